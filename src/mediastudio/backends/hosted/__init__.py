@@ -1,0 +1,1 @@
+"""The CoreSpeed service, over MCP."""

@@ -1,0 +1,86 @@
+"""The local backend."""
+
+import asyncio
+import shutil
+import uuid
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+from mediastudio.backends.local.specs import LOCAL_MODELS
+from mediastudio.backends.local.worker_process import WorkerProcess
+from mediastudio.backends.models import Model
+from mediastudio.backends.protocol import InputFile, Output, Refused, Report
+
+
+class LocalBackend:
+    is_remote = False
+    slots = 1  # Each model uses every core.
+    account = "local"
+
+    def __init__(self, scratch: Path, idle_seconds: float) -> None:
+        self.worker = WorkerProcess(idle_seconds)
+        self._folder = scratch / "worker"
+        self._waiting: dict[str, tuple[str, dict[str, Any]]] = {}
+        self._running: dict[str, asyncio.Task[list[Path]]] = {}
+
+    async def ready(self) -> None:
+        """The worker starts with its first job, where that shows as progress."""
+
+    async def list_models(
+        self, query: str = "", kind: str = "", category: str = ""
+    ) -> AsyncIterator[list[Model]]:
+        yield [
+            model
+            for model in (local.model for local in LOCAL_MODELS.values())
+            if query.casefold() in model.name.casefold()
+            and kind in ("", model.kind)
+            and category in ("", model.category)
+        ]
+
+    async def get_model(self, model_id: str) -> Model:
+        if model_id not in LOCAL_MODELS:
+            known = ", ".join(LOCAL_MODELS)
+            raise Refused("model_not_found", f"There is no model {model_id}. The local ones are {known}.")
+        return LOCAL_MODELS[model_id].model
+
+    def check_file(self, file: InputFile) -> None:
+        """Any file in the library will do."""
+
+    async def stage(self, file: InputFile, report: Report) -> str:
+        return str(file.path)
+
+    async def submit(self, model_id: str, values: dict[str, Any]) -> str:
+        await self.get_model(model_id)
+        handle = uuid.uuid4().hex
+        self._waiting[handle] = model_id, values
+        return handle
+
+    async def poll(self, handle: str, report: Report) -> list[Output]:
+        if handle in self._waiting:
+            run = self._running[handle] = asyncio.create_task(self._run(*self._waiting.pop(handle), report))
+            await asyncio.wait([run])
+            del self._running[handle]
+            if not run.cancelled():
+                return [Output(str(path)) for path in run.result()]
+        raise Refused("generation_canceled", "The job was canceled.")
+
+    async def fetch(self, output: Output, folder: Path, report: Report) -> Path:
+        source = Path(output.location)
+        return source.rename(folder / source.name)
+
+    async def cancel(self, handle: str) -> None:
+        self._waiting.pop(handle, None)
+        if run := self._running.get(handle):
+            run.cancel()
+
+    async def close(self) -> None:
+        for run in self._running.values():
+            run.cancel()
+        await asyncio.gather(*self._running.values(), return_exceptions=True)
+        await self.worker.stop()
+
+    async def _run(self, model_id: str, values: dict[str, Any], report: Report) -> list[Path]:
+        shutil.rmtree(self._folder, ignore_errors=True)  # What a canceled or failed job left.
+        self._folder.mkdir(parents=True)
+        return await self.worker.run(model_id, values, self._folder, report)

@@ -1,0 +1,52 @@
+"""Captions for a recording, from subtitle text or plain text."""
+
+import html
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pysubs2
+
+from mediastudio.backends.local.script import split_script, split_sentences
+from mediastudio.errors import StudioError
+from mediastudio.media.audio import Samples
+
+LONGEST_CAPTION = 84  # Two lines of 42.
+
+_CUE_TIMES = re.compile(r"\d:\d\d([.,])\d+\s*-->\s*\d")
+
+
+class Caption(NamedTuple):
+    start: float
+    end: float
+    text: str
+
+
+def read_captions(text: str, levels: Samples, per_second: int) -> list[Caption]:
+    """Captions in order. `levels` is the recording's loudness, which places text that has no times."""
+    text = "\n".join(text.removeprefix("\ufeff").splitlines())
+    if times := _CUE_TIMES.search(text):
+        return _timed(text, "srt" if times[1] == "," else "vtt")
+    return _spread(text, levels, per_second)
+
+
+def _timed(text: str, format_name: str) -> list[Caption]:
+    cues = pysubs2.SSAFile.from_string(text, format_=format_name)
+    captions = [
+        Caption(cue.start / 1000, cue.end / 1000, html.unescape(cue.plaintext).strip()) for cue in cues
+    ]
+    if not captions:
+        raise StudioError("invalid_input", "The captions have times, but not as SRT or WebVTT writes them.")
+    return sorted(caption for caption in captions if caption.text)
+
+
+def _spread(text: str, levels: Samples, per_second: int) -> list[Caption]:
+    """Gives each caption a share of the audible time, by its length."""
+    lines = [line for piece in split_script(text) for line in split_sentences(piece.text, LONGEST_CAPTION)]
+    if not lines:
+        return []
+    heard = np.cumsum(levels >= levels.max() * 0.05)
+    shares = np.cumsum([0, *map(len, lines)]) / sum(map(len, lines))
+    starts = np.searchsorted(heard, shares[:-1] * heard[-1], side="right") / per_second
+    ends = [*starts[1:], len(levels) / per_second]
+    return [Caption(float(a), float(b), line) for a, b, line in zip(starts, ends, lines, strict=True)]

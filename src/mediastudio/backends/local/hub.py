@@ -1,0 +1,49 @@
+"""Model files from the Hugging Face hub, cached per user."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import httpx2
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, OfflineModeIsEnabled
+from tqdm import tqdm
+
+from mediastudio.backends.protocol import Progress, Report
+from mediastudio.errors import StudioError
+
+
+def cached_file(repo: str, name: str) -> Path | None:
+    found = try_to_load_from_cache(repo, name)
+    return Path(found) if isinstance(found, str) else None
+
+
+def model_file(repo: str, name: str, label: str, report: Report) -> Path:
+    """The file, downloaded if it is not yet here. `label` tells the person what it is."""
+    if found := cached_file(repo, name):
+        return found
+    report(Progress(f"Downloading {label}"))
+    try:
+        return Path(str(hf_hub_download(repo, name, tqdm_class=_reporting_bar(label, report))))
+    except (EntryNotFoundError, HfHubHTTPError, OfflineModeIsEnabled, httpx2.HTTPError) as error:
+        # The hub's client reports a refusal as a missing local file, with the reason as its cause.
+        cause = error if isinstance(error, HfHubHTTPError) else error.__cause__
+        if isinstance(cause, HfHubHTTPError):
+            reason = f"huggingface.co answered HTTP {cause.response.status_code}"
+        else:
+            reason = "huggingface.co cannot be reached. Go online and try again"
+        message = f"This computer does not have {label} ({repo}, {name}), and {reason}."
+        raise StudioError("model_unavailable", message) from error
+
+
+def _reporting_bar(label: str, report: Report) -> Any:
+    class Bar(tqdm):  # type: ignore[misc]
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False, "mininterval": 0})
+
+        def display(self, *_args: Any, **_options: Any) -> None:
+            if self.total and self.total > 1e6:
+                amount = f"{self.n / 1e6:.0f} of {self.total / 1e6:.0f} MB"
+                report(Progress(f"Downloading {label} · {amount}", self.n / self.total))
+
+    return Bar

@@ -1,0 +1,158 @@
+"""The local models as the catalog sees them. Their code is imported only in the worker."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from mediastudio.backends.models import Model, Price
+
+Schema = dict[str, Any]
+
+# Top left and bottom right of the backdrop, a glow, and the ink that is read against them.
+PALETTES = {
+    "dusk": ("#1d1452", "#a3386b", "#ff9d66", "#ffffff"),
+    "ocean": ("#061f3d", "#0b6580", "#4fd6c4", "#ffffff"),
+    "forest": ("#0a241c", "#24603e", "#b4d66a", "#ffffff"),
+    "ember": ("#2a0a10", "#a8321e", "#ffb547", "#ffffff"),
+    "graphite": ("#101114", "#30333d", "#7d84a3", "#ffffff"),
+    "paper": ("#fbf8f1", "#eadfca", "#ffd9a8", "#1d1a16"),
+}
+ASPECT_RATIOS = ["16:9", "9:16", "1:1", "4:5", "4:3"]
+DEFAULT_VOICE = "en_US-ljspeech-medium"
+_SUGGESTED_VOICES = [
+    DEFAULT_VOICE,
+    "en_US-john-medium",
+    "en_US-kristin-medium",
+    "en_US-bryce-medium",
+    "en_US-norman-medium",
+    "en_GB-cori-high",
+    "de_DE-thorsten-medium",
+    "es_ES-davefx-medium",
+    "fr_FR-siwis-medium",
+]
+
+
+@dataclass(frozen=True)
+class LocalModel:
+    module: str  # Its `run(values, folder, report)` returns the files that it wrote.
+    model: Model
+
+
+def _local(
+    module: str, model_id: str, name: str, category: str, description: str, /, **fields: Schema
+) -> LocalModel:
+    """The first field is the required one."""
+    schema = {"type": "object", "required": [next(iter(fields))], "properties": fields}
+    kind = category.rpartition("-")[2].replace("speech", "audio")
+    model = Model(model_id, name, kind, category, description, Price(Decimal(0), "job"), input_schema=schema)
+    return LocalModel(f"{__package__}.{module}", model)
+
+
+def _text(title: str, description: str, longest: int, **more: Any) -> Schema:
+    return {"type": "string", "title": title, "description": description, "maxLength": longest, **more}
+
+
+def _choice(title: str, options: list[Any], description: str = "") -> Schema:
+    return {"title": title, "description": description, "enum": options, "default": options[0]}
+
+
+def _number(title: str, description: str, low: float, high: float, **more: Any) -> Schema:
+    return {
+        "type": "number",
+        "title": title,
+        "description": description,
+        "minimum": low,
+        "maximum": high,
+    } | more
+
+
+def _file(title: str, media: str, description: str) -> Schema:
+    return {"type": "string", "title": title, "description": description, "ui": {"field": media}}
+
+
+_NOT_BLANK = {"minLength": 1}
+_PALETTE = _choice("Colours", list(PALETTES))
+_RESOLUTION = _choice("Resolution", ["1080p", "720p", "480p", "2160p"], "The length of the shorter side.")
+_FONT = _choice("Typeface", ["sans", "serif", "mono"], "Letters that it lacks come from the system's fonts.")
+_VOICE = {"type": "string", "examples": _SUGGESTED_VOICES}
+
+_ALL = [
+    _local(
+        "piper",
+        "local/speech/piper",
+        "Piper",
+        "text-to-speech",
+        "Fast speech in over 40 languages. A voice downloads on first use.",
+        text=_text(
+            "Text",
+            "What to say. In a dialogue, open each turn with <|speaker:0|>, <|speaker:1|> and so on.",
+            1_000_000,
+            examples=["Welcome to Media Studio. Everything you hear was made on this computer."],
+            **_NOT_BLANK,
+        ),
+        voice_id={
+            "title": "Voice",
+            "description": "Any voice of rhasspy/piper-voices, or one for each speaker of a dialogue.",
+            "default": DEFAULT_VOICE,
+            "anyOf": [
+                _VOICE | {"title": "One voice"},
+                {"type": "array", "title": "Dialogue", "items": _VOICE, "minItems": 1, "maxItems": 16},
+            ],
+        },
+        speed=_number("Speed", "1 is the voice's own pace.", 0.5, 2, default=1),
+        sentence_pause=_number("Pause between sentences", "In seconds.", 0, 3, default=0.25),
+    ),
+    _local(
+        "title_card",
+        "local/image/title-card",
+        "Title card",
+        "text-to-image",
+        "A typeset title or thumbnail, over a gradient or a picture.",
+        text=_text("Text", "The title, in any script.", 2000, examples=["The tide had turned"], **_NOT_BLANK),
+        subtitle=_text("Subtitle", "A smaller line below the title.", 500),
+        image_url=_file(
+            "Background picture", "image", "Replaces the gradient, shaded so that the text reads."
+        ),
+        palette=_PALETTE,
+        aspect_ratio=_choice("Shape", ASPECT_RATIOS),
+        resolution=_RESOLUTION,
+        font=_FONT,
+        align=_choice("Alignment", ["centre", "start"], "Start is the right for Arabic and Hebrew."),
+        position=_choice("Position", ["middle", "top", "bottom"]),
+    ),
+    _local(
+        "pan_zoom",
+        "local/video/pan-zoom",
+        "Pan and zoom",
+        "image-to-video",
+        "A moving shot from a still picture, with optional sound.",
+        image_url=_file("Picture", "image", "The still to move over."),
+        audio_url=_file("Sound", "audio", "Narration or music."),
+        motion=_choice("Motion", ["zoom_in", "zoom_out", "pan_left", "pan_right", "pan_up", "pan_down"]),
+        duration=_number("Duration", "In seconds. Left empty, the length of the sound, or 5.", 0.1, 14_400),
+        aspect_ratio=_choice("Shape", ["auto", *ASPECT_RATIOS], "Auto follows the picture."),
+        resolution=_RESOLUTION,
+        zoom=_number("Zoom", "How much closer the closest frame is.", 1, 2, default=1.15),
+        fps=_choice("Frames a second", [30, 24, 25, 60]),
+    ),
+    _local(
+        "audiogram",
+        "local/video/audiogram",
+        "Audiogram",
+        "audio-to-video",
+        "A video of a recording's waveform, with optional cover and captions.",
+        audio_url=_file("Sound", "audio", "The recording, or a video to take the sound of."),
+        image_url=_file("Cover", "image", "Shown above the waveform."),
+        title=_text("Title", "Shown throughout.", 200),
+        captions=_text(
+            "Captions",
+            "SRT or WebVTT text keeps its times. Plain text is spread evenly over the speech.",
+            1_000_000,
+        ),
+        palette=_PALETTE,
+        aspect_ratio=_choice("Shape", ["1:1", "16:9", "9:16", "4:5", "4:3"]),
+        resolution=_RESOLUTION,
+        font=_FONT,
+    ),
+]
+LOCAL_MODELS = {local.model.id: local for local in _ALL}

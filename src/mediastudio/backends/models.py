@@ -1,0 +1,35 @@
+"""What a backend says about a model."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+KINDS = ("image", "video", "audio")
+
+
+@dataclass(frozen=True)
+class Price:
+    """A rate, not a total: `rate` credits for each `unit`."""
+
+    rate: Decimal
+    unit: str
+
+
+@dataclass(frozen=True)
+class Model:
+    id: str
+    name: str
+    kind: str
+    category: str
+    description: str = ""
+    price: Price | None = None  # None while the service has no rate, when it refuses to run the model.
+    featured: bool = False
+    input_schema: dict[str, Any] | None = field(default=None, repr=False, hash=False)  # Absent from listings.
+
+    @property
+    def is_local(self) -> bool:
+        return is_local(self.id)
+
+
+def is_local(model_id: str) -> bool:
+    return model_id.startswith("local/")

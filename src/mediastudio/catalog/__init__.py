@@ -1,0 +1,1 @@
+"""Models, their prices, and the forms that their schemas describe. No Qt."""

@@ -1,0 +1,135 @@
+"""A model's form: its fields in order, and what can be asked about an input for it."""
+
+import copy
+import math
+import secrets
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from mediastudio.catalog.fields import UNSET, Field, Kind, build_field
+from mediastudio.catalog.schema import Schema, is_withheld, plain_schema
+from mediastudio.catalog.validation import check
+from mediastudio.errors import Location, Problem
+
+Values = dict[str, Any]
+
+LARGEST_SEED = 2**31 - 1  # Many models hold a seed in 32 bits without saying so.
+COUNT_NAMES = ("num_images", "num_samples", "num_results", "n")
+
+_PROMPT_NAMES = ("prompt", "text", "instruction", "script", "lyrics")
+_COMMON_NAMES = {
+    *COUNT_NAMES,
+    "seed",
+    "image_size",
+    "video_size",
+    "aspect_ratio",
+    "duration",
+    "voice",
+    "voice_id",
+}
+_COMMON_NAMES |= {"resolution", "speed", "motion", "palette", "title", "subtitle", "captions"}
+
+
+class FileValue(NamedTuple):
+    location: Location
+    field: Field
+    value: str
+
+
+class Form:
+    def __init__(self, input_schema: Schema) -> None:
+        schema = plain_schema(input_schema)
+        if "properties" in schema:
+            # The service refuses unknown keys at the top, whatever the schema says.
+            schema = {k: schema[k] for k in ("properties", "required")} | {"additionalProperties": False}
+        self.root = build_field(
+            "", {**schema, "type": "object"} if "anyOf" not in schema else {"type": "object"}
+        )
+        self.fields = self.root.children
+        self.prompt = self._find_prompt()
+        seed = self.root.child("seed")
+        self.seed = seed if seed and seed.kind is Kind.INTEGER else None
+
+    @property
+    def is_shapeless(self) -> bool:
+        """The schema names no fields, so the whole input is JSON."""
+        return self.root.kind is Kind.JSON
+
+    def sections(self) -> tuple[list[Field], list[Field]]:
+        """The fields to show at once, and those to fold under Advanced."""
+        first = [field for field in self.fields if self._is_common(field)]
+        rest = [field for field in self.fields if not self._is_common(field)]
+        if not first or len(rest) == 1:
+            first, rest = first + rest[:3], rest[3:]
+        first.sort(key=lambda field: (field is not self.prompt, not field.required, field is self.seed))
+        return first, rest
+
+    def check(self, values: Any) -> list[Problem]:
+        return check(self.root.schema, values)
+
+    def prompt_of(self, values: Values) -> str:
+        text = values.get(self.prompt.name) if self.prompt else None
+        return text if isinstance(text, str) else ""
+
+    def files(self, values: Values) -> list[FileValue]:
+        return list(_files(self.root, values, ()))
+
+    def with_seed(self, values: Values) -> Values:
+        """Draws a seed unless one is given, so that the result can be made again."""
+        if self.seed is None or values.get("seed") not in (None, -1):
+            return values
+        low, high = self.seed.bounds
+        top = math.floor(high) if high is not None else LARGEST_SEED + max(0, int(low or 0))
+        bottom = min(top, max(math.ceil(low or 0), 1))  # To some models 0, like -1, means "at random".
+        top = min(top, bottom + LARGEST_SEED - 1)
+        return values | {"seed": bottom + secrets.randbelow(top - bottom + 1)}
+
+    def _find_prompt(self) -> Field | None:
+        texts = {field.name: field for field in self.fields if field.kind is Kind.TEXT}
+        named = (texts[name] for name in _PROMPT_NAMES if name in texts)
+        return next(
+            named, next((field for field in texts.values() if field.required and field.is_prose), None)
+        )
+
+    def _is_common(self, field: Field) -> bool:
+        return field.required or field is self.prompt or field.name in _COMMON_NAMES or bool(field.file_media)
+
+
+def without_withheld(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: without_withheld(part) for key, part in value.items() if not is_withheld(key)}
+    return [without_withheld(part) for part in value] if isinstance(value, list) else value
+
+
+def replaced(values: Values, changes: Mapping[Location, Any]) -> Values:
+    result = copy.deepcopy(values)
+    for (*steps, last), value in changes.items():
+        holder: Any = result
+        for step in steps:
+            holder = holder[step]
+        holder[last] = value
+    return result
+
+
+def branch_for(union: Field, value: Any) -> Field | None:
+    """The branch that accepts `value`, or failing that, one whose only quarrel is with its details."""
+    valid = (branch for branch in union.children if not check(branch.schema, value))
+    typed = (
+        branch
+        for branch in union.children
+        if not check({key: branch.schema[key] for key in ("type", "enum") if key in branch.schema}, value)
+    )
+    return next(valid, None) or next(typed, None)
+
+
+def _files(field: Field, value: Any, location: Location) -> Iterator[FileValue]:
+    if field.kind is Kind.FILE and isinstance(value, str) and value:
+        yield FileValue(location, field, value)
+    elif field.kind is Kind.UNION and value is not UNSET and (branch := branch_for(field, value)):
+        yield from _files(branch, value, location)
+    elif field.kind is Kind.OBJECT and isinstance(value, dict):
+        for child in field.children:
+            yield from _files(child, value.get(child.name, UNSET), (*location, child.name))
+    elif field.kind in (Kind.LIST, Kind.TUPLE) and isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _files(field.children[min(index, len(field.children) - 1)], item, (*location, index))

@@ -1,0 +1,34 @@
+"""Credits and rates in words."""
+
+from decimal import Decimal
+
+from mediastudio.backends.models import Price
+
+CREDITS_PER_DOLLAR = 1000
+
+
+def number_text(amount: Decimal) -> str:
+    """Two decimals at most, or two significant digits for an amount under one."""
+    text = f"{amount:,.{max(2, 1 - amount.adjusted())}f}"
+    return text.rstrip("0").removesuffix(".")
+
+
+def credits_text(amount: Decimal) -> str:
+    number = number_text(amount)
+    return f"{number} credit{'' if number == '1' else 's'}"
+
+
+def dollars_text(amount: Decimal) -> str:
+    dollars = amount / CREDITS_PER_DOLLAR
+    whole, _, cents = number_text(dollars).partition(".")
+    return f"${whole}.{cents.ljust(2, '0')}"
+
+
+def rate_text(price: Price | None, short: bool = False) -> str:
+    if price is None:
+        return "No rate now"
+    if not price.rate:
+        return "Free"
+    if short:
+        return f"{number_text(price.rate)} / {price.unit.replace('1,000', '1k').replace('1000', '1k')}"
+    return f"{credits_text(price.rate)} per {price.unit}"

@@ -1,0 +1,57 @@
+"""Finding models by words, fast enough to run on every keystroke."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from mediastudio.backends.models import Model
+
+_SEPARATORS = re.compile(r"[\W_]+")
+
+
+def _fold(text: str) -> str:
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return _SEPARATORS.sub(" ", text.casefold())
+
+
+class ModelIndex:
+    def __init__(self, models: Iterable[Model]) -> None:
+        self.models = sorted(
+            models, key=lambda model: (not model.is_local, not model.featured, model.name.lower())
+        )
+        self.by_id = {model.id: model for model in self.models}
+        self._entries = [self._entry(model) for model in self.models]
+
+    def search(
+        self, query: str = "", kind: str = "", category: str = "", suggested: Iterable[str] = ()
+    ) -> list[Model]:
+        """Models that have every word of `query`, those with them in their name first.
+
+        `suggested` are the ids that the service found for it, which follow even if they lack the words.
+        """
+        terms = _fold(query).split()
+        allowed = [e for e in self._entries if kind in ("", e[0].kind) and category in ("", e[0].category)]
+        found = [] if query.strip() and not terms else allowed
+        for term in terms:
+            found = [entry for entry in found if term in entry[2]]
+        if terms:
+            exact, phrase = query.strip(), " ".join(terms)
+            found.sort(key=lambda e: (e[0].id != exact, not e[1].startswith(phrase), terms[0] not in e[1]))
+        if others := set(suggested).difference(entry[0].id for entry in found):
+            found = found + [entry for entry in allowed if entry[0].id in others]
+        return [entry[0] for entry in found]
+
+    def categories(self, kind: str = "") -> list[str]:
+        return sorted(
+            {model.category for model in self.models if model.category and kind in ("", model.kind)}
+        )
+
+    @staticmethod
+    def _entry(model: Model) -> tuple[Model, str, str]:
+        name = _fold(model.name)
+        # Without its spaces too, so that "nanobanana" finds "Nano Banana".
+        everything = (
+            f"{name} {name.replace(' ', '')} {_fold(f'{model.id} {model.category} {model.description}')}"
+        )
+        return model, name, everything

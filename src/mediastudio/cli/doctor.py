@@ -1,0 +1,49 @@
+"""`doctor`."""
+
+import asyncio
+import dataclasses
+import subprocess
+import sys
+
+import click
+
+from mediastudio.cli.output import ResultFailure, json_option, plain, print_json
+from mediastudio.folders import DataFolder
+
+_MARKS = {"ok": "ok  ", "warning": "note", "failed": "FAIL"}
+_FIXES = {
+    "display": "Start from a desktop, with Qt's libraries that scripts/run installs. Commands need neither.",
+    "sound": "Connect a sound device and start PulseAudio or PipeWire. Only playback needs one.",
+}
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Check the display, sound, models, service and data folder, and say how to mend each."""
+    from mediastudio.studio.doctor import Check, run_checks
+
+    checks = []
+    for name, fix in _FIXES.items():
+        works, detail = _ask_qt(name)
+        checks.append(Check(name, "ok", detail) if works else Check(name, "warning", detail, fix))
+    checks += asyncio.run(run_checks(DataFolder.from_environment()))
+    failed = [check.name for check in checks if check.status == "failed"]
+    result = {"ok": not failed, "checks": [dataclasses.asdict(check) for check in checks]}
+    for check in [] if as_json else checks:
+        click.echo(plain(f"{_MARKS[check.status]}  {check.name}: {check.detail} {check.fix}".rstrip()))
+    if failed:
+        raise ResultFailure("check_failed", f"Needs mending: {', '.join(failed)}.", result)
+    if as_json:
+        print_json(result)
+
+
+def _ask_qt(subject: str) -> tuple[bool, str]:
+    """In a process of its own, because Qt aborts when it cannot reach a display."""
+    command = [sys.executable, "-P", "-m", "mediastudio.ui.diagnose", subject]
+    try:
+        answer = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=30)
+    except subprocess.TimeoutExpired:
+        return False, "Qt did not answer."
+    reason = answer.stdout.strip() or answer.stderr.strip().partition("\n")[0]
+    return answer.returncode == 0, reason

@@ -1,0 +1,55 @@
+"""The commands, and how any of them ends."""
+
+import logging
+from collections.abc import Sequence
+
+import click
+
+from mediastudio import __version__
+from mediastudio.cli.doctor import doctor
+from mediastudio.cli.generate import generate, speak
+from mediastudio.cli.jobs import jobs
+from mediastudio.cli.models import models
+from mediastudio.cli.output import ResultFailure, print_json, tell
+from mediastudio.errors import StudioError, explain
+from mediastudio.studio.results import error_json
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="Media Studio")
+def mediastudio() -> None:
+    """Make pictures, video and speech. With no command, opens the window."""
+
+
+@click.command(hidden=True, context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
+def endpoint() -> None:
+    raise StudioError(
+        "endpoint_unavailable", "This version has no MCP endpoint. Use the window or a command."
+    )
+
+
+for command in (models, generate, speak, jobs, doctor):
+    mediastudio.add_command(command)
+for name in ("serve", "mcp"):
+    mediastudio.add_command(endpoint, name)
+
+
+def run_command(arguments: Sequence[str]) -> int:
+    logging.getLogger().addHandler(logging.NullHandler())  # Or Python would print libraries' warnings.
+    try:
+        return int(mediastudio.main(arguments, prog_name="mediastudio", standalone_mode=False) or 0)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "mediastudio"
+        _fail(StudioError("usage", f"{error.format_message()} See `{command} --help`."), arguments)
+        return 2
+    except click.Abort:
+        _fail(StudioError("interrupted", "Stopped."), arguments)
+    except Exception as error:
+        _fail(explain(error), arguments)
+    return 1
+
+
+def _fail(error: StudioError, arguments: Sequence[str]) -> None:
+    if "--json" in arguments:
+        print_json((error.result if isinstance(error, ResultFailure) else {}) | {"error": error_json(error)})
+    tell(f"{' '.join(error.message.split())} ({error.code})")

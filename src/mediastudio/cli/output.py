@@ -1,0 +1,76 @@
+"""Printing. Results go to stdout, and everything else to stderr."""
+
+import json
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from mediastudio.errors import StudioError
+from mediastudio.studio.events import Event, JobChanged, QueueChanged
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class ResultFailure(StudioError):
+    """A failure that still has a result to print, such as the job that failed."""
+
+    def __init__(self, code: str, message: str, result: dict[str, Any]) -> None:
+        super().__init__(code, message)
+        self.result = result
+
+
+def plain(text: str) -> str:
+    """Text from a model or a file name must not drive the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def tell(message: str) -> None:
+    click.echo(plain(message), err=True)
+
+
+def print_json(result: dict[str, Any]) -> None:
+    click.echo(json.dumps(result, indent=2))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo(
+            plain("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        )
+
+
+class ProgressLine:
+    """One line that rewrites itself on a terminal. Elsewhere, a line for each tenth of a long step."""
+
+    def __init__(self) -> None:
+        self._shown = ""
+        self._step: tuple[str, int] | None = None
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, QueueChanged) and event.status.hold and event.status.hold.retryable:
+            self._show(f"{event.status.hold.message} Trying again.", None)
+        elif isinstance(event, JobChanged) and (progress := event.job.progress):
+            self._show(progress.text, progress.fraction)
+        elif isinstance(event, JobChanged) and not event.job.is_finished and not event.job.is_local:
+            self._show(f"{event.job.id} is {event.job.state}", None)
+
+    def clear(self) -> None:
+        if self._shown:
+            click.echo(f"\r{' ' * len(self._shown)}\r", err=True, nl=False)
+        self._shown = ""
+
+    def _show(self, text: str, fraction: float | None) -> None:
+        if sys.stderr.isatty():
+            self.clear()
+            self._shown = plain(text)[: shutil.get_terminal_size().columns - 1]
+            click.echo(self._shown, err=True, nl=False)
+        elif fraction and (step := (text.split()[0], int(fraction * 10))) != self._step:
+            self._step = step
+            tell(text)

@@ -1,0 +1,1 @@
+"""The durable queue, and the engine that works through it."""

@@ -1,0 +1,29 @@
+"""How long to wait before trying again."""
+
+from mediastudio.backends.protocol import NotRun
+from mediastudio.errors import StudioError
+
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 30.0
+LONGEST_ASKED_WAIT = 3600.0
+PATIENCE = 6
+
+
+class Backoff:
+    def __init__(self) -> None:
+        self.failures = 0
+
+    @property
+    def is_exhausted(self) -> bool:
+        """We keep trying regardless, but a command that is waiting should say so and leave."""
+        return self.failures >= PATIENCE
+
+    def wait_after(self, error: StudioError) -> float:
+        wait = min(LONGEST_WAIT, FIRST_WAIT * 2.0 ** min(self.failures, 16))
+        self.failures += 1
+        asked = error.wait if isinstance(error, NotRun) else None
+        return max(wait, min(asked or 0, LONGEST_ASKED_WAIT))
+
+
+def needs_person(error: StudioError) -> bool:
+    return isinstance(error, NotRun) and error.needs_person

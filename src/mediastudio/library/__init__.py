@@ -1,0 +1,1 @@
+"""Assets: their rows, their bytes, and real files made from them."""

@@ -1,0 +1,33 @@
+"""Opening sound and video files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.stream import VideoStream
+
+from mediastudio.errors import StudioError
+
+# A playlist is not on this list: opening one would read other files or fetch links.
+_OPTIONS = {"format_whitelist": "mov,matroska,avi,ogg,wav,w64,aiff,flac,mp3,aac"}
+
+
+@contextmanager
+def open_media(path: Path) -> Iterator[InputContainer]:
+    try:
+        with av.open(f"file:{path}", options=_OPTIONS, metadata_errors="replace") as container:
+            yield container
+    except av.FFmpegError as error:
+        if isinstance(error, OSError):
+            raise
+        message = f"{path.name} is not a sound or video file, or is damaged ({error.strerror})."
+        raise StudioError("unreadable_file", message) from error
+
+
+def moving_picture(container: InputContainer) -> VideoStream | None:
+    """The video track, if there is one. A song's cover art does not count."""
+    tracks = (s for s in container.streams.video if Disposition.attached_pic not in s.disposition)
+    return next(tracks, None)

@@ -1,0 +1,20 @@
+"""Which formats each kind of media can be converted to."""
+
+from mediastudio.errors import StudioError
+
+PICTURE_FORMATS = (".png", ".jpg", ".jpeg", ".webp")
+SOUND_FORMATS = (".wav", ".mp3", ".flac", ".opus", ".ogg")
+VIDEO_FORMATS = (".mp4", ".webm", ".gif")
+
+FORMATS_BY_KIND = {
+    "image": PICTURE_FORMATS,
+    "audio": SOUND_FORMATS,
+    "video": VIDEO_FORMATS + PICTURE_FORMATS + SOUND_FORMATS,
+}
+
+
+def check_format(kind: str, extension: str) -> None:
+    offered = FORMATS_BY_KIND.get(kind, ())
+    if extension.lower() not in offered:
+        way = f"Use {', '.join(offered)}." if offered else "Keep its own extension."
+        raise StudioError("unsupported_format", f"Cannot save {kind} as {extension}. {way}")

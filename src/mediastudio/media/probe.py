@@ -1,0 +1,89 @@
+"""Telling what a file is from its content, whatever its name says."""
+
+import codecs
+from pathlib import Path
+
+import av
+import puremagic
+from PIL import ExifTags, Image
+
+from mediastudio.errors import StudioError
+from mediastudio.media.containers import moving_picture, open_media
+from mediastudio.media.images import open_image
+from mediastudio.media.info import MediaInfo
+
+_HEAD_BYTES = 4096
+_SOUND_TYPES = {
+    "mov": "audio/mp4",
+    "matroska": "audio/webm",
+    "ogg": "audio/ogg",
+    "wav": "audio/wav",
+    "w64": "audio/wav",
+    "aiff": "audio/aiff",
+    "flac": "audio/flac",
+    "mp3": "audio/mpeg",
+    "aac": "audio/aac",
+    "avi": "video/x-msvideo",
+}
+_VIDEO_TYPES = {"mov": "video/mp4", "matroska": "video/x-matroska", "ogg": "video/ogg"}
+
+
+def probe(path: Path) -> MediaInfo:
+    """Never refuses a file: what cannot be decoded gets a coarse type and no measurements."""
+    for read in (_picture, _recording):
+        try:
+            return read(path)
+        except StudioError:
+            continue
+    with path.open("rb") as file:
+        return MediaInfo(_other_type(file.read(_HEAD_BYTES)))
+
+
+def _picture(path: Path) -> MediaInfo:
+    with open_image(path) as image:
+        width, height = image.size
+        # A PNG's own getexif would decode the whole picture to look for a late tag.
+        if Image.Image.getexif(image).get(ExifTags.Base.Orientation) in (5, 6, 7, 8):
+            width, height = height, width
+        # Phones add a second frame to a JPEG, which Pillow then calls MPO.
+        return MediaInfo(Image.MIME["JPEG" if image.format == "MPO" else str(image.format)], width, height)
+
+
+def _recording(path: Path) -> MediaInfo:
+    with open_media(path) as container:
+        demuxer = container.format.name.partition(",")[0]
+        duration = container.duration / av.time_base if container.duration else None
+        if (video := moving_picture(container)) is None:
+            # FFmpeg trusts an extension such as .mp3, so ask for proof.
+            if not container.streams.audio or next(container.decode(audio=0), None) is None:
+                raise StudioError("unreadable_file", f"{path.name} holds no sound or video.")
+            return MediaInfo(_SOUND_TYPES[demuxer], duration=duration)
+        mime_type = _VIDEO_TYPES.get(demuxer, "video/x-msvideo")
+        if container.metadata.get("major_brand", "").strip() == "qt":
+            mime_type = "video/quicktime"
+        elif demuxer == "matroska" and video.codec_context.codec.canonical_name in ("vp8", "vp9", "av1"):
+            mime_type = "video/webm"
+        first = next(container.decode(video), None)
+        sideways = first is not None and first.rotation % 180
+        width, height = (video.height, video.width) if sideways else (video.width, video.height)
+        return MediaInfo(mime_type, width, height, duration)
+
+
+def _other_type(head: bytes) -> str:
+    if head.startswith(b"%PDF-"):
+        return "application/pdf"
+    if _is_text(head):
+        is_svg = head.lstrip().startswith((b"<svg", b"<?xml")) and b"<svg" in head
+        return "image/svg+xml" if is_svg else "text/plain"
+    try:
+        return str(puremagic.from_string(head, mime=True)) or "application/octet-stream"
+    except (puremagic.PureError, ValueError):
+        return "application/octet-stream"
+
+
+def _is_text(head: bytes) -> bool:
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(head)  # The head may end inside a character.
+    except UnicodeDecodeError:
+        return False
+    return bool(head) and b"\0" not in head

@@ -1,0 +1,85 @@
+"""Opening the database, and its transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, create_engine, event, exc
+
+from mediastudio.errors import StudioError
+
+# The newest migration. Knowing it spares an ordinary start the cost of importing Alembic.
+REVISION = "0001"
+
+
+class Database:
+    """May be used from any thread."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}, max_overflow=-1
+        )
+        event.listen(self._engine, "connect", _configure)
+
+    @classmethod
+    def open(cls, path: Path) -> "Database":
+        """Opens the database, creating or migrating it first if need be."""
+        database = cls(path)
+        try:
+            if (found := database.revision()) != REVISION:
+                from mediastudio.store.migrate import upgrade
+
+                upgrade(database, found)
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    @classmethod
+    def inspect(cls, path: Path) -> None:
+        """Raises if the file is damaged or too new. Changes nothing."""
+        from mediastudio.store.migrate import refuse_if_newer
+
+        with closing(cls(path)) as database, database.read() as db:
+            refuse_if_newer(path, database.revision())
+            if (verdict := db.exec_driver_sql("PRAGMA quick_check(1)").scalar()) != "ok":
+                raise StudioError("database_error", f"{path} is damaged: {verdict}")
+
+    def revision(self) -> str | None:
+        with self.read() as db:
+            if not db.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").first():
+                return None
+            return db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as db:
+                yield db
+        except exc.DatabaseError as error:
+            if isinstance(error, exc.IntegrityError | exc.ProgrammingError):
+                raise  # Our mistake, where the rest are a full disk, a damaged file and the like.
+            raise StudioError("database_error", f"Cannot use {self.path}: {error.orig}.") from error
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, on disk when the block ends."""
+        with self.read() as db:
+            # Taking the write lock first makes a second writer wait rather than fail half-way.
+            db.exec_driver_sql("BEGIN IMMEDIATE")
+            yield db
+            db.commit()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+def _configure(connection: sqlite3.Connection, _record: Any) -> None:
+    connection.isolation_level = None
+    connection.execute("PRAGMA journal_mode = WAL")
+    # NORMAL could lose the last commit in a power cut, and that may be the record of a paid call.
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA foreign_keys = ON")

@@ -1,0 +1,44 @@
+"""Bringing an older database up to date."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.script import ScriptDirectory
+
+from mediastudio.errors import StudioError
+from mediastudio.store.database import Database
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+def alembic_config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config
+
+
+def refuse_if_newer(path: Path, found: str | None) -> None:
+    known = [script.revision for script in ScriptDirectory.from_config(alembic_config()).walk_revisions()]
+    if found not in (None, *known):
+        message = f"{path} was written by a newer Media Studio (format {found}). Update to open it."
+        raise StudioError("newer_database", message)
+
+
+def upgrade(database: Database, found: str | None) -> None:
+    if found is not None:
+        refuse_if_newer(database.path, found)
+        _back_up(database.path, found)
+    config = alembic_config()
+    # One transaction: a kill part-way leaves the old format whole.
+    with database.write() as db:
+        config.attributes["connection"] = db
+        command.upgrade(config, "head")
+
+
+def _back_up(path: Path, revision: str) -> None:
+    backup = path.with_name(f"{path.stem}-{revision}.backup{path.suffix}")
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(backup)) as target:
+        source.backup(target)

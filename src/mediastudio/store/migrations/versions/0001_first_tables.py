@@ -1,0 +1,105 @@
+"""Jobs, assets, the catalog cache and notes."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "asset_bytes",
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("sha256"),
+    )
+    op.create_table(
+        "hosted_models",
+        sa.Column("service_url", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("category", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("rate", sa.Text()),
+        sa.Column("unit", sa.Text()),
+        sa.Column("featured", sa.Boolean(), nullable=False),
+        sa.Column("input_schema", sa.JSON(none_as_null=True)),
+        sa.PrimaryKeyConstraint("service_url", "id"),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("model_id", sa.Text(), nullable=False),
+        sa.Column("model_name", sa.Text(), nullable=False),
+        sa.Column("input", sa.JSON(), nullable=False),
+        sa.Column("prompt", sa.Text(), nullable=False),
+        sa.Column("requester", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("cancel_requested", sa.Boolean(), nullable=False),
+        sa.Column("worker_crashes", sa.Integer(), nullable=False),
+        sa.Column("handle", sa.Text()),
+        sa.Column("account", sa.Text()),
+        sa.Column("rate", sa.Text()),
+        sa.Column("unit", sa.Text()),
+        sa.Column("estimate", sa.Text()),
+        sa.Column("charged", sa.Text(), nullable=False),
+        sa.Column("error_code", sa.Text()),
+        sa.Column("error_message", sa.Text()),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.Column("started_at", sa.Float()),
+        sa.Column("finished_at", sa.Float()),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("jobs_by_creation", "jobs", ["created_at"])
+    op.create_index("jobs_by_finish", "jobs", ["finished_at"])
+    op.create_index("jobs_by_model", "jobs", ["model_id", "finished_at"])
+    op.create_index("jobs_by_state", "jobs", ["state", "position"])
+    op.create_table(
+        "notes",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "assets",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("filename", sa.Text(), nullable=False),
+        sa.Column("mime_type", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("mode", sa.Text(), nullable=False),
+        sa.Column("width", sa.Integer()),
+        sa.Column("height", sa.Integer()),
+        sa.Column("duration", sa.Float()),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("temporary", sa.Boolean(), nullable=False),
+        sa.Column("starred", sa.Boolean(), nullable=False),
+        sa.Column("job_id", sa.Text()),
+        sa.Column("job_output", sa.Integer()),
+        sa.Column("drive_path", sa.Text()),
+        sa.Column("drive_account", sa.Text()),
+        sa.Column("drive_expires_at", sa.Float()),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("assets_by_content", "assets", ["sha256"])
+    op.create_index("assets_by_creation", "assets", ["created_at"])
+    op.create_index("assets_by_job", "assets", ["job_id", "job_output"], unique=True)
+    op.create_index("assets_by_kind", "assets", ["kind", "created_at"])
+    op.create_table(
+        "job_inputs",
+        sa.Column("job_id", sa.Text(), nullable=False),
+        sa.Column("location", sa.Text(), nullable=False),
+        sa.Column("asset_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["asset_id"], ["assets.id"]),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"]),
+        sa.PrimaryKeyConstraint("job_id", "location"),
+    )
+    op.create_index("job_inputs_by_asset", "job_inputs", ["asset_id"])

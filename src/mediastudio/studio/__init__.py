@@ -1,0 +1,1 @@
+"""Every operation, once. The window and the command line both call these."""

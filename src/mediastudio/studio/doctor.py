@@ -1,0 +1,83 @@
+"""Checks of the data folder, the local models and the service. They cost nothing and need no ownership."""
+
+import asyncio
+import os
+import shutil
+from dataclasses import dataclass
+from typing import Literal
+
+from mediastudio.backends.hosted.backend import HostedBackend
+from mediastudio.backends.hosted.keys import KEY_VARIABLE, find_key
+from mediastudio.backends.local.specs import DEFAULT_VOICE
+from mediastudio.errors import StudioError
+from mediastudio.folders import DataFolder
+from mediastudio.settings import load_settings
+from mediastudio.store.database import Database
+
+LOW_SPACE = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Literal["ok", "warning", "failed"]
+    detail: str
+    fix: str = ""
+
+
+async def run_checks(folder: DataFolder) -> list[Check]:
+    return [
+        await asyncio.to_thread(_models),
+        await _service(folder),
+        await asyncio.to_thread(_data_folder, folder),
+    ]
+
+
+def _data_folder(folder: DataFolder) -> Check:
+    nearest = next(path for path in (folder.root, *folder.root.parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        fix = "Mend its permissions, or set MEDIASTUDIO_HOME to another folder."
+        return Check("data folder", "failed", f"Cannot write in {nearest}.", fix)
+    try:
+        if folder.database.exists():
+            Database.inspect(folder.database)
+    except StudioError as error:
+        return Check(
+            "data folder", "failed", error.message, "Update Media Studio, or restore a copy of that file."
+        )
+    free = shutil.disk_usage(nearest).free
+    detail = f"{folder.root}, with {free / 1e9:.1f} GB free."
+    if free < LOW_SPACE:
+        return Check("data folder", "warning", detail, "Free some space: results need room to arrive.")
+    return Check("data folder", "ok", detail)
+
+
+def _models() -> Check:
+    try:
+        import av
+
+        from mediastudio.backends.local import piper, piper_voices, title_card  # noqa: F401
+    except (ImportError, OSError) as error:
+        return Check("models", "failed", f"A library does not load: {error}.", "Install Media Studio again.")
+    if "libx264" not in av.codecs_available:
+        return Check("models", "failed", "This PyAV cannot write H.264.", "Install PyAV from its wheel.")
+    if not piper_voices.is_downloaded(DEFAULT_VOICE):
+        detail = f"Pictures and video are ready. The voice {DEFAULT_VOICE} downloads on first use."
+        return Check("models", "warning", detail, "To have it offline, run `speak hello` once while online.")
+    return Check("models", "ok", "Speech, pictures and video are ready, offline too.")
+
+
+async def _service(folder: DataFolder) -> Check:
+    try:
+        url = load_settings(folder.config).service_url
+    except StudioError as error:
+        return Check("settings", "failed", error.message, "Correct or remove that setting.")
+    if not (key := await asyncio.to_thread(find_key, url)):
+        fix = f"For hosted models, connect in the window or set {KEY_VARIABLE}."
+        return Check("service", "warning", "No API key, so only local models are on offer.", fix)
+    try:
+        await anext(HostedBackend(url, 1, key).list_models())
+    except StudioError as error:
+        fix = "Check the network, the key and MEDIASTUDIO_SERVICE_URL. Local models work meanwhile."
+        return Check("service", "failed", f"{error.message} ({error.code})", fix)
+    return Check("service", "ok", f"{url} accepts the key.")

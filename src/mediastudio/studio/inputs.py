@@ -1,0 +1,65 @@
+"""Getting an input ready to be a job: checked, and with its files in the library."""
+
+import os
+import re
+from pathlib import Path
+
+from mediastudio.backends.hosted.backend import HostedBackend
+from mediastudio.backends.models import Model
+from mediastudio.backends.protocol import InputFile
+from mediastudio.catalog.file_limits import file_problem
+from mediastudio.catalog.form import FileValue, Form, Values, replaced, without_withheld
+from mediastudio.catalog.validation import unsendable
+from mediastudio.errors import InvalidInput, Location, Problem, StudioError
+from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.studio.assets import Assets
+
+_LINK = re.compile(r"[a-z][a-z0-9+.-]*://|data:", re.IGNORECASE)
+_DRIVE_FILE = re.compile(r"drive://|drv_|tmp/")
+
+
+class Inputs:
+    def __init__(self, assets: Assets, hosted: HostedBackend) -> None:
+        self._assets, self._hosted = assets, hosted
+
+    async def prepare(
+        self, model: Model, form: Form, values: Values, base: Path | None
+    ) -> tuple[Values, dict[Location, str]]:
+        """The input to store, and the asset in each file field. Paths are taken only if there is a `base`."""
+        if problems := unsendable(values) or form.check(values := without_withheld(values)):
+            raise InvalidInput(problems)
+        used: dict[Location, str] = {}
+        for file in form.files(values):
+            try:
+                if asset := await self._asset_for(model, file, base):
+                    await self._check(model, file, asset)
+                    used[file.location] = asset.id
+            except StudioError as error:
+                problems.append(Problem(file.location, error.message))
+        if problems:
+            raise InvalidInput(problems)
+        return replaced(values, used), used
+
+    async def _asset_for(self, model: Model, file: FileValue, base: Path | None) -> Asset | None:
+        """None for what the hosted service fetches by itself."""
+        if is_asset_id(file.value):
+            return await self._assets.get(file.value)
+        is_link = bool(_LINK.match(file.value))
+        path = None if is_link or base is None else base / Path(file.value).expanduser()
+        if path and os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            return await self._assets.import_file(path)
+        if is_link and model.is_local:
+            return await self._assets.import_url(file.value)
+        if not model.is_local and (
+            file.value.lower().startswith("https://") or _DRIVE_FILE.match(file.value)
+        ):
+            return None
+        if path:
+            raise StudioError("file_not_found", f"There is no file {path}.")
+        raise StudioError("file_not_found", "Give a file from the library, or a public https link.")
+
+    async def _check(self, model: Model, file: FileValue, asset: Asset) -> None:
+        if problem := file_problem(file.field, asset.info, asset.size):
+            raise StudioError("invalid_input", problem)
+        if not model.is_local:
+            self._hosted.check_file(InputFile(await self._assets.path(asset), asset.drive))

@@ -1,0 +1,61 @@
+"""Operations on the catalog."""
+
+from dataclasses import dataclass
+
+from mediastudio.backends.models import Model, is_local
+from mediastudio.catalog.catalog import Catalog
+from mediastudio.catalog.search import ModelIndex
+from mediastudio.jobs.history import History
+from mediastudio.store.notes import Notes
+from mediastudio.studio.account import Account
+from mediastudio.studio.events import CatalogChanged, Events
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """All the models that we know of, and the person's own record with them."""
+
+    index: ModelIndex
+    starred: tuple[str, ...]
+    usual_seconds: dict[str, float | None]  # Its keys are the recent models, the latest first.
+
+
+class Models:
+    def __init__(
+        self, catalog: Catalog, account: Account, history: History, notes: Notes, events: Events
+    ) -> None:
+        self._catalog, self._account, self._history = catalog, account, history
+        self._notes, self._events = notes, events
+
+    async def shelf(self) -> Shelf:
+        """Answers from the cache, at once and offline."""
+        starred = tuple(self._notes.get("starred_models", ()))
+        return Shelf(await self._catalog.index(), starred, self._history.usual_seconds())
+
+    async def get(self, model_id: str, fresh: bool = False) -> Model:
+        """A model with its schema. `fresh` asks the service for today's rate even if the model is cached."""
+        if is_local(model_id):
+            return await self._catalog.get(model_id)
+        if not fresh and (cached := self._catalog.cached(model_id)):
+            return cached
+        await self._account.load_key()
+        with self._account.watching():
+            return await self._catalog.get(model_id)
+
+    async def ask_service(self, query: str = "", kind: str = "", category: str = "") -> list[str]:
+        """Merges the service's matches into the cache and returns their ids. With no key, sends nothing."""
+        if not self._account.has_key or is_local(query.strip()):
+            return []
+        with self._account.watching():
+            return await self._catalog.ask_service(query, kind, category)
+
+    async def refresh(self) -> None:
+        if self._account.has_key:
+            with self._account.watching():
+                await self._catalog.refresh_featured()
+            await self._catalog.refresh_all()
+
+    async def set_starred(self, model_id: str, starred: bool) -> None:
+        others = [other for other in self._notes.get("starred_models", ()) if other != model_id]
+        self._notes.set("starred_models", [*others, model_id] if starred else others)
+        self._events.send(CatalogChanged())

@@ -1,0 +1,51 @@
+"""One process owns a data folder, and with it the log and the scratch space."""
+
+import logging
+import logging.handlers
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from mediastudio.errors import StudioError
+from mediastudio.folders import DataFolder
+
+LOG_BYTES, LOG_FILES = 2_000_000, 3
+PATIENCE = 1.0  # Enough for an owner that is just leaving.
+
+
+@contextmanager
+def owned(folder: DataFolder) -> Iterator[None]:
+    """The system drops the lock when its holder dies, so a crash never leaves a folder locked."""
+    folder.root.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder.lock, timeout=PATIENCE, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        message = f"Another Media Studio is using {folder.root}. Use its window, or close it and try again."
+        raise StudioError("folder_in_use", message) from None
+    try:
+        shutil.rmtree(folder.scratch, ignore_errors=True)
+        folder.scratch.mkdir(exist_ok=True)
+        with _logging_to(folder):
+            yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _logging_to(folder: DataFolder) -> Iterator[None]:
+    folder.log.parent.mkdir(exist_ok=True)
+    handler = logging.handlers.RotatingFileHandler(
+        folder.log, maxBytes=LOG_BYTES, backupCount=LOG_FILES, encoding="utf-8", errors="backslashreplace"
+    )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    # Libraries stay at warnings: at INFO, httpx logs each URL, and a signed one is a secret.
+    logging.getLogger("mediastudio").setLevel(logging.INFO)
+    logging.getLogger().addHandler(handler)
+    try:
+        yield
+    finally:
+        logging.getLogger().removeHandler(handler)
+        handler.close()

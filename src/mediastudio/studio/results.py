@@ -1,0 +1,71 @@
+"""Models, jobs and assets as JSON, in the shapes and words of the hosted service's tools."""
+
+import datetime
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from mediastudio.backends.models import Model
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job
+from mediastudio.library.asset import Asset
+
+if TYPE_CHECKING:
+    from mediastudio.studio.assets import Assets
+
+Json = dict[str, Any]
+
+
+def error_json(error: StudioError) -> Json:
+    return {"code": error.code, "message": error.message, "retryable": error.retryable}
+
+
+def model_json(model: Model) -> Json:
+    price: Json = {"state": "unavailable"}
+    if model.price:
+        price = {"state": "priced", "credits_per_unit": _number(model.price.rate), "unit": model.price.unit}
+    described = {name: getattr(model, name) for name in ("id", "name", "kind", "category", "description")}
+    return described | {"price": price, "featured": model.featured}
+
+
+def job_json(job: Job) -> Json:
+    """The service knows only `running` for an unfinished job, so our finer state goes in `detail`."""
+    result: Json = {
+        "job_id": job.id,
+        "status": job.state.value if job.is_finished else "running",
+        "model": job.model_id,
+        "kind": job.assets[0].kind if job.assets else None,
+        "created_at": _timestamp(job.created_at),
+        "estimated_credits": None if job.estimate is None else _number(job.estimate),
+        "charged": job.charged.value,
+    }
+    if not job.is_finished:
+        result["detail"] = job.state.value
+    if job.error_code:
+        result["error"] = error_json(StudioError(job.error_code, job.error_message or ""))
+    return result
+
+
+async def job_result_json(job: Job, assets: "Assets") -> Json:
+    return job_json(job) | {"input": job.input, "assets": [await asset_json(a, assets) for a in job.assets]}
+
+
+async def asset_json(asset: Asset, assets: "Assets") -> Json:
+    measures = {name: getattr(asset.info, name) for name in ("width", "height", "duration")}
+    return {
+        "id": asset.id,
+        "asset_id": asset.id,
+        "filename": asset.filename,
+        "mimeType": asset.info.mime_type,
+        "size": asset.size,
+        "mode": asset.mode,
+        "local_path": str(await assets.path(asset)),
+    } | {name: value for name, value in measures.items() if value is not None}
+
+
+def _number(amount: Decimal) -> int | float:
+    return int(amount) if amount == amount.to_integral_value() else float(amount)
+
+
+def _timestamp(moment: float) -> str:
+    utc = datetime.datetime.fromtimestamp(moment, datetime.UTC)
+    return utc.isoformat(timespec="milliseconds").replace("+00:00", "Z")

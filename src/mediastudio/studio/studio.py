@@ -1,0 +1,75 @@
+"""The one place where the parts are built and joined."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from mediastudio.backends.hosted.backend import HostedBackend
+from mediastudio.backends.local.backend import LocalBackend
+from mediastudio.catalog.cache import ModelCache
+from mediastudio.catalog.catalog import Catalog
+from mediastudio.folders import DataFolder
+from mediastudio.jobs.engine import Engine
+from mediastudio.jobs.history import History
+from mediastudio.library.library import Library
+from mediastudio.settings import load_settings
+from mediastudio.store.database import Database
+from mediastudio.store.notes import Notes
+from mediastudio.studio.account import Account
+from mediastudio.studio.assets import Assets
+from mediastudio.studio.drafts import Drafts
+from mediastudio.studio.events import CatalogChanged, Events, JobChanged, QueueChanged
+from mediastudio.studio.inputs import Inputs
+from mediastudio.studio.jobs import Jobs
+from mediastudio.studio.models import Models
+from mediastudio.studio.ownership import owned
+
+
+@dataclass(frozen=True)
+class Studio:
+    """Its operations are coroutines, to be run on the loop that opened it."""
+
+    folder: DataFolder
+    events: Events
+    account: Account
+    models: Models
+    jobs: Jobs
+    assets: Assets
+    drafts: Drafts
+
+
+@asynccontextmanager
+async def open_studio(folder: DataFolder) -> AsyncIterator[Studio]:
+    """Owns `folder` for the duration. Jobs left by an earlier process wait for `jobs.carry_on`."""
+    settings = load_settings(folder.config)
+    async with AsyncExitStack() as stack:
+        stack.enter_context(owned(folder))
+        database = Database.open(folder.database)
+        stack.callback(database.close)
+
+        events, notes, history = Events(), Notes(database), History(database)
+        library = Library(database, folder, settings)
+        local = LocalBackend(folder.scratch, settings.worker_idle_seconds)
+        hosted = HostedBackend(settings.service_url, settings.hosted_parallel_jobs)
+        catalog = Catalog(
+            local, hosted, ModelCache(database, hosted.url), lambda: events.send(CatalogChanged())
+        )
+        engine = Engine(
+            database,
+            library,
+            folder.scratch,
+            local,
+            hosted,
+            on_job=lambda job: events.send(JobChanged(job)),
+            on_status=lambda status: events.send(QueueChanged(status)),
+        )
+        account = Account(hosted, engine, events)
+        models = Models(catalog, account, history, notes, events)
+        assets = Assets(library, folder.scratch, hosted.url, events)
+        jobs = Jobs(engine, models, Inputs(assets, hosted), history, settings.confirm_above_credits)
+
+        stack.push_async_callback(hosted.close)
+        stack.push_async_callback(local.close)
+        stack.push_async_callback(engine.stop)
+        engine.start()
+        yield Studio(folder, events, account, models, jobs, assets, Drafts(notes))
