@@ -88,6 +88,12 @@ class Field:
         return max(lows, default=None), min(highs, default=None)
 
     @property
+    def suits_slider(self) -> bool:
+        """A short range, with a default for the handle to rest on."""
+        low, high = self.bounds
+        return None not in (low, high) and 0 < high - low <= 500 and self.default is not UNSET
+
+    @property
     def is_prose(self) -> bool:
         return self.kind is Kind.TEXT and bool(_PROSE_NAME.search(self.name))
 

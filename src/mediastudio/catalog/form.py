@@ -28,6 +28,13 @@ _COMMON_NAMES = {
     "voice_id",
 }
 _COMMON_NAMES |= {"resolution", "speed", "motion", "palette", "title", "subtitle", "captions"}
+_KINDS_BY_TYPE = {
+    bool: (Kind.BOOLEAN,),
+    int: (Kind.INTEGER, Kind.NUMBER),
+    float: (Kind.NUMBER,),
+    list: (Kind.LIST, Kind.TUPLE),
+    dict: (Kind.OBJECT,),
+}
 
 
 class FileValue(NamedTuple):
@@ -113,13 +120,10 @@ def replaced(values: Values, changes: Mapping[Location, Any]) -> Values:
 
 def branch_for(union: Field, value: Any) -> Field | None:
     """The branch that accepts `value`, or failing that, one whose only quarrel is with its details."""
-    valid = (branch for branch in union.children if not check(branch.schema, value))
-    typed = (
-        branch
-        for branch in union.children
-        if not check({key: branch.schema[key] for key in ("type", "enum") if key in branch.schema}, value)
-    )
-    return next(valid, None) or next(typed, None)
+    kinds = (*_KINDS_BY_TYPE.get(type(value), (Kind.TEXT, Kind.FILE)), Kind.JSON)
+    typed = [branch for branch in union.children if branch.kind in kinds or value in branch.choices]
+    valid = (branch for branch in typed if len(typed) == 1 or not check(branch.schema, value))
+    return next(valid, typed[0] if typed else None)
 
 
 def _files(field: Field, value: Any, location: Location) -> Iterator[FileValue]:

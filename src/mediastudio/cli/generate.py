@@ -10,7 +10,6 @@ import click
 
 from mediastudio.catalog.fields import Kind
 from mediastudio.catalog.form import Form, Values
-from mediastudio.catalog.money import credits_text, dollars_text, rate_text
 from mediastudio.catalog.parsing import parse_json, parse_text
 from mediastudio.catalog.schema import is_withheld
 from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed
@@ -168,11 +167,7 @@ def _check_output(output: str, kind: str) -> None:
 
 
 def _confirm(quote: "Quote") -> None:
-    if quote.estimate is None:
-        cost = f"{quote.model.name} costs {rate_text(quote.model.price)}. The total is not known."
-    else:
-        cost = f"This will cost about {credits_text(quote.estimate)} ({dollars_text(quote.estimate)})."
     if not sys.stdin.isatty():
-        raise StudioError("confirmation_required", f"{cost} Add --yes to run it.")
-    if not click.confirm(plain(f"{cost} Run it?"), err=True):
+        raise StudioError("confirmation_required", f"{quote.cost_sentence} Add --yes to run it.")
+    if not click.confirm(plain(f"{quote.cost_sentence} Run it?"), err=True):
         raise StudioError("declined", "Nothing was sent.")

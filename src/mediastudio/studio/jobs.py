@@ -10,6 +10,7 @@ from pathlib import Path
 from mediastudio.backends.models import Model
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.money import credits_text, dollars_text, rate_text
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import History, Spend
@@ -29,6 +30,12 @@ class Quote:
     assets: dict[Location, str]
     estimate: Decimal | None
     needs_confirmation: bool
+
+    @property
+    def cost_sentence(self) -> str:
+        if self.estimate is None:
+            return f"It costs {rate_text(self.model.price)}, and the total is known only afterwards."
+        return f"It will cost about {credits_text(self.estimate)} ({dollars_text(self.estimate)})."
 
 
 class Jobs:

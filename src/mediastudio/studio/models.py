@@ -1,23 +1,12 @@
 """Operations on the catalog."""
 
-from dataclasses import dataclass
-
 from mediastudio.backends.models import Model, is_local
 from mediastudio.catalog.catalog import Catalog
-from mediastudio.catalog.search import ModelIndex
+from mediastudio.catalog.shelf import Shelf
 from mediastudio.jobs.history import History
 from mediastudio.store.notes import Notes
 from mediastudio.studio.account import Account
 from mediastudio.studio.events import CatalogChanged, Events
-
-
-@dataclass(frozen=True)
-class Shelf:
-    """All the models that we know of, and the person's own record with them."""
-
-    index: ModelIndex
-    starred: tuple[str, ...]
-    usual_seconds: dict[str, float | None]  # Its keys are the recent models, the latest first.
 
 
 class Models:
@@ -31,6 +20,12 @@ class Models:
         """Answers from the cache, at once and offline."""
         starred = tuple(self._notes.get("starred_models", ()))
         return Shelf(await self._catalog.index(), starred, self._history.usual_seconds())
+
+    async def at_hand(self, model_id: str) -> Model | None:
+        """A model with its schema, if that takes no call to the service."""
+        if not is_local(model_id):
+            return self._catalog.cached(model_id)
+        return (await self._catalog.index()).by_id.get(model_id)
 
     async def get(self, model_id: str, fresh: bool = False) -> Model:
         """A model with its schema. `fresh` asks the service for today's rate even if the model is cached."""

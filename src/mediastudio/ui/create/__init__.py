@@ -1,0 +1,1 @@
+"""The Create workspace: model browser, form and stage."""

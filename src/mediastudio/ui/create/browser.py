@@ -1,0 +1,188 @@
+"""The model browser: search, filters and the list."""
+
+import asyncio
+import functools
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QButtonGroup, QWidget
+
+from mediastudio.backends.models import KINDS
+from mediastudio.catalog.labels import words
+from mediastudio.catalog.search import ModelIndex
+from mediastudio.catalog.shelf import Shelf
+from mediastudio.errors import StudioError
+from mediastudio.studio.events import CatalogChanged, Connection, ConnectionChanged, Event, JobChanged
+from mediastudio.ui.create.model_list import Entry, ModelList
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.dialogs import new_menu, pop_below
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.labels import menu_text
+from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.notice import EmptyState, Notice
+
+TYPING_PAUSE = 0.3
+LONGEST_QUERY = 200
+
+
+class ModelBrowser(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self, link: Link, connect_account: Callable[[], None]) -> None:
+        super().__init__()
+        self._link, self._connect_account = link, connect_account
+        self.shelf = Shelf(ModelIndex([]))
+        self._kind = self._category = self._trouble = ""
+        self._suggested: list[str] = []
+        self._connection = Connection.NO_KEY
+        self._asking, self._reloading = Slot(self), Slot(self)
+        self.search = line_edit("Search models", "Search models")
+        self.search.setMaxLength(LONGEST_QUERY)
+        self.search.textChanged.connect(self._on_filter)
+        self.search.installEventFilter(self)
+        self.category_button = IconButton("funnel-simple", "Filter by category", self._offer_categories, 32)
+        self.category_chip = button("", lambda: self.set_category(""), "chip")
+        self.list = ModelList()
+        self.list.clicked.connect(self._choose)
+        self.list.installEventFilter(self)
+        self.empty, self.footer = EmptyState(), Notice()
+        top = row(self.search, self.category_button, spacing=4)
+        filters = column(top, self._kind_chips(), self.category_chip, spacing=10, margins=(16, 16, 12, 0))
+        column(
+            filters, self.list, self.empty, column(self.footer, margins=(12, 0, 12, 8)), on=self, spacing=4
+        )
+        self.category_chip.hide()
+        self.empty.hide()
+        link.announced.connect(self._on_event)
+
+    async def reload(self) -> None:
+        self.show_shelf(await self._link.run(self._link.studio.models.shelf()))
+
+    def show_shelf(self, shelf: Shelf) -> None:
+        self.shelf, self.list.usual_seconds = shelf, shelf.usual_seconds
+        place, current = self.list.verticalScrollBar().value(), self.list.model_at(self.list.currentIndex())
+        self._show()
+        if current:
+            self.list.setCurrentIndex(self.list.index_of(current.id))
+        self.list.verticalScrollBar().setValue(place)
+
+    def mark_chosen(self, model_id: str) -> None:
+        self.list.chosen_id = model_id
+        self.list.viewport().update()
+
+    def focus_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def set_category(self, category: str) -> None:
+        self._category = category
+        self.category_chip.setText(f"{menu_text(words(category), 28)}  ×")
+        self.category_chip.setVisible(bool(category))
+        self._on_filter()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose(self.list.currentIndex() if watched is self.list else self.list.index_of(None))
+        elif event.key() == Qt.Key.Key_Down and watched is self.search:
+            self.list.setCurrentIndex(self.list.index_of(None))
+            self.list.setFocus()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.search.clear()
+        else:
+            return False
+        return True
+
+    def _kind_chips(self) -> QWidget:
+        self.chips = {kind: button(kind.title() or "All", role="chip") for kind in ("", *KINDS)}
+        row(*self.chips.values(), None, on=(holder := QWidget()), spacing=4)
+        group = QButtonGroup(holder)
+        for kind, chip in self.chips.items():
+            chip.setCheckable(True)
+            chip.setChecked(not kind)
+            chip.clicked.connect(functools.partial(self._set_kind, kind))
+            group.addButton(chip)
+        return holder
+
+    def _set_kind(self, kind: str) -> None:
+        self._kind = kind
+        self.set_category(self._category if self._category in self.shelf.index.categories(kind) else "")
+
+    def _offer_categories(self) -> None:
+        menu = new_menu(self)
+        for category in ("", *self.shelf.index.categories(self._kind)):
+            name = menu_text(words(category)) or "Every category"
+            menu.addAction(name, functools.partial(self.set_category, category))
+        pop_below(menu, self.category_button)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if model := self.list.model_at(index):
+            self.chosen.emit(model.id)
+
+    def _on_filter(self) -> None:
+        self._suggested, self._trouble = [], ""
+        self._asking.cancel()
+        is_asking = self._connection is not Connection.NO_KEY and bool(
+            self.search.text().strip() or self._category
+        )
+        if is_asking:
+            self._asking.start(self._ask_service())
+        self._show(is_asking)
+        self.list.scrollToTop()
+
+    async def _ask_service(self) -> None:
+        """The cache may be partial, so the service is asked too once the typing pauses."""
+        await asyncio.sleep(TYPING_PAUSE)
+        models = self._link.studio.models
+        try:
+            self._suggested = await self._link.run(
+                models.ask_service(self.search.text(), self._kind, self._category)
+            )
+        except StudioError as error:
+            self._trouble = error.message
+        await self.reload()
+
+    def _show(self, is_asking: bool = False) -> None:
+        query = self.search.text().strip()
+        found = self.shelf.index.search(query, self._kind, self._category, self._suggested)
+        entries: list[Entry] = [*found]
+        if not query:
+            entries = []
+            for heading, models in self.shelf.sections(found):
+                entries += [heading, *models]
+        self.list.show_entries(entries)
+        self.list.setVisible(bool(found))
+        self.empty.setVisible(not found)
+        if is_asking and not found:
+            self.empty.say("magnifying-glass", "Asking CoreSpeed")
+        elif not found:
+            advice = "Try fewer words, or paste a model's id."
+            self.empty.say("magnifying-glass", "No model matches", advice, ("Show all models", self._clear))
+        self._show_footer()
+
+    def _show_footer(self) -> None:
+        if self._connection is Connection.NO_KEY:
+            self.footer.say(
+                "Over 1,000 paid models come with an account.", ("Connect CoreSpeed", self._connect_account)
+            )
+        elif self._trouble:
+            self.footer.say(
+                f"{self._trouble} These are the models already known.", ("Try again", self._on_filter)
+            )
+        else:
+            self.footer.say("")
+
+    def _clear(self) -> None:
+        self._category = ""
+        self.search.clear()
+        self.chips[""].click()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, ConnectionChanged):
+            self._connection = event.connection
+            self._show_footer()
+        elif isinstance(event, CatalogChanged) or (isinstance(event, JobChanged) and event.job.is_finished):
+            self._reloading.start(self.reload())

@@ -1,0 +1,200 @@
+"""The form pane: the chosen model, its input, and the Generate button."""
+
+import functools
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.backends.models import Model
+from mediastudio.catalog.estimate import estimate
+from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.money import rate_text
+from mediastudio.catalog.validation import Unparsed
+from mediastudio.errors import InvalidInput, StudioError
+from mediastudio.studio.events import ConnectionChanged, Event
+from mediastudio.ui.create.generate_button import GenerateButton, cost_text
+from mediastudio.ui.create.input_views import InputViews
+from mediastudio.ui.create.prompt_history import PromptHistory
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.dialogs import confirm, new_menu, pop_below
+from mediastudio.ui.widgets.labels import Line, Paragraph, menu_text, tooltip
+from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.notice import Notice
+
+DOUBLE_CLICK_SECONDS = 0.8
+PROMPTS_IN_MENU = 15
+
+
+class FormPanel(QWidget):
+    edited = Signal()
+    submitted = Signal(object)  # The job.
+    star_toggled = Signal()
+
+    def __init__(self, link: Link, connect_account: Callable[[], None]) -> None:
+        super().__init__()
+        self._link, self._sending = link, Slot(self)
+        self.model: Model | None = None
+        self.form = Form({})
+        self.history = PromptHistory()
+        self._is_loading = False
+        self._last_sent: tuple[float, object] = (0.0, None)
+        self.title, self.subtitle = Line(role="title"), Line(role="muted")
+        self.history_button = IconButton(
+            "clock-counter-clockwise", "Earlier prompts (Alt+Up)", self._offer_prompts
+        )
+        self.json_button = IconButton("brackets-curly", "JSON (Ctrl+J)", self._toggle_json)
+        self.json_button.setCheckable(True)
+        self.star_button = IconButton("star", "Star this model", self.star_toggled.emit)
+        self.notice = Notice()
+        self.inputs = InputViews(link)
+        self.inputs.edited.connect(self._on_edited)
+        self.error, self.hint = Paragraph(role="error"), Paragraph(role="muted")
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.generate_button = GenerateButton()
+        self.generate_button.clicked.connect(lambda: self.generate())
+        self.connect_button = button("Connect CoreSpeed", connect_account, "link")
+        self._lay_out()
+        link.announced.connect(self._on_event)
+
+    def show_model(self, model: Model, form: Form, draft: Any) -> None:
+        self.form = form
+        self.inputs.set_form(form, draft)
+        self.json_button.setChecked(self.inputs.shows_json)
+        self.history_button.setVisible(form.prompt is not None)
+        self.error.say("")
+        self.update_model(model)
+
+    def update_model(self, model: Model) -> None:
+        """For a change that leaves the form as it is, such as a new rate."""
+        self.model = model
+        self.title.setText(model.name)
+        self.title.setToolTip(tooltip(model.description))
+        self.subtitle.setText(f"{model.id} · {rate_text(model.price)}")
+        self.subtitle.setToolTip(tooltip(self.subtitle.text()))
+        self.set_loading(False)
+
+    def set_loading(self, is_loading: bool) -> None:
+        """While another model loads, Generate would spend on the one that the person has just left."""
+        self._is_loading = is_loading
+        self._show_cost()
+
+    def show_star(self, starred: bool) -> None:
+        self.star_button.set_icon(
+            *(("star-fill", "Unstar this model") if starred else ("star", "Star this model"))
+        )
+
+    def focus_form(self) -> None:
+        self.inputs.focus_first()
+
+    def generate(self, front: bool = False) -> None:
+        if self.model and self.generate_button.isEnabled() and not self._sending.is_busy:
+            self._sending.start(self._generate(self.model, front))
+
+    def step_history(self, steps_back: int) -> None:
+        values = self.inputs.values()
+        if self.form.prompt and isinstance(values, dict):
+            self._set_prompt(self.history.step(self.form.prompt_of(values), steps_back))
+
+    def _lay_out(self) -> None:
+        heading = row(self.title, None, self.history_button, self.json_button, self.star_button, spacing=2)
+        top = column(
+            column(heading, self.subtitle, spacing=2), self.notice, spacing=12, margins=(16, 16, 12, 0)
+        )
+        offer = row(None, self.connect_button, None)
+        bottom = column(
+            self.error, self.generate_button, self.hint, offer, spacing=6, margins=(16, 0, 16, 12)
+        )
+        column(top, self.inputs, bottom, on=self, spacing=10).setStretch(1, 1)
+        self.connect_button.hide()
+
+    async def _generate(self, model: Model, front: bool) -> None:
+        values = self.inputs.values()
+        sent_at, sent = self._last_sent
+        if sent == (model.id, values) and time.monotonic() - sent_at < DOUBLE_CLICK_SECONDS:
+            return
+        self.error.say("")
+        try:
+            if isinstance(values, Unparsed):
+                raise StudioError("invalid_input", values.reason)
+            await self._submit(model, values, front)
+        except InvalidInput as error:
+            unplaced = self.inputs.show_problems(error.problems) if self.model is model else error.problems
+            self.error.say("\n".join(str(problem) for problem in unplaced[:5]))
+        except StudioError as error:
+            self.error.say(error.message)
+        finally:
+            self._show_cost()
+
+    async def _submit(self, model: Model, values: Values, front: bool) -> None:
+        jobs = self._link.studio.jobs
+        self.hint.say("Checking the input")
+        quote = await self._link.run(
+            jobs.quote(model.id, self.form.with_seed(values), paths_from=Path.home())
+        )
+        self.inputs.show_problems([])
+        question = f"Run {model.name}?"
+        if quote.needs_confirmation and not await confirm(self, question, quote.cost_sentence, "Generate"):
+            return
+        job = await self._link.run(jobs.submit(quote, front=front))
+        self._last_sent = time.monotonic(), (model.id, values)
+        self.history.add(job.prompt)
+        self.inputs.set_last_seed(job.input.get("seed"))
+        self.submitted.emit(job)
+
+    def _show_cost(self) -> None:
+        if self.model is None:
+            return
+        values, price = self.inputs.values(), self.model.price
+        credits = estimate(price, self.form, values) if isinstance(values, dict) else None
+        needs_key = not self.model.is_local and not self._link.studio.account.has_key
+        reasons = {
+            "Loading the model": self._is_loading,
+            "Hosted models need an account.": needs_key,
+            "CoreSpeed has no rate for this model now, so it cannot run.": price is None,
+        }
+        reason = next((text for text, applies in reasons.items() if applies), "")
+        self.generate_button.show_cost(cost_text(price, credits), enabled=not reason)
+        is_open_ended = credits is None and isinstance(values, dict)
+        self.hint.say(
+            reason or ("The total is known only afterwards · " if is_open_ended else "") + "Ctrl+Enter"
+        )
+        self.connect_button.setVisible(needs_key)
+
+    def _toggle_json(self) -> None:
+        self.inputs.show_json(self.json_button.isChecked())
+        self.json_button.setChecked(self.inputs.shows_json)
+        values = self.inputs.values()
+        self.error.say(values.reason if isinstance(values, Unparsed) else "")
+
+    def _offer_prompts(self) -> None:
+        menu = new_menu(self)
+        for prompt in self.history.prompts[:PROMPTS_IN_MENU]:
+            menu.addAction(menu_text(prompt), functools.partial(self._pick_prompt, prompt))
+        if menu.isEmpty():
+            menu.addAction("No earlier prompts yet").setEnabled(False)
+        pop_below(menu, self.history_button)
+
+    def _pick_prompt(self, prompt: str) -> None:
+        self.step_history(0)  # Keeps what is typed within reach of Alt+Up.
+        self._set_prompt(prompt)
+
+    def _set_prompt(self, prompt: str) -> None:
+        values = self.inputs.values()
+        if self.form.prompt and isinstance(values, dict):
+            others = {name: value for name, value in values.items() if name != self.form.prompt.name}
+            self.inputs.load({self.form.prompt.name: prompt} | others if prompt else others)
+            self._on_edited()
+
+    def _on_edited(self) -> None:
+        self.error.say("")
+        self._show_cost()
+        self.edited.emit()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, ConnectionChanged):
+            self._show_cost()

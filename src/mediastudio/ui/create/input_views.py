@@ -1,0 +1,95 @@
+"""One input, seen as a form or as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from mediastudio.catalog.form import Form, Values, without_withheld
+from mediastudio.catalog.parsing import parse_json
+from mediastudio.catalog.validation import Unparsed, unparsed
+from mediastudio.errors import Problem
+from mediastudio.ui.form.simple_editors import SeedEditor, json_text
+from mediastudio.ui.form.view import FormView
+from mediastudio.ui.link import Link
+from mediastudio.ui.widgets.inputs import TextBox
+from mediastudio.ui.widgets.layout import column, scrolling
+
+
+class InputViews(QStackedWidget):
+    edited = Signal()
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        self._last_seed: int | None = None
+        self.view = FormView(Form({}), link)
+        self.json_box = TextBox("The input as JSON", "code")
+        self.json_box.textChanged.connect(self.edited)
+        self._scroll, self._json_page = scrolling(self.view), QWidget()
+        column(self.json_box, on=self._json_page, margins=(16, 0, 16, 0))
+        self.addWidget(self._scroll)
+        self.addWidget(self._json_page)
+
+    @property
+    def shows_json(self) -> bool:
+        return self.currentWidget() is self._json_page
+
+    def set_form(self, form: Form, draft: Any) -> None:
+        self.view = FormView(form, self._link, lambda: self._last_seed)
+        self.view.edited.connect(self.edited)
+        self._scroll.takeWidget().deleteLater()
+        self.load(draft)
+        self._scroll.setWidget(self.view)
+
+    def load(self, draft: Any) -> None:
+        """Takes values, or the text of JSON that did not parse."""
+        self.view.load(draft if isinstance(draft, dict) else {})
+        if isinstance(draft, str) or self.view.form.is_shapeless or self.shows_json:
+            self._show_json(draft if isinstance(draft, str) else json_text(draft or {}))
+
+    def values(self) -> Values | Unparsed:
+        if not self.shows_json:
+            return self.view.values()
+        text = self.json_box.text()
+        values = parse_json(text.strip() or "{}")
+        if isinstance(values, dict | Unparsed):
+            return values
+        return unparsed(text, "The input must be one JSON object, in braces.")
+
+    def show_json(self, shown: bool) -> None:
+        """JSON that does not parse stays in view, since the form could not hold it."""
+        values = self.values()
+        if isinstance(values, Unparsed) or shown == self.shows_json:
+            return
+        if shown:
+            self._show_json(json_text(values))
+        elif not self.view.form.is_shapeless:
+            self.view.load(without_withheld(values))
+            self.setCurrentWidget(self._scroll)
+
+    def show_problems(self, problems: Sequence[Problem]) -> list[Problem]:
+        """Marks each at its field, goes to the first, and returns those that have no field in view."""
+        if self.shows_json:
+            return list(problems)
+        marked, others = self.view.show_problems(problems)
+        if marked:
+            marked[0].setFocus()
+            # Once the layout has made room for the messages.
+            QTimer.singleShot(30, marked[0], lambda: self._scroll.ensureWidgetVisible(marked[0].label, 0, 90))
+        return others
+
+    def set_last_seed(self, seed: Any) -> None:
+        if isinstance(seed, int):
+            self._last_seed = seed
+            for editor in self.view.findChildren(SeedEditor):
+                editor.refresh()
+
+    def focus_first(self) -> None:
+        (self.json_box if self.shows_json else next(iter(self.view.rows.values()), self)).setFocus()
+
+    def _show_json(self, text: str) -> None:
+        with QSignalBlocker(self):
+            self.json_box.setPlainText(text)
+        self.setCurrentWidget(self._json_page)

@@ -1,0 +1,140 @@
+"""The list of models. It is a one-column table, which unlike a list view never measures every row."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QFont, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from mediastudio.backends.models import Model
+from mediastudio.catalog.labels import words
+from mediastudio.catalog.money import rate_text
+from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded
+from mediastudio.ui.widgets.labels import tooltip
+from mediastudio.ui.widgets.layout import styled
+from mediastudio.ui.widgets.words import span
+
+Entry = Model | str  # Text is a section's heading.
+Index = QModelIndex | QPersistentModelIndex
+
+ROW_HEIGHT, HEADING_HEIGHT = 54, 32
+_ROOT = QModelIndex()
+_SPOKEN, _TOOLTIP = int(Qt.ItemDataRole.AccessibleTextRole), int(Qt.ItemDataRole.ToolTipRole)
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class ModelRows(QAbstractListModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[Entry] = []
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (_SPOKEN, _TOOLTIP) or not index.isValid():
+            return None
+        entry = self.entries[index.row()]
+        if isinstance(entry, str):
+            return entry if role == _SPOKEN else None
+        if role == _SPOKEN:
+            return f"{entry.name}, {words(entry.category)}, {rate_text(entry.price)}"
+        return tooltip(f"{entry.id} · {rate_text(entry.price)}\n{entry.description}".strip())
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        is_model = index.isValid() and not isinstance(self.entries[index.row()], str)
+        return Qt.ItemFlag.ItemIsEnabled if is_model else Qt.ItemFlag.NoItemFlags
+
+
+class ModelList(QTableView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows = ModelRows()
+        self.chosen_id = ""
+        self.usual_seconds: dict[str, float | None] = {}
+        self._headings: list[int] = []
+        self.setModel(self.rows)
+        self.setItemDelegate(_RowPainter(self))
+        styled(self, "bare").setAccessibleName("Models")
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+
+    def show_entries(self, entries: list[Entry]) -> None:
+        for heading in self._headings:
+            self.setRowHeight(heading, ROW_HEIGHT)
+        self.rows.beginResetModel()
+        self.rows.entries = entries
+        self.rows.endResetModel()
+        self._headings = [number for number, entry in enumerate(entries) if isinstance(entry, str)]
+        for heading in self._headings:
+            self.setRowHeight(heading, HEADING_HEIGHT)
+
+    def model_at(self, index: Index) -> Model | None:
+        entry = self.rows.entries[index.row()] if index.isValid() else None
+        return entry if isinstance(entry, Model) else None
+
+    def index_of(self, model_id: str | None) -> QModelIndex:
+        """The first row of that model, or with None, of any."""
+        rows = (
+            n for n, e in enumerate(self.rows.entries) if isinstance(e, Model) and model_id in (None, e.id)
+        )
+        return self.rows.index(next(rows, -1))
+
+
+class _RowPainter(QStyledItemDelegate):
+    def __init__(self, view: ModelList) -> None:
+        super().__init__(view)
+        self._view = view
+        self._name_font, self._small_font = QFont(view.font()), QFont(view.font())
+        self._name_font.setWeight(QFont.Weight.Medium)
+        self._small_font.setPixelSize(12)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        entry = self._view.rows.entries[index.row()]
+        box = option.rect.adjusted(8, 1, -4, -1)
+        inside = box.adjusted(9, 0, -9, 0)
+        painter.setFont(self._small_font)
+        if isinstance(entry, str):
+            _write(painter, inside.adjusted(0, 6, 0, 0), entry, "muted")
+            return
+        if entry.id == self._view.chosen_id or option.state & QStyle.StateFlag.State_MouseOver:
+            fill_rounded(painter, box, "selected" if entry.id == self._view.chosen_id else "hover")
+        if option.state & QStyle.StateFlag.State_HasFocus and entry.id != self._view.chosen_id:
+            outline_rounded(painter, box, "accent_text")
+        first_line = QRect(inside.x(), inside.y() + 8, inside.width(), 19)
+        _write(painter, first_line.translated(0, 18), self._detail(entry), "muted")
+        rate_width = _paint_rate(painter, first_line, entry)
+        painter.setFont(self._name_font)
+        _write(painter, first_line.adjusted(0, 0, -rate_width - 8, 0), entry.name, "text")
+
+    def _detail(self, model: Model) -> str:
+        usual = self._view.usual_seconds.get(model.id)
+        return words(model.category or model.kind) + (f" · your runs: {span(usual)}" if usual else "")
+
+
+def _paint_rate(painter: QPainter, line: QRect, model: Model) -> int:
+    text = rate_text(model.price, short=True)
+    is_free = model.price is not None and not model.price.rate
+    width = min(
+        painter.fontMetrics().horizontalAdvance(text) + (12 if is_free else 2), line.width() * 11 // 20
+    )
+    box = QRect(line.right() - width, line.y(), width, line.height() - 1)
+    if is_free:
+        fill_rounded(painter, box, "good_fill", 4)
+        box.adjust(6, 0, 0, 0)
+    _write(painter, box, text, "good" if is_free else "muted" if model.price else "warning")
+    return width
+
+
+def _write(painter: QPainter, box: QRect, text: str, token: str) -> None:
+    painter.setPen(colour(token))
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+    painter.drawText(box, _LEFT | Qt.TextFlag.TextSingleLine, shown)

@@ -1,0 +1,48 @@
+"""The thumbnails of a job that made several files."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.library.asset import Asset
+from mediastudio.ui.link import Link
+from mediastudio.ui.widgets.dragging import DragSource
+from mediastudio.ui.widgets.item import Openable
+from mediastudio.ui.widgets.layout import discard, restyle, row, scrolling, styled
+from mediastudio.ui.widgets.thumbnail import Thumbnail
+
+
+class ResultsStrip(QWidget):
+    chosen = Signal(object)  # The asset.
+
+    def __init__(self, link: Link, mime: Callable[[Asset], QMimeData | None]) -> None:
+        super().__init__()
+        self._link, self._mime = link, mime
+        self.tiles: dict[str, Openable] = {}
+        self._line = row(spacing=0)
+        row(None, self._line, None, on=(content := QWidget()))
+        area = scrolling(content)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        row(area, on=self)
+        self.setFixedHeight(96)
+        self.hide()
+
+    def show_assets(self, assets: Sequence[Asset]) -> None:
+        while self.tiles:
+            discard(self.tiles.popitem()[1])
+        for asset in assets if len(assets) > 1 else ():
+            tile = self.tiles[asset.id] = styled(Openable(), "tile")
+            tile.setAccessibleName(asset.filename)
+            tile.opened.connect(functools.partial(self.chosen.emit, asset))
+            DragSource(tile, functools.partial(self._mime, asset))
+            row(thumbnail := Thumbnail(self._link, 104, 78), on=tile, margins=2)
+            thumbnail.show_asset(asset)
+            self._line.addWidget(tile, alignment=Qt.AlignmentFlag.AlignTop)
+        self.setVisible(bool(self.tiles))
+
+    def mark(self, asset: Asset) -> None:
+        for asset_id, tile in self.tiles.items():
+            restyle(tile, "chosen", asset_id == asset.id)

@@ -1,0 +1,196 @@
+"""Joins the browser, the form and the stage, and keeps each model's draft."""
+
+import asyncio
+import functools
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from PySide6.QtCore import QObject, QSettings
+
+from mediastudio.backends.models import Model
+from mediastudio.catalog.carry import carry
+from mediastudio.catalog.form import Form, Values
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job, State
+from mediastudio.library.asset import Asset
+from mediastudio.studio.events import Event, JobChanged
+from mediastudio.ui.create.browser import ModelBrowser
+from mediastudio.ui.create.form_panel import FormPanel
+from mediastudio.ui.create.stage import Stage
+from mediastudio.ui.create.use_as_input import offer_uses, with_file
+from mediastudio.ui.link import Link, Slot, spawn
+
+FIRST_MODEL = "local/speech/piper"
+DRAFT_PAUSE = 0.4
+
+Fill = Callable[[Form, Values], Values]  # Has the last word on a newly chosen model's values.
+
+
+class CreateWorkspace(QObject):
+    def __init__(self, link: Link, remembered: QSettings, connect_account: Callable[[], None]) -> None:
+        super().__init__()
+        self._link, self._studio = link, link.studio
+        self.browser = ModelBrowser(link, connect_account)
+        self.panel = FormPanel(link, connect_account)
+        self.stage = Stage(link, remembered)
+        self._switching, self._saving, self._offering = Slot(self), Slot(self), Slot(self)
+        self._awaited: set[str] = set()  # Jobs made here, whose results go on the stage.
+        self.browser.chosen.connect(self.choose)
+        self.panel.edited.connect(lambda: self._saving.start(self._save_draft(DRAFT_PAUSE)))
+        self.panel.submitted.connect(self._on_submitted)
+        self.panel.star_toggled.connect(lambda: spawn(self._toggle_star()))
+        self.stage.reuse_requested.connect(self.reuse)
+        self.stage.use_requested.connect(lambda asset: self._offering.start(self._offer_uses(asset)))
+        link.announced.connect(self._on_event)
+
+    async def start(self) -> None:
+        await self.browser.reload()
+        last = await self._link.run(self._studio.drafts.last_model())
+        # Only a model whose form is at hand: the first form never waits for the service.
+        model = await self._link.run(self._studio.models.at_hand(last or FIRST_MODEL))
+        await self._show(model or await self._link.run(self._studio.models.get(FIRST_MODEL)))
+        self.panel.focus_form()
+        self.panel.history.prompts = await self._link.run(self._studio.jobs.prompts())
+
+    async def stop(self) -> None:
+        self.stage.stop()
+        await self._save_draft()
+
+    def show_latest(self, jobs: list[Job]) -> None:
+        """Picks up where the last run left off."""
+        self._awaited |= {job.id for job in jobs if not job.is_finished}
+        self.panel.inputs.set_last_seed(
+            next((job.input["seed"] for job in jobs if "seed" in job.input), None)
+        )
+        if self.stage.job is None and (latest := next((job for job in jobs if job.assets), None)):
+            self.stage.show_job(latest)
+
+    def choose(self, model_id: str, fill: Fill | None = None) -> None:
+        self._switching.start(self._switch(model_id, fill))
+
+    def open_job(self, job: Job) -> None:
+        self.stage.show_job(job, play=True)
+
+    def reuse(self, job: Job) -> None:
+        self.choose(job.model_id, lambda _form, _values: job.input)
+
+    async def _switch(self, model_id: str, fill: Fill | None) -> None:
+        self.browser.mark_chosen(model_id)
+        self.panel.set_loading(True)
+        models = self._studio.models
+        try:
+            cached = await self._link.run(models.at_hand(model_id))
+            model = cached or await self._link.run(models.get(model_id))
+        except StudioError as error:
+            self.panel.set_loading(False)
+            self.browser.mark_chosen(self.panel.model.id if self.panel.model else "")
+            again = functools.partial(self.choose, model_id, fill)
+            self.panel.notice.say(f"Cannot open {model_id}. {error.message}", ("Try again", again))
+            return
+        await self._show(model, fill)
+        await self._save_draft()
+        if cached and not model.is_local and self._studio.account.has_key:
+            await self._bring_up_to_date(model)
+
+    async def _show(self, model: Model, fill: Fill | None = None) -> None:
+        await self._save_draft()
+        draft = await self._link.run(self._studio.drafts.get(model.id))
+        form = Form(model.input_schema or {})
+        values, summary = self._starting_values(model, form, draft)
+        if fill:
+            values, summary = fill(form, values if isinstance(values, dict) else {}), ""
+        self.panel.show_model(model, form, values)
+        self.browser.mark_chosen(model.id)
+        self.panel.show_star(model.id in self.browser.shelf.starred)
+        if form.is_shapeless:
+            summary += " This model's schema names no fields, so write its input as JSON."
+        if _loses(draft, values, _example(model, form)):
+            restore = functools.partial(self.choose, model.id, lambda _form, _values: draft)
+            self.panel.notice.say(
+                summary.strip() or "This replaced your draft.", ("Restore my earlier draft", restore)
+            )
+        else:
+            self.panel.notice.say(summary.strip())
+
+    def _starting_values(self, model: Model, form: Form, draft: Any) -> tuple[Any, str]:
+        """The model's own draft, overlaid with what fits from the form being left."""
+        own = _example(model, form) if draft is None else draft
+        leaving, typed = self.panel.model, self.panel.inputs.values()
+        if (
+            leaving is None
+            or leaving.id == model.id
+            or not isinstance(typed, dict)
+            or not isinstance(own, dict)
+        ):
+            return own, ""
+        example = _example(leaving, self.panel.form)
+        carried = carry(
+            {name: v for name, v in typed.items() if example.get(name) != v}, self.panel.form, form
+        )
+        return own | carried.values, carried.summary()
+
+    async def _bring_up_to_date(self, cached: Model) -> None:
+        with suppress(StudioError):  # Offline, the cached form and rate are the best there is.
+            model = await self._link.run(self._studio.models.get(cached.id, fresh=True))
+            if model.input_schema == cached.input_schema:
+                self.panel.update_model(model)
+            else:
+                self.panel.show_model(model, Form(model.input_schema or {}), self.panel.inputs.values())
+
+    async def _save_draft(self, pause: float = 0) -> None:
+        if pause:
+            await asyncio.sleep(pause)
+        if model := self.panel.model:
+            await self._link.run(self._studio.drafts.save(model.id, self.panel.inputs.values()))
+
+    async def _toggle_star(self) -> None:
+        if model := self.panel.model:
+            starred = model.id not in self.browser.shelf.starred
+            await self._link.run(self._studio.models.set_starred(model.id, starred))
+            self.panel.show_star(starred)
+
+    async def _offer_uses(self, asset: Asset) -> None:
+        shelf = self.browser.shelf
+        local = [model.id for model in shelf.index.models if model.is_local]
+        current = [self.panel.model.id] if self.panel.model else []
+        ids = dict.fromkeys([*current, *local, *shelf.starred, *list(shelf.usual_seconds)[:5]])
+        models = [model for i in ids if (model := await self._link.run(self._studio.models.at_hand(i)))]
+
+        def use(model_id: str, name: str) -> None:
+            self.choose(model_id, lambda form, values: with_file(form, values, name, asset.id))
+
+        offer_uses(self.stage.use_button, asset, models, use)
+
+    def _on_submitted(self, job: Job) -> None:
+        self._awaited.add(job.id)
+        self.panel.notice.say("")
+        spawn(self._catch_up(job.id))
+
+    async def _catch_up(self, job_id: str) -> None:
+        """A quick job's events can overtake the news of its id."""
+        self._on_event(JobChanged(await self._link.run(self._studio.jobs.get(job_id))))
+
+    def _on_event(self, event: Event) -> None:
+        if not isinstance(event, JobChanged):
+            return
+        job = event.job
+        if job.state is State.QUEUED and job.revision:  # Retried.
+            self._awaited.add(job.id)
+        if job.id in self._awaited:
+            self.stage.follow(job)
+            if job.is_finished:
+                self._awaited.discard(job.id)
+
+
+def _example(model: Model, form: Form) -> Values:
+    """A local model starts with example text, so that one key press makes something."""
+    has_example = model.is_local and form.prompt and form.prompt.examples
+    return {form.prompt.name: form.prompt.examples[0]} if has_example and form.prompt else {}
+
+
+def _loses(draft: Any, values: Any, example: Values) -> bool:
+    """Whether showing `values` overwrites something that the person had typed."""
+    if not isinstance(draft, dict) or not isinstance(values, dict):
+        return draft is not None and draft != values
+    return any(value not in (values.get(name), example.get(name)) for name, value in draft.items())

@@ -1,0 +1,65 @@
+"""Choosing an asset from the library for a file field."""
+
+import functools
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from mediastudio.catalog.fields import Field
+from mediastudio.catalog.file_limits import accepts
+from mediastudio.library.asset import Asset
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.item import Item
+from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.layout import column, discard, row, scrolling
+from mediastudio.ui.widgets.words import measures
+
+MOST_SHOWN = 40
+
+
+class AssetPicker(QDialog):
+    def __init__(self, parent: QWidget, link: Link, field: Field) -> None:
+        super().__init__(parent.window())
+        self.chosen: Asset | None = None
+        self.items: list[Item] = []
+        self._link, self._listing = link, Slot(self)
+        self._kinds = [
+            kind for kind in ("image", "video", "audio") if field.media and accepts(field.media, kind)
+        ]
+        self.setWindowTitle(f"Choose from the library: {field.label}")
+        self.resize(440, 480)
+        self.search = line_edit("Search by name", "Search by name")
+        self.search.textChanged.connect(lambda: self._listing.start(self._list()))
+        self.search.returnPressed.connect(lambda: self.items[0].opened.emit() if self.items else None)
+        self._note, self._list_column = Paragraph(role="muted"), column(spacing=2)
+        column(self._list_column, self._note, None, on=(content := QWidget()))
+        column(self.search, scrolling(content), row(None, button("Cancel", self.reject)), on=self, margins=16)
+        self._listing.start(self._list())
+
+    async def _list(self) -> None:
+        name = self.search.text().strip()
+        assets = await self._link.run(self._link.studio.assets.newest(self._kinds, name))
+        while self.items:
+            discard(self.items.pop())
+        for asset in assets[:MOST_SHOWN]:
+            self.items.append(item := Item(self._link))
+            item.set_words(asset.filename, measures(asset))
+            item.thumbnail.show_asset(asset)
+            item.opened.connect(functools.partial(self._choose, asset))
+            self._list_column.addWidget(item)
+        nothing = (
+            "No name matches." if name else "Nothing of this kind yet. Make one, or drop a file on the field."
+        )
+        more = "These are the newest. Search to find older ones." if len(assets) > MOST_SHOWN else ""
+        self._note.say(more if assets else nothing)
+
+    def _choose(self, asset: Asset) -> None:
+        self.chosen = asset
+        self.accept()
+
+
+async def pick_asset(parent: QWidget, link: Link, field: Field) -> Asset | None:
+    picker = AssetPicker(parent, link, field)
+    return picker.chosen if await accepted(picker) else None

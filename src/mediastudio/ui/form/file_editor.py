@@ -1,0 +1,191 @@
+"""The editor for a file: a drop, a paste, a library asset or a link, with a thumbnail."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage, QKeyEvent, QKeySequence
+
+from mediastudio.catalog.fields import UNSET
+from mediastudio.catalog.file_limits import KIND_WORDS, file_problem
+from mediastudio.catalog.validation import unparsed
+from mediastudio.errors import StudioError, explain
+from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.ui.form.asset_picker import pick_asset
+from mediastudio.ui.form.editor import Editor
+from mediastudio.ui.form.simple_editors import as_text
+from mediastudio.ui.link import Slot
+from mediastudio.ui.theme.icons import KIND_ICONS
+from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.dialogs import choose_file
+from mediastudio.ui.widgets.dragging import ASSET_MIME, text_in
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.labels import Line, Paragraph
+from mediastudio.ui.widgets.layout import column, restyle, row, styled
+from mediastudio.ui.widgets.thumbnail import Thumbnail
+from mediastudio.ui.widgets.words import measures
+
+Source = str | Path | QImage  # Text is an asset id or a link.
+
+
+def sources_in(mime: QMimeData) -> list[Source]:
+    if mime.hasFormat(ASSET_MIME):
+        return [text_in(mime, ASSET_MIME)]
+    if paths := [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]:
+        return [*paths]
+    if mime.hasImage():
+        return [QImage(mime.imageData())]
+    return [url.toString() for url in mime.urls()]
+
+
+class FileEditor(Editor):
+    overflowed = Signal(object)  # The other files of a drop or paste, for a list to take.
+
+    def _build(self) -> None:
+        self._link, self._loading, self._choosing = self.context.link, Slot(self), Slot(self)
+        self._file: Any = UNSET  # An asset id, or what stands for a file that is being copied in.
+        self.thumbnail = Thumbnail(self._link, 44, 44)
+        prompt = f"Drop {KIND_WORDS.get(self.field.media, 'a file')} or paste a link"
+        self.edit = styled(line_edit(self.field.label, prompt), "bare")
+        self.edit.setAcceptDrops(False)
+        self.edit.installEventFilter(self)
+        self.edit.textEdited.connect(self._emit_edited)
+        self.edit.editingFinished.connect(self._commit_text)
+        self.name, self.detail, self.problem = Line(), Line(role="muted"), Paragraph(role="error")
+        self.library_button = button("Library", lambda: self._choosing.start(self._pick()), "link")
+        self.browse_button = button("Browse", lambda: self._choosing.start(self._browse()), "link")
+        self.clear_button = IconButton("x", f"Clear {self.field.label}", lambda: self.take([""]))
+        below = row(self.detail, self.library_button, self.browse_button, None, spacing=10)
+        top = row(
+            self.thumbnail, column(self.edit, self.name, below, spacing=2), self.clear_button, spacing=10
+        )
+        column(top, self.problem, on=styled(self, "file"), spacing=6, margins=7)
+        self.setAcceptDrops(True)
+
+    def value(self) -> Any:
+        return self._file if self._file is not UNSET else self.edit.text().strip() or UNSET
+
+    def set_value(self, value: Any) -> None:
+        text = as_text(value)
+        self._loading.cancel()
+        self._show(text if is_asset_id(text) else UNSET, "" if is_asset_id(text) else text)
+        if is_asset_id(text):
+            self._loading.start(self._load(text))
+
+    def take(self, sources: list[Source]) -> None:
+        """Takes the first as the person's choice."""
+        source, *others = sources
+        if isinstance(source, str):
+            self.set_value(source)
+            if source.startswith(("https://", "http://")) and self.field.media in ("image", "video"):
+                self._loading.start(self._preview(source))
+        else:
+            # Generating before the copy is done still works with a path, which the studio then imports.
+            is_path = isinstance(source, Path)
+            self._show(str(source) if is_path else unparsed("", "The pasted picture is still being saved."))
+            self._loading.start(self._load(source))
+        self.edited.emit()
+        if others:
+            self.overflowed.emit(others)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._paste(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self._paste(event))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(sources_in(event.mimeData())))
+        restyle(self, "dropping", event.isAccepted())
+
+    def dragLeaveEvent(self, event: QEvent) -> None:
+        restyle(self, "dropping", False)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        restyle(self, "dropping", False)
+        event.setDropAction(Qt.DropAction.CopyAction)  # Or a file manager might delete its original.
+        event.accept()
+        self.take(sources_in(event.mimeData()))
+
+    def _paste(self, event: QKeyEvent) -> bool:
+        mime = (
+            QGuiApplication.clipboard().mimeData() if event.matches(QKeySequence.StandardKey.Paste) else None
+        )
+        sources = sources_in(mime) if mime else []
+        if mime and not sources and not self.edit.text() and mime.text().strip():
+            sources = [_typed_source(mime.text())]
+        if sources:
+            self.take(sources)
+        return bool(sources)
+
+    def _commit_text(self) -> None:
+        if self.edit.isModified():
+            self.take([_typed_source(self.edit.text())])
+
+    async def _pick(self) -> None:
+        if asset := await pick_asset(self, self._link, self.field):
+            self.take([asset.id])
+
+    async def _browse(self) -> None:
+        if path := await choose_file(self, f"Choose a file for {self.field.label}"):
+            self.take([path])
+
+    async def _load(self, source: Source) -> None:
+        try:
+            asset = await self._asset(source)
+        except (StudioError, OSError) as error:
+            self._show(UNSET, source if isinstance(source, str) else "")
+            self.problem.say(explain(error).message)
+        else:
+            self._file = asset.id
+            self.name.setText(asset.filename)
+            self.detail.setText(measures(asset))
+            self.thumbnail.show_asset(asset)
+            self.problem.say(file_problem(self.field, asset.info, asset.size) or "")
+        if not isinstance(source, str):
+            self.edited.emit()
+
+    async def _asset(self, source: Source) -> Asset:
+        assets = self._link.studio.assets
+        if isinstance(source, QImage):
+            return await self._link.run(
+                assets.import_bytes(await asyncio.to_thread(_png, source), "pasted.png")
+            )
+        return await self._link.run(
+            assets.get(source) if isinstance(source, str) else assets.import_file(source)
+        )
+
+    async def _preview(self, url: str) -> None:
+        """Only for a link that the person has just given, never for one from a schema or a draft."""
+        with suppress(StudioError):  # The model may well manage a link that is too large to preview.
+            self.thumbnail.show_png(await self._link.run(self._link.studio.assets.preview_url(url)))
+
+    def _show(self, file: Any, text: str = "") -> None:
+        self._file = file
+        has_file = file is not UNSET
+        self.edit.setText(text)
+        self.edit.setCursorPosition(0)
+        self.name.setText("Loading")
+        self.detail.clear()
+        self.problem.say("")
+        self.thumbnail.show_icon("link" if text else KIND_ICONS.get(self.field.media, "file"))
+        self.clear_button.setHidden(not has_file and not text)
+        self.setFocusProxy(self.clear_button if has_file else self.edit)
+        for widget in (self.name, self.detail):
+            widget.setHidden(not has_file)
+        for other in (self.edit, self.library_button, self.browse_button):
+            other.setHidden(has_file)
+
+
+def _typed_source(text: str) -> Source:
+    """File managers put quotes around a path that they copy."""
+    text = text.strip().strip("\"'")
+    return Path(text).expanduser() if text.startswith("~/") or Path(text).is_absolute() else text
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())

@@ -1,0 +1,103 @@
+"""The bridge between the window's thread and the studio's."""
+
+import asyncio
+import concurrent.futures
+import sys
+import threading
+from collections.abc import Coroutine
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from mediastudio.folders import DataFolder
+
+if TYPE_CHECKING:
+    from mediastudio.studio.studio import Studio
+
+T = TypeVar("T")
+
+_tasks: set[asyncio.Task[Any]] = set()  # asyncio holds its tasks only weakly.
+
+
+class Link(QObject):
+    """Runs the studio on a loop in its own thread, so that a busy window never delays a job."""
+
+    announced = Signal(object)  # A studio event, delivered on the window's thread.
+    studio: "Studio"
+
+    def __init__(self, folder: DataFolder) -> None:
+        super().__init__()
+        self._opened: concurrent.futures.Future[None] = concurrent.futures.Future()
+        self._closed: concurrent.futures.Future[None] = concurrent.futures.Future()
+        threading.Thread(target=self._thread, args=[folder], name="engine", daemon=True).start()
+
+    async def opened(self) -> None:
+        """Raises whatever kept the studio from opening."""
+        await asyncio.wrap_future(self._opened)
+
+    async def run(self, operation: Coroutine[Any, Any, T]) -> T:
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(operation, self._loop))
+
+    async def close(self) -> None:
+        for task in _tasks - {asyncio.current_task()}:
+            task.cancel()
+        self.blockSignals(True)
+        await asyncio.wait([asyncio.wrap_future(self._opened)])
+        if not self._opened.exception():
+            self._loop.call_soon_threadsafe(self._stop.set)
+        await asyncio.wrap_future(self._closed)
+
+    def _thread(self, folder: DataFolder) -> None:
+        try:
+            asyncio.run(self._serve(folder))
+        except Exception as error:
+            if self._opened.done():
+                raise
+            self._opened.set_exception(error)
+        finally:
+            self._closed.set_result(None)
+
+    async def _serve(self, folder: DataFolder) -> None:
+        from mediastudio.studio.studio import open_studio
+
+        self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
+        async with open_studio(folder) as self.studio:
+            self.studio.events.subscribe(self.announced.emit)
+            self._opened.set_result(None)
+            await self._stop.wait()
+
+
+def spawn(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+    """Runs `work` on the window's thread without waiting for it."""
+    task = asyncio.ensure_future(work)
+    _tasks.add(task)
+    task.add_done_callback(_finished)
+    return task
+
+
+class Slot:
+    """Holds one task for a widget. A newer task or the widget's end cancels it, so no stale answer lands."""
+
+    def __init__(self, owner: QObject) -> None:
+        self._task: asyncio.Task[Any] | None = None
+        self._owner = owner
+
+    @property
+    def is_busy(self) -> bool:
+        return self._task is not None and not self._task.done()
+
+    def start(self, work: Coroutine[Any, Any, Any]) -> None:
+        if self._task is None:
+            self._owner.destroyed.connect(lambda: self.cancel())
+        self.cancel()
+        self._task = spawn(work)
+
+    def cancel(self) -> None:
+        if self._task and self._task is not asyncio.current_task(self._task.get_loop()):
+            self._task.cancel()
+
+
+def _finished(task: asyncio.Task[Any]) -> None:
+    _tasks.discard(task)
+    if not task.cancelled() and (error := task.exception()):
+        sys.excepthook(type(error), error, error.__traceback__)

@@ -1,0 +1,88 @@
+"""From the first paint to the exit."""
+
+import asyncio
+import contextlib
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from types import TracebackType
+
+import qasync
+from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from mediastudio.errors import StudioError, explain
+from mediastudio.ui.link import Link
+from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.theme.theme import RESOURCES
+from mediastudio.ui.widgets.notice import EmptyState
+
+log = logging.getLogger(__name__)
+
+READING_SECONDS = 8
+
+
+def run_until_closed(app: QApplication, window: MainWindow) -> int:
+    sys.setswitchinterval(0.001)  # Hands the interpreter back to the window sooner when the engine is busy.
+    app.setQuitOnLastWindowClosed(False)  # The studio is closed first, which needs the loop.
+    with qasync.QEventLoop(app) as loop, contextlib.ExitStack() as stack:
+        asyncio.set_event_loop(loop)
+        _close_on_signals(window, stack)
+        return int(loop.run_until_complete(_live(window)))
+
+
+async def _live(window: MainWindow) -> int:
+    closed = asyncio.Event()
+    window.closed.connect(closed.set)
+    link = Link(window.folder)
+    from mediastudio.ui.shell.workbench import Workbench  # Loads while the engine's thread opens the studio.
+
+    try:
+        await link.opened()
+    except Exception as error:
+        await _refuse(window, explain(error), closed)
+        return 1
+    workbench = Workbench(window, link)
+    _report_faults(workbench.status.say)
+    try:
+        await workbench.start()
+        QApplication.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        if window.isVisible():
+            await closed.wait()
+        await workbench.stop()
+    finally:
+        await link.close()
+    return 0
+
+
+async def _refuse(window: MainWindow, error: StudioError, closed: asyncio.Event) -> None:
+    print(f"{error.message} ({error.code})", file=sys.stderr)
+    # Started from a desktop menu, there is no terminal to read that in.
+    if not sys.stderr.isatty() and QApplication.platformName() != "offscreen":
+        window.setCentralWidget(notice := EmptyState())
+        notice.say("warning-circle", "Media Studio cannot start", error.message, ("Close", window.close))
+        QTimer.singleShot(READING_SECONDS * 1000, window, window.close)
+        await closed.wait()
+
+
+def _report_faults(say: Callable[[str], None]) -> None:
+    def hook(_type: type[BaseException], error: BaseException, _traceback: TracebackType | None) -> None:
+        log.error("Fault in the window", exc_info=error)
+        say(explain(error).message)
+
+    sys.excepthook = hook
+
+
+def _close_on_signals(window: MainWindow, stack: contextlib.ExitStack) -> None:
+    """Python handles a signal only when it next runs, so a socket wakes it from Qt's loop."""
+    reader, writer = (stack.enter_context(end) for end in socket.socketpair())
+    writer.setblocking(False)
+    stack.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(writer.fileno()))
+    notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, window)
+    notifier.activated.connect(lambda: reader.recv(64))
+    stack.callback(notifier.setEnabled, False)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window, window.close))

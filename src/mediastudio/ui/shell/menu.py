@@ -1,0 +1,90 @@
+"""Every command of the window, once, with its shortcut."""
+
+import functools
+from collections.abc import Callable
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from mediastudio.ui.create.workspace import CreateWorkspace
+from mediastudio.ui.queue.panel import QueuePanel
+from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.theme.theme import THEMES
+
+Command = tuple[str, Callable[[], object], *tuple[str, ...]]  # Its words, its work, and its keys.
+
+
+def build_menu(
+    window: MainWindow, create: CreateWorkspace, queue: QueuePanel, connect_account: Callable[[], None]
+) -> QMenu:
+    panel, stage = create.panel, create.stage
+    menu = QMenu(window)
+
+    def add(parent: QMenu, *commands: Command) -> list[QAction]:
+        return [_action(window, parent, *command) for command in commands]
+
+    def find_model() -> None:
+        window.show_pane("models", True)
+        create.browser.focus_search()
+
+    def toggle(pane: str) -> None:
+        window.show_pane(pane, not window.is_pane_shown(pane))
+
+    def open_menu() -> None:
+        menu.popup(window.rail.menu_button.mapToGlobal(window.rail.menu_button.rect().topRight()))
+
+    add(
+        menu.addMenu("&Create"),
+        ("Go to the &form", panel.focus_form, "Ctrl+1"),
+        ("Find a &model", find_model, "Ctrl+F", "Ctrl+K"),
+        ("&Generate", panel.generate, "Ctrl+Return", "Ctrl+Enter"),
+        ("Generate &next", lambda: panel.generate(front=True), "Ctrl+Shift+Return", "Ctrl+Shift+Enter"),
+        ("&Earlier prompt", lambda: panel.step_history(1), "Alt+Up"),
+        ("&Later prompt", lambda: panel.step_history(-1), "Alt+Down"),
+        ("Show or hide &JSON", panel.json_button.click, "Ctrl+J"),
+        ("&Star or unstar the model", panel.star_button.click, "Ctrl+D"),
+    )
+    add(
+        menu.addMenu("&Result"),
+        ("&Play or pause", stage.toggle_playback, "Ctrl+Space"),
+        ("&Keep", stage.keep_button.click, "Ctrl+S"),
+        ("&Use as input…", stage.use_button.click, "Ctrl+U"),
+        ("&Reuse settings", stage.reuse_button.click, "Ctrl+R"),
+        ("&Export…", stage.export_button.click, "Ctrl+E"),
+        ("&Copy the file", stage.copy_file, "Ctrl+Shift+C"),
+    )
+    view = menu.addMenu("&View")
+    add(
+        view,
+        ("Show or hide &models", lambda: toggle("models"), "Ctrl+Shift+M"),
+        ("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+U"),
+    )
+    view.addSeparator()
+    themes = QActionGroup(view)
+    for theme in THEMES:
+        [action] = add(view, (f"&{theme.title()} theme", functools.partial(window.set_theme, theme)))
+        action.setCheckable(True)
+        action.setChecked(theme == window.theme)
+        themes.addAction(action)
+    menu.addSeparator()
+    add(
+        menu,
+        ("&Pause or resume the queue", queue.pause_button.click, "Ctrl+Shift+P"),
+        ("CoreSpeed &account…", connect_account),
+        ("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(window.folder.root))),
+        ("&Quit", window.close, "Ctrl+Q"),
+    )
+    window.rail.create_button.clicked.connect(panel.focus_form)
+    window.rail.queue_button.clicked.connect(lambda: toggle("queue"))
+    window.rail.menu_button.clicked.connect(open_menu)
+    window.rail.menu_button.setShortcut(QKeySequence("F10"))
+    return menu
+
+
+def _action(window: MainWindow, menu: QMenu, text: str, work: Callable[[], object], *keys: str) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.triggered.connect(lambda: work())
+    window.addAction(action)  # So that its keys work while the menu is closed.
+    return action

@@ -1,0 +1,43 @@
+"""The rail of workspaces."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QFrame
+
+from mediastudio.ui.theme.icons import draw_icon
+from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.buttons import IconButton, fill_rounded
+from mediastudio.ui.widgets.layout import column, styled
+
+
+class RailButton(IconButton):
+    def __init__(self, icon: str, name: str) -> None:
+        super().__init__(icon, name)
+        self.setFixedSize(58, 52)
+        self.setText(name)
+        self.setToolTip("")
+
+    def _paint_face(self, painter: QPainter) -> None:
+        if self.isChecked() or self.underMouse():
+            fill_rounded(painter, self.rect(), "selected" if self.isChecked() else "hover")
+        token = "text" if self.isChecked() or self.underMouse() else "muted"
+        draw_icon(painter, QRect(0, 6, self.width(), 24), self._icon, token, 20)
+        font = self.font()
+        font.setPixelSize(10)
+        painter.setFont(font)
+        painter.setPen(colour(token))
+        painter.drawText(QRect(0, 31, self.width(), 14), Qt.AlignmentFlag.AlignCenter, self.text())
+
+
+class Rail(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.create_button = RailButton("sparkle", "Create")
+        self.create_button.setCheckable(True)
+        self.create_button.setAutoExclusive(True)
+        self.create_button.setChecked(True)
+        self.queue_button = RailButton("queue", "Queue")
+        self.menu_button = RailButton("list", "Menu")
+        self.setFixedWidth(68)
+        buttons = (self.create_button, None, self.queue_button, self.menu_button)
+        column(*buttons, on=styled(self, "rail"), spacing=4, margins=(5, 12, 4, 8))

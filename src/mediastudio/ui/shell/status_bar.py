@@ -1,0 +1,85 @@
+"""The status bar: the connection, the jobs and today's spend."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.catalog.money import credits_text, dollars_text
+from mediastudio.jobs.job import Charged
+from mediastudio.studio.events import Connection, ConnectionChanged, Event, JobChanged
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.buttons import button, fill_rounded
+from mediastudio.ui.widgets.labels import Label, Line, tooltip
+from mediastudio.ui.widgets.layout import row
+
+_CONNECTIONS = {
+    Connection.NO_KEY: ("Local models only · Connect CoreSpeed", "muted"),
+    Connection.CONNECTING: ("Connecting to CoreSpeed", "muted"),
+    Connection.CONNECTED: ("CoreSpeed connected", "good"),
+    Connection.OFFLINE: ("CoreSpeed is offline · Local models work", "warning"),
+    Connection.REFUSED: ("CoreSpeed needs you", "error"),
+}
+FAULT_MILLISECONDS = 15_000
+SPEND_MILLISECONDS = 600_000  # So that "today" moves on after midnight.
+
+
+class StatusBar(QWidget):
+    def __init__(self, link: Link, connect_account: Callable[[], None]) -> None:
+        super().__init__()
+        self._link, self._totalling = link, Slot(self)
+        self._dot = _Dot()
+        self.connection = button("", connect_account, "quiet")
+        self.fault = Line(role="error")
+        self.counts, self.spend = Label(role="muted"), Label(role="muted")
+        left = row(self._dot, self.connection, spacing=6)
+        row(left, self.fault, None, self.counts, self.spend, on=self, spacing=24, margins=(14, 0, 14, 0))
+        self._clearing = QTimer(self, singleShot=True, interval=FAULT_MILLISECONDS)
+        self._clearing.timeout.connect(self.fault.clear)
+        timer = QTimer(self, interval=SPEND_MILLISECONDS)
+        timer.timeout.connect(lambda: self._totalling.start(self.refresh_spend()))
+        timer.start()
+        link.announced.connect(self._on_event)
+        self._on_event(ConnectionChanged(Connection.NO_KEY))
+
+    def say(self, fault: str) -> None:
+        """For trouble that has no better place."""
+        self.fault.setText(fault)
+        self.fault.setToolTip(tooltip(fault))
+        self._clearing.start()
+
+    def show_counts(self, running: int, waiting: int, needing: int) -> None:
+        counts = {
+            "running": running,
+            "waiting": waiting,
+            "needs you" if needing == 1 else "need you": needing,
+        }
+        self.counts.setText(" · ".join(f"{count} {what}" for what, count in counts.items() if count))
+
+    async def refresh_spend(self) -> None:
+        spend = await self._link.run(self._link.studio.jobs.spend_today())
+        parts = [f"≈ {credits_text(spend.credits)} ({dollars_text(spend.credits)})"] if spend.credits else []
+        parts += [f"{spend.unpriced_jobs} of unknown cost"] if spend.unpriced_jobs else []
+        self.spend.setText(f"Today {' and '.join(parts)}" if parts else "Nothing spent today")
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, ConnectionChanged):
+            text, self._dot.token = _CONNECTIONS[event.connection]
+            self.connection.setText(text)
+            self.connection.setToolTip(tooltip(event.message))
+            self._dot.update()
+        elif isinstance(event, JobChanged) and event.job.is_finished and event.job.charged is Charged.YES:
+            self._totalling.start(self.refresh_spend())
+
+
+class _Dot(QWidget):
+    token = "muted"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(8, 8)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            fill_rounded(painter, self.rect(), self.token, 4)

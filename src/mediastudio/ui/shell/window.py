@@ -1,0 +1,88 @@
+"""The main window's frame: the rail, four panes and the status bar. The panes are filled later."""
+
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QPaintEvent
+from PySide6.QtWidgets import QFrame, QMainWindow, QSplitter, QWidget
+
+from mediastudio.folders import DataFolder
+from mediastudio.ui.shell.rail import Rail
+from mediastudio.ui.theme.theme import apply_theme
+from mediastudio.ui.widgets.layout import column, frame, row
+
+# Each pane's usual and least width.
+PANES = {"models": (264, 232), "form": (316, 280), "stage": (500, 380), "queue": (268, 236)}
+
+
+class MainWindow(QMainWindow):
+    painted = Signal()
+    closed = Signal()
+
+    def __init__(self, folder: DataFolder) -> None:
+        super().__init__()
+        self.folder = folder
+        self.remembered = QSettings(str(folder.window_state), QSettings.Format.IniFormat)
+        self.theme = str(self.remembered.value("theme", "system"))
+        apply_theme(self.theme)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self.setWindowTitle("Media Studio")
+        self.rail = Rail()
+        self.status = frame("status")
+        self.status.setFixedHeight(30)
+        self.panes = {name: frame("" if name == "stage" else "panel") for name in PANES}
+        self._splitter = self._split(self.panes)
+        self.setCentralWidget(QWidget())
+        column(row(self.rail, self._splitter, spacing=0), self.status, on=self.centralWidget(), spacing=0)
+        self._restore()
+
+    def show_and_paint(self) -> None:
+        waiting = QEventLoop()
+        self.painted.connect(waiting.quit)
+        QTimer.singleShot(500, waiting, waiting.quit)  # A window that opens hidden never paints.
+        self.show()
+        waiting.exec()
+
+    def set_theme(self, theme: str) -> None:
+        self.theme = theme
+        self.remembered.setValue("theme", theme)
+        apply_theme(theme)
+
+    def is_pane_shown(self, name: str) -> bool:
+        return not self.panes[name].isHidden()
+
+    def show_pane(self, name: str, shown: bool) -> None:
+        self.panes[name].setVisible(shown)
+        self.remembered.setValue(f"shown/{name}", shown)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.painted.emit()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.remembered.setValue("geometry", self.saveGeometry())
+        self.remembered.setValue("panes", self._splitter.saveState())
+        self.remembered.sync()
+        self.closed.emit()
+
+    def _follow_system(self) -> None:
+        apply_theme(self.theme)
+
+    def _split(self, panes: dict[str, QFrame]) -> QSplitter:
+        splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        for index, (name, pane) in enumerate(panes.items()):
+            pane.setMinimumWidth(PANES[name][1])
+            column(on=pane)
+            splitter.addWidget(pane)
+            splitter.setStretchFactor(index, name == "stage")
+        splitter.setSizes([usual for usual, _ in PANES.values()])
+        return splitter
+
+    def _restore(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(min(1440, room.width()), min(900, room.height()))
+        if geometry := self.remembered.value("geometry"):
+            self.restoreGeometry(geometry)
+        if panes := self.remembered.value("panes"):
+            self._splitter.restoreState(panes)
+        for name, pane in self.panes.items():
+            # On a very narrow screen the queue starts folded, so that the rest fits.
+            if not self.remembered.value(f"shown/{name}", name != "queue" or room.width() >= 1200, bool):
+                pane.hide()

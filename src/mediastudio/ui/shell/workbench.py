@@ -1,0 +1,81 @@
+"""Fills the window's panes and joins them to the studio."""
+
+import asyncio
+import importlib
+from contextlib import suppress
+
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.ui.create.workspace import CreateWorkspace
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.queue.panel import QueuePanel
+from mediastudio.ui.shell.connect_dialog import ConnectDialog
+from mediastudio.ui.shell.menu import build_menu
+from mediastudio.ui.shell.status_bar import StatusBar
+from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.layout import column
+
+REFRESH_SECONDS = 6 * 3600
+RETRY_SECONDS = 60
+
+
+class Workbench:
+    def __init__(self, window: MainWindow, link: Link) -> None:
+        self.window, self._link = window, link
+        self.create = CreateWorkspace(link, window.remembered, self.connect_account)
+        self.queue = QueuePanel(link, self.connect_account, self._usual_seconds)
+        self.status = StatusBar(link, self.connect_account)
+        self._refreshing = Slot(window)
+        parts = {"models": self.create.browser, "form": self.create.panel, "stage": self.create.stage}
+        for name, part in (parts | {"queue": self.queue}).items():
+            _fill(window.panes[name], part)
+        column(self.status, on=window.status)
+        self.queue.job_opened.connect(self.create.open_job)
+        self.queue.edit_requested.connect(self.create.reuse)
+        self.queue.counts_changed.connect(self.status.show_counts)
+        self.create.stage.job_shown.connect(self.queue.mark_shown)
+        self.menu = build_menu(window, self.create, self.queue, self.connect_account)
+
+    async def start(self) -> None:
+        """Returns once the form can be used. The rest follows."""
+        await self.create.start()
+        spawn(self._settle_in())
+
+    async def stop(self) -> None:
+        await self.create.stop()
+
+    def connect_account(self) -> None:
+        spawn(self._connect_account())
+
+    def _usual_seconds(self, model_id: str) -> float | None:
+        return self.create.browser.shelf.usual_seconds.get(model_id)
+
+    async def _settle_in(self) -> None:
+        studio = self._link.studio
+        jobs = await self.queue.start()
+        await self._link.run(studio.account.load_key())
+        await self._link.run(studio.jobs.carry_on())
+        await self.status.refresh_spend()
+        await asyncio.to_thread(importlib.import_module, "jsonschema")  # Before a model switch needs it.
+        self.create.show_latest(jobs)
+        self._refreshing.start(self._keep_catalog_fresh())
+
+    async def _connect_account(self) -> None:
+        await accepted(ConnectDialog(self.window, self._link))
+        self._refreshing.start(self._keep_catalog_fresh())
+
+    async def _keep_catalog_fresh(self) -> None:
+        while True:
+            wait = RETRY_SECONDS
+            with suppress(StudioError):  # The status bar shows the trouble, and the cache serves meanwhile.
+                await self._link.run(self._link.studio.models.refresh())
+                wait = REFRESH_SECONDS
+            await asyncio.sleep(wait)
+
+
+def _fill(pane: QWidget, part: QWidget) -> None:
+    layout = pane.layout()
+    assert layout is not None
+    layout.addWidget(part)

@@ -1,0 +1,28 @@
+"""Every colour in the window, as (dark, light). A test holds text to a contrast of 4.5:1."""
+
+TOKENS = {
+    "rail": ("#101114", "#ececf0"),
+    "window": ("#141518", "#ffffff"),
+    "panel": ("#1b1c21", "#f6f6f8"),
+    "field": ("#24262c", "#ffffff"),
+    "raised": ("#2c2e36", "#ffffff"),
+    "hover": ("#22242a", "#ededf1"),
+    "pressed": ("#373a44", "#ededf1"),
+    "selected": ("#26283a", "#e9e7fd"),
+    "line": ("#2a2c33", "#dcdde3"),
+    "field_line": ("#363943", "#cfd1d9"),
+    "card_line": ("#26282f", "#dcdde3"),
+    "track": ("#40434e", "#cfd1d9"),
+    "text": ("#e8e9ed", "#17181c"),
+    "muted": ("#9a9eaa", "#5d616d"),
+    "accent": ("#6b5cf0", "#5b4be0"),
+    "accent_hover": ("#6050e6", "#5040d0"),
+    "accent_text": ("#a79dff", "#5040d0"),
+    "on_accent": ("#ffffff", "#ffffff"),
+    "bar": ("#8f84ff", "#5b4be0"),
+    "good": ("#5fd3a0", "#0d7048"),
+    "good_fill": ("#17352a", "#dcf3e8"),
+    "warning": ("#f2bd5b", "#855700"),
+    "error": ("#ff8a8a", "#bb2d2d"),
+    "error_fill": ("#3a2024", "#fbe4e4"),
+}

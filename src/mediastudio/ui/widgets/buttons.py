@@ -1,0 +1,92 @@
+"""Buttons."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy
+
+from mediastudio.ui.theme.icons import draw_icon
+from mediastudio.ui.theme.theme import colour
+
+OnClick = Callable[[], object]
+
+
+def button(text: str, on_click: OnClick | None = None, role: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setProperty("role", role)
+    made.setAutoDefault(False)
+    made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    _wire(made, on_click)
+    return made
+
+
+def fill_rounded(painter: QPainter, rect: QRect, token: str, radius: float = 8) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour(token))
+    painter.drawRoundedRect(rect, radius, radius)
+
+
+def outline_rounded(painter: QPainter, rect: QRect, token: str, radius: float = 8) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(colour(token))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+
+
+class IconButton(QAbstractButton):
+    def __init__(self, icon: str, name: str, on_click: OnClick | None = None, side: int = 24) -> None:
+        super().__init__()
+        self.setFixedSize(side, side)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.set_icon(icon, name)
+        _wire(self, on_click)
+
+    def set_icon(self, icon: str, name: str) -> None:
+        self._icon = icon
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return self.size()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._paint_face(painter)
+            if self.hasFocus():
+                outline_rounded(painter, self.rect(), "accent_text", 6)
+
+    def _paint_face(self, painter: QPainter) -> None:
+        if self.isChecked() or self.underMouse():
+            fill_rounded(painter, self.rect(), "selected" if self.isChecked() else "pressed", 6)
+        token = "accent_text" if self.isChecked() else "text" if self.underMouse() else "muted"
+        draw_icon(painter, self.rect(), self._icon, token, 16 if self.width() < 32 else 20)
+
+
+class RoundButton(IconButton):
+    def _paint_face(self, painter: QPainter) -> None:
+        fill_rounded(painter, self.rect().adjusted(2, 2, -2, -2), "accent", self.width() / 2 - 2)
+        draw_icon(painter, self.rect(), self._icon, "on_accent", 14)
+
+
+class Switch(IconButton):
+    def __init__(self, name: str) -> None:
+        super().__init__("", name)
+        self.setToolTip("")
+        self.setCheckable(True)
+        self.setFixedSize(36, 22)
+
+    def _paint_face(self, painter: QPainter) -> None:
+        fill_rounded(
+            painter, self.rect().adjusted(2, 2, -2, -2), "accent" if self.isChecked() else "track", 9
+        )
+        fill_rounded(painter, QRect(18 if self.isChecked() else 4, 4, 14, 14), "on_accent", 7)
+
+
+def _wire(made: QAbstractButton, on_click: OnClick | None) -> None:
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the caret where the person was typing.
+    if on_click:
+        made.clicked.connect(lambda: on_click())

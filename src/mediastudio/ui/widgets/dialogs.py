@@ -1,0 +1,47 @@
+"""Dialogs and menus that can be awaited or left alone. `exec` would stall the asyncio loop."""
+
+import asyncio
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QWidget
+
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import column, row
+
+
+async def accepted(dialog: QDialog) -> bool:
+    """The dialog can still be read on return, and is deleted soon after."""
+    answer: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+    dialog.finished.connect(lambda code: None if answer.done() else answer.set_result(code))
+    dialog.open()
+    try:
+        return await answer == QDialog.DialogCode.Accepted
+    finally:
+        dialog.deleteLater()
+
+
+async def confirm(parent: QWidget, title: str, text: str, yes: str) -> bool:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(400)
+    buttons = row(None, button("Cancel", dialog.reject), button(yes, dialog.accept, "accent"))
+    column(Label(title, "title"), Paragraph(text), buttons, on=dialog, spacing=16, margins=20)
+    return await accepted(dialog)
+
+
+async def choose_file(parent: QWidget, title: str) -> Path | None:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return Path(dialog.selectedFiles()[0]) if await accepted(dialog) else None
+
+
+def new_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def pop_below(menu: QMenu, anchor: QWidget) -> None:
+    menu.popup(anchor.mapToGlobal(QPoint(0, anchor.height() + 2)))

@@ -1,0 +1,81 @@
+"""Qt's input widgets, mended for use in a long form."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QPlainTextEdit, QSlider, QStyle
+
+from mediastudio.catalog.validation import MAX_CHARACTERS
+from mediastudio.ui.theme.icons import draw_icon
+
+
+def line_edit(name: str, placeholder: str = "") -> QLineEdit:
+    edit = QLineEdit()
+    edit.setAccessibleName(name)
+    edit.setPlaceholderText(placeholder)
+    edit.setMaxLength(MAX_CHARACTERS + 1)  # Qt's own limit would cut a long paste without a word.
+    return edit
+
+
+class TextBox(QPlainTextEdit):
+    def __init__(self, name: str, role: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setProperty("role", role)
+        self.setTabChangesFocus(True)
+
+    def text(self) -> str:
+        return self.document().toRawText().replace("\u2029", "\n")  # toPlainText loses no-break spaces.
+
+
+class Combo(QComboBox):
+    def __init__(self, name: str, items: list[str], searchable: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(14)
+        self.addItems(items)
+        self._has_list_view = False
+        if searchable:
+            self._make_searchable()
+
+    def showPopup(self) -> None:
+        if (
+            not self._has_list_view
+        ):  # The style sheet reaches only a view of our own. Made late, as it is slow.
+            self._has_list_view = True
+            self.setView(QListView(uniformItemSizes=True))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling the form must not change what passes under the pointer.
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            draw_icon(painter, QRect(self.width() - 30, 0, 28, self.height()), "caret-down-bold", "muted", 12)
+
+    def _make_searchable(self) -> None:
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        completer = self.completer()
+        assert completer
+        completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+
+
+class Slider(QSlider):
+    def __init__(self, name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # Qt would step by a page towards the click. With the handle already there, it starts a drag.
+        x = round(event.position().x()) - 6
+        self.setSliderPosition(
+            QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, self.width() - 12)
+        )
+        super().mousePressEvent(event)

@@ -1,0 +1,50 @@
+"""A row with a thumbnail and two lines, which can be opened."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame
+
+from mediastudio.ui.link import Link
+from mediastudio.ui.widgets.labels import Line
+from mediastudio.ui.widgets.layout import column, row, styled
+from mediastudio.ui.widgets.thumbnail import Thumbnail
+
+
+class Openable(QFrame):
+    opened = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, "item")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.rect().contains(event.position().toPoint()):
+            self.opened.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.opened.emit()
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.focusNextPrevChild(event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Right))
+        else:
+            event.ignore()
+
+
+class Item(Openable):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self.thumbnail = Thumbnail(link, 44, 44)
+        self.title, self.detail = Line(), Line(role="muted")
+        self.second_line = row(self.detail, None, spacing=6)
+        words = column(None, self.title, self.second_line, None, spacing=2)
+        row(self.thumbnail, words, on=self, margins=4)
+
+    def set_words(self, title: str, detail: str) -> None:
+        self.title.setText(title)
+        self.detail.setText(detail)
+        self.setAccessibleName(f"{title}. {detail}")

@@ -1,0 +1,76 @@
+"""Messages that sit in the layout, beside what they are about."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from mediastudio.ui.theme.icons import draw_icon
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.layout import column, row, styled
+
+Offer = tuple[str, Callable[[], object]]  # A way forward: its words, and what it does.
+
+
+class _Message(QFrame):
+    def __init__(self, text_role: str, button_role: str) -> None:
+        super().__init__()
+        self.words = Paragraph(role=text_role)
+        self.offer_button = button("", self._take_offer, button_role)
+        self.offer_button.hide()
+        self._offer: Offer | None = None
+
+    def _set(self, text: str, offer: Offer | None) -> None:
+        self.words.say(text)
+        self._offer = offer
+        self.offer_button.setText(offer[0] if offer else "")
+        self.offer_button.setVisible(offer is not None)
+
+    def _take_offer(self) -> None:
+        if self._offer:
+            self._offer[1]()
+
+
+class Notice(_Message):
+    def __init__(self, role: str = "notice") -> None:
+        super().__init__("small", "link")
+        column(self.words, self.offer_button, on=styled(self, role), spacing=4, margins=(12, 10, 12, 10))
+        self.hide()
+
+    def say(self, text: str, offer: Offer | None = None) -> None:
+        self._set(text, offer)
+        self.setVisible(bool(text))
+
+
+class EmptyState(_Message):
+    """Fills a pane that has nothing else to show."""
+
+    def __init__(self) -> None:
+        super().__init__("muted", "")
+        self._icon = _Icon()
+        self.heading = Paragraph(role="heading")
+        for paragraph in (self.heading, self.words):
+            paragraph.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        offer = row(None, self.offer_button, None)
+        column(None, self._icon, self.heading, self.words, offer, None, on=self, margins=16)
+
+    def say(self, icon: str, heading: str, text: str = "", offer: Offer | None = None) -> None:
+        self._icon.name = icon
+        self._icon.update()
+        self.heading.say(heading)
+        self._set(text, offer)
+
+
+class _Icon(QWidget):
+    name = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(44)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.name:
+            with QPainter(self) as painter:
+                draw_icon(painter, self.rect(), self.name, "muted", 36)

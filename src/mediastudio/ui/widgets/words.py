@@ -1,0 +1,34 @@
+"""Times and sizes as the window says them."""
+
+from mediastudio.library.asset import Asset
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def span(seconds: float) -> str:
+    if seconds < 10:
+        return f"{round(max(seconds, 0.1), 1):g} s"
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def ago(seconds: float) -> str:
+    for length, unit in ((86_400, "d"), (3600, "h"), (60, "min")):
+        if seconds >= length:
+            return f"{int(seconds // length)} {unit} ago"
+    return "Just now"
+
+
+def measures(asset: Asset) -> str:
+    info = asset.info
+    parts = [
+        f"{info.width} × {info.height}" if info.width else "",
+        span(info.duration) if info.duration else "",
+    ]
+    size = f"{asset.size / 1e6:.1f} MB" if asset.size >= 1e5 else f"{max(1, round(asset.size / 1e3))} kB"
+    return " · ".join(filter(None, parts)) or size

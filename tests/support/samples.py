@@ -1,0 +1,45 @@
+"""Small real media files."""
+
+import functools
+import io
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from PIL import Image
+
+from mediastudio.media.video import write_video
+
+
+def picture(size=(320, 240), colour="teal", format="PNG", **options):
+    Image.new("RGB", size, colour).save(file := io.BytesIO(), format, **options)
+    return file.getvalue()
+
+
+def noise(size=(320, 240), seed=0):
+    """A PNG that does not compress, and in which any motion shows."""
+    pixels = np.random.default_rng(seed).integers(0, 256, (size[1], size[0], 3), np.uint8)
+    Image.fromarray(pixels).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def tone(seconds=1.0, rate=16_000, format="WAV", pitch=440):
+    wave = 0.5 * np.sin(2 * np.pi * pitch * np.arange(round(seconds * rate)) / rate)
+    soundfile.write(file := io.BytesIO(), wave, rate, format=format)
+    return file.getvalue()
+
+
+@functools.cache
+def clip(seconds=2, with_sound=True):
+    with tempfile.TemporaryDirectory() as folder:
+        sound, target = Path(folder, "tone.wav"), Path(folder, "clip.mp4")
+        sound.write_bytes(tone(seconds))
+        frames = (Image.new("RGB", (160, 120), (200, n * 4 % 256, 40)) for n in range(seconds * 10))
+        write_video(target, frames, 10, sound if with_sound else None)
+        return target.read_bytes()
+
+
+def saved(path, content):
+    path.write_bytes(content)
+    return path

@@ -1,0 +1,144 @@
+"""What the stand-in's tools do, and its ledger of charges."""
+
+import itertools
+import threading
+import time
+from dataclasses import dataclass, field
+
+import jsonschema
+
+from tests.support import samples
+
+PAGE = 100
+_ENDINGS = {"failed": "generation_failed", "canceled": "generation_canceled", "expired": "generation_expired"}
+
+
+class ToolError(Exception):
+    def __init__(self, code, message=""):
+        self.code, self.message = code, message or code
+
+
+@dataclass
+class RemoteJob:
+    id: str
+    model: dict
+    input: dict
+    key: str
+    due: float
+    ending: str = "succeeded"
+    status: str = "running"
+    files: list = field(default_factory=list)
+
+
+class Tools:
+    def __init__(self, models, origin):
+        self.models = {model["id"]: model for model in models}
+        self.jobs = {}
+        self.ledger = []  # Each job that was charged, as the service itself would tell it.
+        self.job_seconds = 0.0
+        self.next_ending = "succeeded"
+        self.lists_by_kind = True  # Off, the catalog can only be searched.
+        self._origin = origin
+        self._numbers = itertools.count(1)
+        self._changed = threading.Condition()
+        self._closed = False
+
+    def close(self):
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def finish_all(self):
+        with self._changed:
+            self.job_seconds = 0
+            for job in self.jobs.values():
+                job.due = 0
+                self._settle(job)
+            self._changed.notify_all()
+
+    def media__list_models(self, key, query="", kind="", category="", cursor="0"):
+        is_bare = not (query or kind or category)
+        rows = [
+            {name: value for name, value in model.items() if name != "input_schema"}
+            for model in self.models.values()
+            if (model.get("featured") if is_bare else query or self.lists_by_kind)
+            and not model.get("unlisted")
+            and query.lower() in model["name"].lower()
+            and kind in ("", model["kind"])
+            and category in ("", model["category"])
+        ]
+        end = int(cursor) + PAGE
+        return {"models": rows[int(cursor) : end], "next_cursor": str(end) if end < len(rows) else None}
+
+    def media__get_model(self, key, model):
+        if model not in self.models:
+            raise ToolError("unknown_model", f"No model {model}")
+        return self.models[model]
+
+    def media__generate(self, key, model, input, wait_seconds=45):
+        found = self.media__get_model(key, model)
+        if found["price"]["state"] != "priced":
+            raise ToolError("pricing_unavailable")
+        schema = found["input_schema"] | {"additionalProperties": False}
+        if error := next(jsonschema.Draft202012Validator(schema).iter_errors(input), None):
+            raise ToolError("invalid_input", error.message)
+        with self._changed:
+            job_id = f"job_remote{next(self._numbers)}"
+            due = time.monotonic() + self.job_seconds
+            self.jobs[job_id] = RemoteJob(job_id, found, input, key, due, self.next_ending)
+            self.next_ending = "succeeded"
+        if not wait_seconds:
+            return {"job_id": job_id, "status": "running", "model": model}
+        return self.media__get_result(key, job_id, wait_seconds)
+
+    def media__get_result(self, key, job_id, wait_seconds=0):
+        job, deadline = self._job(key, job_id), time.monotonic() + wait_seconds
+        with self._changed:
+            while self._settle(job) == "running" and time.monotonic() < deadline and not self._closed:
+                self._changed.wait(min(deadline, job.due) - time.monotonic())
+        if job.status in _ENDINGS:
+            raise ToolError(_ENDINGS[job.status], f"The supplier says: {job.status}")
+        result = {"job_id": job.id, "status": job.status, "model": job.model["id"]}
+        assets = [self._asset(job, number) for number in range(len(job.files))]
+        return result | {"kind": job.model["kind"], "assets": assets} if assets else result
+
+    def media__cancel(self, key, job_id):
+        job = self._job(key, job_id)
+        with self._changed:
+            if self._settle(job) == "running":
+                job.status = "canceled"
+                self._changed.notify_all()
+        return {"job_id": job.id, "status": job.status}
+
+    def _job(self, key, job_id):
+        """Each key stands for an organization of its own."""
+        if job_id not in self.jobs or self.jobs[job_id].key != key:
+            raise ToolError("job_not_found")
+        return self.jobs[job_id]
+
+    def _settle(self, job):
+        if job.status == "running" and time.monotonic() >= job.due:
+            job.status = job.ending
+            if job.status == "succeeded":
+                job.files = _make_files(job)
+                self.ledger.append(job)
+        return job.status
+
+    def _asset(self, job, number):
+        mime_type, content = job.files[number]
+        return {
+            "id": f"art_{job.id}_{number}",
+            "mimeType": mime_type,
+            "size": len(content),
+            "uri": f"{self._origin}/artifacts/{job.id}/{number}?signature=secret-signature",
+            "path": f"tmp/media/{job.id}/{number}",
+        }
+
+
+def _make_files(job):
+    if job.model["kind"] == "video":
+        return [("video/mp4", samples.clip())]
+    if job.model["kind"] == "audio":
+        return [("audio/mpeg", samples.tone(3, format="MP3"))]
+    seed = int(job.id.removeprefix("job_remote")) * 10
+    return [("image/png", samples.noise((64, 48), seed + n)) for n in range(job.input.get("num_images", 1))]
