@@ -105,7 +105,11 @@ class Handler(BaseHTTPRequestHandler):
 
     def send(self, status, body, content_type="application/json", headers=()):
         self.send_response(status)
-        for name, value in {"Content-Type": content_type, "Content-Length": len(body), **dict(headers)}.items():
+        for name, value in {
+            "Content-Type": content_type,
+            "Content-Length": len(body),
+            **dict(headers),
+        }.items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
@@ -113,13 +117,19 @@ class Handler(BaseHTTPRequestHandler):
 
 def http_error(status, code=None, **headers):
     """With no code, the edge's own page, which is not JSON."""
-    body = json.dumps({"error": {"type": "error", "code": code, "message": "No."}}) if code else "<h1>Oops</h1>"
+    body = (
+        json.dumps({"error": {"type": "error", "code": code, "message": "No."}}) if code else "<h1>Oops</h1>"
+    )
     named = {name.replace("_", "-"): value for name, value in headers.items()}
-    return lambda handler: handler.send(status, body.encode(), "application/json" if code else "text/html", named)
+    return lambda handler: handler.send(
+        status, body.encode(), "application/json" if code else "text/html", named
+    )
 
 
 def error_text(text):
-    return lambda handler: handler.reply(result={"isError": True, "content": [{"type": "text", "text": text}]})
+    return lambda handler: handler.reply(
+        result={"isError": True, "content": [{"type": "text", "text": text}]}
+    )
 
 
 def error_code(code):

@@ -7,7 +7,10 @@ UNPRICED, BY_COMPUTE, UNLISTED = "acme/unpriced", "acme/by-compute", "acme/unlis
 
 _RATES = {"image": (4, "image"), "video": (70, "second"), "audio": (22.5, "1,000 bytes")}
 _PROMPT = {"prompt": {"type": "string", "title": "Prompt"}}
-_SIZE = {"type": "object", "properties": {side: {"type": "integer", "default": 512} for side in ("width", "height")}}
+_SIZE = {
+    "type": "object",
+    "properties": {side: {"type": "integer", "default": 512} for side in ("width", "height")},
+}
 _PICTURE_FIELDS = _PROMPT | {
     "image_size": {
         "anyOf": [{"$ref": "#/$defs/Size"}, {"type": "string", "enum": ["square", "landscape_4_3"]}],
@@ -29,7 +32,14 @@ def _model(model_id, name, category, schema, **more):
     kind = category.rpartition("-")[2].replace("speech", "audio")
     rate, unit = _RATES.get(kind, (1, "call"))
     price = {"state": "priced", "credits_per_unit": rate, "unit": unit}
-    row = {"id": model_id, "name": name, "kind": kind, "category": category, "description": "", "price": price}
+    row = {
+        "id": model_id,
+        "name": name,
+        "kind": kind,
+        "category": category,
+        "description": "",
+        "price": price,
+    }
     return row | {"input_schema": schema} | more
 
 

@@ -1,5 +1,6 @@
 """Finding models by words, fast enough to run on every keystroke."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -13,6 +14,13 @@ def _fold(text: str) -> str:
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return _SEPARATORS.sub(" ", text.casefold())
+
+
+def _rank(query: str, terms: list[str], entry: tuple[Model, str, str]) -> tuple[int, ...]:
+    model, name, _ = entry
+    in_name = terms[0] in name and terms[-1] in name
+    is_favoured = model.featured or model.is_local
+    return model.id != query, not in_name, not name.startswith(terms[0]), not is_favoured, name.count(" ")
 
 
 class ModelIndex:
@@ -36,8 +44,7 @@ class ModelIndex:
         for term in terms:
             found = [entry for entry in found if term in entry[2]]
         if terms:
-            exact, phrase = query.strip(), " ".join(terms)
-            found.sort(key=lambda e: (e[0].id != exact, not e[1].startswith(phrase), terms[0] not in e[1]))
+            found.sort(key=functools.partial(_rank, query.strip(), terms))
         if others := set(suggested).difference(entry[0].id for entry in found):
             found = found + [entry for entry in allowed if entry[0].id in others]
         return [entry[0] for entry in found]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, func, select
+from sqlalchemy import Connection, Row, Select, func, literal_column, select
 
 from mediastudio.backends.models import Price
 from mediastudio.errors import Location, StudioError
@@ -48,7 +48,7 @@ class JobRecords:
     def inputs(self, job_id: str) -> dict[Location, Asset]:
         query = select(job_inputs.c.location, job_inputs.c.asset_id).where(job_inputs.c.job_id == job_id)
         with self._database.read() as db:
-            rows = db.execute(query).all()
+            rows = db.execute(query.order_by(literal_column("rowid"))).all()
         return {tuple(json.loads(location)): self._assets.get(asset_id) for location, asset_id in rows}
 
     def in_states(self, states: Collection[State] = UNFINISHED) -> list[Job]:

@@ -13,6 +13,7 @@ from mediastudio.media.images import open_image
 from mediastudio.media.info import MediaInfo
 
 _HEAD_BYTES = 4096
+_FOUR_BYTES_MATCH = 0.4  # In puremagic's scale. Fewer match by chance.
 _SOUND_TYPES = {
     "mov": "audio/mp4",
     "matroska": "audio/webm",
@@ -76,9 +77,11 @@ def _other_type(head: bytes) -> str:
         is_svg = head.lstrip().startswith((b"<svg", b"<?xml")) and b"<svg" in head
         return "image/svg+xml" if is_svg else "text/plain"
     try:
-        return str(puremagic.from_string(head, mime=True)) or "application/octet-stream"
+        guesses = puremagic.magic_string(head)
     except (puremagic.PureError, ValueError):
-        return "application/octet-stream"
+        guesses = []
+    sure = (guess.mime_type for guess in guesses if guess.mime_type and guess.confidence >= _FOUR_BYTES_MATCH)
+    return str(next(sure, "application/octet-stream"))
 
 
 def _is_text(head: bytes) -> bool:

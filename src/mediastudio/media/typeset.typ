@@ -44,7 +44,7 @@
 
 #context {
   let size = job.size * 1pt
-  while size > 2pt and not fits(size) { size *= 0.94 }
+  while size > 0.2pt and not fits(size) { size *= 0.94 }
   let height = (top: top, middle: horizon, bottom: bottom).at(job.anchor)
   place(height, compose(size, true))
 }

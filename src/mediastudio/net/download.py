@@ -52,7 +52,7 @@ class Downloader:
         try:
             async with asyncio.timeout(seconds), self._get(httpx.URL(url)) as response:
                 return await _save(response, target, limit, on_bytes)
-        except (httpx.InvalidURL, UnicodeError):
+        except (httpx.InvalidURL, ValueError):
             raise StudioError("url_refused", "That link is not a valid URL.") from None
         except (httpx.HTTPError, socket.gaierror, TimeoutError) as error:
             # The link itself stays out of the message: a signed one is a secret.

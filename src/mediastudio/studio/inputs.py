@@ -26,7 +26,9 @@ class Inputs:
         self, model: Model, form: Form, values: Values, base: Path | None
     ) -> tuple[Values, dict[Location, str]]:
         """The input to store, and the asset in each file field. Paths are taken only if there is a `base`."""
-        if problems := unsendable(values) or form.check(values := without_withheld(values)):
+        if not any(problem.location == () for problem in unsendable(values)):  # Or too deep to walk.
+            values = without_withheld(values)
+        if problems := form.check(values):
             raise InvalidInput(problems)
         used: dict[Location, str] = {}
         for file in form.files(values):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx2
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, OfflineModeIsEnabled
 from tqdm import tqdm
 
@@ -24,6 +24,8 @@ def model_file(repo: str, name: str, label: str, report: Report) -> Path:
         return found
     report(Progress(f"Downloading {label}"))
     try:
+        # The download would retry for half a minute before admitting that we are offline.
+        get_hf_file_metadata(hf_hub_url(repo, name))
         return Path(str(hf_hub_download(repo, name, tqdm_class=_reporting_bar(label, report))))
     except (EntryNotFoundError, HfHubHTTPError, OfflineModeIsEnabled, httpx2.HTTPError) as error:
         # The hub's client reports a refusal as a missing local file, with the reason as its cause.

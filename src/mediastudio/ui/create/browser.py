@@ -70,6 +70,8 @@ class ModelBrowser(QWidget):
 
     def mark_chosen(self, model_id: str) -> None:
         self.list.chosen_id = model_id
+        if (current := self.list.model_at(self.list.currentIndex())) and current.id != model_id:
+            self.list.setCurrentIndex(self.list.index_of(model_id))
         self.list.viewport().update()
 
     def focus_search(self) -> None:

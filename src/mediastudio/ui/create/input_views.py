@@ -53,7 +53,7 @@ class InputViews(QStackedWidget):
         if not self.shows_json:
             return self.view.values()
         text = self.json_box.text()
-        values = parse_json(text.strip() or "{}")
+        values = parse_json(text if text.strip() else "{}")
         if isinstance(values, dict | Unparsed):
             return values
         return unparsed(text, "The input must be one JSON object, in braces.")

@@ -40,7 +40,9 @@ class Stage(QWidget):
         self.preview = Preview(link, self.mime)
         self.keep_button = button("☆ Keep", self._with_asset(lambda asset: spawn(self._toggle_keep(asset))))
         self.use_button = button("Use as input ▾", self._with_asset(self.use_requested.emit))
-        self.reuse_button = button("Reuse settings", self._with_asset(lambda _: self.reuse_requested.emit(self.job)))
+        self.reuse_button = button(
+            "Reuse settings", self._with_asset(lambda _: self.reuse_requested.emit(self.job))
+        )
         self.export_button = button("Export", self._with_asset(lambda asset: spawn(self._export(asset))))
         self.strip = ResultsStrip(link, self.mime)
         self.strip.chosen.connect(functools.partial(self._open, play=True))

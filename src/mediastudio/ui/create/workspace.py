@@ -89,6 +89,8 @@ class CreateWorkspace(QObject):
             self.panel.notice.say(f"Cannot open {model_id}. {error.message}", ("Try again", again))
             return
         await self._show(model, fill)
+        if self.panel.form.prompt:
+            self.panel.focus_form()
         await self._save_draft()
         if cached and not model.is_local and self._studio.account.has_key:
             await self._bring_up_to_date(model)

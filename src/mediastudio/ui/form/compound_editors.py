@@ -155,6 +155,7 @@ class UnionEditor(Editor):
         )
         self.combo.setPlaceholderText("Choose" if self.field.required else "Not set")
         self.combo.currentIndexChanged.connect(self._on_chosen)
+        self.combo.activated.connect(self._emit_edited)  # Choosing the default on purpose counts too.
         self.setFocusProxy(self.combo)
         self._column = column(self.combo, on=self, spacing=6)
 

@@ -85,7 +85,8 @@ class NumberEditor(LineEditor):
         super()._build()
         low, high = self.field.bounds
         if low is not None and high is not None:
-            self.edit.setPlaceholderText(f"{low:,} to {high:,}")
+            span = f"{low:,} to {high:,}"
+            self.edit.setPlaceholderText(span if self.field.required else f"Automatic, or {span}")
 
     def value(self) -> Any:
         text = self.edit.text()

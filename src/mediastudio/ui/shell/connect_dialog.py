@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 from mediastudio.errors import StudioError
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.dialogs import fill_dialog
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Label, Paragraph
-from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.layout import restyle, row
 
 _OFFER = (
     "CoreSpeed adds over 1,000 paid models. Make a key at app.corespeed.io/keys and paste it here. "
@@ -23,8 +24,6 @@ class ConnectDialog(QDialog):
     def __init__(self, parent: QWidget, link: Link) -> None:
         super().__init__(parent)
         self._link, self._account, self._trying = link, link.studio.account, Slot(self)
-        self.setWindowTitle("CoreSpeed account")
-        self.setMinimumWidth(440)
         self.key = line_edit("API key", "Paste another key" if self._account.has_key else "sk-cs-…")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self.outcome = Paragraph()
@@ -33,8 +32,7 @@ class ConnectDialog(QDialog):
         self.close_button = button("Close", self.accept)
         forget = button("Disconnect", lambda: self._trying.start(self._disconnect()))
         buttons = row(forget, None, self.close_button, self.connect_button)
-        parts = (Label("Connect CoreSpeed", "title"), Paragraph(_OFFER), self.key, self.outcome, buttons)
-        column(*parts, on=self, spacing=12, margins=20)
+        fill_dialog(self, "Connect CoreSpeed", Paragraph(_OFFER), self.key, self.outcome, buttons)
         forget.setVisible(self._account.has_key)
 
     async def _connect(self) -> None:
@@ -48,6 +46,8 @@ class ConnectDialog(QDialog):
             self.accept()
         else:
             self._say(_NO_KEYRING, "warning")
+            self.connect_button.hide()
+            self.close_button.setDefault(True)
 
     async def _disconnect(self) -> None:
         await self._link.run(self._account.disconnect())
@@ -56,4 +56,3 @@ class ConnectDialog(QDialog):
     def _say(self, text: str, role: str) -> None:
         restyle(self.outcome, "role", role)
         self.outcome.say(text)
-        self.adjustSize()

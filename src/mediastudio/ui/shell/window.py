@@ -8,9 +8,10 @@ from mediastudio.folders import DataFolder
 from mediastudio.ui.shell.rail import Rail
 from mediastudio.ui.theme.theme import apply_theme
 from mediastudio.ui.widgets.layout import column, frame, row
+from mediastudio.ui.widgets.tab_order import order_tabs
 
 # Each pane's usual and least width.
-PANES = {"models": (264, 232), "form": (316, 280), "stage": (500, 380), "queue": (268, 236)}
+PANES = {"models": (264, 232), "form": (316, 272), "stage": (500, 380), "queue": (268, 236)}
 
 
 class MainWindow(QMainWindow):
@@ -52,6 +53,10 @@ class MainWindow(QMainWindow):
     def show_pane(self, name: str, shown: bool) -> None:
         self.panes[name].setVisible(shown)
         self.remembered.setValue(f"shown/{name}", shown)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(forwards)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.painted.emit()

@@ -4,11 +4,11 @@ import asyncio
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMenu, QWidget
 
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.labels import Label, Paragraph
-from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.layout import Item, column, row
 
 
 async def accepted(dialog: QDialog) -> bool:
@@ -24,11 +24,18 @@ async def accepted(dialog: QDialog) -> bool:
 
 async def confirm(parent: QWidget, title: str, text: str, yes: str) -> bool:
     dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setMinimumWidth(400)
     buttons = row(None, button("Cancel", dialog.reject), button(yes, dialog.accept, "accent"))
-    column(Label(title, "title"), Paragraph(text), buttons, on=dialog, spacing=16, margins=20)
+    fill_dialog(dialog, title, Paragraph(text), buttons)
     return await accepted(dialog)
+
+
+def fill_dialog(dialog: QDialog, title: str, *parts: Item) -> None:
+    """Gives it a set width, and the height that its words need at any time."""
+    dialog.setWindowTitle(title)
+    heading = Paragraph(title, "title")
+    heading.setFixedWidth(400)
+    layout = column(heading, *parts, on=dialog, spacing=14, margins=20)
+    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
 
 async def choose_file(parent: QWidget, title: str) -> Path | None:

@@ -1,8 +1,16 @@
 """Qt's input widgets, mended for use in a long form."""
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QPlainTextEdit, QSlider, QStyle
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSlider,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.ui.theme.icons import draw_icon
@@ -27,6 +35,11 @@ class TextBox(QPlainTextEdit):
         return self.document().toRawText().replace("\u2029", "\n")  # toPlainText loses no-break spaces.
 
 
+class _Roomy(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(80, 28)
+
+
 class Combo(QComboBox):
     def __init__(self, name: str, items: list[str], searchable: bool = False) -> None:
         super().__init__()
@@ -35,16 +48,12 @@ class Combo(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMaxVisibleItems(14)
         self.addItems(items)
-        self._has_list_view = False
         if searchable:
             self._make_searchable()
 
     def showPopup(self) -> None:
-        if (
-            not self._has_list_view
-        ):  # The style sheet reaches only a view of our own. Made late, as it is slow.
-            self._has_list_view = True
-            self.setView(QListView(uniformItemSizes=True))
+        if not isinstance(self.itemDelegate(), _Roomy):
+            self.setItemDelegate(_Roomy(self))  # Not sooner: it makes the popup, which is slow.
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -1,0 +1,177 @@
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+import soundfile
+
+from mediastudio.cli.main import run_command
+from mediastudio.studio.ownership import owned
+from tests.support import samples, standin
+from tests.support.driving import COMMAND, PAN_ZOOM, PIPER, TITLE, command, command_json, wait_until
+from tests.support.processes import workers_of
+from tests.support.shared import ROOT
+from tests.support.standin_models import ANIMATE, BY_COMPUTE, PICTURES, SPEECH, UNLISTED
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Runs a command in this process, and returns its JSON."""
+    monkeypatch.chdir(tmp_path)
+
+    def run_(*arguments, code=0):
+        assert run_command([*map(str, arguments), "--json"]) == code
+        printed = capsys.readouterr()
+        assert "Traceback" not in printed.err
+        return json.loads(printed.out)
+
+    return run_
+
+
+def test_the_run_script_speaks_into_the_callers_folder(tmp_path):
+    (tmp_path / "piper.py").write_text("raise SystemExit('shadowed')")
+    arguments = [ROOT / "scripts/run", "speak", "Hello there", "-o", "hello.wav"]
+    done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=True)
+    sound, rate = soundfile.read(tmp_path / "hello.wav")
+    assert done.stdout == "hello.wav\n" and 0.4 < len(sound) / rate < 2.5 and sound.std() > 0.03
+
+
+def test_speech_and_a_card_make_a_video(run, tmp_path):
+    (tmp_path / "script.txt").write_bytes("\ufeffHello.\r\n".encode())
+    speech = run("speak", "@script.txt", "-o", "speech.mp3")
+    assert speech["input"] == {"text": "Hello.\n"} and soundfile.info("speech.mp3").format == "MP3"
+    card = run("generate", TITLE, "text=a=b", "resolution=480p")["assets"][0]
+    video = run(
+        "generate", PAN_ZOOM, f"image_url={card['asset_id']}", "audio_url=speech.mp3", "resolution=480p"
+    )
+    assert (video["status"], video["kind"], video["assets"][0]["filename"]) == (
+        "succeeded",
+        "video",
+        "a-b.mp4",
+    )
+    assert [job["model"] for job in run("jobs")["jobs"]] == [PAN_ZOOM, TITLE, PIPER]
+
+
+def test_only_what_is_given_is_sent_and_several_results_fill_a_folder(run, service, tmp_path):
+    (tmp_path / "in.json").write_text('{"prompt": "from the file", "num_images": 3}')
+    size = 'image_size={"width": 64}'
+    result = run(
+        "generate", PICTURES, "prompt=123", size, "sync_mode=true", "--input", "in.json", "-o", "out"
+    )
+    [charge] = service.tools.ledger
+    assert charge.input == {"prompt": "123", "num_images": 3, "image_size": {"width": 64}}
+    assert [(tmp_path / path).read_bytes() for path in result["saved"]] == [file for _, file in charge.files]
+
+
+def test_hosted_speech_is_converted_to_sixteen_bit_wav(run, service):
+    run("speak", "Hello", "--model", SPEECH, "-o", "out.wav")
+    assert soundfile.info("out.wav").subtype == "PCM_16"
+
+
+@pytest.mark.parametrize(
+    "request_", [[ANIMATE, "duration=10"], [BY_COMPUTE]], ids=["700 credits", "no estimate"]
+)
+def test_a_costly_job_needs_a_yes(run, service, request_):
+    assert run("generate", *request_, "prompt=Go", code=1)["error"]["code"] == "confirmation_required"
+    assert run("jobs")["jobs"] == []
+    assert run("generate", *request_, "prompt=Go", "--yes")["status"] == "succeeded"
+
+
+@pytest.mark.parametrize("output", ["out.wav", "file/out.png"])
+def test_a_hopeless_output_is_refused_before_paying(run, service, tmp_path, output):
+    (tmp_path / "file").touch()
+    run("generate", PICTURES, "prompt=Go", "-o", output, code=1)
+    assert service.calls("media__generate") == []
+
+
+@pytest.mark.parametrize(
+    ("fault", "code"),
+    [(standin.drop, "outcome_unknown"), (standin.error_code("payment_required"), "payment_required")],
+)
+def test_a_job_that_needs_the_person_is_kept(run, service, fault, code):
+    service.fail("media__generate", fault)
+    result = run("generate", PICTURES, "prompt=Go", code=1)
+    assert (result["status"], result["error"]["code"]) == ("running", code)
+    assert run("jobs", "cancel", result["job_id"])["status"] == "canceled"
+    assert run("jobs", "retry", result["job_id"])["status"] == "succeeded"
+
+
+def test_models_lists_rates_and_works_offline(run, service):
+    assert [m["id"] for m in run("models", "--kind", "audio")["models"]] == [PIPER, SPEECH]
+    [found] = run("models", UNLISTED)["models"]
+    assert (
+        found["price"] == {"state": "priced", "credits_per_unit": 4, "unit": "image"}
+        and found["input_schema"]
+    )
+    service.__exit__()
+    assert [m["id"] for m in run("models", "acme speech")["models"]] == [SPEECH]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        (["frobnicate"], 2, "No such command"),
+        (["generate", TITLE, "text"], 2, "KEY=VALUE"),
+        (["generate", "local/nope"], 1, "The local ones are"),
+        (["generate", TITLE, "text=a", "colour=red"], 1, "colour: No such field"),
+        (["generate", PAN_ZOOM, "image_url=absent.png"], 1, "There is no file"),
+        (["generate", PAN_ZOOM, "image_url=" + "x" * 5000], 1, "There is no file"),
+        (["generate", PAN_ZOOM, "image_url=."], 1, "is a folder"),
+        (["generate", TITLE, "--input", "latin.txt"], 1, "not UTF-8"),
+        (["generate", PICTURES, "prompt=a"], 1, "CORESPEED_API_KEY"),
+        (["speak", "@absent.txt"], 1, "No such file"),
+        (["speak", ""], 1, "Cannot be empty"),
+        (["jobs", "cancel", "job_\x1b[2J"], 1, "There is no job"),
+        (["serve", "--port", "0"], 1, "no MCP endpoint"),
+    ],
+)
+def test_a_failure_is_one_plain_line(capsys, tmp_path, monkeypatch, arguments, code, words):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "latin.txt").write_bytes(b"caf\xe9")
+    assert run_command(arguments) == code
+    printed = capsys.readouterr()
+    assert printed.out == "" and words in printed.err and printed.err[:-1].isprintable()
+
+
+def test_ctrl_c_cancels_a_local_job(tmp_path):
+    picture = samples.saved(tmp_path / "a.png", samples.picture())
+    arguments = [*COMMAND, "generate", PAN_ZOOM, f"image_url={picture}", "duration=3600"]
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
+        wait_until(lambda: workers_of(process.pid))
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    assert [job["status"] for job in command_json("jobs", "--wait")["jobs"]] == ["canceled"]
+
+
+def test_one_process_owns_a_folder_and_doctor_still_works(folder):
+    with owned(folder):
+        for arguments in (["jobs"], []):
+            refusal = command(*arguments)
+            assert refusal.returncode == 1 and "Another Media Studio is using" in refusal.stderr
+        checks = command_json("doctor")["checks"]
+    assert [check["name"] for check in checks] == ["display", "sound", "models", "service", "data folder"]
+    assert all(check["fix"] for check in checks if check["status"] != "ok")
+
+
+def test_doctor_tries_the_key_with_a_free_call(run, service, monkeypatch):
+    monkeypatch.setenv("CORESPEED_API_KEY", "sk-cs-wrong")
+    assert "invalid_api_key" in run("doctor", code=1)["checks"][3]["detail"]
+    assert [request.name for request in service.requests] == ["media__list_models"]
+
+
+def test_the_window_says_why_it_cannot_open():
+    bad = command(env=os.environ | {"MEDIASTUDIO_ASSET_STORE_MODE": "s3"})
+    assert bad.returncode == 1 and "MEDIASTUDIO_ASSET_STORE_MODE" in bad.stderr
+    blind = {
+        k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    assert "no display" in command(env=blind).stderr
+
+
+def test_the_window_opens_and_leaves_cleanly_when_told_to(folder):
+    with subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True) as window:
+        wait_until(lambda: folder.log.exists() and "keyring" in folder.log.read_text())
+        window.terminate()
+        assert "Traceback" not in window.stderr.read()
+    assert window.returncode == 0 and folder.window_state.exists()

@@ -1,0 +1,67 @@
+"""The guard is tested with a fake resolver and a fake transport: no packet leaves this process."""
+
+import httpx
+import pytest
+
+from mediastudio.errors import StudioError
+from mediastudio.net.download import Downloader
+
+PUBLIC = "93.184.216.34"
+
+
+class Web:
+    def __init__(self, addresses, *responses):
+        self.requests, self._addresses, self._responses = [], addresses, list(responses)
+        self.downloader = Downloader(
+            "https://service.invalid/mcp", self._resolve, httpx.MockTransport(self._answer)
+        )
+
+    async def _resolve(self, host):
+        return self._addresses.get(host, [host])
+
+    def _answer(self, request):
+        self.requests.append(request)
+        return self._responses.pop(0)
+
+
+def redirect(location):
+    return httpx.Response(302, headers={"location": location})
+
+
+async def test_the_address_that_was_checked_is_the_one_used(tmp_path):
+    web = Web({"files.invalid": [PUBLIC]}, redirect("/b"), httpx.Response(200, content=b"bytes"))
+    await web.downloader.fetch("https://files.invalid/a", tmp_path / "file")
+    assert (tmp_path / "file").read_bytes() == b"bytes"
+    last = web.requests[-1]
+    assert str(last.url) == f"https://{PUBLIC}/b"
+    assert last.headers["host"] == last.extensions["sni_hostname"] == "files.invalid"
+
+
+@pytest.mark.parametrize(
+    "address", ["127.0.0.1", "10.0.0.1", "169.254.0.1", "::1", "::ffff:10.0.0.1", "224.0.0.1"]
+)
+async def test_a_private_address_is_refused_after_a_redirect_too(tmp_path, address):
+    web = Web(
+        {"files.invalid": [PUBLIC], "inner.invalid": [PUBLIC, address]}, redirect("https://inner.invalid/")
+    )
+    with pytest.raises(StudioError, match="not a public address"):
+        await web.downloader.fetch("https://files.invalid/a", tmp_path / "file")
+    assert len(web.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "url", ["http://files.invalid/", "http://service.invalid/", "file:///a", "https://", "https://[x"]
+)
+async def test_only_https_is_fetched(tmp_path, url):
+    web = Web({})
+    with pytest.raises(StudioError) as refusal:
+        await web.downloader.fetch(url, tmp_path / "file")
+    assert (refusal.value.code, web.requests) == ("url_refused", [])
+
+
+async def test_size_and_redirects_are_limited(tmp_path):
+    web = Web({}, httpx.Response(200, content=b"x" * 11), *(redirect("/again") for _ in range(6)))
+    with pytest.raises(StudioError, match="limit of 10 bytes"):
+        await web.downloader.fetch("https://service.invalid/a", tmp_path / "file", limit=10)
+    with pytest.raises(StudioError, match="too many times"):
+        await web.downloader.fetch("https://service.invalid/a", tmp_path / "file")

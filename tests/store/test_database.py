@@ -1,0 +1,75 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from mediastudio.errors import StudioError
+from mediastudio.store import database, migrate
+from mediastudio.store.database import REVISION, Database
+from mediastudio.store.notes import Notes
+from mediastudio.store.tables import metadata
+
+NEXT = f'''
+import sqlalchemy as sa
+from alembic import op
+revision, down_revision = "9000", "{REVISION}"
+def upgrade():
+    op.add_column("notes", sa.Column("extra", sa.Text))
+'''
+
+
+@pytest.fixture
+def path(tmp_path):
+    with closing(Database.open(tmp_path / "studio.db")) as opened:
+        Notes(opened).set("kept", 2**70)
+    return tmp_path / "studio.db"
+
+
+def add_migration(monkeypatch, tmp_path, source):
+    folder = shutil.copytree(migrate.MIGRATIONS, tmp_path / "migrations 100%")
+    (folder / "versions" / "9000_next.py").write_text(source)
+    monkeypatch.setattr(migrate, "MIGRATIONS", folder)
+    monkeypatch.setattr(database, "REVISION", "9000")
+
+
+def test_the_migrations_make_exactly_the_tables(path):
+    assert ScriptDirectory.from_config(migrate.alembic_config()).get_current_head() == REVISION
+    with closing(Database.open(path)) as opened, opened.read() as db:
+        assert compare_metadata(MigrationContext.configure(db), metadata) == []
+        assert db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+
+
+def test_a_migration_keeps_the_data_and_a_backup(path, monkeypatch, tmp_path):
+    add_migration(monkeypatch, tmp_path, NEXT)
+    with (
+        closing(Database.open(path)) as opened,
+        closing(Database(tmp_path / f"studio-{REVISION}.backup.db")) as old,
+    ):
+        assert (opened.revision(), old.revision()) == ("9000", REVISION)
+        assert Notes(opened).get("kept") == Notes(old).get("kept") == 2**70
+
+
+def test_a_failed_migration_changes_nothing(path, monkeypatch, tmp_path):
+    add_migration(monkeypatch, tmp_path, NEXT + "    raise RuntimeError('half-way')\n")
+    with pytest.raises(RuntimeError, match="half-way"):
+        Database.open(path)
+    with closing(sqlite3.connect(path)) as raw:
+        assert [column[1] for column in raw.execute("PRAGMA table_info(notes)")] == ["name", "value"]
+
+
+def test_a_newer_database_is_refused_by_name(path):
+    with closing(sqlite3.connect(path)) as raw, raw:
+        raw.execute("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(StudioError, match=r"studio\.db was written by a newer Media Studio \(format 9999\)"):
+        Database.open(path)
+
+
+def test_a_damaged_database_is_named_and_left_alone(tmp_path):
+    (path := tmp_path / "studio.db").write_bytes(b"not a database" * 100)
+    with pytest.raises(StudioError, match="file is not a database"):
+        Database.open(path)
+    assert path.read_bytes() == b"not a database" * 100

@@ -1,0 +1,117 @@
+"""The whole window, driven as a person would."""
+
+import asyncio
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from mediastudio.ui.link import Link
+from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.shell.workbench import Workbench
+
+PATIENCE = 90_000
+
+
+def finish(qtbot, work):
+    task = asyncio.ensure_future(work)
+    qtbot.waitUntil(task.done, timeout=PATIENCE)
+    return task.result()
+
+
+def drop(widget, mime, y=5):
+    none = Qt.KeyboardModifier.NoModifier
+    widget.dropEvent(
+        QDropEvent(QPointF(5, y), Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, none)
+    )
+
+
+def delete_pending():
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+class Desk:
+    def __init__(self, qtbot, folder):
+        self.qtbot = qtbot
+        self.window = MainWindow(folder)
+        self.window.show_and_paint()
+        self.window.activateWindow()
+        self.link = Link(folder)
+        finish(qtbot, self.link.opened())
+        self.bench = Workbench(self.window, self.link)
+        finish(qtbot, self.bench.start())
+        create = self.bench.create
+        self.browser, self.panel, self.stage = create.browser, create.panel, create.stage
+        self.queue, self.status, self.studio = self.bench.queue, self.bench.status, self.link.studio
+        self.wait(lambda: self.status.spend.text())
+
+    def close(self):
+        self.window.close()
+        finish(self.qtbot, self.bench.stop())
+        finish(self.qtbot, self.link.close())
+        self.window.deleteLater()
+        delete_pending()
+
+    def run(self, operation):
+        return finish(self.qtbot, self.link.run(operation))
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+        return condition()
+
+    def click(self, widget):
+        assert widget.isVisible() and widget.isEnabled()
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+    def press(self, keys):
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
+        self.qtbot.keySequence(self.window, keys)
+
+    def listed(self):
+        return [entry if isinstance(entry, str) else entry.id for entry in self.browser.list.rows.entries]
+
+    def choose(self, model_id):
+        models = self.browser.list
+        self.wait(lambda: model_id in self.listed())
+        models.scrollTo(index := models.index_of(model_id))
+        self.qtbot.mouseClick(
+            models.viewport(), Qt.MouseButton.LeftButton, pos=models.visualRect(index).center()
+        )
+        self.wait(lambda: self.panel.model.id == model_id)
+
+    def row(self, name):
+        return self.panel.inputs.view.row(name)
+
+    def type(self, name, text):
+        editor = self.row(name).editor
+        box = getattr(editor, "box", None) or editor.edit
+        box.selectAll()
+        self.qtbot.keyClicks(box, text)
+
+    def generate(self):
+        """Clicks Generate and returns the job that it made."""
+        with self.qtbot.waitSignal(self.panel.submitted, timeout=PATIENCE) as submitted:
+            self.click(self.panel.generate_button)
+        return submitted.args[0]
+
+    def result(self):
+        """Generates, and waits until the stage shows the outcome."""
+        job = self.generate()
+        self.wait(lambda: self.stage.job and self.stage.job.id == job.id and self.stage.job.is_finished)
+        return self.stage.job
+
+    def pick_from_menu(self, text):
+        menu = self.wait(QApplication.activePopupWidget)
+        [action] = [action for action in menu.actions() if action.text() == text]
+        self.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+
+    def answer(self, text):
+        dialog = self.wait(QApplication.activeModalWidget)
+        self.click(next(button for button in dialog.findChildren(QPushButton) if button.text() == text))
+
+    def playing(self):
+        """Waits until playback has really advanced."""
+        player = self.wait(lambda: self.stage.preview.player)
+        self.wait(lambda: player.is_playing and player.media.position() > 100)
+        return player

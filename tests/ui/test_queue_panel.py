@@ -1,0 +1,88 @@
+from PySide6.QtCore import QMimeData, Qt
+
+from mediastudio.jobs.job import State
+from mediastudio.ui.queue.cards import JOB_MIME
+from tests.support import standin
+from tests.support.driving import TITLE
+from tests.support.standin_models import PICTURES
+from tests.support.window import drop
+
+
+def start(desk, model, field, *prompts):
+    desk.choose(model)
+    jobs = []
+    for prompt in prompts:
+        desk.type(field, prompt)
+        jobs.append(desk.generate())
+    return jobs
+
+
+def order(desk):
+    return [card.job.prompt for card in sorted(desk.queue.cards.values(), key=lambda card: card.y())]
+
+
+def test_pause_reorder_cancel_and_retry(open_window, qtbot):
+    desk = open_window()
+    desk.click(desk.queue.pause_button)
+    a, b, c = start(desk, TITLE, "text", "a", "b", "c")
+    desk.wait(lambda: order(desk) == ["a", "b", "c"])
+    assert desk.status.counts.text() == "3 waiting"
+    desk.click(desk.queue.cards[c.id].front_button)
+    desk.wait(lambda: order(desk) == ["c", "a", "b"])
+    qtbot.keyClick(desk.queue.cards[a.id], Qt.Key.Key_Down, Qt.KeyboardModifier.ControlModifier)
+    desk.wait(lambda: order(desk) == ["c", "b", "a"])
+    mime = QMimeData()
+    mime.setData(JOB_MIME, b.id.encode())
+    drop(desk.queue, mime, y=0)
+    desk.wait(lambda: order(desk) == ["b", "c", "a"])
+    desk.type("text", "d")
+    desk.press("Ctrl+Shift+Return")
+    desk.wait(lambda: order(desk) == ["d", "b", "c", "a"])
+    desk.click(desk.queue.cards[b.id].cancel_button)
+    desk.click(desk.wait(lambda: desk.queue.rows.get(b.id)).offer)
+    desk.wait(lambda: order(desk) == ["d", "c", "a", "b"])
+
+    desk = open_window()
+    desk.wait(lambda: order(desk) == ["d", "c", "a", "b"])
+    assert desk.queue.pause_button.text() == "Resume"
+    desk.click(desk.queue.pause_button)
+    desk.wait(lambda: len(desk.queue.rows) == 4)
+    assert [job.prompt for job in desk.run(desk.studio.jobs.listing())] == ["b", "a", "c", "d"]
+
+
+def test_a_failure_says_why_and_that_it_was_free(service, open_window):
+    service.tools.next_ending = "failed"
+    desk = open_window()
+    [job] = start(desk, PICTURES, "prompt", "Hills")
+    row = desk.wait(lambda: desk.queue.rows.get(job.id))
+    assert (row.title.text(), row.detail.text()) == ("The supplier says: failed", "Not charged ·")
+    desk.type("prompt", "Something else")
+    desk.click(row.offer)
+    desk.wait(lambda: desk.panel.inputs.values() == job.input)
+
+
+def test_an_unknown_outcome_is_resent_only_after_a_warning(service, open_window):
+    service.fail("media__generate", standin.drop)
+    desk = open_window()
+    [job] = start(desk, PICTURES, "prompt", "Hills")
+    desk.wait(lambda: desk.status.counts.text() == "1 needs you")
+    card = desk.queue.cards[job.id]
+    assert "may have run and been charged" in card.status.text()
+    desk.click(card.resend_button)
+    desk.answer("Cancel")
+    assert desk.run(desk.studio.jobs.get(job.id)).state is State.UNKNOWN
+    desk.click(card.resend_button)
+    desk.answer("Send again")
+    desk.wait(lambda: job.id in desk.queue.rows)
+    assert len(service.calls("media__generate")) == 2
+
+
+def test_a_billing_hold_shows_one_banner_and_resumes_on_a_click(service, open_window):
+    service.fail("media__generate", standin.error_code("payment_required"))
+    desk = open_window()
+    start(desk, PICTURES, "prompt", "one", "two")
+    desk.wait(lambda: "billing hold" in desk.queue.banner.words.text())
+    assert len(service.calls("media__generate")) == 1
+    desk.click(desk.queue.banner.offer_button)
+    desk.wait(lambda: len(desk.queue.rows) == 2)
+    assert not desk.queue.banner.isVisible() and len(service.tools.ledger) == 2

@@ -1,0 +1,33 @@
+import re
+
+import pytest
+from PIL import ImageColor
+
+from mediastudio.ui.theme.tokens import TOKENS
+from tests.support.shared import ROOT
+
+SURFACES = ("rail", "window", "panel", "field", "raised", "hover", "selected")
+PAIRS = [
+    (ink, surface) for ink in ("text", "muted", "accent_text", "warning", "error") for surface in SURFACES
+]
+PAIRS += [("on_accent", "accent"), ("on_accent", "accent_hover"), ("good", "good_fill"), ("text", "pressed")]
+
+
+def luminance(colour):
+    channels = (level / 255 for level in ImageColor.getrgb(colour))
+    linear = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    return sum(weight * c for weight, c in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+
+@pytest.mark.parametrize("theme", [0, 1], ids=["dark", "light"])
+def test_text_has_enough_contrast(theme):
+    def contrast(pair):
+        darker, lighter = sorted(luminance(TOKENS[token][theme]) for token in pair)
+        return (lighter + 0.05) / (darker + 0.05)
+
+    assert [pair for pair in PAIRS if contrast(pair) < 4.5] == []
+
+
+def test_only_the_theme_names_colours():
+    files = [*(ROOT / "src/mediastudio/ui").rglob("*.py"), *(ROOT / "resources").rglob("*.qss")]
+    assert [file.name for file in files if re.search(r"#[0-9a-f]{6}\b", file.read_text())] == ["tokens.py"]
