@@ -38,9 +38,13 @@ def add_migration(monkeypatch, tmp_path, source):
 
 def test_the_migrations_make_exactly_the_tables(path):
     assert ScriptDirectory.from_config(migrate.alembic_config()).get_current_head() == REVISION
-    with closing(Database.open(path)) as opened, opened.read() as db:
-        assert compare_metadata(MigrationContext.configure(db), metadata) == []
-        assert db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+    with closing(Database.open(path)) as created, closing(Database(path.with_name("other.db"))) as migrated:
+        migrate.upgrade(migrated, None)
+        for opened in (created, migrated):
+            with opened.read() as db:
+                assert compare_metadata(MigrationContext.configure(db), metadata) == []
+                assert db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+            assert opened.revision() == REVISION
 
 
 def test_a_migration_keeps_the_data_and_a_backup(path, monkeypatch, tmp_path):

@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, create_engine, event, exc
 
 from mediastudio.errors import StudioError
+from mediastudio.store.tables import metadata
 
 # The newest migration. Knowing it spares an ordinary start the cost of importing Alembic.
 REVISION = "0001"
@@ -29,7 +30,9 @@ class Database:
         """Opens the database, creating or migrating it first if need be."""
         database = cls(path)
         try:
-            if (found := database.revision()) != REVISION:
+            if (found := database.revision()) is None:
+                database._create()
+            elif found != REVISION:
                 from mediastudio.store.migrate import upgrade
 
                 upgrade(database, found)
@@ -72,6 +75,13 @@ class Database:
             db.exec_driver_sql("BEGIN IMMEDIATE")
             yield db
             db.commit()
+
+    def _create(self) -> None:
+        """The same tables as all the migrations would make, as a test checks, without importing Alembic."""
+        with self.write() as db:
+            metadata.create_all(db, checkfirst=False)
+            db.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+            db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (REVISION,))
 
     def close(self) -> None:
         self._engine.dispose()

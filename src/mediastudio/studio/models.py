@@ -1,6 +1,9 @@
 """Operations on the catalog."""
 
+from contextlib import suppress
+
 from mediastudio.backends.models import Model, is_local
+from mediastudio.backends.protocol import Refused
 from mediastudio.catalog.catalog import Catalog
 from mediastudio.catalog.shelf import Shelf
 from mediastudio.jobs.history import History
@@ -25,7 +28,9 @@ class Models:
         """A model with its schema, if that takes no call to the service."""
         if not is_local(model_id):
             return self._catalog.cached(model_id)
-        return (await self._catalog.index()).by_id.get(model_id)
+        with suppress(Refused):  # A draft or an old job may name a model that is gone.
+            return await self._catalog.get(model_id)
+        return None
 
     async def get(self, model_id: str, fresh: bool = False) -> Model:
         """A model with its schema. `fresh` asks the service for today's rate even if the model is cached."""

@@ -1,5 +1,6 @@
 """Opening the window. It paints first, and everything else is imported after that."""
 
+import gc
 import sys
 
 from mediastudio.folders import DataFolder
@@ -7,6 +8,7 @@ from mediastudio.ui.diagnose import has_display
 
 
 def run_window() -> int:
+    gc.disable()  # Start-up makes many objects and little garbage. It is on again once the form is up.
     if not has_display():
         return _refuse("There is no display, so the window cannot open. `mediastudio --help` lists commands.")
     try:

@@ -45,12 +45,13 @@ class CreateWorkspace(QObject):
         link.announced.connect(self._on_event)
 
     async def start(self) -> None:
-        await self.browser.reload()
         last = await self._link.run(self._studio.drafts.last_model())
         # Only a model whose form is at hand: the first form never waits for the service.
         model = await self._link.run(self._studio.models.at_hand(last or FIRST_MODEL))
         await self._show(model or await self._link.run(self._studio.models.get(FIRST_MODEL)))
         self.panel.focus_form()
+        await self.browser.reload()
+        self._show_star()
         self.panel.history.prompts = await self._link.run(self._studio.jobs.prompts())
 
     async def stop(self) -> None:
@@ -104,7 +105,7 @@ class CreateWorkspace(QObject):
             values, summary = fill(form, values if isinstance(values, dict) else {}), ""
         self.panel.show_model(model, form, values)
         self.browser.mark_chosen(model.id)
-        self.panel.show_star(model.id in self.browser.shelf.starred)
+        self._show_star()
         if form.is_shapeless:
             summary += " This model's schema names no fields, so write its input as JSON."
         if _loses(draft, values, _example(model, form)):
@@ -145,6 +146,9 @@ class CreateWorkspace(QObject):
             await asyncio.sleep(pause)
         if model := self.panel.model:
             await self._link.run(self._studio.drafts.save(model.id, self.panel.inputs.values()))
+
+    def _show_star(self) -> None:
+        self.panel.show_star(self.panel.model is not None and self.panel.model.id in self.browser.shelf.starred)
 
     async def _toggle_star(self) -> None:
         if model := self.panel.model:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import signal
 import socket
@@ -26,7 +27,6 @@ READING_SECONDS = 8
 
 
 def run_until_closed(app: QApplication, window: MainWindow) -> int:
-    sys.setswitchinterval(0.001)  # Hands the interpreter back to the window sooner when the engine is busy.
     app.setQuitOnLastWindowClosed(False)  # The studio is closed first, which needs the loop.
     with qasync.QEventLoop(app) as loop, contextlib.ExitStack() as stack:
         asyncio.set_event_loop(loop)
@@ -49,6 +49,9 @@ async def _live(window: MainWindow) -> int:
     _report_faults(workbench.status.say)
     try:
         await workbench.start()
+        gc.freeze()
+        gc.enable()
+        sys.setswitchinterval(0.001)  # Hands the interpreter back sooner when the engine is busy.
         QApplication.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         if window.isVisible():
             await closed.wait()

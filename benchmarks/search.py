@@ -1,0 +1,46 @@
+"""A keystroke in the model search over 2,000 models, painted. The baseline is Qt's own filter and list."""
+
+import asyncio
+import functools
+import statistics
+
+from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt
+from PySide6.QtWidgets import QListView
+
+from benchmarks.harness import FRAME, Result, in_window, painted_milliseconds, stocked_folder
+
+QUERIES = ("flux schnell", "image to video", "e", "kling", "text speech", "zzz")
+
+
+def keystrokes():
+    """Each query typed out, then deleted."""
+    for query in QUERIES * 3:
+        yield from (query[:end] for end in (*range(1, len(query) + 1), *range(len(query) - 1, -1, -1)))
+
+
+async def timed(set_text):
+    times = []
+    for text in keystrokes():
+        times.append(painted_milliseconds(functools.partial(set_text, text)))
+        await asyncio.sleep(0.005)
+    return statistics.median(times), statistics.quantiles(times, n=100)[94]
+
+
+async def measure(workbench):
+    browser = workbench.create.browser
+    ours = await timed(browser.search.setText)
+    names = QStringListModel([f"{m.name} {m.id} {m.description}" for m in browser.shelf.index.models])
+    proxy = QSortFilterProxyModel(sourceModel=names, filterCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
+    view = QListView(uniformItemSizes=True)
+    view.setModel(proxy)
+    view.resize(browser.list.size())
+    view.show()
+    await asyncio.sleep(0.3)
+    plain = await timed(proxy.setFilterFixedString)
+    view.close()
+    labels = ("search_keystroke_median", "search_keystroke_p95")
+    return [Result(*figures, "ms", FRAME) for figures in zip(labels, ours, plain, strict=True)]
+
+
+def run(scratch):
+    return in_window(stocked_folder(scratch), measure)
