@@ -13,7 +13,7 @@ from tests.support.standin_models import ANIMATE, BY_COMPUTE, PICTURES, SPEECH, 
 def test_the_list_has_sections_and_filters(service, open_window, qtmodeltester):
     desk = open_window()
     desk.choose(SPEECH)
-    desk.press("Ctrl+D")
+    desk.press("Ctrl+B")
     desk.wait(lambda: desk.listed()[:2] == ["Starred", SPEECH])
     assert [entry for entry in desk.listed() if "/" not in entry][1:] == [
         "On this computer",

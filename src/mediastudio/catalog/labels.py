@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,11 +28,13 @@ def field_label(name: str, title: str, is_file: bool) -> str:
 
 
 def choice_labels(choices: Sequence[Any]) -> list[str]:
-    """One label for each choice. If tidying would make two alike, all are shown as JSON."""
+    """One label for each choice. Those that tidying would make alike are shown as JSON."""
     labels = [_choice_label(choice) for choice in choices]
-    if len(set(labels)) == len(labels):
-        return labels
-    return [json.dumps(choice, ensure_ascii=False) for choice in choices]
+    uses = Counter(labels)
+    return [
+        label if uses[label] == 1 else json.dumps(choice, ensure_ascii=False)
+        for choice, label in zip(choices, labels, strict=True)
+    ]
 
 
 def _choice_label(choice: Any) -> str:

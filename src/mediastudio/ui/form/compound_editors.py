@@ -112,7 +112,7 @@ class ListEditor(Editor):
 
     def _append(self) -> FieldRow:
         is_titled = self._item.kind is Kind.OBJECT
-        item = FieldRow(self._item, self.context, f"{len(self.items) + 1}" if is_titled else "")
+        item = FieldRow(self._item, self.context, "Item" if is_titled else "")
         item.edited.connect(self._emit_edited)
         remove = IconButton("minus-circle", f"Remove from {self.field.label}", lambda: self._remove(item))
         if isinstance(item.editor, FileEditor):
@@ -134,7 +134,7 @@ class ListEditor(Editor):
 
     def _renumber(self) -> None:
         for number, item in enumerate(self.items, 1):
-            item.label.setText(f"{self.field.label} · {number}")
+            item.label.setText(f"Item {number}")
         self.add_button.setHidden(
             len(self.items) >= min(self.field.schema.get("maxItems", 1e9), MOST_SHOWN_ITEMS)
         )

@@ -12,6 +12,7 @@ from mediastudio.ui.queue.panel import QueuePanel
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.theme.theme import THEMES
 
+# On Linux, text boxes keep Ctrl+D, Ctrl+E, Ctrl+K, Ctrl+U and Ctrl+Shift+U for themselves.
 Command = tuple[str, Callable[[], object], *tuple[str, ...]]  # Its words, its work, and its keys.
 
 
@@ -37,28 +38,28 @@ def build_menu(
     add(
         menu.addMenu("&Create"),
         ("Go to the &form", panel.focus_form, "Ctrl+1"),
-        ("Find a &model", find_model, "Ctrl+F", "Ctrl+K"),
+        ("Find a &model", find_model, "Ctrl+F"),
         ("&Generate", panel.generate, "Ctrl+Return", "Ctrl+Enter"),
         ("Generate &next", lambda: panel.generate(front=True), "Ctrl+Shift+Return", "Ctrl+Shift+Enter"),
         ("&Earlier prompt", lambda: panel.step_history(1), "Alt+Up"),
         ("&Later prompt", lambda: panel.step_history(-1), "Alt+Down"),
         ("Show or hide &JSON", panel.json_button.click, "Ctrl+J"),
-        ("&Star or unstar the model", panel.star_button.click, "Ctrl+D"),
+        ("&Star or unstar the model", panel.star_button.click, "Ctrl+B"),
     )
     add(
         menu.addMenu("&Result"),
         ("&Play or pause", stage.toggle_playback, "Ctrl+Space"),
         ("&Keep", stage.keep_button.click, "Ctrl+S"),
-        ("&Use as input…", stage.use_button.click, "Ctrl+U"),
+        ("&Use as input…", stage.use_button.click, "Ctrl+I"),
         ("&Reuse settings", stage.reuse_button.click, "Ctrl+R"),
-        ("&Export…", stage.export_button.click, "Ctrl+E"),
+        ("&Export…", stage.export_button.click, "Ctrl+Shift+E"),
         ("&Copy the file", stage.copy_file, "Ctrl+Shift+C"),
     )
     view = menu.addMenu("&View")
     add(
         view,
         ("Show or hide &models", lambda: toggle("models"), "Ctrl+Shift+M"),
-        ("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+U"),
+        ("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+J"),
     )
     view.addSeparator()
     themes = QActionGroup(view)
