@@ -25,7 +25,7 @@ def _within(default: Any, **bounds: int) -> Any:
 class Settings:
     service_url: str = "https://api.corespeed.io/mcp"
     hosted_parallel_jobs: int = _within(4, ge=1, le=32)
-    confirm_above_credits: Decimal = _within(Decimal(500), ge=0)
+    confirm_above_credits: Decimal = dataclasses.field(default=Decimal(500), metadata={"ge": 0})
     worker_idle_seconds: float = _within(300.0, gt=0)
     asset_store_mode: Literal["auto", "data_url", "local"] = "auto"
     asset_store_auto_threshold_bytes: int = _within(MIB, ge=0, le=DATABASE_ASSET_LIMIT)

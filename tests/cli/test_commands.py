@@ -78,10 +78,10 @@ def test_a_costly_job_needs_a_yes(run, service, request_):
     assert run("generate", *request_, "prompt=Go", "--yes")["status"] == "succeeded"
 
 
-@pytest.mark.parametrize("output", ["out.wav", "file/out.png"])
+@pytest.mark.parametrize("output", [["out.wav"], ["file/out.png"], ["file", "num_images=2"]])
 def test_a_hopeless_output_is_refused_before_paying(run, service, tmp_path, output):
     (tmp_path / "file").touch()
-    run("generate", PICTURES, "prompt=Go", "-o", output, code=1)
+    run("generate", PICTURES, "prompt=Go", "-o", *output, code=1)
     assert service.calls("media__generate") == []
 
 
@@ -121,6 +121,8 @@ def test_models_lists_rates_and_works_offline(run, service):
         (["generate", TITLE, "--input", "latin.txt"], 1, "not UTF-8"),
         (["generate", PICTURES, "prompt=a"], 1, "CORESPEED_API_KEY"),
         (["speak", "@absent.txt"], 1, "No such file"),
+        (["generate", "title-card"], 1, f"Did you mean {TITLE}?"),
+        (["speak", "Hi", "-o", "a.m4a"], 1, "Cannot save audio as .m4a. Use .wav"),
         (["speak", ""], 1, "Cannot be empty"),
         (["jobs", "cancel", "job_\x1b[2J"], 1, "There is no job"),
         (["serve", "--port", "0"], 1, "no MCP endpoint"),

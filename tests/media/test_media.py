@@ -8,7 +8,7 @@ from PIL import Image
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import waveform
 from mediastudio.media.convert import convert
-from mediastudio.media.images import load_image
+from mediastudio.media.images import flatten, load_image
 from mediastudio.media.probe import probe
 from mediastudio.media.typeset import Paragraph, typeset
 from tests.support import samples
@@ -123,3 +123,15 @@ def test_markup_is_set_as_typed():
 def test_a_letter_that_no_font_has_is_named():
     with pytest.raises(StudioError, match="No font on this computer has “\U00018d00”"):
         ink("Hello \U00018d00")
+
+
+@pytest.mark.parametrize(("logo", "ground"), [("black", 255), ("white", 0)])
+def test_a_transparent_logo_gets_a_ground_that_shows_it(logo, ground):
+    picture = Image.new("RGBA", (10, 10))
+    picture.paste(logo, (4, 4, 6, 6))
+    assert flatten(picture).getpixel((0, 0)) == (ground,) * 3
+
+
+def test_a_long_word_is_made_smaller_and_not_broken():
+    top, bottom = extent(ink("Donaudampfschifffahrtsgesellschaftskapitaensmuetze"), 1)
+    assert bottom - top < 60

@@ -234,3 +234,32 @@ def test_every_control_has_a_name_and_tab_follows_the_layout(service, open_windo
         stops.append(QApplication.focusWidget().accessibleName())
         qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
     assert stops == ["Prompt", "Image size", "Number of images", "Number of images", "Seed"]
+
+
+def test_space_on_a_filled_file_field_plays_and_keeps_the_file(service, open_window, qtbot):
+    desk = open_window()
+    desk.choose(SPEECH)
+    desk.type("text", "Hello")
+    sound = desk.result().assets[0]
+    player = desk.playing()
+    desk.click(desk.stage.use_button)
+    desk.pick_from_menu("Audiogram: Sound")
+    desk.wait(lambda: desk.panel.inputs.values().get("audio_url"))
+    desk.press("Ctrl+1")
+    was_playing = player.is_playing
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
+    assert player.is_playing != was_playing and desk.row("audio_url").value() == sound.id
+
+
+def test_the_stage_is_whole_at_1280_by_720(service, open_window):
+    desk = open_window()
+    desk.window.resize(1280, 690)
+    desk.choose(PICTURES)
+    desk.type("prompt", "Hills")
+    desk.row("num_images").enter(4)
+    desk.result()
+    tiles = list(desk.stage.strip.tiles.values())
+    desk.wait(lambda: tiles[-1].x() > tiles[0].x())
+    assert (desk.window.width(), desk.window.height()) == (1280, 690)
+    assert desk.stage.reuse_button.width() >= desk.stage.reuse_button.sizeHint().width()
+    assert tiles[-1].visibleRegion().boundingRect().width() == tiles[-1].width()

@@ -27,7 +27,16 @@ _COMMON_NAMES = {
     "voice",
     "voice_id",
 }
-_COMMON_NAMES |= {"resolution", "speed", "motion", "palette", "title", "subtitle", "captions"}
+_COMMON_NAMES |= {
+    "resolution",
+    "speed",
+    "motion",
+    "palette",
+    "title",
+    "subtitle",
+    "captions",
+    "voice_setting",
+}
 _KINDS_BY_TYPE = {
     bool: (Kind.BOOLEAN,),
     int: (Kind.INTEGER, Kind.NUMBER),

@@ -3,6 +3,7 @@
 import functools
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 from mediastudio.backends.models import Model
@@ -29,6 +30,7 @@ class ModelIndex:
             models, key=lambda model: (not model.is_local, not model.featured, model.name.lower())
         )
         self.by_id = {model.id: model for model in self.models}
+        self.shared_names = {name for name, uses in Counter(m.name for m in self.models).items() if uses > 1}
         self._entries = [self._entry(model) for model in self.models]
 
     def search(

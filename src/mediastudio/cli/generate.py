@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mediastudio.backends.models import Model
 from mediastudio.catalog.fields import Kind
-from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.form import COUNT_NAMES, Form, Values
 from mediastudio.catalog.parsing import parse_json, parse_text
 from mediastudio.catalog.schema import is_withheld
 from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed
@@ -78,9 +79,9 @@ def _run(
 ) -> None:
     async def work(studio: "Studio") -> None:
         model = await studio.models.get(model_id, fresh=True)
-        if output:
-            _check_output(output, model.kind)
         values = values_for(Form(model.input_schema or {}))
+        if output:
+            _check_output(output, model, several=any(values.get(name, 1) != 1 for name in COUNT_NAMES))
         if withheld := [name for name in values if is_withheld(name)]:
             tell(f"Not sending {', '.join(withheld)}: the service decides that.")
         quote = await studio.jobs.quote(model_id, values, paths_from=Path.cwd())
@@ -151,19 +152,17 @@ def _is_folder(output: str) -> bool:
     return output.endswith(("/", os.sep)) or Path(output).expanduser().is_dir()
 
 
-def _check_output(output: str, kind: str) -> None:
+def _check_output(output: str, model: Model, several: bool) -> None:
     """Refuses now what would otherwise fail after the work is done and paid for."""
     path = Path(output).expanduser().absolute()
-    nearest = next(
-        folder for folder in (path if _is_folder(output) else path.parent, *path.parents) if folder.exists()
-    )
+    is_folder = several or _is_folder(output)
+    nearest = next(place for place in (path if is_folder else path.parent, *path.parents) if place.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise StudioError(
-            "file_error", f"Cannot write {output}: {nearest} is not a folder that can be written."
-        )
-    native = [suffix for mime, suffixes in EXTENSIONS.items() if mime.startswith(kind) for suffix in suffixes]
-    if kind and not _is_folder(output) and path.suffix.lower() not in ("", *native):
-        check_format(kind, path.suffix)
+        raise StudioError("file_error", f"Cannot write in {nearest}: it is not a folder, or is read-only.")
+    # A hosted model may make a format that we cannot, such as SVG.
+    its_own = [e for mime, ends in EXTENSIONS.items() if mime.startswith(model.kind) for e in ends]
+    if model.kind and not is_folder and path.suffix.lower() not in ("", *([] if model.is_local else its_own)):
+        check_format(model.kind, path.suffix)
 
 
 def _confirm(quote: "Quote") -> None:

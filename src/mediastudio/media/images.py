@@ -38,10 +38,13 @@ def load_image(path: Path, longest_side: int | None = None) -> Image.Image:
     return image
 
 
-def flatten(image: Image.Image, backdrop: str = "black") -> Image.Image:
-    """An RGB picture, with `backdrop` showing through any transparency."""
+def flatten(image: Image.Image, backdrop: str | None = None) -> Image.Image:
+    """An RGB picture. Transparency shows `backdrop`, or else whichever of black and white contrasts."""
     if image.mode != "RGBA":
         return image
+    if backdrop is None:
+        levels = image.convert("L").histogram(image.getchannel("A"))
+        backdrop = "white" if sum(levels[:128]) > sum(levels[128:]) else "black"
     return Image.alpha_composite(Image.new("RGBA", image.size, backdrop), image).convert("RGB")
 
 

@@ -25,7 +25,7 @@ _LANGUAGES = (("ja", "[\u3040-\u30ff]"), ("ko", "[\uac00-\ud7af]"), ("zh", "[\u3
 _NOTO_REGIONS = {"ja": "JP", "ko": "KR", "zh": "SC"}
 # Thai, Lao, Myanmar, Khmer, Chinese and Japanese break between letters, so they have no unbreakable words.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
-_LONGEST_WORD = 30
+_LONGEST_WORD = 80
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,12 @@ def typeset(
 def _describe(paragraph: Paragraph) -> dict[str, Any]:
     lines = [" ".join(line.split()) for line in paragraph.text.strip().splitlines()]
     text = "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", "", line) for line in lines)
-    # Zero-width spaces let a very long word, such as an address, wrap rather than shrink everything.
-    text = re.sub(rf"([!-~]{{{_LONGEST_WORD}}})(?=[!-~])", "\\1\u200b", text)
+    # Zero-width spaces let a run that is no word at all wrap, rather than shrink everything.
+    text = re.sub(rf"[!-~]{{{_LONGEST_WORD},}}", lambda run: "\u200b".join(run[0]), text)
     directions = (unicodedata.bidirectional(letter) for letter in text)
     return {
         "text": text,
-        "words": sorted(set(re.findall(f"[^\\s\u200b{_UNSPACED}]+", text)), key=lambda w: (len(w), w))[-8:],
+        "words": sorted(set(re.findall(f"[^\\s\u200b/{_UNSPACED}]+", text)), key=lambda w: (len(w), w))[-8:],
         "rtl": next((d for d in directions if d in ("L", "R", "AL")), "L") != "L",
         "lang": _language(text) or "en",
         # Scripts past Latin, Greek and Cyrillic stack marks above and below, or fill the whole line.

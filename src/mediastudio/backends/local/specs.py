@@ -75,6 +75,9 @@ _PALETTE = _choice("Colours", list(PALETTES))
 _RESOLUTION = _choice("Resolution", ["1080p", "720p", "480p", "2160p"], "The length of the shorter side.")
 _FONT = _choice("Typeface", ["sans", "serif", "mono"], "Letters that it lacks come from the system's fonts.")
 _VOICE = {"type": "string", "examples": _SUGGESTED_VOICES}
+_TURNS = (
+    "Add a voice for each speaker. In the text, open each turn with <|speaker:0|>, <|speaker:1|> and so on."
+)
 
 _ALL = [
     _local(
@@ -85,7 +88,7 @@ _ALL = [
         "Fast speech in over 40 languages. A voice downloads on first use.",
         text=_text(
             "Text",
-            "What to say. In a dialogue, open each turn with <|speaker:0|>, <|speaker:1|> and so on.",
+            "What to say.",
             1_000_000,
             examples=["Welcome to Media Studio. Everything you hear was made on this computer."],
             **_NOT_BLANK,
@@ -96,7 +99,14 @@ _ALL = [
             "default": DEFAULT_VOICE,
             "anyOf": [
                 _VOICE | {"title": "One voice"},
-                {"type": "array", "title": "Dialogue", "items": _VOICE, "minItems": 1, "maxItems": 16},
+                {
+                    "type": "array",
+                    "title": "Dialogue",
+                    "description": _TURNS,
+                    "items": _VOICE,
+                    "minItems": 1,
+                    "maxItems": 16,
+                },
             ],
         },
         speed=_number("Speed", "1 is the voice's own pace.", 0.5, 2, default=1),
@@ -129,7 +139,7 @@ _ALL = [
         image_url=_file("Picture", "image", "The still to move over."),
         audio_url=_file("Sound", "audio", "Narration or music."),
         motion=_choice("Motion", ["zoom_in", "zoom_out", "pan_left", "pan_right", "pan_up", "pan_down"]),
-        duration=_number("Duration", "In seconds. Left empty, the length of the sound, or 5.", 0.1, 14_400),
+        duration=_number("Duration in seconds", "Left empty, the length of the sound, or 5.", 0.1, 14_400),
         aspect_ratio=_choice("Shape", ["auto", *ASPECT_RATIOS], "Auto follows the picture."),
         resolution=_RESOLUTION,
         zoom=_number("Zoom", "How much closer the closest frame is.", 1, 2, default=1.15),

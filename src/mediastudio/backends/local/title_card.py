@@ -9,7 +9,7 @@ from PIL import Image, ImageEnhance, ImageOps
 from mediastudio.backends.local.canvas import Size, frame_size, gradient, ink
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
-from mediastudio.media.images import flatten, load_image
+from mediastudio.media.images import load_image
 from mediastudio.media.typeset import Paragraph, typeset
 
 # Wide enough that the title survives the default zoom of pan-zoom.
@@ -24,11 +24,11 @@ def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
     report(Progress("Setting the type"))
     size = frame_size(values["aspect_ratio"], values["resolution"])
     lettering = _lettering(values, size)
+    card = gradient(values["palette"], size)
     if values["image_url"]:
-        picture = ImageOps.fit(flatten(load_image(Path(values["image_url"]))), size, Image.Resampling.LANCZOS)
-        card = _shade(picture, lettering)
-    else:
-        card = gradient(values["palette"], size)
+        picture = ImageOps.fit(load_image(Path(values["image_url"])), size, Image.Resampling.LANCZOS)
+        card.paste(picture, mask=picture if picture.mode == "RGBA" else None)
+        card = _shade(card, lettering)
     card.paste(lettering, mask=lettering)
     target = folder / "title.png"
     card.save(target, compress_level=3)

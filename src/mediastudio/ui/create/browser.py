@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from mediastudio.backends.models import KINDS
 from mediastudio.catalog.labels import words
-from mediastudio.catalog.search import ModelIndex
 from mediastudio.catalog.shelf import Shelf
 from mediastudio.errors import StudioError
 from mediastudio.studio.events import CatalogChanged, Connection, ConnectionChanged, Event, JobChanged
@@ -33,7 +32,6 @@ class ModelBrowser(QWidget):
     def __init__(self, link: Link, connect_account: Callable[[], None]) -> None:
         super().__init__()
         self._link, self._connect_account = link, connect_account
-        self.shelf = Shelf(ModelIndex([]))
         self._kind = self._category = self._trouble = ""
         self._suggested: list[str] = []
         self._connection = Connection.NO_KEY
@@ -57,11 +55,15 @@ class ModelBrowser(QWidget):
         self.empty.hide()
         link.announced.connect(self._on_event)
 
+    @property
+    def shelf(self) -> Shelf:
+        return self.list.shelf
+
     async def reload(self) -> None:
         self.show_shelf(await self._link.run(self._link.studio.models.shelf()))
 
     def show_shelf(self, shelf: Shelf) -> None:
-        self.shelf, self.list.usual_seconds = shelf, shelf.usual_seconds
+        self.list.shelf = shelf
         place, current = self.list.verticalScrollBar().value(), self.list.model_at(self.list.currentIndex())
         self._show()
         if current:

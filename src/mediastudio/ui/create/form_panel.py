@@ -124,7 +124,8 @@ class FormPanel(QWidget):
             await self._submit(model, values, front)
         except InvalidInput as error:
             unplaced = self.inputs.show_problems(error.problems) if self.model is model else error.problems
-            self.error.say("\n".join(str(problem) for problem in unplaced[:5]))
+            way = ["Mend this in the JSON view (Ctrl+J)."] if unplaced and not self.inputs.shows_json else []
+            self.error.say("\n".join([*map(str, unplaced[:5]), *way]))
         except StudioError as error:
             self.error.say(error.message)
         finally:
@@ -168,6 +169,7 @@ class FormPanel(QWidget):
     def _toggle_json(self) -> None:
         self.inputs.show_json(self.json_button.isChecked())
         self.json_button.setChecked(self.inputs.shows_json)
+        self.focus_form()
         values = self.inputs.values()
         self.error.say(values.reason if isinstance(values, Unparsed) else "")
 

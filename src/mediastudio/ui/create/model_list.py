@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from mediastudio.backends.models import Model
 from mediastudio.catalog.labels import words
 from mediastudio.catalog.money import rate_text
+from mediastudio.catalog.search import ModelIndex
+from mediastudio.catalog.shelf import Shelf
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded
 from mediastudio.ui.widgets.labels import tooltip
@@ -52,7 +54,7 @@ class ModelList(QTableView):
         super().__init__()
         self.rows = ModelRows()
         self.chosen_id = ""
-        self.usual_seconds: dict[str, float | None] = {}
+        self.shelf = Shelf(ModelIndex([]))
         self._headings: list[int] = []
         self.setModel(self.rows)
         self.setItemDelegate(_RowPainter(self))
@@ -116,7 +118,9 @@ class _RowPainter(QStyledItemDelegate):
         _write(painter, first_line.adjusted(0, 0, -rate_width - 8, 0), entry.name, "text")
 
     def _detail(self, model: Model) -> str:
-        usual = self._view.usual_seconds.get(model.id)
+        if model.name in self._view.shelf.index.shared_names:
+            return model.id.split("/", 2)[-1] if model.id.count("/") > 2 else model.id.partition("/")[2]
+        usual = self._view.shelf.usual_seconds.get(model.id)
         return words(model.category or model.kind) + (f" · your runs: {span(usual)}" if usual else "")
 
 

@@ -27,7 +27,7 @@ class ResultsStrip(QWidget):
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         row(area, on=self)
-        self.setFixedHeight(96)
+        self.setFixedHeight(82)
         self.hide()
 
     def show_assets(self, assets: Sequence[Asset]) -> None:
@@ -38,7 +38,7 @@ class ResultsStrip(QWidget):
             tile.setAccessibleName(asset.filename)
             tile.opened.connect(functools.partial(self.chosen.emit, asset))
             DragSource(tile, functools.partial(self._mime, asset))
-            row(thumbnail := Thumbnail(self._link, 104, 78), on=tile, margins=2)
+            row(thumbnail := Thumbnail(self._link, 86, 66), on=tile, margins=2)
             thumbnail.show_asset(asset)
             self._line.addWidget(tile, alignment=Qt.AlignmentFlag.AlignTop)
         self.setVisible(bool(self.tiles))

@@ -90,8 +90,7 @@ class CreateWorkspace(QObject):
             self.panel.notice.say(f"Cannot open {model_id}. {error.message}", ("Try again", again))
             return
         await self._show(model, fill)
-        if self.panel.form.prompt:
-            self.panel.focus_form()
+        self.panel.focus_form()
         await self._save_draft()
         if cached and not model.is_local and self._studio.account.has_key:
             await self._bring_up_to_date(model)
@@ -148,7 +147,9 @@ class CreateWorkspace(QObject):
             await self._link.run(self._studio.drafts.save(model.id, self.panel.inputs.values()))
 
     def _show_star(self) -> None:
-        self.panel.show_star(self.panel.model is not None and self.panel.model.id in self.browser.shelf.starred)
+        self.panel.show_star(
+            self.panel.model is not None and self.panel.model.id in self.browser.shelf.starred
+        )
 
     async def _toggle_star(self) -> None:
         if model := self.panel.model:

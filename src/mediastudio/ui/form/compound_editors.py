@@ -88,8 +88,11 @@ class ListEditor(Editor):
             self._take_out(item)
         for part in value[:MOST_SHOWN_ITEMS] if isinstance(value, list) else ():
             self._append().set_value(part)
-        if not self.items and self._item.kind is Kind.FILE:
-            self._append()  # Somewhere to drop the first file.
+        # Somewhere to drop the first file or type the first entry. An empty one is not sent.
+        if not self.items and (
+            self._item.kind is Kind.FILE or (self._item.kind is Kind.TEXT and self.field.required)
+        ):
+            self._append()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(sources_in(event.mimeData())))
@@ -206,6 +209,7 @@ class UnionEditor(Editor):
         if index >= len(self._presets) and index not in self._built:
             self._built[index] = FieldRow(self._shapes[index - len(self._presets)], self.context, "")
             self._built[index].edited.connect(self._emit_edited)
+            self._built[index].explain()
             self._column.addWidget(self._built[index])
         for built_index, shape in self._built.items():
             shape.setVisible(built_index == index)

@@ -62,6 +62,7 @@ class FileEditor(Editor):
             self.thumbnail, column(self.edit, self.name, below, spacing=2), self.clear_button, spacing=10
         )
         column(top, self.problem, on=styled(self, "file"), spacing=6, margins=7)
+        self.setAccessibleName(self.field.label)
         self.setAcceptDrops(True)
 
     def value(self) -> Any:
@@ -172,7 +173,9 @@ class FileEditor(Editor):
         self.problem.say("")
         self.thumbnail.show_icon("link" if text else KIND_ICONS.get(self.field.media, "file"))
         self.clear_button.setHidden(not has_file and not text)
-        self.setFocusProxy(self.clear_button if has_file else self.edit)
+        # Not the clear button, where a Space meant for the player would throw the file away.
+        self.setFocusProxy(None if has_file else self.edit)  # type: ignore[arg-type]
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if has_file else Qt.FocusPolicy.NoFocus)
         for widget in (self.name, self.detail):
             widget.setHidden(not has_file)
         for other in (self.edit, self.library_button, self.browse_button):

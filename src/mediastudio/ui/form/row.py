@@ -76,6 +76,11 @@ class FieldRow(QWidget):
         self.set_value(value)
         self.edited.emit()
 
+    def explain(self) -> None:
+        """Shows the description in place, for a row that has no header to offer it."""
+        if self.field.description:
+            self._column.addWidget(Paragraph(self.field.description[:300], "muted"))
+
     def add_control(self, control: QWidget) -> None:
         (self.header if self.header.count() else self._body).addWidget(control)
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QTextCursor
 
 from mediastudio.catalog.fields import UNSET, Kind
 from mediastudio.catalog.labels import choice_labels
@@ -58,6 +59,7 @@ class ProseEditor(Editor):
     def set_value(self, value: Any) -> None:
         with QSignalBlocker(self):
             self.box.setPlainText(as_text(value))
+        self.box.moveCursor(QTextCursor.MoveOperation.End)
 
 
 class SuggestingEditor(Editor):

@@ -73,9 +73,7 @@ class Player(QWidget):
         self.media.stop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
-            self.toggle()
-        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self.seek(
                 self.media.position() + SKIP_MILLISECONDS * (1 if event.key() == Qt.Key.Key_Right else -1)
             )

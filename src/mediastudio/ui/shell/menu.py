@@ -76,6 +76,7 @@ def build_menu(
         ("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(window.folder.root))),
         ("&Quit", window.close, "Ctrl+Q"),
     )
+    window.space_pressed.connect(stage.toggle_playback)
     window.rail.create_button.clicked.connect(panel.focus_form)
     window.rail.queue_button.clicked.connect(lambda: toggle("queue"))
     window.rail.menu_button.clicked.connect(open_menu)

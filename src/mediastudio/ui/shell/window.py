@@ -1,7 +1,7 @@
 """The main window's frame: the rail, four panes and the status bar. The panes are filled later."""
 
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QPaintEvent
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QSplitter, QWidget
 
 from mediastudio.folders import DataFolder
@@ -11,12 +11,14 @@ from mediastudio.ui.widgets.layout import column, frame, row
 from mediastudio.ui.widgets.tab_order import order_tabs
 
 # Each pane's usual and least width.
-PANES = {"models": (264, 232), "form": (316, 272), "stage": (500, 380), "queue": (268, 236)}
+PANES = {"models": (264, 232), "form": (316, 272), "stage": (500, 412), "queue": (268, 236)}
+FOLDED_BELOW = {"queue": 1230, "models": 990}  # Screen widths at which a pane starts folded away.
 
 
 class MainWindow(QMainWindow):
     painted = Signal()
     closed = Signal()
+    space_pressed = Signal()  # And not wanted by the widget that has the focus.
 
     def __init__(self, folder: DataFolder) -> None:
         super().__init__()
@@ -58,6 +60,10 @@ class MainWindow(QMainWindow):
         order_tabs(self)
         return super().focusNextPrevChild(forwards)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.space_pressed.emit()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         self.painted.emit()
 
@@ -85,9 +91,10 @@ class MainWindow(QMainWindow):
         self.resize(min(1440, room.width()), min(900, room.height()))
         if geometry := self.remembered.value("geometry"):
             self.restoreGeometry(geometry)
+        elif room.height() < 900:  # Only the window manager knows how much its title bar needs.
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         if panes := self.remembered.value("panes"):
             self._splitter.restoreState(panes)
         for name, pane in self.panes.items():
-            # On a very narrow screen the queue starts folded, so that the rest fits.
-            if not self.remembered.value(f"shown/{name}", name != "queue" or room.width() >= 1200, bool):
+            if not self.remembered.value(f"shown/{name}", room.width() >= FOLDED_BELOW.get(name, 0), bool):
                 pane.hide()
