@@ -26,6 +26,7 @@ class Settings:
     service_url: str = "https://api.corespeed.io/mcp"
     hosted_parallel_jobs: int = _within(4, ge=1, le=32)
     confirm_above_credits: Decimal = dataclasses.field(default=Decimal(500), metadata={"ge": 0})
+    daily_budget_credits: Decimal | None = dataclasses.field(default=None, metadata={"ge": 0})
     worker_idle_seconds: float = _within(300.0, gt=0)
     asset_store_mode: Literal["auto", "data_url", "local"] = "auto"
     asset_store_auto_threshold_bytes: int = _within(MIB, ge=0, le=DATABASE_ASSET_LIMIT)
@@ -48,7 +49,37 @@ _NAMES = [field.name for field in dataclasses.fields(Settings)]
 
 def load_settings(config: Path) -> Settings:
     from_environment = {name: os.environ.get(ENV_PREFIX + name.upper(), "").strip() for name in _NAMES}
-    chosen = _read_config(config) | {name: text for name, text in from_environment.items() if text}
+    return _validated(_read_config(config) | {name: text for name, text in from_environment.items() if text})
+
+
+def save_settings(config: Path, **changes: Decimal | None) -> Settings:
+    """Writes amounts to the file, keeping its comments. None removes one. Returns the settings now in force."""
+    import tomlkit
+
+    before = load_settings(config)
+    changes = {name: amount for name, amount in changes.items() if amount != getattr(before, name)}
+    _validated({name: amount for name, amount in changes.items() if amount is not None})
+    document = tomlkit.parse(config.read_text(encoding="utf-8-sig") if config.exists() else "")
+    for name, amount in changes.items():
+        if os.environ.get(variable := ENV_PREFIX + name.upper(), "").strip():
+            raise StudioError(
+                "bad_setting", f"{variable} is set in the environment, which wins. Unset it first."
+            )
+        for written in [key for key in document if _name_of(key) == name]:
+            del document[written]
+        if amount is not None:
+            document[name] = tomlkit.value(f"{amount:f}")
+    draft = config.with_suffix(".new")
+    draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+    draft.replace(config)
+    return load_settings(config)
+
+
+def _name_of(key: str) -> str:
+    return key.lower().removeprefix(ENV_PREFIX.lower())
+
+
+def _validated(chosen: dict[str, Any]) -> Settings:
     if not chosen:
         return Settings()  # Which spares most starts the import below.
     import pydantic
@@ -67,7 +98,7 @@ def _read_config(config: Path) -> dict[str, Any]:
         written = tomllib.loads(config.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise StudioError("bad_setting", f"{config} is not valid TOML in UTF-8: {error}") from None
-    values = {name.lower().removeprefix(ENV_PREFIX.lower()): value for name, value in written.items()}
+    values = {_name_of(key): value for key, value in written.items()}
     if unknown := [name for name in values if name not in _NAMES]:
         message = f"{config} has an unknown setting {unknown[0]}. There are: {', '.join(_NAMES)}."
         raise StudioError("bad_setting", message)

@@ -8,7 +8,7 @@ import soundfile
 
 from mediastudio.cli.main import run_command
 from mediastudio.studio.ownership import owned
-from tests.support import samples, standin
+from tests.support import faults, samples
 from tests.support.driving import COMMAND, PAN_ZOOM, PIPER, TITLE, command, command_json, wait_until
 from tests.support.processes import workers_of
 from tests.support.shared import ROOT
@@ -87,7 +87,7 @@ def test_a_hopeless_output_is_refused_before_paying(run, service, tmp_path, outp
 
 @pytest.mark.parametrize(
     ("fault", "code"),
-    [(standin.drop, "outcome_unknown"), (standin.error_code("payment_required"), "payment_required")],
+    [(faults.drop, "outcome_unknown"), (faults.error_code("payment_required"), "payment_required")],
 )
 def test_a_job_that_needs_the_person_is_kept(run, service, fault, code):
     service.fail("media__generate", fault)
@@ -159,7 +159,7 @@ def test_one_process_owns_a_folder_and_doctor_still_works(folder):
 def test_doctor_tries_the_key_with_a_free_call(run, service, monkeypatch):
     monkeypatch.setenv("CORESPEED_API_KEY", "sk-cs-wrong")
     assert "invalid_api_key" in run("doctor", code=1)["checks"][3]["detail"]
-    assert [request.name for request in service.requests] == ["media__list_models"]
+    assert [request.name for request in service.requests] == ["tools/list"]
 
 
 def test_the_window_says_why_it_cannot_open():
@@ -177,3 +177,35 @@ def test_the_window_opens_and_leaves_cleanly_when_told_to(folder):
         window.terminate()
         assert "Traceback" not in window.stderr.read()
     assert window.returncode == 0 and folder.window_state.exists()
+
+
+def test_a_local_file_goes_up_and_variations_come_down(run, service, tmp_path):
+    samples.saved(tmp_path / "photo.png", samples.picture())
+    (tmp_path / "list.csv").write_text("Prompt;notes\nSlow pan;x\nFast zoom;y\n")
+    arguments = ["generate", ANIMATE, "image_url=photo.png", "--prompts", "list.csv", "-o", "clips"]
+    assert "2 jobs, for about 700 credits" in run(*arguments, code=1)["error"]["message"]
+    assert run(*arguments, "--yes")["saved"] == ["clips/slow-pan.mp4", "clips/fast-zoom.mp4"]
+    assert run("spend", "--by", "model")["spend"][0]["estimated_credits"] == 700
+
+
+def test_the_budget_binds_commands_even_with_yes(run, service, monkeypatch):
+    monkeypatch.setenv("MEDIASTUDIO_DAILY_BUDGET_CREDITS", "5")
+    run("generate", PICTURES, "prompt=one")
+    assert (
+        run("generate", PICTURES, "prompt=two", "--yes", code=1)["error"]["code"] == "daily_budget_exceeded"
+    )
+    assert len(run("jobs")["jobs"]) == len(service.tools.ledger) == 1
+
+
+def test_a_lost_job_is_adopted_and_a_colleagues_collected(run, service):
+    service.fail(
+        "media__generate",
+        lambda handler: (service.colleague(PICTURES), faults.run_then(faults.drop)(handler)),
+    )
+    lost = run("generate", PICTURES, "prompt=Go", code=1)["job_id"]
+    assert "job_remote2, job_remote1" in run("jobs", "adopt", lost, code=1)["error"]["message"]
+    assert run("jobs", "adopt", lost, "job_remote1")["recovered"]
+    assert run("jobs", "not-mine", lost)["detail"] == "unknown"
+    assert run("jobs", "adopt", "job_remote2")["job_id"] == lost
+    assert [job["studio_job_id"] for job in run("jobs", "--org")["jobs"]] == [lost, None]
+    assert run("jobs", "adopt", "job_remote1", "-o", "theirs.png")["collected"]

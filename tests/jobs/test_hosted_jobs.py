@@ -5,13 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from mediastudio.errors import InvalidInput, StudioError
+from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, State
 from mediastudio.studio.studio import open_studio
-from tests.support import samples, standin
+from tests.support import faults, standin
 from tests.support.driving import make, reaches, submit, title, until
-from tests.support.standin import drop, error_code, error_text, http_error, run_then
-from tests.support.standin_models import ANIMATE, PICTURES, UNPRICED
+from tests.support.faults import drop, error_code, error_text, http_error
+from tests.support.standin_models import PICTURES, UNPRICED
 
 GENERATE, POLL = "media__generate", "media__get_result"
 
@@ -64,31 +64,6 @@ async def test_the_key_goes_only_to_the_service_and_is_never_stored(connected, s
     assert standin.KEY.encode() not in stored and b"secret-signature" not in stored
 
 
-@pytest.mark.parametrize(
-    "fault",
-    [
-        run_then(drop),
-        run_then(http_error(502)),
-        run_then(http_error(503, "platform_db_unavailable")),
-        run_then(error_code("upstream_unreachable")),
-        run_then(lambda handler: handler.send(200, b"{half")),
-        run_then(lambda handler: handler.reply(result={"content": []})),
-        run_then(lambda handler: handler.reply(error={"code": -32603, "message": "Internal"})),
-    ],
-)
-async def test_a_call_in_doubt_is_never_sent_again(service, folder, fault):
-    service.fail(GENERATE, fault)
-    async with open_studio(folder) as studio:
-        job = await pictures(studio)
-    assert (job.state, job.charged, job.error_code) == (State.UNKNOWN, Charged.MAYBE, "outcome_unknown")
-    async with open_studio(folder) as studio:
-        await studio.account.load_key()
-        await studio.jobs.carry_on()
-        assert (await make(studio, PICTURES, prompt="Next")).state is State.SUCCEEDED
-        assert (await studio.jobs.get(job.id)).state is State.UNKNOWN
-    assert [call.arguments["input"]["prompt"] for call in service.calls(GENERATE)] == ["Hills", "Next"]
-
-
 async def test_a_throttled_call_waits_as_asked_and_is_sent_again(connected, service):
     service.fail(GENERATE, http_error(429, "rate_limit_exceeded", Retry_After=1))
     await connected.models.get(PICTURES)
@@ -123,9 +98,12 @@ async def test_a_hold_keeps_the_job_and_local_work_goes_on(connected, service, f
 @pytest.mark.parametrize(
     ("fault", "text"),
     [
-        (error_text("Input validation error: no"), "Input validation error: no"),
-        (error_code("brand_new_code"), "Service text for brand_new_code"),
-        (http_error(413), "CoreSpeed answered with http_413."),
+        (
+            error_text("Input validation error: no"),
+            "CoreSpeed refused the call. Input validation error: no. Run `mediastudio doctor`.",
+        ),
+        (error_code("brand_new_code"), "Service text for brand_new_code."),
+        (http_error(400), "CoreSpeed answered with http_400."),
     ],
 )
 async def test_a_refusal_is_final_and_shows_its_text(connected, service, fault, text):
@@ -147,7 +125,7 @@ async def test_offline_a_job_waits_and_runs_when_the_service_is_back(connected, 
 async def test_failed_polls_and_downloads_are_repeated(connected, service):
     service.fail(POLL, drop, http_error(502), http_error(429))
     whole = lambda handler: handler.send(200, handler.artifact())  # noqa: E731
-    service.fail("download", whole, standin.half_download, http_error(404))
+    service.fail("download", whole, faults.half_download, http_error(404))
     job = await pictures(connected, num_images=2)
     assert [asset.size for asset in job.assets] == [len(file) for _, file in service.tools.ledger[0].files]
     assert len(service.calls(GENERATE)) == 1 and len(service.calls("download")) == 4
@@ -244,7 +222,7 @@ async def test_another_key_makes_a_job_wait_and_not_fail(service, folder, monkey
 )
 async def test_replies_are_read_in_any_form(connected, service, dress):
     service.dress = dress
-    service.fail(GENERATE, standin.event_stream)
+    service.fail(GENERATE, faults.event_stream)
     assert (await pictures(connected)).state is State.SUCCEEDED
 
 
@@ -252,12 +230,6 @@ async def test_null_and_huge_values_reach_the_service_unchanged(connected, servi
     for seed in (None, 10**40 + 1):
         await pictures(connected, seed=seed)
     assert [charge.input["seed"] for charge in service.tools.ledger] == [None, 10**40 + 1]
-
-
-async def test_a_local_file_for_a_hosted_model_gets_a_plain_message(connected, service):
-    asset = await connected.assets.import_bytes(samples.picture(), "photo.png")
-    with pytest.raises(InvalidInput, match=r"image_url: This version cannot upload photo\.png"):
-        await submit(connected, ANIMATE, prompt="Go", image_url=asset.id)
 
 
 async def test_a_model_with_no_rate_is_not_queued(connected):

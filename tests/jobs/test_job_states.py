@@ -13,7 +13,7 @@ from mediastudio.jobs.job import NEXT_STATES, Charged, State
 from mediastudio.studio.events import JobChanged
 from mediastudio.studio.studio import open_studio
 from tests.support.driving import reaches, submit
-from tests.support.standin import drop, half_download, http_error, run_then
+from tests.support.faults import drop, half_download, http_error, run_then
 from tests.support.standin_models import PICTURES
 
 FAULTS = {
@@ -35,7 +35,7 @@ async def act(studio, service, chance, numbers):
     if action == "add":
         await submit(studio, PICTURES, chance.random() < 0.3, prompt=str(next(numbers)))
     elif action == "cancel":
-        await studio.jobs.cancel(job.id)
+        await studio.jobs.cancel(job.id, even_if_not_ours=True)
     elif action == "retry" and job.charged is not Charged.MAYBE:  # That one would be the person's own risk.
         await studio.jobs.retry(job.id)
     elif action == "move":
@@ -66,7 +66,7 @@ async def test_no_job_is_charged_twice_and_no_charge_is_hidden(service, folder, 
                 await asyncio.sleep(chance.uniform(0, 0.03))
             if is_last:
                 await studio.jobs.set_paused(False)
-                settled = lambda job: job.is_finished or job.state is State.UNKNOWN  # noqa: E731
+                settled = lambda job: job.is_finished or (job.state is State.UNKNOWN and job.searched)  # noqa: E731
                 jobs = [await reaches(studio, job, settled) for job in await studio.jobs.listing(1000)]
     service.tools.finish_all()
 

@@ -21,15 +21,8 @@ def start(*arguments):
     )
 
 
-@pytest.mark.parametrize(
-    ("step", "status", "detail"),
-    [
-        ("media__generate", "running", "unknown"),
-        ("media__get_result", "succeeded", None),
-        ("download", "succeeded", None),
-    ],
-)
-def test_a_kill_during_any_hosted_call_pays_once(service, step, status, detail):
+@pytest.mark.parametrize("step", ["media__generate", "media__get_result", "download"])
+def test_a_kill_during_any_hosted_call_pays_once_and_loses_nothing(service, step):
     reached, killed = threading.Event(), threading.Event()
 
     def hang(handler):
@@ -43,8 +36,8 @@ def test_a_kill_during_any_hosted_call_pays_once(service, step, status, detail):
         assert reached.wait(60)
         process.kill()
     killed.set()
-    [job] = command_json("jobs", "--wait", code=1 if detail else 0)["jobs"]
-    assert (job["status"], job.get("detail")) == (status, detail)
+    [job] = command_json("jobs", "--wait")["jobs"]
+    assert (job["status"], job.get("recovered", False)) == ("succeeded", step == "media__generate")
     assert len(service.calls("media__generate")) == 1
 
 

@@ -1,7 +1,6 @@
 """A stand-in for the hosted service: its contract over real HTTP on loopback, with faults on request."""
 
 import json
-import socket
 import threading
 from collections import defaultdict, deque
 from contextlib import suppress
@@ -9,15 +8,28 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+from tests.support.faults import http_error
 from tests.support.standin_models import own_models
+from tests.support.standin_sign_in import SignInServer
 from tests.support.standin_tools import ToolError, Tools
 
 KEY, OTHER_KEY = "sk-cs-test-key", "sk-cs-other-key"
+ARGUMENTS = {
+    "media__list_models": "query kind category cursor",
+    "media__get_model": "model",
+    "media__generate": "model input wait_seconds",
+    "media__get_result": "job_id wait_seconds",
+    "media__list_jobs": "limit",
+    "media__cancel": "job_id",
+    "drive__create_upload": "mime_type size_bytes",
+    "drive__move": "from to",
+    "manage__approval_wait": "approval_id",
+}
 
 
 @dataclass
 class Request:
-    name: str  # A tool, or "download".
+    name: str  # A tool, "tools/list", "download" or "upload".
     arguments: dict
     headers: dict
 
@@ -34,6 +46,11 @@ class StandIn(ThreadingHTTPServer):
         self.tools = Tools(own_models() if models is None else models, self.origin)
         self.requests = []
         self.faults = defaultdict(deque)
+        self.weather = lambda name: None  # Gives a fault for any request that has none in `faults`.
+        # Each tool on offer, with the name that it uses for each of our arguments.
+        self.offered = {tool: {name: name for name in names.split()} for tool, names in ARGUMENTS.items()}
+        self.approvals = {}
+        self.sign_in = SignInServer(self.origin)
         self.dress = lambda result: result  # Changes the form of each tool result.
 
     def __enter__(self):
@@ -48,6 +65,10 @@ class StandIn(ThreadingHTTPServer):
     def calls(self, name):
         return [request for request in self.requests if request.name == name]
 
+    def colleague(self, model):
+        """Someone else in the organization starts a job."""
+        return self.tools.media__generate(KEY, model, {"prompt": "a colleague's"}, 0)["job_id"]
+
     def fail(self, name, *faults):
         self.faults[name].extend(faults)
 
@@ -61,44 +82,111 @@ class Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self):
-        self.dispatch("download", {"path": self.path}, lambda: self.send(200, self.artifact(), "image/gif"))
+        if not self.server.sign_in.handle(self):
+            self.dispatch("download", {"path": self.path}, self.serve_artifact)
+
+    def do_PUT(self):
+        self.body = self.rfile.read(int(self.headers["content-length"]))
+        self.dispatch("upload", {}, self.take_upload)
 
     def do_POST(self):
-        self.message = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        params = self.message.get("params", {})
-        self.key = self.headers.get("authorization", "").removeprefix("Bearer ")
-        name = params.get("name", self.message["method"])
-        self.dispatch(name, params.get("arguments", {}), self.answer)
+        self.body = self.rfile.read(int(self.headers["content-length"]))
+        if self.server.sign_in.handle(self):
+            return
+        self.message = json.loads(self.body)
+        params = self.message.get("params") or {}
+        self.token = self.headers.get("authorization", "").removeprefix("Bearer ")
+        self.key = KEY if self.token in self.server.sign_in.access_tokens else self.token
+        self.dispatch(params.get("name", self.message["method"]), params.get("arguments", {}), self.answer)
 
     def dispatch(self, name, arguments, answer):
         self.server.requests.append(Request(name, arguments, {k.lower(): v for k, v in self.headers.items()}))
         faults = self.server.faults[name]
-        faults.popleft()(self) if faults else answer()
+        fault = faults.popleft() if faults else self.server.weather(name)
+        fault(self) if fault else answer()
 
     def artifact(self):
         job_id, number = urlsplit(self.path).path.split("/")[2:]
-        return self.server.tools.jobs[job_id].files[int(number)][1]
+        return self.server.tools.drive.get(f"tmp/media/{job_id}/{number}")
+
+    def serve_artifact(self):
+        content = self.artifact()
+        start = int(self.headers.get("range", "bytes=0-").removeprefix("bytes=").removesuffix("-"))
+        if not self.path.endswith(f"={self.server.tools.link_epoch}") or content is None:
+            self.send(404 if content is None else 403, b"")
+        elif start >= len(content):
+            self.send(416, b"", headers={"Content-Range": f"bytes */{len(content)}"})
+        else:
+            span = {"Content-Range": f"bytes {start}-{len(content) - 1}/{len(content)}"}
+            self.send(206 if start else 200, content[start:], "image/gif", span if start else ())
+
+    def take_upload(self):
+        ticket = self.server.tools.tickets.pop(
+            self.headers.get("authorization", "").removeprefix("Bearer "), None
+        )
+        if is_valid := bool(ticket) and ticket[1:] == (self.headers["content-type"], len(self.body)):
+            self.server.tools.drive[ticket[0]] = self.body
+        self.send(204 if is_valid else 403, b"")
 
     def answer(self):
         if self.path != "/mcp":
             http_error(404, "endpoint_not_found")(self)
         elif self.key not in (KEY, OTHER_KEY):
-            http_error(401, "invalid_api_key" if self.key else "missing_authorization")(self)
-        elif "id" not in self.message:
-            self.send(202, b"")
-        elif not self.message["params"]["name"].startswith("media__"):
+            code = "invalid_api_key" if self.key.startswith("sk-") else "invalid_jwt"
+            http_error(
+                401,
+                code if self.key else "missing_authorization",
+                WWW_Authenticate=self.server.sign_in.challenge,
+            )(self)
+        elif self.message["method"] == "tools/list":
+            self.reply(result=self.list_tools())
+        elif self.message["params"]["name"] not in self.server.offered:
             self.reply(error={"code": -32602, "message": "Unknown tool"})
         else:
             self.reply(result=self.server.dress(self.run_tool()))
 
-    def run_tool(self):
-        params = self.message["params"]
+    def list_tools(self):
+        """Ours are on the second page, behind another product's tool with a schema that the SDK rejects."""
+        if not (self.message.get("params") or {}).get("cursor"):
+            return {"tools": [{"name": "mail__send", "inputSchema": None}], "nextCursor": "2"}
+        offered = self.server.offered.items()
+        return {
+            "tools": [
+                {"name": tool, "inputSchema": {"properties": {n: {} for n in names.values()}}}
+                for tool, names in offered
+            ]
+        }
+
+    def run_tool(self, params=None):
+        params = params or self.message["params"]
+        ours = {theirs: name for name, theirs in self.server.offered[params["name"]].items()}
+        if unknown := params["arguments"].keys() - ours.keys():
+            return {
+                "isError": True,
+                "content": [{"type": "text", "text": f"Input validation error: {unknown}"}],
+            }
+        arguments = {ours[name]: value for name, value in params["arguments"].items()}
+        if params["name"] == "manage__approval_wait":
+            return self.wait_for_approval(**arguments)
         try:
-            data = getattr(self.server.tools, params["name"])(self.key, **params.get("arguments", {}))
+            data = getattr(self.server.tools, params["name"].replace("media__create", "drive__create"))(
+                self.key, **arguments
+            )
         except ToolError as error:
             text = [{"type": "text", "text": f"Error: {error.message}"}]
             return {"isError": True, "content": text, "structuredContent": {"error": {"code": error.code}}}
         return {"content": [{"type": "text", "text": json.dumps(data)}], "structuredContent": data}
+
+    def wait_for_approval(self, approval_id):
+        approval = self.server.approvals[approval_id]
+        approval.decided.wait(0.2)
+        with approval.running:
+            if approval.verdict == "approved" and approval.result is None:
+                approval.result = self.run_tool(approval.params)
+        return approval.result or {
+            "content": [],
+            "structuredContent": {"approval_id": approval_id, "status": approval.verdict},
+        }
 
     def reply(self, **outcome):
         self.send(200, json.dumps({"jsonrpc": "2.0", "id": self.message["id"], **outcome}).encode())
@@ -113,49 +201,3 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
-
-
-def http_error(status, code=None, **headers):
-    """With no code, the edge's own page, which is not JSON."""
-    body = (
-        json.dumps({"error": {"type": "error", "code": code, "message": "No."}}) if code else "<h1>Oops</h1>"
-    )
-    named = {name.replace("_", "-"): value for name, value in headers.items()}
-    return lambda handler: handler.send(
-        status, body.encode(), "application/json" if code else "text/html", named
-    )
-
-
-def error_text(text):
-    return lambda handler: handler.reply(
-        result={"isError": True, "content": [{"type": "text", "text": text}]}
-    )
-
-
-def error_code(code):
-    """The form in which billing holds arrive."""
-    return error_text(json.dumps({"error": {"code": code, "message": f"Service text for {code}"}}))
-
-
-def drop(handler):
-    handler.connection.shutdown(socket.SHUT_RDWR)
-
-
-def run_then(fault):
-    """The call takes effect, and its reply is lost."""
-
-    def both(handler):
-        handler.run_tool()
-        fault(handler)
-
-    return both
-
-
-def event_stream(handler):
-    message = {"jsonrpc": "2.0", "id": handler.message["id"], "result": handler.run_tool()}
-    handler.send(200, f"event: message\ndata: {json.dumps(message)}\n\n".encode(), "text/event-stream")
-
-
-def half_download(handler):
-    content = handler.artifact()
-    handler.send(200, content[: len(content) // 2], "image/png")

@@ -24,6 +24,7 @@ _PICTURE_FIELDS = _PROMPT | {
 }
 _ANIMATE_FIELDS = _PROMPT | {
     "image_url": {"type": "string"},
+    "frames": {"type": "array", "items": {"properties": {"image_url": {"type": "string"}}}},
     "duration": {"type": "string", "enum": ["5", "10"], "default": "5"},
 }
 

@@ -1,5 +1,6 @@
 """What the stand-in's tools do, and its ledger of charges."""
 
+import datetime
 import itertools
 import threading
 import time
@@ -28,6 +29,7 @@ class RemoteJob:
     ending: str = "succeeded"
     status: str = "running"
     files: list = field(default_factory=list)
+    created_at: str = field(default_factory=lambda: datetime.datetime.now(datetime.UTC).isoformat())
 
 
 class Tools:
@@ -38,8 +40,11 @@ class Tools:
         self.job_seconds = 0.0
         self.next_ending = "succeeded"
         self.lists_by_kind = True  # Off, the catalog can only be searched.
+        self.drive = {}  # Path to bytes.
+        self.tickets = {}  # Unused ones, by their secret.
+        self.link_epoch = 0  # Raising it expires every link issued so far.
         self._origin = origin
-        self._numbers = itertools.count(1)
+        self._numbers, self._uploads = itertools.count(1), itertools.count(1)
         self._changed = threading.Condition()
         self._closed = False
 
@@ -82,6 +87,8 @@ class Tools:
         schema = found["input_schema"] | {"additionalProperties": False}
         if error := next(jsonschema.Draft202012Validator(schema).iter_errors(input), None):
             raise ToolError("invalid_input", error.message)
+        if missing := [path for path in _drive_paths(input) if path not in self.drive]:
+            raise ToolError("file_missing", f"No file {missing[0]}")
         with self._changed:
             job_id = f"job_remote{next(self._numbers)}"
             due = time.monotonic() + self.job_seconds
@@ -110,6 +117,36 @@ class Tools:
                 self._changed.notify_all()
         return {"job_id": job.id, "status": job.status}
 
+    def media__list_jobs(self, key, limit=20):
+        with self._changed:
+            newest = list(
+                itertools.islice((job for job in reversed(self.jobs.values()) if job.key == key), limit)
+            )
+            described = [(job.id, self._settle(job), job.model["id"], job.created_at) for job in newest]
+        return {
+            "jobs": [
+                dict(zip(("job_id", "status", "model", "created_at"), row, strict=True)) for row in described
+            ]
+        }
+
+    def drive__create_upload(self, key, mime_type, size_bytes):
+        number = next(self._uploads)
+        secret, path = f"ticket-{number}", f"tmp/uploads/{number}"
+        self.tickets[secret] = (path, mime_type, size_bytes)
+        headers = {"Authorization": f"Bearer {secret}", "Content-Type": mime_type}
+        return {
+            "upload_url": f"{self._origin}/uploads",
+            "lands_at": path,
+            "method": "PUT",
+            "headers": headers,
+        }
+
+    def drive__move(self, key, to, **source):
+        if source["from"] not in self.drive:
+            raise ToolError("file_missing")
+        self.drive[to] = self.drive.pop(source["from"])
+        return {"path": to}
+
     def _job(self, key, job_id):
         """Each key stands for an organization of its own."""
         if job_id not in self.jobs or self.jobs[job_id].key != key:
@@ -121,6 +158,7 @@ class Tools:
             job.status = job.ending
             if job.status == "succeeded":
                 job.files = _make_files(job)
+                self.drive |= {f"tmp/media/{job.id}/{n}": content for n, (_, content) in enumerate(job.files)}
                 self.ledger.append(job)
         return job.status
 
@@ -130,7 +168,7 @@ class Tools:
             "id": f"art_{job.id}_{number}",
             "mimeType": mime_type,
             "size": len(content),
-            "uri": f"{self._origin}/artifacts/{job.id}/{number}?signature=secret-signature",
+            "uri": f"{self._origin}/artifacts/{job.id}/{number}?secret-signature={self.link_epoch}",
             "path": f"tmp/media/{job.id}/{number}",
         }
 
@@ -142,3 +180,13 @@ def _make_files(job):
         return [("audio/mpeg", samples.tone(3, format="MP3"))]
     seed = int(job.id.removeprefix("job_remote")) * 10
     return [("image/png", samples.noise((64, 48), seed + n)) for n in range(job.input.get("num_images", 1))]
+
+
+def _drive_paths(value):
+    if isinstance(value, dict | list):
+        return [
+            path
+            for part in (value.values() if isinstance(value, dict) else value)
+            for path in _drive_paths(part)
+        ]
+    return [value] if isinstance(value, str) and value.startswith(("tmp/", "Media Studio/")) else []

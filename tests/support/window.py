@@ -10,7 +10,7 @@ from mediastudio.ui.link import Link
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.shell.workbench import Workbench
 
-PATIENCE = 90_000
+PATIENCE = 15_000
 
 
 def finish(qtbot, work):

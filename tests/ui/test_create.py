@@ -21,7 +21,7 @@ def test_the_list_has_sections_and_filters(service, open_window, qtmodeltester):
         "More models",
     ]
     qtmodeltester.check(desk.browser.list.rows)
-    desk.click(desk.browser.chips["video"])
+    desk.click(desk.browser.kinds.buttons["video"])
     desk.click(desk.browser.category_button)
     desk.pick_from_menu("Image to video")
     assert desk.listed() == ["On this computer", PAN_ZOOM, "Featured", ANIMATE]

@@ -62,6 +62,7 @@ def test_hosted_pictures_become_a_playing_video(service, open_window):
     first, second = service.tools.ledger
     assert first.input == {"prompt": "Layered hills", "num_images": 4, "seed": pictures.input["seed"]}
     assert second.input == {"prompt": "Layered hills", "image_url": f"tmp/media/{first.id}/2"}
+    assert service.calls("upload") == []
     desk.wait(lambda: desk.status.spend.text() == "Today ≈ 366 credits ($0.37)")
 
 

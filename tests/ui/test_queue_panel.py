@@ -1,8 +1,8 @@
 from PySide6.QtCore import QMimeData, Qt
 
 from mediastudio.jobs.job import State
-from mediastudio.ui.queue.cards import JOB_MIME
-from tests.support import standin
+from mediastudio.ui.queue.cards import RUN_MIME
+from tests.support import faults
 from tests.support.driving import TITLE
 from tests.support.standin_models import PICTURES
 from tests.support.window import drop
@@ -18,7 +18,7 @@ def start(desk, model, field, *prompts):
 
 
 def order(desk):
-    return [card.job.prompt for card in sorted(desk.queue.cards.values(), key=lambda card: card.y())]
+    return [card.run.lead.prompt for card in sorted(desk.queue.cards.values(), key=lambda card: card.y())]
 
 
 def test_pause_reorder_cancel_and_retry(open_window, qtbot):
@@ -32,7 +32,7 @@ def test_pause_reorder_cancel_and_retry(open_window, qtbot):
     qtbot.keyClick(desk.queue.cards[a.id], Qt.Key.Key_Down, Qt.KeyboardModifier.ControlModifier)
     desk.wait(lambda: order(desk) == ["c", "b", "a"])
     mime = QMimeData()
-    mime.setData(JOB_MIME, b.id.encode())
+    mime.setData(RUN_MIME, b.id.encode())
     drop(desk.queue, mime, y=0)
     desk.wait(lambda: order(desk) == ["b", "c", "a"])
     desk.type("text", "d")
@@ -55,30 +55,33 @@ def test_a_failure_says_why_and_that_it_was_free(service, open_window):
     desk = open_window()
     [job] = start(desk, PICTURES, "prompt", "Hills")
     row = desk.wait(lambda: desk.queue.rows.get(job.id))
-    assert (row.title.text(), row.detail.text()) == ("The supplier says: failed", "Not charged ·")
+    assert (row.title.text(), row.detail.text()) == (
+        "The model failed. The supplier says: failed. Change the input, or retry.",
+        "Not charged ·",
+    )
     desk.type("prompt", "Something else")
     desk.click(row.offer)
     desk.wait(lambda: desk.panel.inputs.values() == job.input)
 
 
 def test_an_unknown_outcome_is_resent_only_after_a_warning(service, open_window):
-    service.fail("media__generate", standin.drop)
+    service.fail("media__generate", faults.drop)
     desk = open_window()
     [job] = start(desk, PICTURES, "prompt", "Hills")
     desk.wait(lambda: desk.status.counts.text() == "1 needs you")
     card = desk.queue.cards[job.id]
-    assert "may have run and been charged" in card.status.text()
-    desk.click(card.resend_button)
+    desk.wait(lambda: "probably did not run" in card.status.text())
+    desk.click(card.offer_buttons[1])
     desk.answer("Cancel")
     assert desk.run(desk.studio.jobs.get(job.id)).state is State.UNKNOWN
-    desk.click(card.resend_button)
+    desk.click(card.offer_buttons[1])
     desk.answer("Send again")
     desk.wait(lambda: job.id in desk.queue.rows)
     assert len(service.calls("media__generate")) == 2
 
 
 def test_a_billing_hold_shows_one_banner_and_resumes_on_a_click(service, open_window):
-    service.fail("media__generate", standin.error_code("payment_required"))
+    service.fail("media__generate", faults.error_code("payment_required"))
     desk = open_window()
     start(desk, PICTURES, "prompt", "one", "two")
     desk.wait(lambda: "billing hold" in desk.queue.banner.words.text())

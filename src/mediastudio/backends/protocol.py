@@ -1,5 +1,7 @@
 """What the catalog and the job engine ask of a backend."""
 
+import enum
+import math
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,13 +26,24 @@ class DriveCopy:
 
     path: str
     account: str
-    expires_at: float
+    expires_at: float  # Infinite once it has been moved out of `tmp/`.
+
+    @property
+    def is_kept(self) -> bool:
+        return math.isinf(self.expires_at)
 
 
 @dataclass(frozen=True)
 class InputFile:
     path: Path
+    mime_type: str
     drive: DriveCopy | None = None
+
+
+@dataclass(frozen=True)
+class Staged:
+    value: str  # What to put in the file field.
+    drive: DriveCopy | None = None  # To remember, so that the file need not be sent again.
 
 
 @dataclass(frozen=True)
@@ -42,21 +55,81 @@ class Output:
     drive: DriveCopy | None = None
 
 
-class NotRun(StudioError):
+@dataclass(frozen=True)
+class ListedJob:
+    """A job as the service lists it. Anyone in the organization may have started it."""
+
+    handle: str
+    model_id: str
+    status: str
+    created_at: float | None = None
+
+
+class Charged(enum.StrEnum):
+    NO = "no"
+    MAYBE = "maybe"
+    YES = "yes"
+
+
+class BackendError(StudioError):
+    """Any failure of a backend, in whatever form it arrived. Unless a subclass knows better, it is in doubt."""
+
+    charged = Charged.MAYBE
+
+    def __init__(
+        self,
+        code: str,
+        cause: str,
+        next_step: str = "",
+        *,
+        retryable: bool = False,
+        wait: float | None = None,
+    ) -> None:
+        super().__init__(code, f"{cause} {next_step}".strip(), retryable=retryable)
+        self.cause, self.next_step = cause, next_step
+        self.wait = wait  # The seconds of quiet that the service asked for.
+
+
+class NotRun(BackendError):
     """The call provably did not run, so it may be sent again: after a wait, or once the person has acted."""
 
-    def __init__(self, code: str, message: str, *, needs_person: bool = False, wait: float | None = None):
-        super().__init__(code, message, retryable=not needs_person)
+    charged = Charged.NO
+
+    def __init__(
+        self,
+        code: str,
+        cause: str,
+        next_step: str = "",
+        *,
+        needs_person: bool = False,
+        wait: float | None = None,
+    ) -> None:
+        super().__init__(code, cause, next_step, retryable=not needs_person, wait=wait)
         self.needs_person = needs_person
-        self.wait = wait
 
 
-class Refused(StudioError):
-    """The backend said no, or the job ended badly. Nothing was charged."""
+class NotYet(NotRun):
+    """One job cannot run for now, although others can."""
 
 
-class Crashed(StudioError):
+class Refused(BackendError):
+    """The backend said no, or the job ended badly."""
+
+    charged = Charged.NO
+
+
+class Crashed(BackendError):
     """The worker process died during the job."""
+
+    charged = Charged.NO
+
+
+class Held(Exception):
+    """The service keeps the call until someone approves it. It must not be sent again."""
+
+    def __init__(self, approval_id: str) -> None:
+        super().__init__(approval_id)
+        self.approval_id = approval_id
 
 
 class Backend(Protocol):
@@ -80,22 +153,29 @@ class Backend(Protocol):
 
     async def get_model(self, model_id: str) -> Model: ...
 
-    def check_file(self, file: InputFile) -> None:
-        """Raises if `stage` could never accept the file."""
-
-    async def stage(self, file: InputFile, report: Report) -> str:
-        """The value to put in a file field so that the model can read `file`."""
+    async def stage(self, file: InputFile, report: Report) -> Staged:
+        """Puts `file` where the model can read it."""
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
-        """Starts a job and returns its handle. Any error but `NotRun` or `Refused` leaves it in doubt."""
+        """Starts a job and returns its handle. Unless an error says otherwise, it may have run."""
 
     async def poll(self, handle: str, report: Report) -> list[Output] | None:
         """Waits a while for the job. None means that it is still running."""
 
-    async def fetch(self, output: Output, folder: Path, report: Report) -> Path:
-        """Moves an output into `folder`."""
+    async def fetch(self, output: Output, target: Path, report: Report) -> None:
+        """Brings an output to `target`, carrying on from whatever an earlier try left there."""
 
     async def cancel(self, handle: str) -> None:
         """Asks the job to stop. It may finish first: only `poll` tells how it ended."""
 
     async def close(self) -> None: ...
+
+
+class RemoteBackend(Backend, Protocol):
+    """What only a service that outlives us can offer."""
+
+    async def list_jobs(self) -> list[ListedJob]:
+        """The organization's recent jobs, the newest first."""
+
+    async def await_approval(self, approval_id: str) -> str | None:
+        """Waits a while for a held submit, and returns its handle. None means that it is undecided."""

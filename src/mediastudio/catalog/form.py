@@ -2,7 +2,7 @@
 
 import copy
 import math
-import secrets
+import random
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -94,11 +94,15 @@ class Form:
         """Draws a seed unless one is given, so that the result can be made again."""
         if self.seed is None or values.get("seed") not in (None, -1):
             return values
-        low, high = self.seed.bounds
+        return self.with_seeds(values, 1)[0]
+
+    def with_seeds(self, values: Values, count: int) -> list[Values]:
+        """Copies with different random seeds. Fewer than `count` if the model has no more."""
+        low, high = self.seed.bounds if self.seed else (None, None)
         top = math.floor(high) if high is not None else LARGEST_SEED + max(0, int(low or 0))
         bottom = min(top, max(math.ceil(low or 0), 1))  # To some models 0, like -1, means "at random".
-        top = min(top, bottom + LARGEST_SEED - 1)
-        return values | {"seed": bottom + secrets.randbelow(top - bottom + 1)}
+        seeds = range(bottom, min(top, bottom + LARGEST_SEED - 1) + 1)
+        return [values | {"seed": seed} for seed in random.sample(seeds, min(count, len(seeds)))]
 
     def _find_prompt(self) -> Field | None:
         texts = {field.name: field for field in self.fields if field.kind is Kind.TEXT}

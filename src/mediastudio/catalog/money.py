@@ -32,3 +32,9 @@ def rate_text(price: Price | None, short: bool = False) -> str:
     if short:
         return f"{number_text(price.rate)} / {price.unit.replace('1,000', '1k').replace('1000', '1k')}"
     return f"{credits_text(price.rate)} per {price.unit}"
+
+
+def cost_sentence(price: Price | None, estimate: Decimal | None) -> str:
+    if estimate is None:
+        return f"It costs {rate_text(price)}, and the total is known only afterwards."
+    return f"It will cost about {credits_text(estimate)} ({dollars_text(estimate)})."

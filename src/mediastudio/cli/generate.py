@@ -1,6 +1,5 @@
 """`generate` and `speak`."""
 
-import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -8,29 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mediastudio.backends.models import Model
 from mediastudio.catalog.fields import Kind
 from mediastudio.catalog.form import COUNT_NAMES, Form, Values
 from mediastudio.catalog.parsing import parse_json, parse_text
 from mediastudio.catalog.schema import is_withheld
 from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed
-from mediastudio.cli.output import ResultFailure, json_option, plain, print_json, tell
-from mediastudio.cli.running import in_studio, see_through
+from mediastudio.cli.delivery import check_output, deliver, output_option
+from mediastudio.cli.output import json_option, plain, tell
+from mediastudio.cli.running import in_studio
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job
-from mediastudio.media.formats import check_format
-from mediastudio.media.info import EXTENSIONS
-from mediastudio.studio.results import job_result_json
 
 if TYPE_CHECKING:
-    from mediastudio.studio.jobs import Quote
     from mediastudio.studio.studio import Studio
 
 DEFAULT_SPEECH_MODEL = "local/speech/piper"
 
-output_option = click.option(
-    "-o", "--output", metavar="PATH", help="Save the result here, converted if need be. A folder for several."
-)
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before a costly or unpriced job.")
 
 
@@ -38,6 +29,13 @@ yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before a
 @click.argument("model")
 @click.argument("pairs", metavar="[KEY=VALUE]...", nargs=-1)
 @click.option("--input", "input_file", metavar="FILE.json", help="The input as JSON; - reads stdin.")
+@click.option("--seeds", default=0, type=click.IntRange(0), metavar="N", help="Vary: N random seeds.")
+@click.option(
+    "--prompts", type=Path, metavar="FILE", help="Vary: each line of a text file, or a CSV's prompt column."
+)
+@click.option(
+    "--also", multiple=True, metavar="MODEL", help="Vary: this model too, with the inputs that fit it."
+)
 @output_option
 @yes_option
 @json_option
@@ -75,42 +73,34 @@ def speak(text: str, voices: tuple[str, ...], model: str, **options: Any) -> Non
 
 
 def _run(
-    model_id: str, values_for: Callable[[Form], Values], output: str | None, yes: bool, as_json: bool
+    model_id: str,
+    values_for: Callable[[Form], Values],
+    output: str | None,
+    yes: bool,
+    as_json: bool,
+    seeds: int = 0,
+    prompts: Path | None = None,
+    also: Sequence[str] = (),
 ) -> None:
     async def work(studio: "Studio") -> None:
-        model = await studio.models.get(model_id, fresh=True)
+        from mediastudio.studio.quotes import Variations
+
+        model, *_ = [await studio.models.get(name, fresh=True) for name in (model_id, *also)]
         values = values_for(Form(model.input_schema or {}))
-        if output:
-            _check_output(output, model, several=any(values.get(name, 1) != 1 for name in COUNT_NAMES))
         if withheld := [name for name in values if is_withheld(name)]:
             tell(f"Not sending {', '.join(withheld)}: the service decides that.")
-        quote = await studio.jobs.quote(model_id, values, paths_from=Path.cwd())
-        if quote.needs_confirmation and not yes:
-            _confirm(quote)
-        await deliver(studio, await see_through(studio, await studio.jobs.submit(quote)), output, as_json)
+        vary = Variations(seeds, await studio.jobs.prompts_in(prompts) if prompts else (), also)
+        group = await studio.jobs.quote_group(model_id, values, vary, paths_from=Path.cwd())
+        if output:
+            several = len(group.quotes) > 1 or any(values.get(name, 1) != 1 for name in COUNT_NAMES)
+            check_output(output, model, several)
+        if group.needs_confirmation and not yes:
+            _confirm(group.cost_sentence)
+        elif group.known_total or group.needs_confirmation:
+            tell(group.cost_sentence)
+        await deliver(studio, await studio.jobs.submit_group(group.quotes), output, as_json)
 
     in_studio(work)
-
-
-async def deliver(studio: "Studio", job: Job, output: str | None, as_json: bool) -> None:
-    """Saves a job's results if asked to, and prints where they are."""
-    result = await job_result_json(job, studio.assets)
-    paths = [asset["local_path"] for asset in result["assets"]]
-    try:
-        if output and (len(job.assets) > 1 or _is_folder(output)):
-            paths = [
-                str(await studio.assets.export_into(asset, Path(output).expanduser())) for asset in job.assets
-            ]
-        elif output:
-            paths = [str(await studio.assets.export(job.assets[0], Path(output).expanduser()))]
-    except StudioError as error:
-        raise ResultFailure(
-            error.code, f"{error.message} The result is safe, at {paths[0]}", result
-        ) from error
-    if as_json:
-        print_json(result | ({"saved": paths} if output else {}))
-    else:
-        click.echo("\n".join(plain(path) for path in paths))
 
 
 def _typed(form: Form, pairs: Sequence[str]) -> Values:
@@ -148,25 +138,8 @@ def _read_input(name: str) -> Values:
     return values
 
 
-def _is_folder(output: str) -> bool:
-    return output.endswith(("/", os.sep)) or Path(output).expanduser().is_dir()
-
-
-def _check_output(output: str, model: Model, several: bool) -> None:
-    """Refuses now what would otherwise fail after the work is done and paid for."""
-    path = Path(output).expanduser().absolute()
-    is_folder = several or _is_folder(output)
-    nearest = next(place for place in (path if is_folder else path.parent, *path.parents) if place.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise StudioError("file_error", f"Cannot write in {nearest}: it is not a folder, or is read-only.")
-    # A hosted model may make a format that we cannot, such as SVG.
-    its_own = [e for mime, ends in EXTENSIONS.items() if mime.startswith(model.kind) for e in ends]
-    if model.kind and not is_folder and path.suffix.lower() not in ("", *([] if model.is_local else its_own)):
-        check_format(model.kind, path.suffix)
-
-
-def _confirm(quote: "Quote") -> None:
+def _confirm(cost: str) -> None:
     if not sys.stdin.isatty():
-        raise StudioError("confirmation_required", f"{quote.cost_sentence} Add --yes to run it.")
-    if not click.confirm(plain(f"{quote.cost_sentence} Run it?"), err=True):
+        raise StudioError("confirmation_required", f"{cost} Add --yes to go ahead.")
+    if not click.confirm(plain(f"{cost} Go ahead?"), err=True):
         raise StudioError("declined", "Nothing was sent.")

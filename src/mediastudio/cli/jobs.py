@@ -7,44 +7,52 @@ from typing import TYPE_CHECKING
 import click
 
 from mediastudio.catalog.money import credits_text
-from mediastudio.cli.generate import deliver, output_option
+from mediastudio.cli.delivery import deliver, output_option
 from mediastudio.cli.output import ResultFailure, json_option, print_json, print_table, tell
-from mediastudio.cli.running import failure_of, in_studio, see_through, wait_for
-from mediastudio.jobs.job import Charged, Job, State
-from mediastudio.studio.results import job_json, job_result_json
+from mediastudio.cli.running import failure_of, in_studio, wait_for
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Charged, Job, Origin, State
+from mediastudio.studio.results import job_json, job_result_json, listed_job_json
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
 
+_NO_MATCH = "No job at CoreSpeed could be this one, so it probably never ran. `jobs retry` sends it again."
+
 
 @click.group(invoke_without_command=True)
 @click.option("--wait", is_flag=True, help="First carry on with all unfinished jobs.")
+@click.option("--org", is_flag=True, help="List the whole organization's jobs at CoreSpeed instead.")
 @click.option("--limit", default=50, type=click.IntRange(0, 10_000), help="How many finished jobs to list.")
 @json_option
 @click.pass_context
-def jobs(context: click.Context, wait: bool, limit: int, as_json: bool) -> None:
+def jobs(context: click.Context, wait: bool, org: bool, limit: int, as_json: bool) -> None:
     """List this studio's jobs, or settle one."""
     context.obj = as_json
     if context.invoked_subcommand is None:
-        in_studio(lambda studio: _list(studio, wait, limit, as_json))
+        in_studio(
+            lambda studio: _list_organization(studio, as_json) if org else _list(studio, wait, limit, as_json)
+        )
 
 
 @jobs.command()
 @click.argument("job_id", metavar="ID")
+@click.option("-y", "--yes", is_flag=True, help="Even if it was recovered, and so may be a colleague's.")
 @json_option
 @click.pass_obj
-def cancel(json_given_earlier: bool, job_id: str, as_json: bool) -> None:
+def cancel(json_given_earlier: bool, job_id: str, yes: bool, as_json: bool) -> None:
     """Stop a job. If it finishes first, its result is collected."""
 
     async def work(studio: "Studio") -> None:
         await studio.account.load_key()
-        [job] = await wait_for(studio, [await studio.jobs.cancel(job_id)])
+        try:
+            [job] = await wait_for(studio, [await studio.jobs.cancel(job_id, even_if_not_ours=yes)])
+        except StudioError as error:
+            advice = " Add --yes to go ahead." if error.code == "confirmation_required" else ""
+            raise StudioError(error.code, error.message + advice) from error
         if not job.is_finished:
             raise await failure_of(studio, job)
-        if as_json or json_given_earlier:
-            print_json(await job_result_json(job, studio.assets))
-        else:
-            print_table([_row(job)])
+        await _show(studio, job, as_json or json_given_earlier)
 
     in_studio(work)
 
@@ -55,12 +63,46 @@ def cancel(json_given_earlier: bool, job_id: str, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def retry(json_given_earlier: bool, job_id: str, output: str | None, as_json: bool) -> None:
-    """Run a failed or canceled job again, and wait. A job whose outcome is unknown may be paid for twice."""
+    """Run a job again, or accept its new rate, and wait. One of unknown outcome may be paid for twice."""
 
     async def work(studio: "Studio") -> None:
         await studio.account.load_key()
-        job = await see_through(studio, await studio.jobs.retry(job_id))
-        await deliver(studio, job, output, as_json or json_given_earlier)
+        await deliver(studio, [await studio.jobs.retry(job_id)], output, as_json or json_given_earlier)
+
+    in_studio(work)
+
+
+@jobs.command()
+@click.argument("job_id", metavar="ID")
+@click.argument("remote_id", metavar="[REMOTE_ID]", required=False)
+@output_option
+@json_option
+@click.pass_obj
+def adopt(
+    json_given_earlier: bool, job_id: str, remote_id: str | None, output: str | None, as_json: bool
+) -> None:
+    """Collect a job from CoreSpeed, which is free.
+
+    ID is one of `jobs --org`, or a job of ours whose outcome is unknown. If several could be that, name one.
+    """
+
+    async def work(studio: "Studio") -> None:
+        await deliver(
+            studio, [await _adopt(studio, job_id, remote_id)], output, as_json or json_given_earlier
+        )
+
+    in_studio(work)
+
+
+@jobs.command("not-mine")
+@click.argument("job_id", metavar="ID")
+@json_option
+@click.pass_obj
+def not_mine(json_given_earlier: bool, job_id: str, as_json: bool) -> None:
+    """Undo the adoption of a recovered job, whose outcome is then unknown again."""
+
+    async def work(studio: "Studio") -> None:
+        await _show(studio, await studio.organization.not_mine(job_id), as_json or json_given_earlier)
 
     in_studio(work)
 
@@ -85,6 +127,41 @@ def _set_paused(paused: bool, as_json: bool) -> None:
     in_studio(lambda studio: studio.jobs.set_paused(paused))
     if as_json:
         print_json({"paused": paused})
+
+
+async def _show(studio: "Studio", job: Job, as_json: bool) -> None:
+    if as_json:
+        print_json(await job_result_json(job, studio.assets))
+    else:
+        print_table([_row(job)])
+
+
+async def _adopt(studio: "Studio", job_id: str, remote_id: str | None) -> Job:
+    organization = studio.organization
+    unknown = [job.id for job in await studio.jobs.listing(0) if job.state is State.UNKNOWN]
+    if job_id in unknown:
+        handles = (
+            [remote_id] if remote_id else [listed.handle for listed in await organization.candidates(job_id)]
+        )
+        if len(handles) == 1:
+            return await organization.adopt(job_id, handles[0])
+        several = f"It could be {', '.join(handles)}. Name one: `jobs adopt {job_id} REMOTE_ID`."
+        raise StudioError("outcome_unknown", several if handles else _NO_MATCH)
+    for lost in unknown:  # A remote id that fits a lost job of ours settles that job.
+        if job_id in [listed.handle for listed in await organization.candidates(lost)]:
+            return await organization.adopt(lost, job_id)
+    return await organization.collect(job_id)
+
+
+async def _list_organization(studio: "Studio", as_json: bool) -> None:
+    rows = [listed_job_json(*pair) for pair in await studio.organization.jobs()]
+    if as_json:
+        print_json({"jobs": rows})
+    elif rows:
+        names = ("job_id", "status", "created_at", "model", "studio_job_id")
+        print_table([[row[name] or "" for name in names] for row in rows])
+    else:
+        tell("The organization has no recent jobs.")
 
 
 async def _list(studio: "Studio", wait: bool, limit: int, as_json: bool) -> None:
@@ -117,6 +194,13 @@ def _row(job: Job) -> tuple[str, ...]:
     )
     if job.is_finished and not job.is_local and job.charged is Charged.NO:
         cost = "not charged"
-    about = job.error_message if job.state in (State.FAILED, State.UNKNOWN) else job.prompt[:200]
+    about = job.error_message if job.error_message and job.state is not State.CANCELED else job.prompt[:200]
     when = datetime.datetime.fromtimestamp(job.created_at).strftime("%Y-%m-%d %H:%M")
-    return job.id, job.state, when, job.model_id, cost, textwrap.shorten(about or "", 60, placeholder="…")
+    return (
+        job.id,
+        job.state + ("" if job.origin is Origin.SUBMITTED else f" ({job.origin})"),
+        when,
+        job.model_id,
+        cost,
+        textwrap.shorten(about or "", 60, placeholder="…"),
+    )

@@ -11,6 +11,7 @@ from mediastudio.cli.generate import generate, speak
 from mediastudio.cli.jobs import jobs
 from mediastudio.cli.models import models
 from mediastudio.cli.output import ResultFailure, print_json, tell
+from mediastudio.cli.spend import spend
 from mediastudio.errors import StudioError, explain
 from mediastudio.studio.results import error_json
 
@@ -28,7 +29,7 @@ def endpoint() -> None:
     )
 
 
-for command in (models, generate, speak, jobs, doctor):
+for command in (models, generate, speak, jobs, spend, doctor):
     mediastudio.add_command(command)
 for name in ("serve", "mcp"):
     mediastudio.add_command(endpoint, name)

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from mediastudio.errors import StudioError
+from mediastudio.jobs.job import State
 from mediastudio.studio.events import Event, JobChanged, QueueChanged
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -55,9 +56,12 @@ class ProgressLine:
 
     def on_event(self, event: Event) -> None:
         if isinstance(event, QueueChanged) and event.status.hold and event.status.hold.retryable:
-            self._show(f"{event.status.hold.message} Trying again.", None)
+            self._show(event.status.hold.message, None)
         elif isinstance(event, JobChanged) and (progress := event.job.progress):
             self._show(progress.text, progress.fraction)
+        elif isinstance(event, JobChanged) and event.job.state is State.HELD:
+            self.clear()
+            tell(f"CoreSpeed holds {event.job.id} until someone in the organization approves it.")
         elif isinstance(event, JobChanged) and not event.job.is_finished and not event.job.is_local:
             self._show(f"{event.job.id} is {event.job.state}", None)
 

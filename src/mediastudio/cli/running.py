@@ -2,13 +2,16 @@
 
 import asyncio
 import logging
+import sys
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from mediastudio.cli.output import ProgressLine, ResultFailure, tell
+import click
+
+from mediastudio.cli.output import ProgressLine, ResultFailure, plain, tell
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
-from mediastudio.jobs.job import Charged, Job, State
+from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.studio.results import job_json
 
 if TYPE_CHECKING:
@@ -22,6 +25,10 @@ _CHARGES = {
     Charged.NO: " Not charged.",
     Charged.MAYBE: " It may have been charged.",
     Charged.YES: " It was charged.",
+}
+_WAYS_ON = {
+    State.UNKNOWN: "`jobs adopt` looks for it at CoreSpeed",
+    State.AWAITING_APPROVAL: "`jobs retry` goes ahead",
 }
 
 
@@ -49,32 +56,34 @@ async def wait_for(studio: "Studio", jobs: list[Job]) -> list[Job]:
         line.clear()
 
 
-async def see_through(studio: "Studio", job: Job) -> Job:
-    """Returns the job once it has succeeded, and raises otherwise."""
+async def see_through(studio: "Studio", jobs: list[Job]) -> list[Job]:
+    """Like `wait_for`, for a command's own jobs. Ctrl+C cancels those that have cost nothing."""
     try:
-        [job] = await wait_for(studio, [job])
-    except asyncio.CancelledError:  # Ctrl+C.
-        if job.is_local or (await studio.jobs.get(job.id)).state is State.QUEUED:
-            await studio.jobs.cancel(job.id)
-        else:
-            tell(f"The job goes on. Collect it with `jobs --wait`, or stop it with `jobs cancel {job.id}`.")
+        jobs = await wait_for(studio, jobs)
+        while risen := [job for job in jobs if job.error_code == "price_changed" and sys.stdin.isatty()]:
+            each = f" That is for each of {len(risen)} jobs." if risen[1:] else ""
+            is_agreed = click.confirm(plain(f"{risen[0].error_message}{each} Go on?"), err=True)
+            for job in risen:
+                await (studio.jobs.retry(job.id) if is_agreed else studio.jobs.cancel(job.id))
+            jobs = await wait_for(studio, jobs)
+    except asyncio.CancelledError:
+        jobs = [await studio.jobs.get(job.id) for job in jobs]
+        await studio.jobs.cancel_all([job.id for job in jobs if job.charged is Charged.NO])
+        if sent := [job.id for job in jobs if job.charged is not Charged.NO and not job.is_finished]:
+            tell(f"Already sent: {', '.join(sent)}. `jobs --wait` collects, and `jobs cancel ID` stops.")
         raise
-    if job.state is not State.SUCCEEDED:
-        raise await failure_of(studio, job)
-    return job
+    for job in jobs:
+        if job.origin is Origin.RECOVERED:
+            tell(
+                f"The reply was lost, and {job.handle} was taken for this job. If not, run `jobs not-mine {job.id}`."
+            )
+    return jobs
 
 
 async def failure_of(studio: "Studio", job: Job) -> ResultFailure:
     if obstacle := await studio.jobs.obstacle(job):
-        way_on = (
-            f"`jobs retry {job.id}` sends it again"
-            if job.state is State.UNKNOWN
-            else "`jobs --wait` carries on"
-        )
-        return ResultFailure(
-            obstacle.code,
-            f"{obstacle.message} Job {job.id} is kept: {way_on}, and `jobs cancel` drops it.",
-            job_json(job),
-        )
+        way_on = _WAYS_ON.get(job.state, "`jobs --wait` carries on")
+        message = f"{obstacle.message} Job {job.id} is kept: {way_on}, and `jobs cancel` drops it."
+        return ResultFailure(obstacle.code, message, job_json(job))
     message = f"{str(job.error_message).rstrip('.')}.{'' if job.is_local else _CHARGES[job.charged]}"
     return ResultFailure(job.error_code or job.state, message, job_json(job))

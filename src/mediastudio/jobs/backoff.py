@@ -1,6 +1,6 @@
 """How long to wait before trying again."""
 
-from mediastudio.backends.protocol import NotRun
+from mediastudio.backends.protocol import BackendError, NotRun
 from mediastudio.errors import StudioError
 
 FIRST_WAIT = 0.5
@@ -18,10 +18,10 @@ class Backoff:
         """We keep trying regardless, but a command that is waiting should say so and leave."""
         return self.failures >= PATIENCE
 
-    def wait_after(self, error: StudioError) -> float:
+    def wait_after(self, error: StudioError | None) -> float:
         wait = min(LONGEST_WAIT, FIRST_WAIT * 2.0 ** min(self.failures, 16))
         self.failures += 1
-        asked = error.wait if isinstance(error, NotRun) else None
+        asked = error.wait if isinstance(error, BackendError) else None
         return max(wait, min(asked or 0, LONGEST_ASKED_WAIT))
 
 

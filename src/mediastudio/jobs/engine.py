@@ -1,22 +1,29 @@
 """The job engine. It lives on one asyncio loop."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from mediastudio.backends.protocol import Backend
+from mediastudio.backends.protocol import Backend, RemoteBackend
+from mediastudio.catalog.catalog import Catalog
 from mediastudio.errors import Location, StudioError
+from mediastudio.jobs.collector import Collector
 from mediastudio.jobs.follower import Follower
-from mediastudio.jobs.job import FOLLOWED, UNSUCCESSFUL, Charged, Job, QueueStatus, State
+from mediastudio.jobs.job import FOLLOWED, UNSUCCESSFUL, Charged, Job, Origin, QueueStatus, State
 from mediastudio.jobs.lane import Lane
 from mediastudio.jobs.live import LiveJobs
 from mediastudio.jobs.records import JobRecords
-from mediastudio.jobs.submitter import CANCELED, Submitter, outcome_unknown, put_back
+from mediastudio.jobs.recovery import Recovery, in_doubt
+from mediastudio.jobs.spend import Spending
+from mediastudio.jobs.submitter import CANCELED, Submitter, put_back
 from mediastudio.library.library import Library
 from mediastudio.store.database import Database
 from mediastudio.store.notes import Notes
 
 _PAUSED = StudioError("queue_paused", "The queue is paused. Resume it in the window, or with `jobs resume`.")
+_HELD = StudioError(
+    "held_for_approval", "CoreSpeed holds this job for approval. If that is given, it is then canceled."
+)
 
 
 class Engine:
@@ -24,28 +31,28 @@ class Engine:
         self,
         database: Database,
         library: Library,
+        catalog: Catalog,
+        spending: Spending,
         scratch: Path,
         local: Backend,
-        hosted: Backend,
+        hosted: RemoteBackend,
         on_job: Callable[[Job], None],
         on_status: Callable[[QueueStatus], None],
     ) -> None:
-        self._live = LiveJobs(on_job)
-        self._records = JobRecords(database, library.records, self._live.announce)
-        self._notes = Notes(database)
-        self._on_status = on_status
+        self._live = live = LiveJobs(on_job)
+        self.records = records = JobRecords(database, library.records, live.announce)
+        self.recovery = Recovery(records, hosted)
+        self._notes, self._on_status = Notes(database), on_status
         self._paused = bool(self._notes.get("paused", False))
         self._admitted: set[str] | None = set()  # The jobs that this process works on. None is all.
-        submitter = Submitter(self._records, self._live, library.files)
-        self._follower = Follower(self._records, self._live, library.intake, scratch)
+        self._follower = Follower(records, live, Collector(records, live, library.intake, scratch), hosted)
+        workers = (
+            Submitter(records, live, library, catalog, spending, self.recovery),
+            self._follower,
+            self.recovery,
+        )
         self._local, self._hosted = (
-            Lane(
-                backend,
-                functools.partial(self._next, backend),
-                submitter,
-                self._follower,
-                self._status_changed,
-            )
+            Lane(backend, functools.partial(self._next, backend), *workers, self._status_changed)
             for backend in (local, hosted)
         )
 
@@ -55,61 +62,78 @@ class Engine:
 
     def start(self) -> None:
         """Settles what the last process left half done. Only jobs added or touched from now on are run."""
-        for job in self._records.in_states({State.SUBMITTING, *FOLLOWED}):
-            if not self._lane(job).backend.is_remote:
-                put_back(self._records, job)
+        for job in self.records.in_states({State.SUBMITTING, *FOLLOWED}):
+            if job.is_local:
+                put_back(self.records, job)
             elif job.state is State.SUBMITTING:
-                self._records.move(
-                    job.id, State.UNKNOWN, outcome_unknown("The studio stopped while sending this")
-                )
+                self.records.move(job.id, State.UNKNOWN, in_doubt("The studio stopped while sending this."))
         self._local.start()
         self._hosted.start()
 
     def carry_on(self) -> None:
         """Works on every unfinished job, whichever process added it."""
         self._admitted = None
-        for job in self._records.in_states():
-            self._admit(job)
+        for job in self.records.in_states():
+            self.admit(job)
 
     async def stop(self) -> None:
         self._admitted = set()
         await self._local.stop()
         await self._hosted.stop()
 
-    def add(self, job: Job, inputs: dict[Location, str], front: bool = False) -> Job:
-        return self._admit(self._records.add(job, inputs, front))
+    def add(self, new: Sequence[tuple[Job, dict[Location, str]]], front: bool = False) -> list[Job]:
+        return [self.admit(job) for job in self.records.add(new, front)]
+
+    def admit(self, job: Job) -> Job:
+        """Sets this process to work on a job that has just changed."""
+        if self._admitted is not None:
+            self._admitted.add(job.id)
+        self._lane(job).follow(job)
+        self._lane(job).wake()
+        return job
 
     def get(self, job_id: str) -> Job:
-        return self._live.with_progress(self._records.get(job_id))
+        return self._live.with_progress(self.records.get(job_id))
 
     def listing(self, finished: int) -> list[Job]:
         """Every unfinished job in the order of the queue, then the latest finished ones."""
-        return [self._live.with_progress(job) for job in self._records.in_states()] + self._records.finished(
-            finished
-        )
+        unfinished = [self._live.with_progress(job) for job in self.records.in_states()]
+        return unfinished + self.records.finished(finished)
 
-    def cancel(self, job_id: str) -> Job:
-        job = self._records.get(job_id)
+    def cancel(self, job_id: str, even_if_not_ours: bool = False) -> Job:
+        job = self.records.get(job_id)
         if job.is_finished:
             return job
-        if job.state in (State.QUEUED, State.UNKNOWN):
-            job = self._records.move(job.id, State.CANCELED, CANCELED)
+        if job.state is State.QUEUED or job.needs_person:
+            job = self.records.move(job.id, State.CANCELED, CANCELED)
+            self._lane(job).let_go(job)
             if not self._next(self._lane(job).backend):
                 self._lane(job).release()  # With nothing left to hold, its notice should go.
             return job
-        return self._admit(self._records.request_cancel(job.id))
+        if job.origin is not Origin.SUBMITTED and not even_if_not_ours:
+            raise StudioError(
+                "confirmation_required", "This may be a colleague's job. Canceling stops it for them too."
+            )
+        return self.admit(self.records.change(job.id, cancel_requested=True))
 
     def retry(self, job_id: str) -> Job:
-        job = self._records.get(job_id)
-        if job.state not in (*UNSUCCESSFUL, State.UNKNOWN):
+        """Also the person's yes to a job that awaits approval. The rate and the budget are then checked again."""
+        job = self.records.get(job_id)
+        if job.state not in UNSUCCESSFUL and not job.needs_person:
             raise StudioError("not_retryable", f"This job is {job.state}, so there is nothing to retry.")
-        if job.handle and job.charged is not Charged.NO:
+        if job.handle and (job.charged is not Charged.NO or job.origin is Origin.COLLECTED):
             # It may have been paid for, so ask after it again instead of sending it again.
-            return self._admit(self._records.move(job.id, State.RUNNING, cancel_requested=False))
-        return self._admit(self._records.move(job.id, State.QUEUED, charged=Charged.NO, worker_crashes=0))
+            return self.admit(self.records.move(job.id, State.RUNNING, cancel_requested=False))
+        return self.admit(self.records.move(job.id, State.QUEUED, worker_crashes=0))
 
-    def reorder(self, job_id: str, before: str | None) -> None:
-        self._records.reorder(job_id, before)
+    def disown(self, job_id: str) -> Job:
+        job = self.records.get(job_id)
+        if job.origin is not Origin.RECOVERED:
+            raise StudioError("not_recovered", "Only a recovered job can turn out to be someone else's.")
+        if job.state is State.COLLECTING:
+            raise StudioError("busy", "Its files are arriving. Try again in a moment.")
+        self._hosted.let_go(job)
+        return self.recovery.disown(job)
 
     def set_paused(self, paused: bool) -> None:
         """Pausing starts no more jobs. Those under way go on: a hosted one cannot be put on hold."""
@@ -127,12 +151,13 @@ class Engine:
 
     def obstacle(self, job: Job) -> StudioError | None:
         """Why an unfinished job is getting nowhere without the person."""
-        if job.state is State.UNKNOWN:
-            return StudioError(str(job.error_code), str(job.error_message))
-        if job.state is not State.QUEUED:
-            return self._live.stuck(job.id)
         lane = self._lane(job)
-        return _PAUSED if self._paused else lane.hold if lane.is_stuck else None
+        is_being_searched = self.recovery.will_search(job) and self._is_admitted(job) and not lane.is_stuck
+        if job.needs_person and not is_being_searched:
+            return StudioError(str(job.error_code), str(job.error_message))
+        if job.state is State.QUEUED:
+            return _PAUSED if self._paused else lane.hold if lane.is_stuck else None
+        return _HELD if job.state is State.HELD and job.cancel_requested else self._live.stuck(job.id)
 
     async def wait(self, job_id: str) -> Job:
         """Returns once the job has finished or has an obstacle."""
@@ -140,18 +165,17 @@ class Engine:
             await self._live.changed.wait()
         return job
 
-    def _admit(self, job: Job) -> Job:
-        if self._admitted is not None:
-            self._admitted.add(job.id)
-        self._lane(job).follow(job)
-        self._lane(job).wake()
-        return job
+    def _is_admitted(self, job: Job) -> bool:
+        return self._admitted is None or job.id in self._admitted
 
     def _lane(self, job: Job) -> Lane:
         return self._local if job.is_local else self._hosted
 
-    def _next(self, backend: Backend) -> Job | None:
-        return None if self._paused else self._records.next_queued(not backend.is_remote, self._admitted)
+    def _next(self, backend: Backend, but: Collection[str] = ()) -> Job | None:
+        # Searching comes before any new submit, which would muddy the list. It is free, so a pause allows it.
+        if backend.is_remote and (lost := self.recovery.next_unsearched(self._admitted)):
+            return lost
+        return None if self._paused else self.records.next_queued(not backend.is_remote, self._admitted, but)
 
     def _status_changed(self) -> None:
         self._on_status(self.status)

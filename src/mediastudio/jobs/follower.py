@@ -1,20 +1,18 @@
-"""Following a submitted job until its results are in the library."""
+"""Following a submitted job to its end."""
 
 import asyncio
 import logging
-import tempfile
 import time
-from pathlib import Path
 
-from mediastudio.backends.protocol import Backend, Crashed, NotRun, Output, Progress, Refused
+from mediastudio.backends.protocol import Backend, Crashed, NotRun, Progress, Refused, RemoteBackend
 from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.backoff import Backoff, needs_person
+from mediastudio.jobs.collector import Collector
 from mediastudio.jobs.job import FOLLOWED, Charged, Job, State
 from mediastudio.jobs.live import LiveJobs, Pulse
 from mediastudio.jobs.records import JobRecords
+from mediastudio.jobs.recovery import in_doubt
 from mediastudio.jobs.submitter import put_back
-from mediastudio.library.intake import Intake
-from mediastudio.library.names import stem_from
 
 log = logging.getLogger(__name__)
 
@@ -28,33 +26,53 @@ _FREE_ENDINGS = {
     "generation_canceled": State.CANCELED,
     "generation_expired": State.EXPIRED,
 }
+# What a wait for approval can say that proves the held call did not run.
+_NEVER_RAN = {"approval_denied", "payment_required", "key_spend_limit_exceeded", "pricing_unavailable"}
+_GONE = StudioError("files_gone", "This job was charged, but CoreSpeed no longer has all of its files.")
 
 
 class Follower:
-    def __init__(self, records: JobRecords, live: LiveJobs, intake: Intake, scratch: Path) -> None:
-        self._records, self._live, self._intake, self._scratch = records, live, intake, scratch
+    def __init__(
+        self, records: JobRecords, live: LiveJobs, collector: Collector, hosted: RemoteBackend
+    ) -> None:
+        self._records, self._live, self._collector, self._hosted = records, live, collector, hosted
         self.try_now = Pulse()
 
-    async def follow(self, job: Job, backend: Backend) -> None:
+    async def follow(self, job: Job, backend: Backend) -> Job:
         """Remote work is never given up for a passing fault: the poll or the download is repeated."""
-        backoff = Backoff()
+        backoff, dead_links = Backoff(), Backoff()
         while job.state in FOLLOWED:
             try:
                 job = await self._step(job, backend)
                 backoff = Backoff()
             except Exception as fault:
-                error = explain(fault)
-                log.info("%s: %s", job.id, error.code, exc_info=error is not fault)
-                wait = backoff.wait_after(error)
-                stuck = needs_person(error) or backoff.is_exhausted
-                advice = "" if needs_person(error) else " Trying again."
-                self._live.set_progress(job, Progress(error.message + advice), error if stuck else None)
-                await self.try_now.wait(wait)
+                # Each try has a fresh link, so one that stays dead means that the file has gone.
+                dead_links.failures += explain(fault).code == "link_dead"
+                if dead_links.is_exhausted:
+                    job = self._records.move(job.id, State.GONE, _GONE)
+                else:
+                    await self._pause(job, fault, backoff)
+        self._collector.tidy(job)
+        return job
+
+    async def await_approval(self, job: Job) -> Job:
+        """A held call is never sent again. We only wait for the service to run it or drop it."""
+        backoff = Backoff()
+        while job.state is State.HELD:
+            began = time.monotonic()
+            try:
+                if handle := await self._hosted.await_approval(str(job.approval_id)):
+                    return self._records.move(job.id, State.RUNNING, handle=handle, earlier_handles=None)
+                backoff = Backoff()
+                await self._undecided(job, began)
+            except Exception as fault:
+                job = await self._after_failed_wait(job, fault, backoff)
+        return job
 
     async def deliver_cancel(self, job: Job, backend: Backend) -> None:
         """If the job finishes first, `follow` collects what was paid for as usual."""
         backoff = Backoff()
-        while self._records.get(job.id).state is State.RUNNING:
+        while (now := self._records.get(job.id)).state is State.RUNNING and now.handle == job.handle:
             try:
                 await backend.cancel(str(job.handle))
             except Refused:
@@ -68,13 +86,40 @@ class Follower:
         began = time.monotonic()
         try:
             if (outputs := await backend.poll(str(job.handle), self._live.reporter(job))) is not None:
-                return await self._collect(self._records.get(job.id), backend, outputs)
+                return await self._collector.collect(self._records.get(job.id), backend, outputs)
         except Exception as error:
             if backend.is_remote and not isinstance(error, Refused):
                 raise
             return self._end(self._records.get(job.id), backend, explain(error))
+        await self._undecided(job, began)
+        return job
+
+    async def _undecided(self, job: Job, began: float) -> None:
         self._live.set_progress(job, None)
         await asyncio.sleep(SHORTEST_POLL - (time.monotonic() - began))  # In case the service does not wait.
+
+    async def _pause(self, job: Job, fault: Exception, backoff: Backoff) -> None:
+        error = explain(fault)
+        log.info("%s: %s", job.id, error.code, exc_info=error is not fault)
+        wait = backoff.wait_after(error)
+        words = (
+            error.message
+            if needs_person(error)
+            else f"{getattr(error, 'cause', error.message)} Trying again."
+        )
+        self._live.set_progress(
+            job, Progress(words), error if needs_person(error) or backoff.is_exhausted else None
+        )
+        await self.try_now.wait(wait)
+
+    async def _after_failed_wait(self, job: Job, fault: Exception, backoff: Backoff) -> Job:
+        error = explain(fault)
+        if error.code in _NEVER_RAN or error.code in _FREE_ENDINGS:
+            return self._records.move(job.id, State.FAILED, error, charged=Charged.NO, earlier_handles=None)
+        if isinstance(error, Refused) and job.account == self._hosted.account:
+            # An earlier wait, whose reply was lost, may have carried the result.
+            return self._records.move(job.id, State.UNKNOWN, in_doubt(error.message))
+        await self._pause(job, _other_account() if isinstance(error, Refused) else fault, backoff)
         return job
 
     def _end(self, job: Job, backend: Backend, error: StudioError) -> Job:
@@ -83,25 +128,12 @@ class Follower:
         if error.code in _FREE_ENDINGS:
             return self._records.move(job.id, _FREE_ENDINGS[error.code], error, charged=Charged.NO)
         if job.account != backend.account:
-            message = "This job was started with another key. Connect with that key to collect it."
-            raise NotRun("other_account", message, needs_person=True)
+            raise _other_account()
+        if error.code == "files_gone" or job.charged is Charged.YES:
+            return self._records.move(job.id, State.GONE, _GONE, charged=Charged.YES)
         return self._records.move(job.id, State.FAILED, error)
 
-    async def _collect(self, job: Job, backend: Backend, outputs: list[Output]) -> Job:
-        if job.state is State.RUNNING:
-            charged = Charged.YES if backend.is_remote else Charged.NO
-            job = self._records.move(job.id, State.COLLECTING, charged=charged)
-        collected = {asset.job_output for asset in job.assets}
-        stem = self._stem(job)
-        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
-            for number, output in enumerate(outputs):
-                if number not in collected:
-                    path = await backend.fetch(output, Path(folder), self._live.reporter(job))
-                    name = f"{stem}-{number + 1}" if len(outputs) > 1 else stem
-                    add = self._intake.add_result
-                    await asyncio.to_thread(add, path, name, job.id, number, job.requester, output.drive)
-        return self._records.move(job.id, State.SUCCEEDED)
 
-    def _stem(self, job: Job) -> str:
-        sources = (Path(asset.filename).stem for asset in self._records.inputs(job.id).values())
-        return stem_from(job.prompt) or stem_from(next(sources, "")) or stem_from(job.model_name)
+def _other_account() -> NotRun:
+    cause = "This job was started with another key or sign-in."
+    return NotRun("other_account", cause, "Connect with that account to collect it.", needs_person=True)

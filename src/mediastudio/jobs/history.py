@@ -1,4 +1,4 @@
-"""What past jobs tell: prompts, the models in use, and spending."""
+"""What past jobs tell: prompts, and how each model has done."""
 
 import statistics
 from collections import defaultdict
@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from sqlalchemy import select
 
-from mediastudio.jobs.job import Charged, State
+from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.store.database import Database
 from mediastudio.store.tables import jobs
 
@@ -15,9 +15,28 @@ RECENT_JOBS = 500
 
 
 @dataclass(frozen=True)
-class Spend:
-    credits: Decimal = Decimal(0)
-    unpriced_jobs: int = 0  # Charged, with no estimate to add.
+class ModelRecord:
+    """The person's own record with a model, over its latest jobs."""
+
+    runs: int
+    failures: int
+    usual_seconds: float | None
+    usual_credits: Decimal | None
+    latest: tuple[Job, ...]  # Those with results.
+
+    @classmethod
+    def of(cls, finished: list[Job]) -> "ModelRecord":
+        own = [
+            job for job in finished if job.origin is not Origin.COLLECTED and job.state is not State.CANCELED
+        ]
+        good = [job for job in own if job.state is State.SUCCEEDED]
+        times = [job.finished_at - job.started_at for job in good if job.finished_at and job.started_at]
+        costs = [job.estimate for job in good if job.estimate is not None]
+        usual_time, usual_cost = (
+            statistics.median(times) if times else None,
+            statistics.median(costs) if costs else None,
+        )
+        return cls(len(own), len(own) - len(good), usual_time, usual_cost, tuple(good[:4]))
 
 
 class History:
@@ -34,17 +53,13 @@ class History:
         """For each model used lately, the latest first: the median time of its successes."""
         took = jobs.c.finished_at - jobs.c.started_at
         query = (
-            select(jobs.c.model_id, jobs.c.state, took).order_by(jobs.c.created_at.desc()).limit(RECENT_JOBS)
+            select(jobs.c.model_id, jobs.c.state, took)
+            .where(jobs.c.origin != Origin.COLLECTED)
+            .order_by(jobs.c.created_at.desc())
+            .limit(RECENT_JOBS)
         )
         times: dict[str, list[float]] = defaultdict(list)
         with self._database.read() as db:
             for model_id, state, seconds in db.execute(query):
                 times[model_id] += [seconds] if state == State.SUCCEEDED and seconds else []
         return {model_id: statistics.median(runs) if runs else None for model_id, runs in times.items()}
-
-    def spend_since(self, moment: float) -> Spend:
-        query = select(jobs.c.estimate).where(jobs.c.finished_at >= moment, jobs.c.charged == Charged.YES)
-        with self._database.read() as db:
-            estimates = db.scalars(query).all()
-        known = [Decimal(estimate) for estimate in estimates if estimate is not None]
-        return Spend(sum(known, Decimal(0)), len(estimates) - len(known))

@@ -1,11 +1,13 @@
 """A job and its states."""
 
 import enum
+import secrets
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 from mediastudio.backends.models import Price, is_local
+from mediastudio.backends.protocol import Charged as Charged
 from mediastudio.backends.protocol import Progress
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
@@ -13,7 +15,9 @@ from mediastudio.library.asset import Asset
 
 class State(enum.StrEnum):
     QUEUED = "queued"
+    AWAITING_APPROVAL = "awaiting_approval"  # The person's: the rate has risen, or the budget is spent.
     SUBMITTING = "submitting"
+    HELD = "held"  # For the service's own approval.
     RUNNING = "running"
     COLLECTING = "collecting"
     UNKNOWN = "unknown"  # A paid call was sent, and we cannot tell whether it ran.
@@ -21,28 +25,38 @@ class State(enum.StrEnum):
     FAILED = "failed"
     CANCELED = "canceled"
     EXPIRED = "expired"
+    GONE = "gone"  # Charged, and the files are no longer at the service.
 
 
-class Charged(enum.StrEnum):
-    NO = "no"
-    MAYBE = "maybe"
-    YES = "yes"
+class Origin(enum.StrEnum):
+    """How we know that the remote job is this one."""
+
+    SUBMITTED = "submitted"  # The service gave us its id.
+    RECOVERED = "recovered"  # We picked it from the organization's list, so it may be a colleague's.
+    COLLECTED = "collected"  # Someone else started it.
 
 
 FOLLOWED = frozenset({State.RUNNING, State.COLLECTING})
-UNSUCCESSFUL = frozenset({State.FAILED, State.CANCELED, State.EXPIRED})
+UNSUCCESSFUL = frozenset({State.FAILED, State.CANCELED, State.EXPIRED, State.GONE})
 FINISHED = UNSUCCESSFUL | {State.SUCCEEDED}
 UNFINISHED = frozenset(State) - FINISHED
 
+# A step back to UNKNOWN from RUNNING or later is the person saying "Not mine".
 NEXT_STATES = {
-    State.QUEUED: {State.SUBMITTING, State.FAILED, State.CANCELED},
-    State.SUBMITTING: {State.RUNNING, State.QUEUED, State.UNKNOWN, State.FAILED, State.CANCELED},
-    State.RUNNING: {State.COLLECTING, State.QUEUED, *UNSUCCESSFUL},
+    State.QUEUED: {State.SUBMITTING, State.AWAITING_APPROVAL, State.FAILED, State.CANCELED},
+    State.AWAITING_APPROVAL: {State.QUEUED, State.CANCELED},
+    State.SUBMITTING: {State.RUNNING, State.HELD, State.QUEUED, State.UNKNOWN, State.FAILED, State.CANCELED},
+    State.HELD: {State.RUNNING, State.UNKNOWN, State.FAILED},
+    State.RUNNING: {State.COLLECTING, State.QUEUED, State.UNKNOWN, *UNSUCCESSFUL},
     State.COLLECTING: {State.SUCCEEDED, State.QUEUED, *UNSUCCESSFUL},
-    State.UNKNOWN: {State.QUEUED, State.CANCELED},
-    State.SUCCEEDED: set(),
-    **{state: {State.QUEUED, State.RUNNING} for state in UNSUCCESSFUL},
+    State.UNKNOWN: {State.RUNNING, State.QUEUED, State.CANCELED},
+    State.SUCCEEDED: {State.UNKNOWN},
+    **{state: {State.QUEUED, State.RUNNING, State.UNKNOWN} for state in UNSUCCESSFUL},
 }
+
+
+def new_id(prefix: str = "job") -> str:
+    return f"{prefix}_{secrets.token_hex(8)}"
 
 
 @dataclass(frozen=True)
@@ -66,6 +80,12 @@ class Job:
     worker_crashes: int = 0
     handle: str | None = None  # The backend's own id for it.
     account: str | None = None
+    approval_id: str | None = None
+    # The ids in the service's list just before the submit, kept for as long as the outcome is in doubt.
+    earlier_handles: list[str] | None = field(default=None, hash=False, repr=False)
+    searched: bool = False  # Whether recovery has had its one chance to adopt by itself.
+    origin: Origin = Origin.SUBMITTED
+    group_id: str | None = None  # Shared by a set of variations.
     error_code: str | None = None
     error_message: str | None = None
     started_at: float | None = None
@@ -82,9 +102,8 @@ class Job:
         return self.state in FINISHED
 
     @property
-    def seconds(self) -> float | None:
-        """How long it took."""
-        return self.finished_at - self.started_at if self.finished_at and self.started_at else None
+    def needs_person(self) -> bool:
+        return self.state in (State.UNKNOWN, State.AWAITING_APPROVAL)
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
-from typing import Any
+from collections.abc import Callable, Collection, Coroutine
+from typing import Any, TypeVar
 
-from mediastudio.backends.protocol import Backend
+from mediastudio.backends.protocol import Backend, NotYet
 from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.backoff import Backoff, needs_person
 from mediastudio.jobs.follower import Follower
-from mediastudio.jobs.job import FOLLOWED, Job
+from mediastudio.jobs.job import FOLLOWED, Job, State
 from mediastudio.jobs.live import Pulse
+from mediastudio.jobs.recovery import Recovery
 from mediastudio.jobs.submitter import Submitter
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -24,24 +27,27 @@ class Lane:
     def __init__(
         self,
         backend: Backend,
-        next_job: Callable[[], Job | None],
+        next_job: Callable[[Collection[str]], Job | None],
         submitter: Submitter,
         follower: Follower,
+        recovery: Recovery,
         on_hold: Callable[[], None],
     ) -> None:
+        """`next_job` gives a job whose outcome is to be searched for, or else the next to send, but not those named."""
         self.backend = backend
         self.hold: StudioError | None = None  # Why no job is being started.
-        self._next_job, self._submitter, self._follower, self._on_hold = (
-            next_job,
-            submitter,
-            follower,
-            on_hold,
-        )
+        self._next_job, self._on_hold = next_job, on_hold
+        self._submitter, self._follower, self._recovery = submitter, follower, recovery
         self._backoff = Backoff()
         self._work, self._released = Pulse(), Pulse()
         self._sending = asyncio.Lock()
+        self._tasks: set[asyncio.Task[Any]] = set()
+        # By job id. Only those being followed take a slot.
+        self._preparing: dict[str, asyncio.Task[Any]] = {}
         self._following: dict[str, asyncio.Task[None]] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._held: dict[str, asyncio.Task[None]] = {}
+        self._set_aside: set[str] = set()
+        self._tries: dict[str, Backoff] = {}
 
     @property
     def is_stuck(self) -> bool:
@@ -58,34 +64,37 @@ class Lane:
         self._backoff = Backoff()
         self._set_hold(None)
         self._released.send()
+        self.wake()
 
     def follow(self, job: Job) -> None:
-        if job.state not in FOLLOWED:
-            return
-        if job.id not in self._following:
-            self._following[job.id] = self._spawn(self._follow(job))
-        if job.cancel_requested:
-            self._spawn(self._follower.deliver_cancel(job, self.backend))
+        if job.state is State.HELD and job.id not in self._held:
+            self._held[job.id] = self._spawn(self._watch(job, self._held))
+        elif job.state in FOLLOWED:
+            if job.id not in self._following:
+                self._following[job.id] = self._spawn(self._watch(job, self._following))
+            if job.cancel_requested:
+                self._spawn(self._follower.deliver_cancel(job, self.backend))
+
+    def let_go(self, job: Job) -> None:
+        """Stops uploading for a job, or following it."""
+        if task := self._preparing.get(job.id) or self._following.pop(job.id, None):
+            task.cancel()
+        self.wake()
 
     async def stop(self) -> None:
         # A paid call that is cut off has an unknown outcome, so give one under way time to answer.
-        await asyncio.wait([self._spawn(self._stop_sending())], timeout=SHUTDOWN_GRACE)
+        await asyncio.wait([self._spawn(self._sending.acquire())], timeout=SHUTDOWN_GRACE)
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    async def _stop_sending(self) -> None:
-        await self._sending.acquire()
-
     async def _dispatch(self) -> None:
         while True:
             try:
-                job = self._next_job() if len(self._following) < self.backend.slots else None
-                if job:
-                    await self._start(job)
+                had_work = await self._take_next()
                 self._backoff = Backoff()
                 self._set_hold(None)
-                if not job:
+                if not had_work:
                     await self._work.wait()
             except Exception as fault:
                 error = explain(fault)
@@ -94,26 +103,69 @@ class Lane:
                 self._set_hold(error)
                 await self._released.wait(None if needs_person(error) else wait)
 
-    async def _start(self, job: Job) -> None:
-        values = await self._submitter.prepare(job, self.backend)
-        async with self._sending:
-            # While it was prepared, the person may have canceled it, paused, or put another job first.
-            if values is not None and (current := self._next_job()) and current.id == job.id:
-                self.follow(await self._submitter.send(job, self.backend, values))
+    async def _take_next(self) -> bool:
+        job = self._next_job(self._set_aside)
+        if job and job.state is State.UNKNOWN:
+            if (job := await self._recovery.search(job)).state is State.QUEUED:
+                self._put_off(
+                    job, StudioError("platform_db_unavailable", "CoreSpeed has a fault. Retry later.")
+                )
+            self.follow(job)
+        elif job and len(self._following) < self.backend.slots:
+            try:
+                await self._start(job)
+            except NotYet as error:
+                self._put_off(job, error)
+        else:
+            return False
+        return True
 
-    async def _follow(self, job: Job) -> None:
+    async def _start(self, job: Job) -> None:
+        preparing = self._preparing[job.id] = self._spawn(self._submitter.prepare(job, self.backend))
+        await asyncio.wait([preparing])
+        del self._preparing[job.id]
+        if preparing.cancelled() or (prepared := preparing.result()) is None:
+            return
+        async with self._sending:
+            # While it was prepared, the person may have paused, put another job first, or changed the key.
+            current = self._next_job(self._set_aside)
+            if current and current.id == job.id and prepared.account == self.backend.account:
+                self.follow(await self._submitter.send(prepared, self.backend))
+
+    def _put_off(self, job: Job, error: StudioError) -> None:
+        """Lets others go ahead of a job that cannot run for now. If that lasts, it fails, at no charge."""
+        backoff = self._tries.setdefault(job.id, Backoff())
+        if backoff.is_exhausted:
+            del self._tries[job.id]
+            self._submitter.stop_short(job, State.FAILED, error)
+        else:
+            self._set_aside.add(job.id)
+            self._spawn(self._bring_back(job, backoff.wait_after(error)))
+
+    async def _bring_back(self, job: Job, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+        self._set_aside.discard(job.id)
+        self.wake()
+
+    async def _watch(self, job: Job, watched: dict[str, asyncio.Task[None]]) -> None:
+        self._tries.pop(job.id, None)
         try:
-            await self._follower.follow(job, self.backend)
+            if job.state is State.HELD:
+                job = await self._follower.await_approval(job)
+            else:
+                job = await self._follower.follow(job, self.backend)
         finally:
-            del self._following[job.id]
-            self.wake()
+            if watched.get(job.id) is asyncio.current_task():
+                del watched[job.id]
+        self.follow(job)
+        self.wake()
 
     def _set_hold(self, error: StudioError | None) -> None:
         if error is not self.hold:
             self.hold = error
             self._on_hold()
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)

@@ -3,7 +3,7 @@
 import dataclasses
 import json
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -11,34 +11,39 @@ from sqlalchemy import Connection, Row, Select, func, literal_column, select
 
 from mediastudio.backends.models import Price
 from mediastudio.errors import Location, StudioError
-from mediastudio.jobs.job import FINISHED, NEXT_STATES, UNFINISHED, Charged, Job, State
+from mediastudio.jobs.job import FINISHED, NEXT_STATES, UNFINISHED, Charged, Job, Origin, State
 from mediastudio.library.asset import Asset
 from mediastudio.library.records import AssetRecords
 from mediastudio.store.database import Database
-from mediastudio.store.tables import job_inputs, jobs
+from mediastudio.store.tables import assets, job_inputs, jobs
 
-_CONVERTED = ("price", "estimate", "state", "charged", "assets", "progress")
+_CONVERTED = ("price", "estimate", "state", "charged", "origin", "assets", "progress")
 _PLAIN = [field.name for field in dataclasses.fields(Job) if field.name not in _CONVERTED]
+_UNSENT: dict[str, Any] = dict.fromkeys(("handle", "approval_id", "earlier_handles", "started_at"))
+_UNSENT |= {"cancel_requested": False, "searched": False, "origin": Origin.SUBMITTED, "charged": Charged.NO}
+
+
+def price_columns(price: Price | None, estimate: Decimal | None) -> dict[str, Any]:
+    rate, unit = (str(price.rate), price.unit) if price else (None, None)
+    return {"rate": rate, "unit": unit, "estimate": None if estimate is None else str(estimate)}
 
 
 class JobRecords:
-    def __init__(self, database: Database, assets: AssetRecords, announce: Callable[[Job], None]) -> None:
-        self._database, self._assets, self._announce = database, assets, announce
+    def __init__(self, database: Database, results: AssetRecords, announce: Callable[[Job], None]) -> None:
+        self._database, self._assets, self._announce = database, results, announce
 
-    def add(self, job: Job, inputs: dict[Location, str], front: bool = False) -> Job:
-        """`inputs` gives the asset id in each file field."""
-        row = {name: getattr(job, name) for name in (*_PLAIN, "state", "charged")}
-        row |= {"rate": str(job.price.rate), "unit": job.price.unit} if job.price else {}
-        row |= {"estimate": None if job.estimate is None else str(job.estimate)}
+    def add(self, new: Sequence[tuple[Job, dict[Location, str]]], front: bool = False) -> list[Job]:
+        """All or none. Each job comes with the asset id in each of its file fields."""
         with self._database.write() as db:
-            db.execute(jobs.insert().values(row | {"position": _free_position(db, front)}))
-            for location, asset_id in inputs.items():
-                db.execute(
-                    job_inputs.insert().values(
-                        job_id=job.id, location=json.dumps(location), asset_id=asset_id
-                    )
-                )
-        return self._announced(job.id)
+            first = _free_position(db, front) - (len(new) - 1 if front else 0)
+            for offset, (job, inputs) in enumerate(new):
+                row = {name: getattr(job, name) for name in (*_PLAIN, "state", "charged", "origin")}
+                row |= price_columns(job.price, job.estimate) | {"position": first + offset}
+                db.execute(jobs.insert(), row)
+                for location, asset_id in inputs.items():
+                    link = {"job_id": job.id, "location": json.dumps(location), "asset_id": asset_id}
+                    db.execute(job_inputs.insert(), link)
+        return [self._announced(job.id) for job, _ in new]
 
     def get(self, job_id: str) -> Job:
         if found := self._read(jobs.select().where(jobs.c.id == job_id)):
@@ -55,14 +60,28 @@ class JobRecords:
         """In the order of the queue."""
         return self._read(jobs.select().where(jobs.c.state.in_(states)).order_by(jobs.c.position))
 
-    def next_queued(self, local: bool, among: Collection[str] | None) -> Job | None:
+    def next_queued(
+        self, local: bool, among: Collection[str] | None, but: Collection[str] = ()
+    ) -> Job | None:
         in_lane = (func.substr(jobs.c.model_id, 1, 6) == "local/") == local
-        query = jobs.select().where(jobs.c.state == State.QUEUED, in_lane).order_by(jobs.c.position).limit(1)
-        return next(iter(self._read(query if among is None else query.where(jobs.c.id.in_(among)))), None)
+        query = jobs.select().where(jobs.c.state == State.QUEUED, in_lane, jobs.c.id.not_in(but))
+        query = query if among is None else query.where(jobs.c.id.in_(among))
+        return next(iter(self._read(query.order_by(jobs.c.position).limit(1))), None)
 
     def finished(self, limit: int) -> list[Job]:
         """The latest first."""
         query = jobs.select().where(jobs.c.finished_at.is_not(None))
+        return self._read(query.order_by(jobs.c.finished_at.desc()).limit(limit))
+
+    def in_groups(self, group_ids: Collection[str]) -> list[Job]:
+        return self._read(jobs.select().where(jobs.c.group_id.in_(group_ids)).order_by(jobs.c.created_at))
+
+    def by_handle(self, handles: Collection[str]) -> dict[str, Job]:
+        return {str(job.handle): job for job in self._read(jobs.select().where(jobs.c.handle.in_(handles)))}
+
+    def of_model(self, model_id: str, limit: int) -> list[Job]:
+        """Its finished jobs, the latest first."""
+        query = jobs.select().where(jobs.c.model_id == model_id, jobs.c.finished_at.is_not(None))
         return self._read(query.order_by(jobs.c.finished_at.desc()).limit(limit))
 
     def move(self, job_id: str, state: State, error: StudioError | None = None, **changes: Any) -> Job:
@@ -72,33 +91,38 @@ class JobRecords:
             if state not in NEXT_STATES[current]:
                 raise ValueError(f"a job cannot go from {current} to {state}")
             if state is State.QUEUED:
-                changes |= {"handle": None, "started_at": None, "cancel_requested": False}
                 # A retry goes to the back. An interrupted job keeps its place.
-                changes |= {"position": _free_position(db, False)} if current in FINISHED else {}
+                changes |= _UNSENT | ({"position": _free_position(db, False)} if current in FINISHED else {})
+            if state is State.UNKNOWN:  # Any results were someone else's. They stay in the library.
+                db.execute(
+                    assets.update().where(assets.c.job_id == job_id).values(job_id=None, job_output=None)
+                )
             changes |= {"error_code": error and error.code, "error_message": error and error.message}
             _update(
                 db, job_id, state=state, finished_at=time.time() if state in FINISHED else None, **changes
             )
         return self._announced(job_id)
 
-    def request_cancel(self, job_id: str) -> Job:
+    def change(self, job_id: str, **changes: Any) -> Job:
+        """For what changes while the state does not."""
         with self._database.write() as db:
-            _update(db, job_id, cancel_requested=True)
+            _update(db, job_id, **changes)
         return self._announced(job_id)
 
-    def reorder(self, job_id: str, before: str | None) -> None:
-        """Puts a queued job ahead of another, or last."""
+    def reorder(self, job_ids: Sequence[str], before: str | None) -> None:
+        """Puts queued jobs ahead of another, or last."""
         query = (
             select(jobs.c.id, jobs.c.position).where(jobs.c.state == State.QUEUED).order_by(jobs.c.position)
         )
         with self._database.write() as db:
             places = {row.id: row.position for row in db.execute(query)}
-            if job_id not in places or (before is not None and before not in places):
+            if not places.keys() >= {*job_ids, *([before] if before else [])}:
                 raise StudioError("not_queued", "Only jobs that are still waiting can be reordered.")
-            order = [other for other in places if other != job_id]
-            order.insert(
-                list(places).index(job_id) if before == job_id else [*order, None].index(before), job_id
-            )
+            if before in job_ids:
+                return
+            order = [other for other in places if other not in job_ids]
+            at = order.index(before) if before else len(order)
+            order[at:at] = job_ids
             moved = {i: place for i, place in zip(order, places.values(), strict=True) if places[i] != place}
             for other, place in moved.items():
                 _update(db, other, position=place)
@@ -127,12 +151,13 @@ def _free_position(db: Connection, front: bool) -> int:
     return db.scalar(select(edge).where(jobs.c.state.in_(UNFINISHED))) or 0
 
 
-def _job(row: Row[*tuple[Any, ...]], assets: list[Asset]) -> Job:
+def _job(row: Row[*tuple[Any, ...]], results: list[Asset]) -> Job:
     return Job(
         price=None if row.rate is None else Price(Decimal(row.rate), row.unit),
         estimate=None if row.estimate is None else Decimal(row.estimate),
         state=State(row.state),
         charged=Charged(row.charged),
-        assets=tuple(assets),
+        origin=Origin(row.origin),
+        assets=tuple(results),
         **{name: getattr(row, name) for name in _PLAIN},
     )

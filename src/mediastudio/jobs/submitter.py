@@ -3,75 +3,148 @@
 import asyncio
 import logging
 import time
+from dataclasses import dataclass, replace
 from typing import Any
 
-from mediastudio.backends.protocol import Backend, InputFile, NotRun, Refused
-from mediastudio.catalog.form import replaced
+from mediastudio.backends.protocol import Backend, BackendError, Held, InputFile, NotRun, NotYet, Refused
+from mediastudio.catalog.catalog import Catalog
+from mediastudio.catalog.estimate import estimate
+from mediastudio.catalog.form import Form, replaced
+from mediastudio.catalog.money import cost_sentence, rate_text
 from mediastudio.errors import Location, StudioError, explain
 from mediastudio.jobs.backoff import Backoff
 from mediastudio.jobs.job import Charged, Job, State
 from mediastudio.jobs.live import LiveJobs
-from mediastudio.jobs.records import JobRecords
-from mediastudio.library.files import AssetFiles
+from mediastudio.jobs.records import JobRecords, price_columns
+from mediastudio.jobs.recovery import PASSING_FAULT, Recovery, in_doubt
+from mediastudio.jobs.spend import Spending
+from mediastudio.library.library import Library
 
 log = logging.getLogger(__name__)
 
 CANCELED = StudioError("generation_canceled", "The job was canceled.")
 
 
-def outcome_unknown(cause: str) -> StudioError:
-    advice = "It may have run and been charged: look at app.corespeed.io/media before you send it again."
-    return StudioError("outcome_unknown", f"{cause.rstrip('.')}. {advice}")
+@dataclass(frozen=True)
+class Prepared:
+    job: Job  # With today's price.
+    values: dict[str, Any]
+    account: str | None
+    earlier_handles: list[str] | None = None
 
 
 class Submitter:
-    def __init__(self, records: JobRecords, live: LiveJobs, files: AssetFiles) -> None:
-        self._records, self._live, self._files = records, live, files
+    def __init__(
+        self,
+        records: JobRecords,
+        live: LiveJobs,
+        library: Library,
+        catalog: Catalog,
+        spending: Spending,
+        recovery: Recovery,
+    ) -> None:
+        self._records, self._live, self._library = records, live, library
+        self._catalog, self._spending, self._recovery = catalog, spending, recovery
 
-    async def prepare(self, job: Job, backend: Backend) -> dict[str, Any] | None:
-        """The input as the backend needs it, or None if the job failed instead. This costs nothing."""
+    async def prepare(self, job: Job, backend: Backend) -> Prepared | None:
+        """Everything that costs nothing. None means that the job has failed, or waits for the person."""
+        account = backend.account
         try:
             await backend.ready()
-            staged: dict[Location, str] = {}
-            for location, asset in self._records.inputs(job.id).items():
-                file = InputFile(await asyncio.to_thread(self._files.path, asset), asset.drive)
-                staged[location] = await backend.stage(file, self._live.reporter(job))
-        except NotRun:
-            raise
+            values = await self._stage(job, backend)
+            if not backend.is_remote:
+                return Prepared(job, values, account)
+            # The rate and the list come last, so that both are as fresh as can be after a long upload.
+            if (priced := await self._at_todays_price(job)) is None:
+                return None
+            return Prepared(priced, values, account, await self._recovery.handles_now())
         except Exception as error:
-            log.warning("Cannot prepare %s", job.id, exc_info=True)
-            if self._records.get(job.id).state is State.QUEUED:
-                self._records.move(job.id, State.FAILED, explain(error))
+            if isinstance(error, NotRun) or (isinstance(error, BackendError) and error.retryable):
+                raise
+            log.warning("Cannot prepare %s", job.id, exc_info=not isinstance(error, StudioError))
+            self.stop_short(job, State.FAILED, explain(error))
             return None
-        return replaced(job.input, staged)
+        finally:
+            self._live.set_progress(self._records.get(job.id), None)
 
-    async def send(self, job: Job, backend: Backend, values: dict[str, Any]) -> Job:
+    async def send(self, prepared: Prepared, backend: Backend) -> Job:
         """Raises `NotRun`, with the job queued again, only when the call provably did not run."""
-        doubt = Charged.MAYBE if backend.is_remote else Charged.NO
+        job = prepared.job
         self._records.move(
-            job.id, State.SUBMITTING, account=backend.account, started_at=time.time(), charged=doubt
+            job.id,
+            State.SUBMITTING,
+            account=prepared.account,
+            started_at=time.time(),
+            charged=Charged.MAYBE if backend.is_remote else Charged.NO,
+            earlier_handles=prepared.earlier_handles,
+            **price_columns(job.price, job.estimate),
         )
         try:
-            handle = await backend.submit(job.model_id, values)
+            handle = await backend.submit(job.model_id, prepared.values)
+        except Held as held:
+            return await self._record(job, State.HELD, approval_id=held.approval_id)
         except NotRun:
             put_back(self._records, self._records.get(job.id))
             raise
-        except Refused as error:
-            return self._records.move(job.id, State.FAILED, error, charged=Charged.NO)
         except Exception as error:
-            log.warning("No answer for %s", job.id, exc_info=True)
-            if backend.is_remote:
-                return self._records.move(job.id, State.UNKNOWN, outcome_unknown(explain(error).message))
-            return self._records.move(job.id, State.FAILED, explain(error))
-        return await self._record_handle(job, handle)
+            return self._end(job, backend, error)
+        return await self._record(job, State.RUNNING, handle=handle, earlier_handles=None)
 
-    async def _record_handle(self, job: Job, handle: str) -> Job:
-        """The handle is the only way to the result, so a full disk makes us wait rather than drop it."""
-        log.info("%s runs as %s", job.id, handle)
+    def stop_short(self, job: Job, state: State, error: StudioError, **changes: Any) -> None:
+        """For a job that was being prepared, unless the person has canceled it meanwhile."""
+        if self._records.get(job.id).state is State.QUEUED:
+            self._records.move(job.id, state, error, **changes)
+
+    async def _stage(self, job: Job, backend: Backend) -> dict[str, Any]:
+        values: dict[Location, str] = {}
+        for location, named in self._records.inputs(job.id).items():
+            asset = self._library.records.get(named.id)  # Afresh, as an earlier field may have uploaded it.
+            path = await asyncio.to_thread(self._library.files.path, asset)
+            staged = await backend.stage(
+                InputFile(path, asset.info.mime_type, asset.drive), self._live.reporter(job)
+            )
+            if staged.drive and staged.drive != asset.drive:
+                self._library.records.set_drive(asset.id, staged.drive)
+            values[location] = staged.value
+        return replaced(job.input, values)
+
+    async def _at_todays_price(self, job: Job) -> Job | None:
+        model = await self._catalog.get(job.model_id)
+        if (price := model.price) is None:
+            raise NotYet("pricing_unavailable", "This model has no rate at the moment.", "Try again soon.")
+        priced = replace(
+            job, price=price, estimate=estimate(price, Form(model.input_schema or {}), job.input)
+        )
+        try:
+            if job.price is None or price.unit != job.price.unit or price.rate > job.price.rate:
+                change = f"The rate has changed from {rate_text(job.price)} to {rate_text(price)}."
+                raise StudioError("price_changed", f"{change} {cost_sentence(price, priced.estimate)}")
+            self._spending.check_budget([priced])
+        except StudioError as question:
+            self.stop_short(job, State.AWAITING_APPROVAL, question, **price_columns(price, priced.estimate))
+            return None
+        return priced
+
+    def _end(self, job: Job, backend: Backend, fault: Exception) -> Job:
+        error = explain(fault)
+        log.warning("No job for %s: %s", job.id, error.code, exc_info=error is not fault)
+        if backend.is_remote and not isinstance(error, Refused):
+            if error.code == PASSING_FAULT:
+                self._recovery.passing_faults.add(job.id)
+            return self._records.move(job.id, State.UNKNOWN, in_doubt(error.message))
+        # The code for a missing Drive file is not known, so after any refusal a retry uploads afresh.
+        for asset in self._records.inputs(job.id).values():
+            if asset.drive and not asset.drive.is_kept:
+                self._library.records.set_drive(asset.id, None)
+        return self._records.move(job.id, State.FAILED, error, charged=Charged.NO, earlier_handles=None)
+
+    async def _record(self, job: Job, state: State, **ids: str | None) -> Job:
+        """These ids are the only way to the result, so a full disk makes us wait rather than drop them."""
+        log.info("%s is %s: %s", job.id, state, next(iter(ids.values())))
         backoff = Backoff()
         while True:
             try:
-                return self._records.move(job.id, State.RUNNING, handle=handle)
+                return self._records.move(job.id, state, None, **ids)
             except StudioError as error:
                 await asyncio.sleep(backoff.wait_after(error))
 
@@ -80,4 +153,4 @@ def put_back(records: JobRecords, job: Job, **changes: Any) -> Job:
     """Queues a job that did not run to its end and cost nothing, unless it was canceled meanwhile."""
     if job.cancel_requested:
         return records.move(job.id, State.CANCELED, CANCELED, charged=Charged.NO)
-    return records.move(job.id, State.QUEUED, charged=Charged.NO, **changes)
+    return records.move(job.id, State.QUEUED, **changes)

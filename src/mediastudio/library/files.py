@@ -36,7 +36,7 @@ class AssetFiles:
 
                 convert(self.path(asset), asset.kind, new)
 
-        return _write_whole(target, write)
+        return write_whole(target, write)
 
     def thumbnail(self, asset: Asset) -> bytes:
         """A small PNG of a picture or a video."""
@@ -61,10 +61,10 @@ class AssetFiles:
 
 
 def _made(target: Path, write: Callable[[Path], None]) -> Path:
-    return target if target.exists() else _write_whole(target, write)
+    return target if target.exists() else write_whole(target, write)
 
 
-def _write_whole(target: Path, write: Callable[[Path], None]) -> Path:
+def write_whole(target: Path, write: Callable[[Path], None]) -> Path:
     """Writes beside the target and then renames, so that a failure leaves any earlier file as it was."""
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

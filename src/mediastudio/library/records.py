@@ -23,8 +23,7 @@ class AssetRecords:
 
     def add(self, asset: Asset) -> None:
         row = {name: getattr(asset, name) for name in _PLAIN} | dataclasses.asdict(asset.info)
-        if asset.drive:
-            row |= {f"drive_{name}": value for name, value in dataclasses.asdict(asset.drive).items()}
+        row |= _drive_columns(asset.drive)
         with self._database.write() as db:
             db.execute(assets.insert().values(kind=asset.kind, **row))
 
@@ -53,6 +52,10 @@ class AssetRecords:
             db.execute(assets.update().where(assets.c.id == asset_id).values(changes))
         return self.get(asset_id)
 
+    def set_drive(self, asset_id: str, drive: DriveCopy | None) -> None:
+        with self._database.write() as db:
+            db.execute(assets.update().where(assets.c.id == asset_id).values(_drive_columns(drive)))
+
     def _where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Asset]:
         query = assets.select().where(*conditions).order_by(assets.c.created_at.desc()).limit(limit)
         with self._database.read() as db:
@@ -63,3 +66,9 @@ def _asset(row: Row[*tuple[Any, ...]]) -> Asset:
     info = MediaInfo(row.mime_type, row.width, row.height, row.duration)
     drive = DriveCopy(row.drive_path, row.drive_account, row.drive_expires_at) if row.drive_path else None
     return Asset(info=info, drive=drive, **{name: getattr(row, name) for name in _PLAIN})
+
+
+def _drive_columns(drive: DriveCopy | None) -> dict[str, Any]:
+    return {
+        f"drive_{field.name}": getattr(drive, field.name, None) for field in dataclasses.fields(DriveCopy)
+    }

@@ -1,1 +1,1 @@
-"""Fetching files over HTTP."""
+"""Moving files over HTTP."""

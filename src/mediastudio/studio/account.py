@@ -1,11 +1,12 @@
 """The connection to the hosted service."""
 
 import asyncio
-from collections.abc import Iterator
+import importlib
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 from mediastudio.backends.hosted.backend import HostedBackend
-from mediastudio.backends.hosted.keys import clean_key, find_key, save_key
+from mediastudio.backends.hosted.credentials import ApiKey, Credential, Keyring, find_credential
 from mediastudio.backends.protocol import NotRun
 from mediastudio.jobs.engine import Engine
 from mediastudio.studio.events import Connection, ConnectionChanged, Events
@@ -14,28 +15,41 @@ from mediastudio.studio.events import Connection, ConnectionChanged, Events
 class Account:
     def __init__(self, hosted: HostedBackend, engine: Engine, events: Events) -> None:
         self._hosted, self._engine, self._events = hosted, engine, events
+        self._keyring = Keyring(hosted.url)
         self._state = ConnectionChanged(Connection.NO_KEY)
+        self._has_looked = False
 
     @property
     def has_key(self) -> bool:
+        """Or a sign-in, which serves as one."""
         return self._hosted.account is not None
 
     async def load_key(self) -> bool:
-        """Takes the key from the environment or the keyring, if there is one. Nothing is sent."""
-        if not self.has_key and (key := await asyncio.to_thread(find_key, self._hosted.url)):
-            self._use(key, Connection.CONNECTING)
+        """Takes the credential from the environment or the keyring, if there is one. Nothing is sent."""
+        if not self._has_looked:
+            found = await asyncio.to_thread(find_credential, self._hosted.url)
+            if found and not self._has_looked:
+                self._use(found, Connection.CONNECTING)
+            self._has_looked = True
         return self.has_key
 
     async def connect(self, pasted: str) -> bool:
         """Tries a key with a free call, then uses it. False means that there was no keyring to keep it in."""
-        key = clean_key(pasted)
-        await anext(HostedBackend(self._hosted.url, 1, key).list_models())
-        self._use(key, Connection.CONNECTED)
-        return await asyncio.to_thread(save_key, self._hosted.url, key)
+        key = ApiKey.pasted(pasted)
+        await self._try(key)
+        return await asyncio.to_thread(self._keyring.write, key.secret)
+
+    async def sign_in(self, open_url: Callable[[str], Awaitable[object]]) -> bool:
+        """Has `open_url` show the sign-in page, and waits for the person. False means no keyring, as above."""
+        module = await asyncio.to_thread(importlib.import_module, "mediastudio.backends.hosted.sign_in")
+        session = module.SignIn(self._hosted.url)
+        await session.authorize(open_url)
+        await self._try(session)
+        return bool(await session.keep())
 
     async def disconnect(self) -> None:
         self._use(None, Connection.NO_KEY)
-        await asyncio.to_thread(save_key, self._hosted.url, None)
+        await asyncio.to_thread(self._keyring.write, None)
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -49,8 +63,13 @@ class Account:
         if self.has_key:
             self._set(Connection.CONNECTED)
 
-    def _use(self, key: str | None, connection: Connection) -> None:
-        self._hosted.use_key(key)
+    async def _try(self, credential: Credential) -> None:
+        await HostedBackend(self._hosted.url, credential=credential).ready()
+        self._use(credential, Connection.CONNECTED)
+
+    def _use(self, credential: Credential | None, connection: Connection) -> None:
+        self._has_looked = True
+        self._hosted.use(credential)
         self._set(connection)
         self._engine.try_again_now()
 

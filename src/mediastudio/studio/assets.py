@@ -73,9 +73,10 @@ class Assets:
         return await self.export(asset, unused_path(folder, asset.filename))
 
     async def _download(self, url: str, folder: Path, limit: int) -> Path:
-        from mediastudio.net.download import Downloader
+        from mediastudio.net.guard import Guard
+        from mediastudio.net.transfers import download
 
-        await Downloader(self._service_url).fetch(url, folder / "link", limit=limit, seconds=LINK_SECONDS)
+        await download(Guard(self._service_url), url, folder / "link", limit=limit, seconds=LINK_SECONDS)
         return folder / "link"
 
 

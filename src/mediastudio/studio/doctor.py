@@ -6,8 +6,9 @@ import shutil
 from dataclasses import dataclass
 from typing import Literal
 
+from mediastudio.backends.hosted import survey
 from mediastudio.backends.hosted.backend import HostedBackend
-from mediastudio.backends.hosted.keys import KEY_VARIABLE, find_key
+from mediastudio.backends.hosted.credentials import KEY_VARIABLE, find_credential
 from mediastudio.backends.local.specs import DEFAULT_VOICE
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
@@ -72,12 +73,15 @@ async def _service(folder: DataFolder) -> Check:
         url = load_settings(folder.config).service_url
     except StudioError as error:
         return Check("settings", "failed", error.message, "Correct or remove that setting.")
-    if not (key := await asyncio.to_thread(find_key, url)):
+    if not (credential := await asyncio.to_thread(find_credential, url)):
         fix = f"For hosted models, connect in the window or set {KEY_VARIABLE}."
         return Check("service", "warning", "No API key, so only local models are on offer.", fix)
     try:
-        await anext(HostedBackend(url, 1, key).list_models())
+        differences = await survey.differences(HostedBackend(url, credential=credential))
     except StudioError as error:
         fix = "Check the network, the key and MEDIASTUDIO_SERVICE_URL. Local models work meanwhile."
         return Check("service", "failed", f"{error.message} ({error.code})", fix)
-    return Check("service", "ok", f"{url} accepts the key.")
+    if differences:
+        fix = "If Media or Drive is missing, switch it on at CoreSpeed. Otherwise please report this list."
+        return Check("service", "warning", f"{url} differs from what we assume. {' '.join(differences)}", fix)
+    return Check("service", "ok", f"{url} accepts the credential, and its tools are as we assume.")

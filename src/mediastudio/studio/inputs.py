@@ -4,9 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from mediastudio.backends.hosted.backend import HostedBackend
 from mediastudio.backends.models import Model
-from mediastudio.backends.protocol import InputFile
 from mediastudio.catalog.file_limits import file_problem
 from mediastudio.catalog.form import FileValue, Form, Values, replaced, without_withheld
 from mediastudio.catalog.validation import unsendable
@@ -15,12 +13,12 @@ from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.studio.assets import Assets
 
 _LINK = re.compile(r"[a-z][a-z0-9+.-]*://|data:", re.IGNORECASE)
-_DRIVE_FILE = re.compile(r"drive://|drv_|tmp/")
+_DRIVE_FILE = re.compile(r"drive://|drv_|tmp/|Media Studio/")
 
 
 class Inputs:
-    def __init__(self, assets: Assets, hosted: HostedBackend) -> None:
-        self._assets, self._hosted = assets, hosted
+    def __init__(self, assets: Assets) -> None:
+        self._assets = assets
 
     async def prepare(
         self, model: Model, form: Form, values: Values, base: Path | None
@@ -34,7 +32,7 @@ class Inputs:
         for file in form.files(values):
             try:
                 if asset := await self._asset_for(model, file, base):
-                    await self._check(model, file, asset)
+                    _check(file, asset)
                     used[file.location] = asset.id
             except StudioError as error:
                 problems.append(Problem(file.location, error.message))
@@ -60,8 +58,7 @@ class Inputs:
             raise StudioError("file_not_found", f"There is no file {path}.")
         raise StudioError("file_not_found", "Give a file from the library, or a public https link.")
 
-    async def _check(self, model: Model, file: FileValue, asset: Asset) -> None:
-        if problem := file_problem(file.field, asset.info, asset.size):
-            raise StudioError("invalid_input", problem)
-        if not model.is_local:
-            self._hosted.check_file(InputFile(await self._assets.path(asset), asset.drive))
+
+def _check(file: FileValue, asset: Asset) -> None:
+    if problem := file_problem(file.field, asset.info, asset.size):
+        raise StudioError("invalid_input", problem)

@@ -1,82 +1,77 @@
 """Operations on jobs."""
 
-import datetime
-import secrets
 import time
-from dataclasses import dataclass
-from decimal import Decimal
+from collections.abc import Sequence
 from pathlib import Path
 
-from mediastudio.backends.models import Model
-from mediastudio.catalog.estimate import estimate
-from mediastudio.catalog.form import Form, Values
-from mediastudio.catalog.money import credits_text, dollars_text, rate_text
-from mediastudio.errors import Location, StudioError
+from mediastudio.catalog.form import Values
+from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
-from mediastudio.jobs.history import History, Spend
-from mediastudio.jobs.job import Job, QueueStatus
+from mediastudio.jobs.history import RECENT_JOBS, History, ModelRecord
+from mediastudio.jobs.job import Job, Origin, QueueStatus, new_id
+from mediastudio.jobs.spend import Spending
 from mediastudio.library.asset import PERSON
-from mediastudio.studio.inputs import Inputs
-from mediastudio.studio.models import Models
-
-
-@dataclass(frozen=True)
-class Quote:
-    """A checked request with its price. Nothing has been sent."""
-
-    model: Model
-    values: Values
-    prompt: str
-    assets: dict[Location, str]
-    estimate: Decimal | None
-    needs_confirmation: bool
-
-    @property
-    def cost_sentence(self) -> str:
-        if self.estimate is None:
-            return f"It costs {rate_text(self.model.price)}, and the total is known only afterwards."
-        return f"It will cost about {credits_text(self.estimate)} ({dollars_text(self.estimate)})."
+from mediastudio.studio.quotes import GroupQuote, Quote, Quotes, Variations
 
 
 class Jobs:
-    def __init__(
-        self, engine: Engine, models: Models, inputs: Inputs, history: History, confirm_above: Decimal
-    ) -> None:
-        self._engine, self._models, self._inputs, self._history = engine, models, inputs, history
-        self._confirm_above = confirm_above
+    def __init__(self, engine: Engine, quotes: Quotes, history: History, spending: Spending) -> None:
+        self._engine, self._quotes, self._history, self._spending = engine, quotes, history, spending
 
     async def quote(self, model_id: str, values: Values, *, paths_from: Path | None = None) -> Quote:
         """Checks and prices a request. File fields may hold paths if `paths_from` says where they start."""
-        model = await self._models.get(model_id)
-        form = Form(model.input_schema or {})
-        values, assets = await self._inputs.prepare(model, form, values, paths_from)
-        if model.price is None:
-            message = f"{model.name} has no rate at the moment, so it cannot run. Try again soon."
-            raise StudioError("pricing_unavailable", message, retryable=True)
-        credits = estimate(model.price, form, values)
-        is_costly = credits is None or credits > self._confirm_above
-        return Quote(model, values, form.prompt_of(values), assets, credits, is_costly)
+        return await self._quotes.one(model_id, values, paths_from)
+
+    async def quote_group(
+        self,
+        model_id: str,
+        values: Values,
+        vary: Variations,
+        *,
+        paths_from: Path | None = None,
+        draw_seeds: bool = False,
+    ) -> GroupQuote:
+        """The same for variations, with one total. `draw_seeds` gives a seed to each job that has none."""
+        return await self._quotes.group(model_id, values, vary, paths_from, draw_seeds)
+
+    async def prompts_in(self, path: Path) -> list[str]:
+        return await self._quotes.prompts_in(path)
 
     async def submit(self, quote: Quote, *, front: bool = False, requester: str = PERSON) -> Job:
         """The job is on disk when this returns."""
-        job = Job(
-            id=f"job_{secrets.token_hex(8)}",
-            model_id=quote.model.id,
-            model_name=quote.model.name,
-            input=quote.values,
-            prompt=quote.prompt,
-            requester=requester,
-            created_at=time.time(),
-            price=quote.model.price,
-            estimate=quote.estimate,
-        )
-        return self._engine.add(job, quote.assets, front)
+        return (await self.submit_group([quote], front=front, requester=requester))[0]
+
+    async def submit_group(
+        self, quotes: Sequence[Quote], *, front: bool = False, requester: str = PERSON
+    ) -> list[Job]:
+        """All are queued, or none."""
+        group_id, now = new_id("grp") if len(quotes) > 1 else None, time.time()
+        jobs = [
+            Job(
+                id=new_id(),
+                model_id=quote.model.id,
+                model_name=quote.model.name,
+                input=quote.values,
+                prompt=quote.prompt,
+                requester=requester,
+                created_at=now + number / 1e6,  # Which keeps a group's order for good.
+                price=quote.model.price,
+                estimate=quote.estimate,
+                group_id=group_id,
+            )
+            for number, quote in enumerate(quotes)
+        ]
+        self._spending.check_budget(jobs, counting_queued=True)
+        return self._engine.add([(job, quote.assets) for job, quote in zip(jobs, quotes, strict=True)], front)
 
     async def get(self, job_id: str) -> Job:
         return self._engine.get(job_id)
 
-    async def listing(self, finished: int = 50) -> list[Job]:
-        return self._engine.listing(finished)
+    async def listing(self, finished: int = 50, *, whole_groups: bool = False) -> list[Job]:
+        jobs = self._engine.listing(finished)
+        group_ids = {job.group_id for job in jobs if job.group_id and whole_groups}
+        listed = {job.id for job in jobs}
+        return jobs + [job for job in self._engine.records.in_groups(group_ids) if job.id not in listed]
 
     async def wait(self, job_id: str) -> Job:
         """Until the job has finished, or has an `obstacle`."""
@@ -88,14 +83,25 @@ class Jobs:
     async def carry_on(self) -> None:
         self._engine.carry_on()
 
-    async def cancel(self, job_id: str) -> Job:
-        return self._engine.cancel(job_id)
+    async def cancel(self, job_id: str, *, even_if_not_ours: bool = False) -> Job:
+        """A recovered or collected job may be a colleague's, and is refused unless the caller has asked."""
+        return self._engine.cancel(job_id, even_if_not_ours)
+
+    async def cancel_all(self, job_ids: Sequence[str]) -> None:
+        """In one step, so that none starts while the others are being canceled. Leaves any that may not be ours."""
+        for job in map(self._engine.get, job_ids):
+            if job.origin is Origin.SUBMITTED:
+                self._engine.cancel(job.id)
 
     async def retry(self, job_id: str) -> Job:
+        """Also says yes to a job that awaits approval."""
         return self._engine.retry(job_id)
 
     async def reorder(self, job_id: str, before: str | None) -> None:
-        self._engine.reorder(job_id, before)
+        self._engine.records.reorder([job_id], before)
+
+    async def reorder_all(self, job_ids: Sequence[str], before: str | None) -> None:
+        self._engine.records.reorder(job_ids, before)
 
     async def status(self) -> QueueStatus:
         return self._engine.status
@@ -109,6 +115,5 @@ class Jobs:
     async def prompts(self) -> list[str]:
         return self._history.prompts()
 
-    async def spend_today(self) -> Spend:
-        midnight = datetime.datetime.combine(datetime.date.today(), datetime.time())
-        return self._history.spend_since(midnight.timestamp())
+    async def record_of(self, model_id: str) -> ModelRecord:
+        return ModelRecord.of(self._engine.records.of_model(model_id, RECENT_JOBS))

@@ -36,13 +36,13 @@ class Models:
         """A model with its schema. `fresh` asks the service for today's rate even if the model is cached."""
         if is_local(model_id):
             return await self._catalog.get(model_id)
+        await self._account.load_key()
         if not fresh and (cached := self._catalog.cached(model_id)):
             return cached
         if "/" not in model_id:  # Every id has one, so this is a name.
             close = [model.id for model in (await self._catalog.index()).search(model_id)[:3]]
             hint = f"Did you mean {' or '.join(close)}?" if close else "`models` lists the ids."
             raise Refused("model_not_found", f"There is no model {model_id}. {hint}")
-        await self._account.load_key()
         with self._account.watching():
             return await self._catalog.get(model_id)
 

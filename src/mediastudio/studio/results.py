@@ -5,11 +5,13 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from mediastudio.backends.models import Model
+from mediastudio.backends.protocol import ListedJob
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job
+from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.library.asset import Asset
 
 if TYPE_CHECKING:
+    from mediastudio.jobs.spend import Spend
     from mediastudio.studio.assets import Assets
 
 Json = dict[str, Any]
@@ -31,18 +33,37 @@ def job_json(job: Job) -> Json:
     """The service knows only `running` for an unfinished job, so our finer state goes in `detail`."""
     result: Json = {
         "job_id": job.id,
-        "status": job.state.value if job.is_finished else "running",
+        "status": "failed" if job.state is State.GONE else job.state.value if job.is_finished else "running",
         "model": job.model_id,
         "kind": job.assets[0].kind if job.assets else None,
         "created_at": _timestamp(job.created_at),
         "estimated_credits": None if job.estimate is None else _number(job.estimate),
         "charged": job.charged.value,
     }
-    if not job.is_finished:
+    named = {"remote_job_id": None if job.is_local else job.handle, "group_id": job.group_id}
+    result |= {name: value for name, value in named.items() if value}
+    if job.origin is not Origin.SUBMITTED:
+        result[job.origin.value] = True
+    if not job.is_finished or job.state is State.GONE:
         result["detail"] = job.state.value
     if job.error_code:
         result["error"] = error_json(StudioError(job.error_code, job.error_message or ""))
     return result
+
+
+def listed_job_json(listed: ListedJob, ours: Job | None) -> Json:
+    created_at = _timestamp(listed.created_at) if listed.created_at else None
+    described = {"job_id": listed.handle, "status": listed.status, "model": listed.model_id}
+    return described | {"created_at": created_at, "studio_job_id": ours.id if ours else None}
+
+
+def spend_json(spend: "Spend") -> Json:
+    counts = {
+        "jobs": spend.jobs,
+        "jobs_without_estimate": spend.unpriced_jobs,
+        "jobs_unsettled": spend.unsettled_jobs,
+    }
+    return {"estimated_credits": _number(spend.credits), **counts}
 
 
 async def job_result_json(job: Job, assets: "Assets") -> Json:

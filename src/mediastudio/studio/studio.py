@@ -11,6 +11,7 @@ from mediastudio.catalog.catalog import Catalog
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import History
+from mediastudio.jobs.spend import Spending
 from mediastudio.library.library import Library
 from mediastudio.settings import load_settings
 from mediastudio.store.database import Database
@@ -22,7 +23,10 @@ from mediastudio.studio.events import CatalogChanged, Events, JobChanged, QueueC
 from mediastudio.studio.inputs import Inputs
 from mediastudio.studio.jobs import Jobs
 from mediastudio.studio.models import Models
+from mediastudio.studio.money import Money, limits_of
+from mediastudio.studio.organization import Organization
 from mediastudio.studio.ownership import owned
+from mediastudio.studio.quotes import Quotes
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Studio:
     jobs: Jobs
     assets: Assets
     drafts: Drafts
+    organization: Organization
+    money: Money
 
 
 @asynccontextmanager
@@ -54,9 +60,12 @@ async def open_studio(folder: DataFolder) -> AsyncIterator[Studio]:
         catalog = Catalog(
             local, hosted, ModelCache(database, hosted.url), lambda: events.send(CatalogChanged())
         )
+        spending = Spending(database, limits_of(settings))
         engine = Engine(
             database,
             library,
+            catalog,
+            spending,
             folder.scratch,
             local,
             hosted,
@@ -66,10 +75,12 @@ async def open_studio(folder: DataFolder) -> AsyncIterator[Studio]:
         account = Account(hosted, engine, events)
         models = Models(catalog, account, history, notes, events)
         assets = Assets(library, folder.scratch, hosted.url, events)
-        jobs = Jobs(engine, models, Inputs(assets, hosted), history, settings.confirm_above_credits)
+        jobs = Jobs(engine, Quotes(models, Inputs(assets), spending), history, spending)
+        organization = Organization(engine, hosted, account, assets, library.records, events)
+        money = Money(spending, engine, folder.config)
 
         stack.push_async_callback(hosted.close)
         stack.push_async_callback(local.close)
         stack.push_async_callback(engine.stop)
         engine.start()
-        yield Studio(folder, events, account, models, jobs, assets, Drafts(notes))
+        yield Studio(folder, events, account, models, jobs, assets, Drafts(notes), organization, money)

@@ -1,16 +1,18 @@
 """Reading the service's replies. Few of their fields are documented, so each is treated as optional."""
 
+import datetime
+import email.utils
 import json
 import time
+from collections import deque
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from mediastudio.backends.hosted.failures import failure, no_reply
+from mediastudio.backends.hosted import assumptions
+from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.models import KINDS, Model, Price
-from mediastudio.backends.protocol import DriveCopy, Output
+from mediastudio.backends.protocol import DriveCopy, ListedJob, Output
 
-# The service keeps outputs for 7 days. We stop relying on them a little sooner.
-DRIVE_SECONDS = 6.5 * 24 * 3600
 _BAD_ENDINGS = {
     "failed": "generation_failed",
     "canceled": "generation_canceled",
@@ -24,12 +26,24 @@ def as_object(value: Any) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def rows(value: Any) -> list[Json]:
-    return [row for row in value if isinstance(row, dict)] if isinstance(value, list) else []
+def rows(holder: Json, *names: str) -> list[Json]:
+    listed: list[Any] = next((holder[name] for name in names if isinstance(holder.get(name), list)), [])
+    return [row for row in listed if isinstance(row, dict)]
 
 
-def text_of(row: Json, name: str) -> str:
-    return value if isinstance(value := row.get(name), str) else ""
+def text_of(row: Json, *names: str) -> str:
+    return next((row[name] for name in names if isinstance(row.get(name), str) and row[name]), "")
+
+
+def holder_of(name: str, value: Any) -> Json:
+    """The outermost object, at any depth, that has text under `name`. Empty if there is none."""
+    waiting = deque([value])
+    while waiting:
+        part = waiting.popleft()
+        if isinstance(part, dict) and text_of(part, name):
+            return part
+        waiting.extend(part.values() if isinstance(part, dict) else part if isinstance(part, list) else ())
+    return {}
 
 
 def parse_object(text: str | bytes) -> Json:
@@ -39,30 +53,51 @@ def parse_object(text: str | bytes) -> Json:
         return {}
 
 
-def seconds(value: Any) -> float | None:
-    number = _decimal(value)
-    return None if number is None else float(number)
+def retry_seconds(value: Any) -> float | None:
+    """`Retry-After` is a number of seconds or a date."""
+    if (number := _decimal(value)) is not None:
+        return float(number)
+    date = email.utils.parsedate_tz(value) if isinstance(value, str) else None
+    return max(0, email.utils.mktime_tz(date) - time.time()) if date else None
 
 
-def read_result(result: Json) -> Json:
-    """The data of a tool result, from its structured part or else its text. Raises its error."""
-    text = "\n".join(text_of(block, "text") for block in rows(result.get("content")))
-    data = as_object(result.get("structuredContent")) or parse_object(text)
-    if not result.get("isError"):
-        return data
-    error = as_object(data.get("error")) or as_object(parse_object(text).get("error"))
-    wait = seconds(error.get("retry_after_seconds"))
-    raise failure(text_of(error, "code") or None, text_of(error, "message") or text, wait=wait)
+class ToolResult:
+    """Both parts of a result: some tools fill only one, and the text is not always a copy of the other."""
+
+    def __init__(self, raw: Json) -> None:
+        self.text = "\n".join(text_of(block, "text") for block in rows(raw, "content"))
+        self.parts = [as_object(raw.get("structuredContent")), parse_object(self.text)]
+        self.is_error = bool(raw.get("isError"))
+
+    @property
+    def approval_id(self) -> str:
+        """The shape of a receipt is unknown, even whether it counts as an error."""
+        return text_of(holder_of("approval_id", self.parts), "approval_id")
+
+    @property
+    def error(self) -> Json:
+        return as_object(self.parts[0].get("error")) or as_object(self.parts[1].get("error"))
+
+    def data(self) -> Json:
+        """Raises the result's error, if it is one."""
+        if not self.is_error:
+            return self.parts[0] or self.parts[1]
+        # This one form has no code, and only its opening words tell it.
+        code = text_of(self.error, "code") or (
+            "invalid_arguments" if self.text.startswith("Input validation") else None
+        )
+        text = text_of(self.error, "message") or ("" if self.parts[1] else self.text)
+        raise failure(code, text, wait=retry_seconds(self.error.get("retry_after_seconds")))
 
 
 def read_model(row: Json, fallback_id: str = "") -> Model:
-    model_id = text_of(row, "id") or text_of(row, "model") or text_of(row, "model_id") or fallback_id
+    model_id = text_of(row, *assumptions.MODEL_ID) or fallback_id
     category = text_of(row, "category")
     made = category.rpartition("-")[2].replace("speech", "audio")
     schema = row.get("input_schema")
     return Model(
         id=model_id,
-        name=text_of(row, "name") or text_of(row, "title") or model_id,
+        name=text_of(row, *assumptions.MODEL_NAME) or model_id,
         kind=text_of(row, "kind") or (made if made in KINDS else ""),
         category=category,
         description=text_of(row, "description"),
@@ -71,24 +106,41 @@ def read_model(row: Json, fallback_id: str = "") -> Model:
     )
 
 
+def read_jobs(reply: Json) -> list[ListedJob]:
+    if not any(isinstance(reply.get(name), list) for name in assumptions.JOB_ROWS):
+        raise failure(
+            "service_changed", "The list of jobs cannot be read."
+        )  # Which is not the same as empty.
+    return [
+        ListedJob(handle, text_of(row, *assumptions.JOB_MODEL), text_of(row, "status"), _moment(row))
+        for row in rows(reply, *assumptions.JOB_ROWS)
+        if (handle := text_of(row, *assumptions.JOB_ID))
+    ]
+
+
 def read_outputs(job: Json, account: str) -> list[Output] | None:
     """A finished job's files, or None while it runs."""
     status = text_of(job, "status")
     if status in _BAD_ENDINGS:
-        reason = text_of(job, "error") or text_of(as_object(job.get("error")), "message")
-        raise failure(_BAD_ENDINGS[status], reason or f"The job ended as {status}.")
-    assets = rows(job.get("assets"))
+        raise failure(
+            _BAD_ENDINGS[status], text_of(job, "error") or text_of(as_object(job.get("error")), "message")
+        )
+    assets = rows(job, "assets")
     if status != "succeeded" and (status or not assets):
         return None
-    if not assets or not all(text_of(asset, "uri") for asset in assets):
-        raise no_reply()
+    if not any(text_of(asset, *assumptions.LINK) for asset in assets):
+        raise failure("files_gone")
     return [_read_output(asset, account) for asset in assets]
 
 
+def drive_copy(path: str, account: str) -> DriveCopy:
+    return DriveCopy(path, account, time.time() + assumptions.DRIVE_SECONDS)
+
+
 def _read_output(asset: Json, account: str) -> Output:
-    path, size = text_of(asset, "path"), asset.get("size")
-    drive = DriveCopy(path, account, time.time() + DRIVE_SECONDS) if path else None
-    return Output(asset["uri"], size if isinstance(size, int) and size > 0 else None, drive)
+    path, size = text_of(asset, "path", "file_id"), asset.get("size")
+    stated_size = size if isinstance(size, int) and size > 0 else None
+    return Output(text_of(asset, *assumptions.LINK), stated_size, drive_copy(path, account) if path else None)
 
 
 def _read_price(price: Json) -> Price | None:
@@ -96,6 +148,13 @@ def _read_price(price: Json) -> Price | None:
     if rate is None or price.get("state") == "unavailable":
         return None
     return Price(rate, text_of(price, "unit") or "unit")
+
+
+def _moment(row: Json) -> float | None:
+    try:
+        return datetime.datetime.fromisoformat(text_of(row, *assumptions.CREATED)).timestamp()
+    except (ValueError, OverflowError):
+        return None
 
 
 def _decimal(value: Any) -> Decimal | None:

@@ -10,7 +10,7 @@ from typing import Any
 from mediastudio.backends.local.specs import LOCAL_MODELS
 from mediastudio.backends.local.worker_process import WorkerProcess
 from mediastudio.backends.models import Model
-from mediastudio.backends.protocol import InputFile, Output, Refused, Report
+from mediastudio.backends.protocol import InputFile, Output, Refused, Report, Staged
 
 
 class LocalBackend:
@@ -44,11 +44,8 @@ class LocalBackend:
             raise Refused("model_not_found", f"There is no model {model_id}. The local ones are {known}.")
         return LOCAL_MODELS[model_id].model
 
-    def check_file(self, file: InputFile) -> None:
-        """Any file in the library will do."""
-
-    async def stage(self, file: InputFile, report: Report) -> str:
-        return str(file.path)
+    async def stage(self, file: InputFile, report: Report) -> Staged:
+        return Staged(str(file.path))
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
         await self.get_model(model_id)
@@ -65,9 +62,8 @@ class LocalBackend:
                 return [Output(str(path)) for path in run.result()]
         raise Refused("generation_canceled", "The job was canceled.")
 
-    async def fetch(self, output: Output, folder: Path, report: Report) -> Path:
-        source = Path(output.location)
-        return source.rename(folder / source.name)
+    async def fetch(self, output: Output, target: Path, report: Report) -> None:
+        Path(output.location).replace(target)
 
     async def cancel(self, handle: str) -> None:
         self._waiting.pop(handle, None)

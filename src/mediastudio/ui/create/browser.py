@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import KINDS
 from mediastudio.catalog.labels import words
@@ -15,7 +15,7 @@ from mediastudio.errors import StudioError
 from mediastudio.studio.events import CatalogChanged, Connection, ConnectionChanged, Event, JobChanged
 from mediastudio.ui.create.model_list import Entry, ModelList
 from mediastudio.ui.link import Link, Slot
-from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.buttons import Chips, IconButton, button
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import menu_text
@@ -32,7 +32,7 @@ class ModelBrowser(QWidget):
     def __init__(self, link: Link, connect_account: Callable[[], None]) -> None:
         super().__init__()
         self._link, self._connect_account = link, connect_account
-        self._kind = self._category = self._trouble = ""
+        self._category = self._trouble = ""
         self._suggested: list[str] = []
         self._connection = Connection.NO_KEY
         self._asking, self._reloading = Slot(self), Slot(self)
@@ -42,12 +42,13 @@ class ModelBrowser(QWidget):
         self.search.installEventFilter(self)
         self.category_button = IconButton("funnel-simple", "Filter by category", self._offer_categories, 32)
         self.category_chip = button("", lambda: self.set_category(""), "chip")
+        self.kinds = Chips({kind: kind.title() or "All" for kind in ("", *KINDS)}, self._on_kind)
         self.list = ModelList()
         self.list.clicked.connect(self._choose)
         self.list.installEventFilter(self)
         self.empty, self.footer = EmptyState(), Notice()
         top = row(self.search, self.category_button, spacing=4)
-        filters = column(top, self._kind_chips(), self.category_chip, spacing=10, margins=(16, 16, 12, 0))
+        filters = column(top, self.kinds, self.category_chip, spacing=10, margins=(16, 16, 12, 0))
         column(
             filters, self.list, self.empty, column(self.footer, margins=(12, 0, 12, 8)), on=self, spacing=4
         )
@@ -100,24 +101,14 @@ class ModelBrowser(QWidget):
             return False
         return True
 
-    def _kind_chips(self) -> QWidget:
-        self.chips = {kind: button(kind.title() or "All", role="chip") for kind in ("", *KINDS)}
-        row(*self.chips.values(), None, on=(holder := QWidget()), spacing=4)
-        group = QButtonGroup(holder)
-        for kind, chip in self.chips.items():
-            chip.setCheckable(True)
-            chip.setChecked(not kind)
-            chip.clicked.connect(functools.partial(self._set_kind, kind))
-            group.addButton(chip)
-        return holder
-
-    def _set_kind(self, kind: str) -> None:
-        self._kind = kind
-        self.set_category(self._category if self._category in self.shelf.index.categories(kind) else "")
+    def _on_kind(self) -> None:
+        self.set_category(
+            self._category if self._category in self.shelf.index.categories(self.kinds.value) else ""
+        )
 
     def _offer_categories(self) -> None:
         menu = new_menu(self)
-        for category in ("", *self.shelf.index.categories(self._kind)):
+        for category in ("", *self.shelf.index.categories(self.kinds.value)):
             name = menu_text(words(category)) or "Every category"
             menu.addAction(name, functools.partial(self.set_category, category))
         pop_below(menu, self.category_button)
@@ -143,7 +134,7 @@ class ModelBrowser(QWidget):
         models = self._link.studio.models
         try:
             self._suggested = await self._link.run(
-                models.ask_service(self.search.text(), self._kind, self._category)
+                models.ask_service(self.search.text(), self.kinds.value, self._category)
             )
         except StudioError as error:
             self._trouble = error.message
@@ -151,7 +142,7 @@ class ModelBrowser(QWidget):
 
     def _show(self, is_asking: bool = False) -> None:
         query = self.search.text().strip()
-        found = self.shelf.index.search(query, self._kind, self._category, self._suggested)
+        found = self.shelf.index.search(query, self.kinds.value, self._category, self._suggested)
         entries: list[Entry] = [*found]
         if not query:
             entries = []
@@ -182,7 +173,7 @@ class ModelBrowser(QWidget):
     def _clear(self) -> None:
         self._category = ""
         self.search.clear()
-        self.chips[""].click()
+        self.kinds.buttons[""].click()
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, ConnectionChanged):

@@ -1,27 +1,31 @@
 """The form pane: the chosen model, its input, and the Generate button."""
 
+import dataclasses
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Model
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, Values
 from mediastudio.catalog.money import rate_text
+from mediastudio.catalog.shelf import Shelf
 from mediastudio.catalog.validation import Unparsed
 from mediastudio.errors import InvalidInput, StudioError
-from mediastudio.studio.events import ConnectionChanged, Event
+from mediastudio.jobs.job import Job
+from mediastudio.studio.events import CatalogChanged, ConnectionChanged, Event
 from mediastudio.ui.create.generate_button import GenerateButton, cost_text
 from mediastudio.ui.create.input_views import InputViews
+from mediastudio.ui.create.model_card import show_model_card
 from mediastudio.ui.create.prompt_history import PromptHistory
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
-from mediastudio.ui.widgets.dialogs import confirm, new_menu, pop_below
+from mediastudio.ui.widgets.dialogs import accepted, confirm, new_menu, pop_below
 from mediastudio.ui.widgets.labels import Line, Paragraph, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Notice
@@ -33,11 +37,12 @@ PROMPTS_IN_MENU = 15
 class FormPanel(QWidget):
     edited = Signal()
     submitted = Signal(object)  # The job.
+    job_opened = Signal(object)
     star_toggled = Signal()
 
-    def __init__(self, link: Link, connect_account: Callable[[], None]) -> None:
+    def __init__(self, link: Link, connect_account: Callable[[], None], shelf: Callable[[], Shelf]) -> None:
         super().__init__()
-        self._link, self._sending = link, Slot(self)
+        self._link, self._shelf, self._sending = link, shelf, Slot(self)
         self.model: Model | None = None
         self.form = Form({})
         self.history = PromptHistory()
@@ -50,11 +55,12 @@ class FormPanel(QWidget):
         self.json_button = IconButton("brackets-curly", "JSON (Ctrl+J)", self._toggle_json)
         self.json_button.setCheckable(True)
         self.star_button = IconButton("star", "Star this model", self.star_toggled.emit)
+        self.card_button = IconButton("info", "About this model, and your record with it", self._show_card)
+        self.variations_button = button("Variations…", self.vary, "link")
         self.notice = Notice()
         self.inputs = InputViews(link)
         self.inputs.edited.connect(self._on_edited)
         self.error, self.hint = Paragraph(role="error"), Paragraph(role="muted")
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.generate_button = GenerateButton()
         self.generate_button.clicked.connect(lambda: self.generate())
         self.connect_button = button("Connect CoreSpeed", connect_account, "link")
@@ -93,7 +99,11 @@ class FormPanel(QWidget):
 
     def generate(self, front: bool = False) -> None:
         if self.model and self.generate_button.isEnabled() and not self._sending.is_busy:
-            self._sending.start(self._generate(self.model, front))
+            self._sending.start(self._generate(self.model, functools.partial(self._submit, front=front)))
+
+    def vary(self) -> None:
+        if self.model and self.generate_button.isEnabled() and not self._sending.is_busy:
+            self._sending.start(self._generate(self.model, self._submit_variations))
 
     def step_history(self, steps_back: int) -> None:
         values = self.inputs.values()
@@ -103,16 +113,18 @@ class FormPanel(QWidget):
     def _lay_out(self) -> None:
         heading = row(self.title, None, self.history_button, self.json_button, self.star_button, spacing=2)
         top = column(
-            column(heading, self.subtitle, spacing=2), self.notice, spacing=12, margins=(16, 16, 12, 0)
+            column(heading, row(self.subtitle, None, self.card_button), spacing=0),
+            self.notice,
+            spacing=12,
+            margins=(16, 16, 12, 0),
         )
-        offer = row(None, self.connect_button, None)
-        bottom = column(
-            self.error, self.generate_button, self.hint, offer, spacing=6, margins=(16, 0, 16, 12)
-        )
+        below = row(self.hint, self.connect_button, self.variations_button)
+        bottom = column(self.error, self.generate_button, below, spacing=6, margins=(16, 0, 16, 12))
         column(top, self.inputs, bottom, on=self, spacing=10).setStretch(1, 1)
         self.connect_button.hide()
+        below.setStretch(0, 1)
 
-    async def _generate(self, model: Model, front: bool) -> None:
+    async def _generate(self, model: Model, submit: Callable[[Model, Values], Awaitable[None]]) -> None:
         values = self.inputs.values()
         sent_at, sent = self._last_sent
         if sent == (model.id, values) and time.monotonic() - sent_at < DOUBLE_CLICK_SECONDS:
@@ -121,7 +133,7 @@ class FormPanel(QWidget):
         try:
             if isinstance(values, Unparsed):
                 raise StudioError("invalid_input", values.reason)
-            await self._submit(model, values, front)
+            await submit(model, values)
         except InvalidInput as error:
             unplaced = self.inputs.show_problems(error.problems) if self.model is model else error.problems
             way = ["Mend this in the JSON view (Ctrl+J)."] if unplaced and not self.inputs.shows_json else []
@@ -141,11 +153,28 @@ class FormPanel(QWidget):
         question = f"Run {model.name}?"
         if quote.needs_confirmation and not await confirm(self, question, quote.cost_sentence, "Generate"):
             return
-        job = await self._link.run(jobs.submit(quote, front=front))
+        self._on_sent(model, values, [await self._link.run(jobs.submit(quote, front=front))])
+
+    async def _submit_variations(self, model: Model, values: Values) -> None:
+        from mediastudio.ui.create.variations_dialog import VariationsDialog
+
+        dialog = VariationsDialog(self, self._link, self._shelf(), model, self.form, values)
+        if await accepted(dialog) and dialog.quote:
+            self._on_sent(
+                model, values, await self._link.run(self._link.studio.jobs.submit_group(dialog.quote.quotes))
+            )
+
+    def _on_sent(self, model: Model, values: Values, jobs: list[Job]) -> None:
         self._last_sent = time.monotonic(), (model.id, values)
-        self.history.add(job.prompt)
-        self.inputs.set_last_seed(job.input.get("seed"))
-        self.submitted.emit(job)
+        self.notice.say("")
+        self.history.add(jobs[0].prompt)
+        self.inputs.set_last_seed(jobs[-1].input.get("seed"))
+        for job in jobs:
+            self.submitted.emit(job)
+
+    def _show_card(self) -> None:
+        if self.model:
+            spawn(show_model_card(self.subtitle, self._link, self.model, self.job_opened.emit))
 
     def _show_cost(self) -> None:
         if self.model is None:
@@ -165,6 +194,7 @@ class FormPanel(QWidget):
             reason or ("The total is known only afterwards · " if is_open_ended else "") + "Ctrl+Enter"
         )
         self.connect_button.setVisible(needs_key)
+        self.variations_button.setVisible(not reason)
 
     def _toggle_json(self) -> None:
         self.inputs.show_json(self.json_button.isChecked())
@@ -200,3 +230,10 @@ class FormPanel(QWidget):
     def _on_event(self, event: Event) -> None:
         if isinstance(event, ConnectionChanged):
             self._show_cost()
+        elif isinstance(event, CatalogChanged) and self.model and not self.model.is_local:
+            spawn(self._follow_rate(self.model.id))
+
+    async def _follow_rate(self, model_id: str) -> None:
+        known = await self._link.run(self._link.studio.models.at_hand(model_id))
+        if known and self.model and self.model.id == model_id and not self._is_loading:
+            self.update_model(dataclasses.replace(self.model, price=known.price))

@@ -31,16 +31,19 @@ class ResultsStrip(QWidget):
         self.hide()
 
     def show_assets(self, assets: Sequence[Asset]) -> None:
-        while self.tiles:
-            discard(self.tiles.popitem()[1])
-        for asset in assets if len(assets) > 1 else ():
+        assets = assets if assets[1:] else ()
+        for asset_id in self.tiles.keys() - {asset.id for asset in assets}:
+            discard(self.tiles.pop(asset_id))
+        for place, asset in enumerate(assets):
+            if asset.id in self.tiles:
+                continue
             tile = self.tiles[asset.id] = styled(Openable(), "tile")
             tile.setAccessibleName(asset.filename)
             tile.opened.connect(functools.partial(self.chosen.emit, asset))
             DragSource(tile, functools.partial(self._mime, asset))
             row(thumbnail := Thumbnail(self._link, 86, 66), on=tile, margins=2)
             thumbnail.show_asset(asset)
-            self._line.addWidget(tile, alignment=Qt.AlignmentFlag.AlignTop)
+            self._line.insertWidget(place, tile, alignment=Qt.AlignmentFlag.AlignTop)
         self.setVisible(bool(self.tiles))
 
     def mark(self, asset: Asset) -> None:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSettings, Qt, Signal
@@ -9,18 +10,20 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job, State
+from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.library.asset import Asset
 from mediastudio.ui.create.export import choose_export_path
 from mediastudio.ui.create.results_strip import ResultsStrip
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.queue.job_words import charge_words, status_words
-from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dragging import DragSource, asset_mime
 from mediastudio.ui.widgets.labels import Label, Line, Paragraph
 from mediastudio.ui.widgets.layout import column, restyle, row
 from mediastudio.ui.widgets.words import measures
+
+_RECOVERED = "Recovered after a lost reply. If this is not yours, choose Not mine in the queue."
 
 
 class Stage(QWidget):
@@ -33,6 +36,8 @@ class Stage(QWidget):
         self._link, self._remembered, self._opening = link, remembered, Slot(self)
         self.job: Job | None = None
         self.asset: Asset | None = None
+        self._jobs: list[Job] = []
+        self._placing = Slot(self)
         self._paths: dict[str, Path] = {}
         self._starred: dict[str, bool] = {}
         self.title, self.measures, self.remark = Line(role="heading"), Label(role="muted"), Paragraph()
@@ -44,32 +49,78 @@ class Stage(QWidget):
             "Reuse settings", self._with_asset(lambda _: self.reuse_requested.emit(self.job))
         )
         self.export_button = button("Export", self._with_asset(lambda asset: spawn(self._export(asset))))
+        self.drive_button = IconButton("cloud-arrow-up", "Keep in Drive", self.keep_in_drive)
         self.strip = ResultsStrip(link, self.mime)
         self.strip.chosen.connect(functools.partial(self._open, play=True))
         self._actions = QWidget()
         buttons = (self.keep_button, self.use_button, self.reuse_button, self.export_button)
         row(None, *buttons, None, on=self._actions, spacing=6)
-        parts = (row(self.title, None, self.measures), self.preview, self.remark, self._actions, self.strip)
+        parts = (
+            row(self.title, None, self.measures, self.drive_button),
+            self.preview,
+            self.remark,
+            self._actions,
+            self.strip,
+        )
         column(*parts, on=self, spacing=12, margins=16).setStretch(1, 1)
         DragSource(self.title, self.mime)
         self._actions.hide()
+        self.drive_button.hide()
         self.preview.say("sparkle", "Results appear here", "Fill in the form, then press Ctrl+Enter.")
 
     def follow(self, job: Job) -> None:
         """Shows a job's news, unless that would interrupt playback or hide a result behind mere progress."""
         is_news = self.asset is None or job.state in (State.SUCCEEDED, State.FAILED)
-        if is_news and not self.preview.is_playing:
-            self.show_job(job, play=True)
+        if self.job and self.job.id == job.id and job.needs_person:  # Its result was not the person's after all.
+            self.show_jobs([job])
+        elif self.asset and self.job and job.group_id and job.group_id == self.job.group_id:
+            if job.assets and job.is_finished:  # Another variation joins those on show.
+                self._set_jobs([*(shown for shown in self._jobs if shown.id != job.id), job])
+                self.strip.mark(self.asset)
+        elif is_news and not self.preview.is_playing:
+            self.show_jobs([job], play=True)
 
-    def show_job(self, job: Job, play: bool = False) -> None:
+    def show_jobs(self, jobs: list[Job], play: bool = False) -> None:
+        """One job, or a set of variations."""
+        assets = self._set_jobs(jobs)
+        self._actions.setVisible(bool(assets))
+        if assets:
+            self._open(assets[0], play)
+        else:
+            self._show_status(jobs[0])
+
+    def keep_in_drive(self) -> None:
+        if self.asset:
+            spawn(self._keep_in_drive(self.asset))
+
+    def _set_jobs(self, jobs: list[Job]) -> list[Asset]:
+        self._jobs = sorted(jobs, key=lambda job: job.created_at)
+        assets = [asset for job in self._jobs for asset in job.assets]
+        self.strip.show_assets(assets)
+        self._placing.start(self._place(assets))
+        return assets
+
+    async def _place(self, assets: list[Asset]) -> None:
+        """A drag cannot wait for its file, so each is made ready."""
+        self._paths = {asset.id: self._paths[asset.id] for asset in assets if asset.id in self._paths}
+        with suppress(StudioError):
+            for asset in (asset for asset in assets if asset.id not in self._paths):
+                path = await self._link.run(self._link.studio.assets.path(asset))
+                self._paths[asset.id] = path
+
+    def _set_job(self, job: Job) -> None:
         self.job = job
         self.job_shown.emit(job.id)
-        self.strip.show_assets(job.assets)
-        self._actions.setVisible(bool(job.assets))
-        if job.assets:
-            self._open(job.assets[0], play)
+        self.reuse_button.setVisible(job.origin is not Origin.COLLECTED)  # Whose input we do not know.
+
+    async def _keep_in_drive(self, asset: Asset) -> None:
+        self._say("Keeping it in Drive", "muted")
+        try:
+            kept = await self._link.run(self._link.studio.organization.keep_in_drive(asset.id))
+        except StudioError as error:
+            self._say(error.message, "error")
         else:
-            self._show_status(job)
+            self._say(f"Kept in Drive, with no expiry, as {kept.drive and kept.drive.path}", "muted")
 
     def mime(self, asset: Asset | None = None) -> QMimeData | None:
         """For a drag or the clipboard."""
@@ -93,37 +144,42 @@ class Stage(QWidget):
     def _show_status(self, job: Job) -> None:
         self._opening.cancel()
         self.asset = None
+        self._set_job(job)
+        self.drive_button.hide()
         for label in (self.title, self.measures):
             label.clear()
         self._say("", "muted")
-        if job.is_finished or job.state is State.UNKNOWN:
-            offer = ("Edit and retry", lambda: self.reuse_requested.emit(job)) if job.is_finished else None
-            text = f"{job.error_message}\n{charge_words(job)}"
+        if job.is_finished or job.needs_person:
+            offer = (
+                ("Edit and retry", lambda: self.reuse_requested.emit(job))
+                if job.is_finished and job.charged is Charged.NO
+                else None
+            )
+            text = f"{job.error_message}\n{charge_words([job])}"
             self.preview.say("warning-circle", f"{job.model_name}: no result", text, offer)
         else:
             self.preview.say("hourglass", job.model_name, status_words(job))
 
     def _open(self, asset: Asset, play: bool) -> None:
         self.asset = asset
+        self._set_job(job := next(job for job in self._jobs if job.id == asset.job_id))
+        self.drive_button.setVisible(self._link.studio.account.has_key)
         self.strip.mark(asset)
         self.title.setText(asset.filename)
-        seed = self.job.input.get("seed") if self.job else None
+        seed = job.input.get("seed")
         self.measures.setText(
             measures(asset) + (f" · seed {seed}" if seed is not None and len(str(seed)) < 13 else "")
         )
         self._show_star(asset)
-        self._say("", "muted")
+        is_recovered = job.origin is Origin.RECOVERED
+        about = f"{job.model_name} · {job.prompt[:120]}" if job.group_id else ""
+        self._say(_RECOVERED if is_recovered else about, "warning" if is_recovered else "muted")
         self._opening.start(self._load(asset, play))
 
     async def _load(self, asset: Asset, play: bool) -> None:
         assets = self._link.studio.assets
         try:
-            self._paths[asset.id] = await self._link.run(assets.path(asset))
-            await self.preview.open(asset, self._paths[asset.id], play)
-            # A drag cannot wait for a file, so the others are made ready too.
-            self._paths = {
-                a.id: await self._link.run(assets.path(a)) for a in (self.job.assets if self.job else ())
-            }
+            await self.preview.open(asset, await self._link.run(assets.path(asset)), play)
         except StudioError as error:
             self.preview.say("warning-circle", "Cannot show this file", error.message)
 

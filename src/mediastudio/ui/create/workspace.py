@@ -12,7 +12,7 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.carry import carry
 from mediastudio.catalog.form import Form, Values
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job, State
+from mediastudio.jobs.job import Job
 from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Event, JobChanged
 from mediastudio.ui.create.browser import ModelBrowser
@@ -32,13 +32,14 @@ class CreateWorkspace(QObject):
         super().__init__()
         self._link, self._studio = link, link.studio
         self.browser = ModelBrowser(link, connect_account)
-        self.panel = FormPanel(link, connect_account)
+        self.panel = FormPanel(link, connect_account, lambda: self.browser.shelf)
         self.stage = Stage(link, remembered)
         self._switching, self._saving, self._offering = Slot(self), Slot(self), Slot(self)
         self._awaited: set[str] = set()  # Jobs made here, whose results go on the stage.
         self.browser.chosen.connect(self.choose)
         self.panel.edited.connect(lambda: self._saving.start(self._save_draft(DRAFT_PAUSE)))
-        self.panel.submitted.connect(self._on_submitted)
+        self.panel.submitted.connect(self.await_job)
+        self.panel.job_opened.connect(lambda job: self.open_jobs([job]))
         self.panel.star_toggled.connect(lambda: spawn(self._toggle_star()))
         self.stage.reuse_requested.connect(self.reuse)
         self.stage.use_requested.connect(lambda asset: self._offering.start(self._offer_uses(asset)))
@@ -65,13 +66,20 @@ class CreateWorkspace(QObject):
             next((job.input["seed"] for job in jobs if "seed" in job.input), None)
         )
         if self.stage.job is None and (latest := next((job for job in jobs if job.assets), None)):
-            self.stage.show_job(latest)
+            self.stage.show_jobs(
+                [j for j in jobs if j is latest or (j.group_id and j.group_id == latest.group_id)]
+            )
 
     def choose(self, model_id: str, fill: Fill | None = None) -> None:
         self._switching.start(self._switch(model_id, fill))
 
-    def open_job(self, job: Job) -> None:
-        self.stage.show_job(job, play=True)
+    def open_jobs(self, jobs: list[Job]) -> None:
+        self.stage.show_jobs(jobs, play=True)
+
+    def await_job(self, job: Job) -> None:
+        """Its result goes on the stage when it comes."""
+        self._awaited.add(job.id)
+        spawn(self._catch_up(job.id))
 
     def reuse(self, job: Job) -> None:
         self.choose(job.model_id, lambda _form, _values: job.input)
@@ -169,11 +177,6 @@ class CreateWorkspace(QObject):
 
         offer_uses(self.stage.use_button, asset, models, use)
 
-    def _on_submitted(self, job: Job) -> None:
-        self._awaited.add(job.id)
-        self.panel.notice.say("")
-        spawn(self._catch_up(job.id))
-
     async def _catch_up(self, job_id: str) -> None:
         """A quick job's events can overtake the news of its id."""
         self._on_event(JobChanged(await self._link.run(self._studio.jobs.get(job_id))))
@@ -182,7 +185,7 @@ class CreateWorkspace(QObject):
         if not isinstance(event, JobChanged):
             return
         job = event.job
-        if job.state is State.QUEUED and job.revision:  # Retried.
+        if not job.is_finished and job.revision:  # Retried, or adopted.
             self._awaited.add(job.id)
         if job.id in self._awaited:
             self.stage.follow(job)

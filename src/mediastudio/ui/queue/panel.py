@@ -2,20 +2,19 @@
 
 import functools
 from collections.abc import Callable, Coroutine, Sequence
-from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Charged, Job, QueueStatus, State
+from mediastudio.jobs.job import Job, QueueStatus, State
 from mediastudio.studio.events import Event, JobChanged, QueueChanged
 from mediastudio.ui.link import Link, spawn
-from mediastudio.ui.queue.cards import JOB_MIME, ActiveCard, FinishedRow
+from mediastudio.ui.queue.actions import RunActions
+from mediastudio.ui.queue.cards import RUN_MIME, ActiveCard, FinishedRow
+from mediastudio.ui.queue.runs import Run, runs_of
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.dialogs import confirm
 from mediastudio.ui.widgets.dragging import text_in
 from mediastudio.ui.widgets.labels import Label, Paragraph
 from mediastudio.ui.widgets.layout import column, discard, restyle, row, scrolling
@@ -24,11 +23,10 @@ from mediastudio.ui.widgets.notice import Notice
 MOST_CARDS = 60
 PAGE = 25
 _KEY_TROUBLE = ("not_connected", "invalid_api_key", "missing_authorization", "invalid_jwt")
-_RESEND = "The first try may have run and been charged. If it was, sending it again pays a second time."
 
 
 class QueuePanel(QWidget):
-    job_opened = Signal(object)
+    jobs_opened = Signal(object)  # One job, or a set of variations.
     edit_requested = Signal(object)
     counts_changed = Signal(int, int, int)  # Running, waiting, and needing the person.
 
@@ -39,7 +37,9 @@ class QueuePanel(QWidget):
         self._link, self._operations, self._connect_account = link, link.studio.jobs, connect_account
         self._jobs: dict[str, Job] = {}
         self._status, self._shown_id, self._most_rows = QueueStatus(), "", PAGE
+        self._most_jobs = 4 * PAGE  # More than the rows, since a row may stand for many.
         self._usual_seconds = usual_seconds
+        self._actions = RunActions(self, link, self.edit_requested.emit, self._waiting)
         self.cards: dict[str, ActiveCard] = {}
         self.rows: dict[str, FinishedRow] = {}
         self.pause_button = button(
@@ -59,7 +59,7 @@ class QueuePanel(QWidget):
 
     async def start(self) -> list[Job]:
         self._status = await self._link.run(self._operations.status())
-        jobs = await self._link.run(self._operations.listing(self._most_rows + 1))
+        jobs = await self._link.run(self._operations.listing(self._most_jobs, whole_groups=True))
         for job in jobs:
             self._remember(job)
         self._show()
@@ -69,29 +69,16 @@ class QueuePanel(QWidget):
         self._shown_id = job_id
         self._redraw.start()
 
-    def cancel(self, job: Job) -> None:
-        self._do(self._operations.cancel(job.id))
-
-    def retry(self, job: Job) -> None:
-        spawn(self._retry(job))
-
-    def edit(self, job: Job) -> None:
-        self.edit_requested.emit(job)
-
-    def shift(self, job: Job, places: int) -> None:
-        order = [other.id for other in self._unfinished() if other.state is State.QUEUED]
-        if job.id in order:
-            place = max(0, order.index(job.id) + places)
-            order.remove(job.id)
-            self._do(self._operations.reorder(job.id, order[place] if place < len(order) else None))
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(event.mimeData().hasFormat(JOB_MIME))
+        event.setAccepted(event.mimeData().hasFormat(RUN_MIME))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        waiting = [self.cards[job.id] for job in self._unfinished()[:MOST_CARDS] if job.state is State.QUEUED]
-        below = (c.job.id for c in waiting if c.mapTo(self, c.rect().center()).y() > event.position().y())
-        self._do(self._operations.reorder(text_in(event.mimeData(), JOB_MIME), next(below, None)))
+        cards = [card for run in self._waiting() if (card := self.cards.get(run.key))]
+        below = (
+            card.run for card in cards if card.mapTo(self, card.rect().center()).y() > event.position().y()
+        )
+        if dragged := self.cards.get(text_in(event.mimeData(), RUN_MIME)):
+            self._actions.put_before(dragged.run, next(below, None))
         event.accept()
 
     def _lay_out(self) -> None:
@@ -109,14 +96,9 @@ class QueuePanel(QWidget):
     def _do(self, operation: Coroutine[Any, Any, object]) -> None:
         spawn(self._link.run(operation))
 
-    async def _retry(self, job: Job) -> None:
-        resends_in_doubt = job.charged is Charged.MAYBE and not job.handle
-        if not resends_in_doubt or await confirm(self, "Send this job again?", _RESEND, "Send again"):
-            with suppress(StudioError):  # A second click finds it queued already.
-                await self._link.run(self._operations.retry(job.id))
-
     async def _show_more(self) -> None:
         self._most_rows += PAGE
+        self._most_jobs = len(self._jobs) + PAGE + 1
         await self.start()
 
     def _on_event(self, event: Event) -> None:
@@ -131,49 +113,47 @@ class QueuePanel(QWidget):
         if job.id not in self._jobs or job.revision >= self._jobs[job.id].revision:
             self._jobs[job.id] = job
 
-    def _unfinished(self) -> list[Job]:
-        jobs = (job for job in self._jobs.values() if not job.is_finished)
-        return sorted(jobs, key=lambda j: (j.state is not State.UNKNOWN, j.state is State.QUEUED, j.position))
+    def _waiting(self) -> list[Run]:
+        return [run for run in runs_of(self._jobs.values())[0] if run.queued_ids]
 
     def _show(self) -> None:
-        unfinished = self._unfinished()
-        finished = sorted(
-            (j for j in self._jobs.values() if j.is_finished), key=lambda j: -(j.finished_at or 0)
-        )
-        for job in finished[self._most_rows + 1 :]:
+        active, finished = runs_of(self._jobs.values())
+        for job in (job for run in finished[self._most_rows + 1 :] for job in run.jobs):
             del self._jobs[job.id]
-        self._show_cards(unfinished[:MOST_CARDS])
+        self._show_cards(active[:MOST_CARDS])
         self._show_rows(finished[: self._most_rows])
-        self._show_status(len(unfinished), bool(finished))
-        self.more_button.setVisible(len(finished) > self._most_rows)
-        waiting, unknown = (sum(job.state is s for job in unfinished) for s in (State.QUEUED, State.UNKNOWN))
-        running = len(unfinished) - waiting - unknown
-        self.counts_changed.emit(running, waiting, unknown)
+        self._show_status(len(active), bool(finished))
+        self.more_button.setVisible(len(finished) > self._most_rows or len(self._jobs) >= self._most_jobs)
+        jobs = [job for run in active for job in run.unfinished]
+        waiting, needing = (
+            sum(job.state is State.QUEUED for job in jobs),
+            sum(job.needs_person for job in jobs),
+        )
+        running = len(jobs) - waiting - needing
+        self.counts_changed.emit(running, waiting, needing)
         self._clock.start(1000 if running else 30_000)
 
-    def _show_cards(self, jobs: Sequence[Job]) -> None:
-        for job_id in self.cards.keys() - {job.id for job in jobs}:
-            discard(self.cards.pop(job_id))
-        first = next((job for job in jobs if job.state is State.QUEUED), None)
-        for place, job in enumerate(jobs):
-            if job.id not in self.cards:
-                self.cards[job.id] = ActiveCard(job, self)
-            _put(self._card_column, self.cards[job.id], place)
-            self.cards[job.id].show_job(
-                job, "Next" if job is first else "Waiting", self._usual_seconds(job.model_id)
-            )
+    def _show_cards(self, runs: Sequence[Run]) -> None:
+        for key in self.cards.keys() - {run.key for run in runs}:
+            discard(self.cards.pop(key))
+        first = next((run for run in runs if run.queued_ids), None)
+        for place, run in enumerate(runs):
+            if run.key not in self.cards:
+                self.cards[run.key] = ActiveCard(run, self._actions)
+            _put(self._card_column, self.cards[run.key], place)
+            self.cards[run.key].show_run(run, run is first, self._usual_seconds(run.lead.model_id))
 
-    def _show_rows(self, jobs: Sequence[Job]) -> None:
-        revisions = {job.id: job.revision for job in jobs}
-        for job_id in [i for i, shown in self.rows.items() if revisions.get(i) != shown.job.revision]:
-            discard(self.rows.pop(job_id))
-        for place, job in enumerate(jobs):
-            if job.id not in self.rows:
-                self.rows[job.id] = FinishedRow(job, self, self._link)
-                self.rows[job.id].opened.connect(functools.partial(self.job_opened.emit, job))
-            _put(self._row_column, self.rows[job.id], place)
-            self.rows[job.id].refresh()
-            restyle(self.rows[job.id], "chosen", job.id == self._shown_id)
+    def _show_rows(self, runs: Sequence[Run]) -> None:
+        current = {run.key: run for run in runs}
+        for key in [key for key, shown in self.rows.items() if current.get(key) != shown.run]:
+            discard(self.rows.pop(key))
+        for place, run in enumerate(runs):
+            if run.key not in self.rows:
+                self.rows[run.key] = FinishedRow(run, self._actions, self._link)
+                self.rows[run.key].opened.connect(functools.partial(self.jobs_opened.emit, list(run.jobs)))
+            _put(self._row_column, self.rows[run.key], place)
+            self.rows[run.key].refresh()
+            restyle(self.rows[run.key], "chosen", any(job.id == self._shown_id for job in run.jobs))
 
     def _show_status(self, unfinished: int, has_earlier: bool) -> None:
         paused, hold = self._status.paused, self._status.hold
@@ -183,7 +163,10 @@ class QueuePanel(QWidget):
                 f"{hold.message} Hosted jobs are kept.", ("Connect CoreSpeed", self._connect_account)
             )
         elif hold:
-            again = ("Try now", lambda: self._do(self._operations.try_again_now()))
+            again = (
+                "Try now" if hold.retryable else "Resume hosted jobs",
+                lambda: self._do(self._operations.try_again_now()),
+            )
             self.banner.say(f"{hold.message} Waiting jobs are kept, and have not been charged.", again)
         else:
             self.banner.say("Paused. Jobs under way finish, and no more start." if paused else "")

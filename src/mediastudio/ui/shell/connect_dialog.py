@@ -1,5 +1,10 @@
 """Connecting to CoreSpeed with an API key."""
 
+from collections.abc import Coroutine
+from typing import Any
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from mediastudio.errors import StudioError
@@ -11,34 +16,57 @@ from mediastudio.ui.widgets.labels import Paragraph
 from mediastudio.ui.widgets.layout import restyle, row
 
 _OFFER = (
-    "CoreSpeed adds over 1,000 paid models. Make a key at app.corespeed.io/keys and paste it here. "
-    "It is kept in the system keyring. Local models need no account."
+    "CoreSpeed adds over 1,000 paid models. Sign in, or paste a key from app.corespeed.io/keys. "
+    "Either is kept in the system keyring. Local models need no account."
 )
 _NO_KEYRING = (
-    "Connected. This computer has no keyring, so the key is forgotten when Media Studio closes. "
-    "To keep it, set CORESPEED_API_KEY."
+    "Connected. This computer has no keyring, so that is forgotten when Media Studio closes. "
+    "To stay connected, set CORESPEED_API_KEY."
 )
 
 
 class ConnectDialog(QDialog):
+    _page_wanted = Signal(str)  # From the studio's thread.
+
     def __init__(self, parent: QWidget, link: Link) -> None:
         super().__init__(parent)
         self._link, self._account, self._trying = link, link.studio.account, Slot(self)
         self.key = line_edit("API key", "Paste another key" if self._account.has_key else "sk-cs-…")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self.outcome = Paragraph()
-        self.connect_button = button("Connect", lambda: self._trying.start(self._connect()), "accent")
+        self.connect_button = button("Connect", self._connect, "accent")
+        self.sign_in_button = button("Sign in with the browser", self._sign_in)
+        self._page_wanted.connect(self._open_page)
+        self.outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.connect_button.setDefault(True)
         self.close_button = button("Close", self.accept)
         forget = button("Disconnect", lambda: self._trying.start(self._disconnect()))
         buttons = row(forget, None, self.close_button, self.connect_button)
-        fill_dialog(self, "Connect CoreSpeed", Paragraph(_OFFER), self.key, self.outcome, buttons)
+        fill_dialog(
+            self, "Connect CoreSpeed", Paragraph(_OFFER), self.sign_in_button, self.key, self.outcome, buttons
+        )
         forget.setVisible(self._account.has_key)
 
-    async def _connect(self) -> None:
+    def _connect(self) -> None:
         self._say("Checking the key. This is free.", "muted")
+        self._trying.start(self._finish(self._account.connect(self.key.text())))
+
+    def _sign_in(self) -> None:
+        async def open_url(url: str) -> None:
+            self._page_wanted.emit(url)
+
+        self._say("Asking CoreSpeed where to sign in.", "muted")
+        self._trying.start(self._finish(self._account.sign_in(open_url)))
+
+    def _open_page(self, url: str) -> None:
+        is_open = QDesktopServices.openUrl(QUrl(url))
+        self._say(
+            "Finish signing in in your browser." if is_open else f"Open this in a browser: {url}", "muted"
+        )
+
+    async def _finish(self, connecting: Coroutine[Any, Any, bool]) -> None:
         try:
-            is_saved = await self._link.run(self._account.connect(self.key.text()))
+            is_saved = await self._link.run(connecting)
         except StudioError as error:
             self._say(error.message, "error")
             return

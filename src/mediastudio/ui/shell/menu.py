@@ -2,28 +2,37 @@
 
 import functools
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from mediastudio.ui.create.workspace import CreateWorkspace
-from mediastudio.ui.queue.panel import QueuePanel
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.theme.theme import THEMES
+
+if TYPE_CHECKING:
+    from mediastudio.ui.shell.workbench import Workbench
 
 # On Linux, text boxes keep Ctrl+D, Ctrl+E, Ctrl+K, Ctrl+U and Ctrl+Shift+U for themselves.
 Command = tuple[str, Callable[[], object], *tuple[str, ...]]  # Its words, its work, and its keys.
 
 
-def build_menu(
-    window: MainWindow, create: CreateWorkspace, queue: QueuePanel, connect_account: Callable[[], None]
-) -> QMenu:
+def build_menu(bench: "Workbench") -> QMenu:
+    window, create, queue, connect_account = bench.window, bench.create, bench.queue, bench.connect_account
     panel, stage = create.panel, create.stage
     menu = QMenu(window)
 
     def add(parent: QMenu, *commands: Command) -> list[QAction]:
         return [_action(window, parent, *command) for command in commands]
+
+    def in_create(*commands: Command) -> list[Command]:
+        """Their keys first turn to Create, so that none acts on a form or a result that is out of sight."""
+
+        def guarded(work: Callable[[], object]) -> Callable[[], object]:
+            return lambda: work() if window.workspace == "create" else bench.show_create()
+
+        return [(words, guarded(work), *keys) for words, work, *keys in commands]
 
     def find_model() -> None:
         window.show_pane("models", True)
@@ -35,29 +44,33 @@ def build_menu(
     def open_menu() -> None:
         menu.popup(window.rail.menu_button.mapToGlobal(window.rail.menu_button.rect().topRight()))
 
-    add(
-        menu.addMenu("&Create"),
-        ("Go to the &form", panel.focus_form, "Ctrl+1"),
+    making = in_create(
         ("Find a &model", find_model, "Ctrl+F"),
         ("&Generate", panel.generate, "Ctrl+Return", "Ctrl+Enter"),
         ("Generate &next", lambda: panel.generate(front=True), "Ctrl+Shift+Return", "Ctrl+Shift+Enter"),
+        ("&Variations…", panel.vary, "Ctrl+Alt+Return", "Ctrl+Alt+Enter"),
         ("&Earlier prompt", lambda: panel.step_history(1), "Alt+Up"),
         ("&Later prompt", lambda: panel.step_history(-1), "Alt+Down"),
         ("Show or hide &JSON", panel.json_button.click, "Ctrl+J"),
         ("&Star or unstar the model", panel.star_button.click, "Ctrl+B"),
+        ("&About the model", panel.card_button.click),
     )
-    add(
-        menu.addMenu("&Result"),
+    using = in_create(
         ("&Play or pause", stage.toggle_playback, "Ctrl+Space"),
         ("&Keep", stage.keep_button.click, "Ctrl+S"),
+        ("Keep in &Drive", stage.keep_in_drive),
         ("&Use as input…", stage.use_button.click, "Ctrl+I"),
         ("&Reuse settings", stage.reuse_button.click, "Ctrl+R"),
         ("&Export…", stage.export_button.click, "Ctrl+Shift+E"),
         ("&Copy the file", stage.copy_file, "Ctrl+Shift+C"),
     )
+    add(menu.addMenu("&Create"), *making)
+    add(menu.addMenu("&Result"), *using)
     view = menu.addMenu("&View")
     add(
         view,
+        ("&Create", bench.show_create, "Ctrl+1"),
+        ("&Activity", bench.show_activity, "Ctrl+5"),
         ("Show or hide &models", lambda: toggle("models"), "Ctrl+Shift+M"),
         ("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+J"),
     )
@@ -77,7 +90,8 @@ def build_menu(
         ("&Quit", window.close, "Ctrl+Q"),
     )
     window.space_pressed.connect(stage.toggle_playback)
-    window.rail.create_button.clicked.connect(panel.focus_form)
+    window.rail.workspaces["create"].clicked.connect(lambda: bench.show_create())
+    window.rail.workspaces["activity"].clicked.connect(lambda: bench.show_activity())
     window.rail.queue_button.clicked.connect(lambda: toggle("queue"))
     window.rail.menu_button.clicked.connect(open_menu)
     window.rail.menu_button.setShortcut(QKeySequence("F10"))

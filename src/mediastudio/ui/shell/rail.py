@@ -32,12 +32,16 @@ class RailButton(IconButton):
 class Rail(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.create_button = RailButton("sparkle", "Create")
-        self.create_button.setCheckable(True)
-        self.create_button.setAutoExclusive(True)
-        self.create_button.setChecked(True)
+        self.workspaces = {
+            "create": RailButton("sparkle", "Create"),
+            "activity": RailButton("activity", "Activity"),
+        }
+        for workspace in self.workspaces.values():
+            workspace.setCheckable(True)
+            workspace.setAutoExclusive(True)
+        self.workspaces["create"].setChecked(True)
         self.queue_button = RailButton("queue", "Queue")
         self.menu_button = RailButton("list", "Menu")
         self.setFixedWidth(68)
-        buttons = (self.create_button, None, self.queue_button, self.menu_button)
+        buttons = (*self.workspaces.values(), None, self.queue_button, self.menu_button)
         column(*buttons, on=styled(self, "rail"), spacing=4, margins=(5, 12, 4, 8))

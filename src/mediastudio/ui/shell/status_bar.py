@@ -7,7 +7,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.catalog.money import credits_text, dollars_text
-from mediastudio.jobs.job import Charged
 from mediastudio.studio.events import Connection, ConnectionChanged, Event, JobChanged
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import button, fill_rounded
@@ -58,7 +57,7 @@ class StatusBar(QWidget):
         self.counts.setText(" · ".join(f"{count} {what}" for what, count in counts.items() if count))
 
     async def refresh_spend(self) -> None:
-        spend = await self._link.run(self._link.studio.jobs.spend_today())
+        spend = await self._link.run(self._link.studio.money.today())
         parts = [f"≈ {credits_text(spend.credits)} ({dollars_text(spend.credits)})"] if spend.credits else []
         parts += [f"{spend.unpriced_jobs} of unknown cost"] if spend.unpriced_jobs else []
         self.spend.setText(f"Today {' and '.join(parts)}" if parts else "Nothing spent today")
@@ -69,7 +68,11 @@ class StatusBar(QWidget):
             self.connection.setText(text)
             self.connection.setToolTip(tooltip(event.message))
             self._dot.update()
-        elif isinstance(event, JobChanged) and event.job.is_finished and event.job.charged is Charged.YES:
+        elif (
+            isinstance(event, JobChanged)
+            and not event.job.is_local
+            and (event.job.is_finished or event.job.needs_person)
+        ):
             self._totalling.start(self.refresh_spend())
 
 

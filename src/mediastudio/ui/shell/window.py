@@ -1,4 +1,4 @@
-"""The main window's frame: the rail, four panes and the status bar. The panes are filled later."""
+"""The main window's frame: the rail, the panes and the status bar. The panes are filled later."""
 
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPaintEvent
@@ -11,8 +11,16 @@ from mediastudio.ui.widgets.layout import column, frame, row
 from mediastudio.ui.widgets.tab_order import order_tabs
 
 # Each pane's usual and least width.
-PANES = {"models": (264, 232), "form": (316, 272), "stage": (500, 412), "queue": (268, 236)}
+PANES = {
+    "models": (264, 232),
+    "form": (316, 272),
+    "stage": (500, 412),
+    "activity": (1080, 700),
+    "queue": (268, 236),
+}
 FOLDED_BELOW = {"queue": 1230, "models": 990}  # Screen widths at which a pane starts folded away.
+WORKSPACES = {"create": ("models", "form", "stage", "queue"), "activity": ("activity", "queue")}
+_STRETCHING = ("stage", "activity")
 
 
 class MainWindow(QMainWindow):
@@ -28,10 +36,11 @@ class MainWindow(QMainWindow):
         apply_theme(self.theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.setWindowTitle("Media Studio")
+        self.workspace = "create"
         self.rail = Rail()
         self.status = frame("status")
         self.status.setFixedHeight(30)
-        self.panes = {name: frame("" if name == "stage" else "panel") for name in PANES}
+        self.panes = {name: frame("" if name in _STRETCHING else "panel") for name in PANES}
         self._splitter = self._split(self.panes)
         self.setCentralWidget(QWidget())
         column(row(self.rail, self._splitter, spacing=0), self.status, on=self.centralWidget(), spacing=0)
@@ -50,11 +59,22 @@ class MainWindow(QMainWindow):
         apply_theme(theme)
 
     def is_pane_shown(self, name: str) -> bool:
-        return not self.panes[name].isHidden()
+        """Whether the person wants it, in the workspaces that have it."""
+        fits = self.screen().availableSize().width() >= FOLDED_BELOW.get(name, 0)
+        return bool(self.remembered.value(f"shown/{name}", fits, bool))
 
     def show_pane(self, name: str, shown: bool) -> None:
-        self.panes[name].setVisible(shown)
         self.remembered.setValue(f"shown/{name}", shown)
+        self.show_workspace(self.workspace)
+
+    def show_workspace(self, workspace: str) -> None:
+        self.workspace = workspace
+        self.rail.workspaces[workspace].setChecked(True)
+        wanted = {name: name in WORKSPACES[workspace] and self.is_pane_shown(name) for name in self.panes}
+        for name in sorted(
+            wanted, key=wanted.__getitem__
+        ):  # Hiding first, or the window would grow to fit all.
+            self.panes[name].setHidden(not wanted[name])
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         order_tabs(self)
@@ -82,7 +102,8 @@ class MainWindow(QMainWindow):
             pane.setMinimumWidth(PANES[name][1])
             column(on=pane)
             splitter.addWidget(pane)
-            splitter.setStretchFactor(index, name == "stage")
+            splitter.setStretchFactor(index, name in _STRETCHING)
+        panes["activity"].hide()
         splitter.setSizes([usual for usual, _ in PANES.values()])
         return splitter
 
@@ -95,6 +116,4 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         if panes := self.remembered.value("panes"):
             self._splitter.restoreState(panes)
-        for name, pane in self.panes.items():
-            if not self.remembered.value(f"shown/{name}", room.width() >= FOLDED_BELOW.get(name, 0), bool):
-                pane.hide()
+        self.show_workspace("create")

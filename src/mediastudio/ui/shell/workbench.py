@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -17,6 +18,9 @@ from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.layout import column
 
+if TYPE_CHECKING:
+    from mediastudio.ui.activity.workspace import ActivityWorkspace
+
 REFRESH_SECONDS = 6 * 3600
 RETRY_SECONDS = 60
 
@@ -27,16 +31,19 @@ class Workbench:
         self.create = CreateWorkspace(link, window.remembered, self.connect_account)
         self.queue = QueuePanel(link, self.connect_account, self._usual_seconds)
         self.status = StatusBar(link, self.connect_account)
+        self.activity: ActivityWorkspace | None = None
         self._refreshing = Slot(window)
         parts = {"models": self.create.browser, "form": self.create.panel, "stage": self.create.stage}
         for name, part in (parts | {"queue": self.queue}).items():
             _fill(window.panes[name], part)
         column(self.status, on=window.status)
-        self.queue.job_opened.connect(self.create.open_job)
+        self.queue.jobs_opened.connect(self.create.open_jobs)
+        for signal in (self.queue.jobs_opened, self.queue.edit_requested):
+            signal.connect(lambda: window.show_workspace("create"))
         self.queue.edit_requested.connect(self.create.reuse)
         self.queue.counts_changed.connect(self.status.show_counts)
         self.create.stage.job_shown.connect(self.queue.mark_shown)
-        self.menu = build_menu(window, self.create, self.queue, self.connect_account)
+        self.menu = build_menu(self)
 
     async def start(self) -> None:
         """Returns once the form can be used. The rest follows."""
@@ -45,6 +52,19 @@ class Workbench:
 
     async def stop(self) -> None:
         await self.create.stop()
+
+    def show_create(self) -> None:
+        self.window.show_workspace("create")
+        self.create.panel.focus_form()
+
+    def show_activity(self) -> None:
+        if self.activity is None:
+            from mediastudio.ui.activity.workspace import ActivityWorkspace
+
+            self.activity = ActivityWorkspace(self._link)
+            self.activity.organization.collected.connect(self.create.await_job)
+            _fill(self.window.panes["activity"], self.activity)
+        self.window.show_workspace("activity")
 
     def connect_account(self) -> None:
         spawn(self._connect_account())

@@ -1,14 +1,17 @@
 """Buttons."""
 
 from collections.abc import Callable
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QWidget
 
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.layout import row
 
+T = TypeVar("T")
 OnClick = Callable[[], object]
 
 
@@ -83,6 +86,23 @@ class Switch(IconButton):
             painter, self.rect().adjusted(2, 2, -2, -2), "accent" if self.isChecked() else "track", 9
         )
         fill_rounded(painter, QRect(18 if self.isChecked() else 4, 4, 14, 14), "on_accent", 7)
+
+
+class Chips(QWidget, Generic[T]):
+    """A row of choices, of which one is on: at first, the first."""
+
+    def __init__(self, words: dict[T, str], on_change: OnClick) -> None:
+        super().__init__()
+        self.buttons = {value: button(text, on_change, "chip") for value, text in words.items()}
+        row(*self.buttons.values(), None, on=self, spacing=4)
+        for chip in self.buttons.values():
+            chip.setCheckable(True)
+            chip.setAutoExclusive(True)
+        next(iter(self.buttons.values())).setChecked(True)
+
+    @property
+    def value(self) -> T:
+        return next(value for value, chip in self.buttons.items() if chip.isChecked())
 
 
 def _wire(made: QAbstractButton, on_click: OnClick | None) -> None:

@@ -44,6 +44,11 @@ def upgrade() -> None:
         sa.Column("worker_crashes", sa.Integer(), nullable=False),
         sa.Column("handle", sa.Text()),
         sa.Column("account", sa.Text()),
+        sa.Column("approval_id", sa.Text()),
+        sa.Column("earlier_handles", sa.JSON(none_as_null=True)),
+        sa.Column("searched", sa.Boolean(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("group_id", sa.Text()),
         sa.Column("rate", sa.Text()),
         sa.Column("unit", sa.Text()),
         sa.Column("estimate", sa.Text()),
@@ -57,7 +62,10 @@ def upgrade() -> None:
     )
     op.create_index("jobs_by_creation", "jobs", ["created_at"])
     op.create_index("jobs_by_finish", "jobs", ["finished_at"])
+    op.create_index("jobs_by_group", "jobs", ["group_id"])
+    op.create_index("jobs_by_handle", "jobs", ["handle"])
     op.create_index("jobs_by_model", "jobs", ["model_id", "finished_at"])
+    op.create_index("jobs_by_start", "jobs", ["started_at"])
     op.create_index("jobs_by_state", "jobs", ["state", "position"])
     op.create_table(
         "notes",

@@ -4,7 +4,8 @@ import httpx
 import pytest
 
 from mediastudio.errors import StudioError
-from mediastudio.net.download import Downloader
+from mediastudio.net.guard import Guard
+from mediastudio.net.transfers import download, upload
 
 PUBLIC = "93.184.216.34"
 
@@ -12,9 +13,7 @@ PUBLIC = "93.184.216.34"
 class Web:
     def __init__(self, addresses, *responses):
         self.requests, self._addresses, self._responses = [], addresses, list(responses)
-        self.downloader = Downloader(
-            "https://service.invalid/mcp", self._resolve, httpx.MockTransport(self._answer)
-        )
+        self.guard = Guard("https://service.invalid/mcp", self._resolve, httpx.MockTransport(self._answer))
 
     async def _resolve(self, host):
         return self._addresses.get(host, [host])
@@ -30,7 +29,7 @@ def redirect(location):
 
 async def test_the_address_that_was_checked_is_the_one_used(tmp_path):
     web = Web({"files.invalid": [PUBLIC]}, redirect("/b"), httpx.Response(200, content=b"bytes"))
-    await web.downloader.fetch("https://files.invalid/a", tmp_path / "file")
+    await download(web.guard, "https://files.invalid/a", tmp_path / "file")
     assert (tmp_path / "file").read_bytes() == b"bytes"
     last = web.requests[-1]
     assert str(last.url) == f"https://{PUBLIC}/b"
@@ -45,7 +44,7 @@ async def test_a_private_address_is_refused_after_a_redirect_too(tmp_path, addre
         {"files.invalid": [PUBLIC], "inner.invalid": [PUBLIC, address]}, redirect("https://inner.invalid/")
     )
     with pytest.raises(StudioError, match="not a public address"):
-        await web.downloader.fetch("https://files.invalid/a", tmp_path / "file")
+        await download(web.guard, "https://files.invalid/a", tmp_path / "file")
     assert len(web.requests) == 1
 
 
@@ -55,13 +54,22 @@ async def test_a_private_address_is_refused_after_a_redirect_too(tmp_path, addre
 async def test_only_https_is_fetched(tmp_path, url):
     web = Web({})
     with pytest.raises(StudioError) as refusal:
-        await web.downloader.fetch(url, tmp_path / "file")
+        await download(web.guard, url, tmp_path / "file")
     assert (refusal.value.code, web.requests) == ("url_refused", [])
 
 
 async def test_size_and_redirects_are_limited(tmp_path):
     web = Web({}, httpx.Response(200, content=b"x" * 11), *(redirect("/again") for _ in range(6)))
     with pytest.raises(StudioError, match="limit of 10 bytes"):
-        await web.downloader.fetch("https://service.invalid/a", tmp_path / "file", limit=10)
+        await download(web.guard, "https://service.invalid/a", tmp_path / "file", limit=10)
     with pytest.raises(StudioError, match="too many times"):
-        await web.downloader.fetch("https://service.invalid/a", tmp_path / "file")
+        await download(web.guard, "https://service.invalid/a", tmp_path / "other")
+
+
+async def test_an_upload_is_guarded_and_follows_no_redirect(tmp_path):
+    (source := tmp_path / "file").write_bytes(b"bytes")
+    web = Web({"files.invalid": [PUBLIC], "inner.invalid": ["10.0.0.1"]}, redirect("https://files.invalid/b"))
+    assert await upload(web.guard, "PUT", "https://files.invalid/a", {}, source, lambda _: None) == 302
+    with pytest.raises(StudioError, match="not a public address"):
+        await upload(web.guard, "PUT", "https://inner.invalid/a", {}, source, lambda _: None)
+    assert len(web.requests) == 1

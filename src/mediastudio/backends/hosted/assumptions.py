@@ -1,0 +1,115 @@
+"""Everything that we assume about the service's tools, and how it is checked against the live `tools/list`.
+
+CoreSpeed publishes few of these names. Each entry gives ours first, then others that would mean the same.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from mediastudio.backends.hosted import failures
+
+Names = tuple[str, ...]
+
+_MODEL: Names = ("model", "model_id", "id")
+_JOB: Names = ("job_id", "jobId", "id")
+_WAIT: Names = ("wait_seconds", "timeout_seconds", "wait")
+_LIMIT: Names = ("limit", "page_size", "max_results")
+
+
+@dataclass(frozen=True)
+class Tool:
+    needed: tuple[Names, ...] = ()
+    optional: tuple[Names, ...] = ()  # Left out if the live tool lacks them.
+    other_names: Names = ()
+
+
+TOOLS = {
+    "media__list_models": Tool(
+        (), (("query", "search", "q"), ("kind", "type"), ("category",), ("cursor", "page_token"))
+    ),
+    "media__get_model": Tool((_MODEL,)),
+    "media__generate": Tool((_MODEL, ("input",)), (_WAIT,)),
+    "media__get_result": Tool((_JOB,), (_WAIT,)),
+    "media__list_jobs": Tool((), (_LIMIT,)),
+    "media__cancel": Tool((_JOB,)),
+    "drive__create_upload": Tool((("mime_type",), ("size_bytes",)), other_names=("media__create_upload",)),
+    "drive__move": Tool(
+        (("from", "source", "path", "from_path"), ("to", "destination", "new_path", "to_path"))
+    ),
+    "manage__approval_wait": Tool((("approval_id", "id"),)),
+}
+
+# Fields of results.
+MODEL_ROWS: Names = ("models", "items", "results")
+JOB_ROWS: Names = ("jobs", "items", "results")
+MODEL_ID: Names = ("id", "model", "model_id")
+MODEL_NAME: Names = ("name", "title")
+JOB_ID: Names = ("job_id", "id")
+JOB_MODEL: Names = ("model", "model_id")
+CREATED: Names = ("created_at", "createdAt")
+CURSOR: Names = ("next_cursor", "nextCursor")
+LINK: Names = ("uri", "url")
+UPLOADED: Names = ("lands_at", "file_id", "file_uri")
+
+# Seen in the `status` or `decision` of a wait for approval.
+DENIED: Names = ("denied", "rejected", "declined", "expired", "canceled", "cancelled")
+
+JOBS_LISTED = 100
+LARGEST_UPLOAD = 2_000_000_000
+DRIVE_SECONDS = 6.5 * 24 * 3600  # Files in tmp/ last 7 days. We stop relying on them a little sooner.
+
+
+def is_of_interest(tool_name: str) -> bool:
+    return any(tool_name in (name, *tool.other_names) for name, tool in TOOLS.items())
+
+
+@dataclass(frozen=True)
+class LiveTools:
+    schemas: dict[str, dict[str, Any]] = field(default_factory=dict)  # Each tool's `inputSchema`.
+
+    def adapt(self, name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+        """The call in the service's own words. Raises, before anything is sent, if it cannot be put so."""
+        if (live := self._live_name(name)) is None:
+            # A receipt for approval proves that its tool exists, listed or not.
+            if name == "manage__approval_wait":
+                return name, arguments
+            raise failures.missing_tool(name)
+        adapted = {}
+        for names in (*TOOLS[name].needed, *TOOLS[name].optional):
+            if names[0] in arguments and (theirs := self._live_argument(live, names)):
+                adapted[theirs] = arguments[names[0]]
+            elif names in TOOLS[name].needed:
+                raise failures.failure("service_changed", f"{live} has no argument {names[0]}.")
+        return live, adapted
+
+    def differences(self) -> list[str]:
+        return [line for name, tool in TOOLS.items() for line in self._differences(name, tool)]
+
+    def _differences(self, name: str, tool: Tool) -> list[str]:
+        if (live := self._live_name(name)) is None:
+            return [f"{name} is not listed."]
+        lines = [] if live == name else [f"{name} is called {live}; adapted."]
+        theirs = {names: self._live_argument(live, names) for names in (*tool.needed, *tool.optional)}
+        for names, found in theirs.items():
+            if found is None:
+                lines.append(
+                    f"{live} has no {names[0]}; {'it cannot be used' if names in tool.needed else 'left out'}."
+                )
+            elif found != names[0]:
+                lines.append(f"{live} calls {names[0]} {found}; adapted.")
+        required = self.schemas[live].get("required")
+        unsent = (
+            [other for other in required if other not in theirs.values()]
+            if isinstance(required, list)
+            else []
+        )
+        return lines + [f"{live} requires {other}, which we do not send." for other in unsent]
+
+    def _live_name(self, name: str) -> str | None:
+        return next((other for other in (name, *TOOLS[name].other_names) if other in self.schemas), None)
+
+    def _live_argument(self, live: str, names: Names) -> str | None:
+        offered = self.schemas[live].get("properties")
+        if not isinstance(offered, dict):
+            return names[0]  # The schema does not say.
+        return next((other for other in names if other in offered), None)

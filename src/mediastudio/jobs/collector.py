@@ -1,0 +1,55 @@
+"""Bringing a finished job's files into the library."""
+
+import asyncio
+import dataclasses
+import shutil
+import time
+from pathlib import Path
+
+from mediastudio.backends.protocol import Backend, Output
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Charged, Job, State
+from mediastudio.jobs.live import LiveJobs
+from mediastudio.jobs.records import JobRecords
+from mediastudio.library.intake import Intake
+from mediastudio.library.names import stem_from
+
+
+class Collector:
+    def __init__(self, records: JobRecords, live: LiveJobs, intake: Intake, scratch: Path) -> None:
+        self._records, self._live, self._intake, self._scratch = records, live, intake, scratch
+
+    async def collect(self, job: Job, backend: Backend, outputs: list[Output]) -> Job:
+        """Safe to repeat: files already in are skipped, and a part-done download carries on."""
+        if job.state is State.RUNNING:
+            job = self._records.move(
+                job.id, State.COLLECTING, charged=Charged.YES if backend.is_remote else Charged.NO
+            )
+        collected, stem, troubles = {asset.job_output for asset in job.assets}, self._stem(job), []
+        for number, output in enumerate(outputs):
+            if number not in collected:
+                try:
+                    await self._bring_in(
+                        job, backend, output, number, f"{stem}-{number + 1}" if outputs[1:] else stem
+                    )
+                except StudioError as error:  # One bad file must not keep the others out.
+                    troubles.append(error)
+        if troubles:
+            raise min(troubles, key=lambda error: error.code == "link_dead")
+        return self._records.move(job.id, State.SUCCEEDED)
+
+    def tidy(self, job: Job) -> None:
+        shutil.rmtree(self._scratch / job.id, ignore_errors=True)
+
+    async def _bring_in(self, job: Job, backend: Backend, output: Output, number: int, name: str) -> None:
+        part = self._scratch / job.id / str(number)
+        part.parent.mkdir(exist_ok=True)
+        await backend.fetch(output, part, self._live.reporter(job))
+        drive = output.drive
+        if drive and job.started_at:  # Its days at the service count from the job, not from this download.
+            drive = dataclasses.replace(drive, expires_at=drive.expires_at - (time.time() - job.started_at))
+        await asyncio.to_thread(self._intake.add_result, part, name, job.id, number, job.requester, drive)
+
+    def _stem(self, job: Job) -> str:
+        sources = (Path(asset.filename).stem for asset in self._records.inputs(job.id).values())
+        return stem_from(job.prompt) or stem_from(next(sources, "")) or stem_from(job.model_name)

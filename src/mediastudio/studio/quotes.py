@@ -1,0 +1,136 @@
+"""Checking and pricing requests, singly or as variations. Nothing is sent."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from mediastudio.backends.models import Model
+from mediastudio.catalog.carry import carry
+from mediastudio.catalog.estimate import estimate
+from mediastudio.catalog.form import Form, Values, replaced
+from mediastudio.catalog.money import cost_sentence, credits_text, dollars_text
+from mediastudio.catalog.prompt_lists import read_prompts
+from mediastudio.errors import InvalidInput, Location, StudioError
+from mediastudio.jobs.spend import Spending
+from mediastudio.studio.inputs import Inputs
+from mediastudio.studio.models import Models
+
+MOST_VARIATIONS = 500
+
+
+@dataclass(frozen=True)
+class Quote:
+    model: Model
+    values: Values
+    prompt: str
+    assets: dict[Location, str]
+    estimate: Decimal | None
+    needs_confirmation: bool
+
+    @property
+    def cost_sentence(self) -> str:
+        return cost_sentence(self.model.price, self.estimate)
+
+
+@dataclass(frozen=True)
+class Variations:
+    """What to vary. Each model runs each prompt with each of the seeds."""
+
+    seeds: int = 0
+    prompts: Sequence[str] = ()
+    other_models: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class GroupQuote:
+    quotes: tuple[Quote, ...]
+    known_total: Decimal  # Of the jobs that have an estimate.
+    needs_confirmation: bool
+
+    @property
+    def cost_sentence(self) -> str:
+        if len(self.quotes) == 1:
+            return self.quotes[0].cost_sentence
+        jobs, amount = (
+            f"{len(self.quotes)} jobs",
+            f"{credits_text(self.known_total)} ({dollars_text(self.known_total)})",
+        )
+        if unpriced := sum(quote.estimate is None for quote in self.quotes):
+            others = f" The others come to about {amount}." if self.known_total else ""
+            return f"{jobs}. The cost of {unpriced} of them is known only afterwards.{others}"
+        return f"{jobs}, for about {amount} in all." if self.known_total else f"{jobs}, all free."
+
+
+class Quotes:
+    def __init__(self, models: Models, inputs: Inputs, spending: Spending) -> None:
+        self._models, self._inputs, self._spending = models, inputs, spending
+
+    async def one(self, model_id: str, values: Values, paths_from: Path | None) -> Quote:
+        model = await self._models.get(model_id)
+        return await self._quote(model, Form(model.input_schema or {}), values, paths_from)
+
+    async def group(
+        self, model_id: str, values: Values, vary: Variations, paths_from: Path | None, draw_seeds: bool
+    ) -> GroupQuote:
+        model_ids = list(dict.fromkeys([model_id, *vary.other_models]))
+        if len(model_ids) * max(1, len(vary.prompts)) * max(1, vary.seeds) > MOST_VARIATIONS:
+            raise StudioError("too_large", f"A set of variations can have at most {MOST_VARIATIONS} jobs.")
+        models = [await self._models.get(other) for other in model_ids]
+        first_form = Form(models[0].input_schema or {})
+        quotes = []
+        for model in models:
+            form = Form(model.input_schema or {})
+            base = values if model is models[0] else carry(values, first_form, form).values
+            quotes += await self._of_model(model, form, base, vary, paths_from, draw_seeds)
+        total = sum((quote.estimate or Decimal(0) for quote in quotes), Decimal(0))
+        is_costly = total > self._spending.limits.confirm_above or any(
+            quote.estimate is None for quote in quotes
+        )
+        return GroupQuote(tuple(quotes), total, is_costly)
+
+    async def prompts_in(self, path: Path) -> list[str]:
+        return await asyncio.to_thread(read_prompts, path)
+
+    async def _of_model(
+        self,
+        model: Model,
+        form: Form,
+        base: Values,
+        vary: Variations,
+        paths_from: Path | None,
+        draw_seeds: bool,
+    ) -> list[Quote]:
+        if (vary.prompts and not form.prompt) or (vary.seeds and not form.seed):
+            raise StudioError(
+                "invalid_input", f"{model.name} has no {'seed' if vary.seeds else 'prompt'} to vary."
+            )
+        quotes: list[Quote] = []
+        for number, prompt in enumerate(vary.prompts or [""], 1):
+            values = base | ({form.prompt.name: prompt} if prompt and form.prompt else {})
+            seeded = (
+                form.with_seeds(values, vary.seeds)
+                if vary.seeds
+                else [form.with_seed(values) if draw_seeds else values]
+            )
+            try:
+                for each in seeded:
+                    # Files are brought in once, by the first quote, and the rest name those assets.
+                    known = replaced(each, quotes[0].assets) if quotes else each
+                    quotes.append(await self._quote(model, form, known, paths_from))
+            except InvalidInput as error:
+                if not vary.other_models and len(vary.prompts) < 2:
+                    raise
+                which = f", prompt {number}" if vary.prompts else ""
+                raise StudioError(error.code, f"{model.name}{which}: {error.message}") from error
+        return quotes
+
+    async def _quote(self, model: Model, form: Form, values: Values, paths_from: Path | None) -> Quote:
+        values, assets = await self._inputs.prepare(model, form, values, paths_from)
+        if model.price is None:
+            message = f"{model.name} has no rate at the moment, so it cannot run. Try again soon."
+            raise StudioError("pricing_unavailable", message, retryable=True)
+        credits = estimate(model.price, form, values)
+        is_costly = credits is None or credits > self._spending.limits.confirm_above
+        return Quote(model, values, form.prompt_of(values), assets, credits, is_costly)

@@ -1,0 +1,1 @@
+"""The Activity workspace: spending, its limits, and the organization's jobs."""

@@ -1,0 +1,85 @@
+"""A bar chart of credits."""
+
+import math
+from decimal import Decimal
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.catalog.money import credits_text, number_text
+from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.buttons import fill_rounded
+from mediastudio.ui.widgets.labels import tooltip
+
+LABEL_WIDTH = 72
+WIDEST_BAR = 56
+
+
+class SpendChart(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bars: list[tuple[str, Decimal]] = []
+        self.setFixedHeight(200)
+        self.setMouseTracking(True)
+        self.setAccessibleName("Chart of credits spent. The table below has the same figures.")
+
+    def show_bars(self, bars: list[tuple[str, Decimal]]) -> None:
+        self.bars = bars
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        plot = self._plot()
+        place = math.floor((event.position().x() - plot.left()) / plot.width() * len(self.bars))
+        name, credits = self.bars[place] if 0 <= place < len(self.bars) else ("", Decimal(0))
+        self.setToolTip(tooltip(name and f"{name}: ≈ {credits_text(credits)}"))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        plot, top = self._plot(), _round_up(max((credits for _, credits in self.bars), default=Decimal(0)))
+        pitch = plot.width() / max(1, len(self.bars))
+        with QPainter(self) as painter:
+            font = self.font()
+            font.setPixelSize(11)
+            painter.setFont(font)
+            for share in (Decimal(0), Decimal("0.5"), Decimal(1)):
+                level = QRect(0, plot.bottom() - round(plot.height() * share) - 8, plot.left() - 10, 16)
+                _write(painter, level, number_text(top * share), Qt.AlignmentFlag.AlignRight)
+            painter.fillRect(QRect(plot.left(), plot.bottom() + 1, plot.width(), 1), colour("field_line"))
+            every = math.ceil(LABEL_WIDTH / pitch)
+            for place, (name, credits) in enumerate(self.bars):
+                middle, width = (
+                    round(plot.left() + (place + 0.5) * pitch),
+                    round(min(WIDEST_BAR, pitch * 0.7)),
+                )
+                if credits:
+                    height = max(2, round(plot.height() * credits / top))
+                    fill_rounded(
+                        painter,
+                        QRect(middle - width // 2, plot.bottom() + 1 - height, width, height),
+                        "bar",
+                        2,
+                    )
+                if (
+                    len(self.bars) - 1 - place
+                ) % every == 0:  # So that the last, today, always has its label.
+                    room = round(pitch * every) - 8
+                    _write(
+                        painter,
+                        QRect(middle - room // 2, plot.bottom() + 6, room, 16),
+                        name,
+                        Qt.AlignmentFlag.AlignHCenter,
+                    )
+
+    def _plot(self) -> QRect:
+        return self.rect().adjusted(56, 10, -16, -24)
+
+
+def _write(painter: QPainter, box: QRect, text: str, side: Qt.AlignmentFlag) -> None:
+    painter.setPen(colour("muted"))
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideLeft, box.width())
+    painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+def _round_up(amount: Decimal) -> Decimal:
+    power = Decimal(10) ** amount.adjusted()
+    return next(step * power for step in (1, 2, 3, 4, 6, 8, 10) if step * power >= amount)

@@ -1,0 +1,53 @@
+"""The amounts above which to ask first, and at which to stop for the day."""
+
+from decimal import Decimal
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from mediastudio.catalog.parsing import parse_number
+from mediastudio.catalog.validation import Unparsed
+from mediastudio.errors import StudioError, explain
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import column, restyle
+
+_USUAL = "In credits. 1,000 credits are one dollar."
+
+
+class LimitsView(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self._money, self._working = link, link.studio.money, Slot(self)
+        self.confirm_above, self.budget = line_edit("Ask first above"), line_edit("Daily budget", "No budget")
+        self.remark = Paragraph(_USUAL, "muted")
+        layout = column(Label("Limits", "heading"), on=self, spacing=10)
+        for edit in (self.confirm_above, self.budget):
+            edit.editingFinished.connect(lambda: self._working.start(self._save()))
+            layout.addLayout(column(Label(edit.accessibleName(), "field"), edit, spacing=4))
+        layout.addWidget(self.remark)
+        self._working.start(self._load())
+
+    async def _load(self) -> None:
+        limits = await self._link.run(self._money.limits())
+        self.confirm_above.setText(f"{limits.confirm_above:f}")
+        self.budget.setText("" if limits.daily_budget is None else f"{limits.daily_budget:f}")
+
+    async def _save(self) -> None:
+        try:
+            budget = _amount(self.budget) if self.budget.text().strip() else None
+            await self._link.run(self._money.set_limits(_amount(self.confirm_above), budget))
+        except (StudioError, OSError) as error:
+            restyle(self.remark, "role", "error")
+            self.remark.say(f"Not saved. {explain(error).message}")
+        else:
+            restyle(self.remark, "role", "muted")
+            self.remark.say(f"Saved. {_USUAL}")
+
+
+def _amount(edit: QLineEdit) -> Decimal:
+    amount = parse_number(edit.text(), whole=False)
+    if isinstance(amount, Unparsed) or not 0 <= amount < 10**15:
+        reason = amount.reason if isinstance(amount, Unparsed) else "Must be a sum of credits, from 0 up."
+        raise StudioError("invalid_input", f"{edit.accessibleName()}: {reason}")
+    return Decimal(str(amount))

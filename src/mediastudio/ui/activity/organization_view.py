@@ -1,0 +1,74 @@
+"""The jobs that others in the organization started, each of which can be collected."""
+
+import functools
+import time
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from mediastudio.backends.protocol import ListedJob
+from mediastudio.errors import StudioError
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.labels import Label, Line, Paragraph, tooltip
+from mediastudio.ui.widgets.layout import column, row, scrolling
+from mediastudio.ui.widgets.words import ago
+
+
+class OrganizationView(QWidget):
+    collected = Signal(object)  # Our job for it.
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self._loading = link, Slot(self)
+        self.collect_buttons: dict[str, QPushButton] = {}
+        self.remark, self._area = Paragraph(role="muted"), scrolling()
+        refresh = IconButton("arrows-clockwise", "Refresh the organization's jobs", self.reload)
+        column(row(Label("Others' jobs", "heading"), None, refresh), self.remark, self._area, on=self)
+
+    def reload(self) -> None:
+        self._loading.start(self._load())
+
+    async def _load(self) -> None:
+        self.remark.say("Asking CoreSpeed")
+        try:
+            listing = await self._link.run(self._link.studio.organization.jobs())
+        except StudioError as error:
+            self.remark.say(error.message)
+            return
+        others = [
+            listed
+            for listed, ours in listing
+            if ours is None and listed.status in ("running", "succeeded", "")
+        ]
+        self.remark.say(
+            "Collecting one is free." if others else "No one else in the organization has a recent result."
+        )
+        self.collect_buttons.clear()
+        column(*map(self._row, others), None, on=(content := QWidget()), spacing=10)
+        self._area.setWidget(content)
+        content.setAutoFillBackground(False)
+
+    def _row(self, listed: ListedJob) -> QWidget:
+        when = f" · {ago(time.time() - listed.created_at).lower()}" if listed.created_at else ""
+        about = column(
+            Line(listed.model_id or listed.handle), Line(f"{listed.status.title()}{when}", "muted"), spacing=0
+        )
+        collect = self.collect_buttons[listed.handle] = button(
+            "Collect", functools.partial(self._start, listed.handle)
+        )
+        row(about, None, collect, on=(line := QWidget()), margins=(0, 0, 4, 0))
+        line.setToolTip(tooltip(f"{listed.model_id}\n{listed.handle}"))
+        return line
+
+    def _start(self, handle: str) -> None:
+        self.collect_buttons[handle].setEnabled(False)
+        spawn(self._collect(handle))
+
+    async def _collect(self, handle: str) -> None:
+        try:
+            self.collected.emit(await self._link.run(self._link.studio.organization.collect(handle)))
+        except StudioError as error:
+            self.remark.say(error.message)
+        else:
+            self.reload()

@@ -1,0 +1,148 @@
+"""Choosing what to vary, with the one total shown before anything is sent."""
+
+import asyncio
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
+
+from mediastudio.backends.models import Model
+from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.money import rate_text
+from mediastudio.catalog.prompt_lists import prompts_in_text
+from mediastudio.catalog.shelf import Shelf
+from mediastudio.errors import StudioError, explain
+from mediastudio.studio.quotes import MOST_VARIATIONS, GroupQuote, Variations
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.widgets.buttons import Chips, button
+from mediastudio.ui.widgets.dialogs import choose_file, fill_dialog
+from mediastudio.ui.widgets.inputs import TextBox, line_edit
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import column, restyle, row
+
+TYPING_PAUSE = 0.2
+MOST_MODELS_LISTED = 60
+
+
+class VariationsDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, link: Link, shelf: Shelf, model: Model, form: Form, values: Values
+    ) -> None:
+        super().__init__(parent.window())
+        self._link, self._shelf, self._model, self._values = link, shelf, model, values
+        self.quote: GroupQuote | None = None
+        self._quoting = Slot(self)
+        self._ticked: list[str] = []
+        ways = {"seeds": form.seed, "prompts": form.prompt, "models": True}
+        self.way = Chips(
+            {way: way.title() for way, is_possible in ways.items() if is_possible}, self._on_change
+        )
+        self._pages = {
+            "seeds": self._seeds_page(),
+            "prompts": self._prompts_page(form),
+            "models": self._models_page(),
+        }
+        self.total = Paragraph()
+        self.generate_button = button("Generate", self.accept, "accent")
+        buttons = row(None, button("Cancel", self.reject), self.generate_button)
+        fill_dialog(
+            self, f"Variations with {model.name}", self.way, *self._pages.values(), self.total, buttons
+        )
+        self._on_change()
+
+    def _seeds_page(self) -> QWidget:
+        self.count = line_edit("Number of random seeds")
+        self.count.setText("4")
+        self.count.textChanged.connect(self._on_change)
+        column(Label("Number of random seeds", "field"), self.count, on=(page := QWidget()), spacing=4)
+        return page
+
+    def _prompts_page(self, form: Form) -> QWidget:
+        self.prompts = TextBox("Prompts, one a line")
+        self.prompts.setFixedHeight(180)
+        self.prompts.setPlainText(" ".join(form.prompt_of(self._values).split()))
+        self.prompts.textChanged.connect(self._on_change)
+        self.load_button = button("Load a text or CSV file", lambda: spawn(self._load_prompts()), "link")
+        heading = row(Label("One prompt a line", "field"), None, self.load_button)
+        column(heading, self.prompts, on=(page := QWidget()), spacing=4)
+        return page
+
+    def _models_page(self) -> QWidget:
+        self.search = line_edit("Search for other models", "Search for other models")
+        self.search.textChanged.connect(self._list_models)
+        self.models = QListWidget()
+        self.models.setAccessibleName("Other models")
+        self.models.setFixedHeight(200)
+        self.models.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.models.itemChanged.connect(self._on_ticked)
+        self._list_models()
+        note = Paragraph("Each gets the inputs that fit it.", "muted")
+        column(self.search, self.models, note, on=(page := QWidget()), spacing=6)
+        return page
+
+    def _list_models(self) -> None:
+        index, query = self._shelf.index, self.search.text()
+        found = index.search(query, self._model.kind, "" if query else self._model.category)
+        self.models.clear()
+        ids = dict.fromkeys([*self._ticked, *(model.id for model in found[:MOST_MODELS_LISTED])])
+        for model in (index.by_id[i] for i in ids if i != self._model.id):
+            name = model.id if model.name in index.shared_names else model.name
+            item = QListWidgetItem(f"{name} · {rate_text(model.price, short=True)}")
+            item.setData(Qt.ItemDataRole.UserRole, model.id)
+            item.setCheckState(Qt.CheckState.Checked if model.id in self._ticked else Qt.CheckState.Unchecked)
+            self.models.addItem(item)
+
+    def _on_ticked(self, item: QListWidgetItem) -> None:
+        model_id = item.data(Qt.ItemDataRole.UserRole)
+        self._ticked = [other for other in self._ticked if other != model_id]
+        self._ticked += [model_id] if item.checkState() == Qt.CheckState.Checked else []
+        self._on_change()
+
+    async def _load_prompts(self) -> None:
+        if path := await choose_file(self, "Choose a list of prompts"):
+            try:
+                prompts = await self._link.run(self._link.studio.jobs.prompts_in(path))
+            except (StudioError, OSError) as error:
+                self._say(explain(error).message, "error")
+            else:
+                self.prompts.setPlainText("\n".join(" ".join(prompt.split()) for prompt in prompts))
+
+    def _on_change(self) -> None:
+        for way, page in self._pages.items():
+            page.setVisible(way == self.way.value)
+        self.quote = None  # So that what is sent is always what the total was shown for.
+        self.generate_button.setEnabled(False)
+        self._say("Working out the total", "muted")
+        self._quoting.start(self._quote())
+
+    async def _quote(self) -> None:
+        await asyncio.sleep(TYPING_PAUSE)
+        jobs = self._link.studio.jobs
+        try:
+            asked = self._model.id, self._values, self._variations()
+            self.quote = await self._link.run(
+                jobs.quote_group(*asked, paths_from=Path.home(), draw_seeds=True)
+            )
+        except StudioError as error:
+            self._say(error.message, "muted" if error.code == "nothing_to_vary" else "error")
+        else:
+            self._say(self.quote.cost_sentence, "heading")
+            self.generate_button.setEnabled(True)
+
+    def _variations(self) -> Variations:
+        count, prompts = self.count.text().strip()[:9], prompts_in_text(self.prompts.text())
+        chosen, advice = {
+            "seeds": (
+                Variations(seeds=int(count) if count.isdecimal() else 0),
+                f"Give a number from 1 to {MOST_VARIATIONS}.",
+            ),
+            "prompts": (Variations(prompts=tuple(prompts)), "Type some prompts, or load a file."),
+            "models": (Variations(other_models=tuple(self._ticked)), "Tick the models to run as well."),
+        }[self.way.value]
+        if chosen == Variations():
+            raise StudioError("nothing_to_vary", advice)
+        return chosen
+
+    def _say(self, text: str, role: str) -> None:
+        restyle(self.total, "role", role)
+        self.total.say(text)

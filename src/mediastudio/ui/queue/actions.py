@@ -1,0 +1,106 @@
+"""What the person can do to an entry of the queue, with a question first where money is at stake."""
+
+import functools
+from collections.abc import Callable
+from contextlib import suppress
+
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Charged, Job, Origin, State
+from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.queue.candidates import CandidatesDialog
+from mediastudio.ui.queue.runs import Run
+from mediastudio.ui.widgets.dialogs import accepted, confirm
+from mediastudio.ui.widgets.notice import Offer
+
+FAR = 1_000_000
+
+_RESEND = "The first try may have run and been charged. If it was, sending it again pays a second time."
+_NOT_OURS = "This may be a colleague's job. Canceling it at CoreSpeed stops it for them too."
+
+
+class RunActions:
+    def __init__(
+        self, parent: QWidget, link: Link, edit: Callable[[Job], None], waiting: Callable[[], list[Run]]
+    ) -> None:
+        self._parent, self._link, self._jobs = parent, link, link.studio.jobs
+        self._edit, self._waiting = edit, waiting
+
+    def offers(self, run: Run) -> list[Offer]:
+        """The ways forward that belong on the entry itself."""
+        job = run.lead
+        retry, cancel = functools.partial(self.retry, run), functools.partial(self.cancel, run)
+        if job.state is State.UNKNOWN:
+            return [("Find it", lambda: spawn(self._find(job))), ("Send again", retry), ("Dismiss", cancel)]
+        if job.state is State.AWAITING_APPROVAL:
+            return [
+                ("Allow" if job.error_code == "price_changed" else "Try again", retry),
+                ("Decline", cancel),
+            ]
+        if job.origin is Origin.RECOVERED:
+            return [
+                ("Not mine", lambda: spawn(self._link.run(self._link.studio.organization.not_mine(job.id))))
+            ]
+        if not job.is_finished or job.state is State.SUCCEEDED:
+            return []
+        if job.handle and job.charged is not Charged.NO:
+            return [("Ask again", retry)]  # Which is free, where a new job would not be.
+        return (
+            [("Edit and retry", lambda: self._edit(job))] if job.state is State.FAILED else [("Retry", retry)]
+        )
+
+    def menu_offers(self, run: Run) -> list[Offer]:
+        moves = (
+            {"Move to the front": -FAR, "Move up\tCtrl+Up": -1, "Move down\tCtrl+Down": 1}
+            if run.queued_ids
+            else {}
+        )
+        offers: list[Offer] = [(words, functools.partial(self.shift, run, by)) for words, by in moves.items()]
+        if run.lead.origin is not Origin.COLLECTED:
+            offers.append(("Reuse settings", lambda: self._edit(run.lead)))
+        if not run.lead.is_finished:
+            return [*offers, ("Cancel", lambda: self.cancel(run))]
+        return offers + (
+            []
+            if all(job.state is State.SUCCEEDED for job in run.jobs)
+            else [("Retry", lambda: self.retry(run))]
+        )
+
+    def cancel(self, run: Run) -> None:
+        spawn(self._cancel(run))
+
+    def retry(self, run: Run) -> None:
+        spawn(self._retry(run))
+
+    def shift(self, run: Run, places: int) -> None:
+        order = self._waiting()
+        others = [other for other in order if other.key != run.key]
+        if len(others) < len(order):
+            place = max(0, [other.key for other in order].index(run.key) + places)
+            self.put_before(run, others[place] if place < len(others) else None)
+
+    def put_before(self, run: Run, other: Run | None) -> None:
+        spawn(self._link.run(self._jobs.reorder_all(run.queued_ids, other.queued_ids[0] if other else None)))
+
+    async def _cancel(self, run: Run) -> None:
+        if run.lead.origin is Origin.SUBMITTED:
+            await self._link.run(self._jobs.cancel_all([job.id for job in run.unfinished]))
+        elif await confirm(self._parent, "Stop this job at CoreSpeed?", _NOT_OURS, "Stop it"):
+            await self._link.run(self._jobs.cancel(run.lead.id, even_if_not_ours=True))
+
+    async def _retry(self, run: Run) -> None:
+        jobs = [job for job in run.jobs if job.state is not State.SUCCEEDED]
+        resends_in_doubt = any(job.charged is Charged.MAYBE and not job.handle for job in jobs)
+        if resends_in_doubt and not await confirm(
+            self._parent, "Send this job again?", _RESEND, "Send again"
+        ):
+            return
+        for job in jobs:
+            with suppress(
+                StudioError
+            ):  # A second click, or a recovery meanwhile, finds it under way already.
+                await self._link.run(self._jobs.retry(job.id))
+
+    async def _find(self, job: Job) -> None:
+        await accepted(CandidatesDialog(self._parent, self._link, job))

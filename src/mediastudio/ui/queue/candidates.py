@@ -1,0 +1,59 @@
+"""Choosing which of the organization's jobs is the one whose reply was lost."""
+
+import functools
+import time
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.dialogs import fill_dialog
+from mediastudio.ui.widgets.labels import Line, Paragraph
+from mediastudio.ui.widgets.layout import column, row
+
+MOST_SHOWN = 10
+
+
+class CandidatesDialog(QDialog):
+    def __init__(self, parent: QWidget, link: Link, job: Job) -> None:
+        super().__init__(parent.window())
+        self._link, self._job, self._working = link, job, Slot(self)
+        self.words, self._rows = Paragraph("Looking at CoreSpeed's list of jobs."), column()
+        fill_dialog(self, "Find this job", self.words, self._rows, row(None, button("Close", self.reject)))
+        self._working.start(self._look())
+
+    async def _look(self) -> None:
+        try:
+            found = await self._link.run(self._link.studio.organization.candidates(self._job.id))
+        except StudioError as error:
+            self.words.say(error.message)
+            return
+        sent = f"Yours was sent on {_moment(self._job.started_at)}."
+        choose = "These appeared since, for the same model. Collecting one is free, and can be undone."
+        self.words.say(f"{sent} {choose if found else 'No job of this model has appeared since.'}")
+        for listed in found[::-1][:MOST_SHOWN]:  # The oldest are the likeliest.
+            about = column(
+                Line(f"{_moment(listed.created_at)} · {listed.status}"),
+                Line(listed.handle, "muted"),
+                spacing=0,
+            )
+            self._rows.addLayout(
+                row(about, None, button("This one", functools.partial(self._choose, listed.handle)))
+            )
+
+    def _choose(self, handle: str) -> None:
+        self._working.start(self._adopt(handle))
+
+    async def _adopt(self, handle: str) -> None:
+        try:
+            await self._link.run(self._link.studio.organization.adopt(self._job.id, handle))
+        except StudioError as error:
+            self.words.say(error.message)
+        else:
+            self.accept()
+
+
+def _moment(seconds: float | None) -> str:
+    return time.strftime("%d %b, %H:%M:%S", time.localtime(seconds)) if seconds else "an unknown date"

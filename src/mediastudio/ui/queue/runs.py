@@ -1,0 +1,55 @@
+"""Sorting jobs into what the queue shows. A set of variations is one entry."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mediastudio.jobs.job import Job, Origin, State
+
+
+@dataclass(frozen=True)
+class Run:
+    key: str
+    jobs: tuple[Job, ...]
+
+    @property
+    def unfinished(self) -> list[Job]:
+        return sorted((job for job in self.jobs if not job.is_finished), key=_urgency)
+
+    @property
+    def lead(self) -> Job:
+        """The job that speaks for the rest."""
+        return next(iter(self.unfinished), None) or next(
+            (job for job in self.jobs if job.assets), self.jobs[0]
+        )
+
+    @property
+    def queued_ids(self) -> list[str]:
+        return [job.id for job in self.unfinished if job.state is State.QUEUED]
+
+    @property
+    def finished_at(self) -> float:
+        return max(job.finished_at or 0 for job in self.jobs)
+
+
+def runs_of(jobs: Iterable[Job]) -> tuple[list[Run], list[Run]]:
+    """Those under way, in the order of the queue, and the finished ones, the latest first."""
+    members = defaultdict(list)
+    for job in sorted(jobs, key=lambda job: job.created_at):
+        members[_key(job)].append(job)
+    runs = [Run(key, tuple(listed)) for key, listed in members.items()]
+    active = sorted((run for run in runs if not run.lead.is_finished), key=lambda run: _urgency(run.lead))
+    return active, sorted((run for run in runs if run.lead.is_finished), key=lambda run: -run.finished_at)
+
+
+def _key(job: Job) -> str:
+    """A variation steps out of its group when it has something of its own to say."""
+    if job.group_id is None or job.state is State.UNKNOWN or job.origin is not Origin.SUBMITTED:
+        return job.id
+    if job.error_code and job.state is not State.CANCELED:
+        return f"{job.group_id} {job.model_id} {job.error_code} {job.state}"
+    return job.group_id
+
+
+def _urgency(job: Job) -> tuple[bool, bool, int]:
+    return not job.needs_person, job.state is State.QUEUED, job.position

@@ -1,0 +1,17 @@
+"""The short form of the fault run. `scripts/bench faults` is the full one."""
+
+from tests.support.fault_run import fault_run
+
+
+def test_a_storm_of_faults_and_kills_charges_nothing_twice_and_loses_nothing(folder):
+    verdict = fault_run(folder, count=100, seed=1, strength=0.2)
+    assert (verdict.charged_twice, verdict.lost, verdict.unmarked_adoptions, verdict.unsettled) == (
+        0,
+        0,
+        0,
+        0,
+    )
+    # The run proves something only if it was stormy, and work still got done.
+    assert verdict.jobs == 100 and verdict.charged > 60 and verdict.recovered > 2
+    assert {"submitting", "running", "collecting", "succeeded"} <= set(verdict.kills)
+    assert len(verdict.faults) > 20

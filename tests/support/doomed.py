@@ -1,0 +1,40 @@
+"""Works through the queue, and is killed when a job has entered STATE for the COUNT-th time."""
+
+import asyncio
+import os
+import signal
+import sys
+
+from mediastudio.folders import DataFolder
+from mediastudio.jobs import backoff, follower
+from mediastudio.jobs.job import State
+from mediastudio.studio.events import JobChanged
+from mediastudio.studio.studio import open_studio
+
+# Only the waits are shortened, so that thousands of faults fit in minutes.
+backoff.FIRST_WAIT, backoff.LONGEST_WAIT, follower.SHORTEST_POLL = 0.005, 0.1, 0.05
+
+
+async def main(fatal_state, count):
+    entries = set()
+
+    def die_on_cue(event):
+        if isinstance(event, JobChanged) and event.job.state == fatal_state:
+            entries.add((event.job.id, event.job.revision))
+            if len(entries) >= count:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    async with open_studio(DataFolder.from_environment()) as studio:
+        studio.events.subscribe(die_on_cue)
+        await studio.account.load_key()
+        await studio.jobs.carry_on()
+        while unsettled := [
+            job for job in await studio.jobs.listing(0) if not (job.needs_person and job.searched)
+        ]:
+            for job in unsettled:
+                if job.state is State.AWAITING_APPROVAL:  # The person accepts a new rate, and nothing else.
+                    await studio.jobs.retry(job.id)
+            await asyncio.sleep(0.1 + len(unsettled) / 500)
+
+
+asyncio.run(main(sys.argv[1], int(sys.argv[2])))
