@@ -5,7 +5,7 @@ import json
 
 from benchmarks.harness import isolated
 
-NAMES = ("startup", "search", "forms")
+NAMES = ("startup", "search", "forms", "throughput", "faults")
 
 
 def main():
@@ -22,7 +22,7 @@ def main():
         print(json.dumps([dataclasses.asdict(result) | {"met": result.met} for result in results], indent=2))
         return
     for r in results:
-        figures = f"{r.value:7.1f} {r.unit}   baseline {r.baseline:6.1f}   target {r.target:6.1f}"
+        figures = f"{r.value:7.1f} {r.unit:4}   baseline {r.baseline:6.1f}   target {r.target:6.1f}"
         print(f"{r.name:28} {figures}   {'met' if r.met else 'MISSED'}")
 
 

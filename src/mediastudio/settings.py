@@ -53,7 +53,7 @@ def load_settings(config: Path) -> Settings:
 
 
 def save_settings(config: Path, **changes: Decimal | None) -> Settings:
-    """Writes amounts to the file, keeping its comments. None removes one. Returns the settings now in force."""
+    """Writes amounts to the file, keeping its comments. None removes one. Returns what is now in force."""
     import tomlkit
 
     before = load_settings(config)

@@ -99,7 +99,22 @@ def test_retry_after_is_seconds_or_a_date():
 
 
 KEYS = st.sampled_from(
-    ["content", "structuredContent", "isError", "error", "code", "text", "status", "assets", "uri", "size", "jobs", "job_id", "price", "approval_id"]
+    [
+        "content",
+        "structuredContent",
+        "isError",
+        "error",
+        "code",
+        "text",
+        "status",
+        "assets",
+        "uri",
+        "size",
+        "jobs",
+        "job_id",
+        "price",
+        "approval_id",
+    ]
 )
 JUNK = st.recursive(
     KEYS | st.none() | st.integers() | st.just("succeeded"),

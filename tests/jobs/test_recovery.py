@@ -62,6 +62,7 @@ async def test_with_several_matches_the_person_chooses(connected, service):
     job = await pictures(connected)
     assert job.state is State.UNKNOWN and job.error_message.endswith("could be it: 2.")
     later = await pictures(connected, "Later")
+    await connected.organization.collect("job_remote2")  # Looking at it first does not rule it out.
     assert [listed.handle for listed in await connected.organization.candidates(job.id)] == [
         "job_remote2",
         "job_remote1",

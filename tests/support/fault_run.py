@@ -19,17 +19,8 @@ from tests.support.shared import ROOT
 from tests.support.standin import KEY, StandIn
 from tests.support.standin_models import PICTURES
 
-# After which entry into each state the process dies. The rarer the state, the sooner.
-KILLS = {
-    "submitting": 15,
-    "running": 15,
-    "collecting": 15,
-    "succeeded": 15,
-    "unknown": 2,
-    "held": 1,
-    "queued": 1,
-    "failed": 1,
-}
+COMMON_STATES = ("submitting", "running", "collecting", "succeeded")
+RARE_STATES = ("unknown", "held", "queued", "failed")
 
 
 @dataclass
@@ -129,15 +120,19 @@ async def _enqueue(folder, count):
         await studio.jobs.set_paused(False)
 
 
+def _cues(service, chance, count):
+    """When each process is to die: on which entry into which state. After the last, none does."""
+    for _ in range(1 + count // 250):
+        yield from ((state, chance.randint(1, max(3, count // 40))) for state in COMMON_STATES)
+        yield from ((state, 1) for state in RARE_STATES)
+    service.tools.models[PICTURES]["price"]["credits_per_unit"] += 1
+    yield "awaiting_approval", 1
+    yield from itertools.repeat(("never", 1))
+
+
 def _work_through(service, storm, chance, count):
-    """Restarts the studio after each kill, until it has nothing more to do. Near the end, the rate rises."""
-    cues = itertools.cycle(KILLS.items())
-    price = service.tools.models[PICTURES]["price"]
-    while True:
-        state, latest = next(cues)
-        if price["credits_per_unit"] == 4 and len(service.calls("media__generate")) > count * 0.8:
-            price["credits_per_unit"], state, latest = 5, "awaiting_approval", 1
-        entries = chance.randint(1, max(1, min(latest, count // 25)))
+    """Restarts the studio after each kill, until it has nothing more to do."""
+    for state, entries in _cues(service, chance, count):
         in_call = storm.kills["during a call"]
         storm.process = subprocess.Popen(
             [sys.executable, "-m", "tests.support.doomed", state, str(entries)], cwd=ROOT

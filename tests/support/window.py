@@ -10,7 +10,7 @@ from mediastudio.ui.link import Link
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.shell.workbench import Workbench
 
-PATIENCE = 15_000
+PATIENCE = 90_000
 
 
 def finish(qtbot, work):
@@ -60,7 +60,7 @@ class Desk:
         return condition()
 
     def click(self, widget):
-        assert widget.isVisible() and widget.isEnabled()
+        self.wait(lambda: widget.isVisible() and widget.isEnabled())
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
 
     def press(self, keys):

@@ -72,7 +72,7 @@ class Charged(enum.StrEnum):
 
 
 class BackendError(StudioError):
-    """Any failure of a backend, in whatever form it arrived. Unless a subclass knows better, it is in doubt."""
+    """Any failure of a backend, however it arrived. Unless a subclass knows better, it is in doubt."""
 
     charged = Charged.MAYBE
 

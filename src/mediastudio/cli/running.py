@@ -74,9 +74,7 @@ async def see_through(studio: "Studio", jobs: list[Job]) -> list[Job]:
         raise
     for job in jobs:
         if job.origin is Origin.RECOVERED:
-            tell(
-                f"The reply was lost, and {job.handle} was taken for this job. If not, run `jobs not-mine {job.id}`."
-            )
+            tell(f"Recovered {job.handle} after a lost reply. If it is not yours: `jobs not-mine {job.id}`.")
     return jobs
 
 

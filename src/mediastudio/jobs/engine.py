@@ -117,7 +117,7 @@ class Engine:
         return self.admit(self.records.change(job.id, cancel_requested=True))
 
     def retry(self, job_id: str) -> Job:
-        """Also the person's yes to a job that awaits approval. The rate and the budget are then checked again."""
+        """Also the person's yes to a job that awaits approval. Rate and budget are checked again."""
         job = self.records.get(job_id)
         if job.state not in UNSUCCESSFUL and not job.needs_person:
             raise StudioError("not_retryable", f"This job is {job.state}, so there is nothing to retry.")

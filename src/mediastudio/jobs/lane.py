@@ -33,7 +33,7 @@ class Lane:
         recovery: Recovery,
         on_hold: Callable[[], None],
     ) -> None:
-        """`next_job` gives a job whose outcome is to be searched for, or else the next to send, but not those named."""
+        """`next_job` gives a lost job to search for, or else the next to send, skipping the ids given."""
         self.backend = backend
         self.hold: StudioError | None = None  # Why no job is being started.
         self._next_job, self._on_hold = next_job, on_hold

@@ -77,7 +77,11 @@ class JobRecords:
         return self._read(jobs.select().where(jobs.c.group_id.in_(group_ids)).order_by(jobs.c.created_at))
 
     def by_handle(self, handles: Collection[str]) -> dict[str, Job]:
-        return {str(job.handle): job for job in self._read(jobs.select().where(jobs.c.handle.in_(handles)))}
+        """Where a job was both collected and recovered, the recovered one."""
+        return {
+            str(job.handle): job
+            for job in self._read(jobs.select().where(jobs.c.handle.in_(handles)).order_by(jobs.c.origin))
+        }
 
     def of_model(self, model_id: str, limit: int) -> list[Job]:
         """Its finished jobs, the latest first."""

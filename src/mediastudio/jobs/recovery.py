@@ -57,7 +57,7 @@ class Recovery:
         return job.state is State.UNKNOWN and not job.searched and job.account == self._hosted.account
 
     async def search(self, job: Job) -> Job:
-        """Adopts the job's one possible match, or leaves the choice to the person. No submit may be under way."""
+        """Adopts the one possible match, or leaves the choice to the person. No submit may be under way."""
         try:
             listing = await self._look_until_found(job)
         except Refused:
@@ -90,7 +90,7 @@ class Recovery:
         job = self._records.get(job_id)
         if job.state is not State.UNKNOWN:
             raise StudioError("not_unknown", f"This job is {job.state}, so there is nothing to adopt.")
-        if other := self._records.by_handle([handle]).get(handle):
+        if other := self._claimed([handle]).get(handle):
             raise StudioError("already_adopted", f"{handle} is already this studio's job {other.id}.")
         return self._adopt(job, handle)
 
@@ -152,8 +152,16 @@ class Recovery:
             for row in listing
             if row.model_id in ("", job.model_id) and row.handle not in (job.earlier_handles or ())
         ]
-        ours = self._records.by_handle([row.handle for row in new])
+        ours = self._claimed([row.handle for row in new])
         return [row for row in new if row.handle not in ours]
+
+    def _claimed(self, handles: list[str]) -> dict[str, Job]:
+        """Collecting a job says nothing of whose it is, so it can still turn out to be a lost one of ours."""
+        return {
+            h: job
+            for h, job in self._records.by_handle(handles).items()
+            if job.origin is not Origin.COLLECTED
+        }
 
     def _has_rival(self, job: Job, match: ListedJob) -> bool:
         """Whether a later or a held call of ours could as well have made `match`."""

@@ -40,7 +40,7 @@ class Account:
         return await asyncio.to_thread(self._keyring.write, key.secret)
 
     async def sign_in(self, open_url: Callable[[str], Awaitable[object]]) -> bool:
-        """Has `open_url` show the sign-in page, and waits for the person. False means no keyring, as above."""
+        """Has `open_url` show the sign-in page, and waits for the person. False means no keyring."""
         module = await asyncio.to_thread(importlib.import_module, "mediastudio.backends.hosted.sign_in")
         session = module.SignIn(self._hosted.url)
         await session.authorize(open_url)

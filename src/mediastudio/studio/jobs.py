@@ -88,7 +88,7 @@ class Jobs:
         return self._engine.cancel(job_id, even_if_not_ours)
 
     async def cancel_all(self, job_ids: Sequence[str]) -> None:
-        """In one step, so that none starts while the others are being canceled. Leaves any that may not be ours."""
+        """In one step, so that none starts meanwhile. Leaves any that may not be ours."""
         for job in map(self._engine.get, job_ids):
             if job.origin is Origin.SUBMITTED:
                 self._engine.cancel(job.id)

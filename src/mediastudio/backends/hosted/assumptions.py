@@ -92,9 +92,8 @@ class LiveTools:
         theirs = {names: self._live_argument(live, names) for names in (*tool.needed, *tool.optional)}
         for names, found in theirs.items():
             if found is None:
-                lines.append(
-                    f"{live} has no {names[0]}; {'it cannot be used' if names in tool.needed else 'left out'}."
-                )
+                outcome = "it cannot be used" if names in tool.needed else "left out"
+                lines.append(f"{live} has no {names[0]}; {outcome}.")
             elif found != names[0]:
                 lines.append(f"{live} calls {names[0]} {found}; adapted.")
         required = self.schemas[live].get("required")

@@ -1,4 +1,4 @@
-"""Calling the service's tools with one credential: in its own words, at its own pace, and through approvals."""
+"""Calling the service's tools: in its own words, at its own pace, and through approvals."""
 
 import asyncio
 import time
@@ -31,7 +31,7 @@ class Service:
         self._quiet_until = 0.0
 
     async def tools(self) -> LiveTools:
-        """Also loads the SDK, which takes about a second, so it is kept off the loop and out of any paid call."""
+        """Also loads the SDK, whose second of importing is kept off the loop and out of any paid call."""
         async with self._preparing:
             if self._client is None:
                 self._client = await asyncio.to_thread(_client_for, self._url, self._credential)

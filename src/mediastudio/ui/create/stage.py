@@ -71,7 +71,9 @@ class Stage(QWidget):
     def follow(self, job: Job) -> None:
         """Shows a job's news, unless that would interrupt playback or hide a result behind mere progress."""
         is_news = self.asset is None or job.state in (State.SUCCEEDED, State.FAILED)
-        if self.job and self.job.id == job.id and job.needs_person:  # Its result was not the person's after all.
+        if (
+            self.job and self.job.id == job.id and job.needs_person
+        ):  # Its result was not the person's after all.
             self.show_jobs([job])
         elif self.asset and self.job and job.group_id and job.group_id == self.job.group_id:
             if job.assets and job.is_finished:  # Another variation joins those on show.

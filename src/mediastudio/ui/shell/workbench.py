@@ -65,6 +65,7 @@ class Workbench:
             self.activity.organization.collected.connect(self.create.await_job)
             _fill(self.window.panes["activity"], self.activity)
         self.window.show_workspace("activity")
+        self.activity.spend.table.setFocus()
 
     def connect_account(self) -> None:
         spawn(self._connect_account())

@@ -1,0 +1,21 @@
+"""The full fault run: 1,000 hosted jobs through faults and kills. The baseline is the number charged."""
+
+import sys
+
+from benchmarks.harness import Result
+from mediastudio.folders import DataFolder
+from tests.support.fault_run import fault_run
+
+JOBS, SEED = 1000, 2026
+
+
+def run(scratch):
+    verdict = fault_run(DataFolder(scratch), JOBS, SEED)
+    print(verdict, file=sys.stderr)
+    return [
+        Result("charged_twice", verdict.charged_twice, verdict.charged, "jobs", 0),
+        Result("charged_and_lost", verdict.lost, verdict.charged, "jobs", 0),
+        Result("left_unsettled", verdict.unsettled, verdict.jobs, "jobs", 0),
+        # Its baseline is the number of colleagues' jobs that were wrongly adopted.
+        Result("wrongly_adopted_unmarked", verdict.unmarked_adoptions, verdict.wrongly_adopted, "jobs", 0),
+    ]
