@@ -207,7 +207,12 @@ async def test_another_key_makes_a_job_wait_and_not_fail(service, folder, monkey
         await studio.jobs.carry_on()
         job = await studio.jobs.wait(job.id)
         assert (job.state, (await studio.jobs.obstacle(job)).code) == (State.RUNNING, "other_account")
+        # The right key arrives while a poll with the wrong one is still out.
+        asked, let_go = threading.Event(), threading.Event()
+        service.fail(POLL, lambda handler: (asked.set(), let_go.wait(30), handler.answer()))
+        await until(asked.is_set)
         await studio.account.connect(standin.KEY)
+        let_go.set()
         await reaches(studio, job, lambda job: job.state is State.SUCCEEDED)
 
 

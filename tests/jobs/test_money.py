@@ -1,3 +1,4 @@
+import copy
 import csv
 import datetime
 from decimal import Decimal
@@ -24,7 +25,7 @@ async def test_a_risen_rate_asks_again_and_a_fallen_one_does_not(connected, serv
     set_rate(service, 6)
     job = await make(connected, PICTURES, prompt="Hills", num_images=2)
     assert (job.state, job.estimate, service.calls("media__generate")) == (State.AWAITING_APPROVAL, 12, [])
-    assert "from 4 credits per image to 6 credits per image" in job.error_message
+    assert "It was 4 credits per image, and is now 6 credits per image" in job.error_message
     set_rate(service, 7)
     await connected.jobs.retry(job.id)
     assert (await connected.jobs.wait(job.id)).state is State.AWAITING_APPROVAL  # The yes was to 6.
@@ -152,3 +153,44 @@ async def test_a_bad_set_of_variations_queues_nothing(connected, model, vary, me
     with pytest.raises(StudioError, match=message) as raised:
         await connected.jobs.quote_group(model, {}, vary)
     assert not isinstance(raised.value, InvalidInput) and await connected.jobs.listing() == []
+
+
+async def test_a_declined_price_is_asked_about_again_on_retry(connected, service):
+    await connected.models.get(PICTURES)
+    set_rate(service, 40)
+    job = await make(connected, PICTURES, prompt="Hills")
+    await connected.jobs.cancel(job.id)
+    await connected.jobs.retry(job.id)
+    job = await connected.jobs.wait(job.id)
+    assert job.error_message == "It is now 40 credits per image. It will cost about 40 credits ($0.04)."
+    assert service.calls("media__generate") == []
+
+
+async def test_a_higher_total_at_the_same_rate_asks_again(connected, service):
+    await connected.models.get(ANIMATE)
+    model = service.tools.models[ANIMATE] = copy.deepcopy(service.tools.models[ANIMATE])
+    model["input_schema"]["properties"]["duration"]["default"] = "10"
+    job = await make(connected, ANIMATE, prompt="Go")
+    assert (job.error_code, job.estimate) == ("price_changed", 700)
+
+
+async def test_retrying_a_costly_job_or_a_set_asks_first(connected, service):
+    await connected.jobs.set_paused(True)
+    cheap, other = [(await submit(connected, PICTURES, prompt=prompt)).id for prompt in "ab"]
+    costly = (await submit(connected, ANIMATE, prompt="Go", duration="10")).id
+    await connected.jobs.cancel_all([cheap, other, costly])
+    assert [await connected.jobs.retry_question(ids) for ids in ([cheap], [cheap, other], [costly])] == [
+        None,
+        "2 jobs, for about 8 credits ($0.008) in all.",
+        "It will cost about 700 credits ($0.70).",
+    ]
+
+
+async def test_a_call_in_doubt_still_counts_after_its_job_is_sent_again(connected, service):
+    await connected.money.set_limits(Decimal(500), Decimal(10))
+    service.fail("media__generate", drop)
+    job = await make(connected, PICTURES, prompt="Hills")
+    await connected.jobs.wait((await connected.jobs.retry(job.id)).id)
+    assert await connected.money.today() == Spend(4, 1, unsettled_jobs=1)
+    with pytest.raises(StudioError, match="has 2 credits left"):
+        await submit(connected, PICTURES, prompt="More")

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from mediastudio.backends.hosted import backend
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Origin, State
 from mediastudio.studio.studio import open_studio
@@ -67,7 +68,7 @@ async def test_with_several_matches_the_person_chooses(connected, service):
         "job_remote2",
         "job_remote1",
     ]
-    with pytest.raises(StudioError, match="not among"):
+    with pytest.raises(StudioError, match="already this studio's job"):
         await connected.organization.adopt(job.id, later.handle)
     await connected.organization.adopt(job.id, "job_remote2")
     assert (await connected.jobs.wait(job.id)).state is State.SUCCEEDED
@@ -235,3 +236,89 @@ async def test_another_account_does_not_search_for_a_lost_job(service, folder, m
         assert not (await studio.jobs.wait(job.id)).searched
         await studio.account.connect(standin.KEY)
         assert (await studio.jobs.wait(job.id)).state is State.SUCCEEDED
+
+
+@pytest.mark.parametrize("change", [{"model": "Acme/Pictures@2"}, {"job_id": None}], ids=["model", "id"])
+async def test_a_database_fault_is_not_resent_on_a_list_that_is_unclear(connected, service, change):
+    def garble(result):
+        for row in result.get("structuredContent", {}).get("jobs", ()):
+            row |= change
+        return result
+
+    service.dress = garble
+    service.fail(GENERATE, run_then(http_error(503, "platform_db_unavailable")))
+    assert (await pictures(connected)).state is State.UNKNOWN and len(service.calls(GENERATE)) == 1
+
+
+async def test_a_job_too_old_for_the_list_can_be_named(connected, service):
+    service.fail(GENERATE, with_colleague(service, run_then(drop)))
+    job = await pictures(connected)
+    service.tools.job_seconds = 600
+    for _ in range(120):
+        service.colleague(ANIMATE)
+    assert await connected.organization.candidates(job.id) == []
+    with pytest.raises(StudioError, match="no such job"):
+        await connected.organization.adopt(job.id, "job_invented")
+    await connected.organization.adopt(job.id, "job_remote2")
+    assert (await connected.jobs.wait(job.id)).state is State.SUCCEEDED
+
+
+async def test_an_unfamiliar_refusal_claims_no_charge_only_if_no_job_appeared(connected, service):
+    service.fail(GENERATE, run_then(error_code("internal_error")))
+    job = await pictures(connected)
+    assert (job.state, job.charged) == (
+        State.UNKNOWN,
+        Charged.MAYBE,
+    ) and "text for internal_error" in job.error_message
+    job = await connected.jobs.cancel(job.id)
+    assert (job.error_code, job.charged) == ("dismissed", Charged.MAYBE)
+
+
+async def test_another_accounts_jobs_take_no_slot_and_can_be_dismissed(connected, service, monkeypatch):
+    monkeypatch.setattr(backend, "POLL_SECONDS", 0)
+    service.tools.job_seconds = 600
+    service.weather = lambda name: (
+        drop if name == "media__get_result" else None
+    )  # So that no long poll is open.
+    theirs = [await submit(connected, PICTURES, prompt=str(n)) for n in range(4)]
+    await reaches(connected, theirs[3], lambda job: job.handle)
+    await connected.account.connect(standin.OTHER_KEY)
+    service.tools.job_seconds = 0
+    assert (await pictures(connected)).state is State.SUCCEEDED
+    await connected.jobs.try_again_now()
+    await reaches(connected, theirs[0], lambda job: job.progress and "another key" in job.progress.text)
+    job = await connected.jobs.cancel(theirs[0].id)
+    assert (job.error_code, job.retry_resends) == ("dismissed", False)
+
+
+async def test_a_held_call_whose_wait_keeps_failing_is_searched_for(connected, service):
+    service.fail(GENERATE, hold("approved"))
+    service.weather = lambda name: run_then(error_code("timeout")) if name == WAIT else None
+    job = await reaches(
+        connected, await submit(connected, PICTURES, prompt="Hills"), lambda job: job.is_finished
+    )
+    assert (job.state, job.origin, len(service.tools.ledger)) == (State.SUCCEEDED, Origin.RECOVERED, 1)
+
+
+async def test_a_held_call_that_meets_a_billing_hold_is_kept_for_a_click(connected, service):
+    service.fail(GENERATE, hold())
+    service.fail(WAIT, error_code("payment_required"))
+    job = await pictures(connected)
+    assert (job.state, job.charged, job.error_code) == (
+        State.AWAITING_APPROVAL,
+        Charged.NO,
+        "payment_required",
+    )
+    assert (await connected.jobs.wait((await connected.jobs.retry(job.id)).id)).state is State.SUCCEEDED
+
+
+async def test_a_known_charge_is_never_erased(connected, service):
+    expire = error_code("generation_expired")
+    service.fail("download", lambda handler: (service.fail("media__get_result", expire), drop(handler)))
+    job = await pictures(connected)
+    assert (job.state, job.charged, job.retry_resends) == (State.GONE, Charged.YES, False)
+
+
+async def test_an_error_from_the_edge_does_not_end_a_paid_job(connected, service):
+    service.fail("media__get_result", http_error(403), http_error(400))
+    assert (await pictures(connected)).state is State.SUCCEEDED

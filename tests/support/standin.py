@@ -78,7 +78,7 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def handle(self):
-        with suppress(ConnectionError):  # Tests kill their clients.
+        with suppress(ConnectionError, json.JSONDecodeError):  # Tests kill their clients mid-request.
             super().handle()
 
     def do_GET(self):

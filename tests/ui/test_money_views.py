@@ -81,7 +81,7 @@ def test_a_risen_rate_is_put_to_the_person(service, open_window):
     service.tools.models[PICTURES]["price"]["credits_per_unit"] = 9
     desk.click(desk.queue.pause_button)
     card = desk.wait(lambda: desk.queue.cards.get(job.id))
-    desk.wait(lambda: card.warning.text() == "The rate has changed")
+    desk.wait(lambda: card.warning.text() == "The price has risen")
     desk.wait(lambda: desk.panel.generate_button.cost == "≈ 9 credits · $0.009")
     assert service.calls("media__generate") == []
     desk.click(card.offer_buttons[0])

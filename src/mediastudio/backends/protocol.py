@@ -118,6 +118,10 @@ class Refused(BackendError):
     charged = Charged.NO
 
 
+class Unfamiliar(Refused):
+    """A refusal with a code that we do not know, so we cannot be sure that nothing ran."""
+
+
 class Crashed(BackendError):
     """The worker process died during the job."""
 

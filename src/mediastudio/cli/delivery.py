@@ -1,6 +1,7 @@
 """Waiting for a command's jobs, saving their results and printing where they are."""
 
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,14 @@ if TYPE_CHECKING:
 output_option = click.option(
     "-o", "--output", metavar="PATH", help="Save the result here, converted if need be. A folder for several."
 )
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before a costly or unpriced job.")
+
+
+def confirm_cost(cost: str) -> None:
+    if not sys.stdin.isatty():
+        raise StudioError("confirmation_required", f"{cost} Add --yes to go ahead.")
+    if not click.confirm(plain(f"{cost} Go ahead?"), err=True):
+        raise StudioError("declined", "Nothing was sent.")
 
 
 async def deliver(studio: "Studio", jobs: list[Job], output: str | None, as_json: bool) -> None:

@@ -1,6 +1,5 @@
 """`generate` and `speak`."""
 
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,8 +11,8 @@ from mediastudio.catalog.form import COUNT_NAMES, Form, Values
 from mediastudio.catalog.parsing import parse_json, parse_text
 from mediastudio.catalog.schema import is_withheld
 from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed
-from mediastudio.cli.delivery import check_output, deliver, output_option
-from mediastudio.cli.output import json_option, plain, tell
+from mediastudio.cli.delivery import check_output, confirm_cost, deliver, output_option, yes_option
+from mediastudio.cli.output import json_option, tell
 from mediastudio.cli.running import in_studio
 from mediastudio.errors import StudioError
 
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
 
 DEFAULT_SPEECH_MODEL = "local/speech/piper"
-
-yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before a costly or unpriced job.")
 
 
 @click.command()
@@ -95,8 +92,8 @@ def _run(
             several = len(group.quotes) > 1 or any(values.get(name, 1) != 1 for name in COUNT_NAMES)
             check_output(output, model, several)
         if group.needs_confirmation and not yes:
-            _confirm(group.cost_sentence)
-        elif group.known_total or group.needs_confirmation:
+            confirm_cost(group.cost_sentence)
+        elif not group.is_free:
             tell(group.cost_sentence)
         await deliver(studio, await studio.jobs.submit_group(group.quotes), output, as_json)
 
@@ -136,10 +133,3 @@ def _read_input(name: str) -> Values:
         reason = values.reason if isinstance(values, Unparsed) else "It must hold one JSON object."
         raise StudioError("invalid_input", f"{name}: {reason}")
     return values
-
-
-def _confirm(cost: str) -> None:
-    if not sys.stdin.isatty():
-        raise StudioError("confirmation_required", f"{cost} Add --yes to go ahead.")
-    if not click.confirm(plain(f"{cost} Go ahead?"), err=True):
-        raise StudioError("declined", "Nothing was sent.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mediastudio.catalog.money import credits_text
-from mediastudio.cli.delivery import deliver, output_option
+from mediastudio.cli.delivery import confirm_cost, deliver, output_option, yes_option
 from mediastudio.cli.output import ResultFailure, json_option, print_json, print_table, tell
 from mediastudio.cli.running import failure_of, in_studio, wait_for
 from mediastudio.errors import StudioError
@@ -17,7 +17,10 @@ from mediastudio.studio.results import job_json, job_result_json, listed_job_jso
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
 
-_NO_MATCH = "No job at CoreSpeed could be this one, so it probably never ran. `jobs retry` sends it again."
+_NO_MATCH = (
+    "No job in CoreSpeed's recent list could be this one. If it is at app.corespeed.io/media, add its id. "
+    "Otherwise `jobs retry` sends it again."
+)
 
 
 @click.group(invoke_without_command=True)
@@ -60,13 +63,16 @@ def cancel(json_given_earlier: bool, job_id: str, yes: bool, as_json: bool) -> N
 @jobs.command()
 @click.argument("job_id", metavar="ID")
 @output_option
+@yes_option
 @json_option
 @click.pass_obj
-def retry(json_given_earlier: bool, job_id: str, output: str | None, as_json: bool) -> None:
+def retry(json_given_earlier: bool, job_id: str, output: str | None, yes: bool, as_json: bool) -> None:
     """Run a job again, or accept its new rate, and wait. One of unknown outcome may be paid for twice."""
 
     async def work(studio: "Studio") -> None:
         await studio.account.load_key()
+        if not yes and (question := await studio.jobs.retry_question([job_id])):
+            confirm_cost(question)
         await deliver(studio, [await studio.jobs.retry(job_id)], output, as_json or json_given_earlier)
 
     in_studio(work)
@@ -194,7 +200,11 @@ def _row(job: Job) -> tuple[str, ...]:
     )
     if job.is_finished and not job.is_local and job.charged is Charged.NO:
         cost = "not charged"
-    about = job.error_message if job.error_message and job.state is not State.CANCELED else job.prompt[:200]
+    about = (
+        job.error_message
+        if job.error_message and job.error_code != "generation_canceled"
+        else job.prompt[:200]
+    )
     when = datetime.datetime.fromtimestamp(job.created_at).strftime("%Y-%m-%d %H:%M")
     return (
         job.id,

@@ -12,7 +12,7 @@ from mediastudio.jobs.follower import Follower
 from mediastudio.jobs.job import FOLLOWED, UNSUCCESSFUL, Charged, Job, Origin, QueueStatus, State
 from mediastudio.jobs.lane import Lane
 from mediastudio.jobs.live import LiveJobs
-from mediastudio.jobs.records import JobRecords
+from mediastudio.jobs.records import JobRecords, price_columns
 from mediastudio.jobs.recovery import Recovery, in_doubt
 from mediastudio.jobs.spend import Spending
 from mediastudio.jobs.submitter import CANCELED, Submitter, put_back
@@ -21,6 +21,7 @@ from mediastudio.store.database import Database
 from mediastudio.store.notes import Notes
 
 _PAUSED = StudioError("queue_paused", "The queue is paused. Resume it in the window, or with `jobs resume`.")
+_DISMISSED = StudioError("dismissed", "Dismissed here, not stopped at CoreSpeed: it may be charged.")
 _HELD = StudioError(
     "held_for_approval", "CoreSpeed holds this job for approval. If that is given, it is then canceled."
 )
@@ -42,7 +43,7 @@ class Engine:
         self._live = live = LiveJobs(on_job)
         self.records = records = JobRecords(database, library.records, live.announce)
         self.recovery = Recovery(records, hosted)
-        self._notes, self._on_status = Notes(database), on_status
+        self._notes, self._spending, self._on_status = Notes(database), spending, on_status
         self._paused = bool(self._notes.get("paused", False))
         self._admitted: set[str] | None = set()  # The jobs that this process works on. None is all.
         self._follower = Follower(records, live, Collector(records, live, library.intake, scratch), hosted)
@@ -104,8 +105,13 @@ class Engine:
         job = self.records.get(job_id)
         if job.is_finished:
             return job
-        if job.state is State.QUEUED or job.needs_person:
-            job = self.records.move(job.id, State.CANCELED, CANCELED)
+        stuck = self._live.stuck(job.id)
+        if job.state is State.QUEUED or job.needs_person or (stuck and stuck.code == "other_account"):
+            # A price that was declined must not count as agreed if the job is retried.
+            unagreed = price_columns(None, None) if job.error_code == "price_changed" else {}
+            job = self.records.move(
+                job.id, State.CANCELED, CANCELED if job.charged is Charged.NO else _DISMISSED, **unagreed
+            )
             self._lane(job).let_go(job)
             if not self._next(self._lane(job).backend):
                 self._lane(job).release()  # With nothing left to hold, its notice should go.
@@ -121,9 +127,10 @@ class Engine:
         job = self.records.get(job_id)
         if job.state not in UNSUCCESSFUL and not job.needs_person:
             raise StudioError("not_retryable", f"This job is {job.state}, so there is nothing to retry.")
-        if job.handle and (job.charged is not Charged.NO or job.origin is Origin.COLLECTED):
-            # It may have been paid for, so ask after it again instead of sending it again.
+        if not job.retry_resends:
             return self.admit(self.records.move(job.id, State.RUNNING, cancel_requested=False))
+        if job.charged is Charged.MAYBE:
+            self._spending.remember_doubt(job)
         return self.admit(self.records.move(job.id, State.QUEUED, worker_crashes=0))
 
     def disown(self, job_id: str) -> Job:

@@ -4,7 +4,15 @@ import asyncio
 import logging
 import time
 
-from mediastudio.backends.protocol import Backend, Crashed, NotRun, Progress, Refused, RemoteBackend
+from mediastudio.backends.protocol import (
+    Backend,
+    Crashed,
+    NotRun,
+    Progress,
+    Refused,
+    RemoteBackend,
+    Unfamiliar,
+)
 from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.backoff import Backoff, needs_person
 from mediastudio.jobs.collector import Collector
@@ -27,7 +35,8 @@ _FREE_ENDINGS = {
     "generation_expired": State.EXPIRED,
 }
 # What a wait for approval can say that proves the held call did not run.
-_NEVER_RAN = {"approval_denied", "payment_required", "key_spend_limit_exceeded", "pricing_unavailable"}
+_NEVER_RAN = {"approval_denied", "pricing_unavailable", *_FREE_ENDINGS}
+_UNFUNDED = {"payment_required", "key_spend_limit_exceeded"}
 _GONE = StudioError("files_gone", "This job was charged, but CoreSpeed no longer has all of its files.")
 
 
@@ -59,14 +68,14 @@ class Follower:
         """A held call is never sent again. We only wait for the service to run it or drop it."""
         backoff = Backoff()
         while job.state is State.HELD:
-            began = time.monotonic()
+            began, asker = time.monotonic(), self._hosted.account
             try:
                 if handle := await self._hosted.await_approval(str(job.approval_id)):
                     return self._records.move(job.id, State.RUNNING, handle=handle, earlier_handles=None)
                 backoff = Backoff()
                 await self._undecided(job, began)
             except Exception as fault:
-                job = await self._after_failed_wait(job, fault, backoff)
+                job = await self._after_failed_wait(job, fault, backoff, asker)
         return job
 
     async def deliver_cancel(self, job: Job, backend: Backend) -> None:
@@ -83,14 +92,14 @@ class Follower:
                 return
 
     async def _step(self, job: Job, backend: Backend) -> Job:
-        began = time.monotonic()
+        began, asker = time.monotonic(), backend.account  # The person may change keys during the poll.
         try:
             if (outputs := await backend.poll(str(job.handle), self._live.reporter(job))) is not None:
                 return await self._collector.collect(self._records.get(job.id), backend, outputs)
         except Exception as error:
-            if backend.is_remote and not isinstance(error, Refused):
+            if backend.is_remote and not _is_final(error):
                 raise
-            return self._end(self._records.get(job.id), backend, explain(error))
+            return self._end(self._records.get(job.id), explain(error), asker)
         await self._undecided(job, began)
         return job
 
@@ -112,26 +121,36 @@ class Follower:
         )
         await self.try_now.wait(wait)
 
-    async def _after_failed_wait(self, job: Job, fault: Exception, backoff: Backoff) -> Job:
+    async def _after_failed_wait(
+        self, job: Job, fault: Exception, backoff: Backoff, asker: str | None
+    ) -> Job:
         error = explain(fault)
-        if error.code in _NEVER_RAN or error.code in _FREE_ENDINGS:
-            return self._records.move(job.id, State.FAILED, error, charged=Charged.NO, earlier_handles=None)
-        if isinstance(error, Refused) and job.account == self._hosted.account:
+        if error.code in _NEVER_RAN or error.code in _UNFUNDED:
+            # A held call is never sent again by itself, so one that lacked funds waits for a click.
+            state = State.FAILED if error.code in _NEVER_RAN else State.AWAITING_APPROVAL
+            return self._records.move(job.id, state, error, charged=Charged.NO, earlier_handles=None)
+        keeps_failing = backoff.is_exhausted and not isinstance(error, NotRun)
+        if (_is_final(error) or keeps_failing) and job.account == asker:
             # An earlier wait, whose reply was lost, may have carried the result.
             return self._records.move(job.id, State.UNKNOWN, in_doubt(error.message))
-        await self._pause(job, _other_account() if isinstance(error, Refused) else fault, backoff)
+        await self._pause(job, _other_account() if _is_final(error) else fault, backoff)
         return job
 
-    def _end(self, job: Job, backend: Backend, error: StudioError) -> Job:
+    def _end(self, job: Job, error: StudioError, asker: str | None) -> Job:
         if isinstance(error, Crashed) and job.worker_crashes + 1 < MOST_CRASHES:
             return put_back(self._records, job, worker_crashes=job.worker_crashes + 1)
-        if error.code in _FREE_ENDINGS:
+        if error.code in _FREE_ENDINGS and job.charged is not Charged.YES:
             return self._records.move(job.id, _FREE_ENDINGS[error.code], error, charged=Charged.NO)
-        if job.account != backend.account:
+        if job.account != asker:
             raise _other_account()
-        if error.code == "files_gone" or job.charged is Charged.YES:
+        if error.code == "files_gone" or (job.charged is Charged.YES and not isinstance(error, Unfamiliar)):
             return self._records.move(job.id, State.GONE, _GONE, charged=Charged.YES)
         return self._records.move(job.id, State.FAILED, error)
+
+
+def _is_final(error: Exception) -> bool:
+    """A bare HTTP status comes from the edge, and says nothing about a job that already exists."""
+    return isinstance(error, Refused) and not error.code.startswith("http_")
 
 
 def _other_account() -> NotRun:

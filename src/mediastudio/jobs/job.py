@@ -15,7 +15,7 @@ from mediastudio.library.asset import Asset
 
 class State(enum.StrEnum):
     QUEUED = "queued"
-    AWAITING_APPROVAL = "awaiting_approval"  # The person's: the rate has risen, or the budget is spent.
+    AWAITING_APPROVAL = "awaiting_approval"  # The person's: the price has risen, or the money has run out.
     SUBMITTING = "submitting"
     HELD = "held"  # For the service's own approval.
     RUNNING = "running"
@@ -46,7 +46,7 @@ NEXT_STATES = {
     State.QUEUED: {State.SUBMITTING, State.AWAITING_APPROVAL, State.FAILED, State.CANCELED},
     State.AWAITING_APPROVAL: {State.QUEUED, State.CANCELED},
     State.SUBMITTING: {State.RUNNING, State.HELD, State.QUEUED, State.UNKNOWN, State.FAILED, State.CANCELED},
-    State.HELD: {State.RUNNING, State.UNKNOWN, State.FAILED},
+    State.HELD: {State.RUNNING, State.UNKNOWN, State.AWAITING_APPROVAL, State.FAILED, State.CANCELED},
     State.RUNNING: {State.COLLECTING, State.QUEUED, State.UNKNOWN, *UNSUCCESSFUL},
     State.COLLECTING: {State.SUCCEEDED, State.QUEUED, *UNSUCCESSFUL},
     State.UNKNOWN: {State.RUNNING, State.QUEUED, State.CANCELED},
@@ -100,6 +100,11 @@ class Job:
     @property
     def is_finished(self) -> bool:
         return self.state in FINISHED
+
+    @property
+    def retry_resends(self) -> bool:
+        """A job that may have been paid for is asked after instead, as long as we have its id."""
+        return not (self.handle and (self.charged is not Charged.NO or self.origin is Origin.COLLECTED))
 
     @property
     def needs_person(self) -> bool:

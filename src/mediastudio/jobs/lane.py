@@ -46,6 +46,7 @@ class Lane:
         self._preparing: dict[str, asyncio.Task[Any]] = {}
         self._following: dict[str, asyncio.Task[None]] = {}
         self._held: dict[str, asyncio.Task[None]] = {}
+        self._accounts: dict[str, str | None] = {}
         self._set_aside: set[str] = set()
         self._tries: dict[str, Backoff] = {}
 
@@ -71,13 +72,14 @@ class Lane:
             self._held[job.id] = self._spawn(self._watch(job, self._held))
         elif job.state in FOLLOWED:
             if job.id not in self._following:
+                self._accounts[job.id] = job.account
                 self._following[job.id] = self._spawn(self._watch(job, self._following))
             if job.cancel_requested:
                 self._spawn(self._follower.deliver_cancel(job, self.backend))
 
     def let_go(self, job: Job) -> None:
         """Stops uploading for a job, or following it."""
-        if task := self._preparing.get(job.id) or self._following.pop(job.id, None):
+        if task := self._preparing.get(job.id) or self._following.pop(job.id, self._held.pop(job.id, None)):
             task.cancel()
         self.wake()
 
@@ -111,7 +113,7 @@ class Lane:
                     job, StudioError("platform_db_unavailable", "CoreSpeed has a fault. Retry later.")
                 )
             self.follow(job)
-        elif job and len(self._following) < self.backend.slots:
+        elif job and self._has_free_slot():
             try:
                 await self._start(job)
             except NotYet as error:
@@ -119,6 +121,11 @@ class Lane:
         else:
             return False
         return True
+
+    def _has_free_slot(self) -> bool:
+        # Another account's jobs can wait for ever, and must not keep this one's from starting.
+        taken = sum(self._accounts[job_id] == self.backend.account for job_id in self._following)
+        return taken < self.backend.slots
 
     async def _start(self, job: Job) -> None:
         preparing = self._preparing[job.id] = self._spawn(self._submitter.prepare(job, self.backend))
@@ -157,6 +164,8 @@ class Lane:
         finally:
             if watched.get(job.id) is asyncio.current_task():
                 del watched[job.id]
+            if job.id not in self._following:
+                self._accounts.pop(job.id, None)
         self.follow(job)
         self.wake()
 

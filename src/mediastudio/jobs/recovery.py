@@ -70,11 +70,19 @@ class Recovery:
         self.passing_faults.discard(job.id)
         if is_conclusive and len(found) == 1 and not self._has_rival(job, found[0]):
             return self._adopt(job, found[0].handle)
-        if is_conclusive and not found and may_resend:
+        if is_conclusive and may_resend and not self._new(job, listing or []):  # Of any model, however spelt.
             return self._records.move(job.id, State.QUEUED)
         several = f"It may have run and been charged. Jobs at CoreSpeed that could be it: {len(found)}."
         verdict = several if found else _NONE_FOUND if is_conclusive else _UNLISTED
         return self._records.change(job.id, searched=True, error_message=verdict)
+
+    async def may_have_run(self, job_id: str) -> bool:
+        """For a refusal that we do not understand. Most are of bad input, so no match is adopted unasked."""
+        job = self._records.get(job_id)
+        try:
+            return job.earlier_handles is not None and bool(await self.candidates(job))
+        except StudioError:
+            return True
 
     async def candidates(self, job: Job) -> list[ListedJob]:
         return self._candidates(job, await self._hosted.list_jobs())
@@ -85,8 +93,9 @@ class Recovery:
         ours = self._records.by_handle([listed.handle for listed in listing])
         return [(listed, ours.get(listed.handle)) for listed in listing]
 
-    def adopt(self, job_id: str, handle: str) -> Job:
-        """The person's own choice."""
+    async def adopt(self, job_id: str, handle: str) -> Job:
+        """The person's own choice, which may be a job too old for the list."""
+        await self._listed(handle)
         job = self._records.get(job_id)
         if job.state is not State.UNKNOWN:
             raise StudioError("not_unknown", f"This job is {job.state}, so there is nothing to adopt.")
@@ -112,11 +121,9 @@ class Recovery:
 
     async def collect(self, handle: str, requester: str) -> Job:
         """Makes a job of ours that follows one of the organization's. It adds nothing to our spend."""
-        listed = next((row for row in await self._hosted.list_jobs() if row.handle == handle), None)
+        listed = await self._listed(handle)
         if known := self._records.by_handle([handle]).get(handle):
             return known
-        if listed is None:  # Older jobs can be collected too, but a mistyped id should not become a job.
-            await self._hosted.poll(handle, lambda _progress: None)
         model_id = (
             listed.model_id if listed and listed.model_id and not is_local(listed.model_id) else "unlisted"
         )
@@ -137,6 +144,13 @@ class Recovery:
         )
         return self._records.add([(job, {})])[0]
 
+    async def _listed(self, handle: str) -> ListedJob | None:
+        """None for a job that the service has and no longer lists. Raises for one that it does not have."""
+        listed = next((row for row in await self._hosted.list_jobs() if row.handle == handle), None)
+        if listed is None:
+            await self._hosted.poll(handle, lambda _progress: None)
+        return listed
+
     async def _look_until_found(self, job: Job) -> list[ListedJob]:
         backoff = Backoff()
         listing = await self._hosted.list_jobs()
@@ -146,12 +160,11 @@ class Recovery:
         return listing
 
     def _candidates(self, job: Job, listing: list[ListedJob]) -> list[ListedJob]:
-        """By ids, not clocks: of this model, not there before the submit, and not another job of ours."""
-        new = [
-            row
-            for row in listing
-            if row.model_id in ("", job.model_id) and row.handle not in (job.earlier_handles or ())
-        ]
+        return [row for row in self._new(job, listing) if row.model_id in ("", job.model_id)]
+
+    def _new(self, job: Job, listing: list[ListedJob]) -> list[ListedJob]:
+        """By ids, not clocks: not there before the submit, and not another job of ours."""
+        new = [row for row in listing if row.handle not in (job.earlier_handles or ())]
         ours = self._claimed([row.handle for row in new])
         return [row for row in new if row.handle not in ours]
 

@@ -3,19 +3,19 @@
 import csv
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import CompoundSelect, literal, select
 
 from mediastudio.catalog.money import CREDITS_PER_DOLLAR, credits_text
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.store.database import Database
-from mediastudio.store.tables import jobs
+from mediastudio.store.tables import doubtful_calls, jobs
 
 By = Literal["day", "model", "requester"]
 
@@ -58,16 +58,22 @@ class Spending:
         self._database = database
         self.limits = limits
 
+    def needs_confirmation(self, estimates: Sequence[Decimal | None]) -> bool:
+        return None in estimates or sum(filter(None, estimates), Decimal(0)) > self.limits.confirm_above
+
+    def remember_doubt(self, job: Job) -> None:
+        """Before a job of unknown outcome is sent again, so that its first call still counts."""
+        with self._database.write() as db:
+            call = {"job_id": job.id, "sent_at": job.started_at or job.created_at}
+            db.execute(doubtful_calls.insert().prefix_with("OR IGNORE"), call)
+
     def rows(self, days: int) -> list[SpendRow]:
         """For today and the days before it, by the local day on which each job was sent."""
-        columns = (jobs.c.started_at, jobs.c.model_id, jobs.c.requester, jobs.c.charged, jobs.c.estimate)
         sums: dict[tuple[str, str, str], Spend] = defaultdict(Spend)
         with self._database.read() as db:
-            for started_at, model, requester, charged, estimate in db.execute(
-                select(*columns).where(_paid(days))
-            ):
+            for sent_at, charged, model, requester, estimate, _rate in db.execute(_calls(days)):
                 one = Spend(Decimal(estimate or 0), 1, estimate is None)
-                day = datetime.date.fromtimestamp(started_at).isoformat()
+                day = datetime.date.fromtimestamp(sent_at).isoformat()
                 sums[day, model, requester] += one if charged == Charged.YES else Spend(unsettled_jobs=1)
         return [SpendRow(*key, spend) for key, spend in sorted(sums.items())]
 
@@ -78,13 +84,11 @@ class Spending:
         )
         if (budget := self.limits.daily_budget) is None or not wanted:
             return
-        counted = _paid(1) | (jobs.c.state == State.QUEUED) if counting_queued else _paid(1)
+        queued = select(jobs.c.estimate, jobs.c.rate).where(jobs.c.state == State.QUEUED)
         with self._database.read() as db:
-            amounts = db.execute(select(jobs.c.estimate, jobs.c.rate).where(counted))
-            left = max(
-                Decimal(0),
-                budget - sum((Decimal(estimate or rate or 0) for estimate, rate in amounts), Decimal(0)),
-            )
+            counted = [*db.execute(_calls(1)), *(db.execute(queued) if counting_queued else ())]
+        spent = sum((Decimal(row.estimate or row.rate or 0) for row in counted), Decimal(0))
+        left = max(Decimal(0), budget - spent)
         if wanted > left:
             cause = (
                 f"This needs about {credits_text(wanted)}, and today's budget has {credits_text(left)} left."
@@ -127,7 +131,16 @@ def _as_text(name: str) -> str:
     return name if name[:1].isalpha() and name.upper() not in ("TRUE", "FALSE") else f"'{name}"
 
 
-def _paid(days: int) -> ColumnElement[bool]:
+def _calls(days: int) -> "CompoundSelect[*tuple[Any, ...]]":
+    """Each call of ours in that time that was, or may have been, charged."""
     first_day = datetime.date.today() - datetime.timedelta(days - 1)
     since = datetime.datetime.combine(first_day, datetime.time()).timestamp()
-    return (jobs.c.started_at >= since) & (jobs.c.charged != Charged.NO) & (jobs.c.origin != Origin.COLLECTED)
+    about = (jobs.c.model_id, jobs.c.requester, jobs.c.estimate, jobs.c.rate)
+    is_ours_to_pay = (jobs.c.charged != Charged.NO) & (jobs.c.origin != Origin.COLLECTED)
+    latest = select(jobs.c.started_at, jobs.c.charged, *about).where(
+        jobs.c.started_at >= since, is_ours_to_pay
+    )
+    earlier = select(doubtful_calls.c.sent_at, literal(Charged.MAYBE.value), *about).join_from(
+        doubtful_calls, jobs
+    )
+    return latest.union_all(earlier.where(doubtful_calls.c.sent_at >= since))

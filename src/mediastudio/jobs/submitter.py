@@ -6,7 +6,16 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mediastudio.backends.protocol import Backend, BackendError, Held, InputFile, NotRun, NotYet, Refused
+from mediastudio.backends.protocol import (
+    Backend,
+    BackendError,
+    Held,
+    InputFile,
+    NotRun,
+    NotYet,
+    Refused,
+    Unfamiliar,
+)
 from mediastudio.catalog.catalog import Catalog
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, replaced
@@ -87,6 +96,8 @@ class Submitter:
             put_back(self._records, self._records.get(job.id))
             raise
         except Exception as error:
+            if isinstance(error, Unfamiliar) and await self._recovery.may_have_run(job.id):
+                return self._records.move(job.id, State.UNKNOWN, in_doubt(error.message), searched=True)
             return self._end(job, backend, error)
         return await self._record(job, State.RUNNING, handle=handle, earlier_handles=None)
 
@@ -116,8 +127,9 @@ class Submitter:
             job, price=price, estimate=estimate(price, Form(model.input_schema or {}), job.input)
         )
         try:
-            if job.price is None or price.unit != job.price.unit or price.rate > job.price.rate:
-                change = f"The rate has changed from {rate_text(job.price)} to {rate_text(price)}."
+            if _is_dearer(priced, job):
+                was = f"It was {rate_text(job.price)}, and" if job.price and job.price != price else "It"
+                change = f"{was} is now {rate_text(price)}."
                 raise StudioError("price_changed", f"{change} {cost_sentence(price, priced.estimate)}")
             self._spending.check_budget([priced])
         except StudioError as question:
@@ -147,6 +159,16 @@ class Submitter:
                 return self._records.move(job.id, state, None, **ids)
             except StudioError as error:
                 await asyncio.sleep(backoff.wait_after(error))
+
+
+def _is_dearer(now: Job, quoted: Job) -> bool:
+    """The total can rise at the same rate too, if a default such as the duration has changed."""
+    if now.price is None or quoted.price is None or now.price.unit != quoted.price.unit:
+        return True
+    has_higher_total = quoted.estimate is not None and (
+        now.estimate is None or now.estimate > quoted.estimate
+    )
+    return has_higher_total or now.price.rate > quoted.price.rate
 
 
 def put_back(records: JobRecords, job: Job, **changes: Any) -> Job:

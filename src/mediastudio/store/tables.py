@@ -104,6 +104,14 @@ job_inputs = Table(
     Index("job_inputs_by_asset", "asset_id"),
 )
 
+# Calls of unknown outcome whose jobs were then sent again. Each may have been charged as well.
+doubtful_calls = Table(
+    "doubtful_calls",
+    metadata,
+    Column("job_id", Text, ForeignKey("jobs.id"), primary_key=True),
+    Column("sent_at", Float, primary_key=True),
+)
+
 hosted_models = Table(
     "hosted_models",
     metadata,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mediastudio.catalog.form import Values
+from mediastudio.catalog.money import cost_sentence, total_sentence
 from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import RECENT_JOBS, History, ModelRecord
@@ -96,6 +97,18 @@ class Jobs:
     async def retry(self, job_id: str) -> Job:
         """Also says yes to a job that awaits approval."""
         return self._engine.retry(job_id)
+
+    async def retry_question(self, job_ids: Sequence[str]) -> str | None:
+        """What to put to the person before retrying these, if that would spend enough to ask about."""
+        paid = [
+            job
+            for job in map(self._engine.get, job_ids)
+            if job.retry_resends and job.price and job.price.rate
+        ]
+        estimates = [job.estimate for job in paid]
+        if len(paid) < 2 and not self._spending.needs_confirmation(estimates):
+            return None
+        return total_sentence(estimates) if paid[1:] else cost_sentence(paid[0].price, paid[0].estimate)
 
     async def reorder(self, job_id: str, before: str | None) -> None:
         self._engine.records.reorder([job_id], before)

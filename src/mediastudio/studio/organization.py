@@ -5,7 +5,6 @@ from pathlib import PurePosixPath
 
 from mediastudio.backends.hosted.backend import HostedBackend
 from mediastudio.backends.protocol import InputFile, ListedJob
-from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import Job
 from mediastudio.library.asset import PERSON, Asset
@@ -47,9 +46,8 @@ class Organization:
         return await self._recovery.candidates(self._engine.get(job_id))
 
     async def adopt(self, job_id: str, handle: str) -> Job:
-        if handle not in [listed.handle for listed in await self.candidates(job_id)]:
-            raise StudioError("not_a_candidate", f"{handle} is not among the jobs that could be this one.")
-        return self._engine.admit(self._recovery.adopt(job_id, handle))
+        await self._account.load_key()
+        return self._engine.admit(await self._recovery.adopt(job_id, handle))
 
     async def not_mine(self, job_id: str) -> Job:
         """Undoes an adoption. Any files that it brought stay in the library."""

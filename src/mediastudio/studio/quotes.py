@@ -10,7 +10,7 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.carry import carry
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, Values, replaced
-from mediastudio.catalog.money import cost_sentence, credits_text, dollars_text
+from mediastudio.catalog.money import cost_sentence, total_sentence
 from mediastudio.catalog.prompt_lists import read_prompts
 from mediastudio.errors import InvalidInput, Location, StudioError
 from mediastudio.jobs.spend import Spending
@@ -46,21 +46,17 @@ class Variations:
 @dataclass(frozen=True)
 class GroupQuote:
     quotes: tuple[Quote, ...]
-    known_total: Decimal  # Of the jobs that have an estimate.
     needs_confirmation: bool
+
+    @property
+    def is_free(self) -> bool:
+        return all(quote.estimate == 0 for quote in self.quotes)
 
     @property
     def cost_sentence(self) -> str:
         if len(self.quotes) == 1:
             return self.quotes[0].cost_sentence
-        jobs, amount = (
-            f"{len(self.quotes)} jobs",
-            f"{credits_text(self.known_total)} ({dollars_text(self.known_total)})",
-        )
-        if unpriced := sum(quote.estimate is None for quote in self.quotes):
-            others = f" The others come to about {amount}." if self.known_total else ""
-            return f"{jobs}. The cost of {unpriced} of them is known only afterwards.{others}"
-        return f"{jobs}, for about {amount} in all." if self.known_total else f"{jobs}, all free."
+        return total_sentence([quote.estimate for quote in self.quotes])
 
 
 class Quotes:
@@ -84,11 +80,7 @@ class Quotes:
             form = Form(model.input_schema or {})
             base = values if model is models[0] else carry(values, first_form, form).values
             quotes += await self._of_model(model, form, base, vary, paths_from, draw_seeds)
-        total = sum((quote.estimate or Decimal(0) for quote in quotes), Decimal(0))
-        is_costly = total > self._spending.limits.confirm_above or any(
-            quote.estimate is None for quote in quotes
-        )
-        return GroupQuote(tuple(quotes), total, is_costly)
+        return GroupQuote(tuple(quotes), self._spending.needs_confirmation([q.estimate for q in quotes]))
 
     async def prompts_in(self, path: Path) -> list[str]:
         return await asyncio.to_thread(read_prompts, path)
@@ -132,5 +124,5 @@ class Quotes:
             message = f"{model.name} has no rate at the moment, so it cannot run. Try again soon."
             raise StudioError("pricing_unavailable", message, retryable=True)
         credits = estimate(model.price, form, values)
-        is_costly = credits is None or credits > self._spending.limits.confirm_above
+        is_costly = self._spending.needs_confirmation([credits])
         return Quote(model, values, form.prompt_of(values), assets, credits, is_costly)

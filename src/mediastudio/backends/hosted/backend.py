@@ -93,10 +93,8 @@ class HostedBackend:
         return None if result is None else _handle(result)
 
     async def poll(self, handle: str, report: Report) -> list[Output] | None:
-        arguments = {"job_id": handle, "wait_seconds": POLL_SECONDS}
-        return read_outputs(
-            await self.service.read("media__get_result", arguments, POLL_SECONDS), self.account or ""
-        )
+        account, arguments = self.account or "", {"job_id": handle, "wait_seconds": POLL_SECONDS}
+        return read_outputs(await self.service.read("media__get_result", arguments, POLL_SECONDS), account)
 
     async def fetch(self, output: Output, target: Path, report: Report) -> None:
         await self.drive.fetch(output, target, report)

@@ -1,6 +1,6 @@
 """The service's error codes: what each proves about the call, its plain message and the next step."""
 
-from mediastudio.backends.protocol import BackendError, NotRun, NotYet, Refused
+from mediastudio.backends.protocol import BackendError, NotRun, NotYet, Refused, Unfamiliar
 
 Words = dict[
     str, tuple[str, str]
@@ -90,7 +90,7 @@ def failure(
         return NotRun(code, cause, step, needs_person=code in _NEEDS_PERSON, wait=wait)
     if code in _IN_DOUBT or (code not in _FINAL and (status >= 500 or status == 408)):
         return BackendError(code, cause, retryable=True, wait=wait)
-    return Refused(code, cause, step)
+    return Refused(code, cause, step) if code in _FINAL or status != 200 else Unfamiliar(code, cause)
 
 
 def missing_tool(name: str) -> BackendError:

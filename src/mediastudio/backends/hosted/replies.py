@@ -107,14 +107,20 @@ def read_model(row: Json, fallback_id: str = "") -> Model:
 
 
 def read_jobs(reply: Json) -> list[ListedJob]:
-    if not any(isinstance(reply.get(name), list) for name in assumptions.JOB_ROWS):
-        raise failure(
-            "service_changed", "The list of jobs cannot be read."
-        )  # Which is not the same as empty.
+    """A list that cannot be read whole is refused: a row left out could be taken for a job that never ran."""
+    listed: list[Any] = next(
+        (reply[name] for name in assumptions.JOB_ROWS if isinstance(reply.get(name), list)), [None]
+    )
+    if not all(text_of(as_object(row), *assumptions.JOB_ID) for row in listed):
+        raise failure("service_changed", "The list of jobs cannot be read.")
     return [
-        ListedJob(handle, text_of(row, *assumptions.JOB_MODEL), text_of(row, "status"), _moment(row))
-        for row in rows(reply, *assumptions.JOB_ROWS)
-        if (handle := text_of(row, *assumptions.JOB_ID))
+        ListedJob(
+            text_of(row, *assumptions.JOB_ID),
+            text_of(row, *assumptions.JOB_MODEL),
+            text_of(row, "status"),
+            _moment(row),
+        )
+        for row in listed
     ]
 
 

@@ -44,7 +44,7 @@ class RunActions:
             ]
         if not job.is_finished or job.state is State.SUCCEEDED:
             return []
-        if job.handle and job.charged is not Charged.NO:
+        if not job.retry_resends:
             return [("Ask again", retry)]  # Which is free, where a new job would not be.
         return (
             [("Edit and retry", lambda: self._edit(job))] if job.state is State.FAILED else [("Retry", retry)]
@@ -91,10 +91,12 @@ class RunActions:
 
     async def _retry(self, run: Run) -> None:
         jobs = [job for job in run.jobs if job.state is not State.SUCCEEDED]
-        resends_in_doubt = any(job.charged is Charged.MAYBE and not job.handle for job in jobs)
-        if resends_in_doubt and not await confirm(
-            self._parent, "Send this job again?", _RESEND, "Send again"
-        ):
+        # A card that asks for approval has already shown the price.
+        is_shown = run.lead.state is State.AWAITING_APPROVAL
+        cost = None if is_shown else await self._link.run(self._jobs.retry_question([job.id for job in jobs]))
+        doubt = _RESEND if any(job.charged is Charged.MAYBE and job.retry_resends for job in jobs) else None
+        question = " ".join(filter(None, [doubt, cost]))
+        if question and not await confirm(self._parent, "Send this again?", question, "Send again"):
             return
         for job in jobs:
             with suppress(

@@ -15,6 +15,8 @@ from mediastudio.ui.widgets.layout import column, row
 
 MOST_SHOWN = 10
 
+_NONE = "No job in CoreSpeed's recent list could be it. Older ones are at app.corespeed.io/media."
+
 
 class CandidatesDialog(QDialog):
     def __init__(self, parent: QWidget, link: Link, job: Job) -> None:
@@ -32,7 +34,7 @@ class CandidatesDialog(QDialog):
             return
         sent = f"Yours was sent on {_moment(self._job.started_at)}."
         choose = "These appeared since, for the same model. Collecting one is free, and can be undone."
-        self.words.say(f"{sent} {choose if found else 'No job of this model has appeared since.'}")
+        self.words.say(f"{sent} {choose if found else _NONE}")
         for listed in found[::-1][:MOST_SHOWN]:  # The oldest are the likeliest.
             about = column(
                 Line(f"{_moment(listed.created_at)} · {listed.status}"),

@@ -142,7 +142,8 @@ class FinishedRow(Item):
                 else f"{ago(time.time() - self.run.finished_at)} · {charge.lower()}"
             )
         elif job.state is State.CANCELED:
-            detail = "Canceled" if job.is_local else f"Canceled, {charge.lower()}"
+            ending = "Dismissed" if job.error_code == "dismissed" else "Canceled"
+            detail = ending if job.is_local else f"{ending}, {charge.lower()}"
         else:
             count = f"{len(self.run.jobs)} × " if self.run.jobs[1:] else ""
             title, detail = f"{count}{job.error_message}", "Failed" if job.is_local else charge

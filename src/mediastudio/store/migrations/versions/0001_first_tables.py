@@ -102,6 +102,13 @@ def upgrade() -> None:
     op.create_index("assets_by_job", "assets", ["job_id", "job_output"], unique=True)
     op.create_index("assets_by_kind", "assets", ["kind", "created_at"])
     op.create_table(
+        "doubtful_calls",
+        sa.Column("job_id", sa.Text(), nullable=False),
+        sa.Column("sent_at", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"]),
+        sa.PrimaryKeyConstraint("job_id", "sent_at"),
+    )
+    op.create_table(
         "job_inputs",
         sa.Column("job_id", sa.Text(), nullable=False),
         sa.Column("location", sa.Text(), nullable=False),
