@@ -277,9 +277,6 @@ async def test_an_unfamiliar_refusal_claims_no_charge_only_if_no_job_appeared(co
 async def test_another_accounts_jobs_take_no_slot_and_can_be_dismissed(connected, service, monkeypatch):
     monkeypatch.setattr(backend, "POLL_SECONDS", 0)
     service.tools.job_seconds = 600
-    service.weather = lambda name: (
-        drop if name == "media__get_result" else None
-    )  # So that no long poll is open.
     theirs = [await submit(connected, PICTURES, prompt=str(n)) for n in range(4)]
     await reaches(connected, theirs[3], lambda job: job.handle)
     await connected.account.connect(standin.OTHER_KEY)
