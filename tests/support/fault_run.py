@@ -5,6 +5,7 @@ import hashlib
 import itertools
 import os
 import random
+import signal
 import subprocess
 import sys
 from collections import Counter
@@ -88,8 +89,8 @@ class Storm:
 
     def _kill_after_acceptance(self, handler):
         handler.run_tool()
-        self.process.kill()
         self.kills["during a call"] += 1
+        self.process.kill()
 
 
 def fault_run(folder, count, seed, strength=0.12):
@@ -133,17 +134,25 @@ def _cues(service, chance, count):
 def _work_through(service, storm, chance, count):
     """Restarts the studio after each kill, until it has nothing more to do."""
     for state, entries in _cues(service, chance, count):
-        in_call = storm.kills["during a call"]
-        storm.process = subprocess.Popen(
-            [sys.executable, "-m", "tests.support.doomed", state, str(entries)], cwd=ROOT
-        )
-        try:
-            if storm.process.wait(600) == 0:
+        while True:
+            in_call = storm.kills["during a call"]
+            if _lives_to_the_end(storm, state, entries):
                 return
-        finally:
-            storm.process.kill()
-        assert storm.process.returncode == -9, "the studio crashed by itself"
-        storm.kills[state] += storm.kills["during a call"] == in_call
+            if storm.kills["during a call"] == in_call:  # Otherwise this state's turn is still to come.
+                storm.kills[state] += 1
+                break
+
+
+def _lives_to_the_end(storm, state, entries):
+    storm.process = subprocess.Popen(
+        [sys.executable, "-m", "tests.support.doomed", state, str(entries)], cwd=ROOT
+    )
+    try:
+        code = storm.process.wait(600)
+    finally:
+        storm.process.kill()
+    assert code in (0, -signal.SIGKILL), "the studio crashed by itself"
+    return code == 0
 
 
 async def _what_is_there(folder, count):
