@@ -42,9 +42,9 @@ class AssetFiles:
         """A small PNG of a picture or a video."""
 
         def write(new: Path) -> None:
-            from mediastudio.media.thumbnail import thumbnail_png
+            from mediastudio.media.thumbnail import thumbnail
 
-            new.write_bytes(thumbnail_png(self.path(asset), asset.kind))
+            new.write_bytes(thumbnail(self.path(asset), asset.info))
 
         return _made(self._cache / "thumbnails" / f"{asset.sha256}.png", write).read_bytes()
 

@@ -1,6 +1,7 @@
 """Decoding sound, a block at a time."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mediastudio.errors import StudioError
-from mediastudio.media.containers import open_media
+from mediastudio.media.containers import open_media, start_of
 
 Samples = NDArray[np.float32]
 
 _LEVEL_RATE = 24_000
+_MOST_PLACED = 8
 
 
 def sound_shape(path: Path) -> tuple[int, int] | None:
@@ -23,14 +25,45 @@ def sound_shape(path: Path) -> tuple[int, int] | None:
 
 
 def decode_sound(path: Path, rate: int, channels: int, block: int = 4096) -> Iterator[Samples]:
-    """Yields arrays of `block` rows (the last may be shorter), with a column for each of 1 or 2 channels."""
+    """Yields arrays of `block` rows (the last may be shorter), with a column for each channel.
+
+    `channels` is 1, 2 or the number that the file has.
+    """
     with open_media(path) as container:
         if not container.streams.audio:
             raise StudioError("no_sound", f"{path.name} has no sound track.")
-        resampler = av.AudioResampler("flt", "mono" if channels == 1 else "stereo", rate, frame_size=block)
+        own = container.streams.audio[0].layout
+        # FFmpeg mixes down only channels whose places it knows, and a field recorder's have none.
+        is_mixed_here = channels != own.nb_channels > _MOST_PLACED
+        layout = None if is_mixed_here else {1: "mono", 2: "stereo"}.get(channels)
+        resampler = av.AudioResampler("flt", layout, rate, frame_size=block)
         for frame in itertools.chain(container.decode(audio=0), [None]):
             for resampled in resampler.resample(frame):
-                yield np.asarray(resampled.to_ndarray(), np.float32).reshape(-1, channels)
+                samples = np.asarray(resampled.to_ndarray(), np.float32).reshape(resampled.samples, -1)
+                yield samples.mean(axis=1, keepdims=True).repeat(channels, 1) if is_mixed_here else samples
+
+
+def sound_between(
+    path: Path, rate: int, channels: int, start: float, end: float = math.inf, block: int = 4096
+) -> Iterator[Samples]:
+    """Like `decode_sound`, exact to the sample. A `start` below 0 puts silence first."""
+    first, at = round(start * rate), 0
+    for silent in range(first, 0, block):
+        yield np.zeros((min(block, -silent), channels), np.float32)
+    for samples in decode_sound(path, rate, channels, block):
+        if at >= end * rate:
+            return
+        part = samples[max(0, first - at) : round(min(len(samples), end * rate - at))]
+        at += len(samples)
+        if len(part):
+            yield part
+
+
+def sound_delay(path: Path) -> float:
+    """How long after the start of a video its sound starts."""
+    with open_media(path) as container:
+        first = next(container.decode(audio=0), None)
+        return max(0.0, (first.time or 0) - start_of(container)) if first else 0
 
 
 def levels(path: Path, per_second: int) -> Samples:

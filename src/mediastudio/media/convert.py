@@ -1,5 +1,6 @@
 """Converting a file to the format that another file's extension names."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -7,67 +8,113 @@ import soundfile
 from PIL import Image
 
 from mediastudio.errors import StudioError
-from mediastudio.media.audio import decode_sound, sound_shape
-from mediastudio.media.containers import moving_picture, open_media
+from mediastudio.media.audio import sound_between, sound_delay, sound_shape
+from mediastudio.media.changes import UNCHANGED, Changes
 from mediastudio.media.formats import PICTURE_FORMATS, SOUND_FORMATS, check_format
-from mediastudio.media.images import flatten, load_image
-from mediastudio.media.video import frame_at, frames_at_rate, write_video
+from mediastudio.media.images import check_pixels, flatten, frame_count, load_frames, load_image
+from mediastudio.media.progress import Report, unreported
+from mediastudio.media.video import frame_at, frame_rate, frames_at_rate, write_video
 
 GIF_FPS, GIF_SIDE, GIF_SECONDS = 12.5, 480, 60
 _MP3_RATES = (16_000, 22_050, 24_000, 32_000, 44_100, 48_000)
+# Each with the most channels that it keeps. More are mixed down to two.
 _SOUND_CODECS = {
-    ".wav": ("WAV", "PCM_16"),
-    ".flac": ("FLAC", "PCM_16"),
-    ".mp3": ("MP3", "MPEG_LAYER_III"),
-    ".opus": ("OGG", "OPUS"),
-    ".ogg": ("OGG", "VORBIS"),
+    ".wav": ("WAV", "PCM_16", 64),
+    ".flac": ("FLAC", "PCM_16", 8),
+    ".mp3": ("MP3", "MPEG_LAYER_III", 2),
+    ".opus": ("OGG", "OPUS", 2),
+    ".ogg": ("OGG", "VORBIS", 2),
 }
 
 
-def convert(source: Path, kind: str, target: Path) -> None:
+def convert(
+    source: Path, kind: str, target: Path, changes: Changes = UNCHANGED, report: Report = unreported
+) -> None:
+    """`report` is given the seconds written so far."""
     extension = target.suffix.lower()
+    is_animation = kind == "image" and extension in (".gif", ".webp", ".png") and frame_count(source) > 1
+    if is_animation:
+        _save_animation(source, target, changes, report)
+        return
     check_format(kind, extension)
     if extension in PICTURE_FORMATS:
-        _save_picture(load_image(source) if kind == "image" else frame_at(source, 0), target)
+        picture = load_image(source) if kind == "image" else frame_at(source, changes.start)
+        _save_picture(_reshaped(picture, changes), target, changes.quality)
     elif extension in SOUND_FORMATS:
-        _save_sound(source, target)
+        _save_sound(source, target, changes, report)
     elif extension == ".gif":
-        _save_gif(source, target)
+        _save_gif(source, target, changes, report)
     else:
-        fps = _frame_rate(source)
-        write_video(target, frames_at_rate(source, fps), fps, source if sound_shape(source) else None)
+        fps, sound = frame_rate(source), source if sound_shape(source) else None
+        sound_start = changes.start - (sound_delay(source) if sound else 0)
+        write_video(target, _frames(source, fps, changes, report), fps, sound, sound_start)
 
 
-def _save_picture(picture: Image.Image, target: Path) -> None:
-    if target.suffix.lower() in (".jpg", ".jpeg"):
-        flatten(picture, "white").save(target, quality=92, subsampling=0)
-    else:
-        picture.save(target, quality=92)
+def _reshaped(picture: Image.Image, changes: Changes) -> Image.Image:
+    picture = picture.crop(changes.crop) if changes.crop else picture
+    return picture.resize(changes.size, Image.Resampling.LANCZOS) if changes.size else picture
 
 
-def _save_sound(source: Path, target: Path) -> None:
+def _frames(source: Path, fps: float, changes: Changes, report: Report) -> Iterator[Image.Image]:
+    for number, frame in enumerate(frames_at_rate(source, fps, changes.start, changes.end)):
+        report(number / fps)
+        yield _reshaped(frame, changes)
+
+
+def _save_picture(picture: Image.Image, target: Path, quality: int) -> None:
+    try:
+        if target.suffix.lower() in (".jpg", ".jpeg"):
+            flatten(picture, "white").save(target, quality=quality, subsampling=0)
+        else:
+            picture.save(target, quality=quality)
+    except ValueError as error:  # Such as WebP's limit on a side.
+        raise StudioError("unsupported_format", f"Cannot save this as {target.suffix}: {error}.") from error
+
+
+def _save_animation(source: Path, target: Path, changes: Changes, report: Report) -> None:
+    frames: list[Image.Image] = []
+    times: list[int] = []
+    count = frame_count(source)
+    for frame, milliseconds in load_frames(source):
+        report(0)
+        frames.append(_reshaped(frame, changes).convert("RGBA"))
+        times.append(milliseconds)
+        # Pillow holds every frame until it has written them all.
+        check_pixels(f"With all its frames, {source.name}", count * frames[0].width * frames[0].height)
+    clearing = {"disposal": 2} if target.suffix.lower() == ".gif" else {}
+    frames[0].save(
+        target, None, append_images=frames[1:], duration=times, loop=0, quality=changes.quality, **clearing
+    )
+
+
+def _save_sound(source: Path, target: Path, changes: Changes, report: Report) -> None:
     if (shape := sound_shape(source)) is None:
         raise StudioError("no_sound", f"{source.name} has no sound track.")
-    container, codec = _SOUND_CODECS[target.suffix.lower()]
-    rate, channels = shape[0], min(shape[1], 2)
+    container, codec, most_channels = _SOUND_CODECS[target.suffix.lower()]
+    rate, channels = shape[0], shape[1] if shape[1] <= most_channels else 2
     if codec == "OPUS" or (container == "MP3" and rate not in _MP3_RATES):
         rate = 48_000
-    with soundfile.SoundFile(target, "w", rate, channels, codec, format=container) as file:
-        for block in decode_sound(source, rate, channels):
-            file.write(np.clip(block, -1, 1))
+    try:
+        with soundfile.SoundFile(target, "w", rate, channels, codec, format=container) as file:
+            for block in sound_between(source, rate, channels, changes.start, changes.end):
+                file.write(np.clip(block, -1, 1))
+                report(file.frames / rate)
+            if not file.frames:
+                raise StudioError("no_sound", f"There is no sound in that part of {source.name}.")
+    except soundfile.LibsndfileError as error:
+        message = f"Cannot write {target.name}: {error.error_string} Is the disk full?"
+        raise StudioError("file_error", message) from error
 
 
-def _save_gif(source: Path, target: Path) -> None:
+def _save_gif(source: Path, target: Path, changes: Changes, report: Report) -> None:
     frames: list[Image.Image] = []
-    for frame in frames_at_rate(source, GIF_FPS):
-        if len(frames) >= GIF_FPS * GIF_SECONDS:  # Pillow holds every frame until it has written them all.
+    for frame in _frames(source, GIF_FPS, changes, report):
+        if len(frames) >= GIF_FPS * GIF_SECONDS:
             raise StudioError("too_large", f"A GIF can last at most {GIF_SECONDS} s. Use .mp4 or .webm.")
-        frame.thumbnail((GIF_SIDE, GIF_SIDE))
+        if not changes.size:
+            frame.thumbnail((GIF_SIDE, GIF_SIDE))
         frames.append(frame.quantize())
+        check_pixels("With all its frames, the GIF", len(frames) * frame.width * frame.height)
+    if not frames:
+        raise StudioError("unreadable_file", "There are no frames in that part of the video.")
     frames[0].save(target, save_all=True, append_images=frames[1:], duration=1000 / GIF_FPS, loop=0)
-
-
-def _frame_rate(source: Path) -> int:
-    with open_media(source) as container:
-        video = moving_picture(container)
-        return min(60, max(1, round(video.average_rate or 30))) if video else 30

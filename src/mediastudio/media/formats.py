@@ -12,6 +12,21 @@ FORMATS_BY_KIND = {
     "video": VIDEO_FORMATS + PICTURE_FORMATS + SOUND_FORMATS,
 }
 
+FORMAT_NAMES = {
+    "png": "PNG picture",
+    "jpg": "JPEG picture",
+    "webp": "WebP picture",
+    "wav": "WAV sound",
+    "mp3": "MP3 sound",
+    "flac": "FLAC sound",
+    "opus": "Opus sound",
+    "mp4": "MP4 video",
+    "webm": "WebM video",
+    "gif": "Animated GIF",
+    "md": "Markdown",
+    "docx": "Word document",
+}
+
 
 def check_format(kind: str, extension: str) -> None:
     offered = FORMATS_BY_KIND.get(kind, ())

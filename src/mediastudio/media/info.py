@@ -3,6 +3,11 @@
 import mimetypes
 from dataclasses import dataclass
 
+PDF = "application/pdf"
+WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+MARKDOWN = "text/markdown"
+SVG = "image/svg+xml"
+
 # The first extension is the one that we give; the others are accepted as they are.
 EXTENSIONS = {
     "image/png": (".png",),
@@ -10,9 +15,10 @@ EXTENSIONS = {
     "image/webp": (".webp",),
     "image/gif": (".gif",),
     "image/avif": (".avif",),
+    "image/heic": (".heic", ".heif"),
     "image/tiff": (".tif", ".tiff"),
     "image/bmp": (".bmp",),
-    "image/svg+xml": (".svg",),
+    SVG: (".svg",),
     "audio/wav": (".wav",),
     "audio/mpeg": (".mp3",),
     "audio/flac": (".flac",),
@@ -27,6 +33,19 @@ EXTENSIONS = {
     "video/x-matroska": (".mkv",),
     "video/ogg": (".ogv",),
     "video/x-msvideo": (".avi",),
+    PDF: (".pdf",),
+    WORD: (".docx",),
+}
+# Text goes by many more names, and keeps any that does not belong to a type above.
+TEXT_EXTENSIONS = {
+    "text/plain": (".txt",),
+    MARKDOWN: (".md", ".markdown"),
+    "text/csv": (".csv",),
+    "text/tab-separated-values": (".tsv",),
+    "text/html": (".html", ".htm"),
+    "text/vtt": (".vtt",),
+    "application/x-subrip": (".srt",),
+    "application/json": (".json",),
 }
 
 
@@ -46,6 +65,16 @@ class MediaInfo:
         known = family in ("text", "application") and self.mime_type != "application/octet-stream"
         return "document" if known else "unknown"
 
+    @property
+    def is_text(self) -> bool:
+        return self.mime_type.startswith("text/") or self.mime_type in TEXT_EXTENSIONS
+
 
 def extensions_of(mime_type: str) -> tuple[str, ...]:
-    return EXTENSIONS.get(mime_type) or tuple(mimetypes.guess_all_extensions(mime_type))
+    ours = EXTENSIONS.get(mime_type) or TEXT_EXTENSIONS.get(mime_type)
+    return ours or tuple(mimetypes.guess_all_extensions(mime_type))
+
+
+def types_of(family: str) -> tuple[str, ...]:
+    """The types that we decode among `image`, `audio` or `video`."""
+    return tuple(mime_type for mime_type in EXTENSIONS if mime_type.startswith(f"{family}/"))

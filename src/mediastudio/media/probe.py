@@ -1,19 +1,25 @@
 """Telling what a file is from its content, whatever its name says."""
 
 import codecs
+import re
 from pathlib import Path
 
-import av
 import puremagic
 from PIL import ExifTags, Image
 
 from mediastudio.errors import StudioError
-from mediastudio.media.containers import moving_picture, open_media
+from mediastudio.media.containers import measured_length, moving_picture, open_media, stated_length
 from mediastudio.media.images import open_image
-from mediastudio.media.info import MediaInfo
+from mediastudio.media.info import PDF, SVG, MediaInfo
 
 _HEAD_BYTES = 4096
+_SVG_START = re.compile(
+    rb"(\xef\xbb\xbf)?(\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE svg[^>\[]*(\[.*?\])?>)*+<svg", re.S
+)
 _FOUR_BYTES_MATCH = 0.4  # In puremagic's scale. Fewer match by chance.
+# Phones add a second frame to a JPEG, which Pillow then calls MPO.
+_PICTURE_TYPES = {"MPO": "image/jpeg", "HEIF": "image/heic"}
+_GUESSED_LENGTH = ("mp3", "aac", "wav")  # From the bit rate, or a header written before the end was known.
 _SOUND_TYPES = {
     "mov": "audio/mp4",
     "matroska": "audio/webm",
@@ -46,14 +52,17 @@ def _picture(path: Path) -> MediaInfo:
         # A PNG's own getexif would decode the whole picture to look for a late tag.
         if Image.Image.getexif(image).get(ExifTags.Base.Orientation) in (5, 6, 7, 8):
             width, height = height, width
-        # Phones add a second frame to a JPEG, which Pillow then calls MPO.
-        return MediaInfo(Image.MIME["JPEG" if image.format == "MPO" else str(image.format)], width, height)
+        return MediaInfo(
+            _PICTURE_TYPES.get(str(image.format)) or Image.MIME[str(image.format)], width, height
+        )
 
 
 def _recording(path: Path) -> MediaInfo:
     with open_media(path) as container:
         demuxer = container.format.name.partition(",")[0]
-        duration = container.duration / av.time_base if container.duration else None
+        duration = stated_length(container)
+        if duration is None or demuxer in _GUESSED_LENGTH:
+            duration = measured_length(path) or None
         if (video := moving_picture(container)) is None:
             # FFmpeg trusts an extension such as .mp3, so ask for proof.
             if not container.streams.audio or next(container.decode(audio=0), None) is None:
@@ -72,10 +81,9 @@ def _recording(path: Path) -> MediaInfo:
 
 def _other_type(head: bytes) -> str:
     if head.startswith(b"%PDF-"):
-        return "application/pdf"
+        return PDF
     if _is_text(head):
-        is_svg = head.lstrip().startswith((b"<svg", b"<?xml")) and b"<svg" in head
-        return "image/svg+xml" if is_svg else "text/plain"
+        return SVG if _SVG_START.match(head) else "text/plain"
     try:
         guesses = puremagic.magic_string(head)
     except (puremagic.PureError, ValueError):

@@ -4,14 +4,25 @@ import io
 from pathlib import Path
 
 from mediastudio.media.images import load_image
-from mediastudio.media.video import frame_at
+from mediastudio.media.info import PDF, MediaInfo
+from mediastudio.media.video import poster
 
-SIDE = 320
+SIDE = 448
 
 
-def thumbnail_png(path: Path, kind: str) -> bytes:
-    """Of a picture, or of a video's middle frame."""
-    picture = load_image(path, SIDE) if kind == "image" else frame_at(path, 0.5)
-    picture.thumbnail((SIDE, SIDE))
-    picture.save(png := io.BytesIO(), "PNG", compress_level=1)
-    return png.getvalue()
+def thumbnail(path: Path, info: MediaInfo) -> bytes:
+    """Of a picture, a video's middle or a PDF's first page: a JPEG, or a PNG if any of it is transparent."""
+    if info.mime_type == PDF:
+        from mediastudio.media.pdf import first_page
+
+        picture = first_page(path, SIDE)
+    elif info.kind == "video":
+        picture = poster(path, (info.duration or 0) / 2, SIDE)
+    else:
+        picture = load_image(path, SIDE)
+    file = io.BytesIO()
+    if picture.mode == "RGBA" and picture.getchannel("A").getextrema() != (255, 255):
+        picture.save(file, "PNG", compress_level=1)
+    else:
+        picture.convert("RGB").save(file, "JPEG", quality=85)
+    return file.getvalue()

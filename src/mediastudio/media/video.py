@@ -1,6 +1,7 @@
 """Reading frames from video, and writing video that plays anywhere."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -14,10 +15,12 @@ from av.video.stream import VideoStream
 from PIL import Image
 
 from mediastudio.errors import StudioError
-from mediastudio.media.audio import Samples, decode_sound
-from mediastudio.media.containers import moving_picture, open_media
+from mediastudio.media.audio import Samples, sound_between
+from mediastudio.media.containers import moving_picture, open_media, start_of
 
 SOUND_RATE = 48_000
+POSTER_PATIENCE = 60  # Frames.
+_ROUNDING = 0.001  # A player gives a frame's time in whole milliseconds.
 _BT709 = 1  # FFmpeg's number for these primaries, this transfer curve and this matrix alike.
 _CODECS = {
     ".mp4": ("libx264", {"crf": "18", "preset": "veryfast", "profile": "high"}, "aac"),
@@ -25,46 +28,53 @@ _CODECS = {
 }
 
 
-def frame_at(path: Path, fraction: float) -> Image.Image:
-    """The frame `fraction` of the way through, upright."""
-    with open_media(path) as container:
-        video = moving_picture(container)
-        wanted = int((container.duration or 0) * fraction)
-        container.seek(wanted)
-        found = None
-        for found in container.decode(video) if video else ():
-            if (found.time or 0) * av.time_base >= wanted:
-                break
-        if found is None:
-            raise StudioError("unreadable_file", f"{path.name} holds no frames.")
-        return _upright(found)
+def frame_at(path: Path, seconds: float) -> Image.Image:
+    """The frame on show at that time, upright."""
+    return _upright(_last_of(_timed_frames(path, seconds), seconds, path))
 
 
-def frames_at_rate(path: Path, fps: float) -> Iterator[Image.Image]:
+def poster(path: Path, seconds: float, longest_side: int) -> Image.Image:
+    """A small frame from near that time. Key frames can be far apart, and it does not decode all the way."""
+    nearby = itertools.islice(_timed_frames(path, seconds), POSTER_PATIENCE)
+    return _upright(_last_of(nearby, seconds, path), longest_side)
+
+
+def frames_at_rate(path: Path, fps: float, start: float = 0, end: float = math.inf) -> Iterator[Image.Image]:
     """Upright frames at a steady rate, whatever the rate of the file."""
+    count = 0
+    for frame, until in _timed_frames(path, start):
+        picture = None
+        while (count == 0 and until > start) or start + (count + 0.5) / fps < min(until, end):
+            yield (picture := picture or _upright(frame))
+            count += 1
+        if until >= end:
+            return
+
+
+def frame_rate(path: Path) -> int:
+    """A steady rate that loses nothing of a variable one, up to 60."""
     with open_media(path) as container:
         video = moving_picture(container)
-        count = 0
-        for frame in container.decode(video) if video else ():
-            picture = None
-            ends = (frame.time or 0) + float((frame.duration or 0) * (frame.time_base or 0))
-            while count == 0 or (count + 0.5) / fps < ends:
-                yield (picture := picture or _upright(frame))
-                count += 1
+        rates = (video.average_rate, video.guessed_rate) if video else ()
+        # WebM from a browser claims 1,000, which is only the tick of its clock.
+        return max(1, min(60, round(max((rate for rate in rates if rate and rate <= 240), default=30))))
 
 
-def write_video(target: Path, frames: Iterable[Image.Image], fps: int, sound: Path | None = None) -> None:
+def write_video(
+    target: Path, frames: Iterable[Image.Image], fps: int, sound: Path | None = None, sound_start: float = 0
+) -> None:
     """Encodes `frames` as H.264 MP4, or WebM by extension. The sound is cut or padded to their length."""
     video_codec, options, sound_codec = _CODECS[target.suffix.lower()]
     pictures = iter(frames)
-    first = next(pictures)
+    if (first := next(pictures, None)) is None:
+        raise StudioError("unreadable_file", "There are no frames in that part of the video.")
     # With the index at the front, playback starts before the download ends.
     muxing = {"movflags": "+faststart"} if video_codec == "libx264" else {}
     with av.open(f"file:{target}", "w", options=muxing) as container:
         video = container.add_stream(video_codec, rate=fps, options=options)
         assert isinstance(video, VideoStream)
         _describe(video, first.size)
-        track = _SoundTrack(container, sound_codec, sound, SOUND_RATE // fps) if sound else None
+        track = _SoundTrack(container, sound_codec, sound, sound_start, SOUND_RATE // fps) if sound else None
         reformatter = VideoReformatter()
         for index, picture in enumerate(itertools.chain([first], pictures)):
             frame = _to_yuv(reformatter, picture, video)
@@ -77,8 +87,37 @@ def write_video(target: Path, frames: Iterable[Image.Image], fps: int, sound: Pa
             track.finish()
 
 
-def _upright(frame: av.VideoFrame) -> Image.Image:
-    return Image.fromarray(frame.to_ndarray(format="rgb24")).rotate(frame.rotation, expand=True)
+def _timed_frames(path: Path, start: float) -> Iterator[tuple[av.VideoFrame, float]]:
+    """From the key frame before `start`, each with the time at which the next takes its place."""
+    with open_media(path) as container:
+        video, origin, shown = moving_picture(container), start_of(container), None
+        if start:
+            container.seek(round((origin + start) * av.time_base))
+        for frame in container.decode(video) if video else ():
+            if shown:
+                yield shown, (frame.time or 0) - origin
+            shown = frame
+        if shown:
+            lasts = float((shown.duration or 0) * (shown.time_base or 0)) or 1 / 30
+            yield shown, (shown.time or 0) - origin + lasts
+
+
+def _last_of(frames: Iterable[tuple[av.VideoFrame, float]], seconds: float, path: Path) -> av.VideoFrame:
+    found = None
+    for frame, until in frames:
+        found = frame
+        if until > seconds + _ROUNDING:
+            break
+    if found is None:
+        raise StudioError("unreadable_file", f"{path.name} holds no frames.")
+    return found
+
+
+def _upright(frame: av.VideoFrame, longest_side: float = math.inf) -> Image.Image:
+    scale = min(1, longest_side / max(frame.width, frame.height))
+    width, height = (max(1, round(side * scale)) for side in (frame.width, frame.height))
+    pixels = frame.to_ndarray(format="rgb24", width=width, height=height, interpolation="AREA")
+    return Image.fromarray(pixels).rotate(frame.rotation, expand=True)
 
 
 def _describe(video: VideoStream, size: tuple[int, int]) -> None:
@@ -105,13 +144,15 @@ def _to_yuv(reformatter: VideoReformatter, picture: Image.Image, video: VideoStr
 class _SoundTrack:
     """Written in step with the frames, so that the muxer holds neither in memory."""
 
-    def __init__(self, container: OutputContainer, codec: str, source: Path, block: int) -> None:
+    def __init__(
+        self, container: OutputContainer, codec: str, source: Path, start: float, block: int
+    ) -> None:
         stream = container.add_stream(codec, rate=SOUND_RATE, layout="stereo")
         assert isinstance(stream, AudioStream)
         stream.bit_rate = 160_000
         self._container, self._stream = container, stream
         silence: Iterator[Samples] = itertools.repeat(np.zeros((block, 2), np.float32))
-        self._blocks = itertools.chain(decode_sound(source, SOUND_RATE, 2, block), silence)
+        self._blocks = itertools.chain(sound_between(source, SOUND_RATE, 2, start, block=block), silence)
         self._written = 0
 
     def write_until(self, sample: int) -> None:

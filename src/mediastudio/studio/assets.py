@@ -89,6 +89,6 @@ def _pixels(path: Path) -> tuple[bytes, int, int]:
 
 def _preview(path: Path) -> bytes:
     from mediastudio.media.probe import probe
-    from mediastudio.media.thumbnail import thumbnail_png
+    from mediastudio.media.thumbnail import thumbnail
 
-    return thumbnail_png(path, probe(path).kind)
+    return thumbnail(path, probe(path))
