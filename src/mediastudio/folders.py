@@ -18,6 +18,7 @@ class DataFolder:
         self.lock = root / "owner.lock"
         self.log = root / "logs" / "studio.log"
         self.window_state = root / "window.ini"
+        self.link_key = root / "links.key"
         self.assets = root / "assets"
         self.cache = root / "cache"
         self.scratch = root / "scratch"

@@ -3,6 +3,7 @@
 import dataclasses
 import ipaddress
 import os
+import re
 import tomllib
 from dataclasses import dataclass
 from decimal import Decimal
@@ -15,6 +16,10 @@ from mediastudio.errors import StudioError
 MIB = 1024 * 1024
 DATABASE_ASSET_LIMIT = 16 * MIB
 ENV_PREFIX = "MEDIASTUDIO_"
+IMAGE_TYPES = tuple(
+    f"image/{name}" for name in ["png", "jpeg", "webp", "gif", "avif", "heic", "tiff", "bmp", "svg+xml"]
+)
+_SHORT_TYPES = {"jpg": "jpeg", "tif": "tiff", "svg": "svg+xml", "heif": "heic"}
 
 
 def _within(default: Any, **bounds: int) -> Any:
@@ -31,8 +36,11 @@ class Settings:
     asset_store_mode: Literal["auto", "data_url", "local"] = "auto"
     asset_store_auto_threshold_bytes: int = _within(MIB, ge=0, le=DATABASE_ASSET_LIMIT)
     asset_store_max_bytes: int | None = _within(None, gt=0)
+    allowed_image_types: tuple[str, ...] = IMAGE_TYPES
 
     def __post_init__(self) -> None:
+        if unknown := [name for name in self.allowed_image_types if name not in IMAGE_TYPES]:
+            raise _bad("allowed_image_types", f"has {unknown[0]}, and there are: {', '.join(IMAGE_TYPES)}")
         if not _key_travels_safely(self.service_url):
             raise _bad("service_url", "should be an https URL; http is allowed only for loopback")
         if self.asset_store_mode == "data_url" and self.largest_asset > DATABASE_ASSET_LIMIT:
@@ -84,11 +92,19 @@ def _validated(chosen: dict[str, Any]) -> Settings:
         return Settings()  # Which spares most starts the import below.
     import pydantic
 
+    if isinstance(types := chosen.get("allowed_image_types"), str | list):
+        chosen = chosen | {"allowed_image_types": _image_types(str(types))}
     try:
         return pydantic.TypeAdapter(Settings).validate_python(chosen)
     except pydantic.ValidationError as error:
         first = error.errors()[0]
         raise _bad(str(first["loc"][0]), first["msg"].removeprefix("Input ")) from None
+
+
+def _image_types(written: str) -> list[str]:
+    """From a list with any separator, in which `PNG` or `.jpg` will do for the full type."""
+    names = (word.removeprefix("image/") for word in re.findall(r"[\w/+*-]+", written.lower()))
+    return [name if "/" in name else f"image/{_SHORT_TYPES.get(name, name)}" for name in names]
 
 
 def _read_config(config: Path) -> dict[str, Any]:

@@ -152,7 +152,14 @@ def test_one_process_owns_a_folder_and_doctor_still_works(folder):
             refusal = command(*arguments)
             assert refusal.returncode == 1 and "Another Media Studio is using" in refusal.stderr
         checks = command_json("doctor")["checks"]
-    assert [check["name"] for check in checks] == ["display", "sound", "models", "service", "data folder"]
+    assert [check["name"] for check in checks] == [
+        "display",
+        "sound",
+        "models",
+        "service",
+        "data folder",
+        "plugins",
+    ]
     assert all(check["fix"] for check in checks if check["status"] != "ok")
 
 

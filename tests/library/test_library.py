@@ -77,11 +77,13 @@ async def test_no_row_is_written_when_the_bytes_cannot_be(studio, monkeypatch):
 
 
 async def test_a_large_file_is_streamed(studio, tmp_path):
-    await studio.assets.import_bytes(b"\0 loads the decoders", "warm")
+    await studio.assets.import_bytes(SMALL, "loads the decoders")
     with (source := tmp_path / "big.bin").open("wb") as file:
         file.truncate(100_000_000)
     tracemalloc.start()
-    copy = await studio.assets.export(await studio.assets.import_file(source), tmp_path / "copy.bin")
+    copy = await studio.exports.save(
+        await studio.assets.import_file(source, any_type=True), tmp_path / "copy.bin"
+    )
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert copy.stat().st_size == 100_000_000 and peak < 20_000_000
@@ -90,14 +92,14 @@ async def test_a_large_file_is_streamed(studio, tmp_path):
 async def test_export_copies_or_converts_and_a_failure_leaves_the_old_file(studio, tmp_path):
     asset = await studio.assets.import_bytes(samples.picture(format="JPEG"), "photo.png")
     assert asset.filename == "photo.jpg"
-    copy = await studio.assets.export(asset, tmp_path / "new" / "same.JPEG")
+    copy = await studio.exports.save(asset, tmp_path / "new" / "same.JPEG")
     assert copy.read_bytes() == samples.picture(format="JPEG")
-    assert (await studio.assets.export(asset, tmp_path / "other.png")).read_bytes().startswith(b"\x89PNG")
+    assert (await studio.exports.save(asset, tmp_path / "other.png")).read_bytes().startswith(b"\x89PNG")
     old = samples.saved(tmp_path / "old.wav", b"keep me")
     with pytest.raises(StudioError, match=r"Cannot save image as \.wav"):
-        await studio.assets.export(asset, old)
+        await studio.exports.save(asset, old)
     assert old.read_bytes() == b"keep me" and not list(tmp_path.glob(".part*"))
-    assert [(await studio.assets.export_into(asset, tmp_path)).name for _ in "ab"] == [
+    assert [(await studio.exports.save_into(asset, tmp_path)).name for _ in "ab"] == [
         "photo.jpg",
         "photo-2.jpg",
     ]

@@ -11,7 +11,7 @@ from mediastudio.errors import StudioError
 from mediastudio.store import database, migrate
 from mediastudio.store.database import REVISION, Database
 from mediastudio.store.notes import Notes
-from mediastudio.store.tables import metadata
+from mediastudio.store.tables import WORDS_TABLE, metadata
 
 NEXT = f'''
 import sqlalchemy as sa
@@ -42,7 +42,10 @@ def test_the_migrations_make_exactly_the_tables(path):
         migrate.upgrade(migrated, None)
         for opened in (created, migrated):
             with opened.read() as db:
-                assert compare_metadata(MigrationContext.configure(db), metadata) == []
+                # Alembic cannot describe a search index, so its statement is compared instead.
+                plain = {"include_name": lambda name, *_: not str(name).startswith("asset_words")}
+                assert compare_metadata(MigrationContext.configure(db, opts=plain), metadata) == []
+                assert WORDS_TABLE in db.exec_driver_sql("SELECT sql FROM sqlite_master").scalars().all()
                 assert db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
             assert opened.revision() == REVISION
 

@@ -57,19 +57,19 @@ async def deliver(studio: "Studio", jobs: list[Job], output: str | None, as_json
 
 async def _save(studio: "Studio", jobs: list[Job], output: str) -> list[str]:
     assets, target = [asset for job in jobs for asset in job.assets], Path(output).expanduser()
-    if assets[1:] or jobs[1:] or _is_folder(output):
-        return [str(await studio.assets.export_into(asset, target)) for asset in assets]
-    return [str(await studio.assets.export(assets[0], target))]
+    if assets[1:] or jobs[1:] or names_folder(output):
+        return [str(await studio.exports.save_into(asset, target)) for asset in assets]
+    return [str(await studio.exports.save(assets[0], target))]
 
 
-def _is_folder(output: str) -> bool:
+def names_folder(output: str) -> bool:
     return output.endswith(("/", os.sep)) or Path(output).expanduser().is_dir()
 
 
 def check_output(output: str, model: Model, several: bool) -> None:
     """Refuses now what would otherwise fail after the work is done and paid for."""
     path = Path(output).expanduser().absolute()
-    is_folder = several or _is_folder(output)
+    is_folder = several or names_folder(output)
     nearest = next(place for place in (path if is_folder else path.parent, *path.parents) if place.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise StudioError("file_error", f"Cannot write in {nearest}: it is not a folder, or is read-only.")

@@ -9,9 +9,11 @@ from mediastudio import __version__
 from mediastudio.cli.doctor import doctor
 from mediastudio.cli.generate import generate, speak
 from mediastudio.cli.jobs import jobs
+from mediastudio.cli.library import convert, export, import_, search
 from mediastudio.cli.models import models
 from mediastudio.cli.output import ResultFailure, print_json, tell
 from mediastudio.cli.spend import spend
+from mediastudio.cli.upkeep import backup, gc, restore
 from mediastudio.errors import StudioError, explain
 from mediastudio.studio.results import error_json
 
@@ -29,7 +31,21 @@ def endpoint() -> None:
     )
 
 
-for command in (models, generate, speak, jobs, spend, doctor):
+for command in (
+    models,
+    generate,
+    speak,
+    jobs,
+    spend,
+    doctor,
+    import_,
+    search,
+    export,
+    convert,
+    gc,
+    backup,
+    restore,
+):
     mediastudio.add_command(command)
 for name in ("serve", "mcp"):
     mediastudio.add_command(endpoint, name)

@@ -4,7 +4,9 @@ import json
 import re
 import shutil
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -51,7 +53,7 @@ class ProgressLine:
     """One line that rewrites itself on a terminal. Elsewhere, a line for each tenth of a long step."""
 
     def __init__(self) -> None:
-        self._shown = ""
+        self._shown, self._due = "", time.monotonic() + 2
         self._step: tuple[str, int] | None = None
 
     def on_event(self, event: Event) -> None:
@@ -64,6 +66,13 @@ class ProgressLine:
             tell(f"CoreSpeed holds {event.job.id} until someone in the organization approves it.")
         elif isinstance(event, JobChanged) and not event.job.is_finished and not event.job.is_local:
             self._show(f"{event.job.id} is {event.job.state}", None)
+
+    def show_work(self, text: str, fraction: float) -> None:
+        """For the library's work, which most often is over at once."""
+        if (now := time.monotonic()) > self._due:
+            self._due = now + (0.1 if sys.stderr.isatty() else 5)
+            self._step = None
+            self._show(f"{fraction:.0%} {text}", fraction)
 
     def clear(self) -> None:
         if self._shown:
@@ -78,3 +87,12 @@ class ProgressLine:
         elif fraction and (step := (text.split()[0], int(fraction * 10))) != self._step:
             self._step = step
             tell(text)
+
+
+@contextmanager
+def showing_progress() -> Iterator[Callable[[str, float], None]]:
+    line = ProgressLine()
+    try:
+        yield line.show_work
+    finally:
+        line.clear()

@@ -4,6 +4,7 @@ import asyncio
 import dataclasses
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from mediastudio.backends.protocol import Backend, Output
@@ -51,5 +52,7 @@ class Collector:
         await asyncio.to_thread(self._intake.add_result, part, name, job.id, number, job.requester, drive)
 
     def _stem(self, job: Job) -> str:
-        sources = (Path(asset.filename).stem for asset in self._records.inputs(job.id).values())
-        return stem_from(job.prompt) or stem_from(next(sources, "")) or stem_from(job.model_name)
+        sources = []
+        with suppress(StudioError):  # A deleted input is no reason to leave a paid result behind.
+            sources = [Path(asset.filename).stem for asset in self._records.inputs(job.id).values()]
+        return next(filter(None, map(stem_from, [job.prompt, *sources[:1], job.model_name])), "")

@@ -41,7 +41,7 @@ class Engine:
         on_status: Callable[[QueueStatus], None],
     ) -> None:
         self._live = live = LiveJobs(on_job)
-        self.records = records = JobRecords(database, library.records, live.announce)
+        self.records = records = JobRecords(database, library, live.announce)
         self.recovery = Recovery(records, hosted)
         self._notes, self._spending, self._on_status = Notes(database), spending, on_status
         self._paused = bool(self._notes.get("paused", False))

@@ -13,9 +13,9 @@ from mediastudio.backends.models import Price
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.job import FINISHED, NEXT_STATES, UNFINISHED, Charged, Job, Origin, State
 from mediastudio.library.asset import Asset
-from mediastudio.library.records import AssetRecords
+from mediastudio.library.library import Library
 from mediastudio.store.database import Database
-from mediastudio.store.tables import assets, job_inputs, jobs
+from mediastudio.store.tables import job_inputs, jobs
 
 _CONVERTED = ("price", "estimate", "state", "charged", "origin", "assets", "progress")
 _PLAIN = [field.name for field in dataclasses.fields(Job) if field.name not in _CONVERTED]
@@ -29,8 +29,9 @@ def price_columns(price: Price | None, estimate: Decimal | None) -> dict[str, An
 
 
 class JobRecords:
-    def __init__(self, database: Database, results: AssetRecords, announce: Callable[[Job], None]) -> None:
-        self._database, self._assets, self._announce = database, results, announce
+    def __init__(self, database: Database, library: Library, announce: Callable[[Job], None]) -> None:
+        self._database, self._announce = database, announce
+        self._assets, self._shelf = library.records, library.shelf
 
     def add(self, new: Sequence[tuple[Job, dict[Location, str]]], front: bool = False) -> list[Job]:
         """All or none. Each job comes with the asset id in each of its file fields."""
@@ -51,10 +52,16 @@ class JobRecords:
         raise StudioError("job_not_found", f"There is no job {job_id}.")
 
     def inputs(self, job_id: str) -> dict[Location, Asset]:
+        """Raises if one has been removed for good, which can only follow the job's end."""
         query = select(job_inputs.c.location, job_inputs.c.asset_id).where(job_inputs.c.job_id == job_id)
         with self._database.read() as db:
             rows = db.execute(query.order_by(literal_column("rowid"))).all()
-        return {tuple(json.loads(location)): self._assets.get(asset_id) for location, asset_id in rows}
+        found = {asset.id: asset for asset in self._assets.with_ids([row.asset_id for row in rows])}
+        if gone := [
+            ".".join(map(str, json.loads(row.location))) for row in rows if row.asset_id not in found
+        ]:
+            raise StudioError("asset_not_found", f"The file in {gone[0]} has been deleted from the library.")
+        return {tuple(json.loads(location)): found[asset_id] for location, asset_id in rows}
 
     def in_states(self, states: Collection[State] = UNFINISHED) -> list[Job]:
         """In the order of the queue."""
@@ -98,9 +105,7 @@ class JobRecords:
                 # A retry goes to the back. An interrupted job keeps its place.
                 changes |= _UNSENT | ({"position": _free_position(db, False)} if current in FINISHED else {})
             if state is State.UNKNOWN:  # Any results were someone else's. They stay in the library.
-                db.execute(
-                    assets.update().where(assets.c.job_id == job_id).values(job_id=None, job_output=None)
-                )
+                self._shelf.disown(db, job_id)
             changes |= {"error_code": error and error.code, "error_message": error and error.message}
             _update(
                 db, job_id, state=state, finished_at=time.time() if state in FINISHED else None, **changes
@@ -162,6 +167,7 @@ def _job(row: Row[*tuple[Any, ...]], results: list[Asset]) -> Job:
         state=State(row.state),
         charged=Charged(row.charged),
         origin=Origin(row.origin),
-        assets=tuple(results),
+        # An unfinished job must know all that it has collected, or it would fetch a file twice.
+        assets=tuple(a for a in results if not a.trashed_at or row.state != State.SUCCEEDED),
         **{name: getattr(row, name) for name in _PLAIN},
     )

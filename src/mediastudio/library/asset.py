@@ -1,7 +1,9 @@
 """An asset: any file that the studio made, imported or received."""
 
 import re
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.media.info import MediaInfo
@@ -9,6 +11,14 @@ from mediastudio.media.info import MediaInfo
 PERSON = "person"
 
 _ASSET_ID = re.compile(r"ast_[0-9a-f]{16}")
+
+
+class Derivation(NamedTuple):
+    """How a derivative was made. Its parent has one derivative for each of these."""
+
+    format: str
+    plugin: str
+    operation: str
 
 
 @dataclass(frozen=True)
@@ -26,10 +36,24 @@ class Asset:
     job_id: str | None = None
     job_output: int | None = None  # Its place among that job's results.
     drive: DriveCopy | None = None
+    number: int = 0  # Its place in time.
+    run: int = 0  # Shared by the results of one job, or of one set of variations.
+    model_id: str | None = None
+    parent_id: str | None = None  # For a derivative.
+    derivation: Derivation | None = None
+    source_id: str | None = None  # What it is an edit of.
+    edit: dict[str, Any] | None = field(default=None, hash=False)  # The edit's `name` and `options`.
+    recipe: dict[str, Any] | None = field(default=None, hash=False)  # One that came with an imported file.
+    note: str | None = None  # Why a document has no text.
+    trashed_at: float | None = None
 
     @property
     def kind(self) -> str:
         return self.info.kind
+
+
+def new_asset_id() -> str:
+    return f"ast_{secrets.token_hex(8)}"
 
 
 def is_asset_id(text: str) -> bool:

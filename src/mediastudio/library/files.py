@@ -1,52 +1,50 @@
-"""Real files made from assets: to play, to drag out, to export and to preview. These methods block."""
+"""Real files made from assets: to play, to drag out and to preview. These methods block."""
 
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.stores import Stores
-from mediastudio.media.info import extensions_of
 
 WAVEFORM_POINTS = 2000
 
 
 class AssetFiles:
-    """All but exports go in the cache folder, which can be deleted at any time."""
+    """They go in the cache folder, which can be deleted at any time."""
 
-    def __init__(self, stores: Stores, cache: Path) -> None:
-        self._stores, self._cache = stores, cache
+    def __init__(self, stores: Stores, cache: Path, scratch: Path) -> None:
+        self._stores, self._cache, self._scratch = stores, cache, scratch
 
     def path(self, asset: Asset) -> Path:
-        target = self._cache / "files" / asset.id / asset.filename
+        # A derivative that is made again keeps its id, so the id alone would find the old bytes.
+        target = self._cache / "files" / asset.id / asset.sha256[:8] / asset.filename
         return _made(target, lambda new: self._stores[asset.mode].place(asset.sha256, new))
 
-    def export(self, asset: Asset, target: Path) -> Path:
-        """Writes the bytes unchanged if the extension fits them, and converts them otherwise."""
-        fitting = ("", Path(asset.filename).suffix.lower(), *extensions_of(asset.info.mime_type))
-
-        def write(new: Path) -> None:
-            if target.suffix.lower() in fitting:
-                with self._stores[asset.mode].open(asset.sha256) as source, new.open("wb") as copy:
-                    shutil.copyfileobj(source, copy)
-            else:
-                from mediastudio.media.convert import convert
-
-                convert(self.path(asset), asset.kind, new)
-
-        return write_whole(target, write)
+    @contextmanager
+    def borrowed(self, asset: Asset) -> Iterator[Path]:
+        """A file for a moment. Looking through the library must not copy all of it to the cache."""
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            self._stores[asset.mode].place(asset.sha256, path := Path(folder, asset.filename))
+            yield path
 
     def thumbnail(self, asset: Asset) -> bytes:
-        """A small PNG of a picture or a video."""
+        """A small JPEG or PNG of a picture, a video or a PDF."""
 
         def write(new: Path) -> None:
             from mediastudio.media.thumbnail import thumbnail
 
-            new.write_bytes(thumbnail(self.path(asset), asset.info))
+            with self.borrowed(asset) as path:
+                new.write_bytes(thumbnail(path, asset.info))
 
-        return _made(self._cache / "thumbnails" / f"{asset.sha256}.png", write).read_bytes()
+        return _made(self._cached("thumbnails", asset.sha256), write).read_bytes()
+
+    def keep_thumbnail(self, asset: Asset, picture: bytes) -> None:
+        with suppress(StudioError):  # It can be made again.
+            _made(self._cached("thumbnails", asset.sha256), lambda new: new.write_bytes(picture))
 
     def waveform(self, asset: Asset) -> bytes:
         """Peaks across the whole recording, one byte each."""
@@ -54,17 +52,36 @@ class AssetFiles:
         def write(new: Path) -> None:
             from mediastudio.media.audio import waveform
 
-            peaks = waveform(self.path(asset), WAVEFORM_POINTS)
+            with self.borrowed(asset) as path:
+                peaks = waveform(path, WAVEFORM_POINTS)
             new.write_bytes((peaks.clip(0, 1) * 255).round().astype("uint8").tobytes())
 
-        return _made(self._cache / "waveforms" / asset.sha256, write).read_bytes()
+        return _made(self._cached("waveforms", asset.sha256), write).read_bytes()
+
+    def forget(self, asset_ids: Iterable[str], hashes: Iterable[str]) -> None:
+        """For assets and bytes that are gone. A link left here would keep a large file on the disk."""
+        for asset_id in asset_ids:
+            shutil.rmtree(self._cache / "files" / asset_id, ignore_errors=True)
+        for sha256 in hashes:
+            for kind in ("thumbnails", "waveforms"):
+                self._cached(kind, sha256).unlink(missing_ok=True)
+
+    def forget_content(self, hashes: Iterable[str]) -> None:
+        """For the earlier bytes of derivatives that were made again."""
+        starts = {sha256[:8] for sha256 in hashes}
+        for folder in self._cache.glob("files/*/*") if starts else ():
+            if folder.name in starts:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _cached(self, kind: str, sha256: str) -> Path:
+        return self._cache / kind / sha256[:2] / sha256
 
 
-def _made(target: Path, write: Callable[[Path], None]) -> Path:
+def _made(target: Path, write: Callable[[Path], object]) -> Path:
     return target if target.exists() else write_whole(target, write)
 
 
-def write_whole(target: Path, write: Callable[[Path], None]) -> Path:
+def write_whole(target: Path, write: Callable[[Path], object]) -> Path:
     """Writes beside the target and then renames, so that a failure leaves any earlier file as it was."""
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,70 +1,109 @@
-"""Taking files into the library. These methods block. The bytes are stored before the row that names them."""
+"""Taking files into the library. These methods block."""
 
 import hashlib
-import secrets
-import shutil
+import os
 import tempfile
-import time
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import PERSON, Asset
-from mediastudio.library.names import clean_name
-from mediastudio.library.records import AssetRecords
-from mediastudio.library.stores import Stores
-from mediastudio.media.info import MediaInfo
+from mediastudio.library.family import keep, set_trashed
+from mediastudio.library.files import AssetFiles
+from mediastudio.library.recipes import read_recipe
+from mediastudio.library.records import read_asset, read_assets
+from mediastudio.library.shelf import Shelf, Staged
+from mediastudio.library.sniffing import Sniffer
+from mediastudio.library.texts import Texts
+from mediastudio.media.info import SVG, MediaInfo
+from mediastudio.media.progress import Report, part_of, unreported
+from mediastudio.store.tables import assets
+
+_CHUNK = 1 << 20
 
 
 class Intake:
-    def __init__(self, records: AssetRecords, stores: Stores, scratch: Path, largest: int) -> None:
-        self._records, self._stores, self._scratch = records, stores, scratch
-        self.largest = largest
+    def __init__(
+        self, sniffer: Sniffer, shelf: Shelf, files: AssetFiles, texts: Texts, scratch: Path
+    ) -> None:
+        self._sniffer, self._shelf, self._files = sniffer, shelf, files
+        self._texts, self._scratch = texts, scratch
 
-    def import_file(self, source: Path, filename: str | None = None) -> Asset:
-        """Copies a file in. The same content under the same name again gives the same asset."""
+    def import_file(
+        self,
+        source: Path,
+        filename: str | None = None,
+        owner: str = PERSON,
+        any_type: bool = False,
+        report: Report = unreported,
+    ) -> Asset:
+        """Copies a file in. The same content under the same name again gives the same asset.
+
+        `any_type` is for a model's input, such as a zip of pictures to train on.
+        """
         filename = filename or source.name
-        self._check_size(source, filename)
-        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            staged = Path(shutil.copyfile(source, Path(folder, "import")))
-            info, sha256 = _examine(staged)
-            name = clean_name(filename, info.mime_type)
-            same = (asset for asset in self._records.with_content(sha256) if asset.filename == name)
-            return next(same, None) or self._add(staged, name, info, sha256)
+        before = self._check_size(source, filename)
+        info, thumbnail = self._examine(source, filename, any_type)
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder, source.open("rb") as file:
+            sha256 = copy_hashing(file, copy := Path(folder, "import"), part_of(report, before.st_size))
+            if ((after := source.stat()).st_size, after.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
+                raise StudioError(
+                    "file_changed", f"{filename} is still being written. Try again when it is done."
+                )
+            origin = {"owner": owner, "temporary": owner != PERSON, "recipe": read_recipe(source, info)}
+            asset = self._add_once(Staged.of(copy, filename, info, sha256), origin)
+        if thumbnail:
+            self._files.keep_thumbnail(asset, thumbnail)
+        return self._texts.extract(asset, report)
 
     def add_result(
         self, staged: Path, stem: str, job_id: str, job_output: int, owner: str, drive: DriveCopy | None
     ) -> Asset:
         """Moves a job's result in. It may be paid for, so it is never refused, whatever its type or size."""
-        info, sha256 = _examine(staged)
+        result = Staged.of(staged, stem, self._sniffer.identify(staged, stem))
         origin = {"job_id": job_id, "job_output": job_output, "owner": owner, "temporary": owner != PERSON}
-        return self._add(staged, clean_name(stem, info.mime_type), info, sha256, drive=drive, **origin)
+        return self._texts.extract(self._shelf.add(result, drive=drive, **origin))
 
-    def _check_size(self, source: Path, filename: str) -> None:
+    def _check_size(self, source: Path, filename: str) -> os.stat_result:
+        if source.is_dir():
+            os.scandir(source).close()  # Which raises the cause, for a folder that could not be listed.
         if not source.is_file():
             reason = "is a folder or a device, not a file" if source.exists() else "does not exist"
             raise StudioError("file_not_found", f"{source} {reason}.")
-        if not (size := source.stat().st_size):
-            raise StudioError("empty_file", f"{filename} is empty.")
-        if size > self.largest:
-            limit = f"{self.largest:,} (MEDIASTUDIO_ASSET_STORE_MAX_BYTES)"
-            raise StudioError("too_large", f"{filename} has {size:,} bytes, and the limit is {limit}.")
+        self._shelf.check_size(filename, (status := source.stat()).st_size)
+        return status
 
-    def _add(self, staged: Path, filename: str, info: MediaInfo, sha256: str, **origin: Any) -> Asset:
-        size = staged.stat().st_size
-        twins = self._records.with_content(sha256)
-        mode = twins[0].mode if twins else self._stores.mode_for(size)
-        self._stores[mode].put(sha256, staged)
-        asset = Asset(
-            f"ast_{secrets.token_hex(8)}", filename, info, size, sha256, mode, time.time(), **origin
-        )
-        self._records.add(asset)
-        return asset
+    def _examine(self, source: Path, filename: str, any_type: bool) -> tuple[MediaInfo, bytes | None]:
+        from mediastudio.media.thumbnail import thumbnail
+        from mediastudio.media.wholeness import check_whole
+
+        info = self._sniffer.identify(source, filename)
+        check_whole(source, info)
+        if not any_type:
+            self._sniffer.check_allowed(filename, info)
+        # Only decoding shows that a picture is whole, and the grid will want this anyway.
+        is_decoded = info.kind == "image" and info.width and info.mime_type != SVG
+        return info, thumbnail(source, info) if is_decoded else None
+
+    def _add_once(self, staged: Staged, origin: dict[str, Any]) -> Asset:
+        with self._shelf.storing(staged, **origin) as (db, new):
+            twins = read_assets(db, assets.c.sha256 == new.sha256)
+            # An agent is not handed another's asset, which it may have no right to see.
+            same = (a for a in twins if a.filename == new.filename and new.owner in (PERSON, a.owner))
+            if (twin := next((asset for asset in same if asset.parent_id is None), None)) is None:
+                return self._shelf.insert(db, new)
+            set_trashed(db, [twin.id], None)
+            keep(db, () if new.temporary else [twin.id])
+            return read_asset(db, twin.id)
 
 
-def _examine(path: Path) -> tuple[MediaInfo, str]:
-    from mediastudio.media.probe import probe  # The decoders load on first use.
-
-    with path.open("rb") as file:
-        return probe(path), hashlib.file_digest(file, "sha256").hexdigest()
+def copy_hashing(source: IO[bytes], target: Path, report: Report = unreported) -> str:
+    """Returns the SHA-256 of what it copied. `report` is given the bytes so far."""
+    digest = hashlib.sha256()
+    with target.open("wb") as copy:
+        while chunk := source.read(_CHUNK):
+            digest.update(chunk)
+            copy.write(chunk)
+            report(copy.tell())
+    return digest.hexdigest()

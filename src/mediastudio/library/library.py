@@ -1,17 +1,39 @@
 """The library's parts, built together."""
 
 from mediastudio.folders import DataFolder
+from mediastudio.library.derivatives import Derivatives
+from mediastudio.library.edits import Edits
+from mediastudio.library.exporting import Exporter
 from mediastudio.library.files import AssetFiles
+from mediastudio.library.finder import Finder
+from mediastudio.library.index import SearchIndex
 from mediastudio.library.intake import Intake
+from mediastudio.library.links import Links
+from mediastudio.library.marks import Marks
+from mediastudio.library.plugins import Plugins
 from mediastudio.library.records import AssetRecords
+from mediastudio.library.shelf import Shelf
+from mediastudio.library.sniffing import Sniffer
 from mediastudio.library.stores import Stores
+from mediastudio.library.texts import Texts
+from mediastudio.library.trash import Trash
 from mediastudio.settings import Settings
 from mediastudio.store.database import Database
 
 
 class Library:
     def __init__(self, database: Database, folder: DataFolder, settings: Settings) -> None:
-        stores = Stores(database, folder.assets, settings)
-        self.records = AssetRecords(database)
-        self.intake = Intake(self.records, stores, folder.scratch, settings.largest_asset)
-        self.files = AssetFiles(stores, folder.cache)
+        self.stores = stores = Stores(database, folder.assets, settings)
+        self.index = index = SearchIndex(stores)
+        self.records, self.plugins = AssetRecords(database), Plugins()
+        self.files = files = AssetFiles(stores, folder.cache, folder.scratch)
+        self.shelf = shelf = Shelf(database, stores, index, settings.largest_asset)
+        self.sniffer = Sniffer(self.plugins, settings.allowed_image_types)
+        self.derivatives = derivatives = Derivatives(self.plugins, shelf, files, folder.scratch)
+        self.texts = Texts(self.records, stores, derivatives)
+        self.intake = Intake(self.sniffer, shelf, files, self.texts, folder.scratch)
+        self.edits = Edits(derivatives, shelf, folder.scratch)
+        self.exporter = Exporter(database, stores, files, derivatives)
+        self.finder, self.marks = Finder(database, index), Marks(database, index)
+        self.trash = Trash(database, stores, shelf, index, files)
+        self.links = Links(self.records, folder.link_key)

@@ -1,25 +1,33 @@
 """File names that are safe everywhere and keep every script."""
 
+import datetime
 import itertools
+import mimetypes
+import os
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from pathvalidate import sanitize_filename
 
-from mediastudio.media.info import extensions_of
+from mediastudio.media.info import EXTENSIONS, extensions_of
 
 _LONGEST_STEM_BYTES = 180
+_MEDIA_ENDS = {end for ends in EXTENSIONS.values() for end in ends}
 
 
 def clean_name(name: str, mime_type: str) -> str:
     """`name` without folders or control characters, and with an extension that suits the content."""
     path = PurePosixPath(name.encode(errors="replace").decode().replace("\\", "/"))
     fitting = extensions_of(mime_type)
-    is_media = mime_type.startswith(("image/", "audio/", "video/"))
     suffix = path.suffix if re.fullmatch(r"\.\w{1,8}", path.suffix, re.ASCII) else ""
     stem = path.name.removesuffix(suffix)
-    if fitting and suffix.lower() not in fitting and (is_media or not suffix):
+    misleads = mime_type in EXTENSIONS or suffix.lower() in _MEDIA_ENDS
+    if fitting and suffix.lower() not in fitting and (misleads or not suffix):
+        # What follows a dot need not be an extension: `take 1.5` and `notes.final` keep theirs.
+        is_extension = suffix.lower() in _MEDIA_ENDS or mimetypes.guess_type(f"a{suffix}")[0]
+        stem = stem if is_extension else path.name
         suffix = fitting[0]
     stem = "".join(letter for letter in stem if unicodedata.category(letter) != "Cc")
     stem = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
@@ -34,7 +42,12 @@ def stem_from(text: str) -> str:
     return "-".join(letters.split()[:5])[:48].strip("-")
 
 
-def unused_path(folder: Path, filename: str) -> Path:
+def backup_name() -> str:
+    return f"media-studio-{datetime.date.today()}.zip"
+
+
+def unused_paths(folder: Path, filename: str) -> Iterator[Path]:
+    """`filename` and then numbered forms of it, leaving out any that is taken when its turn comes."""
     wanted = folder / filename
     numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
-    return next(path for path in itertools.chain([wanted], numbered) if not path.exists())
+    return (path for path in itertools.chain([wanted], numbered) if not os.path.lexists(path))

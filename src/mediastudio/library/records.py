@@ -1,71 +1,118 @@
 """Assets' rows."""
 
 import dataclasses
+import time
 from collections import defaultdict
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Row
+from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import StudioError
-from mediastudio.library.asset import Asset
+from mediastudio.library.asset import Asset, Derivation
 from mediastudio.media.info import MediaInfo
-from mediastudio.store.database import Database
-from mediastudio.store.tables import assets
+from mediastudio.store.database import Database, among
+from mediastudio.store.tables import assets, jobs
 
-_PLAIN = [field.name for field in dataclasses.fields(Asset) if field.name not in ("info", "drive")]
+T = TypeVar("T")
+
+BATCH = 1000  # Assets changed in one transaction, so that a job never waits long for the database.
+
+_PLAIN = [f.name for f in dataclasses.fields(Asset) if f.name not in ("info", "drive", "derivation")]
 
 
 class AssetRecords:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, asset: Asset) -> None:
-        row = {name: getattr(asset, name) for name in _PLAIN} | dataclasses.asdict(asset.info)
-        row |= _drive_columns(asset.drive)
-        with self._database.write() as db:
-            db.execute(assets.insert().values(kind=asset.kind, **row))
-
     def get(self, asset_id: str) -> Asset:
-        if found := self._where(assets.c.id == asset_id):
-            return found[0]
-        raise StudioError("asset_not_found", f"The library has no asset {asset_id}.")
+        with self._database.read() as db:
+            return read_asset(db, asset_id)
+
+    def with_ids(self, asset_ids: Collection[str]) -> list[Asset]:
+        return self.where(among(assets.c.id, asset_ids))
+
+    def with_numbers(self, numbers: Collection[int]) -> list[Asset]:
+        return self.where(among(assets.c.number, numbers))
+
+    def ids_of(self, numbers: Collection[int]) -> list[str]:
+        with self._database.read() as db:
+            query = select(assets.c.id).where(among(assets.c.number, numbers))
+            return list(db.scalars(query.order_by(assets.c.number)))
+
+    def names_of(self, asset_ids: Sequence[str]) -> list[tuple[str, str]]:
+        """Each id after its file's name, or after itself if there is no such asset."""
+        query = select(assets.c.id, assets.c.filename).where(among(assets.c.id, asset_ids))
+        with self._database.read() as db:
+            names = dict(db.execute(query).all())
+        return [(names.get(asset_id, asset_id), asset_id) for asset_id in asset_ids]
 
     def with_content(self, sha256: str) -> list[Asset]:
-        return self._where(assets.c.sha256 == sha256)
+        return self.where(assets.c.sha256 == sha256)
 
-    def newest(self, kinds: Collection[str] = (), name: str = "", limit: int = 200) -> list[Asset]:
-        conditions: list[ColumnElement[bool]] = [assets.c.filename.icontains(name, autoescape=True)]
-        return self._where(*conditions, *([assets.c.kind.in_(kinds)] if kinds else []), limit=limit)
+    def derivatives_of(self, asset_id: str) -> list[Asset]:
+        return self.where(assets.c.parent_id == asset_id)
 
     def of_jobs(self, job_ids: Collection[str]) -> dict[str, list[Asset]]:
         """Each job's results, in order."""
         results = defaultdict(list)
-        for asset in sorted(self._where(assets.c.job_id.in_(job_ids)), key=lambda a: a.job_output or 0):
+        for asset in sorted(self.where(assets.c.job_id.in_(job_ids)), key=lambda a: a.job_output or 0):
             results[str(asset.job_id)].append(asset)
         return results
 
-    def set_starred(self, asset_id: str, starred: bool) -> Asset:
-        changes = {"starred": True, "temporary": False} if starred else {"starred": False}
-        with self._database.write() as db:
-            db.execute(assets.update().where(assets.c.id == asset_id).values(changes))
-        return self.get(asset_id)
-
     def set_drive(self, asset_id: str, drive: DriveCopy | None) -> None:
-        with self._database.write() as db:
-            db.execute(assets.update().where(assets.c.id == asset_id).values(_drive_columns(drive)))
+        self.change(asset_id, **_drive_columns(drive))
 
-    def _where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Asset]:
-        query = assets.select().where(*conditions).order_by(assets.c.created_at.desc()).limit(limit)
+    def change(self, asset_id: str, **columns: Any) -> None:
+        """For columns on which nothing else depends."""
+        with self._database.write() as db:
+            db.execute(assets.update().where(assets.c.id == asset_id).values(columns))
+
+    def where(self, *conditions: ColumnElement[bool]) -> list[Asset]:
         with self._database.read() as db:
-            return [_asset(row) for row in db.execute(query)]
+            return read_assets(db, *conditions)
+
+
+def read_asset(db: Connection, asset_id: str) -> Asset:
+    if found := read_assets(db, assets.c.id == asset_id):
+        return found[0]
+    raise StudioError("asset_not_found", f"The library has no asset {asset_id}.")
+
+
+def read_assets(db: Connection, *conditions: ColumnElement[bool]) -> list[Asset]:
+    """The oldest first."""
+    return [_asset(row) for row in db.execute(assets.select().where(*conditions).order_by(assets.c.number))]
+
+
+def insert_asset(db: Connection, asset: Asset) -> Asset:
+    """Gives it its number, and a result its model and its run."""
+    number = max(round(time.time() * 1000), (db.scalar(select(func.max(assets.c.number))) or 0) + 1)
+    asset = dataclasses.replace(asset, number=number, run=number)
+    if asset.job_id:
+        job = db.execute(select(jobs.c.model_id, jobs.c.group_id).where(jobs.c.id == asset.job_id)).one()
+        same_run = jobs.c.group_id == job.group_id if job.group_id else jobs.c.id == asset.job_id
+        run = db.scalar(select(assets.c.run).join_from(jobs, assets).where(same_run).limit(1))
+        asset = dataclasses.replace(asset, model_id=job.model_id, run=run or number)
+    db.execute(assets.insert(), columns_of(asset))
+    return asset
+
+
+def columns_of(asset: Asset) -> dict[str, Any]:
+    row = {name: getattr(asset, name) for name in (*_PLAIN, "kind")} | dataclasses.asdict(asset.info)
+    derived = {f"derived_{name}": getattr(asset.derivation, name, None) for name in Derivation._fields}
+    return row | derived | _drive_columns(asset.drive)
+
+
+def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def _asset(row: Row[*tuple[Any, ...]]) -> Asset:
     info = MediaInfo(row.mime_type, row.width, row.height, row.duration)
     drive = DriveCopy(row.drive_path, row.drive_account, row.drive_expires_at) if row.drive_path else None
-    return Asset(info=info, drive=drive, **{name: getattr(row, name) for name in _PLAIN})
+    key = Derivation(row.derived_format, row.derived_plugin, row.derived_operation) if row.parent_id else None
+    return Asset(info=info, drive=drive, derivation=key, **{name: getattr(row, name) for name in _PLAIN})
 
 
 def _drive_columns(drive: DriveCopy | None) -> dict[str, Any]:

@@ -1,15 +1,17 @@
 """Opening the database, and its transactions."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, event, exc
+from sqlalchemy import URL, ColumnElement, Connection, column, create_engine, event, exc, func, select
 
 from mediastudio.errors import StudioError
-from mediastudio.store.tables import metadata
+from mediastudio.store.tables import WORDS_TABLE, metadata
 
 # The newest migration. Knowing it spares an ordinary start the cost of importing Alembic.
 REVISION = "0001"
@@ -20,6 +22,8 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        # SQLite's own wait polls, so a long import's next transaction would always get in first.
+        self._writing = threading.Lock()
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}, max_overflow=-1
         )
@@ -70,16 +74,22 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, on disk when the block ends."""
-        with self.read() as db:
+        with self._writing, self.read() as db:
             # Taking the write lock first makes a second writer wait rather than fail half-way.
             db.exec_driver_sql("BEGIN IMMEDIATE")
             yield db
             db.commit()
 
+    def shrink(self) -> None:
+        """Gives the room of deleted rows back to the disk."""
+        with self._writing, self.read() as db:
+            db.connection.cursor().executescript("PRAGMA incremental_vacuum")  # `execute` frees one page.
+
     def _create(self) -> None:
         """The same tables as all the migrations would make, as a test checks, without importing Alembic."""
         with self.write() as db:
             metadata.create_all(db, checkfirst=False)
+            db.exec_driver_sql(WORDS_TABLE)
             db.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
             db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (REVISION,))
 
@@ -87,8 +97,15 @@ class Database:
         self._engine.dispose()
 
 
+def among(field: ColumnElement[Any], values: Iterable[str | int]) -> ColumnElement[bool]:
+    """Like `in_`, for more values than SQLite takes parameters."""
+    return field.in_(select(column("value")).select_from(func.json_each(json.dumps([*values]))))
+
+
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:
     connection.isolation_level = None
+    if not connection.execute("PRAGMA page_count").fetchone()[0]:
+        connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # So that deleting assets can shrink the file.
     connection.execute("PRAGMA journal_mode = WAL")
     # NORMAL could lose the last commit in a power cut, and that may be the record of a paid call.
     connection.execute("PRAGMA synchronous = FULL")

@@ -15,6 +15,8 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    column,
+    table,
 )
 
 metadata = MetaData()
@@ -61,7 +63,9 @@ jobs = Table(
 assets = Table(
     "assets",
     metadata,
-    Column("id", Text, primary_key=True),
+    # Its arrival in milliseconds, made unique. Listings and the search index are both in this order.
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False),
     Column("filename", Text, nullable=False),
     Column("mime_type", Text, nullable=False),
     Column("kind", Text, nullable=False),
@@ -76,15 +80,49 @@ assets = Table(
     Column("starred", Boolean, nullable=False),
     Column("job_id", Text, ForeignKey("jobs.id")),
     Column("job_output", Integer),
+    Column("model_id", Text),
+    Column("run", Integer, nullable=False),  # The number of the first result of its job or its variations.
+    Column("parent_id", Text),
+    Column("derived_format", Text),
+    Column("derived_plugin", Text),
+    Column("derived_operation", Text),
+    Column("source_id", Text),
+    Column("edit", JSON(none_as_null=True)),
+    Column("recipe", JSON(none_as_null=True)),
+    Column("note", Text),
+    Column("trashed_at", Float),
+    Column("linked_until", Float),
     Column("drive_path", Text),
     Column("drive_account", Text),
     Column("drive_expires_at", Float),
     Column("created_at", Float, nullable=False),
     Index("assets_by_job", "job_id", "job_output", unique=True),
     Index("assets_by_content", "sha256"),
-    Index("assets_by_kind", "kind", "created_at"),
-    Index("assets_by_creation", "created_at"),
+    Index("assets_by_id", "id", unique=True),
+    Index("assets_by_source", "source_id"),
+    Index("assets_by_key", "derived_format", "parent_id", "derived_plugin", "derived_operation", unique=True),
+    # It holds every column that a listing filters on, so that none reads the table.
+    Index(
+        "assets_listed",
+        *("parent_id", "trashed_at", "number", "run", "kind", "model_id", "owner", "starred", "created_at"),
+    ),
 )
+
+labels = Table(
+    "labels",
+    metadata,
+    Column("kind", Text, primary_key=True),  # `tag` or `collection`.
+    Column("name", Text, primary_key=True),
+    Column("asset_id", Text, ForeignKey("assets.id"), primary_key=True),
+    Index("labels_by_asset", "asset_id"),
+)
+
+# A row for each asset that is not a derivative, under its number. `library.words` has split the text already.
+WORDS_TABLE = (
+    "CREATE VIRTUAL TABLE asset_words USING fts5"
+    "(name, prompt, tags, text, tokenize = 'ascii', prefix = '1 2 3', columnsize = 0)"
+)
+asset_words = table("asset_words", *map(column, ("rowid", "asset_words", "name", "prompt", "tags", "text")))
 
 # Apart from `assets`, so that listings never read bytes.
 asset_bytes = Table(
@@ -100,7 +138,8 @@ job_inputs = Table(
     metadata,
     Column("job_id", Text, ForeignKey("jobs.id"), primary_key=True),
     Column("location", Text, primary_key=True),  # The field's place in the input, as a JSON list.
-    Column("asset_id", Text, ForeignKey("assets.id"), nullable=False),
+    # It outlives a deleted asset, so that a retry fails for the lack of it and does not send its id.
+    Column("asset_id", Text, nullable=False),
     Index("job_inputs_by_asset", "asset_id"),
 )
 

@@ -1,15 +1,23 @@
-"""Operations on the library. Whatever reads or decodes a file runs in a thread."""
+"""Operations that take assets in and read them. Whatever reads or decodes a file runs in a thread."""
 
 import asyncio
+import functools
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from mediastudio.library.asset import Asset
+from mediastudio.library.asset import PERSON, Asset
+from mediastudio.library.embed import embed
 from mediastudio.library.library import Library
-from mediastudio.library.names import unused_path
-from mediastudio.studio.events import AssetChanged, Events
+from mediastudio.library.links import Link
+from mediastudio.library.names import clean_name
+from mediastudio.library.query import Query
+from mediastudio.library.sources import DECODERS, Encoding, files_in, from_data_url
+from mediastudio.library.texts import PAGE_BYTES, Page
+from mediastudio.media.progress import Report, unreported
+from mediastudio.studio.events import Events, LibraryChanged
+from mediastudio.studio.working import Outcome, Progress, for_each, in_thread, unwatched
 
 PREVIEW_BYTES = 25_000_000
 LINK_SECONDS = 900
@@ -23,32 +31,70 @@ class Assets:
     async def get(self, asset_id: str) -> Asset:
         return self._library.records.get(asset_id)
 
-    async def newest(self, kinds: Collection[str] = (), name: str = "") -> list[Asset]:
-        return await asyncio.to_thread(self._library.records.newest, kinds, name)
+    async def newest(self, kinds: Collection[str] = (), text: str = "", limit: int = 200) -> list[Asset]:
+        return await asyncio.to_thread(self._library.finder.find, Query(text, tuple(kinds)), limit)
 
-    async def import_file(self, path: Path, filename: str | None = None) -> Asset:
-        return await asyncio.to_thread(self._library.intake.import_file, path, filename)
+    async def import_file(
+        self,
+        path: Path,
+        filename: str | None = None,
+        *,
+        owner: str = PERSON,
+        any_type: bool = False,
+        report: Report = unreported,
+    ) -> Asset:
+        """`any_type` is for a model's input, such as a zip of pictures to train on."""
+        try:
+            return await in_thread(
+                functools.partial(self._library.intake.import_file, path, filename, owner, any_type), report
+            )
+        finally:
+            self._events.send(LibraryChanged())
 
-    async def import_bytes(self, content: bytes, filename: str) -> Asset:
+    async def import_paths(self, paths: Sequence[Path], progress: Progress = unwatched) -> Outcome[Asset]:
+        """Files, and what folders hold. If it is canceled, those already in stay."""
+
+        def find(report: Report) -> list[tuple[str, Path]]:
+            found = []
+            for path in files_in(paths, but=self._scratch.parent):
+                report(0)
+                found.append((str(path), path))
+            return found
+
+        async def take(path: Path, report: Report) -> Asset:
+            return await self.import_file(path, report=report)
+
+        files = await in_thread(find, functools.partial(progress, "Looking for files"))
+        return await for_each(files, take, progress)
+
+    async def import_bytes(self, content: bytes, filename: str, *, owner: str = PERSON) -> Asset:
+        self._library.shelf.check_size(filename, len(content))
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            await asyncio.to_thread(Path(folder, "bytes").write_bytes, content)
-            return await self.import_file(Path(folder, "bytes"), filename)
+            path = Path(folder, clean_name(filename, ""))  # Messages call a file by its name.
+            await asyncio.to_thread(path.write_bytes, content)
+            return await self.import_file(path, owner=owner)
 
-    async def import_url(self, url: str) -> Asset:
+    async def import_encoded(
+        self, text: str, encoding: Encoding, filename: str, *, owner: str = PERSON
+    ) -> Asset:
+        return await self.import_bytes(
+            await asyncio.to_thread(DECODERS[encoding], text), filename, owner=owner
+        )
+
+    async def import_url(self, url: str, filename: str = "", *, owner: str = PERSON) -> Asset:
+        """A public https link, or a `data:` URL."""
+        if url.lstrip().lower().startswith("data:"):
+            return await self.import_bytes(await asyncio.to_thread(from_data_url, url), filename, owner=owner)
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            path = await self._download(url, Path(folder), self._library.intake.largest)
-            return await self.import_file(path, PurePosixPath(unquote(urlsplit(url).path)).name or "download")
+            path = await self._download(url, Path(folder), self._library.shelf.largest)
+            name = filename or PurePosixPath(unquote(urlsplit(url).path)).name or "download"
+            return await self.import_file(path.replace(path.with_name(clean_name(name, ""))), owner=owner)
 
     async def preview_url(self, url: str) -> bytes:
-        """A small PNG of a linked picture or video, which is not kept."""
+        """A thumbnail of a linked picture or video, which is not kept."""
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             path = await self._download(url, Path(folder), PREVIEW_BYTES)
             return await asyncio.to_thread(_preview, path)
-
-    async def set_starred(self, asset_id: str, starred: bool) -> Asset:
-        asset = self._library.records.set_starred(asset_id, starred)
-        self._events.send(AssetChanged(asset))
-        return asset
 
     async def path(self, asset: Asset) -> Path:
         """A real, well-named file with the asset's bytes, for reading."""
@@ -64,13 +110,28 @@ class Assets:
     async def waveform(self, asset: Asset) -> bytes:
         return await asyncio.to_thread(self._library.files.waveform, asset)
 
-    async def export(self, asset: Asset, target: Path) -> Path:
-        """Replaces `target`, converting if its extension does not fit the bytes."""
-        return await asyncio.to_thread(self._library.files.export, asset, target)
+    async def inline_text(self, asset: Asset) -> str | None:
+        """Its own or its extracted text, or None if that is over the inline budget."""
+        return await asyncio.to_thread(self._library.texts.inline, asset)
 
-    async def export_into(self, asset: Asset, folder: Path) -> Path:
-        """Copies under the asset's own name, numbered if that is taken."""
-        return await self.export(asset, unused_path(folder, asset.filename))
+    async def text_preview(self, asset: Asset) -> Page:
+        return await asyncio.to_thread(self._library.texts.preview, asset)
+
+    async def text_page(self, asset: Asset, offset: int = 0, size: int = PAGE_BYTES) -> Page:
+        return await asyncio.to_thread(self._library.texts.page, asset, offset, size)
+
+    async def link(self, asset: Asset) -> Link:
+        return await asyncio.to_thread(self._library.links.issue, asset)
+
+    async def follow_link(self, path: str) -> Asset:
+        return self._library.links.follow(path)
+
+    async def embed(self, asset: Asset, link: str = "") -> str:
+        """Self-contained where the store allows that. With no `link`, the rest point at the file."""
+        source = await asyncio.to_thread(
+            self._library.stores[asset.mode].data_url, asset.sha256, asset.info.mime_type
+        )
+        return embed(asset, link or (await self.path(asset)).as_uri(), source)
 
     async def _download(self, url: str, folder: Path, limit: int) -> Path:
         from mediastudio.net.guard import Guard

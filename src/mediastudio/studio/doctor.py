@@ -12,6 +12,7 @@ from mediastudio.backends.hosted.credentials import KEY_VARIABLE, find_credentia
 from mediastudio.backends.local.specs import DEFAULT_VOICE
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
+from mediastudio.library.plugins import Plugins
 from mediastudio.settings import load_settings
 from mediastudio.store.database import Database
 
@@ -31,6 +32,7 @@ async def run_checks(folder: DataFolder) -> list[Check]:
         await asyncio.to_thread(_models),
         await _service(folder),
         await asyncio.to_thread(_data_folder, folder),
+        await asyncio.to_thread(_plugins),
     ]
 
 
@@ -51,6 +53,13 @@ def _data_folder(folder: DataFolder) -> Check:
     if free < LOW_SPACE:
         return Check("data folder", "warning", detail, "Free some space: results need room to arrive.")
     return Check("data folder", "ok", detail)
+
+
+def _plugins() -> Check:
+    plugins = Plugins()
+    if failures := plugins.failures():
+        return Check("plugins", "warning", " ".join(failures), "Update that package, or uninstall it.")
+    return Check("plugins", "ok", f"Loaded: {', '.join(dict.fromkeys(p.plugin for p in plugins.producers))}.")
 
 
 def _models() -> Check:

@@ -35,6 +35,13 @@ class AssetChanged:
 
 
 @dataclass(frozen=True)
+class LibraryChanged:
+    """Any number of assets came, went or were marked."""
+
+    affects_jobs: bool = False  # Results went or came back.
+
+
+@dataclass(frozen=True)
 class CatalogChanged:
     pass
 
@@ -45,7 +52,7 @@ class ConnectionChanged:
     message: str = ""
 
 
-Event = JobChanged | QueueChanged | AssetChanged | CatalogChanged | ConnectionChanged
+Event = JobChanged | QueueChanged | AssetChanged | LibraryChanged | CatalogChanged | ConnectionChanged
 
 
 class Events:

@@ -47,7 +47,7 @@ class Inputs:
         is_link = bool(_LINK.match(file.value))
         path = None if is_link or base is None else base / Path(file.value).expanduser()
         if path and os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-            return await self._assets.import_file(path)
+            return await self._assets.import_file(path, any_type=not file.field.media)
         if is_link and model.is_local:
             return await self._assets.import_url(file.value)
         if not model.is_local and (

@@ -13,6 +13,7 @@ from mediastudio.library.asset import Asset
 if TYPE_CHECKING:
     from mediastudio.jobs.spend import Spend
     from mediastudio.studio.assets import Assets
+    from mediastudio.studio.working import Failure
 
 Json = dict[str, Any]
 
@@ -66,21 +67,27 @@ def spend_json(spend: "Spend") -> Json:
     return {"estimated_credits": _number(spend.credits), **counts}
 
 
+def failure_json(failure: "Failure") -> Json:
+    return {"path": failure.name, **error_json(failure.error)}
+
+
 async def job_result_json(job: Job, assets: "Assets") -> Json:
     return job_json(job) | {"input": job.input, "assets": [await asset_json(a, assets) for a in job.assets]}
 
 
 async def asset_json(asset: Asset, assets: "Assets") -> Json:
     measures = {name: getattr(asset.info, name) for name in ("width", "height", "duration")}
+    remarks = {"parent_id": asset.parent_id, "note": asset.note}
     return {
         "id": asset.id,
         "asset_id": asset.id,
         "filename": asset.filename,
         "mimeType": asset.info.mime_type,
         "size": asset.size,
+        "kind": asset.kind,
         "mode": asset.mode,
         "local_path": str(await assets.path(asset)),
-    } | {name: value for name, value in measures.items() if value is not None}
+    } | {name: value for name, value in (measures | remarks).items() if value is not None}
 
 
 def _number(amount: Decimal) -> int | float:

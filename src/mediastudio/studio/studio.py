@@ -18,8 +18,12 @@ from mediastudio.store.database import Database
 from mediastudio.store.notes import Notes
 from mediastudio.studio.account import Account
 from mediastudio.studio.assets import Assets
+from mediastudio.studio.browsing import Browsing
+from mediastudio.studio.conversions import Conversions
+from mediastudio.studio.curation import Curation
 from mediastudio.studio.drafts import Drafts
 from mediastudio.studio.events import CatalogChanged, Events, JobChanged, QueueChanged
+from mediastudio.studio.exports import Exports
 from mediastudio.studio.inputs import Inputs
 from mediastudio.studio.jobs import Jobs
 from mediastudio.studio.models import Models
@@ -27,6 +31,7 @@ from mediastudio.studio.money import Money, limits_of
 from mediastudio.studio.organization import Organization
 from mediastudio.studio.ownership import owned
 from mediastudio.studio.quotes import Quotes
+from mediastudio.studio.recipes import Recipes
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,11 @@ class Studio:
     models: Models
     jobs: Jobs
     assets: Assets
+    browsing: Browsing
+    curation: Curation
+    conversions: Conversions
+    exports: Exports
+    recipes: Recipes
     drafts: Drafts
     organization: Organization
     money: Money
@@ -83,4 +93,19 @@ async def open_studio(folder: DataFolder) -> AsyncIterator[Studio]:
         stack.push_async_callback(local.close)
         stack.push_async_callback(engine.stop)
         engine.start()
-        yield Studio(folder, events, account, models, jobs, assets, Drafts(notes), organization, money)
+        yield Studio(
+            folder,
+            events,
+            account,
+            models,
+            jobs,
+            assets,
+            Browsing(library, database),
+            Curation(library, events),
+            Conversions(library, events),
+            Exports(library, database, folder.scratch, events),
+            Recipes(library.records, database),
+            Drafts(notes),
+            organization,
+            money,
+        )

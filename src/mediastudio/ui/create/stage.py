@@ -187,7 +187,7 @@ class Stage(QWidget):
 
     async def _toggle_keep(self, asset: Asset) -> None:
         starred = not self._starred.get(asset.id, asset.starred)
-        await self._link.run(self._link.studio.assets.set_starred(asset.id, starred))
+        await self._link.run(self._link.studio.curation.set_starred([asset.id], starred))
         self._starred[asset.id] = starred
         if self.asset:
             self._show_star(self.asset)
@@ -199,7 +199,7 @@ class Stage(QWidget):
         if target := await choose_export_path(self, asset, self._remembered):
             self._say(f"Saving {target.name}", "muted")
             try:
-                await self._link.run(self._link.studio.assets.export(asset, target))
+                await self._link.run(self._link.studio.exports.save(asset, target))
             except StudioError as error:
                 self._say(error.message, "error")
             else:

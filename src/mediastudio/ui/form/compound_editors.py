@@ -11,9 +11,10 @@ from mediastudio.catalog.form import branch_for
 from mediastudio.catalog.labels import choice_labels
 from mediastudio.catalog.validation import unparsed
 from mediastudio.ui.form.editor import Editor
-from mediastudio.ui.form.file_editor import FileEditor, sources_in
+from mediastudio.ui.form.file_editor import FileEditor
 from mediastudio.ui.form.row import FieldRow
 from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.dragging import sources_in
 from mediastudio.ui.widgets.inputs import Combo
 from mediastudio.ui.widgets.layout import column, discard, row, styled
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage, QKeyEvent, QKeySequence
 
 from mediastudio.catalog.fields import UNSET
@@ -20,24 +20,12 @@ from mediastudio.ui.link import Slot
 from mediastudio.ui.theme.icons import KIND_ICONS
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import choose_file
-from mediastudio.ui.widgets.dragging import ASSET_MIME, text_in
+from mediastudio.ui.widgets.dragging import Source, png_of, sources_in
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import Line, Paragraph
 from mediastudio.ui.widgets.layout import column, restyle, row, styled
 from mediastudio.ui.widgets.thumbnail import Thumbnail
 from mediastudio.ui.widgets.words import measures
-
-Source = str | Path | QImage  # Text is an asset id or a link.
-
-
-def sources_in(mime: QMimeData) -> list[Source]:
-    if mime.hasFormat(ASSET_MIME):
-        return [text_in(mime, ASSET_MIME)]
-    if paths := [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]:
-        return [*paths]
-    if mime.hasImage():
-        return [QImage(mime.imageData())]
-    return [url.toString() for url in mime.urls()]
 
 
 class FileEditor(Editor):
@@ -152,10 +140,12 @@ class FileEditor(Editor):
         assets = self._link.studio.assets
         if isinstance(source, QImage):
             return await self._link.run(
-                assets.import_bytes(await asyncio.to_thread(_png, source), "pasted.png")
+                assets.import_bytes(await asyncio.to_thread(png_of, source), "pasted.png")
             )
         return await self._link.run(
-            assets.get(source) if isinstance(source, str) else assets.import_file(source)
+            assets.get(source)
+            if isinstance(source, str)
+            else assets.import_file(source, any_type=not self.field.media)
         )
 
     async def _preview(self, url: str) -> None:
@@ -186,9 +176,3 @@ def _typed_source(text: str) -> Source:
     """File managers put quotes around a path that they copy."""
     text = text.strip().strip("\"'")
     return Path(text).expanduser() if text.startswith("~/") or Path(text).is_absolute() else text
-
-
-def _png(image: QImage) -> bytes:
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())

@@ -10,7 +10,11 @@ from mediastudio.ui.widgets.words import clock, span
 
 _PLURALS = {"image": "images", "video": "videos", "audio": "sounds"}
 _STEPS = {State.QUEUED: "Waiting", State.SUBMITTING: "Sending", State.COLLECTING: "Saving"}
-_QUESTIONS = {"price_changed": "The price has risen", "daily_budget_exceeded": "Over today's budget"}
+_QUESTIONS = {
+    "price_changed": "The price has risen",
+    "daily_budget_exceeded": "Over today's budget",
+    "restored": "Restored from a backup",
+}
 
 
 def title_words(jobs: Sequence[Job]) -> str:

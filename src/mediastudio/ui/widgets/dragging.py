@@ -1,26 +1,48 @@
-"""Dragging an asset to a file field, or out to another program."""
+"""What a drag or the clipboard carries: assets going out, and files coming in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, Qt, QUrl
-from PySide6.QtGui import QDrag, QMouseEvent
+from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, QPoint, Qt, QUrl
+from PySide6.QtGui import QDrag, QImage, QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mediastudio.library.asset import Asset
 
 ASSET_MIME = "application/x-mediastudio-asset"
 
+Source = str | Path | QImage  # Text is an asset id or a link.
+
 
 def asset_mime(asset: Asset, path: Path) -> QMimeData:
+    return assets_mime({asset.id: path})
+
+
+def assets_mime(paths: Mapping[str, Path]) -> QMimeData:
     mime = QMimeData()
-    mime.setUrls([QUrl.fromLocalFile(path)])
-    mime.setData(ASSET_MIME, asset.id.encode())
+    mime.setUrls([QUrl.fromLocalFile(path) for path in paths.values()])
+    mime.setData(ASSET_MIME, " ".join(paths).encode())
     return mime
 
 
 def text_in(mime: QMimeData, format_name: str) -> str:
     return bytes(mime.data(format_name).data()).decode(errors="replace")
+
+
+def sources_in(mime: QMimeData) -> list[Source]:
+    if mime.hasFormat(ASSET_MIME):
+        return [*text_in(mime, ASSET_MIME).split()]
+    if paths := [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]:
+        return [*paths]
+    if mime.hasImage():
+        return [QImage(mime.imageData())]
+    return [url.toString() for url in mime.urls()]
+
+
+def png_of(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 class DragSource(QObject):

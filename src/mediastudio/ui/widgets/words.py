@@ -1,5 +1,6 @@
 """Times and sizes as the window says them."""
 
+from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset
 
 
@@ -30,5 +31,4 @@ def measures(asset: Asset) -> str:
         f"{info.width} × {info.height}" if info.width else "",
         span(info.duration) if info.duration else "",
     ]
-    size = f"{asset.size / 1e6:.1f} MB" if asset.size >= 1e5 else f"{max(1, round(asset.size / 1e3))} kB"
-    return " · ".join(filter(None, parts)) or size
+    return " · ".join(filter(None, parts)) or size_text(asset.size)

@@ -75,6 +75,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "assets",
+        sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("filename", sa.Text(), nullable=False),
         sa.Column("mime_type", sa.Text(), nullable=False),
@@ -90,17 +91,56 @@ def upgrade() -> None:
         sa.Column("starred", sa.Boolean(), nullable=False),
         sa.Column("job_id", sa.Text()),
         sa.Column("job_output", sa.Integer()),
+        sa.Column("model_id", sa.Text()),
+        sa.Column("run", sa.Integer(), nullable=False),
+        sa.Column("parent_id", sa.Text()),
+        sa.Column("derived_format", sa.Text()),
+        sa.Column("derived_plugin", sa.Text()),
+        sa.Column("derived_operation", sa.Text()),
+        sa.Column("source_id", sa.Text()),
+        sa.Column("edit", sa.JSON(none_as_null=True)),
+        sa.Column("recipe", sa.JSON(none_as_null=True)),
+        sa.Column("note", sa.Text()),
+        sa.Column("trashed_at", sa.Float()),
+        sa.Column("linked_until", sa.Float()),
         sa.Column("drive_path", sa.Text()),
         sa.Column("drive_account", sa.Text()),
         sa.Column("drive_expires_at", sa.Float()),
         sa.Column("created_at", sa.Float(), nullable=False),
         sa.ForeignKeyConstraint(["job_id"], ["jobs.id"]),
-        sa.PrimaryKeyConstraint("id"),
+        sa.PrimaryKeyConstraint("number"),
     )
     op.create_index("assets_by_content", "assets", ["sha256"])
-    op.create_index("assets_by_creation", "assets", ["created_at"])
+    op.create_index("assets_by_id", "assets", ["id"], unique=True)
     op.create_index("assets_by_job", "assets", ["job_id", "job_output"], unique=True)
-    op.create_index("assets_by_kind", "assets", ["kind", "created_at"])
+    key = ["derived_format", "parent_id", "derived_plugin", "derived_operation"]
+    op.create_index("assets_by_key", "assets", key, unique=True)
+    op.create_index("assets_by_source", "assets", ["source_id"])
+    listed = [
+        "parent_id",
+        "trashed_at",
+        "number",
+        "run",
+        "kind",
+        "model_id",
+        "owner",
+        "starred",
+        "created_at",
+    ]
+    op.create_index("assets_listed", "assets", listed)
+    op.create_table(
+        "labels",
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("asset_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["asset_id"], ["assets.id"]),
+        sa.PrimaryKeyConstraint("kind", "name", "asset_id"),
+    )
+    op.create_index("labels_by_asset", "labels", ["asset_id"])
+    op.execute(
+        "CREATE VIRTUAL TABLE asset_words USING fts5"
+        "(name, prompt, tags, text, tokenize = 'ascii', prefix = '1 2 3', columnsize = 0)"
+    )
     op.create_table(
         "doubtful_calls",
         sa.Column("job_id", sa.Text(), nullable=False),
@@ -113,7 +153,6 @@ def upgrade() -> None:
         sa.Column("job_id", sa.Text(), nullable=False),
         sa.Column("location", sa.Text(), nullable=False),
         sa.Column("asset_id", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(["asset_id"], ["assets.id"]),
         sa.ForeignKeyConstraint(["job_id"], ["jobs.id"]),
         sa.PrimaryKeyConstraint("job_id", "location"),
     )

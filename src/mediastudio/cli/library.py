@@ -1,0 +1,176 @@
+"""`import`, `search`, `convert` and `export`."""
+
+import functools
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mediastudio.catalog.parsing import parse_json
+from mediastudio.cli.delivery import names_folder
+from mediastudio.cli.output import (
+    ResultFailure,
+    json_option,
+    plain,
+    print_json,
+    print_table,
+    showing_progress,
+    tell,
+)
+from mediastudio.cli.running import in_studio
+from mediastudio.errors import StudioError
+from mediastudio.library.amounts import size_text
+from mediastudio.library.query import Match, Query
+from mediastudio.studio.results import asset_json, failure_json
+
+if TYPE_CHECKING:
+    from mediastudio.studio.studio import Studio
+    from mediastudio.studio.working import Outcome
+
+KINDS = ("image", "video", "audio", "document")
+
+
+@click.command("import")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
+@click.option("--tag", "tags", multiple=True, help="Tag what goes in. May be repeated.")
+@click.option("--collection", help="Put what goes in into this collection.")
+@json_option
+def import_(paths: tuple[Path, ...], tags: tuple[str, ...], collection: str | None, as_json: bool) -> None:
+    """Add files and folders to the library. A bad file is reported, and the rest go in."""
+
+    async def work(studio: "Studio") -> None:
+        labels: list[Any] = [("tag", tag) for tag in tags] + (
+            [("collection", collection)] if collection else []
+        )
+        for label in labels:
+            await studio.curation.spelling(*label)  # Which refuses a bad name before the work.
+        with showing_progress() as progress:
+            outcome = await studio.assets.import_paths([path.expanduser() for path in paths], progress)
+        for label in labels:
+            await studio.curation.label([asset.id for asset in outcome.done], *label)
+        for remark in filter(None, (asset.note for asset in outcome.done)):
+            tell(remark)
+        if not outcome.done and not outcome.failures:
+            tell("There are no files there.")
+        if not as_json:
+            print_table([(asset.id, asset.filename) for asset in outcome.done])
+        listed = [await asset_json(asset, studio.assets) for asset in outcome.done if as_json]
+        _finish(outcome, {"assets": listed}, "imported", as_json)
+
+    in_studio(work)
+
+
+@click.command()
+@click.argument("words", metavar="[QUERY]", nargs=-1)
+@click.option("--kind", type=click.Choice(KINDS, case_sensitive=False))
+@click.option("--model", metavar="ID")
+@click.option("--tag")
+@click.option("--collection")
+@click.option("--starred", is_flag=True)
+@click.option("--limit", type=click.IntRange(1, 1_000_000), default=50, show_default=True)
+@click.option("--cursor", type=click.IntRange(0, 2**62), help="The next_cursor of the page before.")
+@json_option
+def search(words: tuple[str, ...], kind: str | None, limit: int, as_json: bool, **given: Any) -> None:
+    """Find assets by name, prompt, tag or text, the newest first."""
+
+    async def work(studio: "Studio") -> None:
+        labels: Any = {
+            k: await studio.curation.spelling(k, given[k]) for k in ("tag", "collection") if given[k]
+        }
+        text, kinds = " ".join(words), (kind,) if kind else ()
+        query = Query(text, kinds, given["model"], starred=given["starred"], before=given["cursor"], **labels)
+        found = await studio.browsing.find(query, limit + 1)
+        found, cursor = found[:limit], str(found[limit - 1].number) if found[limit:] else None
+        matches = await studio.browsing.matches(found, text)
+        if as_json:
+            listed = [await asset_json(a, studio.assets) | _match_json(matches.get(a.id)) for a in found]
+            print_json({"assets": listed, "next_cursor": cursor})
+            return
+        print_table([(a.id, size_text(a.size), a.filename, _match_text(matches.get(a.id))) for a in found])
+        if cursor or not found:
+            tell(f"There are more: --cursor {cursor}" if found else "Nothing matches.")
+
+    in_studio(work)
+
+
+@click.command()
+@click.argument("asset_id", metavar="ASSET")
+@click.argument("format")
+@click.argument("pairs", metavar="[OPTION=VALUE]...", nargs=-1)
+@click.option("--plugin", default="", help="Which producer, if several make this format.")
+@json_option
+def convert(asset_id: str, format: str, pairs: tuple[str, ...], plugin: str, as_json: bool) -> None:
+    """Make a derivative of an asset, such as md, jpg, mp3 or gif."""
+    from mediastudio.catalog.validation import Unparsed
+
+    texts = dict(pair.partition("=")[::2] for pair in pairs)
+    options = {
+        k: text if isinstance(value := parse_json(text), Unparsed) else value for k, text in texts.items()
+    }
+
+    async def work(studio: "Studio") -> None:
+        with showing_progress() as progress:
+            report = functools.partial(progress, "Converting")
+            made = await studio.conversions.convert(asset_id, format, options, plugin=plugin, report=report)
+        result = await asset_json(made, studio.assets)
+        print_json(result) if as_json else click.echo(plain(result["local_path"]))
+
+    in_studio(work)
+
+
+@click.command()
+@click.argument("asset_ids", metavar="ASSET...", nargs=-1, required=True)
+@click.option("-o", "--output", default=".", metavar="PATH", help="A folder, or a new file for one asset.")
+@click.option("--format", default="", help="Convert to this, such as jpg.")
+@click.option("--recipe", type=click.Choice(["none", "inside", "beside"]), default="none", show_default=True)
+@json_option
+def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as_json: bool) -> None:
+    """Save copies of assets. Nothing is overwritten: a name that is taken gets a number."""
+    target = Path(output).expanduser()
+    is_file = not asset_ids[1:] and not format and target.suffix and not names_folder(output)
+    if is_file and os.path.lexists(target):
+        raise StudioError("file_exists", f"{target} exists already. Give another name, or a folder.")
+
+    async def work(studio: "Studio") -> None:
+        from mediastudio.studio.working import Outcome
+
+        if is_file:
+            outcome = Outcome(
+                [await studio.exports.save(await studio.assets.get(asset_ids[0]), target, recipe)], []
+            )
+        else:
+            with showing_progress() as progress:
+                outcome = await studio.exports.save_all(asset_ids, target, format, recipe, progress)
+        for path in [] if as_json else outcome.done:
+            click.echo(plain(str(path)))
+        _finish(outcome, {"saved": [str(path) for path in outcome.done]}, "exported", as_json)
+
+    in_studio(work)
+
+
+def _finish(outcome: "Outcome[Any]", result: dict[str, Any], verb: str, as_json: bool) -> None:
+    result = result | {"failures": [failure_json(failure) for failure in outcome.failures]}
+    if len(outcome.failures) == 1:
+        [(_, error)] = outcome.failures
+        raise ResultFailure(error.code, error.message, result)
+    for name, error in outcome.failures:
+        tell(f"{name}: {error.message} ({error.code})")
+    if outcome.failures:
+        counts = f"{len(outcome.failures):,} of {len(outcome.failures) + len(outcome.done):,}"
+        raise ResultFailure("some_failed", f"{counts} files were not {verb}.", result)
+    if as_json:
+        print_json(result)
+
+
+def _match_json(match: Match | None) -> dict[str, Any]:
+    if match is None:
+        return {}
+    holder = {"asset_id": match.holder.id, "filename": match.holder.filename} if match.holder else {}
+    return {"match": {"in": match.place, "excerpt": match.excerpt, **holder}}
+
+
+def _match_text(match: Match | None) -> str:
+    if match is None or match.place == "name":
+        return ""
+    return f"in {match.holder.filename if match.holder else match.place}: {match.excerpt}".removesuffix(": ")

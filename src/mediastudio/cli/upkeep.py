@@ -1,0 +1,77 @@
+"""`gc`, `backup` and `restore`."""
+
+import functools
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mediastudio.cli.delivery import names_folder
+from mediastudio.cli.output import ResultFailure, json_option, plain, print_json, showing_progress
+from mediastudio.cli.running import in_studio
+from mediastudio.errors import StudioError
+from mediastudio.library.amounts import counted, size_text
+from mediastudio.library.names import backup_name, unused_paths
+
+if TYPE_CHECKING:
+    from mediastudio.studio.studio import Studio
+
+
+@click.command()
+@click.option("--max-age-days", type=click.FloatRange(0), required=True, metavar="N")
+@click.option("--dry-run", is_flag=True, help="Say what would go, and remove nothing.")
+@json_option
+def gc(max_age_days: float, dry_run: bool, as_json: bool) -> None:
+    """Remove temporary assets and trash older than N days, and day-old bytes that no asset names."""
+    removed = in_studio(lambda studio: studio.curation.collect_garbage(max_age_days, dry_run))
+    if as_json:
+        amounts = {"spared": removed.spared, "freed_bytes": removed.freed_bytes}
+        print_json({"removed": removed.asset_ids, **amounts, "dry_run": dry_run})
+        return
+    amount = f"{counted(len(removed.asset_ids), 'asset')} and {size_text(removed.freed_bytes)}"
+    spared = (
+        f" Spared {removed.spared:,} that an unfinished job or a live link needs." if removed.spared else ""
+    )
+    click.echo(f"{'Would remove' if dry_run else 'Removed'} {amount}.{spared}")
+
+
+@click.command()
+@click.argument("output", metavar="[PATH]", default=".")
+@json_option
+def backup(output: str, as_json: bool) -> None:
+    """Save the whole library, with its jobs and recipes, as one new zip archive."""
+    target = Path(output).expanduser()
+    if names_folder(output):
+        target = next(unused_paths(target, backup_name()))
+    elif os.path.lexists(target):
+        raise StudioError("file_exists", f"{target} exists already. Give another name, or a folder.")
+
+    async def work(studio: "Studio") -> None:
+        with showing_progress() as progress:
+            saved = await studio.exports.back_up(target, functools.partial(progress, "Backing up"))
+        result = {"saved": str(target), "assets": saved.assets, "missing": saved.missing}
+        if saved.missing:
+            lacking = f"{counted(len(saved.missing), 'asset')} had no file, such as {saved.missing[0]}"
+            raise ResultFailure("asset_missing", f"Saved {target}, but {lacking}.", result)
+        print_json(result) if as_json else click.echo(plain(str(target)))
+
+    in_studio(work)
+
+
+@click.command()
+@click.argument("archive", type=Path)
+@json_option
+def restore(archive: Path, as_json: bool) -> None:
+    """Add what a backup holds and the library lacks. Nothing is removed."""
+
+    async def work(studio: "Studio") -> None:
+        with showing_progress() as progress:
+            restored = await studio.exports.restore(
+                archive.expanduser(), functools.partial(progress, "Restoring")
+            )
+        if restored.damaged:
+            raise ResultFailure("unreadable_file", restored.sentence, restored._asdict())
+        print_json(restored._asdict()) if as_json else click.echo(restored.sentence)
+
+    in_studio(work)

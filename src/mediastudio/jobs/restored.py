@@ -1,0 +1,28 @@
+"""Jobs that come back from a backup. One that was waiting then may have run, and been paid for, since."""
+
+from typing import Any
+
+from mediastudio.backends.models import is_local
+from mediastudio.jobs.job import UNFINISHED, Charged, State
+from mediastudio.jobs.recovery import in_doubt
+
+_QUESTION = "This job was waiting when the backup was made, and may have run since. Going ahead pays for it."
+
+
+def settled_row(row: dict[str, Any]) -> dict[str, Any]:
+    """A job that already has its id at the service is only followed, which is free."""
+    state = State(row["state"])
+    if state in UNFINISHED and is_local(row["model_id"]):
+        return row | {"state": State.QUEUED, "handle": None, "started_at": None, "charged": Charged.NO}
+    if state is State.QUEUED:
+        return row | {"state": State.AWAITING_APPROVAL, "error_code": "restored", "error_message": _QUESTION}
+    if state in (State.SUBMITTING, State.UNKNOWN):
+        doubt = in_doubt("This job was being sent when the backup was made.")
+        # The service's list has moved on, so nothing in it is adopted unasked.
+        return row | {
+            "state": State.UNKNOWN,
+            "searched": True,
+            "error_code": doubt.code,
+            "error_message": doubt.message,
+        }
+    return row

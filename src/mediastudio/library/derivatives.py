@@ -1,0 +1,121 @@
+"""The one service that makes derivatives. These methods block."""
+
+import dataclasses
+import logging
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, exists, or_, select
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset, Derivation
+from mediastudio.library.extending import Produced, Producer, Source
+from mediastudio.library.files import AssetFiles
+from mediastudio.library.plugins import Plugins
+from mediastudio.library.records import read_asset, read_assets
+from mediastudio.library.shelf import Shelf, Staged
+from mediastudio.media.info import MediaInfo
+from mediastudio.media.progress import Report, unreported
+from mediastudio.store.tables import assets, job_inputs
+
+log = logging.getLogger(__name__)
+
+_SPELLINGS = {"jpeg": "jpg", "markdown": "md"}
+
+
+class Offer(NamedTuple):
+    key: Derivation
+    name: str  # For a menu.
+    producer: Producer
+
+
+class Derivatives:
+    def __init__(self, plugins: Plugins, shelf: Shelf, files: AssetFiles, scratch: Path) -> None:
+        self._plugins, self._shelf = plugins, shelf
+        self._files, self._scratch = files, scratch
+
+    def offers(self, asset: Asset) -> list[Offer]:
+        extension = PurePath(asset.filename).suffix.lower().lstrip(".")
+        return [
+            Offer(Derivation(format, producer.plugin, producer.operation), name, producer)
+            for producer in self._plugins.producers
+            if asset.info.mime_type in producer.source_types
+            or extension in (taken.lower().lstrip(".") for taken in producer.source_extensions)
+            for format, name in producer.formats.items()
+        ]
+
+    def offer_for(self, asset: Asset, format: str, plugin: str = "", operation: str = "") -> Offer:
+        """The first that fits, which is the built-in one if there is one."""
+        offers, format = self.offers(asset), format.strip().lower().lstrip(".")
+        for offer in offers:
+            is_named = plugin in ("", offer.key.plugin) and operation in ("", offer.key.operation)
+            if is_named and offer.key.format in (format, _SPELLINGS.get(format)):
+                return offer
+        formats = ", ".join(dict.fromkeys(offer.key.format for offer in offers))
+        way = f"It converts to {formats}." if formats else "Nothing converts its type."
+        raise StudioError("unsupported_format", f"Cannot convert {asset.filename} to {format}. {way}")
+
+    def create(
+        self, parent: Asset, offer: Offer, options: Mapping[str, Any], report: Report = unreported
+    ) -> Asset:
+        """Replaces the one with the same key, unless that has become someone's work."""
+        with self.made(parent, offer, options, report) as staged:
+            self._shelf.check_size(staged.filename, staged.path.stat().st_size)
+            with self._shelf.storing(staged, parent_id=parent.id, derivation=offer.key) as (db, new):
+                parent = read_asset(db, parent.id)  # It may have been kept or deleted meanwhile.
+                new = dataclasses.replace(
+                    new, owner=parent.owner, temporary=parent.temporary, trashed_at=parent.trashed_at
+                )
+                siblings = read_assets(db, assets.c.parent_id == parent.id)
+                if old := next((asset for asset in siblings if asset.derivation == offer.key), None):
+                    if not _is_someones_work(db, old):
+                        return self._shelf.replace(db, old, new)
+                    self._shelf.set_apart(db, old)
+                return self._shelf.insert(db, new)
+
+    @contextmanager
+    def made(
+        self, parent: Asset, offer: Offer, options: Mapping[str, Any], report: Report = unreported
+    ) -> Iterator[Staged]:
+        """Runs a producer. Its result lasts until the block ends, unless the library takes it."""
+        with self._files.borrowed(parent) as path, tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            (workspace := Path(folder, "work")).mkdir()
+            try:
+                produced = offer.producer.produce(
+                    Source(parent, path, workspace, report), offer.key.format, options
+                )
+                info = _take(produced, workspace, target := Path(folder, "made"))
+            except (StudioError, OSError):
+                raise
+            except Exception as error:
+                log.warning("The producer %s failed", offer.key, exc_info=True)
+                cause = f"{offer.key.plugin} could not make {offer.name} of {parent.filename}: {error}"
+                raise StudioError("producer_failed", cause) from error
+            yield Staged.of(target, f"{PurePath(parent.filename).stem}.{offer.key.format}", info)
+
+
+def _take(produced: Produced, workspace: Path, target: Path) -> MediaInfo:
+    content, mime_type, width, height, duration = produced
+    if not isinstance(content, Path):
+        target.write_bytes(content)
+    elif content.resolve().parent == workspace.resolve() and content.stat().st_nlink == 1:
+        content.resolve().replace(target)
+    else:
+        shutil.copyfile(content, target)  # It is not ours to move: it may even be the source.
+    if not target.stat().st_size or "/" not in mime_type:
+        raise ValueError("it returned no content, or no MIME type.")
+    sizes = (int(width) if width else None, int(height) if height else None)
+    return MediaInfo(
+        mime_type.partition(";")[0].strip().lower(), *sizes, float(duration) if duration else None
+    )
+
+
+def _is_someones_work(db: Connection, old: Asset) -> bool:
+    named_in = (assets.c.source_id, assets.c.parent_id, job_inputs.c.asset_id)
+    return old.starred or bool(
+        db.scalar(select(or_(*(exists().where(column == old.id) for column in named_in))))
+    )

@@ -1,0 +1,79 @@
+"""Quick edits. Each makes a new asset, which remembers its source. These methods block."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path, PurePath
+from typing import Any
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.library.derivatives import Derivatives
+from mediastudio.library.shelf import Shelf, Staged
+from mediastudio.media.progress import Report, unreported
+
+# For each edit: the kinds that it suits, and the word that it adds to the name.
+EDITS = {
+    "crop": (("image", "video"), "cropped"),
+    "trim": (("audio", "video"), "trimmed"),
+    "frame": (("video",), "frame"),
+    "sound": (("video",), "sound"),
+}
+# Where we can write the source's own format, the edit keeps it. Any other becomes one that loses nothing.
+_OWN_FORMATS = {
+    "image/jpeg": "jpg",
+    "image/heic": "jpg",
+    "image/webp": "webp",
+    "audio/mpeg": "mp3",
+    "audio/flac": "flac",
+    "video/webm": "webm",
+}
+_USUAL_FORMATS = {"image": "png", "audio": "wav", "video": "mp4", "frame": "png", "sound": "wav"}
+
+
+class Edits:
+    def __init__(self, derivatives: Derivatives, shelf: Shelf, scratch: Path) -> None:
+        self._derivatives, self._shelf, self._scratch = derivatives, shelf, scratch
+
+    def make(
+        self, source: Asset, name: str, options: Mapping[str, Any], report: Report = unreported
+    ) -> Asset:
+        kinds, ending = EDITS.get(name, ((), ""))
+        if source.kind not in kinds:
+            fitting = (
+                ", ".join(edit for edit, (suited, _) in EDITS.items() if source.kind in suited) or "none"
+            )
+            raise StudioError(
+                "invalid_input", f"There is no edit {name} for {source.filename}. It has: {fitting}."
+            )
+        format = _USUAL_FORMATS.get(name) or _OWN_FORMATS.get(
+            source.info.mime_type, _USUAL_FORMATS[source.kind]
+        )
+        ending = "resized" if name == "crop" and not options.get("crop") else ending
+        offer = self._derivatives.offer_for(source, format)
+        with self._derivatives.made(source, offer, options, report) as staged:
+            return self._add(source, staged, ending, {"name": name, "options": dict(options)})
+
+    def add_mask(self, source: Asset, png: bytes) -> Asset:
+        """`png` is white where a model is to change the picture, and black elsewhere."""
+        from mediastudio.media.probe import probe
+
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            (path := Path(folder, "mask.png")).write_bytes(png)
+            info = probe(path)
+            if (info.mime_type, info.width, info.height) != (
+                "image/png",
+                source.info.width,
+                source.info.height,
+            ):
+                raise StudioError(
+                    "invalid_input", f"A mask must be a PNG of the same size as {source.filename}."
+                )
+            return self._add(
+                source, Staged.of(path, path.name, info), "mask", {"name": "mask", "options": {}}
+            )
+
+    def _add(self, source: Asset, staged: Staged, ending: str, edit: dict[str, Any]) -> Asset:
+        name = f"{PurePath(source.filename).stem}-{ending}{PurePath(staged.filename).suffix}"
+        named = Staged.of(staged.path, name, staged.info, staged.sha256)
+        self._shelf.check_size(named.filename, named.path.stat().st_size)
+        return self._shelf.add(named, source_id=source.id, edit=edit)

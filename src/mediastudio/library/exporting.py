@@ -1,0 +1,76 @@
+"""Saving copies outside the library. These methods block."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+from typing import Literal
+
+from mediastudio.library.asset import Asset
+from mediastudio.library.derivatives import Derivatives
+from mediastudio.library.files import AssetFiles, write_whole
+from mediastudio.library.intake import copy_hashing
+from mediastudio.library.names import unused_paths
+from mediastudio.library.recipes import Recipe, beside, recipe_of
+from mediastudio.library.stores import Stores
+from mediastudio.media.info import extensions_of
+from mediastudio.media.progress import Report, part_of, unreported
+from mediastudio.store.database import Database
+
+RecipePlace = Literal["none", "inside", "beside"]
+
+
+class Exporter:
+    """`inside` falls back to `beside` for a format that has no place for a comment."""
+
+    def __init__(
+        self, database: Database, stores: Stores, files: AssetFiles, derivatives: Derivatives
+    ) -> None:
+        self._database, self._stores = database, stores
+        self._files, self._derivatives = files, derivatives
+
+    def save(
+        self, asset: Asset, target: Path, place: RecipePlace = "none", report: Report = unreported
+    ) -> Path:
+        """Replaces `target`. The bytes are unchanged if the extension fits them, and converted otherwise."""
+        recipe = recipe_of(self._database, asset) if place != "none" else None
+
+        def write(new: Path) -> None:
+            self._write(asset, new, report)
+            if recipe and not (place == "inside" and self._write_inside(new, recipe)):
+                text = json.dumps(recipe, indent=2, ensure_ascii=False)
+                write_whole(beside(target), lambda file: file.write_text(text, encoding="utf-8"))
+
+        return write_whole(target, write)
+
+    def free_paths(self, asset: Asset, folder: Path, format: str = "") -> Iterator[Path]:
+        """Under its own name, and then numbered. A recipe left there must not pass for this file's."""
+        name = f"{PurePath(asset.filename).stem}.{format.lstrip('.')}" if format else asset.filename
+        return (path for path in unused_paths(folder, name) if not beside(path).exists())
+
+    def _write(self, asset: Asset, new: Path, report: Report) -> None:
+        suffix = new.suffix.lower()
+        if suffix in ("", PurePath(asset.filename).suffix.lower(), *extensions_of(asset.info.mime_type)):
+            with self._stores[asset.mode].open(asset.sha256) as source:
+                copy_hashing(source, new, part_of(report, asset.size))
+        elif asset.kind == "document" or any(
+            f".{o.key.format}" == suffix for o in self._derivatives.offers(asset)
+        ):
+            with self._derivatives.made(
+                asset, self._derivatives.offer_for(asset, suffix), {}, report
+            ) as staged:
+                shutil.move(staged.path, new)
+        else:
+            from mediastudio.media.convert import convert
+
+            with self._files.borrowed(asset) as path:
+                convert(path, asset.kind, new, report=part_of(report, asset.info.duration or 0))
+
+    def _write_inside(self, path: Path, recipe: Recipe) -> bool:
+        from mediastudio.media.comments import write_comment
+        from mediastudio.media.probe import probe
+
+        marked = path.with_name("marked" if path.name != "marked" else "other")
+        if is_written := write_comment(path, probe(path), marked, json.dumps(recipe)):
+            marked.replace(path)
+        return is_written

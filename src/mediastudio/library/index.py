@@ -1,0 +1,76 @@
+"""Keeping the search index in step with the assets, inside the transaction that changes them."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+
+from sqlalchemy import Connection, bindparam, select
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.library.family import heads_of, with_derivatives
+from mediastudio.library.records import read_assets
+from mediastudio.library.stores import Stores
+from mediastudio.library.words import fold, fold_name
+from mediastudio.store.database import among
+from mediastudio.store.tables import asset_words, assets, jobs, labels
+
+SEARCHED_BYTES = 8_000_000  # Of each text: some 3,000 pages.
+
+
+class SearchIndex:
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+
+    def refresh(self, db: Connection, asset_ids: Collection[str]) -> None:
+        """Indexes their families afresh."""
+        heads = read_assets(db, among(assets.c.id, heads_of(db, asset_ids)))
+        prompts, tags = prompts_of(db, heads), _tags(db, heads)
+        parents = set(db.scalars(select(assets.c.parent_id).where(among(assets.c.parent_id, prompts))))
+        self.forget(db, [head.number for head in heads])
+        for head in heads:
+            texts = texts_in(db, head) if head.info.is_text or head.id in parents else []
+            row = {
+                "rowid": head.number,
+                "name": fold_name(head.filename),
+                "prompt": fold(prompts[head.id]),
+                "tags": fold(tags[head.id]),
+                "text": " ".join(fold(self.searched_text(text)) for text in texts),
+            }
+            db.execute(asset_words.insert(), row)
+
+    def refresh_tags(self, db: Connection, asset_ids: Collection[str]) -> None:
+        """Unlike `refresh`, this reads no text."""
+        tagged = read_assets(db, among(assets.c.id, asset_ids))
+        tags = _tags(db, tagged)
+        if rows := [{"number": asset.number, "tags": fold(tags[asset.id])} for asset in tagged]:
+            db.execute(asset_words.update().where(asset_words.c.rowid == bindparam("number")), rows)
+
+    def forget(self, db: Connection, numbers: Collection[int]) -> None:
+        db.execute(asset_words.delete().where(among(asset_words.c.rowid, numbers)))
+
+    def searched_text(self, asset: Asset) -> str:
+        with suppress(StudioError), self._stores[asset.mode].open(asset.sha256) as file:
+            return file.read(SEARCHED_BYTES).decode("utf-8-sig", "replace")
+        return ""  # Its bytes are missing, which opening it will say.
+
+
+def texts_in(db: Connection, head: Asset) -> list[Asset]:
+    family = read_assets(db, among(assets.c.id, with_derivatives(db, [head.id])))
+    return [asset for asset in family if asset.info.is_text]
+
+
+def prompts_of(db: Connection, found: Collection[Asset]) -> dict[str, str]:
+    job_ids = [asset.job_id for asset in found if asset.job_id]
+    asked = {
+        job.id: job.prompt
+        for job in db.execute(select(jobs.c.id, jobs.c.prompt).where(among(jobs.c.id, job_ids)))
+    }
+    return {asset.id: asked.get(asset.job_id) or (asset.recipe or {}).get("prompt", "") for asset in found}
+
+
+def _tags(db: Connection, found: Collection[Asset]) -> dict[str, str]:
+    tags: dict[str, str] = defaultdict(str)
+    for row in db.execute(labels.select().where(among(labels.c.asset_id, [asset.id for asset in found]))):
+        tags[row.asset_id] += f" {row.name}" if row.kind == "tag" else ""
+    return tags

@@ -1,0 +1,61 @@
+"""Signed links to assets, for the loopback endpoint to serve."""
+
+import hmac
+import math
+import secrets
+import threading
+import time
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.library.files import write_whole
+from mediastudio.library.records import AssetRecords
+
+LINK_SECONDS = 12 * 3600
+
+
+class Link(NamedTuple):
+    path: str  # To follow the endpoint's origin.
+    expires_at: int
+
+
+class Links:
+    def __init__(self, records: AssetRecords, key_file: Path) -> None:
+        self._records, self._key_file, self._making_key = records, key_file, threading.Lock()
+
+    def issue(self, asset: Asset) -> Link:
+        """A fresh one each time. `gc` spares the asset until it expires."""
+        expires_at = math.ceil(time.time()) + LINK_SECONDS
+        self._records.change(asset.id, linked_until=expires_at)
+        return Link(self._path(asset.id, str(expires_at), quote(asset.filename, safe="")), expires_at)
+
+    def follow(self, path: str) -> Asset:
+        """Says no more of an altered or expired link than of one to nothing."""
+        match path.split("/"):
+            case ["", "assets", asset_id, expires_at, _, name] if path.isascii():
+                if (
+                    hmac.compare_digest(path, self._path(asset_id, expires_at, name))
+                    and int(expires_at) > time.time()
+                ):
+                    for asset in self._records.with_ids([asset_id]):
+                        if not asset.trashed_at:
+                            return asset
+        raise StudioError("link_not_found", "There is no such link. Links last 12 hours: ask for a new one.")
+
+    def _path(self, asset_id: str, expires_at: str, name: str) -> str:
+        signature = hmac.new(self._key(), f"{asset_id}/{expires_at}/{name}".encode(), "sha256").hexdigest()
+        return f"/assets/{asset_id}/{expires_at}/{signature[:32]}/{name}"
+
+    def _key(self) -> bytes:
+        with self._making_key:
+            if not self._key_file.exists():
+                write_whole(self._key_file, _write_key)
+        return self._key_file.read_bytes()
+
+
+def _write_key(path: Path) -> None:
+    path.touch(0o600)
+    path.write_bytes(secrets.token_bytes(32))

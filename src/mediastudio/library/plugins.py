@@ -1,0 +1,65 @@
+"""Finding the producers and refiners of other packages."""
+
+import logging
+import re
+from collections.abc import Callable
+from functools import cached_property
+from importlib.metadata import entry_points
+from typing import Any
+
+from mediastudio.library import producers, refiners
+from mediastudio.library.extending import Producer, Refiner
+
+log = logging.getLogger(__name__)
+
+
+class Plugins:
+    """Loaded on first use, the built-in ones first."""
+
+    def __init__(self) -> None:
+        self._failures: dict[str, str] = {}
+
+    @cached_property
+    def producers(self) -> list[Producer]:
+        return [*producers.BUILT_IN, *self._load("mediastudio.producers", _check_producer)]
+
+    @cached_property
+    def refiners(self) -> list[Refiner]:
+        return [*refiners.BUILT_IN, *self._load("mediastudio.refiners", _check_refiner)]
+
+    def failures(self) -> list[str]:
+        """A sentence for each plugin that does not load."""
+        _ = self.producers, self.refiners
+        return list(self._failures.values())
+
+    def _load(self, group: str, check: Callable[[Any], None]) -> list[Any]:
+        loaded = []
+        for entry in sorted(entry_points(group=group), key=lambda entry: entry.name):
+            try:
+                found = entry.load()
+                check(plugin := found() if isinstance(found, type) else found)
+                loaded.append(plugin)
+            except (Exception, SystemExit) as error:
+                failure = f"The plugin {entry.name} was skipped ({type(error).__name__}: {error})."
+                self._failures[entry.value] = failure
+                log.warning("%s", failure, exc_info=True)
+        return loaded
+
+
+def _check_producer(producer: Producer) -> None:
+    _check_texts([producer.plugin, producer.operation], producer.source_types, producer.source_extensions)
+    _check_texts(producer.formats.values())
+    if not callable(producer.produce) or not all(re.fullmatch("[a-z0-9]{1,8}", f) for f in producer.formats):
+        raise TypeError("it needs a produce method, and formats that are extensions such as md")
+
+
+def _check_refiner(refiner: Refiner) -> None:
+    _check_texts(refiner.types)
+    if not callable(refiner.refine):
+        raise TypeError("it needs a refine method")
+
+
+def _check_texts(*lists: Any) -> None:
+    for texts in lists:
+        if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
+            raise TypeError(f"{texts!r} should be a list of strings")

@@ -1,0 +1,75 @@
+"""The built-in producers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mediastudio.errors import StudioError
+from mediastudio.library.extending import Produced, Source
+from mediastudio.media.formats import FORMAT_NAMES
+from mediastudio.media.info import MARKDOWN, PDF, SVG, WORD, types_of
+from mediastudio.media.progress import part_of
+
+LARGEST_MARKDOWN = 4_000_000  # Bytes that are made into a Word file: some 1,500 pages.
+
+_PICTURES, _SOUNDS, _VIDEOS = ("png", "jpg", "webp"), ("wav", "mp3", "flac", "opus"), ("mp4", "webm", "gif")
+
+
+@dataclass(frozen=True)
+class _BuiltIn:
+    operation: str
+    source_types: tuple[str, ...]
+    makes: tuple[str, ...]
+    source_extensions: tuple[str, ...] = ()
+    plugin: str = "mediastudio"
+
+    @property
+    def formats(self) -> dict[str, str]:
+        return {format: FORMAT_NAMES[format] for format in self.makes}
+
+
+class MediaProducer(_BuiltIn):
+    def produce(self, source: Source, format: str, options: Mapping[str, Any]) -> Produced:
+        from mediastudio.media.changes import read_changes
+        from mediastudio.media.convert import convert
+        from mediastudio.media.probe import probe
+
+        info, target = source.asset.info, source.workspace / f"made.{format}"
+        changes = read_changes(options, info)
+        seconds = min(changes.end, info.duration or 0) - changes.start
+        convert(source.path, info.kind, target, changes, part_of(source.report, seconds))
+        made = probe(target)
+        return Produced(target, made.mime_type, made.width, made.height, made.duration)
+
+
+class TextExtractor(_BuiltIn):
+    def produce(self, source: Source, format: str, options: Mapping[str, Any]) -> Produced:
+        from mediastudio.media import pdf, word
+
+        is_pdf = source.asset.info.mime_type == PDF
+        text = pdf.markdown_of(source.path, source.report) if is_pdf else word.markdown_of(source.path)
+        return Produced(text.encode(errors="replace"), MARKDOWN)
+
+
+class WordProducer(_BuiltIn):
+    def produce(self, source: Source, format: str, options: Mapping[str, Any]) -> Produced:
+        from mediastudio.media.word_writer import write_word
+
+        if source.asset.size > LARGEST_MARKDOWN:
+            sizes = f"{source.asset.size:,} bytes, and the limit for a Word file is {LARGEST_MARKDOWN:,}"
+            raise StudioError("too_large", f"{source.asset.filename} has {sizes}.")
+        text = source.path.read_text(encoding="utf-8-sig", errors="replace")
+        write_word(text, target := source.workspace / "made.docx", source.asset.info.mime_type != MARKDOWN)
+        return Produced(target, WORD)
+
+
+TEXT_EXTRACTOR = TextExtractor("extract-text", (PDF, WORD), ("md",))
+BUILT_IN = (
+    TEXT_EXTRACTOR,
+    WordProducer("write-word", (MARKDOWN, "text/plain"), ("docx",)),
+    MediaProducer("convert", tuple(name for name in types_of("image") if name != SVG), _PICTURES),
+    MediaProducer("convert", types_of("audio"), _SOUNDS),
+    MediaProducer("convert", types_of("video"), _VIDEOS),
+    MediaProducer("take-frame", types_of("video"), _PICTURES),
+    MediaProducer("take-sound", types_of("video"), _SOUNDS),
+)

@@ -1,0 +1,86 @@
+"""A recipe is the model and the input that made a file. It can travel inside the file, or beside it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import select
+
+from mediastudio.library.asset import Asset
+from mediastudio.media.info import MediaInfo
+from mediastudio.store.database import Database
+from mediastudio.store.tables import assets, job_inputs, jobs
+
+BESIDE = ".recipe.json"  # Added to the file's whole name.
+LARGEST_RECIPE = 1_000_000
+DEEPEST_RECIPE = 40
+
+# `model`, `model_name`, `prompt`, `input`, and in `files` the `filename` and `sha256` of each asset id in it.
+Recipe = dict[str, Any]
+
+_MARK = "mediastudio_recipe"
+
+
+def recipe_of(database: Database, asset: Asset) -> Recipe | None:
+    """None for what was imported without one, or collected from someone else's job."""
+    if asset.job_id is None:
+        return asset.recipe
+    inputs = select(assets.c.id, assets.c.filename, assets.c.sha256).where(
+        assets.c.id == job_inputs.c.asset_id, job_inputs.c.job_id == asset.job_id
+    )
+    with database.read() as db:
+        job = db.execute(jobs.select().where(jobs.c.id == asset.job_id)).one()
+        files = {row.id: {"filename": row.filename, "sha256": row.sha256} for row in db.execute(inputs)}
+    named = {"model": job.model_id, "model_name": job.model_name, "prompt": job.prompt}
+    return {_MARK: 1, **named, "input": job.input, "files": files} if job.origin != "collected" else None
+
+
+def beside(path: Path) -> Path:
+    return path.with_name(path.name + BESIDE)
+
+
+def read_recipe(path: Path, info: MediaInfo) -> Recipe | None:
+    """From inside the file, or from beside it."""
+    from mediastudio.media.comments import read_comment
+
+    inside = parse_recipe(read_comment(path, info)) if info.width or info.duration else None
+    return inside or read_recipe_file(beside(path))
+
+
+def read_recipe_file(path: Path) -> Recipe | None:
+    try:
+        if not path.is_file() or path.stat().st_size > LARGEST_RECIPE:
+            return None
+        return parse_recipe(path.read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeDecodeError):
+        return None
+
+
+def parse_recipe(text: str) -> Recipe | None:
+    """Any file may carry any comment, so what is not a whole recipe is simply none."""
+    try:
+        found = json.loads(text) if len(text) <= LARGEST_RECIPE else None
+        json.dumps(found, ensure_ascii=False, allow_nan=False).encode()  # Or the database could not hold it.
+    except (ValueError, RecursionError):
+        return None
+    match found:
+        case {"mediastudio_recipe": int(), "model": str(model), "input": dict(values), **rest}:
+            texts = {k: v for k in ("model_name", "prompt") if isinstance(v := rest.get(k), str)}
+            defaults = {_MARK: 1, "model": model, "model_name": model, "prompt": ""}
+            recipe = defaults | texts | {"input": values, "files": _files(rest.get("files"))}
+            return recipe if _is_shallow(values) else None
+    return None
+
+
+def _files(listed: Any) -> dict[str, dict[str, str]]:
+    files = {}
+    for asset_id, file in listed.items() if isinstance(listed, dict) else ():
+        match file:
+            case {"filename": str(filename), "sha256": str(sha256)}:
+                files[asset_id] = {"filename": filename, "sha256": sha256}
+    return files
+
+
+def _is_shallow(value: Any, room: int = DEEPEST_RECIPE) -> bool:
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return room > 0 and all(_is_shallow(part, room - 1) for part in parts)

@@ -1,0 +1,195 @@
+"""Merging a backup into the library. It removes nothing, so it is safe to stop and safe to repeat."""
+
+import dataclasses
+import json
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from mediastudio.errors import StudioError
+from mediastudio.library.amounts import counted
+from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.library.backup import CONTENT, FORMAT, MANIFEST, ROWS
+from mediastudio.library.index import SearchIndex
+from mediastudio.library.intake import copy_hashing
+from mediastudio.library.names import clean_name
+from mediastudio.library.records import batches, columns_of, read_assets
+from mediastudio.library.stores import Stores
+from mediastudio.media.progress import Report, part_of, unreported
+from mediastudio.store.database import Database, among
+from mediastudio.store.tables import assets, doubtful_calls, job_inputs, jobs, labels, notes
+
+Settle = Callable[[dict[str, Any]], dict[str, Any]]  # A job's row, as it should stand after a restore.
+
+_BATCH = 100
+
+
+class Restored(NamedTuple):
+    added: int
+    present: int  # Already in the library.
+    damaged: list[str]  # The names of assets whose bytes the archive does not hold whole.
+
+    @property
+    def sentence(self) -> str:
+        present = f" The library had {self.present:,} already." if self.present else ""
+        lost = (
+            f" {len(self.damaged):,} are damaged in the archive, such as {self.damaged[0]}."
+            if self.damaged
+            else ""
+        )
+        return f"Restored {counted(self.added, 'asset')}.{present}{lost}"
+
+
+class Restorer:
+    def __init__(
+        self, database: Database, stores: Stores, index: SearchIndex, scratch: Path, settle: Settle
+    ) -> None:
+        self._database, self._stores, self._index = database, stores, index
+        self._scratch, self._settle = scratch, settle
+
+    def restore(self, path: Path, report: Report = unreported) -> Restored:
+        """Blocks."""
+        with _opened(path) as archive, tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            self._check_room(archive, path)
+            with archive.open(ROWS) as packed, (rows := Path(folder, ROWS)).open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+            with closing(_open_rows(rows, path)) as saved, saved.read() as old:
+                self._merge_jobs(old, path)
+                return self._merge_assets(old, archive, report)
+
+    def _check_room(self, archive: zipfile.ZipFile, path: Path) -> None:
+        with self._database.read() as db:
+            present = {CONTENT + sha256 for sha256 in db.scalars(select(assets.c.sha256))}
+        needed = sum(member.file_size for member in archive.infolist() if member.filename not in present)
+        if needed > (free := shutil.disk_usage(self._scratch).free):
+            sizes = f"{needed / 1e9:,.1f} GB, and the disk has {free / 1e9:,.1f} GB free"
+            raise StudioError("too_large", f"{path.name} unpacks to {sizes}.")
+
+    def _merge_jobs(self, old: Connection, path: Path) -> None:
+        for table in (jobs, job_inputs, doubtful_calls, notes):
+            for part in old.execute(table.select()).mappings().partitions(1000):
+                rows = [self._settle(dict(row)) if table is jobs else dict(row) for row in part]
+                # An id becomes the name of a folder.
+                if table is jobs and not all(re.fullmatch(r"\w{1,64}", row["id"], re.ASCII) for row in rows):
+                    raise _not_a_backup(path)
+                with self._database.write() as db:
+                    db.execute(table.insert().prefix_with("OR IGNORE"), rows)
+
+    def _merge_assets(self, old: Connection, archive: zipfile.ZipFile, report: Report) -> Restored:
+        listed = old.execute(select(assets.c.number, assets.c.size).order_by(assets.c.number)).all()
+        added, done, total, damaged = 0, 0, sum(row.size for row in listed), []
+        for batch in batches(listed, _BATCH):
+            saved = read_assets(old, among(assets.c.number, [row.number for row in batch]))
+            with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+                staged = self._unpack(archive, saved, Path(folder), report, done, total)
+                with self._stores.lock:
+                    self._stores.put(staged)
+                    whole = self._in_store(saved)
+                    added += self._add(old, whole)
+            damaged += [a.filename for a in saved if a.id not in {each.id for each in whole}]
+            done += sum(row.size for row in batch)
+        return Restored(added, len(listed) - added - len(damaged), damaged)
+
+    def _unpack(
+        self,
+        archive: zipfile.ZipFile,
+        saved: Sequence[Asset],
+        folder: Path,
+        report: Report,
+        done: int,
+        total: int,
+    ) -> dict[str, Path]:
+        staged = {}
+        for asset in filter(_is_well_named, saved):
+            part_of(report, total)(done)
+            if asset.sha256 not in staged and not self._stores.mode_of(asset.sha256):
+                try:
+                    with archive.open(CONTENT + asset.sha256) as member:
+                        if (
+                            copy_hashing(member, folder / asset.sha256, part_of(report, total, done))
+                            == asset.sha256
+                        ):
+                            staged[asset.sha256] = folder / asset.sha256
+                except (KeyError, zipfile.BadZipFile, zlib.error, EOFError):
+                    pass  # It is reported as damaged, and the rest go in.
+            done += asset.size
+        return staged
+
+    def _in_store(self, saved: Sequence[Asset]) -> list[Asset]:
+        return [
+            dataclasses.replace(asset, mode=mode, filename=clean_name(asset.filename, asset.info.mime_type))
+            for asset in filter(_is_well_named, saved)
+            if (mode := self._stores.mode_of(asset.sha256))
+        ]
+
+    def _add(self, old: Connection, whole: Sequence[Asset]) -> int:
+        with self._database.write() as db:
+            present = set(db.scalars(select(assets.c.id).where(among(assets.c.id, [a.id for a in whole]))))
+            for asset in whole:
+                if asset.id in present:  # Its bytes may have been missing, and have gone to another store.
+                    db.execute(assets.update().where(assets.c.sha256 == asset.sha256).values(mode=asset.mode))
+                else:
+                    _insert(db, asset)
+            new = [asset.id for asset in whole if asset.id not in present]
+            for label in old.execute(labels.select().where(among(labels.c.asset_id, new))).mappings():
+                db.execute(labels.insert(), dict(label))
+            self._index.refresh(db, new)
+        return len(new)
+
+
+def _insert(db: Connection, asset: Asset) -> None:
+    while db.scalar(select(assets.c.id).where(assets.c.number == asset.number)):
+        asset = dataclasses.replace(asset, number=asset.number + 1)
+    has_parent = not asset.parent_id or db.scalar(select(assets.c.id).where(assets.c.id == asset.parent_id))
+    if not has_parent or not db.execute(assets.insert().prefix_with("OR IGNORE"), columns_of(asset)).rowcount:
+        # This library has its own file for that result or that derivative, so the saved one stands alone.
+        links: dict[str, Any] = dict.fromkeys(("job_id", "job_output", "parent_id", "derivation"))
+        alone = dataclasses.replace(asset, source_id=asset.source_id or asset.parent_id, **links)
+        db.execute(assets.insert(), columns_of(alone))
+
+
+def _is_well_named(asset: Asset) -> bool:
+    """Both become names of files."""
+    return is_asset_id(asset.id) and bool(re.fullmatch("[0-9a-f]{64}", asset.sha256))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if any(member.flag_bits & 1 for member in archive.infolist()):
+                raise StudioError("encrypted_file", f"{path.name} is encrypted with a password.")
+            with archive.open(MANIFEST) as manifest:
+                if json.loads(manifest.read(10_000))["format"] > FORMAT:
+                    raise _too_new(path)
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, json.JSONDecodeError) as error:
+        raise _not_a_backup(path) from error
+
+
+def _open_rows(rows: Path, path: Path) -> Database:
+    try:
+        Database.inspect(rows)
+        return Database.open(rows)
+    except StudioError as error:
+        raise (_too_new if error.code == "newer_database" else _not_a_backup)(path) from error
+
+
+def _too_new(path: Path) -> StudioError:
+    return StudioError(
+        "newer_database", f"{path.name} was made by a newer Media Studio. Update to restore it."
+    )
+
+
+def _not_a_backup(path: Path) -> StudioError:
+    return StudioError(
+        "unreadable_file", f"{path.name} is not a Media Studio backup, or is cut off or damaged."
+    )

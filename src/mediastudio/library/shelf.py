@@ -1,0 +1,103 @@
+"""Putting an asset in the library: its bytes first, and then its row and its words together."""
+
+import dataclasses
+import hashlib
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset, new_asset_id
+from mediastudio.library.family import keep, sources_of
+from mediastudio.library.index import SearchIndex
+from mediastudio.library.names import clean_name
+from mediastudio.library.records import columns_of, insert_asset
+from mediastudio.library.stores import Stores, sync_file
+from mediastudio.media.info import MediaInfo
+from mediastudio.store.database import Database
+from mediastudio.store.tables import assets
+
+
+class Staged(NamedTuple):
+    """A file of our own in the scratch folder, which the library may move."""
+
+    path: Path
+    filename: str
+    info: MediaInfo
+    sha256: str
+
+    @classmethod
+    def of(cls, path: Path, name: str, info: MediaInfo, sha256: str = "") -> "Staged":
+        return cls(path, clean_name(name, info.mime_type), info, sha256 or sha256_of(path))
+
+
+class Shelf:
+    def __init__(self, database: Database, stores: Stores, index: SearchIndex, largest: int) -> None:
+        self._database, self._stores, self._index = database, stores, index
+        self.largest = largest
+
+    def check_size(self, filename: str, size: int) -> None:
+        if not size:
+            raise StudioError("empty_file", f"{filename} is empty.")
+        if size > self.largest:
+            limit = f"{self.largest:,} (MEDIASTUDIO_ASSET_STORE_MAX_BYTES)"
+            raise StudioError("too_large", f"{filename} has {size:,} bytes, and the limit is {limit}.")
+
+    def add(self, staged: Staged, **origin: Any) -> Asset:
+        """`origin` is any other fields of `Asset`."""
+        with self.storing(staged, **origin) as (db, asset):
+            return self.insert(db, asset)
+
+    @contextmanager
+    def storing(self, staged: Staged, **origin: Any) -> Iterator[tuple[Connection, Asset]]:
+        """Stores the bytes, and opens the transaction for the row that is to name them."""
+        size = staged.path.stat().st_size
+        sync_file(staged.path)  # The slow part of storing a large file, which must not hold up others.
+        with self._stores.lock:
+            mode = self._stores.put({staged.sha256: staged.path})[staged.sha256]
+            described = (staged.filename, staged.info, size, staged.sha256, mode, time.time())
+            with self._database.write() as db:
+                # Which mends any asset whose equal bytes had gone missing.
+                stranded = (assets.c.sha256 == staged.sha256) & (assets.c.mode != mode)
+                db.execute(assets.update().where(stranded).values(mode=mode))
+                yield db, Asset(new_asset_id(), *described, **origin)
+
+    def insert(self, db: Connection, asset: Asset) -> Asset:
+        asset = insert_asset(db, asset)
+        if not asset.temporary and (asset.job_id or asset.source_id):
+            keep(db, sources_of(db, [asset.id]))
+        if asset.parent_id is None or asset.info.is_text:
+            self._index.refresh(db, [asset.id])
+        return asset
+
+    def replace(self, db: Connection, old: Asset, new: Asset) -> Asset:
+        """It keeps the old id, so whoever was given that by a first try still finds it."""
+        new = dataclasses.replace(new, id=old.id, number=old.number, run=old.run)
+        db.execute(assets.update().where(assets.c.id == old.id).values(columns_of(new)))
+        if old.info.is_text or new.info.is_text:
+            self._index.refresh(db, [new.id])
+        return new
+
+    def disown(self, db: Connection, job_id: str) -> None:
+        """Its results were someone else's, so they lose its model and its prompt."""
+        unjoined = {"job_id": None, "job_output": None, "model_id": None}
+        results = assets.update().where(assets.c.job_id == job_id).values(unjoined)
+        self._index.refresh(db, db.scalars(results.returning(assets.c.id)).all())
+
+    def set_apart(self, db: Connection, derivative: Asset) -> None:
+        """Makes a derivative an asset of its own, which the lineage still joins to its parent."""
+        assert derivative.derivation and derivative.parent_id
+        edit = {"name": "convert", "options": {"format": derivative.derivation.format}}
+        unjoined = dict.fromkeys(("parent_id", "derived_format", "derived_plugin", "derived_operation"))
+        changes = unjoined | {"source_id": derivative.parent_id, "edit": edit}
+        db.execute(assets.update().where(assets.c.id == derivative.id).values(changes))
+        self._index.refresh(db, [derivative.id, derivative.parent_id])
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,82 @@
+"""An asset's text: its own, or what was extracted from it. These methods block."""
+
+import codecs
+import dataclasses
+import logging
+from typing import NamedTuple
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.library.derivatives import Derivatives
+from mediastudio.library.records import AssetRecords
+from mediastudio.library.stores import Stores
+from mediastudio.media.info import PDF, WORD
+from mediastudio.media.progress import Report, unreported
+
+log = logging.getLogger(__name__)
+
+INLINE_BYTES = 512 * 1024  # What may be attached to a conversation whole.
+PREVIEW_BYTES = 8 * 1024  # What is shown beside a card.
+PAGE_BYTES = 24_000
+
+_LASTING = ("no_text", "encrypted_file", "unreadable_file", "too_large")
+
+
+class Page(NamedTuple):
+    text: str
+    next_offset: int | None
+
+
+class Texts:
+    def __init__(self, records: AssetRecords, stores: Stores, derivatives: Derivatives) -> None:
+        self._records, self._stores, self._derivatives = records, stores, derivatives
+
+    def extract(self, asset: Asset, report: Report = unreported) -> Asset:
+        """Gives a PDF or a Word file its Markdown. Failing to never fails the asset, whose note says why."""
+        try:
+            if asset.info.mime_type in (PDF, WORD):
+                self.holder(asset, report)
+        except (StudioError, OSError) as error:
+            log.info("No text from %s: %s", asset.id, error)
+            return dataclasses.replace(asset, note=self._records.get(asset.id).note)
+        return asset
+
+    def holder(self, asset: Asset, report: Report = unreported) -> Asset:
+        """The asset itself if it is text, or else its Markdown, which is made if it is missing."""
+        if asset.info.is_text:
+            return asset
+        made = self._records.derivatives_of(asset.id)
+        if found := next((d for d in made if d.derivation and d.derivation.format == "md"), None):
+            return found
+        if asset.note or asset.info.mime_type not in (PDF, WORD):
+            raise StudioError("no_text", asset.note or f"{asset.filename} has no text.")
+        try:
+            return self._derivatives.create(asset, self._derivatives.offer_for(asset, "md"), {}, report)
+        except StudioError as error:
+            if error.code not in _LASTING:
+                raise
+            self._records.change(asset.id, note=error.message)
+            raise StudioError("no_text", error.message) from error
+
+    def inline(self, asset: Asset) -> str | None:
+        """The whole text, or None if it is over the budget and must be read in pages."""
+        holder = self.holder(asset)
+        return self.page(holder, 0, INLINE_BYTES).text if holder.size <= INLINE_BYTES else None
+
+    def preview(self, asset: Asset) -> Page:
+        return self.page(asset, 0, PREVIEW_BYTES)
+
+    def page(self, asset: Asset, offset: int = 0, size: int = PAGE_BYTES) -> Page:
+        """At most `size` bytes of the text, ending on a whole character."""
+        holder = self.holder(asset)
+        if not 0 <= offset <= holder.size:
+            raise StudioError("invalid_input", f"The text of {asset.filename} has no place {offset}.")
+        with self._stores[holder.mode].open(holder.sha256) as file:
+            if b"\0" in file.read(4096):  # A producer's word for its result's type is not proof.
+                raise StudioError("no_text", f"{holder.filename} is not text.")
+            file.seek(offset)
+            content = file.read(size)
+        is_last = offset + len(content) >= holder.size
+        decoder = codecs.getincrementaldecoder("utf-8" if offset else "utf-8-sig")("replace")
+        text = decoder.decode(content, is_last)
+        return Page(text, None if is_last else offset + len(content) - len(decoder.getstate()[0]))

@@ -1,0 +1,48 @@
+"""Operations that find assets and say where they came from."""
+
+import asyncio
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from mediastudio.library.asset import Asset
+from mediastudio.library.library import Library
+from mediastudio.library.query import Facets, Match, Query
+from mediastudio.store.database import Database
+
+if TYPE_CHECKING:
+    from mediastudio.library.lineage import Lineage
+    from mediastudio.library.listing import Listing
+
+
+class Browsing:
+    def __init__(self, library: Library, database: Database) -> None:
+        self._finder, self._records, self._database = library.finder, library.records, database
+
+    async def find(self, query: Query, limit: int = 50) -> list[Asset]:
+        """The newest first. For the next page, give the last one's number as `before`."""
+        return await asyncio.to_thread(self._finder.find, query, limit)
+
+    async def listing(self, query: Query, grouped: bool, limit: int | None = None) -> "Listing":
+        def read() -> "Listing":
+            from mediastudio.library.listing import Listing
+
+            return Listing(*self._finder.listing(query, limit), grouped)
+
+        return await asyncio.to_thread(read)
+
+    async def numbered(self, numbers: Collection[int]) -> list[Asset]:
+        return await asyncio.to_thread(self._records.with_numbers, numbers)
+
+    async def ids_of(self, numbers: Collection[int]) -> list[str]:
+        return await asyncio.to_thread(self._records.ids_of, numbers)
+
+    async def matches(self, found: Collection[Asset], text: str, excerpts: bool = True) -> dict[str, Match]:
+        return await asyncio.to_thread(self._finder.matches, found, text, excerpts)
+
+    async def facets(self) -> Facets:
+        return await asyncio.to_thread(self._finder.facets)
+
+    async def lineage(self, asset: Asset) -> "Lineage":
+        from mediastudio.library.lineage import lineage_of
+
+        return await asyncio.to_thread(lineage_of, self._database, asset)
