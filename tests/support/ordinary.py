@@ -129,7 +129,7 @@ class _Pipe:
         self.write = file.write
 
 
-def _written(format, fill, streamed=False, **options):
+def written(format, fill, streamed=False, **options):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "sample")
         with path.open("wb") as file, av.open(_Pipe(file) if streamed else path, "w", format, options) as out:
@@ -159,7 +159,7 @@ def song(format, codec, rate=48_000, layout="stereo", cover=False, **options):
         track = container.add_stream(codec, rate=rate, layout=layout)
         return (_cover(container) if cover else []) + _sound_packets(track)
 
-    return _written(format, fill, **options)
+    return written(format, fill, **options)
 
 
 def _picture_packets(stream, times, turn, mirrored, clock):
@@ -168,7 +168,8 @@ def _picture_packets(stream, times, turn, mirrored, clock):
         picture = quarters(WHITE if time >= CUE * 1000 else COLOURS[3])
         picture = picture.transpose(Image.Transpose.FLIP_LEFT_RIGHT) if mirrored else picture
         frame = av.VideoFrame.from_image(picture.rotate(-turn, expand=True))
-        frame = frame.reformat(stream.width, stream.height, stream.pix_fmt, dst_colorspace="ITU709")
+        matrix = "ITU601" if stream.name == "mpeg4" else "ITU709"  # The older codec has no tag for it.
+        frame = frame.reformat(stream.width, stream.height, stream.pix_fmt, dst_colorspace=matrix)
         frame.pts, frame.time_base = time + clock * 1000, Fraction(1, 1000)
         packets += stream.encode(frame)
     packets += stream.encode(None)
@@ -189,6 +190,7 @@ def film(
     pixels="yuv420p",
     sound_start=0,
     clock=0,
+    dropout=(0, 0),
     **options,
 ):
     """A player shows it turned `turn` degrees anticlockwise, and `squeeze` times as wide as it is stored."""
@@ -205,9 +207,10 @@ def film(
             stream.set_display_rotation(turn, hflip=mirrored)
         track = sound_codec and container.add_stream(sound_codec, rate=48_000, layout="stereo")
         packets = _picture_packets(stream, times, turn, mirrored, clock)
-        return packets + (_sound_packets(track, sound_start, clock) if track else [])
+        heard = _sound_packets(track, sound_start, clock) if track else []
+        return packets + [part for part in heard if not dropout[0] < part.pts * part.time_base < dropout[1]]
 
-    return _written(format, fill, **options)
+    return written(format, fill, **options)
 
 
 def _cached(builders):
@@ -249,10 +252,11 @@ SOUNDS = _cached(
         "8-bit.wav": lambda: sound("WAV", "PCM_U8", 11_025),
         "24-bit.wav": lambda: sound("WAV", "PCM_24", 96_000, 2),
         "float.wav": lambda: sound("WAV", "FLOAT", 44_100, 2),
-        "4-channels.wav": lambda: sound(channels=4),
+        "4-channels.wav": lambda: sound("WAV", "PCM_24", channels=4),
         "6-channels.wav": lambda: sound("WAVEX", channels=6),
         "8-channels.flac": lambda: sound("FLAC", channels=8),
-        "12-channels.wav": lambda: sound(channels=12),
+        "12-channels.wav": lambda: sound("WAV", "PCM_24", channels=12),
+        "rf64.wav": lambda: sound("RF64"),
         "streamed.wav": lambda: _streamed_wav(0xFFFF_FFFF),
         "streamed-zero.wav": lambda: _streamed_wav(0),
         "streamed-2-gib.wav": lambda: _streamed_wav(0x7FFF_F000),
@@ -280,6 +284,8 @@ VIDEOS = _cached(
         "variable-rate.mp4": lambda: film(times=_UNSTEADY),
         "no-sound.mp4": lambda: film(sound_codec=None),
         "late-sound.mkv": lambda: film("matroska", sound_codec="flac", sound_start=0.5),
+        "sound-drops-out.mkv": lambda: film("matroska", sound_codec="flac", dropout=(0.2, 0.6)),
+        "still-at-the-end.mp4": lambda: film(times=_STEADY[:12]),
         "wide-pixels.mp4": lambda: film(squeeze=2),
         "streamed.mp4": lambda: film(streamed=True, movflags="frag_keyframe+empty_moov+delay_moov"),
         "plain.webm": lambda: film("webm", "libvpx-vp9", "libopus"),

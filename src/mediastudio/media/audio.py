@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import av
@@ -10,18 +10,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mediastudio.errors import StudioError
-from mediastudio.media.containers import open_media, start_of
+from mediastudio.media.containers import decoded, open_media, sound_track, start_of
 
 Samples = NDArray[np.float32]
 
 _LEVEL_RATE = 24_000
 _MOST_PLACED = 8
+_DROPOUT_SECONDS = (0.1, 3600)  # A shorter gap is a recorder's jitter, and a longer one a broken clock.
+_UNCLIPPED_MIX = {"rematrix_maxval": "1"}
 
 
 def sound_shape(path: Path) -> tuple[int, int] | None:
     """Sample rate and channel count, or None for a file with no sound track."""
     with open_media(path) as container:
-        return next(((track.rate, track.channels) for track in container.streams.audio), None)
+        track = sound_track(container)
+        return (track.rate, track.channels) if track else None
+
+
+def is_deep(path: Path) -> bool:
+    """Whether its sound is stored without loss in more than 16 bits."""
+    with open_media(path) as container:
+        track = sound_track(container)
+        is_exact = track and track.codec_context.name.startswith(("pcm_", "flac", "alac"))
+        return bool(track and is_exact and track.format and track.format.bits > 16)
 
 
 def decode_sound(path: Path, rate: int, channels: int, block: int = 4096) -> Iterator[Samples]:
@@ -30,17 +41,63 @@ def decode_sound(path: Path, rate: int, channels: int, block: int = 4096) -> Ite
     `channels` is 1, 2 or the number that the file has.
     """
     with open_media(path) as container:
-        if not container.streams.audio:
+        if (track := sound_track(container)) is None:
             raise StudioError("no_sound", f"{path.name} has no sound track.")
-        own = container.streams.audio[0].layout
-        # FFmpeg mixes down only channels whose places it knows, and a field recorder's have none.
-        is_mixed_here = channels != own.nb_channels > _MOST_PLACED
-        layout = None if is_mixed_here else {1: "mono", 2: "stereo"}.get(channels)
-        resampler = av.AudioResampler("flt", layout, rate, frame_size=block)
-        for frame in itertools.chain(container.decode(audio=0), [None]):
-            for resampled in resampler.resample(frame):
-                samples = np.asarray(resampled.to_ndarray(), np.float32).reshape(resampled.samples, -1)
-                yield samples.mean(axis=1, keepdims=True).repeat(channels, 1) if is_mixed_here else samples
+        # Joined recordings and broadcasts change their shape part of the way through.
+        runs = itertools.groupby(_with_dropouts(decoded(container, track)), _shape_of)
+        parts = (part for shape, run in runs for part in _resampled(run, shape[0], rate, channels))
+        yield from _in_blocks(parts, block)
+
+
+def _shape_of(frame: av.AudioFrame) -> tuple[int, str, str, int]:
+    return frame.layout.nb_channels, frame.layout.name, frame.format.name, frame.rate
+
+
+def _with_dropouts(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """Puts silence where a recording has no sound, which keeps what follows in step with the picture."""
+    due = math.inf
+    for frame in frames:
+        time = due if frame.time is None else frame.time
+        if _DROPOUT_SECONDS[0] < time - due < _DROPOUT_SECONDS[1]:
+            for left in range(round((time - due) * frame.rate), 0, -4096):
+                yield _silence(frame, min(left, 4096))
+        due = time + frame.samples / frame.rate
+        yield frame
+
+
+def _silence(like: av.AudioFrame, samples: int) -> av.AudioFrame:
+    frame = av.AudioFrame(like.format, like.layout, samples)
+    frame.rate = like.rate
+    for plane in frame.planes:
+        plane.update((b"\x80" if like.format.bits == 8 else b"\0") * plane.buffer_size)
+    return frame
+
+
+def _resampled(frames: Iterable[av.AudioFrame], own: int, rate: int, channels: int) -> Iterator[Samples]:
+    # FFmpeg mixes down only channels whose places it knows, and makes mono quieter as it spreads it.
+    is_mixed_there = channels < own <= _MOST_PLACED and channels <= 2
+    layout = ("mono", "stereo")[channels - 1] if is_mixed_there else None
+    resampler = av.AudioResampler("flt", layout, rate, options=_UNCLIPPED_MIX)
+    for frame in itertools.chain(frames, [None]):
+        for resampled in resampler.resample(frame):
+            samples = np.nan_to_num(resampled.to_ndarray(), posinf=1, neginf=-1).astype(np.float32)
+            samples = samples.reshape(resampled.samples, -1)
+            if samples.shape[1] != channels:
+                samples = (samples / samples.shape[1]).sum(axis=1, keepdims=True).repeat(channels, 1)
+            yield samples
+
+
+def _in_blocks(parts: Iterable[Samples], block: int) -> Iterator[Samples]:
+    held: list[Samples] = []
+    count = 0
+    for part in parts:
+        held.append(part)
+        if (count := count + len(part)) >= block:
+            joined, whole = np.concatenate(held), count - count % block
+            yield from np.split(joined[:whole], whole // block)
+            held, count = [joined[whole:]], count - whole
+    if count:
+        yield np.concatenate(held)
 
 
 def sound_between(
@@ -62,16 +119,18 @@ def sound_between(
 def sound_delay(path: Path) -> float:
     """How long after the start of a video its sound starts."""
     with open_media(path) as container:
-        first = next(container.decode(audio=0), None)
+        track = sound_track(container)
+        first = next(decoded(container, track), None) if track else None
         return max(0.0, (first.time or 0) - start_of(container)) if first else 0
 
 
 def levels(path: Path, per_second: int) -> Samples:
     """The peak level of each 1/`per_second` of a second. Its length also gives the true duration."""
     step = _LEVEL_RATE // per_second
-    # Two channels, since a mix-down would cancel sound that is in opposite phase.
-    blocks = decode_sound(path, _LEVEL_RATE, 2, block=step * per_second)
-    peaks = [np.maximum.reduceat(np.abs(block).ravel(), range(0, block.size, step * 2)) for block in blocks]
+    # Every channel, since a mix-down would cancel sound that is in opposite phase.
+    _, channels = sound_shape(path) or (0, 1)
+    blocks = decode_sound(path, _LEVEL_RATE, channels, block=step * per_second)
+    peaks = [np.maximum.reduceat(np.abs(b).ravel(), range(0, b.size, step * channels)) for b in blocks]
     if not peaks:
         raise StudioError("no_sound", f"{path.name} holds no sound.")
     return np.concatenate(peaks)

@@ -9,6 +9,8 @@ from mediastudio.errors import StudioError
 from mediastudio.media.info import MediaInfo
 
 LONGEST_SIDE = 16_000  # WebP and H.264 stop just above this.
+LONGEST_VIDEO_SIDE = 8192  # An encoder holds dozens of frames at once.
+_LARGEST_NUMBER = 10**9
 
 _OPTIONS = {
     "image": ("crop", "width", "height", "quality"),
@@ -35,7 +37,9 @@ def read_changes(options: Mapping[str, Any], info: MediaInfo) -> Changes:
     """Checks options against the file that they are for. A width or a height alone keeps the shape."""
     allowed = _OPTIONS.get(info.kind, ())
     if unknown := [name for name in options if name not in allowed]:
-        raise _bad(f"There is no option {unknown[0]} for {info.kind}. There are: {', '.join(allowed)}.")
+        raise _bad(
+            f"There is no option {unknown[0]} for {info.kind}. There are: {', '.join(allowed) or 'none'}."
+        )
     start = _number(options, "start", 0, info.duration or math.inf) or 0
     end = _number(options, "end", 0, math.inf)
     if end is not None and end <= start:
@@ -43,34 +47,35 @@ def read_changes(options: Mapping[str, Any], info: MediaInfo) -> Changes:
     crop = _crop(options["crop"], info) if options.get("crop") is not None else None
     shape = (crop[2] - crop[0], crop[3] - crop[1]) if crop else (info.width or 1, info.height or 1)
     quality = round(_number(options, "quality", 1, 100) or UNCHANGED.quality)
-    return Changes(start, end or math.inf, crop, _size(options, *shape), quality)
+    longest = LONGEST_VIDEO_SIDE if info.kind == "video" else LONGEST_SIDE
+    return Changes(start, end or math.inf, crop, _size(options, *shape, longest), quality)
 
 
 def _number(options: Mapping[str, Any], name: str, low: float, high: float) -> float | None:
     if (value := options.get(name)) is None:
         return None
-    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
+    if type(value) not in (int, float) or not low <= value <= min(high, _LARGEST_NUMBER):
         bounds = f"of {low} or more" if high == math.inf else f"from {low} to {round(high, 3):,}"
         raise _bad(f"{name} should be a number {bounds}.")
-    return value
+    return float(value)
 
 
 def _crop(box: Any, info: MediaInfo) -> Box:
     width, height = info.width or 0, info.height or 0
     match box:
-        case [int(left), int(top), int(right), int(bottom)]:
+        case [int(left), int(top), int(right), int(bottom)] if bool not in map(type, box):
             if 0 <= left < right <= width and 0 <= top < bottom <= height:
                 return left, top, right, bottom
     raise _bad(f"crop should be [left, top, right, bottom], in whole pixels within {width} × {height}.")
 
 
-def _size(options: Mapping[str, Any], across: int, down: int) -> tuple[int, int] | None:
-    width, height = (_number(options, name, 1, LONGEST_SIDE) for name in ("width", "height"))
+def _size(options: Mapping[str, Any], across: int, down: int, longest: int) -> tuple[int, int] | None:
+    width, height = (_number(options, name, 1, longest) for name in ("width", "height"))
     if width is None and height is None:
         return None
     width, height = width or (height or 0) * across / down, height or (width or 0) * down / across
-    if max(width, height) > LONGEST_SIDE:
-        raise _bad(f"That would make a side longer than {LONGEST_SIDE:,} pixels.")
+    if max(width, height) > longest:
+        raise _bad(f"That width or height would make the other longer than {longest:,} pixels.")
     return max(1, round(width)), max(1, round(height))
 
 

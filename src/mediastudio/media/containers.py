@@ -1,10 +1,13 @@
 """Opening sound and video files."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import av
+from av.audio.stream import AudioStream
 from av.container import InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
@@ -13,24 +16,62 @@ from mediastudio.errors import StudioError
 
 # A playlist is not on this list: opening one would read other files or fetch links.
 _OPTIONS = {"format_whitelist": "mov,matroska,avi,ogg,wav,w64,aiff,flac,mp3,aac"}
+_GUESSED_LENGTH = ("mp3", "aac", "wav")  # From the bit rate, or a header written before the end was known.
+_PADDING = 0.1  # The seconds by which an encoder's packets may outlast the sound in them.
+
+
+class _Nameless:
+    """FFmpeg weighs a file's extension, and takes a name such as `50%d.png` for a row of pictures."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.read, self.tell, self._file = file.read, file.tell, file
+
+    def seek(self, offset: int, whence: int) -> int:
+        try:
+            return self._file.seek(offset, whence)
+        except OSError:  # A damaged index points anywhere, and FFmpeg copes once it is told.
+            return -errno.EINVAL
 
 
 @contextmanager
 def open_media(path: Path) -> Iterator[InputContainer]:
-    try:
-        with av.open(f"file:{path}", options=_OPTIONS, metadata_errors="replace") as container:
-            yield container
-    except av.FFmpegError as error:
-        if isinstance(error, OSError):
-            raise
-        message = f"{path.name} is not a sound or video file, or is damaged ({error.strerror})."
-        raise StudioError("unreadable_file", message) from error
+    with path.open("rb") as file:
+        try:
+            with av.open(_Nameless(file), "r", options=_OPTIONS, metadata_errors="replace") as container:
+                yield container
+        except av.FFmpegError as error:
+            # FFmpeg also reports damage as "input/output error" and "operation not permitted".
+            if error.errno == errno.ENOSPC:
+                raise
+            message = f"{path.name} is not a sound or video file, or is damaged ({error.strerror})."
+            raise StudioError("unreadable_file", message) from error
+
+
+def demuxer_of(container: InputContainer) -> str:
+    return container.format.name.partition(",")[0]
 
 
 def moving_picture(container: InputContainer) -> VideoStream | None:
     """The video track, if there is one. A song's cover art does not count."""
     tracks = (s for s in container.streams.video if Disposition.attached_pic not in s.disposition)
-    return next(tracks, None)
+    return next((track for track in tracks if track.codec_context), None)
+
+
+def sound_track(container: InputContainer) -> AudioStream | None:
+    """The first that can be decoded. A phone's spatial sound cannot, and comes with a plain track."""
+    return next((s for s in container.streams.audio if s.codec_context and s.rate and s.channels), None)
+
+
+def decoded(container: InputContainer, track: AudioStream | VideoStream) -> Iterator[Any]:
+    """A track's frames. As in a player, a bad packet is passed over, such as a tag between joined MP3s."""
+    for packet in container.demux(track):
+        if packet.size:  # Theora repeats a frame with an empty one, which would end the decoding.
+            with suppress(av.InvalidDataError):
+                yield from track.decode(packet)
+    with suppress(av.InvalidDataError):
+        for frame in track.decode(None):
+            frame.time_base = track.time_base
+            yield frame
 
 
 def start_of(container: InputContainer) -> float:
@@ -39,15 +80,28 @@ def start_of(container: InputContainer) -> float:
 
 
 def stated_length(container: InputContainer) -> float | None:
-    return container.duration / av.time_base if container.duration else None
+    return container.duration / av.time_base if container.duration and container.duration > 0 else None
 
 
 def measured_length(path: Path) -> float:
     """The seconds that its packets cover, whatever its header says. Nothing is decoded."""
     with open_media(path) as container:
         end = start = start_of(container)
-        with suppress(av.InvalidDataError):  # What came before the damage still counts.
-            for packet in container.demux():
+        tracks = [track for track in (moving_picture(container), sound_track(container)) if track]
+        with suppress(av.FFmpegError):  # What came before the damage still counts.
+            for packet in container.demux(tracks):
                 if packet.pts is not None and packet.time_base:
                     end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
         return end - start
+
+
+def true_length(path: Path) -> float | None:
+    """The stated length where it can be trusted, or else the measured one."""
+    with open_media(path) as container:
+        demuxer, stated = demuxer_of(container), stated_length(container)
+        # Some writers of Matroska state where the clock stops, and others how long it runs.
+        is_doubtful = demuxer in _GUESSED_LENGTH or (demuxer == "matroska" and start_of(container) > 0)
+    if stated and not is_doubtful:
+        return stated
+    measured = measured_length(path)
+    return stated if stated and 0 <= measured - stated < _PADDING else measured or None

@@ -1,21 +1,25 @@
 """Converting a file to the format that another file's extension names."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import soundfile
 from PIL import Image
 
 from mediastudio.errors import StudioError
-from mediastudio.media.audio import sound_between, sound_delay, sound_shape
+from mediastudio.media.audio import is_deep, sound_between, sound_delay, sound_shape
 from mediastudio.media.changes import UNCHANGED, Changes
+from mediastudio.media.containers import true_length
 from mediastudio.media.formats import PICTURE_FORMATS, SOUND_FORMATS, check_format
-from mediastudio.media.images import check_pixels, flatten, frame_count, load_frames, load_image
+from mediastudio.media.images import check_pixels, flatten, frame_count, load_frames, load_image, play_count
 from mediastudio.media.progress import Report, unreported
 from mediastudio.media.video import frame_at, frame_rate, frames_at_rate, write_video
 
 GIF_FPS, GIF_SIDE, GIF_SECONDS = 12.5, 480, 60
+_LONGEST_SIDES = {".webp": 16_383, ".jpg": 65_500, ".jpeg": 65_500, ".gif": 65_535}
 _MP3_RATES = (16_000, 22_050, 24_000, 32_000, 44_100, 48_000)
 # Each with the most channels that it keeps. More are mixed down to two.
 _SOUND_CODECS = {
@@ -32,6 +36,8 @@ def convert(
 ) -> None:
     """`report` is given the seconds written so far."""
     extension = target.suffix.lower()
+    if changes.size:
+        check_pixels(f"At that size, {source.name}", changes.size[0] * changes.size[1])
     is_animation = kind == "image" and extension in (".gif", ".webp", ".png") and frame_count(source) > 1
     if is_animation:
         _save_animation(source, target, changes, report)
@@ -41,13 +47,13 @@ def convert(
         picture = load_image(source) if kind == "image" else frame_at(source, changes.start)
         _save_picture(_reshaped(picture, changes), target, changes.quality)
     elif extension in SOUND_FORMATS:
-        _save_sound(source, target, changes, report)
+        _save_sound(source, target, changes, sound_delay(source) if kind == "video" else 0, report)
     elif extension == ".gif":
         _save_gif(source, target, changes, report)
     else:
         fps, sound = frame_rate(source), source if sound_shape(source) else None
         sound_start = changes.start - (sound_delay(source) if sound else 0)
-        write_video(target, _frames(source, fps, changes, report), fps, sound, sound_start)
+        write_video(target, _frames(source, fps, changes, report), fps, sound, sound_start, changes.quality)
 
 
 def _reshaped(picture: Image.Image, changes: Changes) -> Image.Image:
@@ -62,13 +68,17 @@ def _frames(source: Path, fps: float, changes: Changes, report: Report) -> Itera
 
 
 def _save_picture(picture: Image.Image, target: Path, quality: int) -> None:
-    try:
-        if target.suffix.lower() in (".jpg", ".jpeg"):
-            flatten(picture, "white").save(target, quality=quality, subsampling=0)
-        else:
-            picture.save(target, quality=quality)
-    except ValueError as error:  # Such as WebP's limit on a side.
-        raise StudioError("unsupported_format", f"Cannot save this as {target.suffix}: {error}.") from error
+    _check_sides(picture, target)
+    if target.suffix.lower() in (".jpg", ".jpeg"):
+        flatten(picture, "white").save(target, quality=quality, subsampling=0)
+    else:
+        picture.save(target, quality=quality)
+
+
+def _check_sides(picture: Image.Image, target: Path) -> None:
+    if max(picture.size) > (longest := _LONGEST_SIDES.get(target.suffix.lower(), math.inf)):
+        message = f"A {target.suffix} file cannot have a side over {longest:,} pixels. Use .png or resize it."
+        raise StudioError("unsupported_format", message)
 
 
 def _save_animation(source: Path, target: Path, changes: Changes, report: Report) -> None:
@@ -81,22 +91,27 @@ def _save_animation(source: Path, target: Path, changes: Changes, report: Report
         times.append(milliseconds)
         # Pillow holds every frame until it has written them all.
         check_pixels(f"With all its frames, {source.name}", count * frames[0].width * frames[0].height)
-    clearing = {"disposal": 2} if target.suffix.lower() == ".gif" else {}
-    frames[0].save(
-        target, None, append_images=frames[1:], duration=times, loop=0, quality=changes.quality, **clearing
-    )
+    _check_sides(frames[0], target)
+    plays = min(play_count(source), 0xFFFF)
+    options: dict[str, Any] = {"loop": plays, "quality": changes.quality}
+    if target.suffix.lower() == ".gif":
+        options = {"disposal": 2} | ({} if plays == 1 else {"loop": max(0, plays - 1)})
+    frames[0].save(target, append_images=frames[1:], duration=times, **options)
 
 
-def _save_sound(source: Path, target: Path, changes: Changes, report: Report) -> None:
+def _save_sound(source: Path, target: Path, changes: Changes, delay: float, report: Report) -> None:
+    """`delay` keeps a video's sound on the video's clock, so that one trim cuts both alike."""
     if (shape := sound_shape(source)) is None:
         raise StudioError("no_sound", f"{source.name} has no sound track.")
     container, codec, most_channels = _SOUND_CODECS[target.suffix.lower()]
     rate, channels = shape[0], shape[1] if shape[1] <= most_channels else 2
     if codec == "OPUS" or (container == "MP3" and rate not in _MP3_RATES):
         rate = 48_000
+    if codec == "PCM_16" and is_deep(source):
+        codec = "PCM_24"
     try:
         with soundfile.SoundFile(target, "w", rate, channels, codec, format=container) as file:
-            for block in sound_between(source, rate, channels, changes.start, changes.end):
+            for block in sound_between(source, rate, channels, changes.start - delay, changes.end - delay):
                 file.write(np.clip(block, -1, 1))
                 report(file.frames / rate)
             if not file.frames:
@@ -107,10 +122,10 @@ def _save_sound(source: Path, target: Path, changes: Changes, report: Report) ->
 
 
 def _save_gif(source: Path, target: Path, changes: Changes, report: Report) -> None:
+    if min(changes.end, true_length(source) or 0) - changes.start > GIF_SECONDS + 1 / GIF_FPS:
+        raise StudioError("too_large", f"A GIF can last at most {GIF_SECONDS} s. Use .mp4 or .webm.")
     frames: list[Image.Image] = []
     for frame in _frames(source, GIF_FPS, changes, report):
-        if len(frames) >= GIF_FPS * GIF_SECONDS:
-            raise StudioError("too_large", f"A GIF can last at most {GIF_SECONDS} s. Use .mp4 or .webm.")
         if not changes.size:
             frame.thumbnail((GIF_SIDE, GIF_SIDE))
         frames.append(frame.quantize())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 PDF = "application/pdf"
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+ZIP = "application/zip"
 MARKDOWN = "text/markdown"
 SVG = "image/svg+xml"
 

@@ -5,21 +5,29 @@ import re
 from pathlib import Path
 
 import puremagic
-from PIL import ExifTags, Image
+from PIL import Image
 
 from mediastudio.errors import StudioError
-from mediastudio.media.containers import measured_length, moving_picture, open_media, stated_length
-from mediastudio.media.images import open_image
-from mediastudio.media.info import PDF, SVG, MediaInfo
+from mediastudio.media.containers import (
+    decoded,
+    demuxer_of,
+    moving_picture,
+    open_media,
+    sound_track,
+    true_length,
+)
+from mediastudio.media.images import open_image, upright_size
+from mediastudio.media.info import PDF, SVG, ZIP, MediaInfo
+from mediastudio.media.upright import Upright
 
 _HEAD_BYTES = 4096
 _SVG_START = re.compile(
     rb"(\xef\xbb\xbf)?(\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE svg[^>\[]*(\[.*?\])?>)*+<svg", re.S
 )
+_PDF_START = re.compile(rb"(\xef\xbb\xbf)?\s*%PDF-\d")
 _FOUR_BYTES_MATCH = 0.4  # In puremagic's scale. Fewer match by chance.
 # Phones add a second frame to a JPEG, which Pillow then calls MPO.
 _PICTURE_TYPES = {"MPO": "image/jpeg", "HEIF": "image/heic"}
-_GUESSED_LENGTH = ("mp3", "aac", "wav")  # From the bit rate, or a header written before the end was known.
 _SOUND_TYPES = {
     "mov": "audio/mp4",
     "matroska": "audio/webm",
@@ -37,53 +45,52 @@ _VIDEO_TYPES = {"mov": "video/mp4", "matroska": "video/x-matroska", "ogg": "vide
 
 def probe(path: Path) -> MediaInfo:
     """Never refuses a file: what cannot be decoded gets a coarse type and no measurements."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    # These come first, since a decoder would find a picture in "GIF89a is...", or a sound inside a zip.
+    if mime_type := _document_type(head):
+        return MediaInfo(mime_type)
     for read in (_picture, _recording):
         try:
             return read(path)
         except StudioError:
             continue
-    with path.open("rb") as file:
-        return MediaInfo(_other_type(file.read(_HEAD_BYTES)))
+    return MediaInfo(_other_type(head))
+
+
+def _document_type(head: bytes) -> str | None:
+    if _PDF_START.match(head):
+        return PDF
+    if head.startswith(b"PK\3\4"):
+        return ZIP  # A refiner tells a Word file from the rest.
+    if _is_text(head):
+        return SVG if _SVG_START.match(head) else "text/plain"
+    return None
 
 
 def _picture(path: Path) -> MediaInfo:
     with open_image(path) as image:
-        width, height = image.size
-        # A PNG's own getexif would decode the whole picture to look for a late tag.
-        if Image.Image.getexif(image).get(ExifTags.Base.Orientation) in (5, 6, 7, 8):
-            width, height = height, width
-        return MediaInfo(
-            _PICTURE_TYPES.get(str(image.format)) or Image.MIME[str(image.format)], width, height
-        )
+        mime_type = _PICTURE_TYPES.get(str(image.format)) or Image.MIME[str(image.format)]
+        return MediaInfo(mime_type, *upright_size(path, image))
 
 
 def _recording(path: Path) -> MediaInfo:
     with open_media(path) as container:
-        demuxer = container.format.name.partition(",")[0]
-        duration = stated_length(container)
-        if duration is None or demuxer in _GUESSED_LENGTH:
-            duration = measured_length(path) or None
-        if (video := moving_picture(container)) is None:
-            # FFmpeg trusts an extension such as .mp3, so ask for proof.
-            if not container.streams.audio or next(container.decode(audio=0), None) is None:
-                raise StudioError("unreadable_file", f"{path.name} holds no sound or video.")
-            return MediaInfo(_SOUND_TYPES[demuxer], duration=duration)
+        demuxer, video = demuxer_of(container), moving_picture(container)
+        track = video or sound_track(container)
+        if track is None or (first := next(decoded(container, track), None)) is None:
+            raise StudioError("unreadable_file", f"{path.name} holds no sound or video.")
+        if video is None:
+            return MediaInfo(_SOUND_TYPES[demuxer], duration=true_length(path))
         mime_type = _VIDEO_TYPES.get(demuxer, "video/x-msvideo")
         if container.metadata.get("major_brand", "").strip() == "qt":
             mime_type = "video/quicktime"
         elif demuxer == "matroska" and video.codec_context.codec.canonical_name in ("vp8", "vp9", "av1"):
             mime_type = "video/webm"
-        first = next(container.decode(video), None)
-        sideways = first is not None and first.rotation % 180
-        width, height = (video.height, video.width) if sideways else (video.width, video.height)
-        return MediaInfo(mime_type, width, height, duration)
+        return MediaInfo(mime_type, *Upright(video, first).size, true_length(path))
 
 
 def _other_type(head: bytes) -> str:
-    if head.startswith(b"%PDF-"):
-        return PDF
-    if _is_text(head):
-        return SVG if _SVG_START.match(head) else "text/plain"
     try:
         guesses = puremagic.magic_string(head)
     except (puremagic.PureError, ValueError):

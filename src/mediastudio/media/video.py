@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
+from typing import NamedTuple
 
 import av
 import numpy as np
@@ -16,38 +17,52 @@ from PIL import Image
 
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples, sound_between
-from mediastudio.media.containers import moving_picture, open_media, start_of
+from mediastudio.media.changes import UNCHANGED
+from mediastudio.media.containers import decoded, moving_picture, open_media, start_of, true_length
+from mediastudio.media.images import check_pixels
+from mediastudio.media.upright import Upright
 
 SOUND_RATE = 48_000
 POSTER_PATIENCE = 60  # Frames.
 _ROUNDING = 0.001  # A player gives a frame's time in whole milliseconds.
 _BT709 = 1  # FFmpeg's number for these primaries, this transfer curve and this matrix alike.
+_SOUND_OVERHANG = 0.1  # Seconds. Sound that outlasts the picture by less is only an encoder's padding.
+# Each with its rate factor at the usual quality.
 _CODECS = {
-    ".mp4": ("libx264", {"crf": "18", "preset": "veryfast", "profile": "high"}, "aac"),
-    ".webm": ("libvpx-vp9", {"crf": "28", "b": "0", "cpu-used": "5", "row-mt": "1"}, "libopus"),
+    ".mp4": ("libx264", 18, {"preset": "veryfast", "profile": "high"}, "aac"),
+    ".webm": ("libvpx-vp9", 28, {"b": "0", "cpu-used": "5", "row-mt": "1"}, "libopus"),
 }
+
+
+class _Shown(NamedTuple):
+    frame: av.VideoFrame
+    until: float  # When the next takes its place.
+    upright: Upright
+
+    def picture(self, longest_side: float = math.inf) -> Image.Image:
+        return self.upright.picture(self.frame, longest_side)
 
 
 def frame_at(path: Path, seconds: float) -> Image.Image:
     """The frame on show at that time, upright."""
-    return _upright(_last_of(_timed_frames(path, seconds), seconds, path))
+    return _last_of(_timed_frames(path, seconds), seconds, path).picture()
 
 
 def poster(path: Path, seconds: float, longest_side: int) -> Image.Image:
     """A small frame from near that time. Key frames can be far apart, and it does not decode all the way."""
     nearby = itertools.islice(_timed_frames(path, seconds), POSTER_PATIENCE)
-    return _upright(_last_of(nearby, seconds, path), longest_side)
+    return _last_of(nearby, seconds, path).picture(longest_side)
 
 
 def frames_at_rate(path: Path, fps: float, start: float = 0, end: float = math.inf) -> Iterator[Image.Image]:
     """Upright frames at a steady rate, whatever the rate of the file."""
     count = 0
-    for frame, until in _timed_frames(path, start):
-        picture = None
-        while (count == 0 and until > start) or start + (count + 0.5) / fps < min(until, end):
-            yield (picture := picture or _upright(frame))
+    for shown in _timed_frames(path, start):
+        picture, until = None, min(shown.until, end)
+        while (count == 0 and shown.until > start + _ROUNDING) or start + (count + 0.5) / fps < until:
+            yield (picture := picture or shown.picture())
             count += 1
-        if until >= end:
+        if count and shown.until >= end:
             return
 
 
@@ -61,10 +76,16 @@ def frame_rate(path: Path) -> int:
 
 
 def write_video(
-    target: Path, frames: Iterable[Image.Image], fps: int, sound: Path | None = None, sound_start: float = 0
+    target: Path,
+    frames: Iterable[Image.Image],
+    fps: int,
+    sound: Path | None = None,
+    sound_start: float = 0,
+    quality: int = UNCHANGED.quality,
 ) -> None:
     """Encodes `frames` as H.264 MP4, or WebM by extension. The sound is cut or padded to their length."""
-    video_codec, options, sound_codec = _CODECS[target.suffix.lower()]
+    video_codec, rate_factor, options, sound_codec = _CODECS[target.suffix.lower()]
+    options = {**options, "crf": str(round(rate_factor + (UNCHANGED.quality - quality) / 3))}
     pictures = iter(frames)
     if (first := next(pictures, None)) is None:
         raise StudioError("unreadable_file", "There are no frames in that part of the video.")
@@ -87,37 +108,50 @@ def write_video(
             track.finish()
 
 
-def _timed_frames(path: Path, start: float) -> Iterator[tuple[av.VideoFrame, float]]:
-    """From the key frame before `start`, each with the time at which the next takes its place."""
+def _timed_frames(path: Path, start: float) -> Iterator[_Shown]:
+    """From the key frame before `start`."""
+    frames = _frames_from(path, start)
+    first = next(frames, None)
+    # Without an index a seek can fail or overshoot, and then only reading from the top is exact.
+    if start and (first is None or first[0] > start + _ROUNDING):
+        frames = _frames_from(path, 0)
+        first = next(frames, None)
+    if first is None:
+        return
+    time, frame, upright = first
+    for later, following, _ in frames:
+        yield _Shown(frame, later, upright)
+        time, frame = later, following
+    until = time + (float((frame.duration or 0) * (frame.time_base or 0)) or 1 / 30)
+    # A screen recording has no frames while nothing moves, though the voice goes on.
+    length = true_length(path) or 0
+    yield _Shown(frame, length if length > until + _SOUND_OVERHANG else until, upright)
+
+
+def _frames_from(path: Path, start: float) -> Iterator[tuple[float, av.VideoFrame, Upright]]:
     with open_media(path) as container:
-        video, origin, shown = moving_picture(container), start_of(container), None
-        if start:
-            container.seek(round((origin + start) * av.time_base))
-        for frame in container.decode(video) if video else ():
-            if shown:
-                yield shown, (frame.time or 0) - origin
-            shown = frame
-        if shown:
-            lasts = float((shown.duration or 0) * (shown.time_base or 0)) or 1 / 30
-            yield shown, (shown.time or 0) - origin + lasts
+        if (video := moving_picture(container)) is None:
+            return
+        check_pixels(path.name, video.width * video.height)
+        origin, upright = start_of(container), None
+        try:
+            if start:
+                container.seek(round((origin + start) * av.time_base))
+        except av.FFmpegError:
+            return
+        for frame in decoded(container, video):
+            upright = upright or Upright(video, frame)
+            yield (frame.time or 0) - origin, frame, upright
 
 
-def _last_of(frames: Iterable[tuple[av.VideoFrame, float]], seconds: float, path: Path) -> av.VideoFrame:
+def _last_of(frames: Iterable[_Shown], seconds: float, path: Path) -> _Shown:
     found = None
-    for frame, until in frames:
-        found = frame
-        if until > seconds + _ROUNDING:
+    for found in frames:
+        if found.until > seconds + _ROUNDING:
             break
     if found is None:
         raise StudioError("unreadable_file", f"{path.name} holds no frames.")
     return found
-
-
-def _upright(frame: av.VideoFrame, longest_side: float = math.inf) -> Image.Image:
-    scale = min(1, longest_side / max(frame.width, frame.height))
-    width, height = (max(1, round(side * scale)) for side in (frame.width, frame.height))
-    pixels = frame.to_ndarray(format="rgb24", width=width, height=height, interpolation="AREA")
-    return Image.fromarray(pixels).rotate(frame.rotation, expand=True)
 
 
 def _describe(video: VideoStream, size: tuple[int, int]) -> None:

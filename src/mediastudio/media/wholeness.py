@@ -1,42 +1,48 @@
-"""Telling a whole file from one that is cut off, encrypted or past a limit."""
+"""Telling a whole file from one that is empty, cut off, encrypted or past a limit."""
 
 import re
-import struct
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import deque
 from pathlib import Path
 from typing import BinaryIO
 
-from mediastudio.errors import StudioError
-from mediastudio.media.containers import measured_length, open_media, stated_length
-from mediastudio.media.images import check_pixels, open_image
-from mediastudio.media.info import EXTENSIONS, PDF, SVG, WORD, MediaInfo
+import av
+from av.container import InputContainer
 
-_EDGE_BYTES = 1 << 17  # More than the largest Ogg page.
-_MOST_BOXES = 1_000_000
+from mediastudio.errors import StudioError
+from mediastudio.media.containers import demuxer_of, measured_length, open_media, sound_track, stated_length
+from mediastudio.media.endings import boxes, ends_early
+from mediastudio.media.images import check_pixels
+from mediastudio.media.info import EXTENSIONS, PDF, SVG, WORD, ZIP, MediaInfo
+
+_EDGE_BYTES = 1 << 17
 _MEDIA_START = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....(WAVE|WEBP|AVI )|FORM....AIF|\x1aE\xdf\xa3|OggS|fLaC|ID3|....ftyp"
-    rb"|II\*\0|MM\0\*",
+    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....(WAVE|WEBP|AVI )|RF64|FORM....AIF|\x1aE\xdf\xa3|OggS|fLaC|ID3"
+    rb"|....ftyp|II\*\0|MM\0\*|BM....\0\0\0\0",
     re.S,
 )
-# A recorder that cannot go back to its header writes 0 there, or a number near 2 or 4 GiB.
-_UNKNOWN_LENGTHS = (range(37), range(0x7F00_0000, 0x8000_1000), range(0xFFFF_0000, 1 << 32))
+_MP3_FRAME_COUNT = re.compile(rb"\0(?:(?:Xing|Info)\0\0\0[\1\3\5\7\x09\x0b\x0d\x0f]|VBRI.{10})(....)", re.S)
+_LONGEST_MP3_FRAME = 1441
 
 
 def check_whole(path: Path, info: MediaInfo) -> None:
     """Raises with the cause. A picture's pixels are not decoded here."""
+    if not (size := path.stat().st_size):
+        raise StudioError("empty_file", f"{path.name} is empty.")
     with path.open("rb") as file:
-        size, head = path.stat().st_size, file.read(_EDGE_BYTES)
-        file.seek(max(0, size - _EDGE_BYTES))
-        tail = file.read()
-        if _is_locked_package(head, tail):
+        head = file.read(_EDGE_BYTES)
+        if _is_locked_package(file, head, size):
             raise StudioError("encrypted_file", f"{path.name} is encrypted with a password. Save it without.")
-        if info.mime_type in (PDF, WORD):
-            _check_document(path, info)
-        elif info.width or info.duration or (_MEDIA_START.match(head) and not info.is_text):
-            if not (_boxes_fit(file, size, path) if head[4:8] == b"ftyp" else _ends_well(head, tail, size)):
-                raise _cut_off(path)
-            _check_media(path, info)
+        if head[4:8] == b"ftyp" and _is_copy_protected(file, size):
+            raise StudioError("encrypted_file", f"{path.name} is encrypted (copy protection).")
+        is_media = info.width or info.duration or (_MEDIA_START.match(head) and not info.is_text)
+        if info.kind in ("image", "video"):
+            check_pixels(path.name, (info.width or 0) * (info.height or 0))
+        if (is_media or info.mime_type == ZIP) and ends_early(file, size):
+            raise _cut_off(path)
+    if info.mime_type in (PDF, WORD):
+        _check_document(path, info)
+    elif is_media and info.mime_type != SVG:
+        _check_media(path, info)
 
 
 def _check_document(path: Path, info: MediaInfo) -> None:
@@ -52,78 +58,53 @@ def _check_document(path: Path, info: MediaInfo) -> None:
 def _check_media(path: Path, info: MediaInfo) -> None:
     if not info.width and not info.duration:
         if info.mime_type in EXTENSIONS or info.kind != "image":  # Or it is a camera's raw file, say.
-            raise StudioError("unreadable_file", f"{path.name} is cut off or damaged: nothing can be read.")
-    elif info.kind == "image" and info.mime_type != SVG:
-        check_pixels(path.name, (info.width or 0) * (info.height or 0))
-        if info.mime_type == "image/png":
-            try:
-                with open_image(path) as image:
-                    image.verify()  # Which reaches an animation's later frames too.
-            except StudioError as error:
-                raise _cut_off(path) from error
-    elif _stops_early(path, info):
-        raise _cut_off(path)
+            message = f"{path.name} is cut off or damaged, or is in an encoding that cannot be read."
+            raise StudioError("unreadable_file", message)
+    elif info.mime_type in ("audio/mpeg", "audio/flac"):
+        with open_media(path) as container:
+            stops_early = _mp3_stops_early if demuxer_of(container) == "mp3" else _flac_stops_early
+            if stops_early(path, container):
+                raise _cut_off(path)
 
 
-def _is_locked_package(head: bytes, tail: bytes) -> bool:
+def _is_locked_package(file: BinaryIO, head: bytes, size: int) -> bool:
     if head.startswith(b"PK\3\4"):
         return len(head) > 6 and bool(head[6] & 1)
-    return head.startswith(b"\xd0\xcf\x11\xe0") and "EncryptedPackage".encode("utf-16-le") in head + tail
+    if not head.startswith(b"\xd0\xcf\x11\xe0"):
+        return False
+    file.seek(max(0, size - _EDGE_BYTES))
+    return "EncryptedPackage".encode("utf-16-le") in head + file.read()
 
 
-def _boxes_fit(file: BinaryIO, size: int, path: Path) -> bool:
-    """For MP4, QuickTime, HEIC and AVIF, which are all rows of boxes that state their lengths."""
-    for name, start, end in _boxes(file, size):
-        if end > size:
-            return name not in (b"mdat", b"moov", b"moof", b"meta", b"ftyp")  # Some phones add a trailer.
+def _is_copy_protected(file: BinaryIO, size: int) -> bool:
+    for name, start, end in boxes(file, size):
         if name == b"moov":
             file.seek(start)
-            if b"sinf\0\0\0\x0cfrma" in file.read(min(end - start, 1 << 22)):
-                raise StudioError("encrypted_file", f"{path.name} is encrypted (copy protection).")
-    return True
+            return b"sinf\0\0\0\x0cfrma" in file.read(min(end - start, 1 << 22))
+    return False
 
 
-def _boxes(file: BinaryIO, size: int) -> Iterator[tuple[bytes, int, int]]:
-    start = 0
-    with suppress(struct.error):
-        for _ in range(_MOST_BOXES):
-            file.seek(start)
-            length, name = struct.unpack(">I4s", file.read(8))
-            if length == 1:
-                [length] = struct.unpack(">Q", file.read(8))
-            if length < 8:  # 0 means that it runs to the end.
-                return
-            yield name, start, start + length
-            if (start := start + length) >= size:
-                return
+def _mp3_stops_early(path: Path, container: InputContainer) -> bool:
+    """Only some encoders count the frames, in a silent one that comes before the rest."""
+    places = (packet.pos or 0 for packet in container.demux(audio=0) if packet.size)
+    first = next(places, 0)
+    with path.open("rb") as file:
+        start = file.seek(max(0, first - _LONGEST_MP3_FRAME))
+        stated = _MP3_FRAME_COUNT.search(file.read(first - start))
+    # The count may include the silent frame.
+    return stated is not None and 1 + sum(1 for _ in places) < int.from_bytes(stated[1]) - 1
 
 
-def _ends_well(head: bytes, tail: bytes, size: int) -> bool:
-    if head[:4] in (b"RIFF", b"FORM"):
-        stated = int.from_bytes(head[4:8], "little" if head[:4] == b"RIFF" else "big")
-        # Many writers count the eight bytes of this header too, or leave off a padding byte.
-        return stated <= size + 1 or any(stated in lengths for lengths in _UNKNOWN_LENGTHS)
-    if head.startswith(b"GIF8"):
-        return b"\0;" in tail[-64:]
-    if head.startswith(b"OggS"):
-        page = tail[tail.rfind(b"OggS\0") :]
-        return len(page) >= 27 and len(page) >= 27 + page[26] + sum(page[27 : 27 + page[26]])
-    return True
-
-
-def _stops_early(path: Path, info: MediaInfo) -> bool:
-    """Whether its packets end well before a length that its header really states."""
-    with open_media(path) as container:
-        demuxer, stated = container.format.name.partition(",")[0], stated_length(container)
-        if demuxer == "mp3":  # Only a first frame marked as below counts the frames.
-            first = next(container.demux()).pos or 0
-            with path.open("rb") as file:
-                file.seek(max(0, first - 2048))
-                stated = stated if re.search(rb"\0(Xing|Info|VBRI)", file.read(min(first, 2048))) else None
-    if not stated or demuxer not in ("matroska", "flac", "mp3"):
-        return False
-    found = info.duration if demuxer == "mp3" else measured_length(path)
-    return (found or 0) < stated - max(0.3, stated / 50)
+def _flac_stops_early(path: Path, container: InputContainer) -> bool:
+    """The last frame counts in full however little of it is there, so it has to be decoded."""
+    track = sound_track(container)
+    if track is None or measured_length(path) < (stated_length(container) or 0) - 0.001:
+        return True
+    try:
+        last = deque((packet for packet in container.demux(track) if packet.size), 1)
+        return not last or not track.decode(last[0]) + track.decode(None)
+    except av.InvalidDataError:
+        return True
 
 
 def _cut_off(path: Path) -> StudioError:
