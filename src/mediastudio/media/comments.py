@@ -1,14 +1,18 @@
 """A comment inside a picture, a sound or a video. Writing one never touches the pixels or samples."""
 
+import hashlib
 import shutil
 import struct
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import av
 
 from mediastudio.errors import StudioError
-from mediastudio.media.containers import open_media
+from mediastudio.media.containers import decoded, open_media, sound_track, start_of
+from mediastudio.media.endings import png_chunks
 from mediastudio.media.images import open_image
 from mediastudio.media.info import MediaInfo
 
@@ -22,6 +26,7 @@ _MUXERS = {
     "video/webm": "webm",
     "video/x-matroska": "matroska",
     "audio/mp4": "mp4",
+    "audio/webm": "matroska",
     "audio/wav": "wav",
     "audio/mpeg": "mp3",
     "audio/flac": "flac",
@@ -33,11 +38,13 @@ def write_comment(source: Path, info: MediaInfo, target: Path, comment: str) -> 
     """Copies `source` with the ASCII `comment` in it. False if the format has no place that keeps it."""
     try:
         if info.mime_type == "image/png":
-            _insert(source, target, _PNG_HEADER_BYTES, _png_chunk(comment))
+            _write_png(source, target, comment)
         elif info.mime_type == "image/jpeg":
-            _insert(source, target, _after_jpeg_headers(source), _jpeg_segments(comment))
+            _write_jpeg(source, target, comment)
         elif info.mime_type in _MUXERS:
             _repack(source, target, _MUXERS[info.mime_type], comment)
+            if _sound_digest(source) != _sound_digest(target):  # Writers trim an encoder's padding anew.
+                return False
         else:
             return False
     except (StudioError, ValueError):  # A track that its own container's writer does not take.
@@ -49,7 +56,8 @@ def read_comment(path: Path, info: MediaInfo) -> str:
     try:
         if info.mime_type in _MUXERS:
             with open_media(path) as container:
-                tags = [container.metadata, *(stream.metadata for stream in container.streams)]
+                # Ogg keeps its tags on the sound track. A cover's comment says only which side it shows.
+                tags = [container.metadata, *(stream.metadata for stream in container.streams.audio)]
                 return next((v for each in tags for name, v in each.items() if name.lower() == "comment"), "")
         with open_image(path) as image:
             parts = [part for _, part in getattr(image, "applist", ()) if part.startswith(_JPEG_START)]
@@ -59,24 +67,43 @@ def read_comment(path: Path, info: MediaInfo) -> str:
         return ""
 
 
-def _insert(source: Path, target: Path, at: int, added: bytes) -> None:
-    with source.open("rb") as old, target.open("wb") as new:
-        new.write(old.read(at) + added)
+def _splice(old: BinaryIO, target: Path, at: int, added: bytes, dropped: list[tuple[int, int]]) -> None:
+    """`dropped` holds the start and end of each piece of an earlier comment."""
+    with target.open("wb") as new:
+        old.seek(0)
+        for start, end, part in sorted([(at, at, added), *((start, end, b"") for start, end in dropped)]):
+            new.write(old.read(start - old.tell()) + part)
+            old.seek(end)
         shutil.copyfileobj(old, new)
 
 
-def _png_chunk(comment: str) -> bytes:
-    body = f"tEXt{_PNG_KEY}\0{comment}".encode()
-    return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-
-
-def _after_jpeg_headers(source: Path) -> int:
-    """JFIF and Exif must stay first."""
+def _write_png(source: Path, target: Path, comment: str) -> None:
+    key = f"{_PNG_KEY}\0".encode()
+    body = b"tEXt" + key + comment.encode()
+    chunk = struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
     with source.open("rb") as file:
-        at = file.seek(2)
-        while (segment := file.read(4))[:2] in (b"\xff\xe0", b"\xff\xe1"):
-            at = file.seek(at + 2 + int.from_bytes(segment[2:]))
-        return at
+        texts = ((start, end) for name, start, end in png_chunks(file) if name == b"tEXt")
+        earlier = [span for span in texts if file.read(len(key)) == key]
+        _splice(file, target, _PNG_HEADER_BYTES, chunk, earlier)
+
+
+def _write_jpeg(source: Path, target: Path, comment: str) -> None:
+    with source.open("rb") as file:
+        at, earlier = 2, []
+        for marker, start, end in _jpeg_headers(file):
+            if start == at and marker in (0xE0, 0xE1):  # JFIF and Exif must stay first.
+                at = end
+            elif file.read(len(_JPEG_START)) == _JPEG_START:
+                earlier.append((start, end))
+        _splice(file, target, at, _jpeg_segments(comment), earlier)
+
+
+def _jpeg_headers(file: BinaryIO) -> Iterator[tuple[int, int, int]]:
+    start = file.seek(2)
+    while b"\xff\xe0" <= (header := file.read(4))[:2] <= b"\xff\xef":
+        end = start + 2 + int.from_bytes(header[2:])
+        yield header[1], start, end
+        start = file.seek(end)
 
 
 def _jpeg_segments(comment: str) -> bytes:
@@ -87,10 +114,31 @@ def _jpeg_segments(comment: str) -> bytes:
 
 def _repack(source: Path, target: Path, muxer: str, comment: str) -> None:
     options = {"movflags": "+faststart"} if muxer in ("mp4", "mov") else {}
-    with open_media(source) as old, av.open(f"file:{target}", "w", muxer, options) as new:
-        new.metadata.update(old.metadata | {"comment": comment})
-        copies = {stream.index: new.add_stream_from_template(stream, opaque=True) for stream in old.streams}
-        for packet in old.demux():
-            if packet.size:
-                packet.stream = copies[packet.stream.index]
-                new.mux(packet)
+    with open_media(source) as old:
+        if muxer == "mp3" and not start_of(old):  # A new header would have players skip its first samples.
+            options["write_xing"] = "0"
+        with av.open(f"file:{target}", "w", muxer, options) as new:
+            new.metadata.update(_without_comment(old.metadata) | {"comment": comment})
+            copies = [new.add_stream_from_template(stream, opaque=True) for stream in old.streams]
+            for stream, copy in zip(old.streams, copies, strict=True):
+                copy.disposition = stream.disposition  # Or cover art would become a video.
+                copy.metadata.update(_without_comment(stream.metadata) if muxer == "ogg" else stream.metadata)
+            for packet in old.demux():
+                if packet.size:
+                    packet.stream = copies[packet.stream.index]
+                    new.mux(packet)
+
+
+def _without_comment(tags: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in tags.items() if name.lower() != "comment"}
+
+
+def _sound_digest(path: Path) -> bytes:
+    digest = hashlib.sha256()
+    with open_media(path) as container:
+        track = sound_track(container)
+        for frame in decoded(container, track) if track else ():
+            # One plane shows any shift or trim. Its buffer runs on past the samples.
+            across = 1 if frame.format.is_planar else frame.layout.nb_channels
+            digest.update(memoryview(frame.planes[0])[: frame.samples * across * frame.format.bytes])
+    return digest.digest()
