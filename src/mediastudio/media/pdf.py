@@ -1,5 +1,8 @@
 """Reading PDF files."""
 
+import ctypes
+import math
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,9 +13,13 @@ import pypdfium2
 from PIL import Image
 
 from mediastudio.errors import StudioError
+from mediastudio.media.pdf_layout import Line, Word, page_markdown
 from mediastudio.media.progress import Report, unreported
 
 MAX_PAGES = 5000
+# PDFium marks a hyphen at a line's end with a character of its own.
+_UNPRINTED = {0xFFFE: "", 2: "", 0: ""}
+_WORD = re.compile(r"\S+")
 
 _in_use = threading.RLock()  # PDFium allows one call at a time, even on different files.
 
@@ -29,11 +36,10 @@ def markdown_of(path: Path, report: Report = unreported) -> str:
         count = len(document)
         for number in range(count):
             report(number / count)
-            with closing(document[number]) as page, closing(page.get_textpage()) as words:
-                # PDFium marks a hyphen at a line's end with a character of its own.
-                text = words.get_text_range().replace("\r\n", "\n").translate({0xFFFE: "", 2: "", 0: ""})
-            if text.strip():
-                parts.append(f"## Page {number + 1}\n\n{text.strip()}" if count > 1 else text.strip())
+            with closing(document[number]) as page, closing(page.get_textpage()) as letters:
+                text = page_markdown(list(_lines(letters)), top_level=3 if count > 1 else 1)
+            if text:
+                parts.append(f"## Page {number + 1}\n\n{text}" if count > 1 else text)
     if not parts:
         raise StudioError("no_text", f"{path.name} has no text: its pages are scans or pictures.")
     return "\n\n".join(parts) + "\n"
@@ -44,6 +50,33 @@ def first_page(path: Path, longest_side: int) -> Image.Image:
         with closing(page.render(scale=longest_side / max(*page.get_size(), 1))) as bitmap:
             picture: Image.Image = bitmap.to_pil().convert("RGB")
         return picture
+
+
+def _lines(letters: Any) -> Iterator[Line]:
+    """Read by the letter, since PDFium's own text skips some and then no longer matches their places."""
+    codes = (pypdfium2.raw.FPDFText_GetUnicode(letters.raw, n) for n in range(letters.count_chars()))
+    text = "".join(chr(code) if code <= 0x10FFFF else "\0" for code in codes)
+    for line in re.finditer(r"[^\r\n]+", text):
+        spans = [span for span in _WORD.finditer(text, *line.span()) if span[0].translate(_UNPRINTED)]
+        if spans:
+            yield Line([_word(letters, span) for span in spans], *_size_and_baseline(letters, spans))
+
+
+def _word(letters: Any, span: re.Match[str]) -> Word:
+    first, last = (letters.get_charbox(n, loose=True) for n in (span.start(), span.end() - 1))
+    # An emoji comes as the two halves that UTF-16 gives it.
+    text = span[0].translate(_UNPRINTED).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return Word(text, min(first[0], last[0]), max(first[2], last[2]))
+
+
+def _size_and_baseline(letters: Any, words: list[re.Match[str]]) -> tuple[float, float]:
+    at = max(words, key=lambda word: len(word[0])).start()  # Not a bullet or a footnote's mark.
+    matrix, across, up = pypdfium2.raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    pypdfium2.raw.FPDFText_GetMatrix(letters.raw, at, matrix)
+    pypdfium2.raw.FPDFText_GetCharOrigin(letters.raw, at, across, up)
+    # Many writers set every font at size 1, and scale it.
+    size = pypdfium2.raw.FPDFText_GetFontSize(letters.raw, at) * math.hypot(matrix.c, matrix.d)
+    return round(size, 1), up.value
 
 
 @contextmanager
