@@ -1,37 +1,51 @@
 """Shows any asset with the viewer for its kind."""
 
 import asyncio
-import importlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QMimeData, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QImageReader
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtGui import QDesktopServices, QHideEvent, QImage, QShowEvent
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from mediastudio.errors import StudioError
+from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset
-from mediastudio.ui.link import Link
+from mediastudio.media.info import PDF, WORD
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.players.loading import animate, load_module, load_page_shapes, load_picture
+from mediastudio.ui.players.pages import PagesView
 from mediastudio.ui.players.picture import PictureView
+from mediastudio.ui.players.text import TextView
 from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.notice import EmptyState, Offer
-from mediastudio.ui.widgets.words import measures
 
 if TYPE_CHECKING:
     from mediastudio.ui.players.player import Player
 
-SVG_SIDE = 2048
+W = TypeVar("W", bound=QWidget)
+
+_MAY_MOVE = ("image/gif", "image/webp", "image/png", "image/avif")
+_TROUBLES = {
+    "encrypted_file": "It is locked with a password, so it cannot be shown here.",
+    "unreadable_file": "It is cut off or damaged, so it cannot be shown.",
+}
 
 
 class Preview(QStackedWidget):
     def __init__(self, link: Link, mime: Callable[[], QMimeData | None]) -> None:
         super().__init__()
         self._link, self._mime = link, mime
-        self.empty, self.picture = EmptyState(), PictureView()
-        self.player: Player | None = None  # The only one, so one sound plays at a time.
-        self.addWidget(self.empty)
-        self.addWidget(self.picture)
+        self._opening: asyncio.Task[None] | None = None
+        self._animating = Slot(self)
+        self.destroyed.connect(lambda: self._give_up())
+        self._animation: Path | None = None
+        self.empty, self.picture = self._added(EmptyState()), self._added(PictureView())
+        # Each is made when it is first needed.
+        self.player: Player | None = None
+        self.text: TextView | None = None
+        self.pages: PagesView | None = None
         DragSource(self.empty, mime)
         DragSource(self.picture, lambda: mime() if self.picture.is_fitted else None)  # Zoomed, a drag pans.
 
@@ -40,62 +54,99 @@ class Preview(QStackedWidget):
         return self.player is not None and self.player.is_playing
 
     def say(self, icon: str, heading: str, text: str = "", offer: Offer | None = None) -> None:
+        self._give_up()
+        self._animating.cancel()
+        self._animation = None
+        self.picture.show_image(QImage())
+        if self.player:
+            self.player.media.close()
         self.empty.say(icon, heading, text, offer)
-        self._turn_to(self.empty)
+        self.setCurrentWidget(self.empty)
 
     async def open(self, asset: Asset, path: Path, play: bool) -> None:
-        self.stop()
-        if asset.kind == "image":
-            self.picture.show_image(await self._image(asset, path))
-            self._turn_to(self.picture)
-        elif asset.kind in ("audio", "video"):
-            peaks = (
-                await self._link.run(self._link.studio.assets.waveform(asset))
-                if asset.kind == "audio"
-                else None
-            )
-            player = await self._player()
-            self._turn_to(player)
-            player.open(path, peaks, play)
-        else:
-            offer = ("Open with another program", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
-            self.say("file", asset.filename, measures(asset), offer)
+        """A later `open` or `say` overtakes it. `play` counts only while the person can see the preview."""
+        self.say("", "")
+        self._opening = opening = asyncio.ensure_future(self._show(asset, path, play))
+        try:
+            await opening
+        except asyncio.CancelledError:
+            if (caller := asyncio.current_task()) and caller.cancelling():
+                raise
 
     def toggle(self) -> None:
         if self.player and self.currentWidget() is self.player:
             self.player.toggle()
+        elif self._animating.is_busy:
+            self._animating.cancel()
+        else:
+            self._animate()
 
     def stop(self) -> None:
+        self._animating.cancel()
         if self.player:
-            self.player.stop()
+            self.player.media.hold()
 
-    def _turn_to(self, page: QWidget) -> None:
-        self.stop()
-        self.setCurrentWidget(page)
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # One can go on listening to a minimised window.
+            self.stop()
 
-    async def _image(self, asset: Asset, path: Path) -> QImage:
-        if asset.info.mime_type == "image/svg+xml":
-            return await asyncio.to_thread(_render_svg, path)
-        pixels, width, height = await self._link.run(self._link.studio.assets.picture(asset))
-        image = QImage(pixels, width, height, QImage.Format.Format_RGBA8888)
-        return await asyncio.to_thread(image.convertToFormat, QImage.Format.Format_ARGB32_Premultiplied)
+    def showEvent(self, event: QShowEvent) -> None:
+        self._animate()
 
-    async def _player(self) -> "Player":
-        try:
-            # pyqtgraph and Qt Multimedia take most of a second to import.
-            module = await asyncio.to_thread(importlib.import_module, "mediastudio.ui.players.player")
-        except ImportError as error:
-            raise StudioError("no_playback", f"Qt cannot play here: {error}. Export still works.") from error
-        if self.player is None:
-            self.player = module.Player(self._mime)
-            assert self.player
-            self.addWidget(self.player)
-        return self.player
+    async def _show(self, asset: Asset, path: Path, play: bool) -> None:
+        if asset.kind == "image":
+            await self._show_picture(asset, path)
+        elif asset.kind in ("audio", "video"):
+            await self._show_clip(asset, path, play)
+        else:
+            try:
+                await self._show_document(asset, path)
+            except StudioError as error:
+                self._show_file(asset, path, _TROUBLES.get(error.code, error.message))
 
+    async def _show_picture(self, asset: Asset, path: Path) -> None:
+        self.picture.show_image(await load_picture(self._link, asset))
+        self.setCurrentWidget(self.picture)
+        self._animation = path if asset.info.mime_type in _MAY_MOVE else None
+        self._animate()
 
-def _render_svg(path: Path) -> QImage:
-    reader = QImageReader(str(path), b"svg")
-    reader.setScaledSize(reader.size().scaled(SVG_SIDE, SVG_SIDE, Qt.AspectRatioMode.KeepAspectRatio))
-    if (image := reader.read()).isNull():
-        raise StudioError("unreadable_file", f"{path.name} is not an SVG picture that Qt can draw.")
-    return image
+    async def _show_clip(self, asset: Asset, path: Path, play: bool) -> None:
+        assets = self._link.studio.assets
+        peaks = await self._link.run(assets.waveform(asset)) if asset.kind == "audio" else None
+        module = await load_module("mediastudio.ui.players.player")
+        self.player = player = self.player or self._added(module.Player(self._mime))
+        is_in_front = self.isVisible() and QApplication.activeModalWidget() in (None, self.window())
+        player.open(path, asset.info.duration, peaks, play and is_in_front)
+        self.setCurrentWidget(player)
+
+    async def _show_document(self, asset: Asset, path: Path) -> None:
+        if asset.info.mime_type == PDF:
+            shapes = await load_page_shapes(path)
+            self.pages = self.pages or self._added(PagesView())
+            self.pages.show_pages(path, shapes)
+            self.setCurrentWidget(self.pages)
+        elif asset.info.is_text or asset.info.mime_type == WORD:
+            page = await self._link.run(self._link.studio.assets.text_page(asset))
+            if not page.text.strip() and page.next_offset is None:
+                raise StudioError("no_text", "There is no text in it.")
+            self.text = self.text or self._added(TextView(self._link))
+            self.text.show_start(asset, page)
+            self.setCurrentWidget(self.text)
+        else:
+            self._show_file(asset, path)
+
+    def _show_file(self, asset: Asset, path: Path, reason: str = "") -> None:
+        offer = ("Open with…", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
+        self.empty.say("file", asset.filename, f"{size_text(asset.size)}\n{reason}".strip(), offer)
+
+    def _give_up(self) -> None:
+        if self._opening:
+            self._opening.cancel()
+
+    def _animate(self) -> None:
+        if self._animation and self.isVisible():
+            self._animating.start(animate(self._animation, self.picture.show_frame))
+
+    def _added(self, page: W) -> W:
+        self.addWidget(page)
+        return page

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPen, QResizeEvent
 
 from mediastudio.ui.theme.theme import colour
@@ -19,6 +19,8 @@ class Waveform(pg.PlotWidget):  # type: ignore[misc]
         super().__init__(background=None, enableMenu=False)
         self.setProperty("role", "bare")
         self.setAccessibleName("Waveform")
+        self.setMinimumHeight(40)
+        self.setMaximumHeight(180)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMouseEnabled(False, False)
@@ -32,7 +34,7 @@ class Waveform(pg.PlotWidget):  # type: ignore[misc]
 
     def show_peaks(self, peaks: bytes) -> None:
         levels = np.frombuffer(peaks, np.uint8).astype(float)
-        self._peaks, self._fraction = levels / max(levels.max(), 1), 0
+        self._peaks, self._fraction = levels / levels.max(initial=1), 0
         self._fit_bars()
 
     def show_position(self, fraction: float) -> None:
@@ -48,6 +50,9 @@ class Waveform(pg.PlotWidget):  # type: ignore[misc]
             pen = QPen(colour(token), 3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
             pen.setCosmetic(True)
             curve.setData(x[part], y[part], pen=pen)
+
+    def sizeHint(self) -> QSize:
+        return QSize(160, 90)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
