@@ -1,0 +1,83 @@
+"""What stands over each compared asset: its letter, its name and its star."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from mediastudio.library.asset import Asset
+from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.labels import Label, Line, tooltip
+from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.words import measures
+
+LETTERS = "ABCD"
+
+_USUAL_ROOM = 1200, 440
+_CAPTION_HEIGHT = 40
+
+
+class Entries(QObject):
+    """The compared assets, and which of them are kept."""
+
+    changed = Signal()
+
+    def __init__(self, link: Link, assets: Sequence[Asset]) -> None:
+        super().__init__()
+        self._link, self.assets = link, assets
+        self.kept = [asset.starred for asset in assets]
+
+    def toggle_keep(self, number: int) -> None:
+        spawn(self._keep(number, not self.kept[number]))
+
+    async def _keep(self, number: int, kept: bool) -> None:
+        await self._link.run(self._link.studio.curation.set_starred([self.assets[number].id], kept))
+        self.kept[number] = kept
+        self.changed.emit()
+
+
+class Caption(QWidget):
+    def __init__(self, entries: Entries, number: int, *extras: QWidget) -> None:
+        super().__init__()
+        self._entries, self.number = entries, number
+        self.letter, self.name, self.measures = Label(role="heading"), Line(), Line(role="muted")
+        self.keep_button = button("", lambda: entries.toggle_keep(self.number))
+        row(self.letter, self.name, self.measures, None, *extras, self.keep_button, on=self)
+        entries.changed.connect(self._refresh)
+        self._refresh()
+
+    def show_entry(self, number: int) -> None:
+        self.number = number
+        self._refresh()
+
+    def _refresh(self) -> None:
+        asset, kept = self._entries.assets[self.number], self._entries.kept[self.number]
+        self.letter.setText(LETTERS[self.number])
+        self.name.setText(asset.filename)
+        self.name.setToolTip(tooltip(asset.filename))
+        self.measures.setText(measures(asset))
+        self.keep_button.setText("★ Kept" if kept else "☆ Keep")
+        self.keep_button.setAccessibleName(f"{'Kept:' if kept else 'Keep'} {asset.filename}")
+
+
+def side_by_side(captions: Sequence[Caption], views: Sequence[QWidget], ratio: float | None) -> QGridLayout:
+    """In the columns that show pictures of that shape largest. Waveforms have none, and are stacked."""
+    columns = max((len(views), 2), key=lambda count: _width(count, len(views), ratio)) if ratio else 1
+    grid = QGridLayout()
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setHorizontalSpacing(16)
+    grid.setVerticalSpacing(12)
+    for number, (caption, view) in enumerate(zip(captions, views, strict=True)):
+        pane = column(caption, view, spacing=6)
+        pane.setStretch(1, 1)
+        down, across = divmod(number, columns)
+        grid.addLayout(pane, down, across)
+        grid.setRowStretch(down, 1)
+        grid.setColumnStretch(across, 1)
+    return grid
+
+
+def _width(columns: int, count: int, ratio: float) -> float:
+    rows = -(-count // columns)
+    return min(_USUAL_ROOM[0] / columns, (_USUAL_ROOM[1] / rows - _CAPTION_HEIGHT) * ratio)

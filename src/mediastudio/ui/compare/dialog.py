@@ -1,0 +1,61 @@
+"""The dialog that compares assets."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.ui.compare.captions import LETTERS, Entries
+from mediastudio.ui.compare.inputs_table import InputsTable
+from mediastudio.ui.compare.pictures import Pictures
+from mediastudio.ui.link import Link
+from mediastudio.ui.players.dialog import MediaDialog
+from mediastudio.ui.players.loading import load_module, load_picture
+from mediastudio.ui.widgets.layout import column
+
+if TYPE_CHECKING:
+    from mediastudio.ui.compare.clips import Clips
+
+_SIZE, _SIZE_FOR_SOUND = QSize(1500, 940), QSize(960, 640)
+
+
+def can_compare(assets: Sequence[Asset]) -> bool:
+    kinds = {asset.kind for asset in assets}
+    return 2 <= len(assets) <= len(LETTERS) and (kinds == {"image"} or kinds <= {"audio", "video"})
+
+
+async def compare(parent: QWidget, link: Link, assets: Sequence[Asset]) -> None:
+    """Returns when the person closes the dialog."""
+    size = _SIZE_FOR_SOUND if all(asset.kind == "audio" for asset in assets) else _SIZE
+    dialog: MediaDialog[QWidget] = MediaDialog(parent, "Compare", "", size)
+    await dialog.ask(lambda: _load(dialog, link, assets))
+
+
+async def _load(dialog: MediaDialog[QWidget], link: Link, assets: Sequence[Asset]) -> QWidget:
+    if not can_compare(assets):
+        raise StudioError("invalid_input", "Choose two to four pictures, or two to four clips.")
+    # A star may have changed since the caller read them.
+    entries = Entries(link, [await link.run(link.studio.assets.get(asset.id)) for asset in assets])
+    recipes = [await link.run(link.studio.recipes.of_asset(asset)) for asset in assets]
+    media: Pictures | Clips
+    if assets[0].kind == "image":
+        media = Pictures(entries, [await load_picture(link, asset) for asset in assets])
+        dialog.header.addWidget(media.modes)
+    else:
+        media = await _clips(link, entries)
+    dialog.hint.say(media.hint)
+    content = QWidget()
+    column(media, InputsTable(recipes), on=content).setStretch(0, 1)
+    content.setFocusProxy(media)
+    return content
+
+
+async def _clips(link: Link, entries: Entries) -> "Clips":
+    assets = link.studio.assets
+    paths = [await link.run(assets.path(asset)) for asset in entries.assets]
+    peaks = [await link.run(assets.waveform(a)) if a.kind == "audio" else None for a in entries.assets]
+    clips: Clips = (await load_module("mediastudio.ui.compare.clips")).Clips(entries, paths, peaks)
+    return clips
