@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 class Context:
     link: Link
     make_editor: "Callable[[Field, Context], Editor]"
+    root: Field
+    values: Callable[[], dict[str, Any]]  # The whole form's, as they now stand.
     prompt: Field | None = None
     seed: Field | None = None
     last_seed: Callable[[], int | None] = lambda: None

@@ -13,6 +13,7 @@ from mediastudio.catalog.file_limits import KIND_WORDS, file_problem
 from mediastudio.catalog.validation import unparsed
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.ui.editing.mask_fields import Masked, masked_by
 from mediastudio.ui.form.asset_picker import pick_asset
 from mediastudio.ui.form.editor import Editor
 from mediastudio.ui.form.simple_editors import as_text
@@ -46,6 +47,9 @@ class FileEditor(Editor):
         self.browse_button = button("Browse", lambda: self._choosing.start(self._browse()), "link")
         self.clear_button = IconButton("x", f"Clear {self.field.label}", lambda: self.take([""]))
         below = row(self.detail, self.library_button, self.browse_button, None, spacing=10)
+        if masked := masked_by(self.field, self.context.root):
+            self.paint_button = button("Paint", lambda: self._choosing.start(self._paint(masked)), "link")
+            below.insertWidget(3, self.paint_button)
         top = row(
             self.thumbnail, column(self.edit, self.name, below, spacing=2), self.clear_button, spacing=10
         )
@@ -120,6 +124,37 @@ class FileEditor(Editor):
     async def _browse(self) -> None:
         if path := await choose_file(self, f"Choose a file for {self.field.label}"):
             self.take([path])
+
+    async def _paint(self, masked: Masked) -> None:
+        from mediastudio.ui.editing.mask import paint_mask
+
+        self.problem.say("")
+        try:
+            picture, present = await self._asset(self._picture_id(masked)), await self._present_picture()
+        except StudioError as error:
+            self.problem.say(error.message)
+            return
+        if mask := await paint_mask(self, self._link, picture, present, self.field.description):
+            self.take([mask.id])
+
+    def _picture_id(self, masked: Masked) -> str:
+        holder = self.parentWidget()
+        while holder and not (isinstance(holder, Editor) and holder.field is masked.holder):
+            holder = holder.parentWidget()
+        values = holder.value() if isinstance(holder, Editor) else self.context.values()
+        value, label = values.get(masked.picture.name), masked.picture.label
+        first = value[0] if value and isinstance(value, list) else value
+        if isinstance(first, str) and is_asset_id(first):
+            return first
+        if isinstance(first, str) and first.lower().startswith(("https://", "http://")):
+            message = f"“{label}” holds only a link. Save that picture and drop the file there, then paint."
+        else:
+            message = f"Put a picture in “{label}” first. The mask is painted over it."
+        raise StudioError("invalid_input", message)
+
+    async def _present_picture(self) -> Asset | None:
+        present = await self._asset(self._file) if is_asset_id(str(self._file)) else None
+        return present if present and present.kind == "image" else None
 
     async def _load(self, source: Source) -> None:
         try:

@@ -52,7 +52,7 @@ class FormView(QWidget):
         super().__init__()
         self.form = form
         self.rows: dict[str, FieldRow] = {}
-        self._context = Context(link, make_editor, form.prompt, form.seed, last_seed)
+        self._context = Context(link, make_editor, form.root, self.values, form.prompt, form.seed, last_seed)
         # The values that have no row: folded fields, whose rows are made on first sight, and unknown keys.
         self._rowless: Values = {}
         first, self._advanced = form.sections()

@@ -1,0 +1,45 @@
+"""Asking the person for the options of a quick edit."""
+
+from typing import Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.library.asset import Asset
+from mediastudio.ui.editing.cropper import open_cropper
+from mediastudio.ui.editing.frame_picker import open_frame_picker
+from mediastudio.ui.editing.tool import Tool
+from mediastudio.ui.link import Link
+from mediastudio.ui.players.dialog import MediaDialog
+from mediastudio.ui.players.loading import load_module
+
+_SIZE, _SIZE_FOR_SOUND = QSize(960, 720), QSize(860, 340)
+
+
+async def _open_trimmer(link: Link, asset: Asset) -> Tool:
+    module = await load_module("mediastudio.ui.editing.trimmer")
+    trimmer: Tool = await module.open_trimmer(link, asset)
+    return trimmer
+
+
+_EDITS = {
+    "crop": ("Crop and resize", "Save a copy", open_cropper),
+    "trim": ("Trim", "Save a copy", _open_trimmer),
+    "frame": ("Take a frame", "Save this frame", open_frame_picker),
+}
+
+
+async def ask_edit(parent: QWidget, link: Link, asset: Asset, name: str) -> dict[str, Any] | None:
+    """Options for the studio's edit `crop`, `trim` or `frame`, or None if the person cancels."""
+    title, yes, open_tool = _EDITS[name]
+    size = _SIZE_FOR_SOUND if asset.kind == "audio" else _SIZE
+    dialog: MediaDialog[Tool] = MediaDialog(parent, title, asset.filename, size, yes)
+
+    async def load() -> Tool:
+        tool = await open_tool(link, asset)
+        tool.changed.connect(lambda: dialog.allow(tool.obstacle(), tool.hint))
+        tool.changed.emit()
+        return tool
+
+    tool = await dialog.ask(load)
+    return tool.options() if tool else None

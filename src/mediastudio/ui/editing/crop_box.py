@@ -1,0 +1,69 @@
+"""The geometry of a crop box, in whole pixels of the true picture."""
+
+from typing import NamedTuple
+
+Size = tuple[int, int]
+Grip = tuple[int, int]  # Across and down: -1 holds the first edge, 1 the second and 0 neither.
+
+
+class _Pull(NamedTuple):
+    """One direction of a drag."""
+
+    anchor: float
+    share: float  # How much of the length lies before the anchor.
+    length: float
+    room: float
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def size(self) -> Size:
+        return self.right - self.left, self.bottom - self.top
+
+    def point(self, grip: Grip) -> tuple[float, float]:
+        width, height = self.size
+        return self.left + width * (grip[0] + 1) / 2, self.top + height * (grip[1] + 1) / 2
+
+    def moved(self, across: float, down: float, bounds: Size) -> "Box":
+        return _placed(self.left + across, self.top + down, *self.size, bounds)
+
+    def shaped(self, ratio: float, bounds: Size) -> "Box":
+        """The largest box of that shape, as near to this one's middle as it can be."""
+        width = min(bounds[0], bounds[1] * ratio)
+        x, y = self.point((0, 0))
+        return _placed(x - width / 2, y - width / ratio / 2, width, width / ratio, bounds)
+
+    def dragged(self, grip: Grip, x: float, y: float, ratio: float | None, bounds: Size) -> "Box":
+        """With the edges of `grip` taken to a point, while the opposite ones stay."""
+        across = _pull(self.left, self.right, grip[0], x, bounds[0])
+        down = _pull(self.top, self.bottom, grip[1], y, bounds[1])
+        width, height = across.length, down.length
+        if ratio:
+            wanted = max(width * abs(grip[0]), height * ratio * abs(grip[1]))
+            width = min(wanted, across.room, down.room * ratio)
+            height = width / ratio
+        width, height = round(width), round(height)
+        return _placed(
+            across.anchor - width * across.share, down.anchor - height * down.share, width, height, bounds
+        )
+
+
+def _pull(first: int, second: int, grip: int, to: float, limit: int) -> _Pull:
+    if not grip:
+        return _Pull((first + second) / 2, 0.5, second - first, limit)
+    anchor = first if grip > 0 else second
+    share, room = (1, anchor) if to < anchor else (0, limit - anchor)
+    return _Pull(anchor, share, min(abs(to - anchor), room), room)
+
+
+def _placed(left: float, top: float, width: float, height: float, bounds: Size) -> Box:
+    across, down = (
+        max(1, min(round(side), most)) for side, most in zip((width, height), bounds, strict=True)
+    )
+    x, y = max(0, min(round(left), bounds[0] - across)), max(0, min(round(top), bounds[1] - down))
+    return Box(x, y, x + across, y + down)

@@ -1,0 +1,143 @@
+"""Painting a mask over a picture."""
+
+import asyncio
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QImage, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.errors import StudioError, explain
+from mediastudio.library.asset import Asset
+from mediastudio.ui.editing.canvas import true_size
+from mediastudio.ui.editing.mask_layer import Whole, coverage_of, mask_png
+from mediastudio.ui.editing.mask_view import MaskView
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.players.dialog import MediaDialog
+from mediastudio.ui.players.loading import load_picture
+from mediastudio.ui.players.picture import STEP
+from mediastudio.ui.widgets.buttons import Chips, IconButton, button
+from mediastudio.ui.widgets.dialogs import confirm
+from mediastudio.ui.widgets.inputs import Slider
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import column, row
+
+_SIZE = QSize(1040, 800)
+_MEANING = "What you paint is saved as white, to be changed. The rest is black, to be kept."
+_BLANK = "Paint over what should change. By keyboard, arrows move the brush, and paint with Shift."
+
+
+async def paint_mask(
+    parent: QWidget, link: Link, picture: Asset, present: Asset | None = None, description: str = ""
+) -> Asset | None:
+    """The stored mask, or None if the person cancels. `description` is the model's own word on its mask."""
+
+    async def load() -> MaskPainter:
+        start = (
+            await asyncio.to_thread(coverage_of, await load_picture(link, present)) if present else QImage()
+        )
+        painter = MaskPainter(
+            MaskView(await load_picture(link, picture), true_size(picture), start), description
+        )
+        painter.view.changed.connect(lambda: dialog.allow(_BLANK if painter.view.is_blank else "", _MEANING))
+        painter.view.changed.emit()
+        return painter
+
+    dialog = _MaskDialog(parent, link, picture)
+    await dialog.ask(load)
+    return dialog.stored
+
+
+class MaskPainter(QWidget):
+    def __init__(self, view: MaskView, description: str) -> None:
+        super().__init__()
+        self.view, self.brush_size = view, Label(role="muted")
+        self.tools = Chips({False: "Paint", True: "Erase"}, self._use_tool)
+        self.tools.buttons[False].setToolTip("Paint (B)")
+        self.tools.buttons[True].setToolTip("Erase (E)")
+        self.brush = self._brush_slider(max(view.bounds))
+        self.undo_button = button("Undo", view.undo)
+        self.invert_button = button("Invert", lambda: view.add(Whole.INVERT))
+        self.clear_button = button("Clear", lambda: view.add(Whole.CLEAR))
+        farther = IconButton(
+            "magnifying-glass-minus", "Zoom out (-)", lambda: view.zoom_to(view.zoom / STEP), 28
+        )
+        closer = IconButton(
+            "magnifying-glass-plus", "Zoom in (+)", lambda: view.zoom_to(view.zoom * STEP), 28
+        )
+        self.tools.setFixedWidth(self.tools.sizeHint().width() + 24)
+        controls = row(
+            self.tools, Label("Brush", "field"), self.brush, self.brush_size, None, farther, closer
+        )
+        for action in (self.undo_button, self.invert_button, self.clear_button):
+            controls.addWidget(action)
+        self.about = Paragraph(f"The model says: {description[:400]}" if description else "", "muted")
+        column(controls, view, self.about, on=self).setStretch(1, 1)
+        view.changed.connect(lambda: self.undo_button.setEnabled(bool(view.steps)))
+        self.setFocusProxy(view)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self.view.undo()
+        elif event.matches(QKeySequence.StandardKey.Redo):
+            self.view.redo()
+        elif event.key() in (Qt.Key.Key_B, Qt.Key.Key_E):
+            self.tools.buttons[event.key() == Qt.Key.Key_E].click()
+        elif event.text() in ("[", "]"):
+            step = max(1, self.brush.value() // 5)
+            self.brush.setValue(self.brush.value() + (step if event.text() == "]" else -step))
+        else:
+            event.ignore()
+
+    def _brush_slider(self, longest_side: int) -> Slider:
+        slider = Slider("Brush size")
+        slider.setToolTip("[ and ] change it")
+        slider.setFixedWidth(140)
+        slider.setRange(1, max(2, longest_side // 4))
+        slider.setSingleStep(max(1, longest_side // 400))
+        slider.setValue(longest_side // 16)
+        slider.valueChanged.connect(self._use_brush)
+        self._use_brush(slider.value())
+        return slider
+
+    def _use_brush(self, width: int) -> None:
+        self.view.set_brush(width)
+        self.brush_size.setText(f"{width} px")
+
+    def _use_tool(self) -> None:
+        self.view.erases = self.tools.value
+
+
+class _MaskDialog(MediaDialog[MaskPainter]):
+    """It stays until the mask is stored or given up, so neither a full disk nor Escape loses the work."""
+
+    def __init__(self, parent: QWidget, link: Link, picture: Asset) -> None:
+        super().__init__(parent, "Paint a mask", picture.filename, _SIZE, "Use this mask")
+        self._link, self._picture, self._closing = link, picture, Slot(self)
+        self.stored: Asset | None = None
+
+    def accept(self) -> None:
+        if self.content and not self._closing.is_busy:
+            self._closing.start(self._store(self.content))
+
+    def reject(self) -> None:
+        if not (self.content and self.content.view.steps):
+            super().reject()
+        elif not self._closing.is_busy:
+            self._closing.start(self._offer_to_discard())
+
+    async def _offer_to_discard(self) -> None:
+        if await confirm(self, "Discard what you painted?", "It has not been saved.", "Discard"):
+            super().reject()
+
+    async def _store(self, painter: MaskPainter) -> None:
+        view = painter.view
+        self.allow("Saving the mask", "")
+        painter.setEnabled(False)
+        try:
+            png = await asyncio.to_thread(mask_png, view.start, view.steps, view.true_size)
+            self.stored = await self._link.run(self._link.studio.conversions.add_mask(self._picture, png))
+        except (StudioError, OSError) as error:
+            self.allow("", f"It was not saved. {explain(error).message}")
+            painter.setEnabled(True)
+        else:
+            super().accept()
