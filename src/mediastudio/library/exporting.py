@@ -10,7 +10,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.derivatives import Derivatives
 from mediastudio.library.files import AssetFiles, write_whole
 from mediastudio.library.intake import copy_hashing
-from mediastudio.library.names import unused_paths
+from mediastudio.library.names import clean_name, unused_paths
 from mediastudio.library.recipes import Recipe, beside, recipe_of
 from mediastudio.library.stores import Stores
 from mediastudio.media.info import extensions_of
@@ -43,9 +43,11 @@ class Exporter:
 
         return write_whole(target, write)
 
-    def free_paths(self, asset: Asset, folder: Path, format: str = "") -> Iterator[Path]:
+    def free_paths(self, asset: Asset, folder: Path, format: str = "", stem: str = "") -> Iterator[Path]:
         """Under its own name, and then numbered. A recipe left there must not pass for this file's."""
-        name = f"{PurePath(asset.filename).stem}.{format.lstrip('.')}" if format else asset.filename
+        own = PurePath(asset.filename)
+        suffix = f".{format.lstrip('.').lower()}" if format else own.suffix
+        name = clean_name((stem or own.stem) + suffix, "")
         return (path for path in unused_paths(folder, name) if not beside(path).exists())
 
     def _write(self, asset: Asset, new: Path, report: Report) -> None:

@@ -10,6 +10,7 @@ from mediastudio.media.formats import FORMAT_NAMES
 from mediastudio.media.info import MARKDOWN, PDF, SVG, WORD, types_of
 from mediastudio.media.progress import part_of
 
+BUILT_IN_NAME = "mediastudio"
 LARGEST_MARKDOWN = 4_000_000  # Bytes that are made into a Word file: some 1,500 pages.
 
 _PICTURES, _SOUNDS, _VIDEOS = ("png", "jpg", "webp"), ("wav", "mp3", "flac", "opus"), ("mp4", "webm", "gif")
@@ -21,7 +22,7 @@ class _BuiltIn:
     source_types: tuple[str, ...]
     makes: tuple[str, ...]
     source_extensions: tuple[str, ...] = ()
-    plugin: str = "mediastudio"
+    plugin: str = BUILT_IN_NAME
 
     @property
     def formats(self) -> dict[str, str]:
@@ -63,9 +64,8 @@ class WordProducer(_BuiltIn):
         return Produced(target, WORD)
 
 
-TEXT_EXTRACTOR = TextExtractor("extract-text", (PDF, WORD), ("md",))
 BUILT_IN = (
-    TEXT_EXTRACTOR,
+    TextExtractor("extract-text", (PDF, WORD), ("md",)),
     WordProducer("write-word", (MARKDOWN, "text/plain"), ("docx",)),
     MediaProducer("convert", tuple(name for name in types_of("image") if name != SVG), _PICTURES),
     MediaProducer("convert", types_of("audio"), _SOUNDS),

@@ -3,11 +3,13 @@
 import asyncio
 import functools
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
 
 from mediastudio.library.asset import Asset
 from mediastudio.library.derivatives import Offer
 from mediastudio.library.library import Library
+from mediastudio.library.producers import BUILT_IN_NAME
 from mediastudio.media.progress import Report, unreported
 from mediastudio.studio.events import Events, LibraryChanged
 from mediastudio.studio.working import Outcome, Progress, for_each, in_thread, unwatched
@@ -23,6 +25,20 @@ class Conversions:
 
     async def offers(self, asset: Asset) -> list[Offer]:
         return await asyncio.to_thread(self._derivatives.offers, asset)
+
+    async def offers_for_any(self, assets: Sequence[Asset]) -> list[Offer]:
+        """For a menu: whatever any of them converts to, but the format that it has."""
+        found: dict[tuple[str, str], Offer] = {}
+        for asset in {
+            (each.info.mime_type, PurePath(each.filename).suffix): each for each in assets
+        }.values():
+            for offer in await self.offers(asset):
+                if (
+                    not asset.filename.lower().endswith(f".{offer.key.format}")
+                    or offer.key.plugin != BUILT_IN_NAME
+                ):
+                    found.setdefault((offer.key.plugin, offer.name), offer)
+        return list(found.values())
 
     async def plugin_failures(self) -> list[str]:
         return await asyncio.to_thread(self._plugins.failures)

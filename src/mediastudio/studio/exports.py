@@ -41,14 +41,17 @@ class Exports:
         format: str = "",
         recipe: RecipePlace = "none",
         progress: Progress = unwatched,
+        stem: str = "",
     ) -> Outcome[Path]:
-        """Like `save_into`. With no `format`, each keeps its own."""
+        """Like `save_into`. With no `format` or `stem`, each keeps its own."""
         # Each name's count goes on where it stopped, or a thousand namesakes would take a million looks.
         free: dict[str, Iterator[Path]] = {}
 
         async def save(asset_id: str, report: Report) -> Path:
             asset = self._library.records.get(asset_id)
-            paths = free.setdefault(asset.filename, self._library.exporter.free_paths(asset, folder, format))
+            paths = free.setdefault(
+                asset.filename, self._library.exporter.free_paths(asset, folder, format, stem)
+            )
             return await self.save(asset, next(paths), recipe, report)
 
         return await for_each(

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.library.asset import Asset
-from mediastudio.ui.create.export import choose_export_path
+from mediastudio.studio.events import Event, LibraryChanged
 from mediastudio.ui.create.results_strip import ResultsStrip
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.players.preview import Preview
@@ -21,6 +21,7 @@ from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dragging import DragSource, asset_mime
 from mediastudio.ui.widgets.labels import Label, Line, Paragraph
 from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.notice import Offer
 from mediastudio.ui.widgets.words import measures
 
 _RECOVERED = "Recovered after a lost reply. If this is not yours, choose Not mine in the queue."
@@ -37,9 +38,8 @@ class Stage(QWidget):
         self.job: Job | None = None
         self.asset: Asset | None = None
         self._jobs: list[Job] = []
-        self._placing = Slot(self)
+        self._placing, self._renewing = Slot(self), Slot(self)
         self._paths: dict[str, Path] = {}
-        self._starred: dict[str, bool] = {}
         self.title, self.measures, self.remark = Line(role="heading"), Label(role="muted"), Paragraph()
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview = Preview(link, self.mime)
@@ -64,6 +64,7 @@ class Stage(QWidget):
         )
         column(*parts, on=self, spacing=12, margins=16).setStretch(1, 1)
         DragSource(self.title, self.mime)
+        link.announced.connect(self._on_event)
         self._actions.hide()
         self.drive_button.hide()
         self.preview.say("sparkle", "Results appear here", "Fill in the form, then press Ctrl+Enter.")
@@ -88,6 +89,7 @@ class Stage(QWidget):
         self._actions.setVisible(bool(assets))
         if assets:
             self._open(assets[0], play)
+            self._renewing.start(self._renew(assets[0]))  # The queue's copy may predate a star.
         else:
             self._show_status(jobs[0])
 
@@ -151,7 +153,12 @@ class Stage(QWidget):
         for label in (self.title, self.measures):
             label.clear()
         self._say("", "muted")
-        if job.is_finished or job.needs_person:
+        if job.state is State.SUCCEEDED:
+            offer: Offer | None = ("Reuse settings", lambda: self.reuse_requested.emit(job))
+            self.preview.say(
+                "trash", f"{job.model_name}: result deleted", "It may still be in the Library's trash.", offer
+            )
+        elif job.is_finished or job.needs_person:
             offer = (
                 ("Edit and retry", lambda: self.reuse_requested.emit(job))
                 if job.is_finished and job.charged is Charged.NO
@@ -163,16 +170,14 @@ class Stage(QWidget):
             self.preview.say("hourglass", job.model_name, status_words(job))
 
     def _open(self, asset: Asset, play: bool) -> None:
-        self.asset = asset
         self._set_job(job := next(job for job in self._jobs if job.id == asset.job_id))
+        self._show_name(asset := next(each for each in job.assets if each.id == asset.id))
         self.drive_button.setVisible(self._link.studio.account.has_key)
         self.strip.mark(asset)
-        self.title.setText(asset.filename)
         seed = job.input.get("seed")
         self.measures.setText(
             measures(asset) + (f" · seed {seed}" if seed is not None and len(str(seed)) < 13 else "")
         )
-        self._show_star(asset)
         is_recovered = job.origin is Origin.RECOVERED
         about = f"{job.model_name} · {job.prompt[:120]}" if job.group_id else ""
         self._say(_RECOVERED if is_recovered else about, "warning" if is_recovered else "muted")
@@ -186,24 +191,36 @@ class Stage(QWidget):
             self.preview.say("warning-circle", "Cannot show this file", error.message)
 
     async def _toggle_keep(self, asset: Asset) -> None:
-        starred = not self._starred.get(asset.id, asset.starred)
-        await self._link.run(self._link.studio.curation.set_starred([asset.id], starred))
-        self._starred[asset.id] = starred
-        if self.asset:
-            self._show_star(self.asset)
+        await self._link.run(self._link.studio.curation.set_starred([asset.id], not asset.starred))
 
-    def _show_star(self, asset: Asset) -> None:
-        self.keep_button.setText("★ Kept" if self._starred.get(asset.id, asset.starred) else "☆ Keep")
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, LibraryChanged) and self.asset:
+            self._renewing.start(self._renew(self.asset))
+
+    async def _renew(self, shown: Asset) -> None:
+        """The Library can star, rename and delete what is on the stage."""
+        jobs = [await self._link.run(self._link.studio.jobs.get(job.id)) for job in self._jobs]
+        if self.asset is None or self.asset.id != shown.id or jobs == self._jobs:
+            return
+        if now := next((asset for asset in self._set_jobs(jobs) if asset.id == shown.id), None):
+            self._show_name(now)
+        else:
+            self.show_jobs(jobs)
+
+    def _show_name(self, asset: Asset) -> None:
+        self.asset = asset
+        self.title.setText(asset.filename)
+        self.keep_button.setText("★ Kept" if asset.starred else "☆ Keep")
 
     async def _export(self, asset: Asset) -> None:
-        if target := await choose_export_path(self, asset, self._remembered):
-            self._say(f"Saving {target.name}", "muted")
-            try:
-                await self._link.run(self._link.studio.exports.save(asset, target))
-            except StudioError as error:
-                self._say(error.message, "error")
-            else:
-                self._say(f"Saved {target}", "muted")
+        from mediastudio.ui.export.dialog import ask_export
+
+        if export := await ask_export(self, self._link, [asset], 1, self._remembered):
+            self._say(f"Saving {asset.filename}", "muted")
+            saved, failures = await export.run(self._link, [asset.id])
+            self._say(
+                *((failures[0].error.message, "error") if failures else (export.sentence(saved), "muted"))
+            )
 
     def _say(self, text: str, role: str) -> None:
         restyle(self.remark, "role", role)

@@ -4,9 +4,11 @@ import asyncio
 import functools
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Model
 from mediastudio.catalog.carry import carry
@@ -14,12 +16,14 @@ from mediastudio.catalog.form import Form, Values
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.library.asset import Asset
+from mediastudio.library.recipes import Recipe
 from mediastudio.studio.events import Event, JobChanged
 from mediastudio.ui.create.browser import ModelBrowser
 from mediastudio.ui.create.form_panel import FormPanel
 from mediastudio.ui.create.stage import Stage
 from mediastudio.ui.create.use_as_input import offer_uses, with_file
 from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.widgets.dragging import Source
 
 FIRST_MODEL = "local/speech/piper"
 DRAFT_PAUSE = 0.4
@@ -28,6 +32,8 @@ Fill = Callable[[Form, Values], Values]  # Has the last word on a newly chosen m
 
 
 class CreateWorkspace(QObject):
+    wanted = Signal()  # Its form is being filled from elsewhere.
+
     def __init__(self, link: Link, remembered: QSettings, connect_account: Callable[[], None]) -> None:
         super().__init__()
         self._link, self._studio = link, link.studio
@@ -35,6 +41,7 @@ class CreateWorkspace(QObject):
         self.panel = FormPanel(link, connect_account, lambda: self.browser.shelf)
         self.stage = Stage(link, remembered)
         self._switching, self._saving, self._offering = Slot(self), Slot(self), Slot(self)
+        self._remark = ""  # What a `Fill` has to say about its values.
         self._awaited: set[str] = set()  # Jobs made here, whose results go on the stage.
         self.browser.chosen.connect(self.choose)
         self.panel.edited.connect(lambda: self._saving.start(self._save_draft(DRAFT_PAUSE)))
@@ -42,7 +49,7 @@ class CreateWorkspace(QObject):
         self.panel.job_opened.connect(lambda job: self.open_jobs([job]))
         self.panel.star_toggled.connect(lambda: spawn(self._toggle_star()))
         self.stage.reuse_requested.connect(self.reuse)
-        self.stage.use_requested.connect(lambda asset: self._offering.start(self._offer_uses(asset)))
+        self.stage.use_requested.connect(lambda asset: self.offer_uses(asset, self.stage.use_button))
         link.announced.connect(self._on_event)
 
     async def start(self) -> None:
@@ -84,6 +91,40 @@ class CreateWorkspace(QObject):
     def reuse(self, job: Job) -> None:
         self.choose(job.model_id, lambda _form, _values: job.input)
 
+    def reuse_recipe(self, recipe: Recipe) -> None:
+        self.wanted.emit()
+        self._switching.start(self._restore(recipe))
+
+    def take_dropped(self, sources: list[Source]) -> None:
+        self._offering.start(self._read_dropped(sources[0]))
+
+    def offer_uses(self, asset: Asset, anchor: QWidget) -> None:
+        self._offering.start(self._offer_uses(asset, anchor))
+
+    async def _read_dropped(self, source: Source) -> None:
+        recipe = (
+            await self._link.run(self._studio.recipes.of_file(source)) if isinstance(source, Path) else None
+        )
+        if recipe:
+            self.reuse_recipe(recipe)
+        else:
+            name = source.name if isinstance(source, Path) else "That"
+            self.panel.notice.say(
+                f"{name} carries no recipe. To use it as an input, drop it on a file field."
+            )
+
+    async def _restore(self, recipe: Recipe) -> None:
+        reuse = await self._link.run(self._studio.recipes.reuse(recipe))
+
+        def fill(form: Form, _values: Values) -> Values:
+            values, lacking = reuse.for_form(form)
+            self._remark = (
+                f"Left out, as the library does not have it: {', '.join(lacking)}." if lacking else ""
+            )
+            return values
+
+        await self._switch(reuse.model_id, fill)
+
     async def _switch(self, model_id: str, fill: Fill | None) -> None:
         self.browser.mark_chosen(model_id)
         self.panel.set_loading(True)
@@ -109,7 +150,9 @@ class CreateWorkspace(QObject):
         form = Form(model.input_schema or {})
         values, summary = self._starting_values(model, form, draft)
         if fill:
-            values, summary = fill(form, values if isinstance(values, dict) else {}), ""
+            self._remark = ""
+            values = fill(form, values if isinstance(values, dict) else {})
+            summary = self._remark
         self.panel.show_model(model, form, values)
         self.browser.mark_chosen(model.id)
         self._show_star()
@@ -165,7 +208,7 @@ class CreateWorkspace(QObject):
             await self._link.run(self._studio.models.set_starred(model.id, starred))
             self.panel.show_star(starred)
 
-    async def _offer_uses(self, asset: Asset) -> None:
+    async def _offer_uses(self, asset: Asset, anchor: QWidget) -> None:
         shelf = self.browser.shelf
         local = [model.id for model in shelf.index.models if model.is_local]
         current = [self.panel.model.id] if self.panel.model else []
@@ -173,9 +216,10 @@ class CreateWorkspace(QObject):
         models = [model for i in ids if (model := await self._link.run(self._studio.models.at_hand(i)))]
 
         def use(model_id: str, name: str) -> None:
+            self.wanted.emit()
             self.choose(model_id, lambda form, values: with_file(form, values, name, asset.id))
 
-        offer_uses(self.stage.use_button, asset, models, use)
+        offer_uses(anchor, asset, models, use)
 
     async def _catch_up(self, job_id: str) -> None:
         """A quick job's events can overtake the news of its id."""

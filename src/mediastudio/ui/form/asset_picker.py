@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from mediastudio.catalog.fields import Field
 from mediastudio.catalog.file_limits import accepts
 from mediastudio.library.asset import Asset
+from mediastudio.library.words import LONGEST_QUERY
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted
@@ -30,7 +31,8 @@ class AssetPicker(QDialog):
         ]
         self.setWindowTitle(f"Choose from the library: {field.label}")
         self.resize(440, 480)
-        self.search = line_edit("Search by name", "Search by name")
+        self.search = line_edit("Search", "Search names, prompts and tags")
+        self.search.setMaxLength(LONGEST_QUERY)
         self.search.textChanged.connect(lambda: self._listing.start(self._list()))
         self.search.returnPressed.connect(lambda: self.items[0].opened.emit() if self.items else None)
         self._note, self._list_column = Paragraph(role="muted"), column(spacing=2)
@@ -40,7 +42,7 @@ class AssetPicker(QDialog):
 
     async def _list(self) -> None:
         name = self.search.text().strip()
-        assets = await self._link.run(self._link.studio.assets.newest(self._kinds, name))
+        assets = await self._link.run(self._link.studio.assets.newest(self._kinds, name, MOST_SHOWN + 1))
         while self.items:
             discard(self.items.pop())
         for asset in assets[:MOST_SHOWN]:
@@ -50,7 +52,7 @@ class AssetPicker(QDialog):
             item.opened.connect(functools.partial(self._choose, asset))
             self._list_column.addWidget(item)
         nothing = (
-            "No name matches." if name else "Nothing of this kind yet. Make one, or drop a file on the field."
+            "Nothing matches." if name else "Nothing of this kind yet. Make one, or drop a file on the field."
         )
         more = "These are the newest. Search to find older ones." if len(assets) > MOST_SHOWN else ""
         self._note.say(more if assets else nothing)

@@ -123,8 +123,8 @@ class FinishedRow(Item):
         if job.assets:
             self.thumbnail.show_asset(job.assets[0])
             DragSource(self, lambda: asset_mime(job.assets[0], self._path) if self._path else None)
-        elif job.state is State.CANCELED:
-            self.thumbnail.show_icon("prohibit")
+        elif job.state in (State.CANCELED, State.SUCCEEDED):
+            self.thumbnail.show_icon("prohibit" if job.state is State.CANCELED else "trash")
         else:
             self.thumbnail.show_icon("warning", "error", "error_fill")
         self.offer = next((button(words, work, "link") for words, work in actions.offers(run)), None)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from mediastudio.jobs.job import Job, QueueStatus, State
-from mediastudio.studio.events import Event, JobChanged, QueueChanged
+from mediastudio.studio.events import Event, JobChanged, LibraryChanged, QueueChanged
 from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.queue.actions import RunActions
 from mediastudio.ui.queue.cards import RUN_MIME, ActiveCard, FinishedRow
@@ -106,6 +106,8 @@ class QueuePanel(QWidget):
             self._remember(event.job)
         elif isinstance(event, QueueChanged):
             self._status = event.status
+        elif isinstance(event, LibraryChanged) and event.affects_jobs:
+            spawn(self.start())
         if not self._redraw.isActive():
             self._redraw.start()
 

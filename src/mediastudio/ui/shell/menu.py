@@ -12,10 +12,13 @@ from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.theme.theme import THEMES
 
 if TYPE_CHECKING:
+    from mediastudio.ui.library.workspace import LibraryWorkspace
     from mediastudio.ui.shell.workbench import Workbench
 
 # On Linux, text boxes keep Ctrl+D, Ctrl+E, Ctrl+K, Ctrl+U and Ctrl+Shift+U for themselves.
-Command = tuple[str, Callable[[], object], *tuple[str, ...]]  # Its words, its work, and its keys.
+Work = Callable[[], object]
+LibraryWork = Callable[["LibraryWorkspace"], object]
+Command = tuple[str, Work, *tuple[str, ...]]  # Its words, its work, and its keys.
 
 
 def build_menu(bench: "Workbench") -> QMenu:
@@ -45,7 +48,6 @@ def build_menu(bench: "Workbench") -> QMenu:
         menu.popup(window.rail.menu_button.mapToGlobal(window.rail.menu_button.rect().topRight()))
 
     making = in_create(
-        ("Find a &model", find_model, "Ctrl+F"),
         ("&Generate", panel.generate, "Ctrl+Return", "Ctrl+Enter"),
         ("Generate &next", lambda: panel.generate(front=True), "Ctrl+Shift+Return", "Ctrl+Shift+Enter"),
         ("&Variations…", panel.vary, "Ctrl+Alt+Return", "Ctrl+Alt+Enter"),
@@ -55,23 +57,21 @@ def build_menu(bench: "Workbench") -> QMenu:
         ("&Star or unstar the model", panel.star_button.click, "Ctrl+B"),
         ("&About the model", panel.card_button.click),
     )
-    using = in_create(
-        ("&Play or pause", stage.toggle_playback, "Ctrl+Space"),
-        ("&Keep", stage.keep_button.click, "Ctrl+S"),
-        ("Keep in &Drive", stage.keep_in_drive),
-        ("&Use as input…", stage.use_button.click, "Ctrl+I"),
-        ("&Reuse settings", stage.reuse_button.click, "Ctrl+R"),
-        ("&Export…", stage.export_button.click, "Ctrl+Shift+E"),
-        ("&Copy the file", stage.copy_file, "Ctrl+Shift+C"),
-    )
+    add(menu, ("&Find", _either(bench, find_model, lambda library: library.focus_search()), "Ctrl+F"))
     add(menu.addMenu("&Create"), *making)
-    add(menu.addMenu("&Result"), *using)
+    add(
+        menu.addMenu("&Result"), *_result_commands(bench), *in_create(("Keep in &Drive", stage.keep_in_drive))
+    )
+    add(menu.addMenu("&Library"), *_library_commands(bench))
     view = menu.addMenu("&View")
     add(
         view,
         ("&Create", bench.show_create, "Ctrl+1"),
+        ("&Library", bench.show_library, "Ctrl+2"),
         ("&Activity", bench.show_activity, "Ctrl+5"),
         ("Show or hide &models", lambda: toggle("models"), "Ctrl+Shift+M"),
+        ("Show or hide the Library's &filters", lambda: toggle("filters")),
+        ("Show or hide the Library's d&etails", lambda: toggle("detail")),
         ("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+J"),
     )
     view.addSeparator()
@@ -89,13 +89,69 @@ def build_menu(bench: "Workbench") -> QMenu:
         ("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(window.folder.root))),
         ("&Quit", window.close, "Ctrl+Q"),
     )
-    window.space_pressed.connect(stage.toggle_playback)
     window.rail.workspaces["create"].clicked.connect(lambda: bench.show_create())
+    window.rail.workspaces["library"].clicked.connect(lambda: bench.show_library())
     window.rail.workspaces["activity"].clicked.connect(lambda: bench.show_activity())
     window.rail.queue_button.clicked.connect(lambda: toggle("queue"))
     window.rail.menu_button.clicked.connect(open_menu)
     window.rail.menu_button.setShortcut(QKeySequence("F10"))
     return menu
+
+
+def _either(bench: "Workbench", in_create: Work, in_library: LibraryWork) -> Work:
+    def work() -> None:
+        if bench.window.workspace == "library":
+            in_library(bench.show_library())
+        elif bench.window.workspace == "create":
+            in_create()
+        else:
+            bench.show_create()
+
+    return work
+
+
+def _result_commands(bench: "Workbench") -> list[Command]:
+    """They act on the stage in Create, and on the selection in the Library."""
+    stage = bench.create.stage
+    commands: list[tuple[str, Work, LibraryWork, str]] = [
+        ("&Play or pause", stage.toggle_playback, lambda lib: lib.detail.preview.toggle(), "Ctrl+Space"),
+        ("&Keep", stage.keep_button.click, lambda lib: lib.actions.toggle_star(), "Ctrl+S"),
+        ("&Use as input…", stage.use_button.click, lambda lib: lib.actions.offer_uses(lib.anchor), "Ctrl+I"),
+        ("&Reuse settings", stage.reuse_button.click, lambda lib: lib.actions.reuse(), "Ctrl+R"),
+        ("&Export…", stage.export_button.click, lambda lib: lib.actions.export(), "Ctrl+Shift+E"),
+        ("&Copy the file", stage.copy_file, lambda lib: lib.actions.copy(), "Ctrl+Shift+C"),
+    ]
+    return [
+        (words, _either(bench, in_create, in_library), keys)
+        for words, in_create, in_library, keys in commands
+    ]
+
+
+def _library_commands(bench: "Workbench") -> list[Command]:
+    library = bench.show_library
+
+    def on_selection(work: LibraryWork) -> Work:
+        """From another workspace it only turns to the Library, so that it acts on nothing out of sight."""
+        return lambda: work(library()) if bench.window.workspace == "library" else library()
+
+    return [
+        ("&Import files…", lambda: library().transfers.import_files(), "Ctrl+O"),
+        ("Import a &folder…", lambda: library().transfers.import_folder(), "Ctrl+Shift+O"),
+        ("&Paste\tCtrl+V", lambda: library().transfers.paste()),
+        ("&View large\tEnter", on_selection(lambda lib: lib.actions.view())),
+        ("Co&mpare", on_selection(lambda lib: lib.actions.compare()), "Ctrl+M"),
+        ("&Tag…", on_selection(lambda lib: lib.actions.label("tag")), "Ctrl+T"),
+        ("Add to a co&llection…", on_selection(lambda lib: lib.actions.label("collection")), "Ctrl+L"),
+        ("Re&name…", on_selection(lambda lib: lib.actions.rename()), "F2"),
+        ("&Convert to…", on_selection(lambda lib: lib.actions.offer_formats(lib.anchor)), "Ctrl+Shift+T"),
+        ("&Edit…", on_selection(lambda lib: lib.actions.offer_edits(lib.anchor)), "Ctrl+Shift+X"),
+        ("Copy the em&bed code", on_selection(lambda lib: lib.actions.copy_embed())),
+        ("&Delete\tDel", on_selection(lambda lib: lib.actions.delete())),
+        ("&Undo the deletion\tCtrl+Z", lambda: library().actions.undo()),
+        ("Empty the tra&sh…", lambda: library().empty_trash()),
+        ("B&ack up the library…", lambda: library().transfers.back_up()),
+        ("&Restore a backup…", lambda: library().transfers.restore()),
+    ]
 
 
 def _action(window: MainWindow, menu: QMenu, text: str, work: Callable[[], object], *keys: str) -> QAction:

@@ -1,7 +1,7 @@
 """The rail of workspaces."""
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QDragEnterEvent, QPainter
 from PySide6.QtWidgets import QFrame
 
 from mediastudio.ui.theme.icons import draw_icon
@@ -16,6 +16,9 @@ class RailButton(IconButton):
         self.setFixedSize(58, 52)
         self.setText(name)
         self.setToolTip("")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self.click()  # So that an asset can be dragged from the Library to a field in Create.
 
     def _paint_face(self, painter: QPainter) -> None:
         if self.isChecked() or self.underMouse():
@@ -34,11 +37,13 @@ class Rail(QFrame):
         super().__init__()
         self.workspaces = {
             "create": RailButton("sparkle", "Create"),
+            "library": RailButton("images", "Library"),
             "activity": RailButton("activity", "Activity"),
         }
         for workspace in self.workspaces.values():
             workspace.setCheckable(True)
             workspace.setAutoExclusive(True)
+            workspace.setAcceptDrops(True)
         self.workspaces["create"].setChecked(True)
         self.queue_button = RailButton("queue", "Queue")
         self.menu_button = RailButton("list", "Menu")

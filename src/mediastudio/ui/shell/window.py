@@ -1,7 +1,7 @@
 """The main window's frame: the rail, the panes and the status bar. The panes are filled later."""
 
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPaintEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QSplitter, QWidget
 
 from mediastudio.folders import DataFolder
@@ -15,18 +15,27 @@ PANES = {
     "models": (264, 232),
     "form": (316, 272),
     "stage": (500, 412),
+    "filters": (204, 188),
+    "grid": (824, 400),
+    "detail": (344, 320),
     "activity": (1080, 700),
     "queue": (268, 236),
 }
-FOLDED_BELOW = {"queue": 1230, "models": 990}  # Screen widths at which a pane starts folded away.
-WORKSPACES = {"create": ("models", "form", "stage", "queue"), "activity": ("activity", "queue")}
-_STRETCHING = ("stage", "activity")
+# Screen widths at which a pane starts folded away. In the Library, the queue gives way to the grid sooner.
+FOLDED_BELOW = {"queue": 1230, "models": 990, "filters": 990, "library-queue": 1700}
+WORKSPACES = {
+    "create": ("models", "form", "stage", "queue"),
+    "library": ("filters", "grid", "detail", "queue"),
+    "activity": ("activity", "queue"),
+}
+_STRETCHING = ("stage", "grid", "activity")
 
 
 class MainWindow(QMainWindow):
     painted = Signal()
     closed = Signal()
-    space_pressed = Signal()  # And not wanted by the widget that has the focus.
+    key_pressed = Signal(QKeyEvent)  # And not wanted by the widget that has the focus.
+    dropped = Signal(object)  # The mime data, from another program and not taken by any field.
 
     def __init__(self, folder: DataFolder) -> None:
         super().__init__()
@@ -44,6 +53,7 @@ class MainWindow(QMainWindow):
         self._splitter = self._split(self.panes)
         self.setCentralWidget(QWidget())
         column(row(self.rail, self._splitter, spacing=0), self.status, on=self.centralWidget(), spacing=0)
+        self.setAcceptDrops(True)
         self._restore()
 
     def show_and_paint(self) -> None:
@@ -60,20 +70,20 @@ class MainWindow(QMainWindow):
 
     def is_pane_shown(self, name: str) -> bool:
         """Whether the person wants it, in the workspaces that have it."""
+        name = self._fold_name(name)
         fits = self.screen().availableSize().width() >= FOLDED_BELOW.get(name, 0)
         return bool(self.remembered.value(f"shown/{name}", fits, bool))
 
     def show_pane(self, name: str, shown: bool) -> None:
-        self.remembered.setValue(f"shown/{name}", shown)
+        self.remembered.setValue(f"shown/{self._fold_name(name)}", shown)
         self.show_workspace(self.workspace)
 
     def show_workspace(self, workspace: str) -> None:
         self.workspace = workspace
         self.rail.workspaces[workspace].setChecked(True)
         wanted = {name: name in WORKSPACES[workspace] and self.is_pane_shown(name) for name in self.panes}
-        for name in sorted(
-            wanted, key=wanted.__getitem__
-        ):  # Hiding first, or the window would grow to fit all.
+        # Hiding comes first, or the window would grow to fit them all.
+        for name in sorted(wanted, key=wanted.__getitem__):
             self.panes[name].setHidden(not wanted[name])
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
@@ -81,8 +91,16 @@ class MainWindow(QMainWindow):
         return super().focusNextPrevChild(forwards)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
-            self.space_pressed.emit()
+        self.key_pressed.emit(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        has_files = event.mimeData().hasUrls() or event.mimeData().hasImage()
+        event.setAccepted(has_files and event.source() is None and self.workspace != "activity")
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # Or a file manager might delete its original.
+        event.accept()
+        self.dropped.emit(event.mimeData())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.painted.emit()
@@ -92,6 +110,9 @@ class MainWindow(QMainWindow):
         self.remembered.setValue("panes", self._splitter.saveState())
         self.remembered.sync()
         self.closed.emit()
+
+    def _fold_name(self, pane: str) -> str:
+        return "library-queue" if (self.workspace, pane) == ("library", "queue") else pane
 
     def _follow_system(self) -> None:
         apply_theme(self.theme)
@@ -103,7 +124,8 @@ class MainWindow(QMainWindow):
             column(on=pane)
             splitter.addWidget(pane)
             splitter.setStretchFactor(index, name in _STRETCHING)
-        panes["activity"].hide()
+            if name not in WORKSPACES["create"]:
+                pane.hide()
         splitter.setSizes([usual for usual, _ in PANES.values()])
         return splitter
 

@@ -5,6 +5,8 @@ import importlib
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
@@ -16,10 +18,12 @@ from mediastudio.ui.shell.menu import build_menu
 from mediastudio.ui.shell.status_bar import StatusBar
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.dragging import sources_in
 from mediastudio.ui.widgets.layout import column
 
 if TYPE_CHECKING:
     from mediastudio.ui.activity.workspace import ActivityWorkspace
+    from mediastudio.ui.library.workspace import LibraryWorkspace
 
 REFRESH_SECONDS = 6 * 3600
 RETRY_SECONDS = 60
@@ -32,6 +36,7 @@ class Workbench:
         self.queue = QueuePanel(link, self.connect_account, self._usual_seconds)
         self.status = StatusBar(link, self.connect_account)
         self.activity: ActivityWorkspace | None = None
+        self.library: LibraryWorkspace | None = None
         self._refreshing = Slot(window)
         parts = {"models": self.create.browser, "form": self.create.panel, "stage": self.create.stage}
         for name, part in (parts | {"queue": self.queue}).items():
@@ -43,6 +48,9 @@ class Workbench:
         self.queue.edit_requested.connect(self.create.reuse)
         self.queue.counts_changed.connect(self.status.show_counts)
         self.create.stage.job_shown.connect(self.queue.mark_shown)
+        self.create.wanted.connect(self.show_create)
+        window.key_pressed.connect(self._on_key)
+        window.dropped.connect(self._on_drop)
         self.menu = build_menu(self)
 
     async def start(self) -> None:
@@ -57,6 +65,24 @@ class Workbench:
         self.window.show_workspace("create")
         self.create.panel.focus_form()
 
+    def show_library(self) -> "LibraryWorkspace":
+        if self.library is None:
+            from mediastudio.ui.library.workspace import LibraryWorkspace
+
+            self.library = library = LibraryWorkspace(self._link, self.window.remembered)
+            library.actions.reuse_requested.connect(self.create.reuse_recipe)
+            library.actions.use_requested.connect(self.create.offer_uses)
+            for name, part in {
+                "filters": library.filters,
+                "grid": library.browser,
+                "detail": library.detail,
+            }.items():
+                _fill(self.window.panes[name], part)
+        if self.window.workspace != "library":
+            self.window.show_workspace("library")
+            self.library.grid.setFocus()
+        return self.library
+
     def show_activity(self) -> None:
         if self.activity is None:
             from mediastudio.ui.activity.workspace import ActivityWorkspace
@@ -69,6 +95,17 @@ class Workbench:
 
     def connect_account(self) -> None:
         spawn(self._connect_account())
+
+    def _on_key(self, event: QKeyEvent) -> None:
+        if self.window.workspace == "library":
+            self.show_library().press(event)
+        elif event.key() == Qt.Key.Key_Space:
+            self.create.stage.toggle_playback()
+
+    def _on_drop(self, mime: QMimeData) -> None:
+        if sources := sources_in(mime):
+            is_in_library = self.window.workspace == "library"
+            (self.show_library().transfers.take if is_in_library else self.create.take_dropped)(sources)
 
     def _usual_seconds(self, model_id: str) -> float | None:
         return self.create.browser.shelf.usual_seconds.get(model_id)

@@ -39,9 +39,15 @@ def fill_dialog(dialog: QDialog, title: str, *parts: Item) -> None:
 
 
 async def choose_file(parent: QWidget, title: str) -> Path | None:
-    dialog = QFileDialog(parent, title)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return Path(dialog.selectedFiles()[0]) if await accepted(dialog) else None
+    return next(iter(await choose_paths(parent, title, QFileDialog.FileMode.ExistingFile)), None)
+
+
+async def choose_paths(
+    parent: QWidget, title: str, mode: QFileDialog.FileMode, start: str = ""
+) -> list[Path]:
+    dialog = QFileDialog(parent, title, start)
+    dialog.setFileMode(mode)
+    return [Path(name) for name in dialog.selectedFiles()] if await accepted(dialog) else []
 
 
 def new_menu(parent: QWidget) -> QMenu:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, QPoint, Qt, QUrl
-from PySide6.QtGui import QDrag, QImage, QMouseEvent
+from PySide6.QtGui import QDrag, QImage, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mediastudio.library.asset import Asset
@@ -48,9 +48,14 @@ def png_of(image: QImage) -> bytes:
 class DragSource(QObject):
     """Starts a drag of whatever `payload` gives, when the pointer is pulled across `widget`."""
 
-    def __init__(self, widget: QWidget, payload: Callable[[], QMimeData | None]) -> None:
+    def __init__(
+        self,
+        widget: QWidget,
+        payload: Callable[[], QMimeData | None],
+        picture: Callable[[], QPixmap] | None = None,
+    ) -> None:
         super().__init__(widget)
-        self._widget, self.payload = widget, payload
+        self._widget, self.payload, self._picture = widget, payload, picture or widget.grab
         self._pressed_at: QPoint | None = None
         widget.installEventFilter(self)
 
@@ -71,7 +76,7 @@ class DragSource(QObject):
     def _drag(self, mime: QMimeData) -> None:
         drag = QDrag(self._widget.window())  # The widget itself may be gone before the drop.
         drag.setMimeData(mime)
-        picture = self._widget.grab()
+        picture = self._picture()
         drag.setPixmap(
             picture.scaledToWidth(min(200, picture.width()), Qt.TransformationMode.SmoothTransformation)
         )

@@ -1,6 +1,6 @@
 """Qt's input widgets, mended for use in a long form."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QMimeData, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -30,6 +30,10 @@ class TextBox(QPlainTextEdit):
         self.setAccessibleName(name)
         self.setProperty("role", role)
         self.setTabChangesFocus(True)
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """A dropped file is left for the window, which knows what to do with one."""
+        return super().canInsertFromMimeData(source) and not any(url.isLocalFile() for url in source.urls())
 
     def text(self) -> str:
         return self.document().toRawText().replace("\u2029", "\n")  # toPlainText loses no-break spaces.

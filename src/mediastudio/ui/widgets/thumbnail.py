@@ -1,13 +1,15 @@
 """A small rounded preview of an asset."""
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
+from mediastudio.media.info import PDF
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
+from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import fill_rounded
 
 
@@ -27,8 +29,8 @@ class Thumbnail(QWidget):
         self.update()
 
     def show_asset(self, asset: Asset) -> None:
-        self.show_icon(KIND_ICONS.get(asset.kind, "file"))
-        if asset.kind in KIND_ICONS:
+        self.show_icon(KIND_ICONS.get(asset.kind, "file-text" if asset.kind == "document" else "file"))
+        if asset.kind in KIND_ICONS or asset.info.mime_type == PDF:
             self._loading.start(self._load(asset))
 
     def show_png(self, png: bytes) -> None:
@@ -56,7 +58,7 @@ class Thumbnail(QWidget):
             if not self.image.isNull():
                 self._paint_image(painter)
             elif self.peaks:
-                self._paint_peaks(painter)
+                draw_peaks(painter, self.rect().toRectF().adjusted(7, 0, -7, 0), self.peaks, colour("bar"))
             elif self._icon:
                 draw_icon(painter, self.rect(), self._icon, self._tokens[0], 18)
 
@@ -69,10 +71,16 @@ class Thumbnail(QWidget):
         target.moveCenter(self.rect().toRectF().center())
         painter.drawImage(target, self.image)
 
-    def _paint_peaks(self, painter: QPainter) -> None:
-        count, top = (self.width() - 10) // 4, max(*self.peaks, 1)
-        for bar in range(count):
-            start = bar * len(self.peaks) // count
-            level = max(self.peaks[start : max(start + 1, (bar + 1) * len(self.peaks) // count)])
-            height = max(2, round(self.height() * 0.6 * level / top))
-            fill_rounded(painter, QRect(7 + bar * 4, (self.height() - height) // 2, 2, height), "bar", 1)
+
+def draw_peaks(painter: QPainter, room: QRectF, peaks: bytes, ink: QColor) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ink)
+    count, top = int(room.width() + 2) // 4, max(*peaks, 1)
+    for bar in range(count):
+        start = bar * len(peaks) // count
+        level = max(peaks[start : max(start + 1, (bar + 1) * len(peaks) // count)])
+        height = max(2, round(room.height() * 0.6 * level / top))
+        painter.drawRoundedRect(
+            QRectF(room.left() + bar * 4, room.center().y() - height / 2, 2, height), 1, 1
+        )

@@ -1,0 +1,1 @@
+"""Exporting, from Create and from the Library."""

@@ -1,0 +1,122 @@
+"""Asking where to export, in which format, and whether the recipe goes along."""
+
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+
+from mediastudio.library.amounts import counted
+from mediastudio.library.asset import Asset
+from mediastudio.library.exporting import RecipePlace
+from mediastudio.studio.working import Outcome, Progress, unwatched
+from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.dialogs import accepted, choose_paths, fill_dialog
+from mediastudio.ui.widgets.inputs import Combo, line_edit
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import Item, column, row
+
+_RECIPES: dict[RecipePlace, str] = {
+    "none": "Leave it out",
+    "inside": "Write it into the file",
+    "beside": "Save it beside the file",
+}
+
+
+class Export(NamedTuple):
+    folder: Path
+    stem: str  # Empty for several, which keep their names.
+    format: str
+    recipe: RecipePlace
+
+    async def run(
+        self, link: Link, asset_ids: Sequence[str], progress: Progress = unwatched
+    ) -> Outcome[Path]:
+        return await link.run(
+            link.studio.exports.save_all(
+                asset_ids, self.folder, self.format, self.recipe, progress, self.stem
+            )
+        )
+
+    def sentence(self, saved: Sequence[Path]) -> str:
+        if len(saved) == 1:
+            return f"Saved {saved[0]}."
+        return f"Saved {counted(len(saved), 'file')} in {self.folder}." if saved else ""
+
+
+class ExportDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        assets: Sequence[Asset],
+        total: int,
+        formats: dict[str, str],
+        remembered: QSettings,
+    ) -> None:
+        super().__init__(parent.window())
+        self._formats, self._own = ["", *formats], PurePath(assets[0].filename)
+        usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
+        self.name, self.folder = line_edit("Name"), line_edit("Folder")
+        self.name.setText(self._own.stem if total == 1 else "")
+        self.folder.setText(str(remembered.value("export_folder", usual or Path.home())))
+        self.format = Combo(
+            "Format", [f"As it is ({self._own.suffix})" if total == 1 else "As they are", *formats.values()]
+        )
+        self.recipe = Combo("Recipe", list(_RECIPES.values()))
+        self.recipe.setCurrentIndex(int(str(remembered.value("export_recipe", 0, int))))
+        for edit in (self.name, self.folder):
+            edit.returnPressed.connect(self.accept)
+        browse = button("Browse…", lambda: spawn(self._browse()))
+        fields = [_field("Name", self.name)] if total == 1 else []
+        fields += [_field("Folder", row(self.folder, browse)), _field("Format", self.format)]
+        if total > len(assets) or any(asset.job_id or asset.recipe for asset in assets):
+            advice = (
+                "With its recipe, a file dropped on Create restores the form. Anyone can read the prompt."
+            )
+            fields.append(_field("Recipe", self.recipe, Paragraph(advice, "muted")))
+        buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
+        safe = Paragraph("Nothing is overwritten: a name that is taken gets a number.", "muted")
+        fill_dialog(
+            self, "Export" if total == 1 else f"Export {counted(total, 'asset')}", *fields, safe, buttons
+        )
+
+    def export(self) -> Export:
+        """A typed extension chooses the format, as it would in a file dialog."""
+        typed, format = (
+            PurePath(self.name.text().strip().replace("/", "-")),
+            self._formats[self.format.currentIndex()],
+        )
+        suffix = typed.suffix[1:].lower().replace("jpeg", "jpg")
+        is_own = typed.suffix.lower() == self._own.suffix.lower()
+        stem, format = (
+            (typed.stem, format if is_own else suffix)
+            if suffix and (is_own or suffix in self._formats)
+            else (typed.name, format)
+        )
+        folder = Path.home() / Path(self.folder.text().strip().strip("\"'")).expanduser()
+        return Export(folder, stem, format, [*_RECIPES][self.recipe.currentIndex()])
+
+    async def _browse(self) -> None:
+        for folder in await choose_paths(
+            self, "Export to", QFileDialog.FileMode.Directory, self.folder.text()
+        ):
+            self.folder.setText(str(folder))
+
+
+async def ask_export(
+    parent: QWidget, link: Link, assets: Sequence[Asset], total: int, remembered: QSettings
+) -> Export | None:
+    """`assets` may be only the first of the `total`."""
+    offers = await link.run(link.studio.conversions.offers_for_any(assets))
+    dialog = ExportDialog(parent, assets, total, {o.key.format: o.name for o in offers}, remembered)
+    if not await accepted(dialog):
+        return None
+    remembered.setValue("export_folder", str((export := dialog.export()).folder))
+    remembered.setValue("export_recipe", dialog.recipe.currentIndex())
+    return export
+
+
+def _field(name: str, *parts: Item) -> Item:
+    return column(Label(name, "field"), *parts, spacing=6)

@@ -1,0 +1,39 @@
+"""A small thumbnail with a caption, which opens its asset."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from mediastudio.library.asset import Asset
+from mediastudio.ui.link import Link
+from mediastudio.ui.widgets.item import Openable
+from mediastudio.ui.widgets.labels import Line, tooltip
+from mediastudio.ui.widgets.layout import column, styled
+from mediastudio.ui.widgets.thumbnail import Thumbnail
+from mediastudio.ui.widgets.words import measures
+
+
+class AssetTile(Openable):
+    def __init__(
+        self, link: Link, asset: Asset, caption: str, on_open: Callable[[Asset], object], width: int
+    ) -> None:
+        super().__init__()
+        self.asset, self.caption = asset, Line(caption, "tiny")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        thumbnail = Thumbnail(link, width, width * 3 // 4)
+        thumbnail.show_asset(asset)
+        column(thumbnail, self.caption, on=styled(self, "tile"), spacing=2, margins=2)
+        self.setFixedWidth(width + 8)
+        self.setAccessibleName(f"{caption}: {asset.filename}")
+        self.setToolTip(tooltip(f"{asset.filename}\n{measures(asset)}"))
+        self.opened.connect(lambda: on_open(asset))
+
+
+def in_rows(tiles: Sequence[QWidget], across: int) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setSpacing(0)
+    grid.setColumnStretch(across, 1)
+    for number, tile in enumerate(tiles):
+        grid.addWidget(tile, *divmod(number, across))
+    return grid

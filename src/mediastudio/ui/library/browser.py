@@ -1,0 +1,218 @@
+"""The middle pane: search, kinds and the grid, kept in step with the library."""
+
+import asyncio
+
+from PySide6.QtCore import QEvent, QObject, QSettings, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from mediastudio.library.amounts import counted
+from mediastudio.library.asset import Asset
+from mediastudio.library.query import Query
+from mediastudio.library.words import LONGEST_QUERY
+from mediastudio.ui.library.filters import Filters
+from mediastudio.ui.library.grid import LARGEST, SMALLEST, USUAL, AssetGrid
+from mediastudio.ui.library.tasks import Tasks
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.buttons import Chips, button
+from mediastudio.ui.widgets.inputs import Slider, line_edit
+from mediastudio.ui.widgets.labels import Line
+from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.notice import EmptyState, Offer
+
+FIRST_PAGE = 600  # Assets, which fill a view even if most are variations.
+TYPING_PAUSE = 0.15  # Before the rest of a search's results are fetched.
+REST = 0.4  # Between refreshes, while an import keeps changing the library.
+
+_KINDS = {"": "All", "image": "Image", "video": "Video", "audio": "Audio", "document": "Text"}
+
+
+class Browser(QWidget):
+    shown = Signal()  # A listing has been put in the grid.
+
+    def __init__(
+        self, link: Link, filters: Filters, remembered: QSettings, import_files: Offer, empty_trash: Offer
+    ) -> None:
+        super().__init__()
+        self._link, self._filters = link, filters
+        self._remembered, self._import_files = remembered, import_files
+        self._loading, self._refreshing = Slot(self), Slot(self)
+        self._run: int | None = None
+        self._ceiling: int | None = None  # Assets from this number on wait behind the "new" button.
+        self._return_to: int | None = None  # The entry that was open before a run was.
+        self._is_stale, self.is_whole = True, False
+        self.search = line_edit("Search the library", "Search names, prompts, tags and text")
+        self.search.setMaxLength(LONGEST_QUERY)
+        self.search.textChanged.connect(lambda: self.load(TYPING_PAUSE))
+        self.search.installEventFilter(self)
+        self.kinds = Chips(_KINDS, self.load)
+        self.back_button = button("‹ All assets", self.leave_run, "link")
+        self.new_button = button("", self.load, "link")
+        self.empty_trash_button = button(*empty_trash, "link")
+        self.count = Line(role="muted")
+        self.grid, self.empty, self.tasks = AssetGrid(link), EmptyState(), Tasks()
+        self.size_slider = self._size_slider()
+        self._lay_out()
+        filters.changed.connect(self._on_filters)
+
+    def query(self) -> Query:
+        kind = self.kinds.value
+        kinds = (kind, "unknown") if kind == "document" else (kind,) if kind else ()
+        return self._filters.query()._replace(text=self.search.text(), kinds=kinds, run=self._run)
+
+    def load(self, pause: float = 0) -> None:
+        """Starts again from the top, as after any change of what is wanted."""
+        self._refreshing.cancel()
+        self._loading.start(self._load(pause))
+
+    def refresh(self) -> None:
+        """After a change in the library. The view stays where it is."""
+        self._is_stale = True
+        if self.isVisible() and not self._refreshing.is_busy and not self._loading.is_busy:
+            self._refreshing.start(self._keep_fresh())
+
+    def admit_new(self) -> None:
+        """For assets that the person is adding, which appear at once if the view is at the top."""
+        if not self.grid.verticalScrollBar().value():
+            self._ceiling = None
+
+    async def reveal(self, asset: Asset) -> None:
+        """Selects it, dropping any filter that hides it."""
+        for attempt in range(2):
+            self._loading.cancel()
+            self._refreshing.cancel()
+            await self._load(0)
+            if len(places := self.grid.listing.places_of([asset.number])):
+                self.grid.go_to(int(places[0]))
+                return
+            if not attempt:
+                self.clear()
+
+    def enter_run(self, asset: Asset) -> None:
+        self._run, self._return_to = asset.run, asset.number
+        self.grid.selection.clear()
+        self.grid.selection_changed.emit()
+        self.load()
+
+    def leave_run(self) -> None:
+        if self._run is not None:
+            self._run = None
+            self.load()
+
+    def clear(self) -> None:
+        self._run = None
+        with QSignalBlocker(self.search):
+            self.search.clear()
+        self.kinds.buttons[""].setChecked(True)
+        self._filters.clear()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.is_whole:
+            self.load()
+        elif self._is_stale:
+            self.admit_new()
+            self.refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter) and len(self.grid.listing):
+            self.grid.setFocus()
+            self.grid.go_to(0)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.search.clear()
+        else:
+            return False
+        return True
+
+    def _on_filters(self) -> None:
+        self._run = self._return_to = None
+        self.load()
+
+    async def _load(self, pause: float) -> None:
+        self._ceiling, self.is_whole, self._is_stale = None, False, True
+        await self._show(FIRST_PAGE, from_top=True)
+        await asyncio.sleep(pause)
+        await self._refresh()
+        if self._run is None and self._return_to:
+            self.grid.go_to(self.grid.listing.place_near(self._return_to))
+            self._return_to = None
+        if self._is_stale:
+            self._refreshing.start(self._keep_fresh())
+
+    async def _keep_fresh(self) -> None:
+        while self._is_stale:
+            await self._refresh()
+            await asyncio.sleep(REST)
+
+    async def _refresh(self) -> None:
+        self._is_stale = False
+        browsing, is_at_top = self._link.studio.browsing, not self.grid.verticalScrollBar().value()
+        await self._show(None, from_top=self._ceiling is None and is_at_top)
+        newest = await self._link.run(browsing.listing(self.query(), False, 100))
+        new = int((newest.numbers >= self._ceiling).sum()) if self._ceiling else 0
+        self.new_button.setText(f"↑ {'99+' if new > 99 else new} new")
+        self.new_button.setVisible(bool(new))
+        self._filters.show_facets(await self._link.run(browsing.facets()))
+
+    async def _show(self, limit: int | None, from_top: bool) -> None:
+        query, grid = self.query(), self.grid
+        grouped = self._filters.grouped.isChecked() and self._run is None
+        listing = await self._link.run(
+            self._link.studio.browsing.listing(query._replace(before=self._ceiling), grouped, limit)
+        )
+        in_view = range(max(len(grid.places_in_view()), 40)) if from_top else grid.places_in_view()
+        await grid.source.renew(listing.leads[in_view.start : in_view.stop].tolist(), query.text)
+        self.is_whole = limit is None or len(listing.numbers) < limit
+        if len(listing) and self._ceiling is None:
+            self._ceiling = int(listing.numbers[0]) + 1
+        grid.show_listing(listing, from_top)
+        self._show_words(query, len(listing.numbers))
+        self.shown.emit()
+
+    def _show_words(self, query: Query, count: int) -> None:
+        self.count.setText(
+            counted(count, "variation" if query.run else "asset") if count and self.is_whole else ""
+        )
+        self.back_button.setVisible(query.run is not None)
+        self.empty_trash_button.setVisible(query.trashed and bool(count))
+        if not count:
+            self.new_button.hide()
+            self._ceiling = None
+        if query == Query():
+            advice = "What you generate arrives here. You can also drop or paste files and folders."
+            self.empty.say("images", "The library is empty", advice, self._import_files)
+        elif query == Query(trashed=True):
+            self.empty.say("trash", "The trash is empty", "What you delete waits here until you empty it.")
+        else:
+            self.empty.say(
+                "magnifying-glass",
+                "Nothing matches",
+                "Try fewer words or fewer filters.",
+                ("Show everything", self.clear),
+            )
+        self._pages.setCurrentWidget(self.grid if count else self.empty)
+
+    def _size_slider(self) -> Slider:
+        slider = Slider("Size of the thumbnails")
+        slider.setRange(SMALLEST, LARGEST)
+        slider.setSingleStep(24)
+        slider.setFixedWidth(96)
+        slider.setToolTip(slider.accessibleName())
+        slider.valueChanged.connect(self.grid.set_tile_width)
+        slider.setValue(int(str(self._remembered.value("tile_width", USUAL, int))))
+        slider.valueChanged.connect(lambda width: self._remembered.setValue("tile_width", width))
+        return slider
+
+    def _lay_out(self) -> None:
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.grid)
+        self._pages.addWidget(self.empty)
+        status = row(self.back_button, self.count, self.new_button, self.empty_trash_button, None, spacing=12)
+        status.addStrut(20)  # So that the grid does not move when a button appears.
+        top = column(
+            self.search, row(self.kinds, self.size_slider), status, spacing=8, margins=(16, 16, 16, 0)
+        )
+        column(top, self._pages, self.tasks, on=self, spacing=2).setStretch(1, 1)
+        for hidden in (self.back_button, self.new_button, self.empty_trash_button):
+            hidden.hide()

@@ -1,0 +1,278 @@
+"""The detail pane: one asset with its history, or several with what can be done to them all."""
+
+import functools
+import json
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QMimeData, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.library.amounts import counted, size_text
+from mediastudio.library.asset import Asset
+from mediastudio.library.lineage import Lineage
+from mediastudio.library.marks import LabelKind
+from mediastudio.library.query import Match
+from mediastudio.library.recipes import Recipe
+from mediastudio.media.formats import FORMAT_NAMES
+from mediastudio.ui.library.actions import Actions, can_compare, edits_for
+from mediastudio.ui.library.asset_tile import AssetTile, in_rows
+from mediastudio.ui.library.lineage_view import LineageGraph
+from mediastudio.ui.library.recipe_view import Facts, option_facts, recipe_facts
+from mediastudio.ui.library.words import chain_words, origin_words, owner_words, when_words
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.players.preview import Preview
+from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.dragging import DragSource
+from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
+from mediastudio.ui.widgets.layout import Item, column, discard, row, scrolling
+from mediastudio.ui.widgets.notice import EmptyState, Notice
+from mediastudio.ui.widgets.words import measures
+
+MOST_TILES = 12
+
+
+class About(NamedTuple):
+    """All that the pane shows, so that it is built again only when something has changed."""
+
+    total: int
+    assets: list[Asset]  # The first few.
+    labels: list[tuple[LabelKind, str]]
+    can_go_back: bool
+    recipe: Recipe | None = None
+    derivatives: Sequence[Asset] = ()
+    format_names: dict[str, str] | None = None
+    lineage: Lineage | None = None
+    match: Match | None = None
+
+
+class Detail(QWidget):
+    opened = Signal(object)  # An asset to show in place of the selection, or None to go back to that.
+
+    def __init__(self, link: Link, actions: Actions, mime: Callable[[], QMimeData | None]) -> None:
+        super().__init__()
+        self._link, self._actions = link, actions
+        self._loading, self._previewing = Slot(self), Slot(self)
+        self.about: About | None = None
+        self._previewed: tuple[str, str] | None = None
+        self.back_button = IconButton("arrow-left", "Back to the selection", lambda: self.opened.emit(None))
+        self.title, self.empty, self.preview = Line(role="heading"), EmptyState(), Preview(link, mime)
+        self.view_button = IconButton("arrows-out-simple", "View large (Enter)", actions.view)
+        self.more_button = IconButton("dots-three", "More", lambda: actions.offer_all(self.more_button))
+        self.preview.setFixedHeight(232)
+        self.body = QWidget()
+        self._column = column(
+            self.preview, self.body, None, on=(content := QWidget()), spacing=12, margins=(16, 0, 16, 16)
+        )
+        self._area, self._page = scrolling(content), QWidget()
+        top = row(
+            self.back_button,
+            self.title,
+            None,
+            self.view_button,
+            self.more_button,
+            spacing=4,
+            margins=(16, 16, 12, 0),
+        )
+        column(top, self._area, on=self._page, spacing=12)
+        column(self._page, self.empty, on=self)
+        self.empty.say(
+            "cursor-click",
+            "Nothing selected",
+            "Choose an asset to see its recipe and lineage. Choose several to tag, compare or export them.",
+        )
+        self._page.hide()
+        DragSource(self.title, mime)
+
+    def show_numbers(self, numbers: Sequence[int], text: str, can_go_back: bool) -> None:
+        self._loading.start(self._load(numbers, text, can_go_back))
+
+    async def _load(self, numbers: Sequence[int], text: str, can_go_back: bool) -> None:
+        run, studio = self._link.run, self._link.studio
+        assets = await run(studio.browsing.numbered(numbers[:MOST_TILES]))
+        labels = await run(studio.curation.labels_of(await run(studio.browsing.ids_of(numbers))))
+        about = About(len(numbers), assets, labels, can_go_back)
+        if len(assets) == 1:
+            [asset] = assets
+            self._show_preview(asset)
+            about = about._replace(
+                recipe=await run(studio.recipes.of_asset(asset)),
+                derivatives=await run(studio.conversions.derivatives(asset)),
+                format_names={o.key.format: o.name for o in await run(studio.conversions.offers(asset))},
+                lineage=await run(studio.browsing.lineage(asset)),
+                match=(await run(studio.browsing.matches(assets, text))).get(asset.id),
+            )
+        else:
+            self._previewing.cancel()
+            self.preview.stop()
+            self._previewed = None
+        if about != self.about:
+            self._show(about)
+
+    def _show_preview(self, asset: Asset) -> None:
+        async def open_() -> None:
+            try:
+                await self.preview.open(
+                    asset, await self._link.run(self._link.studio.assets.path(asset)), False
+                )
+            except StudioError as error:
+                self.preview.say("warning-circle", "Cannot show this file", error.message)
+
+        if self._previewed != (asset.id, asset.sha256):
+            self._previewed = (asset.id, asset.sha256)
+            self._previewing.start(open_())
+
+    def _show(self, about: About) -> None:
+        is_one = len(about.assets) == 1
+        if self.about is None or [a.id for a in about.assets] != [a.id for a in self.about.assets]:
+            self._area.verticalScrollBar().setValue(0)
+        self.about = about
+        self._page.setVisible(bool(about.assets))
+        self.empty.setVisible(not about.assets)
+        self.back_button.setVisible(about.can_go_back)
+        for widget in (self.preview, self.view_button):
+            widget.setVisible(is_one)
+        discard(self.body)
+        self.body = QWidget()
+        if about.assets:
+            column(*(self._one(about) if is_one else self._several(about)), on=self.body, spacing=10)
+        self._column.insertWidget(1, self.body)
+
+    def _one(self, about: About) -> list[Item]:
+        [asset], actions = about.assets, self._actions
+        self.title.setText(asset.filename)
+        self.title.setToolTip(tooltip(asset.filename))
+        sizes = " · ".join(dict.fromkeys([measures(asset), size_text(asset.size)]))
+        edit = [_menu_button("Edit", actions.offer_edits)] if edits_for(asset) else []
+        keep = button("★ Kept" if asset.starred else "☆ Keep", actions.toggle_star)
+        buttons = [keep, _menu_button("Use", actions.offer_uses), *edit, button("Export", actions.export)]
+        parts: list[Item] = [
+            Line(sizes, "muted"),
+            row(*(self._in_trash() if asset.trashed_at else buttons), None, spacing=6),
+        ]
+        for remark in filter(None, _remarks(asset, about.match)):
+            parts.append(notice := Notice())
+            notice.say(remark)
+        return [
+            *parts,
+            *self._labels(about),
+            *self._recipe(asset, about.recipe),
+            *self._derivatives(about),
+            *self._lineage(about),
+        ]
+
+    def _several(self, about: About) -> list[Item]:
+        assets, actions = about.assets, self._actions
+        is_run = len({asset.run for asset in assets}) == 1
+        self.title.setText(counted(about.total, "variation" if is_run else "asset"))
+        self.title.setToolTip("")
+        tiles = [
+            AssetTile(self._link, asset, "★ " * asset.starred + asset.filename, self.opened.emit, 84)
+            for asset in assets
+        ]
+        more = Paragraph(
+            f"And {about.total - len(assets):,} more" if about.total > len(assets) else "", "muted"
+        )
+        if assets[0].trashed_at:
+            return [in_rows(tiles, 3), more, row(*self._in_trash(), None, spacing=6)]
+        compare = button("Compare", actions.compare, "accent")
+        compare.setEnabled(can_compare(assets))
+        why_not = Paragraph(
+            "" if can_compare(assets) else "Compare takes two to four pictures, or clips.", "muted"
+        )
+        keep = button("★ Kept" if all(asset.starred for asset in assets) else "☆ Keep", actions.toggle_star)
+        first = row(compare, keep, button("Export", actions.export), None, spacing=6)
+        second = row(
+            _menu_button("Convert to", actions.offer_formats),
+            button("Delete", actions.delete),
+            None,
+            spacing=6,
+        )
+        return [in_rows(tiles, 3), more, first, second, why_not, *self._labels(about)]
+
+    def _in_trash(self) -> list[QPushButton]:
+        return [
+            button("Put back", self._actions.put_back, "accent"),
+            button("Delete for good", self._actions.delete),
+        ]
+
+    def _labels(self, about: About) -> list[Item]:
+        parts: list[Item] = []
+        kinds: dict[LabelKind, str] = {"tag": "Tags", "collection": "Collections"}
+        for kind, heading in kinds.items():
+            add = button("Add…", functools.partial(self._actions.label, kind), "link")
+            add.setAccessibleName(f"Add to {heading.lower()}")
+            parts.append(_heading(heading, add))
+            if names := [name for each, name in about.labels if each == kind]:
+                parts.append(_chips(names, functools.partial(self._actions.unlabel, kind)))
+        return parts
+
+    def _recipe(self, asset: Asset, recipe: Recipe | None) -> list[Item]:
+        facts = {origin_words(asset): f"{when_words(asset)} · {owner_words(asset.owner)}"}
+        facts |= option_facts(asset.edit["options"], {}) if asset.edit else {}
+        if recipe is None:
+            return [_heading("Origin"), Facts(facts)]
+        text = json.dumps(recipe, indent=2, ensure_ascii=False)
+        copy = button("Copy", lambda: QGuiApplication.clipboard().setText(text), "link")
+        copy.setAccessibleName("Copy the recipe as JSON")
+        return [
+            _heading("Recipe", copy, button("Reuse settings", self._actions.reuse, "link")),
+            Facts(recipe_facts(recipe) | facts),
+        ]
+
+    def _derivatives(self, about: About) -> list[Item]:
+        if not about.format_names and not about.derivatives:
+            return []
+        names = FORMAT_NAMES | (about.format_names or {})
+        tiles = [
+            AssetTile(
+                self._link, made, names.get(made.derivation.format, made.filename), self.opened.emit, 84
+            )
+            for made in about.derivatives
+            if made.derivation
+        ]
+        return [
+            _heading("Derivatives", _menu_button("Convert to", self._actions.offer_formats, "link")),
+            in_rows(tiles, 3),
+        ]
+
+    def _lineage(self, about: About) -> list[Item]:
+        if (lineage := about.lineage) is None or not (lineage.edges or about.assets[0].job_id):
+            return []
+        graph = [LineageGraph(self._link, lineage, self.opened.emit)] if lineage.edges else []
+        return [_heading("Lineage"), *graph, Paragraph(chain_words(lineage), "muted")]
+
+
+def _remarks(asset: Asset, match: Match | None) -> list[str | None]:
+    place = match and (
+        match.holder.filename if match.holder and match.holder.parent_id else f"its {match.place}"
+    )
+    found = f"Found in {place}: {match.excerpt}" if match and match.excerpt else None
+    return [
+        found,
+        asset.note,
+        "This is temporary until you keep, tag or use it." if asset.temporary else None,
+    ]
+
+
+def _heading(text: str, *links: QWidget) -> QLayout:
+    return row(Label(text, "heading"), None, *links, spacing=12, margins=(0, 6, 0, 0))
+
+
+def _menu_button(text: str, offer: Callable[[QWidget], object], role: str = "") -> QPushButton:
+    made = button(f"{text} ▾", lambda: offer(made), role)
+    return made
+
+
+def _chips(names: Sequence[str], remove: Callable[[str], object]) -> QLayout:
+    """In as many rows as the pane's least width needs."""
+    lines: list[list[QWidget]] = [[]]
+    for name in names[:60]:
+        chip = button(f"{menu_text(name, 24)}  ×", functools.partial(remove, name), "chip")
+        chip.setAccessibleName(f"Remove {name}")
+        if lines[-1] and sum(each.sizeHint().width() + 8 for each in (*lines[-1], chip)) > 270:
+            lines.append([])
+        lines[-1].append(chip)
+    return column(*(row(*line, None, spacing=4) for line in lines), spacing=4)

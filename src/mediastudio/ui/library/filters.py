@@ -1,0 +1,159 @@
+"""The pane of filters: where to look, and what to look for there."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QDate, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QDateEdit, QListWidget, QWidget
+
+from mediastudio.library.query import Facets, Query
+from mediastudio.ui.library.words import owner_words
+from mediastudio.ui.widgets.buttons import Switch, button
+from mediastudio.ui.widgets.inputs import Combo
+from mediastudio.ui.widgets.labels import Label
+from mediastudio.ui.widgets.layout import column, row, styled
+
+_ALL, _TRASH = "All assets", "Trash"
+_DAYS = {"Any time": None, "Today": 1, "Last 7 days": 7, "Last 30 days": 30, "Last 365 days": 365}
+_BETWEEN = "Between two days"
+
+
+class _Choice(Combo):
+    """One of a changing set of values, or any."""
+
+    def __init__(self, name: str, any_words: str, on_change: Callable[[], object]) -> None:
+        super().__init__(name, [any_words])
+        self._any_words = any_words
+        self._offered: Mapping[str, str] = {}
+        self.currentIndexChanged.connect(lambda: on_change())
+
+    def offer(self, words: Mapping[str, str]) -> None:
+        """The chosen value stays on offer, even when nothing has it any more."""
+        chosen = self.currentData()
+        words = {chosen: self.currentText(), **words} if chosen is not None and chosen not in words else words
+        if words != self._offered:
+            self._offered = words
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItem(self._any_words, None)
+                for value, text in words.items():
+                    self.addItem(text, value)
+                self.choose(chosen)
+
+    def choose(self, value: str | None) -> None:
+        self.setCurrentIndex(max(0, self.findData(value)))
+
+
+class Filters(QWidget):
+    changed = Signal()
+
+    def __init__(self, offer_imports: Callable[[], object]) -> None:
+        super().__init__()
+        self.import_button = button("Import ▾", offer_imports, "accent")
+        self.places = styled(QListWidget(), "places")
+        self.places.setAccessibleName("Collections and the trash")
+        self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._places: list[tuple[str, str | None]] = []
+        self._show_places(None)
+        self.places.currentRowChanged.connect(self._emit_changed)
+        self.model = _Choice("Model", "Any model", self._emit_changed)
+        self.owner = _Choice("Requested by", "Anyone", self._emit_changed)
+        self.tag = _Choice("Tag", "Any tag", self._emit_changed)
+        self.date = Combo("Date", [*_DAYS, _BETWEEN])
+        self.date.currentIndexChanged.connect(self._emit_changed)
+        self.first_day, self.last_day = self._day("From", -7), self._day("To", 0)
+        self.starred, self.grouped = Switch("Starred only"), Switch("Group variations")
+        self.grouped.setChecked(True)
+        for switch in (self.starred, self.grouped):
+            switch.toggled.connect(self._emit_changed)
+        self._lay_out()
+
+    def query(self) -> Query:
+        collection = self._places[max(0, self.places.currentRow())][1]
+        since, until = self._days()
+        chosen: dict[str, Any] = {
+            "model_id": self.model.currentData(),
+            "owner": self.owner.currentData(),
+            "tag": self.tag.currentData(),
+        }
+        return Query(
+            since=since,
+            until=until,
+            starred=self.starred.isChecked(),
+            collection=collection,
+            trashed=self.places.currentRow() == 1,
+            **chosen,
+        )
+
+    def show_facets(self, facets: Facets) -> None:
+        self._show_places(facets)
+        self.model.offer(
+            {model: f"{facets.model_names[model]}  ({count:,})" for model, count in facets.models.items()}
+        )
+        self.owner.offer(
+            {owner: f"{owner_words(owner)}  ({count:,})" for owner, count in facets.owners.items()}
+        )
+        self.tag.offer({tag: f"{tag}  ({count:,})" for tag, count in facets.tags.items()})
+
+    def clear(self) -> None:
+        with QSignalBlocker(self):
+            self.places.setCurrentRow(0)
+            self.starred.setChecked(False)
+            for combo in (self.model, self.owner, self.tag, self.date):
+                combo.setCurrentIndex(0)
+        self.changed.emit()
+
+    def _show_places(self, facets: Facets | None) -> None:
+        row_number = max(0, self.places.currentRow())
+        chosen = self._places[row_number][1] if self._places else None
+        counts = [sum(facets.kinds.values()), facets.trashed] if facets else [0, 0]
+        collections = ({chosen: 0} if chosen else {}) | (facets.collections if facets else {})
+        places: list[tuple[str, str | None]] = [
+            (_counted(name, count), None) for name, count in zip((_ALL, _TRASH), counts, strict=True)
+        ]
+        places += [
+            (_counted(name, collections[name]), name) for name in sorted(collections, key=str.casefold)
+        ]
+        if places != self._places:
+            self._places = places
+            with QSignalBlocker(self.places):
+                self.places.clear()
+                self.places.addItems([words for words, _ in places])
+                self.places.setCurrentRow(
+                    [name for _, name in places].index(chosen) if chosen else row_number
+                )
+
+    def _day(self, name: str, days_from_today: int) -> QDateEdit:
+        day = QDateEdit(QDate.currentDate().addDays(days_from_today))
+        day.setDisplayFormat(f"'{name}' yyyy-MM-dd")
+        day.setAccessibleName(name)
+        day.setButtonSymbols(QDateEdit.ButtonSymbols.NoButtons)
+        day.dateChanged.connect(self._emit_changed)
+        day.hide()
+        return day
+
+    def _days(self) -> tuple[float | None, float | None]:
+        if self.date.currentText() == _BETWEEN:
+            first, last = sorted((self.first_day.date(), self.last_day.date()))
+            return first.startOfDay().toSecsSinceEpoch(), last.addDays(1).startOfDay().toSecsSinceEpoch()
+        days = _DAYS[self.date.currentText()]
+        return QDate.currentDate().addDays(1 - days).startOfDay().toSecsSinceEpoch() if days else None, None
+
+    def _emit_changed(self) -> None:
+        for day in (self.first_day, self.last_day):
+            day.setVisible(self.date.currentText() == _BETWEEN)
+        self.changed.emit()
+
+    def _lay_out(self) -> None:
+        switches = (
+            row(Label(switch.accessibleName(), "small"), None, switch)
+            for switch in (self.starred, self.grouped)
+        )
+        choices = (self.model, self.owner, self.tag, self.date, self.first_day, self.last_day)
+        top = row(Label("Library", "title"), None, self.import_button, margins=(8, 0, 4, 0))
+        below = column(Label("Filter", "muted"), *choices, *switches, margins=(8, 0, 4, 0))
+        column(top, self.places, below, on=self, spacing=12, margins=(8, 16, 8, 16)).setStretch(1, 1)
+
+
+def _counted(name: str, count: int) -> str:
+    return f"{name}  ({count:,})" if count else name

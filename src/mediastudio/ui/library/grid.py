@@ -1,0 +1,238 @@
+"""The grid of assets. Qt's list view lays out every item, where this works out only the rows in view."""
+
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from mediastudio.library.listing import Listing
+from mediastudio.ui.library.selection import Selection
+from mediastudio.ui.library.tile import Tile, paint_tile, picture_room, second_line, tile_height
+from mediastudio.ui.library.tile_source import TileSource
+from mediastudio.ui.link import Link
+from mediastudio.ui.theme.theme import colour
+
+MARGIN = 10
+SMALLEST, USUAL, LARGEST = 104, 164, 420  # A tile's width.
+_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+class AssetGrid(QAbstractScrollArea):
+    selection_changed = Signal()
+    opened = Signal(object)  # A tile.
+    menu_requested = Signal(QPoint)
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self.source, self.selection = TileSource(link, self), Selection()
+        self._wanted_width, self.columns, self._width, self._height = USUAL, 1, USUAL, tile_height(USUAL)
+        # A pressed entry, which becomes the only one unless it is dragged.
+        self._narrowing: int | None = None
+        self.source.changed.connect(self.viewport().update)
+        self.setAccessibleName("Assets")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # Or the columns would jump.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def listing(self) -> Listing:
+        return self.selection.listing
+
+    def show_listing(self, listing: Listing, from_top: bool) -> None:
+        """Unless `from_top`, what is at the top of the view stays there."""
+        anchor, before = self._anchor(), self.selection.numbers
+        self.selection.move_to(listing)
+        if from_top:
+            self.selection.current = next(map(int, listing.places_of([*self.selection.numbers])), None)
+        self._lay_out(None if from_top else anchor)
+        if self.selection.numbers != before:
+            self.selection_changed.emit()
+
+    def set_tile_width(self, width: int) -> None:
+        self._wanted_width = width
+        self._lay_out(self._anchor())
+
+    def places_in_view(self, margin_pages: int = 0) -> range:
+        top, height = self.verticalScrollBar().value(), self.viewport().height()
+        first, last = (
+            y // self._height for y in (top - margin_pages * height, top + (1 + margin_pages) * height)
+        )
+        return range(max(0, first * self.columns), min(len(self.listing), (last + 1) * self.columns))
+
+    def numbers_at(self, places: range) -> list[int]:
+        return [*self.listing.leads[places.start : places.stop].tolist()]
+
+    def rect_of(self, place: int) -> QRect:
+        line, across = divmod(place, self.columns)
+        top = line * self._height - self.verticalScrollBar().value()
+        return QRect(MARGIN + across * self._width, top, self._width, self._height - 2)
+
+    def place_at(self, point: QPoint) -> int | None:
+        return next((place for place in self.places_in_view() if self.rect_of(place).contains(point)), None)
+
+    def tile_at(self, place: int) -> Tile | None:
+        if (asset := self.source.assets.get(int(self.listing.leads[place]))) is None:
+            return None
+        return Tile(
+            asset,
+            int(self.listing.counts[place]),
+            self.source.picture(asset),
+            self.source.matches.get(asset.id),
+        )
+
+    def drag_picture(self) -> QPixmap:
+        return self.viewport().grab(self.rect_of(self.selection.current or 0))
+
+    def go_to(self, place: int, extend: bool = False, toggle: bool = False) -> None:
+        self.selection.choose(place, extend, toggle)
+        self._reveal(place)
+        self._selected()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        places, current = self.places_in_view(), self.selection.current if self.hasFocus() else None
+        nearby = self.numbers_at(self.places_in_view(1))
+        self.source.want(self.numbers_at(places), nearby, picture_room(self._width), self.devicePixelRatio())
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), colour("window"))
+            font = self.font()
+            font.setPixelSize(12)
+            painter.setFont(font)
+            for place in places:
+                if event.rect().intersects(rect := self.rect_of(place)):
+                    paint_tile(
+                        painter, rect, self.tile_at(place), self.selection.has(place), place == current
+                    )
+
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        self.viewport().scroll(0, down)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out(self._anchor())
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self.source.forget_pictures()  # Waveforms have the theme's colour.
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place, self._narrowing = self.place_at(event.position().toPoint()), None
+        extend, toggle = (bool(event.modifiers() & key) for key in (_SHIFT, _CONTROL))
+        if place is None:
+            if not extend and not toggle:
+                self.selection.clear()
+                self._selected()
+        elif self.selection.has(place) and not extend and not toggle:
+            self._narrowing = place if event.button() == Qt.MouseButton.LeftButton else None
+        else:
+            self.selection.choose(place, extend, toggle)
+            self._selected()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._narrowing is not None and self._narrowing == self.place_at(event.position().toPoint()):
+            self.selection.choose(self._narrowing)
+            self._selected()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.modifiers() & (_SHIFT | _CONTROL):
+            self.mousePressEvent(event)
+        else:
+            self._open(self.place_at(event.position().toPoint()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_requested.emit(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        current, is_control = self.selection.current, bool(event.modifiers() & _CONTROL)
+        if (place := self._place_for(Qt.Key(event.key()))) is not None:
+            if is_control and event.key() not in (Qt.Key.Key_Home, Qt.Key.Key_End):
+                self.selection.current = place  # Only the cursor moves, for X to add to the selection.
+                self._reveal(place)
+            else:
+                self.go_to(place, bool(event.modifiers() & _SHIFT))
+        elif event.key() == Qt.Key.Key_X and not event.modifiers() and current is not None:
+            self.go_to(current, toggle=True)
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            self.selection.choose_all()
+            self._selected()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open(current)
+        else:
+            event.ignore()
+
+    def _place_for(self, key: Qt.Key) -> int | None:
+        count, page = len(self.listing), self.columns * max(1, self.viewport().height() // self._height)
+        steps = {
+            Qt.Key.Key_Left: -1,
+            Qt.Key.Key_Up: -self.columns,
+            Qt.Key.Key_PageUp: -page,
+            Qt.Key.Key_Home: -count,
+        }
+        steps |= {
+            Qt.Key.Key_Right: 1,
+            Qt.Key.Key_Down: self.columns,
+            Qt.Key.Key_PageDown: page,
+            Qt.Key.Key_End: count,
+        }
+        if key not in steps or not count:
+            return None
+        if self.selection.current is None and abs(steps[key]) <= self.columns < count:
+            return self.places_in_view().start
+        return max(0, min(count - 1, (self.selection.current or 0) + steps[key]))
+
+    def _open(self, place: int | None) -> None:
+        if place is not None and (tile := self.tile_at(place)):
+            self.opened.emit(tile)
+
+    def _reveal(self, place: int) -> None:
+        bar, rect = self.verticalScrollBar(), self.rect_of(place)
+        bar.setValue(bar.value() + min(rect.top(), max(0, rect.bottom() + MARGIN - self.viewport().height())))
+        self.viewport().update()
+
+    def _selected(self) -> None:
+        self.viewport().update()
+        self.selection_changed.emit()
+        if (
+            QAccessible.isActive()
+            and (place := self.selection.current) is not None
+            and (tile := self.tile_at(place))
+        ):
+            state = "selected" if self.selection.has(place) else "not selected"
+            words = f"{tile.asset.filename}, {second_line(tile)}, {place + 1} of {len(self.listing)}, {state}"
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
+
+    def _anchor(self) -> tuple[int, int] | None:
+        """The first entry in view, and how far its top is from the view's."""
+        places = self.places_in_view()
+        return (int(self.listing.leads[places.start]), self.rect_of(places.start).top()) if places else None
+
+    def _lay_out(self, anchor: tuple[int, int] | None) -> None:
+        room, bar = max(SMALLEST, self.viewport().width() - MARGIN - 2), self.verticalScrollBar()
+        self.columns = max(1, min(room // SMALLEST, round(room / self._wanted_width)))
+        self._width = room // self.columns
+        self._height = tile_height(self._width)
+        lines = -(-len(self.listing) // self.columns)
+        bar.setRange(0, max(0, lines * self._height + MARGIN - self.viewport().height()))
+        bar.setPageStep(self.viewport().height())
+        bar.setSingleStep(40)
+        bar.setValue(
+            self.listing.place_near(anchor[0]) // self.columns * self._height - anchor[1] if anchor else 0
+        )
+        self.viewport().update()

@@ -1,0 +1,58 @@
+"""Everything that went into an asset, as names and values."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from mediastudio.catalog.labels import words
+from mediastudio.library.recipes import Recipe
+from mediastudio.ui.widgets.labels import Paragraph
+
+LONGEST_VALUE = 1500  # "Copy" gives the whole of a longer one.
+MOST_ROWS = 80
+
+
+class Facts(QWidget):
+    def __init__(self, facts: Mapping[str, str]) -> None:
+        super().__init__()
+        self.facts = facts
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(5)
+        grid.setColumnStretch(1, 1)
+        for line, (name, value) in enumerate([*facts.items()][:MOST_ROWS]):
+            label, shown = Paragraph(name, "muted"), Paragraph(_cut(value), "small")
+            label.setFixedWidth(92)
+            shown.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            grid.addWidget(label, line, 0, Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(shown, line, 1, Qt.AlignmentFlag.AlignTop)
+
+
+def recipe_facts(recipe: Recipe) -> dict[str, str]:
+    names = {asset_id: file["filename"] for asset_id, file in recipe["files"].items()}
+    return {"Model": f"{recipe['model_name']}\n{recipe['model']}"} | option_facts(recipe["input"], names)
+
+
+def option_facts(options: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, str]:
+    # The space keeps an input called `model` apart from the model itself.
+    return {f"{words(name)} ": _value_words(value, names) for name, value in options.items()}
+
+
+def _value_words(value: Any, names: Mapping[str, str]) -> str:
+    if isinstance(value, str):
+        return names.get(value, value) or "(empty)"
+    if isinstance(value, dict):
+        return (
+            "\n".join(f"{words(name)}: {_value_words(part, names)}" for name, part in value.items())
+            or "(empty)"
+        )
+    if isinstance(value, list):
+        return ", ".join(_value_words(part, names) for part in value) or "(empty)"
+    return ("On" if value else "Off") if isinstance(value, bool) else json.dumps(value)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}…"

@@ -1,0 +1,123 @@
+"""Long work under the grid, each with its progress and a cancel button, and then how it went."""
+
+import asyncio
+import functools
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QWidget
+
+from mediastudio.errors import StudioError, explain
+from mediastudio.library.amounts import counted
+from mediastudio.studio.working import Failure, Progress
+from mediastudio.ui.link import spawn
+from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.inputs import TextBox
+from mediastudio.ui.widgets.labels import Line, Paragraph
+from mediastudio.ui.widgets.layout import column, discard, restyle, row, styled
+from mediastudio.ui.widgets.notice import Offer
+
+T = TypeVar("T")
+
+LONGEST_MESSAGE = 260
+
+
+class TaskRow(QFrame):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.words, self.bar = Line(title, "small"), QProgressBar(textVisible=False, maximum=1000)
+        self.cancel_button = IconButton("x", f"Cancel: {title}", side=20)
+        self._title, self._news = title, ("", 0.0)
+        column(
+            row(self.words, None, self.cancel_button),
+            self.bar,
+            on=styled(self, "card"),
+            spacing=6,
+            margins=(12, 8, 8, 10),
+        )
+        self.hide()
+        # Work reports from its own thread, and far more often than is worth drawing.
+        timer = QTimer(self, interval=120)
+        timer.timeout.connect(self._show)
+        timer.start()
+
+    def progress(self, text: str, fraction: float) -> None:
+        self._news = text, fraction
+
+    def _show(self) -> None:
+        text, fraction = self._news
+        self.words.setText(f"{self._title} {text}")
+        self.bar.setValue(round(fraction * 1000))
+        self.show()
+
+
+class Tasks(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[TaskRow] = []
+        self._offer: Offer | None = None
+        self.message, self.offer_button = Paragraph(role="small"), button("", self._take_offer, "link")
+        self._notice = QFrame()
+        dismiss = IconButton("x", "Dismiss", self._notice.hide, 20)
+        row(
+            self.message, self.offer_button, dismiss, on=self._notice, spacing=10, margins=(12, 8, 8, 8)
+        ).setStretch(0, 1)
+        self._column = column(self._notice, on=self, spacing=6, margins=(16, 4, 16, 8))
+        self._notice.hide()
+
+    async def run(
+        self, title: str, work: Callable[[Progress], Coroutine[Any, Any, T]], stopped: str = "Stopped."
+    ) -> T | None:
+        """None if it failed or was canceled, which it then says."""
+        self.rows.append(shown := TaskRow(title))
+        self._column.addWidget(shown)
+        running = asyncio.ensure_future(work(shown.progress))
+        shown.cancel_button.clicked.connect(lambda: running.cancel())
+        try:
+            await asyncio.wait([running])
+        finally:
+            running.cancel()
+            self.rows.remove(shown)
+            discard(shown)
+        if running.cancelled():
+            self.say(stopped)
+        elif isinstance(error := running.exception(), StudioError | OSError):
+            self.say(explain(error).message, is_trouble=True)
+        else:
+            return running.result()
+        return None
+
+    def say(self, text: str, offer: Offer | None = None, is_trouble: bool = False) -> None:
+        if len(text) > LONGEST_MESSAGE and offer is None:
+            offer = ("Details", functools.partial(self._show_details, text))
+        self._offer = offer
+        self.message.say(text if len(text) <= LONGEST_MESSAGE else f"{text[:LONGEST_MESSAGE]}…")
+        self.offer_button.setText(offer[0] if offer else "")
+        self.offer_button.setVisible(offer is not None)
+        restyle(self._notice, "role", "warning-card" if is_trouble else "notice")
+        self._notice.show()
+
+    def report(self, success: str, failures: Sequence[Failure], offer: Offer | None = None) -> None:
+        if len(failures) == 1:
+            self.say(f"{success} {failures[0].error.message}".strip(), is_trouble=True)
+        elif failures:
+            details = "\n\n".join(f"{name}\n{error.message}" for name, error in failures)
+            listing = ("Details", functools.partial(self._show_details, details))
+            self.say(f"{success} {counted(len(failures), 'file')} failed.".strip(), listing, is_trouble=True)
+        else:
+            self.say(success, offer)
+
+    def _take_offer(self) -> None:
+        if self._offer:
+            self._offer[1]()
+
+    def _show_details(self, text: str) -> None:
+        dialog, box = QDialog(self.window()), TextBox("Details")
+        dialog.setWindowTitle("Details")
+        dialog.resize(620, 420)
+        box.setReadOnly(True)
+        box.setPlainText(text)
+        column(box, row(None, button("Close", dialog.accept)), on=dialog, spacing=12, margins=16)
+        spawn(accepted(dialog))

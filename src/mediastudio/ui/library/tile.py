@@ -1,0 +1,125 @@
+"""How one entry of the grid looks."""
+
+from pathlib import PurePath
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from mediastudio.library.asset import PERSON, Asset
+from mediastudio.library.query import Match
+from mediastudio.ui.library.pictures import RADIUS
+from mediastudio.ui.library.tile_source import Picture
+from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
+from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.buttons import fill_rounded
+from mediastudio.ui.widgets.words import clock, measures
+
+PAD, LINE = 6, 16
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+
+
+class Tile(NamedTuple):
+    asset: Asset
+    members: int  # Above 1 for a run's variations.
+    picture: Picture | None
+    match: Match | None
+
+
+def picture_room(tile_width: int) -> QSize:
+    return QSize(tile_width - 2 * PAD, (tile_width - 2 * PAD) * 3 // 4)
+
+
+def tile_height(tile_width: int) -> int:
+    return picture_room(tile_width).height() + 2 * LINE + 3 * PAD + 2
+
+
+def second_line(tile: Tile) -> str:
+    if tile.match and tile.match.place != "name":
+        holder = tile.match.holder
+        return f"Found in {holder.filename if holder and holder.parent_id else f'its {tile.match.place}'}"
+    if tile.members > 1:
+        return f"{tile.members:,} variations"
+    return measures(tile.asset) + ("" if tile.asset.owner == PERSON else f" · {tile.asset.owner}")
+
+
+def paint_tile(
+    painter: QPainter, rect: QRect, tile: Tile | None, is_selected: bool, is_current: bool
+) -> None:
+    """`tile` is None until its row has been read."""
+    if is_selected or is_current:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(
+            QPen(colour("text" if is_current and not is_selected else "bar"), 2 if is_current else 1)
+        )
+        painter.setBrush(colour("selected") if is_selected else Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(rect.toRectF().adjusted(1, 1, -1, -1), 9, 9)
+    room = QRect(rect.adjusted(PAD, PAD, 0, 0).topLeft(), picture_room(rect.width()))
+    fill_rounded(painter, room, "hover", RADIUS)
+    if tile is None:
+        return
+    _paint_picture(painter, room, tile)
+    _paint_badges(painter, room.adjusted(5, 5, -5, -5), tile)
+    line = QRect(room.left() + 1, room.bottom() + PAD, room.width() - 2, LINE)
+    words = (
+        (tile.asset.filename, "text", Qt.TextElideMode.ElideMiddle),
+        (second_line(tile), "muted", Qt.TextElideMode.ElideRight),
+    )
+    for number, (text, token, eliding) in enumerate(words):
+        painter.setPen(colour(token))
+        painter.drawText(
+            line.translated(0, number * LINE),
+            _LEFT,
+            painter.fontMetrics().elidedText(text, eliding, line.width()),
+        )
+
+
+def _paint_picture(painter: QPainter, room: QRect, tile: Tile) -> None:
+    if tile.picture is None:
+        return
+    if (image := tile.picture.image).isNull():
+        draw_icon(
+            painter, room.adjusted(0, 0, 0, -LINE), KIND_ICONS.get(tile.asset.kind, "file-text"), "muted", 30
+        )
+        painter.setPen(colour("muted"))
+        painter.drawText(
+            room.adjusted(0, 2 * LINE, 0, 0),
+            Qt.AlignmentFlag.AlignCenter,
+            PurePath(tile.asset.filename).suffix[1:].upper(),
+        )
+        return
+    # After a resize the old picture is stretched, until a sharp one comes.
+    size = image.deviceIndependentSize().toSize()
+    size = (
+        size
+        if tile.picture.room == room.size()
+        else size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+    )
+    across, down = (room.width() - size.width()) // 2, (room.height() - size.height()) // 2
+    painter.drawImage(QRect(room.translated(across, down).topLeft(), size), image)
+
+
+def _paint_badges(painter: QPainter, room: QRect, tile: Tile) -> None:
+    if tile.asset.starred:
+        _badge(painter, room.left(), room.top(), "star-fill", "")
+    elif tile.asset.temporary:
+        _badge(painter, room.left(), room.top(), "hourglass", "")
+    if tile.members > 1:
+        _badge(painter, -room.right(), room.top(), "stack", f"{tile.members:,}")
+    if tile.asset.kind == "video":
+        _badge(
+            painter,
+            -room.right(),
+            room.bottom() - 17,
+            "play-fill",
+            clock(round(tile.asset.info.duration or 0)),
+        )
+
+
+def _badge(painter: QPainter, x: int, y: int, icon: str, text: str) -> None:
+    """An `x` below zero is where its right edge goes."""
+    width = 18 + (painter.fontMetrics().horizontalAdvance(text) + 5 if text else 0)
+    fill_rounded(painter, box := QRect(x if x >= 0 else -x - width, y, width, 18), "raised", 5)
+    draw_icon(painter, QRect(box.left(), y, 18, 18), icon, "warning" if icon == "star-fill" else "text", 11)
+    painter.setPen(colour("text"))
+    painter.drawText(box.adjusted(17, 0, 0, 0), _LEFT, text)

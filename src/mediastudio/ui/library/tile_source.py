@@ -1,0 +1,136 @@
+"""Loads the rows and the pictures of the tiles in view, and of no others."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QSize, Signal
+from PySide6.QtGui import QImage
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.library.query import Match
+from mediastudio.media.info import PDF, SVG
+from mediastudio.ui.library import pictures
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.theme.theme import colour
+
+WORKERS = 2
+MOST_ROWS = 3000
+PICTURE_BYTES = 48_000_000
+
+
+class Picture(NamedTuple):
+    image: QImage  # Null if the asset has none, or it cannot be read.
+    room: QSize  # What it was fitted to.
+
+
+class TileSource(QObject):
+    changed = Signal()
+
+    def __init__(self, link: Link, parent: QObject) -> None:
+        super().__init__(parent)
+        self._link, self._text = link, ""
+        self.assets: dict[int, Asset] = {}
+        self.matches: dict[str, Match] = {}
+        self.pictures: OrderedDict[str, Picture] = OrderedDict()  # By content, the least lately seen first.
+        self._picture_bytes = 0
+        self._fresh: set[int] = set()  # An outdated row is still shown until its news arrives.
+        self._visible: Sequence[int] = ()
+        self._nearby: Sequence[int] = ()
+        self._room, self._scale = QSize(), 1.0
+        self._reading, self._workers = Slot(self), [Slot(self) for _ in range(WORKERS)]
+        self._begun: set[str] = set()
+
+    @property
+    def is_idle(self) -> bool:
+        return not any(slot.is_busy for slot in (self._reading, *self._workers))
+
+    async def renew(self, numbers: Sequence[int], text: str) -> None:
+        """Reads these rows now and any other when it is next seen. `text` is what is being searched for."""
+        self._reading.cancel()
+        self._text = text
+        await self._read(numbers, is_all_that_is_fresh=True)
+
+    def want(self, visible: Sequence[int], nearby: Sequence[int], room: QSize, scale: float) -> None:
+        """Rows are cheap, so the `nearby` ones are read ahead of the scrolling."""
+        self._visible, self._nearby, self._room, self._scale = visible, nearby, room, scale
+        if not self._fresh.issuperset(visible) and not self._reading.is_busy:
+            self._reading.start(self._read(nearby))
+        for worker in self._workers:
+            if not worker.is_busy and self._next():
+                worker.start(self._work())
+
+    def picture(self, asset: Asset) -> Picture | None:
+        if found := self.pictures.get(asset.sha256):
+            self.pictures.move_to_end(asset.sha256)
+        return found
+
+    def forget_pictures(self) -> None:
+        self.pictures.clear()
+        self._picture_bytes = 0
+
+    async def _read(self, numbers: Sequence[int], is_all_that_is_fresh: bool = False) -> None:
+        browsing = self._link.studio.browsing
+        wanted = (
+            numbers if is_all_that_is_fresh else [number for number in numbers if number not in self._fresh]
+        )
+        found = await self._link.run(browsing.numbered(wanted))
+        matches = await self._link.run(browsing.matches(found, self._text, False)) if self._text else {}
+        if len(self.assets) > MOST_ROWS:
+            self.assets = {number: self.assets[number] for number in self._nearby if number in self.assets}
+            self._fresh &= self.assets.keys()
+        if is_all_that_is_fresh:
+            self._fresh, self.matches = set(), {}
+        self.assets |= {asset.number: asset for asset in found}
+        self.matches |= matches
+        self._fresh.update(wanted)
+        self.changed.emit()
+
+    def _next(self) -> Asset | None:
+        for asset in filter(None, map(self.assets.get, self._visible)):
+            loaded = self.pictures.get(asset.sha256)
+            if (loaded is None or loaded.room != self._room) and asset.sha256 not in self._begun:
+                return asset
+        return None
+
+    async def _work(self) -> None:
+        while asset := self._next():
+            self._begun.add(asset.sha256)
+            room = self._room
+            try:
+                image = await self._load(asset, room)
+            except (StudioError, OSError):
+                image = QImage()  # The icon stays. The preview explains, if the person opens it.
+            finally:
+                self._begun.discard(asset.sha256)
+            self._keep(asset.sha256, Picture(image, room))
+            self.changed.emit()
+
+    async def _load(self, asset: Asset, room: QSize) -> QImage:
+        run, assets = self._link.run, self._link.studio.assets
+        if asset.info.mime_type == SVG:
+            return await asyncio.to_thread(
+                pictures.from_svg, await run(assets.path(asset)), room, self._scale
+            )
+        if asset.kind == "audio":
+            peaks = await run(assets.waveform(asset))
+            return await asyncio.to_thread(pictures.from_peaks, peaks, room, self._scale, colour("bar"))
+        if asset.kind in ("image", "video") or asset.info.mime_type == PDF:
+            encoded = await run(assets.thumbnail(asset))
+            return await asyncio.to_thread(pictures.from_thumbnail, encoded, room, self._scale)
+        return QImage()
+
+    def _keep(self, sha256: str, picture: Picture) -> None:
+        if old := self.pictures.pop(sha256, None):
+            self._picture_bytes -= _cost(old)
+        self.pictures[sha256] = picture
+        self._picture_bytes += _cost(picture)
+        # A large, sharp screen may need more than the budget just for what is in view.
+        while self._picture_bytes > PICTURE_BYTES and len(self.pictures) > 2 * len(self._visible):
+            self._picture_bytes -= _cost(self.pictures.popitem(last=False)[1])
+
+
+def _cost(picture: Picture) -> int:
+    return picture.image.sizeInBytes() + 1000

@@ -1,0 +1,133 @@
+"""Bringing files into the library, and backing all of it up."""
+
+import asyncio
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from mediastudio.library.amounts import counted
+from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.library.names import backup_name
+from mediastudio.studio.working import Outcome, Progress, for_each
+from mediastudio.ui.library.browser import Browser
+from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.widgets.dialogs import accepted, choose_file, choose_paths, new_menu, pop_below
+from mediastudio.ui.widgets.dragging import Source, png_of, sources_in
+
+
+class Transfers:
+    def __init__(self, link: Link, browser: Browser) -> None:
+        self._run, self._studio, self._browser, self._tasks = link.run, link.studio, browser, browser.tasks
+        self.imports_under_way = 0
+
+    def offer(self, anchor: QWidget) -> None:
+        menu = new_menu(anchor)
+        menu.addAction("Files…\tCtrl+O", self.import_files)
+        menu.addAction("A folder…\tCtrl+Shift+O", self.import_folder)
+        menu.addAction("From the clipboard\tCtrl+V", self.paste)
+        menu.addSeparator()
+        menu.addAction("Restore a backup…", self.restore)
+        menu.addAction("Back up the library…", self.back_up)
+        pop_below(menu, anchor)
+
+    def import_files(self) -> None:
+        spawn(self._choose("Import files", QFileDialog.FileMode.ExistingFiles))
+
+    def import_folder(self) -> None:
+        spawn(self._choose("Import a folder", QFileDialog.FileMode.Directory))
+
+    def paste(self) -> None:
+        mime = QGuiApplication.clipboard().mimeData()
+        if mime and (sources := sources_in(mime)):
+            self.take(sources)
+        elif mime and (text := mime.text().strip()):
+            self.take([text])
+        else:
+            self._tasks.say("The clipboard holds no file, picture, link or text.")
+
+    def take(self, sources: Sequence[Source]) -> None:
+        if all(isinstance(source, str) and is_asset_id(source) for source in sources):
+            self._tasks.say("That is in the library already.")
+        else:
+            spawn(self._import(sources))
+
+    def back_up(self) -> None:
+        spawn(self._back_up())
+
+    def restore(self) -> None:
+        spawn(self._restore())
+
+    async def _choose(self, title: str, mode: QFileDialog.FileMode) -> None:
+        if paths := await choose_paths(self._browser, title, mode):
+            await self._import(paths)
+
+    async def _import(self, sources: Sequence[Source]) -> None:
+        self.imports_under_way += 1
+        try:
+            importing = functools.partial(self._import_sources, sources)
+            outcome = await self._tasks.run("Importing", importing, "Stopped. The files already in stay.")
+        finally:
+            self.imports_under_way -= 1
+        if outcome is None:
+            return
+        done, failures = outcome
+        if len(done) == 1:
+            self._tasks.report(f"Imported {done[0].filename}. {done[0].note or ''}".strip(), failures)
+            await self._browser.reveal(done[0])
+        else:
+            nothing = "" if failures else "There are no files there."
+            self._tasks.report(f"Imported {counted(len(done), 'file')}." if done else nothing, failures)
+
+    async def _import_sources(self, sources: Sequence[Source], progress: Progress) -> Outcome[Asset]:
+        assets = self._studio.assets
+        if paths := [source for source in sources if isinstance(source, Path)]:
+            return await self._run(assets.import_paths(paths, progress))
+
+        async def take(source: Source, _report: object) -> Asset:
+            if isinstance(source, QImage):
+                return await self._run(
+                    assets.import_bytes(await asyncio.to_thread(png_of, source), "pasted.png")
+                )
+            if len(str(source).split()) == 1 and str(source).lower().startswith(
+                ("https://", "http://", "data:")
+            ):
+                return await self._run(assets.import_url(str(source)))
+            return await self._run(assets.import_encoded(str(source), "text", "pasted"))
+
+        return await for_each(
+            [(source[:60] if isinstance(source, str) else "a picture", source) for source in sources],
+            take,
+            progress,
+        )
+
+    async def _back_up(self) -> None:
+        dialog = QFileDialog(self._browser, "Back up the library", str(Path.home()), "Zip archive (*.zip)")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)  # Which also asks before overwriting.
+        dialog.setDefaultSuffix("zip")
+        dialog.selectFile(backup_name())
+        if not await accepted(dialog):
+            return
+        target = Path(dialog.selectedFiles()[0])
+        saving = functools.partial(self._studio.exports.back_up, target)
+        if saved := await self._tasks.run(
+            "Backing up", lambda progress: self._run(saving(functools.partial(progress, "")))
+        ):
+            lacking = f" These had no file to save: {', '.join(saved.missing)}." if saved.missing else ""
+            self._tasks.say(
+                f"Backed up {counted(saved.assets, 'asset')} to {target}.{lacking}", is_trouble=bool(lacking)
+            )
+
+    async def _restore(self) -> None:
+        if (archive := await choose_file(self._browser, "Restore a backup")) is None:
+            return
+        restoring = functools.partial(self._studio.exports.restore, archive)
+        stopped = "Stopped. What was restored stays, and restoring again carries on."
+        if restored := await self._tasks.run(
+            "Restoring", lambda progress: self._run(restoring(functools.partial(progress, ""))), stopped
+        ):
+            self._tasks.say(restored.sentence, is_trouble=bool(restored.damaged))
+            self._browser.load()
+        await self._run(self._studio.jobs.carry_on())

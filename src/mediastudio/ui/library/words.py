@@ -1,0 +1,46 @@
+"""What the Library says about an asset."""
+
+import datetime
+
+from mediastudio.catalog.money import credits_text, dollars_text
+from mediastudio.library.amounts import counted
+from mediastudio.library.asset import PERSON, Asset
+from mediastudio.library.lineage import Lineage
+
+EDIT_NAMES = {"crop": "Crop or resize…", "trim": "Trim…", "frame": "Take a frame…", "sound": "Take the sound"}
+_MADE_BY = {
+    "crop": "Cropped",
+    "trim": "Trimmed",
+    "frame": "Frame",
+    "sound": "Sound",
+    "mask": "Mask",
+    "convert": "Converted",
+}
+
+
+def owner_words(owner: str) -> str:
+    return "You" if owner == PERSON else owner
+
+
+def origin_words(asset: Asset) -> str:
+    """How it came to be, in a word."""
+    if asset.edit:
+        is_resized = asset.edit["name"] == "crop" and not asset.edit["options"].get("crop")
+        return "Resized" if is_resized else _MADE_BY.get(asset.edit["name"], "Edited")
+    return "Converted" if asset.parent_id else "Generated" if asset.job_id else "Imported"
+
+
+def when_words(asset: Asset) -> str:
+    return f"{datetime.datetime.fromtimestamp(asset.created_at):%d %b %Y, %H:%M}".lstrip("0")
+
+
+def chain_words(lineage: Lineage) -> str:
+    gaps = " A file that went into it has been removed, so there may be more." if lineage.has_gaps else ""
+    if not lineage.paid_jobs:
+        return f"Making this cost nothing.{gaps}"
+    jobs = counted(lineage.paid_jobs, "paid job")
+    if lineage.unpriced_jobs == lineage.paid_jobs:
+        return f"Making this took {jobs} of unknown cost.{gaps}"
+    unknown = f", {lineage.unpriced_jobs} of unknown cost" if lineage.unpriced_jobs else ""
+    cost = f"{credits_text(lineage.credits)} ({dollars_text(lineage.credits)})"
+    return f"Making this cost ≈ {cost}, in {jobs}{unknown}.{gaps}"

@@ -1,0 +1,144 @@
+"""Joins the filters, the grid and the detail pane."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, QSettings, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.studio.events import Event, JobChanged, LibraryChanged
+from mediastudio.ui.library.actions import Actions
+from mediastudio.ui.library.browser import Browser
+from mediastudio.ui.library.detail import Detail
+from mediastudio.ui.library.filters import Filters
+from mediastudio.ui.library.tile import Tile
+from mediastudio.ui.library.transfers import Transfers
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.widgets.dragging import DragSource, assets_mime
+
+MOST_DRAGGED = 200
+
+
+class LibraryWorkspace(QObject):
+    def __init__(self, link: Link, remembered: QSettings) -> None:
+        super().__init__()
+        self._link, self._placing, self._checking = link, Slot(self), Slot(self)
+        self._opened: Asset | None = None  # Shown in place of the selection: a derivative, say.
+        self._paths: tuple[list[int], dict[str, Path]] = ([], {})
+        self._follows_deletion = False
+        self.filters = Filters(lambda: self.transfers.offer(self.filters.import_button))
+        importing = ("Import files…", lambda: self.transfers.import_files())
+        self.browser = Browser(
+            link, self.filters, remembered, importing, ("Empty the trash", self.empty_trash)
+        )
+        self.grid, self.tasks = self.browser.grid, self.browser.tasks
+        self.transfers: Transfers = Transfers(link, self.browser)
+        self.actions = Actions(link, self.tasks, remembered, self.numbers)
+        self.detail = Detail(link, self.actions, self.mime)
+        self.grid.selection_changed.connect(lambda: self.open(None))
+        self.grid.opened.connect(self._on_opened)
+        self.grid.menu_requested.connect(self.actions.offer_all)
+        self.browser.shown.connect(self._on_shown)
+        self.detail.opened.connect(self.open)
+        self.actions.made.connect(lambda asset: spawn(self.browser.reveal(asset)))
+        self.actions.deleted.connect(self._on_deleted)
+        DragSource(self.grid.viewport(), self.mime, self.grid.drag_picture)
+        link.announced.connect(self._on_event)
+        self._checking.start(self._check_plugins())
+
+    @property
+    def anchor(self) -> QWidget:
+        """What a menu opens under, when a key has asked for it."""
+        return self.detail.title if self.detail.title.isVisible() else self.browser.count
+
+    def numbers(self) -> list[int]:
+        """The assets that a command acts on."""
+        return [self._opened.number] if self._opened else sorted(self.grid.selection.numbers)
+
+    def open(self, asset: Asset | None) -> None:
+        self._opened = asset
+        self._show_detail()
+
+    def mime(self) -> QMimeData | None:
+        numbers, paths = self._paths
+        return assets_mime(paths) if paths and numbers == self.numbers() else None
+
+    def focus_search(self) -> None:
+        self.browser.search.setFocus()
+        self.browser.search.selectAll()
+
+    def empty_trash(self) -> None:
+        spawn(self.actions.remove_for_good(None, "everything in the trash"))
+
+    def press(self, event: QKeyEvent) -> None:
+        """For keys that a text box would keep for itself, and so cannot be the window's shortcuts."""
+        keys = QKeySequence.StandardKey
+        standard = {
+            keys.Paste: self.transfers.paste,
+            keys.Copy: self.actions.copy,
+            keys.Undo: self.actions.undo,
+        }
+        plain = {
+            Qt.Key.Key_Delete: self.actions.delete,
+            Qt.Key.Key_Escape: self._go_back,
+            Qt.Key.Key_Space: self.detail.preview.toggle,
+        }
+        if work := next(
+            (work for key, work in standard.items() if event.matches(key)), plain.get(Qt.Key(event.key()))
+        ):
+            work()
+
+    def _go_back(self) -> None:
+        if self._opened:
+            self.open(None)
+        else:
+            self.browser.leave_run()
+
+    def _on_opened(self, tile: Tile) -> None:
+        if tile.members > 1:
+            self.browser.enter_run(tile.asset)
+        else:
+            self.open(None)
+            self.actions.view()
+
+    def _on_deleted(self) -> None:
+        self._follows_deletion = self._opened is None
+        self.open(None)
+
+    def _on_shown(self) -> None:
+        selection = self.grid.selection
+        if self._follows_deletion and not selection.numbers:  # So that culling needs only the Delete key.
+            self._follows_deletion = False
+            if selection.current is not None:
+                self.grid.go_to(selection.current)
+        if self.browser.is_whole:
+            self._show_detail()
+
+    def _show_detail(self) -> None:
+        numbers = self.numbers()
+        self.detail.show_numbers(numbers, self.browser.search.text(), self._opened is not None)
+        self._placing.start(self._place(numbers))
+
+    async def _place(self, numbers: list[int]) -> None:
+        """A drag cannot wait for its files, so they are made ready."""
+        if 0 < len(numbers) <= MOST_DRAGGED:
+            run, studio = self._link.run, self._link.studio
+            with suppress(StudioError):
+                assets = await run(studio.browsing.numbered(numbers))
+                self._paths = numbers, {asset.id: await run(studio.assets.path(asset)) for asset in assets}
+
+    async def _check_plugins(self) -> None:
+        if failures := await self._link.run(self._link.studio.conversions.plugin_failures()):
+            self.tasks.say(" ".join(failures), is_trouble=True)
+
+    def _on_event(self, event: Event) -> None:
+        has_results = isinstance(event, JobChanged) and (
+            event.job.needs_person or (event.job.is_finished and event.job.assets)
+        )
+        if has_results or isinstance(event, LibraryChanged):
+            if self.transfers.imports_under_way:
+                self.browser.admit_new()
+            self.browser.refresh()
