@@ -181,7 +181,7 @@ class Browser(QWidget):
             self._ceiling = None
         if query == Query():
             advice = "What you generate arrives here. You can also drop or paste files and folders."
-            self.empty.say("images", "The library is empty", advice, self._import_files)
+            self.empty.say("squares-four", "The library is empty", advice, self._import_files)
         elif query == Query(trashed=True):
             self.empty.say("trash", "The trash is empty", "What you delete waits here until you empty it.")
         else:

@@ -79,7 +79,7 @@ class Detail(QWidget):
         column(top, self._area, on=self._page, spacing=12)
         column(self._page, self.empty, on=self)
         self.empty.say(
-            "cursor-click",
+            "hand-pointing",
             "Nothing selected",
             "Choose an asset to see its recipe and lineage. Choose several to tag, compare or export them.",
         )

@@ -54,6 +54,7 @@ class Filters(QWidget):
         self.places.setAccessibleName("Collections and the trash")
         self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._places: list[tuple[str, str | None]] = []
+        self.places.ensurePolished()  # Or its first rows are measured without the theme's padding.
         self._show_places(None)
         self.places.currentRowChanged.connect(self._emit_changed)
         self.model = _Choice("Model", "Any model", self._emit_changed)

@@ -37,7 +37,7 @@ class Rail(QFrame):
         super().__init__()
         self.workspaces = {
             "create": RailButton("sparkle", "Create"),
-            "library": RailButton("images", "Library"),
+            "library": RailButton("squares-four", "Library"),
             "activity": RailButton("activity", "Activity"),
         }
         for workspace in self.workspaces.values():

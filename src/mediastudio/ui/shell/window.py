@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
         self.resize(min(1440, room.width()), min(900, room.height()))
         if geometry := self.remembered.value("geometry"):
             self.restoreGeometry(geometry)
-        elif room.height() < 900:  # Only the window manager knows how much its title bar needs.
+        elif room.height() < 960:  # Only the window manager knows how much its title bar needs.
             self.setWindowState(Qt.WindowState.WindowMaximized)
         if panes := self.remembered.value("panes"):
             self._splitter.restoreState(panes)
