@@ -21,6 +21,7 @@ from mediastudio.folders import DataFolder
 from mediastudio.settings import Settings
 from mediastudio.store.database import Database
 from mediastudio.ui.link import Link
+from mediastudio.ui.shell.lifetime import tune_interpreter
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.shell.workbench import Workbench
 from tests.support.standin_models import own_models, real_models
@@ -57,10 +58,14 @@ def isolated():
         try:
             yield Path(scratch)
         finally:
-            if app := QApplication.instance():
-                _loop().close()
-                app.shutdown()  # Before its screen goes.
+            end_application()  # Before its screen goes.
             server.terminate()
+
+
+def end_application():
+    if app := QApplication.instance():
+        _loop().close()
+        app.shutdown()
 
 
 def catalog():
@@ -89,6 +94,7 @@ def in_window(folder, measure):
         await link.opened()
         workbench = Workbench(window, link)
         await workbench.start()
+        tune_interpreter()
         await asyncio.sleep(1)
         try:
             return await measure(workbench)

@@ -20,7 +20,7 @@ from mediastudio.media.formats import FORMAT_NAMES
 from mediastudio.ui.library.actions import Actions, can_compare, edits_for
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
 from mediastudio.ui.library.lineage_view import LineageGraph
-from mediastudio.ui.library.recipe_view import Facts, option_facts, recipe_facts
+from mediastudio.ui.library.recipe_view import Facts, edit_facts, recipe_facts
 from mediastudio.ui.library.words import chain_words, origin_words, owner_words, when_words
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.preview import Preview
@@ -211,7 +211,7 @@ class Detail(QWidget):
 
     def _recipe(self, asset: Asset, recipe: Recipe | None) -> list[Item]:
         facts = {origin_words(asset): f"{when_words(asset)} · {owner_words(asset.owner)}"}
-        facts |= option_facts(asset.edit["options"], {}) if asset.edit else {}
+        facts |= edit_facts(asset.edit["options"]) if asset.edit else {}
         if recipe is None:
             return [_heading("Origin"), Facts(facts)]
         text = json.dumps(recipe, indent=2, ensure_ascii=False)

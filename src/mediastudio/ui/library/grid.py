@@ -39,7 +39,8 @@ class AssetGrid(QAbstractScrollArea):
         self._wanted_width, self.columns, self._width, self._height = USUAL, 1, USUAL, tile_height(USUAL)
         # A pressed entry, which becomes the only one unless it is dragged.
         self._narrowing: int | None = None
-        self.source.changed.connect(self.viewport().update)
+        self.source.rows_read.connect(self.viewport().update)
+        self.source.picture_loaded.connect(self._repaint_content)
         self.setAccessibleName("Assets")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -176,6 +177,11 @@ class AssetGrid(QAbstractScrollArea):
             self._open(current)
         else:
             event.ignore()
+
+    def _repaint_content(self, sha256: str) -> None:
+        for place, number in zip(places := self.places_in_view(), self.numbers_at(places), strict=True):
+            if (asset := self.source.assets.get(number)) and asset.sha256 == sha256:
+                self.viewport().update(self.rect_of(place))
 
     def _place_for(self, key: Qt.Key) -> int | None:
         count, page = len(self.listing), self.columns * max(1, self.viewport().height() // self._height)

@@ -36,6 +36,14 @@ def recipe_facts(recipe: Recipe) -> dict[str, str]:
     return {"Model": f"{recipe['model_name']}\n{recipe['model']}"} | option_facts(recipe["input"], names)
 
 
+def edit_facts(options: Mapping[str, Any]) -> dict[str, str]:
+    worded = dict(options)
+    if crop := options.get("crop"):
+        left, top, right, bottom = crop
+        worded["crop"] = f"{right - left} × {bottom - top} at {left}, {top}"
+    return option_facts(worded, {})
+
+
 def option_facts(options: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, str]:
     # The space keeps an input called `model` apart from the model itself.
     return {f"{words(name)} ": _value_words(value, names) for name, value in options.items()}

@@ -1,6 +1,7 @@
 """Loads the rows and the pictures of the tiles in view, and of no others."""
 
 import asyncio
+import time
 from collections import OrderedDict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from mediastudio.ui.theme.theme import colour
 WORKERS = 2
 MOST_ROWS = 3000
 PICTURE_BYTES = 48_000_000
+TYPING_REST = 0.25  # A waveform may mean decoding the whole sound, which would slow the next keystroke.
 
 
 class Picture(NamedTuple):
@@ -27,11 +29,12 @@ class Picture(NamedTuple):
 
 
 class TileSource(QObject):
-    changed = Signal()
+    rows_read = Signal()
+    picture_loaded = Signal(str)  # For assets with this hash.
 
     def __init__(self, link: Link, parent: QObject) -> None:
         super().__init__(parent)
-        self._link, self._text = link, ""
+        self._link, self._text, self._typed_at = link, "", 0.0
         self.assets: dict[int, Asset] = {}
         self.matches: dict[str, Match] = {}
         self.pictures: OrderedDict[str, Picture] = OrderedDict()  # By content, the least lately seen first.
@@ -50,7 +53,8 @@ class TileSource(QObject):
     async def renew(self, numbers: Sequence[int], text: str) -> None:
         """Reads these rows now and any other when it is next seen. `text` is what is being searched for."""
         self._reading.cancel()
-        self._text = text
+        if text != self._text:
+            self._text, self._typed_at = text, time.monotonic()
         await self._read(numbers, is_all_that_is_fresh=True)
 
     def want(self, visible: Sequence[int], nearby: Sequence[int], room: QSize, scale: float) -> None:
@@ -86,10 +90,11 @@ class TileSource(QObject):
         self.assets |= {asset.number: asset for asset in found}
         self.matches |= matches
         self._fresh.update(wanted)
-        self.changed.emit()
+        self.rows_read.emit()
 
     def _next(self) -> Asset | None:
-        for asset in filter(None, map(self.assets.get, self._visible)):
+        in_view = filter(None, map(self.assets.get, self._visible))
+        for asset in sorted(in_view, key=lambda asset: asset.kind == "audio"):
             loaded = self.pictures.get(asset.sha256)
             if (loaded is None or loaded.room != self._room) and asset.sha256 not in self._begun:
                 return asset
@@ -97,6 +102,9 @@ class TileSource(QObject):
 
     async def _work(self) -> None:
         while asset := self._next():
+            if asset.kind == "audio" and (wait := self._typed_at + TYPING_REST - time.monotonic()) > 0:
+                await asyncio.sleep(min(wait, 0.05))
+                continue
             self._begun.add(asset.sha256)
             room = self._room
             try:
@@ -106,7 +114,7 @@ class TileSource(QObject):
             finally:
                 self._begun.discard(asset.sha256)
             self._keep(asset.sha256, Picture(image, room))
-            self.changed.emit()
+            self.picture_loaded.emit(asset.sha256)
 
     async def _load(self, asset: Asset, room: QSize) -> QImage:
         run, assets = self._link.run, self._link.studio.assets

@@ -34,6 +34,12 @@ def run_until_closed(app: QApplication, window: MainWindow) -> int:
         return int(loop.run_until_complete(_live(window)))
 
 
+def tune_interpreter() -> None:
+    gc.freeze()  # What start-up made lives for good, so collections need not look through it.
+    gc.enable()
+    sys.setswitchinterval(0.001)  # Hands the interpreter back sooner when the engine is busy.
+
+
 async def _live(window: MainWindow) -> int:
     closed = asyncio.Event()
     window.closed.connect(closed.set)
@@ -49,9 +55,7 @@ async def _live(window: MainWindow) -> int:
     _report_faults(workbench.status.say)
     try:
         await workbench.start()
-        gc.freeze()
-        gc.enable()
-        sys.setswitchinterval(0.001)  # Hands the interpreter back sooner when the engine is busy.
+        tune_interpreter()
         QApplication.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         if window.isVisible():
             await closed.wait()

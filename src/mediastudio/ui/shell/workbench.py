@@ -31,7 +31,7 @@ RETRY_SECONDS = 60
 
 class Workbench:
     def __init__(self, window: MainWindow, link: Link) -> None:
-        self.window, self._link = window, link
+        self.window, self.link = window, link
         self.create = CreateWorkspace(link, window.remembered, self.connect_account)
         self.queue = QueuePanel(link, self.connect_account, self._usual_seconds)
         self.status = StatusBar(link, self.connect_account)
@@ -69,7 +69,7 @@ class Workbench:
         if self.library is None:
             from mediastudio.ui.library.workspace import LibraryWorkspace
 
-            self.library = library = LibraryWorkspace(self._link, self.window.remembered)
+            self.library = library = LibraryWorkspace(self.link, self.window.remembered)
             library.actions.reuse_requested.connect(self.create.reuse_recipe)
             library.actions.use_requested.connect(self.create.offer_uses)
             for name, part in {
@@ -87,7 +87,7 @@ class Workbench:
         if self.activity is None:
             from mediastudio.ui.activity.workspace import ActivityWorkspace
 
-            self.activity = ActivityWorkspace(self._link)
+            self.activity = ActivityWorkspace(self.link)
             self.activity.organization.collected.connect(self.create.await_job)
             _fill(self.window.panes["activity"], self.activity)
         self.window.show_workspace("activity")
@@ -111,24 +111,24 @@ class Workbench:
         return self.create.browser.shelf.usual_seconds.get(model_id)
 
     async def _settle_in(self) -> None:
-        studio = self._link.studio
+        studio = self.link.studio
         jobs = await self.queue.start()
-        await self._link.run(studio.account.load_key())
-        await self._link.run(studio.jobs.carry_on())
+        await self.link.run(studio.account.load_key())
+        await self.link.run(studio.jobs.carry_on())
         await self.status.refresh_spend()
         await asyncio.to_thread(importlib.import_module, "jsonschema")  # Before a model switch needs it.
         self.create.show_latest(jobs)
         self._refreshing.start(self._keep_catalog_fresh())
 
     async def _connect_account(self) -> None:
-        await accepted(ConnectDialog(self.window, self._link))
+        await accepted(ConnectDialog(self.window, self.link))
         self._refreshing.start(self._keep_catalog_fresh())
 
     async def _keep_catalog_fresh(self) -> None:
         while True:
             wait = RETRY_SECONDS
             with suppress(StudioError):  # The status bar shows the trouble, and the cache serves meanwhile.
-                await self._link.run(self._link.studio.models.refresh())
+                await self.link.run(self.link.studio.models.refresh())
                 wait = REFRESH_SECONDS
             await asyncio.sleep(wait)
 
