@@ -26,12 +26,13 @@ def test_a_sound_keeps_its_length_and_loudness_in_every_format(put, converted, n
         assert tone_of(result) == pytest.approx((CUE - 0.75, 0.5, LOUDNESS), abs=0.04)
 
 
-@pytest.mark.parametrize("extension", [".wav", ".flac"])
 @pytest.mark.parametrize("name", ["plain.wav", "24-bit.wav", "24-bit.flac", "6-channels.wav"])
-def test_a_lossless_format_keeps_every_sample(put, converted, name, extension):
+def test_flac_keeps_every_sample_and_wav_the_first_16_bits(put, converted, name):
     source = put(SOUNDS[name]())
-    (before, rate), (after, new_rate) = map(soundfile.read, (source, converted(source, extension)))
-    assert rate == new_rate and np.array_equal(before, after)
+    files = (source, converted(source, ".flac"), wav := converted(source, ".wav"))
+    (before, rate), (in_flac, flac_rate), (in_wav, wav_rate) = map(soundfile.read, files)
+    assert rate == flac_rate == wav_rate and np.array_equal(before, in_flac)
+    assert soundfile.info(wav).subtype == "PCM_16" and np.abs(before - in_wav).max() < 2**-15
 
 
 def test_joined_mp3s_of_different_shapes_are_heard_to_the_end(put, converted):

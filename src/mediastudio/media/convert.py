@@ -107,7 +107,7 @@ def _save_sound(source: Path, target: Path, changes: Changes, delay: float, repo
     rate, channels = shape[0], shape[1] if shape[1] <= most_channels else 2
     if codec == "OPUS" or (container == "MP3" and rate not in _MP3_RATES):
         rate = 48_000
-    if codec == "PCM_16" and is_deep(source):
+    if container == "FLAC" and is_deep(source):
         codec = "PCM_24"
     try:
         with soundfile.SoundFile(target, "w", rate, channels, codec, format=container) as file:

@@ -96,7 +96,8 @@ def _other_type(head: bytes) -> str:
     except (puremagic.PureError, ValueError):
         guesses = []
     sure = (guess.mime_type for guess in guesses if guess.mime_type and guess.confidence >= _FOUR_BYTES_MATCH)
-    return str(next(sure, "application/octet-stream"))
+    # What is not UTF-8 would be misread as text, however it starts.
+    return str(next((name for name in sure if not MediaInfo(name).is_text), "application/octet-stream"))
 
 
 def _is_text(head: bytes) -> bool:
