@@ -6,6 +6,9 @@ from mediastudio.backends.models import is_local
 from mediastudio.jobs.job import UNFINISHED, Charged, State
 from mediastudio.jobs.recovery import in_doubt
 
+# Nothing is under way for a job in one of these, so a backup that knows more of it may take its place.
+WAITING = (State.AWAITING_APPROVAL, State.UNKNOWN)
+
 _QUESTION = "This job was waiting when the backup was made, and may have run since. Going ahead pays for it."
 
 
@@ -14,7 +17,9 @@ def settled_row(row: dict[str, Any]) -> dict[str, Any]:
     state = State(row["state"])
     if state in UNFINISHED and is_local(row["model_id"]):
         return row | {"state": State.QUEUED, "handle": None, "started_at": None, "charged": Charged.NO}
-    if state is State.QUEUED:
+    if row["error_code"] == "price_changed" and state is State.AWAITING_APPROVAL:
+        return row | {"error_message": f"{row['error_message']} {_QUESTION}"}
+    if state in (State.QUEUED, State.AWAITING_APPROVAL):  # One that the budget stopped would go when it rose.
         return row | {"state": State.AWAITING_APPROVAL, "error_code": "restored", "error_message": _QUESTION}
     if state in (State.SUBMITTING, State.UNKNOWN):
         doubt = in_doubt("This job was being sent when the backup was made.")

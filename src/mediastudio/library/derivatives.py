@@ -43,7 +43,7 @@ class Derivatives:
         return [
             Offer(Derivation(format, producer.plugin, producer.operation), name, producer)
             for producer in self._plugins.producers
-            if asset.info.mime_type in producer.source_types
+            if asset.info.mime_type in map(str.lower, producer.source_types)
             or extension in (taken.lower().lstrip(".") for taken in producer.source_extensions)
             for format, name in producer.formats.items()
         ]
@@ -91,7 +91,7 @@ class Derivatives:
                 info = _take(produced, workspace, target := Path(folder, "made"))
             except (StudioError, OSError):
                 raise
-            except Exception as error:
+            except (Exception, SystemExit) as error:  # A wrapped command-line tool exits to refuse.
                 log.warning("The producer %s failed", offer.key, exc_info=True)
                 cause = f"{offer.key.plugin} could not make {offer.name} of {parent.filename}: {error}"
                 raise StudioError("producer_failed", cause) from error

@@ -22,6 +22,8 @@ def embed(asset: Asset, link: str, data_url: str | None = None) -> str:
     if asset.kind == "video":
         size = f' width="{asset.info.width}" height="{asset.info.height}"' if asset.info.width else ""
         return f"<video {attributes}{size}></video>"
+    if link.lstrip().lower().startswith("data:"):
+        raise ValueError("A data: URL must not be a link's target.")
     return f"[{name}]({target})" + (f" · {size_text(asset.size)}" if asset.kind == "document" else "")
 
 

@@ -11,7 +11,7 @@ from mediastudio.library.derivatives import Derivatives
 from mediastudio.library.files import AssetFiles, write_whole
 from mediastudio.library.intake import copy_hashing
 from mediastudio.library.names import clean_name, unused_paths
-from mediastudio.library.recipes import Recipe, beside, recipe_of
+from mediastudio.library.recipes import LARGEST_RECIPE, Recipe, beside, read_recipe_file, recipe_of
 from mediastudio.library.stores import Stores
 from mediastudio.media.info import extensions_of
 from mediastudio.media.progress import Report, part_of, unreported
@@ -40,6 +40,8 @@ class Exporter:
             if recipe and not (place == "inside" and self._write_inside(new, recipe)):
                 text = json.dumps(recipe, indent=2, ensure_ascii=False)
                 write_whole(beside(target), lambda file: file.write_text(text, encoding="utf-8"))
+            elif target.is_file() and read_recipe_file(beside(target)):
+                beside(target).unlink()  # It tells of the file that is being replaced.
 
         return write_whole(target, write)
 
@@ -52,15 +54,12 @@ class Exporter:
 
     def _write(self, asset: Asset, new: Path, report: Report) -> None:
         suffix = new.suffix.lower()
-        if suffix in ("", PurePath(asset.filename).suffix.lower(), *extensions_of(asset.info.mime_type)):
+        if self._fits(asset, suffix):
             with self._stores[asset.mode].open(asset.sha256) as source:
                 copy_hashing(source, new, part_of(report, asset.size))
-        elif asset.kind == "document" or any(
-            f".{o.key.format}" == suffix for o in self._derivatives.offers(asset)
-        ):
-            with self._derivatives.made(
-                asset, self._derivatives.offer_for(asset, suffix), {}, report
-            ) as staged:
+        elif self._needs_producer(asset, suffix):
+            offer = self._derivatives.offer_for(asset, suffix)
+            with self._derivatives.made(asset, offer, {}, report) as staged:
                 shutil.move(staged.path, new)
         else:
             from mediastudio.media.convert import convert
@@ -68,11 +67,24 @@ class Exporter:
             with self._files.borrowed(asset) as path:
                 convert(path, asset.kind, new, report=part_of(report, asset.info.duration or 0))
 
+    def _fits(self, asset: Asset, suffix: str) -> bool:
+        if suffix == ".opus":  # An Ogg file may hold Vorbis instead.
+            with self._stores[asset.mode].open(asset.sha256) as source:
+                return asset.info.mime_type == "audio/ogg" and b"OpusHead" in source.read(64)
+        return suffix in ("", PurePath(asset.filename).suffix.lower(), *extensions_of(asset.info.mime_type))
+
+    def _needs_producer(self, asset: Asset, suffix: str) -> bool:
+        """The converter knows a few formats that no producer offers, but reads only pixels and samples."""
+        is_offered = any(f".{offer.key.format}" == suffix for offer in self._derivatives.offers(asset))
+        return is_offered or not (asset.info.width or asset.info.duration)
+
     def _write_inside(self, path: Path, recipe: Recipe) -> bool:
         from mediastudio.media.comments import write_comment
         from mediastudio.media.probe import probe
 
+        if len(comment := json.dumps(recipe)) > LARGEST_RECIPE:  # Escaped, a script takes six times the room.
+            return False
         marked = path.with_name("marked" if path.name != "marked" else "other")
-        if is_written := write_comment(path, probe(path), marked, json.dumps(recipe)):
+        if is_written := write_comment(path, probe(path), marked, comment):
             marked.replace(path)
         return is_written

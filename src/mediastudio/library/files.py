@@ -89,5 +89,6 @@ def write_whole(target: Path, write: Callable[[Path], object]) -> Path:
             write(new := Path(folder, target.name))
             new.replace(target)
     except OSError as error:
-        raise StudioError("file_error", f"Cannot write {target}: {error.strerror or error}.") from error
+        cause = "its folder is a file" if isinstance(error, FileExistsError) else error.strerror or error
+        raise StudioError("file_error", f"Cannot write {target}: {cause}.") from error
     return target

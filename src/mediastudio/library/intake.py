@@ -9,10 +9,9 @@ from typing import IO, Any
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import PERSON, Asset
-from mediastudio.library.family import keep, set_trashed
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.recipes import read_recipe
-from mediastudio.library.records import read_asset, read_assets
+from mediastudio.library.records import read_assets
 from mediastudio.library.shelf import Shelf, Staged
 from mediastudio.library.sniffing import Sniffer
 from mediastudio.library.texts import Texts
@@ -75,7 +74,6 @@ class Intake:
         return status
 
     def _examine(self, source: Path, filename: str, any_type: bool) -> tuple[MediaInfo, bytes | None]:
-        from mediastudio.media.thumbnail import thumbnail
         from mediastudio.media.wholeness import check_whole
 
         info = self._sniffer.identify(source, filename)
@@ -84,7 +82,7 @@ class Intake:
             self._sniffer.check_allowed(filename, info)
         # Only decoding shows that a picture is whole, and the grid will want this anyway.
         is_decoded = info.kind == "image" and info.width and info.mime_type != SVG
-        return info, thumbnail(source, info) if is_decoded else None
+        return info, _thumbnail(source, info) if is_decoded else None
 
     def _add_once(self, staged: Staged, origin: dict[str, Any]) -> Asset:
         with self._shelf.storing(staged, **origin) as (db, new):
@@ -93,9 +91,18 @@ class Intake:
             same = (a for a in twins if a.filename == new.filename and new.owner in (PERSON, a.owner))
             if (twin := next((asset for asset in same if asset.parent_id is None), None)) is None:
                 return self._shelf.insert(db, new)
-            set_trashed(db, [twin.id], None)
-            keep(db, () if new.temporary else [twin.id])
-            return read_asset(db, twin.id)
+            return self._shelf.renew(db, twin, new)
+
+
+def _thumbnail(source: Path, info: MediaInfo) -> bytes:
+    from mediastudio.media.thumbnail import thumbnail
+
+    try:
+        return thumbnail(source, info)
+    except StudioError as error:
+        if error.code != "unreadable_file":
+            raise
+        raise StudioError(error.code, f"{source.name} is cut off or damaged. Copy it again.") from error
 
 
 def copy_hashing(source: IO[bytes], target: Path, report: Report = unreported) -> str:

@@ -13,6 +13,7 @@ from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.files import write_whole
 from mediastudio.library.records import AssetRecords
+from mediastudio.library.stores import sync_file
 
 LINK_SECONDS = 12 * 3600
 
@@ -59,3 +60,4 @@ class Links:
 def _write_key(path: Path) -> None:
     path.touch(0o600)
     path.write_bytes(secrets.token_bytes(32))
+    sync_file(path)  # A power cut could leave it empty, and anyone could sign with that.

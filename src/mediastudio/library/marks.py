@@ -76,7 +76,8 @@ class Marks:
 
     def spelling(self, kind: LabelKind, name: str) -> str:
         """`Sunset` and `#sunset` are one label, spelled as it first was."""
-        visible = "".join(c for c in " ".join(name.split()) if unicodedata.category(c) not in ("Cc", "Cs"))
+        kept = (c for c in name if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
+        visible = " ".join("".join(kept).split())
         name = unicodedata.normalize("NFC", visible.lstrip("# ") if kind == "tag" else visible)
         if not 0 < len(name) <= LONGEST_LABEL:
             raise StudioError("invalid_input", f"A {kind} needs a name of 1 to {LONGEST_LABEL} characters.")

@@ -14,12 +14,14 @@ from pathvalidate import sanitize_filename
 from mediastudio.media.info import EXTENSIONS, extensions_of
 
 _LONGEST_STEM_BYTES = 180
+# With those that turn the writing round, by which `gnp.exe` can be made to read as `exe.png`.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _MEDIA_ENDS = {end for ends in EXTENSIONS.values() for end in ends}
 
 
 def clean_name(name: str, mime_type: str) -> str:
     """`name` without folders or control characters, and with an extension that suits the content."""
-    path = PurePosixPath(name.encode(errors="replace").decode().replace("\\", "/"))
+    path = PurePosixPath(_CONTROL.sub("", name.encode(errors="replace").decode()).replace("\\", "/").strip())
     fitting = extensions_of(mime_type)
     suffix = path.suffix if re.fullmatch(r"\.\w{1,8}", path.suffix, re.ASCII) else ""
     stem = path.name.removesuffix(suffix)
@@ -29,9 +31,10 @@ def clean_name(name: str, mime_type: str) -> str:
         is_extension = suffix.lower() in _MEDIA_ENDS or mimetypes.guess_type(f"a{suffix}")[0]
         stem = stem if is_extension else path.name
         suffix = fitting[0]
-    stem = "".join(letter for letter in stem if unicodedata.category(letter) != "Cc")
     stem = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
-    return f"{sanitize_filename(stem).strip('. ') or 'untitled'}{suffix}"
+    # Twice, since trimming `.CON` uncovers a name that Windows reserves.
+    stem = sanitize_filename(sanitize_filename(stem).strip(". "))
+    return f"{stem or 'untitled'}{suffix}"
 
 
 def stem_from(text: str) -> str:

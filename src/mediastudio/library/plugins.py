@@ -30,7 +30,7 @@ class Plugins:
     def failures(self) -> list[str]:
         """A sentence for each plugin that does not load."""
         _ = self.producers, self.refiners
-        return list(self._failures.values())
+        return sorted(self._failures.values())
 
     def _load(self, group: str, check: Callable[[Any], None]) -> list[Any]:
         loaded = []

@@ -29,7 +29,7 @@ class WordRefiner:
                 return WORD if "word/document.xml" in archive.namelist() else None
         except zipfile.BadZipFile:  # Cut off before its list of contents, but each part has a header too.
             content.seek(0)
-            header = re.search(rb"PK\3\4.{26}word/document\.xml", content.read(_READ_BYTES), re.DOTALL)
+            header = re.search(rb"PK\x03\x04.{26}word/document\.xml", content.read(_READ_BYTES), re.DOTALL)
             return WORD if header else None
 
 

@@ -7,10 +7,10 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
@@ -30,6 +30,7 @@ from mediastudio.store.tables import assets, doubtful_calls, job_inputs, jobs, l
 Settle = Callable[[dict[str, Any]], dict[str, Any]]  # A job's row, as it should stand after a restore.
 
 _BATCH = 100
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError)
 
 
 class Restored(NamedTuple):
@@ -50,16 +51,23 @@ class Restored(NamedTuple):
 
 class Restorer:
     def __init__(
-        self, database: Database, stores: Stores, index: SearchIndex, scratch: Path, settle: Settle
+        self,
+        database: Database,
+        stores: Stores,
+        index: SearchIndex,
+        scratch: Path,
+        settle: Settle,
+        waiting: Collection[str],
     ) -> None:
+        """A job here in one of the `waiting` states gives way to a later record of it."""
         self._database, self._stores, self._index = database, stores, index
-        self._scratch, self._settle = scratch, settle
+        self._scratch, self._settle, self._waiting = scratch, settle, waiting
 
     def restore(self, path: Path, report: Report = unreported) -> Restored:
         """Blocks."""
         with _opened(path) as archive, tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             self._check_room(archive, path)
-            with archive.open(ROWS) as packed, (rows := Path(folder, ROWS)).open("wb") as unpacked:
+            with _member(archive, ROWS) as packed, (rows := Path(folder, ROWS)).open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
             with closing(_open_rows(rows, path)) as saved, saved.read() as old:
                 self._merge_jobs(old, path)
@@ -82,6 +90,15 @@ class Restorer:
                     raise _not_a_backup(path)
                 with self._database.write() as db:
                     db.execute(table.insert().prefix_with("OR IGNORE"), rows)
+                    self._catch_up(db, rows if table is jobs else ())
+
+    def _catch_up(self, db: Connection, saved: Sequence[dict[str, Any]]) -> None:
+        """Or a job from an older backup would still offer to pay for what a newer one has brought."""
+        query = select(jobs.c.id, jobs.c.revision).where(jobs.c.state.in_(self._waiting))
+        waiting = dict(db.execute(query).all())
+        for row in saved:
+            if row["revision"] > waiting.get(row["id"], row["revision"]):
+                db.execute(jobs.update().where(jobs.c.id == row["id"]).values(row))
 
     def _merge_assets(self, old: Connection, archive: zipfile.ZipFile, report: Report) -> Restored:
         listed = old.execute(select(assets.c.number, assets.c.size).order_by(assets.c.number)).all()
@@ -112,13 +129,11 @@ class Restorer:
             part_of(report, total)(done)
             if asset.sha256 not in staged and not self._stores.mode_of(asset.sha256):
                 try:
-                    with archive.open(CONTENT + asset.sha256) as member:
-                        if (
-                            copy_hashing(member, folder / asset.sha256, part_of(report, total, done))
-                            == asset.sha256
-                        ):
-                            staged[asset.sha256] = folder / asset.sha256
-                except (KeyError, zipfile.BadZipFile, zlib.error, EOFError):
+                    with _member(archive, CONTENT + asset.sha256) as member:
+                        found = copy_hashing(member, folder / asset.sha256, part_of(report, total, done))
+                    if found == asset.sha256:
+                        staged[found] = folder / found
+                except _DAMAGE:
                     pass  # It is reported as damaged, and the rest go in.
             done += asset.size
         return staged
@@ -163,19 +178,31 @@ def _is_well_named(asset: Asset) -> bool:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    if not path.is_file():
+        raise StudioError("file_not_found", f"There is no file {path}. Give the zip archive of a backup.")
     try:
         with zipfile.ZipFile(path) as archive:
             if any(member.flag_bits & 1 for member in archive.infolist()):
                 raise StudioError("encrypted_file", f"{path.name} is encrypted with a password.")
-            with archive.open(MANIFEST) as manifest:
+            with _member(archive, MANIFEST) as manifest:
                 if json.loads(manifest.read(10_000))["format"] > FORMAT:
                     raise _too_new(path)
             yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, json.JSONDecodeError) as error:
+    except (*_DAMAGE, TypeError) as error:
         raise _not_a_backup(path) from error
 
 
+def _member(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+    """zipfile would raise OSError for these, which reads as trouble with the disk."""
+    listed = archive.getinfo(name)
+    if listed.header_offset < 0 or listed.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile(name)
+    return archive.open(listed)
+
+
 def _open_rows(rows: Path, path: Path) -> Database:
+    if not rows.stat().st_size:  # Which SQLite would take for a new database.
+        raise _not_a_backup(path)
     try:
         Database.inspect(rows)
         return Database.open(rows)

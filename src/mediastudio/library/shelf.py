@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from mediastudio.errors import StudioError
-from mediastudio.library.asset import Asset, new_asset_id
-from mediastudio.library.family import keep, sources_of
+from mediastudio.library.asset import Asset, Derivation, new_asset_id
+from mediastudio.library.family import keep, set_trashed, sources_of
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.names import clean_name
-from mediastudio.library.records import columns_of, insert_asset
+from mediastudio.library.records import columns_of, insert_asset, read_asset, read_assets
 from mediastudio.library.stores import Stores, sync_file
 from mediastudio.media.info import MediaInfo
 from mediastudio.store.database import Database
@@ -74,6 +74,18 @@ class Shelf:
             self._index.refresh(db, [asset.id])
         return asset
 
+    def renew(self, db: Connection, old: Asset, new: Asset) -> Asset:
+        """For the same file handed in again: `old` stands for `new`, so it must be as safe and visible."""
+        row = assets.update().where(assets.c.id == old.id)
+        if old.temporary:
+            db.execute(row.values(created_at=new.created_at))  # Or the next `gc` could take it.
+        if new.recipe and not old.recipe:
+            db.execute(row.values(recipe=new.recipe))
+            self._index.refresh(db, [old.id])
+        set_trashed(db, [old.id], None)
+        keep(db, () if new.temporary else [old.id])
+        return read_asset(db, old.id)
+
     def replace(self, db: Connection, old: Asset, new: Asset) -> Asset:
         """It keeps the old id, so whoever was given that by a first try still finds it."""
         new = dataclasses.replace(new, id=old.id, number=old.number, run=old.run)
@@ -88,14 +100,31 @@ class Shelf:
         results = assets.update().where(assets.c.job_id == job_id).values(unjoined)
         self._index.refresh(db, db.scalars(results.returning(assets.c.id)).all())
 
-    def set_apart(self, db: Connection, derivative: Asset) -> None:
+    def set_apart(self, db: Connection, derivative: Asset, may_rejoin: bool = False) -> None:
         """Makes a derivative an asset of its own, which the lineage still joins to its parent."""
         assert derivative.derivation and derivative.parent_id
-        edit = {"name": "convert", "options": {"format": derivative.derivation.format}}
+        key = {"key": derivative.derivation} if may_rejoin else {}
+        edit = {"name": "convert", "options": {"format": derivative.derivation.format}, **key}
         unjoined = dict.fromkeys(("parent_id", "derived_format", "derived_plugin", "derived_operation"))
         changes = unjoined | {"source_id": derivative.parent_id, "edit": edit}
         db.execute(assets.update().where(assets.c.id == derivative.id).values(changes))
         self._index.refresh(db, [derivative.id, derivative.parent_id])
+
+    def rejoin(self, db: Connection, apart: Asset) -> None:
+        """Undoes `set_apart`, unless the parent has gone or has another such derivative by now."""
+        if not apart.edit or "key" not in apart.edit:
+            return
+        key, parents = Derivation(*apart.edit["key"]), read_assets(db, assets.c.id == apart.source_id)
+        siblings = read_assets(db, assets.c.parent_id == apart.source_id)
+        if not parents or parents[0].trashed_at or any(each.derivation == key for each in siblings):
+            return
+        joined = dataclasses.replace(
+            apart, parent_id=apart.source_id, derivation=key, source_id=None, edit=None
+        )
+        db.execute(assets.update().where(assets.c.id == apart.id).values(columns_of(joined)))
+        keep(db, () if parents[0].temporary else [apart.id])
+        self._index.forget(db, [apart.number])
+        self._index.refresh(db, [apart.id])
 
 
 def sha256_of(path: Path) -> str:

@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import logging
+import re
 from collections.abc import Collection
 from pathlib import Path, PurePath
 from typing import Any
@@ -15,6 +16,16 @@ log = logging.getLogger(__name__)
 
 REFINER_BYTES = 4 << 20
 
+_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
+
+
+class TypeRefused(StudioError):
+    """In two parts, so that a report on many files can give the long second one once."""
+
+    def __init__(self, cause: str, allowed: str) -> None:
+        super().__init__("unsupported_type", f"{cause} {allowed}")
+        self.cause, self.allowed = cause, allowed
+
 
 class Sniffer:
     def __init__(self, plugins: Plugins, image_types: Collection[str]) -> None:
@@ -23,7 +34,7 @@ class Sniffer:
     @property
     def allowed(self) -> list[str]:
         accepted = {name.lower() for producer in self._plugins.producers for name in producer.source_types}
-        widening = {name for name in accepted if "/" in name and not name.startswith("image/")}
+        widening = {name for name in accepted if _TYPE.fullmatch(name) and not name.startswith("image/")}
         return sorted(
             {*self._image_types, *types_of("audio"), *types_of("video"), *TEXT_EXTENSIONS, *widening}
         )
@@ -40,7 +51,7 @@ class Sniffer:
                     return dataclasses.replace(info, mime_type=sharper)
                 if sharper:
                     raise ValueError(f"{sharper!r} is not among its types")
-            except Exception:
+            except (Exception, SystemExit):
                 log.warning("The refiner %s was skipped", type(refiner).__name__, exc_info=True)
         return info
 
@@ -53,7 +64,7 @@ class Sniffer:
             raise StudioError("unsupported_type", f"{filename} is not UTF-8 text. Save it as UTF-8.")
         setting = " (allowed_image_types)" if info.kind == "image" else ""
         cause = f"{filename} is {info.mime_type}, which the library does not take{setting}."
-        raise StudioError("unsupported_type", f"{cause} It takes {', '.join(self.allowed)}.")
+        raise TypeRefused(cause, f"It takes {', '.join(self.allowed)}.")
 
 
 class _Rationed(io.RawIOBase):

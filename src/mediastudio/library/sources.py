@@ -3,13 +3,13 @@
 import base64
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote_to_bytes
 
 from mediastudio.errors import StudioError
-from mediastudio.library.recipes import BESIDE
+from mediastudio.library.recipes import BESIDE, beside
 
 Encoding = Literal["base64", "hex", "text"]
 
@@ -50,12 +50,13 @@ def from_text(text: str) -> bytes:
 DECODERS = {"base64": from_base64, "hex": from_hex, "text": from_text}
 
 
-def files_in(paths: Iterable[Path], but: Path) -> Iterator[Path]:
+def files_in(paths: Sequence[Path], but: Path) -> Iterator[Path]:
     """Whatever is named, and what its folders hold, without hidden files, linked folders or `but`.
 
     A folder that cannot be read is given as itself, so that importing it reports the cause.
     """
-    for path in paths:
+    recipes = {beside(path) for path in paths if path.name}  # Each goes in with its file.
+    for path in (path for path in paths if path not in recipes):
         if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
             yield path
             continue

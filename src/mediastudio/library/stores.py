@@ -18,6 +18,9 @@ from mediastudio.settings import DATABASE_ASSET_LIMIT, Settings
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import asset_bytes
 
+# A placed file is handed out again and again, so an editor must not be able to save over it.
+_READ_ONLY = stat.S_IRUSR | stat.S_IRGRP | stat.S_IROTH
+
 
 class Stored(NamedTuple):
     sha256: str
@@ -67,6 +70,7 @@ class DatabaseStore:
 
     def place(self, sha256: str, target: Path) -> None:
         target.write_bytes(self.open(sha256).read())
+        target.chmod(_READ_ONLY)
 
     def data_url(self, sha256: str, mime_type: str) -> str | None:
         return f"data:{mime_type};base64,{base64.b64encode(self.open(sha256).read()).decode()}"
@@ -90,8 +94,7 @@ class FileStore:
         for sha256, path in staged.items():
             (target := self._path(sha256)).parent.mkdir(parents=True, exist_ok=True)
             sync_file(path)
-            # `place` links to this file, and an editor must not change the library through the link.
-            path.chmod(stat.S_IRUSR | stat.S_IRGRP | stat.S_IROTH)
+            path.chmod(_READ_ONLY)  # `place` links to this very file.
             path.replace(target)
             _sync_folders(target.parent, self._root, self._root.parent)
 

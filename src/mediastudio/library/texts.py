@@ -3,6 +3,7 @@
 import codecs
 import dataclasses
 import logging
+from contextlib import suppress
 from typing import NamedTuple
 
 from mediastudio.errors import StudioError
@@ -19,7 +20,12 @@ INLINE_BYTES = 512 * 1024  # What may be attached to a conversation whole.
 PREVIEW_BYTES = 8 * 1024  # What is shown beside a card.
 PAGE_BYTES = 24_000
 
+_LONGEST_CHARACTER = 4
 _LASTING = ("no_text", "encrypted_file", "unreadable_file", "too_large")
+
+
+class _NotText(StudioError):
+    """Its type says text, and its bytes do not."""
 
 
 class Page(NamedTuple):
@@ -45,8 +51,7 @@ class Texts:
         """The asset itself if it is text, or else its Markdown, which is made if it is missing."""
         if asset.info.is_text:
             return asset
-        made = self._records.derivatives_of(asset.id)
-        if found := next((d for d in made if d.derivation and d.derivation.format == "md"), None):
+        if found := self._markdown(asset):
             return found
         if asset.note or asset.info.mime_type not in (PDF, WORD):
             raise StudioError("no_text", asset.note or f"{asset.filename} has no text.")
@@ -59,9 +64,12 @@ class Texts:
             raise StudioError("no_text", error.message) from error
 
     def inline(self, asset: Asset) -> str | None:
-        """The whole text, or None if it is over the budget and must be read in pages."""
-        holder = self.holder(asset)
-        return self.page(holder, 0, INLINE_BYTES).text if holder.size <= INLINE_BYTES else None
+        """Its own text whole, or else its Markdown. None if neither is text within the budget."""
+        for holder in (self.holder(asset), self._markdown(asset)):
+            if holder and holder.size <= INLINE_BYTES:
+                with suppress(_NotText):
+                    return self.page(holder, 0, INLINE_BYTES).text
+        return None
 
     def preview(self, asset: Asset) -> Page:
         return self.page(asset, 0, PREVIEW_BYTES)
@@ -73,10 +81,14 @@ class Texts:
             raise StudioError("invalid_input", f"The text of {asset.filename} has no place {offset}.")
         with self._stores[holder.mode].open(holder.sha256) as file:
             if b"\0" in file.read(4096):  # A producer's word for its result's type is not proof.
-                raise StudioError("no_text", f"{holder.filename} is not text.")
+                raise _NotText("no_text", f"{holder.filename} is not text.")
             file.seek(offset)
-            content = file.read(size)
+            content = file.read(max(size, _LONGEST_CHARACTER))  # Or a page might never get further.
         is_last = offset + len(content) >= holder.size
         decoder = codecs.getincrementaldecoder("utf-8" if offset else "utf-8-sig")("replace")
         text = decoder.decode(content, is_last)
         return Page(text, None if is_last else offset + len(content) - len(decoder.getstate()[0]))
+
+    def _markdown(self, asset: Asset) -> Asset | None:
+        made = self._records.derivatives_of(asset.id)
+        return next((each for each in made if each.derivation and each.derivation.format == "md"), None)

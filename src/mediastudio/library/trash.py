@@ -10,7 +10,7 @@ from mediastudio.errors import StudioError
 from mediastudio.library.family import heads_of, set_trashed, with_derivatives
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.index import SearchIndex
-from mediastudio.library.records import batches, read_assets
+from mediastudio.library.records import batches, read_asset, read_assets
 from mediastudio.library.shelf import Shelf
 from mediastudio.library.stores import Stores
 from mediastudio.store.database import Database, among
@@ -41,13 +41,18 @@ class Trash:
                     db, among(assets.c.id, batch), assets.c.derived_format.is_not(None)
                 ):
                     if not heads_of(db, [derivative.id]) & chosen:
-                        self._shelf.set_apart(db, derivative)
+                        self._shelf.set_apart(db, derivative, may_rejoin=True)
                 set_trashed(db, batch, now)
 
     def restore(self, asset_ids: Sequence[str]) -> None:
         for batch in batches(asset_ids):
             with self._database.write() as db:
+                edits = read_assets(
+                    db, among(assets.c.id, batch), assets.c.trashed_at > 0, assets.c.edit.is_not(None)
+                )
                 set_trashed(db, batch, None)
+                for edit in edits:
+                    self._shelf.rejoin(db, read_asset(db, edit.id))
 
     def empty(self, asset_ids: Collection[str] | None = None) -> Removed:
         """All of the trash, or only these."""

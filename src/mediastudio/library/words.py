@@ -50,6 +50,8 @@ def terms_of(query: str) -> list[str]:
     """Each must be found, as the start of a word or a run of words. Quotes make one term of several."""
     if len(query) > LONGEST_QUERY:
         raise StudioError("too_large", f"A search can have at most {LONGEST_QUERY:,} characters.")
+    if re.search("[\ud800-\udfff]", query):  # A command line's bytes that were not UTF-8.
+        raise StudioError("invalid_input", "That search is not valid UTF-8 text.")
     terms = (" ".join(fold(quoted or word).split()) for quoted, word in _TERMS.findall(query))
     return list(dict.fromkeys(filter(None, terms)))
 

@@ -68,9 +68,9 @@ class Assets:
         return await for_each(files, take, progress)
 
     async def import_bytes(self, content: bytes, filename: str, *, owner: str = PERSON) -> Asset:
-        self._library.shelf.check_size(filename, len(content))
+        self._library.shelf.check_size(filename := clean_name(filename, ""), len(content))
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            path = Path(folder, clean_name(filename, ""))  # Messages call a file by its name.
+            path = Path(folder, filename)  # Messages call a file by its name.
             await asyncio.to_thread(path.write_bytes, content)
             return await self.import_file(path, owner=owner)
 
@@ -128,10 +128,10 @@ class Assets:
 
     async def embed(self, asset: Asset, link: str = "") -> str:
         """Self-contained where the store allows that. With no `link`, the rest point at the file."""
-        source = await asyncio.to_thread(
-            self._library.stores[asset.mode].data_url, asset.sha256, asset.info.mime_type
-        )
-        return embed(asset, link or (await self.path(asset)).as_uri(), source)
+        store, source = self._library.stores[asset.mode], None
+        if asset.kind in ("image", "audio", "video"):
+            source = await asyncio.to_thread(store.data_url, asset.sha256, asset.info.mime_type)
+        return embed(asset, link or source or (await self.path(asset)).as_uri(), source)
 
     async def _download(self, url: str, folder: Path, limit: int) -> Path:
         from mediastudio.net.guard import Guard

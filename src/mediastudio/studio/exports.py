@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mediastudio.jobs.restored import settled_row
+from mediastudio.jobs.restored import WAITING, settled_row
 from mediastudio.library.asset import Asset
 from mediastudio.library.exporting import RecipePlace
 from mediastudio.library.library import Library
@@ -71,7 +71,9 @@ class Exports:
         from mediastudio.library.restore import Restorer
 
         library = self._library
-        restorer = Restorer(self._database, library.stores, library.index, self._scratch, settled_row)
+        restorer = Restorer(
+            self._database, library.stores, library.index, self._scratch, settled_row, WAITING
+        )
         try:
             return await in_thread(functools.partial(restorer.restore, archive), report)
         finally:

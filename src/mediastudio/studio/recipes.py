@@ -43,7 +43,8 @@ class Recipes:
     async def reuse(self, recipe: Recipe) -> Reuse:
         files, names = {}, {}
         for asset_id, file in recipe["files"].items():
-            twins = sorted(self._records.with_content(file["sha256"]), key=lambda twin: twin.id != asset_id)
+            twins = self._records.with_content(file["sha256"])
+            twins.sort(key=lambda twin: (bool(twin.trashed_at), twin.id != asset_id))
             names[asset_id] = file["filename"]
             if twins:
                 files[asset_id] = twins[0].id

@@ -1,0 +1,19 @@
+import pytest
+
+from mediastudio.library import plugins
+
+
+class _Entry:
+    def __init__(self, plugin):
+        self.name, self.value, self.load = "fake", repr(plugin), lambda: plugin
+
+
+@pytest.fixture
+def plug_in(monkeypatch):
+    """Gives any studio that has not yet loaded its plugins these, in place of the installed ones."""
+
+    def install(producers=(), refiners=()):
+        groups = {"mediastudio.producers": producers, "mediastudio.refiners": refiners}
+        monkeypatch.setattr(plugins, "entry_points", lambda group: [*map(_Entry, groups[group])])
+
+    return install
