@@ -2,7 +2,8 @@
 
 import functools
 import os
-from pathlib import Path
+import re
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -21,6 +22,7 @@ from mediastudio.cli.output import (
 from mediastudio.cli.running import in_studio
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import size_text
+from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.library.query import Match, Query
 from mediastudio.studio.results import asset_json, failure_json
 
@@ -31,13 +33,20 @@ if TYPE_CHECKING:
 KINDS = ("image", "video", "audio", "document")
 
 
+def _asset_ids(_context: click.Context, _parameter: click.Parameter, given: str | tuple[str, ...]) -> Any:
+    for text in [given] if isinstance(given, str) else given:
+        if not is_asset_id(text):
+            raise click.BadParameter(f"{text} is not an asset's id. `import` and `search` print those.")
+    return given
+
+
 @click.command("import")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
+@click.argument("sources", metavar="PATH...", nargs=-1, required=True)
 @click.option("--tag", "tags", multiple=True, help="Tag what goes in. May be repeated.")
 @click.option("--collection", help="Put what goes in into this collection.")
 @json_option
-def import_(paths: tuple[Path, ...], tags: tuple[str, ...], collection: str | None, as_json: bool) -> None:
-    """Add files and folders to the library. A bad file is reported, and the rest go in."""
+def import_(sources: tuple[str, ...], tags: tuple[str, ...], collection: str | None, as_json: bool) -> None:
+    """Add files, folders and https links to the library. A bad file is reported, and the rest go in."""
 
     async def work(studio: "Studio") -> None:
         labels: list[Any] = [("tag", tag) for tag in tags] + (
@@ -45,11 +54,11 @@ def import_(paths: tuple[Path, ...], tags: tuple[str, ...], collection: str | No
         )
         for label in labels:
             await studio.curation.spelling(*label)  # Which refuses a bad name before the work.
-        with showing_progress() as progress:
-            outcome = await studio.assets.import_paths([path.expanduser() for path in paths], progress)
+        outcome = await _take_in(studio, sources)
         for label in labels:
             await studio.curation.label([asset.id for asset in outcome.done], *label)
-        for remark in filter(None, (asset.note for asset in outcome.done)):
+        notes = [asset.note for asset in outcome.done if asset.note]
+        for remark in await studio.conversions.plugin_failures() + notes:
             tell(remark)
         if not outcome.done and not outcome.failures:
             tell("There are no files there.")
@@ -61,13 +70,24 @@ def import_(paths: tuple[Path, ...], tags: tuple[str, ...], collection: str | No
     in_studio(work)
 
 
+async def _take_in(studio: "Studio", sources: tuple[str, ...]) -> "Outcome[Asset]":
+    from mediastudio.studio.working import Outcome, for_each
+
+    links = [(source, source) for source in sources if re.match("https?://", source, re.IGNORECASE)]
+    paths = [Path(source).expanduser() for source in sources if (source, source) not in links]
+    with showing_progress() as progress:
+        files = await studio.assets.import_paths(paths, progress)
+        fetched = await for_each(links, lambda link, _report: studio.assets.import_url(link), progress)
+    return Outcome(files.done + fetched.done, files.failures + fetched.failures)
+
+
 @click.command()
 @click.argument("words", metavar="[QUERY]", nargs=-1)
 @click.option("--kind", type=click.Choice(KINDS, case_sensitive=False))
-@click.option("--model", metavar="ID")
-@click.option("--tag")
-@click.option("--collection")
-@click.option("--starred", is_flag=True)
+@click.option("--model", metavar="ID", help="Only what this model made.")
+@click.option("--tag", help="Only what has this tag.")
+@click.option("--collection", help="Only what is in this collection.")
+@click.option("--starred", is_flag=True, help="Only what has a star.")
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=50, show_default=True)
 @click.option("--cursor", type=click.IntRange(0, 2**62), help="The next_cursor of the page before.")
 @json_option
@@ -95,13 +115,17 @@ def search(words: tuple[str, ...], kind: str | None, limit: int, as_json: bool, 
 
 
 @click.command()
-@click.argument("asset_id", metavar="ASSET")
+@click.argument("asset_id", metavar="ASSET", callback=_asset_ids)
 @click.argument("format")
 @click.argument("pairs", metavar="[OPTION=VALUE]...", nargs=-1)
 @click.option("--plugin", default="", help="Which producer, if several make this format.")
 @json_option
 def convert(asset_id: str, format: str, pairs: tuple[str, ...], plugin: str, as_json: bool) -> None:
-    """Make a derivative of an asset, such as md, jpg, mp3 or gif."""
+    """Make a derivative of an asset, such as md, jpg, mp3 or gif, and print where it is.
+
+    ASSET is an id from `import` or `search`. Pictures and video take width, height, quality and
+    crop=[LEFT,TOP,RIGHT,BOTTOM]. Sound and video take start and end, in seconds.
+    """
     from mediastudio.catalog.validation import Unparsed
 
     texts = dict(pair.partition("=")[::2] for pair in pairs)
@@ -110,6 +134,8 @@ def convert(asset_id: str, format: str, pairs: tuple[str, ...], plugin: str, as_
     }
 
     async def work(studio: "Studio") -> None:
+        for failure in await studio.conversions.plugin_failures():
+            tell(failure)
         with showing_progress() as progress:
             report = functools.partial(progress, "Converting")
             made = await studio.conversions.convert(asset_id, format, options, plugin=plugin, report=report)
@@ -120,17 +146,22 @@ def convert(asset_id: str, format: str, pairs: tuple[str, ...], plugin: str, as_
 
 
 @click.command()
-@click.argument("asset_ids", metavar="ASSET...", nargs=-1, required=True)
+@click.argument("asset_ids", metavar="ASSET...", nargs=-1, required=True, callback=_asset_ids)
 @click.option("-o", "--output", default=".", metavar="PATH", help="A folder, or a new file for one asset.")
 @click.option("--format", default="", help="Convert to this, such as jpg.")
-@click.option("--recipe", type=click.Choice(["none", "inside", "beside"]), default="none", show_default=True)
+@click.option(
+    "--recipe",
+    type=click.Choice(["none", "inside", "beside"]),
+    default="none",
+    help="Also save the model and input that made it, in the file or in NAME.recipe.json.",
+)
 @json_option
 def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as_json: bool) -> None:
     """Save copies of assets. Nothing is overwritten: a name that is taken gets a number."""
     target = Path(output).expanduser()
-    is_file = not asset_ids[1:] and not format and target.suffix and not names_folder(output)
-    if is_file and os.path.lexists(target):
-        raise StudioError("file_exists", f"{target} exists already. Give another name, or a folder.")
+    is_file = bool(target.suffix) and not names_folder(output)
+    if is_file:
+        _check_new_file(target, len(asset_ids), format)
 
     async def work(studio: "Studio") -> None:
         from mediastudio.studio.working import Outcome
@@ -142,6 +173,8 @@ def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as
         else:
             with showing_progress() as progress:
                 outcome = await studio.exports.save_all(asset_ids, target, format, recipe, progress)
+        if recipe != "none" and not outcome.failures:
+            await _tell_of_no_recipe(studio, asset_ids)
         for path in [] if as_json else outcome.done:
             click.echo(plain(str(path)))
         _finish(outcome, {"saved": [str(path) for path in outcome.done]}, "exported", as_json)
@@ -149,18 +182,45 @@ def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as
     in_studio(work)
 
 
+def _check_new_file(target: Path, count: int, format: str) -> None:
+    from mediastudio.library.recipes import beside
+
+    if count > 1 or format.lower().lstrip(".") not in ("", target.suffix[1:].lower()):
+        clash = "there are several assets" if count > 1 else f"the format is {format}"
+        raise click.UsageError(f"-o names the file {target}, but {clash}. End a folder's name with /.")
+    if taken := next(filter(os.path.lexists, (target, beside(target))), None):
+        raise StudioError("file_exists", f"{taken} exists already. Give another name, or a folder.")
+
+
+async def _tell_of_no_recipe(studio: "Studio", asset_ids: tuple[str, ...]) -> None:
+    for asset_id in asset_ids:
+        if not await studio.recipes.of_asset(asset := await studio.assets.get(asset_id)):
+            tell(f"{asset.filename} has no recipe to save.")
+
+
 def _finish(outcome: "Outcome[Any]", result: dict[str, Any], verb: str, as_json: bool) -> None:
+    from mediastudio.library.sniffing import TypeRefused
+
     result = result | {"failures": [failure_json(failure) for failure in outcome.failures]}
     if len(outcome.failures) == 1:
-        [(_, error)] = outcome.failures
-        raise ResultFailure(error.code, error.message, result)
+        [(name, error)] = outcome.failures
+        raise ResultFailure(error.code, _placed(name, error.message), result)
+    refusals = [error for _, error in outcome.failures if isinstance(error, TypeRefused)]
     for name, error in outcome.failures:
-        tell(f"{name}: {error.message} ({error.code})")
+        words = error.cause if isinstance(error, TypeRefused) and error is not refusals[-1] else error.message
+        tell(f"{_placed(name, words)} ({error.code})")
     if outcome.failures:
         counts = f"{len(outcome.failures):,} of {len(outcome.failures) + len(outcome.done):,}"
         raise ResultFailure("some_failed", f"{counts} files were not {verb}.", result)
     if as_json:
         print_json(result)
+
+
+def _placed(name: str, message: str) -> str:
+    """A message calls a file by its name, which does not find it among many folders."""
+    if message.startswith(short := f"{PurePath(name).name} "):
+        return f"{name} {message.removeprefix(short)}"
+    return message if name in message else f"{name}: {message}"
 
 
 def _match_json(match: Match | None) -> dict[str, Any]:

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--max-age-days", type=click.FloatRange(0), required=True, metavar="N")
+@click.option(
+    "--max-age-days", type=click.FloatRange(0), required=True, metavar="N", help="0 takes them at any age."
+)
 @click.option("--dry-run", is_flag=True, help="Say what would go, and remove nothing.")
 @json_option
 def gc(max_age_days: float, dry_run: bool, as_json: bool) -> None:
@@ -40,7 +42,10 @@ def gc(max_age_days: float, dry_run: bool, as_json: bool) -> None:
 @click.argument("output", metavar="[PATH]", default=".")
 @json_option
 def backup(output: str, as_json: bool) -> None:
-    """Save the whole library, with its jobs and recipes, as one new zip archive."""
+    """Save the whole library, with its jobs and recipes, as one new zip archive.
+
+    PATH is the archive, or a folder for one named by the date. The default is the current folder.
+    """
     target = Path(output).expanduser()
     if names_folder(output):
         target = next(unused_paths(target, backup_name()))
