@@ -9,7 +9,8 @@ from mediastudio.cli.main import run_command
 from mediastudio.studio.studio import open_studio
 from tests.library.helpers import AGENT, LARGE, SMALL, text
 from tests.support import ordinary
-from tests.support.samples import saved
+from tests.support.driving import command
+from tests.support.samples import picture, saved
 
 RECIPE = {"mediastudio_recipe": 1, "model": "acme/pictures", "input": {"prompt": "Hills"}}
 
@@ -59,6 +60,12 @@ def test_one_failure_is_one_line(run):
     assert run("import", "gone.png", code=1) == ([], ["gone.png does not exist. (file_not_found)"])
     assert run("import", ".") == ([], ["There are no files there."])
     assert "Missing argument" in run("import", code=2)[1][0]
+
+
+def test_a_photo_with_broken_tags_goes_in_quietly(tmp_path):
+    cut_exif = b"Exif\0\0II*\0\x08\0\0\0\x05\0\x12\x01"
+    done = command("import", saved(tmp_path / "a.jpg", picture(format="JPEG", exif=cut_exif)))
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_import_fetches_a_link(run, service):

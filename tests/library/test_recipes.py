@@ -8,7 +8,7 @@ from mediastudio.catalog.form import Form
 from mediastudio.folders import DataFolder
 from mediastudio.library.recipes import DEEPEST_RECIPE, LARGEST_RECIPE, beside, parse_recipe
 from mediastudio.studio.studio import open_studio
-from tests.library.helpers import SMALL, content, names, picture
+from tests.library.helpers import SMALL, content, names, picture, refused
 from tests.support import ordinary, samples
 from tests.support.driving import make
 from tests.support.samples import saved
@@ -79,6 +79,16 @@ async def test_one_that_would_be_too_long_to_read_from_inside_goes_beside(studio
     asset = await with_recipe(studio, tmp_path / "a.png", SMALL, long)
     path = await studio.exports.save(asset, tmp_path / "b.png", "inside")
     assert await studio.recipes.of_file(beside(path)) == long
+
+
+async def test_a_recipe_file_is_read_as_editors_save_it_and_a_broken_one_is_named(studio, tmp_path):
+    written = json.dumps(RECIPE, indent=2, ensure_ascii=False)
+    path = saved(tmp_path / "a.png.recipe.json", written.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert await studio.recipes.of_file(path) == RECIPE
+    for body in (written.encode("utf-16"), written.replace("\n}", ",\n}").encode(), b""):
+        with refused("unreadable_file", "a.png.recipe.json is damaged.*valid JSON in UTF-8"):
+            await studio.recipes.of_file(saved(path, body))
+    assert (await studio.assets.import_file(saved(tmp_path / "a.png", SMALL))).recipe is None
 
 
 async def test_a_replaced_file_does_not_leave_its_recipe_to_the_next(studio, tmp_path):

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,6 +30,8 @@ _TURNS = {
 
 Image.MAX_IMAGE_PIXELS = None  # `load_image` applies our own limit, which upscaled results stay within.
 pillow_heif.register_heif_opener()
+# Many photos have a broken tag, which Pillow steps over and would print on a command's stderr.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mediastudio.catalog.form import Form, Values, replaced
+from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.recipes import BESIDE, Recipe, read_recipe, read_recipe_file, recipe_of
 from mediastudio.library.records import AssetRecords
@@ -53,12 +54,21 @@ class Recipes:
     def _of_file(self, path: Path) -> Recipe | None:
         from mediastudio.media.probe import probe
 
-        if path.name.endswith(BESIDE) or not path.is_file():
-            return read_recipe_file(path)
+        if not path.is_file():
+            return None
+        if path.name.endswith(BESIDE):
+            return _whole_recipe(path)
         if carried := read_recipe(path, probe(path)):
             return carried
         recipes = (recipe_of(self._database, twin) for twin in self._records.with_content(sha256_of(path)))
         return next(filter(None, recipes), None)
+
+
+def _whole_recipe(path: Path) -> Recipe:
+    if recipe := read_recipe_file(path):
+        return recipe
+    wanted = "valid JSON in UTF-8, of at most 1 MB, with mediastudio_recipe, model and input"
+    raise StudioError("unreadable_file", f"{path.name} is damaged. A recipe is {wanted}.")
 
 
 def _without_left_out(value: Any) -> Any:
