@@ -158,6 +158,13 @@ def test_the_slider_wipes_between_the_chosen_two_and_keep_stars(compared, qtbot,
     ]
 
 
+def test_a_sounds_caption_is_in_line_with_a_videos(compared, wait):
+    dialog, _ = compared({"clip.mp4": samples.clip(1), "tone.wav": samples.tone(1)})
+    first, second = dialog.findChild(Clips).captions
+    wait(lambda: second.x() > first.x())
+    assert first.y() == second.y()
+
+
 def test_clips_play_in_step_and_one_is_heard(compared, qtbot, wait):
     dialog, _ = compared(
         {"short.mp4": samples.clip(1), "long.wav": samples.tone(90), "mid.wav": samples.tone(80)}

@@ -69,7 +69,9 @@ def side_by_side(captions: Sequence[Caption], views: Sequence[QWidget], ratio: f
     grid.setHorizontalSpacing(16)
     grid.setVerticalSpacing(12)
     for number, (caption, view) in enumerate(zip(captions, views, strict=True)):
-        pane = column(caption, view, spacing=6)
+        # Inside a holder, a waveform's greatest height cannot drag its caption out of line.
+        column(view, on=(holder := QWidget()))
+        pane = column(caption, holder, spacing=6)
         pane.setStretch(1, 1)
         down, across = divmod(number, columns)
         grid.addLayout(pane, down, across)

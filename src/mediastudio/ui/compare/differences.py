@@ -78,8 +78,9 @@ def _text(cell: _Value, row: set[_Value]) -> str:
 
 
 def _label(place: Location, is_file: bool) -> str:
-    names = (
-        str(step + 1) if isinstance(step, int) else field_label(step, "", True) if is_file else words(step)
-        for step in place
-    )
-    return " › ".join(names) or "Model"
+    def name(step: str | int) -> str:
+        if isinstance(step, int):
+            return str(step + 1)
+        return field_label(step, "", True) if is_file else words(step)
+
+    return " › ".join(map(name, place)) or "Model"

@@ -62,8 +62,6 @@ def _pull(first: int, second: int, grip: int, to: float, limit: int) -> _Pull:
 
 
 def _placed(left: float, top: float, width: float, height: float, bounds: Size) -> Box:
-    across, down = (
-        max(1, min(round(side), most)) for side, most in zip((width, height), bounds, strict=True)
-    )
+    across, down = max(1, min(round(width), bounds[0])), max(1, min(round(height), bounds[1]))
     x, y = max(0, min(round(left), bounds[0] - across)), max(0, min(round(top), bounds[1] - down))
     return Box(x, y, x + across, y + down)

@@ -62,10 +62,8 @@ class CropView(Canvas):
             to = QPointF(*box.point(grip)) + pulled
             self.set_box(box.dragged(grip, to.x(), to.y(), self.ratio, self.bounds))
         elif pulled.manhattanLength() * self.to_view.m11() > _REACH:  # A shaky click keeps the box.
-            x, y = (
-                max(0, min(round(start.x()), self.bounds[0])),
-                max(0, min(round(start.y()), self.bounds[1])),
-            )
+            x = max(0, min(round(start.x()), self.bounds[0]))
+            y = max(0, min(round(start.y()), self.bounds[1]))
             self.set_box(Box(x, y, x, y).dragged((1, 1), point.x(), point.y(), self.ratio, self.bounds))
 
     def _hover(self, point: QPointF) -> None:

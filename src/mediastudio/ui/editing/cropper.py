@@ -21,6 +21,7 @@ from mediastudio.ui.widgets.labels import Label, Line
 from mediastudio.ui.widgets.layout import column, row
 
 _RATIOS = {"1:1": 1, "16:9": 16 / 9, "9:16": 9 / 16, "4:5": 4 / 5}
+_UNCHANGED = "Drag over the part to keep, choose a shape or type a size. Shift and arrows resize the box."
 
 
 async def open_cropper(link: Link, asset: Asset) -> Tool:
@@ -57,9 +58,7 @@ class Cropper(Tool):
 
     def obstacle(self) -> str:
         if not (options := self.options()):
-            return (
-                "Drag over the part to keep, choose a shape or type a size. Shift and arrows resize the box."
-            )
+            return _UNCHANGED
         try:
             read_changes(options, self._info)
         except StudioError as error:

@@ -32,12 +32,11 @@ async def paint_mask(
     """The stored mask, or None if the person cancels. `description` is the model's own word on its mask."""
 
     async def load() -> MaskPainter:
-        start = (
-            await asyncio.to_thread(coverage_of, await load_picture(link, present)) if present else QImage()
-        )
-        painter = MaskPainter(
-            MaskView(await load_picture(link, picture), true_size(picture), start), description
-        )
+        start = QImage()
+        if present:
+            start = await asyncio.to_thread(coverage_of, await load_picture(link, present))
+        view = MaskView(await load_picture(link, picture), true_size(picture), start)
+        painter = MaskPainter(view, description)
         painter.view.changed.connect(lambda: dialog.allow(_BLANK if painter.view.is_blank else "", _MEANING))
         painter.view.changed.emit()
         return painter
@@ -58,16 +57,11 @@ class MaskPainter(QWidget):
         self.undo_button = button("Undo", view.undo)
         self.invert_button = button("Invert", lambda: view.add(Whole.INVERT))
         self.clear_button = button("Clear", lambda: view.add(Whole.CLEAR))
-        farther = IconButton(
-            "magnifying-glass-minus", "Zoom out (-)", lambda: view.zoom_to(view.zoom / STEP), 28
-        )
-        closer = IconButton(
-            "magnifying-glass-plus", "Zoom in (+)", lambda: view.zoom_to(view.zoom * STEP), 28
-        )
+        farther = IconButton("magnifying-glass-minus", "Zoom out (-)", lambda: self._zoom(1 / STEP), 28)
+        closer = IconButton("magnifying-glass-plus", "Zoom in (+)", lambda: self._zoom(STEP), 28)
         self.tools.setFixedWidth(self.tools.sizeHint().width() + 24)
-        controls = row(
-            self.tools, Label("Brush", "field"), self.brush, self.brush_size, None, farther, closer
-        )
+        brush = (Label("Brush", "field"), self.brush, self.brush_size)
+        controls = row(self.tools, *brush, None, farther, closer)
         for action in (self.undo_button, self.invert_button, self.clear_button):
             controls.addWidget(action)
         self.about = Paragraph(f"The model says: {description[:400]}" if description else "", "muted")
@@ -98,6 +92,9 @@ class MaskPainter(QWidget):
         slider.valueChanged.connect(self._use_brush)
         self._use_brush(slider.value())
         return slider
+
+    def _zoom(self, factor: float) -> None:
+        self.view.zoom_to(self.view.zoom * factor)
 
     def _use_brush(self, width: int) -> None:
         self.view.set_brush(width)

@@ -118,8 +118,7 @@ class PagesView(QAbstractScrollArea):
         return range(self._page_at(top), min(last + 1, len(self._shapes)))
 
     def _page_rect(self, number: int) -> QRect:
-        left = (
-            max(_GAP, (self.viewport().width() - self._page_width) // 2) - self.horizontalScrollBar().value()
-        )
+        margin = max(_GAP, (self.viewport().width() - self._page_width) // 2)
+        left = margin - self.horizontalScrollBar().value()
         top, below = self._tops[number : number + 2]
         return QRect(left, top - self.verticalScrollBar().value(), self._page_width, below - top - _GAP)
