@@ -6,9 +6,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
 from mediastudio.library import intake
+from mediastudio.library.query import Query
 from mediastudio.studio.quotes import Variations
 from mediastudio.ui.library.lineage_view import LineageGraph
 from mediastudio.ui.library.recipe_view import Facts
+from mediastudio.ui.library.words import shortened
 from mediastudio.ui.widgets.labels import Paragraph
 from tests.support import ordinary, samples
 from tests.support.driving import TITLE, make
@@ -197,11 +199,8 @@ def test_many_are_converted_and_exported_and_nothing_is_overwritten(shelves, tmp
     shelves.desk.answer("Export")
     shelves.says("Saved 3 files")
     assert len([*out.iterdir()]) == 4 and (out / "red.png").read_bytes() == b"mine"
-    assert sorted(url.fileName() for url in shelves.library.mime().urls()) == [
-        "blue.png",
-        "green.png",
-        "red.png",
-    ]
+    dragged = sorted(url.fileName() for url in shelves.library.mime().urls())
+    assert dragged == ["blue.png", "green.png", "red.png"]
 
 
 def test_a_run_is_one_tile_that_opens_to_its_variations(service, open_window):
@@ -285,3 +284,145 @@ def test_every_control_has_a_name(shelves):
     controls = [w for kind in kinds for w in shelves.desk.window.findChildren(kind) if w.isVisible()]
     assert len(controls) > 20
     assert [w for w in controls if not (w.accessibleName() or getattr(w, "text", str)())] == []
+
+
+def selected(shelves):
+    return [tile.asset.filename for n, tile in enumerate(shelves.tiles()) if shelves.grid.selection.has(n)]
+
+
+def detail_button(shelves, text):
+    def find():
+        return next((b for b in shelves.detail.body.findChildren(QAbstractButton) if text in b.text()), None)
+
+    return shelves.wait(find)
+
+
+def test_delete_pressed_again_too_soon_never_deletes_for_good(shelves, monkeypatch):
+    three(shelves)
+    shelves.click(0)
+    actions = shelves.library.actions
+    monkeypatch.setattr(shelves.browser, "refresh", lambda at_once=False: None)
+    shelves.desk.press("Del")
+    shelves.says("Moved blue.png")
+    actions.delete()
+    actions.compare()  # Its refusal comes after whatever the second press did.
+    shelves.says("To compare")
+    assert QApplication.activeModalWidget() is None
+
+
+def test_undo_selects_what_comes_back_and_skips_what_is_gone(shelves):
+    three(shelves)
+    for name in ("blue.png", "green.png"):
+        shelves.wait(lambda name=name: shelves.tiles()[0].asset.filename == name)
+        shelves.click(0)
+        shelves.desk.press("Del")
+    shelves.shows("red.png")
+    shelves.library.filters.places.setCurrentRow(1)
+    shelves.shows("blue.png", "green.png")
+    shelves.click(1)
+    shelves.desk.press("Ctrl+Shift+X")
+    shelves.says("Put green.png back from the trash first.")
+    shelves.desk.press("Del")
+    shelves.desk.answer("Delete for good")
+    shelves.shows("blue.png")
+    shelves.browser.clear()
+    shelves.shows("red.png")
+    shelves.desk.press("Ctrl+Z")
+    shelves.shows("blue.png", "red.png")
+    shelves.wait(lambda: selected(shelves) == ["blue.png"])
+    shelves.desk.press("Ctrl+Z")
+    shelves.says("nothing to undo")
+
+
+def test_a_removed_tag_goes_back_only_to_those_that_had_it(shelves):
+    three(shelves)
+    shelves.click(1)
+    shelves.desk.press("Ctrl+T")
+    shelves.fill("sea")
+    shelves.qtbot.keyClick(shelves.grid, KEY.Key_A, HELD.ControlModifier)
+    shelves.wait(lambda: shelves.detail.title.text() == "3 assets")
+    detail_button(shelves, "sea").click()
+    shelves.says("Removed “sea” from 1 asset.")
+    shelves.desk.press("Ctrl+Z")
+    shelves.says("back on 1 asset")
+    tagged = shelves.desk.run(shelves.studio.browsing.find(Query(tag="sea")))
+    assert [asset.filename for asset in tagged] == ["green.png"]
+
+
+def test_the_tag_dialog_completes_after_a_comma_and_keeps_a_faulty_text(shelves):
+    asset = shelves.add(**{f"{'long_name' * 12}.png": samples.picture()})
+    shelves.desk.run(shelves.studio.curation.label([asset.id], "tag", "harbour"))
+    shelves.click(0)
+    shelves.desk.press("Ctrl+T")
+    shelves.fill("sea, " + "x" * 101)
+    dialog = QApplication.activeModalWidget()
+    assert any("at most 100" in words.text() for words in dialog.findChildren(Paragraph))
+    assert dialog.width() < 520
+    (edit := dialog.findChild(QLineEdit)).clear()
+    shelves.qtbot.keyClicks(edit, "sea, har")
+    assert edit.completer().currentCompletion() == "sea, harbour"
+    edit.completer().popup().hide()
+    dialog.reject()
+
+
+def test_an_import_is_selected_even_if_a_filter_hid_it(shelves, tmp_path):
+    three(shelves)
+    shelves.browser.search.setText("red")
+    shelves.shows("red.png")
+    paths = [samples.saved(tmp_path / f"{n}.png", samples.noise(seed=n)) for n in range(2)]
+    drop(shelves.desk.window, files(*paths))
+    shelves.shows("1.png", "0.png", "blue.png", "green.png", "red.png")
+    shelves.wait(lambda: selected(shelves) == ["1.png", "0.png"])
+
+
+def test_a_long_import_leaves_alone_what_was_selected_meanwhile(shelves, tmp_path, monkeypatch):
+    three(shelves)
+    copy, may_go_on = intake.copy_hashing, threading.Event()
+    monkeypatch.setattr(intake, "copy_hashing", lambda *args: may_go_on.wait(60) and copy(*args))
+    drop(shelves.desk.window, files(samples.saved(tmp_path / "slow.png", samples.noise())))
+    shelves.wait(lambda: shelves.library.tasks.rows)
+    shelves.click(2)
+    may_go_on.set()
+    shelves.says("Imported slow.png")
+    shelves.shows("slow.png", "blue.png", "green.png", "red.png")
+    assert selected(shelves) == ["red.png"]
+    shelves.desk.click(shelves.library.tasks.offer_button)
+    shelves.wait(lambda: selected(shelves) == ["slow.png"])
+
+
+def test_the_keyboard_keeps_its_place_when_a_button_goes_away(shelves):
+    three(shelves)
+    shelves.click(0)
+    (keep := detail_button(shelves, "Keep")).setFocus()
+    shelves.qtbot.keyClick(keep, KEY.Key_Space)
+    assert detail_button(shelves, "Kept").hasFocus()
+    shelves.desk.press("Ctrl+M")
+    shelves.says("To compare")
+    (dismiss := shelves.library.tasks.dismiss_button).setFocus()
+    shelves.qtbot.keyClick(dismiss, KEY.Key_Space)
+    assert shelves.grid.hasFocus()
+
+
+def test_a_refusal_goes_with_the_selection_it_was_about(shelves):
+    three(shelves)
+    shelves.desk.press("Ctrl+T")
+    shelves.says("Select an asset first.")
+    shelves.click(0)
+    assert not shelves.library.tasks.message.isVisible()
+
+
+def test_a_folder_that_starts_with_a_tilde_can_be_exported_to(shelves, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    shelves.add(**{"red.png": samples.picture()})
+    shelves.click(0)
+    shelves.desk.press("Ctrl+Shift+E")
+    shelves.wait(QApplication.activeModalWidget).folder.setText("~old drafts")
+    shelves.desk.answer("Export")
+    shelves.says("Saved")
+    assert (tmp_path / "~old drafts" / "red.png").is_file()
+
+
+def test_only_words_that_cannot_wrap_are_shortened():
+    assert shortened(f"Made {'a' * 200}.png now") == f"Made {'a' * 24}…{'a' * 12}.png now"
+    for wrapping in ("港の夕暮れ" * 20, "/folder" * 20):
+        assert shortened(wrapping) == wrapping

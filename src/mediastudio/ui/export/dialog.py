@@ -1,6 +1,7 @@
 """Asking where to export, in which format, and whether the recipe goes along."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -34,11 +35,8 @@ class Export(NamedTuple):
     async def run(
         self, link: Link, asset_ids: Sequence[str], progress: Progress = unwatched
     ) -> Outcome[Path]:
-        return await link.run(
-            link.studio.exports.save_all(
-                asset_ids, self.folder, self.format, self.recipe, progress, self.stem
-            )
-        )
+        save_all = link.studio.exports.save_all
+        return await link.run(save_all(asset_ids, self.folder, self.format, self.recipe, progress, self.stem))
 
     def sentence(self, saved: Sequence[Path]) -> str:
         if len(saved) == 1:
@@ -60,10 +58,10 @@ class ExportDialog(QDialog):
         usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
         self.name, self.folder = line_edit("Name"), line_edit("Folder")
         self.name.setText(self._own.stem if total == 1 else "")
+        self.name.selectAll()
         self.folder.setText(str(remembered.value("export_folder", usual or Path.home())))
-        self.format = Combo(
-            "Format", [f"As it is ({self._own.suffix})" if total == 1 else "As they are", *formats.values()]
-        )
+        unchanged = f"As it is ({self._own.suffix})" if total == 1 else "As they are"
+        self.format = Combo("Format", [unchanged, *formats.values()])
         self.recipe = Combo("Recipe", list(_RECIPES.values()))
         self.recipe.setCurrentIndex(int(str(remembered.value("export_recipe", 0, int))))
         for edit in (self.name, self.folder):
@@ -72,36 +70,35 @@ class ExportDialog(QDialog):
         fields = [_field("Name", self.name)] if total == 1 else []
         fields += [_field("Folder", row(self.folder, browse)), _field("Format", self.format)]
         if total > len(assets) or any(asset.job_id or asset.recipe for asset in assets):
-            advice = (
-                "With its recipe, a file dropped on Create restores the form. Anyone can read the prompt."
-            )
+            advice = "With it, the file restores the form when dropped on Create. Anyone can read the prompt."
             fields.append(_field("Recipe", self.recipe, Paragraph(advice, "muted")))
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
         safe = Paragraph("Nothing is overwritten: a name that is taken gets a number.", "muted")
-        fill_dialog(
-            self, "Export" if total == 1 else f"Export {counted(total, 'asset')}", *fields, safe, buttons
-        )
+        title = "Export" if total == 1 else f"Export {counted(total, 'asset')}"
+        fill_dialog(self, title, *fields, safe, buttons)
 
     def export(self) -> Export:
+        stem, format = self._stem_and_format()
+        return Export(self._typed_folder(), stem, format, [*_RECIPES][self.recipe.currentIndex()])
+
+    def _stem_and_format(self) -> tuple[str, str]:
         """A typed extension chooses the format, as it would in a file dialog."""
-        typed, format = (
-            PurePath(self.name.text().strip().replace("/", "-")),
-            self._formats[self.format.currentIndex()],
-        )
+        typed = PurePath(self.name.text().strip().replace("/", "-"))
+        chosen = self._formats[self.format.currentIndex()]
         suffix = typed.suffix[1:].lower().replace("jpeg", "jpg")
-        is_own = typed.suffix.lower() == self._own.suffix.lower()
-        stem, format = (
-            (typed.stem, format if is_own else suffix)
-            if suffix and (is_own or suffix in self._formats)
-            else (typed.name, format)
-        )
-        folder = Path.home() / Path(self.folder.text().strip().strip("\"'")).expanduser()
-        return Export(folder, stem, format, [*_RECIPES][self.recipe.currentIndex()])
+        if suffix and typed.suffix.lower() == self._own.suffix.lower():
+            return typed.stem, chosen
+        return (typed.stem, suffix) if suffix and suffix in self._formats else (typed.name, chosen)
+
+    def _typed_folder(self) -> Path:
+        folder = Path(self.folder.text().strip().strip("\"'"))
+        with suppress(RuntimeError):  # As in a shell, `~drafts` is a plain name if there is no such user.
+            folder = folder.expanduser()
+        return Path.home() / folder
 
     async def _browse(self) -> None:
-        for folder in await choose_paths(
-            self, "Export to", QFileDialog.FileMode.Directory, self.folder.text()
-        ):
+        start = str(self._typed_folder())
+        for folder in await choose_paths(self, "Export to", QFileDialog.FileMode.Directory, start):
             self.folder.setText(str(folder))
 
 

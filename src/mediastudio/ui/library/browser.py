@@ -1,6 +1,7 @@
 """The middle pane: search, kinds and the grid, kept in step with the library."""
 
 import asyncio
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, QSettings, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
@@ -40,7 +41,8 @@ class Browser(QWidget):
         self._run: int | None = None
         self._ceiling: int | None = None  # Assets from this number on wait behind the "new" button.
         self._return_to: int | None = None  # The entry that was open before a run was.
-        self._is_stale, self.is_whole = True, False
+        self._returned: Sequence[int] = ()  # From the trash, to be selected once they are listed.
+        self._is_stale, self.is_whole, self._admits_new = True, False, False
         self.search = line_edit("Search the library", "Search names, prompts, tags and text")
         self.search.setMaxLength(LONGEST_QUERY)
         self.search.textChanged.connect(lambda: self.load(TYPING_PAUSE))
@@ -51,6 +53,7 @@ class Browser(QWidget):
         self.empty_trash_button = button(*empty_trash, "link")
         self.count = Line(role="muted")
         self.grid, self.empty, self.tasks = AssetGrid(link), EmptyState(), Tasks()
+        self.tasks.setFocusProxy(self.grid)
         self.size_slider = self._size_slider()
         self._lay_out()
         filters.changed.connect(self._on_filters)
@@ -65,28 +68,36 @@ class Browser(QWidget):
         self._refreshing.cancel()
         self._loading.start(self._load(pause))
 
-    def refresh(self) -> None:
+    def refresh(self, at_once: bool = False) -> None:
         """After a change in the library. The view stays where it is."""
         self._is_stale = True
-        if self.isVisible() and not self._refreshing.is_busy and not self._loading.is_busy:
+        if self.isVisible() and (at_once or not self._refreshing.is_busy) and not self._loading.is_busy:
             self._refreshing.start(self._keep_fresh())
 
     def admit_new(self) -> None:
         """For assets that the person is adding, which appear at once if the view is at the top."""
-        if not self.grid.verticalScrollBar().value():
-            self._ceiling = None
+        self._admits_new = True  # For the next refresh: one that is under way has read its listing.
 
-    async def reveal(self, asset: Asset) -> None:
-        """Selects it, dropping any filter that hides it."""
+    def select_returned(self, numbers: Sequence[int]) -> None:
+        """What comes back from the trash is not new, so it does not wait behind the button."""
+        self._returned = numbers
+        self.refresh(at_once=True)
+
+    def viewpoint(self) -> object:
+        """It differs once the person has turned to something else."""
+        return self.query(), frozenset(self.grid.selection.numbers), self.grid.verticalScrollBar().value()
+
+    async def reveal(self, *assets: Asset) -> None:
+        """Selects them, dropping the filters if those hide any."""
+        numbers = {asset.number for asset in assets}
         for attempt in range(2):
             self._loading.cancel()
             self._refreshing.cancel()
             await self._load(0)
-            if len(places := self.grid.listing.places_of([asset.number])):
-                self.grid.go_to(int(places[0]))
+            self.grid.select([*numbers])
+            if attempt or numbers <= self.grid.selection.numbers:
                 return
-            if not attempt:
-                self.clear()
+            self.clear()
 
     def enter_run(self, asset: Asset) -> None:
         self._run, self._return_to = asset.run, asset.number
@@ -148,19 +159,27 @@ class Browser(QWidget):
     async def _refresh(self) -> None:
         self._is_stale = False
         browsing, is_at_top = self._link.studio.browsing, not self.grid.verticalScrollBar().value()
+        if self._admits_new and is_at_top:
+            self._ceiling = None
+        self._admits_new, returned = False, self._returned
+        if returned and self._ceiling:
+            self._ceiling = max(self._ceiling, max(returned) + 1)
         await self._show(None, from_top=self._ceiling is None and is_at_top)
+        if returned and returned is self._returned:
+            self._returned = ()
+            self.grid.select(returned)
         newest = await self._link.run(browsing.listing(self.query(), False, 100))
         new = int((newest.numbers >= self._ceiling).sum()) if self._ceiling else 0
         self.new_button.setText(f"↑ {'99+' if new > 99 else new} new")
-        self.new_button.setVisible(bool(new))
+        is_coming = self._admits_new and is_at_top  # Or the button would flicker all through an import.
+        self.new_button.setVisible(bool(new) and not is_coming)
         self._filters.show_facets(await self._link.run(browsing.facets()))
 
     async def _show(self, limit: int | None, from_top: bool) -> None:
         query, grid = self.query(), self.grid
         grouped = self._filters.grouped.isChecked() and self._run is None
-        listing = await self._link.run(
-            self._link.studio.browsing.listing(query._replace(before=self._ceiling), grouped, limit)
-        )
+        admitted = query._replace(before=self._ceiling)
+        listing = await self._link.run(self._link.studio.browsing.listing(admitted, grouped, limit))
         in_view = range(max(len(grid.places_in_view()), 40)) if from_top else grid.places_in_view()
         await grid.source.renew(listing.leads[in_view.start : in_view.stop].tolist(), query.text)
         self.is_whole = limit is None or len(listing.numbers) < limit
@@ -171,9 +190,8 @@ class Browser(QWidget):
         self.shown.emit()
 
     def _show_words(self, query: Query, count: int) -> None:
-        self.count.setText(
-            counted(count, "variation" if query.run else "asset") if count and self.is_whole else ""
-        )
+        noun = "variation" if query.run else "asset"
+        self.count.setText(counted(count, noun) if count and self.is_whole else "")
         self.back_button.setVisible(query.run is not None)
         self.empty_trash_button.setVisible(query.trashed and bool(count))
         if not count:
@@ -185,12 +203,8 @@ class Browser(QWidget):
         elif query == Query(trashed=True):
             self.empty.say("trash", "The trash is empty", "What you delete waits here until you empty it.")
         else:
-            self.empty.say(
-                "magnifying-glass",
-                "Nothing matches",
-                "Try fewer words or fewer filters.",
-                ("Show everything", self.clear),
-            )
+            advice = "Try fewer words or fewer filters."
+            self.empty.say("magnifying-glass", "Nothing matches", advice, ("Show everything", self.clear))
         self._pages.setCurrentWidget(self.grid if count else self.empty)
 
     def _size_slider(self) -> Slider:
@@ -210,9 +224,8 @@ class Browser(QWidget):
         self._pages.addWidget(self.empty)
         status = row(self.back_button, self.count, self.new_button, self.empty_trash_button, None, spacing=12)
         status.addStrut(20)  # So that the grid does not move when a button appears.
-        top = column(
-            self.search, row(self.kinds, self.size_slider), status, spacing=8, margins=(16, 16, 16, 0)
-        )
+        choices = row(self.kinds, self.size_slider)
+        top = column(self.search, choices, status, spacing=8, margins=(16, 16, 16, 0))
         column(top, self._pages, self.tasks, on=self, spacing=2).setStretch(1, 1)
         for hidden in (self.back_button, self.new_button, self.empty_trash_button):
             hidden.hide()

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QMimeData, Signal
+from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
@@ -17,11 +17,19 @@ from mediastudio.library.marks import LabelKind
 from mediastudio.library.query import Match
 from mediastudio.library.recipes import Recipe
 from mediastudio.media.formats import FORMAT_NAMES
-from mediastudio.ui.library.actions import Actions, can_compare, edits_for
+from mediastudio.ui.library.actions import Actions
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
+from mediastudio.ui.library.chosen import can_compare, edits_for
 from mediastudio.ui.library.lineage_view import LineageGraph
 from mediastudio.ui.library.recipe_view import Facts, edit_facts, recipe_facts
-from mediastudio.ui.library.words import chain_words, origin_words, owner_words, when_words
+from mediastudio.ui.library.words import (
+    chain_words,
+    found_words,
+    origin_words,
+    owner_words,
+    shortened,
+    when_words,
+)
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.widgets.buttons import IconButton, button
@@ -63,26 +71,14 @@ class Detail(QWidget):
         self.more_button = IconButton("dots-three", "More", lambda: actions.offer_all(self.more_button))
         self.preview.setFixedHeight(232)
         self.body = QWidget()
-        self._column = column(
-            self.preview, self.body, None, on=(content := QWidget()), spacing=12, margins=(16, 0, 16, 16)
-        )
+        content = QWidget()
+        self._column = column(self.preview, self.body, None, on=content, spacing=12, margins=(16, 0, 16, 16))
         self._area, self._page = scrolling(content), QWidget()
-        top = row(
-            self.back_button,
-            self.title,
-            None,
-            self.view_button,
-            self.more_button,
-            spacing=4,
-            margins=(16, 16, 12, 0),
-        )
-        column(top, self._area, on=self._page, spacing=12)
+        heading = (self.back_button, self.title, None, self.view_button, self.more_button)
+        column(row(*heading, spacing=4, margins=(16, 16, 12, 0)), self._area, on=self._page, spacing=12)
         column(self._page, self.empty, on=self)
-        self.empty.say(
-            "hand-pointing",
-            "Nothing selected",
-            "Choose an asset to see its recipe and lineage. Choose several to tag, compare or export them.",
-        )
+        advice = "Choose an asset to see its recipe and lineage, or several to tag, compare or export."
+        self.empty.say("hand-pointing", "Nothing selected", advice)
         self._page.hide()
         DragSource(self.title, mime)
 
@@ -114,9 +110,8 @@ class Detail(QWidget):
     def _show_preview(self, asset: Asset) -> None:
         async def open_() -> None:
             try:
-                await self.preview.open(
-                    asset, await self._link.run(self._link.studio.assets.path(asset)), False
-                )
+                path = await self._link.run(self._link.studio.assets.path(asset))
+                await self.preview.open(asset, path, play=False)
             except StudioError as error:
                 self.preview.say("warning-circle", "Cannot show this file", error.message)
 
@@ -126,19 +121,34 @@ class Detail(QWidget):
 
     def _show(self, about: About) -> None:
         is_one = len(about.assets) == 1
-        if self.about is None or [a.id for a in about.assets] != [a.id for a in self.about.assets]:
+        is_same = bool(self.about and [a.id for a in about.assets] == [a.id for a in self.about.assets])
+        if not is_same:
             self._area.verticalScrollBar().setValue(0)
+        stop = next((n for n, widget in enumerate(self._tab_stops()) if widget.hasFocus()), None)
+        if stop is not None or (self.back_button.hasFocus() and not about.can_go_back):
+            self.more_button.setFocus()  # Or Qt would pass the keyboard on to another pane.
         self.about = about
         self._page.setVisible(bool(about.assets))
         self.empty.setVisible(not about.assets)
         self.back_button.setVisible(about.can_go_back)
         for widget in (self.preview, self.view_button):
             widget.setVisible(is_one)
+        self._build_body(about)
+        if stop is not None and is_same and (stops := self._tab_stops()):
+            stops[min(stop, len(stops) - 1)].setFocus()
+
+    def _build_body(self, about: About) -> None:
         discard(self.body)
         self.body = QWidget()
         if about.assets:
-            column(*(self._one(about) if is_one else self._several(about)), on=self.body, spacing=10)
+            parts = self._one(about) if len(about.assets) == 1 else self._several(about)
+            column(*parts, on=self.body, spacing=10)
         self._column.insertWidget(1, self.body)
+        self.body.show()
+
+    def _tab_stops(self) -> list[QWidget]:
+        shown = (widget for widget in self.body.findChildren(QWidget) if widget.isVisible())
+        return [widget for widget in shown if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
 
     def _one(self, about: About) -> list[Item]:
         [asset], actions = about.assets, self._actions
@@ -157,40 +167,33 @@ class Detail(QWidget):
             notice.say(remark)
         return [
             *parts,
-            *self._labels(about),
+            *([] if asset.trashed_at else self._labels(about)),
             *self._recipe(asset, about.recipe),
-            *self._derivatives(about),
+            *([] if asset.trashed_at else self._derivatives(about)),
             *self._lineage(about),
         ]
 
     def _several(self, about: About) -> list[Item]:
         assets, actions = about.assets, self._actions
-        is_run = len({asset.run for asset in assets}) == 1
+        is_run = about.total == len(assets) and len({asset.run for asset in assets}) == 1
         self.title.setText(counted(about.total, "variation" if is_run else "asset"))
         self.title.setToolTip("")
         tiles = [
             AssetTile(self._link, asset, "★ " * asset.starred + asset.filename, self.opened.emit, 84)
             for asset in assets
         ]
-        more = Paragraph(
-            f"And {about.total - len(assets):,} more" if about.total > len(assets) else "", "muted"
-        )
+        unseen = about.total - len(assets)
+        more = Paragraph(f"And {unseen:,} more" if unseen else "", "muted")
         if assets[0].trashed_at:
             return [in_rows(tiles, 3), more, row(*self._in_trash(), None, spacing=6)]
         compare = button("Compare", actions.compare, "accent")
         compare.setEnabled(can_compare(assets))
-        why_not = Paragraph(
-            "" if can_compare(assets) else "Compare takes two to four pictures, or clips.", "muted"
-        )
+        obstacle = "" if can_compare(assets) else "Compare takes two to four pictures, or clips."
         keep = button("★ Kept" if all(asset.starred for asset in assets) else "☆ Keep", actions.toggle_star)
         first = row(compare, keep, button("Export", actions.export), None, spacing=6)
-        second = row(
-            _menu_button("Convert to", actions.offer_formats),
-            button("Delete", actions.delete),
-            None,
-            spacing=6,
-        )
-        return [in_rows(tiles, 3), more, first, second, why_not, *self._labels(about)]
+        convert = _menu_button("Convert to", actions.offer_formats)
+        second = row(convert, button("Delete", actions.delete), None, spacing=6)
+        return [in_rows(tiles, 3), more, first, second, Paragraph(obstacle, "muted"), *self._labels(about)]
 
     def _in_trash(self) -> list[QPushButton]:
         return [
@@ -226,17 +229,13 @@ class Detail(QWidget):
         if not about.format_names and not about.derivatives:
             return []
         names = FORMAT_NAMES | (about.format_names or {})
+        derivatives = [(made, made.derivation.format) for made in about.derivatives if made.derivation]
         tiles = [
-            AssetTile(
-                self._link, made, names.get(made.derivation.format, made.filename), self.opened.emit, 84
-            )
-            for made in about.derivatives
-            if made.derivation
+            AssetTile(self._link, made, names.get(format, made.filename), self.opened.emit, 84)
+            for made, format in derivatives
         ]
-        return [
-            _heading("Derivatives", _menu_button("Convert to", self._actions.offer_formats, "link")),
-            in_rows(tiles, 3),
-        ]
+        convert = _menu_button("Convert to", self._actions.offer_formats, "link")
+        return [_heading("Derivatives", convert), in_rows(tiles, 3)]
 
     def _lineage(self, about: About) -> list[Item]:
         if (lineage := about.lineage) is None or not (lineage.edges or about.assets[0].job_id):
@@ -246,10 +245,7 @@ class Detail(QWidget):
 
 
 def _remarks(asset: Asset, match: Match | None) -> list[str | None]:
-    place = match and (
-        match.holder.filename if match.holder and match.holder.parent_id else f"its {match.place}"
-    )
-    found = f"Found in {place}: {match.excerpt}" if match and match.excerpt else None
+    found = f"{found_words(match)}: {shortened(match.excerpt)}" if match and match.excerpt else None
     return [
         found,
         asset.note,
@@ -272,6 +268,7 @@ def _chips(names: Sequence[str], remove: Callable[[str], object]) -> QLayout:
     for name in names[:60]:
         chip = button(f"{menu_text(name, 24)}  ×", functools.partial(remove, name), "chip")
         chip.setAccessibleName(f"Remove {name}")
+        chip.setToolTip(tooltip(chip.accessibleName()))
         if lines[-1] and sum(each.sizeHint().width() + 8 for each in (*lines[-1], chip)) > 270:
             lines.append([])
         lines[-1].append(chip)

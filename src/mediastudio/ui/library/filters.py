@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QDate, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QDateEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QDateEdit, QListWidget, QListWidgetItem, QWidget
 
 from mediastudio.library.query import Facets, Query
 from mediastudio.ui.library.words import owner_words
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.inputs import Combo
-from mediastudio.ui.widgets.labels import Label
+from mediastudio.ui.widgets.labels import Label, tooltip
 from mediastudio.ui.widgets.layout import column, row, styled
 
 _ALL, _TRASH = "All assets", "Trash"
@@ -88,13 +88,9 @@ class Filters(QWidget):
 
     def show_facets(self, facets: Facets) -> None:
         self._show_places(facets)
-        self.model.offer(
-            {model: f"{facets.model_names[model]}  ({count:,})" for model, count in facets.models.items()}
-        )
-        self.owner.offer(
-            {owner: f"{owner_words(owner)}  ({count:,})" for owner, count in facets.owners.items()}
-        )
-        self.tag.offer({tag: f"{tag}  ({count:,})" for tag, count in facets.tags.items()})
+        self.model.offer({m: _counted(facets.model_names[m], count) for m, count in facets.models.items()})
+        self.owner.offer({o: _counted(owner_words(o), count) for o, count in facets.owners.items()})
+        self.tag.offer({tag: _counted(tag, count) for tag, count in facets.tags.items()})
 
     def clear(self) -> None:
         with QSignalBlocker(self):
@@ -119,10 +115,10 @@ class Filters(QWidget):
             self._places = places
             with QSignalBlocker(self.places):
                 self.places.clear()
-                self.places.addItems([words for words, _ in places])
-                self.places.setCurrentRow(
-                    [name for _, name in places].index(chosen) if chosen else row_number
-                )
+                for words, name in places:
+                    QListWidgetItem(words, self.places).setToolTip(tooltip(words) if name else "")
+                names = [name for _, name in places]
+                self.places.setCurrentRow(names.index(chosen) if chosen else row_number)
 
     def _day(self, name: str, days_from_today: int) -> QDateEdit:
         day = QDateEdit(QDate.currentDate().addDays(days_from_today))

@@ -1,5 +1,7 @@
 """The grid of assets. Qt's list view lays out every item, where this works out only the rows in view."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
@@ -67,9 +69,8 @@ class AssetGrid(QAbstractScrollArea):
 
     def places_in_view(self, margin_pages: int = 0) -> range:
         top, height = self.verticalScrollBar().value(), self.viewport().height()
-        first, last = (
-            y // self._height for y in (top - margin_pages * height, top + (1 + margin_pages) * height)
-        )
+        first = (top - margin_pages * height) // self._height
+        last = (top + (1 + margin_pages) * height) // self._height
         return range(max(0, first * self.columns), min(len(self.listing), (last + 1) * self.columns))
 
     def numbers_at(self, places: range) -> list[int]:
@@ -86,12 +87,8 @@ class AssetGrid(QAbstractScrollArea):
     def tile_at(self, place: int) -> Tile | None:
         if (asset := self.source.assets.get(int(self.listing.leads[place]))) is None:
             return None
-        return Tile(
-            asset,
-            int(self.listing.counts[place]),
-            self.source.picture(asset),
-            self.source.matches.get(asset.id),
-        )
+        members = int(self.listing.counts[place])
+        return Tile(asset, members, self.source.picture(asset), self.source.matches.get(asset.id))
 
     def drag_picture(self) -> QPixmap:
         return self.viewport().grab(self.rect_of(self.selection.current or 0))
@@ -100,6 +97,14 @@ class AssetGrid(QAbstractScrollArea):
         self.selection.choose(place, extend, toggle)
         self._reveal(place)
         self._selected()
+
+    def select(self, numbers: Sequence[int]) -> None:
+        """Those of them that are listed. If none is, the selection stays."""
+        if len(places := self.listing.places_of(numbers)):
+            self.selection.choose(first := int(places[0]))
+            self.selection.numbers = set(self.listing.members(places))
+            self._reveal(first)
+            self._selected()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         places, current = self.places_in_view(), self.selection.current if self.hasFocus() else None
@@ -112,9 +117,8 @@ class AssetGrid(QAbstractScrollArea):
             painter.setFont(font)
             for place in places:
                 if event.rect().intersects(rect := self.rect_of(place)):
-                    paint_tile(
-                        painter, rect, self.tile_at(place), self.selection.has(place), place == current
-                    )
+                    tile = self.tile_at(place)
+                    paint_tile(painter, rect, tile, self.selection.has(place), place == current)
 
     def scrollContentsBy(self, across: int, down: int) -> None:
         self.viewport().scroll(0, down)
@@ -158,7 +162,12 @@ class AssetGrid(QAbstractScrollArea):
             self._open(self.place_at(event.position().toPoint()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.menu_requested.emit(event.globalPos())
+        where, current = event.globalPos(), self.selection.current
+        if event.reason() == QContextMenuEvent.Reason.Keyboard and current is not None:
+            self._reveal(current)
+            where = self.viewport().mapToGlobal(self.rect_of(current).center())
+        if self.selection.numbers:
+            self.menu_requested.emit(where)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current, is_control = self.selection.current, bool(event.modifiers() & _CONTROL)
@@ -190,8 +199,6 @@ class AssetGrid(QAbstractScrollArea):
             Qt.Key.Key_Up: -self.columns,
             Qt.Key.Key_PageUp: -page,
             Qt.Key.Key_Home: -count,
-        }
-        steps |= {
             Qt.Key.Key_Right: 1,
             Qt.Key.Key_Down: self.columns,
             Qt.Key.Key_PageDown: page,
@@ -215,11 +222,8 @@ class AssetGrid(QAbstractScrollArea):
     def _selected(self) -> None:
         self.viewport().update()
         self.selection_changed.emit()
-        if (
-            QAccessible.isActive()
-            and (place := self.selection.current) is not None
-            and (tile := self.tile_at(place))
-        ):
+        place = self.selection.current
+        if QAccessible.isActive() and place is not None and (tile := self.tile_at(place)):
             state = "selected" if self.selection.has(place) else "not selected"
             words = f"{tile.asset.filename}, {second_line(tile)}, {place + 1} of {len(self.listing)}, {state}"
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
@@ -238,7 +242,7 @@ class AssetGrid(QAbstractScrollArea):
         bar.setRange(0, max(0, lines * self._height + MARGIN - self.viewport().height()))
         bar.setPageStep(self.viewport().height())
         bar.setSingleStep(40)
-        bar.setValue(
-            self.listing.place_near(anchor[0]) // self.columns * self._height - anchor[1] if anchor else 0
-        )
+        bar.setEnabled(bar.maximum() > 0)  # The theme then hides its handle.
+        top = self.listing.place_near(anchor[0]) // self.columns * self._height - anchor[1] if anchor else 0
+        bar.setValue(top)
         self.viewport().update()

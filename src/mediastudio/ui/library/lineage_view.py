@@ -28,30 +28,26 @@ class LineageGraph(QWidget):
         for depth, generation in lineage.generations.items():
             if abs(depth) <= DEEPEST:
                 shown = generation if len(generation) <= WIDEST else generation[1 - WIDEST :]
-                for asset in shown:
-                    caption = "In trash" if asset.trashed_at else origin_words(asset)
-                    self.nodes[asset.id] = AssetTile(link, asset, caption, on_open, 56)
-                    restyle(self.nodes[asset.id], "chosen", depth == 0)
+                tiles = [self._node(link, asset, depth == 0, on_open) for asset in shown]
                 more = [Label(f"+{len(generation) - len(shown)}", "muted")] if shown != generation else []
-                layout.addLayout(
-                    row(None, *(self.nodes[asset.id] for asset in shown), *more, None, spacing=2)
-                )
+                layout.addLayout(row(None, *tiles, *more, None, spacing=2))
             elif abs(depth) == DEEPEST + 1:
-                layout.addWidget(
-                    Label("And earlier steps" if depth < 0 else "And later steps", "muted"),
-                    0,
-                    Qt.AlignmentFlag.AlignHCenter,
-                )
+                beyond = Label("And earlier steps" if depth < 0 else "And later steps", "muted")
+                layout.addWidget(beyond, 0, Qt.AlignmentFlag.AlignHCenter)
+
+    def _node(self, link: Link, asset: Asset, is_own: bool, on_open: Callable[[Asset], object]) -> AssetTile:
+        caption = "In trash" if asset.trashed_at else origin_words(asset)
+        self.nodes[asset.id] = node = AssetTile(link, asset, caption, on_open, 56)
+        restyle(node, "chosen", is_own)
+        return node
 
     def paintEvent(self, event: QPaintEvent) -> None:
         path = QPainterPath()
         for source, made in self._edges:
             if source in self.nodes and made in self.nodes:
                 above, below = (self.nodes[end].geometry().toRectF() for end in (source, made))
-                start, end = (
-                    QPointF(above.center().x(), above.bottom()),
-                    QPointF(below.center().x(), below.top()),
-                )
+                start = QPointF(above.center().x(), above.bottom())
+                end = QPointF(below.center().x(), below.top())
                 path.moveTo(start)
                 path.cubicTo(start + QPointF(0, 12), end - QPointF(0, 12), end)
         with QPainter(self) as painter:

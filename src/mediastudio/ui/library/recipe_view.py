@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mediastudio.catalog.labels import words
 from mediastudio.library.recipes import Recipe
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import Paragraph, tooltip
 
 LONGEST_VALUE = 1500  # "Copy" gives the whole of a longer one.
+LONGEST_WORD = 24  # A longer one may be cut by the pane's edge.
 MOST_ROWS = 80
 
 
@@ -26,6 +27,8 @@ class Facts(QWidget):
         for line, (name, value) in enumerate([*facts.items()][:MOST_ROWS]):
             label, shown = Paragraph(name, "muted"), Paragraph(_cut(value), "small")
             label.setFixedWidth(92)
+            if any(len(word) > LONGEST_WORD for word in value[:LONGEST_VALUE].split()):
+                shown.setToolTip(tooltip(value))
             shown.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             grid.addWidget(label, line, 0, Qt.AlignmentFlag.AlignTop)
             grid.addWidget(shown, line, 1, Qt.AlignmentFlag.AlignTop)
@@ -33,7 +36,8 @@ class Facts(QWidget):
 
 def recipe_facts(recipe: Recipe) -> dict[str, str]:
     names = {asset_id: file["filename"] for asset_id, file in recipe["files"].items()}
-    return {"Model": f"{recipe['model_name']}\n{recipe['model']}"} | option_facts(recipe["input"], names)
+    model = "\n".join(dict.fromkeys([recipe["model_name"], recipe["model"]]))
+    return {"Model": model} | option_facts(recipe["input"], names)
 
 
 def edit_facts(options: Mapping[str, Any]) -> dict[str, str]:
@@ -53,10 +57,8 @@ def _value_words(value: Any, names: Mapping[str, str]) -> str:
     if isinstance(value, str):
         return names.get(value, value) or "(empty)"
     if isinstance(value, dict):
-        return (
-            "\n".join(f"{words(name)}: {_value_words(part, names)}" for name, part in value.items())
-            or "(empty)"
-        )
+        lines = [f"{words(name)}: {_value_words(part, names)}" for name, part in value.items()]
+        return "\n".join(lines) or "(empty)"
     if isinstance(value, list):
         return ", ".join(_value_words(part, names) for part in value) or "(empty)"
     return ("On" if value else "Off") if isinstance(value, bool) else json.dumps(value)

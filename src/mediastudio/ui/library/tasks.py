@@ -2,7 +2,7 @@
 
 import asyncio
 import functools
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QTimer
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QWidget
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.amounts import counted
 from mediastudio.studio.working import Failure, Progress
+from mediastudio.ui.library.words import shortened
 from mediastudio.ui.link import spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import accepted
@@ -30,13 +31,8 @@ class TaskRow(QFrame):
         self.words, self.bar = Line(title, "small"), QProgressBar(textVisible=False, maximum=1000)
         self.cancel_button = IconButton("x", f"Cancel: {title}", side=20)
         self._title, self._news = title, ("", 0.0)
-        column(
-            row(self.words, None, self.cancel_button),
-            self.bar,
-            on=styled(self, "card"),
-            spacing=6,
-            margins=(12, 8, 8, 10),
-        )
+        top = row(self.words, None, self.cancel_button)
+        column(top, self.bar, on=styled(self, "card"), spacing=6, margins=(12, 8, 8, 10))
         self.hide()
         # Work reports from its own thread, and far more often than is worth drawing.
         timer = QTimer(self, interval=120)
@@ -54,18 +50,31 @@ class TaskRow(QFrame):
 
 
 class Tasks(QWidget):
+    """Its focus proxy gets the keyboard when one of its buttons goes away."""
+
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[TaskRow] = []
         self._offer: Offer | None = None
+        self._is_refusal = False
         self.message, self.offer_button = Paragraph(role="small"), button("", self._take_offer, "link")
         self._notice = QFrame()
-        dismiss = IconButton("x", "Dismiss", self._notice.hide, 20)
-        row(
-            self.message, self.offer_button, dismiss, on=self._notice, spacing=10, margins=(12, 8, 8, 8)
-        ).setStretch(0, 1)
+        self.dismiss_button = IconButton("x", "Dismiss", self._dismiss, 20)
+        parts = (self.message, self.offer_button, self.dismiss_button)
+        row(*parts, on=self._notice, spacing=10, margins=(12, 8, 8, 8)).setStretch(0, 1)
         self._column = column(self._notice, on=self, spacing=6, margins=(16, 4, 16, 8))
         self._notice.hide()
+
+    def attempt(self, work: Callable[[], Awaitable[object]]) -> None:
+        """Starts brief work, and says why if it cannot be done."""
+
+        async def run() -> None:
+            try:
+                await work()
+            except (StudioError, OSError) as error:
+                self.refuse(explain(error).message)
+
+        spawn(run())
 
     async def run(
         self, title: str, work: Callable[[Progress], Coroutine[Any, Any, T]], stopped: str = "Stopped."
@@ -80,6 +89,7 @@ class Tasks(QWidget):
         finally:
             running.cancel()
             self.rows.remove(shown)
+            self._take_focus_from(shown)
             discard(shown)
         if running.cancelled():
             self.say(stopped)
@@ -90,14 +100,28 @@ class Tasks(QWidget):
         return None
 
     def say(self, text: str, offer: Offer | None = None, is_trouble: bool = False) -> None:
-        if len(text) > LONGEST_MESSAGE and offer is None:
+        brief = shortened(text)
+        if len(brief) > LONGEST_MESSAGE:
+            brief = f"{brief[:LONGEST_MESSAGE]}…"
+        if brief != text and offer is None:
             offer = ("Details", functools.partial(self._show_details, text))
-        self._offer = offer
-        self.message.say(text if len(text) <= LONGEST_MESSAGE else f"{text[:LONGEST_MESSAGE]}…")
+        if offer is None:
+            self._take_focus_from(self.offer_button)
+        self._offer, self._is_refusal = offer, False
+        self.message.say(brief)
         self.offer_button.setText(offer[0] if offer else "")
         self.offer_button.setVisible(offer is not None)
         restyle(self._notice, "role", "warning-card" if is_trouble else "notice")
         self._notice.show()
+
+    def refuse(self, reason: str) -> None:
+        self.say(reason, is_trouble=True)
+        self._is_refusal = True
+
+    def drop_refusal(self) -> None:
+        """It was about a selection that is no more."""
+        if self._is_refusal:
+            self._dismiss()
 
     def report(self, success: str, failures: Sequence[Failure], offer: Offer | None = None) -> None:
         if len(failures) == 1:
@@ -108,6 +132,14 @@ class Tasks(QWidget):
             self.say(f"{success} {counted(len(failures), 'file')} failed.".strip(), listing, is_trouble=True)
         else:
             self.say(success, offer)
+
+    def _dismiss(self) -> None:
+        self._take_focus_from(self._notice)
+        self._notice.hide()
+
+    def _take_focus_from(self, part: QWidget) -> None:
+        if (focused := self.window().focusWidget()) and part.isAncestorOf(focused):
+            self.setFocus()
 
     def _take_offer(self) -> None:
         if self._offer:

@@ -10,6 +10,7 @@ from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.query import Match
 from mediastudio.ui.library.pictures import RADIUS
 from mediastudio.ui.library.tile_source import Picture
+from mediastudio.ui.library.words import found_words
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import fill_rounded
@@ -36,8 +37,7 @@ def tile_height(tile_width: int) -> int:
 
 def second_line(tile: Tile) -> str:
     if tile.match and tile.match.place != "name":
-        holder = tile.match.holder
-        return f"Found in {holder.filename if holder and holder.parent_id else f'its {tile.match.place}'}"
+        return found_words(tile.match)
     if tile.members > 1:
         return f"{tile.members:,} variations"
     return measures(tile.asset) + ("" if tile.asset.owner == PERSON else f" · {tile.asset.owner}")
@@ -49,9 +49,8 @@ def paint_tile(
     """`tile` is None until its row has been read."""
     if is_selected or is_current:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(
-            QPen(colour("text" if is_current and not is_selected else "bar"), 2 if is_current else 1)
-        )
+        outline = colour("bar" if is_selected else "text")
+        painter.setPen(QPen(outline, 2 if is_current else 1))
         painter.setBrush(colour("selected") if is_selected else Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(rect.toRectF().adjusted(1, 1, -1, -1), 9, 9)
     room = QRect(rect.adjusted(PAD, PAD, 0, 0).topLeft(), picture_room(rect.width()))
@@ -67,34 +66,23 @@ def paint_tile(
     )
     for number, (text, token, eliding) in enumerate(words):
         painter.setPen(colour(token))
-        painter.drawText(
-            line.translated(0, number * LINE),
-            _LEFT,
-            painter.fontMetrics().elidedText(text, eliding, line.width()),
-        )
+        elided = painter.fontMetrics().elidedText(text, eliding, line.width())
+        painter.drawText(line.translated(0, number * LINE), _LEFT, elided)
 
 
 def _paint_picture(painter: QPainter, room: QRect, tile: Tile) -> None:
     if tile.picture is None:
         return
     if (image := tile.picture.image).isNull():
-        draw_icon(
-            painter, room.adjusted(0, 0, 0, -LINE), KIND_ICONS.get(tile.asset.kind, "file-text"), "muted", 30
-        )
+        icon = KIND_ICONS.get(tile.asset.kind, "file-text")
+        extension = PurePath(tile.asset.filename).suffix[1:].upper()
+        draw_icon(painter, room.adjusted(0, 0, 0, -LINE), icon, "muted", 30)
         painter.setPen(colour("muted"))
-        painter.drawText(
-            room.adjusted(0, 2 * LINE, 0, 0),
-            Qt.AlignmentFlag.AlignCenter,
-            PurePath(tile.asset.filename).suffix[1:].upper(),
-        )
+        painter.drawText(room.adjusted(0, 2 * LINE, 0, 0), Qt.AlignmentFlag.AlignCenter, extension)
         return
-    # After a resize the old picture is stretched, until a sharp one comes.
     size = image.deviceIndependentSize().toSize()
-    size = (
-        size
-        if tile.picture.room == room.size()
-        else size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
-    )
+    if tile.picture.room != room.size():  # The old picture is stretched, until a sharp one comes.
+        size = size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
     across, down = (room.width() - size.width()) // 2, (room.height() - size.height()) // 2
     painter.drawImage(QRect(room.translated(across, down).topLeft(), size), image)
 
@@ -107,13 +95,8 @@ def _paint_badges(painter: QPainter, room: QRect, tile: Tile) -> None:
     if tile.members > 1:
         _badge(painter, -room.right(), room.top(), "stack", f"{tile.members:,}")
     if tile.asset.kind == "video":
-        _badge(
-            painter,
-            -room.right(),
-            room.bottom() - 17,
-            "play-fill",
-            clock(round(tile.asset.info.duration or 0)),
-        )
+        length = clock(round(tile.asset.info.duration or 0))
+        _badge(painter, -room.right(), room.bottom() - 17, "play-fill", length)
 
 
 def _badge(painter: QPainter, x: int, y: int, icon: str, text: str) -> None:

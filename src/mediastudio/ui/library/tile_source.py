@@ -77,9 +77,7 @@ class TileSource(QObject):
 
     async def _read(self, numbers: Sequence[int], is_all_that_is_fresh: bool = False) -> None:
         browsing = self._link.studio.browsing
-        wanted = (
-            numbers if is_all_that_is_fresh else [number for number in numbers if number not in self._fresh]
-        )
+        wanted = numbers if is_all_that_is_fresh else [n for n in numbers if n not in self._fresh]
         found = await self._link.run(browsing.numbered(wanted))
         matches = await self._link.run(browsing.matches(found, self._text, False)) if self._text else {}
         if len(self.assets) > MOST_ROWS:
@@ -119,9 +117,8 @@ class TileSource(QObject):
     async def _load(self, asset: Asset, room: QSize) -> QImage:
         run, assets = self._link.run, self._link.studio.assets
         if asset.info.mime_type == SVG:
-            return await asyncio.to_thread(
-                pictures.from_svg, await run(assets.path(asset)), room, self._scale
-            )
+            path = await run(assets.path(asset))
+            return await asyncio.to_thread(pictures.from_svg, path, room, self._scale)
         if asset.kind == "audio":
             peaks = await run(assets.waveform(asset))
             return await asyncio.to_thread(pictures.from_peaks, peaks, room, self._scale, colour("bar"))

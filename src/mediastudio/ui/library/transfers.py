@@ -2,8 +2,9 @@
 
 import asyncio
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from pathlib import Path
+from typing import Any, TypeVar
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -11,11 +12,14 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.library.names import backup_name
+from mediastudio.media.progress import Report
 from mediastudio.studio.working import Outcome, Progress, for_each
 from mediastudio.ui.library.browser import Browser
 from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.widgets.dialogs import accepted, choose_file, choose_paths, new_menu, pop_below
 from mediastudio.ui.widgets.dragging import Source, png_of, sources_in
+
+T = TypeVar("T")
 
 
 class Transfers:
@@ -65,6 +69,7 @@ class Transfers:
             await self._import(paths)
 
     async def _import(self, sources: Sequence[Source]) -> None:
+        viewpoint = self._browser.viewpoint()
         self.imports_under_way += 1
         try:
             importing = functools.partial(self._import_sources, sources)
@@ -74,34 +79,27 @@ class Transfers:
         if outcome is None:
             return
         done, failures = outcome
-        if len(done) == 1:
-            self._tasks.report(f"Imported {done[0].filename}. {done[0].note or ''}".strip(), failures)
-            await self._browser.reveal(done[0])
-        else:
-            nothing = "" if failures else "There are no files there."
-            self._tasks.report(f"Imported {counted(len(done), 'file')}." if done else nothing, failures)
+        # A long import must not take the selection from someone who has gone on working.
+        has_moved_on = self._browser.viewpoint() != viewpoint
+        showing = ("Show", lambda: spawn(self._browser.reveal(*done))) if done and has_moved_on else None
+        self._tasks.report(_import_words(outcome), failures, showing)
+        if done and not has_moved_on:
+            await self._browser.reveal(*done)
 
     async def _import_sources(self, sources: Sequence[Source], progress: Progress) -> Outcome[Asset]:
-        assets = self._studio.assets
         if paths := [source for source in sources if isinstance(source, Path)]:
-            return await self._run(assets.import_paths(paths, progress))
+            return await self._run(self._studio.assets.import_paths(paths, progress))
+        named = [(source[:60] if isinstance(source, str) else "a picture", source) for source in sources]
+        return await for_each(named, lambda source, _report: self._import_pasted(source), progress)
 
-        async def take(source: Source, _report: object) -> Asset:
-            if isinstance(source, QImage):
-                return await self._run(
-                    assets.import_bytes(await asyncio.to_thread(png_of, source), "pasted.png")
-                )
-            if len(str(source).split()) == 1 and str(source).lower().startswith(
-                ("https://", "http://", "data:")
-            ):
-                return await self._run(assets.import_url(str(source)))
-            return await self._run(assets.import_encoded(str(source), "text", "pasted"))
-
-        return await for_each(
-            [(source[:60] if isinstance(source, str) else "a picture", source) for source in sources],
-            take,
-            progress,
-        )
+    async def _import_pasted(self, source: Source) -> Asset:
+        assets = self._studio.assets
+        if isinstance(source, QImage):
+            png = await asyncio.to_thread(png_of, source)
+            return await self._run(assets.import_bytes(png, "pasted.png"))
+        if _is_link(text := str(source)):
+            return await self._run(assets.import_url(text))
+        return await self._run(assets.import_encoded(text, "text", "pasted"))
 
     async def _back_up(self) -> None:
         dialog = QFileDialog(self._browser, "Back up the library", str(Path.home()), "Zip archive (*.zip)")
@@ -112,22 +110,38 @@ class Transfers:
             return
         target = Path(dialog.selectedFiles()[0])
         saving = functools.partial(self._studio.exports.back_up, target)
-        if saved := await self._tasks.run(
-            "Backing up", lambda progress: self._run(saving(functools.partial(progress, "")))
-        ):
+        if saved := await self._run_one("Backing up", saving, "Stopped. No backup was made."):
             lacking = f" These had no file to save: {', '.join(saved.missing)}." if saved.missing else ""
-            self._tasks.say(
-                f"Backed up {counted(saved.assets, 'asset')} to {target}.{lacking}", is_trouble=bool(lacking)
-            )
+            words = f"Backed up {counted(saved.assets, 'asset')} to {target}.{lacking}"
+            self._tasks.say(words, is_trouble=bool(lacking))
 
     async def _restore(self) -> None:
         if (archive := await choose_file(self._browser, "Restore a backup")) is None:
             return
         restoring = functools.partial(self._studio.exports.restore, archive)
         stopped = "Stopped. What was restored stays, and restoring again carries on."
-        if restored := await self._tasks.run(
-            "Restoring", lambda progress: self._run(restoring(functools.partial(progress, ""))), stopped
-        ):
+        if restored := await self._run_one("Restoring", restoring, stopped):
             self._tasks.say(restored.sentence, is_trouble=bool(restored.damaged))
             self._browser.load()
         await self._run(self._studio.jobs.carry_on())
+
+    async def _run_one(
+        self, title: str, work: Callable[[Report], Coroutine[Any, Any, T]], stopped: str
+    ) -> T | None:
+        def start(progress: Progress) -> Coroutine[Any, Any, T]:
+            return self._run(work(functools.partial(progress, "")))
+
+        return await self._tasks.run(title, start, stopped)
+
+
+def _is_link(text: str) -> bool:
+    return text[:8].lower().startswith(("https://", "http://", "data:")) and len(text.split()) == 1
+
+
+def _import_words(outcome: Outcome[Asset]) -> str:
+    done, failures = outcome
+    if len(done) == 1:
+        return f"Imported {done[0].filename}. {done[0].note or ''}".strip()
+    if done:
+        return f"Imported {counted(len(done), 'file')}."
+    return "" if failures else "There are no files there."

@@ -21,12 +21,8 @@ class Viewer(QDialog):
         self.preview = preview
         self.setWindowTitle(asset.filename)
         self.resize(parent.window().size() * 0.88)
-        top = row(
-            Line(asset.filename, "heading"),
-            Label(measures(asset), "muted"),
-            None,
-            button("Close", self.accept),
-        )
+        name, size = Line(asset.filename, "heading"), Label(measures(asset), "muted")
+        top = row(name, size, None, button("Close", self.accept))
         column(top, preview, on=self, spacing=12, margins=16)
         self.finished.connect(preview.stop)
 

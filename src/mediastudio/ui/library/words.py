@@ -1,13 +1,16 @@
 """What the Library says about an asset."""
 
 import datetime
+import re
 
 from mediastudio.catalog.money import credits_text, dollars_text
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.lineage import Lineage
+from mediastudio.library.query import Match
 
 EDIT_NAMES = {"crop": "Crop or resize…", "trim": "Trim…", "frame": "Take a frame…", "sound": "Take the sound"}
+_UNBREAKABLE = re.compile(r"[^\s/\u2e80-\U0010ffff]{45,}")  # East Asian scripts wrap without spaces.
 _MADE_BY = {
     "crop": "Cropped",
     "trim": "Trimmed",
@@ -16,6 +19,11 @@ _MADE_BY = {
     "mask": "Mask",
     "convert": "Converted",
 }
+
+
+def shortened(text: str) -> str:
+    """Cuts the middle out of each word that is too long to wrap, as a file's name may be."""
+    return _UNBREAKABLE.sub(lambda word: f"{word[0][:24]}…{word[0][-16:]}", text)
 
 
 def owner_words(owner: str) -> str:
@@ -28,6 +36,12 @@ def origin_words(asset: Asset) -> str:
         is_resized = asset.edit["name"] == "crop" and not asset.edit["options"].get("crop")
         return "Resized" if is_resized else _MADE_BY.get(asset.edit["name"], "Edited")
     return "Converted" if asset.parent_id else "Generated" if asset.job_id else "Imported"
+
+
+def found_words(match: Match) -> str:
+    if match.holder and match.holder.parent_id:
+        return f"Found in {match.holder.filename}"
+    return f"Found in its {match.place}"
 
 
 def when_words(asset: Asset) -> str:

@@ -31,12 +31,11 @@ class LibraryWorkspace(QObject):
         self._follows_deletion = False
         self.filters = Filters(lambda: self.transfers.offer(self.filters.import_button))
         importing = ("Import files…", lambda: self.transfers.import_files())
-        self.browser = Browser(
-            link, self.filters, remembered, importing, ("Empty the trash", self.empty_trash)
-        )
+        emptying = ("Empty the trash", self.empty_trash)
+        self.browser = Browser(link, self.filters, remembered, importing, emptying)
         self.grid, self.tasks = self.browser.grid, self.browser.tasks
         self.transfers: Transfers = Transfers(link, self.browser)
-        self.actions = Actions(link, self.tasks, remembered, self.numbers)
+        self.actions = Actions(link, self.tasks, remembered, self.numbers, self._shows_trash)
         self.detail = Detail(link, self.actions, self.mime)
         self.grid.selection_changed.connect(lambda: self.open(None))
         self.grid.opened.connect(self._on_opened)
@@ -44,7 +43,8 @@ class LibraryWorkspace(QObject):
         self.browser.shown.connect(self._on_shown)
         self.detail.opened.connect(self.open)
         self.actions.made.connect(lambda asset: spawn(self.browser.reveal(asset)))
-        self.actions.deleted.connect(self._on_deleted)
+        self.actions.removals.deleted.connect(self._on_deleted)
+        self.actions.removals.came_back.connect(self.browser.select_returned)
         DragSource(self.grid.viewport(), self.mime, self.grid.drag_picture)
         link.announced.connect(self._on_event)
         self._checking.start(self._check_plugins())
@@ -60,6 +60,7 @@ class LibraryWorkspace(QObject):
 
     def open(self, asset: Asset | None) -> None:
         self._opened = asset
+        self.tasks.drop_refusal()
         self._show_detail()
 
     def mime(self) -> QMimeData | None:
@@ -71,7 +72,7 @@ class LibraryWorkspace(QObject):
         self.browser.search.selectAll()
 
     def empty_trash(self) -> None:
-        spawn(self.actions.remove_for_good(None, "everything in the trash"))
+        self.tasks.attempt(lambda: self.actions.removals.delete_for_good(None, "everything in the trash"))
 
     def press(self, event: QKeyEvent) -> None:
         """For keys that a text box would keep for itself, and so cannot be the window's shortcuts."""
@@ -86,10 +87,12 @@ class LibraryWorkspace(QObject):
             Qt.Key.Key_Escape: self._go_back,
             Qt.Key.Key_Space: self.detail.preview.toggle,
         }
-        if work := next(
-            (work for key, work in standard.items() if event.matches(key)), plain.get(Qt.Key(event.key()))
-        ):
+        matched = next((work for key, work in standard.items() if event.matches(key)), None)
+        if work := matched or plain.get(Qt.Key(event.key())):
             work()
+
+    def _shows_trash(self) -> bool:
+        return bool(self._opened.trashed_at) if self._opened else self.filters.query().trashed
 
     def _go_back(self) -> None:
         if self._opened:
@@ -107,6 +110,7 @@ class LibraryWorkspace(QObject):
     def _on_deleted(self) -> None:
         self._follows_deletion = self._opened is None
         self.open(None)
+        self.browser.refresh(at_once=True)
 
     def _on_shown(self) -> None:
         selection = self.grid.selection
@@ -135,10 +139,13 @@ class LibraryWorkspace(QObject):
             self.tasks.say(" ".join(failures), is_trouble=True)
 
     def _on_event(self, event: Event) -> None:
-        has_results = isinstance(event, JobChanged) and (
-            event.job.needs_person or (event.job.is_finished and event.job.assets)
-        )
-        if has_results or isinstance(event, LibraryChanged):
+        if isinstance(event, LibraryChanged) or _has_results(event):
             if self.transfers.imports_under_way:
                 self.browser.admit_new()
             self.browser.refresh()
+
+
+def _has_results(event: Event) -> bool:
+    if not isinstance(event, JobChanged):
+        return False
+    return event.job.needs_person or (event.job.is_finished and bool(event.job.assets))

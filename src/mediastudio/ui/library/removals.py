@@ -1,0 +1,87 @@
+"""Deleting assets and taking labels off them, and undoing either."""
+
+import functools
+from collections.abc import Awaitable, Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from mediastudio.library.amounts import counted, size_text
+from mediastudio.library.marks import LabelKind
+from mediastudio.library.query import Query
+from mediastudio.ui.library.chosen import Chosen
+from mediastudio.ui.library.tasks import Tasks
+from mediastudio.ui.link import Link
+from mediastudio.ui.widgets.dialogs import confirm
+
+Undoing = Callable[[], Awaitable[bool]]  # False if nothing was left to undo.
+
+
+class Removals(QObject):
+    deleted = Signal()
+    came_back = Signal(object)  # The assets' numbers.
+
+    def __init__(self, link: Link, tasks: Tasks) -> None:
+        super().__init__(tasks)
+        self._run, self._tasks = link.run, tasks
+        self._browsing, self._curation = link.studio.browsing, link.studio.curation
+        self._undoings: list[Undoing] = []
+
+    async def delete(self, chosen: Chosen) -> None:
+        await self._run(self._curation.delete(chosen.ids))
+        self.deleted.emit()
+        self._offer_undo(f"Moved {chosen.words} to the trash.", functools.partial(self.put_back, chosen))
+
+    async def put_back(self, chosen: Chosen) -> bool:
+        """Some may have been put back already, or deleted for good."""
+        numbers = await self._matching(chosen, Query(trashed=True))
+        if not (ids := await self._run(self._browsing.ids_of(numbers))):
+            return False
+        await self._run(self._curation.undelete(ids))
+        self._tasks.say(f"Put back {chosen.words if chosen.is_one else counted(len(ids), 'asset')}.")
+        self.came_back.emit(numbers)
+        return True
+
+    async def unlabel(self, chosen: Chosen, kind: LabelKind, name: str) -> None:
+        holders = await self._holders(chosen, kind, name)
+        await self._run(self._curation.unlabel(chosen.ids, kind, name))
+        words = chosen.words if chosen.is_one else counted(len(holders), "asset")
+
+        async def relabel() -> bool:
+            await self._run(self._curation.label(holders, kind, name))
+            self._tasks.say(f"Put “{name}” back on {words}.")
+            return True
+
+        self._offer_undo(f"Removed “{name}” from {words}.", relabel)
+
+    async def delete_for_good(self, asset_ids: list[str] | None, words: str) -> None:
+        """With None, all of the trash."""
+        warning = f"This removes {words}, and cannot be undone."
+        if await confirm(self._tasks, "Delete for good?", warning, "Delete for good"):
+            removed = await self._run(self._curation.empty_trash(asset_ids))
+            spared = f" Kept {removed.spared:,} that an unfinished job needs." if removed.spared else ""
+            self._tasks.say(f"Freed {size_text(removed.freed_bytes)}.{spared}")
+
+    def undo(self) -> None:
+        self._tasks.attempt(self._undo)
+
+    async def _undo(self) -> None:
+        while self._undoings:
+            if await self._undoings.pop()():
+                return
+        self._tasks.refuse("There is nothing to undo.")
+
+    def _offer_undo(self, text: str, undoing: Undoing) -> None:
+        self._undoings.append(undoing)
+        self._tasks.say(text, ("Undo", self.undo))
+
+    async def _holders(self, chosen: Chosen, kind: LabelKind, name: str) -> list[str]:
+        """Of several, only those that had the label may get it back."""
+        if chosen.is_one:
+            return chosen.ids
+        query = Query(tag=name) if kind == "tag" else Query(collection=name)
+        numbers = await self._matching(chosen, query._replace(trashed=chosen.is_trashed))
+        return await self._run(self._browsing.ids_of(numbers))
+
+    async def _matching(self, chosen: Chosen, query: Query) -> list[int]:
+        listing = await self._run(self._browsing.listing(query, grouped=False))
+        return listing.members(listing.places_of(chosen.numbers))
