@@ -9,7 +9,7 @@ from mediastudio.library import intake
 from mediastudio.library.query import Query
 from mediastudio.studio.quotes import Variations
 from mediastudio.ui.library.lineage_view import LineageGraph
-from mediastudio.ui.library.recipe_view import Facts
+from mediastudio.ui.library.recipe_view import Facts, edit_facts
 from mediastudio.ui.library.words import shortened
 from mediastudio.ui.widgets.labels import Paragraph
 from tests.support import ordinary, samples
@@ -426,3 +426,15 @@ def test_only_words_that_cannot_wrap_are_shortened():
     assert shortened(f"Made {'a' * 200}.png now") == f"Made {'a' * 24}…{'a' * 12}.png now"
     for wrapping in ("港の夕暮れ" * 20, "/folder" * 20):
         assert shortened(wrapping) == wrapping
+
+
+def test_enter_waits_for_the_results_of_what_was_just_typed(shelves):
+    three(shelves)
+    shelves.browser.search.setText("red")
+    shelves.qtbot.keyClick(shelves.browser.search, KEY.Key_Return)
+    shelves.shows("red.png")
+    assert selected(shelves) == ["red.png"]
+
+
+def test_an_edits_times_have_their_unit():
+    assert [*edit_facts({"start": 1.1, "end": 60.0}).values()] == ["1.1 s", "60 s"]

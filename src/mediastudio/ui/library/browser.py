@@ -43,6 +43,7 @@ class Browser(QWidget):
         self._return_to: int | None = None  # The entry that was open before a run was.
         self._returned: Sequence[int] = ()  # From the trash, to be selected once they are listed.
         self._is_stale, self.is_whole, self._admits_new = True, False, False
+        self._listed_text, self._enters_results = "", False
         self.search = line_edit("Search the library", "Search names, prompts, tags and text")
         self.search.setMaxLength(LONGEST_QUERY)
         self.search.textChanged.connect(lambda: self.load(TYPING_PAUSE))
@@ -127,14 +128,20 @@ class Browser(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
-        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter) and len(self.grid.listing):
-            self.grid.setFocus()
-            self.grid.go_to(0)
+        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter_results()
         elif event.key() == Qt.Key.Key_Escape:
             self.search.clear()
         else:
             return False
         return True
+
+    def _enter_results(self) -> None:
+        """The key may come before the results of the last letter."""
+        self._enters_results = self._listed_text != self.search.text()
+        if not self._enters_results and len(self.grid.listing):
+            self.grid.setFocus()
+            self.grid.go_to(0)
 
     def _on_filters(self) -> None:
         self._run = self._return_to = None
@@ -187,6 +194,9 @@ class Browser(QWidget):
             self._ceiling = int(listing.numbers[0]) + 1
         grid.show_listing(listing, from_top)
         self._show_words(query, len(listing.numbers))
+        self._listed_text = query.text
+        if self._enters_results:
+            self._enter_results()
         self.shown.emit()
 
     def _show_words(self, query: Query, count: int) -> None:

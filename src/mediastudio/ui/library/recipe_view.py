@@ -45,6 +45,9 @@ def edit_facts(options: Mapping[str, Any]) -> dict[str, str]:
     if crop := options.get("crop"):
         left, top, right, bottom = crop
         worded["crop"] = f"{right - left} × {bottom - top} at {left}, {top}"
+    for name in ("start", "end"):
+        if isinstance(options.get(name), int | float):
+            worded[name] = f"{options[name]:.3f}".rstrip("0").rstrip(".") + " s"
     return option_facts(worded, {})
 
 

@@ -73,7 +73,7 @@ class Transfers:
         self.imports_under_way += 1
         try:
             importing = functools.partial(self._import_sources, sources)
-            outcome = await self._tasks.run("Importing", importing, "Stopped. The files already in stay.")
+            outcome = await self._tasks.run("Importing", importing, "Stopped. What was imported stays.")
         finally:
             self.imports_under_way -= 1
         if outcome is None:
