@@ -63,7 +63,7 @@ class Filters(QWidget):
         self.date = Combo("Date", [*_DAYS, _BETWEEN])
         self.date.currentIndexChanged.connect(self._emit_changed)
         self.first_day, self.last_day = self._day("From", -7), self._day("To", 0)
-        self.starred, self.grouped = Switch("Starred only"), Switch("Group variations")
+        self.starred, self.grouped = Switch("Kept (★) only"), Switch("Group variations")
         self.grouped.setChecked(True)
         for switch in (self.starred, self.grouped):
             switch.toggled.connect(self._emit_changed)

@@ -147,7 +147,7 @@ def _library_commands(bench: "Workbench") -> list[Command]:
         ("&Edit…", on_selection(lambda lib: lib.actions.offer_edits(lib.anchor)), "Ctrl+Shift+X"),
         ("Copy the em&bed code", on_selection(lambda lib: lib.actions.copy_embed())),
         ("&Delete\tDel", on_selection(lambda lib: lib.actions.delete())),
-        ("&Undo the deletion\tCtrl+Z", lambda: library().actions.undo()),
+        ("&Undo\tCtrl+Z", lambda: library().actions.undo()),
         ("Empty the tra&sh…", lambda: library().empty_trash()),
         ("B&ack up the library…", lambda: library().transfers.back_up()),
         ("&Restore a backup…", lambda: library().transfers.restore()),
