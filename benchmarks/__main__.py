@@ -5,7 +5,7 @@ import json
 
 from benchmarks.harness import isolated
 
-NAMES = ("startup", "search", "forms", "library", "throughput", "faults")
+NAMES = ("startup", "search", "forms", "library", "endpoint", "throughput", "faults")
 
 
 def main():

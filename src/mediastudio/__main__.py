@@ -5,13 +5,16 @@ import sys
 
 def main() -> None:
     # Each front end is imported only when chosen, so that the window paints without waiting for click.
-    if len(sys.argv) == 1:
+    if not (arguments := sys.argv[1:]):
         from mediastudio.ui.app import run_window
+        from mediastudio.ui.diagnose import has_display
 
-        sys.exit(run_window())
+        if has_display():
+            sys.exit(run_window())
+        print("There is no display, so this serves the MCP endpoint with no window.", file=sys.stderr)
     from mediastudio.cli.main import run_command
 
-    sys.exit(run_command(sys.argv[1:]))
+    sys.exit(run_command(arguments or ["serve"]))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Failures that are meant for the person, as opposed to programming mistakes."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Location = tuple[str | int, ...]
 
@@ -14,6 +14,10 @@ class StudioError(Exception):
         self.code = code
         self.message = message
         self.retryable = retryable
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that any subclass reaches another process whole, whatever its constructor takes."""
+        return Exception.__new__, (type(self), self.message), vars(self)
 
 
 class Problem(NamedTuple):

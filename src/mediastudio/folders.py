@@ -16,6 +16,10 @@ class DataFolder:
         self.config = root / "config.toml"
         self.database = root / "studio.db"
         self.lock = root / "owner.lock"
+        self.claim_lock = root / "claim.lock"
+        self.owner_card = root / "owner.json"
+        self.endpoint = root / "endpoint.json"
+        self.agents = root / "agents.json"
         self.log = root / "logs" / "studio.log"
         self.window_state = root / "window.ini"
         self.link_key = root / "links.key"
@@ -27,3 +31,14 @@ class DataFolder:
     def from_environment(cls) -> "DataFolder":
         chosen = os.environ.get("MEDIASTUDIO_HOME")
         return cls(Path(chosen) if chosen else platformdirs.user_data_path(APP_NAME, appauthor=False))
+
+
+def write_secret(path: Path, text: str) -> None:
+    """Only this user can read it, and a reader finds the old text or the new, never a part."""
+    draft = path.with_suffix(".new")
+    draft.unlink(missing_ok=True)
+    with open(draft, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

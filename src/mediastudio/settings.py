@@ -32,6 +32,8 @@ class Settings:
     hosted_parallel_jobs: int = _within(4, ge=1, le=32)
     confirm_above_credits: Decimal = dataclasses.field(default=Decimal(500), metadata={"ge": 0})
     daily_budget_credits: Decimal | None = dataclasses.field(default=None, metadata={"ge": 0})
+    agent_allowance: Decimal = dataclasses.field(default=Decimal(0), metadata={"ge": 0})
+    agent_calls_per_minute: int = _within(20_000, ge=1)
     worker_idle_seconds: float = _within(300.0, gt=0)
     asset_store_mode: Literal["auto", "data_url", "local"] = "auto"
     asset_store_auto_threshold_bytes: int = _within(MIB, ge=0, le=DATABASE_ASSET_LIMIT)

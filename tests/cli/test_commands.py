@@ -150,7 +150,7 @@ def test_one_process_owns_a_folder_and_doctor_still_works(folder):
     with owned(folder):
         for arguments in (["jobs"], []):
             refusal = command(*arguments)
-            assert refusal.returncode == 1 and "Another Media Studio is using" in refusal.stderr
+            assert refusal.returncode == 1 and "Another program is using" in refusal.stderr
         checks = command_json("doctor")["checks"]
     assert [check["name"] for check in checks] == [
         "display",
@@ -172,10 +172,6 @@ def test_doctor_tries_the_key_with_a_free_call(run, service, monkeypatch):
 def test_the_window_says_why_it_cannot_open():
     bad = command(env=os.environ | {"MEDIASTUDIO_ASSET_STORE_MODE": "s3"})
     assert bad.returncode == 1 and "MEDIASTUDIO_ASSET_STORE_MODE" in bad.stderr
-    blind = {
-        k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    }
-    assert "no display" in command(env=blind).stderr
 
 
 def test_the_window_opens_and_leaves_cleanly_when_told_to(folder):

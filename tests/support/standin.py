@@ -20,6 +20,7 @@ ARGUMENTS = {
     "media__generate": "model input wait_seconds",
     "media__get_result": "job_id wait_seconds",
     "media__list_jobs": "limit",
+    "media__list_voices": "query language licensed_only limit page",
     "media__cancel": "job_id",
     "drive__create_upload": "mime_type size_bytes",
     "drive__move": "from to",

@@ -80,6 +80,24 @@ class Tools:
             raise ToolError("unknown_model", f"No model {model}")
         return self.models[model]
 
+    def media__list_voices(self, key, query="", language="", licensed_only=False, limit=20, page=1):
+        rows = [
+            {
+                "voice_id": f"v{n:02}",
+                "name": f"Narrator {n}",
+                "languages": ["zh" if n % 3 else "en"],
+                "licensed": n < 5,
+            }
+            for n in range(30)
+        ]
+        rows = [
+            row
+            for row in rows
+            if query.lower() in row["name"].lower() and language in ("", *row["languages"])
+        ]
+        rows = [row for row in rows if row["licensed"] or not licensed_only]
+        return {"voices": rows[(page - 1) * limit : page * limit]}
+
     def media__generate(self, key, model, input, wait_seconds=45):
         found = self.media__get_model(key, model)
         if found["price"]["state"] != "priced":

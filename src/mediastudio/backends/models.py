@@ -1,4 +1,4 @@
-"""What a backend says about a model."""
+"""What a backend says about a model or a voice."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -29,6 +29,18 @@ class Model:
     @property
     def is_local(self) -> bool:
         return is_local(self.id)
+
+
+@dataclass(frozen=True)
+class Voice:
+    id: str
+    name: str
+    description: str = ""
+    languages: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    model_id: str | None = None  # For a local voice. A hosted one suits each of the service's speech models.
+    licensed: bool = False  # By the service, for commercial use.
+    sample_url: str | None = None
 
 
 def is_local(model_id: str) -> bool:

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from mediastudio.backends.models import Price
+from mediastudio.catalog.parsing import parse_number
+from mediastudio.catalog.validation import Unparsed
+from mediastudio.errors import StudioError
 
 CREDITS_PER_DOLLAR = 1000
 
@@ -48,3 +51,11 @@ def total_sentence(estimates: Sequence[Decimal | None]) -> str:
         others = f" The others come to about {amount}." if total else ""
         return f"{jobs}. The cost of {unpriced} of them is known only afterwards.{others}"
     return f"{jobs}, for about {amount} in all." if total else f"{jobs}, all free."
+
+
+def read_credits(text: str) -> Decimal:
+    amount = parse_number(text, whole=False)
+    if isinstance(amount, Unparsed) or not 0 <= amount < 10**15:
+        reason = amount.reason if isinstance(amount, Unparsed) else "Must be a sum of credits, from 0 up."
+        raise StudioError("invalid_input", reason)
+    return Decimal(str(amount))

@@ -24,7 +24,7 @@ from mediastudio.errors import StudioError
 from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.library.query import Match, Query
-from mediastudio.studio.results import asset_json, failure_json
+from mediastudio.studio.results import asset_json, failure_json, match_json
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
@@ -104,7 +104,7 @@ def search(words: tuple[str, ...], kind: str | None, limit: int, as_json: bool, 
         found, cursor = found[:limit], str(found[limit - 1].number) if found[limit:] else None
         matches = await studio.browsing.matches(found, text)
         if as_json:
-            listed = [await asset_json(a, studio.assets) | _match_json(matches.get(a.id)) for a in found]
+            listed = [await asset_json(a, studio.assets) | match_json(matches.get(a.id)) for a in found]
             print_json({"assets": listed, "next_cursor": cursor})
             return
         print_table([(a.id, size_text(a.size), a.filename, _match_text(matches.get(a.id))) for a in found])
@@ -221,13 +221,6 @@ def _placed(name: str, message: str) -> str:
     if message.startswith(short := f"{PurePath(name).name} "):
         return f"{name} {message.removeprefix(short)}"
     return message if name in message else f"{name}: {message}"
-
-
-def _match_json(match: Match | None) -> dict[str, Any]:
-    if match is None:
-        return {}
-    holder = {"asset_id": match.holder.id, "filename": match.holder.filename} if match.holder else {}
-    return {"match": {"in": match.place, "excerpt": match.excerpt, **holder}}
 
 
 def _match_text(match: Match | None) -> str:

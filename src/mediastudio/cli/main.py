@@ -6,12 +6,14 @@ from collections.abc import Sequence
 import click
 
 from mediastudio import __version__
+from mediastudio.cli.agents import agents
 from mediastudio.cli.doctor import doctor
 from mediastudio.cli.generate import generate, speak
 from mediastudio.cli.jobs import jobs
 from mediastudio.cli.library import convert, export, import_, search
 from mediastudio.cli.models import models
 from mediastudio.cli.output import ResultFailure, print_json, tell
+from mediastudio.cli.serve import bridge, serve
 from mediastudio.cli.spend import spend
 from mediastudio.cli.upkeep import backup, gc, restore
 from mediastudio.errors import StudioError, explain
@@ -22,13 +24,6 @@ from mediastudio.studio.results import error_json
 @click.version_option(__version__, prog_name="Media Studio")
 def mediastudio() -> None:
     """Make pictures, video and speech. With no command, opens the window."""
-
-
-@click.command(hidden=True, context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
-def endpoint() -> None:
-    raise StudioError(
-        "endpoint_unavailable", "This version has no MCP endpoint. Use the window or a command."
-    )
 
 
 for command in (
@@ -45,10 +40,11 @@ for command in (
     gc,
     backup,
     restore,
+    serve,
+    bridge,
+    agents,
 ):
     mediastudio.add_command(command)
-for name in ("serve", "mcp"):
-    mediastudio.add_command(endpoint, name)
 
 
 def run_command(arguments: Sequence[str]) -> int:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import sys
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import click
 
@@ -33,15 +33,17 @@ _WAYS_ON = {
 
 
 def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
-    from mediastudio.studio.studio import open_studio
+    from mediastudio.sharing.seat import Seat
 
     async def run() -> T:
-        async with open_studio(DataFolder.from_environment()) as studio:
-            try:
-                return await work(studio)
-            except Exception as error:
-                log.info("The command failed: %s", error, exc_info=not isinstance(error, StudioError))
-                raise
+        seat = Seat(DataFolder.from_environment())
+        try:
+            return await work(cast("Studio", seat))
+        except Exception as error:
+            log.info("The command failed: %s", error, exc_info=not isinstance(error, StudioError))
+            raise
+        finally:
+            await seat.close()
 
     return asyncio.run(run())
 

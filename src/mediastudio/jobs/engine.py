@@ -101,7 +101,7 @@ class Engine:
         unfinished = [self._live.with_progress(job) for job in self.records.in_states()]
         return unfinished + self.records.finished(finished)
 
-    def cancel(self, job_id: str, even_if_not_ours: bool = False) -> Job:
+    def cancel(self, job_id: str, even_if_not_ours: bool = False, because: StudioError | None = None) -> Job:
         job = self.records.get(job_id)
         if job.is_finished:
             return job
@@ -109,9 +109,8 @@ class Engine:
         if job.state is State.QUEUED or job.needs_person or (stuck and stuck.code == "other_account"):
             # A price that was declined must not count as agreed if the job is retried.
             unagreed = price_columns(None, None) if job.error_code == "price_changed" else {}
-            job = self.records.move(
-                job.id, State.CANCELED, CANCELED if job.charged is Charged.NO else _DISMISSED, **unagreed
-            )
+            reason = CANCELED if job.charged is Charged.NO else _DISMISSED
+            job = self.records.move(job.id, State.CANCELED, because or reason, **unagreed)
             self._lane(job).let_go(job)
             if not self._next(self._lane(job).backend):
                 self._lane(job).release()  # With nothing left to hold, its notice should go.
@@ -167,7 +166,9 @@ class Engine:
         return _HELD if job.state is State.HELD and job.cancel_requested else self._live.stuck(job.id)
 
     async def wait(self, job_id: str) -> Job:
-        """Returns once the job has finished or has an obstacle."""
+        """Returns once the job has finished or has an obstacle. It may be one that an earlier owner began."""
+        if not self._is_admitted(job := self.get(job_id)):
+            self.admit(job)
         while not (job := self.get(job_id)).is_finished and not self.obstacle(job):
             await self._live.changed.wait()
         return job

@@ -8,6 +8,7 @@ from decimal import Decimal
 from sqlalchemy import select
 
 from mediastudio.jobs.job import Job, Origin, State
+from mediastudio.library.asset import PERSON
 from mediastudio.store.database import Database
 from mediastudio.store.tables import jobs
 
@@ -44,8 +45,9 @@ class History:
         self._database = database
 
     def prompts(self) -> list[str]:
-        """The latest first, each once."""
-        query = select(jobs.c.prompt).where(jobs.c.prompt != "").order_by(jobs.c.created_at.desc())
+        """The latest first, each once, and none of an agent's."""
+        query = select(jobs.c.prompt).where(jobs.c.prompt != "", jobs.c.requester == PERSON)
+        query = query.order_by(jobs.c.created_at.desc())
         with self._database.read() as db:
             return list(dict.fromkeys(db.scalars(query.limit(RECENT_JOBS))))
 

@@ -15,7 +15,7 @@ from mediastudio.library.asset import Asset
 
 class State(enum.StrEnum):
     QUEUED = "queued"
-    AWAITING_APPROVAL = "awaiting_approval"  # The person's: the price has risen, or the money has run out.
+    AWAITING_APPROVAL = "awaiting_approval"  # The person's: the price has risen, or a limit is reached.
     SUBMITTING = "submitting"
     HELD = "held"  # For the service's own approval.
     RUNNING = "running"
@@ -35,6 +35,8 @@ class Origin(enum.StrEnum):
     RECOVERED = "recovered"  # We picked it from the organization's list, so it may be a colleague's.
     COLLECTED = "collected"  # Someone else started it.
 
+
+OVER_ALLOWANCE = "allowance_exceeded"  # The code of an agent's job that awaits the person's approval.
 
 FOLLOWED = frozenset({State.RUNNING, State.COLLECTING})
 UNSUCCESSFUL = frozenset({State.FAILED, State.CANCELED, State.EXPIRED, State.GONE})
@@ -86,6 +88,7 @@ class Job:
     searched: bool = False  # Whether recovery has had its one chance to adopt by itself.
     origin: Origin = Origin.SUBMITTED
     group_id: str | None = None  # Shared by a set of variations.
+    request_id: str | None = None  # An agent's own name for the call that made it.
     error_code: str | None = None
     error_message: str | None = None
     started_at: float | None = None

@@ -80,6 +80,22 @@ class JobRecords:
         query = jobs.select().where(jobs.c.finished_at.is_not(None))
         return self._read(query.order_by(jobs.c.finished_at.desc()).limit(limit))
 
+    def newest(self, limit: int, before: float | None) -> list[Job]:
+        query = jobs.select() if before is None else jobs.select().where(jobs.c.created_at < before)
+        return self._read(query.order_by(jobs.c.created_at.desc()).limit(limit))
+
+    def requested(self, requester: str, request_id: str) -> Job | None:
+        query = jobs.select().where(jobs.c.requester == requester, jobs.c.request_id == request_id)
+        return next(iter(self._read(query)), None)
+
+    def count_unfinished(self, requester: str) -> int:
+        with self._database.read() as db:
+            return (
+                db.scalars(select(jobs.c.requester).where(jobs.c.state.in_(UNFINISHED)))
+                .all()
+                .count(requester)
+            )
+
     def in_groups(self, group_ids: Collection[str]) -> list[Job]:
         return self._read(jobs.select().where(jobs.c.group_id.in_(group_ids)).order_by(jobs.c.created_at))
 

@@ -13,7 +13,7 @@ from sqlalchemy import CompoundSelect, literal, select
 
 from mediastudio.catalog.money import CREDITS_PER_DOLLAR, credits_text
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Charged, Job, Origin, State
+from mediastudio.jobs.job import OVER_ALLOWANCE, Charged, Job, Origin, State
 from mediastudio.store.database import Database
 from mediastudio.store.tables import doubtful_calls, jobs
 
@@ -76,6 +76,16 @@ class Spending:
                 day = datetime.date.fromtimestamp(sent_at).isoformat()
                 sums[day, model, requester] += one if charged == Charged.YES else Spend(unsettled_jobs=1)
         return [SpendRow(*key, spend) for key, spend in sorted(sums.items())]
+
+    def committed(self, requester: str) -> Decimal:
+        """What may have been charged today, and what may yet be without a question about the allowance."""
+        is_cleared = (jobs.c.state == State.QUEUED) | (
+            (jobs.c.state == State.AWAITING_APPROVAL) & (jobs.c.error_code != OVER_ALLOWANCE)
+        )
+        waiting = select(jobs.c.requester, jobs.c.estimate, jobs.c.rate).where(is_cleared)
+        with self._database.read() as db:
+            rows = [*db.execute(_calls(1)), *db.execute(waiting)]
+        return sum((Decimal(r.estimate or r.rate or 0) for r in rows if r.requester == requester), Decimal(0))
 
     def check_budget(self, new: Iterable[Job], counting_queued: bool = False) -> None:
         """Whatever may have been charged today counts, and a job with no estimate counts as one unit."""

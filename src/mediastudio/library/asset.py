@@ -45,6 +45,7 @@ class Asset:
     edit: dict[str, Any] | None = field(default=None, hash=False)  # The edit's `name` and `options`.
     recipe: dict[str, Any] | None = field(default=None, hash=False)  # One that came with an imported file.
     note: str | None = None  # Why a document has no text.
+    path: str | None = None  # Where an agent has moved it.
     trashed_at: float | None = None
 
     @property

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select
 from mediastudio.library.asset import Asset
 from mediastudio.library.index import SearchIndex, prompts_of, texts_in
 from mediastudio.library.query import Facets, Match, Query
-from mediastudio.library.records import read_assets
+from mediastudio.library.records import read_assets, seen_by
 from mediastudio.library.words import fold, has_term, terms_of
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import asset_words, assets, jobs, labels
@@ -121,6 +121,8 @@ def _conditions(query: Query) -> Iterator[ColumnElement[bool]]:
         "starred": query.starred or None,
     }
     yield from (assets.c[name] == value for name, value in wanted.items() if value is not None)
+    if query.seen_by is not None:
+        yield seen_by(query.seen_by)
     if query.kinds:
         yield assets.c.kind.in_(query.kinds)
     if query.since is not None:

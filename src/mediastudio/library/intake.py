@@ -1,5 +1,6 @@
 """Taking files into the library. These methods block."""
 
+import dataclasses
 import hashlib
 import os
 import tempfile
@@ -36,10 +37,12 @@ class Intake:
         owner: str = PERSON,
         any_type: bool = False,
         report: Report = unreported,
+        asset_id: str | None = None,
     ) -> Asset:
         """Copies a file in. The same content under the same name again gives the same asset.
 
         `any_type` is for a model's input, such as a zip of pictures to train on.
+        `asset_id` is one that has been promised, and always makes a new asset.
         """
         filename = filename or source.name
         before = self._check_size(source, filename)
@@ -51,7 +54,7 @@ class Intake:
                     "file_changed", f"{filename} is still being written. Try again when it is done."
                 )
             origin = {"owner": owner, "temporary": owner != PERSON, "recipe": read_recipe(source, info)}
-            asset = self._add_once(Staged.of(copy, filename, info, sha256), origin)
+            asset = self._add_once(Staged.of(copy, filename, info, sha256), origin, asset_id)
         if thumbnail:
             self._files.keep_thumbnail(asset, thumbnail)
         return self._texts.extract(asset, report)
@@ -84,8 +87,10 @@ class Intake:
         is_decoded = info.kind == "image" and info.width and info.mime_type != SVG
         return info, _thumbnail(source, info) if is_decoded else None
 
-    def _add_once(self, staged: Staged, origin: dict[str, Any]) -> Asset:
+    def _add_once(self, staged: Staged, origin: dict[str, Any], asset_id: str | None) -> Asset:
         with self._shelf.storing(staged, **origin) as (db, new):
+            if asset_id:
+                return self._shelf.insert(db, dataclasses.replace(new, id=asset_id))
             twins = read_assets(db, assets.c.sha256 == new.sha256)
             # An agent is not handed another's asset, which it may have no right to see.
             same = (a for a in twins if a.filename == new.filename and new.owner in (PERSON, a.owner))

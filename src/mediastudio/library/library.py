@@ -10,6 +10,7 @@ from mediastudio.library.index import SearchIndex
 from mediastudio.library.intake import Intake
 from mediastudio.library.links import Links
 from mediastudio.library.marks import Marks
+from mediastudio.library.paths import Paths
 from mediastudio.library.plugins import Plugins
 from mediastudio.library.records import AssetRecords
 from mediastudio.library.shelf import Shelf
@@ -36,4 +37,5 @@ class Library:
         self.exporter = Exporter(database, stores, files, derivatives)
         self.finder, self.marks = Finder(database, index), Marks(database, index)
         self.trash = Trash(database, stores, shelf, index, files)
+        self.paths = Paths(database, self.records)
         self.links = Links(self.records, folder.link_key)

@@ -1,10 +1,12 @@
 """Signed links to assets, for the loopback endpoint to serve."""
 
+import functools
 import hmac
 import math
 import secrets
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -16,6 +18,7 @@ from mediastudio.library.records import AssetRecords
 from mediastudio.library.stores import sync_file
 
 LINK_SECONDS = 12 * 3600
+SPARE_SECONDS = 60
 
 
 class Link(NamedTuple):
@@ -26,12 +29,30 @@ class Link(NamedTuple):
 class Links:
     def __init__(self, records: AssetRecords, key_file: Path) -> None:
         self._records, self._key_file, self._making_key = records, key_file, threading.Lock()
+        self._spared: set[str] = set()
+        self._spared_until = 0
 
     def issue(self, asset: Asset) -> Link:
-        """A fresh one each time. `gc` spares the asset until it expires."""
+        return self.issue_all([asset])[0]
+
+    def issue_all(self, found: Sequence[Asset]) -> list[Link]:
+        """Fresh ones each time. `gc` spares their assets until they expire."""
         expires_at = math.ceil(time.time()) + LINK_SECONDS
-        self._records.change(asset.id, linked_until=expires_at)
-        return Link(self._path(asset.id, str(expires_at), quote(asset.filename, safe="")), expires_at)
+        if self.needs_writing(found):
+            # A minute to spare, so that an agent's polling does not wait for the disk at every call.
+            if expires_at > self._spared_until:
+                self._spared, self._spared_until = set(), expires_at + SPARE_SECONDS
+            spared, ids = self._spared, [asset.id for asset in found]
+            self._records.change_all(ids, linked_until=self._spared_until)
+            spared.update(ids)
+        return [
+            Link(self._path(a.id, str(expires_at), quote(a.filename, safe="")), expires_at) for a in found
+        ]
+
+    def needs_writing(self, found: Sequence[Asset]) -> bool:
+        """If not, issuing their links does not block."""
+        is_current = time.time() + LINK_SECONDS + 1 <= self._spared_until
+        return any(not is_current or asset.id not in self._spared for asset in found)
 
     def follow(self, path: str) -> Asset:
         """Says no more of an altered or expired link than of one to nothing."""
@@ -47,9 +68,10 @@ class Links:
         raise StudioError("link_not_found", "There is no such link. Links last 12 hours: ask for a new one.")
 
     def _path(self, asset_id: str, expires_at: str, name: str) -> str:
-        signature = hmac.new(self._key(), f"{asset_id}/{expires_at}/{name}".encode(), "sha256").hexdigest()
+        signature = hmac.new(self._key, f"{asset_id}/{expires_at}/{name}".encode(), "sha256").hexdigest()
         return f"/assets/{asset_id}/{expires_at}/{signature[:32]}/{name}"
 
+    @functools.cached_property
     def _key(self) -> bytes:
         with self._making_key:
             if not self._key_file.exists():

@@ -20,6 +20,7 @@ class Query(NamedTuple):
     run: int | None = None
     trashed: bool = False  # Look in the trash instead.
     before: int | None = None  # Only numbers below this one.
+    seen_by: str | None = None  # An agent, from whom other agents' temporary files are hidden.
 
 
 class Match(NamedTuple):

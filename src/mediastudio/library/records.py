@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select
+from sqlalchemy import ColumnElement, Connection, Row, func, select, true
 
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import StudioError
@@ -66,12 +66,20 @@ class AssetRecords:
 
     def change(self, asset_id: str, **columns: Any) -> None:
         """For columns on which nothing else depends."""
+        self.change_all([asset_id], **columns)
+
+    def change_all(self, asset_ids: Collection[str], **columns: Any) -> None:
         with self._database.write() as db:
-            db.execute(assets.update().where(assets.c.id == asset_id).values(columns))
+            db.execute(assets.update().where(among(assets.c.id, asset_ids)).values(columns))
 
     def where(self, *conditions: ColumnElement[bool]) -> list[Asset]:
         with self._database.read() as db:
             return read_assets(db, *conditions)
+
+
+def seen_by(agent: str | None) -> ColumnElement[bool]:
+    """Leaves out other agents' temporary files. None leaves out nothing."""
+    return true() if agent is None else ~assets.c.temporary | (assets.c.owner == agent)
 
 
 def read_asset(db: Connection, asset_id: str) -> Asset:

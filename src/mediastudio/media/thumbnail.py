@@ -3,6 +3,8 @@
 import io
 from pathlib import Path
 
+from PIL import Image
+
 from mediastudio.media.images import load_image
 from mediastudio.media.info import PDF, MediaInfo
 from mediastudio.media.video import poster
@@ -25,4 +27,16 @@ def thumbnail(path: Path, info: MediaInfo) -> bytes:
         picture.save(file, "PNG", compress_level=1)
     else:
         picture.convert("RGB").save(file, "JPEG", quality=85)
+    return file.getvalue()
+
+
+def shrunk(thumbnail: bytes, most_bytes: int) -> bytes:
+    """As a JPEG. What is transparent goes on grey, against which both black and white show."""
+    with Image.open(io.BytesIO(thumbnail)) as opened:
+        picture = Image.alpha_composite(Image.new("RGBA", opened.size, "grey"), opened.convert("RGBA"))
+    for side in (384, 256, 176, 120, 80, 40):
+        picture.thumbnail((side, side))
+        picture.convert("RGB").save(file := io.BytesIO(), "JPEG", quality=70, optimize=True)
+        if file.tell() <= most_bytes:
+            break
     return file.getvalue()

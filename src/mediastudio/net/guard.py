@@ -15,6 +15,10 @@ from mediastudio.errors import StudioError
 
 TIMEOUT = httpx.Timeout(60, connect=10)
 
+# Mapped addresses and NAT64's, which are as public as the IPv4 address in them.
+_ENDING_IN_IPV4 = [ipaddress.IPv6Network(network) for network in ("::ffff:0:0/96", "64:ff9b::/96")]
+_IPV6_UNICAST = ipaddress.IPv6Network("2000::/3")
+
 Resolver = Callable[[str], Awaitable[list[str]]]
 
 
@@ -28,12 +32,12 @@ class Guard:
 
     def __init__(
         self,
-        trusted_url: str,
-        resolver: Resolver = resolve,
+        trusted_url: str | None,
+        resolver: Resolver | None = None,
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
-        self._trusted = _origin(httpx.URL(trusted_url))
-        self._resolve = resolver
+        self._trusted = _origin(httpx.URL(trusted_url)) if trusted_url else None
+        self._resolve = resolver or resolve
         self._transport = transport
 
     @asynccontextmanager
@@ -87,7 +91,11 @@ def _origin(url: httpx.URL) -> tuple[str, str, int | None]:
 
 def _is_public(address: str) -> bool:
     ip = ipaddress.ip_address(address)
-    ip = getattr(ip, "ipv4_mapped", None) or ip
+    if isinstance(ip, ipaddress.IPv6Address):
+        carries_ipv4 = any(ip in network for network in _ENDING_IN_IPV4)
+        ip = ipaddress.IPv4Address(ip.packed[-4:]) if carries_ipv4 else ip.sixtofour or ip
+        if ip.version == 6 and ip not in _IPV6_UNICAST:
+            return False
     return ip.is_global and not ip.is_multicast
 
 

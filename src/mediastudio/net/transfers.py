@@ -77,13 +77,19 @@ async def _save(
             target.unlink(missing_ok=True)  # What we hold does not fit, so the next try starts afresh.
         code = "link_dead" if status in (httpx.codes.NOT_FOUND, httpx.codes.GONE) else "download_failed"
         raise StudioError(code, f"The link answered with HTTP {status}.", retryable=True)
+    if limit is not None and int(response.headers.get("content-length", 0)) > limit:
+        raise _over(limit)
     with target.open("ab" if resumes else "wb") as file:
         async for chunk in response.aiter_bytes():
             file.write(chunk)
             if limit is not None and file.tell() > limit:
-                raise StudioError("too_large", f"The linked file is over the limit of {limit:,} bytes.")
+                raise _over(limit)
             on_bytes(file.tell())
     return True
+
+
+def _over(limit: int) -> StudioError:
+    return StudioError("too_large", f"The linked file is over the limit of {limit:,} bytes.")
 
 
 async def _chunks(source: Path, on_bytes: OnBytes) -> AsyncGenerator[bytes, None]:

@@ -42,6 +42,7 @@ jobs = Table(
     Column("searched", Boolean, nullable=False),
     Column("origin", Text, nullable=False),
     Column("group_id", Text),
+    Column("request_id", Text),
     Column("rate", Text),
     Column("unit", Text),
     Column("estimate", Text),
@@ -56,6 +57,7 @@ jobs = Table(
     Index("jobs_by_start", "started_at"),
     Index("jobs_by_handle", "handle"),
     Index("jobs_by_group", "group_id"),
+    Index("jobs_by_request", "request_id"),
     Index("jobs_by_finish", "finished_at"),
     Index("jobs_by_model", "model_id", "finished_at"),
 )
@@ -90,6 +92,7 @@ assets = Table(
     Column("edit", JSON(none_as_null=True)),
     Column("recipe", JSON(none_as_null=True)),
     Column("note", Text),
+    Column("path", Text),
     Column("trashed_at", Float),
     Column("linked_until", Float),
     Column("drive_path", Text),
@@ -99,6 +102,7 @@ assets = Table(
     Index("assets_by_job", "job_id", "job_output", unique=True),
     Index("assets_by_content", "sha256"),
     Index("assets_by_id", "id", unique=True),
+    Index("assets_by_path", "path"),
     Index("assets_by_source", "source_id"),
     Index("assets_by_key", "derived_format", "parent_id", "derived_plugin", "derived_operation", unique=True),
     # It holds every column that a listing filters on, so that none reads the table.
@@ -172,4 +176,31 @@ notes = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("value", JSON, nullable=False),
+)
+
+agent_calls = Table(
+    "agent_calls",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("agent", Text, nullable=False),
+    Column("at", Float, nullable=False),
+    Column("tool", Text, nullable=False),
+    Column("about", Text, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("seconds", Float, nullable=False),
+    Index("agent_calls_by_agent", "agent", "number"),
+)
+
+picks = Table(
+    "picks",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("agent", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("asset_ids", JSON, nullable=False),
+    Column("created_at", Float, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("choice", Text),
+    Column("comment", Text, nullable=False),
+    Index("picks_by_status", "status"),
 )

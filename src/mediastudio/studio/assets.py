@@ -28,6 +28,10 @@ class Assets:
     def __init__(self, library: Library, scratch: Path, service_url: str, events: Events) -> None:
         self._library, self._scratch, self._service_url, self._events = library, scratch, service_url, events
 
+    @property
+    def largest(self) -> int:
+        return self._library.shelf.largest
+
     async def get(self, asset_id: str) -> Asset:
         return self._library.records.get(asset_id)
 
@@ -42,12 +46,12 @@ class Assets:
         owner: str = PERSON,
         any_type: bool = False,
         report: Report = unreported,
+        asset_id: str | None = None,
     ) -> Asset:
         """`any_type` is for a model's input, such as a zip of pictures to train on."""
         try:
-            return await in_thread(
-                functools.partial(self._library.intake.import_file, path, filename, owner, any_type), report
-            )
+            taking = functools.partial(self._library.intake.import_file, path, filename, owner, any_type)
+            return await in_thread(lambda checked: taking(checked, asset_id), report)
         finally:
             self._events.send(LibraryChanged())
 
@@ -81,19 +85,27 @@ class Assets:
             await asyncio.to_thread(DECODERS[encoding], text), filename, owner=owner
         )
 
-    async def import_url(self, url: str, filename: str = "", *, owner: str = PERSON) -> Asset:
+    async def import_url(
+        self,
+        url: str,
+        filename: str = "",
+        *,
+        owner: str = PERSON,
+        limit: int = 2**62,
+        seconds: float = LINK_SECONDS,
+    ) -> Asset:
         """A public https link, or a `data:` URL."""
         if url.lstrip().lower().startswith("data:"):
             return await self.import_bytes(await asyncio.to_thread(from_data_url, url), filename, owner=owner)
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            path = await self._download(url, Path(folder), self._library.shelf.largest)
+            path = await self._download(url, Path(folder), min(limit, self.largest), seconds, owner)
             name = filename or PurePosixPath(unquote(urlsplit(url).path)).name or "download"
             return await self.import_file(path.replace(path.with_name(clean_name(name, ""))), owner=owner)
 
     async def preview_url(self, url: str) -> bytes:
         """A thumbnail of a linked picture or video, which is not kept."""
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            path = await self._download(url, Path(folder), PREVIEW_BYTES)
+            path = await self._download(url, Path(folder), PREVIEW_BYTES, LINK_SECONDS, PERSON)
             return await asyncio.to_thread(_preview, path)
 
     async def path(self, asset: Asset) -> Path:
@@ -102,6 +114,10 @@ class Assets:
 
     async def thumbnail(self, asset: Asset) -> bytes:
         return await asyncio.to_thread(self._library.files.thumbnail, asset)
+
+    async def glimpse(self, asset: Asset, most_bytes: int) -> bytes:
+        """A JPEG of the thumbnail, as small as it takes."""
+        return await asyncio.to_thread(_glimpse, await self.thumbnail(asset), most_bytes)
 
     async def picture(self, asset: Asset) -> tuple[bytes, int, int]:
         """RGBA pixels as they are meant to be seen, with their width and height."""
@@ -123,6 +139,14 @@ class Assets:
     async def link(self, asset: Asset) -> Link:
         return await asyncio.to_thread(self._library.links.issue, asset)
 
+    async def links(self, found: Sequence[Asset]) -> list[Link]:
+        links = self._library.links
+        return (
+            await asyncio.to_thread(links.issue_all, found)
+            if links.needs_writing(found)
+            else links.issue_all(found)
+        )
+
     async def follow_link(self, path: str) -> Asset:
         return self._library.links.follow(path)
 
@@ -133,11 +157,13 @@ class Assets:
             source = await asyncio.to_thread(store.data_url, asset.sha256, asset.info.mime_type)
         return embed(asset, link or source or (await self.path(asset)).as_uri(), source)
 
-    async def _download(self, url: str, folder: Path, limit: int) -> Path:
+    async def _download(self, url: str, folder: Path, limit: int, seconds: float, owner: str) -> Path:
         from mediastudio.net.guard import Guard
         from mediastudio.net.transfers import download
 
-        await download(Guard(self._service_url), url, folder / "link", limit=limit, seconds=LINK_SECONDS)
+        # The service may be on loopback, and an agent's link must not borrow that trust.
+        guard = Guard(self._service_url if owner == PERSON else None)
+        await download(guard, url, folder / "link", limit=limit, seconds=seconds)
         return folder / "link"
 
 
@@ -153,3 +179,9 @@ def _preview(path: Path) -> bytes:
     from mediastudio.media.thumbnail import thumbnail
 
     return thumbnail(path, probe(path))
+
+
+def _glimpse(thumbnail: bytes, most_bytes: int) -> bytes:
+    from mediastudio.media.thumbnail import shrunk
+
+    return shrunk(thumbnail, most_bytes)

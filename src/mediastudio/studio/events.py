@@ -2,9 +2,11 @@
 
 import enum
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
+from mediastudio.agents.pick import Pick
 from mediastudio.jobs.job import Job, QueueStatus
 from mediastudio.library.asset import Asset
 
@@ -52,7 +54,32 @@ class ConnectionChanged:
     message: str = ""
 
 
-Event = JobChanged | QueueChanged | AssetChanged | LibraryChanged | CatalogChanged | ConnectionChanged
+@dataclass(frozen=True)
+class AgentsChanged:
+    """One was added, changed or revoked, or has made calls."""
+
+
+@dataclass(frozen=True)
+class PickChanged:
+    pick: Pick
+
+
+@dataclass(frozen=True)
+class WindowWanted:
+    """The person has started the program a second time."""
+
+
+Event = (
+    JobChanged
+    | QueueChanged
+    | AssetChanged
+    | LibraryChanged
+    | CatalogChanged
+    | ConnectionChanged
+    | AgentsChanged
+    | PickChanged
+    | WindowWanted
+)
 
 
 class Events:
@@ -63,6 +90,14 @@ class Events:
 
     def subscribe(self, listener: Callable[[Event], None]) -> None:
         self._listeners.append(listener)
+
+    @contextmanager
+    def listening(self, listener: Callable[[Event], None]) -> Iterator[None]:
+        self.subscribe(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
 
     def send(self, event: Event) -> None:
         for listener in self._listeners:

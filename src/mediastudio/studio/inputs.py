@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from mediastudio.backends.models import Model
@@ -16,14 +17,20 @@ _LINK = re.compile(r"[a-z][a-z0-9+.-]*://|data:", re.IGNORECASE)
 _DRIVE_FILE = re.compile(r"drive://|drv_|tmp/|Media Studio/")
 
 
+FindFile = Callable[[Model, str], Awaitable[Asset | None]]
+
+
 class Inputs:
     def __init__(self, assets: Assets) -> None:
         self._assets = assets
 
     async def prepare(
-        self, model: Model, form: Form, values: Values, base: Path | None
+        self, model: Model, form: Form, values: Values, base: Path | None, find: FindFile | None = None
     ) -> tuple[Values, dict[Location, str]]:
-        """The input to store, and the asset in each file field. Paths are taken only if there is a `base`."""
+        """The input to store, and the asset in each file field. Paths are taken only if there is a `base`.
+
+        `find` takes the place of the person's own reach into the library and the disk.
+        """
         if not any(problem.location == () for problem in unsendable(values)):  # Or too deep to walk.
             values = without_withheld(values)
         if problems := form.check(values):
@@ -31,7 +38,7 @@ class Inputs:
         used: dict[Location, str] = {}
         for file in form.files(values):
             try:
-                if asset := await self._asset_for(model, file, base):
+                if asset := await (find(model, file.value) if find else self._asset_for(model, file, base)):
                     _check(file, asset)
                     used[file.location] = asset.id
             except StudioError as error:

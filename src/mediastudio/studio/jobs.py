@@ -1,5 +1,6 @@
 """Operations on jobs."""
 
+import dataclasses
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,15 +10,21 @@ from mediastudio.catalog.money import cost_sentence, total_sentence
 from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import RECENT_JOBS, History, ModelRecord
-from mediastudio.jobs.job import Job, Origin, QueueStatus, new_id
+from mediastudio.jobs.job import Job, Origin, QueueStatus, State, new_id
 from mediastudio.jobs.spend import Spending
 from mediastudio.library.asset import PERSON
+from mediastudio.studio.account import Account
 from mediastudio.studio.quotes import GroupQuote, Quote, Quotes, Variations
+
+_DECLINED = StudioError("generation_canceled", "The person declined this job. Nothing was charged.")
 
 
 class Jobs:
-    def __init__(self, engine: Engine, quotes: Quotes, history: History, spending: Spending) -> None:
+    def __init__(
+        self, engine: Engine, quotes: Quotes, history: History, spending: Spending, account: Account
+    ) -> None:
         self._engine, self._quotes, self._history, self._spending = engine, quotes, history, spending
+        self._account = account
 
     async def quote(self, model_id: str, values: Values, *, paths_from: Path | None = None) -> Quote:
         """Checks and prices a request. File fields may hold paths if `paths_from` says where they start."""
@@ -48,18 +55,8 @@ class Jobs:
         """All are queued, or none."""
         group_id, now = new_id("grp") if len(quotes) > 1 else None, time.time()
         jobs = [
-            Job(
-                id=new_id(),
-                model_id=quote.model.id,
-                model_name=quote.model.name,
-                input=quote.values,
-                prompt=quote.prompt,
-                requester=requester,
-                created_at=now + number / 1e6,  # Which keeps a group's order for good.
-                price=quote.model.price,
-                estimate=quote.estimate,
-                group_id=group_id,
-            )
+            # The microseconds keep a group's order for good.
+            dataclasses.replace(quote.as_job(requester), created_at=now + number / 1e6, group_id=group_id)
             for number, quote in enumerate(quotes)
         ]
         self._spending.check_budget(jobs, counting_queued=True)
@@ -76,6 +73,8 @@ class Jobs:
 
     async def wait(self, job_id: str) -> Job:
         """Until the job has finished, or has an `obstacle`."""
+        if not self._engine.get(job_id).is_local:
+            await self._account.load_key()
         return await self._engine.wait(job_id)
 
     async def obstacle(self, job: Job) -> StudioError | None:
@@ -86,13 +85,13 @@ class Jobs:
 
     async def cancel(self, job_id: str, *, even_if_not_ours: bool = False) -> Job:
         """A recovered or collected job may be a colleague's, and is refused unless the caller has asked."""
-        return self._engine.cancel(job_id, even_if_not_ours)
+        return self._cancel(self._engine.get(job_id), even_if_not_ours)
 
     async def cancel_all(self, job_ids: Sequence[str]) -> None:
         """In one step, so that none starts meanwhile. Leaves any that may not be ours."""
         for job in map(self._engine.get, job_ids):
             if job.origin is Origin.SUBMITTED:
-                self._engine.cancel(job.id)
+                self._cancel(job, False)
 
     async def retry(self, job_id: str) -> Job:
         """Also says yes to a job that awaits approval."""
@@ -130,3 +129,7 @@ class Jobs:
 
     async def record_of(self, model_id: str) -> ModelRecord:
         return ModelRecord.of(self._engine.records.of_model(model_id, RECENT_JOBS))
+
+    def _cancel(self, job: Job, even_if_not_ours: bool) -> Job:
+        is_declined = job.state is State.AWAITING_APPROVAL and job.requester != PERSON
+        return self._engine.cancel(job.id, even_if_not_ours, _DECLINED if is_declined else None)

@@ -1,15 +1,19 @@
 """Operations on the catalog."""
 
+import time
 from contextlib import suppress
 
 from mediastudio.backends.models import Model, is_local
 from mediastudio.backends.protocol import Refused
 from mediastudio.catalog.catalog import Catalog
+from mediastudio.catalog.search import ModelIndex
 from mediastudio.catalog.shelf import Shelf
 from mediastudio.jobs.history import History
 from mediastudio.store.notes import Notes
 from mediastudio.studio.account import Account
 from mediastudio.studio.events import CatalogChanged, Events
+
+ANSWER_SECONDS = 120
 
 
 class Models:
@@ -18,6 +22,10 @@ class Models:
     ) -> None:
         self._catalog, self._account, self._history = catalog, account, history
         self._notes, self._events = notes, events
+        self._answers: dict[tuple[str, str, str], tuple[float, list[str]]] = {}
+
+    async def index(self) -> ModelIndex:
+        return await self._catalog.index()
 
     async def shelf(self) -> Shelf:
         """Answers from the cache, at once and offline."""
@@ -52,6 +60,15 @@ class Models:
             return []
         with self._account.watching():
             return await self._catalog.ask_service(query, kind, category)
+
+    async def ask_service_sparingly(self, query: str, kind: str, category: str) -> list[str]:
+        """For paging through one search, which would otherwise list it all again for each page."""
+        key, now = (query, kind, category), time.monotonic()
+        self._answers = {k: answer for k, answer in self._answers.items() if answer[0] > now - ANSWER_SECONDS}
+        if key not in self._answers:
+            found = await self.ask_service(*key)
+            self._answers[key] = now, found
+        return self._answers[key][1]
 
     async def refresh(self) -> None:
         if self._account.has_key:

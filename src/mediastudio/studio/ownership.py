@@ -15,23 +15,43 @@ LOG_BYTES, LOG_FILES = 2_000_000, 3
 PATIENCE = 1.0  # Enough for an owner that is just leaving.
 
 
+class FolderInUse(StudioError):
+    def __init__(self, folder: DataFolder) -> None:
+        message = f"Another program is using {folder.root}. Close it, or let it finish, and try again."
+        super().__init__("folder_in_use", message)
+
+
 @contextmanager
-def owned(folder: DataFolder) -> Iterator[None]:
+def owned(folder: DataFolder, patience: float = PATIENCE) -> Iterator[None]:
     """The system drops the lock when its holder dies, so a crash never leaves a folder locked."""
     folder.root.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder.lock, timeout=PATIENCE, thread_local=False)
+    lock = FileLock(folder.lock, timeout=patience, thread_local=False)
     try:
         lock.acquire()
     except Timeout:
-        message = f"Another Media Studio is using {folder.root}. Use its window, or close it and try again."
-        raise StudioError("folder_in_use", message) from None
+        raise FolderInUse(folder) from None
     try:
+        _remove_addresses(folder)
         shutil.rmtree(folder.scratch, ignore_errors=True)
         folder.scratch.mkdir(exist_ok=True)
         with _logging_to(folder):
             yield
     finally:
+        _remove_addresses(folder)
         lock.release()
+
+
+def is_owned(folder: DataFolder) -> bool:
+    try:
+        with FileLock(folder.lock, timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def _remove_addresses(folder: DataFolder) -> None:
+    for path in (folder.owner_card, folder.endpoint):
+        path.unlink(missing_ok=True)
 
 
 @contextmanager

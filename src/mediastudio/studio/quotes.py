@@ -1,6 +1,7 @@
 """Checking and pricing requests, singly or as variations. Nothing is sent."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,8 +14,9 @@ from mediastudio.catalog.form import Form, Values, replaced
 from mediastudio.catalog.money import cost_sentence, total_sentence
 from mediastudio.catalog.prompt_lists import read_prompts
 from mediastudio.errors import InvalidInput, Location, StudioError
+from mediastudio.jobs.job import Job, new_id
 from mediastudio.jobs.spend import Spending
-from mediastudio.studio.inputs import Inputs
+from mediastudio.studio.inputs import FindFile, Inputs
 from mediastudio.studio.models import Models
 
 MOST_VARIATIONS = 500
@@ -32,6 +34,10 @@ class Quote:
     @property
     def cost_sentence(self) -> str:
         return cost_sentence(self.model.price, self.estimate)
+
+    def as_job(self, requester: str) -> Job:
+        described = (self.model.id, self.model.name, self.values, self.prompt, requester, time.time())
+        return Job(new_id(), *described, price=self.model.price, estimate=self.estimate)
 
 
 @dataclass(frozen=True)
@@ -63,9 +69,11 @@ class Quotes:
     def __init__(self, models: Models, inputs: Inputs, spending: Spending) -> None:
         self._models, self._inputs, self._spending = models, inputs, spending
 
-    async def one(self, model_id: str, values: Values, paths_from: Path | None) -> Quote:
+    async def one(
+        self, model_id: str, values: Values, paths_from: Path | None, find: FindFile | None = None
+    ) -> Quote:
         model = await self._models.get(model_id)
-        return await self._quote(model, Form(model.input_schema or {}), values, paths_from)
+        return await self._quote(model, Form(model.input_schema or {}), values, paths_from, find)
 
     async def group(
         self, model_id: str, values: Values, vary: Variations, paths_from: Path | None, draw_seeds: bool
@@ -118,8 +126,10 @@ class Quotes:
                 raise StudioError(error.code, f"{model.name}{which}: {error.message}") from error
         return quotes
 
-    async def _quote(self, model: Model, form: Form, values: Values, paths_from: Path | None) -> Quote:
-        values, assets = await self._inputs.prepare(model, form, values, paths_from)
+    async def _quote(
+        self, model: Model, form: Form, values: Values, paths_from: Path | None, find: FindFile | None = None
+    ) -> Quote:
+        values, assets = await self._inputs.prepare(model, form, values, paths_from, find)
         if model.price is None:
             message = f"{model.name} has no rate at the moment, so it cannot run. Try again soon."
             raise StudioError("pricing_unavailable", message, retryable=True)

@@ -9,6 +9,7 @@ from mediastudio.backends.protocol import ListedJob
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.library.asset import Asset
+from mediastudio.library.query import Match
 
 if TYPE_CHECKING:
     from mediastudio.jobs.spend import Spend
@@ -37,7 +38,7 @@ def job_json(job: Job) -> Json:
         "status": "failed" if job.state is State.GONE else job.state.value if job.is_finished else "running",
         "model": job.model_id,
         "kind": job.assets[0].kind if job.assets else None,
-        "created_at": _timestamp(job.created_at),
+        "created_at": timestamp(job.created_at),
         "estimated_credits": None if job.estimate is None else _number(job.estimate),
         "charged": job.charged.value,
     }
@@ -53,7 +54,7 @@ def job_json(job: Job) -> Json:
 
 
 def listed_job_json(listed: ListedJob, ours: Job | None) -> Json:
-    created_at = _timestamp(listed.created_at) if listed.created_at else None
+    created_at = timestamp(listed.created_at) if listed.created_at else None
     described = {"job_id": listed.handle, "status": listed.status, "model": listed.model_id}
     return described | {"created_at": created_at, "studio_job_id": ours.id if ours else None}
 
@@ -76,6 +77,17 @@ async def job_result_json(job: Job, assets: "Assets") -> Json:
 
 
 async def asset_json(asset: Asset, assets: "Assets") -> Json:
+    return asset_facts(asset) | {"local_path": str(await assets.path(asset))}
+
+
+def match_json(match: Match | None) -> Json:
+    if match is None:
+        return {}
+    holder = {"asset_id": match.holder.id, "filename": match.holder.filename} if match.holder else {}
+    return {"match": {"in": match.place, "excerpt": match.excerpt, **holder}}
+
+
+def asset_facts(asset: Asset) -> Json:
     measures = {name: getattr(asset.info, name) for name in ("width", "height", "duration")}
     remarks = {"parent_id": asset.parent_id, "note": asset.note}
     return {
@@ -86,7 +98,6 @@ async def asset_json(asset: Asset, assets: "Assets") -> Json:
         "size": asset.size,
         "kind": asset.kind,
         "mode": asset.mode,
-        "local_path": str(await assets.path(asset)),
     } | {name: value for name, value in (measures | remarks).items() if value is not None}
 
 
@@ -94,6 +105,6 @@ def _number(amount: Decimal) -> int | float:
     return int(amount) if amount == amount.to_integral_value() else float(amount)
 
 
-def _timestamp(moment: float) -> str:
+def timestamp(moment: float) -> str:
     utc = datetime.datetime.fromtimestamp(moment, datetime.UTC)
     return utc.isoformat(timespec="milliseconds").replace("+00:00", "Z")

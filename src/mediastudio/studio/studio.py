@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
+from mediastudio.agents.pick_records import PickRecords
 from mediastudio.backends.hosted.backend import HostedBackend
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.catalog.cache import ModelCache
@@ -17,11 +18,14 @@ from mediastudio.settings import load_settings
 from mediastudio.store.database import Database
 from mediastudio.store.notes import Notes
 from mediastudio.studio.account import Account
+from mediastudio.studio.agent_jobs import AgentJobs
+from mediastudio.studio.agents import Agents
 from mediastudio.studio.assets import Assets
 from mediastudio.studio.browsing import Browsing
 from mediastudio.studio.conversions import Conversions
 from mediastudio.studio.curation import Curation
 from mediastudio.studio.drafts import Drafts
+from mediastudio.studio.drive import Drive
 from mediastudio.studio.events import CatalogChanged, Events, JobChanged, QueueChanged
 from mediastudio.studio.exports import Exports
 from mediastudio.studio.inputs import Inputs
@@ -29,9 +33,11 @@ from mediastudio.studio.jobs import Jobs
 from mediastudio.studio.models import Models
 from mediastudio.studio.money import Money, limits_of
 from mediastudio.studio.organization import Organization
-from mediastudio.studio.ownership import owned
+from mediastudio.studio.ownership import PATIENCE, owned
+from mediastudio.studio.picks import Picks
 from mediastudio.studio.quotes import Quotes
 from mediastudio.studio.recipes import Recipes
+from mediastudio.studio.voices import Voices
 
 
 @dataclass(frozen=True)
@@ -52,14 +58,21 @@ class Studio:
     drafts: Drafts
     organization: Organization
     money: Money
+    voices: Voices
+    agents: Agents
+    agent_jobs: AgentJobs
+    drive: Drive
+    picks: Picks
 
 
 @asynccontextmanager
-async def open_studio(folder: DataFolder) -> AsyncIterator[Studio]:
+async def open_studio(
+    folder: DataFolder, *, has_window: bool = False, patience: float = PATIENCE
+) -> AsyncIterator[Studio]:
     """Owns `folder` for the duration. Jobs left by an earlier process wait for `jobs.carry_on`."""
     settings = load_settings(folder.config)
     async with AsyncExitStack() as stack:
-        stack.enter_context(owned(folder))
+        stack.enter_context(owned(folder, patience))
         database = Database.open(folder.database)
         stack.callback(database.close)
 
@@ -85,10 +98,14 @@ async def open_studio(folder: DataFolder) -> AsyncIterator[Studio]:
         account = Account(hosted, engine, events)
         models = Models(catalog, account, history, notes, events)
         assets = Assets(library, folder.scratch, hosted.url, events)
-        jobs = Jobs(engine, Quotes(models, Inputs(assets), spending), history, spending)
+        quotes, drive = Quotes(models, Inputs(assets), spending), Drive(library, assets, events)
+        jobs = Jobs(engine, quotes, history, spending, account)
+        picks = Picks(PickRecords(database), library.records, events, has_window)
+        agents = Agents(folder, database, settings, engine, spending, picks, events)
         organization = Organization(engine, hosted, account, assets, library.records, events)
         money = Money(spending, engine, folder.config)
 
+        stack.push_async_callback(agents.log.close)
         stack.push_async_callback(hosted.close)
         stack.push_async_callback(local.close)
         stack.push_async_callback(engine.stop)
@@ -108,4 +125,9 @@ async def open_studio(folder: DataFolder) -> AsyncIterator[Studio]:
             Drafts(notes),
             organization,
             money,
+            Voices(hosted, account),
+            agents,
+            AgentJobs(engine, quotes, models, account, spending, agents, drive),
+            drive,
+            picks,
         )

@@ -4,13 +4,13 @@ import gc
 import sys
 
 from mediastudio.folders import DataFolder
-from mediastudio.ui.diagnose import has_display
 
 
 def run_window() -> int:
     gc.disable()  # Start-up makes many objects and little garbage. It is on again once the form is up.
-    if not has_display():
-        return _refuse("There is no display, so the window cannot open. `mediastudio --help` lists commands.")
+    folder = DataFolder.from_environment()
+    if folder.owner_card.exists() and _raise_running_window(folder):
+        return 0
     try:
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
@@ -22,12 +22,20 @@ def run_window() -> int:
     app = QApplication(["mediastudio"])
     app.setApplicationDisplayName("Media Studio")
     app.setDesktopFileName("mediastudio")
-    window = MainWindow(DataFolder.from_environment())
+    window = MainWindow(folder)
     window.show_and_paint()
 
     from mediastudio.ui.shell.lifetime import run_until_closed
 
     return run_until_closed(app, window)
+
+
+def _raise_running_window(folder: DataFolder) -> bool:
+    import asyncio
+
+    from mediastudio.sharing.guest import raise_window
+
+    return asyncio.run(raise_window(folder))
 
 
 def _refuse(message: str) -> int:

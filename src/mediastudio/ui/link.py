@@ -2,9 +2,11 @@
 
 import asyncio
 import concurrent.futures
+import importlib
 import sys
 import threading
 from collections.abc import Coroutine
+from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -38,6 +40,12 @@ class Link(QObject):
     async def run(self, operation: Coroutine[Any, Any, T]) -> T:
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(operation, self._loop))
 
+    async def serve_agents(self) -> str:
+        """Starts the endpoint. Returns a notice if its port was taken."""
+        listener = await asyncio.to_thread(importlib.import_module, "mediastudio.endpoint.listener")
+        endpoint = await self.run(self._extras.enter_async_context(listener.serving(self.studio)))
+        return str(endpoint.notice)
+
     async def close(self) -> None:
         for task in _tasks - {asyncio.current_task()}:
             task.cancel()
@@ -58,10 +66,12 @@ class Link(QObject):
             self._closed.set_result(None)
 
     async def _serve(self, folder: DataFolder) -> None:
-        from mediastudio.studio.studio import open_studio
+        from mediastudio.sharing.claim import hosting
+        from mediastudio.sharing.wire import Role
 
-        self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
-        async with open_studio(folder) as self.studio:
+        self._loop = asyncio.get_running_loop()
+        async with hosting(folder, Role.WINDOW) as host, AsyncExitStack() as self._extras:
+            self.studio, self._stop = host.studio, host.asked_to_leave
             self.studio.events.subscribe(self.announced.emit)
             self._opened.set_result(None)
             await self._stop.wait()

@@ -31,6 +31,9 @@ TOOLS = {
     "media__generate": Tool((_MODEL, ("input",)), (_WAIT,)),
     "media__get_result": Tool((_JOB,), (_WAIT,)),
     "media__list_jobs": Tool((), (_LIMIT,)),
+    "media__list_voices": Tool(
+        (), (("query", "title", "search"), ("language",), ("licensed_only",), _LIMIT, ("page", "page_number"))
+    ),
     "media__cancel": Tool((_JOB,)),
     "drive__create_upload": Tool((("mime_type",), ("size_bytes",)), other_names=("media__create_upload",)),
     "drive__move": Tool(
@@ -42,6 +45,7 @@ TOOLS = {
 # Fields of results.
 MODEL_ROWS: Names = ("models", "items", "results")
 JOB_ROWS: Names = ("jobs", "items", "results")
+VOICE_ROWS: Names = ("voices", "items", "results")
 MODEL_ID: Names = ("id", "model", "model_id")
 MODEL_NAME: Names = ("name", "title")
 JOB_ID: Names = _JOB

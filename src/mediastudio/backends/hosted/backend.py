@@ -15,11 +15,12 @@ from mediastudio.backends.hosted.replies import (
     read_jobs,
     read_model,
     read_outputs,
+    read_voice,
     rows,
     text_of,
 )
 from mediastudio.backends.hosted.service import MAX_PAGES, Service
-from mediastudio.backends.models import Model
+from mediastudio.backends.models import Model, Voice
 from mediastudio.backends.protocol import InputFile, ListedJob, Output, Report, Staged
 
 POLL_SECONDS = 25
@@ -78,6 +79,14 @@ class HostedBackend:
         return read_jobs(
             await self.service.read_patiently("media__list_jobs", {"limit": assumptions.JOBS_LISTED})
         )
+
+    async def list_voices(
+        self, query: str, language: str, licensed_only: bool, limit: int, page: int
+    ) -> list[Voice]:
+        filters = {"query": query, "language": language, "licensed_only": licensed_only}
+        arguments = {name: value for name, value in filters.items() if value} | {"limit": limit, "page": page}
+        reply = await self.service.read_patiently("media__list_voices", arguments)
+        return [voice for voice in map(read_voice, rows(reply, *assumptions.VOICE_ROWS)) if voice.id]
 
     async def stage(self, file: InputFile, report: Report) -> Staged:
         copy = await self.drive.copy_of(file, report)

@@ -10,7 +10,7 @@ from typing import Any
 
 from mediastudio.backends.hosted import assumptions
 from mediastudio.backends.hosted.failures import failure
-from mediastudio.backends.models import KINDS, Model, Price
+from mediastudio.backends.models import KINDS, Model, Price, Voice
 from mediastudio.backends.protocol import DriveCopy, ListedJob, Output
 
 _BAD_ENDINGS = {
@@ -103,6 +103,22 @@ def read_model(row: Json, fallback_id: str = "") -> Model:
         description=text_of(row, "description"),
         price=_read_price(as_object(row.get("price"))),
         input_schema=schema if isinstance(schema, dict) else None,
+    )
+
+
+def read_voice(row: Json) -> Voice:
+    def texts(name: str) -> tuple[str, ...]:
+        return (
+            tuple(text for text in row[name] if isinstance(text, str))
+            if isinstance(row.get(name), list)
+            else ()
+        )
+
+    voice_id, about = text_of(row, "voice_id", "id"), text_of(row, "description")
+    name = text_of(row, *assumptions.MODEL_NAME) or voice_id
+    sample = text_of(row, "sample_url") or None
+    return Voice(
+        voice_id, name, about, texts("languages"), texts("tags"), None, row.get("licensed") is True, sample
     )
 
 

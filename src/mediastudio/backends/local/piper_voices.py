@@ -4,8 +4,11 @@ import difflib
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 from mediastudio.backends.local.hub import cached_file, model_file
+from mediastudio.backends.local.specs import SUGGESTED_VOICES
+from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
 
@@ -27,6 +30,31 @@ def voice_files(voice: str, report: Report) -> tuple[Path, Path]:
     return model_file(REPO, name, label, report), model_file(REPO, f"{name}.json", label, report)
 
 
+def listing() -> list[Voice]:
+    """Those on this computer first. Offline, the suggested ones stand in for the whole list."""
+    try:
+        known = _known(lambda _progress: None)
+    except StudioError:
+        known = {voice: {} for voice in SUGGESTED_VOICES}
+    voices = [_voice(match, row) for key, row in known.items() if (match := _VOICE_ID.fullmatch(key))]
+    return sorted(
+        voices, key=lambda voice: ("downloaded" not in voice.tags, voice.id not in SUGGESTED_VOICES)
+    )
+
+
+def _voice(match: re.Match[str], row: dict[str, Any]) -> Voice:
+    voice_id, (locale, language, name, quality) = match[0], match.groups()
+    place = row.get("language", {})
+    about = f"{place.get('name_english', language)} ({place.get('country_english', locale[-2:])})"
+    tags = ("piper", "downloaded" if is_downloaded(voice_id) else "downloads on first use")
+    tongues = (language, locale.replace("_", "-"))
+    return Voice(voice_id, name, f"{about}, {quality} quality", tongues, tags, "local/speech/piper")
+
+
+def _known(report: Report) -> dict[str, dict[str, Any]]:
+    return dict(json.loads(model_file(REPO, "voices.json", "the list of voices", report).read_bytes()))
+
+
 def is_downloaded(voice: str) -> bool:
     return bool((name := _file_name(voice)) and cached_file(REPO, name))
 
@@ -37,7 +65,7 @@ def _file_name(voice: str) -> str | None:
 
 
 def _look_up(voice: str, report: Report) -> str:
-    known = json.loads(model_file(REPO, "voices.json", "the list of voices", report).read_bytes())
+    known = _known(report)
     wanted = voice.strip().casefold()
     matches = [key for key, row in known.items() if wanted in (key.casefold(), row["name"].casefold())]
     if matches:

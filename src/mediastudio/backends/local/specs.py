@@ -19,7 +19,7 @@ PALETTES = {
 }
 ASPECT_RATIOS = ["16:9", "9:16", "1:1", "4:5", "4:3"]
 DEFAULT_VOICE = "en_US-ljspeech-medium"
-_SUGGESTED_VOICES = [
+SUGGESTED_VOICES = [
     DEFAULT_VOICE,
     "en_US-john-medium",
     "en_US-kristin-medium",
@@ -74,7 +74,7 @@ _NOT_BLANK = {"minLength": 1}
 _PALETTE = _choice("Colours", list(PALETTES))
 _RESOLUTION = _choice("Resolution", ["1080p", "720p", "480p", "2160p"], "The length of the shorter side.")
 _FONT = _choice("Typeface", ["sans", "serif", "mono"], "Letters that it lacks come from the system's fonts.")
-_VOICE = {"type": "string", "examples": _SUGGESTED_VOICES}
+_VOICE = {"type": "string", "examples": SUGGESTED_VOICES}
 _TURNS = (
     "Add a voice for each speaker. In the text, open each turn with <|speaker:0|>, <|speaker:1|> and so on."
 )

@@ -4,8 +4,7 @@ from decimal import Decimal
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from mediastudio.catalog.parsing import parse_number
-from mediastudio.catalog.validation import Unparsed
+from mediastudio.catalog.money import read_credits
 from mediastudio.errors import StudioError, explain
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.inputs import line_edit
@@ -46,8 +45,7 @@ class LimitsView(QWidget):
 
 
 def _amount(edit: QLineEdit) -> Decimal:
-    amount = parse_number(edit.text(), whole=False)
-    if isinstance(amount, Unparsed) or not 0 <= amount < 10**15:
-        reason = amount.reason if isinstance(amount, Unparsed) else "Must be a sum of credits, from 0 up."
-        raise StudioError("invalid_input", f"{edit.accessibleName()}: {reason}")
-    return Decimal(str(amount))
+    try:
+        return read_credits(edit.text())
+    except StudioError as error:
+        raise StudioError(error.code, f"{edit.accessibleName()}: {error.message}") from None

@@ -7,7 +7,10 @@ from mediastudio.studio.events import ConnectionChanged, Event, JobChanged
 from mediastudio.ui.activity.limits_view import LimitsView
 from mediastudio.ui.activity.organization_view import OrganizationView
 from mediastudio.ui.activity.spend_view import SpendView
+from mediastudio.ui.agents.view import AgentsView
 from mediastudio.ui.link import Link
+from mediastudio.ui.widgets.buttons import Chips
+from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, frame, row
 
 
@@ -15,15 +18,35 @@ class ActivityWorkspace(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self.limits, self.organization, self.spend = LimitsView(link), OrganizationView(link), SpendView(link)
-        side = frame("side")
+        self.agents, self._money = AgentsView(link), QWidget()
+        self.pages = Chips({"spend": "Spend", "agents": "Agents"}, self._turn)
+        side, top = frame("side"), frame("top")
         side.setFixedWidth(288)
         column(self.limits, self.organization, on=side, spacing=24, margins=16).setStretch(1, 1)
-        row(side, self.spend, on=self, spacing=0)
+        row(side, self.spend, on=self._money, spacing=0)
+        row(Label("Activity", "title"), self.pages, None, on=top, spacing=16, margins=(16, 12, 16, 12))
+        layout = column(top, self._money, self.agents, on=self, spacing=0)
+        for page in (self._money, self.agents):
+            layout.setStretchFactor(page, 1)
+        self.agents.hide()
         link.announced.connect(self._on_event)
+
+    def show_page(self, name: str) -> None:
+        self.pages.buttons[name].click()
+
+    def focus_page(self) -> None:
+        (self.agents.list if self.pages.value == "agents" else self.spend.table).setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.spend.reload()
         self.organization.reload()
+
+    def _turn(self) -> None:
+        shown, hidden = (
+            (self.agents, self._money) if self.pages.value == "agents" else (self._money, self.agents)
+        )
+        hidden.hide()
+        shown.show()
 
     def _on_event(self, event: Event) -> None:
         if not self.isVisible():

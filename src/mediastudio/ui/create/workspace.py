@@ -15,7 +15,7 @@ from mediastudio.catalog.carry import carry
 from mediastudio.catalog.form import Form, Values
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
-from mediastudio.library.asset import Asset
+from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.recipes import Recipe
 from mediastudio.studio.events import Event, JobChanged
 from mediastudio.ui.create.browser import ModelBrowser
@@ -68,6 +68,7 @@ class CreateWorkspace(QObject):
 
     def show_latest(self, jobs: list[Job]) -> None:
         """Picks up where the last run left off."""
+        jobs = [job for job in jobs if job.requester == PERSON]
         self._awaited |= {job.id for job in jobs if not job.is_finished}
         self.panel.inputs.set_last_seed(
             next((job.input["seed"] for job in jobs if "seed" in job.input), None)
@@ -102,9 +103,15 @@ class CreateWorkspace(QObject):
         self._offering.start(self._offer_uses(asset, anchor))
 
     async def _read_dropped(self, source: Source) -> None:
-        recipe = (
-            await self._link.run(self._studio.recipes.of_file(source)) if isinstance(source, Path) else None
-        )
+        try:
+            recipe = (
+                await self._link.run(self._studio.recipes.of_file(source))
+                if isinstance(source, Path)
+                else None
+            )
+        except StudioError as error:
+            self.panel.notice.say(error.message)
+            return
         if recipe:
             self.reuse_recipe(recipe)
         else:
@@ -229,7 +236,8 @@ class CreateWorkspace(QObject):
         if not isinstance(event, JobChanged):
             return
         job = event.job
-        if not job.is_finished and job.revision:  # Retried, or adopted.
+        # Retried, or adopted. An agent's job never takes the stage from what the person is looking at.
+        if not job.is_finished and job.revision and job.requester == PERSON:
             self._awaited.add(job.id)
         if job.id in self._awaited:
             self.stage.follow(job)

@@ -35,7 +35,7 @@ class RunActions:
             return [("Find it", lambda: spawn(self._find(job))), ("Send again", retry), ("Dismiss", cancel)]
         if job.state is State.AWAITING_APPROVAL:
             return [
-                ("Allow" if job.error_code == "price_changed" else "Try again", retry),
+                ("Try again" if job.error_code == "daily_budget_exceeded" else "Allow", retry),
                 ("Decline", cancel),
             ]
         if job.origin is Origin.RECOVERED:

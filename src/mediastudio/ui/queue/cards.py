@@ -9,10 +9,16 @@ from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Origin, State
+from mediastudio.jobs.job import OVER_ALLOWANCE, Origin, State
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.queue.actions import FAR, RunActions
-from mediastudio.ui.queue.job_words import charge_words, status_words, title_words, warning_words
+from mediastudio.ui.queue.job_words import (
+    charge_words,
+    status_words,
+    title_words,
+    warning_words,
+    with_requester,
+)
 from mediastudio.ui.queue.runs import Run
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import new_menu
@@ -33,10 +39,7 @@ class ActiveCard(QFrame):
         super().__init__()
         self.run, self._actions = run, actions
         self._fraction: float | None = None
-        self._step_began = (
-            time.monotonic(),
-            0.0,
-        )  # When the present step was first seen, and how far it was.
+        self._step_began = time.monotonic(), 0.0  # When the present step was first seen, and its fraction.
         self.warning, self.title, self.status = Paragraph(role="warning"), Line(), Paragraph(role="muted")
         self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.front_button = IconButton(
@@ -70,6 +73,8 @@ class ActiveCard(QFrame):
             self._show_bar(fraction)
         else:
             status += self._show_bar(fraction)
+        status = status if job.error_code == OVER_ALLOWANCE else with_requester(job, status)
+        self.setToolTip(tooltip(f"{job.model_id}\n{job.prompt}".strip()))
         self.status.say(
             status + (" That is for each." if run.jobs[1:] and job.error_code == "price_changed" else "")
         )
@@ -147,6 +152,7 @@ class FinishedRow(Item):
         else:
             count = f"{len(self.run.jobs)} × " if self.run.jobs[1:] else ""
             title, detail = f"{count}{job.error_message}", "Failed" if job.is_local else charge
+        detail = with_requester(job, detail)
         self.set_words(title, f"{detail} ·" if self.offer else detail)
 
     def enterEvent(self, event: QEnterEvent) -> None:

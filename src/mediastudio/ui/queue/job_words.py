@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from mediastudio.catalog.money import credits_text
-from mediastudio.jobs.job import Charged, Job, Origin, State
+from mediastudio.jobs.job import OVER_ALLOWANCE, Charged, Job, Origin, State
+from mediastudio.library.asset import PERSON
 from mediastudio.ui.widgets.words import clock, span
 
 _PLURALS = {"image": "images", "video": "videos", "audio": "sounds"}
@@ -30,8 +31,14 @@ def title_words(jobs: Sequence[Job]) -> str:
     return f"{job.model_name} · {about}" if about else job.model_name
 
 
+def with_requester(job: Job, words: str) -> str:
+    return words if job.requester == PERSON else f"{job.requester} · {words}"
+
+
 def warning_words(job: Job) -> str:
     """The line above a card that wants a second look."""
+    if job.error_code == OVER_ALLOWANCE:
+        return f"{job.requester} asks to spend"
     if job.state is State.AWAITING_APPROVAL:
         return _QUESTIONS.get(job.error_code or "", "Needs your approval")
     if job.state is State.UNKNOWN:

@@ -49,6 +49,10 @@ async def _live(window: MainWindow) -> int:
     try:
         await link.opened()
     except Exception as error:
+        from mediastudio.sharing.guest import raise_window
+
+        if await raise_window(window.folder):  # Two were started at once, and the other won.
+            return 0
         await _refuse(window, explain(error), closed)
         return 1
     workbench = Workbench(window, link)

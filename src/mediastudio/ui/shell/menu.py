@@ -86,6 +86,8 @@ def build_menu(bench: "Workbench") -> QMenu:
         menu,
         ("&Pause or resume the queue", queue.pause_button.click, "Ctrl+Shift+P"),
         ("CoreSpeed &account…", connect_account),
+        ("A&gents", bench.show_agents, "Ctrl+Shift+G"),
+        ("A&nswer an agent's question", bench.attention.show_question, "Ctrl+Shift+N"),
         ("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(window.folder.root))),
         ("&Quit", window.close, "Ctrl+Q"),
     )

@@ -1,5 +1,7 @@
-"""The status bar: the connection, the jobs and today's spend."""
+"""The status bar: the connection, the agents, the jobs and today's spend."""
 
+import asyncio
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
@@ -7,10 +9,11 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.catalog.money import credits_text, dollars_text
-from mediastudio.studio.events import Connection, ConnectionChanged, Event, JobChanged
+from mediastudio.library.amounts import counted
+from mediastudio.studio.events import AgentsChanged, Connection, ConnectionChanged, Event, JobChanged
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import button, fill_rounded
-from mediastudio.ui.widgets.labels import Label, Line, tooltip
+from mediastudio.ui.widgets.labels import Label, Line, menu_text, tooltip
 from mediastudio.ui.widgets.layout import row
 
 _CONNECTIONS = {
@@ -20,6 +23,7 @@ _CONNECTIONS = {
     Connection.OFFLINE: ("CoreSpeed is offline · Local models work", "warning"),
     Connection.REFUSED: ("CoreSpeed needs you", "error"),
 }
+ACTIVE_SECONDS = 300
 FAULT_MILLISECONDS = 15_000
 SPEND_MILLISECONDS = 600_000  # So that "today" moves on after midnight.
 
@@ -27,13 +31,16 @@ SPEND_MILLISECONDS = 600_000  # So that "today" moves on after midnight.
 class StatusBar(QWidget):
     def __init__(self, link: Link, connect_account: Callable[[], None]) -> None:
         super().__init__()
-        self._link, self._totalling = link, Slot(self)
+        self._link, self._totalling, self._counting = link, Slot(self), Slot(self)
         self._dot = _Dot()
         self.connection = button("", connect_account, "quiet")
         self.fault = Line(role="error")
         self.counts, self.spend = Label(role="muted"), Label(role="muted")
         left = row(self._dot, self.connection, spacing=6)
-        row(left, self.fault, None, self.counts, self.spend, on=self, spacing=24, margins=(14, 0, 14, 0))
+        self.agents, self.questions = button("Connect an agent", None, "quiet"), button("", None, "link")
+        self.questions.hide()
+        right = (self.questions, self.counts, self.spend)
+        row(left, self.agents, self.fault, None, *right, on=self, spacing=24, margins=(14, 0, 14, 0))
         self._clearing = QTimer(self, singleShot=True, interval=FAULT_MILLISECONDS)
         self._clearing.timeout.connect(self.fault.clear)
         timer = QTimer(self, interval=SPEND_MILLISECONDS)
@@ -42,11 +49,15 @@ class StatusBar(QWidget):
         link.announced.connect(self._on_event)
         self._on_event(ConnectionChanged(Connection.NO_KEY))
 
-    def say(self, fault: str) -> None:
+    def say(self, fault: str, lasts: bool = False) -> None:
         """For trouble that has no better place."""
         self.fault.setText(fault)
         self.fault.setToolTip(tooltip(fault))
-        self._clearing.start()
+        self._clearing.stop() if lasts else self._clearing.start()
+
+    def show_questions(self, count: int) -> None:
+        self.questions.setText(f"{counted(count, 'question')} for you")
+        self.questions.setVisible(bool(count))
 
     def show_counts(self, running: int, waiting: int, needing: int) -> None:
         counts = {
@@ -62,8 +73,23 @@ class StatusBar(QWidget):
         parts += [f"{spend.unpriced_jobs} of unknown cost"] if spend.unpriced_jobs else []
         self.spend.setText(f"Today {' and '.join(parts)}" if parts else "Nothing spent today")
 
+    async def _count_agents(self) -> None:
+        """Until none is active. The endpoint keeps no sessions, so that means a recent call."""
+        while seen := await self._link.run(self._link.studio.agents.last_seen()):
+            active = [name for name, moment in seen.items() if moment > time.time() - ACTIVE_SECONDS]
+            who = (
+                counted(len(active), "agent") if active[1:] else menu_text(next(iter(active), "No agent"), 24)
+            )
+            self.agents.setText(f"{who} active")
+            if not active:
+                return
+            await asyncio.sleep(ACTIVE_SECONDS / 5)
+        self.agents.setText("Connect an agent")
+
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, ConnectionChanged):
+        if isinstance(event, AgentsChanged):
+            self._counting.start(self._count_agents())
+        elif isinstance(event, ConnectionChanged):
             text, self._dot.token = _CONNECTIONS[event.connection]
             self.connection.setText(text)
             self.connection.setToolTip(tooltip(event.message))

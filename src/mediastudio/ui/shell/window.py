@@ -63,6 +63,11 @@ class MainWindow(QMainWindow):
         self.show()
         waiting.exec()
 
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
     def set_theme(self, theme: str) -> None:
         self.theme = theme
         self.remembered.setValue("theme", theme)

@@ -9,7 +9,9 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.errors import StudioError
+from mediastudio.errors import StudioError, explain
+from mediastudio.studio.events import Event, WindowWanted
+from mediastudio.ui.agents.attention import Attention
 from mediastudio.ui.create.workspace import CreateWorkspace
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.queue.panel import QueuePanel
@@ -35,6 +37,10 @@ class Workbench:
         self.create = CreateWorkspace(link, window.remembered, self.connect_account)
         self.queue = QueuePanel(link, self.connect_account, self._usual_seconds)
         self.status = StatusBar(link, self.connect_account)
+        self.attention = Attention(window, link)
+        self.attention.questions_changed.connect(self.status.show_questions)
+        self.status.questions.clicked.connect(self.attention.show_question)
+        self.status.agents.clicked.connect(self.show_agents)
         self.activity: ActivityWorkspace | None = None
         self.library: LibraryWorkspace | None = None
         self._refreshing = Slot(window)
@@ -49,6 +55,7 @@ class Workbench:
         self.queue.counts_changed.connect(self.status.show_counts)
         self.create.stage.job_shown.connect(self.queue.mark_shown)
         self.create.wanted.connect(self.show_create)
+        link.announced.connect(self._on_event)
         window.key_pressed.connect(self._on_key)
         window.dropped.connect(self._on_drop)
         self.menu = build_menu(self)
@@ -83,7 +90,7 @@ class Workbench:
             self.library.grid.setFocus()
         return self.library
 
-    def show_activity(self) -> None:
+    def show_activity(self) -> "ActivityWorkspace":
         if self.activity is None:
             from mediastudio.ui.activity.workspace import ActivityWorkspace
 
@@ -91,10 +98,19 @@ class Workbench:
             self.activity.organization.collected.connect(self.create.await_job)
             _fill(self.window.panes["activity"], self.activity)
         self.window.show_workspace("activity")
-        self.activity.spend.table.setFocus()
+        self.activity.focus_page()
+        return self.activity
+
+    def show_agents(self) -> None:
+        (activity := self.show_activity()).show_page("agents")
+        activity.focus_page()
 
     def connect_account(self) -> None:
         spawn(self._connect_account())
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, WindowWanted):
+            self.window.come_forward()
 
     def _on_key(self, event: QKeyEvent) -> None:
         if self.window.workspace == "library":
@@ -115,10 +131,19 @@ class Workbench:
         jobs = await self.queue.start()
         await self.link.run(studio.account.load_key())
         await self.link.run(studio.jobs.carry_on())
+        await self._serve_agents()
         await self.status.refresh_spend()
         await asyncio.to_thread(importlib.import_module, "jsonschema")  # Before a model switch needs it.
         self.create.show_latest(jobs)
         self._refreshing.start(self._keep_catalog_fresh())
+
+    async def _serve_agents(self) -> None:
+        try:
+            if moved := await self.link.serve_agents():
+                self.status.say(f"{moved} Give your agents a fresh configuration.", lasts=True)
+            await self.attention.start()
+        except (StudioError, OSError) as error:
+            self.status.say(f"Agents cannot connect. {explain(error).message}", lasts=True)
 
     async def _connect_account(self) -> None:
         await accepted(ConnectDialog(self.window, self.link))

@@ -1,4 +1,4 @@
-"""Jobs, assets, the catalog cache and notes."""
+"""Jobs, assets, agents' calls and picks, the catalog cache and notes."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -49,6 +49,7 @@ def upgrade() -> None:
         sa.Column("searched", sa.Boolean(), nullable=False),
         sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("group_id", sa.Text()),
+        sa.Column("request_id", sa.Text()),
         sa.Column("rate", sa.Text()),
         sa.Column("unit", sa.Text()),
         sa.Column("estimate", sa.Text()),
@@ -65,6 +66,7 @@ def upgrade() -> None:
     op.create_index("jobs_by_group", "jobs", ["group_id"])
     op.create_index("jobs_by_handle", "jobs", ["handle"])
     op.create_index("jobs_by_model", "jobs", ["model_id", "finished_at"])
+    op.create_index("jobs_by_request", "jobs", ["request_id"])
     op.create_index("jobs_by_start", "jobs", ["started_at"])
     op.create_index("jobs_by_state", "jobs", ["state", "position"])
     op.create_table(
@@ -101,6 +103,7 @@ def upgrade() -> None:
         sa.Column("edit", sa.JSON(none_as_null=True)),
         sa.Column("recipe", sa.JSON(none_as_null=True)),
         sa.Column("note", sa.Text()),
+        sa.Column("path", sa.Text()),
         sa.Column("trashed_at", sa.Float()),
         sa.Column("linked_until", sa.Float()),
         sa.Column("drive_path", sa.Text()),
@@ -115,6 +118,7 @@ def upgrade() -> None:
     op.create_index("assets_by_job", "assets", ["job_id", "job_output"], unique=True)
     key = ["derived_format", "parent_id", "derived_plugin", "derived_operation"]
     op.create_index("assets_by_key", "assets", key, unique=True)
+    op.create_index("assets_by_path", "assets", ["path"])
     op.create_index("assets_by_source", "assets", ["source_id"])
     listed = [
         "parent_id",
@@ -157,3 +161,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("job_id", "location"),
     )
     op.create_index("job_inputs_by_asset", "job_inputs", ["asset_id"])
+    op.create_table(
+        "agent_calls",
+        sa.Column("number", sa.Integer(), primary_key=True),
+        sa.Column("agent", sa.Text(), nullable=False),
+        sa.Column("at", sa.Float(), nullable=False),
+        sa.Column("tool", sa.Text(), nullable=False),
+        sa.Column("about", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("seconds", sa.Float(), nullable=False),
+    )
+    op.create_index("agent_calls_by_agent", "agent_calls", ["agent", "number"])
+    op.create_table(
+        "picks",
+        sa.Column("id", sa.Text(), primary_key=True),
+        sa.Column("agent", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("asset_ids", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("choice", sa.Text()),
+        sa.Column("comment", sa.Text(), nullable=False),
+    )
+    op.create_index("picks_by_status", "picks", ["status"])

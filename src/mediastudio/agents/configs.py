@@ -1,0 +1,71 @@
+"""Ready configurations for the common MCP clients."""
+
+import json
+import shlex
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+TOKEN_VARIABLE = "MEDIASTUDIO_AGENT_TOKEN"
+SERVER = "media-studio"
+TOOL_SECONDS = 330  # A call may wait for 300.
+
+
+class Access(NamedTuple):
+    url: str
+    token: str
+    home: Path
+
+    def server(self, bridged: bool) -> dict[str, Any]:
+        if not bridged:
+            return {"url": self.url, "headers": {"Authorization": f"Bearer {self.token}"}}
+        environment = {TOKEN_VARIABLE: self.token, "MEDIASTUDIO_HOME": str(self.home)}
+        return {"command": sys.executable, "args": ["-P", "-m", "mediastudio", "mcp"], "env": environment}
+
+
+class Client(NamedTuple):
+    name: str
+    where: str
+    write: Callable[[dict[str, Any]], str]
+    needs_bridge: bool = False
+
+    def config(self, access: Access, bridged: bool = False) -> str:
+        return self.write(access.server(bridged or self.needs_bridge))
+
+
+def _claude_code(server: dict[str, Any]) -> str:
+    if "url" in server:
+        header = f"Authorization: {server['headers']['Authorization']}"
+        rest = ["--transport", "http", SERVER, server["url"], "--header", header]
+    else:
+        variables = [word for pair in server["env"].items() for word in ("--env", "=".join(pair))]
+        rest = [*variables, "--transport", "stdio", SERVER, "--", server["command"], *server["args"]]
+    return shlex.join(["claude", "mcp", "add", "--scope", "user", *rest])
+
+
+def _mcp_servers(server: dict[str, Any]) -> str:
+    return json.dumps({"mcpServers": {SERVER: server}}, indent=2, ensure_ascii=False)
+
+
+def _vs_code(server: dict[str, Any]) -> str:
+    typed = {"type": "http" if "url" in server else "stdio", **server}
+    return json.dumps({"servers": {SERVER: typed}}, indent=2, ensure_ascii=False)
+
+
+def _codex(server: dict[str, Any]) -> str:
+    import tomlkit
+
+    named = {"http_headers" if key == "headers" else key: value for key, value in server.items()}
+    return tomlkit.dumps({"mcp_servers": {SERVER: named | {"tool_timeout_sec": TOOL_SECONDS}}}).strip()
+
+
+CLIENTS = {
+    "claude-code": Client("Claude Code", "Run this in a terminal.", _claude_code),
+    "claude-desktop": Client(
+        "Claude Desktop", "Add this to claude_desktop_config.json, and restart it.", _mcp_servers, True
+    ),
+    "cursor": Client("Cursor", "Add this to ~/.cursor/mcp.json.", _mcp_servers),
+    "vscode": Client("VS Code", "Run “MCP: Open User Configuration”, and add this.", _vs_code),
+    "codex": Client("Codex", "Add this to ~/.codex/config.toml.", _codex),
+}

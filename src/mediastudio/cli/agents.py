@@ -1,0 +1,152 @@
+"""`agents`."""
+
+import datetime
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mediastudio.agents.configs import CLIENTS
+from mediastudio.catalog.money import credits_text, number_text, read_credits
+from mediastudio.cli.output import json_option, print_json, print_table, tell
+from mediastudio.cli.running import in_studio
+from mediastudio.errors import StudioError
+from mediastudio.library.amounts import counted
+from mediastudio.studio.results import timestamp
+
+if TYPE_CHECKING:
+    from mediastudio.studio.agents import Standing
+    from mediastudio.studio.studio import Studio
+
+
+def _credits(_context: click.Context, _parameter: click.Parameter, text: str | None) -> Decimal | None:
+    try:
+        return None if text is None else read_credits(text)
+    except StudioError as error:
+        raise click.BadParameter(error.message) from None
+
+
+allowance_option = click.option(
+    "--allowance", callback=_credits, metavar="CREDITS", help="What it may spend in a day without asking."
+)
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@click.pass_context
+def agents(context: click.Context, as_json: bool) -> None:
+    """List the agents that may call the MCP endpoint, or add, change or revoke one."""
+    context.obj = as_json
+    if context.invoked_subcommand is None:
+        _show(in_studio(lambda studio: studio.agents.standings()), as_json)
+
+
+@agents.command()
+@click.argument("name")
+@allowance_option
+@json_option
+@click.pass_obj
+def add(json_given_earlier: bool, name: str, allowance: Decimal | None, as_json: bool) -> None:
+    """Add an agent, and print its token."""
+    agent = in_studio(lambda studio: studio.agents.add(name, allowance))
+    if as_json or json_given_earlier:
+        print_json({"name": agent.name, "token": agent.token})
+    else:
+        click.echo(agent.token)
+        tell("`mediastudio agents config NAME CLIENT` prints a configuration with this token.")
+
+
+@agents.command("set")
+@click.argument("name")
+@allowance_option
+@click.option("--usual-allowance", is_flag=True, help="Follow MEDIASTUDIO_AGENT_ALLOWANCE again.")
+@click.option(
+    "--sees-others/--no-sees-others", default=None, help="Whether it sees other agents' temporary files."
+)
+@json_option
+@click.pass_obj
+def set_(json_given_earlier: bool, /, name: str, usual_allowance: bool, as_json: bool, **given: Any) -> None:
+    """Change an agent's allowance, or what it sees."""
+    changes = {key: value for key, value in given.items() if value is not None}
+    changes |= {"allowance": None} if usual_allowance else {}
+
+    async def work(studio: "Studio") -> "list[Standing]":
+        agent = await studio.agents.change(name, **changes)
+        return [standing for standing in await studio.agents.standings() if standing.agent == agent]
+
+    _show(in_studio(work), as_json or json_given_earlier)
+
+
+@agents.command()
+@click.argument("name")
+@json_option
+@click.pass_obj
+def revoke(json_given_earlier: bool, name: str, as_json: bool) -> None:
+    """End an agent's token, and cancel its jobs that have cost nothing. `default` gets a new token."""
+    canceled = in_studio(lambda studio: studio.agents.revoke(name))
+    if as_json or json_given_earlier:
+        print_json({"revoked": name, "canceled_jobs": canceled})
+    else:
+        tell(f"Revoked {name}." + (f" Canceled {counted(canceled, 'job')}." if canceled else ""))
+
+
+@agents.command()
+@click.argument("name")
+@click.argument("client", type=click.Choice([*CLIENTS], case_sensitive=False))
+@click.option(
+    "--stdio", is_flag=True, help="Go through `mediastudio mcp`, which starts the studio if need be."
+)
+@json_option
+@click.pass_obj
+def config(json_given_earlier: bool, name: str, client: str, stdio: bool, as_json: bool) -> None:
+    """Print a ready configuration for a client."""
+    text = in_studio(lambda studio: studio.agents.config(name, client, stdio))
+    print_json({"config": text}) if as_json or json_given_earlier else click.echo(text)
+    tell(CLIENTS[client].where)
+
+
+@agents.command()
+@click.argument("name")
+@json_option
+@click.pass_obj
+def calls(json_given_earlier: bool, name: str, as_json: bool) -> None:
+    """List an agent's recent calls."""
+    recent = in_studio(lambda studio: studio.agents.calls(name))
+    if as_json or json_given_earlier:
+        print_json({"calls": [call._asdict() | {"at": timestamp(call.at)} for call in recent]})
+    elif recent:
+        print_table([(_when(call.at), call.tool, call.outcome, call.about) for call in recent])
+    else:
+        tell("It has made no calls.")
+
+
+def _show(standings: "list[Standing]", as_json: bool) -> None:
+    if as_json:
+        print_json({"agents": [*map(_standing_json, standings)]})
+        return
+    print_table(
+        [
+            (
+                agent.name,
+                f"{number_text(used)} of {credits_text(allowance)} today",
+                f"last call {_when(last_seen)}" if last_seen else "no calls",
+                "sees other agents' files" if agent.sees_others else "",
+            )
+            for agent, allowance, used, last_seen in standings
+        ]
+    )
+
+
+def _standing_json(standing: "Standing") -> dict[str, Any]:
+    agent, allowance, used, last_seen = standing
+    money = {"allowance": float(allowance), "used_today": float(used)}
+    return {
+        "name": agent.name,
+        **money,
+        "sees_others": agent.sees_others,
+        "last_call": last_seen and timestamp(last_seen),
+    }
+
+
+def _when(moment: float) -> str:
+    return f"{datetime.datetime.fromtimestamp(moment):%Y-%m-%d %H:%M:%S}"

@@ -1,0 +1,194 @@
+"""Passing MCP messages between stdio and the endpoint, whichever process is serving it at the time."""
+
+import asyncio
+import json
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, suppress
+from typing import Any
+from weakref import WeakValueDictionary
+
+import httpx
+
+from mediastudio.agents.configs import TOKEN_VARIABLE
+from mediastudio.errors import StudioError, explain
+from mediastudio.folders import DataFolder
+from mediastudio.sharing.guest import owner_role
+from mediastudio.sharing.wire import Role
+
+Json = dict[str, Any]
+
+START_SECONDS = 90
+TRIES = 4
+SERVER_ERROR, PARSE_ERROR, INVALID_REQUEST = -32000, -32700, -32600
+
+_VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+
+
+class Bridge:
+    """The endpoint keeps no session, so each message can go by itself, and to a new server if need be."""
+
+    def __init__(self, folder: DataFolder) -> None:
+        self._folder, self._locating = folder, asyncio.Lock()
+        self._version: str | None = None
+        self._open: WeakValueDictionary[str, asyncio.Task[None]] = WeakValueDictionary()
+        # No connection is kept, so none is ever to a server that has since left.
+        limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
+        self._http = httpx.AsyncClient(
+            trust_env=False, limits=limits, timeout=httpx.Timeout(None, connect=10)
+        )
+
+    async def run(self) -> None:
+        async with self._http, asyncio.TaskGroup() as group:
+            async for line in _lines():
+                message = _read(line) or {}
+                if message.get("method") == "notifications/cancelled":
+                    self._hang_up(message)
+                elif "id" in message and "method" in message:
+                    self._open[repr(message["id"])] = group.create_task(self._relay(message))
+
+    def _hang_up(self, message: Json) -> None:
+        """Which cancels no job."""
+        match message:
+            case {"params": {"requestId": request_id}} if task := self._open.get(repr(request_id)):
+                task.cancel()
+
+    async def _relay(self, message: Json) -> None:
+        match message:
+            case {"params": {"name": "media__generate", "arguments": dict(arguments)}}:
+                # So that sending it again, to a studio that was killed and restarted, finds the same job.
+                arguments["request_id"] = arguments.get("request_id") or f"bridge-{secrets.token_hex(12)}"
+        try:
+            for _ in range(TRIES):
+                with suppress(httpx.TransportError):
+                    if await self._post(message):
+                        return
+                await asyncio.sleep(0.2)
+            raise StudioError("endpoint_unavailable", "Media Studio stopped before it answered.")
+        except Exception as error:
+            _write(_failure(message["id"], SERVER_ERROR, explain(error).message))
+
+    async def _post(self, message: Json) -> bool:
+        """False if the reply never came."""
+        address = await self._locate()
+        token = os.environ.get(TOKEN_VARIABLE, "").strip() or address["token"]
+        headers = {"Authorization": f"Bearer {token}".encode(), **self._routing(message)}
+        posting = self._http.stream("POST", address["url"], content=json.dumps(message), headers=headers)
+        async with posting as response, aclosing(_messages(response)) as replies:
+            async for reply in replies:
+                if "method" not in reply:
+                    self._answer(message, reply)
+                    return True
+                _write(reply)
+        return False
+
+    def _answer(self, message: Json, reply: Json) -> None:
+        if "jsonrpc" not in reply:  # Refused at the gate.
+            reply = _failure(None, SERVER_ERROR, reply["error"]["message"], data=reply["error"])
+        elif message["method"] == "initialize" and "result" in reply:
+            self._version = reply["result"]["protocolVersion"]
+        _write(reply | {"id": message["id"]})
+
+    def _routing(self, message: Json) -> dict[str, Any]:
+        """Newer versions of the protocol repeat parts of the message in headers."""
+        headers = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": self._version}
+        match message:
+            case {"params": {"_meta": dict(meta)} as params} if _VERSION_KEY in meta:
+                name = params.get("name") or params.get("uri")
+                headers |= {
+                    "MCP-Protocol-Version": meta[_VERSION_KEY],
+                    "Mcp-Method": message["method"],
+                    "Mcp-Name": name,
+                }
+        return {name: str(value).encode() for name, value in headers.items() if value}
+
+    async def _locate(self) -> Json:
+        """Asking the owner first means that no token goes to a port that some other program has by now."""
+        async with self._locating:
+            started: _Server | None = None
+            with suppress(TimeoutError):
+                async with asyncio.timeout(START_SECONDS):
+                    while True:
+                        if (await owner_role(self._folder) or Role.COMMAND) >= Role.SERVER:
+                            with suppress(FileNotFoundError):
+                                return dict(json.loads(self._folder.endpoint.read_bytes()))
+                        elif started is None or started.has_left():
+                            started = _Server()
+                        await asyncio.sleep(0.05)
+        raise StudioError(
+            "endpoint_unavailable", "Media Studio does not serve its endpoint. Run `mediastudio doctor`."
+        )
+
+
+class _Server:
+    """A `serve` that outlives the bridge, so that a client's exit stops no job."""
+
+    def __init__(self) -> None:
+        self._said = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the server)
+        command = [sys.executable, "-P", "-m", "mediastudio", "serve"]
+        quiet = subprocess.DEVNULL
+        self._process = subprocess.Popen(
+            command, stdin=quiet, stdout=quiet, stderr=self._said, start_new_session=True
+        )
+        threading.Thread(target=self._process.wait, daemon=True).start()
+
+    def has_left(self) -> bool:
+        """Raises its reason, unless it only gave way to another."""
+        if self._process.returncode:
+            self._said.seek(0)
+            if "is already serving" not in (reason := self._said.read().decode(errors="replace").strip()):
+                raise StudioError("endpoint_unavailable", f"Media Studio cannot start. {reason}")
+        return self._process.returncode is not None
+
+
+async def _lines() -> AsyncIterator[bytes]:
+    """Read by a daemon thread, which does not hold up the exit after Ctrl+C."""
+    loop, lines = asyncio.get_running_loop(), asyncio.Queue[bytes]()
+
+    def read() -> None:
+        with open(sys.stdin.fileno(), "rb", closefd=False) as stdin, suppress(RuntimeError):
+            for line in stdin:
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+            loop.call_soon_threadsafe(lines.put_nowait, b"")
+
+    threading.Thread(target=read, daemon=True).start()
+    while line := await lines.get():
+        if line.strip():
+            yield line
+
+
+def _read(line: bytes) -> Json | None:
+    try:
+        message = json.loads(line)
+    except (ValueError, RecursionError):
+        _write(_failure(None, PARSE_ERROR, "That line is not JSON."))
+        return None
+    if isinstance(message, dict):
+        return message
+    _write(_failure(None, INVALID_REQUEST, "Send one JSON-RPC message on each line."))
+    return None
+
+
+async def _messages(response: httpx.Response) -> AsyncGenerator[Json, None]:
+    if not response.headers.get("content-type", "").startswith("text/event-stream"):
+        yield json.loads(await response.aread())
+        return
+    unread = b""
+    async for chunk in response.aiter_bytes():  # Not by its lines, which would also end at U+2028.
+        *lines, unread = (unread + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:") and line[5:].strip():
+                yield json.loads(line[5:])
+
+
+def _failure(request_id: Any, code: int, message: str, **more: Any) -> Json:
+    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message, **more}}
+
+
+def _write(message: Json) -> None:
+    print(json.dumps(message, separators=(",", ":")), flush=True)

@@ -1,0 +1,83 @@
+"""`serve` and `mcp`."""
+
+import asyncio
+import signal
+from contextlib import suppress
+
+import click
+
+from mediastudio.cli.output import json_option, plain, print_json, tell
+from mediastudio.errors import StudioError
+from mediastudio.folders import DataFolder
+
+
+@click.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help="0 picks a free one. The default is the last one."
+)
+@click.option(
+    "--stop", is_flag=True, help="Stop the `serve` that is running, such as one that `mcp` started."
+)
+@json_option
+def serve(port: int | None, stop: bool, as_json: bool) -> None:
+    """Run the engine and the MCP endpoint with no window, until Ctrl+C or until a window takes over."""
+    folder = DataFolder.from_environment()
+    asyncio.run(_stop(folder, as_json) if stop else _serve(folder, port, as_json))
+
+
+@click.command("mcp")
+def bridge() -> None:
+    """Connect an MCP client that speaks only stdio, starting `serve` if nothing runs.
+
+    It acts as the agent whose token is in MEDIASTUDIO_AGENT_TOKEN, or else as `default`.
+    """
+    from mediastudio.cli.bridge import Bridge
+
+    asyncio.run(Bridge(DataFolder.from_environment()).run())
+
+
+async def _serve(folder: DataFolder, port: int | None, as_json: bool) -> None:
+    from mediastudio.endpoint.listener import serving
+    from mediastudio.sharing.claim import hosting
+    from mediastudio.sharing.wire import Role
+
+    async with hosting(folder, Role.SERVER) as host, serving(host.studio, port) as endpoint:
+        loop, signalled = asyncio.get_running_loop(), []
+
+        def on_signal(number: int, _frame: object) -> None:
+            signalled.append(number)
+            loop.call_soon_threadsafe(host.asked_to_leave.set)
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, on_signal)
+        await host.studio.account.load_key()
+        await host.studio.jobs.carry_on()
+        await endpoint.load()
+        if endpoint.notice:
+            tell(endpoint.notice)
+        print_json({"url": endpoint.url}) if as_json else click.echo(plain(endpoint.url))
+        tell(f"Serving agents. The token is in {folder.endpoint}, and `mediastudio agents` has more.")
+        await host.asked_to_leave.wait()
+    with suppress(OSError):  # Whoever started it may have gone.
+        tell(
+            "Stopped."
+            if signalled
+            else "Stopped, since a window or `serve --stop` asked for the data folder."
+        )
+
+
+async def _stop(folder: DataFolder, as_json: bool) -> None:
+    from mediastudio.sharing.guest import ask, owner_role
+    from mediastudio.sharing.wire import Call, Role, Unanswered
+    from mediastudio.studio.ownership import is_owned
+
+    if (role := await owner_role(folder)) is Role.WINDOW:
+        raise StudioError("folder_in_use", "The window is serving. Close it to stop the endpoint.")
+    if role is Role.SERVER:
+        with suppress(Unanswered):
+            await ask(folder, Call("owner.leave"))
+        while is_owned(folder) and await owner_role(folder) is None:
+            await asyncio.sleep(0.05)
+    print_json({"stopped": bool(role is Role.SERVER)}) if as_json else tell(
+        "Stopped." if role is Role.SERVER else "Nothing is serving."
+    )

@@ -1,0 +1,1 @@
+"""The loopback MCP endpoint, through which local agents use the studio."""

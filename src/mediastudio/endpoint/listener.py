@@ -1,0 +1,119 @@
+"""Listening on loopback for as long as a studio is open."""
+
+import asyncio
+import errno
+import importlib
+import logging
+import os
+import socket
+from collections.abc import AsyncIterator
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from typing import Any
+
+import uvicorn
+
+from mediastudio.errors import StudioError
+from mediastudio.studio.agents import USUAL_PORT
+from mediastudio.studio.studio import Studio
+
+log = logging.getLogger(__name__)
+
+NEARBY_PORTS = 20
+GRACE_SECONDS = 5
+KEEP_ALIVE_SECONDS = 75  # Longer than clients keep theirs, so that none sends into a closing connection.
+
+
+class Endpoint:
+    """The SDK takes over a second to load, so a window that no agent calls never loads it."""
+
+    def __init__(self, studio: Studio, notice: str) -> None:
+        self.url, self.notice = studio.agents.url, notice
+        self._studio, self._closing, self._closed = studio, asyncio.Event(), asyncio.Event()
+        self._app: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self._living: asyncio.Task[None] | None = None
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        app = self._app.result() if self._app.done() else await self.load()
+        await app(scope, receive, send)
+
+    async def load(self) -> Any:
+        self._living = self._living or asyncio.create_task(self._live())
+        return await asyncio.shield(self._app)
+
+    async def _live(self) -> None:
+        try:
+            gate = await asyncio.to_thread(importlib.import_module, "mediastudio.endpoint.gate")
+            async with gate.opened(self._studio, self._closing) as app:
+                self._app.set_result(app)
+                await self._closed.wait()
+        except Exception as error:
+            if self._app.done():
+                raise
+            self._app.set_exception(error)
+
+    async def close(self, server: uvicorn.Server, serving: asyncio.Task[None]) -> None:
+        """Calls that are waiting answer at once, with their job ids."""
+        self._closing.set()
+        server.should_exit = True
+        await serving
+        self._closed.set()
+        if self._living:
+            await self._living
+
+
+class _Server(uvicorn.Server):
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        return nullcontext()  # They belong to the window or the command.
+
+
+@asynccontextmanager
+async def serving(studio: Studio, port: int | None = None) -> AsyncIterator[Endpoint]:
+    """With no `port`, the last one used. Port 0 is any free one."""
+    wanted = studio.agents.port if port is None else port
+    with _bound(USUAL_PORT if wanted is None else wanted) as listener:
+        studio.agents.announce(found := listener.getsockname()[1])
+        notice = (
+            f"Port {wanted} is taken, so the endpoint moved to {found}." if wanted and found != wanted else ""
+        )
+        log.info("Serving agents on port %s. %s", found, notice)
+        server = _Server(_config(endpoint := Endpoint(studio, notice)))
+        running = asyncio.create_task(server.serve([listener]))
+        try:
+            yield endpoint
+        finally:
+            await endpoint.close(server, running)
+
+
+def _config(app: Endpoint) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        interface="asgi3",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # A link's path is a secret.
+        proxy_headers=False,
+        server_header=False,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+    )
+
+
+def _bound(wanted: int) -> socket.socket:
+    """Ports near the usual one come before any other, since the system lends those out to connections."""
+    for port in (wanted, *range(USUAL_PORT, USUAL_PORT + NEARBY_PORTS), 0):
+        # Without IPPROTO_TCP, asyncio leaves Nagle's algorithm on and each reply is 40 ms late.
+        listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+        try:
+            if os.name == "posix":  # On Windows this would let two programs share the port.
+                listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            listener.bind(("127.0.0.1", port))
+            listener.listen(2048)
+            return listener
+        except OSError as error:
+            listener.close()
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                raise StudioError(
+                    "endpoint_unavailable", f"Cannot listen on loopback: {error.strerror}."
+                ) from error
+    raise StudioError("endpoint_unavailable", "No port on loopback is free.")

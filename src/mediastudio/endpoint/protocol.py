@@ -1,0 +1,130 @@
+"""The MCP server: the SDK's, with our tools and resources."""
+
+import asyncio
+import functools
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.shared.exceptions import MCPError
+from starlette.requests import Request
+from starlette.types import Message, Send
+
+from mediastudio import __version__
+from mediastudio.agents.calls import AgentCall
+from mediastudio.agents.roster import Agent
+from mediastudio.endpoint import resources
+from mediastudio.endpoint.limits import LARGEST_BODY
+from mediastudio.endpoint.replies import Reply, failed
+from mediastudio.endpoint.tool import Call, Tool
+from mediastudio.endpoint.tools import INSTRUCTIONS, TOOLS
+from mediastudio.endpoint.uploads import Uploads
+from mediastudio.errors import StudioError, explain
+from mediastudio.studio.studio import Studio
+
+log = logging.getLogger(__name__)
+
+Context = ServerRequestContext[Any]
+
+_MAIN_ARGUMENTS = (
+    "model",
+    "job_id",
+    "asset_id",
+    "file_id",
+    "path",
+    "from",
+    "to",
+    "filename",
+    "format",
+    "query",
+    "question",
+)
+_PLAIN_HEADERS = [(b"accept", b"application/json, text/event-stream"), (b"content-type", b"application/json")]
+
+
+class Protocol:
+    def __init__(self, studio: Studio, uploads: Uploads, closing: asyncio.Event) -> None:
+        self._studio, self._uploads, self._closing = studio, uploads, closing
+        server = Server(
+            "media-studio",
+            title="Media Studio",
+            version=__version__,
+            instructions=INSTRUCTIONS,
+            get_tool_input_schema=lambda name: TOOLS[name].input_schema if name in TOOLS else None,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            on_list_resources=lambda context, params: resources.listing(studio, _agent(context), params),
+            on_list_resource_templates=lambda _context, _params: resources.templates(),
+            on_read_resource=lambda context, params: resources.read(studio, _agent(context), params),
+        )
+        manager = functools.partial(
+            StreamableHTTPSessionManager, server, stateless=True, max_request_body_size=LARGEST_BODY
+        )
+        self._plain, self._streamed = manager(json_response=True), manager(json_response=False)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with self._plain.run(), self._streamed.run():
+            yield
+
+    async def answer(self, request: Request, agent: Agent, body: bytes, message: Any, send: Send) -> None:
+        """Only a stream can carry progress, and only a client that asks for progress gets a stream."""
+        unread = [{"type": "http.request", "body": body, "more_body": False}]
+
+        async def receive() -> Message:
+            return unread.pop() if unread else await request.receive()
+
+        is_streamed = _asks_for_progress(message) and "text/event-stream" in request.headers.get("accept", "")
+        # The token has shown that this is no web page's form, so curl's own defaults will do for these two.
+        headers = [pair for pair in request.scope["headers"] if pair[0] not in (b"accept", b"content-type")]
+        scope = {**request.scope, "headers": headers + _PLAIN_HEADERS, "agent": agent}
+        await (self._streamed if is_streamed else self._plain).handle_request(scope, receive, send)
+
+    async def _list_tools(self, _context: Context, _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[tool.listed for tool in TOOLS.values()])
+
+    async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if (tool := TOOLS.get(params.name)) is None:
+            raise MCPError(
+                types.INVALID_PARAMS, f"There is no tool {params.name[:80]}. tools/list names them."
+            )
+        progress = context.session.report_progress
+        call = Call(self._studio, _agent(context), self._uploads, self._closing, progress, time.monotonic())
+        arguments, outcome = params.arguments or {}, "hung up"
+        try:
+            reply = await _run(tool, call, arguments)
+            outcome = reply.outcome
+            return reply.result()
+        finally:
+            about = " · ".join(str(arguments[name])[:80] for name in _MAIN_ARGUMENTS if arguments.get(name))
+            taken = time.monotonic() - call.began
+            self._studio.agents.log.add(
+                AgentCall(call.agent.name, time.time(), tool.name, about, outcome, taken)
+            )
+
+
+async def _run(tool: Tool, call: Call, arguments: dict[str, Any]) -> Reply:
+    try:
+        return await tool.run(call, tool.read(arguments))
+    except Exception as error:
+        if not isinstance(error, StudioError):
+            log.exception("%s failed", tool.name)
+        return failed(explain(error))
+
+
+def _agent(context: Context) -> Agent:
+    assert context.request is not None
+    agent: Agent = context.request.scope["agent"]
+    return agent
+
+
+def _asks_for_progress(message: Any) -> bool:
+    match message:
+        case {"params": {"_meta": {"progressToken": str() | int()}}}:
+            return True
+    return False

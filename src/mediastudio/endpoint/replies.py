@@ -1,0 +1,74 @@
+"""Packing a tool's answer so that it stays small."""
+
+import base64
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from mcp import types
+
+from mediastudio.errors import StudioError
+from mediastudio.studio.results import Json, error_json
+
+LONGEST_REPLY = 60_000
+_ROOM = LONGEST_REPLY - 1500  # The rest is for the envelope.
+_LONGEST_MESSAGE = 2000
+_SEE_STRUCTURED = "This result is too long to give twice. It is in structuredContent."
+
+
+class Reply(NamedTuple):
+    data: Json
+    pictures: Sequence[bytes] = ()  # JPEGs.
+    is_error: bool = False
+
+    @property
+    def outcome(self) -> str:
+        if self.is_error:
+            return str(self.data["error"]["code"])
+        return "running" if self.data.get("status") == "running" else "ok"
+
+    def fits(self, twice: bool = True) -> bool:
+        """Counted with everything but ASCII escaped, which is the longest that a client could make it."""
+        text = len(json.dumps(self._text())) if twice else 0
+        return len(json.dumps(self.data)) + text + sum(len(p) * 4 // 3 + 100 for p in self.pictures) <= _ROOM
+
+    def result(self) -> types.CallToolResult:
+        """The text repeats the data, since many clients show their model nothing else."""
+        text = self._text()
+        if len(text) > _ROOM // 24 or self.pictures:  # Nothing shorter can be too long.
+            if not self.fits() and self.pictures:
+                return self._replace(pictures=self.pictures[:-1]).result()
+            if not self.fits(twice=False):
+                return failed(StudioError("too_large", "The result is too long for a reply.")).result()
+            text = text if self.fits() else _SEE_STRUCTURED
+        blocks: list[Any] = [types.TextContent(text=text)]
+        blocks += [
+            types.ImageContent(data=base64.b64encode(p).decode(), mime_type="image/jpeg")
+            for p in self.pictures
+        ]
+        return types.CallToolResult(content=blocks, structured_content=self.data, is_error=self.is_error)
+
+    def _text(self) -> str:
+        if self.is_error and self.data["error"]["code"] == "invalid_arguments":
+            return str(self.data["error"]["message"])
+        return json.dumps(self.data, ensure_ascii=False, separators=(",", ":"))
+
+
+def failed(error: StudioError, about: Json | None = None) -> Reply:
+    stated = error_json(error) | {"message": error.message[:_LONGEST_MESSAGE]}
+    if error.code == "daily_budget_exceeded":  # The nearest that a client of the hosted service knows.
+        stated |= {"code": "key_spend_limit_exceeded", "cause": error.code}
+    return Reply((about or {}) | {"error": stated}, is_error=True)
+
+
+def paged(
+    name: str, rows: Sequence[Json], has_more: bool, cursor_after: Callable[[int], object], **more: Any
+) -> Reply:
+    """As many rows as fit. `cursor_after` is given how many that is."""
+    count = len(rows)
+    while True:
+        cursor = str(cursor_after(count)) if count and (has_more or count < len(rows)) else None
+        reply = Reply({name: list(rows[:count]), "next_cursor": cursor, **more})
+        if count <= 1 or reply.fits():
+            return reply
+        count = count * 4 // 5

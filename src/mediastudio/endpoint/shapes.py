@@ -1,0 +1,82 @@
+"""The schemas of results, and assets in that shape."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mediastudio.library.asset import Asset
+from mediastudio.library.paths import path_of
+from mediastudio.studio.results import Json as Json
+from mediastudio.studio.results import asset_facts, timestamp
+from mediastudio.studio.studio import Studio
+
+
+def of(kind: str, description: str = "", nullable: bool = False, **more: Any) -> Json:
+    return {
+        "type": [kind, "null"] if nullable else kind,
+        **({"description": description} if description else {}),
+        **more,
+    }
+
+
+def text(description: str = "", nullable: bool = False) -> Json:
+    return of("string", description, nullable)
+
+
+def record(required: Json, optional: Json | None = None) -> Json:
+    return {"type": "object", "properties": required | (optional or {}), "required": [*required]}
+
+
+def extended(shape: Json, required: Json, optional: Json | None = None) -> Json:
+    fields = shape["properties"] | required | (optional or {})
+    return shape | {"properties": fields, "required": [*shape["required"], *required]}
+
+
+def rows(shape: Json, description: str = "") -> Json:
+    return of("array", description, items=shape)
+
+
+NEXT_CURSOR = text("Give it as `cursor` for the next page. Null on the last.", nullable=True)
+ERROR = record({"code": text(), "message": text(), "retryable": of("boolean")}, {"cause": text()})
+ASSET = record(
+    {
+        "asset_id": text("Give it to any tool, or as a model's file input."),
+        "filename": text(),
+        "mimeType": text(),
+        "size": of("integer", "In bytes."),
+        "path": text("Its place in the library, not on the disk. Under `tmp/` it is temporary."),
+        "uri": text("A link for a plain GET, with no token."),
+        "expiresAt": text("When the link ends."),
+        "mode": text("`data_url` or `local`: where its bytes are stored."),
+    },
+    {
+        "id": text(),
+        "file_id": text(),
+        "kind": text("`image`, `video`, `audio`, `document` or `unknown`."),
+        "width": of("integer"),
+        "height": of("integer"),
+        "duration": of("number", "In seconds."),
+        "local_path": text("A file on this computer, to read or copy but not to change."),
+        "parent_id": text("What it is a derivative of."),
+        "note": text("Why a document has no text."),
+    },
+)
+
+
+def output_schema(result: Json) -> Json:
+    """Some clients check a failure against this schema too."""
+    either = [{"required": result["required"]}, {"required": ["error"]}]
+    return {"type": "object", "properties": result["properties"] | {"error": ERROR}, "anyOf": either}
+
+
+def origin_of(studio: Studio) -> str:
+    return studio.agents.url.removesuffix("/mcp")
+
+
+async def asset_rows(studio: Studio, found: Sequence[Asset], with_files: bool = False) -> list[Json]:
+    """Lists go without files, since making one may copy the asset."""
+    listed = []
+    for asset, link in zip(found, await studio.assets.links(found), strict=True):
+        row = asset_facts(asset) | {"file_id": asset.id, "path": path_of(asset)}
+        row |= {"uri": origin_of(studio) + link.path, "expiresAt": timestamp(link.expires_at)}
+        listed.append(row | {"local_path": str(await studio.assets.path(asset))} if with_files else row)
+    return listed

@@ -1,0 +1,137 @@
+"""What a tool is. Its function gives its description and its arguments, so neither can drift from it."""
+
+import asyncio
+import enum
+import functools
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+import pydantic
+from mcp import types
+from pydantic import Field
+
+from mediastudio.agents.roster import Agent
+from mediastudio.endpoint.replies import Reply
+from mediastudio.endpoint.shapes import Json, output_schema
+from mediastudio.endpoint.uploads import Uploads
+from mediastudio.errors import StudioError
+from mediastudio.studio.studio import Studio
+
+LONGEST_WAIT = 300
+LONGEST_PAGE = 100
+_PROBLEMS = {"missing": "is required", "string_pattern_mismatch": "is not in the right form"}
+
+Wait = Annotated[float, Field(ge=0, le=LONGEST_WAIT, description="The longest that the call may take.")]
+Limit = Annotated[int, Field(ge=1, description=f"The most rows wanted. A page has at most {LONGEST_PAGE}.")]
+Cursor = Annotated[
+    str, Field(pattern=r"^[0-9]{0,18}(\.[0-9]{1,12})?$", description="The `next_cursor` of the page before.")
+]
+Short = Annotated[str, Field(max_length=1000)]
+AssetId = Annotated[Short, Field(min_length=1, description="An asset's `asset_id` or `path`.")]
+
+
+class Arguments(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class Effect(enum.Enum):
+    READS = "Read-only"
+    ADDS = "Adds only"
+    DESTROYS = "Destructive"
+
+
+class Call(NamedTuple):
+    studio: Studio
+    agent: Agent
+    uploads: Uploads
+    closing: asyncio.Event
+    progress: Callable[[float, None, str], Awaitable[None]]
+    began: float
+
+
+Run = Callable[[Call, Any], Awaitable[Reply]]
+
+
+@dataclass(frozen=True)
+class Tool:
+    run: Run
+    title: str
+    effect: Effect
+    result: Json
+    is_repeatable: bool  # Calling it again changes nothing more.
+    reaches_out: bool  # To the hosted service or the web.
+
+    @property
+    def name(self) -> str:
+        return self.run.__name__
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.run.__doc__ or "").split())
+
+    @functools.cached_property
+    def arguments(self) -> type[Arguments]:
+        model: type[Arguments] = [*inspect.signature(self.run).parameters.values()][1].annotation
+        return model
+
+    @functools.cached_property
+    def input_schema(self) -> Json:
+        schema = self.arguments.model_json_schema()
+        fields = {name: _plain(field) for name, field in schema["properties"].items()}
+        return {name: part for name, part in schema.items() if name != "title"} | {"properties": fields}
+
+    @functools.cached_property
+    def listed(self) -> types.Tool:
+        hints = types.ToolAnnotations(
+            title=self.title,
+            read_only_hint=self.effect is Effect.READS,
+            destructive_hint=self.effect is Effect.DESTROYS,
+            idempotent_hint=self.is_repeatable,
+            open_world_hint=self.reaches_out,
+        )
+        return types.Tool(
+            name=self.name,
+            title=self.title,
+            description=self.description,
+            input_schema=self.input_schema,
+            output_schema=output_schema(self.result),
+            annotations=hints,
+        )
+
+    def read(self, given: Json) -> Arguments:
+        """Null counts as left out, since many clients fill every field."""
+        try:
+            return self.arguments.model_validate({name: v for name, v in given.items() if v is not None})
+        except pydantic.ValidationError as error:
+            raise bad_arguments(" ".join(map(self._problem, error.errors()[:5]))) from None
+
+    def _problem(self, problem: Any) -> str:
+        name, fields = ".".join(map(str, problem["loc"]))[:80], self.input_schema["properties"]
+        if problem["type"] == "extra_forbidden":
+            return f"{name} is not an argument of {self.name}, which takes: {', '.join(fields)}."
+        about = fields.get(name, {}).get("description", "")
+        if words := _PROBLEMS.get(problem["type"]):
+            return f"{name} {words}. {about}"
+        return f"{name}: {problem['msg']}."
+
+
+def tool(
+    title: str, effect: Effect, result: Json, *, is_repeatable: bool = True, reaches_out: bool = False
+) -> Callable[[Run], Tool]:
+    return lambda run: Tool(run, title, effect, result, is_repeatable, reaches_out)
+
+
+def bad_arguments(problem: str) -> StudioError:
+    """Clients of the hosted service know this fault by its opening words."""
+    return StudioError("invalid_arguments", f"Input validation error: {problem.strip()}")
+
+
+def _plain(field: Json) -> Json:
+    """Without unions, which several clients cannot pass on to their models."""
+    field = field | next((option for option in field.get("anyOf", ()) if option != {"type": "null"}), {})
+    is_unsaid = field.get("default") in (None, "")
+    return {
+        k: v for k, v in field.items() if k not in ("title", "anyOf") and (k != "default" or not is_unsaid)
+    }

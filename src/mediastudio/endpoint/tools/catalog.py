@@ -1,0 +1,161 @@
+"""Tools that find models and voices."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from mediastudio.backends.models import Voice
+from mediastudio.backends.protocol import BackendError
+from mediastudio.endpoint.replies import Reply, paged
+from mediastudio.endpoint.shapes import NEXT_CURSOR, Json, extended, of, record, rows, text
+from mediastudio.endpoint.tool import LONGEST_PAGE, Arguments, Call, Cursor, Effect, Limit, Short, tool
+from mediastudio.errors import StudioError
+from mediastudio.studio.results import model_json
+
+SERVICE_SECONDS = 10
+LONGEST_DESCRIPTION = 300
+MOST_VOICES = 40
+
+ModelId = Annotated[Short, Field(min_length=1, description="A model's `id`, from media__list_models.")]
+
+_PRICE = record(
+    {"state": text("`priced`, or `unavailable`, when the model cannot run.")},
+    {"credits_per_unit": of("number", "A rate, not a total. 0 for a local model."), "unit": text()},
+)
+_MODEL = record(
+    {
+        "id": text(),
+        "name": text(),
+        "kind": text(),
+        "category": text(),
+        "description": text(),
+        "price": _PRICE,
+    },
+    {"featured": of("boolean")},
+)
+_VOICE = record(
+    {"voice_id": text(), "name": text(), "languages": rows(text()), "licensed": of("boolean")},
+    {"description": text(), "tags": rows(text()), "model": text("For a local voice."), "sample_url": text()},
+)
+_NOTE = {"note": text("Why the list may be incomplete.")}
+
+
+class ModelSearch(Arguments):
+    query: Annotated[Short, Field(description="Words of a name, id, category or description.")] = ""
+    kind: Annotated[Literal["image", "video", "audio"] | None, Field(description="Speech is audio.")] = None
+    category: Annotated[Short, Field(description="Exact, such as `text-to-image` or `image-to-video`.")] = ""
+    limit: Limit = 25
+    cursor: Cursor = ""
+
+
+@tool(
+    "List models",
+    Effect.READS,
+    record({"models": rows(_MODEL), "next_cursor": NEXT_CURSOR}, _NOTE),
+    reaches_out=True,
+)
+async def media__list_models(call: Call, given: ModelSearch) -> Reply:
+    """Finds models that make pictures, video, sound or speech, with their rates. Those whose id starts with
+    `local/` run on this computer and are free. The rest are hosted, cost credits, and are listed only if the
+    person has connected an account. With no arguments, gives the local and the featured ones. Then call
+    media__get_model."""
+    studio, filters = call.studio, (given.query, given.kind or "", given.category)
+    suggested, note, start = [], {}, int(float(given.cursor or 0))
+    try:
+        if is_connected := await studio.account.load_key():
+            async with asyncio.timeout(SERVICE_SECONDS):
+                suggested = await studio.models.ask_service_sparingly(*filters)
+    except (StudioError, TimeoutError) as error:
+        note = {"note": f"{error or 'CoreSpeed is slow to answer.'} These are the models already known."}
+    found = (await studio.models.index()).search(*filters, suggested)
+    if not any(filters):
+        found = [model for model in found if model.is_local or model.featured or model.id in suggested]
+    found = [model for model in found if model.is_local or is_connected]
+    page = found[start : start + min(given.limit, LONGEST_PAGE)]
+    listed = [model_json(model) | {"description": model.description[:LONGEST_DESCRIPTION]} for model in page]
+    return paged("models", listed, start + len(page) < len(found), lambda count: start + count, **note)
+
+
+class OneModel(Arguments):
+    model: ModelId
+
+
+@tool(
+    "Describe a model",
+    Effect.READS,
+    extended(_MODEL, {"input_schema": of("object", "JSON Schema of its `input`."), "vendor": text()}),
+    reaches_out=True,
+)
+async def media__get_model(call: Call, given: OneModel) -> Reply:
+    """Gives a model's `input_schema` and its price, which is a rate and not a total. Read both before
+    media__generate. A field that takes a file, most often named `..._url`, takes an `asset_id`."""
+    model = None
+    with suppress(BackendError, TimeoutError):  # Offline, the cached one is the best there is.
+        async with asyncio.timeout(SERVICE_SECONDS):
+            model = await call.studio.models.get(given.model, fresh=True)
+    model = model or await call.studio.models.get(given.model)
+    described = model_json(model) | {"vendor": model.id.partition("/")[0]}
+    schemas = (
+        model.input_schema or {},
+        *(_shortened(model.input_schema or {}, length) for length in (300, 80)),
+    )
+    replies = [Reply(described | {"input_schema": schema}) for schema in schemas]
+    fitting = (reply for twice in (True, False) for reply in replies if reply.fits(twice))
+    return next(fitting, replies[-1])
+
+
+class VoiceSearch(Arguments):
+    query: Annotated[Short, Field(description="Words of a voice's name.")] = ""
+    language: Annotated[Short, Field(description="A code such as `en`, `de` or `en-GB`.")] = ""
+    licensed_only: Annotated[bool, Field(description="Only hosted voices licensed for commercial use.")] = (
+        False
+    )
+    limit: Annotated[
+        int, Field(ge=1, description=f"The most rows wanted. A page has at most {MOST_VOICES}.")
+    ] = 20
+    page: Annotated[int, Field(ge=1, le=100_000, description="Counted from 1.")] = 1
+
+
+@tool(
+    "List voices",
+    Effect.READS,
+    record({"voices": rows(_VOICE), "next_page": of("integer", "Null on the last.", nullable=True)}, _NOTE),
+    reaches_out=True,
+)
+async def media__list_voices(call: Call, given: VoiceSearch) -> Reply:
+    """Finds voices for speech. Give a row's `voice_id` in the input of media__generate. A local voice works
+    only with the `model` that its row names, and is free. The others are for the hosted speech models; unless
+    `licensed`, they are community uploads, some of which imitate real people."""
+    limit = min(given.limit, MOST_VOICES)
+    found = await call.studio.voices.search(
+        given.query, given.language, given.licensed_only, limit, given.page
+    )
+    note = {"note": f"{found.trouble} These are the local voices."} if found.trouble else {}
+    next_page = given.page + 1 if found.has_more else None
+    return Reply({"voices": [*map(_voice_json, found.voices)], "next_page": next_page, **note})
+
+
+def _voice_json(voice: Voice) -> Json:
+    optional = {
+        "description": voice.description[:160],
+        "model": voice.model_id,
+        "sample_url": voice.sample_url,
+    }
+    named = {"voice_id": voice.id, "name": voice.name[:100], "licensed": voice.licensed}
+    lists = {"languages": list(voice.languages[:20]), "tags": list(voice.tags[:8])}
+    return named | lists | {name: value for name, value in optional.items() if value}
+
+
+def _shortened(schema: Any, length: int) -> Any:
+    """The same rules, with less said about them."""
+    if isinstance(schema, list):
+        return [_shortened(part, length) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: part[:length] if key == "description" and isinstance(part, str) else _shortened(part, length)
+        for key, part in schema.items()
+        if not (key == "examples" and isinstance(part, list))
+    }

@@ -1,0 +1,161 @@
+"""Tools that treat the library as the hosted service's Drive."""
+
+from contextlib import suppress
+from typing import Annotated
+
+from pydantic import Field
+
+from mediastudio.endpoint.replies import Reply, paged
+from mediastudio.endpoint.shapes import (
+    ASSET,
+    NEXT_CURSOR,
+    asset_rows,
+    extended,
+    of,
+    origin_of,
+    record,
+    rows,
+    text,
+)
+from mediastudio.endpoint.tool import (
+    LONGEST_PAGE,
+    Arguments,
+    Call,
+    Cursor,
+    Effect,
+    Limit,
+    Short,
+    bad_arguments,
+    tool,
+)
+from mediastudio.errors import StudioError
+from mediastudio.studio.results import timestamp
+
+LONGEST_CONTENT = 64 * 1024
+
+_TICKET = record(
+    {
+        "file_id": text("The `asset_id` that the file will have."),
+        "upload_url": text(),
+        "method": text(),
+        "headers": of("object", "Send all of these, and not your own token."),
+        "expires_at": text(),
+        "lands_at": text("The `path` that the file will have."),
+    },
+    {"asset_id": text()},
+)
+
+
+class Upload(Arguments):
+    mime_type: Annotated[
+        str,
+        Field(
+            max_length=200,
+            pattern=r"^[A-Za-z0-9.+-]+/[!-:<-~]+( ?;[ -~]*)?$",
+            description="Such as `image/png`.",
+        ),
+    ]
+    size_bytes: Annotated[int, Field(ge=1, description="The file's exact size.")]
+    filename: Annotated[Short, Field(description="The name that the person sees.")] = ""
+    path: Annotated[Short, Field(description="A library path for it. Outside `tmp/`, it is kept.")] = ""
+
+
+@tool("Start an upload", Effect.ADDS, _TICKET, is_repeatable=False)
+async def drive__create_upload(call: Call, given: Upload) -> Reply:
+    """Gives a ticket for sending one file of up to 2 GiB into the library. PUT its raw bytes to `upload_url`
+    with all of `headers`, as in `curl -T FILE -H 'Authorization: …' -H 'Content-Type: …' URL`, then use
+    `file_id` as an asset id. The ticket works once, for ten minutes, and only for that type and size. If you
+    cannot make HTTP requests, use library__create_media."""
+    ticket = call.uploads.issue(call.agent, given.mime_type, given.size_bytes, given.path, given.filename)
+    return Reply(
+        {
+            "file_id": ticket.asset_id,
+            "asset_id": ticket.asset_id,
+            "upload_url": f"{origin_of(call.studio)}/uploads/{ticket.asset_id}",
+            "method": "PUT",
+            "headers": {"Authorization": f"Bearer {ticket.secret}", "Content-Type": ticket.mime_type},
+            "expires_at": timestamp(ticket.expires_at),
+            "lands_at": ticket.lands_at,
+        }
+    )
+
+
+class OneFile(Arguments):
+    path: Annotated[Short, Field(description="A library path.")] = ""
+    file_id: Annotated[Short, Field(description="Or an `asset_id`.")] = ""
+
+
+@tool(
+    "Get a file",
+    Effect.READS,
+    extended(
+        ASSET,
+        {"url": text("The same as `uri`."), "view_url": text()},
+        {"content": text("A short text, whole.")},
+    ),
+)
+async def drive__get(call: Call, given: OneFile) -> Reply:
+    """Gives a file of the library by `path` or `file_id`: a link that lasts 12 hours, and for a text file
+    that fits the reply, its `content`. library__get_source pages through a longer text."""
+    if not (name := given.file_id or given.path):
+        raise bad_arguments("Give path or file_id.")
+    asset = await call.studio.drive.find(call.agent, name)
+    [row] = await asset_rows(call.studio, [asset], with_files=True)
+    row |= {"url": row["uri"], "view_url": row["uri"]}
+    if asset.info.is_text and asset.size <= LONGEST_CONTENT:
+        with suppress(StudioError):
+            whole = Reply(
+                row | {"content": (await call.studio.assets.text_page(asset, 0, LONGEST_CONTENT)).text}
+            )
+            if whole.fits(twice=False):
+                return whole
+    return Reply(row)
+
+
+class Listing(Arguments):
+    prefix: Annotated[Short, Field(description="A folder, such as `tmp/uploads/`. Left out, the top.")] = ""
+    recursive: Annotated[bool, Field(description="Also list what its folders hold.")] = False
+    limit: Limit = 25
+    cursor: Cursor = ""
+
+
+@tool(
+    "List a folder",
+    Effect.READS,
+    record({"files": rows(ASSET), "folders": rows(text()), "next_cursor": NEXT_CURSOR}),
+)
+async def drive__list(call: Call, given: Listing) -> Reply:
+    """Lists a folder of the library, the newest first. Your uploads are in `tmp/uploads/`, your results in
+    `tmp/media/<job_id>/`, and what is kept but was never moved in `library/`. To find by words, use
+    library__search."""
+    limit, before = min(given.limit, LONGEST_PAGE), int(given.cursor.partition(".")[0] or 0) or None
+    files, folders = await call.studio.drive.listing(
+        call.agent, given.prefix, given.recursive, before, limit + 1
+    )
+    listed = await asset_rows(call.studio, files[:limit])
+    return paged("files", listed, bool(files[limit:]), lambda count: files[count - 1].number, folders=folders)
+
+
+class Move(Arguments):
+    source: Annotated[
+        Short, Field(alias="from", min_length=1, description="A path or id, or a folder ending in `/`.")
+    ]
+    to: Annotated[Short, Field(min_length=1, description="The new path, or a folder ending in `/`.")]
+
+
+@tool(
+    "Move a file",
+    Effect.DESTROYS,
+    record(
+        {"path": text(), "moved": of("integer", "How many files.")}, ASSET["properties"] | {"path": text()}
+    ),
+    is_repeatable=False,
+)
+async def drive__move(call: Call, given: Move) -> Reply:
+    """Gives a file or a folder a new path in the library. Moving a file out of `tmp/` keeps it for good, so
+    do that with whatever the person should still have later. Its id and links stay the same. A file already
+    at that path gives the path up, and stays in the library."""
+    moved = await call.studio.drive.move(call.agent, given.source, given.to)
+    if given.source.strip().endswith("/"):
+        return Reply({"path": given.to, "moved": len(moved)})
+    return Reply((await asset_rows(call.studio, moved))[0] | {"moved": 1})

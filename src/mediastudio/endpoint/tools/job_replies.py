@@ -1,0 +1,109 @@
+"""A job or a pick as a tool's reply, in the states and codes of the hosted service."""
+
+from mediastudio.agents.pick import Pick
+from mediastudio.endpoint.previews import previews
+from mediastudio.endpoint.replies import Reply, failed
+from mediastudio.endpoint.shapes import ASSET, Json, asset_rows, extended, of, record, rows, text
+from mediastudio.endpoint.tool import Call
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job, State
+from mediastudio.studio.drive import can_see
+from mediastudio.studio.results import job_json, timestamp
+
+PICK_MODEL = "studio/ask-to-pick"
+PICK_WORDS = "The person has not answered yet."
+
+JOB_ROW = record(
+    {
+        "job_id": text(),
+        "status": text("`running`, `succeeded`, `failed`, `canceled` or `expired`."),
+        "model": text(),
+    },
+    {
+        "kind": text(nullable=True),
+        "created_at": text(),
+        "requester": text("`person`, or an agent's name."),
+        "detail": text(
+            "While running: `queued`, `awaiting_approval`, `held`, `unknown`, `running` and so on."
+        ),
+    },
+)
+JOB = extended(
+    JOB_ROW,
+    {},
+    {
+        "message": text("While running: what it is doing or waiting for."),
+        "estimated_credits": of("number", nullable=True),
+        "charged": text("`no`, `maybe` or `yes`."),
+        "assets": rows(ASSET, "Once it has succeeded."),
+    },
+)
+PICK_FIELDS = {
+    "choice": text("The `asset_id` that the person picked, or null for none of them.", nullable=True),
+    "comment": text("What the person wrote."),
+}
+
+_ENDINGS = {State.CANCELED: "generation_canceled", State.EXPIRED: "generation_expired"}
+_STEPS = {
+    State.QUEUED: "Waiting for its turn.",
+    State.SUBMITTING: "Starting.",
+    State.HELD: "CoreSpeed holds it until someone in the organization approves it.",
+    State.RUNNING: "Running.",
+    State.COLLECTING: "Saving its files.",
+}
+_ASKING = "It waits for the person to Allow or Decline it in the queue. Tell them; do not send it again."
+_IN_DOUBT = "It may have been charged, and the person must settle it. Do not send it again."
+_HIDDEN = "Its files are another agent's temporary files, which the person has not let you see."
+
+
+def job_row(job: Job) -> Json:
+    row = job_json(job)
+    return {name: row[name] for name in JOB_ROW["properties"] if name in row} | {"requester": job.requester}
+
+
+def job_words(job: Job) -> str:
+    if job.needs_person:
+        return f"{job.error_message} {_IN_DOUBT if job.state is State.UNKNOWN else _ASKING}"
+    if job.cancel_requested:
+        return "Canceling."
+    return job.progress.text if job.progress else _STEPS.get(job.state, "Finished.")
+
+
+async def job_reply(call: Call, job: Job) -> Reply:
+    about = {name: value for name, value in job_json(job).items() if name in JOB["properties"]}
+    about["requester"] = job.requester
+    if not job.is_finished:
+        obstacle = None if job.needs_person else await call.studio.jobs.obstacle(job)
+        return Reply(
+            about | {"message": f"It needs the person. {obstacle.message}" if obstacle else job_words(job)}
+        )
+    if job.state is not State.SUCCEEDED:
+        code = _ENDINGS.get(job.state) or (
+            "empty_output" if job.error_code == "empty_output" else "generation_failed"
+        )
+        reply = failed(StudioError(code, job.error_message or "The job failed."), about)
+        reply.data["error"] |= {"cause": job.error_code} if job.error_code not in (None, code) else {}
+        return reply
+    if not (seen := [asset for asset in job.assets if can_see(call.agent, asset)]):
+        gone = StudioError("asset_not_found", "Its files have been deleted from the library.")
+        return failed(StudioError("access_denied", _HIDDEN) if job.assets else gone, about)
+    return Reply(
+        about | {"assets": await asset_rows(call.studio, seen, True)}, await previews(call.studio, seen)
+    )
+
+
+def pick_row(pick: Pick) -> Json:
+    return {
+        "job_id": pick.id,
+        "status": pick.status,
+        "model": PICK_MODEL,
+        "created_at": timestamp(pick.created_at),
+    }
+
+
+def pick_reply(pick: Pick) -> Reply:
+    if pick.is_open:
+        return Reply(pick_row(pick) | {"detail": "awaiting_person", "message": PICK_WORDS})
+    if pick.status == "canceled":
+        return failed(StudioError("generation_canceled", "The question was withdrawn."), pick_row(pick))
+    return Reply(pick_row(pick) | {"choice": pick.choice, "comment": pick.comment})

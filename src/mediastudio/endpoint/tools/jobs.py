@@ -1,0 +1,124 @@
+"""Tools that start, follow and stop jobs."""
+
+import asyncio
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from mediastudio.endpoint.replies import Reply, paged
+from mediastudio.endpoint.shapes import NEXT_CURSOR, extended, record, rows
+from mediastudio.endpoint.tool import LONGEST_PAGE, Arguments, Call, Cursor, Effect, Limit, Short, Wait, tool
+from mediastudio.endpoint.tools.catalog import ModelId
+from mediastudio.endpoint.tools.job_replies import (
+    JOB,
+    JOB_ROW,
+    PICK_FIELDS,
+    job_reply,
+    job_row,
+    job_words,
+    pick_row,
+)
+from mediastudio.endpoint.tools.picks import await_pick
+from mediastudio.endpoint.waiting import wait_for
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job, State
+
+LEAST_PREPARATION = 10  # Seconds for fetching a linked input, however short the wait.
+CANCEL_SECONDS = 10
+
+JobId = Annotated[Short, Field(min_length=1, description="From media__generate or studio__ask_to_pick.")]
+
+_SLOW_INPUT = (
+    "No job was made, since its input took too long to get ready. Bring links in with library__create_media."
+)
+
+
+class Generation(Arguments):
+    model: ModelId
+    input: Annotated[dict[str, Any], Field(description="Values that fit the model's `input_schema`.")]
+    wait_seconds: Wait = 45
+    request_id: Annotated[
+        str,
+        Field(
+            max_length=200, description="A name of yours for this call. Sent again, it gives the same job."
+        ),
+    ] = ""
+
+
+@tool("Generate", Effect.ADDS, JOB, is_repeatable=False, reaches_out=True)
+async def media__generate(call: Call, given: Generation) -> Reply:
+    """Runs a model and returns its files. For speech, try `local/speech/piper` with `{"text": "Hello"}`. A
+    file field takes an `asset_id`, a library path or a public https link, never a path on the disk. If the
+    status is `running`, give the `job_id` to media__get_result and do not generate again: the job goes on
+    even if you hang up. A hosted model spends the person's money, and beyond your daily allowance the job
+    waits for them to allow it (`detail` is `awaiting_approval`). Give a `request_id`, so that a retry never
+    pays twice."""
+    try:
+        async with asyncio.timeout(max(given.wait_seconds, LEAST_PREPARATION)):
+            job = await call.studio.agent_jobs.generate(
+                call.agent, given.model, given.input, given.request_id or None
+            )
+    except TimeoutError:
+        raise StudioError("timeout", _SLOW_INPUT, retryable=True) from None
+    # At once for a job that needs the person, whom the agent may have to tell.
+    return await job_reply(
+        call, await wait_for(call, job, given.wait_seconds, _is_settled_or_asks, job_words)
+    )
+
+
+class Following(Arguments):
+    job_id: JobId
+    wait_seconds: Wait = 0
+
+
+@tool("Get a job's result", Effect.READS, extended(JOB, {}, PICK_FIELDS))
+async def media__get_result(call: Call, given: Following) -> Reply:
+    """Gives a job's status, and once it has succeeded its files with fresh links, or the person's answer to
+    studio__ask_to_pick. Give `wait_seconds` to wait for its end. A job that ended badly is a tool error. Job
+    ids outlast connections and restarts."""
+    try:
+        job = await call.studio.jobs.get(given.job_id)
+    except StudioError:
+        if pick := await call.studio.picks.find(call.agent, given.job_id):
+            return await await_pick(call, pick, given.wait_seconds)
+        raise
+    return await job_reply(
+        call, await wait_for(call, job, given.wait_seconds, lambda j: j.is_finished, job_words)
+    )
+
+
+class Page(Arguments):
+    limit: Limit = 20
+    cursor: Cursor = ""
+
+
+@tool("List jobs", Effect.READS, record({"jobs": rows(JOB_ROW), "next_cursor": NEXT_CURSOR}))
+async def media__list_jobs(call: Call, given: Page) -> Reply:
+    """Lists this studio's jobs, whoever started them, the newest first, without their input or files. After a
+    lost reply, look here before you generate again."""
+    limit = min(given.limit, LONGEST_PAGE)
+    found = await call.studio.agent_jobs.newest(limit + 1, float(given.cursor) if given.cursor else None)
+    listed = [job_row(job) for job in found[:limit]]
+    return paged("jobs", listed, bool(found[limit:]), lambda count: found[count - 1].created_at)
+
+
+class OneJob(Arguments):
+    job_id: JobId
+
+
+@tool("Cancel a job", Effect.DESTROYS, JOB_ROW)
+async def media__cancel(call: Call, given: OneJob) -> Reply:
+    """Stops a job of yours, which is then not charged, or withdraws a question. Read the `status` that comes
+    back: a job that finished first keeps its result, and one still `running` stops shortly."""
+    if pick := await call.studio.picks.withdraw(call.agent, given.job_id):
+        return Reply(pick_row(pick))
+    job = await call.studio.agent_jobs.cancel(call.agent, given.job_id)
+    return Reply(job_row(await wait_for(call, job, CANCEL_SECONDS, _cannot_stop_sooner, job_words)))
+
+
+def _is_settled_or_asks(job: Job) -> bool:
+    return job.is_finished or job.state is State.AWAITING_APPROVAL
+
+
+def _cannot_stop_sooner(job: Job) -> bool:
+    return job.is_finished or job.state is State.HELD

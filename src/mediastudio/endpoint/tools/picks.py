@@ -1,0 +1,36 @@
+"""The tool that asks the person to choose."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mediastudio.agents.pick import Pick
+from mediastudio.endpoint.replies import Reply
+from mediastudio.endpoint.shapes import extended, text
+from mediastudio.endpoint.tool import Arguments, AssetId, Call, Effect, Wait, tool
+from mediastudio.endpoint.tools.job_replies import JOB_ROW, PICK_FIELDS, PICK_WORDS, pick_reply
+from mediastudio.endpoint.waiting import wait_for
+
+
+class Question(Arguments):
+    question: Annotated[str, Field(min_length=1, max_length=1000, description="Shown as plain text.")]
+    asset_ids: Annotated[list[AssetId], Field(min_length=1, max_length=12, description="The candidates.")]
+    wait_seconds: Wait = 45
+
+
+@tool("Ask the person to pick", Effect.ADDS, extended(JOB_ROW, {}, PICK_FIELDS | {"message": text()}))
+async def studio__ask_to_pick(call: Call, given: Question) -> Reply:
+    """Shows pictures, clips, sounds or documents in the person's window with your question, and returns their
+    `choice` and `comment`. Use it where taste decides, and before costly work. If the status is `running`,
+    the question stays open: give its `job_id` to media__get_result. Fails with `no_window` if the window is
+    closed."""
+    candidates = [await call.studio.drive.find(call.agent, asset_id) for asset_id in given.asset_ids]
+    return await await_pick(
+        call, await call.studio.picks.ask(call.agent, given.question, candidates), given.wait_seconds
+    )
+
+
+async def await_pick(call: Call, pick: Pick, seconds: float) -> Reply:
+    return pick_reply(
+        await wait_for(call, pick, seconds, lambda now: not now.is_open, lambda _now: PICK_WORDS)
+    )

@@ -1,0 +1,73 @@
+"""Becoming a data folder's owner, if need be by asking the present one to leave."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+from filelock import FileLock, Timeout
+
+from mediastudio.errors import StudioError
+from mediastudio.folders import DataFolder
+from mediastudio.sharing.guest import ask, owner_role
+from mediastudio.sharing.host import Host
+from mediastudio.sharing.wire import Call, Role, Unanswered
+from mediastudio.studio.ownership import PATIENCE, FolderInUse
+from mediastudio.studio.studio import Studio, open_studio
+
+HANDOVER_SECONDS = 60
+_PAUSE = 0.03
+
+
+class AlreadyHosted(StudioError):
+    def __init__(self, folder: DataFolder, role: Role) -> None:
+        who = "A Media Studio window" if role is Role.WINDOW else "Another Media Studio"
+        super().__init__("folder_in_use", f"{who} is already serving {folder.root}.")
+        self.role = role
+
+
+@asynccontextmanager
+async def hosting(folder: DataFolder, role: Role) -> AsyncIterator[Host]:
+    """Raises `AlreadyHosted` if the owner's role is as high as ours."""
+    async with AsyncExitStack() as stack:
+        async with _turn(folder):
+            host = Host(await _open(stack, folder, role), role)
+            stack.push_async_callback(host.leave)
+            await host.listen()
+        yield host
+
+
+@asynccontextmanager
+async def _turn(folder: DataFolder) -> AsyncIterator[None]:
+    """One claim at a time, or a waiting command would seize the folder that a window had just had freed."""
+    folder.root.mkdir(parents=True, exist_ok=True)
+    lock, deadline = FileLock(folder.claim_lock, timeout=0), time.monotonic() + 2 * HANDOVER_SECONDS
+    while not lock.is_locked:
+        try:
+            lock.acquire()
+        except Timeout:
+            if time.monotonic() > deadline:
+                raise FolderInUse(folder) from None
+            await asyncio.sleep(_PAUSE)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+async def _open(stack: AsyncExitStack, folder: DataFolder, role: Role) -> Studio:
+    began = card_seen = time.monotonic()
+    while True:
+        with suppress(FolderInUse):
+            opening = open_studio(folder, has_window=role is Role.WINDOW, patience=0)
+            return await stack.enter_async_context(opening)
+        if (found := await owner_role(folder)) and found >= role:
+            raise AlreadyHosted(folder, found)
+        if found:
+            with suppress(Unanswered):
+                await ask(folder, Call("owner.leave"))
+        # With no card, the owner is a script that opened the studio itself, and it will not leave.
+        card_seen = time.monotonic() if folder.owner_card.exists() else card_seen
+        if time.monotonic() > min(card_seen + PATIENCE, began + HANDOVER_SECONDS):
+            raise FolderInUse(folder)
+        await asyncio.sleep(_PAUSE)

@@ -1,0 +1,104 @@
+"""A command's studio: its own if the folder is free, or else the running one. Either may change meanwhile."""
+
+import asyncio
+import threading
+from concurrent.futures import Future
+from typing import Any
+
+from mediastudio.folders import DataFolder
+from mediastudio.sharing.claim import AlreadyHosted, hosting
+from mediastudio.sharing.guest import ask
+from mediastudio.sharing.host import Host
+from mediastudio.sharing.wire import Call, Role, Unanswered
+from mediastudio.studio.events import Events
+
+
+class Seat:
+    """Has the operations of a `Studio`."""
+
+    def __init__(self, folder: DataFolder) -> None:
+        self.folder, self.events = folder, Events()
+        self._own: _OwnStudio | None = None
+        self._is_seated = False
+
+    def __getattr__(self, group: str) -> "_Operations":
+        return _Operations(self, group)
+
+    async def call(self, call: Call) -> Any:
+        loop = asyncio.get_running_loop()
+        while True:
+            if not self._is_seated:
+                await self._sit()
+            try:
+                if self._own:
+                    return await self._own.perform(
+                        call, lambda e: loop.call_soon_threadsafe(self.events.send, e)
+                    )
+                return await ask(self.folder, call, self.events.send)
+            except Unanswered:
+                await self.close()
+
+    async def close(self) -> None:
+        own, self._own, self._is_seated = self._own, None, False
+        if own:
+            await own.close()
+
+    async def _sit(self) -> None:
+        self._own = own = _OwnStudio(self.folder)
+        try:
+            await asyncio.shield(asyncio.wrap_future(own.opened))
+        except AlreadyHosted:
+            await self.close()
+        self._is_seated = True
+
+
+class _Operations:
+    def __init__(self, seat: Seat, group: str) -> None:
+        self._seat, self._group = seat, group
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *arguments, **options: self._seat.call(
+            Call(f"{self._group}.{name}", arguments, options)
+        )
+
+
+class _OwnStudio:
+    """On a thread of its own, so that it still answers others while the command waits at a prompt."""
+
+    def __init__(self, folder: DataFolder) -> None:
+        self.opened: Future[Host] = Future()
+        self._loop = asyncio.new_event_loop()
+        self._living = self._loop.create_task(self._live(folder))
+        self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
+        self._thread.start()
+
+    async def perform(self, call: Call, on_event: Any) -> Any:
+        work = self.opened.result().perform(call, on_event)
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._loop))
+
+    async def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._end)
+        await asyncio.to_thread(self._thread.join)
+
+    def _end(self) -> None:
+        self.opened.result().asked_to_leave.set() if self._is_open else self._living.cancel()
+        self._living.add_done_callback(lambda _task: self._loop.stop())
+
+    @property
+    def _is_open(self) -> bool:
+        return self.opened.done() and not self.opened.exception()
+
+    def _run(self) -> None:
+        # The loop outlives the studio, so that a late call is still told that it has gone.
+        with asyncio.Runner(loop_factory=lambda: self._loop):
+            self._loop.run_forever()
+
+    async def _live(self, folder: DataFolder) -> None:
+        try:
+            async with hosting(folder, Role.COMMAND) as host:
+                self.opened.set_result(host)
+                await host.asked_to_leave.wait()
+        except Exception as error:
+            if self.opened.done():
+                raise
+            self.opened.set_exception(error)

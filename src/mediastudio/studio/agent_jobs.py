@@ -1,0 +1,116 @@
+"""Operations on jobs for an agent, within its allowance."""
+
+import asyncio
+import dataclasses
+import functools
+import shlex
+from contextlib import suppress
+from decimal import Decimal
+
+from mediastudio.agents.roster import Agent
+from mediastudio.backends.hosted.failures import failure
+from mediastudio.backends.models import is_local
+from mediastudio.backends.protocol import BackendError
+from mediastudio.catalog.form import Values
+from mediastudio.catalog.money import cost_sentence, credits_text
+from mediastudio.errors import StudioError
+from mediastudio.jobs.engine import Engine
+from mediastudio.jobs.job import OVER_ALLOWANCE, Job, State
+from mediastudio.jobs.spend import Spending
+from mediastudio.studio.account import Account
+from mediastudio.studio.agents import Agents
+from mediastudio.studio.drive import Drive
+from mediastudio.studio.models import Models
+from mediastudio.studio.quotes import Quote, Quotes
+
+MOST_UNFINISHED = 200  # For each agent.
+PRICE_SECONDS = 5
+
+
+class AgentJobs:
+    def __init__(
+        self,
+        engine: Engine,
+        quotes: Quotes,
+        models: Models,
+        account: Account,
+        spending: Spending,
+        agents: Agents,
+        drive: Drive,
+    ) -> None:
+        self._engine, self._quotes, self._models, self._account = engine, quotes, models, account
+        self._spending, self._agents, self._drive = spending, agents, drive
+
+    async def generate(self, agent: Agent, model_id: str, values: Values, request_id: str | None) -> Job:
+        """A paid job beyond the allowance waits for the person, or with no window is refused."""
+        if earlier := self._earlier(agent, request_id):
+            return earlier
+        self._check_room(agent)
+        if not is_local(model_id):
+            await self._look_up_rate(model_id)
+        quote = await self._quotes.one(
+            model_id, values, None, functools.partial(self._drive.input_for, agent)
+        )
+        # Nothing below awaits, so parallel calls cannot both pass one check.
+        return self._earlier(agent, request_id) or self._add(self._agents.still(agent), quote, request_id)
+
+    async def cancel(self, agent: Agent, job_id: str) -> Job:
+        job = self._engine.get(job_id)
+        if job.requester != agent.name:
+            raise StudioError("access_denied", "An agent can cancel only its own jobs.")
+        if job.state is State.UNKNOWN:  # Dismissing it would hide a charge from the person.
+            raise StudioError(
+                "access_denied", "This job may have been charged. Only the person can settle it."
+            )
+        return self._engine.cancel(job_id)
+
+    async def newest(self, limit: int, before: float | None) -> list[Job]:
+        return self._engine.records.newest(limit, before)
+
+    def _earlier(self, agent: Agent, request_id: str | None) -> Job | None:
+        return self._engine.records.requested(agent.name, request_id) if request_id else None
+
+    def _check_room(self, agent: Agent) -> None:
+        if self._engine.records.count_unfinished(agent.name) >= MOST_UNFINISHED:
+            message = f"An agent can have {MOST_UNFINISHED} unfinished jobs. Wait for some, or cancel them."
+            raise StudioError("rate_limited", message, retryable=True)
+
+    async def _look_up_rate(self, model_id: str) -> None:
+        if not await self._account.load_key():
+            raise failure("not_connected")
+        # The cached rate will do: the job is checked again before it is sent, and a rise goes to the person.
+        with suppress(BackendError, TimeoutError):
+            async with asyncio.timeout(PRICE_SECONDS):
+                await self._models.get(model_id, fresh=True)
+
+    def _add(self, agent: Agent, quote: Quote, request_id: str | None) -> Job:
+        self._check_room(agent)
+        job = dataclasses.replace(quote.as_job(agent.name), request_id=request_id)
+        self._spending.check_budget([job], counting_queued=True)
+        if question := self._question(agent, job):
+            if not self._agents.has_window:
+                raise StudioError("key_spend_limit_exceeded", f"{question} {_way_on(agent, job)}")
+            asking = {"error_code": OVER_ALLOWANCE, "error_message": question}
+            job = dataclasses.replace(job, state=State.AWAITING_APPROVAL, **asking)  # type: ignore[arg-type]
+        return self._engine.add([(job, quote.assets)])[0]
+
+    def _question(self, agent: Agent, job: Job) -> str | None:
+        if job.is_local or (job.price and not job.price.rate):
+            return None
+        cost = cost_sentence(job.price, job.estimate)
+        if job.estimate is None:
+            return cost
+        left = max(Decimal(0), self._agents.allowance_of(agent) - self._spending.committed(agent.name))
+        if job.estimate <= left:
+            return None
+        return f"{cost} The allowance of {agent.name} has {credits_text(left)} left today."
+
+
+def _way_on(agent: Agent, job: Job) -> str:
+    if job.estimate is None:
+        return "No allowance covers that. The person must open the Media Studio window, to allow it there."
+    return (
+        "Nothing was sent. The person can raise the allowance in the window's Activity, with "
+        f"`mediastudio agents set {shlex.quote(agent.name)} --allowance CREDITS`, or for all agents with "
+        "MEDIASTUDIO_AGENT_ALLOWANCE. With the window open, they are asked instead."
+    )

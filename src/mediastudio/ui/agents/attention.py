@@ -1,0 +1,77 @@
+"""Bringing what agents need to the person's notice: their questions, and their jobs that await approval."""
+
+import functools
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication
+
+from mediastudio.agents.pick import Pick
+from mediastudio.jobs.job import Job, State
+from mediastudio.library.asset import PERSON
+from mediastudio.studio.events import Event, JobChanged, PickChanged
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.shell.window import MainWindow
+
+if TYPE_CHECKING:
+    from mediastudio.ui.agents.pick_dialog import PickDialog
+
+
+class Attention(QObject):
+    """Questions are shown one at a time, the oldest first."""
+
+    questions_changed = Signal(int)
+
+    def __init__(self, window: MainWindow, link: Link) -> None:
+        super().__init__(window)
+        self._window, self._link, self._showing = window, link, Slot(self)
+        self._picks: dict[str, Pick] = {}
+        self._shown_id = ""
+        self.dialog: PickDialog | None = None
+        link.announced.connect(self._on_event)
+
+    async def start(self) -> None:
+        for pick in await self._link.run(self._link.studio.picks.open()):
+            self._note(pick)
+
+    def show_question(self) -> None:
+        """After the person has put it off."""
+        if self.dialog:
+            self.dialog.show()
+            self.dialog.activateWindow()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, PickChanged):
+            self._note(event.pick)
+        elif isinstance(event, JobChanged) and _awaits_approval(event.job):
+            self._window.show_pane("queue", True)
+            QApplication.alert(self._window)
+
+    def _note(self, pick: Pick) -> None:
+        self._picks[pick.id] = pick
+        self._picks = {key: each for key, each in self._picks.items() if each.is_open}
+        self.questions_changed.emit(len(self._picks))
+        if self._shown_id not in self._picks:
+            self._showing.cancel()
+            if self.dialog:
+                self.dialog.close()
+                self.dialog.deleteLater()
+            self.dialog, self._shown_id = None, next(iter(self._picks), "")
+            if self._shown_id:
+                self._showing.start(self._show(self._picks[self._shown_id]))
+
+    async def _show(self, pick: Pick) -> None:
+        from mediastudio.ui.agents.pick_dialog import PickDialog
+
+        candidates = await self._link.run(self._link.studio.picks.candidates(pick))
+        self.dialog = PickDialog(self._window, self._link, pick, candidates)
+        self.dialog.answered.connect(functools.partial(self._answer, pick))
+        self.dialog.show()
+        QApplication.alert(self._window)
+
+    def _answer(self, pick: Pick, choice: str | None, comment: str) -> None:
+        spawn(self._link.run(self._link.studio.picks.answer(pick.id, choice, comment)))
+
+
+def _awaits_approval(job: Job) -> bool:
+    return job.state is State.AWAITING_APPROVAL and job.requester != PERSON

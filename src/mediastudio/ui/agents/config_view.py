@@ -1,0 +1,62 @@
+"""A ready configuration for an agent's client."""
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.agents.configs import CLIENTS
+from mediastudio.agents.roster import Agent
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.buttons import Chips, Switch, button
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import column, frame, row
+
+_HIDDEN = "sk-ms-••••••••"
+
+
+class ConfigView(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self._loading = link, Slot(self)
+        self._agent: Agent | None = None
+        self._config = ""
+        self.clients = Chips({key: client.name for key, client in CLIENTS.items()}, self._reload)
+        self.bridged = Switch("Start Media Studio's engine when the client needs it")
+        self.bridged.clicked.connect(self._reload)
+        self._bridging = QWidget()
+        row(Label(self.bridged.accessibleName(), "small"), None, self.bridged, on=self._bridging)
+        self.text, self.advice = Paragraph(role="code"), Paragraph(role="muted")
+        column(self.text, on=(card := frame("card")), margins=12)
+        self.copy_button = button("Copy", self._copy, "accent")
+        copying = row(self.advice, self.copy_button, spacing=12)
+        copying.setStretch(0, 1)
+        column(
+            Label("Connect", "heading"),
+            self.clients,
+            self._bridging,
+            card,
+            copying,
+            on=self,
+            margins=(0, 8, 0, 8),
+        )
+
+    def show_agent(self, agent: Agent) -> None:
+        self._agent = agent
+        self._reload()
+
+    def _reload(self) -> None:
+        if self._agent:
+            self._loading.start(self._load(self._agent))
+
+    async def _load(self, agent: Agent) -> None:
+        client, agents = self.clients.value, self._link.studio.agents
+        config = await self._link.run(agents.config(agent.name, client, self.bridged.isChecked()))
+        self._bridging.setVisible(not CLIENTS[client].needs_bridge)
+        if config != self._config:
+            self._config = config
+            self.text.say(config.replace(agent.token, _HIDDEN))  # The screen may be shared.
+            self.copy_button.setText("Copy")
+        self.advice.say(f"{CLIENTS[client].where} The copy has the token in it.")
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._config)
+        self.copy_button.setText("Copied")

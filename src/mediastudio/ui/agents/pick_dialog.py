@@ -1,0 +1,90 @@
+"""An agent's question, with its candidates. It blocks nothing, and never takes the keyboard unasked."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QWidget
+
+from mediastudio.agents.pick import LONGEST_COMMENT, Pick
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.ui.library.asset_tile import AssetTile, in_rows
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.players.preview import Preview
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.labels import Line, Paragraph
+from mediastudio.ui.widgets.layout import column, restyle, row
+
+SIZE = QSize(820, 680)
+
+
+class PickDialog(QDialog):
+    answered = Signal(object, str)  # An asset's id or None, and the comment.
+
+    def __init__(self, parent: QWidget, link: Link, pick: Pick, candidates: Sequence[Asset]) -> None:
+        super().__init__(parent)
+        self._link, self._opening = link, Slot(self)
+        self.chosen: Asset | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setWindowTitle("A question from an agent")
+        self.question = Paragraph(
+            " ".join(pick.question.split()), "title" if len(pick.question) < 200 else ""
+        )
+        self.preview = Preview(link, lambda: None)
+        width = 180 if len(candidates) <= 4 else 116 if len(candidates) <= 6 else 56
+        self.tiles = [
+            AssetTile(link, a, f"{n} · {a.filename}", self.choose, width) for n, a in enumerate(candidates, 1)
+        ]
+        self.comment = line_edit("Comment", "Add a comment, if you like")
+        self.comment.setMaxLength(LONGEST_COMMENT)
+        self.pick_button = button("Pick this one", lambda: self._answer(self.chosen), "accent")
+        self.pick_button.setEnabled(False)
+        self.comment.returnPressed.connect(self.pick_button.click)
+        buttons = row(
+            button("Later", self.reject),
+            None,
+            button("None of these", lambda: self._answer(None)),
+            self.pick_button,
+        )
+        parts = (
+            Line(f"{pick.agent} asks", "muted"),
+            self.question,
+            self.preview,
+            in_rows(self.tiles, 12),
+            self.comment,
+            buttons,
+        )
+        column(*parts, on=self, spacing=10, margins=16).setStretchFactor(self.preview, 1)
+        self.resize(SIZE.boundedTo(parent.screen().availableSize() - QSize(48, 72)))
+        if candidates:
+            self.choose(candidates[0], play=False)
+        else:
+            self.preview.say("trash", "The candidates have been deleted")
+
+    def choose(self, asset: Asset, play: bool = True) -> None:
+        self.chosen = asset
+        for number, tile in enumerate(self.tiles, 1):
+            restyle(tile, "chosen", tile.asset is asset)
+            if tile.asset is asset:
+                self.pick_button.setText(f"Pick number {number}")
+        self.pick_button.setEnabled(True)
+        self._opening.start(self._open(asset, play))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isdecimal() and 0 < int(event.text()) <= len(self.tiles):
+            self.choose(self.tiles[int(event.text()) - 1].asset)
+        elif event.key() == Qt.Key.Key_Space:
+            self.preview.toggle()
+        else:
+            super().keyPressEvent(event)
+
+    async def _open(self, asset: Asset, play: bool) -> None:
+        try:
+            await self.preview.open(asset, await self._link.run(self._link.studio.assets.path(asset)), play)
+        except StudioError as error:
+            self.preview.say("warning-circle", "Cannot show this file", error.message)
+
+    def _answer(self, asset: Asset | None) -> None:
+        self.answered.emit(asset.id if asset else None, self.comment.text())

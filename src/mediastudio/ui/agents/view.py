@@ -1,0 +1,98 @@
+"""The Agents page of Activity: the list, and the chosen one."""
+
+import time
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from mediastudio.agents.roster import LONGEST_NAME
+from mediastudio.errors import StudioError, explain
+from mediastudio.studio.agents import Standing
+from mediastudio.studio.events import AgentsChanged, Event, JobChanged
+from mediastudio.ui.agents.detail import AgentDetail
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import column, frame, row, scrolling, styled
+from mediastudio.ui.widgets.words import ago
+
+
+class AgentsView(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self._agents, self._loading = link, link.studio.agents, Slot(self)
+        self._standings: list[Standing] = []
+        self._chosen = ""
+        self.list = styled(QListWidget(), "places")
+        self.list.setAccessibleName("Agents")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.ensurePolished()  # Or its first rows are measured without the theme's padding.
+        self.list.currentRowChanged.connect(self._on_chosen)
+        self.name = line_edit("Name of a new agent", "Name a new agent")
+        self.name.setMaxLength(LONGEST_NAME)
+        self.add_button = button("Add", lambda: spawn(self._add()))
+        self.name.returnPressed.connect(self.add_button.click)
+        self.trouble, self.address = Paragraph(role="error"), Paragraph(role="muted")
+        self.detail = AgentDetail(link)
+        side = frame("side")
+        side.setFixedWidth(288)
+        parts = (
+            Label("Agents", "heading"),
+            row(self.name, self.add_button),
+            self.trouble,
+            self.list,
+            self.address,
+        )
+        column(*parts, on=side, spacing=10, margins=16).setStretchFactor(self.list, 1)
+        row(side, scrolling(self.detail), on=self, spacing=0)
+        link.announced.connect(self._on_event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._loading.start(self._load())
+
+    def _on_event(self, event: Event) -> None:
+        is_spending = isinstance(event, JobChanged) and not event.job.is_local and not event.job.progress
+        if self.isVisible() and (is_spending or isinstance(event, AgentsChanged)):
+            self._loading.start(self._load())
+
+    async def _load(self) -> None:
+        try:
+            self._standings = await self._link.run(self._agents.standings())
+        except (StudioError, OSError) as error:
+            self.trouble.say(explain(error).message)
+            return
+        url = await self._link.run(self._agents.serving_url())
+        self.address.say(
+            f"Agents on this computer reach the studio at {url}" if url else "The endpoint is not running."
+        )
+        names = [standing.agent.name for standing in self._standings]
+        with QSignalBlocker(self.list):
+            if self.list.count() != len(names):
+                self.list.clear()
+                self.list.addItems(names)
+            for place, standing in enumerate(self._standings):
+                self.list.item(place).setText(_words(standing))
+            self.list.setCurrentRow(names.index(self._chosen) if self._chosen in names else 0)
+        self._on_chosen(self.list.currentRow())
+
+    def _on_chosen(self, place: int) -> None:
+        if 0 <= place < len(self._standings):
+            self._chosen = self._standings[place].agent.name
+            self.detail.show_agent(self._standings[place])
+
+    async def _add(self) -> None:
+        try:
+            self._chosen = (await self._link.run(self._agents.add(self.name.text()))).name
+        except (StudioError, OSError) as error:
+            self.trouble.say(explain(error).message)
+            return
+        self.trouble.say("")
+        self.name.clear()
+        self._loading.start(self._load())
+
+
+def _words(standing: Standing) -> str:
+    seen = ago(time.time() - standing.last_seen).lower() if standing.last_seen else "no calls yet"
+    return f"{standing.agent.name} · {seen}"
