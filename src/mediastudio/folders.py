@@ -17,6 +17,7 @@ class DataFolder:
         self.database = root / "studio.db"
         self.lock = root / "owner.lock"
         self.claim_lock = root / "claim.lock"
+        self.window_lock = root / "window.lock"
         self.owner_card = root / "owner.json"
         self.endpoint = root / "endpoint.json"
         self.agents = root / "agents.json"

@@ -4,7 +4,6 @@ import dataclasses
 import ipaddress
 import os
 import re
-import tomllib
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -112,6 +111,8 @@ def _image_types(written: str) -> list[str]:
 def _read_config(config: Path) -> dict[str, Any]:
     if not config.exists():
         return {}
+    import tomllib
+
     try:
         written = tomllib.loads(config.read_text(encoding="utf-8-sig"))
     except ValueError as error:

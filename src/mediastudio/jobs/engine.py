@@ -180,6 +180,8 @@ class Engine:
         return self._local if job.is_local else self._hosted
 
     def _next(self, backend: Backend, but: Collection[str] = ()) -> Job | None:
+        if self._admitted == set():  # As at start-up, which is spared compiling these queries.
+            return None
         # Searching comes before any new submit, which would muddy the list. It is free, so a pause allows it.
         if backend.is_remote and (lost := self.recovery.next_unsearched(self._admitted)):
             return lost

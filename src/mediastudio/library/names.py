@@ -9,8 +9,6 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from pathvalidate import sanitize_filename
-
 from mediastudio.media.info import EXTENSIONS, extensions_of
 
 _LONGEST_STEM_BYTES = 180
@@ -21,6 +19,8 @@ _MEDIA_ENDS = {end for ends in EXTENSIONS.values() for end in ends}
 
 def clean_name(name: str, mime_type: str) -> str:
     """`name` without folders or control characters, and with an extension that suits the content."""
+    from pathvalidate import sanitize_filename
+
     path = PurePosixPath(_CONTROL.sub("", name.encode(errors="replace").decode()).replace("\\", "/").strip())
     fitting = extensions_of(mime_type)
     suffix = path.suffix if re.fullmatch(r"\.\w{1,8}", path.suffix, re.ASCII) else ""

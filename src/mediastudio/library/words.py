@@ -9,13 +9,11 @@ LONGEST_QUERY = 1000
 
 # These scripts put no space between words, so each letter is a word, and a phrase finds any run of them.
 # Korean has spaces, but joins its particles to the word.
-_SPACELESS = re.compile(
+_SPACELESS = (
     "[\u0e00-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]"
 )
 # Accents, the vowel points of Hebrew and Arabic, and characters that only shape their neighbours.
-_IGNORED = re.compile(
-    "[\u00ad\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670\u200c\u200d\ufe0f]"
-)
+_IGNORED = "[\u00ad\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670\u200c\u200d\ufe0f]"
 _PLAIN_LETTERS = {"ı": "i", "ł": "l", "ø": "o", "đ": "d"}  # Their marks are not separate characters.
 _JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])")
 _TERMS = re.compile(r'["“”]([^"“”]*)["“”]|(\S+)')
@@ -24,8 +22,8 @@ _TERMS = re.compile(r'["“”]([^"“”]*)["“”]|(\S+)')
 class _Folding(dict[int, str]):
     def __missing__(self, code: int) -> str:
         letter, category = chr(code), unicodedata.category(chr(code))
-        plain = _PLAIN_LETTERS.get(letter) or _IGNORED.sub("", unicodedata.normalize("NFD", letter))
-        if category == "So" or (category[0] in "LMN" and _SPACELESS.match(letter)):
+        plain = _PLAIN_LETTERS.get(letter) or re.sub(_IGNORED, "", unicodedata.normalize("NFD", letter))
+        if category == "So" or (category[0] in "LMN" and re.match(_SPACELESS, letter)):
             plain = f" {plain} "
         elif category[0] not in "LMN" and plain:
             plain = " "

@@ -3,15 +3,14 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-
-from filelock import FileLock, Timeout
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 from mediastudio.sharing.guest import ask, owner_role
 from mediastudio.sharing.host import Host
 from mediastudio.sharing.wire import Call, Role, Unanswered
+from mediastudio.store.locks import try_lock
 from mediastudio.studio.ownership import PATIENCE, FolderInUse
 from mediastudio.studio.studio import Studio, open_studio
 
@@ -41,18 +40,13 @@ async def hosting(folder: DataFolder, role: Role) -> AsyncIterator[Host]:
 async def _turn(folder: DataFolder) -> AsyncIterator[None]:
     """One claim at a time, or a waiting command would seize the folder that a window had just had freed."""
     folder.root.mkdir(parents=True, exist_ok=True)
-    lock, deadline = FileLock(folder.claim_lock, timeout=0), time.monotonic() + 2 * HANDOVER_SECONDS
-    while not lock.is_locked:
-        try:
-            lock.acquire()
-        except Timeout:
-            if time.monotonic() > deadline:
-                raise FolderInUse(folder) from None
-            await asyncio.sleep(_PAUSE)
-    try:
+    deadline = time.monotonic() + 2 * HANDOVER_SECONDS
+    while (lock := try_lock(folder.claim_lock)) is None:
+        if time.monotonic() > deadline:
+            raise FolderInUse(folder)
+        await asyncio.sleep(_PAUSE)
+    with closing(lock):
         yield
-    finally:
-        lock.release()
 
 
 async def _open(stack: AsyncExitStack, folder: DataFolder, role: Role) -> Studio:

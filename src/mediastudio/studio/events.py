@@ -4,7 +4,7 @@ import enum
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mediastudio.agents.pick import Pick
 from mediastudio.jobs.job import Job, QueueStatus
@@ -21,50 +21,41 @@ class Connection(enum.Enum):
     REFUSED = enum.auto()
 
 
-@dataclass(frozen=True)
-class JobChanged:
+class JobChanged(NamedTuple):
     job: Job
 
 
-@dataclass(frozen=True)
-class QueueChanged:
+class QueueChanged(NamedTuple):
     status: QueueStatus
 
 
-@dataclass(frozen=True)
-class AssetChanged:
+class AssetChanged(NamedTuple):
     asset: Asset
 
 
-@dataclass(frozen=True)
-class LibraryChanged:
+class LibraryChanged(NamedTuple):
     """Any number of assets came, went or were marked."""
 
     affects_jobs: bool = False  # Results went or came back.
 
 
-@dataclass(frozen=True)
 class CatalogChanged:
-    pass
+    """Models came, or their rates or stars changed."""
 
 
-@dataclass(frozen=True)
-class ConnectionChanged:
+class ConnectionChanged(NamedTuple):
     connection: Connection
     message: str = ""
 
 
-@dataclass(frozen=True)
 class AgentsChanged:
     """One was added, changed or revoked, or has made calls."""
 
 
-@dataclass(frozen=True)
-class PickChanged:
+class PickChanged(NamedTuple):
     pick: Pick
 
 
-@dataclass(frozen=True)
 class WindowWanted:
     """The person has started the program a second time."""
 

@@ -6,10 +6,9 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from filelock import FileLock, Timeout
-
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
+from mediastudio.store.locks import try_lock
 
 LOG_BYTES, LOG_FILES = 2_000_000, 3
 PATIENCE = 1.0  # Enough for an owner that is just leaving.
@@ -23,13 +22,9 @@ class FolderInUse(StudioError):
 
 @contextmanager
 def owned(folder: DataFolder, patience: float = PATIENCE) -> Iterator[None]:
-    """The system drops the lock when its holder dies, so a crash never leaves a folder locked."""
     folder.root.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder.lock, timeout=patience, thread_local=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise FolderInUse(folder) from None
+    if (lock := try_lock(folder.lock, patience)) is None:
+        raise FolderInUse(folder)
     try:
         _remove_addresses(folder)
         shutil.rmtree(folder.scratch, ignore_errors=True)
@@ -38,15 +33,13 @@ def owned(folder: DataFolder, patience: float = PATIENCE) -> Iterator[None]:
             yield
     finally:
         _remove_addresses(folder)
-        lock.release()
+        lock.close()
 
 
 def is_owned(folder: DataFolder) -> bool:
-    try:
-        with FileLock(folder.lock, timeout=0):
-            return False
-    except Timeout:
-        return True
+    if lock := try_lock(folder.lock):
+        lock.close()
+    return lock is None
 
 
 def _remove_addresses(folder: DataFolder) -> None:

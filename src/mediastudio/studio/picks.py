@@ -10,14 +10,16 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import new_id
 from mediastudio.library.asset import Asset
 from mediastudio.library.records import AssetRecords
+from mediastudio.store.database import Database
 from mediastudio.studio.events import Events, PickChanged
 
 MOST_OPEN = 20  # For each agent.
 
 
 class Picks:
-    def __init__(self, records: PickRecords, assets: AssetRecords, events: Events, has_window: bool) -> None:
-        self._records, self._assets, self._events, self.has_window = records, assets, events, has_window
+    def __init__(self, database: Database, assets: AssetRecords, events: Events, has_window: bool) -> None:
+        self._records, self._assets = PickRecords(database), assets
+        self._events, self.has_window = events, has_window
 
     async def ask(self, agent: Agent, question: str, candidates: Sequence[Asset]) -> Pick:
         """Asking what is still unanswered gives that pick again, so a retry troubles nobody twice."""

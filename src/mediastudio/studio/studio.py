@@ -1,10 +1,10 @@
 """The one place where the parts are built and joined."""
 
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from mediastudio.agents.pick_records import PickRecords
 from mediastudio.backends.hosted.backend import HostedBackend
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.catalog.cache import ModelCache
@@ -14,77 +14,52 @@ from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import History
 from mediastudio.jobs.spend import Spending
 from mediastudio.library.library import Library
-from mediastudio.settings import load_settings
+from mediastudio.settings import Settings, load_settings
 from mediastudio.store.database import Database
 from mediastudio.store.notes import Notes
 from mediastudio.studio.account import Account
-from mediastudio.studio.agent_jobs import AgentJobs
-from mediastudio.studio.agents import Agents
 from mediastudio.studio.assets import Assets
-from mediastudio.studio.browsing import Browsing
-from mediastudio.studio.conversions import Conversions
-from mediastudio.studio.curation import Curation
 from mediastudio.studio.drafts import Drafts
-from mediastudio.studio.drive import Drive
 from mediastudio.studio.events import CatalogChanged, Events, JobChanged, QueueChanged
-from mediastudio.studio.exports import Exports
 from mediastudio.studio.inputs import Inputs
 from mediastudio.studio.jobs import Jobs
 from mediastudio.studio.models import Models
 from mediastudio.studio.money import Money, limits_of
-from mediastudio.studio.organization import Organization
 from mediastudio.studio.ownership import PATIENCE, owned
-from mediastudio.studio.picks import Picks
 from mediastudio.studio.quotes import Quotes
-from mediastudio.studio.recipes import Recipes
-from mediastudio.studio.voices import Voices
+
+if TYPE_CHECKING:
+    from mediastudio.studio.agent_jobs import AgentJobs
+    from mediastudio.studio.agents import Agents
+    from mediastudio.studio.browsing import Browsing
+    from mediastudio.studio.conversions import Conversions
+    from mediastudio.studio.curation import Curation
+    from mediastudio.studio.drive import Drive
+    from mediastudio.studio.exports import Exports
+    from mediastudio.studio.organization import Organization
+    from mediastudio.studio.picks import Picks
+    from mediastudio.studio.recipes import Recipes
+    from mediastudio.studio.voices import Voices
 
 
-@dataclass(frozen=True)
 class Studio:
-    """Its operations are coroutines, to be run on the loop that opened it."""
+    """Its operations are coroutines, to be run on the loop that opened it.
 
-    folder: DataFolder
-    events: Events
-    account: Account
-    models: Models
-    jobs: Jobs
-    assets: Assets
-    browsing: Browsing
-    curation: Curation
-    conversions: Conversions
-    exports: Exports
-    recipes: Recipes
-    drafts: Drafts
-    organization: Organization
-    money: Money
-    voices: Voices
-    agents: Agents
-    agent_jobs: AgentJobs
-    drive: Drive
-    picks: Picks
+    Those that the first form does not need are loaded when they are first used.
+    """
 
-
-@asynccontextmanager
-async def open_studio(
-    folder: DataFolder, *, has_window: bool = False, patience: float = PATIENCE
-) -> AsyncIterator[Studio]:
-    """Owns `folder` for the duration. Jobs left by an earlier process wait for `jobs.carry_on`."""
-    settings = load_settings(folder.config)
-    async with AsyncExitStack() as stack:
-        stack.enter_context(owned(folder, patience))
-        database = Database.open(folder.database)
-        stack.callback(database.close)
-
-        events, notes, history = Events(), Notes(database), History(database)
-        library = Library(database, folder, settings)
-        local = LocalBackend(folder.scratch, settings.worker_idle_seconds)
-        hosted = HostedBackend(settings.service_url, settings.hosted_parallel_jobs)
+    def __init__(self, folder: DataFolder, settings: Settings, database: Database, has_window: bool) -> None:
+        self.folder, self._settings, self._database, self._has_window = folder, settings, database, has_window
+        self.events = events = Events()
+        notes, history = Notes(database), History(database)
+        self._library = library = Library(database, folder, settings)
+        self._local = local = LocalBackend(folder.scratch, settings.worker_idle_seconds)
+        self._hosted = hosted = HostedBackend(settings.service_url, settings.hosted_parallel_jobs)
         catalog = Catalog(
             local, hosted, ModelCache(database, hosted.url), lambda: events.send(CatalogChanged())
         )
-        spending = Spending(database, limits_of(settings))
-        engine = Engine(
+        self._spending = spending = Spending(database, limits_of(settings))
+        self._engine = engine = Engine(
             database,
             library,
             catalog,
@@ -95,39 +70,101 @@ async def open_studio(
             on_job=lambda job: events.send(JobChanged(job)),
             on_status=lambda status: events.send(QueueChanged(status)),
         )
-        account = Account(hosted, engine, events)
-        models = Models(catalog, account, history, notes, events)
-        assets = Assets(library, folder.scratch, hosted.url, events)
-        quotes, drive = Quotes(models, Inputs(assets), spending), Drive(library, assets, events)
-        jobs = Jobs(engine, quotes, history, spending, account)
-        picks = Picks(PickRecords(database), library.records, events, has_window)
-        agents = Agents(folder, database, settings, engine, spending, picks, events)
-        organization = Organization(engine, hosted, account, assets, library.records, events)
-        money = Money(spending, engine, folder.config)
+        self.account = Account(hosted, engine, events)
+        self.models = Models(catalog, self.account, history, notes, events)
+        self.assets = Assets(library, folder.scratch, hosted.url, events)
+        self._quotes = Quotes(self.models, Inputs(self.assets), spending)
+        self.jobs = Jobs(engine, self._quotes, history, spending, self.account)
+        self.drafts, self.money = Drafts(notes), Money(spending, engine, folder.config)
+        self._endings = AsyncExitStack()
 
-        stack.push_async_callback(agents.log.close)
-        stack.push_async_callback(hosted.close)
-        stack.push_async_callback(local.close)
-        stack.push_async_callback(engine.stop)
-        engine.start()
-        yield Studio(
-            folder,
-            events,
-            account,
-            models,
-            jobs,
-            assets,
-            Browsing(library, database),
-            Curation(library, events),
-            Conversions(library, events),
-            Exports(library, database, folder.scratch, events),
-            Recipes(library.records, database),
-            Drafts(notes),
-            organization,
-            money,
-            Voices(hosted, account),
-            agents,
-            AgentJobs(engine, quotes, models, account, spending, agents, drive),
-            drive,
-            picks,
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator["Studio"]:
+        async with self._endings:
+            for end in (self._hosted.close, self._local.close, self._engine.stop):
+                self._endings.push_async_callback(end)
+            self._engine.start()
+            yield self
+
+    @cached_property
+    def browsing(self) -> "Browsing":
+        from mediastudio.studio.browsing import Browsing
+
+        return Browsing(self._library, self._database)
+
+    @cached_property
+    def curation(self) -> "Curation":
+        from mediastudio.studio.curation import Curation
+
+        return Curation(self._library, self.events)
+
+    @cached_property
+    def conversions(self) -> "Conversions":
+        from mediastudio.studio.conversions import Conversions
+
+        return Conversions(self._library, self.events)
+
+    @cached_property
+    def exports(self) -> "Exports":
+        from mediastudio.studio.exports import Exports
+
+        return Exports(self._library, self._database, self.folder.scratch, self.events)
+
+    @cached_property
+    def recipes(self) -> "Recipes":
+        from mediastudio.studio.recipes import Recipes
+
+        return Recipes(self._library.records, self._database)
+
+    @cached_property
+    def organization(self) -> "Organization":
+        from mediastudio.studio.organization import Organization
+
+        return Organization(
+            self._engine, self._hosted, self.account, self.assets, self._library.records, self.events
         )
+
+    @cached_property
+    def voices(self) -> "Voices":
+        from mediastudio.studio.voices import Voices
+
+        return Voices(self._hosted, self.account)
+
+    @cached_property
+    def picks(self) -> "Picks":
+        from mediastudio.studio.picks import Picks
+
+        return Picks(self._database, self._library.records, self.events, self._has_window)
+
+    @cached_property
+    def agents(self) -> "Agents":
+        from mediastudio.studio.agents import Agents
+
+        parts = (self._engine, self._spending, self.picks, self.events)
+        agents = Agents(self.folder, self._database, self._settings, *parts)
+        self._endings.push_async_callback(agents.log.close)
+        return agents
+
+    @cached_property
+    def drive(self) -> "Drive":
+        from mediastudio.studio.drive import Drive
+
+        return Drive(self._library, self.assets, self.events)
+
+    @cached_property
+    def agent_jobs(self) -> "AgentJobs":
+        from mediastudio.studio.agent_jobs import AgentJobs
+
+        parts = (self._engine, self._quotes, self.models, self.account, self._spending)
+        return AgentJobs(*parts, self.agents, self.drive)
+
+
+@asynccontextmanager
+async def open_studio(
+    folder: DataFolder, *, has_window: bool = False, patience: float = PATIENCE
+) -> AsyncIterator[Studio]:
+    """Owns `folder` for the duration. Jobs left by an earlier process wait for `jobs.carry_on`."""
+    settings = load_settings(folder.config)
+    with owned(folder, patience), closing(Database.open(folder.database)) as database:
+        async with Studio(folder, settings, database, has_window).running() as studio:
+            yield studio

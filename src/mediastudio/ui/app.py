@@ -9,14 +9,17 @@ from mediastudio.folders import DataFolder
 def run_window() -> int:
     gc.disable()  # Start-up makes many objects and little garbage. It is on again once the form is up.
     folder = DataFolder.from_environment()
-    if folder.owner_card.exists() and _raise_running_window(folder):
-        return 0
     try:
+        from PySide6.QtCore import QLockFile
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         return _refuse(
             f"Qt does not load: {error}. On Debian and Ubuntu, scripts/run installs its libraries."
         )
+    # Only a hint that another window is open, which unlike asking it costs the first paint nothing.
+    (sign := QLockFile(str(folder.window_lock))).setStaleLockTime(0)
+    if not sign.tryLock(0) and folder.owner_card.exists() and _raise_running_window(folder):
+        return 0
     from mediastudio.ui.shell.window import MainWindow
 
     app = QApplication(["mediastudio"])

@@ -21,7 +21,6 @@ from mediastudio.jobs.job import Job
 from mediastudio.studio.events import CatalogChanged, ConnectionChanged, Event
 from mediastudio.ui.create.generate_button import GenerateButton, cost_text
 from mediastudio.ui.create.input_views import InputViews
-from mediastudio.ui.create.model_card import show_model_card
 from mediastudio.ui.create.prompt_history import PromptHistory
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
@@ -174,6 +173,8 @@ class FormPanel(QWidget):
 
     def _show_card(self) -> None:
         if self.model:
+            from mediastudio.ui.create.model_card import show_model_card
+
             spawn(show_model_card(self.subtitle, self._link, self.model, self.job_opened.emit))
 
     def _show_cost(self) -> None:

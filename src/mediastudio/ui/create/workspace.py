@@ -26,7 +26,7 @@ from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.widgets.dragging import Source
 
 FIRST_MODEL = "local/speech/piper"
-DRAFT_PAUSE = 0.4
+DRAFT_PAUSE, FRAME = 0.4, 0.016
 
 Fill = Callable[[Form, Values], Values]  # Has the last word on a newly chosen model's values.
 
@@ -58,6 +58,7 @@ class CreateWorkspace(QObject):
         model = await self._link.run(self._studio.models.at_hand(last or FIRST_MODEL))
         await self._show(model or await self._link.run(self._studio.models.get(FIRST_MODEL)))
         self.panel.focus_form()
+        await asyncio.sleep(FRAME)  # The form paints first: indexing the catalog would starve it.
         await self.browser.reload()
         self._show_star()
         self.panel.history.prompts = await self._link.run(self._studio.jobs.prompts())

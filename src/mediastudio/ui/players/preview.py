@@ -15,14 +15,14 @@ from mediastudio.library.asset import Asset
 from mediastudio.media.info import PDF, WORD
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.loading import animate, load_module, load_page_shapes, load_picture
-from mediastudio.ui.players.pages import PagesView
 from mediastudio.ui.players.picture import PictureView
-from mediastudio.ui.players.text import TextView
 from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.notice import EmptyState, Offer
 
 if TYPE_CHECKING:
+    from mediastudio.ui.players.pages import PagesView
     from mediastudio.ui.players.player import Player
+    from mediastudio.ui.players.text import TextView
 
 W = TypeVar("W", bound=QWidget)
 
@@ -120,6 +120,9 @@ class Preview(QStackedWidget):
         self.setCurrentWidget(player)
 
     async def _show_document(self, asset: Asset, path: Path) -> None:
+        from mediastudio.ui.players.pages import PagesView
+        from mediastudio.ui.players.text import TextView
+
         if asset.info.mime_type == PDF:
             shapes = await load_page_shapes(path)
             self.pages = self.pages or self._added(PagesView())

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.ui.link import Link, spawn
-from mediastudio.ui.queue.candidates import CandidatesDialog
 from mediastudio.ui.queue.runs import Run
 from mediastudio.ui.widgets.dialogs import accepted, confirm
 from mediastudio.ui.widgets.notice import Offer
@@ -105,4 +104,6 @@ class RunActions:
                 await self._link.run(self._jobs.retry(job.id))
 
     async def _find(self, job: Job) -> None:
+        from mediastudio.ui.queue.candidates import CandidatesDialog
+
         await accepted(CandidatesDialog(self._parent, self._link, job))

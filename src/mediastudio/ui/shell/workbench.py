@@ -11,12 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.studio.events import Event, WindowWanted
-from mediastudio.ui.agents.attention import Attention
 from mediastudio.ui.create.workspace import CreateWorkspace
 from mediastudio.ui.link import Link, Slot, spawn
-from mediastudio.ui.queue.panel import QueuePanel
-from mediastudio.ui.shell.connect_dialog import ConnectDialog
-from mediastudio.ui.shell.menu import build_menu
 from mediastudio.ui.shell.status_bar import StatusBar
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.widgets.dialogs import accepted
@@ -35,34 +31,23 @@ class Workbench:
     def __init__(self, window: MainWindow, link: Link) -> None:
         self.window, self.link = window, link
         self.create = CreateWorkspace(link, window.remembered, self.connect_account)
-        self.queue = QueuePanel(link, self.connect_account, self._usual_seconds)
-        self.status = StatusBar(link, self.connect_account)
-        self.attention = Attention(window, link)
-        self.attention.questions_changed.connect(self.status.show_questions)
-        self.status.questions.clicked.connect(self.attention.show_question)
-        self.status.agents.clicked.connect(self.show_agents)
         self.activity: ActivityWorkspace | None = None
         self.library: LibraryWorkspace | None = None
         self._refreshing = Slot(window)
         parts = {"models": self.create.browser, "form": self.create.panel, "stage": self.create.stage}
-        for name, part in (parts | {"queue": self.queue}).items():
+        for name, part in parts.items():
             _fill(window.panes[name], part)
+        self.status = StatusBar(link, self.connect_account)
         column(self.status, on=window.status)
-        self.queue.jobs_opened.connect(self.create.open_jobs)
-        for signal in (self.queue.jobs_opened, self.queue.edit_requested):
-            signal.connect(lambda: window.show_workspace("create"))
-        self.queue.edit_requested.connect(self.create.reuse)
-        self.queue.counts_changed.connect(self.status.show_counts)
-        self.create.stage.job_shown.connect(self.queue.mark_shown)
         self.create.wanted.connect(self.show_create)
         link.announced.connect(self._on_event)
         window.key_pressed.connect(self._on_key)
         window.dropped.connect(self._on_drop)
-        self.menu = build_menu(self)
 
     async def start(self) -> None:
         """Returns once the form can be used. The rest follows."""
         await self.create.start()
+        self._add_surroundings()
         spawn(self._settle_in())
 
     async def stop(self) -> None:
@@ -108,6 +93,26 @@ class Workbench:
     def connect_account(self) -> None:
         spawn(self._connect_account())
 
+    def _add_surroundings(self) -> None:
+        """The queue, the agents' questions and the menu, none of which the form has to wait for."""
+        from mediastudio.ui.agents.attention import Attention
+        from mediastudio.ui.queue.panel import QueuePanel
+        from mediastudio.ui.shell.menu import build_menu
+
+        self.queue = queue = QueuePanel(self.link, self.connect_account, self._usual_seconds)
+        _fill(self.window.panes["queue"], queue)
+        queue.jobs_opened.connect(self.create.open_jobs)
+        queue.edit_requested.connect(self.create.reuse)
+        for signal in (queue.jobs_opened, queue.edit_requested):
+            signal.connect(lambda: self.window.show_workspace("create"))
+        queue.counts_changed.connect(self.status.show_counts)
+        self.create.stage.job_shown.connect(queue.mark_shown)
+        self.attention = Attention(self.window, self.link)
+        self.attention.questions_changed.connect(self.status.show_questions)
+        self.status.questions.clicked.connect(self.attention.show_question)
+        self.status.agents.clicked.connect(self.show_agents)
+        self.menu = build_menu(self)
+
     def _on_event(self, event: Event) -> None:
         if isinstance(event, WindowWanted):
             self.window.come_forward()
@@ -146,6 +151,8 @@ class Workbench:
             self.status.say(f"Agents cannot connect. {explain(error).message}", lasts=True)
 
     async def _connect_account(self) -> None:
+        from mediastudio.ui.shell.connect_dialog import ConnectDialog
+
         await accepted(ConnectDialog(self.window, self.link))
         self._refreshing.start(self._keep_catalog_fresh())
 

@@ -1,0 +1,25 @@
+"""A lock between processes. The system drops it when its holder dies, so a crash never leaves it held."""
+
+import sqlite3
+from pathlib import Path
+
+from mediastudio.errors import StudioError
+
+
+def try_lock(path: Path, seconds: float = 0) -> sqlite3.Connection | None:
+    """None if another has it. Closing the result lets it go.
+
+    SQLite's own lock serves, since it works on every platform and start-up has loaded it already.
+    """
+    holder = None
+    try:
+        holder = sqlite3.connect(path, seconds, isolation_level=None, check_same_thread=False)
+        holder.execute("PRAGMA journal_mode = OFF")
+        holder.execute("BEGIN EXCLUSIVE")
+        return holder
+    except sqlite3.Error as error:
+        if holder:
+            holder.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            return None
+        raise StudioError("file_error", f"Cannot lock {path}: {error}.") from error
