@@ -33,12 +33,11 @@ class Caller:
         return result.get("structuredContent")
 
 
-def keep_busy(address, until):
-    """One job, and then reading with no pause. Returns the calls made and those that failed."""
+def keep_busy(address, until, number):
+    """One job, unless an earlier run made it, and then reading with no pause. Returns (made, failed)."""
     caller, made, failed = Caller(**address), 0, 0
-    job = caller.call(
-        "media__generate", model=TITLE, input={"text": "Busy", "resolution": "480p"}, wait_seconds=0
-    )
+    request = {"model": TITLE, "input": {"text": "Busy", "resolution": "480p"}, "request_id": str(number)}
+    job = caller.call("media__generate", **request, wait_seconds=0)
     calls = [
         ("media__get_result", {"job_id": job["job_id"]}),
         ("media__list_jobs", {}),
@@ -57,5 +56,5 @@ def keep_busy(address, until):
 if __name__ == "__main__":
     address, until = json.loads(Path(sys.argv[1]).read_text()), time.monotonic() + float(sys.argv[2])
     with ThreadPoolExecutor(CLIENTS) as pool:
-        counts = list(pool.map(lambda _: keep_busy(address, until), range(CLIENTS)))
+        counts = list(pool.map(lambda number: keep_busy(address, until, number), range(CLIENTS)))
     print(json.dumps([sum(column) for column in zip(*counts, strict=True)]))

@@ -81,10 +81,15 @@ async def busy(bench):
     until = time.monotonic() + 5
     idle = await frames(grid, lambda: time.monotonic() < until)
     command = [sys.executable, "-m", "benchmarks.callers", endpoint, str(BUSY_SECONDS)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as clients:
-        loaded = await frames(grid, lambda: clients.poll() is None)
-        made, failed = json.loads(clients.stdout.read())
-    return [
-        Result("busy_frames_p99", loaded, idle, "ms", 50),
-        Result("busy_calls_failed", failed, made, "", 0),
-    ]
+    results = []
+    for name in ("making", "reading"):
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as clients:
+            loaded = await frames(grid, lambda: clients.poll() is None)
+            made, failed = json.loads(clients.stdout.read())
+        results += [
+            Result(f"{name}_frames_p99", loaded, idle, "ms", 50),
+            Result(f"{name}_calls_failed", failed, made, "", 0),
+        ]
+        while await bench.link.run(bench.link.studio.jobs.listing(finished=0)):
+            await asyncio.sleep(0.5)
+    return results

@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 from pathlib import Path
 
@@ -17,6 +18,9 @@ os.environ["PULSE_SERVER"] = "unix:/nonexistent"
 for name in list(os.environ):
     if name.startswith(("MEDIASTUDIO_", "CORESPEED_")) and name != "MEDIASTUDIO_TEST_DATA":
         del os.environ[name]
+
+# A shell ignores Ctrl+C for what it starts in the background, and our child processes would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")

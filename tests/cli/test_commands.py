@@ -125,7 +125,7 @@ def test_models_lists_rates_and_works_offline(run, service):
         (["speak", "Hi", "-o", "a.m4a"], 1, "Cannot save audio as .m4a. Use .wav"),
         (["speak", ""], 1, "Cannot be empty"),
         (["jobs", "cancel", "job_\x1b[2J"], 1, "There is no job"),
-        (["serve", "--port", "0"], 1, "no MCP endpoint"),
+        (["serve", "--port", "70000"], 2, "65535"),
     ],
 )
 def test_a_failure_is_one_plain_line(capsys, tmp_path, monkeypatch, arguments, code, words):

@@ -108,3 +108,8 @@ async def test_a_link_for_a_local_model_becomes_an_asset(service, connected):
     assert job.state is State.SUCCEEDED
     assert (await connected.assets.get(job.input["image_url"])).filename == "my photo.png"
     assert "authorization" not in service.requests[0].headers
+
+
+async def test_a_required_file_cannot_be_blank(studio):
+    with pytest.raises(StudioError, match="image_url: Cannot be empty"):
+        await studio.jobs.quote("local/video/pan-zoom", {"image_url": ""})

@@ -140,7 +140,7 @@ def branch_for(union: Field, value: Any) -> Field | None:
 
 
 def _files(field: Field, value: Any, location: Location) -> Iterator[FileValue]:
-    if field.kind is Kind.FILE and isinstance(value, str) and value:
+    if field.kind is Kind.FILE and isinstance(value, str) and (value or field.required):
         yield FileValue(location, field, value)
     elif field.kind is Kind.UNION and value is not UNSET and (branch := branch_for(field, value)):
         yield from _files(branch, value, location)

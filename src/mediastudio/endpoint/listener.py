@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import importlib
 import logging
 import os
@@ -12,6 +13,7 @@ from typing import Any
 
 import uvicorn
 
+from mediastudio.endpoint.turns import Post, Turns
 from mediastudio.errors import StudioError
 from mediastudio.studio.agents import USUAL_PORT
 from mediastudio.studio.studio import Studio
@@ -26,15 +28,17 @@ KEEP_ALIVE_SECONDS = 75  # Longer than clients keep theirs, so that none sends i
 class Endpoint:
     """The SDK takes over a second to load, so a window that no agent calls never loads it."""
 
-    def __init__(self, studio: Studio, notice: str) -> None:
+    def __init__(self, studio: Studio, notice: str, turns: Turns | None) -> None:
         self.url, self.notice = studio.agents.url, notice
+        self._turns = turns
         self._studio, self._closing, self._closed = studio, asyncio.Event(), asyncio.Event()
         self._app: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
         self._living: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         app = self._app.result() if self._app.done() else await self.load()
-        await app(scope, receive, send)
+        async with self._turns.taking() if self._turns else nullcontext():
+            await app(scope, receive, send)
 
     async def load(self) -> Any:
         self._living = self._living or asyncio.create_task(self._live())
@@ -43,6 +47,7 @@ class Endpoint:
     async def _live(self) -> None:
         try:
             gate = await asyncio.to_thread(importlib.import_module, "mediastudio.endpoint.gate")
+            gc.freeze()  # Or each full collection would stop every thread to look through the SDK's models.
             async with gate.opened(self._studio, self._closing) as app:
                 self._app.set_result(app)
                 await self._closed.wait()
@@ -50,6 +55,8 @@ class Endpoint:
             if self._app.done():
                 raise
             self._app.set_exception(error)
+            # The next request may do better.
+            self._app, self._living = asyncio.get_running_loop().create_future(), None
 
     async def close(self, server: uvicorn.Server, serving: asyncio.Task[None]) -> None:
         """Calls that are waiting answer at once, with their job ids."""
@@ -67,7 +74,9 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serving(studio: Studio, port: int | None = None) -> AsyncIterator[Endpoint]:
+async def serving(
+    studio: Studio, port: int | None = None, on_window_thread: Post | None = None
+) -> AsyncIterator[Endpoint]:
     """With no `port`, the last one used. Port 0 is any free one."""
     wanted = studio.agents.port if port is None else port
     with _bound(USUAL_PORT if wanted is None else wanted) as listener:
@@ -76,7 +85,8 @@ async def serving(studio: Studio, port: int | None = None) -> AsyncIterator[Endp
             f"Port {wanted} is taken, so the endpoint moved to {found}." if wanted and found != wanted else ""
         )
         log.info("Serving agents on port %s. %s", found, notice)
-        server = _Server(_config(endpoint := Endpoint(studio, notice)))
+        endpoint = Endpoint(studio, notice, Turns(on_window_thread) if on_window_thread else None)
+        server = _Server(_config(endpoint))
         running = asyncio.create_task(server.serve([listener]))
         try:
             yield endpoint

@@ -62,6 +62,7 @@ class Protocol:
             on_list_resource_templates=lambda _context, _params: resources.templates(),
             on_read_resource=lambda context, params: resources.read(studio, _agent(context), params),
         )
+        server.middleware.clear()  # The SDK's tracing, which nothing here collects.
         manager = functools.partial(
             StreamableHTTPSessionManager, server, stateless=True, max_request_body_size=LARGEST_BODY
         )

@@ -11,11 +11,9 @@ from mediastudio.studio.studio import Studio
 
 
 def of(kind: str, description: str = "", nullable: bool = False, **more: Any) -> Json:
-    return {
-        "type": [kind, "null"] if nullable else kind,
-        **({"description": description} if description else {}),
-        **more,
-    }
+    # Some clients know only one type for a value, and refuse a list of them.
+    typed = {"anyOf": [{"type": kind}, {"type": "null"}]} if nullable else {"type": kind}
+    return typed | ({"description": description} if description else {}) | more
 
 
 def text(description: str = "", nullable: bool = False) -> Json:

@@ -47,7 +47,9 @@ class JobRecords:
         return [self._announced(job.id) for job, _ in new]
 
     def get(self, job_id: str) -> Job:
-        if found := self._read(jobs.select().where(jobs.c.id == job_id)):
+        if found := self._database.remembered(
+            job_id, lambda: self._read(jobs.select().where(jobs.c.id == job_id))
+        ):
             return found[0]
         raise StudioError("job_not_found", f"There is no job {job_id}.")
 
@@ -81,8 +83,11 @@ class JobRecords:
         return self._read(query.order_by(jobs.c.finished_at.desc()).limit(limit))
 
     def newest(self, limit: int, before: float | None) -> list[Job]:
-        query = jobs.select() if before is None else jobs.select().where(jobs.c.created_at < before)
-        return self._read(query.order_by(jobs.c.created_at.desc()).limit(limit))
+        def read() -> list[Job]:
+            query = jobs.select() if before is None else jobs.select().where(jobs.c.created_at < before)
+            return self._read(query.order_by(jobs.c.created_at.desc()).limit(limit))
+
+        return [*self._database.remembered(("jobs", limit, before), read)]
 
     def requested(self, requester: str, request_id: str) -> Job | None:
         query = jobs.select().where(jobs.c.requester == requester, jobs.c.request_id == request_id)

@@ -20,9 +20,11 @@ class AssetFiles:
         self._stores, self._cache, self._scratch = stores, cache, scratch
 
     def path(self, asset: Asset) -> Path:
-        # A derivative that is made again keeps its id, so the id alone would find the old bytes.
-        target = self._cache / "files" / asset.id / asset.sha256[:8] / asset.filename
-        return _made(target, lambda new: self._stores[asset.mode].place(asset.sha256, new))
+        return _made(self._place_for(asset), lambda new: self._stores[asset.mode].place(asset.sha256, new))
+
+    def placed(self, asset: Asset) -> Path | None:
+        """The same, if it is there already. This does not block."""
+        return target if (target := self._place_for(asset)).exists() else None
 
     @contextmanager
     def borrowed(self, asset: Asset) -> Iterator[Path]:
@@ -72,6 +74,10 @@ class AssetFiles:
         for folder in self._cache.glob("files/*/*") if starts else ():
             if folder.name in starts:
                 shutil.rmtree(folder, ignore_errors=True)
+
+    def _place_for(self, asset: Asset) -> Path:
+        # A derivative that is made again keeps its id, so the id alone would find the old bytes.
+        return self._cache.joinpath("files", asset.id, asset.sha256[:8], asset.filename)
 
     def _cached(self, kind: str, sha256: str) -> Path:
         return self._cache / kind / sha256[:2] / sha256

@@ -3,10 +3,10 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from sqlalchemy import URL, ColumnElement, Connection, column, create_engine, event, exc, func, select
 
@@ -15,6 +15,9 @@ from mediastudio.store.tables import WORDS_TABLE, metadata
 
 # The newest migration. Knowing it spares an ordinary start the cost of importing Alembic.
 REVISION = "0001"
+MOST_REMEMBERED = 500
+
+T = TypeVar("T")
 
 
 class Database:
@@ -24,6 +27,7 @@ class Database:
         self.path = path
         # SQLite's own wait polls, so a long import's next transaction would always get in first.
         self._writing = threading.Lock()
+        self._remembered: dict[Hashable, Any] = {}
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}, max_overflow=-1
         )
@@ -79,6 +83,19 @@ class Database:
             db.exec_driver_sql("BEGIN IMMEDIATE")
             yield db
             db.commit()
+            self._remembered = {}
+
+    def remembered(self, key: Hashable, read: Callable[[], T]) -> T:
+        """What `read` gave last time, unless anything has been written since. It is for agents that poll."""
+        known = self._remembered  # Taken first, so that what a write overtakes goes into the discarded one.
+        if key not in known:
+            if len(known) >= MOST_REMEMBERED:
+                return read()
+            known[key] = read()
+        return cast(T, known[key])
+
+    def remembers(self, key: Hashable) -> bool:
+        return key in self._remembered
 
     def shrink(self) -> None:
         """Gives the room of deleted rows back to the disk."""

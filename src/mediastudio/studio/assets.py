@@ -20,6 +20,7 @@ from mediastudio.studio.events import Events, LibraryChanged
 from mediastudio.studio.working import Outcome, Progress, for_each, in_thread, unwatched
 
 PREVIEW_BYTES = 25_000_000
+MOST_GLIMPSES = 200
 LINK_SECONDS = 900
 LONGEST_SHOWN_SIDE = 8192
 
@@ -27,6 +28,7 @@ LONGEST_SHOWN_SIDE = 8192
 class Assets:
     def __init__(self, library: Library, scratch: Path, service_url: str, events: Events) -> None:
         self._library, self._scratch, self._service_url, self._events = library, scratch, service_url, events
+        self._glimpses: dict[tuple[str, int], bytes] = {}  # The least lately used first.
 
     @property
     def largest(self) -> int:
@@ -110,14 +112,19 @@ class Assets:
 
     async def path(self, asset: Asset) -> Path:
         """A real, well-named file with the asset's bytes, for reading."""
-        return await asyncio.to_thread(self._library.files.path, asset)
+        return self._library.files.placed(asset) or await asyncio.to_thread(self._library.files.path, asset)
 
     async def thumbnail(self, asset: Asset) -> bytes:
         return await asyncio.to_thread(self._library.files.thumbnail, asset)
 
     async def glimpse(self, asset: Asset, most_bytes: int) -> bytes:
         """A JPEG of the thumbnail, as small as it takes."""
-        return await asyncio.to_thread(_glimpse, await self.thumbnail(asset), most_bytes)
+        if (picture := self._glimpses.pop(key := (asset.sha256, most_bytes), None)) is None:
+            picture = await asyncio.to_thread(_glimpse, await self.thumbnail(asset), most_bytes)
+        self._glimpses[key] = picture
+        if len(self._glimpses) > MOST_GLIMPSES:
+            del self._glimpses[next(iter(self._glimpses))]
+        return picture
 
     async def picture(self, asset: Asset) -> tuple[bytes, int, int]:
         """RGBA pixels as they are meant to be seen, with their width and height."""

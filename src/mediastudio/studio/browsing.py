@@ -1,8 +1,9 @@
 """Operations that find assets and say where they came from."""
 
 import asyncio
-from collections.abc import Collection
-from typing import TYPE_CHECKING
+import functools
+from collections.abc import Callable, Collection, Hashable
+from typing import TYPE_CHECKING, TypeVar
 
 from mediastudio.library.asset import Asset
 from mediastudio.library.library import Library
@@ -14,13 +15,16 @@ if TYPE_CHECKING:
     from mediastudio.library.listing import Listing
 
 
+T = TypeVar("T")
+
+
 class Browsing:
     def __init__(self, library: Library, database: Database) -> None:
         self._finder, self._records, self._database = library.finder, library.records, database
 
     async def find(self, query: Query, limit: int = 50) -> list[Asset]:
         """The newest first. For the next page, give the last one's number as `before`."""
-        return await asyncio.to_thread(self._finder.find, query, limit)
+        return [*await self._recall(self._finder.find, query, limit)]
 
     async def listing(self, query: Query, grouped: bool, limit: int | None = None) -> "Listing":
         def read() -> "Listing":
@@ -37,7 +41,7 @@ class Browsing:
         return await asyncio.to_thread(self._records.ids_of, numbers)
 
     async def matches(self, found: Collection[Asset], text: str, excerpts: bool = True) -> dict[str, Match]:
-        return await asyncio.to_thread(self._finder.matches, found, text, excerpts)
+        return dict(await self._recall(self._finder.matches, tuple(found), text, excerpts))
 
     async def facets(self) -> Facets:
         return await asyncio.to_thread(self._finder.facets)
@@ -46,3 +50,10 @@ class Browsing:
         from mediastudio.library.lineage import lineage_of
 
         return await asyncio.to_thread(lineage_of, self._database, asset)
+
+    async def _recall(self, read: Callable[..., T], *arguments: Hashable) -> T:
+        """With no thread if the answer is remembered, since the hop would take longer than all the rest."""
+        recall = functools.partial(
+            self._database.remembered, key := (read, *arguments), lambda: read(*arguments)
+        )
+        return recall() if self._database.remembers(key) else await asyncio.to_thread(recall)

@@ -38,6 +38,8 @@ class Inputs:
         used: dict[Location, str] = {}
         for file in form.files(values):
             try:
+                if not file.value:
+                    raise StudioError("invalid_input", "Cannot be empty.")
                 if asset := await (find(model, file.value) if find else self._asset_for(model, file, base)):
                     _check(file, asset)
                     used[file.location] = asset.id

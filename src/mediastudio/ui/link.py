@@ -5,11 +5,11 @@ import concurrent.futures
 import importlib
 import sys
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from mediastudio.folders import DataFolder
 
@@ -25,12 +25,14 @@ class Link(QObject):
     """Runs the studio on a loop in its own thread, so that a busy window never delays a job."""
 
     announced = Signal(object)  # A studio event, delivered on the window's thread.
+    _posted = Signal(object)
     studio: "Studio"
 
     def __init__(self, folder: DataFolder) -> None:
         super().__init__()
         self._opened: concurrent.futures.Future[None] = concurrent.futures.Future()
         self._closed: concurrent.futures.Future[None] = concurrent.futures.Future()
+        self._posted.connect(self._call)
         threading.Thread(target=self._thread, args=[folder], name="engine", daemon=True).start()
 
     async def opened(self) -> None:
@@ -43,7 +45,8 @@ class Link(QObject):
     async def serve_agents(self) -> str:
         """Starts the endpoint. Returns a notice if its port was taken."""
         listener = await asyncio.to_thread(importlib.import_module, "mediastudio.endpoint.listener")
-        endpoint = await self.run(self._extras.enter_async_context(listener.serving(self.studio)))
+        serving = listener.serving(self.studio, on_window_thread=self._posted.emit)
+        endpoint = await self.run(self._extras.enter_async_context(serving))
         return str(endpoint.notice)
 
     async def close(self) -> None:
@@ -54,6 +57,9 @@ class Link(QObject):
         if not self._opened.exception():
             self._loop.call_soon_threadsafe(self._stop.set)
         await asyncio.wrap_future(self._closed)
+
+    def _call(self, work: Callable[[], None]) -> None:
+        QTimer.singleShot(0, self, work)  # After the layout and painting that are already due.
 
     def _thread(self, folder: DataFolder) -> None:
         try:

@@ -58,6 +58,8 @@ def read_requests(requests: queue.Queue[dict[str, Any]]) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches us too, but it is the studio's to handle.
+    if hasattr(os, "nice"):
+        os.nice(5)  # A model may take every core, and the window should stay quick.
     replies = Replies(os.fdopen(os.dup(sys.stdout.fileno()), "w"))
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever a library prints goes to the log.
     requests: queue.Queue[dict[str, Any]] = queue.Queue()

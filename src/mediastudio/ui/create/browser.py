@@ -23,6 +23,7 @@ from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import EmptyState, Notice
 
 TYPING_PAUSE = 0.3
+QUIET_SECONDS = 0.8
 LONGEST_QUERY = 200
 
 
@@ -179,5 +180,12 @@ class ModelBrowser(QWidget):
         if isinstance(event, ConnectionChanged):
             self._connection = event.connection
             self._show_footer()
-        elif isinstance(event, CatalogChanged) or (isinstance(event, JobChanged) and event.job.is_finished):
+        elif isinstance(event, CatalogChanged):
             self._reloading.start(self.reload())
+        elif isinstance(event, JobChanged) and event.job.is_finished:
+            self._reloading.start(self._reload_when_quiet())
+
+    async def _reload_when_quiet(self) -> None:
+        """A finished job changes only the usual times, so a run of jobs costs one reload."""
+        await asyncio.sleep(QUIET_SECONDS)
+        await self.reload()

@@ -37,7 +37,8 @@ class Browser(QWidget):
         super().__init__()
         self._link, self._filters = link, filters
         self._remembered, self._import_files = remembered, import_files
-        self._loading, self._refreshing = Slot(self), Slot(self)
+        self._loading, self._refreshing, self._counting = Slot(self), Slot(self), Slot(self)
+        self._is_uncounted = False
         self._run: int | None = None
         self._ceiling: int | None = None  # Assets from this number on wait behind the "new" button.
         self._return_to: int | None = None  # The entry that was open before a run was.
@@ -74,6 +75,15 @@ class Browser(QWidget):
         self._is_stale = True
         if self.isVisible() and (at_once or not self._refreshing.is_busy) and not self._loading.is_busy:
             self._refreshing.start(self._keep_fresh())
+
+    def note_result(self) -> None:
+        """A result waits behind the "new" button, so the grid need not be listed again."""
+        if not (self.isVisible() and self._ceiling and self.is_whole) or self._admits_new:
+            self.refresh()
+            return
+        self._is_uncounted = True
+        if not self._counting.is_busy:
+            self._counting.start(self._keep_count())
 
     def admit_new(self) -> None:
         """For assets that the person is adding, which appear at once if the view is at the top."""
@@ -165,7 +175,7 @@ class Browser(QWidget):
 
     async def _refresh(self) -> None:
         self._is_stale = False
-        browsing, is_at_top = self._link.studio.browsing, not self.grid.verticalScrollBar().value()
+        is_at_top = not self.grid.verticalScrollBar().value()
         if self._admits_new and is_at_top:
             self._ceiling = None
         self._admits_new, returned = False, self._returned
@@ -175,6 +185,16 @@ class Browser(QWidget):
         if returned and returned is self._returned:
             self._returned = ()
             self.grid.select(returned)
+        await self._count_new(is_at_top)
+
+    async def _keep_count(self) -> None:
+        while self._is_uncounted:
+            await asyncio.sleep(REST)
+            self._is_uncounted = False
+            await self._count_new(False)
+
+    async def _count_new(self, is_at_top: bool) -> None:
+        browsing = self._link.studio.browsing
         newest = await self._link.run(browsing.listing(self.query(), False, 100))
         new = int((newest.numbers >= self._ceiling).sum()) if self._ceiling else 0
         self.new_button.setText(f"↑ {'99+' if new > 99 else new} new")

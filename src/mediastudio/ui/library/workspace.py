@@ -139,13 +139,10 @@ class LibraryWorkspace(QObject):
             self.tasks.say(" ".join(failures), is_trouble=True)
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, LibraryChanged) or _has_results(event):
+        job = event.job if isinstance(event, JobChanged) else None
+        if isinstance(event, LibraryChanged) or (job and job.needs_person):
             if self.transfers.imports_under_way:
                 self.browser.admit_new()
             self.browser.refresh()
-
-
-def _has_results(event: Event) -> bool:
-    if not isinstance(event, JobChanged):
-        return False
-    return event.job.needs_person or (event.job.is_finished and bool(event.job.assets))
+        elif job and job.is_finished and job.assets:
+            self.browser.note_result()

@@ -38,6 +38,7 @@ class ActiveCard(QFrame):
     def __init__(self, run: Run, actions: RunActions) -> None:
         super().__init__()
         self.run, self._actions = run, actions
+        self._shown: tuple[Run, bool] | None = None
         self._fraction: float | None = None
         self._step_began = time.monotonic(), 0.0  # When the present step was first seen, and its fraction.
         self.warning, self.title, self.status = Paragraph(role="warning"), Line(), Paragraph(role="muted")
@@ -56,6 +57,9 @@ class ActiveCard(QFrame):
     def show_run(self, run: Run, is_next: bool, usual_seconds: float | None) -> None:
         self.run, job = run, run.lead
         is_waiting = job.state is State.QUEUED and not job.progress
+        if is_waiting and self._shown == (run, is_next):  # Its words do not change with the clock.
+            return
+        self._shown = run, is_next
         restyle(self, "role", "warning-card" if job.needs_person else "card")
         self.warning.say(warning_words(job))
         self.title.setText(title_words(run.jobs))

@@ -20,7 +20,8 @@ from mediastudio.ui.widgets.labels import Label, Paragraph
 from mediastudio.ui.widgets.layout import column, discard, restyle, row, scrolling
 from mediastudio.ui.widgets.notice import Notice
 
-MOST_CARDS = 60
+MOST_CARDS = 12  # At first. Each makes every change of the queue slower to lay out.
+NEW_AT_ONCE = 2  # Cards made in one redraw, so that a burst of jobs drops no frame.
 PAGE = 25
 _KEY_TROUBLE = ("not_connected", "invalid_api_key", "missing_authorization", "invalid_jwt")
 
@@ -48,9 +49,10 @@ class QueuePanel(QWidget):
         self.banner = Notice("warning-card")
         self.note, self._earlier = Paragraph(role="muted"), Paragraph(role="muted")
         self.more_button = button("Show more", lambda: spawn(self._show_more()), "link")
+        self._most_cards, self.hidden_button = MOST_CARDS, button("", self._show_more_cards, "link")
         self._lay_out()
         # Many events in one turn of the loop cost one redraw.
-        self._redraw = QTimer(self, singleShot=True, interval=20)
+        self._redraw = QTimer(self, singleShot=True, interval=60)
         self._redraw.timeout.connect(self._show)
         self._clock = QTimer(self, singleShot=True)
         self._clock.timeout.connect(self._show)
@@ -84,17 +86,28 @@ class QueuePanel(QWidget):
     def _lay_out(self) -> None:
         self._card_column, self._row_column = column(spacing=10), column(spacing=2)
         inset = column(
-            self.banner, self._card_column, self.note, self._earlier, spacing=10, margins=(5, 0, 5, 0)
+            self.banner,
+            self._card_column,
+            self.hidden_button,
+            self.note,
+            self._earlier,
+            spacing=10,
+            margins=(5, 0, 5, 0),
         )
         content = QWidget()
         more = row(None, self.more_button, None)
         column(inset, self._row_column, more, None, on=content, spacing=6, margins=(11, 0, 11, 12))
         heading = row(Label("Queue", "heading"), None, self.pause_button, margins=(16, 16, 16, 0))
         column(heading, scrolling(content), on=self, spacing=12)
-        self.more_button.hide()
+        for hidden in (self.more_button, self.hidden_button):
+            hidden.hide()
 
     def _do(self, operation: Coroutine[Any, Any, object]) -> None:
         spawn(self._link.run(operation))
+
+    def _show_more_cards(self) -> None:
+        self._most_cards += 4 * MOST_CARDS
+        self._show()
 
     async def _show_more(self) -> None:
         self._most_rows += PAGE
@@ -122,7 +135,7 @@ class QueuePanel(QWidget):
         active, finished = runs_of(self._jobs.values())
         for job in (job for run in finished[self._most_rows + 1 :] for job in run.jobs):
             del self._jobs[job.id]
-        self._show_cards(active[:MOST_CARDS])
+        self._show_cards(active[: self._most_cards])
         self._show_rows(finished[: self._most_rows])
         self._show_status(len(active), bool(finished))
         self.more_button.setVisible(len(finished) > self._most_rows or len(self._jobs) >= self._most_jobs)
@@ -139,9 +152,10 @@ class QueuePanel(QWidget):
         for key in self.cards.keys() - {run.key for run in runs}:
             discard(self.cards.pop(key))
         first = next((run for run in runs if run.queued_ids), None)
-        for place, run in enumerate(runs):
-            if run.key not in self.cards:
-                self.cards[run.key] = ActiveCard(run, self._actions)
+        if (new := [run for run in runs if run.key not in self.cards])[NEW_AT_ONCE:]:
+            self._redraw.start()
+        self.cards |= {run.key: ActiveCard(run, self._actions) for run in new[:NEW_AT_ONCE]}
+        for place, run in enumerate(run for run in runs if run.key in self.cards):
             _put(self._card_column, self.cards[run.key], place)
             self.cards[run.key].show_run(run, run is first, self._usual_seconds(run.lead.model_id))
 
@@ -172,9 +186,12 @@ class QueuePanel(QWidget):
             self.banner.say(f"{hold.message} Waiting jobs are kept, and have not been charged.", again)
         else:
             self.banner.say("Paused. Jobs under way finish, and no more start." if paused else "")
-        hidden = unfinished - MOST_CARDS
+        self._most_cards = self._most_cards if unfinished else MOST_CARDS
+        hidden = unfinished - self._most_cards
+        self.hidden_button.setText(f"And {hidden:,} more")
+        self.hidden_button.setVisible(hidden > 0)
         nothing = "" if unfinished or has_earlier else "Nothing here yet. Jobs carry on after a restart."
-        self.note.say(f"And {hidden:,} more" if hidden > 0 else nothing)
+        self.note.say(nothing)
         self._earlier.say("Earlier" if has_earlier else "")
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from mediastudio.jobs.job import Job, Origin, State
 
@@ -12,22 +13,22 @@ class Run:
     key: str
     jobs: tuple[Job, ...]
 
-    @property
+    @cached_property
     def unfinished(self) -> list[Job]:
         return sorted((job for job in self.jobs if not job.is_finished), key=_urgency)
 
-    @property
+    @cached_property
     def lead(self) -> Job:
         """The job that speaks for the rest."""
         return next(iter(self.unfinished), None) or next(
             (job for job in self.jobs if job.assets), self.jobs[0]
         )
 
-    @property
+    @cached_property
     def queued_ids(self) -> list[str]:
         return [job.id for job in self.unfinished if job.state is State.QUEUED]
 
-    @property
+    @cached_property
     def finished_at(self) -> float:
         return max(job.finished_at or 0 for job in self.jobs)
 

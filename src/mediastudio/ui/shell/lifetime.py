@@ -37,7 +37,7 @@ def run_until_closed(app: QApplication, window: MainWindow) -> int:
 def tune_interpreter() -> None:
     gc.freeze()  # What start-up made lives for good, so collections need not look through it.
     gc.enable()
-    sys.setswitchinterval(0.001)  # Hands the interpreter back sooner when the engine is busy.
+    sys.setswitchinterval(0.002)  # Hands the interpreter back sooner when the engine is busy.
 
 
 async def _live(window: MainWindow) -> int:
