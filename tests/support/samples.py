@@ -30,6 +30,19 @@ def tone(seconds=1.0, rate=16_000, format="WAV", pitch=440):
     return file.getvalue()
 
 
+def syllables(seconds, level=0.5, rate=16_000):
+    """Like speech to a level meter: four bursts a second, and a pause in every third second."""
+    time = np.arange(round(seconds * rate)) / rate
+    buzz = (np.sin(2 * np.pi * 180 * time) + 0.5 * np.sin(2 * np.pi * 900 * time)) / 1.5
+    return level * buzz * np.sin(4 * np.pi * time) ** 2 * (time % 3 < 2.5)
+
+
+@functools.cache
+def babble(seconds, level=0.5, rate=16_000, format="WAV"):
+    soundfile.write(file := io.BytesIO(), syllables(seconds, level, rate), rate, format=format)
+    return file.getvalue()
+
+
 @functools.cache
 def clip(seconds=2, with_sound=True):
     with tempfile.TemporaryDirectory() as folder:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+from tests.support import samples
 from tests.support.faults import http_error
 from tests.support.standin_models import own_models
 from tests.support.standin_sign_in import SignInServer
@@ -83,7 +84,9 @@ class Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self):
-        if not self.server.sign_in.handle(self):
+        if self.path.startswith("/samples/"):
+            self.dispatch("sample", {"path": self.path}, self.serve_sample)
+        elif not self.server.sign_in.handle(self):
             self.dispatch("download", {"path": self.path}, self.serve_artifact)
 
     def do_PUT(self):
@@ -105,6 +108,12 @@ class Handler(BaseHTTPRequestHandler):
         faults = self.server.faults[name]
         fault = faults.popleft() if faults else self.server.weather(name)
         fault(self) if fault else answer()
+
+    def serve_sample(self):
+        self.send_response(200)
+        self.send_header("content-length", len(content := samples.babble(2, 0.3, 44_100, "MP3")))
+        self.end_headers()
+        self.wfile.write(content)
 
     def artifact(self):
         job_id, number = urlsplit(self.path).path.split("/")[2:]

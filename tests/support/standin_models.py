@@ -4,6 +4,7 @@ from tests.support.shared import schema_rows
 
 PICTURES, ANIMATE, SPEECH = "acme/pictures", "acme/animate", "acme/speech"
 UNPRICED, BY_COMPUTE, UNLISTED = "acme/unpriced", "acme/by-compute", "acme/unlisted/v1"
+FISH, DRAMA, DESIGN = "fish-audio/tts/s2.1-pro", "fish-audio/tts/drama-3", "fish-audio/voice-design/v1"
 
 _RATES = {"image": (4, "image"), "video": (70, "second"), "audio": (22.5, "1,000 bytes")}
 _PROMPT = {"prompt": {"type": "string", "title": "Prompt"}}
@@ -58,6 +59,26 @@ def own_models():
         _model(UNPRICED, "Acme Unpriced", "text-to-image", prompt_only, price={"state": "unavailable"}),
         _model(BY_COMPUTE, "Acme Compute", "text-to-image", prompt_only, price=by_compute),
         _model(UNLISTED, "Acme Unlisted", "text-to-image", prompt_only, unlisted=True),
+    ]
+
+
+def speech_models():
+    """As the contract describes them."""
+    one_or_more = {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]}
+    text = {"type": "string", "maxLength": 10_000, "description": "May hold directions such as [laughs]."}
+    speed = {"type": "object", "properties": {"speed": {"type": "number", "minimum": 0.5, "maximum": 2}}}
+    fields = dict.fromkeys(("voice_id", "reference_audio_url", "reference_text"), one_or_more)
+    speaking = _schema({"text": text, **fields, "prosody": speed}, "text")
+    design = {
+        "instruction": {"type": "string", "minLength": 1, "maxLength": 2000},
+        "reference_text": {"type": "string", "maxLength": 150},
+        "n": {"type": "integer", "minimum": 1, "maximum": 4, "default": 2},
+    }
+    by_call = {"state": "priced", "credits_per_unit": 15, "unit": "call"}
+    return [
+        _model(FISH, "Fish S2.1 Pro", "text-to-speech", speaking),
+        _model(DRAMA, "Fish Drama 3", "text-to-speech", speaking),
+        _model(DESIGN, "Fish Voice Design", "text-to-speech", _schema(design, "instruction"), price=by_call),
     ]
 
 

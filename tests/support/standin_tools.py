@@ -87,6 +87,7 @@ class Tools:
                 "name": f"Narrator {n}",
                 "languages": ["zh" if n % 3 else "en"],
                 "licensed": n < 5,
+                **({"sample_url": f"{self._origin}/samples/{n}"} if n != 9 else {}),
             }
             for n in range(30)
         ]
@@ -194,6 +195,10 @@ class Tools:
 def _make_files(job):
     if job.model["kind"] == "video":
         return [("video/mp4", samples.clip())]
+    if job.model["id"].startswith("fish-audio/"):  # Each call comes at a level of its own.
+        number, count = int(job.id.removeprefix("job_remote")), job.input.get("n", 1)
+        levels = [0.9 / 2 ** ((number + n) % 4) for n in range(count)]
+        return [("audio/mpeg", samples.babble(2, level, 44_100, "MP3")) for level in levels]
     if job.model["kind"] == "audio":
         return [("audio/mpeg", samples.tone(3, format="MP3"))]
     seed = int(job.id.removeprefix("job_remote")) * 10

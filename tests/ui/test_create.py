@@ -202,7 +202,7 @@ def test_the_stage_zooms_keeps_exports_and_drags(open_window, qtbot, tmp_path):
     desk.click(desk.stage.export_button)
     dialog = desk.wait(QApplication.activeModalWidget)
     dialog.name.setText("card.jpg")
-    dialog.folder.setText(str(tmp_path))
+    dialog.folder.edit.setText(str(tmp_path))
     dialog.accept()
     desk.wait(lambda: desk.stage.remark.text().startswith("Saved"))
     assert (tmp_path / "card.jpg").read_bytes().startswith(b"\xff\xd8")

@@ -195,7 +195,7 @@ def test_many_are_converted_and_exported_and_nothing_is_overwritten(shelves, tmp
     (out := tmp_path / "out").mkdir()
     samples.saved(out / "red.png", b"mine")
     shelves.desk.press("Ctrl+Shift+E")
-    shelves.wait(QApplication.activeModalWidget).folder.setText(str(out))
+    shelves.wait(QApplication.activeModalWidget).folder.edit.setText(str(out))
     shelves.desk.answer("Export")
     shelves.says("Saved 3 files")
     assert len([*out.iterdir()]) == 4 and (out / "red.png").read_bytes() == b"mine"
@@ -416,7 +416,7 @@ def test_a_folder_that_starts_with_a_tilde_can_be_exported_to(shelves, tmp_path,
     shelves.add(**{"red.png": samples.picture()})
     shelves.click(0)
     shelves.desk.press("Ctrl+Shift+E")
-    shelves.wait(QApplication.activeModalWidget).folder.setText("~old drafts")
+    shelves.wait(QApplication.activeModalWidget).folder.edit.setText("~old drafts")
     shelves.desk.answer("Export")
     shelves.says("Saved")
     assert (tmp_path / "~old drafts" / "red.png").is_file()

@@ -11,6 +11,7 @@ PAIRS = [
     (ink, surface) for ink in ("text", "muted", "accent_text", "warning", "error") for surface in SURFACES
 ]
 PAIRS += [("on_accent", "accent"), ("on_accent", "accent_hover"), ("good", "good_fill"), ("text", "pressed")]
+PAIRS += [("warning", "warning_fill"), ("text", "round"), ("good", "window")]
 
 
 def luminance(colour):

@@ -41,6 +41,16 @@ class Voice:
     model_id: str | None = None  # For a local voice. A hosted one suits each of the service's speech models.
     licensed: bool = False  # By the service, for commercial use.
     sample_url: str | None = None
+    licence: str = ""  # Empty while it is not known.
+    to_download: int = 0  # The bytes that a local voice needs before it can speak.
+    file: str = ""  # For one in a folder that the person has added.
+    is_own: bool = False
+    starred: bool = False
+    note: str = ""
+
+    @property
+    def is_community(self) -> bool:
+        return not (self.model_id or self.licensed or self.is_own)
 
 
 def is_local(model_id: str) -> bool:

@@ -15,9 +15,15 @@ from mediastudio.errors import StudioError
 class Progress:
     text: str
     fraction: float | None = None  # None when nobody knows.
+    # A WAV file that is growing, and the samples in it. It may be moved once this report has returned.
+    audible: tuple[str, int] | None = None
 
 
 Report = Callable[[Progress], None]
+
+
+def unreported(_progress: Progress) -> None:
+    """For work that nobody watches."""
 
 
 @dataclass(frozen=True)

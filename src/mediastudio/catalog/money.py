@@ -9,6 +9,7 @@ from mediastudio.catalog.validation import Unparsed
 from mediastudio.errors import StudioError
 
 CREDITS_PER_DOLLAR = 1000
+SURCHARGE = "A licensed voice adds a surcharge, whose amount CoreSpeed does not publish."
 
 
 def number_text(amount: Decimal) -> str:

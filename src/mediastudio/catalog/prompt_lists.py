@@ -1,18 +1,15 @@
 """Reading a list of prompts: one a line, or the prompt column of a CSV file."""
 
 import csv
-import io
 import itertools
 from pathlib import Path
 
+from mediastudio.catalog.tables import Rows, tables_in
 from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.errors import StudioError
 
 _HEADINGS = ("prompt", "prompts", "text")
-_SEPARATORS = ",;\t|"
 _TITLE_ROWS = 10
-
-Rows = list[tuple[int, list[str]]]  # Each with the number of its line.
 
 
 def prompts_in_text(text: str) -> list[str]:
@@ -38,7 +35,7 @@ def read_prompts(path: Path) -> list[str]:
 
 
 def _prompts_in_table(text: str) -> list[str]:
-    tables = {separator: _rows(text, separator) for separator in _SEPARATORS}
+    tables = tables_in(text)
     headed = [(found, separator) for separator, rows in tables.items() if (found := _heading(rows))]
     if not headed:
         if any(
@@ -49,11 +46,6 @@ def _prompts_in_table(text: str) -> list[str]:
         return _column(tables[","], 0, 1, ",")
     (width, place, column), separator = max(headed, key=lambda pair: pair[0][0])
     return _column(tables[separator][place + 1 :], column, width, separator)
-
-
-def _rows(text: str, separator: str) -> Rows:
-    reader = csv.reader(io.StringIO(text), delimiter=separator)
-    return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
 
 
 def _heading(rows: Rows) -> tuple[int, int, int] | None:

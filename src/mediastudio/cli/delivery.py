@@ -2,16 +2,18 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from mediastudio.backends.models import Model
-from mediastudio.cli.output import ResultFailure, plain, print_json
+from mediastudio.cli.output import ResultFailure, plain, print_json, tell
 from mediastudio.cli.running import failure_of, see_through
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
+from mediastudio.library.asset import Asset, joined_cautions
 from mediastudio.media.formats import check_format
 from mediastudio.media.info import EXTENSIONS
 from mediastudio.studio.results import job_result_json
@@ -45,6 +47,7 @@ async def deliver(studio: "Studio", jobs: list[Job], output: str | None, as_json
             raise ResultFailure(
                 error.code, f"{error.message} The result is safe, at {paths[0]}", result
             ) from error
+    tell_cautions(asset for job in jobs for asset in job.assets)
     for path in [] if as_json else paths:
         click.echo(plain(path))
     if unsuccessful := [job for job in jobs if job.state is not State.SUCCEEDED]:
@@ -70,10 +73,19 @@ def check_output(output: str, model: Model, several: bool) -> None:
     """Refuses now what would otherwise fail after the work is done and paid for."""
     path = Path(output).expanduser().absolute()
     is_folder = several or names_folder(output)
-    nearest = next(place for place in (path if is_folder else path.parent, *path.parents) if place.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise StudioError("file_error", f"Cannot write in {nearest}: it is not a folder, or is read-only.")
+    check_writable(path if is_folder else path.parent)
     # A hosted model may make a format that we cannot, such as SVG.
     its_own = [e for mime, ends in EXTENSIONS.items() if mime.startswith(model.kind) for e in ends]
     if model.kind and not is_folder and path.suffix.lower() not in ("", *([] if model.is_local else its_own)):
         check_format(model.kind, path.suffix)
+
+
+def check_writable(folder: Path) -> None:
+    nearest = next(place for place in (folder, *folder.parents) if place.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise StudioError("file_error", f"Cannot write in {nearest}: it is not a folder, or is read-only.")
+
+
+def tell_cautions(assets: Iterable[Asset]) -> None:
+    for line in (joined_cautions(asset.caution for asset in assets) or "").splitlines():
+        tell(line)

@@ -19,7 +19,9 @@ from mediastudio.errors import StudioError
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
 
-DEFAULT_SPEECH_MODEL = "local/speech/piper"
+PIPER = "local/speech/piper"
+
+_SCRIPT_FILES = (".md", ".markdown", ".docx", ".csv", ".tsv", ".srt", ".vtt")
 
 
 @click.command()
@@ -53,24 +55,39 @@ def generate(model: str, pairs: tuple[str, ...], input_file: str | None, **optio
 @click.option(
     "--voice", "voices", multiple=True, metavar="V", help="A voice id or name; one for each speaker."
 )
-@click.option("--model", default=DEFAULT_SPEECH_MODEL, show_default=True, metavar="M")
+@click.option("--model", metavar="M", help="By default, the first voice's own, or else Piper.")
 @output_option
 @yes_option
 @json_option
-def speak(text: str, voices: tuple[str, ...], model: str, **options: Any) -> None:
-    """Speak TEXT, or the UTF-8 text in FILE. @- reads stdin."""
-    script = _read_text(text[1:]) if text.startswith("@") else text
+def speak(text: str, voices: tuple[str, ...], model: str | None, **options: Any) -> None:
+    """Speak TEXT, or FILE, in one call. @- reads stdin. With several voices, `Name: line` is dialogue."""
+    script = _words_of(text, len(voices))
 
     def values(form: Form) -> Values:
         voice_key = "voice" if form.root.child("voice") and not form.root.child("voice_id") else "voice_id"
         chosen = {voice_key: voices[0] if len(voices) == 1 else list(voices)} if voices else {}
         return {"text" if form.root.child("text") or not form.prompt else form.prompt.name: script} | chosen
 
-    _run(model, values, **options)
+    _run(model, values, voices=voices, **options)
+
+
+def _words_of(text: str, voices: int) -> str:
+    """With one voice or none, plain text is read as it stands, names and all."""
+    from mediastudio.backends.directions import SPEAKER
+    from mediastudio.voices.dialogue import lines_in
+    from mediastudio.voices.script import as_dialogue
+
+    if text.startswith("@") and text.lower().endswith(_SCRIPT_FILES):
+        from mediastudio.voices.importing import read_script
+
+        lines = read_script(Path(text[1:]).expanduser())
+        return as_dialogue(lines if voices > 1 else [line._replace(speaker="") for line in lines])[0]
+    words = _read_text(text[1:]) if text.startswith("@") else text
+    return as_dialogue(lines_in(words))[0] if voices > 1 and not SPEAKER.search(words) else words
 
 
 def _run(
-    model_id: str,
+    named_model: str | None,
     values_for: Callable[[Form], Values],
     output: str | None,
     yes: bool,
@@ -78,16 +95,20 @@ def _run(
     seeds: int = 0,
     prompts: Path | None = None,
     also: Sequence[str] = (),
+    voices: Sequence[str] = (),
 ) -> None:
     async def work(studio: "Studio") -> None:
         from mediastudio.studio.quotes import Variations
 
+        model_id = named_model or (await studio.voices.model_for(voices) if voices else PIPER)
         model, *_ = [await studio.models.get(name, fresh=True) for name in (model_id, *also)]
         values = values_for(Form(model.input_schema or {}))
         if withheld := [name for name in values if is_withheld(name)]:
             tell(f"Not sending {', '.join(withheld)}: the service decides that.")
         vary = Variations(seeds, await studio.jobs.prompts_in(prompts) if prompts else (), also)
         group = await studio.jobs.quote_group(model_id, values, vary, paths_from=Path.cwd())
+        for remark in dict.fromkeys(quote.remark for quote in group.quotes if quote.remark):
+            tell(remark)
         if output:
             several = len(group.quotes) > 1 or any(values.get(name, 1) != 1 for name in COUNT_NAMES)
             check_output(output, model, several)

@@ -173,6 +173,8 @@ def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as
         else:
             with showing_progress() as progress:
                 outcome = await studio.exports.save_all(asset_ids, target, format, recipe, progress)
+        for line in (await studio.exports.caution_on(asset_ids)).splitlines():
+            tell(line)
         if recipe != "none" and not outcome.failures:
             await _tell_of_no_recipe(studio, asset_ids)
         for path in [] if as_json else outcome.done:

@@ -13,9 +13,11 @@ from mediastudio.cli.jobs import jobs
 from mediastudio.cli.library import convert, export, import_, search
 from mediastudio.cli.models import models
 from mediastudio.cli.output import ResultFailure, print_json, tell
+from mediastudio.cli.script import script
 from mediastudio.cli.serve import bridge, serve
 from mediastudio.cli.spend import spend
 from mediastudio.cli.upkeep import backup, gc, restore
+from mediastudio.cli.voices import voices
 from mediastudio.errors import StudioError, explain
 from mediastudio.studio.results import error_json
 
@@ -30,6 +32,8 @@ for command in (
     models,
     generate,
     speak,
+    script,
+    voices,
     jobs,
     spend,
     doctor,

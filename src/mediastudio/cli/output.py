@@ -84,7 +84,7 @@ class ProgressLine:
             self.clear()
             self._shown = plain(text)[: shutil.get_terminal_size().columns - 1]
             click.echo(self._shown, err=True, nl=False)
-        elif fraction and (step := (text.split()[0], int(fraction * 10))) != self._step:
+        elif fraction and fraction < 1 and (step := (text.split()[0], int(fraction * 10))) != self._step:
             self._step = step
             tell(text)
 

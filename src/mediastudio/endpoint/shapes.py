@@ -56,6 +56,7 @@ ASSET = record(
         "local_path": text("A file on this computer, to read or copy but not to change."),
         "parent_id": text("What it is a derivative of."),
         "note": text("Why a document has no text."),
+        "caution": text("Why it is not cleared for commercial work. Tell the person."),
     },
 )
 

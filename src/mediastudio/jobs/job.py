@@ -88,7 +88,8 @@ class Job:
     searched: bool = False  # Whether recovery has had its one chance to adopt by itself.
     origin: Origin = Origin.SUBMITTED
     group_id: str | None = None  # Shared by a set of variations.
-    request_id: str | None = None  # An agent's own name for the call that made it.
+    request_id: str | None = None  # An agent's name for its call, or for a take, the key of what is said.
+    caution: str | None = None  # Why its results are not cleared for commercial work.
     error_code: str | None = None
     error_message: str | None = None
     started_at: float | None = None

@@ -72,7 +72,11 @@ class LiveJobs:
 
         def report(progress: Progress) -> None:
             nonlocal last_time, last_text
-            if progress.text != last_text or time.monotonic() - last_time >= PROGRESS_INTERVAL:
+            if (
+                progress.text != last_text
+                or progress.audible
+                or time.monotonic() - last_time >= PROGRESS_INTERVAL
+            ):
                 last_time, last_text = time.monotonic(), progress.text
                 self.set_progress(job, progress)
 

@@ -12,9 +12,9 @@ from sqlalchemy import Connection, Row, Select, func, literal_column, select
 from mediastudio.backends.models import Price
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.job import FINISHED, NEXT_STATES, UNFINISHED, Charged, Job, Origin, State
-from mediastudio.library.asset import Asset
+from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.library import Library
-from mediastudio.store.database import Database
+from mediastudio.store.database import Database, among
 from mediastudio.store.tables import job_inputs, jobs
 
 _CONVERTED = ("price", "estimate", "state", "charged", "origin", "assets", "progress")
@@ -92,6 +92,11 @@ class JobRecords:
     def requested(self, requester: str, request_id: str) -> Job | None:
         query = jobs.select().where(jobs.c.requester == requester, jobs.c.request_id == request_id)
         return next(iter(self._read(query)), None)
+
+    def with_requests(self, request_ids: Collection[str]) -> list[Job]:
+        """The person's own, the oldest first."""
+        query = jobs.select().where(among(jobs.c.request_id, request_ids), jobs.c.requester == PERSON)
+        return self._read(query.order_by(jobs.c.created_at))
 
     def count_unfinished(self, requester: str) -> int:
         with self._database.read() as db:

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -45,12 +46,20 @@ class Asset:
     edit: dict[str, Any] | None = field(default=None, hash=False)  # The edit's `name` and `options`.
     recipe: dict[str, Any] | None = field(default=None, hash=False)  # One that came with an imported file.
     note: str | None = None  # Why a document has no text.
+    caution: str | None = (
+        None  # Why it is not cleared for commercial work. What is made from it inherits this.
+    )
     path: str | None = None  # Where an agent has moved it.
     trashed_at: float | None = None
 
     @property
     def kind(self) -> str:
         return self.info.kind
+
+
+def joined_cautions(cautions: Iterable[str | None]) -> str | None:
+    """Each reason once, on a line of its own."""
+    return "\n".join(dict.fromkeys(line for text in cautions if text for line in text.splitlines())) or None
 
 
 def new_asset_id() -> str:

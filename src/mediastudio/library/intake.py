@@ -9,10 +9,10 @@ from typing import IO, Any
 
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import StudioError
-from mediastudio.library.asset import PERSON, Asset
+from mediastudio.library.asset import PERSON, Asset, joined_cautions
 from mediastudio.library.files import AssetFiles
-from mediastudio.library.recipes import read_recipe
-from mediastudio.library.records import read_assets
+from mediastudio.library.recipes import Recipe, read_recipe
+from mediastudio.library.records import AssetRecords, read_assets
 from mediastudio.library.shelf import Shelf, Staged
 from mediastudio.library.sniffing import Sniffer
 from mediastudio.library.texts import Texts
@@ -25,8 +25,15 @@ _CHUNK = 1 << 20
 
 class Intake:
     def __init__(
-        self, sniffer: Sniffer, shelf: Shelf, files: AssetFiles, texts: Texts, scratch: Path
+        self,
+        sniffer: Sniffer,
+        shelf: Shelf,
+        records: AssetRecords,
+        files: AssetFiles,
+        texts: Texts,
+        scratch: Path,
     ) -> None:
+        self._records = records
         self._sniffer, self._shelf, self._files = sniffer, shelf, files
         self._texts, self._scratch = texts, scratch
 
@@ -53,7 +60,9 @@ class Intake:
                 raise StudioError(
                     "file_changed", f"{filename} is still being written. Try again when it is done."
                 )
-            origin = {"owner": owner, "temporary": owner != PERSON, "recipe": read_recipe(source, info)}
+            recipe = read_recipe(source, info)
+            origin = {"owner": owner, "temporary": owner != PERSON, "recipe": recipe}
+            origin["caution"] = self._caution_of(sha256, recipe)
             asset = self._add_once(Staged.of(copy, filename, info, sha256), origin, asset_id)
         if thumbnail:
             self._files.keep_thumbnail(asset, thumbnail)
@@ -66,6 +75,11 @@ class Intake:
         result = Staged.of(staged, stem, self._sniffer.identify(staged, stem))
         origin = {"job_id": job_id, "job_output": job_output, "owner": owner, "temporary": owner != PERSON}
         return self._texts.extract(self._shelf.add(result, drive=drive, **origin))
+
+    def _caution_of(self, sha256: str, recipe: Recipe | None) -> str | None:
+        """An exported file that comes back, under any name, is no more cleared than it was."""
+        twins = [asset.caution for asset in self._records.with_content(sha256)]
+        return joined_cautions([*twins, (recipe or {}).get("caution", "")[:1000]])
 
     def _check_size(self, source: Path, filename: str) -> os.stat_result:
         if source.is_dir():

@@ -32,7 +32,7 @@ class Library:
         self.sniffer = Sniffer(self.plugins, settings.allowed_image_types)
         self.derivatives = derivatives = Derivatives(self.plugins, shelf, files, folder.scratch)
         self.texts = Texts(self.records, stores, derivatives)
-        self.intake = Intake(self.sniffer, shelf, files, self.texts, folder.scratch)
+        self.intake = Intake(self.sniffer, shelf, self.records, files, self.texts, folder.scratch)
         self.edits = Edits(derivatives, shelf, folder.scratch)
         self.exporter = Exporter(database, stores, files, derivatives)
         self.finder, self.marks = Finder(database, index), Marks(database, index)

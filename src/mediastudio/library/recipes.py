@@ -15,7 +15,7 @@ BESIDE = ".recipe.json"  # Added to the file's whole name.
 LARGEST_RECIPE = 1_000_000
 DEEPEST_RECIPE = 40
 
-# `model`, `model_name`, `prompt`, `input`, and in `files` the `filename` and `sha256` of each asset id in it.
+# `model`, `model_name`, `prompt`, `input`, any `caution`, and `files`: each asset's `filename` and `sha256`.
 Recipe = dict[str, Any]
 
 _MARK = "mediastudio_recipe"
@@ -32,6 +32,7 @@ def recipe_of(database: Database, asset: Asset) -> Recipe | None:
         job = db.execute(jobs.select().where(jobs.c.id == asset.job_id)).one()
         files = {row.id: {"filename": row.filename, "sha256": row.sha256} for row in db.execute(inputs)}
     named = {"model": job.model_id, "model_name": job.model_name, "prompt": job.prompt}
+    named |= {"caution": asset.caution} if asset.caution else {}
     return {_MARK: 1, **named, "input": job.input, "files": files} if job.origin != "collected" else None
 
 
@@ -65,7 +66,7 @@ def parse_recipe(text: str) -> Recipe | None:
         return None
     match found:
         case {"mediastudio_recipe": int(), "model": str(model), "input": dict(values), **rest}:
-            texts = {k: v for k in ("model_name", "prompt") if isinstance(v := rest.get(k), str)}
+            texts = {k: v for k in ("model_name", "prompt", "caution") if isinstance(v := rest.get(k), str)}
             defaults = {_MARK: 1, "model": model, "model_name": model, "prompt": ""}
             recipe = defaults | texts | {"input": values, "files": _files(rest.get("files"))}
             return recipe if _is_shallow(values) else None

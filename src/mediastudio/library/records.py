@@ -10,10 +10,10 @@ from sqlalchemy import ColumnElement, Connection, Row, func, select, true
 
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import StudioError
-from mediastudio.library.asset import Asset, Derivation
+from mediastudio.library.asset import Asset, Derivation, joined_cautions
 from mediastudio.media.info import MediaInfo
 from mediastudio.store.database import Database, among
-from mediastudio.store.tables import assets, jobs
+from mediastudio.store.tables import assets, job_inputs, jobs
 
 T = TypeVar("T")
 
@@ -48,6 +48,11 @@ class AssetRecords:
             names = dict(db.execute(query).all())
         return [(names.get(asset_id, asset_id), asset_id) for asset_id in asset_ids]
 
+    def caution_on(self, asset_ids: Collection[str]) -> str | None:
+        query = select(assets.c.caution).where(among(assets.c.id, asset_ids)).distinct()
+        with self._database.read() as db:
+            return joined_cautions(db.scalars(query))
+
     def with_content(self, sha256: str) -> list[Asset]:
         return self.where(assets.c.sha256 == sha256)
 
@@ -57,7 +62,7 @@ class AssetRecords:
     def of_jobs(self, job_ids: Collection[str]) -> dict[str, list[Asset]]:
         """Each job's results, in order."""
         results = defaultdict(list)
-        for asset in sorted(self.where(assets.c.job_id.in_(job_ids)), key=lambda a: a.job_output or 0):
+        for asset in sorted(self.where(among(assets.c.job_id, job_ids)), key=lambda a: a.job_output or 0):
             results[str(asset.job_id)].append(asset)
         return results
 
@@ -96,7 +101,7 @@ def read_assets(db: Connection, *conditions: ColumnElement[bool]) -> list[Asset]
 def insert_asset(db: Connection, asset: Asset) -> Asset:
     """Gives it its number, and a result its model and its run."""
     number = max(round(time.time() * 1000), (db.scalar(select(func.max(assets.c.number))) or 0) + 1)
-    asset = dataclasses.replace(asset, number=number, run=number)
+    asset = dataclasses.replace(asset, number=number, run=number, caution=_inherited_caution(db, asset))
     if asset.job_id:
         job = db.execute(select(jobs.c.model_id, jobs.c.group_id).where(jobs.c.id == asset.job_id)).one()
         same_run = jobs.c.group_id == job.group_id if job.group_id else jobs.c.id == asset.job_id
@@ -104,6 +109,17 @@ def insert_asset(db: Connection, asset: Asset) -> Asset:
         asset = dataclasses.replace(asset, model_id=job.model_id, run=run or number)
     db.execute(assets.insert(), columns_of(asset))
     return asset
+
+
+def _inherited_caution(db: Connection, asset: Asset) -> str | None:
+    cautions = [asset.caution]
+    if source_id := asset.source_id or asset.parent_id:
+        cautions += db.scalars(select(assets.c.caution).where(assets.c.id == source_id))
+    if asset.job_id:
+        inputs = (job_inputs.c.job_id == asset.job_id) & (job_inputs.c.asset_id == assets.c.id)
+        of_job = select(jobs.c.caution).where(jobs.c.id == asset.job_id)
+        cautions += db.scalars(of_job.union_all(select(assets.c.caution).where(inputs)))
+    return joined_cautions(cautions)
 
 
 def columns_of(asset: Asset) -> dict[str, Any]:

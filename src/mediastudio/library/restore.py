@@ -25,7 +25,7 @@ from mediastudio.library.records import batches, columns_of, read_assets
 from mediastudio.library.stores import Stores
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.store.database import Database, among
-from mediastudio.store.tables import assets, doubtful_calls, job_inputs, jobs, labels, notes
+from mediastudio.store.tables import assets, documents, doubtful_calls, job_inputs, jobs, labels, notes
 
 Settle = Callable[[dict[str, Any]], dict[str, Any]]  # A job's row, as it should stand after a restore.
 
@@ -82,7 +82,7 @@ class Restorer:
             raise StudioError("too_large", f"{path.name} unpacks to {sizes}.")
 
     def _merge_jobs(self, old: Connection, path: Path) -> None:
-        for table in (jobs, job_inputs, doubtful_calls, notes):
+        for table in (jobs, job_inputs, doubtful_calls, notes, documents):
             for part in old.execute(table.select()).mappings().partitions(1000):
                 rows = [self._settle(dict(row)) if table is jobs else dict(row) for row in part]
                 # An id becomes the name of a folder.

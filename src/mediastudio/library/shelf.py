@@ -88,7 +88,7 @@ class Shelf:
 
     def replace(self, db: Connection, old: Asset, new: Asset) -> Asset:
         """It keeps the old id, so whoever was given that by a first try still finds it."""
-        new = dataclasses.replace(new, id=old.id, number=old.number, run=old.run)
+        new = dataclasses.replace(new, id=old.id, number=old.number, run=old.run, caution=old.caution)
         db.execute(assets.update().where(assets.c.id == old.id).values(columns_of(new)))
         if old.info.is_text or new.info.is_text:
             self._index.refresh(db, [new.id])

@@ -14,14 +14,14 @@ from mediastudio.library.records import batches, read_asset, read_assets
 from mediastudio.library.shelf import Shelf
 from mediastudio.library.stores import Stores
 from mediastudio.store.database import Database, among
-from mediastudio.store.tables import assets, job_inputs, jobs, labels
+from mediastudio.store.tables import assets, documents, job_inputs, jobs, labels
 
 DAY = 86_400
 
 
 class Removed(NamedTuple):
     asset_ids: list[str]  # Derivatives too.
-    spared: int  # Still needed by an unfinished job, or by a live link.
+    spared: int  # Still needed by an unfinished job, a voice or a live link.
     freed_bytes: int
 
 
@@ -121,6 +121,7 @@ def _needed(db: Connection, for_links: bool) -> set[str]:
     needed = {
         *db.scalars(select(job_inputs.c.asset_id).where(job_inputs.c.job_id.in_(unfinished))),
         *db.scalars(select(assets.c.id).where(assets.c.job_id.in_(unfinished))),
+        *db.scalars(select(documents.c.asset_id).where(documents.c.asset_id.is_not(None))),
         *(db.scalars(select(assets.c.id).where(assets.c.linked_until > time.time())) if for_links else ()),
     }
     return heads_of(db, needed)

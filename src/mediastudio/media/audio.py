@@ -46,7 +46,7 @@ def decode_sound(path: Path, rate: int, channels: int, block: int = 4096) -> Ite
         # Joined recordings and broadcasts change their shape part of the way through.
         runs = itertools.groupby(_with_dropouts(decoded(container, track)), _shape_of)
         parts = (part for shape, run in runs for part in _resampled(run, shape[0], rate, channels))
-        yield from _in_blocks(parts, block)
+        yield from in_blocks(parts, block)
 
 
 def _shape_of(frame: av.AudioFrame) -> tuple[int, str, str, int]:
@@ -87,7 +87,7 @@ def _resampled(frames: Iterable[av.AudioFrame], own: int, rate: int, channels: i
             yield samples
 
 
-def _in_blocks(parts: Iterable[Samples], block: int) -> Iterator[Samples]:
+def in_blocks(parts: Iterable[Samples], block: int) -> Iterator[Samples]:
     held: list[Samples] = []
     count = 0
     for part in parts:

@@ -22,7 +22,7 @@ GIF_FPS, GIF_SIDE, GIF_SECONDS = 12.5, 480, 60
 _LONGEST_SIDES = {".webp": 16_383, ".jpg": 65_500, ".jpeg": 65_500, ".gif": 65_535}
 _MP3_RATES = (16_000, 22_050, 24_000, 32_000, 44_100, 48_000)
 # Each with the most channels that it keeps. More are mixed down to two.
-_SOUND_CODECS = {
+SOUND_CODECS = {
     ".wav": ("WAV", "PCM_16", 64),
     ".flac": ("FLAC", "PCM_16", 8),
     ".mp3": ("MP3", "MPEG_LAYER_III", 2),
@@ -103,7 +103,7 @@ def _save_sound(source: Path, target: Path, changes: Changes, delay: float, repo
     """`delay` keeps a video's sound on the video's clock, so that one trim cuts both alike."""
     if (shape := sound_shape(source)) is None:
         raise StudioError("no_sound", f"{source.name} has no sound track.")
-    container, codec, most_channels = _SOUND_CODECS[target.suffix.lower()]
+    container, codec, most_channels = SOUND_CODECS[target.suffix.lower()]
     rate, channels = shape[0], shape[1] if shape[1] <= most_channels else 2
     if codec == "OPUS" or (container == "MP3" and rate not in _MP3_RATES):
         rate = 48_000

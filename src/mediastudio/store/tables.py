@@ -43,6 +43,7 @@ jobs = Table(
     Column("origin", Text, nullable=False),
     Column("group_id", Text),
     Column("request_id", Text),
+    Column("caution", Text),
     Column("rate", Text),
     Column("unit", Text),
     Column("estimate", Text),
@@ -92,6 +93,7 @@ assets = Table(
     Column("edit", JSON(none_as_null=True)),
     Column("recipe", JSON(none_as_null=True)),
     Column("note", Text),
+    Column("caution", Text),
     Column("path", Text),
     Column("trashed_at", Float),
     Column("linked_until", Float),
@@ -176,6 +178,16 @@ notes = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("value", JSON, nullable=False),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("body", JSON, nullable=False),
+    Column("asset_id", Text),
+    Column("changed_at", Float, nullable=False),
 )
 
 agent_calls = Table(

@@ -52,6 +52,10 @@ class AgentsChanged:
     """One was added, changed or revoked, or has made calls."""
 
 
+class VoicesChanged:
+    """One of the person's own, a download or a folder of voices came or went."""
+
+
 class PickChanged(NamedTuple):
     pick: Pick
 
@@ -68,6 +72,7 @@ Event = (
     | CatalogChanged
     | ConnectionChanged
     | AgentsChanged
+    | VoicesChanged
     | PickChanged
     | WindowWanted
 )

@@ -58,6 +58,10 @@ class Exports:
             await asyncio.to_thread(self._library.records.names_of, asset_ids), save, progress
         )
 
+    async def caution_on(self, asset_ids: Sequence[str]) -> str:
+        """Why some of these are not cleared for commercial work, or nothing."""
+        return await asyncio.to_thread(self._library.records.caution_on, asset_ids) or ""
+
     async def back_up(self, target: Path, report: Report = unreported) -> "BackedUp":
         """Replaces `target`."""
         from mediastudio.library.backup import back_up

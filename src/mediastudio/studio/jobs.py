@@ -50,10 +50,15 @@ class Jobs:
         return (await self.submit_group([quote], front=front, requester=requester))[0]
 
     async def submit_group(
-        self, quotes: Sequence[Quote], *, front: bool = False, requester: str = PERSON
+        self,
+        quotes: Sequence[Quote],
+        *,
+        front: bool = False,
+        requester: str = PERSON,
+        group_id: str | None = None,
     ) -> list[Job]:
-        """All are queued, or none."""
-        group_id, now = new_id("grp") if len(quotes) > 1 else None, time.time()
+        """All are queued, or none. With a `group_id` they join that group."""
+        group_id, now = group_id or (new_id("grp") if len(quotes) > 1 else None), time.time()
         jobs = [
             # The microseconds keep a group's order for good.
             dataclasses.replace(quote.as_job(requester), created_at=now + number / 1e6, group_id=group_id)

@@ -2,22 +2,27 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mediastudio.backends.models import Model
 from mediastudio.catalog.carry import carry
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, Values, replaced
-from mediastudio.catalog.money import cost_sentence, total_sentence
+from mediastudio.catalog.money import SURCHARGE, cost_sentence, total_sentence
 from mediastudio.catalog.prompt_lists import read_prompts
 from mediastudio.errors import InvalidInput, Location, StudioError
 from mediastudio.jobs.job import Job, new_id
 from mediastudio.jobs.spend import Spending
 from mediastudio.studio.inputs import FindFile, Inputs
 from mediastudio.studio.models import Models
+from mediastudio.studio.remarks import remark_on
+
+if TYPE_CHECKING:
+    from mediastudio.studio.voices import Voices
 
 MOST_VARIATIONS = 500
 
@@ -30,14 +35,19 @@ class Quote:
     assets: dict[Location, str]
     estimate: Decimal | None
     needs_confirmation: bool
+    remark: str = ""
+    caution: str | None = None
+    has_surcharge: bool = False
+    request_id: str | None = None
 
     @property
     def cost_sentence(self) -> str:
-        return cost_sentence(self.model.price, self.estimate)
+        return _with_surcharge(cost_sentence(self.model.price, self.estimate), [self])
 
     def as_job(self, requester: str) -> Job:
         described = (self.model.id, self.model.name, self.values, self.prompt, requester, time.time())
-        return Job(new_id(), *described, price=self.model.price, estimate=self.estimate)
+        priced = (self.model.price, self.estimate)
+        return Job(new_id(), *described, *priced, caution=self.caution, request_id=self.request_id)
 
 
 @dataclass(frozen=True)
@@ -62,12 +72,22 @@ class GroupQuote:
     def cost_sentence(self) -> str:
         if len(self.quotes) == 1:
             return self.quotes[0].cost_sentence
-        return total_sentence([quote.estimate for quote in self.quotes])
+        return _with_surcharge(total_sentence([quote.estimate for quote in self.quotes]), self.quotes)
+
+
+def _with_surcharge(cost: str, quotes: Sequence[Quote]) -> str:
+    return f"{cost} {SURCHARGE}" if any(quote.has_surcharge for quote in quotes) else cost
 
 
 class Quotes:
-    def __init__(self, models: Models, inputs: Inputs, spending: Spending) -> None:
-        self._models, self._inputs, self._spending = models, inputs, spending
+    def __init__(
+        self, models: Models, inputs: Inputs, spending: Spending, voices: Callable[[], "Voices"]
+    ) -> None:
+        self._models, self._inputs, self._spending, self._voices = models, inputs, spending, voices
+
+    async def of(self, model: Model, values: Values) -> Quote:
+        """At the rate that `model` has, which is the one that the person was shown."""
+        return await self._quote(model, Form(model.input_schema or {}), values, None)
 
     async def one(
         self, model_id: str, values: Values, paths_from: Path | None, find: FindFile | None = None
@@ -129,10 +149,14 @@ class Quotes:
     async def _quote(
         self, model: Model, form: Form, values: Values, paths_from: Path | None, find: FindFile | None = None
     ) -> Quote:
+        cast = await self._voices().cast(model, form, values) if "voice_id" in values else None
+        values = cast.values if cast else values
         values, assets = await self._inputs.prepare(model, form, values, paths_from, find)
         if model.price is None:
             message = f"{model.name} has no rate at the moment, so it cannot run. Try again soon."
             raise StudioError("pricing_unavailable", message, retryable=True)
         credits = estimate(model.price, form, values)
         is_costly = self._spending.needs_confirmation([credits])
-        return Quote(model, values, form.prompt_of(values), assets, credits, is_costly)
+        remark = remark_on(model.id, model.name, values)
+        terms = (cast.caution, cast.has_surcharge) if cast else (None, False)
+        return Quote(model, values, form.prompt_of(values), assets, credits, is_costly, remark, *terms)

@@ -89,7 +89,7 @@ def match_json(match: Match | None) -> Json:
 
 def asset_facts(asset: Asset) -> Json:
     measures = {name: getattr(asset.info, name) for name in ("width", "height", "duration")}
-    remarks = {"parent_id": asset.parent_id, "note": asset.note}
+    remarks = {"parent_id": asset.parent_id, "note": asset.note, "caution": asset.caution}
     return {
         "id": asset.id,
         "asset_id": asset.id,

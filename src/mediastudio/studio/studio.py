@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from mediastudio.backends.hosted.backend import HostedBackend
 from mediastudio.backends.local.backend import LocalBackend
+from mediastudio.backends.local.voice_folders import FOLDERS_NOTE
 from mediastudio.catalog.cache import ModelCache
 from mediastudio.catalog.catalog import Catalog
 from mediastudio.folders import DataFolder
@@ -34,11 +35,17 @@ if TYPE_CHECKING:
     from mediastudio.studio.browsing import Browsing
     from mediastudio.studio.conversions import Conversions
     from mediastudio.studio.curation import Curation
+    from mediastudio.studio.designing import Designing
     from mediastudio.studio.drive import Drive
     from mediastudio.studio.exports import Exports
+    from mediastudio.studio.listening import Listening
     from mediastudio.studio.organization import Organization
+    from mediastudio.studio.own_voices import OwnVoices
     from mediastudio.studio.picks import Picks
     from mediastudio.studio.recipes import Recipes
+    from mediastudio.studio.script_exports import ScriptExports
+    from mediastudio.studio.scripts import Scripts
+    from mediastudio.studio.speaking import Speaking
     from mediastudio.studio.voices import Voices
 
 
@@ -51,9 +58,12 @@ class Studio:
     def __init__(self, folder: DataFolder, settings: Settings, database: Database, has_window: bool) -> None:
         self.folder, self._settings, self._database, self._has_window = folder, settings, database, has_window
         self.events = events = Events()
-        notes, history = Notes(database), History(database)
+        self._notes = notes = Notes(database)
+        history = History(database)
         self._library = library = Library(database, folder, settings)
-        self._local = local = LocalBackend(folder.scratch, settings.worker_idle_seconds)
+        self._local = local = LocalBackend(
+            folder.scratch, settings.worker_idle_seconds, lambda: notes.get(FOLDERS_NOTE, [])
+        )
         self._hosted = hosted = HostedBackend(settings.service_url, settings.hosted_parallel_jobs)
         catalog = Catalog(
             local, hosted, ModelCache(database, hosted.url), lambda: events.send(CatalogChanged())
@@ -73,7 +83,7 @@ class Studio:
         self.account = Account(hosted, engine, events)
         self.models = Models(catalog, self.account, history, notes, events)
         self.assets = Assets(library, folder.scratch, hosted.url, events)
-        self._quotes = Quotes(self.models, Inputs(self.assets), spending)
+        self._quotes = Quotes(self.models, Inputs(self.assets), spending, lambda: self.voices)
         self.jobs = Jobs(engine, self._quotes, history, spending, self.account)
         self.drafts, self.money = Drafts(notes), Money(spending, engine, folder.config)
         self._endings = AsyncExitStack()
@@ -127,8 +137,50 @@ class Studio:
     @cached_property
     def voices(self) -> "Voices":
         from mediastudio.studio.voices import Voices
+        from mediastudio.voices.directory import Directory
+        from mediastudio.voices.samples import Samples
 
-        return Voices(self._hosted, self.account)
+        samples = Samples(self.folder.cache, self.folder.scratch, self._hosted.url)
+        self._endings.push_async_callback(samples.worker.stop)
+        parts = (self._hosted, self.account, self.assets, self.folder.cache, self.events)
+        return Voices(Directory(self._database), samples, *parts)
+
+    @cached_property
+    def own_voices(self) -> "OwnVoices":
+        from mediastudio.studio.own_voices import OwnVoices
+
+        return OwnVoices(self.voices.directory, self._library, self.folder.scratch, self.events)
+
+    @cached_property
+    def designing(self) -> "Designing":
+        from mediastudio.studio.designing import Designing
+
+        return Designing(self.models, self.jobs, self._notes)
+
+    @cached_property
+    def speaking(self) -> "Speaking":
+        from mediastudio.studio.speaking import Speaking
+
+        parts = (self._quotes, self.jobs, self._engine.records, self._spending, self._notes)
+        return Speaking(self.voices, self.models, self.account, *parts)
+
+    @cached_property
+    def listening(self) -> "Listening":
+        from mediastudio.studio.listening import Listening
+
+        return Listening(self.speaking, self.voices, self.jobs, self._engine.records, self.events)
+
+    @cached_property
+    def scripts(self) -> "Scripts":
+        from mediastudio.studio.scripts import Scripts
+
+        return Scripts(self._database)
+
+    @cached_property
+    def script_exports(self) -> "ScriptExports":
+        from mediastudio.studio.script_exports import ScriptExports
+
+        return ScriptExports(self._library, self.folder.scratch, self.events)
 
     @cached_property
     def picks(self) -> "Picks":

@@ -3,7 +3,7 @@
 import asyncio
 import shutil
 import uuid
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,10 @@ class LocalBackend:
     slots = 1  # Each model uses every core.
     account = "local"
 
-    def __init__(self, scratch: Path, idle_seconds: float) -> None:
+    def __init__(
+        self, scratch: Path, idle_seconds: float, voice_folders: Callable[[], list[str]] = list
+    ) -> None:
+        self._voice_folders = voice_folders
         self.worker = WorkerProcess(idle_seconds)
         self._folder = scratch / "worker"
         self._waiting: dict[str, tuple[str, dict[str, Any]]] = {}
@@ -50,7 +53,8 @@ class LocalBackend:
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
         await self.get_model(model_id)
         handle = uuid.uuid4().hex
-        self._waiting[handle] = model_id, values
+        # No schema has this key, so only the person's own folders are ever searched.
+        self._waiting[handle] = model_id, values | {"voice_folders": self._voice_folders()}
         return handle
 
     async def poll(self, handle: str, report: Report) -> list[Output]:

@@ -18,6 +18,12 @@ def cached_file(repo: str, name: str) -> Path | None:
     return Path(found) if isinstance(found, str) else None
 
 
+def remove_cached(repo: str, name: str) -> None:
+    if found := cached_file(repo, name):
+        found.resolve().unlink()  # The cache's file is a link to its content.
+        found.unlink(missing_ok=True)
+
+
 def model_file(repo: str, name: str, label: str, report: Report) -> Path:
     """The file, downloaded if it is not yet here. `label` tells the person what it is."""
     if found := cached_file(repo, name):

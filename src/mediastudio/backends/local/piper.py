@@ -2,55 +2,45 @@
 
 import functools
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import soundfile
 from piper import PiperVoice, SynthesisConfig
 
-from mediastudio.backends.local.piper_voices import voice_files
-from mediastudio.backends.local.script import Piece, split_script
-from mediastudio.backends.protocol import Progress, Report
+from mediastudio.backends.local import piper_voices
+from mediastudio.backends.local.speech import PEAK, Found, Reader, speak
+from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
-from mediastudio.media.audio import Samples, resample
-
-PEAK = 0.89  # 1 dB below full scale, so that a lossy copy does not clip.
+from mediastudio.media.audio import Samples
 
 
 def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
-    names = values["voice_id"] if isinstance(values["voice_id"], list) else [values["voice_id"]]
-    pieces = split_script(values["text"])
-    _check_speakers(pieces, names)
-    voices = [_load(*voice_files(name, report)) for name in names]
-    rate = max(voice.config.sample_rate for voice in voices)
-    pause = np.zeros(round(rate * values["sentence_pause"]), np.float32)
-    target = folder / "speech.wav"
-    with soundfile.SoundFile(target, "w", rate, 1, "PCM_16") as file:
-        for done, piece in enumerate(pieces):
-            report(Progress(f"Sentence {done + 1} of {len(pieces)}", done / len(pieces)))
-            for sound in _speak(voices[piece.speaker], piece.text, values["speed"], rate):
-                file.write(np.concatenate([pause, sound]) if file.frames else sound)
-        if not file.frames:
-            raise StudioError("nothing_to_say", "The text has no words to speak.")
-    return [target]
+    find = functools.partial(_find, values.get("voice_folders", ()), report)
+    return [speak(values, find, folder / "speech.wav", report)]
 
 
-def _check_speakers(pieces: list[Piece], names: list[str]) -> None:
-    needed = max((piece.speaker for piece in pieces), default=0) + 1
-    if needed > len(names):
-        message = f"The text has a speaker {needed - 1}, so it needs {needed} voices, and has {len(names)}."
-        raise StudioError("invalid_input", message)
+def _find(folders: Sequence[str], report: Report, name: str) -> Found:
+    voice = piper_voices.find(name, folders, report)
+    return Found(voice.name, voice.languages, lambda: _load(*piper_voices.files(voice, report)))
 
 
 @functools.lru_cache(maxsize=4)
-def _load(model: Path, config: Path) -> PiperVoice:
-    return PiperVoice.load(model, config)
+def _load(model: Path, config: Path) -> Reader:
+    try:
+        voice = PiperVoice.load(model, config)
+    except Exception as error:  # onnxruntime's have no common base.
+        raise StudioError("unreadable_file", f"{model} is damaged, or is not a Piper voice.") from error
+    return Reader(voice.config.sample_rate, functools.partial(_say, voice))
 
 
-def _speak(voice: PiperVoice, text: str, speed: float, rate: int) -> list[Samples]:
+def _say(voice: PiperVoice, text: str, speed: float) -> Iterator[Samples]:
     # Piper would read [[double brackets]] as raw phonemes, and stop at a NUL.
     plain = re.sub(r"\[(?=\[)|[\x00-\x1f]", " ", text)
     options = SynthesisConfig(length_scale=voice.config.length_scale / speed, volume=PEAK)
-    chunks = voice.synthesize(plain, options)
-    return [resample(chunk.audio_float_array, chunk.sample_rate, rate) for chunk in chunks]
+    try:
+        yield from (chunk.audio_float_array for chunk in voice.synthesize(plain, options))
+    except ImportError as error:
+        raise StudioError(
+            "model_unavailable", f"This voice needs the Python package {error.name}."
+        ) from error

@@ -1,75 +1,166 @@
 """Finding and downloading Piper's voices."""
 
 import difflib
+import functools
 import json
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mediastudio.backends.local.hub import cached_file, model_file
-from mediastudio.backends.local.specs import SUGGESTED_VOICES
+from mediastudio.backends.local.hub import cached_file, model_file, remove_cached
+from mediastudio.backends.local.specs import PIPER, SUGGESTED_VOICES
+from mediastudio.backends.local.voice_folders import files_in
 from mediastudio.backends.models import Voice
-from mediastudio.backends.protocol import Report
+from mediastudio.backends.protocol import Report, unreported
 from mediastudio.errors import StudioError
 
 REPO = "rhasspy/piper-voices"
+USUAL_BYTES = 63_000_000
+
 _VOICE_ID = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 _QUALITIES = ("medium", "high", "low", "x_low")
+_LICENCE = re.compile(r"^\W*licen[cs]e\W*:\s*(\S.*)", re.IGNORECASE | re.MULTILINE)
+# As their model cards have it. Any other voice's card is fetched when it is looked at.
+_PUBLIC_DOMAIN = ("ljspeech", "john", "kristin", "bryce", "norman", "cori")
+
+Row = dict[str, Any]
 
 
-def voice_files(voice: str, report: Report) -> tuple[Path, Path]:
-    """The model and its configuration, for a full id or just a name such as `john`."""
-    if not is_downloaded(voice):
-        try:
-            voice = _look_up(voice, report)
-        except StudioError as error:
-            # Without the list a full id can still be tried, and its failure names the voice.
-            if error.code != "model_unavailable" or not _file_name(voice):
-                raise
-    name, label = str(_file_name(voice)), f"the voice {voice}"
-    return model_file(REPO, name, label, report), model_file(REPO, f"{name}.json", label, report)
-
-
-def listing() -> list[Voice]:
-    """Those on this computer first. Offline, the suggested ones stand in for the whole list."""
-    try:
-        known = _known(lambda _progress: None)
-    except StudioError:
-        known = {voice: {} for voice in SUGGESTED_VOICES}
-    voices = [_voice(match, row) for key, row in known.items() if (match := _VOICE_ID.fullmatch(key))]
+def listing(folders: Sequence[str], online: bool) -> list[Voice]:
+    """Those on this computer first. Until the hub's list has been fetched, the suggested stand in for it."""
+    known: dict[str, Row] = {voice: {} for voice in SUGGESTED_VOICES}
+    with suppress(StudioError):
+        known = _known(unreported) if online or cached_file(REPO, "voices.json") else known
+    voices = {key: _on_hub(match, row) for key, row in known.items() if (match := _VOICE_ID.fullmatch(key))}
+    voices |= {voice.id: voice for voice in in_folders(folders)}
     return sorted(
-        voices, key=lambda voice: ("downloaded" not in voice.tags, voice.id not in SUGGESTED_VOICES)
+        voices.values(), key=lambda voice: (bool(voice.to_download), voice.id not in SUGGESTED_VOICES)
     )
 
 
-def _voice(match: re.Match[str], row: dict[str, Any]) -> Voice:
+def in_folders(folders: Sequence[str]) -> Iterator[Voice]:
+    for model in files_in(folders, ".onnx"):
+        with suppress(OSError, ValueError, LookupError, TypeError):  # Some other model.
+            config = json.loads(Path(f"{model}.json").read_bytes())
+            locale = str(config.get("language", {}).get("code") or config["espeak"]["voice"]).replace(
+                "_", "-"
+            )
+            name = match[3] if (match := _VOICE_ID.fullmatch(model.stem)) else model.stem
+            about = (
+                f"{config.get('language', {}).get('name_english', locale)} · Piper, in {model.parent.name}"
+            )
+            described = (
+                model.stem,
+                _title(name),
+                about,
+                (locale.partition("-")[0], locale),
+                ("piper",),
+                PIPER,
+            )
+            yield Voice(*described, licence=_licence_in(model.with_name("MODEL_CARD")), file=str(model))
+
+
+def find(name: str, folders: Sequence[str], report: Report) -> Voice:
+    """By its id, or just a name such as `john`."""
+    wanted = name.strip().casefold()
+    for voice in in_folders(folders):
+        if wanted in (voice.id.casefold(), voice.name.casefold()):
+            return voice
+    match = _VOICE_ID.fullmatch(name)
+    if match and not (voice := _on_hub(match, {})).to_download:
+        return voice
+    try:
+        return _look_up(name, _known(report))
+    except StudioError as error:
+        # Without the list a full id can still be tried, and its failure names the voice.
+        if match and error.code == "model_unavailable":
+            return _on_hub(match, {})
+        raise
+
+
+def files(voice: Voice, report: Report) -> tuple[Path, Path]:
+    """The model and its configuration, downloaded if need be."""
+    if voice.file:
+        return Path(voice.file), Path(f"{voice.file}.json")
+    name, label = _on_hub_at(voice.id, f"{voice.id}.onnx"), f"the voice {voice.id}"
+    if voice.to_download:
+        licence(voice)  # So that what is made with it can be marked.
+    return model_file(REPO, name, label, report), model_file(REPO, f"{name}.json", label, report)
+
+
+def is_downloaded(voice_id: str) -> bool:
+    return bool(_VOICE_ID.fullmatch(voice_id) and cached_file(REPO, _on_hub_at(voice_id, f"{voice_id}.onnx")))
+
+
+def remove(voice: Voice) -> None:
+    remove_cached(REPO, _on_hub_at(voice.id, f"{voice.id}.onnx"))
+
+
+def sample_clip(voice: Voice) -> Path:
+    """The publisher's own, which spares downloading the voice."""
+    return model_file(REPO, _on_hub_at(voice.id, "samples/speaker_0.mp3"), "a sample", unreported)
+
+
+def licence(voice: Voice) -> str:
+    """Empty if its model card is out of reach."""
+    if not voice.licence and not voice.file:
+        with suppress(StudioError):
+            return _licence_in(model_file(REPO, _on_hub_at(voice.id, "MODEL_CARD"), "a card", unreported))
+    return voice.licence
+
+
+def _licence_in(card: Path | None) -> str:
+    found = _LICENCE.search(card.read_text("utf-8", "replace")) if card and card.is_file() else None
+    return found[1].strip()[:200] if found else ""
+
+
+def _on_hub(match: re.Match[str], row: Row) -> Voice:
     voice_id, (locale, language, name, quality) = match[0], match.groups()
-    place = row.get("language", {})
-    about = f"{place.get('name_english', language)} ({place.get('country_english', locale[-2:])})"
-    tags = ("piper", "downloaded" if is_downloaded(voice_id) else "downloads on first use")
-    tongues = (language, locale.replace("_", "-"))
-    return Voice(voice_id, name, f"{about}, {quality} quality", tongues, tags, "local/speech/piper")
+    about = (
+        f"{row.get('language', {}).get('name_english', language)} ({locale[-2:]}) · Piper, {quality} quality"
+    )
+    size = sum(file["size_bytes"] for file in row.get("files", {}).values()) or USUAL_BYTES
+    is_here = is_downloaded(voice_id)
+    tags = ("piper", "downloaded" if is_here else "downloads on first use")
+    terms = _licence_in(cached_file(REPO, _on_hub_at(voice_id, "MODEL_CARD")))
+    terms = terms or ("Public domain" if language == "en" and name in _PUBLIC_DOMAIN else "")
+    described = (voice_id, _title(name), about, (language, locale.replace("_", "-")), tags, PIPER)
+    return Voice(*described, licence=terms, to_download=0 if is_here else size)
 
 
-def _known(report: Report) -> dict[str, dict[str, Any]]:
-    return dict(json.loads(model_file(REPO, "voices.json", "the list of voices", report).read_bytes()))
+def _title(name: str) -> str:
+    return "LJSpeech" if name == "ljspeech" else name.replace("_", " ").title()
 
 
-def is_downloaded(voice: str) -> bool:
-    return bool((name := _file_name(voice)) and cached_file(REPO, name))
+def _known(report: Report) -> dict[str, Row]:
+    return _rows_in(model_file(REPO, "voices.json", "the list of voices", report))
 
 
-def _file_name(voice: str) -> str | None:
-    match = _VOICE_ID.fullmatch(voice)
-    return f"{match[2]}/{match[1]}/{match[3]}/{match[4]}/{voice}.onnx" if match else None
+@functools.cache
+def _rows_in(path: Path) -> dict[str, Row]:
+    return dict(json.loads(path.read_bytes()))
 
 
-def _look_up(voice: str, report: Report) -> str:
-    known = _known(report)
-    wanted = voice.strip().casefold()
-    matches = [key for key, row in known.items() if wanted in (key.casefold(), row["name"].casefold())]
-    if matches:
-        return str(min(matches, key=lambda key: _QUALITIES.index(known[key]["quality"])))
-    close = difflib.get_close_matches(voice, known, cutoff=0.4)
-    hint = f"Did you mean {' or '.join(close)}?" if close else f"Its voices are at huggingface.co/{REPO}."
-    raise StudioError("voice_not_found", f"Piper has no voice “{voice}”. {hint}")
+def _on_hub_at(voice_id: str, file: str) -> str:
+    match = _VOICE_ID.fullmatch(voice_id)
+    assert match
+    return f"{match[2]}/{match[1]}/{match[3]}/{match[4]}/{file}"
+
+
+def _look_up(name: str, known: dict[str, Row]) -> Voice:
+    wanted = name.strip().casefold()
+    keys = [
+        key
+        for key, row in known.items()
+        if wanted in (key.casefold(), row["name"].casefold(), _title(row["name"]).casefold())
+    ]
+    for key in sorted(
+        keys, key=lambda key: (not is_downloaded(key), _QUALITIES.index(known[key]["quality"]))
+    ):
+        if match := _VOICE_ID.fullmatch(key):
+            return _on_hub(match, known[key])
+    close = difflib.get_close_matches(name, known, cutoff=0.4)
+    hint = f"Did you mean {' or '.join(close)}?" if close else "`voices` and media__list_voices list them."
+    raise StudioError("voice_not_found", f"Piper has no voice “{name}”. {hint}")

@@ -1,11 +1,14 @@
 """Cutting a text into pieces that a speech model can say in one breath."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from mediastudio.backends.directions import PAUSES, SPEAKER, without_directions
 
 LONGEST_PIECE = 400
 
-_SPEAKER = re.compile(r"<\|speaker:(\d{1,4})\|>")
+_PAUSE = re.compile(f"({'|'.join(map(re.escape, PAUSES))})", re.IGNORECASE)
 _PARAGRAPH_END = re.compile(r"\n[^\S\n]*\n")
 # A capital alone is an initial, and these short words are titles: neither ends a sentence.
 _SENTENCE_END = re.compile(
@@ -18,13 +21,22 @@ _SENTENCE_END = re.compile(
 class Piece(NamedTuple):
     speaker: int
     text: str
+    pause: float = 0  # Seconds of silence, in place of any text.
 
 
 def split_script(script: str) -> list[Piece]:
-    """Sentences with their speakers. Text before the first marker belongs to speaker 0."""
-    parts = ["0", *_SPEAKER.split(script)]
+    """Sentences with their speakers, and no directions. Text before the first marker belongs to speaker 0."""
+    parts = ["0", *SPEAKER.split(script)]
     turns = zip(parts[::2], parts[1::2], strict=True)
-    return [Piece(int(speaker), text) for speaker, turn in turns for text in split_sentences(turn)]
+    return [piece for speaker, turn in turns for piece in _pieces(int(speaker), turn)]
+
+
+def _pieces(speaker: int, turn: str) -> Iterator[Piece]:
+    for part in _PAUSE.split(turn):
+        if seconds := PAUSES.get(part.lower()):
+            yield Piece(speaker, "", seconds)
+        else:
+            yield from (Piece(speaker, text) for text in split_sentences(without_directions(part)))
 
 
 def split_sentences(text: str, longest: int = LONGEST_PIECE) -> list[str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from mediastudio.backends.mixes import MOST_MIXED
 from mediastudio.backends.models import Model, Price
 
 Schema = dict[str, Any]
@@ -18,6 +19,7 @@ PALETTES = {
     "paper": ("#fbf8f1", "#eadfca", "#ffd9a8", "#1d1a16"),
 }
 ASPECT_RATIOS = ["16:9", "9:16", "1:1", "4:5", "4:3"]
+PIPER, KOKORO, VOICE_BLEND = "local/speech/piper", "local/speech/kokoro", "local/voice-blend"
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 SUGGESTED_VOICES = [
     DEFAULT_VOICE,
@@ -30,6 +32,7 @@ SUGGESTED_VOICES = [
     "es_ES-davefx-medium",
     "fr_FR-siwis-medium",
 ]
+SAMPLE_PHRASE = "The tide had turned before anyone thought to look for the boat."
 
 
 @dataclass(frozen=True)
@@ -74,43 +77,80 @@ _NOT_BLANK = {"minLength": 1}
 _PALETTE = _choice("Colours", list(PALETTES))
 _RESOLUTION = _choice("Resolution", ["1080p", "720p", "480p", "2160p"], "The length of the shorter side.")
 _FONT = _choice("Typeface", ["sans", "serif", "mono"], "Letters that it lacks come from the system's fonts.")
-_VOICE = {"type": "string", "examples": SUGGESTED_VOICES}
+_KOKORO_VOICES = [
+    "af_heart",
+    "af_bella",
+    "am_michael",
+    "am_fenrir",
+    "bf_emma",
+    "bm_george",
+    "ef_dora",
+    "ff_siwis",
+]
 _TURNS = (
     "Add a voice for each speaker. In the text, open each turn with <|speaker:0|>, <|speaker:1|> and so on."
 )
 
+
+def _speech_fields(voices: list[str], about_voices: str) -> dict[str, Schema]:
+    voice = {"type": "string", "examples": voices}
+    dialogue = {"type": "array", "title": "Dialogue", "description": _TURNS, "minItems": 1, "maxItems": 16}
+    about = "What to say. [pause] and [long pause] are followed, and other directions are left out."
+    example = "Welcome to Media Studio. Everything you hear was made on this computer."
+    return {
+        "text": _text("Text", about, 1_000_000, examples=[example], **_NOT_BLANK),
+        "voice_id": {
+            "title": "Voice",
+            "description": f"{about_voices}, or one for each speaker of a dialogue.",
+            "default": voices[0],
+            "anyOf": [voice | {"title": "One voice"}, dialogue | {"items": voice}],
+        },
+        "speed": _number("Speed", "1 is the voice's own pace.", 0.5, 2, default=1),
+        "sentence_pause": _number("Pause between sentences", "In seconds.", 0, 3, default=0.25),
+    }
+
+
 _ALL = [
     _local(
         "piper",
-        "local/speech/piper",
+        PIPER,
         "Piper",
         "text-to-speech",
         "Fast speech in over 40 languages. A voice downloads on first use.",
-        text=_text(
-            "Text",
-            "What to say.",
-            1_000_000,
-            examples=["Welcome to Media Studio. Everything you hear was made on this computer."],
-            **_NOT_BLANK,
-        ),
-        voice_id={
-            "title": "Voice",
-            "description": "Any voice of rhasspy/piper-voices, or one for each speaker of a dialogue.",
-            "default": DEFAULT_VOICE,
-            "anyOf": [
-                _VOICE | {"title": "One voice"},
-                {
-                    "type": "array",
-                    "title": "Dialogue",
-                    "description": _TURNS,
-                    "items": _VOICE,
-                    "minItems": 1,
-                    "maxItems": 16,
-                },
-            ],
+        **_speech_fields(SUGGESTED_VOICES, "Any voice of rhasspy/piper-voices or of an added folder"),
+    ),
+    _local(
+        "kokoro",
+        KOKORO,
+        "Kokoro",
+        "text-to-speech",
+        "More natural speech, and slower, in six languages. It downloads 330 MB on first use.",
+        **_speech_fields(_KOKORO_VOICES, "A Kokoro voice, a saved blend, a mix such as af_heart*2+am_adam"),
+    ),
+    _local(
+        "voice_blend",
+        VOICE_BLEND,
+        "Voice blend",
+        "voice-to-speech",
+        "Up to four samples of new voices, mixed from Kokoro's.",
+        voice_ids={
+            "type": "array",
+            "title": "Voices",
+            "description": "Kokoro's voices to mix.",
+            "items": {"type": "string", "examples": _KOKORO_VOICES},
+            "minItems": 1,
+            "maxItems": MOST_MIXED,
         },
-        speed=_number("Speed", "1 is the voice's own pace.", 0.5, 2, default=1),
-        sentence_pause=_number("Pause between sentences", "In seconds.", 0, 3, default=0.25),
+        weights={
+            "type": "array",
+            "title": "Weights",
+            "description": "One for each voice, for the first sample. Left out, they are equal.",
+            "items": {"type": "number", "minimum": 0},
+        },
+        text=_text("Text", "What the samples say.", 300, default=SAMPLE_PHRASE, **_NOT_BLANK),
+        n=_number(
+            "Samples", "The later ones lean towards each voice in turn.", 1, 4, type="integer", default=4
+        ),
     ),
     _local(
         "title_card",

@@ -29,9 +29,9 @@ class Replies:
 
     def report(self, progress: Progress) -> None:
         now = time.monotonic()
-        if not progress.fraction or now - self._last_progress >= PROGRESS_INTERVAL:
+        if not progress.fraction or progress.audible or now - self._last_progress >= PROGRESS_INTERVAL:
             self._last_progress = now
-            self.send(progress=progress.text, fraction=progress.fraction)
+            self.send(progress=progress.text, fraction=progress.fraction, audible=progress.audible)
 
 
 def run_request(request: dict[str, Any], replies: Replies) -> None:

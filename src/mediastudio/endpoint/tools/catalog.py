@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import BackendError
 from mediastudio.endpoint.replies import Reply, paged
-from mediastudio.endpoint.shapes import NEXT_CURSOR, Json, extended, of, record, rows, text
+from mediastudio.endpoint.shapes import NEXT_CURSOR, extended, of, record, rows, text
 from mediastudio.endpoint.tool import LONGEST_PAGE, Arguments, Call, Cursor, Effect, Limit, Short, tool
 from mediastudio.errors import StudioError
 from mediastudio.studio.results import model_json
+from mediastudio.studio.voice_results import voice_json
 
 SERVICE_SECONDS = 10
 LONGEST_DESCRIPTION = 300
@@ -37,7 +37,15 @@ _MODEL = record(
 )
 _VOICE = record(
     {"voice_id": text(), "name": text(), "languages": rows(text()), "licensed": of("boolean")},
-    {"description": text(), "tags": rows(text()), "model": text("For a local voice."), "sample_url": text()},
+    {
+        "description": text(),
+        "tags": rows(text()),
+        "model": text("For a local voice."),
+        "sample_url": text(),
+        "licence": text(),
+        "own": of("boolean", "The person made it."),
+        "starred": of("boolean"),
+    },
 )
 _NOTE = {"note": text("Why the list may be incomplete.")}
 
@@ -126,26 +134,17 @@ class VoiceSearch(Arguments):
 )
 async def media__list_voices(call: Call, given: VoiceSearch) -> Reply:
     """Finds voices for speech. Give a row's `voice_id` in the input of media__generate. A local voice works
-    only with the `model` that its row names, and is free. The others are for the hosted speech models; unless
-    `licensed`, they are community uploads, some of which imitate real people."""
+    only with the `model` that its row names, and is free. The others are for the hosted speech models, such
+    as fish-audio/tts/s2.1-pro. Unless `licensed` or `own`, they are community uploads, not cleared for
+    commercial work. For dialogue, give a list, and open each turn of the text with <|speaker:0|>,
+    <|speaker:1|> and so on."""
     limit = min(given.limit, MOST_VOICES)
     found = await call.studio.voices.search(
         given.query, given.language, given.licensed_only, limit, given.page
     )
     note = {"note": f"{found.trouble} These are the local voices."} if found.trouble else {}
     next_page = given.page + 1 if found.has_more else None
-    return Reply({"voices": [*map(_voice_json, found.voices)], "next_page": next_page, **note})
-
-
-def _voice_json(voice: Voice) -> Json:
-    optional = {
-        "description": voice.description[:160],
-        "model": voice.model_id,
-        "sample_url": voice.sample_url,
-    }
-    named = {"voice_id": voice.id, "name": voice.name[:100], "licensed": voice.licensed}
-    lists = {"languages": list(voice.languages[:20]), "tags": list(voice.tags[:8])}
-    return named | lists | {name: value for name, value in optional.items() if value}
+    return Reply({"voices": [*map(voice_json, found.voices)], "next_page": next_page, **note})
 
 
 def _shortened(schema: Any, length: int) -> Any:

@@ -8,6 +8,7 @@ from mediastudio.endpoint.tool import Call
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
 from mediastudio.studio.drive import can_see
+from mediastudio.studio.remarks import remark_on
 from mediastudio.studio.results import job_json, timestamp
 
 PICK_MODEL = "studio/ask-to-pick"
@@ -35,6 +36,7 @@ JOB = extended(
         "message": text("While running: what it is doing or waiting for."),
         "estimated_credits": of("number", nullable=True),
         "charged": text("`no`, `maybe` or `yes`."),
+        "note": text("Anything else to know about it."),
         "assets": rows(ASSET, "Once it has succeeded."),
     },
 )
@@ -72,6 +74,8 @@ def job_words(job: Job) -> str:
 async def job_reply(call: Call, job: Job) -> Reply:
     about = {name: value for name, value in job_json(job).items() if name in JOB["properties"]}
     about["requester"] = job.requester
+    if job.requester == call.agent.name and (remark := remark_on(job.model_id, job.model_name, job.input)):
+        about["note"] = remark
     if not job.is_finished:
         obstacle = None if job.needs_person else await call.studio.jobs.obstacle(job)
         return Reply(

@@ -19,7 +19,7 @@ from mediastudio.catalog.validation import Unparsed
 from mediastudio.errors import InvalidInput, StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.studio.events import CatalogChanged, ConnectionChanged, Event
-from mediastudio.ui.create.generate_button import GenerateButton, cost_text
+from mediastudio.ui.create.cost_text import cost_text
 from mediastudio.ui.create.input_views import InputViews
 from mediastudio.ui.create.prompt_history import PromptHistory
 from mediastudio.ui.link import Link, Slot, spawn
@@ -28,6 +28,7 @@ from mediastudio.ui.widgets.dialogs import accepted, confirm, new_menu, pop_belo
 from mediastudio.ui.widgets.labels import Line, Paragraph, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Notice
+from mediastudio.ui.widgets.price_button import PriceButton
 
 DOUBLE_CLICK_SECONDS = 0.8
 PROMPTS_IN_MENU = 15
@@ -60,7 +61,7 @@ class FormPanel(QWidget):
         self.inputs = InputViews(link)
         self.inputs.edited.connect(self._on_edited)
         self.error, self.hint = Paragraph(role="error"), Paragraph(role="muted")
-        self.generate_button = GenerateButton()
+        self.generate_button = PriceButton("Generate", 40)
         self.generate_button.clicked.connect(lambda: self.generate())
         self.connect_button = button("Connect CoreSpeed", connect_account, "link")
         self._lay_out()
@@ -153,6 +154,7 @@ class FormPanel(QWidget):
         if quote.needs_confirmation and not await confirm(self, question, quote.cost_sentence, "Generate"):
             return
         self._on_sent(model, values, [await self._link.run(jobs.submit(quote, front=front))])
+        self.notice.say(" ".join(filter(None, [quote.remark, quote.caution])))
 
     async def _submit_variations(self, model: Model, values: Values) -> None:
         from mediastudio.ui.create.variations_dialog import VariationsDialog

@@ -215,7 +215,7 @@ class Stage(QWidget):
     async def _export(self, asset: Asset) -> None:
         from mediastudio.ui.export.dialog import ask_export
 
-        if export := await ask_export(self, self._link, [asset], 1, self._remembered):
+        if export := await ask_export(self, self._link, [asset], [asset.id], self._remembered):
             self._say(f"Saving {asset.filename}", "muted")
             saved, failures = await export.run(self._link, [asset.id])
             self._say(

@@ -1,23 +1,23 @@
 """Asking where to export, in which format, and whether the recipe goes along."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from PySide6.QtCore import QSettings, QStandardPaths
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.exporting import RecipePlace
 from mediastudio.studio.working import Outcome, Progress, unwatched
-from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.export.folder_edit import FolderEdit
+from mediastudio.ui.link import Link
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.dialogs import accepted, choose_paths, fill_dialog
+from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, line_edit
-from mediastudio.ui.widgets.labels import Label, Paragraph
-from mediastudio.ui.widgets.layout import Item, column, row
+from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.layout import row
 
 _RECIPES: dict[RecipePlace, str] = {
     "none": "Leave it out",
@@ -52,34 +52,32 @@ class ExportDialog(QDialog):
         total: int,
         formats: dict[str, str],
         remembered: QSettings,
+        caution: str = "",
     ) -> None:
         super().__init__(parent.window())
         self._formats, self._own = ["", *formats], PurePath(assets[0].filename)
-        usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
-        self.name, self.folder = line_edit("Name"), line_edit("Folder")
+        self.name, self.folder = line_edit("Name"), FolderEdit(remembered)
         self.name.setText(self._own.stem if total == 1 else "")
         self.name.selectAll()
-        self.folder.setText(str(remembered.value("export_folder", usual or Path.home())))
         unchanged = f"As it is ({self._own.suffix})" if total == 1 else "As they are"
         self.format = Combo("Format", [unchanged, *formats.values()])
         self.recipe = Combo("Recipe", list(_RECIPES.values()))
         self.recipe.setCurrentIndex(int(str(remembered.value("export_recipe", 0, int))))
-        for edit in (self.name, self.folder):
+        for edit in (self.name, self.folder.edit):
             edit.returnPressed.connect(self.accept)
-        browse = button("Browse…", lambda: spawn(self._browse()))
-        fields = [_field("Name", self.name)] if total == 1 else []
-        fields += [_field("Folder", row(self.folder, browse)), _field("Format", self.format)]
+        fields = [field("Name", self.name)] if total == 1 else []
+        fields += [field("Folder", self.folder), field("Format", self.format)]
         if total > len(assets) or any(asset.job_id or asset.recipe for asset in assets):
             advice = "With it, the file restores the form when dropped on Create. Anyone can read the prompt."
-            fields.append(_field("Recipe", self.recipe, Paragraph(advice, "muted")))
+            fields.append(field("Recipe", self.recipe, Paragraph(advice, "muted")))
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
         safe = Paragraph("Nothing is overwritten: a name that is taken gets a number.", "muted")
         title = "Export" if total == 1 else f"Export {counted(total, 'asset')}"
-        fill_dialog(self, title, *fields, safe, buttons)
+        fill_dialog(self, title, *fields, safe, Paragraph(caution, "warning"), buttons)
 
     def export(self) -> Export:
         stem, format = self._stem_and_format()
-        return Export(self._typed_folder(), stem, format, [*_RECIPES][self.recipe.currentIndex()])
+        return Export(self.folder.take(), stem, format, [*_RECIPES][self.recipe.currentIndex()])
 
     def _stem_and_format(self) -> tuple[str, str]:
         """A typed extension chooses the format, as it would in a file dialog."""
@@ -90,30 +88,17 @@ class ExportDialog(QDialog):
             return typed.stem, chosen
         return (typed.stem, suffix) if suffix and suffix in self._formats else (typed.name, chosen)
 
-    def _typed_folder(self) -> Path:
-        folder = Path(self.folder.text().strip().strip("\"'"))
-        with suppress(RuntimeError):  # As in a shell, `~drafts` is a plain name if there is no such user.
-            folder = folder.expanduser()
-        return Path.home() / folder
-
-    async def _browse(self) -> None:
-        start = str(self._typed_folder())
-        for folder in await choose_paths(self, "Export to", QFileDialog.FileMode.Directory, start):
-            self.folder.setText(str(folder))
-
 
 async def ask_export(
-    parent: QWidget, link: Link, assets: Sequence[Asset], total: int, remembered: QSettings
+    parent: QWidget, link: Link, assets: Sequence[Asset], asset_ids: Sequence[str], remembered: QSettings
 ) -> Export | None:
-    """`assets` may be only the first of the `total`."""
+    """`assets` may be only the first of those in `asset_ids`."""
+    caution = await link.run(link.studio.exports.caution_on(asset_ids))
     offers = await link.run(link.studio.conversions.offers_for_any(assets))
-    dialog = ExportDialog(parent, assets, total, {o.key.format: o.name for o in offers}, remembered)
+    dialog = ExportDialog(
+        parent, assets, len(asset_ids), {o.key.format: o.name for o in offers}, remembered, caution
+    )
     if not await accepted(dialog):
         return None
-    remembered.setValue("export_folder", str((export := dialog.export()).folder))
     remembered.setValue("export_recipe", dialog.recipe.currentIndex())
-    return export
-
-
-def _field(name: str, *parts: Item) -> Item:
-    return column(Label(name, "field"), *parts, spacing=6)
+    return dialog.export()

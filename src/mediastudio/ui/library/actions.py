@@ -17,10 +17,10 @@ from mediastudio.ui.library import menus
 from mediastudio.ui.library.chosen import SAMPLED, Chosen, can_compare, edits_for
 from mediastudio.ui.library.prompts import ask_label, ask_name
 from mediastudio.ui.library.removals import Removals
-from mediastudio.ui.library.tasks import Tasks
 from mediastudio.ui.link import Link
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.dragging import assets_mime
+from mediastudio.ui.widgets.tasks import Tasks
 
 P = ParamSpec("P")
 
@@ -117,7 +117,7 @@ class Actions(QObject):
 
     @on_chosen
     async def export(self, chosen: Chosen) -> None:
-        export = await ask_export(self.tasks, self._link, chosen.assets, len(chosen.ids), self._remembered)
+        export = await ask_export(self.tasks, self._link, chosen.assets, chosen.ids, self._remembered)
         if export is None:
             return
         saving = functools.partial(export.run, self._link, chosen.ids)

@@ -13,13 +13,13 @@ from mediastudio.library.query import Query
 from mediastudio.library.words import LONGEST_QUERY
 from mediastudio.ui.library.filters import Filters
 from mediastudio.ui.library.grid import LARGEST, SMALLEST, USUAL, AssetGrid
-from mediastudio.ui.library.tasks import Tasks
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import Chips, button
 from mediastudio.ui.widgets.inputs import Slider, line_edit
 from mediastudio.ui.widgets.labels import Line
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import EmptyState, Offer
+from mediastudio.ui.widgets.tasks import Tasks
 
 FIRST_PAGE = 600  # Assets, which fill a view even if most are variations.
 TYPING_PAUSE = 0.15  # Before the rest of a search's results are fetched.

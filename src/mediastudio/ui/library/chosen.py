@@ -8,7 +8,7 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.edits import EDITS
 from mediastudio.media.info import SVG
-from mediastudio.ui.library.words import shortened
+from mediastudio.ui.widgets.words import shortened
 
 SAMPLED = 200  # Of a large selection, the assets that decide what is offered for it.
 

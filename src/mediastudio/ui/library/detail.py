@@ -27,7 +27,6 @@ from mediastudio.ui.library.words import (
     found_words,
     origin_words,
     owner_words,
-    shortened,
     when_words,
 )
 from mediastudio.ui.link import Link, Slot
@@ -37,7 +36,7 @@ from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
 from mediastudio.ui.widgets.layout import Item, column, discard, row, scrolling
 from mediastudio.ui.widgets.notice import EmptyState, Notice
-from mediastudio.ui.widgets.words import measures
+from mediastudio.ui.widgets.words import measures, shortened
 
 MOST_TILES = 12
 
@@ -162,6 +161,8 @@ class Detail(QWidget):
             Line(sizes, "muted"),
             row(*(self._in_trash() if asset.trashed_at else buttons), None, spacing=6),
         ]
+        if asset.caution:
+            parts.append(Paragraph(asset.caution, "warning"))
         for remark in filter(None, _remarks(asset, about.match)):
             parts.append(notice := Notice())
             notice.say(remark)

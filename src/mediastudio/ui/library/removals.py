@@ -9,9 +9,9 @@ from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.marks import LabelKind
 from mediastudio.library.query import Query
 from mediastudio.ui.library.chosen import Chosen
-from mediastudio.ui.library.tasks import Tasks
 from mediastudio.ui.link import Link
 from mediastudio.ui.widgets.dialogs import confirm
+from mediastudio.ui.widgets.tasks import Tasks
 
 Undoing = Callable[[], Awaitable[bool]]  # False if nothing was left to undo.
 
@@ -58,7 +58,9 @@ class Removals(QObject):
         warning = f"This removes {words}, and cannot be undone."
         if await confirm(self._tasks, "Delete for good?", warning, "Delete for good"):
             removed = await self._run(self._curation.empty_trash(asset_ids))
-            spared = f" Kept {removed.spared:,} that an unfinished job needs." if removed.spared else ""
+            spared = (
+                f" Kept {removed.spared:,} that an unfinished job or a voice needs." if removed.spared else ""
+            )
             self._tasks.say(f"Freed {size_text(removed.freed_bytes)}.{spared}")
 
     def undo(self) -> None:

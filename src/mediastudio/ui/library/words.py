@@ -1,7 +1,6 @@
 """What the Library says about an asset."""
 
 import datetime
-import re
 
 from mediastudio.catalog.money import credits_text, dollars_text
 from mediastudio.library.amounts import counted
@@ -10,7 +9,6 @@ from mediastudio.library.lineage import Lineage
 from mediastudio.library.query import Match
 
 EDIT_NAMES = {"crop": "Crop or resize…", "trim": "Trim…", "frame": "Take a frame…", "sound": "Take the sound"}
-_UNBREAKABLE = re.compile(r"[^\s/\u2e80-\U0010ffff]{45,}")  # East Asian scripts wrap without spaces.
 _MADE_BY = {
     "crop": "Cropped",
     "trim": "Trimmed",
@@ -19,11 +17,6 @@ _MADE_BY = {
     "mask": "Mask",
     "convert": "Converted",
 }
-
-
-def shortened(text: str) -> str:
-    """Cuts the middle out of each word that is too long to wrap, as a file's name may be."""
-    return _UNBREAKABLE.sub(lambda word: f"{word[0][:24]}…{word[0][-16:]}", text)
 
 
 def owner_words(owner: str) -> str:

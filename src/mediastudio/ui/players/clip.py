@@ -1,17 +1,14 @@
 """One sound or video being played. Starting it pauses every other in the program."""
 
-import weakref
 from pathlib import Path
 
-import shiboken6
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer
 
+from mediastudio.ui.players.floor import take_floor
 from mediastudio.ui.players.video import VideoView
 
 _LAST_FRAME = 40  # Milliseconds before the end. At the very end Qt finds no frame to show.
-
-_clips: "weakref.WeakSet[Clip]" = weakref.WeakSet()
 
 
 class Clip(QMediaPlayer):
@@ -30,7 +27,6 @@ class Clip(QMediaPlayer):
         self.mediaStatusChanged.connect(self._on_status)
         self.errorOccurred.connect(self._on_error)
         self._devices.audioOutputsChanged.connect(self._use_default_device)
-        _clips.add(self)
 
     @property
     def length(self) -> int:
@@ -59,9 +55,8 @@ class Clip(QMediaPlayer):
         self.setPosition(max(0, min(self.length - _LAST_FRAME, milliseconds)))
 
     def _silence_others(self, is_playing: bool) -> None:
-        for other in list(_clips) if is_playing else ():
-            if shiboken6.isValid(other) and other.parent() is not self.parent():
-                other.hold()
+        if is_playing:
+            take_floor(self)
 
     def _on_status(self, status: QMediaPlayer.MediaStatus) -> None:
         if status == QMediaPlayer.MediaStatus.EndOfMedia:

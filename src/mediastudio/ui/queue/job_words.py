@@ -21,8 +21,9 @@ _QUESTIONS = {
 def title_words(jobs: Sequence[Job]) -> str:
     job = jobs[0]
     if jobs[1:]:
+        noun = "takes" if job.request_id and job.requester == PERSON else "variations"
         models = {each.model_name for each in jobs}
-        return f"{job.model_name if len(models) == 1 else f'{len(models)} models'} · {len(jobs)} variations"
+        return f"{job.model_name if len(models) == 1 else f'{len(models)} models'} · {len(jobs)} {noun}"
     if len(job.assets) > 1:
         about = f"{len(job.assets)} {_PLURALS.get(job.assets[0].kind, 'files')}"
     else:

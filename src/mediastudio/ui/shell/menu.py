@@ -14,10 +14,12 @@ from mediastudio.ui.theme.theme import THEMES
 if TYPE_CHECKING:
     from mediastudio.ui.library.workspace import LibraryWorkspace
     from mediastudio.ui.shell.workbench import Workbench
+    from mediastudio.ui.voices.workspace import VoicesWorkspace
 
 # On Linux, text boxes keep Ctrl+D, Ctrl+E, Ctrl+K, Ctrl+U and Ctrl+Shift+U for themselves.
 Work = Callable[[], object]
 LibraryWork = Callable[["LibraryWorkspace"], object]
+VoicesWork = Callable[["VoicesWorkspace"], object]
 Command = tuple[str, Work, *tuple[str, ...]]  # Its words, its work, and its keys.
 
 
@@ -48,7 +50,6 @@ def build_menu(bench: "Workbench") -> QMenu:
         menu.popup(window.rail.menu_button.mapToGlobal(window.rail.menu_button.rect().topRight()))
 
     making = in_create(
-        ("&Generate", panel.generate, "Ctrl+Return", "Ctrl+Enter"),
         ("Generate &next", lambda: panel.generate(front=True), "Ctrl+Shift+Return", "Ctrl+Shift+Enter"),
         ("&Variations…", panel.vary, "Ctrl+Alt+Return", "Ctrl+Alt+Enter"),
         ("&Earlier prompt", lambda: panel.step_history(1), "Alt+Up"),
@@ -57,17 +58,23 @@ def build_menu(bench: "Workbench") -> QMenu:
         ("&Star or unstar the model", panel.star_button.click, "Ctrl+B"),
         ("&About the model", panel.card_button.click),
     )
-    add(menu, ("&Find", _either(bench, find_model, lambda library: library.focus_search()), "Ctrl+F"))
+    find = _either(
+        bench, find_model, lambda library: library.focus_search(), lambda voices: voices.focus_search()
+    )
+    generate = _either(bench, panel.generate, None, lambda voices: voices.speak())
+    add(menu, ("&Find", find, "Ctrl+F"), ("Generate or &speak", generate, "Ctrl+Return", "Ctrl+Enter"))
     add(menu.addMenu("&Create"), *making)
     add(
         menu.addMenu("&Result"), *_result_commands(bench), *in_create(("Keep in &Drive", stage.keep_in_drive))
     )
     add(menu.addMenu("&Library"), *_library_commands(bench))
+    add(menu.addMenu("V&oices"), *_voices_commands(bench))
     view = menu.addMenu("&View")
     add(
         view,
         ("&Create", bench.show_create, "Ctrl+1"),
         ("&Library", bench.show_library, "Ctrl+2"),
+        ("&Voices", bench.show_voices, "Ctrl+3"),
         ("&Activity", bench.show_activity, "Ctrl+5"),
         ("Show or hide &models", lambda: toggle("models"), "Ctrl+Shift+M"),
         ("Show or hide the Library's &filters", lambda: toggle("filters")),
@@ -93,6 +100,7 @@ def build_menu(bench: "Workbench") -> QMenu:
     )
     window.rail.workspaces["create"].clicked.connect(lambda: bench.show_create())
     window.rail.workspaces["library"].clicked.connect(lambda: bench.show_library())
+    window.rail.workspaces["voices"].clicked.connect(lambda: bench.show_voices())
     window.rail.workspaces["activity"].clicked.connect(lambda: bench.show_activity())
     window.rail.queue_button.clicked.connect(lambda: toggle("queue"))
     window.rail.menu_button.clicked.connect(open_menu)
@@ -100,10 +108,14 @@ def build_menu(bench: "Workbench") -> QMenu:
     return menu
 
 
-def _either(bench: "Workbench", in_create: Work, in_library: LibraryWork) -> Work:
+def _either(
+    bench: "Workbench", in_create: Work, in_library: LibraryWork | None, in_voices: VoicesWork | None
+) -> Work:
     def work() -> None:
-        if bench.window.workspace == "library":
+        if bench.window.workspace == "library" and in_library:
             in_library(bench.show_library())
+        elif bench.window.workspace == "voices" and in_voices:
+            in_voices(bench.show_voices())
         elif bench.window.workspace == "create":
             in_create()
         else:
@@ -113,7 +125,7 @@ def _either(bench: "Workbench", in_create: Work, in_library: LibraryWork) -> Wor
 
 
 def _result_commands(bench: "Workbench") -> list[Command]:
-    """They act on the stage in Create, and on the selection in the Library."""
+    """They act on the stage in Create, on the selection in the Library, and some in Voices too."""
     stage = bench.create.stage
     commands: list[tuple[str, Work, LibraryWork, str]] = [
         ("&Play or pause", stage.toggle_playback, lambda lib: lib.detail.preview.toggle(), "Ctrl+Space"),
@@ -123,8 +135,13 @@ def _result_commands(bench: "Workbench") -> list[Command]:
         ("&Export…", stage.export_button.click, lambda lib: lib.actions.export(), "Ctrl+Shift+E"),
         ("&Copy the file", stage.copy_file, lambda lib: lib.actions.copy(), "Ctrl+Shift+C"),
     ]
+    in_voices: dict[str, VoicesWork] = {
+        "Ctrl+Space": lambda voices: voices.toggle_playback(),
+        "Ctrl+S": lambda voices: voices.star(),
+        "Ctrl+Shift+E": lambda voices: voices.script.performer.export(),
+    }
     return [
-        (words, _either(bench, in_create, in_library), keys)
+        (words, _either(bench, in_create, in_library, in_voices.get(keys)), keys)
         for words, in_create, in_library, keys in commands
     ]
 
@@ -153,6 +170,34 @@ def _library_commands(bench: "Workbench") -> list[Command]:
         ("Empty the tra&sh…", lambda: library().empty_trash()),
         ("B&ack up the library…", lambda: library().transfers.back_up()),
         ("&Restore a backup…", lambda: library().transfers.restore()),
+    ]
+
+
+def _voices_commands(bench: "Workbench") -> list[Command]:
+    voices = bench.show_voices
+
+    def in_sight(work: VoicesWork) -> Work:
+        return lambda: work(voices()) if bench.window.workspace == "voices" else voices()
+
+    return [
+        ("&Record or import a voice…", lambda: voices().record(), "Ctrl+Shift+R"),
+        ("&Design a voice…", in_sight(lambda v: v.design()), "Ctrl+Shift+D"),
+        ("Add a &folder of voices…", lambda: voices().card.add_folder()),
+        ("Go to the &audition", lambda: voices().audition.phrase.setFocus(), "Alt+A"),
+        ("&Hide or reveal its names", in_sight(lambda v: v.audition.hide_button.click())),
+        ("&Kept auditions", in_sight(lambda v: v.audition.offer_kept())),
+        ("Go to the &script", lambda: voices().script.view.setFocus(), "Alt+S"),
+        ("&Other scripts", in_sight(lambda v: v.script.offer_scripts())),
+        ("&Import a script…", in_sight(lambda v: v.script.import_button.click())),
+        ("&Cast", in_sight(lambda v: v.script.offer_cast())),
+        ("De&livery and pronunciations…", in_sight(lambda v: v.script.edit_delivery())),
+        (
+            "The line's s&peaker",
+            in_sight(lambda v: v.script.menus.offer(v.script.menus.add_speakers)),
+            "Alt+P",
+        ),
+        ("The line's &takes", in_sight(lambda v: v.script.menus.offer(v.script.menus.add_takes)), "Alt+T"),
+        ("Perform as one sce&ne…", in_sight(lambda v: v.script.performer.perform_scene())),
     ]
 
 

@@ -38,6 +38,7 @@ class Rail(QFrame):
         self.workspaces = {
             "create": RailButton("sparkle", "Create"),
             "library": RailButton("squares-four", "Library"),
+            "voices": RailButton("microphone", "Voices"),
             "activity": RailButton("activity", "Activity"),
         }
         for workspace in self.workspaces.values():

@@ -18,17 +18,20 @@ PANES = {
     "filters": (204, 188),
     "grid": (824, 400),
     "detail": (344, 320),
+    "voices": (400, 384),
+    "booth": (970, 620),
     "activity": (1080, 700),
     "queue": (268, 236),
 }
-# Screen widths at which a pane starts folded away. In the Library, the queue gives way to the grid sooner.
-FOLDED_BELOW = {"queue": 1230, "models": 990, "filters": 990, "library-queue": 1700}
+# Screen widths at which a pane starts folded away. In the Library and Voices, the queue gives way sooner.
+FOLDED_BELOW = {"queue": 1230, "models": 990, "filters": 990, "library-queue": 1700, "voices-queue": 1700}
 WORKSPACES = {
     "create": ("models", "form", "stage", "queue"),
     "library": ("filters", "grid", "detail", "queue"),
+    "voices": ("voices", "booth", "queue"),
     "activity": ("activity", "queue"),
 }
-_STRETCHING = ("stage", "grid", "activity")
+_STRETCHING = ("stage", "grid", "booth", "activity")
 
 
 class MainWindow(QMainWindow):
@@ -117,7 +120,7 @@ class MainWindow(QMainWindow):
         self.closed.emit()
 
     def _fold_name(self, pane: str) -> str:
-        return "library-queue" if (self.workspace, pane) == ("library", "queue") else pane
+        return own if (own := f"{self.workspace}-{pane}") in FOLDED_BELOW else pane
 
     def _follow_system(self) -> None:
         apply_theme(self.theme)

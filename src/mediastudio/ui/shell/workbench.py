@@ -22,6 +22,7 @@ from mediastudio.ui.widgets.layout import column
 if TYPE_CHECKING:
     from mediastudio.ui.activity.workspace import ActivityWorkspace
     from mediastudio.ui.library.workspace import LibraryWorkspace
+    from mediastudio.ui.voices.workspace import VoicesWorkspace
 
 REFRESH_SECONDS = 6 * 3600
 RETRY_SECONDS = 60
@@ -33,6 +34,7 @@ class Workbench:
         self.create = CreateWorkspace(link, window.remembered, self.connect_account)
         self.activity: ActivityWorkspace | None = None
         self.library: LibraryWorkspace | None = None
+        self.voices: VoicesWorkspace | None = None
         self._refreshing = Slot(window)
         parts = {"models": self.create.browser, "form": self.create.panel, "stage": self.create.stage}
         for name, part in parts.items():
@@ -52,6 +54,8 @@ class Workbench:
 
     async def stop(self) -> None:
         await self.create.stop()
+        if self.voices:
+            await self.voices.stop()
 
     def show_create(self) -> None:
         self.window.show_workspace("create")
@@ -74,6 +78,18 @@ class Workbench:
             self.window.show_workspace("library")
             self.library.grid.setFocus()
         return self.library
+
+    def show_voices(self) -> "VoicesWorkspace":
+        if self.voices is None:
+            from mediastudio.ui.voices.workspace import VoicesWorkspace
+
+            self.voices = VoicesWorkspace(self.link, self.window.remembered, self.connect_account)
+            _fill(self.window.panes["voices"], self.voices.side)
+            _fill(self.window.panes["booth"], self.voices.booth)
+        if self.window.workspace != "voices":
+            self.window.show_workspace("voices")
+            self.voices.focus_search()
+        return self.voices
 
     def show_activity(self) -> "ActivityWorkspace":
         if self.activity is None:
@@ -120,13 +136,20 @@ class Workbench:
     def _on_key(self, event: QKeyEvent) -> None:
         if self.window.workspace == "library":
             self.show_library().press(event)
+        elif self.window.workspace == "voices":
+            self.show_voices().press(event)
         elif event.key() == Qt.Key.Key_Space:
             self.create.stage.toggle_playback()
 
     def _on_drop(self, mime: QMimeData) -> None:
-        if sources := sources_in(mime):
-            is_in_library = self.window.workspace == "library"
-            (self.show_library().transfers.take if is_in_library else self.create.take_dropped)(sources)
+        if not (sources := sources_in(mime)):
+            return
+        if self.window.workspace == "library":
+            self.show_library().transfers.take(sources)
+        elif self.window.workspace == "voices":
+            self.show_voices().take_dropped(sources)
+        else:
+            self.create.take_dropped(sources)
 
     def _usual_seconds(self, model_id: str) -> float | None:
         return self.create.browser.shelf.usual_seconds.get(model_id)

@@ -23,6 +23,11 @@ TOKENS = {
     "good": ("#5fd3a0", "#0d7048"),
     "good_fill": ("#17352a", "#dcf3e8"),
     "warning": ("#f2bd5b", "#855700"),
+    "warning_fill": ("#3a2f14", "#fbf0d5"),
+    "round": ("#2f323b", "#e6e7ec"),
+    "faint": ("#565b69", "#b4b7c2"),
+    "sky": ("#6cb8ff", "#1668b8"),
+    "rose": ("#ff8fc7", "#b52a75"),
     "error": ("#ff8a8a", "#bb2d2d"),
     "error_fill": ("#3a2024", "#fbe4e4"),
 }

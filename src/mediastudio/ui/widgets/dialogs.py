@@ -7,7 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMenu, QWidget
 
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.labels import Label, Paragraph
 from mediastudio.ui.widgets.layout import Item, column, row
 
 
@@ -27,6 +28,24 @@ async def confirm(parent: QWidget, title: str, text: str, yes: str) -> bool:
     buttons = row(None, button("Cancel", dialog.reject), button(yes, dialog.accept, "accent"))
     fill_dialog(dialog, title, Paragraph(text), buttons)
     return await accepted(dialog)
+
+
+async def ask_text(parent: QWidget, title: str, name: str, text: str, yes: str, longest: int = 80) -> str:
+    """Empty if the person cancels."""
+    dialog, edit = QDialog(parent.window()), line_edit(name)
+    edit.setMaxLength(longest)
+    edit.setText(text)
+    edit.selectAll()
+    edit.returnPressed.connect(dialog.accept)
+    fill_dialog(
+        dialog, title, edit, row(None, button("Cancel", dialog.reject), button(yes, dialog.accept, "accent"))
+    )
+    edit.setFocus()
+    return " ".join(edit.text().split()) if await accepted(dialog) else ""
+
+
+def field(name: str, *parts: Item) -> Item:
+    return column(Label(name, "field"), *parts, spacing=6)
 
 
 def fill_dialog(dialog: QDialog, title: str, *parts: Item) -> None:

@@ -1,7 +1,16 @@
 """Times and sizes as the window says them."""
 
+import re
+
 from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset
+
+_UNBREAKABLE = re.compile(r"[^\s/\u2e80-\U0010ffff]{45,}")  # East Asian scripts wrap without spaces.
+
+
+def shortened(text: str) -> str:
+    """Cuts the middle out of each word that is too long to wrap, as a file's name may be."""
+    return _UNBREAKABLE.sub(lambda word: f"{word[0][:24]}…{word[0][-16:]}", text)
 
 
 def clock(seconds: float) -> str:

@@ -50,6 +50,7 @@ def upgrade() -> None:
         sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("group_id", sa.Text()),
         sa.Column("request_id", sa.Text()),
+        sa.Column("caution", sa.Text()),
         sa.Column("rate", sa.Text()),
         sa.Column("unit", sa.Text()),
         sa.Column("estimate", sa.Text()),
@@ -74,6 +75,15 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "documents",
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.Column("asset_id", sa.Text()),
+        sa.Column("changed_at", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("kind", "id"),
     )
     op.create_table(
         "assets",
@@ -103,6 +113,7 @@ def upgrade() -> None:
         sa.Column("edit", sa.JSON(none_as_null=True)),
         sa.Column("recipe", sa.JSON(none_as_null=True)),
         sa.Column("note", sa.Text()),
+        sa.Column("caution", sa.Text()),
         sa.Column("path", sa.Text()),
         sa.Column("trashed_at", sa.Float()),
         sa.Column("linked_until", sa.Float()),

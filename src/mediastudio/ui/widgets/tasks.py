@@ -1,4 +1,4 @@
-"""Long work under the grid, each with its progress and a cancel button, and then how it went."""
+"""Long work, each with its progress and a cancel button, and then how it went."""
 
 import asyncio
 import functools
@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QWidget
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.amounts import counted
 from mediastudio.studio.working import Failure, Progress
-from mediastudio.ui.library.words import shortened
 from mediastudio.ui.link import spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.inputs import TextBox
 from mediastudio.ui.widgets.labels import Line, Paragraph
-from mediastudio.ui.widgets.layout import column, discard, restyle, row, styled
+from mediastudio.ui.widgets.layout import Margins, column, discard, restyle, row, styled
 from mediastudio.ui.widgets.notice import Offer
+from mediastudio.ui.widgets.words import shortened
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ class TaskRow(QFrame):
 class Tasks(QWidget):
     """Its focus proxy gets the keyboard when one of its buttons goes away."""
 
-    def __init__(self) -> None:
+    def __init__(self, margins: Margins = (16, 4, 16, 8)) -> None:
         super().__init__()
         self.rows: list[TaskRow] = []
         self._offer: Offer | None = None
@@ -62,7 +62,7 @@ class Tasks(QWidget):
         self.dismiss_button = IconButton("x", "Dismiss", self._dismiss, 20)
         parts = (self.message, self.offer_button, self.dismiss_button)
         row(*parts, on=self._notice, spacing=10, margins=(12, 8, 8, 8)).setStretch(0, 1)
-        self._column = column(self._notice, on=self, spacing=6, margins=(16, 4, 16, 8))
+        self._column = column(self._notice, on=self, spacing=6, margins=margins)
         self._notice.hide()
 
     def attempt(self, work: Callable[[], Awaitable[object]]) -> None:

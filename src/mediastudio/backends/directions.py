@@ -1,0 +1,28 @@
+"""Directions: the tags in a text that tell a speech model how to say it."""
+
+import re
+
+# [whispers], <emphasis> and <|scene|>, but not [[double brackets]], a < b or <name@example.org>.
+DIRECTION = re.compile(
+    r"(?<!\[)\[[^\[\]\n]{1,200}\](?!\])|</?[A-Za-z][\w:-]{0,40}(?: [^<>\n]{0,200})?/?>|<\|[^<>|\n]{1,40}\|>"
+)
+SPEAKER = re.compile(r"<\|speaker:(\d{1,4})\|>")
+PAUSES = {"[pause]": 0.6, "[long pause]": 1.5}  # In seconds. The only directions that local models follow.
+
+
+def ignored_locally(text: str) -> list[str]:
+    found = dict.fromkeys(DIRECTION.findall(SPEAKER.sub("", text)))
+    return [tag for tag in found if tag.lower() not in PAUSES and not tag.startswith("</")]
+
+
+def ignored_sentence(model_name: str, text: str) -> str:
+    tags = ignored_locally(text)
+    more = f" and {len(tags) - 8} more" if tags[8:] else ""
+    return f"{model_name} ignores {', '.join(tags[:8])}{more}." if tags else ""
+
+
+def without_directions(text: str) -> str:
+    """A pair such as <emphasis> may sit inside a word, so it leaves no space."""
+    return DIRECTION.sub(
+        lambda tag: "" if re.fullmatch(r"</?\w+>", tag[0]) and tag[0] != "<br>" else " ", text
+    )

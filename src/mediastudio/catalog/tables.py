@@ -1,0 +1,17 @@
+"""A CSV file's rows, read with each separator in turn, so that its heading can tell which is meant."""
+
+import csv
+import io
+
+SEPARATORS = ",;\t|"
+
+Rows = list[tuple[int, list[str]]]  # Each with the number of its line.
+
+
+def tables_in(text: str) -> dict[str, Rows]:
+    return {separator: _rows(text, separator) for separator in SEPARATORS}
+
+
+def _rows(text: str, separator: str) -> Rows:
+    reader = csv.reader(io.StringIO(text), delimiter=separator)
+    return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]

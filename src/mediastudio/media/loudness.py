@@ -1,0 +1,71 @@
+"""Loudness as ITU-R BS.1770 defines it, for one channel, and a limiter."""
+
+import functools
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from mediastudio.media.audio import Samples
+
+Powers = NDArray[np.float64]
+
+SILENCE = -70.0  # LUFS.
+
+# The standard's K-weighting at 48 kHz: a shelf for the head, and then a high-pass.
+_FILTERS = (
+    ((1.53512485958697, -2.69169618940638, 1.19839281085285), (1, -1.69065929318241, 0.73248077421585)),
+    ((1, -2, 1), (1, -1.99004745483398, 0.99007225036621)),
+)
+_LIMITER_STEPS = 500  # In a second.
+_LIMITER_REACH = 4  # Steps on each side of a peak over which the gain comes down and goes back.
+
+
+def decibels(amplitude: float) -> float:
+    return float(20 * np.log10(max(amplitude, 1e-9)))
+
+
+def amplitude(decibels: float) -> float:
+    return float(10 ** (decibels / 20))
+
+
+def powers(samples: Samples, rate: int) -> Powers:
+    """The weighted power of each tenth of a second. Weighting a spectrum spares running a filter."""
+    step = rate // 10
+    tenths = np.pad(samples.ravel(), (0, -samples.size % step)).reshape(-1, step)
+    return np.asarray(np.abs(np.fft.rfft(tenths)) ** 2 @ _weights(step))
+
+
+def loudness(parts: Iterable[Powers]) -> float:
+    """Integrated, in LUFS."""
+    tenths = np.concatenate([np.zeros(0), *parts])
+    if not len(tenths):
+        return SILENCE
+    blocks = sliding_window_view(tenths, min(4, len(tenths))).mean(axis=1)
+    blocks = blocks[blocks > 10 ** ((SILENCE + 0.691) / 10)]
+    return (
+        float(10 * np.log10(blocks[blocks > blocks.mean() / 10].mean()) - 0.691) if len(blocks) else SILENCE
+    )
+
+
+def limited(samples: Samples, rate: int, ceiling: float) -> Samples:
+    """Turned down smoothly around each peak that is above `ceiling`."""
+    if not len(samples) or np.abs(samples).max() <= ceiling:
+        return samples
+    step, reach = rate // _LIMITER_STEPS, _LIMITER_REACH
+    peaks = np.maximum.reduceat(np.abs(samples), range(0, len(samples), step))
+    needed = np.pad(ceiling / np.maximum(peaks, ceiling), 2 * reach + 1, mode="edge")
+    held = sliding_window_view(needed, 2 * reach + 3).min(axis=1)
+    gains = sliding_window_view(held, 2 * reach + 1).mean(axis=1)
+    curve = np.interp(np.arange(len(samples)), (np.arange(len(gains)) + 0.5) * step, gains)
+    return np.asarray(samples * curve, np.float32)
+
+
+@functools.cache
+def _weights(step: int) -> Powers:
+    delay = np.exp(-2j * np.pi * np.minimum(np.arange(step // 2 + 1) * 10, 24_000) / 48_000)
+    gains = [
+        np.abs(np.polyval(top[::-1], delay) / np.polyval(bottom[::-1], delay)) for top, bottom in _FILTERS
+    ]
+    return np.asarray(2 * (gains[0] * gains[1] / step) ** 2)

@@ -1,0 +1,62 @@
+"""Operations that keep scripts and auditions, and read scripts from files."""
+
+import asyncio
+import dataclasses
+import time
+from pathlib import Path
+
+from mediastudio.jobs.job import new_id
+from mediastudio.store.database import Database
+from mediastudio.store.documents import Documents
+from mediastudio.voices.audition import Audition
+from mediastudio.voices.script import Line, Script
+
+_PRESENT = "present"
+
+
+class Scripts:
+    def __init__(self, database: Database) -> None:
+        self._scripts, self._auditions = Documents(database, "script"), Documents(database, "audition")
+        self._saving = asyncio.Lock()  # Or an older save could overtake a newer one.
+
+    async def all(self) -> list[Script]:
+        """The latest changed first."""
+        return await asyncio.to_thread(lambda: [*map(Script.from_json, self._scripts.all().values())])
+
+    async def save(self, script: Script) -> None:
+        async with self._saving:
+            await asyncio.to_thread(self._scripts.put, script.id, script.as_json())
+
+    async def delete(self, script_id: str) -> None:
+        """Its takes stay in the library."""
+        async with self._saving:
+            self._scripts.delete(script_id)
+
+    async def read(self, path: Path) -> Script:
+        """A new script from a file, not yet saved, and with no voices."""
+        return Script(new_id("script"), path.stem, tuple(await asyncio.to_thread(_read, path)))
+
+    async def audition(self) -> Audition:
+        """The one that the person is working on."""
+        return Audition.from_json(body) if (body := self._auditions.get(_PRESENT)) else Audition()
+
+    async def save_audition(self, audition: Audition) -> None:
+        self._auditions.put(_PRESENT, dataclasses.asdict(audition))
+
+    async def keep_audition(self, audition: Audition) -> None:
+        """It replaces one with the same phrase and voices."""
+        kept = dataclasses.replace(audition, is_hidden=False, kept_at=time.time())
+        self._auditions.put(_name_of(kept), dataclasses.asdict(kept))
+
+    async def kept_auditions(self) -> list[Audition]:
+        return [Audition.from_json(body) for name, body in self._auditions.all().items() if name != _PRESENT]
+
+
+def _name_of(audition: Audition) -> str:
+    return repr((audition.phrase, sorted(audition.voice_ids), audition.hosted_model))
+
+
+def _read(path: Path) -> list[Line]:
+    from mediastudio.voices.importing import read_script
+
+    return read_script(path)

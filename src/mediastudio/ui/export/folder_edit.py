@@ -1,0 +1,38 @@
+"""The folder to export to, typed or browsed for, and remembered."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from mediastudio.ui.link import spawn
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.dialogs import choose_paths
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.layout import row
+
+
+class FolderEdit(QWidget):
+    def __init__(self, remembered: QSettings) -> None:
+        super().__init__()
+        self.edit, self._remembered = line_edit("Folder"), remembered
+        usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
+        self.edit.setText(str(remembered.value("export_folder", usual or Path.home())))
+        row(self.edit, button("Browse…", lambda: spawn(self._browse())), on=self)
+
+    def take(self) -> Path:
+        self._remembered.setValue("export_folder", str(folder := self._typed()))
+        return folder
+
+    def _typed(self) -> Path:
+        folder = Path(self.edit.text().strip().strip("\"'"))
+        with suppress(RuntimeError):  # As in a shell, `~drafts` is a plain name if there is no such user.
+            folder = folder.expanduser()
+        return Path.home() / folder
+
+    async def _browse(self) -> None:
+        for folder in await choose_paths(
+            self, "Export to", QFileDialog.FileMode.Directory, str(self._typed())
+        ):
+            self.edit.setText(str(folder))

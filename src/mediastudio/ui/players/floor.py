@@ -1,0 +1,24 @@
+"""One sound plays at a time: whoever takes the floor pauses the others."""
+
+import weakref
+from typing import Protocol
+
+import shiboken6
+from PySide6.QtCore import QObject
+
+
+class Sounding(Protocol):
+    def hold(self) -> None: ...
+
+    def parent(self) -> QObject | None: ...
+
+
+_players: "weakref.WeakSet[Sounding]" = weakref.WeakSet()
+
+
+def take_floor(player: Sounding) -> None:
+    """Players that have the same parent may play together."""
+    _players.add(player)
+    for other in list(_players):
+        if shiboken6.isValid(other) and other.parent() is not player.parent():
+            other.hold()

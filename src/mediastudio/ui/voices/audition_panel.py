@@ -1,0 +1,281 @@
+"""One phrase in several voices, heard blind if wanted, and rated."""
+
+import asyncio
+import dataclasses
+import functools
+import time
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from mediastudio.backends.models import Voice
+from mediastudio.errors import StudioError
+from mediastudio.library.amounts import counted
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.voices.take_row import Stars
+from mediastudio.ui.voices.take_rows import TakeRows
+from mediastudio.ui.voices.takes import Takes
+from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
+from mediastudio.ui.widgets.dialogs import new_menu, pop_below
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
+from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.price_button import PriceButton
+from mediastudio.ui.widgets.words import ago
+from mediastudio.voices.audition import LETTERS, Audition
+from mediastudio.voices.licences import caution_of
+from mediastudio.voices.script import LONGEST_LINE, Delivery
+
+TYPING_PAUSE = 0.2
+MOST_LISTED = 30
+
+
+class AuditionPanel(QWidget):
+    voices_changed = Signal()
+
+    def __init__(self, link: Link, speaker: Speaker) -> None:
+        super().__init__()
+        self._link, self._speaker, self.audition = link, speaker, Audition()
+        self.voices: dict[str, Voice | None] = {}
+        self.takes, self._planning, self._speaking = Takes(link, self), Slot(self), Slot(self)
+        self._planned: Audition | None = None
+        self._plays_when_ready = False
+        self.phrase, self.speak_button = line_edit("The phrase to audition"), PriceButton("Speak")
+        self.phrase.setMaxLength(LONGEST_LINE)
+        self.hide_button = _toggle("Names hidden", lambda: self.hide_names(self.hide_button.isChecked()))
+        self.match_button = _toggle(
+            "Same loudness", lambda: self._change(is_matched=self.match_button.isChecked())
+        )
+        self.shuffle_button = IconButton(
+            "shuffle", "Shuffle", lambda: self._set(self.audition.shuffled()), 28
+        )
+        self.reveal_button = button("Reveal", lambda: self.hide_names(False))
+        self.keep_button = button("Keep", lambda: spawn(self._keep(self.audition)))
+        self.kept_button = IconButton("clock-counter-clockwise", "Kept auditions", self.offer_kept, 28)
+        self.rows, self.hint, self.remark = TakeRows(speaker, self._extras), Line(role="muted"), Paragraph()
+        self._stars: dict[int, Stars] = {}
+        choices = (self.hide_button, self.match_button, self.shuffle_button, self.kept_button)
+        top = row(Label("Audition", "title"), None, *choices, self.reveal_button, self.keep_button, spacing=6)
+        column(
+            top, row(self.phrase, self.speak_button), self.rows, self.hint, self.remark, on=self, spacing=10
+        )
+        self.phrase.textEdited.connect(lambda text: self._change(phrase=text))
+        self.phrase.returnPressed.connect(self.speak)
+        self.speak_button.clicked.connect(lambda: self.speak())
+        self.takes.changed.connect(self._show)
+        self.takes.outdated.connect(lambda: self._planning.start(self._plan(TYPING_PAUSE)))
+        self.rows.hide()
+
+    async def start(self) -> None:
+        self._set(await self._link.run(self._link.studio.scripts.audition()))
+
+    def toggle_voice(self, voice: Voice) -> None:
+        try:
+            self.voices[voice.id] = voice
+            self._set(self.audition.toggled(voice.id))
+        except StudioError as error:
+            self._say(error.message, "warning")
+
+    def use_model(self, hosted_model: str) -> None:
+        if hosted_model != self.audition.hosted_model:
+            self._change(hosted_model=hosted_model)
+
+    def hide_names(self, is_hidden: bool) -> None:
+        """Earlier ratings would give the voices away, so they are kept and a new round begins."""
+        if is_hidden and any(self.audition.ratings.values()):
+            spawn(self._keep(self.audition))
+        fresh = dataclasses.replace(self.audition.shuffled(), ratings={}) if is_hidden else self.audition
+        self._set(dataclasses.replace(fresh, is_hidden=is_hidden))
+        self.rows.setFocus()
+
+    def speak(self) -> None:
+        if not self._speaking.is_busy:
+            self._speaking.start(self._speak())
+
+    def offer_kept(self) -> None:
+        spawn(self._offer_kept())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.rows.hasFocus() or not self.rows.rows:
+            event.ignore()
+        elif event.text() in [*"012345"]:
+            self._rate(self.rows.current, int(event.text()))
+        elif event.key() == Qt.Key.Key_R:
+            self.hide_names(False)
+        elif event.key() == Qt.Key.Key_Delete:
+            self._remove(self.rows.current)
+        else:
+            event.ignore()
+
+    def _extras(self, place: int) -> list[QWidget]:
+        stars = self._stars[place] = Stars()
+        stars.rated.connect(functools.partial(self._rate, place))
+        return [
+            stars,
+            IconButton("x", f"Take {LETTERS[place]} out", functools.partial(self._remove, place), 20),
+        ]
+
+    def _rate(self, place: int, stars: int) -> None:
+        self._set(self.audition.rated(self.audition.voice_ids[place], stars))
+
+    def _remove(self, place: int) -> None:
+        self._set(self.audition.toggled(self.audition.voice_ids[place]))
+
+    def _change(self, **changes: str | bool) -> None:
+        self._set(dataclasses.replace(self.audition, **changes))  # type: ignore[arg-type]
+
+    def _set(self, audition: Audition) -> None:
+        before, self.audition = self.audition, audition
+        if self.phrase.text() != audition.phrase:
+            self.phrase.setText(audition.phrase)
+        if before.voice_ids != audition.voice_ids:
+            self._speaker.hold()
+            self.voices_changed.emit()
+        if not self._is_planned:
+            self._plays_when_ready = False
+            self._planning.start(self._plan(TYPING_PAUSE if before.phrase != audition.phrase else 0))
+        self._say("")
+        self._show()
+        spawn(self._link.run(self._link.studio.scripts.save_audition(audition)))
+
+    @property
+    def _is_planned(self) -> bool:
+        return self._planned is not None and _question(self._planned) == _question(self.audition)
+
+    async def _plan(self, pause: float) -> None:
+        await asyncio.sleep(pause)
+        audition, studio = self.audition, self._link.studio
+        self.voices = dict(
+            zip(audition.voice_ids, await self._link.run(studio.voices.find(audition.voice_ids)), strict=True)
+        )
+        lines = [(voice_id, audition.phrase) for voice_id in audition.voice_ids]
+        plan = await self._link.run(studio.speaking.plan(lines, Delivery(hosted_model=audition.hosted_model)))
+        self._planned = audition
+        self.takes.use(plan)
+
+    async def _speak(self) -> None:
+        if is_unseen := not self._is_planned:
+            self._planning.cancel()
+            await self._plan(0)
+        try:
+            if await self.takes.agreed(self, bill := self.takes.plan.unspoken(), is_unseen):
+                for job in await self._link.run(self._link.studio.speaking.speak(bill)):
+                    self.takes.plan.note(job)
+                self._plays_when_ready = True
+                self.rows.setFocus()
+                self._show()
+        except StudioError as error:
+            self._say(error.message, "error")
+
+    def _show(self) -> None:
+        audition, count = self.audition, len(self.audition.voice_ids)
+        self.hide_button.setChecked(audition.is_hidden)
+        self.match_button.setChecked(audition.is_matched)
+        self.reveal_button.setVisible(audition.is_hidden)
+        self.keep_button.setVisible(not audition.is_hidden)
+        self.keep_button.setEnabled(any(audition.ratings.values()))
+        self.keep_button.setToolTip("" if self.keep_button.isEnabled() else "Rate a voice first.")
+        self.rows.set_count(count)
+        for place, voice_id in enumerate(audition.voice_ids):
+            self._show_row(place, self.voices.get(voice_id))
+            self._stars[place].show_count(audition.ratings.get(voice_id, 0))
+        self.rows.match_loudness(audition.is_matched)
+        keys = f"{', '.join(LETTERS[:count])} switch voice · 1 to 5 rate · Space plays"
+        keys += " · R reveals" * audition.is_hidden
+        self.hint.setText(keys if count else "Add up to eight voices from the list, with + or Enter.")
+        self._show_price()
+        self._play_if_ready()
+
+    def _show_row(self, place: int, voice: Voice | None) -> None:
+        plan, shown = self.takes.plan, self.rows.rows[place]
+        name = "" if self.audition.is_hidden else voice.name if voice else "Missing voice"
+        restyle(shown.name, "role", "warning" if voice and caution_of(voice) else "")
+        if not self._is_planned:
+            shown.show_take(name, None)
+        elif (job := plan.under_way(place)) or not plan.takes(place):
+            trouble = plan.trouble(place)
+            words = trouble or (self.takes.step_words(job) if job else "Not spoken yet")
+            shown.show_take(name, None, words, bool(trouble))
+        else:
+            remarks = (
+                []
+                if self.audition.is_hidden
+                else [plan.sayings[place].remark, caution_of(voice) if voice else None]
+            )
+            shown.show_take(name, self.takes.sound(plan.take(place)), " ".join(filter(None, remarks)))
+
+    def _show_price(self) -> None:
+        if not self._is_planned:
+            return
+        bill, plan = self.takes.plan.unspoken(), self.takes.plan
+        self.speak_button.setToolTip(tooltip(bill.sentence if bill.requests else ""))
+        if bill.requests:
+            self.speak_button.show_cost(bill.short, True, f"Speak in {counted(len(bill.requests), 'voice')}")
+        elif not self.audition.voice_ids or not self.audition.phrase.strip():
+            self.speak_button.show_cost(
+                "", False, "Type a phrase" if self.audition.voice_ids else "Add voices first"
+            )
+        else:
+            places = range(len(plan.sayings))
+            words = (
+                "Speaking"
+                if any(map(plan.under_way, places))
+                else "Spoken"
+                if all(map(plan.takes, places))
+                else "Cannot speak"
+            )
+            self.speak_button.show_cost("", False, words)
+        remarks = dict.fromkeys(saying.remark for saying in plan.sayings if saying.remark)
+        if remarks and not self.audition.is_hidden and not self.remark.text():
+            self._say(" ".join(remarks))
+
+    def _play_if_ready(self) -> None:
+        """Not before all are in, since their common loudness depends on each."""
+        plan, rows = self.takes.plan, self.rows.rows
+        if not self._plays_when_ready or not self._is_planned:
+            return
+        if all(
+            not plan.under_way(n) and (each.wave.sound or not plan.takes(n)) for n, each in enumerate(rows)
+        ):
+            self._plays_when_ready = False
+            if rows and self.rows.hasFocus() and not self._speaker.playing:
+                self.rows.choose(0, play=True)
+
+    async def _keep(self, audition: Audition) -> None:
+        await self._link.run(self._link.studio.scripts.keep_audition(audition))
+        best = self.voices.get(audition.ranking()[0])
+        self._say(
+            f"Kept, with {best.name} first."
+            if best and not self.audition.is_hidden
+            else "Kept the last ratings."
+        )
+
+    async def _offer_kept(self) -> None:
+        studio, menu = self._link.studio, new_menu(self)
+        kept = (await self._link.run(studio.scripts.kept_auditions()))[:MOST_LISTED]
+        winners = await self._link.run(studio.voices.find([each.ranking()[0] for each in kept]))
+        for each, best in zip(kept, winners, strict=True):
+            words = f"{best.name if best else 'A missing voice'} of {len(each.voice_ids)} · {each.phrase}"
+            menu.addAction(
+                f"{menu_text(words, 60)}\t{ago(time.time() - (each.kept_at or 0))}",
+                functools.partial(self._set, each),
+            )
+        if not kept:
+            menu.addAction("Rate the voices and press Keep, and the result stays here.").setEnabled(False)
+        pop_below(menu, self.kept_button)
+
+    def _say(self, text: str, role: str = "muted") -> None:
+        restyle(self.remark, "role", role)
+        self.remark.say(text)
+
+
+def _question(audition: Audition) -> object:
+    return audition.phrase, audition.voice_ids, audition.hosted_model
+
+
+def _toggle(words: str, on_click: OnClick) -> QPushButton:
+    (chip := button(words, on_click, "chip")).setCheckable(True)
+    chip.setMinimumWidth(chip.sizeHint().width() + 8)  # Its words turn bold when it is on.
+    return chip

@@ -1,0 +1,251 @@
+"""Searching and filtering the voices, and playing their samples."""
+
+import asyncio
+import dataclasses
+import functools
+
+from PySide6.QtCore import QEvent, QLocale, QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.backends.models import Voice
+from mediastudio.errors import StudioError
+from mediastudio.studio.events import Connection, ConnectionChanged, Event, VoicesChanged
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.voices.voice_list import VoiceList, language_name
+from mediastudio.ui.widgets.buttons import Chips, OnClick, button
+from mediastudio.ui.widgets.dialogs import new_menu, pop_below
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.labels import menu_text
+from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.notice import EmptyState
+from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.voices.cue import Cue
+from mediastudio.voices.search import VoiceQuery
+from mediastudio.voices.sounds import Sound
+
+TYPING_PAUSE, STEPPING_PAUSE = 0.3, 0.15
+PAGE = 30
+
+_KINDS = {"": "All", "mine": "Mine", "local": "Local", "hosted": "Hosted", "licensed": "Licensed"}
+
+
+class VoiceBrowser(QWidget):
+    listed = Signal()
+
+    def __init__(self, link: Link, speaker: Speaker, remembered: QSettings, connect_account: OnClick) -> None:
+        super().__init__()
+        self._link, self._speaker, self._remembered = link, speaker, remembered
+        self._connect_account, self._operations = connect_account, link.studio.voices
+        self._loading, self._asking, self._sampling, self._drawing = (Slot(self) for _ in range(4))
+        self.ours: list[Voice] = []  # All but the hosted library.
+        self._hosted: list[Voice] = []
+        self._pages, self._language = 0, str(remembered.value("voice_language", QLocale().name()[:2]))
+        self._language = self._language if self._language != "C" else "en"
+        self._has_account = link.studio.account.has_key
+        self.search = line_edit("Search voices", "Search voices")
+        self.search.setMaxLength(200)
+        self.search.textChanged.connect(self._on_filter)
+        self.search.installEventFilter(self)
+        self.kinds, self.language_button = (
+            Chips(_KINDS, self._on_filter),
+            button("", self._offer_languages, "chip"),
+        )
+        self.record_button, self.design_button = button("Record"), button("Design")
+        self.list, self.empty, self.tasks = VoiceList(speaker), EmptyState(), Tasks()
+        self.more_button = button(
+            "More hosted voices", lambda: self._asking.start(self._ask_service(0)), "link"
+        )
+        self.tasks.setFocusProxy(self.list)
+        self._lay_out()
+        self.list.stepped.connect(lambda voice: self.play(voice, may_download=False))
+        self.list.play_pressed.connect(self.toggle)
+        self.list.star_pressed.connect(lambda voice: self.mark(voice, starred=not voice.starred))
+        link.announced.connect(self._on_event)
+        self._on_filter()
+        self._loading.start(self.reload())
+
+    async def reload(self) -> None:
+        for online in (False, True):
+            self.ours = await self._link.run(self._operations.listing(online))
+            self._show()
+            self.listed.emit()
+
+    async def reveal(self, voice: Voice) -> None:
+        self._loading.cancel()
+        self.ours = await self._link.run(self._operations.listing(False))
+        if not self._fits(voice):
+            self.show_all()
+        self._show()
+        self.list.setCurrentIndex(self.list.index_of(voice.id))
+        self.list.setFocus()
+        self.listed.emit()
+
+    def show_all(self) -> None:
+        self.kinds.buttons[""].setChecked(True)
+        self.search.clear()
+        self.set_language("")
+
+    def set_language(self, language: str) -> None:
+        self._language = language
+        self._remembered.setValue("voice_language", language)
+        self._on_filter()
+
+    def toggle(self, voice: Voice) -> None:
+        if self._speaker.seconds_into(("sample", voice.id)) is None:
+            self.play(voice, may_download=True)
+        else:
+            self._speaker.hold()
+
+    def play(self, voice: Voice, may_download: bool) -> None:
+        self._sampling.cancel()
+        self._speaker.hold()
+        self.tasks.drop_refusal()
+        if (sample := self.list.samples.get(voice.id)) and sample.path.exists():
+            self._sound(voice, sample)
+        elif voice.to_download and may_download:
+            spawn(self._download(voice))
+        else:
+            self._sampling.start(self._fetch(voice))
+
+    def mark(self, voice: Voice, **marks: bool | str) -> None:
+        """A starred voice moves up only at the next listing, and so not from under the pointer."""
+        known = next((other for other in (*self.ours, *self._hosted) if other.id == voice.id), voice)
+        marked = dataclasses.replace(known, **marks)  # type: ignore[arg-type]
+        for voices in (self.ours, self._hosted, self.list.rows.voices):
+            voices[:] = [marked if other.id == voice.id else other for other in voices]
+        self.ours += [] if marked in self.ours else [marked]
+        self.list.viewport().update()
+        self.tasks.attempt(
+            lambda: self._link.run(self._operations.mark(voice.id, marked.starred, marked.note))
+        )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.list.rows.voices:
+            self.list.setCurrentIndex(self.list.rows.index(0))
+            self.list.setFocus()
+            self.play(self.list.rows.voices[0], may_download=False)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.search.clear()
+        else:
+            return False
+        return True
+
+    async def _fetch(self, voice: Voice) -> None:
+        self._show_loading(voice.id)
+        try:
+            await asyncio.sleep(
+                STEPPING_PAUSE
+            )  # So that nothing is made for the voices that are only passed.
+            self._sound(voice, await self._link.run(self._operations.sample(voice, may_download=False)))
+        except StudioError as error:
+            self.tasks.refuse(error.message)
+        finally:
+            if self.list.loading_id == voice.id:
+                self._show_loading("")
+
+    async def _download(self, voice: Voice) -> None:
+        """It goes on while the person looks at other voices."""
+        sample = await self.tasks.run(
+            f"{voice.name}:", lambda progress: self._link.run(self._operations.sample(voice, True, progress))
+        )
+        if sample and self.list.current and self.list.current.id == voice.id:
+            self._sound(voice, sample)
+
+    def _sound(self, voice: Voice, sample: Sound) -> None:
+        self.list.samples[voice.id] = sample
+        self._speaker.play(("sample", voice.id), Cue(sample.path, sample.gain_to()))
+
+    def _show_loading(self, voice_id: str) -> None:
+        self.list.loading_id = voice_id
+        self.list.viewport().update()
+
+    def _query(self) -> VoiceQuery:
+        return VoiceQuery(self.search.text().strip(), self._language, self.kinds.value == "licensed")
+
+    def _fits(self, voice: Voice) -> bool:
+        kind = "mine" if voice.is_own else "local" if voice.model_id else "hosted"
+        return self._query().fits(voice) and self.kinds.value in ("", "licensed", kind)
+
+    def _on_filter(self) -> None:
+        self.language_button.setText(f"{menu_text(language_name(self._language), 12) or 'Any'} ▾")
+        self._hosted, self._pages = [], 0
+        self.more_button.hide()
+        self._asking.cancel()
+        if self._has_account and self.kinds.value not in ("mine", "local"):
+            self._asking.start(self._ask_service(TYPING_PAUSE))
+        self._show(self._asking.is_busy)
+        self.list.scrollToTop()
+
+    async def _ask_service(self, pause: float) -> None:
+        await asyncio.sleep(pause)
+        page = await self._link.run(self._operations.hosted(self._query(), PAGE, self._pages + 1))
+        if page.trouble:
+            again = ("Try again", lambda: self._asking.start(self._ask_service(0)))
+            self.tasks.say(f"{page.trouble} Hosted voices are missing.", again, is_trouble=True)
+        else:
+            self._hosted, self._pages = self._hosted + page.voices, self._pages + 1
+        self.more_button.setVisible(page.has_more)
+        self._show()
+
+    def _show(self, is_asking: bool = False) -> None:
+        ours = [voice for voice in self.ours if self._fits(voice)]
+        is_near = [v.starred or v.is_own or (bool(v.model_id) and not v.to_download) for v in ours]
+        ordered = [*(v for v, near in zip(ours, is_near, strict=True) if near), *self._hosted, *ours]
+        self.list.show_voices(voices := [*{voice.id: voice for voice in ordered}.values()])
+        self.list.setVisible(bool(voices))
+        self.empty.setVisible(not voices)
+        self._explain_emptiness(is_asking)
+        self._drawing.start(self._load_waveforms([v for v in voices if v.id not in self.list.samples]))
+
+    async def _load_waveforms(self, voices: list[Voice]) -> None:
+        self.list.samples |= await self._link.run(self._operations.cached_samples(voices))
+        self.list.viewport().update()
+
+    def _explain_emptiness(self, is_asking: bool) -> None:
+        if is_asking or not self.ours:
+            self.empty.say("hourglass", "Looking for voices")
+        elif self.kinds.value in ("hosted", "licensed") and not self._has_account:
+            offer = ("Connect CoreSpeed", self._connect_account)
+            self.empty.say("cloud", "These voices are hosted", "They need a CoreSpeed account.", offer)
+        elif self.kinds.value == "mine" and not any(voice.is_own for voice in self.ours):
+            advice = "Record or import one, describe one, or blend Kokoro's."
+            self.empty.say(
+                "microphone", "No voices of your own yet", advice, ("Design", self.design_button.click)
+            )
+        else:
+            advice = "Try fewer words, or another language."
+            self.empty.say(
+                "magnifying-glass", "No voice matches", advice, ("Show every voice", self.show_all)
+            )
+
+    def _offer_languages(self) -> None:
+        menu = new_menu(self)
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        menu.addAction("Any language", functools.partial(self.set_language, ""))
+        codes = {voice.languages[0] for voice in (*self.ours, *self._hosted) if voice.languages}
+        for code in sorted(codes, key=language_name):
+            menu.addAction(menu_text(language_name(code)), functools.partial(self.set_language, code))
+        pop_below(menu, self.language_button)
+
+    def _lay_out(self) -> None:
+        self.language_button.setAccessibleName("Language")
+        top = row(self.search, self.record_button, self.design_button)
+        filters = column(
+            top, row(self.kinds, self.language_button, spacing=4), spacing=10, margins=(16, 16, 12, 0)
+        )
+        parts = (filters, self.list, self.empty, row(None, self.more_button, None), self.tasks)
+        layout = column(*parts, on=self, spacing=4)
+        for page in (self.list, self.empty):
+            layout.setStretchFactor(page, 1)
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, VoicesChanged):
+            self._loading.start(self.reload())
+        elif isinstance(event, ConnectionChanged):
+            had, self._has_account = self._has_account, event.connection is not Connection.NO_KEY
+            if had != self._has_account:
+                self._on_filter()

@@ -1,0 +1,132 @@
+"""Cutting a recording, and saying what it says and who agreed to its use."""
+
+import asyncio
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.backends.models import Voice
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.ui.editing.trimmer import Trimmer
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.buttons import Switch, button
+from mediastudio.ui.widgets.dialogs import field
+from mediastudio.ui.widgets.inputs import TextBox, line_edit
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.voices.clips import Finding, check_words
+from mediastudio.voices.own import LONGEST_NAME
+
+DRAGGING_PAUSE = 0.25
+_MOVED = Finding("The cut has moved since you typed the words. Check that they still match it.")
+
+
+class ClipForm(QWidget):
+    saved = Signal(object)  # The voice.
+
+    def __init__(self, link: Link, recording: Asset, trimmer: Trimmer, passage: str) -> None:
+        """`passage` is what the person was given to read, if anything."""
+        super().__init__()
+        self._link, self._recording, self.trimmer = link, recording, trimmer
+        self._examining, self._saving = Slot(self), Slot(self)
+        self._found: list[Finding] | None = None  # None while the cut is being examined.
+        self._typed_for = self._span()
+        self.findings, self.words, self.obstacle = (
+            Paragraph(),
+            TextBox("The exact words"),
+            Paragraph(role="muted"),
+        )
+        self.words.setFixedHeight(72)
+        self.name, self.speaker = line_edit("Name of the voice"), line_edit("The speaker", "Their name")
+        for edit in (self.name, self.speaker):
+            edit.setMaxLength(LONGEST_NAME)
+        self.consent = Switch("I am the speaker, or the speaker has agreed to have this voice cloned.")
+        self.save_button = button("Save the voice", self._on_save, "accent")
+        self.read_button = button(
+            "I read the passage, word for word", lambda: self.words.setPlainText(passage), "link"
+        )
+        names = row(field("Name of the voice", self.name), field("Who is speaking", self.speaker))
+        consent = row(self.consent, Label(self.consent.accessibleName(), "small"), None)
+        words = field("The exact words inside the cut", self.words, self.read_button)
+        saving = row(self.obstacle, self.save_button)
+        saving.setStretchFactor(self.obstacle, 1)
+        column(trimmer, self.findings, words, names, consent, saving, on=self, spacing=12).setStretchFactor(
+            trimmer, 1
+        )
+        self.read_button.setVisible(bool(passage))
+        trimmer.changed.connect(self._on_cut)
+        self.words.textChanged.connect(self._on_words)
+        for signal in (self.name.textChanged, self.speaker.textChanged, self.consent.toggled):
+            signal.connect(lambda: self._show())
+        self._on_cut()
+
+    def _span(self) -> tuple[float, float]:
+        return self.trimmer.bar.start / 1000, self.trimmer.bar.end / 1000
+
+    def _on_cut(self) -> None:
+        self._found = None
+        self._examining.start(self._examine())
+        self._show()
+
+    def _on_save(self) -> None:
+        if not self._saving.is_busy:
+            self._saving.start(self._save())
+
+    def _on_words(self) -> None:
+        self._typed_for = self._span()
+        self._show()
+
+    async def _examine(self) -> None:
+        await asyncio.sleep(DRAGGING_PAUSE)
+        try:
+            self._found = await self._link.run(
+                self._link.studio.own_voices.examine(self._recording, self._span())
+            )
+        except StudioError as error:
+            self._found = [Finding(error.message, True)]
+        self._show()
+
+    def _show(self) -> None:
+        (start, end), words = self._span(), self.words.text().strip()
+        on_words = check_words(words, end - start)
+        has_moved = (
+            words and max(abs(a - b) for a, b in zip(self._typed_for, (start, end), strict=True)) > 0.25
+        )
+        found = [
+            *(self._found or ()),
+            *filter(None, [on_words if words else None, _MOVED if has_moved else None]),
+        ]
+        is_refused = any(finding.refuses for finding in found)
+        if self._found is not None:
+            restyle(self.findings, "role", "error" if is_refused else "warning" if found else "good")
+            self.findings.say(
+                "\n".join(finding.words for finding in found) or "Its length, level and noise are good."
+            )
+        obstacles = {
+            "Checking the cut.": self._found is None,
+            "This cut cannot be used.": is_refused,
+            "Type the words.": not words,
+            "Name the voice.": not self.name.text().strip(),
+            "Say who is speaking, and confirm their permission.": not (
+                self.speaker.text().strip() and self.consent.isChecked()
+            ),
+        }
+        obstacle = next((reason for reason, applies in obstacles.items() if applies), "")
+        restyle(self.obstacle, "role", "muted")
+        self.obstacle.say(obstacle or "The clip goes to CoreSpeed when it first speaks.")
+        self.save_button.setEnabled(not obstacle)
+
+    async def _save(self) -> None:
+        self.trimmer.options()  # Which takes in a time that is still being typed.
+        permission = (
+            f"{self.speaker.text().strip()} is the speaker, and has agreed to have this voice cloned."
+        )
+        given = (self.name.text(), self._recording, self._span(), self.words.text(), permission)
+        try:
+            voice: Voice = await self._link.run(self._link.studio.own_voices.add_recorded(*given))
+        except StudioError as error:
+            restyle(self.obstacle, "role", "error")
+            self.obstacle.say(error.message)
+        else:
+            self.saved.emit(voice)

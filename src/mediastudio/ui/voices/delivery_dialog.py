@@ -1,0 +1,90 @@
+"""Speed, pauses, the hosted model and pronunciations."""
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.voices.draft import Draft
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
+from mediastudio.ui.widgets.inputs import Combo, Slider, TextBox
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import row
+from mediastudio.voices.pronunciations import Pronunciation, read_pronunciations
+from mediastudio.voices.script import Delivery, Script
+
+_STEPS = 20  # In a unit.
+
+
+class Dial(QWidget):
+    def __init__(self, name: str, low: float, high: float, value: float, unit: str) -> None:
+        super().__init__()
+        self.slider, shown, label = Slider(name), Label(role="muted"), Label(name, "field")
+        label.setFixedWidth(164)
+        shown.setFixedWidth(44)
+        self.slider.setRange(round(low * _STEPS), round(high * _STEPS))
+        self.slider.setValue(round(value * _STEPS))
+        self.slider.valueChanged.connect(lambda: shown.setText(f"{self.value:g}{unit}"))
+        shown.setText(f"{self.value:g}{unit}")
+        row(label, self.slider, shown, on=self)
+
+    @property
+    def value(self) -> float:
+        return self.slider.value() / _STEPS
+
+
+class DeliveryDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, link: Link, script: Script, models: dict[str, str], said: list[Pronunciation]
+    ) -> None:
+        super().__init__(parent.window())
+        delivery, self._link = script.delivery, link
+        self._models = models | (
+            {} if delivery.hosted_model in models else {delivery.hosted_model: delivery.hosted_model}
+        )
+        self.speed = Dial("Speed", 0.5, 2, delivery.speed, "×")
+        self.sentence_pause = Dial("Pause between sentences", 0, 3, delivery.sentence_pause, " s")
+        self.line_pause = Dial("Pause between lines", 0, 5, script.line_pause, " s")
+        self.model = Combo("Model for hosted voices", [*self._models.values()])
+        self.model.setCurrentIndex([*self._models].index(delivery.hosted_model))
+        self.words, self.fault = TextBox("Pronunciations"), Paragraph(role="error")
+        self.words.setPlaceholderText("Nguyen = Win\nSQL = sequel")
+        self.words.setPlainText("\n".join(f"{written} = {spoken}" for written, spoken in said))
+        self.words.setFixedHeight(120)
+        advice = "One a row, for every script. A word with a capital matches only as written."
+        again = (
+            "A line whose sound these change is spoken again. Hosted models set their own sentence pauses."
+        )
+        buttons = row(
+            None, button("Cancel", self.reject), button("Apply", lambda: spawn(self._apply()), "accent")
+        )
+        fields = (
+            field("Model for hosted voices", self.model),
+            field("Pronunciations", self.words, Paragraph(advice, "muted")),
+        )
+        dials = (self.speed, self.sentence_pause, self.line_pause)
+        fill_dialog(self, "Delivery", *dials, *fields, Paragraph(again, "muted"), self.fault, buttons)
+
+    def delivery(self) -> Delivery:
+        return Delivery(
+            self.speed.value, self.sentence_pause.value, [*self._models][self.model.currentIndex()]
+        )
+
+    async def _apply(self) -> None:
+        try:
+            await self._link.run(
+                self._link.studio.speaking.set_pronunciations(read_pronunciations(self.words.text()))
+            )
+        except StudioError as error:
+            self.fault.say(error.message)
+        else:
+            self.accept()
+
+
+async def edit_delivery(parent: QWidget, link: Link, draft: Draft) -> None:
+    models = await link.run(link.studio.speaking.hosted_models())
+    dialog = DeliveryDialog(
+        parent, link, draft.script, models, await link.run(link.studio.speaking.pronunciations())
+    )
+    if await accepted(dialog):
+        draft.change(delivery=dialog.delivery(), line_pause=dialog.line_pause.value)

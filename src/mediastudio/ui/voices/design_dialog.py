@@ -1,0 +1,42 @@
+"""Designing a voice, by blending or by describing."""
+
+from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
+
+from mediastudio.backends.models import Voice
+from mediastudio.ui.link import Link
+from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.voices.blend_page import BlendPage
+from mediastudio.ui.voices.describe_page import DescribePage
+from mediastudio.ui.widgets.buttons import Chips, OnClick
+from mediastudio.ui.widgets.labels import Label
+from mediastudio.ui.widgets.layout import column, row
+
+
+class DesignDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, link: Link, speaker: Speaker, voices: list[Voice], connect_account: OnClick
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle("Design a voice")
+        self.voice: Voice | None = None
+        self.blend = BlendPage(link, speaker, [voice for voice in voices if "kokoro" in voice.tags])
+        self.describe, pages = DescribePage(link, speaker, connect_account), QStackedWidget()
+        self.ways: Chips[int] = Chips(
+            {0: "Blend", 1: "Describe"}, lambda: pages.setCurrentIndex(self.ways.value)
+        )
+        for page in (self.blend, self.describe):
+            pages.addWidget(page)
+            page.saved.connect(self._finish)
+        column(
+            row(Label(self.windowTitle(), "title"), self.ways, None, spacing=16),
+            pages,
+            on=self,
+            spacing=14,
+            margins=20,
+        )
+        self.finished.connect(lambda: speaker.hold())
+        self.resize(600, 600)
+
+    def _finish(self, voice: Voice) -> None:
+        self.voice = voice
+        self.accept()

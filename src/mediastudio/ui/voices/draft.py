@@ -1,0 +1,102 @@
+"""The script that is open: saved as it is typed, and planned again."""
+
+import asyncio
+import dataclasses
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from mediastudio.backends.models import Voice
+from mediastudio.jobs.job import new_id
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.voices.script_text import ScriptText
+from mediastudio.ui.voices.takes import Takes
+from mediastudio.voices.script import NARRATOR, Line, Script
+
+TYPING_PAUSE = 0.25
+
+_EXAMPLE = (
+    Line(NARRATOR, "The tide had turned before anyone thought to look for the boat."),
+    Line("Keeper", "It was tied here an hour ago. [pause] I saw to it myself."),
+    Line(NARRATOR, "Neither of them looked at the lighthouse."),
+)
+
+
+class Draft(QObject):
+    opened = Signal()
+
+    def __init__(self, link: Link, text: ScriptText) -> None:
+        super().__init__(text)
+        self._link, self._text = link, text
+        self.script = self.planned = blank_script()  # As last read from the text, and as `takes` has it.
+        self.voices: dict[str, Voice | None] = {}
+        self.takes, self._planning = Takes(link, self), Slot(self)
+        self._is_typed = False
+        text.textChanged.connect(self._on_typing)
+        self.takes.outdated.connect(self.plan_soon)
+
+    @property
+    def is_planned(self) -> bool:
+        return not self._is_typed and self.planned is self.script and not self._planning.is_busy
+
+    async def start(self) -> None:
+        earlier = await self._link.run(self._link.studio.scripts.all())
+        self.open(earlier[0] if earlier else Script(new_id("script"), "Example", _EXAMPLE))
+
+    def open(self, script: Script) -> None:
+        self._read_text()
+        self._text.show_lines(script.lines)
+        self._is_typed, self.script = False, script
+        self.change()
+        self.opened.emit()
+
+    def change(self, **fields: Any) -> None:
+        self._read_text()
+        self._store(dataclasses.replace(self.script, **fields))
+        self.plan_soon(0)
+
+    def plan_soon(self, pause: float = TYPING_PAUSE) -> None:
+        self._planning.start(self._plan(pause))
+
+    async def settle(self) -> bool:
+        """Brings the plan up to date. False if it was not, and so the price shown was an old one."""
+        if was_planned := self.is_planned:
+            return was_planned
+        self._planning.cancel()
+        await self._plan(0)
+        return False
+
+    async def close(self) -> None:
+        self._read_text()
+        await self._link.run(self._link.studio.scripts.save(self.script))
+
+    def voice_of(self, speaker: str) -> Voice | None:
+        return self.voices.get(self.script.cast.get(speaker, ""))
+
+    def _on_typing(self) -> None:
+        self._is_typed = True
+        self.plan_soon()
+
+    def _read_text(self) -> None:
+        if self._is_typed:
+            self._is_typed = False
+            if (lines := self._text.lines()) != self.script.lines:
+                self._store(dataclasses.replace(self.script, lines=lines))
+
+    def _store(self, script: Script) -> None:
+        self.script = script.fully_cast()
+        spawn(self._link.run(self._link.studio.scripts.save(self.script)))
+
+    async def _plan(self, pause: float) -> None:
+        await asyncio.sleep(pause)
+        self._read_text()
+        script, studio = self.script, self._link.studio
+        voice_ids = [script.cast[speaker] for speaker in script.speakers]
+        voices = await self._link.run(studio.voices.find(voice_ids))
+        plan = await self._link.run(studio.speaking.plan_script(script))
+        self.planned, self.voices = script, dict(zip(voice_ids, voices, strict=True))
+        self.takes.use(plan)
+
+
+def blank_script() -> Script:
+    return Script(new_id("script"), "Untitled", (Line(NARRATOR, ""),)).fully_cast()

@@ -1,0 +1,108 @@
+"""Asking how to export a script, and doing it."""
+
+import functools
+from pathlib import Path, PurePath
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QDialog, QWidget
+
+from mediastudio.library.amounts import counted
+from mediastudio.library.asset import joined_cautions
+from mediastudio.library.names import clean_name
+from mediastudio.media.formats import FORMAT_NAMES
+from mediastudio.ui.export.folder_edit import FolderEdit
+from mediastudio.ui.link import Link
+from mediastudio.ui.widgets.buttons import Switch, button
+from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
+from mediastudio.ui.widgets.inputs import Combo, line_edit
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import row
+from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.voices.finish import FORMATS, Finish, takes_of
+from mediastudio.voices.plan import Plan
+from mediastudio.voices.script import Script
+
+_LOUDNESS = {
+    -16: "−16 LUFS, podcasts",
+    -14: "−14 LUFS, streaming",
+    -19: "−19 LUFS, audiobooks",
+    -23: "−23 LUFS, broadcast",
+}
+_SUBTITLES = {"": "None", "srt": "SRT", "vtt": "WebVTT"}
+
+
+class ScriptExportDialog(QDialog):
+    def __init__(self, parent: QWidget, script: Script, caution: str, remembered: QSettings) -> None:
+        super().__init__(parent.window())
+        self._remembered = remembered
+        self.name, self.folder = line_edit("Name"), FolderEdit(remembered)
+        self.name.setText(script.title)
+        self.name.selectAll()
+        self.format = Combo("Format", [FORMAT_NAMES[format] for format in FORMATS])
+        self.loudness = Combo("Loudness", [*_LOUDNESS.values()])
+        self.files = Combo("Files", ["One mix", "A track for each speaker"][: len(script.speakers)])
+        self.subtitles = Combo("Subtitles", [*_SUBTITLES.values()])
+        self.to_library = Switch("Also add it to the library")
+        for combo in self._combos():
+            combo.setCurrentIndex(min(int(str(remembered.value(_key(combo), 0, int))), combo.count() - 1))
+        for edit in (self.name, self.folder.edit):
+            edit.returnPressed.connect(self.accept)
+        first, second = (
+            row(*(field(c.accessibleName(), c) for c in pair))
+            for pair in (self._combos()[:2], self._combos()[2:])
+        )
+        shelving = row(Label(self.to_library.accessibleName(), "small"), None, self.to_library)
+        safe = Paragraph("Nothing is overwritten: a name that is taken gets a number.", "muted")
+        buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
+        places = (field("Name", self.name), field("Folder", self.folder))
+        fill_dialog(
+            self,
+            "Export the recording",
+            *places,
+            first,
+            second,
+            shelving,
+            safe,
+            Paragraph(caution, "warning"),
+            buttons,
+        )
+
+    def choices(self) -> tuple[Path, Finish]:
+        """Which it also remembers. A typed extension chooses the format."""
+        for combo in self._combos():
+            self._remembered.setValue(_key(combo), combo.currentIndex())
+        typed = PurePath(self.name.text().strip().replace("/", "-") or "script")
+        name = (
+            typed.name
+            if typed.suffix[1:].lower() in FORMATS
+            else f"{typed.name}.{FORMATS[self.format.currentIndex()]}"
+        )
+        loudness, subtitles = (
+            [*_LOUDNESS][self.loudness.currentIndex()],
+            [*_SUBTITLES][self.subtitles.currentIndex()],
+        )
+        finish = Finish(loudness, self.files.currentIndex() == 1, subtitles, self.to_library.isChecked())
+        return self.folder.take() / clean_name(name, ""), finish
+
+    def _combos(self) -> tuple[Combo, ...]:
+        return self.format, self.loudness, self.files, self.subtitles
+
+
+async def export_script(link: Link, tasks: Tasks, remembered: QSettings, script: Script, plan: Plan) -> None:
+    caution = joined_cautions(take.caution for _, take in takes_of(script, plan)) or ""
+    if not await accepted(dialog := ScriptExportDialog(tasks, script, caution, remembered)):
+        return
+    save = functools.partial(link.studio.script_exports.save, script, plan, *dialog.choices())
+    if exported := await tasks.run(
+        "Exporting", lambda progress: link.run(save(functools.partial(progress, "")))
+    ):
+        first, others = exported.paths[0], exported.paths[1:]
+        beside = f", with {counted(len(others), 'file')} beside it" if others else ""
+        tasks.say(
+            f"Saved {first}{beside}, at {exported.loudness:.1f} LUFS. {caution}".strip(),
+            is_trouble=bool(caution),
+        )
+
+
+def _key(combo: Combo) -> str:
+    return f"script_export/{combo.accessibleName().lower()}"

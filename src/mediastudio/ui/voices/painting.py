@@ -1,0 +1,59 @@
+"""Small things that several of the workspace's widgets draw."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from mediastudio.ui.theme.icons import draw_icon
+from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.buttons import fill_rounded
+from mediastudio.voices.sounds import Sound
+
+SPEAKER_TOKENS = ("bar", "good", "warning", "sky", "rose", "muted")
+
+Bar = Callable[[float, float], tuple[float, str]]  # From two fractions of the width: a level, and a token.
+
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+
+
+def draw_bars(painter: QPainter, room: QRect, bar: Bar, pitch: int = 4) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    count, middle = room.width() // pitch, room.toRectF().center().y()
+    for number in range(count):
+        level, token = bar(number / count, (number + 1) / count)
+        height = max(2, round(room.height() * level))
+        painter.setBrush(colour(token))
+        painter.drawRoundedRect(QRectF(room.x() + number * pitch, middle - height / 2, 2, height), 1, 1)
+
+
+def draw_sound(painter: QPainter, room: QRect, sound: Sound, heard: float | None, pitch: int = 4) -> None:
+    """`heard` is in seconds."""
+    done = (heard or 0) / max(sound.seconds, 0.01)
+    draw_bars(painter, room, lambda a, b: (level_of(sound, a, b), "bar" if a < done else "faint"), pitch)
+
+
+def level_of(sound: Sound, start: float, end: float) -> float:
+    first = int(start * len(sound.bars))
+    return max(sound.bars[first : max(first + 1, int(end * len(sound.bars)))], default=0) / 255
+
+
+def draw_play(painter: QPainter, box: QRect, is_playing: bool, icon: str = "play-fill") -> None:
+    fill_rounded(painter, box, "accent" if is_playing else "round", box.width() / 2)
+    draw_icon(painter, box, "stop-fill" if is_playing else icon, "on_accent" if is_playing else "text", 13)
+
+
+def write(painter: QPainter, box: QRect, text: str, token: str, align: Qt.AlignmentFlag = _LEFT) -> int:
+    """Returns the width that it took."""
+    painter.setPen(colour(token))
+    line = " ".join(text[:300].split())
+    shown = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, box.width())
+    painter.drawText(box, align | Qt.TextFlag.TextSingleLine, shown)
+    return painter.fontMetrics().horizontalAdvance(shown)
+
+
+def use_size(painter: QPainter, pixels: int) -> None:
+    font = painter.font()
+    font.setPixelSize(pixels)
+    painter.setFont(font)

@@ -1,0 +1,174 @@
+"""Speaking and playing the open script."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, QSettings
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import State
+from mediastudio.studio.listening import Step
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.players.speaker import Playback, Speaker
+from mediastudio.ui.voices.draft import Draft
+from mediastudio.ui.voices.export_dialog import export_script
+from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.voices.plan import Bill, Plan
+from mediastudio.voices.script import Line, Script
+
+SCRIPT, SCENE = "script", "scene"
+
+
+class Performer(QObject):
+    def __init__(
+        self, link: Link, speaker: Speaker, draft: Draft, tasks: Tasks, remembered: QSettings
+    ) -> None:
+        super().__init__(draft)
+        self._link, self._speaker, self._draft, self._tasks = link, speaker, draft, tasks
+        self._remembered, self._cueing = remembered, Slot(self)
+        self._playback: Playback | None = None
+        speaker.moved.connect(self._on_moved)
+
+    @property
+    def is_playing(self) -> bool:
+        return self._speaker.seconds_into(SCRIPT) is not None
+
+    @property
+    def position(self) -> tuple[int, float]:
+        """The line that is being heard, or -1, and the seconds into it."""
+        playing = self._speaker.playing
+        return (playing.place, playing.seconds) if playing and self.is_playing else (-1, 0)
+
+    def speak_changes(self) -> None:
+        """Speaks the lines that have no take, and plays them."""
+
+        async def speak() -> None:
+            is_seen, plan = await self._draft.settle(), self._draft.takes.plan
+            bill = plan.unspoken()
+            keys = {request.key for request in bill.requests}
+            places = [
+                at for at, saying in enumerate(plan.sayings) if saying.request and saying.request.key in keys
+            ]
+            if await self._draft.takes.agreed(self._asker, bill, always=not is_seen):
+                self._play(places, bill)
+
+        self._tasks.attempt(speak)
+
+    def play_from(self, start: int) -> None:
+        """Local lines are spoken on the way. Hosted ones that are not yet paid for are left out."""
+
+        async def play() -> None:
+            await self._draft.settle()
+            plan = self._draft.takes.plan
+            missing = plan.unspoken(places := range(start, len(plan.sayings))).requests
+            free = [request for request in missing if request.estimate == 0]
+            self._play(places, Bill(free))
+            if len(free) < len(missing):
+                self._tasks.refuse(
+                    "Hosted lines that have no take are left out. The Speak button has their price."
+                )
+
+        self._tasks.attempt(play)
+
+    def toggle_from(self, start: int) -> None:
+        self._speaker.hold() if self.is_playing else self.play_from(start)
+
+    def play_line(self, place: int, again: bool = False) -> None:
+        """`again` makes a new take."""
+
+        async def play() -> None:
+            await self._draft.settle()
+            plan = self._draft.takes.plan
+            if problem := plan.sayings[place].problem:
+                raise StudioError("invalid_input", problem)
+            request = plan.sayings[place].request
+            bill = Bill([request]) if again and request else plan.unspoken([place])
+            if await self._draft.takes.agreed(self._asker, bill, always=not again):
+                self._play([place], bill, again)
+
+        self._tasks.attempt(play)
+
+    def stop_speaking(self) -> None:
+        """A line that is under way is finished: it may be paid for."""
+        plan = self._draft.takes.plan
+        waiting = [
+            job.id for jobs in plan.jobs.values() for job in jobs.values() if job.state is State.QUEUED
+        ]
+        self._speaker.hold()
+        spawn(self._link.run(self._link.studio.jobs.cancel_all(waiting)))
+
+    def perform_scene(self, again: bool = False) -> None:
+        self._tasks.attempt(functools.partial(self._perform_scene, again))
+
+    def export(self) -> None:
+        async def export() -> None:
+            await self._draft.settle()
+            await self._export(self._draft.planned, self._draft.takes.plan)
+
+        self._tasks.attempt(export)
+
+    @property
+    def _asker(self) -> QWidget:
+        return self._tasks.window()
+
+    def _play(self, places: Sequence[int], bill: Bill, again: bool = False) -> None:
+        steps = _steps(self._draft.planned, self._draft.takes.plan, places, again)
+        self._tasks.drop_refusal()
+        self._playback = None
+        self._playback = playback = self._speaker.start(SCRIPT)
+        self._cueing.start(self._cue(playback, steps if self.is_playing else [], bill, again))
+
+    async def _cue(self, playback: Playback, steps: list[Step], bill: Bill, again: bool) -> None:
+        try:
+            await self._link.run(self._link.studio.listening.play(steps, bill, playback.put, again))
+        except StudioError as error:
+            self._tasks.refuse(error.message)
+        finally:
+            playback.close()
+
+    def _on_moved(self) -> None:
+        if self._playback and self._playback.is_over:
+            self._playback = None
+            self._cueing.cancel()
+
+    async def _perform_scene(self, again: bool) -> None:
+        await self._draft.settle()
+        script, run, studio = self._draft.planned, self._link.run, self._link.studio
+        plan = await run(studio.speaking.plan_scene(script))
+        if (request := plan.sayings[0].request) is None:
+            raise StudioError("invalid_input", plan.sayings[0].problem)
+        bill = Bill([request]) if again else plan.unspoken()
+        if not await self._draft.takes.agreed(self._asker, bill, always=True):
+            return
+        for job in await run(studio.speaking.speak(bill, again)):
+            plan.note(job)
+        if job_under_way := plan.under_way(0):
+            self._tasks.say("Performing the scene. It will be in the library, as one file.")
+            plan.note(ended := await run(studio.jobs.wait(job_under_way.id)))
+            if not ended.assets:
+                raise await run(studio.jobs.obstacle(ended)) or StudioError(
+                    "failed", str(ended.error_message)
+                )
+        whole = dataclasses.replace(script, lines=(Line("", " ".join(line.text for line in script.lines)),))
+        export = ("Export it", lambda: self._tasks.attempt(functools.partial(self._export, whole, plan)))
+        self._tasks.say("The scene is in the library, as one file.", export)
+        await self._cue(self._speaker.start(SCENE), _steps(whole, plan, [0], False), Bill([]), False)
+
+    async def _export(self, script: Script, plan: Plan) -> None:
+        await export_script(self._link, self._tasks, self._remembered, script, plan)
+
+
+def _steps(script: Script, plan: Plan, places: Sequence[int], is_new_take: bool) -> list[Step]:
+    return [
+        Step(
+            at,
+            line.speaker,
+            request.key,
+            "" if is_new_take else line.take,
+            script.pause_after(line) * (at != places[-1]),
+        )
+        for at in places
+        if (request := plan.sayings[at].request) and (line := script.lines[at])
+    ]

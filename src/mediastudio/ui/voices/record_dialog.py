@@ -1,0 +1,114 @@
+"""Making a voice from a recording: first getting one, and then cutting it."""
+
+import functools
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from mediastudio.backends.models import Voice
+from mediastudio.catalog.fields import build_field
+from mediastudio.library.asset import Asset
+from mediastudio.studio.working import Progress
+from mediastudio.ui.editing.trimmer import Trimmer, open_trimmer
+from mediastudio.ui.form.asset_picker import pick_asset
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.voices.clip_form import ClipForm
+from mediastudio.ui.voices.recorder import Recorder
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.dialogs import choose_file
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import column, discard, frame, row
+from mediastudio.ui.widgets.tasks import Tasks
+
+PASSAGE = (
+    "Every morning I walk down to the harbour, just before the boats come in. Have you ever watched the "
+    "light change on the water? First it is grey, then gold, and by eight o'clock the whole town is awake "
+    "and shouting. I could stand there for hours, but there is always work to do."
+)
+_ADVICE = (
+    "One speaker, in a quiet room, for 10 to 30 seconds. Only hosted models can speak in a cloned voice."
+)
+
+
+class RecordDialog(QDialog):
+    def __init__(self, parent: QWidget, link: Link) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle("A voice from a recording")
+        self._link, self._opening = link, Slot(self)
+        self.voice: Voice | None = None
+        self.form: ClipForm | None = None
+        self.recorder, self.tasks, self._start = (
+            Recorder(link.studio.folder.scratch),
+            Tasks(margins=0),
+            QWidget(),
+        )
+        self.back_button = button("‹ Another recording", self._go_back, "link")
+        column(
+            Label("Something to read", "muted"), Paragraph(PASSAGE), on=(card := frame("card")), margins=14
+        )
+        sources = (
+            button("Import a file…", lambda: self._opening.start(self._import())),
+            button("From the library…", lambda: self._opening.start(self._pick())),
+        )
+        column(
+            Paragraph(_ADVICE, "muted"),
+            card,
+            self.recorder,
+            None,
+            row(*sources, None),
+            on=self._start,
+            spacing=14,
+        )
+        top = row(Label(self.windowTitle(), "title"), None, self.back_button)
+        self._column = column(top, self._start, self.tasks, on=self, spacing=14, margins=20)
+        self.back_button.hide()
+        self.recorder.recorded.connect(lambda path: self.take(path, PASSAGE))
+        self.resize(640, 420)
+
+    def take(self, source: Path | Asset, passage: str = "") -> None:
+        self._opening.start(self._open(source, passage))
+
+    async def _import(self) -> None:
+        if path := await choose_file(self, "A sound or a video"):
+            await self._open(path, "")
+
+    async def _pick(self) -> None:
+        if asset := await pick_asset(self, self._link, build_field("audio_url", {"type": "string"})):
+            await self._open(asset, "")
+
+    async def _open(self, source: Path | Asset, passage: str) -> None:
+        if opened := await self.tasks.run("Listening to it", functools.partial(self._prepare, source)):
+            self._go_back()
+            self.form = ClipForm(self._link, *opened, passage)
+            self.form.saved.connect(self._finish)
+            self._start.hide()
+            self.back_button.show()
+            self._column.insertWidget(1, self.form, 1)
+            self.form.words.setFocus()
+
+    async def _prepare(self, source: Path | Asset, progress: Progress) -> tuple[Asset, Trimmer]:
+        """The recording goes into the library first, so that closing this loses nothing."""
+        run, studio, report = self._link.run, self._link.studio, functools.partial(progress, "")
+        asset = (
+            source
+            if isinstance(source, Asset)
+            else await run(studio.assets.import_file(source, report=report))
+        )
+        start, end = await run(studio.own_voices.best_part(asset, report))
+        trimmer = await open_trimmer(self._link, asset)
+        trimmer.bar.set_end(round(end * 1000))
+        trimmer.bar.set_start(round(start * 1000))
+        if end - start < (asset.info.duration or 0) - 1:
+            self.tasks.say("The recording is long, so its best part is chosen. Space plays it.")
+        return asset, trimmer
+
+    def _go_back(self) -> None:
+        if self.form:
+            discard(self.form)
+        self.form = None
+        self.back_button.hide()
+        self._start.show()
+
+    def _finish(self, voice: Voice) -> None:
+        self.voice = voice
+        self.accept()

@@ -1,0 +1,95 @@
+"""A record button with a level meter and a clock."""
+
+import asyncio
+import math
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QRect, Signal
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
+from PySide6.QtMultimedia import QMediaDevices
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.ui.link import Slot
+from mediastudio.ui.players.microphone import Recording
+from mediastudio.ui.widgets.buttons import button, fill_rounded
+from mediastudio.ui.widgets.inputs import Combo
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.words import clock
+
+QUIETEST = -60  # dB, at the meter's left end.
+
+
+class LevelMeter(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.decibels: float = QUIETEST
+        self.setAccessibleName("Level")
+        self.setFixedHeight(10)
+
+    def show_peak(self, peak: float) -> None:
+        """It falls slowly, so that the eye can follow."""
+        self.decibels = max(20 * math.log10(max(peak, 1e-6)), self.decibels - 2, QUIETEST)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        token = "error" if self.decibels > -1 else "warning" if self.decibels > -6 else "good"
+        with QPainter(self) as painter:
+            fill_rounded(painter, self.rect(), "track", 5)
+            fill_rounded(
+                painter, QRect(0, 0, round(self.width() * (1 - self.decibels / QUIETEST)), 10), token, 5
+            )
+
+
+class Recorder(QWidget):
+    recorded = Signal(object)  # The file.
+
+    def __init__(self, scratch: Path) -> None:
+        super().__init__()
+        self._scratch, self._devices, self._watching = scratch, QMediaDevices(self), Slot(self)
+        self.recording: Recording | None = None
+        self.device, self.meter, self.time = Combo("Microphone", []), LevelMeter(), Label("0:00", "muted")
+        self.record_button, self.remark = button("Record", self.toggle, "accent"), Paragraph(role="warning")
+        controls = row(self.record_button, self.meter, self.time, spacing=12)
+        controls.setStretchFactor(self.meter, 1)
+        column(self.device, controls, self.remark, on=self, spacing=12)
+        self._devices.audioInputsChanged.connect(self._list_devices)
+        self._list_devices()
+
+    def toggle(self) -> None:
+        if self.recording:
+            self.recording.stop()
+            return
+        path = self._scratch / time.strftime("recording-%Y-%m-%d-%H%M%S.wav")
+        self.recording = Recording(self._inputs[self.device.currentIndex()], path)
+        self.record_button.setText("Stop")
+        self.remark.say("")
+        self._watching.start(self._watch(self.recording))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.recording and not event.spontaneous():
+            self.recording.stop()
+
+    async def _watch(self, recording: Recording) -> None:
+        try:
+            while not recording.is_over:
+                await asyncio.sleep(0.05)
+                self.meter.show_peak(peak := recording.take_peak())
+                self.time.setText(clock(recording.seconds))
+                if peak > 0.98:
+                    self.remark.say("That was too loud. Move back from the microphone.")
+        finally:
+            recording.stop()
+        self.recording = None
+        self.record_button.setText("Record")
+        self.remark.say(recording.trouble)
+        if recording.seconds:
+            self.recorded.emit(recording.path)
+
+    def _list_devices(self) -> None:
+        self._inputs = sorted(self._devices.audioInputs(), key=lambda device: not device.isDefault())
+        self.device.clear()
+        self.device.addItems([device.description() for device in self._inputs] or ["No microphone"])
+        self.record_button.setEnabled(bool(self._inputs or self.recording))
+        self.remark.say("" if self._inputs else "There is no microphone. Plug one in, or import a recording.")

@@ -1,0 +1,194 @@
+"""The script, with its buttons above and its timeline and price below."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, QSettings
+from PySide6.QtWidgets import QMenu, QWidget
+
+from mediastudio.backends.models import Voice
+from mediastudio.library.amounts import counted
+from mediastudio.library.asset import joined_cautions
+from mediastudio.ui.link import Link
+from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.voices.delivery_dialog import edit_delivery
+from mediastudio.ui.voices.draft import Draft
+from mediastudio.ui.voices.painting import SPEAKER_TOKENS
+from mediastudio.ui.voices.performer import Performer
+from mediastudio.ui.voices.script_menus import ScriptMenus
+from mediastudio.ui.voices.script_view import LineLook, ScriptView
+from mediastudio.ui.voices.take_row import PlayDot
+from mediastudio.ui.voices.timeline import Stretch, Timeline
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
+from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.price_button import PriceButton
+from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.words import clock, span
+from mediastudio.voices import script
+from mediastudio.voices.licences import caution_of
+
+LETTERS_A_SECOND = 15
+
+
+class ScriptPanel(QWidget):
+    def __init__(
+        self, link: Link, speaker: Speaker, remembered: QSettings, at_hand: Callable[[], list[Voice]]
+    ) -> None:
+        super().__init__()
+        self._link, self._speaker, self._heard_place = link, speaker, -1
+        self._tokens: dict[str, str] = {}
+        self._has_takes = False
+        self.view, self.tasks, self.timeline = ScriptView(self._look_of), Tasks(margins=0), Timeline()
+        self.draft = draft = Draft(link, self.view)
+        self.performer = performer = Performer(link, speaker, draft, self.tasks, remembered)
+        self.menus = menus = ScriptMenus(link, self.view, draft, performer, self.tasks, at_hand)
+        self.title_button = button("", self.offer_scripts, "quiet")
+        self.cast_button = button("Cast ▾", self.offer_cast)
+        self.delivery_button = button("Delivery", self.edit_delivery)
+        self.import_button = button("Import", lambda: self.tasks.attempt(menus.import_script))
+        self.export_button = button(
+            "Export ▾", lambda: menus.offer(self._add_exports, _below(self.export_button))
+        )
+        self.cast, self.remark, self.length = Line(role="muted"), Paragraph(), Label(role="muted")
+        self.play_button = PlayDot("Play the script", lambda: performer.toggle_from(0))
+        self.stop_button, self.speak_button = button("Stop", performer.stop_speaking), PriceButton("Speak")
+        self._lay_out()
+        self._wire()
+
+    def offer_scripts(self) -> None:
+        self.tasks.attempt(lambda: self.menus.offer_scripts(_below(self.title_button)))
+
+    def offer_cast(self) -> None:
+        self.menus.offer(self.menus.add_cast, _below(self.cast_button))
+
+    def edit_delivery(self) -> None:
+        self.tasks.attempt(lambda: edit_delivery(self, self._link, self.draft))
+
+    def _lay_out(self) -> None:
+        buttons = (self.cast_button, self.delivery_button, self.import_button, self.export_button)
+        top = row(Label("Script", "title"), self.title_button, None, *buttons)
+        about = row(self.cast, None, Label("Type / for directions", "muted"))
+        bottom = row(
+            self.play_button, self.timeline, self.length, self.stop_button, self.speak_button, spacing=12
+        )
+        bottom.setStretchFactor(self.timeline, 1)
+        column(top, about, self.view, self.remark, self.tasks, bottom, on=self).setStretchFactor(self.view, 1)
+        self.tasks.setFocusProxy(self.view)
+        self.stop_button.hide()
+
+    def _wire(self) -> None:
+        self.view.part_pressed.connect(self._on_part)
+        self.view.menu_wanted.connect(self.menus.offer_all)
+        self.view.slash_typed.connect(lambda: self.tasks.attempt(self.menus.offer_directions))
+        self.view.refused.connect(self.tasks.refuse)
+        self.view.cursorPositionChanged.connect(self._show_remark)
+        self.timeline.sought.connect(self.performer.play_from)
+        self.speak_button.clicked.connect(lambda: self.performer.speak_changes())
+        self.draft.takes.changed.connect(self._show)
+        self.draft.opened.connect(self._speaker.hold)
+        self._speaker.moved.connect(self._show_position)
+
+    def _add_exports(self, menu: QMenu) -> None:
+        menu.addAction("Export the recording…", self.performer.export)
+        menu.addSeparator()
+        menu.addAction("Perform as one scene…", lambda: self.performer.perform_scene())
+        menu.addAction("Perform the scene anew…", lambda: self.performer.perform_scene(again=True))
+
+    def _on_part(self, part: str, place: int, at: QPoint) -> None:
+        if part != "play":
+            self.menus.offer(self.menus.add_speakers if part == "speaker" else self.menus.add_takes, at)
+        elif self.performer.position[0] == place:
+            self._speaker.hold()
+        else:
+            self.performer.play_line(place)
+
+    def _look_of(self, place: int, line: script.Line) -> LineLook:
+        voice, planned = self.draft.voice_of(line.speaker), self.draft.planned.lines
+        look = LineLook(self._tokens.get(line.speaker, "muted"), voice.name if voice else "no voice")
+        if place >= len(planned) or planned[place][:2] != line[:2]:  # It is being typed.
+            return look
+        status, token, explanation = self._status_of(place, line)
+        return LineLook(*look[:2], status, token, explanation, place == self._heard_place)
+
+    def _status_of(self, place: int, line: script.Line) -> tuple[str, str, str]:
+        plan = self.draft.takes.plan
+        trouble, takes = plan.trouble(place), plan.takes(place)
+        if job := plan.under_way(place):
+            return self.draft.takes.step_words(job), "warning" if job.needs_person else "muted", trouble
+        if take := plan.take(place, line.take):
+            which = f"{takes.index(take) + 1}/{len(takes)} · " if takes[1:] else ""
+            return f"{which}{span(take.assets[0].info.duration or 0)}", "muted", trouble
+        if trouble:
+            return "Failed" if plan.attempts(place) else "Cannot speak", "error", trouble
+        is_edited = self._has_takes and place < len(plan.sayings) and plan.sayings[place].request
+        return "Edited" if is_edited else "", "warning", ""
+
+    def _show(self) -> None:
+        planned, plan, voice_of = self.draft.planned, self.draft.takes.plan, self.draft.voice_of
+        self._tokens = {
+            name: SPEAKER_TOKENS[n % len(SPEAKER_TOKENS)] for n, name in enumerate(planned.speakers)
+        }
+        self._has_takes = any(map(plan.takes, range(len(plan.sayings))))
+        self.title_button.setText(f"{menu_text(planned.title, 24)} ▾")
+        roles = (
+            f"{name}: {voice.name if (voice := voice_of(name)) else 'no voice'}" for name in planned.speakers
+        )
+        self.cast.setText(" · ".join(roles))
+        self.timeline.show_stretches([self._stretch(*numbered) for numbered in enumerate(planned.lines)])
+        self.length.setText(clock(self.timeline.seconds))
+        self._show_price()
+        self._show_remark()
+        self.view.viewport().update()
+
+    def _stretch(self, place: int, line: script.Line) -> Stretch:
+        takes = self.draft.takes
+        take = takes.plan.take(place, line.take)
+        seconds = (take.assets[0].info.duration or 0) if take else len(line.text.strip()) / LETTERS_A_SECOND
+        pause = self.draft.planned.pause_after(line) if seconds else 0
+        return Stretch(seconds, pause, takes.sound(take), self._tokens[line.speaker])
+
+    def _show_price(self) -> None:
+        plan = self.draft.takes.plan
+        bill, places = plan.unspoken(), range(len(plan.sayings))
+        left = len({job.id for job in map(plan.under_way, places) if job})
+        self.stop_button.setVisible(left > 1)
+        self.speak_button.setToolTip(tooltip(bill.sentence if bill.requests else ""))
+        if bill.requests:
+            lines = counted(len(bill.requests), "changed line" if self._has_takes else "line")
+            self.speak_button.show_cost(bill.short, True, f"Speak {lines}")
+        elif left:
+            self.speak_button.show_cost(f"{left:,} to go", False, "Speaking")
+        elif any(saying.problem for saying in plan.sayings):
+            self.speak_button.show_cost("", False, "A line cannot be spoken")
+        else:
+            self.speak_button.show_cost(
+                "", False, "Every line is spoken" if self._has_takes else "Type a line"
+            )
+
+    def _show_remark(self) -> None:
+        """What is wrong with the line at the caret or else with any, or what to know about them."""
+        plan, here = self.draft.takes.plan, self.view.place
+        places = [*([here] if here < len(plan.sayings) else []), *range(len(plan.sayings))]
+        if trouble := next((f"Line {at + 1}: {words}" for at in places if (words := plan.trouble(at))), ""):
+            restyle(self.remark, "role", "error")
+            self.remark.say(trouble[:400])
+            return
+        remark = next((f"Line {at + 1}: {words}" for at in places if (words := plan.sayings[at].remark)), "")
+        voices = filter(None, map(self.draft.voice_of, self.draft.planned.speakers))
+        cautions = (joined_cautions(map(caution_of, voices)) or "").splitlines()
+        restyle(self.remark, "role", "warning" if cautions else "muted")
+        self.remark.say(" ".join([remark, *cautions]).strip()[:400])
+
+    def _show_position(self) -> None:
+        place, seconds = self.performer.position
+        self.play_button.show_playing(self.performer.is_playing)
+        self.timeline.show_position(place, seconds)
+        if place != self._heard_place:
+            self._heard_place = place
+            if place >= 0 and self.draft.is_planned and not self.view.underMouse():
+                self.view.bring_into_view(min(place, len(self.draft.planned.lines) - 1))
+            self.view.viewport().update()
+
+
+def _below(anchor: QWidget) -> QPoint:
+    return anchor.mapToGlobal(QPoint(0, anchor.height() + 2))

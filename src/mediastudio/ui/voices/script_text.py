@@ -1,0 +1,154 @@
+"""A script as a text that can be edited: a paragraph is a line, and its format holds the rest.
+
+That way Enter, Backspace, selections and undo all work on speakers as they do on words.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtGui import QSyntaxHighlighter, QTextBlock, QTextBlockFormat, QTextCursor, QTextFormat
+from PySide6.QtWidgets import QTextEdit
+
+from mediastudio.backends.directions import DIRECTION
+from mediastudio.catalog.validation import MAX_CHARACTERS
+from mediastudio.errors import StudioError
+from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.layout import styled
+from mediastudio.voices.dialogue import USUAL_LINE, lines_in
+from mediastudio.voices.script import NARRATOR, Line, check_size
+
+LEFT, RIGHT, GAP = 124, 128, 26  # Room for the speaker, for the take, and between lines.
+
+_SPEAKER, _TAKE, _PAUSE = (QTextFormat.Property.UserProperty.value + n for n in range(3))
+
+
+class ScriptText(QTextEdit):
+    refused = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, "script").setAccessibleName("Script. Each paragraph is a line.")
+        self.setAcceptRichText(False)
+        self.setTabChangesFocus(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._highlighter = _Directions(self.document())
+        self.show_lines([])
+
+    @property
+    def place(self) -> int:
+        return self.textCursor().blockNumber()
+
+    def lines(self) -> tuple[Line, ...]:
+        return tuple(map(line_in, self._blocks(self.document().begin())))
+
+    def show_lines(self, lines: Sequence[Line]) -> None:
+        self.clear()
+        frame = self.document().rootFrame().frameFormat()
+        frame.setLeftMargin(LEFT)
+        frame.setRightMargin(RIGHT)
+        frame.setTopMargin(GAP // 2)
+        self.document().rootFrame().setFrameFormat(frame)
+        self._insert(QTextCursor(self.document()), lines or [Line(NARRATOR, "")])
+        self.document().clearUndoRedoStacks()
+        self.go_to(0)
+
+    def go_to(self, place: int) -> None:
+        self.setTextCursor(QTextCursor(self.document().findBlockByNumber(place)))
+
+    def selected_places(self) -> range:
+        cursor, find = self.textCursor(), self.document().findBlock
+        return range(
+            find(cursor.selectionStart()).blockNumber(), find(cursor.selectionEnd()).blockNumber() + 1
+        )
+
+    def change(self, places: Sequence[int], **fields: str | float | None) -> None:
+        """Sets the speaker, the take or the pause of these lines, as one step for undo."""
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        for block in map(self.document().findBlockByNumber, places):
+            cursor.setPosition(block.position())
+            cursor.setBlockFormat(_format_of(line_in(block)._replace(**fields)))  # type: ignore[arg-type]
+        cursor.endEditBlock()
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """A dropped file is left for the window, which imports it."""
+        return source.hasText() and not any(url.isLocalFile() for url in source.urls())
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        text, cursor = source.text(), self.textCursor()
+        if len(text) <= USUAL_LINE and len(text.splitlines()) < 2 and "<|speaker" not in text:
+            cursor.insertText(text.strip("\r\n"))
+            return
+        try:
+            if len(text) > MAX_CHARACTERS:
+                raise StudioError("too_large", f"A script can have at most {MAX_CHARACTERS:,} characters.")
+            lines = lines_in(text, line_in(cursor.block()).speaker)
+            check_size([*self.lines(), *lines])
+        except StudioError as error:
+            self.refused.emit(error.message)
+        else:
+            self._insert(cursor, lines)
+            self.ensureCursorVisible()
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """Several lines go as `Name: line`, which a paste reads back."""
+        cursor, mime = self.textCursor(), QMimeData()
+        parts = cursor.selectedText().split("\u2029")
+        blocks = self._blocks(self.document().findBlock(cursor.selectionStart()))
+        named = [
+            f"{line_in(block).speaker}: {part}" for part, block in zip(parts, blocks, strict=False) if part
+        ]
+        mime.setText("\n".join(named if named[1:] else parts))
+        return mime
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_highlighter"):
+            self._highlighter.rehighlight()
+
+    def _insert(self, cursor: QTextCursor, lines: Sequence[Line]) -> None:
+        cursor.beginEditBlock()
+        cursor.removeSelectedText()
+        here = line_in(cursor.block())
+        has_tail = not cursor.atBlockEnd()
+        for number, line in enumerate(lines):
+            if number or (line.speaker != here.speaker and not cursor.atBlockStart()):
+                cursor.insertBlock(_format_of(line))
+            elif cursor.atBlockStart():
+                cursor.setBlockFormat(_format_of(line))
+            cursor.insertText(line.text)
+        if has_tail and lines:
+            cursor.insertBlock(_format_of(here))
+        cursor.endEditBlock()
+
+    def _blocks(self, block: QTextBlock) -> Iterator[QTextBlock]:
+        while block.isValid():
+            yield block
+            block = block.next()
+
+
+def line_in(block: QTextBlock) -> Line:
+    held = block.blockFormat()
+    pause = held.doubleProperty(_PAUSE) if held.hasProperty(_PAUSE) else None
+    return Line(held.stringProperty(_SPEAKER) or NARRATOR, block.text(), held.stringProperty(_TAKE), pause)
+
+
+def _format_of(line: Line) -> QTextBlockFormat:
+    held = QTextBlockFormat()
+    held.setBottomMargin(GAP)
+    held.setProperty(_SPEAKER, line.speaker)
+    held.setProperty(_TAKE, line.take)
+    if line.pause is not None:
+        held.setProperty(_PAUSE, float(line.pause))
+    return held
+
+
+class _Directions(QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        for tag in DIRECTION.finditer(text):
+            self.setFormat(_units(text[: tag.start()]), _units(tag[0]), colour("accent_text"))
+
+
+def _units(text: str) -> int:
+    """Qt counts in UTF-16."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

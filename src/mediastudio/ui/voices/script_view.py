@@ -1,0 +1,132 @@
+"""The script's text, with each line's speaker on its left, and its take and play button on its right."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip
+
+from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.voices.painting import draw_play, use_size, write
+from mediastudio.ui.voices.script_text import GAP, LEFT, RIGHT, ScriptText, line_in
+from mediastudio.ui.widgets.buttons import fill_rounded
+from mediastudio.ui.widgets.labels import tooltip
+from mediastudio.voices.script import Line
+
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+
+
+class LineLook(NamedTuple):
+    speaker_token: str
+    voice_name: str
+    status: str = ""
+    status_token: str = "muted"
+    explanation: str = ""
+    is_playing: bool = False
+
+
+class ScriptView(ScriptText):
+    part_pressed = Signal(
+        str, int, QPoint
+    )  # `speaker`, `status` or `play`; the line; where a menu should open.
+    menu_wanted = Signal(QPoint)
+    slash_typed = Signal()
+
+    def __init__(self, look_of: Callable[[int, Line], LineLook]) -> None:
+        super().__init__()
+        self._look_of = look_of
+        self.viewport().setMouseTracking(True)
+        self.textChanged.connect(self.viewport().update)
+
+    def parts_of(self, place: int) -> dict[str, QRect]:
+        block, width = self.document().findBlockByNumber(place), self.viewport().width()
+        text = self.document().documentLayout().blockBoundingRect(block).toRect()
+        text.translate(0, -self.verticalScrollBar().value())
+        middle = text.top() + self.fontMetrics().height() // 2
+        return {
+            "speaker": QRect(0, middle - 11, LEFT - 12, 24),
+            "status": QRect(width - RIGHT + 4, middle - 11, RIGHT - 46, 24),
+            "play": QRect(width - 32, middle - 14, 30, 30),
+            "row": QRect(0, text.top() - GAP // 2, width, text.height() + GAP),
+        }
+
+    def bring_into_view(self, place: int) -> None:
+        whole, bar = self.parts_of(place)["row"], self.verticalScrollBar()
+        if whole.top() < 0 or whole.bottom() > self.viewport().height():
+            bar.setValue(bar.value() + whole.top() - self.viewport().height() // 3)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            for place in self._places_in_view():
+                if (parts := self.parts_of(place))["row"].intersects(event.rect()):
+                    self._paint_line(painter, place, parts)
+        super().paintEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place, part = self._part_at(event.position().toPoint())
+        if not part or event.button() != Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+            return
+        if place not in self.selected_places():
+            self.go_to(place)
+        self.part_pressed.emit(
+            part, place, self.viewport().mapToGlobal(self.parts_of(place)[part].bottomLeft())
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        is_button = bool(self._part_at(event.position().toPoint())[1])
+        self.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if is_button else Qt.CursorShape.IBeamCursor
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.document().characterAt(self.textCursor().selectionStart() - 1)
+        super().keyPressEvent(event)
+        if event.text() == "/" and not (before.isalnum() and before.isascii()) and before not in "</:":
+            self.slash_typed.emit()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        cursor = self.cursorForPosition(event.pos())
+        if event.reason() == QContextMenuEvent.Reason.Mouse and not self.textCursor().hasSelection():
+            self.setTextCursor(cursor)
+        self.menu_wanted.emit(event.globalPos())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().viewportEvent(event)
+        place, part = self._part_at(event.pos())
+        look = self._look_of(place, line := line_in(self.document().findBlockByNumber(place)))
+        words = {
+            "speaker": f"{line.speaker}: {look.voice_name}",
+            "status": look.explanation or "Takes and pause",
+        }
+        QToolTip.showText(event.globalPos(), tooltip(words.get(part, "")), self)
+        return True
+
+    def _places_in_view(self) -> Iterator[int]:
+        first, last = (
+            self.cursorForPosition(QPoint(LEFT, y)).blockNumber() for y in (0, self.viewport().height())
+        )
+        return iter(range(max(0, first - 1), min(last + 2, self.document().blockCount())))
+
+    def _part_at(self, point: QPoint) -> tuple[int, str]:
+        for place in self._places_in_view():
+            for name, box in self.parts_of(place).items():
+                if name != "row" and box.contains(point):
+                    return place, name
+        return 0, ""
+
+    def _paint_line(self, painter: QPainter, place: int, parts: dict[str, QRect]) -> None:
+        look = self._look_of(place, line := line_in(self.document().findBlockByNumber(place)))
+        whole, chip = parts["row"], parts["speaker"]
+        if look.is_playing:
+            painter.fillRect(whole, colour("selected"))
+        painter.fillRect(QRect(0, whole.bottom(), whole.width(), 1), colour("line"))
+        fill_rounded(painter, chip, "round", 12)
+        fill_rounded(painter, QRect(chip.x() + 10, chip.center().y() - 3, 8, 8), look.speaker_token, 4)
+        use_size(painter, 12)
+        write(painter, chip.adjusted(24, 0, -8, 0), line.speaker, "text")
+        write(painter, parts["status"], look.status, look.status_token, _RIGHT)
+        draw_play(painter, parts["play"], look.is_playing)

@@ -1,0 +1,81 @@
+"""A plan that follows its jobs, with the sounds of its takes."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job, State
+from mediastudio.studio.events import ConnectionChanged, Event, JobChanged, LibraryChanged, VoicesChanged
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.dialogs import confirm
+from mediastudio.voices.plan import TAKE, Bill, Plan
+from mediastudio.voices.sounds import Sound
+
+
+class Takes(QObject):
+    changed = Signal()
+    outdated = Signal()  # The same words might now be planned otherwise.
+
+    def __init__(self, link: Link, parent: QObject) -> None:
+        super().__init__(parent)
+        self.plan, self._link = Plan(), link
+        self._sounds: dict[str, Sound | None] = {}
+        self._wanted: dict[str, Job] = {}
+        self._recent: dict[str, Job] = {}  # News that a plan being made may have just missed.
+        self._measuring = Slot(self)
+        self._telling = QTimer(self, singleShot=True, interval=120)
+        self._telling.timeout.connect(self.changed)
+        link.announced.connect(self._on_event)
+
+    def use(self, plan: Plan) -> None:
+        for job in self._recent.values():
+            plan.note(job)
+        self.plan, self._recent = plan, {}
+        self.changed.emit()
+
+    def sound(self, take: Job | None) -> Sound | None:
+        """None until it has been measured, which `changed` then tells."""
+        if take and take.id not in self._sounds:
+            self._wanted[take.id] = take
+            if not self._measuring.is_busy:
+                self._measuring.start(self._measure())
+        return self._sounds.get(take.id) if take else None
+
+    def step_words(self, job: Job) -> str:
+        if job.needs_person:
+            return "See the queue"
+        is_download = job.progress and job.progress.text.startswith("Downloading")
+        return "Waiting" if job.state is State.QUEUED else "Downloading" if is_download else "Speaking"
+
+    async def agreed(self, asker: QWidget, bill: Bill, always: bool = False) -> bool:
+        """`always` is for a price that was not on the button."""
+        if bill.is_free or not (
+            always or await self._link.run(self._link.studio.speaking.needs_confirmation(bill))
+        ):
+            return True
+        return await confirm(asker, "Speak with a hosted voice?", bill.sentence, "Speak")
+
+    async def _measure(self) -> None:
+        while self._wanted:
+            take, sound = next(iter(self._wanted.values())), None
+            with suppress(StudioError):  # Playing it will say what is wrong.
+                sound = await self._link.run(self._link.studio.voices.sound_of(take.assets[0]))
+            self._sounds[self._wanted.pop(take.id).id] = sound
+            self._tell()
+
+    def _tell(self) -> None:
+        if not self._telling.isActive():
+            self._telling.start()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, JobChanged) and (event.job.request_id or "").startswith(TAKE):
+            self._recent[event.job.id] = event.job
+            if self.plan.note(event.job):
+                self._tell()
+        elif isinstance(event, VoicesChanged | ConnectionChanged) or (
+            isinstance(event, LibraryChanged) and event.affects_jobs
+        ):
+            self._recent = {}
+            self.outdated.emit()

@@ -1,0 +1,72 @@
+"""The whole script as one waveform, coloured by speaker."""
+
+import bisect
+import itertools
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.ui.voices.painting import draw_bars, level_of
+from mediastudio.ui.widgets.buttons import fill_rounded
+from mediastudio.voices.sounds import Sound
+
+
+class Stretch(NamedTuple):
+    seconds: float  # A guess, for a line that has no sound yet.
+    pause: float
+    sound: Sound | None
+    token: str
+
+
+class Timeline(QWidget):
+    sought = Signal(int)  # A line.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Timeline of the script")
+        self.setFixedHeight(32)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._playhead: int | None = None
+        self.show_stretches([])
+
+    @property
+    def seconds(self) -> float:
+        return self._starts[-1]
+
+    def show_stretches(self, stretches: list[Stretch]) -> None:
+        self._stretches = stretches
+        self._starts = [0.0, *itertools.accumulate(each.seconds + each.pause for each in stretches)]
+        self.update()
+
+    def show_position(self, place: int, seconds: float) -> None:
+        """A line of -1 is none."""
+        is_on = 0 <= place < len(self._stretches) and self.seconds
+        x = round((self._starts[place] + seconds) / self.seconds * self.width()) if is_on else None
+        if x != self._playhead:
+            self._playhead = x
+            self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.seconds:
+            self.sought.emit(self._place_at(event.position().x() / self.width()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_bars(painter, self.rect(), self._bar)
+            if self._playhead is not None:
+                fill_rounded(
+                    painter, QRect(min(self._playhead, self.width() - 2), 0, 2, self.height()), "text", 1
+                )
+
+    def _place_at(self, fraction: float) -> int:
+        return max(0, min(bisect.bisect(self._starts, fraction * self.seconds), len(self._stretches)) - 1)
+
+    def _bar(self, start: float, end: float) -> tuple[float, str]:
+        if not self.seconds or not (stretch := self._stretches[place := self._place_at(start)]).sound:
+            return 0, "faint"
+        first, last = (
+            (at * self.seconds - self._starts[place]) / max(stretch.seconds, 0.01) for at in (start, end)
+        )
+        return level_of(stretch.sound, min(first, 0.9) if last - first > 0.5 else first, last), stretch.token

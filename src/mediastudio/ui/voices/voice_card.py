@@ -1,0 +1,152 @@
+"""The chosen voice's licence and note, and what can be done with it."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QFrame, QMenu
+
+from mediastudio.backends.models import Voice
+from mediastudio.library.amounts import counted
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.voices.browser import VoiceBrowser
+from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.dialogs import ask_text, choose_paths, new_menu, pop_below
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.labels import Line, Paragraph, menu_text
+from mediastudio.ui.widgets.layout import column, restyle, row, styled
+from mediastudio.voices.directory import LONGEST_NOTE
+from mediastudio.voices.licences import caution_of, licence_of
+
+T = TypeVar("T")
+CastMenu = Callable[[QMenu, Voice], None]  # Adds an entry for each speaker who could have the voice.
+
+
+class VoiceCard(QFrame):
+    def __init__(self, link: Link, browser: VoiceBrowser, add_speakers: CastMenu) -> None:
+        super().__init__()
+        self._link, self._browser, self._add_speakers = link, browser, add_speakers
+        self._list, self._tasks, self._looking = browser.list, browser.tasks, Slot(self)
+        self._voice: Voice | None = None
+        self.name, self.licence = Line(role="heading"), Paragraph(role="muted")
+        self.note = line_edit("Note on the voice", "Add a note")
+        self.note.setMaxLength(LONGEST_NOTE)
+        self._typing = QTimer(self, singleShot=True, interval=400)
+        self._typing.timeout.connect(self._save_note)
+        self.note.textEdited.connect(lambda: self._typing.start())
+        self.note.editingFinished.connect(self.flush)
+        self.cast_button = button("Use for ▾", self._offer_speakers)
+        self.more_button = IconButton("dots-three", "More", lambda: self.offer_all(None), 28)
+        top = row(self.name, None, self.cast_button, self.more_button, spacing=4)
+        column(top, self.licence, self.note, on=styled(self, "foot"), spacing=6, margins=(16, 10, 12, 12))
+        self._list.selectionModel().currentChanged.connect(self._show)
+        self._list.rows.modelReset.connect(lambda: QTimer.singleShot(0, self, self._show))
+        self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._list.customContextMenuRequested.connect(lambda at: self.offer_all(self._list.mapToGlobal(at)))
+        self.hide()
+
+    def flush(self) -> None:
+        if self._typing.isActive():
+            self._save_note()
+
+    def offer_all(self, at: QPoint | None) -> None:
+        menu = new_menu(self)
+        if voice := self._list.current:
+            self._add_voice_entries(menu, voice)
+            menu.addSeparator()
+        menu.addAction("Add a folder of voices…", lambda: self.add_folder())
+        menu.popup(at) if at else pop_below(menu, self.more_button)
+
+    def add_folder(self, folder: Path | None = None) -> None:
+        self._tasks.attempt(lambda: self._add_folder(folder))
+
+    def _add_voice_entries(self, menu: QMenu, voice: Voice) -> None:
+        def attempt(work: Callable[[Voice], Coroutine[Any, Any, None]]) -> Callable[[], None]:
+            return lambda: self._tasks.attempt(lambda: work(voice))
+
+        audition = "Take out of the audition" if voice.id in self._list.auditioned else "Add to the audition"
+        menu.addAction(f"{audition}\tEnter", lambda: self._list.audition_pressed.emit(voice))
+        self._add_speakers(menu.addMenu("Use for"), voice)
+        menu.addAction("Unstar" if voice.starred else "Star", lambda: self._list.star_pressed.emit(voice))
+        menu.addAction("Copy its id", lambda: QGuiApplication.clipboard().setText(voice.id))
+        if voice.is_own:
+            menu.addAction("Rename…", attempt(self._rename))
+            menu.addAction("Delete", attempt(self._delete))
+        elif voice.file:
+            menu.addAction(f"Stop using {menu_text(Path(voice.file).parent.name, 30)}", attempt(self._forget))
+        elif voice.model_id and not voice.to_download:
+            menu.addAction("Remove the download", attempt(self._remove))
+
+    def _show(self) -> None:
+        voice, before = self._list.current, self._voice
+        if not (voice and before and voice.id == before.id):
+            self.flush()
+            self.note.setText(voice.note if voice else "")
+        self._voice = voice
+        self.setVisible(voice is not None)
+        if voice:
+            self.name.setText(voice.name)
+            self._show_licence(voice)
+            self._looking.start(self._look_up_licence(voice))
+
+    def _show_licence(self, voice: Voice) -> None:
+        restyle(self.licence, "role", "warning" if caution_of(voice) else "muted")
+        self.licence.say(
+            f"{'Permission' if 'recorded' in voice.tags else 'Licence'}: {licence_of(voice)[:240]}"
+        )
+
+    async def _look_up_licence(self, voice: Voice) -> None:
+        if not voice.licence:
+            await asyncio.sleep(0.4)  # Not for those that are only passed.
+            self._show_licence(await self._link.run(self._link.studio.voices.with_licence(voice)))
+
+    def _save_note(self) -> None:
+        self._typing.stop()
+        if self._voice:
+            self._browser.mark(self._voice, note=self.note.text().strip())
+
+    def _offer_speakers(self) -> None:
+        if self._voice:
+            self._add_speakers(menu := new_menu(self), self._voice)
+            pop_below(menu, self.cast_button)
+
+    async def _add_folder(self, given: Path | None) -> None:
+        title, mode = "A folder of Piper or Kokoro voices", QFileDialog.FileMode.Directory
+        for folder in [given] if given else await choose_paths(self, title, mode):
+            found = await self._link.run(self._link.studio.voices.add_folder(folder))
+            self._tasks.say(f"Added {counted(len(found), 'voice')}. They stay in {folder}.")
+
+    async def _forget(self, voice: Voice) -> None:
+        voices = self._link.studio.voices
+        for folder in map(Path, await self._link.run(voices.folders())):
+            if Path(voice.file).is_relative_to(folder):
+                await self._link.run(voices.forget_folder(folder))
+                self._say_undoable(
+                    f"No longer using {folder}. Its files are as they were.", voices.add_folder, folder
+                )
+
+    async def _rename(self, voice: Voice) -> None:
+        if name := await ask_text(self, "Rename", "Name", voice.name, "Rename"):
+            await self._link.run(self._link.studio.own_voices.rename(voice.id, name))
+
+    async def _delete(self, voice: Voice) -> None:
+        own_voices = self._link.studio.own_voices
+        self._say_undoable(
+            f"Deleted {voice.name}.", own_voices.put, await self._link.run(own_voices.delete(voice.id))
+        )
+
+    async def _remove(self, voice: Voice) -> None:
+        await self._link.run(self._link.studio.voices.remove_download(voice))
+        self._tasks.say(f"Removed {voice.name}. It downloads again when it is next used.")
+
+    def _say_undoable(
+        self, words: str, undo: Callable[[T], Coroutine[Any, Any, object]], argument: T
+    ) -> None:
+        async def take_back() -> None:
+            await self._link.run(undo(argument))
+            self._tasks.say("Put back.")
+
+        self._tasks.say(words, ("Undo", lambda: self._tasks.attempt(take_back)))

@@ -1,0 +1,192 @@
+"""The list of voices."""
+
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QLocale,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from mediastudio.backends.models import Voice
+from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.theme.icons import draw_icon
+from mediastudio.ui.voices.painting import draw_play, draw_sound, use_size, write
+from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded
+from mediastudio.ui.widgets.labels import tooltip
+from mediastudio.ui.widgets.layout import styled
+from mediastudio.voices.licences import kind_of, licence_of
+from mediastudio.voices.sounds import Sound
+
+Index = QModelIndex | QPersistentModelIndex
+
+ROW_HEIGHT = 56
+_ROOT = QModelIndex()
+_SPOKEN, _TOOLTIP = int(Qt.ItemDataRole.AccessibleTextRole), int(Qt.ItemDataRole.ToolTipRole)
+
+
+def language_name(code: str) -> str:
+    language = QLocale.codeToLanguage(code.replace("_", "-").partition("-")[0])
+    return code if language == QLocale.Language.AnyLanguage else QLocale.languageToString(language)
+
+
+def about(voice: Voice) -> str:
+    if voice.model_id or voice.is_own:
+        return voice.description
+    terms = "costs extra" if voice.licensed else "not for commercial work"
+    return " · ".join(filter(None, [", ".join(map(language_name, voice.languages[:3])), terms]))
+
+
+class VoiceRows(QAbstractListModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.voices: list[Voice] = []
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.voices)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (_SPOKEN, _TOOLTIP) or not index.isValid():
+            return None
+        voice = self.voices[index.row()]
+        if role == _SPOKEN:
+            return f"{voice.name}, {kind_of(voice)}, {about(voice)}{', starred' * voice.starred}"
+        return tooltip("\n".join(filter(None, [voice.id, voice.description, licence_of(voice), voice.note])))
+
+
+class VoiceList(QListView):
+    stepped = Signal(object)  # The person has come to a voice, with a click or a key.
+    play_pressed = Signal(object)
+    audition_pressed = Signal(object)
+    star_pressed = Signal(object)
+
+    def __init__(self, speaker: Speaker) -> None:
+        super().__init__()
+        self.rows, self.speaker = VoiceRows(), speaker
+        self.samples: dict[str, Sound] = {}
+        self.auditioned: tuple[str, ...] = ()
+        self.loading_id = self._sounding_id = ""
+        self.setModel(self.rows)
+        self.setItemDelegate(_RowPainter(self))
+        styled(self, "bare").setAccessibleName(
+            "Voices. Space plays a sample, and Enter adds to the audition."
+        )
+        self.setUniformItemSizes(True)
+        self.setMouseTracking(True)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        speaker.moved.connect(self._show_playing)
+
+    @property
+    def current(self) -> Voice | None:
+        return self.rows.voices[index.row()] if (index := self.currentIndex()).isValid() else None
+
+    def show_voices(self, voices: list[Voice]) -> None:
+        """The current voice and the view stay where they are."""
+        current, place = self.current, self.verticalScrollBar().value()
+        self.rows.beginResetModel()
+        self.rows.voices = voices
+        self.rows.endResetModel()
+        self.setCurrentIndex(self.index_of(current.id if current else ""))
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(place)
+
+    def index_of(self, voice_id: str) -> QModelIndex:
+        return self.rows.index(next((n for n, v in enumerate(self.rows.voices) if v.id == voice_id), -1))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        point = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and (index := self.indexAt(point)).isValid():
+            signals = {
+                "play": self.play_pressed,
+                "audition": self.audition_pressed,
+                "star": self.star_pressed,
+            }
+            parts = parts_of(self.visualRect(index))
+            hit = (signal for name, signal in signals.items() if parts[name].contains(point))
+            next(hit, self.stepped).emit(self.rows.voices[index.row()])
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.current
+        if before and event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            (self.play_pressed if event.key() == Qt.Key.Key_Space else self.audition_pressed).emit(before)
+            return
+        super().keyPressEvent(event)
+        if self.current and self.current is not before:
+            self.stepped.emit(self.current)
+
+    def _show_playing(self) -> None:
+        name = self.speaker.playing.name if self.speaker.playing else None
+        now = name[1] if isinstance(name, tuple) and name[0] == "sample" else ""
+        for voice_id in {self._sounding_id, now} - {""}:
+            self.update(self.index_of(voice_id))
+        self._sounding_id = now
+
+
+def parts_of(row: QRect) -> dict[str, QRect]:
+    middle = row.center().y()
+    return {
+        "play": QRect(row.x() + 18, middle - 14, 30, 30),
+        "sample": QRect(row.right() - 126, middle - 9, 60, 20),
+        "audition": QRect(row.right() - 60, middle - 13, 26, 28),
+        "star": QRect(row.right() - 34, middle - 13, 26, 28),
+    }
+
+
+class _RowPainter(QStyledItemDelegate):
+    def __init__(self, view: VoiceList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(200, ROW_HEIGHT)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view, box, parts = self._view, option.rect.adjusted(8, 1, -4, -1), parts_of(option.rect)
+        voice, is_current = view.rows.voices[index.row()], index == view.currentIndex()
+        if is_current or option.state & QStyle.StateFlag.State_MouseOver:
+            fill_rounded(painter, box, "selected" if is_current else "hover")
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            outline_rounded(painter, box, "accent_text")
+        heard, sample = view.speaker.seconds_into(("sample", voice.id)), view.samples.get(voice.id)
+        icon = "download-simple-bold" if voice.to_download and not sample else "play-fill"
+        draw_play(
+            painter,
+            parts["play"],
+            heard is not None,
+            "dots-three-bold" if voice.id == view.loading_id else icon,
+        )
+        if sample:
+            draw_sound(painter, parts["sample"], sample, heard, 3)
+        is_in = voice.id in view.auditioned
+        draw_icon(painter, parts["audition"], *(("check-circle-fill", "bar") if is_in else ("plus", "muted")))
+        draw_icon(painter, parts["star"], *(("star-fill", "warning") if voice.starred else ("star", "muted")))
+        right = parts["sample" if sample else "audition"].left() - 8
+        self._paint_words(painter, QRect(box.x() + 50, box.y() + 8, right - box.x() - 50, 19), voice)
+
+    def _paint_words(self, painter: QPainter, line: QRect, voice: Voice) -> None:
+        use_size(painter, 12)
+        write(painter, line.translated(0, 19), about(voice), "muted")
+        use_size(painter, 11)
+        badge = QRect(
+            0, line.y() + 1, painter.fontMetrics().horizontalAdvance(kind := kind_of(voice)) + 12, 17
+        )
+        use_size(painter, 13)
+        badge.moveLeft(
+            line.x() + write(painter, line.adjusted(0, 0, -badge.width() - 8, 0), voice.name, "text") + 8
+        )
+        token = "good" if kind in ("Mine", "Free", "Licensed") else "warning"
+        fill_rounded(painter, badge, f"{token}_fill", 4)
+        use_size(painter, 11)
+        write(painter, badge, kind, token, Qt.AlignmentFlag.AlignCenter)

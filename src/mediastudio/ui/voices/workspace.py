@@ -1,0 +1,153 @@
+"""The Voices workspace: its two panes, joined."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.backends.models import Voice
+from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.media.info import EXTENSIONS
+from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.voices.audition_panel import AuditionPanel
+from mediastudio.ui.voices.browser import VoiceBrowser
+from mediastudio.ui.voices.script_panel import ScriptPanel
+from mediastudio.ui.voices.voice_card import VoiceCard
+from mediastudio.ui.widgets.buttons import OnClick
+from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.dragging import Source
+from mediastudio.ui.widgets.layout import column
+
+if TYPE_CHECKING:
+    from mediastudio.ui.voices.design_dialog import DesignDialog
+    from mediastudio.ui.voices.record_dialog import RecordDialog
+
+MOST_AT_HAND = 24
+
+_RECORDINGS = {
+    end for mime, ends in EXTENSIONS.items() if mime.startswith(("audio", "video")) for end in ends
+}
+
+
+class VoicesWorkspace:
+    def __init__(self, link: Link, remembered: QSettings, connect_account: OnClick) -> None:
+        self._link, self._connect_account = link, connect_account
+        self.side, self.booth = QWidget(), QWidget()
+        self.speaker = speaker = Speaker(self.booth)
+        self.browser = browser = VoiceBrowser(link, speaker, remembered, connect_account)
+        self.audition = AuditionPanel(link, speaker)
+        self.script = ScriptPanel(link, speaker, remembered, self._voices_at_hand)
+        self.card = VoiceCard(link, browser, self.script.menus.add_roles)
+        column(browser, self.card, on=self.side, spacing=0).setStretchFactor(browser, 1)
+        layout = column(self.audition, self.script, on=self.booth, spacing=20, margins=(24, 16, 24, 16))
+        layout.setStretchFactor(self.script, 1)
+        browser.list.audition_pressed.connect(self.audition.toggle_voice)
+        browser.record_button.clicked.connect(lambda: self.record())
+        browser.design_button.clicked.connect(lambda: self.design())
+        self.audition.voices_changed.connect(self._mark_auditioned)
+        self.script.draft.takes.changed.connect(self._share_model)
+        speaker.troubled.connect(browser.tasks.refuse)
+        self.booth.setEnabled(False)  # Or the saved script would replace what was typed before it came.
+        spawn(self._start())
+
+    async def stop(self) -> None:
+        self.speaker.close()
+        self.card.flush()
+        if self.booth.isEnabled():
+            await self.script.draft.close()
+
+    def focus_search(self) -> None:
+        self.browser.search.setFocus()
+        self.browser.search.selectAll()
+
+    def speak(self) -> None:
+        """The audition if the keyboard is there, and otherwise the script."""
+        focused = self.booth.window().focusWidget()
+        self.audition.speak() if focused and self.audition.isAncestorOf(
+            focused
+        ) else self.script.performer.speak_changes()
+
+    def toggle_playback(self) -> None:
+        self.speaker.hold() if self.speaker.playing else self.script.performer.play_from(
+            self.script.view.place
+        )
+
+    def star(self) -> None:
+        if voice := self.browser.list.current:
+            self.browser.list.star_pressed.emit(voice)
+
+    def press(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.toggle_playback()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.speaker.hold()
+
+    def record(self, source: Path | Asset | None = None) -> None:
+        from mediastudio.ui.voices.record_dialog import RecordDialog
+
+        self.speaker.hold()
+        dialog = RecordDialog(self.booth, self._link)
+        if source:
+            dialog.take(source)
+        spawn(self._add_voice(dialog))
+
+    def design(self) -> None:
+        from mediastudio.ui.voices.design_dialog import DesignDialog
+
+        if self.browser.ours:
+            spawn(
+                self._add_voice(
+                    DesignDialog(
+                        self.booth, self._link, self.speaker, self.browser.ours, self._connect_account
+                    )
+                )
+            )
+
+    def take_dropped(self, sources: list[Source]) -> None:
+        """A folder holds voices, a recording becomes one, and any other file is a script."""
+        self.script.tasks.attempt(lambda: self._take(sources[0]))
+
+    async def _take(self, source: Source) -> None:
+        run, studio = self._link.run, self._link.studio
+        if isinstance(source, str) and is_asset_id(source):
+            if (asset := await run(studio.assets.get(source))).kind in ("audio", "video"):
+                self.record(asset)
+                return
+            source = await run(studio.assets.path(asset))
+        if not isinstance(source, Path):
+            self.script.tasks.refuse("Drop a script, a recording or a folder of voices here.")
+        elif source.is_dir():
+            self.card.add_folder(source)
+        elif source.suffix.lower() in _RECORDINGS:
+            self.record(source)
+        else:
+            await self.script.menus.import_script(source)
+
+    async def _start(self) -> None:
+        await self.audition.start()
+        await self.script.draft.start()
+        self.booth.setEnabled(True)
+
+    async def _add_voice(self, dialog: "RecordDialog | DesignDialog") -> None:
+        if await accepted(dialog) and dialog.voice:
+            await self.browser.reveal(dialog.voice)
+
+    def _voices_at_hand(self) -> list[Voice]:
+        """The one chosen in the list, the audition's from the best, and those that are starred or ready."""
+        audition = self.audition.audition
+        ranked = [
+            self.audition.voices.get(voice_id) for voice_id in audition.ranking() if not audition.is_hidden
+        ]
+        near = [voice for voice in self.browser.ours if voice.starred or not voice.to_download]
+        return [*filter(None, [self.browser.list.current, *ranked, *near[:MOST_AT_HAND]])]
+
+    def _mark_auditioned(self) -> None:
+        self.browser.list.auditioned = self.audition.audition.voice_ids
+        self.browser.list.viewport().update()
+
+    def _share_model(self) -> None:
+        """So that a hosted voice is auditioned as the script would have it spoken."""
+        self.audition.use_model(self.script.draft.planned.delivery.hosted_model)

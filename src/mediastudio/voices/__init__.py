@@ -1,0 +1,1 @@
+"""Voices, their samples and clips, and the scripts and auditions that they speak."""

@@ -1,0 +1,91 @@
+"""Reading plain text as the lines of a script."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from mediastudio.backends.directions import SPEAKER
+from mediastudio.backends.local.script import split_sentences
+from mediastudio.voices.script import NARRATOR, Line, check_size
+
+USUAL_LINE = 600  # Characters. A longer paragraph is cut at sentences, so that an edit costs little.
+
+_NAMED = re.compile(r"([^\W\d_][\w.'’&# -]{0,39}?) ?(?:\(([^()]{1,60})\) ?)?(?::(?!//|\d)|：) ?(.*)")
+_ENDED = re.compile(r"[.!?…。！？।؟:\]][\"'”’»)」』]*$")
+_WRAPPED = 55  # An unfinished line of this length was broken by an editor, and a shorter one is a heading.
+_UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+
+Turn = tuple[str, str]  # A speaker, or none for the one before, and the words.
+
+
+def lines_in(text: str, speaker: str = NARRATOR) -> list[Line]:
+    """`speaker` has the words before the first name."""
+    if SPEAKER.search(text):
+        parts = ["0", *SPEAKER.split(text)]
+        marked = zip(parts[::2], parts[1::2], strict=True)
+        return lines_of(
+            (f"Speaker {int(n) + 1}", part) for n, turn in marked for part in _paragraphs(turn, False)
+        )
+    is_dialogue = has_names(text.splitlines())
+    paragraphs = _paragraphs(text, is_dialogue)
+    return lines_of(map(turn_of, paragraphs) if is_dialogue else (("", part) for part in paragraphs), speaker)
+
+
+def lines_of(turns: Iterable[Turn], speaker: str = NARRATOR) -> list[Line]:
+    """Names that differ only in case are one speaker."""
+    lines, spellings = [], {speaker.casefold(): speaker}
+    for written, text in turns:
+        if name := " ".join(written.split()):
+            speaker = spellings.setdefault(name.casefold(), name)
+        lines += [Line(speaker, part) for part in in_parts(" ".join(text.split()))]
+    check_size(lines)
+    return lines
+
+
+def in_parts(text: str, longest: int = USUAL_LINE) -> list[str]:
+    """Whole sentences, as many as fit."""
+    if len(text) <= longest:
+        return [text] if text else []
+    parts: list[str] = []
+    for sentence in split_sentences(text, longest):
+        if parts and len(parts[-1]) + len(sentence) < longest:
+            parts[-1] = joined(parts[-1], sentence)
+        else:
+            parts.append(sentence)
+    return parts
+
+
+def has_names(rows: Sequence[str]) -> bool:
+    """Prose has a "Note:" here and there, which must not lose its first word to a speaker's name."""
+    starts = [turn_of(part)[0].casefold() for part in _paragraphs("\n".join(rows), True)]
+    names = [name for name in starts if name]
+    do_return = len(names) - len(set(names)) >= 2
+    return len(names) >= 2 and len(names) * (5 if do_return else 2) >= len(starts)
+
+
+def turn_of(row: str) -> Turn:
+    """A screenplay's (aside) after the name becomes a direction."""
+    named = _NAMED.fullmatch(row.strip())
+    if not named or len(words := named[1].split()) > 3 or (words[1:] and words[-1].islower() and words[2:]):
+        return "", row
+    return named[1], f"[{named[2]}] {named[3]}" if named[2] else named[3]
+
+
+def is_unfinished(text: str) -> bool:
+    return not _ENDED.search(text[-8:])
+
+
+def joined(first: str, second: str) -> str:
+    return first + second if _UNSPACED.match(first[-1:]) and _UNSPACED.match(second) else f"{first} {second}"
+
+
+def _paragraphs(text: str, with_names: bool) -> Iterator[str]:
+    """Each row is one, unless it carries on the sentence of the row above."""
+    held: list[str] = []
+    for row in (" ".join(row.split()) for row in [*text.splitlines(), ""]):
+        is_broken = bool(held and row) and is_unfinished(held[-1])
+        goes_on = is_broken and (len(held[-1]) >= _WRAPPED or row[0].islower())
+        if held and (not goes_on or (with_names and turn_of(row)[0])):
+            yield "".join(held)
+            held = []
+        if row:
+            held.append(joined(held[-1][-1], row)[1:] if held else row)

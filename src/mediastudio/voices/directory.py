@@ -1,0 +1,116 @@
+"""Every voice in one list: the person's own, the local ones, and the hosted ones seen so far. It blocks."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from mediastudio.backends.local import kokoro_voices, piper_voices
+from mediastudio.backends.local.specs import KOKORO, PIPER
+from mediastudio.backends.local.voice_folders import FOLDERS_NOTE
+from mediastudio.backends.mixes import read_mix
+from mediastudio.backends.models import Voice
+from mediastudio.errors import StudioError
+from mediastudio.store.database import Database
+from mediastudio.store.documents import Body, Documents
+from mediastudio.store.notes import Notes
+from mediastudio.voices.own import OwnVoices
+
+LONGEST_NOTE = 2000
+
+_HOSTED_FIELDS = ("id", "name", "description", "languages", "tags", "licensed", "sample_url")
+
+
+class Directory:
+    def __init__(self, database: Database) -> None:
+        self.own, self._notes = OwnVoices(database), Notes(database)
+        self._hosted, self._marks = Documents(database, "hosted_voice"), Documents(database, "voice_marks")
+        self._local: list[Voice] | None = None
+
+    @property
+    def folders(self) -> list[str]:
+        return list(self._notes.get(FOLDERS_NOTE, ()))
+
+    def listing(self, online: bool) -> list[Voice]:
+        """Own and local voices, and the hosted ones that have a star or a note. The starred come first."""
+        self._local = _read_local(self.folders, online)
+        noted = filter(None, map(self.hosted, self._marks.all()))
+        voices = self.marked([*(own.voice for own in self.own.all()), *self._local, *noted])
+        return sorted(voices, key=lambda voice: not voice.starred)
+
+    def local(self) -> list[Voice]:
+        if self._local is None:
+            self._local = _read_local(self.folders, False)
+        return self._local
+
+    def hosted(self, voice_id: str) -> Voice | None:
+        return _hosted_voice(body) if (body := self._hosted.get(voice_id)) else None
+
+    def remember_hosted(self, voices: Iterable[Voice]) -> None:
+        """The service cannot look up an id, so this is the only way to know later whether it is licensed."""
+        self._hosted.put_all({v.id: {name: getattr(v, name) for name in _HOSTED_FIELDS} for v in voices})
+
+    def find(self, name: str, model_id: str | None = None) -> Voice | None:
+        """By id, or else by name. Among namesakes, the person's own wins, and then a voice of `model_id`."""
+        known, wanted = [*(own.voice for own in self.own.all()), *self.local()], name.strip().casefold()
+        if found := next((v for v in known if v.id.casefold() == wanted), None) or self.hosted(name):
+            return found
+        named = [voice for voice in known if voice.name.casefold() == wanted]
+        if named:
+            return min(named, key=lambda voice: (not voice.is_own, voice.model_id != model_id))
+        if "+" in name or "*" in name:
+            return self.mix(name)
+        hosted = [body for body in self._hosted.all().values() if body["name"].casefold() == wanted]
+        return _hosted_voice(hosted[0]) if len(hosted) == 1 else None
+
+    def mix(self, text: str) -> Voice:
+        """An unsaved mix of Kokoro's voices."""
+        mix = read_mix(text)
+        parts = [kokoro_voices.find(name, self.folders) for name in sorted(mix, key=lambda name: -mix[name])]
+        size = max(part.to_download for part in parts)
+        return Voice(text, "Mix", "", parts[0].languages, model_id=KOKORO, to_download=size)
+
+    def marked(self, voices: Sequence[Voice]) -> list[Voice]:
+        marks = self._marks.all()
+        return [dataclasses.replace(v, **marks[v.id]) if v.id in marks else v for v in voices]
+
+    def mark(self, voice_id: str, starred: bool, note: str) -> None:
+        if len(note) > LONGEST_NOTE:
+            raise StudioError("too_large", f"A note can have at most {LONGEST_NOTE:,} characters.")
+        if starred or note:
+            self._marks.put(voice_id, {"starred": starred, "note": note})
+        else:
+            self._marks.delete(voice_id)
+
+    def add_folder(self, folder: Path) -> list[Voice]:
+        if not (folder := folder.expanduser().resolve()).is_dir():
+            raise StudioError("file_not_found", f"There is no folder {folder}.")
+        if not (found := [*piper_voices.in_folders([str(folder)]), *kokoro_voices.in_folders([str(folder)])]):
+            kinds = "A Piper voice is NAME.onnx with NAME.onnx.json, and a Kokoro voice is NAME.bin."
+            raise StudioError("voice_not_found", f"{folder} has no voices. {kinds}")
+        self._set_folders([*dict.fromkeys([*self.folders, str(folder)])])
+        return found
+
+    def forget_folder(self, folder: Path) -> None:
+        if (wanted := str(folder.expanduser().resolve())) not in self.folders:
+            raise StudioError("file_not_found", f"{wanted} is not among the folders of voices.")
+        self._set_folders([other for other in self.folders if other != wanted])
+
+    def remove_download(self, voice: Voice) -> None:
+        if voice.file or voice.is_own or not voice.model_id or voice.to_download:
+            raise StudioError("invalid_input", f"{voice.name} is not a downloaded voice.")
+        (piper_voices if voice.model_id == PIPER else kokoro_voices).remove(voice)
+        self._local = None
+
+    def _set_folders(self, folders: list[str]) -> None:
+        self._notes.set(FOLDERS_NOTE, folders)
+        self._local = None
+
+
+def _read_local(folders: Sequence[str], online: bool) -> list[Voice]:
+    """Those that can speak at once come first, and then English, which most samples and scripts are in."""
+    voices = piper_voices.listing(folders, online) + kokoro_voices.listing(folders)
+    return sorted(voices, key=lambda voice: (bool(voice.to_download), "en" not in voice.languages))
+
+
+def _hosted_voice(body: Body) -> Voice:
+    return dataclasses.replace(Voice(**body), languages=tuple(body["languages"]), tags=tuple(body["tags"]))

@@ -1,0 +1,75 @@
+"""The person's own voices: a reference clip with its words, or a blend of Kokoro's."""
+
+import dataclasses
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from mediastudio.backends.local.specs import KOKORO
+from mediastudio.backends.models import Voice
+from mediastudio.errors import StudioError
+from mediastudio.store.database import Database
+from mediastudio.store.documents import Documents
+
+LONGEST_NAME = 80
+
+
+@dataclass(frozen=True)
+class OwnVoice:
+    id: str
+    name: str
+    kind: Literal["recorded", "designed", "blend"]
+    asset_id: str | None = None
+    seconds: float = 0
+    words: str = ""  # Exactly what the clip says.
+    permission: str = ""  # For a recording: whose voice it is, and who agreed.
+    description: str = ""  # What it was designed from.
+    mix: str = ""
+    languages: tuple[str, ...] = ()
+    created_at: float = dataclasses.field(default_factory=time.time)
+
+    @property
+    def voice(self) -> Voice:
+        day = time.strftime("%Y-%m-%d", time.localtime(self.created_at))
+        about, licence = {
+            "recorded": (f"Recorded · {self.seconds:.0f} s · permission noted", f"{self.permission} ({day})"),
+            "designed": ("Designed from a description", f"Designed at CoreSpeed from: {self.description}"),
+            "blend": ("Blended · Kokoro", f"That of its parts: {self.mix}"),
+        }[self.kind]
+        model_id = KOKORO if self.mix else None
+        return Voice(
+            self.id, self.name, about, self.languages, (self.kind,), model_id, licence=licence, is_own=True
+        )
+
+
+class OwnVoices:
+    def __init__(self, database: Database) -> None:
+        self._documents = Documents(database, "voice")
+
+    def all(self) -> list[OwnVoice]:
+        voices = [
+            dataclasses.replace(OwnVoice(**body), languages=tuple(body["languages"]))
+            for body in self._documents.all().values()
+        ]
+        return sorted(voices, key=lambda voice: -voice.created_at)
+
+    def get(self, voice_id: str) -> OwnVoice:
+        if found := [voice for voice in self.all() if voice.id == voice_id]:
+            return found[0]
+        raise StudioError("voice_not_found", f"You have no voice {voice_id}.")
+
+    def check_name(self, name: str, voice_id: str = "") -> str:
+        """A name can stand for the id in a command, so no two voices share one."""
+        if not 0 < len(name := " ".join(name.split())) <= LONGEST_NAME:
+            raise StudioError("invalid_input", f"Give the voice a name of up to {LONGEST_NAME} characters.")
+        if any(other.name.casefold() == name.casefold() and other.id != voice_id for other in self.all()):
+            raise StudioError("invalid_input", f"You have a voice called {name} already.")
+        return name
+
+    def put(self, voice: OwnVoice) -> Voice:
+        voice = dataclasses.replace(voice, name=self.check_name(voice.name, voice.id))
+        self._documents.put(voice.id, dataclasses.asdict(voice), voice.asset_id)
+        return voice.voice
+
+    def delete(self, voice_id: str) -> None:
+        self._documents.delete(voice_id)

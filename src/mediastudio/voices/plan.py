@@ -1,0 +1,121 @@
+"""What is to be said, what has been said already, and what the rest would cost.
+
+A take is a job whose `request_id` is the key of what it says. So the same words in the same voice are found
+again after an undo, a restart or a crash, and are never paid for twice unasked.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from mediastudio.backends.models import Model
+from mediastudio.catalog.form import Values
+from mediastudio.catalog.money import SURCHARGE, credits_text, dollars_text
+from mediastudio.jobs.job import Job, State
+
+TAKE = "take:"
+
+
+class Request(NamedTuple):
+    """One call to a speech model."""
+
+    model: Model
+    values: Values
+    key: str
+    estimate: Decimal | None
+    size: int  # Of its text, in UTF-8 bytes, as the service counts it.
+    has_surcharge: bool = False
+
+
+class Saying(NamedTuple):
+    """A line, or a phrase in one voice."""
+
+    request: Request | None = None  # None if there is nothing to say, or a problem.
+    problem: str = ""
+    remark: str = ""
+
+
+class Bill(NamedTuple):
+    requests: Sequence[Request]
+
+    @property
+    def estimates(self) -> list[Decimal | None]:
+        return [request.estimate for request in self.requests]
+
+    @property
+    def is_free(self) -> bool:
+        return all(estimate == 0 for estimate in self.estimates)
+
+    @property
+    def short(self) -> str:
+        """For a button."""
+        if self.is_free or None in self.estimates:
+            return "Free" if self.is_free else "Cost not known"
+        extra = " + surcharge" if any(request.has_surcharge for request in self.requests) else ""
+        return f"≈ {credits_text(self._total)}{extra}"
+
+    @property
+    def sentence(self) -> str:
+        if self.is_free:
+            return "It is free."
+        size = sum(request.size for request in self.requests if request.estimate != 0)
+        amount = f"{credits_text(self._total)} ({dollars_text(self._total)})"
+        cost = f"It will cost about {amount}, for {size:,} bytes of text."
+        cost = "Its cost is known only afterwards." if None in self.estimates else cost
+        return f"{cost} {SURCHARGE}" if any(request.has_surcharge for request in self.requests) else cost
+
+    @property
+    def _total(self) -> Decimal:
+        return sum(filter(None, self.estimates), Decimal(0))
+
+
+@dataclass
+class Plan:
+    sayings: list[Saying] = field(default_factory=list)
+    jobs: dict[str, dict[str, Job]] = field(default_factory=dict)  # By key and then by id, the oldest first.
+
+    def note(self, job: Job) -> bool:
+        """Takes in a job's news, and says whether it is one of this plan's."""
+        if (known := self.jobs.get(job.request_id or "")) is None:
+            return False
+        if job.id not in known or job.revision >= known[job.id].revision:
+            known[job.id] = job
+        return True
+
+    def attempts(self, place: int) -> list[Job]:
+        request = self.sayings[place].request if place < len(self.sayings) else None
+        return [*self.jobs[request.key].values()] if request else []
+
+    def takes(self, place: int) -> list[Job]:
+        return [job for job in self.attempts(place) if is_take(job)]
+
+    def take(self, place: int, chosen: str = "") -> Job | None:
+        takes = self.takes(place)
+        return next((job for job in takes if job.id == chosen), takes[-1] if takes else None)
+
+    def under_way(self, place: int) -> Job | None:
+        return next((job for job in self.attempts(place) if not job.is_finished), None)
+
+    def trouble(self, place: int) -> str:
+        """Why it cannot be said, why the last try failed, or what a job waits for the person to settle."""
+        last = self.attempts(place)[-1:]
+        if last and (last[0].needs_person or (last[0].is_finished and last[0].state is not State.CANCELED)):
+            return last[0].error_message or ""
+        return self.sayings[place].problem if place < len(self.sayings) else ""
+
+    def unspoken(self, places: Iterable[int] | None = None) -> Bill:
+        """Equal lines are spoken once."""
+        wanted = range(len(self.sayings)) if places is None else places
+        missing = (self.sayings[at].request for at in wanted if not self.takes(at) and not self.under_way(at))
+        return Bill([*{request.key: request for request in missing if request}.values()])
+
+
+def is_take(job: Job) -> bool:
+    return job.state is State.SUCCEEDED and bool(job.assets)
+
+
+def key_of(model_id: str, values: Values) -> str:
+    return TAKE + hashlib.sha256(json.dumps([model_id, values], sort_keys=True).encode()).hexdigest()[:32]

@@ -1,0 +1,90 @@
+"""Turning words and voices into calls. It blocks."""
+
+import functools
+from collections.abc import Mapping, Sequence
+
+from mediastudio.backends.directions import DIRECTION, PAUSES, SPEAKER, ignored_sentence, without_directions
+from mediastudio.backends.hosted import speech
+from mediastudio.backends.models import Model, Voice
+from mediastudio.backends.writing import cannot_read
+from mediastudio.catalog.estimate import estimate
+from mediastudio.catalog.form import Form, Values
+from mediastudio.errors import StudioError
+from mediastudio.voices.plan import Request, Saying, key_of
+from mediastudio.voices.pronunciations import Pronouncer
+from mediastudio.voices.script import LONGEST_LINE, Delivery, Line, as_dialogue
+
+
+class Planner:
+    def __init__(
+        self, models: Mapping[str, Model | StudioError], delivery: Delivery, pronouncer: Pronouncer
+    ) -> None:
+        """`models` has each model that is needed, or why it is out of reach."""
+        self._models, self._delivery, self._pronouncer = models, delivery, pronouncer
+        self._form = functools.cache(lambda model: Form(model.input_schema or {}))
+
+    def line(self, voice: Voice | None, text: str) -> Saying:
+        text = self._as_said(text)
+        if not any(sign.isalnum() for sign in text):
+            return Saying()
+        if voice is None:
+            return Saying(problem="Its voice is no longer here. Choose another.")
+        if len(text) > LONGEST_LINE:
+            return Saying(problem=f"A line can have {LONGEST_LINE:,} characters. Split it with Enter.")
+        garbling = cannot_read(voice.name, voice.languages, text)
+        if not voice.model_id:  # The hosted models read every script, in the voice's accent.
+            return self._saying([voice], text, garbling and f"{voice.name} is not listed for this language.")
+        saying = Saying(problem=garbling) if garbling else self._saying([voice], text, "")
+        has_words = any(sign.isalnum() for sign in without_directions(text))
+        return saying if has_words or text.lower() in PAUSES else Saying(remark=saying.remark)
+
+    def scene(self, lines: Sequence[Line], cast: Mapping[str, Voice | None]) -> Saying:
+        """The whole script as one hosted call."""
+        said = [line._replace(text=text) for line in lines if (text := self._as_said(line.text))]
+        text, speakers = as_dialogue(said)
+        voices = [voice for speaker in speakers if (voice := cast[speaker]) and not voice.model_id]
+        if not said or len(voices) < len(speakers):
+            return Saying(problem="A scene needs words, and a hosted voice for every speaker.")
+        if len({voice.is_own for voice in voices}) > 1:
+            return Saying(problem="A scene cannot mix your own voices with the library's.")
+        return self._saying(voices, text, "")
+
+    def _as_said(self, text: str) -> str:
+        """A speaker's marker inside a line would hand the rest of it to another voice."""
+        return " ".join(SPEAKER.sub(" ", self._pronouncer.apply(text)).split())
+
+    def _saying(self, voices: Sequence[Voice], text: str, remark: str) -> Saying:
+        model = self._models[voices[0].model_id or self._delivery.hosted_model]
+        if isinstance(model, StudioError):
+            return Saying(problem=model.message)
+        form = self._form(model)
+        if form.prompt and len(text) > (longest := form.prompt.schema.get("maxLength", len(text))):
+            return Saying(
+                problem=f"{model.name} takes {longest:,} characters a call, and this has {len(text):,}."
+            )
+        pace = self._pace(form)
+        ids = [voice.id for voice in voices]
+        values = {"text": text, speech.VOICE: ids if ids[1:] else ids[0], **pace}
+        remarks = [remark, ignored_sentence(model.name, text) if model.is_local else ""]
+        if self._delivery.speed != 1 and not pace:
+            remarks.append(f"{model.name} has no speed to set.")
+        priced = (estimate(model.price, form, values), len(text.encode(errors="replace")))
+        request = Request(model, values, key_of(model.id, values), *priced, any(v.licensed for v in voices))
+        return Saying(request, remark=" ".join(filter(None, remarks)))
+
+    def _pace(self, form: Form) -> Values:
+        speed, pause = float(self._delivery.speed), float(self._delivery.sentence_pause)
+        pace: Values = {"sentence_pause": pause} if form.root.child("sentence_pause") else {}
+        if speed != 1 and form.root.child("speed"):
+            return pace | {"speed": speed}
+        return pace | ({"prosody": {"speed": speed}} if speed != 1 and form.root.child("prosody") else {})
+
+
+def directions_of(model: Model) -> list[str]:
+    """The documented ones, and any that the model's own descriptions name."""
+    if model.is_local:
+        return [*PAUSES]
+    text = (model.input_schema or {}).get("properties", {}).get("text", {})
+    named = DIRECTION.findall(f"{model.description} {text.get('description', '')} {text.get('examples', '')}")
+    own = [tag for tag in named if len(tag) < 40 and not tag.startswith(("</", "<|", "['", '["'))]
+    return [*dict.fromkeys([*own, *speech.DIRECTIONS])]

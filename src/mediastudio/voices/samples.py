@@ -1,0 +1,111 @@
+"""A voice's sample: fetched or spoken once, and cached. Samples are not jobs, and stay out of the library."""
+
+import asyncio
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from mediastudio.backends.local import piper_voices
+from mediastudio.backends.local.specs import PIPER, SAMPLE_PHRASE
+from mediastudio.backends.local.worker_process import WorkerProcess
+from mediastudio.backends.models import Voice
+from mediastudio.backends.protocol import Report
+from mediastudio.errors import StudioError
+from mediastudio.library.amounts import size_text
+from mediastudio.library.files import write_whole
+from mediastudio.voices.sounds import Sound, measured
+
+IDLE_SECONDS = 90
+LARGEST_SAMPLE = 25_000_000
+
+_PHRASES = {
+    "en": SAMPLE_PHRASE,
+    "de": "Die Flut war gekommen, bevor jemand nach dem Boot suchte.",
+    "es": "La marea cambió antes de que nadie pensara en buscar la barca.",
+    "fr": "La marée avait tourné avant que personne ne pense à chercher le bateau.",
+    "hi": "किसी के नाव खोजने से पहले ही पानी उतर चुका था।",
+    "it": "La marea era cambiata prima che qualcuno pensasse a cercare la barca.",
+    "nl": "Het tij was gekeerd voordat iemand de boot ging zoeken.",
+    "pt": "A maré virou antes que alguém pensasse em procurar o barco.",
+    "ru": "Начался отлив, прежде чем кто-то вспомнил о лодке.",
+    "zh": "还没有人想到去找那条船，潮水就已经退了。",
+}
+_COUNTING = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10."  # Which every voice reads in its own language.
+
+
+class Samples:
+    def __init__(self, cache: Path, scratch: Path, service_url: str) -> None:
+        self._cache, self._scratch, self._service_url = cache / "samples", scratch, service_url
+        # A worker of its own, so that a sample never waits for a video.
+        self.worker, self._turn = WorkerProcess(IDLE_SECONDS), asyncio.Lock()
+
+    def cached(self, voice: Voice) -> Sound | None:
+        """Blocks."""
+        path = self._place(voice)
+        with suppress(StudioError):
+            return measured(path, path.with_suffix(".json")) if path.exists() else None
+        path.unlink()  # It is not sound, and the next try may do better.
+        return None
+
+    async def get(self, voice: Voice, folders: Sequence[str], may_download: bool, report: Report) -> Sound:
+        if sound := await asyncio.to_thread(self.cached, voice):
+            return sound
+        if not voice.model_id:
+            await self._fetch(voice)
+        elif not voice.to_download or not await asyncio.to_thread(self._take_published, voice):
+            if voice.to_download and not may_download:
+                size = size_text(voice.to_download)
+                raise StudioError(
+                    "not_downloaded", f"To hear {voice.name}, press its play button. That downloads {size}."
+                )
+            await self._speak(voice, folders, report)
+        if sound := await asyncio.to_thread(self.cached, voice):
+            return sound
+        raise StudioError("unreadable_file", f"The sample of {voice.name} is not a sound.")
+
+    def _place(self, voice: Voice) -> Path:
+        return self._cache / hashlib.sha256(repr((voice.id, voice.file)).encode()).hexdigest()[:32]
+
+    def _take_published(self, voice: Voice) -> bool:
+        with suppress(StudioError):
+            return voice.model_id == PIPER and bool(self._keep(voice, piper_voices.sample_clip(voice)))
+        return False
+
+    def _keep(self, voice: Voice, source: Path) -> Path:
+        return write_whole(self._place(voice), lambda new: shutil.copyfile(source, new))
+
+    async def _fetch(self, voice: Voice) -> None:
+        from mediastudio.net.guard import Guard
+        from mediastudio.net.transfers import download
+
+        if not voice.sample_url:
+            raise StudioError("no_sample", f"{voice.name} has no sample. Add it to the audition to hear it.")
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            path = Path(folder, "sample")
+            await download(Guard(self._service_url), voice.sample_url, path, limit=LARGEST_SAMPLE, seconds=60)
+            await asyncio.to_thread(self._keep, voice, path)
+
+    async def _speak(self, voice: Voice, folders: Sequence[str], report: Report) -> None:
+        """If the caller gives up, a sample that is under way is finished, unless it is a download."""
+        await self._turn.acquire()
+        speaking = asyncio.create_task(self._run(voice, folders, report))
+        speaking.add_done_callback(self._end_turn)
+        # Stopping it would end the worker, and the next sample would wait for a new one to start.
+        await (speaking if voice.to_download else asyncio.shield(speaking))
+
+    def _end_turn(self, speaking: asyncio.Task[None]) -> None:
+        self._turn.release()
+        if not speaking.cancelled():
+            speaking.exception()  # Nobody may be left to hear of it.
+
+    async def _run(self, voice: Voice, folders: Sequence[str], report: Report) -> None:
+        if self._place(voice).exists():
+            return
+        text = _PHRASES.get(next(iter(voice.languages), "en"), _COUNTING)
+        values = {"text": text, "voice_id": voice.id, "voice_folders": [*folders]}
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            [path] = await self.worker.run(str(voice.model_id), values, Path(folder), report)
+            await asyncio.to_thread(self._keep, voice, path)

@@ -1,0 +1,87 @@
+"""A script: lines with a speaker each, and a voice for each speaker."""
+
+import dataclasses
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from mediastudio.backends.hosted.speech import USUAL_MODEL
+from mediastudio.errors import StudioError
+
+NARRATOR = "Narrator"
+MOST_LINES, MOST_SPEAKERS = 10_000, 100
+LONGEST_LINE = 5000
+USUAL_VOICES = (
+    "en_US-ljspeech-medium",
+    "en_US-john-medium",
+    "en_GB-cori-high",
+    "en_US-bryce-medium",
+    "en_US-kristin-medium",
+    "en_US-norman-medium",
+)
+
+
+class Line(NamedTuple):
+    speaker: str
+    text: str
+    take: str = ""  # The job of the chosen take. With none, or once the words change, the latest is used.
+    pause: float | None = None  # Seconds after it, in place of the script's own.
+
+
+class Delivery(NamedTuple):
+    """All that changes how a text sounds, besides its voice."""
+
+    speed: float = 1
+    sentence_pause: float = 0.25
+    hosted_model: str = USUAL_MODEL
+
+
+@dataclass(frozen=True)
+class Script:
+    id: str
+    title: str
+    lines: tuple[Line, ...]
+    cast: dict[str, str] = field(default_factory=dict)  # Each speaker's voice id.
+    delivery: Delivery = field(default_factory=Delivery)
+    line_pause: float = 0.5
+
+    @property
+    def speakers(self) -> list[str]:
+        """In the order in which they first speak."""
+        return [*dict.fromkeys(line.speaker for line in self.lines)]
+
+    def pause_after(self, line: Line) -> float:
+        return self.line_pause if line.pause is None else line.pause
+
+    def fully_cast(self) -> "Script":
+        """Each speaker who has no voice gets a free one, and as far as possible a different one."""
+        unused = [voice for voice in USUAL_VOICES if voice not in self.cast.values()]
+        uncast = [speaker for speaker in self.speakers if speaker not in self.cast]
+        more = zip(uncast, itertools.chain(unused, itertools.cycle(USUAL_VOICES)), strict=False)
+        return dataclasses.replace(self, cast=self.cast | dict(more))
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"delivery": self.delivery._asdict()}
+
+    @classmethod
+    def from_json(cls, body: dict[str, Any]) -> "Script":
+        lines = tuple(Line(*line) for line in body["lines"])
+        return dataclasses.replace(cls(**body), lines=lines, delivery=Delivery(**body["delivery"]))
+
+
+def check_size(lines: Sequence[Line]) -> None:
+    if len(lines) > MOST_LINES or len({line.speaker for line in lines}) > MOST_SPEAKERS:
+        raise StudioError(
+            "too_large", f"A script can have {MOST_LINES:,} lines and {MOST_SPEAKERS} speakers."
+        )
+
+
+def as_dialogue(lines: Sequence[Line]) -> tuple[str, list[str]]:
+    """One text for one call, and its speakers in the order of their numbers."""
+    speakers = [*dict.fromkeys(line.speaker for line in lines)]
+    if len(speakers) == 1:
+        return "\n\n".join(line.text for line in lines), speakers
+    turns = itertools.groupby(lines, lambda line: speakers.index(line.speaker))
+    marked = (f"<|speaker:{number}|>" + "\n\n".join(line.text for line in turn) for number, turn in turns)
+    return "\n".join(marked), speakers

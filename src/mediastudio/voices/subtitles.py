@@ -1,0 +1,87 @@
+"""Subtitles for a mixdown. A line's own times are exact. Inside it, a cut goes to the nearest pause."""
+
+import html
+import itertools
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from mediastudio.backends.directions import without_directions
+from mediastudio.backends.local.script import split_sentences
+from mediastudio.media.audio import levels
+from mediastudio.voices.mixdown import RATE, Mixdown
+
+ROW = 42  # Characters, and a subtitle has two rows.
+
+_STEPS = 100  # In a second.
+_SHORTEST_PAUSE, _REACH = 8, 80
+
+
+class Subtitle(NamedTuple):
+    start: float
+    end: float
+    speaker: str
+    text: str
+
+
+def subtitles_of(mixdown: Mixdown) -> Iterator[Subtitle]:
+    for part, (first, length) in zip(mixdown.parts, mixdown.spans, strict=True):
+        pieces = split_sentences(without_directions(part.text), 2 * ROW - 6)
+        cuts = [0, *(_cuts(part.path, pieces) if pieces[1:] else ()), length / RATE]
+        for text, (start, end) in zip(pieces, itertools.pairwise(cuts), strict=False):
+            yield Subtitle(first / RATE + start, first / RATE + end, part.speaker, text)
+
+
+def subtitle_text(subtitles: list[Subtitle], format: str) -> str:
+    """`srt` or `vtt`. Where there are several speakers, each is named as they begin."""
+    is_dialogue, cues, last = len({each.speaker for each in subtitles}) > 1, [], ""
+    for number, (start, end, speaker, text) in enumerate(subtitles, 1):
+        if format == "vtt":
+            voice = f"<v {html.escape(speaker, quote=False)}>" if is_dialogue else ""
+            cues.append(
+                f"{_time(start, '.')} --> {_time(end, '.')}\n{voice}{html.escape(_rows(text), quote=False)}\n"
+            )
+        else:
+            # SRT has no escapes, and players take these for markup or for the next subtitle's times.
+            named = f"{speaker}: {text}" if is_dialogue and speaker != last else text
+            safe = named.replace("-->", "→").replace("<", "‹").replace(">", "›").replace("{\\", "{ \\")
+            cues.append(f"{number}\n{_time(start, ',')} --> {_time(end, ',')}\n{_rows(safe)}\n")
+        last = speaker
+    return "\n".join(["WEBVTT\n", *cues] if format == "vtt" else cues)
+
+
+def _cuts(path: Path, pieces: list[str]) -> Iterator[float]:
+    peaks = levels(path, _STEPS)
+    is_heard = peaks > peaks.max() / 30
+    edges = np.flatnonzero(np.diff(np.concatenate([[True], is_heard, [True]]))).reshape(-1, 2)
+    pauses = [
+        (begin, end) for begin, end in edges.tolist() if end - begin >= _SHORTEST_PAUSE and end < len(peaks)
+    ]
+    heard, sizes, last = np.cumsum(is_heard), np.cumsum([len(piece) for piece in pieces]), 0
+    for size in sizes[:-1]:
+        guess = int(np.searchsorted(heard, heard[-1] * size / sizes[-1]))
+        near = [
+            (begin, end) for begin, end in pauses if begin > last and begin - _REACH < guess < end + _REACH
+        ]
+        # A longer pause is likelier to be the end of a sentence.
+        best = min(near, key=lambda p: max(p[0] - guess, guess - p[1], 0) - 2 * (p[1] - p[0]), default=None)
+        last = max(best[1] - 3 if best else guess, last + 1)
+        yield last / _STEPS
+
+
+def _rows(text: str) -> str:
+    """Two of about the same length."""
+    width = ROW if len(text) <= ROW else len(text) // 2 + 1
+    while (
+        len(rows := textwrap.wrap(text, width, break_long_words=" " not in text, break_on_hyphens=False)) > 2
+    ):
+        width += 1
+    return "\n".join(rows)
+
+
+def _time(seconds: float, mark: str) -> str:
+    whole, thousandths = divmod(round(seconds * 1000), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{mark}{thousandths:03}"
