@@ -10,6 +10,7 @@ from mediastudio.folders import DataFolder
 from mediastudio.jobs import backoff
 from mediastudio.studio.studio import open_studio
 from tests.support.standin import KEY, StandIn
+from tests.support.standin_models import speech_models
 
 # Whatever the developer's desktop and account are, the tests use neither.
 os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={Path(__file__).parent / 'support' / 'screen.json'}"
@@ -64,3 +65,9 @@ async def connected(service, folder):
     async with open_studio(folder) as opened:
         await opened.account.load_key()
         yield opened
+
+
+@pytest.fixture
+def speech_service(service):
+    service.tools.models |= {model["id"]: model for model in speech_models()}
+    return service

@@ -1,9 +1,5 @@
 import asyncio
-import os
 import shutil
-import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 import qasync
@@ -12,29 +8,18 @@ from mediastudio.catalog.form import Form
 from mediastudio.ui.form.view import FormView
 from mediastudio.ui.link import Link
 from mediastudio.ui.theme.theme import apply_theme
-from tests.support.driving import wait_until
+from tests.support.sound import SoundServer
 from tests.support.window import Desk, finish
 
 
 @pytest.fixture(scope="session", autouse=True)
 def speaker():
-    """A real sound server whose only device goes nowhere. None where PulseAudio is not installed."""
+    """None where PulseAudio is not installed."""
     if not shutil.which("pulseaudio"):
         yield None
         return
-    with tempfile.TemporaryDirectory() as home:
-        socket = Path(home, "socket")
-        modules = [
-            f"module-native-protocol-unix socket={socket} auth-anonymous=1",
-            "module-null-sink norewinds=1",
-        ]
-        command = ["pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", *(f"-L{m}" for m in modules)]
-        private = os.environ | {"HOME": home, "XDG_RUNTIME_DIR": home, "XDG_CONFIG_HOME": home}
-        with subprocess.Popen(command, env=private, stderr=subprocess.DEVNULL) as server:
-            wait_until(socket.exists)
-            os.environ["PULSE_SERVER"] = f"unix:{socket}"
-            yield "null.monitor"
-            server.terminate()
+    with SoundServer() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -74,7 +74,7 @@ def test_sound_reaches_the_speaker(service, open_window, speaker):
     desk.type("text", "Hello")
     record = [
         "parec",
-        f"--device={speaker}",
+        "--device=null.monitor",
         "--format=s16le",
         "--channels=1",
         "--rate=4000",

@@ -100,7 +100,8 @@ def _run(
     async def work(studio: "Studio") -> None:
         from mediastudio.studio.quotes import Variations
 
-        model_id = named_model or (await studio.voices.model_for(voices) if voices else PIPER)
+        usual = await studio.voices.model_for(voices) if voices else PIPER  # Which also looks up their names.
+        model_id = named_model or usual
         model, *_ = [await studio.models.get(name, fresh=True) for name in (model_id, *also)]
         values = values_for(Form(model.input_schema or {}))
         if withheld := [name for name in values if is_withheld(name)]:

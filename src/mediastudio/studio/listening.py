@@ -1,6 +1,7 @@
 """The operation that hands a script's sound to a player as it is made, starting with the first sentence."""
 
 import asyncio
+import itertools
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -23,7 +24,7 @@ from mediastudio.voices.sounds import PLAYED_LOUDNESS
 HEAD_START = 3  # The seconds that the first line has to itself, unless it is heard sooner.
 MOST_AHEAD = 15  # Seconds. Further ahead than this, a line is handed over as a file, which takes no memory.
 
-OnCue = Callable[[Cue], None]  # It is called on the engine's thread.
+OnCue = Callable[[Cue], bool]  # It is called on the engine's thread, and says whether to go on.
 
 
 class Step(NamedTuple):
@@ -42,13 +43,13 @@ class Listening:
         self._records, self._events = records, events
 
     async def play(self, steps: Sequence[Step], bill: Bill, on_cue: OnCue, again: bool = False) -> None:
-        """Speaks what `bill` has, and cues each step that has a take. Canceling stops only the cues."""
+        """Speaks what `bill` has, and cues each step that has a take. Ending the cues stops no speaking."""
         group_id, feed = new_id("grp") if bill.requests[1:] else None, _Feed(on_cue)
         first = 1 if bill.is_free else len(bill.requests)
         await self._speaking.speak(Bill(bill.requests[:first]), again, group_id)
         rest = asyncio.create_task(self._speak_rest(Bill(bill.requests[first:]), again, group_id, feed.began))
         try:
-            for step in steps:
+            for step in itertools.takewhile(lambda _: feed.is_wanted, steps):
                 if not self._job_for(step):
                     feed.began.set()
                     await asyncio.shield(rest)
@@ -92,13 +93,13 @@ class Listening:
 
 class _Feed:
     def __init__(self, on_cue: OnCue) -> None:
-        self.began = asyncio.Event()
+        self.began, self.is_wanted = asyncio.Event(), True
         self.cued = 0.0  # Seconds of the present line.
         self._on_cue, self._runs_out_at = on_cue, 0.0
         self._heard: dict[str, tuple[float, float]] = {}  # Each speaker's energy and seconds so far.
 
     def take_sentences(self, step: Step, path: str, frames: int) -> None:
-        if self._runs_out_at - time.monotonic() > MOST_AHEAD:
+        if not self.is_wanted or self._runs_out_at - time.monotonic() > MOST_AHEAD:
             return
         with soundfile.SoundFile(path) as file:
             rate, start = file.samplerate, file.seek(min(round(self.cued * file.samplerate), frames))
@@ -117,6 +118,6 @@ class _Feed:
         return amplitude(min(PLAYED_LOUDNESS - decibels(energy / total) / 2, -peak)) if total else 1
 
     def send(self, cue: Cue, seconds: float) -> None:
-        self._on_cue(cue)
+        self.is_wanted = self._on_cue(cue)
         self._runs_out_at = max(self._runs_out_at, time.monotonic()) + seconds
         self.began.set()

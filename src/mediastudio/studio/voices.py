@@ -88,7 +88,7 @@ class Voices:
 
     async def model_for(self, names: Sequence[str]) -> str:
         """The speech model of the first voice. Piper, which can suggest a spelling, if that is not known."""
-        voice = next(iter(await self.look_up(names[:1])), None)
+        voice = next(iter(await self.look_up(names)), None)
         return (voice.model_id or speech.USUAL_MODEL) if voice else PIPER
 
     async def cast(self, model: Model, form: Form, values: Values) -> Cast:

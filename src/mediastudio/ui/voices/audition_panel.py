@@ -13,7 +13,7 @@ from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
 from mediastudio.ui.link import Link, Slot, spawn
-from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.take_row import Stars
 from mediastudio.ui.voices.take_rows import TakeRows
 from mediastudio.ui.voices.takes import Takes
@@ -144,6 +144,11 @@ class AuditionPanel(QWidget):
     def _is_planned(self) -> bool:
         return self._planned is not None and _question(self._planned) == _question(self.audition)
 
+    @property
+    def _is_coming(self) -> bool:
+        jobs = map(self.takes.plan.under_way, range(len(self.takes.plan.sayings)))
+        return any(job and not job.needs_person for job in jobs)
+
     async def _plan(self, pause: float) -> None:
         await asyncio.sleep(pause)
         audition, studio = self.audition, self._link.studio
@@ -194,6 +199,8 @@ class AuditionPanel(QWidget):
         restyle(shown.name, "role", "warning" if voice and caution_of(voice) else "")
         if not self._is_planned:
             shown.show_take(name, None)
+        elif self.audition.is_hidden and self._is_coming and not plan.trouble(place):
+            shown.show_take(name, None, "Speaking")  # The order of arrival would tell the models apart.
         elif (job := plan.under_way(place)) or not plan.takes(place):
             trouble = plan.trouble(place)
             words = trouble or (self.takes.step_words(job) if job else "Not spoken yet")

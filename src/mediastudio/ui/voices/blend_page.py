@@ -5,7 +5,7 @@ from PySide6.QtCore import Signal
 from mediastudio.backends.mixes import Mix, mix_of, mix_text, sample_mixes
 from mediastudio.backends.models import Voice
 from mediastudio.ui.link import Link
-from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.design_page import DesignPage
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import Combo, Slider

@@ -12,7 +12,7 @@ from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.studio.events import Connection, ConnectionChanged, Event, VoicesChanged
 from mediastudio.ui.link import Link, Slot, spawn
-from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.voice_list import VoiceList, language_name
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
@@ -75,6 +75,8 @@ class VoiceBrowser(QWidget):
     async def reveal(self, voice: Voice) -> None:
         self._loading.cancel()
         self.ours = await self._link.run(self._operations.listing(False))
+        if not self._fits(voice):
+            self.kinds.buttons["mine"].click()
         if not self._fits(voice):
             self.show_all()
         self._show()

@@ -8,7 +8,7 @@ from mediastudio.errors import StudioError
 from mediastudio.studio.events import ConnectionChanged, Event
 from mediastudio.studio.quotes import Quote
 from mediastudio.ui.link import Link, Slot
-from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.design_page import DesignPage
 from mediastudio.ui.widgets.buttons import OnClick, button
 from mediastudio.ui.widgets.dialogs import confirm, field

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from mediastudio.backends.models import Voice
 from mediastudio.ui.link import Link
-from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.blend_page import BlendPage
 from mediastudio.ui.voices.describe_page import DescribePage
 from mediastudio.ui.widgets.buttons import Chips, OnClick

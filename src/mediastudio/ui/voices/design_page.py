@@ -10,7 +10,7 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.studio.events import Event, JobChanged
 from mediastudio.ui.link import Link, Slot
-from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.take_rows import TakeRows
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit

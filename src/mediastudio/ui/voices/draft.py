@@ -16,7 +16,7 @@ from mediastudio.voices.script import NARRATOR, Line, Script
 TYPING_PAUSE = 0.25
 
 _EXAMPLE = (
-    Line(NARRATOR, "The tide had turned before anyone thought to look for the boat."),
+    Line(NARRATOR, "By morning the boat was gone, and the rope lay coiled on the jetty."),
     Line("Keeper", "It was tied here an hour ago. [pause] I saw to it myself."),
     Line(NARRATOR, "Neither of them looked at the lighthouse."),
 )

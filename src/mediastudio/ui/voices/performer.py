@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
 from mediastudio.studio.listening import Step
-from mediastudio.ui.link import Link, Slot, spawn
-from mediastudio.ui.players.speaker import Playback, Speaker
+from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.sound.speaker import Playback, Speaker
 from mediastudio.ui.voices.draft import Draft
 from mediastudio.ui.voices.export_dialog import export_script
 from mediastudio.ui.widgets.tasks import Tasks
@@ -27,9 +27,7 @@ class Performer(QObject):
     ) -> None:
         super().__init__(draft)
         self._link, self._speaker, self._draft, self._tasks = link, speaker, draft, tasks
-        self._remembered, self._cueing = remembered, Slot(self)
-        self._playback: Playback | None = None
-        speaker.moved.connect(self._on_moved)
+        self._remembered = remembered
 
     @property
     def is_playing(self) -> bool:
@@ -116,22 +114,16 @@ class Performer(QObject):
     def _play(self, places: Sequence[int], bill: Bill, again: bool = False) -> None:
         steps = _steps(self._draft.planned, self._draft.takes.plan, places, again)
         self._tasks.drop_refusal()
-        self._playback = None
-        self._playback = playback = self._speaker.start(SCRIPT)
-        self._cueing.start(self._cue(playback, steps if self.is_playing else [], bill, again))
+        spawn(self._cue(self._speaker.start(SCRIPT), steps, bill, again))
 
     async def _cue(self, playback: Playback, steps: list[Step], bill: Bill, again: bool) -> None:
         try:
             await self._link.run(self._link.studio.listening.play(steps, bill, playback.put, again))
         except StudioError as error:
-            self._tasks.refuse(error.message)
+            if error.code != "generation_canceled":
+                self._tasks.refuse(error.message)
         finally:
             playback.close()
-
-    def _on_moved(self) -> None:
-        if self._playback and self._playback.is_over:
-            self._playback = None
-            self._cueing.cancel()
 
     async def _perform_scene(self, again: bool) -> None:
         await self._draft.settle()

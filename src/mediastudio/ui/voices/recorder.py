@@ -11,7 +11,7 @@ from PySide6.QtMultimedia import QMediaDevices
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.ui.link import Slot
-from mediastudio.ui.players.microphone import Recording
+from mediastudio.ui.sound.microphone import Recording
 from mediastudio.ui.widgets.buttons import button, fill_rounded
 from mediastudio.ui.widgets.inputs import Combo
 from mediastudio.ui.widgets.labels import Label, Paragraph
@@ -62,7 +62,7 @@ class Recorder(QWidget):
             self.recording.stop()
             return
         path = self._scratch / time.strftime("recording-%Y-%m-%d-%H%M%S.wav")
-        self.recording = Recording(self._inputs[self.device.currentIndex()], path)
+        self.recording = Recording(bytes(self._inputs[self.device.currentIndex()].id().data()), path)
         self.record_button.setText("Stop")
         self.remark.say("")
         self._watching.start(self._watch(self.recording))
@@ -76,14 +76,16 @@ class Recorder(QWidget):
             while not recording.is_over:
                 await asyncio.sleep(0.05)
                 self.meter.show_peak(peak := recording.take_peak())
-                self.time.setText(clock(recording.seconds))
+                self.time.setText(clock(recording.seconds) if recording.seconds else "Wait")
                 if peak > 0.98:
                     self.remark.say("That was too loud. Move back from the microphone.")
         finally:
-            recording.stop()
+            recording.close()
         self.recording = None
         self.record_button.setText("Record")
-        self.remark.say(recording.trouble)
+        self.remark.say(
+            "" if recording.is_whole else "The microphone has stopped, or another program holds it."
+        )
         if recording.seconds:
             self.recorded.emit(recording.path)
 

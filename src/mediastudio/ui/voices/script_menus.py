@@ -4,8 +4,8 @@ import functools
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QTextCursor
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QMenu
 
 from mediastudio.backends.models import Voice
@@ -125,6 +125,7 @@ class ScriptMenus:
             menu.addAction(f"{menu_text(model)} knows").setEnabled(False)
             actions = [menu.addAction(menu_text(tag), functools.partial(self._direct, tag)) for tag in tags]
             menu.setActiveAction(actions[0])
+            menu.installEventFilter(_TypingOn(menu, self._view))
 
         if self._view.textCursor().position() == position:  # Or the person has typed on.
             self.offer(fill)
@@ -229,6 +230,24 @@ class ScriptMenus:
             self._tasks.say("Put back.")
 
         self._tasks.say(f"Deleted {deleted.title}. Its takes stay in the library.", ("Undo", undo))
+
+
+class _TypingOn(QObject):
+    """A slash may be only a slash, so what is typed next closes the menu and goes into the text."""
+
+    def __init__(self, menu: QMenu, view: ScriptView) -> None:
+        super().__init__(menu)
+        self._menu, self._view = menu, view
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if is_typing := event.key() == Qt.Key.Key_Backspace or (
+            event.text() != "" and event.text().isprintable()
+        ):
+            self._menu.close()
+            self._view.keyPressEvent(event)
+        return is_typing
 
 
 def _choice(menu: QMenu, words: str, is_chosen: bool, work: Callable[[], object]) -> None:

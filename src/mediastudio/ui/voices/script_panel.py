@@ -9,7 +9,7 @@ from mediastudio.backends.models import Voice
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import joined_cautions
 from mediastudio.ui.link import Link
-from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.delivery_dialog import edit_delivery
 from mediastudio.ui.voices.draft import Draft
 from mediastudio.ui.voices.painting import SPEAKER_TOKENS

@@ -16,7 +16,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from mediastudio.backends.models import Voice
-from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.voices.painting import draw_play, draw_sound, use_size, write
 from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded

@@ -11,7 +11,7 @@ from mediastudio.backends.models import Voice
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.media.info import EXTENSIONS
 from mediastudio.ui.link import Link, spawn
-from mediastudio.ui.players.speaker import Speaker
+from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.audition_panel import AuditionPanel
 from mediastudio.ui.voices.browser import VoiceBrowser
 from mediastudio.ui.voices.script_panel import ScriptPanel

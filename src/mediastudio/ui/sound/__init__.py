@@ -1,0 +1,5 @@
+"""Playing and recording samples, each in a process of its own.
+
+Qt aborts its process if a stream is opened just after the sound server has died, blocks if the server hangs,
+and never connects to a server a second time. A child can be killed and started again.
+"""

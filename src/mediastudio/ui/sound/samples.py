@@ -1,0 +1,13 @@
+"""The shape of the samples that go to the speaker and come from the microphone."""
+
+from PySide6.QtMultimedia import QAudioFormat
+
+RATE = 48_000
+
+
+def sample_format() -> QAudioFormat:
+    wanted = QAudioFormat()
+    wanted.setSampleRate(RATE)
+    wanted.setChannelCount(1)
+    wanted.setSampleFormat(QAudioFormat.SampleFormat.Int16)
+    return wanted

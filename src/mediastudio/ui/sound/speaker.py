@@ -1,0 +1,98 @@
+"""Plays cues one after another without a gap, each at its own gain, and while later ones are being made."""
+
+import itertools
+from collections.abc import Hashable
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from mediastudio.ui.players.floor import take_floor
+from mediastudio.ui.sound.child import Child
+from mediastudio.voices.cue import Cue
+
+_numbers = itertools.count()
+
+
+class Playback:
+    """Cues can be put in from any thread."""
+
+    def __init__(self, name: Hashable, child: Child) -> None:
+        self.name, self.number, self._child = name, next(_numbers), child
+        self.place, self.seconds, self.is_over, self.trouble = -1, 0.0, False, ""
+        child.send((self.number, "start"), is_new_work=True)
+
+    def put(self, cue: Cue) -> bool:
+        """False once nobody is listening."""
+        if not self.is_over:
+            self._child.send((self.number, cue))
+        return not self.is_over
+
+    def close(self) -> None:
+        """It ends after the cues that it has."""
+        self._child.send((self.number, "close"))
+
+    def stop(self) -> None:
+        self.is_over = True
+        self._child.send((self.number, "stop"))
+
+
+class Speaker(QObject):
+    moved = Signal()  # It has started, gone on or stopped.
+    troubled = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.playing: Playback | None = None
+        self._child = Child("playing", self._on_message)
+        self._clock = QTimer(self, interval=50)
+        self._clock.timeout.connect(self._look)
+
+    def play(self, name: Hashable, cue: Cue) -> None:
+        (playback := self.start(name)).put(cue)
+        playback.close()
+
+    def start(self, name: Hashable) -> Playback:
+        """`name` lets a widget tell whether the sound is its own."""
+        self.hold()
+        if not self._child.is_alive:
+            self._child = Child("playing", self._on_message)
+        self.playing = playback = Playback(name, self._child)
+        take_floor(self)
+        self._clock.start()
+        self.moved.emit()
+        return playback
+
+    def seconds_into(self, name: Hashable) -> float | None:
+        return self.playing.seconds if self.playing and self.playing.name == name else None
+
+    def hold(self) -> None:
+        if self.playing:
+            self.playing.stop()
+            self._look()
+
+    def close(self) -> None:
+        self.hold()
+        self._child.kill()
+
+    def _on_message(self, message: tuple[Any, ...]) -> None:
+        playback = self.playing
+        if playback is None or message[0] != playback.number:
+            return
+        if len(message) == 2:
+            playback.trouble, playback.is_over = message[1], True
+        else:
+            _, playback.place, playback.seconds = message
+
+    def _look(self) -> None:
+        if (playback := self.playing) is None:
+            return
+        if self._child.has_failed and not playback.is_over:
+            playback.trouble, playback.is_over = "The sound device has gone away.", True
+        if playback.trouble:
+            self._child.kill()  # The next one connects afresh.
+        if playback.is_over:
+            self.playing = None
+            self._clock.stop()
+        self.moved.emit()
+        if playback.trouble:
+            self.troubled.emit(playback.trouble)

@@ -1,0 +1,42 @@
+import pytest
+
+from mediastudio.cli.main import run_command
+from tests.support import samples
+from tests.support.driving import command, command_json
+
+
+@pytest.fixture
+def scene(tmp_path):
+    (path := tmp_path / "scene.txt").write_text("Ann: Who is there?\nBo: [sighs] Me.\nAnn: Oh.\n")
+    return path
+
+
+def test_speak_and_script_reach_own_and_hosted_voices(speech_service, scene, tmp_path):
+    (clip := tmp_path / "me.wav").write_bytes(samples.babble(45))
+    refusal = command("voices", "add", "Me", clip, "--words", "Hi", "--permission", "My own")
+    assert "Its best part is --cut" in refusal.stderr
+    command_json("voices", "add", "Me", clip, "--words", "Hi there", "--permission", "My own", "--cut", 0, 12)
+    assert command_json("speak", "Hello", "--voice", "me")["input"]["reference_text"] == "Hi there"
+    dialogue = command_json("speak", f"@{scene}", "--voice", "Narrator 6", "--voice", "Narrator 3")
+    assert dialogue["input"] == {
+        "text": "<|speaker:0|>Who is there?\n<|speaker:1|>[sighs] Me.\n<|speaker:0|>Oh.",
+        "voice_id": ["v06", "v03"],
+    }
+    assert "Narrator 6" in command("export", dialogue["assets"][0]["asset_id"], "-o", tmp_path).stderr
+    arguments = ("script", scene, "--voice", "bo=john", "--voice", "Me", "-o", tmp_path / "scene.mp3")
+    first, again = command(*arguments), command_json(*arguments, "--subtitles", "SRT")
+    assert "Piper ignores [sighs]" in first.stderr and "for 16 bytes" in first.stderr
+    assert len(again["saved"]) == 2 and len(speech_service.tools.ledger) == 4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--voice", "Cy=john"], "no speaker Cy, only Ann, Bo"),
+        (["--voice", "nobody"], "no voice “nobody”"),
+        (["-o", "a.m4a"], "End the name a.m4a in .wav"),
+        (["-o", "a.wav", "--loudness", "nan"], "from -36 to -12"),
+    ],
+)
+def test_a_wrong_script_command_speaks_nothing(capsys, scene, arguments, words):
+    assert run_command(["script", str(scene), *arguments]) == 1 and words in capsys.readouterr().err

@@ -1,0 +1,102 @@
+import docx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mediastudio.errors import StudioError
+from mediastudio.voices.importing import read_script
+
+SCENE = [
+    ("Ann", "Well, who is there?"),
+    ("Bo", "[whispers] Only <emphasis>me</emphasis>."),
+    ("Ann", "Come in."),
+]
+(_, FIRST), (_, SECOND), (_, THIRD) = SCENE
+
+
+def read(tmp_path, name, text):
+    (path := tmp_path / name).write_bytes(text.encode())
+    return [(line.speaker, line.text) for line in read_script(path)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", f"\ufeffAnn: {FIRST}\r\n\r\nBo:{SECOND}\r\nANN : {THIRD}"),
+        (
+            "a.MD",
+            "---\ntitle: x\n---\n<!-- a note -->\n"
+            f"**Ann:** {FIRST}\n\n- *Bo*: {SECOND}\n\n> Ann: [Come](x) in.",
+        ),
+        ("a.csv", f'speaker,text\nAnn,"{FIRST}"\nBo,{SECOND}\nAnn,{THIRD}\n'),
+        (
+            "a.csv",
+            "\ufeffAct one;;\n\nLine; Character ;DIALOGUE\n"
+            f"1;Ann;{FIRST}\n;;\n2;Bo;{SECOND}\n3;ann;{THIRD}\n",
+        ),
+        ("a.tsv", f"Ann\t{FIRST}\nBo\t{SECOND}\nAnn\t{THIRD}\n"),
+        (
+            "a.srt",
+            "1\n00:00:01,000 --> 00:00:02,000\nAnn: Well, <i>who</i>\n\n"
+            "2\n00:00:02,000 --> 00:00:03,000\nis there?\n\n"
+            f'3\n00:00:04,000 --> 00:00:05,000\n- Bo: {SECOND}\n- <font color="red">Ann: {THIRD}</font>\n',
+        ),
+        (
+            "a.vtt",
+            "WEBVTT\n\n"
+            + "".join(
+                f"00:0{n}.000 --> 00:0{n}.900\n<v {who}>{text}\n\n" for n, (who, text) in enumerate(SCENE)
+            ),
+        ),
+    ],
+)
+def test_every_form_gives_the_same_scene(tmp_path, name, text):
+    assert read(tmp_path, name, text) == SCENE
+
+
+def test_a_word_file_gives_it_too(tmp_path):
+    document = docx.Document()
+    for speaker, text in SCENE:
+        paragraph = document.add_paragraph()
+        paragraph.add_run(f"{speaker}:").bold = True
+        paragraph.add_run(f" {text}")
+    document.save(path := tmp_path / "a.docx")
+    assert [(line.speaker, line.text) for line in read_script(path)] == SCENE
+
+
+def test_a_blank_speaker_is_the_one_above(tmp_path):
+    assert read(tmp_path, "a.csv", "name,line\nAnn,One.\n,Two.\n") == [("Ann", "One."), ("Ann", "Two.")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("a.txt", b"caf\xe9", "not UTF-8"),
+        ("a.txt", "Hello".encode("utf-16-le"), "not UTF-8"),
+        ("a.txt", b" \n", "no words"),
+        ("a.pdf", b"%PDF", "a script is text"),
+        ("a.docx", b"PK", "damaged"),
+        ("a.csv", b"speaker,text\nAnn,Well, no\n", "line 2 has more columns"),
+        ("a.csv", b"Well,no\nYes,please\n", "no known headings"),
+        ("a.txt", b"Go.\n" * 10_001, "10,000 lines"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, name, content, words):
+    (path := tmp_path / name).write_bytes(content)
+    with pytest.raises(StudioError, match=words):
+        read_script(path)
+
+
+BITS = st.sampled_from(
+    [*'Aa:,;"\n <>[]*#(-', "text", "speaker", "00:00:01,000 --> 00:00:02,000", "<|speaker:1|>"]
+)
+
+
+@given(st.sampled_from(["txt", "md", "csv", "srt", "vtt"]), st.lists(BITS, max_size=25))
+def test_any_text_is_read_or_refused_in_words(tmp_path_factory, suffix, bits):
+    try:
+        lines = read(tmp_path_factory.getbasetemp(), f"any.{suffix}", "".join(bits))
+    except StudioError as error:
+        assert error.code == "invalid_input"
+    else:
+        assert all(speaker and text == text.strip() != "" for speaker, text in lines)
