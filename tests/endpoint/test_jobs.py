@@ -131,6 +131,10 @@ async def test_jobs_are_limited_and_listed_in_pages(here, agent, monkeypatch):
         ("media__list_models", {"kind": "speech"}, "kind: Input should be 'image', 'video' or 'audio'"),
         ("library__search", {"cursor": "next"}, "cursor is not in the right form"),
         ("drive__move", {"to": "a"}, "from is required"),
+        ("drive__move", {"from": "a", "to": " \u3000"}, "to is blank"),
+        ("studio__ask_to_pick", {"question": "\n\u200b", "asset_ids": ["a"]}, "question is blank"),
+        ("library__create_media", {"filename": "a.txt", "text": ""}, "text is empty"),
+        ("media__generate", {"model": "piper", "input": {}}, f"Did you mean {PIPER}"),
     ],
 )
 async def test_bad_arguments_name_the_field_and_what_is_allowed(agent, tool, arguments, words):

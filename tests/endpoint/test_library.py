@@ -127,7 +127,8 @@ def test_a_clean_path_stays_inside_and_is_stable(text):
     except StudioError as error:
         assert error.code == "invalid_path"
     else:
-        assert not {".", ".."} & set(path.split("/")) and not path.startswith("/") and path.isprintable()
+        assert not {".", ".."} & set(path.split("/")) and not path.startswith("/")
+        assert clean_path(path) == path and not {"\0", "\n", "\u202e"} & set(path)
 
 
 @pytest.fixture
@@ -275,3 +276,34 @@ async def test_a_page_of_long_names_is_cut_to_fit_and_loses_none(here, agent):
         await here.studio.assets.import_bytes(b"%d" % number, f"{'灯' * 55}{number}.txt")
     assert len((await agent.call("library__search", limit=100))["assets"]) < 40
     assert len({row["asset_id"] for row in await agent.every("library__search", "assets", limit=100)}) == 40
+
+
+@pytest.mark.parametrize("name", ["会議\u3000メモ", "می\u200cروم", "9.41\u202fAM", "cafe\u0301"])
+async def test_any_files_name_is_good_in_a_path(agent, name):
+    note = await agent.call("library__create_media", filename=f"{name}.txt", text="Words")
+    moved = await agent.call("drive__move", **{"from": note["asset_id"], "to": f"{name}/"})
+    assert (await agent.call("drive__get", path=moved["path"]))["asset_id"] == note["asset_id"]
+    ticket = await agent.upload(b"More", "text/plain", path="sent/", filename=f"{name}.txt")
+    assert (await agent.call("drive__get", path=ticket["lands_at"]))["content"] == "More"
+
+
+async def test_an_upload_has_both_its_name_and_its_path(agent):
+    await agent.upload(b"Words", "text/plain", path="notes/1.txt", filename="Plan.txt")
+    assert (await agent.call("drive__get", path="notes/1.txt"))["filename"] == "Plan.txt"
+    assert "slash: notes/" in (await agent.error("drive__move", **{"from": "notes", "to": "old/"}))["message"]
+
+
+async def test_an_agent_replaces_only_its_own_unmoved_derivative(here, agent):
+    photo = await here.studio.assets.import_bytes(samples.picture(), "photo.png")
+
+    async def convert(caller, width):
+        given = {"asset_id": photo.id, "format": "jpg", "options": {"width": width}}
+        return (await caller.call("library__create_derivative", **given))["asset_id"]
+
+    persons = (await here.studio.conversions.convert(photo.id, "jpg", {"width": 10})).id
+    scouts, moved = await convert(await here.another("scout"), 20), await convert(agent, 30)
+    await agent.call("drive__move", **{"from": moved, "to": "site/small.jpg"})
+    last = await convert(agent, 40)
+    assert await convert(agent, 50) == last
+    names = (persons, scouts, "site/small.jpg", last)
+    assert [(await agent.call("drive__get", path=name))["width"] for name in names] == [10, 20, 30, 50]

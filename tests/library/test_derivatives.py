@@ -78,6 +78,8 @@ async def test_two_producers_of_one_format_give_two_derivatives(studio, plug_in)
     made = [await studio.conversions.convert(note.id, "md", plugin=name) for name in ("one", "two", "two")]
     assert await studio.conversions.derivatives(note) == [made[0], made[2]]
     assert [each.derivation for each in made[:2]] == [("md", "one", "make"), ("md", "two", "make")]
+    with refused("producer_not_found", "No plugin named three makes md .* one, two"):
+        await studio.conversions.convert(note.id, "md", plugin="three")
 
 
 async def test_an_extension_shortlists_a_producer_and_the_service_works_out_the_rest(studio, plug_in):

@@ -4,6 +4,7 @@ import asyncio
 import enum
 import functools
 import inspect
+import unicodedata
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
@@ -11,6 +12,7 @@ from typing import Annotated, Any, NamedTuple
 import pydantic
 from mcp import types
 from pydantic import Field
+from pydantic_core import PydanticCustomError
 
 from mediastudio.agents.roster import Agent
 from mediastudio.endpoint.replies import Reply
@@ -21,7 +23,18 @@ from mediastudio.studio.studio import Studio
 
 LONGEST_WAIT = 300
 LONGEST_PAGE = 100
-_PROBLEMS = {"missing": "is required", "string_pattern_mismatch": "is not in the right form"}
+_PROBLEMS = {
+    "missing": "is required",
+    "string_pattern_mismatch": "is not in the right form",
+    "blank": "is blank",
+}
+
+
+def _filled(text: str) -> str:
+    if all(unicodedata.category(character)[0] in "CZ" for character in text):
+        raise PydanticCustomError("blank", "is blank")
+    return text
+
 
 Wait = Annotated[float, Field(ge=0, le=LONGEST_WAIT, description="The longest that the call may take.")]
 Limit = Annotated[int, Field(ge=1, description=f"The most rows wanted. A page has at most {LONGEST_PAGE}.")]
@@ -29,7 +42,8 @@ Cursor = Annotated[
     str, Field(pattern=r"^[0-9]{0,18}(\.[0-9]{1,12})?$", description="The `next_cursor` of the page before.")
 ]
 Short = Annotated[str, Field(max_length=1000)]
-AssetId = Annotated[Short, Field(min_length=1, description="An asset's `asset_id` or `path`.")]
+Filled = Annotated[Short, Field(min_length=1), pydantic.AfterValidator(_filled)]
+AssetId = Annotated[Filled, Field(description="An asset's `asset_id` or `path`.")]
 
 
 class Arguments(pydantic.BaseModel):

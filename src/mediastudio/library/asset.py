@@ -41,6 +41,7 @@ class Asset:
     model_id: str | None = None
     parent_id: str | None = None  # For a derivative.
     derivation: Derivation | None = None
+    maker: str | None = None  # Who asked for a derivative, which may not be its owner.
     source_id: str | None = None  # What it is an edit of.
     edit: dict[str, Any] | None = field(default=None, hash=False)  # The edit's `name` and `options`.
     recipe: dict[str, Any] | None = field(default=None, hash=False)  # One that came with an imported file.

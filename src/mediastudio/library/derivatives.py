@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, exists, or_, select
 
 from mediastudio.errors import StudioError
-from mediastudio.library.asset import Asset, Derivation
+from mediastudio.library.asset import PERSON, Asset, Derivation
 from mediastudio.library.extending import Produced, Producer, Source
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.plugins import Plugins
@@ -51,28 +51,34 @@ class Derivatives:
     def offer_for(self, asset: Asset, format: str, plugin: str = "", operation: str = "") -> Offer:
         """The first that fits, which is the built-in one if there is one."""
         offers, format = self.offers(asset), format.strip().lower().lstrip(".")
-        for offer in offers:
-            is_named = plugin in ("", offer.key.plugin) and operation in ("", offer.key.operation)
-            if is_named and offer.key.format in (format, _SPELLINGS.get(format)):
-                return offer
+        if fitting := [offer for offer in offers if offer.key.format in (format, _SPELLINGS.get(format))]:
+            return _named(_named(fitting, "plugin", plugin), "operation", operation)[0]
         formats = ", ".join(dict.fromkeys(offer.key.format for offer in offers))
         way = f"It converts to {formats}." if formats else "Nothing converts its type."
         raise StudioError("unsupported_format", f"Cannot convert {asset.filename} to {format}. {way}")
 
     def create(
-        self, parent: Asset, offer: Offer, options: Mapping[str, Any], report: Report = unreported
+        self,
+        parent: Asset,
+        offer: Offer,
+        options: Mapping[str, Any],
+        report: Report = unreported,
+        maker: str | None = None,
     ) -> Asset:
-        """Replaces the one with the same key, unless that has become someone's work."""
+        """Replaces the one with the same key, unless that is someone's work. Extracted text has no maker."""
         with self.made(parent, offer, options, report) as staged:
             self._shelf.check_size(staged.filename, staged.path.stat().st_size)
-            with self._shelf.storing(staged, parent_id=parent.id, derivation=offer.key) as (db, new):
+            with self._shelf.storing(staged, parent_id=parent.id, derivation=offer.key, maker=maker) as (
+                db,
+                new,
+            ):
                 parent = read_asset(db, parent.id)  # It may have been kept or deleted meanwhile.
                 new = dataclasses.replace(
                     new, owner=parent.owner, temporary=parent.temporary, trashed_at=parent.trashed_at
                 )
                 siblings = read_assets(db, assets.c.parent_id == parent.id)
                 if old := next((asset for asset in siblings if asset.derivation == offer.key), None):
-                    if not _is_someones_work(db, old):
+                    if not _is_someones_work(db, old, maker):
                         return self._shelf.replace(db, old, new)
                     self._shelf.set_apart(db, old)
                 return self._shelf.insert(db, new)
@@ -98,6 +104,14 @@ class Derivatives:
             yield Staged.of(target, f"{PurePath(parent.filename).stem}.{offer.key.format}", info)
 
 
+def _named(offers: list[Offer], part: str, name: str) -> list[Offer]:
+    if found := [offer for offer in offers if name in ("", getattr(offer.key, part))]:
+        return found
+    known = ", ".join(dict.fromkeys(getattr(offer.key, part) for offer in offers))
+    cause = f"No {part} named {name[:80]} makes {offers[0].key.format} of this file."
+    raise StudioError("producer_not_found", f"{cause} Leave it out, or choose from: {known}.")
+
+
 def _take(produced: Produced, workspace: Path, target: Path) -> MediaInfo:
     content, mime_type, width, height, duration = produced
     if not isinstance(content, Path):
@@ -114,8 +128,9 @@ def _take(produced: Produced, workspace: Path, target: Path) -> MediaInfo:
     )
 
 
-def _is_someones_work(db: Connection, old: Asset) -> bool:
+def _is_someones_work(db: Connection, old: Asset, maker: str | None) -> bool:
+    is_anothers = maker != PERSON and old.maker not in (None, maker)
+    if old.starred or old.path or is_anothers:
+        return True
     named_in = (assets.c.source_id, assets.c.parent_id, job_inputs.c.asset_id)
-    return old.starred or bool(
-        db.scalar(select(or_(*(exists().where(column == old.id) for column in named_in))))
-    )
+    return bool(db.scalar(select(or_(*(exists().where(column == old.id) for column in named_in)))))

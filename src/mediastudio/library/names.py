@@ -37,6 +37,11 @@ def clean_name(name: str, mime_type: str) -> str:
     return f"{stem or 'untitled'}{suffix}"
 
 
+def has_controls(text: str) -> bool:
+    """Whether it holds a character that no name keeps."""
+    return bool(_CONTROL.search(text)) or text.encode(errors="replace").decode() != text
+
+
 def stem_from(text: str) -> str:
     """The first few words of a prompt, as in `layered-hills-at-dusk`."""
     spoken = re.sub(r"<[^<>]*>|['’]", "", text[:300])

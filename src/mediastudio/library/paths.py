@@ -11,6 +11,7 @@ from sqlalchemy import select
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.family import keep
+from mediastudio.library.names import has_controls
 from mediastudio.library.records import AssetRecords, seen_by
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import assets
@@ -33,14 +34,16 @@ def path_of(asset: Any) -> str:
 
 def clean_path(text: str) -> str:
     """A folder's ends with a slash."""
-    path = unicodedata.normalize("NFC", text.strip().removeprefix("drive://"))
+    path = unicodedata.normalize("NFC", text.strip().removeprefix("drive://").strip())
     if _LOCAL.match(path) or "://" in path:
         advice = (
             "Tools take no local paths: bring a file in with library__create_media or drive__create_upload."
         )
         raise StudioError("invalid_path", f"{path[:80]} is not a path in the library. {advice}")
-    if len(path) > LONGEST_PATH or not path.isprintable():
-        raise StudioError("invalid_path", f"A path has at most {LONGEST_PATH} printable characters.")
+    if len(path) > LONGEST_PATH or has_controls(path):
+        raise StudioError(
+            "invalid_path", f"A path has at most {LONGEST_PATH} characters, and no control characters."
+        )
     return re.sub("/+", "/", path)
 
 

@@ -88,6 +88,7 @@ assets = Table(
     Column("derived_format", Text),
     Column("derived_plugin", Text),
     Column("derived_operation", Text),
+    Column("maker", Text),
     Column("source_id", Text),
     Column("edit", JSON(none_as_null=True)),
     Column("recipe", JSON(none_as_null=True)),

@@ -46,7 +46,7 @@ class AgentJobs:
         if earlier := self._earlier(agent, request_id):
             return earlier
         self._check_room(agent)
-        if not is_local(model_id):
+        if "/" in model_id and not is_local(model_id):  # A bare name gets suggestions, with no account too.
             await self._look_up_rate(model_id)
         quote = await self._quotes.one(
             model_id, values, None, functools.partial(self._drive.input_for, agent)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
-from mediastudio.library.asset import Asset
+from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.derivatives import Offer
 from mediastudio.library.library import Library
 from mediastudio.library.producers import BUILT_IN_NAME
@@ -52,6 +52,7 @@ class Conversions:
         plugin: str = "",
         operation: str = "",
         report: Report = unreported,
+        maker: str = PERSON,
     ) -> Asset:
         """Makes a derivative. `plugin` and `operation` choose among several producers of one format."""
 
@@ -59,7 +60,7 @@ class Conversions:
             offer = self._derivatives.offer_for(
                 parent := self._records.get(asset_id), format, plugin, operation
             )
-            return self._derivatives.create(parent, offer, options or {}, checked)
+            return self._derivatives.create(parent, offer, options or {}, checked, maker)
 
         return await self._make(make, report)
 

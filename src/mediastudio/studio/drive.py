@@ -74,11 +74,10 @@ class Drive:
         if source.strip().endswith("/"):
             moves = await asyncio.to_thread(self._folder_moves, agent, _as_folder(source), _as_folder(target))
         else:
-            asset = await self.find(agent, source)
-            moves = [(asset, target + asset.filename if target[-1:] in ("", "/") else target)]
-        await asyncio.to_thread(self._move, agent, moves, not source.strip().endswith("/"))
-        self._events.send(LibraryChanged())
-        return self._library.records.with_ids([asset.id for asset, _ in moves])
+            asset = await self._file(agent, source)
+            moves = [(asset, clean_path(target + asset.filename) if target[-1:] in ("", "/") else target)]
+        names_it = not source.strip().endswith("/") and target[-1:] not in ("", "/")
+        return await self._carry_out(agent, moves, names_it)
 
     async def receive(self, agent: Agent, file: Path, asset_id: str, kind: str, path: str | None) -> Asset:
         """Takes in an upload, under the id and the path that its ticket promised."""
@@ -87,7 +86,7 @@ class Drive:
         if kind in ("image", "audio", "video") and found != kind and {found, kind} != {"audio", "video"}:
             raise StudioError("wrong_type", f"The ticket is for {kind}, and these bytes are not that.")
         asset = await self._assets.import_file(file, owner=agent.name, asset_id=asset_id)
-        return (await self.move(agent, asset.id, path))[0] if path else asset
+        return (await self._carry_out(agent, [(asset, path)], renames=False))[0] if path else asset
 
     async def fetch(self, agent: Agent, url: str, filename: str, limit: int) -> Asset:
         """Only from a public https link, or a `data:` URL."""
@@ -103,6 +102,20 @@ class Drive:
         if scheme in ("https", "data") or (scheme == "http" and "/assets/ast_" not in value):
             return await self.fetch(agent, value, "", LARGEST_FETCH)
         return await self.find(agent, value)
+
+    async def _file(self, agent: Agent, name: str) -> Asset:
+        try:
+            return await self.find(agent, name)
+        except StudioError as error:
+            if error.code == "asset_not_found" and (await self.listing(agent, name, True, None, 1)).files:
+                advice = f"To move all that it holds, end it with a slash: {_as_folder(name)}"
+                raise StudioError(error.code, f"{name} is a folder. {advice}") from None
+            raise
+
+    async def _carry_out(self, agent: Agent, moves: list[tuple[Asset, str]], renames: bool) -> list[Asset]:
+        await asyncio.to_thread(self._move, agent, moves, renames)
+        self._events.send(LibraryChanged())
+        return self._library.records.with_ids([asset.id for asset, _ in moves])
 
     def _folder_moves(self, agent: Agent, folder: str, target: str) -> list[tuple[Asset, str]]:
         with closing(self._paths.under(folder, agent.limited_to)) as rows:

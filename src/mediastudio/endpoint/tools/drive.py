@@ -23,6 +23,7 @@ from mediastudio.endpoint.tool import (
     Call,
     Cursor,
     Effect,
+    Filled,
     Limit,
     Short,
     bad_arguments,
@@ -137,10 +138,8 @@ async def drive__list(call: Call, given: Listing) -> Reply:
 
 
 class Move(Arguments):
-    source: Annotated[
-        Short, Field(alias="from", min_length=1, description="A path or id, or a folder ending in `/`.")
-    ]
-    to: Annotated[Short, Field(min_length=1, description="The new path, or a folder ending in `/`.")]
+    source: Annotated[Filled, Field(alias="from", description="A path or id, or a folder ending in `/`.")]
+    to: Annotated[Filled, Field(description="The new path, or a folder ending in `/`.")]
 
 
 @tool(

@@ -17,6 +17,7 @@ from mediastudio.endpoint.tool import (
     Call,
     Cursor,
     Effect,
+    Filled,
     Limit,
     Short,
     bad_arguments,
@@ -66,7 +67,7 @@ async def library__search(call: Call, given: Search) -> Reply:
 
 
 class Content(Arguments):
-    filename: Annotated[Short, Field(min_length=1, description="The name that the person sees.")]
+    filename: Annotated[Filled, Field(description="The name that the person sees.")]
     text: Annotated[str | None, Field(description="The content, as plain text.")] = None
     base64: Annotated[str | None, Field(description="Or as base64.")] = None
     hex: Annotated[str | None, Field(description="Or as hex digits.")] = None
@@ -79,6 +80,8 @@ async def library__create_media(call: Call, given: Content) -> Reply:
     of `text`, `base64`, `hex` and `url`. Its type comes from its content. A document's text can be read and
     searched as soon as this returns. For a larger file use drive__create_upload."""
     sources = {name: value for name in (*DECODERS, "url") if (value := getattr(given, name))}
+    if not sources and (empty := [name for name in (*DECODERS, "url") if getattr(given, name) == ""]):
+        raise bad_arguments(f"{empty[0]} is empty, and the library takes no empty file.")
     if len(sources) != 1:
         raise bad_arguments(
             f"Give exactly one of text, base64, hex and url. This has {' and '.join(sources) or 'none'}."
@@ -184,11 +187,13 @@ class Conversion(Arguments):
 @tool("Convert an asset", Effect.DESTROYS, _DERIVATIVE)
 async def library__create_derivative(call: Call, given: Conversion) -> Reply:
     """Converts an asset on this computer, for free, and can resize, crop or trim it. A picture format takes a
-    video's frame, and a sound format its sound. The original is unchanged, but an earlier derivative of the
-    same format is replaced. library__list_derivatives names the formats on offer. A long video takes
-    minutes."""
+    video's frame, and a sound format its sound. The original is unchanged, but your earlier derivative of the
+    same format is replaced, unless it has been moved, starred or used. library__list_derivatives names the
+    formats on offer. A long video takes minutes."""
     asset = await call.studio.drive.find(call.agent, given.asset_id)
-    made = await call.studio.conversions.convert(asset.id, given.format, given.options, plugin=given.plugin)
+    made = await call.studio.conversions.convert(
+        asset.id, given.format, given.options, plugin=given.plugin, maker=call.agent.name
+    )
     return Reply((await _derivative_rows(call, [made], with_files=True))[0])
 
 

@@ -7,13 +7,13 @@ from pydantic import Field
 from mediastudio.agents.pick import Pick
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.shapes import extended, text
-from mediastudio.endpoint.tool import Arguments, AssetId, Call, Effect, Wait, tool
+from mediastudio.endpoint.tool import Arguments, AssetId, Call, Effect, Filled, Wait, tool
 from mediastudio.endpoint.tools.job_replies import JOB_ROW, PICK_FIELDS, PICK_WORDS, pick_reply
 from mediastudio.endpoint.waiting import wait_for
 
 
 class Question(Arguments):
-    question: Annotated[str, Field(min_length=1, max_length=1000, description="Shown as plain text.")]
+    question: Annotated[Filled, Field(description="Shown as plain text.")]
     asset_ids: Annotated[list[AssetId], Field(min_length=1, max_length=12, description="The candidates.")]
     wait_seconds: Wait = 45
 

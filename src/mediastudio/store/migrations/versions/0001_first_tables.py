@@ -99,6 +99,7 @@ def upgrade() -> None:
         sa.Column("derived_format", sa.Text()),
         sa.Column("derived_plugin", sa.Text()),
         sa.Column("derived_operation", sa.Text()),
+        sa.Column("maker", sa.Text()),
         sa.Column("source_id", sa.Text()),
         sa.Column("edit", sa.JSON(none_as_null=True)),
         sa.Column("recipe", sa.JSON(none_as_null=True)),
