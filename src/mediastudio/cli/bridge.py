@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from typing import Any
@@ -25,9 +26,12 @@ Json = dict[str, Any]
 
 START_SECONDS = 90
 TRIES = 4
+LEAVING_SECONDS = 30  # For an owner that has stopped listening to give up the folder.
+ONLY_ONCE = {"drive__move"}  # A second call could move something else.
 SERVER_ERROR, PARSE_ERROR, INVALID_REQUEST = -32000, -32700, -32600
 
 _VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+_UNANSWERED = "Media Studio stopped before it answered. See what it did before you try again."
 
 
 class Bridge:
@@ -64,17 +68,33 @@ class Bridge:
                 # So that sending it again, to a studio that was killed and restarted, finds the same job.
                 arguments["request_id"] = arguments.get("request_id") or f"bridge-{secrets.token_hex(12)}"
         try:
-            for _ in range(TRIES):
-                with suppress(httpx.TransportError):
-                    if await self._post(message):
-                        return
-                await asyncio.sleep(0.2)
-            raise StudioError("endpoint_unavailable", "Media Studio stopped before it answered.")
+            self._answer(message, await self._reply_to(message))
         except Exception as error:
             _write(_failure(message["id"], SERVER_ERROR, explain(error).message))
 
-    async def _post(self, message: Json) -> bool:
-        """False if the reply never came."""
+    async def _reply_to(self, message: Json) -> Json:
+        for _ in range(1 if _tool_of(message) in ONLY_ONCE else TRIES):
+            if (reply := await self._deliver(message)) and not _was_cut_off(reply):
+                break
+            await asyncio.sleep(0.2)
+        if not reply:
+            raise StudioError("endpoint_unavailable", _UNANSWERED)
+        return reply
+
+    async def _deliver(self, message: Json) -> Json | None:
+        """Sends it once. None if no reply came that can be read."""
+        deadline = time.monotonic() + LEAVING_SECONDS
+        while True:
+            try:
+                return await self._post(message)
+            except httpx.ConnectError:
+                if time.monotonic() > deadline:
+                    return None
+            except (httpx.TransportError, json.JSONDecodeError):
+                return None
+            await asyncio.sleep(0.2)
+
+    async def _post(self, message: Json) -> Json | None:
         address = await self._locate()
         token = os.environ.get(TOKEN_VARIABLE, "").strip() or address["token"]
         headers = {"Authorization": f"Bearer {token}".encode(), **self._routing(message)}
@@ -82,10 +102,9 @@ class Bridge:
         async with posting as response, aclosing(_messages(response)) as replies:
             async for reply in replies:
                 if "method" not in reply:
-                    self._answer(message, reply)
-                    return True
+                    return reply
                 _write(reply)
-        return False
+        return None
 
     def _answer(self, message: Json, reply: Json) -> None:
         if "jsonrpc" not in reply:  # Refused at the gate.
@@ -172,6 +191,22 @@ def _read(line: bytes) -> Json | None:
         return message
     _write(_failure(None, INVALID_REQUEST, "Send one JSON-RPC message on each line."))
     return None
+
+
+def _tool_of(message: Json) -> str | None:
+    match message:
+        case {"method": "tools/call", "params": {"name": str(name)}}:
+            return name
+    return None
+
+
+def _was_cut_off(reply: Json) -> bool:
+    match reply:
+        case {"error": {"type": "api_error", "retryable": True}}:
+            return True
+        case {"result": {"structuredContent": {"error": {"code": "studio_stopping"}}}}:
+            return True
+    return False
 
 
 async def _messages(response: httpx.Response) -> AsyncGenerator[Json, None]:

@@ -49,10 +49,10 @@ class Gate:
         except ClientDisconnect:
             pass
         except Refusal as refusal:
-            await refusal.response()(scope, receive, send)
+            await refusal.answer(send)
         except (StudioError, OSError) as fault:
             log.warning("A request failed", exc_info=True)
-            await Refusal(500, (error := explain(fault)).code, error.message).response()(scope, receive, send)
+            await Refusal(500, (error := explain(fault)).code, error.message).answer(send)
 
     async def _serve_mcp(self, request: Request, send: Send) -> None:
         agent = self._agent(request.headers)

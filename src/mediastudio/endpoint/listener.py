@@ -8,13 +8,14 @@ import logging
 import os
 import socket
 from collections.abc import AsyncIterator
-from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager, nullcontext
 from typing import Any
 
 import uvicorn
 
+from mediastudio.endpoint.refusals import Refusal, stopping
 from mediastudio.endpoint.turns import Post, Turns
-from mediastudio.errors import StudioError
+from mediastudio.errors import StudioError, explain
 from mediastudio.studio.agents import USUAL_PORT
 from mediastudio.studio.studio import Studio
 
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 NEARBY_PORTS = 20
 GRACE_SECONDS = 5
+RELOAD_SECONDS = 0.5
 KEEP_ALIVE_SECONDS = 75  # Longer than clients keep theirs, so that none sends into a closing connection.
 
 
@@ -36,6 +38,26 @@ class Endpoint:
         self._living: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Whatever goes wrong, the client gets JSON, where uvicorn would send it bare text."""
+        has_begun = False
+
+        async def sending(message: Any) -> None:
+            nonlocal has_begun
+            has_begun = True
+            await send(message)
+
+        try:
+            await self._serve(scope, receive, sending)
+            return
+        except asyncio.CancelledError:  # The grace is over. The task is this request's, and ends here.
+            refusal = stopping()
+        except Exception as fault:
+            log.exception("A request failed")
+            refusal = Refusal(503, (error := explain(fault)).code, error.message, retry_after="1")
+        if not has_begun:
+            await refusal.answer(send)
+
+    async def _serve(self, scope: Any, receive: Any, send: Any) -> None:
         app = self._app.result() if self._app.done() else await self.load()
         async with self._turns.taking() if self._turns else nullcontext():
             await app(scope, receive, send)
@@ -46,10 +68,8 @@ class Endpoint:
 
     async def _live(self) -> None:
         try:
-            gate = await asyncio.to_thread(importlib.import_module, "mediastudio.endpoint.gate")
-            gc.freeze()  # Or each full collection would stop every thread to look through the SDK's models.
-            async with gate.opened(self._studio, self._closing) as app:
-                self._app.set_result(app)
+            async with AsyncExitStack() as stack:
+                self._app.set_result(await self._open_patiently(stack))
                 await self._closed.wait()
         except Exception as error:
             if self._app.done():
@@ -58,11 +78,27 @@ class Endpoint:
             # The next request may do better.
             self._app, self._living = asyncio.get_running_loop().create_future(), None
 
+    async def _open_patiently(self, stack: AsyncExitStack) -> Any:
+        """An import can fail for meeting a module that another thread has only half loaded."""
+        try:
+            return await self._open(stack)
+        except Exception:
+            log.warning("The endpoint did not load, and is tried again", exc_info=True)
+        await asyncio.sleep(RELOAD_SECONDS)
+        return await self._open(stack)
+
+    async def _open(self, stack: AsyncExitStack) -> Any:
+        gate = await asyncio.to_thread(importlib.import_module, "mediastudio.endpoint.gate")
+        gc.freeze()  # Or each full collection would stop every thread to look through the SDK's models.
+        return await stack.enter_async_context(gate.opened(self._studio, self._closing))
+
     async def close(self, server: uvicorn.Server, serving: asyncio.Task[None]) -> None:
         """Calls that are waiting answer at once, with their job ids."""
         self._closing.set()
         server.should_exit = True
         await serving
+        if cut_off := server.server_state.tasks:  # uvicorn cancels them, and does not wait for their replies.
+            await asyncio.wait(cut_off, timeout=GRACE_SECONDS)
         self._closed.set()
         if self._living:
             await self._living

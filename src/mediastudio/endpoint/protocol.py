@@ -19,9 +19,11 @@ from mediastudio import __version__
 from mediastudio.agents.calls import AgentCall
 from mediastudio.agents.roster import Agent
 from mediastudio.endpoint import resources
+from mediastudio.endpoint.conversions import RecentConversions
+from mediastudio.endpoint.errands import Errands
 from mediastudio.endpoint.limits import LARGEST_BODY
 from mediastudio.endpoint.replies import Reply, failed
-from mediastudio.endpoint.tool import Call, Tool
+from mediastudio.endpoint.tool import Call, Effect, Tool
 from mediastudio.endpoint.tools import INSTRUCTIONS, TOOLS
 from mediastudio.endpoint.uploads import Uploads
 from mediastudio.errors import StudioError, explain
@@ -50,6 +52,7 @@ _PLAIN_HEADERS = [(b"accept", b"application/json, text/event-stream"), (b"conten
 class Protocol:
     def __init__(self, studio: Studio, uploads: Uploads, closing: asyncio.Event) -> None:
         self._studio, self._uploads, self._closing = studio, uploads, closing
+        self._errands, self._conversions = Errands(closing), RecentConversions()
         server = Server(
             "media-studio",
             title="Media Studio",
@@ -70,7 +73,7 @@ class Protocol:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async with self._plain.run(), self._streamed.run():
+        async with self._plain.run(), self._streamed.run(), self._errands.running():
             yield
 
     async def answer(self, request: Request, agent: Agent, body: bytes, message: Any, send: Send) -> None:
@@ -94,19 +97,31 @@ class Protocol:
             raise MCPError(
                 types.INVALID_PARAMS, f"There is no tool {params.name[:80]}. tools/list names them."
             )
-        progress = context.session.report_progress
-        call = Call(self._studio, _agent(context), self._uploads, self._closing, progress, time.monotonic())
+        shared, progress = (self._uploads, self._conversions, self._closing), context.session.report_progress
+        call = Call(self._studio, _agent(context), *shared, asyncio.Event(), progress, time.monotonic())
         arguments, outcome = params.arguments or {}, "hung up"
         try:
-            reply = await _run(tool, call, arguments)
+            reply = await self._run_in_time(tool, call, arguments)
             outcome = reply.outcome
             return reply.result()
         finally:
+            call.hung_up.set()
             about = " · ".join(str(arguments[name])[:80] for name in _MAIN_ARGUMENTS if arguments.get(name))
             taken = time.monotonic() - call.began
             self._studio.agents.log.add(
                 AgentCall(call.agent.name, time.time(), tool.name, about, outcome, taken)
             )
+
+    async def _run_in_time(self, tool: Tool, call: Call, arguments: dict[str, Any]) -> Reply:
+        """The SDK cancels a call whose client hangs up, which may stop only one that changes nothing."""
+        work = functools.partial(_run, tool, call, arguments)
+        try:
+            async with self._errands.until_closed():
+                if tool.effect is Effect.READS:
+                    return await work()
+                return await self._errands.see_through(call.agent.name, work)
+        except StudioError as error:
+            return failed(error)
 
 
 async def _run(tool: Tool, call: Call, arguments: dict[str, Any]) -> Reply:

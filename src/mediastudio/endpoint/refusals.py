@@ -1,6 +1,10 @@
-"""Refusing a request before any tool sees it, in the hosted service's form."""
+"""Refusing a request before any tool sees it, in the hosted service's form.
 
-from starlette.responses import JSONResponse
+This needs no library, so it still works when the rest of the endpoint has failed to load.
+"""
+
+import json
+from typing import Any
 
 from mediastudio.errors import StudioError
 
@@ -17,7 +21,16 @@ class Refusal(StudioError):
         super().__init__(code, message, retryable=status in (429, 503))
         self.status, self.headers = status, {name.replace("_", "-"): text for name, text in headers.items()}
 
-    def response(self) -> JSONResponse:
+    async def answer(self, send: Any) -> None:
         kind = _TYPES.get(self.status, "api_error" if self.status >= 500 else "invalid_request_error")
         error = {"type": kind, "code": self.code, "message": self.message, "retryable": self.retryable}
-        return JSONResponse({"error": error}, self.status, self.headers)
+        body = json.dumps({"error": error}).encode()
+        headers = self.headers | {"content-type": "application/json", "content-length": str(len(body))}
+        encoded = [(name.encode(), text.encode()) for name, text in headers.items()]
+        await send({"type": "http.response.start", "status": self.status, "headers": encoded})
+        await send({"type": "http.response.body", "body": body})
+
+
+def stopping() -> Refusal:
+    cause = "Media Studio stopped, or handed over to its window, before this was done."
+    return Refusal(503, "studio_stopping", f"{cause} Call again once it is running.", retry_after="1")

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from mediastudio.agents.pick import Pick
@@ -39,26 +40,32 @@ async def wait_for(
             if is_over(news):
                 over.set()
 
-    endings: list[asyncio.Task[bool]] = [
-        asyncio.create_task(over.wait()),
-        asyncio.create_task(call.closing.wait()),
-    ]
-    reporting = asyncio.create_task(_report(call, lambda: words(latest[0])))
+    endings = [asyncio.create_task(ending.wait()) for ending in (over, call.closing, call.hung_up)]
     try:
-        with call.studio.events.listening(on_event):
+        with call.studio.events.listening(on_event), reporting(call, lambda: words(latest[0])):
             await asyncio.wait(
                 endings, timeout=deadline - time.monotonic(), return_when=asyncio.FIRST_COMPLETED
             )
     finally:
-        for task in (*endings, reporting):
+        for task in endings:
             task.cancel()
     return latest[0]
+
+
+@contextmanager
+def reporting(call: Call, words: Callable[[], str]) -> Iterator[None]:
+    """Sends progress meanwhile, if the client has asked for it."""
+    task = asyncio.create_task(_report(call, words))
+    try:
+        yield
+    finally:
+        task.cancel()
 
 
 async def _report(call: Call, words: Callable[[], str]) -> None:
     """Progress is the seconds so far, with no total: it must only rise, and a hosted job reports none."""
     said, due = "", 0.0
-    while True:
+    while not call.hung_up.is_set():
         if (saying := words()) != said or time.monotonic() >= due:
             said, due = saying, time.monotonic() + HEARTBEAT_SECONDS
             await call.progress(round(time.monotonic() - call.began, 3), None, saying)

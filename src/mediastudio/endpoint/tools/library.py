@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from mediastudio.endpoint.conversions import Conversion
 from mediastudio.endpoint.previews import previews
 from mediastudio.endpoint.replies import Reply, paged
 from mediastudio.endpoint.shapes import ASSET, NEXT_CURSOR, Json, asset_rows, extended, of, record, rows, text
@@ -23,6 +24,7 @@ from mediastudio.endpoint.tool import (
     bad_arguments,
     tool,
 )
+from mediastudio.endpoint.waiting import reporting
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.embed import embed
@@ -86,18 +88,19 @@ async def library__create_media(call: Call, given: Content) -> Reply:
         raise bad_arguments(
             f"Give exactly one of text, base64, hex and url. This has {' and '.join(sources) or 'none'}."
         )
-    [(name, value)] = sources.items()
-    if name == "url" and not value.lstrip().lower().startswith("data:"):
-        asset = await call.studio.drive.fetch(call.agent, value, given.filename, LARGEST_CONTENT)
-    else:
-        is_data_url = name == "url" or (name == "base64" and value.startswith("data:"))
-        content = await asyncio.to_thread(from_data_url if is_data_url else DECODERS[name], value)
-        if len(content) > LARGEST_CONTENT:
-            raise StudioError(
-                "too_large", "This takes at most 16 MiB. drive__create_upload takes larger files."
-            )
-        asset = await call.studio.assets.import_bytes(content, given.filename, owner=call.agent.name)
+    with reporting(call, lambda: "Adding the file."):
+        asset = await _take_in(call, given.filename, *sources.popitem())
     return Reply((await asset_rows(call.studio, [asset], with_files=True))[0])
+
+
+async def _take_in(call: Call, filename: str, source: str, value: str) -> Asset:
+    if source == "url" and not value.lstrip().lower().startswith("data:"):
+        return await call.studio.drive.fetch(call.agent, value, filename, LARGEST_CONTENT)
+    is_data_url = source == "url" or (source == "base64" and value.startswith("data:"))
+    content = await asyncio.to_thread(from_data_url if is_data_url else DECODERS[source], value)
+    if len(content) > LARGEST_CONTENT:
+        raise StudioError("too_large", "This takes at most 16 MiB. drive__create_upload takes larger files.")
+    return await call.studio.assets.import_bytes(content, filename, owner=call.agent.name)
 
 
 class OneAsset(Arguments):
@@ -169,7 +172,7 @@ async def library__get_embed_code(call: Call, given: OneAsset) -> Reply:
     return Reply({"embed": embed(asset, row["uri"])})
 
 
-class Conversion(Arguments):
+class Derivative(Arguments):
     asset_id: AssetId
     format: Annotated[
         Short, Field(min_length=1, description="Such as `jpg`, `mp3`, `mp4`, `gif`, `md` or `docx`.")
@@ -185,15 +188,16 @@ class Conversion(Arguments):
 
 
 @tool("Convert an asset", Effect.DESTROYS, _DERIVATIVE)
-async def library__create_derivative(call: Call, given: Conversion) -> Reply:
+async def library__create_derivative(call: Call, given: Derivative) -> Reply:
     """Converts an asset on this computer, for free, and can resize, crop or trim it. A picture format takes a
     video's frame, and a sound format its sound. The original is unchanged, but your earlier derivative of the
     same format is replaced, unless it has been moved, starred or used. library__list_derivatives names the
-    formats on offer. A long video takes minutes."""
+    formats on offer. A long video takes minutes, and goes on if you hang up: the same call again
+    waits for it."""
     asset = await call.studio.drive.find(call.agent, given.asset_id)
-    made = await call.studio.conversions.convert(
-        asset.id, given.format, given.options, plugin=given.plugin, maker=call.agent.name
-    )
+    wanted = Conversion(call.agent.name, asset, given.format, given.options or {}, given.plugin)
+    with reporting(call, (conversion := call.conversions.like(wanted)).words):
+        made = await conversion.result(call.studio.conversions)
     return Reply((await _derivative_rows(call, [made], with_files=True))[0])
 
 

@@ -1,0 +1,178 @@
+import asyncio
+import json
+import threading
+import time
+from contextlib import asynccontextmanager
+
+import httpx
+import pytest
+
+from mediastudio.cli import bridge
+from mediastudio.endpoint import errands, gate, listener
+from mediastudio.endpoint.tools import TOOLS
+from mediastudio.library import plugins
+from mediastudio.library.extending import Produced
+from mediastudio.studio.drive import Drive
+from tests.library.helpers import Maker
+from tests.support import samples
+from tests.support.agent import message, served
+from tests.support.driving import TITLE, until
+
+LIST = message("media__list_jobs", {})
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """A producer of `md` that stays half done until `may_end` is set."""
+
+    def make(source, _options):
+        maker.runs += 1
+        while not maker.may_end.is_set():
+            source.report(0.5)
+            time.sleep(0.01)
+        return Produced(b"Made", "text/markdown")
+
+    maker = Maker(make=make)
+    maker.runs, maker.may_end = 0, threading.Event()
+    monkeypatch.setattr(plugins.Plugins, "producers", [maker])
+    yield maker
+    maker.may_end.set()
+
+
+async def conversion(agent):
+    return {"asset_id": (await agent.add("a.txt", b"Words"))["asset_id"], "format": "md"}
+
+
+def streamed(agent, tool, arguments):
+    body = message(tool, arguments, _meta={"progressToken": 1})
+    return agent.http.stream("POST", agent.url, json=body, headers=agent.headers)
+
+
+async def hung_up(here):
+    while "hung up" not in [call.outcome for call in await here.studio.agents.calls("default")]:
+        await asyncio.sleep(0.01)
+
+
+async def test_a_conversion_reports_outlives_its_call_and_is_made_once(slow, here, agent):
+    given = await conversion(agent)
+    async with streamed(agent, "library__create_derivative", given) as response:
+        heard = b""
+        async for chunk in (chunks := response.aiter_raw()):
+            if b"Converting a.txt: 50%" in (heard := heard + chunk):
+                break
+        await chunks.aclose()
+    await hung_up(here)
+    joining = asyncio.create_task(agent.call("library__create_derivative", **given))
+    await asyncio.sleep(0.1)
+    slow.may_end.set()
+    made, found = await joining, await agent.call("library__create_derivative", **given)
+    assert made["asset_id"] == found["asset_id"] and slow.runs == 1
+    await here.studio.curation.delete([made["asset_id"]])
+    assert (await agent.call("library__create_derivative", **given))["asset_id"] != made["asset_id"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("library__create_media", {"filename": "a.png", "url": "https://files.example/a"}),
+        ("media__generate", {"model": TITLE, "input": {"text": "a", "image_url": "https://files.example/a"}}),
+    ],
+)
+async def test_hanging_up_during_a_fetch_cancels_nothing(here, agent, monkeypatch, tool, given):
+    began, may_end, fetched = asyncio.Event(), asyncio.Event(), []
+
+    async def fetch(*_):
+        began.set()
+        await may_end.wait()
+        fetched.append(await here.studio.assets.import_bytes(samples.picture(), "a.png"))
+        return fetched[0]
+
+    monkeypatch.setattr(Drive, "fetch", fetch)
+    await here.studio.jobs.set_paused(True)
+    async with streamed(agent, tool, given):
+        await began.wait()
+    await hung_up(here)
+    may_end.set()
+    await until(lambda: fetched, 10)
+
+
+async def test_closing_gives_unfinished_calls_and_uploads_an_error_to_retry(slow, folder, monkeypatch):
+    monkeypatch.setattr(errands, "LAST_SECONDS", 0)
+    monkeypatch.setattr(listener, "GRACE_SECONDS", 1)
+    async with served(folder) as here:
+        ticket = await here.agent.call("drive__create_upload", mime_type="text/plain", size_bytes=9)
+        url = httpx.URL(ticket["upload_url"])
+        reader, writer = await asyncio.open_connection(url.host, url.port)
+        headers = ticket["headers"] | {"Host": url.host, "Content-Length": 9}
+        lines = [f"PUT {url.path} HTTP/1.1", *(f"{name}: {text}" for name, text in headers.items())]
+        writer.write("\r\n".join([*lines, "", "Half"]).encode())
+        given, here.agent.http = await conversion(here.agent), httpx.AsyncClient(timeout=60, trust_env=False)
+        converting = asyncio.create_task(here.agent.error("library__create_derivative", **given))
+        await until(lambda: slow.runs)
+    uploading = json.loads((await reader.read()).partition(b"\r\n\r\n")[2])["error"]
+    for error in (await converting, uploading):
+        assert (error["code"], error["retryable"]) == ("studio_stopping", True)
+    writer.close()
+    await here.agent.http.aclose()
+
+
+@pytest.mark.parametrize(("failures", "statuses"), [(1, [200, 200]), (2, [503, 200])])
+async def test_a_failed_load_is_tried_again(here, agent, monkeypatch, failures, statuses):
+    faults, opened = [ImportError("half loaded")] * failures, gate.opened
+
+    @asynccontextmanager
+    async def opening(*parts):
+        if faults:
+            raise faults.pop()
+        async with opened(*parts) as app:
+            yield app
+
+    monkeypatch.setattr(gate, "opened", opening)
+    assert [(await agent.post(LIST)).status_code for _ in statuses] == statuses
+    assert "half loaded" in here.studio.folder.log.read_text()
+
+
+async def test_any_fault_is_logged_and_answered_as_json(here, agent, monkeypatch):
+    monkeypatch.setattr(gate, "_check_origin", lambda _headers: {}["surprise"])
+    error = (await agent.post(LIST)).json()["error"]
+    assert (error["code"], error["retryable"]) == ("internal_error", True)
+    assert "surprise" in here.studio.folder.log.read_text()
+
+
+STOPPING = {
+    "error": {"type": "api_error", "code": "studio_stopping", "message": "Stopped.", "retryable": True}
+}
+CUT_OFF = {
+    "text": lambda: httpx.Response(500, text="Internal Server Error"),
+    "gate": lambda: httpx.Response(503, json=STOPPING),
+    "tool": lambda: httpx.Response(200, json={"jsonrpc": "2.0", "result": {"structuredContent": STOPPING}}),
+}
+
+
+@pytest.mark.parametrize("how", CUT_OFF)
+@pytest.mark.parametrize(("tool", "sent"), [("library__create_derivative", 2), ("drive__move", 1)])
+async def test_the_bridge_repeats_only_what_is_safe_to(
+    folder, monkeypatch, capsys, dead_origin, how, tool, sent
+):
+    replies = [CUT_OFF[how](), httpx.Response(200, json={"jsonrpc": "2.0", "result": {}})]
+
+    async def lines():
+        yield json.dumps(message(tool, {})).encode()
+
+    async def locate(_self):
+        return {"url": f"{dead_origin}/mcp", "token": "t"}
+
+    async def answer(_self, _request):
+        return replies.pop(0)
+
+    monkeypatch.setattr(bridge, "_lines", lines)
+    monkeypatch.setattr(bridge.Bridge, "_locate", locate)
+    monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", answer)
+    await bridge.Bridge(folder).run()
+    said = capsys.readouterr().out
+    assert 2 - len(replies) == sent and ("error" in said) == (sent == 1) and "Decode" not in said
+
+
+def test_the_bridge_knows_each_tool_that_cannot_be_repeated():
+    harmless = {"media__generate", "drive__create_upload"}  # One has a request_id, and a ticket lapses.
+    assert {name for name, tool in TOOLS.items() if not tool.is_repeatable} - harmless == bridge.ONLY_ONCE
