@@ -88,3 +88,31 @@ async def test_a_hosted_model_takes_a_library_file_and_not_the_persons_drive(pai
 async def test_an_agent_cannot_pass_for_someone_else(studio, name):
     with pytest.raises(StudioError):
         await studio.agents.add(name)
+
+
+async def test_a_raised_allowance_lets_waiting_jobs_go_in_order(service, folder, monkeypatch):
+    async def details(here):
+        return [(await here.agent.call("media__get_result", job_id=job_id))["detail"] for job_id in job_ids]
+
+    async with served(folder, has_window=True) as here:
+        await here.studio.jobs.set_paused(True)
+        job_ids = [(await here.agent.call("media__generate", **PICTURE))["job_id"] for _ in range(3)]
+    monkeypatch.setenv("MEDIASTUDIO_AGENT_ALLOWANCE", "4")
+    async with served(folder) as here:
+        assert await details(here) == ["queued", "awaiting_approval", "awaiting_approval"]
+        await here.studio.agents.change("default", allowance=Decimal(11))
+        assert await details(here) == ["queued", "queued", "awaiting_approval"]
+        said = (await here.agent.call("media__get_result", job_id=job_ids[2]))["message"]
+        assert "3 credits left" in said and "window is closed" in said and f"jobs retry {job_ids[2]}" in said
+        await here.studio.jobs.set_paused(False)
+        await here.studio.agents.change("default", allowance=Decimal(12))
+        for job_id in job_ids:
+            assert (await here.agent.call("media__get_result", job_id=job_id, wait_seconds=60))["assets"]
+
+
+async def test_a_name_added_again_has_its_files_and_its_spending(paid):
+    [made] = (await (await paid.another("bob", Decimal(4))).call("media__generate", **PICTURE))["assets"]
+    await paid.studio.agents.revoke("bob")
+    renewed = await paid.another("bob", Decimal(4))
+    await renewed.call("drive__get", file_id=made["asset_id"])
+    assert (await renewed.call("media__generate", **PICTURE))["detail"] == "awaiting_approval"

@@ -74,6 +74,10 @@ async def test_one_request_id_is_one_job_for_each_agent(here, agent):
         *(a.call("media__generate", **CARD, wait_seconds=0, request_id="x") for a in callers)
     )
     assert len({job["job_id"] for job in jobs[:8]}) == 1 and len(await here.studio.jobs.listing()) == 2
+    assert not any("note" in job for job in jobs)
+    for other in ({"input": {"text": "Another"}}, {"model": PIPER}):
+        again = await agent.call("media__generate", **CARD | other, wait_seconds=0, request_id="x")
+        assert again["job_id"] == jobs[0]["job_id"] and "needs a new request_id" in again["note"]
 
 
 async def test_bad_endings_are_errors_and_only_ones_own_jobs_are_canceled(here, agent):
@@ -215,5 +219,9 @@ async def test_the_longest_real_schemas_fit_a_reply(folder, monkeypatch, service
         monkeypatch.setenv("MEDIASTUDIO_SERVICE_URL", standin.url)
         async with served(folder) as here:
             for model in longest:
-                schema = (await here.agent.call("media__get_model", model=model["id"]))["input_schema"]
-                assert schema["properties"].keys() == model["input_schema"]["properties"].keys()
+                result = await here.agent.result("media__get_model", model=model["id"])
+                for told in (result["structuredContent"], json.loads(result["content"][0]["text"])):
+                    assert (
+                        told["input_schema"]["properties"].keys()
+                        == model["input_schema"]["properties"].keys()
+                    )

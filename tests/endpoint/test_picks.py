@@ -2,6 +2,7 @@ import asyncio
 
 from tests.support import samples
 from tests.support.agent import served
+from tests.support.driving import title
 
 
 async def question(agent):
@@ -46,3 +47,14 @@ async def test_a_question_can_be_withdrawn(paid):
 
 async def test_with_no_window_nobody_can_be_asked(agent):
     assert (await agent.error("studio__ask_to_pick", **await question(agent)))["code"] == "no_window"
+
+
+async def test_an_agent_finds_its_own_questions_among_the_jobs(paid):
+    await paid.studio.jobs.set_paused(True)
+    first = await title(paid.studio)
+    asked = await paid.agent.call("studio__ask_to_pick", **await question(paid.agent), wait_seconds=0)
+    last = await title(paid.studio)
+    listed = await paid.agent.every("media__list_jobs", "jobs", limit=1)
+    assert [row["job_id"] for row in listed] == [last.id, asked["job_id"], first.id]
+    assert (listed[1]["question"], listed[1]["detail"]) == ("Which?", "awaiting_person")
+    assert len((await (await paid.another("scout")).call("media__list_jobs"))["jobs"]) == 2

@@ -114,8 +114,11 @@ def test_a_command_gives_way_to_a_server_and_commands_run_side_by_side(folder, s
 def test_agents_are_managed_from_the_command_line(folder):
     token = command_json("agents", "add", "Claude Code", "--allowance", "1,500.5")["token"]
     assert command_json("agents", "add", "claude code", code=1)["error"]["code"] == "name_taken"
-    assert command("agents", "set", "default", "--allowance", "lots").returncode == 2
+    for wrong in (["--allowance", "lots"], ["--allowance", "5", "--usual-allowance"], []):
+        assert command("agents", "set", "default", *wrong).returncode == 2
+    assert "Nothing is serving" in command("agents", "config", "default", "cursor").stderr
     with serve_command():
+        assert "Nothing is serving" not in command("agents", "config", "default", "cursor").stderr
         call_at(folder, "media__list_jobs", token)
         [agent] = command_json("agents", "set", "claude code", "--sees-others")["agents"]
         assert (agent["allowance"], agent["sees_others"], bool(agent["last_call"])) == (1500.5, True, True)

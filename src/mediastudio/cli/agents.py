@@ -68,7 +68,11 @@ def add(json_given_earlier: bool, name: str, allowance: Decimal | None, as_json:
 def set_(json_given_earlier: bool, /, name: str, usual_allowance: bool, as_json: bool, **given: Any) -> None:
     """Change an agent's allowance, or what it sees."""
     changes = {key: value for key, value in given.items() if value is not None}
+    if usual_allowance and "allowance" in changes:
+        raise click.UsageError("Give --allowance or --usual-allowance, not both.")
     changes |= {"allowance": None} if usual_allowance else {}
+    if not changes:
+        raise click.UsageError("Give --allowance, --usual-allowance, --sees-others or --no-sees-others.")
 
     async def work(studio: "Studio") -> "list[Standing]":
         agent = await studio.agents.change(name, **changes)
@@ -100,9 +104,15 @@ def revoke(json_given_earlier: bool, name: str, as_json: bool) -> None:
 @click.pass_obj
 def config(json_given_earlier: bool, name: str, client: str, stdio: bool, as_json: bool) -> None:
     """Print a ready configuration for a client."""
-    text = in_studio(lambda studio: studio.agents.config(name, client, stdio))
+
+    async def work(studio: "Studio") -> tuple[str, str | None]:
+        return await studio.agents.config(name, client, stdio), await studio.agents.serving_url()
+
+    text, url = in_studio(work)
     print_json({"config": text}) if as_json or json_given_earlier else click.echo(text)
     tell(CLIENTS[client].where)
+    if not (url or stdio or CLIENTS[client].needs_bridge):
+        tell("Nothing is serving at that URL now. Open the window, run `mediastudio serve`, or use --stdio.")
 
 
 @agents.command()

@@ -7,19 +7,21 @@ from typing import Any, NamedTuple
 
 from mcp import types
 
+from mediastudio.endpoint.abridging import abridged, compact
 from mediastudio.errors import StudioError
 from mediastudio.studio.results import Json, error_json
 
 LONGEST_REPLY = 60_000
 _ROOM = LONGEST_REPLY - 1500  # The rest is for the envelope.
 _LONGEST_MESSAGE = 2000
-_SEE_STRUCTURED = "This result is too long to give twice. It is in structuredContent."
+_LEAST_TEXT = 8000
 
 
 class Reply(NamedTuple):
     data: Json
     pictures: Sequence[bytes] = ()  # JPEGs.
     is_error: bool = False
+    rest: str = "The whole is in structuredContent."  # Where to get what an abridged text leaves out.
 
     @property
     def outcome(self) -> str:
@@ -28,9 +30,8 @@ class Reply(NamedTuple):
         return "running" if self.data.get("status") == "running" else "ok"
 
     def fits(self, twice: bool = True) -> bool:
-        """Counted with everything but ASCII escaped, which is the longest that a client could make it."""
-        text = len(json.dumps(self._text())) if twice else 0
-        return len(json.dumps(self.data)) + text + sum(len(p) * 4 // 3 + 100 for p in self.pictures) <= _ROOM
+        """With its text whole, or if not `twice` abridged."""
+        return (len(json.dumps(self._text())) if twice else _LEAST_TEXT) <= self._room_for_text()
 
     def result(self) -> types.CallToolResult:
         """The text repeats the data, since many clients show their model nothing else."""
@@ -38,9 +39,11 @@ class Reply(NamedTuple):
         if len(text) > _ROOM // 24 or self.pictures:  # Nothing shorter can be too long.
             if not self.fits() and self.pictures:
                 return self._replace(pictures=self.pictures[:-1]).result()
-            if not self.fits(twice=False):
+            if (room := self._room_for_text()) < 0:
                 return failed(StudioError("too_large", "The result is too long for a reply.")).result()
-            text = text if self.fits() else _SEE_STRUCTURED
+            text = (
+                text if self.fits() else abridged(self.data, f"Long parts are cut at “…”. {self.rest}", room)
+            )
         blocks: list[Any] = [types.TextContent(text=text)]
         blocks += [
             types.ImageContent(data=base64.b64encode(p).decode(), mime_type="image/jpeg")
@@ -48,10 +51,14 @@ class Reply(NamedTuple):
         ]
         return types.CallToolResult(content=blocks, structured_content=self.data, is_error=self.is_error)
 
+    def _room_for_text(self) -> int:
+        """Counted with everything but ASCII escaped, which is the longest that a client could make it."""
+        return _ROOM - len(json.dumps(self.data)) - sum(len(p) * 4 // 3 + 100 for p in self.pictures)
+
     def _text(self) -> str:
         if self.is_error and self.data["error"]["code"] == "invalid_arguments":
             return str(self.data["error"]["message"])
-        return json.dumps(self.data, ensure_ascii=False, separators=(",", ":"))
+        return compact(self.data)
 
 
 def failed(error: StudioError, about: Json | None = None) -> Reply:

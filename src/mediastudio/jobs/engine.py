@@ -132,6 +132,10 @@ class Engine:
             self._spending.remember_doubt(job)
         return self.admit(self.records.move(job.id, State.QUEUED, worker_crashes=0))
 
+    def release(self, job_id: str) -> None:
+        """Queues a job that needs no approval after all. A command that owns the folder does not run it."""
+        self._lane(self.records.move(job_id, State.QUEUED)).wake()
+
     def disown(self, job_id: str) -> Job:
         job = self.records.get(job_id)
         if job.origin is not Origin.RECOVERED:

@@ -5,14 +5,13 @@ import dataclasses
 import functools
 import shlex
 from contextlib import suppress
-from decimal import Decimal
+from typing import NamedTuple
 
 from mediastudio.agents.roster import Agent
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.models import is_local
 from mediastudio.backends.protocol import BackendError
 from mediastudio.catalog.form import Values
-from mediastudio.catalog.money import cost_sentence, credits_text
 from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import OVER_ALLOWANCE, Job, State
@@ -25,6 +24,11 @@ from mediastudio.studio.quotes import Quote, Quotes
 
 MOST_UNFINISHED = 200  # For each agent.
 PRICE_SECONDS = 5
+
+
+class Requested(NamedTuple):
+    job: Job
+    is_earlier: bool = False  # Found by its `request_id`, and not made now.
 
 
 class AgentJobs:
@@ -41,7 +45,9 @@ class AgentJobs:
         self._engine, self._quotes, self._models, self._account = engine, quotes, models, account
         self._spending, self._agents, self._drive = spending, agents, drive
 
-    async def generate(self, agent: Agent, model_id: str, values: Values, request_id: str | None) -> Job:
+    async def generate(
+        self, agent: Agent, model_id: str, values: Values, request_id: str | None
+    ) -> Requested:
         """A paid job beyond the allowance waits for the person, or with no window is refused."""
         if earlier := self._earlier(agent, request_id):
             return earlier
@@ -52,7 +58,9 @@ class AgentJobs:
             model_id, values, None, functools.partial(self._drive.input_for, agent)
         )
         # Nothing below awaits, so parallel calls cannot both pass one check.
-        return self._earlier(agent, request_id) or self._add(self._agents.still(agent), quote, request_id)
+        return self._earlier(agent, request_id) or Requested(
+            self._add(self._agents.still(agent), quote, request_id)
+        )
 
     async def cancel(self, agent: Agent, job_id: str) -> Job:
         job = self._engine.get(job_id)
@@ -67,8 +75,9 @@ class AgentJobs:
     async def newest(self, limit: int, before: float | None) -> list[Job]:
         return self._engine.records.newest(limit, before)
 
-    def _earlier(self, agent: Agent, request_id: str | None) -> Job | None:
-        return self._engine.records.requested(agent.name, request_id) if request_id else None
+    def _earlier(self, agent: Agent, request_id: str | None) -> Requested | None:
+        job = self._engine.records.requested(agent.name, request_id) if request_id else None
+        return Requested(job, is_earlier=True) if job else None
 
     def _check_room(self, agent: Agent) -> None:
         if self._engine.records.count_unfinished(agent.name) >= MOST_UNFINISHED:
@@ -87,23 +96,12 @@ class AgentJobs:
         self._check_room(agent)
         job = dataclasses.replace(quote.as_job(agent.name), request_id=request_id)
         self._spending.check_budget([job], counting_queued=True)
-        if question := self._question(agent, job):
+        if question := self._agents.allowance(agent).question(job):
             if not self._agents.has_window:
                 raise StudioError("key_spend_limit_exceeded", f"{question} {_way_on(agent, job)}")
             asking = {"error_code": OVER_ALLOWANCE, "error_message": question}
             job = dataclasses.replace(job, state=State.AWAITING_APPROVAL, **asking)  # type: ignore[arg-type]
         return self._engine.add([(job, quote.assets)])[0]
-
-    def _question(self, agent: Agent, job: Job) -> str | None:
-        if job.is_local or (job.price and not job.price.rate):
-            return None
-        cost = cost_sentence(job.price, job.estimate)
-        if job.estimate is None:
-            return cost
-        left = max(Decimal(0), self._agents.allowance_of(agent) - self._spending.committed(agent.name))
-        if job.estimate <= left:
-            return None
-        return f"{cost} The allowance of {agent.name} has {credits_text(left)} left today."
 
 
 def _way_on(agent: Agent, job: Job) -> str:

@@ -14,6 +14,7 @@ from mediastudio.jobs.job import Charged
 from mediastudio.jobs.spend import Spending
 from mediastudio.settings import Settings
 from mediastudio.store.database import Database
+from mediastudio.studio.allowance import Allowance
 from mediastudio.studio.events import AgentsChanged, Events
 from mediastudio.studio.picks import Picks
 
@@ -65,10 +66,15 @@ class Agents:
     def allowance_of(self, agent: Agent) -> Decimal:
         return self.usual_allowance if agent.allowance is None else agent.allowance
 
+    def allowance(self, agent: Agent) -> Allowance:
+        return Allowance(agent.name, self.allowance_of(agent), self._spending, self._engine)
+
     def announce(self, port: int) -> None:
         """For the endpoint, once it listens."""
         self._roster.keep_port(port)
         self._is_serving = True
+        for agent in self._roster.agents:  # The setting may have risen since their jobs began to wait.
+            self.allowance(agent).reconsider()
         self._changed()
 
     async def serving_url(self) -> str | None:
@@ -95,6 +101,8 @@ class Agents:
     async def change(self, name: str, **changes: Any) -> Agent:
         """Takes `allowance`, where None follows the setting, and `sees_others`."""
         agent = self._roster.change(name, **changes)
+        if "allowance" in changes:
+            self.allowance(agent).reconsider()
         self._changed()
         return agent
 

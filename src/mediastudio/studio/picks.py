@@ -39,6 +39,9 @@ class Picks:
         pick = self._records.find(pick_id)
         return pick if pick and pick.agent == agent.name else None
 
+    async def newest(self, agent: Agent, limit: int, before: float | None) -> list[Pick]:
+        return self._records.newest(agent.name, limit, before)
+
     async def withdraw(self, agent: Agent, pick_id: str) -> Pick | None:
         pick = await self.find(agent, pick_id)
         return self._save(pick._replace(status="canceled")) if pick and pick.is_open else pick

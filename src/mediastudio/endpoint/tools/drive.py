@@ -34,6 +34,7 @@ from mediastudio.studio.results import timestamp
 
 LONGEST_CONTENT = 64 * 1024
 
+_READ_ON = "library__get_source pages through the whole text."
 _TICKET = record(
     {
         "file_id": text("The `asset_id` that the file will have."),
@@ -92,7 +93,7 @@ class OneFile(Arguments):
     extended(
         ASSET,
         {"url": text("The same as `uri`."), "view_url": text()},
-        {"content": text("A short text, whole.")},
+        {"content": text("A short text, whole."), "message": text("How to read a longer one.")},
     ),
 )
 async def drive__get(call: Call, given: OneFile) -> Reply:
@@ -105,12 +106,11 @@ async def drive__get(call: Call, given: OneFile) -> Reply:
     row |= {"url": row["uri"], "view_url": row["uri"]}
     if asset.info.is_text and asset.size <= LONGEST_CONTENT:
         with suppress(StudioError):
-            whole = Reply(
-                row | {"content": (await call.studio.assets.text_page(asset, 0, LONGEST_CONTENT)).text}
-            )
+            page = await call.studio.assets.text_page(asset, 0, LONGEST_CONTENT)
+            whole = Reply(row | {"content": page.text}, rest=_READ_ON)
             if whole.fits(twice=False):
                 return whole
-    return Reply(row)
+    return Reply(row | {"message": _READ_ON} if asset.info.is_text else row)
 
 
 class Listing(Arguments):

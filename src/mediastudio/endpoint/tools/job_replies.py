@@ -35,6 +35,7 @@ JOB = extended(
         "message": text("While running: what it is doing or waiting for."),
         "estimated_credits": of("number", nullable=True),
         "charged": text("`no`, `maybe` or `yes`."),
+        "note": text("Anything else to know about it."),
         "assets": rows(ASSET, "Once it has succeeded."),
     },
 )

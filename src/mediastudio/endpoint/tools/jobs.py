@@ -1,12 +1,15 @@
 """Tools that start, follow and stop jobs."""
 
 import asyncio
+import functools
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from mediastudio.agents.pick import Pick
 from mediastudio.endpoint.replies import Reply, paged
-from mediastudio.endpoint.shapes import NEXT_CURSOR, extended, record, rows
+from mediastudio.endpoint.shapes import NEXT_CURSOR, Json, extended, record, rows, text
 from mediastudio.endpoint.tool import LONGEST_PAGE, Arguments, Call, Cursor, Effect, Limit, Short, Wait, tool
 from mediastudio.endpoint.tools.catalog import ModelId
 from mediastudio.endpoint.tools.job_replies import (
@@ -25,12 +28,22 @@ from mediastudio.jobs.job import Job, State
 
 LEAST_PREPARATION = 10  # Seconds for fetching a linked input, however short the wait.
 CANCEL_SECONDS = 10
+LISTED_QUESTION = 200
 
 JobId = Annotated[Short, Field(min_length=1, description="From media__generate or studio__ask_to_pick.")]
 
 _SLOW_INPUT = (
     "No job was made, since its input took too long to get ready. Bring links in with library__create_media."
 )
+_EARLIER = (
+    "This is the earlier job with that request_id, and nothing new was started. A new request needs a new "
+    "request_id."
+)
+_NO_WINDOW = (
+    "It waits for the person, and the window is closed. They must open Media Studio to Allow or Decline it, "
+    "or run `mediastudio jobs retry {}`. Tell them; do not send it again."
+)
+_LISTED = extended(JOB_ROW, {}, {"question": text("The start of what you asked the person.")})
 
 
 class Generation(Arguments):
@@ -55,15 +68,16 @@ async def media__generate(call: Call, given: Generation) -> Reply:
     pays twice."""
     try:
         async with asyncio.timeout(max(given.wait_seconds, LEAST_PREPARATION)):
-            job = await call.studio.agent_jobs.generate(
+            job, is_earlier = await call.studio.agent_jobs.generate(
                 call.agent, given.model, given.input, given.request_id or None
             )
     except TimeoutError:
         raise StudioError("timeout", _SLOW_INPUT, retryable=True) from None
     # At once for a job that needs the person, whom the agent may have to tell.
-    return await job_reply(
-        call, await wait_for(call, job, given.wait_seconds, _is_settled_or_asks, job_words)
-    )
+    reply = await _await_job(call, job, given.wait_seconds, _is_settled_or_asks)
+    if is_earlier and (job.model_id, job.input) != (given.model, given.input):
+        reply.data["note"] = f"{reply.data.get('note', '')} {_EARLIER}".strip()
+    return reply
 
 
 class Following(Arguments):
@@ -82,9 +96,7 @@ async def media__get_result(call: Call, given: Following) -> Reply:
         if pick := await call.studio.picks.find(call.agent, given.job_id):
             return await await_pick(call, pick, given.wait_seconds)
         raise
-    return await job_reply(
-        call, await wait_for(call, job, given.wait_seconds, lambda j: j.is_finished, job_words)
-    )
+    return await _await_job(call, job, given.wait_seconds, lambda now: now.is_finished)
 
 
 class Page(Arguments):
@@ -92,13 +104,15 @@ class Page(Arguments):
     cursor: Cursor = ""
 
 
-@tool("List jobs", Effect.READS, record({"jobs": rows(JOB_ROW), "next_cursor": NEXT_CURSOR}))
+@tool("List jobs", Effect.READS, record({"jobs": rows(_LISTED), "next_cursor": NEXT_CURSOR}))
 async def media__list_jobs(call: Call, given: Page) -> Reply:
-    """Lists this studio's jobs, whoever started them, the newest first, without their input or files. After a
-    lost reply, look here before you generate again."""
-    limit = min(given.limit, LONGEST_PAGE)
-    found = await call.studio.agent_jobs.newest(limit + 1, float(given.cursor) if given.cursor else None)
-    listed = [job_row(job) for job in found[:limit]]
+    """Lists this studio's jobs, whoever started them, and your own questions to the person, the newest first,
+    without their input or files. After a lost reply, look here before you generate or ask again."""
+    limit, before = min(given.limit, LONGEST_PAGE), float(given.cursor) if given.cursor else None
+    found: list[Job | Pick] = [*await call.studio.agent_jobs.newest(limit + 1, before)]
+    found += await call.studio.picks.newest(call.agent, limit + 1, before)
+    found.sort(key=lambda each: each.created_at, reverse=True)
+    listed = [_listed(each) for each in found[:limit]]
     return paged("jobs", listed, bool(found[limit:]), lambda count: found[count - 1].created_at)
 
 
@@ -114,6 +128,27 @@ async def media__cancel(call: Call, given: OneJob) -> Reply:
         return Reply(pick_row(pick))
     job = await call.studio.agent_jobs.cancel(call.agent, given.job_id)
     return Reply(job_row(await wait_for(call, job, CANCEL_SECONDS, _cannot_stop_sooner, job_words)))
+
+
+async def _await_job(call: Call, job: Job, seconds: float, is_over: Callable[[Job], bool]) -> Reply:
+    job = await wait_for(call, job, seconds, is_over, functools.partial(_words, call))
+    reply = await job_reply(call, job)
+    if job.state is State.AWAITING_APPROVAL:
+        reply.data["message"] = _words(call, job)
+    return reply
+
+
+def _words(call: Call, job: Job) -> str:
+    if job.state is State.AWAITING_APPROVAL and not call.studio.agents.has_window:
+        return f"{job.error_message} {_NO_WINDOW.format(job.id)}"
+    return job_words(job)
+
+
+def _listed(each: Job | Pick) -> Json:
+    if isinstance(each, Job):
+        return job_row(each)
+    detail = {"detail": "awaiting_person"} if each.is_open else {}
+    return pick_row(each) | detail | {"requester": each.agent, "question": each.question[:LISTED_QUESTION]}
 
 
 def _is_settled_or_asks(job: Job) -> bool:
