@@ -1,6 +1,7 @@
 """Passing MCP messages between stdio and the endpoint, whichever process is serving it at the time."""
 
 import asyncio
+import functools
 import json
 import os
 import secrets
@@ -17,10 +18,14 @@ from weakref import WeakValueDictionary
 import httpx
 
 from mediastudio.agents.configs import TOKEN_VARIABLE
+from mediastudio.backends.models import is_local
+from mediastudio.cli.output import tell
 from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
-from mediastudio.sharing.guest import owner_role
-from mediastudio.sharing.wire import Role
+from mediastudio.sharing.guest import ask, owner_role
+from mediastudio.sharing.terms import Mismatch, Terms
+from mediastudio.sharing.wire import Call, Role, Unanswered
+from mediastudio.studio.results import error_json
 
 Json = dict[str, Any]
 
@@ -40,6 +45,7 @@ class Bridge:
     def __init__(self, folder: DataFolder) -> None:
         self._folder, self._locating = folder, asyncio.Lock()
         self._version: str | None = None
+        self._warn_once, self._has_compared = functools.cache(tell), False
         self._open: WeakValueDictionary[str, asyncio.Task[None]] = WeakValueDictionary()
         # No connection is kept, so none is ever to a server that has since left.
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
@@ -87,7 +93,7 @@ class Bridge:
         while True:
             try:
                 return await self._post(message)
-            except httpx.ConnectError:
+            except (httpx.ConnectError, Unanswered):
                 if time.monotonic() > deadline:
                     return None
             except (httpx.TransportError, json.JSONDecodeError):
@@ -96,6 +102,8 @@ class Bridge:
 
     async def _post(self, message: Json) -> Json | None:
         address = await self._locate()
+        if refusal := await self._refusal_of(message):
+            return _tool_failure(refusal)
         token = os.environ.get(TOKEN_VARIABLE, "").strip() or address["token"]
         headers = {"Authorization": f"Bearer {token}".encode(), **self._routing(message)}
         posting = self._http.stream("POST", address["url"], content=json.dumps(message), headers=headers)
@@ -105,6 +113,17 @@ class Bridge:
                     return reply
                 _write(reply)
         return None
+
+    async def _refusal_of(self, message: Json) -> StudioError | None:
+        """Compares our environment with the owner's at first, and again before each paid job."""
+        is_paid = _is_paid(message)
+        heard: list[Mismatch] = []
+        if (is_paid or not self._has_compared) and (terms := Terms.from_environment(self._folder)):
+            await ask(self._folder, Call("owner.role", terms=terms), heard.append)
+        self._has_compared = True
+        for mismatch in heard:
+            self._warn_once(mismatch.warning)
+        return (heard[0].refusal or heard[0].keyless) if heard and is_paid else None
 
     def _answer(self, message: Json, reply: Json) -> None:
         if "jsonrpc" not in reply:  # Refused at the gate.
@@ -200,6 +219,13 @@ def _tool_of(message: Json) -> str | None:
     return None
 
 
+def _is_paid(message: Json) -> bool:
+    match message:
+        case {"params": {"name": "media__generate", "arguments": {"model": str(model)}}}:
+            return "/" in model and not is_local(model)
+    return False
+
+
 def _was_cut_off(reply: Json) -> bool:
     match reply:
         case {"error": {"type": "api_error", "retryable": True}}:
@@ -223,6 +249,13 @@ async def _messages(response: httpx.Response) -> AsyncGenerator[Json, None]:
 
 def _failure(request_id: Any, code: int, message: str, **more: Any) -> Json:
     return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message, **more}}
+
+
+def _tool_failure(error: StudioError) -> Json:
+    data = {"error": error_json(error)}
+    content = [{"type": "text", "text": json.dumps(data)}]
+    result = {"resultType": "complete", "content": content, "structuredContent": data, "isError": True}
+    return {"jsonrpc": "2.0", "result": result}
 
 
 def _write(message: Json) -> None:

@@ -36,7 +36,7 @@ def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
     from mediastudio.sharing.seat import Seat
 
     async def run() -> T:
-        seat = Seat(DataFolder.from_environment())
+        seat = Seat(DataFolder.from_environment(), tell)
         try:
             return await work(cast("Studio", seat))
         except Exception as error:

@@ -14,7 +14,7 @@ from mediastudio.jobs.lane import Lane
 from mediastudio.jobs.live import LiveJobs
 from mediastudio.jobs.records import JobRecords, price_columns
 from mediastudio.jobs.recovery import Recovery, in_doubt
-from mediastudio.jobs.spend import Spending
+from mediastudio.jobs.spend import Spending, check_caller_may_pay
 from mediastudio.jobs.submitter import CANCELED, Submitter, put_back
 from mediastudio.library.library import Library
 from mediastudio.store.database import Database
@@ -83,6 +83,7 @@ class Engine:
         await self._hosted.stop()
 
     def add(self, new: Sequence[tuple[Job, dict[Location, str]]], front: bool = False) -> list[Job]:
+        check_caller_may_pay(job for job, _ in new)
         return [self.admit(job) for job in self.records.add(new, front)]
 
     def admit(self, job: Job) -> Job:
@@ -128,6 +129,7 @@ class Engine:
             raise StudioError("not_retryable", f"This job is {job.state}, so there is nothing to retry.")
         if not job.retry_resends:
             return self.admit(self.records.move(job.id, State.RUNNING, cancel_requested=False))
+        check_caller_may_pay([job])
         if job.charged is Charged.MAYBE:
             self._spending.remember_doubt(job)
         return self.admit(self.records.move(job.id, State.QUEUED, worker_crashes=0))

@@ -4,6 +4,7 @@ import csv
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -18,6 +19,9 @@ from mediastudio.store.database import Database
 from mediastudio.store.tables import doubtful_calls, jobs
 
 By = Literal["day", "model", "requester"]
+
+# Why the present caller may queue no paid job. It follows the call, so no operation can forget to pass it on.
+paid_work_refusal: ContextVar[StudioError | None] = ContextVar("paid_work_refusal", default=None)
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,11 @@ class Spending:
             )
             advice = "Raise it in Activity (daily_budget_credits), or wait until tomorrow."
             raise StudioError("daily_budget_exceeded", f"{cause} {advice}")
+
+
+def check_caller_may_pay(new: Iterable[Job]) -> None:
+    if (refusal := paid_work_refusal.get()) and not all(job.is_local for job in new):
+        raise refusal
 
 
 def totals(rows: Iterable[SpendRow], by: By) -> dict[str, Spend]:

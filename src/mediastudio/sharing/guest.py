@@ -19,7 +19,7 @@ async def ask(folder: DataFolder, call: Call, on_event: Callable[[Any], None] = 
     watchers = [value for value in (*call.arguments, *call.options.values()) if callable(value)]
     options = {name: _portable(value) for name, value in call.options.items()}
     try:
-        line.send(Call(call.operation, tuple(map(_portable, call.arguments)), options))
+        line.send(call._replace(arguments=tuple(map(_portable, call.arguments)), options=options))
         while True:
             kind, value = await _receive(line, call)
             if kind == "result":

@@ -10,6 +10,9 @@ from contextlib import nullcontext, suppress
 from typing import Any
 
 from mediastudio.errors import StudioError, explain
+from mediastudio.jobs.spend import paid_work_refusal
+from mediastudio.sharing.comparing import mismatch_of
+from mediastudio.sharing.terms import Mismatch
 from mediastudio.sharing.wire import GREETING_SECONDS, LOOPBACK, Call, Card, Line, Progress, Role, Unanswered
 from mediastudio.studio.events import Event, JobChanged, QueueChanged, WindowWanted
 from mediastudio.studio.studio import Studio
@@ -17,6 +20,8 @@ from mediastudio.studio.studio import Studio
 log = logging.getLogger(__name__)
 
 PROGRESS_SECONDS = 0.1
+
+OnEvent = Callable[[Event | Mismatch], None]
 
 
 class Host:
@@ -45,7 +50,7 @@ class Host:
         if self._guests:
             await asyncio.wait(self._guests, timeout=2)
 
-    async def perform(self, call: Call, on_event: Callable[[Event], None]) -> Any:
+    async def perform(self, call: Call, on_event: OnEvent) -> Any:
         if self._is_leaving:
             raise Unanswered
         self._working[task := asyncio.create_task(self._run(call, on_event))] = call
@@ -58,13 +63,16 @@ class Host:
             raise Unanswered
         return task.result()
 
-    async def _run(self, call: Call, on_event: Callable[[Event], None]) -> Any:
+    async def _run(self, call: Call, on_event: OnEvent) -> Any:
         def pass_on(event: Event) -> None:
             if isinstance(event, QueueChanged) or (
                 isinstance(event, JobChanged) and event.job.id in call.arguments
             ):
                 on_event(event)
 
+        if mismatch := call.terms and await mismatch_of(call.terms, self.studio, self.role):
+            on_event(mismatch)
+            paid_work_refusal.set(mismatch.refusal)  # For this call's task alone.
         if call.operation.startswith("owner."):
             return self._answer_as_owner(call.operation)
         try:
@@ -72,7 +80,8 @@ class Host:
                 return await operator.attrgetter(call.operation)(self.studio)(*call.arguments, **call.options)
         except Exception as error:
             log.info("%s failed: %s", call.operation, error, exc_info=not isinstance(error, StudioError))
-            raise explain(error) from None
+            is_unconnected = explain(error).code == "not_connected"
+            raise (is_unconnected and mismatch and mismatch.keyless) or explain(error) from None
 
     def _answer_as_owner(self, operation: str) -> Role | bool:
         if self.asked_to_leave.is_set():
@@ -105,7 +114,7 @@ class Host:
             return _progress_to(line) if isinstance(value, Progress) else value
 
         options = {name: restored(value) for name, value in call.options.items()}
-        call = Call(call.operation, tuple(map(restored, call.arguments)), options)
+        call = call._replace(arguments=tuple(map(restored, call.arguments)), options=options)
         try:
             line.send("result", await self.perform(call, lambda event: line.send("event", event)))
         except Exception as error:

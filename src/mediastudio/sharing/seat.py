@@ -1,7 +1,9 @@
 """A command's studio: its own if the folder is free, or else the running one. Either may change meanwhile."""
 
 import asyncio
+import functools
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
@@ -9,15 +11,17 @@ from mediastudio.folders import DataFolder
 from mediastudio.sharing.claim import AlreadyHosted, hosting
 from mediastudio.sharing.guest import ask
 from mediastudio.sharing.host import Host
+from mediastudio.sharing.terms import Mismatch, Terms
 from mediastudio.sharing.wire import Call, Role, Unanswered
-from mediastudio.studio.events import Events
+from mediastudio.studio.events import Event, Events
 
 
 class Seat:
     """Has the operations of a `Studio`."""
 
-    def __init__(self, folder: DataFolder) -> None:
+    def __init__(self, folder: DataFolder, warn: Callable[[str], None]) -> None:
         self.folder, self.events = folder, Events()
+        self._terms, self._warn_once = Terms.from_environment(folder), functools.cache(warn)
         self._own: _OwnStudio | None = None
         self._is_seated = False
 
@@ -34,7 +38,7 @@ class Seat:
                     return await self._own.perform(
                         call, lambda e: loop.call_soon_threadsafe(self.events.send, e)
                     )
-                return await ask(self.folder, call, self.events.send)
+                return await ask(self.folder, call._replace(terms=self._terms), self._hear)
             except Unanswered:
                 await self.close()
 
@@ -42,6 +46,9 @@ class Seat:
         own, self._own, self._is_seated = self._own, None, False
         if own:
             await own.close()
+
+    def _hear(self, news: Event | Mismatch) -> None:
+        self._warn_once(news.warning) if isinstance(news, Mismatch) else self.events.send(news)
 
     async def _sit(self) -> None:
         self._own = own = _OwnStudio(self.folder)

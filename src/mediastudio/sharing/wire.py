@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from mediastudio import __version__
 from mediastudio.errors import StudioError
 from mediastudio.folders import write_secret
+from mediastudio.sharing.terms import Terms
 
 LOOPBACK = "127.0.0.1"
 GREETING_SECONDS = 30
@@ -44,6 +45,7 @@ class Call(NamedTuple):
     operation: str  # Such as `jobs.wait`.
     arguments: tuple[Any, ...] = ()
     options: dict[str, Any] = {}  # noqa: RUF012 (it is never changed)
+    terms: Terms | None = None  # With each call, since the owner may change between two.
 
     @property
     def is_repeatable(self) -> bool:

@@ -18,11 +18,20 @@ class Account:
         self._keyring = Keyring(hosted.url)
         self._state = ConnectionChanged(Connection.NO_KEY)
         self._has_looked = False
+        self._credential: Credential | None = None
 
     @property
     def has_key(self) -> bool:
         """Or a sign-in, which serves as one."""
         return self._hosted.account is not None
+
+    @property
+    def service_url(self) -> str:
+        return self._hosted.url
+
+    async def fingerprint(self) -> str | None:
+        await self.load_key()
+        return self._credential.fingerprint if self._credential else None
 
     async def load_key(self) -> bool:
         """Takes the credential from the environment or the keyring, if there is one. Nothing is sent."""
@@ -68,7 +77,7 @@ class Account:
         self._use(credential, Connection.CONNECTED)
 
     def _use(self, credential: Credential | None, connection: Connection) -> None:
-        self._has_looked = True
+        self._has_looked, self._credential = True, credential
         self._hosted.use(credential)
         self._set(connection)
         self._engine.try_again_now()
