@@ -151,9 +151,9 @@ def test_the_bridge_starts_a_studio_and_another_if_that_is_killed(folder):
             assert next_reply()["error"]["code"] == -32700
             card = {"model": TITLE, "input": {"text": "Hi", "resolution": "480p"}, "wait_seconds": 100}
             ask(message("media__generate", card, _meta={"progressToken": 7}))
-            assert json.loads(bridge.stdout.readline())["method"] == "notifications/progress"
+            before = json.loads(bridge.stdout.readline())["params"]["progress"]
             os.kill(server(), signal.SIGKILL)
-            assert json.loads(bridge.stdout.readline())["method"] == "notifications/progress"
+            assert json.loads(bridge.stdout.readline())["params"]["progress"] > before
             command_json("jobs", "resume")
             assert next_reply()["result"]["structuredContent"]["status"] == "succeeded"
             assert len(command_json("jobs")["jobs"]) == 1

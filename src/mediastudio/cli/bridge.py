@@ -79,20 +79,22 @@ class Bridge:
             _write(_failure(message["id"], SERVER_ERROR, explain(error).message))
 
     async def _reply_to(self, message: Json) -> Json:
+        notes = _Notes()
         for _ in range(1 if _tool_of(message) in ONLY_ONCE else TRIES):
-            if (reply := await self._deliver(message)) and not _was_cut_off(reply):
+            if (reply := await self._deliver(message, notes)) and not _was_cut_off(reply):
                 break
             await asyncio.sleep(0.2)
         if not reply:
             raise StudioError("endpoint_unavailable", _UNANSWERED)
         return reply
 
-    async def _deliver(self, message: Json) -> Json | None:
+    async def _deliver(self, message: Json, notes: "_Notes") -> Json | None:
         """Sends it once. None if no reply came that can be read."""
+        notes.begin_try()
         deadline = time.monotonic() + LEAVING_SECONDS
         while True:
             try:
-                return await self._post(message)
+                return await self._post(message, notes)
             except (httpx.ConnectError, Unanswered):
                 if time.monotonic() > deadline:
                     return None
@@ -100,7 +102,7 @@ class Bridge:
                 return None
             await asyncio.sleep(0.2)
 
-    async def _post(self, message: Json) -> Json | None:
+    async def _post(self, message: Json, notes: "_Notes") -> Json | None:
         address = await self._locate()
         if refusal := await self._refusal_of(message):
             return _tool_failure(refusal)
@@ -111,7 +113,7 @@ class Bridge:
             async for reply in replies:
                 if "method" not in reply:
                     return reply
-                _write(reply)
+                notes.pass_on(reply)
         return None
 
     async def _refusal_of(self, message: Json) -> StudioError | None:
@@ -161,6 +163,21 @@ class Bridge:
         raise StudioError(
             "endpoint_unavailable", "Media Studio does not serve its endpoint. Run `mediastudio doctor`."
         )
+
+
+class _Notes:
+    """One call's notifications. Its progress must only rise, and each server counts from nothing."""
+
+    def __init__(self) -> None:
+        self._start, self._latest = 0.0, -1.0
+
+    def begin_try(self) -> None:
+        self._start = self._latest + 1
+
+    def pass_on(self, note: Json) -> None:
+        if note["method"] == "notifications/progress":
+            self._latest = note["params"]["progress"] = round(self._start + note["params"]["progress"], 3)
+        _write(note)
 
 
 class _Server:
