@@ -1,6 +1,7 @@
 """Passing MCP messages between stdio and the endpoint, whichever process is serving it at the time."""
 
 import asyncio
+import functools
 import json
 import os
 import secrets
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from typing import Any
@@ -16,18 +18,25 @@ from weakref import WeakValueDictionary
 import httpx
 
 from mediastudio.agents.configs import TOKEN_VARIABLE
+from mediastudio.backends.models import is_local
+from mediastudio.cli.output import tell
 from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
-from mediastudio.sharing.guest import owner_role
-from mediastudio.sharing.wire import Role
+from mediastudio.sharing.guest import ask, owner_role
+from mediastudio.sharing.terms import Mismatch, Terms
+from mediastudio.sharing.wire import Call, Role, Unanswered
+from mediastudio.studio.results import error_json
 
 Json = dict[str, Any]
 
 START_SECONDS = 90
 TRIES = 4
+LEAVING_SECONDS = 30  # For an owner that has stopped listening to give up the folder.
+ONLY_ONCE = {"drive__move"}  # A second call could move something else.
 SERVER_ERROR, PARSE_ERROR, INVALID_REQUEST = -32000, -32700, -32600
 
 _VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+_UNANSWERED = "Media Studio stopped before it answered. See what it did before you try again."
 
 
 class Bridge:
@@ -36,6 +45,7 @@ class Bridge:
     def __init__(self, folder: DataFolder) -> None:
         self._folder, self._locating = folder, asyncio.Lock()
         self._version: str | None = None
+        self._warn_once, self._has_compared = functools.cache(tell), False
         self._open: WeakValueDictionary[str, asyncio.Task[None]] = WeakValueDictionary()
         # No connection is kept, so none is ever to a server that has since left.
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
@@ -64,28 +74,58 @@ class Bridge:
                 # So that sending it again, to a studio that was killed and restarted, finds the same job.
                 arguments["request_id"] = arguments.get("request_id") or f"bridge-{secrets.token_hex(12)}"
         try:
-            for _ in range(TRIES):
-                with suppress(httpx.TransportError):
-                    if await self._post(message):
-                        return
-                await asyncio.sleep(0.2)
-            raise StudioError("endpoint_unavailable", "Media Studio stopped before it answered.")
+            self._answer(message, await self._reply_to(message))
         except Exception as error:
             _write(_failure(message["id"], SERVER_ERROR, explain(error).message))
 
-    async def _post(self, message: Json) -> bool:
-        """False if the reply never came."""
+    async def _reply_to(self, message: Json) -> Json:
+        notes = _Notes()
+        for _ in range(1 if _tool_of(message) in ONLY_ONCE else TRIES):
+            if (reply := await self._deliver(message, notes)) and not _was_cut_off(reply):
+                break
+            await asyncio.sleep(0.2)
+        if not reply:
+            raise StudioError("endpoint_unavailable", _UNANSWERED)
+        return reply
+
+    async def _deliver(self, message: Json, notes: "_Notes") -> Json | None:
+        """Sends it once. None if no reply came that can be read."""
+        notes.begin_try()
+        deadline = time.monotonic() + LEAVING_SECONDS
+        while True:
+            try:
+                return await self._post(message, notes)
+            except (httpx.ConnectError, Unanswered):
+                if time.monotonic() > deadline:
+                    return None
+            except (httpx.TransportError, json.JSONDecodeError):
+                return None
+            await asyncio.sleep(0.2)
+
+    async def _post(self, message: Json, notes: "_Notes") -> Json | None:
         address = await self._locate()
+        if refusal := await self._refusal_of(message):
+            return _tool_failure(refusal)
         token = os.environ.get(TOKEN_VARIABLE, "").strip() or address["token"]
         headers = {"Authorization": f"Bearer {token}".encode(), **self._routing(message)}
         posting = self._http.stream("POST", address["url"], content=json.dumps(message), headers=headers)
         async with posting as response, aclosing(_messages(response)) as replies:
             async for reply in replies:
                 if "method" not in reply:
-                    self._answer(message, reply)
-                    return True
-                _write(reply)
-        return False
+                    return reply
+                notes.pass_on(reply)
+        return None
+
+    async def _refusal_of(self, message: Json) -> StudioError | None:
+        """Compares our environment with the owner's at first, and again before each paid job."""
+        is_paid = _is_paid(message)
+        heard: list[Mismatch] = []
+        if (is_paid or not self._has_compared) and (terms := Terms.from_environment(self._folder)):
+            await ask(self._folder, Call("owner.role", terms=terms), heard.append)
+        self._has_compared = True
+        for mismatch in heard:
+            self._warn_once(mismatch.warning)
+        return (heard[0].refusal or heard[0].keyless) if heard and is_paid else None
 
     def _answer(self, message: Json, reply: Json) -> None:
         if "jsonrpc" not in reply:  # Refused at the gate.
@@ -123,6 +163,21 @@ class Bridge:
         raise StudioError(
             "endpoint_unavailable", "Media Studio does not serve its endpoint. Run `mediastudio doctor`."
         )
+
+
+class _Notes:
+    """One call's notifications. Its progress must only rise, and each server counts from nothing."""
+
+    def __init__(self) -> None:
+        self._start, self._latest = 0.0, -1.0
+
+    def begin_try(self) -> None:
+        self._start = self._latest + 1
+
+    def pass_on(self, note: Json) -> None:
+        if note["method"] == "notifications/progress":
+            self._latest = note["params"]["progress"] = round(self._start + note["params"]["progress"], 3)
+        _write(note)
 
 
 class _Server:
@@ -174,6 +229,29 @@ def _read(line: bytes) -> Json | None:
     return None
 
 
+def _tool_of(message: Json) -> str | None:
+    match message:
+        case {"method": "tools/call", "params": {"name": str(name)}}:
+            return name
+    return None
+
+
+def _is_paid(message: Json) -> bool:
+    match message:
+        case {"params": {"name": "media__generate", "arguments": {"model": str(model)}}}:
+            return "/" in model and not is_local(model)
+    return False
+
+
+def _was_cut_off(reply: Json) -> bool:
+    match reply:
+        case {"error": {"type": "api_error", "retryable": True}}:
+            return True
+        case {"result": {"structuredContent": {"error": {"code": "studio_stopping"}}}}:
+            return True
+    return False
+
+
 async def _messages(response: httpx.Response) -> AsyncGenerator[Json, None]:
     if not response.headers.get("content-type", "").startswith("text/event-stream"):
         yield json.loads(await response.aread())
@@ -188,6 +266,13 @@ async def _messages(response: httpx.Response) -> AsyncGenerator[Json, None]:
 
 def _failure(request_id: Any, code: int, message: str, **more: Any) -> Json:
     return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message, **more}}
+
+
+def _tool_failure(error: StudioError) -> Json:
+    data = {"error": error_json(error)}
+    content = [{"type": "text", "text": json.dumps(data)}]
+    result = {"resultType": "complete", "content": content, "structuredContent": data, "isError": True}
+    return {"jsonrpc": "2.0", "result": result}
 
 
 def _write(message: Json) -> None:

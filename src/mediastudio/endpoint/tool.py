@@ -4,6 +4,7 @@ import asyncio
 import enum
 import functools
 import inspect
+import unicodedata
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
@@ -11,8 +12,10 @@ from typing import Annotated, Any, NamedTuple
 import pydantic
 from mcp import types
 from pydantic import Field
+from pydantic_core import PydanticCustomError
 
 from mediastudio.agents.roster import Agent
+from mediastudio.endpoint.conversions import RecentConversions
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.shapes import Json, output_schema
 from mediastudio.endpoint.uploads import Uploads
@@ -21,7 +24,18 @@ from mediastudio.studio.studio import Studio
 
 LONGEST_WAIT = 300
 LONGEST_PAGE = 100
-_PROBLEMS = {"missing": "is required", "string_pattern_mismatch": "is not in the right form"}
+_PROBLEMS = {
+    "missing": "is required",
+    "string_pattern_mismatch": "is not in the right form",
+    "blank": "is blank",
+}
+
+
+def _filled(text: str) -> str:
+    if all(unicodedata.category(character)[0] in "CZ" for character in text):
+        raise PydanticCustomError("blank", "is blank")
+    return text
+
 
 Wait = Annotated[float, Field(ge=0, le=LONGEST_WAIT, description="The longest that the call may take.")]
 Limit = Annotated[int, Field(ge=1, description=f"The most rows wanted. A page has at most {LONGEST_PAGE}.")]
@@ -29,7 +43,8 @@ Cursor = Annotated[
     str, Field(pattern=r"^[0-9]{0,18}(\.[0-9]{1,12})?$", description="The `next_cursor` of the page before.")
 ]
 Short = Annotated[str, Field(max_length=1000)]
-AssetId = Annotated[Short, Field(min_length=1, description="An asset's `asset_id` or `path`.")]
+Filled = Annotated[Short, Field(min_length=1), pydantic.AfterValidator(_filled)]
+AssetId = Annotated[Filled, Field(description="An asset's `asset_id` or `path`.")]
 
 
 class Arguments(pydantic.BaseModel):
@@ -46,7 +61,9 @@ class Call(NamedTuple):
     studio: Studio
     agent: Agent
     uploads: Uploads
+    conversions: RecentConversions
     closing: asyncio.Event
+    hung_up: asyncio.Event
     progress: Callable[[float, None, str], Awaitable[None]]
     began: float
 
