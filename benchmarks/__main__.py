@@ -5,7 +5,7 @@ import json
 
 from benchmarks.harness import isolated
 
-NAMES = ("startup", "search", "forms", "library", "endpoint", "throughput", "faults")
+NAMES = ("startup", "search", "forms", "library", "endpoint", "voices", "throughput", "faults")
 
 
 def main():

@@ -101,7 +101,7 @@ class Voices:
         return dataclasses.replace(voice, licence=await asyncio.to_thread(piper_voices.licence, voice))
 
     async def mark(self, voice_id: str, starred: bool, note: str) -> None:
-        await asyncio.to_thread(self.directory.mark, voice_id, starred, note)
+        self.directory.mark(voice_id, starred, note)
 
     async def sample(self, voice: Voice, may_download: bool = True, progress: Progress = unwatched) -> Sound:
         source = await asyncio.to_thread(self._source_of, voice)

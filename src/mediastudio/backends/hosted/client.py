@@ -1,5 +1,6 @@
 """One MCP request to the service, through the official SDK."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -55,6 +56,15 @@ class ServiceClient:
         return await self._request(send, renewed, wait_seconds)
 
     async def _request(self, send: Send, token: str, wait_seconds: float) -> Json:
+        try:
+            return await self._exchange(send, token, wait_seconds)
+        except ExceptionGroup:
+            # Canceled just as its reply comes, the SDK raises the fault of a closed stream instead.
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise asyncio.CancelledError from None
+            raise
+
+    async def _exchange(self, send: Send, token: str, wait_seconds: float) -> Json:
         # The service keeps no state, so there is no handshake. Each request has a connection of its own:
         # a pooled one that had gone stale would fail in a way that looks like a lost reply.
         timeout = REPLY_SECONDS + 2 * wait_seconds

@@ -91,6 +91,7 @@ class Playing:
 def main() -> None:
     parent, _application = Parent(), QCoreApplication([])
     QMediaDevices.defaultAudioOutput()  # Which connects to the server, before anyone is waiting.
+    parent.send(None, "")  # It is ready, so from now on a silence means trouble.
     while True:
         number, what = parent.inbox.get()
         if what != "start":

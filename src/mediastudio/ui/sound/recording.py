@@ -1,4 +1,4 @@
-"""The microphone's process. Given a device's id and a path, it answers `(seconds, peak)` until told to stop."""
+"""The microphone's process. Given a device's id and a path, it sends `(seconds, peak)` until stopped."""
 
 import array
 import os

@@ -1,5 +1,6 @@
 """The Voices workspace: its two panes, joined."""
 
+import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,6 +57,7 @@ class VoicesWorkspace:
     async def stop(self) -> None:
         self.speaker.close()
         self.card.flush()
+        await asyncio.sleep(0)  # So that a note reaches the engine ahead of the script, which is waited for.
         if self.booth.isEnabled():
             await self.script.draft.close()
 
