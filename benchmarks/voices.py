@@ -28,8 +28,8 @@ PROSE = (
 
 def run(scratch):
     scratch.mkdir()
-    with SoundServer(), Ear(keeps=False) as ear:
-        return in_window(DataFolder(scratch), lambda bench: Booth(bench, ear).measure())
+    with SoundServer():
+        return in_window(DataFolder(scratch), lambda bench: Booth(bench).measure())
 
 
 def sentence(seed, length):
@@ -55,8 +55,8 @@ async def until(condition, step=0.002):
 
 
 class Booth:
-    def __init__(self, bench, ear):
-        self.voices, self.ear = bench.show_voices(), ear
+    def __init__(self, bench):
+        self.voices, self.ear = bench.show_voices(), Ear(keeps=False)
         self.script, self.draft = self.voices.script, self.voices.script.draft
         self.piper = PiperVoice.load(
             *piper_voices.files(piper_voices.find(DEFAULT_VOICE, [], unreported), unreported)
@@ -66,7 +66,9 @@ class Booth:
         await until(lambda: self.voices.booth.isEnabled() and self.voices.browser.ours)
         await self.speak([line("warm")])
         await self.bare([line("warm")])
-        return [await self.first_sound(), *await self.whole_script(), await self.cached_sample()]
+        with self.ear:  # Only where it is needed, since listening closely takes a tenth of a core.
+            heard = [await self.first_sound(), await self.cached_sample()]
+        return [*heard, *await self.whole_script()]
 
     async def bare(self, texts):
         def speak():

@@ -44,7 +44,7 @@ class Ear:
         self.clear()
 
     def __enter__(self):
-        shape = ["--format=float32le", "--channels=1", f"--rate={RATE}", "--latency-msec=5"]
+        shape = ["--format=float32le", "--channels=1", f"--rate={RATE}", "--latency-msec=10"]
         self._process = subprocess.Popen(["parec", "--device=null.monitor", *shape], stdout=subprocess.PIPE)
         self._process.stdout.read(4)  # It is listening.
         self._thread = threading.Thread(target=self._listen)

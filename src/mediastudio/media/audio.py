@@ -15,6 +15,7 @@ from mediastudio.media.containers import decoded, open_media, sound_track, start
 Samples = NDArray[np.float32]
 
 _LEVEL_RATE = 24_000
+_BATCH = 32_768  # Samples. A file's own frames are so small that most of the work would be Python's.
 _MOST_PLACED = 8
 _DROPOUT_SECONDS = (0.1, 3600)  # A shorter gap is a recorder's jitter, and a longer one a broken clock.
 _UNCLIPPED_MIX = {"rematrix_maxval": "1"}
@@ -77,7 +78,7 @@ def _resampled(frames: Iterable[av.AudioFrame], own: int, rate: int, channels: i
     # FFmpeg mixes down only channels whose places it knows, and makes mono quieter as it spreads it.
     is_mixed_there = channels < own <= _MOST_PLACED and channels <= 2
     layout = ("mono", "stereo")[channels - 1] if is_mixed_there else None
-    resampler = av.AudioResampler("flt", layout, rate, options=_UNCLIPPED_MIX)
+    resampler = av.AudioResampler("flt", layout, rate, _BATCH, options=_UNCLIPPED_MIX)
     for frame in itertools.chain(frames, [None]):
         for resampled in resampler.resample(frame):
             samples = np.nan_to_num(resampled.to_ndarray(), posinf=1, neginf=-1).astype(np.float32)

@@ -16,6 +16,7 @@ from mediastudio.errors import StudioError
 
 # A playlist is not on this list: opening one would read other files or fetch links.
 _OPTIONS = {"format_whitelist": "mov,matroska,avi,ogg,wav,w64,aiff,flac,mp3,aac"}
+_OPTIONS["max_probe_packets"] = "2"  # Or FFmpeg spends 15 ms looking for another codec inside a plain WAV.
 _GUESSED_LENGTH = ("mp3", "aac", "wav")  # From the bit rate, or a header written before the end was known.
 _PADDING = 0.1  # The seconds by which an encoder's packets may outlast the sound in them.
 

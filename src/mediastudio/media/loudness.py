@@ -34,7 +34,8 @@ def powers(samples: Samples, rate: int) -> Powers:
     """The weighted power of each tenth of a second. Weighting a spectrum spares running a filter."""
     step = rate // 10
     tenths = np.pad(samples.ravel(), (0, -samples.size % step)).reshape(-1, step)
-    return np.asarray(np.abs(np.fft.rfft(tenths)) ** 2 @ _weights(step))
+    # Not a matrix product, for which numpy would wake threads that then spin on the model's cores.
+    return np.asarray((np.abs(np.fft.rfft(tenths)) ** 2 * _weights(step)).sum(axis=1))
 
 
 def loudness(parts: Iterable[Powers]) -> float:

@@ -45,6 +45,7 @@ class Voices:
     ) -> None:
         self.directory, self._samples, self._hosted, self._account = directory, samples, hosted, account
         self._assets, self._measures, self._events = assets, cache / "measures", events
+        self._measuring = asyncio.Lock()
 
     async def listing(self, online: bool = True) -> list[Voice]:
         """All but the hosted library. Unless `online`, Piper's list is not downloaded."""
@@ -130,7 +131,8 @@ class Voices:
 
     async def sound_of(self, asset: Asset) -> Sound:
         path = await self._assets.path(asset)
-        return await asyncio.to_thread(measured, path, self._measures / f"{asset.sha256}.json")
+        async with self._measuring:  # The player and the timeline ask at the same moment.
+            return await asyncio.to_thread(measured, path, self._measures / f"{asset.sha256}.json")
 
     async def folders(self) -> list[str]:
         return self.directory.folders

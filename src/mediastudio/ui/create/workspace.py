@@ -69,7 +69,7 @@ class CreateWorkspace(QObject):
 
     def show_latest(self, jobs: list[Job]) -> None:
         """Picks up where the last run left off."""
-        jobs = [job for job in jobs if job.requester == PERSON]
+        jobs = [job for job in jobs if _is_for_stage(job)]
         self._awaited |= {job.id for job in jobs if not job.is_finished}
         self.panel.inputs.set_last_seed(
             next((job.input["seed"] for job in jobs if "seed" in job.input), None)
@@ -237,13 +237,18 @@ class CreateWorkspace(QObject):
         if not isinstance(event, JobChanged):
             return
         job = event.job
-        # Retried, or adopted. An agent's job never takes the stage from what the person is looking at.
-        if not job.is_finished and job.revision and job.requester == PERSON:
+        # Retried, or adopted.
+        if not job.is_finished and job.revision and _is_for_stage(job):
             self._awaited.add(job.id)
         if job.id in self._awaited:
             self.stage.follow(job)
             if job.is_finished:
                 self._awaited.discard(job.id)
+
+
+def _is_for_stage(job: Job) -> bool:
+    """An agent's job or a script's take never takes the stage from what the person is looking at."""
+    return job.requester == PERSON and not job.request_id
 
 
 def _example(model: Model, form: Form) -> Values:

@@ -18,7 +18,7 @@ from mediastudio.ui.sound.samples import RATE, sample_format
 from mediastudio.voices.cue import Cue
 
 BUFFER_BYTES = RATE  # Half a second.
-REPORT_SECONDS = 0.04
+REPORT_SECONDS = 0.06
 
 _TAIL = bytes(RATE // 4)  # The device still holds this much when our own buffer is empty.
 

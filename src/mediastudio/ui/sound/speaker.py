@@ -44,7 +44,7 @@ class Speaker(QObject):
         super().__init__(parent)
         self.playing: Playback | None = None
         self._child = Child("playing", self._on_message)
-        self._clock = QTimer(self, interval=50)
+        self._clock = QTimer(self, interval=60)
         self._clock.timeout.connect(self._look)
 
     def play(self, name: Hashable, cue: Cue) -> None:

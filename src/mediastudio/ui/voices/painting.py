@@ -17,11 +17,13 @@ Bar = Callable[[float, float], tuple[float, str]]  # From two fractions of the w
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
 
 
-def draw_bars(painter: QPainter, room: QRect, bar: Bar, pitch: int = 4) -> None:
+def draw_bars(painter: QPainter, room: QRect, bar: Bar, pitch: int = 4, within: QRect | None = None) -> None:
+    """`within` is the part that needs drawing."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     count, middle = room.width() // pitch, room.toRectF().center().y()
-    for number in range(count):
+    left, right = (within or room).left() - room.x(), (within or room).right() - room.x()
+    for number in range(max(0, left // pitch), min(count, right // pitch + 1)):
         level, token = bar(number / count, (number + 1) / count)
         height = max(2, round(room.height() * level))
         painter.setBrush(colour(token))

@@ -25,7 +25,7 @@ class Takes(QObject):
         self._wanted: dict[str, Job] = {}
         self._recent: dict[str, Job] = {}  # News that a plan being made may have just missed.
         self._measuring = Slot(self)
-        self._telling = QTimer(self, singleShot=True, interval=120)
+        self._telling = QTimer(self, singleShot=True, interval=200)
         self._telling.timeout.connect(self.changed)
         link.announced.connect(self._on_event)
 
@@ -71,8 +71,12 @@ class Takes(QObject):
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, JobChanged) and (event.job.request_id or "").startswith(TAKE):
-            self._recent[event.job.id] = event.job
-            if self.plan.note(event.job):
+            earlier, self._recent[event.job.id] = self._recent.get(event.job.id), event.job
+            is_news = not earlier or (earlier.state, self.step_words(earlier)) != (
+                event.job.state,
+                self.step_words(event.job),
+            )
+            if self.plan.note(event.job) and is_news:
                 self._tell()
         elif isinstance(event, VoicesChanged | ConnectionChanged) or (
             isinstance(event, LibraryChanged) and event.affects_jobs

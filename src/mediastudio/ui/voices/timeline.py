@@ -29,13 +29,16 @@ class Timeline(QWidget):
         self.setFixedHeight(32)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._playhead: int | None = None
-        self.show_stretches([])
+        self._stretches: list[Stretch] = []
+        self._starts = [0.0]
 
     @property
     def seconds(self) -> float:
         return self._starts[-1]
 
     def show_stretches(self, stretches: list[Stretch]) -> None:
+        if stretches == self._stretches:
+            return
         self._stretches = stretches
         self._starts = [0.0, *itertools.accumulate(each.seconds + each.pause for each in stretches)]
         self.update()
@@ -45,8 +48,9 @@ class Timeline(QWidget):
         is_on = 0 <= place < len(self._stretches) and self.seconds
         x = round((self._starts[place] + seconds) / self.seconds * self.width()) if is_on else None
         if x != self._playhead:
+            for at in filter(None, (self._playhead, x)):
+                self.update(at - 4, 0, 8, self.height())
             self._playhead = x
-            self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.seconds:
@@ -54,8 +58,8 @@ class Timeline(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            draw_bars(painter, self.rect(), self._bar)
-            if self._playhead is not None:
+            draw_bars(painter, self.rect(), self._bar, within=event.rect())
+            if self._playhead:
                 fill_rounded(
                     painter, QRect(min(self._playhead, self.width() - 2), 0, 2, self.height()), "text", 1
                 )
