@@ -9,7 +9,16 @@ import soundfile
 from mediastudio.cli.main import run_command
 from mediastudio.studio.ownership import owned
 from tests.support import faults, samples
-from tests.support.driving import COMMAND, PAN_ZOOM, PIPER, TITLE, command, command_json, wait_until
+from tests.support.driving import (
+    COMMAND,
+    LOCAL_SPEECH,
+    PAN_ZOOM,
+    PIPER,
+    TITLE,
+    command,
+    command_json,
+    wait_until,
+)
 from tests.support.processes import workers_of
 from tests.support.shared import ROOT
 from tests.support.standin_models import ANIMATE, BY_COMPUTE, PICTURES, SPEECH, UNLISTED
@@ -98,7 +107,7 @@ def test_a_job_that_needs_the_person_is_kept(run, service, fault, code):
 
 
 def test_models_lists_rates_and_works_offline(run, service):
-    assert [m["id"] for m in run("models", "--kind", "audio")["models"]] == [PIPER, SPEECH]
+    assert [m["id"] for m in run("models", "--kind", "audio")["models"]] == [*LOCAL_SPEECH, SPEECH]
     [found] = run("models", UNLISTED)["models"]
     assert (
         found["price"] == {"state": "priced", "credits_per_unit": 4, "unit": "image"}

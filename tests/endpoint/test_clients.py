@@ -89,7 +89,7 @@ async def test_our_hosted_backend_runs_a_job_on_another_studio(here, agent, tmp_
     assert probe(tmp_path / "card").height == 480
     assert [(job.handle, job.status) for job in await hosted.list_jobs()] == [(handle, "succeeded")]
     assert (await hosted.drive.keep(outputs[0].drive, "Cards/one.png")).is_kept
-    assert (await hosted.list_voices("john", "en", False, 5, 1))[0].name == "john"
+    assert (await hosted.list_voices("john", "en", False, 5, 1))[0].name == "John"
     with pytest.raises(BackendError) as refused:
         await hosted.poll("job_invented", print)
     assert refused.value.code == "job_not_found"

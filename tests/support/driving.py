@@ -8,6 +8,7 @@ import time
 
 TITLE, PIPER = "local/image/title-card", "local/speech/piper"
 PAN_ZOOM, AUDIOGRAM = "local/video/pan-zoom", "local/video/audiogram"
+LOCAL_SPEECH = ["local/speech/kokoro", PIPER, "local/voice-blend"]
 COMMAND = [sys.executable, "-m", "mediastudio"]
 
 

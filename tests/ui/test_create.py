@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 
 from mediastudio.jobs.job import State
 from tests.support import standin
-from tests.support.driving import PAN_ZOOM, PIPER, TITLE
+from tests.support.driving import LOCAL_SPEECH, PAN_ZOOM, TITLE
 from tests.support.standin_models import ANIMATE, BY_COMPUTE, PICTURES, SPEECH, UNLISTED, UNPRICED
 
 
@@ -33,8 +33,8 @@ def test_search_asks_the_service_too_and_looks_up_an_id(service, open_window, qt
     desk.wait(lambda: PICTURES in desk.listed())
     assert SPEECH not in desk.listed()
     qtbot.keyClicks(desk.browser.search, "speech")
-    assert desk.listed() == [PIPER]  # At once, from what is known.
-    desk.wait(lambda: set(desk.listed()) == {PIPER, SPEECH})
+    assert desk.listed() == LOCAL_SPEECH  # At once, from what is known.
+    desk.wait(lambda: set(desk.listed()) == {*LOCAL_SPEECH, SPEECH})
     desk.browser.search.setText(UNLISTED)
     desk.wait(lambda: desk.listed() == [UNLISTED])
     desk.browser.search.setText("nothing like it")

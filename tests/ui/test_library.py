@@ -10,8 +10,8 @@ from mediastudio.library.query import Query
 from mediastudio.studio.quotes import Variations
 from mediastudio.ui.library.lineage_view import LineageGraph
 from mediastudio.ui.library.recipe_view import Facts, edit_facts
-from mediastudio.ui.library.words import shortened
 from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.words import shortened
 from tests.support import ordinary, samples
 from tests.support.driving import TITLE, make
 from tests.support.standin_models import ANIMATE, PICTURES

@@ -32,7 +32,7 @@ def read(tmp_path, name, text):
         (
             "a.csv",
             "\ufeffAct one;;\n\nLine; Character ;DIALOGUE\n"
-            f"1;Ann;{FIRST}\n;;\n2;Bo;{SECOND}\n3;ann;{THIRD}\n",
+            f"1;Ann;{FIRST}\n;;\n2;Bo;{SECOND}\n3;ａnn.;{THIRD}\n",
         ),
         ("a.tsv", f"Ann\t{FIRST}\nBo\t{SECOND}\nAnn\t{THIRD}\n"),
         (
@@ -77,6 +77,7 @@ def test_a_blank_speaker_is_the_one_above(tmp_path):
         ("a.pdf", b"%PDF", "a script is text"),
         ("a.docx", b"PK", "damaged"),
         ("a.csv", b"speaker,text\nAnn,Well, no\n", "line 2 has more columns"),
+        ("a.csv", b"speaker\nAnn\nBo\n", "no column with the heading text"),
         ("a.csv", b"Well,no\nYes,please\n", "no known headings"),
         ("a.txt", b"Go.\n" * 10_001, "10,000 lines"),
     ],

@@ -1,6 +1,7 @@
 """Reading plain text as the lines of a script."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from mediastudio.backends.directions import SPEAKER
@@ -31,11 +32,11 @@ def lines_in(text: str, speaker: str = NARRATOR) -> list[Line]:
 
 
 def lines_of(turns: Iterable[Turn], speaker: str = NARRATOR) -> list[Line]:
-    """Names that differ only in case are one speaker."""
+    """Names that differ only in case, width or a final period are one speaker."""
     lines, spellings = [], {speaker.casefold(): speaker}
     for written, text in turns:
         if name := " ".join(written.split()):
-            speaker = spellings.setdefault(name.casefold(), name)
+            speaker = spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
         lines += [Line(speaker, part) for part in in_parts(" ".join(text.split()))]
     check_size(lines)
     return lines

@@ -54,7 +54,7 @@ def _lines(path: Path, suffix: str) -> list[Line]:
     with path.open(encoding="utf-8-sig") as file:
         text = _within_limit(file.read(MAX_CHARACTERS + 1))
     if "\0" in text:
-        raise ValueError("it is not UTF-8 text. Save it as UTF-8")
+        raise ValueError("it has NUL bytes, so it is not UTF-8 text. Save it as UTF-8")
     if suffix in (".csv", ".tsv"):
         return lines_of(_table_turns(text))
     if suffix in (".srt", ".vtt"):
@@ -126,6 +126,10 @@ def _heading(rows: Rows) -> tuple[int, int, int | None, int] | None:
 
 def _bare_turns(tables: dict[str, Rows]) -> Iterator[Turn]:
     """With no heading, only speakers who come back show that the first of two columns holds names."""
+    if any(
+        cells[0].strip().lower() in _SPEAKER_HEADINGS for rows in tables.values() for _, cells in rows[:1]
+    ):
+        raise ValueError("it has no column with the heading text")
     for separator, rows in tables.items():
         firsts = [cells[0].strip() for _, cells in rows]
         are_names = all(turn_of(f"{name}: x")[0] for name in firsts) and len(set(firsts)) < len(firsts)

@@ -199,7 +199,8 @@ class Stage(QWidget):
 
     async def _renew(self, shown: Asset) -> None:
         """The Library can star, rename and delete what is on the stage."""
-        jobs = [await self._link.run(self._link.studio.jobs.get(job.id)) for job in self._jobs]
+        fresh = {job.id: await self._link.run(self._link.studio.jobs.get(job.id)) for job in self._jobs}
+        jobs = [fresh.get(job.id, job) for job in self._jobs]  # A variation may have joined meanwhile.
         if self.asset is None or self.asset.id != shown.id or jobs == self._jobs:
             return
         if now := next((asset for asset in self._set_jobs(jobs) if asset.id == shown.id), None):
