@@ -91,11 +91,14 @@ class Booth:
         await until(lambda: self.draft.is_planned)
         await self.quiet()
 
-    async def speak(self, texts):
-        """The seconds from the click until every line is in the library. It plays meanwhile."""
+    async def speak(self, texts, plays=True):
+        """The seconds from the click until every line is in the library."""
         await self.open(texts)
         began = time.perf_counter()
         self.script.speak_button.click()
+        if not plays:
+            await until(lambda: self.voices.speaker.playing)
+            self.voices.speaker.hold()
         await until(lambda: self.draft.takes.plan.takes(len(texts) - 1) and self.is_spoken(), 0.05)
         return time.perf_counter() - began
 
@@ -136,11 +139,16 @@ class Booth:
         bare = await self.bare(texts[::2])
         whole, _ = await asyncio.gather(self.speak(texts), watch_memory())
         bare += await self.bare(texts[1::2])
+        others = [line(f"silent {number}") for number in range(LINES)]
+        bare_too = await self.bare(others[::2])
+        silent = await self.speak(others, plays=False)
+        bare_too += await self.bare(others[1::2])
         edit = await self.speak([*texts[:50], line("edited"), *texts[51:]])
         return [
-            Result("script_5000_words", whole, bare, "s", 1.1 * bare),
+            Result("script_5000_words", silent, bare_too, "s", 1.1 * bare_too),
+            Result("the_same_while_playing", whole, bare, "s", 1.1 * bare),
             Result("memory_at_the_end", memory[1], memory[0], "MB", 1.1 * memory[0]),
-            Result("one_edited_line", edit, whole, "s", 0.05 * whole),
+            Result("one_edited_line", edit, silent, "s", 0.05 * silent),
         ]
 
     async def cached_sample(self):

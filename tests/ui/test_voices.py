@@ -1,3 +1,4 @@
+import itertools
 import signal
 import subprocess
 
@@ -167,6 +168,35 @@ def test_editing_keeps_speakers_through_paste_undo_and_restart(booth):
     desk.qtbot.keyClick(view, KEY.Key_Delete)
     view.undo()
     assert view.lines() == lines == booth().script.view.lines()
+
+
+def test_cutting_and_pasting_and_enter_change_no_line_or_speaker(booth):
+    desk = booth()
+    view, lines = (
+        desk.script.view,
+        (Line("A", "One two"), Line("2nd B", "Three four", "job_1", 2.0), Line("C", "Five")),
+    )
+
+    def cut(start, end):
+        (cursor := view.textCursor()).setPosition(start)
+        cursor.setPosition(end, cursor.MoveMode.KeepAnchor)
+        view.setTextCursor(cursor)
+        view.cut()
+
+    for start, end in itertools.combinations([0, 4, 7, 8, 13, 18, 19, 21, 23], 2):
+        view.show_lines(lines)
+        cut(start, end)
+        view.paste()
+        assert view.lines() == lines, (start, end)
+    cut(8, 19)
+    view.go_to(0)
+    view.paste()
+    assert view.lines() == (lines[1], lines[0], lines[2])
+    view.go_to(0)
+    for key in (KEY.Key_End, KEY.Key_Return, KEY.Key_Return):
+        desk.qtbot.keyClick(view, key)
+    assert [line.speaker for line in view.lines()] == ["2nd B"] * 3 + ["A", "C"]
+    QApplication.clipboard().clear()
 
 
 def test_a_hosted_line_or_scene_is_never_spoken_without_its_price(booth, speech_service):

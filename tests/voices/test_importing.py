@@ -64,6 +64,25 @@ def test_a_word_file_gives_it_too(tmp_path):
     assert [(line.speaker, line.text) for line in read_script(path)] == SCENE
 
 
+def test_words_that_look_like_markup_are_kept(tmp_path):
+    rows, document = ["1984. That was the year.", "[sighs]: Fine"], docx.Document()
+    for row in [*rows, "*One* & <two>.\nThree."]:
+        document.add_paragraph(row)
+    document.save(path := tmp_path / "a.docx")
+    assert [line.text for line in read_script(path)] == [*rows, "*One* & <two>.", "Three."]
+    assert [text for _, text in read(tmp_path, "a.md", "\n\n".join(rows))] == rows
+    assert read(tmp_path, "a.md", "**1st Guard:**Halt.\n\nWoman at door: Come in.") == [
+        ("1st Guard", "Halt."),
+        ("Woman at door", "Come in."),
+    ]
+
+
+def test_only_the_words_of_webvtt_are_read(tmp_path):
+    text = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>Tom &amp; I.\n\n"
+    text += "NOTE later\n\ntwo\n00:03.000 --> 00:04.000\nYes.\n"
+    assert read(tmp_path, "a.vtt", text) == [("Ann", "Tom & I."), ("Ann", "Yes.")]
+
+
 def test_a_blank_speaker_is_the_one_above(tmp_path):
     assert read(tmp_path, "a.csv", "name,line\nAnn,One.\n,Two.\n") == [("Ann", "One."), ("Ann", "Two.")]
 
@@ -78,6 +97,7 @@ def test_a_blank_speaker_is_the_one_above(tmp_path):
         ("a.docx", b"PK", "damaged"),
         ("a.csv", b"speaker,text\nAnn,Well, no\n", "line 2 has more columns"),
         ("a.csv", b"speaker\nAnn\nBo\n", "no column with the heading text"),
+        ("a.csv", b'speaker,text\nAnn,Hi\nBo,"No\nAnn,Oh\n', "a quote after line 2 is never closed"),
         ("a.csv", b"Well,no\nYes,please\n", "no known headings"),
         ("a.txt", b"Go.\n" * 10_001, "10,000 lines"),
     ],

@@ -144,3 +144,13 @@ async def test_local_playback_starts_with_the_first_sentence_and_misses_nothing(
     ).paths
     starts = [cue.start / 1000 for cue in pysubs2.load(srt)]
     assert starts[1:3] == pytest.approx([lengths[0] + 0.25, sum(lengths[:2]) + 0.25], abs=0.25)
+
+
+async def test_with_no_account_takes_still_serve_and_nothing_paid_is_queued(hosted):
+    await spoken(hosted, SCRIPT)
+    bill = (await hosted.speaking.plan_script(changed := edited(SCRIPT, 0, text="New."))).unspoken()
+    await hosted.account.disconnect()
+    plan = await hosted.speaking.plan_script(changed)
+    assert "account" in plan.trouble(0) and plan.takes(1) and plan.unspoken().requests == []
+    with pytest.raises(StudioError, match="account"):
+        await hosted.speaking.speak(bill)

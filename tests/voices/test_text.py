@@ -69,6 +69,7 @@ def test_named_lines_are_dialogue():
 def test_a_colon_in_prose_costs_no_word():
     rows = [
         "Note: this matters.",
+        "Step 1: unplug it.",
         "It rained.",
         "See https://example.org/a.",
         "He said one thing: run.",

@@ -4,7 +4,7 @@ import csv
 import itertools
 from pathlib import Path
 
-from mediastudio.catalog.tables import Rows, tables_in
+from mediastudio.catalog.tables import Rows, check_quotes, tables_in
 from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.errors import StudioError
 
@@ -43,8 +43,10 @@ def _prompts_in_table(text: str) -> list[str]:
             for rows in tables.values()
         ):
             raise ValueError("it seems to have several columns. Put the heading prompt above the one to use")
+        check_quotes(text, ",")
         return _column(tables[","], 0, 1, ",")
     (width, place, column), separator = max(headed, key=lambda pair: pair[0][0])
+    check_quotes(text, separator)
     return _column(tables[separator][place + 1 :], column, width, separator)
 
 

@@ -84,9 +84,10 @@ async def _cast(studio: "Studio", read: "Script", voices: Sequence[str], options
     for (speaker, name), voice in zip(
         given.items(), await studio.voices.look_up([*given.values()]), strict=True
     ):
-        if voice is None:
-            raise StudioError("voice_not_found", f"There is no voice “{name}”. `voices` lists them.")
-        cast[speaker] = voice.id
+        if voice is None and not options["model"]:
+            way = "`voices` lists them, and with --model any other is taken for a hosted id."
+            raise StudioError("voice_not_found", f"There is no voice “{name}”. {way}")
+        cast[speaker] = (voice or await studio.voices.take_as_hosted(name)).id
     model = options["model"] or read.delivery.hosted_model
     delivery = read.delivery._replace(speed=options["speed"], hosted_model=model)
     return dataclasses.replace(read, cast=cast, delivery=delivery, line_pause=options["pause"]).fully_cast()

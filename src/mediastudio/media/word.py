@@ -1,5 +1,6 @@
-"""Reading Word files as Markdown."""
+"""Reading Word files as Markdown or as plain text."""
 
+import html
 import re
 import zipfile
 from collections.abc import Iterator
@@ -58,15 +59,25 @@ def check_unpacked_size(path: Path) -> None:
 
 
 def markdown_of(path: Path) -> str:
-    check_unpacked_size(path)
-    with _reading(path), path.open("rb") as file:
-        html = mammoth.convert_to_html(
-            file, style_map=_STYLES, include_embedded_style_map=False, convert_image=lambda _image: []
-        ).value
-        text = _Converter(heading_style="ATX", bullets="-", table_infer_header=True).convert(html)
+    markup = _html_of(path)
+    with _reading(path):
+        text = _Converter(heading_style="ATX", bullets="-", table_infer_header=True).convert(markup)
     if not text.strip():
         raise StudioError("no_text", f"{path.name} has no text.")
     return f"{text.strip()}\n"
+
+
+def text_of(path: Path) -> str:
+    """A blank line ends each paragraph. mammoth's own plain text joins the words at a line break."""
+    broken = re.sub(r"</(p|h\d|li|pre)>|<[ou]l>", "\n\n", _html_of(path).replace("<br />", "\n"))
+    return html.unescape(re.sub(r"<[^<>]*>", "", broken))
+
+
+def _html_of(path: Path) -> str:
+    check_unpacked_size(path)
+    with _reading(path), path.open("rb") as file:
+        options = {"include_embedded_style_map": False, "convert_image": lambda _image: []}
+        return str(mammoth.convert_to_html(file, style_map=_STYLES, **options).value)
 
 
 def _is_markup(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bool:

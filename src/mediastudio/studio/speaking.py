@@ -67,6 +67,11 @@ class Speaking:
 
     async def speak(self, bill: Bill, again: bool = False, group_id: str | None = None) -> list[Job]:
         """Queues what is not under way, nor spoken unless `again`. If any of it is paid, all or none."""
+        if (
+            not all(request.model.is_local for request in bill.requests)
+            and not await self._account.load_key()
+        ):
+            raise failure("not_connected")  # Queued, it would be paid for on some later day, wanted or not.
         group_id = group_id or (new_id("grp") if bill.requests[1:] else None)
         step, jobs = FREE_AT_ONCE if bill.is_free else max(len(bill.requests), 1), []
         for start in range(0, len(bill.requests), step):
@@ -132,4 +137,7 @@ class Speaking:
         plan = Plan(sayings, {saying.request.key: {} for saying in sayings if saying.request})
         for job in await asyncio.to_thread(self._records.with_requests, plan.jobs):
             plan.note(job)
+        for place, saying in enumerate([] if self._account.has_key else sayings):
+            if saying.request and not saying.request.model.is_local and plan.unspoken([place]).requests:
+                sayings[place] = Saying(problem=failure("not_connected").message)
         return plan

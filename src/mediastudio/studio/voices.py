@@ -87,6 +87,11 @@ class Voices:
                     await self.hosted(VoiceQuery(name), 20, 1)
         return await self.find(names)
 
+    async def take_as_hosted(self, voice_id: str) -> Voice:
+        """For an id that no search has listed. It counts as a community voice until one does."""
+        await asyncio.to_thread(self.directory.remember_hosted, [voice := Voice(voice_id, voice_id)])
+        return voice
+
     async def model_for(self, names: Sequence[str]) -> str:
         """The speech model of the first voice. Piper, which can suggest a spelling, if that is not known."""
         voice = next(iter(await self.look_up(names)), None)

@@ -10,7 +10,9 @@ from mediastudio.voices.script import NARRATOR, Line, check_size
 
 USUAL_LINE = 600  # Characters. A longer paragraph is cut at sentences, so that an edit costs little.
 
-_NAMED = re.compile(r"([^\W\d_][\w.'’&# -]{0,39}?) ?(?:\(([^()]{1,60})\) ?)?(?::(?!//|\d)|：) ?(.*)")
+_NAMED = re.compile(
+    r"((?:\d{1,2})?[^\W\d_][\w.'’&# -]{0,39}?) ?(?:\(([^()]{1,60})\) ?)?(?::(?!//|\d)|：) ?(.*)"
+)
 _ENDED = re.compile(r"[.!?…。！？।؟:\]][\"'”’»)」』]*$")
 _WRAPPED = 55  # An unfinished line of this length was broken by an editor, and a shorter one is a heading.
 _UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
@@ -59,14 +61,15 @@ def has_names(rows: Sequence[str]) -> bool:
     """Prose has a "Note:" here and there, which must not lose its first word to a speaker's name."""
     starts = [turn_of(part)[0].casefold() for part in _paragraphs("\n".join(rows), True)]
     names = [name for name in starts if name]
-    do_return = len(names) - len(set(names)) >= 2
-    return len(names) >= 2 and len(names) * (5 if do_return else 2) >= len(starts)
+    if returns := len(names) - len(set(names)):
+        return len(names) * (5 if returns > 1 else 2) >= len(starts)
+    return len(names) >= 2 and all(starts[1:])  # The first may be a title.
 
 
 def turn_of(row: str) -> Turn:
     """A screenplay's (aside) after the name becomes a direction."""
     named = _NAMED.fullmatch(row.strip())
-    if not named or len(words := named[1].split()) > 3 or (words[1:] and words[-1].islower() and words[2:]):
+    if not named or len(named[1].split()) > 3:
         return "", row
     return named[1], f"[{named[2]}] {named[3]}" if named[2] else named[3]
 

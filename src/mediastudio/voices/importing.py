@@ -1,7 +1,9 @@
 """Reading a script from a file. These functions block."""
 
 import csv
+import html
 import io
+import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +11,7 @@ from pathlib import Path
 import pysubs2
 from markdown_it import MarkdownIt
 
-from mediastudio.catalog.tables import Rows, tables_in
+from mediastudio.catalog.tables import Rows, check_quotes, tables_in
 from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.errors import StudioError
 from mediastudio.voices.dialogue import Turn, has_names, is_unfinished, joined, lines_in, lines_of, turn_of
@@ -48,9 +50,9 @@ def _lines(path: Path, suffix: str) -> list[Line]:
     if suffix in _NOT_TEXT:
         raise ValueError("a script is text, Markdown, Word (.docx), CSV, SRT or WebVTT")
     if suffix == ".docx":
-        from mediastudio.media.word import markdown_of
+        from mediastudio.media.word import text_of
 
-        return lines_in(_plain(_within_limit(markdown_of(path))))
+        return lines_in(_within_limit(text_of(path)))
     with path.open(encoding="utf-8-sig") as file:
         text = _within_limit(file.read(MAX_CHARACTERS + 1))
     if "\0" in text:
@@ -73,20 +75,26 @@ def _plain(markdown: str) -> str:
     out = io.StringIO()
     body = re.sub(r"\A---\n(?:\w[\w-]*:.*\n(?:[ -].*\n)*)+---\n", "", markdown)
     body = re.sub(r"<!--(?:(?!<!--|-->).)*-->", "", body, flags=re.DOTALL)
-    for block in MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).parse(body):
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    # `[sighs]: Fine` is no link's address, and `1984. That year` is no list.
+    for block in parser.disable("reference").parse(body):
+        if block.type == "ordered_list_open" and (number := block.attrs.get("start")):
+            out.write(f"{number}{block.markup} ")
         for part in block.children or [block]:
             out.write("\n" if part.type.endswith("break") else "" if part.type == "image" else part.content)
         out.write("\n\n" if block.content else "")
-    return out.getvalue()
+    return re.sub(r"\*\*([^*\n]{1,40}:)\*\*", r"\1", out.getvalue())  # Markdown wants a space after this.
 
 
 def _subtitle_turns(text: str, format: str) -> list[Turn]:
     """A sentence that runs over several subtitles becomes one line."""
-    named = re.sub(r"<v(?:\.[\w.]+)? ([^<>\n]{1,40})>", r"\1: ", text)
+    named, voices = re.subn(
+        r"<v(?:\.[\w.]+)? ([^<>\n]{1,40})>", r"\1: ", _cues_alone(text) if format == "vtt" else text
+    )
     # pysubs2 drops every tag, and would take a direction with them.
     events = pysubs2.SSAFile.from_string(named, format, keep_unknown_html_tags=True)
     cues = [(event, row) for event in events for row in _rows_of(event.plaintext)]
-    is_dialogue = has_names([row for _, row in cues if turn_of(row)[0]])
+    is_dialogue = voices or has_names([row for _, row in cues])
     turns: list[Turn] = []
     ended = 0
     for event, row in cues:
@@ -99,17 +107,27 @@ def _subtitle_turns(text: str, format: str) -> list[Turn]:
     return turns
 
 
+def _cues_alone(vtt: str) -> str:
+    """pysubs2 would read a comment, or the next cue's id, as more of a cue's words."""
+    blocks = (block.splitlines() for block in re.split(r"\n\s*\n", vtt))
+    return "\n\n".join("\n".join(itertools.dropwhile(lambda row: "-->" not in row, rows)) for rows in blocks)
+
+
 def _rows_of(cue: str) -> list[str]:
     unstyled = re.sub(r"</?(?:font|[cv]|lang|ruby|rt)\b[^<>]*>|<[\d:.]+>", "", cue)
-    return [row for row in (row.strip().removeprefix("- ") for row in unstyled.splitlines()) if row]
+    return [
+        row for row in (row.strip().removeprefix("- ") for row in html.unescape(unstyled).splitlines()) if row
+    ]
 
 
 def _table_turns(text: str) -> Iterator[Turn]:
     tables = tables_in(text)
     headed = [(found, separator) for separator, rows in tables.items() if (found := _heading(rows))]
     if not headed:
+        check_quotes(text, ",")
         return _bare_turns(tables)
     (width, place, speaker, words), separator = max(headed, key=lambda pair: pair[0][0])
+    check_quotes(text, separator)
     return _turns(tables[separator][place + 1 :], speaker, words, width, separator)
 
 

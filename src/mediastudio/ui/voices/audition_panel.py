@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
+from mediastudio.jobs.job import FOLLOWED
 from mediastudio.library.amounts import counted
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.sound.speaker import Speaker
@@ -147,7 +148,7 @@ class AuditionPanel(QWidget):
     @property
     def _is_coming(self) -> bool:
         jobs = map(self.takes.plan.under_way, range(len(self.takes.plan.sayings)))
-        return any(job and not job.needs_person for job in jobs)
+        return any(job and (job.is_local or job.state in FOLLOWED) for job in jobs)
 
     async def _plan(self, pause: float) -> None:
         await asyncio.sleep(pause)
@@ -158,6 +159,8 @@ class AuditionPanel(QWidget):
         lines = [(voice_id, audition.phrase) for voice_id in audition.voice_ids]
         plan = await self._link.run(studio.speaking.plan(lines, Delivery(hosted_model=audition.hosted_model)))
         self._planned = audition
+        if self.remark.property("role") == "error":
+            self._say("")
         self.takes.use(plan)
 
     async def _speak(self) -> None:
@@ -235,7 +238,9 @@ class AuditionPanel(QWidget):
             )
             self.speak_button.show_cost("", False, words)
         remarks = dict.fromkeys(saying.remark for saying in plan.sayings if saying.remark)
-        if remarks and not self.audition.is_hidden and not self.remark.text():
+        if trouble := next(filter(None, map(plan.trouble, range(len(plan.sayings)))), ""):
+            self._say(trouble, "error")  # Its row may be too narrow for it.
+        elif remarks and not self.audition.is_hidden and not self.remark.text():
             self._say(" ".join(remarks))
 
     def _play_if_ready(self) -> None:

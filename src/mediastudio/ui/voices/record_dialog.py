@@ -15,7 +15,7 @@ from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.voices.clip_form import ClipForm
 from mediastudio.ui.voices.recorder import Recorder
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.dialogs import choose_file
+from mediastudio.ui.widgets.dialogs import choose_file, confirm
 from mediastudio.ui.widgets.labels import Label, Paragraph
 from mediastudio.ui.widgets.layout import column, discard, frame, row
 from mediastudio.ui.widgets.tasks import Tasks
@@ -67,6 +67,17 @@ class RecordDialog(QDialog):
 
     def take(self, source: Path | Asset, passage: str = "") -> None:
         self._opening.start(self._open(source, passage))
+
+    def reject(self) -> None:
+        if self.form and self.form.words.text().strip():
+            self._opening.start(self._leave_if_meant())
+        else:
+            super().reject()
+
+    async def _leave_if_meant(self) -> None:
+        loss = "The recording stays in the library, and the words do not."
+        if await confirm(self, "Leave without saving the voice?", loss, "Leave"):
+            super().reject()
 
     async def _import(self) -> None:
         if path := await choose_file(self, "A sound or a video"):

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QSettings
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mediastudio.backends.models import Voice
+from mediastudio.jobs.job import State
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import joined_cautions
 from mediastudio.ui.link import Link
@@ -74,6 +75,7 @@ class ScriptPanel(QWidget):
         bottom.setStretchFactor(self.timeline, 1)
         column(top, about, self.view, self.remark, self.tasks, bottom, on=self).setStretchFactor(self.view, 1)
         self.tasks.setFocusProxy(self.view)
+        self.view.setMinimumHeight(48)
         self.stop_button.hide()
 
     def _wire(self) -> None:
@@ -150,8 +152,8 @@ class ScriptPanel(QWidget):
     def _show_price(self) -> None:
         plan = self.draft.takes.plan
         bill, places = plan.unspoken(), range(len(plan.sayings))
-        left = len({job.id for job in map(plan.under_way, places) if job})
-        self.stop_button.setVisible(left > 1)
+        left = len(coming := {job.id: job for job in map(plan.under_way, places) if job})
+        self.stop_button.setVisible(any(job.state is State.QUEUED for job in coming.values()))
         self.speak_button.setToolTip(tooltip(bill.sentence if bill.requests else ""))
         if bill.requests:
             lines = counted(len(bill.requests), "changed line" if self._has_takes else "line")

@@ -3,21 +3,33 @@
 That way Enter, Backspace, selections and undo all work on speakers as they do on words.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
-from PySide6.QtGui import QSyntaxHighlighter, QTextBlock, QTextBlockFormat, QTextCursor, QTextFormat
+from PySide6.QtGui import (
+    QKeyEvent,
+    QKeySequence,
+    QSyntaxHighlighter,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextFormat,
+)
 from PySide6.QtWidgets import QTextEdit
 
 from mediastudio.backends.directions import DIRECTION
 from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.errors import StudioError
 from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.dragging import text_in
 from mediastudio.ui.widgets.layout import styled
 from mediastudio.voices.dialogue import USUAL_LINE, lines_in
 from mediastudio.voices.script import NARRATOR, Line, check_size
 
 LEFT, RIGHT, GAP = 124, 128, 26  # Room for the speaker, for the take, and between lines.
+
+LINES_MIME = "application/x-mediastudio-lines"
 
 _SPEAKER, _TAKE, _PAUSE = (QTextFormat.Property.UserProperty.value + n for n in range(3))
 
@@ -75,50 +87,71 @@ class ScriptText(QTextEdit):
         return source.hasText() and not any(url.isLocalFile() for url in source.urls())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        text, cursor = source.text(), self.textCursor()
-        if len(text) <= USUAL_LINE and len(text.splitlines()) < 2 and "<|speaker" not in text:
-            cursor.insertText(text.strip("\r\n"))
-            return
         try:
-            if len(text) > MAX_CHARACTERS:
-                raise StudioError("too_large", f"A script can have at most {MAX_CHARACTERS:,} characters.")
-            lines = lines_in(text, line_in(cursor.block()).speaker)
-            check_size([*self.lines(), *lines])
+            lines = self._lines_in(source)
+            check_size([*self.lines(), *lines] if lines[1:] else lines)
         except StudioError as error:
             self.refused.emit(error.message)
         else:
-            self._insert(cursor, lines)
+            self._insert(self.textCursor(), lines)
             self.ensureCursorVisible()
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        """Several lines go as `Name: line`, which a paste reads back."""
+        """Other programs get several lines as `Name: line`. This one gets all that they hold."""
         cursor, mime = self.textCursor(), QMimeData()
-        parts = cursor.selectedText().split("\u2029")
-        blocks = self._blocks(self.document().findBlock(cursor.selectionStart()))
-        named = [
-            f"{line_in(block).speaker}: {part}" for part, block in zip(parts, blocks, strict=False) if part
+        parts, first = (
+            cursor.selectedText().split("\u2029"),
+            self.document().findBlock(cursor.selectionStart()),
+        )
+        lines = [
+            line_in(block)._replace(text=part)
+            for part, block in zip(parts, self._blocks(first), strict=False)
         ]
+        named = [f"{line.speaker}: {line.text}" for line in lines if line.text]
         mime.setText("\n".join(named if named[1:] else parts))
+        if parts[1:] or parts[0] == first.text():  # Not for a few words, which have no speaker.
+            mime.setData(LINES_MIME, json.dumps(lines).encode())
         return mime
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.InsertParagraphSeparator):
+            self.textCursor().insertBlock()  # In an empty line, Qt would clear its format instead.
+            self.ensureCursorVisible()
+        else:
+            super().keyPressEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_highlighter"):
             self._highlighter.rehighlight()
 
+    def _lines_in(self, source: QMimeData) -> list[Line]:
+        text, cursor = source.text(), self.textCursor()
+        blank = line_in(cursor.block())._replace(text="")
+        if len(text) > MAX_CHARACTERS:
+            raise StudioError("too_large", f"A script can have at most {MAX_CHARACTERS:,} characters.")
+        if source.hasFormat(LINES_MIME):
+            return [Line(*line) for line in json.loads(text_in(source, LINES_MIME))]
+        if len(text) <= USUAL_LINE and len(text.splitlines()) < 2 and "<|speaker" not in text:
+            return [blank._replace(text=text.strip("\r\n"))]
+        lines = lines_in(text, blank.speaker) or [blank]
+        # Another speaker's words join neither what is before the caret nor what is after it.
+        before = [blank] if lines[0].speaker != blank.speaker and not cursor.atBlockStart() else []
+        after = [blank] if lines[-1].speaker != blank.speaker and not cursor.atBlockEnd() else []
+        return [*before, *lines, *after]
+
     def _insert(self, cursor: QTextCursor, lines: Sequence[Line]) -> None:
+        """As in any text, the first joins what is before the caret, and the last what is after it."""
         cursor.beginEditBlock()
         cursor.removeSelectedText()
-        here = line_in(cursor.block())
-        has_tail = not cursor.atBlockEnd()
+        here, was_at_start, had_tail = line_in(cursor.block()), cursor.atBlockStart(), not cursor.atBlockEnd()
         for number, line in enumerate(lines):
-            if number or (line.speaker != here.speaker and not cursor.atBlockStart()):
-                cursor.insertBlock(_format_of(line))
-            elif cursor.atBlockStart():
+            if number:
+                is_pushed_down = was_at_start and had_tail and not line.text and number == len(lines) - 1
+                cursor.insertBlock(_format_of(here if is_pushed_down else line))
+            elif was_at_start and (lines[1:] or cursor.atBlockEnd()):
                 cursor.setBlockFormat(_format_of(line))
             cursor.insertText(line.text)
-        if has_tail and lines:
-            cursor.insertBlock(_format_of(here))
         cursor.endEditBlock()
 
     def _blocks(self, block: QTextBlock) -> Iterator[QTextBlock]:

@@ -79,11 +79,9 @@ class TakeRow(QFrame):
         super().__init__()
         self._speaker, self.gain = speaker, 1.0
         self.play_button, self.name, self.wave = PlayDot(f"Play {letter}", self._on_button), Line(), _Wave()
-        self.name.setFixedWidth(112)
         (mark := Label(letter, "heading")).setFixedWidth(12)
         parts = (self.play_button, mark, self.name, self.wave, *extras)
-        row(*parts, on=styled(self, "take"), spacing=10, margins=(10, 6, 8, 6)).setStretchFactor(self.wave, 1)
-        self.setFixedHeight(50)
+        row(*parts, on=styled(self, "take"), spacing=10, margins=(10, 2, 8, 2)).setStretchFactor(self.wave, 1)
         speaker.moved.connect(self._show_position)
 
     def show_take(self, name: str, sound: Sound | None, words: str = "", is_trouble: bool = False) -> None:
@@ -94,6 +92,10 @@ class TakeRow(QFrame):
         self.setToolTip(tooltip(f"{name}\n{words}".strip()))
         self.setAccessibleName(f"{self.play_button.accessibleName()}. {name} {words}")
         self.wave.update()
+
+    def fit(self, is_crowded: bool) -> None:
+        self.setFixedHeight(38 if is_crowded else 50)
+        self.name.setFixedWidth(76 if is_crowded else 112)
 
     def mark(self, is_current: bool) -> None:
         restyle(self, "chosen", is_current)

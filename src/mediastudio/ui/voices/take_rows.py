@@ -36,6 +36,7 @@ class TakeRows(QWidget):
         height = count if count <= ONE_COLUMN else -(-count // 2)
         for place in range(count):
             self.rows.append(made := TakeRow(self._speaker, LETTERS[place], *self._extras(place)))
+            made.fit(count >= ONE_COLUMN)
             made.chosen.connect(lambda place=place: self.choose(place))
             self._grid.addWidget(made, place % height, place // height)
         self._mark(min(self.current, max(0, count - 1)))

@@ -66,16 +66,18 @@ class VoicesWorkspace:
         self.browser.search.selectAll()
 
     def speak(self) -> None:
-        """The audition if the keyboard is there, and otherwise the script."""
+        """The script if the keyboard is in it or there is no audition, and otherwise the audition."""
         focused = self.booth.window().focusWidget()
-        self.audition.speak() if focused and self.audition.isAncestorOf(
-            focused
-        ) else self.script.performer.speak_changes()
+        if (focused and self.script.isAncestorOf(focused)) or not self.audition.audition.voice_ids:
+            self.script.performer.speak_changes()
+        else:
+            self.audition.speak()
 
     def toggle_playback(self) -> None:
-        self.speaker.hold() if self.speaker.playing else self.script.performer.play_from(
-            self.script.view.place
-        )
+        if self.speaker.playing:
+            self.speaker.hold()
+        else:
+            self.script.performer.play_from(self.script.view.place)
 
     def star(self) -> None:
         if voice := self.browser.list.current:

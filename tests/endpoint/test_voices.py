@@ -1,0 +1,29 @@
+from decimal import Decimal
+
+from tests.support import samples
+from tests.support.agent import served
+from tests.support.driving import PIPER
+from tests.support.standin_models import FISH
+
+
+async def test_an_agent_reaches_every_kind_of_voice_and_is_told_of_marks_and_tags(speech_service, folder):
+    async with served(folder) as here:
+        studio, agent = here.studio, await here.another("writer", Decimal(10))
+        recording = await studio.assets.import_bytes(samples.babble(12), "me.wav")
+        mine = await studio.own_voices.add_recorded("Me", recording, (0, 12), "My words.", "My own voice.")
+        rows = (await agent.call("media__list_voices", language="en", limit=20))["voices"]
+        assert (rows[0]["voice_id"], rows[0]["own"]) == (mine.id, True)
+        assert {row.get("model") for row in rows} >= {PIPER, None} and all(row["licence"] for row in rows)
+
+        async def speak(model, text, voice_id):
+            return await agent.call(
+                "media__generate", model=model, input={"text": text, "voice_id": voice_id}
+            )
+
+        assert "caution" not in (await speak(FISH, "Hi", mine.id))["assets"][0]
+        assert speech_service.tools.ledger[0].input["reference_text"] == "My words."
+        scene = await speak(FISH, "<|speaker:0|>Hi <|speaker:1|>Bye", ["v00", "v06"])
+        assert "Narrator 6" in scene["assets"][0]["caution"]
+        assert (await speak(PIPER, "[sighs] Hi", "john"))["note"] == "Piper ignores [sighs]."
+        refusal = await agent.error("media__generate", model=PIPER, input={"text": "Hi", "voice_id": mine.id})
+        assert refusal["code"] == "invalid_input" and "cannot clone" in refusal["message"]
