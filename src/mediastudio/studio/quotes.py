@@ -19,7 +19,6 @@ from mediastudio.jobs.job import Job, new_id
 from mediastudio.jobs.spend import Spending
 from mediastudio.studio.inputs import FindFile, Inputs
 from mediastudio.studio.models import Models
-from mediastudio.studio.remarks import remark_on
 
 if TYPE_CHECKING:
     from mediastudio.studio.voices import Voices
@@ -149,6 +148,8 @@ class Quotes:
     async def _quote(
         self, model: Model, form: Form, values: Values, paths_from: Path | None, find: FindFile | None = None
     ) -> Quote:
+        from mediastudio.studio.remarks import remark_on
+
         cast = await self._voices().cast(model, form, values) if "voice_id" in values else None
         values = cast.values if cast else values
         values, assets = await self._inputs.prepare(model, form, values, paths_from, find)
