@@ -243,6 +243,25 @@ def test_a_voice_is_recorded_from_the_microphone(booth, ear, tmp_path):
     assert desk.run(desk.studio.voices.sample(voice)).peak == pytest.approx(-7, abs=2)
 
 
+def test_a_long_recording_opens_at_its_best_part_and_typed_words_are_not_dropped_unasked(booth, tmp_path):
+    (path := tmp_path / "long.mp3").write_bytes(samples.babble(50, 0.5, 44_100, "MP3"))
+    desk, mime = booth(), QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(path)])
+    drop(desk.window, mime)
+    dialog = desk.wait(QApplication.activeModalWidget)
+    form = desk.wait(lambda: dialog.form)
+    desk.wait(lambda: form.findings.text() == "Its length, level and noise are good.")
+    assert 10_000 <= form.trimmer.bar.end - form.trimmer.bar.start <= 30_000
+    form.trimmer.bar.set_start(0)
+    form.trimmer.bar.set_end(50_000)
+    desk.wait(lambda: "30 s at most" in form.findings.text() and not form.save_button.isEnabled())
+    form.words.setPlainText("Some words")
+    desk.qtbot.keyClick(dialog, KEY.Key_Escape)
+    desk.wait(lambda: QApplication.activeModalWidget() is not dialog)
+    desk.answer("Leave")
+    desk.wait(lambda: not QApplication.activeModalWidget())
+
+
 def test_voices_are_designed_by_description_and_by_blending(booth, speech_service):
     desk = booth()
     desk.run(desk.studio.voices.add_folder(kokoro_folder()))
