@@ -26,3 +26,9 @@ def without_directions(text: str) -> str:
     return DIRECTION.sub(
         lambda tag: "" if re.fullmatch(r"</?\w+>", tag[0]) and tag[0] != "<br>" else " ", text
     )
+
+
+def marked_turns(text: str) -> list[tuple[int, str]]:
+    """Each speaker's number and words. Text before the first marker belongs to speaker 0."""
+    parts = ["0", *SPEAKER.split(text)]
+    return list(zip(map(int, parts[::2]), parts[1::2], strict=True))

@@ -50,10 +50,11 @@ class Listening:
         rest = asyncio.create_task(self._speak_rest(Bill(bill.requests[first:]), again, group_id, feed.began))
         try:
             for step in itertools.takewhile(lambda _: feed.is_wanted, steps):
-                if not self._job_for(step):
+                if not (job := self._job_for(step)):
                     feed.began.set()
                     await asyncio.shield(rest)
-                if job := self._job_for(step):
+                    job = self._job_for(step)
+                if job:
                     await self._play_step(step, job, feed)
         finally:
             feed.began.set()

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples, in_blocks, sound_between, sound_delay, sound_shape
 from mediastudio.media.progress import Report, unreported
+from mediastudio.voices.pauses import silences
 
 SHORTEST, USUAL_SHORTEST, LONGEST = 3, 10, 30  # Seconds.
 HIGHEST_RATE = 48_000  # With one channel of 16 bits, the longest clip has 2.9 MB of the 10 allowed.
@@ -106,8 +107,7 @@ def cut(path: Path, start: float, end: float, target: Path) -> None:
 
 def _parts(is_speech: NDArray[np.bool_]) -> Iterator[tuple[int, int, float]]:
     """Each stretch of a fit length from one pause to another, with the shorter pause's seconds, up to one."""
-    edges = np.flatnonzero(np.diff(np.concatenate([[True], is_speech, [True]]))).reshape(-1, 2).tolist()
-    pauses = [(begin, end) for begin, end in edges if end - begin >= _PAUSE_STEPS]
+    pauses = silences(is_speech, _PAUSE_STEPS)
     ends = [min(begin + _MARGIN_STEPS, end) for begin, end in pauses]
     for begin, end in pauses:
         start = max(end - _MARGIN_STEPS, begin)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from mediastudio.backends.directions import SPEAKER
+from mediastudio.backends.directions import SPEAKER, marked_turns
 from mediastudio.backends.local.script import split_sentences
 from mediastudio.voices.script import NARRATOR, Line, check_size
 
@@ -23,10 +23,8 @@ Turn = tuple[str, str]  # A speaker, or none for the one before, and the words.
 def lines_in(text: str, speaker: str = NARRATOR) -> list[Line]:
     """`speaker` has the words before the first name."""
     if SPEAKER.search(text):
-        parts = ["0", *SPEAKER.split(text)]
-        marked = zip(parts[::2], parts[1::2], strict=True)
         return lines_of(
-            (f"Speaker {int(n) + 1}", part) for n, turn in marked for part in _paragraphs(turn, False)
+            (f"Speaker {n + 1}", part) for n, turn in marked_turns(text) for part in _paragraphs(turn, False)
         )
     is_dialogue = has_names(text.splitlines())
     paragraphs = _paragraphs(text, is_dialogue)
@@ -44,13 +42,13 @@ def lines_of(turns: Iterable[Turn], speaker: str = NARRATOR) -> list[Line]:
     return lines
 
 
-def in_parts(text: str, longest: int = USUAL_LINE) -> list[str]:
+def in_parts(text: str) -> list[str]:
     """Whole sentences, as many as fit."""
-    if len(text) <= longest:
+    if len(text) <= USUAL_LINE:
         return [text] if text else []
     parts: list[str] = []
-    for sentence in split_sentences(text, longest):
-        if parts and len(parts[-1]) + len(sentence) < longest:
+    for sentence in split_sentences(text, USUAL_LINE):
+        if parts and len(parts[-1]) + len(sentence) < USUAL_LINE:
             parts[-1] = joined(parts[-1], sentence)
         else:
             parts.append(sentence)

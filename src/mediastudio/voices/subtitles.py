@@ -13,6 +13,7 @@ from mediastudio.backends.directions import without_directions
 from mediastudio.backends.local.script import split_sentences
 from mediastudio.media.audio import levels
 from mediastudio.voices.mixdown import RATE, Mixdown
+from mediastudio.voices.pauses import silences
 
 ROW = 42  # Characters, and a subtitle has two rows.
 
@@ -56,10 +57,7 @@ def subtitle_text(subtitles: list[Subtitle], format: str) -> str:
 def _cuts(path: Path, pieces: list[str]) -> Iterator[float]:
     peaks = levels(path, _STEPS)
     is_heard = peaks > peaks.max() / 30
-    edges = np.flatnonzero(np.diff(np.concatenate([[True], is_heard, [True]]))).reshape(-1, 2)
-    pauses = [
-        (begin, end) for begin, end in edges.tolist() if end - begin >= _SHORTEST_PAUSE and end < len(peaks)
-    ]
+    pauses = [(begin, end) for begin, end in silences(is_heard, _SHORTEST_PAUSE) if end < len(peaks)]
     heard, sizes, last = np.cumsum(is_heard), np.cumsum([len(piece) for piece in pieces]), 0
     for size in sizes[:-1]:
         guess = int(np.searchsorted(heard, heard[-1] * size / sizes[-1]))

@@ -14,7 +14,7 @@ from piper.phonemize_espeak import EspeakPhonemizer
 
 from mediastudio.backends.local import kokoro_voices
 from mediastudio.backends.local.kokoro_voices import MOST_PHONEMES, STYLE_SIZE
-from mediastudio.backends.local.speech import PEAK, Found, Reader, speak
+from mediastudio.backends.local.speech import PEAK, Found, Reader, for_espeak, speak
 from mediastudio.backends.mixes import read_mix
 from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import Report
@@ -68,7 +68,7 @@ class _Network:
 
     def _phonemes(self, text: str, locale: str) -> Iterator[str]:
         """Numbers make a short sentence long, so the cut to the model's limit comes after this step."""
-        plain = re.sub(r"\[(?=\[)|[\x00-\x1f]", " ", text)
+        plain = for_espeak(text)
         for sentence in self._espeak.phonemize(_ESPEAK_NAMES.get(locale, locale.lower()), plain):
             sounds = "".join(sentence).replace("c\u0327", "ç")
             sounds = sounds.translate(_ENGLISH_SOUNDS) if locale.startswith("en") else sounds

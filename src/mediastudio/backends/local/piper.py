@@ -1,7 +1,6 @@
 """`local/speech/piper`: speech from Piper's voices."""
 
 import functools
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from piper import PiperVoice, SynthesisConfig
 
 from mediastudio.backends.local import piper_voices
-from mediastudio.backends.local.speech import PEAK, Found, Reader, speak
+from mediastudio.backends.local.speech import PEAK, Found, Reader, for_espeak, speak
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples
@@ -35,8 +34,7 @@ def _load(model: Path, config: Path) -> Reader:
 
 
 def _say(voice: PiperVoice, text: str, speed: float) -> Iterator[Samples]:
-    # Piper would read [[double brackets]] as raw phonemes, and stop at a NUL.
-    plain = re.sub(r"\[(?=\[)|[\x00-\x1f]", " ", text)
+    plain = for_espeak(text)
     options = SynthesisConfig(length_scale=voice.config.length_scale / speed, volume=PEAK)
     try:
         yield from (chunk.audio_float_array for chunk in voice.synthesize(plain, options))

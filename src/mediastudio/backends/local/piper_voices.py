@@ -22,7 +22,7 @@ USUAL_BYTES = 63_000_000
 _VOICE_ID = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 _QUALITIES = ("medium", "high", "low", "x_low")
 _LICENCE = re.compile(r"^\W*licen[cs]e\W*:\s*(\S.*)", re.IGNORECASE | re.MULTILINE)
-# As their model cards have it. Any other voice's card is fetched when it is looked at.
+# A built-in list, not read from their model cards. Any other voice's card is fetched when it is looked at.
 _PUBLIC_DOMAIN = ("ljspeech", "john", "kristin", "bryce", "norman", "cori")
 
 Row = dict[str, Any]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mediastudio.backends.directions import PAUSES, SPEAKER, without_directions
+from mediastudio.backends.directions import PAUSES, marked_turns, without_directions
 
 LONGEST_PIECE = 400
 
@@ -25,10 +25,8 @@ class Piece(NamedTuple):
 
 
 def split_script(script: str) -> list[Piece]:
-    """Sentences with their speakers, and no directions. Text before the first marker belongs to speaker 0."""
-    parts = ["0", *SPEAKER.split(script)]
-    turns = zip(parts[::2], parts[1::2], strict=True)
-    return [piece for speaker, turn in turns for piece in _pieces(int(speaker), turn)]
+    """Sentences with their speakers, and no directions."""
+    return [piece for speaker, turn in marked_turns(script) for piece in _pieces(speaker, turn)]
 
 
 def _pieces(speaker: int, turn: str) -> Iterator[Piece]:

@@ -1,5 +1,6 @@
 """What the local speech models share: turns, sentences, pauses, and a file that can be heard as it grows."""
 
+import re
 import wave
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -48,6 +49,11 @@ def speak(values: dict[str, Any], find: Callable[[str], Found], target: Path, re
         if not sound.tell():
             raise StudioError("nothing_to_say", "The text has no words to speak.")
     return target
+
+
+def for_espeak(text: str) -> str:
+    """It would read [[double brackets]] as raw phonemes, and stop at a NUL."""
+    return re.sub(r"\[(?=\[)|[\x00-\x1f]", " ", text)
 
 
 def _check(pieces: Sequence[Piece], voices: Sequence[Found]) -> None:

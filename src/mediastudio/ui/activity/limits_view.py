@@ -9,7 +9,7 @@ from mediastudio.errors import StudioError, explain
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import Label, Paragraph
-from mediastudio.ui.widgets.layout import column, restyle
+from mediastudio.ui.widgets.layout import column
 
 _USUAL = "In credits. 1,000 credits are one dollar."
 
@@ -37,11 +37,9 @@ class LimitsView(QWidget):
             budget = _amount(self.budget) if self.budget.text().strip() else None
             await self._link.run(self._money.set_limits(_amount(self.confirm_above), budget))
         except (StudioError, OSError) as error:
-            restyle(self.remark, "role", "error")
-            self.remark.say(f"Not saved. {explain(error).message}")
+            self.remark.say(f"Not saved. {explain(error).message}", "error")
         else:
-            restyle(self.remark, "role", "muted")
-            self.remark.say(f"Saved. {_USUAL}")
+            self.remark.say(f"Saved. {_USUAL}", "muted")
 
 
 def _amount(edit: QLineEdit) -> Decimal:

@@ -20,7 +20,7 @@ from mediastudio.ui.queue.job_words import charge_words, status_words
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dragging import DragSource, asset_mime
 from mediastudio.ui.widgets.labels import Label, Line, Paragraph
-from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Offer
 from mediastudio.ui.widgets.words import measures
 
@@ -118,13 +118,13 @@ class Stage(QWidget):
         self.reuse_button.setVisible(job.origin is not Origin.COLLECTED)  # Whose input we do not know.
 
     async def _keep_in_drive(self, asset: Asset) -> None:
-        self._say("Keeping it in Drive", "muted")
+        self.remark.say("Keeping it in Drive", "muted")
         try:
             kept = await self._link.run(self._link.studio.organization.keep_in_drive(asset.id))
         except StudioError as error:
-            self._say(error.message, "error")
+            self.remark.say(error.message, "error")
         else:
-            self._say(f"Kept in Drive, with no expiry, as {kept.drive and kept.drive.path}", "muted")
+            self.remark.say(f"Kept in Drive, with no expiry, as {kept.drive and kept.drive.path}", "muted")
 
     def mime(self, asset: Asset | None = None) -> QMimeData | None:
         """For a drag or the clipboard."""
@@ -134,7 +134,7 @@ class Stage(QWidget):
     def copy_file(self) -> None:
         if mime := self.mime():
             QGuiApplication.clipboard().setMimeData(mime)
-            self._say("Copied. Paste it in a file field or another program.", "muted")
+            self.remark.say("Copied. Paste it in a file field or another program.", "muted")
 
     def toggle_playback(self) -> None:
         self.preview.toggle()
@@ -152,7 +152,7 @@ class Stage(QWidget):
         self.drive_button.hide()
         for label in (self.title, self.measures):
             label.clear()
-        self._say("", "muted")
+        self.remark.say("", "muted")
         if job.state is State.SUCCEEDED:
             offer: Offer | None = ("Reuse settings", lambda: self.reuse_requested.emit(job))
             self.preview.say(
@@ -180,7 +180,7 @@ class Stage(QWidget):
         )
         is_recovered = job.origin is Origin.RECOVERED
         about = f"{job.model_name} · {job.prompt[:120]}" if job.group_id else ""
-        self._say(_RECOVERED if is_recovered else about, "warning" if is_recovered else "muted")
+        self.remark.say(_RECOVERED if is_recovered else about, "warning" if is_recovered else "muted")
         self._opening.start(self._load(asset, play))
 
     async def _load(self, asset: Asset, play: bool) -> None:
@@ -217,12 +217,8 @@ class Stage(QWidget):
         from mediastudio.ui.export.dialog import ask_export
 
         if export := await ask_export(self, self._link, [asset], [asset.id], self._remembered):
-            self._say(f"Saving {asset.filename}", "muted")
+            self.remark.say(f"Saving {asset.filename}", "muted")
             saved, failures = await export.run(self._link, [asset.id])
-            self._say(
+            self.remark.say(
                 *((failures[0].error.message, "error") if failures else (export.sentence(saved), "muted"))
             )
-
-    def _say(self, text: str, role: str) -> None:
-        restyle(self.remark, "role", role)
-        self.remark.say(text)

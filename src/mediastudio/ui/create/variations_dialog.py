@@ -18,7 +18,7 @@ from mediastudio.ui.widgets.buttons import Chips, button
 from mediastudio.ui.widgets.dialogs import choose_file, fill_dialog
 from mediastudio.ui.widgets.inputs import TextBox, line_edit
 from mediastudio.ui.widgets.labels import Label, Paragraph
-from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.layout import column, row
 
 TYPING_PAUSE = 0.2
 MOST_MODELS_LISTED = 60
@@ -103,7 +103,7 @@ class VariationsDialog(QDialog):
             try:
                 prompts = await self._link.run(self._link.studio.jobs.prompts_in(path))
             except (StudioError, OSError) as error:
-                self._say(explain(error).message, "error")
+                self.total.say(explain(error).message, "error")
             else:
                 self.prompts.setPlainText("\n".join(" ".join(prompt.split()) for prompt in prompts))
 
@@ -112,7 +112,7 @@ class VariationsDialog(QDialog):
             page.setVisible(way == self.way.value)
         self.quote = None  # So that what is sent is always what the total was shown for.
         self.generate_button.setEnabled(False)
-        self._say("Working out the total", "muted")
+        self.total.say("Working out the total", "muted")
         self._quoting.start(self._quote())
 
     async def _quote(self) -> None:
@@ -124,9 +124,9 @@ class VariationsDialog(QDialog):
                 jobs.quote_group(*asked, paths_from=Path.home(), draw_seeds=True)
             )
         except StudioError as error:
-            self._say(error.message, "muted" if error.code == "nothing_to_vary" else "error")
+            self.total.say(error.message, "muted" if error.code == "nothing_to_vary" else "error")
         else:
-            self._say(self.quote.cost_sentence, "heading")
+            self.total.say(self.quote.cost_sentence, "heading")
             self.generate_button.setEnabled(True)
 
     def _variations(self) -> Variations:
@@ -142,7 +142,3 @@ class VariationsDialog(QDialog):
         if chosen == Variations():
             raise StudioError("nothing_to_vary", advice)
         return chosen
-
-    def _say(self, text: str, role: str) -> None:
-        restyle(self.total, "role", role)
-        self.total.say(text)

@@ -15,7 +15,7 @@ from mediastudio.ui.form.editor import Context
 from mediastudio.ui.widgets.buttons import IconButton
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
-from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.layout import column, row
 
 
 class FieldRow(QWidget):
@@ -160,8 +160,7 @@ class FieldRow(QWidget):
             self._column.addWidget(remark := Paragraph())
             self._remark = remark
         if self._remark:
-            restyle(self._remark, "role", role)
-            self._remark.say(text)
+            self._remark.say(text, role)
 
 
 def _is_same(first: Any, second: Any) -> bool:

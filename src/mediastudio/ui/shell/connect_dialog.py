@@ -13,7 +13,7 @@ from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import fill_dialog
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import Paragraph
-from mediastudio.ui.widgets.layout import restyle, row
+from mediastudio.ui.widgets.layout import row
 
 _OFFER = (
     "CoreSpeed adds over 1,000 paid models. Sign in, or paste a key from app.corespeed.io/keys. "
@@ -48,19 +48,19 @@ class ConnectDialog(QDialog):
         forget.setVisible(self._account.has_key)
 
     def _connect(self) -> None:
-        self._say("Checking the key. This is free.", "muted")
+        self.outcome.say("Checking the key. This is free.", "muted")
         self._trying.start(self._finish(self._account.connect(self.key.text())))
 
     def _sign_in(self) -> None:
         async def open_url(url: str) -> None:
             self._page_wanted.emit(url)
 
-        self._say("Asking CoreSpeed where to sign in.", "muted")
+        self.outcome.say("Asking CoreSpeed where to sign in.", "muted")
         self._trying.start(self._finish(self._account.sign_in(open_url)))
 
     def _open_page(self, url: str) -> None:
         is_open = QDesktopServices.openUrl(QUrl(url))
-        self._say(
+        self.outcome.say(
             "Finish signing in in your browser." if is_open else f"Open this in a browser: {url}", "muted"
         )
 
@@ -68,19 +68,15 @@ class ConnectDialog(QDialog):
         try:
             is_saved = await self._link.run(connecting)
         except StudioError as error:
-            self._say(error.message, "error")
+            self.outcome.say(error.message, "error")
             return
         if is_saved:
             self.accept()
         else:
-            self._say(_NO_KEYRING, "warning")
+            self.outcome.say(_NO_KEYRING, "warning")
             self.connect_button.hide()
             self.close_button.setDefault(True)
 
     async def _disconnect(self) -> None:
         await self._link.run(self._account.disconnect())
         self.reject()
-
-    def _say(self, text: str, role: str) -> None:
-        restyle(self.outcome, "role", role)
-        self.outcome.say(text)

@@ -279,8 +279,7 @@ class AuditionPanel(QWidget):
         pop_below(menu, self.kept_button)
 
     def _say(self, text: str, role: str = "muted") -> None:
-        restyle(self.remark, "role", role)
-        self.remark.say(text)
+        self.remark.say(text, role)
 
 
 def _question(audition: Audition) -> object:

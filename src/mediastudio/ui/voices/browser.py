@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 import functools
 
-from PySide6.QtCore import QEvent, QLocale, QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, QSettings, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -32,8 +32,6 @@ _KINDS = {"": "All", "mine": "Mine", "local": "Local", "hosted": "Hosted", "lice
 
 
 class VoiceBrowser(QWidget):
-    listed = Signal()
-
     def __init__(self, link: Link, speaker: Speaker, remembered: QSettings, connect_account: OnClick) -> None:
         super().__init__()
         self._link, self._speaker, self._remembered = link, speaker, remembered
@@ -70,7 +68,6 @@ class VoiceBrowser(QWidget):
         for online in (False, True):
             self.ours = await self._link.run(self._operations.listing(online))
             self._show()
-            self.listed.emit()
 
     async def reveal(self, voice: Voice) -> None:
         self._loading.cancel()
@@ -82,7 +79,6 @@ class VoiceBrowser(QWidget):
         self._show()
         self.list.setCurrentIndex(self.list.index_of(voice.id))
         self.list.setFocus()
-        self.listed.emit()
 
     def show_all(self) -> None:
         self.kinds.buttons[""].setChecked(True)

@@ -14,7 +14,7 @@ from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import field
 from mediastudio.ui.widgets.inputs import TextBox, line_edit
 from mediastudio.ui.widgets.labels import Label, Paragraph
-from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.layout import column, row
 from mediastudio.voices.clips import Finding, check_words
 from mediastudio.voices.own import LONGEST_NAME
 
@@ -99,9 +99,9 @@ class ClipForm(QWidget):
         ]
         is_refused = any(finding.refuses for finding in found)
         if self._found is not None:
-            restyle(self.findings, "role", "error" if is_refused else "warning" if found else "good")
             self.findings.say(
-                "\n".join(finding.words for finding in found) or "Its length, level and noise are good."
+                "\n".join(finding.words for finding in found) or "Its length, level and noise are good.",
+                "error" if is_refused else "warning" if found else "good",
             )
         obstacles = {
             "Checking the cut.": self._found is None,
@@ -113,8 +113,7 @@ class ClipForm(QWidget):
             ),
         }
         obstacle = next((reason for reason, applies in obstacles.items() if applies), "")
-        restyle(self.obstacle, "role", "muted")
-        self.obstacle.say(obstacle or "The clip goes to CoreSpeed when it first speaks.")
+        self.obstacle.say(obstacle or "The clip goes to CoreSpeed when it first speaks.", "muted")
         self.save_button.setEnabled(not obstacle)
 
     async def _save(self) -> None:
@@ -126,7 +125,6 @@ class ClipForm(QWidget):
         try:
             voice: Voice = await self._link.run(self._link.studio.own_voices.add_recorded(*given))
         except StudioError as error:
-            restyle(self.obstacle, "role", "error")
-            self.obstacle.say(error.message)
+            self.obstacle.say(error.message, "error")
         else:
             self.saved.emit(voice)

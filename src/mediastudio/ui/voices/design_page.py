@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
+from mediastudio.studio.designing import MOST_SAMPLES
 from mediastudio.studio.events import Event, JobChanged
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.sound.speaker import Speaker
@@ -15,10 +16,8 @@ from mediastudio.ui.voices.take_rows import TakeRows
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import Paragraph
-from mediastudio.ui.widgets.layout import restyle, row
+from mediastudio.ui.widgets.layout import row
 from mediastudio.voices.own import LONGEST_NAME
-
-MOST_SAMPLES = 4
 
 
 class DesignPage(QWidget):
@@ -82,8 +81,7 @@ class DesignPage(QWidget):
             self.samples.choose(0, play=True)
 
     def _say(self, text: str, role: str = "muted") -> None:
-        restyle(self.remark, "role", role)
-        self.remark.say(text)
+        self.remark.say(text, role)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, JobChanged) and self.job and event.job.id == self.job.id and event.job.progress:

@@ -21,7 +21,7 @@ from mediastudio.ui.voices.take_row import PlayDot
 from mediastudio.ui.voices.timeline import Stretch, Timeline
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
-from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.price_button import PriceButton
 from mediastudio.ui.widgets.tasks import Tasks
 from mediastudio.ui.widgets.words import clock, span
@@ -172,14 +172,12 @@ class ScriptPanel(QWidget):
         plan, here = self.draft.takes.plan, self.view.place
         places = [*([here] if here < len(plan.sayings) else []), *range(len(plan.sayings))]
         if trouble := next((f"Line {at + 1}: {words}" for at in places if (words := plan.trouble(at))), ""):
-            restyle(self.remark, "role", "error")
-            self.remark.say(trouble[:400])
+            self.remark.say(trouble[:400], "error")
             return
         remark = next((f"Line {at + 1}: {words}" for at in places if (words := plan.sayings[at].remark)), "")
         voices = filter(None, map(self.draft.voice_of, self.draft.planned.speakers))
         cautions = (joined_cautions(map(caution_of, voices)) or "").splitlines()
-        restyle(self.remark, "role", "warning" if cautions else "muted")
-        self.remark.say(" ".join([remark, *cautions]).strip()[:400])
+        self.remark.say(" ".join([remark, *cautions]).strip()[:400], "warning" if cautions else "muted")
 
     def _show_position(self) -> None:
         place, seconds = self.performer.position

@@ -17,7 +17,7 @@ from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import ask_text, choose_paths, new_menu, pop_below
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import Line, Paragraph, menu_text
-from mediastudio.ui.widgets.layout import column, restyle, row, styled
+from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.voices.directory import LONGEST_NOTE
 from mediastudio.voices.licences import caution_of, licence_of
 
@@ -93,9 +93,9 @@ class VoiceCard(QFrame):
             self._looking.start(self._look_up_licence(voice))
 
     def _show_licence(self, voice: Voice) -> None:
-        restyle(self.licence, "role", "warning" if caution_of(voice) else "muted")
         self.licence.say(
-            f"{'Permission' if 'recorded' in voice.tags else 'Licence'}: {licence_of(voice)[:240]}"
+            f"{'Permission' if 'recorded' in voice.tags else 'Licence'}: {licence_of(voice)[:240]}",
+            "warning" if caution_of(voice) else "muted",
         )
 
     async def _look_up_licence(self, voice: Voice) -> None:

@@ -6,6 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from mediastudio.ui.widgets.layout import restyle
+
 
 def tooltip(text: str) -> str:
     """Tooltips have no plain mode, so escape the text. Being HTML also makes it wrap."""
@@ -36,7 +38,9 @@ class Paragraph(Label):
         if not text:
             self.hide()
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, role: str | None = None) -> None:
+        if role is not None:
+            restyle(self, "role", role)
         self.setText(text)
         self.setVisible(bool(text))
 
