@@ -1,0 +1,38 @@
+"""A recording as the one channel that speech models take."""
+
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from mediastudio.errors import StudioError
+from mediastudio.media.audio import Samples, sound_between, sound_delay, sound_shape
+
+RATE = 16_000
+_OPPOSED = -0.5  # The correlation below which two channels would cancel more than they add.
+
+
+def require_sound(path: Path, name: str) -> int:
+    """Its number of channels."""
+    if (shape := sound_shape(path)) is None:
+        raise StudioError("no_sound", f"{name} has no sound track.")
+    return shape[1]
+
+
+def speech_blocks(path: Path) -> Iterator[Samples]:
+    """About a second at a time, on the file's own clock, so that times fit a video's picture."""
+    signs = np.ones(channels := require_sound(path, path.name), np.float32)
+    for block in sound_between(path, RATE, channels, -sound_delay(path), block=RATE):
+        _turn_opposed(block, signs)
+        yield block @ (signs / channels)
+
+
+def _turn_opposed(block: Samples, signs: Samples) -> None:
+    """A plain mix-down would cancel speech whose channels are in opposite phase."""
+    products = (block.T @ block) * np.outer(signs, signs)
+    for first, second in itertools.combinations(range(len(signs)), 2):
+        if products[first, second] < _OPPOSED * np.sqrt(products[first, first] * products[second, second]):
+            signs[second] *= -1
+            products[second, :] *= -1
+            products[:, second] *= -1

@@ -1,0 +1,65 @@
+"""The one transcript model, for both backends and for imported subtitles."""
+
+import itertools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+DOUBTFUL_BELOW = 0.5
+
+
+class Word(NamedTuple):
+    """In Chinese and Japanese a word may be one character."""
+
+    text: str  # With its punctuation, and no space around it.
+    start: float  # Seconds into the file.
+    end: float  # It may equal `start`.
+    speaker: int = 0  # A place in `Transcript.speakers`.
+    confidence: float = 1.0
+    is_joined: bool = False  # No space comes before it.
+
+    @property
+    def is_event(self) -> bool:
+        """A sound and not speech, such as [laughter]."""
+        return self.text.startswith("[") and self.text.endswith("]")
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.confidence < DOUBTFUL_BELOW
+
+
+class Turn(NamedTuple):
+    """One speaker's run of words: `words[first:stop]`."""
+
+    speaker: int
+    first: int
+    stop: int
+
+
+@dataclass(frozen=True)
+class Transcript:
+    words: tuple[Word, ...] = ()  # Their starts never go back. None at all means that there is no speech.
+    speakers: tuple[str, ...] = ()  # Their names.
+    language: str = ""  # Such as `en`. Empty if it is not known.
+    duration: float = 0
+    notes: tuple[str, ...] = ()  # What the reader should know, such as that the speaker labels are rough.
+
+    @property
+    def text(self) -> str:
+        return text_of(self.words)
+
+    @cached_property
+    def turns(self) -> tuple[Turn, ...]:
+        turns, first = [], 0
+        for speaker, run in itertools.groupby(word.speaker for word in self.words):
+            turns.append(Turn(speaker, first, first := first + sum(1 for _ in run)))
+        return tuple(turns)
+
+
+def text_of(words: Iterable[Word]) -> str:
+    return "".join(word.text if word.is_joined else f" {word.text}" for word in words).lstrip()
+
+
+def numbered_speakers(count: int) -> tuple[str, ...]:
+    return tuple(f"Speaker {number + 1}" for number in range(count))
