@@ -1,0 +1,1 @@
+"""Speech recognition on this computer: Whisper on CTranslate2."""

@@ -1,0 +1,49 @@
+"""Speech packed into Whisper's 30-second windows, without the silence, and cut where nobody is talking."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
+
+from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, NO_FRAMES, Frames
+
+VOICED = 0.3
+
+_MOST = int(29.5 / FRAME_SECONDS)
+_LEAST = int(18 / FRAME_SECONDS)
+_MARGIN = int(0.4 / FRAME_SECONDS)  # Kept on each side of speech, for its soft beginnings and ends.
+
+
+def windows(recording: Iterable[Frames]) -> Iterator[Frames]:
+    held = NO_FRAMES
+    for frames in _without_silence(recording):
+        held = held.then(frames)
+        if held.size > _MOST + _MARGIN:
+            cut = best_cut(held, _LEAST, _MOST)
+            yield held.part(slice(cut))
+            held = held.part(slice(cut, None))
+    if (held.voice >= VOICED).any():
+        yield held
+
+
+def best_cut(frames: Frames, first: int, last: int) -> int:
+    """The middle of the longest pause between two frames, or failing that the quietest moment."""
+    loudness = frames.samples.std(axis=1)
+    busy = frames.voice + loudness / max(loudness.max(), 1e-9)
+    cost = uniform_filter1d(busy, 3) + uniform_filter1d(busy, 2 * _MARGIN + 1)
+    return first + int(np.argmin(cost[first:last] + np.linspace(0.1, 0, last - first)))
+
+
+def _without_silence(recording: Iterable[Frames]) -> Iterator[Frames]:
+    held, judged = NO_FRAMES, 0
+    for frames in recording:
+        held = held.then(frames)
+        known = max(judged, held.size - _MARGIN)  # Later frames depend on what is yet to come.
+        yield _near_speech(held, slice(judged, known))
+        held, judged = held.part(slice(max(0, known - _MARGIN), None)), min(known, _MARGIN)
+    yield _near_speech(held, slice(judged, None))
+
+
+def _near_speech(frames: Frames, rows: slice) -> Frames:
+    is_near = maximum_filter1d(frames.voice, 2 * _MARGIN + 1) >= VOICED
+    return frames.part(rows).part(is_near[rows])
