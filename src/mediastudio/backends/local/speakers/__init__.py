@@ -1,0 +1,1 @@
+"""Who speaks when: segmentation, a speaker encoder and clustering."""

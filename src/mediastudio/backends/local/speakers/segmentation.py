@@ -1,0 +1,78 @@
+"""Who speaks within ten seconds. The model tells up to three voices apart, in no particular order."""
+
+import functools
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mediastudio.backends.local.hub import model_file
+from mediastudio.backends.local.speakers.sessions import open_session
+from mediastudio.backends.protocol import Report
+from mediastudio.media.audio import Samples
+from mediastudio.media.speech import RATE
+
+REPO = "onnx-community/pyannote-segmentation-3.0"
+_WINDOW = 10 * RATE
+_FRAME = 270  # Samples from one of the model's frames to the next.
+FRAMES = 589  # In a window.
+_LEAD = 360  # Samples before the first frame's own: each is the middle of the 991 that the model hears.
+VOICES = 3
+_STEP = 197  # Frames between windows, so that three of them hear each moment.
+
+_BATCH = 8
+# The model's classes: nobody, each voice alone, and each pair.
+_CLASSES = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], np.bool_)
+
+Activity = NDArray[np.bool_]  # Frames by voices.
+
+
+class Window(NamedTuple):
+    first: int  # Its first frame, counted through the recording.
+    activity: Activity
+
+    @property
+    def stop(self) -> int:
+        return self.first + len(self.activity)
+
+
+def segment(blocks: Iterable[Samples], report: Report) -> Iterator[Window]:
+    session = _session(model_file(REPO, "onnx/model.onnx", "the speaker segmentation model", report))
+    cuts = ((first, sound) for first, sound in _overlapping(blocks) if sound.any())
+    while batch := list(itertools.islice(cuts, _BATCH)):
+        padded = np.stack([np.pad(sound, (0, _WINDOW - len(sound))) for _, sound in batch])
+        [scores] = session.run(None, {"input_values": padded[:, None]})
+        for (first, sound), classes in zip(batch, scores.argmax(axis=-1), strict=True):
+            yield Window(first, _CLASSES[classes[: max(0, (len(sound) - _LEAD) // _FRAME)]])
+
+
+_session = functools.lru_cache(maxsize=1)(open_session)
+
+
+def sample_of(frame: int) -> int:
+    return _LEAD + frame * _FRAME
+
+
+def frames_in(seconds: float) -> int:
+    return round(seconds * RATE / _FRAME)
+
+
+def time_of(frame: int) -> float:
+    return sample_of(frame) / RATE
+
+
+def _overlapping(blocks: Iterable[Samples]) -> Iterator[tuple[int, Samples]]:
+    """The last window ends with the recording, since padding would leave it less to go on."""
+    held, first, is_heard = np.zeros(0, np.float32), 0, False
+    for block in blocks:
+        held = np.concatenate([held, np.nan_to_num(block, posinf=0, neginf=0)])
+        while len(held) >= _WINDOW + is_heard * _STEP * _FRAME:
+            if is_heard:
+                held, first = held[_STEP * _FRAME :], first + _STEP
+            is_heard = True
+            yield first, held[:_WINDOW]
+    rest = max(0, -((_WINDOW - len(held)) // _FRAME))
+    if rest or not is_heard:
+        yield first + rest, held[rest * _FRAME :]
