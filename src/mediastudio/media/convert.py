@@ -1,7 +1,7 @@
 """Converting a file to the format that another file's extension names."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -51,9 +51,23 @@ def convert(
     elif extension == ".gif":
         _save_gif(source, target, changes, report)
     else:
-        fps, sound = frame_rate(source), source if sound_shape(source) else None
-        sound_start = changes.start - (sound_delay(source) if sound else 0)
-        write_video(target, _frames(source, fps, changes, report), fps, sound, sound_start, changes.quality)
+        save_video(source, target, changes, report)
+
+
+def save_video(
+    source: Path,
+    target: Path,
+    changes: Changes,
+    report: Report,
+    retouch: Callable[[Image.Image, float], Image.Image] = lambda frame, seconds: frame,
+) -> None:
+    """`retouch` is given each frame with the middle of its time in the result, and must draw on a copy."""
+    fps, sound = frame_rate(source), source if sound_shape(source) else None
+    sound_start = changes.start - (sound_delay(source) if sound else 0)
+    frames = (
+        retouch(frame, (n + 0.5) / fps) for n, frame in enumerate(_frames(source, fps, changes, report))
+    )
+    write_video(target, frames, fps, sound, sound_start, changes.quality)
 
 
 def _reshaped(picture: Image.Image, changes: Changes) -> Image.Image:

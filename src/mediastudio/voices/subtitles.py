@@ -1,6 +1,5 @@
 """Subtitles for a mixdown. A line's own times are exact. Inside it, a cut goes to the nearest pause."""
 
-import html
 import itertools
 import textwrap
 from collections.abc import Iterator
@@ -12,6 +11,8 @@ import numpy as np
 from mediastudio.backends.directions import without_directions
 from mediastudio.backends.local.script import split_sentences
 from mediastudio.media.audio import levels
+from mediastudio.transcripts.cues import Cue
+from mediastudio.transcripts.subtitle_writer import subtitle_file
 from mediastudio.voices.mixdown import RATE, Mixdown
 from mediastudio.voices.pauses import silences
 
@@ -38,20 +39,13 @@ def subtitles_of(mixdown: Mixdown) -> Iterator[Subtitle]:
 
 def subtitle_text(subtitles: list[Subtitle], format: str) -> str:
     """`srt` or `vtt`. Where there are several speakers, each is named as they begin."""
-    is_dialogue, cues, last = len({each.speaker for each in subtitles}) > 1, [], ""
-    for number, (start, end, speaker, text) in enumerate(subtitles, 1):
-        if format == "vtt":
-            voice = f"<v {html.escape(speaker, quote=False)}>" if is_dialogue else ""
-            cues.append(
-                f"{_time(start, '.')} --> {_time(end, '.')}\n{voice}{html.escape(_rows(text), quote=False)}\n"
-            )
-        else:
-            # SRT has no escapes, and players take these for markup or for the next subtitle's times.
-            named = f"{speaker}: {text}" if is_dialogue and speaker != last else text
-            safe = named.replace("-->", "→").replace("<", "‹").replace(">", "›").replace("{\\", "{ \\")
-            cues.append(f"{number}\n{_time(start, ',')} --> {_time(end, ',')}\n{_rows(safe)}\n")
+    names = list(dict.fromkeys(each.speaker for each in subtitles))
+    voices, cues, last = names if names[1:] else [], [], ""
+    for start, end, speaker, text in subtitles:
+        named = f"{speaker}: {text}" if format == "srt" and voices and speaker != last else text
+        cues.append(Cue(start, end, _rows(named), names.index(speaker)))
         last = speaker
-    return "\n".join(["WEBVTT\n", *cues] if format == "vtt" else cues)
+    return subtitle_file(cues, format, voices)
 
 
 def _cuts(path: Path, pieces: list[str]) -> Iterator[float]:
@@ -70,16 +64,11 @@ def _cuts(path: Path, pieces: list[str]) -> Iterator[float]:
         yield last / _STEPS
 
 
-def _rows(text: str) -> str:
+def _rows(text: str) -> tuple[str, ...]:
     """Two of about the same length."""
     width = ROW if len(text) <= ROW else len(text) // 2 + 1
     while (
         len(rows := textwrap.wrap(text, width, break_long_words=" " not in text, break_on_hyphens=False)) > 2
     ):
         width += 1
-    return "\n".join(rows)
-
-
-def _time(seconds: float, mark: str) -> str:
-    whole, thousandths = divmod(round(seconds * 1000), 1000)
-    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{mark}{thousandths:03}"
+    return tuple(rows)

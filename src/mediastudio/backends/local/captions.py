@@ -1,19 +1,17 @@
 """Captions for a recording, from subtitle text or plain text."""
 
-import html
 import re
 from typing import NamedTuple
 
 import numpy as np
-import pysubs2
 
 from mediastudio.backends.local.script import split_script, split_sentences
-from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples
+from mediastudio.transcripts.subtitle_reader import read_cues
 
 LONGEST_CAPTION = 84  # Two lines of 42.
 
-_CUE_TIMES = re.compile(r"\d:\d\d([.,])\d+\s*-->\s*\d")
+_CUE_TIMES = re.compile(r"\d:\d\d[.,]\d+\s*-->\s*\d")
 
 
 class Caption(NamedTuple):
@@ -25,19 +23,11 @@ class Caption(NamedTuple):
 def read_captions(text: str, levels: Samples, per_second: int) -> list[Caption]:
     """Captions in order. `levels` is the recording's loudness, which places text that has no times."""
     text = "\n".join(text.removeprefix("\ufeff").splitlines())
-    if times := _CUE_TIMES.search(text):
-        return _timed(text, "srt" if times[1] == "," else "vtt")
+    if _CUE_TIMES.search(text):
+        return [
+            Caption(cue.start, cue.end, "\n".join(row.text for row in cue.rows)) for cue in read_cues(text)
+        ]
     return _spread(text, levels, per_second)
-
-
-def _timed(text: str, format_name: str) -> list[Caption]:
-    cues = pysubs2.SSAFile.from_string(text, format_=format_name)
-    captions = [
-        Caption(cue.start / 1000, cue.end / 1000, html.unescape(cue.plaintext).strip()) for cue in cues
-    ]
-    if not captions:
-        raise StudioError("invalid_input", "The captions have times, but not as SRT or WebVTT writes them.")
-    return sorted(caption for caption in captions if caption.text)
 
 
 def _spread(text: str, levels: Samples, per_second: int) -> list[Caption]:

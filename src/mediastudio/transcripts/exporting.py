@@ -1,0 +1,150 @@
+"""A transcript as a document, as data or as subtitles."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from mediastudio.errors import StudioError
+from mediastudio.transcripts.breaks import AWKWARD, SENTENCE, break_cost
+from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout, cues_of
+from mediastudio.transcripts.splitting import one_line
+from mediastudio.transcripts.subtitle_writer import markup_of, subtitle_file
+from mediastudio.transcripts.transcript import Transcript, Word, numbered_speakers, text_of
+
+FORMATS = {
+    "txt": "Plain text",
+    "md": "Markdown",
+    "docx": "Word",
+    "json": "JSON",
+    "srt": "SRT subtitles",
+    "vtt": "WebVTT subtitles",
+}
+
+# In characters. A paragraph ends at a pause past the first, a sentence past the second, a word past the last.
+_SHORT_PARAGRAPH, _USUAL_PARAGRAPH, _LONG_PARAGRAPH = 150, 500, 1000
+_PARAGRAPH_PAUSE = 2.0
+# A bracket is markup only where a link's address or label follows, so [laughter] stays readable.
+_MARKDOWN = re.compile(r"[\\`*_<>#~|$]|&(?=#?\w+;)|\](?=[(\[:])|^[-+=]")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
+
+
+def write_transcript(
+    transcript: Transcript, title: str, format: str, target: Path, layout: Layout = USUAL_LAYOUT
+) -> None:
+    """`format` is a key of `FORMATS`. Text is UTF-8."""
+    if format == "docx":
+        from mediastudio.media.word_writer import write_word
+
+        write_word(as_markdown(transcript, title), target)
+        return
+    if format == "txt":
+        text = as_text(transcript)
+    elif format == "md":
+        text = as_markdown(transcript, title)
+    elif format == "json":
+        text = json.dumps(as_json(transcript), ensure_ascii=False, indent=2) + "\n"
+    elif format in FORMATS:
+        text = subtitles(transcript, format, layout)
+    else:
+        message = f"A transcript cannot be saved as {format}. Use one of: {', '.join(FORMATS)}."
+        raise StudioError("unsupported_format", message)
+    target.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+
+
+def as_json(transcript: Transcript) -> dict[str, Any]:
+    names = _names(transcript)
+    turns = (transcript.words[turn.first : turn.stop] for turn in transcript.turns)
+    return {
+        "text": transcript.text,
+        "language_code": transcript.language,
+        "duration": round(transcript.duration, 3),
+        "segments": [
+            {**_timed([word]), "speaker": names[word.speaker], "confidence": round(word.confidence, 3)}
+            for word in transcript.words
+            if not word.is_event
+        ],
+        "speaker_turns": [{"speaker": names[words[0].speaker], **_timed(words)} for words in turns],
+        "notes": list(transcript.notes),
+    }
+
+
+def as_text(transcript: Transcript) -> str:
+    """Paragraphs with no times. Where there are several speakers, each is named as they begin."""
+    names, paragraphs, last = _voices(transcript), [], None
+    for words in _paragraphs(transcript):
+        name = f"{names[words[0].speaker]}: " if names and words[0].speaker != last else ""
+        paragraphs.append(one_line(name + text_of(words)) + "\n")
+        last = words[0].speaker
+    return "\n".join(paragraphs)
+
+
+def as_markdown(transcript: Transcript, title: str) -> str:
+    names = _names(transcript)
+    blocks = [f"# {_literal(title) or 'Transcript'}", *(f"> {_literal(note)}" for note in transcript.notes)]
+    for words in _paragraphs(transcript):
+        # The name has a paragraph to itself, or it would set the direction of Arabic or Hebrew words.
+        label = f"**{_literal(names[words[0].speaker])}** ({_clock(words[0].start)})"
+        blocks += [label, _literal(text_of(words))]
+    return "\n\n".join(blocks if transcript.words else [*blocks, "No speech."]) + "\n"
+
+
+def subtitles(transcript: Transcript, format: str, layout: Layout = USUAL_LAYOUT) -> str:
+    """`srt` or `vtt`. WebVTT has tags for the speakers, so it never names them in the text."""
+    if format not in ("srt", "vtt"):
+        raise StudioError("unsupported_format", f"Subtitles cannot be saved as {format}. Use srt or vtt.")
+    voices = _voices(transcript)
+    cues = cues_of(transcript.words, layout, voices if format == "srt" else (), markup_of(format, voices))
+    if cues and cues[-1].start + 0.001 < transcript.duration < cues[-1].end:
+        cues[-1] = cues[-1]._replace(end=transcript.duration)
+    return subtitle_file(cues, format, voices)
+
+
+def _names(transcript: Transcript) -> list[str]:
+    """One for every speaker that the words refer to."""
+    count = max((turn.speaker + 1 for turn in transcript.turns), default=0)
+    given = dict(enumerate(transcript.speakers))
+    return [one_line(given.get(place, "")) or name for place, name in enumerate(numbered_speakers(count))]
+
+
+def _voices(transcript: Transcript) -> list[str]:
+    """The names, if more than one person speaks."""
+    return _names(transcript) if len(transcript.turns) > 1 else []
+
+
+def _timed(words: Sequence[Word]) -> dict[str, Any]:
+    start, end = words[0].start, max(word.end for word in words)
+    return {"text": text_of(words), "start": round(start, 3), "end": round(end, 3)}
+
+
+def _paragraphs(transcript: Transcript) -> Iterator[Sequence[Word]]:
+    words = transcript.words
+    for _, first, stop in transcript.turns:
+        size = 0
+        for place in range(first + 1, stop):
+            size += len(words[place - 1].text) + 1
+            if _ends_paragraph(words[place - 1], words[place], size):
+                yield words[first:place]
+                first, size = place, 0
+        yield words[first:stop]
+
+
+def _ends_paragraph(before: Word, after: Word, size: int) -> bool:
+    if size < _SHORT_PARAGRAPH or not (before.text and after.text):
+        return False
+    cost = break_cost(before.text, after.text, after.is_joined)
+    signs = (cost == SENTENCE) + (after.start - before.end >= _PARAGRAPH_PAUSE)
+    if size < _LONG_PARAGRAPH:
+        return signs >= (2 if size < _USUAL_PARAGRAPH else 1)
+    return cost < AWKWARD
+
+
+def _literal(text: str) -> str:
+    """Markdown that shows exactly this text."""
+    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKDOWN.sub(r"\\\g<0>", one_line(text)))
+
+
+def _clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"

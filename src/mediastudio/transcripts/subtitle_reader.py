@@ -1,0 +1,193 @@
+"""Reading the cues of SRT and WebVTT, which differ too little in real files to be told apart.
+
+pysubs2 passes over times that it cannot read, drops text that is a number and reads comments as speech.
+"""
+
+import html
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mediastudio.errors import StudioError
+from mediastudio.transcripts.splitting import one_line
+from mediastudio.transcripts.subtitle_writer import JOINER
+
+MOST_LINES = 400_000
+
+_TIME = r"(?:\d{1,4}: ?)?\d{1,3}: ?\d{1,2}(?:[.,] ?\d{1,9}|:\d{3})?"
+_EXACT_TIME = r"\d{1,4}:\d\d:\d\d[.,]\d{1,3}"
+_TIMES = re.compile(rf"(?:\d{{1,9}}\s++)?({_TIME})\s*+[-–—]{{1,3}} ?>\s*+({_TIME})(?:\s|$)")
+_TIMES_WITH_NO_ARROW = re.compile(rf"({_EXACT_TIME})[-–—,\s]++({_EXACT_TIME})$")
+_MEANT_AS_TIMES = re.compile(
+    rf"[^\s>]{{0,12}}\d[:.,]\w[^\s>]{{0,12}}\s*+-->|-->\s*+\d+:\d|{_EXACT_TIME}\W*+$"
+)
+_NUMBER = re.compile(r"#?(\d{1,9})\.?")
+_COMMENT = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|WEBVTT")
+# Only the tags that subtitles use, so that <inaudible> and "a < b" are kept.
+_STYLING = re.compile(
+    r"<r[tp]>[^<>]{0,200}</r[tp]>"
+    r"|< ?/? ?(?:[biusp]|em|strong|ruby|r[tp]) ?>|</?(?:c|font|span|lang)(?:[. ][^<>]{0,200})?>|</v>",
+    re.IGNORECASE,
+)
+_SRT_STYLING = re.compile(r"\{(?:\\[^{}]{0,200}|/?[biu]|[yY]:[^{}]{1,20})\}")
+_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})?(?:\s([^<>]{0,400}))?>")
+_WORD_TIME = re.compile(rf"<({_TIME})>")
+_ENTITY = re.compile(r"&#?\w{1,30};")
+_EDGE_MARKS = " \u200b\u200e\u200f\u202a\u202b\u202c"  # Of direction, which some services put on every line.
+_FLASH = 0.05  # Seconds. Rolling captions show the old line alone for a moment.
+_STRAIGHT_AFTER = 0.5
+_ROLLED_ROWS = 3
+
+
+class Row(NamedTuple):
+    """A line of a cue, or one voice's part of a line."""
+
+    guarded: str  # It still has the joiners that say that a dash or a tag is only text.
+    voice: str = ""
+    # Each with the count of letters from there to the end of the row, which holds if a name is taken off.
+    word_times: tuple[tuple[int, float], ...] = ()
+
+    @property
+    def text(self) -> str:
+        return self.guarded.replace(JOINER, "")
+
+
+class FileCue(NamedTuple):
+    start: float
+    end: float  # As written, so it may come before the start.
+    rows: tuple[Row, ...]
+    line: int  # Of its times.
+
+
+def read_cues(text: str) -> list[FileCue]:
+    """Those with words, in order, without what rolling captions repeat."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    if text.count("\n") > MOST_LINES:
+        raise StudioError("too_large", f"Subtitles can have at most {MOST_LINES:,} lines. Split the file.")
+    lines = [line.strip() for line in text.split("\n")]
+    cues = {cue[:3]: cue for cue in _cues(lines) if cue.rows}  # One that is there twice counts once.
+    return _unrolled(sorted(cues.values(), key=lambda cue: cue.start))
+
+
+def letters_in(text: str) -> int:
+    return len(text) - text.count(" ") - text.count(JOINER)
+
+
+def _cues(lines: list[str]) -> Iterator[FileCue]:
+    is_vtt = any(line.upper().startswith("WEBVTT") for line in itertools.islice(filter(None, lines), 5))
+    lines = list(_without_comments(lines))
+    timed = [(place, times) for place, line in enumerate(lines) if (times := _times(line, place))]
+    if not timed:
+        _check_empty(lines, is_vtt)
+        return
+    number = _number(next(filter(None, reversed(lines[: timed[0][0]])), ""))
+    for (place, times), stop in zip(timed, [*(place for place, _ in timed[1:]), None], strict=True):
+        # At the end of the file, a number is text unless it stands apart.
+        body = lines[place + 1 : stop] if stop else [*lines[place + 1 :], ""]
+        body, number = _without_label(body, number, is_vtt)
+        yield FileCue(*times, tuple(_rows(body, is_vtt)), place + 1)
+
+
+def _without_comments(lines: Sequence[str]) -> Iterator[str]:
+    """They become blank, so that the other lines keep their numbers."""
+    is_comment, previous = False, ""
+    for line in lines:
+        is_comment = bool(
+            line and not _TIMES.match(line) and (is_comment if previous else _COMMENT.match(line))
+        )
+        yield "" if is_comment else line
+        previous = line
+
+
+def _check_empty(lines: Sequence[str], is_vtt: bool) -> None:
+    if any(lines):
+        example = "00:01.000 --> 00:02.500" if is_vtt else "00:00:01,000 --> 00:00:02,500"
+        message = f"No line has times such as {example}. Save the subtitles as SRT or WebVTT."
+        raise StudioError("invalid_input", message)
+
+
+def _times(line: str, place: int) -> tuple[float, float] | None:
+    if found := _TIMES.match(line) or _TIMES_WITH_NO_ARROW.match(line):
+        return _seconds(found[1]), _seconds(found[2])
+    if _MEANT_AS_TIMES.match(line) and not line.startswith(JOINER):
+        message = f"The times on line {place + 1} are not clear: “{one_line(line[:60])}”."
+        raise StudioError("invalid_input", f"{message} Write them as 00:00:01,000 --> 00:00:02,500.")
+    return None
+
+
+def _seconds(time: str) -> float:
+    clock, _, fraction = re.sub(r",|:(?=\d{3}$)", ".", time.replace(" ", "")).partition(".")
+    whole = sum(int(part) * 60**power for power, part in enumerate(reversed(clock.split(":"))))
+    return round(whole + int(fraction or 0) / 10 ** len(fraction), 3)
+
+
+def _number(line: str) -> int | None:
+    return int(found[1]) if (found := _NUMBER.fullmatch(line)) else None
+
+
+def _without_label(body: list[str], number: int | None, is_vtt: bool) -> tuple[list[str], int | None]:
+    """Takes the next cue's number or id off the lines of the cue with `number`, and gives that as well."""
+    filled = [place for place, line in enumerate(body) if line]
+    if not filled:
+        return [], None
+    last, has_text = filled[-1], len(filled) > 1
+    following = _number(body[last])
+    is_apart, touches_times = last > 0 and not body[last - 1], last == len(body) - 1
+    if following is None:
+        is_label = is_vtt and is_apart and touches_times
+    elif is_apart and touches_times:
+        is_label = True
+    elif number is None:
+        is_label = False
+    else:
+        is_label = has_text if is_apart or touches_times else False
+        is_label |= touches_times and following == number + 1
+    return (body[:last], following) if is_label else (body, None)
+
+
+def _rows(body: Sequence[str], is_vtt: bool) -> Iterator[Row]:
+    text = _STYLING.sub("", _LINE_BREAK.sub("\n", "\n".join(body)))
+    if not is_vtt:
+        text = _SRT_STYLING.sub("", text).replace("\\N", "\n").replace("\\h", " ")
+    parts = _VOICE.split(text)
+    for voice, said in zip(["", *parts[1::2]], parts[::2], strict=True):
+        for line in said.split("\n"):
+            if (row := _row(line, _plain(voice or ""))).text.strip():
+                yield row
+
+
+def _row(line: str, voice: str) -> Row:
+    parts = _WORD_TIME.split(line)
+    left = itertools.accumulate(letters_in(_plain(part)) for part in parts[:0:-2])
+    times = [*zip(left, map(_seconds, parts[-2::-2]), strict=True)]
+    return Row(_plain("".join(parts[::2])), voice, tuple(reversed(times)))
+
+
+def _plain(text: str) -> str:
+    """Only whole entities are read, since SRT has "R&D" and "this&not that" as they are."""
+    return one_line(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text)).strip(_EDGE_MARKS)
+
+
+def _unrolled(cues: list[FileCue]) -> list[FileCue]:
+    """In rolling captions most cues open with the last lines of the one before. In a song only a few do."""
+    repeats = [0, *itertools.starmap(_repeated, itertools.pairwise(cues))][: len(cues)]
+    repeating = [(cue, count) for cue, count in zip(cues, repeats, strict=True) if count]
+    flashes = sum(cue.end - cue.start < _FLASH for cue, _ in repeating)
+    rolls = flashes + sum(count < len(cue.rows) for cue, count in repeating)
+    has_word_times = any(row.word_times for cue in cues for row in cue.rows)
+    if not (rolls and has_word_times) and rolls < max(2, len(cues) / 2):
+        return cues
+    fresh = (cue._replace(rows=cue.rows[count:]) for cue, count in zip(cues, repeats, strict=True))
+    return [cue for cue in fresh if cue.rows]
+
+
+def _repeated(before: FileCue, cue: FileCue) -> int:
+    """How many of its rows were on show already. One with word times is always new."""
+    if cue.start - before.end <= _STRAIGHT_AFTER:
+        for count in range(min(len(before.rows), len(cue.rows), _ROLLED_ROWS), 0, -1):
+            pairs = zip(before.rows[-count:], cue.rows, strict=False)
+            if all(new == old._replace(word_times=()) for old, new in pairs):
+                return count
+    return 0

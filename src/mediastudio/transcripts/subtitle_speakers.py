@@ -1,0 +1,69 @@
+"""Who speaks in subtitles, from voice tags or from names before a colon."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from mediastudio.transcripts.splitting import EVENT
+from mediastudio.transcripts.subtitle_reader import FileCue, Row
+
+# A hyphen before a digit is a minus.
+_DASH = re.compile(r"(?:[-‐–—](?![-\d])|>>+) ?(?=\S)")
+_NAME = r"[^\W\d_][\w.'’&#/ -]{0,39}?"
+_NAMED = re.compile(rf"(?:\[({_NAME})\]|({_NAME})(?: ?\([^()]{{1,30}}\))?) ?(?::(?: |$)|： ?)")
+_LABEL = re.compile(
+    r"(?:note|warning|tip|hint|example|step|chapter|part|rule|source|update|remember|first|second|third"
+    r"|finally|ps|subtitles|translation)(?: \w+)?",
+    re.IGNORECASE,
+)
+_ONLY_EVENTS = re.compile(rf"(?:{EVENT}|\W)*+")
+_MOST_WORDS = 4
+
+
+def with_speakers(cues: Sequence[FileCue]) -> list[FileCue]:
+    """Takes dashes and names off the text. A row's voice is then the name, where the row has one."""
+    undashed = [cue._replace(rows=tuple(map(_undashed, cue.rows))) for cue in cues]
+    if any(row.voice for cue in cues for row in cue.rows):
+        return undashed
+    names = _names(undashed)
+    return [cue._replace(rows=tuple(_named(row, names) for row in cue.rows)) for cue in undashed]
+
+
+def has_dashes(cues: Sequence[FileCue]) -> bool:
+    return any(_DASH.match(row.guarded) for cue in cues for row in cue.rows)
+
+
+def _undashed(row: Row) -> Row:
+    return row._replace(guarded=row.guarded[dash.end() :]) if (dash := _DASH.match(row.guarded)) else row
+
+
+def _prefix(row: Row) -> tuple[str, str]:
+    """What may be a name, and the rest."""
+    if found := _NAMED.match(row.guarded):
+        words = (name := (found[1] or found[2]).strip()).split()
+        is_titled = not (words[0].islower() or words[-1].islower()) or name.startswith("speaker")
+        if is_titled and len(words) <= _MOST_WORDS and not _LABEL.fullmatch(name):
+            return name, row.guarded[found.end() :]
+    return "", row.guarded
+
+
+def _names(cues: Sequence[FileCue]) -> set[str]:
+    """Speech must not lose a word to a stray colon. Names come back, or open the file."""
+    counts = Counter(name.casefold() for name in _candidates(cues))
+    spoken = (row for cue in cues for row in cue.rows if not _ONLY_EVENTS.fullmatch(row.text))
+    opens_named = bool(_prefix(next(spoken, Row("")))[0])
+    returning = sum(count > 1 for count in counts.values())
+    is_usual = counts.total() * 2 >= len(cues)
+    if counts.total() < 2 or not (opens_named or is_usual or returning > 1):
+        return set()
+    # A script with no capitals gives no other sign that the words before a colon are a name.
+    return {name for name, count in counts.items() if count > 1 or is_usual or name != name.upper()}
+
+
+def _candidates(cues: Sequence[FileCue]) -> Iterator[str]:
+    return filter(None, (_prefix(row)[0] for cue in cues for row in cue.rows))
+
+
+def _named(row: Row, names: set[str]) -> Row:
+    name, rest = _prefix(row)
+    return row._replace(guarded=rest, voice=name) if name.casefold() in names else row
