@@ -5,7 +5,7 @@ import json
 
 from benchmarks.harness import isolated
 
-NAMES = ("startup", "search", "forms", "library", "endpoint", "voices", "throughput", "faults")
+NAMES = ("startup", "search", "forms", "library", "endpoint", "voices", "speakers", "throughput", "faults")
 
 
 def main():

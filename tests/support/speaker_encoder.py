@@ -18,7 +18,7 @@ import onnx
 import platformdirs
 
 PACKAGE = "resemblyzer==0.1.4"
-SAME_SPEAKER = 0.64  # The cosine similarity. Its vectors have no negative part, so even strangers reach 0.5.
+SAME_SPEAKER = 0.62  # The cosine similarity. Its vectors have no negative part, so even strangers reach 0.5.
 
 # The network knows 1.6 s of mel power at a level of -30 dB. Longer speech is the mean of such parts.
 GRAPH = """

@@ -15,13 +15,11 @@ Labels = NDArray[np.intp]
 
 _AT_ONCE = 256  # The most groups that are compared each with each.
 _KEPT = 64  # What so many are merged down to, before they meet the rest.
-# The segmentation model often takes two voices for one, and seldom one for two.
-_HEARD_TOGETHER, _HEARD_APART = 0.1, 0.6
+# What it counts for that a window heard two pieces as one voice, or as two. The model often takes two voices
+# for one. It seldom takes one for two, except after a pause, where a voice-over may have been spliced.
+_TOGETHER, _APART, _APART_AFTER_A_PAUSE = 0.1, -0.8, -0.15
 _DOUBT = 4  # Square seconds. So little shared hearing counts for half.
-_LEAST_SHARE, _LEAST_SECONDS = (
-    0.01,
-    (1.5, 10),
-)  # A group with less speech is a cough or a laugh, not a person.
+_SHORTEST_CLUE = 0.85  # Seconds. Shorter pieces sound like nobody, and would make a speaker of their own.
 
 
 class Clues(NamedTuple):
@@ -29,30 +27,45 @@ class Clues(NamedTuple):
 
     seconds: Numbers
     heard: sparse.csr_array  # Its seconds in each voice of each window.
+    exchanges: Labels  # Which stretch between long pauses it lies in.
     vectors: Numbers  # The encoder's. Without one they have no columns.
     same_speaker: float  # The similarity that divides one voice from two.
 
     def likeness(self, similarity: Numbers) -> Numbers:
         """On one scale for every encoder: above 0 for one voice, and 1 for the very same sound."""
+        if not self.vectors.size:  # Just so alike that a pause alone never makes a second speaker.
+            return np.full_like(similarity, -_APART_AFTER_A_PAUSE)
         return (similarity - self.same_speaker) / (1 - self.same_speaker)
+
+    def only(self, rows: Labels) -> "Clues":
+        return Clues(
+            self.seconds[rows], self.heard[rows], self.exchanges[rows], self.vectors[rows], self.same_speaker
+        )
 
 
 def cluster(clues: Clues, count: int | None) -> Labels:
-    """Each piece's speaker, from 0, or -1 for those that fit nobody."""
+    """Each piece's speaker, from 0, or -1 for those that are short or fit nobody."""
+    rows = np.flatnonzero(clues.seconds >= _SHORTEST_CLUE)
+    if len(rows) < (count or 1) or not clues.vectors.size:
+        rows = np.arange(len(clues.seconds))
+    labels = np.full(len(clues.seconds), -1)
+    labels[rows] = _clustered(clues.only(rows), count)
+    return labels
+
+
+def _clustered(clues: Clues, count: int | None) -> Labels:
     labels = _gathered(clues, max(_KEPT, min(count or 0, _AT_ONCE // 2)))
-    seconds = np.bincount(labels, clues.seconds)
-    least = np.clip(_LEAST_SHARE * seconds.sum(), *_LEAST_SECONDS)
     steps = list(_merges(clues, _membership(labels)))
     if count is None:
-        groups = list(itertools.takewhile(lambda step: step.score >= 0, steps))[-1].groups
-        count = max(1, _people(groups, seconds, least))
+        groups = list(itertools.takewhile(lambda step: step.score >= 0, steps))[-1].groups[labels]
+        people = _people(clues, groups)
     else:
-        groups = _holding(count, [step.groups for step in steps], seconds, least)
-    sizes = np.bincount(groups, seconds)
-    largest = np.argsort(-sizes)[: min(count, np.count_nonzero(sizes))]
-    speakers = np.full(len(sizes), -1)
-    speakers[largest] = np.arange(len(largest))
-    return speakers[groups[labels]]
+        groups = _holding(count, [step.groups for step in steps], np.bincount(labels, clues.seconds))[labels]
+        sizes = np.bincount(groups, clues.seconds)
+        people = np.argsort(-sizes)[: min(count, np.count_nonzero(sizes))]
+    speakers = np.full(groups.max() + 1, -1)
+    speakers[people] = np.arange(len(people))
+    return speakers[groups]
 
 
 class _Step(NamedTuple):
@@ -60,15 +73,25 @@ class _Step(NamedTuple):
     groups: Labels
 
 
-def _people(groups: Labels, seconds: Numbers, least: float) -> int:
-    return int(np.count_nonzero(np.bincount(groups, seconds) >= least))
+def _people(clues: Clues, groups: Labels) -> Labels:
+    """Coughs and laughs make small groups too, so a small one must have been heard as another voice."""
+    sizes = np.bincount(groups, clues.seconds)
+    sums = _pair_sums(clues, _membership(groups))
+    with_the_rest = sums.sum(axis=2) - sums.diagonal(axis1=1, axis2=2)
+    least = _least_speech(sizes.sum()) * np.where(_hearing(with_the_rest) < _APART / 4, 1 / 3, 1)
+    return np.flatnonzero(sizes >= np.minimum(least, sizes.max()))
 
 
-def _holding(count: int, groupings: list[Labels], seconds: Numbers, least: float) -> Labels:
+def _least_speech(total: float) -> float:
+    """The seconds that make a person. The longer a recording, the more stray sounds it gathers."""
+    return min(max(4, total / 100), 15)
+
+
+def _holding(count: int, groupings: list[Labels], seconds: Numbers) -> Labels:
     """The most merged one with that many people. It asks less of a person until there is one."""
-    for enough in least / 2 ** np.arange(6):
+    for least in _least_speech(seconds.sum()) / 2 ** np.arange(1, 6):
         for groups in reversed(groupings):
-            if _people(groups, seconds, enough) >= count:
+            if np.count_nonzero(np.bincount(groups, seconds) >= least) >= count:
                 return groups
     return groupings[0]
 
@@ -113,14 +136,28 @@ def _pair_sums(clues: Clues, members: sparse.csr_array) -> Numbers:
     """What `_scores` needs for each pair of groups, in a form that adds up when groups merge."""
     seconds = members @ clues.seconds
     vectors = members.multiply(clues.seconds).tocsr() @ clues.vectors
-    voices = members @ clues.heard
-    windows = sum(voices[:, voice::VOICES] for voice in range(VOICES))
-    together, met = ((heard @ heard.T).toarray() for heard in (voices, windows))
-    return np.stack([vectors @ vectors.T, np.outer(seconds, seconds), together, met])
+    rows, voices = clues.heard.tocoo().coords
+    windows = voices // VOICES
+    exchanges = np.unique(np.stack([windows, clues.exchanges[rows]]), axis=1, return_inverse=True)[1]
+    together, met = (_shared(clues, members, places) for places in (voices, windows))
+    close = _shared(clues, members, exchanges) - _shared(clues, members, exchanges * VOICES + voices % VOICES)
+    hearing = _TOGETHER * together + _APART * close + _APART_AFTER_A_PAUSE * (met - together - close)
+    return np.stack([vectors @ vectors.T, np.outer(seconds, seconds), hearing, met])
+
+
+def _shared(clues: Clues, members: sparse.csr_array, places: Labels) -> Numbers:
+    """For each pair of groups, the product of their seconds in the same place, over all places."""
+    heard = clues.heard.tocoo()
+    seconds = members @ sparse.csr_array(
+        (heard.data, (heard.row, places)), (heard.shape[0], places.max(initial=0) + 1)
+    )
+    return np.asarray((seconds @ seconds.T).toarray())
 
 
 def _scores(clues: Clues, sums: Numbers) -> Numbers:
     """Below 0, two groups are different people."""
-    products, weights, together, met = sums
-    hearing = (_HEARD_TOGETHER * together - _HEARD_APART * (met - together)) / (met + _DOUBT)
-    return np.asarray(clues.likeness(products / weights) + hearing)
+    return clues.likeness(sums[0] / sums[1]) + _hearing(sums)
+
+
+def _hearing(sums: Numbers) -> Numbers:
+    return np.asarray(sums[2] / (sums[3] + _DOUBT))

@@ -11,16 +11,16 @@ from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples
 from mediastudio.media.speech import RATE
 
-# The cosine similarity that divides one voice from two, unless a model's metadata gives its own. It suits
-# encoders trained with an angular margin, as most are, for which strangers come out near 0.
-SAME_SPEAKER = 0.35
+# The cosine similarity that divides one voice from two, unless a model's metadata gives its own. WeSpeaker's
+# own diarization merges at this. It suits encoders for which strangers come out near 0, as they do for most.
+SAME_SPEAKER = 0.3
 
 _SHORTEST = RATE // 2  # Less leaves a network that pools over time with too few frames.
 _USUAL_BANDS = 80
 
 
 class Encoder:
-    """It takes a waveform, as (batch, samples) or (batch, 1, samples), or fbank, as (batch, frames, bands)."""
+    """Its input's shape tells a waveform, (batch, [1,] samples), from fbank, (batch, frames, bands)."""
 
     def __init__(self, path: Path) -> None:
         self._session = open_session(path)

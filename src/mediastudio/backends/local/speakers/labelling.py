@@ -9,7 +9,7 @@ import numpy as np
 from mediastudio.backends.local.speakers.clustering import Clues, Numbers, cluster
 from mediastudio.backends.local.speakers.encoder import Encoder
 from mediastudio.backends.local.speakers.encoder_choice import chosen_encoder
-from mediastudio.backends.local.speakers.pieces import Piece, cut, hearings, sounds_of
+from mediastudio.backends.local.speakers.pieces import Piece, cut, exchanges, hearings, sounds_of
 from mediastudio.backends.local.speakers.segmentation import segment
 from mediastudio.backends.local.speakers.spans import Span, reconsidered, spans_of
 from mediastudio.backends.local.speakers.words import label_words
@@ -43,7 +43,9 @@ def find_speakers(path: Path, count: int | None, encoder: str, report: Report) -
     telling = [pieces[row] for row in rows]
     vectors = _vectors(telling, model, _reported_blocks(path, report, share, 1))
     seconds = np.array([piece.seconds for piece in telling])
-    clues = Clues(seconds, heard[rows], vectors, model.same_speaker if model else 0)
+    clues = Clues(
+        seconds, heard[rows], np.array(exchanges(pieces))[rows], vectors, model.same_speaker if model else 0
+    )
     labels = np.full(len(pieces), -1)
     labels[rows] = reconsidered(clues, cluster(clues, count))
     return Speakers(spans_of(pieces, heard, labels), is_rough=model is None)

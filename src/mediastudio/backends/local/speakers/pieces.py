@@ -19,9 +19,10 @@ from mediastudio.backends.local.speakers.segmentation import (
 from mediastudio.media.audio import Samples
 
 # The segmentation model misses many changes between like voices, which only the encoder can then find.
-_LONGEST = frames_in(2.5)
+_LONGEST = frames_in(1.7)
 _SHORTEST_TELLING = 0.4  # Seconds.
 _SAME_CHANGE = frames_in(0.3)  # Windows place one change of speaker this far apart.
+_LONG_PAUSE = frames_in(0.7)  # People who answer each other mostly do so sooner.
 _TRUST = np.hamming(FRAMES).astype(np.float32)  # The model knows least at a window's edges.
 
 
@@ -62,6 +63,12 @@ def hearings(pieces: Sequence[Piece], windows: Sequence[Window]) -> sparse.csr_a
             for voice, count in enumerate(frames.sum(axis=0)):
                 heard[row, VOICES * place + voice] = count / frames_in(1)
     return heard.tocsr()
+
+
+def exchanges(pieces: Sequence[Piece]) -> list[int]:
+    """For each piece, the number of the stretch between long pauses that it lies in."""
+    pauses = (after.first - before.stop >= _LONG_PAUSE for before, after in itertools.pairwise(pieces))
+    return list(itertools.accumulate(pauses, initial=0))
 
 
 def sounds_of(pieces: Iterable[Piece], blocks: Iterator[Samples]) -> Iterator[Samples]:
