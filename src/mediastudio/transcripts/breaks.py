@@ -91,7 +91,8 @@ def _tie(last: str, first: str) -> int:
         return INSIDE_LETTER
     if first in _CLOSING or first in _NEVER_FIRST or last in OPENING:
         return BEFORE_CLOSING
-    return 0 if _BREAKABLE.search(last + first) or last in "]-–—/" or first == "[" else INSIDE_WORD
+    # Whoever reads the file back puts a space at the end of each line, so "well-known" is kept whole.
+    return 0 if _BREAKABLE.search(last + first) else INSIDE_WORD
 
 
 def _between_characters(last: str, first: str) -> int:

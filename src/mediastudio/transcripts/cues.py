@@ -109,7 +109,7 @@ class _Turn:
         if self._width(word.text) <= self._line - self._indent:
             return (word,)
         is_phrase = " " in word.text
-        first, *others = word.text.split() if is_phrase else word.text
+        first, *others = word.text.split() if is_phrase else list(word.text)
         rest = (word._replace(text=text, is_joined=not is_phrase) for text in others)
         pieces = spread([word._replace(text=first), *rest], word.start, word.end)
         return [part for piece in pieces for part in self._fitted(piece)] if is_phrase else pieces
@@ -192,11 +192,13 @@ class _Turn:
 
 def _scheduled(cues: list[Cue], layout: Layout) -> list[Cue]:
     """Works in milliseconds, so that writing a file rounds nothing together."""
-    starts, earliest, free = [], 0, 0
+    starts: list[float] = []
+    earliest = free = 0
     for cue in cues:
         due = round(cue.start * 1000)
-        starts.append(start := max(due, earliest, min(free, due + _LATEST)))
-        earliest, free = start + 1, start + min(_HOLD, max(_GLIMPSE, round(cue.end * 1000) - start))
+        begin = max(due, earliest, min(free, due + _LATEST))
+        starts.append(begin)
+        earliest, free = begin + 1, begin + min(_HOLD, max(_GLIMPSE, round(cue.end * 1000) - begin))
     scheduled = []
     for cue, (start, following) in zip(cues, itertools.pairwise([*starts, math.inf]), strict=True):
         reading = min(layout.longest, max(layout.shortest, sum(map(len, cue.lines)) / _READING_SPEED))

@@ -108,11 +108,13 @@ def _timed(words: Sequence[Word], cue: FileCue, start: float, end: float) -> Ite
                 marks.append((place, time))
     for (first, begin), (stop, until) in itertools.pairwise([*marks, (len(words), end)]):
         for word in spread(words[first:stop], begin, until):
-            yield Word(word.text, round(word.start, 3), round(word.end, 3), *word[3:])
+            yield word._replace(start=round(word.start, 3), end=round(word.end, 3))
 
 
 def _notes(cues: Sequence[FileCue], speakers: int) -> Iterator[str]:
-    if cues and not any(row.word_times for cue in cues for row in cue.rows):
+    if not cues:
+        yield "The file has no subtitles in it."
+    elif not any(row.word_times for cue in cues for row in cue.rows):
         yield "The times of single words are estimated from the times of the subtitles."
     if speakers == 1 and has_dashes(cues):
         yield "The subtitles mark changes of speaker but name nobody, so all the words have one speaker."

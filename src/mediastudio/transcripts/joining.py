@@ -45,7 +45,7 @@ def join_reply(
     joined, latest = [], 0.0
     for word, (start, end) in zip(words, spans, strict=True):
         latest = max(latest, start)
-        joined.append(Word(word.text, round(latest, 3), round(max(latest, end), 3), *word[3:]))
+        joined.append(word._replace(start=round(latest, 3), end=round(max(latest, end), 3)))
     return joined
 
 

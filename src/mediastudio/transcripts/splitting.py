@@ -42,7 +42,7 @@ def words_in(text: str, speaker: int = 0, after: str = "") -> list[Word]:
 
 def spread(words: Sequence[Word], start: float, end: float) -> list[Word]:
     spans = shares([len(word.text) for word in words], start, end)
-    return [Word(word.text, *span, *word[3:]) for word, span in zip(words, spans, strict=True)]
+    return [word._replace(start=start, end=end) for word, (start, end) in zip(words, spans, strict=True)]
 
 
 def shares(sizes: Sequence[int], start: float, end: float) -> list[tuple[float, float]]:

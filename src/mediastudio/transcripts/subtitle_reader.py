@@ -18,16 +18,19 @@ MOST_LINES = 400_000
 _TIME = r"(?:\d{1,4}: ?)?\d{1,3}: ?\d{1,2}(?:[.,] ?\d{1,9}|:\d{3})?"
 _EXACT_TIME = r"\d{1,4}:\d\d:\d\d[.,]\d{1,3}"
 _TIMES = re.compile(rf"(?:\d{{1,9}}\s++)?({_TIME})\s*+[-–—]{{1,3}} ?>\s*+({_TIME})(?:\s|$)")
-_TIMES_WITH_NO_ARROW = re.compile(rf"({_EXACT_TIME})[-–—,\s]++({_EXACT_TIME})$")
+_TIMES_WITH_NO_ARROW = re.compile(rf"({_EXACT_TIME})[-–—→,\s]++({_EXACT_TIME})$")
 _MEANT_AS_TIMES = re.compile(
-    rf"[^\s>]{{0,12}}\d[:.,]\w[^\s>]{{0,12}}\s*+-->|-->\s*+\d+:\d|{_EXACT_TIME}\W*+$"
+    r"\W{0,3}\d{1,9}[:：] ?\d[^>]{0,24}(?<=[-–—]) ?>"
+    r"|[\d.,\s]*+-->(?:\s*+\d++[:.,]\d|\s*+\d++$)"
+    r"|[^\s>]{1,20}\s*+-->\s*+\d++:\d"
+    rf"|{_EXACT_TIME}(?:\W*+$|\W++\d++:)"
 )
 _NUMBER = re.compile(r"#?(\d{1,9})\.?")
 _COMMENT = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|WEBVTT")
 # Only the tags that subtitles use, so that <inaudible> and "a < b" are kept.
 _STYLING = re.compile(
     r"<r[tp]>[^<>]{0,200}</r[tp]>"
-    r"|< ?/? ?(?:[biusp]|em|strong|ruby|r[tp]) ?>|</?(?:c|font|span|lang)(?:[. ][^<>]{0,200})?>|</v>",
+    r"|<(?:/ ?)?(?:[biusp]|em|strong|ruby|r[tp]) ?>|</?(?:c|font|span|lang)(?:[. ][^<>]{0,200})?>|</v>",
     re.IGNORECASE,
 )
 _SRT_STYLING = re.compile(r"\{(?:\\[^{}]{0,200}|/?[biu]|[yY]:[^{}]{1,20})\}")
@@ -120,7 +123,7 @@ def _times(line: str, place: int) -> tuple[float, float] | None:
 def _seconds(time: str) -> float:
     clock, _, fraction = re.sub(r",|:(?=\d{3}$)", ".", time.replace(" ", "")).partition(".")
     whole = sum(int(part) * 60**power for power, part in enumerate(reversed(clock.split(":"))))
-    return round(whole + int(fraction or 0) / 10 ** len(fraction), 3)
+    return round(float(f"{whole}.{fraction}"), 3)
 
 
 def _number(line: str) -> int | None:
@@ -142,8 +145,7 @@ def _without_label(body: list[str], number: int | None, is_vtt: bool) -> tuple[l
     elif number is None:
         is_label = False
     else:
-        is_label = has_text if is_apart or touches_times else False
-        is_label |= touches_times and following == number + 1
+        is_label = (has_text and (is_apart or touches_times)) or (touches_times and following == number + 1)
     return (body[:last], following) if is_label else (body, None)
 
 

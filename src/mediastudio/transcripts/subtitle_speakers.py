@@ -17,6 +17,7 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _ONLY_EVENTS = re.compile(rf"(?:{EVENT}|\W)*+")
+_ENDINGS = tuple('.!?…。！？؟।♪-—"”」)]')
 _MOST_WORDS = 4
 
 
@@ -61,7 +62,14 @@ def _names(cues: Sequence[FileCue]) -> set[str]:
 
 
 def _candidates(cues: Sequence[FileCue]) -> Iterator[str]:
-    return filter(None, (_prefix(row)[0] for cue in cues for row in cue.rows))
+    """A line that carries on the sentence above is no evidence."""
+    for cue in cues:
+        may_open = True
+        for row in cue.rows:
+            name, rest = _prefix(row)
+            if name and may_open:
+                yield name
+            may_open = bool(name and rest) or row.guarded.endswith(_ENDINGS)
 
 
 def _named(row: Row, names: set[str]) -> Row:

@@ -10,9 +10,9 @@ from mediastudio.transcripts.splitting import one_line
 # SRT has no escapes. The word joiner, which is never drawn, spoils a tag and leaves it looking the same.
 JOINER = "\u2060"
 
-_SRT_MARKUP = re.compile(r"<(?=[^<>]*>|[A-Za-z/])|\{(?=\\|/?\w[:}])|&(?=#?\w+;)|\\(?=[Nh])")
+_SRT_MARKUP = re.compile(r"<(?=[^<>]*>|[A-Za-z/])|\{(?=\\|/?\w[:}])|&(?=#?\w+;)|\\(?=[Nh])|[-–—](?= ?>)")
 # A line that begins so would be read as a change of speaker, or as times.
-_MISLEADING_START = re.compile(r"[-‐–—]|>>|\d+: ?\d+[:.,] ?\d")
+_MISLEADING_START = re.compile(r"[-‐–—]|>>|\d+:\d+:\d+[.,]\d")
 
 
 def subtitle_file(cues: Iterable[Cue], format: str, voices: Sequence[str] = ()) -> str:
@@ -29,7 +29,7 @@ def markup_of(format: str, voices: Sequence[str] = ()) -> Markup:
     """The most that `subtitle_file` adds to words, wherever in a line they fall."""
     if format == "vtt":
         return Markup(lambda text: len(_vtt_text([text])), lambda speaker: len(_voice_tag(voices, speaker)))
-    return Markup(lambda text: len(_guarded(text)) + sum(map(text.count, "<{&\\")))
+    return Markup(lambda text: len(_guarded(text)) + sum(map(text.count, "<>{&\\")))
 
 
 def _voice_tag(voices: Sequence[str], speaker: int) -> str:
