@@ -78,6 +78,7 @@ FORMS = {
     "short times": SRT.replace("00:0", "0:").replace(",000", "").replace(",500", ",5"),
     "other arrows": SRT.replace(" --> ", "->", 1).replace("-->", "—>", 1).replace("-->", "→"),
     "translated": SRT.replace(":", ": "),
+    "beside the times": SRT.replace("500\n", "500 ").replace("04,000", "04,000  X1:40 X2:600"),
     "title": "My film, part 2\n\n" + SRT,
     "tags": SRT.replace("Tom &", '{\\an8}<font color="red"><I>Tom</I></font>\\h&#38;').replace(
         "y\na", "y<br>a"

@@ -25,6 +25,7 @@ _MEANT_AS_TIMES = re.compile(
     r"|[^\s>]{1,20}\s*+-->\s*+\d++:\d"
     rf"|{_EXACT_TIME}(?:\W*+$|\W++\d++:)"
 )
+_SETTING = re.compile(r"\w{1,12}[:=]\S")
 _NUMBER = re.compile(r"#?(\d{1,9})\.?")
 _COMMENT = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|WEBVTT")
 # Only the tags that subtitles use, so that <inaudible> and "a < b" are kept.
@@ -90,7 +91,13 @@ def _cues(lines: list[str]) -> Iterator[FileCue]:
         # At the end of the file, a number is text unless it stands apart.
         body = lines[place + 1 : stop] if stop else [*lines[place + 1 :], ""]
         body, number = _without_label(body, number, is_vtt)
-        yield FileCue(*times, tuple(_rows(body, is_vtt)), place + 1)
+        yield FileCue(*times, tuple(_rows([_words_beside(lines[place]), *body], is_vtt)), place + 1)
+
+
+def _words_beside(times: str) -> str:
+    """Settings such as `align:start` follow the times, and so do the words when a line break is lost."""
+    rest = times[found.end() :] if (found := _TIMES.match(times)) else ""
+    return "" if _SETTING.match(rest.lstrip()) else rest
 
 
 def _without_comments(lines: Sequence[str]) -> Iterator[str]:
