@@ -1,7 +1,5 @@
 """A loaded Whisper model, and the four things that it can do."""
 
-import logging
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +9,9 @@ import numpy as np
 import tokenizers
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
+from faster_whisper.transcribe import get_compression_ratio
 
+from mediastudio.backends.local.whisper.device import load
 from mediastudio.media.audio import Samples
 from mediastudio.media.speech import RATE
 
@@ -19,8 +19,11 @@ STEP = 0.02  # Seconds to a step of the encoder, and from one time token to the 
 
 _WINDOW = 30 * RATE
 _HOP = 160
-
-log = logging.getLogger(__name__)
+_POSITIONS = 448
+_REPETITIVE, _UNLIKELY = 2.4, -1  # OpenAI's own limits for a reading's compression and score.
+# Tokens a second, beyond which a reading is taken for a loop. Some scripts take a token or more a letter.
+_RATE_LIMIT, _DENSE_RATE_LIMIT = 10, 30
+_DENSE = "am ar as bn bo el fa gu he hi hy ka km kn lo ml mr my ne pa ps sa sd si ta te th ur yi"
 
 
 class Encoded(NamedTuple):
@@ -29,43 +32,65 @@ class Encoded(NamedTuple):
 
 
 class Decoded(NamedTuple):
-    tokens: list[int]  # Time tokens too.
+    tokens: list[int]
     score: float  # The mean log probability of a token.
-    no_speech: float
+    no_speech: float  # The probability that nothing is said.
+    is_cut_off: bool
+    compression: float
+
+    @property
+    def may_loop(self) -> bool:
+        return self.is_cut_off or self.compression > _REPETITIVE
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.may_loop and self.score > _UNLIKELY
 
 
 class Network:
     def __init__(self, folder: Path) -> None:
-        self.lanes = 2
-        self._model = ctranslate2.models.Whisper(
-            str(folder),
-            compute_type="int8",
-            inter_threads=2,
-            intra_threads=max(1, (os.cpu_count() or 2) // 2),
-        )
+        self._model, self.lanes = load(folder)
         self._spectrum = FeatureExtractor(self._model.n_mels)
         self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+    def knows(self, language: str) -> bool:
+        return self._vocabulary.token_to_id(f"<|{language}|>") is not None
 
     def tokenizer(self, language: str) -> Tokenizer:
         return Tokenizer(self._vocabulary, True, "transcribe", language)
 
     def encode(self, samples: Samples) -> Encoded:
+        """Always a whole window: a shorter one is faster, but Whisper then mishears more."""
+        samples = samples - samples.mean()
         level = samples * np.float32(0.5 / max(np.abs(samples).max(), 1e-6))
         spectrum = self._spectrum(np.pad(level, (0, max(0, _WINDOW - len(level))))[:_WINDOW], padding=0)
         features = ctranslate2.StorageView.from_array(np.ascontiguousarray(spectrum[None], np.float32))
         return Encoded(self._model.encode(features), min(len(samples), _WINDOW) / RATE)
 
     def languages(self, sound: Encoded) -> dict[str, float]:
-        return {token[2:-2]: chance for token, chance in self._model.detect_language(sound.states)[0]}
+        """Their probabilities, the likeliest first."""
+        return {token.strip("<|>"): chance for token, chance in self._model.detect_language(sound.states)[0]}
 
     def decode(
-        self, sound: Encoded, tokenizer: Tokenizer, hint: Sequence[int] = (), beams: int = 1
+        self, sound: Encoded, tokenizer: Tokenizer, hint: Sequence[int] = (), no_repeats_of: int = 0
     ) -> Decoded:
+        """Greedy, and with time tokens: without them Whisper skips more, as it does with a narrow beam."""
         prompt = [*([tokenizer.sot_prev, *hint] if hint else []), *tokenizer.sot_sequence]
+        rate = _DENSE_RATE_LIMIT if tokenizer.language_code in _DENSE.split() else _RATE_LIMIT
+        most = min(_POSITIONS - len(prompt) - 8, int(rate * (sound.seconds + 2)))
         [result] = self._model.generate(
-            sound.states, [prompt], beam_size=beams, return_scores=True, return_no_speech_prob=True
+            sound.states,
+            [prompt],
+            beam_size=1,
+            max_length=max(2 * most, most + len(prompt)),  # CTranslate2 gives the text half at most.
+            no_repeat_ngram_size=no_repeats_of,
+            return_scores=True,
+            return_no_speech_prob=True,
         )
-        return Decoded(result.sequences_ids[0], result.scores[0], result.no_speech_prob)
+        tokens = result.sequences_ids[0]
+        text = [token for token in tokens if token < tokenizer.eot]
+        compression = get_compression_ratio(tokenizer.decode(text))
+        return Decoded(text, result.scores[0], result.no_speech_prob, len(tokens) >= most - 1, compression)
 
     def align(
         self, sound: Encoded, tokenizer: Tokenizer, tokens: list[int]

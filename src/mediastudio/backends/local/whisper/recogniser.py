@@ -1,27 +1,43 @@
-"""A recording into timed words."""
+"""A recording of any length into timed words, as a stream."""
 
-import functools
-from collections.abc import Callable, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
+from mediastudio.backends.local.whisper import store
+from mediastudio.backends.local.whisper.language import detect
+from mediastudio.backends.local.whisper.listener import Listener
 from mediastudio.backends.local.whisper.network import Network
-from mediastudio.backends.local.whisper.store import fetched
-from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, rated_frames
+from mediastudio.backends.local.whisper.sizes import LANGUAGES, SIZES
+from mediastudio.backends.local.whisper.timing import on_recording
+from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, Frames, rated_frames
 from mediastudio.backends.local.whisper.windows import windows
 from mediastudio.backends.protocol import Progress, Report
+from mediastudio.errors import StudioError
+from mediastudio.media.audio import Samples
 from mediastudio.media.probe import probe
-from mediastudio.media.speech import RATE, speech_blocks
+from mediastudio.media.speech import RATE, require_sound, speech_blocks
 from mediastudio.transcripts.transcript import Word
 
-_network = functools.lru_cache(maxsize=1)(Network)
+_READING = 0.05  # Its share of the progress, which so moves through silence too.
+
+_loaded: dict[Path, Network] = {}  # One at most.
 
 
 class Recognition(NamedTuple):
-    language: str  # Empty if it was to be detected and nobody speaks.
+    language: str  # The one most spoken. Empty if it was to be detected and nobody speaks.
     duration: float
+
+
+class _Passage(NamedTuple):
+    """What one window gave."""
+
+    words: list[Word]
+    language: str  # Of the latest words so far.
+    seconds: float
+    end: float
 
 
 def recognise(
@@ -32,30 +48,102 @@ def recognise(
     on_words: Callable[[list[Word]], None],
     report: Report,
 ) -> Recognition:
-    network, lengths = _network(fetched(size, report)), []
-    blocks = (lengths.append(len(block)) or block for block in speech_blocks(path))
-    whole = probe(path).duration
-    for window in windows(rated_frames(blocks)):
-        sound = network.encode(window.samples.ravel())
-        language = language or next(iter(network.languages(sound)))
-        tokenizer = network.tokenizer(language)
-        tokens = [token for token in network.decode(sound, tokenizer).tokens if token < tokenizer.eot]
-        if not tokens:
-            continue
-        times, chances = network.align(sound, tokenizer, tokens)
-        times = (
-            np.interp(np.array(times) / FRAME_SECONDS, np.arange(window.size), window.places) * FRAME_SECONDS
+    """An empty `language` is detected. `on_words` and `report` are called on the caller's thread."""
+    if size not in SIZES:
+        raise StudioError("invalid_input", f"Whisper has no size {size!r}. Choose from {', '.join(SIZES)}.")
+    if language and language not in LANGUAGES:
+        raise StudioError("invalid_input", f"Whisper has no language {language!r}. Give a code such as en.")
+    require_sound(path, path.name)
+    network = _network(size, report)
+    if language and not network.knows(language):
+        message = f"Whisper {size} does not know {LANGUAGES[language]}. Choose large-v3-turbo or large-v3."
+        raise StudioError("invalid_input", message)
+    return _Run(network, language, names, on_words, report).through(path)
+
+
+def _network(size: str, report: Report) -> Network:
+    if (folder := store.fetched(size, report)) not in _loaded:
+        _loaded.clear()  # First, so that two models are never in memory together.
+        report(Progress(f"Loading Whisper {size}"))
+        try:
+            _loaded[folder] = Network(folder)
+        except RuntimeError:  # The converted copy is damaged.
+            store.discard(size)
+            _loaded[folder] = Network(store.fetched(size, report))
+    return _loaded[folder]
+
+
+class _Run:
+    """This thread reads the file and finds the speech, a few windows ahead of those that recognise it."""
+
+    def __init__(
+        self,
+        network: Network,
+        language: str,
+        names: Sequence[str],
+        on_words: Callable[[list[Word]], None],
+        report: Report,
+    ) -> None:
+        self._network, self._language, self._names = network, language, names
+        self._on_words, self._report = on_words, report
+        self._pending: deque[Future[_Passage]] = deque()
+        self._spoken: Counter[str] = Counter()
+        self._samples = 0
+        self._expected = self._recognised = self._latest = 0.0
+
+    def through(self, path: Path) -> Recognition:
+        self._expected = probe(path).duration or 0
+        pool, previous = ThreadPoolExecutor(self._network.lanes), None
+        try:
+            for window in windows(rated_frames(self._blocks(path))):
+                self._pending.append(previous := pool.submit(self._passage, window, previous))
+                self._deliver(leaving=2 * self._network.lanes)
+            self._deliver(leaving=0)
+        finally:
+            pool.shutdown(cancel_futures=True)
+        self._report(Progress("Transcribing", 1))
+        language = max(self._spoken, key=self._spoken.__getitem__, default=self._language)
+        return Recognition(language, self._samples / RATE)
+
+    def _blocks(self, path: Path) -> Iterator[Samples]:
+        for block in speech_blocks(path):
+            self._samples += len(block)
+            self._deliver(leaving=len(self._pending))
+            yield block
+
+    def _passage(self, window: Frames, previous: Future[_Passage] | None) -> _Passage:
+        sound = self._network.encode(window.samples.ravel())
+        if language := self._language:
+            decoded = self._network.decode(sound, self._network.tokenizer(language))
+        else:
+            language, decoded = detect(self._network, window, sound, lambda: _language_of(previous))
+        words = on_recording(
+            Listener(self._network, language, self._names).hear(window, sound, decoded), window
         )
-        words, at = [], 0
-        for text, own in zip(*tokenizer.split_to_word_tokens(tokens), strict=True):
-            first, at = at, at + len(own)
-            if words and not any(map(str.isalnum, text)):
-                words[-1] = words[-1]._replace(text=words[-1].text + text.strip())
-            elif text.strip():
-                chance = float(np.mean(chances[first:at]))
-                words.append(
-                    Word(text.strip(), float(times[first]), float(times[at]), 0, chance, text[0] != " ")
-                )
-        on_words(words)
-        report(Progress("Transcribing", min(1, float(times[-1]) / whole) if whole else None))
-    return Recognition(language, sum(lengths) / RATE)
+        end = float(window.places[-1]) * FRAME_SECONDS
+        return _Passage(words, language if words else _language_of(previous), window.spoken_seconds, end)
+
+    def _deliver(self, leaving: int) -> None:
+        """Hands over what is ready, and waits for more until no more than `leaving` windows are under way."""
+        while self._pending and (len(self._pending) > leaving or self._pending[0].done()):
+            passage = self._pending.popleft().result()
+            self._recognised = passage.end
+            if passage.words:
+                self._spoken[passage.language] += round(passage.seconds * 1000)
+                self._on_words([self._in_order(word) for word in passage.words])
+            self._report_progress()
+        if self._samples:
+            self._report_progress()
+
+    def _in_order(self, word: Word) -> Word:
+        read = self._samples / RATE
+        self._latest = min(max(self._latest, round(word.start, 3)), read)
+        return word._replace(start=self._latest, end=min(max(self._latest, round(word.end, 3)), read))
+
+    def _report_progress(self) -> None:
+        done = _READING * self._samples / RATE + (1 - _READING) * self._recognised
+        self._report(Progress("Transcribing", min(1, done / self._expected) if self._expected else None))
+
+
+def _language_of(passage: Future[_Passage] | None) -> str:
+    return passage.result().language if passage else ""

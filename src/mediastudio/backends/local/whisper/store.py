@@ -34,6 +34,10 @@ def fetched(size: str, report: Report) -> Path:
     return folder
 
 
+def discard(size: str) -> None:
+    shutil.rmtree(model_folder(size), ignore_errors=True)
+
+
 def _flush(folder: Path) -> None:
     """Or a power cut could leave the name without the content."""
     for path in folder.iterdir():

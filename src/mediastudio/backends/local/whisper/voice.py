@@ -13,10 +13,12 @@ from mediastudio.media.speech import RATE
 
 FRAME = 512  # Samples, as the detector takes them.
 FRAME_SECONDS = FRAME / RATE
+VOICED = 0.3  # The chance from which a frame counts as speech.
 
 _CONTEXT = 64  # Samples of the frame before, which the detector wants too.
 _BLOCK = 64  # Frames.
-_LEVEL = 0.5
+_LEVEL = 0.3  # The peak that the detector is given. It is deaf to quiet speech as recorded.
+_RELEASE = 0.25  # What is left of a peak a block later. Forgetting it at once would turn up every pause.
 _FAINTEST = 1e-4
 
 
@@ -34,6 +36,10 @@ class Frames(NamedTuple):
     @property
     def seconds(self) -> float:
         return self.size * FRAME_SECONDS
+
+    @property
+    def spoken_seconds(self) -> float:
+        return float(np.count_nonzero(self.voice >= VOICED)) * FRAME_SECONDS
 
     def part(self, rows: slice | NDArray[np.bool_]) -> "Frames":
         return Frames(self.samples[rows], self.places[rows], self.voice[rows])
@@ -59,9 +65,12 @@ class _Detector:
         self._run = functools.partial(get_vad_model().session.run, None)
         self._state = dict.fromkeys("hc", np.zeros((1, 1, 128), np.float32))
         self._tail = np.zeros((1, _CONTEXT), np.float32)
+        self._peak = 0.0
 
     def rate(self, samples: Samples) -> Samples:
-        samples = samples * np.float32(_LEVEL / max(np.abs(samples).max(), _FAINTEST))
+        samples = samples - samples.mean()
+        self._peak = max(float(np.abs(samples).max()), self._peak * _RELEASE, _FAINTEST)
+        samples *= _LEVEL / self._peak
         tails = np.concatenate([self._tail, samples[:, -_CONTEXT:]])
         voice, *state = self._run({"input": np.hstack([tails[:-1], samples]), **self._state})
         self._state, self._tail = dict(zip("hc", state, strict=True)), tails[-1:]

@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, NO_FRAMES, Frames
+from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, NO_FRAMES, VOICED, Frames
 
-VOICED = 0.3
-
-_MOST = int(29.5 / FRAME_SECONDS)
+_MOST = int(29.8 / FRAME_SECONDS)
 _LEAST = int(18 / FRAME_SECONDS)
 _MARGIN = int(0.4 / FRAME_SECONDS)  # Kept on each side of speech, for its soft beginnings and ends.
+_SURE, _FAINT = 0.45, 0.12
+_REACH = int(3 / FRAME_SECONDS)  # Faint speech counts only this near to sure speech.
 
 
 def windows(recording: Iterable[Frames]) -> Iterator[Frames]:
     held = NO_FRAMES
     for frames in _without_silence(recording):
         held = held.then(frames)
-        if held.size > _MOST + _MARGIN:
-            cut = best_cut(held, _LEAST, _MOST)
+        while held.size > _MOST:
+            cut = best_cut(held, _LEAST, _MOST - _MARGIN)
             yield held.part(slice(cut))
             held = held.part(slice(cut, None))
     if (held.voice >= VOICED).any():
@@ -38,12 +38,13 @@ def _without_silence(recording: Iterable[Frames]) -> Iterator[Frames]:
     held, judged = NO_FRAMES, 0
     for frames in recording:
         held = held.then(frames)
-        known = max(judged, held.size - _MARGIN)  # Later frames depend on what is yet to come.
+        known = max(judged, held.size - _REACH)  # Later frames depend on what is yet to come.
         yield _near_speech(held, slice(judged, known))
-        held, judged = held.part(slice(max(0, known - _MARGIN), None)), min(known, _MARGIN)
+        held, judged = held.part(slice(max(0, known - _REACH), None)), min(known, _REACH)
     yield _near_speech(held, slice(judged, None))
 
 
 def _near_speech(frames: Frames, rows: slice) -> Frames:
-    is_near = maximum_filter1d(frames.voice, 2 * _MARGIN + 1) >= VOICED
+    is_near = maximum_filter1d(frames.voice, 2 * _MARGIN + 1) >= _FAINT
+    is_near &= maximum_filter1d(frames.voice, 2 * _REACH + 1) >= _SURE
     return frames.part(rows).part(is_near[rows])

@@ -1,0 +1,45 @@
+"""Where a model runs, at what precision, and on how many threads."""
+
+import logging
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import ctranslate2
+import numpy as np
+
+log = logging.getLogger(__name__)
+
+
+class Loaded(NamedTuple):
+    model: Any
+    lanes: int  # Windows that it works on at once. They share the weights.
+
+
+def load(folder: Path) -> Loaded:
+    if ctranslate2.get_cuda_device_count():
+        try:
+            return _on_gpu(folder)
+        except (RuntimeError, ValueError) as error:
+            log.warning("Whisper runs on the CPU, because the GPU failed: %s", error)
+    return _on_cpu(folder)
+
+
+def _on_gpu(folder: Path) -> Loaded:
+    lanes = 2
+    model = ctranslate2.models.Whisper(str(folder), "cuda", inter_threads=lanes)
+    # CUDA's libraries are loaded at their first use, so only real work shows that one is missing.
+    model.detect_language(ctranslate2.StorageView.from_array(np.zeros((1, model.n_mels, 3000), np.float32)))
+    return Loaded(model, lanes)
+
+
+def _on_cpu(folder: Path) -> Loaded:
+    """More threads than cores, so that a lone window has them all and several windows leave none idle."""
+    # Otherwise every layer of the encoder asks the system anew for 100 MB, which takes a quarter of its time.
+    os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "512")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    lanes = min(cores, max(2, cores // 4), 4)
+    model = ctranslate2.models.Whisper(
+        str(folder), "cpu", compute_type="auto", inter_threads=lanes, intra_threads=min(cores, 4)
+    )
+    return Loaded(model, lanes)

@@ -1,0 +1,81 @@
+"""Names to favour. A name may respell words that were heard, and never adds any.
+
+Given a list as its prompt, Whisper at times recites it, or copies its style and stops punctuating. So the
+text comes from a reading with no prompt, and a prompted reading lends it nothing but the names.
+"""
+
+import itertools
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from faster_whisper.tokenizer import Tokenizer
+
+from mediastudio.backends.local.whisper.spelling import Spelled, is_unspaced, letters_of
+
+_ALIKE = 0.5
+_HINT_TOKENS = 120
+
+
+def hint_for(names: Sequence[str], words: list[Spelled], tokenizer: Tokenizer) -> list[int]:
+    """The names that these words may be a mishearing of, likeliest first, so that any length of list fits."""
+    runs = {_letters(words[at : at + count]) for at in range(len(words)) for count in range(1, 5)}
+    likeness = {name: _nearest(letters_of(name), runs) for name in names if letters_of(name)}
+    hint: list[int] = []
+    for name in sorted(likeness, key=likeness.__getitem__, reverse=True):
+        tokens = tokenizer.encode(f" {name.strip()},")
+        if likeness[name] >= _ALIKE and len(hint) + len(tokens) <= _HINT_TOKENS:
+            hint += tokens
+    return [*hint[:-1], *tokenizer.encode(".")] if hint else []
+
+
+def with_names(names: Sequence[str], plain: list[Spelled], hinted: list[Spelled]) -> list[Spelled]:
+    named, words = _places_of(names, hinted), []
+    matcher = SequenceMatcher(None, [w.letters for w in plain], [w.letters for w in hinted], autojunk=False)
+    for change, first, stop, start, end in matcher.get_opcodes():
+        places = sorted(named.intersection(range(start, end)))
+        if change == "replace" and places:
+            words += _respelled(plain[first:stop], hinted[places[0] : places[-1] + 1])
+        else:
+            words += plain[first:stop]
+    return words
+
+
+def _respelled(heard: list[Spelled], name: list[Spelled]) -> list[Spelled]:
+    """The name takes the place of the run of words that is most like it, if any is."""
+
+    def fit(run: tuple[int, int]) -> tuple[float, int]:
+        return _likeness(_letters(name), _letters(heard[run[0] : run[1]])), run[1] - run[0]
+
+    first, stop = best = max(itertools.combinations(range(len(heard) + 1), 2), key=fit)
+    return heard[:first] + name + heard[stop:] if fit(best)[0] >= _ALIKE else heard
+
+
+def _places_of(names: Sequence[str], words: list[Spelled]) -> set[int]:
+    text = [word.letters.casefold() for word in words]
+    owners = [place for place, letters in enumerate(text) for _ in letters]
+    joined, found = "".join(text), set[int]()
+    for name in filter(None, (letters_of(name).casefold() for name in names)):
+        for at in range(len(joined)):
+            if joined.startswith(name, at) and (at == 0 or owners[at - 1] != owners[at] or is_unspaced(name)):
+                found.update(owners[at : at + len(name)])
+    return found
+
+
+def _nearest(name: str, runs: set[str]) -> float:
+    return max((_likeness(name, run) for run in runs), default=0)
+
+
+def _likeness(name: str, heard: str) -> float:
+    short, long = sorted((len(name), len(heard)))
+    if is_unspaced(name):  # Characters that sound alike look nothing alike, so only length is left to go by.
+        return max(_ALIKE, _ratio(name, heard)) if long <= 2 * short else 0
+    return _ratio(name, heard) if long <= 1.4 * short + 1 else 0
+
+
+def _ratio(first: str, second: str) -> float:
+    matcher = SequenceMatcher(None, first.casefold(), second.casefold())
+    return matcher.ratio() if matcher.quick_ratio() >= _ALIKE else 0
+
+
+def _letters(words: list[Spelled]) -> str:
+    return "".join(word.letters for word in words)
