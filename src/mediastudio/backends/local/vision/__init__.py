@@ -1,0 +1,1 @@
+"""Answering questions about pictures, video and recordings with a vision-language model."""

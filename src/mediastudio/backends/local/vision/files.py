@@ -1,0 +1,65 @@
+"""Finding a model's folder, and downloading it."""
+
+import json
+import os
+from pathlib import Path
+
+import httpx2
+from huggingface_hub import list_repo_files
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
+
+from mediastudio.backends.local.hub import cached_file, model_file
+from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
+from mediastudio.backends.protocol import Report
+from mediastudio.errors import StudioError
+
+_CONFIG, _WEIGHTS = "config.json", ".safetensors"
+# Neither code nor pickled weights, which could run anything.
+_WANTED = (".json", ".txt", ".jinja", ".model", _WEIGHTS)
+
+
+def find_model(setting: str, report: Report) -> tuple[str, Path]:
+    """The name and folder of the model that a hub name or a folder stands for, or else of the default."""
+    if setting:
+        folder = Path(os.path.expanduser(setting))  # noqa: PTH111 (Path's own raises for an unknown ~name)
+        return setting, folder if folder.is_dir() else _downloaded(setting, report)
+    try:
+        return DEFAULT_MODEL, _downloaded(DEFAULT_MODEL, report)
+    except StudioError:
+        return FALLBACK_MODEL, _downloaded(FALLBACK_MODEL, report)
+
+
+def weight_bytes(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.glob(f"*{_WEIGHTS}"))
+
+
+def _downloaded(repo: str, report: Report) -> Path:
+    try:
+        config = cached_file(repo, _CONFIG)
+        if config and _is_whole(config.parent):
+            return config.parent
+        model_file(repo, _CONFIG, repo, report)
+    except HFValidationError as error:
+        message = f"{repo} is neither a folder nor a hub name, such as {DEFAULT_MODEL}."
+        raise StudioError("model_unavailable", message) from error
+    for name in _files_of(repo):
+        model_file(repo, name, repo, report)
+    return model_file(repo, _CONFIG, repo, report).parent
+
+
+def _files_of(repo: str) -> list[str]:
+    """The weights come last, so that having them means having everything."""
+    try:
+        names = [name for name in list_repo_files(repo) if name.endswith(_WANTED) and "/" not in name]
+    except (HfHubHTTPError, OfflineModeIsEnabled, httpx2.HTTPError) as error:
+        message = f"This computer has only part of {repo}, and cannot get the rest. Go online and try again."
+        raise StudioError("model_unavailable", message) from error
+    return sorted(names, key=lambda name: name.endswith(_WEIGHTS))
+
+
+def _is_whole(folder: Path) -> bool:
+    index = folder / f"model{_WEIGHTS}.index.json"
+    weights = (
+        json.loads(index.read_bytes())["weight_map"].values() if index.exists() else [f"model{_WEIGHTS}"]
+    )
+    return all((folder / name).exists() for name in {"tokenizer_config.json", *weights})
