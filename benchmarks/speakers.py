@@ -21,6 +21,7 @@ from tests.support.speaker_encoder import encoder_file
 class Measure(NamedTuple):
     error: float  # Per cent.
     cost: float  # Seconds of work for 100 of sound.
+    effort: float  # The same in processor time, which other programs disturb less.
     megabytes: float  # The process's peak.
 
 
@@ -42,9 +43,10 @@ def run(scratch):
     long = apart([joined(everything * 17, scratch / "long.wav")], encoder_file())
     return [
         *results,
-        Result("speakers_time_taken", ours.cost, rough.cost, "%", 5),
+        Result("speakers_time", ours.cost, rough.cost, "%", 5),
         Result("speaker_error_3_hours", long.error, ours.error, "%", 25),
-        Result("speakers_time_taken_3_hours", long.cost, ours.cost, "%", 1.2 * ours.cost),
+        Result("speakers_time_3_hours", long.cost, ours.cost, "%", 5),
+        Result("speakers_processor_3_hours", long.effort, ours.effort, "%", 1.2 * ours.effort),
         Result("speakers_memory_3_hours", long.megabytes, ours.megabytes, "MB", 1.2 * ours.megabytes),
     ]
 
@@ -59,10 +61,10 @@ def measure(recordings, encoder):
     model = encoder and labelling.chosen_encoder(str(encoder), unreported)
     with mock.patch.object(labelling, "chosen_encoder", return_value=model):  # Or None would be the default.
         labelling.find_speakers(call().path, None, "", unreported)  # The worker is warm.
-        began = time.perf_counter()
+        began, used = time.perf_counter(), time.process_time()
         found = [labelling.find_speakers(path, None, "", unreported).spans for path, _ in recordings]
-        work = time.perf_counter() - began
+        work, effort = time.perf_counter() - began, time.process_time() - used
     peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
     wrong = sum(map(errors, (recording.truth for recording in recordings), found), Counter())
     length = sum(soundfile.info(path).duration for path, _ in recordings)
-    return Measure(100 * error_rate(wrong), 100 * work / length, peak)
+    return Measure(100 * error_rate(wrong), 100 * work / length, 100 * effort / length, peak)

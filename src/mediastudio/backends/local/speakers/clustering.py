@@ -55,12 +55,12 @@ def cluster(clues: Clues, count: int | None) -> Labels:
 
 def _clustered(clues: Clues, count: int | None) -> Labels:
     labels = _gathered(clues, max(_KEPT, min(count or 0, _AT_ONCE // 2)))
-    steps = list(_merges(clues, _membership(labels)))
+    steps = list(_merges(clues, members := _membership(labels)))
     if count is None:
         groups = list(itertools.takewhile(lambda step: step.score >= 0, steps))[-1].groups[labels]
         people = _people(clues, groups)
     else:
-        groups = _holding(count, [step.groups for step in steps], np.bincount(labels, clues.seconds))[labels]
+        groups = _holding(count, [step.groups for step in steps], members @ clues.seconds)[labels]
         sizes = np.bincount(groups, clues.seconds)
         people = np.argsort(-sizes)[: min(count, np.count_nonzero(sizes))]
     speakers = np.full(groups.max() + 1, -1)

@@ -5,8 +5,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from huggingface_hub import hf_hub_url
 from huggingface_hub.errors import HFValidationError
-from huggingface_hub.utils import validate_repo_id
 
 from mediastudio.backends.local.hub import cached_file, model_file
 from mediastudio.backends.local.speakers.encoder import Encoder, load_encoder
@@ -53,7 +53,7 @@ def _file_of(setting: str, report: Report) -> Path:
 def _is_hub_name(setting: str) -> bool:
     parts = setting.split("/")
     try:
-        validate_repo_id("/".join(parts[:2]))
+        hf_hub_url("/".join(parts[:2]), "any")  # For its check of the name.
     except HFValidationError:
         return False
     return len(parts) > 1 and ".." not in parts and setting.endswith(".onnx") == (len(parts) > 2)
