@@ -41,6 +41,7 @@ def folder(tmp_path, monkeypatch, dead_origin):
     root = tmp_path / "my data #1 100% é?"
     monkeypatch.setenv("MEDIASTUDIO_HOME", str(root))
     monkeypatch.setenv("MEDIASTUDIO_SERVICE_URL", f"{dead_origin}/mcp")  # Never the real service.
+    monkeypatch.setenv("MEDIASTUDIO_WHISPER_SIZE", "base")
     monkeypatch.setattr(backoff, "FIRST_WAIT", 0.01)
     return DataFolder(root)
 

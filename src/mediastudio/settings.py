@@ -34,6 +34,9 @@ class Settings:
     agent_allowance: Decimal = dataclasses.field(default=Decimal(0), metadata={"ge": 0})
     agent_calls_per_minute: int = _within(20_000, ge=1)
     worker_idle_seconds: float = _within(300.0, gt=0)
+    speaker_encoder: str = ""  # A hub name or a path. Empty is the default model, here and below.
+    whisper_size: Literal["", "tiny", "base", "small", "medium", "large-v3-turbo", "large-v3"] = ""
+    vision_model: str = ""
     asset_store_mode: Literal["auto", "data_url", "local"] = "auto"
     asset_store_auto_threshold_bytes: int = _within(MIB, ge=0, le=DATABASE_ASSET_LIMIT)
     asset_store_max_bytes: int | None = _within(None, gt=0)

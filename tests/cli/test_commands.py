@@ -1,4 +1,3 @@
-import json
 import os
 import signal
 import subprocess
@@ -22,20 +21,6 @@ from tests.support.driving import (
 from tests.support.processes import workers_of
 from tests.support.shared import ROOT
 from tests.support.standin_models import ANIMATE, BY_COMPUTE, PICTURES, SPEECH, UNLISTED
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    """Runs a command in this process, and returns its JSON."""
-    monkeypatch.chdir(tmp_path)
-
-    def run_(*arguments, code=0):
-        assert run_command([*map(str, arguments), "--json"]) == code
-        printed = capsys.readouterr()
-        assert "Traceback" not in printed.err
-        return json.loads(printed.out)
-
-    return run_
 
 
 def test_the_run_script_speaks_into_the_callers_folder(tmp_path):

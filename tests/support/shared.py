@@ -21,3 +21,10 @@ def schema_rows():
     if not CATALOG.exists():
         return []
     return [json.loads(line) for line in CATALOG.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+
+
+SPEECH = FOLDER / "speech"
+
+needs_speech = pytest.mark.skipif(
+    not SPEECH.exists(), reason=f"{SPEECH} is absent; set MEDIASTUDIO_TEST_DATA to the folder of speech/"
+)

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from tests.support import samples
 from tests.support.faults import http_error
 from tests.support.standin_models import own_models
+from tests.support.standin_reader import Reader
 from tests.support.standin_sign_in import SignInServer
 from tests.support.standin_tools import ToolError, Tools
 
@@ -23,6 +24,8 @@ ARGUMENTS = {
     "media__list_jobs": "limit",
     "media__list_voices": "query language licensed_only limit page",
     "media__cancel": "job_id",
+    "media__transcribe": "media timestamps tag_audio_events language",
+    "media__understand": "prompt media mime_type start_seconds end_seconds max_cost_credits",
     "drive__create_upload": "mime_type size_bytes",
     "drive__move": "from to",
     "manage__approval_wait": "approval_id",
@@ -46,6 +49,8 @@ class StandIn(ThreadingHTTPServer):
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/mcp"
         self.tools = Tools(own_models() if models is None else models, self.origin)
+        self.reader = Reader(self.tools.drive)
+        self.descriptions = {}
         self.requests = []
         self.faults = defaultdict(deque)
         self.weather = lambda name: None  # Gives a fault for any request that has none in `faults`.
@@ -162,7 +167,11 @@ class Handler(BaseHTTPRequestHandler):
         offered = self.server.offered.items()
         return {
             "tools": [
-                {"name": tool, "inputSchema": {"properties": {n: {} for n in names.values()}}}
+                {
+                    "name": tool,
+                    "description": self.server.descriptions.get(tool, ""),
+                    "inputSchema": {"properties": {n: {} for n in names.values()}},
+                }
                 for tool, names in offered
             ]
         }
@@ -179,6 +188,8 @@ class Handler(BaseHTTPRequestHandler):
         if params["name"] == "manage__approval_wait":
             return self.wait_for_approval(**arguments)
         try:
+            if read := getattr(self.server.reader, params["name"], None):
+                return read(**arguments)
             data = getattr(self.server.tools, params["name"].replace("media__create", "drive__create"))(
                 self.key, **arguments
             )

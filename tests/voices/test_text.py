@@ -123,3 +123,10 @@ def test_a_mix_is_written_as_an_id():
     for wrong in ("a*x", "a*0", "a*-1+b*2", "a*nan", "a*inf", "+".join("abcdefghi")):
         with pytest.raises(StudioError, match=re.escape("mix")):
             read_mix(wrong)
+
+
+def test_the_largest_mix_can_be_sampled():
+    mixes = sample_mixes(list("abcdefgh"), None, 4)
+    assert [max(mix, key=mix.get) for mix in mixes[1:]] == ["a", "b", "c"] and all(
+        len(mix) == 8 for mix in mixes
+    )

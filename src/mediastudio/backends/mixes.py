@@ -42,7 +42,8 @@ def sample_mixes(voice_ids: Sequence[str], weights: Sequence[float] | None, coun
     mix = mix_of(voice_ids, weights or [1] * len(voice_ids))
     leanings = [(voice_id, pull) for pull in (0.4, 0.7) for voice_id in dict.fromkeys(voice_ids)]
     leaning = [
-        mix_of([*mix, voice_id], [*(share * (1 - pull) for share in mix.values()), pull])
+        {other: share * (1 - pull) for other, share in mix.items()}
+        | {voice_id: mix.get(voice_id, 0) * (1 - pull) + pull}
         for voice_id, pull in leanings
     ]
     return [read_mix(text) for text in dict.fromkeys(map(mix_text, [mix, *leaning]))][:count]

@@ -142,7 +142,9 @@ class Held(Exception):
         self.approval_id = approval_id
 
 
-class Backend(Protocol):
+class Runner(Protocol):
+    """What the job engine asks."""
+
     @property
     def is_remote(self) -> bool:
         """Remote work costs money and goes on without us, so it is picked up again and never repeated."""
@@ -158,11 +160,6 @@ class Backend(Protocol):
     async def ready(self) -> object:
         """Does what must precede a submit and costs nothing, so that `submit` is only the call itself."""
 
-    def list_models(self, query: str = "", kind: str = "", category: str = "") -> AsyncIterator[list[Model]]:
-        """Pages of models, without schemas. With no arguments, the featured ones."""
-
-    async def get_model(self, model_id: str) -> Model: ...
-
     async def stage(self, file: InputFile, report: Report) -> Staged:
         """Puts `file` where the model can read it."""
 
@@ -177,6 +174,15 @@ class Backend(Protocol):
 
     async def cancel(self, handle: str) -> None:
         """Asks the job to stop. It may finish first: only `poll` tells how it ended."""
+
+
+class Backend(Runner, Protocol):
+    """One whose models are in the catalog."""
+
+    def list_models(self, query: str = "", kind: str = "", category: str = "") -> AsyncIterator[list[Model]]:
+        """Pages of models, without schemas. With no arguments, the featured ones."""
+
+    async def get_model(self, model_id: str) -> Model: ...
 
     async def close(self) -> None: ...
 

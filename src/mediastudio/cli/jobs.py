@@ -6,10 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mediastudio.backends.readings import is_question
 from mediastudio.catalog.money import credits_text
+from mediastudio.cli.ask import deliver_answer
 from mediastudio.cli.delivery import confirm_cost, deliver, output_option, yes_option
 from mediastudio.cli.output import ResultFailure, json_option, print_json, print_table, tell
-from mediastudio.cli.running import failure_of, in_studio, wait_for
+from mediastudio.cli.running import failure_of, in_studio, see_through, wait_for
+from mediastudio.cli.transcribe import deliver_transcript
+from mediastudio.cli.transcript_output import Destination
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.studio.results import job_json, job_result_json, listed_job_json
@@ -73,7 +77,7 @@ def retry(json_given_earlier: bool, job_id: str, output: str | None, yes: bool, 
         await studio.account.load_key()
         if not yes and (question := await studio.jobs.retry_question([job_id])):
             confirm_cost(question)
-        await deliver(studio, [await studio.jobs.retry(job_id)], output, as_json or json_given_earlier)
+        await _retry(studio, await studio.jobs.get(job_id), output, as_json or json_given_earlier)
 
     in_studio(work)
 
@@ -133,6 +137,19 @@ def _set_paused(paused: bool, as_json: bool) -> None:
     in_studio(lambda studio: studio.jobs.set_paused(paused))
     if as_json:
         print_json({"paused": paused})
+
+
+async def _retry(studio: "Studio", job: Job, output: str | None, as_json: bool) -> None:
+    if not job.is_reading:
+        await deliver(studio, [await studio.jobs.retry(job.id)], output, as_json)
+        return
+    [job] = await see_through(studio, [await studio.jobs.retry(job.id)])
+    if is_question(job.model_id):
+        await deliver_answer(studio, job, as_json)
+        return
+    result = await deliver_transcript(studio, [job], Destination.of(False, output), as_json)
+    if as_json:
+        print_json(result)
 
 
 async def _show(studio: "Studio", job: Job, as_json: bool) -> None:

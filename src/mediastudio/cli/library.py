@@ -25,6 +25,7 @@ from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.library.query import Match, Query
 from mediastudio.studio.results import asset_json, failure_json, match_json
+from mediastudio.transcripts.times import clock
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
@@ -92,7 +93,7 @@ async def _take_in(studio: "Studio", sources: tuple[str, ...]) -> "Outcome[Asset
 @click.option("--cursor", type=click.IntRange(0, 2**62), help="The next_cursor of the page before.")
 @json_option
 def search(words: tuple[str, ...], kind: str | None, limit: int, as_json: bool, **given: Any) -> None:
-    """Find assets by name, prompt, tag or text, the newest first."""
+    """Find assets by name, prompt, tag, text or spoken words, the newest first."""
 
     async def work(studio: "Studio") -> None:
         labels: Any = {
@@ -228,4 +229,6 @@ def _placed(name: str, message: str) -> str:
 def _match_text(match: Match | None) -> str:
     if match is None or match.place == "name":
         return ""
+    if match.seconds is not None:
+        return f"said at {clock(match.seconds)}: {match.excerpt}"
     return f"in {match.holder.filename if match.holder else match.place}: {match.excerpt}".removesuffix(": ")

@@ -7,6 +7,7 @@ import click
 
 from mediastudio import __version__
 from mediastudio.cli.agents import agents
+from mediastudio.cli.ask import ask
 from mediastudio.cli.doctor import doctor
 from mediastudio.cli.generate import generate, speak
 from mediastudio.cli.jobs import jobs
@@ -16,6 +17,8 @@ from mediastudio.cli.output import ResultFailure, print_json, tell
 from mediastudio.cli.script import script
 from mediastudio.cli.serve import bridge, serve
 from mediastudio.cli.spend import spend
+from mediastudio.cli.transcribe import transcribe
+from mediastudio.cli.transcripts import transcripts
 from mediastudio.cli.upkeep import backup, gc, restore
 from mediastudio.cli.voices import voices
 from mediastudio.errors import StudioError, explain
@@ -25,7 +28,7 @@ from mediastudio.studio.results import error_json
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="Media Studio")
 def mediastudio() -> None:
-    """Make pictures, video and speech. With no command, opens the window."""
+    """Make pictures, video, speech and transcripts. With no command, opens the window."""
 
 
 for command in (
@@ -34,6 +37,9 @@ for command in (
     speak,
     script,
     voices,
+    transcribe,
+    transcripts,
+    ask,
     jobs,
     spend,
     doctor,

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+import re
 import sys
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 import click
@@ -12,6 +14,7 @@ from mediastudio.cli.output import ProgressLine, ResultFailure, plain, tell
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import Charged, Job, Origin, State
+from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.studio.results import job_json
 
 if TYPE_CHECKING:
@@ -26,6 +29,7 @@ _CHARGES = {
     Charged.MAYBE: " It may have been charged.",
     Charged.YES: " It was charged.",
 }
+_SEND_AGAIN = "`jobs retry` sends it again, which may pay a second time"
 _WAYS_ON = {
     State.UNKNOWN: "`jobs adopt` looks for it at CoreSpeed",
     State.AWAITING_APPROVAL: "`jobs retry` goes ahead",
@@ -46,6 +50,15 @@ def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
             await seat.close()
 
     return asyncio.run(run())
+
+
+async def asset_named(studio: "Studio", name: str) -> Asset:
+    """From an asset's id, or from a link or a path, whose file comes into the library."""
+    if is_asset_id(name):
+        return await studio.assets.get(name)
+    if re.match("https?://", name, re.IGNORECASE):
+        return await studio.assets.import_url(name)
+    return await studio.assets.import_file(Path(name).expanduser())
 
 
 async def wait_for(studio: "Studio", jobs: list[Job]) -> list[Job]:
@@ -83,6 +96,7 @@ async def see_through(studio: "Studio", jobs: list[Job]) -> list[Job]:
 async def failure_of(studio: "Studio", job: Job) -> ResultFailure:
     if obstacle := await studio.jobs.obstacle(job):
         way_on = _WAYS_ON.get(job.state, "`jobs --wait` carries on")
+        way_on = _SEND_AGAIN if job.is_reading and job.state is State.UNKNOWN else way_on
         message = f"{obstacle.message} Job {job.id} is kept: {way_on}, and `jobs cancel` drops it."
         return ResultFailure(obstacle.code, message, job_json(job))
     message = f"{str(job.error_message).rstrip('.')}.{'' if job.is_local else _CHARGES[job.charged]}"

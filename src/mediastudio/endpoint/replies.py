@@ -22,6 +22,7 @@ class Reply(NamedTuple):
     pictures: Sequence[bytes] = ()  # JPEGs.
     is_error: bool = False
     rest: str = "The whole is in structuredContent."  # Where to get what an abridged text leaves out.
+    words: str | None = None  # The text, for a tool whose text is not a copy of its data.
 
     @property
     def outcome(self) -> str:
@@ -58,7 +59,7 @@ class Reply(NamedTuple):
     def _text(self) -> str:
         if self.is_error and self.data["error"]["code"] == "invalid_arguments":
             return str(self.data["error"]["message"])
-        return compact(self.data)
+        return compact(self.data) if self.words is None else self.words
 
 
 def failed(error: StudioError, about: Json | None = None) -> Reply:

@@ -7,25 +7,31 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from mediastudio.backends.protocol import Backend, Output
+from mediastudio.backends.protocol import Output, Runner
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, State
 from mediastudio.jobs.live import LiveJobs
+from mediastudio.jobs.readings import Readings
 from mediastudio.jobs.records import JobRecords
 from mediastudio.library.intake import Intake
 from mediastudio.library.names import stem_from
 
 
 class Collector:
-    def __init__(self, records: JobRecords, live: LiveJobs, intake: Intake, scratch: Path) -> None:
+    def __init__(
+        self, records: JobRecords, live: LiveJobs, intake: Intake, readings: Readings, scratch: Path
+    ) -> None:
+        self._readings = readings
         self._records, self._live, self._intake, self._scratch = records, live, intake, scratch
 
-    async def collect(self, job: Job, backend: Backend, outputs: list[Output]) -> Job:
+    async def collect(self, job: Job, backend: Runner, outputs: list[Output]) -> Job:
         """Safe to repeat: files already in are skipped, and a part-done download carries on."""
         if job.state is State.RUNNING:
             job = self._records.move(
                 job.id, State.COLLECTING, charged=Charged.YES if backend.is_remote else Charged.NO
             )
+        if job.is_reading:
+            return await self._collect_words(job, backend, outputs)
         collected, stem, troubles = {asset.job_output for asset in job.assets}, self._stem(job), []
         for number, output in enumerate(outputs):
             if number not in collected:
@@ -42,10 +48,23 @@ class Collector:
     def tidy(self, job: Job) -> None:
         shutil.rmtree(self._scratch / job.id, ignore_errors=True)
 
-    async def _bring_in(self, job: Job, backend: Backend, output: Output, number: int, name: str) -> None:
+    async def _collect_words(self, job: Job, backend: Runner, outputs: list[Output]) -> Job:
+        files = [await self._fetch(job, backend, output, number) for number, output in enumerate(outputs)]
+        await asyncio.to_thread(self._readings.store, job, files)
+        job = self._records.move(job.id, State.SUCCEEDED)
+        if backend.is_remote:
+            with suppress(StudioError):  # It only takes room.
+                self._readings.hosted.forget(str(job.handle))
+        return job
+
+    async def _fetch(self, job: Job, backend: Runner, output: Output, number: int) -> Path:
         part = self._scratch / job.id / str(number)
         part.parent.mkdir(exist_ok=True)
         await backend.fetch(output, part, self._live.reporter(job))
+        return part
+
+    async def _bring_in(self, job: Job, backend: Runner, output: Output, number: int, name: str) -> None:
+        part = await self._fetch(job, backend, output, number)
         drive = output.drive
         if drive and job.started_at:  # Its days at the service count from the job, not from this download.
             drive = dataclasses.replace(drive, expires_at=drive.expires_at - (time.time() - job.started_at))

@@ -1,17 +1,32 @@
 """The job engine. It lives on one asyncio loop."""
 
+import asyncio
 import functools
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from mediastudio.backends.protocol import Backend, RemoteBackend
+from mediastudio.backends.hosted.reader import HostedReader
+from mediastudio.backends.protocol import Backend, RemoteBackend, Runner
+from mediastudio.backends.readings import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND, is_hosted_reading
 from mediastudio.catalog.catalog import Catalog
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.collector import Collector
 from mediastudio.jobs.follower import Follower
-from mediastudio.jobs.job import FOLLOWED, UNSUCCESSFUL, Charged, Job, Origin, QueueStatus, State
+from mediastudio.jobs.job import (
+    FOLLOWED,
+    HOSTED_LANE,
+    LOCAL_LANE,
+    UNSUCCESSFUL,
+    Charged,
+    Job,
+    Origin,
+    QueueStatus,
+    State,
+    lane_of,
+)
 from mediastudio.jobs.lane import Lane
 from mediastudio.jobs.live import LiveJobs
+from mediastudio.jobs.readings import Readings
 from mediastudio.jobs.records import JobRecords, price_columns
 from mediastudio.jobs.recovery import Recovery, in_doubt
 from mediastudio.jobs.spend import Spending, check_caller_may_pay
@@ -37,6 +52,7 @@ class Engine:
         scratch: Path,
         local: Backend,
         hosted: RemoteBackend,
+        reader: HostedReader,
         on_job: Callable[[Job], None],
         on_status: Callable[[QueueStatus], None],
     ) -> None:
@@ -46,30 +62,40 @@ class Engine:
         self._notes, self._spending, self._on_status = Notes(database), spending, on_status
         self._paused = bool(self._notes.get("paused", False))
         self._admitted: set[str] | None = set()  # The jobs that this process works on. None is all.
-        self._follower = Follower(records, live, Collector(records, live, library.intake, scratch), hosted)
-        workers = (
-            Submitter(records, live, library, catalog, spending, self.recovery),
-            self._follower,
-            self.recovery,
-        )
-        self._local, self._hosted = (
-            Lane(backend, functools.partial(self._next, backend), *workers, self._status_changed)
-            for backend in (local, hosted)
-        )
+        self._reader, readings = reader, Readings(library, reader)
+        collector = Collector(records, live, library.intake, readings, scratch)
+        self._follower = Follower(records, live, collector, hosted, reader)
+        submitter = Submitter(records, live, library, catalog, spending, self.recovery, readings)
+        workers = (submitter, self._follower, self.recovery, self._status_changed)
+        # A hosted reading holds its lane for minutes, so neither kind shares one.
+        runners: dict[str, Runner] = {HOSTED_LANE: hosted, LOCAL_LANE: local}
+        runners |= dict.fromkeys((HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND), reader)
+        self._lanes = {
+            name: Lane(runner, functools.partial(self._next, name), *workers)
+            for name, runner in runners.items()
+        }
 
     @property
     def status(self) -> QueueStatus:
-        return QueueStatus(self._paused, self._hosted.hold or self._local.hold)
+        return QueueStatus(
+            self._paused, next((lane.hold for lane in self._lanes.values() if lane.hold), None)
+        )
+
+    def awaits_reply(self) -> bool:
+        """Whether a paid call is under way whose result would be lost if this process ended."""
+        return any(is_hosted_reading(job.model_id) for job in self.records.in_states({State.SUBMITTING}))
 
     def start(self) -> None:
         """Settles what the last process left half done. Only jobs added or touched from now on are run."""
         for job in self.records.in_states({State.SUBMITTING, *FOLLOWED}):
             if job.is_local:
                 put_back(self.records, job)
+            elif job.state is State.SUBMITTING and self._reader.has_reply(job.id):
+                self.records.move(job.id, State.RUNNING, handle=job.id)
             elif job.state is State.SUBMITTING:
                 self.records.move(job.id, State.UNKNOWN, in_doubt("The studio stopped while sending this."))
-        self._local.start()
-        self._hosted.start()
+        for lane in self._lanes.values():
+            lane.start()
 
     def carry_on(self) -> None:
         """Works on every unfinished job, whichever process added it."""
@@ -79,8 +105,7 @@ class Engine:
 
     async def stop(self) -> None:
         self._admitted = set()
-        await self._local.stop()
-        await self._hosted.stop()
+        await asyncio.gather(*(lane.stop() for lane in self._lanes.values()))
 
     def add(self, new: Sequence[tuple[Job, dict[Location, str]]], front: bool = False) -> list[Job]:
         check_caller_may_pay(job for job, _ in new)
@@ -113,7 +138,7 @@ class Engine:
             reason = CANCELED if job.charged is Charged.NO else _DISMISSED
             job = self.records.move(job.id, State.CANCELED, because or reason, **unagreed)
             self._lane(job).let_go(job)
-            if not self._next(self._lane(job).backend):
+            if not self._next(lane_of(job.model_id)):
                 self._lane(job).release()  # With nothing left to hold, its notice should go.
             return job
         if job.origin is not Origin.SUBMITTED and not even_if_not_ours:
@@ -144,7 +169,7 @@ class Engine:
             raise StudioError("not_recovered", "Only a recovered job can turn out to be someone else's.")
         if job.state is State.COLLECTING:
             raise StudioError("busy", "Its files are arriving. Try again in a moment.")
-        self._hosted.let_go(job)
+        self._lane(job).let_go(job)
         return self.recovery.disown(job)
 
     def set_paused(self, paused: bool) -> None:
@@ -152,13 +177,13 @@ class Engine:
         self._notes.set("paused", paused)
         self._paused = paused
         self._status_changed()
-        self._local.wake()
-        self._hosted.wake()
+        for lane in self._lanes.values():
+            lane.wake()
 
     def try_again_now(self) -> None:
         """For when the person has mended whatever held hosted work."""
-        self._local.release()
-        self._hosted.release()
+        for lane in self._lanes.values():
+            lane.release()
         self._follower.try_now.send()
 
     def obstacle(self, job: Job) -> StudioError | None:
@@ -183,15 +208,15 @@ class Engine:
         return self._admitted is None or job.id in self._admitted
 
     def _lane(self, job: Job) -> Lane:
-        return self._local if job.is_local else self._hosted
+        return self._lanes[lane_of(job.model_id)]
 
-    def _next(self, backend: Backend, but: Collection[str] = ()) -> Job | None:
+    def _next(self, lane: str, but: Collection[str] = ()) -> Job | None:
         if self._admitted == set():  # As at start-up, which is spared compiling these queries.
             return None
         # Searching comes before any new submit, which would muddy the list. It is free, so a pause allows it.
-        if backend.is_remote and (lost := self.recovery.next_unsearched(self._admitted)):
+        if lane == HOSTED_LANE and (lost := self.recovery.next_unsearched(self._admitted)):
             return lost
-        return None if self._paused else self.records.next_queued(not backend.is_remote, self._admitted, but)
+        return None if self._paused else self.records.next_queued(lane, self._admitted, but)
 
     def _status_changed(self) -> None:
         self._on_status(self.status)

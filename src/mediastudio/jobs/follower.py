@@ -4,13 +4,14 @@ import asyncio
 import logging
 import time
 
+from mediastudio.backends.hosted.reader import HostedReader
 from mediastudio.backends.protocol import (
-    Backend,
     Crashed,
     NotRun,
     Progress,
     Refused,
     RemoteBackend,
+    Runner,
     Unfamiliar,
 )
 from mediastudio.errors import StudioError, explain
@@ -42,12 +43,18 @@ _GONE = StudioError("files_gone", "This job was charged, but CoreSpeed no longer
 
 class Follower:
     def __init__(
-        self, records: JobRecords, live: LiveJobs, collector: Collector, hosted: RemoteBackend
+        self,
+        records: JobRecords,
+        live: LiveJobs,
+        collector: Collector,
+        hosted: RemoteBackend,
+        reader: HostedReader,
     ) -> None:
+        self._reader = reader
         self._records, self._live, self._collector, self._hosted = records, live, collector, hosted
         self.try_now = Pulse()
 
-    async def follow(self, job: Job, backend: Backend) -> Job:
+    async def follow(self, job: Job, backend: Runner) -> Job:
         """Remote work is never given up for a passing fault: the poll or the download is repeated."""
         backoff, dead_links = Backoff(), Backoff()
         while job.state in FOLLOWED:
@@ -66,11 +73,11 @@ class Follower:
 
     async def await_approval(self, job: Job) -> Job:
         """A held call is never sent again. We only wait for the service to run it or drop it."""
-        backoff = Backoff()
+        backoff, holder = Backoff(), self._reader if job.is_reading else self._hosted
         while job.state is State.HELD:
             began, asker = time.monotonic(), self._hosted.account
             try:
-                if handle := await self._hosted.await_approval(str(job.approval_id)):
+                if handle := await holder.await_approval(str(job.approval_id)):
                     return self._records.move(job.id, State.RUNNING, handle=handle, earlier_handles=None)
                 backoff = Backoff()
                 await self._undecided(job, began)
@@ -78,7 +85,7 @@ class Follower:
                 job = await self._after_failed_wait(job, fault, backoff, asker)
         return job
 
-    async def deliver_cancel(self, job: Job, backend: Backend) -> None:
+    async def deliver_cancel(self, job: Job, backend: Runner) -> None:
         """If the job finishes first, `follow` collects what was paid for as usual."""
         backoff = Backoff()
         while (now := self._records.get(job.id)).state is State.RUNNING and now.handle == job.handle:
@@ -91,7 +98,7 @@ class Follower:
             else:
                 return
 
-    async def _step(self, job: Job, backend: Backend) -> Job:
+    async def _step(self, job: Job, backend: Runner) -> Job:
         began, asker = time.monotonic(), backend.account  # The person may change keys during the poll.
         try:
             if (outputs := await backend.poll(str(job.handle), self._live.reporter(job))) is not None:

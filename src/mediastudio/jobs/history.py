@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from sqlalchemy import select
 
+from mediastudio.backends.readings import READINGS
 from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.library.asset import PERSON
 from mediastudio.store.database import Database
@@ -47,7 +48,7 @@ class History:
     def prompts(self) -> list[str]:
         """The latest first, each once, and none of an agent's."""
         query = select(jobs.c.prompt).where(jobs.c.prompt != "", jobs.c.requester == PERSON)
-        query = query.order_by(jobs.c.created_at.desc())
+        query = query.where(jobs.c.model_id.not_in(READINGS)).order_by(jobs.c.created_at.desc())
         with self._database.read() as db:
             return list(dict.fromkeys(db.scalars(query.limit(RECENT_JOBS))))
 
@@ -56,7 +57,7 @@ class History:
         took = jobs.c.finished_at - jobs.c.started_at
         query = (
             select(jobs.c.model_id, jobs.c.state, took)
-            .where(jobs.c.origin != Origin.COLLECTED)
+            .where(jobs.c.origin != Origin.COLLECTED, jobs.c.model_id.not_in(READINGS))
             .order_by(jobs.c.created_at.desc())
             .limit(RECENT_JOBS)
         )

@@ -9,6 +9,7 @@ from typing import Any
 from mediastudio.backends.models import Price, is_local
 from mediastudio.backends.protocol import Charged as Charged
 from mediastudio.backends.protocol import Progress
+from mediastudio.backends.readings import is_hosted_reading, is_reading
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 
@@ -57,6 +58,13 @@ NEXT_STATES = {
 }
 
 
+LOCAL_LANE, HOSTED_LANE = "local", "hosted"
+
+
+def lane_of(model_id: str) -> str:
+    return model_id if is_hosted_reading(model_id) else LOCAL_LANE if is_local(model_id) else HOSTED_LANE
+
+
 def new_id(prefix: str = "job") -> str:
     return f"{prefix}_{secrets.token_hex(8)}"
 
@@ -100,6 +108,11 @@ class Job:
     @property
     def is_local(self) -> bool:
         return is_local(self.model_id)
+
+    @property
+    def is_reading(self) -> bool:
+        """Its result is a transcript or an answer, and no asset."""
+        return is_reading(self.model_id)
 
     @property
     def is_finished(self) -> bool:

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Collection, Coroutine
 from typing import Any, TypeVar
 
-from mediastudio.backends.protocol import Backend, NotYet
+from mediastudio.backends.protocol import NotYet, Runner
 from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.backoff import Backoff, needs_person
 from mediastudio.jobs.follower import Follower
@@ -26,7 +26,7 @@ class Lane:
 
     def __init__(
         self,
-        backend: Backend,
+        backend: Runner,
         next_job: Callable[[Collection[str]], Job | None],
         submitter: Submitter,
         follower: Follower,

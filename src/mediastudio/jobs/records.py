@@ -7,11 +7,22 @@ from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, func, literal_column, select
+from sqlalchemy import Connection, Row, Select, case, func, literal_column, select
 
 from mediastudio.backends.models import Price
+from mediastudio.backends.readings import READINGS, is_hosted_reading
 from mediastudio.errors import Location, StudioError
-from mediastudio.jobs.job import FINISHED, NEXT_STATES, UNFINISHED, Charged, Job, Origin, State
+from mediastudio.jobs.job import (
+    FINISHED,
+    HOSTED_LANE,
+    LOCAL_LANE,
+    NEXT_STATES,
+    UNFINISHED,
+    Charged,
+    Job,
+    Origin,
+    State,
+)
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.library import Library
 from mediastudio.store.database import Database, among
@@ -21,6 +32,13 @@ _CONVERTED = ("price", "estimate", "state", "charged", "origin", "assets", "prog
 _PLAIN = [field.name for field in dataclasses.fields(Job) if field.name not in _CONVERTED]
 _UNSENT: dict[str, Any] = dict.fromkeys(("handle", "approval_id", "earlier_handles", "started_at"))
 _UNSENT |= {"cancel_requested": False, "searched": False, "origin": Origin.SUBMITTED, "charged": Charged.NO}
+
+
+_LANE = case(
+    (jobs.c.model_id.in_([*filter(is_hosted_reading, READINGS)]), jobs.c.model_id),
+    (func.substr(jobs.c.model_id, 1, 6) == "local/", LOCAL_LANE),
+    else_=HOSTED_LANE,
+)
 
 
 def price_columns(price: Price | None, estimate: Decimal | None) -> dict[str, Any]:
@@ -69,10 +87,8 @@ class JobRecords:
         """In the order of the queue."""
         return self._read(jobs.select().where(jobs.c.state.in_(states)).order_by(jobs.c.position))
 
-    def next_queued(
-        self, local: bool, among: Collection[str] | None, but: Collection[str] = ()
-    ) -> Job | None:
-        in_lane = (func.substr(jobs.c.model_id, 1, 6) == "local/") == local
+    def next_queued(self, lane: str, among: Collection[str] | None, but: Collection[str] = ()) -> Job | None:
+        in_lane = _LANE.is_(lane)
         query = jobs.select().where(jobs.c.state == State.QUEUED, in_lane, jobs.c.id.not_in(but))
         query = query if among is None else query.where(jobs.c.id.in_(among))
         return next(iter(self._read(query.order_by(jobs.c.position).limit(1))), None)

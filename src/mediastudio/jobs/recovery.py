@@ -54,7 +54,8 @@ class Recovery:
         return max(jobs, key=lambda job: job.started_at or 0, default=None)
 
     def will_search(self, job: Job) -> bool:
-        return job.state is State.UNKNOWN and not job.searched and job.account == self._hosted.account
+        is_lost = job.state is State.UNKNOWN and not job.is_reading  # A reading is in no list.
+        return is_lost and not job.searched and job.account == self._hosted.account
 
     async def search(self, job: Job) -> Job:
         """Adopts the one possible match, or leaves the choice to the person. No submit may be under way."""
@@ -85,7 +86,7 @@ class Recovery:
             return True
 
     async def candidates(self, job: Job) -> list[ListedJob]:
-        return self._candidates(job, await self._hosted.list_jobs())
+        return [] if job.is_reading else self._candidates(job, await self._hosted.list_jobs())
 
     async def organization(self) -> list[tuple[ListedJob, Job | None]]:
         """The organization's recent jobs, each with our own job for it, if any."""
@@ -99,6 +100,8 @@ class Recovery:
         job = self._records.get(job_id)
         if job.state is not State.UNKNOWN:
             raise StudioError("not_unknown", f"This job is {job.state}, so there is nothing to adopt.")
+        if job.is_reading:
+            raise StudioError("not_adoptable", "CoreSpeed keeps no copy of a transcript or an answer.")
         if other := self._claimed([handle]).get(handle):
             raise StudioError("already_adopted", f"{handle} is already this studio's job {other.id}.")
         return self._adopt(job, handle)

@@ -6,16 +6,18 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any
 
+from mediastudio.backends.hosted.rates import reading_estimate
 from mediastudio.backends.protocol import (
-    Backend,
     BackendError,
     Held,
     InputFile,
     NotRun,
     NotYet,
     Refused,
+    Runner,
     Unfamiliar,
 )
+from mediastudio.backends.readings import HOSTED_TRANSCRIBE
 from mediastudio.catalog.catalog import Catalog
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, replaced
@@ -24,6 +26,7 @@ from mediastudio.errors import Location, StudioError, explain
 from mediastudio.jobs.backoff import Backoff
 from mediastudio.jobs.job import Charged, Job, State
 from mediastudio.jobs.live import LiveJobs
+from mediastudio.jobs.readings import Readings
 from mediastudio.jobs.records import JobRecords, price_columns
 from mediastudio.jobs.recovery import PASSING_FAULT, Recovery, in_doubt
 from mediastudio.jobs.spend import Spending
@@ -51,22 +54,26 @@ class Submitter:
         catalog: Catalog,
         spending: Spending,
         recovery: Recovery,
+        readings: Readings,
     ) -> None:
+        self._readings = readings
         self._records, self._live, self._library = records, live, library
         self._catalog, self._spending, self._recovery = catalog, spending, recovery
 
-    async def prepare(self, job: Job, backend: Backend) -> Prepared | None:
+    async def prepare(self, job: Job, backend: Runner) -> Prepared | None:
         """Everything that costs nothing. None means that the job has failed, or waits for the person."""
         account = backend.account
         try:
             await backend.ready()
             values = await self._stage(job, backend)
+            values |= await self._readings.extras(job) if job.is_reading else {}
             if not backend.is_remote:
                 return Prepared(job, values, account)
             # The rate and the list come last, so that both are as fresh as can be after a long upload.
             if (priced := await self._at_todays_price(job)) is None:
                 return None
-            return Prepared(priced, values, account, await self._recovery.handles_now())
+            earlier = None if job.is_reading else await self._recovery.handles_now()
+            return Prepared(priced, values, account, earlier)
         except Exception as error:
             if isinstance(error, NotRun) or (isinstance(error, BackendError) and error.retryable):
                 raise
@@ -76,7 +83,7 @@ class Submitter:
         finally:
             self._live.set_progress(self._records.get(job.id), None)
 
-    async def send(self, prepared: Prepared, backend: Backend) -> Job:
+    async def send(self, prepared: Prepared, backend: Runner) -> Job:
         """Raises `NotRun`, with the job queued again, only when the call provably did not run."""
         job = prepared.job
         self._records.move(
@@ -106,7 +113,9 @@ class Submitter:
         if self._records.get(job.id).state is State.QUEUED:
             self._records.move(job.id, state, error, **changes)
 
-    async def _stage(self, job: Job, backend: Backend) -> dict[str, Any]:
+    async def _stage(self, job: Job, backend: Runner) -> dict[str, Any]:
+        if job.model_id == HOSTED_TRANSCRIBE:
+            return await self._readings.stage_sound(job, self._live.reporter(job))
         values: dict[Location, str] = {}
         for location, named in self._records.inputs(job.id).items():
             asset = self._library.records.get(named.id)  # Afresh, as an earlier field may have uploaded it.
@@ -119,13 +128,17 @@ class Submitter:
             values[location] = staged.value
         return replaced(job.input, values)
 
-    async def _at_todays_price(self, job: Job) -> Job | None:
+    async def _priced(self, job: Job) -> Job:
+        if job.is_reading:
+            model = await self._readings.hosted.priced(job.model_id, job.input.get("kind", ""))
+            return replace(job, price=model.price, estimate=reading_estimate(model, job.input))
         model = await self._catalog.get(job.model_id)
-        if (price := model.price) is None:
+        form = Form(model.input_schema or {})
+        return replace(job, price=model.price, estimate=estimate(model.price, form, job.input))
+
+    async def _at_todays_price(self, job: Job) -> Job | None:
+        if (price := (priced := await self._priced(job)).price) is None:
             raise NotYet("pricing_unavailable", "This model has no rate at the moment.", "Try again soon.")
-        priced = replace(
-            job, price=price, estimate=estimate(price, Form(model.input_schema or {}), job.input)
-        )
         try:
             if _is_dearer(priced, job):
                 was = f"It was {rate_text(job.price)}, and" if job.price and job.price != price else "It"
@@ -137,11 +150,11 @@ class Submitter:
             return None
         return priced
 
-    def _end(self, job: Job, backend: Backend, fault: Exception) -> Job:
+    def _end(self, job: Job, backend: Runner, fault: Exception) -> Job:
         error = explain(fault)
         log.warning("No job for %s: %s", job.id, error.code, exc_info=error is not fault)
         if backend.is_remote and not isinstance(error, Refused):
-            if error.code == PASSING_FAULT:
+            if error.code == PASSING_FAULT and not job.is_reading:
                 self._recovery.passing_faults.add(job.id)
             return self._records.move(job.id, State.UNKNOWN, in_doubt(error.message))
         # The code for a missing Drive file is not known, so after any refusal a retry uploads afresh.

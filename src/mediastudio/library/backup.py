@@ -14,11 +14,21 @@ from mediastudio.library.files import write_whole
 from mediastudio.library.stores import Stores, sync_file
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.store.database import Database
-from mediastudio.store.tables import assets, documents, doubtful_calls, job_inputs, jobs, labels, notes
+from mediastudio.store.tables import (
+    answers,
+    assets,
+    documents,
+    doubtful_calls,
+    job_inputs,
+    jobs,
+    labels,
+    notes,
+    transcripts,
+)
 
 MANIFEST, ROWS, CONTENT = "mediastudio-backup.json", "studio.db", "assets/"
 FORMAT = 1
-TABLES = (jobs, job_inputs, doubtful_calls, assets, labels, notes, documents)
+TABLES = (jobs, job_inputs, doubtful_calls, assets, labels, notes, documents, transcripts, answers)
 
 _CHUNK = 1 << 20
 

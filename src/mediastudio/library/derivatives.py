@@ -20,7 +20,7 @@ from mediastudio.library.records import read_asset, read_assets
 from mediastudio.library.shelf import Shelf, Staged
 from mediastudio.media.info import MediaInfo
 from mediastudio.media.progress import Report, unreported
-from mediastudio.store.tables import assets, job_inputs
+from mediastudio.store.tables import assets, job_inputs, transcripts
 
 log = logging.getLogger(__name__)
 
@@ -132,5 +132,5 @@ def _is_someones_work(db: Connection, old: Asset, maker: str | None) -> bool:
     is_anothers = maker != PERSON and old.maker not in (None, maker)
     if old.starred or old.path or is_anothers:
         return True
-    named_in = (assets.c.source_id, assets.c.parent_id, job_inputs.c.asset_id)
+    named_in = (assets.c.source_id, assets.c.parent_id, job_inputs.c.asset_id, transcripts.c.asset_id)
     return bool(db.scalar(select(or_(*(exists().where(column == old.id) for column in named_in)))))

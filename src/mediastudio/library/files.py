@@ -11,6 +11,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.stores import Stores
 
 WAVEFORM_POINTS = 2000
+LEVELS_A_SECOND = 20
 
 
 class AssetFiles:
@@ -60,12 +61,25 @@ class AssetFiles:
 
         return _made(self._cached("waveforms", asset.sha256), write).read_bytes()
 
+    def levels(self, asset: Asset) -> bytes:
+        """`LEVELS_A_SECOND` peaks for each second, one byte each, on the file's own clock."""
+
+        def write(new: Path) -> None:
+            from mediastudio.media.audio import levels, sound_delay
+
+            with self.borrowed(asset) as path:
+                peaks, delay = levels(path, LEVELS_A_SECOND), sound_delay(path)
+            heights = (peaks / peaks.max(initial=1e-3) * 255).round().astype("uint8")
+            new.write_bytes(bytes(round(delay * LEVELS_A_SECOND)) + heights.tobytes())
+
+        return _made(self._cached("levels", asset.sha256), write).read_bytes()
+
     def forget(self, asset_ids: Iterable[str], hashes: Iterable[str]) -> None:
         """For assets and bytes that are gone. A link left here would keep a large file on the disk."""
         for asset_id in asset_ids:
             shutil.rmtree(self._cache / "files" / asset_id, ignore_errors=True)
         for sha256 in hashes:
-            for kind in ("thumbnails", "waveforms"):
+            for kind in ("thumbnails", "waveforms", "levels"):
                 self._cached(kind, sha256).unlink(missing_ok=True)
 
     def forget_content(self, hashes: Iterable[str]) -> None:

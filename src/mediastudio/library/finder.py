@@ -9,9 +9,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from mediastudio.library.asset import Asset
+from mediastudio.library.family import with_derivatives
 from mediastudio.library.index import SearchIndex, prompts_of, texts_in
 from mediastudio.library.query import Facets, Match, Query
 from mediastudio.library.records import read_assets, seen_by
+from mediastudio.library.said import match_in_words
 from mediastudio.library.words import fold, has_term, terms_of
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import asset_words, assets, jobs, labels
@@ -89,6 +91,10 @@ class Finder:
             if not left:
                 return Match(place, None, _excerpt(prompt, terms[0]) if place == "prompt" else "")
             terms = left
+        if asset.kind != "document" and (
+            said := match_in_words(db, with_derivatives(db, [asset.id]), terms, excerpts)
+        ):
+            return said
         holders = texts_in(db, asset)
         for holder in holders if excerpts or holders[1:] else ():
             if excerpt := _excerpt(self._index.searched_text(holder), terms[0]):

@@ -10,6 +10,7 @@ from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.family import heads_of, with_derivatives
 from mediastudio.library.records import read_assets
+from mediastudio.library.said import folded_words, with_words
 from mediastudio.library.stores import Stores
 from mediastudio.library.words import fold, fold_name
 from mediastudio.store.database import among
@@ -27,15 +28,17 @@ class SearchIndex:
         heads = read_assets(db, among(assets.c.id, heads_of(db, asset_ids)))
         prompts, tags = prompts_of(db, heads), _tags(db, heads)
         parents = set(db.scalars(select(assets.c.parent_id).where(among(assets.c.parent_id, prompts))))
+        with_speech = parents | with_words(db, prompts)
         self.forget(db, [head.number for head in heads])
         for head in heads:
             texts = texts_in(db, head) if head.info.is_text or head.id in parents else []
+            said = folded_words(db, with_derivatives(db, [head.id])) if head.id in with_speech else []
             row = {
                 "rowid": head.number,
                 "name": fold_name(head.filename),
                 "prompt": fold(prompts[head.id]),
                 "tags": fold(tags[head.id]),
-                "text": " ".join(fold(self.searched_text(text)) for text in texts),
+                "text": " ".join([*(fold(self.searched_text(text)) for text in texts), *said]),
             }
             db.execute(asset_words.insert(), row)
 

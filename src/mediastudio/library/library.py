@@ -1,6 +1,7 @@
 """The library's parts, built together."""
 
 from mediastudio.folders import DataFolder
+from mediastudio.library.answers import AnswerRecords
 from mediastudio.library.derivatives import Derivatives
 from mediastudio.library.edits import Edits
 from mediastudio.library.exporting import Exporter
@@ -17,6 +18,7 @@ from mediastudio.library.shelf import Shelf
 from mediastudio.library.sniffing import Sniffer
 from mediastudio.library.stores import Stores
 from mediastudio.library.texts import Texts
+from mediastudio.library.transcripts import TranscriptRecords
 from mediastudio.library.trash import Trash
 from mediastudio.settings import Settings
 from mediastudio.store.database import Database
@@ -39,3 +41,4 @@ class Library:
         self.trash = Trash(database, stores, shelf, index, files)
         self.paths = Paths(database, self.records)
         self.links = Links(self.records, folder.link_key)
+        self.transcripts, self.answers = TranscriptRecords(database, index), AnswerRecords(database, index)

@@ -24,9 +24,11 @@ class Query(NamedTuple):
 
 
 class Match(NamedTuple):
-    place: str  # `name`, `prompt`, `tags` or `text`.
+    place: str  # `name`, `prompt`, `tags`, `text`, `speech` or `answer`.
     holder: Asset | None = None  # For text: the asset itself, or the derivative in which it was found.
     excerpt: str = ""
+    seconds: float | None = None  # For speech: when it is said.
+    transcript_id: str | None = None
 
 
 class Facets(NamedTuple):

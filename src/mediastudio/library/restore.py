@@ -25,7 +25,17 @@ from mediastudio.library.records import batches, columns_of, read_assets
 from mediastudio.library.stores import Stores
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.store.database import Database, among
-from mediastudio.store.tables import assets, documents, doubtful_calls, job_inputs, jobs, labels, notes
+from mediastudio.store.tables import (
+    answers,
+    assets,
+    documents,
+    doubtful_calls,
+    job_inputs,
+    jobs,
+    labels,
+    notes,
+    transcripts,
+)
 
 Settle = Callable[[dict[str, Any]], dict[str, Any]]  # A job's row, as it should stand after a restore.
 
@@ -71,6 +81,8 @@ class Restorer:
                 shutil.copyfileobj(packed, unpacked)
             with closing(_open_rows(rows, path)) as saved, saved.read() as old:
                 self._merge_jobs(old, path)
+                with self._database.write() as db:
+                    _add_words(old, db, None)
                 return self._merge_assets(old, archive, report)
 
     def _check_room(self, archive: zipfile.ZipFile, path: Path) -> None:
@@ -156,8 +168,19 @@ class Restorer:
             new = [asset.id for asset in whole if asset.id not in present]
             for label in old.execute(labels.select().where(among(labels.c.asset_id, new))).mappings():
                 db.execute(labels.insert(), dict(label))
-            self._index.refresh(db, new)
+            self._index.refresh(db, {*new, *_add_words(old, db, [asset.id for asset in whole])})
         return len(new)
+
+
+def _add_words(old: Connection, db: Connection, asset_ids: Sequence[str] | None) -> list[str]:
+    """Copies their transcripts and answers, and names those that gained one. None stands for links."""
+    gained = []
+    for table in (transcripts, answers):
+        theirs = table.c.asset_id.is_(None) if asset_ids is None else among(table.c.asset_id, asset_ids)
+        for row in old.execute(table.select().where(theirs)).mappings():
+            if db.execute(table.insert().prefix_with("OR IGNORE"), dict(row)).rowcount:
+                gained.append(row["asset_id"])
+    return gained
 
 
 def _insert(db: Connection, asset: Asset) -> None:

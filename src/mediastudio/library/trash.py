@@ -14,7 +14,7 @@ from mediastudio.library.records import batches, read_asset, read_assets
 from mediastudio.library.shelf import Shelf
 from mediastudio.library.stores import Stores
 from mediastudio.store.database import Database, among
-from mediastudio.store.tables import assets, documents, job_inputs, jobs, labels
+from mediastudio.store.tables import answers, assets, documents, job_inputs, jobs, labels, transcripts
 
 DAY = 86_400
 
@@ -92,7 +92,8 @@ class Trash:
         return Removed(gone, spared, freed)
 
     def _delete_rows(self, db: Connection, asset_ids: Collection[str]) -> None:
-        db.execute(labels.delete().where(among(labels.c.asset_id, asset_ids)))
+        for table in (labels, transcripts, answers):
+            db.execute(table.delete().where(among(table.c.asset_id, asset_ids)))
         numbers = db.scalars(assets.delete().where(among(assets.c.id, asset_ids)).returning(assets.c.number))
         self._index.forget(db, numbers.all())
 

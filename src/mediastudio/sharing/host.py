@@ -20,6 +20,10 @@ from mediastudio.studio.studio import Studio
 log = logging.getLogger(__name__)
 
 PROGRESS_SECONDS = 0.1
+_AWAITING = (
+    "Another Media Studio is waiting for a paid transcript or answer, which would be lost if it gave way. "
+    "Try again when that has come."
+)
 
 OnEvent = Callable[[Event | Mismatch], None]
 
@@ -90,6 +94,8 @@ class Host:
         if operation == "owner.raise_window" and has_window:
             self.studio.events.send(WindowWanted())
         elif operation == "owner.leave" and not has_window:
+            if self.studio.jobs.awaits_reply:
+                raise StudioError("folder_in_use", _AWAITING)
             self.asked_to_leave.set()
         return has_window if operation == "owner.raise_window" else self.role
 

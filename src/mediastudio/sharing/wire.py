@@ -27,6 +27,8 @@ _REPEATABLE = {
     "assets.import_url",
     "conversions.convert",
     "exports.save",
+    "transcribing.quote",
+    "transcript_exports.save",
     "exports.back_up",
     "exports.restore",
 }

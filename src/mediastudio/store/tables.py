@@ -217,3 +217,40 @@ picks = Table(
     Column("comment", Text, nullable=False),
     Index("picks_by_status", "status"),
 )
+
+transcripts = Table(
+    "transcripts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("asset_id", Text, ForeignKey("assets.id"), nullable=False),
+    Column("maker", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("speakers", Integer, nullable=False),
+    Column("missing_parts", JSON, nullable=False),
+    Column("changed_at", Float, nullable=False),
+    # The long columns come last, so that a listing does not read through them.
+    Column("corrected", Text),  # Like `original`, in the form of `transcripts.stored`.
+    Column("folded", Text, nullable=False),  # The present words, as search compares them.
+    Column("original", Text, nullable=False),
+    Index("transcripts_by_asset", "asset_id"),
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("asset_id", Text, ForeignKey("assets.id")),
+    Column("link", Text),
+    Column("question", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("model_name", Text, nullable=False),
+    Column("created_at", Float, nullable=False),
+    Column("truncated", Boolean, nullable=False),
+    Column("start", Float, nullable=False),
+    Column("analyzed_seconds", Float),
+    Column("next_start", Float),
+    Column("usage", JSON, nullable=False),
+    Column("folded", Text, nullable=False),
+    Index("answers_by_asset", "asset_id"),
+    Index("answers_by_link", "link"),
+)

@@ -4,7 +4,9 @@ import asyncio
 import dataclasses
 import functools
 import shlex
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from typing import NamedTuple
 
 from mediastudio.agents.roster import Agent
@@ -20,7 +22,7 @@ from mediastudio.studio.account import Account
 from mediastudio.studio.agents import Agents
 from mediastudio.studio.drive import Drive
 from mediastudio.studio.models import Models
-from mediastudio.studio.quotes import Quote, Quotes
+from mediastudio.studio.quotes import Quote, Quotes, jobs_for
 
 MOST_UNFINISHED = 200  # For each agent.
 PRICE_SECONDS = 5
@@ -48,18 +50,27 @@ class AgentJobs:
     async def generate(
         self, agent: Agent, model_id: str, values: Values, request_id: str | None
     ) -> Requested:
-        """A paid job beyond the allowance waits for the person, or with no window is refused."""
+        async def quote() -> list[Quote]:
+            if "/" in model_id and not is_local(
+                model_id
+            ):  # A bare name gets suggestions, with no account too.
+                await self._look_up_rate(model_id)
+            find = functools.partial(self._drive.input_for, agent)
+            return [await self._quotes.one(model_id, values, None, find)]
+
+        return await self.request(agent, request_id, quote)
+
+    async def request(
+        self, agent: Agent, request_id: str | None, quote: Callable[[], Awaitable[Sequence[Quote]]]
+    ) -> Requested:
+        """Gives the first of the jobs. Beyond the allowance they wait for the person, or are refused."""
         if earlier := self._earlier(agent, request_id):
             return earlier
         self._check_room(agent)
-        if "/" in model_id and not is_local(model_id):  # A bare name gets suggestions, with no account too.
-            await self._look_up_rate(model_id)
-        quote = await self._quotes.one(
-            model_id, values, None, functools.partial(self._drive.input_for, agent)
-        )
+        quotes = await quote()
         # Nothing below awaits, so parallel calls cannot both pass one check.
         return self._earlier(agent, request_id) or Requested(
-            self._add(self._agents.still(agent), quote, request_id)
+            self._add(self._agents.still(agent), quotes, request_id)
         )
 
     async def cancel(self, agent: Agent, job_id: str) -> Job:
@@ -70,6 +81,11 @@ class AgentJobs:
             raise StudioError(
                 "access_denied", "This job may have been charged. Only the person can settle it."
             )
+        # An agent knows the parts of a long recording by one id.
+        parts = self._engine.records.in_groups([job.group_id]) if job.is_reading and job.group_id else []
+        for part in parts:
+            if part.id != job.id and part.state is not State.UNKNOWN:
+                self._engine.cancel(part.id)
         return self._engine.cancel(job_id)
 
     async def newest(self, limit: int, before: float | None) -> list[Job]:
@@ -92,16 +108,18 @@ class AgentJobs:
             async with asyncio.timeout(PRICE_SECONDS):
                 await self._models.get(model_id, fresh=True)
 
-    def _add(self, agent: Agent, quote: Quote, request_id: str | None) -> Job:
+    def _add(self, agent: Agent, quotes: Sequence[Quote], request_id: str | None) -> Job:
         self._check_room(agent)
-        job = dataclasses.replace(quote.as_job(agent.name), request_id=request_id)
-        self._spending.check_budget([job], counting_queued=True)
-        if question := self._agents.allowance(agent).question(job):
+        first, *rest = jobs_for(quotes, agent.name)
+        jobs = [dataclasses.replace(first, request_id=request_id), *rest]
+        self._spending.check_budget(jobs, counting_queued=True)
+        total = sum(filter(None, (job.estimate for job in jobs)), Decimal(0)) if rest else first.estimate
+        if question := self._agents.allowance(agent).question(dataclasses.replace(first, estimate=total)):
             if not self._agents.has_window:
-                raise StudioError("key_spend_limit_exceeded", f"{question} {_way_on(agent, job)}")
+                raise StudioError("key_spend_limit_exceeded", f"{question} {_way_on(agent, first)}")
             asking = {"error_code": OVER_ALLOWANCE, "error_message": question}
-            job = dataclasses.replace(job, state=State.AWAITING_APPROVAL, **asking)  # type: ignore[arg-type]
-        return self._engine.add([(job, quote.assets)])[0]
+            jobs = [dataclasses.replace(job, state=State.AWAITING_APPROVAL, **asking) for job in jobs]  # type: ignore[arg-type]
+        return self._engine.add([(job, quote.assets) for job, quote in zip(jobs, quotes, strict=True)])[0]
 
 
 def _way_on(agent: Agent, job: Job) -> str:

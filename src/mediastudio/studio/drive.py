@@ -97,8 +97,11 @@ class Drive:
     async def input_for(self, agent: Agent, model: Model, value: str) -> Asset | None:
         """The asset for a model's file field. None for a link that the hosted service fetches by itself."""
         scheme = value.strip().lower().partition(":")[0]
-        if scheme == "https" and not model.is_local:
-            return None
+        return None if scheme == "https" and not model.is_local else await self.bring(agent, value)
+
+    async def bring(self, agent: Agent, value: str) -> Asset:
+        """The asset that `value` names. A link is fetched into the library."""
+        scheme = value.strip().lower().partition(":")[0]
         if scheme in ("https", "data") or (scheme == "http" and "/assets/ast_" not in value):
             return await self.fetch(agent, value, "", LARGEST_FETCH)
         return await self.find(agent, value)

@@ -56,6 +56,10 @@ class VoicesChanged:
     """One of the person's own, a download or a folder of voices came or went."""
 
 
+class WordsChanged:
+    """A transcript or an answer was corrected, imported or deleted. A new one comes with its job."""
+
+
 class PickChanged(NamedTuple):
     pick: Pick
 
@@ -73,6 +77,7 @@ Event = (
     | ConnectionChanged
     | AgentsChanged
     | VoicesChanged
+    | WordsChanged
     | PickChanged
     | WindowWanted
 )

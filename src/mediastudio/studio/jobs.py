@@ -1,7 +1,5 @@
 """Operations on jobs."""
 
-import dataclasses
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,11 +8,11 @@ from mediastudio.catalog.money import cost_sentence, total_sentence
 from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import RECENT_JOBS, History, ModelRecord
-from mediastudio.jobs.job import Job, Origin, QueueStatus, State, new_id
+from mediastudio.jobs.job import Job, Origin, QueueStatus, State
 from mediastudio.jobs.spend import Spending
 from mediastudio.library.asset import PERSON
 from mediastudio.studio.account import Account
-from mediastudio.studio.quotes import GroupQuote, Quote, Quotes, Variations
+from mediastudio.studio.quotes import GroupQuote, Quote, Quotes, Variations, jobs_for
 
 _DECLINED = StudioError("generation_canceled", "The person declined this job. Nothing was charged.")
 
@@ -25,6 +23,10 @@ class Jobs:
     ) -> None:
         self._engine, self._quotes, self._history, self._spending = engine, quotes, history, spending
         self._account = account
+
+    @property
+    def awaits_reply(self) -> bool:
+        return self._engine.awaits_reply()
 
     async def quote(self, model_id: str, values: Values, *, paths_from: Path | None = None) -> Quote:
         """Checks and prices a request. File fields may hold paths if `paths_from` says where they start."""
@@ -58,14 +60,18 @@ class Jobs:
         group_id: str | None = None,
     ) -> list[Job]:
         """All are queued, or none. With a `group_id` they join that group."""
-        group_id, now = group_id or (new_id("grp") if len(quotes) > 1 else None), time.time()
-        jobs = [
-            # The microseconds keep a group's order for good.
-            dataclasses.replace(quote.as_job(requester), created_at=now + number / 1e6, group_id=group_id)
-            for number, quote in enumerate(quotes)
-        ]
-        self._spending.check_budget(jobs, counting_queued=True)
-        return self._engine.add([(job, quote.assets) for job, quote in zip(jobs, quotes, strict=True)], front)
+        return self._add(jobs_for(quotes, requester, group_id), quotes, front)
+
+    async def submit_batch(self, groups: Sequence[Sequence[Quote]]) -> list[list[Job]]:
+        """Several groups at once. All are queued, or none."""
+        jobs = [job for quotes in groups for job in jobs_for(quotes, PERSON)]
+        added = iter(self._add(jobs, [quote for quotes in groups for quote in quotes], False))
+        return [[next(added) for _ in quotes] for quotes in groups]
+
+    async def in_group(self, job: Job) -> list[Job]:
+        """With those that it was submitted with, in order."""
+        others = self._engine.records.in_groups([job.group_id]) if job.group_id else [job]
+        return [self._engine.get(each.id) for each in others]
 
     async def get(self, job_id: str) -> Job:
         return self._engine.get(job_id)
@@ -134,6 +140,10 @@ class Jobs:
 
     async def record_of(self, model_id: str) -> ModelRecord:
         return ModelRecord.of(self._engine.records.of_model(model_id, RECENT_JOBS))
+
+    def _add(self, jobs: list[Job], quotes: Sequence[Quote], front: bool) -> list[Job]:
+        self._spending.check_budget(jobs, counting_queued=True)
+        return self._engine.add([(job, quote.assets) for job, quote in zip(jobs, quotes, strict=True)], front)
 
     def _cancel(self, job: Job, even_if_not_ours: bool) -> Job:
         is_declined = job.state is State.AWAITING_APPROVAL and job.requester != PERSON

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -72,6 +72,15 @@ class GroupQuote:
         if len(self.quotes) == 1:
             return self.quotes[0].cost_sentence
         return _with_surcharge(total_sentence([quote.estimate for quote in self.quotes]), self.quotes)
+
+
+def jobs_for(quotes: Sequence[Quote], requester: str, group_id: str | None = None) -> list[Job]:
+    group_id, now = group_id or (new_id("grp") if quotes[1:] else None), time.time()
+    # The microseconds keep a group's order for good.
+    return [
+        replace(quote.as_job(requester), created_at=now + number / 1e6, group_id=group_id)
+        for number, quote in enumerate(quotes)
+    ]
 
 
 def _with_surcharge(cost: str, quotes: Sequence[Quote]) -> str:

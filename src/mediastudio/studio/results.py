@@ -84,7 +84,8 @@ def match_json(match: Match | None) -> Json:
     if match is None:
         return {}
     holder = {"asset_id": match.holder.id, "filename": match.holder.filename} if match.holder else {}
-    return {"match": {"in": match.place, "excerpt": match.excerpt, **holder}}
+    moment = {} if match.seconds is None else {"seconds": match.seconds}
+    return {"match": {"in": match.place, "excerpt": match.excerpt, **holder, **moment}}
 
 
 def asset_facts(asset: Asset) -> Json:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mediastudio.backends.hosted.backend import HostedBackend
+from mediastudio.backends.hosted.reader import HostedReader
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.local.voice_folders import FOLDERS_NOTE
 from mediastudio.catalog.cache import ModelCache
@@ -17,6 +18,7 @@ from mediastudio.jobs.spend import Spending
 from mediastudio.library.library import Library
 from mediastudio.settings import Settings, load_settings
 from mediastudio.store.database import Database
+from mediastudio.store.documents import Documents
 from mediastudio.store.notes import Notes
 from mediastudio.studio.account import Account
 from mediastudio.studio.assets import Assets
@@ -38,14 +40,19 @@ if TYPE_CHECKING:
     from mediastudio.studio.designing import Designing
     from mediastudio.studio.drive import Drive
     from mediastudio.studio.exports import Exports
+    from mediastudio.studio.hearing import Hearing
     from mediastudio.studio.listening import Listening
     from mediastudio.studio.organization import Organization
     from mediastudio.studio.own_voices import OwnVoices
     from mediastudio.studio.picks import Picks
+    from mediastudio.studio.questions import Questions
     from mediastudio.studio.recipes import Recipes
     from mediastudio.studio.script_exports import ScriptExports
     from mediastudio.studio.scripts import Scripts
     from mediastudio.studio.speaking import Speaking
+    from mediastudio.studio.transcribing import Pricing, Transcribing
+    from mediastudio.studio.transcript_exports import TranscriptExports
+    from mediastudio.studio.transcripts import Transcripts
     from mediastudio.studio.voices import Voices
 
 
@@ -61,10 +68,12 @@ class Studio:
         self._notes = notes = Notes(database)
         history = History(database)
         self._library = library = Library(database, folder, settings)
+        chosen_models = {name: getattr(settings, name) for name in ("speaker_encoder", "vision_model")}
         self._local = local = LocalBackend(
-            folder.scratch, settings.worker_idle_seconds, lambda: notes.get(FOLDERS_NOTE, [])
+            folder.scratch, settings.worker_idle_seconds, lambda: notes.get(FOLDERS_NOTE, []), chosen_models
         )
         self._hosted = hosted = HostedBackend(settings.service_url, settings.hosted_parallel_jobs)
+        self._reader = HostedReader(hosted, Documents(database, "reply"), folder.scratch)
         catalog = Catalog(
             local, hosted, ModelCache(database, hosted.url), lambda: events.send(CatalogChanged())
         )
@@ -77,6 +86,7 @@ class Studio:
             folder.scratch,
             local,
             hosted,
+            self._reader,
             on_job=lambda job: events.send(JobChanged(job)),
             on_status=lambda status: events.send(QueueChanged(status)),
         )
@@ -181,6 +191,45 @@ class Studio:
         from mediastudio.studio.script_exports import ScriptExports
 
         return ScriptExports(self._library, self.folder.scratch, self.events)
+
+    @cached_property
+    def transcripts(self) -> "Transcripts":
+        from mediastudio.studio.transcripts import Transcripts
+
+        return Transcripts(self._library, self.events)
+
+    @cached_property
+    def _pricing(self) -> "Pricing":
+        from mediastudio.studio.transcribing import Pricing
+
+        return Pricing(self._reader, self.account, self._spending)
+
+    @cached_property
+    def transcribing(self) -> "Transcribing":
+        from mediastudio.studio.transcribing import Transcribing
+
+        return Transcribing(self.assets, self._pricing, self._local, self._settings)
+
+    @cached_property
+    def transcript_exports(self) -> "TranscriptExports":
+        from mediastudio.studio.transcript_exports import TranscriptExports
+
+        parts = (self.transcripts, self.conversions, self.jobs)
+        return TranscriptExports(self._library, *parts, self.folder.scratch, self.events)
+
+    @cached_property
+    def questions(self) -> "Questions":
+        from mediastudio.studio.questions import Questions
+
+        return Questions(self._library.answers, self._pricing, self.transcribing, self.events)
+
+    @cached_property
+    def hearing(self) -> "Hearing":
+        from mediastudio.studio.hearing import Hearing
+
+        hearing = Hearing(self.transcribing, self.transcripts, self.folder.scratch)
+        self._endings.push_async_callback(hearing.worker.stop)
+        return hearing
 
     @cached_property
     def picks(self) -> "Picks":

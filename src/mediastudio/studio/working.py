@@ -1,14 +1,13 @@
-"""Running blocking work in a thread, with progress and cancel, for one file or for many."""
+"""Working through many files, with progress, so that one failure does not stop the rest."""
 
-import asyncio
 import functools
 import logging
-import threading
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from mediastudio.errors import StudioError, explain
-from mediastudio.media.progress import Report, part_of, unreported
+from mediastudio.media.progress import Report, part_of
+from mediastudio.media.progress import in_thread as in_thread
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -30,29 +29,6 @@ class Failure(NamedTuple):
 class Outcome(NamedTuple, Generic[R]):
     done: list[R]
     failures: list[Failure]
-
-
-class _Stopped(BaseException):
-    """Not an Exception, so that no producer takes it for a failure."""
-
-
-async def in_thread(work: Callable[[Report], T], report: Report = unreported) -> T:
-    """Canceling this stops `work` at its next report, and waits until it has cleaned up."""
-    stop = threading.Event()
-
-    def checked(done: float) -> None:
-        if stop.is_set():
-            raise _Stopped
-        report(done)
-
-    running = asyncio.get_running_loop().run_in_executor(None, work, checked)
-    try:
-        await asyncio.wait([running])
-    except asyncio.CancelledError:
-        stop.set()
-        await asyncio.gather(running, return_exceptions=True)
-        raise
-    return running.result()
 
 
 async def for_each(

@@ -1,1 +1,1 @@
-"""Words with their times and speakers, and what is made from them. Nothing here needs a model or a database."""
+"""Words with their times and speakers, and what is made from them, with no model and no database."""

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from mediastudio.errors import StudioError
-from mediastudio.transcripts.breaks import AWKWARD, SENTENCE, break_cost
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout, cues_of
+from mediastudio.transcripts.paragraphs import paragraphs_of
 from mediastudio.transcripts.splitting import one_line
 from mediastudio.transcripts.subtitle_writer import markup_of, subtitle_file
+from mediastudio.transcripts.times import clock
 from mediastudio.transcripts.transcript import Transcript, Word, numbered_speakers, text_of
 
 FORMATS = {
@@ -22,9 +23,6 @@ FORMATS = {
     "vtt": "WebVTT subtitles",
 }
 
-# In characters. A paragraph ends at a pause past the first, a sentence past the second, a word past the last.
-_SHORT_PARAGRAPH, _USUAL_PARAGRAPH, _LONG_PARAGRAPH = 150, 500, 1000
-_PARAGRAPH_PAUSE = 2.0
 # A bracket is markup only where a link's address or label follows, so [laughter] stays readable.
 _MARKDOWN = re.compile(r"[\\`*_<>#~|$]|&(?=#?\w+;)|\](?=[(\[:])|^[-+=]")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
@@ -85,7 +83,7 @@ def as_markdown(transcript: Transcript, title: str) -> str:
     blocks = [f"# {_literal(title) or 'Transcript'}", *(f"> {_literal(note)}" for note in transcript.notes)]
     for words in _paragraphs(transcript):
         # The name has a paragraph to itself, or it would set the direction of Arabic or Hebrew words.
-        label = f"**{_literal(names[words[0].speaker])}** ({_clock(words[0].start)})"
+        label = f"**{_literal(names[words[0].speaker])}** ({clock(words[0].start)})"
         blocks += [label, _literal(text_of(words))]
     return "\n\n".join(blocks if transcript.words else [*blocks, "No speech."]) + "\n"
 
@@ -119,32 +117,9 @@ def _timed(words: Sequence[Word]) -> dict[str, Any]:
 
 
 def _paragraphs(transcript: Transcript) -> Iterator[Sequence[Word]]:
-    words = transcript.words
-    for _, first, stop in transcript.turns:
-        size = 0
-        for place in range(first + 1, stop):
-            size += len(words[place - 1].text) + 1
-            if _ends_paragraph(words[place - 1], words[place], size):
-                yield words[first:place]
-                first, size = place, 0
-        yield words[first:stop]
-
-
-def _ends_paragraph(before: Word, after: Word, size: int) -> bool:
-    if size < _SHORT_PARAGRAPH or not (before.text and after.text):
-        return False
-    cost = break_cost(before.text, after.text, after.is_joined)
-    signs = (cost == SENTENCE) + (after.start - before.end >= _PARAGRAPH_PAUSE)
-    if size < _LONG_PARAGRAPH:
-        return signs >= (2 if size < _USUAL_PARAGRAPH else 1)
-    return cost < AWKWARD
+    return (transcript.words[first:stop] for _, first, stop in paragraphs_of(transcript))
 
 
 def _literal(text: str) -> str:
     """Markdown that shows exactly this text."""
     return _LIST_NUMBER.sub(r"\g<0>\\", _MARKDOWN.sub(r"\\\g<0>", one_line(text)))
-
-
-def _clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"

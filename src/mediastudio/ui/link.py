@@ -33,7 +33,8 @@ class Link(QObject):
         self._opened: concurrent.futures.Future[None] = concurrent.futures.Future()
         self._closed: concurrent.futures.Future[None] = concurrent.futures.Future()
         self._posted.connect(self._call)
-        threading.Thread(target=self._thread, args=[folder], name="engine", daemon=True).start()
+        self._engine = threading.Thread(target=self._thread, args=[folder], name="engine", daemon=True)
+        self._engine.start()
 
     async def opened(self) -> None:
         """Raises whatever kept the studio from opening."""
@@ -57,6 +58,7 @@ class Link(QObject):
         if not self._opened.exception():
             self._loop.call_soon_threadsafe(self._stop.set)
         await asyncio.wrap_future(self._closed)
+        self._engine.join()  # It is returning. Caught inside Qt by the exit, it would abort the process.
 
     def _call(self, work: Callable[[], None]) -> None:
         QTimer.singleShot(0, self, work)  # After the layout and painting that are already due.

@@ -21,6 +21,7 @@ class Tool:
     needed: tuple[Names, ...] = ()
     optional: tuple[Names, ...] = ()  # Left out if the live tool lacks them.
     other_names: Names = ()
+    binding: tuple[Names, ...] = ()  # Optional, but they limit the cost, so one that is given must be sent.
 
 
 TOOLS = {
@@ -35,6 +36,12 @@ TOOLS = {
         (), (("query", "title", "search"), ("language",), ("licensed_only",), _LIMIT, ("page", "page_number"))
     ),
     "media__cancel": Tool((_JOB,)),
+    "media__transcribe": Tool((("media",),), (("timestamps",), ("language",), ("tag_audio_events",))),
+    "media__understand": Tool(
+        (("media",), ("prompt",)),
+        (("mime_type",),),
+        binding=(("start_seconds",), ("end_seconds",), ("max_cost_credits",)),
+    ),
     "drive__create_upload": Tool((("mime_type",), ("size_bytes",)), other_names=("media__create_upload",)),
     "drive__move": Tool(
         (("from", "source", "path", "from_path"), ("to", "destination", "new_path", "to_path"))
@@ -58,6 +65,10 @@ UPLOADED: Names = ("lands_at", "file_id", "file_uri")
 # Seen in the `status` or `decision` of a wait for approval.
 DENIED: Names = ("denied", "rejected", "declined", "expired", "canceled", "cancelled")
 
+# Only a transcript or an answer has these, so a reply with one is no receipt, whatever its text says.
+WORDS_SIGNS: Names = ("segments", "speaker_turns", "analyzed_seconds", "truncated", "usage")
+
+READING_SECONDS = 900  # What a transcription or a question may take.
 JOBS_LISTED = 100
 LARGEST_UPLOAD = 2_000_000_000
 DRIVE_SECONDS = 6.5 * 24 * 3600  # Files in tmp/ last 7 days. We stop relying on them a little sooner.
@@ -70,6 +81,10 @@ def is_of_interest(tool_name: str) -> bool:
 @dataclass(frozen=True)
 class LiveTools:
     schemas: dict[str, dict[str, Any]] = field(default_factory=dict)  # Each tool's `inputSchema`.
+    descriptions: dict[str, str] = field(default_factory=dict)
+
+    def description_of(self, name: str) -> str:
+        return self.descriptions.get(name, "")
 
     def adapt(self, name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         """The call in the service's own words. Raises, before anything is sent, if it cannot be put so."""
@@ -79,10 +94,11 @@ class LiveTools:
                 return name, arguments
             raise failures.missing_tool(name)
         adapted = {}
-        for names in (*TOOLS[name].needed, *TOOLS[name].optional):
+        tool = TOOLS[name]
+        for names in (*tool.needed, *tool.optional, *tool.binding):
             if names[0] in arguments and (theirs := self._live_argument(live, names)):
                 adapted[theirs] = arguments[names[0]]
-            elif names in TOOLS[name].needed:
+            elif names in tool.needed or (names in tool.binding and names[0] in arguments):
                 raise failures.failure("service_changed", f"{live} has no argument {names[0]}.")
         return live, adapted
 
@@ -93,10 +109,11 @@ class LiveTools:
         if (live := self._live_name(name)) is None:
             return [f"{name} is not listed."]
         lines = [] if live == name else [f"{name} is called {live}; adapted."]
-        theirs = {names: self._live_argument(live, names) for names in (*tool.needed, *tool.optional)}
+        ours = (*tool.needed, *tool.optional, *tool.binding)
+        theirs = {names: self._live_argument(live, names) for names in ours}
         for names, found in theirs.items():
             if found is None:
-                outcome = "it cannot be used" if names in tool.needed else "left out"
+                outcome = "left out" if names in tool.optional else "it cannot be used"
                 lines.append(f"{live} has no {names[0]}; {outcome}.")
             elif found != names[0]:
                 lines.append(f"{live} calls {names[0]} {found}; adapted.")

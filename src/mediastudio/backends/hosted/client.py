@@ -109,7 +109,11 @@ async def _keep_what_we_read(message: Any, call_next: Any) -> Any:
             "content": [b for b in rows(as_object(result), "content") if b.get("type") == "text"]
         }
     tools = [
-        {"name": tool["name"], "inputSchema": as_object(tool.get("inputSchema")) | {"type": "object"}}
+        {
+            "name": tool["name"],
+            "description": text_of(tool, "description"),
+            "inputSchema": as_object(tool.get("inputSchema")) | {"type": "object"},
+        }
         for tool in rows(as_object(result), "tools")
         if assumptions.is_of_interest(text_of(tool, "name"))
     ]

@@ -75,6 +75,15 @@ class ToolResult:
         return text_of(holder_of("approval_id", self.parts), "approval_id")
 
     @property
+    def has_words(self) -> bool:
+        return not self.is_error and any(name in self.parts[0] for name in assumptions.WORDS_SIGNS)
+
+    def unwrapped(self) -> "ToolResult":
+        """The held call's own result, where a wait for approval has put that inside its own."""
+        inner = as_object((self.parts[0] or self.parts[1]).get("result"))
+        return ToolResult(inner) if "content" in inner else self
+
+    @property
     def error(self) -> Json:
         return as_object(self.parts[0].get("error")) or as_object(self.parts[1].get("error"))
 

@@ -79,14 +79,24 @@ class Service:
         result = await self._send("manage__approval_wait", {"approval_id": approval_id}, APPROVAL_SECONDS)
         if own := holder_of(sign, result.parts):
             return own
-        verdict = text_of(result.parts[0] or result.parts[1], "decision", "status") or text_of(
-            result.error, "code"
-        )
-        if verdict.removeprefix("approval_") in assumptions.DENIED:
-            raise failure("approval_denied", f"The request was {verdict.removeprefix('approval_')}")
-        if "pending" in verdict or (result.approval_id and not result.error and verdict != "approved"):
+        return None if _is_undecided(result) else self._data(result)
+
+    async def call_for_words(self, tool: str, arguments: Json, seconds: float) -> ToolResult:
+        """Like `call`, for a tool that takes up to `seconds` and whose result is in its text."""
+        result = await self._send(tool, arguments, seconds / 2)  # The client allows twice the wait.
+        if result.approval_id and not result.has_words:
+            raise Held(result.approval_id)
+        self._data(result)
+        return result
+
+    async def await_words(self, approval_id: str, seconds: float) -> ToolResult | None:
+        """Like `await_approval`, for such a tool."""
+        asked, wait = {"approval_id": approval_id}, (APPROVAL_SECONDS + seconds) / 2
+        result = (await self._send("manage__approval_wait", asked, wait)).unwrapped()
+        if not result.has_words and _is_undecided(result):
             return None
-        return self._data(result)
+        self._data(result)
+        return result
 
     async def _send(self, tool: str, arguments: Json, wait_seconds: float) -> ToolResult:
         tools = await self.tools()
@@ -121,15 +131,27 @@ class Service:
         self._quiet_until = max(self._quiet_until, time.monotonic() + min(error.wait or 0, LONGEST_QUIET))
 
     async def _list_tools(self, client: "ServiceClient") -> LiveTools:
-        schemas: dict[str, Json] = {}
+        listed: list[Json] = []
         cursor = None
         for _ in range(MAX_PAGES):
             page = await self._paced(client.list_tools, cursor)
-            schemas |= {tool["name"]: tool["inputSchema"] for tool in rows(page, "tools")}
+            listed += rows(page, "tools")
             if (following := text_of(page, "nextCursor")) in ("", cursor):
                 break
             cursor = following
-        return LiveTools(schemas)
+        return LiveTools(
+            {tool["name"]: tool["inputSchema"] for tool in listed},
+            {tool["name"]: text_of(tool, "description") for tool in listed},
+        )
+
+
+def _is_undecided(result: ToolResult) -> bool:
+    """Raises if the call was denied."""
+    stated = text_of(result.parts[0] or result.parts[1], "decision", "status")
+    verdict = stated or text_of(result.error, "code")
+    if verdict.removeprefix("approval_") in assumptions.DENIED:
+        raise failure("approval_denied", f"The request was {verdict.removeprefix('approval_')}")
+    return "pending" in verdict or bool(result.approval_id and not result.error and verdict != "approved")
 
 
 def _client_for(url: str, credential: Credential) -> "ServiceClient":

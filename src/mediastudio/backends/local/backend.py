@@ -3,7 +3,7 @@
 import asyncio
 import shutil
 import uuid
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from mediastudio.backends.local.specs import LOCAL_MODELS
 from mediastudio.backends.local.worker_process import WorkerProcess
 from mediastudio.backends.models import Model
 from mediastudio.backends.protocol import InputFile, Output, Refused, Report, Staged
+from mediastudio.backends.readings import is_reading
 
 
 class LocalBackend:
@@ -19,9 +20,14 @@ class LocalBackend:
     account = "local"
 
     def __init__(
-        self, scratch: Path, idle_seconds: float, voice_folders: Callable[[], list[str]] = list
+        self,
+        scratch: Path,
+        idle_seconds: float,
+        voice_folders: Callable[[], list[str]] = list,
+        chosen_models: Mapping[str, str] | None = None,
     ) -> None:
-        self._voice_folders = voice_folders
+        """`chosen_models` are the settings that name a model, such as `speaker_encoder`."""
+        self._voice_folders, self._chosen_models = voice_folders, dict(chosen_models or {})
         self.worker = WorkerProcess(idle_seconds)
         self._folder = scratch / "worker"
         self._waiting: dict[str, tuple[str, dict[str, Any]]] = {}
@@ -51,11 +57,17 @@ class LocalBackend:
         return Staged(str(file.path))
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
-        await self.get_model(model_id)
+        if not is_reading(model_id):
+            await self.get_model(model_id)
         handle = uuid.uuid4().hex
-        # No schema has this key, so only the person's own folders are ever searched.
-        self._waiting[handle] = model_id, values | {"voice_folders": self._voice_folders()}
+        # No schema has these keys, so only what the person has chosen is ever searched or loaded.
+        own = self._chosen_models | {"voice_folders": self._voice_folders()}
+        self._waiting[handle] = model_id, values | own
         return handle
+
+    def words_so_far(self, job_id: str) -> Path:
+        """The file to which a running transcription adds its words."""
+        return self._folder / job_id
 
     async def poll(self, handle: str, report: Report) -> list[Output]:
         if handle in self._waiting:

@@ -12,7 +12,7 @@ import traceback
 from pathlib import Path
 from typing import Any, TextIO
 
-from mediastudio.backends.local.specs import LOCAL_MODELS
+from mediastudio.backends.local.specs import module_of
 from mediastudio.backends.protocol import Progress
 from mediastudio.errors import StudioError, explain
 
@@ -36,10 +36,9 @@ class Replies:
 
 def run_request(request: dict[str, Any], replies: Replies) -> None:
     try:
-        local = LOCAL_MODELS[request["model"]]
-        fields = (local.model.input_schema or {})["properties"]
-        values = {name: field.get("default") for name, field in fields.items()} | request["input"]
-        files = importlib.import_module(local.module).run(values, Path(request["folder"]), replies.report)
+        module, defaults = module_of(request["model"])
+        folder, values = Path(request["folder"]), defaults | request["input"]
+        files = importlib.import_module(module).run(values, folder, replies.report)
         replies.send(files=[str(file) for file in files])
     except Exception as error:
         if not isinstance(error, StudioError):

@@ -1,11 +1,11 @@
 """The tools, by name."""
 
 from mediastudio.endpoint.tool import Tool
-from mediastudio.endpoint.tools import catalog, drive, jobs, library, picks
+from mediastudio.endpoint.tools import catalog, drive, jobs, library, picks, readings
 
 TOOLS = {
     tool.name: tool
-    for module in (catalog, jobs, drive, library, picks)
+    for module in (catalog, jobs, readings, drive, library, picks)
     for tool in vars(module).values()
     if isinstance(tool, Tool)
 }
@@ -15,6 +15,7 @@ INSTRUCTIONS = (
     "that the person sees. To make something: media__list_models, media__get_model, media__generate, and "
     "media__get_result while the status is running. Models whose id starts with local/ are free. The rest "
     "cost credits (1,000 to the US dollar), within a daily allowance that only the person can change. "
+    "media__transcribe and media__understand read a file, for free unless you choose the hosted backend. "
     "Wherever a file is wanted, give an asset_id: tools take no paths on the disk. What you make is "
     "temporary until it is moved out of tmp/ or the person keeps it."
 )

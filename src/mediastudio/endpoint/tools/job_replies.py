@@ -71,9 +71,13 @@ def job_words(job: Job) -> str:
     return job.progress.text if job.progress else _STEPS.get(job.state, "Finished.")
 
 
-async def job_reply(call: Call, job: Job) -> Reply:
+def job_facts(job: Job) -> Json:
     about = {name: value for name, value in job_json(job).items() if name in JOB["properties"]}
-    about["requester"] = job.requester
+    return about | {"requester": job.requester}
+
+
+async def job_reply(call: Call, job: Job) -> Reply:
+    about = job_facts(job)
     if job.requester == call.agent.name and (remark := remark_on(job.model_id, job.model_name, job.input)):
         about["note"] = remark
     if not job.is_finished:

@@ -16,12 +16,14 @@ from mediastudio.endpoint.tools.job_replies import (
     JOB,
     JOB_ROW,
     PICK_FIELDS,
+    job_facts,
     job_reply,
     job_row,
     job_words,
     pick_row,
 )
 from mediastudio.endpoint.tools.picks import await_pick
+from mediastudio.endpoint.tools.reading_replies import ANSWER_FIELDS, TRANSCRIPT_FIELDS, reading_reply
 from mediastudio.endpoint.waiting import wait_for
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
@@ -30,8 +32,12 @@ LEAST_PREPARATION = 10  # Seconds for fetching a linked input, however short the
 CANCEL_SECONDS = 10
 LISTED_QUESTION = 200
 
-JobId = Annotated[Short, Field(min_length=1, description="From media__generate or studio__ask_to_pick.")]
+JobId = Annotated[Short, Field(min_length=1, description="From the tool that started it.")]
 
+RequestId = Annotated[
+    str,
+    Field(max_length=200, description="A name of yours for this call. Sent again, it gives the same job."),
+]
 _SLOW_INPUT = (
     "No job was made, since its input took too long to get ready. Bring links in with library__create_media."
 )
@@ -50,12 +56,7 @@ class Generation(Arguments):
     model: ModelId
     input: Annotated[dict[str, Any], Field(description="Values that fit the model's `input_schema`.")]
     wait_seconds: Wait = 45
-    request_id: Annotated[
-        str,
-        Field(
-            max_length=200, description="A name of yours for this call. Sent again, it gives the same job."
-        ),
-    ] = ""
+    request_id: RequestId = ""
 
 
 @tool("Generate", Effect.ADDS, JOB, is_repeatable=False, reaches_out=True)
@@ -74,7 +75,7 @@ async def media__generate(call: Call, given: Generation) -> Reply:
     except TimeoutError:
         raise StudioError("timeout", _SLOW_INPUT, retryable=True) from None
     # At once for a job that needs the person, whom the agent may have to tell.
-    reply = await _await_job(call, job, given.wait_seconds, _is_settled_or_asks)
+    reply = await await_job(call, job, given.wait_seconds, is_settled_or_asks)
     if is_earlier and (job.model_id, job.input) != (given.model, given.input):
         reply.data["note"] = f"{reply.data.get('note', '')} {_EARLIER}".strip()
     return reply
@@ -83,12 +84,13 @@ async def media__generate(call: Call, given: Generation) -> Reply:
 class Following(Arguments):
     job_id: JobId
     wait_seconds: Wait = 0
+    cursor: Cursor = ""
 
 
-@tool("Get a job's result", Effect.READS, extended(JOB, {}, PICK_FIELDS))
+@tool("Get a job's result", Effect.READS, extended(JOB, {}, PICK_FIELDS | TRANSCRIPT_FIELDS | ANSWER_FIELDS))
 async def media__get_result(call: Call, given: Following) -> Reply:
-    """Gives a job's status, and once it has succeeded its files with fresh links, or the person's answer to
-    studio__ask_to_pick. Give `wait_seconds` to wait for its end. A job that ended badly is a tool error. Job
+    """Gives a job's status, and once it has succeeded its files with fresh links, its transcript or answer,
+    or the person's pick. Give `wait_seconds` to wait for its end. A job that ended badly is a tool error. Job
     ids outlast connections and restarts."""
     try:
         job = await call.studio.jobs.get(given.job_id)
@@ -96,7 +98,7 @@ async def media__get_result(call: Call, given: Following) -> Reply:
         if pick := await call.studio.picks.find(call.agent, given.job_id):
             return await await_pick(call, pick, given.wait_seconds)
         raise
-    return await _await_job(call, job, given.wait_seconds, lambda now: now.is_finished)
+    return await await_job(call, job, given.wait_seconds, lambda now: now.is_finished, given.cursor)
 
 
 class Page(Arguments):
@@ -130,9 +132,20 @@ async def media__cancel(call: Call, given: OneJob) -> Reply:
     return Reply(job_row(await wait_for(call, job, CANCEL_SECONDS, _cannot_stop_sooner, job_words)))
 
 
-async def _await_job(call: Call, job: Job, seconds: float, is_over: Callable[[Job], bool]) -> Reply:
-    job = await wait_for(call, job, seconds, is_over, functools.partial(_words, call))
+async def await_job(
+    call: Call, asked: Job, seconds: float, is_over: Callable[[Job], bool], cursor: str = ""
+) -> Reply:
+    """The parts of a long recording go by one id, and the first that has not succeeded speaks for them."""
+    for part in await call.studio.jobs.in_group(asked) if asked.is_reading else [asked]:
+        job = await call.studio.jobs.get(part.id) if asked.is_reading else part
+        job = await wait_for(call, job, seconds, is_over, functools.partial(_words, call))
+        if job.state is not State.SUCCEEDED:
+            break
+    if job.is_reading and job.state is State.SUCCEEDED:
+        about = job_facts(job) | {"job_id": asked.id}
+        return await reading_reply(call, job, about, int(cursor.partition(".")[0] or 0))
     reply = await job_reply(call, job)
+    reply.data["job_id"] = asked.id
     if job.state is State.AWAITING_APPROVAL:
         reply.data["message"] = _words(call, job)
     return reply
@@ -151,7 +164,7 @@ def _listed(each: Job | Pick) -> Json:
     return pick_row(each) | detail | {"requester": each.agent, "question": each.question[:LISTED_QUESTION]}
 
 
-def _is_settled_or_asks(job: Job) -> bool:
+def is_settled_or_asks(job: Job) -> bool:
     return job.is_finished or job.state is State.AWAITING_APPROVAL
 
 

@@ -1,14 +1,14 @@
 """A field for a time, to the millisecond."""
 
-import re
+from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
+from mediastudio.errors import StudioError
+from mediastudio.transcripts import times
 from mediastudio.ui.widgets.words import clock
-
-_TIME = re.compile(r"(\d{1,4}:){0,2}(\d{1,6}(\.\d*)?|\.\d+)")
 
 
 def time_text(milliseconds: int) -> str:
@@ -17,9 +17,9 @@ def time_text(milliseconds: int) -> str:
 
 def read_time(text: str) -> int | None:
     """Milliseconds from `75.5`, `1:15,5` or `0:01:15.500`."""
-    if not _TIME.fullmatch(text := text.strip().replace(",", ".")):
-        return None
-    return round(1000 * sum(float(part) * 60.0**place for place, part in enumerate(text.split(":")[::-1])))
+    with suppress(StudioError):
+        return round(1000 * times.read_time(text))
+    return None
 
 
 class TimeEdit(QLineEdit):

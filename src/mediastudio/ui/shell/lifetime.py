@@ -51,6 +51,7 @@ async def _live(window: MainWindow) -> int:
     except Exception as error:
         from mediastudio.sharing.guest import raise_window
 
+        await link.close()
         if await raise_window(window.folder):  # Two were started at once, and the other won.
             return 0
         await _refuse(window, explain(error), closed)

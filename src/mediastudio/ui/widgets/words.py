@@ -4,6 +4,7 @@ import re
 
 from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset
+from mediastudio.transcripts.times import clock as clock
 
 _UNBREAKABLE = re.compile(r"[^\s/\u2e80-\U0010ffff]{45,}")  # East Asian scripts wrap without spaces.
 
@@ -11,12 +12,6 @@ _UNBREAKABLE = re.compile(r"[^\s/\u2e80-\U0010ffff]{45,}")  # East Asian scripts
 def shortened(text: str) -> str:
     """Cuts the middle out of each word that is too long to wrap, as a file's name may be."""
     return _UNBREAKABLE.sub(lambda word: f"{word[0][:24]}…{word[0][-16:]}", text)
-
-
-def clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    hours, minute = divmod(minutes, 60)
-    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
 
 
 def span(seconds: float) -> str:

@@ -1,0 +1,75 @@
+"""Reading the reply to a transcription or a question. It is paid for, so whatever can be read is kept."""
+
+import math
+import re
+from typing import Any
+
+from mediastudio.backends.hosted.replies import Json, as_object, parse_object, rows, text_of
+from mediastudio.transcripts.joining import join_reply
+from mediastudio.transcripts.parts import shifted
+from mediastudio.transcripts.transcript import Transcript, numbered_speakers
+
+NO_TIMES = "CoreSpeed gave no times for the words, so they are estimated."
+
+
+def read_transcript(reply: Json, start: float, end: float) -> Transcript:
+    """`start` and `end` say which part of the recording was sent."""
+    in_text = parse_object(reply["text"])  # Some tools give their whole result as JSON in the text.
+    data = reply["data"] or in_text
+    timed = [(_text(row), *span) for row in rows(data, "segments") if (span := _span(row))]
+    turns = [
+        (str(row.get("speaker")), _text(row), *span)
+        for row in rows(data, "speaker_turns")
+        if (span := _span(row))
+    ]
+    text = ("" if in_text else reply["text"]).strip() or text_of(data | in_text, "text", "transcript")
+    words = join_reply(_encodable(text) or _told_again(timed, turns), timed, turns, end - start)
+    if all(word.is_event for word in words):
+        words = []
+    last = max(0, end - start - 0.002)  # Or a word at a part's very end would fall among the next part's.
+    words = [word._replace(start=min(word.start, last)) for word in words]
+    return Transcript(
+        shifted(tuple(words), start),
+        numbered_speakers(max((word.speaker for word in words), default=-1) + 1),
+        _encodable(text_of(data, "language_code")[:16]) if words else "",
+        end,
+        (NO_TIMES,) if words and not timed else (),
+    )
+
+
+def read_answer(reply: Json) -> Json:
+    data = reply["data"]
+    return {
+        "text": _encodable(reply["text"].strip() or text_of(data, "text", "answer")),
+        "truncated": data.get("truncated") is True,
+        "analyzed_seconds": _seconds(data.get("analyzed_seconds")),
+        "usage": as_object(data.get("usage")),
+    }
+
+
+def _told_again(timed: list[tuple[str, float, float]], turns: list[tuple[str, str, float, float]]) -> str:
+    """The transcript from its turns or its words, for a reply that has no text."""
+    numbers = {speaker: n for n, speaker in enumerate(dict.fromkeys(turn[0] for turn in turns))}
+    by_turns = " ".join(f"<|speaker:{numbers[speaker]}|>{text}" for speaker, text, _, _ in turns)
+    return by_turns or " ".join(text for text, _, _ in timed)
+
+
+def _text(row: Json) -> str:
+    return _encodable(text_of(row, "text"))
+
+
+def _encodable(text: str) -> str:
+    """JSON can carry half of a character, which the database cannot."""
+    return re.sub("[\ud800-\udfff\0]", "", text)
+
+
+def _span(row: Json) -> tuple[float, float] | None:
+    start, end = _seconds(row.get("start")), _seconds(row.get("end"))
+    return None if start is None else (start, max(start, end or 0))
+
+
+def _seconds(value: Any) -> float | None:
+    try:
+        return seconds if 0 <= (seconds := float(value)) < math.inf else None
+    except (TypeError, ValueError, OverflowError):
+        return None

@@ -1,0 +1,32 @@
+"""`local/understand`: a vision-language model's answer about a picture, a video or a recording."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from mediastudio.backends.local.vision.answering import answer
+from mediastudio.backends.protocol import Report
+from mediastudio.transcripts.stored import unpacked
+
+FROM_EXCERPTS = "(The transcript is long, so the model read only the passages nearest to the question.)"
+
+
+def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
+    """The answer, and then the transcript of a recording that had none."""
+    stored, made = values["transcript"], []
+    if values["kind"] == "audio" and stored is None:
+        from mediastudio.backends.local import transcribe
+
+        made = transcribe.run(values, folder, report)
+        stored = made[0].read_text(encoding="utf-8")
+    subject = (Path(values["media"]), values["kind"], unpacked(stored) if stored else None)
+    window = (values.get("start_seconds", 0), values.get("end_seconds"))
+    given = answer(values["prompt"], *subject, *window, values["vision_model"], report)
+    said = {
+        "text": f"{given.text}\n\n{FROM_EXCERPTS}" if given.is_from_excerpts else given.text,
+        "truncated": given.truncated,
+        "analyzed_seconds": given.analyzed_seconds,
+        "model_name": given.model or "Media Studio",
+    }
+    (target := folder / "answer").write_text(json.dumps(said), encoding="utf-8")
+    return [target, *made]

@@ -1,0 +1,83 @@
+"""`ask`."""
+
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+import click
+
+from mediastudio.catalog.money import read_credits
+from mediastudio.cli.delivery import confirm_cost, yes_option
+from mediastudio.cli.output import json_option, plain, print_json, tell
+from mediastudio.cli.running import asset_named, failure_of, in_studio, see_through
+from mediastudio.cli.transcribe import backend_option
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job, State
+from mediastudio.studio.results import job_json
+from mediastudio.transcripts.answer import CUT_OFF
+from mediastudio.transcripts.times import clock, read_time
+
+if TYPE_CHECKING:
+    from mediastudio.studio.studio import Studio
+
+
+def _time(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
+    try:
+        return None if text is None else read_time(text)
+    except StudioError as error:
+        raise click.BadParameter(error.message) from None
+
+
+@click.command()
+@click.argument("file")
+@click.argument("question")
+@backend_option
+@click.option("--start", metavar="TIME", callback=_time, help="Video: look from here, such as 90 or 1:30.")
+@click.option("--end", metavar="TIME", callback=_time, help="Video: and up to here.")
+@click.option("--max-credits", metavar="N", help="Hosted video: watch as much as this pays for.")
+@yes_option
+@json_option
+def ask(
+    file: str,
+    question: str,
+    backend: str,
+    start: float | None,
+    end: float | None,
+    max_credits: str | None,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Ask QUESTION about a picture, a video or a recording.
+
+    FILE is a path, an asset id or an https link. The hosted backend also takes a YouTube link.
+    """
+    from mediastudio.studio.questions import Window, is_left_to_service
+
+    credits: Decimal | None = None if max_credits is None else read_credits(max_credits)
+
+    async def work(studio: "Studio") -> None:
+        subject = file.strip() if is_left_to_service(file, backend) else await asset_named(studio, file)
+        quote = await studio.questions.quote(subject, question, backend, Window(start, end, credits))
+        if quote.needs_confirmation and not yes:
+            confirm_cost(quote.cost_sentence)
+        elif not quote.model.is_local:
+            tell(quote.cost_sentence)
+        [job] = await see_through(studio, [await studio.jobs.submit(quote)])
+        await deliver_answer(studio, job, as_json)
+
+    in_studio(work)
+
+
+async def deliver_answer(studio: "Studio", job: Job, as_json: bool) -> None:
+    from mediastudio.studio.reading_results import answer_json
+
+    if job.state is not State.SUCCEEDED:
+        raise await failure_of(studio, job)
+    answer = await studio.questions.get(job.id)
+    if as_json:
+        print_json(job_json(job) | answer_json(answer))
+    for line in [] if as_json else answer.text.splitlines():
+        click.echo(plain(line))
+    if answer.truncated:
+        tell(CUT_OFF)
+    if (start := answer.next_start) is not None:
+        tell(f"That covers the video up to {clock(start)}. To go on, add --start {round(start, 2)}.")

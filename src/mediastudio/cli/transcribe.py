@@ -1,0 +1,136 @@
+"""`transcribe`."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from mediastudio.cli.delivery import confirm_cost, yes_option
+from mediastudio.cli.output import ResultFailure, json_option, plain, print_json, tell
+from mediastudio.cli.running import asset_named, failure_of, in_studio, see_through
+from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
+from mediastudio.errors import StudioError, explain
+from mediastudio.jobs.job import Job, State
+from mediastudio.studio.results import error_json
+
+if TYPE_CHECKING:
+    from mediastudio.library.asset import Asset
+    from mediastudio.studio.quotes import Quote
+    from mediastudio.studio.studio import Studio
+    from mediastudio.studio.transcribing import Wishes
+
+backend_option = click.option(
+    "--backend",
+    type=click.Choice(["local", "hosted"], case_sensitive=False),
+    default="local",
+    help="Hosted costs credits. Local by default.",
+)
+
+_OF_THE_BATCH = ("not_connected", "invalid_input")
+
+
+class Trouble(NamedTuple):
+    name: str
+    error: StudioError
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@backend_option
+@click.option("--language", default="", metavar="L", help="A code such as en. Detected by default.")
+@click.option("--speakers", type=click.IntRange(1), metavar="N", help="Local: how many people speak.")
+@click.option("--size", default="", metavar="SIZE", help="Local: Whisper's size, such as base or medium.")
+@click.option("--names", multiple=True, metavar="A,B", help="Local: names and terms to favour.")
+@destination_options
+@yes_option
+@json_option
+def transcribe(
+    files: tuple[str, ...],
+    backend: str,
+    language: str,
+    speakers: int | None,
+    size: str,
+    names: tuple[str, ...],
+    yes: bool,
+    as_json: bool,
+    **saving: Any,
+) -> None:
+    """Transcribe each FILE, with word times and speakers. FILE is a path, an asset id or an https link."""
+    from mediastudio.studio.transcribing import Wishes
+
+    favoured = tuple(name for given in names for name in re.split("[,;\n，、]", given))
+    wishes, where = (
+        Wishes(backend, language, size, speakers, favoured),
+        Destination.of(len(files) > 1, **saving),
+    )
+    if backend == "hosted" and (speakers or size or names):
+        tell("The hosted service takes no --speakers, --size or --names, so they are left out.")
+
+    async def work(studio: "Studio") -> None:
+        quoted, troubles = await _quote(studio, files, wishes, where)
+        total = await studio.transcribing.total([quote for _, quotes in quoted for quote in quotes])
+        if total.needs_confirmation and not yes:
+            confirm_cost(total.cost_sentence)
+        elif not total.is_free:
+            tell(total.cost_sentence)
+        batch = await studio.jobs.submit_batch([quotes for _, quotes in quoted])
+        ended = {job.id: job for job in await see_through(studio, [job for jobs in batch for job in jobs])}
+        results = []
+        for (name, _), jobs in zip(quoted, batch, strict=True):
+            try:
+                results.append(await deliver_transcript(studio, [ended[j.id] for j in jobs], where, as_json))
+            except StudioError as error:
+                troubles.append(Trouble(name, error))
+        _finish(results, troubles, len(files), as_json)
+
+    in_studio(work)
+
+
+async def deliver_transcript(
+    studio: "Studio", jobs: Sequence[Job], where: Destination, as_json: bool
+) -> dict[str, Any]:
+    """`jobs` are the parts of one recording."""
+    from mediastudio.jobs.readings import transcript_id
+
+    if unsuccessful := [job for job in jobs if job.state is not State.SUCCEEDED]:
+        failure = await failure_of(studio, unsuccessful[0])
+        kept = f"{len(unsuccessful)} of {len(jobs)} parts did not succeed, and any others are kept. "
+        raise ResultFailure(failure.code, (kept if jobs[1:] else "") + failure.message, failure.result)
+    opened = await studio.transcripts.open(transcript_id(jobs[0]))
+    tell_about(opened)
+    return await where.deliver(studio, opened, as_json) | {"job_id": jobs[0].id}
+
+
+async def _quote(
+    studio: "Studio", files: Sequence[str], wishes: "Wishes", where: Destination
+) -> tuple[list[tuple[str, list["Quote"]]], list[Trouble]]:
+    """The same file named twice is transcribed once."""
+    quoted: dict[Asset, tuple[str, list[Quote]]] = {}
+    troubles = []
+    for name in files:
+        try:
+            if (asset := await asset_named(studio, name)) not in quoted:
+                quotes = await studio.transcribing.quote(asset, wishes)
+                where.check(asset)
+                quoted[asset] = name, quotes
+        except (StudioError, OSError) as error:
+            if not files[1:] or explain(error).code in _OF_THE_BATCH:
+                raise
+            troubles.append(Trouble(name, explain(error)))
+            tell(f"Leaving out {name}: {explain(error).message}")
+    return list(quoted.values()), troubles
+
+
+def _finish(results: list[dict[str, Any]], troubles: list[Trouble], count: int, as_json: bool) -> None:
+    if count == 1 and troubles:
+        raise troubles[0].error
+    failures = [{"path": name, **error_json(error)} for name, error in troubles]
+    result = results[0] if count == 1 else {"transcripts": results, "failures": failures}
+    if troubles:
+        name, error = troubles[0]
+        summary = f"{len(troubles)} of {count} files failed. {plain(Path(name).name)}: {error.message}"
+        raise ResultFailure(error.code, summary, result)
+    if as_json:
+        print_json(result)

@@ -1,0 +1,131 @@
+"""Where a command puts a transcript: in a file, in a folder or on stdout."""
+
+from collections.abc import Callable
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import click
+
+from mediastudio.cli.delivery import check_writable, names_folder
+from mediastudio.cli.output import ResultFailure, plain, print_json, showing_progress, tell
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
+from mediastudio.transcripts.exporting import FORMATS, as_json, as_markdown, as_text, subtitles
+
+if TYPE_CHECKING:
+    from mediastudio.library.transcripts import Opened
+    from mediastudio.studio.studio import Studio
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTIONS = (
+    click.option(
+        "-o", "--output", metavar="PATH", help="Its extension picks the format. A folder for several."
+    ),
+    click.option(
+        "--format",
+        type=click.Choice([*FORMATS, "mp4"], case_sensitive=False),
+        help="For stdout or a folder. mp4 burns the captions into a video.",
+    ),
+    click.option(
+        "--line-length", type=click.IntRange(10, 200), help="Of a subtitle, in characters. Default 42."
+    ),
+    click.option(
+        "--lines", type=click.IntRange(1, 4), default=USUAL_LAYOUT.lines, help="In a subtitle. Default 2."
+    ),
+    click.option("--name-speakers", is_flag=True, help="Open each turn's subtitle with its speaker."),
+)
+
+
+def destination_options(command: F) -> F:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+class Destination(NamedTuple):
+    path: Path | None = None  # None is stdout.
+    is_folder: bool = False
+    format: str = "txt"
+    layout: Layout = USUAL_LAYOUT
+    is_one_of_several: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        several: bool,
+        output: str | None,
+        format: str | None = None,
+        line_length: int | None = None,
+        lines: int = USUAL_LAYOUT.lines,
+        name_speakers: bool = False,
+    ) -> "Destination":
+        path = Path(output).expanduser().absolute() if output else None
+        is_folder = bool(output and (several or names_folder(output)))
+        own = path.suffix.lower().lstrip(".") if path else ""
+        own = own if not is_folder or own in FORMATS else ""
+        if format and path and not is_folder and format != (own or "txt"):
+            raise click.UsageError(f"-o picks the format by its extension, so end it with .{format}.")
+        if format in ("docx", "mp4") and not path:
+            raise click.UsageError(f"A .{format} file cannot be printed. Give -o.")
+        layout = USUAL_LAYOUT._replace(lines=lines, names_speakers=name_speakers)
+        if line_length:
+            layout = layout._replace(line_length=line_length, wide_line_length=line_length)
+        return cls(path, is_folder, format or own or "txt", layout, several)
+
+    def check(self, asset: Asset) -> None:
+        """Refuses now what would otherwise fail after the work is done and paid for."""
+        from mediastudio.studio.transcript_exports import check_format
+
+        check_format(self.format, asset)
+        if self.path:
+            check_writable(self.path if self.is_folder else self.path.parent)
+
+    async def deliver(self, studio: "Studio", opened: "Opened", quietly: bool) -> dict[str, Any]:
+        """Returns the JSON export, with where it came from and went."""
+        listed = opened.listed
+        result = as_json(opened.transcript) | {"transcript_id": listed.id, "asset_id": listed.asset.id}
+        result["filename"] = listed.asset.filename
+        if self.path:
+            try:
+                result["saved"] = [str(await self._save(studio, opened, self.path))]
+            except StudioError as error:
+                safe = f"The transcript is safe: `transcripts export {listed.id}` saves it."
+                raise ResultFailure(error.code, f"{error.message} {safe}", result) from error
+        if not quietly:
+            click.echo(plain(result["saved"][0])) if self.path else self._print(opened)
+        return result
+
+    async def _save(self, studio: "Studio", opened: "Opened", path: Path) -> Path:
+        asset, exports = opened.listed.asset, studio.transcript_exports
+        if self.is_folder:
+            path = await exports.free_path(path, PurePath(asset.filename).stem, self.format)
+        with showing_progress() as progress:
+            return await exports.save(
+                asset, opened.transcript, path, self.layout, lambda done: progress("Captioning", done)
+            )
+
+    def _print(self, opened: "Opened") -> None:
+        transcript, name = opened.transcript, opened.listed.asset.filename
+        if self.format == "json":
+            print_json(as_json(transcript))
+            return
+        if self.format in ("srt", "vtt"):
+            text = subtitles(transcript, self.format, self.layout)
+        else:
+            text = (
+                as_text(transcript) if self.format == "txt" else as_markdown(transcript, PurePath(name).stem)
+            )
+        lines = [f"==> {name} <==", *text.splitlines(), ""] if self.is_one_of_several else text.splitlines()
+        for line in lines:
+            click.echo(plain(line))
+
+
+def tell_about(opened: "Opened") -> None:
+    if not opened.transcript.words:
+        tell(f"There is no speech in {opened.listed.asset.filename}.")
+    if missing := opened.listed.missing_parts:
+        tell(f"Part {', '.join(map(str, missing))} of {opened.listed.asset.filename} is not transcribed yet.")
+    for note in opened.transcript.notes:
+        tell(note)

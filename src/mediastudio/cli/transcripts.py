@@ -1,0 +1,86 @@
+"""`transcripts`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mediastudio.cli.output import json_option, print_json, print_table, tell
+from mediastudio.cli.running import asset_named, in_studio
+from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
+from mediastudio.errors import StudioError
+from mediastudio.library.amounts import counted
+from mediastudio.library.asset import is_asset_id
+
+if TYPE_CHECKING:
+    from mediastudio.library.transcripts import Opened
+    from mediastudio.studio.studio import Studio
+
+
+@click.group(invoke_without_command=True)
+@click.option("--search", "query", default="", metavar="WORDS", help="Said in it, or in its file's name.")
+@json_option
+@click.pass_context
+def transcripts(context: click.Context, query: str, as_json: bool) -> None:
+    """List the transcripts, export one, or import subtitles."""
+    from mediastudio.studio.reading_results import listed_json
+
+    context.obj = as_json
+    if context.invoked_subcommand:
+        return
+    found = in_studio(lambda studio: studio.transcripts.listing(query))
+    if as_json:
+        print_json({"transcripts": [*map(listed_json, found)]})
+    elif found:
+        print_table(
+            [(t.id, t.asset.filename, t.language, counted(t.speakers, "speaker"), t.maker) for t in found]
+        )
+    else:
+        tell("No transcript matches." if query else "No transcripts yet. `transcribe FILE` makes one.")
+
+
+@transcripts.command()
+@click.argument("name", metavar="ID")
+@click.option("--original", is_flag=True, help="As it was before any correction.")
+@destination_options
+@json_option
+@click.pass_obj
+def export(json_given_earlier: bool, /, name: str, original: bool, as_json: bool, **saving: Any) -> None:
+    """Print or save a transcript, with its corrections. ID is its own, or its asset's."""
+    where = Destination.of(False, **saving)
+
+    async def work(studio: "Studio") -> None:
+        listed = await studio.transcripts.of_asset(name) if is_asset_id(name) else None
+        if is_asset_id(name) and not listed:
+            raise StudioError("transcript_not_found", f"{name} has no transcript. `transcribe` makes one.")
+        opened = await studio.transcripts.open(listed.id if listed else name, original)
+        await _deliver(studio, opened, where, as_json or json_given_earlier)
+
+    in_studio(work)
+
+
+@transcripts.command("import")
+@click.argument("recording", metavar="FILE")
+@click.argument("subtitles", type=Path)
+@destination_options
+@json_option
+@click.pass_obj
+def import_(
+    json_given_earlier: bool, /, recording: str, subtitles: Path, as_json: bool, **saving: Any
+) -> None:
+    """Take SUBTITLES, in SRT or WebVTT, as a transcript of FILE, which is a path or an asset id."""
+    where = Destination.of(False, **saving)
+
+    async def work(studio: "Studio") -> None:
+        opened = await studio.transcripts.import_subtitles(await asset_named(studio, recording), subtitles)
+        await _deliver(studio, opened, where, as_json or json_given_earlier)
+
+    in_studio(work)
+
+
+async def _deliver(studio: "Studio", opened: "Opened", where: Destination, as_json: bool) -> None:
+    where.check(opened.listed.asset)
+    tell_about(opened)
+    result = await where.deliver(studio, opened, as_json)
+    if as_json:
+        print_json(result)

@@ -1,0 +1,171 @@
+"""Transcripts in the database. An asset may have several, each with its original. These methods block."""
+
+import time
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, func, select, true
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import PERSON, Asset
+from mediastudio.library.family import keep
+from mediastudio.library.index import SearchIndex
+from mediastudio.library.records import read_asset, read_assets
+from mediastudio.library.words import fold, terms_of
+from mediastudio.store.database import Database, among
+from mediastudio.store.tables import assets, transcripts
+from mediastudio.transcripts.parts import with_part
+from mediastudio.transcripts.stored import packed, unpacked
+from mediastudio.transcripts.transcript import Transcript
+
+_LONG = ("original", "corrected", "folded")
+_IS_CORRECTED = transcripts.c.corrected.is_not(None)
+
+
+class Part(NamedTuple):
+    number: int = 1
+    total: int = 1
+
+
+class Listed(NamedTuple):
+    """A transcript without its words."""
+
+    id: str
+    asset: Asset
+    maker: str
+    language: str
+    speakers: int  # Those who say anything. 0 means that there is no speech.
+    is_corrected: bool
+    missing_parts: tuple[int, ...]
+    changed_at: float
+
+
+class Opened(NamedTuple):
+    listed: Listed
+    transcript: Transcript
+
+
+class Removed(NamedTuple):
+    """All that is needed to put it back."""
+
+    row: dict[str, Any]
+
+
+class TranscriptRecords:
+    def __init__(self, database: Database, index: SearchIndex) -> None:
+        self._database, self._index = database, index
+
+    def add(
+        self,
+        transcript_id: str,
+        asset_id: str,
+        transcript: Transcript,
+        maker: str,
+        requester: str = PERSON,
+        part: Part = Part(),  # noqa: B008 (it cannot change)
+    ) -> None:
+        """Safe to repeat. A later part joins the original and the corrections alike."""
+        with self._database.write() as db:
+            read_asset(db, asset_id)
+            old = db.execute(transcripts.select().where(transcripts.c.id == transcript_id)).first()
+            missing = old.missing_parts if old else [*range(1, part.total + 1)]
+            if part.number not in missing:
+                return
+            original, corrected = _joined(old, transcript, part)
+            row = _columns(corrected or original) | {"id": transcript_id, "asset_id": asset_id}
+            row |= {"original": packed(original), "corrected": corrected and packed(corrected)}
+            row |= {"maker": maker, "missing_parts": [n for n in missing if n != part.number]}
+            db.execute(transcripts.insert().prefix_with("OR REPLACE"), row)
+            self._changed(db, asset_id, requester == PERSON)
+
+    def save(self, listed: Listed, transcript: Transcript) -> None:
+        """`listed` is what the corrections began from."""
+        body, row = packed(transcript), _columns(transcript)
+        row["corrected"] = func.nullif(body, transcripts.c.original)
+        with self._database.write() as db:
+            if [now.missing_parts for now in _listed(db, transcripts.c.id == listed.id)] != [
+                listed.missing_parts
+            ]:
+                raise StudioError(
+                    "transcript_changed", "This transcript has changed meanwhile. Open it again."
+                )
+            db.execute(transcripts.update().where(transcripts.c.id == listed.id).values(row))
+            self._changed(db, listed.asset.id, True)
+
+    def open(self, transcript_id: str, original: bool = False) -> Opened:
+        body = func.coalesce(*([] if original else [transcripts.c.corrected]), transcripts.c.original, "")
+        with self._database.read() as db:
+            db.exec_driver_sql("BEGIN")  # So that a part cannot land between the two reads.
+            found = _listed(db, transcripts.c.id == transcript_id)
+            text = db.scalar(select(body).where(transcripts.c.id == transcript_id))
+        if not found or not text:
+            raise StudioError("transcript_not_found", f"There is no transcript {transcript_id}.")
+        return Opened(found[0], unpacked(text))
+
+    def of_asset(self, asset_id: str) -> Listed | None:
+        """The one that the person last corrected, or else the latest."""
+        with self._database.read() as db:
+            found = _listed(db, transcripts.c.asset_id == asset_id)
+        return max(found, key=lambda listed: (listed.is_corrected, listed.changed_at), default=None)
+
+    def listing(self, text: str = "", also: Collection[str] = (), limit: int = 500) -> list[Listed]:
+        """The newest first. Those of the assets in `also` are listed whatever they say."""
+        said = [func.instr(transcripts.c.folded, f" {term}") > 0 for term in terms_of(text)]
+        wanted = and_(true(), *said) | among(transcripts.c.asset_id, also)
+        with self._database.read() as db:
+            return _listed(db, wanted, assets.c.trashed_at.is_(None), limit=limit)
+
+    def remove(self, transcript_id: str) -> Removed:
+        with self._database.write() as db:
+            removing = transcripts.delete().where(transcripts.c.id == transcript_id).returning(transcripts)
+            if (row := db.execute(removing).mappings().first()) is None:
+                raise StudioError("transcript_not_found", f"There is no transcript {transcript_id}.")
+            self._changed(db, row["asset_id"], False)
+        return Removed(dict(row))
+
+    def put_back(self, removed: Removed) -> None:
+        with self._database.write() as db:
+            read_asset(db, removed.row["asset_id"])
+            db.execute(transcripts.insert().prefix_with("OR IGNORE"), removed.row)
+            self._changed(db, removed.row["asset_id"], False)
+
+    def _changed(self, db: Connection, asset_id: str, is_persons_work: bool) -> None:
+        keep(db, [asset_id] if is_persons_work else [])
+        self._index.refresh(db, [asset_id])
+
+
+def searchable(text: str) -> str:
+    """With one space before each word, so that a term can be looked for as it stands."""
+    return "".join(f" {word}" for word in fold(text).split())
+
+
+def _joined(old: Row[Any] | None, new: Transcript, part: Part) -> tuple[Transcript, Transcript | None]:
+    if part.total == 1:
+        return new, None
+    original = with_part(unpacked(old.original) if old else Transcript(), new, part.number)
+    return original, with_part(unpacked(old.corrected), new, part.number) if old and old.corrected else None
+
+
+def _columns(transcript: Transcript) -> dict[str, Any]:
+    return {
+        "folded": searchable(transcript.text),
+        "language": transcript.language,
+        "speakers": len({turn.speaker for turn in transcript.turns}),
+        "changed_at": time.time(),
+    }
+
+
+def _listed(db: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Listed]:
+    short = [column for column in transcripts.c if column.name not in _LONG]
+    query = select(*short, _IS_CORRECTED.label("is_corrected")).join_from(transcripts, assets)
+    order = (assets.c.number.desc(), transcripts.c.id)
+    rows = db.execute(query.where(*conditions).order_by(*order).limit(limit)).all()
+    found = {a.id: a for a in read_assets(db, among(assets.c.id, [row.asset_id for row in rows]))}
+    return [
+        Listed(
+            *(row.id, found[row.asset_id], row.maker, row.language, row.speakers, bool(row.is_corrected)),
+            tuple(row.missing_parts),
+            row.changed_at,
+        )
+        for row in rows
+    ]

@@ -1,0 +1,154 @@
+"""Checking and pricing a transcription. Nothing is sent until its quotes are submitted as jobs."""
+
+import asyncio
+import functools
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mediastudio.backends.hosted.failures import failure
+from mediastudio.backends.hosted.rates import TOOLS, priced_model, reading_estimate
+from mediastudio.backends.hosted.reader import HostedReader
+from mediastudio.backends.local.backend import LocalBackend
+from mediastudio.backends.local.whisper.sizes import is_ready
+from mediastudio.backends.models import Model, Price
+from mediastudio.backends.protocol import BackendError
+from mediastudio.backends.readings import HOSTED_TRANSCRIBE, LOCAL_TRANSCRIBE
+from mediastudio.errors import StudioError
+from mediastudio.jobs.spend import Spending
+from mediastudio.library.asset import Asset
+from mediastudio.settings import Settings
+from mediastudio.studio.account import Account
+from mediastudio.studio.assets import Assets
+from mediastudio.studio.languages import DEFAULT_SIZE, SIZES, language_code
+from mediastudio.studio.quotes import GroupQuote, Quote
+from mediastudio.transcripts.parts import Span, spans_of
+from mediastudio.transcripts.stored import words_in
+from mediastudio.transcripts.transcript import Word
+
+BACKENDS = ("local", "hosted")
+MOST_SPEAKERS, MOST_NAMES, LONGEST_NAME = 20, 100, 100
+PRICE_SECONDS = 5
+FREE = Price(Decimal(0), "job")
+
+
+class Wishes(NamedTuple):
+    backend: str = "local"
+    language: str = ""  # Empty to detect it. The hosted service takes it as a hint.
+    size: str = ""  # This and the next two are for the local backend.
+    speakers: int | None = None
+    names: tuple[str, ...] = ()
+    diarize: bool = True
+    tag_audio_events: bool = True  # For the hosted backend.
+    timestamps: bool = True  # Whether an agent wants them in its reply. They are always stored.
+
+
+class Pricing:
+    """The models that read files, each with today's rate."""
+
+    def __init__(self, reader: HostedReader, account: Account, spending: Spending) -> None:
+        self._reader, self._account, self._spending = reader, account, spending
+
+    async def hosted(self, model_id: str, kind: str = "") -> Model:
+        assert model_id in TOOLS
+        if not await self._account.load_key():
+            raise failure("not_connected")
+        try:
+            async with asyncio.timeout(PRICE_SECONDS):
+                with self._account.watching():
+                    return await self._reader.priced(model_id, kind)
+        except (BackendError, TimeoutError):  # The job is priced again before it is sent.
+            return priced_model(model_id, kind, "")
+
+    def quote(self, model: Model, values: dict[str, Any], prompt: str, asset: Asset | None) -> Quote:
+        credits = Decimal(0) if model.is_local else reading_estimate(model, values)
+        is_costly = self._spending.needs_confirmation([credits])
+        return Quote(model, values, prompt, {("media",): asset.id} if asset else {}, credits, is_costly)
+
+    def total(self, quotes: Sequence[Quote]) -> GroupQuote:
+        return GroupQuote(tuple(quotes), self._spending.needs_confirmation([q.estimate for q in quotes]))
+
+
+class Transcribing:
+    def __init__(self, assets: Assets, pricing: Pricing, local: LocalBackend, settings: Settings) -> None:
+        self._assets, self._pricing, self._local = assets, pricing, local
+        self.usual_size = settings.whisper_size or DEFAULT_SIZE
+
+    async def quote(self, asset: Asset, wishes: Wishes = Wishes()) -> list[Quote]:  # noqa: B008
+        """One for each part of the recording, to be submitted as a group."""
+        check_backend(wishes.backend)
+        values = {"media": asset.id, "language": language_code(wishes.language)}
+        values |= {"diarize": wishes.diarize, "timestamps": wishes.timestamps}  # type: ignore[dict-item]
+        path = await self.sound_of(asset)
+        if wishes.backend == "local":
+            size = self._size(wishes.size)
+            model = Model(LOCAL_TRANSCRIBE, f"Whisper {size}", "", "", price=FREE)
+            return [self._pricing.quote(model, values | _local_values(wishes, size), asset.filename, asset)]
+        model = await self._pricing.hosted(HOSTED_TRANSCRIBE)
+        spans = await asyncio.to_thread(_spans, path, asset.info.duration or 0)
+        parts = [
+            {"start": start, "end": end, "seconds": end - start, "part": [number, len(spans)]}
+            for number, (start, end) in enumerate(spans, 1)
+        ]
+        tagging = {"tag_audio_events": wishes.tag_audio_events}
+        return [self._pricing.quote(model, values | tagging | part, asset.filename, asset) for part in parts]
+
+    async def total(self, quotes: Sequence[Quote]) -> GroupQuote:
+        return self._pricing.total(quotes)
+
+    async def sound_of(self, asset: Asset) -> Path:
+        """Its file, if that has anything to listen to."""
+        if asset.kind not in ("audio", "video") or not asset.info.duration:
+            raise StudioError("no_sound", f"{asset.filename} has no sound track: it is no sound or video.")
+        await asyncio.to_thread(_require_sound, path := await self._assets.path(asset), asset.filename)
+        return path
+
+    async def ready_sizes(self) -> list[str]:
+        """Those that need no download."""
+        return await asyncio.to_thread(lambda: [size for size in SIZES if is_ready(size)])
+
+    async def so_far(self, job_id: str) -> tuple[Word, ...]:
+        """What a running local job has recognised."""
+
+        def read() -> tuple[Word, ...]:
+            try:
+                return words_in(self._local.words_so_far(job_id).read_text(encoding="utf-8"))
+            except FileNotFoundError:
+                return ()
+
+        return await asyncio.to_thread(read)
+
+    def _size(self, wanted: str) -> str:
+        if (size := wanted.strip().lower() or self.usual_size) not in SIZES:
+            raise StudioError(
+                "invalid_input", f"There is no size {wanted[:40]}. There are: {', '.join(SIZES)}."
+            )
+        return size
+
+
+def check_backend(backend: str) -> None:
+    if backend not in BACKENDS:
+        raise StudioError("invalid_input", f"The backend is local or hosted, not {backend[:40]}.")
+
+
+def _local_values(wishes: Wishes, size: str) -> dict[str, Any]:
+    names = list(dict.fromkeys(filter(None, (" ".join(name.split()) for name in wishes.names))))
+    if wishes.speakers is not None and not 1 <= wishes.speakers <= MOST_SPEAKERS:
+        raise StudioError("invalid_input", f"The number of speakers is from 1 to {MOST_SPEAKERS}.")
+    if names[MOST_NAMES:] or not all(len(name) <= LONGEST_NAME and name.isprintable() for name in names):
+        raise StudioError(
+            "invalid_input", f"Give up to {MOST_NAMES} names, of {LONGEST_NAME} letters at most."
+        )
+    return {"size": size, "names": names, "speakers": wishes.speakers}
+
+
+def _require_sound(path: Path, name: str) -> None:
+    from mediastudio.media.speech import require_sound
+
+    require_sound(path, name)
+
+
+@functools.lru_cache(maxsize=64)  # The path names the content, and a dialog asks again at each change.
+def _spans(path: Path, duration: float) -> list[Span]:
+    return spans_of(path, duration)

@@ -1,0 +1,144 @@
+"""Corrections. Each gives a new transcript, so the one before it is the undo."""
+
+import dataclasses
+import difflib
+import itertools
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from mediastudio.errors import StudioError
+from mediastudio.transcripts.search import Hit
+from mediastudio.transcripts.splitting import words_between
+from mediastudio.transcripts.transcript import Transcript, Word, text_of
+
+LONGEST_NAME = 80
+LONGEST_CORRECTION = 20_000  # Characters.
+
+
+def corrected(transcript: Transcript, first: int, stop: int, text: str) -> Transcript:
+    """Puts `text` for `words[first:stop]`. Words that stay keep their times, and new ones take the old's."""
+    words = transcript.words
+    new = _retyped(words, first, stop, text)
+    return dataclasses.replace(transcript, words=(*words[:first], *new, *words[stop:]))
+
+
+def replaced(transcript: Transcript, hits: Sequence[Hit], text: str) -> Transcript:
+    old, words, done = transcript.words, list[Word](), 0
+    for run in _sharing_words(hits):
+        first, stop = run[0].first, run[-1].stop
+        passage = text_of(old[first:stop])
+        for hit in reversed(run):
+            origin = len(text_of(old[first : hit.first + 1])) - len(old[hit.first].text)
+            passage = passage[: origin + hit.begin] + text + passage[origin + hit.end :]
+        words += [*old[done:first], *_retyped(old, first, stop, passage)]
+        done = stop
+    return dataclasses.replace(transcript, words=(*words, *old[done:]))
+
+
+def confirmed(transcript: Transcript, first: int, stop: int) -> Transcript:
+    """The person has checked these, so they are doubtful no more."""
+    return _with_words(transcript, first, stop, confidence=1.0)
+
+
+def reassigned(transcript: Transcript, first: int, stop: int, speaker: int) -> Transcript:
+    return _with_words(transcript, first, stop, speaker=speaker)
+
+
+def with_speaker(transcript: Transcript, name: str) -> Transcript:
+    """The new one is the last."""
+    return dataclasses.replace(transcript, speakers=(*transcript.speakers, _free_name(transcript, name)))
+
+
+def renamed(transcript: Transcript, speaker: int, name: str) -> Transcript:
+    names = list(transcript.speakers)
+    names[speaker] = _free_name(transcript, name, speaker)
+    return dataclasses.replace(transcript, speakers=tuple(names))
+
+
+def merged(transcript: Transcript, speaker: int, into: int) -> Transcript:
+    words = (word._replace(speaker=into) if word.speaker == speaker else word for word in transcript.words)
+    return dataclasses.replace(transcript, words=tuple(words))
+
+
+def _with_words(transcript: Transcript, first: int, stop: int, **changes: float) -> Transcript:
+    words = transcript.words
+    changed = (word._replace(**changes) for word in words[first:stop])  # type: ignore[arg-type]
+    return dataclasses.replace(transcript, words=(*words[:first], *changed, *words[stop:]))
+
+
+def _free_name(transcript: Transcript, name: str, own: int | None = None) -> str:
+    name = _clean(name)
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise StudioError("invalid_input", f"A speaker needs a name of 1 to {LONGEST_NAME} characters.")
+    others = {turn.speaker for turn in transcript.turns} - {own}
+    if any(transcript.speakers[other].casefold() == name.casefold() for other in others):
+        raise StudioError("name_taken", f"There is a speaker {name} already. Merge the two if they are one.")
+    return name
+
+
+def _clean(text: str) -> str:
+    visible = (c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
+    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
+
+
+def _sharing_words(hits: Sequence[Hit]) -> Iterator[list[Hit]]:
+    run: list[Hit] = []
+    for hit in hits:
+        if run and hit.first >= run[-1].stop:
+            yield run
+            run = []
+        run.append(hit)
+    if run:
+        yield run
+
+
+def _retyped(words: Sequence[Word], first: int, stop: int, text: str) -> list[Word]:
+    if len(text) > LONGEST_CORRECTION:
+        raise StudioError("too_large", f"A correction can have at most {LONGEST_CORRECTION:,} characters.")
+    old = [piece for word in words[first:stop] for piece in _as_typed(word)]
+    typed = words_between(_clean(text), 0, 1)
+    matcher = difflib.SequenceMatcher(None, [*map(_bare, old)], [*map(_bare, typed)], autojunk=False)
+    new: list[Word] = []
+    for change, a, b, c, d in matcher.get_opcodes():
+        if change == "equal" or b - a == d - c:
+            new += map(_in_place_of, old[a:b], typed[c:d])
+        else:
+            new += _spread(typed[c:d], *_room(old, a, b))
+    if new:
+        new[0] = new[0]._replace(is_joined=words[first].is_joined)
+    latest = words[stop].start if stop < len(words) else float("inf")
+    starts = itertools.accumulate((min(word.start, latest) for word in new), max)
+    return [w._replace(start=start, end=max(start, w.end)) for w, start in zip(new, starts, strict=True)]
+
+
+def _as_typed(word: Word) -> list[Word]:
+    """A model's word may be several characters of Chinese, each of which is a word when it is typed."""
+    pieces = words_between(word.text, word.start, word.end, word.speaker)
+    return [piece._replace(confidence=word.confidence) for piece in pieces] if pieces[1:] else [word]
+
+
+def _bare(word: Word) -> str:
+    return "".join(filter(str.isalnum, word.text.casefold())) or word.text
+
+
+def _in_place_of(old: Word, typed: Word) -> Word:
+    confidence = old.confidence if old.text == typed.text else 1.0
+    return old._replace(text=typed.text, is_joined=typed.is_joined, confidence=confidence)
+
+
+def _room(old: Sequence[Word], first: int, stop: int) -> tuple[float, float, int]:
+    """The span and the speaker for words that replace `old[first:stop]`, which may be none."""
+    if first < stop:
+        return old[first].start, max(old[first].start, old[stop - 1].end), old[first].speaker
+    before, after = old[max(first - 1, 0)], old[min(first, len(old) - 1)]
+    start = before.end if first else after.start
+    return start, max(start, after.start), before.speaker
+
+
+def _spread(typed: Sequence[Word], start: float, end: float, speaker: int) -> list[Word]:
+    sizes = [0, *itertools.accumulate(len(word.text) for word in typed)]
+    times = [start + (end - start) * size / max(sizes[-1], 1) for size in sizes]
+    return [
+        word._replace(start=begin, end=finish, speaker=speaker)
+        for word, (begin, finish) in zip(typed, itertools.pairwise(times), strict=True)
+    ]

@@ -1,0 +1,74 @@
+"""A recording that is too long for one hosted call: where to cut it, and how its parts come together."""
+
+import dataclasses
+import heapq
+import itertools
+import math
+from pathlib import Path
+
+from mediastudio.transcripts.transcript import Transcript, Word
+
+LONGEST_PART = 3600  # Seconds.
+MATCH_SPEAKERS = (
+    "This recording was transcribed in parts, and each part names its own speakers. "
+    "They need matching across the parts: merge those who are the same person."
+)
+_REACH = 45  # The seconds either side of an even cut in which a pause is looked for.
+_STEPS = 10  # In a second.
+_PAUSE_STEPS = 7
+
+Span = tuple[float, float]
+
+
+def spans_of(path: Path, duration: float) -> list[Span]:
+    """Parts of about the same length, each cut at the quietest moment nearby. Blocks."""
+    if duration <= LONGEST_PART:
+        return [(0, duration)]
+    import numpy as np
+
+    from mediastudio.media.audio import levels, sound_delay
+
+    loudness = np.convolve(levels(path, _STEPS), np.hanning(_PAUSE_STEPS + 2), "same")
+    loudness = np.pad(loudness, (round(sound_delay(path) * _STEPS), math.ceil(duration * _STEPS)))
+    count, cuts = math.ceil(duration / (LONGEST_PART - 2 * _REACH)), []
+    for number in range(1, count):
+        first = round((duration * number / count - _REACH) * _STEPS)
+        cuts.append((first + int(loudness[first : first + 2 * _REACH * _STEPS].argmin())) / _STEPS)
+    return list(itertools.pairwise([0, *cuts, duration]))
+
+
+def with_part(whole: Transcript, part: Transcript, number: int) -> Transcript:
+    """`part` is on the whole's clock already. Parts may come in any order."""
+    offset = len(whole.speakers)
+    added = (word._replace(speaker=word.speaker + offset) for word in part.words)
+    return dataclasses.replace(
+        whole,
+        words=tuple(heapq.merge(whole.words, added, key=lambda word: word.start)),
+        speakers=(*whole.speakers, *(f"{name}, part {number}" for name in part.speakers)),
+        language=whole.language or part.language,
+        duration=max(whole.duration, part.duration),
+        notes=tuple(dict.fromkeys([*whole.notes, *part.notes, MATCH_SPEAKERS])),
+    )
+
+
+def shifted(words: tuple[Word, ...], seconds: float) -> tuple[Word, ...]:
+    return tuple(
+        word._replace(start=max(0, word.start + seconds), end=max(0, word.end + seconds)) for word in words
+    )
+
+
+def between(transcript: Transcript, start: float, end: float) -> Transcript:
+    """What a clip of that span says, on the clip's own clock."""
+    inside = tuple(word for word in transcript.words if start <= (word.start + word.end) / 2 <= end)
+    words = tuple(word._replace(end=min(word.end, end - start)) for word in shifted(inside, -start))
+    return dataclasses.replace(transcript, words=words, duration=end - start, notes=())
+
+
+def span_around(transcript: Transcript, first: int, stop: int, margin: float = 0.2) -> Span:
+    """With a little air either side, but none of the neighbouring words."""
+    words = transcript.words
+    start, end = words[first].start, max(word.end for word in words[first:stop])
+    earliest = min(start, words[first - 1].end) if first else 0
+    latest = max(end, words[stop].start if stop < len(words) else transcript.duration)
+    start = max(earliest, start - margin)
+    return start, max(min(latest, end + margin), start + 0.1)

@@ -1,0 +1,48 @@
+"""Finding text in a transcript, across the borders of its words."""
+
+import bisect
+import itertools
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mediastudio.transcripts.transcript import Word
+
+_SPACED_LETTER = r"[^\W\u0e00-\u109f\u1780-\u17ff\u2e80-\U0003ffff]"
+
+
+class Wanted(NamedTuple):
+    text: str
+    whole_words: bool = False
+    match_case: bool = False
+
+
+class Hit(NamedTuple):
+    """It lies in `words[first:stop]`, between these places in their text."""
+
+    first: int
+    stop: int
+    begin: int
+    end: int
+
+
+def find(words: Sequence[Word], wanted: Wanted) -> list[Hit]:
+    if not wanted.text.strip():
+        return []
+    pieces = [word.text if word.is_joined else f" {word.text}" for word in words]
+    ends = list(itertools.accumulate(map(len, pieces)))
+    hits = []
+    for match in _pattern(wanted).finditer("".join(pieces)):
+        first, last = bisect.bisect_right(ends, match.start()), bisect.bisect_left(ends, match.end())
+        origin = ends[first] - len(words[first].text)
+        hits.append(Hit(first, last + 1, match.start() - origin, match.end() - origin))
+    return hits
+
+
+def _pattern(wanted: Wanted) -> re.Pattern[str]:
+    text = re.escape(" ".join(unicodedata.normalize("NFC", wanted.text).split()))
+    text = re.sub("['’]", "['’]", text)  # Models write one kind, and keyboards the other.
+    if wanted.whole_words:
+        text = f"(?<!{_SPACED_LETTER}){text}(?!{_SPACED_LETTER})"
+    return re.compile(text, 0 if wanted.match_case else re.IGNORECASE)

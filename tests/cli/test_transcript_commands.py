@@ -1,0 +1,76 @@
+import json
+
+import docx
+import pysubs2
+
+from mediastudio.cli.main import run_command
+from mediastudio.media.probe import probe
+from mediastudio.studio import questions
+from tests.support import faults, samples
+from tests.support.shared import SPEECH, needs_speech
+
+SUBTITLES = "1\r\n00:00:00,200 --> 00:00:01,500\r\nHello <i>there</i>.\r\n"
+
+
+@needs_speech
+def test_a_batch_has_words_and_speakers_and_goes_on_past_a_mute_file(run, tmp_path):
+    samples.saved(tmp_path / "mute.mp4", samples.clip(with_sound=False))
+    samples.saved(tmp_path / "tone.wav", samples.tone(2))
+    files = ("mute.mp4", SPEECH / "conversation/sample.wav", "tone.wav")
+    result = run("transcribe", *files, "--speakers", 2, "-o", "out", "--format", "SRT", code=1)
+    [failure], (call, tone) = result["failures"], result["transcripts"]
+    assert (failure["code"], failure["message"]) == ("no_sound", "mute.mp4 has no sound track.")
+    assert "New Jersey" in call["text"] and call["language_code"] == "en" and call["duration"] == 30
+    assert {turn["speaker"] for turn in call["speaker_turns"]} == {"Speaker 1", "Speaker 2"}
+    assert (tone["text"], tone["segments"], tone["speaker_turns"]) == ("", [], [])
+    cues = pysubs2.load(str(tmp_path / "out/sample.srt"))
+    assert " ".join(cue.plaintext for cue in cues).split() == call["text"].split()
+
+
+def test_hosted_shows_its_price_first_and_a_lost_reply_is_kept_for_a_retry(
+    run, service, tmp_path, monkeypatch
+):
+    samples.saved(tmp_path / "talk.wav", samples.babble(6))
+    hosted = ("transcribe", "talk.wav", "--backend", "hosted")
+    assert run(*hosted, "-o", "talk.pdf", code=1)["error"]["code"] == "unsupported_format"
+    monkeypatch.setenv("MEDIASTUDIO_CONFIRM_ABOVE_CREDITS", "0.5")
+    assert "0.9 credits" in run(*hosted, code=1)["error"]["message"] and not service.calls("upload")
+    service.fail("media__transcribe", faults.run_then(faults.drop))
+    lost = run(*hosted, "--yes", code=1)
+    assert lost["error"]["code"] == "outcome_unknown" and "jobs retry" in lost["error"]["message"]
+    run("jobs", "--wait", code=1)
+    assert len(service.reader.ledger) == 1
+    run("jobs", "retry", lost["job_id"], "--yes", "-o", "talk.docx")
+    assert "Where did you begin?" in [each.text for each in docx.Document(tmp_path / "talk.docx").paragraphs]
+
+
+def test_subtitles_are_imported_found_exported_and_burned_in(run, tmp_path, capsys):
+    samples.saved(tmp_path / "boat.mp4", samples.clip())
+    (tmp_path / "boat.SRT").write_bytes(SUBTITLES.encode("utf-8-sig"))
+    imported = run("transcripts", "import", "boat.mp4", "boat.SRT", "-o", "boat.json")
+    assert json.loads((tmp_path / "boat.json").read_text())["text"] == imported["text"] == "Hello there."
+    assert run("search", "hello")["assets"][0]["match"]["seconds"] == 0.2
+    assert run_command(["transcripts", "export", imported["asset_id"], "--format", "vtt"]) == 0
+    assert capsys.readouterr().out.startswith("WEBVTT\n\n00:00:00.200 --> ")
+    run("transcripts", "export", imported["transcript_id"], "-o", "captioned.mp4")
+    assert round(probe(tmp_path / "captioned.mp4").duration) == 2
+    assert [each["made_by"] for each in run("transcripts", "--search", "there")["transcripts"]] == [
+        "Imported"
+    ]
+
+
+def test_a_cut_off_answer_says_so_and_names_the_next_window(run, service, tmp_path, capsys):
+    samples.saved(tmp_path / "boat.mp4", samples.clip(4))
+    service.reader.truncated, service.reader.answer = True, "A boat\x1b[2J.\nThen"
+    assert run_command(["ask", "boat.mp4", "What?", "--backend", "hosted", "--end", "0:02"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out == "A boat [2J.\nThen\n"
+    assert all(words in printed.err for words in ("about 3.7 credits", "cut off", "--start 2"))
+    assert run("search", "then")["assets"][0]["match"]["in"] == "answer"
+
+
+def test_without_the_extra_the_message_names_both_ways_forward(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(questions, "is_installed", lambda: False)
+    samples.saved(tmp_path / "a.png", samples.picture())
+    message = run("ask", "a.png", "What colour?", code=1)["error"]["message"]
+    assert "torch" in message and "--backend hosted" in message
