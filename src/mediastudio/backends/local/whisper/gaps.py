@@ -32,7 +32,7 @@ def _unexplained(words: list[Word], window: Frames) -> list[tuple[int, int]]:
     return [
         (start, end)
         for (start, end), most in zip(itertools.pairwise(edges), [*allowed, _GAP_AT_THE_END], strict=True)
-        if np.count_nonzero(window.voice[start:end] >= _CLEAR) * FRAME_SECONDS > most
+        if np.count_nonzero(window.steady[start:end] >= _CLEAR) * FRAME_SECONDS > most
     ]
 
 

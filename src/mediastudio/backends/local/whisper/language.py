@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from mediastudio.backends.local.whisper.network import Decoded, Encoded, Network
 from mediastudio.backends.local.whisper.voice import Frames
+from mediastudio.backends.local.whisper.windows import is_certain
 
 _SURE_CHANCE, _SURE_SECONDS = 0.9, 5  # What it takes to change the language in mid-recording.
 
@@ -16,7 +17,7 @@ def detect(
     is_sure = chance >= _SURE_CHANCE and window.spoken_seconds >= _SURE_SECONDS
     first = likeliest if is_sure else so_far() or likeliest
     decoded = network.decode(sound, network.tokenizer(first))
-    if decoded.is_sound:
+    if decoded.is_sound or window.spoken_seconds < _SURE_SECONDS or not is_certain(window):
         return first, decoded
     # An accent can pass for another language, as British English does for Welsh, but it then reads badly.
     other = next(language for language in (so_far(), likeliest, second) if language and language != first)

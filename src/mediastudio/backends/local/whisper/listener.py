@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from mediastudio.backends.local.whisper.gaps import gaps
 from mediastudio.backends.local.whisper.names import hint_for, with_names
 from mediastudio.backends.local.whisper.network import Decoded, Encoded, Network
 from mediastudio.backends.local.whisper.spelling import Spelled, spell
 from mediastudio.backends.local.whisper.timing import timed
-from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, Frames
-from mediastudio.backends.local.whisper.windows import best_cut
+from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, Frames, surest
+from mediastudio.backends.local.whisper.windows import best_cut, has_speech, is_certain
 from mediastudio.transcripts.transcript import Word
 
 _SHORTEST_SPLIT = 5  # Seconds.
+_WILD_GUESS = -1.5  # A lone word's score can be nearly that low.
 _RETRIES = 3  # In depth.
 
 
@@ -22,6 +25,8 @@ class Listener:
         self._network, self._tokenizer, self._names = network, network.tokenizer(language), names
 
     def hear(self, frames: Frames, sound: Encoded, decoded: Decoded, retries: int = _RETRIES) -> list[Word]:
+        if _is_invented(decoded, frames):
+            return []
         can_split = retries > 0 and frames.seconds > _SHORTEST_SPLIT
         if decoded.may_loop:
             if can_split:  # People do repeat themselves, and shorter parts keep that while ending a loop.
@@ -29,8 +34,6 @@ class Listener:
             if decoded.is_cut_off:
                 decoded = self._network.decode(sound, self._tokenizer, no_repeats_of=3)
         words = self._words(sound, decoded)
-        if is_invented(decoded, words, frames):
-            return []
         for gap in gaps(words, frames) if retries else ():
             if gap.stop - gap.start < 0.8 * frames.size:
                 words = _mended(words, gap, self._part(frames, gap, retries))
@@ -44,7 +47,7 @@ class Listener:
 
     def _part(self, frames: Frames, rows: slice, retries: int) -> list[Word]:
         part, shift = frames.part(rows), rows.start * FRAME_SECONDS
-        if not part.spoken_seconds:
+        if not has_speech(part):
             return []
         sound = self._network.encode(part.samples.ravel())
         words = self.hear(part, sound, self._network.decode(sound, self._tokenizer), retries - 1)
@@ -65,8 +68,13 @@ class Listener:
         return with_names(self._names, plain, spell(self._tokenizer, hinted.tokens))
 
 
-def is_invented(decoded: Decoded, words: list[Word], frames: Frames) -> bool:
-    return decoded.no_speech > 0.6 and decoded.score < -1
+def _is_invented(decoded: Decoded, frames: Frames) -> bool:
+    """Judged by the sound and never by the text. What the detector is sure of always stands."""
+    if is_certain(frames):
+        return False
+    # The less sure the detector, the surer Whisper must be.
+    most_doubt = float(np.interp(surest(frames.steady), (0.6, 0.9), (0.25, 0.55)))
+    return decoded.no_speech > most_doubt or decoded.score < _WILD_GUESS or decoded.may_loop
 
 
 def _mended(words: list[Word], gap: slice, again: list[Word]) -> list[Word]:

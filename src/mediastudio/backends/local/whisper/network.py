@@ -19,6 +19,7 @@ STEP = 0.02  # Seconds to a step of the encoder, and from one time token to the 
 
 _WINDOW = 30 * RATE
 _HOP = 160
+_BRIEF, _LEAD = 2 * RATE, RATE * 3 // 10
 _POSITIONS = 448
 _REPETITIVE, _UNLIKELY = 2.4, -1  # OpenAI's own limits for a reading's compression and score.
 # Tokens a second, beyond which a reading is taken for a loop. Some scripts take a token or more a letter.
@@ -28,7 +29,8 @@ _DENSE = "am ar as bn bo el fa gu he hi hy ka km kn lo ml mr my ne pa ps sa sd s
 
 class Encoded(NamedTuple):
     states: Any
-    seconds: float  # Without the padding.
+    seconds: float  # Without the padding after it.
+    lead: float  # Seconds put before it.
 
 
 class Decoded(NamedTuple):
@@ -63,9 +65,11 @@ class Network:
         """Always a whole window: a shorter one is faster, but Whisper then mishears more."""
         samples = samples - samples.mean()
         level = samples * np.float32(0.5 / max(np.abs(samples).max(), 1e-6))
+        lead = _LEAD if len(level) < _BRIEF else 0
+        level = _in_a_room(level) if lead else level
         spectrum = self._spectrum(np.pad(level, (0, max(0, _WINDOW - len(level))))[:_WINDOW], padding=0)
         features = ctranslate2.StorageView.from_array(np.ascontiguousarray(spectrum[None], np.float32))
-        return Encoded(self._model.encode(features), min(len(samples), _WINDOW) / RATE)
+        return Encoded(self._model.encode(features), (lead + len(samples)) / RATE, lead / RATE)
 
     def languages(self, sound: Encoded) -> dict[str, float]:
         """Their probabilities, the likeliest first."""
@@ -99,6 +103,11 @@ class Network:
         frames = int(sound.seconds * RATE / _HOP)
         [result] = self._model.align(sound.states, tokenizer.sot_sequence, [tokens], frames)
         places, steps = np.array(result.alignments).T
-        return (
-            steps[np.searchsorted(places, np.arange(len(tokens) + 1))] * STEP
-        ).tolist(), result.text_token_probs
+        times = steps[np.searchsorted(places, np.arange(len(tokens) + 1))] * STEP - sound.lead
+        return np.maximum(times, 0).tolist(), result.text_token_probs
+
+
+def _in_a_room(samples: Samples) -> Samples:
+    """Whisper takes a bare word in digital silence for a click. With faint noise around it, it hears the word."""
+    padded = np.pad(samples, (_LEAD, 2 * _LEAD))
+    return padded + 0.002 * np.random.default_rng(0).standard_normal(len(padded), np.float32)

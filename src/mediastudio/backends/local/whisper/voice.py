@@ -1,6 +1,9 @@
-"""Where in a recording somebody speaks, by Silero's detector."""
+"""Where in a recording somebody speaks, by Silero's detector.
 
-import functools
+A long wait dulls the detector: it learns to ignore music, but then also misses one lone word in three. So it
+runs twice. The steady run keeps its memory, and the alert run starts afresh after every silence.
+"""
+
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -18,8 +21,13 @@ VOICED = 0.3  # The chance from which a frame counts as speech.
 _CONTEXT = 64  # Samples of the frame before, which the detector wants too.
 _BLOCK = 64  # Frames.
 _LEVEL = 0.3  # The peak that the detector is given. It is deaf to quiet speech as recorded.
-_RELEASE = 0.25  # What is left of a peak a block later. Forgetting it at once would turn up every pause.
+_RELEASE = 0.5  # What is left of a peak a block later. Forgetting it at once would turn up every pause.
 _FAINTEST = 1e-4
+_CONTRAST = 6
+# It is surer of a voice that starts in a quiet room than of one that starts in digital silence.
+_HISS = 0.001 * np.random.default_rng(0).standard_normal((_BLOCK, _CONTEXT + FRAME), np.float32)
+
+_State = dict[str, Samples]
 
 
 class Frames(NamedTuple):
@@ -27,7 +35,8 @@ class Frames(NamedTuple):
 
     samples: Samples
     places: NDArray[np.int64]  # Its number in the recording.
-    voice: Samples  # The chance that it is speech.
+    voice: Samples  # The chance that it is speech, by whichever run says more.
+    steady: Samples  # By the steady run alone.
 
     @property
     def size(self) -> int:
@@ -42,36 +51,59 @@ class Frames(NamedTuple):
         return float(np.count_nonzero(self.voice >= VOICED)) * FRAME_SECONDS
 
     def part(self, rows: slice | NDArray[np.bool_]) -> "Frames":
-        return Frames(self.samples[rows], self.places[rows], self.voice[rows])
+        return Frames(self.samples[rows], self.places[rows], self.voice[rows], self.steady[rows])
 
     def then(self, more: "Frames") -> "Frames":
         return Frames(*map(np.concatenate, zip(self, more, strict=True)))
 
 
-NO_FRAMES = Frames(np.zeros((0, FRAME), np.float32), np.zeros(0, np.int64), np.zeros(0, np.float32))
+NO_FRAMES = Frames(np.zeros((0, FRAME), np.float32), np.zeros(0, np.int64), *np.zeros((2, 0), np.float32))
+
+
+def surest(chances: Samples) -> float:
+    """The chance of speech over the likeliest frames, about a syllable's worth."""
+    return float(np.sort(chances)[-5:].mean()) if len(chances) else 0
 
 
 def rated_frames(blocks: Iterable[Samples]) -> Iterator[Frames]:
     detector, place = _Detector(), 0
     for block in in_blocks(blocks, _BLOCK * FRAME):
-        samples = np.pad(block, (0, -len(block) % FRAME)).reshape(-1, FRAME)
-        yield Frames(samples, np.arange(place, place := place + len(samples)), detector.rate(samples))
+        samples = np.pad(block, (0, -len(block) % FRAME), "edge").reshape(-1, FRAME)
+        yield Frames(samples, np.arange(place, place := place + len(samples)), *detector.rate(samples))
 
 
 class _Detector:
     """faster-whisper's own wrapper forgets the network's state between calls, so it cannot stream."""
 
     def __init__(self) -> None:
-        self._run = functools.partial(get_vad_model().session.run, None)
-        self._state = dict.fromkeys("hc", np.zeros((1, 1, 128), np.float32))
+        self._steady = dict.fromkeys("hc", np.zeros((1, 1, 128), np.float32))
+        self._alert = self._fresh = _run(_HISS[:16], self._steady)[1]
         self._tail = np.zeros((1, _CONTEXT), np.float32)
         self._peak = 0.0
 
-    def rate(self, samples: Samples) -> Samples:
+    def rate(self, samples: Samples) -> tuple[Samples, Samples]:
+        rows = self._prepared(samples)
+        steady, self._steady = _run(rows, self._steady)
+        alert, state = _run(rows, self._alert)
+        self._alert = state if alert.max() >= VOICED else self._fresh
+        is_credible = steady.max() >= VOICED or _stands_out(rows[:, _CONTEXT:], alert)
+        return np.maximum(steady, alert) if is_credible else steady, steady
+
+    def _prepared(self, samples: Samples) -> Samples:
         samples = samples - samples.mean()
         self._peak = max(float(np.abs(samples).max()), self._peak * _RELEASE, _FAINTEST)
         samples *= _LEVEL / self._peak
         tails = np.concatenate([self._tail, samples[:, -_CONTEXT:]])
-        voice, *state = self._run({"input": np.hstack([tails[:-1], samples]), **self._state})
-        self._state, self._tail = dict(zip("hc", state, strict=True)), tails[-1:]
-        return np.asarray(voice, np.float32).ravel()
+        self._tail = tails[-1:]
+        return np.hstack([tails[:-1], samples]) + _HISS[: len(samples)]
+
+
+def _stands_out(samples: Samples, chances: Samples) -> bool:
+    """A lone word rises out of quiet. What the alert run mistakes in music has more music around it."""
+    loudness, is_voiced = samples.std(axis=1), chances >= VOICED
+    return bool(is_voiced.any() and loudness[is_voiced].max() > _CONTRAST * np.percentile(loudness, 30))
+
+
+def _run(rows: Samples, state: _State) -> tuple[Samples, _State]:
+    chances, *after = get_vad_model().session.run(None, {"input": rows, **state})
+    return chances.ravel(), dict(zip("hc", after, strict=True))

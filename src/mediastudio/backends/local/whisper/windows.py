@@ -5,16 +5,31 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, NO_FRAMES, VOICED, Frames
+from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, NO_FRAMES, Frames, surest
 
 _MOST = int(29.8 / FRAME_SECONDS)
 _LEAST = int(18 / FRAME_SECONDS)
 _MARGIN = int(0.4 / FRAME_SECONDS)  # Kept on each side of speech, for its soft beginnings and ends.
-_SURE, _FAINT = 0.45, 0.12
-_REACH = int(3 / FRAME_SECONDS)  # Faint speech counts only this near to sure speech.
+_FAINT, _ANCHOR = 0.12, 0.45
+# Chances that make a sound worth Whisper's time. Music and machines mostly stay below them.
+_STEADY, _ALERT = 0.6, 0.82
+_CERTAIN = 0.9
+_REACH = int(3 / FRAME_SECONDS)  # Faint speech counts only this near to likely speech.
 
 
 def windows(recording: Iterable[Frames]) -> Iterator[Frames]:
+    return filter(has_speech, _packed(recording))
+
+
+def has_speech(frames: Frames) -> bool:
+    return surest(frames.steady) >= _STEADY or surest(frames.voice) >= _ALERT
+
+
+def is_certain(frames: Frames) -> bool:
+    return surest(frames.steady) >= _CERTAIN
+
+
+def _packed(recording: Iterable[Frames]) -> Iterator[Frames]:
     held = NO_FRAMES
     for frames in _without_silence(recording):
         held = held.then(frames)
@@ -22,8 +37,7 @@ def windows(recording: Iterable[Frames]) -> Iterator[Frames]:
             cut = best_cut(held, _LEAST, _MOST - _MARGIN)
             yield held.part(slice(cut))
             held = held.part(slice(cut, None))
-    if (held.voice >= VOICED).any():
-        yield held
+    yield held
 
 
 def best_cut(frames: Frames, first: int, last: int) -> int:
@@ -46,5 +60,5 @@ def _without_silence(recording: Iterable[Frames]) -> Iterator[Frames]:
 
 def _near_speech(frames: Frames, rows: slice) -> Frames:
     is_near = maximum_filter1d(frames.voice, 2 * _MARGIN + 1) >= _FAINT
-    is_near &= maximum_filter1d(frames.voice, 2 * _REACH + 1) >= _SURE
+    is_near &= maximum_filter1d((frames.steady >= _ANCHOR) | (frames.voice >= _ALERT), 2 * _REACH + 1)
     return frames.part(rows).part(is_near[rows])
