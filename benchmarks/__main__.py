@@ -5,7 +5,18 @@ import json
 
 from benchmarks.harness import isolated
 
-NAMES = ("startup", "search", "forms", "library", "endpoint", "voices", "speakers", "throughput", "faults")
+NAMES = (
+    "startup",
+    "search",
+    "forms",
+    "library",
+    "endpoint",
+    "voices",
+    "speakers",
+    "viewer",
+    "throughput",
+    "faults",
+)
 
 
 def main():

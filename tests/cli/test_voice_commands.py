@@ -3,6 +3,7 @@ import pytest
 from mediastudio.cli.main import run_command
 from tests.support import samples
 from tests.support.driving import command, command_json
+from tests.support.shared import SPEECH, needs_speech
 
 
 @pytest.fixture
@@ -40,3 +41,9 @@ def test_speak_and_script_reach_own_and_hosted_voices(speech_service, scene, tmp
 )
 def test_a_wrong_script_command_speaks_nothing(capsys, scene, arguments, words):
     assert run_command(["script", str(scene), *arguments]) == 1 and words in capsys.readouterr().err
+
+
+@needs_speech
+def test_an_own_voice_gets_its_words_from_the_sound(capsys):
+    arguments = ["voices", "add", "Jack", str(SPEECH / "transcribed/jfk.flac"), "--permission", "A test"]
+    assert run_command(arguments) == 0 and "your country can do for you" in capsys.readouterr().err

@@ -4,6 +4,7 @@ import pytest
 from PIL import ImageColor
 
 from mediastudio.ui.theme.tokens import TOKENS
+from mediastudio.ui.widgets.painting import SPEAKER_TOKENS
 from tests.support.shared import ROOT
 
 SURFACES = ("rail", "window", "panel", "field", "raised", "hover", "selected")
@@ -12,6 +13,8 @@ PAIRS = [
 ]
 PAIRS += [("on_accent", "accent"), ("on_accent", "accent_hover"), ("good", "good_fill"), ("text", "pressed")]
 PAIRS += [("warning", "warning_fill"), ("text", "round"), ("good", "window")]
+PAIRS += [("text", "marked"), ("text", "found"), ("on_accent", "caption")]
+PAIRS += [(token, "window") for token in SPEAKER_TOKENS]
 
 
 def luminance(colour):

@@ -80,3 +80,12 @@ def test_the_words_must_be_about_as_long_as_the_cut():
     assert check_words(" … ", 12).refuses
     assert "too many" in check_words("word " * 200, 12).words and "too few" in check_words("Hello", 12).words
     assert check_words("word " * 30, 12) is None and check_words("语" * 45, 12) is None
+
+
+def test_typed_words_are_held_against_those_that_were_heard():
+    heard = "And so my fellow Americans ask not what your country can do for you"
+    assert check_words(f"{heard.upper()}!", 6, heard) is None
+    assert (
+        heard
+        in check_words("Every morning I walk down to the harbour, before the boats", 6, heard).words
+    )

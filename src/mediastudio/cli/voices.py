@@ -40,7 +40,7 @@ def voices(
 @voices.command("add")
 @click.argument("name")
 @click.argument("recording", type=Path)
-@click.option("--words", default="", help="Exactly what is said inside the cut.")
+@click.option("--words", default="", help="Exactly what is said inside the cut. Transcribed by default.")
 @click.option("--permission", default="", metavar="TEXT", help="Whose voice it is, and that they agreed.")
 @click.option("--cut", type=(click.FloatRange(0), float), metavar="START END", help="In seconds.")
 @json_option
@@ -60,14 +60,17 @@ def add(
     async def work(studio: "Studio") -> "Voice":
         asset = await studio.assets.import_file(recording)
         span = cut or await studio.own_voices.best_part(asset)
-        if not cut and (asset.info.duration or 0) > LONGEST + 0.05:
+        if words and not cut and (asset.info.duration or 0) > LONGEST + 0.05:
             best = (
                 f"Its best part is --cut {span[0]:g} {span[1]:g}. Give that, with the words said inside it."
             )
             raise StudioError("cut_required", f"{recording.name} lasts over {LONGEST} s. {best}")
-        voice = await studio.own_voices.add_recorded(name, asset, span, words, permission)
+        if not (said := words) and permission.strip():
+            said = await studio.hearing.words_between(asset, span)
+            tell(f"Heard from {span[0]:g} to {span[1]:g} s: “{said}” To mend that, give --cut and --words.")
+        voice = await studio.own_voices.add_recorded(name, asset, span, said, permission)
         for finding in filter(
-            None, [*await studio.own_voices.examine(asset, span), check_words(words, span[1] - span[0])]
+            None, [*await studio.own_voices.examine(asset, span), check_words(said, span[1] - span[0])]
         ):
             tell(finding.words)
         return voice

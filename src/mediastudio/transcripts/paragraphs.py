@@ -1,5 +1,6 @@
 """A transcript in paragraphs of a readable size, each by one speaker."""
 
+import itertools
 from collections.abc import Iterator
 
 from mediastudio.transcripts.breaks import AWKWARD, SENTENCE, break_cost
@@ -14,17 +15,19 @@ def paragraphs_of(transcript: Transcript) -> Iterator[Turn]:
     words = transcript.words
     for speaker, first, stop in transcript.turns:
         size = 0
-        for place in range(first + 1, stop):
-            size += len(words[place - 1].text) + 1
-            if size >= _SHORT and _ends_here(words[place - 1], words[place], size):
+        for place, (before, after) in enumerate(itertools.pairwise(words[first:stop]), first + 1):
+            size += len(before.text) + 1
+            may_end = size >= _SHORT and (size >= _USUAL or after.start - before.end >= _PAUSE)
+            if may_end and _ends_here(before, after, size):
                 yield Turn(speaker, first, place)
                 first, size = place, 0
         yield Turn(speaker, first, stop)
 
 
 def _ends_here(before: Word, after: Word, size: int) -> bool:
-    is_pause = after.start - before.end >= _PAUSE
-    if not (is_pause or size >= _USUAL) or not (before.text and after.text):
+    if not (before.text and after.text):
         return False
     cost = break_cost(before.text, after.text, after.is_joined)
-    return cost < AWKWARD if size >= _LONG else cost == SENTENCE or (is_pause and size >= _USUAL)
+    if size >= _LONG:
+        return cost < AWKWARD
+    return cost == SENTENCE or (size >= _USUAL and after.start - before.end >= _PAUSE)

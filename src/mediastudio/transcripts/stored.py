@@ -1,4 +1,4 @@
-"""A transcript as text, for the database and for the worker's results: a heading, then rows of words."""
+"""A transcript as text, for the database and for the worker's results: a heading, then lines of words."""
 
 import json
 from collections.abc import Sequence
@@ -23,13 +23,19 @@ def unpacked(text: str) -> Transcript:
 
 
 def words_line(words: Sequence[Word]) -> str:
-    rows = [
-        (text, round(start, 3), round(end, 3), speaker, round(confidence, 3), is_joined)
-        for text, start, end, speaker, confidence, is_joined in words
-    ]
-    return json.dumps(rows, separators=(",", ":")) + "\n"
+    """Column by column, with times and confidences in thousandths."""
+    if not words:
+        return ""
+    texts, starts, ends, speakers, confidences, joins = zip(*words, strict=True)
+    figures = ([round(figure * 1000) for figure in column] for column in (starts, ends, confidences))
+    return json.dumps([texts, *figures, speakers, joins], separators=(",", ":")) + "\n"
 
 
 def words_in(lines: str) -> tuple[Word, ...]:
     """A last line that is still being written is left out."""
-    return tuple(Word(*row) for line in lines.split("\n")[:-1] for row in json.loads(line))
+    words: list[Word] = []
+    for line in lines.split("\n")[:-1]:
+        texts, *figures, speakers, joins = json.loads(line)
+        starts, ends, confidences = ([figure / 1000 for figure in column] for column in figures)
+        words += map(Word._make, zip(texts, starts, ends, speakers, confidences, joins, strict=True))
+    return tuple(words)

@@ -1,6 +1,7 @@
 """The one transcript model, for both backends and for imported subtitles."""
 
 import itertools
+import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -52,8 +53,8 @@ class Transcript:
     @cached_property
     def turns(self) -> tuple[Turn, ...]:
         turns, first = [], 0
-        for speaker, run in itertools.groupby(word.speaker for word in self.words):
-            turns.append(Turn(speaker, first, first := first + sum(1 for _ in run)))
+        for speaker, run in itertools.groupby(self.words, operator.attrgetter("speaker")):
+            turns.append(Turn(speaker, first, first := first + len([*run])))
         return tuple(turns)
 
 

@@ -1,6 +1,7 @@
 """Judging a recording as a reference clip, and finding the best part of a long one. These functions block."""
 
 import bisect
+import difflib
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +22,7 @@ HIGHEST_RATE = 48_000  # With one channel of 16 bits, the longest clip has 2.9 M
 _STEPS = 50  # In a second.
 _PAUSE_STEPS, _MARGIN_STEPS = 8, 6
 _FULL_SCALE = 0.985
+_ALIKE = 0.75  # The share of letters on which a recogniser and a careful typist agree, at the least.
 
 
 class Finding(NamedTuple):
@@ -61,8 +63,8 @@ def findings(path: Path, start: float, end: float) -> list[Finding]:
     return [Finding(words) for words, applies in imperfections.items() if applies]
 
 
-def check_words(words: str, seconds: float) -> Finding | None:
-    """By their number alone, which catches a whole recording's words given for a part of it."""
+def check_words(words: str, seconds: float, heard: str = "") -> Finding | None:
+    """By their number, which catches a whole recording's words given for a part, and by what was `heard`."""
     if not any(letter.isalnum() for letter in words):
         return Finding("Type the exact words that are said inside the cut.", True)
     pace = sum(2.5 if letter >= "\u2e80" else 1 for letter in words.strip()) / max(seconds, 0.1)
@@ -71,6 +73,9 @@ def check_words(words: str, seconds: float) -> Finding | None:
         return Finding(
             f"These seem too {amount} words for {seconds:.0f} s. Give exactly those inside the cut."
         )
+    typed, said = ("".join(filter(str.isalnum, text.casefold())) for text in (words, heard))
+    if heard and difflib.SequenceMatcher(None, typed, said, autojunk=False).ratio() < _ALIKE:
+        return Finding(f"These are not the words that were heard: “{heard}”")
     return None
 
 

@@ -8,8 +8,6 @@ from mediastudio.backends.local.vision.answering import answer
 from mediastudio.backends.protocol import Report
 from mediastudio.transcripts.stored import unpacked
 
-FROM_EXCERPTS = "(The transcript is long, so the model read only the passages nearest to the question.)"
-
 
 def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
     """The answer, and then the transcript of a recording that had none."""
@@ -23,7 +21,7 @@ def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
     window = (values.get("start_seconds", 0), values.get("end_seconds"))
     given = answer(values["prompt"], *subject, *window, values["vision_model"], report)
     said = {
-        "text": f"{given.text}\n\n{FROM_EXCERPTS}" if given.is_from_excerpts else given.text,
+        "text": given.text,
         "truncated": given.truncated,
         "analyzed_seconds": given.analyzed_seconds,
         "model_name": given.model or "Media Studio",

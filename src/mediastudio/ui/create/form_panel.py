@@ -19,11 +19,11 @@ from mediastudio.catalog.validation import Unparsed
 from mediastudio.errors import InvalidInput, StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.studio.events import CatalogChanged, ConnectionChanged, Event
-from mediastudio.ui.create.cost_text import cost_text
 from mediastudio.ui.create.input_views import InputViews
 from mediastudio.ui.create.prompt_history import PromptHistory
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.cost_text import cost_text
 from mediastudio.ui.widgets.dialogs import accepted, confirm, new_menu, pop_below
 from mediastudio.ui.widgets.labels import Line, Paragraph, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row

@@ -31,6 +31,7 @@ class Stage(QWidget):
     job_shown = Signal(str)
     reuse_requested = Signal(object)  # The job.
     use_requested = Signal(object)  # The asset.
+    question_requested = Signal(object)
 
     def __init__(self, link: Link, remembered: QSettings) -> None:
         super().__init__()
@@ -50,13 +51,16 @@ class Stage(QWidget):
         )
         self.export_button = button("Export", self._with_asset(lambda asset: spawn(self._export(asset))))
         self.drive_button = IconButton("cloud-arrow-up", "Keep in Drive", self.keep_in_drive)
+        self.ask_button = IconButton(
+            "chat-circle-text", "Ask about it", self._with_asset(self.question_requested.emit)
+        )
         self.strip = ResultsStrip(link, self.mime)
         self.strip.chosen.connect(functools.partial(self._open, play=True))
         self._actions = QWidget()
         buttons = (self.keep_button, self.use_button, self.reuse_button, self.export_button)
         row(None, *buttons, None, on=self._actions, spacing=6)
         parts = (
-            row(self.title, None, self.measures, self.drive_button),
+            row(self.title, None, self.measures, self.ask_button, self.drive_button),
             self.preview,
             self.remark,
             self._actions,
@@ -66,6 +70,7 @@ class Stage(QWidget):
         DragSource(self.title, self.mime)
         link.announced.connect(self._on_event)
         self._actions.hide()
+        self.ask_button.hide()
         self.drive_button.hide()
         self.preview.say("sparkle", "Results appear here", "Fill in the form, then press Ctrl+Enter.")
 
@@ -86,7 +91,8 @@ class Stage(QWidget):
     def show_jobs(self, jobs: list[Job], play: bool = False) -> None:
         """One job, or a set of variations."""
         assets = self._set_jobs(jobs)
-        self._actions.setVisible(bool(assets))
+        for part in (self._actions, self.ask_button):
+            part.setVisible(bool(assets))
         if assets:
             self._open(assets[0], play)
             self._renewing.start(self._renew(assets[0]))  # The queue's copy may predate a star.

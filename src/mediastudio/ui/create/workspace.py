@@ -247,8 +247,8 @@ class CreateWorkspace(QObject):
 
 
 def _is_for_stage(job: Job) -> bool:
-    """An agent's job or a script's take never takes the stage from what the person is looking at."""
-    return job.requester == PERSON and not job.request_id
+    """An agent's job, a script's take or a reading never takes the stage from what is on it."""
+    return job.requester == PERSON and not job.request_id and not job.is_reading
 
 
 def _example(model: Model, form: Form) -> Values:

@@ -45,6 +45,8 @@ class Actions(QObject):
     made = Signal(object)  # A new asset, to be selected.
     reuse_requested = Signal(object)  # A recipe.
     use_requested = Signal(object, object)  # An asset, and the widget for a menu to open under.
+    transcript_requested = Signal(object)  # The assets.
+    question_requested = Signal(object)
 
     def __init__(
         self,
@@ -114,6 +116,18 @@ class Actions(QObject):
     async def offer_uses(self, chosen: Chosen, anchor: QWidget) -> None:
         chosen.refuse_if_trashed()
         self.use_requested.emit(chosen.only(), anchor)
+
+    @on_chosen
+    async def transcribe(self, chosen: Chosen) -> None:
+        chosen.refuse_if_trashed()
+        self.transcript_requested.emit(await self._run(self._studio.browsing.numbered(chosen.numbers)))
+
+    @on_chosen
+    async def ask(self, chosen: Chosen) -> None:
+        chosen.refuse_if_trashed()
+        if not edits_for(chosen.only()):
+            raise StudioError("invalid_input", "Questions are about pictures, video and recordings.")
+        self.question_requested.emit(chosen.only())
 
     @on_chosen
     async def export(self, chosen: Chosen) -> None:

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, Qt, Signal
@@ -35,8 +35,8 @@ from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
 from mediastudio.ui.widgets.layout import Item, column, discard, row, scrolling
-from mediastudio.ui.widgets.notice import EmptyState, Notice
-from mediastudio.ui.widgets.words import measures, shortened
+from mediastudio.ui.widgets.notice import EmptyState, Notice, Offer
+from mediastudio.ui.widgets.words import clock, measures, shortened
 
 MOST_TILES = 12
 
@@ -57,6 +57,7 @@ class About(NamedTuple):
 
 class Detail(QWidget):
     opened = Signal(object)  # An asset to show in place of the selection, or None to go back to that.
+    moment_opened = Signal(object)  # A match in speech.
 
     def __init__(self, link: Link, actions: Actions, mime: Callable[[], QMimeData | None]) -> None:
         super().__init__()
@@ -163,9 +164,12 @@ class Detail(QWidget):
         ]
         if asset.caution:
             parts.append(Paragraph(asset.caution, "warning"))
-        for remark in filter(None, _remarks(asset, about.match)):
+        reading = [button("Transcript", actions.transcribe)] if asset.info.duration else []
+        if edits_for(asset) and not asset.trashed_at:
+            parts.insert(2, row(*reading, button("Ask about it", actions.ask), None, spacing=6))
+        for remark, offer in self._remarks(asset, about.match):
             parts.append(notice := Notice())
-            notice.say(remark)
+            notice.say(remark, offer)
         return [
             *parts,
             *([] if asset.trashed_at else self._labels(about)),
@@ -173,6 +177,19 @@ class Detail(QWidget):
             *([] if asset.trashed_at else self._derivatives(about)),
             *self._lineage(about),
         ]
+
+    def _remarks(self, asset: Asset, match: Match | None) -> Iterator[tuple[str, Offer | None]]:
+        if match and match.excerpt:
+            opening = (
+                f"Open at {clock(match.seconds or 0)}",
+                functools.partial(self.moment_opened.emit, match),
+            )
+            offers: dict[str, Offer] = {"speech": opening, "answer": ("Open the answers", self._actions.ask)}
+            yield f"{found_words(match)}: {shortened(match.excerpt)}", offers.get(match.place)
+        if asset.note:
+            yield asset.note, None
+        if asset.temporary:
+            yield "This is temporary until you keep, tag or use it.", None
 
     def _several(self, about: About) -> list[Item]:
         assets, actions = about.assets, self._actions
@@ -243,15 +260,6 @@ class Detail(QWidget):
             return []
         graph = [LineageGraph(self._link, lineage, self.opened.emit)] if lineage.edges else []
         return [_heading("Lineage"), *graph, Paragraph(chain_words(lineage), "muted")]
-
-
-def _remarks(asset: Asset, match: Match | None) -> list[str | None]:
-    found = f"{found_words(match)}: {shortened(match.excerpt)}" if match and match.excerpt else None
-    return [
-        found,
-        asset.note,
-        "This is temporary until you keep, tag or use it." if asset.temporary else None,
-    ]
 
 
 def _heading(text: str, *links: QWidget) -> QLayout:

@@ -49,6 +49,8 @@ def _fill_commands(menu: QMenu, actions: "Actions", chosen: Chosen) -> None:
         (True, "Tag…\tCtrl+T", lambda: actions.label("tag")),
         (True, "Add to a collection…\tCtrl+L", lambda: actions.label("collection")),
         (chosen.is_one, "Rename…\tF2", actions.rename),
+        (any(a.info.duration for a in chosen.assets), "Transcript\tCtrl+Shift+W", actions.transcribe),
+        (chosen.is_one and bool(edits_for(chosen.assets[0])), "Ask about it…\tCtrl+Shift+A", actions.ask),
         (True, "Export…\tCtrl+Shift+E", actions.export),
         (True, "Copy\tCtrl+C", actions.copy),
         (chosen.is_one, "Copy the embed code", actions.copy_embed),

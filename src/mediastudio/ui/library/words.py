@@ -15,6 +15,7 @@ _MADE_BY = {
     "frame": "Frame",
     "sound": "Sound",
     "mask": "Mask",
+    "captions": "Captioned",
     "convert": "Converted",
 }
 
@@ -34,7 +35,7 @@ def origin_words(asset: Asset) -> str:
 def found_words(match: Match) -> str:
     if match.holder and match.holder.parent_id:
         return f"Found in {match.holder.filename}"
-    return f"Found in its {match.place}"
+    return "Found in an answer" if match.place == "answer" else f"Found in its {match.place}"
 
 
 def when_words(asset: Asset) -> str:

@@ -3,13 +3,14 @@
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, QSettings, Qt
+from PySide6.QtCore import QMimeData, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.studio.events import Event, JobChanged, LibraryChanged
+from mediastudio.library.query import Match
+from mediastudio.studio.events import Event, JobChanged, LibraryChanged, WordsChanged
 from mediastudio.ui.library.actions import Actions
 from mediastudio.ui.library.browser import Browser
 from mediastudio.ui.library.detail import Detail
@@ -23,6 +24,8 @@ MOST_DRAGGED = 200
 
 
 class LibraryWorkspace(QObject):
+    moment_requested = Signal(str, str)  # A transcript, and the words at which to open it.
+
     def __init__(self, link: Link, remembered: QSettings) -> None:
         super().__init__()
         self._link, self._placing, self._checking = link, Slot(self), Slot(self)
@@ -42,6 +45,7 @@ class LibraryWorkspace(QObject):
         self.grid.menu_requested.connect(self.actions.offer_all)
         self.browser.shown.connect(self._on_shown)
         self.detail.opened.connect(self.open)
+        self.detail.moment_opened.connect(self._open_moment)
         self.actions.made.connect(lambda asset: spawn(self.browser.reveal(asset)))
         self.actions.removals.deleted.connect(self._on_deleted)
         self.actions.removals.came_back.connect(self.browser.select_returned)
@@ -103,9 +107,14 @@ class LibraryWorkspace(QObject):
     def _on_opened(self, tile: Tile) -> None:
         if tile.members > 1:
             self.browser.enter_run(tile.asset)
+        elif tile.match and tile.match.transcript_id:
+            self._open_moment(tile.match)
         else:
             self.open(None)
             self.actions.view()
+
+    def _open_moment(self, match: Match) -> None:
+        self.moment_requested.emit(match.transcript_id, self.browser.search.text())
 
     def _on_deleted(self) -> None:
         self._follows_deletion = self._opened is None
@@ -140,7 +149,8 @@ class LibraryWorkspace(QObject):
 
     def _on_event(self, event: Event) -> None:
         job = event.job if isinstance(event, JobChanged) else None
-        if isinstance(event, LibraryChanged) or (job and job.needs_person):
+        has_new_words = isinstance(event, WordsChanged) or (job and job.is_reading and job.is_finished)
+        if isinstance(event, LibraryChanged) or (job and job.needs_person) or has_new_words:
             if self.transfers.imports_under_way:
                 self.browser.admit_new()
             self.browser.refresh()

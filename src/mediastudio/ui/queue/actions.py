@@ -31,7 +31,8 @@ class RunActions:
         job = run.lead
         retry, cancel = functools.partial(self.retry, run), functools.partial(self.cancel, run)
         if job.state is State.UNKNOWN:
-            return [("Find it", lambda: spawn(self._find(job))), ("Send again", retry), ("Dismiss", cancel)]
+            finding: list[Offer] = [] if job.is_reading else [("Find it", lambda: spawn(self._find(job)))]
+            return [*finding, ("Send again", retry), ("Dismiss", cancel)]
         if job.state is State.AWAITING_APPROVAL:
             return [
                 ("Try again" if job.error_code == "daily_budget_exceeded" else "Allow", retry),
@@ -45,9 +46,8 @@ class RunActions:
             return []
         if not job.retry_resends:
             return [("Ask again", retry)]  # Which is free, where a new job would not be.
-        return (
-            [("Edit and retry", lambda: self._edit(job))] if job.state is State.FAILED else [("Retry", retry)]
-        )
+        can_edit = job.state is State.FAILED and not job.is_reading
+        return [("Edit and retry", lambda: self._edit(job))] if can_edit else [("Retry", retry)]
 
     def menu_offers(self, run: Run) -> list[Offer]:
         moves = (
@@ -56,7 +56,7 @@ class RunActions:
             else {}
         )
         offers: list[Offer] = [(words, functools.partial(self.shift, run, by)) for words, by in moves.items()]
-        if run.lead.origin is not Origin.COLLECTED:
+        if run.lead.origin is not Origin.COLLECTED and not run.lead.is_reading:
             offers.append(("Reuse settings", lambda: self._edit(run.lead)))
         if not run.lead.is_finished:
             return [*offers, ("Cancel", lambda: self.cancel(run))]

@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
+from mediastudio.backends.readings import is_question
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import OVER_ALLOWANCE, Origin, State
 from mediastudio.ui.link import Link, Slot
@@ -132,6 +133,8 @@ class FinishedRow(Item):
         if job.assets:
             self.thumbnail.show_asset(job.assets[0])
             DragSource(self, lambda: asset_mime(job.assets[0], self._path) if self._path else None)
+        elif job.is_reading and job.state is State.SUCCEEDED:
+            self.thumbnail.show_icon("chat-circle-text" if is_question(job.model_id) else "text-align-left")
         elif job.state in (State.CANCELED, State.SUCCEEDED):
             self.thumbnail.show_icon("prohibit" if job.state is State.CANCELED else "trash")
         else:

@@ -20,6 +20,8 @@ _QUESTIONS = {
 
 def title_words(jobs: Sequence[Job]) -> str:
     job = jobs[0]
+    if jobs[1:] and job.is_reading:
+        return f"{job.model_name} · {len(jobs)} parts of {job.prompt}"
     if jobs[1:]:
         noun = "takes" if job.request_id and job.requester == PERSON else "variations"
         models = {each.model_name for each in jobs}
@@ -54,6 +56,12 @@ def status_words(job: Job, usual_seconds: float | None = None) -> str:
     if job.state is State.HELD and not job.progress:
         then = " If it is given, the job is then canceled." if job.cancel_requested else " Not charged yet."
         return f"Waiting for approval at CoreSpeed.{then}"
+    if job.is_reading and job.state is State.SUBMITTING and not job.is_local:
+        return (
+            "It cannot be stopped now, so its result is kept."
+            if job.cancel_requested
+            else "CoreSpeed is at work on it"
+        )
     if job.cancel_requested and job.state is not State.COLLECTING:
         return f"Canceling. {job.progress.text}" if job.progress and not job.is_local else "Canceling"
     if job.progress:

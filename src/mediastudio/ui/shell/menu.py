@@ -14,12 +14,14 @@ from mediastudio.ui.theme.theme import THEMES
 if TYPE_CHECKING:
     from mediastudio.ui.library.workspace import LibraryWorkspace
     from mediastudio.ui.shell.workbench import Workbench
+    from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
     from mediastudio.ui.voices.workspace import VoicesWorkspace
 
 # On Linux, text boxes keep Ctrl+D, Ctrl+E, Ctrl+K, Ctrl+U and Ctrl+Shift+U for themselves.
 Work = Callable[[], object]
 LibraryWork = Callable[["LibraryWorkspace"], object]
 VoicesWork = Callable[["VoicesWorkspace"], object]
+TranscriptsWork = Callable[["TranscriptsWorkspace"], object]
 Command = tuple[str, Work, *tuple[str, ...]]  # Its words, its work, and its keys.
 
 
@@ -59,9 +61,19 @@ def build_menu(bench: "Workbench") -> QMenu:
         ("&About the model", panel.card_button.click),
     )
     find = _either(
-        bench, find_model, lambda library: library.focus_search(), lambda voices: voices.focus_search()
+        bench,
+        find_model,
+        lambda library: library.focus_search(),
+        lambda voices: voices.focus_search(),
+        lambda words: words.focus_search(),
     )
-    generate = _either(bench, panel.generate, None, lambda voices: voices.speak())
+    generate = _either(
+        bench,
+        panel.generate,
+        None,
+        lambda voices: voices.speak(),
+        lambda words: words.questions.form.ask_button.click(),
+    )
     add(menu, ("&Find", find, "Ctrl+F"), ("Generate or &speak", generate, "Ctrl+Return", "Ctrl+Enter"))
     add(menu.addMenu("&Create"), *making)
     add(
@@ -69,16 +81,19 @@ def build_menu(bench: "Workbench") -> QMenu:
     )
     add(menu.addMenu("&Library"), *_library_commands(bench))
     add(menu.addMenu("V&oices"), *_voices_commands(bench))
+    add(menu.addMenu("&Transcripts"), *_transcripts_commands(bench))
     view = menu.addMenu("&View")
     add(
         view,
         ("&Create", bench.show_create, "Ctrl+1"),
         ("&Library", bench.show_library, "Ctrl+2"),
         ("&Voices", bench.show_voices, "Ctrl+3"),
+        ("&Transcripts", bench.show_transcripts, "Ctrl+4"),
         ("&Activity", bench.show_activity, "Ctrl+5"),
         ("Show or hide &models", lambda: toggle("models"), "Ctrl+Shift+M"),
         ("Show or hide the Library's &filters", lambda: toggle("filters")),
         ("Show or hide the Library's d&etails", lambda: toggle("detail")),
+        ("Show or hide the Transcripts' q&uestions", lambda: toggle("questions")),
         ("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+J"),
     )
     view.addSeparator()
@@ -101,6 +116,7 @@ def build_menu(bench: "Workbench") -> QMenu:
     window.rail.workspaces["create"].clicked.connect(lambda: bench.show_create())
     window.rail.workspaces["library"].clicked.connect(lambda: bench.show_library())
     window.rail.workspaces["voices"].clicked.connect(lambda: bench.show_voices())
+    window.rail.workspaces["transcripts"].clicked.connect(lambda: bench.show_transcripts())
     window.rail.workspaces["activity"].clicked.connect(lambda: bench.show_activity())
     window.rail.queue_button.clicked.connect(lambda: toggle("queue"))
     window.rail.menu_button.clicked.connect(open_menu)
@@ -109,13 +125,19 @@ def build_menu(bench: "Workbench") -> QMenu:
 
 
 def _either(
-    bench: "Workbench", in_create: Work, in_library: LibraryWork | None, in_voices: VoicesWork | None
+    bench: "Workbench",
+    in_create: Work,
+    in_library: LibraryWork | None,
+    in_voices: VoicesWork | None,
+    in_transcripts: TranscriptsWork | None,
 ) -> Work:
     def work() -> None:
         if bench.window.workspace == "library" and in_library:
             in_library(bench.show_library())
         elif bench.window.workspace == "voices" and in_voices:
             in_voices(bench.show_voices())
+        elif bench.window.workspace == "transcripts" and in_transcripts:
+            in_transcripts(bench.show_transcripts())
         elif bench.window.workspace == "create":
             in_create()
         else:
@@ -125,8 +147,17 @@ def _either(
 
 
 def _result_commands(bench: "Workbench") -> list[Command]:
-    """They act on the stage in Create, on the selection in the Library, and some in Voices too."""
+    """They act on the stage in Create, on the selection in the Library, and some elsewhere too."""
     stage = bench.create.stage
+
+    def transcribe_result() -> None:
+        if stage.asset:
+            bench.readings.transcribe([stage.asset])
+
+    def focus_question(words: "TranscriptsWorkspace") -> None:
+        bench.window.show_pane("questions", True)
+        words.questions.form.question.setFocus()
+
     commands: list[tuple[str, Work, LibraryWork, str]] = [
         ("&Play or pause", stage.toggle_playback, lambda lib: lib.detail.preview.toggle(), "Ctrl+Space"),
         ("&Keep", stage.keep_button.click, lambda lib: lib.actions.toggle_star(), "Ctrl+S"),
@@ -134,14 +165,23 @@ def _result_commands(bench: "Workbench") -> list[Command]:
         ("&Reuse settings", stage.reuse_button.click, lambda lib: lib.actions.reuse(), "Ctrl+R"),
         ("&Export…", stage.export_button.click, lambda lib: lib.actions.export(), "Ctrl+Shift+E"),
         ("&Copy the file", stage.copy_file, lambda lib: lib.actions.copy(), "Ctrl+Shift+C"),
+        ("&Ask about it…", stage.ask_button.click, lambda lib: lib.actions.ask(), "Ctrl+Shift+A"),
+        ("&Transcript", transcribe_result, lambda lib: lib.actions.transcribe(), "Ctrl+Shift+W"),
     ]
     in_voices: dict[str, VoicesWork] = {
         "Ctrl+Space": lambda voices: voices.toggle_playback(),
         "Ctrl+S": lambda voices: voices.star(),
         "Ctrl+Shift+E": lambda voices: voices.script.performer.export(),
     }
+    in_transcripts: dict[str, TranscriptsWork] = {
+        "Ctrl+Space": lambda words: words.viewer.toggle_playback(),
+        "Ctrl+S": lambda words: words.viewer.corrector.finish(),
+        "Ctrl+Shift+E": lambda words: words.export(),
+        "Ctrl+Shift+A": focus_question,
+        "Ctrl+Shift+W": lambda words: words.adding.choose_files(),
+    }
     return [
-        (words, _either(bench, in_create, in_library, in_voices.get(keys)), keys)
+        (words, _either(bench, in_create, in_library, in_voices.get(keys), in_transcripts.get(keys)), keys)
         for words, in_create, in_library, keys in commands
     ]
 
@@ -198,6 +238,33 @@ def _voices_commands(bench: "Workbench") -> list[Command]:
         ),
         ("The line's &takes", in_sight(lambda v: v.script.menus.offer(v.script.menus.add_takes)), "Alt+T"),
         ("Perform as one sce&ne…", in_sight(lambda v: v.script.performer.perform_scene())),
+    ]
+
+
+def _transcripts_commands(bench: "Workbench") -> list[Command]:
+    words = bench.show_transcripts
+
+    def in_sight(work: TranscriptsWork) -> Work:
+        return lambda: work(words()) if bench.window.workspace == "transcripts" else words()
+
+    return [
+        ("&Transcribe files…", lambda: words().adding.choose_files()),
+        ("Transcribe from the li&brary…", lambda: words().adding.choose_from_library()),
+        ("Ask about a lin&k…", lambda: words().adding.ask_about_link()),
+        ("&Import subtitles…", in_sight(lambda t: t.adding.choose_subtitles())),
+        ("Find and &replace", in_sight(lambda t: t.viewer.finding.focus()), "Ctrl+H"),
+        ("&Next doubtful word", in_sight(lambda t: t.viewer.next_doubtful()), "F8"),
+        ("&Correct\tEnter", in_sight(lambda t: t.viewer.correct())),
+        ("&Undo\tCtrl+Z", in_sight(lambda t: t.viewer.corrections.undo())),
+        ("R&edo\tCtrl+Shift+Z", in_sight(lambda t: t.viewer.draft.redo())),
+        ("Go back to the &original", in_sight(lambda t: t.viewer.corrections.restore_original())),
+        ("&Loop the selection", in_sight(lambda t: t.viewer.uses.loop()), "Alt+L"),
+        ("&Slower\t[", in_sight(lambda t: t.viewer.playback.step_speed(-1))),
+        ("&Faster\t]", in_sight(lambda t: t.viewer.playback.step_speed(1))),
+        ("&Make a clip", in_sight(lambda t: t.viewer.uses.clip())),
+        ("Make an &audiogram", in_sight(lambda t: t.viewer.uses.audiogram())),
+        ("Use as a &voice…", in_sight(lambda t: t.viewer.uses.use_as_voice())),
+        ("&Delete the transcript", in_sight(lambda t: t.delete())),
     ]
 
 

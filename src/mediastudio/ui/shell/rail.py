@@ -39,6 +39,7 @@ class Rail(QFrame):
             "create": RailButton("sparkle", "Create"),
             "library": RailButton("squares-four", "Library"),
             "voices": RailButton("microphone", "Voices"),
+            "transcripts": RailButton("text-align-left", "Transcripts"),
             "activity": RailButton("activity", "Activity"),
         }
         for workspace in self.workspaces.values():

@@ -20,18 +20,23 @@ PANES = {
     "detail": (344, 320),
     "voices": (400, 384),
     "booth": (970, 620),
+    "transcripts": (240, 208),
+    "words": (790, 500),
+    "questions": (340, 300),
     "activity": (1080, 700),
     "queue": (268, 236),
 }
-# Screen widths at which a pane starts folded away. In the Library and Voices, the queue gives way sooner.
-FOLDED_BELOW = {"queue": 1230, "models": 990, "filters": 990, "library-queue": 1700, "voices-queue": 1700}
+# Screen widths at which a pane starts folded away. Outside Create, the queue gives way sooner.
+FOLDED_BELOW = {"queue": 1230, "models": 990, "filters": 990, "questions": 1090}
+FOLDED_BELOW |= dict.fromkeys(("library-queue", "voices-queue", "transcripts-queue"), 1700)
 WORKSPACES = {
     "create": ("models", "form", "stage", "queue"),
     "library": ("filters", "grid", "detail", "queue"),
     "voices": ("voices", "booth", "queue"),
+    "transcripts": ("transcripts", "words", "questions", "queue"),
     "activity": ("activity", "queue"),
 }
-_STRETCHING = ("stage", "grid", "booth", "activity")
+_STRETCHING = ("stage", "grid", "booth", "words", "activity")
 
 
 class MainWindow(QMainWindow):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError, explain
+from mediastudio.jobs.job import Job
 from mediastudio.studio.events import Event, WindowWanted
 from mediastudio.ui.create.workspace import CreateWorkspace
 from mediastudio.ui.link import Link, Slot, spawn
@@ -22,6 +23,7 @@ from mediastudio.ui.widgets.layout import column
 if TYPE_CHECKING:
     from mediastudio.ui.activity.workspace import ActivityWorkspace
     from mediastudio.ui.library.workspace import LibraryWorkspace
+    from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
     from mediastudio.ui.voices.workspace import VoicesWorkspace
 
 REFRESH_SECONDS = 6 * 3600
@@ -35,6 +37,7 @@ class Workbench:
         self.activity: ActivityWorkspace | None = None
         self.library: LibraryWorkspace | None = None
         self.voices: VoicesWorkspace | None = None
+        self.transcripts: TranscriptsWorkspace | None = None
         self._refreshing = Slot(window)
         parts = {"models": self.create.browser, "form": self.create.panel, "stage": self.create.stage}
         for name, part in parts.items():
@@ -56,6 +59,8 @@ class Workbench:
         await self.create.stop()
         if self.voices:
             await self.voices.stop()
+        if self.transcripts:
+            await self.transcripts.stop()
 
     def show_create(self) -> None:
         self.window.show_workspace("create")
@@ -68,6 +73,9 @@ class Workbench:
             self.library = library = LibraryWorkspace(self.link, self.window.remembered)
             library.actions.reuse_requested.connect(self.create.reuse_recipe)
             library.actions.use_requested.connect(self.create.offer_uses)
+            library.actions.transcript_requested.connect(self.readings.transcribe)
+            library.actions.question_requested.connect(self.readings.ask_about)
+            library.moment_requested.connect(self.readings.open_at)
             for name, part in {
                 "filters": library.filters,
                 "grid": library.browser,
@@ -90,6 +98,26 @@ class Workbench:
             self.window.show_workspace("voices")
             self.voices.focus_search()
         return self.voices
+
+    def show_transcripts(self) -> "TranscriptsWorkspace":
+        if self.transcripts is None:
+            from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
+
+            self.transcripts = made = TranscriptsWorkspace(
+                self.link, self.window.remembered, self.connect_account
+            )
+            made.viewer.uses.asset_wanted.connect(self.readings.show_asset)
+            made.viewer.uses.voice_wanted.connect(self.readings.make_voice)
+            for name, part in {
+                "transcripts": made.listing,
+                "words": made.viewer,
+                "questions": made.side,
+            }.items():
+                _fill(self.window.panes[name], part)
+        if self.window.workspace != "transcripts":
+            self.window.show_workspace("transcripts")
+            self.transcripts.focus()
+        return self.transcripts
 
     def show_activity(self) -> "ActivityWorkspace":
         if self.activity is None:
@@ -114,13 +142,15 @@ class Workbench:
         from mediastudio.ui.agents.attention import Attention
         from mediastudio.ui.queue.panel import QueuePanel
         from mediastudio.ui.shell.menu import build_menu
+        from mediastudio.ui.shell.readings import Readings
 
         self.queue = queue = QueuePanel(self.link, self.connect_account, self._usual_seconds)
         _fill(self.window.panes["queue"], queue)
-        queue.jobs_opened.connect(self.create.open_jobs)
+        queue.jobs_opened.connect(self._open_jobs)
         queue.edit_requested.connect(self.create.reuse)
-        for signal in (queue.jobs_opened, queue.edit_requested):
-            signal.connect(lambda: self.window.show_workspace("create"))
+        queue.edit_requested.connect(lambda: self.window.show_workspace("create"))
+        self.readings = Readings(self)
+        self.create.stage.question_requested.connect(self.readings.ask_about)
         queue.counts_changed.connect(self.status.show_counts)
         self.create.stage.job_shown.connect(queue.mark_shown)
         self.attention = Attention(self.window, self.link)
@@ -128,6 +158,13 @@ class Workbench:
         self.status.questions.clicked.connect(self.attention.show_question)
         self.status.agents.clicked.connect(self.show_agents)
         self.menu = build_menu(self)
+
+    def _open_jobs(self, jobs: list[Job]) -> None:
+        if jobs[0].is_reading:
+            self.readings.open_job(jobs[0])
+        else:
+            self.create.open_jobs(jobs)
+            self.window.show_workspace("create")
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, WindowWanted):
@@ -138,6 +175,8 @@ class Workbench:
             self.show_library().press(event)
         elif self.window.workspace == "voices":
             self.show_voices().press(event)
+        elif self.window.workspace == "transcripts":
+            self.show_transcripts().viewer.press(event)
         elif event.key() == Qt.Key.Key_Space:
             self.create.stage.toggle_playback()
 
@@ -148,6 +187,8 @@ class Workbench:
             self.show_library().transfers.take(sources)
         elif self.window.workspace == "voices":
             self.show_voices().take_dropped(sources)
+        elif self.window.workspace == "transcripts":
+            self.show_transcripts().adding.take(sources)
         else:
             self.create.take_dropped(sources)
 

@@ -15,23 +15,27 @@ from mediastudio.ui.widgets.dialogs import field
 from mediastudio.ui.widgets.inputs import TextBox, line_edit
 from mediastudio.ui.widgets.labels import Label, Paragraph
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.voices.clips import Finding, check_words
+from mediastudio.voices.clips import LONGEST, Finding, check_words
 from mediastudio.voices.own import LONGEST_NAME
 
 DRAGGING_PAUSE = 0.25
-_MOVED = Finding("The cut has moved since you typed the words. Check that they still match it.")
+_MOVED = Finding("The cut has moved since the words were put in. Check that they still match it.")
 
 
 class ClipForm(QWidget):
     saved = Signal(object)  # The voice.
+    _reported = Signal(object)  # Progress, from the engine's thread.
 
-    def __init__(self, link: Link, recording: Asset, trimmer: Trimmer, passage: str) -> None:
-        """`passage` is what the person was given to read, if anything."""
+    def __init__(self, link: Link, recording: Asset, trimmer: Trimmer, passage: str, known: str = "") -> None:
+        """`passage` is what the person was given to read, and `known` what a transcript has for the cut."""
         super().__init__()
         self._link, self._recording, self.trimmer = link, recording, trimmer
         self._examining, self._saving = Slot(self), Slot(self)
         self._found: list[Finding] | None = None  # None while the cut is being examined.
         self._typed_for = self._span()
+        self._hearing, self.hearing = Slot(self), Paragraph(role="muted")
+        self._filled = known  # What was put in the box for the person.
+        self._heard = known
         self.findings, self.words, self.obstacle = (
             Paragraph(),
             TextBox("The exact words"),
@@ -48,25 +52,35 @@ class ClipForm(QWidget):
         )
         names = row(field("Name of the voice", self.name), field("Who is speaking", self.speaker))
         consent = row(self.consent, Label(self.consent.accessibleName(), "small"), None)
-        words = field("The exact words inside the cut", self.words, self.read_button)
+        words = field("The exact words inside the cut", self.words, self.hearing, self.read_button)
         saving = row(self.obstacle, self.save_button)
         saving.setStretchFactor(self.obstacle, 1)
         column(trimmer, self.findings, words, names, consent, saving, on=self, spacing=12).setStretchFactor(
             trimmer, 1
         )
         self.read_button.setVisible(bool(passage))
+        self.words.setPlainText(known)
         trimmer.changed.connect(self._on_cut)
+        self._reported.connect(lambda progress: self.hearing.say(progress.text))
         self.words.textChanged.connect(self._on_words)
         for signal in (self.name.textChanged, self.speaker.textChanged, self.consent.toggled):
             signal.connect(lambda: self._show())
-        self._on_cut()
+        self._on_cut(is_heard=bool(known))
+
+    @property
+    def has_typed_words(self) -> bool:
+        return self.words.text().strip() not in ("", self._filled)
 
     def _span(self) -> tuple[float, float]:
         return self.trimmer.bar.start / 1000, self.trimmer.bar.end / 1000
 
-    def _on_cut(self) -> None:
+    def _on_cut(self, is_heard: bool = False) -> None:
         self._found = None
         self._examining.start(self._examine())
+        if not is_heard:
+            self._heard = ""
+            if not self._hearing.is_busy:  # Stopping it would stop the model too, which is slow to load.
+                self._hearing.start(self._hear())
         self._show()
 
     def _on_save(self) -> None:
@@ -87,9 +101,39 @@ class ClipForm(QWidget):
             self._found = [Finding(error.message, True)]
         self._show()
 
+    async def _hear(self) -> None:
+        """Goes on until it has heard the cut as it then stands."""
+        span = None
+        while span != self._span():
+            span = self._span()
+            await asyncio.sleep(2 * DRAGGING_PAUSE)
+            if span == self._span() and span[1] - span[0] <= LONGEST + 0.05:
+                heard = await self._words_between(span)
+                if heard and span == self._span():
+                    self._take_heard(heard)
+
+    async def _words_between(self, span: tuple[float, float]) -> str:
+        self.hearing.say("Listening for the words")
+        try:
+            hearing = self._link.studio.hearing.words_between(self._recording, span, self._reported.emit)
+            heard = await self._link.run(hearing)
+        except StudioError as error:
+            self.hearing.say(f"Type the words, since they cannot be filled in. {error.message}")
+            return ""
+        self.hearing.say("" if heard else "No words were heard in this cut.")
+        return heard
+
+    def _take_heard(self, heard: str) -> None:
+        self._heard = heard
+        if not self.has_typed_words:
+            self._filled = heard
+            self.words.setPlainText(heard)
+            self.hearing.say("Filled in from the sound. Listen, and mend any word that is wrong.")
+        self._show()
+
     def _show(self) -> None:
         (start, end), words = self._span(), self.words.text().strip()
-        on_words = check_words(words, end - start)
+        on_words = check_words(words, end - start, self._heard)
         has_moved = (
             words and max(abs(a - b) for a, b in zip(self._typed_for, (start, end), strict=True)) > 0.25
         )

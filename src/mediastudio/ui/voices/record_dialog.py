@@ -30,6 +30,9 @@ _ADVICE = (
 )
 
 
+Cut = tuple[tuple[float, float], str]  # A span in seconds, and its exact words.
+
+
 class RecordDialog(QDialog):
     def __init__(self, parent: QWidget, link: Link) -> None:
         super().__init__(parent.window())
@@ -65,11 +68,11 @@ class RecordDialog(QDialog):
         self.recorder.recorded.connect(lambda path: self.take(path, PASSAGE))
         self.resize(640, 420)
 
-    def take(self, source: Path | Asset, passage: str = "") -> None:
-        self._opening.start(self._open(source, passage))
+    def take(self, source: Path | Asset, passage: str = "", cut: Cut | None = None) -> None:
+        self._opening.start(self._open(source, passage, cut))
 
     def reject(self) -> None:
-        if self.form and self.form.words.text().strip():
+        if self.form and self.form.has_typed_words:
             self._opening.start(self._leave_if_meant())
         else:
             super().reject()
@@ -87,17 +90,19 @@ class RecordDialog(QDialog):
         if asset := await pick_asset(self, self._link, build_field("audio_url", {"type": "string"})):
             await self._open(asset, "")
 
-    async def _open(self, source: Path | Asset, passage: str) -> None:
-        if opened := await self.tasks.run("Listening to it", functools.partial(self._prepare, source)):
+    async def _open(self, source: Path | Asset, passage: str, cut: Cut | None = None) -> None:
+        if opened := await self.tasks.run("Listening to it", functools.partial(self._prepare, source, cut)):
             self._go_back()
-            self.form = ClipForm(self._link, *opened, passage)
+            self.form = ClipForm(self._link, *opened, passage, cut[1] if cut else "")
             self.form.saved.connect(self._finish)
             self._start.hide()
             self.back_button.show()
             self._column.insertWidget(1, self.form, 1)
             self.form.words.setFocus()
 
-    async def _prepare(self, source: Path | Asset, progress: Progress) -> tuple[Asset, Trimmer]:
+    async def _prepare(
+        self, source: Path | Asset, cut: Cut | None, progress: Progress
+    ) -> tuple[Asset, Trimmer]:
         """The recording goes into the library first, so that closing this loses nothing."""
         run, studio, report = self._link.run, self._link.studio, functools.partial(progress, "")
         asset = (
@@ -105,11 +110,11 @@ class RecordDialog(QDialog):
             if isinstance(source, Asset)
             else await run(studio.assets.import_file(source, report=report))
         )
-        start, end = await run(studio.own_voices.best_part(asset, report))
+        start, end = cut[0] if cut else await run(studio.own_voices.best_part(asset, report))
         trimmer = await open_trimmer(self._link, asset)
         trimmer.bar.set_end(round(end * 1000))
         trimmer.bar.set_start(round(start * 1000))
-        if end - start < (asset.info.duration or 0) - 1:
+        if not cut and end - start < (asset.info.duration or 0) - 1:
             self.tasks.say("The recording is long, so its best part is chosen. Space plays it.")
         return asset, trimmer
 

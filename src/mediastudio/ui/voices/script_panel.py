@@ -13,7 +13,6 @@ from mediastudio.ui.link import Link
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.delivery_dialog import edit_delivery
 from mediastudio.ui.voices.draft import Draft
-from mediastudio.ui.voices.painting import SPEAKER_TOKENS
 from mediastudio.ui.voices.performer import Performer
 from mediastudio.ui.voices.script_menus import ScriptMenus
 from mediastudio.ui.voices.script_view import LineLook, ScriptView
@@ -22,6 +21,7 @@ from mediastudio.ui.voices.timeline import Stretch, Timeline
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.painting import SPEAKER_TOKENS
 from mediastudio.ui.widgets.price_button import PriceButton
 from mediastudio.ui.widgets.tasks import Tasks
 from mediastudio.ui.widgets.words import clock, span

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.theme.icons import draw_icon
-from mediastudio.ui.voices.painting import draw_play, draw_sound, use_size, write
 from mediastudio.ui.widgets.buttons import IconButton, OnClick
 from mediastudio.ui.widgets.labels import Label, Line, tooltip
 from mediastudio.ui.widgets.layout import restyle, row, styled
+from mediastudio.ui.widgets.painting import draw_play, draw_sound, use_size, write
 from mediastudio.voices.cue import Cue
 from mediastudio.voices.sounds import Sound
 

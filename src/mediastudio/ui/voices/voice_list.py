@@ -18,10 +18,10 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from mediastudio.backends.models import Voice
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.theme.icons import draw_icon
-from mediastudio.ui.voices.painting import draw_play, draw_sound, use_size, write
 from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
+from mediastudio.ui.widgets.painting import draw_play, draw_sound, use_size, write
 from mediastudio.voices.licences import kind_of, licence_of
 from mediastudio.voices.sounds import Sound
 

@@ -24,7 +24,7 @@ from mediastudio.ui.widgets.layout import column
 
 if TYPE_CHECKING:
     from mediastudio.ui.voices.design_dialog import DesignDialog
-    from mediastudio.ui.voices.record_dialog import RecordDialog
+    from mediastudio.ui.voices.record_dialog import Cut, RecordDialog
 
 MOST_AT_HAND = 24
 
@@ -89,13 +89,13 @@ class VoicesWorkspace:
         elif event.key() == Qt.Key.Key_Escape:
             self.speaker.hold()
 
-    def record(self, source: Path | Asset | None = None) -> None:
+    def record(self, source: Path | Asset | None = None, cut: "Cut | None" = None) -> None:
         from mediastudio.ui.voices.record_dialog import RecordDialog
 
         self.speaker.hold()
         dialog = RecordDialog(self.booth, self._link)
         if source:
-            dialog.take(source)
+            dialog.take(source, cut=cut)
         spawn(self._add_voice(dialog))
 
     def design(self) -> None:

@@ -59,7 +59,7 @@ class Tasks(QWidget):
         self._is_refusal = False
         self.message, self.offer_button = Paragraph(role="small"), button("", self._take_offer, "link")
         self._notice = QFrame()
-        self.dismiss_button = IconButton("x", "Dismiss", self._dismiss, 20)
+        self.dismiss_button = IconButton("x", "Dismiss", self.dismiss, 20)
         parts = (self.message, self.offer_button, self.dismiss_button)
         row(*parts, on=self._notice, spacing=10, margins=(12, 8, 8, 8)).setStretch(0, 1)
         self._column = column(self._notice, on=self, spacing=6, margins=margins)
@@ -121,7 +121,7 @@ class Tasks(QWidget):
     def drop_refusal(self) -> None:
         """It was about a selection that is no more."""
         if self._is_refusal:
-            self._dismiss()
+            self.dismiss()
 
     def report(self, success: str, failures: Sequence[Failure], offer: Offer | None = None) -> None:
         if len(failures) == 1:
@@ -133,7 +133,7 @@ class Tasks(QWidget):
         else:
             self.say(success, offer)
 
-    def _dismiss(self) -> None:
+    def dismiss(self) -> None:
         self._take_focus_from(self._notice)
         self._notice.hide()
 

@@ -1,4 +1,4 @@
-"""Small things that several of the workspace's widgets draw."""
+"""Small things that several widgets draw for themselves."""
 
 from collections.abc import Callable
 
@@ -15,6 +15,10 @@ SPEAKER_TOKENS = ("bar", "good", "warning", "sky", "rose", "muted")
 Bar = Callable[[float, float], tuple[float, str]]  # From two fractions of the width: a level, and a token.
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+
+
+def speaker_token(speaker: int) -> str:
+    return SPEAKER_TOKENS[speaker % len(SPEAKER_TOKENS)]
 
 
 def draw_bars(painter: QPainter, room: QRect, bar: Bar, pitch: int = 4, within: QRect | None = None) -> None:

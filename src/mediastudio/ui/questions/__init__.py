@@ -1,0 +1,1 @@
+"""Asking about a picture, a video, a recording or a link."""

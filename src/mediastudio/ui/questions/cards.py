@@ -1,0 +1,85 @@
+"""A question with its answer, or with what it waits for."""
+
+import html
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame
+
+from mediastudio.jobs.job import Job
+from mediastudio.transcripts.answer import CUT_OFF, Answer, mentions
+from mediastudio.transcripts.times import clock
+from mediastudio.ui.queue.job_words import charge_words, status_words
+from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.labels import Line, Paragraph
+from mediastudio.ui.widgets.layout import column, row, styled
+from mediastudio.ui.widgets.notice import Offer
+from mediastudio.ui.widgets.words import shortened
+
+LONGEST_QUESTION = 400  # As shown.
+_MARGINS = (12, 10, 8, 8)
+
+
+class AnswerCard(QFrame):
+    sought = Signal(float)
+    going_on = Signal()
+    deleted = Signal()
+
+    def __init__(self, answer: Answer, duration: float | None, has_times: bool) -> None:
+        super().__init__()
+        self.answer, self.text = answer, Paragraph()
+        self.text.setTextFormat(Qt.TextFormat.RichText)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.text.say(linked(answer.text or "The model gave no answer.", duration, has_times))
+        self.text.linkActivated.connect(lambda seconds: self.sought.emit(float(seconds)))
+        self.warning = Paragraph(CUT_OFF if answer.truncated else "", "warning")
+        self.go_on_button = button(f"Go on from {clock(answer.next_start or 0)}", self.going_on.emit, "link")
+        copy = IconButton(
+            "copy", "Copy the answer", lambda: QGuiApplication.clipboard().setText(answer.text), 20
+        )
+        self.delete_button = IconButton("trash", "Delete the answer", self.deleted.emit, 20)
+        foot = row(Line(_origin(answer), "tiny"), None, copy, self.delete_button, spacing=2)
+        parts = (_question(answer.question), self.text, self.warning, self.go_on_button, foot)
+        column(*parts, on=styled(self, "card"), spacing=6, margins=_MARGINS)
+        self.go_on_button.setVisible(answer.next_start is not None)
+
+
+class WaitingCard(QFrame):
+    def __init__(self, job: Job, offers: Sequence[Offer]) -> None:
+        super().__init__()
+        self.job, self.status = job, Paragraph(role="small")
+        buttons = row(*(button(words, work, "link") for words, work in offers), None, spacing=12)
+        role = "warning-card" if job.needs_person or job.is_finished else "card"
+        column(
+            _question(job.prompt), self.status, buttons, on=styled(self, role), spacing=6, margins=_MARGINS
+        )
+        self.show_job(job)
+
+    def show_job(self, job: Job) -> None:
+        self.status.say(
+            f"{job.error_message} {charge_words([job])}." if job.is_finished else status_words(job)
+        )
+
+
+def linked(text: str, duration: float | None, has_times: bool) -> str:
+    """The text as it is, in HTML whose only links are its times."""
+    parts, done = [], 0
+    style = f"color: {colour('accent_text').name()}; text-decoration: none"
+    for begin, end, seconds in mentions(text, duration) if has_times else ():
+        parts += [html.escape(text[done:begin]), f'<a href="{seconds}" style="{style}">{text[begin:end]}</a>']
+        done = end
+    return f'<div style="white-space: pre-wrap">{"".join(parts)}{html.escape(text[done:])}</div>'
+
+
+def _question(text: str) -> Paragraph:
+    return Paragraph(shortened(text[:LONGEST_QUESTION]) + "…" * (len(text) > LONGEST_QUESTION), "muted")
+
+
+def _origin(answer: Answer) -> str:
+    name = answer.model_name.rpartition("/")[2]
+    if not answer.start and answer.next_start is None:
+        return name
+    end = answer.next_start or (answer.analyzed_seconds and answer.start + answer.analyzed_seconds)
+    return f"{clock(answer.start)} to {clock(end) if end else 'the end'} · {name}"

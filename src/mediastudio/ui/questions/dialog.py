@@ -1,0 +1,50 @@
+"""A picture, a video or a recording beside the questions about it."""
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.players.preview import Preview
+from mediastudio.ui.questions.panel import AskPanel
+from mediastudio.ui.widgets.buttons import OnClick, button
+from mediastudio.ui.widgets.labels import Line
+from mediastudio.ui.widgets.layout import column, row
+
+
+class AskDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, link: Link, asset: Asset, remembered: QSettings, connect_account: OnClick
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(f"Ask about {asset.filename}")
+        self.resize(parent.window().size() * 0.8)
+        self._link, self._opening = link, Slot(self)
+        self.preview, self.panel = Preview(link, lambda: None), AskPanel(link, remembered, connect_account)
+        self.panel.setFixedWidth(340)
+        top = row(Line(asset.filename, "heading"), None, button("Close", self.accept))
+        column(top, row(self.preview, self.panel, spacing=16), on=self, spacing=12, margins=16)
+        self.panel.show_subject(asset)
+        self.panel.sought.connect(self._play_from)
+        self.panel.form.question.setFocus()
+        self.finished.connect(self.preview.stop)
+        self._opening.start(self._open(asset))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.preview.toggle()
+        else:
+            super().keyPressEvent(event)
+
+    async def _open(self, asset: Asset) -> None:
+        try:
+            await self.preview.open(asset, await self._link.run(self._link.studio.assets.path(asset)), False)
+        except StudioError as error:
+            self.preview.say("warning-circle", "Cannot show this file", error.message)
+
+    def _play_from(self, seconds: float) -> None:
+        if player := self.preview.player:
+            player.media.seek(round(seconds * 1000))
+            player.media.play()

@@ -1,0 +1,160 @@
+"""Where a question is typed, with the part of a video to look at and the price."""
+
+import asyncio
+
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.catalog.money import read_credits
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.studio.events import ConnectionChanged, Event
+from mediastudio.studio.questions import LONGEST_QUESTION, Window
+from mediastudio.studio.quotes import Quote
+from mediastudio.transcripts.answer import Answer
+from mediastudio.transcripts.times import clock, read_time
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.buttons import Chips, OnClick, button
+from mediastudio.ui.widgets.cost_text import cost_text
+from mediastudio.ui.widgets.dialogs import confirm
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.notice import Notice, Offer
+from mediastudio.ui.widgets.price_button import PriceButton
+
+TYPING_PAUSE = 0.2
+_OBSTACLES = {"not_connected": "Needs an account", "extra_required": "Needs the torch extra"}
+
+
+class QuestionForm(QWidget):
+    asked = Signal(object)  # The job.
+
+    def __init__(self, link: Link, remembered: QSettings, connect_account: OnClick) -> None:
+        super().__init__()
+        self._link, self._remembered, self._connect_account = link, remembered, connect_account
+        self._pricing, self._asking = Slot(self), Slot(self)
+        self._subject: Asset | str | None = None
+        self.question, self.notice = line_edit("Question", "Ask a question"), Notice()
+        self.question.setMaxLength(LONGEST_QUESTION + 1)
+        self.question.setText(str(remembered.value("question", "")))
+        self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self._on_backend)
+        self.part_button = button("Only a part…", self._toggle_part, "link")
+        self.start, self.end = line_edit("From", "From 0:00"), line_edit("To", "To the end")
+        self.credits = line_edit("Or for as long as these credits last", "Or credits")
+        self.ask_button, self._part = PriceButton("Ask", 32), QWidget()
+        row(self.start, self.end, self.credits, on=self._part, spacing=6)
+        column(
+            self.notice,
+            self._part,
+            row(self.backend, self.part_button),
+            self.question,
+            self.ask_button,
+            on=self,
+        )
+        self._part.hide()
+        self._wire()
+
+    def show_subject(self, subject: Asset | str) -> None:
+        self._subject = subject
+        is_link = isinstance(subject, str)
+        self.backend.buttons["local"].setEnabled(not is_link)
+        self.backend.buttons[
+            "hosted" if is_link else str(self._remembered.value("asked", "local"))
+        ].setChecked(True)
+        self.part_button.setVisible(isinstance(subject, str) or subject.kind == "video")
+        self._show_part(False)
+
+    def go_on(self, answer: Answer) -> None:
+        """Fills in the next window, of the same length. The person sees its price before it is asked."""
+        start = answer.next_start or 0
+        self._show_part(True)
+        self.question.setText(answer.question)
+        self.start.setText(_time_text(start))
+        self.end.setText(_time_text(2 * start - answer.start))
+        self.question.setFocus()
+
+    def _wire(self) -> None:
+        for edit in (self.start, self.end, self.credits):
+            edit.textChanged.connect(lambda: self._price_again(TYPING_PAUSE))
+        for edit in (self.question, self.start, self.end, self.credits):
+            edit.returnPressed.connect(self.ask_button.click)
+        self.question.textChanged.connect(lambda text: self._remembered.setValue("question", text))
+        self.ask_button.clicked.connect(self._on_ask)
+        self._link.announced.connect(self._on_event)
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, ConnectionChanged) and self._subject and not self._pricing.is_busy:
+            self._price_again()
+
+    def _on_backend(self) -> None:
+        if isinstance(self._subject, Asset):
+            self._remembered.setValue("asked", self.backend.value)
+        self._price_again()
+
+    def _toggle_part(self) -> None:
+        self._show_part(self._part.isHidden())
+        self.start.setFocus() if self._part.isVisible() else self.question.setFocus()
+
+    def _show_part(self, is_shown: bool) -> None:
+        for edit in (self.start, self.end, self.credits):
+            edit.clear()
+        self._part.setVisible(is_shown)
+        self.part_button.setText("All of it" if is_shown else "Only a part…")
+        self._price_again()
+
+    def _price_again(self, pause: float = 0) -> None:
+        self.credits.setVisible(self.backend.value == "hosted")
+        self.ask_button.show_cost("", enabled=False)
+        self._pricing.start(self._price(pause))
+
+    async def _quote(self, question: str) -> Quote:
+        assert self._subject
+        start, end = (
+            read_time(edit.text()) if edit.text().strip() else None for edit in (self.start, self.end)
+        )
+        has_budget = self.backend.value == "hosted" and self.credits.text().strip()
+        window = Window(start, end, read_credits(self.credits.text()) if has_budget else None)
+        return await self._link.run(
+            self._link.studio.questions.quote(self._subject, question, self.backend.value, window)
+        )
+
+    async def _price(self, pause: float) -> None:
+        await asyncio.sleep(pause)
+        try:
+            quote = await self._quote("?")  # The question itself is free.
+        except StudioError as error:
+            self.ask_button.show_cost(_OBSTACLES.get(error.code, ""), enabled=False)
+            self.notice.say(error.message, self._way_past(error))
+        else:
+            self.ask_button.show_cost(cost_text(quote.model.price, quote.estimate), enabled=True)
+            self.notice.say("")
+
+    def _way_past(self, error: StudioError) -> Offer | None:
+        if error.code == "extra_required":
+            return "Use the hosted service", self.backend.buttons["hosted"].click
+        return ("Connect CoreSpeed", self._connect_account) if error.code == "not_connected" else None
+
+    def _on_ask(self) -> None:
+        if not self.question.text().strip():
+            self.question.setFocus()
+        elif not self._asking.is_busy:
+            self._asking.start(self._ask())
+
+    async def _ask(self) -> None:
+        shown = self.ask_button.cost
+        try:
+            quote = await self._quote(self.question.text())
+            must_ask = quote.needs_confirmation or cost_text(quote.model.price, quote.estimate) != shown
+            if must_ask and not await confirm(self, "Ask CoreSpeed?", quote.cost_sentence, "Ask"):
+                return
+            job = await self._link.run(self._link.studio.jobs.submit(quote))
+        except StudioError as error:
+            self.notice.say(error.message, self._way_past(error))
+            return
+        self.notice.say("")
+        self.question.clear()
+        self.asked.emit(job)
+
+
+def _time_text(seconds: float) -> str:
+    return clock(seconds) + f"{seconds % 1:.2f}"[1:].rstrip("0").rstrip(".")

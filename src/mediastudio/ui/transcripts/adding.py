@@ -1,0 +1,152 @@
+"""The ways into the workspace: files, the library, subtitles and links."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path, PurePath
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QFileDialog
+
+from mediastudio.catalog.fields import build_field
+from mediastudio.errors import StudioError
+from mediastudio.jobs.readings import transcript_id
+from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.studio.events import ConnectionChanged
+from mediastudio.studio.questions import LONGEST_LINK, check_link
+from mediastudio.ui.link import Link
+from mediastudio.ui.transcripts.entries import Entries
+from mediastudio.ui.transcripts.transcribe_dialog import TranscribeDialog
+from mediastudio.ui.widgets.buttons import OnClick
+from mediastudio.ui.widgets.dialogs import accepted, ask_text, choose_file, choose_paths
+from mediastudio.ui.widgets.dragging import Source
+from mediastudio.ui.widgets.tasks import Tasks
+
+_SUBTITLES = (".srt", ".vtt")
+
+
+class Adding(QObject):
+    added = Signal(str)  # The key of an entry.
+
+    def __init__(
+        self,
+        link: Link,
+        entries: Entries,
+        tasks: Tasks,
+        remembered: QSettings,
+        connect_account: OnClick,
+        on_show: Callable[[], Asset | None],
+    ) -> None:
+        super().__init__(tasks)
+        self._link, self._entries, self._tasks = link, entries, tasks
+        self._remembered, self._connect_account, self._on_show = remembered, connect_account, on_show
+
+    def choose_files(self) -> None:
+        async def choose() -> None:
+            mode = QFileDialog.FileMode.ExistingFiles
+            await self._take([*await choose_paths(self._tasks, "Recordings, videos or subtitles", mode)])
+
+        self._tasks.attempt(choose)
+
+    def choose_from_library(self) -> None:
+        from mediastudio.ui.form.asset_picker import pick_asset
+
+        async def choose() -> None:
+            if asset := await pick_asset(
+                self._tasks, self._link, build_field("audio_url", {"type": "string"})
+            ):
+                await self._transcribe([asset])
+
+        self._tasks.attempt(choose)
+
+    def choose_subtitles(self) -> None:
+        async def choose() -> None:
+            asset = self._recording_on_show()
+            if path := await choose_file(self._tasks, f"SRT or WebVTT subtitles of {asset.filename}"):
+                await self._import(asset, path)
+
+        self._tasks.attempt(choose)
+
+    def ask_about_link(self) -> None:
+        async def ask() -> None:
+            title = "A YouTube link, or a public https link to a picture, a video or a recording"
+            if link := await ask_text(self._tasks, title, "Link", "", "Go on", LONGEST_LINK):
+                self._add_link(link)
+
+        self._tasks.attempt(ask)
+
+    def take(self, sources: Sequence[Source]) -> None:
+        self._tasks.attempt(lambda: self._take(sources))
+
+    def transcribe(self, assets: Sequence[Asset]) -> None:
+        self._tasks.attempt(lambda: self._transcribe(assets))
+
+    async def _take(self, sources: Sequence[Source]) -> None:
+        """Subtitles go with the recording of their name, or else with the one on show."""
+        run, assets = self._link.run, self._link.studio.assets
+        paths = [source for source in sources if isinstance(source, Path)]
+        subtitles = [path for path in paths if path.suffix.lower() in _SUBTITLES]
+        names = [source for source in sources if isinstance(source, str)]
+        found = [await run(assets.get(name)) for name in names if is_asset_id(name)]
+        if recordings := [path for path in paths if path not in subtitles]:
+            found += await self._bring_in(recordings)
+        waiting = list(found)
+        for path in subtitles:
+            asset = _recording_for(path, found) or self._recording_on_show()
+            await self._import(asset, path)
+            waiting = [other for other in waiting if other.id != asset.id]
+        if waiting:
+            await self._transcribe(waiting)
+        elif names and not found:
+            self._add_link(names[0])
+
+    async def _bring_in(self, paths: list[Path]) -> list[Asset]:
+        importing = functools.partial(self._link.studio.assets.import_paths, paths)
+        if not (
+            outcome := await self._tasks.run(
+                "Importing", lambda progress: self._link.run(importing(progress))
+            )
+        ):
+            return []
+        if outcome.failures:
+            self._tasks.report("", outcome.failures)
+        return outcome.done
+
+    async def _transcribe(self, assets: Sequence[Asset]) -> None:
+        dialog = TranscribeDialog(self._tasks, self._link, assets, self._remembered, self._connect_account)
+
+        def on_event(event: object) -> None:
+            if isinstance(event, ConnectionChanged) and not dialog.start_button.isEnabled():
+                dialog.price()
+
+        self._link.announced.connect(on_event)
+        try:
+            if not await accepted(dialog):
+                return
+        finally:
+            self._link.announced.disconnect(on_event)
+        for job in (jobs := dialog.jobs):
+            self._entries.note(job)
+        self.added.emit(transcript_id(jobs[0]))
+
+    async def _import(self, asset: Asset, path: Path) -> None:
+        opened = await self._link.run(self._link.studio.transcripts.import_subtitles(asset, path))
+        self.added.emit(opened.listed.id)
+
+    def _add_link(self, link: str) -> None:
+        check_link(link := link if "://" in link else f"https://{link}")
+        self._entries.add_link(link)
+        self.added.emit(link)
+
+    def _recording_on_show(self) -> Asset:
+        if (asset := self._on_show()) is None:
+            raise StudioError(
+                "invalid_input", "Subtitles need their recording. Choose or drop the two together."
+            )
+        return asset
+
+
+def _recording_for(subtitles: Path, assets: Sequence[Asset]) -> Asset | None:
+    """`talk.en.srt` belongs to `talk.mp4`, and any subtitles to a recording that came alone."""
+    stem = f"{subtitles.stem.casefold()}."
+    named = [asset for asset in assets if stem.startswith(f"{PurePath(asset.filename).stem.casefold()}.")]
+    return max(named, key=lambda asset: len(asset.filename), default=assets[0] if len(assets) == 1 else None)

@@ -1,0 +1,120 @@
+"""What the person can change in a transcript. Buttons, menus and keys all come here."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QMenu
+
+from mediastudio.errors import StudioError
+from mediastudio.transcripts import edits
+from mediastudio.transcripts.transcript import Transcript
+from mediastudio.ui.link import Link
+from mediastudio.ui.transcripts.draft import Draft
+from mediastudio.ui.widgets.dialogs import ask_text
+from mediastudio.ui.widgets.labels import menu_text
+from mediastudio.ui.widgets.tasks import Tasks
+
+Edit = Callable[[Transcript], Transcript]
+
+
+class Corrections:
+    def __init__(self, link: Link, draft: Draft, tasks: Tasks) -> None:
+        self._link, self._draft, self._tasks = link, draft, tasks
+
+    def make(self, edit: Edit, done: str = "") -> bool:
+        """`done` is what to say afterwards, for a change that reaches out of sight."""
+        try:
+            self._draft.apply(edit(self._draft.transcript))
+        except StudioError as error:
+            self._tasks.refuse(error.message)
+            return False
+        self._tasks.say(done, ("Undo", self.undo)) if done else self._tasks.dismiss()
+        return True
+
+    def undo(self) -> None:
+        self._draft.undo()
+        self._tasks.dismiss()
+
+    def retype(self, first: int, stop: int, text: str) -> bool:
+        return self.make(lambda now: edits.corrected(now, first, stop, text))
+
+    def confirm(self, words: range) -> None:
+        self.make(lambda now: edits.confirmed(now, words.start, words.stop))
+
+    def drop_notes(self) -> None:
+        self.make(lambda now: dataclasses.replace(now, notes=()))
+
+    def fill_reassign(self, menu: QMenu, words: range) -> None:
+        transcript = self._draft.transcript
+        own = {word.speaker for word in transcript.words[words.start : words.stop]}
+        for speaker in speaking(transcript):
+            give = functools.partial(self._reassign, words, speaker)
+            action = menu.addAction(menu_text(transcript.speakers[speaker]), give)
+            action.setEnabled(own != {speaker})
+        menu.addAction("A new speaker…", lambda: self._tasks.attempt(lambda: self._to_new_speaker(words)))
+
+    def fill_speaker(self, menu: QMenu, speaker: int) -> None:
+        transcript = self._draft.transcript
+        name = menu_text(transcript.speakers[speaker], 30)
+        menu.addAction(f"Rename {name}…", functools.partial(self.rename, speaker))
+        if others := [other for other in speaking(transcript) if other != speaker]:
+            merging = menu.addMenu(f"Merge {name} into")
+            for other in others:
+                merging.addAction(
+                    menu_text(transcript.speakers[other]), functools.partial(self.merge, speaker, other)
+                )
+
+    def rename(self, speaker: int) -> None:
+        async def ask() -> None:
+            self._draft.check_open()
+            old = self._draft.transcript.speakers[speaker]
+            if name := await ask_text(
+                self._tasks, f"Rename {old}", "Name", old, "Rename", edits.LONGEST_NAME
+            ):
+                self._give_name(speaker, name)
+
+        self._tasks.attempt(ask)
+
+    def merge(self, speaker: int, into: int) -> None:
+        names = self._draft.transcript.speakers
+        self.make(
+            lambda now: edits.merged(now, speaker, into), f"Merged {names[speaker]} into {names[into]}."
+        )
+
+    def restore_original(self) -> None:
+        async def restore() -> None:
+            self._draft.check_open()
+            listed = self._draft.listed
+            assert listed
+            _, original = await self._link.run(self._link.studio.transcripts.open(listed.id, original=True))
+            if self._draft.listed is listed:
+                self.make(lambda _now: original, "This is the transcript as it first came.")
+
+        self._tasks.attempt(restore)
+
+    def _give_name(self, speaker: int, name: str) -> None:
+        """Giving a speaker another's name is how most people would say that the two are one."""
+        transcript = self._draft.transcript
+        same = (o for o in speaking(transcript) if transcript.speakers[o].casefold() == name.casefold())
+        if (other := next(same, speaker)) == speaker:
+            self.make(lambda now: edits.renamed(now, speaker, name))
+        else:
+            self.merge(speaker, other)
+
+    def _reassign(self, words: range, speaker: int) -> None:
+        self.make(lambda now: edits.reassigned(now, words.start, words.stop, speaker))
+
+    async def _to_new_speaker(self, words: range) -> None:
+        self._draft.check_open()
+        if name := await ask_text(self._tasks, "A new speaker", "Name", "", "Add", edits.LONGEST_NAME):
+            self.make(
+                lambda now: edits.reassigned(
+                    edits.with_speaker(now, name), words.start, words.stop, len(now.speakers)
+                )
+            )
+
+
+def speaking(transcript: Transcript) -> list[int]:
+    """The speakers who say anything."""
+    return sorted({turn.speaker for turn in transcript.turns})

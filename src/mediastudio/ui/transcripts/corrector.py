@@ -1,0 +1,94 @@
+"""A text box that lies over one paragraph while it is being corrected."""
+
+import bisect
+
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextBlockFormat, QTextCursor
+from PySide6.QtWidgets import QApplication, QTextEdit
+
+from mediastudio.transcripts.transcript import Turn, text_of
+from mediastudio.ui.transcripts.page import LINE
+from mediastudio.ui.transcripts.text_view import TextView
+from mediastudio.ui.widgets.layout import styled
+
+_MARGIN = 5
+
+
+class Corrector(QTextEdit):
+    corrected = Signal(object, str)  # The paragraph, and its new text.
+
+    def __init__(self, view: TextView) -> None:
+        super().__init__(view.viewport())
+        self._view, self._number, self._original = view, 0, ""
+        self.paragraph: Turn | None = None
+        styled(self, "correction").setAccessibleName("Correction. Enter keeps it, and Escape drops it")
+        self.setAcceptRichText(False)
+        self.setTabChangesFocus(True)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setDocumentMargin(_MARGIN - 1)
+        self.document().documentLayout().documentSizeChanged.connect(self._place)
+        view.moved.connect(self._place)
+        self.hide()
+
+    def begin(self, words: range) -> None:
+        """With as much of `words` selected as lies in the first one's paragraph."""
+        page = self._view.page
+        self._number = page.paragraph_of(words.start)
+        self.paragraph = _, first, stop = page.paragraphs[self._number]
+        self._original, block = text_of(page.words[first:stop]), page.block(self._number)
+        self.setPlainText(self._original)
+        cursor, spacing = self.textCursor(), QTextBlockFormat()
+        spacing.setLineHeight(
+            LINE - self.fontMetrics().height(), spacing.LineHeightTypes.LineDistanceHeight.value
+        )
+        cursor.setBlockFormat(spacing)
+        self.document().clearUndoRedoStacks()
+        last = min(words.stop, stop) - 1
+        text = page.words[last].text  # A name is retyped more often than the full stop after it.
+        cursor.setPosition(block.starts[words.start - first])
+        marks = len(text) - len(text.rstrip(".,!?;:。、！？") or text)
+        cursor.setPosition(block.ends[last - first] - marks, QTextCursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+        self._view.reveal(words.start)
+        self._place()
+        self.show()
+        self.setFocus()
+
+    def word_at_cursor(self) -> int:
+        """As the paragraph stood before this correction."""
+        assert self.paragraph
+        starts = self._view.page.block(self._number).starts
+        return self.paragraph.first + max(
+            0, bisect.bisect_right(starts, self.textCursor().selectionStart()) - 1
+        )
+
+    def finish(self, keep: bool = True) -> None:
+        paragraph, self.paragraph = self.paragraph, None
+        if paragraph:
+            if self.hasFocus():
+                self._view.setFocus()
+            self.hide()
+            if keep and self.toPlainText() != self._original:
+                self.corrected.emit(paragraph, self.toPlainText())
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insertPlainText(" ".join(source.text().splitlines()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self.finish(keep=event.key() != Qt.Key.Key_Escape)
+        else:
+            super().keyPressEvent(event)
+        event.accept()  # An arrow at the end of the text must not move the view's own place.
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        menu = QApplication.activePopupWidget()
+        if not (menu and self.isAncestorOf(menu.parentWidget())):  # Its own menu, to paste from.
+            self.finish()
+
+    def _place(self) -> None:
+        if self.paragraph:
+            box = self._view.box_of_paragraph(self._number)
+            height = max(box.height() - 6, round(self.document().size().height()) + 2)
+            self.setGeometry(box.x() - _MARGIN, box.y() - 1, box.width() + 2 * _MARGIN, height)

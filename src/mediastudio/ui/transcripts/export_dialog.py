@@ -1,0 +1,96 @@
+"""Saving a transcript as a document, as subtitles, or burned into its video."""
+
+import functools
+from pathlib import PurePath
+
+from PySide6.QtCore import QSettings, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QDialog, QWidget
+
+from mediastudio.library.asset import Asset
+from mediastudio.studio.transcript_exports import BURNED
+from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
+from mediastudio.transcripts.exporting import FORMATS
+from mediastudio.transcripts.transcript import Transcript
+from mediastudio.ui.export.folder_edit import FolderEdit
+from mediastudio.ui.link import Link
+from mediastudio.ui.widgets.buttons import Switch, button
+from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
+from mediastudio.ui.widgets.inputs import Combo, line_edit
+from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.tasks import Tasks
+
+_LENGTHS = (42, 20, 26, 32, 37, 47, 60)
+_LINES = (2, 1, 3)
+
+
+class TranscriptExportDialog(QDialog):
+    def __init__(self, parent: QWidget, asset: Asset, remembered: QSettings) -> None:
+        super().__init__(parent.window())
+        self._formats = FORMATS | (
+            {BURNED: "Video with the captions burned in"} if asset.kind == "video" else {}
+        )
+        self.name, self.folder = line_edit("Name"), FolderEdit(remembered)
+        self.name.setText(PurePath(asset.filename).stem)
+        self.format = Combo("Format", [f"{name} (.{end})" for end, name in self._formats.items()])
+        self.length = Combo("Characters in a line", [*map(str, _LENGTHS)])
+        self.lines, self.names = (
+            Combo("Lines", [*map(str, _LINES)]),
+            Switch("Name each speaker as they begin"),
+        )
+        shape = row(field("Characters in a line", self.length), field("Lines", self.lines))
+        self._subtitles = QWidget()
+        naming = row(self.names, Label(self.names.accessibleName(), "small"), None)
+        column(shape, naming, on=self._subtitles, spacing=14)
+        safe = Paragraph("Nothing is overwritten: a name that is taken gets a number.", "muted")
+        buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
+        fields = (field("Name", self.name), field("Folder", self.folder), field("Format", self.format))
+        fill_dialog(self, "Export the transcript", *fields, self._subtitles, safe, buttons)
+        for edit in (self.name, self.folder.edit):
+            edit.returnPressed.connect(self.accept)
+        self.format.currentIndexChanged.connect(self._on_format)
+        self.choose(str(remembered.value("transcript_format", "srt")))
+
+    def choose(self, format: str) -> None:
+        self.format.setCurrentIndex([*self._formats].index(format if format in self._formats else "srt"))
+        self._on_format()
+
+    def stem_and_format(self) -> tuple[str, str]:
+        """A typed extension chooses the format, as it would in a file dialog."""
+        typed = PurePath(self.name.text().strip().replace("/", "-"))
+        if (suffix := typed.suffix[1:].lower()) in self._formats:
+            return typed.stem, suffix
+        return typed.name or "transcript", [*self._formats][self.format.currentIndex()]
+
+    def subtitle_layout(self) -> Layout:
+        length = _LENGTHS[self.length.currentIndex()]
+        return USUAL_LAYOUT._replace(
+            line_length=length,
+            wide_line_length=length // 2,
+            lines=_LINES[self.lines.currentIndex()],
+            names_speakers=self.names.isChecked(),
+        )
+
+    def _on_format(self) -> None:
+        self._subtitles.setVisible([*self._formats][self.format.currentIndex()] in ("srt", "vtt", BURNED))
+
+
+async def export(
+    tasks: Tasks, link: Link, asset: Asset, transcript: Transcript, remembered: QSettings
+) -> None:
+    if not await accepted(dialog := TranscriptExportDialog(tasks, asset, remembered)):
+        return
+    exports, folder, layout = link.studio.transcript_exports, dialog.folder.take(), dialog.subtitle_layout()
+    stem, format = dialog.stem_and_format()
+    remembered.setValue("transcript_format", format)
+    saving = functools.partial(
+        exports.save, asset, transcript, await link.run(exports.free_path(folder, stem, format))
+    )
+    if saved := await tasks.run(
+        "Exporting", lambda progress: link.run(saving(layout, functools.partial(progress, "")))
+    ):
+        tasks.say(
+            f"Saved {saved}.",
+            ("Open the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))),
+        )

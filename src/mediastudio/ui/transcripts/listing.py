@@ -1,0 +1,97 @@
+"""The list of transcripts, with its search and the place to drop files."""
+
+from collections import Counter
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QFont, QPainter
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from mediastudio.library.words import LONGEST_QUERY
+from mediastudio.ui.transcripts.entries import Entries
+from mediastudio.ui.widgets.buttons import button, fill_rounded, outline_rounded
+from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.layout import column, frame, row, styled
+from mediastudio.ui.widgets.painting import use_size, write
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+class _Rows(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 55)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        box, state = option.rect.adjusted(0, 1, 0, -1), option.state
+        painter.save()
+        if state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
+            fill_rounded(painter, box, "selected" if state & QStyle.StateFlag.State_Selected else "hover")
+        if state & QStyle.StateFlag.State_HasFocus:
+            outline_rounded(painter, box, "accent_text")
+        title, _, detail = index.data().rpartition("\n")
+        font = painter.font()
+        use_size(painter, 12)
+        write(painter, QRect(box.x() + 10, box.y() + 27, box.width() - 16, 18), detail, "muted")
+        font.setWeight(QFont.Weight.Medium)
+        painter.setFont(font)
+        write(painter, QRect(box.x() + 10, box.y() + 9, box.width() - 16, 18), title, "text")
+        painter.restore()
+
+
+class Listing(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self, entries: Entries) -> None:
+        super().__init__()
+        self._entries, self._keys = entries, list[str]()
+        self.key: str | None = None
+        self.search, self.note = (
+            line_edit("Search all transcripts", "Search all transcripts"),
+            Paragraph(role="muted"),
+        )
+        self.search.setMaxLength(LONGEST_QUERY)
+        self.list = styled(QListWidget(), "bare")
+        self.list.setAccessibleName("Transcripts")
+        self.list.setItemDelegate(_Rows(self.list))
+        self.list.setUniformItemSizes(True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.files_button, self.library_button = (
+            button("Choose files…", role="link"),
+            button("From the library…", role="link"),
+        )
+        self.link_button = button("Ask about a link…", role="link")
+        self._lay_out()
+        self.search.textChanged.connect(entries.search)
+        self.search.returnPressed.connect(lambda: self.chosen.emit(self._keys[0]) if self._keys else None)
+        self.list.currentRowChanged.connect(lambda at: self.chosen.emit(self._keys[at]) if at >= 0 else None)
+        self.list.clicked.connect(lambda index: self.chosen.emit(self._keys[index.row()]))
+        entries.changed.connect(self._show)
+
+    def mark(self, key: str | None) -> None:
+        self.key = key
+        with QSignalBlocker(self.list):
+            self.list.setCurrentRow(self._keys.index(key) if key in self._keys else -1)
+
+    def _lay_out(self) -> None:
+        (advice := Paragraph("Drop audio or video to transcribe", "muted")).setAlignment(
+            Qt.AlignmentFlag.AlignCenter
+        )
+        ways = (row(None, way, None) for way in (self.files_button, self.library_button, self.link_button))
+        column(advice, *ways, on=(zone := frame("drop")), spacing=6, margins=14)
+        top, foot = column(self.search, self.note, margins=(6, 0, 6, 0)), column(zone, margins=(6, 0, 6, 0))
+        column(top, self.list, foot, on=self, spacing=10, margins=(10, 16, 10, 16))
+
+    def _show(self) -> None:
+        entries = self._entries.all
+        names = Counter(entry.title for entry in entries)
+        self._keys = [entry.key for entry in entries]
+        with QSignalBlocker(self.list):
+            while self.list.count() > len(entries):
+                self.list.takeItem(self.list.count() - 1)
+            self.list.addItems([""] * (len(entries) - self.list.count()))
+            for place, entry in enumerate(entries):
+                self.list.item(place).setText(f"{entry.title}\n{entry.detail(names[entry.title] > 1)}")
+        self.note.say("No transcript has those words." if self.search.text().strip() and not entries else "")
+        if self.list.currentRow() != (self._keys.index(self.key) if self.key in self._keys else -1):
+            self.mark(self.key)

@@ -1,0 +1,77 @@
+"""Who speaks, and for how much of the time."""
+
+import functools
+from collections import Counter
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.ui.transcripts.corrections import Corrections
+from mediastudio.ui.transcripts.draft import Draft
+from mediastudio.ui.widgets.buttons import fill_rounded
+from mediastudio.ui.widgets.dialogs import new_menu, pop_below
+from mediastudio.ui.widgets.item import Openable
+from mediastudio.ui.widgets.labels import Label, tooltip
+from mediastudio.ui.widgets.layout import column, discard, scrolling
+from mediastudio.ui.widgets.painting import speaker_token, use_size, write
+
+ROW, MOST_IN_SIGHT, MOST_ROWS = 28, 4.5, 60
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class SpeakerRow(Openable):
+    def __init__(self) -> None:
+        super().__init__()
+        self.speaker, self.name, self.share = 0, "", 0.0
+        self.setFixedHeight(ROW)
+
+    def show_speaker(self, speaker: int, name: str, share: float) -> None:
+        self.speaker, self.name, self.share = speaker, name, share
+        self.setAccessibleName(f"{name}, {share:.0%} of the speech. Rename or merge")
+        self.setToolTip(tooltip(f"Rename or merge {name}"))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        token, left = speaker_token(self.speaker), self.width() * 9 // 20
+        track = QRect(left, ROW // 2 - 2, self.width() - left - 44, 4)
+        with QPainter(self) as painter:
+            fill_rounded(painter, QRect(4, ROW // 2 - 4, 8, 8), token, 4)
+            fill_rounded(painter, track, "track", 2)
+            fill_rounded(painter, track.adjusted(0, 0, -round(track.width() * (1 - self.share)), 0), token, 2)
+            write(painter, QRect(18, 0, left - 24, ROW), self.name, "text")
+            use_size(painter, 12)
+            write(painter, QRect(self.width() - 42, 0, 38, ROW), f"{self.share:.0%}", "muted", _RIGHT)
+
+
+class SpeakersView(QWidget):
+    def __init__(self, draft: Draft, corrections: Corrections) -> None:
+        super().__init__()
+        self._draft, self._corrections = draft, corrections
+        self.rows: list[SpeakerRow] = []
+        self._column = column(None, on=(content := QWidget()), spacing=0)
+        self._area = scrolling(content)
+        column(Label("Speakers", "heading"), self._area, on=self)
+        draft.changed.connect(self._show)
+        self.hide()
+
+    def _show(self) -> None:
+        transcript, seconds = self._draft.transcript, Counter[int]()
+        for speaker, first, stop in transcript.turns if transcript.speakers else ():
+            seconds[speaker] += round(10 * (transcript.words[stop - 1].end - transcript.words[first].start)) + 1
+        speakers = sorted(seconds)[:MOST_ROWS]
+        while len(self.rows) > len(speakers):
+            discard(self.rows.pop())
+        while len(self.rows) < len(speakers):
+            self._column.insertWidget(len(self.rows), made := SpeakerRow())
+            made.opened.connect(functools.partial(self._offer, made))
+            self.rows.append(made)
+        for shown, speaker in zip(self.rows, speakers, strict=True):
+            shown.show_speaker(speaker, transcript.speakers[speaker], seconds[speaker] / seconds.total())
+        self._area.setFixedHeight(round(ROW * min(len(speakers), MOST_IN_SIGHT)) + 2)
+        self.setVisible(bool(speakers))
+
+    def _offer(self, shown: SpeakerRow) -> None:
+        self._corrections.fill_speaker(menu := new_menu(self), shown.speaker)
+        pop_below(menu, shown)

@@ -1,0 +1,231 @@
+"""The words of a transcript, to read, follow and select."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea
+
+from mediastudio.transcripts.search import Hit
+from mediastudio.transcripts.transcript import Transcript, text_of
+from mediastudio.ui.transcripts.marks import GUTTER, Marks, draw_paragraph
+from mediastudio.ui.transcripts.page import LINE, Page
+from mediastudio.ui.widgets.layout import styled
+
+TOP, FOOT, SIDE = 4, 60, 12
+_MEASURED_ABOVE = 4  # Paragraphs, so that scrolling up meets none whose height then changes.
+
+
+class TextView(QAbstractScrollArea):
+    sought = Signal(int)  # A word.
+    selection_changed = Signal()
+    correction_wanted = Signal()
+    speaker_pressed = Signal(int, QPoint)  # A paragraph, and where on the screen.
+    menu_wanted = Signal(QPoint)
+    moved = Signal()  # The words have, in the viewport.
+
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, "bare").setAccessibleName("Transcript")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.verticalScrollBar().setSingleStep(LINE)
+        self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
+        font = self.font()
+        font.setPixelSize(14)
+        self.page, self.marks = Page(font), Marks()
+        self._names: Sequence[str] = ()
+        self._anchor: int | None = None  # The word from which a selection grows.
+        self._reach = 0  # And the one up to which it has.
+        self._is_settling = False
+
+    def show_transcript(self, transcript: Transcript) -> None:
+        """Keeps the reader's place."""
+        with self._keeping_place():
+            self.page.set_transcript(transcript)
+            self._names = transcript.speakers
+            count = len(transcript.words)
+            self.marks = self.marks._replace(current=min(self.marks.current, count - 1), hits=())
+        if self.marks.selected.stop > count:
+            self.select(range(0))
+
+    def start_over(self) -> None:
+        self.select(range(0))
+        self._mark(current=-1)
+        self.verticalScrollBar().setValue(0)
+
+    def show_current(self, word: int, follow: bool) -> None:
+        if word != self.marks.current:
+            self._mark(current=word)
+            if follow and word >= 0:
+                self.reveal(word)
+
+    def show_hits(self, hits: Sequence[Hit]) -> None:
+        self._mark(hits=hits)
+
+    def select(self, words: range) -> None:
+        if words != self.marks.selected:
+            self._mark(selected=words)
+            self.selection_changed.emit()
+
+    def chosen(self) -> range:
+        """The selection, or else the current word."""
+        word = max(0, self.marks.current)
+        return self.marks.selected or range(word, min(word + 1, len(self.page.words)))
+
+    def reveal(self, word: int) -> None:
+        if not 0 <= self.box_of(word).top() < self.viewport().height() - FOOT - LINE:
+            for _ in range(2):  # The first move lays out its surroundings, which may shift it.
+                bar = self.verticalScrollBar()
+                bar.setValue(bar.value() + self.box_of(word).top() - self.viewport().height() // 4)
+
+    def box_of(self, word: int) -> QRect:
+        return self.page.box_of(word).toRect().translated(GUTTER, -self._top)
+
+    def box_of_paragraph(self, number: int) -> QRect:
+        height = self.page.block(number).height
+        return QRect(GUTTER, self.page.tops[number] - self._top, self.page.width, height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for number in self.page.between(
+                self._top + event.rect().top(), self._top + event.rect().bottom()
+            ):
+                painter.resetTransform()
+                painter.translate(self.box_of_paragraph(number).topLeft())
+                speaker = self.page.paragraphs[number].speaker
+                name = self._names[speaker] if speaker < len(self._names) else ""
+                draw_paragraph(painter, self.page, number, name, self.marks)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        with self._keeping_place():
+            self.page.set_width(max(120, self.viewport().width() - GUTTER - SIDE))
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        if not self._is_settling:
+            with self._keeping_place():
+                pass
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._anchor = None
+        if not self.page.words or event.button() != Qt.MouseButton.LeftButton:
+            return
+        place = event.position().toPoint()
+        if place.x() < GUTTER - 6:
+            self._press_gutter(place)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._anchor = self.chosen().start
+            self._extend(self._word_at(place))
+        else:
+            self.select(range(0))
+            self._anchor = self._word_at(place)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._anchor is None or not event.buttons() & Qt.MouseButton.LeftButton:
+            return
+        place, bar = event.position().toPoint(), self.verticalScrollBar()
+        bar.setValue(bar.value() + (min(0, place.y()) + max(0, place.y() - self.viewport().height())) // 2)
+        if (word := self._word_at(place)) != self._anchor or self.marks.selected:
+            self._extend(word)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._anchor is not None and not self.marks.selected:
+            self.sought.emit(self._anchor)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._anchor = None
+        if self.page.words and event.position().x() >= GUTTER - 6:
+            self.select(range(word := self._word_at(event.position().toPoint()), word + 1))
+            self.correction_wanted.emit()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if not self.page.words:
+            return
+        if event.reason() != QContextMenuEvent.Reason.Mouse:
+            self.select(self.chosen())
+        elif (word := self._word_at(event.pos())) not in self.marks.selected:
+            self.select(range(word, word + 1))
+        self.menu_wanted.emit(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.page.words:
+            event.ignore()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.correction_wanted.emit()
+        elif (word := self._step(event)) is None:
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._anchor = (
+                self._anchor if self.marks.selected and self._anchor is not None else self.chosen().start
+            )
+            self._extend(word)
+            self.reveal(word)
+        else:
+            self.select(range(0))
+            self.sought.emit(word)
+            self.reveal(word)
+            _, first, stop = self.page.paragraphs[self.page.paragraph_of(word)]
+            self.setAccessibleDescription(text_of(self.page.words[first:stop]))
+
+    @property
+    def _top(self) -> int:
+        return self.verticalScrollBar().value() - TOP
+
+    def _step(self, event: QKeyEvent) -> int | None:
+        """The word to which a key leads."""
+        last = len(self.page.words) - 1
+        word = min(last, self._reach) if self._reach in self.marks.selected else self.chosen().start
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            middle, is_up = self.page.box_of(word).center(), event.key() == Qt.Key.Key_Up
+            # The next line may be beyond the gap between two paragraphs.
+            found = (self.page.word_at(middle.x(), middle.y() + (-n if is_up else n) * LINE) for n in (1, 2))
+            return next((other for other in found if other != word), word)
+        steps = {
+            Qt.Key.Key_Left: word - 1,
+            Qt.Key.Key_Right: word + 1,
+            Qt.Key.Key_Home: 0,
+            Qt.Key.Key_End: last,
+        }
+        return max(0, min(last, steps[key])) if (key := Qt.Key(event.key())) in steps else None
+
+    def _extend(self, word: int) -> None:
+        assert self._anchor is not None
+        self._reach, anchor = word, min(self._anchor, len(self.page.words) - 1)
+        self.select(range(min(anchor, word), max(anchor, word) + 1))
+
+    def _word_at(self, place: QPoint) -> int:
+        return self.page.word_at(place.x() - GUTTER, place.y() + self._top)
+
+    def _press_gutter(self, place: QPoint) -> None:
+        number = self.page.paragraph_at(place.y() + self._top)
+        if place.y() - self.box_of_paragraph(number).top() < 20:
+            self.speaker_pressed.emit(number, self.viewport().mapToGlobal(place))
+        else:
+            self.sought.emit(self.page.paragraphs[number].first)
+
+    def _mark(self, **changes: object) -> None:
+        self.marks = self.marks._replace(**changes)  # type: ignore[arg-type]
+        self.viewport().update()
+
+    @contextmanager
+    def _keeping_place(self) -> Iterator[None]:
+        """The paragraph at the top stays there, whatever happens to the heights around it."""
+        page, bar, height = self.page, self.verticalScrollBar(), self.viewport().height()
+        number = page.paragraph_at(bar.value())
+        word, below = page.paragraphs[number].first if page.paragraphs else 0, bar.value() - page.tops[number]
+        yield
+        number = page.paragraph_of(word)
+        for above in range(max(0, number - _MEASURED_ABOVE), number):
+            page.block(above)
+        top = page.tops[number] + below
+        list(page.between(top, top + height))
+        self._is_settling = True
+        bar.setPageStep(max(LINE, height - LINE))
+        bar.setMaximum(max(0, page.tops[-1] + FOOT - height))
+        bar.setValue(top)
+        self._is_settling = False
+        self.viewport().update()
+        self.moved.emit()

@@ -1,0 +1,150 @@
+"""Choosing how recordings are to be transcribed, with the price on the button."""
+
+import re
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QDialog, QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job
+from mediastudio.library.amounts import counted
+from mediastudio.library.asset import Asset
+from mediastudio.studio.languages import LANGUAGES, SIZES
+from mediastudio.studio.quotes import Quote
+from mediastudio.studio.transcribing import MOST_SPEAKERS, Wishes
+from mediastudio.transcripts.times import clock
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.widgets.buttons import Chips, OnClick, button
+from mediastudio.ui.widgets.cost_text import total_text
+from mediastudio.ui.widgets.dialogs import confirm, field, fill_dialog
+from mediastudio.ui.widgets.inputs import Combo, line_edit
+from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.notice import Notice
+from mediastudio.ui.widgets.price_button import PriceButton
+from mediastudio.ui.widgets.words import shortened
+
+_CODES = ["", *sorted(LANGUAGES, key=LANGUAGES.__getitem__)]
+_HOSTED = "Only the sound is sent to CoreSpeed, which also finds the speakers. The language is a hint."
+_IN_PARTS = "A recording of over 60 minutes goes in parts, and its speakers need matching across them."
+MOST_NAMED = 5
+
+
+class TranscribeDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        link: Link,
+        assets: Sequence[Asset],
+        remembered: QSettings,
+        connect_account: OnClick,
+    ) -> None:
+        super().__init__(parent.window())
+        self._link, self._assets, self._remembered, self._connect_account = (
+            link,
+            assets,
+            remembered,
+            connect_account,
+        )
+        self._pricing, self._starting, self._labelling = Slot(self), Slot(self), Slot(self)
+        self._groups: list[list[Quote]] = []
+        self.jobs: list[Job] = []
+        self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self.price)
+        self.language = Combo("Language", ["Detect it", *(LANGUAGES[code] for code in _CODES[1:])])
+        self.speakers = Combo("Speakers", ["Detect them", *map(str, range(1, MOST_SPEAKERS + 1))])
+        self.model, self.names = (
+            Combo("Model", [*SIZES]),
+            line_edit("Names to favour", "Stornoway, Siobhán, CoreSpeed"),
+        )
+        self.model.setCurrentText(str(remembered.value("whisper_size", link.studio.transcribing.usual_size)))
+        self._size = self.model.currentIndex()
+        self.remark, self.left_out, self.notice = Paragraph(role="muted"), Paragraph(role="warning"), Notice()
+        self.start_button = PriceButton("Transcribe")
+        self._lay_out()
+        self.start_button.clicked.connect(self._on_start)
+        self.names.returnPressed.connect(self.start_button.click)
+        self._labelling.start(self._label_sizes())
+        self.price()
+
+    def price(self) -> None:
+        self._local.setVisible(self.backend.value == "local")
+        self.start_button.show_cost("", enabled=False)
+        self._pricing.start(self._price())
+
+    def _lay_out(self) -> None:
+        choices = row(field("Model", self.model), field("Speakers", self.speakers))
+        self._local = QWidget()
+        column(choices, field("Names and terms to favour", self.names), on=self._local, spacing=14)
+        one, length = self._assets[0].filename, clock(sum(asset.info.duration or 0 for asset in self._assets))
+        title = f"Transcribe {counted(len(self._assets), 'file') if self._assets[1:] else shortened(one)}"
+        buttons = row(button("Cancel", self.reject), self.start_button)
+        buttons.setStretch(1, 1)
+        parts = (row(self.backend, Paragraph(length, "muted")), field("Language", self.language), self._local)
+        fill_dialog(self, title, *parts, self.remark, self.left_out, self.notice, buttons)
+
+    async def _label_sizes(self) -> None:
+        ready = await self._link.run(self._link.studio.transcribing.ready_sizes())
+        for place, (name, size) in enumerate(SIZES.items()):
+            download = "" if name in ready else f" · {size.megabytes:,} MB to get"
+            self.model.setItemText(place, name.capitalize() + download)
+
+    def _wishes(self) -> Wishes:
+        language, size = _CODES[self.language.currentIndex()], [*SIZES][self.model.currentIndex()]
+        names = tuple(re.split("[,;，、]", self.names.text()))
+        return Wishes(self.backend.value, language, size, self.speakers.currentIndex() or None, names)
+
+    async def _quote(self) -> None:
+        """A file with no sound is named and left out, and the rest go on."""
+        run, transcribing, groups, refusals = self._link.run, self._link.studio.transcribing, [], []
+        for asset in self._assets:
+            try:
+                groups.append(await run(transcribing.quote(asset, self._wishes())))
+            except StudioError as error:
+                if error.code in ("not_connected", "invalid_input"):
+                    raise
+                refusals.append(shortened(error.message))
+        more = [f"And {len(refusals) - MOST_NAMED} more."] if refusals[MOST_NAMED:] else []
+        self.left_out.say("\n".join([*refusals[:MOST_NAMED], *more]))
+        self._groups = groups
+
+    async def _price(self) -> None:
+        self.notice.say("")
+        try:
+            await self._quote()
+        except StudioError as error:
+            self._refuse(error)
+            return
+        quotes = [quote for group in self._groups for quote in group]
+        in_parts = f" {_IN_PARTS}" if len(quotes) > len(self._groups) else ""
+        self.remark.say(_HOSTED + in_parts if self.backend.value == "hosted" else "")
+        self.start_button.show_cost(total_text(quotes) if quotes else "Nothing to listen to", bool(quotes))
+        self.start_button.setDefault(True)
+
+    def _on_start(self) -> None:
+        if not self._starting.is_busy:
+            self._starting.start(self._start())
+
+    async def _start(self) -> None:
+        run, studio = self._link.run, self._link.studio
+        shown = self.start_button.cost
+        try:
+            await self._quote()
+            total = await run(studio.transcribing.total([quote for group in self._groups for quote in group]))
+            must_ask = total.needs_confirmation or total_text(total.quotes) != shown
+            if must_ask and not await confirm(
+                self, "Send this to CoreSpeed?", total.cost_sentence, "Transcribe"
+            ):
+                return
+            self.jobs = [job for jobs in await run(studio.jobs.submit_batch(self._groups)) for job in jobs]
+        except StudioError as error:
+            self.notice.say(error.message)
+            return
+        if self.model.currentIndex() != self._size:
+            self._remembered.setValue("whisper_size", self._wishes().size)
+        self.accept()
+
+    def _refuse(self, error: StudioError) -> None:
+        has_no_key = error.code == "not_connected"
+        self.notice.say(error.message, ("Connect CoreSpeed", self._connect_account) if has_no_key else None)
+        self.start_button.show_cost("Needs an account" if has_no_key else "", enabled=False)

@@ -1,0 +1,188 @@
+"""The middle of the workspace: a transcript over its recording."""
+
+import itertools
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.errors import StudioError
+from mediastudio.transcripts.transcript import Turn
+from mediastudio.ui.link import Link
+from mediastudio.ui.transcripts.corrections import Corrections
+from mediastudio.ui.transcripts.corrector import Corrector
+from mediastudio.ui.transcripts.draft import Draft
+from mediastudio.ui.transcripts.finding import Finding
+from mediastudio.ui.transcripts.playback import Playback
+from mediastudio.ui.transcripts.text_view import TextView
+from mediastudio.ui.transcripts.uses import Uses
+from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
+from mediastudio.ui.widgets.dialogs import new_menu
+from mediastudio.ui.widgets.labels import Line
+from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.notice import EmptyState, Notice
+from mediastudio.ui.widgets.tasks import Tasks
+
+
+class Viewer(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self.draft = draft = Draft(link)
+        self.title, self.notice, self.empty = Line(role="title"), Notice(), EmptyState()
+        self.view, self.tasks = TextView(), Tasks(margins=0)
+        draft.changed.connect(self._on_change)  # First, so that the others find the words laid out.
+        self.playback, self.corrections = Playback(link, draft), Corrections(link, draft, self.tasks)
+        self.finding, self.corrector = Finding(draft, self.view, self.corrections), Corrector(self.view)
+        self.uses = Uses(link, draft, self.view, self.playback, self.corrections, self.tasks)
+        self.follow_button = button("Follow", self._catch_up, "chip")
+        self.export_button, self.more_button = button("Export"), IconButton("dots-three", "More")
+        self._lay_out()
+        self._wire()
+
+    def show_parts(self, has_recording: bool) -> None:
+        has_words = bool(self.draft.transcript.words)
+        for widget in (self.view, self.finding.edit, self.follow_button):
+            widget.setVisible(has_words)
+        self.empty.setVisible(not has_words)
+        self.playback.setVisible(has_recording)
+        self.export_button.setVisible(has_words and self.draft.listed is not None)
+        self.more_button.setVisible(self.draft.listed is not None)
+
+    def start_over(self) -> None:
+        """Before another transcript is shown."""
+        self.corrector.finish()
+        self.finding.close()
+        self.view.start_over()
+        self.tasks.dismiss()
+
+    def keep_end_in_sight(self) -> None:
+        """As words arrive, unless the person is listening or reading further up."""
+        bar = self.view.verticalScrollBar()
+        if not self.playback.clip.isPlaying() and self.follow_button.isChecked():
+            bar.setValue(bar.maximum())
+
+    def go_to(self, word: int) -> None:
+        self.playback.seek(self.draft.transcript.words[word].start)
+        self.view.show_current(word, follow=True)  # Several words may start at one moment.
+
+    def toggle_playback(self) -> None:
+        """During a correction, it plays from the cursor."""
+        if self.corrector.paragraph and not self.playback.clip.isPlaying():
+            self.go_to(self.corrector.word_at_cursor())
+        self.playback.toggle()
+
+    def correct(self) -> None:
+        try:
+            self.draft.check_open()
+        except StudioError as error:
+            self.tasks.refuse(error.message)
+            return
+        self.corrector.finish()
+        if words := self.view.chosen():
+            self.view.select(range(0))
+            self.corrector.begin(words)
+
+    def next_doubtful(self) -> None:
+        self.corrector.finish()
+        words, here = self.draft.transcript.words, self.view.marks.current
+        places = itertools.chain(range(here + 1, len(words)), range(here + 1))
+        if (found := next((place for place in places if words[place].is_doubtful), None)) is None:
+            self.tasks.say("No word is doubtful.")
+        else:
+            self.view.select(range(0))
+            self.go_to(found)
+            self.view.setFocus()
+
+    def press(self, event: QKeyEvent) -> None:
+        """For keys that a text box would keep for itself, and so cannot be the window's shortcuts."""
+        keys = QKeySequence.StandardKey
+        standard: dict[QKeySequence.StandardKey, OnClick] = {
+            keys.Undo: self.corrections.undo,
+            keys.Redo: self.draft.redo,
+            keys.Copy: self.uses.copy,
+            keys.SelectAll: lambda: self.view.select(range(len(self.draft.transcript.words))),
+        }
+        plain: dict[Qt.Key, OnClick] = {
+            Qt.Key.Key_Space: self.toggle_playback,
+            Qt.Key.Key_Escape: self._escape,
+            Qt.Key.Key_Delete: self.uses.remove,
+            Qt.Key.Key_BracketLeft: lambda: self.playback.step_speed(-1),
+            Qt.Key.Key_BracketRight: lambda: self.playback.step_speed(1),
+        }
+        matched = next((work for key, work in standard.items() if event.matches(key)), None)
+        if work := matched or plain.get(Qt.Key(event.key())):
+            work()
+
+    def _lay_out(self) -> None:
+        self.follow_button.setCheckable(True)
+        self.follow_button.setChecked(True)
+        self.follow_button.setToolTip("Keep the current word in sight")
+        self.tasks.setFocusProxy(self.view)
+        heading = row(
+            self.title, None, self.finding.edit, self.follow_button, self.export_button, self.more_button
+        )
+        parts = (heading, self.finding.bar, self.notice, self.view, self.empty, self.tasks, self.playback)
+        layout = column(*parts, on=self, spacing=12, margins=(24, 16, 24, 12))
+        for part in (self.view, self.empty):
+            layout.setStretchFactor(part, 1)
+
+    def _wire(self) -> None:
+        self.draft.troubled.connect(self.tasks.refuse)
+        self.draft.settling.connect(self.corrector.finish)
+        self.view.sought.connect(self.go_to)
+        self.view.correction_wanted.connect(self.correct)
+        self.view.menu_wanted.connect(self.uses.offer)
+        self.view.speaker_pressed.connect(self._offer_speakers)
+        self.view.selection_changed.connect(lambda: self.uses.set_wanted(True))
+        self.view.verticalScrollBar().actionTriggered.connect(self._on_scrolled)
+        self.corrector.corrected.connect(self._on_corrected)
+        self.finding.found.connect(self._on_found)
+        self.playback.word_reached.connect(self._on_word)
+        self.playback.sought.connect(self._catch_up_with_seek)
+
+    def _on_change(self) -> None:
+        self.corrector.finish(keep=False)  # Its paragraph is no more.
+        self.view.show_transcript(self.draft.transcript)
+
+    def _on_corrected(self, paragraph: Turn, text: str) -> None:
+        if not self.corrections.retype(paragraph.first, paragraph.stop, text):
+            self.corrector.begin(range(paragraph.first, paragraph.stop))
+            self.corrector.setPlainText(text)
+
+    def _on_found(self, word: int) -> None:
+        self.uses.set_wanted(False)
+        self.view.reveal(word) if self.playback.clip.isPlaying() else self.go_to(word)
+
+    def _on_word(self, word: int) -> None:
+        current, words = self.view.marks.current, self.draft.transcript.words
+        is_paused_there = not self.playback.clip.isPlaying() and abs(word - current) < 20 and current >= 0
+        if is_paused_there and abs(words[current].start - self.playback.seconds) < 0.002:
+            return  # The person chose this one among several that start together.
+        is_busy = self.corrector.paragraph or self.view.marks.selected
+        self.view.show_current(word, self.follow_button.isChecked() and not is_busy)
+
+    def _on_scrolled(self) -> None:
+        if self.playback.clip.isPlaying() or self.draft.listed is None:
+            self.follow_button.setChecked(False)
+
+    def _catch_up(self) -> None:
+        if self.follow_button.isChecked() and self.view.marks.current >= 0:
+            self.view.reveal(self.view.marks.current)
+
+    def _catch_up_with_seek(self) -> None:
+        if not self.playback.looped and not self.corrector.paragraph:
+            self.follow_button.setChecked(True)
+            self._catch_up()
+
+    def _escape(self) -> None:
+        self.finding.close()
+        self.playback.loop(None)
+        self.view.select(range(0))
+        self.view.setFocus()
+
+    def _offer_speakers(self, number: int, where: QPoint) -> None:
+        if self.draft.transcript.speakers:
+            speaker, first, stop = self.view.page.paragraphs[number]
+            self.corrections.fill_speaker(menu := new_menu(self), speaker)
+            self.corrections.fill_reassign(menu.addMenu("This paragraph is said by"), range(first, stop))
+            menu.popup(where)

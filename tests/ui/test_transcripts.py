@@ -1,0 +1,250 @@
+import pysubs2
+import pytest
+from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from mediastudio.jobs.job import State
+from mediastudio.transcripts.transcript import Transcript, Word, text_of
+from mediastudio.ui.questions.cards import linked
+from mediastudio.ui.questions.panel import link_at
+from tests.support import faults, samples
+from tests.support.shared import SPEECH, needs_speech
+from tests.support.transcripts import INTERVIEW, long_talk, spoken
+from tests.support.window import drop
+
+LEFT, KEY = Qt.MouseButton.LeftButton, Qt.Key
+
+
+def files(*paths):
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    return mime
+
+
+def opened(desk, transcript=None, content=None, name="episode.wav"):
+    """The workspace, on a transcript of a stand-in recording."""
+    asset = desk.run(desk.studio.assets.import_bytes(content or samples.babble(12), name))
+    desk.run(desk.studio.transcripts.add(asset, transcript or spoken(*INTERVIEW), "Test"))
+    return reopened(desk)
+
+
+def reopened(desk):
+    desk.press("Ctrl+4")
+    workspace = desk.wait(lambda: desk.bench.transcripts)
+    desk.wait(lambda: workspace.viewer.view.isVisible() and workspace.viewer.playback.clip.duration())
+    return workspace, workspace.viewer
+
+
+def place_of(viewer, text):
+    return next(place for place, word in enumerate(viewer.draft.transcript.words) if word.text == text)
+
+
+def click(desk, viewer, text, modifier=Qt.KeyboardModifier.NoModifier):
+    where = viewer.view.box_of(place_of(viewer, text)).center()
+    desk.qtbot.mouseClick(viewer.view.viewport(), LEFT, modifier, where)
+
+
+def select(desk, viewer, first, last):
+    click(desk, viewer, first)
+    click(desk, viewer, last, Qt.KeyboardModifier.ShiftModifier)
+
+
+@needs_speech
+def test_a_dropped_recording_is_transcribed_and_a_mute_one_is_named(open_window, tmp_path):
+    desk = open_window()
+    desk.press("Ctrl+4")
+    mute = samples.saved(tmp_path / "mute.mp4", samples.clip(with_sound=False))
+    drop(desk.window, files(mute, SPEECH / "transcribed/jfk.flac"))
+    dialog = desk.wait(QApplication.activeModalWidget)
+    desk.wait(dialog.start_button.isEnabled)
+    assert (dialog.left_out.text(), dialog.start_button.cost) == ("mute.mp4 has no sound track.", "Free")
+    workspace, early = desk.bench.transcripts, []
+    draft = workspace.viewer.draft
+    draft.changed.connect(lambda: early.append(draft.transcript.text) if draft.listed is None else None)
+    desk.click(dialog.start_button)
+    desk.wait(lambda: draft.listed)
+    assert "fellow Americans" in draft.transcript.text and early[-1] == draft.transcript.text
+    desk.wait(lambda: workspace.listing.list.item(0).text() == "jfk.flac\n0:11 · 1 speaker · English")
+    assert desk.stage.job is None
+
+
+def test_a_click_seeks_the_word_follows_playback_and_a_selection_loops(open_window):
+    desk = open_window()
+    workspace, viewer = opened(desk)
+    playback, words = viewer.playback, viewer.draft.transcript.words
+    click(desk, viewer, "winter")
+    winter = place_of(viewer, "winter")
+    assert viewer.view.marks.current == winter
+    assert playback.clip.position() == pytest.approx(words[winter].start * 1000, abs=1)
+    assert [playback.waveform.speaker_at(seconds) for seconds in (1, 4, 7)] == [0, 1, 0]
+    for key in (KEY.Key_BracketRight, KEY.Key_Space):
+        desk.qtbot.keyClick(viewer.view, key)
+    desk.wait(lambda: viewer.view.marks.current > winter + 1)
+    assert playback.clip.playbackRate() == 1.25
+    select(desk, viewer, "you", "had")
+    seen = []
+    playback.word_reached.connect(seen.append)
+    desk.click(viewer.uses.loop_button)
+    desk.wait(lambda: 2 in seen and 1 in seen[seen.index(2) :])
+    desk.qtbot.keyClick(viewer.view, KEY.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QGuiApplication.clipboard().text() == "you had"
+    desk.press("Ctrl+1")
+    assert not playback.clip.isPlaying() and workspace.entry
+
+
+def test_corrections_keep_their_times_can_be_undone_and_outlast_a_restart(open_window):
+    desk = open_window()
+    workspace, viewer = opened(desk)
+    times, type_in = [word.start for word in viewer.draft.transcript.words], desk.qtbot.keyClicks
+    desk.qtbot.mouseDClick(
+        viewer.view.viewport(), LEFT, pos=viewer.view.box_of(place_of(viewer, "tape,")).center()
+    )
+    type_in(viewer.corrector, "<b>reel")
+    desk.press("Ctrl+H")  # Leaving the box keeps what was typed.
+    type_in(viewer.finding.edit, "stornaway")
+    desk.wait(lambda: viewer.finding.count.text() == "1 of 2")
+    type_in(viewer.finding.replacement, "Stornoway")
+    desk.click(viewer.finding.all_button)
+    desk.click(workspace.speakers.rows[1])
+    desk.pick_from_menu("Rename Guest…")
+    type_in(desk.wait(QApplication.activeModalWidget).findChild(QLineEdit), "host")
+    desk.answer("Rename")
+    desk.wait(lambda: len(workspace.speakers.rows) == 1)
+    desk.qtbot.keyClick(viewer.view, KEY.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert len(workspace.speakers.rows) == 2
+
+    workspace, viewer = reopened(desk := open_window())
+    expected = " ".join(INTERVIEW).replace("tape,", "<b>reel,").replace("Stornaway", "Stornoway")
+    assert viewer.draft.transcript.text == expected
+    assert [word.start for word in viewer.draft.transcript.words] == pytest.approx(times, abs=0.001)
+    desk.click(viewer.more_button)
+    desk.pick_from_menu("Go back to the original")
+    desk.wait(lambda: viewer.draft.transcript.text == " ".join(INTERVIEW))
+
+
+def test_three_hours_lay_out_only_what_is_in_sight(open_window):
+    desk = open_window()
+    _, viewer = opened(desk, talk := long_talk(3))
+    view = viewer.view
+    for word in (len(talk.words) - 1, 15_000, 14_000):
+        view.show_current(word, follow=True)
+        assert view.viewport().rect().contains(view.box_of(word))
+        assert view.page.word_at(*view.page.box_of(word).center().toTuple()) == word
+    view.viewport().repaint()
+    assert len(view.page._blocks) < 100 < len(view.page.paragraphs)
+    desk.press("F8")
+    assert talk.words[view.marks.current].is_doubtful and 0 < view.marks.current - 14_000 < 200
+
+
+def test_every_script_can_be_clicked(open_window):
+    texts = ["😀😀", "مرحبا", "بكم", "東", "京", "end"]
+    words = [Word(text, n, n + 1, 0, 1, text == "京") for n, text in enumerate(texts)]
+    desk = open_window()
+    _, viewer = opened(desk, Transcript(tuple(words), ("<i>A</i>",), "", 12))
+    for place, text in enumerate(texts):
+        click(desk, viewer, text)
+        assert viewer.view.marks.current == place
+
+
+def test_selected_words_become_a_clip_an_audiogram_and_a_voice(open_window):
+    desk = open_window()
+    _, viewer = opened(desk)
+    select(desk, viewer, "weather", "weather")
+    desk.click(viewer.uses.audiogram_button)
+    desk.wait(lambda: viewer.tasks.message.text().startswith("Made"))
+    [job] = desk.run(desk.studio.jobs.listing())
+    assert job.assets[0].kind == "video" and job.input["captions"].strip().endswith("\nweather")
+    select(desk, viewer, "begin?", "worst")
+    desk.click(viewer.uses.voice_button)
+    desk.wait(lambda: "one speaker" in viewer.tasks.message.text())
+    select(desk, viewer, "With", "sound.")
+    desk.click(viewer.uses.voice_button)
+    form = desk.wait(lambda: (dialog := QApplication.activeModalWidget()) and dialog.form)
+    assert form.words.text() == INTERVIEW[1].replace("[laughter] ", "") and form.trimmer.bar.start == 2800
+    form.trimmer.bar.set_end(9000)
+    desk.wait(lambda: form.words.text().endswith("sound. A weather report."))
+
+
+def test_subtitles_come_in_with_their_video_show_as_captions_and_go_out(open_window, tmp_path):
+    desk = open_window()
+    desk.press("Ctrl+4")
+    (tmp_path / "boat.en.vtt").write_text(
+        "WEBVTT\n\n00:00.500 --> 00:01.800\n<v Ann>The tide &amp; the boat.\n"
+    )
+    drop(desk.window, files(tmp_path / "boat.en.vtt", samples.saved(tmp_path / "boat.mp4", samples.clip())))
+    _, viewer = reopened(desk)
+    click(desk, viewer, "tide")
+    assert viewer.playback.video.caption.text() == "The tide & the boat."
+    desk.wait(lambda: viewer.playback.video.item.videoSink().videoFrame().isValid())
+    desk.press("Ctrl+Shift+E")
+    desk.wait(QApplication.activeModalWidget).folder.edit.setText(str(tmp_path / "out"))
+    desk.answer("Export")
+    desk.wait(lambda: viewer.tasks.message.text().startswith("Saved"))
+    assert [cue.plaintext for cue in pysubs2.load(str(tmp_path / "out/boat.srt"))] == ["The tide & the boat."]
+
+
+def test_the_library_finds_spoken_words_and_opens_at_that_moment(open_window):
+    desk = open_window()
+    asset = desk.run(desk.studio.assets.import_bytes(samples.babble(12), "episode.wav"))
+    desk.run(desk.studio.transcripts.add(asset, spoken(*INTERVIEW), "Test"))
+    library = desk.bench.show_library()
+    desk.qtbot.keyClicks(library.browser.search, "whole box")
+    desk.wait(lambda: library.grid.source.matches)
+    library.grid.go_to(0)
+    desk.qtbot.keyClick(library.grid, KEY.Key_Return)
+    viewer = desk.wait(lambda: desk.bench.transcripts).viewer
+    desk.wait(lambda: viewer.playback.clip.position() > 11_000)
+    assert text_of(viewer.draft.transcript.words[viewer.view.marks.current :]) == "whole box."
+
+
+def test_hosted_work_shows_its_price_and_a_lost_reply_waits_for_the_person(service, open_window, tmp_path):
+    desk = open_window()
+    desk.press("Ctrl+4")
+    service.fail("media__transcribe", faults.run_then(faults.drop))
+    drop(desk.window, files(samples.saved(tmp_path / "boat.mp4", samples.clip(4))))
+    dialog = desk.wait(QApplication.activeModalWidget)
+    desk.click(dialog.backend.buttons["hosted"])
+    desk.wait(lambda: "credits" in dialog.start_button.cost)
+    desk.click(dialog.start_button)
+    workspace = desk.bench.transcripts
+    viewer, questions = workspace.viewer, workspace.questions
+    desk.wait(lambda: viewer.empty.heading.text() == "Outcome unknown")
+    desk.click(viewer.empty.offer_button)
+    desk.answer("Send again")
+    desk.wait(lambda: viewer.draft.listed)
+    assert len(service.reader.ledger) == 2 and len(workspace.speakers.rows) == 2
+
+    form, service.reader.truncated = questions.form, True
+    for widget in (form.backend.buttons["hosted"], form.part_button):
+        desk.click(widget)
+    desk.qtbot.keyClicks(form.end, "0:02")
+    desk.qtbot.keyClicks(form.question, "What comes in?")
+    desk.wait(lambda: form.ask_button.cost.startswith("≈ 3.7 credits"))
+    desk.qtbot.keyClick(form.question, KEY.Key_Return)
+    [card] = desk.wait(lambda: questions.cards)
+    assert "cut off" in card.warning.text() and not questions.waiting
+    card.text.linkActivated.emit("1")
+    assert viewer.playback.seconds == 1
+    desk.click(card.go_on_button)
+    assert (form.question.text(), form.start.text(), form.end.text()) == ("What comes in?", "0:02", "0:04")
+
+
+def test_a_picture_on_the_stage_can_be_asked_about(service, open_window):
+    desk = open_window()
+    desk.choose("local/image/title-card")
+    desk.result()
+    desk.press("Ctrl+Shift+A")
+    form = (panel := desk.wait(QApplication.activeModalWidget).panel).form
+    desk.click(form.backend.buttons["hosted"])
+    desk.qtbot.keyClicks(form.question, "What does it say?")
+    desk.click(form.ask_button)
+    [card] = desk.wait(lambda: panel.cards)
+    assert "href" not in card.text.text() and form.part_button.isHidden()
+    assert desk.stage.job.state is State.SUCCEEDED and desk.stage.asset.kind == "image"
+
+
+def test_an_answer_stays_text_but_for_its_times():
+    shown = linked('<img src="x"> at 1:05 & <a href="9">', 100, True)
+    assert shown.count("<a ") == 1 and 'href="65"' in shown and "<img" not in shown
+    assert link_at("https://youtu.be/a?t=1&si=b", 65) == "https://youtu.be/a?t=65&si=b"
