@@ -175,5 +175,5 @@ async def test_the_bridge_repeats_only_what_is_safe_to(
 
 
 def test_the_bridge_knows_each_tool_that_cannot_be_repeated():
-    harmless = {"media__generate", "drive__create_upload"}  # One has a request_id, and a ticket lapses.
+    harmless = {*bridge.MAKE_JOBS, "drive__create_upload"}  # Those get a request_id, and a ticket lapses.
     assert {name for name, tool in TOOLS.items() if not tool.is_repeatable} - harmless == bridge.ONLY_ONCE

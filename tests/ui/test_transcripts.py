@@ -2,9 +2,10 @@ import pysubs2
 import pytest
 from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from mediastudio.jobs.job import State
+from mediastudio.studio.transcribing import Wishes
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
 from mediastudio.ui.questions.cards import linked
 from mediastudio.ui.questions.panel import link_at
@@ -228,6 +229,24 @@ def test_hosted_work_shows_its_price_and_a_lost_reply_waits_for_the_person(servi
     assert viewer.playback.seconds == 1
     desk.click(card.go_on_button)
     assert (form.question.text(), form.start.text(), form.end.text()) == ("What comes in?", "0:02", "0:04")
+
+
+def test_quitting_asks_first_while_a_paid_reply_is_on_its_way(service, open_window):
+    desk = open_window()
+    service.reader.gate.clear()
+    asset = desk.run(desk.studio.assets.import_bytes(samples.babble(2), "a.wav"))
+    desk.run(desk.studio.jobs.submit_group(desk.run(desk.studio.transcribing.quote(asset, Wishes("hosted")))))
+    desk.wait(lambda: service.calls("media__transcribe"))
+    desk.press("Ctrl+Q")
+    assert "loses" in " ".join(
+        label.text() for label in desk.wait(QApplication.activeModalWidget).findChildren(QLabel)
+    )
+    desk.answer("Cancel")
+    service.reader.gate.set()
+    desk.wait(lambda: desk.queue.rows)
+    assert desk.window.isVisible()
+    desk.press("Ctrl+Q")
+    desk.wait(lambda: not desk.window.isVisible())
 
 
 def test_a_picture_on_the_stage_can_be_asked_about(service, open_window):

@@ -32,6 +32,7 @@ Json = dict[str, Any]
 START_SECONDS = 90
 TRIES = 4
 LEAVING_SECONDS = 30  # For an owner that has stopped listening to give up the folder.
+MAKE_JOBS = {"media__generate", "media__transcribe", "media__understand"}
 ONLY_ONCE = {"drive__move"}  # A second call could move something else.
 SERVER_ERROR, PARSE_ERROR, INVALID_REQUEST = -32000, -32700, -32600
 
@@ -70,7 +71,7 @@ class Bridge:
 
     async def _relay(self, message: Json) -> None:
         match message:
-            case {"params": {"name": "media__generate", "arguments": dict(arguments)}}:
+            case {"params": {"name": str(name), "arguments": dict(arguments)}} if name in MAKE_JOBS:
                 # So that sending it again, to a studio that was killed and restarted, finds the same job.
                 arguments["request_id"] = arguments.get("request_id") or f"bridge-{secrets.token_hex(12)}"
         try:
@@ -240,6 +241,8 @@ def _is_paid(message: Json) -> bool:
     match message:
         case {"params": {"name": "media__generate", "arguments": {"model": str(model)}}}:
             return "/" in model and not is_local(model)
+        case {"params": {"name": str(name), "arguments": {"backend": "hosted"}}}:
+            return name in MAKE_JOBS
     return False
 
 

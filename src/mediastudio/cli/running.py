@@ -84,6 +84,11 @@ async def see_through(studio: "Studio", jobs: list[Job]) -> list[Job]:
     except asyncio.CancelledError:
         jobs = [await studio.jobs.get(job.id) for job in jobs]
         await studio.jobs.cancel_all([job.id for job in jobs if job.charged is Charged.NO])
+        if awaited := [
+            job for job in jobs if job.is_reading and job.state is State.SUBMITTING and not job.is_local
+        ]:
+            tell("CoreSpeed keeps no copy of this result, so it is waited for. Ctrl+C again gives it up.")
+            jobs = [*(job for job in jobs if job not in awaited), *await wait_for(studio, awaited)]
         if sent := [job.id for job in jobs if job.charged is not Charged.NO and not job.is_finished]:
             tell(f"Already sent: {', '.join(sent)}. `jobs --wait` collects, and `jobs cancel ID` stops.")
         raise

@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 Context = ServerRequestContext[Any]
 
 _MAIN_ARGUMENTS = (
+    "media",
     "model",
     "job_id",
     "asset_id",

@@ -10,6 +10,8 @@ from mediastudio.backends.hosted import survey
 from mediastudio.backends.hosted.backend import HostedBackend
 from mediastudio.backends.hosted.credentials import KEY_VARIABLE, find_credential
 from mediastudio.backends.local.specs import DEFAULT_VOICE
+from mediastudio.backends.local.vision.models import is_installed
+from mediastudio.backends.local.whisper.sizes import SIZES, is_ready
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 from mediastudio.library.plugins import Plugins
@@ -30,6 +32,7 @@ class Check:
 async def run_checks(folder: DataFolder) -> list[Check]:
     return [
         await asyncio.to_thread(_models),
+        await asyncio.to_thread(_readers),
         await _service(folder),
         await asyncio.to_thread(_data_folder, folder),
         await asyncio.to_thread(_plugins),
@@ -75,6 +78,24 @@ def _models() -> Check:
         detail = f"Pictures and video are ready. The voice {DEFAULT_VOICE} downloads on first use."
         return Check("models", "warning", detail, "To have it offline, run `speak hello` once while online.")
     return Check("models", "ok", "Speech, pictures and video are ready, offline too.")
+
+
+def _readers() -> Check:
+    try:
+        import ctranslate2
+    except (ImportError, OSError) as error:
+        return Check(
+            "transcripts", "failed", f"A library does not load: {error}.", "Install Media Studio again."
+        )
+    sizes, device = (
+        ", ".join(filter(is_ready, SIZES)),
+        "GPU" if ctranslate2.get_cuda_device_count() else "CPU",
+    )
+    whisper = f"Whisper is here as {sizes}, for the {device}." if sizes else "Whisper downloads on first use."
+    if not is_installed():
+        fix = "For local answers, install it: `uv sync --extra torch`, or `pip install '.[torch]'`."
+        return Check("transcripts", "warning", f"{whisper} The torch extra is not installed.", fix)
+    return Check("transcripts", "ok", f"{whisper} The torch extra is installed, for local answers.")
 
 
 async def _service(folder: DataFolder) -> Check:

@@ -111,7 +111,7 @@ def build_menu(bench: "Workbench") -> QMenu:
         ("A&gents", bench.show_agents, "Ctrl+Shift+G"),
         ("A&nswer an agent's question", bench.attention.show_question, "Ctrl+Shift+N"),
         ("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(window.folder.root))),
-        ("&Quit", window.close, "Ctrl+Q"),
+        ("&Quit", bench.quitting.ask, "Ctrl+Q"),
     )
     window.rail.workspaces["create"].clicked.connect(lambda: bench.show_create())
     window.rail.workspaces["library"].clicked.connect(lambda: bench.show_library())

@@ -1,5 +1,7 @@
 """The main window's frame: the rail, the panes and the status bar. The panes are filled later."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QSplitter, QWidget
@@ -54,6 +56,7 @@ class MainWindow(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.setWindowTitle("Media Studio")
         self.workspace = "create"
+        self.before_closing: Callable[[], None] | None = None  # Takes over when the person closes it.
         self.rail = Rail()
         self.status = frame("status")
         self.status.setFixedHeight(30)
@@ -119,6 +122,10 @@ class MainWindow(QMainWindow):
         self.painted.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and self.before_closing:
+            event.ignore()
+            self.before_closing()
+            return
         self.remembered.setValue("geometry", self.saveGeometry())
         self.remembered.setValue("panes", self._splitter.saveState())
         self.remembered.sync()

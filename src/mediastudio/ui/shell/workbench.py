@@ -142,6 +142,7 @@ class Workbench:
         from mediastudio.ui.agents.attention import Attention
         from mediastudio.ui.queue.panel import QueuePanel
         from mediastudio.ui.shell.menu import build_menu
+        from mediastudio.ui.shell.quitting import Quitting
         from mediastudio.ui.shell.readings import Readings
 
         self.queue = queue = QueuePanel(self.link, self.connect_account, self._usual_seconds)
@@ -149,7 +150,7 @@ class Workbench:
         queue.jobs_opened.connect(self._open_jobs)
         queue.edit_requested.connect(self.create.reuse)
         queue.edit_requested.connect(lambda: self.window.show_workspace("create"))
-        self.readings = Readings(self)
+        self.readings, self.quitting = Readings(self), Quitting(self.window, self.link)
         self.create.stage.question_requested.connect(self.readings.ask_about)
         queue.counts_changed.connect(self.status.show_counts)
         self.create.stage.job_shown.connect(queue.mark_shown)

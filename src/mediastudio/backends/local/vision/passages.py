@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from mediastudio.transcripts.times import clock
 from mediastudio.transcripts.transcript import Word, text_of
 
 _SHORTEST, _LONGEST = 20, 60  # Words. Between the two, a passage ends with a sentence.
@@ -21,11 +22,6 @@ _NEIGHBOURLY = 0.5  # The reply to a matching passage often has none of its word
 class Passage(NamedTuple):
     start: float
     line: str
-
-
-def clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
 
 
 def passages_of(words: Sequence[Word], speakers: Sequence[str]) -> list[Passage]:

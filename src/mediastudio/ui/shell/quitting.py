@@ -1,0 +1,49 @@
+"""A word before quitting with work under way."""
+
+from collections.abc import Sequence
+
+from mediastudio.backends.readings import is_hosted_reading
+from mediastudio.jobs.job import Job, State
+from mediastudio.library.amounts import counted
+from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.widgets.dialogs import confirm
+from mediastudio.ui.widgets.tasks import TaskRow
+
+_LOST = (
+    "CoreSpeed is at work on a transcript or an answer and keeps no copy. Quitting loses what you pay for."
+)
+
+
+class Quitting:
+    def __init__(self, window: MainWindow, link: Link) -> None:
+        self._window, self._link, self._asking = window, link, Slot(window)
+        window.before_closing = self.ask
+
+    def ask(self) -> None:
+        if not self._asking.is_busy:
+            self._asking.start(self._ask())
+
+    async def _ask(self) -> None:
+        jobs = await self._link.run(self._link.studio.jobs.listing(finished=0))
+        losses = what_stops(jobs, len(self._window.findChildren(TaskRow)))
+        if not losses or await confirm(
+            self._window, "Quit with work under way?", "\n\n".join(losses), "Quit"
+        ):
+            self._window.close()
+
+
+def what_stops(jobs: Sequence[Job], tasks: int) -> list[str]:
+    """Nothing for jobs that only wait, since those are none the worse."""
+    begun = [job for job in jobs if job.state in (State.SUBMITTING, State.RUNNING, State.COLLECTING)]
+    local = sum(job.is_local for job in begun)
+    lost = sum(is_hosted_reading(job.model_id) and job.state is State.SUBMITTING for job in begun)
+    hosted, waiting = len(begun) - local - lost, sum(job.state is State.QUEUED for job in jobs)
+    sentences = {
+        _LOST: lost,
+        f"{counted(local, 'job')} on this computer will start again from the beginning next time.": local,
+        f"{counted(hosted, 'job')} will go on at CoreSpeed, which keeps results for seven days.": hosted,
+        "An import, export or conversion will be stopped.": tasks,
+        f"{counted(waiting, 'job')} will wait in the queue.": waiting and (begun or tasks),
+    }
+    return [sentence for sentence, applies in sentences.items() if applies]
