@@ -153,6 +153,7 @@ def test_one_process_owns_a_folder_and_doctor_still_works(folder):
         "service",
         "data folder",
         "plugins",
+        "transcripts",
     ]
     assert all(check["fix"] for check in checks if check["status"] != "ok")
 

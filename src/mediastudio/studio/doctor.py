@@ -32,10 +32,10 @@ class Check:
 async def run_checks(folder: DataFolder) -> list[Check]:
     return [
         await asyncio.to_thread(_models),
-        await asyncio.to_thread(_readers),
         await _service(folder),
         await asyncio.to_thread(_data_folder, folder),
         await asyncio.to_thread(_plugins),
+        await asyncio.to_thread(_readers),
     ]
 
 

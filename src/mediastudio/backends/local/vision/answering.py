@@ -11,11 +11,12 @@ from PIL import Image
 
 from mediastudio.backends.local.vision.files import find_model
 from mediastudio.backends.local.vision.models import is_installed
-from mediastudio.backends.local.vision.passages import Passage, clock, most_relevant, passages_of
+from mediastudio.backends.local.vision.passages import Passage, most_relevant, passages_of
 from mediastudio.backends.local.vision.pictures import frames_of, picture_of
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
 from mediastudio.media.containers import true_length
+from mediastudio.transcripts.times import clock
 from mediastudio.transcripts.transcript import Transcript
 
 if TYPE_CHECKING:
