@@ -12,6 +12,7 @@ NAMES = (
     "library",
     "endpoint",
     "voices",
+    "transcribe",
     "speakers",
     "viewer",
     "throughput",

@@ -12,12 +12,14 @@ _SURE_CHANCE, _SURE_SECONDS = 0.9, 5  # What it takes to change the language in 
 def detect(
     network: Network, window: Frames, sound: Encoded, so_far: Callable[[], str]
 ) -> tuple[str, Decoded]:
-    """The language, and the window read in it. `so_far` waits for the language of the speech before, if any."""
+    """The language, and the window read in it. `so_far` waits for that of the speech before, if any."""
     (likeliest, chance), (second, _), *_ = network.languages(sound).items()
     is_sure = chance >= _SURE_CHANCE and window.spoken_seconds >= _SURE_SECONDS
     first = likeliest if is_sure else so_far() or likeliest
     decoded = network.decode(sound, network.tokenizer(first))
     if decoded.is_sound or window.spoken_seconds < _SURE_SECONDS or not is_certain(window):
+        return first, decoded
+    if so_far() == likeliest:
         return first, decoded
     # An accent can pass for another language, as British English does for Welsh, but it then reads badly.
     other = next(language for language in (so_far(), likeliest, second) if language and language != first)

@@ -13,7 +13,7 @@ from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, Frames, sure
 from mediastudio.backends.local.whisper.windows import best_cut, has_speech, is_certain
 from mediastudio.transcripts.transcript import Word
 
-_SHORTEST_SPLIT = 5  # Seconds.
+_SHORTEST_SPLIT = 3  # Seconds of speech.
 _WILD_GUESS = -1.5  # A lone word's score can be nearly that low.
 _RETRIES = 3  # In depth.
 
@@ -25,14 +25,13 @@ class Listener:
         self._network, self._tokenizer, self._names = network, network.tokenizer(language), names
 
     def hear(self, frames: Frames, sound: Encoded, decoded: Decoded, retries: int = _RETRIES) -> list[Word]:
+        can_split = retries > 0 and frames.spoken_seconds > _SHORTEST_SPLIT
+        if decoded.may_loop and can_split:
+            return self._in_halves(frames, retries)  # People repeat themselves too, and this keeps that.
         if _is_invented(decoded, frames):
             return []
-        can_split = retries > 0 and frames.seconds > _SHORTEST_SPLIT
-        if decoded.may_loop:
-            if can_split:  # People do repeat themselves, and shorter parts keep that while ending a loop.
-                return self._in_halves(frames, retries)
-            if decoded.is_cut_off:
-                decoded = self._network.decode(sound, self._tokenizer, no_repeats_of=3)
+        if decoded.is_cut_off:
+            decoded = self._network.decode(sound, self._tokenizer, no_repeats_of=3)
         words = self._words(sound, decoded)
         for gap in gaps(words, frames) if retries else ():
             if gap.stop - gap.start < 0.8 * frames.size:

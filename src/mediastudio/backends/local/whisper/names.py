@@ -4,7 +4,9 @@ Given a list as its prompt, Whisper at times recites it, or copies its style and
 text comes from a reading with no prompt, and a prompted reading lends it nothing but the names.
 """
 
+import functools
 import itertools
+import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
@@ -12,8 +14,9 @@ from faster_whisper.tokenizer import Tokenizer
 
 from mediastudio.backends.local.whisper.spelling import Spelled, is_unspaced, letters_of
 
-_ALIKE = 0.5
-_HINT_TOKENS = 120
+_ALIKE = 0.65
+_HINT_TOKENS = 80
+_CONFUSED = str.maketrans("eiouypfvwcgqxzdm", "aaaaabbbbkkksstn", "h")
 
 
 def hint_for(names: Sequence[str], words: list[Spelled], tokenizer: Tokenizer) -> list[int]:
@@ -44,7 +47,8 @@ def _respelled(heard: list[Spelled], name: list[Spelled]) -> list[Spelled]:
     """The name takes the place of the run of words that is most like it, if any is."""
 
     def fit(run: tuple[int, int]) -> tuple[float, int]:
-        return _likeness(_letters(name), _letters(heard[run[0] : run[1]])), run[1] - run[0]
+        ours, theirs = _letters(name), _letters(heard[run[0] : run[1]])
+        return _likeness(ours, theirs), -abs(len(ours) - len(theirs))
 
     first, stop = best = max(itertools.combinations(range(len(heard) + 1), 2), key=fit)
     return heard[:first] + name + heard[stop:] if fit(best)[0] >= _ALIKE else heard
@@ -67,14 +71,19 @@ def _nearest(name: str, runs: set[str]) -> float:
 
 def _likeness(name: str, heard: str) -> float:
     short, long = sorted((len(name), len(heard)))
-    if is_unspaced(name):  # Characters that sound alike look nothing alike, so only length is left to go by.
-        return max(_ALIKE, _ratio(name, heard)) if long <= 2 * short else 0
-    return _ratio(name, heard) if long <= 1.4 * short + 1 else 0
+    if long > (2 * short if is_unspaced(name) else 1.4 * short + 1):
+        return 0
+    matcher = SequenceMatcher(None, _sounds(heard), _sounds(name))
+    likeness = matcher.ratio() if matcher.quick_ratio() >= _ALIKE else 0
+    # Characters that sound alike look nothing alike, so for them only the length is left to go by.
+    return max(_ALIKE, likeness) if is_unspaced(name) else likeness
 
 
-def _ratio(first: str, second: str) -> float:
-    matcher = SequenceMatcher(None, first.casefold(), second.casefold())
-    return matcher.ratio() if matcher.quick_ratio() >= _ALIKE else 0
+@functools.lru_cache(maxsize=4096)
+def _sounds(letters: str) -> str:
+    """A rough key, in which letters that are easily misheard for each other are the same."""
+    bare = letters_of(unicodedata.normalize("NFD", letters.casefold()))
+    return "".join(sound for sound, _ in itertools.groupby(bare.translate(_CONFUSED)))
 
 
 def _letters(words: list[Spelled]) -> str:

@@ -108,6 +108,6 @@ class Network:
 
 
 def _in_a_room(samples: Samples) -> Samples:
-    """Whisper takes a bare word in digital silence for a click. With faint noise around it, it hears the word."""
+    """Whisper takes a bare word in digital silence for a click. Amid faint noise it hears the word."""
     padded = np.pad(samples, (_LEAD, 2 * _LEAD))
     return padded + 0.002 * np.random.default_rng(0).standard_normal(len(padded), np.float32)

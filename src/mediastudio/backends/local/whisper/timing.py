@@ -51,7 +51,7 @@ def _voiced_part(word: Word, window: Frames) -> tuple[int, int]:
 
 
 def _unvoiced_part(word: Word, window: Frames, first: int, stop: int) -> tuple[int, int]:
-    """Beside a cut, a frame's error could be minutes. The end of a sentence stays back, and the rest go on."""
+    """Beside a cut, a frame's error could be minutes. A clause's last word stays back, and others go on."""
     voiced = np.flatnonzero(window.voice >= VOICED)
     stays_back = not word.text[-1].isalnum()
     beside = voiced[voiced < first][-1:] if stays_back else voiced[voiced >= stop][:1]

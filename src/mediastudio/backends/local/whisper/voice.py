@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from faster_whisper.vad import get_vad_model
 from numpy.typing import NDArray
+from scipy.signal import butter, sosfilt, sosfilt_zi
 
 from mediastudio.media.audio import Samples, in_blocks
 from mediastudio.media.speech import RATE
@@ -24,6 +25,7 @@ _LEVEL = 0.3  # The peak that the detector is given. It is deaf to quiet speech 
 _RELEASE = 0.5  # What is left of a peak a block later. Forgetting it at once would turn up every pause.
 _FAINTEST = 1e-4
 _CONTRAST = 6
+_NO_RUMBLE = butter(4, 100, "highpass", fs=RATE, output="sos")  # Rumble hides whole sentences from it.
 # It is surer of a voice that starts in a quiet room than of one that starts in digital silence.
 _HISS = 0.001 * np.random.default_rng(0).standard_normal((_BLOCK, _CONTEXT + FRAME), np.float32)
 
@@ -79,6 +81,7 @@ class _Detector:
         self._steady = dict.fromkeys("hc", np.zeros((1, 1, 128), np.float32))
         self._alert = self._fresh = _run(_HISS[:16], self._steady)[1]
         self._tail = np.zeros((1, _CONTEXT), np.float32)
+        self._filter: NDArray[np.float64] | None = None
         self._peak = 0.0
 
     def rate(self, samples: Samples) -> tuple[Samples, Samples]:
@@ -90,7 +93,10 @@ class _Detector:
         return np.maximum(steady, alert) if is_credible else steady, steady
 
     def _prepared(self, samples: Samples) -> Samples:
-        samples = samples - samples.mean()
+        if self._filter is None:
+            self._filter = sosfilt_zi(_NO_RUMBLE) * samples[0, 0]
+        filtered, self._filter = sosfilt(_NO_RUMBLE, samples.ravel(), zi=self._filter)
+        samples = filtered.astype(np.float32).reshape(-1, FRAME)
         self._peak = max(float(np.abs(samples).max()), self._peak * _RELEASE, _FAINTEST)
         samples *= _LEVEL / self._peak
         tails = np.concatenate([self._tail, samples[:, -_CONTEXT:]])

@@ -7,8 +7,8 @@ from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, NO_FRAMES, Frames, surest
 
-_MOST = int(29.8 / FRAME_SECONDS)
-_LEAST = int(18 / FRAME_SECONDS)
+_MOST = int(29 / FRAME_SECONDS)
+_LEAST = int(21 / FRAME_SECONDS)
 _MARGIN = int(0.4 / FRAME_SECONDS)  # Kept on each side of speech, for its soft beginnings and ends.
 _FAINT, _ANCHOR = 0.12, 0.45
 # Chances that make a sound worth Whisper's time. Music and machines mostly stay below them.
