@@ -2,10 +2,13 @@
 
 import json
 import shlex
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from mediastudio.processes import own_command
 
 TOKEN_VARIABLE = "MEDIASTUDIO_AGENT_TOKEN"
 SERVER = "media-studio"
@@ -21,7 +24,8 @@ class Access(NamedTuple):
         if not bridged:
             return {"url": self.url, "headers": {"Authorization": f"Bearer {self.token}"}}
         environment = {TOKEN_VARIABLE: self.token, "MEDIASTUDIO_HOME": str(self.home)}
-        return {"command": sys.executable, "args": ["-P", "-m", "mediastudio", "mcp"], "env": environment}
+        program, *arguments = own_command("mcp")
+        return {"command": program, "args": arguments, "env": environment}
 
 
 class Client(NamedTuple):
@@ -41,7 +45,8 @@ def _claude_code(server: dict[str, Any]) -> str:
     else:
         variables = [word for pair in server["env"].items() for word in ("--env", "=".join(pair))]
         rest = [*variables, "--transport", "stdio", SERVER, "--", server["command"], *server["args"]]
-    return shlex.join(["claude", "mcp", "add", "--scope", "user", *rest])
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join  # cmd.exe has no '…'.
+    return join(["claude", "mcp", "add", "--scope", "user", *rest])
 
 
 def _mcp_servers(server: dict[str, Any]) -> str:

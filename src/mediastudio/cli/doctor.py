@@ -3,17 +3,18 @@
 import asyncio
 import dataclasses
 import subprocess
-import sys
 
 import click
 
 from mediastudio.cli.output import ResultFailure, json_option, plain, print_json
 from mediastudio.folders import DataFolder
+from mediastudio.installation import qt_advice
+from mediastudio.processes import child_command
 
 _MARKS = {"ok": "ok  ", "warning": "note", "failed": "FAIL"}
 _FIXES = {
-    "display": "Start from a desktop, with Qt's libraries that scripts/run installs. Commands need neither.",
-    "sound": "Connect a sound device and start PulseAudio or PipeWire. Only playback needs one.",
+    "display": f"Start from a desktop. {qt_advice()} Commands need no display.",
+    "sound": "Connect a sound device and, on Linux, start PulseAudio or PipeWire. Only playback needs one.",
 }
 
 
@@ -40,9 +41,9 @@ def doctor(as_json: bool) -> None:
 
 def _ask_qt(subject: str) -> tuple[bool, str]:
     """In a process of its own, because Qt aborts when it cannot reach a display."""
-    command = [sys.executable, "-P", "-m", "mediastudio.ui.diagnose", subject]
+    command = child_command("diagnose", subject)
     try:
-        answer = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=30)
+        answer = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", timeout=30)
     except subprocess.TimeoutExpired:
         return False, "Qt did not answer."
     reason = answer.stdout.strip() or answer.stderr.strip().partition("\n")[0]

@@ -4,6 +4,7 @@ import gc
 import sys
 
 from mediastudio.folders import DataFolder
+from mediastudio.installation import qt_advice
 
 
 def run_window() -> int:
@@ -13,9 +14,7 @@ def run_window() -> int:
         from PySide6.QtCore import QLockFile
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        return _refuse(
-            f"Qt does not load: {error}. On Debian and Ubuntu, scripts/run installs its libraries."
-        )
+        return _refuse(f"Qt does not load: {error}. {qt_advice()}")
     # Only a hint that another window is open, which unlike asking it costs the first paint nothing.
     (sign := QLockFile(str(folder.window_lock))).setStaleLockTime(0)
     if not sign.tryLock(0) and folder.owner_card.exists() and _raise_running_window(folder):

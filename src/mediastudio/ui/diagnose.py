@@ -28,10 +28,10 @@ def _sound() -> tuple[bool, str]:
     return (False, "There is no sound device.") if device.isNull() else (True, f"{device.description()}.")
 
 
-if __name__ == "__main__":
+def main(subject: str) -> int:
     try:
-        works, detail = {"display": _display, "sound": _sound}[sys.argv[1]]()
+        works, detail = {"display": _display, "sound": _sound}[subject]()
     except ImportError as error:
         works, detail = False, f"Qt does not load: {error}."
     print(detail)
-    sys.exit(not works)
+    return int(not works)

@@ -4,28 +4,28 @@ import importlib
 import json
 import os
 import queue
-import signal
-import sys
 import threading
 import time
 import traceback
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
 from mediastudio.backends.local.specs import module_of
 from mediastudio.backends.protocol import Progress
 from mediastudio.errors import StudioError, explain
+from mediastudio.processes import lower_priority, take_pipes
 
 PROGRESS_INTERVAL = 0.1
 
 
 class Replies:
-    def __init__(self, pipe: TextIO) -> None:
+    def __init__(self, pipe: BinaryIO) -> None:
         self._pipe = pipe
         self._last_progress = 0.0
 
     def send(self, **message: Any) -> None:
-        print(json.dumps(message), file=self._pipe, flush=True)
+        self._pipe.write(json.dumps(message).encode() + b"\n")
+        self._pipe.flush()
 
     def report(self, progress: Progress) -> None:
         now = time.monotonic()
@@ -47,25 +47,19 @@ def run_request(request: dict[str, Any], replies: Replies) -> None:
         replies.send(error=failure.code, message=failure.message[:2000])
 
 
-def read_requests(requests: queue.Queue[dict[str, Any]]) -> None:
+def read_requests(pipe: BinaryIO, requests: queue.Queue[dict[str, Any]]) -> None:
     try:
-        for line in sys.stdin:
+        for line in pipe:
             requests.put(json.loads(line))
     finally:
         os._exit(0)  # The studio has gone, perhaps killed, and nobody would collect the job under way.
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches us too, but it is the studio's to handle.
-    if hasattr(os, "nice"):
-        os.nice(5)  # A model may take every core, and the window should stay quick.
-    replies = Replies(os.fdopen(os.dup(sys.stdout.fileno()), "w"))
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever a library prints goes to the log.
+    incoming, outgoing = take_pipes()
+    lower_priority()  # A model may take every core, and the window should stay quick.
+    replies = Replies(outgoing)
     requests: queue.Queue[dict[str, Any]] = queue.Queue()
-    threading.Thread(target=read_requests, args=[requests], daemon=True).start()
+    threading.Thread(target=read_requests, args=[incoming, requests], daemon=True).start()
     while True:
         run_request(requests.get(), replies)
-
-
-if __name__ == "__main__":
-    main()

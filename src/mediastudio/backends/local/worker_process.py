@@ -3,13 +3,13 @@
 import asyncio
 import json
 import logging
-import sys
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from mediastudio.backends.protocol import Crashed, Progress, Refused, Report
+from mediastudio.processes import UNSEEN, child_command
 
 log = logging.getLogger(__name__)
 
@@ -52,9 +52,9 @@ class WorkerProcess:
         await asyncio.gather(*self._watchers)
 
     async def _start(self) -> Process:
-        # -P keeps modules in the caller's folder from shadowing ours.
-        command = [sys.executable, "-P", "-m", f"{__package__}.worker"]
-        process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+        process = await asyncio.create_subprocess_exec(
+            *child_command("local.worker"), stdin=PIPE, stdout=PIPE, stderr=PIPE, **UNSEEN
+        )
         watcher = asyncio.create_task(_log_until_exit(process))
         self._watchers.add(watcher)
         watcher.add_done_callback(self._watchers.discard)

@@ -3,14 +3,14 @@
 import os
 import pickle
 import queue
-import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO, Any
+
+from mediastudio.processes import UNSEEN, child_command, take_pipes
 
 START_SECONDS = 20
 STALL_SECONDS = 3  # A device that takes or gives nothing for this long has gone.
@@ -43,8 +43,8 @@ class Child:
             self._process.kill()
 
     def _live(self, module: str) -> None:
-        command, pipe = [sys.executable, "-P", "-m", f"{__package__}.{module}"], subprocess.PIPE
-        with suppress(OSError), subprocess.Popen(command, stdin=pipe, stdout=pipe) as self._process:
+        command, pipe = child_command(f"sound.{module}"), subprocess.PIPE
+        with suppress(OSError), subprocess.Popen(command, stdin=pipe, stdout=pipe, **UNSEEN) as self._process:
             assert self._process.stdin and self._process.stdout
             threading.Thread(target=self._write, args=[self._process.stdin], daemon=True).start()
             for message in _messages_in(self._process.stdout):
@@ -67,10 +67,8 @@ class Parent:
     """The child's end. It leaves when its parent does."""
 
     def __init__(self) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        self._incoming, self._pipe = take_pipes()
         self.inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
         threading.Thread(target=self._read, daemon=True).start()
 
     def send(self, *message: Any) -> None:
@@ -85,7 +83,7 @@ class Parent:
                 yield self.inbox.get_nowait()
 
     def _read(self) -> None:
-        for message in _messages_in(sys.stdin.buffer):
+        for message in _messages_in(self._incoming):
             self.inbox.put(message)
         os._exit(0)
 

@@ -102,7 +102,3 @@ def main() -> None:
             parent.send(number, explain(fault).message)
         else:
             parent.send(number, "")
-
-
-if __name__ == "__main__":
-    main()

@@ -29,7 +29,3 @@ def main() -> None:
                 parent.send(sound.tell() / RATE, max(map(abs, array.array("h", block))) / 32767)
     parent.send()
     os._exit(0)
-
-
-if __name__ == "__main__":
-    main()
