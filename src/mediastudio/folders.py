@@ -1,11 +1,17 @@
 """Where things are kept on disk."""
 
 import os
+import stat
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
 APP_NAME = "mediastudio"
+_TRIES, _PAUSE = 20, 0.05
 
 
 class DataFolder:
@@ -42,4 +48,24 @@ def write_secret(path: Path, text: str) -> None:
         file.write(text)
         file.flush()
         os.fsync(file.fileno())
-    draft.replace(path)
+    patiently(lambda: draft.replace(path))
+
+
+def patiently(change: Callable[[], object]) -> None:
+    """Windows refuses to replace or delete a file while a reader, or a virus scanner, has it open."""
+    for _ in range(_TRIES if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(_PAUSE)
+    change()
+
+
+def remove_tree(folder: Path) -> None:
+    """As much of it as can be removed. Windows does not delete a read-only file, which an asset's is."""
+    import shutil
+
+    for path in folder.rglob("*") if sys.platform == "win32" else ():
+        with suppress(OSError):
+            path.chmod(path.stat().st_mode | stat.S_IWUSR)
+    shutil.rmtree(folder, ignore_errors=True)

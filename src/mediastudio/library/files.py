@@ -1,12 +1,12 @@
 """Real files made from assets: to play, to drag out and to preview. These methods block."""
 
-import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mediastudio.errors import StudioError
+from mediastudio.folders import remove_tree
 from mediastudio.library.asset import Asset
 from mediastudio.library.stores import Stores
 
@@ -77,7 +77,7 @@ class AssetFiles:
     def forget(self, asset_ids: Iterable[str], hashes: Iterable[str]) -> None:
         """For assets and bytes that are gone. A link left here would keep a large file on the disk."""
         for asset_id in asset_ids:
-            shutil.rmtree(self._cache / "files" / asset_id, ignore_errors=True)
+            remove_tree(self._cache / "files" / asset_id)
         for sha256 in hashes:
             for kind in ("thumbnails", "waveforms", "levels"):
                 self._cached(kind, sha256).unlink(missing_ok=True)
@@ -87,7 +87,7 @@ class AssetFiles:
         starts = {sha256[:8] for sha256 in hashes}
         for folder in self._cache.glob("files/*/*") if starts else ():
             if folder.name in starts:
-                shutil.rmtree(folder, ignore_errors=True)
+                remove_tree(folder)
 
     def _place_for(self, asset: Asset) -> Path:
         # A derivative that is made again keeps its id, so the id alone would find the old bytes.

@@ -8,6 +8,7 @@ import stat
 import threading
 import time
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
@@ -120,7 +121,8 @@ class FileStore:
     def remove(self, hashes: Collection[str]) -> None:
         for path in filter(Path.exists, map(self._path, hashes)):
             path.chmod(stat.S_IRUSR | stat.S_IWUSR)  # Windows does not delete a read-only file.
-            path.unlink()
+            with suppress(PermissionError):  # Nor one that is playing, which `gc` sweeps up later.
+                path.unlink()
 
     def _path(self, sha256: str) -> Path:
         return self._root / sha256[:2] / sha256

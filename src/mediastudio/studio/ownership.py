@@ -1,13 +1,13 @@
 """One process owns a data folder, and with it the log and the scratch space."""
 
+import functools
 import logging
 import logging.handlers
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from mediastudio.errors import StudioError
-from mediastudio.folders import DataFolder
+from mediastudio.folders import DataFolder, patiently, remove_tree
 from mediastudio.store.locks import try_lock
 
 LOG_BYTES, LOG_FILES = 2_000_000, 3
@@ -27,7 +27,7 @@ def owned(folder: DataFolder, patience: float = PATIENCE) -> Iterator[None]:
         raise FolderInUse(folder)
     try:
         _remove_addresses(folder)
-        shutil.rmtree(folder.scratch, ignore_errors=True)
+        remove_tree(folder.scratch)
         folder.scratch.mkdir(exist_ok=True)
         with _logging_to(folder):
             yield
@@ -44,7 +44,7 @@ def is_owned(folder: DataFolder) -> bool:
 
 def _remove_addresses(folder: DataFolder) -> None:
     for path in (folder.owner_card, folder.endpoint):
-        path.unlink(missing_ok=True)
+        patiently(functools.partial(path.unlink, missing_ok=True))
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from mediastudio.jobs.job import Job
 from mediastudio.studio.events import CatalogChanged, ConnectionChanged, Event
 from mediastudio.ui.create.input_views import InputViews
 from mediastudio.ui.create.prompt_history import PromptHistory
+from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.cost_text import cost_text
@@ -50,9 +51,9 @@ class FormPanel(QWidget):
         self._last_sent: tuple[float, object] = (0.0, None)
         self.title, self.subtitle = Line(role="title"), Line(role="muted")
         self.history_button = IconButton(
-            "clock-counter-clockwise", "Earlier prompts (Alt+Up)", self._offer_prompts
+            "clock-counter-clockwise", with_keys("Earlier prompts (Alt+Up)"), self._offer_prompts
         )
-        self.json_button = IconButton("brackets-curly", "JSON (Ctrl+J)", self._toggle_json)
+        self.json_button = IconButton("brackets-curly", with_keys("JSON (Ctrl+J)"), self._toggle_json)
         self.json_button.setCheckable(True)
         self.star_button = IconButton("star", "Star this model", self.star_toggled.emit)
         self.card_button = IconButton("info", "About this model, and your record with it", self._show_card)
@@ -136,7 +137,11 @@ class FormPanel(QWidget):
             await submit(model, values)
         except InvalidInput as error:
             unplaced = self.inputs.show_problems(error.problems) if self.model is model else error.problems
-            way = ["Mend this in the JSON view (Ctrl+J)."] if unplaced and not self.inputs.shows_json else []
+            way = (
+                [with_keys("Mend this in the JSON view (Ctrl+J).")]
+                if unplaced and not self.inputs.shows_json
+                else []
+            )
             self.error.say("\n".join([*map(str, unplaced[:5]), *way]))
         except StudioError as error:
             self.error.say(error.message)
@@ -194,7 +199,8 @@ class FormPanel(QWidget):
         self.generate_button.show_cost(cost_text(price, credits), enabled=not reason)
         is_open_ended = credits is None and isinstance(values, dict)
         self.hint.say(
-            reason or ("The total is known only afterwards · " if is_open_ended else "") + "Ctrl+Enter"
+            reason
+            or ("The total is known only afterwards · " if is_open_ended else "") + with_keys("Ctrl+Enter")
         )
         self.connect_button.setVisible(needs_key)
         self.variations_button.setVisible(not reason)

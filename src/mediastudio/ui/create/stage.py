@@ -14,6 +14,7 @@ from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Event, LibraryChanged
 from mediastudio.ui.create.results_strip import ResultsStrip
+from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.queue.job_words import charge_words, status_words
@@ -72,7 +73,9 @@ class Stage(QWidget):
         self._actions.hide()
         self.ask_button.hide()
         self.drive_button.hide()
-        self.preview.say("sparkle", "Results appear here", "Fill in the form, then press Ctrl+Enter.")
+        self.preview.say(
+            "sparkle", "Results appear here", with_keys("Fill in the form, then press Ctrl+Enter.")
+        )
 
     def follow(self, job: Job) -> None:
         """Shows a job's news, unless that would interrupt playback or hide a result behind mere progress."""

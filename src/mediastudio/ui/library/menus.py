@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from mediastudio.library.derivatives import Offer
+from mediastudio.ui.keys import with_keys
 from mediastudio.ui.library.chosen import Chosen, can_compare, edits_for
 from mediastudio.ui.library.words import EDIT_NAMES
 from mediastudio.ui.widgets.labels import menu_text
@@ -57,4 +58,4 @@ def _fill_commands(menu: QMenu, actions: "Actions", chosen: Chosen) -> None:
     ]
     for applies, words, work in commands:
         if applies:
-            menu.addAction(words, work)
+            menu.addAction(with_keys(words), work)

@@ -14,6 +14,7 @@ from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.library.names import backup_name
 from mediastudio.media.progress import Report
 from mediastudio.studio.working import Outcome, Progress, for_each
+from mediastudio.ui.keys import with_keys
 from mediastudio.ui.library.browser import Browser
 from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.widgets.dialogs import accepted, choose_file, choose_paths, new_menu, pop_below
@@ -29,9 +30,9 @@ class Transfers:
 
     def offer(self, anchor: QWidget) -> None:
         menu = new_menu(anchor)
-        menu.addAction("Files…\tCtrl+O", self.import_files)
-        menu.addAction("A folder…\tCtrl+Shift+O", self.import_folder)
-        menu.addAction("From the clipboard\tCtrl+V", self.paste)
+        menu.addAction(with_keys("Files…\tCtrl+O"), self.import_files)
+        menu.addAction(with_keys("A folder…\tCtrl+Shift+O"), self.import_folder)
+        menu.addAction(with_keys("From the clipboard\tCtrl+V"), self.paste)
         menu.addSeparator()
         menu.addAction("Restore a backup…", self.restore)
         menu.addAction("Back up the library…", self.back_up)

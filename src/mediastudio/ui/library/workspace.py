@@ -11,6 +11,7 @@ from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match
 from mediastudio.studio.events import Event, JobChanged, LibraryChanged, WordsChanged
+from mediastudio.ui.keys import is_delete
 from mediastudio.ui.library.actions import Actions
 from mediastudio.ui.library.browser import Browser
 from mediastudio.ui.library.detail import Detail
@@ -87,12 +88,13 @@ class LibraryWorkspace(QObject):
             keys.Undo: self.actions.undo,
         }
         plain = {
-            Qt.Key.Key_Delete: self.actions.delete,
             Qt.Key.Key_Escape: self._go_back,
             Qt.Key.Key_Space: self.detail.preview.toggle,
         }
         matched = next((work for key, work in standard.items() if event.matches(key)), None)
-        if work := matched or plain.get(Qt.Key(event.key())):
+        if is_delete(event.key()):
+            self.actions.delete()
+        elif work := matched or plain.get(Qt.Key(event.key())):
             work()
 
     def _shows_trash(self) -> bool:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, State
+from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.queue.runs import Run
 from mediastudio.ui.widgets.dialogs import accepted, confirm
@@ -55,7 +56,9 @@ class RunActions:
             if run.queued_ids
             else {}
         )
-        offers: list[Offer] = [(words, functools.partial(self.shift, run, by)) for words, by in moves.items()]
+        offers: list[Offer] = [
+            (with_keys(words), functools.partial(self.shift, run, by)) for words, by in moves.items()
+        ]
         if run.lead.origin is not Origin.COLLECTED and not run.lead.is_reading:
             offers.append(("Reuse settings", lambda: self._edit(run.lead)))
         if not run.lead.is_finished:

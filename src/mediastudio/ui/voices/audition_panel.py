@@ -13,6 +13,7 @@ from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import FOLLOWED
 from mediastudio.library.amounts import counted
+from mediastudio.ui.keys import is_delete
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.take_row import Stars
@@ -105,7 +106,7 @@ class AuditionPanel(QWidget):
             self._rate(self.rows.current, int(event.text()))
         elif event.key() == Qt.Key.Key_R:
             self.hide_names(False)
-        elif event.key() == Qt.Key.Key_Delete:
+        elif is_delete(event.key()):
             self._remove(self.rows.current)
         else:
             event.ignore()

@@ -1,0 +1,36 @@
+"""Keys as each platform has them. The rest of the window writes them as Linux and Windows do."""
+
+import re
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+
+# Qt turns Ctrl into Command, and macOS keeps these for Spotlight, hiding and minimising.
+_ON_MAC = {"Ctrl+Space": "Ctrl+P", "Ctrl+H": "Ctrl+Alt+F", "Ctrl+M": "Ctrl+Alt+C"}
+_COMBINATION = re.compile(r"\b(?:(?:Ctrl|Alt|Shift)\+)+\w+")
+
+
+def shortcut(keys: str) -> QKeySequence:
+    if _is_mac():
+        # Option with a letter types a character there, such as å or ß.
+        keys = _ON_MAC.get(keys) or re.sub(r"^(?=Alt\+[A-Z]$)", "Ctrl+", keys)
+    return QKeySequence(keys)
+
+
+def with_keys(text: str) -> str:
+    """A label whose keys, such as `Ctrl+J`, are the ones to press here."""
+    return _COMBINATION.sub(_in_signs, text) if _is_mac() else text
+
+
+def is_delete(key: int) -> bool:
+    """A Mac's Delete key is Backspace to Qt."""
+    return key == Qt.Key.Key_Delete or (_is_mac() and key == Qt.Key.Key_Backspace)
+
+
+def _in_signs(found: re.Match[str]) -> str:
+    return shortcut(found[0].replace("Enter", "Return")).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def _is_mac() -> bool:
+    return sys.platform == "darwin"
