@@ -14,6 +14,7 @@ from mediastudio.errors import StudioError
 
 MIB = 1024 * 1024
 DATABASE_ASSET_LIMIT = 16 * MIB
+MODEL_SETTINGS = ("whisper_size", "speaker_encoder", "vision_model", "diffusion_model")
 ENV_PREFIX = "MEDIASTUDIO_"
 IMAGE_TYPES = tuple(
     f"image/{name}" for name in ["png", "jpeg", "webp", "gif", "avif", "heic", "tiff", "bmp", "svg+xml"]
@@ -37,6 +38,7 @@ class Settings:
     speaker_encoder: str = ""  # A hub name or a path. Empty is the default model, here and below.
     whisper_size: Literal["", "tiny", "base", "small", "medium", "large-v3-turbo", "large-v3"] = ""
     vision_model: str = ""
+    diffusion_model: str = ""
     asset_store_mode: Literal["auto", "data_url", "local"] = "auto"
     asset_store_auto_threshold_bytes: int = _within(MIB, ge=0, le=DATABASE_ASSET_LIMIT)
     asset_store_max_bytes: int | None = _within(None, gt=0)
@@ -64,23 +66,23 @@ def load_settings(config: Path) -> Settings:
     return _validated(_read_config(config) | {name: text for name, text in from_environment.items() if text})
 
 
-def save_settings(config: Path, **changes: Decimal | None) -> Settings:
-    """Writes amounts to the file, keeping its comments. None removes one. Returns what is now in force."""
+def save_settings(config: Path, **changes: Decimal | str | None) -> Settings:
+    """Writes to the file, keeping its comments. None or no text removes one. Returns what is now in force."""
     import tomlkit
 
     before = load_settings(config)
-    changes = {name: amount for name, amount in changes.items() if amount != getattr(before, name)}
-    _validated({name: amount for name, amount in changes.items() if amount is not None})
+    changes = {name: value for name, value in changes.items() if value != getattr(before, name)}
+    _validated({name: value for name, value in changes.items() if value is not None})
     document = tomlkit.parse(config.read_text(encoding="utf-8-sig") if config.exists() else "")
-    for name, amount in changes.items():
+    for name, value in changes.items():
         if os.environ.get(variable := ENV_PREFIX + name.upper(), "").strip():
             raise StudioError(
                 "bad_setting", f"{variable} is set in the environment, which wins. Unset it first."
             )
         for written in [key for key in document if _name_of(key) == name]:
             del document[written]
-        if amount is not None:
-            document[name] = tomlkit.value(f"{amount:f}")
+        if value not in (None, ""):
+            document[name] = value if isinstance(value, str) else tomlkit.value(f"{value:f}")
     draft = config.with_suffix(".new")
     draft.write_text(tomlkit.dumps(document), encoding="utf-8")
     draft.replace(config)

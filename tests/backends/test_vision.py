@@ -5,9 +5,11 @@ import sys
 import pytest
 from PIL import ExifTags, Image, ImageDraw
 
+from mediastudio.backends.local import extra
+from mediastudio.backends.local.extra import is_installed
 from mediastudio.backends.local.vision import answering, files
 from mediastudio.backends.local.vision.loops import looped_tokens
-from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL, is_installed
+from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
 from mediastudio.backends.local.vision.passages import most_relevant, passages_of
 from mediastudio.backends.local.vision.pictures import frames_of, picture_of
 from mediastudio.backends.protocol import unreported
@@ -107,7 +109,7 @@ class TestRealModel:
             ask("why " * 9000, tmp_path / "unread.wav", "audio", talk(FILLER))
 
     def test_models_that_cannot_be_used(self, tmp_path, monkeypatch):
-        monkeypatch.setattr(answering, "_loaded", {})
+        monkeypatch.setattr(extra, "_loaded", {})
         for model, reason in [
             (tmp_path, "not a vision-language model"),
             (tmp_path / "no", "neither a folder"),
@@ -120,7 +122,7 @@ class TestWithoutTheModel:
     @pytest.fixture(autouse=True)
     def no_extra(self, monkeypatch):
         monkeypatch.setattr(answering, "is_installed", lambda: False)
-        monkeypatch.setattr(answering, "_loaded", {})
+        monkeypatch.setattr(extra, "_loaded", {})
 
     def test_a_recording_with_no_speech(self, tmp_path):
         reply = ask("Who speaks?", tmp_path / "unread.wav", "audio", Transcript(duration=4))

@@ -9,11 +9,12 @@ from typing import Literal
 from mediastudio.backends.hosted import survey
 from mediastudio.backends.hosted.backend import HostedBackend
 from mediastudio.backends.hosted.credentials import KEY_VARIABLE, find_credential
+from mediastudio.backends.local.extra import is_installed
 from mediastudio.backends.local.specs import DEFAULT_VOICE
-from mediastudio.backends.local.vision.models import is_installed
 from mediastudio.backends.local.whisper.sizes import SIZES, is_ready
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
+from mediastudio.installation import torch_advice
 from mediastudio.library.plugins import Plugins
 from mediastudio.settings import load_settings
 from mediastudio.store.database import Database
@@ -93,9 +94,9 @@ def _readers() -> Check:
     )
     whisper = f"Whisper is here as {sizes}, for the {device}." if sizes else "Whisper downloads on first use."
     if not is_installed():
-        fix = "For local answers, install it: `uv sync --extra torch`, or `pip install '.[torch]'`."
+        fix = f"It is for local answers and pictures. {torch_advice()}"
         return Check("transcripts", "warning", f"{whisper} The torch extra is not installed.", fix)
-    return Check("transcripts", "ok", f"{whisper} The torch extra is installed, for local answers.")
+    return Check("transcripts", "ok", f"{whisper} The torch extra is installed.")
 
 
 async def _service(folder: DataFolder) -> Check:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mediastudio.backends.local.specs import DIFFUSION
 from mediastudio.backends.models import Model
 from mediastudio.catalog.carry import carry
 from mediastudio.catalog.estimate import estimate
@@ -162,6 +163,12 @@ class Quotes:
         cast = await self._voices().cast(model, form, values) if "voice_id" in values else None
         values = cast.values if cast else values
         values, assets = await self._inputs.prepare(model, form, values, paths_from, find)
+        if model.id == DIFFUSION:
+            from mediastudio.studio.diffusing import checked_diffusion
+
+            values = await asyncio.to_thread(
+                checked_diffusion, values, paths_from, is_agents=find is not None
+            )
         if model.price is None:
             message = f"{model.name} has no rate at the moment, so it cannot run. Try again soon."
             raise StudioError("pricing_unavailable", message, retryable=True)

@@ -16,7 +16,7 @@ from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import History
 from mediastudio.jobs.spend import Spending
 from mediastudio.library.library import Library
-from mediastudio.settings import Settings, load_settings
+from mediastudio.settings import MODEL_SETTINGS, Settings, load_settings
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
 from mediastudio.store.notes import Notes
@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.organization import Organization
     from mediastudio.studio.own_voices import OwnVoices
     from mediastudio.studio.picks import Picks
+    from mediastudio.studio.preferences import Preferences
     from mediastudio.studio.questions import Questions
     from mediastudio.studio.recipes import Recipes
     from mediastudio.studio.script_exports import ScriptExports
@@ -68,7 +69,7 @@ class Studio:
         self._notes = notes = Notes(database)
         history = History(database)
         self._library = library = Library(database, folder, settings)
-        chosen_models = {name: getattr(settings, name) for name in ("speaker_encoder", "vision_model")}
+        chosen_models = {name: getattr(settings, name) for name in MODEL_SETTINGS}
         self._local = local = LocalBackend(
             folder.scratch, settings.worker_idle_seconds, lambda: notes.get(FOLDERS_NOTE, []), chosen_models
         )
@@ -230,6 +231,13 @@ class Studio:
         hearing = Hearing(self.transcribing, self.transcripts, self.folder.scratch)
         self._endings.push_async_callback(hearing.worker.stop)
         return hearing
+
+    @cached_property
+    def preferences(self) -> "Preferences":
+        from mediastudio.studio.preferences import Preferences
+
+        parts = (self._local, self.transcribing, self._engine.records, self.voices.directory.look_again)
+        return Preferences(self.folder.config, *parts, self.events)
 
     @cached_property
     def picks(self) -> "Picks":

@@ -42,6 +42,10 @@ class Directory:
             self._local = _read_local(self.folders, False)
         return self._local
 
+    def look_again(self) -> None:
+        """For when voices have come to this computer or left it."""
+        self._local = None
+
     def hosted(self, voice_id: str) -> Voice | None:
         return _hosted_voice(body) if (body := self._hosted.get(voice_id)) else None
 
@@ -99,11 +103,11 @@ class Directory:
         if voice.file or voice.is_own or not voice.model_id or voice.to_download:
             raise StudioError("invalid_input", f"{voice.name} is not a downloaded voice.")
         (piper_voices if voice.model_id == PIPER else kokoro_voices).remove(voice)
-        self._local = None
+        self.look_again()
 
     def _set_folders(self, folders: list[str]) -> None:
         self._notes.set(FOLDERS_NOTE, folders)
-        self._local = None
+        self.look_again()
 
 
 def _read_local(folders: Sequence[str], online: bool) -> list[Voice]:

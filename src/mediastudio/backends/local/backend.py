@@ -27,7 +27,7 @@ class LocalBackend:
         chosen_models: Mapping[str, str] | None = None,
     ) -> None:
         """`chosen_models` are the settings that name a model, such as `speaker_encoder`."""
-        self._voice_folders, self._chosen_models = voice_folders, dict(chosen_models or {})
+        self._voice_folders, self.chosen_models = voice_folders, dict(chosen_models or {})
         self.worker = WorkerProcess(idle_seconds)
         self._folder = scratch / "worker"
         self._waiting: dict[str, tuple[str, dict[str, Any]]] = {}
@@ -61,7 +61,7 @@ class LocalBackend:
             await self.get_model(model_id)
         handle = uuid.uuid4().hex
         # No schema has these keys, so only what the person has chosen is ever searched or loaded.
-        own = self._chosen_models | {"voice_folders": self._voice_folders()}
+        own = self.chosen_models | {"voice_folders": self._voice_folders()}
         self._waiting[handle] = model_id, values | own
         return handle
 

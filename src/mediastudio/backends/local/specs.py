@@ -21,6 +21,7 @@ PALETTES = {
 }
 ASPECT_RATIOS = ["16:9", "9:16", "1:1", "4:5", "4:3"]
 PIPER, KOKORO, VOICE_BLEND = "local/speech/piper", "local/speech/kokoro", "local/voice-blend"
+DIFFUSION, DEFAULT_DIFFUSION = "local/image/diffusion", "SimianLuo/LCM_Dreamshaper_v7"
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 SUGGESTED_VOICES = [
     DEFAULT_VOICE,
@@ -170,6 +171,32 @@ _ALL = [
         font=_FONT,
         align=_choice("Alignment", ["centre", "start"], "Start is the right for Arabic and Hebrew."),
         position=_choice("Position", ["middle", "top", "bottom"]),
+    ),
+    _local(
+        "diffusion",
+        DIFFUSION,
+        "Diffusion",
+        "text-to-image",
+        "A picture from a prompt, or from another picture. It needs the torch extra and a large download.",
+        prompt=_text(
+            "Prompt", "What to draw.", 4000, examples=["A lighthouse on a cliff at dusk"], **_NOT_BLANK
+        ),
+        image_url=_file("Starting picture", "image", "It is redrawn towards the prompt."),
+        aspect_ratio=_choice("Shape", ["auto", *ASPECT_RATIOS], "Auto is square, or follows the picture."),
+        num_images=_number("Pictures", "Each has the next seed.", 1, 8, type="integer", default=1),
+        seed=_number("Seed", "The same one gives the same picture.", 0, 2**32 - 1, type="integer"),
+        strength=_number("Strength", "How far the starting picture may change.", 0.05, 1, default=0.6),
+        negative_prompt=_text("Avoid", "What to keep out of it. Not every model takes this.", 4000),
+        size=_number(
+            "Size", "The side of a square of its area. Left empty, the model's own.", 32, 2048, type="integer"
+        ),
+        steps=_number("Steps", "Left empty, the pipeline's own.", 1, 150, type="integer"),
+        guidance=_number(
+            "Guidance", "How closely to follow the prompt. Left empty, the pipeline's own.", 0, 30
+        ),
+        model=_text(
+            "Model", "A diffusers pipeline, by hub name or folder. Left empty, the one in the settings.", 1000
+        ),
     ),
     _local(
         "pan_zoom",

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from mediastudio.ui.shell.window import MainWindow
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
     from mediastudio.ui.voices.workspace import VoicesWorkspace
 
-# On Linux, text boxes keep Ctrl+D, Ctrl+E, Ctrl+K, Ctrl+U and Ctrl+Shift+U for themselves.
+# On Linux, text boxes keep Ctrl+D, Ctrl+E, Ctrl+U and Ctrl+Shift+U for themselves. Ctrl+K is claimed.
 Work = Callable[[], object]
 LibraryWork = Callable[["LibraryWorkspace"], object]
 VoicesWork = Callable[["VoicesWorkspace"], object]
@@ -74,7 +74,8 @@ def build_menu(bench: "Workbench") -> QMenu:
         lambda voices: voices.speak(),
         lambda words: words.questions.form.ask_button.click(),
     )
-    add(menu, ("&Find", find, "Ctrl+F"), ("Generate or &speak", generate, "Ctrl+Return", "Ctrl+Enter"))
+    add(menu, ("Find an&ything…", bench.find_anything, "Ctrl+K"))
+    add(menu, ("&Find here", find, "Ctrl+F"), ("Generate or &speak", generate, "Ctrl+Return", "Ctrl+Enter"))
     add(menu.addMenu("&Create"), *making)
     add(
         menu.addMenu("&Result"), *_result_commands(bench), *in_create(("Keep in &Drive", stage.keep_in_drive))
@@ -97,12 +98,14 @@ def build_menu(bench: "Workbench") -> QMenu:
         ("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+J"),
     )
     view.addSeparator()
-    themes = QActionGroup(view)
-    for theme in THEMES:
-        [action] = add(view, (f"&{theme.title()} theme", functools.partial(window.set_theme, theme)))
-        action.setCheckable(True)
-        action.setChecked(theme == window.theme)
-        themes.addAction(action)
+    themes = add(view, *((f"&{t.title()} theme", functools.partial(window.set_theme, t)) for t in THEMES))
+
+    def mark_theme() -> None:
+        for action, theme in zip(themes, THEMES, strict=True):
+            action.setCheckable(True)
+            action.setChecked(theme == window.theme)
+
+    view.aboutToShow.connect(mark_theme)
     menu.addSeparator()
     add(
         menu,
@@ -110,6 +113,8 @@ def build_menu(bench: "Workbench") -> QMenu:
         ("CoreSpeed &account…", connect_account),
         ("A&gents", bench.show_agents, "Ctrl+Shift+G"),
         ("A&nswer an agent's question", bench.attention.show_question, "Ctrl+Shift+N"),
+        ("S&ettings…", bench.show_settings, "Ctrl+,"),
+        ("&Keyboard shortcuts", bench.show_shortcuts, "Ctrl+/"),
         ("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(window.folder.root))),
         ("&Quit", bench.quitting.ask, "Ctrl+Q"),
     )

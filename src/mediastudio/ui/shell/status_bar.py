@@ -24,7 +24,7 @@ _CONNECTIONS = {
     Connection.REFUSED: ("CoreSpeed needs you", "error"),
 }
 ACTIVE_SECONDS = 300
-FAULT_MILLISECONDS = 15_000
+FAULT_MILLISECONDS, ENDING_MILLISECONDS = 15_000, 300_000
 SPEND_MILLISECONDS = 600_000  # So that "today" moves on after midnight.
 
 
@@ -38,8 +38,13 @@ class StatusBar(QWidget):
         self.counts, self.spend = Label(role="muted"), Label(role="muted")
         left = row(self._dot, self.connection, spacing=6)
         self.agents, self.questions = button("Connect an agent", None, "quiet"), button("", None, "link")
-        self.questions.hide()
-        right = (self.questions, self.counts, self.spend)
+        self.ending = button("", None, "link")
+        self.ending.clicked.connect(self.ending.hide)
+        self._fading = QTimer(self, singleShot=True, interval=ENDING_MILLISECONDS)
+        self._fading.timeout.connect(self.ending.hide)
+        for hidden in (self.questions, self.ending):
+            hidden.hide()
+        right = (self.ending, self.questions, self.counts, self.spend)
         row(left, self.agents, self.fault, None, *right, on=self, spacing=24, margins=(14, 0, 14, 0))
         self._clearing = QTimer(self, singleShot=True, interval=FAULT_MILLISECONDS)
         self._clearing.timeout.connect(self.fault.clear)
@@ -54,6 +59,11 @@ class StatusBar(QWidget):
         self.fault.setText(fault)
         self.fault.setToolTip(tooltip(fault))
         self._clearing.stop() if lasts else self._clearing.start()
+
+    def show_ending(self, words: str) -> None:
+        self.ending.setText(menu_text(words, 44))
+        self.ending.show()
+        self._fading.start()
 
     def show_questions(self, count: int) -> None:
         self.questions.setText(f"{counted(count, 'question')} for you")

@@ -134,6 +134,21 @@ class Workbench:
         (activity := self.show_activity()).show_page("agents")
         activity.focus_page()
 
+    def show_settings(self) -> None:
+        from mediastudio.ui.settings.dialog import SettingsDialog
+
+        spawn(accepted(SettingsDialog(self.window, self.link, self.connect_account)))
+
+    def show_shortcuts(self) -> None:
+        from mediastudio.ui.shell.shortcuts import ShortcutsDialog
+
+        spawn(accepted(ShortcutsDialog(self.window, self.menu)))
+
+    def find_anything(self) -> None:
+        from mediastudio.ui.shell.palette import find_anything
+
+        spawn(find_anything(self))
+
     def connect_account(self) -> None:
         spawn(self._connect_account())
 
@@ -141,7 +156,9 @@ class Workbench:
         """The queue, the agents' questions and the menu, none of which the form has to wait for."""
         from mediastudio.ui.agents.attention import Attention
         from mediastudio.ui.queue.panel import QueuePanel
+        from mediastudio.ui.shell.claimed_keys import ClaimedKeys
         from mediastudio.ui.shell.menu import build_menu
+        from mediastudio.ui.shell.notifying import Notifier
         from mediastudio.ui.shell.quitting import Quitting
         from mediastudio.ui.shell.readings import Readings
 
@@ -158,7 +175,12 @@ class Workbench:
         self.attention.questions_changed.connect(self.status.show_questions)
         self.status.questions.clicked.connect(self.attention.show_question)
         self.status.agents.clicked.connect(self.show_agents)
+        self.notifier = Notifier(self.window, self.link)
+        self.notifier.ended.connect(self.status.show_ending)
+        self.notifier.opened.connect(self._open_jobs)
+        self.status.ending.clicked.connect(self.notifier.open_latest)
         self.menu = build_menu(self)
+        ClaimedKeys(self.window, "Ctrl+K")
 
     def _open_jobs(self, jobs: list[Job]) -> None:
         if jobs[0].is_reading:

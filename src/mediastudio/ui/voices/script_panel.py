@@ -44,6 +44,7 @@ class ScriptPanel(QWidget):
         self.performer = performer = Performer(link, speaker, draft, self.tasks, remembered)
         self.menus = menus = ScriptMenus(link, self.view, draft, performer, self.tasks, at_hand)
         self.title_button = button("", self.offer_scripts, "quiet")
+        self.title_button.setAccessibleName("Other scripts")
         self.cast_button = button("Cast ▾", self.offer_cast)
         self.delivery_button = button("Delivery", self.edit_delivery)
         self.import_button = button("Import", lambda: self.tasks.attempt(menus.import_script))

@@ -1,11 +1,11 @@
 """What a button says about the cost."""
 
 from collections.abc import Sequence
-from mediastudio.studio.quotes import Quote
 from decimal import Decimal
 
 from mediastudio.backends.models import Price
 from mediastudio.catalog.money import credits_text, dollars_text, rate_text
+from mediastudio.studio.quotes import Quote
 
 
 def cost_text(price: Price | None, estimate: Decimal | None) -> str:
@@ -16,4 +16,6 @@ def cost_text(price: Price | None, estimate: Decimal | None) -> str:
 
 def total_text(quotes: Sequence[Quote]) -> str:
     """For quotes of one model that each have an estimate."""
-    return cost_text(quotes[0].model.price, sum(filter(None, (quote.estimate for quote in quotes)), Decimal(0)))
+    return cost_text(
+        quotes[0].model.price, sum(filter(None, (quote.estimate for quote in quotes)), Decimal(0))
+    )

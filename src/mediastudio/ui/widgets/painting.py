@@ -14,6 +14,7 @@ SPEAKER_TOKENS = ("bar", "good", "warning", "sky", "rose", "muted")
 
 Bar = Callable[[float, float], tuple[float, str]]  # From two fractions of the width: a level, and a token.
 
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
 
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFrame, QProgressBar, QWidget
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.amounts import counted
@@ -91,6 +91,7 @@ class Tasks(QWidget):
             self.rows.remove(shown)
             self._take_focus_from(shown)
             discard(shown)
+        QApplication.alert(self.window())  # Which does nothing while the window is in front.
         if running.cancelled():
             self.say(stopped)
         elif isinstance(error := running.exception(), StudioError | OSError):

@@ -10,10 +10,9 @@ from huggingface_hub.errors import HFValidationError
 
 from mediastudio.backends.local.hub import cached_file, model_file
 from mediastudio.backends.local.speakers.encoder import Encoder, load_encoder
+from mediastudio.backends.local.speakers.names import DEFAULT_ENCODER
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
-
-DEFAULT_ENCODER = "Wespeaker/wespeaker-voxceleb-resnet34-LM/voxceleb_resnet34_LM.onnx"
 
 _LABEL = "the speaker encoder"
 _RETRY_AFTER = 600  # Seconds. A network that drops packets makes each try wait for its time-out.

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mediastudio.backends.local.hub import model_file
+from mediastudio.backends.local.speakers.names import SEGMENTATION
 from mediastudio.backends.local.speakers.sessions import open_session
 from mediastudio.backends.protocol import Report
 from mediastudio.media.audio import Samples
 from mediastudio.media.speech import RATE
 
-REPO = "onnx-community/pyannote-segmentation-3.0"
 _WINDOW = 10 * RATE
 _FRAME = 270  # Samples from one of the model's frames to the next.
 FRAMES = 589  # In a window.
@@ -39,7 +39,7 @@ class Window(NamedTuple):
 
 
 def segment(blocks: Iterable[Samples], report: Report) -> Iterator[Window]:
-    session = _session(model_file(REPO, "onnx/model.onnx", "the speaker segmentation model", report))
+    session = _session(model_file(SEGMENTATION, "onnx/model.onnx", "the speaker segmentation model", report))
     cuts = ((first, sound) for first, sound in _overlapping(blocks) if sound.any())
     while batch := list(itertools.islice(cuts, _BATCH)):
         padded = np.stack([np.pad(sound, (0, _WINDOW - len(sound))) for _, sound in batch])

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image
 
+from mediastudio.backends.local.extra import is_installed, kept_loaded
 from mediastudio.backends.local.vision.files import find_model
-from mediastudio.backends.local.vision.models import is_installed
 from mediastudio.backends.local.vision.passages import Passage, most_relevant, passages_of
 from mediastudio.backends.local.vision.pictures import frames_of, picture_of
 from mediastudio.backends.protocol import Progress, Report
@@ -27,8 +27,6 @@ _MOST_FRAMES = 8, 24
 _MOST_TRANSCRIPT_TOKENS = 3000, 12_000
 _HEADING_TOKENS = 32
 _FROM_EXCERPTS = "(The transcript is too long to be read whole, so this answer comes from excerpts.)"
-
-_loaded: dict[str, Network] = {}  # At most one, by its setting.
 
 
 class Answer(NamedTuple):
@@ -78,14 +76,15 @@ def answer(
 def _network(setting: str, report: Report) -> Network:
     if not is_installed():
         raise StudioError("not_installed", "Answering on this computer needs Media Studio's torch extra.")
-    if (setting := setting.strip()) not in _loaded:
-        name, folder = find_model(setting, report)
-        report(Progress(f"Loading {name}"))
-        from mediastudio.backends.local.vision.network import Network
+    return kept_loaded(("vision", setting.strip()), lambda: _load(setting.strip(), report))
 
-        _loaded.clear()  # First, since two may not fit in memory.
-        _loaded[setting] = Network(name, folder)
-    return _loaded[setting]
+
+def _load(setting: str, report: Report) -> Network:
+    name, folder = find_model(setting, report)
+    report(Progress(f"Loading {name}"))
+    from mediastudio.backends.local.vision.network import Network
+
+    return Network(name, folder)
 
 
 def _window(

@@ -29,10 +29,6 @@ def find_model(setting: str, report: Report) -> tuple[str, Path]:
         return FALLBACK_MODEL, _downloaded(FALLBACK_MODEL, report)
 
 
-def weight_bytes(folder: Path) -> int:
-    return sum(file.stat().st_size for file in folder.glob(f"*{_WEIGHTS}"))
-
-
 def _downloaded(repo: str, report: Report) -> Path:
     try:
         config = cached_file(repo, _CONFIG)

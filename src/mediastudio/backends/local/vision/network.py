@@ -1,7 +1,6 @@
-"""A vision-language model, run through transformers. Nothing else imports torch."""
+"""A vision-language model, run through transformers."""
 
 import itertools
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ import torch
 import transformers
 from PIL import Image
 
-from mediastudio.backends.local.vision.files import weight_bytes
+from mediastudio.backends.local.extra import best_device, precision_for
 from mediastudio.backends.local.vision.loops import looped_tokens
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
@@ -28,7 +27,7 @@ transformers.logging.disable_progress_bar()
 class Network:
     def __init__(self, name: str, folder: Path) -> None:
         self.name = name
-        self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+        self._device = best_device()
         self.has_gpu: bool = self._device.type != "cpu"
         try:
             self._load(folder)
@@ -82,7 +81,7 @@ class Network:
         if not (hasattr(self._processor, "image_processor") and self._processor.chat_template):
             raise ValueError("it does not take pictures in a chat.")
         self._model = transformers.AutoModelForImageTextToText.from_pretrained(
-            folder, dtype=_precision(self._device, folder), use_safetensors=True, **options
+            folder, dtype=precision_for(self._device, folder), use_safetensors=True, **options
         ).to(self._device)
         marks = [mark for mark in self._processor.tokenizer.get_added_vocab() if re.match(r"[<\[]\S", mark)]
         self._marks = re.compile(f"(?=(?:{'|'.join(map(re.escape, marks)) or '(?!)'}))(.)")
@@ -127,13 +126,3 @@ class Network:
         return StudioError(
             "out_of_memory", f"The GPU has too little memory for {self.name}. Use a smaller model."
         )
-
-
-def _precision(device: Any, folder: Path) -> Any:
-    if device.type != "cpu":
-        return (
-            torch.float16 if device.type == "cuda" and not torch.cuda.is_bf16_supported() else torch.bfloat16
-        )
-    # Most processors are several times faster in 32 bits, which take twice the memory of the stored 16.
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 0
-    return torch.float32 if 3 * weight_bytes(folder) < memory or not memory else torch.bfloat16

@@ -1,0 +1,124 @@
+"""The models that have been downloaded, and removing them. These functions block.
+
+Other programs share the hub's cache, so only repositories that this one uses are ever listed or removed.
+"""
+
+import dataclasses
+import re
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from huggingface_hub import CachedRepoInfo, constants, scan_cache_dir
+from huggingface_hub.errors import CacheNotFound
+
+from mediastudio.backends.local import kokoro_voices, piper_voices
+from mediastudio.backends.local.hub import model_file, remove_cached
+from mediastudio.backends.local.speakers.names import DEFAULT_ENCODER, SEGMENTATION
+from mediastudio.backends.local.specs import DEFAULT_DIFFUSION
+from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
+from mediastudio.backends.local.whisper.sizes import SIZES, model_folder
+from mediastudio.backends.protocol import unreported
+from mediastudio.errors import StudioError
+
+_CARD_LICENCE = re.compile(r"^license:\s*(\S.*)$", re.MULTILINE)
+
+
+class Download(NamedTuple):
+    name: str
+    use: str
+    size: int
+    licence: str  # Empty if it is not known.
+    repo: str
+    file: str = ""  # For a Piper voice, which is one file among its repository's.
+
+
+def repo_of(name: str) -> str:
+    return "/".join(name.split("/")[:2])
+
+
+_OURS = {
+    kokoro_voices.REPO: ("Speech", kokoro_voices.LICENCE),
+    SEGMENTATION: ("Speaker labels", "MIT"),
+    repo_of(DEFAULT_ENCODER): ("Speaker labels", "CC BY 4.0"),
+    DEFAULT_MODEL: ("Answers", "Apache 2.0"),
+    FALLBACK_MODEL: ("Answers", "Apache 2.0"),
+    DEFAULT_DIFFUSION: ("Pictures", "MIT"),
+}
+
+
+def downloads(chosen: dict[str, str]) -> list[Download]:
+    """The largest first. `chosen` gives the use of each further hub name that the person has given."""
+    cached = _cached()
+    uses = {repo_of(name): (use, "") for name, use in chosen.items()} | _OURS
+    found = [
+        Download(repo, use, cached[repo].size_on_disk, licence or _stated_licence(repo), repo)
+        for repo, (use, licence) in uses.items()
+        if repo in cached
+    ]
+    found += [*_whispers(cached), *_piper_voices(cached.get(piper_voices.REPO))]
+    return sorted(found, key=lambda download: -download.size)
+
+
+def is_downloaded(repo: str) -> bool:
+    return repo in _cached()
+
+
+def remove(download: Download) -> None:
+    if download.file:
+        remove_cached(download.repo, download.file)
+        return
+    for size in (name for name, size in SIZES.items() if size.repo == download.repo):
+        with suppress(FileNotFoundError):
+            shutil.rmtree(model_folder(size))
+    if repo := _cached().get(download.repo):
+        # Among this repository alone, since a copy of it under another name has the same commits.
+        alone = dataclasses.replace(scan_cache_dir(constants.HF_HUB_CACHE), repos=frozenset([repo]))
+        alone.delete_revisions(*(revision.commit_hash for revision in repo.revisions)).execute()
+
+
+def _cached() -> dict[str, CachedRepoInfo]:
+    try:
+        return {
+            repo.repo_id: repo
+            for repo in scan_cache_dir(constants.HF_HUB_CACHE).repos
+            if repo.repo_type == "model"
+        }
+    except CacheNotFound:
+        return {}
+
+
+def _whispers(cached: dict[str, CachedRepoInfo]) -> Iterator[Download]:
+    """Each is here twice: as it came, and converted."""
+    for name, (repo, _) in SIZES.items():
+        converted = _bytes_in([*model_folder(name).glob("*")])
+        if size := converted + (cached[repo].size_on_disk if repo in cached else 0):
+            licence = "MIT" if name.endswith("turbo") else "Apache 2.0"
+            yield Download(f"Whisper {name}", "Transcripts", size, licence, repo)
+
+
+def _piper_voices(repo: CachedRepoInfo | None) -> Iterator[Download]:
+    voices = {voice.id: voice for voice in piper_voices.listing((), online=False)}
+    files = {
+        file.file_path.relative_to(revision.snapshot_path).as_posix(): file
+        for revision in (repo.revisions if repo else ())
+        for file in revision.files
+    }
+    for name, file in files.items():
+        if name.endswith(".onnx") and (voice := voices.get(file.file_path.stem)):
+            yield Download(
+                f"Piper {voice.id}", "Speech", file.size_on_disk, voice.licence, piper_voices.REPO, name
+            )
+
+
+def _bytes_in(files: Collection[Path]) -> int:
+    return sum(file.stat().st_size for file in files)
+
+
+def _stated_licence(repo: str) -> str:
+    with suppress(StudioError):
+        card = model_file(repo, "README.md", "a model card", unreported).read_text("utf-8", "replace")
+        return stated[1].strip()[:80] if (stated := _CARD_LICENCE.search(card)) else ""
+    return ""

@@ -1,0 +1,112 @@
+"""Finding, downloading and loading a diffusers pipeline."""
+
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import diffusers
+import torch
+import transformers
+from huggingface_hub import list_repo_files
+from huggingface_hub.errors import HFValidationError
+
+from mediastudio.backends.local.extra import best_device, precision_for
+from mediastudio.backends.local.hub import cached_file, model_file
+from mediastudio.backends.protocol import Progress, Report
+from mediastudio.errors import StudioError
+
+INDEX = "model_index.json"
+_HALF = "fp16"
+_WATCH_SECONDS = 0.5
+
+diffusers.utils.logging.disable_progress_bar()
+transformers.logging.disable_progress_bar()
+
+
+def load_pipeline(name: str, report: Report) -> Any:
+    """`name` is a folder or a hub name."""
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown ~name)
+    if not os.path.isdir(folder):  # noqa: PTH112 (and this one for a name that is too long)
+        index = _hub_index(name, report)
+        with suppress(OSError):  # Part of it is missing.
+            return _load(name, index.parent, report)
+        folder = _download(name, index, report)
+    if not (folder / INDEX).is_file():
+        raise StudioError("model_unusable", f"{name} has no {INDEX}, so it is not a diffusers pipeline.")
+    try:
+        return _load(name, folder, report)
+    except OSError as error:
+        raise _unusable(name, error) from error
+
+
+def _hub_index(name: str, report: Report) -> Path:
+    try:
+        return cached_file(name, INDEX) or model_file(name, INDEX, "the picture model", report)
+    except HFValidationError:
+        raise StudioError("model_unavailable", f"{name} is neither a folder nor a hub name.") from None
+
+
+def _load(name: str, folder: Path, report: Report) -> Any:
+    report(Progress(f"Loading {Path(name).name}"))
+    device, has_half = best_device(), any(folder.glob(f"*/*.{_HALF}*.safetensors"))
+    try:
+        # Neither code nor pickled weights, which could run anything.
+        pipeline = diffusers.AutoPipelineForText2Image.from_pretrained(
+            folder,
+            torch_dtype=precision_for(device, folder),
+            variant=_HALF if has_half else None,
+            use_safetensors=True,
+            local_files_only=True,
+        )
+    except OSError:
+        raise
+    except Exception as error:  # Each architecture has its own ways to fail.
+        raise _unusable(name, error) from error
+    pipeline.set_progress_bar_config(disable=True)
+    return _placed(pipeline, device)
+
+
+def _placed(pipeline: Any, device: Any) -> Any:
+    try:
+        return pipeline.to(device)
+    except torch.OutOfMemoryError:
+        pipeline.to("cpu").enable_model_cpu_offload(device=device)  # Its parts then take turns on the GPU.
+        return pipeline
+
+
+def _download(name: str, index: Path, report: Report) -> Path:
+    """diffusers knows which of a repository's files are needed, but says nothing of its progress."""
+
+    def fetch() -> Path:
+        has_half = any(
+            f".{_HALF}" in file and file.endswith(".safetensors") for file in list_repo_files(name)
+        )
+        variant = _HALF if has_half else None
+        return Path(diffusers.DiffusionPipeline.download(name, variant=variant, use_safetensors=True))
+
+    with ThreadPoolExecutor(1) as pool:
+        fetching = pool.submit(fetch)
+        while not fetching.done():
+            with suppress(OSError):  # A file is renamed as it is completed.
+                size = sum(file.lstat().st_size for file in index.parents[2].rglob("*"))
+                report(Progress(f"Downloading {name} · {size / 1e6:,.0f} MB so far"))
+            time.sleep(_WATCH_SECONDS)
+    if error := fetching.exception():
+        advice = "Go online and try again, or choose a model that is published in safetensors."
+        raise StudioError(
+            "model_unavailable", f"Cannot download {name}: {_reason(error)} {advice}"
+        ) from error
+    return fetching.result()
+
+
+def _unusable(name: str, error: Exception) -> StudioError:
+    return StudioError(
+        "model_unusable", f"{name} is not a picture model that can be run here: {_reason(error)}"
+    )
+
+
+def _reason(error: BaseException) -> str:
+    return str(error).partition("\n")[0][:200]

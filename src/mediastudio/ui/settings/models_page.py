@@ -1,0 +1,62 @@
+"""Which model does each kind of local work."""
+
+import asyncio
+import functools
+
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.errors import StudioError, explain
+from mediastudio.studio.languages import SIZES
+from mediastudio.studio.preferences import CHOICES
+from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.widgets.dialogs import field
+from mediastudio.ui.widgets.inputs import Combo, line_edit
+from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.layout import column
+
+_ADVICE = "Give a name on huggingface.co, or a path on this computer. Each downloads when it is first needed."
+_SIZE = "whisper_size"
+
+
+class ModelsPage(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self._loading, self._saved = link, Slot(self), dict[str, str]()
+        self.size_combo = Combo("Size of Whisper", [f"Whisper {size}" for size in SIZES])
+        self.edits = {name: line_edit(use, usual) for name, (use, usual) in CHOICES.items() if name != _SIZE}
+        self.remark = Paragraph(_ADVICE, "muted")
+        fields = [
+            field(CHOICES[name][0], part) for name, part in ({_SIZE: self.size_combo} | self.edits).items()
+        ]
+        column(*fields, self.remark, None, on=self, spacing=14)
+        self.size_combo.activated.connect(lambda place: self._choose(_SIZE, [*SIZES][place]))
+        for name, edit in self.edits.items():
+            edit.editingFinished.connect(functools.partial(self._on_edited, name))
+        self._loading.start(self._load())
+
+    async def _load(self) -> None:
+        self._saved = await self._link.run(self._link.studio.preferences.models())
+        self.size_combo.setCurrentIndex([*SIZES].index(self._saved[_SIZE] or CHOICES[_SIZE][1]))
+        for name, edit in self.edits.items():
+            edit.setText(self._saved[name])
+
+    def _on_edited(self, name: str) -> None:
+        self._choose(name, self.edits[name].text().strip().strip("\"'"))
+
+    def _choose(self, name: str, model: str) -> None:
+        if self._saved.get(name, model) != model:
+            # Begun apart from the page, so that closing the dialog does not stop it.
+            saving = spawn(self._save(name, model))
+            self._loading.start(self._report(saving))
+
+    async def _save(self, name: str, model: str) -> str:
+        try:
+            await self._link.run(self._link.studio.preferences.choose(name, model))
+        except (StudioError, OSError) as error:
+            return explain(error).message
+        self._saved[name] = model
+        return ""
+
+    async def _report(self, saving: asyncio.Task[str]) -> None:
+        trouble = await asyncio.shield(saving)
+        self.remark.say(*((f"Not saved. {trouble}", "error") if trouble else (f"Saved. {_ADVICE}", "muted")))

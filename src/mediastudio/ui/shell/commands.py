@@ -1,0 +1,31 @@
+"""The menu's commands as a list, for the palette and the list of shortcuts."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+
+class Command(NamedTuple):
+    group: str  # Its submenu, if it is in one.
+    words: str
+    keys: str
+    action: QAction
+
+
+def commands_in(menu: QMenu, group: str = "") -> Iterator[Command]:
+    inner = {each.menuAction(): each for each in menu.findChildren(QMenu)}
+    for action in menu.actions():
+        # After a tab comes a key that a view handles itself, and that is no shortcut of the window's.
+        words, _, named = re.sub("&(.)", r"\1", action.text()).partition("\t")
+        if action in inner:
+            yield from commands_in(inner[action], words)
+        elif words:
+            yield Command(group, words, native(named or action.shortcut().toString()), action)
+
+
+def native(keys: str) -> str:
+    """In the platform's own signs, and with the name that is printed on the key."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")

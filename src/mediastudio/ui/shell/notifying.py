@@ -1,0 +1,68 @@
+"""Telling the person that long work has ended."""
+
+import re
+from collections import defaultdict
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+
+from mediastudio.jobs.job import Job, State
+from mediastudio.library.asset import PERSON
+from mediastudio.studio.events import Event, JobChanged
+from mediastudio.ui.link import Link
+from mediastudio.ui.queue.job_words import title_words
+from mediastudio.ui.shell.window import MainWindow
+
+LONG_SECONDS = 20  # From being queued.
+SHOWN_MILLISECONDS = 10_000
+
+
+class Notifier(QObject):
+    """A group of jobs is one piece of work."""
+
+    ended = Signal(str)  # In words.
+    opened = Signal(object)  # The jobs of the latest.
+
+    def __init__(self, window: MainWindow, link: Link) -> None:
+        super().__init__(window)
+        self._window, self._latest = window, list[Job]()
+        self._groups: dict[str, dict[str, Job]] = defaultdict(dict)
+        self._tray: QSystemTrayIcon | None = None
+        link.announced.connect(self._on_event)
+
+    def open_latest(self) -> None:
+        self._window.come_forward()
+        self.opened.emit(self._latest)
+
+    def _on_event(self, event: Event) -> None:
+        if not isinstance(event, JobChanged) or (job := event.job).requester != PERSON:
+            return
+        (group := self._groups[key := job.group_id or job.id])[job.id] = job
+        if job.is_finished and all(each.is_finished for each in group.values()):
+            jobs = list(self._groups.pop(key).values())
+            is_long = (job.finished_at or 0) - min(each.created_at for each in jobs) >= LONG_SECONDS
+            if is_long and job.state is not State.CANCELED:
+                self._tell(jobs)
+
+    def _tell(self, jobs: list[Job]) -> None:
+        self._latest = jobs
+        failed = sum(job.state not in (State.SUCCEEDED, State.CANCELED) for job in jobs)
+        outcome = "Done" if not failed else "Failed" if failed == len(jobs) else f"Done, but {failed} failed"
+        self.ended.emit(f"{outcome}: {title_words(jobs)}")
+        if not self._window.isActiveWindow() and self._window.remembered.value("notify", True, bool):
+            QApplication.alert(self._window)
+            self._show_on_desktop(outcome, title_words(jobs))
+
+    def _show_on_desktop(self, heading: str, text: str) -> None:
+        """Qt can notify only from a tray icon, so one is there for as long as the message."""
+        if not QSystemTrayIcon.isSystemTrayAvailable():
+            return
+        if self._tray is None:
+            self._tray = QSystemTrayIcon(QApplication.windowIcon(), self)
+            self._tray.messageClicked.connect(self.open_latest)
+            self._hiding = QTimer(self, singleShot=True, interval=SHOWN_MILLISECONDS)
+            self._hiding.timeout.connect(self._tray.hide)
+        self._tray.show()
+        # Some desktops read markup in it, and others would show its escapes.
+        self._tray.showMessage(heading, re.sub("[<>&]", " ", text)[:120], msecs=SHOWN_MILLISECONDS)
+        self._hiding.start()

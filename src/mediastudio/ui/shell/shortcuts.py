@@ -1,0 +1,54 @@
+"""The list of shortcuts."""
+
+from collections import defaultdict
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QMenu, QWidget
+
+from mediastudio.ui.shell.commands import commands_in, native
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.labels import Label, Line
+from mediastudio.ui.widgets.layout import Item, column, row, scrolling
+
+# Keys that belong to one widget, and so are in no menu.
+_OTHERS = {
+    "Everywhere": [("Open the menu", "F10"), ("Play or pause, outside a text box", "Space")],
+    "Create": [
+        ("About the field that you are in", "F1"),
+        ("Move a job up or down the queue", "Ctrl+Up Ctrl+Down"),
+    ],
+    "Library": [
+        ("Move a trimmer's edge by 100 ms", "Left Right"),
+        ("By 10 ms, by 1 s", "Alt+Left Shift+Left"),
+    ],
+    "Voices": [("In a script, the directions that the model knows", "/")],
+    "Transcripts": [("Move by word or line", "Left Down"), ("Select", "Shift+Left Shift+Down")],
+}
+
+
+class ShortcutsDialog(QDialog):
+    def __init__(self, window: QWidget, menu: QMenu) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Keyboard shortcuts")
+        self.resize(min(900, window.width() - 60), window.height() - 80)
+        self.groups = groups = defaultdict(list)
+        for command in commands_in(menu):
+            if command.keys:
+                groups[command.group or "Everywhere"].append((command.words.removesuffix("…"), command.keys))
+        for group, others in _OTHERS.items():
+            groups[group] += [(words, "  ".join(map(native, keys.split()))) for words, keys in others]
+        halves: list[list[Item]] = [[], []]
+        for group, listed in groups.items():
+            lines = (row(Line(words), None, Label(keys, "muted")) for words, keys in listed)
+            min(halves, key=len).extend([column(Label(group, "heading"), margins=(0, 10, 0, 2)), *lines])
+        row(
+            *(column(*half, None, spacing=6) for half in halves),
+            on=(content := QWidget()),
+            spacing=40,
+            margins=(0, 0, 12, 0),
+        )
+        (area := scrolling(content)).setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        area.setAccessibleName("Keyboard shortcuts")
+        top = row(Label(self.windowTitle(), "title"), None, button("Close", self.accept))
+        column(top, area, on=self, margins=20)
+        area.setFocus()

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from mediastudio.backends.local import extra
+from mediastudio.backends.local.specs import DEFAULT_DIFFUSION, DIFFUSION, module_of
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import State
+from mediastudio.studio import diffusing
+from tests.support import samples
+from tests.support.driving import reaches
+from tests.support.hub import cache_repo, use_cache
+from tests.support.pipeline import build_pipeline
+
+needs_extra = pytest.mark.skipif(not extra.is_installed(), reason="The torch extra is not installed")
+
+
+def draw(folder, reports=None, **values):
+    from mediastudio.backends.local import diffusion
+
+    report = (reports if reports is not None else []).append
+    files = diffusion.run(module_of(DIFFUSION)[1] | {"prompt": "a boat", "seed": 1} | values, folder, report)
+    return [np.asarray(Image.open(file), int) for file in files]
+
+
+# One test, since each process that runs any of it spends ten seconds importing torch.
+@needs_extra
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")  # The libraries' own.
+def test_a_real_pipeline_draws_from_a_folder_and_from_the_hubs_cache(tmp_path, monkeypatch):
+    model, reports = str(build_pipeline(tmp_path / "tiny model")), []
+    first, second = draw(tmp_path, reports, model=model, num_images=2, steps=3)
+    assert first.shape == (32, 32, 3) and (first != second).any()
+    assert [(r.text, round(r.fraction * 6)) for r in reports[-2:]] == [
+        ("Picture 2 of 2, step 2 of 3", 5),
+        ("Picture 2 of 2, step 3 of 3", 6),
+    ]
+    assert (draw(tmp_path, model=model, steps=3, seed=2)[0] == second).all()
+    assert (draw(tmp_path, model=model, steps=3, prompt="the tide")[0] != first).any()
+    assert draw(tmp_path, model=model, aspect_ratio="16:9", size=96)[0].shape == (64, 128, 3)
+
+    starts = [
+        samples.saved(tmp_path / f"{c}.jpg", samples.picture((100, 400), c, "JPEG")) for c in ("red", "blue")
+    ]
+    red, blue = (draw(tmp_path, model=model, image_url=start, strength=0.05, size=64)[0] for start in starts)
+    assert red.shape == (96, 32, 3) and (red != blue).any()
+
+    cache_repo(use_cache(monkeypatch, tmp_path / "hub"), DEFAULT_DIFFUSION, tmp_path / "tiny model")
+    assert (draw(tmp_path, steps=3)[0] == first).all()
+    cache_repo(
+        tmp_path / "hub",
+        "some/half",
+        {"model_index.json": (tmp_path / model / "model_index.json").read_bytes()},
+    )
+    for name, cause in [
+        (str(tmp_path), "not a diffusers pipeline"),
+        ("./no such folder", "neither a folder nor a hub name"),
+        ("some/other", "does not have"),
+        ("some/half", "Cannot download some/half"),
+    ]:
+        with pytest.raises(StudioError, match=cause):
+            draw(tmp_path, model=name)
+
+
+async def test_without_the_extra_nothing_is_queued(studio, monkeypatch):
+    monkeypatch.setattr(diffusing, "is_installed", lambda: False)
+    with pytest.raises(StudioError, match=r"torch extra.*hosted model"):
+        await studio.jobs.quote(DIFFUSION, {"prompt": "a boat"})
+
+
+async def test_a_folder_is_found_from_the_commands_own_and_the_job_can_be_canceled(
+    studio, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(diffusing, "is_installed", lambda: True)
+    (tmp_path / "mine").mkdir()
+    quote = await studio.jobs.quote(DIFFUSION, {"prompt": "a boat", "model": "mine"}, paths_from=tmp_path)
+    assert quote.values["model"] == str(tmp_path / "mine")
+    job = await studio.jobs.submit(quote)
+    await reaches(studio, job, lambda now: now.progress)
+    await studio.jobs.cancel(job.id)
+    assert (await studio.jobs.wait(job.id)).state is State.CANCELED
+
+
+def test_an_agent_uses_only_what_the_person_has(tmp_path, monkeypatch):
+    monkeypatch.setattr(diffusing, "is_installed", lambda: True)
+    cache_repo(use_cache(monkeypatch, tmp_path / "hub"), "their/model", {"model_index.json": b"{}"})
+    for name in ("", DEFAULT_DIFFUSION, "their/model"):
+        assert diffusing.checked_diffusion({"model": name}, None, True) == {"model": name}
+    for name in ("another/model", str(tmp_path)):
+        with pytest.raises(StudioError, match="An agent cannot"):
+            diffusing.checked_diffusion({"model": name}, None, True)
