@@ -1,0 +1,217 @@
+"""Runs an installed or bundled Media Studio from the outside, in a new data folder on a virtual screen.
+
+Usage: .venv/bin/python packaging/check.py PROGRAM [--thorough] [--screenshot FILE.png]
+"""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from subprocess import DEVNULL, PIPE
+from typing import Any
+
+import av
+import click
+import httpx
+from alembic import command
+from PIL import Image, ImageGrab
+
+from mediastudio.folders import DataFolder
+from mediastudio.store.database import REVISION, Database
+from mediastudio.store.migrate import alembic_config
+from mediastudio.store.notes import Notes
+from mediastudio.ui.theme.tokens import TOKENS
+
+PATIENCE = 300  # The first run downloads a voice and Whisper.
+SENTENCE = "The weather is lovely this morning."
+FIND_PIPER = {
+    "jsonrpc": "2.0",
+    "id": 1,
+    "method": "tools/call",
+    "params": {"name": "media__list_models", "arguments": {"query": "piper"}},
+}
+
+
+class Trial:
+    """The program under trial, with none of the developer's settings, keys or modules."""
+
+    def __init__(self, program: Path, work: Path) -> None:
+        self.program, self.work, self.folder = program, work, DataFolder(work / "données 数据")
+        foreign = ("MEDIASTUDIO_", "CORESPEED_", "PYTHON", "QT_", "VIRTUAL_ENV", "WAYLAND_")
+        self.environment = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
+        self.environment["MEDIASTUDIO_HOME"] = str(self.folder.root)
+        self.environment["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+
+    def start(self, *arguments: str, **options: Any) -> subprocess.Popen[str]:
+        line = [self.program, *arguments]
+        return subprocess.Popen(line, cwd=self.work, env=self.environment, encoding="utf-8", **options)
+
+    def run(self, *arguments: str) -> str:
+        with ended(self.start(*arguments, stdin=PIPE, stdout=PIPE, stderr=PIPE)) as process:
+            printed, told = process.communicate(timeout=PATIENCE)
+        assert process.returncode == 0, f"{arguments} failed: {printed} {told}"
+        return printed
+
+    def screenshot(self) -> Image.Image:
+        return ImageGrab.grab(xdisplay=self.environment["DISPLAY"])
+
+
+@contextmanager
+def ended(process: subprocess.Popen[str]) -> Iterator[subprocess.Popen[str]]:
+    with process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def open_window(trial: Trial) -> Iterator[None]:
+    """The commands that run meanwhile hand their work to it."""
+    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"]
+    with ended(subprocess.Popen(screen, stdout=PIPE, stderr=DEVNULL, text=True)) as server:
+        trial.environment["DISPLAY"] = f":{server.stdout.readline().strip()}"
+        with ended(trial.start()) as window:
+            wait_for(lambda: trial.folder.endpoint.exists() or window.poll() is not None, "the window")
+            assert window.poll() is None, "The window did not open."
+            yield
+    assert window.returncode == 0, f"The window ended with {window.returncode}."
+    assert "Traceback" not in (log := trial.folder.log.read_text(encoding="utf-8")), log
+
+
+def wait_for(condition: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.1)
+
+
+def write_first_format(folder: DataFolder) -> None:
+    folder.root.mkdir()
+    with closing(Database(folder.database)) as database:
+        with database.write() as db:
+            (config := alembic_config()).attributes["connection"] = db
+            command.upgrade(config, "0001")
+        Notes(database).set("kept", True)
+
+
+def migration(trial: Trial) -> None:
+    with closing(Database(trial.folder.database)) as database:
+        assert database.revision() == REVISION and Notes(database).get("kept")
+
+
+def theme_and_icons(trial: Trial) -> None:
+    """Only the style sheet paints the accent. A missing icon font is a fault, which the log would show."""
+
+    def shows_accent() -> bool:
+        picture = trial.screenshot()
+        counts = picture.getcolors(picture.width * picture.height)
+        areas = Counter({f"#{bytes(colour).hex()}": count for count, colour in counts})
+        return any(areas[accent] > 1000 for accent in TOKENS["accent"])
+
+    wait_for(shows_accent, "the Generate button in the theme's colour")
+
+
+def speech(trial: Trial) -> None:
+    trial.run("speak", SENTENCE, "-o", "speech.wav")
+    with av.open(trial.work / "speech.wav") as sound:
+        assert sound.duration > av.time_base
+
+
+def title_card(trial: Trial) -> None:
+    trial.run("generate", "local/image/title-card", "text=Épisode un", "resolution=480p", "-o", "title.png")
+    with Image.open(trial.work / "title.png") as picture:
+        assert picture.height == 480
+
+
+def pan_zoom(trial: Trial) -> None:
+    values = ("image_url=title.png", "audio_url=speech.wav", "resolution=480p")
+    trial.run("generate", "local/video/pan-zoom", *values, "-o", "clip.mp4")
+    with av.open(trial.work / "clip.mp4") as clip:
+        assert [stream.type for stream in clip.streams] == ["video", "audio"]
+
+
+def transcription(trial: Trial) -> None:
+    heard = trial.run("transcribe", "speech.wav", "--size", "tiny", "--language", "en")
+    assert "morning" in heard.lower(), heard
+
+
+def endpoint(trial: Trial) -> None:
+    card = json.loads(trial.folder.endpoint.read_bytes())
+    headers = {"Authorization": f"Bearer {card['token']}", "Accept": "application/json, text/event-stream"}
+    reply = httpx.post(card["url"], json=FIND_PIPER, headers=headers, trust_env=False, timeout=60)
+    assert "local/speech/piper" in reply.text, reply.text
+
+
+def formats(trial: Trial) -> None:
+    """Each of these needs a library's data files or native code, which a bundle can lose."""
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    for name in ("photo.heic", "page.pdf"):
+        Image.new("RGB", (64, 64), "teal").save(trial.work / name)
+    (trial.work / "notes.md").write_text("# Notes\n\nA *marmalade* sky.\n", encoding="utf-8")
+    wanted = {"photo.heic": "webp", "speech.wav": "mp3", "clip.mp4": "webm", "notes.md": "docx"}
+    for name, format in wanted.items():
+        [asset] = json.loads(trial.run("import", name, "--json"))["assets"]
+        trial.run("export", asset["asset_id"], "-o", f"converted.{format}")
+    word, page = json.loads(trial.run("import", "converted.docx", "page.pdf", "--json"))["assets"]
+    trial.run("export", word["asset_id"], "-o", "back.md")
+    assert "marmalade" in (trial.work / "back.md").read_text(encoding="utf-8")
+    assert page["mimeType"] == "application/pdf"
+    trial.run("generate", "local/video/audiogram", "audio_url=speech.wav", "-o", "wave.mp4")
+
+
+def doctor(trial: Trial) -> None:
+    checks = {check["name"]: check for check in json.loads(trial.run("doctor", "--json"))["checks"]}
+    assert checks["display"]["status"] == "ok" and "does not load" not in checks["sound"]["detail"], checks
+
+
+def bridge(trial: Trial) -> None:
+    """As an agent's configuration starts it. With no window, it has to start `serve` too."""
+    trial.run("agents", "add", "desk")
+    config = json.loads(trial.run("agents", "config", "desk", "claude-desktop", "--json"))["config"]
+    [server] = json.loads(config)["mcpServers"].values()
+    line, environment = [server["command"], *server["args"]], trial.environment | server["env"]
+    try:
+        asked = json.dumps(FIND_PIPER).encode() + b"\n"
+        reply = subprocess.check_output(line, input=asked, env=environment, cwd=trial.work, timeout=PATIENCE)
+        assert b"local/speech/piper" in reply, reply
+        speech(trial)  # The server has outlived the bridge, and can still start a worker.
+    finally:
+        stopped = json.loads(trial.run("serve", "--stop", "--json"))["stopped"]
+    assert stopped
+
+
+def perform(trial: Trial, *steps: Callable[[Trial], None]) -> None:
+    for step in steps:
+        began = time.monotonic()
+        step(trial)
+        click.echo(f"ok  {step.__name__.replace('_', ' ')} ({time.monotonic() - began:.1f} s)")
+
+
+@click.command()
+@click.argument("program", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--thorough", is_flag=True, help="Also file formats, `doctor` and the stdio bridge.")
+@click.option("--screenshot", type=click.Path(path_type=Path), help="Where to save a picture of the window.")
+def main(program: Path, thorough: bool, screenshot: Path | None) -> None:
+    with tempfile.TemporaryDirectory() as work:
+        trial = Trial(program.absolute(), Path(work))
+        write_first_format(trial.folder)
+        with open_window(trial):
+            perform(trial, migration, theme_and_icons, speech, title_card, pan_zoom, transcription, endpoint)
+            if screenshot:
+                trial.screenshot().save(screenshot)
+            if thorough:
+                perform(trial, formats, doctor)
+        if thorough:
+            perform(trial, bridge)
+
+
+if __name__ == "__main__":
+    main()
