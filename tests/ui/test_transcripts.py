@@ -1,3 +1,5 @@
+import dataclasses
+
 import pysubs2
 import pytest
 from PySide6.QtCore import QMimeData, Qt, QUrl
@@ -6,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from mediastudio.jobs.job import State
 from mediastudio.studio.transcribing import Wishes
+from mediastudio.transcripts import parts
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
 from mediastudio.ui.questions.cards import linked
 from mediastudio.ui.questions.panel import link_at
@@ -124,6 +127,72 @@ def test_corrections_keep_their_times_can_be_undone_and_outlast_a_restart(open_w
     desk.wait(lambda: viewer.draft.transcript.text == " ".join(INTERVIEW))
 
 
+def test_nothing_hides_the_words_or_loses_a_correction(open_window):
+    desk = open_window()
+    _, viewer = opened(desk, dataclasses.replace(spoken(*INTERVIEW), notes=("A note.",)))
+    view, draft, type_key = viewer.view, viewer.draft, desk.qtbot.keyClick
+    select(desk, viewer, "you", "had")
+    assert viewer.uses.isVisible() and viewer.uses.geometry().bottom() < view.box_of_paragraph(1).top()
+    type_key(view, KEY.Key_Return)
+    desk.qtbot.keyClicks(viewer.corrector, "we " * 100)
+    assert viewer.corrector.geometry().bottom() < view.box_of_paragraph(1).top()
+    desk.click(viewer.notice.offer_button)  # Which leaves the keyboard in the correction.
+    assert draft.transcript.text.startswith("So we we") and not draft.transcript.notes
+    assert not view.page.rooms
+
+    viewer.finding.edit.setText("Stornaway")
+    type_key(viewer.finding.edit, KEY.Key_Tab)
+    click(desk, viewer, "weather")
+    type_key(viewer.finding.replacement, KEY.Key_Return)  # No match is selected, so it only shows one.
+    assert viewer.finding.count.text() == "1 of 2"
+
+    view.setFocus()
+    type_key(view, KEY.Key_A, Qt.KeyboardModifier.ControlModifier)
+    type_key(view, KEY.Key_Delete)
+    assert viewer.empty.heading.text() == "Every word has been removed"
+    type_key(viewer, KEY.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert draft.transcript.words and desk.window.focusWidget() is view
+
+
+def test_the_one_on_show_follows_the_library_and_its_deletion_can_be_undone_later(open_window, tmp_path):
+    desk = open_window()
+    workspace, viewer = opened(desk)
+    first = workspace.entry
+    (tmp_path / "bad.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nHello\n")
+    workspace.adding.take([tmp_path / "gone.wav", tmp_path / "bad.srt"])
+    desk.wait(lambda: "bad.srt" in viewer.lasting_tasks.message.text())  # And not given to the one on show.
+
+    workspace.listing.search.setText("nothing")
+    desk.run(desk.studio.curation.rename(first.asset.id, "Twelve"))
+    desk.wait(lambda: viewer.title.text() == "Twelve" and not workspace.listing.list.count())
+    second = desk.run(desk.studio.transcripts.add(first.asset, spoken("Hello."), "Test")).listed
+    workspace.delete()
+    desk.wait(lambda: "Deleted" in viewer.lasting_tasks.message.text())
+    workspace.open(second.id)
+    desk.wait(lambda: viewer.draft.listed)
+    desk.click(viewer.lasting_tasks.offer_button)
+    desk.wait(lambda: workspace.entry.key == first.key)
+    desk.run(desk.studio.curation.delete([first.asset.id]))
+    desk.wait(lambda: workspace.entry is None)
+
+
+def test_a_missing_part_is_retried_alone_and_keeps_the_corrections(service, open_window, monkeypatch):
+    monkeypatch.setattr(parts, "LONGEST_PART", 6)
+    monkeypatch.setattr(parts, "_REACH", 1)
+    desk = open_window()
+    service.fail("media__transcribe", faults.error_text("No."))
+    asset = desk.run(desk.studio.assets.import_bytes(samples.babble(7), "a.wav"))
+    quotes = desk.run(desk.studio.transcribing.quote(asset, Wishes("hosted")))
+    for job in desk.run(desk.studio.jobs.submit_group(quotes)):
+        desk.run(desk.studio.jobs.wait(job.id))
+    _, viewer = reopened(desk)
+    viewer.correct()
+    desk.qtbot.keyClicks(viewer.corrector, "Kept")
+    desk.click(viewer.notice.offer_button)
+    desk.wait(lambda: not viewer.draft.listed.missing_parts)
+    assert "Kept" in viewer.draft.transcript.text and len(service.reader.ledger) == 2
+
+
 def test_three_hours_lay_out_only_what_is_in_sight(open_window):
     desk = open_window()
     _, viewer = opened(desk, talk := long_talk(3))
@@ -146,6 +215,9 @@ def test_every_script_can_be_clicked(open_window):
     for place, text in enumerate(texts):
         click(desk, viewer, text)
         assert viewer.view.marks.current == place
+    click(desk, viewer, "مرحبا")
+    desk.qtbot.keyClick(viewer.view, KEY.Key_Left)  # The paragraph's first letter is Arabic.
+    assert viewer.view.marks.current == 2 and viewer.view.box_of(0).left() > viewer.view.width() / 2
 
 
 def test_selected_words_become_a_clip_an_audiogram_and_a_voice(open_window):
@@ -261,6 +333,14 @@ def test_a_picture_on_the_stage_can_be_asked_about(service, open_window):
     [card] = desk.wait(lambda: panel.cards)
     assert "href" not in card.text.text() and form.part_button.isHidden()
     assert desk.stage.job.state is State.SUCCEEDED and desk.stage.asset.kind == "image"
+
+    service.fail("media__understand", faults.error_text("No."))
+    desk.qtbot.keyClicks(form.question, "And this?")
+    desk.click(form.ask_button)
+    [failed] = desk.wait(lambda: [card.job for card in panel.waiting.values() if card.job.is_finished])
+    desk.answer("Close")
+    desk.queue.jobs_opened.emit([failed])
+    assert failed.id in desk.wait(QApplication.activeModalWidget).panel.waiting
 
 
 def test_an_answer_stays_text_but_for_its_times():

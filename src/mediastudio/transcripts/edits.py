@@ -95,8 +95,9 @@ def _sharing_words(hits: Sequence[Hit]) -> Iterator[list[Hit]]:
 def _retyped(words: Sequence[Word], first: int, stop: int, text: str) -> list[Word]:
     if len(text) > LONGEST_CORRECTION:
         raise StudioError("too_large", f"A correction can have at most {LONGEST_CORRECTION:,} characters.")
+    if not (typed := words_between(_clean(text), 0, 1)):
+        return []
     old = [piece for word in words[first:stop] for piece in _as_typed(word)]
-    typed = words_between(_clean(text), 0, 1)
     matcher = difflib.SequenceMatcher(None, [*map(_bare, old)], [*map(_bare, typed)], autojunk=False)
     new: list[Word] = []
     for change, a, b, c, d in matcher.get_opcodes():
@@ -104,8 +105,7 @@ def _retyped(words: Sequence[Word], first: int, stop: int, text: str) -> list[Wo
             new += map(_in_place_of, old[a:b], typed[c:d])
         else:
             new += _spread(typed[c:d], *_room(old, a, b))
-    if new:
-        new[0] = new[0]._replace(is_joined=words[first].is_joined)
+    new[0] = new[0]._replace(is_joined=words[first].is_joined)
     latest = words[stop].start if stop < len(words) else float("inf")
     starts = itertools.accumulate((min(word.start, latest) for word in new), max)
     return [w._replace(start=start, end=max(start, w.end)) for w, start in zip(new, starts, strict=True)]

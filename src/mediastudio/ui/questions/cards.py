@@ -1,6 +1,7 @@
 """A question with its answer, or with what it waits for."""
 
 import html
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
@@ -19,6 +20,7 @@ from mediastudio.ui.widgets.notice import Offer
 from mediastudio.ui.widgets.words import shortened
 
 LONGEST_QUESTION = 400  # As shown.
+_LONG_WORD = re.compile(r"[!-~]{20}(?=[!-~]{4})")
 _MARGINS = (12, 10, 8, 8)
 
 
@@ -32,7 +34,7 @@ class AnswerCard(QFrame):
         self.answer, self.text = answer, Paragraph()
         self.text.setTextFormat(Qt.TextFormat.RichText)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-        self.text.say(linked(answer.text or "The model gave no answer.", duration, has_times))
+        self._duration, self._has_times = duration, has_times
         self.text.linkActivated.connect(lambda seconds: self.sought.emit(float(seconds)))
         self.warning = Paragraph(CUT_OFF if answer.truncated else "", "warning")
         self.go_on_button = button(f"Go on from {clock(answer.next_start or 0)}", self.going_on.emit, "link")
@@ -44,6 +46,12 @@ class AnswerCard(QFrame):
         parts = (_question(answer.question), self.text, self.warning, self.go_on_button, foot)
         column(*parts, on=styled(self, "card"), spacing=6, margins=_MARGINS)
         self.go_on_button.setVisible(answer.next_start is not None)
+        self.write()
+
+    def write(self) -> None:
+        self.text.say(
+            linked(self.answer.text or "The model gave no answer.", self._duration, self._has_times)
+        )
 
 
 class WaitingCard(QFrame):
@@ -58,9 +66,12 @@ class WaitingCard(QFrame):
         self.show_job(job)
 
     def show_job(self, job: Job) -> None:
-        self.status.say(
-            f"{job.error_message} {charge_words([job])}." if job.is_finished else status_words(job)
-        )
+        self.status.say(outcome_words(job))
+
+
+def outcome_words(job: Job) -> str:
+    """For one that is under way or has failed."""
+    return shortened(f"{job.error_message} {charge_words([job])}." if job.is_finished else status_words(job))
 
 
 def linked(text: str, duration: float | None, has_times: bool) -> str:
@@ -68,9 +79,14 @@ def linked(text: str, duration: float | None, has_times: bool) -> str:
     parts, done = [], 0
     style = f"color: {colour('accent_text').name()}; text-decoration: none"
     for begin, end, seconds in mentions(text, duration) if has_times else ():
-        parts += [html.escape(text[done:begin]), f'<a href="{seconds}" style="{style}">{text[begin:end]}</a>']
+        parts += [_escaped(text[done:begin]), f'<a href="{seconds}" style="{style}">{text[begin:end]}</a>']
         done = end
-    return f'<div style="white-space: pre-wrap">{"".join(parts)}{html.escape(text[done:])}</div>'
+    return f'<div style="white-space: pre-wrap">{"".join(parts)}{_escaped(text[done:])}</div>'
+
+
+def _escaped(text: str) -> str:
+    """A label breaks no word, so a long one, such as an address, is given places to break at."""
+    return html.escape(_LONG_WORD.sub("\\g<0>\u200b", text))
 
 
 def _question(text: str) -> Paragraph:

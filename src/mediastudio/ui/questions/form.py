@@ -34,6 +34,7 @@ class QuestionForm(QWidget):
         self._link, self._remembered, self._connect_account = link, remembered, connect_account
         self._pricing, self._asking = Slot(self), Slot(self)
         self._subject: Asset | str | None = None
+        self._obstacle: StudioError | None = None
         self.question, self.notice = line_edit("Question", "Ask a question"), Notice()
         self.question.setMaxLength(LONGEST_QUESTION + 1)
         self.question.setText(str(remembered.value("question", "")))
@@ -68,7 +69,8 @@ class QuestionForm(QWidget):
         """Fills in the next window, of the same length. The person sees its price before it is asked."""
         start = answer.next_start or 0
         self._show_part(True)
-        self.question.setText(answer.question)
+        self.question.selectAll()
+        self.question.insert(answer.question)  # Unlike `setText`, this can be undone.
         self.start.setText(_time_text(start))
         self.end.setText(_time_text(2 * start - answer.start))
         self.question.setFocus()
@@ -79,6 +81,7 @@ class QuestionForm(QWidget):
         for edit in (self.question, self.start, self.end, self.credits):
             edit.returnPressed.connect(self.ask_button.click)
         self.question.textChanged.connect(lambda text: self._remembered.setValue("question", text))
+        self.question.textChanged.connect(lambda: self._say(self._obstacle))
         self.ask_button.clicked.connect(self._on_ask)
         self._link.announced.connect(self._on_event)
 
@@ -124,10 +127,18 @@ class QuestionForm(QWidget):
             quote = await self._quote("?")  # The question itself is free.
         except StudioError as error:
             self.ask_button.show_cost(_OBSTACLES.get(error.code, ""), enabled=False)
-            self.notice.say(error.message, self._way_past(error))
+            self._obstacle = error
         else:
             self.ask_button.show_cost(cost_text(quote.model.price, quote.estimate), enabled=True)
+            self._obstacle = None
+        self._say(self._obstacle)
+
+    def _say(self, error: StudioError | None) -> None:
+        """Someone who only reads transcripts is spared the advice on installing."""
+        if error is None or (error.code == "extra_required" and not self.question.text()):
             self.notice.say("")
+        else:
+            self.notice.say(error.message, self._way_past(error))
 
     def _way_past(self, error: StudioError) -> Offer | None:
         if error.code == "extra_required":
@@ -141,18 +152,17 @@ class QuestionForm(QWidget):
             self._asking.start(self._ask())
 
     async def _ask(self) -> None:
-        shown = self.ask_button.cost
+        shown, question = self.ask_button.cost, self.question.text()
         try:
-            quote = await self._quote(self.question.text())
+            quote = await self._quote(question)
             must_ask = quote.needs_confirmation or cost_text(quote.model.price, quote.estimate) != shown
             if must_ask and not await confirm(self, "Ask CoreSpeed?", quote.cost_sentence, "Ask"):
                 return
             job = await self._link.run(self._link.studio.jobs.submit(quote))
         except StudioError as error:
-            self.notice.say(error.message, self._way_past(error))
+            self._say(error)
             return
-        self.notice.say("")
-        self.question.clear()
+        self.question.setText(self.question.text().removeprefix(question))  # The next may be begun already.
         self.asked.emit(job)
 
 

@@ -36,17 +36,19 @@ class AskPanel(QWidget):
         self._subject: Asset | str | None = None
         self.cards: list[AnswerCard] = []
         self.waiting: dict[str, WaitingCard] = {}
+        self._failed: dict[str, Job] = {}  # About any subject, until they are retried or dismissed.
+        self._shows_latest = True
         self.form, self.tasks = QuestionForm(link, remembered, connect_account), Tasks(margins=0)
         self._actions = RunActions(self, link, lambda _job: None, list)
         self._heading, self._advice = Label(role="heading"), Paragraph(role="muted")
         self._answers, self._jobs = column(spacing=8), column(spacing=8)
         column(self._advice, self._answers, self._jobs, None, on=(content := QWidget()))
-        area = scrolling(content)
+        self._area = area = scrolling(content)
         column(self._heading, area, self.tasks, self.form, on=self).setStretchFactor(area, 1)
-        area.verticalScrollBar().rangeChanged.connect(
-            lambda _low, high: area.verticalScrollBar().setValue(high)
-        )
-        self.form.asked.connect(lambda: self._loading.start(self._load()))
+        self.tasks.setFocusProxy(self.form.question)
+        area.verticalScrollBar().rangeChanged.connect(self._scroll_to_latest)
+        area.verticalScrollBar().actionTriggered.connect(self._stay_put)
+        self.form.asked.connect(self._on_asked)
         link.announced.connect(self._on_event)
         self.hide()
 
@@ -60,6 +62,7 @@ class AskPanel(QWidget):
         if subject is None or before == self._key:
             return
         self._heading.setText("Ask about this file" if isinstance(subject, Asset) else "Ask about this link")
+        self._shows_latest = True
         self._show_answers([])
         while self.waiting:
             discard(self.waiting.popitem()[1])
@@ -67,43 +70,72 @@ class AskPanel(QWidget):
         self.form.show_subject(subject)
         self._loading.start(self._load())
 
+    def note(self, job: Job) -> None:
+        """One that has succeeded keeps its card until its answer is loaded."""
+        self._failed.pop(job.id, None)
+        if job.state is State.FAILED:
+            self._failed[job.id] = job
+        if job.state is not State.SUCCEEDED:
+            self._show_job(job)
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self.cards:  # A link's colour is in its text.
-            self._show_answers([card.answer for card in self.cards])
+            for card in self.cards:
+                card.write()
 
     async def _load(self) -> None:
         run, studio = self._link.run, self._link.studio
-        for job in await run(studio.jobs.listing(finished=0)):
+        for job in [*await run(studio.jobs.listing(finished=0)), *self._failed.values()]:
             self._show_job(job)
         answers = (await run(studio.questions.about(self._key or "")))[-MOST_SHOWN:]
-        if answers != [card.answer for card in self.cards]:
-            self._show_answers(answers)
+        self._show_answers(answers)
         for answered in self.waiting.keys() & {answer.id for answer in answers}:
             discard(self.waiting.pop(answered))
-        self._advice.say(
-            "" if answers or self.waiting else "Answers are kept here, and the library's search finds them."
-        )
+        self._advice.say("" if answers or self.waiting else self._advice_words())
+
+    def _advice_words(self) -> str:
+        finder = "the library's search" if isinstance(self._subject, Asset) else "the search on the left"
+        return f"Answers are kept here, and {finder} finds them."
 
     def _on_event(self, event: Event) -> None:
         job = event.job if isinstance(event, JobChanged) and is_question(event.job.model_id) else None
-        if job and job.state is not State.SUCCEEDED:
-            self._show_job(job)
-        elif self._subject and (job or isinstance(event, WordsChanged)):
+        if job:
+            self.note(job)
+        if self._subject and ((job and job.is_finished) or isinstance(event, WordsChanged)):
             self._loading.start(self._load())
 
+    def _on_asked(self) -> None:
+        self._shows_latest = True
+        self._loading.start(self._load())
+
+    def _stay_put(self) -> None:
+        self._shows_latest = False
+
+    def _scroll_to_latest(self) -> None:
+        """To its top, which in a long answer is far from the end."""
+        if self._shows_latest and (cards := [*self.cards, *self.waiting.values()]):
+            self._area.verticalScrollBar().setValue(cards[-1].y())
+
     def _show_answers(self, answers: list[Answer]) -> None:
-        while self.cards:
-            discard(self.cards.pop())
+        """Cards that stay are left alone, with any text that is selected in them."""
+        old = {card.answer.id: card for card in self.cards}
+        self.cards = [
+            old.pop(answer.id) if answer.id in old else self._new_card(answer) for answer in answers
+        ]
+        for card in old.values():
+            discard(card)
+        for place, card in enumerate(self.cards):
+            if self._answers.indexOf(card) < 0:
+                self._answers.insertWidget(place, card)
+
+    def _new_card(self, answer: Answer) -> AnswerCard:
         asset = self._subject if isinstance(self._subject, Asset) else None
         duration = asset.info.duration if asset else None
-        for answer in answers:
-            self.cards.append(card := AnswerCard(answer, duration, has_times=bool(duration) or not asset))
-            card.sought.connect(self._seek)
-            card.going_on.connect(functools.partial(self.form.go_on, answer))
-            card.deleted.connect(
-                functools.partial(self.tasks.attempt, functools.partial(self._delete, answer))
-            )
-            self._answers.addWidget(card)
+        card = AnswerCard(answer, duration, has_times=bool(duration) or not asset)
+        card.sought.connect(self._seek)
+        card.going_on.connect(lambda: self.form.go_on(answer))
+        card.deleted.connect(lambda: self.tasks.attempt(lambda: self._delete(answer)))
+        return card
 
     def _show_job(self, job: Job) -> None:
         if not is_question(job.model_id) or subject_of(job) != self._key:
@@ -117,9 +149,16 @@ class AskPanel(QWidget):
         if job.state is not State.CANCELED:
             run = Run(job.id, (job,))
             offers = self._actions.offers(run) or [("Cancel", functools.partial(self._actions.cancel, run))]
+            if job.is_finished:
+                offers.append(("Dismiss", functools.partial(self._dismiss, job.id)))
             self.waiting[job.id] = WaitingCard(job, offers)
             self._jobs.addWidget(self.waiting[job.id])
             self._advice.say("")
+
+    def _dismiss(self, job_id: str) -> None:
+        self._failed.pop(job_id, None)
+        discard(self.waiting.pop(job_id))
+        self._loading.start(self._load())
 
     def _seek(self, seconds: float) -> None:
         if isinstance(self._subject, str):
@@ -134,6 +173,7 @@ class AskPanel(QWidget):
             await run(questions.put_back(answer))
             self.tasks.dismiss()
 
+        self._stay_put()
         await run(questions.delete(answer))
         self.tasks.say("Deleted the answer.", ("Undo", lambda: self.tasks.attempt(undo)))
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from mediastudio.backends.readings import is_transcription
+from mediastudio.backends.readings import is_question
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
-from mediastudio.jobs.readings import subject_of, transcript_id
+from mediastudio.jobs.readings import subject_of
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.ui.link import spawn
 from mediastudio.ui.widgets.dialogs import accepted
@@ -19,15 +19,15 @@ class Readings:
     def __init__(self, bench: "Workbench") -> None:
         self._bench, self._link = bench, bench.link
 
-    def ask_about(self, asset: Asset) -> None:
+    def ask_about(self, asset: Asset, job: Job | None = None) -> None:
+        """`job` is a question that is to be seen there, even if it failed."""
         from mediastudio.ui.questions.dialog import AskDialog
 
-        bench = self._bench
-        spawn(
-            accepted(
-                AskDialog(bench.window, self._link, asset, bench.window.remembered, bench.connect_account)
-            )
-        )
+        window = self._bench.window
+        dialog = AskDialog(window, self._link, asset, window.remembered, self._bench.connect_account)
+        if job:
+            dialog.panel.note(job)
+        spawn(accepted(dialog))
 
     def transcribe(self, assets: Sequence[Asset]) -> None:
         """One file that has a transcript already opens in that."""
@@ -47,12 +47,10 @@ class Readings:
         self._bench.show_transcripts().open(transcript, words)
 
     def open_job(self, job: Job) -> None:
-        if is_transcription(job.model_id):
-            self._bench.show_transcripts().open(transcript_id(job))
-        elif is_asset_id(subject := subject_of(job)):
-            spawn(self._open_answers(subject))
+        if is_question(job.model_id) and is_asset_id(subject_of(job)):
+            spawn(self._open_answers(job))
         else:
-            self._bench.show_transcripts().adding.take([subject])
+            self._bench.show_transcripts().open_job(job)
 
     def show_asset(self, asset: Asset) -> None:
         spawn(self._bench.show_library().browser.reveal(asset))
@@ -60,8 +58,8 @@ class Readings:
     def make_voice(self, recording: Asset, span: tuple[float, float], words: str) -> None:
         self._bench.show_voices().record(recording, (span, words))
 
-    async def _open_answers(self, asset_id: str) -> None:
+    async def _open_answers(self, job: Job) -> None:
         try:
-            self.ask_about(await self._link.run(self._link.studio.assets.get(asset_id)))
+            self.ask_about(await self._link.run(self._link.studio.assets.get(subject_of(job))), job)
         except StudioError as error:
             self._bench.status.say(error.message)

@@ -8,11 +8,12 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QFileDialog
 
 from mediastudio.catalog.fields import build_field
-from mediastudio.errors import StudioError
+from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.readings import transcript_id
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.studio.events import ConnectionChanged
 from mediastudio.studio.questions import LONGEST_LINK, check_link
+from mediastudio.studio.working import Failure
 from mediastudio.ui.link import Link
 from mediastudio.ui.transcripts.entries import Entries
 from mediastudio.ui.transcripts.transcribe_dialog import TranscribeDialog
@@ -81,7 +82,8 @@ class Adding(QObject):
         self._tasks.attempt(lambda: self._transcribe(assets))
 
     async def _take(self, sources: Sequence[Source]) -> None:
-        """Subtitles go with the recording of their name, or else with the one on show."""
+        """Subtitles go with the recording of their name, or if they come alone, with the one on show."""
+        self._tasks.drop_refusal()
         run, assets = self._link.run, self._link.studio.assets
         paths = [source for source in sources if isinstance(source, Path)]
         subtitles = [path for path in paths if path.suffix.lower() in _SUBTITLES]
@@ -89,15 +91,25 @@ class Adding(QObject):
         found = [await run(assets.get(name)) for name in names if is_asset_id(name)]
         if recordings := [path for path in paths if path not in subtitles]:
             found += await self._bring_in(recordings)
-        waiting = list(found)
-        for path in subtitles:
-            asset = _recording_for(path, found) or self._recording_on_show()
-            await self._import(asset, path)
-            waiting = [other for other in waiting if other.id != asset.id]
-        if waiting:
+        subtitled = await self._take_subtitles(subtitles, found if recordings or found else None)
+        if waiting := [asset for asset in found if asset.id not in subtitled]:
             await self._transcribe(waiting)
         elif names and not found:
             self._add_link(names[0])
+
+    async def _take_subtitles(self, paths: list[Path], recordings: list[Asset] | None) -> set[str]:
+        """Returns the ids of the recordings that got some. A file that fails does not stop the rest."""
+        done, failures = set(), []
+        for path in paths:
+            try:
+                asset = self._recording_on_show() if recordings is None else _recording_for(path, recordings)
+                await self._import(asset, path)
+                done.add(asset.id)
+            except (StudioError, OSError) as error:
+                failures.append(Failure(path.name, explain(error)))
+        if failures:
+            self._tasks.report("", failures)
+        return done
 
     async def _bring_in(self, paths: list[Path]) -> list[Asset]:
         importing = functools.partial(self._link.studio.assets.import_paths, paths)
@@ -145,8 +157,10 @@ class Adding(QObject):
         return asset
 
 
-def _recording_for(subtitles: Path, assets: Sequence[Asset]) -> Asset | None:
+def _recording_for(subtitles: Path, assets: Sequence[Asset]) -> Asset:
     """`talk.en.srt` belongs to `talk.mp4`, and any subtitles to a recording that came alone."""
     stem = f"{subtitles.stem.casefold()}."
     named = [asset for asset in assets if stem.startswith(f"{PurePath(asset.filename).stem.casefold()}.")]
-    return max(named, key=lambda asset: len(asset.filename), default=assets[0] if len(assets) == 1 else None)
+    if not named and len(assets) != 1:
+        raise StudioError("invalid_input", f"No recording of its name came with {subtitles.name}.")
+    return max(named or assets, key=lambda asset: len(asset.filename))

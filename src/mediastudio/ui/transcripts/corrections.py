@@ -7,6 +7,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QMenu
 
 from mediastudio.errors import StudioError
+from mediastudio.library.amounts import counted
 from mediastudio.transcripts import edits
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.link import Link
@@ -24,6 +25,7 @@ class Corrections:
 
     def make(self, edit: Edit, done: str = "") -> bool:
         """`done` is what to say afterwards, for a change that reaches out of sight."""
+        self._draft.settling.emit()  # A click on a button leaves a correction open.
         try:
             self._draft.apply(edit(self._draft.transcript))
         except StudioError as error:
@@ -38,6 +40,10 @@ class Corrections:
 
     def retype(self, first: int, stop: int, text: str) -> bool:
         return self.make(lambda now: edits.corrected(now, first, stop, text))
+
+    def remove(self, words: range) -> None:
+        done = f"Removed {counted(len(words), 'word')} from the text. The recording stays whole."
+        self.make(lambda now: edits.corrected(now, words.start, words.stop, ""), done)
 
     def confirm(self, words: range) -> None:
         self.make(lambda now: edits.confirmed(now, words.start, words.stop))

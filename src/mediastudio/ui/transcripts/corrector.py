@@ -7,7 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QTextEdit
 
 from mediastudio.transcripts.transcript import Turn, text_of
-from mediastudio.ui.transcripts.page import LINE
+from mediastudio.ui.transcripts.page import GAP, LINE, Room
 from mediastudio.ui.transcripts.text_view import TextView
 from mediastudio.ui.widgets.layout import styled
 
@@ -28,6 +28,7 @@ class Corrector(QTextEdit):
         self.document().setDocumentMargin(_MARGIN - 1)
         self.document().documentLayout().documentSizeChanged.connect(self._place)
         view.moved.connect(self._place)
+        self.cursorPositionChanged.connect(self._keep_cursor_in_sight)
         self.hide()
 
     def begin(self, words: range) -> None:
@@ -63,11 +64,14 @@ class Corrector(QTextEdit):
         )
 
     def finish(self, keep: bool = True) -> None:
+        if self.paragraph and self.hasFocus():
+            QApplication.inputMethod().commit()  # Japanese, say, that is still being composed.
         paragraph, self.paragraph = self.paragraph, None
         if paragraph:
             if self.hasFocus():
                 self._view.setFocus()
             self.hide()
+            self._view.make_room(self, None)
             if keep and self.toPlainText() != self._original:
                 self.corrected.emit(paragraph, self.toPlainText())
 
@@ -84,11 +88,21 @@ class Corrector(QTextEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         menu = QApplication.activePopupWidget()
-        if not (menu and self.isAncestorOf(menu.parentWidget())):  # Its own menu, to paste from.
+        is_own_menu = menu and menu.parent() in (self, self.viewport())
+        # To look up a spelling in another program, and come back.
+        is_away = event.reason() == Qt.FocusReason.ActiveWindowFocusReason
+        if not (is_own_menu or (is_away and not QApplication.activeModalWidget())):
             self.finish()
 
     def _place(self) -> None:
         if self.paragraph:
             box = self._view.box_of_paragraph(self._number)
-            height = max(box.height() - 6, round(self.document().size().height()) + 2)
+            height = max(box.height() - GAP, round(self.document().size().height())) + 2
             self.setGeometry(box.x() - _MARGIN, box.y() - 1, box.width() + 2 * _MARGIN, height)
+            self._view.make_room(self, Room(self._number, max(0, height + 4 - box.height())))
+
+    def _keep_cursor_in_sight(self) -> None:
+        if self.isVisible():
+            cursor, bar = self.cursorRect().translated(self.pos()), self._view.verticalScrollBar()
+            below = cursor.bottom() + LINE - self._view.viewport().height()
+            bar.setValue(bar.value() + min(0, cursor.top()) + max(0, below))

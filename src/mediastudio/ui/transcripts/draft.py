@@ -1,6 +1,8 @@
 """The transcript on show, with its undo and its autosave."""
 
 import asyncio
+import itertools
+import operator
 from collections import deque
 
 from PySide6.QtCore import QObject, Signal
@@ -8,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from mediastudio.errors import StudioError
 from mediastudio.library.transcripts import Listed
 from mediastudio.transcripts.transcript import Transcript
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.link import Link, Slot, spawn
 
 PAUSE, RETRY_SECONDS = 0.8, 5
 MOST_UNDONE = 200
@@ -16,6 +18,7 @@ MOST_UNDONE = 200
 
 class Draft(QObject):
     changed = Signal()
+    stepped = Signal(int)  # The first word that an undo or a redo changed.
     troubled = Signal(str)
     settling = Signal()  # A change is coming, so whatever is being typed must go in first.
 
@@ -25,7 +28,7 @@ class Draft(QObject):
         self.transcript = Transcript()
         self.listed: Listed | None = None  # None for words that are still being recognised.
         self.is_locked = True
-        self._undone: list[Transcript] = []
+        self._undone: deque[Transcript] = deque()
         self._earlier: deque[Transcript] = deque(maxlen=MOST_UNDONE)
         self._unsaved: dict[str, tuple[Listed, Transcript]] = {}
 
@@ -56,17 +59,17 @@ class Draft(QObject):
         if self.is_locked:
             raise StudioError("busy", "It can be corrected once all of it is transcribed.")
 
+    def set_locked(self, is_locked: bool) -> None:
+        if is_locked and not self.is_locked:
+            self.settling.emit()
+            spawn(self.flush())  # Once another part has landed, it is too late.
+        self.is_locked = is_locked or self.listed is None
+
     def undo(self) -> None:
-        self.settling.emit()
-        if self._earlier and not self.is_locked:
-            self._undone.append(self.transcript)
-            self._take(self._earlier.pop())
+        self._step(self._earlier, self._undone)
 
     def redo(self) -> None:
-        self.settling.emit()
-        if self._undone and not self.is_locked:
-            self._earlier.append(self.transcript)
-            self._take(self._undone.pop())
+        self._step(self._undone, self._earlier)
 
     async def flush(self) -> bool:
         """False if something could not be saved, which is then kept for another try."""
@@ -81,6 +84,17 @@ class Draft(QObject):
                 if self._unsaved.get(key) is waiting:
                     del self._unsaved[key]
         return True
+
+    def _step(self, source: deque[Transcript], store: deque[Transcript]) -> None:
+        self.settling.emit()
+        if source and not self.is_locked:
+            store.append(before := self.transcript)
+            self._take(after := source.pop())
+            if after.words and before.words is not after.words:
+                differences = map(operator.is_not, before.words, after.words)
+                self.stepped.emit(
+                    next(itertools.compress(itertools.count(), differences), len(after.words) - 1)
+                )
 
     def _take(self, transcript: Transcript) -> None:
         assert self.listed

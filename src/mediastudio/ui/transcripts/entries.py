@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.transcripts import Listed
 from mediastudio.studio.events import Event, JobChanged, LibraryChanged, WordsChanged
 from mediastudio.studio.languages import language_name
+from mediastudio.studio.transcripts import MOST_LISTED
 from mediastudio.transcripts.times import clock
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.queue.job_words import status_words, warning_words
@@ -43,7 +45,7 @@ class Entry(NamedTuple):
         if self.run:
             job = self.run.lead
             if job.is_finished:
-                return "Failed"
+                return "A part failed" if self.listed else "Failed"
             fraction = job.progress and job.progress.fraction
             return warning_words(job) or status_words(job).partition(" · ")[0] + (
                 f" · {fraction:.0%}" if fraction else ""
@@ -52,7 +54,8 @@ class Entry(NamedTuple):
             return "Finishing"
         if not self.listed:
             return counted(self.answers, "answer") if self.answers else "A link"
-        speakers = counted(self.listed.speakers, "speaker") if self.listed.speakers else "No speech"
+        nobody = "No words" if self.listed.is_corrected else "No speech"
+        speakers = counted(self.listed.speakers, "speaker") if self.listed.speakers else nobody
         parts = [clock(self.listed.asset.info.duration or 0), speakers, language_name(self.listed.language)]
         return " · ".join(filter(None, [self.listed.maker if has_namesake else "", *parts]))
 
@@ -63,15 +66,20 @@ class Entries(QObject):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link, self._loading, self._text = link, Slot(self), ""
-        self.all: list[Entry] = []
-        self._stored: list[Entry] = []
+        self._turn = asyncio.Lock()  # So that an earlier reading never lands after a later one.
+        self.found: list[Entry] = []  # By the search, or all of them.
+        self.is_whole = True  # No transcript is too old for the list.
+        self._known: dict[str, Entry] = {}
+        self._stored: dict[str, Entry] = {}
+        self._matching: Collection[str] = ()
         self._jobs: dict[str, Job] = {}
         self._assets: dict[str, Asset] = {}
         self._new_links: list[str] = []
         link.announced.connect(self._on_event)
 
-    def get(self, key: str | None) -> Entry | None:
-        return next((entry for entry in self.all if entry.key == key), None)
+    def get(self, key: str) -> Entry | None:
+        """Whatever is being searched for."""
+        return self._known.get(key)
 
     async def start(self) -> None:
         for job in await self._link.run(self._link.studio.jobs.listing(finished=0)):
@@ -79,11 +87,17 @@ class Entries(QObject):
         await self.load()
 
     def search(self, text: str) -> None:
-        self._text = text
+        self._text = text.strip()
         self._loading.start(self.load(PAUSE))
 
     def add_link(self, link: str) -> None:
         self._new_links.insert(0, link)
+        self._combine()
+
+    def forget(self, key: str) -> None:
+        """A failed transcription, or a link with no answers."""
+        self._jobs = {job.id: job for job in self._jobs.values() if transcript_id(job) != key}
+        self._new_links = [link for link in self._new_links if link != key]
         self._combine()
 
     def note(self, job: Job) -> None:
@@ -92,20 +106,24 @@ class Entries(QObject):
 
     async def load(self, pause: float = 0) -> None:
         await asyncio.sleep(pause)
-        run, studio = self._link.run, self._link.studio
-        # Those that have ended stay listed until their transcripts are, so that no row blinks.
-        ended = [job.id for job in self._jobs.values() if job.state in (State.SUCCEEDED, State.CANCELED)]
-        listed, links = (
-            await run(studio.transcripts.listing(self._text)),
-            await run(studio.questions.links(self._text)),
-        )
-        for asset_id in {subject_of(job) for job in self._jobs.values()} - self._assets.keys():
-            with suppress(StudioError):
-                self._assets[asset_id] = await run(studio.assets.get(asset_id))
-        self._stored = [Entry(each.id, each.asset, each) for each in listed]
-        self._stored += [Entry(link, answers=count) for link, count in links]
+        async with self._turn:
+            # Those that have ended stay listed until their transcripts are, so that no row blinks.
+            ended = [job.id for job in self._jobs.values() if job.state in (State.SUCCEEDED, State.CANCELED)]
+            stored = await self._read("")
+            matching = await self._read(self._text) if self._text else stored
+            for asset_id in {subject_of(job) for job in self._jobs.values()}:
+                with suppress(StudioError):
+                    self._assets[asset_id] = await self._link.run(self._link.studio.assets.get(asset_id))
+        self._stored, self._matching = stored | matching, matching.keys()
+        self.is_whole = len(stored) < MOST_LISTED
         self._jobs = {key: job for key, job in self._jobs.items() if key not in ended or not job.is_finished}
         self._combine()
+
+    async def _read(self, text: str) -> dict[str, Entry]:
+        run, studio = self._link.run, self._link.studio
+        entries = [Entry(each.id, each.asset, each) for each in await run(studio.transcripts.listing(text))]
+        entries += [Entry(link, answers=count) for link, count in await run(studio.questions.links(text))]
+        return {entry.key: entry for entry in entries}
 
     def _on_event(self, event: Event) -> None:
         job = event.job if isinstance(event, JobChanged) and event.job.is_reading else None
@@ -127,9 +145,14 @@ class Entries(QObject):
         entries |= {
             key: Entry(key, self._assets[subject_of(jobs[0])]) for key, jobs in reversed(runs.items())
         }
-        entries |= {entry.key: entry for entry in self._stored}
+        entries |= self._stored
         for key, jobs in runs.items():
             if left := [job for job in jobs if job.state not in (State.SUCCEEDED, State.CANCELED)]:
                 entries[key] = entries[key]._replace(run=Run(key, tuple(left)))
-        self.all = list(entries.values())
+        self._known, self.found = entries, [entry for entry in entries.values() if self._matches(entry)]
         self.changed.emit()
+
+    def _matches(self, entry: Entry) -> bool:
+        if entry.key in self._stored:
+            return entry.key in self._matching
+        return self._text.casefold() in entry.title.casefold()

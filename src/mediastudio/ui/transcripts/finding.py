@@ -2,8 +2,8 @@
 
 import bisect
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.library.amounts import counted
@@ -49,6 +49,7 @@ class Finding(QObject):
         self.edit.textChanged.connect(lambda: self._typing.start())
         self.edit.returnPressed.connect(self._on_return)
         self.replacement.returnPressed.connect(self.replace)
+        self.edit.installEventFilter(self)
         draft.changed.connect(self._on_change)
 
     def focus(self) -> None:
@@ -56,22 +57,28 @@ class Finding(QObject):
         self.edit.selectAll()
 
     def close(self) -> None:
+        if self.bar.isAncestorOf(self.bar.window().focusWidget()):
+            self._view.setFocus()
         self.edit.clear()
         self._search()
 
     def step(self, by: int) -> None:
-        if self._typing.isActive():
+        self._draft.settling.emit()
+        if self._typing.isActive() or self._place < 0:
             self._search()
-        elif self.hits:
+        else:
             self._go_to((self._place + by) % len(self.hits))
 
     def replace(self) -> None:
+        """Only the match that is selected. With none, it selects one."""
         self._catch_up()
-        if self.hits:
-            hit, text = self.hits[max(0, self._place)], self.replacement.text()
-            later = len(self.hits) - max(0, self._place) - 1  # The replacement may itself be a hit.
-            if self._corrections.make(lambda now: edits.replaced(now, [hit], text)) and self._look():
-                self._go_to((len(self.hits) - later) % len(self.hits))
+        hit, text = self.hits[self._place] if self._place >= 0 else None, self.replacement.text()
+        if hit is None or self._view.marks.selected != range(hit.first, hit.stop):
+            self._search()
+            return
+        later = len(self.hits) - self._place - 1  # The replacement may itself be a hit.
+        if self._corrections.make(lambda now: edits.replaced(now, [hit], text)) and self._look():
+            self._go_to((len(self.hits) - later) % len(self.hits))
 
     def replace_all(self) -> None:
         self._catch_up()
@@ -80,6 +87,19 @@ class Finding(QObject):
         self._corrections.make(
             lambda now: edits.replaced(now, hits, text), f"Made {counted(len(hits), 'replacement')}."
         )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Tab leads from what to find to its replacement, past the eight buttons between them."""
+        is_tab = (
+            isinstance(event, QKeyEvent)
+            and event.type() == event.Type.KeyPress
+            and event.key() == Qt.Key.Key_Tab
+        )
+        if is_tab and self.edit.text():
+            self._catch_up()
+            self.replacement.setFocus(Qt.FocusReason.TabFocusReason)
+            return True
+        return False
 
     def _lay_out(self) -> None:
         for edit in (self.edit, self.replacement):
@@ -119,6 +139,8 @@ class Finding(QObject):
         self.bar.setVisible(bool(wanted.text))
         self.count.setText(f"{len(self.hits):,} found" if self.hits else "No match")
         for each in (self.replace_button, self.all_button):
+            if each.hasFocus() and not self.hits:
+                self.focus()
             each.setEnabled(bool(self.hits))
         return bool(self.hits)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QPainter
+from PySide6.QtGui import QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from mediastudio.library.words import LONGEST_QUERY
@@ -38,8 +38,17 @@ class _Rows(QStyledItemDelegate):
         painter.restore()
 
 
+class _List(QListWidget):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            event.ignore()  # It plays, here as elsewhere.
+        else:
+            super().keyPressEvent(event)
+
+
 class Listing(QWidget):
     chosen = Signal(str)
+    entered = Signal()  # The person is done with the list, and the keyboard belongs in the text.
 
     def __init__(self, entries: Entries) -> None:
         super().__init__()
@@ -50,7 +59,7 @@ class Listing(QWidget):
             Paragraph(role="muted"),
         )
         self.search.setMaxLength(LONGEST_QUERY)
-        self.list = styled(QListWidget(), "bare")
+        self.list = styled(_List(), "bare")
         self.list.setAccessibleName("Transcripts")
         self.list.setItemDelegate(_Rows(self.list))
         self.list.setUniformItemSizes(True)
@@ -63,14 +72,16 @@ class Listing(QWidget):
         self.link_button = button("Ask about a link…", role="link")
         self._lay_out()
         self.search.textChanged.connect(entries.search)
-        self.search.returnPressed.connect(lambda: self.chosen.emit(self._keys[0]) if self._keys else None)
-        self.list.currentRowChanged.connect(lambda at: self.chosen.emit(self._keys[at]) if at >= 0 else None)
-        self.list.clicked.connect(lambda index: self.chosen.emit(self._keys[index.row()]))
+        # Not the current row, which Qt sets to the first whenever the keyboard passes through.
+        self.list.itemSelectionChanged.connect(self._on_selection)
+        for signal in (self.list.clicked, self.list.activated):
+            signal.connect(self._enter)
         entries.changed.connect(self._show)
 
     def mark(self, key: str | None) -> None:
         self.key = key
         with QSignalBlocker(self.list):
+            self.list.clearSelection()
             self.list.setCurrentRow(self._keys.index(key) if key in self._keys else -1)
 
     def _lay_out(self) -> None:
@@ -82,8 +93,16 @@ class Listing(QWidget):
         top, foot = column(self.search, self.note, margins=(6, 0, 6, 0)), column(zone, margins=(6, 0, 6, 0))
         column(top, self.list, foot, on=self, spacing=10, margins=(10, 16, 10, 16))
 
+    def _on_selection(self) -> None:
+        for index in self.list.selectedIndexes():
+            self.chosen.emit(self._keys[index.row()])
+
+    def _enter(self, index: QModelIndex) -> None:
+        self.entered.emit()
+        self.chosen.emit(self._keys[index.row()])
+
     def _show(self) -> None:
-        entries = self._entries.all
+        entries, selected = self._entries.found, [self._keys[at.row()] for at in self.list.selectedIndexes()]
         names = Counter(entry.title for entry in entries)
         self._keys = [entry.key for entry in entries]
         with QSignalBlocker(self.list):
@@ -93,5 +112,6 @@ class Listing(QWidget):
             for place, entry in enumerate(entries):
                 self.list.item(place).setText(f"{entry.title}\n{entry.detail(names[entry.title] > 1)}")
         self.note.say("No transcript has those words." if self.search.text().strip() and not entries else "")
-        if self.list.currentRow() != (self._keys.index(self.key) if self.key in self._keys else -1):
-            self.mark(self.key)
+        key = selected[0] if selected else self.key  # One that was just chosen may still be loading.
+        if [self._keys[at.row()] for at in self.list.selectedIndexes()] != [key]:
+            self.mark(key)

@@ -50,7 +50,13 @@ def draw_paragraph(painter: QPainter, page: Page, number: int, name: str, marks:
 def _draw_gutter(painter: QPainter, name: str, speaker: int, start: float) -> None:
     painter.save()
     use_size(painter, 12)
-    write(painter, QRect(-GUTTER, 20, GUTTER - 12, 16), clock(start), "muted")
+    name, _, rest = name.partition(", ")  # "Speaker 1, part 2" would lose the end that tells it apart.
+    write(
+        painter,
+        QRect(-GUTTER, 20, GUTTER - 8, 16),
+        f"{clock(start)} · {rest}" if rest else clock(start),
+        "muted",
+    )
     font = painter.font()
     font.setWeight(QFont.Weight.DemiBold)
     painter.setFont(font)

@@ -3,7 +3,9 @@
 import bisect
 import itertools
 import math
+import unicodedata
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextLine, QTextOption
@@ -15,6 +17,13 @@ LINE, GAP, LEAST_HEIGHT = 26, 14, 36
 _MOST_KEPT = 200
 
 
+class Room(NamedTuple):
+    """Left free below a paragraph."""
+
+    paragraph: int
+    height: int
+
+
 class Block:
     """One paragraph, laid out. Its places count words from its own first."""
 
@@ -24,8 +33,11 @@ class Block:
         spaces = [0, *(not word.is_joined for word in words[1:])]
         self.ends = list(itertools.accumulate(map(int.__add__, sizes, spaces)))
         self.starts = list(map(int.__sub__, self.ends, sizes))
-        self.layout = QTextLayout(text_of(words), font)
-        option = QTextOption()
+        self.layout = QTextLayout(text := text_of(words), font)
+        self.runs_leftwards = _runs_leftwards(text)
+        option = QTextOption(
+            Qt.AlignmentFlag.AlignRight if self.runs_leftwards else Qt.AlignmentFlag.AlignLeft
+        )
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
         self.layout.setTextOption(option)
@@ -69,6 +81,7 @@ class Page:
         self.tops = [0]  # Of each paragraph, and then the foot of the last.
         self._heights: list[int] = []
         self._blocks: dict[int, Block] = {}
+        self.rooms: dict[object, Room] = {}  # By whoever wants them.
 
     def set_transcript(self, transcript: Transcript) -> None:
         self.words, self.paragraphs = transcript.words, list(paragraphs_of(transcript))
@@ -81,6 +94,12 @@ class Page:
         self._heights = [
             _height(math.ceil((stop - first) * word_width / width)) for _, first, stop in self.paragraphs
         ]
+        self._add_up()
+
+    def set_room(self, owner: object, room: Room | None) -> None:
+        self.rooms.pop(owner, None)
+        if room:
+            self.rooms[owner] = room
         self._add_up()
 
     def block(self, number: int) -> Block:
@@ -118,7 +137,16 @@ class Page:
         return next(self.block(number).boxes(place, place + 1)).translated(0, self.tops[number])
 
     def _add_up(self) -> None:
-        self.tops = [0, *itertools.accumulate(self._heights)]
+        heights = self._heights.copy()
+        for number, height in self.rooms.values():
+            if number < len(heights):
+                heights[number] += height
+        self.tops = [0, *itertools.accumulate(heights)]
+
+
+def _runs_leftwards(text: str) -> bool:
+    """Its first letter decides, as it does in a text box."""
+    return next((way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
 
 
 def _height(lines: int) -> int:

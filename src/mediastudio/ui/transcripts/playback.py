@@ -29,7 +29,7 @@ _LEAD = 0.03  # Seconds. A seek lands a little before the word that was clicked.
 class Playback(QWidget):
     word_reached = Signal(int)  # -1 before the first.
     sought = Signal()
-    looping_changed = Signal(bool)
+    looping_changed = Signal()
 
     def __init__(self, link: Link, draft: Draft) -> None:
         super().__init__()
@@ -46,15 +46,26 @@ class Playback(QWidget):
         self.clip = Clip(self, self.video)
         self.speed_button = button("1×", self._offer_speeds, "chip")
         self.speed_button.setAccessibleName("Speed")
-        self.transport = Transport(self.toggle, self.speed_button)
+        self.loop_button = button("Looping", lambda: self.loop(None), "chip")
+        self.loop_button.setCheckable(True)
+        self.loop_button.setToolTip("Stop the loop (Escape)")
+        self.transport = Transport(self.toggle, self.loop_button, self.speed_button)
+        self.loop_button.hide()
         column(self.waveform, self.transport, self.remark, on=self)
         self._wire()
 
+    @property
+    def word(self) -> int:
+        """The one that is being said, or was last. -1 before the first."""
+        words = self._draft.transcript.words
+        return bisect.bisect_right(words, self.seconds + _LEAD, key=lambda word: word.start) - 1
+
     def open(self, asset: Asset | None) -> None:
-        if (asset and asset.id) != (self.asset and self.asset.id):
+        before, self.asset = self.asset, asset  # The same recording may have a new name.
+        if (asset and asset.id) != (before and before.id):
             self.loop(None)
+            self._awaited = 0
             self.clip.close()
-            self.asset, self._awaited = asset, 0
             self.video.setVisible(bool(asset and asset.kind == "video"))
             self.waveform.show_levels(b"", (asset and asset.info.duration) or 0)
             self._show_position(0)
@@ -76,11 +87,14 @@ class Playback(QWidget):
         else:
             self._awaited = seconds
         self._show_position(seconds)
+        self.word_reached.emit(self.word)
         self.sought.emit()
 
     def loop(self, span: Span | None) -> None:
         self.looped = span
-        self.looping_changed.emit(span is not None)
+        self.loop_button.setChecked(True)
+        self.loop_button.setVisible(span is not None)
+        self.looping_changed.emit()
         if span:
             self.seek(span[0])
             self.clip.play()
@@ -127,17 +141,14 @@ class Playback(QWidget):
             self.seek(self.looped[0])
         elif self._awaited is None:
             self._show_position(milliseconds / 1000)
+            if self.clip.isPlaying():
+                self.word_reached.emit(self.word)
 
     def _show_position(self, seconds: float) -> None:
         self.seconds, length = seconds, (self.asset and self.asset.info.duration) or 0
         self.transport.show_position(round(seconds * 1000), round(length * 1000))
         self.waveform.show_position(seconds)
         self.video.show_position(seconds)
-        if self.clip.isPlaying() or seconds:
-            words = self._draft.transcript.words
-            self.word_reached.emit(
-                bisect.bisect_right(words, seconds + _LEAD, key=lambda word: word.start) - 1
-            )
 
     def _offer_speeds(self) -> None:
         group = QActionGroup(menu := new_menu(self))

@@ -59,7 +59,9 @@ class SpeakersView(QWidget):
     def _show(self) -> None:
         transcript, seconds = self._draft.transcript, Counter[int]()
         for speaker, first, stop in transcript.turns if transcript.speakers else ():
-            seconds[speaker] += round(10 * (transcript.words[stop - 1].end - transcript.words[first].start)) + 1
+            seconds[speaker] += (
+                round(10 * (transcript.words[stop - 1].end - transcript.words[first].start)) + 1
+            )
         speakers = sorted(seconds)[:MOST_ROWS]
         while len(self.rows) > len(speakers):
             discard(self.rows.pop())

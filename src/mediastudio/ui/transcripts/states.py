@@ -1,8 +1,11 @@
 """What the viewer says around the words, or in place of them."""
 
+from collections.abc import Sequence
 from pathlib import PurePath
 
-from mediastudio.ui.queue.job_words import charge_words, status_words, warning_words
+from mediastudio.jobs.job import Job
+from mediastudio.ui.questions.cards import outcome_words
+from mediastudio.ui.queue.job_words import warning_words
 from mediastudio.ui.transcripts.entries import Entry
 from mediastudio.ui.transcripts.viewer import Viewer
 from mediastudio.ui.widgets.notice import Offer
@@ -14,25 +17,46 @@ _ABOUT_LINK = "CoreSpeed fetches it when you ask a question. Type one on the rig
 
 def say_state(viewer: Viewer, entry: Entry | None, offer: Offer) -> None:
     """`offer` is the way forward, for wherever one is shown."""
-    transcript, job = viewer.draft.transcript, entry.run.lead if entry and entry.run else None
     viewer.title.setText((PurePath(entry.title).stem if entry.asset else entry.title) if entry else "")
-    viewer.show_parts(has_recording=bool(entry and entry.asset))
-    heading = status = ""
-    if job:
-        heading = "The transcription failed" if job.is_finished else warning_words(job) or "Transcribing"
-        status = f"{job.error_message} {charge_words([job])}." if job.is_finished else status_words(job)
-    if transcript.words:
-        missing = viewer.draft.listed.missing_parts if viewer.draft.listed else ()
-        gap = [f"Part {', '.join(map(str, missing))} is not transcribed yet."] if missing else []
-        said = " ".join([*gap, *([status] if job else transcript.notes)])
-        viewer.notice.say(said, offer if job or gap else ("Dismiss", viewer.corrections.drop_notes))
-        return
-    viewer.notice.say("")
+    viewer.show_parts(has_recording=bool(entry and entry.asset), has_more=bool(entry and not entry.answers))
+    job = entry.run.lead if entry and entry.run else None
+    if viewer.draft.transcript.words:
+        _say_above(viewer, job, offer)
+    else:
+        viewer.notice.say("")
+        _say_instead(viewer, entry, job, offer)
+
+
+def _say_above(viewer: Viewer, job: Job | None, offer: Offer) -> None:
+    draft = viewer.draft
+    missing = draft.listed.missing_parts if draft.listed else ()
+    if job or missing:
+        viewer.notice.say(f"{_gap_words(missing)} {outcome_words(job) if job else ''}".strip(), offer)
+    else:
+        viewer.notice.say(" ".join(draft.transcript.notes), ("Dismiss", viewer.corrections.drop_notes))
+
+
+def _say_instead(viewer: Viewer, entry: Entry | None, job: Job | None, offer: Offer) -> None:
+    say, draft, corrections = viewer.empty.say, viewer.draft, viewer.corrections
     if entry is None:
-        viewer.empty.say("text-align-left", "Turn speech into text", _WELCOME, offer)
+        say("text-align-left", "Turn speech into text", _WELCOME, offer)
     elif entry.asset is None:
-        viewer.empty.say("link", "A link", _ABOUT_LINK, offer)
+        say("link", "A link", _ABOUT_LINK, offer)
     elif job:
-        viewer.empty.say("hourglass" if entry.is_under_way else "warning-circle", heading, status, offer)
-    elif viewer.draft.listed:
-        viewer.empty.say("speaker-slash", "No speech", _NO_SPEECH, offer)
+        heading = "The transcription failed" if job.is_finished else warning_words(job) or "Transcribing"
+        say("hourglass" if entry.is_under_way else "warning-circle", heading, outcome_words(job), offer)
+    elif draft.listed is None:
+        say("hourglass", "Finishing")
+    elif draft.listed.missing_parts:
+        say("speaker-slash", "No speech so far", _gap_words(draft.listed.missing_parts), offer)
+    elif draft.can_undo or draft.listed.is_corrected:
+        way_back = ("Go back to the original", corrections.restore_original)
+        say("eraser", "Every word has been removed", "The original is kept.", way_back)
+    else:
+        say("speaker-slash", "No speech", _NO_SPEECH, offer)
+
+
+def _gap_words(missing: Sequence[int]) -> str:
+    if missing[1:]:
+        return f"Parts {', '.join(map(str, missing[:-1]))} and {missing[-1]} are not transcribed yet."
+    return f"Part {missing[0]} is not transcribed yet." if missing else ""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 from mediastudio.transcripts.search import Hit
 from mediastudio.transcripts.transcript import Transcript, text_of
 from mediastudio.ui.transcripts.marks import GUTTER, Marks, draw_paragraph
-from mediastudio.ui.transcripts.page import LINE, Page
+from mediastudio.ui.transcripts.page import LINE, Page, Room
 from mediastudio.ui.widgets.layout import styled
 
 TOP, FOOT, SIDE = 4, 60, 12
@@ -40,18 +40,26 @@ class TextView(QAbstractScrollArea):
         self._anchor: int | None = None  # The word from which a selection grows.
         self._reach = 0  # And the one up to which it has.
         self._is_settling = False
+        self.is_pressed = False
 
     def show_transcript(self, transcript: Transcript) -> None:
         """Keeps the reader's place."""
+        count = len(transcript.words)
+        if self.marks.selected.stop > count:
+            self.select(range(0))
         with self._keeping_place():
             self.page.set_transcript(transcript)
             self._names = transcript.speakers
-            count = len(transcript.words)
             self.marks = self.marks._replace(current=min(self.marks.current, count - 1), hits=())
-        if self.marks.selected.stop > count:
-            self.select(range(0))
+
+    def make_room(self, owner: object, room: Room | None) -> None:
+        """For a widget that would otherwise hide words."""
+        if room != self.page.rooms.get(owner):
+            with self._keeping_place():
+                self.page.set_room(owner, room)
 
     def start_over(self) -> None:
+        self._anchor = None
         self.select(range(0))
         self._mark(current=-1)
         self.verticalScrollBar().setValue(0)
@@ -116,15 +124,17 @@ class TextView(QAbstractScrollArea):
         place = event.position().toPoint()
         if place.x() < GUTTER - 6:
             self._press_gutter(place)
-        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            return
+        self.is_pressed = True
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._anchor = self.chosen().start
             self._extend(self._word_at(place))
         else:
-            self.select(range(0))
             self._anchor = self._word_at(place)
+            self.select(range(0))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._anchor is None or not event.buttons() & Qt.MouseButton.LeftButton:
+        if self._anchor is None or not self.is_pressed:
             return
         place, bar = event.position().toPoint(), self.verticalScrollBar()
         bar.setValue(bar.value() + (min(0, place.y()) + max(0, place.y() - self.viewport().height())) // 2)
@@ -132,13 +142,20 @@ class TextView(QAbstractScrollArea):
             self._extend(word)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._anchor is not None and not self.marks.selected:
-            self.sought.emit(self._anchor)
+        if self.is_pressed and event.button() == Qt.MouseButton.LeftButton:
+            self.is_pressed = False
+            self.selection_changed.emit()
+            if self._anchor is not None and self._anchor < len(self.page.words) and not self.marks.selected:
+                self.sought.emit(self._anchor)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._anchor = None
-        if self.page.words and event.position().x() >= GUTTER - 6:
-            self.select(range(word := self._word_at(event.position().toPoint()), word + 1))
+        place = event.position().toPoint()
+        if self.page.words and place.x() >= GUTTER - 6 and event.button() == Qt.MouseButton.LeftButton:
+            # The first click may have moved the words from under the pointer.
+            word = (
+                self._word_at(place) if self._anchor is None else min(self._anchor, len(self.page.words) - 1)
+            )
+            self.select(range(word, word + 1))
             self.correction_wanted.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -180,12 +197,14 @@ class TextView(QAbstractScrollArea):
         word = min(last, self._reach) if self._reach in self.marks.selected else self.chosen().start
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             middle, is_up = self.page.box_of(word).center(), event.key() == Qt.Key.Key_Up
-            # The next line may be beyond the gap between two paragraphs.
-            found = (self.page.word_at(middle.x(), middle.y() + (-n if is_up else n) * LINE) for n in (1, 2))
+            # The next line may be beyond the gap between two paragraphs, and any room made in it.
+            distances = (-n * LINE if is_up else n * LINE for n in range(1, 5))
+            found = (self.page.word_at(middle.x(), middle.y() + step) for step in distances)
             return next((other for other in found if other != word), word)
+        rightwards = -1 if self.page.block(self.page.paragraph_of(word)).runs_leftwards else 1
         steps = {
-            Qt.Key.Key_Left: word - 1,
-            Qt.Key.Key_Right: word + 1,
+            Qt.Key.Key_Left: word - rightwards,
+            Qt.Key.Key_Right: word + rightwards,
             Qt.Key.Key_Home: 0,
             Qt.Key.Key_End: last,
         }

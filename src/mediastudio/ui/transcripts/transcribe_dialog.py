@@ -59,6 +59,8 @@ class TranscribeDialog(QDialog):
         )
         self.model.setCurrentText(str(remembered.value("whisper_size", link.studio.transcribing.usual_size)))
         self._size = self.model.currentIndex()
+        self.names.setText(str(remembered.value("names_to_favour", "")))
+        self.names.textChanged.connect(lambda text: remembered.setValue("names_to_favour", text))
         self.remark, self.left_out, self.notice = Paragraph(role="muted"), Paragraph(role="warning"), Notice()
         self.start_button = PriceButton("Transcribe")
         self._lay_out()

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QPoint, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame
 
@@ -14,6 +14,7 @@ from mediastudio.transcripts.transcript import text_of
 from mediastudio.ui.link import Link
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.draft import Draft
+from mediastudio.ui.transcripts.page import GAP, Room
 from mediastudio.ui.transcripts.playback import Playback
 from mediastudio.ui.transcripts.text_view import TextView
 from mediastudio.ui.widgets.buttons import IconButton, button
@@ -49,14 +50,12 @@ class Uses(QFrame):
         self.more_button = IconButton("dots-three", "More", self._offer_below)
         makers = (self.clip_button, self.audiogram_button, self.voice_button, button("Copy", self.copy))
         row(self.loop_button, *makers, self.more_button, on=styled(self, "card"), spacing=4, margins=4)
-        self.unsetCursor()
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.hide()
         self._is_wanted = True
-        for signal in (view.selection_changed, view.moved):
-            signal.connect(self._place)
-        playback.looping_changed.connect(
-            lambda on: self.loop_button.setText("Stop the loop" if on else "Loop")
-        )
+        view.moved.connect(self._place)
+        playback.looping_changed.connect(self._place)
 
     def set_wanted(self, is_wanted: bool) -> None:
         """Not while the selection only shows what a search or a correction is about."""
@@ -76,7 +75,7 @@ class Uses(QFrame):
         menu.popup(where)
 
     def loop(self) -> None:
-        self._playback.loop(None if self._playback.looped or not self._view.chosen() else self._span())
+        self._playback.loop(None if self._would_stop_loop() or not self._view.chosen() else self._span())
 
     def copy(self) -> None:
         words = self._view.chosen()
@@ -85,7 +84,7 @@ class Uses(QFrame):
     def remove(self) -> None:
         if words := self._view.marks.selected:
             self._view.select(range(0))
-            self._corrections.retype(words.start, words.stop, "")
+            self._corrections.remove(words)
 
     def clip(self) -> None:
         async def make() -> None:
@@ -140,11 +139,24 @@ class Uses(QFrame):
     def _offer_below(self) -> None:
         self.offer(self.more_button.mapToGlobal(self.more_button.rect().bottomLeft()))
 
+    def _would_stop_loop(self) -> bool:
+        """With other words selected, it is those that are to be looped."""
+        looped = self._playback.looped
+        return looped is not None and (not self._view.marks.selected or looped == self._span())
+
     def _place(self) -> None:
-        words, room = self._view.marks.selected, self._view.viewport().rect()
-        self.setVisible(self._is_wanted and bool(words) and words.stop <= len(self._view.page.words))
-        if not self.isHidden():
-            self.adjustSize()
-            last = self._view.box_of(words.stop - 1)
-            left = min(self._view.box_of_paragraph(0).left() - 4, room.width() - self.width())
-            self.move(max(0, left), max(0, min(last.bottom() + 6, room.height() - self.height())))
+        """Under the selection's last paragraph. Nothing shifts while the mouse is down."""
+        view, words = self._view, self._view.marks.selected
+        self.setVisible(self._is_wanted and bool(words) and not view.is_pressed)
+        if self.isHidden():
+            if not view.is_pressed:
+                view.make_room(self, None)
+            return
+        self.loop_button.setText("Stop the loop" if self._would_stop_loop() else "Loop")
+        self.adjustSize()
+        number, sight = view.page.paragraph_of(words.stop - 1), view.viewport().rect()
+        view.make_room(self, Room(number, self.height()))
+        paragraph = view.box_of_paragraph(number)
+        left = min(paragraph.left() - 4, sight.width() - self.width())
+        top = min(paragraph.bottom() - GAP + 4, sight.height() - self.height())
+        self.move(max(0, left), max(0, top))

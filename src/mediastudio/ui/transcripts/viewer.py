@@ -30,6 +30,7 @@ class Viewer(QWidget):
         self.draft = draft = Draft(link)
         self.title, self.notice, self.empty = Line(role="title"), Notice(), EmptyState()
         self.view, self.tasks = TextView(), Tasks(margins=0)
+        self.lasting_tasks = Tasks(margins=0)  # What these say stays when another transcript is shown.
         draft.changed.connect(self._on_change)  # First, so that the others find the words laid out.
         self.playback, self.corrections = Playback(link, draft), Corrections(link, draft, self.tasks)
         self.finding, self.corrector = Finding(draft, self.view, self.corrections), Corrector(self.view)
@@ -39,14 +40,24 @@ class Viewer(QWidget):
         self._lay_out()
         self._wire()
 
-    def show_parts(self, has_recording: bool) -> None:
-        has_words = bool(self.draft.transcript.words)
+    def focus(self) -> None:
+        (self if self.view.isHidden() else self.view).setFocus()
+
+    def show_parts(self, has_recording: bool, has_more: bool) -> None:
+        has_words, focused = bool(self.draft.transcript.words), self.window().focusWidget()
         for widget in (self.view, self.finding.edit, self.follow_button):
             widget.setVisible(has_words)
         self.empty.setVisible(not has_words)
         self.playback.setVisible(has_recording)
         self.export_button.setVisible(has_words and self.draft.listed is not None)
-        self.more_button.setVisible(self.draft.listed is not None)
+        self.more_button.setVisible(has_more)
+        if (
+            focused
+            and self.isVisible()
+            and self.isAncestorOf(focused)
+            and (focused is self or not focused.isVisible())
+        ):
+            self.focus()  # Qt would hand the keyboard to the rail.
 
     def start_over(self) -> None:
         """Before another transcript is shown."""
@@ -80,6 +91,7 @@ class Viewer(QWidget):
         self.corrector.finish()
         if words := self.view.chosen():
             self.view.select(range(0))
+            self.tasks.dismiss()  # Its Undo would now undo this correction.
             self.corrector.begin(words)
 
     def next_doubtful(self) -> None:
@@ -106,6 +118,7 @@ class Viewer(QWidget):
             Qt.Key.Key_Space: self.toggle_playback,
             Qt.Key.Key_Escape: self._escape,
             Qt.Key.Key_Delete: self.uses.remove,
+            Qt.Key.Key_Backspace: self.uses.remove,
             Qt.Key.Key_BracketLeft: lambda: self.playback.step_speed(-1),
             Qt.Key.Key_BracketRight: lambda: self.playback.step_speed(1),
         }
@@ -117,17 +130,20 @@ class Viewer(QWidget):
         self.follow_button.setCheckable(True)
         self.follow_button.setChecked(True)
         self.follow_button.setToolTip("Keep the current word in sight")
-        self.tasks.setFocusProxy(self.view)
+        for tasks in (self.tasks, self.lasting_tasks):
+            tasks.setFocusProxy(self.view)
         heading = row(
             self.title, None, self.finding.edit, self.follow_button, self.export_button, self.more_button
         )
-        parts = (heading, self.finding.bar, self.notice, self.view, self.empty, self.tasks, self.playback)
+        messages = column(self.lasting_tasks, self.tasks, spacing=2)
+        parts = (heading, self.finding.bar, self.notice, self.view, self.empty, messages, self.playback)
         layout = column(*parts, on=self, spacing=12, margins=(24, 16, 24, 12))
         for part in (self.view, self.empty):
             layout.setStretchFactor(part, 1)
 
     def _wire(self) -> None:
         self.draft.troubled.connect(self.tasks.refuse)
+        self.draft.stepped.connect(self.view.reveal)
         self.draft.settling.connect(self.corrector.finish)
         self.view.sought.connect(self.go_to)
         self.view.correction_wanted.connect(self.correct)
@@ -142,7 +158,12 @@ class Viewer(QWidget):
 
     def _on_change(self) -> None:
         self.corrector.finish(keep=False)  # Its paragraph is no more.
+        have_shifted = self.draft.listed and len(self.draft.transcript.words) != len(self.view.page.words)
+        if have_shifted:
+            self.view.select(range(0))
         self.view.show_transcript(self.draft.transcript)
+        if have_shifted and self.view.marks.current >= 0:
+            self.view.show_current(self.playback.word, follow=False)
 
     def _on_corrected(self, paragraph: Turn, text: str) -> None:
         if not self.corrections.retype(paragraph.first, paragraph.stop, text):
@@ -154,10 +175,6 @@ class Viewer(QWidget):
         self.view.reveal(word) if self.playback.clip.isPlaying() else self.go_to(word)
 
     def _on_word(self, word: int) -> None:
-        current, words = self.view.marks.current, self.draft.transcript.words
-        is_paused_there = not self.playback.clip.isPlaying() and abs(word - current) < 20 and current >= 0
-        if is_paused_there and abs(words[current].start - self.playback.seconds) < 0.002:
-            return  # The person chose this one among several that start together.
         is_busy = self.corrector.paragraph or self.view.marks.selected
         self.view.show_current(word, self.follow_button.isChecked() and not is_busy)
 
@@ -178,7 +195,7 @@ class Viewer(QWidget):
         self.finding.close()
         self.playback.loop(None)
         self.view.select(range(0))
-        self.view.setFocus()
+        self.focus()
 
     def _offer_speakers(self, number: int, where: QPoint) -> None:
         if self.draft.transcript.speakers:

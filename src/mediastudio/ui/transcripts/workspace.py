@@ -7,13 +7,16 @@ from PySide6.QtCore import QObject, QSettings, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from mediastudio.backends.readings import is_transcription
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import State
+from mediastudio.jobs.job import Job, State
+from mediastudio.jobs.readings import subject_of, transcript_id
 from mediastudio.library.asset import Asset
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.questions.panel import AskPanel
 from mediastudio.ui.queue.actions import RunActions
+from mediastudio.ui.queue.runs import Run
 from mediastudio.ui.transcripts.adding import Adding
 from mediastudio.ui.transcripts.entries import Entries, Entry
 from mediastudio.ui.transcripts.listing import Listing
@@ -23,8 +26,11 @@ from mediastudio.ui.transcripts.viewer import Viewer
 from mediastudio.ui.widgets.buttons import OnClick
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.layout import column
+from mediastudio.ui.widgets.notice import Offer
 
 LISTENING_PAUSE = 0.4
+JOBS_LOOKED_BACK = 200
+_GONE = "That transcription was canceled, or its transcript has been deleted."
 
 
 class TranscriptsWorkspace(QObject):
@@ -37,7 +43,9 @@ class TranscriptsWorkspace(QObject):
         self.listing, viewer = Listing(self.entries), self.viewer
         self.speakers = SpeakersView(viewer.draft, viewer.corrections)
         self.questions = AskPanel(link, remembered, connect_account)
-        self.adding = Adding(link, self.entries, viewer.tasks, remembered, connect_account, self._asset)
+        self.adding = Adding(
+            link, self.entries, viewer.lasting_tasks, remembered, connect_account, self._asset
+        )
         self._job_actions = RunActions(viewer, link, lambda _job: None, list)
         parts = (viewer.playback.video, self.speakers, self.questions)
         column(*parts, on=self.side, spacing=16, margins=16).setStretchFactor(self.questions, 1)
@@ -56,8 +64,18 @@ class TranscriptsWorkspace(QObject):
         """At the moment when `words` are first said."""
         self._opening.start(self._open(key, words))
 
+    def open_job(self, job: Job) -> None:
+        """A transcription, or a question about a link. One that failed earlier is listed again."""
+        if is_transcription(job.model_id):
+            self.entries.note(job)
+            self.open(transcript_id(job))
+        else:
+            self.entries.add_link(subject_of(job))
+            self.questions.note(job)
+            self.open(subject_of(job))
+
     def focus(self) -> None:
-        (self.viewer.view if self.viewer.view.isVisible() else self.viewer).setFocus()
+        self.viewer.focus()
 
     def focus_search(self) -> None:
         """The transcript's own, or with the keyboard there already, that of them all."""
@@ -72,38 +90,36 @@ class TranscriptsWorkspace(QObject):
 
         self.viewer.corrector.finish()
         draft, tasks = self.viewer.draft, self.viewer.tasks
-        if listed := draft.listed:
-            tasks.attempt(lambda: export(tasks, self._link, listed.asset, draft.transcript, self._remembered))
+        if draft.listed and (asset := self._asset()):
+            tasks.attempt(lambda: export(tasks, self._link, asset, draft.transcript, self._remembered))
+        else:
+            tasks.refuse("There is no finished transcript here to export.")
 
     def transcribe_again(self) -> None:
         self.adding.transcribe([asset]) if (asset := self._asset()) else self.adding.choose_files()
 
     def delete(self) -> None:
-        run, transcripts, tasks = self._link.run, self._link.studio.transcripts, self.viewer.tasks
-
-        async def delete(transcript_id: str, name: str) -> None:
-            self.viewer.corrector.finish()
-            await self.viewer.draft.flush()
-            removed = await run(transcripts.delete(transcript_id))
-
-            async def undo() -> None:
-                await run(transcripts.put_back(removed))
-                self.open(transcript_id)
-
-            await self._show(None)
-            tasks.say(
-                f"Deleted the transcript. {name} stays in the library.", ("Undo", lambda: tasks.attempt(undo))
-            )
-
-        if listed := self.viewer.draft.listed:
-            tasks.attempt(functools.partial(delete, listed.id, listed.asset.filename))
+        """Of an entry with no transcript, only its place in the list."""
+        if (entry := self.entry) is None:
+            return
+        if entry.is_under_way:
+            self.viewer.tasks.refuse("It is still being transcribed. Cancel that first.")
+            return
+        if entry.run:
+            self._job_actions.cancel(entry.run)
+        self.entries.forget(entry.key)
+        if entry.listed:
+            self.viewer.lasting_tasks.attempt(functools.partial(self._delete, entry))
 
     def _wire(self) -> None:
         listing, adding, viewer = self.listing, self.adding, self.viewer
         listing.chosen.connect(lambda key: self.open(key, listing.search.text()))
+        listing.entered.connect(self.focus)
+        listing.search.returnPressed.connect(lambda: self._opening.start(self._open_first_found()))
         listing.files_button.clicked.connect(adding.choose_files)
         listing.library_button.clicked.connect(adding.choose_from_library)
         listing.link_button.clicked.connect(adding.ask_about_link)
+        adding.added.connect(self.focus)
         adding.added.connect(self.open)
         viewer.export_button.clicked.connect(self.export)
         viewer.more_button.clicked.connect(self._offer_more)
@@ -117,65 +133,90 @@ class TranscriptsWorkspace(QObject):
     async def _open_last(self) -> None:
         await asyncio.shield(self._started)
         last = self.entries.get(str(self._remembered.value("transcript", "")))
-        if entry := last or next(iter(self.entries.all), None):
-            await self._show(entry)
+        if entry := last or next(iter(self.entries.found), None):
+            await self._open(entry.key)
 
-    async def _open(self, key: str, words: str) -> None:
+    async def _open_first_found(self) -> None:
+        await self.entries.load()  # Enter may come before the search that follows the typing.
+        if self.entries.found:
+            self.focus()
+            await self._open(self.entries.found[0].key, self.listing.search.text())
+
+    async def _open(self, key: str, words: str = "") -> None:
         await asyncio.shield(self._started)
         if not self.entries.get(key):
-            self.listing.search.clear()
             await self.entries.load()
         try:
             entry = self.entries.get(key) or await self._unlisted(key)
-            if not self.entry or self.entry.key != key or self.viewer.draft.listed is None:
+            if not self.entry or self.entry.key != key or self._has_more_words(entry):
                 await self._show(entry)
         except StudioError as error:
-            self.viewer.tasks.refuse(error.message)
+            self.viewer.tasks.refuse(_GONE if error.code == "transcript_not_found" else error.message)
+            self.listing.mark(self.entry and self.entry.key)
             return
         viewer, transcripts = self.viewer, self._link.studio.transcripts
         if (word := await self._link.run(transcripts.first_said(viewer.draft.transcript, words))) is not None:
             viewer.go_to(word)
+        QTimer.singleShot(0, self, self._on_entries)  # For what came meanwhile.
 
     async def _unlisted(self, key: str) -> Entry:
         """One that is too old for the list."""
         listed, _ = await self._link.run(self._link.studio.transcripts.open(key))
+        if listed.asset.trashed_at:
+            raise StudioError("trashed", f"{listed.asset.filename} is in the Library's trash.")
         return Entry(key, listed.asset, listed)
 
+    def _has_more_words(self, entry: Entry) -> bool:
+        """Than are on show, since its transcription or another of its parts has finished."""
+        stored, shown = entry.listed, self.viewer.draft.listed
+        return bool(stored and (not shown or len(stored.missing_parts) < len(shown.missing_parts)))
+
     async def _show(self, entry: Entry | None) -> None:
-        viewer, is_same = self.viewer, bool(entry and self.entry and entry.key == self.entry.key)
+        viewer = self.viewer
         viewer.corrector.finish()
         await viewer.draft.flush()
         listed, transcript = None, Transcript()
         if entry and entry.listed:
             listed, transcript = await self._link.run(self._link.studio.transcripts.open(entry.key))
         self._reading.cancel()
-        if not is_same:
+        is_another = not (entry and self.entry and entry.key == self.entry.key)
+        if is_another:
             viewer.start_over()
-        self.entry = entry = entry and (self.entries.get(entry.key) or entry)
-        viewer.draft.show(listed, transcript, bool(entry and entry.is_under_way))
+        self.entry = entry
         viewer.playback.open(self._asset())
+        viewer.draft.show(listed, transcript, bool(entry and entry.is_under_way))
         self.questions.show_subject(entry and (entry.asset or entry.key))
         self.listing.mark(entry and entry.key)
-        if viewer.hasFocus():
-            self.focus()
+        if entry and not entry.asset and viewer.window().focusWidget() is viewer:
+            self.questions.form.question.setFocus()
         self._remembered.setValue("transcript", entry.key if entry else "")
-        QTimer.singleShot(0, self, self._on_entries)  # For what came while it was loading.
+
+    async def _delete(self, entry: Entry) -> None:
+        run, transcripts, tasks = self._link.run, self._link.studio.transcripts, self.viewer.lasting_tasks
+        await self._show(None)
+        removed = await run(transcripts.delete(entry.key))
+
+        async def undo() -> None:
+            await run(transcripts.put_back(removed))
+            tasks.dismiss()
+            self.open(entry.key)
+
+        done = f"Deleted the transcript of {entry.title}. The recording stays in the library."
+        tasks.say(done, ("Undo", lambda: tasks.attempt(undo)))
 
     def _on_entries(self) -> None:
-        """Follows the one on show as it is transcribed, renamed or deleted."""
-        if self.entry is None:
+        """Follows the one on show as it is transcribed, renamed, canceled or deleted."""
+        if self.entry is None or self._opening.is_busy:
             return
-        draft, now = self.viewer.draft, self.entries.get(self.entry.key)
-        if now is None:
-            if not self.entry.listed and not self.listing.search.text():  # It was canceled.
+        if (now := self.entries.get(self.entry.key)) is None:
+            if not self.entry.listed or self.entries.is_whole:
                 self._opening.start(self._show(None))
             return
-        self.entry, draft.is_locked = now, now.is_under_way or draft.listed is None
-        if now.listed and (
-            not draft.listed or len(now.listed.missing_parts) < len(draft.listed.missing_parts)
-        ):
-            if not self._opening.is_busy:
-                self._opening.start(self._show(now))
+        self.entry = now
+        self.viewer.draft.set_locked(now.is_under_way)
+        self.viewer.playback.open(now.asset)
+        if self._has_more_words(now):
+            self.open(now.key)
         elif now.run and now.run.lead.state is State.RUNNING and not now.listed and not self._reading.is_busy:
             self._reading.start(self._read_along(now.run.lead.id))
         self._show_state()
@@ -188,25 +229,45 @@ class TranscriptsWorkspace(QObject):
         await asyncio.sleep(LISTENING_PAUSE)
 
     def _show_state(self) -> None:
-        entry, viewer = self.entry, self.viewer
-        offers = self._job_actions.offers(entry.run) if entry and entry.run else []
-        if entry and entry.run and entry.is_under_way:
-            offers = [("Cancel", functools.partial(self._job_actions.cancel, entry.run))]
-        elif entry and not entry.run:
-            opening = functools.partial(QDesktopServices.openUrl, QUrl(entry.key))
-            offers = [
-                ("Transcribe it again…", self.transcribe_again) if entry.asset else ("Open it", opening)
-            ]
-        say_state(viewer, entry, offers[0] if offers else ("Choose files…", self.adding.choose_files))
+        say_state(self.viewer, self.entry, self._way_forward())
+
+    def _way_forward(self) -> Offer:
+        if (entry := self.entry) is None:
+            return "Choose files…", self.adding.choose_files
+        if entry.asset is None:
+            return "Open it", functools.partial(QDesktopServices.openUrl, QUrl(entry.key))
+        if entry.run and entry.is_under_way:
+            return "Cancel", functools.partial(self._job_actions.cancel, entry.run)
+        if entry.run or (entry.listed and entry.listed.missing_parts):
+            offers = self._job_actions.offers(entry.run) if entry.run else []
+            return offers[0][0] if offers else "Retry", lambda: spawn(self._retry(entry))
+        return "Transcribe it again…", self.transcribe_again
+
+    async def _retry(self, entry: Entry) -> None:
+        """Only the parts that are missing, since the others are paid for."""
+        self.viewer.corrector.finish()
+        await self.viewer.draft.flush()  # Corrections cannot be saved over a part that has landed since.
+        run = entry.run or await self._earlier_run(entry.key)
+        self._job_actions.retry(run) if run.jobs else self.transcribe_again()
+
+    async def _earlier_run(self, key: str) -> Run:
+        """Its parts that were canceled, or failed before the window opened."""
+        jobs = await self._link.run(self._link.studio.jobs.listing(JOBS_LOOKED_BACK, whole_groups=True))
+        return Run(
+            key, tuple(job for job in jobs if transcript_id(job) == key and job.state is not State.SUCCEEDED)
+        )
 
     def _offer_more(self) -> None:
-        menu, viewer = new_menu(self.viewer), self.viewer
-        menu.addAction("Undo\tCtrl+Z", viewer.corrections.undo).setEnabled(viewer.draft.can_undo)
-        menu.addAction("Redo\tCtrl+Shift+Z", viewer.draft.redo).setEnabled(viewer.draft.can_redo)
-        menu.addAction("Next doubtful word\tF8", viewer.next_doubtful)
-        menu.addAction("Go back to the original", viewer.corrections.restore_original)
-        menu.addSeparator()
-        menu.addAction("Transcribe it again…", self.transcribe_again)
-        menu.addAction("Import subtitles for it…", self.adding.choose_subtitles)
-        menu.addAction("Delete the transcript", self.delete)
+        menu, viewer, draft = new_menu(self.viewer), self.viewer, self.viewer.draft
+        if draft.listed:
+            menu.addAction("Undo\tCtrl+Z", viewer.corrections.undo).setEnabled(draft.can_undo)
+            menu.addAction("Redo\tCtrl+Shift+Z", draft.redo).setEnabled(draft.can_redo)
+            menu.addAction("Next doubtful word\tF8", viewer.next_doubtful)
+            menu.addAction("Go back to the original", viewer.corrections.restore_original)
+            menu.addSeparator()
+        if self._asset():
+            menu.addAction("Transcribe it again…", self.transcribe_again)
+            menu.addAction("Import subtitles for it…", self.adding.choose_subtitles)
+        removal = "Delete the transcript" if draft.listed else "Remove it from the list"
+        menu.addAction(removal, self.delete).setEnabled(not (self.entry and self.entry.is_under_way))
         pop_below(menu, viewer.more_button)
