@@ -40,6 +40,9 @@ def run(scratch):
         return []
     scratch.mkdir()
     spans = join(joined := scratch / "joined.flac")
+    if os.getloadavg()[0] > os.cpu_count() / 2:
+        # OpenMP's threads spin while they wait. With cores in short supply, that would cripple the baseline.
+        os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     return [*compared(DEFAULT_SIZE, joined, spans), memory("tiny", joined, scratch / "long.flac")]
 
 
@@ -49,7 +52,7 @@ def compared(size, joined, spans):
 
         def read(path):
             readings = in_turns([first, second], path)
-            walls = " and ".join(f"{reading.wall:.1f} s" for reading in readings)
+            walls = " and ".join(f"{reading.wall:.1f} s ({reading.cpu:.1f} s of CPU)" for reading in readings)
             print(f"{path.name}: {walls}, load {os.getloadavg()[0]:.1f}", file=sys.stderr)
             return readings
 
@@ -61,6 +64,7 @@ def compared(size, joined, spans):
     joined_errors = [errors_within(spans, reading.words) for reading in whole]
     return [
         *speed("singly", singly),
+        typical(singly),
         *speed("joined", [[reading] for reading in whole]),
         accuracy("singly", *single_errors),
         accuracy("joined", *joined_errors),
@@ -88,6 +92,13 @@ def speed(name, sides):
     for clock in ("wall", "cpu"):
         value, baseline = (sum(getattr(reading, clock) for reading in side) for side in sides)
         yield Result(f"{name}_{clock}_time", value, baseline, "s", baseline / SPEED_UP)
+
+
+def typical(sides):
+    """The recording with the median ratio, since one on which the baseline loops can swamp the sum."""
+    pairs = sorted(zip(*sides, strict=True), key=lambda pair: pair[1].wall / pair[0].wall)
+    value, baseline = (reading.wall for reading in pairs[(len(pairs) - 1) // 2])
+    return Result("singly_median_wall_time", value, baseline, "s", baseline / SPEED_UP)
 
 
 def accuracy(name, value, baseline):

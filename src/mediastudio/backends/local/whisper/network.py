@@ -15,8 +15,7 @@ from mediastudio.backends.local.whisper.device import load
 from mediastudio.media.audio import Samples
 from mediastudio.media.speech import RATE
 
-STEP = 0.02  # Seconds to a step of the encoder, and from one time token to the next.
-
+_STEP = 0.02  # Seconds to a step of the encoder.
 _WINDOW = 30 * RATE
 _HOP = 160
 _BRIEF, _LEAD = 2 * RATE, RATE * 3 // 10
@@ -103,7 +102,7 @@ class Network:
         frames = int(sound.seconds * RATE / _HOP)
         [result] = self._model.align(sound.states, tokenizer.sot_sequence, [tokens], frames)
         places, steps = np.array(result.alignments).T
-        times = steps[np.searchsorted(places, np.arange(len(tokens) + 1))] * STEP - sound.lead
+        times = steps[np.searchsorted(places, np.arange(len(tokens) + 1))] * _STEP - sound.lead
         return np.maximum(times, 0).tolist(), result.text_token_probs
 
 

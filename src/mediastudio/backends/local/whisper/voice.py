@@ -5,7 +5,7 @@ runs twice. The steady run keeps its memory, and the alert run starts afresh aft
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from faster_whisper.vad import get_vad_model
@@ -56,7 +56,8 @@ class Frames(NamedTuple):
         return Frames(self.samples[rows], self.places[rows], self.voice[rows], self.steady[rows])
 
     def then(self, more: "Frames") -> "Frames":
-        return Frames(*map(np.concatenate, zip(self, more, strict=True)))
+        pairs: Iterable[Any] = zip(self, more, strict=True)
+        return Frames(*(np.concatenate(pair) for pair in pairs))
 
 
 NO_FRAMES = Frames(np.zeros((0, FRAME), np.float32), np.zeros(0, np.int64), *np.zeros((2, 0), np.float32))
@@ -101,7 +102,8 @@ class _Detector:
         samples *= _LEVEL / self._peak
         tails = np.concatenate([self._tail, samples[:, -_CONTEXT:]])
         self._tail = tails[-1:]
-        return np.hstack([tails[:-1], samples]) + _HISS[: len(samples)]
+        rows: Samples = np.hstack([tails[:-1], samples]) + _HISS[: len(samples)]
+        return rows
 
 
 def _stands_out(samples: Samples, chances: Samples) -> bool:
