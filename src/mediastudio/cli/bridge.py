@@ -22,6 +22,7 @@ from mediastudio.backends.models import is_local
 from mediastudio.cli.output import tell
 from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
+from mediastudio.processes import DETACHED, own_command
 from mediastudio.sharing.guest import ask, owner_role
 from mediastudio.sharing.terms import Mismatch, Terms
 from mediastudio.sharing.wire import Call, Role, Unanswered
@@ -186,11 +187,8 @@ class _Server:
 
     def __init__(self) -> None:
         self._said = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the server)
-        command = [sys.executable, "-P", "-m", "mediastudio", "serve"]
-        quiet = subprocess.DEVNULL
-        self._process = subprocess.Popen(
-            command, stdin=quiet, stdout=quiet, stderr=self._said, start_new_session=True
-        )
+        command, quiet = own_command("serve"), subprocess.DEVNULL
+        self._process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=self._said, **DETACHED)
         threading.Thread(target=self._process.wait, daemon=True).start()
 
     def has_left(self) -> bool:

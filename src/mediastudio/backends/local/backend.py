@@ -94,5 +94,5 @@ class LocalBackend:
 
     async def _run(self, model_id: str, values: dict[str, Any], report: Report) -> list[Path]:
         shutil.rmtree(self._folder, ignore_errors=True)  # What a canceled or failed job left.
-        self._folder.mkdir(parents=True)
+        self._folder.mkdir(parents=True, exist_ok=True)  # Windows keeps it while a file in it is open.
         return await self.worker.run(model_id, values, self._folder, report)
