@@ -83,6 +83,12 @@ def test_only_the_words_of_webvtt_are_read(tmp_path):
     assert read(tmp_path, "a.vtt", text) == [("Ann", "Tom & I."), ("Ann", "Yes.")]
 
 
+def test_a_subtitle_that_is_a_number_is_spoken_and_a_voice_keeps_its_rows(tmp_path):
+    text = "1\n00:00:01,000 --> 00:00:02,000\n<v Ann>It was\nin\n\n2\n00:00:02,000 --> 00:00:03,000\n1984\n\n"
+    text += "3\n00:00:05,000 --> 00:00:06,000\n<v Bo>Oh.\n"
+    assert read(tmp_path, "a.srt", text) == [("Ann", "It was in 1984"), ("Bo", "Oh.")]
+
+
 def test_a_blank_speaker_is_the_one_above(tmp_path):
     assert read(tmp_path, "a.csv", "name,line\nAnn,One.\n,Two.\n") == [("Ann", "One."), ("Ann", "Two.")]
 
@@ -99,6 +105,7 @@ def test_a_blank_speaker_is_the_one_above(tmp_path):
         ("a.csv", b"speaker\nAnn\nBo\n", "no column with the heading text"),
         ("a.csv", b'speaker,text\nAnn,Hi\nBo,"No\nAnn,Oh\n', "a quote after line 2 is never closed"),
         ("a.csv", b"Well,no\nYes,please\n", "no known headings"),
+        ("a.srt", b"1\n00:00:0x,000 --> 00:00:02,000\nHi\n", "a.srt. The times on line 2 are not clear"),
         ("a.txt", b"Go.\n" * 10_001, "10,000 lines"),
     ],
 )

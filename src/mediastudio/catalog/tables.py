@@ -2,14 +2,48 @@
 
 import csv
 import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from mediastudio.errors import StudioError
 
 SEPARATORS = ",;\t|"
+_TITLE_ROWS = 10
 
 Rows = list[tuple[int, list[str]]]  # Each with the number of its line.
 
 
+class Table(NamedTuple):
+    heading: list[str]
+    rows: Rows
+    separator: str
+
+    def cells(self, content: str) -> Iterator[list[str]]:
+        """Each row, as wide as the heading. `content` is what to advise putting in quotes."""
+        width = len(self.heading)
+        for line, cells in self.rows:
+            if width == 1:  # With one column, a separator is part of the words.
+                cells = [self.separator.join(cells)]
+            if "".join(cells[width:]).strip():
+                advice = f"Put quotes around its {content}"
+                raise ValueError(f"line {line} has more columns than the heading. {advice}")
+            yield [*cells, *[""] * width][:width]
+
+
 def tables_in(text: str) -> dict[str, Rows]:
     return {separator: _rows(text, separator) for separator in SEPARATORS}
+
+
+def headed(tables: dict[str, Rows], heading_in: Callable[[list[list[str]]], int | None]) -> Table | None:
+    """The one with the widest heading. `heading_in` gives its place among the first rows, if it is there."""
+    found = (
+        Table(rows[place][1], rows[place + 1 :], separator)
+        for separator, rows in tables.items()
+        if (place := heading_in([cells for _, cells in rows[:_TITLE_ROWS]])) is not None
+    )
+    return max(found, key=lambda table: len(table.heading), default=None)
 
 
 def check_quotes(text: str, separator: str) -> None:
@@ -17,6 +51,17 @@ def check_quotes(text: str, separator: str) -> None:
     *earlier, (_, last) = _rows(f"{text}\nend", separator)
     if last != ["end"]:
         raise ValueError(f"a quote after line {earlier[-1][0] if earlier else 0} is never closed")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns a `ValueError` into a refusal that names the file."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise StudioError("invalid_input", f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+    except (ValueError, csv.Error) as error:
+        raise StudioError("invalid_input", f"Cannot read {path.name}: {error}.") from None
 
 
 def _rows(text: str, separator: str) -> Rows:
