@@ -35,10 +35,8 @@ class TranscriptExportDialog(QDialog):
         self.name.setText(PurePath(asset.filename).stem)
         self.format = Combo("Format", [f"{name} (.{end})" for end, name in self._formats.items()])
         self.length = Combo("Characters in a line", [*map(str, _LENGTHS)])
-        self.lines, self.names = (
-            Combo("Lines", [*map(str, _LINES)]),
-            Switch("Name each speaker as they begin"),
-        )
+        self.lines = Combo("Lines", [*map(str, _LINES)])
+        self.names = Switch("Name each speaker as they begin")
         shape = row(field("Characters in a line", self.length), field("Lines", self.lines))
         self._subtitles = QWidget()
         naming = row(self.names, Label(self.names.accessibleName(), "small"), None)

@@ -31,18 +31,14 @@ class Finding(QObject):
         self._draft, self._view, self._corrections = draft, view, corrections
         self.hits: list[Hit] = []
         self._place = -1
-        self.edit, self.replacement = (
-            line_edit("Find", "Find and replace"),
-            line_edit("Replace with", "Replace with"),
-        )
+        self.edit = line_edit("Find", "Find and replace")
+        self.replacement = line_edit("Replace with", "Replace with")
         self.count, self.bar = Label(role="muted"), QWidget()
         self.whole_words, self.match_case = (
             button(words, self._search, "chip") for words in ("Whole words", "Match case")
         )
-        self.replace_button, self.all_button = (
-            button("Replace", self.replace),
-            button("Replace all", self.replace_all),
-        )
+        self.replace_button = button("Replace", self.replace)
+        self.all_button = button("Replace all", self.replace_all)
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
         self._lay_out()
         self._typing.timeout.connect(self._search)

@@ -54,10 +54,8 @@ class Listing(QWidget):
         super().__init__()
         self._entries, self._keys = entries, list[str]()
         self.key: str | None = None
-        self.search, self.note = (
-            line_edit("Search all transcripts", "Search all transcripts"),
-            Paragraph(role="muted"),
-        )
+        self.search = line_edit("Search all transcripts", "Search all transcripts")
+        self.note = Paragraph(role="muted")
         self.search.setMaxLength(LONGEST_QUERY)
         self.list = styled(_List(), "bare")
         self.list.setAccessibleName("Transcripts")
@@ -65,10 +63,8 @@ class Listing(QWidget):
         self.list.setUniformItemSizes(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.files_button, self.library_button = (
-            button("Choose files…", role="link"),
-            button("From the library…", role="link"),
-        )
+        self.files_button = button("Choose files…", role="link")
+        self.library_button = button("From the library…", role="link")
         self.link_button = button("Ask about a link…", role="link")
         self._lay_out()
         self.search.textChanged.connect(entries.search)

@@ -38,11 +38,9 @@ class Playback(QWidget):
         self.looped: Span | None = None
         self.seconds = 0.0
         self._awaited: float | None = None  # A seek that waits for the file to load.
-        self.video, self.waveform, self.remark = (
-            CaptionedVideo(draft),
-            SpeakerWaveform(draft),
-            Paragraph(role="warning"),
-        )
+        self.video = CaptionedVideo(draft)
+        self.waveform = SpeakerWaveform(draft)
+        self.remark = Paragraph(role="warning")
         self.clip = Clip(self, self.video)
         self.speed_button = button("1×", self._offer_speeds, "chip")
         self.speed_button.setAccessibleName("Speed")

@@ -41,22 +41,18 @@ class TranscribeDialog(QDialog):
         connect_account: OnClick,
     ) -> None:
         super().__init__(parent.window())
-        self._link, self._assets, self._remembered, self._connect_account = (
-            link,
-            assets,
-            remembered,
-            connect_account,
-        )
+        self._link = link
+        self._assets = assets
+        self._remembered = remembered
+        self._connect_account = connect_account
         self._pricing, self._starting, self._labelling = Slot(self), Slot(self), Slot(self)
         self._groups: list[list[Quote]] = []
         self.jobs: list[Job] = []
         self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self.price)
         self.language = Combo("Language", ["Detect it", *(LANGUAGES[code] for code in _CODES[1:])])
         self.speakers = Combo("Speakers", ["Detect them", *map(str, range(1, MOST_SPEAKERS + 1))])
-        self.model, self.names = (
-            Combo("Model", [*SIZES]),
-            line_edit("Names to favour", "Stornoway, Siobhán, CoreSpeed"),
-        )
+        self.model = Combo("Model", [*SIZES])
+        self.names = line_edit("Names to favour", "Stornoway, Siobhán, CoreSpeed")
         self.model.setCurrentText(str(remembered.value("whisper_size", link.studio.transcribing.usual_size)))
         self._size = self.model.currentIndex()
         self.names.setText(str(remembered.value("names_to_favour", "")))

@@ -42,10 +42,8 @@ class Uses(QFrame):
         self._link, self._draft, self._view = link, draft, view
         self._playback, self._corrections, self._tasks = playback, corrections, tasks
         self.loop_button = button("Loop", self.loop)
-        self.clip_button, self.audiogram_button = (
-            button("Make clip", self.clip),
-            button("Audiogram", self.audiogram),
-        )
+        self.clip_button = button("Make clip", self.clip)
+        self.audiogram_button = button("Audiogram", self.audiogram)
         self.voice_button = button("Use as voice", self.use_as_voice)
         self.more_button = IconButton("dots-three", "More", self._offer_below)
         makers = (self.clip_button, self.audiogram_button, self.voice_button, button("Copy", self.copy))

@@ -142,7 +142,7 @@ class Viewer(QWidget):
             layout.setStretchFactor(part, 1)
 
     def _wire(self) -> None:
-        self.draft.troubled.connect(self.tasks.refuse)
+        self.draft.troubled.connect(self.lasting_tasks.refuse)
         self.draft.stepped.connect(self.view.reveal)
         self.draft.settling.connect(self.corrector.finish)
         self.view.sought.connect(self.go_to)

@@ -179,9 +179,9 @@ class TranscriptsWorkspace(QObject):
         if entry and entry.listed:
             listed, transcript = await self._link.run(self._link.studio.transcripts.open(entry.key))
         self._reading.cancel()
-        is_another = not (entry and self.entry and entry.key == self.entry.key)
-        if is_another:
+        if not (entry and self.entry and entry.key == self.entry.key):
             viewer.start_over()
+        viewer.tasks.drop_refusal()  # Such as that it cannot be corrected yet.
         self.entry = entry
         viewer.playback.open(self._asset())
         viewer.draft.show(listed, transcript, bool(entry and entry.is_under_way))

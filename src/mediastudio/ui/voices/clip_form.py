@@ -36,11 +36,9 @@ class ClipForm(QWidget):
         self._hearing, self.hearing = Slot(self), Paragraph(role="muted")
         self._filled = known  # What was put in the box for the person.
         self._heard = known
-        self.findings, self.words, self.obstacle = (
-            Paragraph(),
-            TextBox("The exact words"),
-            Paragraph(role="muted"),
-        )
+        self.findings = Paragraph()
+        self.words = TextBox("The exact words")
+        self.obstacle = Paragraph(role="muted")
         self.words.setFixedHeight(72)
         self.name, self.speaker = line_edit("Name of the voice"), line_edit("The speaker", "Their name")
         for edit in (self.name, self.speaker):
