@@ -95,6 +95,19 @@ async def test_a_backup_carries_transcripts_corrections_and_answers(studio, tmp_
         assert await other.questions.links() == [("https://files.test/a.mp4", 1)]
 
 
+async def test_a_later_backup_brings_its_corrections_and_spares_ours(studio, tmp_path):
+    listed, transcript = await interview(studio)
+    await studio.exports.back_up(tmp_path / "old.zip")
+    for name in ("Ann", "Bea"):
+        await studio.transcripts.save(listed, edits.renamed(transcript, 0, name))
+        await studio.exports.back_up(tmp_path / f"{name}.zip")
+    async with open_studio(DataFolder(tmp_path / "other")) as other:
+        for name in ("old", "Ann", "old", "Bea", "Bea"):
+            await other.exports.restore(tmp_path / f"{name}.zip")
+        opened = [await other.transcripts.open(each.id) for each in await other.transcripts.listing()]
+        assert [each.transcript.speakers[0] for each in opened] == ["Ann", "Bea"]
+
+
 async def test_a_clip_takes_its_words_along(studio):
     listed, transcript = await interview(studio)
     clip = await studio.transcript_exports.clip(listed.asset, transcript, (6, 9))

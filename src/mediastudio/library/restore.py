@@ -178,9 +178,24 @@ def _add_words(old: Connection, db: Connection, asset_ids: Sequence[str] | None)
     for table in (transcripts, answers):
         theirs = table.c.asset_id.is_(None) if asset_ids is None else among(table.c.asset_id, asset_ids)
         for row in old.execute(table.select().where(theirs)).mappings():
-            if db.execute(table.insert().prefix_with("OR IGNORE"), dict(row)).rowcount:
+            is_new = db.execute(table.insert().prefix_with("OR IGNORE"), dict(row)).rowcount
+            if is_new or (table is transcripts and _add_later_version(db, dict(row))):
                 gained.append(row["asset_id"])
     return gained
+
+
+def _add_later_version(db: Connection, saved: dict[str, Any]) -> bool:
+    """It has more parts or corrections than ours. Ours gives way, unless that has corrections of its own."""
+    ours = db.execute(transcripts.select().where(transcripts.c.id == saved["id"])).one()
+    has_more_parts = not set(ours.missing_parts) <= set(saved["missing_parts"])
+    is_corrected_later = saved["changed_at"] > ours.changed_at and saved["corrected"] != ours.corrected
+    if not has_more_parts and not is_corrected_later:
+        return False
+    if ours.corrected is None and set(saved["missing_parts"]) <= set(ours.missing_parts):
+        db.execute(transcripts.update().where(transcripts.c.id == ours.id).values(saved))
+        return True
+    beside = saved | {"id": f"{ours.id}_{int(saved['changed_at'])}"}  # The same again if this is repeated.
+    return bool(db.execute(transcripts.insert().prefix_with("OR IGNORE"), beside).rowcount)
 
 
 def _insert(db: Connection, asset: Asset) -> None:

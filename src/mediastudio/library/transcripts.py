@@ -83,9 +83,8 @@ class TranscriptRecords:
         body, row = packed(transcript), _columns(transcript)
         row["corrected"] = func.nullif(body, transcripts.c.original)
         with self._database.write() as db:
-            if [now.missing_parts for now in _listed(db, transcripts.c.id == listed.id)] != [
-                listed.missing_parts
-            ]:
+            now = _listed(db, transcripts.c.id == listed.id)
+            if not now or now[0].missing_parts != listed.missing_parts:
                 raise StudioError(
                     "transcript_changed", "This transcript has changed meanwhile. Open it again."
                 )
@@ -163,7 +162,12 @@ def _listed(db: Connection, *conditions: ColumnElement[bool], limit: int | None 
     found = {a.id: a for a in read_assets(db, among(assets.c.id, [row.asset_id for row in rows]))}
     return [
         Listed(
-            *(row.id, found[row.asset_id], row.maker, row.language, row.speakers, bool(row.is_corrected)),
+            row.id,
+            found[row.asset_id],
+            row.maker,
+            row.language,
+            row.speakers,
+            bool(row.is_corrected),
             tuple(row.missing_parts),
             row.changed_at,
         )
