@@ -1,13 +1,17 @@
 import dataclasses
+import json
 from decimal import Decimal
 
 import numpy as np
 import pytest
 import soundfile
 
-from mediastudio.backends.hosted.words import read_transcript
+from mediastudio.backends.hosted import reader
+from mediastudio.backends.hosted.rates import priced_model
+from mediastudio.backends.hosted.words import read_answer, read_transcript
+from mediastudio.backends.readings import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
 from mediastudio.errors import StudioError
-from mediastudio.jobs import lane
+from mediastudio.jobs import follower, lane
 from mediastudio.jobs.job import Charged, State
 from mediastudio.jobs.records import JobRecords
 from mediastudio.studio.questions import Window
@@ -61,10 +65,43 @@ async def test_only_the_sound_of_a_video_is_sent_and_the_reply_is_joined(connect
     assert (await connected.money.today()).credits == quote.estimate
 
 
-async def test_the_rate_comes_from_the_tools_own_description(connected, service):
+async def test_the_rate_is_read_from_the_tools_description_again_before_sending(
+    connected, service, monkeypatch
+):
     service.descriptions["media__transcribe"] = "Speech to text. Costs 20 credits per minute ($0.02)."
     [quote] = await connected.transcribing.quote(await recording(connected), HOSTED)
     assert quote.estimate == 2
+    monkeypatch.setattr(reader, "RATE_SECONDS", -1)
+    service.descriptions["media__transcribe"] = "30 credits a minute."
+    job = await connected.jobs.wait((await connected.jobs.submit(quote)).id)
+    assert job.error_code == "price_changed" and not service.reader.ledger
+
+
+LISTED_RATES = "Billed at 0.7 credits per image, 15 a minute of video and 5 per audio minute. Asking is free."
+
+
+@pytest.mark.parametrize(
+    ("kind", "description", "rate"),
+    [
+        ("speech", "Up to 60 minutes. Priced at 10.5 credits/min of audio, by the second.", "10.5"),
+        ("speech", "0.2 credits per second", "12"),
+        ("speech", "600 credits an hour (10 credits a minute)", "10"),
+        ("speech", "1,200 credits per minute", "1200"),
+        ("speech", "Rate: 60 per minute.", "9"),
+        ("speech", "USD 0.009 per minute, or €0.01/min.", "9"),
+        ("speech", "Timestamps add 2 credits per minute.", "9"),
+        ("speech", "6-14 credits a minute. 4,5 credits a minute. 1 credit a minimum.", "9"),
+        ("speech", "Mono is 5 credits a minute. Stereo is 7 credits a minute.", "9"),
+        ("speech", "0 credits a minute", "9"),
+        ("image", LISTED_RATES, "0.7"),
+        ("video", LISTED_RATES, "15"),
+        ("audio", LISTED_RATES, "5"),
+        ("image", "Takes 1 image, at most 4 per image set.", "0.5"),
+    ],
+)
+def test_only_a_plainly_stated_rate_replaces_the_published_one(kind, description, rate):
+    model = HOSTED_TRANSCRIBE if kind == "speech" else HOSTED_UNDERSTAND
+    assert priced_model(model, kind, description).price.rate == Decimal(rate)
 
 
 async def test_a_file_with_no_sound_is_refused_before_anything_is_sent(connected, service):
@@ -117,12 +154,41 @@ async def test_a_reply_survives_a_stop_before_its_job_knew_of_it(service, folder
         assert len(service.reader.ledger) == 1 and not studio._reader.has_reply(job.id)
 
 
+def among_prose(receipt):
+    return {"content": [{"type": "text", "text": text} for text in ("Held.", json.dumps(receipt))]}
+
+
 @pytest.mark.parametrize(("verdict", "state"), [("approved", State.SUCCEEDED), ("denied", State.FAILED)])
 async def test_a_held_call_waits_for_its_approval(connected, service, verdict, state):
-    service.fail("media__transcribe", faults.hold(verdict))
+    service.fail("media__transcribe", faults.hold(verdict, among_prose))
     job = await transcribe(connected)
     assert job.state is state and len(service.calls("media__transcribe")) == 1
     assert len(await connected.transcripts.listing()) == len(service.reader.ledger) == (verdict == "approved")
+
+
+def says(**data):
+    return lambda handler: handler.reply(result={"content": [], "structuredContent": data})
+
+
+async def test_what_a_wait_for_approval_says_is_not_taken_for_the_transcript(connected, service, monkeypatch):
+    monkeypatch.setattr(follower, "SHORTEST_POLL", 0)
+    service.fail("media__transcribe", faults.hold())
+    awaited = []
+
+    def still_waiting(handler):
+        awaited.append(connected.jobs.awaits_reply)
+        says(status="waiting")(handler)
+
+    result = says(status="approved", result={"text": "Hello there.", "segments": []})
+    service.fail("manage__approval_wait", still_waiting, says(status="approved"), result)
+    job = await transcribe(connected)
+    assert (await connected.transcripts.open(job.id)).transcript.text == "Hello there." and awaited == [True]
+
+
+def test_parts_end_with_the_sound_and_stay_under_the_limit(tmp_path):
+    path = samples.saved(tmp_path / "a.wav", samples.babble(2))
+    assert parts.spans_of(path, 4000) == [(0, pytest.approx(2, abs=0.1))]
+    assert 3599.9 < parts.spans_of(path, 3600)[0][1] < 3599.99
 
 
 async def test_a_long_call_holds_up_no_other_work_and_a_cancel_keeps_what_was_paid_for(connected, service):
@@ -172,13 +238,21 @@ async def test_a_long_recording_is_cut_at_pauses_and_its_parts_join(
     [
         ({"text": "[music]", "data": {"segments": []}}, ""),
         ({"text": "", "data": {}}, ""),
+        ({"text": '{"result": {"transcript": "Hi."}}', "data": {"status": "ok"}}, "Hi."),
         ({"text": "Hi there.", "data": {"segments": [{"text": "Hi", "start": "x"}, 3]}}, "Hi there."),
         ({"text": '{"text": "Hi.", "segments": [{"text": "Hi", "start": 1, "end": 2}]}', "data": {}}, "Hi."),
         ({"text": "", "data": {"segments": [{"text": "Hi\ud83d", "start": 1, "end": None}]}}, "Hi"),
     ],
 )
 def test_whatever_can_be_read_of_a_reply_is_kept(reply, text):
-    assert read_transcript(reply, 0, 5).text == text
+    transcript = read_transcript(reply, 0, 1.5)
+    assert transcript.text == text and all(word.start <= word.end <= 1.5 for word in transcript.words)
+
+
+def test_json_in_an_answers_text_is_unpacked_only_if_it_is_the_whole_result():
+    whole = read_answer({"text": json.dumps({"text": "A boat", "truncated": True}), "data": {}})
+    assert (whole["text"], whole["truncated"]) == ("A boat", True)
+    assert read_answer({"text": '{"answer": "Yes"}', "data": {}})["text"] == '{"answer": "Yes"}'
 
 
 async def test_a_video_is_asked_about_a_window_at_a_time(connected, service):

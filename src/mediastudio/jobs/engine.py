@@ -37,6 +37,9 @@ from mediastudio.store.notes import Notes
 
 _PAUSED = StudioError("queue_paused", "The queue is paused. Resume it in the window, or with `jobs resume`.")
 _DISMISSED = StudioError("dismissed", "Dismissed here, not stopped at CoreSpeed: it may be charged.")
+_HELD_READING = StudioError(
+    "held_for_approval", "CoreSpeed holds this for approval. If that is given, it runs and is charged."
+)
 _HELD = StudioError(
     "held_for_approval", "CoreSpeed holds this job for approval. If that is given, it is then canceled."
 )
@@ -82,8 +85,9 @@ class Engine:
         )
 
     def awaits_reply(self) -> bool:
-        """Whether a paid call is under way whose result would be lost if this process ended."""
-        return any(is_hosted_reading(job.model_id) for job in self.records.in_states({State.SUBMITTING}))
+        """Whether this process works on a paid transcript or answer that is not yet in the library."""
+        jobs = self.records.in_states({State.SUBMITTING, State.HELD, *FOLLOWED})
+        return any(is_hosted_reading(job.model_id) and self._is_on_the_line(job) for job in jobs)
 
     def start(self) -> None:
         """Settles what the last process left half done. Only jobs added or touched from now on are run."""
@@ -194,7 +198,9 @@ class Engine:
             return StudioError(str(job.error_code), str(job.error_message))
         if job.state is State.QUEUED:
             return _PAUSED if self._paused else lane.hold if lane.is_stuck else None
-        return _HELD if job.state is State.HELD and job.cancel_requested else self._live.stuck(job.id)
+        if job.state is State.HELD and job.cancel_requested:
+            return _HELD_READING if job.is_reading else _HELD
+        return self._live.stuck(job.id)
 
     async def wait(self, job_id: str) -> Job:
         """Returns once the job has finished or has an obstacle. It may be one that an earlier owner began."""
@@ -203,6 +209,10 @@ class Engine:
         while not (job := self.get(job_id)).is_finished and not self.obstacle(job):
             await self._live.changed.wait()
         return job
+
+    def _is_on_the_line(self, job: Job) -> bool:
+        """The wait for a held call's approval is also what brings its result."""
+        return job.state is State.SUBMITTING or (self._is_admitted(job) and not self.obstacle(job))
 
     def _is_admitted(self, job: Job) -> bool:
         return self._admitted is None or job.id in self._admitted

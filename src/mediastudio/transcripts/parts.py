@@ -13,6 +13,7 @@ MATCH_SPEAKERS = (
     "This recording was transcribed in parts, and each part names its own speakers. "
     "They need matching across the parts: merge those who are the same person."
 )
+_PADDING = 0.02  # More than compressing adds, which would take a full hour over the limit.
 _REACH = 45  # The seconds either side of an even cut in which a pause is looked for.
 _STEPS = 10  # In a second.
 _PAUSE_STEPS = 7
@@ -23,13 +24,16 @@ Span = tuple[float, float]
 def spans_of(path: Path, duration: float) -> list[Span]:
     """Parts of about the same length, each cut at the quietest moment nearby. Blocks."""
     if duration <= LONGEST_PART:
-        return [(0, duration)]
+        return [(0, min(duration, LONGEST_PART - _PADDING))]
     import numpy as np
 
     from mediastudio.media.audio import levels, sound_delay
 
-    loudness = np.convolve(levels(path, _STEPS), np.hanning(_PAUSE_STEPS + 2), "same")
-    loudness = np.pad(loudness, (round(sound_delay(path) * _STEPS), math.ceil(duration * _STEPS)))
+    peaks = np.pad(levels(path, _STEPS), (round(sound_delay(path) * _STEPS), 0))
+    duration = min(duration, len(peaks) / _STEPS)  # A video's sound may end long before its picture.
+    if duration <= LONGEST_PART:
+        return spans_of(path, duration)
+    loudness = np.convolve(peaks, np.hanning(_PAUSE_STEPS + 2), "same")
     count, cuts = math.ceil(duration / (LONGEST_PART - 2 * _REACH)), []
     for number in range(1, count):
         first = round((duration * number / count - _REACH) * _STEPS)

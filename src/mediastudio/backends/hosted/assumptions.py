@@ -60,13 +60,15 @@ JOB_MODEL: Names = ("model", "model_id")
 CREATED: Names = ("created_at", "createdAt")
 CURSOR: Names = ("next_cursor", "nextCursor")
 LINK: Names = ("uri", "url")
+WORDS: Names = ("text", "transcript", "answer")
 UPLOADED: Names = ("lands_at", "file_id", "file_uri")
 
 # Seen in the `status` or `decision` of a wait for approval.
 DENIED: Names = ("denied", "rejected", "declined", "expired", "canceled", "cancelled")
+CARRIED_OUT: Names = ("approved", "executed", "succeeded", "success", "completed", "done", "ok")
 
 # Only a transcript or an answer has these, so a reply with one is no receipt, whatever its text says.
-WORDS_SIGNS: Names = ("segments", "speaker_turns", "analyzed_seconds", "truncated", "usage")
+WORDS_SIGNS: Names = ("segments", "speaker_turns", "language_code", "analyzed_seconds", "truncated", "usage")
 
 READING_SECONDS = 900  # What a transcription or a question may take.
 JOBS_LISTED = 100

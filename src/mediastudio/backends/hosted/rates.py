@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -10,26 +11,54 @@ from mediastudio.backends.readings import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
 
 TOOLS = {HOSTED_TRANSCRIBE: "media__transcribe", HOSTED_UNDERSTAND: "media__understand"}
 ANSWER_CREDITS = Decimal("3.3")  # For 300 tokens. The length of an answer is known only afterwards.
-_MINUTE = r"min(?:ute)?"
-# By the kind of file: the published rate, its unit, and the words that follow a rate in a description.
-_RATES = {
-    "speech": (Decimal(9), "minute", _MINUTE),
-    "video": (Decimal(12), "minute", rf"(?:{_MINUTE} (?:of |for )?video|video[ -]{_MINUTE})"),
-    "audio": (Decimal("4.2"), "minute", rf"(?:{_MINUTE} (?:of |for )?audio|audio[ -]{_MINUTE})"),
-    "image": (Decimal("0.5"), "image", "image"),
+_PUBLISHED = {
+    "speech": Price(Decimal(9), "minute"),
+    "video": Price(Decimal(12), "minute"),
+    "audio": Price(Decimal("4.2"), "minute"),
+    "image": Price(Decimal("0.5"), "image"),
 }
+_IN_A_MINUTE = {"sec": Decimal(60), "min": Decimal(1), "hou": 1 / Decimal(60)}
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n")
+_RATE = re.compile(
+    r"(?:^|[\s(~≈])(?P<figure>\d{1,3}(?:,\d{3})+|\d{1,6}(?:\.\d{1,6})?) ?(?P<credits>credits?)?"
+    r" ?(?:per |an? |/ ?)(?:(?P<before>audio|video)[ -])?(?P<unit>image|minute|min|second|sec|hour)\b"
+    r"(?: (?:of |for )?(?P<after>audio|video))?"
+)
+# A sentence with one of these may give a surcharge, a limit, a range or money, and not the rate.
+_QUALIFIED = re.compile(
+    r"\b(?:extra|add\w*|surcharge|more|less|limit\w*|up to|at (?:most|least)|m(?:in|ax)imum|from|was|free"
+    r"|discount\w*|first|after|if|with|without|when)\b|\d ?(?:-|–|to|or) ?\d|\d \d"
+)
 
 
 def priced_model(model_id: str, kind: str, description: str) -> Model:
     is_speech = model_id == HOSTED_TRANSCRIBE
-    rate, unit, words = _RATES["speech" if is_speech else kind or "video"]
-    stated = re.search(
-        rf"(?<![$\d.,])(\d{{1,6}}(?:\.\d{{1,6}})?) ?(?:credits?)? ?(?:per|an?|/) ?(?:audio )?{words}",
-        description[:20_000],
-        re.IGNORECASE,
-    )
-    name = "CoreSpeed transcript" if is_speech else "CoreSpeed answer"
-    return Model(model_id, name, "", "", price=Price(Decimal(stated[1]) if stated else rate, unit))
+    kind = "speech" if is_speech else kind or "video"
+    # A misread rate is worse than the published one, so only one that is stated plainly and alone counts.
+    stated, price = set(_stated_rates(description[:20_000].lower(), kind)), _PUBLISHED[kind]
+    if len(stated) == 1 and (rate := stated.pop()):
+        price = Price(rate, price.unit)
+    return Model(model_id, "CoreSpeed transcript" if is_speech else "CoreSpeed answer", "", "", price=price)
+
+
+def _stated_rates(description: str, kind: str) -> Iterator[Decimal]:
+    for sentence in _SENTENCE_END.split(description):
+        rates = list(_RATE.finditer(sentence))
+        # A list of rates may name the credits only in its first.
+        if rates and rates[0]["credits"] and not _QUALIFIED.search(sentence):
+            yield from (_amount(rate) for rate in rates if _is_for(rate, kind))
+
+
+def _is_for(rate: re.Match[str], kind: str) -> bool:
+    if rate["unit"] == "image":
+        return kind == "image"
+    return kind in ("speech", rate["before"], rate["after"])
+
+
+def _amount(rate: re.Match[str]) -> Decimal:
+    """For an image or a minute."""
+    amount = Decimal(rate["figure"].replace(",", "")) * _IN_A_MINUTE.get(rate["unit"][:3], 1)
+    return Decimal(f"{amount:.6f}".rstrip("0"))
 
 
 def reading_estimate(model: Model, values: dict[str, Any]) -> Decimal | None:

@@ -23,6 +23,7 @@ from mediastudio.errors import StudioError
 from mediastudio.store.documents import Documents
 
 RECEIPT = "receipt"  # The key of the value that names a call's stored reply.
+RATE_SECONDS = 60  # How long a rate is relied on. The list of tools that states it can be long.
 
 
 class HostedReader:
@@ -43,7 +44,7 @@ class HostedReader:
 
     async def priced(self, model_id: str, kind: str) -> Model:
         """Asks the service what its tools say, which is free."""
-        tools = await self._hosted.service.tools()
+        tools = await self._hosted.service.tools(max_age=RATE_SECONDS)
         return priced_model(model_id, kind, tools.description_of(TOOLS[model_id]))
 
     async def stage(self, file: InputFile, report: Report) -> Staged:
@@ -55,14 +56,15 @@ class HostedReader:
         if (copy := self._last_upload.get(key)) and copy.expires_at > time.time():
             return copy.path
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            await _compress(path, start, end, target := Path(folder, f"{path.stem[:40]}.ogg"), report)
+            target = Path(folder, f"{path.stem[:40]}.ogg")
+            await _compress(path, start, end, target, report)
             copy = await self._hosted.drive.copy_of(InputFile(target, "audio/ogg"), report)
         self._last_upload = {key: copy}
         return copy.path
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
         # Word times cost nothing more, and the viewer and the subtitles need them.
-        timed = {"timestamps": True, "diarize": None} if model_id == HOSTED_TRANSCRIBE else {}
+        timed = {"timestamps": True} if model_id == HOSTED_TRANSCRIBE else {}
         arguments = {name: value for name, value in (values | timed).items() if value not in (None, "")}
         try:
             result = await self._hosted.service.call_for_words(

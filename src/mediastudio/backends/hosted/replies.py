@@ -3,6 +3,7 @@
 import datetime
 import email.utils
 import json
+import re
 import time
 from collections import deque
 from decimal import Decimal, InvalidOperation
@@ -18,6 +19,7 @@ _BAD_ENDINGS = {
     "canceled": "generation_canceled",
     "expired": "generation_expired",
 }
+_APPROVAL_ID = re.compile(r'"approval_id":\s*"([^"\\]+)"')
 
 Json = dict[str, Any]
 
@@ -53,6 +55,10 @@ def parse_object(text: str | bytes) -> Json:
         return {}
 
 
+def has_word_signs(data: Json) -> bool:
+    return any(name in data for name in assumptions.WORDS_SIGNS)
+
+
 def retry_seconds(value: Any) -> float | None:
     """`Retry-After` is a number of seconds or a date."""
     if (number := _decimal(value)) is not None:
@@ -72,16 +78,32 @@ class ToolResult:
     @property
     def approval_id(self) -> str:
         """The shape of a receipt is unknown, even whether it counts as an error."""
-        return text_of(holder_of("approval_id", self.parts), "approval_id")
+        if found := text_of(holder_of("approval_id", self.parts), "approval_id"):
+            return found
+        among_prose = None if any(self.parts) else _APPROVAL_ID.search(self.text)
+        return among_prose[1] if among_prose else ""
 
     @property
     def has_words(self) -> bool:
-        return not self.is_error and any(name in self.parts[0] for name in assumptions.WORDS_SIGNS)
+        return not self.is_error and has_word_signs(self.parts[0] or self.parts[1])
+
+    @property
+    def has_text(self) -> bool:
+        """Besides a copy of its fields."""
+        is_copy = bool(self.parts[1].keys() & {"approval_id", "status", "decision"})
+        in_fields = text_of(self.parts[0] | self.parts[1], *assumptions.WORDS)
+        return bool(in_fields or (self.text.strip() and not is_copy))
 
     def unwrapped(self) -> "ToolResult":
         """The held call's own result, where a wait for approval has put that inside its own."""
         inner = as_object((self.parts[0] or self.parts[1]).get("result"))
-        return ToolResult(inner) if "content" in inner else self
+        if "content" in inner or "structuredContent" in inner:
+            return ToolResult(inner)
+        text = text_of(inner, *assumptions.WORDS)
+        if text or has_word_signs(inner):
+            text = text or ("" if self.parts[1] else self.text)
+            return ToolResult({"content": [{"text": text}], "structuredContent": inner})
+        return self
 
     @property
     def error(self) -> Json:

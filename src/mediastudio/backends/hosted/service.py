@@ -1,6 +1,7 @@
 """Calling the service's tools: in its own words, at its own pace, and through approvals."""
 
 import asyncio
+import math
 import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
@@ -27,16 +28,18 @@ class Service:
         self._url, self._credential = url, credential
         self._client: ServiceClient | None = None
         self._tools: LiveTools | None = None
+        self._listed_at = 0.0
         self._preparing = asyncio.Lock()
         self._quiet_until = 0.0
 
-    async def tools(self) -> LiveTools:
+    async def tools(self, max_age: float = math.inf) -> LiveTools:
         """Also loads the SDK, whose second of importing is kept off the loop and out of any paid call."""
         async with self._preparing:
             if self._client is None:
                 self._client = await asyncio.to_thread(_client_for, self._url, self._credential)
-            if self._tools is None:
+            if self._tools is None or time.monotonic() - self._listed_at > max_age:
                 self._tools = await self._list_tools(self._client)
+                self._listed_at = time.monotonic()
             return self._tools
 
     async def call(self, tool: str, arguments: Json, wait_seconds: float = 0) -> Json:
@@ -93,9 +96,15 @@ class Service:
         """Like `await_approval`, for such a tool."""
         asked, wait = {"approval_id": approval_id}, (APPROVAL_SECONDS + seconds) / 2
         result = (await self._send("manage__approval_wait", asked, wait)).unwrapped()
-        if not result.has_words and _is_undecided(result):
+        if result.has_words:
+            return result
+        if _is_undecided(result):
             return None
-        self._data(result)
+        stated = text_of(self._data(result), "decision", "status")
+        if stated and stated not in assumptions.CARRIED_OUT:
+            return None
+        if not result.has_text:  # It was approved, and an earlier wait may have carried its result.
+            raise failure("no_reply")
         return result
 
     async def _send(self, tool: str, arguments: Json, wait_seconds: float) -> ToolResult:

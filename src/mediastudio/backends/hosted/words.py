@@ -4,7 +4,8 @@ import math
 import re
 from typing import Any
 
-from mediastudio.backends.hosted.replies import Json, as_object, parse_object, rows, text_of
+from mediastudio.backends.hosted.assumptions import WORDS
+from mediastudio.backends.hosted.replies import Json, as_object, has_word_signs, parse_object, rows, text_of
 from mediastudio.transcripts.joining import join_reply
 from mediastudio.transcripts.parts import shifted
 from mediastudio.transcripts.transcript import Transcript, numbered_speakers
@@ -15,19 +16,19 @@ NO_TIMES = "CoreSpeed gave no times for the words, so they are estimated."
 def read_transcript(reply: Json, start: float, end: float) -> Transcript:
     """`start` and `end` say which part of the recording was sent."""
     in_text = parse_object(reply["text"])  # Some tools give their whole result as JSON in the text.
-    data = reply["data"] or in_text
+    data = in_text | reply["data"]
     timed = [(_text(row), *span) for row in rows(data, "segments") if (span := _span(row))]
     turns = [
         (str(row.get("speaker")), _text(row), *span)
         for row in rows(data, "speaker_turns")
         if (span := _span(row))
     ]
-    text = ("" if in_text else reply["text"]).strip() or text_of(data | in_text, "text", "transcript")
+    text = ("" if in_text else reply["text"]).strip() or _text_within(data)
     words = join_reply(_encodable(text) or _told_again(timed, turns), timed, turns, end - start)
     if all(word.is_event for word in words):
         words = []
     last = max(0, end - start - 0.002)  # Or a word at a part's very end would fall among the next part's.
-    words = [word._replace(start=min(word.start, last)) for word in words]
+    words = [word._replace(start=min(word.start, last), end=min(word.end, end - start)) for word in words]
     return Transcript(
         shifted(tuple(words), start),
         numbered_speakers(max((word.speaker for word in words), default=-1) + 1),
@@ -38,13 +39,23 @@ def read_transcript(reply: Json, start: float, end: float) -> Transcript:
 
 
 def read_answer(reply: Json) -> Json:
-    data = reply["data"]
+    text, data = reply["text"].strip(), reply["data"]
+    # The question may have asked for JSON, so the text is unpacked only if it is plainly the whole result.
+    in_text = parse_object(text)
+    if text_of(in_text, *WORDS) and (in_text == data or (has_word_signs(in_text) and not data)):
+        text, data = "", in_text
     return {
-        "text": _encodable(reply["text"].strip() or text_of(data, "text", "answer")),
+        "text": _encodable(text or text_of(data, *WORDS)),
         "truncated": data.get("truncated") is True,
         "analyzed_seconds": _seconds(data.get("analyzed_seconds")),
         "usage": as_object(data.get("usage")),
     }
+
+
+def _text_within(data: Json) -> str:
+    """At the top, or in an object just below it."""
+    holders = [data, *map(as_object, data.values())]
+    return next(filter(None, (text_of(holder, *WORDS) for holder in holders)), "")
 
 
 def _told_again(timed: list[tuple[str, float, float]], turns: list[tuple[str, str, float, float]]) -> str:

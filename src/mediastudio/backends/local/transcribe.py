@@ -27,7 +27,7 @@ def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
 
 def _recognised(values: dict[str, Any], folder: Path, report: Report) -> Transcript:
     words: list[Word] = []
-    asked = (Path(values["media"]), values["size"], values.get("language", ""), values.get("names", ()))
+    media, hint, names = Path(values["media"]), values.get("language", ""), values.get("names", ())
     # The studio reads this file while it grows, to show the text as it is recognised.
     with (folder / values["receipt"]).open("w", encoding="utf-8", buffering=1) as so_far:
 
@@ -35,7 +35,7 @@ def _recognised(values: dict[str, Any], folder: Path, report: Report) -> Transcr
             words.extend(heard)
             so_far.write(words_line(heard))
 
-        language, duration = recognise(*asked, on_words, report)
+        language, duration = recognise(media, values["size"], hint, names, on_words, report)
     return Transcript(tuple(words), numbered_speakers(bool(words)), language if words else "", duration)
 
 

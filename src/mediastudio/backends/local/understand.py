@@ -17,9 +17,11 @@ def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
 
         made = transcribe.run(values, folder, report)
         stored = made[0].read_text(encoding="utf-8")
-    subject = (Path(values["media"]), values["kind"], unpacked(stored) if stored else None)
-    window = (values.get("start_seconds", 0), values.get("end_seconds"))
-    given = answer(values["prompt"], *subject, *window, values["vision_model"], report)
+    media, transcript = Path(values["media"]), unpacked(stored) if stored else None
+    start, end = values.get("start_seconds", 0), values.get("end_seconds")
+    given = answer(
+        values["prompt"], media, values["kind"], transcript, start, end, values["vision_model"], report
+    )
     said = {
         "text": given.text,
         "truncated": given.truncated,
