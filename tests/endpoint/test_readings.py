@@ -4,7 +4,7 @@ import pytest
 
 from mediastudio.studio.events import JobChanged
 from mediastudio.transcripts import parts
-from tests.support import samples
+from tests.support import faults, samples
 from tests.support.agent import served
 from tests.support.shared import SPEECH, needs_speech
 from tests.support.standin_reader import TEXT
@@ -40,7 +40,7 @@ async def test_a_hosted_transcript_has_the_services_shape_and_is_paid_for_once(p
         service.reader.ledger
     ) == 1
     assert "segments" not in (data := results[0]["structuredContent"])
-    assert (await paid.agent.error("media__get_result", job_id=data["job_id"]))["code"] == "asset_not_found"
+    assert (await paid.agent.error("media__get_result", job_id=data["job_id"]))["code"] == "access_denied"
 
 
 async def test_a_long_transcript_comes_in_pages_under_one_id(rich, service, monkeypatch):
@@ -56,6 +56,25 @@ async def test_a_long_transcript_comes_in_pages_under_one_id(rich, service, monk
     assert first["notes"] == [parts.MATCH_SPEAKERS]
 
 
+async def test_a_failed_part_does_not_hide_those_that_were_paid_for(rich, service, monkeypatch):
+    monkeypatch.setattr(parts, "LONGEST_PART", 7)
+    monkeypatch.setattr(parts, "_REACH", 1)
+    service.fail("media__transcribe", faults.error_code("upstream_error"))
+    asset = await rich.add("a.wav", samples.babble(9))
+    data = (await rich.result(TRANSCRIBE, media=asset["asset_id"], backend="hosted"))["structuredContent"]
+    assert (data["status"], data["charged"]) == ("failed", "yes") and data["estimated_credits"] >= 1.35
+    assert "do not transcribe it again" in data["error"]["message"]
+
+
+@pytest.mark.parametrize("fault", [faults.error_code("payment_required"), faults.run_then(faults.drop)])
+async def test_a_call_that_needs_the_person_returns_and_is_not_doubled_by_a_repeat(rich, service, fault):
+    service.fail(UNDERSTAND, fault)
+    asked = {"media": "https://youtu.be/standin", "prompt": "Why?", "end_seconds": 5, "backend": "hosted"}
+    first, again = [await rich.call(UNDERSTAND, **asked) for _ in range(2)]
+    assert first["status"] == "running" and "person" in first["message"]
+    assert again["job_id"] == first["job_id"] and len(service.calls(UNDERSTAND)) == 1
+
+
 async def test_the_allowance_covers_all_the_parts_or_none(service, folder, monkeypatch):
     monkeypatch.setattr(parts, "LONGEST_PART", 8)
     monkeypatch.setattr(parts, "_REACH", 1)
@@ -68,13 +87,14 @@ async def test_the_allowance_covers_all_the_parts_or_none(service, folder, monke
         assert not [event for event in events if isinstance(event, JobChanged)]
 
 
-async def test_an_answer_is_the_text_and_says_where_to_go_on(rich, service):
+async def test_an_answer_is_the_text_and_says_where_to_go_on(paid, rich, service):
     service.reader.truncated = True
     asked = {"media": "https://youtu.be/standin", "prompt": "What happens?", "end_seconds": 60}
     result = await rich.result(UNDERSTAND, **asked, backend="hosted")
     data = result["structuredContent"]
     assert result["content"][0]["text"] == service.reader.answer
     assert (data["truncated"], data["analyzed_seconds"], data["next_start_seconds"]) == (True, 60, 60)
+    assert (await paid.agent.error("media__get_result", job_id=data["job_id"]))["code"] == "access_denied"
     assert "hosted" in (await rich.error(UNDERSTAND, **asked))["message"]
 
 

@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from mediastudio.agents.pick import Pick
 from mediastudio.endpoint.tool import Call
@@ -19,9 +19,17 @@ REPLY_SECONDS = 0.3  # Kept back for making the reply.
 
 
 async def wait_for(
-    call: Call, subject: T, seconds: float, is_over: Callable[[T], bool], words: Callable[[T], str]
+    call: Call,
+    subject: T,
+    seconds: float,
+    is_over: Callable[[T], bool],
+    words: Callable[[T], str],
+    or_until: Callable[[str], Awaitable[object]] | None = None,
 ) -> T:
-    """The subject as it last stood. It must have been read with no await since."""
+    """The subject as it last stood. It must have been read with no await since.
+
+    `or_until` is given its id, and ends the wait by returning.
+    """
     deadline, latest = call.began + seconds - min(REPLY_SECONDS, seconds / 4), [subject]
     if is_over(subject) or time.monotonic() >= deadline:
         return subject
@@ -40,7 +48,11 @@ async def wait_for(
             if is_over(news):
                 over.set()
 
-    endings = [asyncio.create_task(ending.wait()) for ending in (over, call.closing, call.hung_up)]
+    endings: list[asyncio.Future[Any]] = [
+        asyncio.create_task(ending.wait()) for ending in (over, call.closing, call.hung_up)
+    ]
+    if or_until:
+        endings.append(asyncio.ensure_future(or_until(subject.id)))
     try:
         with call.studio.events.listening(on_event), reporting(call, lambda: words(latest[0])):
             await asyncio.wait(

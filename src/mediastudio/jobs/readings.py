@@ -1,15 +1,22 @@
 """What the jobs that transcribe and answer are given, and where their words go."""
 
 import asyncio
+import dataclasses
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from mediastudio.backends.hosted.reader import RECEIPT, HostedReader
 from mediastudio.backends.protocol import Report
-from mediastudio.backends.readings import HOSTED_TRANSCRIBE, LOCAL_UNDERSTAND, is_transcription
-from mediastudio.jobs.job import Job
+from mediastudio.backends.readings import (
+    HOSTED_TRANSCRIBE,
+    LOCAL_UNDERSTAND,
+    is_hosted_reading,
+    is_transcription,
+)
+from mediastudio.jobs.job import Charged, Job, State
 from mediastudio.library.asset import PERSON, is_asset_id
 from mediastudio.library.library import Library
 from mediastudio.library.transcripts import Part
@@ -27,6 +34,24 @@ def transcript_id(job: Job) -> str:
 def subject_of(job: Job) -> str:
     """The id of the asset that it reads, or the link."""
     return str(job.input["media"])
+
+
+def twin_among(jobs: Iterable[Job], wanted: Sequence[Job]) -> Job | None:
+    """A job that already asks for the same hosted reading, which sending `wanted` would pay for again."""
+    asked = [(job.model_id, job.input, job.requester) for job in wanted if is_hosted_reading(job.model_id)]
+    twins = (job for job in jobs if (job.model_id, job.input, job.requester) in asked)
+    return next((job for job in twins if not job.cancel_requested), None)
+
+
+def as_one(parts: Sequence[Job]) -> Job:
+    """The first part that is unfinished, or else unsuccessful, with the cost of them all."""
+    lead = min(parts, key=lambda part: (part.is_finished, part.state is State.SUCCEEDED))
+    if not parts[1:]:
+        return lead
+    charges = {part.charged for part in parts}
+    charged = next(each for each in (Charged.YES, Charged.MAYBE, Charged.NO) if each in charges)
+    estimate = sum((part.estimate or Decimal(0) for part in parts), Decimal(0))
+    return dataclasses.replace(lead, charged=charged, estimate=estimate)
 
 
 class Readings:

@@ -13,10 +13,12 @@ from mediastudio.agents.roster import Agent
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.models import is_local
 from mediastudio.backends.protocol import BackendError
+from mediastudio.backends.readings import is_hosted_reading
 from mediastudio.catalog.form import Values
 from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import OVER_ALLOWANCE, Job, State
+from mediastudio.jobs.readings import twin_among
 from mediastudio.jobs.spend import Spending
 from mediastudio.studio.account import Account
 from mediastudio.studio.agents import Agents
@@ -30,7 +32,7 @@ PRICE_SECONDS = 5
 
 class Requested(NamedTuple):
     job: Job
-    is_earlier: bool = False  # Found by its `request_id`, and not made now.
+    is_earlier: bool = False  # Found by its `request_id` or as still under way, and not made now.
 
 
 class AgentJobs:
@@ -51,9 +53,8 @@ class AgentJobs:
         self, agent: Agent, model_id: str, values: Values, request_id: str | None
     ) -> Requested:
         async def quote() -> list[Quote]:
-            if "/" in model_id and not is_local(
-                model_id
-            ):  # A bare name gets suggestions, with no account too.
+            # A bare name gets suggestions, with no account too.
+            if "/" in model_id and not is_local(model_id):
                 await self._look_up_rate(model_id)
             find = functools.partial(self._drive.input_for, agent)
             return [await self._quotes.one(model_id, values, None, find)]
@@ -69,9 +70,9 @@ class AgentJobs:
         self._check_room(agent)
         quotes = await quote()
         # Nothing below awaits, so parallel calls cannot both pass one check.
-        return self._earlier(agent, request_id) or Requested(
-            self._add(self._agents.still(agent), quotes, request_id)
-        )
+        if earlier := self._earlier(agent, request_id) or self._under_way(agent, quotes):
+            return earlier
+        return Requested(self._add(self._agents.still(agent), quotes, request_id))
 
     async def cancel(self, agent: Agent, job_id: str) -> Job:
         job = self._engine.get(job_id)
@@ -93,6 +94,13 @@ class AgentJobs:
 
     def _earlier(self, agent: Agent, request_id: str | None) -> Requested | None:
         job = self._engine.records.requested(agent.name, request_id) if request_id else None
+        return Requested(job, is_earlier=True) if job else None
+
+    def _under_way(self, agent: Agent, quotes: Sequence[Quote]) -> Requested | None:
+        """A client that gives up on a long call and makes it again must not pay twice."""
+        if not is_hosted_reading(quotes[0].model.id):
+            return None
+        job = twin_among(self._engine.records.in_states(), jobs_for(quotes, agent.name))
         return Requested(job, is_earlier=True) if job else None
 
     def _check_room(self, agent: Agent) -> None:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from mediastudio.backends.local.vision.models import is_installed
+from mediastudio.backends.local.extra import is_installed
 from mediastudio.backends.models import KINDS, Model
 from mediastudio.backends.readings import HOSTED_UNDERSTAND, LOCAL_UNDERSTAND
 from mediastudio.errors import StudioError
@@ -40,12 +40,8 @@ class Questions:
     def __init__(
         self, records: AnswerRecords, pricing: Pricing, transcribing: Transcribing, events: Events
     ) -> None:
-        self._records, self._pricing, self._transcribing, self._events = (
-            records,
-            pricing,
-            transcribing,
-            events,
-        )
+        self._records, self._pricing = records, pricing
+        self._transcribing, self._events = transcribing, events
 
     async def quote(
         self,

@@ -1,6 +1,7 @@
 """A job or a pick as a tool's reply, in the states and codes of the hosted service."""
 
 from mediastudio.agents.pick import Pick
+from mediastudio.backends.readings import is_hosted_reading
 from mediastudio.endpoint.previews import previews
 from mediastudio.endpoint.replies import Reply, failed
 from mediastudio.endpoint.shapes import ASSET, Json, asset_rows, extended, of, record, rows, text
@@ -54,7 +55,8 @@ _STEPS = {
     State.COLLECTING: "Saving its files.",
 }
 _ASKING = "It waits for the person to Allow or Decline it in the queue. Tell them; do not send it again."
-_IN_DOUBT = "It may have been charged, and the person must settle it. Do not send it again."
+_IN_DOUBT = "The person must settle it. Do not send it again."
+_READING = "CoreSpeed is at work on it, which can take minutes and cannot be stopped."
 _HIDDEN = "Its files are another agent's temporary files, which the person has not let you see."
 
 
@@ -63,9 +65,15 @@ def job_row(job: Job) -> Json:
     return {name: row[name] for name in JOB_ROW["properties"] if name in row} | {"requester": job.requester}
 
 
+def is_past_stopping(job: Job) -> bool:
+    return is_hosted_reading(job.model_id) and job.state is State.SUBMITTING
+
+
 def job_words(job: Job) -> str:
     if job.needs_person:
         return f"{job.error_message} {_IN_DOUBT if job.state is State.UNKNOWN else _ASKING}"
+    if is_past_stopping(job):
+        return _READING
     if job.cancel_requested:
         return "Canceling."
     return job.progress.text if job.progress else _STEPS.get(job.state, "Finished.")

@@ -1,8 +1,8 @@
 """Tools that start, follow and stop jobs."""
 
 import asyncio
+import dataclasses
 import functools
-from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -16,6 +16,7 @@ from mediastudio.endpoint.tools.job_replies import (
     JOB,
     JOB_ROW,
     PICK_FIELDS,
+    is_past_stopping,
     job_facts,
     job_reply,
     job_row,
@@ -27,6 +28,7 @@ from mediastudio.endpoint.tools.reading_replies import ANSWER_FIELDS, TRANSCRIPT
 from mediastudio.endpoint.waiting import wait_for
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
+from mediastudio.jobs.readings import as_one, subject_of
 
 LEAST_PREPARATION = 10  # Seconds for fetching a linked input, however short the wait.
 CANCEL_SECONDS = 10
@@ -48,6 +50,11 @@ _EARLIER = (
 _NO_WINDOW = (
     "It waits for the person, and the window is closed. They must open Media Studio to Allow or Decline it, "
     "or run `mediastudio jobs retry {}`. Tell them; do not send it again."
+)
+_OTHER_PARTS = (
+    "That is one part of a long recording. Others are done and paid for, so do not transcribe it again: "
+    "library__get_source reads them from {}, and the person can add this one with "
+    "`mediastudio jobs retry {}`."
 )
 _LISTED = extended(JOB_ROW, {}, {"question": text("The start of what you asked the person.")})
 
@@ -74,8 +81,7 @@ async def media__generate(call: Call, given: Generation) -> Reply:
             )
     except TimeoutError:
         raise StudioError("timeout", _SLOW_INPUT, retryable=True) from None
-    # At once for a job that needs the person, whom the agent may have to tell.
-    reply = await await_job(call, job, given.wait_seconds, is_settled_or_asks)
+    reply = await await_job(call, job, given.wait_seconds, is_new=True)
     if is_earlier and (job.model_id, job.input) != (given.model, given.input):
         reply.data["note"] = f"{reply.data.get('note', '')} {_EARLIER}".strip()
     return reply
@@ -98,7 +104,7 @@ async def media__get_result(call: Call, given: Following) -> Reply:
         if pick := await call.studio.picks.find(call.agent, given.job_id):
             return await await_pick(call, pick, given.wait_seconds)
         raise
-    return await await_job(call, job, given.wait_seconds, lambda now: now.is_finished, given.cursor)
+    return await await_job(call, job, given.wait_seconds, cursor=given.cursor)
 
 
 class Page(Arguments):
@@ -129,23 +135,43 @@ async def media__cancel(call: Call, given: OneJob) -> Reply:
     if pick := await call.studio.picks.withdraw(call.agent, given.job_id):
         return Reply(pick_row(pick))
     job = await call.studio.agent_jobs.cancel(call.agent, given.job_id)
-    return Reply(job_row(await wait_for(call, job, CANCEL_SECONDS, _cannot_stop_sooner, job_words)))
+    job = await wait_for(call, job, CANCEL_SECONDS, _cannot_stop_sooner, job_words)
+    if job.is_reading:
+        job = as_one(await call.studio.jobs.in_group(job))
+    return Reply(job_row(job) | {"job_id": given.job_id})
 
 
-async def await_job(
-    call: Call, asked: Job, seconds: float, is_over: Callable[[Job], bool], cursor: str = ""
+async def await_job(call: Call, job: Job, seconds: float, is_new: bool = False, cursor: str = "") -> Reply:
+    """The call that starts a job returns once that needs the person, whom the agent may have to tell."""
+    if job.is_reading:
+        return await await_reading(call, job, seconds, is_new, cursor)
+    is_over = _is_settled_or_asks if is_new else _is_finished
+    return await _reply(call, await wait_for(call, job, seconds, is_over, functools.partial(_words, call)))
+
+
+async def await_reading(
+    call: Call, asked: Job, seconds: float, is_new: bool, cursor: str = "", note: str = ""
 ) -> Reply:
-    """The parts of a long recording go by one id, and the first that has not succeeded speaks for them."""
-    for part in await call.studio.jobs.in_group(asked) if asked.is_reading else [asked]:
-        job = await call.studio.jobs.get(part.id) if asked.is_reading else part
-        job = await wait_for(call, job, seconds, is_over, functools.partial(_words, call))
-        if job.state is not State.SUCCEEDED:
+    """The parts of a long recording go by one id."""
+    jobs, words = call.studio.jobs, functools.partial(_words, call)
+    for part in await jobs.in_group(asked):
+        part = await jobs.get(part.id)
+        part = await wait_for(call, part, seconds, _is_finished, words, jobs.wait if is_new else None)
+        if not part.is_finished:
             break
-    if job.is_reading and job.state is State.SUCCEEDED:
-        about = job_facts(job) | {"job_id": asked.id}
-        return await reading_reply(call, job, about, int(cursor.partition(".")[0] or 0))
+    job = as_one(parts := await jobs.in_group(asked))
+    about = {"job_id": asked.id} | ({"note": note} if note else {})
+    if job.state is State.SUCCEEDED:
+        return await reading_reply(call, job, job_facts(job) | about, int(cursor.partition(".")[0] or 0))
+    if job.is_finished and any(part.state is State.SUCCEEDED for part in parts):
+        message = f"{job.error_message} {_OTHER_PARTS.format(subject_of(job), job.id)}"
+        job = dataclasses.replace(job, error_message=message)
+    reply = await _reply(call, job)
+    return reply._replace(data=reply.data | about)
+
+
+async def _reply(call: Call, job: Job) -> Reply:
     reply = await job_reply(call, job)
-    reply.data["job_id"] = asked.id
     if job.state is State.AWAITING_APPROVAL:
         reply.data["message"] = _words(call, job)
     return reply
@@ -164,9 +190,13 @@ def _listed(each: Job | Pick) -> Json:
     return pick_row(each) | detail | {"requester": each.agent, "question": each.question[:LISTED_QUESTION]}
 
 
-def is_settled_or_asks(job: Job) -> bool:
+def _is_finished(job: Job) -> bool:
+    return job.is_finished
+
+
+def _is_settled_or_asks(job: Job) -> bool:
     return job.is_finished or job.state is State.AWAITING_APPROVAL
 
 
 def _cannot_stop_sooner(job: Job) -> bool:
-    return job.is_finished or job.state is State.HELD
+    return job.is_finished or job.state is State.HELD or is_past_stopping(job)

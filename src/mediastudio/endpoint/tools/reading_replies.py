@@ -9,9 +9,11 @@ from mediastudio.backends.readings import is_question
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.shapes import NEXT_CURSOR, Json, of, record, rows, text
 from mediastudio.endpoint.tool import Call
+from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.jobs.readings import subject_of, transcript_id
-from mediastudio.library.asset import is_asset_id
+from mediastudio.library.asset import PERSON, is_asset_id
+from mediastudio.studio.drive import can_see
 from mediastudio.studio.languages import language_name
 from mediastudio.studio.reading_results import answer_json
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
@@ -45,8 +47,7 @@ _GOES_ON = "\n\n[It goes on: call media__get_result with job_id {} and cursor {}
 
 async def reading_reply(call: Call, job: Job, about: Json, start: int) -> Reply:
     """`start` counts the words of a transcript, or the characters of an answer."""
-    if is_asset_id(subject := subject_of(job)):
-        await call.studio.drive.find(call.agent, subject)  # Whoever may not see a file may not read it.
+    await _check_access(call, job)
     if is_question(job.model_id):
         answer = await call.studio.questions.get(job.id)
         whole, size = len(answer.text), _MOST_CHARACTERS
@@ -58,7 +59,7 @@ async def reading_reply(call: Call, job: Job, about: Json, start: int) -> Reply:
         whole, size = len(transcript.words), _MOST_WORDS
 
         def page(stop: int) -> Json:
-            return _transcript_page(job, transcript, start, stop) | {"asset_id": subject}
+            return _transcript_page(job, transcript, start, stop) | {"asset_id": subject_of(job)}
 
     while True:
         cursor = str(start + size) if start + size < whole else None
@@ -68,6 +69,19 @@ async def reading_reply(call: Call, job: Job, about: Json, start: int) -> Reply:
         if reply.fits() or size == 1:
             return reply
         size = min(size, whole - start) * 3 // 4 or 1
+
+
+async def _check_access(call: Call, job: Job) -> None:
+    """Words are as private as their file. Those about a link are as private as an agent's temporary files."""
+    agent = call.agent
+    if is_asset_id(subject := subject_of(job)):
+        if (asset := await call.studio.assets.get(subject)).trashed_at:
+            raise StudioError("asset_not_found", "Its file has been deleted from the library.")
+        is_open = can_see(agent, asset)
+    else:
+        is_open = agent.sees_others or job.requester == PERSON
+    if not is_open and job.requester != agent.name:
+        raise StudioError("access_denied", "This is another agent's, which the person has not let you see.")
 
 
 def marked_text(words: Sequence[Word], has_several: bool) -> str:
