@@ -1,12 +1,17 @@
 import json
+import os
 
 import docx
 import pysubs2
 
+from mediastudio.cli import running
 from mediastudio.cli.main import run_command
+from mediastudio.cli.transcript_output import Destination
+from mediastudio.jobs import lane
 from mediastudio.media.probe import probe
 from mediastudio.studio import questions
 from tests.support import faults, samples
+from tests.support.driving import until
 from tests.support.shared import SPEECH, needs_speech
 
 SUBTITLES = "1\r\n00:00:00,200 --> 00:00:01,500\r\nHello <i>there</i>.\r\n"
@@ -39,9 +44,48 @@ def test_hosted_shows_its_price_first_and_a_lost_reply_is_kept_for_a_retry(
     lost = run(*hosted, "--yes", code=1)
     assert lost["error"]["code"] == "outcome_unknown" and "jobs retry" in lost["error"]["message"]
     run("jobs", "--wait", code=1)
+    assert run("jobs", "adopt", lost["job_id"], code=1)["error"]["code"] == "not_adoptable"
+    run("jobs", "retry", lost["job_id"], "--yes", "-o", "talk.pdf", code=1)
     assert len(service.reader.ledger) == 1
     run("jobs", "retry", lost["job_id"], "--yes", "-o", "talk.docx")
     assert "Where did you begin?" in [each.text for each in docx.Document(tmp_path / "talk.docx").paragraphs]
+
+
+def test_a_command_run_again_after_a_billing_hold_pays_once(run, service, tmp_path):
+    samples.saved(tmp_path / "talk.wav", samples.babble(2))
+    for tool, words in [("transcribe", "transcribe talk.wav"), ("understand", "ask talk.wav Who?")]:
+        command = [*words.split(), "--backend", "hosted"]
+        service.fail(f"media__{tool}", faults.error_code("payment_required"))
+        held, done = run(*command, code=1), run(*command)
+        assert done["job_id"] == held["job_id"]
+        assert run("jobs", "result", done["job_id"])["text"] == done["text"]
+    run("jobs", "--wait")
+    assert len(service.reader.ledger) == 2
+
+
+def test_a_command_that_owns_the_folder_stays_for_a_reply_that_it_did_not_wait_for(run, service, monkeypatch):
+    monkeypatch.setattr(lane, "SHUTDOWN_GRACE", 0)
+    monkeypatch.setattr(running, "tell", lambda _staying: service.reader.gate.set())
+    service.reader.gate.clear()
+
+    async def as_a_guest_would(studio):
+        quote = await studio.questions.quote("https://youtu.be/standin", "Why?", "hosted")
+        job = await studio.jobs.submit(quote)
+        await until(lambda: service.calls("media__understand"))
+        return job
+
+    assert run("jobs", "result", running.in_studio(as_a_guest_would).id)["text"] == service.reader.answer
+
+
+def test_wrong_usage_is_refused_before_any_work(run, tmp_path):
+    samples.saved(tmp_path / "boat.mp4", b"")
+    for wrong in (["--language", "xx"], ["--speakers", 30], ["--size", "vast"], ["-o", "./boat.mp4"]):
+        run("transcribe", "boat.mp4", *wrong, code=2)
+    run("ask", "boat.mp4", "Why?", "--max-credits", "some", code=2)
+    assert Destination.of(False, "-") == Destination.of(False, "/dev/stdout") == Destination()
+    if hasattr(os, "mkfifo"):
+        os.mkfifo(tmp_path / "pipe")
+        run("transcribe", "boat.mp4", "-o", "pipe", code=2)
 
 
 def test_subtitles_are_imported_found_exported_and_burned_in(run, tmp_path, capsys):

@@ -8,7 +8,7 @@ import click
 from mediastudio.catalog.money import read_credits
 from mediastudio.cli.delivery import confirm_cost, yes_option
 from mediastudio.cli.output import json_option, plain, print_json, tell
-from mediastudio.cli.running import asset_named, failure_of, in_studio, see_through
+from mediastudio.cli.running import already_asked, asset_named, failure_of, in_studio, see_through
 from mediastudio.cli.transcribe import backend_option
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
@@ -17,6 +17,7 @@ from mediastudio.transcripts.answer import CUT_OFF
 from mediastudio.transcripts.times import clock, read_time
 
 if TYPE_CHECKING:
+    from mediastudio.studio.quotes import Quote
     from mediastudio.studio.studio import Studio
 
 
@@ -27,13 +28,22 @@ def _time(_context: click.Context, _option: click.Parameter, text: str | None) -
         raise click.BadParameter(error.message) from None
 
 
+def _credits(_context: click.Context, _option: click.Parameter, text: str | None) -> Decimal | None:
+    try:
+        return None if text is None else read_credits(text)
+    except StudioError as error:
+        raise click.BadParameter(error.message) from None
+
+
 @click.command()
 @click.argument("file")
 @click.argument("question")
 @backend_option
 @click.option("--start", metavar="TIME", callback=_time, help="Video: look from here, such as 90 or 1:30.")
 @click.option("--end", metavar="TIME", callback=_time, help="Video: and up to here.")
-@click.option("--max-credits", metavar="N", help="Hosted video: watch as much as this pays for.")
+@click.option(
+    "--max-credits", metavar="N", callback=_credits, help="Hosted video: watch as much as this pays for."
+)
 @yes_option
 @json_option
 def ask(
@@ -42,7 +52,7 @@ def ask(
     backend: str,
     start: float | None,
     end: float | None,
-    max_credits: str | None,
+    max_credits: Decimal | None,
     yes: bool,
     as_json: bool,
 ) -> None:
@@ -52,19 +62,22 @@ def ask(
     """
     from mediastudio.studio.questions import Window, is_left_to_service
 
-    credits: Decimal | None = None if max_credits is None else read_credits(max_credits)
-
     async def work(studio: "Studio") -> None:
         subject = file.strip() if is_left_to_service(file, backend) else await asset_named(studio, file)
-        quote = await studio.questions.quote(subject, question, backend, Window(start, end, credits))
-        if quote.needs_confirmation and not yes:
-            confirm_cost(quote.cost_sentence)
-        elif not quote.model.is_local:
-            tell(quote.cost_sentence)
-        [job] = await see_through(studio, [await studio.jobs.submit(quote)])
+        quote = await studio.questions.quote(subject, question, backend, Window(start, end, max_credits))
+        jobs = await already_asked(studio, [quote]) or [await _submit(studio, quote, yes)]
+        [job] = await see_through(studio, jobs)
         await deliver_answer(studio, job, as_json)
 
     in_studio(work)
+
+
+async def _submit(studio: "Studio", quote: "Quote", yes: bool) -> Job:
+    if quote.needs_confirmation and not yes:
+        confirm_cost(quote.cost_sentence)
+    elif not quote.model.is_local:
+        tell(quote.cost_sentence)
+    return await studio.jobs.submit(quote)
 
 
 async def deliver_answer(studio: "Studio", job: Job, as_json: bool) -> None:
@@ -77,6 +90,8 @@ async def deliver_answer(studio: "Studio", job: Job, as_json: bool) -> None:
         print_json(job_json(job) | answer_json(answer))
     for line in [] if as_json else answer.text.splitlines():
         click.echo(plain(line))
+    if not answer.text:
+        tell("The answer is empty.")
     if answer.truncated:
         tell(CUT_OFF)
     if (start := answer.next_start) is not None:

@@ -25,6 +25,7 @@ _NO_MATCH = (
     "No job in CoreSpeed's recent list could be this one. If it is at app.corespeed.io/media, add its id. "
     "Otherwise `jobs retry` sends it again."
 )
+_NO_COPY = "CoreSpeed keeps no copy of a transcript or an answer. `jobs retry` sends it again, at a cost."
 
 
 @click.group(invoke_without_command=True)
@@ -75,9 +76,27 @@ def retry(json_given_earlier: bool, job_id: str, output: str | None, yes: bool, 
 
     async def work(studio: "Studio") -> None:
         await studio.account.load_key()
+        await _check_output(studio, await studio.jobs.get(job_id), output)
         if not yes and (question := await studio.jobs.retry_question([job_id])):
             confirm_cost(question)
-        await _retry(studio, await studio.jobs.get(job_id), output, as_json or json_given_earlier)
+        await _deliver(studio, [await studio.jobs.retry(job_id)], output, as_json or json_given_earlier)
+
+    in_studio(work)
+
+
+@jobs.command("result")
+@click.argument("job_id", metavar="ID")
+@output_option
+@json_option
+@click.pass_obj
+def result_(json_given_earlier: bool, job_id: str, output: str | None, as_json: bool) -> None:
+    """Wait for a job, and print or save its files, its transcript or its answer."""
+
+    async def work(studio: "Studio") -> None:
+        job = await studio.jobs.get(job_id)
+        await _check_output(studio, job, output)
+        parts = await studio.jobs.in_group(job) if job.is_reading else [job]
+        await _deliver(studio, await wait_for(studio, parts), output, as_json or json_given_earlier)
 
     in_studio(work)
 
@@ -139,15 +158,23 @@ def _set_paused(paused: bool, as_json: bool) -> None:
         print_json({"paused": paused})
 
 
-async def _retry(studio: "Studio", job: Job, output: str | None, as_json: bool) -> None:
-    if not job.is_reading:
-        await deliver(studio, [await studio.jobs.retry(job.id)], output, as_json)
+async def _check_output(studio: "Studio", job: Job, output: str | None) -> None:
+    """Before anything is paid for."""
+    if output and is_question(job.model_id):
+        raise click.UsageError("An answer is printed, so it takes no -o.")
+    if output and job.is_reading:
+        Destination.of(False, output).check(await studio.assets.get(job.input["media"]))
+
+
+async def _deliver(studio: "Studio", parts: list[Job], output: str | None, as_json: bool) -> None:
+    if not parts[0].is_reading:
+        await deliver(studio, parts, output, as_json)
         return
-    [job] = await see_through(studio, [await studio.jobs.retry(job.id)])
-    if is_question(job.model_id):
-        await deliver_answer(studio, job, as_json)
+    parts = await see_through(studio, parts)
+    if is_question(parts[0].model_id):
+        await deliver_answer(studio, parts[0], as_json)
         return
-    result = await deliver_transcript(studio, [job], Destination.of(False, output), as_json)
+    result = await deliver_transcript(studio, parts, Destination.of(False, output), as_json)
     if as_json:
         print_json(result)
 
@@ -161,7 +188,10 @@ async def _show(studio: "Studio", job: Job, as_json: bool) -> None:
 
 async def _adopt(studio: "Studio", job_id: str, remote_id: str | None) -> Job:
     organization = studio.organization
-    unknown = [job.id for job in await studio.jobs.listing(0) if job.state is State.UNKNOWN]
+    in_doubt = {job.id: job for job in await studio.jobs.listing(0) if job.state is State.UNKNOWN}
+    if job_id in in_doubt and in_doubt[job_id].is_reading:
+        raise StudioError("not_adoptable", _NO_COPY)
+    unknown = list(in_doubt)
     if job_id in unknown:
         handles = (
             [remote_id] if remote_id else [listed.handle for listed in await organization.candidates(job_id)]
@@ -200,6 +230,8 @@ async def _list(studio: "Studio", wait: bool, limit: int, as_json: bool) -> None
         print_table([_row(job) for job in listed])
         if paused or not listed:
             tell("The queue is paused." if paused else "No jobs yet.")
+        if any(job.is_reading and job.state is State.SUCCEEDED for job in waited):
+            tell("`jobs result ID` prints a transcript or an answer.")
     if stuck := [job for job in waited if not job.is_finished]:
         failure = await failure_of(studio, stuck[0])
         raise ResultFailure(failure.code, failure.message, result)

@@ -1,10 +1,11 @@
 """Running a command's work in a studio, and seeing its jobs through."""
 
 import asyncio
+import functools
 import logging
 import re
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -14,10 +15,12 @@ from mediastudio.cli.output import ProgressLine, ResultFailure, plain, tell
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import Charged, Job, Origin, State
-from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.library.asset import PERSON, Asset, is_asset_id
 from mediastudio.studio.results import job_json
 
 if TYPE_CHECKING:
+    from mediastudio.sharing.seat import Seat
+    from mediastudio.studio.quotes import Quote
     from mediastudio.studio.studio import Studio
 
 T = TypeVar("T")
@@ -30,6 +33,8 @@ _CHARGES = {
     Charged.YES: " It was charged.",
 }
 _SEND_AGAIN = "`jobs retry` sends it again, which may pay a second time"
+_STAYING = "Waiting for a paid transcript or answer, of which CoreSpeed keeps no copy. Ctrl+C gives it up."
+_PRESSES_TO_GIVE_UP = 2
 _WAYS_ON = {
     State.UNKNOWN: "`jobs adopt` looks for it at CoreSpeed",
     State.AWAITING_APPROVAL: "`jobs retry` goes ahead",
@@ -47,9 +52,35 @@ def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
             log.info("The command failed: %s", error, exc_info=not isinstance(error, StudioError))
             raise
         finally:
-            await seat.close()
+            try:
+                await _stay_for_replies(seat)
+            finally:
+                await seat.close()
 
     return asyncio.run(run())
+
+
+async def _stay_for_replies(seat: "Seat") -> None:
+    """A paid reply comes only to the folder's owner, which must stay for it, whichever command asked."""
+    task, tell_once = asyncio.current_task(), functools.cache(tell)
+    is_given_up = task and task.cancelling() >= _PRESSES_TO_GIVE_UP
+    while not is_given_up and not await _may_leave(seat):
+        tell_once(_STAYING)
+        await asyncio.sleep(0.2)
+
+
+async def _may_leave(seat: "Seat") -> bool:
+    """Asks our own studio, if we have one, as a window would."""
+    from mediastudio.sharing.wire import Call, Unanswered
+
+    try:
+        if (own := seat._own) and own._is_open:
+            await own.perform(Call("owner.leave"), lambda _event: None)
+    except StudioError as error:
+        return error.code != "folder_in_use"
+    except Unanswered:
+        pass  # It is leaving already.
+    return True
 
 
 async def asset_named(studio: "Studio", name: str) -> Asset:
@@ -84,18 +115,31 @@ async def see_through(studio: "Studio", jobs: list[Job]) -> list[Job]:
     except asyncio.CancelledError:
         jobs = [await studio.jobs.get(job.id) for job in jobs]
         await studio.jobs.cancel_all([job.id for job in jobs if job.charged is Charged.NO])
-        if awaited := [
-            job for job in jobs if job.is_reading and job.state is State.SUBMITTING and not job.is_local
-        ]:
-            tell("CoreSpeed keeps no copy of this result, so it is waited for. Ctrl+C again gives it up.")
-            jobs = [*(job for job in jobs if job not in awaited), *await wait_for(studio, awaited)]
-        if sent := [job.id for job in jobs if job.charged is not Charged.NO and not job.is_finished]:
-            tell(f"Already sent: {', '.join(sent)}. `jobs --wait` collects, and `jobs cancel ID` stops.")
+        _tell_what_is_kept([await studio.jobs.get(job.id) for job in jobs])
         raise
     for job in jobs:
         if job.origin is Origin.RECOVERED:
             tell(f"Recovered {job.handle} after a lost reply. If it is not yours: `jobs not-mine {job.id}`.")
     return jobs
+
+
+def _tell_what_is_kept(jobs: list[Job]) -> None:
+    paid = [job for job in jobs if job.charged is not Charged.NO]
+    if sent := [job.id for job in paid if not job.is_reading and not job.is_finished]:
+        tell(f"Already sent: {', '.join(sent)}. `jobs --wait` collects, and `jobs cancel ID` stops.")
+    if read := [job.id for job in paid if job.is_reading]:
+        tell(f"Already sent: {', '.join(read)}. `jobs result ID` gives the words without paying again.")
+
+
+async def already_asked(studio: "Studio", quotes: Sequence["Quote"]) -> list[Job]:
+    """The jobs that an earlier run of this command left waiting, such as under a billing hold."""
+    from mediastudio.jobs.readings import twin_among
+
+    waiting = [job for job in await studio.jobs.listing(0) if not job.needs_person]
+    if (twin := twin_among(waiting, [quote.as_job(PERSON) for quote in quotes])) is None:
+        return []
+    tell(f"Going on with {twin.id}, which asks for the same, so that it is paid for once.")
+    return await studio.jobs.in_group(twin)
 
 
 async def failure_of(studio: "Studio", job: Job) -> ResultFailure:

@@ -9,7 +9,7 @@ import click
 
 from mediastudio.cli.delivery import confirm_cost, yes_option
 from mediastudio.cli.output import ResultFailure, json_option, plain, print_json, tell
-from mediastudio.cli.running import asset_named, failure_of, in_studio, see_through
+from mediastudio.cli.running import already_asked, asset_named, failure_of, in_studio, see_through
 from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
 from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.job import Job, State
@@ -27,8 +27,6 @@ backend_option = click.option(
     default="local",
     help="Hosted costs credits. Local by default.",
 )
-
-_OF_THE_BATCH = ("not_connected", "invalid_input")
 
 
 class Trouble(NamedTuple):
@@ -58,24 +56,22 @@ def transcribe(
     **saving: Any,
 ) -> None:
     """Transcribe each FILE, with word times and speakers. FILE is a path, an asset id or an https link."""
-    from mediastudio.studio.transcribing import Wishes
+    from mediastudio.studio.transcribing import Wishes, check_wishes
 
     favoured = tuple(name for given in names for name in re.split("[,;\n，、]", given))
-    wishes, where = (
-        Wishes(backend, language, size, speakers, favoured),
-        Destination.of(len(files) > 1, **saving),
-    )
+    wishes = Wishes(backend, language, size, speakers, favoured)
+    try:
+        check_wishes(wishes)
+    except StudioError as error:
+        raise click.UsageError(error.message) from None
+    where = Destination.of(len(files) > 1, **saving)
+    where.check_spares(files)
     if backend == "hosted" and (speakers or size or names):
         tell("The hosted service takes no --speakers, --size or --names, so they are left out.")
 
     async def work(studio: "Studio") -> None:
         quoted, troubles = await _quote(studio, files, wishes, where)
-        total = await studio.transcribing.total([quote for _, quotes in quoted for quote in quotes])
-        if total.needs_confirmation and not yes:
-            confirm_cost(total.cost_sentence)
-        elif not total.is_free:
-            tell(total.cost_sentence)
-        batch = await studio.jobs.submit_batch([quotes for _, quotes in quoted])
+        batch = await _submit(studio, [quotes for _, quotes in quoted], yes)
         ended = {job.id: job for job in await see_through(studio, [job for jobs in batch for job in jobs])}
         results = []
         for (name, _), jobs in zip(quoted, batch, strict=True):
@@ -95,9 +91,13 @@ async def deliver_transcript(
     from mediastudio.jobs.readings import transcript_id
 
     if unsuccessful := [job for job in jobs if job.state is not State.SUCCEEDED]:
-        failure = await failure_of(studio, unsuccessful[0])
-        kept = f"{len(unsuccessful)} of {len(jobs)} parts did not succeed, and any others are kept. "
-        raise ResultFailure(failure.code, (kept if jobs[1:] else "") + failure.message, failure.result)
+        failure = await failure_of(studio, first := unsuccessful[0])
+        if len(unsuccessful) == len(jobs):
+            raise failure
+        count = f"{len(unsuccessful)} of {len(jobs)} parts did not succeed."
+        kept = f"The others are paid for: `transcripts export {transcript_id(first)}` gives them."
+        again = f" `jobs retry {first.id}` adds this one." if first.is_finished else ""
+        raise ResultFailure(failure.code, f"{count} {failure.message} {kept}{again}", failure.result)
     opened = await studio.transcripts.open(transcript_id(jobs[0]))
     tell_about(opened)
     return await where.deliver(studio, opened, as_json) | {"job_id": jobs[0].id}
@@ -116,11 +116,24 @@ async def _quote(
                 where.check(asset)
                 quoted[asset] = name, quotes
         except (StudioError, OSError) as error:
-            if not files[1:] or explain(error).code in _OF_THE_BATCH:
+            if not files[1:] or explain(error).code == "not_connected":
                 raise
             troubles.append(Trouble(name, explain(error)))
             tell(f"Leaving out {name}: {explain(error).message}")
     return list(quoted.values()), troubles
+
+
+async def _submit(studio: "Studio", groups: list[list["Quote"]], yes: bool) -> list[list[Job]]:
+    """Each group is one recording's parts."""
+    earlier = [await already_asked(studio, quotes) for quotes in groups]
+    new = [quotes for quotes, jobs in zip(groups, earlier, strict=True) if not jobs]
+    total = await studio.transcribing.total([quote for quotes in new for quote in quotes])
+    if total.needs_confirmation and not yes:
+        confirm_cost(total.cost_sentence)
+    elif not total.is_free:
+        tell(total.cost_sentence)
+    submitted = iter(await studio.jobs.submit_batch(new))
+    return [jobs or next(submitted) for jobs in earlier]
 
 
 def _finish(results: list[dict[str, Any]], troubles: list[Trouble], count: int, as_json: bool) -> None:
@@ -130,7 +143,8 @@ def _finish(results: list[dict[str, Any]], troubles: list[Trouble], count: int, 
     result = results[0] if count == 1 else {"transcripts": results, "failures": failures}
     if troubles:
         name, error = troubles[0]
-        summary = f"{len(troubles)} of {count} files failed. {plain(Path(name).name)}: {error.message}"
+        named = "" if Path(name).name in error.message else f"{plain(Path(name).name)}: "
+        summary = f"{len(troubles)} of {count} files failed. {named}{error.message}"
         raise ResultFailure(error.code, summary, result)
     if as_json:
         print_json(result)

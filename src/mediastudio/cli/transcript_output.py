@@ -1,6 +1,7 @@
 """Where a command puts a transcript: in a file, in a folder or on stdout."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_STDOUT = ("-", "/dev/stdout")
 _OPTIONS = (
     click.option(
         "-o", "--output", metavar="PATH", help="Its extension picks the format. A folder for several."
@@ -61,7 +63,10 @@ class Destination(NamedTuple):
         lines: int = USUAL_LAYOUT.lines,
         name_speakers: bool = False,
     ) -> "Destination":
+        output = None if output in _STDOUT else output
         path = Path(output).expanduser().absolute() if output else None
+        if path and path.exists() and not (path.is_file() or path.is_dir()):  # Saving would replace it.
+            raise click.UsageError(f"{output} is a device or a pipe. Leave out -o to print the transcript.")
         is_folder = bool(output and (several or names_folder(output)))
         own = path.suffix.lower().lstrip(".") if path else ""
         own = own if not is_folder or own in FORMATS else ""
@@ -73,6 +78,11 @@ class Destination(NamedTuple):
         if line_length:
             layout = layout._replace(line_length=line_length, wide_line_length=line_length)
         return cls(path, is_folder, format or own or "txt", layout, several)
+
+    def check_spares(self, sources: Sequence[str]) -> None:
+        named = {os.path.realpath(Path(source).expanduser()) for source in sources}
+        if self.path and not self.is_folder and os.path.realpath(self.path) in named:
+            raise click.UsageError("-o would replace the recording itself. Give another name.")
 
     def check(self, asset: Asset) -> None:
         """Refuses now what would otherwise fail after the work is done and paid for."""
@@ -93,8 +103,10 @@ class Destination(NamedTuple):
             except StudioError as error:
                 safe = f"The transcript is safe: `transcripts export {listed.id}` saves it."
                 raise ResultFailure(error.code, f"{error.message} {safe}", result) from error
-        if not quietly:
-            click.echo(plain(result["saved"][0])) if self.path else self._print(opened)
+        if self.path and not quietly:
+            click.echo(plain(result["saved"][0]))
+        elif not quietly:
+            self._print(opened)
         return result
 
     async def _save(self, studio: "Studio", opened: "Opened", path: Path) -> Path:

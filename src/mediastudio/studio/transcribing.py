@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mediastudio.backends.hosted.failures import failure
-from mediastudio.backends.hosted.rates import TOOLS, priced_model, reading_estimate
+from mediastudio.backends.hosted.rates import priced_model, reading_estimate
 from mediastudio.backends.hosted.reader import HostedReader
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.local.whisper.sizes import is_ready
@@ -51,7 +51,6 @@ class Pricing:
         self._reader, self._account, self._spending = reader, account, spending
 
     async def hosted(self, model_id: str, kind: str = "") -> Model:
-        assert model_id in TOOLS
         if not await self._account.load_key():
             raise failure("not_connected")
         try:
@@ -77,14 +76,15 @@ class Transcribing:
 
     async def quote(self, asset: Asset, wishes: Wishes = Wishes()) -> list[Quote]:  # noqa: B008
         """One for each part of the recording, to be submitted as a group."""
-        check_backend(wishes.backend)
-        values = {"media": asset.id, "language": language_code(wishes.language)}
-        values |= {"diarize": wishes.diarize, "timestamps": wishes.timestamps}  # type: ignore[dict-item]
+        check_wishes(wishes)
+        values: dict[str, Any] = {"media": asset.id, "language": language_code(wishes.language)}
+        values |= {"diarize": wishes.diarize, "timestamps": wishes.timestamps}
         path = await self.sound_of(asset)
         if wishes.backend == "local":
-            size = self._size(wishes.size)
+            size = wishes.size.strip().lower() or self.usual_size
+            values |= {"size": size, "names": _tidy_names(wishes), "speakers": wishes.speakers}
             model = Model(LOCAL_TRANSCRIBE, f"Whisper {size}", "", "", price=FREE)
-            return [self._pricing.quote(model, values | _local_values(wishes, size), asset.filename, asset)]
+            return [self._pricing.quote(model, values, asset.filename, asset)]
         model = await self._pricing.hosted(HOSTED_TRANSCRIBE)
         spans = await asyncio.to_thread(_spans, path, asset.info.duration or 0)
         parts = [
@@ -119,28 +119,30 @@ class Transcribing:
 
         return await asyncio.to_thread(read)
 
-    def _size(self, wanted: str) -> str:
-        if (size := wanted.strip().lower() or self.usual_size) not in SIZES:
-            raise StudioError(
-                "invalid_input", f"There is no size {wanted[:40]}. There are: {', '.join(SIZES)}."
-            )
-        return size
-
 
 def check_backend(backend: str) -> None:
     if backend not in BACKENDS:
         raise StudioError("invalid_input", f"The backend is local or hosted, not {backend[:40]}.")
 
 
-def _local_values(wishes: Wishes, size: str) -> dict[str, Any]:
-    names = list(dict.fromkeys(filter(None, (" ".join(name.split()) for name in wishes.names))))
+def check_wishes(wishes: Wishes) -> None:
+    check_backend(wishes.backend)
+    language_code(wishes.language)
+    if wishes.backend == "hosted":
+        return
+    names, size = _tidy_names(wishes), wishes.size.strip().lower()
+    if size and size not in SIZES:
+        raise StudioError("invalid_input", f"There is no size {size[:40]}. There are: {', '.join(SIZES)}.")
     if wishes.speakers is not None and not 1 <= wishes.speakers <= MOST_SPEAKERS:
         raise StudioError("invalid_input", f"The number of speakers is from 1 to {MOST_SPEAKERS}.")
     if names[MOST_NAMES:] or not all(len(name) <= LONGEST_NAME and name.isprintable() for name in names):
         raise StudioError(
             "invalid_input", f"Give up to {MOST_NAMES} names, of {LONGEST_NAME} letters at most."
         )
-    return {"size": size, "names": names, "speakers": wishes.speakers}
+
+
+def _tidy_names(wishes: Wishes) -> list[str]:
+    return list(dict.fromkeys(filter(None, (" ".join(name.split()) for name in wishes.names))))
 
 
 def _require_sound(path: Path, name: str) -> None:
