@@ -24,9 +24,9 @@ from tests.support.diarization import (
     error_rate,
     errors,
     joined,
-    needs_recordings,
     readings,
 )
+from tests.support.shared import needs_speech
 from tests.support.speaker_encoder import encoder_file
 
 NOISE = np.random.default_rng(1).normal(0, 0.05, 2 * RATE).astype(np.float32)
@@ -71,7 +71,7 @@ def fbank_model(path, **metadata):
     return small_model(path, "(float[B, T, 80] feats) => (float[B, 80] embs)", body, **metadata)
 
 
-@needs_recordings
+@needs_speech
 class TestRecordings:
     def test_a_call_has_two_speakers_who_sometimes_overlap(self, encoder):
         reports = []

@@ -6,19 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pytest
 import soundfile
 from scipy.optimize import linear_sum_assignment
 
 from mediastudio.media.speech import RATE, speech_blocks
-from tests.support.shared import FOLDER
+from tests.support.shared import SPEECH
 
-SPEECH = FOLDER / "speech"
 TICK = 0.01
-
-needs_recordings = pytest.mark.skipif(
-    not SPEECH.exists(), reason=f"{SPEECH} is absent; set MEDIASTUDIO_TEST_DATA to the folder of speech/"
-)
 
 
 class Recording(NamedTuple):

@@ -42,16 +42,24 @@ def rate_text(price: Price | None, short: bool = False) -> str:
 def cost_sentence(price: Price | None, estimate: Decimal | None) -> str:
     if estimate is None:
         return f"It costs {rate_text(price)}, and the total is known only afterwards."
-    return f"It will cost about {credits_text(estimate)} ({dollars_text(estimate)})."
+    return f"It will cost about {amount_text(estimate)}."
 
 
 def total_sentence(estimates: Sequence[Decimal | None]) -> str:
     total = sum((estimate for estimate in estimates if estimate), Decimal(0))
-    jobs, amount = f"{len(estimates)} jobs", f"{credits_text(total)} ({dollars_text(total)})"
+    jobs, amount = f"{len(estimates)} jobs", amount_text(total)
     if unpriced := sum(estimate is None for estimate in estimates):
         others = f" The others come to about {amount}." if total else ""
         return f"{jobs}. The cost of {unpriced} of them is known only afterwards.{others}"
     return f"{jobs}, for about {amount} in all." if total else f"{jobs}, all free."
+
+
+def with_surcharge(cost: str, applies: bool) -> str:
+    return f"{cost} {SURCHARGE}" if applies else cost
+
+
+def amount_text(amount: Decimal) -> str:
+    return f"{credits_text(amount)} ({dollars_text(amount)})"
 
 
 def read_credits(text: str) -> Decimal:

@@ -47,9 +47,8 @@ class Asset:
     edit: dict[str, Any] | None = field(default=None, hash=False)  # The edit's `name` and `options`.
     recipe: dict[str, Any] | None = field(default=None, hash=False)  # One that came with an imported file.
     note: str | None = None  # Why a document has no text.
-    caution: str | None = (
-        None  # Why it is not cleared for commercial work. What is made from it inherits this.
-    )
+    # Why it is not cleared for commercial work. What is made from it inherits this.
+    caution: str | None = None
     path: str | None = None  # Where an agent has moved it.
     trashed_at: float | None = None
 

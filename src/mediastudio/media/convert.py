@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import soundfile
 from PIL import Image
 
 from mediastudio.errors import StudioError
@@ -16,19 +15,13 @@ from mediastudio.media.containers import true_length
 from mediastudio.media.formats import PICTURE_FORMATS, SOUND_FORMATS, check_format
 from mediastudio.media.images import check_pixels, flatten, frame_count, load_frames, load_image, play_count
 from mediastudio.media.progress import Report, unreported
+from mediastudio.media.sound_writer import SOUND_CODECS, writing_sound
+from mediastudio.media.speech import require_sound
 from mediastudio.media.video import frame_at, frame_rate, frames_at_rate, write_video
 
 GIF_FPS, GIF_SIDE, GIF_SECONDS = 12.5, 480, 60
 _LONGEST_SIDES = {".webp": 16_383, ".jpg": 65_500, ".jpeg": 65_500, ".gif": 65_535}
 _MP3_RATES = (16_000, 22_050, 24_000, 32_000, 44_100, 48_000)
-# Each with the most channels that it keeps. More are mixed down to two.
-SOUND_CODECS = {
-    ".wav": ("WAV", "PCM_16", 64),
-    ".flac": ("FLAC", "PCM_16", 8),
-    ".mp3": ("MP3", "MPEG_LAYER_III", 2),
-    ".opus": ("OGG", "OPUS", 2),
-    ".ogg": ("OGG", "VORBIS", 2),
-}
 
 
 def convert(
@@ -115,24 +108,19 @@ def _save_animation(source: Path, target: Path, changes: Changes, report: Report
 
 def _save_sound(source: Path, target: Path, changes: Changes, delay: float, report: Report) -> None:
     """`delay` keeps a video's sound on the video's clock, so that one trim cuts both alike."""
-    if (shape := sound_shape(source)) is None:
-        raise StudioError("no_sound", f"{source.name} has no sound track.")
+    rate, channels = require_sound(source)
     container, codec, most_channels = SOUND_CODECS[target.suffix.lower()]
-    rate, channels = shape[0], shape[1] if shape[1] <= most_channels else 2
+    channels = channels if channels <= most_channels else 2
     if codec == "OPUS" or (container == "MP3" and rate not in _MP3_RATES):
         rate = 48_000
     if container == "FLAC" and is_deep(source):
         codec = "PCM_24"
-    try:
-        with soundfile.SoundFile(target, "w", rate, channels, codec, format=container) as file:
-            for block in sound_between(source, rate, channels, changes.start - delay, changes.end - delay):
-                file.write(np.clip(block, -1, 1))
-                report(file.frames / rate)
-            if not file.frames:
-                raise StudioError("no_sound", f"There is no sound in that part of {source.name}.")
-    except soundfile.LibsndfileError as error:
-        message = f"Cannot write {target.name}: {error.error_string} Is the disk full?"
-        raise StudioError("file_error", message) from error
+    with writing_sound(target, rate, channels, codec) as file:
+        for block in sound_between(source, rate, channels, changes.start - delay, changes.end - delay):
+            file.write(np.clip(block, -1, 1))
+            report(file.frames / rate)
+        if not file.frames:
+            raise StudioError("no_sound", f"There is no sound in that part of {source.name}.")
 
 
 def _save_gif(source: Path, target: Path, changes: Changes, report: Report) -> None:

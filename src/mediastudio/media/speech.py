@@ -13,19 +13,20 @@ RATE = 16_000
 _OPPOSED = -0.5  # The correlation below which two channels would cancel more than they add.
 
 
-def require_sound(path: Path, name: str) -> int:
-    """Its number of channels."""
+def require_sound(path: Path, name: str = "") -> tuple[int, int]:
+    """Its sample rate and channel count. `name` is what to call it, if not its own."""
     if (shape := sound_shape(path)) is None:
-        raise StudioError("no_sound", f"{name} has no sound track.")
-    return shape[1]
+        raise StudioError("no_sound", f"{name or path.name} has no sound track.")
+    return shape
 
 
 def speech_blocks(path: Path) -> Iterator[Samples]:
     """About a second at a time, on the file's own clock, so that times fit a video's picture."""
-    signs = np.ones(channels := require_sound(path, path.name), np.float32)
+    _, channels = require_sound(path)
+    signs = np.ones(channels, np.float32)
     for block in sound_between(path, RATE, channels, -sound_delay(path), block=RATE):
         _turn_opposed(block, signs)
-        yield block @ (signs / channels)
+        yield block @ (signs / np.float32(channels))
 
 
 def _turn_opposed(block: Samples, signs: Samples) -> None:

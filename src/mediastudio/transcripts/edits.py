@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from mediastudio.errors import StudioError
 from mediastudio.transcripts.search import Hit
-from mediastudio.transcripts.splitting import words_between
+from mediastudio.transcripts.splitting import spread, words_between
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
 
 LONGEST_NAME = 80
@@ -104,7 +104,8 @@ def _retyped(words: Sequence[Word], first: int, stop: int, text: str) -> list[Wo
         if change == "equal" or b - a == d - c:
             new += map(_in_place_of, old[a:b], typed[c:d])
         else:
-            new += _spread(typed[c:d], *_room(old, a, b))
+            start, end, speaker = _room(old, a, b)
+            new += (word._replace(speaker=speaker) for word in spread(typed[c:d], start, end))
     new[0] = new[0]._replace(is_joined=words[first].is_joined)
     latest = words[stop].start if stop < len(words) else float("inf")
     starts = itertools.accumulate((min(word.start, latest) for word in new), max)
@@ -133,12 +134,3 @@ def _room(old: Sequence[Word], first: int, stop: int) -> tuple[float, float, int
     before, after = old[max(first - 1, 0)], old[min(first, len(old) - 1)]
     start = before.end if first else after.start
     return start, max(start, after.start), before.speaker
-
-
-def _spread(typed: Sequence[Word], start: float, end: float, speaker: int) -> list[Word]:
-    sizes = [0, *itertools.accumulate(len(word.text) for word in typed)]
-    times = [start + (end - start) * size / max(sizes[-1], 1) for size in sizes]
-    return [
-        word._replace(start=begin, end=finish, speaker=speaker)
-        for word, (begin, finish) in zip(typed, itertools.pairwise(times), strict=True)
-    ]

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import soundfile
 from numpy.typing import NDArray
 
-from mediastudio.errors import StudioError
-from mediastudio.media.audio import Samples, in_blocks, sound_between, sound_delay, sound_shape
+from mediastudio.media.audio import Samples, in_blocks, sound_between, sound_delay
 from mediastudio.media.progress import Report, unreported
+from mediastudio.media.sound_writer import writing_sound
+from mediastudio.media.speech import require_sound
 from mediastudio.voices.pauses import silences
 
 SHORTEST, USUAL_SHORTEST, LONGEST = 3, 10, 30  # Seconds.
@@ -50,17 +50,18 @@ def findings(path: Path, start: float, end: float) -> list[Finding]:
         return [
             Finding("No speech stands out: it is a steady sound, or the noise is as loud as the voice.", True)
         ]
-    clipped = levels.clipped.mean()
-    imperfections = {
-        f"It lasts {seconds:.1f} s. A clone is better from 10 to 30 s.": seconds < USUAL_SHORTEST - 0.05,
-        f"It clips in {clipped:.1%} of its samples, and a clone copies that. Record more quietly.": clipped
-        > 5e-4,
-        f"The noise is only {speech - noise:.0f} dB below the voice. Try a quieter room.": speech - noise
-        < 22,
-        "It is very quiet. Move nearer to the microphone.": speech < -38,
-        "Most of it is silence.": (levels.decibels > (noise + speech) / 2).mean() < 0.3,
-    }
-    return [Finding(words) for words, applies in imperfections.items() if applies]
+    clipped, margin = levels.clipped.mean(), speech - noise
+    imperfections = [
+        (seconds < USUAL_SHORTEST - 0.05, f"It lasts {seconds:.1f} s. A clone is better from 10 to 30 s."),
+        (
+            clipped > 5e-4,
+            f"It clips in {clipped:.1%} of its samples, and a clone copies that. Record more quietly.",
+        ),
+        (margin < 22, f"The noise is only {margin:.0f} dB below the voice. Try a quieter room."),
+        (speech < -38, "It is very quiet. Move nearer to the microphone."),
+        ((levels.decibels > (noise + speech) / 2).mean() < 0.3, "Most of it is silence."),
+    ]
+    return [Finding(words) for applies, words in imperfections if applies]
 
 
 def check_words(words: str, seconds: float, heard: str = "") -> Finding | None:
@@ -104,8 +105,8 @@ def best_part(path: Path, report: Report = unreported) -> tuple[float, float]:
 
 
 def cut(path: Path, start: float, end: float, target: Path) -> None:
-    rate = min(_shape(path)[0], HIGHEST_RATE)
-    with soundfile.SoundFile(target, "w", rate, 1, "PCM_16") as file:
+    rate = min(require_sound(path)[0], HIGHEST_RATE)
+    with writing_sound(target, rate, 1) as file:
         for block in _between(path, rate, 1, start, end, rate):
             file.write(np.clip(block, -1, 1))
 
@@ -123,7 +124,7 @@ def _parts(is_speech: NDArray[np.bool_]) -> Iterator[tuple[int, int, float]]:
 
 def _levels(path: Path, start: float, end: float, report: Report = unreported) -> Levels:
     """From the file's own samples, since mixing or resampling them would hide clipping."""
-    rate, channels = _shape(path)
+    rate, channels = require_sound(path)
     rate += -rate % _STEPS
     powers, clipped = [np.zeros(0)], [np.zeros(0)]
     for seconds, block in enumerate(_between(path, rate, channels, start, end, rate)):
@@ -138,9 +139,3 @@ def _between(path: Path, rate: int, channels: int, start: float, end: float, blo
     """On a video's own clock, in whole blocks."""
     delay = sound_delay(path)
     return in_blocks(sound_between(path, rate, channels, start - delay, end - delay), block)
-
-
-def _shape(path: Path) -> tuple[int, int]:
-    if (shape := sound_shape(path)) is None:
-        raise StudioError("no_sound", f"{path.name} has no sound track.")
-    return shape

@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import soundfile
 
-from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples, decode_sound
-from mediastudio.media.convert import SOUND_CODECS
 from mediastudio.media.loudness import SILENCE, Powers, amplitude, limited, loudness, powers
 from mediastudio.media.progress import Report, part_of
+from mediastudio.media.sound_writer import writing_sound
 
 RATE = 48_000
 CEILING = -1.5  # dB. It leaves room for the peaks between samples, and for those that a lossy format adds.
@@ -43,17 +41,12 @@ class Mixdown:
 
     def write(self, target: Path, speaker: str | None, comment: str, report: Report) -> None:
         """With a `speaker`, the others are silent, so that the tracks line up and add up to the mix."""
-        container, codec, _ = SOUND_CODECS[target.suffix.lower()]
-        try:
-            with soundfile.SoundFile(target, "w", RATE, 1, codec, format=container) as file:
-                if comment:
-                    file.comment = comment
-                for sound in self._sounds(speaker, part_of(report, len(self.parts))):
-                    for start in range(0, len(sound), RATE):  # The Ogg encoders crash on a long block.
-                        file.write(sound[start : start + RATE])
-        except soundfile.LibsndfileError as error:
-            message = f"Cannot write {target.name}: {error.error_string} Is the disk full?"
-            raise StudioError("file_error", message) from error
+        with writing_sound(target, RATE, 1) as file:
+            if comment:
+                file.comment = comment
+            for sound in self._sounds(speaker, part_of(report, len(self.parts))):
+                for start in range(0, len(sound), RATE):  # The Ogg encoders crash on a long block.
+                    file.write(sound[start : start + RATE])
 
     def _measure(self, target: float, report: Report) -> dict[str, float]:
         heard: dict[str, list[Powers]] = defaultdict(list)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from mediastudio.backends.models import Model
 from mediastudio.catalog.form import Values
-from mediastudio.catalog.money import SURCHARGE, credits_text, dollars_text
+from mediastudio.catalog.money import amount_text, credits_text, with_surcharge
 from mediastudio.jobs.job import Job, State
 
 TAKE = "take:"
@@ -54,7 +54,7 @@ class Bill(NamedTuple):
         """For a button."""
         if self.is_free or None in self.estimates:
             return "Free" if self.is_free else "Cost not known"
-        extra = " + surcharge" if any(request.has_surcharge for request in self.requests) else ""
+        extra = " + surcharge" if self._has_surcharge else ""
         return f"≈ {credits_text(self._total)}{extra}"
 
     @property
@@ -62,10 +62,13 @@ class Bill(NamedTuple):
         if self.is_free:
             return "It is free."
         size = sum(request.size for request in self.requests if request.estimate != 0)
-        amount = f"{credits_text(self._total)} ({dollars_text(self._total)})"
-        cost = f"It will cost about {amount}, for {size:,} bytes of text."
+        cost = f"It will cost about {amount_text(self._total)}, for {size:,} bytes of text."
         cost = "Its cost is known only afterwards." if None in self.estimates else cost
-        return f"{cost} {SURCHARGE}" if any(request.has_surcharge for request in self.requests) else cost
+        return with_surcharge(cost, self._has_surcharge)
+
+    @property
+    def _has_surcharge(self) -> bool:
+        return any(request.has_surcharge for request in self.requests)
 
     @property
     def _total(self) -> Decimal:

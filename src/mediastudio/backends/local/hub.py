@@ -1,6 +1,7 @@
 """Model files from the Hugging Face hub, cached per user."""
 
 import io
+import os
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,11 @@ from tqdm import tqdm
 
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
+
+
+def as_path(setting: str) -> Path:
+    """What a setting means if it is no hub name. `Path.expanduser` would raise for an unknown ~name."""
+    return Path(os.path.expanduser(setting))  # noqa: PTH111
 
 
 def cached_file(repo: str, name: str) -> Path | None:

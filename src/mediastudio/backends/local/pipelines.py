@@ -14,7 +14,7 @@ from huggingface_hub import list_repo_files
 from huggingface_hub.errors import HFValidationError
 
 from mediastudio.backends.local.extra import best_device, precision_for
-from mediastudio.backends.local.hub import cached_file, model_file
+from mediastudio.backends.local.hub import as_path, model_file
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
 
@@ -28,8 +28,8 @@ transformers.logging.disable_progress_bar()
 
 def load_pipeline(name: str, report: Report) -> Any:
     """`name` is a folder or a hub name."""
-    folder = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown ~name)
-    if not os.path.isdir(folder):  # noqa: PTH112 (and this one for a name that is too long)
+    folder = as_path(name)
+    if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         index = _hub_index(name, report)
         with suppress(OSError):  # Part of it is missing.
             return _load(name, index.parent, report)
@@ -44,7 +44,7 @@ def load_pipeline(name: str, report: Report) -> Any:
 
 def _hub_index(name: str, report: Report) -> Path:
     try:
-        return cached_file(name, INDEX) or model_file(name, INDEX, "the picture model", report)
+        return model_file(name, INDEX, "the picture model", report)
     except HFValidationError:
         raise StudioError("model_unavailable", f"{name} is neither a folder nor a hub name.") from None
 

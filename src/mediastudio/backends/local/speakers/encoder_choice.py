@@ -1,6 +1,5 @@
 """Which speaker encoder the setting names."""
 
-import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from huggingface_hub import hf_hub_url
 from huggingface_hub.errors import HFValidationError
 
-from mediastudio.backends.local.hub import cached_file, model_file
+from mediastudio.backends.local.hub import as_path, cached_file, model_file
 from mediastudio.backends.local.speakers.encoder import Encoder, load_encoder
 from mediastudio.backends.local.speakers.names import DEFAULT_ENCODER
 from mediastudio.backends.protocol import Report
@@ -41,7 +40,7 @@ def _default(report: Report) -> Encoder | None:
 
 
 def _file_of(setting: str, report: Report) -> Path:
-    if (path := Path(os.path.expanduser(setting))).is_file():  # noqa: PTH111 (Path's raises for a bad ~name)
+    if (path := as_path(setting)).is_file():
         return path
     if path.exists() or not _is_hub_name(setting):
         advice = "Give the path of an ONNX file, or a hub name as owner/model or owner/model/file.onnx."

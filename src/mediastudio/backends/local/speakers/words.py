@@ -27,9 +27,8 @@ def label_words(words: Sequence[Word], spans: Sequence[Span]) -> list[Word]:
 def _best_path(words: Sequence[Word], spans: Sequence[Span]) -> list[int]:
     """Viterbi's search. Both words' and spans' times are rough, so a change is drawn to the nearest break."""
     totals = dict.fromkeys((span.speaker for span in spans), 0.0)
-    changes: list[
-        tuple[int, set[int]]
-    ] = []  # At each word: who led, and who did best to take over from them.
+    # At each word: who led, and who did best to take over from them.
+    changes: list[tuple[int, set[int]]] = []
     costs = itertools.chain([0.0], itertools.starmap(_cost_of_change, itertools.pairwise(words)))
     for cost, support in zip(costs, _supports(words, spans), strict=True):
         leader = max(totals, key=totals.__getitem__)

@@ -1,14 +1,13 @@
 """Finding a model's folder, and downloading it."""
 
 import json
-import os
 from pathlib import Path
 
 import httpx2
 from huggingface_hub import list_repo_files
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
 
-from mediastudio.backends.local.hub import cached_file, model_file
+from mediastudio.backends.local.hub import as_path, cached_file, model_file
 from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
@@ -21,7 +20,7 @@ _WANTED = (".json", ".txt", ".jinja", ".model", _WEIGHTS)
 def find_model(setting: str, report: Report) -> tuple[str, Path]:
     """The name and folder of the model that a hub name or a folder stands for, or else of the default."""
     if setting:
-        folder = Path(os.path.expanduser(setting))  # noqa: PTH111 (Path's own raises for an unknown ~name)
+        folder = as_path(setting)
         return setting, folder if folder.is_dir() else _downloaded(setting, report)
     try:
         return DEFAULT_MODEL, _downloaded(DEFAULT_MODEL, report)

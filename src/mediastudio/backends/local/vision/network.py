@@ -102,9 +102,8 @@ class Network:
         chat = [{"role": "user", "content": content}]
         text = self._processor.apply_chat_template(chat, add_generation_prompt=True)
         options = {"images": [pictures], **self._tiling(pictures)} if pictures else {}
-        opening = (
-            self._processor.tokenizer.bos_token
-        )  # Some templates hold it, and some leave it to be added.
+        # Some templates hold it, and some leave it to be added.
+        opening = self._processor.tokenizer.bos_token
         is_opened = bool(opening) and text.startswith(opening)
         return self._processor(text=[text], return_tensors="pt", add_special_tokens=not is_opened, **options)
 
