@@ -12,6 +12,7 @@ from mediastudio.backends.local.extra import is_installed
 from mediastudio.backends.models import KINDS, Model
 from mediastudio.backends.readings import HOSTED_UNDERSTAND, LOCAL_UNDERSTAND
 from mediastudio.errors import StudioError
+from mediastudio.installation import torch_advice
 from mediastudio.library.answers import AnswerRecords
 from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Events, WordsChanged
@@ -21,9 +22,8 @@ from mediastudio.transcripts.answer import Answer
 
 LONGEST_QUESTION, LONGEST_LINK = 10_000, 4000
 NO_EXTRA = (
-    "Answering on this computer needs the torch extra. Install it (`uv sync --extra torch` in a checkout, or "
-    "`pip install '.[torch]'`), or ask the hosted service instead, with `--backend hosted` or Hosted in the "
-    "window."
+    f"Answering on this computer needs the torch extra. {torch_advice()} Or ask the hosted service, with "
+    "`--backend hosted` or Hosted in the window."
 )
 _YOUTUBE = re.compile(r"https?://(\w+\.)?(youtube\.com|youtu\.be)/", re.IGNORECASE)
 
