@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.library.amounts import counted
 from mediastudio.transcripts import edits
 from mediastudio.transcripts.search import Hit, Wanted, find
+from mediastudio.ui.keys import with_keys
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.draft import Draft
 from mediastudio.ui.transcripts.text_view import TextView
@@ -103,7 +104,7 @@ class Finding(QObject):
         self.edit.setFixedWidth(170)
         for chip in (self.whole_words, self.match_case):
             chip.setCheckable(True)
-        earlier = IconButton("caret-up", "Previous match (Shift+Enter)", lambda: self.step(-1))
+        earlier = IconButton("caret-up", with_keys("Previous match (Shift+Enter)"), lambda: self.step(-1))
         later = IconButton("caret-down", "Next match (Enter)", lambda: self.step(1))
         closing = IconButton("x", "Stop finding (Escape)", self.close)
         options = row(self.count, earlier, later, None, self.whole_words, self.match_case, closing, spacing=4)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame
 from mediastudio.jobs.job import State
 from mediastudio.transcripts.parts import Span, span_around
 from mediastudio.transcripts.transcript import text_of
+from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.draft import Draft
@@ -69,7 +70,7 @@ class Uses(QFrame):
         menu.addSeparator()
         for made in (self.loop_button, self.clip_button, self.audiogram_button, self.voice_button):
             menu.addAction(made.text(), made.click)
-        menu.addAction("Copy\tCtrl+C", self.copy)
+        menu.addAction(with_keys("Copy\tCtrl+C"), self.copy)
         menu.popup(where)
 
     def loop(self) -> None:

@@ -13,6 +13,7 @@ from mediastudio.jobs.job import Job, State
 from mediastudio.jobs.readings import subject_of, transcript_id
 from mediastudio.library.asset import Asset
 from mediastudio.transcripts.transcript import Transcript
+from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.questions.panel import AskPanel
 from mediastudio.ui.queue.actions import RunActions
@@ -260,8 +261,8 @@ class TranscriptsWorkspace(QObject):
     def _offer_more(self) -> None:
         menu, viewer, draft = new_menu(self.viewer), self.viewer, self.viewer.draft
         if draft.listed:
-            menu.addAction("Undo\tCtrl+Z", viewer.corrections.undo).setEnabled(draft.can_undo)
-            menu.addAction("Redo\tCtrl+Shift+Z", draft.redo).setEnabled(draft.can_redo)
+            menu.addAction(with_keys("Undo\tCtrl+Z"), viewer.corrections.undo).setEnabled(draft.can_undo)
+            menu.addAction(with_keys("Redo\tCtrl+Shift+Z"), draft.redo).setEnabled(draft.can_redo)
             menu.addAction("Next doubtful word\tF8", viewer.next_doubtful)
             menu.addAction("Go back to the original", viewer.corrections.restore_original)
             menu.addSeparator()
