@@ -11,7 +11,8 @@ from mediastudio.jobs import lane
 from mediastudio.media.probe import probe
 from mediastudio.studio import questions
 from tests.support import faults, samples
-from tests.support.driving import until
+from tests.support.agent import call_at, serve_command
+from tests.support.driving import until, wait_until
 from tests.support.shared import SPEECH, needs_speech
 
 SUBTITLES = "1\r\n00:00:00,200 --> 00:00:01,500\r\nHello <i>there</i>.\r\n"
@@ -75,6 +76,22 @@ def test_a_command_that_owns_the_folder_stays_for_a_reply_that_it_did_not_wait_f
         return job
 
     assert run("jobs", "result", running.in_studio(as_a_guest_would).id)["text"] == service.reader.answer
+
+
+def test_a_server_that_is_told_to_stop_stays_for_a_paid_reply(run, service, folder):
+    service.reader.gate.clear()
+    with serve_command() as server:
+        question = {"media": "https://youtu.be/standin", "prompt": "Why?", "backend": "hosted"}
+        run("agents", "set", "default", "--allowance", 10_000)
+        job_id = call_at(folder, "media__understand", **question, max_cost_credits=50, wait_seconds=0)[
+            "job_id"
+        ]
+        wait_until(lambda: service.calls("media__understand"))
+        server.terminate()
+        assert any("keeps no copy" in line for line in server.stderr)
+        service.reader.gate.set()
+        assert server.wait(30) == 0
+    assert run("jobs", "result", job_id)["text"] == service.reader.answer
 
 
 def test_wrong_usage_is_refused_before_any_work(run, tmp_path):

@@ -1,5 +1,10 @@
+import os
+
+import pytest
 import soundfile
 
+from mediastudio.errors import StudioError
+from mediastudio.library.files import write_whole
 from mediastudio.media.probe import probe
 from tests.library.helpers import picture, refused, text
 from tests.support import ordinary, samples
@@ -60,3 +65,13 @@ async def test_many_take_one_stem_and_format_and_a_misfit_is_reported(studio, tm
 async def test_a_folder_that_is_a_file_is_named(studio, tmp_path):
     with refused("file_error", "its folder is a file"):
         await studio.exports.save_into(await text(studio), saved(tmp_path / "out", b"mine"))
+
+
+def test_saving_goes_through_a_link_and_never_replaces_a_pipe(tmp_path):
+    (link := tmp_path / "link.txt").symlink_to(real := tmp_path / "real.txt")
+    write_whole(link, lambda new: new.write_text("Saved"))
+    assert link.is_symlink() and real.read_text() == "Saved"
+    os.mkfifo(pipe := tmp_path / "pipe.txt")
+    with pytest.raises(StudioError, match="device or a pipe"):
+        write_whole(pipe, lambda new: new.write_text("Saved"))
+    assert pipe.is_fifo()

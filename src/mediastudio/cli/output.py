@@ -17,6 +17,7 @@ from mediastudio.studio.events import Event, JobChanged, QueueChanged
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
+STAYING = "Waiting for a paid transcript or answer, of which CoreSpeed keeps no copy. Ctrl+C gives it up."
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -86,7 +87,7 @@ class ProgressLine:
             click.echo(self._shown, err=True, nl=False)
         elif fraction and fraction < 1 and (step := (text.split()[0], int(fraction * 10))) != self._step:
             self._step = step
-            tell(text)
+            tell(text if any(sign.isdigit() for sign in text) else f"{text} · {fraction:.0%}")
 
 
 @contextmanager

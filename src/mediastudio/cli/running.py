@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 import click
 
-from mediastudio.cli.output import ProgressLine, ResultFailure, plain, tell
+from mediastudio.cli.output import STAYING, ProgressLine, ResultFailure, plain, tell
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import Charged, Job, Origin, State
@@ -33,7 +33,6 @@ _CHARGES = {
     Charged.YES: " It was charged.",
 }
 _SEND_AGAIN = "`jobs retry` sends it again, which may pay a second time"
-_STAYING = "Waiting for a paid transcript or answer, of which CoreSpeed keeps no copy. Ctrl+C gives it up."
 _PRESSES_TO_GIVE_UP = 2
 _WAYS_ON = {
     State.UNKNOWN: "`jobs adopt` looks for it at CoreSpeed",
@@ -64,23 +63,9 @@ async def _stay_for_replies(seat: "Seat") -> None:
     """A paid reply comes only to the folder's owner, which must stay for it, whichever command asked."""
     task, tell_once = asyncio.current_task(), functools.cache(tell)
     is_given_up = task and task.cancelling() >= _PRESSES_TO_GIVE_UP
-    while not is_given_up and not await _may_leave(seat):
-        tell_once(_STAYING)
+    while not is_given_up and not await seat.may_leave():
+        tell_once(STAYING)
         await asyncio.sleep(0.2)
-
-
-async def _may_leave(seat: "Seat") -> bool:
-    """Asks our own studio, if we have one, as a window would."""
-    from mediastudio.sharing.wire import Call, Unanswered
-
-    try:
-        if (own := seat._own) and own._is_open:
-            await own.perform(Call("owner.leave"), lambda _event: None)
-    except StudioError as error:
-        return error.code != "folder_in_use"
-    except Unanswered:
-        pass  # It is leaving already.
-    return True
 
 
 async def asset_named(studio: "Studio", name: str) -> Asset:

@@ -3,12 +3,16 @@
 import asyncio
 import signal
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import click
 
-from mediastudio.cli.output import json_option, plain, print_json, tell
+from mediastudio.cli.output import STAYING, json_option, plain, print_json, tell
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
+
+if TYPE_CHECKING:
+    from mediastudio.sharing.host import Host
 
 
 @click.command()
@@ -42,14 +46,7 @@ async def _serve(folder: DataFolder, port: int | None, as_json: bool) -> None:
     from mediastudio.sharing.wire import Role
 
     async with hosting(folder, Role.SERVER) as host, serving(host.studio, port) as endpoint:
-        loop, signalled = asyncio.get_running_loop(), []
-
-        def on_signal(number: int, _frame: object) -> None:
-            signalled.append(number)
-            loop.call_soon_threadsafe(host.asked_to_leave.set)
-
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, on_signal)
+        signalled = _leave_on_signals(host)
         await host.studio.account.load_key()
         await host.studio.jobs.carry_on()
         await endpoint.load()
@@ -64,6 +61,27 @@ async def _serve(folder: DataFolder, port: int | None, as_json: bool) -> None:
             if signalled
             else "Stopped, since a window or `serve --stop` asked for the data folder."
         )
+
+
+def _leave_on_signals(host: "Host") -> list[int]:
+    """The first waits for any paid reply, and the second does not. Returns those that come, as they do."""
+    loop, signalled = asyncio.get_running_loop(), list[int]()
+
+    def leave(has_said: bool = False) -> None:
+        if signalled[1:] or not host.studio.jobs.awaits_reply:
+            host.asked_to_leave.set()
+            return
+        loop.call_later(0.2, leave, True)
+        if not has_said:
+            tell(STAYING)
+
+    def on_signal(number: int, _frame: object) -> None:
+        signalled.append(number)
+        loop.call_soon_threadsafe(leave)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, on_signal)
+    return signalled
 
 
 async def _stop(folder: DataFolder, as_json: bool) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 from mediastudio.sharing.claim import AlreadyHosted, hosting
 from mediastudio.sharing.guest import ask
@@ -41,6 +42,17 @@ class Seat:
                 return await ask(self.folder, call._replace(terms=self._terms), self._hear)
             except Unanswered:
                 await self.close()
+
+    async def may_leave(self) -> bool:
+        """Asks our own studio, if we have one, as a window would."""
+        try:
+            if self._own and self._own.is_open:
+                await self._own.perform(Call("owner.leave"), lambda _event: None)
+        except StudioError as error:
+            return error.code != "folder_in_use"
+        except Unanswered:
+            pass  # It is leaving already.
+        return True
 
     async def close(self) -> None:
         own, self._own, self._is_seated = self._own, None, False
@@ -88,11 +100,11 @@ class _OwnStudio:
         await asyncio.to_thread(self._thread.join)
 
     def _end(self) -> None:
-        self.opened.result().asked_to_leave.set() if self._is_open else self._living.cancel()
+        self.opened.result().asked_to_leave.set() if self.is_open else self._living.cancel()
         self._living.add_done_callback(lambda _task: self._loop.stop())
 
     @property
-    def _is_open(self) -> bool:
+    def is_open(self) -> bool:
         return self.opened.done() and not self.opened.exception()
 
     def _run(self) -> None:

@@ -13,6 +13,7 @@ from mediastudio.ui.widgets.tasks import TaskRow
 _LOST = (
     "CoreSpeed is at work on a transcript or an answer and keeps no copy. Quitting loses what you pay for."
 )
+_HELD = "A transcript or answer is held. Approved after you quit, it is charged and may be lost."
 
 
 class Quitting:
@@ -41,6 +42,7 @@ def what_stops(jobs: Sequence[Job], tasks: int) -> list[str]:
     hosted, waiting = len(begun) - local - lost, sum(job.state is State.QUEUED for job in jobs)
     sentences = {
         _LOST: lost,
+        _HELD: any(is_hosted_reading(job.model_id) and job.state is State.HELD for job in jobs),
         f"{counted(local, 'job')} on this computer will start again from the beginning next time.": local,
         f"{counted(hosted, 'job')} will go on at CoreSpeed, which keeps results for seven days.": hosted,
         "An import, export or conversion will be stopped.": tasks,

@@ -18,6 +18,7 @@ _OTHERS = {
         ("Move a job up or down the queue", "Ctrl+Up Ctrl+Down"),
     ],
     "Library": [
+        ("In the large view, the previous or next asset", "PgUp PgDown"),
         ("Move a trimmer's edge by 100 ms", "Left Right"),
         ("By 10 ms, by 1 s", "Alt+Left Shift+Left"),
     ],
@@ -31,7 +32,7 @@ class ShortcutsDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Keyboard shortcuts")
         self.resize(min(900, window.width() - 60), window.height() - 80)
-        self.groups = groups = defaultdict(list)
+        self.groups = groups = defaultdict[str, list[tuple[str, str]]](list)
         for command in commands_in(menu):
             if command.keys:
                 groups[command.group or "Everywhere"].append((command.words.removesuffix("…"), command.keys))
