@@ -13,7 +13,7 @@ def try_lock(path: Path, seconds: float = 0) -> sqlite3.Connection | None:
     """
     holder = None
     try:
-        holder = sqlite3.connect(path, seconds, isolation_level=None, check_same_thread=False)
+        holder = sqlite3.connect(path, timeout=seconds, isolation_level=None, check_same_thread=False)
         holder.execute("PRAGMA journal_mode = OFF")
         holder.execute("BEGIN EXCLUSIVE")
         return holder
