@@ -139,7 +139,7 @@ def test_the_phrase_that_whisper_tends_to_invent_is_kept_when_it_is_said(hear):
     assert plain(text_of(words)) == ["thank", "you", "for", "watching"]
 
 
-@pytest.mark.parametrize("channels", [[0.002], [0, 1], [1, -1]], ids=["quiet", "one-sided", "opposed"])
+@pytest.mark.parametrize("channels", [[0, 0.004], [1, -1]], ids=["quiet on one side", "opposed"])
 def test_awkward_recordings_are_heard(hear, channels):
     assert errors(reference(JFK), hear(np.outer(sound(JFK), channels), "en")[0]) < 0.1
 
