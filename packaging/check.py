@@ -197,11 +197,13 @@ def perform(trial: Trial, *steps: Callable[[Trial], None]) -> None:
 
 @click.command()
 @click.argument("program", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--thorough", is_flag=True, help="Also file formats, `doctor` and the stdio bridge.")
+@click.option("--thorough", is_flag=True, help="Also downloads, file formats, `doctor` and the bridge.")
 @click.option("--screenshot", type=click.Path(path_type=Path), help="Where to save a picture of the window.")
 def main(program: Path, thorough: bool, screenshot: Path | None) -> None:
     with tempfile.TemporaryDirectory() as work:
         trial = Trial(program.absolute(), Path(work))
+        if thorough:  # Fetching and converting a model runs code that a cached one does not.
+            trial.environment["XDG_CACHE_HOME"] = str(trial.work / "cache")
         write_first_format(trial.folder)
         with open_window(trial):
             perform(trial, migration, theme_and_icons, speech, title_card, pan_zoom, transcription, endpoint)

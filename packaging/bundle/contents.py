@@ -8,6 +8,7 @@ from pathlib import Path
 Entry = tuple[str, str, str]  # Its place in the bundle, its source, and its kind.
 
 WITH_DATA = ["mediastudio_resources", "piper", "faster_whisper", "puremagic", "mammoth"]
+_OTHERS_LOADED_BY_NAME = ["alembic.context", "alembic.op", "ctranslate2.specs"]
 UNUSED_MODULES = [
     *("torch", "torchvision", "transformers", "diffusers", "piper.train"),
     *("tkinter", "setuptools", "pkg_resources", "readline", "curses", "pygments", "qtawesome"),
@@ -37,7 +38,7 @@ def modules_loaded_by_name() -> list[str]:
     package = _folder_of("mediastudio")
     files = (path.relative_to(package.parent) for path in package.rglob("*.py"))
     ours = [".".join(path.with_suffix("").parts) for path in files if "migrations" not in path.parts]
-    return [*(name.removesuffix(".__init__") for name in ours), "alembic.op", "alembic.context"]
+    return [*(name.removesuffix(".__init__") for name in ours), *_OTHERS_LOADED_BY_NAME]
 
 
 def icon_font() -> list[tuple[str, str]]:
