@@ -70,6 +70,8 @@ def test_a_paid_job_unfolds_the_queue_and_waits_for_an_answer(desk, service, ans
     job = call(desk, "media__generate", model=PICTURES, input={"prompt": "A fox"})
     card = desk.wait(lambda: desk.queue.cards.get(job["job_id"]))
     assert card.warning.text() == "default asks to spend" and "4 credits" in card.status.text()
+    desk.window.show_pane("queue", False)
+    desk.click(desk.status.counts)
     press(desk, card, answer)
     assert call(desk, "media__get_result", job_id=job["job_id"], wait_seconds=60)["status"] == status
     assert len(service.tools.ledger) == (answer == "Allow")
@@ -85,6 +87,8 @@ def test_questions_come_one_at_a_time_and_can_be_put_off(desk, qtbot):
     later = call(desk, "studio__ask_to_pick", question="And now?", asset_ids=ids[:1], wait_seconds=0)
     desk.wait(lambda: desk.status.questions.text() == "2 questions for you")
     assert dialog.question.text() == "<i>Which?</i>" and not dialog.isModal()
+    desk.click(dialog.compare_button)
+    desk.wait(QApplication.activeModalWidget).reject()
     qtbot.keyClicks(dialog.comment, "Warmer")
     press(desk, dialog, "Later")
     desk.click(desk.status.questions)

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QPlainTextEdit, QSlider
 
 from mediastudio.jobs.job import State
+from mediastudio.ui.shell.window import PANES, WORKSPACES
 from tests.support import standin
 from tests.support.driving import LOCAL_SPEECH, PAN_ZOOM, TITLE
 from tests.support.standin_models import ANIMATE, BY_COMPUTE, PICTURES, SPEECH, UNLISTED, UNPRICED
@@ -22,6 +23,8 @@ def test_the_list_has_sections_and_filters(service, open_window, qtmodeltester):
     ]
     qtmodeltester.check(desk.browser.list.rows)
     desk.click(desk.browser.kinds.buttons["video"])
+    for chip in desk.browser.kinds.buttons.values():
+        assert chip.width() >= chip.fontMetrics().horizontalAdvance(chip.text()) + 14
     desk.click(desk.browser.category_button)
     desk.pick_from_menu("Image to video")
     assert desk.listed() == ["On this computer", PAN_ZOOM, "Featured", ANIMATE]
@@ -264,3 +267,11 @@ def test_the_stage_is_whole_at_1280_by_720(service, open_window):
     assert (desk.window.width(), desk.window.height()) == (1280, 690)
     assert desk.stage.reuse_button.width() >= desk.stage.reuse_button.sizeHint().width()
     assert tiles[-1].visibleRegion().boundingRect().width() == tiles[-1].width()
+    desk.click(desk.stage.use_button)
+    menu = desk.wait(QApplication.activePopupWidget)
+    assert not menu.geometry().contains(
+        desk.stage.use_button.mapToGlobal(desk.stage.use_button.rect().center())
+    )
+    menu.close()
+    for panes in WORKSPACES.values():
+        assert desk.window.rail.width() + sum(PANES[pane][1] + 1 for pane in panes) <= 1280

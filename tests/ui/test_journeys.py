@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from mediastudio.ui.compare.captions import Caption
 from tests.support.driving import PAN_ZOOM, PIPER, TITLE
 from tests.support.standin_models import ANIMATE, PICTURES, SPEECH
 
@@ -15,7 +16,7 @@ def test_speech_and_a_title_card_become_a_playing_video(open_window):
     assert desk.panel.model.id == PIPER
     desk.press("Ctrl+Return")  # The example text is there, so one key press makes something.
     player = desk.playing()
-    speech = desk.stage.asset
+    speech, spoken = desk.stage.asset, desk.stage.job
     assert speech.info.mime_type == "audio/wav" and speech.info.duration > 3
     assert player.waveform.isVisible()
     desk.click(player.play_button)
@@ -29,9 +30,19 @@ def test_speech_and_a_title_card_become_a_playing_video(open_window):
     desk.click(desk.stage.use_button)
     desk.pick_from_menu("Pan and zoom: Picture")
     desk.wait(lambda: desk.panel.model.id == PAN_ZOOM)
+    desk.row("duration").enter(0.2)
+    desk.row("resolution").enter("480p")
+    silent = desk.result()
+    desk.click(desk.stage.steps.links["Add narration"])
+    desk.wait(lambda: desk.panel.model.id == PIPER)
+    desk.bench.create.open_jobs([spoken])
+    desk.click(desk.stage.steps.links["Add to the video"])
+    desk.wait(lambda: desk.panel.model.id == PAN_ZOOM)
+    assert "duration" in silent.input and desk.row("audio_url").value() == speech.id
+    desk.click(desk.row("audio_url").editor.clear_button)
     desk.click(desk.row("audio_url").editor.library_button)
     picker = desk.wait(QApplication.activeModalWidget)
-    desk.click(desk.wait(lambda: picker.items)[0])
+    desk.click(desk.wait(lambda: picker.items)[-1])
     desk.wait(lambda: desk.row("audio_url").value() == speech.id)
 
     job = desk.result()
@@ -51,10 +62,16 @@ def test_hosted_pictures_become_a_playing_video(service, open_window):
     pictures = desk.result()
     assert [asset.filename for asset in pictures.assets] == [f"layered-hills-{n}.png" for n in (1, 2, 3, 4)]
 
-    desk.choose(ANIMATE)
-    desk.click(desk.stage.strip.tiles[pictures.assets[2].id])
-    desk.click(desk.stage.use_button)
-    desk.pick_from_menu("Acme Animate: Image")
+    desk.click(desk.stage.steps.links["Compare"])
+    comparison = desk.wait(QApplication.activeModalWidget)
+    third = next(c for c in desk.wait(lambda: comparison.findChildren(Caption)) if c.number == 2).keep_button
+    desk.click(third)
+    desk.wait(lambda: "Kept" in third.text())
+    comparison.reject()
+    desk.wait(lambda: desk.stage.asset.id == pictures.assets[2].id)
+    desk.click(desk.stage.steps.links["Animate ▾"])
+    desk.pick_from_menu("Acme Animate\t70 credits per second")
+    desk.wait(lambda: desk.panel.model.id == ANIMATE)
     desk.wait(lambda: desk.row("image_url").value() == pictures.assets[2].id)
     desk.result()
     assert desk.playing().media.hasVideo()
@@ -64,6 +81,11 @@ def test_hosted_pictures_become_a_playing_video(service, open_window):
     assert second.input == {"prompt": "Layered hills", "image_url": f"tmp/media/{first.id}/2"}
     assert service.calls("upload") == []
     desk.wait(lambda: desk.status.spend.text() == "Today ≈ 366 credits ($0.37)")
+
+    desk.click(desk.stage.steps.links["Add captions"])
+    desk.wait(QApplication.activeModalWidget).reject()
+    assert desk.window.workspace == "transcripts"
+    assert desk.window.remembered.value("transcript_format") == "mp4"
 
 
 def test_sound_reaches_the_speaker(service, open_window, speaker):

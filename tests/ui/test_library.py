@@ -164,6 +164,23 @@ def test_each_filter_narrows_the_grid(shelves):
     filters.date.setCurrentText("Today")
     shelves.shows("tone.wav", "theirs.png", "card.png")
 
+    trashed, other = (desk.run(shelves.studio.browsing.find(Query(text=t)))[0].id for t in ("theirs", "card"))
+    desk.run(shelves.studio.curation.label([trashed], "collection", "Trailer"))
+    desk.run(shelves.studio.curation.label([other], "collection", "Film"))
+    desk.run(shelves.studio.curation.delete([trashed]))
+    desk.wait(lambda: filters.places.count() == 4)
+    filters.places.setCurrentRow(3)
+    for name in ("Teaser", "TEASER", "film"):
+        filters.places.setFocus()
+        desk.press("F2")
+        shelves.fill(name)
+        if name == "film":
+            desk.wait(lambda: (d := QApplication.activeModalWidget()) and "Merge" in d.windowTitle())
+            desk.answer("Merge")
+        desk.wait(lambda name=name: filters.query().collection == name.replace("film", "Film"))
+    shelves.shows("tone.wav", "card.png")
+    assert desk.run(shelves.studio.curation.labels_of([trashed])) == [("collection", "Film")]
+
 
 def test_deleting_moves_on_and_can_be_undone_until_the_trash_is_emptied(shelves):
     three(shelves)
@@ -403,12 +420,21 @@ def test_the_keyboard_keeps_its_place_when_a_button_goes_away(shelves):
     assert shelves.grid.hasFocus()
 
 
-def test_a_refusal_goes_with_the_selection_it_was_about(shelves):
+def test_a_refusal_goes_with_its_selection_and_the_viewer_steps_through_the_grid(shelves):
     three(shelves)
     shelves.desk.press("Ctrl+T")
     shelves.says("Select an asset first.")
     shelves.click(0)
     assert not shelves.library.tasks.message.isVisible()
+
+    shelves.qtbot.keyClick(shelves.grid, KEY.Key_Return)
+    viewer = shelves.wait(QApplication.activeModalWidget)
+    assert viewer.count.text() == "1 of 3" and not viewer.previous_button.isEnabled()
+    for key in (KEY.Key_Right, KEY.Key_PageDown, KEY.Key_Right, KEY.Key_Left):
+        shelves.qtbot.keyClick(viewer.preview.picture, key)
+    shelves.wait(lambda: viewer.name.text() == "green.png")
+    viewer.accept()
+    shelves.wait(lambda: selected(shelves) == ["green.png"])
 
 
 def test_a_folder_that_starts_with_a_tilde_can_be_exported_to(shelves, tmp_path, monkeypatch):

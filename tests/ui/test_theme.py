@@ -2,8 +2,11 @@ import re
 
 import pytest
 from PIL import ImageColor
+from PySide6.QtWidgets import QToolButton, QWidget
 
+from mediastudio.ui.theme.theme import apply_theme
 from mediastudio.ui.theme.tokens import TOKENS
+from mediastudio.ui.widgets.dialogs import _file_dialog
 from mediastudio.ui.widgets.painting import SPEAKER_TOKENS
 from tests.support.shared import ROOT
 
@@ -35,3 +38,14 @@ def test_text_has_enough_contrast(theme):
 def test_only_the_theme_names_colours():
     files = [*(ROOT / "src/mediastudio/ui").rglob("*.py"), *(ROOT / "resources").rglob("*.qss")]
     assert [file.name for file in files if re.search(r"#[0-9a-f]{6}\b", file.read_text())] == ["tokens.py"]
+
+
+def test_the_arrows_of_qts_file_dialog_show_in_the_dark(qtbot):
+    apply_theme("dark")
+    qtbot.addWidget(parent := QWidget())
+    up = _file_dialog(parent, "Open", "").findChild(QToolButton, "toParentButton")
+    if up is None:
+        pytest.skip("This desktop has its own file dialog")
+    arrow = up.icon().pixmap(16).toImage()
+    inks = [arrow.pixelColor(x, y) for x in range(16) for y in range(16)]
+    assert min(ink.lightness() for ink in inks if ink.alpha() > 100) > 180

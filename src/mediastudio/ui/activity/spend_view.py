@@ -2,10 +2,9 @@
 
 import datetime
 from decimal import Decimal
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from mediastudio.catalog.money import credits_text, dollars_text, number_text
 from mediastudio.errors import StudioError
@@ -14,7 +13,7 @@ from mediastudio.library.asset import PERSON
 from mediastudio.ui.activity.chart import SpendChart
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.widgets.buttons import Chips, button
-from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.dialogs import choose_target
 from mediastudio.ui.widgets.labels import Label, Paragraph
 from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.ui.widgets.notice import EmptyState
@@ -76,15 +75,9 @@ class SpendView(QWidget):
                 self.table.setItem(line, place, _cell(text, place))
 
     async def _export(self) -> None:
-        dialog = QFileDialog(self, "Export spend", str(Path.home()), "CSV (*.csv)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("csv")
-        dialog.selectFile(f"spend-{datetime.date.today()}.csv")
-        if await accepted(dialog):
+        if target := await choose_target(self, "Export spend", "CSV", f"spend-{datetime.date.today()}.csv"):
             try:
-                saved = await self._link.run(
-                    self._link.studio.money.export(self.days.value, Path(dialog.selectedFiles()[0]))
-                )
+                saved = await self._link.run(self._link.studio.money.export(self.days.value, target))
             except StudioError as error:
                 self.remark.say(error.message)
             else:

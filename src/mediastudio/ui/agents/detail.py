@@ -79,7 +79,8 @@ class AgentDetail(QWidget):
         self.allowance.setPlaceholderText(number_text(self._agents.usual_allowance))
         self.sees_others.setChecked(agent.sees_others)
         whole = f"{credits_text(allowance)} ({dollars_text(allowance)})"
-        self.used.say(f"{number_text(used)} of {whole} used today, by estimate. {_RULE}")
+        beyond = ", counting what you allowed" if used > allowance else ""
+        self.used.say(f"{number_text(used)} of {whole} used today, by estimate{beyond}. {_RULE}")
         self.config.show_agent(agent)
         self._loading.start(self._load_calls(agent.name))
 

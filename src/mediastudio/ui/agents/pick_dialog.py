@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from mediastudio.agents.pick import LONGEST_COMMENT, Pick
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
+from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.preview import Preview
@@ -25,7 +26,7 @@ class PickDialog(QDialog):
 
     def __init__(self, parent: QWidget, link: Link, pick: Pick, candidates: Sequence[Asset]) -> None:
         super().__init__(parent)
-        self._link, self._opening = link, Slot(self)
+        self._link, self._opening, self._comparing = link, Slot(self), Slot(self)
         self.chosen: Asset | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setWindowTitle("A question from an agent")
@@ -42,8 +43,10 @@ class PickDialog(QDialog):
         self.pick_button = button("Pick this one", lambda: self._answer(self.chosen), "accent")
         self.pick_button.setEnabled(False)
         self.comment.returnPressed.connect(self.pick_button.click)
+        self.compare_button = button("Compare", lambda: self._compare(candidates))
         buttons = row(
             button("Later", self.reject),
+            self.compare_button,
             None,
             button("None of these", lambda: self._answer(None)),
             self.pick_button,
@@ -58,6 +61,7 @@ class PickDialog(QDialog):
         )
         column(*parts, on=self, spacing=10, margins=16).setStretchFactor(self.preview, 1)
         self.resize(SIZE.boundedTo(parent.screen().availableSize() - QSize(48, 72)))
+        self.compare_button.setVisible(can_compare(candidates))
         if candidates:
             self.choose(candidates[0], play=False)
         else:
@@ -79,6 +83,12 @@ class PickDialog(QDialog):
             self.preview.toggle()
         else:
             super().keyPressEvent(event)
+
+    def _compare(self, candidates: Sequence[Asset]) -> None:
+        from mediastudio.ui.compare.dialog import compare
+
+        self.preview.stop()
+        self._comparing.start(compare(self, self._link, candidates))
 
     async def _open(self, asset: Asset, play: bool) -> None:
         try:

@@ -6,13 +6,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mediastudio.library.asset import Asset
+from mediastudio.ui.compare.fitting import LETTERS
 from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.labels import Label, Line, tooltip
+from mediastudio.ui.widgets.labels import FileName, Label, Line, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.words import measures
-
-LETTERS = "ABCD"
 
 _USUAL_ROOM = 1200, 440
 _CAPTION_HEIGHT = 40
@@ -41,7 +40,7 @@ class Caption(QWidget):
     def __init__(self, entries: Entries, number: int, *extras: QWidget) -> None:
         super().__init__()
         self._entries, self.number = entries, number
-        self.letter, self.name, self.measures = Label(role="heading"), Line(), Line(role="muted")
+        self.letter, self.name, self.measures = Label(role="heading"), FileName(), Line(role="muted")
         self.keep_button = button("", lambda: entries.toggle_keep(self.number))
         row(self.letter, self.name, self.measures, None, *extras, self.keep_button, on=self)
         entries.changed.connect(self._refresh)
@@ -56,7 +55,9 @@ class Caption(QWidget):
         self.letter.setText(LETTERS[self.number])
         self.name.setText(asset.filename)
         self.name.setToolTip(tooltip(asset.filename))
-        self.measures.setText(measures(asset))
+        # Among three or four, what they all share is not worth the name's room.
+        is_telling = len(self._entries.assets) == 2 or len({*map(measures, self._entries.assets)}) > 1
+        self.measures.setText(measures(asset) if is_telling else "")
         self.keep_button.setText("★ Kept" if kept else "☆ Keep")
         self.keep_button.setAccessibleName(f"{'Kept:' if kept else 'Keep'} {asset.filename}")
 

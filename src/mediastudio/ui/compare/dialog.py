@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.ui.compare.captions import LETTERS, Entries
+from mediastudio.ui.compare.captions import Entries
+from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.compare.inputs_table import InputsTable
 from mediastudio.ui.compare.pictures import Pictures
 from mediastudio.ui.link import Link
@@ -20,11 +21,6 @@ if TYPE_CHECKING:
     from mediastudio.ui.compare.clips import Clips
 
 _SIZE, _SIZE_FOR_SOUND = QSize(1500, 940), QSize(960, 640)
-
-
-def can_compare(assets: Sequence[Asset]) -> bool:
-    kinds = {asset.kind for asset in assets}
-    return 2 <= len(assets) <= len(LETTERS) and (kinds == {"image"} or kinds <= {"audio", "video"})
 
 
 async def compare(parent: QWidget, link: Link, assets: Sequence[Asset]) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from mediastudio.library.recipes import Recipe
-from mediastudio.ui.compare.captions import LETTERS
 from mediastudio.ui.compare.differences import NOT_SET, UNKNOWN, Difference, differences, from_difference
+from mediastudio.ui.compare.fitting import LETTERS
 from mediastudio.ui.widgets.labels import Paragraph, tooltip
 from mediastudio.ui.widgets.layout import column, styled
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from mediastudio.ui.compare.captions import LETTERS, Caption, Entries, side_by_side
+from mediastudio.ui.compare.captions import Caption, Entries, side_by_side
+from mediastudio.ui.compare.fitting import LETTERS
 from mediastudio.ui.compare.wipe import WipeView
 from mediastudio.ui.players.picture import PictureView
 from mediastudio.ui.widgets.buttons import Chips

@@ -82,6 +82,10 @@ class ModelBrowser(QWidget):
         self.search.setFocus()
         self.search.selectAll()
 
+    def show_only(self, category: str) -> None:
+        self._clear()
+        self.set_category(category)
+
     def set_category(self, category: str) -> None:
         self._category = category
         self.category_chip.setText(f"{menu_text(words(category), 28)}  ×")

@@ -11,10 +11,10 @@ from mediastudio.catalog.labels import words
 from mediastudio.catalog.money import rate_text
 from mediastudio.catalog.search import ModelIndex
 from mediastudio.catalog.shelf import Shelf
-from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
+from mediastudio.ui.widgets.painting import write
 from mediastudio.ui.widgets.words import span
 
 Entry = Model | str  # Text is a section's heading.
@@ -23,7 +23,6 @@ Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT, HEADING_HEIGHT = 54, 32
 _ROOT = QModelIndex()
 _SPOKEN, _TOOLTIP = int(Qt.ItemDataRole.AccessibleTextRole), int(Qt.ItemDataRole.ToolTipRole)
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class ModelRows(QAbstractListModel):
@@ -105,17 +104,17 @@ class _RowPainter(QStyledItemDelegate):
         inside = box.adjusted(9, 0, -9, 0)
         painter.setFont(self._small_font)
         if isinstance(entry, str):
-            _write(painter, inside.adjusted(0, 6, 0, 0), entry, "muted")
+            write(painter, inside.adjusted(0, 6, 0, 0), entry, "muted")
             return
         if entry.id == self._view.chosen_id or option.state & QStyle.StateFlag.State_MouseOver:
             fill_rounded(painter, box, "selected" if entry.id == self._view.chosen_id else "hover")
         if option.state & QStyle.StateFlag.State_HasFocus and entry.id != self._view.chosen_id:
             outline_rounded(painter, box, "accent_text")
         first_line = QRect(inside.x(), inside.y() + 8, inside.width(), 19)
-        _write(painter, first_line.translated(0, 18), self._detail(entry), "muted")
+        write(painter, first_line.translated(0, 18), self._detail(entry), "muted")
         rate_width = _paint_rate(painter, first_line, entry)
         painter.setFont(self._name_font)
-        _write(painter, first_line.adjusted(0, 0, -rate_width - 8, 0), entry.name, "text")
+        write(painter, first_line.adjusted(0, 0, -rate_width - 8, 0), entry.name, "text")
 
     def _detail(self, model: Model) -> str:
         if model.name in self._view.shelf.index.shared_names:
@@ -134,11 +133,5 @@ def _paint_rate(painter: QPainter, line: QRect, model: Model) -> int:
     if is_free:
         fill_rounded(painter, box, "good_fill", 4)
         box.adjust(6, 0, 0, 0)
-    _write(painter, box, text, "good" if is_free else "muted" if model.price else "warning")
+    write(painter, box, text, "good" if is_free else "muted" if model.price else "warning")
     return width
-
-
-def _write(painter: QPainter, box: QRect, text: str, token: str) -> None:
-    painter.setPen(colour(token))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-    painter.drawText(box, _LEFT | Qt.TextFlag.TextSingleLine, shown)

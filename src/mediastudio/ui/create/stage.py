@@ -13,6 +13,8 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Event, LibraryChanged
+from mediastudio.ui.compare.fitting import LETTERS, can_compare
+from mediastudio.ui.create.next_steps import NextSteps
 from mediastudio.ui.create.results_strip import ResultsStrip
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link, Slot, spawn
@@ -20,9 +22,9 @@ from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.queue.job_words import charge_words, status_words
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dragging import DragSource, asset_mime
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph
+from mediastudio.ui.widgets.labels import FileName, Label, Paragraph
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.ui.widgets.notice import Offer
+from mediastudio.ui.widgets.notice import Offer, opening_of
 from mediastudio.ui.widgets.words import measures
 
 _RECOVERED = "Recovered after a lost reply. If this is not yours, choose Not mine in the queue."
@@ -34,15 +36,18 @@ class Stage(QWidget):
     use_requested = Signal(object)  # The asset.
     question_requested = Signal(object)
 
-    def __init__(self, link: Link, remembered: QSettings) -> None:
+    def __init__(
+        self, link: Link, remembered: QSettings, steps_from: Callable[[Job, Asset], list[Offer]]
+    ) -> None:
         super().__init__()
+        self._steps_from, self.steps = steps_from, NextSteps()
         self._link, self._remembered, self._opening = link, remembered, Slot(self)
         self.job: Job | None = None
         self.asset: Asset | None = None
         self._jobs: list[Job] = []
         self._placing, self._renewing = Slot(self), Slot(self)
         self._paths: dict[str, Path] = {}
-        self.title, self.measures, self.remark = Line(role="heading"), Label(role="muted"), Paragraph()
+        self.title, self.measures, self.remark = FileName(role="heading"), Label(role="muted"), Paragraph()
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview = Preview(link, self.mime)
         self.keep_button = button("☆ Keep", self._with_asset(lambda asset: spawn(self._toggle_keep(asset))))
@@ -64,6 +69,7 @@ class Stage(QWidget):
             row(self.title, None, self.measures, self.ask_button, self.drive_button),
             self.preview,
             self.remark,
+            self.steps,
             self._actions,
             self.strip,
         )
@@ -88,6 +94,7 @@ class Stage(QWidget):
             if job.assets and job.is_finished:  # Another variation joins those on show.
                 self._set_jobs([*(shown for shown in self._jobs if shown.id != job.id), job])
                 self.strip.mark(self.asset)
+                self._show_steps()
         elif is_news and not self.preview.is_playing:
             self.show_jobs([job], play=True)
 
@@ -105,6 +112,36 @@ class Stage(QWidget):
     def keep_in_drive(self) -> None:
         if self.asset:
             spawn(self._keep_in_drive(self.asset))
+
+    def compare(self) -> None:
+        if rivals := self._rivals():
+            spawn(self._compare(rivals))
+
+    def _rivals(self) -> list[Asset]:
+        """Of more than can be compared, the one on show and its neighbours."""
+        assets = [asset for job in self._jobs for asset in job.assets]
+        place = next((n for n, asset in enumerate(assets) if self.asset and asset.id == self.asset.id), 0)
+        rivals = assets[max(0, min(place, len(assets) - len(LETTERS))) :][: len(LETTERS)]
+        return rivals if can_compare(rivals) else []
+
+    async def _compare(self, rivals: list[Asset]) -> None:
+        from mediastudio.ui.compare.dialog import compare
+
+        self.stop()
+        await compare(self, self._link, rivals)
+        unkept = {asset.id for asset in rivals if not asset.starred}
+        if self.asset:
+            await self._renew(self.asset)
+        # The one that was kept there is the one to go on with.
+        if winner := next(
+            (a for job in self._jobs for a in job.assets if a.starred and a.id in unkept), None
+        ):
+            self._open(winner, play=False)
+
+    def _show_steps(self, *more: Offer) -> None:
+        comparing: list[Offer] = [("Compare", self.compare)] if self._rivals() else []
+        own = self._steps_from(self.job, self.asset) if self.job and self.asset else []
+        self.steps.offer([*comparing, *own, *more])
 
     def _set_jobs(self, jobs: list[Job]) -> list[Asset]:
         self._jobs = sorted(jobs, key=lambda job: job.created_at)
@@ -158,6 +195,7 @@ class Stage(QWidget):
         self._opening.cancel()
         self.asset = None
         self._set_job(job)
+        self.steps.offer([])
         self.drive_button.hide()
         for label in (self.title, self.measures):
             label.clear()
@@ -183,6 +221,7 @@ class Stage(QWidget):
         self._show_name(asset := next(each for each in job.assets if each.id == asset.id))
         self.drive_button.setVisible(self._link.studio.account.has_key)
         self.strip.mark(asset)
+        self._show_steps()
         seed = job.input.get("seed")
         self.measures.setText(
             measures(asset) + (f" · seed {seed}" if seed is not None and len(str(seed)) < 13 else "")
@@ -214,6 +253,7 @@ class Stage(QWidget):
             return
         if now := next((asset for asset in self._set_jobs(jobs) if asset.id == shown.id), None):
             self._show_name(now)
+            self._show_steps()
         else:
             self.show_jobs(jobs)
 
@@ -231,3 +271,5 @@ class Stage(QWidget):
             self.remark.say(
                 *((failures[0].error.message, "error") if failures else (export.sentence(saved), "muted"))
             )
+            if saved:
+                self._show_steps(opening_of(export.folder))

@@ -1,30 +1,58 @@
 """Offering a result to the file fields that can take it."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Model
-from mediastudio.catalog.fields import Kind
+from mediastudio.catalog.fields import Field, Kind
 from mediastudio.catalog.file_limits import accepts
 from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.money import rate_text
+from mediastudio.catalog.shelf import Shelf
 from mediastudio.library.asset import Asset
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.labels import menu_text
+from mediastudio.ui.widgets.notice import Offer
+
+ANIMATING = "image-to-video"
+MOST_RECENT, MOST_ANIMATORS = 5, 8
+
+
+def familiar_ids(shelf: Shelf) -> list[str]:
+    local = [model.id for model in shelf.index.models if model.is_local]
+    return [*local, *shelf.starred, *list(shelf.usual_seconds)[:MOST_RECENT]]
 
 
 def offer_uses(anchor: QWidget, asset: Asset, models: list[Model], use: Callable[[str, str], None]) -> None:
     """A menu of each model's fitting fields. `use` gets the model's id and the field's name."""
     menu = new_menu(anchor)
     for model in models:
-        for field in Form(model.input_schema or {}).fields:
-            if field.file_media is not None and accepts(field.file_media, asset.kind):
-                text = f"{menu_text(model.name, 40)}: {menu_text(field.label, 40)}"
-                menu.addAction(text, functools.partial(use, model.id, field.name))
+        for field in _fields_for(Form(model.input_schema or {}), asset):
+            text = f"{menu_text(model.name, 40)}: {menu_text(field.label, 40)}"
+            menu.addAction(text, functools.partial(use, model.id, field.name))
     menu.addSeparator()
     menu.addAction("Or choose any model, and drag this to its field").setEnabled(False)
     pop_below(menu, anchor)
+
+
+def offer_animators(anchor: QWidget, shelf: Shelf, use: Callable[[str], None], others: Offer) -> None:
+    """In the browser's order, with their rates. `use` gets the model's id."""
+    menu = new_menu(anchor)
+    sections = shelf.sections(shelf.index.search("", "", ANIMATING, []))
+    for model in [model for _, models in sections for model in models][:MOST_ANIMATORS]:
+        text = f"{menu_text(model.name, 40)}\t{menu_text(rate_text(model.price), 40)}"
+        menu.addAction(text, functools.partial(use, model.id))
+    menu.addSeparator()
+    menu.addAction(*others)
+    pop_below(menu, anchor)
+
+
+def main_field(form: Form, asset: Asset) -> str:
+    """The name of the field that the asset most likely belongs in, or nothing."""
+    fields = _fields_for(form, asset)
+    return max(fields, key=lambda field: (field.required, field.kind is not Kind.LIST)).name if fields else ""
 
 
 def with_file(form: Form, values: Values, name: str, asset_id: str) -> Values:
@@ -33,3 +61,7 @@ def with_file(form: Form, values: Values, name: str, asset_id: str) -> Values:
     if isinstance(present, list):
         return values | {name: [*present, asset_id]}
     return values | {name: [asset_id] if field and field.kind is Kind.LIST else asset_id}
+
+
+def _fields_for(form: Form, asset: Asset) -> Sequence[Field]:
+    return [f for f in form.fields if f.file_media is not None and accepts(f.file_media, asset.kind)]

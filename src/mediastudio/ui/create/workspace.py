@@ -20,8 +20,9 @@ from mediastudio.library.recipes import Recipe
 from mediastudio.studio.events import Event, JobChanged
 from mediastudio.ui.create.browser import ModelBrowser
 from mediastudio.ui.create.form_panel import FormPanel
+from mediastudio.ui.create.onward import Onward
 from mediastudio.ui.create.stage import Stage
-from mediastudio.ui.create.use_as_input import offer_uses, with_file
+from mediastudio.ui.create.use_as_input import familiar_ids, offer_uses, with_file
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.widgets.dragging import Source
 
@@ -33,13 +34,16 @@ Fill = Callable[[Form, Values], Values]  # Has the last word on a newly chosen m
 
 class CreateWorkspace(QObject):
     wanted = Signal()  # Its form is being filled from elsewhere.
+    browser_wanted = Signal()
+    captions_requested = Signal(object)  # A video.
+    transcript_requested = Signal(object)
 
     def __init__(self, link: Link, remembered: QSettings, connect_account: Callable[[], None]) -> None:
         super().__init__()
         self._link, self._studio = link, link.studio
         self.browser = ModelBrowser(link, connect_account)
         self.panel = FormPanel(link, connect_account, lambda: self.browser.shelf)
-        self.stage = Stage(link, remembered)
+        self.stage = Stage(link, remembered, Onward(self).steps_from)
         self._switching, self._saving, self._offering = Slot(self), Slot(self), Slot(self)
         self._remark = ""  # What a `Fill` has to say about its values.
         self._awaited: set[str] = set()  # Jobs made here, whose results go on the stage.
@@ -81,6 +85,14 @@ class CreateWorkspace(QObject):
 
     def choose(self, model_id: str, fill: Fill | None = None) -> None:
         self._switching.start(self._switch(model_id, fill))
+
+    def remark_on_values(self, remark: str) -> None:
+        """For a `Fill` to call. It is shown above the form."""
+        self._remark = remark
+
+    def show_category(self, category: str) -> None:
+        self.browser_wanted.emit()
+        self.browser.show_only(category)
 
     def open_jobs(self, jobs: list[Job]) -> None:
         self.stage.show_jobs(jobs, play=True)
@@ -217,10 +229,8 @@ class CreateWorkspace(QObject):
             self.panel.show_star(starred)
 
     async def _offer_uses(self, asset: Asset, anchor: QWidget) -> None:
-        shelf = self.browser.shelf
-        local = [model.id for model in shelf.index.models if model.is_local]
         current = [self.panel.model.id] if self.panel.model else []
-        ids = dict.fromkeys([*current, *local, *shelf.starred, *list(shelf.usual_seconds)[:5]])
+        ids = dict.fromkeys([*current, *familiar_ids(self.browser.shelf)])
         models = [model for i in ids if (model := await self._link.run(self._studio.models.at_hand(i)))]
 
         def use(model_id: str, name: str) -> None:

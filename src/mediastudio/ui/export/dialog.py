@@ -11,7 +11,7 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.exporting import RecipePlace
 from mediastudio.studio.working import Outcome, Progress, unwatched
-from mediastudio.ui.export.folder_edit import FolderEdit
+from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit
 from mediastudio.ui.link import Link
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
@@ -71,7 +71,7 @@ class ExportDialog(QDialog):
             advice = "With it, the file restores the form when dropped on Create. Anyone can read the prompt."
             fields.append(field("Recipe", self.recipe, Paragraph(advice, "muted")))
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
-        safe = Paragraph("Nothing is overwritten: a name that is taken gets a number.", "muted")
+        safe = Paragraph(NEVER_OVERWRITES, "muted")
         title = "Export" if total == 1 else f"Export {counted(total, 'asset')}"
         fill_dialog(self, title, *fields, safe, Paragraph(caution, "warning"), buttons)
 

@@ -12,6 +12,8 @@ from mediastudio.ui.widgets.dialogs import choose_paths
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.layout import row
 
+NEVER_OVERWRITES = "Nothing is overwritten: a name that is taken gets a number."
+
 
 class FolderEdit(QWidget):
     def __init__(self, remembered: QSettings) -> None:

@@ -23,7 +23,7 @@ from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import choose_file
 from mediastudio.ui.widgets.dragging import Source, png_of, sources_in
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Line, Paragraph
+from mediastudio.ui.widgets.labels import FileName, Line, Paragraph
 from mediastudio.ui.widgets.layout import column, restyle, row, styled
 from mediastudio.ui.widgets.thumbnail import Thumbnail
 from mediastudio.ui.widgets.words import measures
@@ -42,7 +42,7 @@ class FileEditor(Editor):
         self.edit.installEventFilter(self)
         self.edit.textEdited.connect(self._emit_edited)
         self.edit.editingFinished.connect(self._commit_text)
-        self.name, self.detail, self.problem = Line(), Line(role="muted"), Paragraph(role="error")
+        self.name, self.detail, self.problem = FileName(), Line(role="muted"), Paragraph(role="error")
         self.library_button = button("Library", lambda: self._choosing.start(self._pick()), "link")
         self.browse_button = button("Browse", lambda: self._choosing.start(self._browse()), "link")
         self.clear_button = IconButton("x", f"Clear {self.field.label}", lambda: self.take([""]))

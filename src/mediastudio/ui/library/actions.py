@@ -1,25 +1,27 @@
 """What can be done to the chosen assets. Buttons, menus and keys all come here."""
 
 import functools
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Concatenate, ParamSpec
 
-from PySide6.QtCore import QObject, QPoint, QSettings, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtCore import QObject, QPoint, QSettings, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
 from mediastudio.library.derivatives import Offer
 from mediastudio.library.marks import LabelKind
+from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.export.dialog import ask_export
 from mediastudio.ui.library import menus
-from mediastudio.ui.library.chosen import SAMPLED, Chosen, can_compare, edits_for
+from mediastudio.ui.library.chosen import SAMPLED, Chosen, edits_for
 from mediastudio.ui.library.prompts import ask_label, ask_name
 from mediastudio.ui.library.removals import Removals
 from mediastudio.ui.link import Link
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.dragging import assets_mime
+from mediastudio.ui.widgets.notice import opening_of
 from mediastudio.ui.widgets.tasks import Tasks
 
 P = ParamSpec("P")
@@ -43,6 +45,7 @@ def on_chosen(
 
 class Actions(QObject):
     made = Signal(object)  # A new asset, to be selected.
+    viewed = Signal(object)  # The number at which the viewer was closed, in a list.
     reuse_requested = Signal(object)  # A recipe.
     use_requested = Signal(object, object)  # An asset, and the widget for a menu to open under.
     transcript_requested = Signal(object)  # The assets.
@@ -54,10 +57,11 @@ class Actions(QObject):
         tasks: Tasks,
         remembered: QSettings,
         numbers: Callable[[], list[int]],
+        listed: Callable[[], Sequence[int]],
         shows_trash: Callable[[], bool],
     ) -> None:
         super().__init__(tasks)
-        self.tasks, self.numbers, self._shows_trash = tasks, numbers, shows_trash
+        self.tasks, self.numbers, self._listed, self._shows_trash = tasks, numbers, listed, shows_trash
         self._link, self._run, self._studio = link, link.run, link.studio
         self.removals, self._remembered = Removals(link, tasks), remembered
 
@@ -71,7 +75,9 @@ class Actions(QObject):
     async def view(self, chosen: Chosen) -> None:
         from mediastudio.ui.library.viewer import view
 
-        await view(self.tasks, self._link, chosen.assets[0])
+        first = chosen.assets[0].number
+        if (last := await view(self.tasks, self._link, first, self._listed())) != first:
+            self.viewed.emit([last])
 
     @on_chosen
     async def compare(self, chosen: Chosen) -> None:
@@ -136,8 +142,7 @@ class Actions(QObject):
             return
         saving = functools.partial(export.run, self._link, chosen.ids)
         if outcome := await self.tasks.run("Exporting", saving, "Stopped. The files saved so far are kept."):
-            opening = functools.partial(QDesktopServices.openUrl, QUrl.fromLocalFile(export.folder))
-            self.tasks.report(export.sentence(outcome.done), outcome.failures, ("Open the folder", opening))
+            self.tasks.report(export.sentence(outcome.done), outcome.failures, opening_of(export.folder))
 
     @on_chosen
     async def copy(self, chosen: Chosen) -> None:

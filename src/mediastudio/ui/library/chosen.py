@@ -1,6 +1,5 @@
 """The assets that a command acts on, and what they allow."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from mediastudio.errors import StudioError
@@ -42,11 +41,6 @@ class Chosen(NamedTuple):
     def refuse_if_trashed(self) -> None:
         if self.is_trashed:
             raise StudioError("invalid_input", f"Put {self.words} back from the trash first.")
-
-
-def can_compare(assets: Sequence[Asset]) -> bool:
-    kinds = {asset.kind for asset in assets}
-    return 2 <= len(assets) <= 4 and (kinds == {"image"} or kinds <= {"audio", "video"})
 
 
 def edits_for(asset: Asset) -> list[str]:

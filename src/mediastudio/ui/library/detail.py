@@ -17,9 +17,10 @@ from mediastudio.library.marks import LabelKind
 from mediastudio.library.query import Match
 from mediastudio.library.recipes import Recipe
 from mediastudio.media.formats import FORMAT_NAMES
+from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.library.actions import Actions
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
-from mediastudio.ui.library.chosen import can_compare, edits_for
+from mediastudio.ui.library.chosen import edits_for
 from mediastudio.ui.library.lineage_view import LineageGraph
 from mediastudio.ui.library.recipe_view import Facts, edit_facts, recipe_facts
 from mediastudio.ui.library.words import (

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QDate, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QDate, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDateEdit, QListWidget, QListWidgetItem, QWidget
 
 from mediastudio.library.query import Facets, Query
 from mediastudio.ui.library.words import owner_words
 from mediastudio.ui.widgets.buttons import Switch, button
+from mediastudio.ui.widgets.dialogs import new_menu
 from mediastudio.ui.widgets.inputs import Combo
 from mediastudio.ui.widgets.labels import Label, tooltip
 from mediastudio.ui.widgets.layout import column, row, styled
@@ -46,6 +47,7 @@ class _Choice(Combo):
 
 class Filters(QWidget):
     changed = Signal()
+    rename_requested = Signal()  # Of the chosen collection.
 
     def __init__(self, offer_imports: Callable[[], object]) -> None:
         super().__init__()
@@ -55,7 +57,9 @@ class Filters(QWidget):
         self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._places: list[tuple[str, str | None]] = []
         self.places.ensurePolished()  # Or its first rows are measured without the theme's padding.
-        self._show_places(None)
+        self._show_places(None, None)
+        self.places.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.places.customContextMenuRequested.connect(self._offer_renaming)
         self.places.currentRowChanged.connect(self._emit_changed)
         self.model = _Choice("Model", "Any model", self._emit_changed)
         self.owner = _Choice("Requested by", "Anyone", self._emit_changed)
@@ -87,10 +91,15 @@ class Filters(QWidget):
         )
 
     def show_facets(self, facets: Facets) -> None:
-        self._show_places(facets)
+        self._show_places(facets, self.query().collection)
         self.model.offer({m: _counted(facets.model_names[m], count) for m, count in facets.models.items()})
         self.owner.offer({o: _counted(owner_words(o), count) for o, count in facets.owners.items()})
         self.tag.offer({tag: _counted(tag, count) for tag, count in facets.tags.items()})
+
+    def show_collection(self, name: str, facets: Facets) -> None:
+        self._show_places(facets, name)
+        self.places.setCurrentRow([each for _, each in self._places].index(name))
+        self.changed.emit()
 
     def clear(self) -> None:
         with QSignalBlocker(self):
@@ -100,9 +109,14 @@ class Filters(QWidget):
                 combo.setCurrentIndex(0)
         self.changed.emit()
 
-    def _show_places(self, facets: Facets | None) -> None:
+    def _offer_renaming(self, at: QPoint) -> None:
+        if self.query().collection:
+            menu = new_menu(self)
+            menu.addAction("Rename…\tF2", self.rename_requested.emit)
+            menu.popup(self.places.mapToGlobal(at))
+
+    def _show_places(self, facets: Facets | None, chosen: str | None) -> None:
         row_number = max(0, self.places.currentRow())
-        chosen = self._places[row_number][1] if self._places else None
         counts = [sum(facets.kinds.values()), facets.trashed] if facets else [0, 0]
         collections = ({chosen: 0} if chosen else {}) | (facets.collections if facets else {})
         places: list[tuple[str, str | None]] = [

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from mediastudio.library.derivatives import Offer
+from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.keys import with_keys
-from mediastudio.ui.library.chosen import Chosen, can_compare, edits_for
+from mediastudio.ui.library.chosen import Chosen, edits_for
 from mediastudio.ui.library.words import EDIT_NAMES
 from mediastudio.ui.widgets.labels import menu_text
 

@@ -1,18 +1,14 @@
 """Asking for a name, a tag or a collection."""
 
 import re
-from collections.abc import Callable
 from pathlib import PurePath
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCompleter, QWidget
 
 from mediastudio.library.marks import LONGEST_LABEL, LabelKind
-from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.dialogs import accepted, fill_dialog
+from mediastudio.ui.widgets.dialogs import ask_in
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Paragraph
-from mediastudio.ui.widgets.layout import row
 
 _COMMA = re.compile("[,;，、]")
 
@@ -33,7 +29,7 @@ async def ask_name(parent: QWidget, filename: str) -> str:
     edit = line_edit("Name")
     edit.setText(PurePath(filename).stem)
     edit.selectAll()
-    name = await _ask(parent, "Rename", "", edit, "Rename")
+    name = await ask_in(edit, parent, "Rename", "Rename")
     return name and name.removesuffix(PurePath(filename).suffix) + PurePath(filename).suffix
 
 
@@ -47,7 +43,7 @@ async def ask_label(parent: QWidget, kind: LabelKind, what: str, known: list[str
         title, advice = "Add tags", f"For {what}. Put commas between several."
     else:
         title, advice = "Add to a collection", f"Name a new or an existing one, for {what}."
-    typed = await _ask(parent, title, advice, edit, "Add", lambda text: _label_fault(kind, text))
+    typed = await ask_in(edit, parent, title, "Add", advice, lambda text: _label_fault(kind, text))
     return _labels_in(kind, typed)
 
 
@@ -59,27 +55,3 @@ def _labels_in(kind: LabelKind, text: str) -> list[str]:
 def _label_fault(kind: LabelKind, text: str) -> str:
     is_too_long = any(len(name) > LONGEST_LABEL for name in _labels_in(kind, text))
     return f"A {kind} can have at most {LONGEST_LABEL} characters." if is_too_long else ""
-
-
-async def _ask(
-    parent: QWidget,
-    title: str,
-    advice: str,
-    edit: QLineEdit,
-    yes: str,
-    fault_in: Callable[[str], str] = lambda _text: "",
-) -> str:
-    """A fault is shown while the text can still be corrected."""
-    dialog, fault = QDialog(parent.window()), Paragraph(role="error")
-    yes_button = button(yes, dialog.accept, "accent")
-
-    def check(text: str) -> None:
-        fault.say(fault_in(text))
-        yes_button.setEnabled(not fault.text())
-
-    edit.textChanged.connect(check)
-    edit.returnPressed.connect(yes_button.click)
-    buttons = row(None, button("Cancel", dialog.reject), yes_button)
-    fill_dialog(dialog, title, Paragraph(advice, "muted"), edit, fault, buttons)
-    edit.setFocus()
-    return edit.text().strip() if await accepted(dialog) else ""

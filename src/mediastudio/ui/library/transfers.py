@@ -17,7 +17,13 @@ from mediastudio.studio.working import Outcome, Progress, for_each
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.library.browser import Browser
 from mediastudio.ui.link import Link, spawn
-from mediastudio.ui.widgets.dialogs import accepted, choose_file, choose_paths, new_menu, pop_below
+from mediastudio.ui.widgets.dialogs import (
+    choose_file,
+    choose_paths,
+    choose_target,
+    new_menu,
+    pop_below,
+)
 from mediastudio.ui.widgets.dragging import Source, png_of, sources_in
 
 T = TypeVar("T")
@@ -103,13 +109,9 @@ class Transfers:
         return await self._run(assets.import_encoded(text, "text", "pasted"))
 
     async def _back_up(self) -> None:
-        dialog = QFileDialog(self._browser, "Back up the library", str(Path.home()), "Zip archive (*.zip)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)  # Which also asks before overwriting.
-        dialog.setDefaultSuffix("zip")
-        dialog.selectFile(backup_name())
-        if not await accepted(dialog):
+        target = await choose_target(self._browser, "Back up the library", "Zip archive", backup_name())
+        if target is None:
             return
-        target = Path(dialog.selectedFiles()[0])
         saving = functools.partial(self._studio.exports.back_up, target)
         if saved := await self._run_one("Backing up", saving, "Stopped. No backup was made."):
             lacking = f" These had no file to save: {', '.join(saved.missing)}." if saved.missing else ""

@@ -1,46 +1,98 @@
-"""One asset, as large as the window allows."""
+"""One asset at a time, as large as the window allows."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
+from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.ui.link import Link
+from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.preview import Preview
-from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.dragging import asset_mime
-from mediastudio.ui.widgets.labels import Label, Line
+from mediastudio.ui.widgets.labels import FileName, Label
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.words import measures
 
+_STEPS: dict[int, int] = {
+    Qt.Key.Key_Left: -1,
+    Qt.Key.Key_PageUp: -1,
+    Qt.Key.Key_Right: 1,
+    Qt.Key.Key_PageDown: 1,
+}
+
 
 class Viewer(QDialog):
-    def __init__(self, parent: QWidget, asset: Asset, preview: Preview) -> None:
+    def __init__(self, parent: QWidget, link: Link, numbers: Sequence[int], place: int) -> None:
         super().__init__(parent.window())
-        self.preview = preview
-        self.setWindowTitle(asset.filename)
+        self._link, self._numbers, self.place, self._opening = link, numbers, place, Slot(self)
+        self._shown: tuple[Asset, Path] | None = None
+        self.preview = Preview(link, self._mime)
+        self.name, self.measures, self.count = (
+            FileName(role="heading"),
+            Label(role="muted"),
+            Label(role="muted"),
+        )
+        self.previous_button = IconButton(
+            "caret-left", "Previous (Left or Page Up)", lambda: self.step(-1), 32
+        )
+        self.next_button = IconButton("caret-right", "Next (Right or Page Down)", lambda: self.step(1), 32)
+        stepping = (self.previous_button, self.count, self.next_button)
+        top = row(self.name, self.measures, None, *stepping, button("Close", self.accept))
+        column(top, self.preview, on=self, spacing=12, margins=16)
         self.resize(parent.window().size() * 0.88)
-        name, size = Line(asset.filename, "heading"), Label(measures(asset), "muted")
-        top = row(name, size, None, button("Close", self.accept))
-        column(top, preview, on=self, spacing=12, margins=16)
-        self.finished.connect(preview.stop)
+        for part in stepping:
+            part.setVisible(len(numbers) > 1)
+        self.finished.connect(lambda: self._opening.cancel())
+        self.finished.connect(self.preview.stop)
+        self._go_to(place)
+
+    def step(self, distance: int) -> None:
+        if 0 <= self.place + distance < len(self._numbers):
+            self._go_to(self.place + distance)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self.preview.toggle()
+        elif event.key() in _STEPS:
+            self.step(_STEPS[event.key()])
         else:
             super().keyPressEvent(event)
 
+    def _go_to(self, place: int) -> None:
+        self.place, self._shown = place, None
+        self.count.setText(f"{place + 1:,} of {len(self._numbers):,}")
+        self.previous_button.setEnabled(place > 0)
+        self.next_button.setEnabled(place + 1 < len(self._numbers))
+        self._opening.start(self._open(self._numbers[place]))
 
-async def view(parent: QWidget, link: Link, asset: Asset) -> None:
-    path = await link.run(link.studio.assets.path(asset))
-    viewer = Viewer(parent, asset, Preview(link, lambda: asset_mime(asset, path)))
-    try:
-        await viewer.preview.open(asset, path, play=True)
-    except BaseException:
-        viewer.deleteLater()
-        raise
-    if shown := viewer.preview.currentWidget():
-        shown.setFocus()
-    await accepted(viewer)
+    async def _open(self, number: int) -> None:
+        run, studio = self._link.run, self._link.studio
+        self.setFocus()  # Or a button would get it, and with it the arrows, while the preview is empty.
+        found = await run(studio.browsing.numbered([number]))
+        self.name.setText(found[0].filename if found else "")
+        self.measures.setText(measures(found[0]) if found else "")
+        self.setWindowTitle(self.name.text())
+        try:
+            if not found:
+                raise StudioError("asset_not_found", "It has been deleted for good.")
+            self._shown = found[0], await run(studio.assets.path(found[0]))
+            await self.preview.open(*self._shown, play=True)
+        except StudioError as error:
+            self.preview.say("warning-circle", "Cannot show this file", error.message)
+        if shown := self.preview.currentWidget():
+            shown.setFocus()
+
+    def _mime(self) -> QMimeData | None:
+        return asset_mime(*self._shown) if self._shown else None
+
+
+async def view(parent: QWidget, link: Link, first: int, listed: Sequence[int]) -> int:
+    """Takes assets' numbers, and returns that of the last one seen."""
+    numbers = listed if first in listed else [first]
+    await accepted(viewer := Viewer(parent, link, numbers, numbers.index(first)))
+    return numbers[viewer.place]

@@ -16,6 +16,7 @@ from mediastudio.ui.library.actions import Actions
 from mediastudio.ui.library.browser import Browser
 from mediastudio.ui.library.detail import Detail
 from mediastudio.ui.library.filters import Filters
+from mediastudio.ui.library.renaming import rename_collection
 from mediastudio.ui.library.tile import Tile
 from mediastudio.ui.library.transfers import Transfers
 from mediastudio.ui.link import Link, Slot, spawn
@@ -39,7 +40,7 @@ class LibraryWorkspace(QObject):
         self.browser = Browser(link, self.filters, remembered, importing, emptying)
         self.grid, self.tasks = self.browser.grid, self.browser.tasks
         self.transfers: Transfers = Transfers(link, self.browser)
-        self.actions = Actions(link, self.tasks, remembered, self.numbers, self._shows_trash)
+        self.actions = Actions(link, self.tasks, remembered, self.numbers, self._listed, self._shows_trash)
         self.detail = Detail(link, self.actions, self.mime)
         self.grid.selection_changed.connect(lambda: self.open(None))
         self.grid.opened.connect(self._on_opened)
@@ -48,6 +49,8 @@ class LibraryWorkspace(QObject):
         self.detail.opened.connect(self.open)
         self.detail.moment_opened.connect(self._open_moment)
         self.actions.made.connect(lambda asset: spawn(self.browser.reveal(asset)))
+        self.actions.viewed.connect(self.grid.select)
+        self.filters.rename_requested.connect(self.rename_collection)
         self.actions.removals.deleted.connect(self._on_deleted)
         self.actions.removals.came_back.connect(self.browser.select_returned)
         DragSource(self.grid.viewport(), self.mime, self.grid.drag_picture)
@@ -79,6 +82,14 @@ class LibraryWorkspace(QObject):
     def empty_trash(self) -> None:
         self.tasks.attempt(lambda: self.actions.removals.delete_for_good(None, "everything in the trash"))
 
+    def rename(self) -> None:
+        """Whatever has the keyboard: a collection, or else the selected asset."""
+        is_collection = self.filters.places.hasFocus() and self.filters.query().collection
+        self.rename_collection() if is_collection else self.actions.rename()
+
+    def rename_collection(self) -> None:
+        self.tasks.attempt(self._rename_collection)
+
     def press(self, event: QKeyEvent) -> None:
         """For keys that a text box would keep for itself, and so cannot be the window's shortcuts."""
         keys = QKeySequence.StandardKey
@@ -96,6 +107,16 @@ class LibraryWorkspace(QObject):
             self.actions.delete()
         elif work := matched or plain.get(Qt.Key(event.key())):
             work()
+
+    async def _rename_collection(self) -> None:
+        if (old := self.filters.query().collection) is None:
+            raise StudioError("invalid_input", "Choose a collection first, on the left.")
+        if new := await rename_collection(self.tasks, self._link, old):
+            self.filters.show_collection(new, await self._link.run(self._link.studio.browsing.facets()))
+            self.tasks.say(f"Renamed “{old}” to “{new}”.")
+
+    def _listed(self) -> list[int]:
+        return [*self.grid.listing.numbers.tolist()]
 
     def _shows_trash(self) -> bool:
         return bool(self._opened.trashed_at) if self._opened else self.filters.query().trashed

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtCore import QMimeData, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent, QImage, QShowEvent
 from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 W = TypeVar("W", bound=QWidget)
 
+SLOW_MILLISECONDS = 400  # Any sooner, and the word would flash between pictures.
 _MAY_MOVE = ("image/gif", "image/webp", "image/png", "image/avif")
 _TROUBLES = {
     "encrypted_file": "It is locked with a password, so it cannot be shown here.",
@@ -41,6 +42,8 @@ class Preview(QStackedWidget):
         self._animating = Slot(self)
         self.destroyed.connect(lambda: self._give_up())
         self._animation: Path | None = None
+        self._slow = QTimer(self, singleShot=True, interval=SLOW_MILLISECONDS)
+        self._slow.timeout.connect(self._admit_delay)
         self.empty, self.picture = self._added(EmptyState()), self._added(PictureView())
         # Each is made when it is first needed.
         self.player: Player | None = None
@@ -55,6 +58,7 @@ class Preview(QStackedWidget):
 
     def say(self, icon: str, heading: str, text: str = "", offer: Offer | None = None) -> None:
         self._give_up()
+        self._slow.stop()
         self._animating.cancel()
         self._animation = None
         self.picture.show_image(QImage())
@@ -67,6 +71,7 @@ class Preview(QStackedWidget):
         """A later `open` or `say` overtakes it. `play` counts only while the person can see the preview."""
         self.say("", "")
         self._opening = opening = asyncio.ensure_future(self._show(asset, path, play))
+        self._slow.start()
         try:
             await opening
         except asyncio.CancelledError:
@@ -141,6 +146,10 @@ class Preview(QStackedWidget):
     def _show_file(self, asset: Asset, path: Path, reason: str = "") -> None:
         offer = ("Open with…", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
         self.empty.say("file", asset.filename, f"{size_text(asset.size)}\n{reason}".strip(), offer)
+
+    def _admit_delay(self) -> None:
+        if self._opening and not self._opening.done():
+            self.empty.say("hourglass", "Opening")
 
     def _give_up(self) -> None:
         if self._opening:

@@ -46,7 +46,7 @@ class Waveform(pg.PlotWidget):  # type: ignore[misc]
         x = np.repeat((np.arange(len(self._bars)) + 0.5) / len(self._bars), 2)
         y = np.column_stack([-self._bars, self._bars]).ravel()
         parts = (slice(heard * 2), slice(heard * 2, None))
-        for curve, part, token in zip(self._curves, parts, ("bar", "track"), strict=True):
+        for curve, part, token in zip(self._curves, parts, ("bar", "faint"), strict=True):
             pen = QPen(colour(token), 3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
             pen.setCosmetic(True)
             curve.setData(x[part], y[part], pen=pen)

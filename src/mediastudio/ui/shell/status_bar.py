@@ -14,7 +14,7 @@ from mediastudio.studio.events import AgentsChanged, Connection, ConnectionChang
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import button, fill_rounded
 from mediastudio.ui.widgets.labels import Label, Line, menu_text, tooltip
-from mediastudio.ui.widgets.layout import row
+from mediastudio.ui.widgets.layout import restyle, row
 
 _CONNECTIONS = {
     Connection.NO_KEY: ("Local models only · Connect CoreSpeed", "muted"),
@@ -24,7 +24,7 @@ _CONNECTIONS = {
     Connection.REFUSED: ("CoreSpeed needs you", "error"),
 }
 ACTIVE_SECONDS = 300
-FAULT_MILLISECONDS, ENDING_MILLISECONDS = 15_000, 300_000
+FAULT_MILLISECONDS, ADVICE_MILLISECONDS, ENDING_MILLISECONDS = 15_000, 90_000, 300_000
 SPEND_MILLISECONDS = 600_000  # So that "today" moves on after midnight.
 
 
@@ -35,18 +35,19 @@ class StatusBar(QWidget):
         self._dot = _Dot()
         self.connection = button("", connect_account, "quiet")
         self.fault = Line(role="error")
-        self.counts, self.spend = Label(role="muted"), Label(role="muted")
+        self.counts, self.spend = button("", None, "quiet"), Label(role="muted")
+        self.counts.setToolTip("Show the queue")
         left = row(self._dot, self.connection, spacing=6)
         self.agents, self.questions = button("Connect an agent", None, "quiet"), button("", None, "link")
         self.ending = button("", None, "link")
         self.ending.clicked.connect(self.ending.hide)
         self._fading = QTimer(self, singleShot=True, interval=ENDING_MILLISECONDS)
         self._fading.timeout.connect(self.ending.hide)
-        for hidden in (self.questions, self.ending):
+        for hidden in (self.questions, self.ending, self.counts):
             hidden.hide()
         right = (self.ending, self.questions, self.counts, self.spend)
         row(left, self.agents, self.fault, None, *right, on=self, spacing=24, margins=(14, 0, 14, 0))
-        self._clearing = QTimer(self, singleShot=True, interval=FAULT_MILLISECONDS)
+        self._clearing = QTimer(self, singleShot=True)
         self._clearing.timeout.connect(self.fault.clear)
         timer = QTimer(self, interval=SPEND_MILLISECONDS)
         timer.timeout.connect(lambda: self._totalling.start(self.refresh_spend()))
@@ -56,9 +57,17 @@ class StatusBar(QWidget):
 
     def say(self, fault: str, lasts: bool = False) -> None:
         """For trouble that has no better place."""
+        restyle(self.fault, "role", "error")
         self.fault.setText(fault)
         self.fault.setToolTip(tooltip(fault))
-        self._clearing.stop() if lasts else self._clearing.start()
+        self._clearing.stop() if lasts else self._clearing.start(FAULT_MILLISECONDS)
+
+    def advise(self, words: str) -> None:
+        """For a next step that lies in another workspace. It never replaces a fault."""
+        if not self.fault.text():
+            self.say(words)
+            restyle(self.fault, "role", "small")
+            self._clearing.start(ADVICE_MILLISECONDS)
 
     def show_ending(self, words: str) -> None:
         self.ending.setText(menu_text(words, 44))
@@ -76,6 +85,8 @@ class StatusBar(QWidget):
             "needs you" if needing == 1 else "need you": needing,
         }
         self.counts.setText(" · ".join(f"{count} {what}" for what, count in counts.items() if count))
+        self.counts.setVisible(any(counts.values()))
+        restyle(self.counts, "role", "link" if needing else "quiet")
 
     async def refresh_spend(self) -> None:
         spend = await self._link.run(self._link.studio.money.today())

@@ -12,7 +12,7 @@ from mediastudio.ui.theme.theme import apply_theme
 from mediastudio.ui.widgets.layout import column, frame, row
 from mediastudio.ui.widgets.tab_order import order_tabs
 
-# Each pane's usual and least width.
+# Each pane's usual and least width. Any workspace must fit 1280 pixels with the queue, which agents unfold.
 PANES = {
     "models": (264, 232),
     "form": (316, 272),
@@ -20,11 +20,11 @@ PANES = {
     "filters": (204, 188),
     "grid": (824, 400),
     "detail": (344, 320),
-    "voices": (400, 384),
-    "booth": (970, 620),
-    "transcripts": (240, 208),
-    "words": (790, 500),
-    "questions": (340, 300),
+    "voices": (400, 368),
+    "booth": (970, 604),
+    "transcripts": (240, 192),
+    "words": (790, 488),
+    "questions": (340, 288),
     "activity": (1080, 700),
     "queue": (268, 236),
 }

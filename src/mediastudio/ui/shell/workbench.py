@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.job import Job
+from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Event, WindowWanted
 from mediastudio.ui.create.workspace import CreateWorkspace
 from mediastudio.ui.link import Link, Slot, spawn
@@ -45,6 +46,8 @@ class Workbench:
         self.status = StatusBar(link, self.connect_account)
         column(self.status, on=window.status)
         self.create.wanted.connect(self.show_create)
+        self.create.browser_wanted.connect(lambda: window.show_pane("models", True))
+        self.status.counts.clicked.connect(lambda: window.show_pane("queue", True))
         link.announced.connect(self._on_event)
         window.key_pressed.connect(self._on_key)
         window.dropped.connect(self._on_drop)
@@ -169,6 +172,8 @@ class Workbench:
         queue.edit_requested.connect(lambda: self.window.show_workspace("create"))
         self.readings, self.quitting = Readings(self), Quitting(self.window, self.link)
         self.create.stage.question_requested.connect(self.readings.ask_about)
+        self.create.transcript_requested.connect(lambda asset: self.readings.transcribe([asset]))
+        self.create.captions_requested.connect(self._add_captions)
         queue.counts_changed.connect(self.status.show_counts)
         self.create.stage.job_shown.connect(queue.mark_shown)
         self.attention = Attention(self.window, self.link)
@@ -181,6 +186,14 @@ class Workbench:
         self.status.ending.clicked.connect(self.notifier.open_latest)
         self.menu = build_menu(self)
         ClaimedKeys(self.window, "Ctrl+K")
+
+    def _add_captions(self, video: Asset) -> None:
+        """They are its transcript, which is checked first. Its Export then opens on the captioned video."""
+        from mediastudio.studio.transcript_exports import BURNED
+
+        self.window.remembered.setValue("transcript_format", BURNED)
+        self.readings.transcribe([video])
+        self.status.advise("For captions: check the words, then press Export.")
 
     def _open_jobs(self, jobs: list[Job]) -> None:
         if jobs[0].is_reading:

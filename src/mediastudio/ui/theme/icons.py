@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QFont, QFontDatabase, QPainter
+from PySide6.QtGui import QFont, QFontDatabase, QIcon, QPainter, QPixmap
 
 from mediastudio.ui.theme.theme import colour
 
@@ -27,6 +27,19 @@ def draw_icon(painter: QPainter, rect: QRect, name: str, token: str, size: int =
     painter.setPen(colour(token))
     painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
     painter.restore()
+
+
+def icon_of(name: str, scale: float, size: int = 16) -> QIcon:
+    """For Qt's own widgets. It keeps the colours of the theme in which it was made."""
+    icon = QIcon()
+    for mode, token in ((QIcon.Mode.Normal, "text"), (QIcon.Mode.Disabled, "faint")):
+        picture = QPixmap(round(size * scale), round(size * scale))
+        picture.setDevicePixelRatio(scale)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            draw_icon(painter, QRect(0, 0, size, size), name, token, size)
+        icon.addPixmap(picture, mode)
+    return icon
 
 
 @functools.cache

@@ -132,6 +132,7 @@ class AuditionPanel(QWidget):
         before, self.audition = self.audition, audition
         if self.phrase.text() != audition.phrase:
             self.phrase.setText(audition.phrase)
+            self.phrase.setCursorPosition(0)
         if before.voice_ids != audition.voice_ids:
             self._speaker.hold()
             self.voices_changed.emit()
@@ -199,7 +200,8 @@ class AuditionPanel(QWidget):
 
     def _show_row(self, place: int, voice: Voice | None) -> None:
         plan, shown = self.takes.plan, self.rows.rows[place]
-        name = "" if self.audition.is_hidden else voice.name if voice else "Missing voice"
+        is_unnamed = self.audition.is_hidden or self.audition.voice_ids[place] not in self.voices  # As yet.
+        name = "" if is_unnamed else voice.name if voice else "Missing voice"
         restyle(shown.name, "role", "warning" if voice and caution_of(voice) else "")
         if not self._is_planned:
             shown.show_take(name, None)
@@ -289,5 +291,4 @@ def _question(audition: Audition) -> object:
 
 def _toggle(words: str, on_click: OnClick) -> QPushButton:
     (chip := button(words, on_click, "chip")).setCheckable(True)
-    chip.setMinimumWidth(chip.sizeHint().width() + 8)  # Its words turn bold when it is on.
     return chip

@@ -7,7 +7,7 @@ from mediastudio.ui.link import Link
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.blend_page import BlendPage
 from mediastudio.ui.voices.describe_page import DescribePage
-from mediastudio.ui.widgets.buttons import Chips, OnClick
+from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, row
 
@@ -28,7 +28,9 @@ class DesignDialog(QDialog):
             pages.addWidget(page)
             page.saved.connect(self._finish)
         column(
-            row(Label(self.windowTitle(), "title"), self.ways, None, spacing=16),
+            row(
+                Label(self.windowTitle(), "title"), self.ways, None, button("Close", self.reject), spacing=16
+            ),
             pages,
             on=self,
             spacing=14,

@@ -41,6 +41,8 @@ class DesignPage(QWidget):
         async def save() -> None:
             self.saved.emit(await self._make_voice())
 
+        if not self.name.text().strip():
+            self.name.setFocus()
         self._attempt(save, self._saving)
 
     async def _make_voice(self) -> Voice:

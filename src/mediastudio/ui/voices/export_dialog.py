@@ -10,13 +10,14 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.asset import joined_cautions
 from mediastudio.library.names import clean_name
 from mediastudio.media.formats import FORMAT_NAMES
-from mediastudio.ui.export.folder_edit import FolderEdit
+from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit
 from mediastudio.ui.link import Link
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, line_edit
 from mediastudio.ui.widgets.labels import Label, Paragraph
 from mediastudio.ui.widgets.layout import row
+from mediastudio.ui.widgets.notice import opening_of
 from mediastudio.ui.widgets.tasks import Tasks
 from mediastudio.voices.finish import FORMATS, Finish, takes_of
 from mediastudio.voices.plan import Plan
@@ -52,7 +53,7 @@ class ScriptExportDialog(QDialog):
             for pair in (self._combos()[:2], self._combos()[2:])
         )
         shelving = row(Label(self.to_library.accessibleName(), "small"), None, self.to_library)
-        safe = Paragraph("Nothing is overwritten: a name that is taken gets a number.", "muted")
+        safe = Paragraph(NEVER_OVERWRITES, "muted")
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
         places = (field("Name", self.name), field("Folder", self.folder))
         fill_dialog(
@@ -100,6 +101,7 @@ async def export_script(link: Link, tasks: Tasks, remembered: QSettings, script:
         beside = f", with {counted(len(others), 'file')} beside it" if others else ""
         tasks.say(
             f"Saved {first}{beside}, at {exported.loudness:.1f} LUFS. {caution}".strip(),
+            opening_of(first.parent),
             is_trouble=bool(caution),
         )
 

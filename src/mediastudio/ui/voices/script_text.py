@@ -27,7 +27,7 @@ from mediastudio.ui.widgets.layout import styled
 from mediastudio.voices.dialogue import USUAL_LINE, lines_in
 from mediastudio.voices.script import NARRATOR, Line, check_size
 
-LEFT, RIGHT, GAP = 124, 128, 26  # Room for the speaker, for the take, and between lines.
+LEFT, RIGHT, GAP = 124, 142, 26  # Room for the speaker, for the take, and between lines.
 
 LINES_MIME = "application/x-mediastudio-lines"
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip
 
+from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.voices.script_text import GAP, LEFT, RIGHT, ScriptText, line_in
 from mediastudio.ui.widgets.buttons import fill_rounded
@@ -100,7 +101,7 @@ class ScriptView(ScriptText):
         look = self._look_of(place, line := line_in(self.document().findBlockByNumber(place)))
         words = {
             "speaker": f"{line.speaker}: {look.voice_name}",
-            "status": look.explanation or "Takes and pause",
+            "status": look.explanation or "A new take, earlier takes and the pause",
         }
         QToolTip.showText(event.globalPos(), tooltip(words.get(part, "")), self)
         return True
@@ -128,5 +129,8 @@ class ScriptView(ScriptText):
         fill_rounded(painter, QRect(chip.x() + 10, chip.center().y() - 3, 8, 8), look.speaker_token, 4)
         use_size(painter, 12)
         write(painter, chip.adjusted(24, 0, -8, 0), line.speaker, "text")
-        write(painter, parts["status"], look.status, look.status_token, _RIGHT)
+        if look.status:  # The caret says that it opens the takes.
+            status = parts["status"]
+            write(painter, status.adjusted(0, 0, -14, 0), look.status, look.status_token, _RIGHT)
+            draw_icon(painter, status.adjusted(status.width() - 11, 0, 0, 0), "caret-down", "muted", 11)
         draw_play(painter, parts["play"], look.is_playing)

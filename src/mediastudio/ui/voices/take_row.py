@@ -1,7 +1,7 @@
 """One sound among several to choose from, with its waveform and perhaps its rating."""
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from mediastudio.ui.sound.speaker import Speaker
@@ -13,7 +13,7 @@ from mediastudio.ui.widgets.painting import draw_play, draw_sound, use_size, wri
 from mediastudio.voices.cue import Cue
 from mediastudio.voices.sounds import Sound
 
-STAR_WIDTH = 16
+STAR_WIDTH, ROOMY_WIDTH = 16, 340
 
 
 class PlayDot(IconButton):
@@ -61,7 +61,7 @@ class _Wave(QWidget):
         self.sound: Sound | None = None
         self.heard: float | None = None
         self.words, self.token = "", "muted"
-        self.setMinimumWidth(40)
+        self.setMinimumWidth(12)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -81,7 +81,8 @@ class TakeRow(QFrame):
         self.play_button, self.name, self.wave = PlayDot(f"Play {letter}", self._on_button), Line(), _Wave()
         (mark := Label(letter, "heading")).setFixedWidth(12)
         parts = (self.play_button, mark, self.name, self.wave, *extras)
-        row(*parts, on=styled(self, "take"), spacing=10, margins=(10, 2, 8, 2)).setStretchFactor(self.wave, 1)
+        self._line = row(*parts, on=styled(self, "take"), spacing=10, margins=(10, 2, 8, 2))
+        self._line.setStretchFactor(self.wave, 1)
         speaker.moved.connect(self._show_position)
 
     def show_take(self, name: str, sound: Sound | None, words: str = "", is_trouble: bool = False) -> None:
@@ -106,6 +107,9 @@ class TakeRow(QFrame):
 
     def toggle(self) -> None:
         self._speaker.hold() if self.play_button.is_playing else self.play()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._line.setSpacing(10 if self.width() >= ROOMY_WIDTH else 3)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit()

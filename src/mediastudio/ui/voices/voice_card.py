@@ -93,8 +93,12 @@ class VoiceCard(QFrame):
             self._looking.start(self._look_up_licence(voice))
 
     def _show_licence(self, voice: Voice) -> None:
+        # A design's words tell where it came from, which is no licence.
+        heading = (
+            "Permission: " if "recorded" in voice.tags else "" if "designed" in voice.tags else "Licence: "
+        )
         self.licence.say(
-            f"{'Permission' if 'recorded' in voice.tags else 'Licence'}: {licence_of(voice)[:240]}",
+            heading + licence_of(voice)[:240],
             "warning" if caution_of(voice) else "muted",
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QWidget
 
 from mediastudio.ui.theme.icons import draw_icon
@@ -13,13 +13,31 @@ from mediastudio.ui.widgets.layout import row
 
 T = TypeVar("T")
 OnClick = Callable[[], object]
+_POLICY = QSizePolicy.Policy
+
+
+class _Chip(QPushButton):
+    """Its words turn bold when it is on, and Qt would keep the width of whichever state it saw first."""
+
+    def sizeHint(self) -> QSize:
+        return self._around(QFont.Weight.Normal, 20).expandedTo(self.minimumSizeHint())
+
+    def minimumSizeHint(self) -> QSize:
+        return self._around(QFont.Weight.DemiBold, 10)
+
+    def _around(self, weight: QFont.Weight, room: int) -> QSize:
+        height = super().sizeHint().height()  # Which also applies the theme's font.
+        (font := self.font()).setWeight(weight)
+        return QSize(
+            QFontMetrics(font).size(Qt.TextFlag.TextShowMnemonic, self.text()).width() + room, height
+        )
 
 
 def button(text: str, on_click: OnClick | None = None, role: str = "") -> QPushButton:
-    made = QPushButton(text)
+    made = _Chip(text) if role == "chip" else QPushButton(text)
     made.setProperty("role", role)
     made.setAutoDefault(False)
-    made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    made.setSizePolicy(_POLICY.Maximum if role == "chip" else _POLICY.Fixed, _POLICY.Fixed)
     _wire(made, on_click)
     return made
 
@@ -65,6 +83,7 @@ class IconButton(QAbstractButton):
         if self.isChecked() or self.underMouse():
             fill_rounded(painter, self.rect(), "selected" if self.isChecked() else "pressed", 6)
         token = "accent_text" if self.isChecked() else "text" if self.underMouse() else "muted"
+        token = token if self.isEnabled() else "faint"
         draw_icon(painter, self.rect(), self._icon, token, 16 if self.width() < 32 else 20)
 
 

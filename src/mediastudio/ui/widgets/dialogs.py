@@ -1,15 +1,27 @@
 """Dialogs and menus that can be awaited or left alone. `exec` would stall the asyncio loop."""
 
 import asyncio
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMenu, QWidget
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QMenu, QToolButton, QWidget
 
+from mediastudio.ui.theme.icons import icon_of
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import Label, Paragraph
 from mediastudio.ui.widgets.layout import Item, column, row
+
+_FILE_DIALOG_SIZE = QSize(820, 540)
+_FILE_DIALOG_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus",
+    "listModeButton": "squares-four",
+    "detailModeButton": "list-bullets",
+}
 
 
 async def accepted(dialog: QDialog) -> bool:
@@ -32,14 +44,33 @@ async def confirm(parent: QWidget, title: str, text: str, yes: str) -> bool:
 
 async def ask_text(parent: QWidget, title: str, name: str, text: str, yes: str, longest: int = 80) -> str:
     """Empty if the person cancels."""
-    dialog, edit = QDialog(parent.window()), line_edit(name)
+    edit = line_edit(name)
     edit.setMaxLength(longest)
     edit.setText(text)
     edit.selectAll()
-    edit.returnPressed.connect(dialog.accept)
-    fill_dialog(
-        dialog, title, edit, row(None, button("Cancel", dialog.reject), button(yes, dialog.accept, "accent"))
-    )
+    return await ask_in(edit, parent, title, yes)
+
+
+async def ask_in(
+    edit: QLineEdit,
+    parent: QWidget,
+    title: str,
+    yes: str,
+    advice: str = "",
+    fault_in: Callable[[str], str] = lambda _text: "",
+) -> str:
+    """A fault is shown while the text can still be corrected."""
+    dialog, fault = QDialog(parent.window()), Paragraph(role="error")
+    yes_button = button(yes, dialog.accept, "accent")
+
+    def check(text: str) -> None:
+        fault.say(fault_in(text))
+        yes_button.setEnabled(not fault.text())
+
+    edit.textChanged.connect(check)
+    edit.returnPressed.connect(yes_button.click)
+    buttons = row(None, button("Cancel", dialog.reject), yes_button)
+    fill_dialog(dialog, title, Paragraph(advice, "muted"), edit, fault, buttons)
     edit.setFocus()
     return " ".join(edit.text().split()) if await accepted(dialog) else ""
 
@@ -64,9 +95,30 @@ async def choose_file(parent: QWidget, title: str) -> Path | None:
 async def choose_paths(
     parent: QWidget, title: str, mode: QFileDialog.FileMode, start: str = ""
 ) -> list[Path]:
-    dialog = QFileDialog(parent, title, start)
+    dialog = _file_dialog(parent, title, start)
     dialog.setFileMode(mode)
     return [Path(name) for name in dialog.selectedFiles()] if await accepted(dialog) else []
+
+
+async def choose_target(parent: QWidget, title: str, kind: str, name: str) -> Path | None:
+    """Where to save a file called `name`. The dialog asks before overwriting."""
+    suffix = Path(name).suffix
+    dialog = _file_dialog(parent, title, str(Path.home()))
+    dialog.setNameFilter(f"{kind} (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name)
+    return Path(dialog.selectedFiles()[0]) if await accepted(dialog) else None
+
+
+def _file_dialog(parent: QWidget, title: str, start: str) -> QFileDialog:
+    """Where the desktop offers no dialog, Qt's own is used, whose arrows are black in any theme."""
+    dialog = QFileDialog(parent, title, start)
+    dialog.resize(_FILE_DIALOG_SIZE.boundedTo(parent.window().size()))
+    for tool in dialog.findChildren(QToolButton):
+        if name := _FILE_DIALOG_ICONS.get(tool.objectName()):
+            tool.setIcon(icon_of(name, parent.devicePixelRatio()))
+    return dialog
 
 
 def new_menu(parent: QWidget) -> QMenu:
@@ -76,4 +128,10 @@ def new_menu(parent: QWidget) -> QMenu:
 
 
 def pop_below(menu: QMenu, anchor: QWidget) -> None:
-    menu.popup(anchor.mapToGlobal(QPoint(0, anchor.height() + 2)))
+    """Or above, where Qt would slide it up over its own button."""
+    below, above = (
+        anchor.mapToGlobal(QPoint(0, y)) for y in (anchor.height() + 2, -menu.sizeHint().height() - 2)
+    )
+    room = anchor.screen().availableGeometry()
+    fits_below = below.y() + menu.sizeHint().height() <= room.bottom()
+    menu.popup(below if fits_below or above.y() < room.top() else above)

@@ -48,6 +48,8 @@ class Paragraph(Label):
 class Line(Label):
     """One line that ends in an ellipsis rather than widening its pane."""
 
+    elision = Qt.TextElideMode.ElideRight
+
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(text, role)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -60,8 +62,14 @@ class Line(Label):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            shown = self.fontMetrics().elidedText(self._line(), Qt.TextElideMode.ElideRight, self.width())
+            shown = self.fontMetrics().elidedText(self._line(), self.elision, self.width())
             painter.drawText(self.rect(), self.alignment() | Qt.AlignmentFlag.AlignAbsolute, shown)
 
     def _line(self) -> str:
         return " ".join(self.text()[:400].split())
+
+
+class FileName(Line):
+    """Its end stays in view, since that is where a run's files differ."""
+
+    elision = Qt.TextElideMode.ElideMiddle

@@ -1,9 +1,10 @@
 """Messages that sit in the layout, beside what they are about."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from mediastudio.ui.theme.icons import draw_icon
@@ -12,6 +13,10 @@ from mediastudio.ui.widgets.labels import Paragraph
 from mediastudio.ui.widgets.layout import column, row, styled
 
 Offer = tuple[str, Callable[[], object]]  # A way forward: its words, and what it does.
+
+
+def opening_of(folder: Path) -> Offer:
+    return "Open the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
 class _Message(QFrame):
