@@ -12,6 +12,8 @@ from PIL import Image, ImageFilter
 
 from mediastudio.backends.local.captions import read_captions
 from mediastudio.backends.local.script import LONGEST_PIECE, split_script, split_sentences
+from mediastudio.backends.local.specs import NARRATE
+from mediastudio.media.audio import decode_sound
 from mediastudio.studio.events import JobChanged
 from tests.support import samples
 from tests.support.driving import AUDIOGRAM, PAN_ZOOM, PIPER, TITLE, command, make
@@ -117,6 +119,24 @@ async def test_pan_zoom_writes_an_mp4_that_plays_anywhere(studio):
         assert np.abs(np.hstack([frame.to_ndarray() for frame in container.decode(audio)])).max() > 0.3
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
     assert frames(path)[20].mean(axis=(0, 1)) == pytest.approx([0xC0, 0x30, 0x20], abs=4)
+
+
+async def test_any_video_takes_a_longer_narration_and_captions(studio):
+    video, voice = (
+        await imported(studio, samples.clip(1)),
+        await imported(studio, samples.tone(2, pitch=1000)),
+    )
+    cue = "00:00:01,500 --> 00:00:02,000\nHello"
+    path = await result(studio, NARRATE, video_url=video, audio_url=voice, captions=cue)
+    held, sound = frames(path), np.concatenate([*decode_sound(path, 8000, 1)]).ravel()
+    assert len(held) == 20 and np.abs(held[13] - held[9]).max() < 12 < np.abs(held[17] - held[9]).max()
+    early, late = (np.abs(np.fft.rfft(sound[start : start + 4000])) for start in (2000, 10_000))
+    assert early[220] / early[500] == pytest.approx(0.25, abs=0.03) and late[220] / late[500] < 0.01
+    looped = frames(await result(studio, NARRATE, video_url=video, audio_url=voice, when_shorter="loop"))
+    assert np.abs(looped[12] - looped[2]).mean() < 2 < np.abs(looped[12] - looped[9]).mean()
+    mute = await imported(studio, samples.clip(1, with_sound=False))
+    assert len(frames(await result(studio, NARRATE, video_url=mute, captions="Hello"))) == 10
+    assert (await make(studio, NARRATE, video_url=mute)).error_code == "invalid_input"
 
 
 async def test_slow_motion_moves_a_little_in_every_frame(studio):

@@ -4,7 +4,7 @@ import bisect
 import functools
 import itertools
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PIL import Image, ImageDraw
@@ -27,6 +27,12 @@ def burn_captions(
     with open_media(source) as container:
         if moving_picture(container) is None:
             raise StudioError("invalid_input", f"{source.name} has no picture to put captions on.")
+    save_video(source, target, UNCHANGED, part_of(report, true_length(source) or 0), captioner(captions))
+    report(1)
+
+
+def captioner(captions: Sequence[tuple[float, float, str]]) -> Callable[[Image.Image, float], Image.Image]:
+    """Gives a frame what is said at its time."""
     ordered = sorted((caption for caption in captions if caption[2].strip()), key=lambda caption: caption[0])
     _check_fonts([text for _, _, text in ordered])
     starts = [start for start, _, _ in ordered]
@@ -38,8 +44,7 @@ def burn_captions(
         text = "\n".join(text for _, end, text in near if seconds < end)
         return _with_plate(frame, plate) if text and (plate := plate_of(text, frame.size)) else frame
 
-    save_video(source, target, UNCHANGED, part_of(report, true_length(source) or 0), captioned)
-    report(1)
+    return captioned
 
 
 def _check_fonts(texts: Sequence[str]) -> None:

@@ -22,6 +22,7 @@ PALETTES = {
 ASPECT_RATIOS = ["16:9", "9:16", "1:1", "4:5", "4:3"]
 PIPER, KOKORO, VOICE_BLEND = "local/speech/piper", "local/speech/kokoro", "local/voice-blend"
 DIFFUSION, DEFAULT_DIFFUSION = "local/image/diffusion", "SimianLuo/LCM_Dreamshaper_v7"
+NARRATE = "local/video/narrate"
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 SUGGESTED_VOICES = [
     DEFAULT_VOICE,
@@ -79,6 +80,9 @@ _NOT_BLANK = {"minLength": 1}
 _PALETTE = _choice("Colours", list(PALETTES))
 _RESOLUTION = _choice("Resolution", ["1080p", "720p", "480p", "2160p"], "The length of the shorter side.")
 _FONT = _choice("Typeface", ["sans", "serif", "mono"], "Letters that it lacks come from the system's fonts.")
+_CAPTIONS = _text(
+    "Captions", "SRT or WebVTT text keeps its times. Plain text is spread evenly over the speech.", 1_000_000
+)
 _KOKORO_VOICES = [
     "af_heart",
     "af_bella",
@@ -214,6 +218,18 @@ _ALL = [
         fps=_choice("Frames a second", [30, 24, 25, 60]),
     ),
     _local(
+        "narrate",
+        NARRATE,
+        "Narration and captions",
+        "video-to-video",
+        "Lays a narration over any video, draws captions into it, or both.",
+        video_url=_file("Video", "video", "It lasts at least as long as the narration."),
+        audio_url=_file("Narration", "audio", "Speech or music, from the start of the video."),
+        captions=_CAPTIONS,
+        when_shorter=_choice("If the video is shorter", ["hold", "loop"], "Hold keeps its last frame."),
+        background=_number("Its own sound", "How loud it is under the narration.", 0, 1, default=0.25),
+    ),
+    _local(
         "audiogram",
         "local/video/audiogram",
         "Audiogram",
@@ -222,11 +238,7 @@ _ALL = [
         audio_url=_file("Sound", "audio", "The recording, or a video to take the sound of."),
         image_url=_file("Cover", "image", "Shown above the waveform."),
         title=_text("Title", "Shown throughout.", 200),
-        captions=_text(
-            "Captions",
-            "SRT or WebVTT text keeps its times. Plain text is spread evenly over the speech.",
-            1_000_000,
-        ),
+        captions=_CAPTIONS,
         palette=_PALETTE,
         aspect_ratio=_choice("Shape", ["1:1", "16:9", "9:16", "4:5", "4:3"]),
         resolution=_RESOLUTION,

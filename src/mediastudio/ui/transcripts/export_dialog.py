@@ -3,8 +3,7 @@
 import functools
 from pathlib import PurePath
 
-from PySide6.QtCore import QSettings, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.library.asset import Asset
@@ -12,13 +11,14 @@ from mediastudio.studio.transcript_exports import BURNED
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
 from mediastudio.transcripts.exporting import FORMATS
 from mediastudio.transcripts.transcript import Transcript
-from mediastudio.ui.export.folder_edit import FolderEdit
+from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit
 from mediastudio.ui.link import Link
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, line_edit
 from mediastudio.ui.widgets.labels import Label, Paragraph
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.notice import opening_of
 from mediastudio.ui.widgets.tasks import Tasks
 
 _LENGTHS = (42, 20, 26, 32, 37, 47, 60)
@@ -41,7 +41,7 @@ class TranscriptExportDialog(QDialog):
         self._subtitles = QWidget()
         naming = row(self.names, Label(self.names.accessibleName(), "small"), None)
         column(shape, naming, on=self._subtitles, spacing=14)
-        safe = Paragraph("Nothing is overwritten: a name that is taken gets a number.", "muted")
+        safe = Paragraph(NEVER_OVERWRITES, "muted")
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
         fields = (field("Name", self.name), field("Folder", self.folder), field("Format", self.format))
         fill_dialog(self, "Export the transcript", *fields, self._subtitles, safe, buttons)
@@ -88,7 +88,4 @@ async def export(
     if saved := await tasks.run(
         "Exporting", lambda progress: link.run(saving(layout, functools.partial(progress, "")))
     ):
-        tasks.say(
-            f"Saved {saved}.",
-            ("Open the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))),
-        )
+        tasks.say(f"Saved {saved}.", opening_of(folder))
