@@ -4,7 +4,7 @@ import pytest
 import soundfile
 
 from mediastudio.errors import StudioError
-from mediastudio.library.files import write_whole
+from mediastudio.library.disk import write_whole
 from mediastudio.media.probe import probe
 from tests.library.helpers import picture, refused, text
 from tests.support import ordinary, samples

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from mediastudio.errors import StudioError
-from mediastudio.library.files import write_whole
-from mediastudio.library.stores import Stores, sync_file
+from mediastudio.library.disk import CHUNK, sync_file, write_whole
+from mediastudio.library.stores import Stores
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.store.database import Database
 from mediastudio.store.tables import (
@@ -29,8 +29,6 @@ from mediastudio.store.tables import (
 MANIFEST, ROWS, CONTENT = "mediastudio-backup.json", "studio.db", "assets/"
 FORMAT = 1
 TABLES = (jobs, job_inputs, doubtful_calls, assets, labels, notes, documents, transcripts, answers)
-
-_CHUNK = 1 << 20
 
 
 class BackedUp(NamedTuple):
@@ -86,7 +84,7 @@ def _add(archive: zipfile.ZipFile, stores: Stores, mode: str, sha256: str, repor
             raise
         return False
     with source, archive.open(CONTENT + sha256, "w", force_zip64=True) as member:
-        while chunk := source.read(_CHUNK):
+        while chunk := source.read(CHUNK):
             member.write(chunk)
             report(source.tell())
     return True

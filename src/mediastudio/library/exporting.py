@@ -8,8 +8,8 @@ from typing import Literal
 
 from mediastudio.library.asset import Asset
 from mediastudio.library.derivatives import Derivatives
-from mediastudio.library.files import AssetFiles, write_whole
-from mediastudio.library.intake import copy_hashing
+from mediastudio.library.disk import copy_hashing, write_whole
+from mediastudio.library.files import AssetFiles
 from mediastudio.library.names import clean_name, unused_paths
 from mediastudio.library.recipes import LARGEST_RECIPE, Recipe, beside, read_recipe_file, recipe_of
 from mediastudio.library.stores import Stores

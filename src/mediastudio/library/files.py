@@ -1,6 +1,5 @@
 """Real files made from assets: to play, to drag out and to preview. These methods block."""
 
-import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +8,7 @@ from pathlib import Path
 from mediastudio.errors import StudioError
 from mediastudio.folders import remove_tree
 from mediastudio.library.asset import Asset
+from mediastudio.library.disk import write_whole
 from mediastudio.library.stores import Stores
 
 WAVEFORM_POINTS = 2000
@@ -100,19 +100,3 @@ class AssetFiles:
 
 def _made(target: Path, write: Callable[[Path], object]) -> Path:
     return target if target.exists() else write_whole(target, write)
-
-
-def write_whole(target: Path, write: Callable[[Path], object]) -> Path:
-    """Writes beside the target and then renames, so that a failure leaves any earlier file as it was."""
-    try:
-        if target.exists() and not (target.is_file() or target.is_dir()):  # Renaming would destroy it.
-            raise StudioError("file_error", f"Cannot write {target}: it is a device or a pipe.")
-        real = Path(os.path.realpath(target))  # And a link, in place of what it points at.
-        real.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=real.parent, prefix=".part-") as folder:
-            write(new := Path(folder, target.name))
-            new.replace(real)
-    except OSError as error:
-        cause = "its folder is a file" if isinstance(error, FileExistsError) else error.strerror or error
-        raise StudioError("file_error", f"Cannot write {target}: {cause}.") from error
-    return target

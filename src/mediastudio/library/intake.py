@@ -1,15 +1,15 @@
 """Taking files into the library. These methods block."""
 
 import dataclasses
-import hashlib
 import os
 import tempfile
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import PERSON, Asset, joined_cautions
+from mediastudio.library.disk import copy_hashing
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.recipes import Recipe, read_recipe
 from mediastudio.library.records import AssetRecords, read_assets
@@ -19,8 +19,6 @@ from mediastudio.library.texts import Texts
 from mediastudio.media.info import SVG, MediaInfo
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.store.tables import assets
-
-_CHUNK = 1 << 20
 
 
 class Intake:
@@ -122,14 +120,3 @@ def _thumbnail(source: Path, info: MediaInfo) -> bytes:
         if error.code != "unreadable_file":
             raise
         raise StudioError(error.code, f"{source.name} is cut off or damaged. Copy it again.") from error
-
-
-def copy_hashing(source: IO[bytes], target: Path, report: Report = unreported) -> str:
-    """Returns the SHA-256 of what it copied. `report` is given the bytes so far."""
-    digest = hashlib.sha256()
-    with target.open("wb") as copy:
-        while chunk := source.read(_CHUNK):
-            digest.update(chunk)
-            copy.write(chunk)
-            report(copy.tell())
-    return digest.hexdigest()

@@ -13,9 +13,8 @@ from urllib.parse import quote
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.library.files import write_whole
+from mediastudio.library.disk import sync_file, write_whole
 from mediastudio.library.records import AssetRecords
-from mediastudio.library.stores import sync_file
 
 LINK_SECONDS = 12 * 3600
 SPARE_SECONDS = 60

@@ -18,8 +18,8 @@ from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.library.backup import CONTENT, FORMAT, MANIFEST, ROWS
+from mediastudio.library.disk import copy_hashing
 from mediastudio.library.index import SearchIndex
-from mediastudio.library.intake import copy_hashing
 from mediastudio.library.names import clean_name
 from mediastudio.library.records import batches, columns_of, read_assets
 from mediastudio.library.stores import Stores

@@ -1,7 +1,6 @@
 """Putting an asset in the library: its bytes first, and then its row and its words together."""
 
 import dataclasses
-import hashlib
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +11,12 @@ from sqlalchemy import Connection
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset, Derivation, new_asset_id
+from mediastudio.library.disk import sha256_of, sync_file
 from mediastudio.library.family import keep, set_trashed, sources_of
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.names import clean_name
 from mediastudio.library.records import columns_of, insert_asset, read_asset, read_assets
-from mediastudio.library.stores import Stores, sync_file
+from mediastudio.library.stores import Stores
 from mediastudio.media.info import MediaInfo
 from mediastudio.store.database import Database
 from mediastudio.store.tables import assets
@@ -125,8 +125,3 @@ class Shelf:
         keep(db, () if parents[0].temporary else [apart.id])
         self._index.forget(db, [apart.number])
         self._index.refresh(db, [apart.id])
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import os
 import shutil
 import stat
 import threading
@@ -15,6 +14,7 @@ from typing import BinaryIO, NamedTuple, Protocol
 from sqlalchemy import func, select
 
 from mediastudio.errors import StudioError
+from mediastudio.library.disk import sync_file, sync_folders
 from mediastudio.settings import DATABASE_ASSET_LIMIT, Settings
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import asset_bytes
@@ -97,7 +97,7 @@ class FileStore:
             sync_file(path)
             path.chmod(_READ_ONLY)  # `place` links to this very file.
             path.replace(target)
-            _sync_folders(target.parent, self._root, self._root.parent)
+            sync_folders(target.parent, self._root, self._root.parent)
 
     def has(self, sha256: str) -> bool:
         return self._path(sha256).exists()
@@ -162,19 +162,3 @@ class Stores:
 
     def _mode_for(self, path: Path) -> str:
         return "data_url" if path.stat().st_size <= self._largest_in_database else "local"
-
-
-def sync_file(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
-
-
-def _sync_folders(*folders: Path) -> None:
-    if os.name != "posix":
-        return  # Windows cannot open a folder, and journals its renames.
-    for folder in folders:
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

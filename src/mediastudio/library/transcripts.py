@@ -11,7 +11,7 @@ from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.family import keep
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.records import read_asset, read_assets
-from mediastudio.library.words import fold, terms_of
+from mediastudio.library.words import searchable, terms_of
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import assets, transcripts
 from mediastudio.transcripts.parts import with_part
@@ -131,11 +131,6 @@ class TranscriptRecords:
     def _changed(self, db: Connection, asset_id: str, is_persons_work: bool) -> None:
         keep(db, [asset_id] if is_persons_work else [])
         self._index.refresh(db, [asset_id])
-
-
-def searchable(text: str) -> str:
-    """With one space before each word, so that a term can be looked for as it stands."""
-    return "".join(f" {word}" for word in fold(text).split())
 
 
 def _joined(old: Row[Any] | None, new: Transcript, part: Part) -> tuple[Transcript, Transcript | None]:

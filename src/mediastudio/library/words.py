@@ -56,3 +56,8 @@ def terms_of(query: str) -> list[str]:
 
 def has_term(folded: str, term: str) -> bool:
     return f" {term}" in f" {' '.join(folded.split())}"
+
+
+def searchable(text: str) -> str:
+    """With one space before each word, so that a term can be looked for as it stands."""
+    return "".join(f" {word}" for word in fold(text).split())

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from mediastudio.catalog.form import Form, Values, replaced
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
+from mediastudio.library.disk import sha256_of
 from mediastudio.library.recipes import BESIDE, Recipe, read_recipe, read_recipe_file, recipe_of
 from mediastudio.library.records import AssetRecords
-from mediastudio.library.shelf import sha256_of
 from mediastudio.store.database import Database
 
 

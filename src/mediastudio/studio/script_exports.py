@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mediastudio.library.asset import Asset, joined_cautions
-from mediastudio.library.files import write_whole
+from mediastudio.library.disk import write_whole
 from mediastudio.library.library import Library
 from mediastudio.library.names import clean_name
 from mediastudio.library.shelf import Staged

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.library.asset import Asset
-from mediastudio.library.files import write_whole
+from mediastudio.library.disk import write_whole
 from mediastudio.library.library import Library
 from mediastudio.library.names import clean_name, unused_paths
 from mediastudio.library.shelf import Staged

@@ -15,7 +15,7 @@ from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import size_text
-from mediastudio.library.files import write_whole
+from mediastudio.library.disk import write_whole
 from mediastudio.voices.sounds import Sound, measured
 
 IDLE_SECONDS = 90

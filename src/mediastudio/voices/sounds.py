@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mediastudio.library.files import write_whole
+from mediastudio.library.disk import write_whole
 from mediastudio.media.audio import decode_sound, sound_shape
 from mediastudio.media.loudness import SILENCE, amplitude, decibels, loudness, powers
 
