@@ -11,7 +11,7 @@ from mediastudio.settings import Settings
 from mediastudio.studio.languages import language_code
 from mediastudio.transcripts import edits
 from mediastudio.transcripts.answer import mentions
-from mediastudio.transcripts.parts import between, span_around
+from mediastudio.transcripts.excerpts import between, span_around
 from mediastudio.transcripts.search import Wanted, find
 from mediastudio.transcripts.stored import packed, unpacked
 from mediastudio.transcripts.times import read_time

@@ -3,7 +3,8 @@ import pytest
 import soundfile
 
 from mediastudio.media.loudness import limited, loudness, powers
-from mediastudio.voices.clips import best_part, check_words, findings
+from mediastudio.voices.best_part import best_part
+from mediastudio.voices.clips import check_words, findings
 from tests.support import samples
 from tests.support.shared import FOLDER
 
@@ -85,7 +86,4 @@ def test_the_words_must_be_about_as_long_as_the_cut():
 def test_typed_words_are_held_against_those_that_were_heard():
     heard = "And so my fellow Americans ask not what your country can do for you"
     assert check_words(f"{heard.upper()}!", 6, heard) is None
-    assert (
-        heard
-        in check_words("Every morning I walk down to the harbour, before the boats", 6, heard).words
-    )
+    assert heard in check_words("Every morning I walk down to the harbour, before the boats", 6, heard).words

@@ -17,6 +17,7 @@ from mediastudio.media.pdf_layout import Line, Word, page_markdown
 from mediastudio.media.progress import Report, unreported
 
 MAX_PAGES = 5000
+LONGEST_SIDE = 4096
 # PDFium marks a hyphen at a line's end with a character of its own.
 _UNPRINTED = {0xFFFE: "", 2: "", 0: ""}
 _WORD = re.compile(r"\S+")
@@ -45,9 +46,17 @@ def markdown_of(path: Path, report: Report = unreported) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def first_page(path: Path, longest_side: int) -> Image.Image:
-    with _opened(path) as document, closing(document[0]) as page:
-        with closing(page.render(scale=longest_side / max(*page.get_size(), 1))) as bitmap:
+def page_shapes(path: Path) -> list[float]:
+    """Each page's height over its width."""
+    with _opened(path) as document:
+        sizes = (document.get_page_size(number) for number in range(len(document)))
+        return [max(height, 1) / max(width, 1) for width, height in sizes]
+
+
+def page_picture(path: Path, number: int, width: int, longest_side: int = LONGEST_SIDE) -> Image.Image:
+    with _opened(path) as document, closing(document[number]) as page:
+        scale = min(width / max(page.get_width(), 1), longest_side / max(*page.get_size(), 1))
+        with closing(page.render(scale=scale)) as bitmap:
             picture: Image.Image = bitmap.to_pil().convert("RGB")
         return picture
 

@@ -15,9 +15,9 @@ SIDE = 448
 def thumbnail(path: Path, info: MediaInfo) -> bytes:
     """Of a picture, a video's middle or a PDF's first page: a JPEG, or a PNG if any of it is transparent."""
     if info.mime_type == PDF:
-        from mediastudio.media.pdf import first_page
+        from mediastudio.media.pdf import page_picture
 
-        picture = first_page(path, SIDE)
+        picture = page_picture(path, 0, SIDE, SIDE)
     elif info.kind == "video":
         picture = poster(path, (info.duration or 0) / 2, SIDE)
     else:

@@ -10,10 +10,11 @@ from mediastudio.backends.readings import LOCAL_TRANSCRIBE
 from mediastudio.library.asset import Asset
 from mediastudio.studio.transcribing import Transcribing
 from mediastudio.studio.transcripts import Transcripts
-from mediastudio.transcripts.parts import Span, between
+from mediastudio.transcripts.excerpts import between
+from mediastudio.transcripts.parts import Span
 from mediastudio.transcripts.stored import unpacked
 from mediastudio.transcripts.transcript import Transcript, text_of
-from mediastudio.voices import clips
+from mediastudio.voices.clip_sound import cut
 
 IDLE_SECONDS = 60
 
@@ -36,7 +37,7 @@ class Hearing:
         values = {"size": self._transcribing.usual_size, "diarize": False, "receipt": "so-far"}
         async with self._turn:
             with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as name:
-                await asyncio.to_thread(clips.cut, path, *span, clip := Path(name, "clip.wav"))
+                await asyncio.to_thread(cut, path, *span, clip := Path(name, "clip.wav"))
                 [made] = await self.worker.run(
                     LOCAL_TRANSCRIBE, values | {"media": str(clip)}, Path(name), report
                 )

@@ -17,8 +17,9 @@ from mediastudio.media.probe import probe
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.studio.events import Events, LibraryChanged, VoicesChanged
 from mediastudio.studio.working import in_thread
-from mediastudio.voices import clips
-from mediastudio.voices.clips import Finding
+from mediastudio.voices.best_part import best_part
+from mediastudio.voices.clip_sound import cut
+from mediastudio.voices.clips import Finding, check_words, findings
 from mediastudio.voices.directory import Directory
 from mediastudio.voices.own import OwnVoice
 
@@ -35,10 +36,10 @@ class OwnVoices:
 
     async def best_part(self, recording: Asset, report: Report = unreported) -> Span:
         path, length = await self._path(recording), recording.info.duration or 0
-        return await in_thread(lambda checked: clips.best_part(path, part_of(checked, length)), report)
+        return await in_thread(lambda checked: best_part(path, part_of(checked, length)), report)
 
     async def examine(self, recording: Asset, span: Span) -> list[Finding]:
-        return await asyncio.to_thread(clips.findings, await self._path(recording), *span)
+        return await asyncio.to_thread(findings, await self._path(recording), *span)
 
     async def add_recorded(
         self, name: str, recording: Asset, span: Span, words: str, permission: str
@@ -49,7 +50,7 @@ class OwnVoices:
             raise StudioError(
                 "permission_required", "A voice may be used only with its speaker's permission."
             )
-        found = [*await self.examine(recording, span), clips.check_words(words, span[1] - span[0])]
+        found = [*await self.examine(recording, span), check_words(words, span[1] - span[0])]
         if refusals := [finding.words for finding in found if finding and finding.refuses]:
             raise StudioError("unusable_clip", refusals[0])
         clip = await asyncio.to_thread(self._cut, recording, await self._path(recording), span, name)
@@ -95,6 +96,6 @@ class OwnVoices:
     def _cut(self, recording: Asset, path: Path, span: Span, name: str) -> Asset:
         edit = {"name": "trim", "options": {"start": span[0], "end": span[1]}}
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            clips.cut(path, *span, clip := Path(folder, "clip.wav"))
+            cut(path, *span, clip := Path(folder, "clip.wav"))
             staged = Staged.of(clip, f"{name} (voice).wav", probe(clip))
             return self._library.shelf.add(staged, source_id=recording.id, edit=edit)

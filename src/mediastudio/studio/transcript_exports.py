@@ -18,8 +18,9 @@ from mediastudio.studio.events import Events, LibraryChanged
 from mediastudio.studio.jobs import Jobs
 from mediastudio.studio.transcripts import Transcripts
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout, cues_of
+from mediastudio.transcripts.excerpts import between
 from mediastudio.transcripts.exporting import FORMATS, subtitles, write_transcript
-from mediastudio.transcripts.parts import Span, between
+from mediastudio.transcripts.parts import Span
 from mediastudio.transcripts.transcript import Transcript
 
 BURNED = "mp4"

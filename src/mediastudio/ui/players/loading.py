@@ -59,7 +59,7 @@ async def load_frame_rate(path: Path) -> int:
 
 async def load_page_shapes(path: Path) -> list[float]:
     def read() -> list[float]:
-        from mediastudio.studio.pages import page_shapes
+        from mediastudio.media.pdf import page_shapes
 
         return page_shapes(path)
 
@@ -68,7 +68,7 @@ async def load_page_shapes(path: Path) -> list[float]:
 
 async def load_page(path: Path, number: int, width: int) -> QImage:
     def draw() -> QImage:
-        from mediastudio.studio.pages import page_picture
+        from mediastudio.media.pdf import page_picture
 
         return _from_pillow(page_picture(path, number, width))
 

@@ -9,7 +9,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame
 
 from mediastudio.jobs.job import State
-from mediastudio.transcripts.parts import Span, span_around
+from mediastudio.transcripts.excerpts import span_around
+from mediastudio.transcripts.parts import Span
 from mediastudio.transcripts.transcript import text_of
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link

@@ -1,0 +1,23 @@
+"""A passage of a transcript, for a clip."""
+
+import dataclasses
+
+from mediastudio.transcripts.parts import Span, shifted
+from mediastudio.transcripts.transcript import Transcript
+
+
+def between(transcript: Transcript, start: float, end: float) -> Transcript:
+    """What a clip of that span says, on the clip's own clock."""
+    inside = tuple(word for word in transcript.words if start <= (word.start + word.end) / 2 <= end)
+    words = tuple(word._replace(end=min(word.end, end - start)) for word in shifted(inside, -start))
+    return dataclasses.replace(transcript, words=words, duration=end - start, notes=())
+
+
+def span_around(transcript: Transcript, first: int, stop: int, margin: float = 0.2) -> Span:
+    """With a little air either side, but none of the neighbouring words."""
+    words = transcript.words
+    start, end = words[first].start, max(word.end for word in words[first:stop])
+    earliest = min(start, words[first - 1].end) if first else 0
+    latest = max(end, words[stop].start if stop < len(words) else transcript.duration)
+    start = max(earliest, start - margin)
+    return start, max(min(latest, end + margin), start + 0.1)
