@@ -39,7 +39,7 @@ async def act(studio, service, chance, numbers):
     elif action == "retry" and job.charged is not Charged.MAYBE:  # That one would be the person's own risk.
         await studio.jobs.retry(job.id)
     elif action == "move":
-        await studio.jobs.reorder(job.id, other.id)
+        await studio.jobs.reorder_all([job.id], other.id)
     elif action == "pause":
         await studio.jobs.set_paused(chance.random() < 0.3)
     elif action == "fault":

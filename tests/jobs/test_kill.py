@@ -58,7 +58,7 @@ async def test_repeated_kills_at_random_moments_lose_nothing(service, folder):
         await studio.jobs.set_paused(True)
         jobs = [await submit(studio, PICTURES, prompt=f"hosted {n}", num_images=2) for n in range(40)]
         cards = [await title(studio, f"local {n}") for n in range(6)]
-        await studio.jobs.reorder(cards[5].id, cards[0].id)
+        await studio.jobs.reorder_all([cards[5].id], cards[0].id)
     assert command_json("jobs", "--wait", code=1)["error"]["code"] == "queue_paused"
     command_json("jobs", "resume")
 

@@ -9,7 +9,7 @@ from mediastudio.catalog.validation import Unparsed
 from mediastudio.errors import StudioError
 
 CREDITS_PER_DOLLAR = 1000
-SURCHARGE = "A licensed voice adds a surcharge, whose amount CoreSpeed does not publish."
+_SURCHARGE = "A licensed voice adds a surcharge, whose amount CoreSpeed does not publish."
 
 
 def number_text(amount: Decimal) -> str:
@@ -55,7 +55,7 @@ def total_sentence(estimates: Sequence[Decimal | None]) -> str:
 
 
 def with_surcharge(cost: str, applies: bool) -> str:
-    return f"{cost} {SURCHARGE}" if applies else cost
+    return f"{cost} {_SURCHARGE}" if applies else cost
 
 
 def amount_text(amount: Decimal) -> str:

@@ -11,7 +11,7 @@ from mediastudio.jobs.backoff import Backoff, needs_person
 from mediastudio.jobs.follower import Follower
 from mediastudio.jobs.job import FOLLOWED, Job, State
 from mediastudio.jobs.live import Pulse
-from mediastudio.jobs.recovery import Recovery
+from mediastudio.jobs.recovery import PASSING_FAULT, Recovery
 from mediastudio.jobs.submitter import Submitter
 
 T = TypeVar("T")
@@ -109,9 +109,7 @@ class Lane:
         job = self._next_job(self._set_aside)
         if job and job.state is State.UNKNOWN:
             if (job := await self._recovery.search(job)).state is State.QUEUED:
-                self._put_off(
-                    job, StudioError("platform_db_unavailable", "CoreSpeed has a fault. Retry later.")
-                )
+                self._put_off(job, StudioError(PASSING_FAULT, "CoreSpeed has a fault. Retry later."))
             self.follow(job)
         elif job and self._has_free_slot():
             try:

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from typing import Any
 
 from mediastudio.backends.models import is_local
-from mediastudio.backends.protocol import ListedJob, Refused, RemoteBackend
+from mediastudio.backends.protocol import ListedJob, Refused, RemoteBackend, unreported
 from mediastudio.errors import StudioError
 from mediastudio.jobs.backoff import Backoff
 from mediastudio.jobs.job import Charged, Job, Origin, State, new_id
@@ -33,9 +33,8 @@ def in_doubt(cause: str) -> StudioError:
 class Recovery:
     def __init__(self, records: JobRecords, hosted: RemoteBackend) -> None:
         self._records, self._hosted = records, hosted
-        self.passing_faults: set[str] = (
-            set()
-        )  # Jobs that the service itself says may be sent again, if absent.
+        # Jobs that the service itself says may be sent again, if absent.
+        self.passing_faults: set[str] = set()
 
     async def handles_now(self) -> list[str] | None:
         """For storing with a job just before it is sent. None if the service has no list that we can read."""
@@ -151,7 +150,7 @@ class Recovery:
         """None for a job that the service has and no longer lists. Raises for one that it does not have."""
         listed = next((row for row in await self._hosted.list_jobs() if row.handle == handle), None)
         if listed is None:
-            await self._hosted.poll(handle, lambda _progress: None)
+            await self._hosted.poll(handle, unreported)
         return listed
 
     async def _look_until_found(self, job: Job) -> list[ListedJob]:

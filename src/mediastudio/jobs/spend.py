@@ -1,18 +1,16 @@
 """What has been spent, and the limits on it. Every figure is an estimate: the service states no charge."""
 
-import csv
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from decimal import Decimal
-from pathlib import Path
 from typing import Any, Literal
 
 from sqlalchemy import CompoundSelect, literal, select
 
-from mediastudio.catalog.money import CREDITS_PER_DOLLAR, credits_text
+from mediastudio.catalog.money import credits_text
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import OVER_ALLOWANCE, Charged, Job, Origin, State
 from mediastudio.store.database import Database
@@ -124,30 +122,6 @@ def totals(rows: Iterable[SpendRow], by: By) -> dict[str, Spend]:
     if by == "day":
         return dict(sorted(sums.items(), reverse=True))
     return dict(sorted(sums.items(), key=lambda pair: pair[1].credits, reverse=True))
-
-
-def write_csv(rows: Iterable[SpendRow], target: Path) -> None:
-    # The byte order mark is how Excel knows UTF-8.
-    with target.open("w", newline="", encoding="utf-8-sig") as file:
-        writer = csv.writer(file)
-        amounts = (
-            "jobs",
-            "estimated_credits",
-            "estimated_dollars",
-            "jobs_without_estimate",
-            "jobs_unsettled",
-        )
-        writer.writerow(("day", "model", "requester", *amounts))
-        for row in rows:
-            spend = row.spend
-            money = (f"{spend.credits:f}", f"{spend.credits / CREDITS_PER_DOLLAR:f}")
-            names = (row.day, _as_text(row.model), _as_text(row.requester))
-            writer.writerow((*names, spend.jobs, *money, spend.unpriced_jobs, spend.unsettled_jobs))
-
-
-def _as_text(name: str) -> str:
-    """A spreadsheet would run a formula, or read a number or a date, in anything not opened by a letter."""
-    return name if name[:1].isalpha() and name.upper() not in ("TRUE", "FALSE") else f"'{name}"
 
 
 def _calls(days: int) -> "CompoundSelect[*tuple[Any, ...]]":

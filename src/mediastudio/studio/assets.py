@@ -15,9 +15,9 @@ from mediastudio.library.names import clean_name
 from mediastudio.library.query import Query
 from mediastudio.library.sources import DECODERS, Encoding, files_in, from_data_url
 from mediastudio.library.texts import PAGE_BYTES, Page
-from mediastudio.media.progress import Report, unreported
+from mediastudio.media.progress import Report, in_thread, unreported
 from mediastudio.studio.events import Events, LibraryChanged
-from mediastudio.studio.working import Outcome, Progress, for_each, in_thread, unwatched
+from mediastudio.studio.working import Outcome, Progress, for_each, unwatched
 
 PREVIEW_BYTES = 25_000_000
 MOST_GLIMPSES = 200

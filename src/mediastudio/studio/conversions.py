@@ -10,9 +10,9 @@ from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.derivatives import Offer
 from mediastudio.library.library import Library
 from mediastudio.library.producers import BUILT_IN_NAME
-from mediastudio.media.progress import Report, unreported
+from mediastudio.media.progress import Report, in_thread, unreported
 from mediastudio.studio.events import Events, LibraryChanged
-from mediastudio.studio.working import Outcome, Progress, for_each, in_thread, unwatched
+from mediastudio.studio.working import Outcome, Progress, for_each, unwatched
 
 
 class Conversions:

@@ -10,10 +10,10 @@ from mediastudio.jobs.restored import WAITING, settled_row
 from mediastudio.library.asset import Asset
 from mediastudio.library.exporting import RecipePlace
 from mediastudio.library.library import Library
-from mediastudio.media.progress import Report, unreported
+from mediastudio.media.progress import Report, in_thread, unreported
 from mediastudio.store.database import Database
 from mediastudio.studio.events import Events, LibraryChanged
-from mediastudio.studio.working import Outcome, Progress, for_each, in_thread, unwatched
+from mediastudio.studio.working import Outcome, Progress, for_each, unwatched
 
 if TYPE_CHECKING:
     from mediastudio.library.backup import BackedUp

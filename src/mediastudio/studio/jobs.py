@@ -120,9 +120,6 @@ class Jobs:
             return None
         return total_sentence(estimates) if paid[1:] else cost_sentence(paid[0].price, paid[0].estimate)
 
-    async def reorder(self, job_id: str, before: str | None) -> None:
-        self._engine.records.reorder([job_id], before)
-
     async def reorder_all(self, job_ids: Sequence[str], before: str | None) -> None:
         self._engine.records.reorder(job_ids, before)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import State
-from mediastudio.jobs.spend import Limits, Spend, Spending, SpendRow, write_csv
+from mediastudio.jobs.spend import Limits, Spend, Spending, SpendRow
+from mediastudio.jobs.spend_csv import write_csv
 from mediastudio.library.disk import write_whole
 from mediastudio.settings import Settings, save_settings
 

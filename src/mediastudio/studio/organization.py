@@ -4,7 +4,7 @@ import dataclasses
 from pathlib import PurePosixPath
 
 from mediastudio.backends.hosted.backend import HostedBackend
-from mediastudio.backends.protocol import InputFile, ListedJob
+from mediastudio.backends.protocol import InputFile, ListedJob, unreported
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import Job
 from mediastudio.library.asset import PERSON, Asset
@@ -58,7 +58,7 @@ class Organization:
         await self._account.load_key()
         asset, drive = self._records.get(asset_id), self._hosted.drive
         file = InputFile(await self._assets.path(asset), asset.info.mime_type, asset.drive)
-        copy = await drive.copy_of(file, lambda _progress: None)
+        copy = await drive.copy_of(file, unreported)
         if not copy.is_kept:
             # Until the move is confirmed the old path may be gone, so it is forgotten first.
             self._records.set_drive(asset.id, None)

@@ -14,9 +14,8 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.library import Library
 from mediastudio.library.shelf import Staged
 from mediastudio.media.probe import probe
-from mediastudio.media.progress import Report, part_of, unreported
+from mediastudio.media.progress import Report, in_thread, part_of, unreported
 from mediastudio.studio.events import Events, LibraryChanged, VoicesChanged
-from mediastudio.studio.working import in_thread
 from mediastudio.voices.best_part import best_part
 from mediastudio.voices.clip_sound import cut
 from mediastudio.voices.clips import Finding, check_words, findings

@@ -17,7 +17,8 @@ from mediastudio.library.answers import AnswerRecords
 from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Events, WordsChanged
 from mediastudio.studio.quotes import Quote
-from mediastudio.studio.transcribing import FREE, Pricing, Transcribing, check_backend
+from mediastudio.studio.reading_prices import FREE, Pricing, check_backend
+from mediastudio.studio.transcribing import Transcribing
 from mediastudio.transcripts.answer import Answer
 
 LONGEST_QUESTION, LONGEST_LINK = 10_000, 4000

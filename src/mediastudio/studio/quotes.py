@@ -13,7 +13,7 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.carry import carry
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, Values, replaced
-from mediastudio.catalog.money import SURCHARGE, cost_sentence, total_sentence
+from mediastudio.catalog.money import cost_sentence, total_sentence, with_surcharge
 from mediastudio.catalog.prompt_lists import read_prompts
 from mediastudio.errors import InvalidInput, Location, StudioError
 from mediastudio.jobs.job import Job, new_id
@@ -42,7 +42,7 @@ class Quote:
 
     @property
     def cost_sentence(self) -> str:
-        return _with_surcharge(cost_sentence(self.model.price, self.estimate), [self])
+        return with_surcharge(cost_sentence(self.model.price, self.estimate), self.has_surcharge)
 
     def as_job(self, requester: str) -> Job:
         described = (self.model.id, self.model.name, self.values, self.prompt, requester, time.time())
@@ -72,7 +72,8 @@ class GroupQuote:
     def cost_sentence(self) -> str:
         if len(self.quotes) == 1:
             return self.quotes[0].cost_sentence
-        return _with_surcharge(total_sentence([quote.estimate for quote in self.quotes]), self.quotes)
+        total = total_sentence([quote.estimate for quote in self.quotes])
+        return with_surcharge(total, any(quote.has_surcharge for quote in self.quotes))
 
 
 def jobs_for(quotes: Sequence[Quote], requester: str, group_id: str | None = None) -> list[Job]:
@@ -82,10 +83,6 @@ def jobs_for(quotes: Sequence[Quote], requester: str, group_id: str | None = Non
         replace(quote.as_job(requester), created_at=now + number / 1e6, group_id=group_id)
         for number, quote in enumerate(quotes)
     ]
-
-
-def _with_surcharge(cost: str, quotes: Sequence[Quote]) -> str:
-    return f"{cost} {SURCHARGE}" if any(quote.has_surcharge for quote in quotes) else cost
 
 
 class Quotes:

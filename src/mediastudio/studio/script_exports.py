@@ -14,9 +14,8 @@ from mediastudio.library.library import Library
 from mediastudio.library.names import clean_name
 from mediastudio.library.shelf import Staged
 from mediastudio.media.probe import probe
-from mediastudio.media.progress import Report, part_of, unreported
+from mediastudio.media.progress import Report, in_thread, part_of, unreported
 from mediastudio.studio.events import Events, LibraryChanged
-from mediastudio.studio.working import in_thread
 from mediastudio.voices.finish import Finish, takes_of
 from mediastudio.voices.mixdown import Mixdown, Part
 from mediastudio.voices.plan import Plan

@@ -47,11 +47,12 @@ if TYPE_CHECKING:
     from mediastudio.studio.picks import Picks
     from mediastudio.studio.preferences import Preferences
     from mediastudio.studio.questions import Questions
+    from mediastudio.studio.reading_prices import Pricing
     from mediastudio.studio.recipes import Recipes
     from mediastudio.studio.script_exports import ScriptExports
     from mediastudio.studio.scripts import Scripts
     from mediastudio.studio.speaking import Speaking
-    from mediastudio.studio.transcribing import Pricing, Transcribing
+    from mediastudio.studio.transcribing import Transcribing
     from mediastudio.studio.transcript_exports import TranscriptExports
     from mediastudio.studio.transcripts import Transcripts
     from mediastudio.studio.voices import Voices
@@ -201,7 +202,7 @@ class Studio:
 
     @cached_property
     def _pricing(self) -> "Pricing":
-        from mediastudio.studio.transcribing import Pricing
+        from mediastudio.studio.reading_prices import Pricing
 
         return Pricing(self._reader, self.account, self._spending)
 

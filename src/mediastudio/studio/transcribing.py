@@ -3,34 +3,25 @@
 import asyncio
 import functools
 from collections.abc import Sequence
-from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mediastudio.backends.hosted.failures import failure
-from mediastudio.backends.hosted.rates import priced_model, reading_estimate
-from mediastudio.backends.hosted.reader import HostedReader
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.local.whisper.sizes import is_ready
-from mediastudio.backends.models import Model, Price
-from mediastudio.backends.protocol import BackendError
+from mediastudio.backends.models import Model
 from mediastudio.backends.readings import HOSTED_TRANSCRIBE, LOCAL_TRANSCRIBE
 from mediastudio.errors import StudioError
-from mediastudio.jobs.spend import Spending
 from mediastudio.library.asset import Asset
 from mediastudio.settings import Settings
-from mediastudio.studio.account import Account
 from mediastudio.studio.assets import Assets
 from mediastudio.studio.languages import DEFAULT_SIZE, SIZES, language_code
 from mediastudio.studio.quotes import GroupQuote, Quote
+from mediastudio.studio.reading_prices import FREE, Pricing, check_backend
 from mediastudio.transcripts.parts import Span, spans_of
 from mediastudio.transcripts.stored import words_in
 from mediastudio.transcripts.transcript import Word
 
-BACKENDS = ("local", "hosted")
 MOST_SPEAKERS, MOST_NAMES, LONGEST_NAME = 20, 100, 100
-PRICE_SECONDS = 5
-FREE = Price(Decimal(0), "job")
 
 
 class Wishes(NamedTuple):
@@ -42,31 +33,6 @@ class Wishes(NamedTuple):
     diarize: bool = True
     tag_audio_events: bool = True  # For the hosted backend.
     timestamps: bool = True  # Whether an agent wants them in its reply. They are always stored.
-
-
-class Pricing:
-    """The models that read files, each with today's rate."""
-
-    def __init__(self, reader: HostedReader, account: Account, spending: Spending) -> None:
-        self._reader, self._account, self._spending = reader, account, spending
-
-    async def hosted(self, model_id: str, kind: str = "") -> Model:
-        if not await self._account.load_key():
-            raise failure("not_connected")
-        try:
-            async with asyncio.timeout(PRICE_SECONDS):
-                with self._account.watching():
-                    return await self._reader.priced(model_id, kind)
-        except (BackendError, TimeoutError):  # The job is priced again before it is sent.
-            return priced_model(model_id, kind, "")
-
-    def quote(self, model: Model, values: dict[str, Any], prompt: str, asset: Asset | None) -> Quote:
-        credits = Decimal(0) if model.is_local else reading_estimate(model, values)
-        is_costly = self._spending.needs_confirmation([credits])
-        return Quote(model, values, prompt, {("media",): asset.id} if asset else {}, credits, is_costly)
-
-    def total(self, quotes: Sequence[Quote]) -> GroupQuote:
-        return GroupQuote(tuple(quotes), self._spending.needs_confirmation([q.estimate for q in quotes]))
 
 
 class Transcribing:
@@ -118,11 +84,6 @@ class Transcribing:
                 return ()
 
         return await asyncio.to_thread(read)
-
-
-def check_backend(backend: str) -> None:
-    if backend not in BACKENDS:
-        raise StudioError("invalid_input", f"The backend is local or hosted, not {backend[:40]}.")
 
 
 def check_wishes(wishes: Wishes) -> None:

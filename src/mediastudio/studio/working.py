@@ -7,7 +7,6 @@ from typing import Generic, NamedTuple, TypeVar
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.media.progress import Report, part_of
-from mediastudio.media.progress import in_thread as in_thread
 
 T = TypeVar("T")
 R = TypeVar("R")

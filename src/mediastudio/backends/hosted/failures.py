@@ -2,9 +2,8 @@
 
 from mediastudio.backends.protocol import BackendError, NotRun, NotYet, Refused, Unfamiliar
 
-Words = dict[
-    str, tuple[str, str]
-]  # By code: the cause, with {} for the service's own text, and the next step.
+# By code: the cause, with {} for the service's own text, and the next step.
+Words = dict[str, tuple[str, str]]
 
 _RECONNECT = "Connect again."
 _WAITS = "It is tried again shortly."
@@ -72,7 +71,7 @@ _CODES_BY_STATUS = {
     429: "rate_limit_exceeded",
 }
 
-KNOWN_CODES = [*_NEEDS_PERSON, *_TRY_LATER, *_NOT_YET, *_IN_DOUBT, *_FINAL]
+KNOWN_CODES = _NEEDS_PERSON | _TRY_LATER | _NOT_YET | _IN_DOUBT | _FINAL
 
 
 def failure(
@@ -82,7 +81,7 @@ def failure(
     code = code or _CODES_BY_STATUS.get(status) or ("service_error" if status == 200 else f"http_{status}")
     text = " ".join(text.removeprefix("Error: ").split())[:600]
     text += "." if text[-1:].isalnum() else ""
-    template, step = (_NEEDS_PERSON | _TRY_LATER | _NOT_YET | _IN_DOUBT | _FINAL).get(code, ("{}", ""))
+    template, step = KNOWN_CODES.get(code, ("{}", ""))
     cause = template.format(text).strip() or f"CoreSpeed answered with {code}."
     if code in _NOT_YET:
         return NotYet(code, cause, step)

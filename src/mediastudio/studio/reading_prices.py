@@ -1,0 +1,51 @@
+"""The backends that transcribe and answer, and what they cost."""
+
+import asyncio
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from mediastudio.backends.hosted.failures import failure
+from mediastudio.backends.hosted.rates import priced_model, reading_estimate
+from mediastudio.backends.hosted.reader import HostedReader
+from mediastudio.backends.models import Model, Price
+from mediastudio.backends.protocol import BackendError
+from mediastudio.errors import StudioError
+from mediastudio.jobs.spend import Spending
+from mediastudio.library.asset import Asset
+from mediastudio.studio.account import Account
+from mediastudio.studio.quotes import GroupQuote, Quote
+
+BACKENDS = ("local", "hosted")
+PRICE_SECONDS = 5
+FREE = Price(Decimal(0), "job")
+
+
+class Pricing:
+    """The models that read files, each with today's rate."""
+
+    def __init__(self, reader: HostedReader, account: Account, spending: Spending) -> None:
+        self._reader, self._account, self._spending = reader, account, spending
+
+    async def hosted(self, model_id: str, kind: str = "") -> Model:
+        if not await self._account.load_key():
+            raise failure("not_connected")
+        try:
+            async with asyncio.timeout(PRICE_SECONDS):
+                with self._account.watching():
+                    return await self._reader.priced(model_id, kind)
+        except (BackendError, TimeoutError):  # The job is priced again before it is sent.
+            return priced_model(model_id, kind, "")
+
+    def quote(self, model: Model, values: dict[str, Any], prompt: str, asset: Asset | None) -> Quote:
+        credits = Decimal(0) if model.is_local else reading_estimate(model, values)
+        is_costly = self._spending.needs_confirmation([credits])
+        return Quote(model, values, prompt, {("media",): asset.id} if asset else {}, credits, is_costly)
+
+    def total(self, quotes: Sequence[Quote]) -> GroupQuote:
+        return GroupQuote(tuple(quotes), self._spending.needs_confirmation([q.estimate for q in quotes]))
+
+
+def check_backend(backend: str) -> None:
+    if backend not in BACKENDS:
+        raise StudioError("invalid_input", f"The backend is local or hosted, not {backend[:40]}.")
