@@ -140,6 +140,11 @@ def tool(
     return lambda run: Tool(run, title, effect, result, is_repeatable, reaches_out)
 
 
+def place_of(cursor: str) -> int:
+    """For a `Cursor` that counts. An empty one is 0."""
+    return int(cursor.partition(".")[0] or 0)
+
+
 def bad_arguments(problem: str) -> StudioError:
     """Clients of the hosted service know this fault by its opening words."""
     return StudioError("invalid_arguments", f"Input validation error: {problem.strip()}")

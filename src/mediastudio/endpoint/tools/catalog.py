@@ -9,7 +9,17 @@ from pydantic import Field
 from mediastudio.backends.protocol import BackendError
 from mediastudio.endpoint.replies import Reply, paged
 from mediastudio.endpoint.shapes import NEXT_CURSOR, extended, of, record, rows, text
-from mediastudio.endpoint.tool import LONGEST_PAGE, Arguments, Call, Cursor, Effect, Limit, Short, tool
+from mediastudio.endpoint.tool import (
+    LONGEST_PAGE,
+    Arguments,
+    Call,
+    Cursor,
+    Effect,
+    Limit,
+    Short,
+    place_of,
+    tool,
+)
 from mediastudio.errors import StudioError
 from mediastudio.studio.results import model_json
 from mediastudio.studio.voice_results import voice_json
@@ -70,7 +80,7 @@ async def media__list_models(call: Call, given: ModelSearch) -> Reply:
     person has connected an account. With no arguments, gives the local and the featured ones. Then call
     media__get_model."""
     studio, filters = call.studio, (given.query, given.kind or "", given.category)
-    suggested, note, start = [], {}, int(float(given.cursor or 0))
+    suggested, note, start = [], {}, place_of(given.cursor)
     try:
         if is_connected := await studio.account.load_key():
             async with asyncio.timeout(SERVICE_SECONDS):

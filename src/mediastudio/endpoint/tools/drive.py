@@ -27,6 +27,7 @@ from mediastudio.endpoint.tool import (
     Limit,
     Short,
     bad_arguments,
+    place_of,
     tool,
 )
 from mediastudio.errors import StudioError
@@ -129,7 +130,7 @@ async def drive__list(call: Call, given: Listing) -> Reply:
     """Lists a folder of the library, the newest first. Your uploads are in `tmp/uploads/`, your results in
     `tmp/media/<job_id>/`, and what is kept but was never moved in `library/`. To find by words, use
     library__search."""
-    limit, before = min(given.limit, LONGEST_PAGE), int(given.cursor.partition(".")[0] or 0) or None
+    limit, before = min(given.limit, LONGEST_PAGE), place_of(given.cursor) or None
     files, folders = await call.studio.drive.listing(
         call.agent, given.prefix, given.recursive, before, limit + 1
     )

@@ -22,6 +22,7 @@ from mediastudio.endpoint.tool import (
     Limit,
     Short,
     bad_arguments,
+    place_of,
     tool,
 )
 from mediastudio.endpoint.waiting import reporting
@@ -60,7 +61,7 @@ async def library__search(call: Call, given: Search) -> Reply:
     """Finds assets by name, prompt, tag, or the words written or spoken in them, in any script, the newest
     first. With no query, lists them all. You see what the person has, what has been kept, and your own
     temporary files."""
-    limit, before = min(given.limit, LONGEST_PAGE), int(given.cursor.partition(".")[0] or 0) or None
+    limit, before = min(given.limit, LONGEST_PAGE), place_of(given.cursor) or None
     query = Query(
         given.query, (given.kind,) if given.kind else (), before=before, seen_by=call.agent.limited_to
     )
@@ -158,7 +159,7 @@ async def library__get_source(call: Call, given: Source) -> Reply:
     asset, size = await call.studio.drive.find(call.agent, given.asset_id), PAGE_BYTES
     read = call.studio.transcripts.text_page if asset.info.duration else call.studio.assets.text_page
     while True:
-        page = await read(asset, int(given.cursor.partition(".")[0] or 0), size)
+        page = await read(asset, place_of(given.cursor), size)
         reply = Reply({"text": page.text, "next_cursor": str(page.next_offset) if page.next_offset else None})
         if reply.fits():
             return reply

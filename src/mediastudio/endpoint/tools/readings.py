@@ -11,7 +11,8 @@ from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.shapes import extended
 from mediastudio.endpoint.tool import LONGEST_WAIT, Arguments, Call, Effect, Short, Wait, tool
 from mediastudio.endpoint.tools.job_replies import JOB
-from mediastudio.endpoint.tools.jobs import RequestId, await_reading
+from mediastudio.endpoint.tools.job_waits import await_reading
+from mediastudio.endpoint.tools.jobs import RequestId
 from mediastudio.endpoint.tools.reading_replies import ANSWER_FIELDS, TRANSCRIPT_FIELDS
 from mediastudio.errors import StudioError
 from mediastudio.studio.questions import LONGEST_LINK, LONGEST_QUESTION, Window, is_left_to_service

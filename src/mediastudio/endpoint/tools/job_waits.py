@@ -1,0 +1,79 @@
+"""Waiting for a job, or for all the parts of a reading, and replying with how it stands."""
+
+import dataclasses
+import functools
+
+from mediastudio.endpoint.replies import Reply
+from mediastudio.endpoint.tool import (
+    Call,
+    place_of,
+)
+from mediastudio.endpoint.tools.job_replies import (
+    job_facts,
+    job_reply,
+    job_words,
+)
+from mediastudio.endpoint.tools.reading_replies import reading_reply
+from mediastudio.endpoint.waiting import wait_for
+from mediastudio.jobs.job import Job, State
+from mediastudio.jobs.readings import as_one, subject_of
+
+_NO_WINDOW = (
+    "It waits for the person, and the window is closed. They must open Media Studio to Allow or Decline it, "
+    "or run `mediastudio jobs retry {}`. Tell them; do not send it again."
+)
+_OTHER_PARTS = (
+    "That is one part of a long recording. Others are done and paid for, so do not transcribe it again: "
+    "library__get_source reads them from {}, and the person can add this one with "
+    "`mediastudio jobs retry {}`."
+)
+
+
+async def await_job(call: Call, job: Job, seconds: float, is_new: bool = False, cursor: str = "") -> Reply:
+    """The call that starts a job returns once that needs the person, whom the agent may have to tell."""
+    if job.is_reading:
+        return await await_reading(call, job, seconds, is_new, cursor)
+    is_over = _is_settled_or_asks if is_new else _is_finished
+    return await _reply(call, await wait_for(call, job, seconds, is_over, functools.partial(_words, call)))
+
+
+async def await_reading(
+    call: Call, asked: Job, seconds: float, is_new: bool, cursor: str = "", note: str = ""
+) -> Reply:
+    """The parts of a long recording go by one id."""
+    jobs, words = call.studio.jobs, functools.partial(_words, call)
+    for part in await jobs.in_group(asked):
+        part = await jobs.get(part.id)
+        part = await wait_for(call, part, seconds, _is_finished, words, jobs.wait if is_new else None)
+        if not part.is_finished:
+            break
+    job = as_one(parts := await jobs.in_group(asked))
+    about = {"job_id": asked.id} | ({"note": note} if note else {})
+    if job.state is State.SUCCEEDED:
+        return await reading_reply(call, job, job_facts(job) | about, place_of(cursor))
+    if job.is_finished and any(part.state is State.SUCCEEDED for part in parts):
+        message = f"{job.error_message} {_OTHER_PARTS.format(subject_of(job), job.id)}"
+        job = dataclasses.replace(job, error_message=message)
+    reply = await _reply(call, job)
+    return reply._replace(data=reply.data | about)
+
+
+async def _reply(call: Call, job: Job) -> Reply:
+    reply = await job_reply(call, job)
+    if job.state is State.AWAITING_APPROVAL:
+        reply.data["message"] = _words(call, job)
+    return reply
+
+
+def _words(call: Call, job: Job) -> str:
+    if job.state is State.AWAITING_APPROVAL and not call.studio.agents.has_window:
+        return f"{job.error_message} {_NO_WINDOW.format(job.id)}"
+    return job_words(job)
+
+
+def _is_finished(job: Job) -> bool:
+    return job.is_finished
+
+
+def _is_settled_or_asks(job: Job) -> bool:
+    return job.is_finished or job.state is State.AWAITING_APPROVAL
