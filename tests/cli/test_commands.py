@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -207,3 +208,10 @@ def test_a_lost_job_is_adopted_and_a_colleagues_collected(run, service):
     assert run("jobs", "adopt", "job_remote2")["job_id"] == lost
     assert [job["studio_job_id"] for job in run("jobs", "--org")["jobs"]] == [lost, None]
     assert run("jobs", "adopt", "job_remote1", "-o", "theirs.png")["collected"]
+
+
+def test_json_given_to_a_group_holds_for_its_subcommand_and_no_later_command(capsys):
+    assert run_command(["jobs", "--json", "pause"]) == 0
+    assert json.loads(capsys.readouterr().out) == {"paused": True}
+    assert run_command(["jobs", "resume"]) == 0
+    assert capsys.readouterr().out == ""

@@ -10,7 +10,7 @@ from mediastudio.agents.configs import CLIENTS
 from mediastudio.catalog.money import credits_text, number_text, read_credits
 from mediastudio.cli.output import json_option, print_json, print_table, tell
 from mediastudio.cli.running import in_studio
-from mediastudio.errors import StudioError
+from mediastudio.cli.values import read_by
 from mediastudio.library.amounts import counted
 from mediastudio.studio.results import timestamp
 
@@ -19,15 +19,11 @@ if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
 
 
-def _credits(_context: click.Context, _parameter: click.Parameter, text: str | None) -> Decimal | None:
-    try:
-        return None if text is None else read_credits(text)
-    except StudioError as error:
-        raise click.BadParameter(error.message) from None
-
-
 allowance_option = click.option(
-    "--allowance", callback=_credits, metavar="CREDITS", help="What it may spend in a day without asking."
+    "--allowance",
+    callback=read_by(read_credits),
+    metavar="CREDITS",
+    help="What it may spend in a day without asking.",
 )
 
 
@@ -36,7 +32,6 @@ allowance_option = click.option(
 @click.pass_context
 def agents(context: click.Context, as_json: bool) -> None:
     """List the agents that may call the MCP endpoint, or add, change or revoke one."""
-    context.obj = as_json
     if context.invoked_subcommand is None:
         _show(in_studio(lambda studio: studio.agents.standings()), as_json)
 
@@ -45,11 +40,10 @@ def agents(context: click.Context, as_json: bool) -> None:
 @click.argument("name")
 @allowance_option
 @json_option
-@click.pass_obj
-def add(json_given_earlier: bool, name: str, allowance: Decimal | None, as_json: bool) -> None:
+def add(name: str, allowance: Decimal | None, as_json: bool) -> None:
     """Add an agent, and print its token."""
     agent = in_studio(lambda studio: studio.agents.add(name, allowance))
-    if as_json or json_given_earlier:
+    if as_json:
         print_json({"name": agent.name, "token": agent.token})
     else:
         click.echo(agent.token)
@@ -64,8 +58,7 @@ def add(json_given_earlier: bool, name: str, allowance: Decimal | None, as_json:
     "--sees-others/--no-sees-others", default=None, help="Whether it sees other agents' temporary files."
 )
 @json_option
-@click.pass_obj
-def set_(json_given_earlier: bool, /, name: str, usual_allowance: bool, as_json: bool, **given: Any) -> None:
+def set_(name: str, usual_allowance: bool, as_json: bool, **given: Any) -> None:
     """Change an agent's allowance, or what it sees."""
     changes = {key: value for key, value in given.items() if value is not None}
     if usual_allowance and "allowance" in changes:
@@ -78,17 +71,16 @@ def set_(json_given_earlier: bool, /, name: str, usual_allowance: bool, as_json:
         agent = await studio.agents.change(name, **changes)
         return [standing for standing in await studio.agents.standings() if standing.agent == agent]
 
-    _show(in_studio(work), as_json or json_given_earlier)
+    _show(in_studio(work), as_json)
 
 
 @agents.command()
 @click.argument("name")
 @json_option
-@click.pass_obj
-def revoke(json_given_earlier: bool, name: str, as_json: bool) -> None:
+def revoke(name: str, as_json: bool) -> None:
     """End an agent's token, and cancel its jobs that have cost nothing. `default` gets a new token."""
     canceled = in_studio(lambda studio: studio.agents.revoke(name))
-    if as_json or json_given_earlier:
+    if as_json:
         print_json({"revoked": name, "canceled_jobs": canceled})
     else:
         tell(f"Revoked {name}." + (f" Canceled {counted(canceled, 'job')}." if canceled else ""))
@@ -101,15 +93,14 @@ def revoke(json_given_earlier: bool, name: str, as_json: bool) -> None:
     "--stdio", is_flag=True, help="Go through `mediastudio mcp`, which starts the studio if need be."
 )
 @json_option
-@click.pass_obj
-def config(json_given_earlier: bool, name: str, client: str, stdio: bool, as_json: bool) -> None:
+def config(name: str, client: str, stdio: bool, as_json: bool) -> None:
     """Print a ready configuration for a client."""
 
     async def work(studio: "Studio") -> tuple[str, str | None]:
         return await studio.agents.config(name, client, stdio), await studio.agents.serving_url()
 
     text, url = in_studio(work)
-    print_json({"config": text}) if as_json or json_given_earlier else click.echo(text)
+    print_json({"config": text}) if as_json else click.echo(text)
     tell(CLIENTS[client].where)
     if not (url or stdio or CLIENTS[client].needs_bridge):
         tell("Nothing is serving at that URL now. Open the window, run `mediastudio serve`, or use --stdio.")
@@ -118,11 +109,10 @@ def config(json_given_earlier: bool, name: str, client: str, stdio: bool, as_jso
 @agents.command()
 @click.argument("name")
 @json_option
-@click.pass_obj
-def calls(json_given_earlier: bool, name: str, as_json: bool) -> None:
+def calls(name: str, as_json: bool) -> None:
     """List an agent's recent calls."""
     recent = in_studio(lambda studio: studio.agents.calls(name))
-    if as_json or json_given_earlier:
+    if as_json:
         print_json({"calls": [call._asdict() | {"at": timestamp(call.at)} for call in recent]})
     elif recent:
         print_table([(_when(call.at), call.tool, call.outcome, call.about) for call in recent])

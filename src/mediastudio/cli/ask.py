@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 import click
 
 from mediastudio.catalog.money import read_credits
-from mediastudio.cli.delivery import confirm_cost, yes_option
+from mediastudio.cli.delivery import agree_cost, yes_option
+from mediastudio.cli.following import already_asked, failure_of, see_through
 from mediastudio.cli.output import json_option, plain, print_json, tell
-from mediastudio.cli.running import already_asked, asset_named, failure_of, in_studio, see_through
+from mediastudio.cli.running import asset_named, in_studio
 from mediastudio.cli.transcribe import backend_option
-from mediastudio.errors import StudioError
+from mediastudio.cli.values import read_by
 from mediastudio.jobs.job import Job, State
 from mediastudio.studio.results import job_json
 from mediastudio.transcripts.answer import CUT_OFF
@@ -21,28 +22,19 @@ if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
 
 
-def _time(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
-    try:
-        return None if text is None else read_time(text)
-    except StudioError as error:
-        raise click.BadParameter(error.message) from None
-
-
-def _credits(_context: click.Context, _option: click.Parameter, text: str | None) -> Decimal | None:
-    try:
-        return None if text is None else read_credits(text)
-    except StudioError as error:
-        raise click.BadParameter(error.message) from None
-
-
 @click.command()
 @click.argument("file")
 @click.argument("question")
 @backend_option
-@click.option("--start", metavar="TIME", callback=_time, help="Video: look from here, such as 90 or 1:30.")
-@click.option("--end", metavar="TIME", callback=_time, help="Video: and up to here.")
 @click.option(
-    "--max-credits", metavar="N", callback=_credits, help="Hosted video: watch as much as this pays for."
+    "--start", metavar="TIME", callback=read_by(read_time), help="Video: look from here, such as 90 or 1:30."
+)
+@click.option("--end", metavar="TIME", callback=read_by(read_time), help="Video: and up to here.")
+@click.option(
+    "--max-credits",
+    metavar="N",
+    callback=read_by(read_credits),
+    help="Hosted video: watch as much as this pays for.",
 )
 @yes_option
 @json_option
@@ -73,10 +65,7 @@ def ask(
 
 
 async def _submit(studio: "Studio", quote: "Quote", yes: bool) -> Job:
-    if quote.needs_confirmation and not yes:
-        confirm_cost(quote.cost_sentence)
-    elif not quote.model.is_local:
-        tell(quote.cost_sentence)
+    agree_cost(quote.cost_sentence, quote.needs_confirmation and not yes, quote.model.is_local)
     return await studio.jobs.submit(quote)
 
 

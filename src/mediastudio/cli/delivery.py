@@ -2,18 +2,17 @@
 
 import os
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from mediastudio.backends.models import Model
+from mediastudio.cli.following import failure_of, see_through
 from mediastudio.cli.output import ResultFailure, plain, print_json, tell
-from mediastudio.cli.running import failure_of, see_through
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
-from mediastudio.library.asset import Asset, joined_cautions
+from mediastudio.library.asset import joined_cautions
 from mediastudio.media.formats import check_format
 from mediastudio.media.info import EXTENSIONS
 from mediastudio.studio.results import job_result_json
@@ -34,6 +33,13 @@ def confirm_cost(cost: str) -> None:
         raise StudioError("declined", "Nothing was sent.")
 
 
+def agree_cost(cost: str, must_ask: bool, is_free: bool) -> None:
+    if must_ask:
+        confirm_cost(cost)
+    elif not is_free:
+        tell(cost)
+
+
 async def deliver(studio: "Studio", jobs: list[Job], output: str | None, as_json: bool) -> None:
     """What did succeed is saved and printed even if another job of the set did not."""
     jobs = await see_through(studio, jobs)
@@ -47,7 +53,7 @@ async def deliver(studio: "Studio", jobs: list[Job], output: str | None, as_json
             raise ResultFailure(
                 error.code, f"{error.message} The result is safe, at {paths[0]}", result
             ) from error
-    tell_cautions(asset for job in jobs for asset in job.assets)
+    tell_cautions(joined_cautions(asset.caution for job in jobs for asset in job.assets))
     for path in [] if as_json else paths:
         click.echo(plain(path))
     if unsuccessful := [job for job in jobs if job.state is not State.SUCCEEDED]:
@@ -86,6 +92,6 @@ def check_writable(folder: Path) -> None:
         raise StudioError("file_error", f"Cannot write in {nearest}: it is not a folder, or is read-only.")
 
 
-def tell_cautions(assets: Iterable[Asset]) -> None:
-    for line in (joined_cautions(asset.caution for asset in assets) or "").splitlines():
+def tell_cautions(cautions: str | None) -> None:
+    for line in (cautions or "").splitlines():
         tell(line)

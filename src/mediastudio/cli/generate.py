@@ -11,7 +11,13 @@ from mediastudio.catalog.form import COUNT_NAMES, Form, Values
 from mediastudio.catalog.parsing import parse_json, parse_text
 from mediastudio.catalog.schema import is_withheld
 from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed
-from mediastudio.cli.delivery import check_output, confirm_cost, deliver, output_option, yes_option
+from mediastudio.cli.delivery import (
+    agree_cost,
+    check_output,
+    deliver,
+    output_option,
+    yes_option,
+)
 from mediastudio.cli.output import json_option, tell
 from mediastudio.cli.running import in_studio
 from mediastudio.errors import StudioError
@@ -113,10 +119,7 @@ def _run(
         if output:
             several = len(group.quotes) > 1 or any(values.get(name, 1) != 1 for name in COUNT_NAMES)
             check_output(output, model, several)
-        if group.needs_confirmation and not yes:
-            confirm_cost(group.cost_sentence)
-        elif not group.is_free:
-            tell(group.cost_sentence)
+        agree_cost(group.cost_sentence, group.needs_confirmation and not yes, group.is_free)
         await deliver(studio, await studio.jobs.submit_group(group.quotes), output, as_json)
 
     in_studio(work)

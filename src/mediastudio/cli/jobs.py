@@ -10,8 +10,9 @@ from mediastudio.backends.readings import is_question
 from mediastudio.catalog.money import credits_text
 from mediastudio.cli.ask import deliver_answer
 from mediastudio.cli.delivery import confirm_cost, deliver, output_option, yes_option
+from mediastudio.cli.following import failure_of, see_through, wait_for
 from mediastudio.cli.output import ResultFailure, json_option, print_json, print_table, tell
-from mediastudio.cli.running import failure_of, in_studio, see_through, wait_for
+from mediastudio.cli.running import in_studio
 from mediastudio.cli.transcribe import deliver_transcript
 from mediastudio.cli.transcript_output import Destination
 from mediastudio.errors import StudioError
@@ -36,7 +37,6 @@ _NO_COPY = "CoreSpeed keeps no copy of a transcript or an answer. `jobs retry` s
 @click.pass_context
 def jobs(context: click.Context, wait: bool, org: bool, limit: int, as_json: bool) -> None:
     """List this studio's jobs, or settle one."""
-    context.obj = as_json
     if context.invoked_subcommand is None:
         in_studio(
             lambda studio: _list_organization(studio, as_json) if org else _list(studio, wait, limit, as_json)
@@ -47,8 +47,7 @@ def jobs(context: click.Context, wait: bool, org: bool, limit: int, as_json: boo
 @click.argument("job_id", metavar="ID")
 @click.option("-y", "--yes", is_flag=True, help="Even if it was recovered, and so may be a colleague's.")
 @json_option
-@click.pass_obj
-def cancel(json_given_earlier: bool, job_id: str, yes: bool, as_json: bool) -> None:
+def cancel(job_id: str, yes: bool, as_json: bool) -> None:
     """Stop a job. If it finishes first, its result is collected."""
 
     async def work(studio: "Studio") -> None:
@@ -60,7 +59,7 @@ def cancel(json_given_earlier: bool, job_id: str, yes: bool, as_json: bool) -> N
             raise StudioError(error.code, error.message + advice) from error
         if not job.is_finished:
             raise await failure_of(studio, job)
-        await _show(studio, job, as_json or json_given_earlier)
+        await _show(studio, job, as_json)
 
     in_studio(work)
 
@@ -70,8 +69,7 @@ def cancel(json_given_earlier: bool, job_id: str, yes: bool, as_json: bool) -> N
 @output_option
 @yes_option
 @json_option
-@click.pass_obj
-def retry(json_given_earlier: bool, job_id: str, output: str | None, yes: bool, as_json: bool) -> None:
+def retry(job_id: str, output: str | None, yes: bool, as_json: bool) -> None:
     """Run a job again, or accept its new rate, and wait. One of unknown outcome may be paid for twice."""
 
     async def work(studio: "Studio") -> None:
@@ -79,7 +77,7 @@ def retry(json_given_earlier: bool, job_id: str, output: str | None, yes: bool, 
         await _check_output(studio, await studio.jobs.get(job_id), output)
         if not yes and (question := await studio.jobs.retry_question([job_id])):
             confirm_cost(question)
-        await _deliver(studio, [await studio.jobs.retry(job_id)], output, as_json or json_given_earlier)
+        await _deliver(studio, [await studio.jobs.retry(job_id)], output, as_json)
 
     in_studio(work)
 
@@ -88,15 +86,14 @@ def retry(json_given_earlier: bool, job_id: str, output: str | None, yes: bool, 
 @click.argument("job_id", metavar="ID")
 @output_option
 @json_option
-@click.pass_obj
-def result_(json_given_earlier: bool, job_id: str, output: str | None, as_json: bool) -> None:
+def result_(job_id: str, output: str | None, as_json: bool) -> None:
     """Wait for a job, and print or save its files, its transcript or its answer."""
 
     async def work(studio: "Studio") -> None:
         job = await studio.jobs.get(job_id)
         await _check_output(studio, job, output)
         parts = await studio.jobs.in_group(job) if job.is_reading else [job]
-        await _deliver(studio, await wait_for(studio, parts), output, as_json or json_given_earlier)
+        await _deliver(studio, await wait_for(studio, parts), output, as_json)
 
     in_studio(work)
 
@@ -106,19 +103,14 @@ def result_(json_given_earlier: bool, job_id: str, output: str | None, as_json: 
 @click.argument("remote_id", metavar="[REMOTE_ID]", required=False)
 @output_option
 @json_option
-@click.pass_obj
-def adopt(
-    json_given_earlier: bool, job_id: str, remote_id: str | None, output: str | None, as_json: bool
-) -> None:
+def adopt(job_id: str, remote_id: str | None, output: str | None, as_json: bool) -> None:
     """Collect a job from CoreSpeed, which is free.
 
     ID is one of `jobs --org`, or a job of ours whose outcome is unknown. If several could be that, name one.
     """
 
     async def work(studio: "Studio") -> None:
-        await deliver(
-            studio, [await _adopt(studio, job_id, remote_id)], output, as_json or json_given_earlier
-        )
+        await deliver(studio, [await _adopt(studio, job_id, remote_id)], output, as_json)
 
     in_studio(work)
 
@@ -126,30 +118,27 @@ def adopt(
 @jobs.command("not-mine")
 @click.argument("job_id", metavar="ID")
 @json_option
-@click.pass_obj
-def not_mine(json_given_earlier: bool, job_id: str, as_json: bool) -> None:
+def not_mine(job_id: str, as_json: bool) -> None:
     """Undo the adoption of a recovered job, whose outcome is then unknown again."""
 
     async def work(studio: "Studio") -> None:
-        await _show(studio, await studio.organization.not_mine(job_id), as_json or json_given_earlier)
+        await _show(studio, await studio.organization.not_mine(job_id), as_json)
 
     in_studio(work)
 
 
 @jobs.command()
 @json_option
-@click.pass_context
-def pause(context: click.Context, as_json: bool) -> None:
+def pause(as_json: bool) -> None:
     """Start no more jobs, here or in the window."""
-    _set_paused(True, as_json or context.obj)
+    _set_paused(True, as_json)
 
 
 @jobs.command()
 @json_option
-@click.pass_context
-def resume(context: click.Context, as_json: bool) -> None:
+def resume(as_json: bool) -> None:
     """Let jobs start again. `jobs --wait` then runs those that are queued."""
-    _set_paused(False, as_json or context.obj)
+    _set_paused(False, as_json)
 
 
 def _set_paused(paused: bool, as_json: bool) -> None:

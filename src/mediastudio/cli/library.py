@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mediastudio.catalog.parsing import parse_json
-from mediastudio.cli.delivery import names_folder
+from mediastudio.cli.delivery import names_folder, tell_cautions
 from mediastudio.cli.output import (
     ResultFailure,
     json_option,
@@ -174,8 +174,7 @@ def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as
         else:
             with showing_progress() as progress:
                 outcome = await studio.exports.save_all(asset_ids, target, format, recipe, progress)
-        for line in (await studio.exports.caution_on(asset_ids)).splitlines():
-            tell(line)
+        tell_cautions(await studio.exports.caution_on(asset_ids))
         if recipe != "none" and not outcome.failures:
             await _tell_of_no_recipe(studio, asset_ids)
         for path in [] if as_json else outcome.done:

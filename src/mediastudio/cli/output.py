@@ -15,10 +15,19 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
 from mediastudio.studio.events import Event, JobChanged, QueueChanged
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-
 STAYING = "Waiting for a paid transcript or answer, of which CoreSpeed keeps no copy. Ctrl+C gives it up."
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def _json_anywhere(context: click.Context, _option: click.Parameter, given: bool) -> bool:
+    """Given to a group, it holds for the subcommand too."""
+    context.meta["json"] = wanted = given or bool(context.meta.get("json"))
+    return wanted
+
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, callback=_json_anywhere, help="Print one JSON object."
+)
 
 
 class ResultFailure(StudioError):

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mediastudio.cli.delivery import check_writable, confirm_cost, yes_option
+from mediastudio.cli.delivery import agree_cost, check_writable, tell_cautions, yes_option
+from mediastudio.cli.following import failure_of, see_through
 from mediastudio.cli.output import json_option, plain, print_json, print_table, showing_progress, tell
-from mediastudio.cli.running import failure_of, in_studio, see_through
+from mediastudio.cli.running import in_studio
 from mediastudio.errors import StudioError
 
 if TYPE_CHECKING:
@@ -61,8 +62,7 @@ def script(
             exported = await studio.script_exports.save(
                 cast, plan, output, finish, lambda done: progress("Levelling", done)
             )
-        for line in (exported.caution or "").splitlines():
-            tell(line)
+        tell_cautions(exported.caution)
         paths = [str(path) for path in exported.paths]
         result = {"saved": paths, "loudness": round(exported.loudness, 1), "caution": exported.caution}
         print_json(result) if as_json else click.echo("\n".join(map(plain, paths)))
@@ -98,10 +98,7 @@ async def _speak(studio: "Studio", plan: "Plan", yes: bool) -> None:
         if saying.problem:
             raise StudioError("invalid_input", f"Line {place + 1}: {saying.problem}")
     bill = plan.unspoken()
-    if not yes and await studio.speaking.needs_confirmation(bill):
-        confirm_cost(bill.sentence)
-    elif not bill.is_free:
-        tell(bill.sentence)
+    agree_cost(bill.sentence, not yes and await studio.speaking.needs_confirmation(bill), bill.is_free)
     earlier = {job.id: job for place in range(len(plan.sayings)) if (job := plan.under_way(place))}
     for job in await see_through(studio, [*earlier.values(), *await studio.speaking.speak(bill)]):
         plan.note(job)

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from mediastudio.cli.delivery import confirm_cost, yes_option
+from mediastudio.cli.delivery import agree_cost, yes_option
+from mediastudio.cli.following import already_asked, failure_of, see_through
 from mediastudio.cli.output import ResultFailure, json_option, plain, print_json, tell
-from mediastudio.cli.running import already_asked, asset_named, failure_of, in_studio, see_through
+from mediastudio.cli.running import asset_named, in_studio
 from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
 from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.job import Job, State
-from mediastudio.studio.results import error_json
+from mediastudio.studio.results import failure_json
+from mediastudio.studio.working import Failure
 
 if TYPE_CHECKING:
     from mediastudio.library.asset import Asset
@@ -27,11 +29,6 @@ backend_option = click.option(
     default="local",
     help="Hosted costs credits. Local by default.",
 )
-
-
-class Trouble(NamedTuple):
-    name: str
-    error: StudioError
 
 
 @click.command()
@@ -78,7 +75,7 @@ def transcribe(
             try:
                 results.append(await deliver_transcript(studio, [ended[j.id] for j in jobs], where, as_json))
             except StudioError as error:
-                troubles.append(Trouble(name, error))
+                troubles.append(Failure(name, error))
         _finish(results, troubles, len(files), as_json)
 
     in_studio(work)
@@ -105,7 +102,7 @@ async def deliver_transcript(
 
 async def _quote(
     studio: "Studio", files: Sequence[str], wishes: "Wishes", where: Destination
-) -> tuple[list[tuple[str, list["Quote"]]], list[Trouble]]:
+) -> tuple[list[tuple[str, list["Quote"]]], list[Failure]]:
     """The same file named twice is transcribed once."""
     quoted: dict[Asset, tuple[str, list[Quote]]] = {}
     troubles = []
@@ -118,7 +115,7 @@ async def _quote(
         except (StudioError, OSError) as error:
             if not files[1:] or explain(error).code == "not_connected":
                 raise
-            troubles.append(Trouble(name, explain(error)))
+            troubles.append(Failure(name, explain(error)))
             tell(f"Leaving out {name}: {explain(error).message}")
     return list(quoted.values()), troubles
 
@@ -128,18 +125,15 @@ async def _submit(studio: "Studio", groups: list[list["Quote"]], yes: bool) -> l
     earlier = [await already_asked(studio, quotes) for quotes in groups]
     new = [quotes for quotes, jobs in zip(groups, earlier, strict=True) if not jobs]
     total = await studio.transcribing.total([quote for quotes in new for quote in quotes])
-    if total.needs_confirmation and not yes:
-        confirm_cost(total.cost_sentence)
-    elif not total.is_free:
-        tell(total.cost_sentence)
+    agree_cost(total.cost_sentence, total.needs_confirmation and not yes, total.is_free)
     submitted = iter(await studio.jobs.submit_batch(new))
     return [jobs or next(submitted) for jobs in earlier]
 
 
-def _finish(results: list[dict[str, Any]], troubles: list[Trouble], count: int, as_json: bool) -> None:
+def _finish(results: list[dict[str, Any]], troubles: list[Failure], count: int, as_json: bool) -> None:
     if count == 1 and troubles:
         raise troubles[0].error
-    failures = [{"path": name, **error_json(error)} for name, error in troubles]
+    failures = [*map(failure_json, troubles)]
     result = results[0] if count == 1 else {"transcripts": results, "failures": failures}
     if troubles:
         name, error = troubles[0]

@@ -25,7 +25,6 @@ def transcripts(context: click.Context, query: str, as_json: bool) -> None:
     """List the transcripts, export one, or import subtitles."""
     from mediastudio.studio.reading_results import listed_json
 
-    context.obj = as_json
     if context.invoked_subcommand:
         return
     found = in_studio(lambda studio: studio.transcripts.listing(query))
@@ -44,8 +43,7 @@ def transcripts(context: click.Context, query: str, as_json: bool) -> None:
 @click.option("--original", is_flag=True, help="As it was before any correction.")
 @destination_options
 @json_option
-@click.pass_obj
-def export(json_given_earlier: bool, /, name: str, original: bool, as_json: bool, **saving: Any) -> None:
+def export(name: str, original: bool, as_json: bool, **saving: Any) -> None:
     """Print or save a transcript, with its corrections. ID is its own, or its asset's."""
     where = Destination.of(False, **saving)
 
@@ -54,7 +52,7 @@ def export(json_given_earlier: bool, /, name: str, original: bool, as_json: bool
         if is_asset_id(name) and not listed:
             raise StudioError("transcript_not_found", f"{name} has no transcript. `transcribe` makes one.")
         opened = await studio.transcripts.open(listed.id if listed else name, original)
-        await _deliver(studio, opened, where, as_json or json_given_earlier)
+        await _deliver(studio, opened, where, as_json)
 
     in_studio(work)
 
@@ -64,16 +62,13 @@ def export(json_given_earlier: bool, /, name: str, original: bool, as_json: bool
 @click.argument("subtitles", type=Path)
 @destination_options
 @json_option
-@click.pass_obj
-def import_(
-    json_given_earlier: bool, /, recording: str, subtitles: Path, as_json: bool, **saving: Any
-) -> None:
+def import_(recording: str, subtitles: Path, as_json: bool, **saving: Any) -> None:
     """Take SUBTITLES, in SRT or WebVTT, as a transcript of FILE, which is a path or an asset id."""
     where = Destination.of(False, **saving)
 
     async def work(studio: "Studio") -> None:
         opened = await studio.transcripts.import_subtitles(await asset_named(studio, recording), subtitles)
-        await _deliver(studio, opened, where, as_json or json_given_earlier)
+        await _deliver(studio, opened, where, as_json)
 
     in_studio(work)
 

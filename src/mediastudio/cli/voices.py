@@ -26,7 +26,6 @@ def voices(
     context: click.Context, query: str, language: str, licensed: bool, limit: int, page: int, as_json: bool
 ) -> None:
     """List your own, local and hosted voices, or add one."""
-    context.obj = as_json
     if context.invoked_subcommand:
         return
     found = in_studio(lambda studio: studio.voices.search(query, language, licensed, limit, page))
@@ -44,9 +43,7 @@ def voices(
 @click.option("--permission", default="", metavar="TEXT", help="Whose voice it is, and that they agreed.")
 @click.option("--cut", type=(click.FloatRange(0), float), metavar="START END", help="In seconds.")
 @json_option
-@click.pass_obj
 def add(
-    json_given_earlier: bool,
     name: str,
     recording: Path,
     words: str,
@@ -75,38 +72,33 @@ def add(
             tell(finding.words)
         return voice
 
-    _print([in_studio(work)], as_json or json_given_earlier)
+    _print([in_studio(work)], as_json)
 
 
 @voices.command("blend")
 @click.argument("name")
 @click.argument("mix")
 @json_option
-@click.pass_obj
-def blend(json_given_earlier: bool, name: str, mix: str, as_json: bool) -> None:
+def blend(name: str, mix: str, as_json: bool) -> None:
     """Save a MIX of Kokoro's voices, such as 'af_heart*0.6+am_adam*0.4', as a voice."""
     from mediastudio.backends.mixes import read_mix
 
     voice = in_studio(lambda studio: studio.own_voices.add_blend(name, read_mix(mix)))
-    _print([voice], as_json or json_given_earlier)
+    _print([voice], as_json)
 
 
 @voices.command("add-folder")
 @click.argument("folder", type=Path)
 @json_option
-@click.pass_obj
-def add_folder(json_given_earlier: bool, folder: Path, as_json: bool) -> None:
+def add_folder(folder: Path, as_json: bool) -> None:
     """Use the Piper and Kokoro voices in FOLDER, where they are."""
-    _print(
-        in_studio(lambda studio: studio.voices.add_folder(folder.expanduser())), as_json or json_given_earlier
-    )
+    _print(in_studio(lambda studio: studio.voices.add_folder(folder.expanduser())), as_json)
 
 
 @voices.command("remove")
 @click.argument("name", metavar="VOICE|FOLDER")
 @json_option
-@click.pass_obj
-def remove(json_given_earlier: bool, name: str, as_json: bool) -> None:
+def remove(name: str, as_json: bool) -> None:
     """Delete one of your voices or a downloaded one, or stop using an added folder."""
 
     async def work(studio: "Studio") -> None:
@@ -120,7 +112,7 @@ def remove(json_given_earlier: bool, name: str, as_json: bool) -> None:
             )
 
     in_studio(work)
-    print_json({"removed": name}) if as_json or json_given_earlier else click.echo(plain(f"Removed {name}."))
+    print_json({"removed": name}) if as_json else click.echo(plain(f"Removed {name}."))
 
 
 def _print(found: "list[Voice]", as_json: bool, **more: object) -> None:
