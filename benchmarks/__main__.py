@@ -16,6 +16,7 @@ NAMES = (
     "speakers",
     "viewer",
     "throughput",
+    "stamina",
     "faults",
 )
 

@@ -7,8 +7,9 @@ import sys
 import time
 
 from benchmarks.harness import Result, stocked_folder
+from tests.support.stock import stock
 
-ROUNDS = 15
+ROUNDS, ASSETS = 15, 100_000
 
 
 def launch(what, home):
@@ -20,7 +21,8 @@ def launch(what, home):
 
 
 def run(scratch):
-    stocked = stocked_folder(scratch / "stocked").root
+    stocked = stock(stocked_folder(scratch / "stocked"), ASSETS).root
+    os.sync()  # Or the disk would still be busy with the stocking.
     # Taken in turn, so that a busy moment weighs on all alike.
     rounds = [
         launch("bare", stocked) + launch("studio", stocked) + launch("studio", scratch / f"empty{number}")

@@ -51,6 +51,10 @@ def test_speech_and_a_title_card_become_a_playing_video(open_window):
     player = desk.playing()
     assert player.media.hasVideo() and player.media.hasAudio()
     desk.wait(lambda: player.video.item.videoSink().videoFrame().isValid())
+    player.media.pause()
+    desk.wait(lambda: player.media.audioOutput() is None)  # Or an idle window would keep a core awake.
+    player.toggle()
+    assert desk.playing().media.audioOutput() is player.media.output
 
 
 def test_hosted_pictures_become_a_playing_video(service, open_window):

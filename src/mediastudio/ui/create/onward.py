@@ -3,7 +3,6 @@
 import functools
 from typing import TYPE_CHECKING
 
-from mediastudio.backends.local.specs import NARRATE
 from mediastudio.catalog.form import Form, Values
 from mediastudio.jobs.job import Job
 from mediastudio.library.asset import Asset
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from mediastudio.ui.create.workspace import CreateWorkspace
 
 NARRATOR, SHOT_MODEL, SHOT_SOUND = "local/speech/piper", "local/video/pan-zoom", "audio_url"
-ANIMATE = "Animate ▾"
+NARRATE, ANIMATE = "local/video/narrate", "Animate ▾"
 
 _HOW_TO_NARRATE = "Write the narration and press Generate. Then press Add to the video, under the result."
 

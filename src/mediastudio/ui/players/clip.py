@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer
 
 from mediastudio.ui.players.floor import take_floor
 from mediastudio.ui.players.video import VideoView
 
 _LAST_FRAME = 40  # Milliseconds before the end. At the very end Qt finds no frame to show.
+_REST = 3000  # Milliseconds. Paused, Qt goes on feeding the sound server, at 3% of a core.
 
 
 class Clip(QMediaPlayer):
@@ -21,9 +22,10 @@ class Clip(QMediaPlayer):
         super().__init__(parent)
         self.output, self._devices, self._video = QAudioOutput(self), QMediaDevices(self), video
         self._true_length = 0
-        self.setAudioOutput(self.output)
+        self._resting = QTimer(self, singleShot=True, interval=_REST)
+        self._resting.timeout.connect(self._rest)
         self.setVideoSink(video.sink)
-        self.playingChanged.connect(self._silence_others)
+        self.playingChanged.connect(self._on_playing)
         self.mediaStatusChanged.connect(self._on_status)
         self.errorOccurred.connect(self._on_error)
         self._devices.audioOutputsChanged.connect(self._use_default_device)
@@ -40,6 +42,10 @@ class Clip(QMediaPlayer):
         self.setSource(QUrl.fromLocalFile(path))
         self.pause()  # Unlike stopped, paused shows the first frame.
 
+    def play(self) -> None:
+        self.setAudioOutput(self.output)
+        super().play()
+
     def close(self) -> None:
         self.setSource(QUrl())
         self._video.clear()
@@ -54,9 +60,15 @@ class Clip(QMediaPlayer):
             self.pause()
         self.setPosition(max(0, min(self.length - _LAST_FRAME, milliseconds)))
 
-    def _silence_others(self, is_playing: bool) -> None:
+    def _on_playing(self, is_playing: bool) -> None:
         if is_playing:
             take_floor(self)
+        else:
+            self._resting.start()
+
+    def _rest(self) -> None:
+        if not self.isPlaying():
+            self.setAudioOutput(None)  # type: ignore[arg-type]
 
     def _on_status(self, status: QMediaPlayer.MediaStatus) -> None:
         if status == QMediaPlayer.MediaStatus.EndOfMedia:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from mediastudio.ui.keys import shortcut, with_keys
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.theme.theme import THEMES
 
@@ -275,8 +276,8 @@ def _transcripts_commands(bench: "Workbench") -> list[Command]:
 
 
 def _action(window: MainWindow, menu: QMenu, text: str, work: Callable[[], object], *keys: str) -> QAction:
-    action = menu.addAction(text)
-    action.setShortcuts([QKeySequence(key) for key in keys])
+    action = menu.addAction(with_keys(text))
+    action.setShortcuts([shortcut(key) for key in keys])
     action.triggered.connect(lambda: work())
     window.addAction(action)  # So that its keys work while the menu is closed.
     return action

@@ -1,0 +1,95 @@
+"""Runs rounds of mixed jobs in a real window, and prints what the process holds early and late."""
+
+import asyncio
+import json
+import statistics
+import sys
+import time
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import QObject
+
+from benchmarks.harness import end_application, in_window
+from mediastudio.backends.local.specs import PIPER
+from mediastudio.folders import DataFolder
+from mediastudio.jobs.job import State
+from mediastudio.studio.transcribing import Wishes
+from tests.support import samples
+from tests.support.standin_models import ANIMATE, PICTURES, SPEECH
+
+ROUNDS = 100  # Of 20 jobs.
+EARLY, LATE = slice(20, 30), slice(-10, None)  # The first rounds load code and fill the caches.
+IDLE_SECONDS = 60
+
+
+async def quotes_for(studio, number, picture, recording):
+    text, small = f"Round {number} has begun.", {"resolution": "480p"}
+    asked = [
+        *((PICTURES, {"prompt": text, "seed": 20 * number + n}) for n in range(9)),
+        *(("local/image/title-card", {"text": text, "subtitle": str(n)} | small) for n in range(4)),
+        *((ANIMATE, {"prompt": text, "image_url": picture.id}) for _ in range(2)),
+        (SPEECH, {"text": text}),
+        (PIPER, {"text": text}),
+        ("local/video/pan-zoom", {"image_url": picture.id, "duration": 0.5} | small),
+    ]
+    readings = await studio.transcribing.quote(recording, Wishes("hosted"))
+    return [await studio.jobs.quote(*request) for request in asked] + readings
+
+
+async def work_a_round(bench, number, *inputs):
+    """Each result is shown, one job is cancelled, and the next workspace comes forward."""
+    run, jobs = bench.link.run, bench.link.studio.jobs
+    quotes = await run(quotes_for(bench.link.studio, number, *inputs))
+    queued = [await run(jobs.submit(quote)) for quote in quotes]
+    await run(jobs.cancel((await run(jobs.submit(quotes[0]))).id))
+    for job in queued[:-1]:
+        bench.create.await_job(job)
+    for job in queued:
+        assert (ended := await run(jobs.wait(job.id))).state == State.SUCCEEDED, ended
+    shows = (bench.show_library, bench.show_voices, bench.show_transcripts, bench.show_activity)
+    shows[number // 2 % 4]() if number % 2 else bench.show_create()
+    await asyncio.sleep(1)
+
+
+def holdings(window):
+    process = psutil.Process()
+    return {
+        "memory": process.memory_info().rss / 1e6,
+        "worker": sum(child.memory_info().rss for child in process.children()) / 1e6,
+        "threads": process.num_threads(),
+        "files": process.num_fds(),
+        "objects": len(window.findChildren(QObject)),
+    }
+
+
+async def idle_percent():
+    def used():
+        return time.process_time() + sum(sum(c.cpu_times()[:2]) for c in psutil.Process().children())
+
+    await asyncio.sleep(10)
+    before = used()
+    await asyncio.sleep(IDLE_SECONDS)
+    return (used() - before) / IDLE_SECONDS * 100
+
+
+def medians(rounds):
+    return {name: statistics.median(held[name] for held in rounds) for name in rounds[0]}
+
+
+async def measure(bench):
+    run, assets = bench.link.run, bench.link.studio.assets
+    picture = await run(assets.import_bytes(samples.picture(), "still.png"))
+    recording = await run(assets.import_bytes(samples.babble(3, 0.5, 16_000, "WAV"), "talk.wav"))
+    idle_before, held = await idle_percent(), []
+    for number in range(ROUNDS):
+        await work_a_round(bench, number, picture, recording)
+        held.append(holdings(bench.window))
+    idle = {"idle_before": idle_before, "idle_after": await idle_percent()}
+    await bench.stop()
+    return {"early": medians(held[EARLY]), "late": medians(held[LATE]), **idle}
+
+
+if __name__ == "__main__":
+    print(json.dumps(in_window(DataFolder(Path(sys.argv[1])), measure)))
+    end_application()
