@@ -68,7 +68,7 @@ async def test_the_official_client_makes_a_film(here, agent, tmp_path, mode):
             return (await client.call_tool(tool, arguments, progress_callback=on_progress)).structured_content
 
         tools = (await client.list_tools()).tools
-        assert len(tools) == 19 and all(
+        assert len(tools) == 21 and all(
             t.output_schema and t.annotations and len(t.description) > 80 for t in tools
         )
         await make_a_film(here, call, tmp_path)

@@ -103,7 +103,7 @@ async def test_size_and_nesting_are_limited(here, agent):
         assert code(await post(b"[" * depth + b"]" * depth)) == (400, "too_deep")
     for broken in (b"", b"{", b"[]", b"\xff", json.dumps([LIST]).encode()):
         assert (await post(broken)).json()["error"]["code"] in (-32700, -32600)
-    assert (await agent.rpc("tools/call", name="media__transcribe"))["error"]["code"] == -32602
+    assert (await agent.rpc("tools/call", name="media__no_such_tool"))["error"]["code"] == -32602
 
 
 async def test_the_rate_is_limited_for_each_agent(folder, monkeypatch):

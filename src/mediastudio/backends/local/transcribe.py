@@ -13,7 +13,7 @@ from mediastudio.transcripts.transcript import Transcript, Word, numbered_speake
 
 ROUGH = (
     "The speaker labels are rough, since no speaker encoder is at hand. "
-    "Go online to download one, or set MEDIASTUDIO_SPEAKER_ENCODER."
+    "Go online to download one, or choose one in Settings or with MEDIASTUDIO_SPEAKER_ENCODER."
 )
 
 

@@ -45,6 +45,7 @@ class Stage(QWidget):
         self.job: Job | None = None
         self.asset: Asset | None = None
         self._jobs: list[Job] = []
+        self._will_play = False  # Once its file is at hand, unless it is stopped first.
         self._placing, self._renewing = Slot(self), Slot(self)
         self._paths: dict[str, Path] = {}
         self.title, self.measures, self.remark = FileName(role="heading"), Label(role="muted"), Paragraph()
@@ -186,6 +187,7 @@ class Stage(QWidget):
         self.preview.toggle()
 
     def stop(self) -> None:
+        self._will_play = False
         self.preview.stop()
 
     def _with_asset(self, work: Callable[[Asset], object]) -> Callable[[], object]:
@@ -229,12 +231,13 @@ class Stage(QWidget):
         is_recovered = job.origin is Origin.RECOVERED
         about = f"{job.model_name} · {job.prompt[:120]}" if job.group_id else ""
         self.remark.say(_RECOVERED if is_recovered else about, "warning" if is_recovered else "muted")
-        self._opening.start(self._load(asset, play))
+        self._will_play = play
+        self._opening.start(self._load(asset))
 
-    async def _load(self, asset: Asset, play: bool) -> None:
+    async def _load(self, asset: Asset) -> None:
         assets = self._link.studio.assets
         try:
-            await self.preview.open(asset, await self._link.run(assets.path(asset)), play)
+            await self.preview.open(asset, await self._link.run(assets.path(asset)), self._will_play)
         except StudioError as error:
             self.preview.say("warning-circle", "Cannot show this file", error.message)
 

@@ -42,6 +42,7 @@ class Preview(QStackedWidget):
         self._animating = Slot(self)
         self.destroyed.connect(lambda: self._give_up())
         self._animation: Path | None = None
+        self._will_play = False  # Once it has opened, unless it is stopped first.
         self._slow = QTimer(self, singleShot=True, interval=SLOW_MILLISECONDS)
         self._slow.timeout.connect(self._admit_delay)
         self.empty, self.picture = self._added(EmptyState()), self._added(PictureView())
@@ -70,7 +71,8 @@ class Preview(QStackedWidget):
     async def open(self, asset: Asset, path: Path, play: bool) -> None:
         """A later `open` or `say` overtakes it. `play` counts only while the person can see the preview."""
         self.say("", "")
-        self._opening = opening = asyncio.ensure_future(self._show(asset, path, play))
+        self._will_play = play
+        self._opening = opening = asyncio.ensure_future(self._show(asset, path))
         self._slow.start()
         try:
             await opening
@@ -87,6 +89,7 @@ class Preview(QStackedWidget):
             self._animate()
 
     def stop(self) -> None:
+        self._will_play = False
         self._animating.cancel()
         if self.player:
             self.player.media.hold()
@@ -98,11 +101,11 @@ class Preview(QStackedWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._animate()
 
-    async def _show(self, asset: Asset, path: Path, play: bool) -> None:
+    async def _show(self, asset: Asset, path: Path) -> None:
         if asset.kind == "image":
             await self._show_picture(asset, path)
         elif asset.kind in ("audio", "video"):
-            await self._show_clip(asset, path, play)
+            await self._show_clip(asset, path)
         else:
             try:
                 await self._show_document(asset, path)
@@ -115,13 +118,13 @@ class Preview(QStackedWidget):
         self._animation = path if asset.info.mime_type in _MAY_MOVE else None
         self._animate()
 
-    async def _show_clip(self, asset: Asset, path: Path, play: bool) -> None:
+    async def _show_clip(self, asset: Asset, path: Path) -> None:
         assets = self._link.studio.assets
         peaks = await self._link.run(assets.waveform(asset)) if asset.kind == "audio" else None
         module = await load_module("mediastudio.ui.players.player")
         self.player = player = self.player or self._added(module.Player(self._mime))
         is_in_front = self.isVisible() and QApplication.activeModalWidget() in (None, self.window())
-        player.open(path, asset.info.duration, peaks, play and is_in_front)
+        player.open(path, asset.info.duration, peaks, self._will_play and is_in_front)
         self.setCurrentWidget(player)
 
     async def _show_document(self, asset: Asset, path: Path) -> None:

@@ -1,0 +1,119 @@
+"""Makes a short episode in the real window, and photographs each workspace on the way."""
+
+import asyncio
+import io
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QBuffer
+
+from benchmarks.harness import in_window, isolated
+from benchmarks.library_probe import settle, until
+from mediastudio.backends.local.specs import PALETTES
+from mediastudio.folders import DataFolder
+from mediastudio.studio.transcribing import Wishes
+from mediastudio.transcripts.edits import renamed
+from mediastudio.voices.audition import Audition
+from mediastudio.voices.script import USUAL_VOICES, Line, Script, as_dialogue
+from tests.support.driving import AUDIOGRAM, PAN_ZOOM, PIPER, TITLE, make
+from tests.support.sound import SoundServer
+
+DOCS = Path(__file__).parent.parent / "docs"
+TITLES = (
+    "The tide had turned",
+    "North of the light",
+    "Forty seconds",
+    "Slack water",
+    "Low cloud",
+    "Landfall",
+)
+SCENE = (
+    Line("Host", "So you had a box of recordings, and no idea what was on them. Where did you begin?"),
+    Line("Keeper", "With the worst tape, honestly. We spent a whole winter on forty seconds of sound."),
+    Line("Host", "And what did those forty seconds turn out to be?"),
+    Line(
+        "Keeper", "A weather report. But it gave us a date, and the date gave us the order of the whole box."
+    ),
+    Line("Host", "Was there anything in there that you did not expect to find?"),
+    Line("Keeper", "Singing. Somebody had left the machine running after the night watch."),
+)
+
+
+async def photograph(bench, name):
+    await asyncio.sleep(2)
+    bench.window.screen().grabWindow(bench.window.winId()).save(png := QBuffer(), "PNG")
+    Image.open(io.BytesIO(png.data().data())).save(DOCS / f"{name}.png", optimize=True)
+
+
+async def voices(bench, script):
+    studio = bench.link.studio
+    await bench.link.run(studio.scripts.save(script))
+    heard = Audition(voice_ids=USUAL_VOICES[:2], ratings={USUAL_VOICES[0]: 4, USUAL_VOICES[1]: 3})
+    await bench.link.run(studio.scripts.save_audition(heard))
+    plans = (
+        studio.speaking.plan_script(script),
+        studio.speaking.plan([(voice, heard.phrase) for voice in heard.voice_ids], script.delivery),
+    )
+    for plan in plans:
+        for job in await bench.link.run(studio.speaking.speak((await bench.link.run(plan)).unspoken())):
+            await bench.link.run(studio.jobs.wait(job.id))
+    workspace = bench.show_voices()
+    await until(lambda: workspace.script.draft.is_planned)
+    await photograph(bench, "voices")
+
+
+async def transcribed_episode(studio, script):
+    text, speakers = as_dialogue(script.lines)
+    talk = await make(studio, PIPER, text=text, voice_id=[script.cast[name] for name in speakers])
+    video = await make(studio, AUDIOGRAM, audio_url=talk.assets[0].id, title="The tapes", aspect_ratio="16:9")
+    episode = await studio.curation.rename(video.assets[0].id, "The tapes")
+    [job] = await studio.jobs.submit_group(await studio.transcribing.quote(episode, Wishes(size="base")))
+    await studio.jobs.wait(job.id)
+    opened = await studio.transcripts.open((await studio.transcripts.of_asset(episode.id)).id)
+    await studio.transcripts.save(opened.listed, renamed(renamed(opened.transcript, 0, "Host"), 1, "Keeper"))
+    return opened.listed.id
+
+
+async def transcripts(bench, script):
+    transcript_id = await bench.link.run(transcribed_episode(bench.link.studio, script))
+    (workspace := bench.show_transcripts()).open(transcript_id)
+    await until(lambda: workspace.viewer.draft.listed and workspace.viewer.playback.clip.duration())
+    workspace.viewer.corrections.drop_notes()
+    workspace.viewer.go_to(24)
+    workspace.viewer.view.select(range(23, 33))
+    await photograph(bench, "transcripts")
+
+
+async def narrated_shot(studio):
+    cards = [
+        await make(studio, TITLE, text=text, subtitle=f"Episode {number}", palette=palette)
+        for number, (text, palette) in enumerate(zip(TITLES, PALETTES, strict=True), 1)
+    ]
+    speech = await make(studio, PIPER, text="The tide had turned before anyone thought to look for the boat.")
+    return await make(studio, PAN_ZOOM, image_url=cards[0].assets[0].id, audio_url=speech.assets[0].id)
+
+
+async def create_and_library(bench):
+    job = await bench.link.run(narrated_shot(bench.link.studio))
+    bench.show_create()
+    bench.create.reuse(job)
+    bench.create.open_jobs([job])
+    await photograph(bench, "create")
+    bench.window.set_theme("light")
+    await settle(library := bench.show_library())
+    library.open(job.assets[0])
+    await photograph(bench, "library")
+
+
+async def tour(bench):
+    bench.window.setGeometry(0, 0, 1440, 900)
+    bench.window.set_theme("dark")
+    script = Script("script_1", "The tapes", SCENE).fully_cast()
+    await voices(bench, script)
+    await transcripts(bench, script)
+    await create_and_library(bench)
+    await bench.stop()
+
+
+with isolated() as scratch, SoundServer():
+    in_window(DataFolder(scratch / "data"), tour)
