@@ -1,6 +1,7 @@
 """Small things that several widgets draw for themselves."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -8,7 +9,9 @@ from PySide6.QtGui import QPainter
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import fill_rounded
-from mediastudio.voices.sounds import Sound
+
+if TYPE_CHECKING:
+    from mediastudio.voices.sounds import Sound
 
 SPEAKER_TOKENS = ("bar", "good", "warning", "sky", "rose", "muted")
 
@@ -35,13 +38,13 @@ def draw_bars(painter: QPainter, room: QRect, bar: Bar, pitch: int = 4, within: 
         painter.drawRoundedRect(QRectF(room.x() + number * pitch, middle - height / 2, 2, height), 1, 1)
 
 
-def draw_sound(painter: QPainter, room: QRect, sound: Sound, heard: float | None, pitch: int = 4) -> None:
+def draw_sound(painter: QPainter, room: QRect, sound: "Sound", heard: float | None, pitch: int = 4) -> None:
     """`heard` is in seconds."""
     done = (heard or 0) / max(sound.seconds, 0.01)
     draw_bars(painter, room, lambda a, b: (level_of(sound, a, b), "bar" if a < done else "faint"), pitch)
 
 
-def level_of(sound: Sound, start: float, end: float) -> float:
+def level_of(sound: "Sound", start: float, end: float) -> float:
     first = int(start * len(sound.bars))
     return max(sound.bars[first : max(first + 1, int(end * len(sound.bars)))], default=0) / 255
 
