@@ -2,10 +2,11 @@
 
 import asyncio
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from mediastudio.studio.events import JobChanged
 from mediastudio.ui.link import Link
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.shell.workbench import Workbench
@@ -30,8 +31,9 @@ def delete_pending():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-class Desk:
+class Desk(QObject):
     def __init__(self, qtbot, folder):
+        super().__init__()
         self.qtbot = qtbot
         self.window = MainWindow(folder)
         self.window.show_and_paint()
@@ -43,7 +45,13 @@ class Desk:
         create = self.bench.create
         self.browser, self.panel, self.stage = create.browser, create.panel, create.stage
         self.queue, self.status, self.studio = self.bench.queue, self.bench.status, self.link.studio
+        self.ended = set()
+        self.link.announced.connect(self._note_ending)  # Last, so every part of the window has heard first.
         self.wait(lambda: self.status.spend.text())
+
+    def _note_ending(self, event):
+        if isinstance(event, JobChanged) and event.job.is_finished:
+            self.ended.add(event.job.id)
 
     def close(self):
         self.window.close()
@@ -98,6 +106,7 @@ class Desk:
     def result(self):
         """Generates, and waits until the stage shows the outcome."""
         job = self.generate()
+        self.wait(lambda: job.id in self.ended)  # The stage can learn of it sooner, by asking.
         self.wait(lambda: self.stage.job and self.stage.job.id == job.id and self.stage.job.is_finished)
         return self.stage.job
 
