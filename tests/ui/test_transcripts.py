@@ -246,14 +246,18 @@ def test_subtitles_come_in_with_their_video_show_as_captions_and_go_out(open_win
         "WEBVTT\n\n00:00.500 --> 00:01.800\n<v Ann>The tide &amp; the boat.\n"
     )
     drop(desk.window, files(tmp_path / "boat.en.vtt", samples.saved(tmp_path / "boat.mp4", samples.clip())))
-    _, viewer = reopened(desk)
+    workspace, viewer = reopened(desk)
     click(desk, viewer, "tide")
     assert viewer.playback.video.caption.text() == "The tide & the boat."
     desk.wait(lambda: viewer.playback.video.item.videoSink().videoFrame().isValid())
-    desk.press("Ctrl+Shift+E")
-    desk.wait(QApplication.activeModalWidget).folder.edit.setText(str(tmp_path / "out"))
-    desk.answer("Export")
-    desk.wait(lambda: viewer.tasks.message.text().startswith("Saved"))
+    workspace.offer_captions()  # For one export only.
+    for name in ("boat.mp4", "boat.srt"):
+        desk.press("Ctrl+Shift+E")
+        desk.wait(QApplication.activeModalWidget).folder.edit.setText(str(tmp_path / "out"))
+        desk.answer("Export")
+        desk.wait(lambda: viewer.tasks.message.isVisible())
+        assert viewer.tasks.message.text() == f"Saved {tmp_path / 'out' / name}."
+        desk.click(viewer.tasks.dismiss_button)
     assert [cue.plaintext for cue in pysubs2.load(str(tmp_path / "out/boat.srt"))] == ["The tide & the boat."]
 
 

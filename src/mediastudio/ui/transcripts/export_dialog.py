@@ -26,7 +26,7 @@ _LINES = (2, 1, 3)
 
 
 class TranscriptExportDialog(QDialog):
-    def __init__(self, parent: QWidget, asset: Asset, remembered: QSettings) -> None:
+    def __init__(self, parent: QWidget, asset: Asset, remembered: QSettings, offered: str = "") -> None:
         super().__init__(parent.window())
         self._formats = FORMATS | (
             {BURNED: "Video with the captions burned in"} if asset.kind == "video" else {}
@@ -48,10 +48,8 @@ class TranscriptExportDialog(QDialog):
         for edit in (self.name, self.folder.edit):
             edit.returnPressed.connect(self.accept)
         self.format.currentIndexChanged.connect(self._on_format)
-        self.choose(str(remembered.value("transcript_format", "srt")))
-
-    def choose(self, format: str) -> None:
-        self.format.setCurrentIndex([*self._formats].index(format if format in self._formats else "srt"))
+        wanted = (offered, str(remembered.value("transcript_format")), "srt")
+        self.format.setCurrentIndex(next([*self._formats].index(f) for f in wanted if f in self._formats))
         self._on_format()
 
     def stem_and_format(self) -> tuple[str, str]:
@@ -75,13 +73,15 @@ class TranscriptExportDialog(QDialog):
 
 
 async def export(
-    tasks: Tasks, link: Link, asset: Asset, transcript: Transcript, remembered: QSettings
+    tasks: Tasks, link: Link, asset: Asset, transcript: Transcript, remembered: QSettings, offered: str
 ) -> None:
-    if not await accepted(dialog := TranscriptExportDialog(tasks, asset, remembered)):
+    """`offered` is a format to open on in place of the usual one, which it does not become."""
+    if not await accepted(dialog := TranscriptExportDialog(tasks, asset, remembered, offered)):
         return
     exports, folder, layout = link.studio.transcript_exports, dialog.folder.take(), dialog.subtitle_layout()
     stem, format = dialog.stem_and_format()
-    remembered.setValue("transcript_format", format)
+    if format != offered:
+        remembered.setValue("transcript_format", format)
     saving = functools.partial(
         exports.save, asset, transcript, await link.run(exports.free_path(folder, stem, format))
     )

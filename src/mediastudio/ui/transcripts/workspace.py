@@ -12,6 +12,7 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
 from mediastudio.jobs.readings import subject_of, transcript_id
 from mediastudio.library.asset import Asset
+from mediastudio.studio.transcript_exports import BURNED
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link, Slot, spawn
@@ -40,6 +41,7 @@ class TranscriptsWorkspace(QObject):
         self._link, self._remembered = link, remembered
         self._opening, self._reading = Slot(self), Slot(self)
         self.entry: Entry | None = None
+        self._offered_format = ""
         self.entries, self.viewer, self.side = Entries(link), Viewer(link), QWidget()
         self.listing, viewer = Listing(self.entries), self.viewer
         self.speakers = SpeakersView(viewer.draft, viewer.corrections)
@@ -86,13 +88,20 @@ class TranscriptsWorkspace(QObject):
             self.listing.search.setFocus()
             self.listing.search.selectAll()
 
+    def offer_captions(self) -> None:
+        """The next export opens on the captioned video. The usual format stays as it is."""
+        self._offered_format = BURNED
+
     def export(self) -> None:
         from mediastudio.ui.transcripts.export_dialog import export
 
         self.viewer.corrector.finish()
         draft, tasks = self.viewer.draft, self.viewer.tasks
         if draft.listed and (asset := self._asset()):
-            tasks.attempt(lambda: export(tasks, self._link, asset, draft.transcript, self._remembered))
+            offered, self._offered_format = self._offered_format, ""
+            tasks.attempt(
+                lambda: export(tasks, self._link, asset, draft.transcript, self._remembered, offered)
+            )
         else:
             tasks.refuse("There is no finished transcript here to export.")
 
