@@ -54,6 +54,7 @@ def test_a_real_pipeline_draws_from_a_folder_and_from_the_hubs_cache(tmp_path, m
     for name, cause in [
         (str(tmp_path), "not a diffusers pipeline"),
         ("./no such folder", "neither a folder nor a hub name"),
+        ("a" * 300 + "/model", "neither a folder nor a hub name"),
         ("some/other", "does not have"),
         ("some/half", "Cannot download some/half"),
     ]:

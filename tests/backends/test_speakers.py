@@ -190,6 +190,8 @@ class TestEncoders:
             tmp_path / "missing.onnx": "no such file",
             tmp_path: "no such file",
             "~nobody-at-all/m.onnx": "no such file",
+            "a" * 300 + "/model": "no such file",
+            "owner/model/" + "a" * 300 + ".onnx": "no such file",
             "some/encoder": "hub does not have it",
             tmp_path / "text.onnx": "not a speaker encoder",
             echo: "one vector",

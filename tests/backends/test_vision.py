@@ -113,6 +113,7 @@ class TestRealModel:
         for model, reason in [
             (tmp_path, "not a vision-language model"),
             (tmp_path / "no", "neither a folder"),
+            ("a" * 300 + "/model", "neither a folder"),
         ]:
             with pytest.raises(StudioError, match=reason):
                 ask("What?", tmp_path / "unread.wav", "audio", talk(FILLER), model=str(model))

@@ -7,16 +7,28 @@ from typing import Any
 
 import httpx2
 from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
-from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, OfflineModeIsEnabled
+from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
+from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
 
+LONGEST_NAME = 200  # It becomes a folder's, and the hub's own check lets an owner's be of any length.
 
-def as_path(setting: str) -> Path:
-    """What a setting means if it is no hub name. `Path.expanduser` would raise for an unknown ~name."""
-    return Path(os.path.expanduser(setting))  # noqa: PTH111
+
+def on_disk(setting: str) -> Path | None:
+    """The file or folder that a setting names. `Path` would raise for an unknown ~name or a very long one."""
+    path = os.path.expanduser(setting)  # noqa: PTH111
+    return Path(path) if os.path.exists(path) else None  # noqa: PTH110
+
+
+def is_repo_name(name: str) -> bool:
+    try:
+        validate_repo_id(name)
+    except HFValidationError:
+        return False
+    return len(name) <= LONGEST_NAME
 
 
 def cached_file(repo: str, name: str) -> Path | None:

@@ -1,6 +1,5 @@
 """Finding, downloading and loading a diffusers pipeline."""
 
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,10 +10,9 @@ import diffusers
 import torch
 import transformers
 from huggingface_hub import list_repo_files
-from huggingface_hub.errors import HFValidationError
 
 from mediastudio.backends.local.extra import best_device, precision_for
-from mediastudio.backends.local.hub import as_path, model_file
+from mediastudio.backends.local.hub import is_repo_name, model_file, on_disk
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
 
@@ -28,9 +26,10 @@ transformers.logging.disable_progress_bar()
 
 def load_pipeline(name: str, report: Report) -> Any:
     """`name` is a folder or a hub name."""
-    folder = as_path(name)
-    if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        index = _hub_index(name, report)
+    if not (folder := on_disk(name)):
+        if not is_repo_name(name):
+            raise StudioError("model_unavailable", f"{name} is neither a folder nor a hub name.")
+        index = model_file(name, INDEX, "the picture model", report)
         with suppress(OSError):  # Part of it is missing.
             return _load(name, index.parent, report)
         folder = _download(name, index, report)
@@ -40,13 +39,6 @@ def load_pipeline(name: str, report: Report) -> Any:
         return _load(name, folder, report)
     except OSError as error:
         raise _unusable(name, error) from error
-
-
-def _hub_index(name: str, report: Report) -> Path:
-    try:
-        return model_file(name, INDEX, "the picture model", report)
-    except HFValidationError:
-        raise StudioError("model_unavailable", f"{name} is neither a folder nor a hub name.") from None
 
 
 def _load(name: str, folder: Path, report: Report) -> Any:

@@ -4,10 +4,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from huggingface_hub import hf_hub_url
-from huggingface_hub.errors import HFValidationError
-
-from mediastudio.backends.local.hub import as_path, cached_file, model_file
+from mediastudio.backends.local.hub import LONGEST_NAME, cached_file, is_repo_name, model_file, on_disk
 from mediastudio.backends.local.speakers.encoder import Encoder, load_encoder
 from mediastudio.backends.local.speakers.names import DEFAULT_ENCODER
 from mediastudio.backends.protocol import Report
@@ -40,9 +37,9 @@ def _default(report: Report) -> Encoder | None:
 
 
 def _file_of(setting: str, report: Report) -> Path:
-    if (path := as_path(setting)).is_file():
+    if (path := on_disk(setting)) and path.is_file():
         return path
-    if path.exists() or not _is_hub_name(setting):
+    if path or not _is_hub_name(setting):
         advice = "Give the path of an ONNX file, or a hub name as owner/model or owner/model/file.onnx."
         raise StudioError("model_unavailable", f"There is no such file. {advice}")
     return _hub_file(setting, report)
@@ -50,9 +47,7 @@ def _file_of(setting: str, report: Report) -> Path:
 
 def _is_hub_name(setting: str) -> bool:
     parts = setting.split("/")
-    try:
-        hf_hub_url("/".join(parts[:2]), "any")  # For its check of the name.
-    except HFValidationError:
+    if len(setting) > LONGEST_NAME or not is_repo_name("/".join(parts[:2])):
         return False
     return len(parts) > 1 and ".." not in parts and setting.endswith(".onnx") == (len(parts) > 2)
 

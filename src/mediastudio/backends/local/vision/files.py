@@ -5,9 +5,9 @@ from pathlib import Path
 
 import httpx2
 from huggingface_hub import list_repo_files
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
+from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 
-from mediastudio.backends.local.hub import as_path, cached_file, model_file
+from mediastudio.backends.local.hub import cached_file, is_repo_name, model_file, on_disk
 from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
@@ -19,9 +19,10 @@ _WANTED = (".json", ".txt", ".jinja", ".model", _WEIGHTS)
 
 def find_model(setting: str, report: Report) -> tuple[str, Path]:
     """The name and folder of the model that a hub name or a folder stands for, or else of the default."""
+    if setting and (folder := on_disk(setting)) and folder.is_dir():
+        return setting, folder
     if setting:
-        folder = as_path(setting)
-        return setting, folder if folder.is_dir() else _downloaded(setting, report)
+        return setting, _downloaded(setting, report)
     try:
         return DEFAULT_MODEL, _downloaded(DEFAULT_MODEL, report)
     except StudioError:
@@ -29,17 +30,15 @@ def find_model(setting: str, report: Report) -> tuple[str, Path]:
 
 
 def _downloaded(repo: str, report: Report) -> Path:
-    try:
-        config = cached_file(repo, _CONFIG)
-        if config and _is_whole(config.parent):
-            return config.parent
-        model_file(repo, _CONFIG, repo, report)
-    except HFValidationError as error:
+    if not is_repo_name(repo):
         message = f"{repo} is neither a folder nor a hub name, such as {DEFAULT_MODEL}."
-        raise StudioError("model_unavailable", message) from error
+        raise StudioError("model_unavailable", message)
+    if (config := cached_file(repo, _CONFIG)) and _is_whole(config.parent):
+        return config.parent
+    folder = model_file(repo, _CONFIG, repo, report).parent
     for name in _files_of(repo):
         model_file(repo, name, repo, report)
-    return model_file(repo, _CONFIG, repo, report).parent
+    return folder
 
 
 def _files_of(repo: str) -> list[str]:
