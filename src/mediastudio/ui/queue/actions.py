@@ -63,11 +63,9 @@ class RunActions:
             offers.append(("Reuse settings", lambda: self._edit(run.lead)))
         if not run.lead.is_finished:
             return [*offers, ("Cancel", lambda: self.cancel(run))]
-        return offers + (
-            []
-            if all(job.state is State.SUCCEEDED for job in run.jobs)
-            else [("Retry", lambda: self.retry(run))]
-        )
+        if all(job.state is State.SUCCEEDED for job in run.jobs):
+            return offers
+        return [*offers, ("Retry", lambda: self.retry(run))]
 
     def cancel(self, run: Run) -> None:
         spawn(self._cancel(run))
@@ -101,9 +99,7 @@ class RunActions:
         if question and not await confirm(self._parent, "Send this again?", question, "Send again"):
             return
         for job in jobs:
-            with suppress(
-                StudioError
-            ):  # A second click, or a recovery meanwhile, finds it under way already.
+            with suppress(StudioError):  # A second click, or a recovery, may have it under way already.
                 await self._link.run(self._jobs.retry(job.id))
 
     async def _find(self, job: Job) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.catalog.money import credits_text, dollars_text
+from mediastudio.catalog.money import amount_text
 from mediastudio.library.amounts import counted
 from mediastudio.studio.events import AgentsChanged, Connection, ConnectionChanged, Event, JobChanged
 from mediastudio.ui.link import Link, Slot
@@ -90,7 +90,7 @@ class StatusBar(QWidget):
 
     async def refresh_spend(self) -> None:
         spend = await self._link.run(self._link.studio.money.today())
-        parts = [f"≈ {credits_text(spend.credits)} ({dollars_text(spend.credits)})"] if spend.credits else []
+        parts = [f"≈ {amount_text(spend.credits)}"] if spend.credits else []
         parts += [f"{spend.unpriced_jobs} of unknown cost"] if spend.unpriced_jobs else []
         self.spend.setText(f"Today {' and '.join(parts)}" if parts else "Nothing spent today")
 
