@@ -1,4 +1,5 @@
 import asyncio
+import json
 import shutil
 
 import numpy as np
@@ -10,6 +11,7 @@ from mediastudio.backends.protocol import unreported
 from mediastudio.errors import StudioError
 from mediastudio.voices.licences import caution_of, kind_of
 from tests.support.driving import PIPER, make
+from tests.support.hub import COMMIT, cache_repo, use_cache
 from tests.support.kokoro import kokoro_folder
 
 KOKORO, JOHN = "local/speech/kokoro", "en_US-john-medium"
@@ -33,6 +35,7 @@ async def test_kokoro_speaks_and_a_blend_lies_between_its_voices(studio):
     high, middle, low = [await pitch_of(studio, asset) for asset in job.assets]
     assert high > middle > low and high > 170 and low < 140
     blend = await studio.own_voices.add_blend("Dusk", {"am_onyx": 0.7, "af_heart": 0.3})
+    assert blend.licence == "That of its parts: Onyx 70%, Heart 30%"
     spoken = await make(studio, KOKORO, text=text, voice_id="dusk")
     assert spoken.input["voice_id"] == "am_onyx*0.7+af_heart*0.3"
     assert await pitch_of(studio, spoken.assets[0]) == pytest.approx(low, rel=0.1)
@@ -67,6 +70,34 @@ async def test_a_folders_voice_speaks_and_its_licence_marks_the_result(studio, t
         await studio.voices.remove_download(voice)
     await studio.voices.forget_folder(folder.parent)
     assert await studio.voices.find(["sailor"]) == [None] and (folder / "sailor.onnx").exists()
+
+
+@pytest.mark.parametrize("is_listed", [True, False])
+async def test_a_voice_that_its_first_job_downloads_is_marked_and_then_known_to_be_here(
+    studio, tmp_path, monkeypatch, is_listed
+):
+    model, config = piper_voices.files(piper_voices.find(JOHN, [], unreported), unreported)
+    sailor, cache = "en_US-sailor-medium", use_cache(monkeypatch, tmp_path / "hub")
+    here = cache_repo(cache, piper_voices.REPO, {}) / "snapshots" / COMMIT
+    (home := here / "en/en_US/sailor/medium").mkdir(parents=True)
+    on_hub = {
+        "voices.json": json.dumps({sailor: {"name": "sailor", "quality": "medium"}}),
+        "en/en_US/sailor/medium/MODEL_CARD": "* License: CC BY-NC-SA 4.0",
+    }
+
+    def download(_repo, name, *_):
+        (here / name).write_text(on_hub[name])
+        return here / name
+
+    monkeypatch.setattr(piper_voices, "model_file", download)
+    await studio.voices.listing(online=is_listed)
+    quote = await studio.jobs.quote(PIPER, {"text": "Ahoy.", "voice_id": sailor})
+    assert "“Sailor”, whose licence is not for commercial work" in (quote.caution or "")
+    for name, source in {f"{sailor}.onnx": model, f"{sailor}.onnx.json": config}.items():
+        (home / name).symlink_to(source)  # As the worker's download would leave them.
+    job = await studio.jobs.wait((await studio.jobs.submit(quote)).id)
+    [voice] = await studio.voices.find([sailor])
+    assert not voice.to_download and job.assets[0].caution == quote.caution == caution_of(voice)
 
 
 async def test_a_download_is_removed_and_then_fetched_only_when_asked(studio, tmp_path, monkeypatch):

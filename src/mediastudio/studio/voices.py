@@ -1,7 +1,6 @@
 """Operations that find voices, play their samples and look after the local ones."""
 
 import asyncio
-import dataclasses
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,18 +8,18 @@ from typing import NamedTuple
 
 from mediastudio.backends.hosted import speech
 from mediastudio.backends.hosted.backend import HostedBackend
-from mediastudio.backends.local import piper_voices
 from mediastudio.backends.local.specs import PIPER
 from mediastudio.backends.models import Model, Voice
 from mediastudio.catalog.form import Form, Values
 from mediastudio.errors import StudioError
+from mediastudio.jobs.job import State
 from mediastudio.library.asset import Asset
 from mediastudio.studio.account import Account
 from mediastudio.studio.assets import Assets
-from mediastudio.studio.events import Events, VoicesChanged
+from mediastudio.studio.events import Event, Events, JobChanged, VoicesChanged
 from mediastudio.studio.working import Progress, unwatched
 from mediastudio.voices.casting import Cast, cast
-from mediastudio.voices.directory import Directory
+from mediastudio.voices.directory import Directory, with_licence
 from mediastudio.voices.samples import Samples
 from mediastudio.voices.search import VoiceQuery
 from mediastudio.voices.sounds import Sound, measured
@@ -46,6 +45,7 @@ class Voices:
         self.directory, self._samples, self._hosted, self._account = directory, samples, hosted, account
         self._assets, self._measures, self._events = assets, cache / "measures", events
         self._measuring = asyncio.Lock()
+        events.subscribe(self._on_event)
 
     async def listing(self, online: bool = True) -> list[Voice]:
         """All but the hosted library. Unless `online`, Piper's list is not downloaded."""
@@ -101,10 +101,7 @@ class Voices:
         return await asyncio.to_thread(cast, self.directory, model, form, values)
 
     async def with_licence(self, voice: Voice) -> Voice:
-        """Fetches a Piper voice's model card, if its licence is not yet known."""
-        if voice.model_id != PIPER:
-            return voice
-        return dataclasses.replace(voice, licence=await asyncio.to_thread(piper_voices.licence, voice))
+        return await asyncio.to_thread(with_licence, voice)
 
     async def mark(self, voice_id: str, starred: bool, note: str) -> None:
         self.directory.mark(voice_id, starred, note)
@@ -162,3 +159,11 @@ class Voices:
             return voice
         own = self.directory.own.get(voice.id)
         return own.asset_id or self.directory.mix(own.mix)
+
+    def _on_event(self, event: Event) -> None:
+        """A job that has spoken in a local voice has also downloaded it."""
+        if isinstance(event, JobChanged) and event.job.is_local and event.job.state is State.SUCCEEDED:
+            given = event.job.input.get(speech.VOICE, [])
+            if any(map(self.directory.lists_as_absent, given if isinstance(given, list) else [given])):
+                self.directory.look_again()
+                self._events.send(VoicesChanged())

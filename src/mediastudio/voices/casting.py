@@ -1,14 +1,18 @@
 """Putting a voice's id or name into the words that its model understands."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
 from mediastudio.backends.hosted import speech
+from mediastudio.backends.local import piper_voices
+from mediastudio.backends.local.specs import PIPER
 from mediastudio.backends.models import Model, Voice
+from mediastudio.backends.protocol import unreported
 from mediastudio.catalog.form import Form, Values
-from mediastudio.errors import InvalidInput, Problem
+from mediastudio.errors import InvalidInput, Problem, StudioError
 from mediastudio.library.asset import joined_cautions
-from mediastudio.voices.directory import Directory
+from mediastudio.voices.directory import Directory, with_licence
 from mediastudio.voices.licences import caution_of
 
 
@@ -29,20 +33,28 @@ def cast(directory: Directory, model: Model, form: Form, values: Values) -> Cast
     """Blocks. What is not a voice's id or a list of them is left for the model's schema to judge."""
     given = values.get(speech.VOICE)
     names = given if isinstance(given, list) else [given]
-    if not 0 < len(names) <= speech.MOST_SPEAKERS or not all(
-        isinstance(name, str) and name for name in names
-    ):
+    texts = [name for name in names if isinstance(name, str) and name]
+    if texts != names or not 0 < len(texts) <= speech.MOST_SPEAKERS:
         return Cast(values)
-    texts = [str(name) for name in names]
     if not model.is_local and not speech.uses_library(model.id):  # It has voices of its own.
         return Cast(values, [voice for voice in map(directory.hosted, texts) if voice])
-    # A hosted voice that no list has shown counts as a community one.
-    voices = [directory.find(name, model.id) or Voice(name, name, model_id=_home(model)) for name in texts]
+    voices = [_voice_called(name, directory, model) for name in texts]
     for voice in voices:
         _check_model(voice, model)
     fields = _fields(directory, model, form, voices)
     chosen = {name: each if isinstance(given, list) else each[0] for name, each in fields.items()}
     return Cast({name: value for name, value in values.items() if name != speech.VOICE} | chosen, voices)
+
+
+def _voice_called(name: str, directory: Directory, model: Model) -> Voice:
+    """A hosted voice that no list has shown counts as a community one."""
+    voice = directory.find(name, model.id)
+    if voice is None and model.id == PIPER:
+        with suppress(StudioError):  # The job will say what is wrong with the name.
+            voice = piper_voices.find(name, directory.folders, unreported)
+    if voice and voice.to_download:  # A job is marked before it runs, which is before the download.
+        return with_licence(voice)
+    return voice or Voice(name, name, model_id=_home(model))
 
 
 def _home(model: Model) -> str | None:

@@ -46,6 +46,11 @@ class Directory:
         """For when voices have come to this computer or left it."""
         self._local = None
 
+    def lists_as_absent(self, voice_id: str) -> bool:
+        """By the last look, so it does not block. A mix goes by its first part."""
+        first = voice_id.partition("*")[0]
+        return self._local is not None and all(v.to_download for v in self._local if v.id == first)
+
     def hosted(self, voice_id: str) -> Voice | None:
         return _hosted_voice(body) if (body := self._hosted.get(voice_id)) else None
 
@@ -108,6 +113,13 @@ class Directory:
     def _set_folders(self, folders: list[str]) -> None:
         self._notes.set(FOLDERS_NOTE, folders)
         self.look_again()
+
+
+def with_licence(voice: Voice) -> Voice:
+    """Fetches a Piper voice's model card, if its licence is not yet known."""
+    if voice.model_id != PIPER:
+        return voice
+    return dataclasses.replace(voice, licence=piper_voices.licence(voice))
 
 
 def _read_local(folders: Sequence[str], online: bool) -> list[Voice]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mediastudio.backends.local.specs import KOKORO
+from mediastudio.backends.mixes import read_mix
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.store.database import Database
@@ -34,12 +35,18 @@ class OwnVoice:
         about, licence = {
             "recorded": (f"Recorded · {self.seconds:.0f} s · permission noted", f"{self.permission} ({day})"),
             "designed": ("Designed from a description", f"Designed at CoreSpeed from: {self.description}"),
-            "blend": ("Blended · Kokoro", f"That of its parts: {self.mix}"),
+            "blend": ("Blended · Kokoro", f"That of its parts: {self.mix and _shares(self.mix)}"),
         }[self.kind]
         model_id = KOKORO if self.mix else None
         return Voice(
             self.id, self.name, about, self.languages, (self.kind,), model_id, licence=licence, is_own=True
         )
+
+
+def _shares(mix: str) -> str:
+    """`af_heart*0.6` is Heart 60%."""
+    parts = read_mix(mix).items()
+    return ", ".join(f"{voice_id.split('_', 1)[-1].title()} {share:.0%}" for voice_id, share in parts)
 
 
 class OwnVoices:
