@@ -73,3 +73,7 @@ def stored(folder):
 def pass_time(monkeypatch, seconds):
     before = time.time
     monkeypatch.setattr(time, "time", lambda: before() + seconds)
+
+
+async def link_to(studio, asset):
+    return (await studio.assets.links([asset]))[0]

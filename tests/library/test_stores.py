@@ -7,7 +7,7 @@ import pytest
 
 from mediastudio.folders import DataFolder
 from mediastudio.studio.studio import open_studio
-from tests.library.helpers import LARGE, SMALL, content, names, refused, stored, text
+from tests.library.helpers import LARGE, SMALL, content, link_to, names, refused, stored, text
 from tests.support import ordinary, standin_tools
 from tests.support.driving import make
 from tests.support.standin_models import PICTURES
@@ -47,7 +47,7 @@ async def test_a_copied_folder_keeps_its_search_derivatives_and_links(folder):
     async with open_studio(folder) as studio:
         report = await studio.assets.import_bytes(ordinary.pdf("Zebra counts"), "report.pdf")
         large = await studio.assets.import_bytes(LARGE, "large.png")
-        link, _ = await studio.assets.link(large), await studio.assets.path(large)
+        link, _ = await link_to(studio, large), await studio.assets.path(large)
     moved = DataFolder(shutil.copytree(folder.root, folder.root.with_name("новая 場所 %41 #2")))
     shutil.rmtree(folder.root)
     async with open_studio(moved) as studio:

@@ -9,6 +9,7 @@ from tests.library.helpers import (
     LARGE,
     SMALL,
     content,
+    link_to,
     names,
     pass_time,
     picture,
@@ -148,7 +149,7 @@ async def test_gc_removes_only_old_temporary_assets_and_old_trash(studio, monkey
 
 async def test_gc_spares_a_family_while_a_link_to_any_of_it_lives(studio, monkeypatch):
     photo = await picture(studio, owner=AGENT)
-    await studio.assets.link(await studio.conversions.convert(photo.id, "jpg"))
+    await link_to(studio, await studio.conversions.convert(photo.id, "jpg"))
     pass_time(monkeypatch, 11.9 * HOUR)
     assert await studio.curation.collect_garbage(0) == ([], 1, 0)
     pass_time(monkeypatch, 0.2 * HOUR)

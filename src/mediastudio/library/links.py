@@ -31,9 +31,6 @@ class Links:
         self._spared: set[str] = set()
         self._spared_until = 0
 
-    def issue(self, asset: Asset) -> Link:
-        return self.issue_all([asset])[0]
-
     def issue_all(self, found: Sequence[Asset]) -> list[Link]:
         """Fresh ones each time. `gc` spares their assets until they expire."""
         expires_at = math.ceil(time.time()) + LINK_SECONDS

@@ -143,9 +143,6 @@ class Assets:
     async def text_page(self, asset: Asset, offset: int = 0, size: int = PAGE_BYTES) -> Page:
         return await asyncio.to_thread(self._library.texts.page, asset, offset, size)
 
-    async def link(self, asset: Asset) -> Link:
-        return await asyncio.to_thread(self._library.links.issue, asset)
-
     async def links(self, found: Sequence[Asset]) -> list[Link]:
         links = self._library.links
         return (
