@@ -138,3 +138,16 @@ def test_any_text_is_found_by_its_own_terms(words):
         for term in terms_of(words):
             found = database.execute("SELECT rowid FROM asset_words(?)", [f'"{term}"*']).fetchall()
             assert found == [(1,)] and has_term(fold(words), term)
+
+
+async def test_a_collection_is_renamed_respelled_and_merged(studio):
+    both, one = [(await picture(studio, name)).id for name in ("both.png", "one.png")]
+    await studio.curation.label([both, one], "collection", "Trailer")
+    await studio.curation.label([both], "collection", "Film")
+    await studio.curation.label([one], "tag", "Trailer")
+    assert await studio.curation.rename_collection("trailer", " TRAILER ") == "TRAILER"
+    with refused("invalid_input"):
+        await studio.curation.rename_collection("TRAILER", " ")
+    assert await studio.curation.rename_collection("TRAILER", "film") == "Film"
+    facets = await studio.browsing.facets()
+    assert (facets.collections, facets.tags) == ({"Film": 2}, {"Trailer": 1})

@@ -58,29 +58,30 @@ class Marks:
         named = (labels.c.kind == kind, labels.c.name == self.spelling(kind, name))
         for batch in batches(asset_ids):
             with self._database.write() as db:
-                db.execute(
-                    labels.delete().where(*named, among(labels.c.asset_id, heads := heads_of(db, batch)))
-                )
+                heads = heads_of(db, batch)
+                db.execute(labels.delete().where(*named, among(labels.c.asset_id, heads)))
                 self._relabelled(db, kind, heads)
+
+    def rename_collection(self, old: str, new: str) -> str:
+        """Given another's name, it joins that one. Returns the name as it is then spelled."""
+        old, known = self.spelling("collection", old), self.spelling("collection", new)
+        new = _cleaned("collection", new) if known == old else known  # It may change its own case.
+        if new != old:
+            members = (labels.c.kind == "collection", labels.c.name == old)
+            with self._database.write() as db:
+                db.execute(labels.update().prefix_with("OR REPLACE").where(*members).values(name=new))
+        return new
 
     def labels_of(self, asset_ids: Sequence[str]) -> list[tuple[LabelKind, str]]:
         """Those that any of them has."""
         with self._database.read() as db:
-            query = select(labels.c.kind, labels.c.name).where(
-                among(labels.c.asset_id, heads_of(db, asset_ids))
-            )
-            return [
-                (kind, name)
-                for kind, name in db.execute(query.distinct().order_by(func.lower(labels.c.name)))
-            ]
+            is_theirs = among(labels.c.asset_id, heads_of(db, asset_ids))
+            query = select(labels.c.kind, labels.c.name).where(is_theirs).distinct()
+            return [(kind, name) for kind, name in db.execute(query.order_by(func.lower(labels.c.name)))]
 
     def spelling(self, kind: LabelKind, name: str) -> str:
         """`Sunset` and `#sunset` are one label, spelled as it first was."""
-        kept = (c for c in name if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
-        visible = " ".join("".join(kept).split())
-        name = unicodedata.normalize("NFC", visible.lstrip("# ") if kind == "tag" else visible)
-        if not 0 < len(name) <= LONGEST_LABEL:
-            raise StudioError("invalid_input", f"A {kind} needs a name of 1 to {LONGEST_LABEL} characters.")
+        name = _cleaned(kind, name)
         with self._database.read() as db:
             known = db.scalars(select(labels.c.name).where(labels.c.kind == kind).distinct()).all()
         return next((other for other in known if other.casefold() == name.casefold()), name)
@@ -88,3 +89,12 @@ class Marks:
     def _relabelled(self, db: Connection, kind: LabelKind, asset_ids: set[str]) -> None:
         if kind == "tag":
             self._index.refresh_tags(db, asset_ids)
+
+
+def _cleaned(kind: LabelKind, name: str) -> str:
+    kept = (c for c in name if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
+    visible = " ".join("".join(kept).split())
+    name = unicodedata.normalize("NFC", visible.lstrip("# ") if kind == "tag" else visible)
+    if not 0 < len(name) <= LONGEST_LABEL:
+        raise StudioError("invalid_input", f"A {kind} needs a name of 1 to {LONGEST_LABEL} characters.")
+    return name

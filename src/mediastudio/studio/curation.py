@@ -36,6 +36,9 @@ class Curation:
     async def unlabel(self, asset_ids: Sequence[str], kind: LabelKind, name: str) -> None:
         await self._change(lambda: self._marks.unlabel(asset_ids, kind, name))
 
+    async def rename_collection(self, old: str, new: str) -> str:
+        return await self._change(lambda: self._marks.rename_collection(old, new))
+
     async def labels_of(self, asset_ids: Sequence[str]) -> list[tuple[LabelKind, str]]:
         return await asyncio.to_thread(self._marks.labels_of, asset_ids)
 

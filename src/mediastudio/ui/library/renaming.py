@@ -1,8 +1,6 @@
-"""Renaming a collection, which is a label on each of its assets."""
+"""Asking for a collection's new name."""
 
 from mediastudio.library.marks import LONGEST_LABEL
-from mediastudio.library.query import Query
-from mediastudio.studio.studio import Studio
 from mediastudio.ui.link import Link
 from mediastudio.ui.widgets.dialogs import ask_text, confirm
 from mediastudio.ui.widgets.tasks import Tasks
@@ -18,20 +16,4 @@ async def rename_collection(tasks: Tasks, link: Link, old: str) -> str:
         warning = f"There is a collection “{known}” already. The assets of “{old}” would join it."
         if not await confirm(tasks, "Merge the collections?", warning, "Merge"):
             return ""
-    return await link.run(_relabel(link.studio, old, typed))
-
-
-async def _relabel(studio: Studio, old: str, new: str) -> str:
-    curation, browsing, ids = studio.curation, studio.browsing, list[str]()
-    for trashed in (False, True):
-        listing = await browsing.listing(Query(collection=old, trashed=trashed), grouped=False)
-        ids += await browsing.ids_of(listing.numbers.tolist())
-    # The new label goes on first, so that a crash loses nothing. But a label keeps its first spelling,
-    # so for a change of case alone the old one has to be gone.
-    if await curation.spelling("collection", new) == old:
-        await curation.unlabel(ids, "collection", old)
-        await curation.label(ids, "collection", new)
-    else:
-        await curation.label(ids, "collection", new)
-        await curation.unlabel(ids, "collection", old)
-    return await curation.spelling("collection", new)
+    return await link.run(link.studio.curation.rename_collection(old, typed))

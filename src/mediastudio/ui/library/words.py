@@ -2,7 +2,7 @@
 
 import datetime
 
-from mediastudio.catalog.money import credits_text, dollars_text
+from mediastudio.catalog.money import amount_text
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.lineage import Lineage
@@ -50,5 +50,4 @@ def chain_words(lineage: Lineage) -> str:
     if lineage.unpriced_jobs == lineage.paid_jobs:
         return f"Making this took {jobs} of unknown cost.{gaps}"
     unknown = f", {lineage.unpriced_jobs} of unknown cost" if lineage.unpriced_jobs else ""
-    cost = f"{credits_text(lineage.credits)} ({dollars_text(lineage.credits)})"
-    return f"Making this cost ≈ {cost}, in {jobs}{unknown}.{gaps}"
+    return f"Making this cost ≈ {amount_text(lineage.credits)}, in {jobs}{unknown}.{gaps}"
