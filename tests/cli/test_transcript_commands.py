@@ -33,6 +33,18 @@ def test_a_batch_has_words_and_speakers_and_goes_on_past_a_mute_file(run, tmp_pa
     assert " ".join(cue.plaintext for cue in cues).split() == call["text"].split()
 
 
+def test_a_folder_stands_for_its_recordings(run, service, tmp_path):
+    (season := tmp_path / "season/one").mkdir(parents=True)
+    samples.saved(season / "cover.png", samples.picture())
+    command = ("transcribe", "season", "--backend", "hosted", "-o", "out", "--format", "srt")
+    assert "holds no recordings" in run(*command, code=1)["error"]["message"]
+    for name in ("talk.WAV", "._talk.wav"):
+        samples.saved(season / name, samples.babble(2))
+    result = run(*command)
+    assert [each["saved"] for each in result["transcripts"]] == [[str(tmp_path / "out/talk.srt")]]
+    assert not result["failures"] and not run("search", "cover")["assets"]
+
+
 def test_hosted_shows_its_price_first_and_a_lost_reply_is_kept_for_a_retry(
     run, service, tmp_path, monkeypatch
 ):

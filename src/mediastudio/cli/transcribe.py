@@ -1,6 +1,6 @@
 """`transcribe`."""
 
-import re
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,10 @@ from mediastudio.cli.output import ResultFailure, json_option, plain, print_json
 from mediastudio.cli.running import asset_named, in_studio
 from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
 from mediastudio.errors import StudioError, explain
+from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import Job, State
+from mediastudio.library.amounts import counted
+from mediastudio.media.info import extensions_of, types_of
 from mediastudio.studio.results import failure_json
 from mediastudio.studio.working import Failure
 
@@ -52,16 +55,19 @@ def transcribe(
     as_json: bool,
     **saving: Any,
 ) -> None:
-    """Transcribe each FILE, with word times and speakers. FILE is a path, an asset id or an https link."""
-    from mediastudio.studio.transcribing import Wishes, check_wishes
+    """Transcribe each FILE, with word times and speakers.
 
-    favoured = tuple(name for given in names for name in re.split("[,;\n，、]", given))
-    wishes = Wishes(backend, language, size, speakers, favoured)
+    FILE is a path, an asset id, an https link, or a folder of recordings and videos.
+    """
+    from mediastudio.studio.transcribing import Wishes, check_wishes, names_in
+
+    wishes = Wishes(backend, language, size, speakers, names_in(",".join(names)))
     try:
         check_wishes(wishes)
     except StudioError as error:
         raise click.UsageError(error.message) from None
-    where = Destination.of(len(files) > 1, **saving)
+    named, files = files, tuple(file for name in files for file in _recordings_in(name))
+    where = Destination.of(len(named) > 1 or files != named, **saving)
     where.check_spares(files)
     if backend == "hosted" and (speakers or size or names):
         tell("The hosted service takes no --speakers, --size or --names, so they are left out.")
@@ -76,7 +82,7 @@ def transcribe(
                 results.append(await deliver_transcript(studio, [ended[j.id] for j in jobs], where, as_json))
             except StudioError as error:
                 troubles.append(Failure(name, error))
-        _finish(results, troubles, len(files), as_json)
+        _finish(results, troubles, len(files), where.is_one_of_several, as_json)
 
     in_studio(work)
 
@@ -100,6 +106,20 @@ async def deliver_transcript(
     return await where.deliver(studio, opened, as_json) | {"job_id": jobs[0].id}
 
 
+def _recordings_in(name: str) -> list[str]:
+    """Anything but a folder stands for itself. A folder's notes and covers stay out of the library."""
+    from mediastudio.library.sources import files_in
+
+    if not (name and os.path.isdir(folder := Path(name).expanduser())):  # noqa: PTH112
+        return [name]
+    endings = {end for kind in ("audio", "video") for each in types_of(kind) for end in extensions_of(each)}
+    found = files_in([folder], but=DataFolder.from_environment().root)
+    # A folder among them is one that cannot be read, which importing it will say.
+    if wanted := [str(path) for path in found if path.suffix.lower() in endings or path.is_dir()]:
+        return wanted
+    raise StudioError("no_sound", f"The folder {name} holds no recordings or videos.")
+
+
 async def _quote(
     studio: "Studio", files: Sequence[str], wishes: "Wishes", where: Destination
 ) -> tuple[list[tuple[str, list["Quote"]]], list[Failure]]:
@@ -113,7 +133,7 @@ async def _quote(
                 where.check(asset)
                 quoted[asset] = name, quotes
         except (StudioError, OSError) as error:
-            if not files[1:] or explain(error).code == "not_connected":
+            if not where.is_one_of_several or explain(error).code == "not_connected":
                 raise
             troubles.append(Failure(name, explain(error)))
             tell(f"Leaving out {name}: {explain(error).message}")
@@ -130,15 +150,17 @@ async def _submit(studio: "Studio", groups: list[list["Quote"]], yes: bool) -> l
     return [jobs or next(submitted) for jobs in earlier]
 
 
-def _finish(results: list[dict[str, Any]], troubles: list[Failure], count: int, as_json: bool) -> None:
-    if count == 1 and troubles:
+def _finish(
+    results: list[dict[str, Any]], troubles: list[Failure], count: int, several: bool, as_json: bool
+) -> None:
+    if troubles and not several:
         raise troubles[0].error
     failures = [*map(failure_json, troubles)]
-    result = results[0] if count == 1 else {"transcripts": results, "failures": failures}
+    result = {"transcripts": results, "failures": failures} if several else results[0]
     if troubles:
         name, error = troubles[0]
         named = "" if Path(name).name in error.message else f"{plain(Path(name).name)}: "
-        summary = f"{len(troubles)} of {count} files failed. {named}{error.message}"
+        summary = f"{len(troubles)} of {counted(count, 'file')} failed. {named}{error.message}"
         raise ResultFailure(error.code, summary, result)
     if as_json:
         print_json(result)

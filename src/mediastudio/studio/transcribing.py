@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -84,6 +85,11 @@ class Transcribing:
                 return ()
 
         return await asyncio.to_thread(read)
+
+
+def names_in(text: str) -> tuple[str, ...]:
+    """From a list as people type it."""
+    return tuple(re.split("[,;\n，、]", text))
 
 
 def check_wishes(wishes: Wishes) -> None:

@@ -1,6 +1,5 @@
 """Choosing how recordings are to be transcribed, with the price on the button."""
 
-import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSettings
@@ -12,7 +11,7 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.studio.languages import LANGUAGES, SIZES
 from mediastudio.studio.quotes import Quote
-from mediastudio.studio.transcribing import MOST_SPEAKERS, Wishes
+from mediastudio.studio.transcribing import MOST_SPEAKERS, Wishes, names_in
 from mediastudio.transcripts.times import clock
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
@@ -89,7 +88,7 @@ class TranscribeDialog(QDialog):
 
     def _wishes(self) -> Wishes:
         language, size = _CODES[self.language.currentIndex()], [*SIZES][self.model.currentIndex()]
-        names = tuple(re.split("[,;，、]", self.names.text()))
+        names = names_in(self.names.text())
         return Wishes(self.backend.value, language, size, self.speakers.currentIndex() or None, names)
 
     async def _quote(self) -> None:
