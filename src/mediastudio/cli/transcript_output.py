@@ -12,7 +12,7 @@ from mediastudio.cli.output import ResultFailure, plain, print_json, showing_pro
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
-from mediastudio.transcripts.exporting import FORMATS, as_json, as_markdown, as_text, subtitles
+from mediastudio.transcripts.exporting import FORMATS, as_format, as_json
 
 if TYPE_CHECKING:
     from mediastudio.library.transcripts import Opened
@@ -123,12 +123,7 @@ class Destination(NamedTuple):
         if self.format == "json":
             print_json(as_json(transcript))
             return
-        if self.format in ("srt", "vtt"):
-            text = subtitles(transcript, self.format, self.layout)
-        else:
-            text = (
-                as_text(transcript) if self.format == "txt" else as_markdown(transcript, PurePath(name).stem)
-            )
+        text = as_format(transcript, PurePath(name).stem, self.format, self.layout)
         lines = [f"==> {name} <==", *text.splitlines(), ""] if self.is_one_of_several else text.splitlines()
         for line in lines:
             click.echo(plain(line))

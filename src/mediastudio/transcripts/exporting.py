@@ -36,19 +36,23 @@ def write_transcript(
         from mediastudio.media.word_writer import write_word
 
         write_word(as_markdown(transcript, title), target)
-        return
-    if format == "txt":
-        text = as_text(transcript)
-    elif format == "md":
-        text = as_markdown(transcript, title)
-    elif format == "json":
-        text = json.dumps(as_json(transcript), ensure_ascii=False, indent=2) + "\n"
-    elif format in FORMATS:
-        text = subtitles(transcript, format, layout)
     else:
-        message = f"A transcript cannot be saved as {format}. Use one of: {', '.join(FORMATS)}."
-        raise StudioError("unsupported_format", message)
-    target.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+        text = as_format(transcript, title, format, layout)
+        target.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+
+
+def as_format(transcript: Transcript, title: str, format: str, layout: Layout) -> str:
+    """Any of `FORMATS` but Word's, which is not text."""
+    if format == "txt":
+        return as_text(transcript)
+    if format == "md":
+        return as_markdown(transcript, title)
+    if format == "json":
+        return json.dumps(as_json(transcript), ensure_ascii=False, indent=2) + "\n"
+    if format in FORMATS:
+        return subtitles(transcript, format, layout)
+    message = f"A transcript cannot be saved as {format}. Use one of: {', '.join(FORMATS)}."
+    raise StudioError("unsupported_format", message)
 
 
 def as_json(transcript: Transcript) -> dict[str, Any]:

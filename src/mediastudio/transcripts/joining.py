@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mediastudio.transcripts.breaks import SENTENCE, break_cost
 from mediastudio.transcripts.matching import matches
+from mediastudio.transcripts.parts import Span
 from mediastudio.transcripts.splitting import EVENT, PHRASED, UNSPACED, shares, words_in
 from mediastudio.transcripts.transcript import Word
 
@@ -19,8 +20,6 @@ _TOKEN = re.compile(rf"(?=\w)[{UNSPACED}{PHRASED}]|[^\W_{UNSPACED}{PHRASED}]+")
 _PACE = 0.08  # The seconds that a letter takes, for words that have no time of their own.
 _BRIEFEST = 0.2  # And the least for a word, such as one Chinese character.
 _SLOWEST = 2.5  # Times that. In any more room, there must be silence as well.
-
-Span = tuple[float, float]
 
 
 class _Heard(NamedTuple):
