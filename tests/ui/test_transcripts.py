@@ -1,4 +1,5 @@
 import dataclasses
+import threading
 
 import pysubs2
 import pytest
@@ -6,13 +7,16 @@ from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
+from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.jobs.job import State
+from mediastudio.media.probe import probe
 from mediastudio.studio.transcribing import Wishes
-from mediastudio.transcripts import parts
+from mediastudio.transcripts import edits, parts
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
 from mediastudio.ui.questions.cards import linked
 from mediastudio.ui.questions.panel import link_at
 from tests.support import faults, samples
+from tests.support.driving import until
 from tests.support.shared import SPEECH, needs_speech
 from tests.support.transcripts import INTERVIEW, long_talk, spoken
 from tests.support.window import drop
@@ -55,7 +59,7 @@ def select(desk, viewer, first, last):
 
 
 @needs_speech
-def test_a_dropped_recording_is_transcribed_and_a_mute_one_is_named(open_window, tmp_path):
+def test_a_dropped_recording_is_transcribed_and_a_mute_one_is_named(open_window, tmp_path, monkeypatch):
     desk = open_window()
     desk.press("Ctrl+4")
     mute = samples.saved(tmp_path / "mute.mp4", samples.clip(with_sound=False))
@@ -66,6 +70,14 @@ def test_a_dropped_recording_is_transcribed_and_a_mute_one_is_named(open_window,
     workspace, early = desk.bench.transcripts, []
     draft = workspace.viewer.draft
     draft.changed.connect(lambda: early.append(draft.transcript.text) if draft.listed is None else None)
+    run = LocalBackend._run
+
+    async def end_once_its_words_are_seen(*arguments):
+        made = await run(*arguments)
+        await until(lambda: any(early))
+        return made
+
+    monkeypatch.setattr(LocalBackend, "_run", end_once_its_words_are_seen)
     desk.click(dialog.start_button)
     desk.wait(lambda: draft.listed)
     assert "fellow Americans" in draft.transcript.text and early[-1] == draft.transcript.text
@@ -80,7 +92,7 @@ def test_a_click_seeks_the_word_follows_playback_and_a_selection_loops(open_wind
     click(desk, viewer, "winter")
     winter = place_of(viewer, "winter")
     assert viewer.view.marks.current == winter
-    assert playback.clip.position() == pytest.approx(words[winter].start * 1000, abs=1)
+    desk.wait(lambda: playback.clip.position() == pytest.approx(words[winter].start * 1000, abs=1))
     assert [playback.waveform.speaker_at(seconds) for seconds in (1, 4, 7)] == [0, 1, 0]
     for key in (KEY.Key_BracketRight, KEY.Key_Space):
         desk.qtbot.keyClick(viewer.view, key)
@@ -110,6 +122,7 @@ def test_corrections_keep_their_times_can_be_undone_and_outlast_a_restart(open_w
     desk.wait(lambda: viewer.finding.count.text() == "1 of 2")
     type_in(viewer.finding.replacement, "Stornoway")
     desk.click(viewer.finding.all_button)
+    desk.wait(lambda: viewer.tasks.message.text() == "Made 2 replacements.")
     desk.click(workspace.speakers.rows[1])
     desk.pick_from_menu("Rename Guest…")
     type_in(desk.wait(QApplication.activeModalWidget).findChild(QLineEdit), "host")
@@ -193,7 +206,7 @@ def test_a_missing_part_is_retried_alone_and_keeps_the_corrections(service, open
     assert "Kept" in viewer.draft.transcript.text and len(service.reader.ledger) == 2
 
 
-def test_three_hours_lay_out_only_what_is_in_sight(open_window):
+def test_three_hours_lay_out_only_what_is_in_sight_and_replacing_holds_nothing_up(open_window, monkeypatch):
     desk = open_window()
     _, viewer = opened(desk, talk := long_talk(3))
     view = viewer.view
@@ -205,6 +218,20 @@ def test_three_hours_lay_out_only_what_is_in_sight(open_window):
     assert len(view.page._blocks) < 100 < len(view.page.paragraphs)
     desk.press("F8")
     assert talk.words[view.marks.current].is_doubtful and 0 < view.marks.current - 14_000 < 200
+
+    gate, replaced = threading.Event(), edits.replaced
+    monkeypatch.setattr(
+        edits, "replaced", lambda *given, **named: gate.wait(30) and replaced(*given, **named)
+    )
+    viewer.finding.edit.setText("stornaway")
+    viewer.finding.replacement.setText("Stornoway")
+    viewer.finding.replace_all()
+    viewer.corrections.retype(0, 1, "Meanwhile")
+    gate.set()
+    desk.wait(lambda: "Try it again" in viewer.tasks.message.text())
+    desk.click(viewer.finding.all_button)
+    desk.wait(lambda: viewer.tasks.message.text().startswith("Made"))
+    assert viewer.draft.transcript.text.split()[0] == "Meanwhile" and not viewer.finding.hits
 
 
 def test_every_script_can_be_clicked(open_window):
@@ -260,6 +287,13 @@ def test_subtitles_come_in_with_their_video_show_as_captions_and_go_out(open_win
         desk.click(viewer.tasks.dismiss_button)
     assert [cue.plaintext for cue in pysubs2.load(str(tmp_path / "out/boat.srt"))] == ["The tide & the boat."]
 
+    select(desk, viewer, "tide", "boat.")
+    desk.click(viewer.uses.clip_button)
+    desk.click(viewer.tasks.offer_button)
+    desk.answer("Export")
+    desk.wait(lambda: viewer.tasks.message.text().startswith("Saved"))
+    assert 1 < probe(tmp_path / "out/boat-trimmed.mp4").duration < 1.7
+
 
 def test_the_library_finds_spoken_words_and_opens_at_that_moment(open_window):
     desk = open_window()
@@ -299,19 +333,26 @@ def test_hosted_work_shows_its_price_and_a_lost_reply_waits_for_the_person(servi
     desk.qtbot.keyClicks(form.question, "What comes in?")
     desk.wait(lambda: form.ask_button.cost.startswith("≈ 3.7 credits"))
     desk.qtbot.keyClick(form.question, KEY.Key_Return)
-    [card] = desk.wait(lambda: questions.cards)
-    assert "cut off" in card.warning.text() and not questions.waiting
+    [card] = desk.wait(lambda: not questions.waiting and questions.cards)
+    assert "cut off" in card.warning.text()
     card.text.linkActivated.emit("1")
     assert viewer.playback.seconds == 1
     desk.click(card.go_on_button)
     assert (form.question.text(), form.start.text(), form.end.text()) == ("What comes in?", "0:02", "0:04")
+
+    desk.window.resize(1280, 720)
+    service.reader.answer = "A boat comes in. " * 100
+    desk.click(form.ask_button)
+    desk.wait(lambda: not questions.waiting and questions.cards[1:])
+    desk.wait(lambda: questions.cards[1].visibleRegion().boundingRect().height() > 280)  # Under the video.
 
 
 def test_quitting_asks_first_while_a_paid_reply_is_on_its_way(service, open_window):
     desk = open_window()
     service.reader.gate.clear()
     asset = desk.run(desk.studio.assets.import_bytes(samples.babble(2), "a.wav"))
-    desk.run(desk.studio.jobs.submit_group(desk.run(desk.studio.transcribing.quote(asset, Wishes("hosted")))))
+    quotes = desk.run(desk.studio.transcribing.quote(asset, Wishes("hosted")))
+    [job] = desk.run(desk.studio.jobs.submit_group(quotes))
     desk.wait(lambda: service.calls("media__transcribe"))
     desk.press("Ctrl+Q")
     assert "loses" in " ".join(
@@ -319,7 +360,7 @@ def test_quitting_asks_first_while_a_paid_reply_is_on_its_way(service, open_wind
     )
     desk.answer("Cancel")
     service.reader.gate.set()
-    desk.wait(lambda: desk.queue.rows)
+    desk.wait(lambda: job.id in desk.ended)
     assert desk.window.isVisible()
     desk.press("Ctrl+Q")
     desk.wait(lambda: not desk.window.isVisible())

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from mediastudio.errors import StudioError
 from mediastudio.transcripts.search import Hit
-from mediastudio.transcripts.splitting import spread, words_between
+from mediastudio.transcripts.splitting import spread, words_between, words_in
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
 
 LONGEST_NAME = 80
@@ -95,27 +95,35 @@ def _sharing_words(hits: Sequence[Hit]) -> Iterator[list[Hit]]:
 def _retyped(words: Sequence[Word], first: int, stop: int, text: str) -> list[Word]:
     if len(text) > LONGEST_CORRECTION:
         raise StudioError("too_large", f"A correction can have at most {LONGEST_CORRECTION:,} characters.")
-    if not (typed := words_between(_clean(text), 0, 1)):
+    if not (typed := words_in(_clean(text))):
         return []
     old = [piece for word in words[first:stop] for piece in _as_typed(word)]
-    matcher = difflib.SequenceMatcher(None, [*map(_bare, old)], [*map(_bare, typed)], autojunk=False)
-    new: list[Word] = []
-    for change, a, b, c, d in matcher.get_opcodes():
-        if change == "equal" or b - a == d - c:
-            new += map(_in_place_of, old[a:b], typed[c:d])
-        else:
-            start, end, speaker = _room(old, a, b)
-            new += (word._replace(speaker=speaker) for word in spread(typed[c:d], start, end))
+    if len(old) == len(typed) == 1:  # As in most of the thousands that Replace all may make.
+        return [_in_place_of(old[0], typed[0]._replace(is_joined=old[0].is_joined))]
+    new = list(_aligned(old, typed))
     new[0] = new[0]._replace(is_joined=words[first].is_joined)
     latest = words[stop].start if stop < len(words) else float("inf")
     starts = itertools.accumulate((min(word.start, latest) for word in new), max)
     return [w._replace(start=start, end=max(start, w.end)) for w, start in zip(new, starts, strict=True)]
 
 
+def _aligned(old: Sequence[Word], typed: Sequence[Word]) -> Iterator[Word]:
+    """The typed words, with the times and the speakers of the old."""
+    matcher = difflib.SequenceMatcher(None, [*map(_bare, old)], [*map(_bare, typed)], autojunk=False)
+    for _, a, b, c, d in matcher.get_opcodes():
+        if b - a == d - c:
+            yield from map(_in_place_of, old[a:b], typed[c:d])
+        else:
+            start, end, speaker = _room(old, a, b)
+            yield from (word._replace(speaker=speaker) for word in spread(typed[c:d], start, end))
+
+
 def _as_typed(word: Word) -> list[Word]:
     """A model's word may be several characters of Chinese, each of which is a word when it is typed."""
+    if len(words_in(word.text)) < 2:
+        return [word]
     pieces = words_between(word.text, word.start, word.end, word.speaker)
-    return [piece._replace(confidence=word.confidence) for piece in pieces] if pieces[1:] else [word]
+    return [piece._replace(confidence=word.confidence) for piece in pieces]
 
 
 def _bare(word: Word) -> str:

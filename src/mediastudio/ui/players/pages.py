@@ -26,9 +26,7 @@ class PagesView(QAbstractScrollArea):
         super().__init__()
         styled(self, "bare").setAccessibleName("Pages. Plus and minus zoom, and 0 fits.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setVerticalScrollBarPolicy(
-            Qt.ScrollBarPolicy.ScrollBarAlwaysOn
-        )  # Or it would flicker in and out.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # Or it would flicker.
         self._drawing = Slot(self)
         self.show_pages(Path(), [])
 

@@ -30,7 +30,8 @@ MOST_SHOWN = 50
 class AskPanel(QWidget):
     sought = Signal(float)
 
-    def __init__(self, link: Link, remembered: QSettings, connect_account: OnClick) -> None:
+    def __init__(self, link: Link, remembered: QSettings, connect_account: OnClick, *above: QWidget) -> None:
+        """Whatever is `above` scrolls away with the answers, and so leaves them its room."""
         super().__init__()
         self._link, self._loading = link, Slot(self)
         self._subject: Asset | str | None = None
@@ -42,9 +43,10 @@ class AskPanel(QWidget):
         self._actions = RunActions(self, link, lambda _job: None, list)
         self._heading, self._advice = Label(role="heading"), Paragraph(role="muted")
         self._answers, self._jobs = column(spacing=8), column(spacing=8)
-        column(self._advice, self._answers, self._jobs, None, on=(content := QWidget()))
+        asked = column(self._heading, self._advice, self._answers, self._jobs, None)
+        column(*above, asked, on=(content := QWidget()), spacing=16).setStretchFactor(asked, 1)
         self._area = area = scrolling(content)
-        column(self._heading, area, self.tasks, self.form, on=self).setStretchFactor(area, 1)
+        column(area, self.tasks, self.form, on=self).setStretchFactor(area, 1)
         self.tasks.setFocusProxy(self.form.question)
         area.verticalScrollBar().rangeChanged.connect(self._scroll_to_latest)
         area.verticalScrollBar().actionTriggered.connect(self._stay_put)

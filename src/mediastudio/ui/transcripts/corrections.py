@@ -1,5 +1,6 @@
 """What the person can change in a transcript. Buttons, menus and keys all come here."""
 
+import asyncio
 import dataclasses
 import functools
 from collections.abc import Callable
@@ -33,6 +34,19 @@ class Corrections:
             return False
         self._tasks.say(done, ("Undo", self.undo)) if done else self._tasks.dismiss()
         return True
+
+    async def make_in_thread(self, before: Transcript, edit: Edit, done: str) -> None:
+        """For one that may take a second. What the person changes meanwhile wins over it."""
+        try:
+            after = await asyncio.to_thread(edit, before)
+        except StudioError as error:
+            self._tasks.refuse(error.message)
+            return
+        self._draft.settling.emit()
+        if self._draft.transcript is before:
+            self.make(lambda _now: after, done)
+        else:
+            self._tasks.refuse("The transcript changed before that was done. Try it again.")
 
     def undo(self) -> None:
         self._draft.undo()

@@ -41,6 +41,12 @@ class Entry(NamedTuple):
     def is_under_way(self) -> bool:
         return bool(self.run and any(not job.needs_person for job in self.run.unfinished))
 
+    @property
+    def listening(self) -> Job | None:
+        """The job that is recognising its first words now."""
+        job = self.run.lead if self.run and not self.listed else None
+        return job if job and job.state is State.RUNNING else None
+
     def detail(self, has_namesake: bool = False) -> str:
         if self.run:
             job = self.run.lead

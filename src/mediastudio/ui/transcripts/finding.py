@@ -1,6 +1,7 @@
 """Find and replace, in the transcript on show."""
 
 import bisect
+import functools
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent
@@ -10,6 +11,7 @@ from mediastudio.library.amounts import counted
 from mediastudio.transcripts import edits
 from mediastudio.transcripts.search import Hit, Wanted, find
 from mediastudio.ui.keys import with_keys
+from mediastudio.ui.link import Slot
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.draft import Draft
 from mediastudio.ui.transcripts.text_view import TextView
@@ -31,7 +33,7 @@ class Finding(QObject):
         super().__init__(view)
         self._draft, self._view, self._corrections = draft, view, corrections
         self.hits: list[Hit] = []
-        self._place = -1
+        self._place, self._replacing = -1, Slot(self)
         self.edit = line_edit("Find", "Find and replace")
         self.replacement = line_edit("Replace with", "Replace with")
         self.count, self.bar = Label(role="muted"), QWidget()
@@ -78,12 +80,13 @@ class Finding(QObject):
             self._go_to((len(self.hits) - later) % len(self.hits))
 
     def replace_all(self) -> None:
+        if self._replacing.is_busy:
+            return
         self._catch_up()
-        hits, text = self.hits, self.replacement.text()
+        edit = functools.partial(edits.replaced, hits=self.hits, text=self.replacement.text())
         self._view.select(range(0))
-        self._corrections.make(
-            lambda now: edits.replaced(now, hits, text), f"Made {counted(len(hits), 'replacement')}."
-        )
+        done = f"Made {counted(len(self.hits), 'replacement')}."
+        self._replacing.start(self._corrections.make_in_thread(self._draft.transcript, edit, done))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Tab leads from what to find to its replacement, past the eight buttons between them."""

@@ -13,10 +13,10 @@ from mediastudio.ui.widgets.buttons import fill_rounded
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.item import Openable
 from mediastudio.ui.widgets.labels import Label, tooltip
-from mediastudio.ui.widgets.layout import column, discard, scrolling
+from mediastudio.ui.widgets.layout import column, discard
 from mediastudio.ui.widgets.painting import speaker_token, use_size, write
 
-ROW, MOST_IN_SIGHT, MOST_ROWS = 28, 4.5, 60
+ROW, MOST_ROWS = 28, 60
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -50,9 +50,8 @@ class SpeakersView(QWidget):
         super().__init__()
         self._draft, self._corrections = draft, corrections
         self.rows: list[SpeakerRow] = []
-        self._column = column(None, on=(content := QWidget()), spacing=0)
-        self._area = scrolling(content)
-        column(Label("Speakers", "heading"), self._area, on=self)
+        self._column = column(spacing=0)
+        column(Label("Speakers", "heading"), self._column, on=self)
         draft.changed.connect(self._show)
         self.hide()
 
@@ -66,12 +65,11 @@ class SpeakersView(QWidget):
         while len(self.rows) > len(speakers):
             discard(self.rows.pop())
         while len(self.rows) < len(speakers):
-            self._column.insertWidget(len(self.rows), made := SpeakerRow())
+            self._column.addWidget(made := SpeakerRow())
             made.opened.connect(functools.partial(self._offer, made))
             self.rows.append(made)
         for shown, speaker in zip(self.rows, speakers, strict=True):
             shown.show_speaker(speaker, transcript.speakers[speaker], seconds[speaker] / seconds.total())
-        self._area.setFixedHeight(round(ROW * min(len(speakers), MOST_IN_SIGHT)) + 2)
         self.setVisible(bool(speakers))
 
     def _offer(self, shown: SpeakerRow) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame
 
 from mediastudio.jobs.job import State
-from mediastudio.transcripts.excerpts import span_around
+from mediastudio.transcripts.excerpts import between, span_around
 from mediastudio.transcripts.parts import Span
 from mediastudio.transcripts.transcript import text_of
 from mediastudio.ui.keys import with_keys
@@ -29,6 +29,7 @@ T = TypeVar("T")
 
 class Uses(QFrame):
     asset_wanted = Signal(object)  # One that was made here, to be shown.
+    captions_wanted = Signal(object, object)  # A video clip that was made here, and its transcript.
     voice_wanted = Signal(object, object, str)  # The recording, the span and its exact words.
 
     def __init__(
@@ -88,9 +89,12 @@ class Uses(QFrame):
 
     def clip(self) -> None:
         async def make() -> None:
+            said = between(self._draft.transcript, *self._span())
             if made := await self._make("Making a clip", self._link.studio.transcript_exports.clip):
+                show = "Show", lambda: self.asset_wanted.emit(made)
+                caption = "Export with captions…", lambda: self.captions_wanted.emit(made, said)
                 self._tasks.say(
-                    f"Made {made.filename}, with its words.", ("Show", lambda: self.asset_wanted.emit(made))
+                    f"Made {made.filename}, with its words.", caption if made.kind == "video" else show
                 )
 
         self._with_selection(make)

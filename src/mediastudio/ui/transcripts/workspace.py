@@ -45,12 +45,12 @@ class TranscriptsWorkspace(QObject):
         self.entries, self.viewer, self.side = Entries(link), Viewer(link), QWidget()
         self.listing, viewer = Listing(self.entries), self.viewer
         self.speakers = SpeakersView(viewer.draft, viewer.corrections)
-        self.questions = AskPanel(link, remembered, connect_account)
+        self.questions = AskPanel(link, remembered, connect_account, self.speakers)
         self.adding = Adding(
             link, self.entries, viewer.lasting_tasks, remembered, connect_account, self._asset
         )
         self._job_actions = RunActions(viewer, link, lambda _job: None, list)
-        parts = (viewer.playback.video, self.speakers, self.questions)
+        parts = (viewer.playback.video, self.questions)
         column(*parts, on=self.side, spacing=16, margins=16).setStretchFactor(self.questions, 1)
         viewer.playback.video.hide()
         self._wire()
@@ -59,6 +59,7 @@ class TranscriptsWorkspace(QObject):
         self._opening.start(self._open_last())
 
     async def stop(self) -> None:
+        self._reading.cancel()
         self.viewer.playback.clip.close()
         self.viewer.corrector.finish()
         await self.viewer.draft.flush()
@@ -93,17 +94,12 @@ class TranscriptsWorkspace(QObject):
         self._offered_format = BURNED
 
     def export(self) -> None:
-        from mediastudio.ui.transcripts.export_dialog import export
-
         self.viewer.corrector.finish()
-        draft, tasks = self.viewer.draft, self.viewer.tasks
-        if draft.listed and (asset := self._asset()):
-            offered, self._offered_format = self._offered_format, ""
-            tasks.attempt(
-                lambda: export(tasks, self._link, asset, draft.transcript, self._remembered, offered)
-            )
+        if self.viewer.draft.listed and (asset := self._asset()):
+            self._export(asset, self.viewer.draft.transcript, self._offered_format)
+            self._offered_format = ""
         else:
-            tasks.refuse("There is no finished transcript here to export.")
+            self.viewer.tasks.refuse("There is no finished transcript here to export.")
 
     def transcribe_again(self) -> None:
         self.adding.transcribe([asset]) if (asset := self._asset()) else self.adding.choose_files()
@@ -133,12 +129,19 @@ class TranscriptsWorkspace(QObject):
         adding.added.connect(self.open)
         viewer.export_button.clicked.connect(self.export)
         viewer.more_button.clicked.connect(self._offer_more)
+        viewer.uses.captions_wanted.connect(lambda clip, said: self._export(clip, said, BURNED))
         viewer.draft.changed.connect(self._show_state)
         self.questions.sought.connect(viewer.playback.seek)
         self.entries.changed.connect(self._on_entries)
 
     def _asset(self) -> Asset | None:
         return self.entry.asset if self.entry else None
+
+    def _export(self, asset: Asset, transcript: Transcript, offered: str) -> None:
+        from mediastudio.ui.transcripts.export_dialog import export
+
+        tasks = self.viewer.tasks
+        tasks.attempt(lambda: export(tasks, self._link, asset, transcript, self._remembered, offered))
 
     async def _open_last(self) -> None:
         await asyncio.shield(self._started)
@@ -227,16 +230,17 @@ class TranscriptsWorkspace(QObject):
         self.viewer.playback.open(now.asset)
         if self._has_more_words(now):
             self.open(now.key)
-        elif now.run and now.run.lead.state is State.RUNNING and not now.listed and not self._reading.is_busy:
-            self._reading.start(self._read_along(now.run.lead.id))
+        elif now.listening and not self._reading.is_busy:
+            self._reading.start(self._read_along())
         self._show_state()
 
-    async def _read_along(self, job_id: str) -> None:
-        words = await self._link.run(self._link.studio.transcribing.so_far(job_id))
-        if len(words) > len(self.viewer.draft.transcript.words):
-            self.viewer.draft.show(None, Transcript(words))
-            self.viewer.keep_end_in_sight()
-        await asyncio.sleep(LISTENING_PAUSE)
+    async def _read_along(self) -> None:
+        while job := self.entry and self.entry.listening:
+            words = await self._link.run(self._link.studio.transcribing.so_far(job.id))
+            if len(words) > len(self.viewer.draft.transcript.words):
+                self.viewer.draft.show(None, Transcript(words))
+                self.viewer.keep_end_in_sight()
+            await asyncio.sleep(LISTENING_PAUSE)
 
     def _show_state(self) -> None:
         say_state(self.viewer, self.entry, self._way_forward())
