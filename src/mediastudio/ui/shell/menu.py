@@ -85,13 +85,16 @@ def build_menu(bench: "Workbench") -> QMenu:
     add(menu.addMenu("V&oices"), *_voices_commands(bench))
     add(menu.addMenu("&Transcripts"), *_transcripts_commands(bench))
     view = menu.addMenu("&View")
-    add(
+    turnings = add(
         view,
         ("&Create", bench.show_create, "Ctrl+1"),
         ("&Library", bench.show_library, "Ctrl+2"),
         ("&Voices", bench.show_voices, "Ctrl+3"),
         ("&Transcripts", bench.show_transcripts, "Ctrl+4"),
         ("&Activity", bench.show_activity, "Ctrl+5"),
+    )
+    add(
+        view,
         ("Show or hide &models", lambda: toggle("models"), "Ctrl+Shift+M"),
         ("Show or hide the Library's &filters", lambda: toggle("filters")),
         ("Show or hide the Library's d&etails", lambda: toggle("detail")),
@@ -119,11 +122,8 @@ def build_menu(bench: "Workbench") -> QMenu:
         ("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(window.folder.root))),
         ("&Quit", bench.quitting.ask, "Ctrl+Q"),
     )
-    window.rail.workspaces["create"].clicked.connect(lambda: bench.show_create())
-    window.rail.workspaces["library"].clicked.connect(lambda: bench.show_library())
-    window.rail.workspaces["voices"].clicked.connect(lambda: bench.show_voices())
-    window.rail.workspaces["transcripts"].clicked.connect(lambda: bench.show_transcripts())
-    window.rail.workspaces["activity"].clicked.connect(lambda: bench.show_activity())
+    for rail_button, action in zip(window.rail.workspaces.values(), turnings, strict=True):
+        rail_button.clicked.connect(action.trigger)
     window.rail.queue_button.clicked.connect(lambda: toggle("queue"))
     window.rail.menu_button.clicked.connect(open_menu)
     window.rail.menu_button.setShortcut(QKeySequence("F10"))

@@ -74,6 +74,14 @@ class MainWindow(QMainWindow):
         self.show()
         waiting.exec()
 
+    def fill(self, workspace: str, *parts: QWidget) -> None:
+        """One part for each of its panes, but for the queue, which all share."""
+        for name, part in zip(WORKSPACES[workspace][:-1], parts, strict=True):
+            self.fill_pane(name, part)
+
+    def fill_pane(self, name: str, part: QWidget) -> None:
+        column(part, on=self.panes[name])
+
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
@@ -141,7 +149,6 @@ class MainWindow(QMainWindow):
         splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
         for index, (name, pane) in enumerate(panes.items()):
             pane.setMinimumWidth(PANES[name][1])
-            column(on=pane)
             splitter.addWidget(pane)
             splitter.setStretchFactor(index, name in _STRETCHING)
             if name not in WORKSPACES["create"]:

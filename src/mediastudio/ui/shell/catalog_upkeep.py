@@ -1,0 +1,29 @@
+"""Keeping the cached catalog fresh while the window is open."""
+
+import asyncio
+from contextlib import suppress
+
+from PySide6.QtCore import QObject
+
+from mediastudio.errors import StudioError
+from mediastudio.ui.link import Link, Slot
+
+REFRESH_SECONDS = 6 * 3600
+RETRY_SECONDS = 60
+
+
+class CatalogUpkeep:
+    def __init__(self, owner: QObject, link: Link) -> None:
+        self._link, self._refreshing = link, Slot(owner)
+
+    def start(self) -> None:
+        """Refreshes now, even if it was started before."""
+        self._refreshing.start(self._keep_fresh())
+
+    async def _keep_fresh(self) -> None:
+        while True:
+            wait = RETRY_SECONDS
+            with suppress(StudioError):  # The status bar shows the trouble, and the cache serves meanwhile.
+                await self._link.run(self._link.studio.models.refresh())
+                wait = REFRESH_SECONDS
+            await asyncio.sleep(wait)
