@@ -1,5 +1,6 @@
 """Opening the window. It paints first, and everything else is imported after that."""
 
+import builtins
 import gc
 import sys
 
@@ -15,6 +16,7 @@ def run_window() -> int:
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         return _refuse(f"Qt does not load: {error}. {qt_advice()}")
+    _drop_qt_import_hook()
     # Only a hint that another window is open, which unlike asking it costs the first paint nothing.
     (sign := QLockFile(str(folder.window_lock))).setStaleLockTime(0)
     if not sign.tryLock(0) and folder.owner_card.exists() and _raise_running_window(folder):
@@ -30,6 +32,11 @@ def run_window() -> int:
     from mediastudio.ui.shell.lifetime import run_until_closed
 
     return run_until_closed(app, window)
+
+
+def _drop_qt_import_hook() -> None:
+    """PySide reads the source of every module imported after it, for a `__feature__` that we never use."""
+    builtins.__import__ = builtins.__orig_import__  # type: ignore[attr-defined]
 
 
 def _raise_running_window(folder: DataFolder) -> bool:
