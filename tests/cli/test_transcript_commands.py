@@ -127,9 +127,8 @@ def test_subtitles_are_imported_found_exported_and_burned_in(run, tmp_path, caps
     assert capsys.readouterr().out.startswith("WEBVTT\n\n00:00:00.200 --> ")
     run("transcripts", "export", imported["transcript_id"], "-o", "captioned.mp4")
     assert round(probe(tmp_path / "captioned.mp4").duration) == 2
-    assert [each["made_by"] for each in run("transcripts", "--search", "there")["transcripts"]] == [
-        "Imported"
-    ]
+    [listed] = run("transcripts", "--search", "there")["transcripts"]
+    assert listed["made_by"] == "From boat.SRT"
 
 
 def test_a_cut_off_answer_says_so_and_names_the_next_window(run, service, tmp_path, capsys):

@@ -61,8 +61,9 @@ async def test_japanese_speech_and_answers_are_found(studio):
 async def test_a_new_transcript_does_not_displace_a_corrected_one(studio):
     listed, transcript = await interview(studio)
     await studio.transcripts.save(listed, edits.renamed(transcript, 0, "Ann"))
-    await interview(studio, "Something else.")
+    await interview(studio, "Some other box.")
     assert (await studio.transcripts.of_asset(listed.asset.id)).id == listed.id
+    assert [match.transcript_id for match in await found(studio, "box")] == [listed.id]
     assert len(await studio.transcripts.listing()) == 2
 
 

@@ -33,7 +33,8 @@ def match_in_words(
     db: Connection, asset_ids: Collection[str], terms: Sequence[str], excerpts: bool
 ) -> Match | None:
     spoken = select(transcripts.c.id, transcripts.c.folded).where(among(transcripts.c.asset_id, asset_ids))
-    for row in db.execute(spoken.order_by(transcripts.c.changed_at.desc())).all():
+    corrected_first = transcripts.c.corrected.is_(None), transcripts.c.changed_at.desc()
+    for row in db.execute(spoken.order_by(*corrected_first)).all():
         if has_term(row.folded, terms[0]):
             return _moment(db, row.id, terms) if excerpts else Match("speech", transcript_id=row.id)
     for answer in db.execute(answers.select().where(among(answers.c.asset_id, asset_ids))):

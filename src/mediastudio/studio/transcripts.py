@@ -62,12 +62,12 @@ class Transcripts:
         return await asyncio.to_thread(self._library.files.levels, asset)
 
     async def import_subtitles(self, asset: Asset, path: Path) -> Opened:
-        """They become one more transcript of `asset`."""
+        """They become one more transcript of `asset`, told from the others by the file's name."""
         if asset.kind not in ("audio", "video"):
             raise StudioError(
                 "unsupported_type", f"{asset.filename} is no sound or video, so it takes no subtitles."
             )
-        return await self.add(asset, await asyncio.to_thread(_fitted, path, asset), "Imported")
+        return await self.add(asset, await asyncio.to_thread(_fitted, path, asset), f"From {path.name}")
 
     async def add(self, asset: Asset, transcript: Transcript, maker: str) -> Opened:
         await asyncio.to_thread(
