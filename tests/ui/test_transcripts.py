@@ -388,6 +388,16 @@ def test_a_picture_on_the_stage_can_be_asked_about(service, open_window):
     assert failed.id in desk.wait(QApplication.activeModalWidget).panel.waiting
 
 
+def test_asking_about_a_file_pauses_what_plays_behind(open_window):
+    desk = open_window()
+    _, viewer = opened(desk, content=samples.babble(120))
+    viewer.toggle_playback()
+    desk.wait(viewer.playback.clip.isPlaying)
+    desk.bench.readings.ask_about(viewer.draft.listed.asset)
+    assert not viewer.playback.clip.isPlaying()
+    desk.answer("Close")
+
+
 def test_an_answer_stays_text_but_for_its_times():
     shown = linked('<img src="x"> at 1:05 & <a href="9">', 100, True)
     assert shown.count("<a ") == 1 and 'href="65"' in shown and "<img" not in shown

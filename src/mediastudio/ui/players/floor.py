@@ -19,6 +19,11 @@ _players: "weakref.WeakSet[Sounding]" = weakref.WeakSet()
 def take_floor(player: Sounding) -> None:
     """Players that have the same parent may play together."""
     _players.add(player)
-    for other in list(_players):
-        if shiboken6.isValid(other) and other.parent() is not player.parent():
-            other.hold()
+    hush(but=player.parent())
+
+
+def hush(but: QObject | None = None) -> None:
+    """Pauses every player whose parent is not `but`."""
+    for player in list(_players):
+        if shiboken6.isValid(player) and player.parent() is not but:
+            player.hold()

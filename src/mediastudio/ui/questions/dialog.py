@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.players.floor import hush
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.questions.panel import AskPanel
 from mediastudio.ui.widgets.buttons import OnClick, button
@@ -30,6 +31,7 @@ class AskDialog(QDialog):
         self.panel.sought.connect(self._play_from)
         self.panel.form.question.setFocus()
         self.finished.connect(self.preview.stop)
+        hush()  # This covers the controls of whatever is playing.
         self._opening.start(self._open(asset))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
