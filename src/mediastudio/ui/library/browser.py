@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, QSettings, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtCore import QSettings, QSignalBlocker, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mediastudio.library.amounts import counted
@@ -15,10 +15,11 @@ from mediastudio.ui.library.filters import Filters
 from mediastudio.ui.library.grid import LARGEST, SMALLEST, USUAL, AssetGrid
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import Chips, button
-from mediastudio.ui.widgets.inputs import Slider, line_edit
+from mediastudio.ui.widgets.inputs import Slider
 from mediastudio.ui.widgets.labels import Line
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import EmptyState, Offer
+from mediastudio.ui.widgets.search_box import SearchBox
 from mediastudio.ui.widgets.tasks import Tasks
 
 FIRST_PAGE = 600  # Assets, which fill a view even if most are variations.
@@ -45,10 +46,10 @@ class Browser(QWidget):
         self._returned: Sequence[int] = ()  # From the trash, to be selected once they are listed.
         self._is_stale, self.is_whole, self._admits_new = True, False, False
         self._listed_text, self._enters_results = "", False
-        self.search = line_edit("Search the library", "Search names, prompts, tags and text")
-        self.search.setMaxLength(LONGEST_QUERY)
+        self.search = SearchBox("Search the library", "Search names, prompts, tags and text", LONGEST_QUERY)
         self.search.textChanged.connect(lambda: self.load(TYPING_PAUSE))
-        self.search.installEventFilter(self)
+        self.search.entered.connect(self._enter_results)
+        self.search.stepped_down.connect(self._enter_results)
         self.kinds = Chips(_KINDS, self.load)
         self.back_button = button("‹ All assets", self.leave_run, "link")
         self.new_button = button("", self.load, "link")
@@ -134,17 +135,6 @@ class Browser(QWidget):
         elif self._is_stale:
             self.admit_new()
             self.refresh()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
-            return False
-        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._enter_results()
-        elif event.key() == Qt.Key.Key_Escape:
-            self.search.clear()
-        else:
-            return False
-        return True
 
     def _enter_results(self) -> None:
         """The key may come before the results of the last letter."""

@@ -76,8 +76,7 @@ class LibraryWorkspace(QObject):
         return assets_mime(paths) if paths and numbers == self.numbers() else None
 
     def focus_search(self) -> None:
-        self.browser.search.setFocus()
-        self.browser.search.selectAll()
+        self.browser.search.start_typing()
 
     def empty_trash(self) -> None:
         self.tasks.attempt(lambda: self.actions.removals.delete_for_good(None, "everything in the trash"))
