@@ -10,17 +10,18 @@ from collections.abc import Iterator
 
 import numpy as np
 from PySide6.QtCore import QCoreApplication
-from PySide6.QtMultimedia import QAudioSink, QMediaDevices
+from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.ui.sound.child import STALL_SECONDS, Parent
 from mediastudio.ui.sound.samples import RATE, sample_format
 from mediastudio.voices.cue import Cue
 
-BUFFER_BYTES = RATE  # Half a second.
+BYTES_A_SECOND = 4 * RATE
+BUFFER_BYTES = BYTES_A_SECOND // 2
 REPORT_SECONDS = 0.06
 
-_TAIL = bytes(RATE // 4)  # The device still holds this much when our own buffer is empty.
+_TAIL = bytes(BYTES_A_SECOND // 8)  # The device still holds this much when our own buffer is empty.
 
 
 class Playing:
@@ -36,7 +37,8 @@ class Playing:
             return
         if (device := QMediaDevices.defaultAudioOutput()).isNull():
             raise StudioError("no_sound_device", "There is no sound device, so nothing can be played.")
-        (sink := QAudioSink(device, sample_format())).setBufferSize(BUFFER_BYTES)
+        sink = QAudioSink(device, sample_format(QAudioFormat.SampleFormat.Float))
+        sink.setBufferSize(BUFFER_BYTES)
         try:
             self._play(sink)
         finally:
@@ -74,7 +76,7 @@ class Playing:
             elif isinstance(cue := self._cues.popleft(), Cue):
                 self._starts.append((self._written, cue.place, cue.start))
                 for block in filter(len, cue.blocks(RATE)):
-                    yield (np.clip(block, -1, 1) * 32767).astype(np.int16).tobytes()
+                    yield np.clip(block, -1, 1, dtype=np.float32).tobytes()
             else:
                 yield _TAIL
                 return
@@ -84,7 +86,7 @@ class Playing:
             self._starts.popleft()
         if time.monotonic() - self._reported_at >= REPORT_SECONDS:
             written, place, start = self._starts[0]
-            self._parent.send(self._number, place, start + max(0, played - written) / 2 / RATE)
+            self._parent.send(self._number, place, start + max(0, played - written) / BYTES_A_SECOND)
             self._reported_at = time.monotonic()
 
 

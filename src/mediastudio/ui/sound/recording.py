@@ -5,7 +5,7 @@ import os
 import wave
 
 from PySide6.QtCore import QCoreApplication
-from PySide6.QtMultimedia import QAudioSource, QMediaDevices
+from PySide6.QtMultimedia import QAudioFormat, QAudioSource, QMediaDevices
 
 from mediastudio.ui.sound.child import Parent
 from mediastudio.ui.sound.samples import RATE, sample_format
@@ -17,7 +17,8 @@ def main() -> None:
     parent, _application = Parent(), QCoreApplication([])
     device_id, path = parent.inbox.get()
     [device] = [each for each in QMediaDevices.audioInputs() if each.id().data() == device_id]
-    (source := QAudioSource(device, sample_format())).setBufferSize(2 * RATE)
+    source = QAudioSource(device, sample_format(QAudioFormat.SampleFormat.Int16))
+    source.setBufferSize(2 * RATE)
     line = source.start()
     with path.open("wb") as file, wave.open(file, "wb") as sound:
         sound.setparams((1, 2, RATE, 0, "NONE", ""))

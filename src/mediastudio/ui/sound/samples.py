@@ -8,9 +8,9 @@ RATE = 48_000
 QLoggingCategory.setFilterRules("qt.multimedia.*=false")  # The window's own rule does not reach its children.
 
 
-def sample_format() -> QAudioFormat:
+def sample_format(sample: QAudioFormat.SampleFormat) -> QAudioFormat:
     wanted = QAudioFormat()
     wanted.setSampleRate(RATE)
     wanted.setChannelCount(1)
-    wanted.setSampleFormat(QAudioFormat.SampleFormat.Int16)
+    wanted.setSampleFormat(sample)
     return wanted
