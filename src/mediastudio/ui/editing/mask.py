@@ -61,9 +61,8 @@ class MaskPainter(QWidget):
         closer = IconButton("magnifying-glass-plus", "Zoom in (+)", lambda: self._zoom(STEP), 28)
         self.tools.setFixedWidth(self.tools.sizeHint().width() + 24)
         brush = (Label("Brush", "field"), self.brush, self.brush_size)
-        controls = row(self.tools, *brush, None, farther, closer)
-        for action in (self.undo_button, self.invert_button, self.clear_button):
-            controls.addWidget(action)
+        actions = (self.undo_button, self.invert_button, self.clear_button)
+        controls = row(self.tools, *brush, None, farther, closer, *actions)
         self.about = Paragraph(f"The model says: {description[:400]}" if description else "", "muted")
         column(controls, view, self.about, on=self).setStretch(1, 1)
         view.changed.connect(lambda: self.undo_button.setEnabled(bool(view.steps)))

@@ -1,59 +1,23 @@
 """The detail pane: one asset with its history, or several with what can be done to them all."""
 
-import functools
-import json
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
-from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.asset import Asset
-from mediastudio.library.lineage import Lineage
-from mediastudio.library.marks import LabelKind
-from mediastudio.library.query import Match
-from mediastudio.library.recipes import Recipe
-from mediastudio.media.formats import FORMAT_NAMES
-from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.library.actions import Actions
-from mediastudio.ui.library.asset_tile import AssetTile, in_rows
-from mediastudio.ui.library.chosen import edits_for
-from mediastudio.ui.library.lineage_view import LineageGraph
-from mediastudio.ui.library.recipe_view import Facts, edit_facts, recipe_facts
-from mediastudio.ui.library.words import (
-    chain_words,
-    found_words,
-    origin_words,
-    owner_words,
-    when_words,
-)
+from mediastudio.ui.library.detail_parts import About, DetailParts
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.preview import Preview
-from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.buttons import IconButton
 from mediastudio.ui.widgets.dragging import DragSource
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
-from mediastudio.ui.widgets.layout import Item, column, discard, row, scrolling
-from mediastudio.ui.widgets.notice import EmptyState, Notice, Offer
-from mediastudio.ui.widgets.words import clock, measures, shortened
+from mediastudio.ui.widgets.labels import Line, tooltip
+from mediastudio.ui.widgets.layout import column, discard, row, scrolling
+from mediastudio.ui.widgets.notice import EmptyState
 
 MOST_TILES = 12
-
-
-class About(NamedTuple):
-    """All that the pane shows, so that it is built again only when something has changed."""
-
-    total: int
-    assets: list[Asset]  # The first few.
-    labels: list[tuple[LabelKind, str]]
-    can_go_back: bool
-    recipe: Recipe | None = None
-    derivatives: Sequence[Asset] = ()
-    format_names: dict[str, str] | None = None
-    lineage: Lineage | None = None
-    match: Match | None = None
 
 
 class Detail(QWidget):
@@ -62,7 +26,7 @@ class Detail(QWidget):
 
     def __init__(self, link: Link, actions: Actions, mime: Callable[[], QMimeData | None]) -> None:
         super().__init__()
-        self._link, self._actions = link, actions
+        self._link, self._parts = link, DetailParts(link, actions, self.opened.emit, self.moment_opened.emit)
         self._loading, self._previewing = Slot(self), Slot(self)
         self.about: About | None = None
         self._previewed: tuple[str, str] | None = None
@@ -129,6 +93,8 @@ class Detail(QWidget):
         if stop is not None or (self.back_button.hasFocus() and not about.can_go_back):
             self.more_button.setFocus()  # Or Qt would pass the keyboard on to another pane.
         self.about = about
+        self.title.setText(about.title)
+        self.title.setToolTip(tooltip(about.title) if is_one else "")
         self._page.setVisible(bool(about.assets))
         self.empty.setVisible(not about.assets)
         self.back_button.setVisible(about.can_go_back)
@@ -141,145 +107,10 @@ class Detail(QWidget):
     def _build_body(self, about: About) -> None:
         discard(self.body)
         self.body = QWidget()
-        if about.assets:
-            parts = self._one(about) if len(about.assets) == 1 else self._several(about)
-            column(*parts, on=self.body, spacing=10)
+        column(*self._parts.of(about), on=self.body, spacing=10)
         self._column.insertWidget(1, self.body)
         self.body.show()
 
     def _tab_stops(self) -> list[QWidget]:
         shown = (widget for widget in self.body.findChildren(QWidget) if widget.isVisible())
         return [widget for widget in shown if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
-
-    def _one(self, about: About) -> list[Item]:
-        [asset], actions = about.assets, self._actions
-        self.title.setText(asset.filename)
-        self.title.setToolTip(tooltip(asset.filename))
-        sizes = " · ".join(dict.fromkeys([measures(asset), size_text(asset.size)]))
-        edit = [_menu_button("Edit", actions.offer_edits)] if edits_for(asset) else []
-        keep = button("★ Kept" if asset.starred else "☆ Keep", actions.toggle_star)
-        buttons = [keep, _menu_button("Use", actions.offer_uses), *edit, button("Export", actions.export)]
-        parts: list[Item] = [
-            Line(sizes, "muted"),
-            row(*(self._in_trash() if asset.trashed_at else buttons), None, spacing=6),
-        ]
-        if asset.caution:
-            parts.append(Paragraph(asset.caution, "warning"))
-        reading = [button("Transcript", actions.transcribe)] if asset.info.duration else []
-        if edits_for(asset) and not asset.trashed_at:
-            parts.insert(2, row(*reading, button("Ask about it", actions.ask), None, spacing=6))
-        for remark, offer in self._remarks(asset, about.match):
-            parts.append(notice := Notice())
-            notice.say(remark, offer)
-        return [
-            *parts,
-            *([] if asset.trashed_at else self._labels(about)),
-            *self._recipe(asset, about.recipe),
-            *([] if asset.trashed_at else self._derivatives(about)),
-            *self._lineage(about),
-        ]
-
-    def _remarks(self, asset: Asset, match: Match | None) -> Iterator[tuple[str, Offer | None]]:
-        if match and match.excerpt:
-            opening = (
-                f"Open at {clock(match.seconds or 0)}",
-                functools.partial(self.moment_opened.emit, match),
-            )
-            offers: dict[str, Offer] = {"speech": opening, "answer": ("Open the answers", self._actions.ask)}
-            yield f"{found_words(match)}: {shortened(match.excerpt)}", offers.get(match.place)
-        if asset.note:
-            yield asset.note, None
-        if asset.temporary:
-            yield "This is temporary until you keep, tag or use it.", None
-
-    def _several(self, about: About) -> list[Item]:
-        assets, actions = about.assets, self._actions
-        is_run = about.total == len(assets) and len({asset.run for asset in assets}) == 1
-        self.title.setText(counted(about.total, "variation" if is_run else "asset"))
-        self.title.setToolTip("")
-        tiles = [
-            AssetTile(self._link, asset, "★ " * asset.starred + asset.filename, self.opened.emit, 84)
-            for asset in assets
-        ]
-        unseen = about.total - len(assets)
-        more = Paragraph(f"And {unseen:,} more" if unseen else "", "muted")
-        if assets[0].trashed_at:
-            return [in_rows(tiles, 3), more, row(*self._in_trash(), None, spacing=6)]
-        compare = button("Compare", actions.compare, "accent")
-        compare.setEnabled(can_compare(assets))
-        obstacle = "" if can_compare(assets) else "Compare takes two to four pictures, or clips."
-        keep = button("★ Kept" if all(asset.starred for asset in assets) else "☆ Keep", actions.toggle_star)
-        first = row(compare, keep, button("Export", actions.export), None, spacing=6)
-        convert = _menu_button("Convert to", actions.offer_formats)
-        second = row(convert, button("Delete", actions.delete), None, spacing=6)
-        return [in_rows(tiles, 3), more, first, second, Paragraph(obstacle, "muted"), *self._labels(about)]
-
-    def _in_trash(self) -> list[QPushButton]:
-        return [
-            button("Put back", self._actions.put_back, "accent"),
-            button("Delete for good", self._actions.delete),
-        ]
-
-    def _labels(self, about: About) -> list[Item]:
-        parts: list[Item] = []
-        kinds: dict[LabelKind, str] = {"tag": "Tags", "collection": "Collections"}
-        for kind, heading in kinds.items():
-            add = button("Add…", functools.partial(self._actions.label, kind), "link")
-            add.setAccessibleName(f"Add to {heading.lower()}")
-            parts.append(_heading(heading, add))
-            if names := [name for each, name in about.labels if each == kind]:
-                parts.append(_chips(names, functools.partial(self._actions.unlabel, kind)))
-        return parts
-
-    def _recipe(self, asset: Asset, recipe: Recipe | None) -> list[Item]:
-        facts = {origin_words(asset): f"{when_words(asset)} · {owner_words(asset.owner)}"}
-        facts |= edit_facts(asset.edit["options"]) if asset.edit else {}
-        if recipe is None:
-            return [_heading("Origin"), Facts(facts)]
-        text = json.dumps(recipe, indent=2, ensure_ascii=False)
-        copy = button("Copy", lambda: QGuiApplication.clipboard().setText(text), "link")
-        copy.setAccessibleName("Copy the recipe as JSON")
-        return [
-            _heading("Recipe", copy, button("Reuse settings", self._actions.reuse, "link")),
-            Facts(recipe_facts(recipe) | facts),
-        ]
-
-    def _derivatives(self, about: About) -> list[Item]:
-        if not about.format_names and not about.derivatives:
-            return []
-        names = FORMAT_NAMES | (about.format_names or {})
-        derivatives = [(made, made.derivation.format) for made in about.derivatives if made.derivation]
-        tiles = [
-            AssetTile(self._link, made, names.get(format, made.filename), self.opened.emit, 84)
-            for made, format in derivatives
-        ]
-        convert = _menu_button("Convert to", self._actions.offer_formats, "link")
-        return [_heading("Derivatives", convert), in_rows(tiles, 3)]
-
-    def _lineage(self, about: About) -> list[Item]:
-        if (lineage := about.lineage) is None or not (lineage.edges or about.assets[0].job_id):
-            return []
-        graph = [LineageGraph(self._link, lineage, self.opened.emit)] if lineage.edges else []
-        return [_heading("Lineage"), *graph, Paragraph(chain_words(lineage), "muted")]
-
-
-def _heading(text: str, *links: QWidget) -> QLayout:
-    return row(Label(text, "heading"), None, *links, spacing=12, margins=(0, 6, 0, 0))
-
-
-def _menu_button(text: str, offer: Callable[[QWidget], object], role: str = "") -> QPushButton:
-    made = button(f"{text} ▾", lambda: offer(made), role)
-    return made
-
-
-def _chips(names: Sequence[str], remove: Callable[[str], object]) -> QLayout:
-    """In as many rows as the pane's least width needs."""
-    lines: list[list[QWidget]] = [[]]
-    for name in names[:60]:
-        chip = button(f"{menu_text(name, 24)}  ×", functools.partial(remove, name), "chip")
-        chip.setAccessibleName(f"Remove {name}")
-        chip.setToolTip(tooltip(chip.accessibleName()))
-        if lines[-1] and sum(each.sizeHint().width() + 8 for each in (*lines[-1], chip)) > 270:
-            lines.append([])
-        lines[-1].append(chip)
-    return column(*(row(*line, None, spacing=4) for line in lines), spacing=4)

@@ -1,7 +1,6 @@
 """The pane of filters: where to look, and what to look for there."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from PySide6.QtCore import QDate, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDateEdit, QListWidget, QListWidgetItem, QWidget
@@ -76,18 +75,15 @@ class Filters(QWidget):
     def query(self) -> Query:
         collection = self._places[max(0, self.places.currentRow())][1]
         since, until = self._days()
-        chosen: dict[str, Any] = {
-            "model_id": self.model.currentData(),
-            "owner": self.owner.currentData(),
-            "tag": self.tag.currentData(),
-        }
         return Query(
             since=since,
             until=until,
             starred=self.starred.isChecked(),
             collection=collection,
             trashed=self.places.currentRow() == 1,
-            **chosen,
+            model_id=self.model.currentData(),
+            owner=self.owner.currentData(),
+            tag=self.tag.currentData(),
         )
 
     def show_facets(self, facets: Facets) -> None:

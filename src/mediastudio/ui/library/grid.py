@@ -24,6 +24,7 @@ from mediastudio.ui.library.tile import Tile, paint_tile, picture_room, second_l
 from mediastudio.ui.library.tile_source import TileSource
 from mediastudio.ui.link import Link
 from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.painting import use_size
 
 MARGIN = 10
 SMALLEST, USUAL, LARGEST = 104, 164, 420  # A tile's width.
@@ -112,9 +113,7 @@ class AssetGrid(QAbstractScrollArea):
         self.source.want(self.numbers_at(places), nearby, picture_room(self._width), self.devicePixelRatio())
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), colour("window"))
-            font = self.font()
-            font.setPixelSize(12)
-            painter.setFont(font)
+            use_size(painter, 12)
             for place in places:
                 if event.rect().intersects(rect := self.rect_of(place)):
                     tile = self.tile_at(place)

@@ -32,11 +32,8 @@ class Viewer(QDialog):
         self._link, self._numbers, self.place, self._opening = link, numbers, place, Slot(self)
         self._shown: tuple[Asset, Path] | None = None
         self.preview = Preview(link, self._mime)
-        self.name, self.measures, self.count = (
-            FileName(role="heading"),
-            Label(role="muted"),
-            Label(role="muted"),
-        )
+        self.name = FileName(role="heading")
+        self.measures, self.count = Label(role="muted"), Label(role="muted")
         self.previous_button = IconButton(
             "caret-left", "Previous (Left or Page Up)", lambda: self.step(-1), 32
         )
