@@ -8,10 +8,12 @@ import soundfile
 from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtWidgets import QApplication
 
+from mediastudio.backends.local.specs import SUGGESTED_VOICES
 from mediastudio.media.loudness import loudness, powers
 from mediastudio.ui.voices.voice_list import parts_of
 from mediastudio.voices.script import Line
 from tests.support import samples
+from tests.support.hub import use_cache
 from tests.support.kokoro import kokoro_folder
 from tests.support.sound import RATE, Ear, SoundServer
 from tests.support.window import drop
@@ -39,7 +41,8 @@ def booth(speech_service, open_window):
         desk.list, desk.script, desk.audition = voices.browser.list, voices.script, voices.audition
         voices.browser.set_language("en")
         desk.click(voices.browser.kinds.buttons["hosted"])
-        desk.wait(lambda: desk.list.index_of("v27").isValid() and desk.script.draft.is_planned)
+        desk.wait(lambda: voices.booth.isEnabled() and desk.script.draft.is_planned)
+        desk.wait(lambda: desk.list.index_of("v27").isValid())
         return desk
 
     return open_
@@ -85,6 +88,15 @@ def test_stepping_plays_only_the_last_and_marks_are_kept(booth, speech_service, 
     assert (first := desk.list.rows.voices[0]).starred and (first.id, first.note) == ("v15", "<b>gruff</b>")
 
 
+def test_free_voices_lead_the_list_before_any_is_downloaded(booth, monkeypatch, tmp_path):
+    use_cache(monkeypatch, tmp_path / "hub")
+    desk = booth()
+    desk.click(desk.voices.browser.kinds.buttons[""])
+    desk.wait(lambda: desk.list.index_of("v27").isValid() and desk.voices.browser.ours)
+    first = desk.list.rows.voices[0]
+    assert first.id in SUGGESTED_VOICES and first.to_download
+
+
 def test_a_blind_audition_is_priced_matched_rated_and_kept(booth, speech_service, ear):
     desk = booth()
     audition = desk.audition
@@ -97,8 +109,11 @@ def test_a_blind_audition_is_priced_matched_rated_and_kept(booth, speech_service
     desk.click(audition.hide_button)
     desk.wait(lambda: audition.takes.plan.sayings and audition._is_planned)
     assert not speech_service.tools.ledger
+    costs = []
+    audition.takes.changed.connect(lambda: costs.append(audition.speak_button.cost))
     desk.click(audition.speak_button)
     levels = [loudness([powers(heard_out(desk, ear), RATE)])]
+    assert any(cost.endswith(" to go") for cost in costs)
     for stars, letter in ("2b", "5c"):
         ear.clear()
         desk.qtbot.keyClicks(audition.rows, letter + stars)
@@ -153,6 +168,7 @@ def test_editing_keeps_speakers_through_paste_undo_and_restart(booth):
     desk.click(desk.script.title_button)
     desk.pick_from_menu("New script")
     view, mime = desk.script.view, QMimeData()
+    assert desk.window.focusWidget() is view
     mime.setText("Ann: One.\nBo: Two.")
     view.insertFromMimeData(mime)
     desk.qtbot.keyClick(view, KEY.Key_Return)
@@ -220,6 +236,7 @@ def test_a_voice_is_recorded_from_the_microphone(booth, ear, tmp_path):
     desk.click(desk.voices.browser.record_button)
     dialog = desk.wait(QApplication.activeModalWidget)
     desk.click(dialog.recorder.record_button)
+    desk.wait(lambda: dialog.recorder.recording.seconds)
     (path := tmp_path / "said.wav").write_bytes(samples.babble(4))
     with subprocess.Popen(["paplay", path]) as playing:
         desk.wait(lambda: -12 < dialog.recorder.meter.decibels < -3)
@@ -277,7 +294,8 @@ def test_voices_are_designed_by_description_and_by_blending(booth, speech_servic
         desk.wait(lambda: desk.list.current and desk.list.current.name == name)
         return desk.run(desk.studio.own_voices.get(desk.list.current.id))
 
-    (page := design(1)).description.setPlainText("Low and slow")
+    page = design(1)
+    desk.qtbot.keyClicks(page.window().focusWidget(), "Low and slow")
     desk.wait(lambda: page.design_button.cost == "≈ 15 credits")
     desk.click(page.design_button)
     desk.wait(lambda: len(page.samples.rows) == 4)

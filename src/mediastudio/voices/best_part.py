@@ -22,9 +22,8 @@ def best_part(path: Path, report: Report = unreported) -> tuple[float, float]:
     if (length := len(levels.decibels)) <= LONGEST * STEPS:
         return 0, length / STEPS
     noise, speech = np.percentile(levels.decibels, [5, 97])
-    is_speech = levels.decibels > noise + 0.4 * (speech - max(noise, speech - 55)) + max(
-        0, speech - 55 - noise
-    )
+    background = max(noise, speech - 55)  # Digital silence would drag the threshold down.
+    is_speech = levels.decibels > background + 0.4 * (speech - background)
     floor = np.where(is_speech, 0, np.maximum(levels.decibels, speech - 50) - speech)
     spoken, clipped, quiet = (np.append(0, np.cumsum(each)) for each in (is_speech, levels.clipped, floor))
 

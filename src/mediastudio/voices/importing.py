@@ -11,7 +11,7 @@ from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.errors import StudioError
 from mediastudio.transcripts.subtitle_reader import FileCue, read_cues
 from mediastudio.voices.dialogue import Turn, has_names, is_unfinished, joined, lines_in, lines_of, turn_of
-from mediastudio.voices.script import Line
+from mediastudio.voices.script import Line, within_limit
 from mediastudio.voices.table_turns import table_turns
 
 _SAME_BREATH = 1000  # Milliseconds between two subtitles.
@@ -31,9 +31,9 @@ def _lines(path: Path, suffix: str) -> list[Line]:
     if suffix == ".docx":
         from mediastudio.media.word import text_of
 
-        return lines_in(_within_limit(text_of(path)))
+        return lines_in(within_limit(text_of(path)))
     with path.open(encoding="utf-8-sig") as file:
-        text = _within_limit(file.read(MAX_CHARACTERS + 1))
+        text = within_limit(file.read(MAX_CHARACTERS + 1))
     if "\0" in text:
         raise ValueError("it has NUL bytes, so it is not UTF-8 text. Save it as UTF-8")
     if suffix in (".csv", ".tsv"):
@@ -41,12 +41,6 @@ def _lines(path: Path, suffix: str) -> list[Line]:
     if suffix in (".srt", ".vtt"):
         return lines_of(_subtitle_turns(_cues_in(path, text)))
     return lines_in(_plain(text) if suffix in (".md", ".markdown") else text)
-
-
-def _within_limit(text: str) -> str:
-    if len(text) > MAX_CHARACTERS:
-        raise StudioError("too_large", f"A script can have at most {MAX_CHARACTERS:,} characters.")
-    return text
 
 
 def _plain(markdown: str) -> str:

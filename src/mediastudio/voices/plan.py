@@ -80,6 +80,10 @@ class Plan:
     sayings: list[Saying] = field(default_factory=list)
     jobs: dict[str, dict[str, Job]] = field(default_factory=dict)  # By key and then by id, the oldest first.
 
+    @property
+    def places(self) -> range:
+        return range(len(self.sayings))
+
     def note(self, job: Job) -> bool:
         """Takes in a job's news, and says whether it is one of this plan's."""
         if (known := self.jobs.get(job.request_id or "")) is None:
@@ -102,6 +106,10 @@ class Plan:
     def under_way(self, place: int) -> Job | None:
         return next((job for job in self.attempts(place) if not job.is_finished), None)
 
+    def coming(self) -> list[Job]:
+        """The jobs that are under way, each once."""
+        return [*{job.id: job for job in map(self.under_way, self.places) if job}.values()]
+
     def trouble(self, place: int) -> str:
         """Why it cannot be said, why the last try failed, or what a job waits for the person to settle."""
         last = self.attempts(place)[-1:]
@@ -111,7 +119,7 @@ class Plan:
 
     def unspoken(self, places: Iterable[int] | None = None) -> Bill:
         """Equal lines are spoken once."""
-        wanted = range(len(self.sayings)) if places is None else places
+        wanted = self.places if places is None else places
         missing = (self.sayings[at].request for at in wanted if not self.takes(at) and not self.under_way(at))
         return Bill([*{request.key: request for request in missing if request}.values()])
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mediastudio.backends.hosted.speech import USUAL_MODEL
+from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.errors import StudioError
 
 NARRATOR = "Narrator"
@@ -75,6 +76,12 @@ def check_size(lines: Sequence[Line]) -> None:
         raise StudioError(
             "too_large", f"A script can have {MOST_LINES:,} lines and {MOST_SPEAKERS} speakers."
         )
+
+
+def within_limit(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise StudioError("too_large", f"A script can have at most {MAX_CHARACTERS:,} characters.")
+    return text
 
 
 def as_dialogue(lines: Sequence[Line]) -> tuple[str, list[str]]:

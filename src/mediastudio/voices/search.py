@@ -1,7 +1,8 @@
-"""Which voices a search finds."""
+"""Which voices a search finds, and which it shows first."""
 
 from typing import NamedTuple
 
+from mediastudio.backends.local.specs import SUGGESTED_VOICES
 from mediastudio.backends.models import Voice
 
 
@@ -20,3 +21,9 @@ class VoiceQuery(NamedTuple):
             and (not language or language in spoken or speaks_any)
             and (voice.licensed or not self.licensed_only)
         )
+
+
+def comes_first(voice: Voice) -> bool:
+    """Ahead of the hosted library, so that the list opens on free voices even before any is downloaded."""
+    is_here = bool(voice.model_id) and not voice.to_download
+    return voice.starred or voice.is_own or is_here or voice.id in SUGGESTED_VOICES

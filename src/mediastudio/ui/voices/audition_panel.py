@@ -3,7 +3,6 @@
 import asyncio
 import dataclasses
 import functools
-import time
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -16,22 +15,20 @@ from mediastudio.library.amounts import counted
 from mediastudio.ui.keys import is_delete
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.voices.kept_menu import offer_kept
 from mediastudio.ui.voices.take_row import Stars
 from mediastudio.ui.voices.take_rows import TakeRows
 from mediastudio.ui.voices.takes import Takes
 from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
+from mediastudio.ui.widgets.labels import Label, Line, Paragraph, tooltip
 from mediastudio.ui.widgets.layout import column, restyle, row
 from mediastudio.ui.widgets.price_button import PriceButton
-from mediastudio.ui.widgets.words import ago
 from mediastudio.voices.audition import LETTERS, Audition
 from mediastudio.voices.licences import caution_of
 from mediastudio.voices.script import LONGEST_LINE, Delivery
 
 TYPING_PAUSE = 0.2
-MOST_LISTED = 30
 
 
 class AuditionPanel(QWidget):
@@ -47,12 +44,8 @@ class AuditionPanel(QWidget):
         self.phrase, self.speak_button = line_edit("The phrase to audition"), PriceButton("Speak")
         self.phrase.setMaxLength(LONGEST_LINE)
         self.hide_button = _toggle("Names hidden", lambda: self.hide_names(self.hide_button.isChecked()))
-        self.match_button = _toggle(
-            "Same loudness", lambda: self._change(is_matched=self.match_button.isChecked())
-        )
-        self.shuffle_button = IconButton(
-            "shuffle", "Shuffle", lambda: self._set(self.audition.shuffled()), 28
-        )
+        self.match_button = _toggle("Same loudness", self._on_matching)
+        self.shuffle_button = IconButton("shuffle", "Shuffle", self._shuffle, 28)
         self.reveal_button = button("Reveal", lambda: self.hide_names(False))
         self.keep_button = button("Keep", lambda: spawn(self._keep(self.audition)))
         self.kept_button = IconButton("clock-counter-clockwise", "Kept auditions", self.offer_kept, 28)
@@ -60,9 +53,8 @@ class AuditionPanel(QWidget):
         self._stars: dict[int, Stars] = {}
         choices = (self.hide_button, self.match_button, self.shuffle_button, self.kept_button)
         top = row(Label("Audition", "title"), None, *choices, self.reveal_button, self.keep_button, spacing=6)
-        column(
-            top, row(self.phrase, self.speak_button), self.rows, self.hint, self.remark, on=self, spacing=10
-        )
+        asking = row(self.phrase, self.speak_button)
+        column(top, asking, self.rows, self.hint, self.remark, on=self, spacing=10)
         self.phrase.textEdited.connect(lambda text: self._change(phrase=text))
         self.phrase.returnPressed.connect(self.speak)
         self.speak_button.clicked.connect(lambda: self.speak())
@@ -97,7 +89,7 @@ class AuditionPanel(QWidget):
             self._speaking.start(self._speak())
 
     def offer_kept(self) -> None:
-        spawn(self._offer_kept())
+        spawn(offer_kept(self._link, self.kept_button, self._set))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self.rows.hasFocus() or not self.rows.rows:
@@ -114,10 +106,14 @@ class AuditionPanel(QWidget):
     def _extras(self, place: int) -> list[QWidget]:
         stars = self._stars[place] = Stars()
         stars.rated.connect(functools.partial(self._rate, place))
-        return [
-            stars,
-            IconButton("x", f"Take {LETTERS[place]} out", functools.partial(self._remove, place), 20),
-        ]
+        remove = functools.partial(self._remove, place)
+        return [stars, IconButton("x", f"Take {LETTERS[place]} out", remove, 20)]
+
+    def _on_matching(self) -> None:
+        self._change(is_matched=self.match_button.isChecked())
+
+    def _shuffle(self) -> None:
+        self._set(self.audition.shuffled())
 
     def _rate(self, place: int, stars: int) -> None:
         self._set(self.audition.rated(self.audition.voice_ids[place], stars))
@@ -149,15 +145,13 @@ class AuditionPanel(QWidget):
 
     @property
     def _is_coming(self) -> bool:
-        jobs = map(self.takes.plan.under_way, range(len(self.takes.plan.sayings)))
-        return any(job and (job.is_local or job.state in FOLLOWED) for job in jobs)
+        return any(job.is_local or job.state in FOLLOWED for job in self.takes.plan.coming())
 
     async def _plan(self, pause: float) -> None:
         await asyncio.sleep(pause)
         audition, studio = self.audition, self._link.studio
-        self.voices = dict(
-            zip(audition.voice_ids, await self._link.run(studio.voices.find(audition.voice_ids)), strict=True)
-        )
+        found = await self._link.run(studio.voices.find(audition.voice_ids))
+        self.voices = dict(zip(audition.voice_ids, found, strict=True))
         lines = [(voice_id, audition.phrase) for voice_id in audition.voice_ids]
         plan = await self._link.run(studio.speaking.plan(lines, Delivery(hosted_model=audition.hosted_model)))
         self._planned = audition
@@ -195,8 +189,10 @@ class AuditionPanel(QWidget):
         keys = f"{', '.join(LETTERS[:count])} switch voice · 1 to 5 rate · Space plays"
         keys += " · R reveals" * audition.is_hidden
         self.hint.setText(keys if count else "Add up to eight voices from the list, with + or Enter.")
-        self._show_price()
-        self._play_if_ready()
+        if self._is_planned:
+            self._show_price()
+            self._show_remark()
+            self._play_if_ready()
 
     def _show_row(self, place: int, voice: Voice | None) -> None:
         plan, shown = self.takes.plan, self.rows.rows[place]
@@ -212,36 +208,26 @@ class AuditionPanel(QWidget):
             words = trouble or (self.takes.step_words(job) if job else "Not spoken yet")
             shown.show_take(name, None, words, bool(trouble))
         else:
-            remarks = (
-                []
-                if self.audition.is_hidden
-                else [plan.sayings[place].remark, caution_of(voice) if voice else None]
-            )
-            shown.show_take(name, self.takes.sound(plan.take(place)), " ".join(filter(None, remarks)))
+            remarks = filter(None, [plan.sayings[place].remark, caution_of(voice) if voice else ""])
+            words = "" if self.audition.is_hidden else " ".join(remarks)
+            shown.show_take(name, self.takes.sound(plan.take(place)), words)
 
     def _show_price(self) -> None:
-        if not self._is_planned:
-            return
-        bill, plan = self.takes.plan.unspoken(), self.takes.plan
+        bill, plan, show = self.takes.plan.unspoken(), self.takes.plan, self.speak_button.show_cost
         self.speak_button.setToolTip(tooltip(bill.sentence if bill.requests else ""))
         if bill.requests:
-            self.speak_button.show_cost(bill.short, True, f"Speak in {counted(len(bill.requests), 'voice')}")
+            show(bill.short, True, f"Speak in {counted(len(bill.requests), 'voice')}")
         elif not self.audition.voice_ids or not self.audition.phrase.strip():
-            self.speak_button.show_cost(
-                "", False, "Type a phrase" if self.audition.voice_ids else "Add voices first"
-            )
+            show("", False, "Type a phrase" if self.audition.voice_ids else "Add voices first")
+        elif plan.coming():
+            self.takes.show_progress(self.speak_button)
         else:
-            places = range(len(plan.sayings))
-            words = (
-                "Speaking"
-                if any(map(plan.under_way, places))
-                else "Spoken"
-                if all(map(plan.takes, places))
-                else "Cannot speak"
-            )
-            self.speak_button.show_cost("", False, words)
+            show("", False, "Spoken" if all(map(plan.takes, plan.places)) else "Cannot speak")
+
+    def _show_remark(self) -> None:
+        plan = self.takes.plan
         remarks = dict.fromkeys(saying.remark for saying in plan.sayings if saying.remark)
-        if trouble := next(filter(None, map(plan.trouble, range(len(plan.sayings)))), ""):
+        if trouble := next(filter(None, map(plan.trouble, plan.places)), ""):
             self._say(trouble, "error")  # Its row may be too narrow for it.
         elif remarks and not self.audition.is_hidden and not self.remark.text():
             self._say(" ".join(remarks))
@@ -249,37 +235,16 @@ class AuditionPanel(QWidget):
     def _play_if_ready(self) -> None:
         """Not before all are in, since their common loudness depends on each."""
         plan, rows = self.takes.plan, self.rows.rows
-        if not self._plays_when_ready or not self._is_planned:
-            return
-        if all(
-            not plan.under_way(n) and (each.wave.sound or not plan.takes(n)) for n, each in enumerate(rows)
-        ):
+        are_measured = all(each.wave.sound or not plan.takes(n) for n, each in enumerate(rows))
+        if self._plays_when_ready and are_measured and not plan.coming():
             self._plays_when_ready = False
             if rows and self.rows.hasFocus() and not self._speaker.playing:
                 self.rows.choose(0, play=True)
 
     async def _keep(self, audition: Audition) -> None:
         await self._link.run(self._link.studio.scripts.keep_audition(audition))
-        best = self.voices.get(audition.ranking()[0])
-        self._say(
-            f"Kept, with {best.name} first."
-            if best and not self.audition.is_hidden
-            else "Kept the last ratings."
-        )
-
-    async def _offer_kept(self) -> None:
-        studio, menu = self._link.studio, new_menu(self)
-        kept = (await self._link.run(studio.scripts.kept_auditions()))[:MOST_LISTED]
-        winners = await self._link.run(studio.voices.find([each.ranking()[0] for each in kept]))
-        for each, best in zip(kept, winners, strict=True):
-            words = f"{best.name if best else 'A missing voice'} of {len(each.voice_ids)} · {each.phrase}"
-            menu.addAction(
-                f"{menu_text(words, 60)}\t{ago(time.time() - (each.kept_at or 0))}",
-                functools.partial(self._set, each),
-            )
-        if not kept:
-            menu.addAction("Rate the voices and press Keep, and the result stays here.").setEnabled(False)
-        pop_below(menu, self.kept_button)
+        best = None if self.audition.is_hidden else self.voices.get(audition.ranking()[0])
+        self._say(f"Kept, with {best.name} first." if best else "Kept the last ratings.")
 
     def _say(self, text: str, role: str = "muted") -> None:
         self.remark.say(text, role)

@@ -4,8 +4,7 @@ import asyncio
 import dataclasses
 import functools
 
-from PySide6.QtCore import QEvent, QLocale, QObject, QSettings, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QLocale, QSettings
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Voice
@@ -13,16 +12,17 @@ from mediastudio.errors import StudioError
 from mediastudio.studio.events import Connection, ConnectionChanged, Event, VoicesChanged
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.voices.choices import let_scroll
 from mediastudio.ui.voices.voice_list import VoiceList, language_name
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
-from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.ui.widgets.notice import EmptyState
+from mediastudio.ui.widgets.notice import EmptyState, Offer
+from mediastudio.ui.widgets.search_box import SearchBox
 from mediastudio.ui.widgets.tasks import Tasks
 from mediastudio.voices.cue import Cue
-from mediastudio.voices.search import VoiceQuery
+from mediastudio.voices.search import VoiceQuery, comes_first
 from mediastudio.voices.sounds import Sound
 
 TYPING_PAUSE, STEPPING_PAUSE = 0.3, 0.15
@@ -42,19 +42,15 @@ class VoiceBrowser(QWidget):
         self._pages, self._language = 0, str(remembered.value("voice_language", QLocale().name()[:2]))
         self._language = self._language if self._language != "C" else "en"
         self._has_account = link.studio.account.has_key
-        self.search = line_edit("Search voices", "Search voices")
-        self.search.setMaxLength(200)
+        self.search = SearchBox("Search voices")
         self.search.textChanged.connect(self._on_filter)
-        self.search.installEventFilter(self)
-        self.kinds, self.language_button = (
-            Chips(_KINDS, self._on_filter),
-            button("", self._offer_languages, "chip"),
-        )
+        self.search.entered.connect(self._enter_results)
+        self.search.stepped_down.connect(self._enter_results)
+        self.kinds = Chips(_KINDS, self._on_filter)
+        self.language_button = button("", self._offer_languages, "chip")
         self.record_button, self.design_button = button("Record"), button("Design")
         self.list, self.empty, self.tasks = VoiceList(speaker), EmptyState(), Tasks()
-        self.more_button = button(
-            "More hosted voices", lambda: self._asking.start(self._ask_service(0)), "link"
-        )
+        self.more_button = button("More hosted voices", self._ask_for_more, "link")
         self.tasks.setFocusProxy(self.list)
         self._lay_out()
         self.list.stepped.connect(lambda voice: self.play(voice, may_download=False))
@@ -119,25 +115,16 @@ class VoiceBrowser(QWidget):
             lambda: self._link.run(self._operations.mark(voice.id, marked.starred, marked.note))
         )
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
-            return False
-        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.list.rows.voices:
+    def _enter_results(self) -> None:
+        if self.list.rows.voices:
             self.list.setCurrentIndex(self.list.rows.index(0))
             self.list.setFocus()
             self.play(self.list.rows.voices[0], may_download=False)
-        elif event.key() == Qt.Key.Key_Escape:
-            self.search.clear()
-        else:
-            return False
-        return True
 
     async def _fetch(self, voice: Voice) -> None:
         self._show_loading(voice.id)
         try:
-            await asyncio.sleep(
-                STEPPING_PAUSE
-            )  # So that nothing is made for the voices that are only passed.
+            await asyncio.sleep(STEPPING_PAUSE)  # So that nothing is made for those that are only passed.
             self._sound(voice, await self._link.run(self._operations.sample(voice, may_download=False)))
         except StudioError as error:
             self.tasks.refuse(error.message)
@@ -178,11 +165,14 @@ class VoiceBrowser(QWidget):
         self._show(self._asking.is_busy)
         self.list.scrollToTop()
 
+    def _ask_for_more(self) -> None:
+        self._asking.start(self._ask_service(0))
+
     async def _ask_service(self, pause: float) -> None:
         await asyncio.sleep(pause)
         page = await self._link.run(self._operations.hosted(self._query(), PAGE, self._pages + 1))
         if page.trouble:
-            again = ("Try again", lambda: self._asking.start(self._ask_service(0)))
+            again = ("Try again", self._ask_for_more)
             self.tasks.say(f"{page.trouble} Hosted voices are missing.", again, is_trouble=True)
         else:
             self._hosted, self._pages = self._hosted + page.voices, self._pages + 1
@@ -191,8 +181,7 @@ class VoiceBrowser(QWidget):
 
     def _show(self, is_asking: bool = False) -> None:
         ours = [voice for voice in self.ours if self._fits(voice)]
-        is_near = [v.starred or v.is_own or (bool(v.model_id) and not v.to_download) for v in ours]
-        ordered = [*(v for v, near in zip(ours, is_near, strict=True) if near), *self._hosted, *ours]
+        ordered = [*filter(comes_first, ours), *self._hosted, *ours]
         self.list.show_voices(voices := [*{voice.id: voice for voice in ordered}.values()])
         self.list.setVisible(bool(voices))
         self.empty.setVisible(not voices)
@@ -204,6 +193,7 @@ class VoiceBrowser(QWidget):
         self.list.viewport().update()
 
     def _explain_emptiness(self, is_asking: bool) -> None:
+        offer: Offer
         if is_asking or not self.ours:
             self.empty.say("hourglass", "Looking for voices")
         elif self.kinds.value in ("hosted", "licensed") and not self._has_account:
@@ -211,18 +201,14 @@ class VoiceBrowser(QWidget):
             self.empty.say("cloud", "These voices are hosted", "They need a CoreSpeed account.", offer)
         elif self.kinds.value == "mine" and not any(voice.is_own for voice in self.ours):
             advice = "Record or import one, describe one, or blend Kokoro's."
-            self.empty.say(
-                "microphone", "No voices of your own yet", advice, ("Design", self.design_button.click)
-            )
+            offer = ("Design", self.design_button.click)
+            self.empty.say("microphone", "No voices of your own yet", advice, offer)
         else:
-            advice = "Try fewer words, or another language."
-            self.empty.say(
-                "magnifying-glass", "No voice matches", advice, ("Show every voice", self.show_all)
-            )
+            advice, offer = "Try fewer words, or another language.", ("Show every voice", self.show_all)
+            self.empty.say("magnifying-glass", "No voice matches", advice, offer)
 
     def _offer_languages(self) -> None:
-        menu = new_menu(self)
-        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        let_scroll(menu := new_menu(self))
         menu.addAction("Any language", functools.partial(self.set_language, ""))
         codes = {voice.languages[0] for voice in (*self.ours, *self._hosted) if voice.languages}
         for code in sorted(codes, key=language_name):
@@ -232,9 +218,8 @@ class VoiceBrowser(QWidget):
     def _lay_out(self) -> None:
         self.language_button.setAccessibleName("Language")
         top = row(self.search, self.record_button, self.design_button)
-        filters = column(
-            top, row(self.kinds, self.language_button, spacing=4), spacing=10, margins=(16, 16, 12, 0)
-        )
+        choices = row(self.kinds, self.language_button, spacing=4)
+        filters = column(top, choices, spacing=10, margins=(16, 16, 12, 0))
         parts = (filters, self.list, self.empty, row(None, self.more_button, None), self.tasks)
         layout = column(*parts, on=self, spacing=4)
         for page in (self.list, self.empty):

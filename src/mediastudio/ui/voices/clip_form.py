@@ -19,6 +19,7 @@ from mediastudio.voices.clips import LONGEST, Finding, check_words
 from mediastudio.voices.own import LONGEST_NAME
 
 DRAGGING_PAUSE = 0.25
+_LISTENING = "Listening for the words"
 _MOVED = Finding("The cut has moved since the words were put in. Check that they still match it.")
 
 
@@ -53,13 +54,11 @@ class ClipForm(QWidget):
         words = field("The exact words inside the cut", self.words, self.hearing, self.read_button)
         saving = row(self.obstacle, self.save_button)
         saving.setStretchFactor(self.obstacle, 1)
-        column(trimmer, self.findings, words, names, consent, saving, on=self, spacing=12).setStretchFactor(
-            trimmer, 1
-        )
+        column(trimmer, self.findings, words, names, consent, saving, on=self, spacing=12).setStretch(0, 1)
         self.read_button.setVisible(bool(passage))
         self.words.setPlainText(known)
         trimmer.changed.connect(self._on_cut)
-        self._reported.connect(lambda progress: self.hearing.say(progress.text))
+        self._reported.connect(lambda progress: self.hearing.say(f"{_LISTENING} · {progress.text}"))
         self.words.textChanged.connect(self._on_words)
         for signal in (self.name.textChanged, self.speaker.textChanged, self.consent.toggled):
             signal.connect(lambda: self._show())
@@ -111,7 +110,7 @@ class ClipForm(QWidget):
                     self._take_heard(heard)
 
     async def _words_between(self, span: tuple[float, float]) -> str:
-        self.hearing.say("Listening for the words")
+        self.hearing.say(_LISTENING)
         try:
             hearing = self._link.studio.hearing.words_between(self._recording, span, self._reported.emit)
             heard = await self._link.run(hearing)
@@ -130,33 +129,29 @@ class ClipForm(QWidget):
         self._show()
 
     def _show(self) -> None:
-        (start, end), words = self._span(), self.words.text().strip()
-        on_words = check_words(words, end - start, self._heard)
-        has_moved = (
-            words and max(abs(a - b) for a, b in zip(self._typed_for, (start, end), strict=True)) > 0.25
-        )
-        found = [
-            *(self._found or ()),
-            *filter(None, [on_words if words else None, _MOVED if has_moved else None]),
-        ]
+        found = [*(self._found or ()), *self._findings_on_words()]
         is_refused = any(finding.refuses for finding in found)
         if self._found is not None:
-            self.findings.say(
-                "\n".join(finding.words for finding in found) or "Its length, level and noise are good.",
-                "error" if is_refused else "warning" if found else "good",
-            )
+            verdict = "\n".join(finding.words for finding in found) or "Its length, level and noise are good."
+            self.findings.say(verdict, "error" if is_refused else "warning" if found else "good")
+        is_permitted = self.speaker.text().strip() and self.consent.isChecked()
         obstacles = {
             "Checking the cut.": self._found is None,
             "This cut cannot be used.": is_refused,
-            "Type the words.": not words,
+            "Type the words.": not self.words.text().strip(),
             "Name the voice.": not self.name.text().strip(),
-            "Say who is speaking, and confirm their permission.": not (
-                self.speaker.text().strip() and self.consent.isChecked()
-            ),
+            "Say who is speaking, and confirm their permission.": not is_permitted,
         }
         obstacle = next((reason for reason, applies in obstacles.items() if applies), "")
         self.obstacle.say(obstacle or "The clip goes to CoreSpeed when it first speaks.", "muted")
         self.save_button.setEnabled(not obstacle)
+
+    def _findings_on_words(self) -> list[Finding]:
+        if not (words := self.words.text().strip()):
+            return []
+        (start, end), (typed_start, typed_end) = self._span(), self._typed_for
+        has_moved = max(abs(start - typed_start), abs(end - typed_end)) > 0.25
+        return [*filter(None, [check_words(words, end - start, self._heard), _MOVED if has_moved else None])]
 
     async def _save(self) -> None:
         self.trimmer.options()  # Which takes in a time that is still being typed.

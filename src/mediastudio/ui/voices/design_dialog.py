@@ -20,24 +20,20 @@ class DesignDialog(QDialog):
         self.setWindowTitle("Design a voice")
         self.voice: Voice | None = None
         self.blend = BlendPage(link, speaker, [voice for voice in voices if "kokoro" in voice.tags])
-        self.describe, pages = DescribePage(link, speaker, connect_account), QStackedWidget()
-        self.ways: Chips[int] = Chips(
-            {0: "Blend", 1: "Describe"}, lambda: pages.setCurrentIndex(self.ways.value)
-        )
+        self.describe, self._pages = DescribePage(link, speaker, connect_account), QStackedWidget()
+        self.ways = Chips({0: "Blend", 1: "Describe"}, self._show_way)
         for page in (self.blend, self.describe):
-            pages.addWidget(page)
+            self._pages.addWidget(page)
             page.saved.connect(self._finish)
-        column(
-            row(
-                Label(self.windowTitle(), "title"), self.ways, None, button("Close", self.reject), spacing=16
-            ),
-            pages,
-            on=self,
-            spacing=14,
-            margins=20,
-        )
+        title, close = Label(self.windowTitle(), "title"), button("Close", self.reject)
+        column(row(title, self.ways, None, close, spacing=16), self._pages, on=self, spacing=14, margins=20)
         self.finished.connect(lambda: speaker.hold())
         self.resize(600, 600)
+
+    def _show_way(self) -> None:
+        self._pages.setCurrentIndex(self.ways.value)
+        if self.describe.isVisible():
+            self.describe.description.setFocus()
 
     def _finish(self, voice: Voice) -> None:
         self.voice = voice

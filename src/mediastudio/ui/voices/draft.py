@@ -60,8 +60,8 @@ class Draft(QObject):
 
     async def settle(self) -> bool:
         """Brings the plan up to date. False if it was not, and so the price shown was an old one."""
-        if was_planned := self.is_planned:
-            return was_planned
+        if self.is_planned:
+            return True
         self._planning.cancel()
         await self._plan(0)
         return False
@@ -72,6 +72,10 @@ class Draft(QObject):
 
     def voice_of(self, speaker: str) -> Voice | None:
         return self.voices.get(self.script.cast.get(speaker, ""))
+
+    def role_words(self, speaker: str) -> str:
+        voice = self.voice_of(speaker)
+        return f"{speaker}: {voice.name if voice else 'no voice'}"
 
     def _on_typing(self) -> None:
         self._is_typed = True

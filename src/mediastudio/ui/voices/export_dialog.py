@@ -48,40 +48,23 @@ class ScriptExportDialog(QDialog):
             combo.setCurrentIndex(min(int(str(remembered.value(_key(combo), 0, int))), combo.count() - 1))
         for edit in (self.name, self.folder.edit):
             edit.returnPressed.connect(self.accept)
-        first, second = (
-            row(*(field(c.accessibleName(), c) for c in pair))
-            for pair in (self._combos()[:2], self._combos()[2:])
-        )
+        choices = [field(combo.accessibleName(), combo) for combo in self._combos()]
         shelving = row(Label(self.to_library.accessibleName(), "small"), None, self.to_library)
         safe = Paragraph(NEVER_OVERWRITES, "muted")
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
         places = (field("Name", self.name), field("Folder", self.folder))
-        fill_dialog(
-            self,
-            "Export the recording",
-            *places,
-            first,
-            second,
-            shelving,
-            safe,
-            Paragraph(caution, "warning"),
-            buttons,
-        )
+        rest = (row(*choices[:2]), row(*choices[2:]), shelving, safe, Paragraph(caution, "warning"))
+        fill_dialog(self, "Export the recording", *places, *rest, buttons)
 
     def choices(self) -> tuple[Path, Finish]:
         """Which it also remembers. A typed extension chooses the format."""
         for combo in self._combos():
             self._remembered.setValue(_key(combo), combo.currentIndex())
         typed = PurePath(self.name.text().strip().replace("/", "-") or "script")
-        name = (
-            typed.name
-            if typed.suffix[1:].lower() in FORMATS
-            else f"{typed.name}.{FORMATS[self.format.currentIndex()]}"
-        )
-        loudness, subtitles = (
-            [*_LOUDNESS][self.loudness.currentIndex()],
-            [*_SUBTITLES][self.subtitles.currentIndex()],
-        )
+        has_format = typed.suffix[1:].lower() in FORMATS
+        name = typed.name if has_format else f"{typed.name}.{FORMATS[self.format.currentIndex()]}"
+        loudness = [*_LOUDNESS][self.loudness.currentIndex()]
+        subtitles = [*_SUBTITLES][self.subtitles.currentIndex()]
         finish = Finish(loudness, self.files.currentIndex() == 1, subtitles, self.to_library.isChecked())
         return self.folder.take() / clean_name(name, ""), finish
 

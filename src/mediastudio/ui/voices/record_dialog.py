@@ -40,28 +40,16 @@ class RecordDialog(QDialog):
         self._link, self._opening = link, Slot(self)
         self.voice: Voice | None = None
         self.form: ClipForm | None = None
-        self.recorder, self.tasks, self._start = (
-            Recorder(link.studio.folder.scratch),
-            Tasks(margins=0),
-            QWidget(),
-        )
+        self.recorder, self.tasks = Recorder(link.studio.folder.scratch), Tasks(margins=0)
         self.back_button = button("‹ Another recording", self._go_back, "link")
-        column(
-            Label("Something to read", "muted"), Paragraph(PASSAGE), on=(card := frame("card")), margins=14
-        )
+        card, self._start = frame("card"), QWidget()
+        column(Label("Something to read", "muted"), Paragraph(PASSAGE), on=card, margins=14)
         sources = (
             button("Import a file…", lambda: self._opening.start(self._import())),
             button("From the library…", lambda: self._opening.start(self._pick())),
         )
-        column(
-            Paragraph(_ADVICE, "muted"),
-            card,
-            self.recorder,
-            None,
-            row(*sources, None),
-            on=self._start,
-            spacing=14,
-        )
+        advice = Paragraph(_ADVICE, "muted")
+        column(advice, card, self.recorder, None, row(*sources, None), on=self._start, spacing=14)
         top = row(Label(self.windowTitle(), "title"), None, self.back_button)
         self._column = column(top, self._start, self.tasks, on=self, spacing=14, margins=20)
         self.back_button.hide()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QSettings
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Voice
 from mediastudio.jobs.job import State
@@ -14,14 +14,16 @@ from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.delivery_dialog import edit_delivery
 from mediastudio.ui.voices.draft import Draft
 from mediastudio.ui.voices.performer import Performer
+from mediastudio.ui.voices.script_files import ScriptFiles
 from mediastudio.ui.voices.script_menus import ScriptMenus
 from mediastudio.ui.voices.script_view import LineLook, ScriptView
 from mediastudio.ui.voices.take_row import PlayDot
 from mediastudio.ui.voices.timeline import Stretch, Timeline
 from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.ui.widgets.painting import SPEAKER_TOKENS
+from mediastudio.ui.widgets.painting import speaker_token
 from mediastudio.ui.widgets.price_button import PriceButton
 from mediastudio.ui.widgets.tasks import Tasks
 from mediastudio.ui.widgets.words import clock, span
@@ -42,15 +44,14 @@ class ScriptPanel(QWidget):
         self.view, self.tasks, self.timeline = ScriptView(self._look_of), Tasks(margins=0), Timeline()
         self.draft = draft = Draft(link, self.view)
         self.performer = performer = Performer(link, speaker, draft, self.tasks, remembered)
-        self.menus = menus = ScriptMenus(link, self.view, draft, performer, self.tasks, at_hand)
+        self.files = ScriptFiles(link, self.view, draft, self.tasks)
+        self.menus = ScriptMenus(link, self.view, draft, performer, self.tasks, at_hand)
         self.title_button = button("", self.offer_scripts, "quiet")
         self.title_button.setAccessibleName("Other scripts")
         self.cast_button = button("Cast ▾", self.offer_cast)
         self.delivery_button = button("Delivery", self.edit_delivery)
-        self.import_button = button("Import", lambda: self.tasks.attempt(menus.import_script))
-        self.export_button = button(
-            "Export ▾", lambda: menus.offer(self._add_exports, _below(self.export_button))
-        )
+        self.import_button = button("Import", lambda: self.tasks.attempt(self.files.import_script))
+        self.export_button = button("Export ▾", self._offer_exports)
         self.cast, self.remark, self.length = Line(role="muted"), Paragraph(), Label(role="muted")
         self.play_button = PlayDot("Play the script", lambda: performer.toggle_from(0))
         self.stop_button, self.speak_button = button("Stop", performer.stop_speaking), PriceButton("Speak")
@@ -58,10 +59,11 @@ class ScriptPanel(QWidget):
         self._wire()
 
     def offer_scripts(self) -> None:
-        self.tasks.attempt(lambda: self.menus.offer_scripts(_below(self.title_button)))
+        self.tasks.attempt(lambda: self.files.offer(self.title_button))
 
     def offer_cast(self) -> None:
-        self.menus.offer(self.menus.add_cast, _below(self.cast_button))
+        self.menus.add_cast(menu := new_menu(self))
+        pop_below(menu, self.cast_button)
 
     def edit_delivery(self) -> None:
         self.tasks.attempt(lambda: edit_delivery(self, self._link, self.draft))
@@ -91,11 +93,13 @@ class ScriptPanel(QWidget):
         self.draft.opened.connect(self._speaker.hold)
         self._speaker.moved.connect(self._show_position)
 
-    def _add_exports(self, menu: QMenu) -> None:
+    def _offer_exports(self) -> None:
+        menu = new_menu(self)
         menu.addAction("Export the recording…", self.performer.export)
         menu.addSeparator()
         menu.addAction("Perform as one scene…", lambda: self.performer.perform_scene())
         menu.addAction("Perform the scene anew…", lambda: self.performer.perform_scene(again=True))
+        pop_below(menu, self.export_button)
 
     def _on_part(self, part: str, place: int, at: QPoint) -> None:
         if part != "play":
@@ -127,16 +131,11 @@ class ScriptPanel(QWidget):
         return "Edited" if is_edited else "", "warning", ""
 
     def _show(self) -> None:
-        planned, plan, voice_of = self.draft.planned, self.draft.takes.plan, self.draft.voice_of
-        self._tokens = {
-            name: SPEAKER_TOKENS[n % len(SPEAKER_TOKENS)] for n, name in enumerate(planned.speakers)
-        }
-        self._has_takes = any(map(plan.takes, range(len(plan.sayings))))
+        planned, plan = self.draft.planned, self.draft.takes.plan
+        self._tokens = {name: speaker_token(n) for n, name in enumerate(planned.speakers)}
+        self._has_takes = any(map(plan.takes, plan.places))
         self.title_button.setText(f"{menu_text(planned.title, 24)} ▾")
-        roles = (
-            f"{name}: {voice.name if (voice := voice_of(name)) else 'no voice'}" for name in planned.speakers
-        )
-        self.cast.setText(" · ".join(roles))
+        self.cast.setText(" · ".join(map(self.draft.role_words, planned.speakers)))
         self.timeline.show_stretches([self._stretch(*numbered) for numbered in enumerate(planned.lines)])
         self.length.setText(clock(self.timeline.seconds))
         self._show_price()
@@ -152,26 +151,24 @@ class ScriptPanel(QWidget):
 
     def _show_price(self) -> None:
         plan = self.draft.takes.plan
-        bill, places = plan.unspoken(), range(len(plan.sayings))
-        left = len(coming := {job.id: job for job in map(plan.under_way, places) if job})
-        self.stop_button.setVisible(any(job.state is State.QUEUED for job in coming.values()))
+        bill, coming = plan.unspoken(), plan.coming()
+        self.stop_button.setVisible(any(job.state is State.QUEUED for job in coming))
         self.speak_button.setToolTip(tooltip(bill.sentence if bill.requests else ""))
         if bill.requests:
             lines = counted(len(bill.requests), "changed line" if self._has_takes else "line")
             self.speak_button.show_cost(bill.short, True, f"Speak {lines}")
-        elif left:
-            self.speak_button.show_cost(f"{left:,} to go", False, "Speaking")
+        elif coming:
+            self.draft.takes.show_progress(self.speak_button)
         elif any(saying.problem for saying in plan.sayings):
             self.speak_button.show_cost("", False, "A line cannot be spoken")
         else:
-            self.speak_button.show_cost(
-                "", False, "Every line is spoken" if self._has_takes else "Type a line"
-            )
+            words = "Every line is spoken" if self._has_takes else "Type a line"
+            self.speak_button.show_cost("", False, words)
 
     def _show_remark(self) -> None:
         """What is wrong with the line at the caret or else with any, or what to know about them."""
         plan, here = self.draft.takes.plan, self.view.place
-        places = [*([here] if here < len(plan.sayings) else []), *range(len(plan.sayings))]
+        places = [*([here] if here < len(plan.sayings) else []), *plan.places]
         if trouble := next((f"Line {at + 1}: {words}" for at in places if (words := plan.trouble(at))), ""):
             self.remark.say(trouble[:400], "error")
             return
@@ -189,7 +186,3 @@ class ScriptPanel(QWidget):
             if place >= 0 and self.draft.is_planned and not self.view.underMouse():
                 self.view.bring_into_view(min(place, len(self.draft.planned.lines) - 1))
             self.view.viewport().update()
-
-
-def _below(anchor: QWidget) -> QPoint:
-    return anchor.mapToGlobal(QPoint(0, anchor.height() + 2))

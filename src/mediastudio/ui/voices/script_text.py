@@ -19,13 +19,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from mediastudio.backends.directions import DIRECTION
-from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.errors import StudioError
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.dragging import text_in
 from mediastudio.ui.widgets.layout import styled
 from mediastudio.voices.dialogue import USUAL_LINE, lines_in
-from mediastudio.voices.script import NARRATOR, Line, check_size
+from mediastudio.voices.script import NARRATOR, Line, check_size, within_limit
 
 LEFT, RIGHT, GAP = 124, 142, 26  # Room for the speaker, for the take, and between lines.
 
@@ -99,10 +98,8 @@ class ScriptText(QTextEdit):
     def createMimeDataFromSelection(self) -> QMimeData:
         """Other programs get several lines as `Name: line`. This one gets all that they hold."""
         cursor, mime = self.textCursor(), QMimeData()
-        parts, first = (
-            cursor.selectedText().split("\u2029"),
-            self.document().findBlock(cursor.selectionStart()),
-        )
+        parts = cursor.selectedText().split("\u2029")
+        first = self.document().findBlock(cursor.selectionStart())
         lines = [
             line_in(block)._replace(text=part)
             for part, block in zip(parts, self._blocks(first), strict=False)
@@ -126,10 +123,8 @@ class ScriptText(QTextEdit):
             self._highlighter.rehighlight()
 
     def _lines_in(self, source: QMimeData) -> list[Line]:
-        text, cursor = source.text(), self.textCursor()
+        text, cursor = within_limit(source.text()), self.textCursor()
         blank = line_in(cursor.block())._replace(text="")
-        if len(text) > MAX_CHARACTERS:
-            raise StudioError("too_large", f"A script can have at most {MAX_CHARACTERS:,} characters.")
         if source.hasFormat(LINES_MIME):
             return [Line(*line) for line in json.loads(text_in(source, LINES_MIME))]
         if len(text) <= USUAL_LINE and len(text.splitlines()) < 2 and "<|speaker" not in text:

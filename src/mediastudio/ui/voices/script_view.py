@@ -1,6 +1,6 @@
 """The script's text, with each line's speaker on its left, and its take and play button on its right."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
@@ -28,9 +28,7 @@ class LineLook(NamedTuple):
 
 
 class ScriptView(ScriptText):
-    part_pressed = Signal(
-        str, int, QPoint
-    )  # `speaker`, `status` or `play`; the line; where a menu should open.
+    part_pressed = Signal(str, int, QPoint)  # `speaker`, `status` or `play`; the line; where a menu opens.
     menu_wanted = Signal(QPoint)
     slash_typed = Signal()
 
@@ -106,11 +104,11 @@ class ScriptView(ScriptText):
         QToolTip.showText(event.globalPos(), tooltip(words.get(part, "")), self)
         return True
 
-    def _places_in_view(self) -> Iterator[int]:
+    def _places_in_view(self) -> range:
         first, last = (
             self.cursorForPosition(QPoint(LEFT, y)).blockNumber() for y in (0, self.viewport().height())
         )
-        return iter(range(max(0, first - 1), min(last + 2, self.document().blockCount())))
+        return range(max(0, first - 1), min(last + 2, self.document().blockCount()))
 
     def _part_at(self, point: QPoint) -> tuple[int, str]:
         for place in self._places_in_view():

@@ -10,6 +10,7 @@ from mediastudio.jobs.job import Job, State
 from mediastudio.studio.events import ConnectionChanged, Event, JobChanged, LibraryChanged, VoicesChanged
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.dialogs import confirm
+from mediastudio.ui.widgets.price_button import PriceButton
 from mediastudio.voices.plan import TAKE, Bill, Plan
 from mediastudio.voices.sounds import Sound
 
@@ -46,8 +47,14 @@ class Takes(QObject):
     def step_words(self, job: Job) -> str:
         if job.needs_person:
             return "See the queue"
-        is_download = job.progress and job.progress.text.startswith("Downloading")
+        is_download = job.is_local and job.progress and job.progress.text.startswith("Downloading")
         return "Waiting" if job.state is State.QUEUED else "Downloading" if is_download else "Speaking"
+
+    def show_progress(self, button: PriceButton) -> None:
+        """It names no voice, so it can be shown in a blind audition."""
+        steps = [self.step_words(job) for job in self.plan.coming()]
+        words = "Downloading a voice" if "Downloading" in steps else "Speaking"
+        button.show_cost(f"{len(steps):,} to go", False, words)
 
     async def agreed(self, asker: QWidget, bill: Bill, always: bool = False) -> bool:
         """`always` is for a price that was not on the button."""
@@ -69,13 +76,13 @@ class Takes(QObject):
         if not self._telling.isActive():
             self._telling.start()
 
+    def _stage_of(self, job: Job) -> tuple[State, str]:
+        return job.state, self.step_words(job)
+
     def _on_event(self, event: Event) -> None:
         if isinstance(event, JobChanged) and (event.job.request_id or "").startswith(TAKE):
             earlier, self._recent[event.job.id] = self._recent.get(event.job.id), event.job
-            is_news = not earlier or (earlier.state, self.step_words(earlier)) != (
-                event.job.state,
-                self.step_words(event.job),
-            )
+            is_news = not earlier or self._stage_of(earlier) != self._stage_of(event.job)
             if self.plan.note(event.job) and is_news:
                 self._tell()
         elif isinstance(event, VoicesChanged | ConnectionChanged) or (

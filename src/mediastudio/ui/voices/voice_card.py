@@ -94,13 +94,9 @@ class VoiceCard(QFrame):
 
     def _show_licence(self, voice: Voice) -> None:
         # A design's words tell where it came from, which is no licence.
-        heading = (
-            "Permission: " if "recorded" in voice.tags else "" if "designed" in voice.tags else "Licence: "
-        )
-        self.licence.say(
-            heading + licence_of(voice)[:240],
-            "warning" if caution_of(voice) else "muted",
-        )
+        headings = {"recorded": "Permission: ", "designed": ""}
+        heading = next((headings[tag] for tag in voice.tags if tag in headings), "Licence: ")
+        self.licence.say(heading + licence_of(voice)[:240], "warning" if caution_of(voice) else "muted")
 
     async def _look_up_licence(self, voice: Voice) -> None:
         if not voice.licence:

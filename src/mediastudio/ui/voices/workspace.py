@@ -62,8 +62,7 @@ class VoicesWorkspace:
             await self.script.draft.close()
 
     def focus_search(self) -> None:
-        self.browser.search.setFocus()
-        self.browser.search.selectAll()
+        self.browser.search.start_typing()
 
     def speak(self) -> None:
         """The script if the keyboard is in it or there is no audition, and otherwise the audition."""
@@ -101,14 +100,9 @@ class VoicesWorkspace:
     def design(self) -> None:
         from mediastudio.ui.voices.design_dialog import DesignDialog
 
-        if self.browser.ours:
-            spawn(
-                self._add_voice(
-                    DesignDialog(
-                        self.booth, self._link, self.speaker, self.browser.ours, self._connect_account
-                    )
-                )
-            )
+        if voices := self.browser.ours:
+            dialog = DesignDialog(self.booth, self._link, self.speaker, voices, self._connect_account)
+            spawn(self._add_voice(dialog))
 
     def take_dropped(self, sources: list[Source]) -> None:
         """A folder holds voices, a recording becomes one, and any other file is a script."""
@@ -128,7 +122,7 @@ class VoicesWorkspace:
         elif source.suffix.lower() in _RECORDINGS:
             self.record(source)
         else:
-            await self.script.menus.import_script(source)
+            await self.script.files.import_script(source)
 
     async def _start(self) -> None:
         await self.audition.start()
@@ -142,9 +136,7 @@ class VoicesWorkspace:
     def _voices_at_hand(self) -> list[Voice]:
         """The one chosen in the list, the audition's from the best, and those that are starred or ready."""
         audition = self.audition.audition
-        ranked = [
-            self.audition.voices.get(voice_id) for voice_id in audition.ranking() if not audition.is_hidden
-        ]
+        ranked = [] if audition.is_hidden else map(self.audition.voices.get, audition.ranking())
         near = [voice for voice in self.browser.ours if voice.starred or not voice.to_download]
         return [*filter(None, [self.browser.list.current, *ranked, *near[:MOST_AT_HAND]])]
 

@@ -1,0 +1,64 @@
+"""Starting, opening, importing, renaming and deleting scripts."""
+
+import functools
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from mediastudio.library.amounts import counted
+from mediastudio.ui.link import Link
+from mediastudio.ui.voices.choices import add_choice, let_scroll
+from mediastudio.ui.voices.draft import Draft, blank_script
+from mediastudio.ui.widgets.dialogs import ask_text, choose_file, new_menu, pop_below
+from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.voices.script import Script
+
+
+class ScriptFiles:
+    def __init__(self, link: Link, view: QWidget, draft: Draft, tasks: Tasks) -> None:
+        self._run, self._scripts = link.run, link.studio.scripts
+        self._view, self._draft, self._tasks = view, draft, tasks
+
+    async def offer(self, anchor: QWidget) -> None:
+        scripts = await self._run(self._scripts.all())
+        let_scroll(menu := new_menu(anchor))
+        menu.addAction("New script", lambda: self._open(blank_script()))
+        menu.addAction("Rename…", lambda: self._tasks.attempt(self._rename))
+        menu.addAction("Delete", lambda: self._tasks.attempt(self._delete))
+        menu.addSeparator()
+        for script in scripts:
+            words = f"{script.title} · {counted(len(script.lines), 'line')}"
+            add_choice(menu, words, script.id == self._draft.script.id, functools.partial(self._open, script))
+        pop_below(menu, anchor)
+
+    async def import_script(self, path: Path | None = None) -> None:
+        """It becomes a new script. Speakers whom the open one has too keep their voices."""
+        if path := path or await choose_file(self._view, "Import a script"):
+            read, present = await self._run(self._scripts.read(path)), self._draft.script
+            cast = {speaker: present.cast[speaker] for speaker in read.speakers if speaker in present.cast}
+            self._open(Script(read.id, read.title, read.lines, cast, present.delivery, present.line_pause))
+            lines, speakers = counted(len(read.lines), "line"), counted(len(read.speakers), "speaker")
+            self._tasks.say(f"Imported {lines} for {speakers}.")
+
+    def _open(self, script: Script) -> None:
+        if script.id != self._draft.script.id:  # Or what was typed since it was saved would be lost.
+            self._draft.open(script)
+        self._view.setFocus()
+
+    async def _rename(self) -> None:
+        present = self._draft.script.title
+        if title := await ask_text(self._view, "Rename the script", "Title", present, "Rename"):
+            self._draft.change(title=title)
+
+    async def _delete(self) -> None:
+        await self._draft.settle()
+        deleted = self._draft.script
+        others = [other for other in await self._run(self._scripts.all()) if other.id != deleted.id]
+        self._draft.open(others[0] if others else blank_script())
+        await self._run(self._scripts.delete(deleted.id))
+
+        def undo() -> None:
+            self._draft.open(deleted)
+            self._tasks.say("Put back.")
+
+        self._tasks.say(f"Deleted {deleted.title}. Its takes stay in the library.", ("Undo", undo))
