@@ -11,36 +11,40 @@ from PIL import Image
 
 from mediastudio.backends.local.canvas import counted
 from mediastudio.backends.local.captions import read_captions
-from mediastudio.backends.protocol import Report
+from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples, in_blocks, levels, sound_between, sound_delay, sound_shape
-from mediastudio.media.burning import captioner
+from mediastudio.media.burning import burn_captions, captioner
 from mediastudio.media.containers import true_length
 from mediastudio.media.sound_writer import writing_sound
 from mediastudio.media.video import SOUND_RATE, frame_rate, frames_at_rate, write_video
 
-_BLOCK = 4096
+_LEVELS_A_SECOND = 100
+_NOTHING = np.zeros((0, 2), np.float32)
 
 
 def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
-    video, narration = Path(values["video_url"]), Path(values["audio_url"]) if values["audio_url"] else None
-    if not narration and not (values["captions"] or "").strip():
+    video, text, target = Path(values["video_url"]), values["captions"] or "", folder / "narrated.mp4"
+    if values["audio_url"]:
+        spoken = _mix(video, Path(values["audio_url"]), values["background"], sound := folder / "mixed.flac")
+        fps, captioned = frame_rate(video), captioner(read_captions(text, spoken, _LEVELS_A_SECOND))
+        total = max(round((true_length(video) or 0) * fps), math.ceil(len(spoken) / _LEVELS_A_SECOND * fps))
+        shown = itertools.islice(_lengthened(video, fps, values["when_shorter"] == "loop"), total)
+        frames = (captioned(frame, (number + 0.5) / fps) for number, frame in enumerate(shown))
+        write_video(target, counted(frames, total, report), fps, sound)
+    elif text.strip():
+        captions = read_captions(text, _own_levels(video), _LEVELS_A_SECOND)
+        burn_captions(video, captions, target, lambda done: report(Progress("Drawing the captions", done)))
+    else:
         raise StudioError("invalid_input", "Give a narration, captions or both.")
-    fps, length, spoken = frame_rate(video), true_length(video) or 0, _speech_levels(narration or video)
-    total = max(round(length * fps), math.ceil(len(spoken) / 100 * fps) if narration else 1)
-    captioned = captioner(read_captions(values["captions"] or "", spoken, 100))
-    shown = itertools.islice(_lengthened(video, fps, values["when_shorter"] == "loop"), total)
-    frames = (captioned(frame, (number + 0.5) / fps) for number, frame in enumerate(shown))
-    sound = _mixed(video, narration, values["background"] if narration else 1, folder / "mixed.flac")
-    write_video(target := folder / "narrated.mp4", counted(frames, total, report), fps, sound)
     return [target]
 
 
-def _speech_levels(path: Path) -> Samples:
+def _own_levels(video: Path) -> Samples:
     """In a silent video, captions with no times are spread over all of it."""
-    if sound_shape(path):
-        return levels(path, 100)
-    return np.ones(max(1, round((true_length(path) or 0) * 100)), np.float32)
+    if sound_shape(video):
+        return levels(video, _LEVELS_A_SECOND)
+    return np.ones(max(1, round((true_length(video) or 0) * _LEVELS_A_SECOND)), np.float32)
 
 
 def _lengthened(video: Path, fps: int, loops: bool) -> Iterator[Image.Image]:
@@ -54,20 +58,22 @@ def _lengthened(video: Path, fps: int, loops: bool) -> Iterator[Image.Image]:
     yield from itertools.repeat(last)
 
 
-def _mixed(video: Path, narration: Path | None, background: float, target: Path) -> Path | None:
-    gains = [(video, background)] if background and sound_shape(video) else []
-    gains += [(narration, 1)] if narration else []
-    if not gains:
-        return None
-    tracks = [_stereo(path) for path, _ in gains]
+def _mix(video: Path, narration: Path, background: float, target: Path) -> Samples:
+    """Writes the two sounds as one, and returns the narration's levels, taken on the way."""
+    under = _seconds_of(video) if background and sound_shape(video) else ()
+    peaks, step = [], SOUND_RATE // _LEVELS_A_SECOND
     with writing_sound(target, SOUND_RATE, 2) as file:
-        for blocks in itertools.zip_longest(*tracks, fillvalue=np.zeros((0, 2), np.float32)):
-            mix = np.zeros((max(map(len, blocks)), 2), np.float32)
-            for block, (_, gain) in zip(blocks, gains, strict=True):
-                mix[: len(block)] += block * gain
+        for voice, own in itertools.zip_longest(_seconds_of(narration), under, fillvalue=_NOTHING):
+            mix = np.zeros((max(len(voice), len(own)), 2), np.float32)
+            mix[: len(voice)] += voice
+            mix[: len(own)] += own * background
             file.write(mix.clip(-1, 1))
-    return target
+            if len(voice):
+                peaks.append(np.maximum.reduceat(np.abs(voice).max(axis=1), range(0, len(voice), step)))
+    if not peaks:
+        raise StudioError("no_sound", f"{narration.name} holds no sound.")
+    return np.concatenate(peaks)
 
 
-def _stereo(path: Path) -> Iterator[Samples]:
-    return in_blocks(sound_between(path, SOUND_RATE, 2, -sound_delay(path)), _BLOCK)
+def _seconds_of(path: Path) -> Iterator[Samples]:
+    return in_blocks(sound_between(path, SOUND_RATE, 2, -sound_delay(path)), SOUND_RATE)
