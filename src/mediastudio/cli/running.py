@@ -1,7 +1,6 @@
 """Running a command's work in a studio."""
 
 import asyncio
-import functools
 import logging
 import re
 from collections.abc import Awaitable, Callable
@@ -14,7 +13,6 @@ from mediastudio.folders import DataFolder
 from mediastudio.library.asset import Asset, is_asset_id
 
 if TYPE_CHECKING:
-    from mediastudio.sharing.seat import Seat
     from mediastudio.studio.studio import Studio
 
 T = TypeVar("T")
@@ -25,6 +23,7 @@ _PRESSES_TO_GIVE_UP = 2
 
 
 def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
+    from mediastudio.sharing.host import stay_for_replies
     from mediastudio.sharing.seat import Seat
 
     async def run() -> T:
@@ -36,20 +35,17 @@ def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
             raise
         finally:
             try:
-                await _stay_for_replies(seat)
+                if not _is_given_up():
+                    await stay_for_replies(seat.may_leave, lambda: tell(STAYING))
             finally:
                 await seat.close()
 
     return asyncio.run(run())
 
 
-async def _stay_for_replies(seat: "Seat") -> None:
-    """A paid reply comes only to the folder's owner, which must stay for it, whichever command asked."""
-    task, tell_once = asyncio.current_task(), functools.cache(tell)
-    is_given_up = task and task.cancelling() >= _PRESSES_TO_GIVE_UP
-    while not is_given_up and not await seat.may_leave():
-        tell_once(STAYING)
-        await asyncio.sleep(0.2)
+def _is_given_up() -> bool:
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() >= _PRESSES_TO_GIVE_UP
 
 
 async def asset_named(studio: "Studio", name: str) -> Asset:

@@ -52,32 +52,29 @@ async def _serve(folder: DataFolder, port: int | None, as_json: bool) -> None:
         await endpoint.load()
         if endpoint.notice:
             tell(endpoint.notice)
-        print_json({"url": endpoint.url}) if as_json else click.echo(plain(endpoint.url))
+        if as_json:
+            print_json({"url": endpoint.url})
+        else:
+            click.echo(plain(endpoint.url))
         tell(f"Serving agents. The token is in {folder.endpoint}, and `mediastudio agents` has more.")
         await host.asked_to_leave.wait()
+    cause = "" if signalled else ", since a window or `serve --stop` asked for the data folder"
     with suppress(OSError):  # Whoever started it may have gone.
-        tell(
-            "Stopped."
-            if signalled
-            else "Stopped, since a window or `serve --stop` asked for the data folder."
-        )
+        tell(f"Stopped{cause}.")
 
 
 def _leave_on_signals(host: "Host") -> list[int]:
     """The first waits for any paid reply, and the second does not. Returns those that come, as they do."""
-    loop, signalled = asyncio.get_running_loop(), list[int]()
+    from mediastudio.sharing.host import stay_for_replies
 
-    def leave(has_said: bool = False) -> None:
-        if signalled[1:] or not host.studio.jobs.awaits_reply:
-            host.asked_to_leave.set()
-            return
-        loop.call_later(0.2, leave, True)
-        if not has_said:
-            tell(STAYING)
+    loop, signalled = asyncio.get_running_loop(), list[int]()
 
     def on_signal(number: int, _frame: object) -> None:
         signalled.append(number)
-        loop.call_soon_threadsafe(leave)
+        if signalled[1:]:
+            loop.call_soon_threadsafe(host.asked_to_leave.set)
+        else:
+            asyncio.run_coroutine_threadsafe(stay_for_replies(host.may_leave, lambda: tell(STAYING)), loop)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, on_signal)
@@ -96,6 +93,7 @@ async def _stop(folder: DataFolder, as_json: bool) -> None:
             await ask(folder, Call("owner.leave"))
         while is_owned(folder) and await owner_role(folder) is None:
             await asyncio.sleep(0.05)
-    print_json({"stopped": bool(role is Role.SERVER)}) if as_json else tell(
-        "Stopped." if role is Role.SERVER else "Nothing is serving."
-    )
+    if as_json:
+        print_json({"stopped": role is Role.SERVER})
+    else:
+        tell("Stopped." if role is Role.SERVER else "Nothing is serving.")

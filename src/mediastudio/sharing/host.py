@@ -5,7 +5,7 @@ import logging
 import operator
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
 from typing import Any
 
@@ -20,6 +20,7 @@ from mediastudio.studio.studio import Studio
 log = logging.getLogger(__name__)
 
 PROGRESS_SECONDS = 0.1
+STAYING_SECONDS = 0.2
 _AWAITING = (
     "Another Media Studio is waiting for a paid transcript or answer, which would be lost if it gave way. "
     "Try again when that has come."
@@ -41,6 +42,12 @@ class Host:
         with suppress(OSError):  # In a sandbox with no loopback, the studio works on by itself.
             self._server = await asyncio.start_server(self._admit, LOOPBACK)
             Card(self._server.sockets[0].getsockname()[1], self._key).save(self.studio.folder.owner_card)
+
+    async def may_leave(self) -> bool:
+        """If so, it is asked to at once, before another paid call can start."""
+        if not self.studio.jobs.awaits_reply:
+            self.asked_to_leave.set()
+        return self.asked_to_leave.is_set()
 
     async def leave(self) -> None:
         """Finishes what cannot be repeated, and leaves the rest to the next owner."""
@@ -78,7 +85,7 @@ class Host:
             on_event(mismatch)
             paid_work_refusal.set(mismatch.refusal)  # For this call's task alone.
         if call.operation.startswith("owner."):
-            return self._answer_as_owner(call.operation)
+            return await self._answer_as_owner(call.operation)
         try:
             with self.studio.events.listening(pass_on) if call.operation == "jobs.wait" else nullcontext():
                 return await operator.attrgetter(call.operation)(self.studio)(*call.arguments, **call.options)
@@ -87,16 +94,14 @@ class Host:
             is_unconnected = explain(error).code == "not_connected"
             raise (is_unconnected and mismatch and mismatch.keyless) or explain(error) from None
 
-    def _answer_as_owner(self, operation: str) -> Role | bool:
+    async def _answer_as_owner(self, operation: str) -> Role | bool:
         if self.asked_to_leave.is_set():
             raise Unanswered
         has_window = self.role is Role.WINDOW
         if operation == "owner.raise_window" and has_window:
             self.studio.events.send(WindowWanted())
-        elif operation == "owner.leave" and not has_window:
-            if self.studio.jobs.awaits_reply:
-                raise StudioError("folder_in_use", _AWAITING)
-            self.asked_to_leave.set()
+        elif operation == "owner.leave" and not has_window and not await self.may_leave():
+            raise StudioError("folder_in_use", _AWAITING)
         return has_window if operation == "owner.raise_window" else self.role
 
     def _admit(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -125,6 +130,14 @@ class Host:
             line.send("result", await self.perform(call, lambda event: line.send("event", event)))
         except Exception as error:
             line.send("error", error if isinstance(error, Unanswered) else explain(error))
+
+
+async def stay_for_replies(may_leave: Callable[[], Awaitable[bool]], on_staying: Callable[[], None]) -> None:
+    """A paid reply comes only to the folder's owner, which must stay for it, whoever asked."""
+    if not await may_leave():
+        on_staying()
+        while not await may_leave():
+            await asyncio.sleep(STAYING_SECONDS)
 
 
 def _progress_to(line: Line) -> Callable[..., None]:
