@@ -2,7 +2,7 @@ from decimal import Decimal
 
 from tests.support import samples
 from tests.support.agent import served
-from tests.support.driving import PIPER
+from tests.support.driving import PAN_ZOOM, PIPER
 from tests.support.standin_models import FISH
 
 
@@ -25,5 +25,13 @@ async def test_an_agent_reaches_every_kind_of_voice_and_is_told_of_marks_and_tag
         scene = await speak(FISH, "<|speaker:0|>Hi <|speaker:1|>Bye", ["v00", "v06"])
         assert "Narrator 6" in scene["assets"][0]["caution"]
         assert (await speak(PIPER, "[sighs] Hi", "john"))["note"] == "Piper ignores [sighs]."
+        card = (await agent.add("card.png", samples.picture()))["path"]
+        shot = {"image_url": card, "duration": 0.2, "resolution": "480p"}
+        for model, values in ((PIPER, {"text": "Hi", "voice_id": "john"}), (PAN_ZOOM, shot)):
+            asked = {"model": model, "input": values, "request_id": model, "wait_seconds": 0}
+            first, retry = [await agent.call("media__generate", **asked) for _ in range(2)]
+            assert retry["job_id"] == first["job_id"] and "note" not in retry
+        asked["input"] = shot | {"image_url": (await agent.add("other.png", samples.noise()))["path"]}
+        assert "needs a new request_id" in (await agent.call("media__generate", **asked))["note"]
         refusal = await agent.error("media__generate", model=PIPER, input={"text": "Hi", "voice_id": mine.id})
         assert refusal["code"] == "invalid_input" and "cannot clone" in refusal["message"]

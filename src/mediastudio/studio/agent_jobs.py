@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mediastudio.agents.roster import Agent
 from mediastudio.backends.hosted.failures import failure
-from mediastudio.backends.models import is_local
+from mediastudio.backends.models import Model, is_local
 from mediastudio.backends.protocol import BackendError
 from mediastudio.backends.readings import is_hosted_reading
 from mediastudio.catalog.form import Values
@@ -20,6 +20,7 @@ from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import OVER_ALLOWANCE, Job, State
 from mediastudio.jobs.readings import twin_among
 from mediastudio.jobs.spend import Spending
+from mediastudio.library.asset import Asset
 from mediastudio.studio.account import Account
 from mediastudio.studio.agents import Agents
 from mediastudio.studio.drive import Drive
@@ -73,6 +74,19 @@ class AgentJobs:
         if earlier := self._earlier(agent, request_id) or self._under_way(agent, quotes):
             return earlier
         return Requested(self._add(self._agents.still(agent), quotes, request_id))
+
+    async def is_retry(self, agent: Agent, job: Job, model_id: str, values: Values) -> bool:
+        """Whether this asks for what `job` does, whose input has ids in place of paths and voices' names."""
+
+        async def find(_model: Model, name: str) -> Asset | None:
+            with suppress(StudioError):  # A link is not fetched again only to be compared.
+                return await self._drive.find(agent, name)
+            return None
+
+        if model_id == job.model_id and values != job.input:
+            with suppress(StudioError):
+                values = (await self._quotes.one(model_id, values, None, find)).values
+        return (model_id, values) == (job.model_id, job.input)
 
     async def cancel(self, agent: Agent, job_id: str) -> Job:
         job = self._engine.get(job_id)

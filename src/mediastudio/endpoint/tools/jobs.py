@@ -80,7 +80,7 @@ async def media__generate(call: Call, given: Generation) -> Reply:
     except TimeoutError:
         raise StudioError("timeout", _SLOW_INPUT, retryable=True) from None
     reply = await await_job(call, job, given.wait_seconds, is_new=True)
-    if is_earlier and (job.model_id, job.input) != (given.model, given.input):
+    if is_earlier and not await call.studio.agent_jobs.is_retry(call.agent, job, given.model, given.input):
         reply.data["note"] = f"{reply.data.get('note', '')} {_EARLIER}".strip()
     return reply
 
