@@ -26,7 +26,7 @@ _BRANCH_WORDS |= {Kind.INTEGER: "Whole number", Kind.NUMBER: "Number", Kind.BOOL
 
 class ObjectEditor(Editor):
     def _build(self) -> None:
-        self._rows = [FieldRow(child, self.context) for child in self.field.children]
+        self._rows = [FieldRow(child, self.context, self) for child in self.field.children]
         self._others: dict[str, Any] = {}  # Keys that the schema does not name.
         for part in self._rows:
             part.edited.connect(self._emit_edited)
@@ -85,15 +85,14 @@ class ListEditor(Editor):
         return [value for item in self.items if (value := item.value()) is not UNSET]
 
     def set_value(self, value: Any) -> None:
-        for item in list(self.items):
-            self._take_out(item)
-        for part in value[:MOST_SHOWN_ITEMS] if isinstance(value, list) else ():
-            self._append().set_value(part)
+        parts = value[:MOST_SHOWN_ITEMS] if isinstance(value, list) else []
         # Somewhere to drop the first file or type the first entry. An empty one is not sent.
-        if not self.items and (
-            self._item.kind is Kind.FILE or (self._item.kind is Kind.TEXT and self.field.required)
-        ):
-            self._append()
+        if self._item.kind is Kind.FILE or (self._item.kind is Kind.TEXT and self.field.required):
+            parts = parts or [UNSET]
+        for item in self.items[len(parts) :]:
+            self._take_out(item)
+        for place, part in enumerate(parts):
+            (self.items[place] if place < len(self.items) else self._append()).set_value(part)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(sources_in(event.mimeData())))
@@ -104,9 +103,8 @@ class ListEditor(Editor):
 
     def _take_files(self, sources: list[Any]) -> None:
         for source in sources[:MOST_SHOWN_ITEMS]:
-            editor = (
-                next((item for item in self.items if item.value() is UNSET), None) or self._append()
-            ).editor
+            empty = next((item for item in self.items if item.value() is UNSET), None)
+            editor = (empty or self._append()).editor
             assert isinstance(editor, FileEditor)
             editor.take([source])
 
@@ -116,7 +114,7 @@ class ListEditor(Editor):
 
     def _append(self) -> FieldRow:
         is_titled = self._item.kind is Kind.OBJECT
-        item = FieldRow(self._item, self.context, "Item" if is_titled else "")
+        item = FieldRow(self._item, self.context, self, "Item" if is_titled else "")
         item.edited.connect(self._emit_edited)
         remove = IconButton("minus-circle", f"Remove from {self.field.label}", lambda: self._remove(item))
         if isinstance(item.editor, FileEditor):
@@ -185,11 +183,8 @@ class UnionEditor(Editor):
     def _index_of(self, value: Any) -> int:
         if value in self._presets:
             return self._presets.index(value)
-        shape = (
-            None
-            if value is UNSET
-            else branch_for(dataclasses.replace(self.field, children=tuple(self._shapes)), value)
-        )
+        shapes = dataclasses.replace(self.field, children=tuple(self._shapes))
+        shape = None if value is UNSET else branch_for(shapes, value)
         return -1 if shape is None else len(self._presets) + self._shapes.index(shape)
 
     def _name(self, shape: Field) -> str:
@@ -208,7 +203,7 @@ class UnionEditor(Editor):
 
     def _show_shape(self, index: int) -> FieldRow | None:
         if index >= len(self._presets) and index not in self._built:
-            self._built[index] = FieldRow(self._shapes[index - len(self._presets)], self.context, "")
+            self._built[index] = FieldRow(self._shapes[index - len(self._presets)], self.context, self, "")
             self._built[index].edited.connect(self._emit_edited)
             self._built[index].explain()
             self._column.addWidget(self._built[index])

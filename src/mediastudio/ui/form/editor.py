@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from mediastudio.catalog.fields import Field
 from mediastudio.ui.link import Link
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Context:
     link: Link
-    make_editor: "Callable[[Field, Context], Editor]"
+    make_editor: "Callable[[Field, Context, QWidget], Editor]"
     root: Field
     values: Callable[[], dict[str, Any]]  # The whole form's, as they now stand.
     prompt: Field | None = None
@@ -28,8 +28,8 @@ class Context:
 class Editor(QFrame):
     edited = Signal()  # By the person, never by `set_value`.
 
-    def __init__(self, field: Field, context: Context) -> None:
-        super().__init__()
+    def __init__(self, field: Field, context: Context, parent: QWidget) -> None:
+        super().__init__(parent)
         self.field, self.context = field, context
         self._build()
 

@@ -21,11 +21,11 @@ from mediastudio.ui.widgets.layout import column, row
 class FieldRow(QWidget):
     edited = Signal()
 
-    def __init__(self, field: Field, context: Context, label: str | None = None) -> None:
+    def __init__(self, field: Field, context: Context, parent: QWidget, label: str | None = None) -> None:
         """An empty `label` leaves out the header."""
-        super().__init__()
+        super().__init__(parent)  # From the start: given a parent later, Qt would restyle all that is inside.
         self.field = field
-        self.editor = context.make_editor(field, context)
+        self.editor = context.make_editor(field, context, self)
         self.editor.edited.connect(self._on_edited)
         self.setFocusProxy(self.editor)
         self._default = UNSET if field is context.seed else field.default
@@ -57,11 +57,8 @@ class FieldRow(QWidget):
             return UNSET
         shown = self.editor.value()
         # Clearing a text that has a default, such as a negative prompt, means "none" and not "the default".
-        return (
-            ""
-            if shown is UNSET and self._is_set and self.field.kind is Kind.TEXT and self._default_is_full
-            else shown
-        )
+        is_cleared = shown is UNSET and self._is_set and self.field.kind is Kind.TEXT
+        return "" if is_cleared and self._default_is_full else shown
 
     def set_value(self, value: Any) -> None:
         self.held = UNSET

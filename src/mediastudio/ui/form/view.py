@@ -32,7 +32,7 @@ _EDITORS: dict[Kind, type[Editor]] = {
 }
 
 
-def make_editor(field: Field, context: Context) -> Editor:
+def make_editor(field: Field, context: Context, parent: QWidget) -> Editor:
     editor = _EDITORS[field.kind]
     if field is context.seed:
         editor = simple.SeedEditor
@@ -42,7 +42,7 @@ def make_editor(field: Field, context: Context) -> Editor:
         editor = simple.SuggestingEditor
     elif editor is simple.NumberEditor and field.suits_slider:
         editor = simple.SliderEditor
-    return editor(field, context)
+    return editor(field, context, parent)
 
 
 class FormView(QWidget):
@@ -57,9 +57,9 @@ class FormView(QWidget):
         self._rowless: Values = {}
         first, self._advanced = form.sections()
         self.advanced_button = button("", lambda: self.unfold(self._fold.isHidden()), "quiet")
-        self._fold = QWidget()
+        self._fold = QWidget(self)
         self._folded_rows = column(on=self._fold, spacing=12)
-        parts = (*map(self._add_row, first), self.advanced_button, self._fold, None)
+        parts = (*(self._add_row(field, self) for field in first), self.advanced_button, self._fold, None)
         column(*parts, on=styled(self, "bare"), spacing=12, margins=(16, 0, 16, 12))
         self.advanced_button.setVisible(bool(self._advanced))
         self.unfold(False)
@@ -83,7 +83,7 @@ class FormView(QWidget):
     def unfold(self, shown: bool) -> None:
         for field in self._advanced if shown else ():
             if field.name not in self.rows:
-                self._folded_rows.addWidget(row := self._add_row(field))
+                self._folded_rows.addWidget(row := self._add_row(field, self._fold))
                 if field.name in self._rowless:
                     row.set_value(self._rowless.pop(field.name))
         self._fold.setVisible(shown)
@@ -99,8 +99,8 @@ class FormView(QWidget):
         marked = [row.show_problem(problem.location[1:], problem.message) for row, problem in placed]
         return marked, [problem for row, problem in zip(rows, problems, strict=True) if row is None]
 
-    def _add_row(self, field: Field) -> FieldRow:
-        row = self.rows[field.name] = FieldRow(field, self._context)
+    def _add_row(self, field: Field, parent: QWidget) -> FieldRow:
+        row = self.rows[field.name] = FieldRow(field, self._context, parent)
         row.edited.connect(self.edited)
         return row
 
