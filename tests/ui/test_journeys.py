@@ -89,7 +89,8 @@ def test_hosted_pictures_become_a_playing_video(service, open_window):
     desk.click(desk.stage.steps.links["Add captions"])
     desk.wait(QApplication.activeModalWidget).reject()
     assert desk.window.workspace == "transcripts"
-    assert desk.window.remembered.value("transcript_format") == "mp4"
+    assert desk.bench.transcripts._offered_format == "mp4"
+    assert not desk.window.remembered.contains("transcript_format")
 
 
 def test_sound_reaches_the_speaker(service, open_window, speaker):

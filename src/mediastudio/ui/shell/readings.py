@@ -45,8 +45,8 @@ class Readings:
 
     def add_captions(self, video: Asset) -> None:
         """They are its transcript, which is checked first. Its Export then opens on the captioned video."""
-        self._bench.window.remembered.setValue("transcript_format", "mp4")
         self.transcribe([video])
+        self._bench.show_transcripts().offer_captions()
         self._bench.status.advise("For captions: check the words, then press Export.")
 
     def open_at(self, transcript: str, words: str) -> None:
