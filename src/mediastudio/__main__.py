@@ -1,5 +1,7 @@
 """The `mediastudio` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -15,6 +17,7 @@ def main() -> None:
         if has_display():
             sys.exit(run_window())
         print("There is no display, so this serves the MCP endpoint with no window.", file=sys.stderr)
+    atexit.register(gc.freeze)  # Or freeing the libraries' classes would add half a second to each command.
     _run_if_child(arguments)
     from mediastudio.cli.main import run_command
 
