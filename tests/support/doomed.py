@@ -1,9 +1,8 @@
-"""Works through the queue, and is killed when a job has entered STATE for the COUNT-th time."""
+"""A process that works through the queue, and is killed when jobs have entered a state so many times."""
 
 import asyncio
 import os
 import signal
-import sys
 
 from mediastudio.folders import DataFolder
 from mediastudio.jobs import backoff, follower
@@ -11,11 +10,15 @@ from mediastudio.jobs.job import State
 from mediastudio.studio.events import JobChanged
 from mediastudio.studio.studio import open_studio
 
-# Only the waits are shortened, so that thousands of faults fit in minutes.
-backoff.FIRST_WAIT, backoff.LONGEST_WAIT, follower.SHORTEST_POLL = 0.005, 0.1, 0.05
+
+def live(environment, fatal_state, count):
+    os.environ.update(environment)
+    # Only the waits are shortened, so that thousands of faults fit in minutes.
+    backoff.FIRST_WAIT, backoff.LONGEST_WAIT, follower.SHORTEST_POLL = 0.005, 0.1, 0.05
+    asyncio.run(_work(fatal_state, count))
 
 
-async def main(fatal_state, count):
+async def _work(fatal_state, count):
     entries = set()
 
     def die_on_cue(event):
@@ -35,6 +38,3 @@ async def main(fatal_state, count):
                 if job.state is State.AWAITING_APPROVAL:  # The person accepts a new rate, and nothing else.
                     await studio.jobs.retry(job.id)
             await asyncio.sleep(0.1 + len(unsettled) / 500)
-
-
-asyncio.run(main(sys.argv[1], int(sys.argv[2])))

@@ -3,11 +3,10 @@
 import asyncio
 import hashlib
 import itertools
+import multiprocessing
 import os
 import random
 import signal
-import subprocess
-import sys
 from collections import Counter
 from dataclasses import dataclass
 from unittest import mock
@@ -15,8 +14,8 @@ from unittest import mock
 from mediastudio.jobs.job import Origin, State
 from mediastudio.studio.quotes import MOST_VARIATIONS, Variations
 from mediastudio.studio.studio import open_studio
+from tests.support import doomed
 from tests.support.faults import cut_download, drop, error_code, expire_links, hold, http_error, run_then
-from tests.support.shared import ROOT
 from tests.support.standin import KEY, StandIn
 from tests.support.standin_models import PICTURES
 
@@ -144,15 +143,17 @@ def _work_through(service, storm, chance, count):
 
 
 def _lives_to_the_end(storm, state, entries):
-    storm.process = subprocess.Popen(
-        [sys.executable, "-m", "tests.support.doomed", state, str(entries)], cwd=ROOT
-    )
+    # Forked from a process that has done the imports, which take longer than most of these lives.
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload([doomed.__name__, "mediastudio.backends.hosted.client"])
+    storm.process = processes.Process(target=doomed.live, args=(dict(os.environ), state, entries))
+    storm.process.start()
     try:
-        code = storm.process.wait(600)
+        storm.process.join(600)
     finally:
         storm.process.kill()
-    assert code in (0, -signal.SIGKILL), "the studio crashed by itself"
-    return code == 0
+    assert storm.process.exitcode in (0, -signal.SIGKILL), "the studio crashed by itself"
+    return storm.process.exitcode == 0
 
 
 async def _what_is_there(folder, count):

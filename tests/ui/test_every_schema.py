@@ -5,6 +5,7 @@ import random
 
 import jsonschema
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from mediastudio.catalog.fields import UNSET
 from mediastudio.catalog.form import Form
@@ -29,6 +30,7 @@ def test_every_schema(link, capsys):
         except Exception as error:
             failures.append(f"{row['id']}: {error!r}"[:400])
         delete_pending()
+        QApplication.sendPostedEvents()  # Empties Qt's list of events, which each deletion searches.
     with capsys.disabled():
         needing = sum(count > 0 for count in boxes.values())
         print(f"\n{len(boxes)} of {len(schema_rows())} schemas passed.", end=" ")
