@@ -80,3 +80,12 @@ def test_a_damaged_database_is_named_and_left_alone(tmp_path):
     with pytest.raises(StudioError, match="file is not a database"):
         Database.open(path)
     assert path.read_bytes() == b"not a database" * 100
+
+
+def test_a_read_that_outlasts_closing_leaves_the_file_closed(path):
+    opened = Database.open(path)
+    with opened.read() as db:
+        opened.close()
+        assert db.exec_driver_sql("SELECT count(*) FROM notes").scalar() == 1
+    assert Notes(opened).get("kept") == 2**70
+    assert not path.with_name("studio.db-wal").exists()  # SQLite removes it with the last connection.

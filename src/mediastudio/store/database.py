@@ -28,6 +28,7 @@ class Database:
         # SQLite's own wait polls, so a long import's next transaction would always get in first.
         self._writing = threading.Lock()
         self._remembered: dict[Hashable, Any] = {}
+        self._is_closed = False
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}, max_overflow=-1
         )
@@ -69,7 +70,11 @@ class Database:
     def read(self) -> Iterator[Connection]:
         try:
             with self._engine.connect() as db:
-                yield db
+                try:
+                    yield db
+                finally:
+                    if self._is_closed:  # A thread has outlived its cancelled caller.
+                        db.invalidate()  # Or the pool would keep the file open.
         except exc.DatabaseError as error:
             if isinstance(error, exc.IntegrityError | exc.ProgrammingError):
                 raise  # Our mistake, where the rest are a full disk, a damaged file and the like.
@@ -111,6 +116,7 @@ class Database:
             db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (REVISION,))
 
     def close(self) -> None:
+        self._is_closed = True
         self._engine.dispose()
 
 
