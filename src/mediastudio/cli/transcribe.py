@@ -1,7 +1,8 @@
 """`transcribe`."""
 
+import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -76,10 +77,11 @@ def transcribe(
         quoted, troubles = await _quote(studio, files, wishes, where)
         batch = await _submit(studio, [quotes for _, quotes in quoted], yes)
         ended = {job.id: job for job in await see_through(studio, [job for jobs in batch for job in jobs])}
-        results = []
+        results, tell_once = [], functools.cache(tell)  # A note such as rough labels holds for every file.
         for (name, _), jobs in zip(quoted, batch, strict=True):
             try:
-                results.append(await deliver_transcript(studio, [ended[j.id] for j in jobs], where, as_json))
+                parts = [ended[job.id] for job in jobs]
+                results.append(await deliver_transcript(studio, parts, where, as_json, tell_once))
             except StudioError as error:
                 troubles.append(Failure(name, error))
         _finish(results, troubles, len(files), where.is_one_of_several, as_json)
@@ -88,7 +90,11 @@ def transcribe(
 
 
 async def deliver_transcript(
-    studio: "Studio", jobs: Sequence[Job], where: Destination, as_json: bool
+    studio: "Studio",
+    jobs: Sequence[Job],
+    where: Destination,
+    as_json: bool,
+    tell_note: Callable[[str], None] = tell,
 ) -> dict[str, Any]:
     """`jobs` are the parts of one recording."""
     from mediastudio.jobs.readings import transcript_id
@@ -102,7 +108,7 @@ async def deliver_transcript(
         again = f" `jobs retry {first.id}` adds this one." if first.is_finished else ""
         raise ResultFailure(failure.code, f"{count} {failure.message} {kept}{again}", failure.result)
     opened = await studio.transcripts.open(transcript_id(jobs[0]))
-    tell_about(opened)
+    tell_about(opened, tell_note)
     return await where.deliver(studio, opened, as_json) | {"job_id": jobs[0].id}
 
 

@@ -129,10 +129,10 @@ class Destination(NamedTuple):
             click.echo(plain(line))
 
 
-def tell_about(opened: "Opened") -> None:
+def tell_about(opened: "Opened", tell_note: Callable[[str], None] = tell) -> None:
     if not opened.transcript.words:
         tell(f"There is no speech in {opened.listed.asset.filename}.")
     if missing := opened.listed.missing_parts:
         tell(f"Part {', '.join(map(str, missing))} of {opened.listed.asset.filename} is not transcribed yet.")
     for note in opened.transcript.notes:
-        tell(note)
+        tell_note(note)
