@@ -36,7 +36,7 @@ def run_window() -> int:
 
 def _drop_qt_import_hook() -> None:
     """PySide reads the source of every module imported after it, for a `__feature__` that we never use."""
-    builtins.__import__ = builtins.__orig_import__  # type: ignore[attr-defined]
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def _raise_running_window(folder: DataFolder) -> bool:
