@@ -19,6 +19,7 @@ async def test_beyond_the_allowance_a_job_waits_for_allow_or_decline(paid, servi
     assert (allowed["status"], allowed["detail"]) == ("running", "awaiting_approval")
     assert "4 credits" in allowed["message"] and "Allow or Decline" in allowed["message"]
     assert not service.tools.jobs
+    assert [call.outcome for call in await paid.studio.agents.calls("default")] == ["asked you"] * 2
     waiting = asyncio.create_task(agent.call("media__get_result", job_id=allowed["job_id"], wait_seconds=60))
     await jobs.retry(allowed["job_id"])
     await jobs.cancel_all([declined["job_id"]])

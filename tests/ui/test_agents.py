@@ -43,7 +43,8 @@ def test_an_agent_is_added_configured_watched_and_revoked(desk, qtbot):
     desk.wait(lambda: "0 of 1,200 credits" in detail.used.text())
     desk.click(detail.config.clients.buttons["cursor"])
     desk.wait(lambda: "mcpServers" in detail.config.text.text())
-    desk.click(detail.config.copy_button)
+    detail.config.copy_button.click()
+    assert detail.config.copy_button.text() == "Copied"
     [server] = json.loads(QApplication.clipboard().text())["mcpServers"].values()
     token = server["headers"]["Authorization"].split()[1]
     assert token not in detail.config.text.text()
@@ -51,6 +52,7 @@ def test_an_agent_is_added_configured_watched_and_revoked(desk, qtbot):
     desk.wait(lambda: "4 of 1,200 credits" in detail.used.text() and detail.calls.rows.calls)
     desk.wait(lambda: desk.status.agents.text() == "<b>scout</b> active")
     assert all(w.accessibleName() or w.text() for w in view.findChildren(QAbstractButton) if w.isVisible())
+    desk.wait(lambda: detail.config.copy_button.text() == "Copy")
     desk.click(detail.revoke_button)
     desk.answer("Revoke")
     desk.wait(lambda: view.list.count() == 1 and detail.title.text() == "default")

@@ -23,7 +23,7 @@ class AgentCall(NamedTuple):
     at: float
     tool: str
     about: str  # Its main arguments, in a line.
-    outcome: str  # `ok`, `running` or an error's code.
+    outcome: str  # `ok`, `running`, `asked you` or an error's code.
     seconds: float
 
 

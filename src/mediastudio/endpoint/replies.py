@@ -9,6 +9,7 @@ from mcp import types
 
 from mediastudio.endpoint.abridging import abridged, compact
 from mediastudio.errors import StudioError
+from mediastudio.jobs.job import State
 from mediastudio.studio.results import Json, error_json
 
 LONGEST_REPLY = 60_000
@@ -28,6 +29,8 @@ class Reply(NamedTuple):
     def outcome(self) -> str:
         if self.is_error:
             return str(self.data["error"]["code"])
+        if self.data.get("detail") == State.AWAITING_APPROVAL:
+            return "asked you"
         return "running" if self.data.get("status") == "running" else "ok"
 
     def fits(self, twice: bool = True) -> bool:

@@ -66,7 +66,7 @@ class _Rows(QAbstractTableModel):
         if role == _ROLE.ToolTipRole:
             return tooltip(f"{call.tool}\n{call.about}\n{call.outcome}, in {call.seconds:.2f} s")
         if role == _ROLE.ForegroundRole and index.column() == 3:
-            return colour("muted" if call.outcome in ("ok", "running") else "error")
+            return colour("muted" if call.outcome in ("ok", "running", "asked you") else "error")
         return None
 
 

@@ -1,5 +1,6 @@
 """A ready configuration for an agent's client."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -9,6 +10,8 @@ from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import Chips, Switch, button
 from mediastudio.ui.widgets.labels import Label, Paragraph
 from mediastudio.ui.widgets.layout import column, frame, row
+
+COPIED_MILLISECONDS = 2000
 
 _HIDDEN = "sk-ms-••••••••"
 
@@ -60,3 +63,4 @@ class ConfigView(QWidget):
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._config)
         self.copy_button.setText("Copied")
+        QTimer.singleShot(COPIED_MILLISECONDS, self, lambda: self.copy_button.setText("Copy"))

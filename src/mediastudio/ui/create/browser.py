@@ -49,7 +49,7 @@ class ModelBrowser(QWidget):
         self.list.installEventFilter(self)
         self.empty, self.footer = EmptyState(), Notice()
         top = row(self.search, self.category_button, spacing=4)
-        filters = column(top, self.kinds, self.category_chip, spacing=10, margins=(16, 16, 12, 0))
+        filters = column(top, self.kinds, self.category_chip, spacing=10, margins=(16, 16, 12, 4))
         column(
             filters, self.list, self.empty, column(self.footer, margins=(12, 0, 12, 8)), on=self, spacing=4
         )
