@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import importlib
 import logging
 import signal
 import socket
@@ -43,8 +44,10 @@ def tune_interpreter() -> None:
 async def _live(window: MainWindow) -> int:
     closed = asyncio.Event()
     window.closed.connect(closed.set)
+    # Both load on this thread: two threads that import at once lose time handing each other the interpreter.
+    importlib.import_module("mediastudio.sharing.claim")
     link = Link(window.folder)
-    from mediastudio.ui.shell.workbench import Workbench  # Loads while the engine's thread opens the studio.
+    from mediastudio.ui.shell.workbench import Workbench  # Meanwhile the engine's thread waits on the disk.
 
     try:
         await link.opened()

@@ -6,12 +6,12 @@ from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset
 from mediastudio.transcripts.times import clock as clock
 
-_UNBREAKABLE = re.compile(r"[^\s/\u2e80-\U0010ffff]{45,}")  # East Asian scripts wrap without spaces.
+_UNBREAKABLE = r"[^\s/\u2e80-\U0010ffff]{45,}"  # East Asian scripts wrap without spaces.
 
 
 def shortened(text: str) -> str:
     """Cuts the middle out of each word that is too long to wrap, as a file's name may be."""
-    return _UNBREAKABLE.sub(lambda word: f"{word[0][:24]}…{word[0][-16:]}", text)
+    return re.sub(_UNBREAKABLE, lambda word: f"{word[0][:24]}…{word[0][-16:]}", text)
 
 
 def span(seconds: float) -> str:
