@@ -1,12 +1,13 @@
 """How one entry looks in the queue."""
 
+import functools
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QWidget
 
 from mediastudio.backends.readings import is_question
 from mediastudio.errors import StudioError
@@ -48,10 +49,11 @@ class ActiveCard(QFrame):
             "arrow-line-up", "Move to the front", lambda: actions.shift(self.run, -FAR), 20
         )
         self.cancel_button = IconButton("x", "Cancel", lambda: actions.cancel(self.run), 20)
-        self.offer_buttons = [button("", lambda n=n: actions.offers(self.run)[n][1]()) for n in range(3)]  # type: ignore[misc]
+        self.offer_buttons: list[QPushButton] = []  # Made when first needed, which for most cards is never.
         top = row(self.title, None, self.front_button, self.cancel_button, spacing=2)
-        offers = row(*self.offer_buttons, None, spacing=6)
-        column(self.warning, top, self.bar, self.status, offers, on=self, spacing=6, margins=(12, 9, 8, 10))
+        self._offers = row(None, spacing=6)
+        parts = (self.warning, top, self.bar, self.status, self._offers)
+        column(*parts, on=self, spacing=6, margins=(12, 9, 8, 10))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         DragSource(self, self._mime)
 
@@ -96,12 +98,18 @@ class ActiveCard(QFrame):
         _pop_up(self, self._actions.menu_offers(self.run), event)
 
     def _show_offers(self, offers: list[Offer]) -> None:
+        for number in range(len(self.offer_buttons), len(offers)):
+            self.offer_buttons.append(made := button("", functools.partial(self._take_offer, number)))
+            self._offers.insertWidget(number, made)
         # The first is the safe way on. Three plain buttons would not fit a narrow queue.
         roles = ["accent" if self.run.lead.needs_person else "", *(["link"] * 2 if offers[2:] else [""] * 2)]
-        for number, (shown, role) in enumerate(zip(self.offer_buttons, roles, strict=True)):
+        for number, (shown, role) in enumerate(zip(self.offer_buttons, roles, strict=False)):
             shown.setText(offers[number][0] if number < len(offers) else "")
             shown.setVisible(number < len(offers))
             restyle(shown, "role", role)
+
+    def _take_offer(self, number: int) -> None:
+        self._actions.offers(self.run)[number][1]()
 
     def _show_bar(self, fraction: float | None) -> str:
         """Returns words for the time left, once there is a pace to judge by."""
