@@ -21,6 +21,13 @@ def order(desk):
     return [card.run.lead.prompt for card in sorted(desk.queue.cards.values(), key=lambda card: card.y())]
 
 
+def test_a_dialogue_is_titled_by_its_words(open_window):
+    desk = open_window()
+    desk.click(desk.queue.pause_button)
+    [job] = start(desk, "local/speech/piper", "text", "<|speaker:0|>Who is it? <|speaker:0|>Only <me>.")
+    assert desk.wait(lambda: desk.queue.cards.get(job.id)).title.text() == "Piper · Who is it? Only <me>."
+
+
 def test_pause_reorder_cancel_and_retry(open_window, qtbot):
     desk = open_window()
     desk.click(desk.queue.pause_button)

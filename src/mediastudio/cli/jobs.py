@@ -238,11 +238,7 @@ def _row(job: Job) -> tuple[str, ...]:
     )
     if job.is_finished and not job.is_local and job.charged is Charged.NO:
         cost = "not charged"
-    about = (
-        job.error_message
-        if job.error_message and job.error_code != "generation_canceled"
-        else job.prompt[:200]
-    )
+    about = job.error_message if job.error_message and job.error_code != "generation_canceled" else job.gist
     when = datetime.datetime.fromtimestamp(job.created_at).strftime("%Y-%m-%d %H:%M")
     return (
         job.id,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from mediastudio.backends.directions import SPEAKER
 from mediastudio.backends.models import Price, is_local
 from mediastudio.backends.protocol import Charged as Charged
 from mediastudio.backends.protocol import Progress
@@ -104,6 +105,11 @@ class Job:
     finished_at: float | None = None
     assets: tuple[Asset, ...] = ()
     progress: Progress | None = None  # Not stored.
+
+    @property
+    def gist(self) -> str:
+        """The start of the prompt, for a label. A dialogue's markers would crowd out its words."""
+        return " ".join(SPEAKER.sub(" ", self.prompt[:400]).split())[:200]
 
     @property
     def is_local(self) -> bool:

@@ -229,7 +229,7 @@ class Stage(QWidget):
             measures(asset) + (f" · seed {seed}" if seed is not None and len(str(seed)) < 13 else "")
         )
         is_recovered = job.origin is Origin.RECOVERED
-        about = f"{job.model_name} · {job.prompt[:120]}" if job.group_id else ""
+        about = f"{job.model_name} · {job.gist[:120]}" if job.group_id else ""
         self.remark.say(_RECOVERED if is_recovered else about, "warning" if is_recovered else "muted")
         self._will_play = play
         self._opening.start(self._load(asset))

@@ -30,7 +30,7 @@ def title_words(jobs: Sequence[Job]) -> str:
         about = f"{len(job.assets)} {_PLURALS.get(job.assets[0].kind, 'files')}"
     else:
         duration = job.assets[0].info.duration if job.assets else None
-        about = job.prompt[:200].strip() or (span(duration) if duration else "")
+        about = job.gist or (span(duration) if duration else "")
     return f"{job.model_name} · {about}" if about else job.model_name
 
 
