@@ -143,6 +143,20 @@ def test_activity_shows_spend_sets_limits_and_collects(service, open_window, qtb
     desk.wait(lambda: "budget has 2.5 credits left" in desk.panel.error.text())
 
 
+def test_a_failed_collection_can_be_tried_again(service, open_window):
+    desk = open_window()
+    theirs = service.colleague(PICTURES)
+    desk.press("Ctrl+5")
+    others = desk.bench.activity.organization
+    collect = desk.wait(lambda: others.collect_buttons.get(theirs))
+    service.fail("media__list_jobs", faults.error_text("Not now."))
+    desk.click(collect)
+    desk.wait(lambda: "Not now." in others.remark.text())
+    assert collect.isEnabled()
+    desk.click(collect)
+    desk.wait(lambda: any(row.detail.text().endswith("collected") for row in desk.queue.rows.values()))
+
+
 def test_the_model_card_and_keep_in_drive(service, open_window):
     desk = ready(open_window)
     desk.result()

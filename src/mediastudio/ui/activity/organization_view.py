@@ -70,5 +70,7 @@ class OrganizationView(QWidget):
             self.collected.emit(await self._link.run(self._link.studio.organization.collect(handle)))
         except StudioError as error:
             self.remark.say(error.message)
+            if again := self.collect_buttons.get(handle):
+                again.setEnabled(True)
         else:
             self.reload()
