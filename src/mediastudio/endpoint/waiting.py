@@ -36,13 +36,7 @@ async def wait_for(
     over = asyncio.Event()
 
     def on_event(event: Event) -> None:
-        news = (
-            event.job
-            if isinstance(event, JobChanged)
-            else event.pick
-            if isinstance(event, PickChanged)
-            else None
-        )
+        news = _subject_of(event)
         if isinstance(news, type(subject)) and news.id == subject.id:
             latest[0] = news
             if is_over(news):
@@ -72,6 +66,12 @@ def reporting(call: Call, words: Callable[[], str]) -> Iterator[None]:
         yield
     finally:
         task.cancel()
+
+
+def _subject_of(event: Event) -> Job | Pick | None:
+    if isinstance(event, JobChanged):
+        return event.job
+    return event.pick if isinstance(event, PickChanged) else None
 
 
 async def _report(call: Call, words: Callable[[], str]) -> None:

@@ -36,42 +36,37 @@ class SpendChart(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         plot, top = self._plot(), _round_up(max((credits for _, credits in self.bars), default=Decimal(0)))
-        pitch = plot.width() / max(1, len(self.bars))
         with QPainter(self) as painter:
             font = self.font()
             font.setPixelSize(11)
             painter.setFont(font)
-            for share in (Decimal(0), Decimal("0.5"), Decimal(1)):
-                level = QRect(0, plot.bottom() - round(plot.height() * share) - 8, plot.left() - 10, 16)
-                _write(painter, level, number_text(top * share), Qt.AlignmentFlag.AlignRight)
-            painter.fillRect(QRect(plot.left(), plot.bottom() + 1, plot.width(), 1), colour("field_line"))
-            every = math.ceil(LABEL_WIDTH / pitch)
-            for place, (name, credits) in enumerate(self.bars):
-                middle, width = (
-                    round(plot.left() + (place + 0.5) * pitch),
-                    round(min(WIDEST_BAR, pitch * 0.7)),
-                )
-                if credits:
-                    height = max(2, round(plot.height() * credits / top))
-                    fill_rounded(
-                        painter,
-                        QRect(middle - width // 2, plot.bottom() + 1 - height, width, height),
-                        "bar",
-                        2,
-                    )
-                if (
-                    len(self.bars) - 1 - place
-                ) % every == 0:  # So that the last, today, always has its label.
-                    room = round(pitch * every) - 8
-                    _write(
-                        painter,
-                        QRect(middle - room // 2, plot.bottom() + 6, room, 16),
-                        name,
-                        Qt.AlignmentFlag.AlignHCenter,
-                    )
+            _paint_scale(painter, plot, top)
+            self._paint_bars(painter, plot, top)
+
+    def _paint_bars(self, painter: QPainter, plot: QRect, top: Decimal) -> None:
+        pitch = plot.width() / max(1, len(self.bars))
+        every, width = math.ceil(LABEL_WIDTH / pitch), round(min(WIDEST_BAR, pitch * 0.7))
+        room = round(pitch * every) - 8
+        for place, (name, credits) in enumerate(self.bars):
+            middle = round(plot.left() + (place + 0.5) * pitch)
+            if credits:
+                height = max(2, round(plot.height() * credits / top))
+                bar = QRect(middle - width // 2, plot.bottom() + 1 - height, width, height)
+                fill_rounded(painter, bar, "bar", 2)
+            # Counted from the end, so that today always has its label.
+            if (len(self.bars) - 1 - place) % every == 0:
+                below = QRect(middle - room // 2, plot.bottom() + 6, room, 16)
+                _write(painter, below, name, Qt.AlignmentFlag.AlignHCenter)
 
     def _plot(self) -> QRect:
         return self.rect().adjusted(56, 10, -16, -24)
+
+
+def _paint_scale(painter: QPainter, plot: QRect, top: Decimal) -> None:
+    for share in (Decimal(0), Decimal("0.5"), Decimal(1)):
+        level = QRect(0, plot.bottom() - round(plot.height() * share) - 8, plot.left() - 10, 16)
+        _write(painter, level, number_text(top * share), Qt.AlignmentFlag.AlignRight)
+    painter.fillRect(QRect(plot.left(), plot.bottom() + 1, plot.width(), 1), colour("field_line"))
 
 
 def _write(painter: QPainter, box: QRect, text: str, side: Qt.AlignmentFlag) -> None:

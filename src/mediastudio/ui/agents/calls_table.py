@@ -35,9 +35,10 @@ class CallsTable(QTableView):
         header.setSectionsClickable(False)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         for place, width in enumerate(_COLUMNS.values()):
-            header.resizeSection(place, width) if width else header.setSectionResizeMode(
-                place, QHeaderView.ResizeMode.Stretch
-            )
+            if width:
+                header.resizeSection(place, width)
+            else:
+                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
 
     def show_calls(self, calls: Sequence[AgentCall]) -> None:
         if calls != self.rows.calls:

@@ -42,10 +42,8 @@ class AgentDetail(QWidget):
         self.sees_others.clicked.connect(lambda sees: spawn(self._change(self._name, sees_others=sees)))
         self.config, self.calls = ConfigView(link), CallsTable()
         self.no_calls = Paragraph("None yet. They appear here as it makes them.", "muted")
-        controls = (
-            row(Label(each.accessibleName()), None, each) for each in (self.allowance, self.sees_others)
-        )
-        allowing, seeing = controls
+        allowing = row(Label(self.allowance.accessibleName()), None, self.allowance)
+        seeing = row(Label(self.sees_others.accessibleName()), None, self.sees_others)
         parts = (
             row(self.title, None, self.revoke_button),
             allowing,
@@ -70,9 +68,8 @@ class AgentDetail(QWidget):
         agent, allowance, used, _ = standing
         if agent.name != self._name:
             self.trouble.say("")
-        if (
-            agent.name != self._name or not self.allowance.isModified()
-        ):  # Which would wipe what is being typed.
+        is_being_typed = agent.name == self._name and self.allowance.isModified()
+        if not is_being_typed:
             self.allowance.setText("" if agent.allowance is None else f"{agent.allowance:f}")
         self._name = agent.name
         self.title.setText(agent.name)

@@ -87,10 +87,8 @@ class Stage(QWidget):
     def follow(self, job: Job) -> None:
         """Shows a job's news, unless that would interrupt playback or hide a result behind mere progress."""
         is_news = self.asset is None or job.state in (State.SUCCEEDED, State.FAILED)
-        if (
-            self.job and self.job.id == job.id and job.needs_person
-        ):  # Its result was not the person's after all.
-            self.show_jobs([job])
+        if self.job and self.job.id == job.id and job.needs_person:
+            self.show_jobs([job])  # Its result was not the person's after all.
         elif self.asset and self.job and job.group_id and job.group_id == self.job.group_id:
             if job.assets and job.is_finished:  # Another variation joins those on show.
                 self._set_jobs([*(shown for shown in self._jobs if shown.id != job.id), job])
@@ -271,8 +269,9 @@ class Stage(QWidget):
         if export := await ask_export(self, self._link, [asset], [asset.id], self._remembered):
             self.remark.say(f"Saving {asset.filename}", "muted")
             saved, failures = await export.run(self._link, [asset.id])
-            self.remark.say(
-                *((failures[0].error.message, "error") if failures else (export.sentence(saved), "muted"))
-            )
+            if failures:
+                self.remark.say(failures[0].error.message, "error")
+            else:
+                self.remark.say(export.sentence(saved), "muted")
             if saved:
                 self._show_steps(opening_of(export.folder))

@@ -58,5 +58,7 @@ class ModelsPage(QWidget):
         return ""
 
     async def _report(self, saving: asyncio.Task[str]) -> None:
-        trouble = await asyncio.shield(saving)
-        self.remark.say(*((f"Not saved. {trouble}", "error") if trouble else (f"Saved. {_ADVICE}", "muted")))
+        if trouble := await asyncio.shield(saving):
+            self.remark.say(f"Not saved. {trouble}", "error")
+        else:
+            self.remark.say(f"Saved. {_ADVICE}", "muted")
