@@ -1,3 +1,4 @@
+import dataclasses
 import json
 
 import pytest
@@ -108,6 +109,15 @@ def test_errors_show_at_their_field_and_nothing_is_sent(service, open_window):
     assert desk.row("guidance_scale").remark == "Must be at most 20."
     assert desk.row("seed").remark == "Must be a whole number."
     assert desk.run(desk.studio.jobs.listing()) == [] and service.calls("media__generate") == []
+
+
+def test_errors_reach_their_field_though_the_rate_is_renewed_meanwhile(service, open_window):
+    desk = open_window()
+    desk.choose(PICTURES)
+    desk.click(desk.panel.generate_button)
+    desk.panel.update_model(dataclasses.replace(desk.panel.model))
+    desk.wait(lambda: desk.row("prompt").remark or desk.panel.error.text())
+    assert (desk.row("prompt").remark, desk.panel.error.text()) == ("Required.", "")
 
 
 def test_the_json_view_is_the_same_input(service, open_window):

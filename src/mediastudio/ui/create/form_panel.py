@@ -136,7 +136,9 @@ class FormPanel(QWidget):
                 raise StudioError("invalid_input", values.reason)
             await submit(model, values)
         except InvalidInput as error:
-            unplaced = self.inputs.show_problems(error.problems) if self.model is model else error.problems
+            # By id, since a renewed rate comes as a new object.
+            is_shown = self.model is not None and self.model.id == model.id
+            unplaced = self.inputs.show_problems(error.problems) if is_shown else error.problems
             way = (
                 [with_keys("Mend this in the JSON view (Ctrl+J).")]
                 if unplaced and not self.inputs.shows_json
