@@ -136,9 +136,9 @@ class FormPanel(QWidget):
                 raise StudioError("invalid_input", values.reason)
             await submit(model, values)
         except InvalidInput as error:
-            # By id, since a renewed rate comes as a new object.
-            is_shown = self.model is not None and self.model.id == model.id
-            unplaced = self.inputs.show_problems(error.problems) if is_shown else error.problems
+            unplaced = (
+                self.inputs.show_problems(error.problems) if self._on_show(model.id) else error.problems
+            )
             way = (
                 [with_keys("Mend this in the JSON view (Ctrl+J).")]
                 if unplaced and not self.inputs.shows_json
@@ -246,5 +246,9 @@ class FormPanel(QWidget):
 
     async def _follow_rate(self, model_id: str) -> None:
         known = await self._link.run(self._link.studio.models.at_hand(model_id))
-        if known and self.model and self.model.id == model_id and not self._is_loading:
-            self.update_model(dataclasses.replace(self.model, price=known.price))
+        if known and (shown := self._on_show(model_id)) and not self._is_loading:
+            self.update_model(dataclasses.replace(shown, price=known.price))
+
+    def _on_show(self, model_id: str) -> Model | None:
+        """The model on show, if it has that id. A renewed rate makes it another object."""
+        return self.model if self.model and self.model.id == model_id else None
