@@ -144,7 +144,7 @@ def test_activity_shows_spend_sets_limits_and_collects(service, open_window, qtb
 
 
 def test_a_failed_collection_can_be_tried_again(service, open_window):
-    desk = open_window()
+    desk = ready(open_window)
     theirs = service.colleague(PICTURES)
     desk.press("Ctrl+5")
     others = desk.bench.activity.organization

@@ -3,7 +3,7 @@ from PySide6.QtCore import QMimeData, Qt
 from mediastudio.jobs.job import State
 from mediastudio.ui.queue.cards import RUN_MIME
 from tests.support import faults
-from tests.support.driving import TITLE
+from tests.support.driving import PIPER, TITLE
 from tests.support.standin_models import PICTURES
 from tests.support.window import drop
 
@@ -24,7 +24,7 @@ def order(desk):
 def test_a_dialogue_is_titled_by_its_words(open_window):
     desk = open_window()
     desk.click(desk.queue.pause_button)
-    [job] = start(desk, "local/speech/piper", "text", "<|speaker:0|>Who is it? <|speaker:0|>Only <me>.")
+    [job] = start(desk, PIPER, "text", "<|speaker:0|>Who is it? <|speaker:0|>Only <me>.")
     assert desk.wait(lambda: desk.queue.cards.get(job.id)).title.text() == "Piper · Who is it? Only <me>."
 
 

@@ -8,17 +8,15 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from mediastudio.backends.local.backend import LocalBackend
-from mediastudio.jobs.job import State
 from mediastudio.media.probe import probe
 from mediastudio.studio.transcribing import Wishes
 from mediastudio.transcripts import edits, parts
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
-from mediastudio.ui.questions.cards import linked
-from mediastudio.ui.questions.panel import link_at
 from tests.support import faults, samples
 from tests.support.driving import until
 from tests.support.shared import SPEECH, needs_speech
 from tests.support.transcripts import INTERVIEW, long_talk, spoken
+from tests.support.transcripts_workspace import opened, reopened
 from tests.support.window import drop
 
 LEFT, KEY = Qt.MouseButton.LeftButton, Qt.Key
@@ -28,20 +26,6 @@ def files(*paths):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(path) for path in paths])
     return mime
-
-
-def opened(desk, transcript=None, content=None, name="episode.wav"):
-    """The workspace, on a transcript of a stand-in recording."""
-    asset = desk.run(desk.studio.assets.import_bytes(content or samples.babble(12), name))
-    desk.run(desk.studio.transcripts.add(asset, transcript or spoken(*INTERVIEW), "Test"))
-    return reopened(desk)
-
-
-def reopened(desk):
-    desk.press("Ctrl+4")
-    workspace = desk.wait(lambda: desk.bench.transcripts)
-    desk.wait(lambda: workspace.viewer.view.isVisible() and workspace.viewer.playback.clip.duration())
-    return workspace, workspace.viewer
 
 
 def place_of(viewer, text):
@@ -364,41 +348,3 @@ def test_quitting_asks_first_while_a_paid_reply_is_on_its_way(service, open_wind
     assert desk.window.isVisible()
     desk.press("Ctrl+Q")
     desk.wait(lambda: not desk.window.isVisible())
-
-
-def test_a_picture_on_the_stage_can_be_asked_about(service, open_window):
-    desk = open_window()
-    desk.choose("local/image/title-card")
-    desk.result()
-    desk.press("Ctrl+Shift+A")
-    form = (panel := desk.wait(QApplication.activeModalWidget).panel).form
-    desk.click(form.backend.buttons["hosted"])
-    desk.qtbot.keyClicks(form.question, "What does it say?")
-    desk.click(form.ask_button)
-    [card] = desk.wait(lambda: panel.cards)
-    assert "href" not in card.text.text() and form.part_button.isHidden()
-    assert desk.stage.job.state is State.SUCCEEDED and desk.stage.asset.kind == "image"
-
-    service.fail("media__understand", faults.error_text("No."))
-    desk.qtbot.keyClicks(form.question, "And this?")
-    desk.click(form.ask_button)
-    [failed] = desk.wait(lambda: [card.job for card in panel.waiting.values() if card.job.is_finished])
-    desk.answer("Close")
-    desk.queue.jobs_opened.emit([failed])
-    assert failed.id in desk.wait(QApplication.activeModalWidget).panel.waiting
-
-
-def test_asking_about_a_file_pauses_what_plays_behind(open_window):
-    desk = open_window()
-    _, viewer = opened(desk, content=samples.babble(120))
-    viewer.toggle_playback()
-    desk.wait(viewer.playback.clip.isPlaying)
-    desk.bench.readings.ask_about(viewer.draft.listed.asset)
-    assert not viewer.playback.clip.isPlaying()
-    desk.answer("Close")
-
-
-def test_an_answer_stays_text_but_for_its_times():
-    shown = linked('<img src="x"> at 1:05 & <a href="9">', 100, True)
-    assert shown.count("<a ") == 1 and 'href="65"' in shown and "<img" not in shown
-    assert link_at("https://youtu.be/a?t=1&si=b", 65) == "https://youtu.be/a?t=65&si=b"
