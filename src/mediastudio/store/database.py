@@ -14,7 +14,7 @@ from mediastudio.errors import StudioError
 from mediastudio.store.tables import WORDS_TABLE, metadata
 
 # The newest migration. Knowing it spares an ordinary start the cost of importing Alembic.
-REVISION = "0002"
+REVISION = "0003"
 MOST_REMEMBERED = 500
 
 T = TypeVar("T")

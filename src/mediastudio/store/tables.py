@@ -53,6 +53,10 @@ jobs = Table(
     Column("created_at", Float, nullable=False),
     Column("started_at", Float),
     Column("finished_at", Float),
+    Column("key", Text),  # The same for any two jobs that ask for the same work.
+    Column("call_window", JSON(none_as_null=True)),  # When its paid call was under way, for recovery.
+    Column("confirmed_at", Float),  # When the person said that a recovered result is theirs.
+    Index("jobs_by_key", "key"),
     Index("jobs_by_state", "state", "position"),
     Index("jobs_by_creation", "created_at"),
     Index("jobs_by_start", "started_at"),
@@ -102,6 +106,7 @@ assets = Table(
     Column("drive_account", Text),
     Column("drive_expires_at", Float),
     Column("created_at", Float, nullable=False),
+    Column("damage", Text),  # `damaged` or `missing`, once its bytes have been found so.
     Index("assets_by_job", "job_id", "job_output", unique=True),
     Index("assets_by_content", "sha256"),
     Index("assets_by_id", "id", unique=True),
@@ -138,6 +143,14 @@ asset_bytes = Table(
     Column("sha256", Text, primary_key=True),
     Column("content", LargeBinary, nullable=False),
     Column("created_at", Float, nullable=False),
+)
+
+# Bytes that the library has given up on purpose. Only these may be deleted when no asset names them.
+released_content = Table(
+    "released_content",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("released_at", Float, nullable=False),
 )
 
 job_inputs = Table(
