@@ -105,6 +105,7 @@ class Job:
     finished_at: float | None = None
     assets: tuple[Asset, ...] = ()
     progress: Progress | None = None  # Not stored.
+    key: str | None = None  # The same for any two jobs that ask for the same work.
 
     @property
     def gist(self) -> str:

@@ -114,6 +114,10 @@ class JobRecords:
         query = jobs.select().where(among(jobs.c.request_id, request_ids), jobs.c.requester == PERSON)
         return self._read(query.order_by(jobs.c.created_at))
 
+    def with_keys(self, keys: Collection[str]) -> list[Job]:
+        """The jobs that asked for the same work as one of these keys, whoever asked, the oldest first."""
+        return self._read(jobs.select().where(among(jobs.c.key, keys)).order_by(jobs.c.created_at))
+
     def count_unfinished(self, requester: str) -> int:
         with self._database.read() as db:
             return (
