@@ -1,12 +1,17 @@
 """Where a model runs, at what precision, and on how many threads."""
 
+import ctypes
 import logging
 import os
+import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
+
+# CTranslate2's wheel opens this by name and does not bring it. torch brings cuBLAS 13, which will not do.
+_CUBLAS = "cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12"
 
 log = logging.getLogger(__name__)
 
@@ -14,6 +19,27 @@ log = logging.getLogger(__name__)
 class Loaded(NamedTuple):
     model: Any
     lanes: int  # Windows that it works on at once. They share the weights.
+
+
+class Processor(NamedTuple):
+    name: str  # "GPU" or "CPU".
+    obstacle: str = ""  # Why a GPU that is here goes unused.
+    fix: str = ""
+
+
+def expected_processor() -> Processor:
+    """Where `load` will put a model, as far as can be told without loading one."""
+    if not ctranslate2.get_cuda_device_count():
+        return Processor("CPU")
+    try:
+        ctypes.CDLL(_CUBLAS, winmode=0)  # This mode has Windows search PATH, as CTranslate2 does.
+    except OSError:
+        return Processor(
+            "CPU",
+            obstacle=f"Whisper cannot use the GPU, because cuBLAS 12 ({_CUBLAS}) does not load.",
+            fix="For faster transcripts, install NVIDIA's cuBLAS for CUDA 12.",
+        )
+    return Processor("GPU")
 
 
 def load(folder: Path) -> Loaded:
