@@ -1,4 +1,4 @@
-"""Writing Markdown as a Word file, in Word's own styles."""
+"""Writing Markdown or plain text as a Word file, in Word's own styles."""
 
 import re
 import unicodedata
@@ -8,16 +8,18 @@ from typing import Any
 import docx
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_BREAK
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from docx.shared import RGBColor
+from docx.shared import Pt, RGBColor
 from docx.text.paragraph import Paragraph
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 _CODE_FONT = "Consolas"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _WEB_LINK = re.compile("https?://|mailto:", re.I)
 _LIST_LEVELS = 9  # All that Word has.
 _DEEPEST_NESTING = 100  # The parser drops whatever lies deeper, and its own limit is only ten lists.
@@ -27,11 +29,37 @@ def write_word(markdown: str, target: Path, keep_line_breaks: bool = False) -> N
     """HTML stays as it was typed, and a linked picture is named and never fetched."""
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": _DEEPEST_NESTING})
     tokens = parser.enable(["table", "strikethrough"]).parse(_NOT_IN_XML.sub("", markdown))
-    document = docx.Document()
-    document.core_properties.author = document.core_properties.comments = ""
+    document = _new_document()
     _add_styles(document)
     _Writer(document, keep_line_breaks).blocks(SyntaxTreeNode(tokens))
     document.save(str(target))
+
+
+def write_plain_word(text: str, target: Path) -> None:
+    """Each line is a paragraph, with every character that a Word file can hold. Nothing is markup."""
+    document = _new_document()
+    # The text's own blank lines set its paragraphs apart, so Word must add no space of its own.
+    spacing = document.styles["Normal"].paragraph_format
+    spacing.space_after = Pt(0)
+    spacing.line_spacing = 1
+    end = document.add_paragraph()  # Inserting before a mark takes constant time.
+    for line in _LINE_END.split(text.removesuffix("\n").removesuffix("\r")):
+        paragraph = end.insert_paragraph_before()
+        if _is_right_to_left(line):
+            paragraph._p.get_or_add_pPr().append(_element("bidi"))
+        for number, part in enumerate(line.split("\f")):
+            if number > 0:
+                paragraph.add_run().add_break(WD_BREAK.PAGE)
+            if part:
+                paragraph.add_run(_NOT_IN_XML.sub("", part.replace("\v", "\n")))
+    document.element.body.remove(end._p)
+    document.save(str(target))
+
+
+def _new_document() -> Document:
+    document = docx.Document()
+    document.core_properties.author = document.core_properties.comments = ""
+    return document
 
 
 def _add_styles(document: Document) -> None:
