@@ -13,7 +13,6 @@ from mediastudio.studio.studio import Studio
 
 PREFIX = "mediastudio://assets/"
 PAGE = 100
-RESOURCE_NOT_FOUND = -32002
 
 _TOO_LONG = "Its text is too long to attach. library__get_source pages through it."
 _NO_TEXT = "There is no text to attach or for library__get_source to page through. `uri` has the file."
@@ -50,7 +49,8 @@ async def read(
     try:
         asset = await studio.drive.find(agent, str(params.uri).removeprefix(PREFIX))
     except StudioError:
-        raise MCPError(RESOURCE_NOT_FOUND, f"There is no resource {str(params.uri)[:100]}.") from None
+        # MCP's revision 2026-07-28 retires -32002, which was the code for this.
+        raise MCPError(types.INVALID_PARAMS, f"There is no resource {str(params.uri)[:100]}.") from None
     try:
         content, advice = await studio.assets.inline_text(asset), _TOO_LONG
     except StudioError as error:
