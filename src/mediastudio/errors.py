@@ -1,5 +1,6 @@
 """Failures that are meant for the person, as opposed to programming mistakes."""
 
+import errno
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -38,8 +39,39 @@ class InvalidInput(StudioError):
         self.problems = tuple(problems)
 
 
+class DiskFull(StudioError):
+    """No room is left on a disk, or in the person's quota on it."""
+
+    def __init__(self, path: object = None) -> None:
+        disk = f"The disk is full: there is no room for {path}." if path else "The disk is full."
+        advice = (
+            "Free some space and try again. To free the library's, empty its trash or run "
+            "`mediastudio gc --max-age-days 7`."
+        )
+        super().__init__("disk_full", f"{disk} {advice}")
+
+
+class DatabaseDamaged(StudioError):
+    """The library's database is missing, empty or unreadable."""
+
+    def __init__(self, problem: str) -> None:
+        advice = (
+            "To mend it, run `mediastudio verify --repair`, or `mediastudio restore BACKUP` with a backup."
+        )
+        super().__init__("database_damaged", f"{problem} {advice}")
+        self.problem = problem
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    """FFmpeg's errors carry the system's number too, without all being an `OSError`."""
+    return getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+
+
 def explain(error: BaseException) -> StudioError:
     """Words for any exception: trouble on this computer by its cause, and the rest as our own fault."""
+    for suspect in (error, error.__cause__):  # Code that words an error itself may not know of a full disk.
+        if is_disk_full(suspect) and not isinstance(error, DiskFull):
+            return DiskFull(getattr(suspect, "filename", None))
     if isinstance(error, StudioError):
         return error
     if isinstance(error, OSError):
