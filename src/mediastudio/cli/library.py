@@ -125,7 +125,8 @@ def convert(asset_id: str, format: str, pairs: tuple[str, ...], plugin: str, as_
     """Make a derivative of an asset, such as md, jpg, mp3 or gif, and print where it is.
 
     ASSET is an id from `import` or `search`. Pictures and video take width, height, quality and
-    crop=[LEFT,TOP,RIGHT,BOTTOM]. Sound and video take start and end, in seconds.
+    crop=[LEFT,TOP,RIGHT,BOTTOM]. Sound and video take start and end, in seconds, and track=N
+    for one sound track of several.
     """
     from mediastudio.catalog.validation import Unparsed
 

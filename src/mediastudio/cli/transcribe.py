@@ -17,7 +17,6 @@ from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.amounts import counted
-from mediastudio.media.info import extensions_of, types_of
 from mediastudio.studio.results import failure_json
 from mediastudio.studio.working import Failure
 
@@ -42,6 +41,9 @@ backend_option = click.option(
 @click.option("--speakers", type=click.IntRange(1), metavar="N", help="Local: how many people speak.")
 @click.option("--size", default="", metavar="SIZE", help="Local: Whisper's size, such as base or medium.")
 @click.option("--names", multiple=True, metavar="A,B", help="Local: names and terms to favour.")
+@click.option(
+    "--track", type=click.IntRange(1), metavar="N", help="Hear only this sound track. They count from 1."
+)
 @destination_options
 @yes_option
 @json_option
@@ -52,6 +54,7 @@ def transcribe(
     speakers: int | None,
     size: str,
     names: tuple[str, ...],
+    track: int | None,
     yes: bool,
     as_json: bool,
     **saving: Any,
@@ -62,7 +65,7 @@ def transcribe(
     """
     from mediastudio.studio.transcribing import Wishes, check_wishes, names_in
 
-    wishes = Wishes(backend, language, size, speakers, names_in(",".join(names)))
+    wishes = Wishes(backend, language, size, speakers, names_in(",".join(names)), track=track)
     try:
         check_wishes(wishes)
     except StudioError as error:
@@ -115,13 +118,13 @@ async def deliver_transcript(
 def _recordings_in(name: str) -> list[str]:
     """Anything but a folder stands for itself. A folder's notes and covers stay out of the library."""
     from mediastudio.library.sources import files_in
+    from mediastudio.media.probe import is_recording
 
     if not (name and os.path.isdir(folder := Path(name).expanduser())):  # noqa: PTH112
         return [name]
-    endings = {end for kind in ("audio", "video") for each in types_of(kind) for end in extensions_of(each)}
     found = files_in([folder], but=DataFolder.from_environment().root)
     # A folder among them is one that cannot be read, which importing it will say.
-    if wanted := [str(path) for path in found if path.suffix.lower() in endings or path.is_dir()]:
+    if wanted := [str(path) for path in found if path.is_dir() or is_recording(path)]:
         return wanted
     raise StudioError("no_sound", f"The folder {name} holds no recordings or videos.")
 

@@ -36,6 +36,11 @@ def subject_of(job: Job) -> str:
     return str(job.input["media"])
 
 
+def sends_a_copy(job: Job) -> bool:
+    """Whether the service is sent a compressed copy, in place of the asset's own bytes."""
+    return job.model_id == HOSTED_TRANSCRIBE or (job.is_reading and bool(job.input.get("send_copy")))
+
+
 def twin_among(jobs: Iterable[Job], wanted: Sequence[Job]) -> Job | None:
     """A job that already asks for the same hosted reading, which sending `wanted` would pay for again."""
     asked = [(job.model_id, job.input, job.requester) for job in wanted if is_hosted_reading(job.model_id)]
@@ -59,8 +64,17 @@ class Readings:
         self._library, self.hosted = library, hosted
 
     async def stage_sound(self, job: Job, report: Report) -> dict[str, Any]:
-        path = await asyncio.to_thread(self._library.files.path, self._library.records.get(subject_of(job)))
-        uploaded = await self.hosted.stage_sound(path, job.input["start"], job.input["end"], report)
+        """The input of a job for which `sends_a_copy` holds, with the uploaded copy in place of the asset."""
+        asset = self._library.records.get(subject_of(job))
+        path = await asyncio.to_thread(self._library.files.path, asset)
+        length = asset.info.duration or 0
+        if job.model_id == HOSTED_TRANSCRIBE:
+            start, end = job.input["start"], job.input["end"]
+            uploaded = await self.hosted.stage_sound(path, start, end, report, job.input.get("track"))
+        elif asset.kind == "audio":
+            uploaded = await self.hosted.stage_sound(path, 0, length, report)
+        else:
+            uploaded = await self.hosted.stage_video(path, job.input.get("end_seconds") or length, report)
         return job.input | {"media": uploaded}
 
     async def extras(self, job: Job) -> dict[str, Any]:
@@ -84,6 +98,8 @@ class Readings:
             made = read_transcript(json.loads(text), job.input["start"], job.input["end"])
         else:
             made = unpacked(text)
+        if note := job.input.get("track_note"):
+            made = dataclasses.replace(made, notes=(note, *made.notes))
         maker = f"Whisper {job.input['size']}" if job.is_local else "CoreSpeed"
         part = Part(*job.input.get("part", ()))
         self._library.transcripts.add(transcript_id(job), subject_of(job), made, maker, job.requester, part)

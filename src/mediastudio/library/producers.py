@@ -54,13 +54,15 @@ class TextExtractor(_BuiltIn):
 
 class WordProducer(_BuiltIn):
     def produce(self, source: Source, format: str, options: Mapping[str, Any]) -> Produced:
-        from mediastudio.media.word_writer import write_word
+        from mediastudio.media.word_writer import write_plain_word, write_word
 
         if source.asset.size > LARGEST_MARKDOWN:
             sizes = f"{source.asset.size:,} bytes, and the limit for a Word file is {LARGEST_MARKDOWN:,}"
             raise StudioError("too_large", f"{source.asset.filename} has {sizes}.")
         text = source.path.read_text(encoding="utf-8-sig", errors="replace")
-        write_word(text, target := source.workspace / "made.docx", source.asset.info.mime_type != MARKDOWN)
+        target = source.workspace / "made.docx"
+        write = write_word if source.asset.info.mime_type == MARKDOWN else write_plain_word
+        write(text, target)
         return Produced(target, WORD)
 
 

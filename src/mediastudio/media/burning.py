@@ -10,7 +10,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from mediastudio.errors import StudioError
-from mediastudio.media.changes import UNCHANGED
+from mediastudio.media.audio import track_in_language
+from mediastudio.media.changes import Changes
 from mediastudio.media.containers import moving_picture, open_media, true_length
 from mediastudio.media.convert import save_video
 from mediastudio.media.progress import Report, part_of
@@ -21,13 +22,21 @@ _SMALLEST_TYPE = 11  # Pixels.
 
 
 def burn_captions(
-    source: Path, captions: Sequence[tuple[float, float, str]], target: Path, report: Report
+    source: Path,
+    captions: Sequence[tuple[float, float, str]],
+    target: Path,
+    report: Report,
+    language: str = "",
 ) -> None:
-    """Each caption is its start, its end and its lines. Those that overlap are shown together."""
+    """Each caption is its start, its end and its lines. Those that overlap are shown together.
+
+    `language` is that of the captions, and picks the sound of a film that has several languages.
+    """
     with open_media(source) as container:
         if moving_picture(container) is None:
             raise StudioError("invalid_input", f"{source.name} has no picture to put captions on.")
-    save_video(source, target, UNCHANGED, part_of(report, true_length(source) or 0), captioner(captions))
+    changes = Changes(track=track_in_language(source, language))
+    save_video(source, target, changes, part_of(report, true_length(source) or 0), captioner(captions))
     report(1)
 
 

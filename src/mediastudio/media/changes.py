@@ -14,8 +14,8 @@ _LARGEST_NUMBER = 10**9
 
 _OPTIONS = {
     "image": ("crop", "width", "height", "quality"),
-    "audio": ("start", "end"),
-    "video": ("start", "end", "crop", "width", "height", "quality"),
+    "audio": ("start", "end", "track"),
+    "video": ("start", "end", "crop", "width", "height", "quality", "track"),
 }
 
 Box = tuple[int, int, int, int]  # Left, top, right and bottom, in the upright picture.
@@ -28,6 +28,7 @@ class Changes:
     crop: Box | None = None
     size: tuple[int, int] | None = None
     quality: int = 92
+    track: int | None = None  # One sound track, from 1.
 
 
 UNCHANGED = Changes()
@@ -48,7 +49,14 @@ def read_changes(options: Mapping[str, Any], info: MediaInfo) -> Changes:
     shape = (crop[2] - crop[0], crop[3] - crop[1]) if crop else (info.width or 1, info.height or 1)
     quality = round(_number(options, "quality", 1, 100) or UNCHANGED.quality)
     longest = LONGEST_VIDEO_SIDE if info.kind == "video" else LONGEST_SIDE
-    return Changes(start, end or math.inf, crop, _size(options, *shape, longest), quality)
+    size = _size(options, *shape, longest)
+    return Changes(start, end or math.inf, crop, size, quality, _track(options.get("track")))
+
+
+def _track(number: Any) -> int | None:
+    if number is not None and (type(number) is not int or number < 1):
+        raise _bad("track should be a whole number of 1 or more.")
+    return number
 
 
 def _number(options: Mapping[str, Any], name: str, low: float, high: float) -> float | None:

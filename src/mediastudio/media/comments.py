@@ -11,7 +11,7 @@ from typing import BinaryIO
 import av
 
 from mediastudio.errors import StudioError
-from mediastudio.media.containers import decoded, open_media, sound_track, start_of
+from mediastudio.media.containers import decoded, open_media, sound_stream, start_of, tracks_of
 from mediastudio.media.endings import png_chunks
 from mediastudio.media.images import open_image
 from mediastudio.media.info import MediaInfo
@@ -135,10 +135,10 @@ def _without_comment(tags: dict[str, str]) -> dict[str, str]:
 
 def _sound_digest(path: Path) -> bytes:
     digest = hashlib.sha256()
-    with open_media(path) as container:
-        track = sound_track(container)
-        for frame in decoded(container, track) if track else ():
-            # One plane shows any shift or trim. Its buffer runs on past the samples.
-            across = 1 if frame.format.is_planar else frame.layout.nb_channels
-            digest.update(memoryview(frame.planes[0])[: frame.samples * across * frame.format.bytes])
+    for track in tracks_of(path):
+        with open_media(path) as container:
+            for frame in decoded(container, sound_stream(container, track)):
+                # One plane shows any shift or trim. Its buffer runs on past the samples.
+                across = 1 if frame.format.is_planar else frame.layout.nb_channels
+                digest.update(memoryview(frame.planes[0])[: frame.samples * across * frame.format.bytes])
     return digest.digest()

@@ -1,33 +1,55 @@
-"""Speech made small enough to send."""
+"""Speech and video made small enough to send."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import av
 import numpy as np
+from PIL import Image
 
 from mediastudio.errors import StudioError
+from mediastudio.media.audio import sound_delay, sound_shape
 from mediastudio.media.progress import Report
 from mediastudio.media.speech import RATE, speech_blocks
+from mediastudio.media.video import frames_at_rate, write_video
 
 BITS_A_SECOND = 40_000  # An hour is 18 MB, and recognisers hear no difference.
 _EFFORT = "3"  # Of 10. At this bit rate, more only takes longer.
+_WATCHED_FPS = 2  # Models look at one frame a second.
+_WATCHED_SIDE = 1280
+_WATCHED_QUALITY = 70
 
 
-def compress_speech(source: Path, start: float, end: float, target: Path, report: Report) -> None:
+def compress_speech(
+    source: Path, start: float, end: float, target: Path, report: Report, track: int | None = None
+) -> None:
     """Writes that part as one channel of Opus in Ogg."""
     first, stop, at = round(start * RATE), round(end * RATE), 0
     with av.open(str(target), "w", "ogg") as container:
-        track = container.add_stream("libopus", RATE, {"compression_level": _EFFORT}, layout="mono")
-        assert isinstance(track, av.AudioStream)
-        track.bit_rate = BITS_A_SECOND
-        for block in speech_blocks(source):
+        stream = container.add_stream("libopus", RATE, {"compression_level": _EFFORT}, layout="mono")
+        assert isinstance(stream, av.AudioStream)
+        stream.bit_rate = BITS_A_SECOND
+        for block in speech_blocks(source, track):
             report(max(0, at - first) / max(stop - first, 1))
             if len(part := block[max(0, first - at) : stop - at]):
                 frame = av.AudioFrame.from_ndarray(np.clip(part, -1, 1)[None], "flt", "mono")
                 frame.rate, frame.pts = RATE, max(0, at - first)
-                container.mux(track.encode(frame))
+                container.mux(stream.encode(frame))
             if (at := at + len(block)) >= stop:
                 break
         if at <= first:
             raise StudioError("no_sound", f"There is no sound in that part of {source.name}.")
-        container.mux(track.encode(None))
+        container.mux(stream.encode(None))
+
+
+def compress_video(source: Path, end: float, target: Path, report: Report) -> None:
+    """Writes it up to `end` as an MP4 for a model to watch: few frames, one sound track, the same clock."""
+
+    def frames() -> Iterator[Image.Image]:
+        for number, frame in enumerate(frames_at_rate(source, _WATCHED_FPS, end=end)):
+            report(min(1, number / _WATCHED_FPS / end))
+            frame.thumbnail((_WATCHED_SIDE, _WATCHED_SIDE))
+            yield frame
+
+    sound = source if sound_shape(source) else None
+    write_video(target, frames(), _WATCHED_FPS, sound, -sound_delay(source), _WATCHED_QUALITY)

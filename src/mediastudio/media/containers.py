@@ -13,11 +13,14 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from mediastudio.errors import StudioError
+from mediastudio.media.language_tags import short_code
+from mediastudio.media.tracks import SoundTrack
 
 # A playlist is not on this list: opening one would read other files or fetch links.
 _OPTIONS = {"format_whitelist": "mov,matroska,avi,ogg,wav,w64,aiff,flac,mp3,aac"}
 _OPTIONS["max_probe_packets"] = "2"  # Or FFmpeg spends 15 ms looking for another codec inside a plain WAV.
 _GUESSED_LENGTH = ("mp3", "aac", "wav")  # From the bit rate, or a header written before the end was known.
+_LONGEST_TITLE = 60
 _PADDING = 0.1  # The seconds by which an encoder's packets may outlast the sound in them.
 
 
@@ -58,9 +61,40 @@ def moving_picture(container: InputContainer) -> VideoStream | None:
     return next((track for track in tracks if track.codec_context), None)
 
 
-def sound_track(container: InputContainer) -> AudioStream | None:
-    """The first that can be decoded. A phone's spatial sound cannot, and comes with a plain track."""
-    return next((s for s in container.streams.audio if s.codec_context and s.rate and s.channels), None)
+def sound_tracks(container: InputContainer) -> list[SoundTrack]:
+    """Those that can be decoded. A phone's spatial sound cannot, and comes with a plain track."""
+    return [
+        SoundTrack(
+            number=number,
+            title=_title_of(stream),
+            language=short_code(stream.language),
+            is_default=Disposition.default in stream.disposition,
+        )
+        for number, stream in enumerate(container.streams.audio, 1)
+        if stream.codec_context and stream.rate and stream.channels
+    ]
+
+
+def tracks_of(path: Path) -> list[SoundTrack]:
+    with open_media(path) as container:
+        return sound_tracks(container)
+
+
+def _title_of(stream: AudioStream) -> str:
+    """It is a stranger's text that goes into messages, so it is kept short and on one line."""
+    title = stream.metadata.get("title") or stream.metadata.get("name") or ""
+    printable = "".join(letter if letter.isprintable() else " " for letter in title[:_LONGEST_TITLE])
+    return " ".join(printable.split())
+
+
+def sound_stream(container: InputContainer, track: SoundTrack) -> AudioStream:
+    return container.streams.audio[track.number - 1]
+
+
+def first_sound_stream(container: InputContainer) -> AudioStream | None:
+    """For formats that hold only one. Whatever listens to a file goes through `media.audio`."""
+    tracks = sound_tracks(container)
+    return sound_stream(container, tracks[0]) if tracks else None
 
 
 def decoded(container: InputContainer, track: AudioStream | VideoStream) -> Iterator[Any]:
@@ -88,7 +122,8 @@ def measured_length(path: Path) -> float:
     """The seconds that its packets cover, whatever its header says. Nothing is decoded."""
     with open_media(path) as container:
         end = start = start_of(container)
-        tracks = [track for track in (moving_picture(container), sound_track(container)) if track]
+        sounds = [sound_stream(container, track) for track in sound_tracks(container)]
+        tracks = [track for track in (moving_picture(container), *sounds) if track]
         with suppress(av.FFmpegError):  # What came before the damage still counts.
             for packet in container.demux(tracks):
                 if packet.pts is not None and packet.time_base:

@@ -40,7 +40,10 @@ def convert(
         picture = load_image(source) if kind == "image" else frame_at(source, changes.start)
         _save_picture(_reshaped(picture, changes), target, changes.quality)
     elif extension in SOUND_FORMATS:
-        _save_sound(source, target, changes, sound_delay(source) if kind == "video" else 0, report)
+        delay = sound_delay(source, changes.track)
+        if kind == "audio":  # With no picture, the clock starts with the file's sound.
+            delay = max(0, delay - sound_delay(source))
+        _save_sound(source, target, changes, delay, report)
     elif extension == ".gif":
         _save_gif(source, target, changes, report)
     else:
@@ -55,12 +58,15 @@ def save_video(
     retouch: Callable[[Image.Image, float], Image.Image] = lambda frame, seconds: frame,
 ) -> None:
     """`retouch` is given each frame with the middle of its time in the result, and must draw on a copy."""
-    fps, sound = frame_rate(source), source if sound_shape(source) else None
-    sound_start = changes.start - (sound_delay(source) if sound else 0)
+    fps = frame_rate(source)
+    if changes.track is not None:
+        require_sound(source, track=changes.track)
+    sound = source if sound_shape(source) else None
+    sound_start = changes.start - sound_delay(source, changes.track)
     frames = (
         retouch(frame, (n + 0.5) / fps) for n, frame in enumerate(_frames(source, fps, changes, report))
     )
-    write_video(target, frames, fps, sound, sound_start, changes.quality)
+    write_video(target, frames, fps, sound, sound_start, changes.quality, changes.track)
 
 
 def _reshaped(picture: Image.Image, changes: Changes) -> Image.Image:
@@ -108,15 +114,16 @@ def _save_animation(source: Path, target: Path, changes: Changes, report: Report
 
 def _save_sound(source: Path, target: Path, changes: Changes, delay: float, report: Report) -> None:
     """`delay` keeps a video's sound on the video's clock, so that one trim cuts both alike."""
-    rate, channels = require_sound(source)
+    rate, channels = require_sound(source, track=changes.track)
     container, codec, most_channels = SOUND_CODECS[target.suffix.lower()]
     channels = channels if channels <= most_channels else 2
     if codec == "OPUS" or (container == "MP3" and rate not in _MP3_RATES):
         rate = 48_000
-    if container == "FLAC" and is_deep(source):
+    if container == "FLAC" and is_deep(source, changes.track):
         codec = "PCM_24"
     with writing_sound(target, rate, channels, codec) as file:
-        for block in sound_between(source, rate, channels, changes.start - delay, changes.end - delay):
+        start, end = changes.start - delay, changes.end - delay
+        for block in sound_between(source, rate, channels, start, end, track=changes.track):
             file.write(np.clip(block, -1, 1))
             report(file.frames / rate)
         if not file.frames:

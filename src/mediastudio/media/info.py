@@ -37,6 +37,12 @@ EXTENSIONS = {
     PDF: (".pdf",),
     WORD: (".docx",),
 }
+RECORDING_EXTENSIONS = {
+    extension
+    for mime_type, extensions in EXTENSIONS.items()
+    if mime_type.startswith(("audio/", "video/"))
+    for extension in extensions
+}
 # Text goes by many more names, and keeps any that does not belong to a type above.
 TEXT_EXTENSIONS = {
     "text/plain": (".txt",),

@@ -11,13 +11,13 @@ from mediastudio.errors import StudioError
 from mediastudio.media.containers import (
     decoded,
     demuxer_of,
+    first_sound_stream,
     moving_picture,
     open_media,
-    sound_track,
     true_length,
 )
 from mediastudio.media.images import open_image, upright_size
-from mediastudio.media.info import PDF, SVG, ZIP, MediaInfo
+from mediastudio.media.info import PDF, RECORDING_EXTENSIONS, SVG, ZIP, MediaInfo
 from mediastudio.media.upright import Upright
 
 _HEAD_BYTES = 4096
@@ -58,6 +58,16 @@ def probe(path: Path) -> MediaInfo:
     return MediaInfo(_other_type(head))
 
 
+def is_recording(path: Path) -> bool:
+    """Whether it holds sound or video, or is named as if it did: a damaged one should be reported."""
+    if path.suffix.lower() in RECORDING_EXTENSIONS:
+        return True
+    try:
+        return path.is_file() and probe(path).kind in ("audio", "video")
+    except OSError:
+        return False
+
+
 def _document_type(head: bytes) -> str | None:
     if _PDF_START.match(head):
         return PDF
@@ -77,7 +87,7 @@ def _picture(path: Path) -> MediaInfo:
 def _recording(path: Path) -> MediaInfo:
     with open_media(path) as container:
         demuxer, video = demuxer_of(container), moving_picture(container)
-        track = video or sound_track(container)
+        track = video or first_sound_stream(container)
         if track is None or (first := next(decoded(container, track), None)) is None:
             raise StudioError("unreadable_file", f"{path.name} holds no sound or video.")
         if video is None:

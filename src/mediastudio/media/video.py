@@ -82,6 +82,7 @@ def write_video(
     sound: Path | None = None,
     sound_start: float = 0,
     quality: int = UNCHANGED.quality,
+    sound_track: int | None = None,
 ) -> None:
     """Encodes `frames` as H.264 MP4, or WebM by extension. The sound is cut or padded to their length."""
     video_codec, rate_factor, options, sound_codec = _CODECS[target.suffix.lower()]
@@ -95,7 +96,11 @@ def write_video(
         video = container.add_stream(video_codec, rate=fps, options=options)
         assert isinstance(video, VideoStream)
         _describe(video, first.size)
-        track = _SoundTrack(container, sound_codec, sound, sound_start, SOUND_RATE // fps) if sound else None
+        track = None
+        if sound:
+            block = SOUND_RATE // fps
+            blocks = sound_between(sound, SOUND_RATE, 2, sound_start, block=block, track=sound_track)
+            track = _SoundEncoder(container, sound_codec, blocks, block)
         reformatter = VideoReformatter()
         for index, picture in enumerate(itertools.chain([first], pictures)):
             frame = _to_yuv(reformatter, picture, video)
@@ -175,18 +180,16 @@ def _to_yuv(reformatter: VideoReformatter, picture: Image.Image, video: VideoStr
     )
 
 
-class _SoundTrack:
+class _SoundEncoder:
     """Written in step with the frames, so that the muxer holds neither in memory."""
 
-    def __init__(
-        self, container: OutputContainer, codec: str, source: Path, start: float, block: int
-    ) -> None:
+    def __init__(self, container: OutputContainer, codec: str, blocks: Iterator[Samples], block: int) -> None:
         stream = container.add_stream(codec, rate=SOUND_RATE, layout="stereo")
         assert isinstance(stream, AudioStream)
         stream.bit_rate = 160_000
         self._container, self._stream = container, stream
         silence: Iterator[Samples] = itertools.repeat(np.zeros((block, 2), np.float32))
-        self._blocks = itertools.chain(sound_between(source, SOUND_RATE, 2, start, block=block), silence)
+        self._blocks = itertools.chain(blocks, silence)
         self._written = 0
 
     def write_until(self, sample: int) -> None:

@@ -9,7 +9,13 @@ import av
 from av.container import InputContainer
 
 from mediastudio.errors import StudioError
-from mediastudio.media.containers import demuxer_of, measured_length, open_media, sound_track, stated_length
+from mediastudio.media.containers import (
+    demuxer_of,
+    first_sound_stream,
+    measured_length,
+    open_media,
+    stated_length,
+)
 from mediastudio.media.endings import boxes, ends_early
 from mediastudio.media.images import check_pixels
 from mediastudio.media.info import EXTENSIONS, PDF, SVG, WORD, ZIP, MediaInfo
@@ -97,7 +103,7 @@ def _mp3_stops_early(path: Path, container: InputContainer) -> bool:
 
 def _flac_stops_early(path: Path, container: InputContainer) -> bool:
     """The last frame counts in full however little of it is there, so it has to be decoded."""
-    track = sound_track(container)
+    track = first_sound_stream(container)
     if track is None or measured_length(path) < (stated_length(container) or 0) - 0.001:
         return True
     try:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from mediastudio.backends.hosted.assumptions import LARGEST_UPLOAD
 from mediastudio.backends.local.extra import is_installed
 from mediastudio.backends.models import KINDS, Model
 from mediastudio.backends.readings import HOSTED_UNDERSTAND, LOCAL_UNDERSTAND
@@ -15,6 +16,7 @@ from mediastudio.errors import StudioError
 from mediastudio.installation import torch_advice
 from mediastudio.library.answers import AnswerRecords
 from mediastudio.library.asset import Asset
+from mediastudio.media.info import EXTENSIONS
 from mediastudio.studio.events import Events, WordsChanged
 from mediastudio.studio.quotes import Quote
 from mediastudio.studio.reading_prices import FREE, Pricing, check_backend
@@ -61,12 +63,23 @@ class Questions:
         if backend == "hosted":
             model = await self._pricing.hosted(HOSTED_UNDERSTAND, kind)
             values |= {"mime_type": mime_type} if mime_type and not asset else {}
+            if asset and await self._needs_a_copy(asset):
+                values["send_copy"] = True
         elif await asyncio.to_thread(is_installed):
             model = Model(LOCAL_UNDERSTAND, "Local answer", "", "", price=FREE)
             values["size"] = self._transcribing.usual_size
+            if asset and kind == "audio":  # It is transcribed first, unless it has been already.
+                values |= await self._transcribing.track_values(asset)
         else:
             raise StudioError("extra_required", NO_EXTRA)
         return self._pricing.quote(model, values, question, asset)
+
+    async def _needs_a_copy(self, asset: Asset) -> bool:
+        """The service may hear only a file's first track, and may not take a rare or a very large one."""
+        if asset.kind == "image":
+            return False
+        is_rare = asset.info.mime_type not in EXTENSIONS
+        return is_rare or asset.size > LARGEST_UPLOAD or len(await self._transcribing.tracks(asset)) > 1
 
     async def get(self, job_id: str) -> Answer:
         if (answer := self._records.get(job_id)) is None:

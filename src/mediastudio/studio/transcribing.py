@@ -13,9 +13,10 @@ from mediastudio.backends.models import Model
 from mediastudio.backends.readings import HOSTED_TRANSCRIBE, LOCAL_TRANSCRIBE
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
+from mediastudio.media.tracks import SoundTrack, choose_tracks
 from mediastudio.settings import Settings
 from mediastudio.studio.assets import Assets
-from mediastudio.studio.languages import DEFAULT_SIZE, SIZES, language_code
+from mediastudio.studio.languages import DEFAULT_SIZE, SIZES, language_code, language_name
 from mediastudio.studio.quotes import GroupQuote, Quote
 from mediastudio.studio.reading_prices import FREE, Pricing, check_backend
 from mediastudio.transcripts.parts import Span, spans_of
@@ -34,6 +35,7 @@ class Wishes(NamedTuple):
     diarize: bool = True
     tag_audio_events: bool = True  # For the hosted backend.
     timestamps: bool = True  # Whether an agent wants them in its reply. They are always stored.
+    track: int | None = None  # One sound track, from 1. None mixes them, or picks among languages.
 
 
 class Transcribing:
@@ -47,13 +49,14 @@ class Transcribing:
         values: dict[str, Any] = {"media": asset.id, "language": language_code(wishes.language)}
         values |= {"diarize": wishes.diarize, "timestamps": wishes.timestamps}
         path = await self.sound_of(asset)
+        values |= await self.track_values(asset, wishes.track, values["language"])
         if wishes.backend == "local":
             size = wishes.size.strip().lower() or self.usual_size
             values |= {"size": size, "names": _tidy_names(wishes), "speakers": wishes.speakers}
             model = Model(LOCAL_TRANSCRIBE, f"Whisper {size}", "", "", price=FREE)
             return [self._pricing.quote(model, values, asset.filename, asset)]
         model = await self._pricing.hosted(HOSTED_TRANSCRIBE)
-        spans = await asyncio.to_thread(_spans, path, asset.info.duration or 0)
+        spans = await asyncio.to_thread(_spans, path, asset.info.duration or 0, values.get("track"))
         parts = [
             {"start": start, "end": end, "seconds": end - start, "part": [number, len(spans)]}
             for number, (start, end) in enumerate(spans, 1)
@@ -71,6 +74,28 @@ class Transcribing:
         await asyncio.to_thread(_require_sound, path := await self._assets.path(asset), asset.filename)
         return path
 
+    async def tracks(self, asset: Asset) -> list[SoundTrack]:
+        """Its sound tracks, for choosing among."""
+        if asset.kind not in ("audio", "video") or not asset.info.duration:
+            return []
+        return await asyncio.to_thread(_tracks_of, await self._assets.path(asset))
+
+    async def track_values(
+        self, asset: Asset, number: int | None = None, language: str = ""
+    ) -> dict[str, Any]:
+        """What a job needs in order to hear one track and to say so. Nothing, if it hears them all."""
+        tracks = await self.tracks(asset)
+        chosen = choose_tracks(tracks, asset.filename, number, language)
+        if len(chosen) == len(tracks):
+            return {}
+        [taken] = chosen
+        others = ", ".join(track_name(track) for track in tracks if track != taken)
+        note = (
+            f"This is sound track {track_name(taken)} of {asset.filename}. "
+            f"To hear another, transcribe it again and choose the track: {others}."
+        )
+        return {"track": taken.number, "track_note": note}
+
     async def ready_sizes(self) -> list[str]:
         """Those that need no download."""
         return await asyncio.to_thread(lambda: [size for size in SIZES if is_ready(size)])
@@ -87,6 +112,12 @@ class Transcribing:
         return await asyncio.to_thread(read)
 
 
+def track_name(track: SoundTrack) -> str:
+    """Such as `2 (French, Commentary)`."""
+    details = dict.fromkeys(filter(None, [language_name(track.language), track.title]))
+    return f"{track.number} ({', '.join(details)})" if details else str(track.number)
+
+
 def names_in(text: str) -> tuple[str, ...]:
     """From a list as people type it."""
     return tuple(re.split("[,;\n，、]", text))
@@ -95,6 +126,8 @@ def names_in(text: str) -> tuple[str, ...]:
 def check_wishes(wishes: Wishes) -> None:
     check_backend(wishes.backend)
     language_code(wishes.language)
+    if wishes.track is not None and wishes.track < 1:
+        raise StudioError("invalid_input", "Sound tracks are numbered from 1.")
     if wishes.backend == "hosted":
         return
     names, size = _tidy_names(wishes), wishes.size.strip().lower()
@@ -118,6 +151,12 @@ def _require_sound(path: Path, name: str) -> None:
     require_sound(path, name)
 
 
+def _tracks_of(path: Path) -> list[SoundTrack]:
+    from mediastudio.media.containers import tracks_of
+
+    return tracks_of(path)
+
+
 @functools.lru_cache(maxsize=64)  # The path names the content, and a dialog asks again at each change.
-def _spans(path: Path, duration: float) -> list[Span]:
-    return spans_of(path, duration)
+def _spans(path: Path, duration: float, track: int | None) -> list[Span]:
+    return spans_of(path, duration, track)

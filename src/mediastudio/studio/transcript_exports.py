@@ -84,7 +84,10 @@ class TranscriptExports:
         self, asset: Asset, transcript: Transcript, span: Span, report: Report = unreported
     ) -> Asset:
         """That part of the recording as a new asset, with its part of the transcript."""
-        made = await self._conversions.edit(asset, "trim", {"start": span[0], "end": span[1]}, report)
+        options: dict[str, float] = {"start": span[0], "end": span[1]}
+        if track := await asyncio.to_thread(self._track_of, asset, transcript):
+            options["track"] = track
+        made = await self._conversions.edit(asset, "trim", options, report)
         await self._transcripts.add(made, between(transcript, *span), "Clip")
         return made
 
@@ -96,6 +99,12 @@ class TranscriptExports:
         values["title"] = PurePath(asset.filename).stem[:200]
         return await self._jobs.submit(await self._jobs.quote(AUDIOGRAM, values))
 
+    def _track_of(self, asset: Asset, transcript: Transcript) -> int | None:
+        """Of a film in several languages, the track that goes with this transcript."""
+        from mediastudio.media.audio import track_in_language
+
+        return track_in_language(self._library.files.path(asset), transcript.language)
+
     def _burn(self, video: Asset, transcript: Transcript, layout: Layout, report: Report) -> Asset:
         from mediastudio.media.burning import burn_captions
         from mediastudio.media.probe import probe
@@ -103,7 +112,8 @@ class TranscriptExports:
         cues = cues_of(transcript.words, layout, transcript.speakers if transcript.turns[1:] else ())
         captions = [(cue.start, cue.end, "\n".join(cue.lines)) for cue in cues]
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            burn_captions(self._library.files.path(video), captions, made := Path(folder, "made.mp4"), report)
+            made = Path(folder, "made.mp4")
+            burn_captions(self._library.files.path(video), captions, made, report, transcript.language)
             staged = Staged.of(made, f"{PurePath(video.filename).stem}-captioned.mp4", probe(made))
             return self._library.shelf.add(
                 staged, source_id=video.id, edit={"name": "captions", "options": {}}

@@ -21,7 +21,7 @@ _PAUSE_STEPS = 7
 Span = tuple[float, float]
 
 
-def spans_of(path: Path, duration: float) -> list[Span]:
+def spans_of(path: Path, duration: float, track: int | None = None) -> list[Span]:
     """Parts of about the same length, each cut at the quietest moment nearby. Blocks."""
     if duration <= LONGEST_PART:
         return [(0, min(duration, LONGEST_PART - _PADDING))]
@@ -29,10 +29,10 @@ def spans_of(path: Path, duration: float) -> list[Span]:
 
     from mediastudio.media.audio import levels, sound_delay
 
-    peaks = np.pad(levels(path, _STEPS), (round(sound_delay(path) * _STEPS), 0))
+    peaks = np.pad(levels(path, _STEPS, track), (round(sound_delay(path, track) * _STEPS), 0))
     duration = min(duration, len(peaks) / _STEPS)  # A video's sound may end long before its picture.
     if duration <= LONGEST_PART:
-        return spans_of(path, duration)
+        return spans_of(path, duration, track)
     loudness = np.convolve(peaks, np.hanning(_PAUSE_STEPS + 2), "same")
     count, cuts = math.ceil(duration / (LONGEST_PART - 2 * _REACH)), []
     for number in range(1, count):

@@ -8,6 +8,7 @@ import asyncio
 import json
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,14 @@ from mediastudio.backends.models import Model
 from mediastudio.backends.protocol import DriveCopy, InputFile, Output, Progress, Refused, Report, Staged
 from mediastudio.backends.readings import HOSTED_TRANSCRIBE
 from mediastudio.errors import StudioError
+from mediastudio.media.info import extensions_of
+from mediastudio.media.progress import in_thread
 from mediastudio.store.documents import Documents
 
 RECEIPT = "receipt"  # The key of the value that names a call's stored reply.
 RATE_SECONDS = 60  # How long a rate is relied on. The list of tools that states it can be long.
+
+_Writer = Callable[[Path, Callable[[float], None]], None]  # Given its target, and whom to tell its progress.
 
 
 class HostedReader:
@@ -50,15 +55,39 @@ class HostedReader:
     async def stage(self, file: InputFile, report: Report) -> Staged:
         return await self._hosted.stage(file, report)
 
-    async def stage_sound(self, path: Path, start: float, end: float, report: Report) -> str:
+    async def stage_sound(
+        self, path: Path, start: float, end: float, report: Report, track: int | None = None
+    ) -> str:
         """Uploads just that part's sound, compressed."""
-        key = (path, start, end, self.account)
+
+        def write(target: Path, progress: Callable[[float], None]) -> None:
+            from mediastudio.media.compressing import compress_speech
+
+            compress_speech(path, start, end, target, progress, track)
+
+        return await self._stage_copy((path, start, end, track), path.stem, "audio/ogg", write, report)
+
+    async def stage_video(self, path: Path, end: float, report: Report) -> str:
+        """Uploads a small MP4 of it, as far as `end`."""
+
+        def write(target: Path, progress: Callable[[float], None]) -> None:
+            from mediastudio.media.compressing import compress_video
+
+            compress_video(path, end, target, progress)
+
+        return await self._stage_copy((path, end), path.stem, "video/mp4", write, report)
+
+    async def _stage_copy(
+        self, key: object, stem: str, mime_type: str, write: _Writer, report: Report
+    ) -> str:
+        """`key` tells one copy from another, so that a call that is tried again uploads nothing."""
+        key = (key, self.account)
         if (copy := self._last_upload.get(key)) and copy.expires_at > time.time():
             return copy.path
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            target = Path(folder, f"{path.stem[:40]}.ogg")
-            await _compress(path, start, end, target, report)
-            copy = await self._hosted.drive.copy_of(InputFile(target, "audio/ogg"), report)
+            target = Path(folder, stem[:40] + extensions_of(mime_type)[0])
+            await _compress(write, target, mime_type, report)
+            copy = await self._hosted.drive.copy_of(InputFile(target, mime_type), report)
         self._last_upload = {key: copy}
         return copy.path
 
@@ -112,13 +141,11 @@ class HostedReader:
         return handle
 
 
-async def _compress(path: Path, start: float, end: float, target: Path, report: Report) -> None:
-    from mediastudio.media.compressing import compress_speech
-    from mediastudio.media.progress import in_thread
-
+async def _compress(write: _Writer, target: Path, mime_type: str, report: Report) -> None:
     loop = asyncio.get_running_loop()
+    words = "Compressing the sound" if mime_type.startswith("audio/") else "Compressing the video"
 
     def on_progress(done: float) -> None:
-        loop.call_soon_threadsafe(report, Progress("Compressing the sound", done))
+        loop.call_soon_threadsafe(report, Progress(words, done))
 
-    await in_thread(lambda checked: compress_speech(path, start, end, target, checked), on_progress)
+    await in_thread(lambda checked: write(target, checked), on_progress)

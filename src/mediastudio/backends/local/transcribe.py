@@ -35,14 +35,20 @@ def _recognised(values: dict[str, Any], folder: Path, report: Report) -> Transcr
             words.extend(heard)
             so_far.write(words_line(heard))
 
-        language, duration = recognise(media, values["size"], hint, names, on_words, report)
+        language, duration = recognise(
+            media, values["size"], hint, names, on_words, report, values.get("track")
+        )
     return Transcript(tuple(words), numbered_speakers(bool(words)), language if words else "", duration)
 
 
 def _with_speakers(transcript: Transcript, values: dict[str, Any], report: Report) -> Transcript:
     try:
         found = find_speakers(
-            Path(values["media"]), values.get("speakers"), values["speaker_encoder"], report
+            Path(values["media"]),
+            values.get("speakers"),
+            values["speaker_encoder"],
+            report,
+            values.get("track"),
         )
     except StudioError as error:  # The words may have taken an hour, and are worth having without names.
         return dataclasses.replace(transcript, notes=(f"The speakers are not told apart. {error.message}",))

@@ -27,13 +27,15 @@ class Speakers(NamedTuple):
     is_rough: bool  # There was no encoder to tell voices apart.
 
 
-def find_speakers(path: Path, count: int | None, encoder: str, report: Report) -> Speakers:
+def find_speakers(
+    path: Path, count: int | None, encoder: str, report: Report, track: int | None = None
+) -> Speakers:
     """`encoder` is a hub name or the path of an ONNX file, or empty for the default."""
     if count is not None and count < 1:
         raise StudioError("invalid_input", "The number of speakers must be at least 1.")
     model = None if count == 1 else chosen_encoder(encoder, report)
     share = 0.6 if model else 1
-    windows = list(segment(_reported_blocks(path, report, 0, share), report))
+    windows = list(segment(_reported_blocks(path, track, report, 0, share), report))
     if not (pieces := cut(windows)):
         return Speakers([], is_rough=False)
     heard = hearings(pieces, windows)
@@ -41,7 +43,7 @@ def find_speakers(path: Path, count: int | None, encoder: str, report: Report) -
     if count == 1 or not rows:
         return Speakers(spans_of(pieces, heard, np.zeros(len(pieces), np.intp)), is_rough=False)
     telling = [pieces[row] for row in rows]
-    vectors = _vectors(telling, model, _reported_blocks(path, report, share, 1))
+    vectors = _vectors(telling, model, _reported_blocks(path, track, report, share, 1))
     seconds = np.array([piece.seconds for piece in telling])
     clues = Clues(
         seconds, heard[rows], np.array(exchanges(pieces))[rows], vectors, model.same_speaker if model else 0
@@ -57,10 +59,12 @@ def _vectors(pieces: Sequence[Piece], model: Encoder | None, blocks: Iterator[Sa
     return np.array([model.embed(sound) for sound in sounds_of(pieces, blocks)], np.float64)
 
 
-def _reported_blocks(path: Path, report: Report, start: float, end: float) -> Iterator[Samples]:
+def _reported_blocks(
+    path: Path, track: int | None, report: Report, start: float, end: float
+) -> Iterator[Samples]:
     """One reading of the file, which takes the progress from `start` to `end`."""
     length, done = true_length(path), 0.0
-    for block in speech_blocks(path):
+    for block in speech_blocks(path, track):
         report(
             Progress("Finding speakers", start + (end - start) * min(1, done / length) if length else None)
         )

@@ -47,18 +47,19 @@ def recognise(
     names: Sequence[str],
     on_words: Callable[[list[Word]], None],
     report: Report,
+    track: int | None = None,
 ) -> Recognition:
     """An empty `language` is detected. `on_words` and `report` are called on the caller's thread."""
     if size not in SIZES:
         raise StudioError("invalid_input", f"Whisper has no size {size!r}. Choose from {', '.join(SIZES)}.")
     if language and language not in LANGUAGES:
         raise StudioError("invalid_input", f"Whisper has no language {language!r}. Give a code such as en.")
-    require_sound(path, path.name)
+    require_sound(path, track=track)
     network = _network(size, report)
     if language and not network.knows(language):
         message = f"Whisper {size} does not know {LANGUAGES[language]}. Choose large-v3-turbo or large-v3."
         raise StudioError("invalid_input", message)
-    return _Run(network, language, names, on_words, report).through(path)
+    return _Run(network, language, names, on_words, report).through(path, track)
 
 
 def _network(size: str, report: Report) -> Network:
@@ -91,11 +92,11 @@ class _Run:
         self._samples = 0
         self._expected = self._recognised = self._latest = 0.0
 
-    def through(self, path: Path) -> Recognition:
+    def through(self, path: Path, track: int | None) -> Recognition:
         self._expected = probe(path).duration or 0
         pool, previous = ThreadPoolExecutor(self._network.lanes), None
         try:
-            for window in windows(rated_frames(self._blocks(path))):
+            for window in windows(rated_frames(self._blocks(path, track))):
                 self._pending.append(previous := pool.submit(self._passage, window, previous))
                 self._deliver(leaving=2 * self._network.lanes)
             self._deliver(leaving=0)
@@ -105,8 +106,8 @@ class _Run:
         language = max(self._spoken, key=self._spoken.__getitem__, default=self._language)
         return Recognition(language, self._samples / RATE)
 
-    def _blocks(self, path: Path) -> Iterator[Samples]:
-        for block in speech_blocks(path):
+    def _blocks(self, path: Path, track: int | None) -> Iterator[Samples]:
+        for block in speech_blocks(path, track):
             self._samples += len(block)
             self._deliver(leaving=len(self._pending))
             yield block
