@@ -54,8 +54,14 @@ class Settings:
 
     @property
     def largest_asset(self) -> int:
+        """The most bytes that an agent may bring in or make as one asset."""
         default = DATABASE_ASSET_LIMIT if self.asset_store_mode == "data_url" else 2048 * MIB
         return self.asset_store_max_bytes or default
+
+    @property
+    def largest_own_asset(self) -> int | None:
+        """The same for the person. None means that only the disk limits them."""
+        return self.largest_asset if self.asset_store_mode == "data_url" else self.asset_store_max_bytes
 
 
 _NAMES = [field.name for field in dataclasses.fields(Settings)]

@@ -86,13 +86,13 @@ async def test_a_bad_setting_stops_start_up(folder, monkeypatch, settings, words
 
 
 @pytest.mark.parametrize(("mode", "limit"), [("auto", 2048 * MIB), ("data_url", 16 * MIB)])
-async def test_a_file_past_the_default_limit_is_refused_unread(folder, tmp_path, monkeypatch, mode, limit):
+async def test_a_file_past_an_agents_limit_is_refused_unread(folder, tmp_path, monkeypatch, mode, limit):
     store_settings(monkeypatch, mode=mode, auto_threshold_bytes=16 * MIB)
     with (source := tmp_path / "big.mp4").open("wb") as file:
         file.truncate(limit + 1)
     async with open_studio(folder) as studio:
         with refused("too_large", f"limit is {limit:,} .MEDIASTUDIO_ASSET_STORE_MAX_BYTES"):
-            await studio.assets.import_file(source)
+            await studio.assets.import_file(source, owner="an-agent")
 
 
 async def test_a_paid_result_is_never_refused(service, folder, monkeypatch):

@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from mediastudio.errors import StudioError
-from mediastudio.library.asset import Asset
+from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.derivatives import Derivatives
 from mediastudio.library.shelf import Shelf, Staged
 from mediastudio.media.progress import Report, unreported
@@ -75,5 +75,5 @@ class Edits:
     def _add(self, source: Asset, staged: Staged, ending: str, edit: dict[str, Any]) -> Asset:
         name = f"{PurePath(source.filename).stem}-{ending}{PurePath(staged.filename).suffix}"
         named = Staged.of(staged.path, name, staged.info, staged.sha256)
-        self._shelf.check_size(named.filename, named.path.stat().st_size)
+        self._shelf.check_size(named.filename, named.path.stat().st_size, PERSON)
         return self._shelf.add(named, source_id=source.id, edit=edit)

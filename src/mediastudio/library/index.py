@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -17,6 +18,7 @@ from mediastudio.store.database import among
 from mediastudio.store.tables import asset_words, assets, jobs, labels
 
 SEARCHED_BYTES = 8_000_000  # Of each text: some 3,000 pages.
+_LONG_TEXT = 2000  # Characters.
 
 
 class SearchIndex:
@@ -30,17 +32,24 @@ class SearchIndex:
         parents = set(db.scalars(select(assets.c.parent_id).where(among(assets.c.parent_id, prompts))))
         with_speech = parents | with_words(db, prompts)
         self.forget(db, [head.number for head in heads])
+        rows = []
         for head in heads:
-            texts = texts_in(db, head) if head.info.is_text or head.id in parents else []
+            alone = [head] if head.info.is_text else []
+            texts = texts_in(db, head) if head.id in parents else alone
             said = folded_words(db, with_derivatives(db, [head.id])) if head.id in with_speech else []
-            row = {
+            row: dict[str, Any] = {
                 "rowid": head.number,
                 "name": fold_name(head.filename),
                 "prompt": fold(prompts[head.id]),
                 "tags": fold(tags[head.id]),
                 "text": " ".join([*(fold(self.searched_text(text)) for text in texts), *said]),
             }
-            db.execute(asset_words.insert(), row)
+            if len(row["text"]) > _LONG_TEXT:  # Many long texts held together would fill the memory.
+                db.execute(asset_words.insert(), row)
+            else:
+                rows.append(row)
+        if rows:
+            db.execute(asset_words.insert(), rows)
 
     def refresh_tags(self, db: Connection, asset_ids: Collection[str]) -> None:
         """Unlike `refresh`, this reads no text."""

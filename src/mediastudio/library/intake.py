@@ -3,8 +3,12 @@
 import dataclasses
 import os
 import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
+
+from sqlalchemy import Connection
 
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import StudioError
@@ -18,7 +22,19 @@ from mediastudio.library.sniffing import Sniffer
 from mediastudio.library.texts import Texts
 from mediastudio.media.info import SVG, MediaInfo
 from mediastudio.media.progress import Report, part_of, unreported
+from mediastudio.store.database import among
 from mediastudio.store.tables import assets
+
+
+class Arrival(NamedTuple):
+    """A file that has been checked and copied, and is not in the library yet."""
+
+    staged: Staged
+    size: int
+    owner: str
+    recipe: Recipe | None
+    thumbnail: bytes | None
+    promised_id: str | None
 
 
 class Intake:
@@ -49,21 +65,57 @@ class Intake:
         `any_type` is for a model's input, such as a zip of pictures to train on.
         `asset_id` is one that has been promised, and always makes a new asset.
         """
+        with self.workspace() as folder:
+            copy = Path(folder, "import")
+            arrival = self.prepare(source, copy, filename, owner, any_type, report, asset_id)
+            [asset] = self.add_all([arrival])
+        return self.extract_text(asset, report)
+
+    def workspace(self) -> "tempfile.TemporaryDirectory[str]":
+        """A folder for the copies that `prepare` makes."""
+        return tempfile.TemporaryDirectory(dir=self._scratch)
+
+    def prepare(
+        self,
+        source: Path,
+        copy: Path,
+        filename: str | None = None,
+        owner: str = PERSON,
+        any_type: bool = False,
+        report: Report = unreported,
+        asset_id: str | None = None,
+    ) -> Arrival:
+        """Checks a file and copies it to `copy`. The library is unchanged until `add_all`."""
         filename = filename or source.name
-        before = self._check_size(source, filename)
+        before = self._check_size(source, filename, owner)
         info, thumbnail = self._examine(source, filename, any_type)
-        with tempfile.TemporaryDirectory(dir=self._scratch) as folder, source.open("rb") as file:
-            sha256 = copy_hashing(file, copy := Path(folder, "import"), part_of(report, before.st_size))
-            if ((after := source.stat()).st_size, after.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
-                raise StudioError(
-                    "file_changed", f"{filename} is still being written. Try again when it is done."
-                )
-            recipe = read_recipe(source, info)
-            origin = {"owner": owner, "temporary": owner != PERSON, "recipe": recipe}
-            origin["caution"] = self._caution_of(sha256, recipe)
-            asset = self._add_once(Staged.of(copy, filename, info, sha256), origin, asset_id)
-        if thumbnail:
-            self._files.keep_thumbnail(asset, thumbnail)
+        with source.open("rb") as file:
+            sha256 = copy_hashing(file, copy, part_of(report, before.st_size))
+        after = source.stat()
+        if (after.st_size, after.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
+            raise StudioError(
+                "file_changed", f"{filename} is still being written. Try again when it is done."
+            )
+        return Arrival(
+            staged=Staged.of(copy, filename, info, sha256),
+            size=before.st_size,
+            owner=owner,
+            recipe=read_recipe(source, info),
+            thumbnail=thumbnail,
+            promised_id=asset_id,
+        )
+
+    def add_all(self, arrivals: Sequence[Arrival]) -> list[Asset]:
+        """Stores all their bytes, and then commits all their rows together. It gives an asset for each."""
+        with self._shelf.storing_all([arrival.staged for arrival in arrivals]) as (db, stored):
+            added = self._add_rows(db, arrivals, stored)
+        for arrival, asset in zip(arrivals, added, strict=True):
+            if arrival.thumbnail:
+                self._files.keep_thumbnail(asset, arrival.thumbnail)
+        return added
+
+    def extract_text(self, asset: Asset, report: Report = unreported) -> Asset:
+        """The last step of an import, which gives a PDF or a Word file its Markdown."""
         return self._texts.extract(asset, report)
 
     def add_result(
@@ -74,18 +126,13 @@ class Intake:
         origin = {"job_id": job_id, "job_output": job_output, "owner": owner, "temporary": owner != PERSON}
         return self._texts.extract(self._shelf.add(result, drive=drive, **origin))
 
-    def _caution_of(self, sha256: str, recipe: Recipe | None) -> str | None:
-        """An exported file that comes back, under any name, is no more cleared than it was."""
-        twins = [asset.caution for asset in self._records.with_content(sha256)]
-        return joined_cautions([*twins, (recipe or {}).get("caution", "")[:1000]])
-
-    def _check_size(self, source: Path, filename: str) -> os.stat_result:
+    def _check_size(self, source: Path, filename: str, owner: str) -> os.stat_result:
         if source.is_dir():
             os.scandir(source).close()  # Which raises the cause, for a folder that could not be listed.
         if not source.is_file():
             reason = "is a folder or a device, not a file" if source.exists() else "does not exist"
             raise StudioError("file_not_found", f"{source} {reason}.")
-        self._shelf.check_size(filename, (status := source.stat()).st_size)
+        self._shelf.check_size(filename, (status := source.stat()).st_size, owner)
         return status
 
     def _examine(self, source: Path, filename: str, any_type: bool) -> tuple[MediaInfo, bytes | None]:
@@ -99,16 +146,47 @@ class Intake:
         is_decoded = info.kind == "image" and info.width and info.mime_type != SVG
         return info, _thumbnail(source, info) if is_decoded else None
 
-    def _add_once(self, staged: Staged, origin: dict[str, Any], asset_id: str | None) -> Asset:
-        with self._shelf.storing(staged, **origin) as (db, new):
-            if asset_id:
-                return self._shelf.insert(db, dataclasses.replace(new, id=asset_id))
-            twins = read_assets(db, assets.c.sha256 == new.sha256)
-            # An agent is not handed another's asset, which it may have no right to see.
-            same = (a for a in twins if a.filename == new.filename and new.owner in (PERSON, a.owner))
-            if (twin := next((asset for asset in same if asset.parent_id is None), None)) is None:
-                return self._shelf.insert(db, new)
-            return self._shelf.renew(db, twin, new)
+    def _add_rows(self, db: Connection, arrivals: Sequence[Arrival], stored: Sequence[Asset]) -> list[Asset]:
+        same_content: dict[str, list[Asset]] = defaultdict(list)
+        for asset in read_assets(db, among(assets.c.sha256, [each.sha256 for each in stored])):
+            same_content[asset.sha256].append(asset)
+        fresh: list[Asset] = []
+        repeats: list[tuple[Asset, Asset]] = []
+        asset_ids = []
+        for arrival, asset in zip(arrivals, stored, strict=True):
+            twins = same_content[asset.sha256]
+            new = _described(asset, arrival, twins)
+            earlier = None if arrival.promised_id else _same_file_among(twins, new)
+            if earlier:
+                repeats.append((earlier, new))
+            else:
+                fresh.append(new)
+                twins.append(new)
+            asset_ids.append((earlier or new).id)
+        added = {asset.id: asset for asset in self._shelf.insert_imports(db, fresh)}
+        added |= {earlier.id: self._shelf.renew(db, earlier, new) for earlier, new in repeats}
+        return [added[asset_id] for asset_id in asset_ids]
+
+
+def _described(stored: Asset, arrival: Arrival, twins: Sequence[Asset]) -> Asset:
+    # An exported file that comes back, under any name, is no more cleared than it was.
+    cautions = [*(twin.caution for twin in twins), (arrival.recipe or {}).get("caution", "")[:1000]]
+    return dataclasses.replace(
+        stored,
+        id=arrival.promised_id or stored.id,
+        owner=arrival.owner,
+        temporary=arrival.owner != PERSON,
+        recipe=arrival.recipe,
+        caution=joined_cautions(cautions),
+    )
+
+
+def _same_file_among(twins: Sequence[Asset], new: Asset) -> Asset | None:
+    for twin in twins:
+        # An agent is not handed another's asset, which it may have no right to see.
+        if twin.filename == new.filename and twin.parent_id is None and new.owner in (PERSON, twin.owner):
+            return twin
+    return None
 
 
 def _thumbnail(source: Path, info: MediaInfo) -> bytes:

@@ -1,8 +1,9 @@
 """Putting an asset in the library: its bytes first, and then its row and its words together."""
 
 import dataclasses
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,16 +11,19 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from mediastudio.errors import StudioError
-from mediastudio.library.asset import Asset, Derivation, new_asset_id
+from mediastudio.library.asset import PERSON, Asset, Derivation, new_asset_id
 from mediastudio.library.disk import sha256_of, sync_file
 from mediastudio.library.family import keep, set_trashed, sources_of
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.names import clean_name
 from mediastudio.library.records import columns_of, insert_asset, read_asset, read_assets
+from mediastudio.library.released import forget_release, release
 from mediastudio.library.stores import Stores
 from mediastudio.media.info import MediaInfo
-from mediastudio.store.database import Database
+from mediastudio.store.database import Database, among
 from mediastudio.store.tables import assets
+
+_SLOW_TO_SYNC = 1 << 20  # Bytes.
 
 
 class Staged(NamedTuple):
@@ -36,15 +40,30 @@ class Staged(NamedTuple):
 
 
 class Shelf:
-    def __init__(self, database: Database, stores: Stores, index: SearchIndex, largest: int) -> None:
-        self._database, self._stores, self._index = database, stores, index
+    def __init__(
+        self,
+        database: Database,
+        stores: Stores,
+        index: SearchIndex,
+        largest: int,
+        largest_own: int | None = None,
+    ) -> None:
+        """`largest` is an agent's limit in bytes, and `largest_own` the person's, if they have one."""
+        self._database = database
+        self._stores = stores
+        self._index = index
         self.largest = largest
+        self._largest_own = largest_own
 
-    def check_size(self, filename: str, size: int) -> None:
+    def largest_for(self, owner: str | None) -> int:
+        return (self._largest_own or sys.maxsize) if owner == PERSON else self.largest
+
+    def check_size(self, filename: str, size: int, owner: str | None = None) -> None:
+        """`owner` is who brings it in or makes it. Anyone but the person has an agent's limit."""
         if not size:
             raise StudioError("empty_file", f"{filename} is empty.")
-        if size > self.largest:
-            limit = f"{self.largest:,} (MEDIASTUDIO_ASSET_STORE_MAX_BYTES)"
+        if size > (largest := self.largest_for(owner)):
+            limit = f"{largest:,} (MEDIASTUDIO_ASSET_STORE_MAX_BYTES)"
             raise StudioError("too_large", f"{filename} has {size:,} bytes, and the limit is {limit}.")
 
     def add(self, staged: Staged, **origin: Any) -> Asset:
@@ -55,16 +74,48 @@ class Shelf:
     @contextmanager
     def storing(self, staged: Staged, **origin: Any) -> Iterator[tuple[Connection, Asset]]:
         """Stores the bytes, and opens the transaction for the row that is to name them."""
-        size = staged.path.stat().st_size
-        sync_file(staged.path)  # The slow part of storing a large file, which must not hold up others.
+        with self.storing_all([staged]) as (db, [asset]):
+            yield db, dataclasses.replace(asset, **origin)
+
+    @contextmanager
+    def storing_all(self, files: Sequence[Staged]) -> Iterator[tuple[Connection, list[Asset]]]:
+        """The same for many files, which then share one wait for the disk. Each gets a new asset."""
+        sizes = [staged.path.stat().st_size for staged in files]
+        for staged, size in zip(files, sizes, strict=True):
+            if size > _SLOW_TO_SYNC:  # The store syncs it too, but would hold up others meanwhile.
+                sync_file(staged.path)
         with self._stores.lock:
-            mode = self._stores.put({staged.sha256: staged.path})[staged.sha256]
-            described = (staged.filename, staged.info, size, staged.sha256, mode, time.time())
+            modes = self._stores.put({staged.sha256: staged.path for staged in files})
+            new = [
+                Asset(
+                    id=new_asset_id(),
+                    filename=staged.filename,
+                    info=staged.info,
+                    size=size,
+                    sha256=staged.sha256,
+                    mode=modes[staged.sha256],
+                    created_at=time.time(),
+                )
+                for staged, size in zip(files, sizes, strict=True)
+            ]
             with self._database.write() as db:
-                # Which mends any asset whose equal bytes had gone missing.
-                stranded = (assets.c.sha256 == staged.sha256) & (assets.c.mode != mode)
-                db.execute(assets.update().where(stranded).values(mode=mode))
-                yield db, Asset(new_asset_id(), *described, **origin)
+                _point_at_stores(db, modes)
+                forget_release(db, modes)
+                yield db, new
+
+    def insert_imports(self, db: Connection, imports: Sequence[Asset]) -> list[Asset]:
+        """Like `insert`, in a few statements, for assets that have no job, source or parent."""
+        if not imports:
+            return []
+        first = insert_asset(db, imports[0])
+        rest = [
+            dataclasses.replace(asset, number=number, run=number)
+            for number, asset in enumerate(imports[1:], first.number + 1)
+        ]
+        if rest:
+            db.execute(assets.insert(), [columns_of(asset) for asset in rest])
+        self._index.refresh(db, [asset.id for asset in imports])
+        return [first, *rest]
 
     def insert(self, db: Connection, asset: Asset) -> Asset:
         asset = insert_asset(db, asset)
@@ -90,6 +141,7 @@ class Shelf:
         """It keeps the old id, so whoever was given that by a first try still finds it."""
         new = dataclasses.replace(new, id=old.id, number=old.number, run=old.run, caution=old.caution)
         db.execute(assets.update().where(assets.c.id == old.id).values(columns_of(new)))
+        release(db, [old.sha256])
         if old.info.is_text or new.info.is_text:
             self._index.refresh(db, [new.id])
         return new
@@ -125,3 +177,11 @@ class Shelf:
         keep(db, () if parents[0].temporary else [apart.id])
         self._index.forget(db, [apart.number])
         self._index.refresh(db, [apart.id])
+
+
+def _point_at_stores(db: Connection, modes: Mapping[str, str]) -> None:
+    """Mends any asset whose bytes had gone missing, and have now been put in another store."""
+    for mode in set(modes.values()):
+        hashes = [sha256 for sha256, its_mode in modes.items() if its_mode == mode]
+        stranded = among(assets.c.sha256, hashes) & (assets.c.mode != mode)
+        db.execute(assets.update().where(stranded).values(mode=mode))
