@@ -104,12 +104,12 @@ def test_carrying_adapts_what_it_can_and_names_the_rest():
         ("image", {}, "20"),
         ("images", {"num_images": 4}, "40"),
         ("call", {"num_images": 4}, "10"),
-        ("megapixel", {"image_size": "square_hd", "num_images": 1}, "10.48576"),
-        ("megapixel", {"image_size": {"width": 1000}}, "10"),
+        ("megapixel", {"image_size": "square_hd", "num_images": 1}, "20"),
+        ("megapixel", {"image_size": {"width": 1000}}, "20"),
         ("megapixel", {}, None),
         ("second", {"duration": "8s", "num_images": 1}, "80"),
         ("second", {"duration": "auto"}, None),
-        ("minute", {"num_frames": 720, "fps": 24, "num_images": 1}, "5"),
+        ("minute", {"num_frames": 720, "fps": 24, "num_images": 1}, "10"),
         ("1,000 bytes", {"text": "字" * 100, "num_images": 1}, "3"),
         ("1k characters", {"text": "字" * 100, "num_images": 1}, "1"),
         ("compute second", {"duration": 5}, None),
@@ -129,7 +129,7 @@ def test_money_in_words():
         "1,250.5 credits",
         "1,000 credits",
     ]
-    assert [dollars_text(a) for a in amounts] == ["$0.001", "$0.016", "$0.000045", "$1.25", "$1.00"]
+    assert [dollars_text(a) for a in amounts] == ["$0.001", "$0.016", "$0.000045", "$1.26", "$1.00"]
 
 
 def test_search_ranks_names_first_and_forgives_spelling():

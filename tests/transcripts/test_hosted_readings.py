@@ -70,7 +70,7 @@ async def test_the_rate_is_read_from_the_tools_description_again_before_sending(
 ):
     service.descriptions["media__transcribe"] = "Speech to text. Costs 20 credits per minute ($0.02)."
     [quote] = await connected.transcribing.quote(await recording(connected), HOSTED)
-    assert quote.estimate == 2
+    assert quote.estimate == Decimal(20) * 7 / 60  # Six seconds are a shade longer once compressed.
     monkeypatch.setattr(reader, "RATE_SECONDS", -1)
     service.descriptions["media__transcribe"] = "30 credits a minute."
     job = await connected.jobs.wait((await connected.jobs.submit(quote)).id)
@@ -259,7 +259,7 @@ async def test_a_video_is_asked_about_a_window_at_a_time(connected, service):
     video = await connected.assets.import_bytes(samples.clip(4), "boat.mp4")
     service.reader.truncated = True
     job, answer = await ask(connected, video, None, None, Decimal("0.4"))
-    assert job.estimate == Decimal("3.7") and (answer.truncated, answer.next_start) == (True, 2)
+    assert job.estimate == Decimal("11.4") and (answer.truncated, answer.next_start) == (True, 2)
     _, following = await ask(connected, video, answer.next_start)
     assert following.next_start is None and len(service.calls("upload")) == 1
     assert await connected.questions.about(video.id) == [answer, following]
@@ -270,7 +270,7 @@ async def test_a_link_goes_as_it_is_and_has_a_price_only_with_a_window(connected
     assert (await connected.questions.quote(YOUTUBE, "Why?", "hosted")).needs_confirmation
     service.reader.answer = '{"approval_id": "only words", "status": "denied"}'
     job, answer = await ask(connected, YOUTUBE, 30, 90)
-    assert job.estimate == Decimal("15.3") and (answer.text, answer.next_start) == (service.reader.answer, 90)
+    assert job.estimate == Decimal("23") and (answer.text, answer.next_start) == (service.reader.answer, 90)
     assert await connected.questions.links("words") == [(YOUTUBE, 1)] and not service.calls("upload")
 
 

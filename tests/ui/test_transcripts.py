@@ -315,7 +315,7 @@ def test_hosted_work_shows_its_price_and_a_lost_reply_waits_for_the_person(servi
         desk.click(widget)
     desk.qtbot.keyClicks(form.end, "0:02")
     desk.qtbot.keyClicks(form.question, "What comes in?")
-    desk.wait(lambda: form.ask_button.cost.startswith("≈ 3.7 credits"))
+    desk.wait(lambda: form.ask_button.cost.startswith("≈ 11.4 credits"))
     desk.qtbot.keyClick(form.question, KEY.Key_Return)
     [card] = desk.wait(lambda: not questions.waiting and questions.cards)
     assert "cut off" in card.warning.text()

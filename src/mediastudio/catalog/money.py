@@ -1,7 +1,7 @@
 """Credits and rates in words."""
 
 from collections.abc import Sequence
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal, localcontext
 
 from mediastudio.backends.models import Price
 from mediastudio.catalog.parsing import parse_number
@@ -12,14 +12,20 @@ CREDITS_PER_DOLLAR = 1000
 _SURCHARGE = "A licensed voice adds a surcharge, whose amount CoreSpeed does not publish."
 
 
-def number_text(amount: Decimal) -> str:
-    """Two decimals at most, or two significant digits for an amount under one."""
-    text = f"{amount:,.{max(2, 1 - amount.adjusted())}f}"
+def number_text(amount: Decimal, round_down: bool = False) -> str:
+    """Two decimals at most, or two significant digits for an amount under one.
+
+    A cost is rounded up, so that it never reads lower than it is. `round_down` is for what is left to spend.
+    """
+    # Six times a sixth is a shade over one, which must not read as 1.01.
+    amount = Decimal(f"{amount:.15g}")
+    with localcontext(rounding=ROUND_FLOOR if round_down else ROUND_CEILING):
+        text = f"{amount:,.{max(2, 1 - amount.adjusted())}f}"
     return text.rstrip("0").removesuffix(".")
 
 
-def credits_text(amount: Decimal) -> str:
-    number = number_text(amount)
+def credits_text(amount: Decimal, round_down: bool = False) -> str:
+    number = number_text(amount, round_down)
     return f"{number} credit{'' if number == '1' else 's'}"
 
 

@@ -3,21 +3,27 @@
 import math
 import re
 from collections.abc import Iterator
-from decimal import Decimal
+from decimal import ROUND_CEILING, Decimal, localcontext
 from typing import Any
 
 from mediastudio.backends.models import Model, Price
 from mediastudio.backends.readings import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
 
 TOOLS = {HOSTED_TRANSCRIBE: "media__transcribe", HOSTED_UNDERSTAND: "media__understand"}
-ANSWER_CREDITS = Decimal("3.3")  # For 300 tokens. The length of an answer is known only afterwards.
+# For 1,000 tokens, which is a long answer. Its length is known only afterwards.
+ANSWER_CREDITS = Decimal(11)
+# A very large picture counts several times. The service does not say from what size, so this is set low.
+_PIXELS_COUNTED_ONCE = 2_000_000
+_PIXELS_IF_UNKNOWN = 48_000_000
+# Compressing a recording to send it makes it up to this much longer, which can begin another second.
+_PADDING_SECONDS = 0.02
 _PUBLISHED = {
     "speech": Price(Decimal(9), "minute"),
     "video": Price(Decimal(12), "minute"),
     "audio": Price(Decimal("4.2"), "minute"),
     "image": Price(Decimal("0.5"), "image"),
 }
-_IN_A_MINUTE = {"sec": Decimal(60), "min": Decimal(1), "hou": 1 / Decimal(60)}
+_SECONDS_IN = {"sec": 1, "min": 60, "hou": 3600}
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n")
 _RATE = re.compile(
     r"(?:^|[\s(~≈])(?P<figure>\d{1,3}(?:,\d{3})+|\d{1,6}(?:\.\d{1,6})?) ?(?P<credits>credits?)?"
@@ -57,18 +63,29 @@ def _is_for(rate: re.Match[str], kind: str) -> bool:
 
 def _amount(rate: re.Match[str]) -> Decimal:
     """For an image or a minute."""
-    amount = Decimal(rate["figure"].replace(",", "")) * _IN_A_MINUTE.get(rate["unit"][:3], 1)
-    return Decimal(f"{amount:.6f}".rstrip("0"))
+    amount = Decimal(rate["figure"].replace(",", "")) * 60 / _SECONDS_IN.get(rate["unit"][:3], 60)
+    with localcontext(rounding=ROUND_CEILING):
+        return Decimal(f"{amount:.6f}".rstrip("0"))
 
 
 def reading_estimate(model: Model, values: dict[str, Any]) -> Decimal | None:
-    """`values["seconds"]` is how much will be heard or seen, if that is known."""
+    """`values["seconds"]` is how much will be heard or seen, and `values["pixels"]` a picture's size."""
     assert model.price
-    amounts = [model.price.rate] if model.price.unit == "image" else []
+    amounts = []
+    if model.price.unit == "image":
+        pixels = values.get("pixels") or _PIXELS_IF_UNKNOWN
+        amounts.append(model.price.rate * math.ceil(pixels / _PIXELS_COUNTED_ONCE))
     if values.get("seconds") is not None:
-        amounts.append(model.price.rate * math.ceil(round(values["seconds"], 3)) / 60)
+        amounts.append(model.price.rate * _billed_seconds(model, values) / 60)
     if values.get("max_cost_credits") and values.get("end_seconds") is None:
         amounts.append(Decimal(str(values["max_cost_credits"])))
     if not amounts:
         return None
     return min(amounts) + (ANSWER_CREDITS if model.id == HOSTED_UNDERSTAND else 0)
+
+
+def _billed_seconds(model: Model, values: dict[str, Any]) -> int:
+    """Every second that is begun."""
+    # A window from 0.5 s to 1.4 s touches two of a video's seconds.
+    extra = _PADDING_SECONDS if model.id == HOSTED_TRANSCRIBE else (values.get("start_seconds") or 0) % 1
+    return math.ceil(round(float(values["seconds"] + extra), 6))

@@ -1,0 +1,200 @@
+"""The most that an input can make: results, megapixels and seconds. None means that it sets no bound."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import Any
+
+from mediastudio.catalog.fields import UNSET, Field
+from mediastudio.catalog.form import COUNT_NAMES, Form, Values
+from mediastudio.catalog.schema import is_number
+
+# Each of these multiplies the number of results.
+MULTIPLIER_NAMES = (*COUNT_NAMES, "number_of_images", "max_images", "num_images_per_size", "num_layers")
+
+_AUTOMATIC_PLACEMENTS = 10  # As the schema of the field `placement_type` says.
+_DURATION_UNITS_A_SECOND = {
+    "duration": 1,
+    "duration_seconds": 1,
+    "seconds_total": 1,
+    "total_seconds": 1,
+    "music_duration": 1,
+    "music_length_ms": 1000,
+}
+_FRAME_RATE_NAMES = ("fps", "frames_per_second", "frame_rate", "export_fps")
+# With one of these on, the length or the frame rate is that of an input file, whatever the form says.
+_FOLLOWS_A_FILE = re.compile(r"match_\w*(length|frames|fps|frames_per_second|duration)")
+_SIZE_NAMES = ("image_size", "video_size")
+_PRESET_SIZES = {
+    "square": (512, 512),
+    "square_hd": (1024, 1024),
+    "portrait_4_3": (768, 1024),
+    "portrait_16_9": (576, 1024),
+    "landscape_4_3": (1024, 768),
+    "landscape_16_9": (1024, 576),
+}
+_TEXT_NAME = re.compile(r"(prompt|texts?|script|lyrics|instructions?)$")
+_CONTEXT_NAME = re.compile(r"(ref|reference|negative|previous|next)_")  # Text that is never spoken.
+
+
+def result_count(form: Form, values: Values) -> int | None:
+    given = {name: value for name, value in values.items() if value is not None}
+    settings = _with_defaults(form.fields, given)
+    factors = [settings[name] for name in MULTIPLIER_NAMES if name in settings]
+    if settings.get("result_type") == "series":
+        factors.append(settings.get("series_amount") or _largest_allowed(form.root.child("series_amount")))
+    if settings.get("return_multiple_masks"):
+        factors.append(settings.get("max_masks"))
+    if settings.get("placement_type") == "automatic":
+        factors.append(_AUTOMATIC_PLACEMENTS)
+    if isinstance(sizes := settings.get("target_sizes"), list):
+        factors.append(len(sizes))
+    count = _product(map(_amount, factors))
+    return None if count is None else math.ceil(count)
+
+
+def clip_count(form: Form, values: Values) -> int:
+    """The clips that one result is made of. Each is billed where the rate is for a clip."""
+    settings = _with_defaults(form.fields, values)
+    if isinstance(texts := settings.get("texts"), list):
+        return max(1, len(texts))
+    return math.ceil(_amount(settings.get("num_segments")) or 1)
+
+
+def megapixels(form: Form, values: Values) -> Decimal | None:
+    """Of one picture, or of all the frames of one video."""
+    settings = _with_defaults(form.fields, values)
+    enlargement = max(_amount(settings.get("upscale_factor")) or Decimal(1), Decimal(1))
+    factors = [*map(_amount, _sides(form, settings)), enlargement, enlargement]
+    names = {*settings, *(field.name for field in form.fields)}
+    if names & {"video_size", "num_frames", *_DURATION_UNITS_A_SECOND}:
+        factors.append(None if _follows_a_file(settings) else _frames(settings))
+    pixels = _product(factors)
+    return None if pixels is None else pixels / 1_000_000
+
+
+def seconds(form: Form, values: Values) -> Decimal | None:
+    """Of one result. Where several fields give a length, any may win, so the longest counts."""
+    settings = _with_defaults(form.fields, values)
+    if _follows_a_file(settings):
+        return None
+    lengths = [
+        _duration(form.root.child(name), settings[name], units)
+        for name, units in _DURATION_UNITS_A_SECOND.items()
+        if name in settings
+    ]
+    if settings.get("num_frames") is not None:
+        lengths.append(_seconds_of_frames(form, settings))
+    if shots := settings.get("multi_prompt"):
+        lengths.append(_seconds_of_shots(form.root.child("multi_prompt"), shots))
+    if None in lengths:
+        return None
+    return max(filter(None, lengths), default=None)
+
+
+def text_length(form: Form, values: Values, in_bytes: bool) -> int | None:
+    """Of all that may be spoken or sung, also where it is in several fields or a list of lines."""
+    settings = _with_defaults(form.fields, values)
+    prompt = form.prompt.name if form.prompt else None
+    texts = [
+        text for name, value in settings.items() for text in _texts("text" if name == prompt else name, value)
+    ]
+    if not texts and not form.prompt:
+        return None
+    if in_bytes:
+        return sum(len(text.encode(errors="replace")) for text in texts)
+    # Many services count in UTF-16, where an emoji is two characters.
+    return sum(len(text.encode("utf-16-le", errors="replace")) // 2 for text in texts)
+
+
+def _texts(name: str, value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, part in value.items():
+            yield from _texts(key, part)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts(name, item)
+    elif isinstance(value, str) and _TEXT_NAME.search(name) and not _CONTEXT_NAME.match(name):
+        yield value
+
+
+def _sides(form: Form, settings: Values) -> tuple[Any, Any]:
+    name = next((name for name in _SIZE_NAMES if name in settings), None)
+    if name is None:
+        return settings.get("width"), settings.get("height")
+    size = settings[name]
+    if isinstance(size, dict):
+        size = _with_defaults(_fields_within(form.root.child(name)), size)
+        return size.get("width"), size.get("height")
+    if written := re.fullmatch(r"(\d+)x(\d+)", str(size)):
+        return written[1], written[2]
+    return _PRESET_SIZES.get(str(size), (None, None))
+
+
+def _duration(field: Field | None, value: Any, units_a_second: int) -> Decimal | None:
+    """With "auto" the model chooses, so the longest that it offers counts."""
+    length = _largest_allowed(field) if value == "auto" else _amount(value)
+    return None if length is None else length / units_a_second
+
+
+def _seconds_of_frames(form: Form, settings: Values) -> Decimal | None:
+    # Raising the frame rate does not lower the bill: the supplier counts seconds at the model's own rate.
+    defaults = _with_defaults(form.fields, {})
+    rates = [_amount(source.get(name)) for source in (settings, defaults) for name in _FRAME_RATE_NAMES]
+    rate = min(filter(None, rates), default=None)
+    # Frames that are put in between make it longer, unless the frame rate rises with them.
+    keeps_length = settings.get("adjust_fps_for_interpolation")
+    frames = _amount(settings["num_frames"]) if keeps_length else _frames(settings)
+    return frames / rate if frames and rate else None
+
+
+def _seconds_of_shots(field: Field | None, shots: Any) -> Decimal | None:
+    if not isinstance(shots, list) or not all(isinstance(shot, dict) for shot in shots):
+        return None
+    lengths = [_amount(_with_defaults(_fields_within(field), shot).get("duration")) for shot in shots]
+    return None if None in lengths else sum(filter(None, lengths), Decimal(0))
+
+
+def _frames(settings: Values) -> Decimal | None:
+    between = _amount(settings.get("num_interpolated_frames")) or Decimal(0)
+    return _product([_amount(settings.get("num_frames")), between + 1])
+
+
+def _follows_a_file(settings: Values) -> bool:
+    return any(value is True and _FOLLOWS_A_FILE.fullmatch(name) for name, value in settings.items())
+
+
+def _with_defaults(fields: Iterable[Field], values: Values) -> Values:
+    return {field.name: field.default for field in fields if field.default is not UNSET} | values
+
+
+def _fields_within(field: Field | None) -> Iterator[Field]:
+    """At any depth, so that the unions and lists around an object do not matter."""
+    for child in field.children if field else ():
+        yield child
+        yield from _fields_within(child)
+
+
+def _largest_allowed(field: Field | None) -> Decimal | None:
+    shapes = [field, *field.children] if field else []
+    limits = [limit for shape in shapes for limit in (*shape.choices, shape.bounds[1])]
+    return max(filter(None, map(_amount, limits)), default=None)
+
+
+def _product(factors: Iterable[Decimal | None]) -> Decimal | None:
+    product = Decimal(1)
+    for factor in factors:
+        if factor is None:
+            return None
+        product *= factor
+    return product
+
+
+def _amount(value: Any) -> Decimal | None:
+    """A positive number, also where it is written as `"5"` or `"8s"`."""
+    if isinstance(value, str) and (written := re.fullmatch(r"(\d{1,18}(?:\.\d+)?) ?s?", value)):
+        return Decimal(written[1]) or None
+    if isinstance(value, Decimal) or is_number(value):
+        return Decimal(str(value)) if value > 0 else None
+    return None
