@@ -71,6 +71,10 @@ FORMS = {
     "no numbers": UNNUMBERED,
     "neither": UNNUMBERED.replace("\n\n", "\n"),
     "one number missing": SRT.replace("\n3\n", "\n"),
+    "first number missing, no blank lines": SRT[2:].replace("\n\n", "\n"),
+    "a number missing, no blank lines": SRT.replace("\n2\n", "\n").replace("\n\n", "\n"),
+    "a number missing, double spaced": SRT.replace("\n2\n", "\n").replace("\n", "\n\n"),
+    "a blank line in the text": SRT.replace("Jerry\n", "Jerry\n\n"),
     "wrong numbers": SRT.replace("\n2\n", "\n7\n").replace("\n3\n", "\n7\n"),
     "cut after a number": SRT + "\n4\n",
     "padded": SRT.replace("\n", " \t\n "),
@@ -193,6 +197,39 @@ def test_overlapping_cues_keep_their_words_together(read):
 def test_what_cannot_be_read_is_refused_with_the_cause(read, content, words):
     with pytest.raises(StudioError, match=f"Cannot read Film.TXT.*{words}"):
         read(content)
+
+
+FIRST_TIMES = "00:00:01,000 --> 00:00:02,500\n"
+SECOND_TIMES = "00:00:03,000 --> 00:00:04,000\n"
+LAST_TIMES = "00:01:05,000 --> 00:01:06,000\n"
+WITHOUT_TIMES = {
+    "second": (SRT.replace(SECOND_TIMES, ""), "Subtitle 2, on line 6, has no times. Put them on line 7"),
+    "first": (SRT.replace(FIRST_TIMES, ""), "Subtitle 1, on line 1,"),
+    "last": (SRT.replace(LAST_TIMES, ""), "Subtitle 3, on line 10,"),
+    "two in a row": (SRT.replace(SECOND_TIMES, "").replace(LAST_TIMES, ""), "Subtitle 2, on line 6,"),
+    "garbled": (SRT.replace(SECOND_TIMES, "OO:OO:O3 to OO:OO:O4\n"), "Put them on line 7"),
+    "and its text": (SRT.replace(SECOND_TIMES + "42\n", ""), "Subtitle 2, on line 6,"),
+    "and its number": (SRT.replace(f"2\n{SECOND_TIMES}42", "Lost"), "text on line 6 has no times: “Lost”"),
+    "and the first number": (SRT.replace(f"1\n{FIRST_TIMES}", ""), "text on line 1 "),
+    "no blank lines": (SRT.replace(SECOND_TIMES, "").replace("\n\n", "\n"), "Subtitle 2, on line 5,"),
+    "double spaced": (SRT.replace(SECOND_TIMES, "").replace("\n", "\n\n"), "Subtitle 2, on line 11,"),
+    "no numbers": (UNNUMBERED.replace(SECOND_TIMES + "42", "Lost"), "text on line 5 "),
+    "webvtt": (VTT.replace("00:03.000 --> 00:04.000\n", ""), "text on line 15 "),
+    "webvtt, first": ("WEBVTT\n\nAnn: Lost\n\n00:03.000 --> 00:04.000\nKept\n", "text on line 3 "),
+    "webvtt, last": (VTT.replace("01:05.000 --> 01:06.000\n", ""), "text on line 18 .*“the end”"),
+}
+
+
+@pytest.mark.parametrize("form", WITHOUT_TIMES)
+def test_a_cue_that_has_lost_its_times_is_named_by_its_line(read, form):
+    content, words = WITHOUT_TIMES[form]
+    with pytest.raises(StudioError, match=words):
+        read(content)
+
+
+def test_a_countdown_is_not_taken_for_the_numbers_of_cues(read):
+    cues = [f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\nReady\n{n + 1}\ngo\n\n" for n in (1, 2)]
+    assert read("".join(cues)).text == "Ready 2 go Ready 3 go"
 
 
 @pytest.mark.parametrize(

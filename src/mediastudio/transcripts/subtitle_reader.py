@@ -25,6 +25,9 @@ _MEANT_AS_TIMES = re.compile(
     r"|[^\s>]{1,20}\s*+-->\s*+\d++:\d"
     rf"|{_EXACT_TIME}(?:\W*+$|\W++\d++:)"
 )
+_EXAMPLE_SRT_TIMES = "00:00:01,000 --> 00:00:02,500"
+_EXAMPLE_VTT_TIMES = "00:01.000 --> 00:02.500"
+_HEADER = re.compile(r"(?:kind|language|style|region|x-[\w-]+) ?[:=]|::cue|[}#]|[\w-]+:.*;$", re.IGNORECASE)
 _SETTING = re.compile(r"\w{1,12}[:=]\S")
 _NUMBER = re.compile(r"#?(\d{1,9})\.?")
 _COMMENT = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|WEBVTT")
@@ -87,11 +90,67 @@ def _cues(lines: list[str]) -> Iterator[FileCue]:
         _check_empty(lines, is_vtt)
         return
     number = _number(next(filter(None, reversed(lines[: timed[0][0]])), ""))
+    _check_opening(lines[: timed[0][0]], number, is_vtt)
+    due = 1  # The number that the next cue should have, which is known even if this one has lost its own.
     for (place, times), stop in zip(timed, [*(place for place, _ in timed[1:]), None], strict=True):
         # At the end of the file, a number is text unless it stands apart.
         body = lines[place + 1 : stop] if stop else [*lines[place + 1 :], ""]
-        body, number = _without_label(body, number, is_vtt)
+        due = (due if number is None else number) + 1
+        body, following = _without_label(body, number, due, is_vtt)
+        if (lost := _cue_without_times(body, number, due, following)) is not None:
+            raise _no_times(body[lost], place + lost + 2, is_vtt)
         yield FileCue(*times, tuple(_rows([_words_beside(lines[place]), *body], is_vtt)), place + 1)
+        number = following
+
+
+def _check_opening(lines: list[str], number: int | None, is_vtt: bool) -> None:
+    """Before the first times there may be a title or a header, and the first cue's label, but no cue."""
+    filled = [place for place, line in enumerate(lines) if line]
+    if number is not None or (is_vtt and lines and lines[-1]):
+        filled.pop()
+    for place in filled:
+        line = lines[place]
+        if is_vtt:
+            opens_block = place > 0 and not lines[place - 1]
+            is_cue = opens_block and not _HEADER.match(line)
+        else:
+            is_cue = number == 2 or (_number(line) in (0, 1) and place != filled[-1])
+        if is_cue:
+            raise _no_times(line, place + 1, is_vtt)
+
+
+def _cue_without_times(body: list[str], number: int | None, due: int, following: int | None) -> int | None:
+    """Where, in the lines of the cue with `number`, another begins that has lost its times."""
+    filled = [place for place, line in enumerate(body) if line]
+    if not filled or following == due:  # The numbers show that no cue is missing.
+        return None
+    # In a double-spaced file even the first line of text has a blank one above it.
+    spacing = filled[0] + 1
+    apart = [place for above, place in itertools.pairwise(filled) if place - above > spacing]
+    is_one_missing = following == due + 1
+    for place in filled:
+        may_be_label = place in apart or (is_one_missing and place != filled[-1])
+        if may_be_label and _number(body[place]) == due:
+            return place
+    for place in apart:
+        has_lost_its_times = _number(body[place]) is not None and place != filled[-1]
+        if has_lost_its_times or is_one_missing or (number is None and following is None):
+            return place
+    return None
+
+
+def _no_times(text: str, line: int, is_vtt: bool) -> StudioError:
+    example = _EXAMPLE_VTT_TIMES if is_vtt else _EXAMPLE_SRT_TIMES
+    if (number := _number(text)) is not None:
+        message = (
+            f"Subtitle {number}, on line {line}, has no times. Put them on line {line + 1}, as {example}."
+        )
+    else:
+        message = (
+            f"The text on line {line} has no times: “{one_line(text[:60])}”. "
+            f"Give it times such as {example}, or remove the blank line above it."
+        )
+    return StudioError("invalid_input", message)
 
 
 def _words_beside(times: str) -> str:
@@ -113,7 +172,7 @@ def _without_comments(lines: Sequence[str]) -> Iterator[str]:
 
 def _check_empty(lines: Sequence[str], is_vtt: bool) -> None:
     if any(lines):
-        example = "00:01.000 --> 00:02.500" if is_vtt else "00:00:01,000 --> 00:00:02,500"
+        example = _EXAMPLE_VTT_TIMES if is_vtt else _EXAMPLE_SRT_TIMES
         message = f"No line has times such as {example}. Save the subtitles as SRT or WebVTT."
         raise StudioError("invalid_input", message)
 
@@ -123,7 +182,7 @@ def _times(line: str, place: int) -> tuple[float, float] | None:
         return _seconds(found[1]), _seconds(found[2])
     if _MEANT_AS_TIMES.match(line) and not line.startswith(JOINER):
         message = f"The times on line {place + 1} are not clear: “{one_line(line[:60])}”."
-        raise StudioError("invalid_input", f"{message} Write them as 00:00:01,000 --> 00:00:02,500.")
+        raise StudioError("invalid_input", f"{message} Write them as {_EXAMPLE_SRT_TIMES}.")
     return None
 
 
@@ -137,7 +196,9 @@ def _number(line: str) -> int | None:
     return int(found[1]) if (found := _NUMBER.fullmatch(line)) else None
 
 
-def _without_label(body: list[str], number: int | None, is_vtt: bool) -> tuple[list[str], int | None]:
+def _without_label(
+    body: list[str], number: int | None, due: int, is_vtt: bool
+) -> tuple[list[str], int | None]:
     """Takes the next cue's number or id off the lines of the cue with `number`, and gives that as well."""
     filled = [place for place, line in enumerate(body) if line]
     if not filled:
@@ -150,9 +211,9 @@ def _without_label(body: list[str], number: int | None, is_vtt: bool) -> tuple[l
     elif is_apart and touches_times:
         is_label = True
     elif number is None:
-        is_label = False
+        is_label = following == due and has_text and (is_apart or touches_times)
     else:
-        is_label = (has_text and (is_apart or touches_times)) or (touches_times and following == number + 1)
+        is_label = (has_text and (is_apart or touches_times)) or (touches_times and following == due)
     return (body[:last], following) if is_label else (body, None)
 
 
