@@ -2,26 +2,27 @@
 
 import math
 import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mediastudio.backends.hosted.assumptions import WORDS
 from mediastudio.backends.hosted.replies import Json, as_object, has_word_signs, parse_object, rows, text_of
 from mediastudio.transcripts.joining import join_reply
-from mediastudio.transcripts.parts import shifted
+from mediastudio.transcripts.parts import Span, shifted
 from mediastudio.transcripts.transcript import Transcript, numbered_speakers
 
 NO_TIMES = "CoreSpeed gave no times for the words, so they are estimated."
+
+_OPENING_SECONDS = 1
 
 
 def read_transcript(reply: Json, start: float, end: float) -> Transcript:
     """`start` and `end` say which part of the recording was sent."""
     in_text = parse_object(reply["text"])  # Some tools give their whole result as JSON in the text.
     data = in_text | reply["data"]
-    timed = [(_text(row), *span) for row in rows(data, "segments") if (span := _span(row))]
+    timed = [(_text(row), *span) for row, span in _with_spans(rows(data, "segments"))]
     turns = [
-        (str(row.get("speaker")), _text(row), *span)
-        for row in rows(data, "speaker_turns")
-        if (span := _span(row))
+        (str(row.get("speaker")), _text(row), *span) for row, span in _with_spans(rows(data, "speaker_turns"))
     ]
     text = ("" if in_text else reply["text"]).strip() or _text_within(data)
     words = join_reply(_encodable(text) or _told_again(timed, turns), timed, turns, end - start)
@@ -74,13 +75,26 @@ def _encodable(text: str) -> str:
     return re.sub("[\ud800-\udfff\0]", "", text)
 
 
-def _span(row: Json) -> tuple[float, float] | None:
-    start, end = _seconds(row.get("start")), _seconds(row.get("end"))
-    return None if start is None else (start, max(start, end or 0))
+def _with_spans(timed_rows: Iterable[Json]) -> Iterator[tuple[Json, Span]]:
+    """The rows that have times. A time just before the recording's start is its start."""
+    previous = 0.0
+    for row in timed_rows:
+        start = _number(row.get("start"))
+        # Later in the recording, a negative time can only mean that the time is not known.
+        if start is None or (start < 0 and previous > _OPENING_SECONDS):
+            continue
+        start = max(0.0, start)
+        yield row, (start, max(start, _number(row.get("end")) or 0))
+        previous = start
 
 
 def _seconds(value: Any) -> float | None:
+    seconds = _number(value)
+    return seconds if seconds is not None and seconds >= 0 else None
+
+
+def _number(value: Any) -> float | None:
     try:
-        return seconds if 0 <= (seconds := float(value)) < math.inf else None
+        return number if math.isfinite(number := float(value)) else None
     except (TypeError, ValueError, OverflowError):
         return None
