@@ -1,6 +1,9 @@
+import shutil
+
 import numpy as np
 import pytest
 from PIL import Image
+from safetensors.numpy import save_file
 
 from mediastudio.backends.local import extra
 from mediastudio.backends.local.specs import DEFAULT_DIFFUSION, DIFFUSION, module_of
@@ -44,6 +47,12 @@ def test_a_real_pipeline_draws_from_a_folder_and_from_the_hubs_cache(tmp_path, m
     red, blue = (draw(tmp_path, model=model, image_url=start, strength=0.05, size=64)[0] for start in starts)
     assert red.shape == (96, 32, 3) and (red != blue).any()
 
+    with pytest.raises(StudioError, match="tiny model takes at most 50 steps"):
+        draw(tmp_path, model=model, steps=51)
+    shutil.copytree(model, tmp_path / "wordless", ignore=shutil.ignore_patterns("tokenizer"))
+    with pytest.raises(StudioError, match="tokenizer folder is missing"):
+        draw(tmp_path, model=str(tmp_path / "wordless"))
+
     cache_repo(use_cache(monkeypatch, tmp_path / "hub"), DEFAULT_DIFFUSION, tmp_path / "tiny model")
     assert (draw(tmp_path, steps=3)[0] == first).all()
     cache_repo(
@@ -60,6 +69,52 @@ def test_a_real_pipeline_draws_from_a_folder_and_from_the_hubs_cache(tmp_path, m
     ]:
         with pytest.raises(StudioError, match=cause):
             draw(tmp_path, model=name)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "bytes_each", "gigabytes", "has_fast_bfloat16", "expected"),
+    [
+        (1.37e9, 4, 8, False, "float32"),  # The default picture model, with AVX2 alone.
+        (1.37e9, 4, 16, False, "float32"),
+        (1.37e9, 4, 6, False, "float32"),
+        (1.37e9, 4, 16, True, "float32"),
+        (1.37e9, 4, 8, True, "bfloat16"),
+        (1.37e9, 2, 8, False, "float32"),
+        (2.13e9, 2, 8, False, "bfloat16"),  # The default model for answers, which would not fit.
+        (2.13e9, 2, 16, False, "float32"),
+    ],
+)
+def test_precision_goes_by_the_processor_and_the_stored_type(
+    parameters, bytes_each, gigabytes, has_fast_bfloat16, expected
+):
+    weights = extra.StoredWeights(parameters, size=parameters * bytes_each)
+    assert extra.cpu_precision(weights, gigabytes * 10**9, has_fast_bfloat16) == expected
+
+
+def test_weights_that_are_stored_in_several_forms_count_once(tmp_path):
+    (tmp_path / "model_index.json").write_text("{}")
+    for name, dtype in {
+        "whole.safetensors": np.float32,
+        "unet/model.safetensors": np.float32,
+        "unet/model.fp16.safetensors": np.float16,
+        "vae/model.safetensors": np.float32,
+    }.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        save_file({"weight": np.zeros((100, 100), dtype)}, tmp_path / name)
+    weights = extra.stored_weights(tmp_path)
+    assert weights.parameters == 20_000
+    assert weights.size == pytest.approx(60_000, abs=500)
+
+
+async def test_a_quote_says_what_the_default_model_leaves_out(studio, monkeypatch):
+    monkeypatch.setattr(diffusing, "is_installed", lambda: True)
+    values = {"prompt": "a boat, " * 30, "negative_prompt": "fog"}
+    assert (await studio.jobs.quote(DIFFUSION, values)).remark == (
+        "The default picture model ignores Avoid (negative_prompt) "
+        "and reads only about the first 55 words of a prompt."
+    )
+    assert (await studio.jobs.quote(DIFFUSION, {"prompt": "a boat"})).remark == ""
+    assert (await studio.jobs.quote(DIFFUSION, values | {"model": "my/painter"})).remark == ""
 
 
 async def test_without_the_extra_nothing_is_queued(studio, monkeypatch):

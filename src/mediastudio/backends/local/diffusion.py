@@ -33,6 +33,9 @@ def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
     if source:
         pipeline = _from_pictures(pipeline, name)
         options |= _starting_from(ImageOps.fit(source, (width, height)), values, pipeline)
+    most_steps = pipeline.scheduler.config.get("original_inference_steps")  # Set for a distilled model.
+    if most_steps and options.get("num_inference_steps", 0) > most_steps:
+        raise StudioError("invalid_input", f"{Path(name).name} takes at most {most_steps} steps.")
     seed, count = (
         secrets.randbelow(2**31) if values["seed"] is None else int(values["seed"]),
         int(values["num_images"]),

@@ -1,5 +1,6 @@
 """Finding, downloading and loading a diffusers pipeline."""
 
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,6 +19,7 @@ from mediastudio.errors import StudioError
 
 INDEX = "model_index.json"
 _HALF = "fp16"
+_VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model", "tekken.json")
 _WATCH_SECONDS = 0.5
 
 diffusers.utils.logging.disable_progress_bar()
@@ -45,6 +47,7 @@ def _load(name: str, folder: Path, report: Report) -> Any:
     report(Progress(f"Loading {Path(name).name}"))
     device, has_half = best_device(), any(folder.glob(f"*/*.{_HALF}*.safetensors"))
     try:
+        _require_tokenizers(folder)
         # Neither code nor pickled weights, which could run anything.
         pipeline = diffusers.AutoPipelineForText2Image.from_pretrained(
             folder,
@@ -59,6 +62,14 @@ def _load(name: str, folder: Path, report: Report) -> Any:
         raise _unusable(name, error) from error
     pipeline.set_progress_bar_config(disable=True)
     return _placed(pipeline, device)
+
+
+def _require_tokenizers(folder: Path) -> None:
+    """transformers makes an empty tokenizer for a missing one, and the picture then ignores the prompt."""
+    for name, loaded_by in json.loads((folder / INDEX).read_bytes()).items():
+        is_needed = name.startswith("tokenizer") and any(loaded_by or ())
+        if is_needed and not any(any((folder / name).glob(pattern)) for pattern in _VOCABULARIES):
+            raise FileNotFoundError(f"Its {name} folder is missing or has no vocabulary.")
 
 
 def _placed(pipeline: Any, device: Any) -> Any:

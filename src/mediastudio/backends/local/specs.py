@@ -183,18 +183,24 @@ _ALL = [
         "text-to-image",
         "A picture from a prompt, or from another picture. It needs the torch extra and a large download.",
         prompt=_text(
-            "Prompt", "What to draw.", 4000, examples=["A lighthouse on a cliff at dusk"], **_NOT_BLANK
+            "Prompt",
+            "What to draw. The default model reads only the first 77 tokens, about 55 words.",
+            4000,
+            examples=["A lighthouse on a cliff at dusk"],
+            **_NOT_BLANK,
         ),
         image_url=_file("Starting picture", "image", "It is redrawn towards the prompt."),
         aspect_ratio=_choice("Shape", ["auto", *ASPECT_RATIOS], "Auto is square, or follows the picture."),
         num_images=_number("Pictures", "Each has the next seed.", 1, 8, type="integer", default=1),
         seed=_number("Seed", "The same one gives the same picture.", 0, 2**32 - 1, type="integer"),
         strength=_number("Strength", "How far the starting picture may change.", 0.05, 1, default=0.6),
-        negative_prompt=_text("Avoid", "What to keep out of it. Not every model takes this.", 4000),
+        negative_prompt=_text("Avoid", "What to keep out of it. The default model ignores this.", 4000),
         size=_number(
             "Size", "The side of a square of its area. Left empty, the model's own.", 32, 2048, type="integer"
         ),
-        steps=_number("Steps", "Left empty, the pipeline's own.", 1, 150, type="integer"),
+        steps=_number(
+            "Steps", "Left empty, the model's own. The default one takes at most 50.", 1, 150, type="integer"
+        ),
         guidance=_number(
             "Guidance", "How closely to follow the prompt. Left empty, the pipeline's own.", 0, 30
         ),
