@@ -15,5 +15,5 @@ def voice_json(voice: Voice) -> Json:
     }
     named = {"voice_id": voice.id, "name": voice.name[:100], "licensed": voice.licensed}
     lists = {"languages": list(voice.languages[:20]), "tags": list(voice.tags[:8])}
-    terms = {"licence": licence_of(voice)[:200]}
+    terms = {"licence": licence_of(voice)[:400]}
     return named | lists | terms | {name: value for name, value in optional.items() if value}

@@ -101,7 +101,11 @@ class Voices:
         return await asyncio.to_thread(cast, self.directory, model, form, values)
 
     async def with_licence(self, voice: Voice) -> Voice:
-        return await asyncio.to_thread(with_licence, voice)
+        found = await asyncio.to_thread(with_licence, voice)
+        if found.licence != voice.licence:  # Its badge in the list changes too.
+            self.directory.look_again()
+            self._events.send(VoicesChanged())
+        return found
 
     async def mark(self, voice_id: str, starred: bool, note: str) -> None:
         self.directory.mark(voice_id, starred, note)

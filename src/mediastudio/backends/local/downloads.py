@@ -39,13 +39,14 @@ def repo_of(name: str) -> str:
     return "/".join(name.split("/")[:2])
 
 
+# A licence is written here only as its model card gives it. For the others the card is read when listed.
 _OURS = {
     kokoro_voices.REPO: ("Speech", kokoro_voices.LICENCE),
     SEGMENTATION: ("Speaker labels", "MIT"),
-    repo_of(DEFAULT_ENCODER): ("Speaker labels", "CC BY 4.0"),
-    DEFAULT_MODEL: ("Answers", "Apache 2.0"),
+    repo_of(DEFAULT_ENCODER): ("Speaker labels", ""),
+    DEFAULT_MODEL: ("Answers", ""),
     FALLBACK_MODEL: ("Answers", "Apache 2.0"),
-    DEFAULT_DIFFUSION: ("Pictures", "MIT"),
+    DEFAULT_DIFFUSION: ("Pictures", ""),
 }
 
 
@@ -95,7 +96,7 @@ def _whispers(cached: dict[str, CachedRepoInfo]) -> Iterator[Download]:
     for name, (repo, _) in SIZES.items():
         converted = _bytes_in([*model_folder(name).glob("*")])
         if size := converted + (cached[repo].size_on_disk if repo in cached else 0):
-            licence = "MIT" if name.endswith("turbo") else "Apache 2.0"
+            licence = "Apache 2.0" if name in ("tiny", "base", "small") else _stated_licence(repo)
             yield Download(f"Whisper {name}", "Transcripts", size, licence, repo)
 
 

@@ -4,7 +4,7 @@ import difflib
 import functools
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,9 +21,10 @@ USUAL_BYTES = 63_000_000
 
 _VOICE_ID = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 _QUALITIES = ("medium", "high", "low", "x_low")
-_LICENCE = re.compile(r"^\W*licen[cs]e\W*:\s*(\S.*)", re.IGNORECASE | re.MULTILINE)
-# A built-in list, not read from their model cards. Any other voice's card is fetched when it is looked at.
-_PUBLIC_DOMAIN = ("ljspeech", "john", "kristin", "bryce", "norman", "cori")
+_LICENCE = re.compile(r"^[^\w\n]*licen[cs]e[* ]*:[* \t]*(\S.*)", re.IGNORECASE | re.MULTILINE)
+_DATASET_URL = re.compile(r"^[^\w\n]*URL[* ]*:[* \t]*(\S+)", re.MULTILINE)
+_FINETUNED = re.compile(r"^.*\bfine[- ]?tun(?:ed|ing)\b.*", re.IGNORECASE | re.MULTILINE)
+_LONGEST_STATEMENT = 160
 
 Row = dict[str, Any]
 
@@ -33,6 +34,8 @@ def listing(folders: Sequence[str], online: bool) -> list[Voice]:
     known: dict[str, Row] = {voice: {} for voice in SUGGESTED_VOICES}
     with suppress(StudioError):
         known = _known(unreported) if online or cached_file(REPO, "voices.json") else known
+    if online:
+        _fetch_cards(filter(is_downloaded, known))
     voices = {key: _on_hub(match, row) for key, row in known.items() if (match := _VOICE_ID.fullmatch(key))}
     voices |= {voice.id: voice for voice in in_folders(folders)}
     return sorted(
@@ -107,13 +110,33 @@ def licence(voice: Voice) -> str:
     """Empty if its model card is out of reach."""
     if not voice.licence and not voice.file:
         with suppress(StudioError):
-            return _licence_in(model_file(REPO, _on_hub_at(voice.id, "MODEL_CARD"), "a card", unreported))
+            return _licence_in(_card(voice.id))
     return voice.licence
 
 
+def _card(voice_id: str) -> Path:
+    return model_file(REPO, _on_hub_at(voice_id, "MODEL_CARD"), "a card", unreported)
+
+
+def _fetch_cards(voice_ids: Iterable[str]) -> None:
+    """It stops at the first failure, so that being offline costs one wait at most."""
+    with suppress(StudioError):
+        for voice_id in voice_ids:
+            _card(voice_id)
+
+
 def _licence_in(card: Path | None) -> str:
-    found = _LICENCE.search(card.read_text("utf-8", "replace")) if card and card.is_file() else None
-    return found[1].strip()[:200] if found else ""
+    """What a model card says of its licences and of the voice that it began as. Empty with no card."""
+    if card is None or not card.is_file():
+        return ""
+    text = card.read_text("utf-8", "replace")
+    stated = "; ".join(dict.fromkeys(found.strip() for found in _LICENCE.findall(text))) or "No licence"
+    if stated.casefold().startswith("see url") and (url := _DATASET_URL.search(text)):
+        stated = f"See {url[1]}"
+    stated = stated[:_LONGEST_STATEMENT]
+    if finetuned := _FINETUNED.search(text):
+        return f"{stated} · {finetuned[0].strip().lstrip('*- ')[:_LONGEST_STATEMENT]}"
+    return stated
 
 
 def _on_hub(match: re.Match[str], row: Row) -> Voice:
@@ -125,7 +148,6 @@ def _on_hub(match: re.Match[str], row: Row) -> Voice:
     is_here = is_downloaded(voice_id)
     tags = ("piper", "downloaded" if is_here else "downloads on first use")
     terms = _licence_in(cached_file(REPO, _on_hub_at(voice_id, "MODEL_CARD")))
-    terms = terms or ("Public domain" if language == "en" and name in _PUBLIC_DOMAIN else "")
     described = (voice_id, _title(name), about, (language, locale.replace("_", "-")), tags, PIPER)
     return Voice(*described, licence=terms, to_download=0 if is_here else size)
 

@@ -96,7 +96,7 @@ class VoiceCard(QFrame):
         # A design's words tell where it came from, which is no licence.
         headings = {"recorded": "Permission: ", "designed": ""}
         heading = next((headings[tag] for tag in voice.tags if tag in headings), "Licence: ")
-        self.licence.say(heading + licence_of(voice)[:240], "warning" if caution_of(voice) else "muted")
+        self.licence.say(heading + licence_of(voice)[:400], "warning" if caution_of(voice) else "muted")
 
     async def _look_up_licence(self, voice: Voice) -> None:
         if not voice.licence:
