@@ -93,7 +93,8 @@ async def test_another_agents_temporary_files_are_hidden_until_the_person_allows
     as_input = {"text": "a", "image_url": theirs["asset_id"]}
     assert (await agent.error("media__generate", model=TITLE, input=as_input))["code"] == "invalid_input"
     assert (await agent.error("media__get_result", job_id=job["job_id"]))["code"] == "access_denied"
-    assert "error" in await agent.rpc("resources/read", uri=f"mediastudio://assets/{theirs['asset_id']}")
+    refusal = await agent.rpc("resources/read", uri=f"mediastudio://assets/{theirs['asset_id']}")
+    assert refusal["error"]["code"] == -32602
 
     async def seen():
         found = await agent.call("library__search", query="secret")

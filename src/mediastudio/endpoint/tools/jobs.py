@@ -71,7 +71,7 @@ async def media__generate(call: Call, given: Generation) -> Reply:
     status is `running`, give the `job_id` to media__get_result and do not generate again: the job goes on
     even if you hang up. A hosted model spends the person's money, and beyond your daily allowance the job
     waits for them to allow it (`detail` is `awaiting_approval`). Give a `request_id`, so that a retry never
-    pays twice."""
+    pays twice. If no preview picture reaches you, open the asset's `local_path` with your image viewer."""
     try:
         async with asyncio.timeout(max(given.wait_seconds, LEAST_PREPARATION)):
             job, is_earlier = await call.studio.agent_jobs.generate(
@@ -95,7 +95,8 @@ class Following(Arguments):
 async def media__get_result(call: Call, given: Following) -> Reply:
     """Gives a job's status, and once it has succeeded its files with fresh links, its transcript or answer,
     or the person's pick. Give `wait_seconds` to wait for its end. A job that ended badly is a tool error. Job
-    ids outlast connections and restarts."""
+    ids outlast connections and restarts. If no preview picture reaches you, open the asset's `local_path`
+    with your image viewer."""
     try:
         job = await call.studio.jobs.get(given.job_id)
     except StudioError:

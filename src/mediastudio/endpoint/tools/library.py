@@ -127,7 +127,8 @@ class OneAsset(Arguments):
 )
 async def library__get_media(call: Call, given: OneAsset) -> Reply:
     """Describes one asset, with a fresh link, a file to read, its derivatives, a small picture of an image,
-    video or PDF, and up to 8 KiB of a document's text. library__get_source gives the whole text."""
+    video or PDF, and up to 8 KiB of a document's text. library__get_source gives the whole text. If the
+    picture does not reach you, open `local_path` with your image viewer, or ask media__understand."""
     studio, asset = call.studio, await call.studio.drive.find(call.agent, given.asset_id)
     page = None
     with suppress(StudioError):  # Which may also make its Markdown, or a note of why it has none.
