@@ -61,7 +61,7 @@ async def test_the_whole_library_comes_back_in_any_mode(connected, archive, else
     await connected.assets.import_bytes(ordinary.pdf("Zebra counts"), "report", owner=AGENT)
     await connected.assets.import_bytes(LARGE, "large")
     await connected.curation.delete([(await connected.assets.import_bytes(LARGE, "binned")).id])
-    assert await connected.exports.back_up(archive) == (6, []) and len(members_of(archive)) == 2 + 5
+    assert await connected.exports.back_up(archive) == (6, [], []) and len(members_of(archive)) == 2 + 5
 
     monkeypatch.setenv("MEDIASTUDIO_ASSET_STORE_MODE", "local")
     async with elsewhere() as other:
@@ -81,7 +81,7 @@ async def test_restoring_removes_nothing_and_mends_missing_bytes(studio, archive
     shutil.rmtree(studio.folder.assets)
     assert (await studio.exports.back_up(archive.with_name("later.zip"))).missing == ["large.png"]
 
-    assert await studio.exports.restore(archive) == (1, 2, [])
+    assert await studio.exports.restore(archive) == (1, 2, [], 1)
     assert await content(studio, large) == LARGE and await studio.conversions.derivatives(photo) == [new]
     assert await names(studio) == ["large.png", "photo.jpg", "photo.png"]
 
@@ -170,7 +170,7 @@ async def test_damaged_content_is_named_and_the_rest_goes_in(studio, archive, el
     del members[CONTENT + lost.sha256]
     async with elsewhere() as other:
         damaged = saved(archive.with_name("damaged.zip"), zipped(members))
-        assert await other.exports.restore(damaged) == (1, 0, ["altered.txt", "lost.txt"])
+        assert await other.exports.restore(damaged) == (1, 0, ["altered.txt", "lost.txt"], 0)
         assert await names(other) == ["whole.txt"] and await other.exports.restore(archive) == (2, 1, [])
 
 

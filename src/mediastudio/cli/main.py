@@ -19,7 +19,7 @@ from mediastudio.cli.serve import bridge, serve
 from mediastudio.cli.spend import spend
 from mediastudio.cli.transcribe import transcribe
 from mediastudio.cli.transcripts import transcripts
-from mediastudio.cli.upkeep import backup, gc, restore
+from mediastudio.cli.upkeep import backup, gc, restore, verify
 from mediastudio.cli.voices import voices
 from mediastudio.errors import StudioError, explain
 from mediastudio.studio.results import error_json
@@ -50,6 +50,7 @@ for command in (
     gc,
     backup,
     restore,
+    verify,
     serve,
     bridge,
     agents,

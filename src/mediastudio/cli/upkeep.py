@@ -1,4 +1,4 @@
-"""`gc`, `backup` and `restore`."""
+"""`gc`, `backup`, `restore` and `verify`."""
 
 import functools
 import os
@@ -8,11 +8,20 @@ from typing import TYPE_CHECKING
 import click
 
 from mediastudio.cli.delivery import names_folder
-from mediastudio.cli.output import ResultFailure, json_option, plain, print_json, showing_progress
+from mediastudio.cli.output import (
+    ResultFailure,
+    json_option,
+    plain,
+    print_json,
+    print_table,
+    showing_progress,
+    tell,
+)
 from mediastudio.cli.running import in_studio
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.names import backup_name, unused_paths
+from mediastudio.studio.results import verification_json
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
@@ -57,10 +66,15 @@ def backup(output: str, as_json: bool) -> None:
     async def work(studio: "Studio") -> None:
         with showing_progress() as progress:
             saved = await studio.exports.back_up(target, functools.partial(progress, "Backing up"))
-        result = {"saved": str(target), "assets": saved.assets, "missing": saved.missing}
-        if saved.missing:
-            lacking = f"{counted(len(saved.missing), 'asset')} had no file, such as {saved.missing[0]}"
-            raise ResultFailure("asset_missing", f"Saved {target}, but {lacking}.", result)
+        result = {"saved": str(target), **saved._asdict()}
+        if saved.warning:
+            if not as_json:
+                print_table(
+                    [("damaged", name) for name in saved.damaged]
+                    + [("missing", name) for name in saved.missing]
+                )
+            code = "asset_damaged" if saved.damaged else "asset_missing"
+            raise ResultFailure(code, f"Saved {target}, but {saved.warning}", result)
         print_json(result) if as_json else click.echo(plain(str(target)))
 
     in_studio(work)
@@ -70,15 +84,53 @@ def backup(output: str, as_json: bool) -> None:
 @click.argument("archive", type=Path)
 @json_option
 def restore(archive: Path, as_json: bool) -> None:
-    """Add what a backup holds and the library lacks. Nothing is removed."""
+    """Add what a backup holds and the library lacks, and mend damaged files. Nothing is removed."""
+    from mediastudio.library.verification import recovered_sentence
 
     async def work(studio: "Studio") -> None:
         with showing_progress() as progress:
             restored = await studio.exports.restore(
                 archive.expanduser(), functools.partial(progress, "Restoring")
             )
+            # After the loss of a database, these are the files that are newer than the backup.
+            recovered = await studio.verification.recover_unlisted(functools.partial(progress, "Recovering"))
+        result = restored._asdict() | {"recovered": len(recovered)}
+        sentence = (
+            f"{restored.sentence} {recovered_sentence(len(recovered))}" if recovered else restored.sentence
+        )
         if restored.damaged:
-            raise ResultFailure("unreadable_file", restored.sentence, restored._asdict())
-        print_json(restored._asdict()) if as_json else click.echo(restored.sentence)
+            raise ResultFailure("unreadable_file", sentence, result)
+        print_json(result) if as_json else click.echo(sentence)
+
+    in_studio(work)
+
+
+@click.command()
+@click.option(
+    "--repair", is_flag=True, help="List stored files that no asset names again, as recovered assets."
+)
+@json_option
+def verify(repair: bool, as_json: bool) -> None:
+    """Check every stored file against its hash, and name what is damaged, missing or unlisted."""
+    from mediastudio.library.verification import recovered_sentence
+
+    async def work(studio: "Studio") -> None:
+        with showing_progress() as progress:
+            found = await studio.verification.verify(repair, functools.partial(progress, "Checking"))
+        if not as_json:
+            groups = {"damaged": found.damaged, "missing": found.missing, "recovered": found.recovered}
+            print_table(
+                [(word, asset.id, asset.filename) for word, group in groups.items() for asset in group]
+            )
+        if found.recovered:
+            tell(recovered_sentence(len(found.recovered)))
+        elif found.unlisted:
+            size = size_text(sum(file.size for file in found.unlisted))
+            amount = f"{counted(len(found.unlisted), 'stored file')} ({size})"
+            tell(f"The library does not list {amount}. To recover, run `mediastudio verify --repair`.")
+        if not found.is_whole:
+            code = "asset_damaged" if found.damaged else "asset_missing"
+            raise ResultFailure(code, found.sentence, verification_json(found))
+        print_json(verification_json(found)) if as_json else click.echo(found.sentence)
 
     in_studio(work)

@@ -24,9 +24,9 @@ class _Download(FileResponse):
 async def download(studio: Studio, path: str) -> FileResponse:
     try:
         asset = await studio.assets.follow_link(quote(path, errors="replace"))
-        file = await studio.assets.path(asset)
+        file = await studio.assets.checked_path(asset)
     except StudioError as error:
-        if error.code not in ("link_not_found", "asset_missing"):
+        if error.code not in ("link_not_found", "asset_missing", "asset_damaged"):
             raise
         raise Refusal(404, error.code, error.message) from None
     # Whatever a browser could run is only ever saved.

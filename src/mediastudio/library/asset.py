@@ -4,12 +4,14 @@ import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.media.info import MediaInfo
 
 PERSON = "person"
+
+Damage = Literal["damaged", "missing"]
 
 _ASSET_ID = re.compile(r"ast_[0-9a-f]{16}")
 
@@ -51,6 +53,7 @@ class Asset:
     caution: str | None = None
     path: str | None = None  # Where an agent has moved it.
     trashed_at: float | None = None
+    damage: Damage | None = None  # What was wrong with its stored bytes when they were last read.
 
     @property
     def kind(self) -> str:

@@ -3,14 +3,17 @@
 import json
 import tempfile
 import zipfile
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import func, select
-
 from mediastudio.errors import StudioError
+from mediastudio.library.amounts import counted
+from mediastudio.library.asset import Asset, Damage
 from mediastudio.library.disk import CHUNK, sync_file, write_whole
+from mediastudio.library.integrity import HOW_TO_MEND, Integrity
+from mediastudio.library.records import read_assets
 from mediastudio.library.stores import Stores
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.store.database import Database
@@ -34,33 +37,54 @@ TABLES = (jobs, job_inputs, doubtful_calls, assets, labels, notes, documents, tr
 class BackedUp(NamedTuple):
     assets: int
     missing: list[str]  # The names of assets whose bytes were not there to be saved.
+    damaged: Sequence[
+        str
+    ] = ()  # The names of assets whose bytes did not match their hash, and were left out.
+
+    @property
+    def warning(self) -> str:
+        """What the archive lacks, or nothing."""
+        lacking = [
+            f"{counted(len(names), 'asset')} {problem}, such as {names[0]}"
+            for names, problem in ((self.missing, "had no file"), (self.damaged, "had damaged bytes"))
+            if names
+        ]
+        return f"{', and '.join(lacking)}. The rest is saved. {HOW_TO_MEND}" if lacking else ""
 
 
 def back_up(
-    database: Database, stores: Stores, scratch: Path, target: Path, report: Report = unreported
+    database: Database,
+    stores: Stores,
+    integrity: Integrity,
+    scratch: Path,
+    target: Path,
+    report: Report = unreported,
 ) -> BackedUp:
     """Blocks. Work may go on meanwhile: the archive has the library as it was at the start."""
-    missing: list[str] = []
+    verdicts: dict[str, Damage | None] = {}
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         with closing(Database.open(rows := Path(folder, ROWS))) as snapshot, snapshot.read() as db:
             _copy_rows(database.path, snapshot)
-            count = db.scalar(select(func.count()).select_from(assets)) or 0
-            about = select(assets.c.sha256, assets.c.mode, assets.c.size, assets.c.filename)
-            contents = db.execute(about.group_by(assets.c.sha256)).all()
+            listed = read_assets(db)
+        contents = {asset.sha256: asset for asset in listed}
 
         def write(new: Path) -> None:
-            done, total = 0, sum(content.size for content in contents)
+            done = 0
+            total = sum(asset.size for asset in contents.values())
             with zipfile.ZipFile(new, "w") as archive:
-                archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "assets": count}))
+                archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "assets": len(listed)}))
                 archive.write(rows, ROWS, zipfile.ZIP_DEFLATED, 1)  # Media is compressed already.
-                for sha256, mode, size, filename in contents:
-                    if not _add(archive, stores, mode, sha256, part_of(report, total, done)):
-                        missing.append(filename)
-                    done += size
+                for sha256, asset in contents.items():
+                    verdicts[sha256] = _add(archive, stores, integrity, asset, part_of(report, total, done))
+                    done += asset.size
             sync_file(new)
 
         write_whole(target, write)
-    return BackedUp(count, missing)
+    return BackedUp(
+        assets=len(listed),
+        missing=[asset.filename for asset in listed if verdicts[asset.sha256] == "missing"],
+        damaged=[asset.filename for asset in listed if verdicts[asset.sha256] == "damaged"],
+    )
 
 
 def _copy_rows(live: Path, snapshot: Database) -> None:
@@ -76,15 +100,20 @@ def _copy_rows(live: Path, snapshot: Database) -> None:
         db.exec_driver_sql("DETACH live")
 
 
-def _add(archive: zipfile.ZipFile, stores: Stores, mode: str, sha256: str, report: Report) -> bool:
+def _add(
+    archive: zipfile.ZipFile, stores: Stores, integrity: Integrity, asset: Asset, report: Report
+) -> Damage | None:
+    """The bytes are checked first, since a member cannot be taken out again. `report` is given bytes."""
+    if damage := integrity.examine(asset, lambda fraction: report(fraction * asset.size / 2)):
+        return damage
     try:
-        source = stores[mode].open(sha256)
+        source = stores[asset.mode].open(asset.sha256)
     except StudioError as error:
         if error.code != "asset_missing":
             raise
-        return False
-    with source, archive.open(CONTENT + sha256, "w", force_zip64=True) as member:
+        return "missing"
+    with source, archive.open(CONTENT + asset.sha256, "w", force_zip64=True) as member:
         while chunk := source.read(CHUNK):
             member.write(chunk)
-            report(source.tell())
-    return True
+            report((asset.size + source.tell()) / 2)
+    return None

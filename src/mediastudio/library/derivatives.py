@@ -16,6 +16,7 @@ from mediastudio.library.asset import PERSON, Asset, Derivation
 from mediastudio.library.extending import Produced, Producer, Source
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.plugins import Plugins
+from mediastudio.library.producers import BUILT_IN
 from mediastudio.library.records import read_asset, read_assets
 from mediastudio.library.shelf import Shelf, Staged
 from mediastudio.media.info import MediaInfo
@@ -40,10 +41,11 @@ class Derivatives:
 
     def offers(self, asset: Asset) -> list[Offer]:
         extension = PurePath(asset.filename).suffix.lower().lstrip(".")
+        types = {asset.info.mime_type, asset.info.mime_type.partition("/")[0] + "/*"}
         return [
             Offer(Derivation(format, producer.plugin, producer.operation), name, producer)
             for producer in self._plugins.producers
-            if asset.info.mime_type in map(str.lower, producer.source_types)
+            if not types.isdisjoint(map(str.lower, producer.source_types))
             or extension in (taken.lower().lstrip(".") for taken in producer.source_extensions)
             for format, name in producer.formats.items()
         ]
@@ -67,7 +69,7 @@ class Derivatives:
     ) -> Asset:
         """Replaces the one with the same key, unless that is someone's work. Extracted text has no maker."""
         with self.made(parent, offer, options, report) as staged:
-            self._shelf.check_size(staged.filename, staged.path.stat().st_size)
+            self._shelf.check_size(staged.filename, staged.path.stat().st_size, maker)
             with self._shelf.storing(staged, parent_id=parent.id, derivation=offer.key, maker=maker) as (
                 db,
                 new,
@@ -88,7 +90,8 @@ class Derivatives:
         self, parent: Asset, offer: Offer, options: Mapping[str, Any], report: Report = unreported
     ) -> Iterator[Staged]:
         """Runs a producer. Its result lasts until the block ends, unless the library takes it."""
-        with self._files.borrowed(parent) as path, tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            path = self._source_file(parent, offer.producer, Path(folder, "source"), report)
             (workspace := Path(folder, "work")).mkdir()
             try:
                 produced = offer.producer.produce(
@@ -102,6 +105,18 @@ class Derivatives:
                 cause = f"{offer.key.plugin} could not make {offer.name} of {parent.filename}: {error}"
                 raise StudioError("producer_failed", cause) from error
             yield Staged.of(target, f"{PurePath(parent.filename).stem}.{offer.key.format}", info)
+
+    def _source_file(self, parent: Asset, producer: Producer, folder: Path, report: Report) -> Path:
+        """A plugin gets a copy of its own, since it may wrap a tool that changes its input."""
+
+        def stay_cancelable(_fraction: float) -> None:
+            report(0)
+
+        if any(producer is built_in for built_in in BUILT_IN):
+            return self._files.path(parent, stay_cancelable)
+        folder.mkdir()
+        self._files.write_copy(parent, path := folder / parent.filename, stay_cancelable)
+        return path
 
 
 def _named(offers: list[Offer], part: str, name: str) -> list[Offer]:

@@ -8,11 +8,10 @@ from typing import Literal
 
 from mediastudio.library.asset import Asset
 from mediastudio.library.derivatives import Derivatives
-from mediastudio.library.disk import copy_hashing, write_whole
+from mediastudio.library.disk import write_whole
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.names import clean_name, unused_paths
 from mediastudio.library.recipes import LARGEST_RECIPE, Recipe, beside, read_recipe_file, recipe_of
-from mediastudio.library.stores import Stores
 from mediastudio.media.info import extensions_of
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.store.database import Database
@@ -23,10 +22,8 @@ RecipePlace = Literal["none", "inside", "beside"]
 class Exporter:
     """`inside` falls back to `beside` for a format that has no place for a comment."""
 
-    def __init__(
-        self, database: Database, stores: Stores, files: AssetFiles, derivatives: Derivatives
-    ) -> None:
-        self._database, self._stores = database, stores
+    def __init__(self, database: Database, files: AssetFiles, derivatives: Derivatives) -> None:
+        self._database = database
         self._files, self._derivatives = files, derivatives
 
     def save(
@@ -55,8 +52,7 @@ class Exporter:
     def _write(self, asset: Asset, new: Path, report: Report) -> None:
         suffix = new.suffix.lower()
         if self._fits(asset, suffix):
-            with self._stores[asset.mode].open(asset.sha256) as source:
-                copy_hashing(source, new, part_of(report, asset.size))
+            self._files.write_copy(asset, new, report)
         elif self._needs_producer(asset, suffix):
             offer = self._derivatives.offer_for(asset, suffix)
             with self._derivatives.made(asset, offer, {}, report) as staged:
@@ -64,12 +60,12 @@ class Exporter:
         else:
             from mediastudio.media.convert import convert
 
-            with self._files.borrowed(asset) as path:
-                convert(path, asset.kind, new, report=part_of(report, asset.info.duration or 0))
+            path = self._files.path(asset, lambda _fraction: report(0))
+            convert(path, asset.kind, new, report=part_of(report, asset.info.duration or 0))
 
     def _fits(self, asset: Asset, suffix: str) -> bool:
         if suffix == ".opus":  # An Ogg file may hold Vorbis instead.
-            with self._stores[asset.mode].open(asset.sha256) as source:
+            with self._files.borrowed(asset) as path, path.open("rb") as source:
                 return asset.info.mime_type == "audio/ogg" and b"OpusHead" in source.read(64)
         return suffix in ("", PurePath(asset.filename).suffix.lower(), *extensions_of(asset.info.mime_type))
 

@@ -1,5 +1,6 @@
-"""Real files made from assets: to play, to drag out and to preview. These methods block."""
+"""Real files made from assets: to read, to hand out and to preview. These methods block."""
 
+import secrets
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,32 +9,71 @@ from pathlib import Path
 from mediastudio.errors import StudioError
 from mediastudio.folders import remove_tree
 from mediastudio.library.asset import Asset
-from mediastudio.library.disk import write_whole
+from mediastudio.library.copies import Copies
+from mediastudio.library.disk import clone_file, writing_to
+from mediastudio.library.integrity import AssetDamaged, Integrity
 from mediastudio.library.stores import Stores
+from mediastudio.media.progress import Report, unreported
 
 WAVEFORM_POINTS = 2000
 LEVELS_A_SECOND = 20
 
 
 class AssetFiles:
-    """They go in the cache folder, which can be deleted at any time."""
+    """`path`, `playable` and `borrowed` may lead to the stored file itself, so they are for our own code.
 
-    def __init__(self, stores: Stores, cache: Path, scratch: Path) -> None:
-        self._stores, self._cache, self._scratch = stores, cache, scratch
+    Whatever another program or a plugin gets must come from `copy` or `write_copy`.
+    """
 
-    def path(self, asset: Asset) -> Path:
-        return _made(self._place_for(asset), lambda new: self._stores[asset.mode].place(asset.sha256, new))
+    def __init__(self, stores: Stores, integrity: Integrity, cache: Path, scratch: Path) -> None:
+        self._stores = stores
+        self._integrity = integrity
+        self._cache = cache
+        self._scratch = scratch
+        self._copies = Copies(cache / "copies")
+        self._links = scratch / "reading"
+        # Earlier versions handed out hard links from here, through which the stored files could be changed.
+        remove_tree(cache / "files")
+        integrity.listeners.append(self._forget_previews)
 
-    def placed(self, asset: Asset) -> Path | None:
-        """The same, if it is there already. This does not block."""
-        return target if (target := self._place_for(asset)).exists() else None
+    def path(self, asset: Asset, report: Report = unreported) -> Path:
+        """A file to read, checked against its hash: for a model's input, an upload or an export."""
+        self._integrity.require_whole(asset, report)
+        return self._readable(asset)
+
+    def playable(self, asset: Asset) -> Path:
+        """A file to play or show. A large one is not hashed first."""
+        self._integrity.require_playable(asset)
+        return self._readable(asset)
 
     @contextmanager
     def borrowed(self, asset: Asset) -> Iterator[Path]:
-        """A file for a moment. Looking through the library must not copy all of it to the cache."""
+        """Like `playable`, for a moment. Looking through the library must not copy all of it to the cache."""
+        self._integrity.require_playable(asset)
+        store = self._stores[asset.mode]
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            self._stores[asset.mode].place(asset.sha256, path := Path(folder, asset.filename))
-            yield path
+            path = Path(folder, asset.filename)
+            if stored := store.file(asset.sha256):
+                yield _under_name(stored, path)
+            else:
+                store.place(asset.sha256, path)
+                yield path
+
+    def copy(self, asset: Asset, report: Report = unreported) -> Path:
+        """A file to hand out. Nothing that is done to it can change the library."""
+        return self._copies.get(asset, lambda new: self.write_copy(asset, new, report))
+
+    def write_copy(self, asset: Asset, target: Path, report: Report = unreported) -> None:
+        """Clones or copies the bytes to a new, writable file, and raises if they are damaged."""
+        stored = self._stores[asset.mode].file(asset.sha256)
+        if stored and clone_file(stored, target):
+            target.chmod(0o644)  # On macOS a clone is as read-only as the stored file.
+            self._integrity.require_whole(asset, report)
+            return
+        with target.open("wb") as file:
+            damage = self._integrity.examine(asset, report, copy_to=file.write)
+        if damage:
+            raise AssetDamaged(asset.filename, damage)
 
     def thumbnail(self, asset: Asset) -> bytes:
         """A small JPEG or PNG of a picture, a video or a PDF."""
@@ -76,27 +116,56 @@ class AssetFiles:
         return _made(self._cached("levels", asset.sha256), write).read_bytes()
 
     def forget(self, asset_ids: Iterable[str], hashes: Iterable[str]) -> None:
-        """For assets and bytes that are gone. A link left here would keep a large file on the disk."""
-        for asset_id in asset_ids:
-            remove_tree(self._cache / "files" / asset_id)
+        """For assets and bytes that are gone."""
+        self._copies.forget(asset_ids)
         for sha256 in hashes:
-            for kind in ("thumbnails", "waveforms", "levels"):
-                self._cached(kind, sha256).unlink(missing_ok=True)
+            self._forget_previews(sha256)
+            remove_tree(self._links / sha256[:16])
 
     def forget_content(self, hashes: Iterable[str]) -> None:
-        """For the earlier bytes of derivatives that were made again."""
-        starts = {sha256[:8] for sha256 in hashes}
-        for folder in self._cache.glob("files/*/*") if starts else ():
-            if folder.name in starts:
-                remove_tree(folder)
+        """For the earlier bytes of derivatives that were made again. It also trims the cache of copies."""
+        self._copies.forget_content(hashes)
 
-    def _place_for(self, asset: Asset) -> Path:
-        # A derivative that is made again keeps its id, so the id alone would find the old bytes.
-        return self._cache.joinpath("files", asset.id, asset.sha256[:8], asset.filename)
+    def _forget_previews(self, sha256: str) -> None:
+        for kind in ("thumbnails", "waveforms", "levels"):
+            self._cached(kind, sha256).unlink(missing_ok=True)
+
+    def _readable(self, asset: Asset) -> Path:
+        store = self._stores[asset.mode]
+        if stored := store.file(asset.sha256):
+            return _under_name(stored, self._links / asset.sha256[:16] / asset.filename)
+        return self._copies.get(asset, lambda new: store.place(asset.sha256, new), purpose="reading")
 
     def _cached(self, kind: str, sha256: str) -> Path:
         return self._cache / kind / sha256[:2] / sha256
 
 
+def _under_name(stored: Path, link: Path) -> Path:
+    """The stored file under the asset's name, which decoders' messages and uploads use."""
+    with suppress(OSError):
+        if link.samefile(stored):
+            return link
+    # Windows lets few users make a symbolic link.
+    for make_link in (link.symlink_to, link.hardlink_to):
+        with suppress(OSError):
+            link.parent.mkdir(parents=True, exist_ok=True)
+            if not link.is_symlink():
+                link.unlink(missing_ok=True)  # A hard link to bytes that have since been replaced.
+                make_link(stored)
+            return link
+    return stored  # Some file systems, such as exFAT, have no links, and a full disk has no room for one.
+
+
 def _made(target: Path, write: Callable[[Path], object]) -> Path:
-    return target if target.exists() else write_whole(target, write)
+    if target.exists():
+        return target
+    draft = target.with_suffix(f".{secrets.token_hex(4)}")
+    with writing_to(target):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            write(draft)
+            draft.replace(target)
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
+    return target

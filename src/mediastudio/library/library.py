@@ -9,6 +9,7 @@ from mediastudio.library.files import AssetFiles
 from mediastudio.library.finder import Finder
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.intake import Intake
+from mediastudio.library.integrity import Integrity
 from mediastudio.library.links import Links
 from mediastudio.library.marks import Marks
 from mediastudio.library.paths import Paths
@@ -20,6 +21,8 @@ from mediastudio.library.stores import Stores
 from mediastudio.library.texts import Texts
 from mediastudio.library.transcripts import TranscriptRecords
 from mediastudio.library.trash import Trash
+from mediastudio.library.unfinished import clear_abandoned_parts
+from mediastudio.library.verification import Verifier
 from mediastudio.settings import Settings
 from mediastudio.store.database import Database
 
@@ -27,18 +30,23 @@ from mediastudio.store.database import Database
 class Library:
     def __init__(self, database: Database, folder: DataFolder, settings: Settings) -> None:
         self.stores = stores = Stores(database, folder.assets, settings)
+        self.integrity = integrity = Integrity(database, stores)
         self.index = index = SearchIndex(stores)
         self.records, self.plugins = AssetRecords(database), Plugins()
-        self.files = files = AssetFiles(stores, folder.cache, folder.scratch)
-        self.shelf = shelf = Shelf(database, stores, index, settings.largest_asset)
+        self.files = files = AssetFiles(stores, integrity, folder.cache, folder.scratch)
+        self.shelf = shelf = Shelf(
+            database, stores, index, settings.largest_asset, settings.largest_own_asset
+        )
         self.sniffer = Sniffer(self.plugins, settings.allowed_image_types)
         self.derivatives = derivatives = Derivatives(self.plugins, shelf, files, folder.scratch)
-        self.texts = Texts(self.records, stores, derivatives)
+        self.texts = Texts(self.records, stores, integrity, derivatives)
         self.intake = Intake(self.sniffer, shelf, self.records, files, self.texts, folder.scratch)
         self.edits = Edits(derivatives, shelf, folder.scratch)
-        self.exporter = Exporter(database, stores, files, derivatives)
+        self.exporter = Exporter(database, files, derivatives)
         self.finder, self.marks = Finder(database, index), Marks(database, index)
         self.trash = Trash(database, stores, shelf, index, files)
+        self.verifier = Verifier(database, stores, integrity, index, self.sniffer, folder.scratch)
         self.paths = Paths(database, self.records)
         self.links = Links(self.records, folder.link_key)
         self.transcripts, self.answers = TranscriptRecords(database, index), AnswerRecords(database, index)
+        clear_abandoned_parts()

@@ -8,20 +8,22 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
-from mediastudio.errors import StudioError
-from mediastudio.library.amounts import counted
+from mediastudio.errors import DiskFull, StudioError
+from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.library.backup import CONTENT, FORMAT, MANIFEST, ROWS
 from mediastudio.library.disk import copy_hashing
 from mediastudio.library.index import SearchIndex
+from mediastudio.library.integrity import Integrity
 from mediastudio.library.names import clean_name
 from mediastudio.library.records import batches, columns_of, read_assets
+from mediastudio.library.released import forget_release
 from mediastudio.library.stores import Stores
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.store.database import Database, among
@@ -47,6 +49,7 @@ class Restored(NamedTuple):
     added: int
     present: int  # Already in the library.
     damaged: list[str]  # The names of assets whose bytes the archive does not hold whole.
+    mended: int = 0  # Of those present: their bytes were damaged or missing here.
 
     @property
     def sentence(self) -> str:
@@ -56,7 +59,8 @@ class Restored(NamedTuple):
             if self.damaged
             else ""
         )
-        return f"Restored {counted(self.added, 'asset')}.{present}{lost}"
+        mended = f" Mended {self.mended:,} whose bytes were damaged or missing." if self.mended else ""
+        return f"Restored {counted(self.added, 'asset')}.{present}{mended}{lost}"
 
 
 class Restorer:
@@ -64,6 +68,7 @@ class Restorer:
         self,
         database: Database,
         stores: Stores,
+        integrity: Integrity,
         index: SearchIndex,
         scratch: Path,
         settle: Settle,
@@ -71,6 +76,7 @@ class Restorer:
     ) -> None:
         """A job here in one of the `waiting` states gives way to a later record of it."""
         self._database, self._stores, self._index = database, stores, index
+        self._integrity = integrity
         self._scratch, self._settle, self._waiting = scratch, settle, waiting
 
     def restore(self, path: Path, report: Report = unreported) -> Restored:
@@ -87,11 +93,14 @@ class Restorer:
 
     def _check_room(self, archive: zipfile.ZipFile, path: Path) -> None:
         with self._database.read() as db:
-            present = {CONTENT + sha256 for sha256 in db.scalars(select(assets.c.sha256))}
+            marked = set(db.scalars(select(assets.c.sha256).where(assets.c.damage.is_not(None))))
+        # The stores are asked, since after the loss of a database they hold much that no row names.
+        stored = {each.sha256 for store in self._stores.by_mode.values() for each in store.contents()}
+        present = {CONTENT + sha256 for sha256 in stored - marked}
         needed = sum(member.file_size for member in archive.infolist() if member.filename not in present)
         if needed > (free := shutil.disk_usage(self._scratch).free):
-            sizes = f"{needed / 1e9:,.1f} GB, and the disk has {free / 1e9:,.1f} GB free"
-            raise StudioError("too_large", f"{path.name} unpacks to {sizes}.")
+            sizes = f"{path.name} unpacks to {size_text(needed)}, with {size_text(free)} free"
+            raise StudioError("disk_full", f"The disk is too full: {sizes}. Free some space and try again.")
 
     def _merge_jobs(self, old: Connection, path: Path) -> None:
         for table in (jobs, job_inputs, doubtful_calls, notes, documents):
@@ -115,17 +124,19 @@ class Restorer:
     def _merge_assets(self, old: Connection, archive: zipfile.ZipFile, report: Report) -> Restored:
         listed = old.execute(select(assets.c.number, assets.c.size).order_by(assets.c.number)).all()
         added, done, total, damaged = 0, 0, sum(row.size for row in listed), []
+        mended = 0
         for batch in batches(listed, _BATCH):
             saved = read_assets(old, among(assets.c.number, [row.number for row in batch]))
             with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-                staged = self._unpack(archive, saved, Path(folder), report, done, total)
+                staged, lost = self._unpack(archive, saved, Path(folder), report, done, total)
                 with self._stores.lock:
+                    mended += self._count_naming(staged)
                     self._stores.put(staged)
-                    whole = self._in_store(saved)
+                    whole = self._in_store([asset for asset in saved if asset.sha256 not in lost])
                     added += self._add(old, whole)
             damaged += [a.filename for a in saved if a.id not in {each.id for each in whole}]
             done += sum(row.size for row in batch)
-        return Restored(added, len(listed) - added - len(damaged), damaged)
+        return Restored(added, len(listed) - added - len(damaged), damaged, mended)
 
     def _unpack(
         self,
@@ -135,24 +146,40 @@ class Restorer:
         report: Report,
         done: int,
         total: int,
-    ) -> dict[str, Path]:
-        staged = {}
+    ) -> tuple[dict[str, Path], set[str]]:
+        """The contents that the library does not have whole, and the hashes of those that neither has."""
+        staged: dict[str, Path] = {}
+        lost = set()
         for asset in filter(_is_well_named, saved):
-            part_of(report, total)(done)
-            if asset.sha256 not in staged and not self._stores.mode_of(asset.sha256):
-                try:
-                    with _member(archive, CONTENT + asset.sha256) as member:
-                        found = copy_hashing(member, folder / asset.sha256, part_of(report, total, done))
-                    if found == asset.sha256:
-                        staged[found] = folder / found
-                except _DAMAGE:
-                    pass  # It is reported as damaged, and the rest go in.
+            report_bytes = part_of(report, total, done)
+            report_bytes(0)
+            if asset.sha256 not in staged and not self._has_whole(asset, report_bytes):
+                found = None
+                # What is damaged in the archive is reported, and the rest go in.
+                with suppress(*_DAMAGE), _member(archive, CONTENT + asset.sha256) as member:
+                    found = copy_hashing(member, folder / asset.sha256, report_bytes)
+                if found == asset.sha256:
+                    staged[asset.sha256] = folder / asset.sha256
+                else:
+                    lost.add(asset.sha256)
             done += asset.size
-        return staged
+        return staged, lost
+
+    def _has_whole(self, saved: Asset, report_bytes: Report) -> bool:
+        if (mode := self._stores.mode_of(saved.sha256)) is None:
+            return False
+        ours = dataclasses.replace(saved, mode=mode)
+        return not self._integrity.examine(ours, lambda fraction: report_bytes(fraction * saved.size))
+
+    def _count_naming(self, hashes: Collection[str]) -> int:
+        with self._database.read() as db:
+            return db.scalar(select(func.count()).where(among(assets.c.sha256, hashes))) or 0
 
     def _in_store(self, saved: Sequence[Asset]) -> list[Asset]:
         return [
-            dataclasses.replace(asset, mode=mode, filename=clean_name(asset.filename, asset.info.mime_type))
+            dataclasses.replace(
+                asset, mode=mode, filename=clean_name(asset.filename, asset.info.mime_type), damage=None
+            )
             for asset in filter(_is_well_named, saved)
             if (mode := self._stores.mode_of(asset.sha256))
         ]
@@ -165,6 +192,7 @@ class Restorer:
                     db.execute(assets.update().where(assets.c.sha256 == asset.sha256).values(mode=asset.mode))
                 else:
                     _insert(db, asset)
+            forget_release(db, [asset.sha256 for asset in whole])
             new = [asset.id for asset in whole if asset.id not in present]
             for label in old.execute(labels.select().where(among(labels.c.asset_id, new))).mappings():
                 db.execute(labels.insert(), dict(label))
@@ -244,6 +272,8 @@ def _open_rows(rows: Path, path: Path) -> Database:
     try:
         Database.inspect(rows)
         return Database.open(rows)
+    except DiskFull:
+        raise
     except StudioError as error:
         raise (_too_new if error.code == "newer_database" else _not_a_backup)(path) from error
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.derivatives import Derivatives
+from mediastudio.library.integrity import Integrity
 from mediastudio.library.records import AssetRecords
 from mediastudio.library.stores import Stores
 from mediastudio.media.info import PDF, WORD
@@ -34,8 +35,11 @@ class Page(NamedTuple):
 
 
 class Texts:
-    def __init__(self, records: AssetRecords, stores: Stores, derivatives: Derivatives) -> None:
+    def __init__(
+        self, records: AssetRecords, stores: Stores, integrity: Integrity, derivatives: Derivatives
+    ) -> None:
         self._records, self._stores, self._derivatives = records, stores, derivatives
+        self._integrity = integrity
 
     def extract(self, asset: Asset, report: Report = unreported) -> Asset:
         """Gives a PDF or a Word file its Markdown. Failing to never fails the asset, whose note says why."""
@@ -79,6 +83,7 @@ class Texts:
         holder = self.holder(asset)
         if not 0 <= offset <= holder.size:
             raise StudioError("invalid_input", f"The text of {asset.filename} has no place {offset}.")
+        self._integrity.require_whole(holder)
         with self._stores[holder.mode].open(holder.sha256) as file:
             if b"\0" in file.read(4096):  # A producer's word for its result's type is not proof.
                 raise _NotText("no_text", f"{holder.filename} is not text.")

@@ -16,8 +16,9 @@ from mediastudio.library.query import Query
 from mediastudio.library.sources import DECODERS, Encoding, files_in, from_data_url
 from mediastudio.library.texts import PAGE_BYTES, Page
 from mediastudio.media.progress import Report, in_thread, unreported
+from mediastudio.studio.batch_import import import_files
 from mediastudio.studio.events import Events, LibraryChanged
-from mediastudio.studio.working import Outcome, Progress, for_each, unwatched
+from mediastudio.studio.working import Outcome, Progress, unwatched
 
 PREVIEW_BYTES = 25_000_000
 MOST_GLIMPSES = 200
@@ -60,21 +61,20 @@ class Assets:
     async def import_paths(self, paths: Sequence[Path], progress: Progress = unwatched) -> Outcome[Asset]:
         """Files, and what folders hold. If it is canceled, those already in stay."""
 
-        def find(report: Report) -> list[tuple[str, Path]]:
+        def find(report: Report) -> list[Path]:
             found = []
             for path in files_in(paths, but=self._scratch.parent):
                 report(0)
-                found.append((str(path), path))
+                found.append(path)
             return found
 
-        async def take(path: Path, report: Report) -> Asset:
-            return await self.import_file(path, report=report)
-
         files = await in_thread(find, functools.partial(progress, "Looking for files"))
-        return await for_each(files, take, progress)
+        return await import_files(
+            self._library.intake, files, progress, lambda: self._events.send(LibraryChanged())
+        )
 
     async def import_bytes(self, content: bytes, filename: str, *, owner: str = PERSON) -> Asset:
-        self._library.shelf.check_size(filename := clean_name(filename, ""), len(content))
+        self._library.shelf.check_size(filename := clean_name(filename, ""), len(content), owner)
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             path = Path(folder, filename)  # Messages call a file by its name.
             await asyncio.to_thread(path.write_bytes, content)
@@ -100,7 +100,8 @@ class Assets:
         if url.lstrip().lower().startswith("data:"):
             return await self.import_bytes(await asyncio.to_thread(from_data_url, url), filename, owner=owner)
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            path = await self._download(url, Path(folder), min(limit, self.largest), seconds, owner)
+            limit = min(limit, self._library.shelf.largest_for(owner))
+            path = await self._download(url, Path(folder), limit, seconds, owner)
             name = filename or PurePosixPath(unquote(urlsplit(url).path)).name or "download"
             return await self.import_file(path.replace(path.with_name(clean_name(name, ""))), owner=owner)
 
@@ -111,8 +112,16 @@ class Assets:
             return await asyncio.to_thread(_preview, path)
 
     async def path(self, asset: Asset) -> Path:
-        """A real, well-named file with the asset's bytes, for reading."""
-        return self._library.files.placed(asset) or await asyncio.to_thread(self._library.files.path, asset)
+        """A real, well-named copy to hand out. Nothing that is done to it can change the library."""
+        return await in_thread(functools.partial(self._library.files.copy, asset))
+
+    async def reading_path(self, asset: Asset) -> Path:
+        """A file for our own players and decoders. It may be the stored one, so it is never handed out."""
+        return await asyncio.to_thread(self._library.files.playable, asset)
+
+    async def checked_path(self, asset: Asset) -> Path:
+        """Like `reading_path`, once all of the bytes match their hash: for a model or an upload."""
+        return await in_thread(functools.partial(self._library.files.path, asset))
 
     async def thumbnail(self, asset: Asset) -> bytes:
         return await asyncio.to_thread(self._library.files.thumbnail, asset)
@@ -128,7 +137,7 @@ class Assets:
 
     async def picture(self, asset: Asset) -> tuple[bytes, int, int]:
         """RGBA pixels as they are meant to be seen, with their width and height."""
-        return await asyncio.to_thread(_pixels, await self.path(asset))
+        return await asyncio.to_thread(_pixels, await self.reading_path(asset))
 
     async def waveform(self, asset: Asset) -> bytes:
         return await asyncio.to_thread(self._library.files.waveform, asset)
@@ -158,6 +167,7 @@ class Assets:
         """Self-contained where the store allows that. With no `link`, the rest point at the file."""
         store, source = self._library.stores[asset.mode], None
         if asset.kind in ("image", "audio", "video"):
+            await asyncio.to_thread(self._library.integrity.require_playable, asset)
             source = await asyncio.to_thread(store.data_url, asset.sha256, asset.info.mime_type)
         return embed(asset, link or source or (await self.path(asset)).as_uri(), source)
 

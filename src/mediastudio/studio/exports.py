@@ -63,20 +63,28 @@ class Exports:
         return await asyncio.to_thread(self._library.records.caution_on, asset_ids) or ""
 
     async def back_up(self, target: Path, report: Report = unreported) -> "BackedUp":
-        """Replaces `target`."""
+        """Replaces `target`. What is damaged or missing is named, and all the rest is saved."""
         from mediastudio.library.backup import back_up
 
-        return await in_thread(
-            functools.partial(back_up, self._database, self._library.stores, self._scratch, target), report
+        library = self._library
+        saving = functools.partial(
+            back_up, self._database, library.stores, library.integrity, self._scratch, target
         )
+        return await in_thread(saving, report)
 
     async def restore(self, archive: Path, report: Report = unreported) -> "Restored":
-        """Adds what the library lacks. Unfinished jobs among it wait for `jobs.carry_on`."""
+        """Adds what the library lacks and mends what is damaged. Unfinished jobs wait for `jobs.carry_on`."""
         from mediastudio.library.restore import Restorer
 
         library = self._library
         restorer = Restorer(
-            self._database, library.stores, library.index, self._scratch, settled_row, WAITING
+            self._database,
+            library.stores,
+            library.integrity,
+            library.index,
+            self._scratch,
+            settled_row,
+            WAITING,
         )
         try:
             return await in_thread(functools.partial(restorer.restore, archive), report)

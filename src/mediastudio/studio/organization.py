@@ -57,7 +57,7 @@ class Organization:
         """Moves the service's copy out of `tmp/`, uploading one first if need be."""
         await self._account.load_key()
         asset, drive = self._records.get(asset_id), self._hosted.drive
-        file = InputFile(await self._assets.path(asset), asset.info.mime_type, asset.drive)
+        file = InputFile(await self._assets.checked_path(asset), asset.info.mime_type, asset.drive)
         copy = await drive.copy_of(file, unreported)
         if not copy.is_kept:
             # Until the move is confirmed the old path may be gone, so it is forgotten first.

@@ -1,6 +1,7 @@
 """Models, jobs and assets as JSON, in the shapes and words of the hosted service's tools."""
 
 import datetime
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +14,15 @@ from mediastudio.library.query import Match
 
 if TYPE_CHECKING:
     from mediastudio.jobs.spend import Spend
+    from mediastudio.library.verification import Verification
     from mediastudio.studio.assets import Assets
     from mediastudio.studio.working import Failure
 
 Json = dict[str, Any]
+
+# A list is no request for its files, so it copies no more than this for the sake of `local_path`.
+LISTED_FILES = 100
+LISTED_BYTES = 32 * 2**20
 
 
 def error_json(error: StudioError) -> Json:
@@ -77,7 +83,44 @@ async def job_result_json(job: Job, assets: "Assets") -> Json:
 
 
 async def asset_json(asset: Asset, assets: "Assets") -> Json:
-    return asset_facts(asset) | {"local_path": str(await assets.path(asset))}
+    """For a result or for one asset that was asked for, since `local_path` may cost a copy."""
+    return asset_facts(asset) | await local_path_json(asset, assets)
+
+
+async def listed_assets_json(
+    listed: Sequence[Asset], assets: "Assets", all_paths: bool = False
+) -> list[Json]:
+    """Only the first small files have a `local_path`, unless `all_paths` asks for the rest."""
+    rows = []
+    bytes_left = LISTED_BYTES
+    for place, asset in enumerate(listed):
+        if all_paths or (place < LISTED_FILES and asset.size <= bytes_left):
+            bytes_left -= asset.size
+            rows.append(await asset_json(asset, assets))
+        else:
+            rows.append(asset_facts(asset))
+    return rows
+
+
+async def local_path_json(asset: Asset, assets: "Assets") -> Json:
+    """The path of a copy, or else why there is none. The rest of a reply must not be lost for it."""
+    try:
+        return {"local_path": str(await assets.path(asset))}
+    except StudioError as error:
+        damage = {"asset_damaged": "damaged", "asset_missing": "missing"}.get(error.code)
+        return {"local_path_error": error.message} | ({"damage": damage} if damage else {})
+
+
+def verification_json(found: "Verification") -> Json:
+    return {
+        "checked": found.checked,
+        "damaged": [asset_facts(asset) for asset in found.damaged],
+        "missing": [asset_facts(asset) for asset in found.missing],
+        "unlisted": [
+            {"sha256": file.sha256, "size": file.size, "mode": file.mode} for file in found.unlisted
+        ],
+        "recovered": [asset_facts(asset) for asset in found.recovered],
+    }
 
 
 def match_json(match: Match | None) -> Json:
@@ -90,7 +133,12 @@ def match_json(match: Match | None) -> Json:
 
 def asset_facts(asset: Asset) -> Json:
     measures = {name: getattr(asset.info, name) for name in ("width", "height", "duration")}
-    remarks = {"parent_id": asset.parent_id, "note": asset.note, "caution": asset.caution}
+    remarks = {
+        "parent_id": asset.parent_id,
+        "note": asset.note,
+        "caution": asset.caution,
+        "damage": asset.damage,
+    }
     return {
         "id": asset.id,
         "asset_id": asset.id,

@@ -55,6 +55,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.transcribing import Transcribing
     from mediastudio.studio.transcript_exports import TranscriptExports
     from mediastudio.studio.transcripts import Transcripts
+    from mediastudio.studio.verification import LibraryVerification
     from mediastudio.studio.voices import Voices
 
 
@@ -131,6 +132,12 @@ class Studio:
         from mediastudio.studio.exports import Exports
 
         return Exports(self._library, self._database, self.folder.scratch, self.events)
+
+    @cached_property
+    def verification(self) -> "LibraryVerification":
+        from mediastudio.studio.verification import LibraryVerification
+
+        return LibraryVerification(self._library.verifier, self.events)
 
     @cached_property
     def recipes(self) -> "Recipes":
