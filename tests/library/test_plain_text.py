@@ -1,10 +1,15 @@
 """Plain text is never read as Markdown."""
 
 import docx
+import pytest
+from markdown_it import MarkdownIt
 
+from mediastudio.media import pdf, word
+from mediastudio.media.word_writer import write_plain_word
 from mediastudio.transcripts.exporting import write_transcript
 from mediastudio.transcripts.importing import read_subtitles
 from mediastudio.voices.importing import read_script
+from tests.support import ordinary
 
 LINES = [
     "2*3*4 = 24",
@@ -39,3 +44,16 @@ def test_a_script_and_a_transcript_keep_signs_that_look_like_markup(tmp_path):
         assert transcript.text in [
             paragraph.text for paragraph in docx.Document(tmp_path / "a.docx").paragraphs
         ]
+
+
+@pytest.mark.parametrize("kind", ["pdf", "docx"])
+def test_text_taken_from_a_document_shows_as_it_was_written(tmp_path, kind):
+    line = "> 2*3*4 in __init__.py &amp; ~~this~~ me\\_old"
+    path = tmp_path / f"a.{kind}"
+    if kind == "pdf":
+        path.write_bytes(ordinary.pdf(line))
+    else:
+        write_plain_word(line, path)
+    markdown = (pdf if kind == "pdf" else word).markdown_of(path)
+    [_, inline, _] = MarkdownIt().enable("strikethrough").parse(markdown)
+    assert [(token.type, token.content) for token in inline.children] == [("text", line)]

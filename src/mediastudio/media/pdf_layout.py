@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mediastudio.media.markdown_escape import escape_inline
+
 _BULLET = re.compile(r"^[•◦▪▫‣●○■□\uf0b7\uf0a7]\s*")  # The last two are Word's, from its symbol fonts.
 _NUMBER = re.compile(r"\d{1,3}[.)]")
 _HEADING_SIZES = (1.35, 1.15)  # As multiples of the body's size.
@@ -95,7 +97,7 @@ def _share_columns(row: list[Word], above: list[Word]) -> bool:
 
 
 def _table(lines: Sequence[Line]) -> str:
-    rows = [[cell.text.replace("|", r"\|") for cell in _cells(line)] for line in lines]
+    rows = [[escape_inline(cell.text).replace("|", r"\|") for cell in _cells(line)] for line in lines]
     rows.insert(1, ["---"] * len(rows[0]))
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
@@ -105,9 +107,13 @@ def _prose(lines: Sequence[Line], body_size: float, top_level: int) -> Iterator[
         text = " ".join(line.text for line in block)
         levels = (n for n, scale in enumerate(_HEADING_SIZES) if block[0].size >= scale * body_size > 0)
         if (level := next(levels, None)) is not None and len(text) <= _LONGEST_HEADING:
-            yield f"{'#' * (top_level + level)} {text}"
+            yield f"{'#' * (top_level + level)} {escape_inline(text)}"
         else:
-            yield "\n".join(_BULLET.sub("- ", re.sub(r"^(?=#+ )", r"\\", line.text)) for line in block)
+            yield "\n".join(_line_markdown(line) for line in block)
+
+
+def _line_markdown(line: Line) -> str:
+    return _BULLET.sub("- ", re.sub(r"^(?=#+ |>)", r"\\", escape_inline(line.text)))
 
 
 def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:

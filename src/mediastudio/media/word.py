@@ -12,6 +12,7 @@ import mammoth
 import markdownify
 
 from mediastudio.errors import StudioError
+from mediastudio.media.markdown_escape import escape_inline
 
 MAX_UNPACKED = 2_000_000_000
 MAX_UNPACKED_XML = 64_000_000  # Parsing takes some 30 times this in memory. A long novel has 5 MB.
@@ -36,8 +37,7 @@ class _Converter(markdownify.MarkdownConverter):
     """Escapes only what would otherwise be read as markup, so that the text can still be searched."""
 
     def escape(self, text: str, parent_tags: Any) -> str:
-        text = re.sub(r"[*`]|(?<![^\W_])_|_(?![^\W_])|\\(?=\W)|<(?=[a-zA-Z/!])|\](?=\()", r"\\\g<0>", text)
-        return re.sub(r"^(#+ |>|[-+] )", r"\\\1", text)
+        return re.sub(r"^(#+ |>|[-+] )", r"\\\1", escape_inline(text))
 
     def convert_td(self, el: Any, text: str, parent_tags: Any) -> str:
         words = " ".join(text.replace("|", r"\|").split())
