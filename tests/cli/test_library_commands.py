@@ -42,10 +42,10 @@ def test_import_reports_each_bad_file_and_the_rest_go_in(run):
         saved(Path("in", name), body)
     out, err = run("import", "in", code=1)
     assert [line.split("  ")[1] for line in out] == ["scan.pdf", "写真 #1.png"]
-    assert [line.partition(" It takes application/json, ")[0] for line in err] == [
+    assert [line.partition(" The library takes pictures, ")[0] for line in err] == [
         "scan.pdf has no text: its pages are scans or pictures.",
-        "in/a.bin is application/octet-stream, which the library does not take. (unsupported_type)",
-        "in/b.bin is application/octet-stream, which the library does not take.",
+        "in/a.bin is not a kind of file that can be imported. (unsupported_type)",
+        "in/b.bin is not a kind of file that can be imported.",
         "in/deep/empty.png is empty. (empty_file)",
         "3 of 5 files were not imported. (some_failed)",
     ]

@@ -51,7 +51,7 @@ async def test_the_example_takes_in_a_book_and_makes_its_text_searchable(example
     locked = await studio.assets.import_bytes(zipped(BOOK | LOCK), "locked")
     with refused("producer_failed", "Markdown of locked.epub: the book is encrypted"):
         await studio.conversions.convert(locked.id, "md")
-    with refused("unsupported_type", "is application/zip"):
+    with refused("unsupported_type", "is not a kind of file"):
         await studio.assets.import_bytes(zipped(BOOK | {"mimetype": "text/plain"}), "other.epub")
 
 

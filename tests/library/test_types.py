@@ -49,7 +49,7 @@ async def test_the_type_comes_from_the_content_and_the_name_follows(studio):
 
 async def test_a_spreadsheet_or_a_book_is_not_a_word_file(studio):
     for body in (SHEET, BOOK):
-        with refused("unsupported_type", "^a.docx is application/zip"):
+        with refused("unsupported_type", "^a.docx is not a kind of file"):
             await studio.assets.import_bytes(body, "a.docx")
 
 
@@ -98,13 +98,10 @@ async def test_a_producer_widens_the_allowlist_but_not_for_images(folder, monkey
         sheet = await studio.assets.import_bytes(SHEET, "a.xlsx")
         assert sheet.info.mime_type == ZIP and len(await studio.conversions.offers(sheet)) == 1
         assert (await studio.assets.import_bytes(samples.picture(format="JPEG"), "a")).kind == "image"
-        with refused("unsupported_type", "a.exe is application/octet-stream"):
+        with refused("unsupported_type", "a.exe is not a kind of file"):
             await studio.assets.import_bytes(bytes(64), "a.exe")
-        with refused("unsupported_type", r"image/png.*\(allowed_image_types\)") as raised:
+        with refused("unsupported_type", "in PNG format.*allowed_image_types allows JPEG, WEBP.$"):
             await studio.assets.import_bytes(SMALL, "a.jpg")
-    listed = raised.value.message.partition("It takes ")[2].removesuffix(".").split(", ")
-    assert [name for name in listed if name.startswith("image/")] == ["image/jpeg", "image/webp"]
-    assert ZIP in listed and all(name.count("/") == 1 and "*" not in name for name in listed)
 
 
 async def test_an_image_type_that_cannot_be_read_stops_start_up(folder, monkeypatch):

@@ -18,7 +18,7 @@ from mediastudio.library.files import AssetFiles
 from mediastudio.library.recipes import Recipe, read_recipe
 from mediastudio.library.records import AssetRecords, read_assets
 from mediastudio.library.shelf import Shelf, Staged
-from mediastudio.library.sniffing import Sniffer
+from mediastudio.library.sniffing import Sniffer, check_not_playlist
 from mediastudio.library.texts import Texts
 from mediastudio.media.info import SVG, MediaInfo
 from mediastudio.media.progress import Report, part_of, unreported
@@ -141,6 +141,7 @@ class Intake:
         info = self._sniffer.identify(source, filename)
         check_whole(source, info)
         if not any_type:
+            check_not_playlist(source, filename)
             self._sniffer.check_allowed(filename, info)
         # Only decoding shows that a picture is whole, and the grid will want this anyway.
         is_decoded = info.kind == "image" and info.width and info.mime_type != SVG
@@ -189,11 +190,17 @@ def _same_file_among(twins: Sequence[Asset], new: Asset) -> Asset | None:
     return None
 
 
-def _thumbnail(source: Path, info: MediaInfo) -> bytes:
-    from mediastudio.media.thumbnail import thumbnail
+def _thumbnail(source: Path, info: MediaInfo) -> bytes | None:
+    """None for a picture so small that making its thumbnail later costs no more than storing it now."""
+    from mediastudio.media.images import open_image
+    from mediastudio.media.thumbnail import SIDE, thumbnail
 
     try:
-        return thumbnail(source, info)
+        if max(info.width or 0, info.height or 0) > SIDE:
+            return thumbnail(source, info)
+        with open_image(source) as picture:
+            picture.load()
+        return None
     except StudioError as error:
         if error.code != "unreadable_file":
             raise

@@ -1,6 +1,7 @@
 """File names that are safe everywhere and keep every script."""
 
 import datetime
+import functools
 import itertools
 import mimetypes
 import os
@@ -8,33 +9,58 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
-from mediastudio.media.info import EXTENSIONS, extensions_of
+from mediastudio.media.info import EXTENSIONS, TEXT_EXTENSIONS, extensions_of
+from mediastudio.media.recording_types import ffmpeg_extensions
+
+if TYPE_CHECKING:
+    from pathvalidate import FileNameSanitizer
 
 _LONGEST_STEM_BYTES = 180
 # With those that turn the writing round, by which `gnp.exe` can be made to read as `exe.png`.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _MEDIA_ENDS = {end for ends in EXTENSIONS.values() for end in ends}
+_TEXT_ENDS = {end for ends in TEXT_EXTENSIONS.values() for end in ends}
 
 
 def clean_name(name: str, mime_type: str) -> str:
     """`name` without folders or control characters, and with an extension that suits the content."""
-    from pathvalidate import sanitize_filename
-
     path = PurePosixPath(_CONTROL.sub("", name.encode(errors="replace").decode()).replace("\\", "/").strip())
     fitting = extensions_of(mime_type)
     suffix = path.suffix if re.fullmatch(r"\.\w{1,8}", path.suffix, re.ASCII) else ""
     stem = path.name.removesuffix(suffix)
-    misleads = mime_type in EXTENSIONS or suffix.lower() in _MEDIA_ENDS
-    if fitting and suffix.lower() not in fitting and (misleads or not suffix):
+    if fitting and not _may_keep(suffix.lower(), mime_type):
         # What follows a dot need not be an extension: `take 1.5` and `notes.final` keep theirs.
         is_extension = suffix.lower() in _MEDIA_ENDS or mimetypes.guess_type(f"a{suffix}")[0]
         stem = stem if is_extension else path.name
         suffix = fitting[0]
     stem = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
     # Twice, since trimming `.CON` uncovers a name that Windows reserves.
-    stem = sanitize_filename(sanitize_filename(stem).strip(". "))
+    stem = _sanitizer().sanitize(_sanitizer().sanitize(stem).strip(". "))
     return f"{stem or 'untitled'}{suffix}"
+
+
+def _may_keep(suffix: str, mime_type: str) -> bool:
+    if suffix in extensions_of(mime_type):
+        return True
+    if not suffix or suffix in _MEDIA_ENDS:
+        return False
+    is_recording = mime_type.startswith(("audio/", "video/"))
+    if mime_type in EXTENSIONS:
+        return is_recording and suffix in ffmpeg_extensions(mime_type)
+    if is_recording:
+        # Each maker has its own name for a rarer format: .mts, .m2ts, .tod and .trp are all the same one.
+        return not suffix[1:].isdigit() and suffix not in _TEXT_ENDS
+    return True
+
+
+@functools.cache
+def _sanitizer() -> "FileNameSanitizer":
+    """Building one takes longer than cleaning a name."""
+    from pathvalidate import FileNameSanitizer
+
+    return FileNameSanitizer()
 
 
 def has_controls(text: str) -> bool:

@@ -70,8 +70,8 @@ BUILT_IN = (
     TextExtractor("extract-text", (PDF, WORD), ("md",)),
     WordProducer("write-word", (MARKDOWN, "text/plain"), ("docx",)),
     MediaProducer("convert", tuple(name for name in types_of("image") if name != SVG), _PICTURES),
-    MediaProducer("convert", types_of("audio"), _SOUNDS),
-    MediaProducer("convert", types_of("video"), _VIDEOS),
-    MediaProducer("take-frame", types_of("video"), _PICTURES),
-    MediaProducer("take-sound", types_of("video"), _SOUNDS),
+    MediaProducer("convert", ("audio/*",), _SOUNDS),
+    MediaProducer("convert", ("video/*",), _VIDEOS),
+    MediaProducer("take-frame", ("video/*",), _PICTURES),
+    MediaProducer("take-sound", ("video/*",), _SOUNDS),
 )

@@ -1,6 +1,7 @@
 """Telling a file's type from its content, and whether the library takes that type."""
 
 import dataclasses
+import functools
 import io
 import logging
 import re
@@ -17,6 +18,12 @@ log = logging.getLogger(__name__)
 REFINER_BYTES = 4 << 20
 
 _TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
+_PLAYLIST_START = re.compile(
+    rb"(\xef\xbb\xbf)?\s*(#EXTM3U|ffconcat version |\[playlist\]\s+(File|NumberOf|Version)"
+    rb"|(<\?[^>]*>\s*|<!--.*?-->\s*)*+<(MPD|asx|playlist|smil)[\s>])",
+    re.IGNORECASE | re.DOTALL,
+)
+_WHAT_IS_TAKEN = "The library takes pictures, sound, video, text, PDF and Word files."
 
 
 class TypeRefused(StudioError):
@@ -31,8 +38,9 @@ class Sniffer:
     def __init__(self, plugins: Plugins, image_types: Collection[str]) -> None:
         self._plugins, self._image_types = plugins, image_types
 
-    @property
+    @functools.cached_property
     def allowed(self) -> list[str]:
+        """Besides these, any sound or video that can be decoded is allowed."""
         accepted = {name.lower() for producer in self._plugins.producers for name in producer.source_types}
         widening = {name for name in accepted if _TYPE.fullmatch(name) and not name.startswith("image/")}
         return sorted(
@@ -56,15 +64,34 @@ class Sniffer:
         return info
 
     def check_allowed(self, filename: str, info: MediaInfo) -> None:
-        if info.mime_type in self.allowed:
+        if info.mime_type in self.allowed or (info.kind in ("audio", "video") and info.duration):
             return
         if info.kind == "unknown" and any(
             PurePath(filename).suffix.lower() in e for e in TEXT_EXTENSIONS.values()
         ):
             raise StudioError("unsupported_type", f"{filename} is not UTF-8 text. Save it as UTF-8.")
-        setting = " (allowed_image_types)" if info.kind == "image" else ""
-        cause = f"{filename} is {info.mime_type}, which the library does not take{setting}."
-        raise TypeRefused(cause, f"It takes {', '.join(self.allowed)}.")
+        if info.kind == "image":
+            formats = ", ".join(_format_name(mime_type) for mime_type in self._image_types) or "none"
+            cause = f"{filename} is a picture in {_format_name(info.mime_type)} format, which is not allowed."
+            raise TypeRefused(cause, f"The setting allowed_image_types allows {formats}.")
+        if info.kind in ("audio", "video"):
+            cause = f"{filename} holds no sound or video that can be decoded."
+        else:
+            cause = f"{filename} is not a kind of file that can be imported."
+        raise TypeRefused(cause, _WHAT_IS_TAKEN)
+
+
+def check_not_playlist(path: Path, filename: str) -> None:
+    """Most playlists are text, and would otherwise go in as a note in place of the recording."""
+    with path.open("rb") as file:
+        if _PLAYLIST_START.match(file.read(1024)):
+            message = f"{filename} is a playlist, which only names other files. Import those files."
+            raise StudioError("unsupported_type", message)
+
+
+def _format_name(mime_type: str) -> str:
+    """Such as SVG for `image/svg+xml`, or PHOTOSHOP for `image/vnd.adobe.photoshop`."""
+    return re.split("[/.-]", mime_type.partition("+")[0])[-1].upper()
 
 
 class _Rationed(io.RawIOBase):

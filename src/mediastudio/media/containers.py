@@ -1,6 +1,7 @@
 """Opening sound and video files."""
 
 import errno
+import functools
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,18 +10,26 @@ from typing import Any, BinaryIO
 import av
 from av.audio.stream import AudioStream
 from av.container import InputContainer
-from av.stream import Disposition
+from av.format import ContainerFormat, Flags
+from av.stream import Discard, Disposition
 from av.video.stream import VideoStream
 
 from mediastudio.errors import StudioError
 from mediastudio.media.language_tags import short_code
 from mediastudio.media.tracks import SoundTrack
 
-# A playlist is not on this list: opening one would read other files or fetch links.
-_OPTIONS = {"format_whitelist": "mov,matroska,avi,ogg,wav,w64,aiff,flac,mp3,aac"}
-_OPTIONS["max_probe_packets"] = "2"  # Or FFmpeg spends 15 ms looking for another codec inside a plain WAV.
-_GUESSED_LENGTH = ("mp3", "aac", "wav")  # From the bit rate, or a header written before the end was known.
+# FFmpeg opens every further file or link through a protocol, and no protocol has this name.
+_NO_PROTOCOL = "none"
+# These demuxers hold no recording of their own. They are not even run.
+_PLAYLISTS = ("concat", "dash", "hls", "imf", "sdp", "vobsub", "webm_dash_manifest")
+_SCRIPTS = ("avisynth", "sbg", "vapoursynth")
+_TEXT_ART = ("adf", "bin", "idf", "tty", "xbin")
+_PICTURES = ("apng", "gif", "ico", "image2pipe", "jpegxl_anim")  # As is each whose name ends in `_pipe`.
+# Any other guesses its length from the bit rate, or may have written it before the end was known.
+_STATES_ITS_LENGTH = ("aiff", "avi", "flac", "matroska", "mov", "mxf", "ogg", "w64")
+_CLOCK_RESET = 1  # The seconds by which a clock must go back to count as reset, not as frames out of order.
 _LONGEST_TITLE = 60
+ASSUMED_FRAME_SECONDS = 1 / 30  # For a video that does not say.
 _PADDING = 0.1  # The seconds by which an encoder's packets may outlast the sound in them.
 
 
@@ -37,11 +46,24 @@ class _Nameless:
             return -errno.EINVAL
 
 
+@functools.cache
+def _recording_demuxers() -> str:
+    """All that this FFmpeg has for sound and video in one file."""
+    names = set(av.formats_available) - {*_PLAYLISTS, *_SCRIPTS, *_TEXT_ART, *_PICTURES}
+    formats = {name: ContainerFormat(name) for name in names if not name.endswith("_pipe")}
+    return ",".join(name for name, each in formats.items() if each.is_input and not each.no_file)
+
+
 @contextmanager
 def open_media(path: Path) -> Iterator[InputContainer]:
+    """FFmpeg is given this one open file, and can open nothing else."""
+    options = {"format_whitelist": _recording_demuxers(), "protocol_whitelist": _NO_PROTOCOL}
     with path.open("rb") as file:
+        if file.read(12).endswith(b"WAVE"):
+            options["max_probe_packets"] = "2"  # Or FFmpeg spends 15 ms looking for another codec inside.
+        file.seek(0)
         try:
-            with av.open(_Nameless(file), "r", options=_OPTIONS, metadata_errors="replace") as container:
+            with av.open(_Nameless(file), "r", options=options, metadata_errors="replace") as container:
                 yield container
         except av.FFmpegError as error:
             # FFmpeg also reports damage as "input/output error" and "operation not permitted".
@@ -99,6 +121,9 @@ def first_sound_stream(container: InputContainer) -> AudioStream | None:
 
 def decoded(container: InputContainer, track: AudioStream | VideoStream) -> Iterator[Any]:
     """A track's frames. As in a player, a bad packet is passed over, such as a tag between joined MP3s."""
+    for stream in container.streams:
+        if stream.index != track.index:
+            stream.discard = Discard.all  # So that hearing a large video does not read its pictures.
     for packet in container.demux(track):
         if packet.size:  # Theora repeats a frame with an empty one, which would end the decoding.
             with suppress(av.InvalidDataError):
@@ -107,6 +132,23 @@ def decoded(container: InputContainer, track: AudioStream | VideoStream) -> Iter
         for frame in track.decode(None):
             frame.time_base = track.time_base
             yield frame
+
+
+class TrackClock:
+    """Gives a track's packets or frames times that run on, though the file's own are missing or reset."""
+
+    def __init__(self, container: InputContainer) -> None:
+        self.end = 0.0  # The seconds from the start of the file to the end of all that has been placed.
+        self._offset = -start_of(container)
+        # Broadcast and disc formats can be joined end to end, and each piece then has a clock of its own.
+        self._may_reset = Flags.ts_discont in Flags(container.format.flags)
+
+    def place(self, stated: float | None, duration: float) -> float:
+        if stated is not None and self._may_reset and stated + self._offset < self.end - _CLOCK_RESET:
+            self._offset = self.end - stated
+        time = self.end if stated is None else stated + self._offset
+        self.end = max(self.end, time + duration)
+        return time
 
 
 def start_of(container: InputContainer) -> float:
@@ -121,23 +163,33 @@ def stated_length(container: InputContainer) -> float | None:
 def measured_length(path: Path) -> float:
     """The seconds that its packets cover, whatever its header says. Nothing is decoded."""
     with open_media(path) as container:
-        end = start = start_of(container)
-        sounds = [sound_stream(container, track) for track in sound_tracks(container)]
-        tracks = [track for track in (moving_picture(container), *sounds) if track]
-        with suppress(av.FFmpegError):  # What came before the damage still counts.
-            for packet in container.demux(tracks):
-                if packet.pts is not None and packet.time_base:
-                    end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
-        return end - start
+        return _measure(container)
 
 
 def true_length(path: Path) -> float | None:
     """The stated length where it can be trusted, or else the measured one."""
     with open_media(path) as container:
-        demuxer, stated = demuxer_of(container), stated_length(container)
+        demuxer = demuxer_of(container)
+        stated = stated_length(container)
         # Some writers of Matroska state where the clock stops, and others how long it runs.
-        is_doubtful = demuxer in _GUESSED_LENGTH or (demuxer == "matroska" and start_of(container) > 0)
-    if stated and not is_doubtful:
-        return stated
-    measured = measured_length(path)
+        is_doubtful = demuxer not in _STATES_ITS_LENGTH or (demuxer == "matroska" and start_of(container) > 0)
+        if stated and not is_doubtful:
+            return stated
+        measured = _measure(container)
     return stated if stated and 0 <= measured - stated < _PADDING else measured or None
+
+
+def _measure(container: InputContainer) -> float:
+    sounds = [sound_stream(container, track) for track in sound_tracks(container)]
+    streams = [stream for stream in (moving_picture(container), *sounds) if stream]
+    clocks = {stream.index: TrackClock(container) for stream in streams}
+    with suppress(av.FFmpegError):  # What came before the damage still counts.
+        for packet in container.demux(streams) if streams else ():
+            if packet.time_base and (packet.size or packet.pts is not None):
+                tick = float(packet.time_base)
+                stated = None if packet.pts is None else packet.pts * tick
+                seconds = (packet.duration or 0) * tick
+                if stated is None and packet.stream.type == "video":
+                    seconds = seconds or ASSUMED_FRAME_SECONDS
+                clocks[packet.stream_index].place(stated, seconds)
+    return max((clock.end for clock in clocks.values()), default=0)

@@ -3,6 +3,8 @@
 import mimetypes
 from dataclasses import dataclass
 
+from mediastudio.media.recording_types import usual_extension
+
 PDF = "application/pdf"
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 ZIP = "application/zip"
@@ -23,14 +25,14 @@ EXTENSIONS = {
     "audio/wav": (".wav",),
     "audio/mpeg": (".mp3",),
     "audio/flac": (".flac",),
-    "audio/ogg": (".ogg", ".oga", ".opus"),
+    "audio/ogg": (".ogg", ".oga", ".opus", ".spx"),
     "audio/mp4": (".m4a", ".mp4"),
     "audio/aac": (".aac",),
-    "audio/aiff": (".aiff", ".aif"),
-    "audio/webm": (".webm", ".weba", ".mka"),
+    "audio/aiff": (".aiff", ".aif", ".aifc"),
+    "audio/webm": (".webm", ".weba", ".mka", ".mkv"),
     "video/mp4": (".mp4", ".m4v"),
     "video/quicktime": (".mov",),
-    "video/webm": (".webm",),
+    "video/webm": (".webm", ".mkv"),
     "video/x-matroska": (".mkv",),
     "video/ogg": (".ogv",),
     "video/x-msvideo": (".avi",),
@@ -79,9 +81,12 @@ class MediaInfo:
 
 def extensions_of(mime_type: str) -> tuple[str, ...]:
     ours = EXTENSIONS.get(mime_type) or TEXT_EXTENSIONS.get(mime_type)
-    return ours or tuple(mimetypes.guess_all_extensions(mime_type))
+    if ours:
+        return ours
+    known = mimetypes.guess_all_extensions(mime_type)
+    return tuple(dict.fromkeys(filter(None, [usual_extension(mime_type), *known])))
 
 
 def types_of(family: str) -> tuple[str, ...]:
-    """The types that we decode among `image`, `audio` or `video`."""
+    """The common types of `image`, `audio` or `video`. We decode many rarer sounds and videos too."""
     return tuple(mime_type for mime_type in EXTENSIONS if mime_type.startswith(f"{family}/"))

@@ -1,10 +1,12 @@
 """Telling what a file is from its content, whatever its name says."""
 
 import codecs
+import itertools
 import re
 from pathlib import Path
 
 import puremagic
+from av.container import InputContainer
 from PIL import Image
 
 from mediastudio.errors import StudioError
@@ -17,7 +19,8 @@ from mediastudio.media.containers import (
     true_length,
 )
 from mediastudio.media.images import open_image, upright_size
-from mediastudio.media.info import PDF, RECORDING_EXTENSIONS, SVG, ZIP, MediaInfo
+from mediastudio.media.info import EXTENSIONS, PDF, RECORDING_EXTENSIONS, SVG, ZIP, MediaInfo
+from mediastudio.media.recording_types import recording_type
 from mediastudio.media.upright import Upright
 
 _HEAD_BYTES = 4096
@@ -28,19 +31,9 @@ _PDF_START = re.compile(rb"(\xef\xbb\xbf)?\s*%PDF-\d")
 _FOUR_BYTES_MATCH = 0.4  # In puremagic's scale. Fewer match by chance.
 # Phones add a second frame to a JPEG, which Pillow then calls MPO.
 _PICTURE_TYPES = {"MPO": "image/jpeg", "HEIF": "image/heic"}
-_SOUND_TYPES = {
-    "mov": "audio/mp4",
-    "matroska": "audio/webm",
-    "ogg": "audio/ogg",
-    "wav": "audio/wav",
-    "w64": "audio/wav",
-    "aiff": "audio/aiff",
-    "flac": "audio/flac",
-    "mp3": "audio/mpeg",
-    "aac": "audio/aac",
-    "avi": "video/x-msvideo",
-}
-_VIDEO_TYPES = {"mov": "video/mp4", "matroska": "video/x-matroska", "ogg": "video/ogg"}
+_TELLING_FRAMES = 3
+_JPEG_2000_START = b"\0\0\0\x0cjP"  # puremagic calls it a JPEG.
+_RAW_VIDEO_START = b"YUV4MPEG2 "  # Its header is a line of text, and dark pixels are valid UTF-8 too.
 
 
 def probe(path: Path) -> MediaInfo:
@@ -73,7 +66,7 @@ def _document_type(head: bytes) -> str | None:
         return PDF
     if head.startswith(b"PK\3\4"):
         return ZIP  # A refiner tells a Word file from the rest.
-    if _is_text(head):
+    if _is_text(head) and not head.startswith(_RAW_VIDEO_START):
         return SVG if _SVG_START.match(head) else "text/plain"
     return None
 
@@ -86,21 +79,36 @@ def _picture(path: Path) -> MediaInfo:
 
 def _recording(path: Path) -> MediaInfo:
     with open_media(path) as container:
-        demuxer, video = demuxer_of(container), moving_picture(container)
+        demuxer = demuxer_of(container)
+        video = moving_picture(container)
         track = video or first_sound_stream(container)
-        if track is None or (first := next(decoded(container, track), None)) is None:
+        needed = _frames_to_believe(path, container)
+        frames = list(itertools.islice(decoded(container, track), needed)) if track else []
+        if len(frames) < needed:
             raise StudioError("unreadable_file", f"{path.name} holds no sound or video.")
         if video is None:
-            return MediaInfo(_SOUND_TYPES[demuxer], duration=true_length(path))
-        mime_type = _VIDEO_TYPES.get(demuxer, "video/x-msvideo")
-        if container.metadata.get("major_brand", "").strip() == "qt":
+            return MediaInfo(recording_type("audio", demuxer), duration=true_length(path))
+        mime_type = recording_type("video", demuxer)
+        if demuxer == "mov" and container.metadata.get("major_brand", "").strip() == "qt":
             mime_type = "video/quicktime"
         elif demuxer == "matroska" and video.codec_context.codec.canonical_name in ("vp8", "vp9", "av1"):
             mime_type = "video/webm"
-        return MediaInfo(mime_type, *Upright(video, first).size, true_length(path))
+        return MediaInfo(mime_type, *Upright(video, frames[0]).size, true_length(path))
+
+
+def _frames_to_believe(path: Path, container: InputContainer) -> int:
+    """How many must decode. FFmpeg finds a frame or two in stray bytes, and takes a still for a video."""
+    demuxer = demuxer_of(container)
+    if demuxer == "mp3":
+        with path.open("rb") as file:
+            return 1 if file.read(3) == b"ID3" else _TELLING_FRAMES
+    is_rare_and_mute = recording_type("video", demuxer) not in EXTENSIONS and not container.streams.audio
+    return _TELLING_FRAMES if is_rare_and_mute else 1
 
 
 def _other_type(head: bytes) -> str:
+    if head.startswith(_JPEG_2000_START):
+        return "image/jp2"
     try:
         guesses = puremagic.magic_string(head)
     except (puremagic.PureError, ValueError):

@@ -18,13 +18,22 @@ from PIL import Image
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples, sound_between
 from mediastudio.media.changes import UNCHANGED
-from mediastudio.media.containers import decoded, moving_picture, open_media, start_of, true_length
+from mediastudio.media.containers import (
+    ASSUMED_FRAME_SECONDS,
+    TrackClock,
+    decoded,
+    moving_picture,
+    open_media,
+    start_of,
+    true_length,
+)
 from mediastudio.media.images import check_pixels
 from mediastudio.media.upright import Upright
 
 SOUND_RATE = 48_000
 POSTER_PATIENCE = 60  # Frames.
 _ROUNDING = 0.001  # A player gives a frame's time in whole milliseconds.
+_SEEK_RETREATS = (0, 2, 15, math.inf)  # Seconds before the wanted time.
 _BT709 = 1  # FFmpeg's number for these primaries, this transfer curve and this matrix alike.
 _SOUND_OVERHANG = 0.1  # Seconds. Sound that outlasts the picture by less is only an encoder's padding.
 # Each with its rate factor at the usual quality.
@@ -115,19 +124,19 @@ def write_video(
 
 def _timed_frames(path: Path, start: float) -> Iterator[_Shown]:
     """From the key frame before `start`."""
-    frames = _frames_from(path, start)
-    first = next(frames, None)
-    # Without an index a seek can fail or overshoot, and then only reading from the top is exact.
-    if start and (first is None or first[0] > start + _ROUNDING):
-        frames = _frames_from(path, 0)
+    # Without an index a seek can fail or overshoot. Reading from the top is always exact, but slow.
+    for place in dict.fromkeys(max(0, start - back) for back in _SEEK_RETREATS):
+        frames = _frames_from(path, place)
         first = next(frames, None)
+        if first is not None and first[0] <= start + _ROUNDING:
+            break
     if first is None:
         return
     time, frame, upright = first
     for later, following, _ in frames:
         yield _Shown(frame, later, upright)
         time, frame = later, following
-    until = time + (float((frame.duration or 0) * (frame.time_base or 0)) or 1 / 30)
+    until = time + _seconds_of(frame)
     # A screen recording has no frames while nothing moves, though the voice goes on.
     length = true_length(path) or 0
     yield _Shown(frame, length if length > until + _SOUND_OVERHANG else until, upright)
@@ -138,15 +147,23 @@ def _frames_from(path: Path, start: float) -> Iterator[tuple[float, av.VideoFram
         if (video := moving_picture(container)) is None:
             return
         check_pixels(path.name, video.width * video.height)
-        origin, upright = start_of(container), None
+        clock = TrackClock(container)
+        upright = None
         try:
             if start:
-                container.seek(round((origin + start) * av.time_base))
+                container.seek(round((start_of(container) + start) * av.time_base))
         except av.FFmpegError:
             return
         for frame in decoded(container, video):
+            if start and upright is None and frame.pts is None:
+                return  # A bare stream of frames has no times, so nothing says where the seek has led.
             upright = upright or Upright(video, frame)
-            yield (frame.time or 0) - origin, frame, upright
+            stated = None if frame.pts is None else frame.time
+            yield clock.place(stated, _seconds_of(frame)), frame, upright
+
+
+def _seconds_of(frame: av.VideoFrame) -> float:
+    return float((frame.duration or 0) * (frame.time_base or 0)) or ASSUMED_FRAME_SECONDS
 
 
 def _last_of(frames: Iterable[_Shown], seconds: float, path: Path) -> _Shown:

@@ -9,9 +9,10 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
+from mediastudio.media.tracks import SoundTrack, are_alternatives
 from mediastudio.studio.languages import LANGUAGES, SIZES
 from mediastudio.studio.quotes import Quote
-from mediastudio.studio.transcribing import MOST_SPEAKERS, Wishes, names_in
+from mediastudio.studio.transcribing import MOST_SPEAKERS, Wishes, names_in, track_name
 from mediastudio.transcripts.times import clock
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
@@ -46,10 +47,13 @@ class TranscribeDialog(QDialog):
         self._connect_account = connect_account
         self._pricing, self._starting, self._labelling = Slot(self), Slot(self), Slot(self)
         self._groups: list[list[Quote]] = []
+        self._listing_tracks = Slot(self)
+        self._track_numbers: list[int | None] = [None]  # For each row of `track`.
         self.jobs: list[Job] = []
         self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self.price)
         self.language = Combo("Language", ["Detect it", *(LANGUAGES[code] for code in _CODES[1:])])
         self.speakers = Combo("Speakers", ["Detect them", *map(str, range(1, MOST_SPEAKERS + 1))])
+        self.track = Combo("Sound track", [])
         self.model = Combo("Model", [*SIZES])
         self.names = line_edit("Names to favour", "Stornoway, Siobhán, CoreSpeed")
         self.model.setCurrentText(str(remembered.value("whisper_size", link.studio.transcribing.usual_size)))
@@ -62,6 +66,7 @@ class TranscribeDialog(QDialog):
         self.start_button.clicked.connect(self._on_start)
         self.names.returnPressed.connect(self.start_button.click)
         self._labelling.start(self._label_sizes())
+        self._listing_tracks.start(self._list_tracks())
         self.price()
 
     def price(self) -> None:
@@ -77,7 +82,11 @@ class TranscribeDialog(QDialog):
         title = f"Transcribe {counted(len(self._assets), 'file') if self._assets[1:] else shortened(one)}"
         buttons = row(button("Cancel", self.reject), self.start_button)
         buttons.setStretch(1, 1)
-        parts = (row(self.backend, Paragraph(length, "muted")), field("Language", self.language), self._local)
+        self._track_field = QWidget()
+        column(field("Sound track", self.track), on=self._track_field)
+        self._track_field.hide()
+        heading = row(self.backend, Paragraph(length, "muted"))
+        parts = (heading, field("Language", self.language), self._track_field, self._local)
         fill_dialog(self, title, *parts, self.remark, self.left_out, self.notice, buttons)
 
     async def _label_sizes(self) -> None:
@@ -86,10 +95,32 @@ class TranscribeDialog(QDialog):
             download = "" if name in ready else f" · {size.megabytes:,} MB to get"
             self.model.setItemText(place, name.capitalize() + download)
 
+    async def _list_tracks(self) -> None:
+        """Offers the tracks that every file has, if there are several."""
+        common: list[SoundTrack] | None = None
+        has_languages = False
+        for asset in self._assets:
+            try:
+                tracks = await self._link.run(self._link.studio.transcribing.tracks(asset))
+            except StudioError:
+                continue  # Pricing names the file and leaves it out, as it does one with no sound.
+            if tracks:
+                has_languages = has_languages or are_alternatives(tracks)
+                common = tracks if common is None else _in_both(common, tracks)
+        if common is None or len(common) < 2:
+            return
+        self._track_numbers += [track.number for track in common]
+        usual = "The one in that language, or the default" if has_languages else "All, mixed"
+        self.track.addItems([usual, *(f"Track {track_name(track)}" for track in common)])
+        self.track.currentIndexChanged.connect(self.price)
+        self._track_field.show()
+
     def _wishes(self) -> Wishes:
         language, size = _CODES[self.language.currentIndex()], [*SIZES][self.model.currentIndex()]
         names = names_in(self.names.text())
-        return Wishes(self.backend.value, language, size, self.speakers.currentIndex() or None, names)
+        speakers = self.speakers.currentIndex() or None
+        track = self._track_numbers[max(0, self.track.currentIndex())]
+        return Wishes(self.backend.value, language, size, speakers, names, track=track)
 
     async def _quote(self) -> None:
         """A file with no sound is named and left out, and the rest go on."""
@@ -145,3 +176,10 @@ class TranscribeDialog(QDialog):
         has_no_key = error.code == "not_connected"
         self.notice.say(error.message, ("Connect CoreSpeed", self._connect_account) if has_no_key else None)
         self.start_button.show_cost("Needs an account" if has_no_key else "", enabled=False)
+
+
+def _in_both(first: Sequence[SoundTrack], second: Sequence[SoundTrack]) -> list[SoundTrack]:
+    """By number. A track that the two files describe differently is left with its number alone."""
+    numbers = {track.number for track in second}
+    shared = (track for track in first if track.number in numbers)
+    return [track if track in second else SoundTrack(track.number) for track in shared]

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Voice
 from mediastudio.library.asset import Asset, is_asset_id
-from mediastudio.media.info import EXTENSIONS
 from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.audition_panel import AuditionPanel
@@ -27,10 +26,6 @@ if TYPE_CHECKING:
     from mediastudio.ui.voices.record_dialog import Cut, RecordDialog
 
 MOST_AT_HAND = 24
-
-_RECORDINGS = {
-    end for mime, ends in EXTENSIONS.items() if mime.startswith(("audio", "video")) for end in ends
-}
 
 
 class VoicesWorkspace:
@@ -119,7 +114,7 @@ class VoicesWorkspace:
             self.script.tasks.refuse("Drop a script, a recording or a folder of voices here.")
         elif source.is_dir():
             self.card.add_folder(source)
-        elif source.suffix.lower() in _RECORDINGS:
+        elif await asyncio.to_thread(_is_recording, source):
             self.record(source)
         else:
             await self.script.files.import_script(source)
@@ -147,3 +142,9 @@ class VoicesWorkspace:
     def _share_model(self) -> None:
         """So that a hosted voice is auditioned as the script would have it spoken."""
         self.audition.use_model(self.script.draft.planned.delivery.hosted_model)
+
+
+def _is_recording(path: Path) -> bool:
+    from mediastudio.media.probe import is_recording  # The decoders load on first use.
+
+    return is_recording(path)
