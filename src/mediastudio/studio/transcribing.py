@@ -71,14 +71,16 @@ class Transcribing:
         """Its file, if that has anything to listen to."""
         if asset.kind not in ("audio", "video") or not asset.info.duration:
             raise StudioError("no_sound", f"{asset.filename} has no sound track: it is no sound or video.")
-        await asyncio.to_thread(_require_sound, path := await self._assets.path(asset), asset.filename)
+        await asyncio.to_thread(
+            _require_sound, path := await self._assets.checked_path(asset), asset.filename
+        )
         return path
 
     async def tracks(self, asset: Asset) -> list[SoundTrack]:
         """Its sound tracks, for choosing among."""
         if asset.kind not in ("audio", "video") or not asset.info.duration:
             return []
-        return await asyncio.to_thread(_tracks_of, await self._assets.path(asset))
+        return await asyncio.to_thread(_tracks_of, await self._assets.reading_path(asset))
 
     async def track_values(
         self, asset: Asset, number: int | None = None, language: str = ""
