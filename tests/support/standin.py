@@ -6,7 +6,9 @@ from collections import defaultdict, deque
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
+
+import jsonschema
 
 from tests.support import samples
 from tests.support.faults import http_error
@@ -28,6 +30,7 @@ ARGUMENTS = {
     "media__understand": "prompt media mime_type start_seconds end_seconds max_cost_credits",
     "drive__create_upload": "mime_type size_bytes",
     "drive__move": "from to",
+    "drive__get": "path file_id",
     "manage__approval_wait": "approval_id",
 }
 
@@ -56,6 +59,8 @@ class StandIn(ThreadingHTTPServer):
         self.weather = lambda name: None  # Gives a fault for any request that has none in `faults`.
         # Each tool on offer, with the name that it uses for each of our arguments.
         self.offered = {tool: {name: name for name in names.split()} for tool, names in ARGUMENTS.items()}
+        self.argument_schemas = defaultdict(dict)  # By tool and then by argument. They are enforced.
+        self.sends_date = True
         self.approvals = {}
         self.sign_in = SignInServer(self.origin)
         self.dress = lambda result: result  # Changes the form of each tool result.
@@ -72,9 +77,13 @@ class StandIn(ThreadingHTTPServer):
     def calls(self, name):
         return [request for request in self.requests if request.name == name]
 
-    def colleague(self, model):
+    def colleague(self, model, **values):
         """Someone else in the organization starts a job."""
-        return self.tools.media__generate(KEY, model, {"prompt": "a colleague's"}, 0)["job_id"]
+        return self.tools.media__generate(KEY, model, values or {"prompt": "a colleague's"}, 0)["job_id"]
+
+    def input_schema(self, tool):
+        schemas = self.argument_schemas[tool]
+        return {"properties": {name: schemas.get(name, {}) for name in self.offered[tool].values()}}
 
     def fail(self, name, *faults):
         self.faults[name].extend(faults)
@@ -83,6 +92,9 @@ class StandIn(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def date_time_string(self, timestamp=None):
+        return super().date_time_string(self.server.tools.now()) if self.server.sends_date else ""
 
     def handle(self):
         with suppress(ConnectionError, json.JSONDecodeError):  # Tests kill their clients mid-request.
@@ -121,6 +133,8 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
     def artifact(self):
+        if self.path.startswith("/drive/"):
+            return self.server.tools.drive.get(unquote(urlsplit(self.path).path.removeprefix("/drive/")))
         job_id, number = urlsplit(self.path).path.split("/")[2:]
         return self.server.tools.drive.get(f"tmp/media/{job_id}/{number}")
 
@@ -164,25 +178,25 @@ class Handler(BaseHTTPRequestHandler):
         """Ours are on the second page, behind another product's tool with a schema that the SDK rejects."""
         if not (self.message.get("params") or {}).get("cursor"):
             return {"tools": [{"name": "mail__send", "inputSchema": None}], "nextCursor": "2"}
-        offered = self.server.offered.items()
         return {
             "tools": [
                 {
                     "name": tool,
                     "description": self.server.descriptions.get(tool, ""),
-                    "inputSchema": {"properties": {n: {} for n in names.values()}},
+                    "inputSchema": self.server.input_schema(tool),
                 }
-                for tool, names in offered
+                for tool in self.server.offered
             ]
         }
 
     def run_tool(self, params=None):
         params = params or self.message["params"]
         ours = {theirs: name for name, theirs in self.server.offered[params["name"]].items()}
-        if unknown := params["arguments"].keys() - ours.keys():
+        schema = self.server.input_schema(params["name"]) | {"additionalProperties": False}
+        if error := next(jsonschema.Draft202012Validator(schema).iter_errors(params["arguments"]), None):
             return {
                 "isError": True,
-                "content": [{"type": "text", "text": f"Input validation error: {unknown}"}],
+                "content": [{"type": "text", "text": f"Input validation error: {error.message}"}],
             }
         arguments = {ours[name]: value for name, value in params["arguments"].items()}
         if params["name"] == "manage__approval_wait":

@@ -5,6 +5,7 @@ import itertools
 import threading
 import time
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 import jsonschema
 
@@ -26,10 +27,10 @@ class RemoteJob:
     input: dict
     key: str
     due: float
+    created_at: str
     ending: str = "succeeded"
     status: str = "running"
     files: list = field(default_factory=list)
-    created_at: str = field(default_factory=lambda: datetime.datetime.now(datetime.UTC).isoformat())
 
 
 class Tools:
@@ -41,12 +42,18 @@ class Tools:
         self.next_ending = "succeeded"
         self.lists_by_kind = True  # Off, the catalog can only be searched.
         self.drive = {}  # Path to bytes.
+        self.file_ids = {}  # `drv_…` to path.
+        self.clock_ahead = 0.0  # Seconds by which the service's clock is ahead. Raising it lets time pass.
+        self.states_sizes = True  # Whether a picture's row has its width and height.
         self.tickets = {}  # Unused ones, by their secret.
         self.link_epoch = 0  # Raising it expires every link issued so far.
         self._origin = origin
         self._numbers, self._uploads = itertools.count(1), itertools.count(1)
         self._changed = threading.Condition()
         self._closed = False
+
+    def now(self):
+        return time.time() + self.clock_ahead
 
     def close(self):
         with self._changed:
@@ -111,7 +118,8 @@ class Tools:
         with self._changed:
             job_id = f"job_remote{next(self._numbers)}"
             due = time.monotonic() + self.job_seconds
-            self.jobs[job_id] = RemoteJob(job_id, found, input, key, due, self.next_ending)
+            created_at = datetime.datetime.fromtimestamp(self.now(), datetime.UTC).isoformat()
+            self.jobs[job_id] = RemoteJob(job_id, found, input, key, due, created_at, self.next_ending)
             self.next_ending = "succeeded"
         if not wait_seconds:
             return {"job_id": job_id, "status": "running", "model": model}
@@ -166,6 +174,13 @@ class Tools:
         self.drive[to] = self.drive.pop(source["from"])
         return {"path": to}
 
+    def drive__get(self, key, path=None, file_id=None):
+        path = path or self.file_ids.get(file_id)
+        if path not in self.drive:
+            raise ToolError("file_missing")
+        url = f"{self._origin}/drive/{quote(path)}?secret-signature={self.link_epoch}"
+        return {"path": path, "size_bytes": len(self.drive[path]), "url": url}
+
     def _job(self, key, job_id):
         """Each key stands for an organization of its own."""
         if job_id not in self.jobs or self.jobs[job_id].key != key:
@@ -183,7 +198,9 @@ class Tools:
 
     def _asset(self, job, number):
         mime_type, content = job.files[number]
-        return {
+        is_measured = self.states_sizes and mime_type == "image/png"
+        measures = dict(zip(("width", "height"), _picture_size(job), strict=True)) if is_measured else {}
+        return measures | {
             "id": f"art_{job.id}_{number}",
             "mimeType": mime_type,
             "size": len(content),
@@ -202,7 +219,16 @@ def _make_files(job):
     if job.model["kind"] == "audio":
         return [("audio/mpeg", samples.tone(3, format="MP3"))]
     seed = int(job.id.removeprefix("job_remote")) * 10
-    return [("image/png", samples.noise((64, 48), seed + n)) for n in range(job.input.get("num_images", 1))]
+    count = job.input.get("num_images", 1)
+    return [("image/png", samples.noise(_picture_size(job), seed + n)) for n in range(count)]
+
+
+def _picture_size(job):
+    """Named sizes are made small, to keep tests quick."""
+    size = job.input.get("image_size")
+    if isinstance(size, dict):
+        return size.get("width", 512), size.get("height", 512)
+    return (48, 48) if size == "square" else (64, 48)
 
 
 def _drive_paths(value):

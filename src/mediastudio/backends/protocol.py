@@ -5,10 +5,11 @@ import math
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from mediastudio.backends.models import Model
 from mediastudio.errors import StudioError
+from mediastudio.media.info import MediaInfo
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class InputFile:
 class Staged:
     value: str  # What to put in the file field.
     drive: DriveCopy | None = None  # To remember, so that the file need not be sent again.
+    is_checked: bool = True  # False for an earlier copy of which the service could not say that it is there.
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,12 @@ class Output:
     location: str
     size: int | None = None
     drive: DriveCopy | None = None
+    info: MediaInfo | None = None  # As far as the backend states it.
+
+
+class TimeSpan(NamedTuple):
+    earliest: float
+    latest: float
 
 
 @dataclass(frozen=True)
@@ -189,6 +197,9 @@ class Backend(Runner, Protocol):
 
 class RemoteBackend(Backend, Protocol):
     """What only a service that outlives us can offer."""
+
+    def time_now(self) -> TimeSpan | None:
+        """The time on the service's own clock, or None if it has not told us."""
 
     async def list_jobs(self) -> list[ListedJob]:
         """The organization's recent jobs, the newest first."""

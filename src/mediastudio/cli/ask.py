@@ -7,9 +7,10 @@ import click
 
 from mediastudio.catalog.money import read_credits
 from mediastudio.cli.delivery import agree_cost, yes_option
+from mediastudio.cli.drive_files import asset_or_drive_file
 from mediastudio.cli.following import already_asked, failure_of, see_through
 from mediastudio.cli.output import json_option, plain, print_json, tell
-from mediastudio.cli.running import asset_named, in_studio
+from mediastudio.cli.running import in_studio
 from mediastudio.cli.transcribe import backend_option
 from mediastudio.cli.values import read_by
 from mediastudio.jobs.job import Job, State
@@ -50,12 +51,14 @@ def ask(
 ) -> None:
     """Ask QUESTION about a picture, a video or a recording.
 
-    FILE is a path, an asset id or an https link. The hosted backend also takes a YouTube link.
+    FILE is a path, an asset id or an https link. The hosted backend also takes a YouTube link, and a path
+    or a file id in Drive.
     """
     from mediastudio.studio.questions import Window, is_left_to_service
 
     async def work(studio: "Studio") -> None:
-        subject = file.strip() if is_left_to_service(file, backend) else await asset_named(studio, file)
+        is_link = is_left_to_service(file, backend)
+        subject = file.strip() if is_link else await asset_or_drive_file(studio, file, backend)
         quote = await studio.questions.quote(subject, question, backend, Window(start, end, max_credits))
         jobs = await already_asked(studio, [quote]) or [await _submit(studio, quote, yes)]
         [job] = await see_through(studio, jobs)

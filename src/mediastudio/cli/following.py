@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mediastudio.cli.output import ProgressLine, ResultFailure, plain, tell
-from mediastudio.jobs.job import Charged, Job, Origin, State
+from mediastudio.jobs.job import Charged, Job, State
 from mediastudio.library.asset import PERSON
 from mediastudio.studio.results import job_json
 
@@ -54,9 +54,16 @@ async def see_through(studio: "Studio", jobs: list[Job]) -> list[Job]:
         _tell_what_is_kept([await studio.jobs.get(job.id) for job in jobs])
         raise
     for job in jobs:
-        if job.origin is Origin.RECOVERED:
-            tell(f"Recovered {job.handle} after a lost reply. If it is not yours: `jobs not-mine {job.id}`.")
+        tell_if_unconfirmed(job)
     return jobs
+
+
+def tell_if_unconfirmed(job: Job) -> None:
+    if job.is_unconfirmed:
+        tell(
+            f"Recovered {job.handle} after a lost reply, so it may be a colleague's. No later work uses it "
+            f"yet. If it is yours: `jobs confirm {job.id}`. If it is not: `jobs not-mine {job.id}`."
+        )
 
 
 def _tell_what_is_kept(jobs: list[Job]) -> None:

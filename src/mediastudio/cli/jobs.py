@@ -10,7 +10,7 @@ from mediastudio.backends.readings import is_question
 from mediastudio.catalog.money import credits_text
 from mediastudio.cli.ask import deliver_answer
 from mediastudio.cli.delivery import confirm_cost, deliver, output_option, yes_option
-from mediastudio.cli.following import failure_of, see_through, wait_for
+from mediastudio.cli.following import failure_of, see_through, tell_if_unconfirmed, wait_for
 from mediastudio.cli.output import ResultFailure, json_option, print_json, print_table, tell
 from mediastudio.cli.running import in_studio
 from mediastudio.cli.transcribe import deliver_transcript
@@ -115,11 +115,23 @@ def adopt(job_id: str, remote_id: str | None, output: str | None, as_json: bool)
     in_studio(work)
 
 
+@jobs.command()
+@click.argument("job_id", metavar="ID")
+@json_option
+def confirm(job_id: str, as_json: bool) -> None:
+    """Say that a recovered job is yours, so that later work may use its files."""
+
+    async def work(studio: "Studio") -> None:
+        await _show(studio, await studio.organization.confirm(job_id), as_json)
+
+    in_studio(work)
+
+
 @jobs.command("not-mine")
 @click.argument("job_id", metavar="ID")
 @json_option
 def not_mine(job_id: str, as_json: bool) -> None:
-    """Undo the adoption of a recovered job, whose outcome is then unknown again."""
+    """Undo the adoption of a recovered job, whose outcome is then unknown again. Its files lose our name."""
 
     async def work(studio: "Studio") -> None:
         await _show(studio, await studio.organization.not_mine(job_id), as_json)
@@ -221,6 +233,9 @@ async def _list(studio: "Studio", wait: bool, limit: int, as_json: bool) -> None
             tell("The queue is paused." if paused else "No jobs yet.")
         if any(job.is_reading and job.state is State.SUCCEEDED for job in waited):
             tell("`jobs result ID` prints a transcript or an answer.")
+        for job in listed:
+            if job.state is State.SUCCEEDED:
+                tell_if_unconfirmed(job)
     if stuck := [job for job in waited if not job.is_finished]:
         failure = await failure_of(studio, stuck[0])
         raise ResultFailure(failure.code, failure.message, result)
@@ -240,9 +255,10 @@ def _row(job: Job) -> tuple[str, ...]:
         cost = "not charged"
     about = job.error_message if job.error_message and job.error_code != "generation_canceled" else job.gist
     when = datetime.datetime.fromtimestamp(job.created_at).strftime("%Y-%m-%d %H:%M")
+    origin = "recovered, unconfirmed" if job.is_unconfirmed else job.origin
     return (
         job.id,
-        job.state + ("" if job.origin is Origin.SUBMITTED else f" ({job.origin})"),
+        job.state + ("" if job.origin is Origin.SUBMITTED else f" ({origin})"),
         when,
         job.model_id,
         cost,

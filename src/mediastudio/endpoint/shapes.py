@@ -57,6 +57,7 @@ ASSET = record(
         "parent_id": text("What it is a derivative of."),
         "note": text("Why a document has no text."),
         "caution": text("Why it is not cleared for commercial work. Tell the person."),
+        "recovered": of("boolean", "It may be a colleague's. No job takes it until the person confirms it."),
     },
 )
 

@@ -13,19 +13,34 @@ from mediastudio.jobs.job import Charged, Job, State
 from mediastudio.jobs.live import LiveJobs
 from mediastudio.jobs.readings import Readings
 from mediastudio.jobs.records import JobRecords
+from mediastudio.jobs.recovery import Recovery
 from mediastudio.library.intake import Intake
 from mediastudio.library.names import stem_from
+from mediastudio.media.info import MediaInfo
 
 
 class Collector:
     def __init__(
-        self, records: JobRecords, live: LiveJobs, intake: Intake, readings: Readings, scratch: Path
+        self,
+        records: JobRecords,
+        live: LiveJobs,
+        intake: Intake,
+        readings: Readings,
+        scratch: Path,
+        recovery: Recovery | None = None,
     ) -> None:
+        self._recovery = recovery
         self._readings = readings
         self._records, self._live, self._intake, self._scratch = records, live, intake, scratch
 
     async def collect(self, job: Job, backend: Runner, outputs: list[Output]) -> Job:
         """Safe to repeat: files already in are skipped, and a part-done download carries on."""
+        if self._recovery and job.state is State.RUNNING and job.is_unconfirmed:
+            # A colleague's files must not reach the library, so they are measured in the scratch folder.
+            files = [await self._measure(job, backend, output, n) for n, output in enumerate(outputs)]
+            job = self._recovery.drop_if_misfit(job.id, files)
+            if job.state is State.UNKNOWN:
+                return job
         if job.state is State.RUNNING:
             job = self._records.move(
                 job.id, State.COLLECTING, charged=Charged.YES if backend.is_remote else Charged.NO
@@ -56,6 +71,16 @@ class Collector:
             with suppress(StudioError):  # It only takes room.
                 self._readings.hosted.forget(str(job.handle))
         return job
+
+    async def _measure(self, job: Job, backend: Runner, output: Output, number: int) -> MediaInfo | None:
+        from mediastudio.media.probe import probe
+
+        try:
+            return await asyncio.to_thread(probe, await self._fetch(job, backend, output, number))
+        except StudioError as error:
+            if error.retryable and error.code != "link_dead":
+                raise
+            return output.info  # Collecting it will report the trouble.
 
     async def _fetch(self, job: Job, backend: Runner, output: Output, number: int) -> Path:
         part = self._scratch / job.id / str(number)

@@ -61,12 +61,12 @@ class Engine:
     ) -> None:
         self._live = live = LiveJobs(on_job)
         self.records = records = JobRecords(database, library, live.announce)
-        self.recovery = Recovery(records, hosted)
+        self.recovery = Recovery(records, hosted, catalog)
         self._notes, self._spending, self._on_status = Notes(database), spending, on_status
         self._paused = bool(self._notes.get("paused", False))
         self._admitted: set[str] | None = set()  # The jobs that this process works on. None is all.
         self._reader, readings = reader, Readings(library, reader)
-        collector = Collector(records, live, library.intake, readings, scratch)
+        collector = Collector(records, live, library.intake, readings, scratch, self.recovery)
         self._follower = Follower(records, live, collector, hosted, reader)
         submitter = Submitter(records, live, library, catalog, spending, self.recovery, readings)
         workers = (submitter, self._follower, self.recovery, self._status_changed)

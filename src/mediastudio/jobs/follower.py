@@ -139,7 +139,8 @@ class Follower:
         keeps_failing = backoff.is_exhausted and not isinstance(error, NotRun)
         if (_is_final(error) or keeps_failing) and job.account == asker:
             # An earlier wait, whose reply was lost, may have carried the result.
-            return self._records.move(job.id, State.UNKNOWN, in_doubt(error.message))
+            window = job.call_window.closed_at(self._hosted.time_now())
+            return self._records.move(job.id, State.UNKNOWN, in_doubt(error.message), call_window=window)
         await self._pause(job, _other_account() if _is_final(error) else fault, backoff)
         return job
 

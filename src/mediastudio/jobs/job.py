@@ -12,6 +12,7 @@ from mediastudio.backends.protocol import Charged as Charged
 from mediastudio.backends.protocol import Progress
 from mediastudio.backends.readings import is_hosted_reading, is_reading
 from mediastudio.errors import StudioError
+from mediastudio.jobs.call_window import CallWindow
 from mediastudio.library.asset import Asset
 
 
@@ -45,7 +46,7 @@ UNSUCCESSFUL = frozenset({State.FAILED, State.CANCELED, State.EXPIRED, State.GON
 FINISHED = UNSUCCESSFUL | {State.SUCCEEDED}
 UNFINISHED = frozenset(State) - FINISHED
 
-# A step back to UNKNOWN from RUNNING or later is the person saying "Not mine".
+# A step back to UNKNOWN from RUNNING or later is the person saying "Not mine", or a result that does not fit.
 NEXT_STATES = {
     State.QUEUED: {State.SUBMITTING, State.AWAITING_APPROVAL, State.FAILED, State.CANCELED},
     State.AWAITING_APPROVAL: {State.QUEUED, State.CANCELED},
@@ -106,6 +107,8 @@ class Job:
     assets: tuple[Asset, ...] = ()
     progress: Progress | None = None  # Not stored.
     key: str | None = None  # The same for any two jobs that ask for the same work.
+    call_window: CallWindow = field(default_factory=CallWindow, repr=False)
+    confirmed_at: float | None = None  # When the person said that a recovered result is theirs.
 
     @property
     def gist(self) -> str:
@@ -129,6 +132,11 @@ class Job:
     def retry_resends(self) -> bool:
         """A job that may have been paid for is asked after instead, as long as we have its id."""
         return not (self.handle and (self.charged is not Charged.NO or self.origin is Origin.COLLECTED))
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        """Its result may be a colleague's, so no later work may use it until the person says otherwise."""
+        return self.origin is Origin.RECOVERED and self.confirmed_at is None
 
     @property
     def needs_person(self) -> bool:

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, Select, case, func, literal_column, sele
 from mediastudio.backends.models import Price
 from mediastudio.backends.readings import READINGS, is_hosted_reading
 from mediastudio.errors import Location, StudioError
+from mediastudio.jobs.call_window import CallWindow
 from mediastudio.jobs.job import (
     FINISHED,
     HOSTED_LANE,
@@ -25,13 +26,15 @@ from mediastudio.jobs.job import (
 )
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.library import Library
+from mediastudio.library.recovered import check_confirmed, take_names_off
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import job_inputs, jobs
 
-_CONVERTED = ("price", "estimate", "state", "charged", "origin", "assets", "progress")
+_CONVERTED = ("price", "estimate", "state", "charged", "origin", "assets", "progress", "call_window")
 _PLAIN = [field.name for field in dataclasses.fields(Job) if field.name not in _CONVERTED]
 _UNSENT: dict[str, Any] = dict.fromkeys(("handle", "approval_id", "earlier_handles", "started_at"))
 _UNSENT |= {"cancel_requested": False, "searched": False, "origin": Origin.SUBMITTED, "charged": Charged.NO}
+_UNSENT |= {"call_window": None, "confirmed_at": None}
 
 
 _LANE = case(
@@ -50,10 +53,12 @@ class JobRecords:
     def __init__(self, database: Database, library: Library, announce: Callable[[Job], None]) -> None:
         self._database, self._announce = database, announce
         self._assets, self._shelf = library.records, library.shelf
+        self._index = library.index
 
     def add(self, new: Sequence[tuple[Job, dict[Location, str]]], front: bool = False) -> list[Job]:
         """All or none. Each job comes with the asset id in each of its file fields."""
         with self._database.write() as db:
+            check_confirmed(db, [asset_id for _, inputs in new for asset_id in inputs.values()])
             first = _free_position(db, front) - (len(new) - 1 if front else 0)
             for offset, (job, inputs) in enumerate(new):
                 row = {name: getattr(job, name) for name in (*_PLAIN, "state", "charged", "origin")}
@@ -150,8 +155,8 @@ class JobRecords:
             if state is State.QUEUED:
                 # A retry goes to the back. An interrupted job keeps its place.
                 changes |= _UNSENT | ({"position": _free_position(db, False)} if current in FINISHED else {})
-            if state is State.UNKNOWN:  # Any results were someone else's. They stay in the library.
-                self._shelf.disown(db, job_id)
+            if state is State.UNKNOWN:
+                self._disown_results(db, job_id)
             changes |= {"error_code": error and error.code, "error_message": error and error.message}
             _update(
                 db, job_id, state=state, finished_at=time.time() if state in FINISHED else None, **changes
@@ -184,6 +189,13 @@ class JobRecords:
         for other in moved:
             self._announced(other)
 
+    def _disown_results(self, db: Connection, job_id: str) -> None:
+        """Any results were someone else's. They stay in the library, without our name and recipe."""
+        handle = db.scalar(select(jobs.c.handle).where(jobs.c.id == job_id))
+        renamed = take_names_off(db, job_id, str(handle))
+        self._shelf.disown(db, job_id)
+        self._index.refresh(db, renamed)
+
     def _announced(self, job_id: str) -> Job:
         job = self.get(job_id)
         self._announce(job)
@@ -198,6 +210,8 @@ class JobRecords:
 
 
 def _update(db: Connection, job_id: str, **changes: Any) -> None:
+    if window := changes.get("call_window"):
+        changes["call_window"] = window.as_json()
     db.execute(jobs.update().where(jobs.c.id == job_id).values(revision=jobs.c.revision + 1, **changes))
 
 
@@ -213,6 +227,7 @@ def _job(row: Row[*tuple[Any, ...]], results: list[Asset]) -> Job:
         state=State(row.state),
         charged=Charged(row.charged),
         origin=Origin(row.origin),
+        call_window=CallWindow.from_json(row.call_window),
         # An unfinished job must know all that it has collected, or it would fetch a file twice.
         assets=tuple(a for a in results if not a.trashed_at or row.state != State.SUCCEEDED),
         **{name: getattr(row, name) for name in _PLAIN},

@@ -1,22 +1,38 @@
 """Finding out what became of a paid call whose answer we never got.
 
-Nothing ties a call to the job that it made. All we have is the organization's list of jobs, before and after.
+Nothing ties a call to the job that it made. All we have is the organization's list of jobs before and after,
+the time of the call, and what it asked for.
 """
 
 import asyncio
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any
 
 from mediastudio.backends.models import is_local
 from mediastudio.backends.protocol import ListedJob, Refused, RemoteBackend, unreported
+from mediastudio.catalog.catalog import Catalog
 from mediastudio.errors import StudioError
 from mediastudio.jobs.backoff import Backoff
+from mediastudio.jobs.call_window import CallWindow
+from mediastudio.jobs.expected_result import ExpectedResult
 from mediastudio.jobs.job import Charged, Job, Origin, State, new_id
 from mediastudio.jobs.records import JobRecords
+from mediastudio.media.info import MediaInfo
 
 LOOKS = 3  # A job can take a moment to appear in the list.
 PASSING_FAULT = "platform_db_unavailable"
+MOST_INSPECTED = 8  # With more candidates than this, asking for each one's result would hold up the queue.
+MOST_NAMED = 3
+
+_UNADOPTED: dict[str, Any] = {
+    "handle": None,
+    "origin": Origin.SUBMITTED,
+    "charged": Charged.MAYBE,
+    "cancel_requested": False,
+    "confirmed_at": None,
+}
 
 _NONE_FOUND = (
     "No new job of this model is in CoreSpeed's list, so it probably did not run, but that is not certain."
@@ -31,7 +47,8 @@ def in_doubt(cause: str) -> StudioError:
 
 
 class Recovery:
-    def __init__(self, records: JobRecords, hosted: RemoteBackend) -> None:
+    def __init__(self, records: JobRecords, hosted: RemoteBackend, catalog: Catalog | None = None) -> None:
+        self._catalog = catalog
         self._records, self._hosted = records, hosted
         # Jobs that the service itself says may be sent again, if absent.
         self.passing_faults: set[str] = set()
@@ -42,6 +59,17 @@ class Recovery:
             return [listed.handle for listed in await self._hosted.list_jobs()]
         except Refused:
             return None
+
+    def window_opening_now(self) -> CallWindow:
+        """For storing with a job just before it is sent."""
+        return CallWindow.opening(self._hosted.time_now())
+
+    def mark_unknown(self, job_id: str, cause: str, searched: bool = False) -> Job:
+        """For a call that has just ended without telling us whether it made a job."""
+        window = self._records.get(job_id).call_window.closed_at(self._hosted.time_now())
+        return self._records.move(
+            job_id, State.UNKNOWN, in_doubt(cause), searched=searched, call_window=window
+        )
 
     def next_unsearched(self, among: Collection[str] | None) -> Job | None:
         """The latest first, since each rules its own job out for those before it."""
@@ -58,34 +86,67 @@ class Recovery:
 
     async def search(self, job: Job) -> Job:
         """Adopts the one possible match, or leaves the choice to the person. No submit may be under way."""
-        try:
-            listing = await self._look_until_found(job)
-        except Refused:
-            listing = None
+        listing: list[ListedJob] | None = None
+        found: list[ListedJob] = []
+        with suppress(Refused):
+            listing, found = await self._look_until_found(job)
         if not self.will_search(job := self._records.get(job.id)):
             return job  # The person has decided meanwhile.
-        found = self._candidates(job, listing or [])
         is_conclusive = listing is not None and _reaches_back(listing, job.earlier_handles)
         may_resend = job.id in self.passing_faults and not job.cancel_requested
         self.passing_faults.discard(job.id)
         if is_conclusive and len(found) == 1 and not self._has_rival(job, found[0]):
-            return self._adopt(job, found[0].handle)
-        if is_conclusive and may_resend and not self._new(job, listing or []):  # Of any model, however spelt.
+            # A row with no time of its own was created at the latest by now.
+            now = self._hosted.time_now()
+            created_at = found[0].created_at or (now.latest if now else None)
+            if job.call_window.vouches_for(created_at):
+                return self._adopt(job, found[0].handle, confirmed_at=None)
+        # Sending again takes the strictest proof: no new job of any model, however spelt, at any time.
+        if is_conclusive and may_resend and not self._new(job, listing or []):
             return self._records.move(job.id, State.QUEUED)
-        several = f"It may have run and been charged. Jobs at CoreSpeed that could be it: {len(found)}."
-        verdict = several if found else _NONE_FOUND if is_conclusive else _UNLISTED
+        if found:
+            verdict = f"It may have run and been charged. Jobs at CoreSpeed that could be it: {len(found)}."
+        elif not is_conclusive:
+            verdict = _UNLISTED
+        elif others := self._of_same_model(job, listing or []):
+            verdict = _only_others(others)
+        else:
+            verdict = _NONE_FOUND
         return self._records.change(job.id, searched=True, error_message=verdict)
 
     async def may_have_run(self, job_id: str) -> bool:
         """For a refusal that we do not understand. Most are of bad input, so no match is adopted unasked."""
         job = self._records.get(job_id)
+        if job.earlier_handles is None:
+            return False
         try:
-            return job.earlier_handles is not None and bool(await self.candidates(job))
+            return bool(self._of_same_model(job, await self._hosted.list_jobs()))
         except StudioError:
             return True
 
     async def candidates(self, job: Job) -> list[ListedJob]:
-        return [] if job.is_reading else self._candidates(job, await self._hosted.list_jobs())
+        """The jobs that were created during the call and whose results, if they have any yet, fit."""
+        if job.is_reading:
+            return []
+        return await self._fitting(job, self._in_window(job, await self._hosted.list_jobs()))
+
+    def drop_if_misfit(self, job_id: str, files: Sequence[MediaInfo | None]) -> Job:
+        """For a recovered job whose files have come. If they are not what was asked for, it is lost again."""
+        job = self._records.get(job_id)
+        if not job.is_unconfirmed or self._expected(job).fits(files):
+            return job
+        error = in_doubt("The job that was found made something else than was asked for.")
+        window = job.call_window.with_misfit(str(job.handle))
+        return self._records.move(
+            job.id, State.UNKNOWN, error, searched=False, call_window=window, **_UNADOPTED
+        )
+
+    def confirm(self, job_id: str) -> Job:
+        """The person says that a recovered result is theirs, so later work may use it."""
+        job = self._records.get(job_id)
+        if job.origin is not Origin.RECOVERED:
+            raise StudioError("not_recovered", "Only a recovered job needs to be confirmed.")
+        return self._records.change(job.id, confirmed_at=time.time()) if job.is_unconfirmed else job
 
     async def organization(self) -> list[tuple[ListedJob, Job | None]]:
         """The organization's recent jobs, each with our own job for it, if any."""
@@ -94,7 +155,7 @@ class Recovery:
         return [(listed, ours.get(listed.handle)) for listed in listing]
 
     async def adopt(self, job_id: str, handle: str) -> Job:
-        """The person's own choice, which may be a job too old for the list."""
+        """The person's own choice, which counts as confirmed. It may be a job too old for the list."""
         await self._listed(handle)
         job = self._records.get(job_id)
         if job.state is not State.UNKNOWN:
@@ -103,7 +164,7 @@ class Recovery:
             raise StudioError("not_adoptable", "CoreSpeed keeps no copy of a transcript or an answer.")
         if other := self._claimed([handle]).get(handle):
             raise StudioError("already_adopted", f"{handle} is already this studio's job {other.id}.")
-        return self._adopt(job, handle)
+        return self._adopt(job, handle, confirmed_at=time.time())
 
     def disown(self, job: Job) -> Job:
         """The job's outcome is unknown again, and that match is never offered again."""
@@ -111,14 +172,8 @@ class Recovery:
             "outcome_unknown", "The job that was found was not this one. It may yet have run."
         )
         ruled_out = [*(job.earlier_handles or ()), str(job.handle)]
-        undone = {
-            "handle": None,
-            "origin": Origin.SUBMITTED,
-            "charged": Charged.MAYBE,
-            "cancel_requested": False,
-        }
         return self._records.move(
-            job.id, State.UNKNOWN, error, searched=True, earlier_handles=ruled_out, **undone
+            job.id, State.UNKNOWN, error, searched=True, earlier_handles=ruled_out, **_UNADOPTED
         )
 
     async def collect(self, handle: str, requester: str) -> Job:
@@ -153,15 +208,44 @@ class Recovery:
             await self._hosted.poll(handle, unreported)
         return listed
 
-    async def _look_until_found(self, job: Job) -> list[ListedJob]:
+    async def _look_until_found(self, job: Job) -> tuple[list[ListedJob], list[ListedJob]]:
+        """The service's list, and the candidates in it."""
         backoff = Backoff()
-        listing = await self._hosted.list_jobs()
-        while not self._candidates(job, listing) and backoff.failures < LOOKS - 1:
-            await asyncio.sleep(2 * backoff.wait_after(None))
+        while True:
             listing = await self._hosted.list_jobs()
-        return listing
+            found = await self._fitting(job, self._in_window(job, listing))
+            if found or backoff.failures >= LOOKS - 1:
+                return listing, found
+            await asyncio.sleep(2 * backoff.wait_after(None))
 
-    def _candidates(self, job: Job, listing: list[ListedJob]) -> list[ListedJob]:
+    async def _fitting(self, job: Job, rows: list[ListedJob]) -> list[ListedJob]:
+        if len(rows) > MOST_INSPECTED:
+            return rows
+        expected = self._expected(job)
+        return [row for row in rows if await self._may_fit(expected, row)]
+
+    async def _may_fit(self, expected: ExpectedResult, row: ListedJob) -> bool:
+        """By what the service says of a finished job's files. They are measured when they are collected."""
+        if row.status != "succeeded":
+            return True
+        try:
+            outputs = await self._hosted.poll(row.handle, unreported)
+        except StudioError:
+            return True
+        return outputs is None or expected.fits([output.info for output in outputs])
+
+    def _expected(self, job: Job) -> ExpectedResult:
+        return ExpectedResult.of(self._catalog.cached(job.model_id) if self._catalog else None, job.input)
+
+    def _in_window(self, job: Job, listing: list[ListedJob]) -> list[ListedJob]:
+        window = job.call_window
+        return [
+            row
+            for row in self._of_same_model(job, listing)
+            if not window.excludes(row.created_at) and row.handle not in window.misfits
+        ]
+
+    def _of_same_model(self, job: Job, listing: list[ListedJob]) -> list[ListedJob]:
         return [row for row in self._new(job, listing) if row.model_id in ("", job.model_id)]
 
     def _new(self, job: Job, listing: list[ListedJob]) -> list[ListedJob]:
@@ -183,18 +267,30 @@ class Recovery:
         return any(
             other.model_id == job.model_id
             and match.handle not in (other.earlier_handles or ())
+            and not other.call_window.excludes(match.created_at)
             and (other.state is State.HELD or (other.started_at or 0) > (job.started_at or 0))
             for other in self._records.in_states({State.UNKNOWN, State.HELD})
         )
 
-    def _adopt(self, job: Job, handle: str) -> Job:
+    def _adopt(self, job: Job, handle: str, confirmed_at: float | None) -> Job:
         # An earlier wish to cancel is dropped: this may be a colleague's job, so the person is asked first.
         found: dict[str, Any] = {
             "handle": handle,
             "account": self._hosted.account,
             "origin": Origin.RECOVERED,
+            "confirmed_at": confirmed_at,
         }
         return self._records.move(job.id, State.RUNNING, searched=True, cancel_requested=False, **found)
+
+
+def _only_others(others: list[ListedJob]) -> str:
+    """Names them, the oldest first, since a model that ignores a setting makes our own job look foreign."""
+    named = ", ".join(row.handle for row in others[::-1][:MOST_NAMED])
+    more = f" and {len(others) - MOST_NAMED} more" if len(others) > MOST_NAMED else ""
+    return (
+        "It probably did not run, but that is not certain. CoreSpeed's new jobs of this model began at "
+        f"another time or made something else: {named}{more}."
+    )
 
 
 def _reaches_back(listing: list[ListedJob], earlier: list[str] | None) -> bool:

@@ -125,15 +125,22 @@ def totals(rows: Iterable[SpendRow], by: By) -> dict[str, Spend]:
 
 
 def _calls(days: int) -> "CompoundSelect[*tuple[Any, ...]]":
-    """Each call of ours in that time that was, or may have been, charged."""
-    first_day = datetime.date.today() - datetime.timedelta(days - 1)
-    since = datetime.datetime.combine(first_day, datetime.time()).timestamp()
+    """Each call of ours, today or in the days before, that was or may have been charged."""
+    today = datetime.date.today()
+    since = _start_of(today - datetime.timedelta(days - 1))
+    # A call sent while the clock was ahead is dated in the future, and counts only when that day comes.
+    until = _start_of(today + datetime.timedelta(1))
     about = (jobs.c.model_id, jobs.c.requester, jobs.c.estimate, jobs.c.rate)
     is_ours_to_pay = (jobs.c.charged != Charged.NO) & (jobs.c.origin != Origin.COLLECTED)
     latest = select(jobs.c.started_at, jobs.c.charged, *about).where(
-        jobs.c.started_at >= since, is_ours_to_pay
+        jobs.c.started_at >= since, jobs.c.started_at < until, is_ours_to_pay
     )
     earlier = select(doubtful_calls.c.sent_at, literal(Charged.MAYBE.value), *about).join_from(
         doubtful_calls, jobs
     )
-    return latest.union_all(earlier.where(doubtful_calls.c.sent_at >= since))
+    sent_at = doubtful_calls.c.sent_at
+    return latest.union_all(earlier.where(sent_at >= since, sent_at < until))
+
+
+def _start_of(day: datetime.date) -> float:
+    return datetime.datetime.combine(day, datetime.time()).timestamp()

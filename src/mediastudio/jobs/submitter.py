@@ -17,7 +17,6 @@ from mediastudio.backends.protocol import (
     Runner,
     Unfamiliar,
 )
-from mediastudio.backends.readings import HOSTED_TRANSCRIBE
 from mediastudio.catalog.catalog import Catalog
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, replaced
@@ -26,9 +25,9 @@ from mediastudio.errors import Location, StudioError, explain
 from mediastudio.jobs.backoff import Backoff
 from mediastudio.jobs.job import Charged, Job, State
 from mediastudio.jobs.live import LiveJobs
-from mediastudio.jobs.readings import Readings
+from mediastudio.jobs.readings import Readings, sends_a_copy
 from mediastudio.jobs.records import JobRecords, price_columns
-from mediastudio.jobs.recovery import PASSING_FAULT, Recovery, in_doubt
+from mediastudio.jobs.recovery import PASSING_FAULT, Recovery
 from mediastudio.jobs.spend import Spending
 from mediastudio.library.library import Library
 
@@ -43,6 +42,7 @@ class Prepared:
     values: dict[str, Any]
     account: str | None
     earlier_handles: list[str] | None = None
+    unchecked_assets: tuple[str, ...] = ()  # Inputs whose copies in Drive could not be asked after.
 
 
 class Submitter:
@@ -65,7 +65,7 @@ class Submitter:
         account = backend.account
         try:
             await backend.ready()
-            values = await self._stage(job, backend)
+            values, unchecked_assets = await self._stage(job, backend)
             values |= await self._readings.extras(job) if job.is_reading else {}
             if not backend.is_remote:
                 return Prepared(job, values, account)
@@ -73,7 +73,7 @@ class Submitter:
             if (priced := await self._at_todays_price(job)) is None:
                 return None
             earlier = None if job.is_reading else await self._recovery.handles_now()
-            return Prepared(priced, values, account, earlier)
+            return Prepared(priced, values, account, earlier, unchecked_assets)
         except Exception as error:
             if isinstance(error, NotRun) or (isinstance(error, BackendError) and error.retryable):
                 raise
@@ -86,6 +86,7 @@ class Submitter:
     async def send(self, prepared: Prepared, backend: Runner) -> Job:
         """Raises `NotRun`, with the job queued again, only when the call provably did not run."""
         job = prepared.job
+        window = self._recovery.window_opening_now() if backend.is_remote else None
         self._records.move(
             job.id,
             State.SUBMITTING,
@@ -93,18 +94,22 @@ class Submitter:
             started_at=time.time(),
             charged=Charged.MAYBE if backend.is_remote else Charged.NO,
             earlier_handles=prepared.earlier_handles,
+            call_window=window,
             **price_columns(job.price, job.estimate),
         )
         try:
             handle = await backend.submit(job.model_id, prepared.values)
         except Held as held:
-            return await self._record(job, State.HELD, approval_id=held.approval_id)
+            left_open = window.left_open() if window else None
+            return await self._record(job, State.HELD, approval_id=held.approval_id, call_window=left_open)
         except NotRun:
             put_back(self._records, self._records.get(job.id))
             raise
         except Exception as error:
+            if isinstance(error, Refused):
+                self._forget_copies(prepared)
             if isinstance(error, Unfamiliar) and await self._recovery.may_have_run(job.id):
-                return self._records.move(job.id, State.UNKNOWN, in_doubt(error.message), searched=True)
+                return self._recovery.mark_unknown(job.id, error.message, searched=True)
             return self._end(job, backend, error)
         return await self._record(job, State.RUNNING, handle=handle, earlier_handles=None)
 
@@ -113,10 +118,12 @@ class Submitter:
         if self._records.get(job.id).state is State.QUEUED:
             self._records.move(job.id, state, error, **changes)
 
-    async def _stage(self, job: Job, backend: Runner) -> dict[str, Any]:
-        if job.model_id == HOSTED_TRANSCRIBE:
-            return await self._readings.stage_sound(job, self._live.reporter(job))
+    async def _stage(self, job: Job, backend: Runner) -> tuple[dict[str, Any], tuple[str, ...]]:
+        """The input to send, and the ids of the assets in it whose copies may no longer be there."""
+        if sends_a_copy(job):
+            return await self._readings.stage_sound(job, self._live.reporter(job)), ()
         values: dict[Location, str] = {}
+        unchecked = []
         for location, named in self._records.inputs(job.id).items():
             asset = self._library.records.get(named.id)  # Afresh, as an earlier field may have uploaded it.
             path = await asyncio.to_thread(self._library.files.path, asset)
@@ -125,8 +132,10 @@ class Submitter:
             )
             if staged.drive and staged.drive != asset.drive:
                 self._library.records.set_drive(asset.id, staged.drive)
+            if not staged.is_checked:
+                unchecked.append(asset.id)
             values[location] = staged.value
-        return replaced(job.input, values)
+        return replaced(job.input, values), tuple(unchecked)
 
     async def _priced(self, job: Job) -> Job:
         if job.is_reading:
@@ -150,20 +159,23 @@ class Submitter:
             return None
         return priced
 
+    def _forget_copies(self, prepared: Prepared) -> None:
+        """The code for a missing Drive file is not known, so after any refusal a retry uploads afresh."""
+        for asset in self._records.inputs(prepared.job.id).values():
+            # That a copy is kept for good is worth remembering, if Drive has just said that it is there.
+            if asset.drive and (not asset.drive.is_kept or asset.id in prepared.unchecked_assets):
+                self._library.records.set_drive(asset.id, None)
+
     def _end(self, job: Job, backend: Runner, fault: Exception) -> Job:
         error = explain(fault)
         log.warning("No job for %s: %s", job.id, error.code, exc_info=error is not fault)
         if backend.is_remote and not isinstance(error, Refused):
             if error.code == PASSING_FAULT and not job.is_reading:
                 self._recovery.passing_faults.add(job.id)
-            return self._records.move(job.id, State.UNKNOWN, in_doubt(error.message))
-        # The code for a missing Drive file is not known, so after any refusal a retry uploads afresh.
-        for asset in self._records.inputs(job.id).values():
-            if asset.drive and not asset.drive.is_kept:
-                self._library.records.set_drive(asset.id, None)
+            return self._recovery.mark_unknown(job.id, error.message)
         return self._records.move(job.id, State.FAILED, error, charged=Charged.NO, earlier_handles=None)
 
-    async def _record(self, job: Job, state: State, **ids: str | None) -> Job:
+    async def _record(self, job: Job, state: State, **ids: Any) -> Job:
         """These ids are the only way to the result, so a full disk makes us wait rather than drop them."""
         log.info("%s is %s: %s", job.id, state, next(iter(ids.values())))
         backoff = Backoff()

@@ -12,6 +12,7 @@ from mediastudio.catalog.validation import unsendable
 from mediastudio.errors import InvalidInput, Location, Problem, StudioError
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.studio.assets import Assets
+from mediastudio.studio.drive_files import DriveFiles, may_be_in_drive
 
 _LINK = re.compile(r"[a-z][a-z0-9+.-]*://|data:", re.IGNORECASE)
 _DRIVE_FILE = re.compile(r"drive://|drv_|tmp/|Media Studio/")
@@ -21,7 +22,8 @@ FindFile = Callable[[Model, str], Awaitable[Asset | None]]
 
 
 class Inputs:
-    def __init__(self, assets: Assets) -> None:
+    def __init__(self, assets: Assets, drive_files: DriveFiles | None = None) -> None:
+        self._drive_files = drive_files
         self._assets = assets
 
     async def prepare(
@@ -59,13 +61,27 @@ class Inputs:
             return await self._assets.import_file(path, any_type=not file.field.media)
         if is_link and model.is_local:
             return await self._assets.import_url(file.value)
-        if not model.is_local and (
-            file.value.lower().startswith("https://") or _DRIVE_FILE.match(file.value)
-        ):
+        if not model.is_local and file.value.lower().startswith("https://"):
             return None
-        if path:
-            raise StudioError("file_not_found", f"There is no file {path}.")
-        raise StudioError("file_not_found", "Give a file from the library, or a public https link.")
+        missing = (
+            f"There is no file {path}." if path else "Give a file from the library, or a public https link."
+        )
+        if model.is_local or not may_be_in_drive(file.value):
+            raise StudioError("file_not_found", missing)
+        try:
+            is_in_drive = await self._is_in_drive(file.value)
+        except StudioError as error:
+            if _DRIVE_FILE.match(file.value):  # It can hardly be a mistyped path, and a refusal is free.
+                return None
+            raise StudioError(
+                "file_not_found", f"{missing} Drive could not be asked. {error.message}"
+            ) from error
+        if not is_in_drive:
+            raise StudioError("file_not_found", f"{missing} Drive has no file {file.value}.")
+        return None
+
+    async def _is_in_drive(self, name: str) -> bool:
+        return await self._drive_files.has(name) if self._drive_files else bool(_DRIVE_FILE.match(name))
 
 
 def _check(file: FileValue, asset: Asset) -> None:

@@ -18,7 +18,7 @@ from mediastudio.studio.jobs import Jobs
 from mediastudio.studio.speaking import Speaking
 from mediastudio.studio.voices import Voices
 from mediastudio.voices.cue import Cue
-from mediastudio.voices.plan import Bill, is_take
+from mediastudio.voices.plan import Bill, awaits_confirmation, is_take, unconfirmed_words
 from mediastudio.voices.sounds import PLAYED_LOUDNESS
 
 HEAD_START = 3  # The seconds that the first line has to itself, unless it is heard sooner.
@@ -66,7 +66,11 @@ class Listening:
         await self._speaking.speak(bill, again, group_id)
 
     def _job_for(self, step: Step) -> Job | None:
-        jobs = [job for job in self._records.with_requests([step.key]) if is_take(job) or not job.is_finished]
+        attempts = self._records.with_requests([step.key])
+        jobs = [job for job in attempts if is_take(job) or not job.is_finished]
+        jobs = jobs or [
+            job for job in attempts if awaits_confirmation(job)
+        ]  # Playing it says why it cannot be.
         return next((job for job in jobs if job.id == step.take), jobs[-1] if jobs else None)
 
     async def _play_step(self, step: Step, job: Job, feed: "_Feed") -> None:
@@ -80,6 +84,8 @@ class Listening:
         feed.cued = 0
         with self._events.listening(on_event):
             job = await self._jobs.wait(job.id)
+        if awaits_confirmation(job):
+            raise StudioError("unconfirmed_result", f"Line {step.place + 1}: {unconfirmed_words(job)}")
         if not is_take(job):
             reason = await self._jobs.obstacle(job) or StudioError(
                 str(job.error_code), str(job.error_message)

@@ -17,7 +17,7 @@ from mediastudio.studio.jobs import Jobs
 from mediastudio.studio.models import Models
 from mediastudio.studio.quotes import Quotes
 from mediastudio.studio.voices import Voices
-from mediastudio.voices.plan import Bill, Plan, Saying, is_take
+from mediastudio.voices.plan import Bill, Plan, Saying, awaits_confirmation, is_take
 from mediastudio.voices.planner import Planner, directions_of
 from mediastudio.voices.pronunciations import MOST_PRONUNCIATIONS, Pronouncer, Pronunciation
 from mediastudio.voices.script import Delivery, Script
@@ -81,7 +81,9 @@ class Speaking:
             ]
             # Nothing from here on gives way to another call, so a double click cannot pay twice.
             earlier = self._records.with_requests([str(quote.request_id) for quote in quotes])
-            had = {job.request_id for job in earlier if not job.is_finished or (is_take(job) and not again)}
+            had = {job.request_id for job in earlier if not job.is_finished}
+            if not again:
+                had |= {job.request_id for job in earlier if is_take(job) or awaits_confirmation(job)}
             if new := [quote for quote in quotes if quote.request_id not in had]:
                 jobs += await self._jobs.submit_group(new, group_id=group_id)
         return jobs

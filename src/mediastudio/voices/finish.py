@@ -34,6 +34,8 @@ def takes_of(script: Script, plan: Plan) -> list[tuple[Line, Asset]]:
     for place, (line, saying) in enumerate(zip(script.lines, plan.sayings, strict=True)):
         if take := plan.take(place, line.take):
             takes.append((line, take.assets[0]))
+        elif plan.unconfirmed(place):
+            raise StudioError("unconfirmed_result", f"Line {place + 1}: {plan.trouble(place)}")
         elif saying.request or saying.problem:
             raise StudioError(
                 "not_spoken", f"Line {place + 1} has not been spoken. {plan.trouble(place)}".strip()

@@ -15,6 +15,7 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.form import Values
 from mediastudio.catalog.money import amount_text, credits_text, with_surcharge
 from mediastudio.jobs.job import Job, State
+from mediastudio.library.recovered import confirmation_advice
 
 TAKE = "take:"
 
@@ -103,6 +104,10 @@ class Plan:
         takes = self.takes(place)
         return next((job for job in takes if job.id == chosen), takes[-1] if takes else None)
 
+    def unconfirmed(self, place: int) -> Job | None:
+        """A recovered result that becomes a take once the person confirms it."""
+        return next((job for job in self.attempts(place) if awaits_confirmation(job)), None)
+
     def under_way(self, place: int) -> Job | None:
         return next((job for job in self.attempts(place) if not job.is_finished), None)
 
@@ -112,20 +117,36 @@ class Plan:
 
     def trouble(self, place: int) -> str:
         """Why it cannot be said, why the last try failed, or what a job waits for the person to settle."""
+        if recovered := self.unconfirmed(place):
+            return unconfirmed_words(recovered)
         last = self.attempts(place)[-1:]
         if last and (last[0].needs_person or (last[0].is_finished and last[0].state is not State.CANCELED)):
             return last[0].error_message or ""
         return self.sayings[place].problem if place < len(self.sayings) else ""
 
     def unspoken(self, places: Iterable[int] | None = None) -> Bill:
-        """Equal lines are spoken once."""
+        """Equal lines are spoken once, and one that awaits confirmation may be paid for already."""
         wanted = self.places if places is None else places
-        missing = (self.sayings[at].request for at in wanted if not self.takes(at) and not self.under_way(at))
+        missing = (
+            self.sayings[at].request
+            for at in wanted
+            if not (self.takes(at) or self.under_way(at) or self.unconfirmed(at))
+        )
         return Bill([*{request.key: request for request in missing if request}.values()])
 
 
 def is_take(job: Job) -> bool:
-    return job.state is State.SUCCEEDED and bool(job.assets)
+    return job.state is State.SUCCEEDED and bool(job.assets) and not job.is_unconfirmed
+
+
+def awaits_confirmation(job: Job) -> bool:
+    return job.state is State.SUCCEEDED and bool(job.assets) and job.is_unconfirmed
+
+
+def unconfirmed_words(job: Job) -> str:
+    return (
+        f"Its sound was recovered after a lost reply, and may be a colleague's. {confirmation_advice(job.id)}"
+    )
 
 
 def key_of(model_id: str, values: Values) -> str:

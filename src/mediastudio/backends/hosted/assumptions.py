@@ -3,10 +3,13 @@
 CoreSpeed publishes few of these names. Each entry gives ours first, then others that would mean the same.
 """
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from mediastudio.backends.hosted import failures
+from mediastudio.backends.hosted.arguments import DoesNotFit, fitted
 
 Names = tuple[str, ...]
 
@@ -15,13 +18,21 @@ _JOB: Names = ("job_id", "jobId", "id")
 _WAIT: Names = ("wait_seconds", "timeout_seconds", "wait")
 _LIMIT: Names = ("limit", "page_size", "max_results")
 
+# We choose these numbers ourselves, so the nearest that the live schema allows will do.
+_OUR_CHOICE = ("wait_seconds", "limit")
+# Where the live schema takes only whole numbers, these are rounded in the direction that costs less.
+_ROUNDED = {"start_seconds": math.ceil, "end_seconds": math.floor, "max_cost_credits": math.floor}
+
 
 @dataclass(frozen=True)
 class Tool:
     needed: tuple[Names, ...] = ()
     optional: tuple[Names, ...] = ()  # Left out if the live tool lacks them.
     other_names: Names = ()
-    binding: tuple[Names, ...] = ()  # Optional, but they limit the cost, so one that is given must be sent.
+    binding: tuple[
+        Names, ...
+    ] = ()  # Optional, but one that is given must be sent, as when it limits the cost.
+    hints: Names = ()  # Optional arguments that are also left out if the live schema refuses their value.
 
 
 TOOLS = {
@@ -36,16 +47,20 @@ TOOLS = {
         (), (("query", "title", "search"), ("language",), ("licensed_only",), _LIMIT, ("page", "page_number"))
     ),
     "media__cancel": Tool((_JOB,)),
-    "media__transcribe": Tool((("media",),), (("timestamps",), ("language",), ("tag_audio_events",))),
+    "media__transcribe": Tool(
+        (("media",),), (("timestamps",), ("language",), ("tag_audio_events",)), hints=("language",)
+    ),
     "media__understand": Tool(
         (("media",), ("prompt",)),
         (("mime_type",),),
         binding=(("start_seconds",), ("end_seconds",), ("max_cost_credits",)),
+        hints=("mime_type",),
     ),
     "drive__create_upload": Tool((("mime_type",), ("size_bytes",)), other_names=("media__create_upload",)),
     "drive__move": Tool(
         (("from", "source", "path", "from_path"), ("to", "destination", "new_path", "to_path"))
     ),
+    "drive__get": Tool(binding=(("path", "file", "name"), ("file_id", "id", "path", "file"))),
     "manage__approval_wait": Tool((("approval_id", "id"),)),
 }
 
@@ -61,6 +76,7 @@ CREATED: Names = ("created_at", "createdAt")
 CURSOR: Names = ("next_cursor", "nextCursor")
 LINK: Names = ("uri", "url")
 WORDS: Names = ("text", "transcript", "answer")
+FILE_SIZE: Names = ("size_bytes", "size")
 UPLOADED: Names = ("lands_at", "file_id", "file_uri")
 
 # Seen in the `status` or `decision` of a wait for approval.
@@ -72,6 +88,8 @@ WORDS_SIGNS: Names = ("segments", "speaker_turns", "language_code", "analyzed_se
 
 READING_SECONDS = 900  # What a transcription or a question may take.
 JOBS_LISTED = 100
+SUBMIT_WAIT_SECONDS = 0  # Not waiting keeps short the moment in which a job exists and we lack its id.
+USUAL_SUBMIT_WAIT_SECONDS = 45  # What the service waits if it is not told.
 LARGEST_UPLOAD = 2_000_000_000
 DRIVE_SECONDS = 6.5 * 24 * 3600  # Files in tmp/ last 7 days. We stop relying on them a little sooner.
 
@@ -99,10 +117,38 @@ class LiveTools:
         tool = TOOLS[name]
         for names in (*tool.needed, *tool.optional, *tool.binding):
             if names[0] in arguments and (theirs := self._live_argument(live, names)):
-                adapted[theirs] = arguments[names[0]]
+                try:
+                    adapted[theirs] = self._fitted(live, theirs, names[0], arguments[names[0]])
+                except DoesNotFit:
+                    if names[0] not in (*_OUR_CHOICE, *tool.hints):
+                        refusal = f"{live} does not take {arguments[names[0]]!r:.80} as {theirs}."
+                        raise failures.failure("invalid_arguments", refusal) from None
             elif names in tool.needed or (names in tool.binding and names[0] in arguments):
                 raise failures.failure("service_changed", f"{live} has no argument {names[0]}.")
         return live, adapted
+
+    def wait_in(self, name: str, adapted: dict[str, Any]) -> float:
+        """The seconds for which the service may keep an adapted call waiting."""
+        usual = USUAL_SUBMIT_WAIT_SECONDS if name == "media__generate" else 0
+        return float(next((adapted[other] for other in _WAIT if other in adapted), usual))
+
+    def value_differences(self, name: str, arguments: dict[str, Any]) -> list[str]:
+        """What becomes of each of these values on its way to the tool, if anything."""
+        if (live := self._live_name(name)) is None:
+            return []
+        tool = TOOLS[name]
+        lines = []
+        for names in (*tool.needed, *tool.optional, *tool.binding):
+            if names[0] not in arguments or not (theirs := self._live_argument(live, names)):
+                continue
+            value = arguments[names[0]]
+            try:
+                if (sent := self._fitted(live, theirs, names[0], value)) != value:
+                    lines.append(f"{live} does not take {value!r} as {theirs}, so {sent!r} is sent; adapted.")
+            except DoesNotFit:
+                outcome = "left out" if names[0] in (*_OUR_CHOICE, *tool.hints) else "it cannot be used"
+                lines.append(f"{live} does not take {value!r} as {theirs}; {outcome}.")
+        return lines
 
     def differences(self) -> list[str]:
         return [line for name, tool in TOOLS.items() for line in self._differences(name, tool)]
@@ -126,6 +172,16 @@ class LiveTools:
             else []
         )
         return lines + [f"{live} requires {other}, which we do not send." for other in unsent]
+
+    def _fitted(self, live: str, theirs: str, ours: str, value: Any) -> Any:
+        root = self.schemas[live]
+        offered = root.get("properties")
+        schema = offered[theirs] if isinstance(offered, dict) else {}
+        if ours in _ROUNDED:
+            with suppress(DoesNotFit):
+                return fitted(value, schema, root, may_change=False)
+            value = _ROUNDED[ours](value)
+        return fitted(value, schema, root, may_change=ours in _OUR_CHOICE)
 
     def _live_name(self, name: str) -> str | None:
         return next((other for other in (name, *TOOLS[name].other_names) if other in self.schemas), None)

@@ -21,7 +21,7 @@ from mediastudio.backends.hosted.replies import (
 )
 from mediastudio.backends.hosted.service import MAX_PAGES, Service
 from mediastudio.backends.models import Model, Voice
-from mediastudio.backends.protocol import InputFile, ListedJob, Output, Report, Staged
+from mediastudio.backends.protocol import InputFile, ListedJob, Output, Report, Staged, TimeSpan
 
 POLL_SECONDS = 25
 
@@ -47,6 +47,9 @@ class HostedBackend:
     @property
     def drive(self) -> Drive:
         return Drive(self.service, self.url, self.account or "")
+
+    def time_now(self) -> TimeSpan | None:
+        return self._service.clock.now() if self._service else None
 
     async def ready(self) -> None:
         await self.service.tools()
@@ -89,12 +92,10 @@ class HostedBackend:
         return [voice for voice in map(read_voice, rows(reply, *assumptions.VOICE_ROWS)) if voice.id]
 
     async def stage(self, file: InputFile, report: Report) -> Staged:
-        copy = await self.drive.copy_of(file, report)
-        return Staged(copy.path, copy)
+        return await self.drive.stage(file, report)
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
-        # Not waiting keeps short the moment in which a job exists and we do not have its id.
-        arguments = {"model": model_id, "input": values, "wait_seconds": 0}
+        arguments = {"model": model_id, "input": values, "wait_seconds": assumptions.SUBMIT_WAIT_SECONDS}
         return _handle(await self.service.call("media__generate", arguments))
 
     async def await_approval(self, approval_id: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -13,6 +14,7 @@ from mcp.types import INVALID_PARAMS, PaginatedRequestParams
 
 from mediastudio import USER_AGENT
 from mediastudio.backends.hosted import assumptions
+from mediastudio.backends.hosted.clock import ServiceClock
 from mediastudio.backends.hosted.credentials import Credential
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.hosted.replies import Json, as_object, parse_object, retry_seconds, rows, text_of
@@ -33,7 +35,8 @@ class _HttpRefusal(httpx2.RequestError):
 
 
 class ServiceClient:
-    def __init__(self, url: str, credential: Credential) -> None:
+    def __init__(self, url: str, credential: Credential, clock: ServiceClock | None = None) -> None:
+        self._clock = clock or ServiceClock()
         self._url, self._credential = url, credential
         self._tls = httpx2.create_ssl_context()
 
@@ -68,12 +71,17 @@ class ServiceClient:
         # The service keeps no state, so there is no handshake. Each request has a connection of its own:
         # a pooled one that had gone stale would fail in a way that looks like a lost reply.
         timeout = REPLY_SECONDS + 2 * wait_seconds
+        asked_at = time.monotonic()
+
+        async def note_date(response: httpx2.Response) -> None:
+            self._clock.note(response.headers.get("date"), asked_at)
+
         async with (
             httpx2.AsyncClient(
                 headers={"Authorization": f"Bearer {token}", "User-Agent": USER_AGENT},
                 verify=self._tls,
                 timeout=httpx2.Timeout(timeout, connect=CONNECT_SECONDS),
-                event_hooks={"response": [_raise_refusal]},
+                event_hooks={"response": [note_date, _raise_refusal]},
             ) as http,
             streamable_http_client(self._url, http_client=http, keep_open_on_network_error=True) as streams,
             ClientSession(

@@ -1,28 +1,97 @@
 """Files at the service: uploading inputs, downloading results, and keeping either for good."""
 
+import asyncio
+import hashlib
 import math
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 from mediastudio.backends.hosted import assumptions
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.hosted.replies import Json, as_object, drive_copy, text_of
 from mediastudio.backends.hosted.service import Service
-from mediastudio.backends.protocol import DriveCopy, InputFile, Output, Progress, Report
+from mediastudio.backends.protocol import (
+    DriveCopy,
+    InputFile,
+    Output,
+    Progress,
+    Refused,
+    Report,
+    Staged,
+    unreported,
+)
 from mediastudio.errors import StudioError
 
 UPLOAD_TRIES = 3
 HELD = Progress("Waiting for approval at CoreSpeed")
+
+# These refusals are about the call, and say nothing of the file.
+_CANNOT_ASK = ("drive_unavailable", "service_changed", "invalid_arguments", "jwt_session_required")
+
+
+@dataclass(frozen=True)
+class DriveFile:
+    """A file as Drive describes it. A short text comes as `text`, and anything else as a `link`."""
+
+    copy: DriveCopy
+    link: str
+    text: str
+    size: int | None
+    sha256: str
 
 
 class Drive:
     def __init__(self, service: Service, service_url: str, account: str) -> None:
         self._service, self._url, self._account = service, service_url, account
 
+    async def find(self, name: str) -> DriveFile | None:
+        """By path or file id. None if Drive has no such file for this account."""
+        argument = "file_id" if name.startswith("drv_") else "path"
+        try:
+            reply = await self._service.read_patiently("drive__get", {argument: name})
+        except Refused as error:
+            if error.code in _CANNOT_ASK or error.code.startswith("http_"):
+                raise
+            return None  # The code for a missing file is not published, so any other refusal counts as that.
+        path = text_of(reply, "path") or name
+        is_temporary = path.startswith("tmp/")
+        return DriveFile(
+            copy=drive_copy(path, self._account)
+            if is_temporary
+            else DriveCopy(path, self._account, math.inf),
+            link=text_of(reply, "url", "uri"),
+            text=text_of(reply, "content"),
+            size=next((reply[key] for key in assumptions.FILE_SIZE if isinstance(reply.get(key), int)), None),
+            sha256=text_of(reply, "sha256").lower(),
+        )
+
+    async def download(self, file: DriveFile, target: Path) -> None:
+        if file.text and not file.link:
+            await asyncio.to_thread(target.write_bytes, file.text.encode(errors="replace"))
+        else:
+            await self.fetch(Output(file.link, file.size), target, unreported)
+
     async def copy_of(self, file: InputFile, report: Report) -> DriveCopy:
         """The copy that the service still has, or else a new upload."""
-        if file.drive and file.drive.account == self._account and file.drive.expires_at > time.time():
-            return file.drive
+        copy = (await self.stage(file, report)).drive
+        assert copy
+        return copy
+
+    async def stage(self, file: InputFile, report: Report) -> Staged:
+        """A file in Drive can be deleted or overwritten, so an earlier copy is checked before each use."""
+        copy = file.drive
+        if copy and copy.account == self._account and copy.expires_at > time.time():
+            try:
+                found = await self.find(copy.path)
+            except Refused:
+                return Staged(copy.path, copy, is_checked=False)
+            if found and await asyncio.to_thread(_is_copy_of, found, file.path):
+                return Staged(copy.path, copy)
+        copy = await self._upload(file, report)
+        return Staged(copy.path, copy)
+
+    async def _upload(self, file: InputFile, report: Report) -> DriveCopy:
         if (size := file.path.stat().st_size) > assumptions.LARGEST_UPLOAD:
             raise failure("too_large", f"{file.path.name} is over 2 GB")
         for _ in range(UPLOAD_TRIES):
@@ -79,3 +148,13 @@ class Drive:
         if status == 413:
             raise failure("too_large", f"{source.name} has {size / 1e6:,.1f} MB")
         return "" if 200 <= status < 300 else f"CoreSpeed answered with HTTP {status}"
+
+
+def _is_copy_of(found: DriveFile, path: Path) -> bool:
+    """As far as Drive states its size and its digest."""
+    if found.size is not None and found.size != path.stat().st_size:
+        return False
+    if not found.sha256:
+        return True
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == found.sha256

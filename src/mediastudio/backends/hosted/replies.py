@@ -13,6 +13,7 @@ from mediastudio.backends.hosted import assumptions
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.models import KINDS, Model, Price, Voice
 from mediastudio.backends.protocol import DriveCopy, ListedJob, Output
+from mediastudio.media.info import MediaInfo
 
 _BAD_ENDINGS = {
     "failed": "generation_failed",
@@ -193,7 +194,22 @@ def drive_copy(path: str, account: str) -> DriveCopy:
 def _read_output(asset: Json, account: str) -> Output:
     path, size = text_of(asset, "path", "file_id"), asset.get("size")
     stated_size = size if isinstance(size, int) and size > 0 else None
-    return Output(text_of(asset, *assumptions.LINK), stated_size, drive_copy(path, account) if path else None)
+    return Output(
+        location=text_of(asset, *assumptions.LINK),
+        size=stated_size,
+        drive=drive_copy(path, account) if path else None,
+        info=_stated_info(asset),
+    )
+
+
+def _stated_info(asset: Json) -> MediaInfo | None:
+    if not (mime_type := text_of(asset, "mimeType")):
+        return None
+    return MediaInfo(
+        mime_type,
+        width=int(_decimal(asset.get("width")) or 0) or None,
+        height=int(_decimal(asset.get("height")) or 0) or None,
+    )
 
 
 def _read_price(price: Json) -> Price | None:
@@ -205,7 +221,9 @@ def _read_price(price: Json) -> Price | None:
 
 def _moment(row: Json) -> float | None:
     try:
-        return datetime.datetime.fromisoformat(text_of(row, *assumptions.CREATED)).timestamp()
+        moment = datetime.datetime.fromisoformat(text_of(row, *assumptions.CREATED))
+        # A time with no zone is the service's, which is UTC, and not this computer's.
+        return moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()
     except (ValueError, OverflowError):
         return None
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from mediastudio.backends.hosted import assumptions, failures
 from mediastudio.backends.hosted.assumptions import LiveTools
+from mediastudio.backends.hosted.clock import ServiceClock
 from mediastudio.backends.hosted.credentials import Credential
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.hosted.replies import Json, ToolResult, holder_of, rows, text_of
@@ -26,6 +27,7 @@ LONGEST_BRIEF_WAIT = 30
 class Service:
     def __init__(self, url: str, credential: Credential) -> None:
         self._url, self._credential = url, credential
+        self.clock = ServiceClock()
         self._client: ServiceClient | None = None
         self._tools: LiveTools | None = None
         self._listed_at = 0.0
@@ -36,7 +38,7 @@ class Service:
         """Also loads the SDK, whose second of importing is kept off the loop and out of any paid call."""
         async with self._preparing:
             if self._client is None:
-                self._client = await asyncio.to_thread(_client_for, self._url, self._credential)
+                self._client = await asyncio.to_thread(_client_for, self._url, self._credential, self.clock)
             if self._tools is None or time.monotonic() - self._listed_at > max_age:
                 self._tools = await self._list_tools(self._client)
                 self._listed_at = time.monotonic()
@@ -112,6 +114,7 @@ class Service:
         assert self._client
         try:
             live, adapted = tools.adapt(tool, arguments)
+            wait_seconds = max(wait_seconds, tools.wait_in(tool, adapted))
             return ToolResult(await self._paced(self._client.call_tool, live, adapted, wait_seconds))
         except BackendError as error:
             if error.code not in ("tool_not_found", "drive_unavailable", "service_changed"):
@@ -123,6 +126,8 @@ class Service:
         try:
             return result.data()
         except BackendError as error:
+            if error.code == "invalid_arguments":  # The schema may have changed since it was read.
+                self._tools = None
             self._be_quiet(error)
             raise
 
@@ -163,8 +168,8 @@ def _is_undecided(result: ToolResult) -> bool:
     return "pending" in verdict or bool(result.approval_id and not result.error and verdict != "approved")
 
 
-def _client_for(url: str, credential: Credential) -> "ServiceClient":
+def _client_for(url: str, credential: Credential, clock: ServiceClock) -> "ServiceClient":
     import mediastudio.net.transfers  # noqa: F401 (so that the first transfer does not import on the loop)
     from mediastudio.backends.hosted.client import ServiceClient
 
-    return ServiceClient(url, credential)
+    return ServiceClient(url, credential, clock)

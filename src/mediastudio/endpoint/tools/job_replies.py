@@ -8,6 +8,7 @@ from mediastudio.endpoint.shapes import ASSET, Json, asset_rows, extended, of, r
 from mediastudio.endpoint.tool import Call
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
+from mediastudio.library.recovered import confirmation_advice
 from mediastudio.studio.drive import can_see
 from mediastudio.studio.remarks import remark_on
 from mediastudio.studio.results import job_json, timestamp
@@ -26,8 +27,11 @@ JOB_ROW = record(
         "created_at": text(),
         "requester": text("`person`, or an agent's name."),
         "detail": text(
-            "While running: `queued`, `awaiting_approval`, `held`, `unknown`, `running` and so on."
+            "While running: `queued`, `awaiting_approval`, `held`, `unknown`, `running` and so on. "
+            "Afterwards, `recovered` until the person confirms such a result."
         ),
+        "recovered": of("boolean", "It was found after a lost reply, and may be a colleague's."),
+        "confirmed": of("boolean", "Whether the person has said that a recovered result is theirs."),
     },
 )
 JOB = extended(
@@ -56,6 +60,7 @@ _STEPS = {
 }
 _ASKING = "It waits for the person to Allow or Decline it in the queue. Tell them; do not send it again."
 _IN_DOUBT = "The person must settle it. Do not send it again."
+_RECOVERED = "Recovered after a lost reply, it may be a colleague's. Tell the person; do not send it again."
 _READING = "CoreSpeed is at work on it, which can take minutes and cannot be stopped."
 _HIDDEN = "Its files are another agent's temporary files, which the person has not let you see."
 
@@ -88,6 +93,8 @@ async def job_reply(call: Call, job: Job) -> Reply:
     about = job_facts(job)
     if job.requester == call.agent.name and (remark := remark_on(job.model_id, job.model_name, job.input)):
         about["note"] = remark
+    if job.is_unconfirmed:
+        about["note"] = f"{_RECOVERED} {confirmation_advice(job.id)} {about.get('note', '')}".strip()
     if not job.is_finished:
         obstacle = None if job.needs_person else await call.studio.jobs.obstacle(job)
         return Reply(

@@ -20,14 +20,13 @@ from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.queue.job_words import charge_words, status_words
+from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dragging import DragSource, asset_mime
 from mediastudio.ui.widgets.labels import FileName, Label, Paragraph
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Offer, opening_of
 from mediastudio.ui.widgets.words import measures
-
-_RECOVERED = "Recovered after a lost reply. If this is not yours, choose Not mine in the queue."
 
 
 class Stage(QWidget):
@@ -89,6 +88,8 @@ class Stage(QWidget):
         is_news = self.asset is None or job.state in (State.SUCCEEDED, State.FAILED)
         if self.job and self.job.id == job.id and job.needs_person:
             self.show_jobs([job])  # Its result was not the person's after all.
+        elif self.asset and self.job and self.job.id == job.id and job.confirmed_at:
+            self._renewing.start(self._renew(self.asset))  # Confirming it must not start it playing again.
         elif self.asset and self.job and job.group_id and job.group_id == self.job.group_id:
             if job.assets and job.is_finished:  # Another variation joins those on show.
                 self._set_jobs([*(shown for shown in self._jobs if shown.id != job.id), job])
@@ -140,6 +141,8 @@ class Stage(QWidget):
     def _show_steps(self, *more: Offer) -> None:
         comparing: list[Offer] = [("Compare", self.compare)] if self._rivals() else []
         own = self._steps_from(self.job, self.asset) if self.job and self.asset else []
+        if self.job and self.job.is_unconfirmed:  # The usual next steps would all be refused.
+            own = confirmation_offers(self._link, self.job.id)
         self.steps.offer([*comparing, *own, *more])
 
     def _set_jobs(self, jobs: list[Job]) -> list[Asset]:
@@ -226,11 +229,15 @@ class Stage(QWidget):
         self.measures.setText(
             measures(asset) + (f" · seed {seed}" if seed is not None and len(str(seed)) < 13 else "")
         )
-        is_recovered = job.origin is Origin.RECOVERED
-        about = f"{job.model_name} · {job.gist[:120]}" if job.group_id else ""
-        self.remark.say(_RECOVERED if is_recovered else about, "warning" if is_recovered else "muted")
+        self._show_remark(job)
         self._will_play = play
         self._opening.start(self._load(asset))
+
+    def _show_remark(self, job: Job) -> None:
+        if job.is_unconfirmed:
+            self.remark.say(UNCONFIRMED, "warning")
+        else:
+            self.remark.say(f"{job.model_name} · {job.gist[:120]}" if job.group_id else "", "muted")
 
     async def _load(self, asset: Asset) -> None:
         assets = self._link.studio.assets
@@ -253,6 +260,10 @@ class Stage(QWidget):
         if self.asset is None or self.asset.id != shown.id or jobs == self._jobs:
             return
         if now := next((asset for asset in self._set_jobs(jobs) if asset.id == shown.id), None):
+            job = next(job for job in jobs if job.id == now.job_id)
+            if self.job and self.job.is_unconfirmed != job.is_unconfirmed:
+                self._show_remark(job)
+            self.job = job
             self._show_name(now)
             self._show_steps()
         else:

@@ -10,6 +10,7 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.queue.recovered import confirmation_offers, not_mine_offer
 from mediastudio.ui.queue.runs import Run
 from mediastudio.ui.widgets.dialogs import accepted, confirm
 from mediastudio.ui.widgets.notice import Offer
@@ -39,10 +40,10 @@ class RunActions:
                 ("Try again" if job.error_code == "daily_budget_exceeded" else "Allow", retry),
                 ("Decline", cancel),
             ]
-        if job.origin is Origin.RECOVERED:
-            return [
-                ("Not mine", lambda: spawn(self._link.run(self._link.studio.organization.not_mine(job.id))))
-            ]
+        if job.is_unconfirmed and job.state is State.SUCCEEDED:
+            return confirmation_offers(self._link, job.id)
+        if job.is_unconfirmed:  # There is no result yet by which to know it.
+            return [not_mine_offer(self._link, job.id)]
         if not job.is_finished or job.state is State.SUCCEEDED:
             return []
         if not job.retry_resends:
@@ -61,6 +62,8 @@ class RunActions:
         ]
         if run.lead.origin is not Origin.COLLECTED and not run.lead.is_reading:
             offers.append(("Reuse settings", lambda: self._edit(run.lead)))
+        if run.lead.origin is Origin.RECOVERED:
+            offers.append(not_mine_offer(self._link, run.lead.id))
         if not run.lead.is_finished:
             return [*offers, ("Cancel", lambda: self.cancel(run))]
         if all(job.state is State.SUCCEEDED for job in run.jobs):

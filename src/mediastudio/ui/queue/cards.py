@@ -147,9 +147,10 @@ class FinishedRow(Item):
             self.thumbnail.show_icon("prohibit" if job.state is State.CANCELED else "trash")
         else:
             self.thumbnail.show_icon("warning", "error", "error_fill")
-        self.offer = next((button(words, work, "link") for words, work in actions.offers(run)), None)
-        if self.offer:
-            self.second_line.insertWidget(1, self.offer)
+        self.offers = [button(words, work, "link") for words, work in actions.offers(run)]
+        self.offer = self.offers[0] if self.offers else None
+        for place, offer in enumerate(self.offers, 1):
+            self.second_line.insertWidget(place, offer)
         self.refresh()
 
     def refresh(self) -> None:
