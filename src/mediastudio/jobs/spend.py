@@ -102,9 +102,8 @@ class Spending:
         spent = sum((Decimal(row.estimate or row.rate or 0) for row in counted), Decimal(0))
         left = max(Decimal(0), budget - spent)
         if wanted > left:
-            cause = (
-                f"This needs about {credits_text(wanted)}, and today's budget has {credits_text(left)} left."
-            )
+            remainder = credits_text(left, round_down=True)
+            cause = f"This needs about {credits_text(wanted)}, and today's budget has {remainder} left."
             advice = "Raise it in Activity (daily_budget_credits), or wait until tomorrow."
             raise StudioError("daily_budget_exceeded", f"{cause} {advice}")
 
