@@ -56,7 +56,8 @@ class DatabaseDamaged(StudioError):
 
     def __init__(self, problem: str) -> None:
         advice = (
-            "To mend it, run `mediastudio verify --repair`, or `mediastudio restore BACKUP` with a backup."
+            "To mend it, start the window again, or run `mediastudio verify --repair` "
+            "or `mediastudio restore BACKUP`."
         )
         super().__init__("database_damaged", f"{problem} {advice}")
         self.problem = problem

@@ -21,6 +21,11 @@ class DataFolder:
         self.root = root = root.expanduser().absolute()
         self.config = root / "config.toml"
         self.database = root / "studio.db"
+        self.snapshot = root / "snapshot" / "studio.db"
+        self.snapshot_lock = root / "snapshot.lock"
+        self.damage_note = root / "damage-suspected"
+        self.damaged = root / "damaged"
+        self.reserve = root / "reserve"
         self.lock = root / "owner.lock"
         self.claim_lock = root / "claim.lock"
         self.window_lock = root / "window.lock"

@@ -15,6 +15,7 @@ CHILDREN = {
     "local.worker": "mediastudio.backends.local.worker",
     "sound.playing": "mediastudio.ui.sound.playing",
     "sound.recording": "mediastudio.ui.sound.recording",
+    "snapshot": "mediastudio.store.snapshots",
     "diagnose": "mediastudio.ui.diagnose",
 }
 

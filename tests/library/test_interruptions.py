@@ -48,7 +48,7 @@ async def test_no_row_is_written_when_the_bytes_cannot_be(studio, monkeypatch):
 
 
 @pytest.mark.parametrize(("step", "strays"), [("copying", 0), ("bytes", 1), ("row", 1)])
-async def test_a_kill_leaves_no_row_and_gc_clears_the_bytes(folder, tmp_path, monkeypatch, step, strays):
+async def test_a_kill_leaves_no_row_and_gc_spares_the_bytes(folder, tmp_path, monkeypatch, step, strays):
     path = saved(tmp_path / "zebra.png", LARGE)
     died = subprocess.run([sys.executable, "-m", "tests.library.doomed_import", step, path], cwd=ROOT)
     assert died.returncode == -signal.SIGKILL
@@ -58,6 +58,6 @@ async def test_a_kill_leaves_no_row_and_gc_clears_the_bytes(folder, tmp_path, mo
         await studio.curation.collect_garbage(0)
         assert stored(folder) == (0, strays)
         pass_time(monkeypatch, DAY + 1)
-        assert (await studio.curation.collect_garbage(30)).freed_bytes == strays * len(LARGE)
-        assert stored(folder) == (0, 0)
+        assert (await studio.curation.collect_garbage(30)).freed_bytes == 0
+        assert len(await studio.verification.unlisted()) == strays
         assert await content(studio, await studio.assets.import_file(path)) == LARGE

@@ -43,6 +43,22 @@ def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
     return asyncio.run(run())
 
 
+def check_database() -> None:
+    """Reads all of the database, where opening the studio reads only its first pages."""
+    from mediastudio.studio.database_recovery import find_problem
+
+    if damage := find_problem(DataFolder.from_environment()):
+        raise damage
+
+
+def mend_database() -> None:
+    """Recovers a lost or damaged database, so that the studio can open, and says what was done."""
+    from mediastudio.studio.database_recovery import recover_database
+
+    if recovery := recover_database(DataFolder.from_environment()):
+        tell(f"{recovery.problem} {recovery.sentence}")
+
+
 def _is_given_up() -> bool:
     task = asyncio.current_task()
     return task is not None and task.cancelling() >= _PRESSES_TO_GIVE_UP

@@ -1,20 +1,31 @@
 """Deleting, which can be undone, and removing for good. These methods block."""
 
 import time
+from collections import deque
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, select
 
-from mediastudio.errors import StudioError
+from mediastudio.errors import DiskFull, StudioError
 from mediastudio.library.family import heads_of, set_trashed, with_derivatives
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.records import batches, read_asset, read_assets
+from mediastudio.library.released import forget_release, release
 from mediastudio.library.shelf import Shelf
 from mediastudio.library.stores import Stores
 from mediastudio.store.database import Database, among
-from mediastudio.store.tables import answers, assets, documents, job_inputs, jobs, labels, transcripts
+from mediastudio.store.tables import (
+    answers,
+    assets,
+    documents,
+    job_inputs,
+    jobs,
+    labels,
+    released_content,
+    transcripts,
+)
 
 DAY = 86_400
 
@@ -34,6 +45,7 @@ class Trash:
 
     def delete(self, asset_ids: Sequence[str]) -> None:
         """Derivatives go with their parent. One deleted alone becomes an asset, for the trash to list."""
+        self._database.make_room()
         now, chosen = time.time(), set(asset_ids)
         for batch in batches(asset_ids):
             with self._database.write() as db:
@@ -56,13 +68,15 @@ class Trash:
 
     def empty(self, asset_ids: Collection[str] | None = None) -> Removed:
         """All of the trash, or only these."""
+        self._database.make_room()
         chosen = assets.c.trashed_at > 0
         return self._remove(chosen if asset_ids is None else chosen & among(assets.c.id, asset_ids), False)
 
     def collect_garbage(self, max_age_days: float, dry_run: bool = False) -> Removed:
-        """Older temporary assets, older trash, and day-old bytes that no row names."""
+        """Older temporary assets, older trash, and bytes that were released over a day ago."""
         if not max_age_days >= 0:
             raise StudioError("invalid_input", "The age must be 0 days or more.")
+        self._database.make_room()
         oldest = time.time() - max_age_days * DAY
         forgotten = assets.c.temporary & assets.c.trashed_at.is_(None) & (assets.c.created_at <= oldest)
         strays = self._sweep(dry_run)
@@ -73,23 +87,44 @@ class Trash:
         heads = select(assets.c.id).where(assets.c.parent_id.is_(None), chosen)
         with self._database.read() as db:
             candidates = db.scalars(heads).all()
-        gone: list[str] = []
-        spared = freed = 0
-        for batch in [candidates] if dry_run else batches(candidates):
+        waiting = deque([candidates] if dry_run else batches(candidates))
+        done: list[Removed] = []
+        while waiting:
+            batch = waiting.popleft()
+            # The condition is tested again, since one may have been kept or put to use meanwhile.
+            still_chosen = heads.where(among(assets.c.id, batch))
             with self._stores.lock:
-                with self._database.write() as db:
-                    # Asked again here, since one may have been kept or put to use meanwhile.
-                    still = set(db.scalars(heads.where(among(assets.c.id, batch))))
-                    needed = still & _needed(db, spare_links)
-                    members = with_derivatives(db, still - needed)
-                    unnamed = _named_only_by(db, members)
-                    if not dry_run:
-                        self._delete_rows(db, members)
+                try:
+                    removed, unnamed = self._remove_rows(still_chosen, spare_links, dry_run)
+                except DiskFull:
+                    if len(batch) <= 1:
+                        raise
+                    # A smaller transaction needs less room, and what it frees makes room for the next.
+                    middle = len(batch) // 2
+                    waiting.extendleft([batch[middle:], batch[:middle]])
+                    continue
                 if not dry_run:
-                    self._delete_bytes(members, unnamed)
-            gone += sorted(members)
-            spared, freed = spared + len(needed), freed + sum(unnamed.values())
-        return Removed(gone, spared, freed)
+                    self._delete_bytes(removed.asset_ids, unnamed)
+            done.append(removed)
+        return Removed(
+            asset_ids=[asset_id for part in done for asset_id in part.asset_ids],
+            spared=sum(part.spared for part in done),
+            freed_bytes=sum(part.freed_bytes for part in done),
+        )
+
+    def _remove_rows(
+        self, heads: Select[Any], spare_links: bool, dry_run: bool
+    ) -> tuple[Removed, Collection[str]]:
+        """Also returns the hashes that it released."""
+        with self._database.write() as db:
+            chosen = set(db.scalars(heads))
+            needed = chosen & _needed(db, spare_links)
+            members = with_derivatives(db, chosen - needed)
+            unnamed = _named_only_by(db, members)
+            if not dry_run:
+                self._delete_rows(db, members)
+                release(db, unnamed)
+        return Removed(sorted(members), spared=len(needed), freed_bytes=sum(unnamed.values())), unnamed
 
     def _delete_rows(self, db: Connection, asset_ids: Collection[str]) -> None:
         for table in (labels, transcripts, answers):
@@ -99,22 +134,27 @@ class Trash:
 
     def _delete_bytes(self, asset_ids: Collection[str], hashes: Collection[str]) -> None:
         self._files.forget(asset_ids, hashes)
-        for store in self._stores.by_mode.values():
-            store.remove(hashes)
+        # Files go first, because that needs no room, and on a full disk it makes some for the rest.
+        self._stores["local"].remove(hashes)
+        self._stores["data_url"].remove(hashes)
+        # Windows does not delete a file that is playing. It stays released, for a later `gc`.
+        gone = [sha256 for sha256 in hashes if not self._stores["local"].has(sha256)]
+        with self._database.write() as db:
+            forget_release(db, gone)
 
     def _sweep(self, dry_run: bool) -> int:
-        stores = self._stores
-        with stores.lock:
+        """The day's grace is for whoever is still reading the old bytes of a derivative."""
+        is_named = exists().where(assets.c.sha256 == released_content.c.sha256)
+        is_old = released_content.c.released_at < time.time() - DAY
+        with self._stores.lock:
             with self._database.read() as db:
-                named = set(db.scalars(select(assets.c.sha256)))
-            stored = (each for store in stores.by_mode.values() for each in store.contents())
-            strays = {
-                s.sha256: s.size for s in stored if s.sha256 not in named and s.stored_at < time.time() - DAY
-            }
+                hashes = set(db.scalars(select(released_content.c.sha256).where(is_old, ~is_named)))
+            stores = self._stores.by_mode.values()
+            freed = sum(store.size(sha256) or 0 for store in stores for sha256 in hashes)
             if not dry_run:
-                self._files.forget_content(strays)
-                self._delete_bytes((), strays)
-        return sum(strays.values())
+                self._files.forget_content(hashes)
+                self._delete_bytes((), hashes)
+        return freed
 
 
 def _needed(db: Connection, for_links: bool) -> set[str]:

@@ -112,7 +112,11 @@ class Host:
         try:
             with suppress(OSError, EOFError):
                 await asyncio.wait_for(line.greet_guest(self._key), GREETING_SECONDS)
-                [call] = await line.receive()
+                try:
+                    [call] = await line.receive()
+                except StudioError as error:
+                    line.send("error", error)
+                    return
                 tasks = asyncio.create_task(self._answer(line, call)), asyncio.create_task(line.hung_up())
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
                 for task in tasks:

@@ -16,6 +16,13 @@ from mediastudio.sharing.terms import Mismatch, Terms
 from mediastudio.sharing.wire import Call, Role, Unanswered
 from mediastudio.studio.events import Event, Events
 
+# Each change of owner costs a call one attempt. An owner that drops every call must not hold it for good.
+MOST_ATTEMPTS = 50
+_NO_ANSWER = (
+    "The running Media Studio keeps dropping this command, as can happen after an update. "
+    "Close its window, or run `mediastudio serve --stop`, and try again."
+)
+
 
 class Seat:
     """Has the operations of a `Studio`."""
@@ -31,7 +38,7 @@ class Seat:
 
     async def call(self, call: Call) -> Any:
         loop = asyncio.get_running_loop()
-        while True:
+        for _attempt in range(MOST_ATTEMPTS):
             if not self._is_seated:
                 await self._sit()
             try:
@@ -42,6 +49,7 @@ class Seat:
                 return await ask(self.folder, call._replace(terms=self._terms), self._hear)
             except Unanswered:
                 await self.close()
+        raise StudioError("owner_stopped", _NO_ANSWER)
 
     async def may_leave(self) -> bool:
         """Asks our own studio, if we have one, as a window would."""
@@ -75,10 +83,21 @@ class _Operations:
     def __init__(self, seat: Seat, group: str) -> None:
         self._seat, self._group = seat, group
 
-    def __getattr__(self, name: str) -> Any:
-        return lambda *arguments, **options: self._seat.call(
-            Call(f"{self._group}.{name}", arguments, options)
-        )
+    def __getattr__(self, name: str) -> "_Operation":
+        return _Operation(self._seat, f"{self._group}.{name}")
+
+
+class _Operation:
+    def __init__(self, seat: Seat, name: str) -> None:
+        self._seat = seat
+        self._name = name
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return self._seat.call(Call(self._name, arguments, options))
+
+    def __bool__(self) -> bool:
+        """A property such as `account.has_key` lives in the owner's process, and would pass for true here."""
+        raise TypeError(f"{self._name} cannot be read from a command. Await an operation that returns it.")
 
 
 class _OwnStudio:

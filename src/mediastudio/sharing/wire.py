@@ -32,6 +32,10 @@ _REPEATABLE = {
     "exports.back_up",
     "exports.restore",
 }
+_NOT_UNDERSTOOD = (
+    "The running Media Studio and this command do not understand each other, as happens after an update. "
+    "Close its window, or run `mediastudio serve --stop`, and try again."
+)
 _NONCE, _PROOF, _LENGTH = 16, 32, 8
 
 
@@ -103,7 +107,11 @@ class Line:
 
     async def receive(self) -> Any:
         length = int.from_bytes(await self._reader.readexactly(_LENGTH))
-        return pickle.loads(await self._reader.readexactly(length))
+        packed = await self._reader.readexactly(length)
+        try:
+            return pickle.loads(packed)
+        except Exception as error:  # Unpickling runs constructors, which may raise anything.
+            raise StudioError("version_mismatch", _NOT_UNDERSTOOD) from error
 
     async def hung_up(self) -> None:
         await asyncio.gather(self._reader.read(1), return_exceptions=True)

@@ -3,7 +3,8 @@
 import sqlite3
 from pathlib import Path
 
-from mediastudio.errors import StudioError
+from mediastudio.errors import DiskFull, StudioError
+from mediastudio.store.failures import sqlite_failure
 
 
 def try_lock(path: Path, seconds: float = 0) -> sqlite3.Connection | None:
@@ -22,4 +23,6 @@ def try_lock(path: Path, seconds: float = 0) -> sqlite3.Connection | None:
             holder.close()
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             return None
+        if isinstance(failure := sqlite_failure(error, path), DiskFull):
+            raise failure from error
         raise StudioError("file_error", f"Cannot lock {path}: {error}.") from error

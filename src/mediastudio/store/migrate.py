@@ -1,7 +1,5 @@
 """Bringing an older database up to date."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from alembic import command
@@ -10,6 +8,7 @@ from alembic.script import ScriptDirectory
 
 from mediastudio.errors import StudioError
 from mediastudio.store.database import Database
+from mediastudio.store.snapshots import copy_database, remove_database
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -40,5 +39,5 @@ def upgrade(database: Database, found: str | None) -> None:
 
 def _back_up(path: Path, revision: str) -> None:
     backup = path.with_name(f"{path.stem}-{revision}.backup{path.suffix}")
-    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(backup)) as target:
-        source.backup(target)
+    remove_database(backup)  # An earlier try may have been cut short.
+    copy_database(path, backup)

@@ -3,8 +3,11 @@
 import asyncio
 import os
 import shutil
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
+
+from sqlalchemy import select
 
 from mediastudio.backends.hosted import survey
 from mediastudio.backends.hosted.backend import HostedBackend
@@ -12,14 +15,23 @@ from mediastudio.backends.hosted.credentials import KEY_VARIABLE, find_credentia
 from mediastudio.backends.local.extra import is_installed
 from mediastudio.backends.local.specs import DEFAULT_VOICE
 from mediastudio.backends.local.whisper.sizes import SIZES, is_ready
-from mediastudio.errors import StudioError
+from mediastudio.errors import DiskFull, StudioError
 from mediastudio.folders import DataFolder
 from mediastudio.installation import torch_advice
+from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.plugins import Plugins
-from mediastudio.settings import load_settings
-from mediastudio.store.database import Database
+from mediastudio.library.released import released_hashes
+from mediastudio.library.stores import Stores
+from mediastudio.settings import Settings, load_settings
+from mediastudio.store.database import REVISION, Database
+from mediastudio.store.health import check_header
+from mediastudio.store.space import has_room, keep_reserve
+from mediastudio.store.tables import assets
+from mediastudio.studio.database_recovery import find_problem, moment_text, snapshots_of
+from mediastudio.studio.database_upkeep import is_new_library
 
 LOW_SPACE = 1_000_000_000
+_FREEING = "Delete other files, empty the library's trash, or run `mediastudio gc --max-age-days 7`."
 
 
 @dataclass(frozen=True)
@@ -34,7 +46,7 @@ async def run_checks(folder: DataFolder) -> list[Check]:
     return [
         await asyncio.to_thread(_models),
         await _service(folder),
-        await asyncio.to_thread(_data_folder, folder),
+        *await asyncio.to_thread(_folder_checks, folder),
         await asyncio.to_thread(_plugins),
         await asyncio.to_thread(_readers),
     ]
@@ -45,18 +57,61 @@ def _data_folder(folder: DataFolder) -> Check:
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         fix = "Mend its permissions, or set MEDIASTUDIO_HOME to another folder."
         return Check("data folder", "failed", f"Cannot write in {nearest}.", fix)
-    try:
-        if folder.database.exists():
-            Database.inspect(folder.database)
-    except StudioError as error:
-        return Check(
-            "data folder", "failed", error.message, "Update Media Studio, or restore a copy of that file."
-        )
+    if not has_room(nearest):
+        return Check("data folder", "failed", f"The disk that holds {folder.root} is full.", _FREEING)
     free = shutil.disk_usage(nearest).free
-    detail = f"{folder.root}, with {free / 1e9:.1f} GB free."
+    detail = f"{folder.root}, with {size_text(free)} free."
     if free < LOW_SPACE:
         return Check("data folder", "warning", detail, "Free some space: results need room to arrive.")
     return Check("data folder", "ok", detail)
+
+
+def _folder_checks(folder: DataFolder) -> list[Check]:
+    """A database that cannot be opened fails the data folder. The library is checked only if it can be."""
+    place = _data_folder(folder)
+    if is_new_library(folder) or not os.access(folder.root, os.W_OK):
+        return [place]
+    try:
+        if damage := find_problem(folder):
+            return [Check("data folder", "failed", damage.problem, _recovery_advice(folder))]
+        # An older format is migrated by the next start, and until then lacks what this check reads.
+        return [place, _library(folder)] if check_header(folder.database) == REVISION else [place]
+    except DiskFull:
+        return [Check("data folder", "failed", f"The disk that holds {folder.root} is full.", _FREEING)]
+    except StudioError as error:
+        fix = "Update Media Studio." if error.code == "newer_database" else "Mend that file's permissions."
+        return [Check("data folder", "failed", error.message, fix)]
+    finally:
+        keep_reserve(folder)  # `find_problem` gives it up on a full disk, and the next command needs it too.
+
+
+def _recovery_advice(folder: DataFolder) -> str:
+    if snapshots := snapshots_of(folder):
+        outcome = f"brings in the snapshot of {moment_text(snapshots[0].stat().st_mtime)}"
+    else:
+        outcome = "saves what it can, since there is no snapshot"
+    return f"`mediastudio verify --repair` {outcome}. With a backup, run `mediastudio restore BACKUP`."
+
+
+def _library(folder: DataFolder) -> Check:
+    """Compares names and sizes only. Hashing every file is `verify`'s work."""
+    with closing(Database(folder.database)) as database:
+        stores = Stores(database, folder.assets, Settings())
+        with database.read() as db:
+            rows = db.execute(select(assets.c.sha256, assets.c.size, assets.c.damage)).all()
+            released = released_hashes(db)
+        sizes = {each.sha256: each.size for store in stores.by_mode.values() for each in store.contents()}
+    hurt = sum(1 for row in rows if row.damage or sizes.get(row.sha256) != row.size)
+    unlisted = len(sizes.keys() - {row.sha256 for row in rows} - released)
+    if hurt:
+        detail = f"The bytes of {counted(hurt, 'asset')} are damaged or missing."
+        fix = "`mediastudio verify` names them. Importing the originals or restoring a backup mends them."
+        return Check("library", "failed", detail, fix)
+    if unlisted:
+        detail = f"The library does not list {counted(unlisted, 'stored file')}."
+        return Check("library", "warning", detail, "`mediastudio verify --repair` brings such files back.")
+    detail = f"{counted(len(rows), 'asset')}, with no known damage. `mediastudio verify` checks every byte."
+    return Check("library", "ok", detail)
 
 
 def _plugins() -> Check:
@@ -83,20 +138,22 @@ def _models() -> Check:
 
 def _readers() -> Check:
     try:
-        import ctranslate2
+        from mediastudio.backends.local.whisper.device import expected_processor
     except (ImportError, OSError) as error:
         return Check(
             "transcripts", "failed", f"A library does not load: {error}.", "Install Media Studio again."
         )
-    sizes, device = (
-        ", ".join(filter(is_ready, SIZES)),
-        "GPU" if ctranslate2.get_cuda_device_count() else "CPU",
-    )
-    whisper = f"Whisper is here as {sizes}, for the {device}." if sizes else "Whisper downloads on first use."
+    processor = expected_processor()
+    if sizes := ", ".join(filter(is_ready, SIZES)):
+        whisper = f"Whisper is here as {sizes}, for the {processor.name}."
+    else:
+        whisper = "Whisper downloads on first use."
+    whisper = f"{whisper} {processor.obstacle}".strip()
     if not is_installed():
-        fix = f"It is for local answers and pictures. {torch_advice()}"
+        fix = f"It is for local answers and pictures. {torch_advice()} {processor.fix}".strip()
         return Check("transcripts", "warning", f"{whisper} The torch extra is not installed.", fix)
-    return Check("transcripts", "ok", f"{whisper} The torch extra is installed.")
+    detail = f"{whisper} The torch extra is installed."
+    return Check("transcripts", "warning" if processor.obstacle else "ok", detail, processor.fix)
 
 
 async def _service(folder: DataFolder) -> Check:

@@ -3,12 +3,14 @@
 import functools
 import logging
 import logging.handlers
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from mediastudio.errors import StudioError
+from mediastudio.errors import StudioError, is_disk_full
 from mediastudio.folders import DataFolder, patiently, remove_tree
 from mediastudio.store.locks import try_lock
+from mediastudio.store.space import make_room
 
 LOG_BYTES, LOG_FILES = 2_000_000, 3
 PATIENCE = 1.0  # Enough for an owner that is just leaving.
@@ -20,6 +22,18 @@ class FolderInUse(StudioError):
         super().__init__("folder_in_use", message)
 
 
+class _LogFile(logging.handlers.RotatingFileHandler):
+    """On a full disk its lines are dropped, where Python would print a traceback for each."""
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        if not is_disk_full(sys.exception()):
+            super().handleError(record)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            super().close()
+
+
 @contextmanager
 def owned(folder: DataFolder, patience: float = PATIENCE) -> Iterator[None]:
     folder.root.mkdir(parents=True, exist_ok=True)
@@ -28,6 +42,7 @@ def owned(folder: DataFolder, patience: float = PATIENCE) -> Iterator[None]:
     try:
         _remove_addresses(folder)
         remove_tree(folder.scratch)
+        make_room(folder)
         folder.scratch.mkdir(exist_ok=True)
         with _logging_to(folder):
             yield
@@ -50,7 +65,7 @@ def _remove_addresses(folder: DataFolder) -> None:
 @contextmanager
 def _logging_to(folder: DataFolder) -> Iterator[None]:
     folder.log.parent.mkdir(exist_ok=True)
-    handler = logging.handlers.RotatingFileHandler(
+    handler = _LogFile(
         folder.log, maxBytes=LOG_BYTES, backupCount=LOG_FILES, encoding="utf-8", errors="backslashreplace"
     )
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))

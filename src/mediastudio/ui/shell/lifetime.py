@@ -16,7 +16,7 @@ from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from mediastudio.errors import StudioError, explain
+from mediastudio.errors import DatabaseDamaged, StudioError, explain
 from mediastudio.ui.link import Link
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.theme.theme import RESOURCES
@@ -49,16 +49,17 @@ async def _live(window: MainWindow) -> int:
     link = Link(window.folder)
     from mediastudio.ui.shell.workbench import Workbench  # Meanwhile the engine's thread waits on the disk.
 
-    try:
-        await link.opened()
-    except Exception as error:
+    while error := await _failure_to_open(link):
         from mediastudio.sharing.guest import raise_window
 
-        await link.close()
         if await raise_window(window.folder):  # Two were started at once, and the other won.
             return 0
-        await _refuse(window, explain(error), closed)
-        return 1
+        if not isinstance(error, DatabaseDamaged) or QApplication.platformName() == "offscreen":
+            await _refuse(window, error, closed)
+            return 1
+        if not await _offer_recovery(window, error):
+            return 1
+        link = Link(window.folder)
     workbench = Workbench(window, link)
     _report_faults(workbench.status.say)
     try:
@@ -71,6 +72,25 @@ async def _live(window: MainWindow) -> int:
     finally:
         await link.close()
     return 0
+
+
+async def _failure_to_open(link: Link) -> StudioError | None:
+    try:
+        await link.opened()
+    except Exception as error:
+        await link.close()
+        return explain(error)
+    return None
+
+
+async def _offer_recovery(window: MainWindow, error: DatabaseDamaged) -> bool:
+    from mediastudio.ui.shell.recovery_dialog import RecoveryDialog
+    from mediastudio.ui.widgets.dialogs import accepted
+
+    print(f"{error.message} ({error.code})", file=sys.stderr)
+    dialog = RecoveryDialog(window, window.folder, error.problem)
+    window.closed.connect(dialog.close_with_window)
+    return await accepted(dialog)
 
 
 async def _refuse(window: MainWindow, error: StudioError, closed: asyncio.Event) -> None:
