@@ -65,10 +65,10 @@ async def test_the_whole_library_comes_back_in_any_mode(connected, archive, else
 
     monkeypatch.setenv("MEDIASTUDIO_ASSET_STORE_MODE", "local")
     async with elsewhere() as other:
-        assert await other.exports.restore(archive) == (6, 0, [])
+        assert await other.exports.restore(archive) == (6, 0, [], 0)
         assert await everything(other) == await everything(connected)
         assert await names(other, "zebra") + await names(other, "poster") == ["report.pdf", "hills.png"]
-        assert await other.exports.restore(archive) == (0, 6, [])
+        assert await other.exports.restore(archive) == (0, 6, [], 0)
 
 
 async def test_restoring_removes_nothing_and_mends_missing_bytes(studio, archive):
@@ -171,7 +171,7 @@ async def test_damaged_content_is_named_and_the_rest_goes_in(studio, archive, el
     async with elsewhere() as other:
         damaged = saved(archive.with_name("damaged.zip"), zipped(members))
         assert await other.exports.restore(damaged) == (1, 0, ["altered.txt", "lost.txt"], 0)
-        assert await names(other) == ["whole.txt"] and await other.exports.restore(archive) == (2, 1, [])
+        assert await names(other) == ["whole.txt"] and await other.exports.restore(archive) == (2, 1, [], 0)
 
 
 async def test_what_is_not_a_whole_backup_is_refused(studio, archive, elsewhere):

@@ -1,5 +1,6 @@
 """The one place where the parts are built and joined."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import cached_property
@@ -23,7 +24,7 @@ from mediastudio.store.notes import Notes
 from mediastudio.studio.account import Account
 from mediastudio.studio.assets import Assets
 from mediastudio.studio.drafts import Drafts
-from mediastudio.studio.events import CatalogChanged, Events, JobChanged, QueueChanged
+from mediastudio.studio.events import CatalogChanged, Events, JobChanged, LibraryChanged, QueueChanged
 from mediastudio.studio.inputs import Inputs
 from mediastudio.studio.jobs import Jobs
 from mediastudio.studio.models import Models
@@ -103,7 +104,14 @@ class Studio:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator["Studio"]:
+        loop = asyncio.get_running_loop()
+
+        def announce_damage(_sha256: str) -> None:
+            loop.call_soon_threadsafe(self.events.send, LibraryChanged())
+
         async with self._endings:
+            self._library.integrity.listeners.append(announce_damage)
+            self._endings.callback(self._library.integrity.listeners.remove, announce_damage)
             for end in (self._hosted.close, self._local.close, self._engine.stop):
                 self._endings.push_async_callback(end)
             self._engine.start()

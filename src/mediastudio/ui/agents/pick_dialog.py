@@ -92,7 +92,9 @@ class PickDialog(QDialog):
 
     async def _open(self, asset: Asset, play: bool) -> None:
         try:
-            await self.preview.open(asset, await self._link.run(self._link.studio.assets.path(asset)), play)
+            await self.preview.open(
+                asset, await self._link.run(self._link.studio.assets.reading_path(asset)), play
+            )
         except StudioError as error:
             self.preview.say("warning-circle", "Cannot show this file", error.message)
 

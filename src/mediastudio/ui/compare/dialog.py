@@ -51,7 +51,7 @@ async def _load(dialog: MediaDialog[QWidget], link: Link, assets: Sequence[Asset
 
 async def _clips(link: Link, entries: Entries) -> "Clips":
     assets = link.studio.assets
-    paths = [await link.run(assets.path(asset)) for asset in entries.assets]
+    paths = [await link.run(assets.reading_path(asset)) for asset in entries.assets]
     peaks = [await link.run(assets.waveform(a)) if a.kind == "audio" else None for a in entries.assets]
     clips: Clips = (await load_module("mediastudio.ui.compare.clips")).Clips(entries, paths, peaks)
     return clips

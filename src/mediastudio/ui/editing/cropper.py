@@ -27,7 +27,7 @@ _UNCHANGED = "Drag over the part to keep, choose a shape or type a size. Shift a
 async def open_cropper(link: Link, asset: Asset) -> Tool:
     if asset.kind != "video":
         return Cropper(asset, await load_picture(link, asset))
-    path = await link.run(link.studio.assets.path(asset))
+    path = await link.run(link.studio.assets.reading_path(asset))
     return Cropper(asset, await load_frame(path, (asset.info.duration or 0) / 2))
 
 

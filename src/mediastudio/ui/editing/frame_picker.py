@@ -20,7 +20,7 @@ from mediastudio.ui.widgets.layout import column, row
 
 
 async def open_frame_picker(link: Link, asset: Asset) -> Tool:
-    path = await link.run(link.studio.assets.path(asset))
+    path = await link.run(link.studio.assets.reading_path(asset))
     return FramePicker(path, asset.info.duration or 0, await load_frame_rate(path), await load_frame(path, 0))
 
 

@@ -30,7 +30,7 @@ async def open_trimmer(link: Link, asset: Asset) -> "Trimmer":
         if asset.kind != "video":
             raise
         peaks = b""  # A video need have no sound.
-    return Trimmer(await link.run(assets.path(asset)), asset.info, peaks)
+    return Trimmer(await link.run(assets.reading_path(asset)), asset.info, peaks)
 
 
 class Trimmer(Tool):

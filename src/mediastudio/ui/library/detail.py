@@ -29,7 +29,7 @@ class Detail(QWidget):
         self._link, self._parts = link, DetailParts(link, actions, self.opened.emit, self.moment_opened.emit)
         self._loading, self._previewing = Slot(self), Slot(self)
         self.about: About | None = None
-        self._previewed: tuple[str, str] | None = None
+        self._previewed: tuple[str, str, str | None] | None = None
         self.back_button = IconButton("arrow-left", "Back to the selection", lambda: self.opened.emit(None))
         self.title, self.empty, self.preview = Line(role="heading"), EmptyState(), Preview(link, mime)
         self.view_button = IconButton("arrows-out-simple", "View large (Enter)", actions.view)
@@ -75,13 +75,13 @@ class Detail(QWidget):
     def _show_preview(self, asset: Asset) -> None:
         async def open_() -> None:
             try:
-                path = await self._link.run(self._link.studio.assets.path(asset))
+                path = await self._link.run(self._link.studio.assets.reading_path(asset))
                 await self.preview.open(asset, path, play=False)
             except StudioError as error:
                 self.preview.say("warning-circle", "Cannot show this file", error.message)
 
-        if self._previewed != (asset.id, asset.sha256):
-            self._previewed = (asset.id, asset.sha256)
+        if self._previewed != (asset.id, asset.sha256, asset.damage):
+            self._previewed = (asset.id, asset.sha256, asset.damage)
             self._previewing.start(open_())
 
     def _show(self, about: About) -> None:

@@ -36,6 +36,8 @@ def tile_height(tile_width: int) -> int:
 
 
 def second_line(tile: Tile) -> str:
+    if tile.asset.damage and tile.members == 1:
+        return f"Its file is {tile.asset.damage}"
     if tile.match and tile.match.place != "name":
         return found_words(tile.match)
     if tile.members > 1:
@@ -92,6 +94,8 @@ def _paint_badges(painter: QPainter, room: QRect, tile: Tile) -> None:
         _badge(painter, room.left(), room.top(), "star-fill", "")
     elif tile.asset.temporary:
         _badge(painter, room.left(), room.top(), "hourglass", "")
+    if tile.asset.damage:
+        _badge(painter, room.left(), room.bottom() - 17, "warning-circle", tile.asset.damage.capitalize())
     if tile.members > 1:
         _badge(painter, -room.right(), room.top(), "stack", f"{tile.members:,}")
     if tile.asset.kind == "video":
@@ -103,6 +107,7 @@ def _badge(painter: QPainter, x: int, y: int, icon: str, text: str) -> None:
     """An `x` below zero is where its right edge goes."""
     width = 18 + (painter.fontMetrics().horizontalAdvance(text) + 5 if text else 0)
     fill_rounded(painter, box := QRect(x if x >= 0 else -x - width, y, width, 18), "raised", 5)
-    draw_icon(painter, QRect(box.left(), y, 18, 18), icon, "warning" if icon == "star-fill" else "text", 11)
+    token = "warning" if icon in ("star-fill", "warning-circle") else "text"
+    draw_icon(painter, QRect(box.left(), y, 18, 18), icon, token, 11)
     painter.setPen(colour("text"))
     painter.drawText(box.adjusted(17, 0, 0, 0), _LEFT, text)

@@ -117,7 +117,7 @@ class TileSource(QObject):
     async def _load(self, asset: Asset, room: QSize) -> QImage:
         run, assets = self._link.run, self._link.studio.assets
         if asset.info.mime_type == SVG:
-            path = await run(assets.path(asset))
+            path = await run(assets.reading_path(asset))
             return await asyncio.to_thread(pictures.from_svg, path, room, self._scale)
         if asset.kind == "audio":
             peaks = await run(assets.waveform(asset))

@@ -1,4 +1,4 @@
-"""Bringing files into the library, and backing all of it up."""
+"""Bringing files into the library, and backing up and verifying all of it."""
 
 import asyncio
 import functools
@@ -12,12 +12,15 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.library.names import backup_name
+from mediastudio.library.verification import recovered_sentence
 from mediastudio.media.progress import Report
 from mediastudio.studio.working import Outcome, Progress, for_each
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.library.browser import Browser
+from mediastudio.ui.library.verify_dialog import VerifyDialog
 from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.widgets.dialogs import (
+    accepted,
     choose_file,
     choose_paths,
     choose_target,
@@ -42,6 +45,7 @@ class Transfers:
         menu.addSeparator()
         menu.addAction("Restore a backup…", self.restore)
         menu.addAction("Back up the library…", self.back_up)
+        menu.addAction("Verify the library…", self.verify)
         pop_below(menu, anchor)
 
     def import_files(self) -> None:
@@ -70,6 +74,9 @@ class Transfers:
 
     def restore(self) -> None:
         spawn(self._restore())
+
+    def verify(self) -> None:
+        spawn(self._verify())
 
     async def _choose(self, title: str, mode: QFileDialog.FileMode) -> None:
         if paths := await choose_paths(self._browser, title, mode):
@@ -114,9 +121,11 @@ class Transfers:
             return
         saving = functools.partial(self._studio.exports.back_up, target)
         if saved := await self._run_one("Backing up", saving, "Stopped. No backup was made."):
-            lacking = f" These had no file to save: {', '.join(saved.missing)}." if saved.missing else ""
-            words = f"Backed up {counted(saved.assets, 'asset')} to {target}.{lacking}"
-            self._tasks.say(words, is_trouble=bool(lacking))
+            words = f"Backed up {counted(saved.assets, 'asset')} to {target}"
+            if saved.warning:
+                self._tasks.say(f"{words}, but {saved.warning}", ("See which", self.verify), is_trouble=True)
+            else:
+                self._tasks.say(f"{words}.")
 
     async def _restore(self) -> None:
         if (archive := await choose_file(self._browser, "Restore a backup")) is None:
@@ -127,6 +136,32 @@ class Transfers:
             self._tasks.say(restored.sentence, is_trouble=bool(restored.damaged))
             self._browser.load()
         await self._run(self._studio.jobs.carry_on())
+
+    async def _verify(self) -> None:
+        verifying = functools.partial(self._studio.verification.verify, False)
+        found = await self._run_one(
+            "Verifying the library", verifying, "Stopped. Some files were not checked."
+        )
+        if found is None:
+            return
+        if found.is_whole and not found.unlisted:
+            self._tasks.say(found.sentence)
+            return
+        await accepted(report := VerifyDialog(self._browser, found))
+        if report.remedy == "import":
+            self.import_files()
+        elif report.remedy == "restore":
+            self.restore()
+        elif report.remedy == "recover":
+            await self._recover()
+
+    async def _recover(self) -> None:
+        stopped = "Stopped. What was recovered stays."
+        recovered = await self._run_one("Recovering", self._studio.verification.recover_unlisted, stopped)
+        if recovered is not None:
+            self._tasks.say(recovered_sentence(len(recovered)))
+        if recovered:
+            await self._browser.reveal(*recovered)
 
     async def _run_one(
         self, title: str, work: Callable[[Report], Coroutine[Any, Any, T]], stopped: str

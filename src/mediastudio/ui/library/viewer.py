@@ -1,7 +1,6 @@
 """One asset at a time, as large as the window allows."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QKeyEvent
@@ -13,7 +12,7 @@ from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import accepted
-from mediastudio.ui.widgets.dragging import asset_mime
+from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.labels import FileName, Label
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.words import measures
@@ -30,7 +29,8 @@ class Viewer(QDialog):
     def __init__(self, parent: QWidget, link: Link, numbers: Sequence[int], place: int) -> None:
         super().__init__(parent.window())
         self._link, self._numbers, self.place, self._opening = link, numbers, place, Slot(self)
-        self._shown: tuple[Asset, Path] | None = None
+        self._shown: Asset | None = None
+        self._drag_files = DragFiles(self, link)
         self.preview = Preview(link, self._mime)
         self.name = FileName(role="heading")
         self.measures, self.count = Label(role="muted"), Label(role="muted")
@@ -77,15 +77,17 @@ class Viewer(QDialog):
         try:
             if not found:
                 raise StudioError("asset_not_found", "It has been deleted for good.")
-            self._shown = found[0], await run(studio.assets.path(found[0]))
-            await self.preview.open(*self._shown, play=True)
+            path = await run(studio.assets.reading_path(found[0]))
+            self._shown = found[0]
+            self._drag_files.expect(found)
+            await self.preview.open(found[0], path, play=True)
         except StudioError as error:
             self.preview.say("warning-circle", "Cannot show this file", error.message)
         if shown := self.preview.currentWidget():
             shown.setFocus()
 
     def _mime(self) -> QMimeData | None:
-        return asset_mime(*self._shown) if self._shown else None
+        return self._drag_files.mime([self._shown]) if self._shown else None
 
 
 async def view(parent: QWidget, link: Link, first: int, listed: Sequence[int]) -> int:

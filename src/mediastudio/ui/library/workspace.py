@@ -1,7 +1,6 @@
 """Joins the filters, the grid and the detail pane."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -20,7 +19,8 @@ from mediastudio.ui.library.renaming import rename_collection
 from mediastudio.ui.library.tile import Tile
 from mediastudio.ui.library.transfers import Transfers
 from mediastudio.ui.link import Link, Slot, spawn
-from mediastudio.ui.widgets.dragging import DragSource, assets_mime
+from mediastudio.ui.widgets.drag_files import DragFiles
+from mediastudio.ui.widgets.dragging import DragSource
 
 MOST_DRAGGED = 200
 
@@ -32,7 +32,8 @@ class LibraryWorkspace(QObject):
         super().__init__()
         self._link, self._placing, self._checking = link, Slot(self), Slot(self)
         self._opened: Asset | None = None  # Shown in place of the selection: a derivative, say.
-        self._paths: tuple[list[int], dict[str, Path]] = ([], {})
+        self._draggable: list[Asset] = []
+        self._drag_files = DragFiles(self, link)
         self._follows_deletion = False
         self.filters = Filters(lambda: self.transfers.offer(self.filters.import_button))
         importing = ("Import files…", lambda: self.transfers.import_files())
@@ -72,8 +73,8 @@ class LibraryWorkspace(QObject):
         self._show_detail()
 
     def mime(self) -> QMimeData | None:
-        numbers, paths = self._paths
-        return assets_mime(paths) if paths and numbers == self.numbers() else None
+        is_current = [asset.number for asset in self._draggable] == self.numbers()
+        return self._drag_files.mime(self._draggable) if is_current else None
 
     def focus_search(self) -> None:
         self.browser.search.start_typing()
@@ -158,12 +159,13 @@ class LibraryWorkspace(QObject):
         self._placing.start(self._place(numbers))
 
     async def _place(self, numbers: list[int]) -> None:
-        """A drag cannot wait for its files, so they are made ready."""
+        """A drag cannot wait for its assets' rows, so they are read beforehand."""
         if 0 < len(numbers) <= MOST_DRAGGED:
             run, studio = self._link.run, self._link.studio
             with suppress(StudioError):
                 assets = await run(studio.browsing.numbered(numbers))
-                self._paths = numbers, {asset.id: await run(studio.assets.path(asset)) for asset in assets}
+                self._draggable = sorted(assets, key=lambda asset: asset.number)
+                self._drag_files.expect(assets)
 
     async def _check_plugins(self) -> None:
         if failures := await self._link.run(self._link.studio.conversions.plugin_failures()):

@@ -33,7 +33,7 @@ async def load_module(name: str) -> ModuleType:
 async def load_picture(link: Link, asset: Asset) -> QImage:
     """Upright, and shrunk if it is huge."""
     if asset.info.mime_type == SVG:
-        return await asyncio.to_thread(_render_svg, await link.run(link.studio.assets.path(asset)))
+        return await asyncio.to_thread(_render_svg, await link.run(link.studio.assets.reading_path(asset)))
     return await asyncio.to_thread(_drawable, *await link.run(link.studio.assets.picture(asset)))
 
 

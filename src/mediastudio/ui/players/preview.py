@@ -13,7 +13,7 @@ from mediastudio.errors import StudioError
 from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset
 from mediastudio.media.info import PDF, WORD
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.players.loading import animate, load_module, load_page_shapes, load_picture
 from mediastudio.ui.players.picture import PictureView
 from mediastudio.ui.widgets.dragging import DragSource
@@ -110,7 +110,7 @@ class Preview(QStackedWidget):
             try:
                 await self._show_document(asset, path)
             except StudioError as error:
-                self._show_file(asset, path, _TROUBLES.get(error.code, error.message))
+                self._show_file(asset, _TROUBLES.get(error.code, error.message))
 
     async def _show_picture(self, asset: Asset, path: Path) -> None:
         self.picture.show_image(await load_picture(self._link, asset))
@@ -144,11 +144,20 @@ class Preview(QStackedWidget):
             self.text.show_start(asset, page)
             self.setCurrentWidget(self.text)
         else:
-            self._show_file(asset, path)
+            self._show_file(asset)
 
-    def _show_file(self, asset: Asset, path: Path, reason: str = "") -> None:
-        offer = ("Open with…", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
+    def _show_file(self, asset: Asset, reason: str = "") -> None:
+        offer = ("Open with…", lambda: spawn(self._open_elsewhere(asset)))
         self.empty.say("file", asset.filename, f"{size_text(asset.size)}\n{reason}".strip(), offer)
+
+    async def _open_elsewhere(self, asset: Asset) -> None:
+        """The other program gets a copy, since the file that we show may be the stored one."""
+        try:
+            copy = await self._link.run(self._link.studio.assets.path(asset))
+        except StudioError as error:
+            self.say("warning-circle", "Cannot open this file", error.message)
+        else:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(copy))
 
     def _admit_delay(self) -> None:
         if self._opening and not self._opening.done():

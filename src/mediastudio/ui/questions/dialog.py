@@ -42,7 +42,9 @@ class AskDialog(QDialog):
 
     async def _open(self, asset: Asset) -> None:
         try:
-            await self.preview.open(asset, await self._link.run(self._link.studio.assets.path(asset)), False)
+            await self.preview.open(
+                asset, await self._link.run(self._link.studio.assets.reading_path(asset)), False
+            )
         except StudioError as error:
             self.preview.say("warning-circle", "Cannot show this file", error.message)
 

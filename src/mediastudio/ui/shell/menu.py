@@ -217,6 +217,7 @@ def _library_commands(bench: "Workbench") -> list[Command]:
         ("Empty the tra&sh…", lambda: library().empty_trash()),
         ("B&ack up the library…", lambda: library().transfers.back_up()),
         ("&Restore a backup…", lambda: library().transfers.restore()),
+        ("Verif&y the library…", lambda: library().transfers.verify()),
     ]
 
 

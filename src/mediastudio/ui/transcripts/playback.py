@@ -121,7 +121,7 @@ class Playback(QWidget):
     async def _open(self, asset: Asset) -> None:
         run, studio = self._link.run, self._link.studio
         try:
-            self.clip.open(await run(studio.assets.path(asset)), asset.info.duration)
+            self.clip.open(await run(studio.assets.reading_path(asset)), asset.info.duration)
         except StudioError as error:
             self.remark.say(error.message)
         with suppress(StudioError):  # A video with imported subtitles need have no sound.

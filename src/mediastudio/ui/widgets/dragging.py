@@ -1,10 +1,10 @@
 """What a drag or the clipboard carries: assets going out, and files coming in."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, QPoint, Qt, QUrl
-from PySide6.QtGui import QDrag, QImage, QMouseEvent, QPixmap
+from PySide6.QtGui import QCursor, QDrag, QImage, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mediastudio.library.asset import Asset
@@ -23,6 +23,15 @@ def assets_mime(paths: Mapping[str, Path]) -> QMimeData:
     mime.setUrls([QUrl.fromLocalFile(path) for path in paths.values()])
     mime.setData(ASSET_MIME, " ".join(paths).encode())
     return mime
+
+
+class MimeWithoutFiles(QMimeData):
+    """Assets that are too large to copy in advance. Our own windows take them by their ids."""
+
+    def __init__(self, asset_ids: Sequence[str], on_dropped_elsewhere: Callable[[], None]) -> None:
+        super().__init__()
+        self.setData(ASSET_MIME, " ".join(asset_ids).encode())
+        self.on_dropped_elsewhere = on_dropped_elsewhere
 
 
 def text_in(mime: QMimeData, format_name: str) -> str:
@@ -80,4 +89,7 @@ class DragSource(QObject):
         drag.setPixmap(
             picture.scaledToWidth(min(200, picture.width()), Qt.TransformationMode.SmoothTransformation)
         )
+        make_files = mime.on_dropped_elsewhere if isinstance(mime, MimeWithoutFiles) else None
         drag.exec(Qt.DropAction.CopyAction)
+        if make_files and QApplication.widgetAt(QCursor.pos()) is None:
+            make_files()
