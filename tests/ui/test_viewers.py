@@ -96,7 +96,8 @@ def test_what_cannot_be_shown_says_why_and_opens_elsewhere(viewer, tmp_path, mon
         finish(viewer.qtbot, viewer.preview.open(asset, file, False))
         assert empty.isVisible() and empty.heading.text() == asset.filename and words in empty.words.text()
         empty.offer_button.click()
-        assert opened.pop().toLocalFile() == str(file)
+        viewer.qtbot.waitUntil(lambda: bool(opened))
+        assert opened.pop().toLocalFile() == str(finish(viewer.qtbot, viewer.link.run(assets.path(asset))))
 
 
 @pytest.mark.parametrize("name", ["animated.gif", "animated.webp", "animated.png"])

@@ -17,7 +17,7 @@ from mediastudio.cli.output import (
     showing_progress,
     tell,
 )
-from mediastudio.cli.running import in_studio
+from mediastudio.cli.running import check_database, in_studio, mend_database
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.names import backup_name, unused_paths
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 @click.option("--dry-run", is_flag=True, help="Say what would go, and remove nothing.")
 @json_option
 def gc(max_age_days: float, dry_run: bool, as_json: bool) -> None:
-    """Remove temporary assets and trash older than N days, and day-old bytes that no asset names."""
+    """Remove temporary assets and trash older than N days, and bytes that the library has given up."""
     removed = in_studio(lambda studio: studio.curation.collect_garbage(max_age_days, dry_run))
     if as_json:
         amounts = {"spared": removed.spared, "freed_bytes": removed.freed_bytes}
@@ -102,12 +102,13 @@ def restore(archive: Path, as_json: bool) -> None:
             raise ResultFailure("unreadable_file", sentence, result)
         print_json(result) if as_json else click.echo(sentence)
 
+    mend_database()
     in_studio(work)
 
 
 @click.command()
 @click.option(
-    "--repair", is_flag=True, help="List stored files that no asset names again, as recovered assets."
+    "--repair", is_flag=True, help="Recover a lost or damaged database, and list unlisted files again."
 )
 @json_option
 def verify(repair: bool, as_json: bool) -> None:
@@ -133,4 +134,8 @@ def verify(repair: bool, as_json: bool) -> None:
             raise ResultFailure(code, found.sentence, verification_json(found))
         print_json(verification_json(found)) if as_json else click.echo(found.sentence)
 
+    if repair:
+        mend_database()
+    else:
+        check_database()
     in_studio(work)

@@ -54,6 +54,7 @@ class Asset:
     path: str | None = None  # Where an agent has moved it.
     trashed_at: float | None = None
     damage: Damage | None = None  # What was wrong with its stored bytes when they were last read.
+    unconfirmed: bool = False  # A recovered result that may be a colleague's. It is read from its job.
 
     @property
     def kind(self) -> str:

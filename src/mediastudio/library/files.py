@@ -18,6 +18,10 @@ from mediastudio.media.progress import Report, unreported
 WAVEFORM_POINTS = 2000
 LEVELS_A_SECOND = 20
 
+# Folders of the cache. Those without a number were drawn from the first sound track alone.
+_WAVEFORMS = "waveforms-2"
+_LEVELS = "levels-2"
+
 
 class AssetFiles:
     """`path`, `playable` and `borrowed` may lead to the stored file itself, so they are for our own code.
@@ -34,6 +38,8 @@ class AssetFiles:
         self._links = scratch / "reading"
         # Earlier versions handed out hard links from here, through which the stored files could be changed.
         remove_tree(cache / "files")
+        remove_tree(cache / "waveforms")
+        remove_tree(cache / "levels")
         integrity.listeners.append(self._forget_previews)
 
     def path(self, asset: Asset, report: Report = unreported) -> Path:
@@ -100,7 +106,7 @@ class AssetFiles:
                 peaks = waveform(path, WAVEFORM_POINTS)
             new.write_bytes((peaks.clip(0, 1) * 255).round().astype("uint8").tobytes())
 
-        return _made(self._cached("waveforms", asset.sha256), write).read_bytes()
+        return _made(self._cached(_WAVEFORMS, asset.sha256), write).read_bytes()
 
     def levels(self, asset: Asset) -> bytes:
         """`LEVELS_A_SECOND` peaks for each second, one byte each, on the file's own clock."""
@@ -113,7 +119,7 @@ class AssetFiles:
             heights = (peaks / peaks.max(initial=1e-3) * 255).round().astype("uint8")
             new.write_bytes(bytes(round(delay * LEVELS_A_SECOND)) + heights.tobytes())
 
-        return _made(self._cached("levels", asset.sha256), write).read_bytes()
+        return _made(self._cached(_LEVELS, asset.sha256), write).read_bytes()
 
     def forget(self, asset_ids: Iterable[str], hashes: Iterable[str]) -> None:
         """For assets and bytes that are gone."""
@@ -127,7 +133,7 @@ class AssetFiles:
         self._copies.forget_content(hashes)
 
     def _forget_previews(self, sha256: str) -> None:
-        for kind in ("thumbnails", "waveforms", "levels"):
+        for kind in ("thumbnails", _WAVEFORMS, _LEVELS):
             self._cached(kind, sha256).unlink(missing_ok=True)
 
     def _readable(self, asset: Asset) -> Path:

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, select, true
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset, Derivation, joined_cautions
+from mediastudio.library.recovered import IS_UNCONFIRMED
 from mediastudio.media.info import MediaInfo
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import assets, job_inputs, jobs
@@ -19,7 +20,12 @@ T = TypeVar("T")
 
 BATCH = 1000  # Assets changed in one transaction, so that a job never waits long for the database.
 
-_PLAIN = [f.name for f in dataclasses.fields(Asset) if f.name not in ("info", "drive", "derivation")]
+_NOT_COLUMNS = ("info", "drive", "derivation", "unconfirmed")
+_PLAIN = [f.name for f in dataclasses.fields(Asset) if f.name not in _NOT_COLUMNS]
+_UNCONFIRMED = (
+    select(jobs.c.id).where(jobs.c.id == assets.c.job_id, IS_UNCONFIRMED).correlate(assets).exists()
+)
+_ROWS = select(assets, _UNCONFIRMED.label("unconfirmed")).order_by(assets.c.number)
 
 
 class AssetRecords:
@@ -95,7 +101,7 @@ def read_asset(db: Connection, asset_id: str) -> Asset:
 
 def read_assets(db: Connection, *conditions: ColumnElement[bool]) -> list[Asset]:
     """The oldest first."""
-    return [_asset(row) for row in db.execute(assets.select().where(*conditions).order_by(assets.c.number))]
+    return [_asset(row) for row in db.execute(_ROWS.where(*conditions))]
 
 
 def insert_asset(db: Connection, asset: Asset) -> Asset:
@@ -136,7 +142,13 @@ def _asset(row: Row[*tuple[Any, ...]]) -> Asset:
     info = MediaInfo(row.mime_type, row.width, row.height, row.duration)
     drive = DriveCopy(row.drive_path, row.drive_account, row.drive_expires_at) if row.drive_path else None
     key = Derivation(row.derived_format, row.derived_plugin, row.derived_operation) if row.parent_id else None
-    return Asset(info=info, drive=drive, derivation=key, **{name: getattr(row, name) for name in _PLAIN})
+    return Asset(
+        info=info,
+        drive=drive,
+        derivation=key,
+        unconfirmed=row.unconfirmed,
+        **{name: getattr(row, name) for name in _PLAIN},
+    )
 
 
 def _drive_columns(drive: DriveCopy | None) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.records import AssetRecords
 from mediastudio.studio.account import Account
 from mediastudio.studio.assets import Assets
-from mediastudio.studio.events import AssetChanged, Events
+from mediastudio.studio.events import AssetChanged, Events, LibraryChanged
 
 DRIVE_FOLDER = "Media Studio"
 
@@ -49,8 +49,14 @@ class Organization:
         await self._account.load_key()
         return self._engine.admit(await self._recovery.adopt(job_id, handle))
 
+    async def confirm(self, job_id: str) -> Job:
+        """The person says that a recovered result is theirs, so later work may use it."""
+        job = self._recovery.confirm(job_id)
+        self._events.send(LibraryChanged())
+        return job
+
     async def not_mine(self, job_id: str) -> Job:
-        """Undoes an adoption. Any files that it brought stay in the library."""
+        """Undoes an adoption. Its files stay in the library, without our name and recipe."""
         return self._engine.disown(job_id)
 
     async def keep_in_drive(self, asset_id: str) -> Asset:

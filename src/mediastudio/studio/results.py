@@ -52,6 +52,10 @@ def job_json(job: Job) -> Json:
     result |= {name: value for name, value in named.items() if value}
     if job.origin is not Origin.SUBMITTED:
         result[job.origin.value] = True
+    if job.origin is Origin.RECOVERED:
+        result["confirmed"] = not job.is_unconfirmed
+    if job.is_unconfirmed and job.state is State.SUCCEEDED:
+        result["detail"] = Origin.RECOVERED.value
     if not job.is_finished or job.state is State.GONE:
         result["detail"] = job.state.value
     if job.error_code:
@@ -138,6 +142,7 @@ def asset_facts(asset: Asset) -> Json:
         "note": asset.note,
         "caution": asset.caution,
         "damage": asset.damage,
+        "recovered": asset.unconfirmed or None,
     }
     return {
         "id": asset.id,

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,9 @@ from mediastudio.store.documents import Documents
 from mediastudio.store.notes import Notes
 from mediastudio.studio.account import Account
 from mediastudio.studio.assets import Assets
+from mediastudio.studio.database_upkeep import open_database
 from mediastudio.studio.drafts import Drafts
+from mediastudio.studio.drive_files import DriveFiles
 from mediastudio.studio.events import CatalogChanged, Events, JobChanged, LibraryChanged, QueueChanged
 from mediastudio.studio.inputs import Inputs
 from mediastudio.studio.jobs import Jobs
@@ -97,7 +99,10 @@ class Studio:
         self.account = Account(hosted, engine, events)
         self.models = Models(catalog, self.account, history, notes, events)
         self.assets = Assets(library, folder.scratch, hosted.url, events)
-        self._quotes = Quotes(self.models, Inputs(self.assets), spending, lambda: self.voices)
+        self.drive_files = DriveFiles(hosted, self.account, self.assets, library.records, folder.scratch)
+        self._quotes = Quotes(
+            self.models, Inputs(self.assets, self.drive_files), spending, lambda: self.voices
+        )
         self.jobs = Jobs(engine, self._quotes, history, spending, self.account)
         self.drafts, self.money = Drafts(notes), Money(spending, engine, folder.config)
         self._endings = AsyncExitStack()
@@ -290,6 +295,9 @@ async def open_studio(
 ) -> AsyncIterator[Studio]:
     """Owns `folder` for the duration. Jobs left by an earlier process wait for `jobs.carry_on`."""
     settings = load_settings(folder.config)
-    with owned(folder, patience), closing(Database.open(folder.database)) as database:
-        async with Studio(folder, settings, database, has_window).running() as studio:
+    with owned(folder, patience):
+        async with (
+            open_database(folder) as database,
+            Studio(folder, settings, database, has_window).running() as studio,
+        ):
             yield studio
