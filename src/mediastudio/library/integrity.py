@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from mediastudio.errors import StudioError
+from mediastudio.errors import DatabaseDamaged, DiskFull, StudioError
 from mediastudio.library.asset import Asset, Damage
 from mediastudio.library.disk import CHUNK
 from mediastudio.library.stores import Stores
@@ -95,12 +95,12 @@ class Integrity:
     def _read(self, asset: Asset, report: Report, copy_to: Callable[[bytes], object] | None) -> Damage | None:
         try:
             source = self._stores[asset.mode].open(asset.sha256)
+        except (DatabaseDamaged, PermissionError, IsADirectoryError):
+            return "damaged"  # One bad page or file must not stop a backup of all the rest.
         except StudioError as error:
             if error.code != "asset_missing":
                 raise
             return "missing"
-        except (PermissionError, IsADirectoryError):
-            return "damaged"
         digest = hashlib.sha256()
         with source:
             while True:
@@ -128,8 +128,7 @@ class Integrity:
         try:
             with self._database.write() as db:
                 db.execute(assets.update().where(*outdated).values(damage=damage))
-        except StudioError as error:
-            if error.code != "disk_full":  # A full disk must not stop a backup to another disk.
-                raise
+        except (DiskFull, DatabaseDamaged):
+            return  # Neither must stop a backup to another disk. The caller still hears of the damage.
         for listener in self.listeners:
             listener(asset.sha256)

@@ -189,7 +189,8 @@ class Restorer:
             present = set(db.scalars(select(assets.c.id).where(among(assets.c.id, [a.id for a in whole]))))
             for asset in whole:
                 if asset.id in present:  # Its bytes may have been missing, and have gone to another store.
-                    db.execute(assets.update().where(assets.c.sha256 == asset.sha256).values(mode=asset.mode))
+                    same_content = assets.update().where(assets.c.sha256 == asset.sha256)
+                    db.execute(same_content.values(mode=asset.mode, damage=None))
                 else:
                     _insert(db, asset)
             forget_release(db, [asset.sha256 for asset in whole])
