@@ -89,3 +89,9 @@ def test_a_read_that_outlasts_closing_leaves_the_file_closed(path):
         assert db.exec_driver_sql("SELECT count(*) FROM notes").scalar() == 1
     assert Notes(opened).get("kept") == 2**70
     assert not path.with_name("studio.db-wal").exists()  # SQLite removes it with the last connection.
+
+
+@pytest.mark.parametrize("pragma", ["fullfsync", "checkpoint_fullfsync"])
+def test_commits_reach_the_drive_on_macos_too(path, pragma):
+    with closing(Database.open(path)) as opened, opened.read() as db:
+        assert db.exec_driver_sql(f"PRAGMA {pragma}").scalar() == 1

@@ -33,7 +33,14 @@ TARGETS = ("stored file", "handed-out path", "database")
 
 # Each child is forked from one process that has done the imports, so a kill costs milliseconds.
 _CHILDREN = multiprocessing.get_context("forkserver")
-_CHILDREN.set_forkserver_preload(["tests.support.accidents", "mediastudio.media.probe"])
+_CHILDREN.set_forkserver_preload(
+    [
+        "mediastudio.studio.database_recovery",
+        "mediastudio.media.probe",
+        "mediastudio.studio.verification",
+        "mediastudio.studio.curation",
+    ]
+)
 
 
 def sha256(content):

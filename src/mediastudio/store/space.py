@@ -11,25 +11,42 @@ from mediastudio.folders import DataFolder, remove_tree
 
 log = logging.getLogger(__name__)
 
-# Enough for SQLite's shared memory and a small transaction.
-WORKING_ROOM = 1 << 18
-SMALLEST_RESERVE = 2 * WORKING_ROOM
-LARGEST_RESERVE = 1 << 24
+KIB = 1024
+# Enough for SQLite's shared memory and a few small transactions.
+WORKING_ROOM = 192 * KIB
+# Enough for the shared memory and a job's change of state, but not for another asset.
+READING_ROOM = 64 * KIB
+# This much of the reserve is kept for deleting things.
+DELETING_ROOM = 320 * KIB
+SMALLEST_RESERVE = WORKING_ROOM + DELETING_ROOM
+LARGEST_RESERVE = 16 * KIB * KIB
 
 
-def has_room(directory: Path) -> bool:
+def has_room(directory: Path, size: int = WORKING_ROOM) -> bool:
     """Finds out by writing, because the system's count of free space leaves out the person's quota."""
     try:
         with tempfile.TemporaryFile(dir=directory) as probe:
-            probe.write(bytes(WORKING_ROOM))
+            probe.write(bytes(size))
     except OSError as error:
         return not is_disk_full(error)
     return True
 
 
+def make_room_to_start(folder: DataFolder) -> None:
+    """If the disk is full, gives up only a part of the reserve, or one import could use it all up."""
+    if has_room(folder.root):
+        return
+    size = folder.reserve.stat().st_size if folder.reserve.exists() else 0
+    part = WORKING_ROOM if size >= SMALLEST_RESERVE else READING_ROOM
+    if size >= part:
+        os.truncate(folder.reserve, size - part)
+    else:
+        make_room(folder)
+
+
 def make_room(folder: DataFolder) -> None:
-    """If the disk is full, gives up the reserve and the cache. Neither holds anything that can be lost."""
-    if not has_room(folder.root):
+    """For deleting. If the disk is full, gives up the reserve and the cache."""
+    if not has_room(folder.root, DELETING_ROOM):
         folder.reserve.unlink(missing_ok=True)
         remove_tree(folder.cache)
         log.warning("The disk is full, so the reserve and the cache were given up.")
@@ -40,4 +57,5 @@ def keep_reserve(folder: DataFolder) -> None:
     with suppress(OSError), folder.reserve.open("ab", buffering=0) as reserve:
         wanted = min(max(folder.database.stat().st_size // 4, SMALLEST_RESERVE), LARGEST_RESERVE)
         while reserve.tell() < wanted:
-            reserve.write(os.urandom(WORKING_ROOM))  # Zeros would take no room on a disk that compresses.
+            # Zeros would take no room on a disk that compresses.
+            reserve.write(os.urandom(READING_ROOM))

@@ -25,7 +25,7 @@ from mediastudio.store.health import check_thoroughly
 from mediastudio.store.locks import try_lock
 from mediastudio.store.salvage import salvage
 from mediastudio.store.snapshots import IS_COPY, copy_database, database_files, remove_database
-from mediastudio.store.space import make_room
+from mediastudio.store.space import make_room_to_start
 from mediastudio.store.tables import assets, jobs
 from mediastudio.studio.database_upkeep import check_database
 from mediastudio.studio.ownership import FolderInUse, owned
@@ -56,7 +56,7 @@ class DatabaseRecovery(NamedTuple):
 def find_problem(folder: DataFolder) -> DatabaseDamaged | None:
     """Blocks while it reads all of the database."""
     if folder.root.is_dir():
-        make_room(folder)
+        make_room_to_start(folder)
     try:
         check_database(folder)
     except DatabaseDamaged as damage:

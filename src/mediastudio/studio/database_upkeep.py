@@ -45,6 +45,7 @@ def is_new_library(folder: DataFolder) -> bool:
     """Small assets live in the database, so a library can be lost without leaving a stored file behind."""
     if folder.database.exists() or folder.snapshot.parent.exists():
         return False
+    # A folder from before there were snapshots may show it in these ways.
     signs = (
         folder.assets.glob("*/*"),
         folder.root.glob(f"{folder.database.name}-wal"),

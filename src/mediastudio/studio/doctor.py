@@ -82,7 +82,7 @@ def _folder_checks(folder: DataFolder) -> list[Check]:
         fix = "Update Media Studio." if error.code == "newer_database" else "Mend that file's permissions."
         return [Check("data folder", "failed", error.message, fix)]
     finally:
-        keep_reserve(folder)  # `find_problem` gives it up on a full disk, and the next command needs it too.
+        keep_reserve(folder)  # `find_problem` draws on it on a full disk.
 
 
 def _recovery_advice(folder: DataFolder) -> str:

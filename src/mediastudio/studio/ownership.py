@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from mediastudio.errors import StudioError, is_disk_full
 from mediastudio.folders import DataFolder, patiently, remove_tree
 from mediastudio.store.locks import try_lock
-from mediastudio.store.space import make_room
+from mediastudio.store.space import make_room_to_start
 
 LOG_BYTES, LOG_FILES = 2_000_000, 3
 PATIENCE = 1.0  # Enough for an owner that is just leaving.
@@ -42,7 +42,7 @@ def owned(folder: DataFolder, patience: float = PATIENCE) -> Iterator[None]:
     try:
         _remove_addresses(folder)
         remove_tree(folder.scratch)
-        make_room(folder)
+        make_room_to_start(folder)
         folder.scratch.mkdir(exist_ok=True)
         with _logging_to(folder):
             yield
