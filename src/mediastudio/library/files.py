@@ -11,7 +11,7 @@ from mediastudio.folders import remove_tree
 from mediastudio.library.asset import Asset
 from mediastudio.library.copies import Copies
 from mediastudio.library.disk import clone_file, writing_to
-from mediastudio.library.integrity import AssetDamaged, Integrity
+from mediastudio.library.integrity import SMALL_BYTES, AssetDamaged, Integrity
 from mediastudio.library.stores import Stores
 from mediastudio.media.progress import Report, unreported
 
@@ -40,7 +40,7 @@ class AssetFiles:
         remove_tree(cache / "files")
         remove_tree(cache / "waveforms")
         remove_tree(cache / "levels")
-        integrity.listeners.append(self._forget_previews)
+        integrity.listeners.append(self._distrust_previews)
 
     def path(self, asset: Asset, report: Report = unreported) -> Path:
         """A file to read, checked against its hash: for a model's input, an upload or an export."""
@@ -131,6 +131,11 @@ class AssetFiles:
     def forget_content(self, hashes: Iterable[str]) -> None:
         """For the earlier bytes of derivatives that were made again. It also trims the cache of copies."""
         self._copies.forget_content(hashes)
+
+    def _distrust_previews(self, asset: Asset) -> None:
+        """A large file's may have been drawn from bad bytes. A small one's help to find the original."""
+        if asset.size > SMALL_BYTES:
+            self._forget_previews(asset.sha256)
 
     def _forget_previews(self, sha256: str) -> None:
         for kind in ("thumbnails", _WAVEFORMS, _LEVELS):

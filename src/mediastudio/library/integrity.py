@@ -51,8 +51,8 @@ class Integrity:
         self._found_whole: dict[str, _FoundWhole] = {}
         # The parts of one long recording ask at the same moment, and only the first should hash it.
         self._hashing: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
-        # Each is given the hash of content whose recorded damage has changed. It is called in any thread.
-        self.listeners: list[Callable[[str], None]] = []
+        # Each is given an asset whose recorded damage has changed, and may be called in any thread.
+        self.listeners: list[Callable[[Asset], None]] = []
 
     def require_whole(self, asset: Asset, report: Report = unreported) -> None:
         """Raises `AssetDamaged` unless the stored bytes match their hash."""
@@ -131,4 +131,4 @@ class Integrity:
         except (DiskFull, DatabaseDamaged):
             return  # Neither must stop a backup to another disk. The caller still hears of the damage.
         for listener in self.listeners:
-            listener(asset.sha256)
+            listener(asset)

@@ -16,6 +16,7 @@ from mediastudio.folders import DataFolder
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import History
 from mediastudio.jobs.spend import Spending
+from mediastudio.library.asset import Asset
 from mediastudio.library.library import Library
 from mediastudio.settings import MODEL_SETTINGS, Settings, load_settings
 from mediastudio.store.database import Database
@@ -111,7 +112,7 @@ class Studio:
     async def running(self) -> AsyncIterator["Studio"]:
         loop = asyncio.get_running_loop()
 
-        def announce_damage(_sha256: str) -> None:
+        def announce_damage(_asset: Asset) -> None:
             loop.call_soon_threadsafe(self.events.send, LibraryChanged())
 
         async with self._endings:

@@ -27,7 +27,7 @@ class VerifyDialog(QDialog):
         self.names = TextBox("Damaged and missing files")
         self.import_button = button("Import the originals…", lambda: self._choose("import"))
         self.restore_button = button("Restore a backup…", lambda: self._choose("restore"))
-        self.recover_button = button("Recover them", lambda: self._choose("recover"))
+        self.recover_button = button("Recover unlisted files", lambda: self._choose("recover"))
         close_button = button("Close", self.reject)
 
         parts: list[Item] = [Label(f"Checked {counted(found.checked, 'asset')}", role="heading")]
