@@ -18,4 +18,8 @@ def run(scratch):
         Result("left_unsettled", verdict.unsettled, verdict.jobs, "jobs", 0),
         # Its baseline is the number of colleagues' jobs that were wrongly adopted.
         Result("wrongly_adopted_unmarked", verdict.unmarked_adoptions, verdict.wrongly_adopted, "jobs", 0),
+        # The baseline of these three is the number of jobs that were recovered.
+        Result("adopted_outside_the_call", verdict.wrong_outside_the_call, verdict.recovered, "jobs", 0),
+        Result("adopted_with_other_results", verdict.wrong_with_other_results, verdict.recovered, "jobs", 0),
+        Result("used_unconfirmed", verdict.used_unconfirmed, verdict.recovered, "jobs", 0),
     ]

@@ -11,6 +11,9 @@ def test_a_storm_of_faults_and_kills_charges_nothing_twice_and_loses_nothing(fol
         0,
         0,
     )
+    assert verdict.wrong_outside_the_call == 0
+    assert verdict.wrong_with_other_results == 0
+    assert verdict.used_unconfirmed == 0
     # The run proves something only if it was stormy, and work still got done.
     assert verdict.jobs == 100 and verdict.charged > 60 and verdict.recovered > 2
     assert {"submitting", "running", "collecting", "succeeded"} <= set(verdict.kills)

@@ -11,16 +11,24 @@ from collections import Counter
 from dataclasses import dataclass
 from unittest import mock
 
+from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Origin, State
 from mediastudio.studio.quotes import MOST_VARIATIONS, Variations
 from mediastudio.studio.studio import open_studio
 from tests.support import doomed
 from tests.support.faults import cut_download, drop, error_code, expire_links, hold, http_error, run_then
 from tests.support.standin import KEY, StandIn
-from tests.support.standin_models import PICTURES
+from tests.support.standin_models import ANIMATE, PICTURES
 
 COMMON_STATES = ("submitting", "running", "collecting", "succeeded")
 RARE_STATES = ("unknown", "held", "queued", "failed")
+
+OUR_INPUT = {"num_images": 2, "image_size": "landscape_4_3"}
+# A colleague draws one of each, so one in seven asks for just what we do.
+COLLEAGUES_COUNTS = (1, 1, 1, 2, 2, 3, 4)
+COLLEAGUES_SIZES = ("landscape_4_3", "landscape_4_3", "square", {"width": 48, "height": 96})
+MINUTE, HOUR, DAY = 60, 3600, 86_400
+ABSENCES = (2 * MINUTE, 10 * MINUTE, HOUR, 20 * HOUR, 7 * DAY)  # Until the studio next reads the job list.
 
 
 @dataclass
@@ -32,7 +40,11 @@ class Verdict:
     unknown: int
     recovered: int
     wrongly_adopted: int
+    wrong_outside_the_call: int  # Of those, the colleague's job began minutes or days after our call.
+    wrong_with_other_results: int  # Of those, it made another number or shape of pictures.
     unmarked_adoptions: int
+    used_unconfirmed: int  # Recovered results that a later job took as its input.
+    own_left_unknown: int  # Charged, and left for the person to find.
     unsettled: int
     kills: Counter
     faults: Counter
@@ -44,6 +56,8 @@ class Storm:
         self._service, self._strength = service, strength
         self._chances = {}
         self._seed = seed
+        self._colleagues = random.Random(f"{seed} colleagues")
+        self.later_jobs = set()  # The ids of the colleagues' jobs that began after one of our absences.
         passing = {"dropped": drop, "429": http_error(429, Retry_After=0.05), "5xx": http_error(502)}
         self._menus = {
             "media__generate": passing
@@ -58,8 +72,11 @@ class Storm:
                 "colleague, and dropped": self._with_colleague(drop),
                 "colleague, and dropped after acceptance": self._with_colleague(run_then(drop)),
                 "colleague": self._with_colleague(lambda handler: handler.answer()),
+                "dropped, and a colleague later": self._with_later_colleague(drop),
+                "dropped after acceptance, and a colleague later": self._with_later_colleague(run_then(drop)),
+                "killed before acceptance, and a colleague later": self._with_later_colleague(self._kill),
                 "supplier fails": self._fail_the_job,
-                "killed during the call": self._kill_after_acceptance,
+                "killed during the call": run_then(self._kill),
             },
             "download": passing | {"cut": cut_download, "link expired": expire_links},
             "manage__approval_wait": passing | {"dropped after acceptance": run_then(drop)},
@@ -80,14 +97,31 @@ class Storm:
         return fault
 
     def _with_colleague(self, fault):
-        return lambda handler: (self._service.colleague(PICTURES), fault(handler))
+        return lambda handler: (self._start_colleague(), fault(handler))
+
+    def _with_later_colleague(self, fault):
+        """The studio is closed or offline for a while after the fault, and a colleague works meanwhile."""
+
+        def after_an_absence(handler):
+            self._service.tools.clock_ahead += self._colleagues.choice(ABSENCES)
+            self.later_jobs.add(self._start_colleague())
+            handler.answer()
+
+        return lambda handler: (self._service.fail("media__list_jobs", after_an_absence), fault(handler))
+
+    def _start_colleague(self):
+        return self._service.colleague(
+            PICTURES,
+            prompt="a colleague's",
+            num_images=self._colleagues.choice(COLLEAGUES_COUNTS),
+            image_size=self._colleagues.choice(COLLEAGUES_SIZES),
+        )
 
     def _fail_the_job(self, handler):
         self._service.tools.next_ending = "failed"
         handler.answer()
 
-    def _kill_after_acceptance(self, handler):
-        handler.run_tool()
+    def _kill(self, handler):
         self.kills["during a call"] += 1
         self.process.kill()
 
@@ -106,7 +140,9 @@ def fault_run(folder, count, seed, strength=0.12):
             service.weather = storm.fault_for
             _work_through(service, storm, random.Random(seed), count)
             service.tools.finish_all()
-            return _judge(service, storm, *asyncio.run(_what_is_there(folder, count)))
+            service.weather = lambda name: None
+            jobs, digests = asyncio.run(_what_is_there(folder, count))
+            return _judge(service, storm, jobs, digests, asyncio.run(_count_usable(folder, jobs)))
 
 
 async def _enqueue(folder, count):
@@ -114,7 +150,7 @@ async def _enqueue(folder, count):
         await studio.jobs.set_paused(True)
         for first in range(0, count, MOST_VARIATIONS):
             prompts = [f"job {n}" for n in range(first, min(count, first + MOST_VARIATIONS))]
-            group = await studio.jobs.quote_group(PICTURES, {"num_images": 2}, Variations(prompts=prompts))
+            group = await studio.jobs.quote_group(PICTURES, OUR_INPUT, Variations(prompts=prompts))
             await studio.jobs.submit_group(group.quotes)
     async with open_studio(folder) as studio:
         await studio.jobs.set_paused(False)
@@ -165,7 +201,23 @@ async def _what_is_there(folder, count):
     }
 
 
-def _judge(service, storm, jobs, digests):
+async def _count_usable(folder, jobs):
+    """How many recovered results, none of which anyone has confirmed, a later job takes as its input."""
+    usable = 0
+    async with open_studio(folder) as studio:
+        await studio.jobs.set_paused(True)
+        for job in jobs:
+            if job.origin is Origin.RECOVERED and job.assets:
+                try:
+                    values = {"prompt": "Move", "image_url": job.assets[0].id}
+                    await studio.jobs.submit(await studio.jobs.quote(ANIMATE, values))
+                    usable += 1
+                except StudioError as error:
+                    assert "may be a colleague's" in error.message
+    return usable
+
+
+def _judge(service, storm, jobs, digests, used_unconfirmed):
     by_prompt = {job.prompt: job for job in jobs}
     charges = [charge for charge in service.tools.ledger if charge.input["prompt"] in by_prompt]
 
@@ -186,6 +238,12 @@ def _judge(service, storm, jobs, digests):
         unknown=sum(job.state is State.UNKNOWN for job in jobs),
         recovered=sum(job.origin is Origin.RECOVERED for job in jobs),
         wrongly_adopted=len(wrong),
+        wrong_outside_the_call=sum(job.handle in storm.later_jobs for job in wrong),
+        wrong_with_other_results=sum(
+            not OUR_INPUT.items() <= service.tools.jobs[job.handle].input.items() for job in wrong
+        ),
+        used_unconfirmed=used_unconfirmed,
+        own_left_unknown=sum(by_prompt[charge.input["prompt"]].state is State.UNKNOWN for charge in charges),
         unmarked_adoptions=sum(job.origin is not Origin.RECOVERED for job in wrong),
         unsettled=sum(not job.is_finished and job.state is not State.UNKNOWN for job in jobs),
         kills=+storm.kills,

@@ -132,6 +132,11 @@ class LiveTools:
         usual = USUAL_SUBMIT_WAIT_SECONDS if name == "media__generate" else 0
         return float(next((adapted[other] for other in _WAIT if other in adapted), usual))
 
+    def page_size(self, name: str, wanted: int) -> int:
+        """The nearest to `wanted` that the tool takes as its limit."""
+        _, adapted = self.adapt(name, {"limit": wanted})
+        return max(1, int(float(next(iter(adapted.values()), wanted))))
+
     def value_differences(self, name: str, arguments: dict[str, Any]) -> list[str]:
         """What becomes of each of these values on its way to the tool, if anything."""
         if (live := self._live_name(name)) is None:

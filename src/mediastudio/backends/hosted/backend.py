@@ -1,6 +1,7 @@
 """The hosted backend."""
 
 import dataclasses
+import math
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
@@ -87,9 +88,21 @@ class HostedBackend:
         self, query: str, language: str, licensed_only: bool, limit: int, page: int
     ) -> list[Voice]:
         filters = {"query": query, "language": language, "licensed_only": licensed_only}
-        arguments = {name: value for name, value in filters.items() if value} | {"limit": limit, "page": page}
-        reply = await self.service.read_patiently("media__list_voices", arguments)
-        return [voice for voice in map(read_voice, rows(reply, *assumptions.VOICE_ROWS)) if voice.id]
+        arguments = {name: value for name, value in filters.items() if value}
+        # The service may insist on pages of another size, and ours is then cut from as many as it takes.
+        size = (await self.service.tools()).page_size("media__list_voices", limit)
+        first_row = (page - 1) * limit
+        pages = range(first_row // size + 1, math.ceil((first_row + limit) / size) + 1)
+        listed: list[Json] = []
+        for number in pages:
+            asked = arguments | {"limit": size, "page": number}
+            found = rows(
+                await self.service.read_patiently("media__list_voices", asked), *assumptions.VOICE_ROWS
+            )
+            listed += found
+            if len(found) < size:
+                break
+        return [voice for voice in map(read_voice, listed[first_row % size :][:limit]) if voice.id]
 
     async def stage(self, file: InputFile, report: Report) -> Staged:
         return await self.drive.stage(file, report)
