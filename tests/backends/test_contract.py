@@ -177,6 +177,7 @@ async def test_the_survey_names_each_difference_with_free_calls(hosted, service)
         "tools/list",
         "media__list_models",
         "media__list_jobs",
+        "media__list_voices",
         "media__get_model",
     }
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import httpx
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QContextMenuEvent, QDesktopServices
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from mediastudio.jobs.job import State
@@ -104,9 +104,13 @@ def test_the_person_picks_a_lost_job_and_can_take_that_back(service, open_window
     )
     desk.answer("This one")
     row = desk.wait(lambda: desk.queue.rows.get(job.id))
-    desk.wait(lambda: "Recovered" in desk.stage.remark.text())
-    assert (row.detail.text(), row.offer.text()) == ("Recovered ·", "Not mine")
-    desk.click(row.offer)
+    desk.wait(lambda: desk.stage.asset)
+    assert (row.detail.text(), row.offers) == ("Recovered", [])  # The person's own choice needs no question.
+    point = row.rect().center()
+    QApplication.sendEvent(
+        row, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, row.mapToGlobal(point))
+    )
+    desk.pick_from_menu("Not mine")
     desk.wait(lambda: desk.status.counts.text() == "1 needs you" and desk.stage.asset is None)
 
 

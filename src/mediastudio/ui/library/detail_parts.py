@@ -29,6 +29,7 @@ from mediastudio.ui.library.words import (
     when_words,
 )
 from mediastudio.ui.link import Link
+from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
 from mediastudio.ui.widgets.layout import Item, column, row
@@ -84,6 +85,9 @@ class DetailParts:
         ]
         if asset.caution:
             parts.append(Paragraph(asset.caution, "warning"))
+        if asset.unconfirmed and asset.job_id:
+            answers = [button(words, work) for words, work in confirmation_offers(self._link, asset.job_id)]
+            parts += [Paragraph(UNCONFIRMED, "warning"), row(*answers, None, spacing=6)]
         reading = [button("Transcript", actions.transcribe)] if asset.info.duration else []
         if edits_for(asset) and not asset.trashed_at:
             parts.insert(2, row(*reading, button("Ask about it", actions.ask), None, spacing=6))
