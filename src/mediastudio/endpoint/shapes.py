@@ -6,7 +6,7 @@ from typing import Any
 from mediastudio.library.asset import Asset
 from mediastudio.library.paths import path_of
 from mediastudio.studio.results import Json as Json
-from mediastudio.studio.results import asset_facts, timestamp
+from mediastudio.studio.results import asset_facts, local_path_json, timestamp
 from mediastudio.studio.studio import Studio
 
 
@@ -53,7 +53,9 @@ ASSET = record(
         "width": of("integer"),
         "height": of("integer"),
         "duration": of("number", "In seconds."),
-        "local_path": text("A file on this computer, to read or copy but not to change."),
+        "local_path": text("A copy on this computer, in a cache. Copy it elsewhere to keep it."),
+        "local_path_error": text("Why there is no `local_path`."),
+        "damage": text("`damaged` or `missing`, once its stored bytes have been found so."),
         "parent_id": text("What it is a derivative of."),
         "note": text("Why a document has no text."),
         "caution": text("Why it is not cleared for commercial work. Tell the person."),
@@ -78,5 +80,5 @@ async def asset_rows(studio: Studio, found: Sequence[Asset], with_files: bool = 
     for asset, link in zip(found, await studio.assets.links(found), strict=True):
         row = asset_facts(asset) | {"file_id": asset.id, "path": path_of(asset)}
         row |= {"uri": origin_of(studio) + link.path, "expiresAt": timestamp(link.expires_at)}
-        listed.append(row | {"local_path": str(await studio.assets.path(asset))} if with_files else row)
+        listed.append(row | await local_path_json(asset, studio.assets) if with_files else row)
     return listed

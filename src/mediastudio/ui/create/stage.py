@@ -2,8 +2,6 @@
 
 import functools
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSettings, Qt, Signal
 from PySide6.QtGui import QGuiApplication
@@ -22,6 +20,7 @@ from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.queue.job_words import charge_words, status_words
 from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
 from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource, asset_mime
 from mediastudio.ui.widgets.labels import FileName, Label, Paragraph
 from mediastudio.ui.widgets.layout import column, row
@@ -45,8 +44,8 @@ class Stage(QWidget):
         self.asset: Asset | None = None
         self._jobs: list[Job] = []
         self._will_play = False  # Once its file is at hand, unless it is stopped first.
-        self._placing, self._renewing = Slot(self), Slot(self)
-        self._paths: dict[str, Path] = {}
+        self._renewing = Slot(self)
+        self._drag_files = DragFiles(self, link)
         self.title, self.measures, self.remark = FileName(role="heading"), Label(role="muted"), Paragraph()
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview = Preview(link, self.mime)
@@ -149,16 +148,8 @@ class Stage(QWidget):
         self._jobs = sorted(jobs, key=lambda job: job.created_at)
         assets = [asset for job in self._jobs for asset in job.assets]
         self.strip.show_assets(assets)
-        self._placing.start(self._place(assets))
+        self._drag_files.expect(assets)
         return assets
-
-    async def _place(self, assets: list[Asset]) -> None:
-        """A drag cannot wait for its file, so each is made ready."""
-        self._paths = {asset.id: self._paths[asset.id] for asset in assets if asset.id in self._paths}
-        with suppress(StudioError):
-            for asset in (asset for asset in assets if asset.id not in self._paths):
-                path = await self._link.run(self._link.studio.assets.path(asset))
-                self._paths[asset.id] = path
 
     def _set_job(self, job: Job) -> None:
         self.job = job
@@ -175,13 +166,21 @@ class Stage(QWidget):
             self.remark.say(f"Kept in Drive, with no expiry, as {kept.drive and kept.drive.path}", "muted")
 
     def mime(self, asset: Asset | None = None) -> QMimeData | None:
-        """For a drag or the clipboard."""
+        """For a drag."""
         asset = asset or self.asset
-        return asset_mime(asset, self._paths[asset.id]) if asset and asset.id in self._paths else None
+        return self._drag_files.mime([asset]) if asset else None
 
     def copy_file(self) -> None:
-        if mime := self.mime():
-            QGuiApplication.clipboard().setMimeData(mime)
+        if self.asset:
+            spawn(self._copy_file(self.asset))
+
+    async def _copy_file(self, asset: Asset) -> None:
+        try:
+            path = await self._link.run(self._link.studio.assets.path(asset))
+        except StudioError as error:
+            self.remark.say(error.message, "error")
+        else:
+            QGuiApplication.clipboard().setMimeData(asset_mime(asset, path))
             self.remark.say("Copied. Paste it in a file field or another program.", "muted")
 
     def toggle_playback(self) -> None:
@@ -242,7 +241,7 @@ class Stage(QWidget):
     async def _load(self, asset: Asset) -> None:
         assets = self._link.studio.assets
         try:
-            await self.preview.open(asset, await self._link.run(assets.path(asset)), self._will_play)
+            await self.preview.open(asset, await self._link.run(assets.reading_path(asset)), self._will_play)
         except StudioError as error:
             self.preview.say("warning-circle", "Cannot show this file", error.message)
 

@@ -2,17 +2,14 @@
 
 import functools
 import time
-from contextlib import suppress
-from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QWidget
 
 from mediastudio.backends.readings import is_question
-from mediastudio.errors import StudioError
 from mediastudio.jobs.job import OVER_ALLOWANCE, Origin, State
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.link import Link
 from mediastudio.ui.queue.actions import FAR, RunActions
 from mediastudio.ui.queue.job_words import (
     charge_words,
@@ -24,7 +21,8 @@ from mediastudio.ui.queue.job_words import (
 from mediastudio.ui.queue.runs import Run
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import new_menu
-from mediastudio.ui.widgets.dragging import DragSource, asset_mime
+from mediastudio.ui.widgets.drag_files import DragFiles
+from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.item import Item
 from mediastudio.ui.widgets.labels import Line, Paragraph, tooltip
 from mediastudio.ui.widgets.layout import column, restyle, row
@@ -135,12 +133,11 @@ class FinishedRow(Item):
     def __init__(self, run: Run, actions: RunActions, link: Link) -> None:
         super().__init__(link)
         self.run, self._actions, self._link, job = run, actions, link, run.lead
-        self._path: Path | None = None
-        self._placing = Slot(self)
+        self._drag_files = DragFiles(self, link)
         self.setToolTip(tooltip("\n".join(filter(None, [job.model_name, job.error_message or job.prompt]))))
         if job.assets:
             self.thumbnail.show_asset(job.assets[0])
-            DragSource(self, lambda: asset_mime(job.assets[0], self._path) if self._path else None)
+            DragSource(self, lambda: self._drag_files.mime(job.assets[:1]))
         elif job.is_reading and job.state is State.SUCCEEDED:
             self.thumbnail.show_icon("chat-circle-text" if is_question(job.model_id) else "text-align-left")
         elif job.state in (State.CANCELED, State.SUCCEEDED):
@@ -172,15 +169,10 @@ class FinishedRow(Item):
         self.set_words(title, f"{detail} ·" if self.offer else detail)
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        if self.run.lead.assets:  # A drag cannot wait for its file.
-            self._placing.start(self._place())
+        self._drag_files.expect(self.run.lead.assets[:1])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         _pop_up(self, self._actions.menu_offers(self.run), event)
-
-    async def _place(self) -> None:
-        with suppress(StudioError):
-            self._path = await self._link.run(self._link.studio.assets.path(self.run.lead.assets[0]))
 
 
 def _pop_up(entry: QWidget, offers: list[Offer], event: QContextMenuEvent) -> None:
