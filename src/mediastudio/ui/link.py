@@ -54,7 +54,7 @@ class Link(QObject):
         for task in _tasks - {asyncio.current_task()}:
             task.cancel()
         self.blockSignals(True)
-        await asyncio.wait([asyncio.wrap_future(self._opened)])
+        await asyncio.gather(asyncio.shield(asyncio.wrap_future(self._opened)), return_exceptions=True)
         if not self._opened.exception():
             self._loop.call_soon_threadsafe(self._stop.set)
         await asyncio.wrap_future(self._closed)
