@@ -183,6 +183,15 @@ class Runner(Protocol):
     async def cancel(self, handle: str) -> None:
         """Asks the job to stop. It may finish first: only `poll` tells how it ended."""
 
+    def has_reply(self, handle: str) -> bool:
+        """Whether the runner itself has kept the reply to a call, which then outlives a restart."""
+
+    def forget(self, handle: str) -> None:
+        """Drops whatever it has kept for a job whose result is now in the library."""
+
+    async def await_approval(self, approval_id: str) -> str | None:
+        """Waits a while for a held submit, and returns its handle. None means that it is undecided."""
+
 
 class Backend(Runner, Protocol):
     """One whose models are in the catalog."""
@@ -203,6 +212,3 @@ class RemoteBackend(Backend, Protocol):
 
     async def list_jobs(self) -> list[ListedJob]:
         """The organization's recent jobs, the newest first."""
-
-    async def await_approval(self, approval_id: str) -> str | None:
-        """Waits a while for a held submit, and returns its handle. None means that it is undecided."""

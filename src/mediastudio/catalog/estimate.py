@@ -23,12 +23,19 @@ _MINUTES = ("minute", "video minute", "audio minute")
 
 def estimate(price: Price | None, form: Form, values: Values) -> Decimal | None:
     """Credits, or None where the total depends on something that the input does not say."""
+    if price and price.rate and may_cost_more(form, values):
+        return None
+    return estimate_without_surcharges(price, form, values)
+
+
+def estimate_without_surcharges(price: Price | None, form: Form, values: Values) -> Decimal | None:
+    """The least that a job costs whose options may add an amount that nobody states."""
     if price is None:
         return None
     if not price.rate:
         return Decimal(0)
     unit = _UNIT.fullmatch(price.unit.strip().lower())
-    if unit is None or may_cost_more(form, values):
+    if unit is None:
         return None
     size = int((unit["size"] or "1").replace(",", "")) * (1000 if unit["thousands"] else 1)
     quantity = _billed_quantity(unit["name"], size, form, values)

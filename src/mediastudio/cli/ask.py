@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 import click
 
 from mediastudio.catalog.money import read_credits
-from mediastudio.cli.delivery import agree_cost, yes_option
+from mediastudio.cli.consent import fresh_option, start_runs, yes_option
 from mediastudio.cli.drive_files import asset_or_drive_file
-from mediastudio.cli.following import already_asked, failure_of, see_through
+from mediastudio.cli.following import failure_of, see_through
 from mediastudio.cli.output import json_option, plain, print_json, tell
 from mediastudio.cli.running import in_studio
 from mediastudio.cli.transcribe import backend_option
 from mediastudio.cli.values import read_by
 from mediastudio.jobs.job import Job, State
+from mediastudio.runs.run import RunPlan
 from mediastudio.studio.results import job_json
 from mediastudio.transcripts.answer import CUT_OFF
 from mediastudio.transcripts.times import clock, read_time
 
 if TYPE_CHECKING:
-    from mediastudio.studio.quotes import Quote
     from mediastudio.studio.studio import Studio
 
 
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     callback=read_by(read_credits),
     help="Hosted video: watch as much as this pays for.",
 )
+@fresh_option
 @yes_option
 @json_option
 def ask(
@@ -46,6 +47,7 @@ def ask(
     start: float | None,
     end: float | None,
     max_credits: Decimal | None,
+    fresh: bool,
     yes: bool,
     as_json: bool,
 ) -> None:
@@ -59,17 +61,14 @@ def ask(
     async def work(studio: "Studio") -> None:
         is_link = is_left_to_service(file, backend)
         subject = file.strip() if is_link else await asset_or_drive_file(studio, file, backend)
-        quote = await studio.questions.quote(subject, question, backend, Window(start, end, max_credits))
-        jobs = await already_asked(studio, [quote]) or [await _submit(studio, quote, yes)]
-        [job] = await see_through(studio, jobs)
+        quote = await studio.questions.quote(
+            subject, question, backend, Window(start, end, max_credits), fresh=fresh
+        )
+        started = await start_runs(studio, [RunPlan.of([quote])], yes)
+        [job] = await see_through(studio, started.jobs)
         await deliver_answer(studio, job, as_json)
 
     in_studio(work)
-
-
-async def _submit(studio: "Studio", quote: "Quote", yes: bool) -> Job:
-    agree_cost(quote.cost_sentence, quote.needs_confirmation and not yes, quote.model.is_local)
-    return await studio.jobs.submit(quote)
 
 
 async def deliver_answer(studio: "Studio", job: Job, as_json: bool) -> None:

@@ -32,6 +32,7 @@ Json = dict[str, Any]
 
 START_SECONDS = 90
 TRIES = 4
+LONGEST_WAIT = 45  # Desktop clients cut a call off at 60 s, and would then not learn the job's id.
 LEAVING_SECONDS = 30  # For an owner that has stopped listening to give up the folder.
 MAKE_JOBS = {"media__generate", "media__transcribe", "media__understand"}
 ONLY_ONCE = {"drive__move"}  # A second call could move something else.
@@ -106,6 +107,7 @@ class Bridge:
 
     async def _post(self, message: Json, notes: "_Notes") -> Json | None:
         address = await self._locate()
+        message = _with_wait_of_at_most(message, LONGEST_WAIT - (time.monotonic() - notes.began))
         if refusal := await self._refusal_of(message):
             return _tool_failure(refusal)
         token = os.environ.get(TOKEN_VARIABLE, "").strip() or address["token"]
@@ -172,6 +174,7 @@ class _Notes:
 
     def __init__(self) -> None:
         self._start, self._latest = 0.0, -1.0
+        self.began = time.monotonic()
 
     def begin_try(self) -> None:
         self._start = self._latest + 1
@@ -233,6 +236,17 @@ def _tool_of(message: Json) -> str | None:
         case {"method": "tools/call", "params": {"name": str(name)}}:
             return name
     return None
+
+
+def _with_wait_of_at_most(message: Json, seconds: float) -> Json:
+    """For a call that makes a job. A wait that is no number is left for the endpoint to refuse."""
+    match message:
+        case {"params": {"name": str(name), "arguments": dict(arguments)} as params} if name in MAKE_JOBS:
+            wanted = arguments.get("wait_seconds")
+            if wanted is None or (isinstance(wanted, int | float) and seconds < wanted <= 300):
+                capped = arguments | {"wait_seconds": max(0, round(seconds))}
+                return message | {"params": params | {"arguments": capped}}
+    return message
 
 
 def _is_paid(message: Json) -> bool:

@@ -1,7 +1,6 @@
 """Waiting for a command's jobs, saving their results and printing where they are."""
 
 import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,21 +22,6 @@ if TYPE_CHECKING:
 output_option = click.option(
     "-o", "--output", metavar="PATH", help="Save the result here, converted if need be. A folder for several."
 )
-yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before a costly or unpriced job.")
-
-
-def confirm_cost(cost: str) -> None:
-    if not sys.stdin.isatty():
-        raise StudioError("confirmation_required", f"{cost} Add --yes to go ahead.")
-    if not click.confirm(plain(f"{cost} Go ahead?"), err=True):
-        raise StudioError("declined", "Nothing was sent.")
-
-
-def agree_cost(cost: str, must_ask: bool, is_free: bool) -> None:
-    if must_ask:
-        confirm_cost(cost)
-    elif not is_free:
-        tell(cost)
 
 
 async def deliver(studio: "Studio", jobs: list[Job], output: str | None, as_json: bool) -> None:

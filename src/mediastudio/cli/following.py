@@ -2,18 +2,15 @@
 
 import asyncio
 import sys
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from mediastudio.cli.output import ProgressLine, ResultFailure, plain, tell
 from mediastudio.jobs.job import Charged, Job, State
-from mediastudio.library.asset import PERSON
 from mediastudio.studio.results import job_json
 
 if TYPE_CHECKING:
-    from mediastudio.studio.quotes import Quote
     from mediastudio.studio.studio import Studio
 
 _CHARGES = {
@@ -68,27 +65,16 @@ def tell_if_unconfirmed(job: Job) -> None:
 
 def _tell_what_is_kept(jobs: list[Job]) -> None:
     paid = [job for job in jobs if job.charged is not Charged.NO]
-    if sent := [job.id for job in paid if not job.is_reading and not job.is_finished]:
+    if sent := [job.id for job in paid if not job.traits.is_single_call and not job.is_finished]:
         tell(f"Already sent: {', '.join(sent)}. `jobs --wait` collects, and `jobs cancel ID` stops.")
-    if read := [job.id for job in paid if job.is_reading]:
+    if read := [job.id for job in paid if job.traits.is_single_call]:
         tell(f"Already sent: {', '.join(read)}. `jobs result ID` gives the words without paying again.")
-
-
-async def already_asked(studio: "Studio", quotes: Sequence["Quote"]) -> list[Job]:
-    """The jobs that an earlier run of this command left waiting, such as under a billing hold."""
-    from mediastudio.jobs.readings import twin_among
-
-    waiting = [job for job in await studio.jobs.listing(0) if not job.needs_person]
-    if (twin := twin_among(waiting, [quote.as_job(PERSON) for quote in quotes])) is None:
-        return []
-    tell(f"Going on with {twin.id}, which asks for the same, so that it is paid for once.")
-    return await studio.jobs.in_group(twin)
 
 
 async def failure_of(studio: "Studio", job: Job) -> ResultFailure:
     if obstacle := await studio.jobs.obstacle(job):
         way_on = _WAYS_ON.get(job.state, "`jobs --wait` carries on")
-        way_on = _SEND_AGAIN if job.is_reading and job.state is State.UNKNOWN else way_on
+        way_on = _SEND_AGAIN if job.traits.is_single_call and job.state is State.UNKNOWN else way_on
         message = f"{obstacle.message} Job {job.id} is kept: {way_on}, and `jobs cancel` drops it."
         return ResultFailure(obstacle.code, message, job_json(job))
     message = f"{str(job.error_message).rstrip('.')}.{'' if job.is_local else _CHARGES[job.charged]}"

@@ -11,16 +11,16 @@ from mediastudio.catalog.form import COUNT_NAMES, Form, Values
 from mediastudio.catalog.parsing import parse_json, parse_text
 from mediastudio.catalog.schema import is_withheld
 from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed
+from mediastudio.cli.consent import start_runs, yes_option
 from mediastudio.cli.delivery import (
-    agree_cost,
     check_output,
     deliver,
     output_option,
-    yes_option,
 )
 from mediastudio.cli.output import json_option, tell
 from mediastudio.cli.running import in_studio
 from mediastudio.errors import StudioError
+from mediastudio.runs.run import RunPlan
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
@@ -119,8 +119,8 @@ def _run(
         if output:
             several = len(group.quotes) > 1 or any(values.get(name, 1) != 1 for name in COUNT_NAMES)
             check_output(output, model, several)
-        agree_cost(group.cost_sentence, group.needs_confirmation and not yes, group.is_free)
-        await deliver(studio, await studio.jobs.submit_group(group.quotes), output, as_json)
+        started = await start_runs(studio, [RunPlan.of(group.quotes)], yes)
+        await deliver(studio, started.jobs, output, as_json)
 
     in_studio(work)
 

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mediastudio.backends.readings import is_question
 from mediastudio.catalog.money import credits_text
 from mediastudio.cli.ask import deliver_answer
-from mediastudio.cli.delivery import confirm_cost, deliver, output_option, yes_option
+from mediastudio.cli.consent import with_consent, yes_option
+from mediastudio.cli.delivery import deliver, output_option
 from mediastudio.cli.following import failure_of, see_through, tell_if_unconfirmed, wait_for
 from mediastudio.cli.output import ResultFailure, json_option, print_json, print_table, tell
 from mediastudio.cli.running import in_studio
 from mediastudio.cli.transcribe import deliver_transcript
 from mediastudio.cli.transcript_output import Destination
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Charged, Job, Origin, State
+from mediastudio.jobs.job import Charged, Job, Origin, ResultView, State
 from mediastudio.studio.results import job_json, job_result_json, listed_job_json
 
 if TYPE_CHECKING:
@@ -48,10 +48,13 @@ def jobs(context: click.Context, wait: bool, org: bool, limit: int, as_json: boo
 @click.option("-y", "--yes", is_flag=True, help="Even if it was recovered, and so may be a colleague's.")
 @json_option
 def cancel(job_id: str, yes: bool, as_json: bool) -> None:
-    """Stop a job. If it finishes first, its result is collected."""
+    """Stop a job, or with its group's id a whole run. What finishes first is collected."""
 
     async def work(studio: "Studio") -> None:
         await studio.account.load_key()
+        if job_id.startswith("grp_"):
+            await _cancel_run(studio, job_id, as_json)
+            return
         try:
             [job] = await wait_for(studio, [await studio.jobs.cancel(job_id, even_if_not_ours=yes)])
         except StudioError as error:
@@ -75,9 +78,8 @@ def retry(job_id: str, output: str | None, yes: bool, as_json: bool) -> None:
     async def work(studio: "Studio") -> None:
         await studio.account.load_key()
         await _check_output(studio, await studio.jobs.get(job_id), output)
-        if not yes and (question := await studio.jobs.retry_question([job_id])):
-            confirm_cost(question)
-        await _deliver(studio, [await studio.jobs.retry(job_id)], output, as_json)
+        retried = await with_consent(lambda consent: studio.jobs.retry_all([job_id], consent), yes)
+        await _deliver(studio, retried, output, as_json)
 
     in_studio(work)
 
@@ -92,7 +94,7 @@ def result_(job_id: str, output: str | None, as_json: bool) -> None:
     async def work(studio: "Studio") -> None:
         job = await studio.jobs.get(job_id)
         await _check_output(studio, job, output)
-        parts = await studio.jobs.in_group(job) if job.is_reading else [job]
+        parts = await studio.jobs.parts_of(job)
         await _deliver(studio, await wait_for(studio, parts), output, as_json)
 
     in_studio(work)
@@ -159,20 +161,29 @@ def _set_paused(paused: bool, as_json: bool) -> None:
         print_json({"paused": paused})
 
 
+async def _cancel_run(studio: "Studio", run_id: str, as_json: bool) -> None:
+    run = await studio.runs.cancel(run_id)
+    ended = await wait_for(studio, [job for job in run.jobs if job.group_id == run_id])
+    if as_json:
+        print_json({"jobs": [job_json(job) for job in ended]})
+    else:
+        print_table([_row(job) for job in ended])
+
+
 async def _check_output(studio: "Studio", job: Job, output: str | None) -> None:
     """Before anything is paid for."""
-    if output and is_question(job.model_id):
+    if output and job.traits.view is ResultView.ANSWER:
         raise click.UsageError("An answer is printed, so it takes no -o.")
-    if output and job.is_reading:
+    if output and job.traits.view is ResultView.TRANSCRIPT and job.needs is None:
         Destination.of(False, output).check(await studio.assets.get(job.input["media"]))
 
 
 async def _deliver(studio: "Studio", parts: list[Job], output: str | None, as_json: bool) -> None:
-    if not parts[0].is_reading:
+    if parts[0].traits.view is ResultView.FILES:
         await deliver(studio, parts, output, as_json)
         return
     parts = await see_through(studio, parts)
-    if is_question(parts[0].model_id):
+    if parts[0].traits.view is ResultView.ANSWER:
         await deliver_answer(studio, parts[0], as_json)
         return
     result = await deliver_transcript(studio, parts, Destination.of(False, output), as_json)
@@ -190,7 +201,7 @@ async def _show(studio: "Studio", job: Job, as_json: bool) -> None:
 async def _adopt(studio: "Studio", job_id: str, remote_id: str | None) -> Job:
     organization = studio.organization
     in_doubt = {job.id: job for job in await studio.jobs.listing(0) if job.state is State.UNKNOWN}
-    if job_id in in_doubt and in_doubt[job_id].is_reading:
+    if job_id in in_doubt and in_doubt[job_id].traits.is_single_call:
         raise StudioError("not_adoptable", _NO_COPY)
     unknown = list(in_doubt)
     if job_id in unknown:
@@ -231,7 +242,7 @@ async def _list(studio: "Studio", wait: bool, limit: int, as_json: bool) -> None
         print_table([_row(job) for job in listed])
         if paused or not listed:
             tell("The queue is paused." if paused else "No jobs yet.")
-        if any(job.is_reading and job.state is State.SUCCEEDED for job in waited):
+        if any(job.traits.has_text and job.state is State.SUCCEEDED for job in waited):
             tell("`jobs result ID` prints a transcript or an answer.")
         for job in listed:
             if job.state is State.SUCCEEDED:

@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mediastudio.cli.delivery import agree_cost, check_writable, tell_cautions, yes_option
+from mediastudio.cli.consent import with_consent, yes_option
+from mediastudio.cli.delivery import check_writable, tell_cautions
 from mediastudio.cli.following import failure_of, see_through
 from mediastudio.cli.output import json_option, plain, print_json, print_table, showing_progress, tell
 from mediastudio.cli.running import in_studio
 from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job
+from mediastudio.runs.run import Consent
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
@@ -98,9 +101,15 @@ async def _speak(studio: "Studio", plan: "Plan", yes: bool) -> None:
         if saying.problem:
             raise StudioError("invalid_input", f"Line {place + 1}: {saying.problem}")
     bill = plan.unspoken()
-    agree_cost(bill.sentence, not yes and await studio.speaking.needs_confirmation(bill), bill.is_free)
+
+    async def speak(consent: Consent) -> list[Job]:
+        jobs = await studio.speaking.speak(bill, consent=consent)
+        if not bill.is_free and not consent.to_question:
+            tell(bill.sentence)
+        return jobs
+
     earlier = {job.id: job for place in range(len(plan.sayings)) if (job := plan.under_way(place))}
-    for job in await see_through(studio, [*earlier.values(), *await studio.speaking.speak(bill)]):
+    for job in await see_through(studio, [*earlier.values(), *await with_consent(speak, yes)]):
         plan.note(job)
         if not job.assets:
             raise await failure_of(studio, job)

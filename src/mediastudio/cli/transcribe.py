@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mediastudio.cli.delivery import agree_cost, yes_option
-from mediastudio.cli.following import already_asked, failure_of, see_through
+from mediastudio.cli.consent import fresh_option, start_runs, yes_option
+from mediastudio.cli.following import failure_of, see_through
 from mediastudio.cli.output import ResultFailure, json_option, plain, print_json, tell
 from mediastudio.cli.running import asset_named, in_studio
 from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
@@ -17,12 +17,13 @@ from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.amounts import counted
+from mediastudio.runs.run import RunPlan
 from mediastudio.studio.results import failure_json
 from mediastudio.studio.working import Failure
 
 if TYPE_CHECKING:
+    from mediastudio.jobs.quote import Quote
     from mediastudio.library.asset import Asset
-    from mediastudio.studio.quotes import Quote
     from mediastudio.studio.studio import Studio
     from mediastudio.studio.transcribing import Wishes
 
@@ -45,6 +46,7 @@ backend_option = click.option(
     "--track", type=click.IntRange(1), metavar="N", help="Hear only this sound track. They count from 1."
 )
 @destination_options
+@fresh_option
 @yes_option
 @json_option
 def transcribe(
@@ -55,6 +57,7 @@ def transcribe(
     size: str,
     names: tuple[str, ...],
     track: int | None,
+    fresh: bool,
     yes: bool,
     as_json: bool,
     **saving: Any,
@@ -65,7 +68,7 @@ def transcribe(
     """
     from mediastudio.studio.transcribing import Wishes, check_wishes, names_in
 
-    wishes = Wishes(backend, language, size, speakers, names_in(",".join(names)), track=track)
+    wishes = Wishes(backend, language, size, speakers, names_in(",".join(names)), track=track, fresh=fresh)
     try:
         check_wishes(wishes)
     except StudioError as error:
@@ -78,7 +81,8 @@ def transcribe(
 
     async def work(studio: "Studio") -> None:
         quoted, troubles = await _quote(studio, files, wishes, where)
-        batch = await _submit(studio, [quotes for _, quotes in quoted], yes)
+        started = await start_runs(studio, [RunPlan.of(quotes) for _, quotes in quoted], yes)
+        batch = [run.jobs for run in started.runs]
         ended = {job.id: job for job in await see_through(studio, [job for jobs in batch for job in jobs])}
         results, tell_once = [], functools.cache(tell)  # A note such as rough labels holds for every file.
         for (name, _), jobs in zip(quoted, batch, strict=True):
@@ -100,7 +104,7 @@ async def deliver_transcript(
     tell_note: Callable[[str], None] = tell,
 ) -> dict[str, Any]:
     """`jobs` are the parts of one recording."""
-    from mediastudio.jobs.readings import transcript_id
+    from mediastudio.studio.tasks.text_task import transcript_id
 
     if unsuccessful := [job for job in jobs if job.state is not State.SUCCEEDED]:
         failure = await failure_of(studio, first := unsuccessful[0])
@@ -147,16 +151,6 @@ async def _quote(
             troubles.append(Failure(name, explain(error)))
             tell(f"Leaving out {name}: {explain(error).message}")
     return list(quoted.values()), troubles
-
-
-async def _submit(studio: "Studio", groups: list[list["Quote"]], yes: bool) -> list[list[Job]]:
-    """Each group is one recording's parts."""
-    earlier = [await already_asked(studio, quotes) for quotes in groups]
-    new = [quotes for quotes, jobs in zip(groups, earlier, strict=True) if not jobs]
-    total = await studio.transcribing.total([quote for quotes in new for quote in quotes])
-    agree_cost(total.cost_sentence, total.needs_confirmation and not yes, total.is_free)
-    submitted = iter(await studio.jobs.submit_batch(new))
-    return [jobs or next(submitted) for jobs in earlier]
 
 
 def _finish(

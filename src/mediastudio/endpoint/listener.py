@@ -94,6 +94,7 @@ class Endpoint:
 
     async def close(self, server: uvicorn.Server, serving: asyncio.Task[None]) -> None:
         """Calls that are waiting answer at once, with their job ids."""
+        self._studio.begin_closing()
         self._closing.set()
         server.should_exit = True
         await serving

@@ -19,7 +19,6 @@ from mediastudio import __version__
 from mediastudio.agents.calls import AgentCall
 from mediastudio.agents.roster import Agent
 from mediastudio.endpoint import resources
-from mediastudio.endpoint.conversions import RecentConversions
 from mediastudio.endpoint.errands import Errands
 from mediastudio.endpoint.limits import LARGEST_BODY
 from mediastudio.endpoint.replies import Reply, failed
@@ -53,7 +52,7 @@ _PLAIN_HEADERS = [(b"accept", b"application/json, text/event-stream"), (b"conten
 class Protocol:
     def __init__(self, studio: Studio, uploads: Uploads, closing: asyncio.Event) -> None:
         self._studio, self._uploads, self._closing = studio, uploads, closing
-        self._errands, self._conversions = Errands(closing), RecentConversions()
+        self._errands = Errands(closing)
         server = Server(
             "media-studio",
             title="Media Studio",
@@ -98,7 +97,7 @@ class Protocol:
             raise MCPError(
                 types.INVALID_PARAMS, f"There is no tool {params.name[:80]}. tools/list names them."
             )
-        shared, progress = (self._uploads, self._conversions, self._closing), context.session.report_progress
+        shared, progress = (self._uploads, self._closing), context.session.report_progress
         call = Call(self._studio, _agent(context), *shared, asyncio.Event(), progress, time.monotonic())
         arguments, outcome = params.arguments or {}, "hung up"
         try:

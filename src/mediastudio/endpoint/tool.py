@@ -15,7 +15,6 @@ from pydantic import Field
 from pydantic_core import PydanticCustomError
 
 from mediastudio.agents.roster import Agent
-from mediastudio.endpoint.conversions import RecentConversions
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.shapes import Json, output_schema
 from mediastudio.endpoint.uploads import Uploads
@@ -61,7 +60,6 @@ class Call(NamedTuple):
     studio: Studio
     agent: Agent
     uploads: Uploads
-    conversions: RecentConversions
     closing: asyncio.Event
     hung_up: asyncio.Event
     progress: Callable[[float, None, str], Awaitable[None]]

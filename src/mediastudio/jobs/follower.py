@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 
-from mediastudio.backends.hosted.reader import HostedReader
 from mediastudio.backends.protocol import (
     Crashed,
     NotRun,
@@ -43,15 +42,12 @@ _GONE = StudioError("files_gone", "This job was charged, but CoreSpeed no longer
 
 class Follower:
     def __init__(
-        self,
-        records: JobRecords,
-        live: LiveJobs,
-        collector: Collector,
-        hosted: RemoteBackend,
-        reader: HostedReader,
+        self, records: JobRecords, live: LiveJobs, collector: Collector, hosted: RemoteBackend
     ) -> None:
-        self._reader = reader
-        self._records, self._live, self._collector, self._hosted = records, live, collector, hosted
+        self._records = records
+        self._live = live
+        self._collector = collector
+        self._hosted = hosted
         self.try_now = Pulse()
 
     async def follow(self, job: Job, backend: Runner) -> Job:
@@ -71,13 +67,13 @@ class Follower:
         self._collector.tidy(job)
         return job
 
-    async def await_approval(self, job: Job) -> Job:
+    async def await_approval(self, job: Job, backend: Runner) -> Job:
         """A held call is never sent again. We only wait for the service to run it or drop it."""
-        backoff, holder = Backoff(), self._reader if job.is_reading else self._hosted
+        backoff = Backoff()
         while job.state is State.HELD:
             began, asker = time.monotonic(), self._hosted.account
             try:
-                if handle := await holder.await_approval(str(job.approval_id)):
+                if handle := await backend.await_approval(str(job.approval_id)):
                     return self._records.move(job.id, State.RUNNING, handle=handle, earlier_handles=None)
                 backoff = Backoff()
                 await self._undecided(job, began)

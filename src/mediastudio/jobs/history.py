@@ -2,12 +2,12 @@
 
 import statistics
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
 from sqlalchemy import select
 
-from mediastudio.backends.readings import READINGS
 from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.library.asset import PERSON
 from mediastudio.store.database import Database
@@ -42,13 +42,15 @@ class ModelRecord:
 
 
 class History:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, model_tasks: Collection[str]) -> None:
+        """`model_tasks` are the task kinds that run a model of the catalog."""
         self._database = database
+        self._ran_a_model = jobs.c.task.in_(model_tasks)
 
     def prompts(self) -> list[str]:
         """The latest first, each once, and none of an agent's."""
         query = select(jobs.c.prompt).where(jobs.c.prompt != "", jobs.c.requester == PERSON)
-        query = query.where(jobs.c.model_id.not_in(READINGS)).order_by(jobs.c.created_at.desc())
+        query = query.where(self._ran_a_model).order_by(jobs.c.created_at.desc())
         with self._database.read() as db:
             return list(dict.fromkeys(db.scalars(query.limit(RECENT_JOBS))))
 
@@ -57,7 +59,7 @@ class History:
         took = jobs.c.finished_at - jobs.c.started_at
         query = (
             select(jobs.c.model_id, jobs.c.state, took)
-            .where(jobs.c.origin != Origin.COLLECTED, jobs.c.model_id.not_in(READINGS))
+            .where(jobs.c.origin != Origin.COLLECTED, self._ran_a_model)
             .order_by(jobs.c.created_at.desc())
             .limit(RECENT_JOBS)
         )

@@ -2,7 +2,8 @@
 
 import enum
 import secrets
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
@@ -10,13 +11,13 @@ from mediastudio.backends.directions import SPEAKER
 from mediastudio.backends.models import Price, is_local
 from mediastudio.backends.protocol import Charged as Charged
 from mediastudio.backends.protocol import Progress
-from mediastudio.backends.readings import is_hosted_reading, is_reading
 from mediastudio.errors import StudioError
 from mediastudio.jobs.call_window import CallWindow
 from mediastudio.library.asset import Asset
 
 
 class State(enum.StrEnum):
+    BLOCKED = "blocked"  # It needs the result of another job, which has yet to come.
     QUEUED = "queued"
     AWAITING_APPROVAL = "awaiting_approval"  # The person's: the price has risen, or a limit is reached.
     SUBMITTING = "submitting"
@@ -40,6 +41,11 @@ class Origin(enum.StrEnum):
 
 
 OVER_ALLOWANCE = "allowance_exceeded"  # The code of an agent's job that awaits the person's approval.
+DEPENDENCY_FAILED = "dependency_failed"  # The code of a step that ended because one that it needs did.
+
+DEFAULT_TASK = "generate"
+COPY_OF = "$copy"  # In `Job.needs`: the jobs that ask for the same work, and whose result it is to share.
+TARGET = "target"  # In `Job.input`: where outside the library the job writes, if it does.
 
 FOLLOWED = frozenset({State.RUNNING, State.COLLECTING})
 UNSUCCESSFUL = frozenset({State.FAILED, State.CANCELED, State.EXPIRED, State.GONE})
@@ -48,23 +54,51 @@ UNFINISHED = frozenset(State) - FINISHED
 
 # A step back to UNKNOWN from RUNNING or later is the person saying "Not mine", or a result that does not fit.
 NEXT_STATES = {
+    # A blocked job succeeds only by sharing the result of another.
+    State.BLOCKED: {State.QUEUED, State.AWAITING_APPROVAL, State.SUCCEEDED, State.FAILED, State.CANCELED},
     State.QUEUED: {State.SUBMITTING, State.AWAITING_APPROVAL, State.FAILED, State.CANCELED},
-    State.AWAITING_APPROVAL: {State.QUEUED, State.CANCELED},
+    State.AWAITING_APPROVAL: {State.BLOCKED, State.QUEUED, State.CANCELED},
     State.SUBMITTING: {State.RUNNING, State.HELD, State.QUEUED, State.UNKNOWN, State.FAILED, State.CANCELED},
     State.HELD: {State.RUNNING, State.UNKNOWN, State.AWAITING_APPROVAL, State.FAILED, State.CANCELED},
     State.RUNNING: {State.COLLECTING, State.QUEUED, State.UNKNOWN, *UNSUCCESSFUL},
     State.COLLECTING: {State.SUCCEEDED, State.QUEUED, *UNSUCCESSFUL},
     State.UNKNOWN: {State.RUNNING, State.QUEUED, State.CANCELED},
     State.SUCCEEDED: {State.UNKNOWN},
-    **{state: {State.QUEUED, State.RUNNING, State.UNKNOWN} for state in UNSUCCESSFUL},
+    **{
+        state: {State.BLOCKED, State.QUEUED, State.AWAITING_APPROVAL, State.RUNNING, State.UNKNOWN}
+        for state in UNSUCCESSFUL
+    },
 }
 
 
-LOCAL_LANE, HOSTED_LANE = "local", "hosted"
+LOCAL_LANE = "local"
+HOSTED_LANE = "hosted"
 
 
-def lane_of(model_id: str) -> str:
-    return model_id if is_hosted_reading(model_id) else LOCAL_LANE if is_local(model_id) else HOSTED_LANE
+class ResultView(enum.StrEnum):
+    """How a front end shows a job's result."""
+
+    FILES = "files"
+    TRANSCRIPT = "transcript"
+    ANSWER = "answer"
+
+
+@dataclass(frozen=True)
+class TaskTraits:
+    """What the engine and the front ends need to know of a job's kind, in place of its name."""
+
+    lane: str = ""
+    plural: str = "jobs"  # What several in a run are called, such as "variations".
+    icon: str = ""  # For a job whose result is no asset.
+    view: ResultView = ResultView.FILES
+    has_text: bool = False  # Its result is text that is read in pages, and no asset.
+    has_form: bool = False  # Its input can be opened in Create.
+    takes_stage: bool = False  # Create shows it as it runs.
+    is_part_of_whole: bool = False  # The jobs of a plain run make one result, and go by one id.
+    # The paid call blocks until it has the result. It makes no job at the service, so it cannot be stopped
+    # or found again, and its reply is the only copy.
+    is_single_call: bool = False
+    obeys_pause: bool = True
 
 
 def new_id(prefix: str = "job") -> str:
@@ -97,8 +131,8 @@ class Job:
     earlier_handles: list[str] | None = field(default=None, hash=False, repr=False)
     searched: bool = False  # Whether recovery has had its one chance to adopt by itself.
     origin: Origin = Origin.SUBMITTED
-    group_id: str | None = None  # Shared by a set of variations.
-    request_id: str | None = None  # An agent's name for its call, or for a take, the key of what is said.
+    group_id: str | None = None  # The id of its run, if it is in one.
+    request_id: str | None = None  # An agent's name for its call.
     caution: str | None = None  # Why its results are not cleared for commercial work.
     error_code: str | None = None
     error_message: str | None = None
@@ -109,6 +143,16 @@ class Job:
     key: str | None = None  # The same for any two jobs that ask for the same work.
     call_window: CallWindow = field(default_factory=CallWindow, repr=False)
     confirmed_at: float | None = None  # When the person said that a recovered result is theirs.
+    task: str = DEFAULT_TASK  # The name of its task kind.
+    run_name: str | None = None
+    step: str | None = None  # Its step's name in its run.
+    # While it is blocked: for each step that its input refers to, the ids of that step's takes.
+    needs: dict[str, list[str]] | None = field(default=None, hash=False)
+    take: int | None = None  # While it is blocked: which take of its step it is. None is never reused.
+    # What its task kind has recorded of the result. `asset_ids` in it become `assets`.
+    result: dict[str, Any] | None = field(default=None, hash=False)
+    lowest_estimate: Decimal | None = None  # What a budget counts if there is no estimate.
+    traits: TaskTraits = field(default_factory=TaskTraits, repr=False)  # From its task kind.
 
     @property
     def gist(self) -> str:
@@ -120,9 +164,26 @@ class Job:
         return is_local(self.model_id)
 
     @property
-    def is_reading(self) -> bool:
-        """Its result is a transcript or an answer, and no asset."""
-        return is_reading(self.model_id)
+    def is_free(self) -> bool:
+        return self.is_local or (self.price is not None and not self.price.rate)
+
+    @property
+    def is_copy(self) -> bool:
+        """It does no work of its own, and shares the result of a job that asks for the same."""
+        return COPY_OF in (self.needs or {})
+
+    @property
+    def needed_ids(self) -> list[str]:
+        return [job_id for takes in (self.needs or {}).values() for job_id in takes]
+
+    @property
+    def error(self) -> StudioError:
+        """Why it did not succeed, or what it waits for the person to settle."""
+        return StudioError(self.error_code or self.state, self.error_message or f"The job is {self.state}.")
+
+    @property
+    def can_be_retried(self) -> bool:
+        return self.state in UNSUCCESSFUL or self.needs_person
 
     @property
     def is_finished(self) -> bool:
@@ -141,6 +202,17 @@ class Job:
     @property
     def needs_person(self) -> bool:
         return self.state in (State.UNKNOWN, State.AWAITING_APPROVAL)
+
+
+def as_one(parts: Sequence[Job]) -> Job:
+    """The first part that is unfinished, or else unsuccessful, with the cost of them all."""
+    lead = min(parts, key=lambda part: (part.is_finished, part.state is State.SUCCEEDED))
+    if len(parts) == 1:
+        return lead
+    charges = {part.charged for part in parts}
+    charged = next(each for each in (Charged.YES, Charged.MAYBE, Charged.NO) if each in charges)
+    estimate = sum((part.estimate or Decimal(0) for part in parts), Decimal(0))
+    return replace(lead, charged=charged, estimate=estimate)
 
 
 @dataclass(frozen=True)

@@ -156,7 +156,7 @@ class Lane:
         self._tries.pop(job.id, None)
         try:
             if job.state is State.HELD:
-                job = await self._follower.await_approval(job)
+                job = await self._follower.await_approval(job, self.backend)
             else:
                 job = await self._follower.follow(job, self.backend)
         finally:

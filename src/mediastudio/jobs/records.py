@@ -7,41 +7,44 @@ from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, case, func, literal_column, select
+from sqlalchemy import Connection, Row, Select, func, select
 
 from mediastudio.backends.models import Price
-from mediastudio.backends.readings import READINGS, is_hosted_reading
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.call_window import CallWindow
 from mediastudio.jobs.job import (
     FINISHED,
-    HOSTED_LANE,
-    LOCAL_LANE,
     NEXT_STATES,
     UNFINISHED,
     Charged,
     Job,
     Origin,
     State,
+    TaskTraits,
 )
-from mediastudio.library.asset import PERSON, Asset
+from mediastudio.jobs.task_kind import TaskKinds
+from mediastudio.library.asset import Asset
 from mediastudio.library.library import Library
 from mediastudio.library.recovered import check_confirmed, take_names_off
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import job_inputs, jobs
 
-_CONVERTED = ("price", "estimate", "state", "charged", "origin", "assets", "progress", "call_window")
+_CONVERTED = (
+    "price",
+    "estimate",
+    "lowest_estimate",
+    "state",
+    "charged",
+    "origin",
+    "assets",
+    "progress",
+    "call_window",
+    "traits",
+)
 _PLAIN = [field.name for field in dataclasses.fields(Job) if field.name not in _CONVERTED]
 _UNSENT: dict[str, Any] = dict.fromkeys(("handle", "approval_id", "earlier_handles", "started_at"))
 _UNSENT |= {"cancel_requested": False, "searched": False, "origin": Origin.SUBMITTED, "charged": Charged.NO}
 _UNSENT |= {"call_window": None, "confirmed_at": None}
-
-
-_LANE = case(
-    (jobs.c.model_id.in_([*filter(is_hosted_reading, READINGS)]), jobs.c.model_id),
-    (func.substr(jobs.c.model_id, 1, 6) == "local/", LOCAL_LANE),
-    else_=HOSTED_LANE,
-)
 
 
 def price_columns(price: Price | None, estimate: Decimal | None) -> dict[str, Any]:
@@ -50,23 +53,30 @@ def price_columns(price: Price | None, estimate: Decimal | None) -> dict[str, An
 
 
 class JobRecords:
-    def __init__(self, database: Database, library: Library, announce: Callable[[Job], None]) -> None:
-        self._database, self._announce = database, announce
-        self._assets, self._shelf = library.records, library.shelf
+    def __init__(
+        self, database: Database, library: Library, kinds: TaskKinds, announce: Callable[[Job], None]
+    ) -> None:
+        self._database = database
+        self._kinds = kinds
+        self._announce = announce
+        self._assets = library.records
+        self._shelf = library.shelf
         self._index = library.index
 
     def add(self, new: Sequence[tuple[Job, dict[Location, str]]], front: bool = False) -> list[Job]:
         """All or none. Each job comes with the asset id in each of its file fields."""
+        if not new:
+            return []
         with self._database.write() as db:
-            check_confirmed(db, [asset_id for _, inputs in new for asset_id in inputs.values()])
             first = _free_position(db, front) - (len(new) - 1 if front else 0)
-            for offset, (job, inputs) in enumerate(new):
+            for offset, (job, files) in enumerate(new):
                 row = {name: getattr(job, name) for name in (*_PLAIN, "state", "charged", "origin")}
-                row |= price_columns(job.price, job.estimate) | {"position": first + offset}
+                row |= price_columns(job.price, job.estimate)
+                row["lowest_estimate"] = None if job.lowest_estimate is None else str(job.lowest_estimate)
+                row["lane"] = self._kinds.traits(job.task, job.model_id).lane
+                row["position"] = first + offset
                 db.execute(jobs.insert(), row)
-                for location, asset_id in inputs.items():
-                    link = {"job_id": job.id, "location": json.dumps(location), "asset_id": asset_id}
-                    db.execute(job_inputs.insert(), link)
+                _link_files(db, job.id, files)
         return [self._announced(job.id) for job, _ in new]
 
     def get(self, job_id: str) -> Job:
@@ -76,26 +86,15 @@ class JobRecords:
             return found[0]
         raise StudioError("job_not_found", f"There is no job {job_id}.")
 
-    def inputs(self, job_id: str) -> dict[Location, Asset]:
-        """Raises if one has been removed for good, which can only follow the job's end."""
-        query = select(job_inputs.c.location, job_inputs.c.asset_id).where(job_inputs.c.job_id == job_id)
-        with self._database.read() as db:
-            rows = db.execute(query.order_by(literal_column("rowid"))).all()
-        found = {asset.id: asset for asset in self._assets.with_ids([row.asset_id for row in rows])}
-        if gone := [
-            ".".join(map(str, json.loads(row.location))) for row in rows if row.asset_id not in found
-        ]:
-            raise StudioError("asset_not_found", f"The file in {gone[0]} has been deleted from the library.")
-        return {tuple(json.loads(location)): found[asset_id] for location, asset_id in rows}
-
     def in_states(self, states: Collection[State] = UNFINISHED) -> list[Job]:
         """In the order of the queue."""
         return self._read(jobs.select().where(jobs.c.state.in_(states)).order_by(jobs.c.position))
 
-    def next_queued(self, lane: str, among: Collection[str] | None, but: Collection[str] = ()) -> Job | None:
-        in_lane = _LANE.is_(lane)
-        query = jobs.select().where(jobs.c.state == State.QUEUED, in_lane, jobs.c.id.not_in(but))
-        query = query if among is None else query.where(jobs.c.id.in_(among))
+    def next_queued(
+        self, lane: str, admitted: Collection[str] | None, but: Collection[str] = ()
+    ) -> Job | None:
+        query = jobs.select().where(jobs.c.state == State.QUEUED, jobs.c.lane == lane, jobs.c.id.not_in(but))
+        query = query if admitted is None else query.where(among(jobs.c.id, admitted))
         return next(iter(self._read(query.order_by(jobs.c.position).limit(1))), None)
 
     def finished(self, limit: int) -> list[Job]:
@@ -113,11 +112,6 @@ class JobRecords:
     def requested(self, requester: str, request_id: str) -> Job | None:
         query = jobs.select().where(jobs.c.requester == requester, jobs.c.request_id == request_id)
         return next(iter(self._read(query)), None)
-
-    def with_requests(self, request_ids: Collection[str]) -> list[Job]:
-        """The person's own, the oldest first."""
-        query = jobs.select().where(among(jobs.c.request_id, request_ids), jobs.c.requester == PERSON)
-        return self._read(query.order_by(jobs.c.created_at))
 
     def with_keys(self, keys: Collection[str]) -> list[Job]:
         """The jobs that asked for the same work as one of these keys, whoever asked, the oldest first."""
@@ -152,7 +146,9 @@ class JobRecords:
             current = State(db.execute(select(jobs.c.state).where(jobs.c.id == job_id)).scalar_one())
             if state not in NEXT_STATES[current]:
                 raise ValueError(f"a job cannot go from {current} to {state}")
-            if state is State.QUEUED:
+            if state in (State.QUEUED, State.BLOCKED) or (
+                current in FINISHED and state is State.AWAITING_APPROVAL
+            ):
                 # A retry goes to the back. An interrupted job keeps its place.
                 changes |= _UNSENT | ({"position": _free_position(db, False)} if current in FINISHED else {})
             if state is State.UNKNOWN:
@@ -206,10 +202,36 @@ class JobRecords:
             rows = db.execute(query).all()
         started = [row.id for row in rows if row.handle]
         results = self._assets.of_jobs(started) if started else {}
-        return [_job(row, results.get(row.id, [])) for row in rows]
+        named_ids = [asset_id for row in rows for asset_id in _asset_ids_in(row.result)]
+        named = {asset.id: asset for asset in self._assets.with_ids(named_ids)} if named_ids else {}
+        return [
+            _job(
+                row,
+                results=results.get(row.id)
+                or [named[each] for each in _asset_ids_in(row.result) if each in named],
+                traits=self._kinds.traits(row.task, row.model_id),
+            )
+            for row in rows
+        ]
 
 
-def _update(db: Connection, job_id: str, **changes: Any) -> None:
+def _asset_ids_in(result: dict[str, Any] | None) -> list[str]:
+    return list(result.get("asset_ids", ())) if result else []
+
+
+def _link_files(db: Connection, job_id: str, files: dict[Location, str]) -> None:
+    if files:
+        check_confirmed(db, list(files.values()))
+        links = [
+            {"job_id": job_id, "location": json.dumps(location), "asset_id": asset_id}
+            for location, asset_id in files.items()
+        ]
+        db.execute(job_inputs.insert().prefix_with("OR REPLACE"), links)
+
+
+def _update(db: Connection, job_id: str, files: dict[Location, str] | None = None, **changes: Any) -> None:
+    """`files` are inputs that have become known since the job was added."""
+    _link_files(db, job_id, files or {})
     if window := changes.get("call_window"):
         changes["call_window"] = window.as_json()
     db.execute(jobs.update().where(jobs.c.id == job_id).values(revision=jobs.c.revision + 1, **changes))
@@ -220,10 +242,12 @@ def _free_position(db: Connection, front: bool) -> int:
     return db.scalar(select(edge).where(jobs.c.state.in_(UNFINISHED))) or 0
 
 
-def _job(row: Row[*tuple[Any, ...]], results: list[Asset]) -> Job:
+def _job(row: Row[*tuple[Any, ...]], results: list[Asset], traits: TaskTraits) -> Job:
     return Job(
         price=None if row.rate is None else Price(Decimal(row.rate), row.unit),
         estimate=None if row.estimate is None else Decimal(row.estimate),
+        lowest_estimate=None if row.lowest_estimate is None else Decimal(row.lowest_estimate),
+        traits=traits,
         state=State(row.state),
         charged=Charged(row.charged),
         origin=Origin(row.origin),

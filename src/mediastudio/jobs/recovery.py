@@ -47,7 +47,7 @@ def in_doubt(cause: str) -> StudioError:
 
 
 class Recovery:
-    def __init__(self, records: JobRecords, hosted: RemoteBackend, catalog: Catalog | None = None) -> None:
+    def __init__(self, records: JobRecords, hosted: RemoteBackend, catalog: Catalog) -> None:
         self._catalog = catalog
         self._records, self._hosted = records, hosted
         # Jobs that the service itself says may be sent again, if absent.
@@ -81,7 +81,7 @@ class Recovery:
         return max(jobs, key=lambda job: job.started_at or 0, default=None)
 
     def will_search(self, job: Job) -> bool:
-        is_lost = job.state is State.UNKNOWN and not job.is_reading  # A reading is in no list.
+        is_lost = job.state is State.UNKNOWN and not job.traits.is_single_call  # Which is in no list.
         return is_lost and not job.searched and job.account == self._hosted.account
 
     async def search(self, job: Job) -> Job:
@@ -126,7 +126,7 @@ class Recovery:
 
     async def candidates(self, job: Job) -> list[ListedJob]:
         """The jobs that were created during the call and whose results, if they have any yet, fit."""
-        if job.is_reading:
+        if job.traits.is_single_call:
             return []
         return await self._fitting(job, self._in_window(job, await self._hosted.list_jobs()))
 
@@ -160,7 +160,7 @@ class Recovery:
         job = self._records.get(job_id)
         if job.state is not State.UNKNOWN:
             raise StudioError("not_unknown", f"This job is {job.state}, so there is nothing to adopt.")
-        if job.is_reading:
+        if job.traits.is_single_call:
             raise StudioError("not_adoptable", "CoreSpeed keeps no copy of a transcript or an answer.")
         if other := self._claimed([handle]).get(handle):
             raise StudioError("already_adopted", f"{handle} is already this studio's job {other.id}.")
@@ -235,7 +235,7 @@ class Recovery:
         return outputs is None or expected.fits([output.info for output in outputs])
 
     def _expected(self, job: Job) -> ExpectedResult:
-        return ExpectedResult.of(self._catalog.cached(job.model_id) if self._catalog else None, job.input)
+        return ExpectedResult.of(self._catalog.cached(job.model_id), job.input)
 
     def _in_window(self, job: Job, listing: list[ListedJob]) -> list[ListedJob]:
         window = job.call_window

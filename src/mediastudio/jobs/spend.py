@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal
 
-from sqlalchemy import CompoundSelect, literal, select
+from sqlalchemy import CompoundSelect, func, literal, select
 
 from mediastudio.catalog.money import credits_text
 from mediastudio.errors import StudioError
@@ -17,6 +17,10 @@ from mediastudio.store.database import Database
 from mediastudio.store.tables import doubtful_calls, jobs
 
 By = Literal["day", "model", "requester"]
+
+_COMMITTED = (State.QUEUED, State.BLOCKED)  # These go ahead with no further question.
+# A job with no estimate counts as the least that it can cost, which is at least one unit.
+_BUDGETED = func.coalesce(jobs.c.estimate, jobs.c.lowest_estimate, jobs.c.rate).label("budgeted")
 
 # Why the present caller may queue no paid job. It follows the call, so no operation can forget to pass it on.
 paid_work_refusal: ContextVar[StudioError | None] = ContextVar("paid_work_refusal", default=None)
@@ -73,7 +77,7 @@ class Spending:
         """For today and the days before it, by the local day on which each job was sent."""
         sums: dict[tuple[str, str, str], Spend] = defaultdict(Spend)
         with self._database.read() as db:
-            for sent_at, charged, model, requester, estimate, _rate in db.execute(_calls(days)):
+            for sent_at, charged, model, requester, estimate, _budgeted in db.execute(_calls(days)):
                 one = Spend(Decimal(estimate or 0), 1, estimate is None)
                 day = datetime.date.fromtimestamp(sent_at).isoformat()
                 sums[day, model, requester] += one if charged == Charged.YES else Spend(unsettled_jobs=1)
@@ -81,25 +85,23 @@ class Spending:
 
     def committed(self, requester: str) -> Decimal:
         """What may have been charged today, and what may yet be without a question about the allowance."""
-        is_cleared = (jobs.c.state == State.QUEUED) | (
+        is_cleared = jobs.c.state.in_(_COMMITTED) | (
             (jobs.c.state == State.AWAITING_APPROVAL) & (jobs.c.error_code != OVER_ALLOWANCE)
         )
-        waiting = select(jobs.c.requester, jobs.c.estimate, jobs.c.rate).where(is_cleared)
+        waiting = select(jobs.c.requester, jobs.c.estimate, _BUDGETED).where(is_cleared)
         with self._database.read() as db:
             rows = [*db.execute(_calls(1)), *db.execute(waiting)]
-        return sum((Decimal(r.estimate or r.rate or 0) for r in rows if r.requester == requester), Decimal(0))
+        return sum((Decimal(r.budgeted or 0) for r in rows if r.requester == requester), Decimal(0))
 
     def check_budget(self, new: Iterable[Job], counting_queued: bool = False) -> None:
-        """Whatever may have been charged today counts, and a job with no estimate counts as one unit."""
-        wanted = sum(
-            (job.estimate or (job.price.rate if job.price else Decimal(0)) for job in new), Decimal(0)
-        )
+        """Whatever may have been charged today counts."""
+        wanted = sum(map(_budgeted, new), Decimal(0))
         if (budget := self.limits.daily_budget) is None or not wanted:
             return
-        queued = select(jobs.c.estimate, jobs.c.rate).where(jobs.c.state == State.QUEUED)
+        queued = select(jobs.c.estimate, _BUDGETED).where(jobs.c.state.in_(_COMMITTED))
         with self._database.read() as db:
             counted = [*db.execute(_calls(1)), *(db.execute(queued) if counting_queued else ())]
-        spent = sum((Decimal(row.estimate or row.rate or 0) for row in counted), Decimal(0))
+        spent = sum((Decimal(row.budgeted or 0) for row in counted), Decimal(0))
         left = max(Decimal(0), budget - spent)
         if wanted > left:
             remainder = credits_text(left, round_down=True)
@@ -111,6 +113,12 @@ class Spending:
 def check_caller_may_pay(new: Iterable[Job]) -> None:
     if (refusal := paid_work_refusal.get()) and not all(job.is_local for job in new):
         raise refusal
+
+
+def _budgeted(job: Job) -> Decimal:
+    if job.estimate is not None:
+        return job.estimate
+    return job.lowest_estimate or (job.price.rate if job.price else Decimal(0))
 
 
 def totals(rows: Iterable[SpendRow], by: By) -> dict[str, Spend]:
@@ -129,7 +137,7 @@ def _calls(days: int) -> "CompoundSelect[*tuple[Any, ...]]":
     since = _start_of(today - datetime.timedelta(days - 1))
     # A call sent while the clock was ahead is dated in the future, and counts only when that day comes.
     until = _start_of(today + datetime.timedelta(1))
-    about = (jobs.c.model_id, jobs.c.requester, jobs.c.estimate, jobs.c.rate)
+    about = (jobs.c.model_id, jobs.c.requester, jobs.c.estimate, _BUDGETED)
     is_ours_to_pay = (jobs.c.charged != Charged.NO) & (jobs.c.origin != Origin.COLLECTED)
     latest = select(jobs.c.started_at, jobs.c.charged, *about).where(
         jobs.c.started_at >= since, jobs.c.started_at < until, is_ours_to_pay

@@ -1,12 +1,12 @@
 """Sending a job to its backend, at most once."""
 
 import asyncio
+import functools
 import logging
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from mediastudio.backends.hosted.rates import reading_estimate
 from mediastudio.backends.protocol import (
     BackendError,
     Held,
@@ -17,18 +17,16 @@ from mediastudio.backends.protocol import (
     Runner,
     Unfamiliar,
 )
-from mediastudio.catalog.catalog import Catalog
-from mediastudio.catalog.estimate import estimate
-from mediastudio.catalog.form import Form, replaced
+from mediastudio.catalog.form import replaced
 from mediastudio.catalog.money import cost_sentence, rate_text
 from mediastudio.errors import Location, StudioError, explain
 from mediastudio.jobs.backoff import Backoff
 from mediastudio.jobs.job import Charged, Job, State
 from mediastudio.jobs.live import LiveJobs
-from mediastudio.jobs.readings import Readings, sends_a_copy
 from mediastudio.jobs.records import JobRecords, price_columns
 from mediastudio.jobs.recovery import PASSING_FAULT, Recovery
 from mediastudio.jobs.spend import Spending
+from mediastudio.jobs.task_kind import TaskKinds
 from mediastudio.library.library import Library
 
 log = logging.getLogger(__name__)
@@ -51,29 +49,32 @@ class Submitter:
         records: JobRecords,
         live: LiveJobs,
         library: Library,
-        catalog: Catalog,
+        kinds: TaskKinds,
         spending: Spending,
         recovery: Recovery,
-        readings: Readings,
     ) -> None:
-        self._readings = readings
-        self._records, self._live, self._library = records, live, library
-        self._catalog, self._spending, self._recovery = catalog, spending, recovery
+        self._records = records
+        self._live = live
+        self._library = library
+        self._kinds = kinds
+        self._spending = spending
+        self._recovery = recovery
 
     async def prepare(self, job: Job, backend: Runner) -> Prepared | None:
         """Everything that costs nothing. None means that the job has failed, or waits for the person."""
         account = backend.account
         try:
             await backend.ready()
-            values, unchecked_assets = await self._stage(job, backend)
-            values |= await self._readings.extras(job) if job.is_reading else {}
+            unchecked_assets: list[str] = []
+            stage_files = functools.partial(self._stage_files, job, backend, unchecked_assets)
+            values = await self._kinds[job.task].stage(job, stage_files, self._live.reporter(job))
             if not backend.is_remote:
                 return Prepared(job, values, account)
             # The rate and the list come last, so that both are as fresh as can be after a long upload.
             if (priced := await self._at_todays_price(job)) is None:
                 return None
-            earlier = None if job.is_reading else await self._recovery.handles_now()
-            return Prepared(priced, values, account, earlier, unchecked_assets)
+            earlier = None if job.traits.is_single_call else await self._recovery.handles_now()
+            return Prepared(priced, values, account, earlier, tuple(unchecked_assets))
         except Exception as error:
             if isinstance(error, NotRun) or (isinstance(error, BackendError) and error.retryable):
                 raise
@@ -118,13 +119,10 @@ class Submitter:
         if self._records.get(job.id).state is State.QUEUED:
             self._records.move(job.id, state, error, **changes)
 
-    async def _stage(self, job: Job, backend: Runner) -> tuple[dict[str, Any], tuple[str, ...]]:
-        """The input to send, and the ids of the assets in it whose copies may no longer be there."""
-        if sends_a_copy(job):
-            return await self._readings.stage_sound(job, self._live.reporter(job)), ()
+    async def _stage_files(self, job: Job, backend: Runner, unchecked: list[str]) -> dict[str, Any]:
+        """The input to send. The ids of assets whose copies may be gone are added to `unchecked`."""
         values: dict[Location, str] = {}
-        unchecked = []
-        for location, named in self._records.inputs(job.id).items():
+        for location, named in self._library.records.inputs_of(job.id).items():
             asset = self._library.records.get(named.id)  # Afresh, as an earlier field may have uploaded it.
             path = await asyncio.to_thread(self._library.files.path, asset)
             staged = await backend.stage(
@@ -135,18 +133,11 @@ class Submitter:
             if not staged.is_checked:
                 unchecked.append(asset.id)
             values[location] = staged.value
-        return replaced(job.input, values), tuple(unchecked)
-
-    async def _priced(self, job: Job) -> Job:
-        if job.is_reading:
-            model = await self._readings.hosted.priced(job.model_id, job.input.get("kind", ""))
-            return replace(job, price=model.price, estimate=reading_estimate(model, job.input))
-        model = await self._catalog.get(job.model_id)
-        form = Form(model.input_schema or {})
-        return replace(job, price=model.price, estimate=estimate(model.price, form, job.input))
+        return replaced(job.input, values)
 
     async def _at_todays_price(self, job: Job) -> Job | None:
-        if (price := (priced := await self._priced(job)).price) is None:
+        priced = await self._kinds[job.task].reprice(job)
+        if (price := priced.price) is None:
             raise NotYet("pricing_unavailable", "This model has no rate at the moment.", "Try again soon.")
         try:
             if _is_dearer(priced, job):
@@ -161,7 +152,7 @@ class Submitter:
 
     def _forget_copies(self, prepared: Prepared) -> None:
         """The code for a missing Drive file is not known, so after any refusal a retry uploads afresh."""
-        for asset in self._records.inputs(prepared.job.id).values():
+        for asset in self._library.records.inputs_of(prepared.job.id).values():
             # That a copy is kept for good is worth remembering, if Drive has just said that it is there.
             if asset.drive and (not asset.drive.is_kept or asset.id in prepared.unchecked_assets):
                 self._library.records.set_drive(asset.id, None)
@@ -170,7 +161,7 @@ class Submitter:
         error = explain(fault)
         log.warning("No job for %s: %s", job.id, error.code, exc_info=error is not fault)
         if backend.is_remote and not isinstance(error, Refused):
-            if error.code == PASSING_FAULT and not job.is_reading:
+            if error.code == PASSING_FAULT and not job.traits.is_single_call:
                 self._recovery.passing_faults.add(job.id)
             return self._recovery.mark_unknown(job.id, error.message)
         return self._records.move(job.id, State.FAILED, error, charged=Charged.NO, earlier_handles=None)

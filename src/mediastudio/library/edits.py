@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from mediastudio.errors import StudioError
-from mediastudio.library.asset import PERSON, Asset
+from mediastudio.library.asset import PERSON, Asset, new_asset_id
 from mediastudio.library.derivatives import Derivatives
 from mediastudio.library.shelf import Shelf, Staged
 from mediastudio.media.progress import Report, unreported
@@ -35,23 +35,23 @@ class Edits:
         self._derivatives, self._shelf, self._scratch = derivatives, shelf, scratch
 
     def make(
-        self, source: Asset, name: str, options: Mapping[str, Any], report: Report = unreported
+        self,
+        source: Asset,
+        name: str,
+        options: Mapping[str, Any],
+        report: Report = unreported,
+        asset_id: str | None = None,
     ) -> Asset:
-        kinds, ending = EDITS.get(name, ((), ""))
-        if source.kind not in kinds:
-            fitting = (
-                ", ".join(edit for edit, (suited, _) in EDITS.items() if source.kind in suited) or "none"
-            )
-            raise StudioError(
-                "invalid_input", f"There is no edit {name} for {source.filename}. It has: {fitting}."
-            )
+        """`asset_id` is the id that the new asset is to have."""
+        check_edit(source, name)
+        _kinds, ending = EDITS[name]
         format = _USUAL_FORMATS.get(name) or _OWN_FORMATS.get(
             source.info.mime_type, _USUAL_FORMATS[source.kind]
         )
         ending = "resized" if name == "crop" and not options.get("crop") else ending
         offer = self._derivatives.offer_for(source, format)
         with self._derivatives.made(source, offer, options, report) as staged:
-            return self._add(source, staged, ending, {"name": name, "options": dict(options)})
+            return self._add(source, staged, ending, {"name": name, "options": dict(options)}, asset_id)
 
     def add_mask(self, source: Asset, png: bytes) -> Asset:
         """`png` is white where a model is to change the picture, and black elsewhere."""
@@ -72,8 +72,17 @@ class Edits:
                 source, Staged.of(path, path.name, info), "mask", {"name": "mask", "options": {}}
             )
 
-    def _add(self, source: Asset, staged: Staged, ending: str, edit: dict[str, Any]) -> Asset:
+    def _add(
+        self, source: Asset, staged: Staged, ending: str, edit: dict[str, Any], asset_id: str | None = None
+    ) -> Asset:
         name = f"{PurePath(source.filename).stem}-{ending}{PurePath(staged.filename).suffix}"
         named = Staged.of(staged.path, name, staged.info, staged.sha256)
         self._shelf.check_size(named.filename, named.path.stat().st_size, PERSON)
-        return self._shelf.add(named, source_id=source.id, edit=edit)
+        return self._shelf.add(named, id=asset_id or new_asset_id(), source_id=source.id, edit=edit)
+
+
+def check_edit(source: Asset, name: str) -> None:
+    fitting = [edit for edit, (kinds, _ending) in EDITS.items() if source.kind in kinds]
+    if name not in fitting:
+        message = f"There is no edit {name} for {source.filename}. It has: {', '.join(fitting) or 'none'}."
+        raise StudioError("invalid_input", message)

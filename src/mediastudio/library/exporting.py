@@ -42,6 +42,10 @@ class Exporter:
 
         return write_whole(target, write)
 
+    def is_plain_copy(self, asset: Asset, target: Path) -> bool:
+        """Whether saving it there converts nothing."""
+        return self._fits(asset, target.suffix.lower())
+
     def free_paths(self, asset: Asset, folder: Path, format: str = "", stem: str = "") -> Iterator[Path]:
         """Under its own name, and then numbered. A recipe left there must not pass for this file's."""
         own = PurePath(asset.filename)

@@ -16,6 +16,7 @@ LARGEST_RECIPE = 1_000_000
 DEEPEST_RECIPE = 40
 
 # `model`, `model_name`, `prompt`, `input`, any `caution`, and `files`: each asset's `filename` and `sha256`.
+# One that no model of the catalog made, such as a script's mix, also names its `task`.
 Recipe = dict[str, Any]
 
 _MARK = "mediastudio_recipe"
@@ -33,7 +34,13 @@ def recipe_of(database: Database, asset: Asset) -> Recipe | None:
         files = {row.id: {"filename": row.filename, "sha256": row.sha256} for row in db.execute(inputs)}
     named = {"model": job.model_id, "model_name": job.model_name, "prompt": job.prompt}
     named |= {"caution": asset.caution} if asset.caution else {}
-    return {_MARK: 1, **named, "input": job.input, "files": files} if job.origin != "collected" else None
+    if job.task in ("generate", "speak"):
+        values = job.input
+    else:
+        named["task"] = job.task
+        # A recipe travels with its file, and must not tell where on this computer that was saved.
+        values = {name: value for name, value in job.input.items() if name != "target"}
+    return {_MARK: 1, **named, "input": values, "files": files} if job.origin != "collected" else None
 
 
 def beside(path: Path) -> Path:
@@ -66,7 +73,9 @@ def parse_recipe(text: str) -> Recipe | None:
         return None
     match found:
         case {"mediastudio_recipe": int(), "model": str(model), "input": dict(values), **rest}:
-            texts = {k: v for k in ("model_name", "prompt", "caution") if isinstance(v := rest.get(k), str)}
+            texts = {
+                k: v for k in ("model_name", "prompt", "caution", "task") if isinstance(v := rest.get(k), str)
+            }
             defaults = {_MARK: 1, "model": model, "model_name": model, "prompt": ""}
             recipe = defaults | texts | {"input": values, "files": _files(rest.get("files"))}
             return recipe if _is_shallow(values) else None

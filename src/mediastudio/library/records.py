@@ -1,15 +1,16 @@
 """Assets' rows."""
 
 import dataclasses
+import json
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select, true
+from sqlalchemy import ColumnElement, Connection, Row, func, literal_column, select, true
 
 from mediastudio.backends.protocol import DriveCopy
-from mediastudio.errors import StudioError
+from mediastudio.errors import Location, StudioError
 from mediastudio.library.asset import Asset, Derivation, joined_cautions
 from mediastudio.library.recovered import IS_UNCONFIRMED
 from mediastudio.media.info import MediaInfo
@@ -71,6 +72,23 @@ class AssetRecords:
         for asset in sorted(self.where(among(assets.c.job_id, job_ids)), key=lambda a: a.job_output or 0):
             results[str(asset.job_id)].append(asset)
         return results
+
+    def inputs_of(self, job_id: str) -> dict[Location, Asset]:
+        """The asset in each of a job's file fields. Raises if one has been removed for good."""
+        query = select(job_inputs.c.location, job_inputs.c.asset_id).where(job_inputs.c.job_id == job_id)
+        with self._database.read() as db:
+            rows = db.execute(query.order_by(literal_column("rowid"))).all()
+        found = {asset.id: asset for asset in self.with_ids([row.asset_id for row in rows])}
+        inputs = {}
+        for row in rows:
+            location = tuple(json.loads(row.location))
+            if row.asset_id not in found:
+                field = ".".join(map(str, location))
+                raise StudioError(
+                    "asset_not_found", f"The file in {field} has been deleted from the library."
+                )
+            inputs[location] = found[row.asset_id]
+        return inputs
 
     def set_drive(self, asset_id: str, drive: DriveCopy | None) -> None:
         self.change(asset_id, **_drive_columns(drive))

@@ -101,6 +101,10 @@ class TranscriptRecords:
             raise StudioError("transcript_not_found", f"There is no transcript {transcript_id}.")
         return Opened(found[0], unpacked(text))
 
+    def exists(self, transcript_id: str) -> bool:
+        with self._database.read() as db:
+            return db.scalar(select(transcripts.c.id).where(transcripts.c.id == transcript_id)) is not None
+
     def of_asset(self, asset_id: str) -> Listed | None:
         """The one that the person last corrected, or else the latest."""
         with self._database.read() as db:

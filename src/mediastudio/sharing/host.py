@@ -52,6 +52,7 @@ class Host:
     async def leave(self) -> None:
         """Finishes what cannot be repeated, and leaves the rest to the next owner."""
         self._is_leaving = True
+        self.studio.begin_closing()
         if self._server:
             self._server.close()
         for task, call in self._working.items():

@@ -56,6 +56,14 @@ jobs = Table(
     Column("key", Text),  # The same for any two jobs that ask for the same work.
     Column("call_window", JSON(none_as_null=True)),  # When its paid call was under way, for recovery.
     Column("confirmed_at", Float),  # When the person said that a recovered result is theirs.
+    Column("task", Text, nullable=False, server_default="generate"),
+    Column("lane", Text, nullable=False, server_default="hosted"),
+    Column("run_name", Text),
+    Column("step", Text),
+    Column("needs", JSON(none_as_null=True)),
+    Column("take", Integer),
+    Column("result", JSON(none_as_null=True)),
+    Column("lowest_estimate", Text),
     Index("jobs_by_key", "key"),
     Index("jobs_by_state", "state", "position"),
     Index("jobs_by_creation", "created_at"),

@@ -3,29 +3,27 @@
 import asyncio
 import dataclasses
 import functools
-import shlex
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from decimal import Decimal
 from typing import NamedTuple
 
 from mediastudio.agents.roster import Agent
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.models import Model, is_local
 from mediastudio.backends.protocol import BackendError
-from mediastudio.backends.readings import is_hosted_reading
 from mediastudio.catalog.form import Values
 from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
-from mediastudio.jobs.job import OVER_ALLOWANCE, Job, State
-from mediastudio.jobs.readings import twin_among
-from mediastudio.jobs.spend import Spending
+from mediastudio.jobs.job import Job, State
+from mediastudio.jobs.quote import Quote
 from mediastudio.library.asset import Asset
+from mediastudio.runs.gate import SpendingGate
+from mediastudio.runs.run import FULL_CONSENT, Requester, RunPlan
 from mediastudio.studio.account import Account
 from mediastudio.studio.agents import Agents
 from mediastudio.studio.drive import Drive
 from mediastudio.studio.models import Models
-from mediastudio.studio.quotes import Quote, Quotes, jobs_for
+from mediastudio.studio.quotes import Quotes
 
 MOST_UNFINISHED = 200  # For each agent.
 PRICE_SECONDS = 5
@@ -33,7 +31,7 @@ PRICE_SECONDS = 5
 
 class Requested(NamedTuple):
     job: Job
-    is_earlier: bool = False  # Found by its `request_id` or as still under way, and not made now.
+    is_earlier: bool = False  # It was found by its `request_id` or by what it asks, and not made now.
 
 
 class AgentJobs:
@@ -43,12 +41,17 @@ class AgentJobs:
         quotes: Quotes,
         models: Models,
         account: Account,
-        spending: Spending,
+        gate: SpendingGate,
         agents: Agents,
         drive: Drive,
     ) -> None:
-        self._engine, self._quotes, self._models, self._account = engine, quotes, models, account
-        self._spending, self._agents, self._drive = spending, agents, drive
+        self._engine = engine
+        self._quotes = quotes
+        self._models = models
+        self._account = account
+        self._gate = gate
+        self._agents = agents
+        self._drive = drive
 
     async def generate(
         self, agent: Agent, model_id: str, values: Values, request_id: str | None
@@ -71,9 +74,7 @@ class AgentJobs:
         self._check_room(agent)
         quotes = await quote()
         # Nothing below awaits, so parallel calls cannot both pass one check.
-        if earlier := self._earlier(agent, request_id) or self._under_way(agent, quotes):
-            return earlier
-        return Requested(self._add(self._agents.still(agent), quotes, request_id))
+        return self._earlier(agent, request_id) or self._start(self._agents.still(agent), quotes, request_id)
 
     async def is_retry(self, agent: Agent, job: Job, model_id: str, values: Values) -> bool:
         """Whether this asks for what `job` does, whose input has ids in place of paths and voices' names."""
@@ -97,7 +98,11 @@ class AgentJobs:
                 "access_denied", "This job may have been charged. Only the person can settle it."
             )
         # An agent knows the parts of a long recording by one id.
-        parts = self._engine.records.in_groups([job.group_id]) if job.is_reading and job.group_id else []
+        parts = (
+            self._engine.records.in_groups([job.group_id])
+            if job.traits.is_part_of_whole and job.group_id and not job.step
+            else []
+        )
         for part in parts:
             if part.id != job.id and part.state is not State.UNKNOWN:
                 self._engine.cancel(part.id)
@@ -108,13 +113,6 @@ class AgentJobs:
 
     def _earlier(self, agent: Agent, request_id: str | None) -> Requested | None:
         job = self._engine.records.requested(agent.name, request_id) if request_id else None
-        return Requested(job, is_earlier=True) if job else None
-
-    def _under_way(self, agent: Agent, quotes: Sequence[Quote]) -> Requested | None:
-        """A client that gives up on a long call and makes it again must not pay twice."""
-        if not is_hosted_reading(quotes[0].model.id):
-            return None
-        job = twin_among(self._engine.records.in_states(), jobs_for(quotes, agent.name))
         return Requested(job, is_earlier=True) if job else None
 
     def _check_room(self, agent: Agent) -> None:
@@ -130,25 +128,14 @@ class AgentJobs:
             async with asyncio.timeout(PRICE_SECONDS):
                 await self._models.get(model_id, fresh=True)
 
-    def _add(self, agent: Agent, quotes: Sequence[Quote], request_id: str | None) -> Job:
+    def _start(self, agent: Agent, quotes: Sequence[Quote], request_id: str | None) -> Requested:
         self._check_room(agent)
-        first, *rest = jobs_for(quotes, agent.name)
-        jobs = [dataclasses.replace(first, request_id=request_id), *rest]
-        self._spending.check_budget(jobs, counting_queued=True)
-        total = sum(filter(None, (job.estimate for job in jobs)), Decimal(0)) if rest else first.estimate
-        if question := self._agents.allowance(agent).question(dataclasses.replace(first, estimate=total)):
-            if not self._agents.has_window:
-                raise StudioError("key_spend_limit_exceeded", f"{question} {_way_on(agent, first)}")
-            asking = {"error_code": OVER_ALLOWANCE, "error_message": question}
-            jobs = [dataclasses.replace(job, state=State.AWAITING_APPROVAL, **asking) for job in jobs]  # type: ignore[arg-type]
-        return self._engine.add([(job, quote.assets) for job, quote in zip(jobs, quotes, strict=True)])[0]
-
-
-def _way_on(agent: Agent, job: Job) -> str:
-    if job.estimate is None:
-        return "No allowance covers that. The person must open the Media Studio window, to allow it there."
-    return (
-        "Nothing was sent. The person can raise the allowance in the window's Activity, with "
-        f"`mediastudio agents set {shlex.quote(agent.name)} --allowance CREDITS`, or for all agents with "
-        "MEDIASTUDIO_AGENT_ALLOWANCE. With the window open, they are asked instead."
-    )
+        plan = RunPlan.of([dataclasses.replace(quotes[0], request_id=request_id), *quotes[1:]])
+        requester = Requester(
+            name=agent.name,
+            allowance=self._agents.allowance_of(agent),
+            can_ask_person=self._agents.has_window,
+        )
+        # The allowance is the person's consent, and what passes it is put to them in the queue.
+        started = self._gate.start([plan], requester, FULL_CONSENT)
+        return Requested(started.jobs[0], is_earlier=not started.price.to_make)

@@ -12,9 +12,9 @@ from mediastudio.folders import DataFolder, write_secret
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import Charged
 from mediastudio.jobs.spend import Spending
+from mediastudio.runs.allowance import Allowance
 from mediastudio.settings import Settings
 from mediastudio.store.database import Database
-from mediastudio.studio.allowance import Allowance
 from mediastudio.studio.events import AgentsChanged, Events
 from mediastudio.studio.picks import Picks
 

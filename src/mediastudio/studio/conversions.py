@@ -1,22 +1,25 @@
 """Operations that make one asset from another: derivatives and quick edits."""
 
 import asyncio
-import functools
-from collections.abc import Callable, Mapping, Sequence
+import dataclasses
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
+from mediastudio.jobs.quote import Quote, ReusePolicy
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.derivatives import Offer
 from mediastudio.library.library import Library
 from mediastudio.library.producers import BUILT_IN_NAME
-from mediastudio.media.progress import Report, in_thread, unreported
+from mediastudio.media.progress import Report, unreported
 from mediastudio.studio.events import Events, LibraryChanged
-from mediastudio.studio.working import Outcome, Progress, for_each, unwatched
+from mediastudio.studio.free_work import FreeWork
+from mediastudio.studio.working import Outcome, Progress, unwatched
 
 
 class Conversions:
-    def __init__(self, library: Library, events: Events) -> None:
+    def __init__(self, library: Library, work: FreeWork, events: Events) -> None:
+        self._work = work
         self._records, self._derivatives, self._edits = library.records, library.derivatives, library.edits
         self._plugins, self._events = library.plugins, events
 
@@ -53,16 +56,15 @@ class Conversions:
         operation: str = "",
         report: Report = unreported,
         maker: str = PERSON,
+        fresh: bool = True,
     ) -> Asset:
-        """Makes a derivative. `plugin` and `operation` choose among several producers of one format."""
+        """Makes a derivative. `plugin` and `operation` choose among several producers of one format.
 
-        def make(checked: Report) -> Asset:
-            offer = self._derivatives.offer_for(
-                parent := self._records.get(asset_id), format, plugin, operation
-            )
-            return self._derivatives.create(parent, offer, options or {}, checked, maker)
-
-        return await self._make(make, report)
+        Unless `fresh`, one that its maker made in the same way is returned as it is.
+        """
+        quote = await self._quote(asset_id, format, options, plugin, operation)
+        quote = quote if fresh else dataclasses.replace(quote, reuse=ReusePolicy.ANY)
+        return (await self._work.do(quote, report, requester=maker)).assets[0]
 
     async def convert_all(
         self,
@@ -73,22 +75,29 @@ class Conversions:
         plugin: str = "",
         operation: str = "",
     ) -> Outcome[Asset]:
-        async def convert(asset_id: str, report: Report) -> Asset:
-            return await self.convert(asset_id, format, plugin=plugin, operation=operation, report=report)
+        async def quote(asset_id: str) -> Quote:
+            return await self._quote(asset_id, format, None, plugin, operation)
 
-        return await for_each(await asyncio.to_thread(self._records.names_of, asset_ids), convert, progress)
+        named = await asyncio.to_thread(self._records.names_of, asset_ids)
+        jobs, failures = await self._work.do_each(named, quote, progress)
+        return Outcome([asset for job in jobs for asset in job.assets], failures)
 
     async def edit(
         self, asset: Asset, name: str, options: Mapping[str, Any], report: Report = unreported
     ) -> Asset:
         """`name` is `crop`, `trim`, `frame` or `sound`."""
-        return await self._make(functools.partial(self._edits.make, asset, name, options), report)
+        quote = await self._work.quote("edit", {"asset": asset.id, "edit": name, "options": dict(options)})
+        return (await self._work.do(quote, report)).assets[0]
 
     async def add_mask(self, asset: Asset, png: bytes) -> Asset:
-        return await self._make(lambda _report: self._edits.add_mask(asset, png), unreported)
+        mask = await asyncio.to_thread(self._edits.add_mask, asset, png)
+        self._events.send(LibraryChanged())
+        return mask
 
-    async def _make(self, work: Callable[[Report], Asset], report: Report) -> Asset:
-        try:
-            return await in_thread(work, report)
-        finally:
-            self._events.send(LibraryChanged())
+    async def _quote(
+        self, asset_id: str, format: str, options: Mapping[str, Any] | None, plugin: str, operation: str
+    ) -> Quote:
+        producer = {"format": format, "plugin": plugin, "operation": operation}
+        return await self._work.quote(
+            "convert", {"asset": asset_id, "options": dict(options or {}), **producer}
+        )

@@ -4,16 +4,19 @@ from mediastudio.backends.hosted.speech import CLIP_WORDS, DESIGN_MODEL
 from mediastudio.catalog.form import Form
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
+from mediastudio.jobs.quote import Quote
+from mediastudio.runs.run import FULL_CONSENT, Consent, RunPlan
 from mediastudio.store.notes import Notes
 from mediastudio.studio.jobs import Jobs
 from mediastudio.studio.models import Models
-from mediastudio.studio.quotes import Quote
+from mediastudio.studio.runs import Runs
 
 MOST_SAMPLES = 4
 
 
 class Designing:
-    def __init__(self, models: Models, jobs: Jobs, notes: Notes) -> None:
+    def __init__(self, models: Models, jobs: Jobs, runs: Runs, notes: Notes) -> None:
+        self._runs = runs
         self._models, self._jobs, self._notes = models, jobs, notes
 
     async def quote(self, description: str, words: str) -> Quote:
@@ -28,8 +31,8 @@ class Designing:
             DESIGN_MODEL, values | ({"n": MOST_SAMPLES} if form.root.child("n") else {})
         )
 
-    async def submit(self, quote: Quote) -> Job:
-        job = await self._jobs.submit(quote, front=True)
+    async def submit(self, quote: Quote, consent: Consent = FULL_CONSENT) -> Job:
+        [job] = (await self._runs.start([RunPlan.of([quote])], consent, front=True)).jobs
         self._notes.set("last_design", job.id)
         return job
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from pathlib import Path
 
 from mediastudio.backends.models import Model
@@ -27,18 +27,27 @@ class Inputs:
         self._assets = assets
 
     async def prepare(
-        self, model: Model, form: Form, values: Values, base: Path | None, find: FindFile | None = None
+        self,
+        model: Model,
+        form: Form,
+        values: Values,
+        base: Path | None,
+        find: FindFile | None = None,
+        pending: Collection[Location] = (),
     ) -> tuple[Values, dict[Location, str]]:
         """The input to store, and the asset in each file field. Paths are taken only if there is a `base`.
 
-        `find` takes the place of the person's own reach into the library and the disk.
+        `find` takes the place of the person's own reach into the library and the disk. The values at
+        `pending` only stand in for results that are yet to be made, and are not checked.
         """
         if not any(problem.location == () for problem in unsendable(values)):  # Or too deep to walk.
             values = without_withheld(values)
-        if problems := form.check(values):
+        if problems := [problem for problem in form.check(values) if problem.location not in pending]:
             raise InvalidInput(problems)
         used: dict[Location, str] = {}
         for file in form.files(values):
+            if file.location in pending:
+                continue
             try:
                 if not file.value:
                     raise StudioError("invalid_input", "Cannot be empty.")

@@ -1,27 +1,43 @@
 """Operations on jobs."""
 
+import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
 from mediastudio.catalog.form import Values
-from mediastudio.catalog.money import cost_sentence, total_sentence
 from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import RECENT_JOBS, History, ModelRecord
 from mediastudio.jobs.job import Job, Origin, QueueStatus, State
-from mediastudio.jobs.spend import Spending
-from mediastudio.library.asset import PERSON
+from mediastudio.jobs.quote import Quote
+from mediastudio.jobs.task_kind import TaskKinds, TextResult
+from mediastudio.library.asset import PERSON, Asset
+from mediastudio.library.records import AssetRecords
+from mediastudio.runs.gate import SpendingGate
+from mediastudio.runs.run import FULL_CONSENT, Consent, Requester, RunPlan
 from mediastudio.studio.account import Account
-from mediastudio.studio.quotes import GroupQuote, Quote, Quotes, Variations, jobs_for
+from mediastudio.studio.quotes import GroupQuote, Quotes, Variations
 
 _DECLINED = StudioError("generation_canceled", "The person declined this job. Nothing was charged.")
 
 
 class Jobs:
     def __init__(
-        self, engine: Engine, quotes: Quotes, history: History, spending: Spending, account: Account
+        self,
+        engine: Engine,
+        kinds: TaskKinds,
+        gate: SpendingGate,
+        quotes: Quotes,
+        history: History,
+        account: Account,
+        assets: AssetRecords,
     ) -> None:
-        self._engine, self._quotes, self._history, self._spending = engine, quotes, history, spending
+        self._assets = assets
+        self._engine = engine
+        self._kinds = kinds
+        self._gate = gate
+        self._quotes = quotes
+        self._history = history
         self._account = account
 
     @property
@@ -48,7 +64,10 @@ class Jobs:
         return await self._quotes.prompts_in(path)
 
     async def submit(self, quote: Quote, *, front: bool = False, requester: str = PERSON) -> Job:
-        """The job is on disk when this returns."""
+        """The job is on disk when this returns. Like the next two, it takes the price as agreed.
+
+        To have the person asked where the settings say so, use `runs.start`.
+        """
         return (await self.submit_group([quote], front=front, requester=requester))[0]
 
     async def submit_group(
@@ -60,13 +79,14 @@ class Jobs:
         group_id: str | None = None,
     ) -> list[Job]:
         """All are queued, or none. With a `group_id` they join that group."""
-        return self._add(jobs_for(quotes, requester, group_id), quotes, front)
+        return self._gate.start(
+            [RunPlan.of(quotes, group_id)], Requester(requester), FULL_CONSENT, front
+        ).jobs
 
     async def submit_batch(self, groups: Sequence[Sequence[Quote]]) -> list[list[Job]]:
         """Several groups at once. All are queued, or none."""
-        jobs = [job for quotes in groups for job in jobs_for(quotes, PERSON)]
-        added = iter(self._add(jobs, [quote for quotes in groups for quote in quotes], False))
-        return [[next(added) for _ in quotes] for quotes in groups]
+        started = self._gate.start([RunPlan.of(quotes) for quotes in groups], Requester(), FULL_CONSENT)
+        return [run.jobs for run in started.runs]
 
     async def in_group(self, job: Job) -> list[Job]:
         """With those that it was submitted with, in order."""
@@ -84,9 +104,28 @@ class Jobs:
 
     async def wait(self, job_id: str) -> Job:
         """Until the job has finished, or has an `obstacle`."""
-        if not self._engine.get(job_id).is_local:
+        job = self._engine.get(job_id)
+        if not job.is_local or job.needs:
             await self._account.load_key()
         return await self._engine.wait(job_id)
+
+    async def parts_of(self, job: Job) -> list[Job]:
+        """The jobs that make one result together with it, in order. For most, that is the job alone."""
+        is_part = job.traits.is_part_of_whole and not job.step
+        return await self.in_group(job) if is_part else [self._engine.get(job.id)]
+
+    async def text_result(self, job: Job) -> TextResult | None:
+        """The pages of what a job that succeeded has made. None if its result is its assets."""
+        return (
+            await asyncio.to_thread(self._kinds[job.task].text_result, job) if job.traits.has_text else None
+        )
+
+    async def remark(self, job: Job) -> str:
+        """What whoever asked for it should know, besides its result."""
+        return self._kinds[job.task].remark(job) if job.task in self._kinds else ""
+
+    async def input_assets(self, job: Job) -> list[Asset]:
+        return [*self._assets.inputs_of(job.id).values()]
 
     async def obstacle(self, job: Job) -> StudioError | None:
         return self._engine.obstacle(job)
@@ -106,19 +145,17 @@ class Jobs:
 
     async def retry(self, job_id: str) -> Job:
         """Also says yes to a job that awaits approval."""
-        return self._engine.retry(job_id)
+        return self._gate.retry([job_id], FULL_CONSENT)[0]
+
+    async def retry_all(
+        self, job_ids: Sequence[str], consent: Consent | None = None, from_card: bool = False
+    ) -> list[Job]:
+        """The same, but raises `ConfirmationRequired` if the person must be asked first."""
+        return self._gate.retry(job_ids, consent or Consent(), from_card)
 
     async def retry_question(self, job_ids: Sequence[str]) -> str | None:
         """What to put to the person before retrying these, if that would spend enough to ask about."""
-        paid = [
-            job
-            for job in map(self._engine.get, job_ids)
-            if job.retry_resends and job.price and job.price.rate
-        ]
-        estimates = [job.estimate for job in paid]
-        if len(paid) < 2 and not self._spending.needs_confirmation(estimates):
-            return None
-        return total_sentence(estimates) if paid[1:] else cost_sentence(paid[0].price, paid[0].estimate)
+        return self._gate.retry_question([self._engine.get(job_id) for job_id in job_ids])
 
     async def reorder_all(self, job_ids: Sequence[str], before: str | None) -> None:
         self._engine.records.reorder(job_ids, before)
@@ -137,10 +174,6 @@ class Jobs:
 
     async def record_of(self, model_id: str) -> ModelRecord:
         return ModelRecord.of(self._engine.records.of_model(model_id, RECENT_JOBS))
-
-    def _add(self, jobs: list[Job], quotes: Sequence[Quote], front: bool) -> list[Job]:
-        self._spending.check_budget(jobs, counting_queued=True)
-        return self._engine.add([(job, quote.assets) for job, quote in zip(jobs, quotes, strict=True)], front)
 
     def _cancel(self, job: Job, even_if_not_ours: bool) -> Job:
         is_declined = job.state is State.AWAITING_APPROVAL and job.requester != PERSON

@@ -66,7 +66,7 @@ class Listening:
         await self._speaking.speak(bill, again, group_id)
 
     def _job_for(self, step: Step) -> Job | None:
-        attempts = self._records.with_requests([step.key])
+        attempts = self._records.with_keys([step.key])
         jobs = [job for job in attempts if is_take(job) or not job.is_finished]
         jobs = jobs or [
             job for job in attempts if awaits_confirmation(job)

@@ -10,19 +10,22 @@ from urllib.parse import urlsplit
 
 from mediastudio.backends.hosted.assumptions import LARGEST_UPLOAD
 from mediastudio.backends.local.extra import is_installed
-from mediastudio.backends.models import KINDS, Model
+from mediastudio.backends.models import KINDS
 from mediastudio.backends.readings import HOSTED_UNDERSTAND, LOCAL_UNDERSTAND
 from mediastudio.errors import StudioError
 from mediastudio.installation import torch_advice
+from mediastudio.jobs.quote import Quote
+from mediastudio.jobs.task_kind import free_model
 from mediastudio.library.answers import AnswerRecords
 from mediastudio.library.asset import Asset
 from mediastudio.media.info import EXTENSIONS
 from mediastudio.studio.events import Events, WordsChanged
-from mediastudio.studio.quotes import Quote
-from mediastudio.studio.reading_prices import FREE, Pricing, check_backend
+from mediastudio.studio.reading_prices import Pricing, check_backend
 from mediastudio.studio.transcribing import Transcribing
 from mediastudio.transcripts.answer import Answer
 
+TASK = "ask"
+_LOCAL_MODEL = free_model(LOCAL_UNDERSTAND, "Local answer")
 LONGEST_QUESTION, LONGEST_LINK = 10_000, 4000
 NO_EXTRA = (
     f"Answering on this computer needs the torch extra. {torch_advice()} Or ask the hosted service, with "
@@ -53,8 +56,12 @@ class Questions:
         backend: str = "local",
         window: Window = Window(),  # noqa: B008 (it cannot change)
         mime_type: str = "",
+        fresh: bool = False,
     ) -> Quote:
-        """`subject` may be a link, for the hosted service to fetch. `mime_type` says what a link is."""
+        """`subject` may be a link, for the hosted service to fetch. `mime_type` says what a link is.
+
+        `fresh` pays for a new answer, although the same has been asked.
+        """
         check_backend(backend)
         question, asset = _checked(question), subject if isinstance(subject, Asset) else None
         kind = _kind_of_asset(asset) if asset else _kind_of_link(str(subject), mime_type, backend)
@@ -63,16 +70,26 @@ class Questions:
         if backend == "hosted":
             model = await self._pricing.hosted(HOSTED_UNDERSTAND, kind)
             values |= {"mime_type": mime_type} if mime_type and not asset else {}
+            if asset and kind == "image" and asset.info.width and asset.info.height:
+                values["pixels"] = (
+                    asset.info.width * asset.info.height
+                )  # A large picture is billed several times.
             if asset and await self._needs_a_copy(asset):
                 values["send_copy"] = True
         elif await asyncio.to_thread(is_installed):
-            model = Model(LOCAL_UNDERSTAND, "Local answer", "", "", price=FREE)
+            model = _LOCAL_MODEL
             values["size"] = self._transcribing.usual_size
             if asset and kind == "audio":  # It is transcribed first, unless it has been already.
                 values |= await self._transcribing.track_values(asset)
         else:
             raise StudioError("extra_required", NO_EXTRA)
-        return self._pricing.quote(model, values, question, asset)
+        return self._pricing.quote(TASK, model, values, question, asset, fresh)
+
+    async def quote_unseen(self, backend: str) -> Quote:
+        """For a file that is yet to be made, and whose cost is so not known. It cannot be submitted."""
+        check_backend(backend)
+        model = await self._pricing.hosted(HOSTED_UNDERSTAND) if backend == "hosted" else _LOCAL_MODEL
+        return self._pricing.quote(TASK, model, {}, prompt="", asset=None)
 
     async def _needs_a_copy(self, asset: Asset) -> bool:
         """The service may hear only a file's first track, and may not take a rare or a very large one."""

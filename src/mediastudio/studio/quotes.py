@@ -1,22 +1,20 @@
 """Checking and pricing requests, singly or as variations. Nothing is sent."""
 
 import asyncio
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mediastudio.backends.local.specs import DIFFUSION
 from mediastudio.backends.models import Model
 from mediastudio.catalog.carry import carry
-from mediastudio.catalog.estimate import estimate
+from mediastudio.catalog.estimate import estimate, estimate_without_surcharges
 from mediastudio.catalog.form import Form, Values, replaced
-from mediastudio.catalog.money import cost_sentence, total_sentence, with_surcharge
+from mediastudio.catalog.money import total_sentence, with_surcharge
 from mediastudio.catalog.prompt_lists import read_prompts
 from mediastudio.errors import InvalidInput, Location, StudioError
-from mediastudio.jobs.job import Job, new_id
+from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.spend import Spending
 from mediastudio.studio.inputs import FindFile, Inputs
 from mediastudio.studio.models import Models
@@ -25,29 +23,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.voices import Voices
 
 MOST_VARIATIONS = 500
-
-
-@dataclass(frozen=True)
-class Quote:
-    model: Model
-    values: Values
-    prompt: str
-    assets: dict[Location, str]
-    estimate: Decimal | None
-    needs_confirmation: bool
-    remark: str = ""
-    caution: str | None = None
-    has_surcharge: bool = False
-    request_id: str | None = None
-
-    @property
-    def cost_sentence(self) -> str:
-        return with_surcharge(cost_sentence(self.model.price, self.estimate), self.has_surcharge)
-
-    def as_job(self, requester: str) -> Job:
-        described = (self.model.id, self.model.name, self.values, self.prompt, requester, time.time())
-        priced = (self.model.price, self.estimate)
-        return Job(new_id(), *described, *priced, caution=self.caution, request_id=self.request_id)
+LONGEST_PENDING_TEXT = 5000  # Characters that an earlier step's text is taken to have, at most.
 
 
 @dataclass(frozen=True)
@@ -76,15 +52,6 @@ class GroupQuote:
         return with_surcharge(total, any(quote.has_surcharge for quote in self.quotes))
 
 
-def jobs_for(quotes: Sequence[Quote], requester: str, group_id: str | None = None) -> list[Job]:
-    group_id, now = group_id or (new_id("grp") if quotes[1:] else None), time.time()
-    # The microseconds keep a group's order for good.
-    return [
-        replace(quote.as_job(requester), created_at=now + number / 1e6, group_id=group_id)
-        for number, quote in enumerate(quotes)
-    ]
-
-
 class Quotes:
     def __init__(
         self, models: Models, inputs: Inputs, spending: Spending, voices: Callable[[], "Voices"]
@@ -100,6 +67,23 @@ class Quotes:
     ) -> Quote:
         model = await self._models.get(model_id)
         return await self._quote(model, Form(model.input_schema or {}), values, paths_from, find)
+
+    async def ranged(
+        self, model_id: str, values: Values, paths_from: Path | None, pending: Collection[Location]
+    ) -> Quote:
+        """For an input whose values at `pending` are yet to be made. Text is priced at its longest."""
+        model = await self._models.get(model_id)
+        form = Form(model.input_schema or {})
+        shortest = replaced(values, dict.fromkeys(pending, "x"))
+        quote = await self._quote(model, form, shortest, paths_from, pending=pending)
+        longest = replaced(quote.values, {place: "x" * _longest_text(form, place) for place in pending})
+        return replace(
+            quote,
+            estimate=estimate(model.price, form, longest),
+            lowest_estimate=estimate_without_surcharges(model.price, form, quote.values),
+            prompt="" if form.prompt and (form.prompt.name,) in pending else quote.prompt,
+            remark="",
+        )
 
     async def group(
         self, model_id: str, values: Values, vary: Variations, paths_from: Path | None, draw_seeds: bool
@@ -153,13 +137,20 @@ class Quotes:
         return quotes
 
     async def _quote(
-        self, model: Model, form: Form, values: Values, paths_from: Path | None, find: FindFile | None = None
+        self,
+        model: Model,
+        form: Form,
+        values: Values,
+        paths_from: Path | None,
+        find: FindFile | None = None,
+        pending: Collection[Location] = (),
     ) -> Quote:
         from mediastudio.studio.remarks import remark_on
 
-        cast = await self._voices().cast(model, form, values) if "voice_id" in values else None
+        has_voice = "voice_id" in values and not any(place[0] == "voice_id" for place in pending)
+        cast = await self._voices().cast(model, form, values) if has_voice else None
         values = cast.values if cast else values
-        values, assets = await self._inputs.prepare(model, form, values, paths_from, find)
+        values, assets = await self._inputs.prepare(model, form, values, paths_from, find, pending)
         if model.id == DIFFUSION:
             from mediastudio.studio.diffusing import checked_diffusion
 
@@ -170,7 +161,23 @@ class Quotes:
             message = f"{model.name} has no rate at the moment, so it cannot run. Try again soon."
             raise StudioError("pricing_unavailable", message, retryable=True)
         credits = estimate(model.price, form, values)
-        is_costly = self._spending.needs_confirmation([credits])
-        remark = remark_on(model.id, model.name, values)
-        terms = (cast.caution, cast.has_surcharge) if cast else (None, False)
-        return Quote(model, values, form.prompt_of(values), assets, credits, is_costly, remark, *terms)
+        return Quote(
+            model=model,
+            values=values,
+            prompt=form.prompt_of(values),
+            assets=assets,
+            estimate=credits,
+            lowest_estimate=estimate_without_surcharges(model.price, form, values)
+            if credits is None
+            else None,
+            needs_confirmation=self._spending.needs_confirmation([credits]),
+            remark=remark_on(model.id, model.name, values),
+            caution=cast.caution if cast else None,
+            has_surcharge=cast.has_surcharge if cast else False,
+        )
+
+
+def _longest_text(form: Form, place: Location) -> int:
+    field = form.root.child(str(place[0])) if len(place) == 1 else None
+    stated = field.schema.get("maxLength") if field else None
+    return min(int(stated or LONGEST_PENDING_TEXT), LONGEST_PENDING_TEXT)

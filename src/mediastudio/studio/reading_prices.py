@@ -8,17 +8,17 @@ from typing import Any
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.hosted.rates import priced_model, reading_estimate
 from mediastudio.backends.hosted.reader import HostedReader
-from mediastudio.backends.models import Model, Price
+from mediastudio.backends.models import Model
 from mediastudio.backends.protocol import BackendError
 from mediastudio.errors import StudioError
+from mediastudio.jobs.quote import Quote, ReusePolicy
 from mediastudio.jobs.spend import Spending
 from mediastudio.library.asset import Asset
 from mediastudio.studio.account import Account
-from mediastudio.studio.quotes import GroupQuote, Quote
+from mediastudio.studio.quotes import GroupQuote
 
 BACKENDS = ("local", "hosted")
 PRICE_SECONDS = 5
-FREE = Price(Decimal(0), "job")
 
 
 class Pricing:
@@ -37,10 +37,27 @@ class Pricing:
         except (BackendError, TimeoutError):  # The job is priced again before it is sent.
             return priced_model(model_id, kind, "")
 
-    def quote(self, model: Model, values: dict[str, Any], prompt: str, asset: Asset | None) -> Quote:
+    def quote(
+        self,
+        task: str,
+        model: Model,
+        values: dict[str, Any],
+        prompt: str,
+        asset: Asset | None,
+        fresh: bool = False,
+    ) -> Quote:
+        """What has been paid for is not asked for again, unless `fresh` says so. Local work is done anew."""
         credits = Decimal(0) if model.is_local else reading_estimate(model, values)
-        is_costly = self._spending.needs_confirmation([credits])
-        return Quote(model, values, prompt, {("media",): asset.id} if asset else {}, credits, is_costly)
+        return Quote(
+            task=task,
+            model=model,
+            values=values,
+            prompt=prompt,
+            assets={("media",): asset.id} if asset else {},
+            estimate=credits,
+            needs_confirmation=self._spending.needs_confirmation([credits]),
+            reuse=ReusePolicy.NONE if fresh or model.is_local else ReusePolicy.ANY,
+        )
 
     def total(self, quotes: Sequence[Quote]) -> GroupQuote:
         return GroupQuote(tuple(quotes), self._spending.needs_confirmation([q.estimate for q in quotes]))

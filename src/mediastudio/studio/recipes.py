@@ -42,6 +42,10 @@ class Recipes:
         return await asyncio.to_thread(self._of_file, path)
 
     async def reuse(self, recipe: Recipe) -> Reuse:
+        if "task" in recipe:
+            raise StudioError(
+                "not_reusable", f"This was made by {recipe['model_name']}, which has no form to fill."
+            )
         files, names = {}, {}
         for asset_id, file in recipe["files"].items():
             twins = self._records.with_content(file["sha256"])

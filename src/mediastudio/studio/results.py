@@ -43,12 +43,17 @@ def job_json(job: Job) -> Json:
         "job_id": job.id,
         "status": "failed" if job.state is State.GONE else job.state.value if job.is_finished else "running",
         "model": job.model_id,
+        "task": job.task,
         "kind": job.assets[0].kind if job.assets else None,
         "created_at": timestamp(job.created_at),
         "estimated_credits": None if job.estimate is None else _number(job.estimate),
         "charged": job.charged.value,
     }
-    named = {"remote_job_id": None if job.is_local else job.handle, "group_id": job.group_id}
+    named = {
+        "remote_job_id": None if job.is_local else job.handle,
+        "group_id": job.group_id,
+        "step": job.step,
+    }
     result |= {name: value for name, value in named.items() if value}
     if job.origin is not Origin.SUBMITTED:
         result[job.origin.value] = True

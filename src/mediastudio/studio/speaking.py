@@ -9,15 +9,17 @@ from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.models import Model, Voice, is_local
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, new_id
+from mediastudio.jobs.quote import Quote, ReusePolicy
 from mediastudio.jobs.records import JobRecords
 from mediastudio.jobs.spend import Spending
+from mediastudio.runs.run import FULL_CONSENT, Consent, RunPlan
 from mediastudio.store.notes import Notes
 from mediastudio.studio.account import Account
-from mediastudio.studio.jobs import Jobs
 from mediastudio.studio.models import Models
 from mediastudio.studio.quotes import Quotes
+from mediastudio.studio.runs import Runs
 from mediastudio.studio.voices import Voices
-from mediastudio.voices.plan import Bill, Plan, Saying, awaits_confirmation, is_take
+from mediastudio.voices.plan import SPEAK_TASK, Bill, Plan, Request, Saying
 from mediastudio.voices.planner import Planner, directions_of
 from mediastudio.voices.pronunciations import MOST_PRONUNCIATIONS, Pronouncer, Pronunciation
 from mediastudio.voices.script import Delivery, Script
@@ -33,13 +35,13 @@ class Speaking:
         models: Models,
         account: Account,
         quotes: Quotes,
-        jobs: Jobs,
+        runs: Runs,
         records: JobRecords,
         spending: Spending,
         notes: Notes,
     ) -> None:
         self._voices, self._models, self._account, self._quotes = voices, models, account, quotes
-        self._jobs, self._records, self._spending, self._notes = jobs, records, spending, notes
+        self._runs, self._records, self._spending, self._notes = runs, records, spending, notes
 
     async def plan(self, lines: Sequence[tuple[str, str]], delivery: Delivery) -> Plan:
         """Each line is a voice's id and its words. Nothing is spoken."""
@@ -65,28 +67,22 @@ class Speaking:
     async def needs_confirmation(self, bill: Bill) -> bool:
         return self._spending.needs_confirmation(bill.estimates)
 
-    async def speak(self, bill: Bill, again: bool = False, group_id: str | None = None) -> list[Job]:
+    async def speak(
+        self, bill: Bill, again: bool = False, group_id: str | None = None, consent: Consent = FULL_CONSENT
+    ) -> list[Job]:
         """Queues what is not under way, nor spoken unless `again`. If any of it is paid, all or none."""
-        if (
-            not all(request.model.is_local for request in bill.requests)
-            and not await self._account.load_key()
-        ):
+        is_local_only = all(request.model.is_local for request in bill.requests)
+        if not is_local_only and not await self._account.load_key():
             raise failure("not_connected")  # Queued, it would be paid for on some later day, wanted or not.
-        group_id = group_id or (new_id("grp") if bill.requests[1:] else None)
-        step, jobs = FREE_AT_ONCE if bill.is_free else max(len(bill.requests), 1), []
-        for start in range(0, len(bill.requests), step):
-            quotes = [
-                dataclasses.replace(await self._quotes.of(each.model, each.values), request_id=each.key)
-                for each in bill.requests[start : start + step]
-            ]
-            # Nothing from here on gives way to another call, so a double click cannot pay twice.
-            earlier = self._records.with_requests([str(quote.request_id) for quote in quotes])
-            had = {job.request_id for job in earlier if not job.is_finished}
-            if not again:
-                had |= {job.request_id for job in earlier if is_take(job) or awaits_confirmation(job)}
-            if new := [quote for quote in quotes if quote.request_id not in had]:
-                jobs += await self._jobs.submit_group(new, group_id=group_id)
-        return jobs
+        run_id = group_id or (new_id("grp") if len(bill.requests) > 1 else None)
+        at_once = FREE_AT_ONCE if bill.is_free else len(bill.requests)
+        new_jobs = []
+        for start in range(0, len(bill.requests), at_once):
+            quotes = [await self._quote(request, again) for request in bill.requests[start : start + at_once]]
+            plan = dataclasses.replace(RunPlan.of(quotes, run_id), cost_sentence=bill.sentence)
+            [run] = (await self._runs.start([plan], consent)).runs
+            new_jobs += [take.job for take in run.takes if not take.is_reused]
+        return new_jobs
 
     async def directions(self, voice_id: str, hosted_model: str) -> tuple[str, list[str]]:
         """The name of the model that would speak in this voice, and the directions that it knows."""
@@ -116,6 +112,11 @@ class Speaking:
             )
         self._notes.set("pronunciations", [pair for pair in tidy.items() if pair[0]])
 
+    async def _quote(self, request: Request, again: bool) -> Quote:
+        quote = await self._quotes.of(request.model, request.values)
+        reuse = ReusePolicy.UNDER_WAY if again else ReusePolicy.ANY
+        return dataclasses.replace(quote, task=SPEAK_TASK, key=request.key, reuse=reuse)
+
     async def _found(self, voice_ids: Collection[str]) -> dict[str, Voice | None]:
         return dict(zip(voice_ids, await self._voices.find([*voice_ids]), strict=True))
 
@@ -137,7 +138,7 @@ class Speaking:
 
     async def _with_jobs(self, sayings: list[Saying]) -> Plan:
         plan = Plan(sayings, {saying.request.key: {} for saying in sayings if saying.request})
-        for job in await asyncio.to_thread(self._records.with_requests, plan.jobs):
+        for job in await asyncio.to_thread(self._records.with_keys, plan.jobs):
             plan.note(job)
         for place, saying in enumerate([] if self._account.has_key else sayings):
             if saying.request and not saying.request.model.is_local and plan.unspoken([place]).requests:

@@ -1,7 +1,8 @@
 """The one place where the parts are built and joined."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import functools
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -15,9 +16,14 @@ from mediastudio.catalog.catalog import Catalog
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import History
+from mediastudio.jobs.job import DEFAULT_TASK, Job, State
 from mediastudio.jobs.spend import Spending
+from mediastudio.jobs.task_kind import TaskKind, TaskKinds
 from mediastudio.library.asset import Asset
 from mediastudio.library.library import Library
+from mediastudio.runs.gate import SpendingGate
+from mediastudio.runs.records import RunRecords
+from mediastudio.runs.takes import Takes
 from mediastudio.settings import MODEL_SETTINGS, Settings, load_settings
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
@@ -34,8 +40,10 @@ from mediastudio.studio.models import Models
 from mediastudio.studio.money import Money, limits_of
 from mediastudio.studio.ownership import PATIENCE, owned
 from mediastudio.studio.quotes import Quotes
+from mediastudio.studio.runs import Runs
 
 if TYPE_CHECKING:
+    from mediastudio.runs.unblocker import Unblocker
     from mediastudio.studio.agent_jobs import AgentJobs
     from mediastudio.studio.agents import Agents
     from mediastudio.studio.browsing import Browsing
@@ -44,6 +52,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.designing import Designing
     from mediastudio.studio.drive import Drive
     from mediastudio.studio.exports import Exports
+    from mediastudio.studio.free_work import FreeWork
     from mediastudio.studio.hearing import Hearing
     from mediastudio.studio.listening import Listening
     from mediastudio.studio.organization import Organization
@@ -63,17 +72,27 @@ if TYPE_CHECKING:
     from mediastudio.studio.voices import Voices
 
 
+ExtraKinds = Mapping[str, Callable[[Library], TaskKind]]
+
+
 class Studio:
     """Its operations are coroutines, to be run on the loop that opened it.
 
     Those that the first form does not need are loaded when they are first used.
     """
 
-    def __init__(self, folder: DataFolder, settings: Settings, database: Database, has_window: bool) -> None:
+    def __init__(
+        self,
+        folder: DataFolder,
+        settings: Settings,
+        database: Database,
+        has_window: bool,
+        task_kinds: ExtraKinds | None = None,
+    ) -> None:
         self.folder, self._settings, self._database, self._has_window = folder, settings, database, has_window
         self.events = events = Events()
         self._notes = notes = Notes(database)
-        history = History(database)
+        history = History(database, model_tasks=(DEFAULT_TASK, "speak"))
         self._library = library = Library(database, folder, settings)
         chosen_models = {name: getattr(settings, name) for name in MODEL_SETTINGS}
         self._local = local = LocalBackend(
@@ -85,18 +104,26 @@ class Studio:
             local, hosted, ModelCache(database, hosted.url), lambda: events.send(CatalogChanged())
         )
         self._spending = spending = Spending(database, limits_of(settings))
-        self._engine = engine = Engine(
-            database,
-            library,
-            catalog,
-            spending,
-            folder.scratch,
-            local,
-            hosted,
-            self._reader,
-            on_job=lambda job: events.send(JobChanged(job)),
-            on_status=lambda status: events.send(QueueChanged(status)),
+        self._catalog = catalog
+        self._kinds = kinds = TaskKinds(
+            self._built_in_kinds()
+            | {name: functools.partial(build, library) for name, build in (task_kinds or {}).items()}
         )
+        self._engine = engine = Engine(
+            database=database,
+            library=library,
+            catalog=catalog,
+            spending=spending,
+            scratch=folder.scratch,
+            kinds=kinds,
+            hosted=hosted,
+            on_job=self._announce_job,
+            on_status=lambda status: events.send(QueueChanged(status)),
+            on_blocked=lambda job: self._unblocker.watch(job),
+        )
+        self._takes = Takes(engine.records, kinds, Documents(database, "chosen_take"))
+        self._run_records = RunRecords(Documents(database, "run"), engine)
+        self._gate = gate = SpendingGate(engine, kinds, self._takes, self._run_records, spending)
         self.account = Account(hosted, engine, events)
         self.models = Models(catalog, self.account, history, notes, events)
         self.assets = Assets(library, folder.scratch, hosted.url, events)
@@ -104,7 +131,8 @@ class Studio:
         self._quotes = Quotes(
             self.models, Inputs(self.assets, self.drive_files), spending, lambda: self.voices
         )
-        self.jobs = Jobs(engine, self._quotes, history, spending, self.account)
+        self.jobs = Jobs(engine, kinds, gate, self._quotes, history, self.account, library.records)
+        self.runs = Runs(engine, kinds, gate, self._takes, self._run_records, self.account)
         self.drafts, self.money = Drafts(notes), Money(spending, engine, folder.config)
         self._endings = AsyncExitStack()
 
@@ -123,6 +151,95 @@ class Studio:
             self._engine.start()
             yield self
 
+    def begin_closing(self) -> None:
+        """From now on, work whose caller stops waiting is kept for the next start, and not canceled."""
+        self._engine.is_closing = True
+
+    def _built_in_kinds(self) -> dict[str, Callable[[], TaskKind]]:
+        """Each kind's module is imported with its first job, since most runs of the program need few."""
+        library = self._library
+        scratch = self.folder.scratch
+
+        def generate() -> TaskKind:
+            from mediastudio.studio.tasks.generate import GenerateTask
+
+            return GenerateTask(library, self._catalog, self._quotes, self._local, self._hosted)
+
+        def speak() -> TaskKind:
+            from mediastudio.studio.tasks.generate import SpeakTask
+
+            return SpeakTask(library, self._catalog, self._quotes, self._local, self._hosted)
+
+        def transcribe() -> TaskKind:
+            from mediastudio.studio.tasks.transcribe import TranscribeTask
+
+            return TranscribeTask(library, self.assets, self._local, self._reader, self.transcribing)
+
+        def ask() -> TaskKind:
+            from mediastudio.studio.tasks.ask import AskTask
+
+            return AskTask(library, self.assets, self._local, self._reader, self.questions)
+
+        def convert() -> TaskKind:
+            from mediastudio.studio.tasks.convert import ConvertTask
+
+            return ConvertTask(library)
+
+        def edit() -> TaskKind:
+            from mediastudio.studio.tasks.convert import EditTask
+
+            return EditTask(library)
+
+        def export() -> TaskKind:
+            from mediastudio.studio.tasks.export import ExportTask
+
+            return ExportTask(library)
+
+        def burn_captions() -> TaskKind:
+            from mediastudio.studio.tasks.burn_captions import BurnCaptionsTask
+
+            return BurnCaptionsTask(library, scratch)
+
+        def mix_script() -> TaskKind:
+            from mediastudio.studio.tasks.mix_script import MixScriptTask
+
+            return MixScriptTask(library, scratch)
+
+        return {
+            "generate": generate,
+            "speak": speak,
+            "transcribe": transcribe,
+            "ask": ask,
+            "convert": convert,
+            "edit": edit,
+            "export": export,
+            "burn-captions": burn_captions,
+            "mix-script": mix_script,
+        }
+
+    def _announce_job(self, job: Job) -> None:
+        self.events.send(JobChanged(job))
+        # Such a job's assets, like a derivative, do not name it, so nothing else tells the Library of them.
+        if job.state is State.SUCCEEDED and job.result and job.assets:
+            self.events.send(LibraryChanged())
+
+    @cached_property
+    def _unblocker(self) -> "Unblocker":
+        from mediastudio.runs.unblocker import Unblocker
+
+        unblocker = Unblocker(self._engine, self._kinds, self._takes, self._run_records)
+        self.events.subscribe(
+            lambda event: unblocker.on_job_changed(event.job) if isinstance(event, JobChanged) else None
+        )
+        self._endings.push_async_callback(unblocker.stop)
+        return unblocker
+
+    @cached_property
+    def _free_work(self) -> "FreeWork":
+        from mediastudio.studio.free_work import FreeWork
+
+        return FreeWork(self._engine, self._kinds, self._gate, self.events)
+
     @cached_property
     def browsing(self) -> "Browsing":
         from mediastudio.studio.browsing import Browsing
@@ -139,13 +256,13 @@ class Studio:
     def conversions(self) -> "Conversions":
         from mediastudio.studio.conversions import Conversions
 
-        return Conversions(self._library, self.events)
+        return Conversions(self._library, self._free_work, self.events)
 
     @cached_property
     def exports(self) -> "Exports":
         from mediastudio.studio.exports import Exports
 
-        return Exports(self._library, self._database, self.folder.scratch, self.events)
+        return Exports(self._library, self._database, self._free_work, self.folder.scratch, self.events)
 
     @cached_property
     def verification(self) -> "LibraryVerification":
@@ -188,13 +305,13 @@ class Studio:
     def designing(self) -> "Designing":
         from mediastudio.studio.designing import Designing
 
-        return Designing(self.models, self.jobs, self._notes)
+        return Designing(self.models, self.jobs, self.runs, self._notes)
 
     @cached_property
     def speaking(self) -> "Speaking":
         from mediastudio.studio.speaking import Speaking
 
-        parts = (self._quotes, self.jobs, self._engine.records, self._spending, self._notes)
+        parts = (self._quotes, self.runs, self._engine.records, self._spending, self._notes)
         return Speaking(self.voices, self.models, self.account, *parts)
 
     @cached_property
@@ -213,7 +330,7 @@ class Studio:
     def script_exports(self) -> "ScriptExports":
         from mediastudio.studio.script_exports import ScriptExports
 
-        return ScriptExports(self._library, self.folder.scratch, self.events)
+        return ScriptExports(self._free_work)
 
     @cached_property
     def transcripts(self) -> "Transcripts":
@@ -237,8 +354,9 @@ class Studio:
     def transcript_exports(self) -> "TranscriptExports":
         from mediastudio.studio.transcript_exports import TranscriptExports
 
-        parts = (self.transcripts, self.conversions, self.jobs)
-        return TranscriptExports(self._library, *parts, self.folder.scratch, self.events)
+        return TranscriptExports(
+            self._library, self.transcripts, self.conversions, self.jobs, self.runs, self._free_work
+        )
 
     @cached_property
     def questions(self) -> "Questions":
@@ -286,19 +404,26 @@ class Studio:
     def agent_jobs(self) -> "AgentJobs":
         from mediastudio.studio.agent_jobs import AgentJobs
 
-        parts = (self._engine, self._quotes, self.models, self.account, self._spending)
+        parts = (self._engine, self._quotes, self.models, self.account, self._gate)
         return AgentJobs(*parts, self.agents, self.drive)
 
 
 @asynccontextmanager
 async def open_studio(
-    folder: DataFolder, *, has_window: bool = False, patience: float = PATIENCE
+    folder: DataFolder,
+    *,
+    has_window: bool = False,
+    patience: float = PATIENCE,
+    task_kinds: ExtraKinds | None = None,
 ) -> AsyncIterator[Studio]:
-    """Owns `folder` for the duration. Jobs left by an earlier process wait for `jobs.carry_on`."""
+    """Owns `folder` for the duration. Jobs left by an earlier process wait for `jobs.carry_on`.
+
+    `task_kinds` adds kinds of work by name. Each is built from the library when it is first needed.
+    """
     settings = load_settings(folder.config)
     with owned(folder, patience):
         async with (
             open_database(folder) as database,
-            Studio(folder, settings, database, has_window).running() as studio,
+            Studio(folder, settings, database, has_window, task_kinds).running() as studio,
         ):
             yield studio

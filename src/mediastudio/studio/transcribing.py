@@ -9,20 +9,22 @@ from typing import Any, NamedTuple
 
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.local.whisper.sizes import is_ready
-from mediastudio.backends.models import Model
 from mediastudio.backends.readings import HOSTED_TRANSCRIBE, LOCAL_TRANSCRIBE
 from mediastudio.errors import StudioError
+from mediastudio.jobs.quote import Quote
+from mediastudio.jobs.task_kind import free_model
 from mediastudio.library.asset import Asset
 from mediastudio.media.tracks import SoundTrack, choose_tracks
 from mediastudio.settings import Settings
 from mediastudio.studio.assets import Assets
 from mediastudio.studio.languages import DEFAULT_SIZE, SIZES, language_code, language_name
-from mediastudio.studio.quotes import GroupQuote, Quote
-from mediastudio.studio.reading_prices import FREE, Pricing, check_backend
+from mediastudio.studio.quotes import GroupQuote
+from mediastudio.studio.reading_prices import Pricing, check_backend
 from mediastudio.transcripts.parts import Span, spans_of
 from mediastudio.transcripts.stored import words_in
 from mediastudio.transcripts.transcript import Word
 
+TASK = "transcribe"
 MOST_SPEAKERS, MOST_NAMES, LONGEST_NAME = 20, 100, 100
 
 
@@ -36,6 +38,7 @@ class Wishes(NamedTuple):
     tag_audio_events: bool = True  # For the hosted backend.
     timestamps: bool = True  # Whether an agent wants them in its reply. They are always stored.
     track: int | None = None  # One sound track, from 1. None mixes them, or picks among languages.
+    fresh: bool = False  # Pays for it again, although the same has been transcribed.
 
 
 class Transcribing:
@@ -53,8 +56,8 @@ class Transcribing:
         if wishes.backend == "local":
             size = wishes.size.strip().lower() or self.usual_size
             values |= {"size": size, "names": _tidy_names(wishes), "speakers": wishes.speakers}
-            model = Model(LOCAL_TRANSCRIBE, f"Whisper {size}", "", "", price=FREE)
-            return [self._pricing.quote(model, values, asset.filename, asset)]
+            model = free_model(LOCAL_TRANSCRIBE, f"Whisper {size}")
+            return [self._pricing.quote(TASK, model, values, asset.filename, asset)]
         model = await self._pricing.hosted(HOSTED_TRANSCRIBE)
         spans = await asyncio.to_thread(_spans, path, asset.info.duration or 0, values.get("track"))
         parts = [
@@ -62,7 +65,19 @@ class Transcribing:
             for number, (start, end) in enumerate(spans, 1)
         ]
         tagging = {"tag_audio_events": wishes.tag_audio_events}
-        return [self._pricing.quote(model, values | tagging | part, asset.filename, asset) for part in parts]
+        return [
+            self._pricing.quote(TASK, model, values | tagging | part, asset.filename, asset, wishes.fresh)
+            for part in parts
+        ]
+
+    async def quote_length(self, seconds: float, wishes: Wishes) -> Quote:
+        """The price for a recording that is yet to be made. This quote cannot be submitted."""
+        check_wishes(wishes)
+        if wishes.backend == "local":
+            model = free_model(LOCAL_TRANSCRIBE, f"Whisper {wishes.size.strip().lower() or self.usual_size}")
+        else:
+            model = await self._pricing.hosted(HOSTED_TRANSCRIBE)
+        return self._pricing.quote(TASK, model, {"seconds": seconds}, prompt="", asset=None)
 
     async def total(self, quotes: Sequence[Quote]) -> GroupQuote:
         return self._pricing.total(quotes)

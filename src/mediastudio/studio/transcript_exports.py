@@ -2,20 +2,22 @@
 
 import asyncio
 import functools
-import tempfile
 from pathlib import Path, PurePath
+from typing import Any
 
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job
+from mediastudio.jobs.job import TARGET, Job
 from mediastudio.library.asset import Asset
 from mediastudio.library.disk import write_whole
 from mediastudio.library.library import Library
 from mediastudio.library.names import clean_name, unused_paths
-from mediastudio.library.shelf import Staged
-from mediastudio.media.progress import Report, in_thread, unreported
+from mediastudio.media.progress import Report, unreported
+from mediastudio.runs.step import Step, result_of
 from mediastudio.studio.conversions import Conversions
-from mediastudio.studio.events import Events, LibraryChanged
+from mediastudio.studio.free_work import FreeWork
 from mediastudio.studio.jobs import Jobs
+from mediastudio.studio.runs import Runs
+from mediastudio.studio.tasks.export import target_for
 from mediastudio.studio.transcripts import Transcripts
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout, cues_of
 from mediastudio.transcripts.excerpts import between
@@ -43,11 +45,15 @@ class TranscriptExports:
         transcripts: Transcripts,
         conversions: Conversions,
         jobs: Jobs,
-        scratch: Path,
-        events: Events,
+        runs: Runs,
+        work: FreeWork,
     ) -> None:
-        self._library, self._transcripts, self._conversions = library, transcripts, conversions
-        self._jobs, self._scratch, self._events = jobs, scratch, events
+        self._library = library
+        self._transcripts = transcripts
+        self._conversions = conversions
+        self._jobs = jobs
+        self._runs = runs
+        self._work = work
 
     async def save(
         self,
@@ -60,8 +66,17 @@ class TranscriptExports:
         """Replaces `target`, whose extension picks the format. With none it is plain text."""
         check_format(format := target.suffix.lower().lstrip(".") or "txt", asset)
         if format == BURNED:
-            burned = await self.burn(asset, transcript, layout, report)
-            return await asyncio.to_thread(self._library.exporter.save, burned, target)
+            burning = await _burn_input(asset, transcript, layout)
+            steps = [
+                Step("captions", task="burn-captions", input=burning, fresh=True),
+                Step(
+                    "save", task="export", input={"asset": result_of("captions"), TARGET: target_for(target)}
+                ),
+            ]
+            await self._work.do_plan(
+                await self._runs.plan(steps, name=f"Captions of {asset.filename}"), report
+            )
+            return target
         write = functools.partial(write_transcript, transcript, PurePath(asset.filename).stem, format)
         return await asyncio.to_thread(write_whole, target, lambda new: write(new, layout))
 
@@ -73,12 +88,8 @@ class TranscriptExports:
         self, video: Asset, transcript: Transcript, layout: Layout = USUAL_LAYOUT, report: Report = unreported
     ) -> Asset:
         """Makes a new video in the library."""
-        check_format(BURNED, video)
-        if not transcript.words:
-            raise StudioError("no_speech", f"{video.filename} has no speech, so there is nothing to caption.")
-        made = await in_thread(functools.partial(self._burn, video, transcript, layout), report)
-        self._events.send(LibraryChanged())
-        return made
+        quote = await self._work.quote("burn-captions", await _burn_input(video, transcript, layout))
+        return (await self._work.do(quote, report)).assets[0]
 
     async def clip(
         self, asset: Asset, transcript: Transcript, span: Span, report: Report = unreported
@@ -105,16 +116,12 @@ class TranscriptExports:
 
         return track_in_language(self._library.files.path(asset), transcript.language)
 
-    def _burn(self, video: Asset, transcript: Transcript, layout: Layout, report: Report) -> Asset:
-        from mediastudio.media.burning import burn_captions
-        from mediastudio.media.probe import probe
 
-        cues = cues_of(transcript.words, layout, transcript.speakers if transcript.turns[1:] else ())
-        captions = [(cue.start, cue.end, "\n".join(cue.lines)) for cue in cues]
-        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            made = Path(folder, "made.mp4")
-            burn_captions(self._library.files.path(video), captions, made, report, transcript.language)
-            staged = Staged.of(made, f"{PurePath(video.filename).stem}-captioned.mp4", probe(made))
-            return self._library.shelf.add(
-                staged, source_id=video.id, edit={"name": "captions", "options": {}}
-            )
+async def _burn_input(video: Asset, transcript: Transcript, layout: Layout) -> dict[str, Any]:
+    check_format(BURNED, video)
+    if not transcript.words:
+        raise StudioError("no_speech", f"{video.filename} has no speech, so there is nothing to caption.")
+    speakers = transcript.speakers if len(transcript.turns) > 1 else ()
+    cues = await asyncio.to_thread(cues_of, transcript.words, layout, speakers)
+    captions = [[cue.start, cue.end, "\n".join(cue.lines)] for cue in cues]
+    return {"asset": video.id, "captions": captions, "language": transcript.language}

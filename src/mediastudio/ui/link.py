@@ -6,7 +6,7 @@ import importlib
 import sys
 import threading
 from collections.abc import Callable, Coroutine
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -51,6 +51,9 @@ class Link(QObject):
         return str(endpoint.notice)
 
     async def close(self) -> None:
+        if self._opened.done() and not self._opened.exception():
+            with suppress(RuntimeError):  # The studio's loop may have ended by itself.
+                self._loop.call_soon_threadsafe(self.studio.begin_closing)
         for task in _tasks - {asyncio.current_task()}:
             task.cancel()
         self.blockSignals(True)

@@ -1,6 +1,6 @@
 """What is to be said, what has been said already, and what the rest would cost.
 
-A take is a job whose `request_id` is the key of what it says. So the same words in the same voice are found
+A take is a job whose key comes from what it says. So the same words in the same voice are found
 again after an undo, a restart or a crash, and are never paid for twice unasked.
 """
 
@@ -17,7 +17,8 @@ from mediastudio.catalog.money import amount_text, credits_text, with_surcharge
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.recovered import confirmation_advice
 
-TAKE = "take:"
+SPEAK_TASK = "speak"
+_KEY_PREFIX = "take:"
 
 
 class Request(NamedTuple):
@@ -87,7 +88,7 @@ class Plan:
 
     def note(self, job: Job) -> bool:
         """Takes in a job's news, and says whether it is one of this plan's."""
-        if (known := self.jobs.get(job.request_id or "")) is None:
+        if (known := self.jobs.get(job.key or "")) is None:
             return False
         if job.id not in known or job.revision >= known[job.id].revision:
             known[job.id] = job
@@ -150,4 +151,6 @@ def unconfirmed_words(job: Job) -> str:
 
 
 def key_of(model_id: str, values: Values) -> str:
-    return TAKE + hashlib.sha256(json.dumps([model_id, values], sort_keys=True).encode()).hexdigest()[:32]
+    return (
+        _KEY_PREFIX + hashlib.sha256(json.dumps([model_id, values], sort_keys=True).encode()).hexdigest()[:32]
+    )

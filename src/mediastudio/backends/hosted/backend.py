@@ -125,6 +125,12 @@ class HostedBackend:
     async def cancel(self, handle: str) -> None:
         await self.service.call_through_approval("media__cancel", {"job_id": handle}, "job_id", lambda: None)
 
+    def has_reply(self, handle: str) -> bool:
+        return False
+
+    def forget(self, handle: str) -> None:
+        """The service keeps the job, and nothing is kept here."""
+
     async def close(self) -> None:
         """No connection outlives its request."""
 

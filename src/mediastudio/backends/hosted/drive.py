@@ -86,7 +86,7 @@ class Drive:
                 found = await self.find(copy.path)
             except Refused:
                 return Staged(copy.path, copy, is_checked=False)
-            if found and await asyncio.to_thread(_is_copy_of, found, file.path):
+            if found is not None and await asyncio.to_thread(_is_copy_of, found, file.path):
                 return Staged(copy.path, copy)
         copy = await self._upload(file, report)
         return Staged(copy.path, copy)

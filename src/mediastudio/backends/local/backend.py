@@ -86,6 +86,15 @@ class LocalBackend:
         if run := self._running.get(handle):
             run.cancel()
 
+    def has_reply(self, handle: str) -> bool:
+        return False
+
+    def forget(self, handle: str) -> None:
+        """The worker's folder is emptied as the next job starts."""
+
+    async def await_approval(self, approval_id: str) -> str | None:
+        raise Refused("approval_denied", "Work on this computer is never held for approval.")
+
     async def close(self) -> None:
         for run in self._running.values():
             run.cancel()

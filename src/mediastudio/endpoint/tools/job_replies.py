@@ -1,7 +1,6 @@
 """A job or a pick as a tool's reply, in the states and codes of the hosted service."""
 
 from mediastudio.agents.pick import Pick
-from mediastudio.backends.readings import is_hosted_reading
 from mediastudio.endpoint.previews import previews
 from mediastudio.endpoint.replies import Reply, failed
 from mediastudio.endpoint.shapes import ASSET, Json, asset_rows, extended, of, record, rows, text
@@ -10,7 +9,6 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.recovered import confirmation_advice
 from mediastudio.studio.drive import can_see
-from mediastudio.studio.remarks import remark_on
 from mediastudio.studio.results import job_json, timestamp
 
 PICK_MODEL = "studio/ask-to-pick"
@@ -52,6 +50,7 @@ PICK_FIELDS = {
 
 _ENDINGS = {State.CANCELED: "generation_canceled", State.EXPIRED: "generation_expired"}
 _STEPS = {
+    State.BLOCKED: "Waiting for a job that it needs.",
     State.QUEUED: "Waiting for its turn.",
     State.SUBMITTING: "Starting.",
     State.HELD: "CoreSpeed holds it until someone in the organization approves it.",
@@ -71,7 +70,7 @@ def job_row(job: Job) -> Json:
 
 
 def is_past_stopping(job: Job) -> bool:
-    return is_hosted_reading(job.model_id) and job.state is State.SUBMITTING
+    return job.traits.is_single_call and job.state is State.SUBMITTING
 
 
 def job_words(job: Job) -> str:
@@ -91,7 +90,7 @@ def job_facts(job: Job) -> Json:
 
 async def job_reply(call: Call, job: Job) -> Reply:
     about = job_facts(job)
-    if job.requester == call.agent.name and (remark := remark_on(job.model_id, job.model_name, job.input)):
+    if job.requester == call.agent.name and (remark := await call.studio.jobs.remark(job)):
         about["note"] = remark
     if job.is_unconfirmed:
         about["note"] = f"{_RECOVERED} {confirmation_advice(job.id)} {about.get('note', '')}".strip()
@@ -107,6 +106,8 @@ async def job_reply(call: Call, job: Job) -> Reply:
         reply = failed(StudioError(code, job.error_message or "The job failed."), about)
         reply.data["error"] |= {"cause": job.error_code} if job.error_code not in (None, code) else {}
         return reply
+    if job.result is not None and not job.assets and "asset_ids" not in job.result:
+        return Reply(about | {"assets": []})  # It made nothing for the library, as an export does not.
     if not (seen := [asset for asset in job.assets if can_see(call.agent, asset)]):
         gone = StudioError("asset_not_found", "Its files have been deleted from the library.")
         return failed(StudioError("access_denied", _HIDDEN) if job.assets else gone, about)

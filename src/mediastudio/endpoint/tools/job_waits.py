@@ -1,7 +1,8 @@
-"""Waiting for a job, or for all the parts of a reading, and replying with how it stands."""
+"""Waiting for a job, or for all the parts of one result, and replying with how it stands."""
 
 import dataclasses
 import functools
+from typing import Any
 
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.tool import (
@@ -13,10 +14,9 @@ from mediastudio.endpoint.tools.job_replies import (
     job_reply,
     job_words,
 )
-from mediastudio.endpoint.tools.reading_replies import reading_reply
+from mediastudio.endpoint.tools.reading_replies import text_reply
 from mediastudio.endpoint.waiting import wait_for
-from mediastudio.jobs.job import Job, State
-from mediastudio.jobs.readings import as_one, subject_of
+from mediastudio.jobs.job import Job, State, as_one
 
 _NO_WINDOW = (
     "It waits for the person, and the window is closed. They must open Media Studio to Allow or Decline it, "
@@ -31,28 +31,38 @@ _OTHER_PARTS = (
 
 async def await_job(call: Call, job: Job, seconds: float, is_new: bool = False, cursor: str = "") -> Reply:
     """The call that starts a job returns once that needs the person, whom the agent may have to tell."""
-    if job.is_reading:
-        return await await_reading(call, job, seconds, is_new, cursor)
+    if job.traits.has_text:
+        return await await_text(call, job, seconds, is_new, cursor)
     is_over = _is_settled_or_asks if is_new else _is_finished
     return await _reply(call, await wait_for(call, job, seconds, is_over, functools.partial(_words, call)))
 
 
-async def await_reading(
-    call: Call, asked: Job, seconds: float, is_new: bool, cursor: str = "", note: str = ""
+async def await_text(
+    call: Call,
+    asked: Job,
+    seconds: float,
+    is_new: bool,
+    cursor: str = "",
+    note: str = "",
+    shown: dict[str, Any] | None = None,
 ) -> Reply:
-    """The parts of a long recording go by one id."""
+    """The parts of a long recording go by one id.
+
+    `shown` are values of the input that shape only the reply, as this caller wants them.
+    """
     jobs, words = call.studio.jobs, functools.partial(_words, call)
-    for part in await jobs.in_group(asked):
+    for part in await jobs.parts_of(asked):
         part = await jobs.get(part.id)
         part = await wait_for(call, part, seconds, _is_finished, words, jobs.wait if is_new else None)
         if not part.is_finished:
             break
-    job = as_one(parts := await jobs.in_group(asked))
+    job = as_one(parts := await jobs.parts_of(asked))
     about = {"job_id": asked.id} | ({"note": note} if note else {})
     if job.state is State.SUCCEEDED:
-        return await reading_reply(call, job, job_facts(job) | about, place_of(cursor))
+        job = dataclasses.replace(job, input=job.input | (shown or {}))
+        return await text_reply(call, job, job_facts(job) | about, place_of(cursor))
     if job.is_finished and any(part.state is State.SUCCEEDED for part in parts):
-        message = f"{job.error_message} {_OTHER_PARTS.format(subject_of(job), job.id)}"
+        message = f"{job.error_message} {_OTHER_PARTS.format(job.input['media'], job.id)}"
         job = dataclasses.replace(job, error_message=message)
     reply = await _reply(call, job)
     return reply._replace(data=reply.data | about)

@@ -34,8 +34,7 @@ from mediastudio.endpoint.tools.picks import await_pick
 from mediastudio.endpoint.tools.reading_replies import ANSWER_FIELDS, TRANSCRIPT_FIELDS
 from mediastudio.endpoint.waiting import wait_for
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job, State
-from mediastudio.jobs.readings import as_one
+from mediastudio.jobs.job import Job, State, as_one
 
 LEAST_PREPARATION = 10  # Seconds for fetching a linked input, however short the wait.
 CANCEL_SECONDS = 10
@@ -135,8 +134,7 @@ async def media__cancel(call: Call, given: OneJob) -> Reply:
         return Reply(pick_row(pick))
     job = await call.studio.agent_jobs.cancel(call.agent, given.job_id)
     job = await wait_for(call, job, CANCEL_SECONDS, _cannot_stop_sooner, job_words)
-    if job.is_reading:
-        job = as_one(await call.studio.jobs.in_group(job))
+    job = as_one(await call.studio.jobs.parts_of(job))
     return Reply(job_row(job) | {"job_id": given.job_id})
 
 

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from mediastudio.endpoint.conversions import Conversion
 from mediastudio.endpoint.previews import previews
 from mediastudio.endpoint.replies import Reply, paged
 from mediastudio.endpoint.shapes import ASSET, NEXT_CURSOR, Json, asset_rows, extended, of, record, rows, text
@@ -203,9 +202,22 @@ async def library__create_derivative(call: Call, given: Derivative) -> Reply:
     formats on offer. A long video takes minutes, and goes on if you hang up: the same call again
     waits for it."""
     asset = await call.studio.drive.find(call.agent, given.asset_id)
-    wanted = Conversion(call.agent.name, asset, given.format, given.options or {}, given.plugin)
-    with reporting(call, (conversion := call.conversions.like(wanted)).words):
-        made = await conversion.result(call.studio.conversions)
+    done = 0.0
+
+    def note_progress(fraction: float) -> None:
+        nonlocal done
+        done = fraction
+
+    with reporting(call, lambda: f"Converting {asset.filename}: {done:.0%}"):
+        made = await call.studio.conversions.convert(
+            asset.id,
+            given.format,
+            given.options,
+            plugin=given.plugin,
+            report=note_progress,
+            maker=call.agent.name,
+            fresh=False,
+        )
     return Reply((await _derivative_rows(call, [made], with_files=True))[0])
 
 

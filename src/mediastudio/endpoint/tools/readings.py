@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -11,18 +11,19 @@ from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.shapes import extended
 from mediastudio.endpoint.tool import LONGEST_WAIT, Arguments, Call, Effect, Short, Wait, tool
 from mediastudio.endpoint.tools.job_replies import JOB
-from mediastudio.endpoint.tools.job_waits import await_reading
+from mediastudio.endpoint.tools.job_waits import await_text
 from mediastudio.endpoint.tools.jobs import RequestId
 from mediastudio.endpoint.tools.reading_replies import ANSWER_FIELDS, TRANSCRIPT_FIELDS
 from mediastudio.errors import StudioError
+from mediastudio.jobs.quote import Quote
 from mediastudio.studio.questions import LONGEST_LINK, LONGEST_QUESTION, Window, is_left_to_service
-from mediastudio.studio.quotes import Quote
 from mediastudio.studio.transcribing import MOST_NAMES, MOST_SPEAKERS, Wishes
 
-LEAST_PREPARATION = 60  # Seconds for fetching a link and finding the pauses of a long recording.
+# With the reply, it fits the minute after which many clients give up.
+LEAST_PREPARATION = 40  # Seconds for fetching a link and finding the pauses of a long recording.
 
-_SLOW = "No job was made, since the file took too long to get ready. Bring it in with drive__create_upload."
-_EARLIER = "This is an earlier job with that request_id, or with the same input. Nothing new was started."
+_SLOW = "No job was made, since the file took too long to get ready. Call again, or for a link use drive__create_upload."
+_EARLIER = "This is an earlier job with that request_id or input. Nothing new was started or charged."
 Seconds = Annotated[float | None, Field(ge=0)]
 
 
@@ -38,6 +39,7 @@ class Reading(Arguments):
     backend: Annotated[Literal["local", "hosted"], Field(description="`hosted` costs credits.")] = "local"
     wait_seconds: Wait = LONGEST_WAIT
     request_id: RequestId = ""
+    fresh: Annotated[bool, Field(description="Hosted: pay again, although the same has been asked.")] = False
 
 
 class Transcription(Reading):
@@ -52,6 +54,12 @@ class Transcription(Reading):
         list[Short] | None, Field(max_length=MOST_NAMES, description="Local: names and terms to favour.")
     ] = None
     size: Annotated[Short, Field(description="Local: a size of Whisper that the person has installed.")] = ""
+    track: Annotated[
+        int | None,
+        Field(
+            ge=1, description="One sound track, from 1. Left out, all are mixed, or one language is taken."
+        ),
+    ] = None
 
 
 @tool("Transcribe", Effect.ADDS, extended(JOB, {}, TRANSCRIPT_FIELDS), is_repeatable=False, reaches_out=True)
@@ -70,6 +78,8 @@ async def media__transcribe(call: Call, given: Transcription) -> Reply:
         diarize=given.diarize,
         tag_audio_events=given.tag_audio_events,
         timestamps=given.timestamps,
+        track=given.track,
+        fresh=given.fresh,
     )
 
     async def quote() -> Sequence[Quote]:
@@ -80,7 +90,7 @@ async def media__transcribe(call: Call, given: Transcription) -> Reply:
             )
         return await studio.transcribing.quote(await studio.drive.bring(call.agent, given.media), wishes)
 
-    return await _read(call, given, quote)
+    return await _read(call, given, quote, shown={"timestamps": given.timestamps})
 
 
 class Asking(Reading):
@@ -108,13 +118,20 @@ async def media__understand(call: Call, given: Asking) -> Reply:
         is_link = is_left_to_service(given.media, given.backend)
         subject = given.media.strip() if is_link else await call.studio.drive.bring(call.agent, given.media)
         return [
-            await call.studio.questions.quote(subject, given.prompt, given.backend, window, given.mime_type)
+            await call.studio.questions.quote(
+                subject, given.prompt, given.backend, window, given.mime_type, given.fresh
+            )
         ]
 
     return await _read(call, given, quote)
 
 
-async def _read(call: Call, given: Reading, quote: Callable[[], Awaitable[Sequence[Quote]]]) -> Reply:
+async def _read(
+    call: Call,
+    given: Reading,
+    quote: Callable[[], Awaitable[Sequence[Quote]]],
+    shown: dict[str, Any] | None = None,
+) -> Reply:
     try:
         async with asyncio.timeout(max(given.wait_seconds, LEAST_PREPARATION)):
             job, is_earlier = await call.studio.agent_jobs.request(
@@ -122,6 +139,8 @@ async def _read(call: Call, given: Reading, quote: Callable[[], Awaitable[Sequen
             )
     except TimeoutError:
         raise StudioError("timeout", _SLOW, retryable=True) from None
-    if not job.is_reading:  # Its request_id was first given to media__generate.
+    if not job.traits.has_text:  # Its request_id was first given to media__generate.
         raise StudioError("invalid_input", f"That request_id is taken by {job.id}. Give a new one.")
-    return await await_reading(call, job, given.wait_seconds, True, note=_EARLIER if is_earlier else "")
+    return await await_text(
+        call, job, given.wait_seconds, True, note=_EARLIER if is_earlier else "", shown=shown
+    )

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +18,17 @@ from mediastudio.catalog.shelf import Shelf
 from mediastudio.catalog.validation import Unparsed
 from mediastudio.errors import InvalidInput, StudioError
 from mediastudio.jobs.job import Job
+from mediastudio.jobs.quote import Quote
+from mediastudio.runs.run import Consent, RunPlan
 from mediastudio.studio.events import CatalogChanged, ConnectionChanged, Event
 from mediastudio.ui.create.input_views import InputViews
 from mediastudio.ui.create.prompt_history import PromptHistory
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.cost_text import cost_text
-from mediastudio.ui.widgets.dialogs import accepted, confirm, new_menu, pop_below
+from mediastudio.ui.widgets.dialogs import accepted, new_menu, pop_below
 from mediastudio.ui.widgets.labels import Line, Paragraph, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Notice
@@ -157,10 +160,8 @@ class FormPanel(QWidget):
             jobs.quote(model.id, self.form.with_seed(values), paths_from=Path.home())
         )
         self.inputs.show_problems([])
-        question = f"Run {model.name}?"
-        if quote.needs_confirmation and not await confirm(self, question, quote.cost_sentence, "Generate"):
+        if not await self._start(model, values, [quote], front=front):
             return
-        self._on_sent(model, values, [await self._link.run(jobs.submit(quote, front=front))])
         self.notice.say(" ".join(filter(None, [quote.remark, quote.caution])))
 
     async def _submit_variations(self, model: Model, values: Values) -> None:
@@ -168,9 +169,25 @@ class FormPanel(QWidget):
 
         dialog = VariationsDialog(self, self._link, self._shelf(), model, self.form, values)
         if await accepted(dialog) and dialog.quote:
-            self._on_sent(
-                model, values, await self._link.run(self._link.studio.jobs.submit_group(dialog.quote.quotes))
-            )
+            # The dialog showed the total, so the person is asked again only if that has changed.
+            agreed = Consent(to_question=dialog.quote.cost_sentence)
+            await self._start(model, values, dialog.quote.quotes, consent=agreed)
+
+    async def _start(
+        self,
+        model: Model,
+        values: Values,
+        quotes: Sequence[Quote],
+        front: bool = False,
+        consent: Consent | None = None,
+    ) -> bool:
+        start = functools.partial(self._link.studio.runs.start, [RunPlan.of(quotes)], front=front)
+        started = await with_consent(
+            self, self._link, start, title=f"Run {model.name}?", yes="Generate", consent=consent
+        )
+        if started:
+            self._on_sent(model, values, started.jobs)
+        return started is not None
 
     def _on_sent(self, model: Model, values: Values, jobs: list[Job]) -> None:
         self._last_sent = time.monotonic(), (model.id, values)

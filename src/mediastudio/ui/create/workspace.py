@@ -257,8 +257,8 @@ class CreateWorkspace(QObject):
 
 
 def _is_for_stage(job: Job) -> bool:
-    """An agent's job, a script's take or a reading never takes the stage from what is on it."""
-    return job.requester == PERSON and not job.request_id and not job.is_reading
+    """An agent's job never takes the stage from what is on it."""
+    return job.requester == PERSON and job.traits.takes_stage
 
 
 def _example(model: Model, form: Form) -> Values:

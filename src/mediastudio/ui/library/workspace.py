@@ -173,7 +173,7 @@ class LibraryWorkspace(QObject):
 
     def _on_event(self, event: Event) -> None:
         job = event.job if isinstance(event, JobChanged) else None
-        has_new_words = isinstance(event, WordsChanged) or (job and job.is_reading and job.is_finished)
+        has_new_words = isinstance(event, WordsChanged) or (job and job.traits.has_text and job.is_finished)
         if isinstance(event, LibraryChanged) or (job and job.needs_person) or has_new_words:
             if self.transfers.imports_under_way:
                 self.browser.admit_new()

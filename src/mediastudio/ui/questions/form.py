@@ -1,22 +1,25 @@
 """Where a question is typed, with the part of a video to look at and the price."""
 
 import asyncio
+import functools
+from decimal import Decimal
 
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.catalog.money import read_credits
 from mediastudio.errors import StudioError
+from mediastudio.jobs.quote import Quote
 from mediastudio.library.asset import Asset
+from mediastudio.runs.run import Consent, RunPlan
 from mediastudio.studio.events import ConnectionChanged, Event
 from mediastudio.studio.questions import LONGEST_QUESTION, Window
-from mediastudio.studio.quotes import Quote
 from mediastudio.transcripts.answer import Answer
 from mediastudio.transcripts.times import clock, read_time
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
+from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.cost_text import cost_text
-from mediastudio.ui.widgets.dialogs import confirm
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Notice, Offer
@@ -35,6 +38,7 @@ class QuestionForm(QWidget):
         self._pricing, self._asking = Slot(self), Slot(self)
         self._subject: Asset | str | None = None
         self._obstacle: StudioError | None = None
+        self._shown_credits: Decimal | None = None
         self.question, self.notice = line_edit("Question", "Ask a question"), Notice()
         self.question.setMaxLength(LONGEST_QUESTION + 1)
         self.question.setText(str(remembered.value("question", "")))
@@ -110,7 +114,7 @@ class QuestionForm(QWidget):
         self.ask_button.show_cost("", enabled=False)
         self._pricing.start(self._price(pause))
 
-    async def _quote(self, question: str) -> Quote:
+    async def _quote(self, question: str, fresh: bool = False) -> Quote:
         assert self._subject
         start, end = (
             read_time(edit.text()) if edit.text().strip() else None for edit in (self.start, self.end)
@@ -118,7 +122,9 @@ class QuestionForm(QWidget):
         has_budget = self.backend.value == "hosted" and self.credits.text().strip()
         window = Window(start, end, read_credits(self.credits.text()) if has_budget else None)
         return await self._link.run(
-            self._link.studio.questions.quote(self._subject, question, self.backend.value, window)
+            self._link.studio.questions.quote(
+                self._subject, question, self.backend.value, window, fresh=fresh
+            )
         )
 
     async def _price(self, pause: float) -> None:
@@ -130,6 +136,7 @@ class QuestionForm(QWidget):
             self._obstacle = error
         else:
             self.ask_button.show_cost(cost_text(quote.model.price, quote.estimate), enabled=True)
+            self._shown_credits = quote.estimate
             self._obstacle = None
         self._say(self._obstacle)
 
@@ -149,21 +156,31 @@ class QuestionForm(QWidget):
         if not self.question.text().strip():
             self.question.setFocus()
         elif not self._asking.is_busy:
-            self._asking.start(self._ask())
+            self._asking.start(self._ask(self.question.text()))
 
-    async def _ask(self) -> None:
-        shown, question = self.ask_button.cost, self.question.text()
+    async def _ask(self, question: str, fresh: bool = False) -> None:
         try:
-            quote = await self._quote(question)
-            must_ask = quote.needs_confirmation or cost_text(quote.model.price, quote.estimate) != shown
-            if must_ask and not await confirm(self, "Ask CoreSpeed?", quote.cost_sentence, "Ask"):
-                return
-            job = await self._link.run(self._link.studio.jobs.submit(quote))
+            plan = RunPlan.of([await self._quote(question, fresh)])
+            started = await with_consent(
+                self,
+                self._link,
+                functools.partial(self._link.studio.runs.start, [plan]),
+                title="Ask CoreSpeed?",
+                yes="Ask",
+                consent=Consent(shown_credits=self._shown_credits),
+            )
         except StudioError as error:
             self._say(error)
             return
+        if started is None:
+            return
         self.question.setText(self.question.text().removeprefix(question))  # The next may be begun already.
-        self.asked.emit(job)
+        if started.price.reused:
+            ask_again = ("Pay for a new answer", lambda: self._asking.start(self._ask(question, fresh=True)))
+            self.notice.say("You have asked this before, so it was not sent again.", ask_again)
+        elif fresh:
+            self.notice.say("")
+        self.asked.emit(started.jobs[0])
 
 
 def _time_text(seconds: float) -> str:

@@ -7,12 +7,11 @@ from PySide6.QtCore import QEvent, QSettings, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.backends.readings import is_question
-from mediastudio.jobs.job import Job, State
-from mediastudio.jobs.readings import subject_of
+from mediastudio.jobs.job import Job, ResultView, State
 from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Event, JobChanged, WordsChanged
 from mediastudio.studio.questions import is_youtube
+from mediastudio.studio.tasks.text_task import subject_of
 from mediastudio.transcripts.answer import Answer
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.questions.cards import AnswerCard, WaitingCard
@@ -100,7 +99,11 @@ class AskPanel(QWidget):
         return f"Answers are kept here, and {finder} finds them."
 
     def _on_event(self, event: Event) -> None:
-        job = event.job if isinstance(event, JobChanged) and is_question(event.job.model_id) else None
+        job = (
+            event.job
+            if isinstance(event, JobChanged) and event.job.traits.view is ResultView.ANSWER
+            else None
+        )
         if job:
             self.note(job)
         if self._subject and ((job and job.is_finished) or isinstance(event, WordsChanged)):
@@ -140,7 +143,7 @@ class AskPanel(QWidget):
         return card
 
     def _show_job(self, job: Job) -> None:
-        if not is_question(job.model_id) or subject_of(job) != self._key:
+        if job.traits.view is not ResultView.ANSWER or subject_of(job) != self._key:
             return
         if (shown := self.waiting.get(job.id)) and shown.job.revision >= job.revision:
             if shown.job.revision == job.revision:

@@ -7,17 +7,17 @@ from contextlib import suppress
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Charged, Job, Origin, State
+from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.queue.recovered import confirmation_offers, not_mine_offer
 from mediastudio.ui.queue.runs import Run
+from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.dialogs import accepted, confirm
 from mediastudio.ui.widgets.notice import Offer
 
 FAR = 1_000_000
 
-_RESEND = "The first try may have run and been charged. If it was, sending it again pays a second time."
 _NOT_OURS = "This may be a colleague's job. Canceling it at CoreSpeed stops it for them too."
 
 
@@ -33,7 +33,9 @@ class RunActions:
         job = run.lead
         retry, cancel = functools.partial(self.retry, run), functools.partial(self.cancel, run)
         if job.state is State.UNKNOWN:
-            finding: list[Offer] = [] if job.is_reading else [("Find it", lambda: spawn(self._find(job)))]
+            finding: list[Offer] = (
+                [] if job.traits.is_single_call else [("Find it", lambda: spawn(self._find(job)))]
+            )
             return [*finding, ("Send again", retry), ("Dismiss", cancel)]
         if job.state is State.AWAITING_APPROVAL:
             return [
@@ -48,7 +50,7 @@ class RunActions:
             return []
         if not job.retry_resends:
             return [("Ask again", retry)]  # Which is free, where a new job would not be.
-        can_edit = job.state is State.FAILED and not job.is_reading
+        can_edit = job.state is State.FAILED and job.traits.has_form and not job.needs
         return [("Edit and retry", lambda: self._edit(job))] if can_edit else [("Retry", retry)]
 
     def menu_offers(self, run: Run) -> list[Offer]:
@@ -60,7 +62,7 @@ class RunActions:
         offers: list[Offer] = [
             (with_keys(words), functools.partial(self.shift, run, by)) for words, by in moves.items()
         ]
-        if run.lead.origin is not Origin.COLLECTED and not run.lead.is_reading:
+        if run.lead.origin is not Origin.COLLECTED and run.lead.traits.has_form and not run.lead.needs:
             offers.append(("Reuse settings", lambda: self._edit(run.lead)))
         if run.lead.origin is Origin.RECOVERED:
             offers.append(not_mine_offer(self._link, run.lead.id))
@@ -93,17 +95,10 @@ class RunActions:
             await self._link.run(self._jobs.cancel(run.lead.id, even_if_not_ours=True))
 
     async def _retry(self, run: Run) -> None:
-        jobs = [job for job in run.jobs if job.state is not State.SUCCEEDED]
-        # A card that asks for approval has already shown the price.
-        is_shown = run.lead.state is State.AWAITING_APPROVAL
-        cost = None if is_shown else await self._link.run(self._jobs.retry_question([job.id for job in jobs]))
-        doubt = _RESEND if any(job.charged is Charged.MAYBE and job.retry_resends for job in jobs) else None
-        question = " ".join(filter(None, [doubt, cost]))
-        if question and not await confirm(self._parent, "Send this again?", question, "Send again"):
-            return
-        for job in jobs:
-            with suppress(StudioError):  # A second click, or a recovery, may have it under way already.
-                await self._link.run(self._jobs.retry(job.id))
+        job_ids = [job.id for job in run.jobs if job.can_be_retried]
+        retry = functools.partial(self._jobs.retry_all, job_ids, from_card=True)
+        with suppress(StudioError):  # A second click, or a recovery, may have it under way already.
+            await with_consent(self._parent, self._link, retry, title="Send this again?", yes="Send again")
 
     async def _find(self, job: Job) -> None:
         from mediastudio.ui.queue.candidates import CandidatesDialog

@@ -7,7 +7,6 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QWidget
 
-from mediastudio.backends.readings import is_question
 from mediastudio.jobs.job import OVER_ALLOWANCE, Origin, State
 from mediastudio.ui.link import Link
 from mediastudio.ui.queue.actions import FAR, RunActions
@@ -138,8 +137,8 @@ class FinishedRow(Item):
         if job.assets:
             self.thumbnail.show_asset(job.assets[0])
             DragSource(self, lambda: self._drag_files.mime(job.assets[:1]))
-        elif job.is_reading and job.state is State.SUCCEEDED:
-            self.thumbnail.show_icon("chat-circle-text" if is_question(job.model_id) else "text-align-left")
+        elif job.traits.icon and job.state is State.SUCCEEDED:
+            self.thumbnail.show_icon(job.traits.icon)
         elif job.state in (State.CANCELED, State.SUCCEEDED):
             self.thumbnail.show_icon("prohibit" if job.state is State.CANCELED else "trash")
         else:

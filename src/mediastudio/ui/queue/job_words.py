@@ -6,11 +6,17 @@ from decimal import Decimal
 
 from mediastudio.catalog.money import credits_text
 from mediastudio.jobs.job import OVER_ALLOWANCE, Charged, Job, Origin, State
+from mediastudio.library.amounts import counted
 from mediastudio.library.asset import PERSON
 from mediastudio.ui.widgets.words import clock, span
 
 _PLURALS = {"image": "images", "video": "videos", "audio": "sounds"}
-_STEPS = {State.QUEUED: "Waiting", State.SUBMITTING: "Sending", State.COLLECTING: "Saving"}
+_STEPS = {
+    State.BLOCKED: "Waiting for an earlier step",
+    State.QUEUED: "Waiting",
+    State.SUBMITTING: "Sending",
+    State.COLLECTING: "Saving",
+}
 _QUESTIONS = {
     "price_changed": "The price has risen",
     "daily_budget_exceeded": "Over today's budget",
@@ -20,12 +26,14 @@ _QUESTIONS = {
 
 def title_words(jobs: Sequence[Job]) -> str:
     job = jobs[0]
-    if jobs[1:] and job.is_reading:
-        return f"{job.model_name} · {len(jobs)} parts of {job.prompt}"
-    if jobs[1:]:
-        noun = "takes" if job.request_id and job.requester == PERSON else "variations"
+    if job.run_name or (job.step and len(jobs) > 1):
+        steps = counted(len(jobs), "step") if len(jobs) > 1 else job.step
+        return f"{job.run_name or 'A run'} · {steps}"
+    if len(jobs) > 1:
         models = {each.model_name for each in jobs}
-        return f"{job.model_name if len(models) == 1 else f'{len(models)} models'} · {len(jobs)} {noun}"
+        maker = job.model_name if len(models) == 1 else f"{len(models)} models"
+        whole = f" of {job.prompt}" if job.traits.is_part_of_whole else ""
+        return f"{maker} · {len(jobs)} {job.traits.plural}{whole}"
     if len(job.assets) > 1:
         about = f"{len(job.assets)} {_PLURALS.get(job.assets[0].kind, 'files')}"
     else:
@@ -56,7 +64,7 @@ def status_words(job: Job, usual_seconds: float | None = None) -> str:
     if job.state is State.HELD and not job.progress:
         then = " If it is given, the job is then canceled." if job.cancel_requested else " Not charged yet."
         return f"Waiting for approval at CoreSpeed.{then}"
-    if job.is_reading and job.state is State.SUBMITTING and not job.is_local:
+    if job.traits.is_single_call and job.state is State.SUBMITTING:
         return (
             "It cannot be stopped now, so its result is kept."
             if job.cancel_requested

@@ -141,7 +141,7 @@ class QueuePanel(QWidget):
         self.more_button.setVisible(len(finished) > self._most_rows or len(self._jobs) >= self._most_jobs)
         jobs = [job for run in active for job in run.unfinished]
         waiting, needing = (
-            sum(job.state is State.QUEUED for job in jobs),
+            sum(job.state in (State.QUEUED, State.BLOCKED) for job in jobs),
             sum(job.needs_person for job in jobs),
         )
         running = len(jobs) - waiting - needing

@@ -1,11 +1,11 @@
-"""Sorting jobs into what the queue shows. A set of variations is one entry."""
+"""Sorting jobs into what the queue shows. A run is one entry."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from mediastudio.jobs.job import Job, Origin, State
+from mediastudio.jobs.job import OVER_ALLOWANCE, Job, Origin, State
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,15 @@ def runs_of(jobs: Iterable[Job]) -> tuple[list[Run], list[Run]]:
 
 
 def _key(job: Job) -> str:
-    """A variation steps out of its group when it has something of its own to say."""
+    """A job steps out of its run when it has something of its own to say."""
     if job.group_id is None or job.state is State.UNKNOWN or job.origin is not Origin.SUBMITTED:
         return job.id
+    if job.error_code == OVER_ALLOWANCE:  # A run is approved as one, whatever its models.
+        return f"{job.group_id} {job.error_code}"
     if job.error_code and job.state is not State.CANCELED:
         return f"{job.group_id} {job.model_id} {job.error_code} {job.state}"
     return job.group_id
 
 
-def _urgency(job: Job) -> tuple[bool, bool, int]:
-    return not job.needs_person, job.state is State.QUEUED, job.position
+def _urgency(job: Job) -> tuple[bool, bool, bool, int]:
+    return not job.needs_person, job.state is State.BLOCKED, job.state is State.QUEUED, job.position

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from mediastudio.backends.readings import is_hosted_reading
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.amounts import counted
 from mediastudio.ui.link import Link, Slot
@@ -38,14 +37,19 @@ def what_stops(jobs: Sequence[Job], tasks: int) -> list[str]:
     """Nothing for jobs that only wait, since those are none the worse."""
     begun = [job for job in jobs if job.state in (State.SUBMITTING, State.RUNNING, State.COLLECTING)]
     local = sum(job.is_local for job in begun)
-    lost = sum(is_hosted_reading(job.model_id) and job.state is State.SUBMITTING for job in begun)
-    hosted, waiting = len(begun) - local - lost, sum(job.state is State.QUEUED for job in jobs)
+    lost = sum(job.traits.is_single_call and job.state is State.SUBMITTING for job in begun)
+    hosted, waiting = (
+        len(begun) - local - lost,
+        sum(job.state in (State.QUEUED, State.BLOCKED) for job in jobs),
+    )
+    # The work of a conversion or an export has a row in its workspace too, and is kept like any job.
+    tasks = max(0, tasks - len({job.group_id or job.id for job in begun if not job.traits.obeys_pause}))
     sentences = {
         _LOST: lost,
-        _HELD: any(is_hosted_reading(job.model_id) and job.state is State.HELD for job in jobs),
+        _HELD: any(job.traits.is_single_call and job.state is State.HELD for job in jobs),
         f"{counted(local, 'job')} on this computer will start again from the beginning next time.": local,
         f"{counted(hosted, 'job')} will go on at CoreSpeed, which keeps results for seven days.": hosted,
-        "An import, export or conversion will be stopped.": tasks,
+        "An import or a backup will be stopped.": tasks,
         f"{counted(waiting, 'job')} will wait in the queue.": waiting and (begun or tasks),
     }
     return [sentence for sentence, applies in sentences.items() if applies]

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from mediastudio.backends.readings import is_question
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job
-from mediastudio.jobs.readings import subject_of
+from mediastudio.jobs.job import Job, ResultView
 from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.studio.tasks.text_task import subject_of
 from mediastudio.ui.link import spawn
 from mediastudio.ui.widgets.dialogs import accepted
 
@@ -53,7 +52,7 @@ class Readings:
         self._bench.show_transcripts().open(transcript, words)
 
     def open_job(self, job: Job) -> None:
-        if is_question(job.model_id) and is_asset_id(subject_of(job)):
+        if job.traits.view is ResultView.ANSWER and is_asset_id(subject_of(job)):
             spawn(self._open_answers(job))
         else:
             self._bench.show_transcripts().open_job(job)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QKeyEvent
 
 from mediastudio.errors import StudioError, explain
-from mediastudio.jobs.job import Job
+from mediastudio.jobs.job import Job, ResultView
 from mediastudio.studio.events import Event, WindowWanted
 from mediastudio.ui.create.workspace import CreateWorkspace
 from mediastudio.ui.link import Link, spawn
@@ -190,11 +190,16 @@ class Workbench:
         ClaimedKeys(self.window, "Ctrl+K")
 
     def _open_jobs(self, jobs: list[Job]) -> None:
-        if jobs[0].is_reading:
-            self.readings.open_job(jobs[0])
-        else:
-            self.create.open_jobs(jobs)
+        job = jobs[-1] if jobs[-1].step else jobs[0]  # Of a run's steps, the last holds what it was for.
+        if job.traits.view is not ResultView.FILES and job.needs is None:
+            self.readings.open_job(job)
+        elif job.traits.has_form:
+            self.create.open_jobs([each for each in jobs if each.traits.has_form])
             self.window.show_workspace("create")
+        elif made := [asset for each in jobs for asset in each.assets]:
+            self.readings.show_asset(made[-1])
+        elif saved := (job.result or {}).get("saved"):
+            self.status.say(f"Saved {saved[0]}.")
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, WindowWanted):

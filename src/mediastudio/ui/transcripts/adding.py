@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFileDialog
 
 from mediastudio.catalog.fields import build_field
 from mediastudio.errors import StudioError, explain
-from mediastudio.jobs.readings import transcript_id
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.studio.events import ConnectionChanged
 from mediastudio.studio.questions import LONGEST_LINK, check_link
+from mediastudio.studio.tasks.text_task import transcript_id
 from mediastudio.studio.working import Failure
 from mediastudio.ui.link import Link
 from mediastudio.ui.transcripts.entries import Entries

@@ -8,15 +8,14 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from mediastudio.backends.readings import is_transcription
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job, State
-from mediastudio.jobs.readings import subject_of, transcript_id
+from mediastudio.jobs.job import Job, ResultView, State
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.transcripts import Listed
 from mediastudio.studio.events import Event, JobChanged, LibraryChanged, WordsChanged
 from mediastudio.studio.languages import language_name
+from mediastudio.studio.tasks.text_task import subject_of, transcript_id
 from mediastudio.studio.transcripts import MOST_LISTED
 from mediastudio.transcripts.times import clock
 from mediastudio.ui.link import Link, Slot
@@ -107,7 +106,7 @@ class Entries(QObject):
         self._combine()
 
     def note(self, job: Job) -> None:
-        if is_transcription(job.model_id) and job.revision >= self._jobs.get(job.id, job).revision:
+        if job.traits.view is ResultView.TRANSCRIPT and job.revision >= self._jobs.get(job.id, job).revision:
             self._jobs[job.id] = job
 
     async def load(self, pause: float = 0) -> None:
@@ -132,7 +131,7 @@ class Entries(QObject):
         return {entry.key: entry for entry in entries}
 
     def _on_event(self, event: Event) -> None:
-        job = event.job if isinstance(event, JobChanged) and event.job.is_reading else None
+        job = event.job if isinstance(event, JobChanged) and event.job.traits.has_text else None
         if job:
             self.note(job)
         if job and not job.is_finished and subject_of(job) in self._assets:

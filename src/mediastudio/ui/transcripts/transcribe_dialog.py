@@ -1,23 +1,27 @@
 """Choosing how recordings are to be transcribed, with the price on the button."""
 
+import functools
 from collections.abc import Sequence
+from decimal import Decimal
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
+from mediastudio.jobs.quote import Quote
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.media.tracks import SoundTrack, are_alternatives
+from mediastudio.runs.run import Consent, RunPlan
 from mediastudio.studio.languages import LANGUAGES, SIZES
-from mediastudio.studio.quotes import Quote
 from mediastudio.studio.transcribing import MOST_SPEAKERS, Wishes, names_in, track_name
 from mediastudio.transcripts.times import clock
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
-from mediastudio.ui.widgets.cost_text import total_text
-from mediastudio.ui.widgets.dialogs import confirm, field, fill_dialog
+from mediastudio.ui.widgets.consent import with_consent
+from mediastudio.ui.widgets.cost_text import cost_text
+from mediastudio.ui.widgets.dialogs import field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, line_edit
 from mediastudio.ui.widgets.labels import Paragraph
 from mediastudio.ui.widgets.layout import column, row
@@ -28,6 +32,8 @@ from mediastudio.ui.widgets.words import shortened
 _CODES = ["", *sorted(LANGUAGES, key=LANGUAGES.__getitem__)]
 _HOSTED = "Only the sound is sent to CoreSpeed, which also finds the speakers. The language is a hint."
 _IN_PARTS = "A recording of over 60 minutes goes in parts, and its speakers need matching across them."
+_PAID = "This has been sent with the same choices before, so that transcript is used, at no cost."
+_PARTLY_PAID = "Some of this has been sent with the same choices before, and is not paid for again."
 MOST_NAMED = 5
 
 
@@ -62,6 +68,9 @@ class TranscribeDialog(QDialog):
         self.names.textChanged.connect(lambda text: remembered.setValue("names_to_favour", text))
         self.remark, self.left_out, self.notice = Paragraph(role="muted"), Paragraph(role="warning"), Notice()
         self.start_button = PriceButton("Transcribe")
+        self.fresh = QCheckBox("Pay for it again")
+        self.fresh.toggled.connect(self.price)
+        self._shown_credits = Decimal(0)
         self._lay_out()
         self.start_button.clicked.connect(self._on_start)
         self.names.returnPressed.connect(self.start_button.click)
@@ -87,7 +96,8 @@ class TranscribeDialog(QDialog):
         self._track_field.hide()
         heading = row(self.backend, Paragraph(length, "muted"))
         parts = (heading, field("Language", self.language), self._track_field, self._local)
-        fill_dialog(self, title, *parts, self.remark, self.left_out, self.notice, buttons)
+        fill_dialog(self, title, *parts, self.remark, self.fresh, self.left_out, self.notice, buttons)
+        self.fresh.hide()
 
     async def _label_sizes(self) -> None:
         ready = await self._link.run(self._link.studio.transcribing.ready_sizes())
@@ -120,7 +130,9 @@ class TranscribeDialog(QDialog):
         names = names_in(self.names.text())
         speakers = self.speakers.currentIndex() or None
         track = self._track_numbers[max(0, self.track.currentIndex())]
-        return Wishes(self.backend.value, language, size, speakers, names, track=track)
+        return Wishes(
+            self.backend.value, language, size, speakers, names, track=track, fresh=self.fresh.isChecked()
+        )
 
     async def _quote(self) -> None:
         """A file with no sound is named and left out, and the rest go on."""
@@ -145,26 +157,41 @@ class TranscribeDialog(QDialog):
             return
         quotes = [quote for group in self._groups for quote in group]
         in_parts = f" {_IN_PARTS}" if len(quotes) > len(self._groups) else ""
-        self.remark.say(_HOSTED + in_parts if self.backend.value == "hosted" else "")
-        self.start_button.show_cost(total_text(quotes) if quotes else "Nothing to listen to", bool(quotes))
+        is_hosted = self.backend.value == "hosted"
+        price = await self._link.run(self._link.studio.runs.price(self._plans()))
+        self._shown_credits = price.credits
+        paid = "" if not price.reused else f" {_PARTLY_PAID}" if price.to_make else f" {_PAID}"
+        self.remark.say(_HOSTED + in_parts + paid if is_hosted else "")
+        self.fresh.setVisible(is_hosted and (bool(price.reused) or self.fresh.isChecked()))
+        if not quotes:
+            self.start_button.show_cost("Nothing to listen to", enabled=False)
+        elif not price.to_make:
+            self.start_button.show_cost("Paid for already", enabled=True)
+        else:
+            self.start_button.show_cost(cost_text(quotes[0].model.price, price.credits), enabled=True)
         self.start_button.setDefault(True)
+
+    def _plans(self) -> list[RunPlan]:
+        return [RunPlan.of(parts) for parts in self._groups]
 
     def _on_start(self) -> None:
         if not self._starting.is_busy:
             self._starting.start(self._start())
 
     async def _start(self) -> None:
-        run, studio = self._link.run, self._link.studio
-        shown = self.start_button.cost
         try:
             await self._quote()
-            total = await run(studio.transcribing.total([quote for group in self._groups for quote in group]))
-            must_ask = total.needs_confirmation or total_text(total.quotes) != shown
-            if must_ask and not await confirm(
-                self, "Send this to CoreSpeed?", total.cost_sentence, "Transcribe"
-            ):
+            started = await with_consent(
+                self,
+                self._link,
+                functools.partial(self._link.studio.runs.start, self._plans()),
+                title="Send this to CoreSpeed?",
+                yes="Transcribe",
+                consent=Consent(shown_credits=self._shown_credits),
+            )
+            if started is None:
                 return
-            self.jobs = [job for jobs in await run(studio.jobs.submit_batch(self._groups)) for job in jobs]
+            self.jobs = started.jobs
         except StudioError as error:
             self.notice.say(error.message)
             return

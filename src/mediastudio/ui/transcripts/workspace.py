@@ -7,11 +7,10 @@ from PySide6.QtCore import QObject, QSettings, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.backends.readings import is_transcription
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job, State
-from mediastudio.jobs.readings import subject_of, transcript_id
+from mediastudio.jobs.job import Job, ResultView, State
 from mediastudio.library.asset import Asset
+from mediastudio.studio.tasks.text_task import subject_of, transcript_id
 from mediastudio.studio.transcript_exports import BURNED
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.keys import with_keys
@@ -70,7 +69,7 @@ class TranscriptsWorkspace(QObject):
 
     def open_job(self, job: Job) -> None:
         """A transcription, or a question about a link. One that failed earlier is listed again."""
-        if is_transcription(job.model_id):
+        if job.traits.view is ResultView.TRANSCRIPT:
             self.entries.note(job)
             self.open(transcript_id(job))
         else:

@@ -164,9 +164,7 @@ class AuditionPanel(QWidget):
             self._planning.cancel()
             await self._plan(0)
         try:
-            if await self.takes.agreed(self, bill := self.takes.plan.unspoken(), is_unseen):
-                for job in await self._link.run(self._link.studio.speaking.speak(bill)):
-                    self.takes.plan.note(job)
+            if await self.takes.speak(self, self.takes.plan.unspoken(), is_price_shown=not is_unseen):
                 self._plays_when_ready = True
                 self.rows.setFocus()
                 self._show()

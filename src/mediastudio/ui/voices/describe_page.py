@@ -1,17 +1,19 @@
 """Designing a voice at CoreSpeed, from a description."""
 
 import asyncio
+import functools
 
 from mediastudio.backends.models import Voice
 from mediastudio.catalog.money import credits_text
 from mediastudio.errors import StudioError
+from mediastudio.jobs.quote import Quote
 from mediastudio.studio.events import ConnectionChanged, Event
-from mediastudio.studio.quotes import Quote
 from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.voices.design_page import DesignPage
 from mediastudio.ui.widgets.buttons import OnClick, button
-from mediastudio.ui.widgets.dialogs import confirm, field
+from mediastudio.ui.widgets.consent import with_consent
+from mediastudio.ui.widgets.dialogs import field
 from mediastudio.ui.widgets.inputs import TextBox, line_edit
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.price_button import PriceButton
@@ -81,12 +83,11 @@ class DescribePage(DesignPage):
         )
 
     async def _design(self) -> None:
-        quote = self._quote
-        if quote and (
-            not quote.needs_confirmation
-            or await confirm(self, "Design a voice?", quote.cost_sentence, "Design")
-        ):
-            await self._follow(await self._link.run(self._link.studio.designing.submit(quote)), play=True)
+        if self._quote is None:
+            return
+        submit = functools.partial(self._link.studio.designing.submit, self._quote)
+        if job := await with_consent(self, self._link, submit, title="Design a voice?", yes="Design"):
+            await self._follow(job, play=True)
 
     async def _make_voice(self) -> Voice:
         if not self.job or not self.samples.rows:

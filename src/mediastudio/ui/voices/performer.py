@@ -49,8 +49,7 @@ class Performer(QObject):
             places = [
                 at for at, saying in enumerate(plan.sayings) if saying.request and saying.request.key in keys
             ]
-            if await self._draft.takes.agreed(self._asker, bill, always=not is_seen):
-                self._play(places, bill)
+            await self._speak_and_play(places, bill, is_price_shown=is_seen)
 
         self._tasks.attempt(speak)
 
@@ -83,8 +82,7 @@ class Performer(QObject):
                 raise StudioError("invalid_input", problem)
             request = plan.sayings[place].request
             bill = Bill([request]) if again and request else plan.unspoken([place])
-            if await self._draft.takes.agreed(self._asker, bill, always=not again):
-                self._play([place], bill, again)
+            await self._speak_and_play([place], bill, is_price_shown=again, again=again)
 
         self._tasks.attempt(play)
 
@@ -111,6 +109,15 @@ class Performer(QObject):
     def _asker(self) -> QWidget:
         return self._tasks.window()
 
+    async def _speak_and_play(
+        self, places: Sequence[int], bill: Bill, is_price_shown: bool, again: bool = False
+    ) -> None:
+        """Free lines are queued by the player, which lets the first one be heard sooner."""
+        if bill.is_free:
+            self._play(places, bill, again)
+        elif await self._draft.takes.speak(self._asker, bill, is_price_shown, again):
+            self._play(places, Bill([]), again)
+
     def _play(self, places: Sequence[int], bill: Bill, again: bool = False) -> None:
         steps = _steps(self._draft.planned, self._draft.takes.plan, places, again)
         self._tasks.drop_refusal()
@@ -132,10 +139,9 @@ class Performer(QObject):
         if (request := plan.sayings[0].request) is None:
             raise StudioError("invalid_input", plan.sayings[0].problem)
         bill = Bill([request]) if again else plan.unspoken()
-        if not await self._draft.takes.agreed(self._asker, bill, always=True):
+        if not await self._draft.takes.speak(self._asker, bill, is_price_shown=False, again=again):
             return
-        for job in await run(studio.speaking.speak(bill, again)):
-            plan.note(job)
+        plan = await run(studio.speaking.plan_scene(script))
         if job_under_way := plan.under_way(0):
             self._tasks.say("Performing the scene. It will be in the library, as one file.")
             plan.note(ended := await run(studio.jobs.wait(job_under_way.id)))

@@ -1,17 +1,19 @@
 """A plan that follows its jobs, with the sounds of its takes."""
 
 from contextlib import suppress
+from decimal import Decimal
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
+from mediastudio.runs.run import Consent
 from mediastudio.studio.events import ConnectionChanged, Event, JobChanged, LibraryChanged, VoicesChanged
 from mediastudio.ui.link import Link, Slot
-from mediastudio.ui.widgets.dialogs import confirm
+from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.price_button import PriceButton
-from mediastudio.voices.plan import TAKE, Bill, Plan
+from mediastudio.voices.plan import SPEAK_TASK, Bill, Plan
 from mediastudio.voices.sounds import Sound
 
 
@@ -56,13 +58,21 @@ class Takes(QObject):
         words = "Downloading a voice" if "Downloading" in steps else "Speaking"
         button.show_cost(f"{len(steps):,} to go", False, words)
 
-    async def agreed(self, asker: QWidget, bill: Bill, always: bool = False) -> bool:
-        """`always` is for a price that was not on the button."""
-        if bill.is_free or not (
-            always or await self._link.run(self._link.studio.speaking.needs_confirmation(bill))
-        ):
-            return True
-        return await confirm(asker, "Speak with a hosted voice?", bill.sentence, "Speak")
+    async def speak(self, asker: QWidget, bill: Bill, is_price_shown: bool, again: bool = False) -> bool:
+        """Queues what `bill` has. False if the person was asked about its price, and said no."""
+        consent = Consent(shown_credits=None if is_price_shown else Decimal(0))
+        speaking = self._link.studio.speaking
+        jobs = await with_consent(
+            asker,
+            self._link,
+            lambda consent: speaking.speak(bill, again, consent=consent),
+            title="Speak with a hosted voice?",
+            yes="Speak",
+            consent=consent,
+        )
+        for job in jobs or ():
+            self.plan.note(job)
+        return jobs is not None
 
     async def _measure(self) -> None:
         while self._wanted:
@@ -80,7 +90,7 @@ class Takes(QObject):
         return job.state, self.step_words(job)
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, JobChanged) and (event.job.request_id or "").startswith(TAKE):
+        if isinstance(event, JobChanged) and event.job.task == SPEAK_TASK:
             earlier, self._recent[event.job.id] = self._recent.get(event.job.id), event.job
             is_news = not earlier or self._stage_of(earlier) != self._stage_of(event.job)
             if self.plan.note(event.job) and is_news:

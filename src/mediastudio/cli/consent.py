@@ -1,0 +1,56 @@
+"""Putting the spending gate's question to the person at a terminal."""
+
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from mediastudio.cli.output import plain, tell
+from mediastudio.errors import StudioError
+from mediastudio.runs.run import Consent, RunPlan, StartedRuns
+
+if TYPE_CHECKING:
+    from mediastudio.studio.studio import Studio
+
+T = TypeVar("T")
+
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before a costly or unpriced job.")
+fresh_option = click.option(
+    "--fresh", is_flag=True, help="Hosted: pay again, although the same has been asked."
+)
+
+
+async def with_consent(start: Callable[[Consent], Awaitable[T]], yes: bool) -> T:
+    consent = Consent(to_anything=yes)
+    while True:
+        try:
+            return await start(consent)
+        except StudioError as error:
+            if error.code != "confirmation_required":
+                raise
+            question = error.message
+        if not sys.stdin.isatty():
+            raise StudioError("confirmation_required", f"{question} Add --yes to go ahead.")
+        if not click.confirm(plain(f"{question} Go ahead?"), err=True):
+            raise StudioError("declined", "Nothing was sent.")
+        consent = Consent(to_question=question)
+
+
+async def start_runs(studio: "Studio", plans: Sequence[RunPlan], yes: bool) -> StartedRuns:
+    """Also says what they cost, unless the person has just been asked, and what need not be paid again."""
+
+    async def start(consent: Consent) -> StartedRuns:
+        started = await studio.runs.start(plans, consent)
+        if not started.price.is_free and not consent.to_question:
+            tell(started.price.sentence)
+        return started
+
+    started = await with_consent(start, yes)
+    for run in started.runs:
+        if reused := next((take.job for take in run.takes if take.is_reused), None):
+            tell(
+                f"Going on with {reused.id}, which asks for the same, so that it is paid for once. "
+                "--fresh pays again."
+            )
+    return started

@@ -1,0 +1,160 @@
+"""What the engine and the runs ask of a kind of work. Neither knows any kind by name."""
+
+import abc
+import hashlib
+import json
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mediastudio.backends.models import Model, Price
+from mediastudio.backends.protocol import Output, Report, Runner
+from mediastudio.catalog.form import replaced
+from mediastudio.errors import Location, StudioError
+from mediastudio.jobs.job import Job, TaskTraits
+from mediastudio.jobs.quote import Quote
+from mediastudio.library.asset import PERSON
+from mediastudio.library.library import Library
+
+Json = dict[str, Any]
+FREE = Price(Decimal(0), "job")
+
+# Brings the output with that number into the scratch folder, and returns its path there.
+FetchOutput = Callable[[int], Awaitable[Path]]
+
+
+@dataclass(frozen=True)
+class TaskRequest:
+    """What a step of a run asks of its kind, before anything is checked."""
+
+    model_id: str
+    values: Json
+    paths_from: Path | None = None  # Where a relative path starts. With none, paths are refused.
+
+
+class TextResult(NamedTuple):
+    """A result that is read in pages, such as a transcript."""
+
+    length: int  # In the units that `page` counts, such as words.
+    page_length: int
+    page: Callable[[int, int], Json]  # From a start up to a stop. Its `text` is for people to read.
+
+
+class TaskKind(abc.ABC):
+    """A kind of work: what its input is, what it costs, which lane runs it and how its result is stored."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+
+    @abc.abstractmethod
+    def traits(self, model_id: str) -> TaskTraits: ...
+
+    @abc.abstractmethod
+    def runner(self, model_id: str) -> Runner:
+        """What does the work. Jobs whose traits name one lane must have one runner."""
+
+    @abc.abstractmethod
+    async def quote(self, request: TaskRequest) -> Quote:
+        """Checks and prices a request. It costs nothing."""
+
+    @abc.abstractmethod
+    async def quote_range(self, request: TaskRequest, pending: Sequence[Location]) -> Quote:
+        """The same for a request whose values at `pending` are results that have yet to be made."""
+
+    @abc.abstractmethod
+    async def collect(self, job: Job, outputs: Sequence[Output], fetch: FetchOutput) -> Json | None:
+        """Stores a finished job's outputs, and returns `Job.result`. It must be safe to repeat."""
+
+    async def stage(self, job: Job, stage_files: Callable[[], Awaitable[Json]], report: Report) -> Json:
+        """The values for the runner. `stage_files` gives the input with its files where the runner reads."""
+        return await stage_files()
+
+    async def reprice(self, job: Job) -> Job:
+        """The job at today's rate. A paid job is asked this just before it is sent."""
+        return job
+
+    def key_of(self, quote: Quote) -> str:
+        """The same for any two quotes that ask for the same work. Files count by their content."""
+        contents = {
+            asset.id: asset.sha256 for asset in self.library.records.with_ids([*quote.assets.values()])
+        }
+        files = {location: contents.get(asset_id, asset_id) for location, asset_id in quote.assets.items()}
+        return work_key(quote.task, quote.model.id, self.key_values(quote, replaced(quote.values, files)))
+
+    def key_values(self, quote: Quote, values: Json) -> Json:
+        """All that decides the result, given the values with a hash for each file."""
+        return values
+
+    def new_take(self, quote: Quote) -> Quote:
+        """Adds what should differ from take to take, such as a seed. The key has been worked out already."""
+        return quote
+
+    def has_result(self, job: Job) -> bool:
+        """Whether what a job that succeeded made is still there to be used."""
+        return bool(job.assets)
+
+    def result_value(self, job: Job) -> Any:
+        """What a later step is given in place of this job: an asset's id, or text."""
+        return job.assets[0].id
+
+    def text_result(self, job: Job) -> TextResult | None:
+        """For a kind whose traits say that it `has_text`. It blocks."""
+        return None
+
+    def remark(self, job: Job) -> str:
+        """What whoever asked for the job should know about it, besides its result."""
+        return ""
+
+    def may_reuse(self, earlier: Job, requester: str) -> bool:
+        """An agent is not handed what another agent made, which it may have no right to see."""
+        return requester == PERSON or earlier.requester in (PERSON, requester)
+
+    def needs_own_copy(self, earlier: Job, quote: Quote, requester: str) -> bool:
+        """Whether the caller needs a job of its own that copies the result, in place of `earlier` itself."""
+        return False
+
+    def on_reuse(self, earlier: Job, quote: Quote, requester: str) -> Json | None:
+        """Called as `earlier` stands in for a quote. Returns a new input for it, if it needs one."""
+        if requester == PERSON and any(asset.temporary for asset in earlier.assets):
+            self.library.marks.keep([asset.id for asset in earlier.assets])
+        return None
+
+    def copy_result(self, job: Job, original: Job) -> Json | None:
+        """Gives `job` the result of one that asked for the same. It blocks, and must be safe to repeat."""
+        return (original.result or {}) | {"asset_ids": [asset.id for asset in original.assets]}
+
+
+class TaskKinds:
+    """The kinds by name. Each is built when it is first needed, which keeps start-up short."""
+
+    def __init__(self, builders: Mapping[str, Callable[[], TaskKind]]) -> None:
+        self._builders = dict(builders)
+        self._built: dict[str, TaskKind] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._builders
+
+    def __getitem__(self, name: str) -> TaskKind:
+        if name not in self._built:
+            if name not in self._builders:
+                known = ", ".join(self._builders)
+                raise StudioError("task_not_found", f"There is no task {name[:80]}. There are: {known}.")
+            self._built.setdefault(name, self._builders[name]())
+        return self._built[name]
+
+    def traits(self, name: str, model_id: str) -> TaskTraits:
+        """A stored job may be of a kind that this studio lacks, and must still be listed."""
+        return self[name].traits(model_id) if name in self else TaskTraits()
+
+
+def free_model(model_id: str, name: str) -> Model:
+    """Stands for work on this computer that no catalog lists. Its id starts with `local/`."""
+    return Model(id=model_id, name=name, kind="", category="", price=FREE)
+
+
+def work_key(task: str, model_id: str, values: object) -> str:
+    """Keys are stored, so a change to this form would make paid results look unmade."""
+    work = json.dumps([task, model_id, values], sort_keys=True)
+    return hashlib.sha256(work.encode()).hexdigest()[:32]

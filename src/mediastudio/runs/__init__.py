@@ -1,0 +1,1 @@
+"""Runs: steps that may depend on one another, with one price, one approval and nothing made twice."""

@@ -1,0 +1,156 @@
+"""Deciding, for each take of a plan, whether an earlier job serves or a new one is needed."""
+
+import dataclasses
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from mediastudio.jobs.job import COPY_OF, OVER_ALLOWANCE, Job, State, new_id
+from mediastudio.jobs.quote import Quote, ReusePolicy
+from mediastudio.jobs.task_kind import TaskKinds, work_key
+from mediastudio.library.asset import PERSON
+from mediastudio.runs.run import PlannedStep, RunPlan
+from mediastudio.runs.takes import Takes
+
+
+@dataclass(frozen=True)
+class MatchedTake:
+    """`add` queues a new job, `copy` a free one that shares a result, and `resend` an earlier one again."""
+
+    action: Literal["add", "copy", "resend", "reuse"]
+    step: PlannedStep
+    job: Job
+
+    @property
+    def is_made_now(self) -> bool:
+        return self.action in ("add", "resend")
+
+
+@dataclass
+class MatchedRun:
+    plan: RunPlan
+    run_id: str | None
+    takes: list[MatchedTake] = field(default_factory=list)
+
+
+class Matcher:
+    """It serves one request. It writes nothing and never awaits, so its answer holds until the next await."""
+
+    def __init__(self, kinds: TaskKinds, takes: Takes, requester: str) -> None:
+        self._kinds = kinds
+        self._takes = takes
+        self._requester = requester
+        self._attempts: dict[str, list[Job]] = {}
+        self._began = time.time()
+        self._new_jobs = 0
+
+    def match(self, plan: RunPlan) -> MatchedRun:
+        keys = {place: self._key_of(step.quote) for place, step in enumerate(plan.steps) if not step.needs}
+        self._look_up(
+            [key for place, key in keys.items() if plan.steps[place].quote.reuse != ReusePolicy.NONE]
+        )
+        has_several = sum(step.takes for step in plan.steps) > 1
+        is_named = any(step.name for step in plan.steps)
+        run = MatchedRun(plan, run_id=plan.run_id or (new_id("grp") if has_several or is_named else None))
+        if has_several and not is_named and self._match_parts(run, [*keys.values()]):
+            return run
+        jobs_by_step: dict[str, list[str]] = {}
+        for place, step in enumerate(plan.steps):
+            needs = {name: jobs_by_step[name] for name in step.needs}
+            # Until its input is known, a step is told apart by the jobs that it waits for.
+            key = keys.get(place) or work_key(
+                step.quote.task, step.quote.model.id, [step.quote.values, needs]
+            )
+            takes = self._match_step(run, step, key, needs)
+            run.takes += takes
+            jobs_by_step[step.name] = [take.job.id for take in takes]
+        return run
+
+    def _key_of(self, quote: Quote) -> str:
+        return quote.key or self._kinds[quote.task].key_of(quote)
+
+    def _look_up(self, keys: Sequence[str]) -> None:
+        unseen = [key for key in keys if key not in self._attempts]
+        found = self._takes.attempts(unseen, self._requester)
+        self._attempts |= {key: found[key] for key in unseen}
+
+    def _match_step(
+        self, run: MatchedRun, step: PlannedStep, key: str, needs: dict[str, list[str]]
+    ) -> list[MatchedTake]:
+        earlier = []
+        if step.quote.reuse is not ReusePolicy.NONE:
+            self._look_up([key])
+            earlier = self._takes.usable(self._attempts[key])
+        if step.quote.reuse is ReusePolicy.UNDER_WAY:
+            earlier = [job for job in earlier if not job.is_finished]
+        takes = [self._reuse(run, step, [job], job) for job in earlier[: step.takes]]
+        for number in range(len(takes) + 1, step.takes + 1):
+            job = self._new_job(run, step, key)
+            if needs:
+                take = None if step.quote.reuse is ReusePolicy.NONE else number
+                job = dataclasses.replace(job, state=State.BLOCKED, needs=needs, take=take)
+            # A later step of the same request that asks for the same then shares this job.
+            if key in self._attempts:
+                self._attempts[key].append(job)
+            takes.append(MatchedTake("add", step, job))
+        return takes
+
+    def _match_parts(self, run: MatchedRun, keys: list[str]) -> bool:
+        """The parts of one result go on in the run that began them, so only the missing ones are paid."""
+        first = run.plan.steps[0].quote
+        traits = self._kinds[first.task].traits(first.model.id)
+        if not traits.is_part_of_whole or first.reuse is not ReusePolicy.ANY:
+            return False
+        usable = [job for key in keys for job in self._attempts[key] if self._takes.is_usable(job)]
+        run_id = max(usable, key=lambda job: job.created_at).group_id if usable else None
+        parts = [next((job for job in self._attempts[key] if job.group_id == run_id), None) for key in keys]
+        if run_id is None or None in parts:
+            for key in keys:
+                self._attempts[key] = []
+            return False
+        earlier = [job for job in parts if job]
+        kind = self._kinds[first.task]
+        if kind.needs_own_copy(earlier[0], first, self._requester):
+            if not all(map(self._takes.is_usable, earlier)):
+                for key in keys:
+                    self._attempts[key] = []
+                return False
+        else:
+            run.run_id = run_id
+        for step, job in zip(run.plan.steps, earlier, strict=True):
+            is_usable = self._takes.is_usable(job) or job.state is State.SUCCEEDED
+            run.takes.append(
+                self._reuse(run, step, earlier, job) if is_usable else MatchedTake("resend", step, job)
+            )
+        return True
+
+    def _reuse(self, run: MatchedRun, step: PlannedStep, whole: Sequence[Job], earlier: Job) -> MatchedTake:
+        """`whole` is every job that has to succeed before the result of `earlier` can be copied."""
+        kind = self._kinds[step.quote.task]
+        if not step.needs and kind.needs_own_copy(earlier, step.quote, self._requester):
+            copy = dataclasses.replace(
+                self._new_job(run, step, str(earlier.key)),
+                state=State.BLOCKED,
+                needs={COPY_OF: [job.id for job in whole]},
+                estimate=Decimal(0),
+            )
+            return MatchedTake("copy", step, copy)
+        # By asking for what an agent waits to have approved, the person approves it.
+        is_approved_now = self._requester == PERSON and earlier.error_code == OVER_ALLOWANCE
+        return MatchedTake("resend" if is_approved_now else "reuse", step, earlier)
+
+    def _new_job(self, run: MatchedRun, step: PlannedStep, key: str) -> Job:
+        kind = self._kinds[step.quote.task]
+        quote = kind.new_take(step.quote) if step.name and not step.needs else step.quote
+        self._new_jobs += 1
+        return dataclasses.replace(
+            quote.as_job(self._requester),
+            created_at=self._began + self._new_jobs / 1e6,  # The microseconds keep a run's order for good.
+            group_id=run.run_id,
+            run_name=run.plan.name or None,
+            step=step.name or None,
+            key=key,
+            traits=kind.traits(quote.model.id),
+        )

@@ -1,0 +1,83 @@
+"""A step as a caller describes it, and how one step names another's result."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from mediastudio.errors import Location, StudioError
+from mediastudio.jobs.job import DEFAULT_TASK
+
+MOST_JOBS = 5000  # In one run, counting every take.
+DEEPEST_INPUT = 40
+_REFERENCE = "$step"
+_NAME = re.compile(r"\w[\w .:/-]{0,99}")
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    input: dict[str, Any] = field(hash=False)  # Any value in it may be `result_of` another step.
+    model: str = ""
+    task: str = DEFAULT_TASK
+    takes: int = 1
+    fresh: bool = False  # Makes new takes even if it has been made before.
+    # What to approve for each take whose price depends on an earlier result. By default, its highest price.
+    most_credits: Decimal | None = None
+
+
+def result_of(step_name: str) -> dict[str, str]:
+    """Stands in an input for that step's chosen take: its first file, or its text."""
+    return {_REFERENCE: step_name}
+
+
+def references_in(value: Any, location: Location = ()) -> dict[Location, str]:
+    """The name of the step that each place in an input refers to."""
+    if len(location) > DEEPEST_INPUT:
+        raise StudioError("too_large", f"An input can be nested at most {DEEPEST_INPUT} deep.")
+    if isinstance(value, dict) and location and value.keys() == {_REFERENCE}:
+        return {location: str(value[_REFERENCE])}
+    found: dict[Location, str] = {}
+    if isinstance(value, dict | list):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            found |= references_in(part, (*location, key))
+    return found
+
+
+def in_working_order(steps: Sequence[Step]) -> list[Step]:
+    """Each step after those that it needs, and otherwise as given. Refuses a run that could never end."""
+    _check_sizes(steps)
+    by_name: dict[str, Step] = {}
+    for step in steps:
+        if not _NAME.fullmatch(step.name):
+            raise _invalid(f"“{step.name[:100]}” cannot name a step. Use up to 100 letters and digits.")
+        if by_name.setdefault(step.name, step) is not step:
+            raise _invalid(f"Two steps are named {step.name}.")
+    needs = {step.name: [*references_in(step.input).values()] for step in steps}
+    for name, needed in needs.items():
+        for other in needed:
+            if other not in by_name:
+                raise _invalid(f"The step {name} needs {other[:100]}, and there is no such step.")
+    sorter = TopologicalSorter(dict.fromkeys(needs, ()))
+    for name, needed in needs.items():
+        sorter.add(name, *needed)
+    try:
+        return [by_name[name] for name in sorter.static_order()]
+    except CycleError as error:
+        raise _invalid(f"These steps wait for one another: {', '.join(error.args[1][:-1])}.") from None
+
+
+def _check_sizes(steps: Sequence[Step]) -> None:
+    if not steps:
+        raise _invalid("A run needs at least one step.")
+    for step in steps:
+        if step.takes < 1:
+            raise _invalid(f"The step {step.name[:100]} needs at least one take.")
+    if sum(step.takes for step in steps) > MOST_JOBS:
+        raise StudioError("too_large", f"A run can have at most {MOST_JOBS:,} jobs, counting every take.")
+
+
+def _invalid(message: str) -> StudioError:
+    return StudioError("invalid_input", message)

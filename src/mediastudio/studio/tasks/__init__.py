@@ -1,0 +1,1 @@
+"""The built-in task kinds, one to a file. `jobs.task_kind` says what each has to offer."""
