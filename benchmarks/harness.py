@@ -20,10 +20,10 @@ from mediastudio.catalog.cache import ModelCache
 from mediastudio.folders import DataFolder
 from mediastudio.settings import Settings
 from mediastudio.store.database import Database
-from mediastudio.ui.link import Link
 from mediastudio.ui.shell.lifetime import tune_interpreter
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.shell.workbench import Workbench
+from mediastudio.ui.studio_link import StudioLink
 from tests.support.standin_models import own_models, real_models
 
 FRAME = 16.0
@@ -90,7 +90,7 @@ def in_window(folder, measure):
     async def live():
         window = MainWindow(folder)
         window.show()
-        link = Link(folder)
+        link = StudioLink(folder)
         await link.opened()
         workbench = Workbench(window, link)
         await workbench.start()

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QListView
 
 from benchmarks.harness import FRAME, end_application, in_window, painted_milliseconds
 from mediastudio.folders import DataFolder
-from mediastudio.studio.assets import Assets
+from mediastudio.studio.library.assets import Assets
 from tests.support import samples
 
 ROUNDS = 15

@@ -14,7 +14,7 @@ from benchmarks.harness import end_application, in_window
 from mediastudio.backends.local.specs import PIPER
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import State
-from mediastudio.studio.transcribing import Wishes
+from mediastudio.studio.transcripts.transcription import TranscribeOptions
 from tests.support import samples
 from tests.support.standin_models import ANIMATE, PICTURES, SPEECH
 
@@ -33,7 +33,7 @@ async def quotes_for(studio, number, picture, recording):
         (PIPER, {"text": text}),
         ("local/video/pan-zoom", {"image_url": picture.id, "duration": 0.5} | small),
     ]
-    readings = await studio.transcribing.quote(recording, Wishes("hosted"))
+    readings = await studio.transcription.quote(recording, TranscribeOptions("hosted"))
     return [await studio.jobs.quote(*request) for request in asked] + readings
 
 

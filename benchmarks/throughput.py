@@ -10,7 +10,7 @@ from benchmarks.harness import Result
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import State
 from mediastudio.settings import Settings
-from mediastudio.studio.quotes import Variations
+from mediastudio.studio.jobs.quotes import Variations
 from mediastudio.studio.studio import open_studio
 from tests.support.standin import KEY, StandIn
 from tests.support.standin_models import PICTURES

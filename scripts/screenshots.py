@@ -11,7 +11,7 @@ from benchmarks.harness import in_window, isolated
 from benchmarks.library_probe import settle, until
 from mediastudio.backends.local.specs import PALETTES
 from mediastudio.folders import DataFolder
-from mediastudio.studio.transcribing import Wishes
+from mediastudio.studio.transcripts.transcription import TranscribeOptions
 from mediastudio.transcripts.edits import renamed
 from mediastudio.voices.audition import Audition
 from mediastudio.voices.script import USUAL_VOICES, Line, Script, as_dialogue
@@ -51,11 +51,11 @@ async def voices(bench, script):
     heard = Audition(voice_ids=USUAL_VOICES[:2], ratings={USUAL_VOICES[0]: 4, USUAL_VOICES[1]: 3})
     await bench.link.run(studio.scripts.save_audition(heard))
     plans = (
-        studio.speaking.plan_script(script),
-        studio.speaking.plan([(voice, heard.phrase) for voice in heard.voice_ids], script.delivery),
+        studio.speech_jobs.plan_script(script),
+        studio.speech_jobs.plan([(voice, heard.phrase) for voice in heard.voice_ids], script.delivery),
     )
     for plan in plans:
-        for job in await bench.link.run(studio.speaking.speak((await bench.link.run(plan)).unspoken())):
+        for job in await bench.link.run(studio.speech_jobs.speak((await bench.link.run(plan)).unspoken())):
             await bench.link.run(studio.jobs.wait(job.id))
     workspace = bench.show_voices()
     await until(lambda: workspace.script.draft.is_planned)
@@ -67,7 +67,9 @@ async def transcribed_episode(studio, script):
     talk = await make(studio, PIPER, text=text, voice_id=[script.cast[name] for name in speakers])
     video = await make(studio, AUDIOGRAM, audio_url=talk.assets[0].id, title="The tapes", aspect_ratio="16:9")
     episode = await studio.curation.rename(video.assets[0].id, "The tapes")
-    [job] = await studio.jobs.submit_group(await studio.transcribing.quote(episode, Wishes(size="base")))
+    [job] = await studio.jobs.submit_group(
+        await studio.transcription.quote(episode, TranscribeOptions(size="base"))
+    )
     await studio.jobs.wait(job.id)
     opened = await studio.transcripts.open((await studio.transcripts.of_asset(episode.id)).id)
     await studio.transcripts.save(opened.listed, renamed(renamed(opened.transcript, 0, "Host"), 1, "Keeper"))

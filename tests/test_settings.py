@@ -4,8 +4,8 @@ import pytest
 
 from mediastudio.errors import StudioError
 from mediastudio.settings import load_settings
-from mediastudio.studio import ownership
 from mediastudio.studio.studio import open_studio
+from mediastudio.studio.upkeep import ownership
 
 
 def test_the_environment_beats_the_file_which_beats_the_defaults(tmp_path, monkeypatch):

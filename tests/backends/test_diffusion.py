@@ -9,7 +9,7 @@ from mediastudio.backends.local import extra
 from mediastudio.backends.local.specs import DEFAULT_DIFFUSION, DIFFUSION, module_of
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
-from mediastudio.studio import diffusing
+from mediastudio.studio.catalog import diffusion_checks
 from tests.support import samples
 from tests.support.driving import reaches
 from tests.support.hub import cache_repo, use_cache
@@ -107,7 +107,7 @@ def test_weights_that_are_stored_in_several_forms_count_once(tmp_path):
 
 
 async def test_a_quote_says_what_the_default_model_leaves_out(studio, monkeypatch):
-    monkeypatch.setattr(diffusing, "is_installed", lambda: True)
+    monkeypatch.setattr(diffusion_checks, "is_installed", lambda: True)
     values = {"prompt": "a boat, " * 30, "negative_prompt": "fog"}
     assert (await studio.jobs.quote(DIFFUSION, values)).remark == (
         "The default picture model ignores Avoid (negative_prompt) "
@@ -118,7 +118,7 @@ async def test_a_quote_says_what_the_default_model_leaves_out(studio, monkeypatc
 
 
 async def test_without_the_extra_nothing_is_queued(studio, monkeypatch):
-    monkeypatch.setattr(diffusing, "is_installed", lambda: False)
+    monkeypatch.setattr(diffusion_checks, "is_installed", lambda: False)
     with pytest.raises(StudioError, match=r"torch extra.*hosted model"):
         await studio.jobs.quote(DIFFUSION, {"prompt": "a boat"})
 
@@ -126,7 +126,7 @@ async def test_without_the_extra_nothing_is_queued(studio, monkeypatch):
 async def test_a_folder_is_found_from_the_commands_own_and_the_job_can_be_canceled(
     studio, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(diffusing, "is_installed", lambda: True)
+    monkeypatch.setattr(diffusion_checks, "is_installed", lambda: True)
     (tmp_path / "mine").mkdir()
     quote = await studio.jobs.quote(DIFFUSION, {"prompt": "a boat", "model": "mine"}, paths_from=tmp_path)
     assert quote.values["model"] == str(tmp_path / "mine")
@@ -137,10 +137,10 @@ async def test_a_folder_is_found_from_the_commands_own_and_the_job_can_be_cancel
 
 
 def test_an_agent_uses_only_what_the_person_has(tmp_path, monkeypatch):
-    monkeypatch.setattr(diffusing, "is_installed", lambda: True)
+    monkeypatch.setattr(diffusion_checks, "is_installed", lambda: True)
     cache_repo(use_cache(monkeypatch, tmp_path / "hub"), "their/model", {"model_index.json": b"{}"})
     for name in ("", DEFAULT_DIFFUSION, "their/model"):
-        assert diffusing.checked_diffusion({"model": name}, None, True) == {"model": name}
+        assert diffusion_checks.checked_diffusion({"model": name}, None, True) == {"model": name}
     for name in ("another/model", str(tmp_path)):
         with pytest.raises(StudioError, match="An agent cannot"):
-            diffusing.checked_diffusion({"model": name}, None, True)
+            diffusion_checks.checked_diffusion({"model": name}, None, True)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageFilter
 
 from mediastudio.backends.local.captions import read_captions
-from mediastudio.backends.local.script import LONGEST_PIECE, split_script, split_sentences
+from mediastudio.backends.local.sentences import LONGEST_PIECE, split_script, split_sentences
 from mediastudio.backends.local.specs import NARRATE
 from mediastudio.media.audio import decode_sound
 from mediastudio.studio.events import JobChanged

@@ -53,15 +53,15 @@ def video(tmp_path_factory):
 @pytest.fixture
 def prompts(monkeypatch):
     """The text of each prompt that the real model is given."""
-    from mediastudio.backends.local.vision.network import Network
+    from mediastudio.backends.local.vision.network import VisionModel
 
-    seen, reply = [], Network.reply
+    seen, reply = [], VisionModel.reply
 
     def watched(network, prompt, report):
         seen.append("".join(part if isinstance(part, str) else "■" for part in prompt))
         return reply(network, prompt, report)
 
-    monkeypatch.setattr(Network, "reply", watched)
+    monkeypatch.setattr(VisionModel, "reply", watched)
     return seen
 
 

@@ -17,7 +17,7 @@ from mediastudio.backends.local.specs import DEFAULT_VOICE
 from mediastudio.backends.local.whisper import device, store
 from mediastudio.backends.local.whisper.listener import Listener
 from mediastudio.backends.local.whisper.names import with_names
-from mediastudio.backends.local.whisper.network import Network
+from mediastudio.backends.local.whisper.network import WhisperModel
 from mediastudio.backends.local.whisper.recogniser import recognise
 from mediastudio.backends.local.whisper.sizes import is_ready, model_folder
 from mediastudio.backends.local.whisper.spelling import spell
@@ -86,7 +86,7 @@ def hear(tmp_path):
 
 @pytest.fixture(scope="module")
 def network():
-    return Network(store.fetched("tiny", unreported))
+    return WhisperModel(store.fetched("tiny", unreported))
 
 
 def test_words_keep_their_times_across_silence_that_is_skipped(hear):

@@ -6,7 +6,7 @@ import ctranslate2
 import pytest
 
 from mediastudio.backends.local.whisper import device
-from mediastudio.studio.doctor import run_checks
+from mediastudio.studio.upkeep.doctor import run_checks
 
 
 @pytest.fixture

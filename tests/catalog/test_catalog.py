@@ -4,7 +4,7 @@ from tests.support.standin_models import ANIMATE, PICTURES, real_models
 
 
 async def hosted(studio):
-    return {model.id: model for model in (await studio.models.shelf()).index.models if not model.is_local}
+    return {model.id: model for model in (await studio.models.overview()).index.models if not model.is_local}
 
 
 @needs_schemas

@@ -6,7 +6,7 @@ import pytest
 
 from mediastudio.backends.hosted.rates import priced_model, reading_estimate
 from mediastudio.backends.models import Price
-from mediastudio.backends.readings import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
+from mediastudio.backends.text_models import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form
 from mediastudio.catalog.money import credits_text, dollars_text

@@ -7,7 +7,7 @@ import pytest
 import soundfile
 
 from mediastudio.cli.main import run_command
-from mediastudio.studio.ownership import owned
+from mediastudio.studio.upkeep.ownership import owned
 from tests.support import faults, samples
 from tests.support.driving import (
     COMMAND,

@@ -4,12 +4,12 @@ import os
 import docx
 import pysubs2
 
-from mediastudio.cli import running
+from mediastudio.cli import studio_access
 from mediastudio.cli.main import run_command
 from mediastudio.cli.transcript_output import Destination
 from mediastudio.jobs import lane
 from mediastudio.media.probe import probe
-from mediastudio.studio import questions
+from mediastudio.studio.transcripts import questions
 from tests.support import faults, samples
 from tests.support.agent import call_at, serve_command
 from tests.support.driving import until, wait_until
@@ -78,7 +78,7 @@ def test_a_command_run_again_after_a_billing_hold_pays_once(run, service, tmp_pa
 
 def test_a_command_that_owns_the_folder_stays_for_a_reply_that_it_did_not_wait_for(run, service, monkeypatch):
     monkeypatch.setattr(lane, "SHUTDOWN_GRACE", 0)
-    monkeypatch.setattr(running, "tell", lambda _staying: service.reader.gate.set())
+    monkeypatch.setattr(studio_access, "tell", lambda _staying: service.reader.gate.set())
     service.reader.gate.clear()
 
     async def as_a_guest_would(studio):
@@ -87,7 +87,9 @@ def test_a_command_that_owns_the_folder_stays_for_a_reply_that_it_did_not_wait_f
         await until(lambda: service.calls("media__understand"))
         return job
 
-    assert run("jobs", "result", running.in_studio(as_a_guest_would).id)["text"] == service.reader.answer
+    assert (
+        run("jobs", "result", studio_access.in_studio(as_a_guest_would).id)["text"] == service.reader.answer
+    )
 
 
 def test_a_server_that_is_told_to_stop_stays_for_a_paid_reply(run, service, folder):

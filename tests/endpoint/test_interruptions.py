@@ -8,11 +8,11 @@ import httpx
 import pytest
 
 from mediastudio.cli import bridge
-from mediastudio.endpoint import errands, gate, listener
+from mediastudio.endpoint import gate, inflight_calls, listener
 from mediastudio.endpoint.tools import TOOLS
 from mediastudio.library import plugins
 from mediastudio.library.extending import Produced
-from mediastudio.studio.drive import Drive
+from mediastudio.studio.agents.drive import AgentDrive
 from tests.library.helpers import Maker
 from tests.support import samples
 from tests.support.agent import message, served
@@ -87,7 +87,7 @@ async def test_hanging_up_during_a_fetch_cancels_nothing(here, agent, monkeypatc
         fetched.append(await here.studio.assets.import_bytes(samples.picture(), "a.png"))
         return fetched[0]
 
-    monkeypatch.setattr(Drive, "fetch", fetch)
+    monkeypatch.setattr(AgentDrive, "fetch", fetch)
     await here.studio.jobs.set_paused(True)
     async with streamed(agent, tool, given):
         await began.wait()
@@ -97,7 +97,7 @@ async def test_hanging_up_during_a_fetch_cancels_nothing(here, agent, monkeypatc
 
 
 async def test_closing_gives_unfinished_calls_and_uploads_an_error_to_retry(slow, folder, monkeypatch):
-    monkeypatch.setattr(errands, "LAST_SECONDS", 0)
+    monkeypatch.setattr(inflight_calls, "LAST_SECONDS", 0)
     monkeypatch.setattr(listener, "GRACE_SECONDS", 1)
     async with served(folder) as here:
         ticket = await here.agent.call("drive__create_upload", mime_type="text/plain", size_bytes=9)

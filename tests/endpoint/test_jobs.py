@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from mediastudio.endpoint.tools import TOOLS
-from mediastudio.studio import agent_jobs
+from mediastudio.studio.agents import agent_jobs
 from tests.support import samples
 from tests.support.agent import message, served
 from tests.support.driving import PAN_ZOOM, PIPER, TITLE, title, until

@@ -9,7 +9,7 @@ from mediastudio.errors import InvalidInput, StudioError
 from mediastudio.jobs.job import Charged, State
 from mediastudio.jobs.spend import Spend, totals
 from mediastudio.settings import load_settings
-from mediastudio.studio.quotes import Variations
+from mediastudio.studio.jobs.quotes import Variations
 from tests.support import samples
 from tests.support.driving import TITLE, make, submit, title
 from tests.support.faults import drop

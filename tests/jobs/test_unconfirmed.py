@@ -6,7 +6,7 @@ from mediastudio.endpoint.tools import TOOLS
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
 from mediastudio.studio.studio import open_studio
-from mediastudio.voices.finish import Finish
+from mediastudio.voices.export_options import ExportOptions
 from mediastudio.voices.script import Delivery, Line, Script
 from tests.support.agent import served
 from tests.support.driving import make
@@ -70,20 +70,20 @@ async def test_a_recovered_line_is_no_take_and_is_not_paid_for_again(speech_serv
     async with open_studio(folder) as studio:
         await studio.voices.search("Narrator", "", False, 30, 1)
         speech_service.fail(GENERATE, run_then(drop))
-        bill = (await studio.speaking.plan_script(script)).unspoken()
-        [job] = await studio.speaking.speak(bill)
+        bill = (await studio.speech_jobs.plan_script(script)).unspoken()
+        [job] = await studio.speech_jobs.speak(bill)
         await studio.jobs.wait(job.id)
-        plan = await studio.speaking.plan_script(script)
+        plan = await studio.speech_jobs.plan_script(script)
         assert plan.takes(0) == []
         assert MAY_BE_THEIRS in plan.trouble(0)
         assert plan.unspoken().requests == []
-        assert await studio.speaking.speak(bill) == []
+        assert await studio.speech_jobs.speak(bill) == []
         with pytest.raises(StudioError, match=f"Line 1: .*{MAY_BE_THEIRS}"):
-            await studio.script_exports.save(script, plan, tmp_path / "mix.wav", Finish())
+            await studio.script_exports.save(script, plan, tmp_path / "mix.wav", ExportOptions())
 
         await studio.organization.confirm(job.id)
-        plan = await studio.speaking.plan_script(script)
-        await studio.script_exports.save(script, plan, tmp_path / "mix.wav", Finish())
+        plan = await studio.speech_jobs.plan_script(script)
+        await studio.script_exports.save(script, plan, tmp_path / "mix.wav", ExportOptions())
     assert (tmp_path / "mix.wav").exists()
     assert len(speech_service.tools.ledger) == 1
 

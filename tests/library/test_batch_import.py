@@ -6,7 +6,7 @@ import pytest
 from mediastudio.library.asset import PERSON
 from mediastudio.library.stores import Stores
 from mediastudio.settings import Settings
-from mediastudio.studio import batch_import
+from mediastudio.studio.library import batch_import
 from tests.library.helpers import content, names, refused
 from tests.support.samples import saved
 

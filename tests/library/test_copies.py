@@ -10,7 +10,7 @@ import pytest
 
 from mediastudio.library import copies, disk, files
 from mediastudio.library.extending import Produced
-from mediastudio.studio import results
+from mediastudio.studio.jobs import results
 from mediastudio.studio.studio import open_studio
 from tests.library.helpers import LARGE, SMALL, Maker, content, refused, text
 from tests.support import samples

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from mediastudio.library import integrity
-from mediastudio.studio.results import asset_json
+from mediastudio.studio.jobs.results import asset_json
 from tests.library.helpers import LARGE, SMALL, content, names, refused, text
 from tests.support import ordinary, samples
 from tests.support.driving import command, command_json, make

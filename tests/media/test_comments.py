@@ -5,9 +5,9 @@ import pytest
 
 from mediastudio.media.audio import levels, sound_shape
 from mediastudio.media.comments import read_comment, write_comment
+from mediastudio.media.integrity import check_whole
 from mediastudio.media.probe import probe
 from mediastudio.media.thumbnail import thumbnail
-from mediastudio.media.wholeness import check_whole
 from tests.support.ordinary import PICTURES, SOUNDS, VIDEOS
 
 FILES = PICTURES | SOUNDS | VIDEOS

@@ -7,9 +7,9 @@ import pytest
 from mediastudio.errors import StudioError
 from mediastudio.media import pdf, word
 from mediastudio.media.info import PDF, WORD, MediaInfo
+from mediastudio.media.integrity import check_whole
 from mediastudio.media.probe import probe
 from mediastudio.media.thumbnail import SIDE, thumbnail
-from mediastudio.media.wholeness import check_whole
 from mediastudio.media.word_writer import write_word
 from tests.media.measures import colours, opened
 from tests.support import ordinary

@@ -6,8 +6,8 @@ import soundfile
 
 from mediastudio.media.audio import waveform
 from mediastudio.media.info import EXTENSIONS
+from mediastudio.media.integrity import check_whole
 from mediastudio.media.probe import probe
-from mediastudio.media.wholeness import check_whole
 from tests.media.measures import tone_of
 from tests.support import ordinary
 from tests.support.ordinary import CUE, LOUDNESS, SECONDS, SOUNDS

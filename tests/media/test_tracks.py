@@ -7,7 +7,7 @@ from mediastudio.media.burning import burn_captions
 from mediastudio.media.language_tags import short_code
 from mediastudio.media.progress import unreported
 from mediastudio.media.speech import RATE, speech_blocks
-from mediastudio.studio.languages import LANGUAGES
+from mediastudio.studio.transcripts.languages import LANGUAGES
 from mediastudio.voices.clip_sound import cut
 from tests.support.tracks import DUBBED, TWO_PEOPLE, Tone, pitches_in, pitches_in_file, with_tracks
 

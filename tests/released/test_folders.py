@@ -104,7 +104,7 @@ async def test_its_voices_script_and_audition_are_whole_and_no_take_is_spoken_ag
     assert (marked.starred, marked.note) == (True, "Calm")
     [script], [audition] = await studio.scripts.all(), await studio.scripts.kept_auditions()
     assert (script.lines, script.cast) == ((Line("Host", "SQL.", pause=1.5),), {"Host": VOICE})
-    assert (await studio.speaking.plan_script(script)).take(0).prompt == "sequel."
+    assert (await studio.speech_jobs.plan_script(script)).take(0).prompt == "sequel."
     assert (audition.phrase, audition.ratings) == ("Hello.", {VOICE: 4})
 
 
@@ -117,4 +117,4 @@ async def test_its_agents_settings_and_drafts_are_whole(studio):
     limits = await studio.money.limits()
     assert (limits.confirm_above, limits.daily_budget) == (100, 900)
     assert await studio.drafts.get(await studio.drafts.last_model()) == {"prompt": "Not yet sent"}
-    assert PICTURES in (await studio.models.shelf()).starred
+    assert PICTURES in (await studio.models.overview()).starred

@@ -15,7 +15,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 
 from mediastudio.folders import DataFolder
-from mediastudio.studio.transcribing import Wishes
+from mediastudio.studio.transcripts.transcription import TranscribeOptions
 from mediastudio.transcripts import edits
 from mediastudio.voices.audition import Audition
 from mediastudio.voices.script import Line, Script
@@ -44,7 +44,9 @@ async def add_assets(studio):
 
 async def add_words(studio):
     talk = await studio.assets.import_bytes(samples.babble(12, format="MP3"), "talk.mp3")
-    [job] = await studio.jobs.submit_group(await studio.transcribing.quote(talk, Wishes("hosted")))
+    [job] = await studio.jobs.submit_group(
+        await studio.transcription.quote(talk, TranscribeOptions("hosted"))
+    )
     await studio.jobs.wait(job.id)
     opened = await studio.transcripts.open((await studio.transcripts.of_asset(talk.id)).id)
     corrected = edits.renamed(edits.corrected(opened.transcript, 3, 4, "start?"), 0, "Host")
@@ -57,10 +59,10 @@ async def add_words(studio):
 async def add_voices(studio, talk):
     await studio.own_voices.add_recorded("Recorded", talk, (0, 11), "These are its words.", "It is mine.")
     await studio.own_voices.add_blend("Blend", {"am_onyx": 0.7, "af_heart": 0.3})
-    await studio.speaking.set_pronunciations([("SQL", "sequel")])
+    await studio.speech_jobs.set_pronunciations([("SQL", "sequel")])
     script = Script("script_1", "Scene", (Line("Host", "SQL.", pause=1.5),)).fully_cast()
     await studio.scripts.save(script)
-    [take] = await studio.speaking.speak((await studio.speaking.plan_script(script)).unspoken())
+    [take] = await studio.speech_jobs.speak((await studio.speech_jobs.plan_script(script)).unspoken())
     await studio.jobs.wait(take.id)
     await studio.voices.mark(voice := script.cast["Host"], True, "Calm")
     await studio.scripts.keep_audition(Audition("Hello.", (voice,), {voice: 4}))

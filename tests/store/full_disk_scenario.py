@@ -11,8 +11,8 @@ from pathlib import Path
 
 from mediastudio.cli.main import run_command
 from mediastudio.folders import DataFolder
-from mediastudio.studio.doctor import _folder_checks
 from mediastudio.studio.studio import open_studio
+from mediastudio.studio.upkeep.doctor import _folder_checks
 from tests.library.helpers import LARGE
 
 disk, outside = map(Path, sys.argv[1:])

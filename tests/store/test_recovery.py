@@ -11,9 +11,9 @@ import pytest
 
 from mediastudio.cli.main import run_command
 from mediastudio.jobs.job import State
-from mediastudio.studio.database_recovery import recover_database, recover_library
-from mediastudio.studio.doctor import _folder_checks
 from mediastudio.studio.studio import open_studio
+from mediastudio.studio.upkeep.database_recovery import recover_database, recover_library
+from mediastudio.studio.upkeep.doctor import _folder_checks
 from tests.library.helpers import DAY, LARGE, content, names, pass_time, picture, refused, stored, text
 from tests.released.writing import FOLDERS
 from tests.support.driving import submit

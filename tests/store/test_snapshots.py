@@ -4,8 +4,8 @@ import sqlite3
 from contextlib import closing
 
 from mediastudio.store import snapshots
-from mediastudio.studio import database_upkeep
 from mediastudio.studio.studio import open_studio
+from mediastudio.studio.upkeep import database_upkeep
 from tests.library.helpers import text
 from tests.store.test_recovery import fill, listed, wipe_first_page_of
 from tests.support.driving import until

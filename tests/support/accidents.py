@@ -21,8 +21,8 @@ from mediastudio.errors import DatabaseDamaged, StudioError
 from mediastudio.folders import DataFolder, remove_tree
 from mediastudio.library.query import Query
 from mediastudio.store.health import connected
-from mediastudio.studio.database_recovery import recover_library
 from mediastudio.studio.studio import open_studio
+from mediastudio.studio.upkeep.database_recovery import recover_library
 
 STEPS = 14
 # Assets above this go to files, so that both stores are used without large data.
@@ -35,10 +35,10 @@ TARGETS = ("stored file", "handed-out path", "database")
 _CHILDREN = multiprocessing.get_context("forkserver")
 _CHILDREN.set_forkserver_preload(
     [
-        "mediastudio.studio.database_recovery",
+        "mediastudio.studio.upkeep.database_recovery",
         "mediastudio.media.probe",
-        "mediastudio.studio.verification",
-        "mediastudio.studio.curation",
+        "mediastudio.studio.upkeep.verification",
+        "mediastudio.studio.library.curation",
     ]
 )
 

@@ -13,7 +13,7 @@ from unittest import mock
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Origin, State
-from mediastudio.studio.quotes import MOST_VARIATIONS, Variations
+from mediastudio.studio.jobs.quotes import MOST_VARIATIONS, Variations
 from mediastudio.studio.studio import open_studio
 from tests.support import doomed
 from tests.support.faults import cut_download, drop, error_code, expire_links, hold, http_error, run_then

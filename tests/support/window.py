@@ -7,9 +7,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from mediastudio.studio.events import JobChanged
-from mediastudio.ui.link import Link
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.shell.workbench import Workbench
+from mediastudio.ui.studio_link import StudioLink
 
 PATIENCE = 90_000
 
@@ -38,7 +38,7 @@ class Desk(QObject):
         self.window = MainWindow(folder)
         self.window.show_and_paint()
         self.window.activateWindow()
-        self.link = Link(folder)
+        self.link = StudioLink(folder)
         finish(qtbot, self.link.opened())
         self.bench = Workbench(self.window, self.link)
         finish(qtbot, self.bench.start())

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from mediastudio.backends.local.whisper.sizes import SIZES
 from mediastudio.errors import StudioError
 from mediastudio.settings import Settings
-from mediastudio.studio.languages import language_code
+from mediastudio.studio.transcripts.languages import language_code
 from mediastudio.transcripts import edits
 from mediastudio.transcripts.answer import mentions
 from mediastudio.transcripts.excerpts import between, span_around
-from mediastudio.transcripts.search import Wanted, find
+from mediastudio.transcripts.search import SearchTerms, find
 from mediastudio.transcripts.stored import packed, unpacked
 from mediastudio.transcripts.times import read_time
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
@@ -76,10 +76,10 @@ def test_any_correction_says_what_was_typed_and_stays_in_order(first, count, typ
 @pytest.mark.parametrize(
     ("wanted", "text"),
     [
-        (Wanted("Stornaway", True), "Stornoway"),
-        (Wanted("a whole winter"), "two years"),
-        (Wanted("e", match_case=True), "ee"),
-        (Wanted("honestly. [laughter]"), r"\g<0> honestly."),
+        (SearchTerms("Stornaway", True), "Stornoway"),
+        (SearchTerms("a whole winter"), "two years"),
+        (SearchTerms("e", match_case=True), "ee"),
+        (SearchTerms("honestly. [laughter]"), r"\g<0> honestly."),
     ],
 )
 def test_replacing_is_like_replacing_in_the_text(wanted, text):
@@ -89,10 +89,10 @@ def test_replacing_is_like_replacing_in_the_text(wanted, text):
 
 def test_finding_ignores_case_and_quotes_and_can_keep_to_whole_words():
     words = spoken("Ann’s planning, said ANN's aunt. 東京都へ").words
-    assert [hit.first for hit in find(words, Wanted("ann"))] == [0, 1, 3]
-    assert [hit.first for hit in find(words, Wanted("ann's", True))] == [0, 3]
-    assert [(hit.first, hit.stop) for hit in find(words, Wanted("京都", True))] == [(6, 8)]
-    assert not find(words, Wanted(".*"))
+    assert [hit.first for hit in find(words, SearchTerms("ann"))] == [0, 1, 3]
+    assert [hit.first for hit in find(words, SearchTerms("ann's", True))] == [0, 3]
+    assert [(hit.first, hit.stop) for hit in find(words, SearchTerms("京都", True))] == [(6, 8)]
+    assert not find(words, SearchTerms(".*"))
 
 
 def test_speakers_are_renamed_merged_and_reassigned():
@@ -106,7 +106,7 @@ def test_speakers_are_renamed_merged_and_reassigned():
 
 
 def test_a_clip_has_exactly_the_chosen_words_on_its_own_clock():
-    [hit] = find(TALK.words, Wanted("a whole winter"))
+    [hit] = find(TALK.words, SearchTerms("a whole winter"))
     clip = between(TALK, *span_around(TALK, hit.first, hit.stop))
     assert clip.text == "a whole winter" and clip.words[0].start == 0 and clip.words[-1].end <= clip.duration
 

@@ -6,23 +6,23 @@ import numpy as np
 import pytest
 import soundfile
 
-from mediastudio.backends.hosted import reader
+from mediastudio.backends.hosted import text_backend
 from mediastudio.backends.hosted.rates import priced_model
-from mediastudio.backends.hosted.words import read_answer, read_transcript
-from mediastudio.backends.readings import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
+from mediastudio.backends.hosted.text_replies import read_answer, read_transcript
+from mediastudio.backends.text_models import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
 from mediastudio.errors import StudioError
 from mediastudio.jobs import follower, lane
 from mediastudio.jobs.job import Charged, State
 from mediastudio.jobs.records import JobRecords
-from mediastudio.studio.questions import Window
 from mediastudio.studio.studio import open_studio
-from mediastudio.studio.transcribing import Wishes
+from mediastudio.studio.transcripts.questions import VideoRange
+from mediastudio.studio.transcripts.transcription import TranscribeOptions
 from mediastudio.transcripts import edits, parts
 from tests.support import faults, samples
 from tests.support.driving import make, reaches, until
 from tests.support.standin_models import PICTURES
 
-HOSTED = Wishes("hosted")
+HOSTED = TranscribeOptions("hosted")
 SAID = "Where did you begin? With 25 tapes. [laughter] In Stornoway, mostly."
 YOUTUBE = "https://www.youtube.com/watch?v=standin"  # Only the stand-in is told of it.
 
@@ -32,7 +32,7 @@ async def recording(studio, seconds=6):
 
 
 async def send(studio, asset):
-    return await studio.jobs.submit_group(await studio.transcribing.quote(asset, HOSTED))
+    return await studio.jobs.submit_group(await studio.transcription.quote(asset, HOSTED))
 
 
 async def transcribe(studio):
@@ -41,14 +41,14 @@ async def transcribe(studio):
 
 
 async def ask(studio, subject, *window):
-    quote = await studio.questions.quote(subject, "What happens?", "hosted", Window(*window))
+    quote = await studio.questions.quote(subject, "What happens?", "hosted", VideoRange(*window))
     job = await studio.jobs.wait((await studio.jobs.submit(quote)).id)
     return job, await studio.questions.get(job.id)
 
 
 async def test_only_the_sound_of_a_video_is_sent_and_the_reply_is_joined(connected, service):
     video = await connected.assets.import_bytes(samples.clip(4), "talk.mp4")
-    [quote] = await connected.transcribing.quote(video, HOSTED)
+    [quote] = await connected.transcription.quote(video, HOSTED)
     assert Decimal("0.6") <= quote.estimate <= Decimal("0.75") and not service.calls("upload")
     job = await connected.jobs.wait((await connected.jobs.submit(quote)).id)
     [charge] = service.reader.ledger
@@ -69,9 +69,9 @@ async def test_the_rate_is_read_from_the_tools_description_again_before_sending(
     connected, service, monkeypatch
 ):
     service.descriptions["media__transcribe"] = "Speech to text. Costs 20 credits per minute ($0.02)."
-    [quote] = await connected.transcribing.quote(await recording(connected), HOSTED)
+    [quote] = await connected.transcription.quote(await recording(connected), HOSTED)
     assert quote.estimate == Decimal(20) * 7 / 60  # Six seconds are a shade longer once compressed.
-    monkeypatch.setattr(reader, "RATE_SECONDS", -1)
+    monkeypatch.setattr(text_backend, "RATE_SECONDS", -1)
     service.descriptions["media__transcribe"] = "30 credits a minute."
     job = await connected.jobs.wait((await connected.jobs.submit(quote)).id)
     assert job.error_code == "price_changed" and not service.reader.ledger
@@ -107,7 +107,7 @@ def test_only_a_plainly_stated_rate_replaces_the_published_one(kind, description
 async def test_a_file_with_no_sound_is_refused_before_anything_is_sent(connected, service):
     video = await connected.assets.import_bytes(samples.clip(with_sound=False), "mute.mp4")
     with pytest.raises(StudioError, match=r"mute\.mp4 has no sound track"):
-        await connected.transcribing.quote(video, HOSTED)
+        await connected.transcription.quote(video, HOSTED)
     assert not service.requests
 
 
@@ -276,7 +276,7 @@ async def test_a_link_goes_as_it_is_and_has_a_price_only_with_a_window(connected
 
 async def test_a_window_that_the_service_cannot_take_is_not_dropped(connected, service):
     del service.offered["media__understand"]["end_seconds"]
-    quote = await connected.questions.quote(YOUTUBE, "Why?", "hosted", Window(0, 10))
+    quote = await connected.questions.quote(YOUTUBE, "Why?", "hosted", VideoRange(0, 10))
     job = await connected.jobs.wait((await connected.jobs.submit(quote)).id)
     assert (job.error_code, job.charged, service.reader.ledger) == ("service_changed", Charged.NO, [])
 
@@ -285,13 +285,13 @@ async def test_bad_questions_are_refused_for_free(connected, service):
     sound = await recording(connected)
     video = await connected.assets.import_bytes(samples.clip(), "boat.mp4")
     for subject, question, window, cause in [
-        (sound, "Why?", Window(1), "video only"),
-        ("https://files.test/a.png", "Why?", Window(credits=Decimal(1)), "video only"),
-        (video, "Why?", Window(9), "inside the video"),
-        (video, "Why?", Window(1, 1), "end after"),
-        (video, " ", Window(), "empty"),
-        ("http://files.test/a.png", "Why?", Window(), "https"),
-        (dataclasses.replace(sound, info=type(sound.info)("text/plain")), "Why?", Window(), "no picture"),
+        (sound, "Why?", VideoRange(1), "video only"),
+        ("https://files.test/a.png", "Why?", VideoRange(credits=Decimal(1)), "video only"),
+        (video, "Why?", VideoRange(9), "inside the video"),
+        (video, "Why?", VideoRange(1, 1), "end after"),
+        (video, " ", VideoRange(), "empty"),
+        ("http://files.test/a.png", "Why?", VideoRange(), "https"),
+        (dataclasses.replace(sound, info=type(sound.info)("text/plain")), "Why?", VideoRange(), "no picture"),
     ]:
         with pytest.raises(StudioError, match=cause):
             await connected.questions.quote(subject, question, "hosted", window)

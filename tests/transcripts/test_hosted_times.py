@@ -2,7 +2,7 @@
 
 import pytest
 
-from mediastudio.backends.hosted.words import read_transcript
+from mediastudio.backends.hosted.text_replies import read_transcript
 
 
 def times_of(spans, start=0, key="segments"):

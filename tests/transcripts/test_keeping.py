@@ -13,7 +13,7 @@ from mediastudio.store.notes import Notes
 from mediastudio.studio.studio import open_studio
 from mediastudio.transcripts import edits
 from mediastudio.transcripts.answer import Answer
-from mediastudio.transcripts.search import Wanted, find
+from mediastudio.transcripts.search import SearchTerms, find
 from mediastudio.transcripts.stored import packed
 from tests.support import samples
 from tests.support.transcripts import INTERVIEW, spoken
@@ -37,7 +37,7 @@ async def test_search_finds_the_moment_and_follows_corrections(studio):
     listed, transcript = await interview(studio)
     [match] = await found(studio, "the whole box")
     assert (match.place, match.transcript_id) == ("speech", listed.id) and 11 < match.seconds < 12
-    hits = find(transcript.words, Wanted("Stornaway"))
+    hits = find(transcript.words, SearchTerms("Stornaway"))
     await studio.transcripts.save(listed, edits.replaced(transcript, hits, "Steòrnabhagh"))
     assert not await found(studio, "stornaway") and len(await found(studio, "steornabhagh")) == 1
     assert [each.is_corrected for each in await studio.transcripts.listing("STEORN")] == [True]
@@ -114,7 +114,9 @@ async def test_a_clip_takes_its_words_along(studio):
     clip = await studio.transcript_exports.clip(listed.asset, transcript, (6, 9))
     own = await studio.transcripts.open((await studio.transcripts.of_asset(clip.id)).id)
     assert own.transcript.text == "A weather report." and clip.info.duration == pytest.approx(3, abs=0.01)
-    assert await studio.hearing.words_between(listed.asset, (3, 6)) == INTERVIEW[1].replace("[laughter] ", "")
+    assert await studio.clip_transcription.words_between(listed.asset, (3, 6)) == INTERVIEW[1].replace(
+        "[laughter] ", ""
+    )
 
 
 def test_a_database_from_before_transcripts_gains_them(tmp_path):

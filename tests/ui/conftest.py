@@ -6,7 +6,7 @@ import qasync
 
 from mediastudio.catalog.form import Form
 from mediastudio.ui.form.view import FormView
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.theme.theme import apply_theme
 from tests.support.sound import SoundServer
 from tests.support.window import Desk, finish
@@ -40,7 +40,7 @@ def loop(qt_loop):
 
 @pytest.fixture
 def link(qtbot, loop, folder):
-    opened = Link(folder)
+    opened = StudioLink(folder)
     finish(qtbot, opened.opened())
     yield opened
     finish(qtbot, opened.close())

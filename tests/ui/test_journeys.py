@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from mediastudio.ui.compare.captions import Caption
+from mediastudio.ui.compare.captions import AssetHeader
 from tests.support.driving import PAN_ZOOM, PIPER, TITLE
 from tests.support.standin_models import ANIMATE, PICTURES, SPEECH
 
@@ -68,7 +68,9 @@ def test_hosted_pictures_become_a_playing_video(service, open_window):
 
     desk.click(desk.stage.steps.links["Compare"])
     comparison = desk.wait(QApplication.activeModalWidget)
-    third = next(c for c in desk.wait(lambda: comparison.findChildren(Caption)) if c.number == 2).keep_button
+    third = next(
+        c for c in desk.wait(lambda: comparison.findChildren(AssetHeader)) if c.number == 2
+    ).keep_button
     desk.click(third)
     desk.wait(lambda: "Kept" in third.text())
     comparison.reject()

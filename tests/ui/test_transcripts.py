@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.media.probe import probe
-from mediastudio.studio.transcribing import Wishes
+from mediastudio.studio.transcripts.transcription import TranscribeOptions
 from mediastudio.transcripts import edits, parts
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
 from tests.support import faults, samples
@@ -179,7 +179,7 @@ def test_a_missing_part_is_retried_alone_and_keeps_the_corrections(service, open
     desk = open_window()
     service.fail("media__transcribe", faults.error_text("No."))
     asset = desk.run(desk.studio.assets.import_bytes(samples.babble(7), "a.wav"))
-    quotes = desk.run(desk.studio.transcribing.quote(asset, Wishes("hosted")))
+    quotes = desk.run(desk.studio.transcription.quote(asset, TranscribeOptions("hosted")))
     for job in desk.run(desk.studio.jobs.submit_group(quotes)):
         desk.run(desk.studio.jobs.wait(job.id))
     _, viewer = reopened(desk)
@@ -335,7 +335,7 @@ def test_quitting_asks_first_while_a_paid_reply_is_on_its_way(service, open_wind
     desk = open_window()
     service.reader.gate.clear()
     asset = desk.run(desk.studio.assets.import_bytes(samples.babble(2), "a.wav"))
-    quotes = desk.run(desk.studio.transcribing.quote(asset, Wishes("hosted")))
+    quotes = desk.run(desk.studio.transcription.quote(asset, TranscribeOptions("hosted")))
     [job] = desk.run(desk.studio.jobs.submit_group(quotes))
     desk.wait(lambda: service.calls("media__transcribe"))
     desk.press("Ctrl+Q")

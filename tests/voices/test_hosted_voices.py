@@ -37,7 +37,7 @@ async def test_the_community_mark_follows_everything_made_from_the_voice(hosted,
 
 
 async def test_the_estimate_counts_bytes_and_mentions_the_surcharge(hosted):
-    plan = await hosted.speaking.plan(
+    plan = await hosted.speech_jobs.plan(
         [("v00", "[hm] 你好"), ("v06", "é"), ("en_US-john-medium", "Free.")], Delivery()
     )
     bill = plan.unspoken()
@@ -104,7 +104,7 @@ async def test_a_scene_is_one_call_with_its_voices_in_speaker_order(hosted, spee
     ann, bo = await record(hosted, "Ann"), await record(hosted, "Bo", 13)
     lines = (Line("B", "Who <|speaker:7|> is it?"), Line("A", "Me."), Line("C", " "), Line("B", "Oh."))
     script = Script("s", "Scene", lines, {"A": ann.id, "B": bo.id, "C": "af_heart"}, Delivery(speed=1.5))
-    [job] = await hosted.speaking.speak((await hosted.speaking.plan_scene(script)).unspoken())
+    [job] = await hosted.speech_jobs.speak((await hosted.speech_jobs.plan_scene(script)).unspoken())
     assert len((await hosted.jobs.wait(job.id)).assets) == 1
     assert sent(speech_service) == [
         {
@@ -114,16 +114,16 @@ async def test_a_scene_is_one_call_with_its_voices_in_speaker_order(hosted, spee
             "reference_text": ["Bo says this.", "Ann says this."],
         }
     ]
-    assert (await hosted.speaking.plan_scene(script)).unspoken().requests == []
+    assert (await hosted.speech_jobs.plan_scene(script)).unspoken().requests == []
     for other, words in [("v00", "cannot mix"), ("af_heart", "a hosted voice for every speaker")]:
         mixed = dataclasses.replace(script, cast=script.cast | {"A": other})
-        assert words in (await hosted.speaking.plan_scene(mixed)).trouble(0)
+        assert words in (await hosted.speech_jobs.plan_scene(mixed)).trouble(0)
 
 
 async def test_a_designed_sample_becomes_a_voice_with_its_words(hosted, speech_service):
-    quote = await hosted.designing.quote("Low and slow", "These are the words.")
-    job = await hosted.jobs.wait((await hosted.designing.submit(quote)).id)
-    assert quote.estimate == 15 and len(job.assets) == 4 and await hosted.designing.last() == job
+    quote = await hosted.voice_design.quote("Low and slow", "These are the words.")
+    job = await hosted.jobs.wait((await hosted.voice_design.submit(quote)).id)
+    assert quote.estimate == 15 and len(job.assets) == 4 and await hosted.voice_design.last() == job
     await hosted.own_voices.add_designed("Slow", job, job.assets[2])
     await make(hosted, FISH, text="Hi", voice_id="Slow")
     assert sent(speech_service)[1] == {
@@ -146,5 +146,5 @@ async def test_a_hosted_sample_is_fetched_once_and_never_from_a_private_address(
 
 
 async def test_directions_are_those_of_the_voices_model(hosted):
-    assert await hosted.speaking.directions("john", FISH) == ("Piper", ["[pause]", "[long pause]"])
-    assert (await hosted.speaking.directions("v00", FISH))[1][:2] == ["[laughs]", "[whispers]"]
+    assert await hosted.speech_jobs.directions("john", FISH) == ("Piper", ["[pause]", "[long pause]"])
+    assert (await hosted.speech_jobs.directions("v00", FISH))[1][:2] == ["[laughs]", "[whispers]"]

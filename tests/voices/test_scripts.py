@@ -9,10 +9,10 @@ import soundfile
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import decode_sound
 from mediastudio.media.loudness import loudness, powers
-from mediastudio.studio.listening import Step
 from mediastudio.studio.studio import open_studio
-from mediastudio.voices.finish import Finish
-from mediastudio.voices.plan import Bill
+from mediastudio.studio.voices.script_playback import PlaybackLine
+from mediastudio.voices.export_options import ExportOptions
+from mediastudio.voices.plan import SpeechPrice
 from mediastudio.voices.script import Line, Script
 from tests.support import faults
 
@@ -26,8 +26,8 @@ SCRIPT = Script("s", "Boat", LINES, {"Ann": "v00", "B/o": "v06"})
 
 
 async def spoken(studio, script):
-    plan = await studio.speaking.plan_script(script)
-    for job in await studio.speaking.speak(plan.unspoken()):
+    plan = await studio.speech_jobs.plan_script(script)
+    for job in await studio.speech_jobs.speak(plan.unspoken()):
         plan.note(await studio.jobs.wait(job.id))
     return plan
 
@@ -45,14 +45,14 @@ async def test_only_what_has_changed_is_paid_for(hosted, speech_service):
     def paid_for():
         return [job.input["text"] for job in speech_service.tools.ledger]
 
-    bill = (await hosted.speaking.plan_script(SCRIPT)).unspoken()
-    first, second = await asyncio.gather(hosted.speaking.speak(bill), hosted.speaking.speak(bill))
+    bill = (await hosted.speech_jobs.plan_script(SCRIPT)).unspoken()
+    first, second = await asyncio.gather(hosted.speech_jobs.speak(bill), hosted.speech_jobs.speak(bill))
     for job in first + second:
         await hosted.jobs.wait(job.id)
     assert paid_for() == [LINES[0].text, LINES[1].text]
     await spoken(hosted, edited(SCRIPT, 0, text="Three."))
     await spoken(hosted, edited(dataclasses.replace(SCRIPT, line_pause=2), 0, text=f" {LINES[0].text}  "))
-    await hosted.speaking.set_pronunciations([("One", "Wun")])
+    await hosted.speech_jobs.set_pronunciations([("One", "Wun")])
     await spoken(hosted, SCRIPT)
     assert paid_for()[2:] == ["Three.", "Wun <b> & --> two."]
 
@@ -65,19 +65,19 @@ async def test_a_line_in_doubt_is_not_sent_again_and_takes_outlive_a_restart(spe
         plan = await spoken(studio, changed := edited(SCRIPT, 0, text="Three."))
         assert plan.under_way(0).needs_person and plan.trouble(0)
     async with open_studio(folder) as studio:
-        assert (await studio.speaking.plan_script(changed)).unspoken().requests == []
-        assert await studio.speaking.speak(Bill([plan.sayings[0].request]), again=True) == []
+        assert (await studio.speech_jobs.plan_script(changed)).unspoken().requests == []
+        assert await studio.speech_jobs.speak(SpeechPrice([plan.sayings[0].request]), again=True) == []
     assert len(speech_service.calls("media__generate")) == 3
 
 
 async def test_a_line_keeps_several_takes(hosted):
     plan = await spoken(hosted, SCRIPT)
-    [job] = await hosted.speaking.speak(Bill([plan.sayings[0].request]), again=True)
+    [job] = await hosted.speech_jobs.speak(SpeechPrice([plan.sayings[0].request]), again=True)
     plan.note(await hosted.jobs.wait(job.id))
     first, second = plan.takes(0)
     assert (plan.take(0), plan.take(0, first.id)) == (second, first)
     await hosted.curation.delete([second.assets[0].id])
-    assert (await hosted.speaking.plan_script(SCRIPT)).takes(0) == [first]
+    assert (await hosted.speech_jobs.plan_script(SCRIPT)).takes(0) == [first]
 
 
 async def test_a_line_that_cannot_be_spoken_says_so_first(studio):
@@ -88,7 +88,7 @@ async def test_a_line_that_cannot_be_spoken_says_so_first(studio):
         ("john", "x " * 3000),
         ("john", "[sighs] Hi"),
     ]
-    plan = await studio.speaking.plan(lines, SCRIPT.delivery)
+    plan = await studio.speech_jobs.plan(lines, SCRIPT.delivery)
     assert [saying.problem.partition(",")[0][:24] for saying in plan.sayings] == [
         "John cannot read Chinese",
         "",
@@ -102,7 +102,7 @@ async def test_a_line_that_cannot_be_spoken_says_so_first(studio):
 @pytest.mark.parametrize(("format", "level"), [("wav", -23), ("mp3", -16), ("flac", -12), ("opus", -19)])
 async def test_an_export_has_the_chosen_loudness_and_its_mark(hosted, tmp_path, format, level):
     target, plan = tmp_path / f"boat.{format}", await spoken(hosted, SCRIPT)
-    exported = await hosted.script_exports.save(SCRIPT, plan, target, Finish(level, to_library=True))
+    exported = await hosted.script_exports.save(SCRIPT, plan, target, ExportOptions(level, to_library=True))
     sound = sound_in(target)
     assert loudness([powers(sound, 48_000)]) == pytest.approx(level, abs=0.6) and np.abs(sound).max() < 1
     ann, bo = (loudness([powers(sound[round(at * 48_000) :][:90_000], 48_000)]) for at in (0, 2.5))
@@ -114,33 +114,38 @@ async def test_an_export_has_the_chosen_loudness_and_its_mark(hosted, tmp_path, 
 
 async def test_tracks_add_up_to_the_mix_and_subtitles_keep_time(hosted, tmp_path):
     plan, save = await spoken(hosted, SCRIPT), hosted.script_exports.save
-    mix, srt = (await save(SCRIPT, plan, tmp_path / "a.wav", Finish(subtitles="srt"))).paths
-    *tracks, vtt = (await save(SCRIPT, plan, tmp_path / "a.wav", Finish(tracks=True, subtitles="vtt"))).paths
+    mix, srt = (await save(SCRIPT, plan, tmp_path / "a.wav", ExportOptions(subtitles="srt"))).paths
+    *tracks, vtt = (
+        await save(SCRIPT, plan, tmp_path / "a.wav", ExportOptions(tracks=True, subtitles="vtt"))
+    ).paths
     assert [path.name for path in tracks] == ["a-1-Ann.wav", "a-2-B-o.wav"]
     assert np.allclose(sum(map(sound_in, tracks)), sound_in(mix)) and not sound_in(tracks[0])[110_000:].any()
     cues = [(round(cue.start / 100), cue.plaintext) for cue in pysubs2.load(srt)]
     assert cues == [(0, "Ann: One & → two."), (25, "B/o: Two."), (55, "Two.")]
     assert "<v Ann>One &amp; --&gt; two." in vtt.read_text()
-    assert (await save(SCRIPT, plan, mix, Finish(subtitles="srt"))).paths == [
+    assert (await save(SCRIPT, plan, mix, ExportOptions(subtitles="srt"))).paths == [
         tmp_path / "a-2.wav",
         tmp_path / "a-2.srt",
     ]
     with pytest.raises(StudioError, match="Line 3 has not been spoken"):
         changed = edited(SCRIPT, 2, text="New.")
-        await save(changed, await hosted.speaking.plan_script(changed), mix, Finish())
+        await save(changed, await hosted.speech_jobs.plan_script(changed), mix, ExportOptions())
 
 
 async def test_local_playback_starts_with_the_first_sentence_and_misses_nothing(studio, tmp_path):
     lines = (Line("A", "This is one. Here is the second of them. And that was the third."), Line("A", "Bye."))
-    plan = await studio.speaking.plan_script(script := Script("s", "", lines, {"A": "john"}))
-    steps, cues = [Step(n, "A", saying.request.key, "", 0) for n, saying in enumerate(plan.sayings)], []
-    await studio.listening.play(steps, plan.unspoken(), lambda cue: cues.append(cue) or True)
-    plan = await studio.speaking.plan_script(script)
+    plan = await studio.speech_jobs.plan_script(script := Script("s", "", lines, {"A": "john"}))
+    steps, cues = (
+        [PlaybackLine(n, "A", saying.request.key, "", 0) for n, saying in enumerate(plan.sayings)],
+        [],
+    )
+    await studio.script_playback.play(steps, plan.unspoken(), lambda cue: cues.append(cue) or True)
+    plan = await studio.speech_jobs.plan_script(script)
     lengths = [sum(map(len, cue.blocks(22_050))) / 22_050 for cue in cues if cue.place == 0]
     whole = plan.take(0).assets[0].info.duration
     assert lengths[0] < whole / 2 and sum(lengths) == pytest.approx(whole, abs=0.01) and cues[-1].place == 1
     _, srt = (
-        await studio.script_exports.save(script, plan, tmp_path / "a.wav", Finish(subtitles="srt"))
+        await studio.script_exports.save(script, plan, tmp_path / "a.wav", ExportOptions(subtitles="srt"))
     ).paths
     starts = [cue.start / 1000 for cue in pysubs2.load(srt)]
     assert starts[1:3] == pytest.approx([lengths[0] + 0.25, sum(lengths[:2]) + 0.25], abs=0.25)
@@ -148,9 +153,9 @@ async def test_local_playback_starts_with_the_first_sentence_and_misses_nothing(
 
 async def test_with_no_account_takes_still_serve_and_nothing_paid_is_queued(hosted):
     await spoken(hosted, SCRIPT)
-    bill = (await hosted.speaking.plan_script(changed := edited(SCRIPT, 0, text="New."))).unspoken()
+    bill = (await hosted.speech_jobs.plan_script(changed := edited(SCRIPT, 0, text="New."))).unspoken()
     await hosted.account.disconnect()
-    plan = await hosted.speaking.plan_script(changed)
+    plan = await hosted.speech_jobs.plan_script(changed)
     assert "account" in plan.trouble(0) and plan.takes(1) and plan.unspoken().requests == []
     with pytest.raises(StudioError, match="account"):
-        await hosted.speaking.speak(bill)
+        await hosted.speech_jobs.speak(bill)

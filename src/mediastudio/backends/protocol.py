@@ -48,7 +48,7 @@ class InputFile:
 
 
 @dataclass(frozen=True)
-class Staged:
+class StagedInput:
     value: str  # What to put in the file field.
     drive: DriveCopy | None = None  # To remember, so that the file need not be sent again.
     is_checked: bool = True  # False for an earlier copy of which the service could not say that it is there.
@@ -168,7 +168,7 @@ class Runner(Protocol):
     async def ready(self) -> object:
         """Does what must precede a submit and costs nothing, so that `submit` is only the call itself."""
 
-    async def stage(self, file: InputFile, report: Report) -> Staged:
+    async def stage(self, file: InputFile, report: Report) -> StagedInput:
         """Puts `file` where the model can read it."""
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:

@@ -9,13 +9,13 @@ import click
 from mediastudio.agents.configs import CLIENTS
 from mediastudio.catalog.money import credits_text, number_text, read_credits
 from mediastudio.cli.output import json_option, print_json, print_table, tell
-from mediastudio.cli.running import in_studio
+from mediastudio.cli.studio_access import in_studio
 from mediastudio.cli.values import read_by
 from mediastudio.library.amounts import counted
-from mediastudio.studio.results import timestamp
+from mediastudio.studio.jobs.results import timestamp
 
 if TYPE_CHECKING:
-    from mediastudio.studio.agents import Standing
+    from mediastudio.studio.agents.operations import AgentStatus
     from mediastudio.studio.studio import Studio
 
 
@@ -67,7 +67,7 @@ def set_(name: str, usual_allowance: bool, as_json: bool, **given: Any) -> None:
     if not changes:
         raise click.UsageError("Give --allowance, --usual-allowance, --sees-others or --no-sees-others.")
 
-    async def work(studio: "Studio") -> "list[Standing]":
+    async def work(studio: "Studio") -> "list[AgentStatus]":
         agent = await studio.agents.change(name, **changes)
         return [standing for standing in await studio.agents.standings() if standing.agent == agent]
 
@@ -120,7 +120,7 @@ def calls(name: str, as_json: bool) -> None:
         tell("It has made no calls.")
 
 
-def _show(standings: "list[Standing]", as_json: bool) -> None:
+def _show(standings: "list[AgentStatus]", as_json: bool) -> None:
     if as_json:
         print_json({"agents": [*map(_standing_json, standings)]})
         return
@@ -137,7 +137,7 @@ def _show(standings: "list[Standing]", as_json: bool) -> None:
     )
 
 
-def _standing_json(standing: "Standing") -> dict[str, Any]:
+def _standing_json(standing: "AgentStatus") -> dict[str, Any]:
     agent, allowance, used, last_seen = standing
     money = {"allowance": float(allowance), "used_today": float(used)}
     return {

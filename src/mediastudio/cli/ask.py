@@ -8,14 +8,14 @@ import click
 from mediastudio.catalog.money import read_credits
 from mediastudio.cli.consent import fresh_option, start_runs, yes_option
 from mediastudio.cli.drive_files import asset_or_drive_file
-from mediastudio.cli.following import failure_of, see_through
+from mediastudio.cli.job_progress import failure_of, see_through
 from mediastudio.cli.output import json_option, plain, print_json, tell
-from mediastudio.cli.running import in_studio
+from mediastudio.cli.studio_access import in_studio
 from mediastudio.cli.transcribe import backend_option
 from mediastudio.cli.values import read_by
 from mediastudio.jobs.job import Job, State
 from mediastudio.runs.run import RunPlan
-from mediastudio.studio.results import job_json
+from mediastudio.studio.jobs.results import job_json
 from mediastudio.transcripts.answer import CUT_OFF
 from mediastudio.transcripts.times import clock, read_time
 
@@ -56,13 +56,13 @@ def ask(
     FILE is a path, an asset id or an https link. The hosted backend also takes a YouTube link, and a path
     or a file id in Drive.
     """
-    from mediastudio.studio.questions import Window, is_left_to_service
+    from mediastudio.studio.transcripts.questions import VideoRange, is_left_to_service
 
     async def work(studio: "Studio") -> None:
         is_link = is_left_to_service(file, backend)
         subject = file.strip() if is_link else await asset_or_drive_file(studio, file, backend)
         quote = await studio.questions.quote(
-            subject, question, backend, Window(start, end, max_credits), fresh=fresh
+            subject, question, backend, VideoRange(start, end, max_credits), fresh=fresh
         )
         started = await start_runs(studio, [RunPlan.of([quote])], yes)
         [job] = await see_through(studio, started.jobs)
@@ -72,7 +72,7 @@ def ask(
 
 
 async def deliver_answer(studio: "Studio", job: Job, as_json: bool) -> None:
-    from mediastudio.studio.reading_results import answer_json
+    from mediastudio.studio.jobs.text_results import answer_json
 
     if job.state is not State.SUCCEEDED:
         raise await failure_of(studio, job)

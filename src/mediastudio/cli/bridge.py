@@ -22,11 +22,11 @@ from mediastudio.backends.models import is_local
 from mediastudio.cli.output import tell
 from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
+from mediastudio.ipc.caller_settings import CallerSettings, Mismatch
+from mediastudio.ipc.channel import OperationCall, Role, Unanswered
+from mediastudio.ipc.guest import ask, owner_role
 from mediastudio.processes import DETACHED, own_command
-from mediastudio.sharing.guest import ask, owner_role
-from mediastudio.sharing.terms import Mismatch, Terms
-from mediastudio.sharing.wire import Call, Role, Unanswered
-from mediastudio.studio.results import error_json
+from mediastudio.studio.jobs.results import error_json
 
 Json = dict[str, Any]
 
@@ -124,8 +124,8 @@ class Bridge:
         """Compares our environment with the owner's at first, and again before each paid job."""
         is_paid = _is_paid(message)
         heard: list[Mismatch] = []
-        if (is_paid or not self._has_compared) and (terms := Terms.from_environment(self._folder)):
-            await ask(self._folder, Call("owner.role", terms=terms), heard.append)
+        if (is_paid or not self._has_compared) and (terms := CallerSettings.from_environment(self._folder)):
+            await ask(self._folder, OperationCall("owner.role", terms=terms), heard.append)
         self._has_compared = True
         for mismatch in heard:
             self._warn_once(mismatch.warning)

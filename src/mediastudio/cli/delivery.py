@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mediastudio.backends.models import Model
-from mediastudio.cli.following import failure_of, see_through
+from mediastudio.cli.job_progress import failure_of, see_through
 from mediastudio.cli.output import ResultFailure, plain, print_json, tell
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.asset import joined_cautions
 from mediastudio.media.formats import check_format
 from mediastudio.media.info import EXTENSIONS
-from mediastudio.studio.results import job_result_json
+from mediastudio.studio.jobs.results import job_result_json
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio

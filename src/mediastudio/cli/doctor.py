@@ -22,7 +22,7 @@ _FIXES = {
 @json_option
 def doctor(as_json: bool) -> None:
     """Check the display, sound, models, service and data folder, and say how to mend each."""
-    from mediastudio.studio.doctor import Check, run_checks
+    from mediastudio.studio.upkeep.doctor import Check, run_checks
 
     checks = []
     for name, fix in _FIXES.items():

@@ -18,7 +18,7 @@ from mediastudio.cli.delivery import (
     output_option,
 )
 from mediastudio.cli.output import json_option, tell
-from mediastudio.cli.running import in_studio
+from mediastudio.cli.studio_access import in_studio
 from mediastudio.errors import StudioError
 from mediastudio.runs.run import RunPlan
 
@@ -104,7 +104,7 @@ def _run(
     voices: Sequence[str] = (),
 ) -> None:
     async def work(studio: "Studio") -> None:
-        from mediastudio.studio.quotes import Variations
+        from mediastudio.studio.jobs.quotes import Variations
 
         usual = await studio.voices.model_for(voices) if voices else PIPER  # Which also looks up their names.
         model_id = named_model or usual

@@ -10,14 +10,14 @@ from mediastudio.catalog.money import credits_text
 from mediastudio.cli.ask import deliver_answer
 from mediastudio.cli.consent import with_consent, yes_option
 from mediastudio.cli.delivery import deliver, output_option
-from mediastudio.cli.following import failure_of, see_through, tell_if_unconfirmed, wait_for
+from mediastudio.cli.job_progress import failure_of, see_through, tell_if_unconfirmed, wait_for
 from mediastudio.cli.output import ResultFailure, json_option, print_json, print_table, tell
-from mediastudio.cli.running import in_studio
+from mediastudio.cli.studio_access import in_studio
 from mediastudio.cli.transcribe import deliver_transcript
 from mediastudio.cli.transcript_output import Destination
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, ResultView, State
-from mediastudio.studio.results import job_json, job_result_json, listed_job_json
+from mediastudio.studio.jobs.results import job_json, job_result_json, listed_job_json
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio

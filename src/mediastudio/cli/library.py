@@ -19,17 +19,17 @@ from mediastudio.cli.output import (
     showing_progress,
     tell,
 )
-from mediastudio.cli.running import in_studio
+from mediastudio.cli.studio_access import in_studio
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.library.query import Match, Query
-from mediastudio.studio.results import asset_json, failure_json, match_json
+from mediastudio.studio.jobs.results import asset_json, failure_json, match_json
 from mediastudio.transcripts.times import clock
 
 if TYPE_CHECKING:
+    from mediastudio.studio.batch import Outcome
     from mediastudio.studio.studio import Studio
-    from mediastudio.studio.working import Outcome
 
 KINDS = ("image", "video", "audio", "document")
 
@@ -72,7 +72,7 @@ def import_(sources: tuple[str, ...], tags: tuple[str, ...], collection: str | N
 
 
 async def _take_in(studio: "Studio", sources: tuple[str, ...]) -> "Outcome[Asset]":
-    from mediastudio.studio.working import Outcome, for_each
+    from mediastudio.studio.batch import Outcome, for_each
 
     links = [(source, source) for source in sources if re.match("https?://", source, re.IGNORECASE)]
     paths = [Path(source).expanduser() for source in sources if (source, source) not in links]
@@ -166,7 +166,7 @@ def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as
         _check_new_file(target, len(asset_ids), format)
 
     async def work(studio: "Studio") -> None:
-        from mediastudio.studio.working import Outcome
+        from mediastudio.studio.batch import Outcome
 
         if is_file:
             outcome = Outcome(

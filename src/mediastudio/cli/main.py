@@ -22,7 +22,7 @@ from mediastudio.cli.transcripts import transcripts
 from mediastudio.cli.upkeep import backup, gc, restore, verify
 from mediastudio.cli.voices import voices
 from mediastudio.errors import StudioError, explain
-from mediastudio.studio.results import error_json
+from mediastudio.studio.jobs.results import error_json
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})

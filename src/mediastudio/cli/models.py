@@ -11,9 +11,9 @@ from mediastudio.catalog.fields import UNSET, Field, Kind
 from mediastudio.catalog.form import Form
 from mediastudio.catalog.money import rate_text
 from mediastudio.cli.output import json_option, print_json, print_table, tell
-from mediastudio.cli.running import in_studio
+from mediastudio.cli.studio_access import in_studio
 from mediastudio.errors import StudioError
-from mediastudio.studio.results import model_json
+from mediastudio.studio.jobs.results import model_json
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
@@ -48,11 +48,11 @@ async def _find(studio: "Studio", query: str, kind: str, category: str) -> list[
             suggested = await studio.models.ask_service(query, kind, category)
         else:
             await studio.models.refresh()
-        if query in (await studio.models.shelf()).index.by_id:
+        if query in (await studio.models.overview()).index.by_id:
             return [await studio.models.get(query)]
     except StudioError as error:
         tell(f"{error.message} Showing the models already known.")
-    return (await studio.models.shelf()).index.search(query, kind, category, suggested)
+    return (await studio.models.overview()).index.search(query, kind, category, suggested)
 
 
 def _describe(field: Field) -> tuple[str, str, str]:

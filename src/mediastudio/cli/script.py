@@ -9,9 +9,9 @@ import click
 
 from mediastudio.cli.consent import with_consent, yes_option
 from mediastudio.cli.delivery import check_writable, tell_cautions
-from mediastudio.cli.following import failure_of, see_through
+from mediastudio.cli.job_progress import failure_of, see_through
 from mediastudio.cli.output import json_option, plain, print_json, print_table, showing_progress, tell
-from mediastudio.cli.running import in_studio
+from mediastudio.cli.studio_access import in_studio
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.runs.run import Consent
@@ -45,16 +45,16 @@ def script(
 
     FILE is text, Markdown, Word, CSV or subtitles. With no -o, this lists its lines and the price.
     """
-    from mediastudio.voices.finish import Finish
+    from mediastudio.voices.export_options import ExportOptions
 
-    finish = Finish(options["loudness"], options["tracks"], options["subtitles"] or "", replaces=True)
+    finish = ExportOptions(options["loudness"], options["tracks"], options["subtitles"] or "", replaces=True)
     if output:
         finish.check(output := output.expanduser())
         check_writable(output.absolute().parent)
 
     async def work(studio: "Studio") -> None:
         cast = await _cast(studio, await studio.scripts.read(file.expanduser()), voices, options)
-        plan = await studio.speaking.plan_script(cast)
+        plan = await studio.speech_jobs.plan_script(cast)
         for remark in dict.fromkeys(saying.remark for saying in plan.sayings if saying.remark):
             tell(remark)
         if output is None:
@@ -103,7 +103,7 @@ async def _speak(studio: "Studio", plan: "Plan", yes: bool) -> None:
     bill = plan.unspoken()
 
     async def speak(consent: Consent) -> list[Job]:
-        jobs = await studio.speaking.speak(bill, consent=consent)
+        jobs = await studio.speech_jobs.speak(bill, consent=consent)
         if not bill.is_free and not consent.to_question:
             tell(bill.sentence)
         return jobs

@@ -7,8 +7,8 @@ import click
 
 from mediastudio.catalog.money import credits_text, dollars_text
 from mediastudio.cli.output import json_option, print_json, print_table, tell
-from mediastudio.cli.running import in_studio
-from mediastudio.studio.results import spend_json
+from mediastudio.cli.studio_access import in_studio
+from mediastudio.studio.jobs.results import spend_json
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio

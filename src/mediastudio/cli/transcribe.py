@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mediastudio.cli.consent import fresh_option, start_runs, yes_option
-from mediastudio.cli.following import failure_of, see_through
+from mediastudio.cli.job_progress import failure_of, see_through
 from mediastudio.cli.output import ResultFailure, json_option, plain, print_json, tell
-from mediastudio.cli.running import asset_named, in_studio
+from mediastudio.cli.studio_access import asset_named, in_studio
 from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
 from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.amounts import counted
 from mediastudio.runs.run import RunPlan
-from mediastudio.studio.results import failure_json
-from mediastudio.studio.working import Failure
+from mediastudio.studio.batch import Failure
+from mediastudio.studio.jobs.results import failure_json
 
 if TYPE_CHECKING:
     from mediastudio.jobs.quote import Quote
     from mediastudio.library.asset import Asset
     from mediastudio.studio.studio import Studio
-    from mediastudio.studio.transcribing import Wishes
+    from mediastudio.studio.transcripts.transcription import TranscribeOptions
 
 backend_option = click.option(
     "--backend",
@@ -66,9 +66,11 @@ def transcribe(
 
     FILE is a path, an asset id, an https link, or a folder of recordings and videos.
     """
-    from mediastudio.studio.transcribing import Wishes, check_wishes, names_in
+    from mediastudio.studio.transcripts.transcription import TranscribeOptions, check_wishes, names_in
 
-    wishes = Wishes(backend, language, size, speakers, names_in(",".join(names)), track=track, fresh=fresh)
+    wishes = TranscribeOptions(
+        backend, language, size, speakers, names_in(",".join(names)), track=track, fresh=fresh
+    )
     try:
         check_wishes(wishes)
     except StudioError as error:
@@ -134,7 +136,7 @@ def _recordings_in(name: str) -> list[str]:
 
 
 async def _quote(
-    studio: "Studio", files: Sequence[str], wishes: "Wishes", where: Destination
+    studio: "Studio", files: Sequence[str], wishes: "TranscribeOptions", where: Destination
 ) -> tuple[list[tuple[str, list["Quote"]]], list[Failure]]:
     """The same file named twice is transcribed once."""
     quoted: dict[Asset, tuple[str, list[Quote]]] = {}
@@ -142,7 +144,7 @@ async def _quote(
     for name in files:
         try:
             if (asset := await asset_named(studio, name)) not in quoted:
-                quotes = await studio.transcribing.quote(asset, wishes)
+                quotes = await studio.transcription.quote(asset, wishes)
                 where.check(asset)
                 quoted[asset] = name, quotes
         except (StudioError, OSError) as error:

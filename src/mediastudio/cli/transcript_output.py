@@ -15,7 +15,7 @@ from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
 from mediastudio.transcripts.exporting import FORMATS, as_format, as_json
 
 if TYPE_CHECKING:
-    from mediastudio.library.transcripts import Opened
+    from mediastudio.library.transcripts import OpenedTranscript
     from mediastudio.studio.studio import Studio
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -86,13 +86,13 @@ class Destination(NamedTuple):
 
     def check(self, asset: Asset) -> None:
         """Refuses now what would otherwise fail after the work is done and paid for."""
-        from mediastudio.studio.transcript_exports import check_format
+        from mediastudio.studio.transcripts.transcript_exports import check_format
 
         check_format(self.format, asset)
         if self.path:
             check_writable(self.path if self.is_folder else self.path.parent)
 
-    async def deliver(self, studio: "Studio", opened: "Opened", quietly: bool) -> dict[str, Any]:
+    async def deliver(self, studio: "Studio", opened: "OpenedTranscript", quietly: bool) -> dict[str, Any]:
         """Returns the JSON export, with where it came from and went."""
         listed = opened.listed
         result = as_json(opened.transcript) | {"transcript_id": listed.id, "asset_id": listed.asset.id}
@@ -109,7 +109,7 @@ class Destination(NamedTuple):
             self._print(opened)
         return result
 
-    async def _save(self, studio: "Studio", opened: "Opened", path: Path) -> Path:
+    async def _save(self, studio: "Studio", opened: "OpenedTranscript", path: Path) -> Path:
         asset, exports = opened.listed.asset, studio.transcript_exports
         if self.is_folder:
             path = await exports.free_path(path, PurePath(asset.filename).stem, self.format)
@@ -118,7 +118,7 @@ class Destination(NamedTuple):
                 asset, opened.transcript, path, self.layout, lambda done: progress("Captioning", done)
             )
 
-    def _print(self, opened: "Opened") -> None:
+    def _print(self, opened: "OpenedTranscript") -> None:
         transcript, name = opened.transcript, opened.listed.asset.filename
         if self.format == "json":
             print_json(as_json(transcript))
@@ -129,7 +129,7 @@ class Destination(NamedTuple):
             click.echo(plain(line))
 
 
-def tell_about(opened: "Opened", tell_note: Callable[[str], None] = tell) -> None:
+def tell_about(opened: "OpenedTranscript", tell_note: Callable[[str], None] = tell) -> None:
     if not opened.transcript.words:
         tell(f"There is no speech in {opened.listed.asset.filename}.")
     if missing := opened.listed.missing_parts:

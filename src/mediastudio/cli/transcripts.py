@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mediastudio.cli.output import json_option, print_json, print_table, tell
-from mediastudio.cli.running import asset_named, in_studio
+from mediastudio.cli.studio_access import asset_named, in_studio
 from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import is_asset_id
 
 if TYPE_CHECKING:
-    from mediastudio.library.transcripts import Opened
+    from mediastudio.library.transcripts import OpenedTranscript
     from mediastudio.studio.studio import Studio
 
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @click.pass_context
 def transcripts(context: click.Context, query: str, as_json: bool) -> None:
     """List the transcripts, export one, or import subtitles."""
-    from mediastudio.studio.reading_results import listed_json
+    from mediastudio.studio.jobs.text_results import listed_json
 
     if context.invoked_subcommand:
         return
@@ -73,7 +73,7 @@ def import_(recording: str, subtitles: Path, as_json: bool, **saving: Any) -> No
     in_studio(work)
 
 
-async def _deliver(studio: "Studio", opened: "Opened", where: Destination, as_json: bool) -> None:
+async def _deliver(studio: "Studio", opened: "OpenedTranscript", where: Destination, as_json: bool) -> None:
     where.check(opened.listed.asset)
     tell_about(opened)
     result = await where.deliver(studio, opened, as_json)

@@ -17,11 +17,11 @@ from mediastudio.cli.output import (
     showing_progress,
     tell,
 )
-from mediastudio.cli.running import check_database, in_studio, mend_database
+from mediastudio.cli.studio_access import check_database, in_studio, mend_database
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.names import backup_name, unused_paths
-from mediastudio.studio.results import verification_json
+from mediastudio.studio.jobs.results import verification_json
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio

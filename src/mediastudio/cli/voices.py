@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mediastudio.cli.output import json_option, plain, print_json, print_table, tell
-from mediastudio.cli.running import in_studio
+from mediastudio.cli.studio_access import in_studio
 from mediastudio.errors import StudioError
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def add(
             )
             raise StudioError("cut_required", f"{recording.name} lasts over {LONGEST} s. {best}")
         if not (said := words) and permission.strip():
-            said = await studio.hearing.words_between(asset, span)
+            said = await studio.clip_transcription.words_between(asset, span)
             tell(f"Heard from {span[0]:g} to {span[1]:g} s: “{said}” To mend that, give --cut and --words.")
         voice = await studio.own_voices.add_recorded(name, asset, span, said, permission)
         for finding in filter(
@@ -116,7 +116,7 @@ def remove(name: str, as_json: bool) -> None:
 
 
 def _print(found: "list[Voice]", as_json: bool, **more: object) -> None:
-    from mediastudio.studio.voice_results import voice_json
+    from mediastudio.studio.voices.voice_results import voice_json
     from mediastudio.voices.licences import kind_of
 
     if as_json:

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mediastudio.agents.roster import Agent
 from mediastudio.endpoint.downloads import download
-from mediastudio.endpoint.limits import Pace, read_message
+from mediastudio.endpoint.limits import RateLimit, read_message
 from mediastudio.endpoint.protocol import Protocol
 from mediastudio.endpoint.refusals import Refusal
 from mediastudio.endpoint.uploads import Uploads
@@ -36,7 +36,7 @@ async def opened(studio: Studio, closing: asyncio.Event) -> AsyncIterator[ASGIAp
 class Gate:
     def __init__(self, studio: Studio, protocol: Protocol, uploads: Uploads) -> None:
         self._studio, self._protocol, self._uploads = studio, protocol, uploads
-        self._pace = Pace(studio.agents.calls_per_minute)
+        self._pace = RateLimit(studio.agents.calls_per_minute)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)

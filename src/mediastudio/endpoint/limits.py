@@ -22,7 +22,7 @@ _WINDOW = 60
 _SMALL = 64 * 1024
 
 
-class Pace:
+class RateLimit:
     def __init__(self, per_minute: int) -> None:
         self._per_minute = per_minute
         self._times: dict[str, deque[float]] = defaultdict(deque)

@@ -14,9 +14,9 @@ from typing import Any
 import uvicorn
 
 from mediastudio.endpoint.refusals import Refusal, stopping
-from mediastudio.endpoint.turns import Post, Turns
+from mediastudio.endpoint.throttle import Post, Throttle
 from mediastudio.errors import StudioError, explain
-from mediastudio.studio.agents import USUAL_PORT
+from mediastudio.studio.agents.operations import USUAL_PORT
 from mediastudio.studio.studio import Studio
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ KEEP_ALIVE_SECONDS = 75  # Longer than clients keep theirs, so that none sends i
 class Endpoint:
     """The SDK takes over a second to load, so a window that no agent calls never loads it."""
 
-    def __init__(self, studio: Studio, notice: str, turns: Turns | None) -> None:
+    def __init__(self, studio: Studio, notice: str, turns: Throttle | None) -> None:
         self.url, self.notice = studio.agents.url, notice
         self._turns = turns
         self._studio, self._closing, self._closed = studio, asyncio.Event(), asyncio.Event()
@@ -122,7 +122,7 @@ async def serving(
             f"Port {wanted} is taken, so the endpoint moved to {found}." if wanted and found != wanted else ""
         )
         log.info("Serving agents on port %s. %s", found, notice)
-        endpoint = Endpoint(studio, notice, Turns(on_window_thread) if on_window_thread else None)
+        endpoint = Endpoint(studio, notice, Throttle(on_window_thread) if on_window_thread else None)
         server = _Server(_config(endpoint))
         running = asyncio.create_task(server.serve([listener]))
         try:

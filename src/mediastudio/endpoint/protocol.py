@@ -19,10 +19,10 @@ from mediastudio import __version__
 from mediastudio.agents.calls import AgentCall
 from mediastudio.agents.roster import Agent
 from mediastudio.endpoint import resources
-from mediastudio.endpoint.errands import Errands
+from mediastudio.endpoint.inflight_calls import InflightCalls
 from mediastudio.endpoint.limits import LARGEST_BODY
 from mediastudio.endpoint.replies import Reply, failed
-from mediastudio.endpoint.tool import Call, Effect, Tool
+from mediastudio.endpoint.tool import Effect, Tool, ToolCall
 from mediastudio.endpoint.tools import INSTRUCTIONS, TOOLS
 from mediastudio.endpoint.uploads import Uploads
 from mediastudio.errors import StudioError, explain
@@ -52,7 +52,7 @@ _PLAIN_HEADERS = [(b"accept", b"application/json, text/event-stream"), (b"conten
 class Protocol:
     def __init__(self, studio: Studio, uploads: Uploads, closing: asyncio.Event) -> None:
         self._studio, self._uploads, self._closing = studio, uploads, closing
-        self._errands = Errands(closing)
+        self._errands = InflightCalls(closing)
         server = Server(
             "media-studio",
             title="Media Studio",
@@ -98,7 +98,7 @@ class Protocol:
                 types.INVALID_PARAMS, f"There is no tool {params.name[:80]}. tools/list names them."
             )
         shared, progress = (self._uploads, self._closing), context.session.report_progress
-        call = Call(self._studio, _agent(context), *shared, asyncio.Event(), progress, time.monotonic())
+        call = ToolCall(self._studio, _agent(context), *shared, asyncio.Event(), progress, time.monotonic())
         arguments, outcome = params.arguments or {}, "hung up"
         try:
             reply = await self._run_in_time(tool, call, arguments)
@@ -112,7 +112,7 @@ class Protocol:
                 AgentCall(call.agent.name, time.time(), tool.name, about, outcome, taken)
             )
 
-    async def _run_in_time(self, tool: Tool, call: Call, arguments: dict[str, Any]) -> Reply:
+    async def _run_in_time(self, tool: Tool, call: ToolCall, arguments: dict[str, Any]) -> Reply:
         """The SDK cancels a call whose client hangs up, which may stop only one that changes nothing."""
         work = functools.partial(_run, tool, call, arguments)
         try:
@@ -124,7 +124,7 @@ class Protocol:
             return failed(error)
 
 
-async def _run(tool: Tool, call: Call, arguments: dict[str, Any]) -> Reply:
+async def _run(tool: Tool, call: ToolCall, arguments: dict[str, Any]) -> Reply:
     try:
         return await tool.run(call, tool.read(arguments))
     except Exception as error:

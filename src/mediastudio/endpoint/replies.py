@@ -10,7 +10,7 @@ from mcp import types
 from mediastudio.endpoint.abridging import abridged, compact
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
-from mediastudio.studio.results import Json, error_json
+from mediastudio.studio.jobs.results import Json, error_json
 
 LONGEST_REPLY = 60_000
 _ROOM = LONGEST_REPLY - 1500  # The rest is for the envelope.

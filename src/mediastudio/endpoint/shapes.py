@@ -5,8 +5,8 @@ from typing import Any
 
 from mediastudio.library.asset import Asset
 from mediastudio.library.paths import path_of
-from mediastudio.studio.results import Json as Json
-from mediastudio.studio.results import asset_facts, local_path_json, timestamp
+from mediastudio.studio.jobs.results import Json as Json
+from mediastudio.studio.jobs.results import asset_facts, local_path_json, timestamp
 from mediastudio.studio.studio import Studio
 
 

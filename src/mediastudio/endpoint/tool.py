@@ -56,7 +56,7 @@ class Effect(enum.Enum):
     DESTROYS = "Destructive"
 
 
-class Call(NamedTuple):
+class ToolCall(NamedTuple):
     studio: Studio
     agent: Agent
     uploads: Uploads
@@ -66,7 +66,7 @@ class Call(NamedTuple):
     began: float
 
 
-Run = Callable[[Call, Any], Awaitable[Reply]]
+Run = Callable[[ToolCall, Any], Awaitable[Reply]]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from mediastudio.agents.pick import Pick
-from mediastudio.endpoint.tool import Call
+from mediastudio.endpoint.tool import ToolCall
 from mediastudio.jobs.job import Job
 from mediastudio.studio.events import Event, JobChanged, PickChanged
 
@@ -19,7 +19,7 @@ REPLY_SECONDS = 0.3  # Kept back for making the reply.
 
 
 async def wait_for(
-    call: Call,
+    call: ToolCall,
     subject: T,
     seconds: float,
     is_over: Callable[[T], bool],
@@ -59,7 +59,7 @@ async def wait_for(
 
 
 @contextmanager
-def reporting(call: Call, words: Callable[[], str]) -> Iterator[None]:
+def reporting(call: ToolCall, words: Callable[[], str]) -> Iterator[None]:
     """Sends progress meanwhile, if the client has asked for it."""
     task = asyncio.create_task(_report(call, words))
     try:
@@ -74,7 +74,7 @@ def _subject_of(event: Event) -> Job | Pick | None:
     return event.pick if isinstance(event, PickChanged) else None
 
 
-async def _report(call: Call, words: Callable[[], str]) -> None:
+async def _report(call: ToolCall, words: Callable[[], str]) -> None:
     """Progress is the seconds so far, with no total: it must only rise, and a hosted job reports none."""
     said, due = "", 0.0
     while not call.hung_up.is_set():

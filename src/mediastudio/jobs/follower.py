@@ -17,7 +17,7 @@ from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.backoff import Backoff, needs_person
 from mediastudio.jobs.collector import Collector
 from mediastudio.jobs.job import FOLLOWED, Charged, Job, State
-from mediastudio.jobs.live import LiveJobs, Pulse
+from mediastudio.jobs.live import LiveJobs, Wakeup
 from mediastudio.jobs.records import JobRecords
 from mediastudio.jobs.recovery import in_doubt
 from mediastudio.jobs.submitter import put_back
@@ -48,7 +48,7 @@ class Follower:
         self._live = live
         self._collector = collector
         self._hosted = hosted
-        self.try_now = Pulse()
+        self.try_now = Wakeup()
 
     async def follow(self, job: Job, backend: Runner) -> Job:
         """Remote work is never given up for a passing fault: the poll or the download is repeated."""

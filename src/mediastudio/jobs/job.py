@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
+from mediastudio.aliases import RenamedAttributes
 from mediastudio.backends.directions import SPEAKER
 from mediastudio.backends.models import Price, is_local
 from mediastudio.backends.protocol import Charged as Charged
@@ -106,7 +107,7 @@ def new_id(prefix: str = "job") -> str:
 
 
 @dataclass(frozen=True)
-class Job:
+class Job(RenamedAttributes):
     """A job as it stood at one moment. Of two, the one with the higher `revision` is newer."""
 
     id: str

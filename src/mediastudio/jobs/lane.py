@@ -10,7 +10,7 @@ from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.backoff import Backoff, needs_person
 from mediastudio.jobs.follower import Follower
 from mediastudio.jobs.job import FOLLOWED, Job, State
-from mediastudio.jobs.live import Pulse
+from mediastudio.jobs.live import Wakeup
 from mediastudio.jobs.recovery import PASSING_FAULT, Recovery
 from mediastudio.jobs.submitter import Submitter
 
@@ -39,7 +39,7 @@ class Lane:
         self._next_job, self._on_hold = next_job, on_hold
         self._submitter, self._follower, self._recovery = submitter, follower, recovery
         self._backoff = Backoff()
-        self._work, self._released = Pulse(), Pulse()
+        self._work, self._released = Wakeup(), Wakeup()
         self._sending = asyncio.Lock()
         self._tasks: set[asyncio.Task[Any]] = set()
         # By job id. Only those being followed take a slot.

@@ -12,7 +12,7 @@ from mediastudio.jobs.job import Job
 PROGRESS_INTERVAL = 0.08
 
 
-class Pulse:
+class Wakeup:
     """Wakes everyone who is waiting at that moment."""
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ class LiveJobs:
     """Adds progress to jobs as they are announced, and knows which are stuck."""
 
     def __init__(self, publish: Callable[[Job], None]) -> None:
-        self.changed = Pulse()
+        self.changed = Wakeup()
         self._publish = publish
         self._latest: dict[str, Job] = {}
         self._stuck: dict[str, StudioError] = {}

@@ -60,7 +60,7 @@ class JobRecords:
         self._kinds = kinds
         self._announce = announce
         self._assets = library.records
-        self._shelf = library.shelf
+        self._asset_writer = library.writer
         self._index = library.index
 
     def add(self, new: Sequence[tuple[Job, dict[Location, str]]], front: bool = False) -> list[Job]:
@@ -189,7 +189,7 @@ class JobRecords:
         """Any results were someone else's. They stay in the library, without our name and recipe."""
         handle = db.scalar(select(jobs.c.handle).where(jobs.c.id == job_id))
         renamed = take_names_off(db, job_id, str(handle))
-        self._shelf.disown(db, job_id)
+        self._asset_writer.disown(db, job_id)
         self._index.refresh(db, renamed)
 
     def _announced(self, job_id: str) -> Job:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, ClassVar
 
-from mediastudio.backends.protocol import InputFile, Output, Progress, Refused, Report, Staged
+from mediastudio.backends.protocol import InputFile, Output, Progress, Refused, Report, StagedInput
 from mediastudio.errors import Location
 from mediastudio.jobs.job import Job, TaskTraits
 from mediastudio.jobs.quote import Quote, ReusePolicy
@@ -90,8 +90,8 @@ class ThreadRunner:
     async def ready(self) -> None:
         """A thread needs no preparation."""
 
-    async def stage(self, file: InputFile, report: Report) -> Staged:
-        return Staged(str(file.path))
+    async def stage(self, file: InputFile, report: Report) -> StagedInput:
+        return StagedInput(str(file.path))
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
         job: Job = values["job"]

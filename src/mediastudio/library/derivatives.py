@@ -13,12 +13,12 @@ from sqlalchemy import Connection, exists, or_, select
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import PERSON, Asset, Derivation
+from mediastudio.library.asset_writer import AssetWriter, StagedFile
 from mediastudio.library.extending import Produced, Producer, Source
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.plugins import Plugins
 from mediastudio.library.producers import BUILT_IN
 from mediastudio.library.records import read_asset, read_assets
-from mediastudio.library.shelf import Shelf, Staged
 from mediastudio.media.info import MediaInfo
 from mediastudio.media.progress import Report, unreported
 from mediastudio.store.tables import assets, job_inputs, transcripts
@@ -35,8 +35,8 @@ class Offer(NamedTuple):
 
 
 class Derivatives:
-    def __init__(self, plugins: Plugins, shelf: Shelf, files: AssetFiles, scratch: Path) -> None:
-        self._plugins, self._shelf = plugins, shelf
+    def __init__(self, plugins: Plugins, writer: AssetWriter, files: AssetFiles, scratch: Path) -> None:
+        self._plugins, self._writer = plugins, writer
         self._files, self._scratch = files, scratch
 
     def offers(self, asset: Asset) -> list[Offer]:
@@ -69,8 +69,8 @@ class Derivatives:
     ) -> Asset:
         """Replaces the one with the same key, unless that is someone's work. Extracted text has no maker."""
         with self.made(parent, offer, options, report) as staged:
-            self._shelf.check_size(staged.filename, staged.path.stat().st_size, maker)
-            with self._shelf.storing(staged, parent_id=parent.id, derivation=offer.key, maker=maker) as (
+            self._writer.check_size(staged.filename, staged.path.stat().st_size, maker)
+            with self._writer.storing(staged, parent_id=parent.id, derivation=offer.key, maker=maker) as (
                 db,
                 new,
             ):
@@ -81,14 +81,14 @@ class Derivatives:
                 siblings = read_assets(db, assets.c.parent_id == parent.id)
                 if old := next((asset for asset in siblings if asset.derivation == offer.key), None):
                     if not _is_someones_work(db, old, maker):
-                        return self._shelf.replace(db, old, new)
-                    self._shelf.set_apart(db, old)
-                return self._shelf.insert(db, new)
+                        return self._writer.replace(db, old, new)
+                    self._writer.set_apart(db, old)
+                return self._writer.insert(db, new)
 
     @contextmanager
     def made(
         self, parent: Asset, offer: Offer, options: Mapping[str, Any], report: Report = unreported
-    ) -> Iterator[Staged]:
+    ) -> Iterator[StagedFile]:
         """Runs a producer. Its result lasts until the block ends, unless the library takes it."""
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             path = self._source_file(parent, offer.producer, Path(folder, "source"), report)
@@ -104,7 +104,7 @@ class Derivatives:
                 log.warning("The producer %s failed", offer.key, exc_info=True)
                 cause = f"{offer.key.plugin} could not make {offer.name} of {parent.filename}: {error}"
                 raise StudioError("producer_failed", cause) from error
-            yield Staged.of(target, f"{PurePath(parent.filename).stem}.{offer.key.format}", info)
+            yield StagedFile.of(target, f"{PurePath(parent.filename).stem}.{offer.key.format}", info)
 
     def _source_file(self, parent: Asset, producer: Producer, folder: Path, report: Report) -> Path:
         """A plugin gets a copy of its own, since it may wrap a tool that changes its input."""

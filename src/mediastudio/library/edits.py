@@ -7,8 +7,8 @@ from typing import Any
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import PERSON, Asset, new_asset_id
+from mediastudio.library.asset_writer import AssetWriter, StagedFile
 from mediastudio.library.derivatives import Derivatives
-from mediastudio.library.shelf import Shelf, Staged
 from mediastudio.media.progress import Report, unreported
 
 # For each edit: the kinds that it suits, and the word that it adds to the name.
@@ -31,8 +31,8 @@ _USUAL_FORMATS = {"image": "png", "audio": "wav", "video": "mp4", "frame": "png"
 
 
 class Edits:
-    def __init__(self, derivatives: Derivatives, shelf: Shelf, scratch: Path) -> None:
-        self._derivatives, self._shelf, self._scratch = derivatives, shelf, scratch
+    def __init__(self, derivatives: Derivatives, writer: AssetWriter, scratch: Path) -> None:
+        self._derivatives, self._writer, self._scratch = derivatives, writer, scratch
 
     def make(
         self,
@@ -69,16 +69,21 @@ class Edits:
                     "invalid_input", f"A mask must be a PNG of the same size as {source.filename}."
                 )
             return self._add(
-                source, Staged.of(path, path.name, info), "mask", {"name": "mask", "options": {}}
+                source, StagedFile.of(path, path.name, info), "mask", {"name": "mask", "options": {}}
             )
 
     def _add(
-        self, source: Asset, staged: Staged, ending: str, edit: dict[str, Any], asset_id: str | None = None
+        self,
+        source: Asset,
+        staged: StagedFile,
+        ending: str,
+        edit: dict[str, Any],
+        asset_id: str | None = None,
     ) -> Asset:
         name = f"{PurePath(source.filename).stem}-{ending}{PurePath(staged.filename).suffix}"
-        named = Staged.of(staged.path, name, staged.info, staged.sha256)
-        self._shelf.check_size(named.filename, named.path.stat().st_size, PERSON)
-        return self._shelf.add(named, id=asset_id or new_asset_id(), source_id=source.id, edit=edit)
+        named = StagedFile.of(staged.path, name, staged.info, staged.sha256)
+        self._writer.check_size(named.filename, named.path.stat().st_size, PERSON)
+        return self._writer.add(named, id=asset_id or new_asset_id(), source_id=source.id, edit=edit)
 
 
 def check_edit(source: Asset, name: str) -> None:

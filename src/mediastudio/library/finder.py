@@ -13,7 +13,7 @@ from mediastudio.library.family import with_derivatives
 from mediastudio.library.index import SearchIndex, prompts_of, texts_in
 from mediastudio.library.query import Facets, Match, Query
 from mediastudio.library.records import read_assets, seen_by
-from mediastudio.library.said import match_in_words
+from mediastudio.library.speech_search import match_in_words
 from mediastudio.library.words import fold, has_term, terms_of
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import asset_words, assets, jobs, labels

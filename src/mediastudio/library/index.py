@@ -11,7 +11,7 @@ from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.family import heads_of, with_derivatives
 from mediastudio.library.records import read_assets
-from mediastudio.library.said import folded_words, with_words
+from mediastudio.library.speech_search import folded_words, with_words
 from mediastudio.library.stores import Stores
 from mediastudio.library.words import fold, fold_name
 from mediastudio.store.database import among

@@ -13,11 +13,11 @@ from sqlalchemy import Connection
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import PERSON, Asset, joined_cautions
+from mediastudio.library.asset_writer import AssetWriter, StagedFile
 from mediastudio.library.disk import copy_hashing
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.recipes import Recipe, read_recipe
 from mediastudio.library.records import AssetRecords, read_assets
-from mediastudio.library.shelf import Shelf, Staged
 from mediastudio.library.sniffing import Sniffer, check_not_playlist
 from mediastudio.library.texts import Texts
 from mediastudio.media.info import SVG, MediaInfo
@@ -29,7 +29,7 @@ from mediastudio.store.tables import assets
 class Arrival(NamedTuple):
     """A file that has been checked and copied, and is not in the library yet."""
 
-    staged: Staged
+    staged: StagedFile
     size: int
     owner: str
     recipe: Recipe | None
@@ -41,14 +41,14 @@ class Intake:
     def __init__(
         self,
         sniffer: Sniffer,
-        shelf: Shelf,
+        writer: AssetWriter,
         records: AssetRecords,
         files: AssetFiles,
         texts: Texts,
         scratch: Path,
     ) -> None:
         self._records = records
-        self._sniffer, self._shelf, self._files = sniffer, shelf, files
+        self._sniffer, self._writer, self._files = sniffer, writer, files
         self._texts, self._scratch = texts, scratch
 
     def import_file(
@@ -97,7 +97,7 @@ class Intake:
                 "file_changed", f"{filename} is still being written. Try again when it is done."
             )
         return Arrival(
-            staged=Staged.of(copy, filename, info, sha256),
+            staged=StagedFile.of(copy, filename, info, sha256),
             size=before.st_size,
             owner=owner,
             recipe=read_recipe(source, info),
@@ -107,7 +107,7 @@ class Intake:
 
     def add_all(self, arrivals: Sequence[Arrival]) -> list[Asset]:
         """Stores all their bytes, and then commits all their rows together. It gives an asset for each."""
-        with self._shelf.storing_all([arrival.staged for arrival in arrivals]) as (db, stored):
+        with self._writer.storing_all([arrival.staged for arrival in arrivals]) as (db, stored):
             added = self._add_rows(db, arrivals, stored)
         for arrival, asset in zip(arrivals, added, strict=True):
             if arrival.thumbnail:
@@ -122,9 +122,9 @@ class Intake:
         self, staged: Path, stem: str, job_id: str, job_output: int, owner: str, drive: DriveCopy | None
     ) -> Asset:
         """Moves a job's result in. It may be paid for, so it is never refused, whatever its type or size."""
-        result = Staged.of(staged, stem, self._sniffer.identify(staged, stem))
+        result = StagedFile.of(staged, stem, self._sniffer.identify(staged, stem))
         origin = {"job_id": job_id, "job_output": job_output, "owner": owner, "temporary": owner != PERSON}
-        return self._texts.extract(self._shelf.add(result, drive=drive, **origin))
+        return self._texts.extract(self._writer.add(result, drive=drive, **origin))
 
     def _check_size(self, source: Path, filename: str, owner: str) -> os.stat_result:
         if source.is_dir():
@@ -132,11 +132,11 @@ class Intake:
         if not source.is_file():
             reason = "is a folder or a device, not a file" if source.exists() else "does not exist"
             raise StudioError("file_not_found", f"{source} {reason}.")
-        self._shelf.check_size(filename, (status := source.stat()).st_size, owner)
+        self._writer.check_size(filename, (status := source.stat()).st_size, owner)
         return status
 
     def _examine(self, source: Path, filename: str, any_type: bool) -> tuple[MediaInfo, bytes | None]:
-        from mediastudio.media.wholeness import check_whole
+        from mediastudio.media.integrity import check_whole
 
         info = self._sniffer.identify(source, filename)
         check_whole(source, info)
@@ -164,8 +164,8 @@ class Intake:
                 fresh.append(new)
                 twins.append(new)
             asset_ids.append((earlier or new).id)
-        added = {asset.id: asset for asset in self._shelf.insert_imports(db, fresh)}
-        added |= {earlier.id: self._shelf.renew(db, earlier, new) for earlier, new in repeats}
+        added = {asset.id: asset for asset in self._writer.insert_imports(db, fresh)}
+        added |= {earlier.id: self._writer.renew(db, earlier, new) for earlier, new in repeats}
         return [added[asset_id] for asset_id in asset_ids]
 
 

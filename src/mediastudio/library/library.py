@@ -2,6 +2,7 @@
 
 from mediastudio.folders import DataFolder
 from mediastudio.library.answers import AnswerRecords
+from mediastudio.library.asset_writer import AssetWriter
 from mediastudio.library.derivatives import Derivatives
 from mediastudio.library.edits import Edits
 from mediastudio.library.exporting import Exporter
@@ -10,12 +11,11 @@ from mediastudio.library.finder import Finder
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.intake import Intake
 from mediastudio.library.integrity import Integrity
+from mediastudio.library.labels import AssetLabels
 from mediastudio.library.links import Links
-from mediastudio.library.marks import Marks
 from mediastudio.library.paths import Paths
 from mediastudio.library.plugins import Plugins
 from mediastudio.library.records import AssetRecords
-from mediastudio.library.shelf import Shelf
 from mediastudio.library.sniffing import Sniffer
 from mediastudio.library.stores import Stores
 from mediastudio.library.texts import Texts
@@ -34,17 +34,17 @@ class Library:
         self.index = index = SearchIndex(stores)
         self.records, self.plugins = AssetRecords(database), Plugins()
         self.files = files = AssetFiles(stores, integrity, folder.cache, folder.scratch)
-        self.shelf = shelf = Shelf(
+        self.writer = writer = AssetWriter(
             database, stores, index, settings.largest_asset, settings.largest_own_asset
         )
         self.sniffer = Sniffer(self.plugins, settings.allowed_image_types)
-        self.derivatives = derivatives = Derivatives(self.plugins, shelf, files, folder.scratch)
+        self.derivatives = derivatives = Derivatives(self.plugins, writer, files, folder.scratch)
         self.texts = Texts(self.records, stores, integrity, derivatives)
-        self.intake = Intake(self.sniffer, shelf, self.records, files, self.texts, folder.scratch)
-        self.edits = Edits(derivatives, shelf, folder.scratch)
+        self.intake = Intake(self.sniffer, writer, self.records, files, self.texts, folder.scratch)
+        self.edits = Edits(derivatives, writer, folder.scratch)
         self.exporter = Exporter(database, files, derivatives)
-        self.finder, self.marks = Finder(database, index), Marks(database, index)
-        self.trash = Trash(database, stores, shelf, index, files)
+        self.finder, self.marks = Finder(database, index), AssetLabels(database, index)
+        self.trash = Trash(database, stores, writer, index, files)
         self.verifier = Verifier(database, stores, integrity, index, self.sniffer, folder.scratch)
         self.paths = Paths(database, self.records)
         self.links = Links(self.records, folder.link_key)

@@ -29,7 +29,7 @@ class _NotText(StudioError):
     """Its type says text, and its bytes do not."""
 
 
-class Page(NamedTuple):
+class TextPage(NamedTuple):
     text: str
     next_offset: int | None
 
@@ -75,10 +75,10 @@ class Texts:
                     return self.page(holder, 0, INLINE_BYTES).text
         return None
 
-    def preview(self, asset: Asset) -> Page:
+    def preview(self, asset: Asset) -> TextPage:
         return self.page(asset, 0, PREVIEW_BYTES)
 
-    def page(self, asset: Asset, offset: int = 0, size: int = PAGE_BYTES) -> Page:
+    def page(self, asset: Asset, offset: int = 0, size: int = PAGE_BYTES) -> TextPage:
         """At most `size` bytes of the text, ending on a whole character."""
         holder = self.holder(asset)
         if not 0 <= offset <= holder.size:
@@ -92,7 +92,7 @@ class Texts:
         is_last = offset + len(content) >= holder.size
         decoder = codecs.getincrementaldecoder("utf-8" if offset else "utf-8-sig")("replace")
         text = decoder.decode(content, is_last)
-        return Page(text, None if is_last else offset + len(content) - len(decoder.getstate()[0]))
+        return TextPage(text, None if is_last else offset + len(content) - len(decoder.getstate()[0]))
 
     def _markdown(self, asset: Asset) -> Asset | None:
         made = self._records.derivatives_of(asset.id)

@@ -22,12 +22,12 @@ _LONG = ("original", "corrected", "folded")
 _IS_CORRECTED = transcripts.c.corrected.is_not(None)
 
 
-class Part(NamedTuple):
+class RecordingPart(NamedTuple):
     number: int = 1
     total: int = 1
 
 
-class Listed(NamedTuple):
+class TranscriptSummary(NamedTuple):
     """A transcript without its words."""
 
     id: str
@@ -40,12 +40,12 @@ class Listed(NamedTuple):
     changed_at: float
 
 
-class Opened(NamedTuple):
-    listed: Listed
+class OpenedTranscript(NamedTuple):
+    listed: TranscriptSummary
     transcript: Transcript
 
 
-class Removed(NamedTuple):
+class RemovedTranscript(NamedTuple):
     """All that is needed to put it back."""
 
     row: dict[str, Any]
@@ -62,7 +62,7 @@ class TranscriptRecords:
         transcript: Transcript,
         maker: str,
         requester: str = PERSON,
-        part: Part = Part(),  # noqa: B008 (it cannot change)
+        part: RecordingPart = RecordingPart(),  # noqa: B008 (it cannot change)
     ) -> None:
         """Safe to repeat. A later part joins the original and the corrections alike."""
         with self._database.write() as db:
@@ -78,7 +78,7 @@ class TranscriptRecords:
             db.execute(transcripts.insert().prefix_with("OR REPLACE"), row)
             self._changed(db, asset_id, requester == PERSON)
 
-    def save(self, listed: Listed, transcript: Transcript) -> None:
+    def save(self, listed: TranscriptSummary, transcript: Transcript) -> None:
         """`listed` is what the corrections began from."""
         body, row = packed(transcript), _columns(transcript)
         row["corrected"] = func.nullif(body, transcripts.c.original)
@@ -91,7 +91,7 @@ class TranscriptRecords:
             db.execute(transcripts.update().where(transcripts.c.id == listed.id).values(row))
             self._changed(db, listed.asset.id, True)
 
-    def open(self, transcript_id: str, original: bool = False) -> Opened:
+    def open(self, transcript_id: str, original: bool = False) -> OpenedTranscript:
         body = func.coalesce(*([] if original else [transcripts.c.corrected]), transcripts.c.original, "")
         with self._database.read() as db:
             db.exec_driver_sql("BEGIN")  # So that a part cannot land between the two reads.
@@ -99,34 +99,36 @@ class TranscriptRecords:
             text = db.scalar(select(body).where(transcripts.c.id == transcript_id))
         if not found or not text:
             raise StudioError("transcript_not_found", f"There is no transcript {transcript_id}.")
-        return Opened(found[0], unpacked(text))
+        return OpenedTranscript(found[0], unpacked(text))
 
     def exists(self, transcript_id: str) -> bool:
         with self._database.read() as db:
             return db.scalar(select(transcripts.c.id).where(transcripts.c.id == transcript_id)) is not None
 
-    def of_asset(self, asset_id: str) -> Listed | None:
+    def of_asset(self, asset_id: str) -> TranscriptSummary | None:
         """The one that the person last corrected, or else the latest."""
         with self._database.read() as db:
             found = _listed(db, transcripts.c.asset_id == asset_id)
         return max(found, key=lambda listed: (listed.is_corrected, listed.changed_at), default=None)
 
-    def listing(self, text: str = "", also: Collection[str] = (), limit: int = 500) -> list[Listed]:
+    def listing(
+        self, text: str = "", also: Collection[str] = (), limit: int = 500
+    ) -> list[TranscriptSummary]:
         """The newest first. Those of the assets in `also` are listed whatever they say."""
         said = [func.instr(transcripts.c.folded, f" {term}") > 0 for term in terms_of(text)]
         wanted = and_(true(), *said) | among(transcripts.c.asset_id, also)
         with self._database.read() as db:
             return _listed(db, wanted, assets.c.trashed_at.is_(None), limit=limit)
 
-    def remove(self, transcript_id: str) -> Removed:
+    def remove(self, transcript_id: str) -> RemovedTranscript:
         with self._database.write() as db:
             removing = transcripts.delete().where(transcripts.c.id == transcript_id).returning(transcripts)
             if (row := db.execute(removing).mappings().first()) is None:
                 raise StudioError("transcript_not_found", f"There is no transcript {transcript_id}.")
             self._changed(db, row["asset_id"], False)
-        return Removed(dict(row))
+        return RemovedTranscript(dict(row))
 
-    def put_back(self, removed: Removed) -> None:
+    def put_back(self, removed: RemovedTranscript) -> None:
         with self._database.write() as db:
             read_asset(db, removed.row["asset_id"])
             db.execute(transcripts.insert().prefix_with("OR IGNORE"), removed.row)
@@ -137,7 +139,9 @@ class TranscriptRecords:
         self._index.refresh(db, [asset_id])
 
 
-def _joined(old: Row[Any] | None, new: Transcript, part: Part) -> tuple[Transcript, Transcript | None]:
+def _joined(
+    old: Row[Any] | None, new: Transcript, part: RecordingPart
+) -> tuple[Transcript, Transcript | None]:
     if part.total == 1:
         return new, None
     original = with_part(unpacked(old.original) if old else Transcript(), new, part.number)
@@ -153,14 +157,16 @@ def _columns(transcript: Transcript) -> dict[str, Any]:
     }
 
 
-def _listed(db: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Listed]:
+def _listed(
+    db: Connection, *conditions: ColumnElement[bool], limit: int | None = None
+) -> list[TranscriptSummary]:
     short = [column for column in transcripts.c if column.name not in _LONG]
     query = select(*short, _IS_CORRECTED.label("is_corrected")).join_from(transcripts, assets)
     order = (assets.c.number.desc(), transcripts.c.id)
     rows = db.execute(query.where(*conditions).order_by(*order).limit(limit)).all()
     found = {a.id: a for a in read_assets(db, among(assets.c.id, [row.asset_id for row in rows]))}
     return [
-        Listed(
+        TranscriptSummary(
             row.id,
             found[row.asset_id],
             row.maker,

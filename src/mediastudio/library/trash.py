@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Select, exists, select
 
 from mediastudio.errors import DiskFull, StudioError
+from mediastudio.library.asset_writer import AssetWriter
 from mediastudio.library.family import heads_of, set_trashed, with_derivatives
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.records import batches, read_asset, read_assets
 from mediastudio.library.released import forget_release, release
-from mediastudio.library.shelf import Shelf
 from mediastudio.library.stores import Stores
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import (
@@ -30,7 +30,7 @@ from mediastudio.store.tables import (
 DAY = 86_400
 
 
-class Removed(NamedTuple):
+class RemovedAssets(NamedTuple):
     asset_ids: list[str]  # Derivatives too.
     spared: int  # Still needed by an unfinished job, a voice or a live link.
     freed_bytes: int
@@ -38,9 +38,9 @@ class Removed(NamedTuple):
 
 class Trash:
     def __init__(
-        self, database: Database, stores: Stores, shelf: Shelf, index: SearchIndex, files: AssetFiles
+        self, database: Database, stores: Stores, writer: AssetWriter, index: SearchIndex, files: AssetFiles
     ) -> None:
-        self._database, self._stores, self._shelf = database, stores, shelf
+        self._database, self._stores, self._writer = database, stores, writer
         self._index, self._files = index, files
 
     def delete(self, asset_ids: Sequence[str]) -> None:
@@ -53,7 +53,7 @@ class Trash:
                     db, among(assets.c.id, batch), assets.c.derived_format.is_not(None)
                 ):
                     if not heads_of(db, [derivative.id]) & chosen:
-                        self._shelf.set_apart(db, derivative, may_rejoin=True)
+                        self._writer.set_apart(db, derivative, may_rejoin=True)
                 set_trashed(db, batch, now)
 
     def restore(self, asset_ids: Sequence[str]) -> None:
@@ -64,15 +64,15 @@ class Trash:
                 )
                 set_trashed(db, batch, None)
                 for edit in edits:
-                    self._shelf.rejoin(db, read_asset(db, edit.id))
+                    self._writer.rejoin(db, read_asset(db, edit.id))
 
-    def empty(self, asset_ids: Collection[str] | None = None) -> Removed:
+    def empty(self, asset_ids: Collection[str] | None = None) -> RemovedAssets:
         """All of the trash, or only these."""
         self._database.make_room()
         chosen = assets.c.trashed_at > 0
         return self._remove(chosen if asset_ids is None else chosen & among(assets.c.id, asset_ids), False)
 
-    def collect_garbage(self, max_age_days: float, dry_run: bool = False) -> Removed:
+    def collect_garbage(self, max_age_days: float, dry_run: bool = False) -> RemovedAssets:
         """Older temporary assets, older trash, and bytes that were released over a day ago."""
         if not max_age_days >= 0:
             raise StudioError("invalid_input", "The age must be 0 days or more.")
@@ -83,12 +83,12 @@ class Trash:
         removed = self._remove(forgotten | (assets.c.trashed_at <= oldest), True, dry_run)
         return removed._replace(freed_bytes=removed.freed_bytes + strays)
 
-    def _remove(self, chosen: ColumnElement[bool], spare_links: bool, dry_run: bool = False) -> Removed:
+    def _remove(self, chosen: ColumnElement[bool], spare_links: bool, dry_run: bool = False) -> RemovedAssets:
         heads = select(assets.c.id).where(assets.c.parent_id.is_(None), chosen)
         with self._database.read() as db:
             candidates = db.scalars(heads).all()
         waiting = deque([candidates] if dry_run else batches(candidates))
-        done: list[Removed] = []
+        done: list[RemovedAssets] = []
         while waiting:
             batch = waiting.popleft()
             # The condition is tested again, since one may have been kept or put to use meanwhile.
@@ -106,7 +106,7 @@ class Trash:
                 if not dry_run:
                     self._delete_bytes(removed.asset_ids, unnamed)
             done.append(removed)
-        return Removed(
+        return RemovedAssets(
             asset_ids=[asset_id for part in done for asset_id in part.asset_ids],
             spared=sum(part.spared for part in done),
             freed_bytes=sum(part.freed_bytes for part in done),
@@ -114,7 +114,7 @@ class Trash:
 
     def _remove_rows(
         self, heads: Select[Any], spare_links: bool, dry_run: bool
-    ) -> tuple[Removed, Collection[str]]:
+    ) -> tuple[RemovedAssets, Collection[str]]:
         """Also returns the hashes that it released."""
         with self._database.write() as db:
             chosen = set(db.scalars(heads))
@@ -124,7 +124,7 @@ class Trash:
             if not dry_run:
                 self._delete_rows(db, members)
                 release(db, unnamed)
-        return Removed(sorted(members), spared=len(needed), freed_bytes=sum(unnamed.values())), unnamed
+        return RemovedAssets(sorted(members), spared=len(needed), freed_bytes=sum(unnamed.values())), unnamed
 
     def _delete_rows(self, db: Connection, asset_ids: Collection[str]) -> None:
         for table in (labels, transcripts, answers):

@@ -12,9 +12,9 @@ import av
 
 from mediastudio.errors import StudioError
 from mediastudio.media.containers import decoded, open_media, sound_stream, start_of, tracks_of
-from mediastudio.media.endings import png_chunks
 from mediastudio.media.images import open_image
 from mediastudio.media.info import MediaInfo
+from mediastudio.media.truncation import png_chunks
 
 _PNG_KEY = "mediastudio"
 _PNG_HEADER_BYTES = 33

@@ -12,7 +12,7 @@ import pillow_heif
 from PIL import ExifTags, Image, ImageCms, ImageSequence
 
 from mediastudio.errors import StudioError
-from mediastudio.media.endings import png_chunks
+from mediastudio.media.truncation import png_chunks
 
 MAX_PIXELS = 250_000_000
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF", "HEIF", "TIFF", "BMP")

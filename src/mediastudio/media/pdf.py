@@ -13,7 +13,7 @@ import pypdfium2
 from PIL import Image
 
 from mediastudio.errors import StudioError
-from mediastudio.media.pdf_layout import Line, Word, page_markdown
+from mediastudio.media.pdf_layout import PageLine, PageWord, page_markdown
 from mediastudio.media.progress import Report, unreported
 
 MAX_PAGES = 5000
@@ -61,21 +61,21 @@ def page_picture(path: Path, number: int, width: int, longest_side: int = LONGES
         return picture
 
 
-def _lines(letters: Any) -> Iterator[Line]:
+def _lines(letters: Any) -> Iterator[PageLine]:
     """Read by the letter, since PDFium's own text skips some and then no longer matches their places."""
     codes = (pypdfium2.raw.FPDFText_GetUnicode(letters.raw, n) for n in range(letters.count_chars()))
     text = "".join(chr(code) if code <= 0x10FFFF else "\0" for code in codes)
     for line in re.finditer(r"[^\r\n]+", text):
         spans = [span for span in _WORD.finditer(text, *line.span()) if span[0].translate(_UNPRINTED)]
         if spans:
-            yield Line([_word(letters, span) for span in spans], *_size_and_baseline(letters, spans))
+            yield PageLine([_word(letters, span) for span in spans], *_size_and_baseline(letters, spans))
 
 
-def _word(letters: Any, span: re.Match[str]) -> Word:
+def _word(letters: Any, span: re.Match[str]) -> PageWord:
     first, last = (letters.get_charbox(n, loose=True) for n in (span.start(), span.end() - 1))
     # An emoji comes as the two halves that UTF-16 gives it.
     text = span[0].translate(_UNPRINTED).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return Word(text, min(first[0], last[0]), max(first[2], last[2]))
+    return PageWord(text, min(first[0], last[0]), max(first[2], last[2]))
 
 
 def _size_and_baseline(letters: Any, words: list[re.Match[str]]) -> tuple[float, float]:

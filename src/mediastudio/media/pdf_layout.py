@@ -15,14 +15,14 @@ _LONGEST_HEADING = 120
 _COLUMN_GAP, _PARAGRAPH_STEP = 0.8, 1.6  # As multiples of the line's size.
 
 
-class Word(NamedTuple):
+class PageWord(NamedTuple):
     text: str
     left: float
     right: float
 
 
-class Line(NamedTuple):
-    words: Sequence[Word]
+class PageLine(NamedTuple):
+    words: Sequence[PageWord]
     size: float
     baseline: float
 
@@ -31,7 +31,7 @@ class Line(NamedTuple):
         return " ".join(word.text for word in self.words)
 
 
-def page_markdown(lines: Sequence[Line], top_level: int) -> str:
+def page_markdown(lines: Sequence[PageLine], top_level: int) -> str:
     """Its largest headings get `top_level`."""
     sizes: Counter[float] = Counter()
     for line in lines:
@@ -45,20 +45,20 @@ def page_markdown(lines: Sequence[Line], top_level: int) -> str:
     return "\n\n".join(blocks)
 
 
-def _cells(line: Line) -> list[Word]:
+def _cells(line: PageLine) -> list[PageWord]:
     cells = [line.words[0]]
     for word in line.words[1:]:
         last = cells[-1]
         if max(word.left - last.right, last.left - word.right) > _COLUMN_GAP * line.size:
             cells.append(word)
         else:
-            cells[-1] = Word(
+            cells[-1] = PageWord(
                 f"{last.text} {word.text}", min(last.left, word.left), max(last.right, word.right)
             )
     return cells
 
 
-def _tables_and_lines(lines: Sequence[Line]) -> Iterator[list[Line]]:
+def _tables_and_lines(lines: Sequence[PageLine]) -> Iterator[list[PageLine]]:
     """In a narrow justified column, lines of two words line up too, but fill it as their neighbours do."""
     at = 0
     for run in _aligned_runs(lines):
@@ -71,14 +71,14 @@ def _tables_and_lines(lines: Sequence[Line]) -> Iterator[list[Line]]:
         at += len(run)
 
 
-def _same_edges(a: Line, b: Line) -> bool:
+def _same_edges(a: PageLine, b: PageLine) -> bool:
     return max(abs(a.words[0].left - b.words[0].left), abs(a.words[-1].right - b.words[-1].right)) < 3
 
 
-def _aligned_runs(lines: Sequence[Line]) -> list[list[Line]]:
+def _aligned_runs(lines: Sequence[PageLine]) -> list[list[PageLine]]:
     """Lines whose columns stand under each other come together, and any other comes alone."""
-    runs: list[list[Line]] = []
-    above: list[Word] = []
+    runs: list[list[PageLine]] = []
+    above: list[PageWord] = []
     for line in lines:
         is_item = _BULLET.match(line.text) or _NUMBER.fullmatch(line.words[0].text)
         cells = [] if is_item else _cells(line)
@@ -90,19 +90,19 @@ def _aligned_runs(lines: Sequence[Line]) -> list[list[Line]]:
     return runs
 
 
-def _share_columns(row: list[Word], above: list[Word]) -> bool:
+def _share_columns(row: list[PageWord], above: list[PageWord]) -> bool:
     """Each pair shares an edge or a middle, which the wide spaces of justified text do not."""
     pairs = ((a.left - b.left, a.right - b.right) for a, b in zip(row, above, strict=True))
     return all(min(abs(left), abs(right), abs(left + right) / 2) < 2 for left, right in pairs)
 
 
-def _table(lines: Sequence[Line]) -> str:
+def _table(lines: Sequence[PageLine]) -> str:
     rows = [[escape_inline(cell.text).replace("|", r"\|") for cell in _cells(line)] for line in lines]
     rows.insert(1, ["---"] * len(rows[0]))
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _prose(lines: Sequence[Line], body_size: float, top_level: int) -> Iterator[str]:
+def _prose(lines: Sequence[PageLine], body_size: float, top_level: int) -> Iterator[str]:
     for block in _paragraphs(lines):
         text = " ".join(line.text for line in block)
         levels = (n for n, scale in enumerate(_HEADING_SIZES) if block[0].size >= scale * body_size > 0)
@@ -112,11 +112,11 @@ def _prose(lines: Sequence[Line], body_size: float, top_level: int) -> Iterator[
             yield "\n".join(_line_markdown(line) for line in block)
 
 
-def _line_markdown(line: Line) -> str:
+def _line_markdown(line: PageLine) -> str:
     return _BULLET.sub("- ", re.sub(r"^(?=#+ |>)", r"\\", escape_inline(line.text)))
 
 
-def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
+def _paragraphs(lines: Sequence[PageLine]) -> Iterator[list[PageLine]]:
     steps = [above.baseline - line.baseline for above, line in itertools.pairwise(lines)]
     # Double-spaced text has no step as small as an ordinary line's.
     usual = min((step for step in steps if step > 0), default=0) if len(steps) > 2 else 0

@@ -7,8 +7,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from mediastudio.aliases import RenamedAttributes
 from mediastudio.backends.hosted.backend import HostedBackend
-from mediastudio.backends.hosted.reader import HostedReader
+from mediastudio.backends.hosted.text_backend import HostedTextBackend
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.local.voice_folders import FOLDERS_NOTE
 from mediastudio.catalog.cache import ModelCache
@@ -28,54 +29,54 @@ from mediastudio.settings import MODEL_SETTINGS, Settings, load_settings
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
 from mediastudio.store.notes import Notes
-from mediastudio.studio.account import Account
-from mediastudio.studio.assets import Assets
-from mediastudio.studio.database_upkeep import open_database
-from mediastudio.studio.drafts import Drafts
-from mediastudio.studio.drive_files import DriveFiles
+from mediastudio.studio.catalog.drafts import Drafts
+from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.events import CatalogChanged, Events, JobChanged, LibraryChanged, QueueChanged
-from mediastudio.studio.inputs import Inputs
-from mediastudio.studio.jobs import Jobs
-from mediastudio.studio.models import Models
-from mediastudio.studio.money import Money, limits_of
-from mediastudio.studio.ownership import PATIENCE, owned
-from mediastudio.studio.quotes import Quotes
-from mediastudio.studio.runs import Runs
+from mediastudio.studio.hosted.account import Account
+from mediastudio.studio.hosted.drive_files import DriveFiles
+from mediastudio.studio.jobs.inputs import Inputs
+from mediastudio.studio.jobs.money import Money, limits_of
+from mediastudio.studio.jobs.operations import Jobs
+from mediastudio.studio.jobs.quotes import Quotes
+from mediastudio.studio.jobs.runs import Runs
+from mediastudio.studio.library.assets import Assets
+from mediastudio.studio.upkeep.database_upkeep import open_database
+from mediastudio.studio.upkeep.ownership import PATIENCE, owned
 
 if TYPE_CHECKING:
     from mediastudio.runs.unblocker import Unblocker
-    from mediastudio.studio.agent_jobs import AgentJobs
-    from mediastudio.studio.agents import Agents
-    from mediastudio.studio.browsing import Browsing
-    from mediastudio.studio.conversions import Conversions
-    from mediastudio.studio.curation import Curation
-    from mediastudio.studio.designing import Designing
-    from mediastudio.studio.drive import Drive
-    from mediastudio.studio.exports import Exports
-    from mediastudio.studio.free_work import FreeWork
-    from mediastudio.studio.hearing import Hearing
-    from mediastudio.studio.listening import Listening
-    from mediastudio.studio.organization import Organization
-    from mediastudio.studio.own_voices import OwnVoices
-    from mediastudio.studio.picks import Picks
-    from mediastudio.studio.preferences import Preferences
-    from mediastudio.studio.questions import Questions
-    from mediastudio.studio.reading_prices import Pricing
-    from mediastudio.studio.recipes import Recipes
-    from mediastudio.studio.script_exports import ScriptExports
-    from mediastudio.studio.scripts import Scripts
-    from mediastudio.studio.speaking import Speaking
-    from mediastudio.studio.transcribing import Transcribing
-    from mediastudio.studio.transcript_exports import TranscriptExports
-    from mediastudio.studio.transcripts import Transcripts
-    from mediastudio.studio.verification import LibraryVerification
-    from mediastudio.studio.voices import Voices
+    from mediastudio.studio.agents.agent_jobs import AgentJobs
+    from mediastudio.studio.agents.drive import AgentDrive
+    from mediastudio.studio.agents.operations import Agents
+    from mediastudio.studio.agents.picks import Picks
+    from mediastudio.studio.catalog.preferences import Preferences
+    from mediastudio.studio.hosted.organization import Organization
+    from mediastudio.studio.jobs.free_work import FreeWork
+    from mediastudio.studio.library.browsing import Browsing
+    from mediastudio.studio.library.conversions import Conversions
+    from mediastudio.studio.library.curation import Curation
+    from mediastudio.studio.library.exports import Exports
+    from mediastudio.studio.library.recipes import Recipes
+    from mediastudio.studio.transcripts.operations import Transcripts
+    from mediastudio.studio.transcripts.questions import Questions
+    from mediastudio.studio.transcripts.text_prices import TextPrices
+    from mediastudio.studio.transcripts.transcript_exports import TranscriptExports
+    from mediastudio.studio.transcripts.transcription import Transcription
+    from mediastudio.studio.upkeep.verification import LibraryVerification
+    from mediastudio.studio.voices.clip_transcription import ClipTranscription
+    from mediastudio.studio.voices.operations import Voices
+    from mediastudio.studio.voices.own_voices import OwnVoices
+    from mediastudio.studio.voices.script_exports import ScriptExports
+    from mediastudio.studio.voices.script_playback import ScriptPlayback
+    from mediastudio.studio.voices.scripts import Scripts
+    from mediastudio.studio.voices.speech_jobs import SpeechJobs
+    from mediastudio.studio.voices.voice_design import VoiceDesign
 
 
 ExtraKinds = Mapping[str, Callable[[Library], TaskKind]]
 
 
-class Studio:
+class Studio(RenamedAttributes):
     """Its operations are coroutines, to be run on the loop that opened it.
 
     Those that the first form does not need are loaded when they are first used.
@@ -99,7 +100,7 @@ class Studio:
             folder.scratch, settings.worker_idle_seconds, lambda: notes.get(FOLDERS_NOTE, []), chosen_models
         )
         self._hosted = hosted = HostedBackend(settings.service_url, settings.hosted_parallel_jobs)
-        self._reader = HostedReader(hosted, Documents(database, "reply"), folder.scratch)
+        self._reader = HostedTextBackend(hosted, Documents(database, "reply"), folder.scratch)
         catalog = Catalog(
             local, hosted, ModelCache(database, hosted.url), lambda: events.send(CatalogChanged())
         )
@@ -173,7 +174,7 @@ class Studio:
         def transcribe() -> TaskKind:
             from mediastudio.studio.tasks.transcribe import TranscribeTask
 
-            return TranscribeTask(library, self.assets, self._local, self._reader, self.transcribing)
+            return TranscribeTask(library, self.assets, self._local, self._reader, self.transcription)
 
         def ask() -> TaskKind:
             from mediastudio.studio.tasks.ask import AskTask
@@ -236,49 +237,49 @@ class Studio:
 
     @cached_property
     def _free_work(self) -> "FreeWork":
-        from mediastudio.studio.free_work import FreeWork
+        from mediastudio.studio.jobs.free_work import FreeWork
 
         return FreeWork(self._engine, self._kinds, self._gate, self.events)
 
     @cached_property
     def browsing(self) -> "Browsing":
-        from mediastudio.studio.browsing import Browsing
+        from mediastudio.studio.library.browsing import Browsing
 
         return Browsing(self._library, self._database)
 
     @cached_property
     def curation(self) -> "Curation":
-        from mediastudio.studio.curation import Curation
+        from mediastudio.studio.library.curation import Curation
 
         return Curation(self._library, self.events)
 
     @cached_property
     def conversions(self) -> "Conversions":
-        from mediastudio.studio.conversions import Conversions
+        from mediastudio.studio.library.conversions import Conversions
 
         return Conversions(self._library, self._free_work, self.events)
 
     @cached_property
     def exports(self) -> "Exports":
-        from mediastudio.studio.exports import Exports
+        from mediastudio.studio.library.exports import Exports
 
         return Exports(self._library, self._database, self._free_work, self.folder.scratch, self.events)
 
     @cached_property
     def verification(self) -> "LibraryVerification":
-        from mediastudio.studio.verification import LibraryVerification
+        from mediastudio.studio.upkeep.verification import LibraryVerification
 
         return LibraryVerification(self._library.verifier, self.events)
 
     @cached_property
     def recipes(self) -> "Recipes":
-        from mediastudio.studio.recipes import Recipes
+        from mediastudio.studio.library.recipes import Recipes
 
         return Recipes(self._library.records, self._database)
 
     @cached_property
     def organization(self) -> "Organization":
-        from mediastudio.studio.organization import Organization
+        from mediastudio.studio.hosted.organization import Organization
 
         return Organization(
             self._engine, self._hosted, self.account, self.assets, self._library.records, self.events
@@ -286,7 +287,7 @@ class Studio:
 
     @cached_property
     def voices(self) -> "Voices":
-        from mediastudio.studio.voices import Voices
+        from mediastudio.studio.voices.operations import Voices
         from mediastudio.voices.directory import Directory
         from mediastudio.voices.samples import Samples
 
@@ -297,62 +298,62 @@ class Studio:
 
     @cached_property
     def own_voices(self) -> "OwnVoices":
-        from mediastudio.studio.own_voices import OwnVoices
+        from mediastudio.studio.voices.own_voices import OwnVoices
 
         return OwnVoices(self.voices.directory, self._library, self.folder.scratch, self.events)
 
     @cached_property
-    def designing(self) -> "Designing":
-        from mediastudio.studio.designing import Designing
+    def voice_design(self) -> "VoiceDesign":
+        from mediastudio.studio.voices.voice_design import VoiceDesign
 
-        return Designing(self.models, self.jobs, self.runs, self._notes)
+        return VoiceDesign(self.models, self.jobs, self.runs, self._notes)
 
     @cached_property
-    def speaking(self) -> "Speaking":
-        from mediastudio.studio.speaking import Speaking
+    def speech_jobs(self) -> "SpeechJobs":
+        from mediastudio.studio.voices.speech_jobs import SpeechJobs
 
         parts = (self._quotes, self.runs, self._engine.records, self._spending, self._notes)
-        return Speaking(self.voices, self.models, self.account, *parts)
+        return SpeechJobs(self.voices, self.models, self.account, *parts)
 
     @cached_property
-    def listening(self) -> "Listening":
-        from mediastudio.studio.listening import Listening
+    def script_playback(self) -> "ScriptPlayback":
+        from mediastudio.studio.voices.script_playback import ScriptPlayback
 
-        return Listening(self.speaking, self.voices, self.jobs, self._engine.records, self.events)
+        return ScriptPlayback(self.speech_jobs, self.voices, self.jobs, self._engine.records, self.events)
 
     @cached_property
     def scripts(self) -> "Scripts":
-        from mediastudio.studio.scripts import Scripts
+        from mediastudio.studio.voices.scripts import Scripts
 
         return Scripts(self._database)
 
     @cached_property
     def script_exports(self) -> "ScriptExports":
-        from mediastudio.studio.script_exports import ScriptExports
+        from mediastudio.studio.voices.script_exports import ScriptExports
 
         return ScriptExports(self._free_work)
 
     @cached_property
     def transcripts(self) -> "Transcripts":
-        from mediastudio.studio.transcripts import Transcripts
+        from mediastudio.studio.transcripts.operations import Transcripts
 
         return Transcripts(self._library, self.events)
 
     @cached_property
-    def _pricing(self) -> "Pricing":
-        from mediastudio.studio.reading_prices import Pricing
+    def _pricing(self) -> "TextPrices":
+        from mediastudio.studio.transcripts.text_prices import TextPrices
 
-        return Pricing(self._reader, self.account, self._spending)
+        return TextPrices(self._reader, self.account, self._spending)
 
     @cached_property
-    def transcribing(self) -> "Transcribing":
-        from mediastudio.studio.transcribing import Transcribing
+    def transcription(self) -> "Transcription":
+        from mediastudio.studio.transcripts.transcription import Transcription
 
-        return Transcribing(self.assets, self._pricing, self._local, self._settings)
+        return Transcription(self.assets, self._pricing, self._local, self._settings)
 
     @cached_property
     def transcript_exports(self) -> "TranscriptExports":
-        from mediastudio.studio.transcript_exports import TranscriptExports
+        from mediastudio.studio.transcripts.transcript_exports import TranscriptExports
 
         return TranscriptExports(
             self._library, self.transcripts, self.conversions, self.jobs, self.runs, self._free_work
@@ -360,34 +361,34 @@ class Studio:
 
     @cached_property
     def questions(self) -> "Questions":
-        from mediastudio.studio.questions import Questions
+        from mediastudio.studio.transcripts.questions import Questions
 
-        return Questions(self._library.answers, self._pricing, self.transcribing, self.events)
+        return Questions(self._library.answers, self._pricing, self.transcription, self.events)
 
     @cached_property
-    def hearing(self) -> "Hearing":
-        from mediastudio.studio.hearing import Hearing
+    def clip_transcription(self) -> "ClipTranscription":
+        from mediastudio.studio.voices.clip_transcription import ClipTranscription
 
-        hearing = Hearing(self.transcribing, self.transcripts, self.folder.scratch)
+        hearing = ClipTranscription(self.transcription, self.transcripts, self.folder.scratch)
         self._endings.push_async_callback(hearing.worker.stop)
         return hearing
 
     @cached_property
     def preferences(self) -> "Preferences":
-        from mediastudio.studio.preferences import Preferences
+        from mediastudio.studio.catalog.preferences import Preferences
 
-        parts = (self._local, self.transcribing, self._engine.records, self.voices.directory.look_again)
+        parts = (self._local, self.transcription, self._engine.records, self.voices.directory.look_again)
         return Preferences(self.folder.config, *parts, self.events)
 
     @cached_property
     def picks(self) -> "Picks":
-        from mediastudio.studio.picks import Picks
+        from mediastudio.studio.agents.picks import Picks
 
         return Picks(self._database, self._library.records, self.events, self._has_window)
 
     @cached_property
     def agents(self) -> "Agents":
-        from mediastudio.studio.agents import Agents
+        from mediastudio.studio.agents.operations import Agents
 
         parts = (self._engine, self._spending, self.picks, self.events)
         agents = Agents(self.folder, self._database, self._settings, *parts)
@@ -395,14 +396,14 @@ class Studio:
         return agents
 
     @cached_property
-    def drive(self) -> "Drive":
-        from mediastudio.studio.drive import Drive
+    def drive(self) -> "AgentDrive":
+        from mediastudio.studio.agents.drive import AgentDrive
 
-        return Drive(self._library, self.assets, self.events)
+        return AgentDrive(self._library, self.assets, self.events)
 
     @cached_property
     def agent_jobs(self) -> "AgentJobs":
-        from mediastudio.studio.agent_jobs import AgentJobs
+        from mediastudio.studio.agents.agent_jobs import AgentJobs
 
         parts = (self._engine, self._quotes, self.models, self.account, self._gate)
         return AgentJobs(*parts, self.agents, self.drive)

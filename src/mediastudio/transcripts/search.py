@@ -12,7 +12,7 @@ from mediastudio.transcripts.transcript import Word
 _SPACED_LETTER = r"[^\W\u0e00-\u109f\u1780-\u17ff\u2e80-\U0003ffff]"
 
 
-class Wanted(NamedTuple):
+class SearchTerms(NamedTuple):
     text: str
     whole_words: bool = False
     match_case: bool = False
@@ -27,7 +27,7 @@ class Hit(NamedTuple):
     end: int
 
 
-def find(words: Sequence[Word], wanted: Wanted) -> list[Hit]:
+def find(words: Sequence[Word], wanted: SearchTerms) -> list[Hit]:
     if not wanted.text.strip():
         return []
     pieces = [word.text if word.is_joined else f" {word.text}" for word in words]
@@ -40,7 +40,7 @@ def find(words: Sequence[Word], wanted: Wanted) -> list[Hit]:
     return hits
 
 
-def _pattern(wanted: Wanted) -> re.Pattern[str]:
+def _pattern(wanted: SearchTerms) -> re.Pattern[str]:
     text = re.escape(" ".join(unicodedata.normalize("NFC", wanted.text).split()))
     text = re.sub("['’]", "['’]", text)  # Models write one kind, and keyboards the other.
     if wanted.whole_words:

@@ -42,7 +42,7 @@ def _drop_qt_import_hook() -> None:
 def _raise_running_window(folder: DataFolder) -> bool:
     import asyncio
 
-    from mediastudio.sharing.guest import raise_window
+    from mediastudio.ipc.guest import raise_window
 
     return asyncio.run(raise_window(folder))
 

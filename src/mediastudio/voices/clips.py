@@ -13,23 +13,25 @@ SHORTEST, USUAL_SHORTEST, LONGEST = 3, 10, 30  # Seconds.
 _ALIKE = 0.75  # The share of letters on which a recogniser and a careful typist agree, at the least.
 
 
-class Finding(NamedTuple):
+class ClipProblem(NamedTuple):
     words: str
     refuses: bool = False
 
 
-def findings(path: Path, start: float, end: float) -> list[Finding]:
+def findings(path: Path, start: float, end: float) -> list[ClipProblem]:
     if end - start > LONGEST + 0.05:
-        return [Finding(f"It lasts {end - start:.1f} s, and cloning takes {LONGEST} s at most.", True)]
+        return [ClipProblem(f"It lasts {end - start:.1f} s, and cloning takes {LONGEST} s at most.", True)]
     levels = levels_of(path, start, end)
     if (seconds := len(levels.decibels) / STEPS) < SHORTEST:
-        return [Finding(f"It lasts {seconds:.1f} s, too little to clone. Aim at 10 to 30 s.", True)]
+        return [ClipProblem(f"It lasts {seconds:.1f} s, too little to clone. Aim at 10 to 30 s.", True)]
     noise, speech = np.percentile(levels.decibels, [5, 95])
     if speech < -60:
-        return [Finding("It is silent, or nearly so. Check the microphone.", True)]
+        return [ClipProblem("It is silent, or nearly so. Check the microphone.", True)]
     if speech - noise < 6:
         return [
-            Finding("No speech stands out: it is a steady sound, or the noise is as loud as the voice.", True)
+            ClipProblem(
+                "No speech stands out: it is a steady sound, or the noise is as loud as the voice.", True
+            )
         ]
     clipped, margin = levels.clipped.mean(), speech - noise
     imperfections = [
@@ -42,20 +44,20 @@ def findings(path: Path, start: float, end: float) -> list[Finding]:
         (speech < -38, "It is very quiet. Move nearer to the microphone."),
         ((levels.decibels > (noise + speech) / 2).mean() < 0.3, "Most of it is silence."),
     ]
-    return [Finding(words) for applies, words in imperfections if applies]
+    return [ClipProblem(words) for applies, words in imperfections if applies]
 
 
-def check_words(words: str, seconds: float, heard: str = "") -> Finding | None:
+def check_words(words: str, seconds: float, heard: str = "") -> ClipProblem | None:
     """By their number, which catches a whole recording's words given for a part, and by what was `heard`."""
     if not any(letter.isalnum() for letter in words):
-        return Finding("Type the exact words that are said inside the cut.", True)
+        return ClipProblem("Type the exact words that are said inside the cut.", True)
     pace = sum(2.5 if letter >= "\u2e80" else 1 for letter in words.strip()) / max(seconds, 0.1)
     if not 4 <= pace <= 28:
         amount = "few" if pace < 4 else "many"
-        return Finding(
+        return ClipProblem(
             f"These seem too {amount} words for {seconds:.0f} s. Give exactly those inside the cut."
         )
     typed, said = ("".join(filter(str.isalnum, text.casefold())) for text in (words, heard))
     if heard and difflib.SequenceMatcher(None, typed, said, autojunk=False).ratio() < _ALIKE:
-        return Finding(f"These are not the words that were heard: “{heard}”")
+        return ClipProblem(f"These are not the words that were heard: “{heard}”")
     return None

@@ -13,7 +13,7 @@ from mediastudio.errors import StudioError
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Body, Documents
 from mediastudio.store.notes import Notes
-from mediastudio.voices.own import OwnVoices
+from mediastudio.voices.own import OwnVoiceRecords
 
 LONGEST_NOTE = 2000
 
@@ -22,7 +22,7 @@ _HOSTED_FIELDS = ("id", "name", "description", "languages", "tags", "licensed", 
 
 class Directory:
     def __init__(self, database: Database) -> None:
-        self.own, self._notes = OwnVoices(database), Notes(database)
+        self.own, self._notes = OwnVoiceRecords(database), Notes(database)
         self._hosted, self._marks = Documents(database, "hosted_voice"), Documents(database, "voice_marks")
         self._local: list[Voice] | None = None
 

@@ -17,7 +17,7 @@ CEILING = -1.5  # dB. It leaves room for the peaks between samples, and for thos
 NEAR_ENOUGH, MOST_TRIES = 0.2, 4
 
 
-class Part(NamedTuple):
+class MixLine(NamedTuple):
     speaker: str
     text: str
     path: Path
@@ -27,7 +27,7 @@ class Part(NamedTuple):
 class Mixdown:
     """Each speaker is levelled as a whole, so that a whisper stays a whisper."""
 
-    def __init__(self, parts: Sequence[Part], target: float, report: Report) -> None:
+    def __init__(self, parts: Sequence[MixLine], target: float, report: Report) -> None:
         self.parts = parts
         self.spans: list[tuple[int, int]] = []  # Each part's first sample, and its length.
         self._gains = self._measure(target, part_of(report, 2 * len(parts)))

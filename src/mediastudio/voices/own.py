@@ -49,7 +49,7 @@ def _shares(mix: str) -> str:
     return ", ".join(f"{voice_id.split('_', 1)[-1].title()} {share:.0%}" for voice_id, share in parts)
 
 
-class OwnVoices:
+class OwnVoiceRecords:
     def __init__(self, database: Database) -> None:
         self._documents = Documents(database, "voice")
 

@@ -21,7 +21,7 @@ SPEAK_TASK = "speak"
 _KEY_PREFIX = "take:"
 
 
-class Request(NamedTuple):
+class SpeechRequest(NamedTuple):
     """One call to a speech model."""
 
     model: Model
@@ -32,16 +32,16 @@ class Request(NamedTuple):
     has_surcharge: bool = False
 
 
-class Saying(NamedTuple):
+class PlannedLine(NamedTuple):
     """A line, or a phrase in one voice."""
 
-    request: Request | None = None  # None if there is nothing to say, or a problem.
+    request: SpeechRequest | None = None  # None if there is nothing to say, or a problem.
     problem: str = ""
     remark: str = ""
 
 
-class Bill(NamedTuple):
-    requests: Sequence[Request]
+class SpeechPrice(NamedTuple):
+    requests: Sequence[SpeechRequest]
 
     @property
     def estimates(self) -> list[Decimal | None]:
@@ -79,7 +79,7 @@ class Bill(NamedTuple):
 
 @dataclass
 class Plan:
-    sayings: list[Saying] = field(default_factory=list)
+    sayings: list[PlannedLine] = field(default_factory=list)
     jobs: dict[str, dict[str, Job]] = field(default_factory=dict)  # By key and then by id, the oldest first.
 
     @property
@@ -125,7 +125,7 @@ class Plan:
             return last[0].error_message or ""
         return self.sayings[place].problem if place < len(self.sayings) else ""
 
-    def unspoken(self, places: Iterable[int] | None = None) -> Bill:
+    def unspoken(self, places: Iterable[int] | None = None) -> SpeechPrice:
         """Equal lines are spoken once, and one that awaits confirmation may be paid for already."""
         wanted = self.places if places is None else places
         missing = (
@@ -133,7 +133,7 @@ class Plan:
             for at in wanted
             if not (self.takes(at) or self.under_way(at) or self.unconfirmed(at))
         )
-        return Bill([*{request.key: request for request in missing if request}.values()])
+        return SpeechPrice([*{request.key: request for request in missing if request}.values()])
 
 
 def is_take(job: Job) -> bool:

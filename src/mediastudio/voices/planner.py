@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from mediastudio.backends.directions import DIRECTION, PAUSES, SPEAKER, ignored_sentence, without_directions
 from mediastudio.backends.hosted import speech
 from mediastudio.backends.models import Model, Voice
-from mediastudio.backends.writing import cannot_read
+from mediastudio.backends.writing_systems import cannot_read
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, Values
 from mediastudio.errors import StudioError
-from mediastudio.voices.plan import Request, Saying, key_of
+from mediastudio.voices.plan import PlannedLine, SpeechRequest, key_of
 from mediastudio.voices.pronunciations import Pronouncer
 from mediastudio.voices.script import LONGEST_LINE, Delivery, Line, as_dialogue
 
@@ -23,43 +23,43 @@ class Planner:
         self._models, self._delivery, self._pronouncer = models, delivery, pronouncer
         self._form = functools.cache(lambda model: Form(model.input_schema or {}))
 
-    def line(self, voice: Voice | None, text: str) -> Saying:
+    def line(self, voice: Voice | None, text: str) -> PlannedLine:
         text = self._as_said(text)
         if not any(sign.isalnum() for sign in text):
-            return Saying()
+            return PlannedLine()
         if voice is None:
-            return Saying(problem="Its voice is no longer here. Choose another.")
+            return PlannedLine(problem="Its voice is no longer here. Choose another.")
         if len(text) > LONGEST_LINE:
-            return Saying(problem=f"A line can have {LONGEST_LINE:,} characters. Split it with Enter.")
+            return PlannedLine(problem=f"A line can have {LONGEST_LINE:,} characters. Split it with Enter.")
         garbling = cannot_read(voice.name, voice.languages, text)
         if not voice.model_id:  # The hosted models read every script, in the voice's accent.
             return self._saying([voice], text, garbling and f"{voice.name} is not listed for this language.")
-        saying = Saying(problem=garbling) if garbling else self._saying([voice], text, "")
+        saying = PlannedLine(problem=garbling) if garbling else self._saying([voice], text, "")
         has_words = any(sign.isalnum() for sign in without_directions(text))
-        return saying if has_words or text.lower() in PAUSES else Saying(remark=saying.remark)
+        return saying if has_words or text.lower() in PAUSES else PlannedLine(remark=saying.remark)
 
-    def scene(self, lines: Sequence[Line], cast: Mapping[str, Voice | None]) -> Saying:
+    def scene(self, lines: Sequence[Line], cast: Mapping[str, Voice | None]) -> PlannedLine:
         """The whole script as one hosted call."""
         said = [line._replace(text=text) for line in lines if (text := self._as_said(line.text))]
         text, speakers = as_dialogue(said)
         voices = [voice for speaker in speakers if (voice := cast[speaker]) and not voice.model_id]
         if not said or len(voices) < len(speakers):
-            return Saying(problem="A scene needs words, and a hosted voice for every speaker.")
+            return PlannedLine(problem="A scene needs words, and a hosted voice for every speaker.")
         if len({voice.is_own for voice in voices}) > 1:
-            return Saying(problem="A scene cannot mix your own voices with the library's.")
+            return PlannedLine(problem="A scene cannot mix your own voices with the library's.")
         return self._saying(voices, text, "")
 
     def _as_said(self, text: str) -> str:
         """A speaker's marker inside a line would hand the rest of it to another voice."""
         return " ".join(SPEAKER.sub(" ", self._pronouncer.apply(text)).split())
 
-    def _saying(self, voices: Sequence[Voice], text: str, remark: str) -> Saying:
+    def _saying(self, voices: Sequence[Voice], text: str, remark: str) -> PlannedLine:
         model = self._models[voices[0].model_id or self._delivery.hosted_model]
         if isinstance(model, StudioError):
-            return Saying(problem=model.message)
+            return PlannedLine(problem=model.message)
         form = self._form(model)
         if form.prompt and len(text) > (longest := form.prompt.schema.get("maxLength", len(text))):
-            return Saying(
+            return PlannedLine(
                 problem=f"{model.name} takes {longest:,} characters a call, and this has {len(text):,}."
             )
         pace = self._pace(form)
@@ -69,8 +69,10 @@ class Planner:
         if self._delivery.speed != 1 and not pace:
             remarks.append(f"{model.name} has no speed to set.")
         priced = (estimate(model.price, form, values), len(text.encode(errors="replace")))
-        request = Request(model, values, key_of(model.id, values), *priced, any(v.licensed for v in voices))
-        return Saying(request, remark=" ".join(filter(None, remarks)))
+        request = SpeechRequest(
+            model, values, key_of(model.id, values), *priced, any(v.licensed for v in voices)
+        )
+        return PlannedLine(request, remark=" ".join(filter(None, remarks)))
 
     def _pace(self, form: Form) -> Values:
         speed, pause = float(self._delivery.speed), float(self._delivery.sentence_pause)

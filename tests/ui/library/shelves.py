@@ -3,7 +3,7 @@
 from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from tests.support import samples
 
 KEY, HELD = Qt.Key, Qt.KeyboardModifier
@@ -45,7 +45,7 @@ class Shelves:
         self.qtbot.keyClick(edit, KEY.Key_Return)
 
     def words(self):
-        return [words.text() for words in self.detail.body.findChildren(Paragraph)]
+        return [words.text() for words in self.detail.body.findChildren(WrappingLabel)]
 
 
 def files(*paths):

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from mediastudio.library.query import Query
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from tests.support import samples
 from tests.ui.library.shelves import HELD, KEY, detail_button, selected, three
 
@@ -88,7 +88,7 @@ def test_the_tag_dialog_completes_after_a_comma_and_keeps_a_faulty_text(shelves)
     shelves.desk.press("Ctrl+T")
     shelves.fill("sea, " + "x" * 101)
     dialog = QApplication.activeModalWidget()
-    assert any("at most 100" in words.text() for words in dialog.findChildren(Paragraph))
+    assert any("at most 100" in words.text() for words in dialog.findChildren(WrappingLabel))
     assert dialog.width() < 520
     (edit := dialog.findChild(QLineEdit)).clear()
     shelves.qtbot.keyClicks(edit, "sea, har")

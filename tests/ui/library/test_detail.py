@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 
 from mediastudio.ui.library.lineage_view import LineageGraph
 from mediastudio.ui.library.recipe_view import Facts, edit_facts
-from mediastudio.ui.widgets.words import shortened
+from mediastudio.ui.widgets.formatting import shortened
 from tests.support import samples
 from tests.support.driving import make
 from tests.support.standin_models import ANIMATE, PICTURES

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from mediastudio.library.query import Query
-from mediastudio.studio.quotes import Variations
+from mediastudio.studio.jobs.quotes import Variations
 from tests.support import ordinary, samples
 from tests.support.driving import TITLE, make
 from tests.support.standin_models import PICTURES

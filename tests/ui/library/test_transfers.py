@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from mediastudio.library import intake
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from tests.support import samples
 from tests.support.driving import TITLE, make
 from tests.support.window import drop
@@ -105,6 +105,6 @@ def test_a_file_exported_with_its_recipe_restores_the_form(shelves, tmp_path):
     saved = desk.run(desk.studio.exports.save(card, tmp_path / "card.jpg", "inside"))
     desk.press("Ctrl+1")
     drop(desk.window, files(samples.saved(tmp_path / "plain.png", samples.picture())))
-    desk.wait(lambda: "carries no recipe" in desk.panel.notice.findChild(Paragraph).text())
+    desk.wait(lambda: "carries no recipe" in desk.panel.notice.findChild(WrappingLabel).text())
     drop(desk.window, files(saved))
     desk.wait(lambda: desk.panel.model.id == TITLE and desk.panel.inputs.values() == values)

@@ -25,7 +25,7 @@ _ROUNDED = {"start_seconds": math.ceil, "end_seconds": math.floor, "max_cost_cre
 
 
 @dataclass(frozen=True)
-class Tool:
+class AssumedTool:
     needed: tuple[Names, ...] = ()
     optional: tuple[Names, ...] = ()  # Left out if the live tool lacks them.
     other_names: Names = ()
@@ -36,32 +36,34 @@ class Tool:
 
 
 TOOLS = {
-    "media__list_models": Tool(
+    "media__list_models": AssumedTool(
         (), (("query", "search", "q"), ("kind", "type"), ("category",), ("cursor", "page_token"))
     ),
-    "media__get_model": Tool((_MODEL,)),
-    "media__generate": Tool((_MODEL, ("input",)), (_WAIT,)),
-    "media__get_result": Tool((_JOB,), (_WAIT,)),
-    "media__list_jobs": Tool((), (_LIMIT,)),
-    "media__list_voices": Tool(
+    "media__get_model": AssumedTool((_MODEL,)),
+    "media__generate": AssumedTool((_MODEL, ("input",)), (_WAIT,)),
+    "media__get_result": AssumedTool((_JOB,), (_WAIT,)),
+    "media__list_jobs": AssumedTool((), (_LIMIT,)),
+    "media__list_voices": AssumedTool(
         (), (("query", "title", "search"), ("language",), ("licensed_only",), _LIMIT, ("page", "page_number"))
     ),
-    "media__cancel": Tool((_JOB,)),
-    "media__transcribe": Tool(
+    "media__cancel": AssumedTool((_JOB,)),
+    "media__transcribe": AssumedTool(
         (("media",),), (("timestamps",), ("language",), ("tag_audio_events",)), hints=("language",)
     ),
-    "media__understand": Tool(
+    "media__understand": AssumedTool(
         (("media",), ("prompt",)),
         (("mime_type",),),
         binding=(("start_seconds",), ("end_seconds",), ("max_cost_credits",)),
         hints=("mime_type",),
     ),
-    "drive__create_upload": Tool((("mime_type",), ("size_bytes",)), other_names=("media__create_upload",)),
-    "drive__move": Tool(
+    "drive__create_upload": AssumedTool(
+        (("mime_type",), ("size_bytes",)), other_names=("media__create_upload",)
+    ),
+    "drive__move": AssumedTool(
         (("from", "source", "path", "from_path"), ("to", "destination", "new_path", "to_path"))
     ),
-    "drive__get": Tool(binding=(("path", "file", "name"), ("file_id", "id", "path", "file"))),
-    "manage__approval_wait": Tool((("approval_id", "id"),)),
+    "drive__get": AssumedTool(binding=(("path", "file", "name"), ("file_id", "id", "path", "file"))),
+    "manage__approval_wait": AssumedTool((("approval_id", "id"),)),
 }
 
 # Fields of results.
@@ -158,7 +160,7 @@ class LiveTools:
     def differences(self) -> list[str]:
         return [line for name, tool in TOOLS.items() for line in self._differences(name, tool)]
 
-    def _differences(self, name: str, tool: Tool) -> list[str]:
+    def _differences(self, name: str, tool: AssumedTool) -> list[str]:
         if (live := self._live_name(name)) is None:
             return [f"{name} is not listed."]
         lines = [] if live == name else [f"{name} is called {live}; adapted."]

@@ -8,7 +8,7 @@ from typing import Any
 
 from mediastudio.backends.hosted import assumptions
 from mediastudio.backends.hosted.credentials import Credential
-from mediastudio.backends.hosted.drive import Drive
+from mediastudio.backends.hosted.drive import HostedDrive
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.hosted.replies import (
     Json,
@@ -22,7 +22,7 @@ from mediastudio.backends.hosted.replies import (
 )
 from mediastudio.backends.hosted.service import MAX_PAGES, Service
 from mediastudio.backends.models import Model, Voice
-from mediastudio.backends.protocol import InputFile, ListedJob, Output, Report, Staged, TimeSpan
+from mediastudio.backends.protocol import InputFile, ListedJob, Output, Report, StagedInput, TimeSpan
 
 POLL_SECONDS = 25
 
@@ -46,8 +46,8 @@ class HostedBackend:
         return self._service
 
     @property
-    def drive(self) -> Drive:
-        return Drive(self.service, self.url, self.account or "")
+    def drive(self) -> HostedDrive:
+        return HostedDrive(self.service, self.url, self.account or "")
 
     def time_now(self) -> TimeSpan | None:
         return self._service.clock.now() if self._service else None
@@ -104,7 +104,7 @@ class HostedBackend:
                 break
         return [voice for voice in map(read_voice, listed[first_row % size :][:limit]) if voice.id]
 
-    async def stage(self, file: InputFile, report: Report) -> Staged:
+    async def stage(self, file: InputFile, report: Report) -> StagedInput:
         return await self.drive.stage(file, report)
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:

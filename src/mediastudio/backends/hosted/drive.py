@@ -18,7 +18,7 @@ from mediastudio.backends.protocol import (
     Progress,
     Refused,
     Report,
-    Staged,
+    StagedInput,
     unreported,
 )
 from mediastudio.errors import StudioError
@@ -41,7 +41,7 @@ class DriveFile:
     sha256: str
 
 
-class Drive:
+class HostedDrive:
     def __init__(self, service: Service, service_url: str, account: str) -> None:
         self._service, self._url, self._account = service, service_url, account
 
@@ -78,18 +78,18 @@ class Drive:
         assert copy
         return copy
 
-    async def stage(self, file: InputFile, report: Report) -> Staged:
+    async def stage(self, file: InputFile, report: Report) -> StagedInput:
         """A file in Drive can be deleted or overwritten, so an earlier copy is checked before each use."""
         copy = file.drive
         if copy and copy.account == self._account and copy.expires_at > time.time():
             try:
                 found = await self.find(copy.path)
             except Refused:
-                return Staged(copy.path, copy, is_checked=False)
+                return StagedInput(copy.path, copy, is_checked=False)
             if found is not None and await asyncio.to_thread(_is_copy_of, found, file.path):
-                return Staged(copy.path, copy)
+                return StagedInput(copy.path, copy)
         copy = await self._upload(file, report)
-        return Staged(copy.path, copy)
+        return StagedInput(copy.path, copy)
 
     async def _upload(self, file: InputFile, report: Report) -> DriveCopy:
         if (size := file.path.stat().st_size) > assumptions.LARGEST_UPLOAD:

@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, Decimal, localcontext
 from typing import Any
 
 from mediastudio.backends.models import Model, Price
-from mediastudio.backends.readings import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
+from mediastudio.backends.text_models import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
 
 TOOLS = {HOSTED_TRANSCRIBE: "media__transcribe", HOSTED_UNDERSTAND: "media__understand"}
 # For 1,000 tokens, which is a long answer. Its length is known only afterwards.

@@ -10,8 +10,8 @@ from typing import Any
 from mediastudio.backends.local.specs import LOCAL_MODELS
 from mediastudio.backends.local.worker_process import WorkerProcess
 from mediastudio.backends.models import Model
-from mediastudio.backends.protocol import InputFile, Output, Refused, Report, Staged
-from mediastudio.backends.readings import is_reading
+from mediastudio.backends.protocol import InputFile, Output, Refused, Report, StagedInput
+from mediastudio.backends.text_models import is_text_model
 
 
 class LocalBackend:
@@ -53,11 +53,11 @@ class LocalBackend:
             raise Refused("model_not_found", f"There is no model {model_id}. The local ones are {known}.")
         return LOCAL_MODELS[model_id].model
 
-    async def stage(self, file: InputFile, report: Report) -> Staged:
-        return Staged(str(file.path))
+    async def stage(self, file: InputFile, report: Report) -> StagedInput:
+        return StagedInput(str(file.path))
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
-        if not is_reading(model_id):
+        if not is_text_model(model_id):
             await self.get_model(model_id)
         handle = uuid.uuid4().hex
         # No schema has these keys, so only what the person has chosen is ever searched or loaded.

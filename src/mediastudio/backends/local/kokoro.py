@@ -14,7 +14,7 @@ from piper.phonemize_espeak import EspeakPhonemizer
 
 from mediastudio.backends.local import kokoro_voices
 from mediastudio.backends.local.kokoro_voices import MOST_PHONEMES, STYLE_SIZE
-from mediastudio.backends.local.speech import PEAK, Found, Reader, for_espeak, speak
+from mediastudio.backends.local.speech import PEAK, FoundVoice, LoadedVoice, for_espeak, speak
 from mediastudio.backends.mixes import read_mix
 from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import Report
@@ -32,17 +32,17 @@ def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
     return [speak(values, find, folder / "speech.wav", report)]
 
 
-def find_mix(folders: Sequence[str], report: Report, text: str) -> Found:
+def find_mix(folders: Sequence[str], report: Report, text: str) -> FoundVoice:
     """A mix speaks the language of its largest part."""
     parts = [(kokoro_voices.find(name, folders), share) for name, share in read_mix(text).items()]
     lead = max(parts, key=lambda part: part[1])[0]
 
-    def load() -> Reader:
+    def load() -> LoadedVoice:
         styles = np.asarray(sum(share * _styles(voice, report) for voice, share in parts), np.float32)
         network = _network(*kokoro_voices.model(report))
-        return Reader(RATE, functools.partial(network.say, styles, lead.languages[-1]))
+        return LoadedVoice(RATE, functools.partial(network.say, styles, lead.languages[-1]))
 
-    return Found("This mix" if parts[1:] else lead.name, lead.languages, load)
+    return FoundVoice("This mix" if parts[1:] else lead.name, lead.languages, load)
 
 
 def _styles(voice: Voice, report: Report) -> Samples:

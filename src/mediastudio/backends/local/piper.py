@@ -8,7 +8,7 @@ from typing import Any
 from piper import PiperVoice, SynthesisConfig
 
 from mediastudio.backends.local import piper_voices
-from mediastudio.backends.local.speech import PEAK, Found, Reader, for_espeak, speak
+from mediastudio.backends.local.speech import PEAK, FoundVoice, LoadedVoice, for_espeak, speak
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples
@@ -19,18 +19,18 @@ def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
     return [speak(values, find, folder / "speech.wav", report)]
 
 
-def _find(folders: Sequence[str], report: Report, name: str) -> Found:
+def _find(folders: Sequence[str], report: Report, name: str) -> FoundVoice:
     voice = piper_voices.find(name, folders, report)
-    return Found(voice.name, voice.languages, lambda: _load(*piper_voices.files(voice, report)))
+    return FoundVoice(voice.name, voice.languages, lambda: _load(*piper_voices.files(voice, report)))
 
 
 @functools.lru_cache(maxsize=4)
-def _load(model: Path, config: Path) -> Reader:
+def _load(model: Path, config: Path) -> LoadedVoice:
     try:
         voice = PiperVoice.load(model, config)
     except Exception as error:  # onnxruntime's have no common base.
         raise StudioError("unreadable_file", f"{model} is damaged, or is not a Piper voice.") from error
-    return Reader(voice.config.sample_rate, functools.partial(_say, voice))
+    return LoadedVoice(voice.config.sample_rate, functools.partial(_say, voice))
 
 
 def _say(voice: PiperVoice, text: str, speed: float) -> Iterator[Samples]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from mediastudio.backends.mixes import MOST_MIXED
 from mediastudio.backends.models import Model, Price
-from mediastudio.backends.readings import is_reading
+from mediastudio.backends.text_models import is_text_model
 
 Schema = dict[str, Any]
 
@@ -256,7 +256,7 @@ LOCAL_MODELS = {local.model.id: local for local in _ALL}
 
 def module_of(model_id: str) -> tuple[str, dict[str, Any]]:
     """The module that runs a model, and the values that it has unless others are given."""
-    if is_reading(model_id):
+    if is_text_model(model_id):
         return f"{__package__}.{model_id.removeprefix('local/')}", {}
     local = LOCAL_MODELS[model_id]
     fields = (local.model.input_schema or {})["properties"]

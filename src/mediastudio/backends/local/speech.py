@@ -8,31 +8,31 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mediastudio.backends.local.script import Piece, split_script
+from mediastudio.backends.local.sentences import Sentence, split_script
 from mediastudio.backends.protocol import Progress, Report
-from mediastudio.backends.writing import cannot_read
+from mediastudio.backends.writing_systems import cannot_read
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples, resample
 
 PEAK = 0.89  # 1 dB below full scale, so that a lossy copy does not clip.
 
 
-class Reader(NamedTuple):
+class LoadedVoice(NamedTuple):
     """A voice that is ready to speak."""
 
     rate: int
     say: Callable[[str, float], Iterable[Samples]]  # Given a sentence and a speed.
 
 
-class Found(NamedTuple):
+class FoundVoice(NamedTuple):
     """A voice that has been looked up, and perhaps not yet downloaded."""
 
     name: str
     languages: tuple[str, ...]
-    load: Callable[[], Reader]
+    load: Callable[[], LoadedVoice]
 
 
-def speak(values: dict[str, Any], find: Callable[[str], Found], target: Path, report: Report) -> Path:
+def speak(values: dict[str, Any], find: Callable[[str], FoundVoice], target: Path, report: Report) -> Path:
     names = values["voice_id"] if isinstance(values["voice_id"], list) else [values["voice_id"]]
     pieces, voices = split_script(values["text"]), [find(name) for name in names]
     _check(pieces, voices)
@@ -56,7 +56,7 @@ def for_espeak(text: str) -> str:
     return re.sub(r"\[(?=\[)|[\x00-\x1f]", " ", text)
 
 
-def _check(pieces: Sequence[Piece], voices: Sequence[Found]) -> None:
+def _check(pieces: Sequence[Sentence], voices: Sequence[FoundVoice]) -> None:
     needed = max((piece.speaker for piece in pieces), default=0) + 1
     if needed > len(voices):
         message = f"The text has a speaker {needed - 1}, so it needs {needed} voices, and has {len(voices)}."
@@ -67,7 +67,7 @@ def _check(pieces: Sequence[Piece], voices: Sequence[Found]) -> None:
 
 
 def _sounds(
-    pieces: Sequence[Piece], readers: Sequence[Reader], values: dict[str, Any], rate: int
+    pieces: Sequence[Sentence], readers: Sequence[LoadedVoice], values: dict[str, Any], rate: int
 ) -> Iterator[tuple[int, Samples]]:
     """Each with the number of pieces that are done."""
     gap = 0.0

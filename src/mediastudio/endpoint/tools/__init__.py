@@ -1,11 +1,11 @@
 """The tools, by name."""
 
 from mediastudio.endpoint.tool import Tool
-from mediastudio.endpoint.tools import catalog, drive, jobs, library, picks, readings
+from mediastudio.endpoint.tools import catalog, drive, jobs, library, picks, text_jobs
 
 TOOLS = {
     tool.name: tool
-    for module in (catalog, jobs, readings, drive, library, picks)
+    for module in (catalog, jobs, text_jobs, drive, library, picks)
     for tool in vars(module).values()
     if isinstance(tool, Tool)
 }

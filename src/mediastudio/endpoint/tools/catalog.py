@@ -12,17 +12,17 @@ from mediastudio.endpoint.shapes import NEXT_CURSOR, extended, of, record, rows,
 from mediastudio.endpoint.tool import (
     LONGEST_PAGE,
     Arguments,
-    Call,
     Cursor,
     Effect,
     Limit,
     Short,
+    ToolCall,
     place_of,
     tool,
 )
 from mediastudio.errors import StudioError
-from mediastudio.studio.results import model_json
-from mediastudio.studio.voice_results import voice_json
+from mediastudio.studio.jobs.results import model_json
+from mediastudio.studio.voices.voice_results import voice_json
 
 SERVICE_SECONDS = 10
 LONGEST_DESCRIPTION = 300
@@ -74,7 +74,7 @@ class ModelSearch(Arguments):
     record({"models": rows(_MODEL), "next_cursor": NEXT_CURSOR}, _NOTE),
     reaches_out=True,
 )
-async def media__list_models(call: Call, given: ModelSearch) -> Reply:
+async def media__list_models(call: ToolCall, given: ModelSearch) -> Reply:
     """Finds models that make pictures, video, sound or speech, with their rates. Those whose id starts with
     `local/` run on this computer and are free. The rest are hosted, cost credits, and are listed only if the
     person has connected an account. With no arguments, gives the local and the featured ones. Then call
@@ -106,7 +106,7 @@ class OneModel(Arguments):
     extended(_MODEL, {"input_schema": of("object", "JSON Schema of its `input`."), "vendor": text()}),
     reaches_out=True,
 )
-async def media__get_model(call: Call, given: OneModel) -> Reply:
+async def media__get_model(call: ToolCall, given: OneModel) -> Reply:
     """Gives a model's `input_schema` and its price, which is a rate and not a total. Read both before
     media__generate. A field that takes a file, most often named `..._url`, takes an `asset_id`."""
     model = None
@@ -142,7 +142,7 @@ class VoiceSearch(Arguments):
     record({"voices": rows(_VOICE), "next_page": of("integer", "Null on the last.", nullable=True)}, _NOTE),
     reaches_out=True,
 )
-async def media__list_voices(call: Call, given: VoiceSearch) -> Reply:
+async def media__list_voices(call: ToolCall, given: VoiceSearch) -> Reply:
     """Finds voices for speech. Give a row's `voice_id` in the input of media__generate. A local voice works
     only with the `model` that its row names, and is free. The others are for the hosted speech models, such
     as fish-audio/tts/s2.1-pro. Unless `licensed` or `own`, they are community uploads, not cleared for

@@ -20,18 +20,18 @@ from mediastudio.endpoint.shapes import (
 from mediastudio.endpoint.tool import (
     LONGEST_PAGE,
     Arguments,
-    Call,
     Cursor,
     Effect,
     Filled,
     Limit,
     Short,
+    ToolCall,
     bad_arguments,
     place_of,
     tool,
 )
 from mediastudio.errors import StudioError
-from mediastudio.studio.results import timestamp
+from mediastudio.studio.jobs.results import timestamp
 
 LONGEST_CONTENT = 64 * 1024
 
@@ -64,7 +64,7 @@ class Upload(Arguments):
 
 
 @tool("Start an upload", Effect.ADDS, _TICKET, is_repeatable=False)
-async def drive__create_upload(call: Call, given: Upload) -> Reply:
+async def drive__create_upload(call: ToolCall, given: Upload) -> Reply:
     """Gives a ticket for sending one file of up to 2 GiB into the library. PUT its raw bytes to `upload_url`
     with all of `headers`, as in `curl -T FILE -H 'Authorization: …' -H 'Content-Type: …' URL`, then use
     `file_id` as an asset id. The ticket works once, for ten minutes, and only for that type and size. If you
@@ -97,7 +97,7 @@ class OneFile(Arguments):
         {"content": text("A short text, whole."), "message": text("How to read a longer one.")},
     ),
 )
-async def drive__get(call: Call, given: OneFile) -> Reply:
+async def drive__get(call: ToolCall, given: OneFile) -> Reply:
     """Gives a file of the library by `path` or `file_id`: a link that lasts 12 hours, and for a text file
     that fits the reply, its `content`. library__get_source pages through a longer text."""
     if not (name := given.file_id or given.path):
@@ -114,7 +114,7 @@ async def drive__get(call: Call, given: OneFile) -> Reply:
     return Reply(row | {"message": _READ_ON} if asset.info.is_text else row)
 
 
-class Listing(Arguments):
+class ListArguments(Arguments):
     prefix: Annotated[Short, Field(description="A folder, such as `tmp/uploads/`. Left out, the top.")] = ""
     recursive: Annotated[bool, Field(description="Also list what its folders hold.")] = False
     limit: Limit = 25
@@ -126,7 +126,7 @@ class Listing(Arguments):
     Effect.READS,
     record({"files": rows(ASSET), "folders": rows(text()), "next_cursor": NEXT_CURSOR}),
 )
-async def drive__list(call: Call, given: Listing) -> Reply:
+async def drive__list(call: ToolCall, given: ListArguments) -> Reply:
     """Lists a folder of the library, the newest first. Your uploads are in `tmp/uploads/`, your results in
     `tmp/media/<job_id>/`, and what is kept but was never moved in `library/`. To find by words, use
     library__search."""
@@ -151,7 +151,7 @@ class Move(Arguments):
     ),
     is_repeatable=False,
 )
-async def drive__move(call: Call, given: Move) -> Reply:
+async def drive__move(call: ToolCall, given: Move) -> Reply:
     """Gives a file or a folder a new path in the library. Moving a file out of `tmp/` keeps it for good, so
     do that with whatever the person should still have later. Its id and links stay the same. A file already
     at that path gives the path up, and stays in the library."""

@@ -4,12 +4,12 @@ from mediastudio.agents.pick import Pick
 from mediastudio.endpoint.previews import previews
 from mediastudio.endpoint.replies import Reply, failed
 from mediastudio.endpoint.shapes import ASSET, Json, asset_rows, extended, of, record, rows, text
-from mediastudio.endpoint.tool import Call
+from mediastudio.endpoint.tool import ToolCall
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.recovered import confirmation_advice
-from mediastudio.studio.drive import can_see
-from mediastudio.studio.results import job_json, timestamp
+from mediastudio.studio.agents.drive import can_see
+from mediastudio.studio.jobs.results import job_json, timestamp
 
 PICK_MODEL = "studio/ask-to-pick"
 PICK_WORDS = "The person has not answered yet."
@@ -88,7 +88,7 @@ def job_facts(job: Job) -> Json:
     return about | {"requester": job.requester}
 
 
-async def job_reply(call: Call, job: Job) -> Reply:
+async def job_reply(call: ToolCall, job: Job) -> Reply:
     about = job_facts(job)
     if job.requester == call.agent.name and (remark := await call.studio.jobs.remark(job)):
         about["note"] = remark

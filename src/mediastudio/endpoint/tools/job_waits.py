@@ -6,7 +6,7 @@ from typing import Any
 
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.tool import (
-    Call,
+    ToolCall,
     place_of,
 )
 from mediastudio.endpoint.tools.job_replies import (
@@ -14,7 +14,7 @@ from mediastudio.endpoint.tools.job_replies import (
     job_reply,
     job_words,
 )
-from mediastudio.endpoint.tools.reading_replies import text_reply
+from mediastudio.endpoint.tools.text_replies import text_reply
 from mediastudio.endpoint.waiting import wait_for
 from mediastudio.jobs.job import Job, State, as_one
 
@@ -29,7 +29,9 @@ _OTHER_PARTS = (
 )
 
 
-async def await_job(call: Call, job: Job, seconds: float, is_new: bool = False, cursor: str = "") -> Reply:
+async def await_job(
+    call: ToolCall, job: Job, seconds: float, is_new: bool = False, cursor: str = ""
+) -> Reply:
     """The call that starts a job returns once that needs the person, whom the agent may have to tell."""
     if job.traits.has_text:
         return await await_text(call, job, seconds, is_new, cursor)
@@ -38,7 +40,7 @@ async def await_job(call: Call, job: Job, seconds: float, is_new: bool = False, 
 
 
 async def await_text(
-    call: Call,
+    call: ToolCall,
     asked: Job,
     seconds: float,
     is_new: bool,
@@ -68,14 +70,14 @@ async def await_text(
     return reply._replace(data=reply.data | about)
 
 
-async def _reply(call: Call, job: Job) -> Reply:
+async def _reply(call: ToolCall, job: Job) -> Reply:
     reply = await job_reply(call, job)
     if job.state is State.AWAITING_APPROVAL:
         reply.data["message"] = _words(call, job)
     return reply
 
 
-def _words(call: Call, job: Job) -> str:
+def _words(call: ToolCall, job: Job) -> str:
     if job.state is State.AWAITING_APPROVAL and not call.studio.agents.has_window:
         return f"{job.error_message} {_NO_WINDOW.format(job.id)}"
     return job_words(job)

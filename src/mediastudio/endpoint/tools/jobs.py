@@ -11,11 +11,11 @@ from mediastudio.endpoint.shapes import NEXT_CURSOR, Json, extended, record, row
 from mediastudio.endpoint.tool import (
     LONGEST_PAGE,
     Arguments,
-    Call,
     Cursor,
     Effect,
     Limit,
     Short,
+    ToolCall,
     Wait,
     tool,
 )
@@ -31,7 +31,7 @@ from mediastudio.endpoint.tools.job_replies import (
 )
 from mediastudio.endpoint.tools.job_waits import await_job
 from mediastudio.endpoint.tools.picks import await_pick
-from mediastudio.endpoint.tools.reading_replies import ANSWER_FIELDS, TRANSCRIPT_FIELDS
+from mediastudio.endpoint.tools.text_replies import ANSWER_FIELDS, TRANSCRIPT_FIELDS
 from mediastudio.endpoint.waiting import wait_for
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State, as_one
@@ -64,7 +64,7 @@ class Generation(Arguments):
 
 
 @tool("Generate", Effect.ADDS, JOB, is_repeatable=False, reaches_out=True)
-async def media__generate(call: Call, given: Generation) -> Reply:
+async def media__generate(call: ToolCall, given: Generation) -> Reply:
     """Runs a model and returns its files. For speech, try `local/speech/piper` with `{"text": "Hello"}`. A
     file field takes an `asset_id`, a library path or a public https link, never a path on the disk. If the
     status is `running`, give the `job_id` to media__get_result and do not generate again: the job goes on
@@ -84,14 +84,14 @@ async def media__generate(call: Call, given: Generation) -> Reply:
     return reply
 
 
-class Following(Arguments):
+class GetJobArguments(Arguments):
     job_id: JobId
     wait_seconds: Wait = 0
     cursor: Cursor = ""
 
 
 @tool("Get a job's result", Effect.READS, extended(JOB, {}, PICK_FIELDS | TRANSCRIPT_FIELDS | ANSWER_FIELDS))
-async def media__get_result(call: Call, given: Following) -> Reply:
+async def media__get_result(call: ToolCall, given: GetJobArguments) -> Reply:
     """Gives a job's status, and once it has succeeded its files with fresh links, its transcript or answer,
     or the person's pick. Give `wait_seconds` to wait for its end. A job that ended badly is a tool error. Job
     ids outlast connections and restarts. If no preview picture reaches you, open the asset's `local_path`
@@ -105,13 +105,13 @@ async def media__get_result(call: Call, given: Following) -> Reply:
     return await await_job(call, job, given.wait_seconds, cursor=given.cursor)
 
 
-class Page(Arguments):
+class JobListArguments(Arguments):
     limit: Limit = 20
     cursor: Cursor = ""
 
 
 @tool("List jobs", Effect.READS, record({"jobs": rows(_LISTED), "next_cursor": NEXT_CURSOR}))
-async def media__list_jobs(call: Call, given: Page) -> Reply:
+async def media__list_jobs(call: ToolCall, given: JobListArguments) -> Reply:
     """Lists this studio's jobs, whoever started them, and your own questions to the person, the newest first,
     without their input or files. After a lost reply, look here before you generate or ask again."""
     limit, before = min(given.limit, LONGEST_PAGE), float(given.cursor) if given.cursor else None
@@ -127,7 +127,7 @@ class OneJob(Arguments):
 
 
 @tool("Cancel a job", Effect.DESTROYS, JOB_ROW)
-async def media__cancel(call: Call, given: OneJob) -> Reply:
+async def media__cancel(call: ToolCall, given: OneJob) -> Reply:
     """Stops a job of yours, which is then not charged, or withdraws a question. Read the `status` that comes
     back: a job that finished first keeps its result, and one still `running` stops shortly."""
     if pick := await call.studio.picks.withdraw(call.agent, given.job_id):

@@ -7,7 +7,7 @@ from pydantic import Field
 from mediastudio.agents.pick import Pick
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.shapes import extended, text
-from mediastudio.endpoint.tool import Arguments, AssetId, Call, Effect, Filled, Wait, tool
+from mediastudio.endpoint.tool import Arguments, AssetId, Effect, Filled, ToolCall, Wait, tool
 from mediastudio.endpoint.tools.job_replies import JOB_ROW, PICK_FIELDS, PICK_WORDS, pick_reply
 from mediastudio.endpoint.waiting import wait_for
 
@@ -19,7 +19,7 @@ class Question(Arguments):
 
 
 @tool("Ask the person to pick", Effect.ADDS, extended(JOB_ROW, {}, PICK_FIELDS | {"message": text()}))
-async def studio__ask_to_pick(call: Call, given: Question) -> Reply:
+async def studio__ask_to_pick(call: ToolCall, given: Question) -> Reply:
     """Shows pictures, clips, sounds or documents in the person's window with your question, and returns their
     `choice` and `comment`. Use it where taste decides, and before costly work. If the status is `running`,
     the question stays open: give its `job_id` to media__get_result. Fails with `no_window` if the window is
@@ -30,7 +30,7 @@ async def studio__ask_to_pick(call: Call, given: Question) -> Reply:
     )
 
 
-async def await_pick(call: Call, pick: Pick, seconds: float) -> Reply:
+async def await_pick(call: ToolCall, pick: Pick, seconds: float) -> Reply:
     return pick_reply(
         await wait_for(call, pick, seconds, lambda now: not now.is_open, lambda _now: PICK_WORDS)
     )

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from mediastudio.backends.hosted.reader import RECEIPT, HostedReader
+from mediastudio.backends.hosted.text_backend import RECEIPT, HostedTextBackend
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import Location, StudioError
@@ -16,10 +16,10 @@ from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.task_kind import Json, TaskRequest, TextResult
 from mediastudio.library.asset import PERSON, is_asset_id
 from mediastudio.library.library import Library
-from mediastudio.studio.assets import Assets
-from mediastudio.studio.questions import Questions, Window, is_left_to_service
-from mediastudio.studio.reading_results import answer_json
+from mediastudio.studio.jobs.text_results import answer_json
+from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.tasks.text_task import TextTask, read_options, subject_of
+from mediastudio.studio.transcripts.questions import Questions, VideoRange, is_left_to_service
 from mediastudio.transcripts.answer import Answer
 from mediastudio.transcripts.stored import packed, unpacked
 
@@ -44,7 +44,7 @@ class AskTask(TextTask):
         library: Library,
         assets: Assets,
         local: LocalBackend,
-        hosted: HostedReader,
+        hosted: HostedTextBackend,
         questions: Questions,
     ) -> None:
         super().__init__(library, assets, local, hosted)
@@ -62,7 +62,7 @@ class AskTask(TextTask):
             else await self.asset_in(request),
             question=asked.prompt,
             backend=asked.backend,
-            window=Window(asked.start_seconds, asked.end_seconds, asked.max_cost_credits),
+            window=VideoRange(asked.start_seconds, asked.end_seconds, asked.max_cost_credits),
             mime_type=asked.mime_type,
         )
 
@@ -133,7 +133,7 @@ class AskTask(TextTask):
         return packed(self.library.transcripts.open(listed.id).transcript) if listed else None
 
     def _answer_in(self, job: Job, reply: Json) -> Answer:
-        from mediastudio.backends.hosted.words import read_answer
+        from mediastudio.backends.hosted.text_replies import read_answer
 
         said: Json = reply if job.is_local else read_answer(reply) | {"model_name": "CoreSpeed"}
         subject = subject_of(job)

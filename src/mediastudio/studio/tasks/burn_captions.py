@@ -7,8 +7,8 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.task_kind import Json, TaskRequest
+from mediastudio.library.asset_writer import StagedFile
 from mediastudio.library.library import Library
-from mediastudio.library.shelf import Staged
 from mediastudio.media.progress import Report
 from mediastudio.studio.tasks.asset_task import AssetTask, result_with
 from mediastudio.studio.tasks.text_task import read_options
@@ -51,9 +51,7 @@ class BurnCaptionsTask(AssetTask):
         captions = [(start, end, text) for start, end, text in job.input["captions"]]
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             made = Path(folder, "made.mp4")
-            burn_captions(
-                self.library.files.path(video), captions, made, report, job.input["language"] or None
-            )
-            staged = Staged.of(made, f"{PurePath(video.filename).stem}-captioned.mp4", probe(made))
+            burn_captions(self.library.files.path(video), captions, made, report, job.input["language"])
+            staged = StagedFile.of(made, f"{PurePath(video.filename).stem}-captioned.mp4", probe(made))
             edit = {"name": "captions", "options": {}}
-            return result_with(self.library.shelf.add(staged, id=asset_id, source_id=video.id, edit=edit))
+            return result_with(self.library.writer.add(staged, id=asset_id, source_id=video.id, edit=edit))

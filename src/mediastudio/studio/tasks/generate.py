@@ -20,7 +20,7 @@ from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.task_kind import FetchOutput, TaskKind, TaskRequest
 from mediastudio.library.library import Library
 from mediastudio.library.names import stem_from
-from mediastudio.studio.quotes import Quotes
+from mediastudio.studio.jobs.quotes import Quotes
 
 
 class GenerateTask(TaskKind):
@@ -75,7 +75,7 @@ class GenerateTask(TaskKind):
             raise min(troubles, key=lambda error: error.code == "link_dead")
 
     def remark(self, job: Job) -> str:
-        from mediastudio.studio.remarks import remark_on
+        from mediastudio.studio.jobs.remarks import remark_on
 
         return remark_on(job.model_id, job.model_name, job.input) if job.needs is None else ""
 

@@ -13,10 +13,10 @@ from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.task_kind import Json, TaskRequest
 from mediastudio.jobs.thread_task import ThreadTask
 from mediastudio.library.asset import Asset, joined_cautions
+from mediastudio.library.asset_writer import StagedFile
 from mediastudio.library.disk import write_whole
 from mediastudio.library.library import Library
 from mediastudio.library.names import clean_name
-from mediastudio.library.shelf import Staged
 from mediastudio.media.progress import Report, part_of
 from mediastudio.studio.tasks.export import has_changed, target_for, target_in
 
@@ -44,14 +44,14 @@ class MixScriptTask(ThreadTask):
         return self.free_quote(values, subject=values["title"], assets=takes)
 
     def run(self, job: Job, report: Report) -> Json:
-        from mediastudio.voices.mixdown import Mixdown, Part
+        from mediastudio.voices.mixdown import Mixdown, MixLine
         from mediastudio.voices.subtitles import subtitle_text, subtitles_of
 
         lines = job.input["lines"]
         inputs = self.library.records.inputs_of(job.id)
         takes = [inputs["lines", place, "take"] for place in range(len(lines))]
         parts = [
-            Part(
+            MixLine(
                 speaker=line["speaker"],
                 text=line["text"],
                 path=self.library.files.path(take),
@@ -92,8 +92,8 @@ class MixScriptTask(ThreadTask):
             return
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             copy = Path(shutil.copy(path, folder))
-            asset = self.library.shelf.add(
-                Staged.of(copy, path.name, probe(copy)), job_id=job.id, job_output=number
+            asset = self.library.writer.add(
+                StagedFile.of(copy, path.name, probe(copy)), job_id=job.id, job_output=number
             )
         if asset.caution != caution:  # One speaker's track holds none of the other voices.
             self.library.records.change(asset.id, caution=caution)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from mediastudio.backends.hosted.rates import reading_estimate
-from mediastudio.backends.hosted.reader import RECEIPT, HostedReader
+from mediastudio.backends.hosted.text_backend import RECEIPT, HostedTextBackend
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.models import is_local
 from mediastudio.backends.protocol import Output, Report, Runner
@@ -20,8 +20,8 @@ from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.task_kind import FetchOutput, Json, TaskKind, TaskRequest
 from mediastudio.library.asset import PERSON, Asset, is_asset_id
 from mediastudio.library.library import Library
-from mediastudio.library.transcripts import Part
-from mediastudio.studio.assets import Assets
+from mediastudio.library.transcripts import RecordingPart
+from mediastudio.studio.library.assets import Assets
 from mediastudio.transcripts.transcript import Transcript
 
 T = TypeVar("T")
@@ -41,7 +41,9 @@ def subject_of(job: Job) -> str:
 
 
 class TextTask(TaskKind):
-    def __init__(self, library: Library, assets: Assets, local: LocalBackend, hosted: HostedReader) -> None:
+    def __init__(
+        self, library: Library, assets: Assets, local: LocalBackend, hosted: HostedTextBackend
+    ) -> None:
         super().__init__(library)
         self._assets = assets
         self._local = local
@@ -112,7 +114,7 @@ class TextTask(TaskKind):
             transcript=transcript,
             maker=f"Whisper {job.input['size']}" if job.is_local else "CoreSpeed",
             requester=job.requester,
-            part=Part(*job.input.get("part", ())),
+            part=RecordingPart(*job.input.get("part", ())),
         )
 
     async def asset_in(self, request: TaskRequest) -> Asset:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Awaitable, Callable, Sequence
 from decimal import Decimal
 
-from mediastudio.backends.hosted.reader import HostedReader
+from mediastudio.backends.hosted.text_backend import HostedTextBackend
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import Location, StudioError
@@ -15,10 +15,10 @@ from mediastudio.jobs.job import Job, ResultView, TaskTraits
 from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.task_kind import Json, TaskRequest, TextResult
 from mediastudio.library.library import Library
-from mediastudio.studio.assets import Assets
-from mediastudio.studio.languages import language_name
+from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.tasks.text_task import TextTask, read_options, subject_of, transcript_id
-from mediastudio.studio.transcribing import Transcribing, Wishes
+from mediastudio.studio.transcripts.languages import language_name
+from mediastudio.studio.transcripts.transcription import TranscribeOptions, Transcription
 from mediastudio.transcripts import parts
 from mediastudio.transcripts.stored import unpacked
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
@@ -32,11 +32,11 @@ class TranscribeTask(TextTask):
         library: Library,
         assets: Assets,
         local: LocalBackend,
-        hosted: HostedReader,
-        transcribing: Transcribing,
+        hosted: HostedTextBackend,
+        transcription: Transcription,
     ) -> None:
         super().__init__(library, assets, local, hosted)
-        self._transcribing = transcribing
+        self._transcription = transcription
 
     def traits(self, model_id: str) -> TaskTraits:
         return dataclasses.replace(
@@ -44,7 +44,7 @@ class TranscribeTask(TextTask):
         )
 
     async def quote(self, request: TaskRequest) -> Quote:
-        quotes = await self._transcribing.quote(await self.asset_in(request), _options_in(request))
+        quotes = await self._transcription.quote(await self.asset_in(request), _options_in(request))
         if len(quotes) > 1:
             message = (
                 "A step can have up to 60 minutes transcribed by the hosted service. Use the local backend."
@@ -57,7 +57,7 @@ class TranscribeTask(TextTask):
             raise StudioError(
                 "invalid_input", "Only the media of a transcription can come from another step."
             )
-        longest = await self._transcribing.quote_length(parts.LONGEST_PART, _options_in(request))
+        longest = await self._transcription.quote_length(parts.LONGEST_PART, _options_in(request))
         return dataclasses.replace(longest, values=request.values, lowest_estimate=Decimal(0))
 
     async def stage(self, job: Job, stage_files: Callable[[], Awaitable[Json]], report: Report) -> Json:
@@ -66,7 +66,7 @@ class TranscribeTask(TextTask):
         return await self.stage_sound(job, job.input["start"], job.input["end"], report)
 
     def store(self, job: Job, texts: Sequence[str]) -> None:
-        from mediastudio.backends.hosted.words import read_transcript
+        from mediastudio.backends.hosted.text_replies import read_transcript
 
         if job.is_local:
             self.store_transcript(job, unpacked(texts[0]))
@@ -101,8 +101,10 @@ class TranscribeTask(TextTask):
         )
 
 
-def _options_in(request: TaskRequest) -> Wishes:
-    return read_options(Wishes, {name: value for name, value in request.values.items() if name != "media"})
+def _options_in(request: TaskRequest) -> TranscribeOptions:
+    return read_options(
+        TranscribeOptions, {name: value for name, value in request.values.items() if name != "media"}
+    )
 
 
 def _page(job: Job, transcript: Transcript, start: int, stop: int) -> Json:

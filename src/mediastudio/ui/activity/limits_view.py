@@ -6,20 +6,20 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mediastudio.catalog.money import read_credits
 from mediastudio.errors import StudioError, explain
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column
 
 _USUAL = "In credits. 1,000 credits are one dollar."
 
 
 class LimitsView(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._money, self._working = link, link.studio.money, Slot(self)
+        self._link, self._money, self._working = link, link.studio.money, LatestTask(self)
         self.confirm_above, self.budget = line_edit("Ask first above"), line_edit("Daily budget", "No budget")
-        self.remark = Paragraph(_USUAL, "muted")
+        self.remark = WrappingLabel(_USUAL, "muted")
         layout = column(Label("Limits", "heading"), on=self, spacing=10)
         for edit in (self.confirm_above, self.budget):
             edit.editingFinished.connect(lambda: self._working.start(self._save()))

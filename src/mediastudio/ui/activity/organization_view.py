@@ -8,21 +8,21 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from mediastudio.backends.protocol import ListedJob
 from mediastudio.errors import StudioError
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph, tooltip
+from mediastudio.ui.widgets.formatting import ago
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, row, scrolling
-from mediastudio.ui.widgets.words import ago
 
 
 class OrganizationView(QWidget):
     collected = Signal(object)  # Our job for it.
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._loading = link, Slot(self)
+        self._link, self._loading = link, LatestTask(self)
         self.collect_buttons: dict[str, QPushButton] = {}
-        self.remark, self._area = Paragraph(role="muted"), scrolling()
+        self.remark, self._area = WrappingLabel(role="muted"), scrolling()
         refresh = IconButton("arrows-clockwise", "Refresh the organization's jobs", self.reload)
         column(row(Label("Others' jobs", "heading"), None, refresh), self.remark, self._area, on=self)
 
@@ -52,7 +52,9 @@ class OrganizationView(QWidget):
     def _row(self, listed: ListedJob) -> QWidget:
         when = f" · {ago(time.time() - listed.created_at).lower()}" if listed.created_at else ""
         about = column(
-            Line(listed.model_id or listed.handle), Line(f"{listed.status.title()}{when}", "muted"), spacing=0
+            ElidedLabel(listed.model_id or listed.handle),
+            ElidedLabel(f"{listed.status.title()}{when}", "muted"),
+            spacing=0,
         )
         collect = self.collect_buttons[listed.handle] = button(
             "Collect", functools.partial(self._start, listed.handle)

@@ -11,10 +11,10 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.spend import By, Spend, totals
 from mediastudio.library.asset import PERSON
 from mediastudio.ui.activity.chart import SpendChart
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import Chips, button
 from mediastudio.ui.widgets.dialogs import choose_target
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.ui.widgets.notice import EmptyState
 
@@ -25,13 +25,13 @@ _CAVEAT = "Estimates from each job's rate. The charges themselves are at app.cor
 
 
 class SpendView(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._loading = link, Slot(self)
+        self._link, self._loading = link, LatestTask(self)
         self.by: Chips[By] = Chips({"day": "Day", "model": "Model", "requester": "Requester"}, self.reload)
         self.days = Chips({days: f"{days} days" for days in (7, 30, 90)}, self.reload)
         self.days.buttons[30].setChecked(True)
-        self.total, self.remark = Label(role="title"), Paragraph(_CAVEAT, "muted")
+        self.total, self.remark = Label(role="title"), WrappingLabel(_CAVEAT, "muted")
         self.export_button = button("Export CSV", lambda: spawn(self._export()))
         self.chart, self.table, self.empty = SpendChart(), _table(), EmptyState()
         self.empty.say(

@@ -8,14 +8,14 @@ from mediastudio.ui.activity.limits_view import LimitsView
 from mediastudio.ui.activity.organization_view import OrganizationView
 from mediastudio.ui.activity.spend_view import SpendView
 from mediastudio.ui.agents.view import AgentsView
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import Chips
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, frame, row
 
 
 class ActivityWorkspace(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self.limits, self.organization, self.spend = LimitsView(link), OrganizationView(link), SpendView(link)
         self.agents, self._money = AgentsView(link), QWidget()

@@ -10,8 +10,8 @@ from mediastudio.agents.pick import Pick
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.asset import PERSON
 from mediastudio.studio.events import Event, JobChanged, PickChanged
-from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 
 if TYPE_CHECKING:
     from mediastudio.ui.agents.pick_dialog import PickDialog
@@ -22,9 +22,9 @@ class Attention(QObject):
 
     questions_changed = Signal(int)
 
-    def __init__(self, window: MainWindow, link: Link) -> None:
+    def __init__(self, window: MainWindow, link: StudioLink) -> None:
         super().__init__(window)
-        self._window, self._link, self._showing = window, link, Slot(self)
+        self._window, self._link, self._showing = window, link, LatestTask(self)
         self._picks: dict[str, Pick] = {}
         self._shown_id = ""
         self.dialog: PickDialog | None = None

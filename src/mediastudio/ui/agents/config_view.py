@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.agents.configs import CLIENTS
 from mediastudio.agents.roster import Agent
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, Switch, button
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, frame, row
 
 COPIED_MILLISECONDS = 2000
@@ -17,9 +17,9 @@ _HIDDEN = "sk-ms-••••••••"
 
 
 class ConfigView(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._loading = link, Slot(self)
+        self._link, self._loading = link, LatestTask(self)
         self._agent: Agent | None = None
         self._config = ""
         self.clients = Chips({key: client.name for key, client in CLIENTS.items()}, self._reload)
@@ -27,7 +27,7 @@ class ConfigView(QWidget):
         self.bridged.clicked.connect(self._reload)
         self._bridging = QWidget()
         row(Label(self.bridged.accessibleName(), "small"), None, self.bridged, on=self._bridging)
-        self.text, self.advice = Paragraph(role="code"), Paragraph(role="muted")
+        self.text, self.advice = WrappingLabel(role="code"), WrappingLabel(role="muted")
         column(self.text, on=(card := frame("card")), margins=12)
         self.copy_button = button("Copy", self._copy, "accent")
         copying = row(self.advice, self.copy_button, spacing=12)

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.agents.roster import DEFAULT
 from mediastudio.catalog.money import credits_text, dollars_text, number_text, read_credits
 from mediastudio.errors import StudioError, explain
-from mediastudio.studio.agents import Standing
+from mediastudio.studio.agents.operations import AgentStatus
 from mediastudio.ui.agents.calls_table import CallsTable
 from mediastudio.ui.agents.config_view import ConfigView
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import confirm
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 
 _REVOKING = (
@@ -25,14 +25,14 @@ _RENEWING = "It gets a new token, which programs that can read endpoint.json wil
 
 
 class AgentDetail(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._agents, self._loading = link, link.studio.agents, Slot(self)
+        self._link, self._agents, self._loading = link, link.studio.agents, LatestTask(self)
         self._name = ""
         self.title, self.used, self.trouble = (
-            Line(role="title"),
-            Paragraph(role="muted"),
-            Paragraph(role="error"),
+            ElidedLabel(role="title"),
+            WrappingLabel(role="muted"),
+            WrappingLabel(role="error"),
         )
         self.revoke_button = button("Revoke…", lambda: spawn(self._revoke(self._name)))
         self.allowance = line_edit("Daily allowance, in credits")
@@ -41,7 +41,7 @@ class AgentDetail(QWidget):
         self.sees_others = Switch("Sees other agents' temporary files")
         self.sees_others.clicked.connect(lambda sees: spawn(self._change(self._name, sees_others=sees)))
         self.config, self.calls = ConfigView(link), CallsTable()
-        self.no_calls = Paragraph("None yet. They appear here as it makes them.", "muted")
+        self.no_calls = WrappingLabel("None yet. They appear here as it makes them.", "muted")
         allowing = row(Label(self.allowance.accessibleName()), None, self.allowance)
         seeing = row(Label(self.sees_others.accessibleName()), None, self.sees_others)
         parts = (
@@ -64,7 +64,7 @@ class AgentDetail(QWidget):
         )
         layout.setStretchFactor(self.calls, 1000)
 
-    def show_agent(self, standing: Standing) -> None:
+    def show_agent(self, standing: AgentStatus) -> None:
         agent, allowance, used, _ = standing
         if agent.name != self._name:
             self.trouble.say("")

@@ -11,11 +11,11 @@ from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
-from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.preview import Preview
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Line, Paragraph
+from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel
 from mediastudio.ui.widgets.layout import column, restyle, row
 
 SIZE = QSize(820, 680)
@@ -24,13 +24,13 @@ SIZE = QSize(820, 680)
 class PickDialog(QDialog):
     answered = Signal(object, str)  # An asset's id or None, and the comment.
 
-    def __init__(self, parent: QWidget, link: Link, pick: Pick, candidates: Sequence[Asset]) -> None:
+    def __init__(self, parent: QWidget, link: StudioLink, pick: Pick, candidates: Sequence[Asset]) -> None:
         super().__init__(parent)
-        self._link, self._opening, self._comparing = link, Slot(self), Slot(self)
+        self._link, self._opening, self._comparing = link, LatestTask(self), LatestTask(self)
         self.chosen: Asset | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setWindowTitle("A question from an agent")
-        self.question = Paragraph(
+        self.question = WrappingLabel(
             " ".join(pick.question.split()), "title" if len(pick.question) < 200 else ""
         )
         self.preview = Preview(link, lambda: None)
@@ -52,7 +52,7 @@ class PickDialog(QDialog):
             self.pick_button,
         )
         parts = (
-            Line(f"{pick.agent} asks", "muted"),
+            ElidedLabel(f"{pick.agent} asks", "muted"),
             self.question,
             self.preview,
             in_rows(self.tiles, 12),

@@ -8,22 +8,22 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from mediastudio.agents.roster import LONGEST_NAME
 from mediastudio.errors import StudioError, explain
-from mediastudio.studio.agents import Standing
+from mediastudio.studio.agents.operations import AgentStatus
 from mediastudio.studio.events import AgentsChanged, Event, JobChanged
 from mediastudio.ui.agents.detail import AgentDetail
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.formatting import ago
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, frame, row, scrolling, styled
-from mediastudio.ui.widgets.words import ago
 
 
 class AgentsView(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._agents, self._loading = link, link.studio.agents, Slot(self)
-        self._standings: list[Standing] = []
+        self._link, self._agents, self._loading = link, link.studio.agents, LatestTask(self)
+        self._standings: list[AgentStatus] = []
         self._chosen = ""
         self.list = styled(QListWidget(), "places")
         self.list.setAccessibleName("Agents")
@@ -34,7 +34,7 @@ class AgentsView(QWidget):
         self.name.setMaxLength(LONGEST_NAME)
         self.add_button = button("Add", lambda: spawn(self._add()))
         self.name.returnPressed.connect(self.add_button.click)
-        self.trouble, self.address = Paragraph(role="error"), Paragraph(role="muted")
+        self.trouble, self.address = WrappingLabel(role="error"), WrappingLabel(role="muted")
         self.detail = AgentDetail(link)
         side = frame("side")
         side.setFixedWidth(288)
@@ -93,6 +93,6 @@ class AgentsView(QWidget):
         self._loading.start(self._load())
 
 
-def _words(standing: Standing) -> str:
+def _words(standing: AgentStatus) -> str:
     seen = ago(time.time() - standing.last_seen).lower() if standing.last_seen else "no calls yet"
     return f"{standing.agent.name} · {seen}"

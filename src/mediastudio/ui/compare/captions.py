@@ -7,22 +7,22 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mediastudio.library.asset import Asset
 from mediastudio.ui.compare.fitting import LETTERS
-from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.labels import FileName, Label, Line, tooltip
+from mediastudio.ui.widgets.formatting import measures
+from mediastudio.ui.widgets.labels import ElidedLabel, FileName, Label, tooltip
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.ui.widgets.words import measures
 
 _USUAL_ROOM = 1200, 440
 _CAPTION_HEIGHT = 40
 
 
-class Entries(QObject):
+class ComparedAssets(QObject):
     """The compared assets, and which of them are kept."""
 
     changed = Signal()
 
-    def __init__(self, link: Link, assets: Sequence[Asset]) -> None:
+    def __init__(self, link: StudioLink, assets: Sequence[Asset]) -> None:
         super().__init__()
         self._link, self.assets = link, assets
         self.kept = [asset.starred for asset in assets]
@@ -36,11 +36,11 @@ class Entries(QObject):
         self.changed.emit()
 
 
-class Caption(QWidget):
-    def __init__(self, entries: Entries, number: int, *extras: QWidget) -> None:
+class AssetHeader(QWidget):
+    def __init__(self, entries: ComparedAssets, number: int, *extras: QWidget) -> None:
         super().__init__()
         self._entries, self.number = entries, number
-        self.letter, self.name, self.measures = Label(role="heading"), FileName(), Line(role="muted")
+        self.letter, self.name, self.measures = Label(role="heading"), FileName(), ElidedLabel(role="muted")
         self.keep_button = button("", lambda: entries.toggle_keep(self.number))
         row(self.letter, self.name, self.measures, None, *extras, self.keep_button, on=self)
         entries.changed.connect(self._refresh)
@@ -62,7 +62,9 @@ class Caption(QWidget):
         self.keep_button.setAccessibleName(f"{'Kept:' if kept else 'Keep'} {asset.filename}")
 
 
-def side_by_side(captions: Sequence[Caption], views: Sequence[QWidget], ratio: float | None) -> QGridLayout:
+def side_by_side(
+    captions: Sequence[AssetHeader], views: Sequence[QWidget], ratio: float | None
+) -> QGridLayout:
     """In the columns that show pictures of that shape largest. Waveforms have none, and are stacked."""
     columns = max((len(views), 2), key=lambda count: _width(count, len(views), ratio)) if ratio else 1
     grid = QGridLayout()

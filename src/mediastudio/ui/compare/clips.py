@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.ui.compare.captions import Caption, Entries, side_by_side
+from mediastudio.ui.compare.captions import AssetHeader, ComparedAssets, side_by_side
 from mediastudio.ui.compare.fitting import LETTERS
 from mediastudio.ui.players.clip import Clip
 from mediastudio.ui.players.transport import Transport
 from mediastudio.ui.players.video import VideoView
 from mediastudio.ui.players.waveform import Waveform
 from mediastudio.ui.widgets.buttons import IconButton
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column
 
 # In milliseconds. A clip with no sound tells its position only at each frame, so a little drift is not real.
@@ -27,17 +27,17 @@ class Clips(QWidget):
 
     hint = "Space plays and pauses all. Press a clip's letter to hear that one."
 
-    def __init__(self, entries: Entries, paths: Sequence[Path], peaks: Sequence[bytes | None]) -> None:
+    def __init__(self, entries: ComparedAssets, paths: Sequence[Path], peaks: Sequence[bytes | None]) -> None:
         """`peaks` has None for each video."""
         super().__init__()
-        self.transport, self.remark = Transport(self.toggle), Paragraph(role="warning")
+        self.transport, self.remark = Transport(self.toggle), WrappingLabel(role="warning")
         self.videos = [VideoView() for _ in paths]
         self.clips = [Clip(self, video) for video in self.videos]
         self.waveforms = {
             n: self._waveform(n, levels) for n, levels in enumerate(peaks) if levels is not None
         }
         self.hear_buttons = [self._hear_button(number) for number in range(len(paths))]
-        self.captions = [Caption(entries, number, hear) for number, hear in enumerate(self.hear_buttons)]
+        self.captions = [AssetHeader(entries, number, hear) for number, hear in enumerate(self.hear_buttons)]
         views = [self.waveforms.get(number, video) for number, video in enumerate(self.videos)]
         shapes = (a.info.width / a.info.height for a in entries.assets if a.info.width and a.info.height)
         grid = side_by_side(self.captions, views, next(shapes, None))

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.ui.compare.captions import Entries
+from mediastudio.ui.compare.captions import ComparedAssets
 from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.compare.inputs_table import InputsTable
 from mediastudio.ui.compare.pictures import Pictures
-from mediastudio.ui.link import Link
 from mediastudio.ui.players.dialog import MediaDialog
 from mediastudio.ui.players.loading import load_module, load_picture
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.layout import column
 
 if TYPE_CHECKING:
@@ -23,18 +23,18 @@ if TYPE_CHECKING:
 _SIZE, _SIZE_FOR_SOUND = QSize(1500, 940), QSize(960, 640)
 
 
-async def compare(parent: QWidget, link: Link, assets: Sequence[Asset]) -> None:
+async def compare(parent: QWidget, link: StudioLink, assets: Sequence[Asset]) -> None:
     """Returns when the person closes the dialog."""
     size = _SIZE_FOR_SOUND if all(asset.kind == "audio" for asset in assets) else _SIZE
     dialog: MediaDialog[QWidget] = MediaDialog(parent, "Compare", "", size)
     await dialog.ask(lambda: _load(dialog, link, assets))
 
 
-async def _load(dialog: MediaDialog[QWidget], link: Link, assets: Sequence[Asset]) -> QWidget:
+async def _load(dialog: MediaDialog[QWidget], link: StudioLink, assets: Sequence[Asset]) -> QWidget:
     if not can_compare(assets):
         raise StudioError("invalid_input", "Choose two to four pictures, or two to four clips.")
     # A star may have changed since the caller read them.
-    entries = Entries(link, [await link.run(link.studio.assets.get(asset.id)) for asset in assets])
+    entries = ComparedAssets(link, [await link.run(link.studio.assets.get(asset.id)) for asset in assets])
     recipes = [await link.run(link.studio.recipes.of_asset(asset)) for asset in assets]
     media: Pictures | Clips
     if assets[0].kind == "image":
@@ -49,7 +49,7 @@ async def _load(dialog: MediaDialog[QWidget], link: Link, assets: Sequence[Asset
     return content
 
 
-async def _clips(link: Link, entries: Entries) -> "Clips":
+async def _clips(link: StudioLink, entries: ComparedAssets) -> "Clips":
     assets = link.studio.assets
     paths = [await link.run(assets.reading_path(asset)) for asset in entries.assets]
     peaks = [await link.run(assets.waveform(a)) if a.kind == "audio" else None for a in entries.assets]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 from mediastudio.library.recipes import Recipe
 from mediastudio.ui.compare.differences import NOT_SET, UNKNOWN, Difference, differences, from_difference
 from mediastudio.ui.compare.fitting import LETTERS
-from mediastudio.ui.widgets.labels import Paragraph, tooltip
+from mediastudio.ui.widgets.labels import WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, styled
 
 _ROW_HEIGHT, _HEADER_HEIGHT, _MOST_ROWS = 26, 30, 4
@@ -19,7 +19,7 @@ class InputsTable(QWidget):
         super().__init__()
         found = differences(recipes)
         self.table = _table(len(found), len(recipes))
-        self.remark = Paragraph(_remark(recipes, bool(found)), "muted")
+        self.remark = WrappingLabel(_remark(recipes, bool(found)), "muted")
         for number, difference in enumerate(found):
             self._fill(number, difference)
         column(self.table, self.remark, on=self, spacing=4)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from mediastudio.ui.compare.captions import Caption, Entries, side_by_side
+from mediastudio.ui.compare.captions import AssetHeader, ComparedAssets, side_by_side
 from mediastudio.ui.compare.fitting import LETTERS
 from mediastudio.ui.compare.wipe import WipeView
 from mediastudio.ui.players.picture import PictureView
@@ -19,18 +19,18 @@ from mediastudio.ui.widgets.tab_order import order_tabs
 class Pictures(QStackedWidget):
     hint = "Scroll, or press plus and minus, to zoom all together. Drag to pan, and press 0 to fit."
 
-    def __init__(self, entries: Entries, images: Sequence[QImage]) -> None:
+    def __init__(self, entries: ComparedAssets, images: Sequence[QImage]) -> None:
         super().__init__()
         self.modes = Chips({False: "Side by side", True: "Slider"}, self._show_mode)
         self.views = [self._view(image, number) for number, image in enumerate(images)]
-        self.captions = [Caption(entries, number) for number in range(len(images))]
+        self.captions = [AssetHeader(entries, number) for number in range(len(images))]
         self._grid_page, self._wipe_page, self.wipe = QWidget(), QWidget(), WipeView()
         self._grid_page.setLayout(
             side_by_side(self.captions, self.views, images[0].width() / images[0].height())
         )
         letters = dict(enumerate(LETTERS[: len(images)]))
         self.sides = [Chips(letters, functools.partial(self._choose, side)) for side in range(2)]
-        self.side_captions = [Caption(entries, side, chips) for side, chips in enumerate(self.sides)]
+        self.side_captions = [AssetHeader(entries, side, chips) for side, chips in enumerate(self.sides)]
         captions = row(*self.side_captions, spacing=16)
         for side, chips in enumerate(self.sides):
             captions.setStretch(side, 1)

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import KINDS
 from mediastudio.catalog.labels import words
-from mediastudio.catalog.shelf import Shelf
+from mediastudio.catalog.overview import ModelOverview
 from mediastudio.errors import StudioError
 from mediastudio.studio.events import CatalogChanged, Connection, ConnectionChanged, Event, JobChanged
 from mediastudio.ui.create.model_list import Entry, ModelList
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, IconButton, button
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.inputs import line_edit
@@ -30,13 +30,13 @@ LONGEST_QUERY = 200
 class ModelBrowser(QWidget):
     chosen = Signal(str)
 
-    def __init__(self, link: Link, connect_account: Callable[[], None]) -> None:
+    def __init__(self, link: StudioLink, connect_account: Callable[[], None]) -> None:
         super().__init__()
         self._link, self._connect_account = link, connect_account
         self._category = self._trouble = ""
         self._suggested: list[str] = []
         self._connection = Connection.NO_KEY
-        self._asking, self._reloading = Slot(self), Slot(self)
+        self._asking, self._reloading = LatestTask(self), LatestTask(self)
         self.search = line_edit("Search models", "Search models")
         self.search.setMaxLength(LONGEST_QUERY)
         self.search.textChanged.connect(self._on_filter)
@@ -58,14 +58,14 @@ class ModelBrowser(QWidget):
         link.announced.connect(self._on_event)
 
     @property
-    def shelf(self) -> Shelf:
-        return self.list.shelf
+    def overview(self) -> ModelOverview:
+        return self.list.overview
 
     async def reload(self) -> None:
-        self.show_shelf(await self._link.run(self._link.studio.models.shelf()))
+        self.show_overview(await self._link.run(self._link.studio.models.overview()))
 
-    def show_shelf(self, shelf: Shelf) -> None:
-        self.list.shelf = shelf
+    def show_overview(self, overview: ModelOverview) -> None:
+        self.list.overview = overview
         place, current = self.list.verticalScrollBar().value(), self.list.model_at(self.list.currentIndex())
         self._show()
         if current:
@@ -108,12 +108,12 @@ class ModelBrowser(QWidget):
 
     def _on_kind(self) -> None:
         self.set_category(
-            self._category if self._category in self.shelf.index.categories(self.kinds.value) else ""
+            self._category if self._category in self.overview.index.categories(self.kinds.value) else ""
         )
 
     def _offer_categories(self) -> None:
         menu = new_menu(self)
-        for category in ("", *self.shelf.index.categories(self.kinds.value)):
+        for category in ("", *self.overview.index.categories(self.kinds.value)):
             name = menu_text(words(category)) or "Every category"
             menu.addAction(name, functools.partial(self.set_category, category))
         pop_below(menu, self.category_button)
@@ -147,11 +147,11 @@ class ModelBrowser(QWidget):
 
     def _show(self, is_asking: bool = False) -> None:
         query = self.search.text().strip()
-        found = self.shelf.index.search(query, self.kinds.value, self._category, self._suggested)
+        found = self.overview.index.search(query, self.kinds.value, self._category, self._suggested)
         entries: list[Entry] = [*found]
         if not query:
             entries = []
-            for heading, models in self.shelf.sections(found):
+            for heading, models in self.overview.sections(found):
                 entries += [heading, *models]
         self.list.show_entries(entries)
         self.list.setVisible(bool(found))

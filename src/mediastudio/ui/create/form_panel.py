@@ -14,7 +14,7 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, Values
 from mediastudio.catalog.money import rate_text
-from mediastudio.catalog.shelf import Shelf
+from mediastudio.catalog.overview import ModelOverview
 from mediastudio.catalog.validation import Unparsed
 from mediastudio.errors import InvalidInput, StudioError
 from mediastudio.jobs.job import Job
@@ -24,12 +24,12 @@ from mediastudio.studio.events import CatalogChanged, ConnectionChanged, Event
 from mediastudio.ui.create.input_views import InputViews
 from mediastudio.ui.create.prompt_history import PromptHistory
 from mediastudio.ui.keys import with_keys
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.cost_text import cost_text
 from mediastudio.ui.widgets.dialogs import accepted, new_menu, pop_below
-from mediastudio.ui.widgets.labels import Line, Paragraph, menu_text, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Notice
 from mediastudio.ui.widgets.price_button import PriceButton
@@ -44,15 +44,17 @@ class FormPanel(QWidget):
     job_opened = Signal(object)
     star_toggled = Signal()
 
-    def __init__(self, link: Link, connect_account: Callable[[], None], shelf: Callable[[], Shelf]) -> None:
+    def __init__(
+        self, link: StudioLink, connect_account: Callable[[], None], overview: Callable[[], ModelOverview]
+    ) -> None:
         super().__init__()
-        self._link, self._shelf, self._sending = link, shelf, Slot(self)
+        self._link, self._overview, self._sending = link, overview, LatestTask(self)
         self.model: Model | None = None
         self.form = Form({})
         self.history = PromptHistory()
         self._is_loading = False
         self._last_sent: tuple[float, object] = (0.0, None)
-        self.title, self.subtitle = Line(role="title"), Line(role="muted")
+        self.title, self.subtitle = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.history_button = IconButton(
             "clock-counter-clockwise", with_keys("Earlier prompts (Alt+Up)"), self._offer_prompts
         )
@@ -64,7 +66,7 @@ class FormPanel(QWidget):
         self.notice = Notice()
         self.inputs = InputViews(link)
         self.inputs.edited.connect(self._on_edited)
-        self.error, self.hint = Paragraph(role="error"), Paragraph(role="muted")
+        self.error, self.hint = WrappingLabel(role="error"), WrappingLabel(role="muted")
         self.generate_button = PriceButton("Generate", 40)
         self.generate_button.clicked.connect(lambda: self.generate())
         self.connect_button = button("Connect CoreSpeed", connect_account, "link")
@@ -167,7 +169,7 @@ class FormPanel(QWidget):
     async def _submit_variations(self, model: Model, values: Values) -> None:
         from mediastudio.ui.create.variations_dialog import VariationsDialog
 
-        dialog = VariationsDialog(self, self._link, self._shelf(), model, self.form, values)
+        dialog = VariationsDialog(self, self._link, self._overview(), model, self.form, values)
         if await accepted(dialog) and dialog.quote:
             # The dialog showed the total, so the person is asked again only if that has changed.
             agreed = Consent(to_question=dialog.quote.cost_sentence)

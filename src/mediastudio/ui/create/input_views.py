@@ -12,7 +12,7 @@ from mediastudio.catalog.validation import Unparsed, unparsed
 from mediastudio.errors import Problem
 from mediastudio.ui.form.simple_editors import SeedEditor, json_text
 from mediastudio.ui.form.view import FormView
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.inputs import TextBox
 from mediastudio.ui.widgets.layout import column, scrolling
 
@@ -20,7 +20,7 @@ from mediastudio.ui.widgets.layout import column, scrolling
 class InputViews(QStackedWidget):
     edited = Signal()
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self._link = link
         self._last_seed: int | None = None

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 from mediastudio.backends.models import Model
 from mediastudio.catalog.money import credits_text, rate_text
 from mediastudio.jobs.job import Job
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
+from mediastudio.ui.widgets.formatting import span
 from mediastudio.ui.widgets.item import Openable
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.thumbnail import Thumbnail
-from mediastudio.ui.widgets.words import span
 
 if TYPE_CHECKING:
     from mediastudio.jobs.history import ModelRecord
@@ -23,11 +23,13 @@ if TYPE_CHECKING:
 WIDTH = 340
 
 
-async def show_model_card(anchor: QWidget, link: Link, model: Model, open_job: Callable[[Job], None]) -> None:
+async def show_model_card(
+    anchor: QWidget, link: StudioLink, model: Model, open_job: Callable[[Job], None]
+) -> None:
     record = await link.run(link.studio.jobs.record_of(model.id))
     menu, card = new_menu(anchor), QWidget()
-    about = Paragraph(f"{model.id} · {rate_text(model.price)}", "muted")
-    parts = (Paragraph(model.name, "heading"), about, Paragraph(model.description[:600], "small"))
+    about = WrappingLabel(f"{model.id} · {rate_text(model.price)}", "muted")
+    parts = (WrappingLabel(model.name, "heading"), about, WrappingLabel(model.description[:600], "small"))
     layout = column(*parts, on=card, margins=12)
     if record.runs:
         layout.addLayout(
@@ -40,7 +42,7 @@ async def show_model_card(anchor: QWidget, link: Link, model: Model, open_job: C
         )
         layout.addLayout(row(*(_tile(menu, link, job, open_job) for job in record.latest), None, spacing=2))
     else:
-        layout.addWidget(Paragraph("You have not run this model yet.", "muted"))
+        layout.addWidget(WrappingLabel("You have not run this model yet.", "muted"))
     card.setFixedSize(WIDTH, layout.totalHeightForWidth(WIDTH))
     action = QWidgetAction(menu)
     action.setDefaultWidget(card)
@@ -58,7 +60,7 @@ def _figures(model: Model, record: "ModelRecord") -> list[tuple[str, str]]:
     ]
 
 
-def _tile(menu: QMenu, link: Link, job: Job, open_job: Callable[[Job], None]) -> Openable:
+def _tile(menu: QMenu, link: StudioLink, job: Job, open_job: Callable[[Job], None]) -> Openable:
     tile = Openable()
     tile.setAccessibleName(job.assets[0].filename)
     row(thumbnail := Thumbnail(link, 72, 54), on=tile, margins=1)

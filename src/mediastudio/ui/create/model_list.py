@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from mediastudio.backends.models import Model
 from mediastudio.catalog.labels import words
 from mediastudio.catalog.money import rate_text
+from mediastudio.catalog.overview import ModelOverview
 from mediastudio.catalog.search import ModelIndex
-from mediastudio.catalog.shelf import Shelf
 from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded
+from mediastudio.ui.widgets.formatting import span
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
 from mediastudio.ui.widgets.painting import write
-from mediastudio.ui.widgets.words import span
 
 Entry = Model | str  # Text is a section's heading.
 Index = QModelIndex | QPersistentModelIndex
@@ -53,7 +53,7 @@ class ModelList(QTableView):
         super().__init__()
         self.rows = ModelRows()
         self.chosen_id = ""
-        self.shelf = Shelf(ModelIndex([]))
+        self.overview = ModelOverview(ModelIndex([]))
         self._headings: list[int] = []
         self.setModel(self.rows)
         self.setItemDelegate(_RowPainter(self))
@@ -117,9 +117,9 @@ class _RowPainter(QStyledItemDelegate):
         write(painter, first_line.adjusted(0, 0, -rate_width - 8, 0), entry.name, "text")
 
     def _detail(self, model: Model) -> str:
-        if model.name in self._view.shelf.index.shared_names:
+        if model.name in self._view.overview.index.shared_names:
             return model.id.split("/", 2)[-1] if model.id.count("/") > 2 else model.id.partition("/")[2]
-        usual = self._view.shelf.usual_seconds.get(model.id)
+        usual = self._view.overview.usual_seconds.get(model.id)
         return words(model.category or model.kind) + (f" · your runs: {span(usual)}" if usual else "")
 
 

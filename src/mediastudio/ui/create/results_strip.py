@@ -7,7 +7,7 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.library.asset import Asset
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.item import Openable
 from mediastudio.ui.widgets.layout import discard, restyle, row, scrolling, styled
@@ -17,7 +17,7 @@ from mediastudio.ui.widgets.thumbnail import Thumbnail
 class ResultsStrip(QWidget):
     chosen = Signal(object)  # The asset.
 
-    def __init__(self, link: Link, mime: Callable[[Asset], QMimeData | None]) -> None:
+    def __init__(self, link: StudioLink, mime: Callable[[Asset], QMimeData | None]) -> None:
         super().__init__()
         self._link, self._mime = link, mime
         self.tiles: dict[str, Openable] = {}

@@ -15,17 +15,17 @@ from mediastudio.ui.compare.fitting import LETTERS, can_compare
 from mediastudio.ui.create.next_steps import NextSteps
 from mediastudio.ui.create.results_strip import ResultsStrip
 from mediastudio.ui.keys import with_keys
-from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.players.preview import Preview
-from mediastudio.ui.queue.job_words import charge_words, status_words
+from mediastudio.ui.queue.job_text import charge_words, status_words
 from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource, asset_mime
-from mediastudio.ui.widgets.labels import FileName, Label, Paragraph
+from mediastudio.ui.widgets.formatting import measures
+from mediastudio.ui.widgets.labels import FileName, Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Offer, opening_of
-from mediastudio.ui.widgets.words import measures
 
 
 class Stage(QWidget):
@@ -35,18 +35,22 @@ class Stage(QWidget):
     question_requested = Signal(object)
 
     def __init__(
-        self, link: Link, remembered: QSettings, steps_from: Callable[[Job, Asset], list[Offer]]
+        self, link: StudioLink, remembered: QSettings, steps_from: Callable[[Job, Asset], list[Offer]]
     ) -> None:
         super().__init__()
         self._steps_from, self.steps = steps_from, NextSteps()
-        self._link, self._remembered, self._opening = link, remembered, Slot(self)
+        self._link, self._remembered, self._opening = link, remembered, LatestTask(self)
         self.job: Job | None = None
         self.asset: Asset | None = None
         self._jobs: list[Job] = []
         self._will_play = False  # Once its file is at hand, unless it is stopped first.
-        self._renewing = Slot(self)
+        self._renewing = LatestTask(self)
         self._drag_files = DragFiles(self, link)
-        self.title, self.measures, self.remark = FileName(role="heading"), Label(role="muted"), Paragraph()
+        self.title, self.measures, self.remark = (
+            FileName(role="heading"),
+            Label(role="muted"),
+            WrappingLabel(),
+        )
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview = Preview(link, self.mime)
         self.keep_button = button("☆ Keep", self._with_asset(lambda asset: spawn(self._toggle_keep(asset))))

@@ -10,7 +10,7 @@ from mediastudio.catalog.fields import Field, Kind
 from mediastudio.catalog.file_limits import accepts
 from mediastudio.catalog.form import Form, Values
 from mediastudio.catalog.money import rate_text
-from mediastudio.catalog.shelf import Shelf
+from mediastudio.catalog.overview import ModelOverview
 from mediastudio.library.asset import Asset
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.labels import menu_text
@@ -20,9 +20,9 @@ ANIMATING = "image-to-video"
 MOST_RECENT, MOST_ANIMATORS = 5, 8
 
 
-def familiar_ids(shelf: Shelf) -> list[str]:
-    local = [model.id for model in shelf.index.models if model.is_local]
-    return [*local, *shelf.starred, *list(shelf.usual_seconds)[:MOST_RECENT]]
+def familiar_ids(overview: ModelOverview) -> list[str]:
+    local = [model.id for model in overview.index.models if model.is_local]
+    return [*local, *overview.starred, *list(overview.usual_seconds)[:MOST_RECENT]]
 
 
 def offer_uses(anchor: QWidget, asset: Asset, models: list[Model], use: Callable[[str, str], None]) -> None:
@@ -37,10 +37,12 @@ def offer_uses(anchor: QWidget, asset: Asset, models: list[Model], use: Callable
     pop_below(menu, anchor)
 
 
-def offer_animators(anchor: QWidget, shelf: Shelf, use: Callable[[str], None], others: Offer) -> None:
+def offer_animators(
+    anchor: QWidget, overview: ModelOverview, use: Callable[[str], None], others: Offer
+) -> None:
     """In the browser's order, with their rates. `use` gets the model's id."""
     menu = new_menu(anchor)
-    sections = shelf.sections(shelf.index.search("", "", ANIMATING, []))
+    sections = overview.sections(overview.index.search("", "", ANIMATING, []))
     for model in [model for _, models in sections for model in models][:MOST_ANIMATORS]:
         text = f"{menu_text(model.name, 40)}\t{menu_text(rate_text(model.price), 40)}"
         menu.addAction(text, functools.partial(use, model.id))

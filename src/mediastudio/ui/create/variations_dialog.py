@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 from mediastudio.backends.models import Model
 from mediastudio.catalog.form import Form, Values
 from mediastudio.catalog.money import rate_text
+from mediastudio.catalog.overview import ModelOverview
 from mediastudio.catalog.prompt_lists import prompts_in_text
-from mediastudio.catalog.shelf import Shelf
 from mediastudio.errors import StudioError, explain
-from mediastudio.studio.quotes import MOST_VARIATIONS, GroupQuote, Variations
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.studio.jobs.quotes import MOST_VARIATIONS, GroupQuote, Variations
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import Chips, button
 from mediastudio.ui.widgets.dialogs import choose_file, fill_dialog
 from mediastudio.ui.widgets.inputs import TextBox, line_edit
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 
 TYPING_PAUSE = 0.2
@@ -26,12 +26,18 @@ MOST_MODELS_LISTED = 60
 
 class VariationsDialog(QDialog):
     def __init__(
-        self, parent: QWidget, link: Link, shelf: Shelf, model: Model, form: Form, values: Values
+        self,
+        parent: QWidget,
+        link: StudioLink,
+        overview: ModelOverview,
+        model: Model,
+        form: Form,
+        values: Values,
     ) -> None:
         super().__init__(parent.window())
-        self._link, self._shelf, self._model, self._values = link, shelf, model, values
+        self._link, self._overview, self._model, self._values = link, overview, model, values
         self.quote: GroupQuote | None = None
-        self._quoting = Slot(self)
+        self._quoting = LatestTask(self)
         self._ticked: list[str] = []
         ways = {"seeds": form.seed, "prompts": form.prompt, "models": True}
         self.way = Chips(
@@ -42,7 +48,7 @@ class VariationsDialog(QDialog):
             "prompts": self._prompts_page(form),
             "models": self._models_page(),
         }
-        self.total = Paragraph()
+        self.total = WrappingLabel()
         self.generate_button = button("Generate", self.accept, "accent")
         buttons = row(None, button("Cancel", self.reject), self.generate_button)
         fill_dialog(
@@ -76,12 +82,12 @@ class VariationsDialog(QDialog):
         self.models.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.models.itemChanged.connect(self._on_ticked)
         self._list_models()
-        note = Paragraph("Each gets the inputs that fit it.", "muted")
+        note = WrappingLabel("Each gets the inputs that fit it.", "muted")
         column(self.search, self.models, note, on=(page := QWidget()), spacing=6)
         return page
 
     def _list_models(self) -> None:
-        index, query = self._shelf.index, self.search.text()
+        index, query = self._overview.index, self.search.text()
         found = index.search(query, self._model.kind, "" if query else self._model.category)
         self.models.clear()
         ids = dict.fromkeys([*self._ticked, *(model.id for model in found[:MOST_MODELS_LISTED])])

@@ -20,10 +20,10 @@ from mediastudio.library.recipes import Recipe
 from mediastudio.studio.events import Event, JobChanged
 from mediastudio.ui.create.browser import ModelBrowser
 from mediastudio.ui.create.form_panel import FormPanel
-from mediastudio.ui.create.onward import Onward
+from mediastudio.ui.create.result_actions import ResultActions
 from mediastudio.ui.create.stage import Stage
 from mediastudio.ui.create.use_as_input import familiar_ids, offer_uses, with_file
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.dragging import Source
 
 FIRST_MODEL = "local/speech/piper"
@@ -38,13 +38,13 @@ class CreateWorkspace(QObject):
     captions_requested = Signal(object)  # A video.
     transcript_requested = Signal(object)
 
-    def __init__(self, link: Link, remembered: QSettings, connect_account: Callable[[], None]) -> None:
+    def __init__(self, link: StudioLink, remembered: QSettings, connect_account: Callable[[], None]) -> None:
         super().__init__()
         self._link, self._studio = link, link.studio
         self.browser = ModelBrowser(link, connect_account)
-        self.panel = FormPanel(link, connect_account, lambda: self.browser.shelf)
-        self.stage = Stage(link, remembered, Onward(self).steps_from)
-        self._switching, self._saving, self._offering = Slot(self), Slot(self), Slot(self)
+        self.panel = FormPanel(link, connect_account, lambda: self.browser.overview)
+        self.stage = Stage(link, remembered, ResultActions(self).steps_from)
+        self._switching, self._saving, self._offering = LatestTask(self), LatestTask(self), LatestTask(self)
         self._remark = ""  # What a `Fill` has to say about its values.
         self._awaited: set[str] = set()  # Jobs made here, whose results go on the stage.
         self.browser.chosen.connect(self.choose)
@@ -219,18 +219,18 @@ class CreateWorkspace(QObject):
 
     def _show_star(self) -> None:
         self.panel.show_star(
-            self.panel.model is not None and self.panel.model.id in self.browser.shelf.starred
+            self.panel.model is not None and self.panel.model.id in self.browser.overview.starred
         )
 
     async def _toggle_star(self) -> None:
         if model := self.panel.model:
-            starred = model.id not in self.browser.shelf.starred
+            starred = model.id not in self.browser.overview.starred
             await self._link.run(self._studio.models.set_starred(model.id, starred))
             self.panel.show_star(starred)
 
     async def _offer_uses(self, asset: Asset, anchor: QWidget) -> None:
         current = [self.panel.model.id] if self.panel.model else []
-        ids = dict.fromkeys([*current, *familiar_ids(self.browser.shelf)])
+        ids = dict.fromkeys([*current, *familiar_ids(self.browser.overview)])
         models = [model for i in ids if (model := await self._link.run(self._studio.models.at_hand(i)))]
 
         def use(model_id: str, name: str) -> None:

@@ -8,17 +8,17 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.library.asset import Asset
 from mediastudio.ui.editing.cropper import open_cropper
 from mediastudio.ui.editing.frame_picker import open_frame_picker
-from mediastudio.ui.editing.tool import Tool
-from mediastudio.ui.link import Link
+from mediastudio.ui.editing.tool import EditTool
 from mediastudio.ui.players.dialog import MediaDialog
 from mediastudio.ui.players.loading import load_module
+from mediastudio.ui.studio_link import StudioLink
 
 _SIZE, _SIZE_FOR_SOUND = QSize(960, 720), QSize(860, 340)
 
 
-async def _open_trimmer(link: Link, asset: Asset) -> Tool:
+async def _open_trimmer(link: StudioLink, asset: Asset) -> EditTool:
     module = await load_module("mediastudio.ui.editing.trimmer")
-    trimmer: Tool = await module.open_trimmer(link, asset)
+    trimmer: EditTool = await module.open_trimmer(link, asset)
     return trimmer
 
 
@@ -29,13 +29,13 @@ _EDITS = {
 }
 
 
-async def ask_edit(parent: QWidget, link: Link, asset: Asset, name: str) -> dict[str, Any] | None:
+async def ask_edit(parent: QWidget, link: StudioLink, asset: Asset, name: str) -> dict[str, Any] | None:
     """Options for the studio's edit `crop`, `trim` or `frame`, or None if the person cancels."""
     title, yes, open_tool = _EDITS[name]
     size = _SIZE_FOR_SOUND if asset.kind == "audio" else _SIZE
-    dialog: MediaDialog[Tool] = MediaDialog(parent, title, asset.filename, size, yes)
+    dialog: MediaDialog[EditTool] = MediaDialog(parent, title, asset.filename, size, yes)
 
-    async def load() -> Tool:
+    async def load() -> EditTool:
         tool = await open_tool(link, asset)
         tool.changed.connect(lambda: dialog.allow(tool.obstacle(), tool.hint))
         tool.changed.emit()

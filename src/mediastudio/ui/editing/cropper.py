@@ -12,26 +12,26 @@ from mediastudio.media.changes import read_changes
 from mediastudio.ui.editing.canvas import true_size
 from mediastudio.ui.editing.crop_box import Size
 from mediastudio.ui.editing.crop_view import CropView
-from mediastudio.ui.editing.tool import Tool
-from mediastudio.ui.link import Link
+from mediastudio.ui.editing.tool import EditTool
 from mediastudio.ui.players.loading import load_frame, load_picture
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import Chips, button
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Label, Line
+from mediastudio.ui.widgets.labels import ElidedLabel, Label
 from mediastudio.ui.widgets.layout import column, row
 
 _RATIOS = {"1:1": 1, "16:9": 16 / 9, "9:16": 9 / 16, "4:5": 4 / 5}
 _UNCHANGED = "Drag over the part to keep, choose a shape or type a size. Shift and arrows resize the box."
 
 
-async def open_cropper(link: Link, asset: Asset) -> Tool:
+async def open_cropper(link: StudioLink, asset: Asset) -> EditTool:
     if asset.kind != "video":
         return Cropper(asset, await load_picture(link, asset))
     path = await link.run(link.studio.assets.reading_path(asset))
     return Cropper(asset, await load_frame(path, (asset.info.duration or 0) / 2))
 
 
-class Cropper(Tool):
+class Cropper(EditTool):
     hint = "Arrows move the box, and resize it with Shift. Alt makes steps of one pixel."
 
     def __init__(self, asset: Asset, image: QImage) -> None:
@@ -39,7 +39,7 @@ class Cropper(Tool):
         self._info, bounds = asset.info, true_size(asset)
         self._ratios = {"Free": None, "Original": bounds[0] / bounds[1], **_RATIOS}
         self._typed: QLineEdit | None = None  # The side that the person has set. The other follows it.
-        self.view, self.place = CropView(image, bounds), Line(role="muted")
+        self.view, self.place = CropView(image, bounds), ElidedLabel(role="muted")
         self.view.changed.connect(self._refresh)
         self.shapes = Chips({name: name for name in self._ratios}, self._on_shape)
         self.width_edit, self.height_edit = self._side_edit("Output width"), self._side_edit("Output height")

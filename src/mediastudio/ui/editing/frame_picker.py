@@ -9,27 +9,27 @@ from PySide6.QtGui import QImage
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset
 from mediastudio.ui.editing.time_edit import TimeEdit, time_text
-from mediastudio.ui.editing.tool import Tool
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.editing.tool import EditTool
 from mediastudio.ui.players.loading import load_frame, load_frame_rate
 from mediastudio.ui.players.picture import PictureView
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import IconButton
 from mediastudio.ui.widgets.inputs import Slider
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, row
 
 
-async def open_frame_picker(link: Link, asset: Asset) -> Tool:
+async def open_frame_picker(link: StudioLink, asset: Asset) -> EditTool:
     path = await link.run(link.studio.assets.reading_path(asset))
     return FramePicker(path, asset.info.duration or 0, await load_frame_rate(path), await load_frame(path, 0))
 
 
-class FramePicker(Tool):
+class FramePicker(EditTool):
     hint = "Left and Right step by a frame, and Page Up and Page Down by a second."
 
     def __init__(self, path: Path, seconds: float, rate: int, first: QImage) -> None:
         super().__init__()
-        self._path, self._rate, self._decoding = path, rate, Slot(self)
+        self._path, self._rate, self._decoding = path, rate, LatestTask(self)
         self._shown, self._problem = 0, ""
         self.view, self.slider, self.time = PictureView(), Slider("Frame"), TimeEdit("Time")
         self.view.largest_fit = math.inf

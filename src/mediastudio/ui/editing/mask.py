@@ -11,14 +11,14 @@ from mediastudio.library.asset import Asset
 from mediastudio.ui.editing.canvas import true_size
 from mediastudio.ui.editing.mask_layer import Whole, coverage_of, mask_png
 from mediastudio.ui.editing.mask_view import MaskView
-from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.dialog import MediaDialog
 from mediastudio.ui.players.loading import load_picture
 from mediastudio.ui.players.picture import STEP
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, IconButton, button
 from mediastudio.ui.widgets.dialogs import confirm
 from mediastudio.ui.widgets.inputs import Slider
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 
 _SIZE = QSize(1040, 800)
@@ -27,7 +27,7 @@ _BLANK = "Paint over what should change. By keyboard, arrows move the brush, and
 
 
 async def paint_mask(
-    parent: QWidget, link: Link, picture: Asset, present: Asset | None = None, description: str = ""
+    parent: QWidget, link: StudioLink, picture: Asset, present: Asset | None = None, description: str = ""
 ) -> Asset | None:
     """The stored mask, or None if the person cancels. `description` is the model's own word on its mask."""
 
@@ -63,7 +63,7 @@ class MaskPainter(QWidget):
         brush = (Label("Brush", "field"), self.brush, self.brush_size)
         actions = (self.undo_button, self.invert_button, self.clear_button)
         controls = row(self.tools, *brush, None, farther, closer, *actions)
-        self.about = Paragraph(f"The model says: {description[:400]}" if description else "", "muted")
+        self.about = WrappingLabel(f"The model says: {description[:400]}" if description else "", "muted")
         column(controls, view, self.about, on=self).setStretch(1, 1)
         view.changed.connect(lambda: self.undo_button.setEnabled(bool(view.steps)))
         self.setFocusProxy(view)
@@ -106,9 +106,9 @@ class MaskPainter(QWidget):
 class _MaskDialog(MediaDialog[MaskPainter]):
     """It stays until the mask is stored or given up, so neither a full disk nor Escape loses the work."""
 
-    def __init__(self, parent: QWidget, link: Link, picture: Asset) -> None:
+    def __init__(self, parent: QWidget, link: StudioLink, picture: Asset) -> None:
         super().__init__(parent, "Paint a mask", picture.filename, _SIZE, "Use this mask")
-        self._link, self._picture, self._closing = link, picture, Slot(self)
+        self._link, self._picture, self._closing = link, picture, LatestTask(self)
         self.stored: Asset | None = None
 
     def accept(self) -> None:

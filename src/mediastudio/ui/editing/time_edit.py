@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from mediastudio.errors import StudioError
 from mediastudio.transcripts import times
-from mediastudio.ui.widgets.words import clock
+from mediastudio.ui.widgets.formatting import clock
 
 
 def time_text(milliseconds: int) -> str:

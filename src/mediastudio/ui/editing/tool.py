@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 
-class Tool(QWidget):
+class EditTool(QWidget):
     changed = Signal()
     hint = ""  # Its keys, in a line.
 

@@ -11,18 +11,18 @@ from mediastudio.library.asset import Asset
 from mediastudio.media.info import MediaInfo
 from mediastudio.ui.editing.range_bar import RangeBar
 from mediastudio.ui.editing.time_edit import TimeEdit, time_text
-from mediastudio.ui.editing.tool import Tool
-from mediastudio.ui.link import Link
+from mediastudio.ui.editing.tool import EditTool
 from mediastudio.ui.players.clip import Clip
 from mediastudio.ui.players.transport import PlayButton
 from mediastudio.ui.players.video import VideoView
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 
 _NEARLY_OVER = 100  # Milliseconds. With less than this left, Play starts again.
 
 
-async def open_trimmer(link: Link, asset: Asset) -> "Trimmer":
+async def open_trimmer(link: StudioLink, asset: Asset) -> "Trimmer":
     assets = link.studio.assets
     try:
         peaks = await link.run(assets.waveform(asset))
@@ -33,7 +33,7 @@ async def open_trimmer(link: Link, asset: Asset) -> "Trimmer":
     return Trimmer(await link.run(assets.reading_path(asset)), asset.info, peaks)
 
 
-class Trimmer(Tool):
+class Trimmer(EditTool):
     hint = "Left and Right move an edge by 100 ms, 10 ms with Alt, 1 s with Shift. Space plays."
 
     def __init__(self, path: Path, info: MediaInfo, peaks: bytes) -> None:
@@ -42,7 +42,7 @@ class Trimmer(Tool):
         self.clip = Clip(self, self.video)
         self.play_button = PlayButton(self.toggle, "Play the selection (Space)")
         self.start_edit, self.end_edit = TimeEdit("Start time"), TimeEdit("End time")
-        self.kept, self.remark = Label(role="muted"), Paragraph(role="warning")
+        self.kept, self.remark = Label(role="muted"), WrappingLabel(role="warning")
         times = (Label("Start", "field"), self.start_edit, Label("End", "field"), self.end_edit)
         controls = row(self.play_button, self.kept, None, *times, spacing=10)
         layout = column(self.video, self.bar, controls, self.remark, on=self, spacing=12)

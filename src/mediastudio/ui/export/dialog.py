@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QDialog, QWidget
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.exporting import RecipePlace
-from mediastudio.studio.working import Outcome, Progress, unwatched
+from mediastudio.studio.batch import Outcome, Progress, unwatched
 from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, line_edit
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import row
 
 _RECIPES: dict[RecipePlace, str] = {
@@ -33,7 +33,7 @@ class Export(NamedTuple):
     recipe: RecipePlace
 
     async def run(
-        self, link: Link, asset_ids: Sequence[str], progress: Progress = unwatched
+        self, link: StudioLink, asset_ids: Sequence[str], progress: Progress = unwatched
     ) -> Outcome[Path]:
         save_all = link.studio.exports.save_all
         return await link.run(save_all(asset_ids, self.folder, self.format, self.recipe, progress, self.stem))
@@ -69,11 +69,11 @@ class ExportDialog(QDialog):
         fields += [field("Folder", self.folder), field("Format", self.format)]
         if total > len(assets) or any(asset.job_id or asset.recipe for asset in assets):
             advice = "With it, the file restores the form when dropped on Create. Anyone can read the prompt."
-            fields.append(field("Recipe", self.recipe, Paragraph(advice, "muted")))
+            fields.append(field("Recipe", self.recipe, WrappingLabel(advice, "muted")))
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
-        safe = Paragraph(NEVER_OVERWRITES, "muted")
+        safe = WrappingLabel(NEVER_OVERWRITES, "muted")
         title = "Export" if total == 1 else f"Export {counted(total, 'asset')}"
-        fill_dialog(self, title, *fields, safe, Paragraph(caution, "warning"), buttons)
+        fill_dialog(self, title, *fields, safe, WrappingLabel(caution, "warning"), buttons)
 
     def export(self) -> Export:
         stem, format = self._stem_and_format()
@@ -90,7 +90,11 @@ class ExportDialog(QDialog):
 
 
 async def ask_export(
-    parent: QWidget, link: Link, assets: Sequence[Asset], asset_ids: Sequence[str], remembered: QSettings
+    parent: QWidget,
+    link: StudioLink,
+    assets: Sequence[Asset],
+    asset_ids: Sequence[str],
+    remembered: QSettings,
 ) -> Export | None:
     """`assets` may be only the first of those in `asset_ids`."""
     caution = await link.run(link.studio.exports.caution_on(asset_ids))

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from mediastudio.ui.link import spawn
+from mediastudio.ui.studio_link import spawn
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import choose_paths
 from mediastudio.ui.widgets.inputs import line_edit

@@ -8,24 +8,24 @@ from mediastudio.catalog.fields import Field
 from mediastudio.catalog.file_limits import accepts
 from mediastudio.library.asset import Asset
 from mediastudio.library.words import LONGEST_QUERY
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.formatting import measures
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.item import Item
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, row, scrolling
-from mediastudio.ui.widgets.words import measures
 
 MOST_SHOWN = 40
 
 
 class AssetPicker(QDialog):
-    def __init__(self, parent: QWidget, link: Link, field: Field) -> None:
+    def __init__(self, parent: QWidget, link: StudioLink, field: Field) -> None:
         super().__init__(parent.window())
         self.chosen: Asset | None = None
         self.items: list[Item] = []
-        self._link, self._listing = link, Slot(self)
+        self._link, self._listing = link, LatestTask(self)
         self._kinds = [
             kind for kind in ("image", "video", "audio") if field.media and accepts(field.media, kind)
         ]
@@ -35,7 +35,7 @@ class AssetPicker(QDialog):
         self.search.setMaxLength(LONGEST_QUERY)
         self.search.textChanged.connect(lambda: self._listing.start(self._list()))
         self.search.returnPressed.connect(lambda: self.items[0].opened.emit() if self.items else None)
-        self._note, self._list_column = Paragraph(role="muted"), column(spacing=2)
+        self._note, self._list_column = WrappingLabel(role="muted"), column(spacing=2)
         column(self._list_column, self._note, None, on=(content := QWidget()))
         column(self.search, scrolling(content), row(None, button("Cancel", self.reject)), on=self, margins=16)
         self._listing.start(self._list())
@@ -62,6 +62,6 @@ class AssetPicker(QDialog):
         self.accept()
 
 
-async def pick_asset(parent: QWidget, link: Link, field: Field) -> Asset | None:
+async def pick_asset(parent: QWidget, link: StudioLink, field: Field) -> Asset | None:
     picker = AssetPicker(parent, link, field)
     return picker.chosen if await accepted(picker) else None

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from mediastudio.catalog.fields import Field
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 
 if TYPE_CHECKING:
     from mediastudio.ui.form.row import FieldRow
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Context:
-    link: Link
+    link: StudioLink
     make_editor: "Callable[[Field, Context, QWidget], Editor]"
     root: Field
     values: Callable[[], dict[str, Any]]  # The whole form's, as they now stand.

@@ -17,23 +17,23 @@ from mediastudio.ui.editing.mask_fields import Masked, masked_by
 from mediastudio.ui.form.asset_picker import pick_asset
 from mediastudio.ui.form.editor import Editor
 from mediastudio.ui.form.simple_editors import as_text
-from mediastudio.ui.link import Slot
+from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.theme.icons import KIND_ICONS
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import choose_file
 from mediastudio.ui.widgets.dragging import Source, png_of, sources_in
+from mediastudio.ui.widgets.formatting import measures
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import FileName, Line, Paragraph
+from mediastudio.ui.widgets.labels import ElidedLabel, FileName, WrappingLabel
 from mediastudio.ui.widgets.layout import column, restyle, row, styled
 from mediastudio.ui.widgets.thumbnail import Thumbnail
-from mediastudio.ui.widgets.words import measures
 
 
 class FileEditor(Editor):
     overflowed = Signal(object)  # The other files of a drop or paste, for a list to take.
 
     def _build(self) -> None:
-        self._link, self._loading, self._choosing = self.context.link, Slot(self), Slot(self)
+        self._link, self._loading, self._choosing = self.context.link, LatestTask(self), LatestTask(self)
         self._file: Any = UNSET  # An asset id, or what stands for a file that is being copied in.
         self.thumbnail = Thumbnail(self._link, 44, 44)
         prompt = f"Drop {KIND_WORDS.get(self.field.media, 'a file')} or paste a link"
@@ -42,7 +42,11 @@ class FileEditor(Editor):
         self.edit.installEventFilter(self)
         self.edit.textEdited.connect(self._emit_edited)
         self.edit.editingFinished.connect(self._commit_text)
-        self.name, self.detail, self.problem = FileName(), Line(role="muted"), Paragraph(role="error")
+        self.name, self.detail, self.problem = (
+            FileName(),
+            ElidedLabel(role="muted"),
+            WrappingLabel(role="error"),
+        )
         self.library_button = button("Library", lambda: self._choosing.start(self._pick()), "link")
         self.browse_button = button("Browse", lambda: self._choosing.start(self._browse()), "link")
         self.clear_button = IconButton("x", f"Clear {self.field.label}", lambda: self.take([""]))

@@ -14,7 +14,7 @@ from mediastudio.errors import Location
 from mediastudio.ui.form.editor import Context
 from mediastudio.ui.widgets.buttons import IconButton
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 
 
@@ -32,11 +32,11 @@ class FieldRow(QWidget):
         self._is_set = False
         # A value that the editor cannot show exactly, such as null. It stands until the person edits.
         self.held: Any = UNSET
-        self._remark: Paragraph | None = None
+        self._remark: WrappingLabel | None = None
         self._reset: IconButton | None = None
         self._column = column(on=self, spacing=4)
         self.header, self._body = row(spacing=3), row(spacing=4)
-        self.label = Line(label or field.label, "field")
+        self.label = ElidedLabel(label or field.label, "field")
         if label != "":
             self._add_header(marked=field.required and label is None)
         if field.kind is Kind.BOOLEAN and label != "":
@@ -76,7 +76,7 @@ class FieldRow(QWidget):
     def explain(self) -> None:
         """Shows the description in place, for a row that has no header to offer it."""
         if self.field.description:
-            self._column.addWidget(Paragraph(self.field.description[:300], "muted"))
+            self._column.addWidget(WrappingLabel(self.field.description[:300], "muted"))
 
     def add_control(self, control: QWidget) -> None:
         (self.header if self.header.count() else self._body).addWidget(control)
@@ -154,7 +154,7 @@ class FieldRow(QWidget):
 
     def _say(self, text: str, role: str) -> None:
         if text and self._remark is None:
-            self._column.addWidget(remark := Paragraph())
+            self._column.addWidget(remark := WrappingLabel())
             self._remark = remark
         if self._remark:
             self._remark.say(text, role)
@@ -170,7 +170,7 @@ def _has_files(field: Field) -> bool:
 
 
 def _note(menu: QMenu, text: str) -> QWidgetAction:
-    words = Paragraph(text, "muted")
+    words = WrappingLabel(text, "muted")
     words.setContentsMargins(12, 8, 12, 8)
     words.setFixedWidth(340)
     words.setFixedHeight(words.heightForWidth(340))

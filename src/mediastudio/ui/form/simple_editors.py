@@ -16,7 +16,7 @@ from mediastudio.catalog.validation import Unparsed
 from mediastudio.ui.form.editor import Editor
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.inputs import Combo, Slider, TextBox, line_edit
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 
 LONG_LIST = 24
@@ -200,7 +200,7 @@ class JsonEditor(Editor):
         self.box.setFixedHeight(84)
         self.box.textChanged.connect(self._emit_edited)
         self.setFocusProxy(self.box)
-        column(self.box, Paragraph(f"{self.field.note} Write it as JSON.", "muted"), on=self, spacing=4)
+        column(self.box, WrappingLabel(f"{self.field.note} Write it as JSON.", "muted"), on=self, spacing=4)
 
     def value(self) -> Any:
         return parse_json(self.box.text()) if self.box.text().strip() else UNSET

@@ -13,7 +13,7 @@ from mediastudio.ui.form.compound_editors import ListEditor, ObjectEditor, Tuple
 from mediastudio.ui.form.editor import Context, Editor
 from mediastudio.ui.form.file_editor import FileEditor
 from mediastudio.ui.form.row import FieldRow
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.layout import column, styled
 
@@ -48,7 +48,9 @@ def make_editor(field: Field, context: Context, parent: QWidget) -> Editor:
 class FormView(QWidget):
     edited = Signal()
 
-    def __init__(self, form: Form, link: Link, last_seed: Callable[[], int | None] = lambda: None) -> None:
+    def __init__(
+        self, form: Form, link: StudioLink, last_seed: Callable[[], int | None] = lambda: None
+    ) -> None:
         super().__init__()
         self.form = form
         self.rows: dict[str, FieldRow] = {}

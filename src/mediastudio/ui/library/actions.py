@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
 from mediastudio.library.derivatives import Offer
-from mediastudio.library.marks import LabelKind
+from mediastudio.library.labels import LabelKind
 from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.export.dialog import ask_export
 from mediastudio.ui.library import menus
-from mediastudio.ui.library.chosen import SAMPLED, Chosen, edits_for
+from mediastudio.ui.library.chosen_assets import SAMPLED, ChosenAssets, edits_for
 from mediastudio.ui.library.prompts import ask_label, ask_name
 from mediastudio.ui.library.removals import Removals
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.dragging import assets_mime
 from mediastudio.ui.widgets.notice import opening_of
@@ -28,7 +28,7 @@ P = ParamSpec("P")
 
 
 def on_chosen(
-    work: "Callable[Concatenate[Actions, Chosen, P], Awaitable[None]]",
+    work: "Callable[Concatenate[Actions, ChosenAssets, P], Awaitable[None]]",
 ) -> "Callable[Concatenate[Actions, P], None]":
     """Runs it for whatever is chosen at the moment of the call, and shows its failure."""
 
@@ -53,7 +53,7 @@ class Actions(QObject):
 
     def __init__(
         self,
-        link: Link,
+        link: StudioLink,
         tasks: Tasks,
         remembered: QSettings,
         numbers: Callable[[], list[int]],
@@ -65,14 +65,14 @@ class Actions(QObject):
         self._link, self._run, self._studio = link, link.run, link.studio
         self.removals, self._remembered = Removals(link, tasks), remembered
 
-    async def load(self, numbers: list[int]) -> Chosen:
+    async def load(self, numbers: list[int]) -> ChosenAssets:
         ids = await self._run(self._studio.browsing.ids_of(numbers))
         if not (assets := await self._run(self._studio.browsing.numbered(numbers[:SAMPLED]))):
             raise StudioError("invalid_input", "Select an asset first.")
-        return Chosen(numbers, ids, assets)
+        return ChosenAssets(numbers, ids, assets)
 
     @on_chosen
-    async def view(self, chosen: Chosen) -> None:
+    async def view(self, chosen: ChosenAssets) -> None:
         from mediastudio.ui.library.viewer import view
 
         first = chosen.assets[0].number
@@ -80,7 +80,7 @@ class Actions(QObject):
             self.viewed.emit([last])
 
     @on_chosen
-    async def compare(self, chosen: Chosen) -> None:
+    async def compare(self, chosen: ChosenAssets) -> None:
         from mediastudio.ui.compare.dialog import compare
 
         if not can_compare(chosen.assets):
@@ -88,11 +88,11 @@ class Actions(QObject):
         await compare(self.tasks, self._link, chosen.assets)
 
     @on_chosen
-    async def toggle_star(self, chosen: Chosen) -> None:
+    async def toggle_star(self, chosen: ChosenAssets) -> None:
         await self._run(self._studio.curation.set_starred(chosen.ids, not chosen.is_starred))
 
     @on_chosen
-    async def label(self, chosen: Chosen, kind: LabelKind) -> None:
+    async def label(self, chosen: ChosenAssets, kind: LabelKind) -> None:
         chosen.refuse_if_trashed()
         facets = await self._run(self._studio.browsing.facets())
         known = facets.tags if kind == "tag" else facets.collections
@@ -103,40 +103,40 @@ class Actions(QObject):
             self.tasks.say(f"Put “{', '.join(names)}” on {chosen.words}.")
 
     @on_chosen
-    async def unlabel(self, chosen: Chosen, kind: LabelKind, name: str) -> None:
+    async def unlabel(self, chosen: ChosenAssets, kind: LabelKind, name: str) -> None:
         await self.removals.unlabel(chosen, kind, name)
 
     @on_chosen
-    async def rename(self, chosen: Chosen) -> None:
+    async def rename(self, chosen: ChosenAssets) -> None:
         asset = chosen.only()
         if name := await ask_name(self.tasks, asset.filename):
             await self._run(self._studio.curation.rename(asset.id, name))
 
     @on_chosen
-    async def reuse(self, chosen: Chosen) -> None:
+    async def reuse(self, chosen: ChosenAssets) -> None:
         if (recipe := await self._run(self._studio.recipes.of_asset(chosen.only()))) is None:
             raise StudioError("no_recipe", f"{chosen.words} was not generated, so it has no settings.")
         self.reuse_requested.emit(recipe)
 
     @on_chosen
-    async def offer_uses(self, chosen: Chosen, anchor: QWidget) -> None:
+    async def offer_uses(self, chosen: ChosenAssets, anchor: QWidget) -> None:
         chosen.refuse_if_trashed()
         self.use_requested.emit(chosen.only(), anchor)
 
     @on_chosen
-    async def transcribe(self, chosen: Chosen) -> None:
+    async def transcribe(self, chosen: ChosenAssets) -> None:
         chosen.refuse_if_trashed()
         self.transcript_requested.emit(await self._run(self._studio.browsing.numbered(chosen.numbers)))
 
     @on_chosen
-    async def ask(self, chosen: Chosen) -> None:
+    async def ask(self, chosen: ChosenAssets) -> None:
         chosen.refuse_if_trashed()
         if not edits_for(chosen.only()):
             raise StudioError("invalid_input", "Questions are about pictures, video and recordings.")
         self.question_requested.emit(chosen.only())
 
     @on_chosen
-    async def export(self, chosen: Chosen) -> None:
+    async def export(self, chosen: ChosenAssets) -> None:
         export = await ask_export(self.tasks, self._link, chosen.assets, chosen.ids, self._remembered)
         if export is None:
             return
@@ -145,7 +145,7 @@ class Actions(QObject):
             self.tasks.report(export.sentence(outcome.done), outcome.failures, opening_of(export.folder))
 
     @on_chosen
-    async def copy(self, chosen: Chosen) -> None:
+    async def copy(self, chosen: ChosenAssets) -> None:
         if chosen.ids[SAMPLED:]:
             raise StudioError("too_large", f"At most {SAMPLED} files can be copied. Export them instead.")
         paths = {asset.id: await self._run(self._studio.assets.path(asset)) for asset in chosen.assets}
@@ -153,19 +153,19 @@ class Actions(QObject):
         self.tasks.say(f"Copied {chosen.words}. Paste in a file field or another program.")
 
     @on_chosen
-    async def copy_embed(self, chosen: Chosen) -> None:
+    async def copy_embed(self, chosen: ChosenAssets) -> None:
         QGuiApplication.clipboard().setText(await self._run(self._studio.assets.embed(chosen.only())))
         self.tasks.say(f"Copied the embed code of {chosen.words}.")
 
     @on_chosen
-    async def offer_formats(self, chosen: Chosen, anchor: QWidget) -> None:
+    async def offer_formats(self, chosen: ChosenAssets, anchor: QWidget) -> None:
         chosen.refuse_if_trashed()
         offers = await self._offers(chosen)
         menus.fill_formats(menu := new_menu(self.tasks), self, offers)
         pop_below(menu, anchor)
 
     @on_chosen
-    async def convert(self, chosen: Chosen, offer: Offer, is_one_of_several: bool) -> None:
+    async def convert(self, chosen: ChosenAssets, offer: Offer, is_one_of_several: bool) -> None:
         plugin, operation = (offer.key.plugin, offer.key.operation) if is_one_of_several else ("", "")
         convert_all = self._studio.conversions.convert_all
         converting = functools.partial(convert_all, plugin=plugin, operation=operation)
@@ -178,7 +178,7 @@ class Actions(QObject):
             self.tasks.report(f"Made {made}." if done else "", failures)
 
     @on_chosen
-    async def offer_edits(self, chosen: Chosen, anchor: QWidget) -> None:
+    async def offer_edits(self, chosen: ChosenAssets, anchor: QWidget) -> None:
         chosen.refuse_if_trashed()
         if not edits_for(chosen.only()):
             raise StudioError("invalid_input", "Only pictures, sound and video can be edited.")
@@ -186,7 +186,7 @@ class Actions(QObject):
         pop_below(menu, anchor)
 
     @on_chosen
-    async def edit(self, chosen: Chosen, name: str) -> None:
+    async def edit(self, chosen: ChosenAssets, name: str) -> None:
         from mediastudio.ui.editing.ask import ask_edit
 
         asset = chosen.only()
@@ -205,21 +205,21 @@ class Actions(QObject):
                 self.made.emit(made)
 
     @on_chosen
-    async def delete(self, chosen: Chosen) -> None:
+    async def delete(self, chosen: ChosenAssets) -> None:
         if not chosen.is_trashed:
             await self.removals.delete(chosen)
         elif self._shows_trash():  # Otherwise the key was pressed again before the grid had caught up.
             await self.removals.delete_for_good(chosen.ids, chosen.words)
 
     @on_chosen
-    async def put_back(self, chosen: Chosen) -> None:
+    async def put_back(self, chosen: ChosenAssets) -> None:
         await self.removals.put_back(chosen)
 
     def undo(self) -> None:
         self.removals.undo()
 
     @on_chosen
-    async def offer_all(self, chosen: Chosen, where: QWidget | QPoint) -> None:
+    async def offer_all(self, chosen: ChosenAssets, where: QWidget | QPoint) -> None:
         offers = [] if chosen.is_trashed else await self._offers(chosen)
         menus.fill_all(menu := new_menu(self.tasks), self, chosen, offers)
         if isinstance(where, QPoint):
@@ -227,5 +227,5 @@ class Actions(QObject):
         else:
             pop_below(menu, where)
 
-    async def _offers(self, chosen: Chosen) -> list[Offer]:
+    async def _offers(self, chosen: ChosenAssets) -> list[Offer]:
         return await self._run(self._studio.conversions.offers_for_any(chosen.assets))

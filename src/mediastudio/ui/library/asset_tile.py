@@ -6,20 +6,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mediastudio.library.asset import Asset
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.widgets.formatting import measures
 from mediastudio.ui.widgets.item import Openable
-from mediastudio.ui.widgets.labels import Line, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, tooltip
 from mediastudio.ui.widgets.layout import column, styled
 from mediastudio.ui.widgets.thumbnail import Thumbnail
-from mediastudio.ui.widgets.words import measures
 
 
 class AssetTile(Openable):
     def __init__(
-        self, link: Link, asset: Asset, caption: str, on_open: Callable[[Asset], object], width: int
+        self, link: StudioLink, asset: Asset, caption: str, on_open: Callable[[Asset], object], width: int
     ) -> None:
         super().__init__()
-        self.asset, self.caption = asset, Line(caption, "tiny")
+        self.asset, self.caption = asset, ElidedLabel(caption, "tiny")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         thumbnail = Thumbnail(link, width, width * 3 // 4)
         thumbnail.show_asset(asset)

@@ -13,10 +13,10 @@ from mediastudio.library.query import Query
 from mediastudio.library.words import LONGEST_QUERY
 from mediastudio.ui.library.filters import Filters
 from mediastudio.ui.library.grid import LARGEST, SMALLEST, USUAL, AssetGrid
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, button
 from mediastudio.ui.widgets.inputs import Slider
-from mediastudio.ui.widgets.labels import Line
+from mediastudio.ui.widgets.labels import ElidedLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import EmptyState, Offer
 from mediastudio.ui.widgets.search_box import SearchBox
@@ -33,12 +33,17 @@ class Browser(QWidget):
     shown = Signal()  # A listing has been put in the grid.
 
     def __init__(
-        self, link: Link, filters: Filters, remembered: QSettings, import_files: Offer, empty_trash: Offer
+        self,
+        link: StudioLink,
+        filters: Filters,
+        remembered: QSettings,
+        import_files: Offer,
+        empty_trash: Offer,
     ) -> None:
         super().__init__()
         self._link, self._filters = link, filters
         self._remembered, self._import_files = remembered, import_files
-        self._loading, self._refreshing, self._counting = Slot(self), Slot(self), Slot(self)
+        self._loading, self._refreshing, self._counting = LatestTask(self), LatestTask(self), LatestTask(self)
         self._is_uncounted = False
         self._run: int | None = None
         self._ceiling: int | None = None  # Assets from this number on wait behind the "new" button.
@@ -54,7 +59,7 @@ class Browser(QWidget):
         self.back_button = button("‹ All assets", self.leave_run, "link")
         self.new_button = button("", self.load, "link")
         self.empty_trash_button = button(*empty_trash, "link")
-        self.count = Line(role="muted")
+        self.count = ElidedLabel(role="muted")
         self.grid, self.empty, self.tasks = AssetGrid(link), EmptyState(), Tasks()
         self.tasks.setFocusProxy(self.grid)
         self.size_slider = self._size_slider()

@@ -9,11 +9,11 @@ from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.ui.library.actions import Actions
 from mediastudio.ui.library.detail_parts import About, DetailParts
-from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.preview import Preview
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import IconButton
 from mediastudio.ui.widgets.dragging import DragSource
-from mediastudio.ui.widgets.labels import Line, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, tooltip
 from mediastudio.ui.widgets.layout import column, discard, row, scrolling
 from mediastudio.ui.widgets.notice import EmptyState
 
@@ -24,14 +24,14 @@ class Detail(QWidget):
     opened = Signal(object)  # An asset to show in place of the selection, or None to go back to that.
     moment_opened = Signal(object)  # A match in speech.
 
-    def __init__(self, link: Link, actions: Actions, mime: Callable[[], QMimeData | None]) -> None:
+    def __init__(self, link: StudioLink, actions: Actions, mime: Callable[[], QMimeData | None]) -> None:
         super().__init__()
         self._link, self._parts = link, DetailParts(link, actions, self.opened.emit, self.moment_opened.emit)
-        self._loading, self._previewing = Slot(self), Slot(self)
+        self._loading, self._previewing = LatestTask(self), LatestTask(self)
         self.about: About | None = None
         self._previewed: tuple[str, str, str | None] | None = None
         self.back_button = IconButton("arrow-left", "Back to the selection", lambda: self.opened.emit(None))
-        self.title, self.empty, self.preview = Line(role="heading"), EmptyState(), Preview(link, mime)
+        self.title, self.empty, self.preview = ElidedLabel(role="heading"), EmptyState(), Preview(link, mime)
         self.view_button = IconButton("arrows-out-simple", "View large (Enter)", actions.view)
         self.more_button = IconButton("dots-three", "More", lambda: actions.offer_all(self.more_button))
         self.preview.setFixedHeight(232)

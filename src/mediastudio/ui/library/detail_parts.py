@@ -10,31 +10,31 @@ from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.asset import Asset
+from mediastudio.library.labels import LabelKind
 from mediastudio.library.lineage import Lineage
-from mediastudio.library.marks import LabelKind
 from mediastudio.library.query import Match
 from mediastudio.library.recipes import Recipe
 from mediastudio.media.formats import FORMAT_NAMES
 from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.library.actions import Actions
-from mediastudio.ui.library.asset_tile import AssetTile, in_rows
-from mediastudio.ui.library.chosen import edits_for
-from mediastudio.ui.library.lineage_view import LineageGraph
-from mediastudio.ui.library.recipe_view import Facts, edit_facts, recipe_facts
-from mediastudio.ui.library.words import (
+from mediastudio.ui.library.asset_text import (
     chain_words,
     found_words,
     origin_words,
     owner_words,
     when_words,
 )
-from mediastudio.ui.link import Link
+from mediastudio.ui.library.asset_tile import AssetTile, in_rows
+from mediastudio.ui.library.chosen_assets import edits_for
+from mediastudio.ui.library.lineage_view import LineageGraph
+from mediastudio.ui.library.recipe_view import Facts, edit_facts, recipe_facts
 from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
+from mediastudio.ui.widgets.formatting import clock, measures, shortened
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import Item, column, row
 from mediastudio.ui.widgets.notice import Notice, Offer
-from mediastudio.ui.widgets.words import clock, measures, shortened
 
 
 class About(NamedTuple):
@@ -61,7 +61,7 @@ class About(NamedTuple):
 class DetailParts:
     def __init__(
         self,
-        link: Link,
+        link: StudioLink,
         actions: Actions,
         open_: Callable[[Asset], object],
         open_moment: Callable[[Match], object],
@@ -80,14 +80,14 @@ class DetailParts:
         use = _menu_button("Use", actions.offer_uses)
         buttons = [self._keep(about), use, *edit, button("Export", actions.export)]
         parts: list[Item] = [
-            Line(sizes, "muted"),
+            ElidedLabel(sizes, "muted"),
             row(*(self._in_trash() if asset.trashed_at else buttons), None, spacing=6),
         ]
         if asset.caution:
-            parts.append(Paragraph(asset.caution, "warning"))
+            parts.append(WrappingLabel(asset.caution, "warning"))
         if asset.unconfirmed and asset.job_id:
             answers = [button(words, work) for words, work in confirmation_offers(self._link, asset.job_id)]
-            parts += [Paragraph(UNCONFIRMED, "warning"), row(*answers, None, spacing=6)]
+            parts += [WrappingLabel(UNCONFIRMED, "warning"), row(*answers, None, spacing=6)]
         reading = [button("Transcript", actions.transcribe)] if asset.info.duration else []
         if edits_for(asset) and not asset.trashed_at:
             parts.insert(2, row(*reading, button("Ask about it", actions.ask), None, spacing=6))
@@ -117,7 +117,7 @@ class DetailParts:
             for asset in assets
         ]
         unseen = about.total - len(assets)
-        more = Paragraph(f"And {unseen:,} more" if unseen else "", "muted")
+        more = WrappingLabel(f"And {unseen:,} more" if unseen else "", "muted")
         if assets[0].trashed_at:
             return [in_rows(tiles, 3), more, row(*self._in_trash(), None, spacing=6)]
         compare = button("Compare", actions.compare, "accent")
@@ -126,7 +126,14 @@ class DetailParts:
         first = row(compare, self._keep(about), button("Export", actions.export), None, spacing=6)
         convert = _menu_button("Convert to", actions.offer_formats)
         second = row(convert, button("Delete", actions.delete), None, spacing=6)
-        return [in_rows(tiles, 3), more, first, second, Paragraph(obstacle, "muted"), *self._labels(about)]
+        return [
+            in_rows(tiles, 3),
+            more,
+            first,
+            second,
+            WrappingLabel(obstacle, "muted"),
+            *self._labels(about),
+        ]
 
     def _keep(self, about: About) -> QPushButton:
         is_kept = all(asset.starred for asset in about.assets)
@@ -178,7 +185,7 @@ class DetailParts:
         if (lineage := about.lineage) is None or not (lineage.edges or about.assets[0].job_id):
             return []
         graph = [LineageGraph(self._link, lineage, self._open)] if lineage.edges else []
-        return [_heading("Lineage"), *graph, Paragraph(chain_words(lineage), "muted")]
+        return [_heading("Lineage"), *graph, WrappingLabel(chain_words(lineage), "muted")]
 
 
 def _notice(remark: str, offer: Offer | None) -> QWidget:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QDate, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDateEdit, QListWidget, QListWidgetItem, QWidget
 
 from mediastudio.library.query import Facets, Query
-from mediastudio.ui.library.words import owner_words
+from mediastudio.ui.library.asset_text import owner_words
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import new_menu
 from mediastudio.ui.widgets.inputs import Combo

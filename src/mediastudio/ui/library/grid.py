@@ -22,7 +22,7 @@ from mediastudio.library.listing import Listing
 from mediastudio.ui.library.selection import Selection
 from mediastudio.ui.library.tile import Tile, paint_tile, picture_room, second_line, tile_height
 from mediastudio.ui.library.tile_source import TileSource
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.painting import use_size
 
@@ -36,7 +36,7 @@ class AssetGrid(QAbstractScrollArea):
     opened = Signal(object)  # A tile.
     menu_requested = Signal(QPoint)
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self.source, self.selection = TileSource(link, self), Selection()
         self._wanted_width, self.columns, self._width, self._height = USUAL, 1, USUAL, tile_height(USUAL)

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.library.asset import Asset
 from mediastudio.library.lineage import Lineage
+from mediastudio.ui.library.asset_text import origin_words
 from mediastudio.ui.library.asset_tile import AssetTile
-from mediastudio.ui.library.words import origin_words
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, restyle, row
@@ -20,7 +20,7 @@ DEEPEST = 3  # Generations each way. Opening a node shows what is beyond.
 
 
 class LineageGraph(QWidget):
-    def __init__(self, link: Link, lineage: Lineage, on_open: Callable[[Asset], object]) -> None:
+    def __init__(self, link: StudioLink, lineage: Lineage, on_open: Callable[[Asset], object]) -> None:
         super().__init__()
         self.nodes: dict[str, AssetTile] = {}
         self._edges = lineage.edges
@@ -35,7 +35,9 @@ class LineageGraph(QWidget):
                 beyond = Label("And earlier steps" if depth < 0 else "And later steps", "muted")
                 layout.addWidget(beyond, 0, Qt.AlignmentFlag.AlignHCenter)
 
-    def _node(self, link: Link, asset: Asset, is_own: bool, on_open: Callable[[Asset], object]) -> AssetTile:
+    def _node(
+        self, link: StudioLink, asset: Asset, is_own: bool, on_open: Callable[[Asset], object]
+    ) -> AssetTile:
         caption = "In trash" if asset.trashed_at else origin_words(asset)
         self.nodes[asset.id] = node = AssetTile(link, asset, caption, on_open, 56)
         restyle(node, "chosen", is_own)

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QMenu
 from mediastudio.library.derivatives import Offer
 from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.keys import with_keys
-from mediastudio.ui.library.chosen import Chosen, edits_for
-from mediastudio.ui.library.words import EDIT_NAMES
+from mediastudio.ui.library.asset_text import EDIT_NAMES
+from mediastudio.ui.library.chosen_assets import ChosenAssets, edits_for
 from mediastudio.ui.widgets.labels import menu_text
 
 if TYPE_CHECKING:
     from mediastudio.ui.library.actions import Actions
 
 
-def fill_all(menu: QMenu, actions: "Actions", chosen: Chosen, offers: Sequence[Offer]) -> None:
+def fill_all(menu: QMenu, actions: "Actions", chosen: ChosenAssets, offers: Sequence[Offer]) -> None:
     if chosen.is_trashed:
         menu.addAction("Put back", actions.put_back)
     else:
@@ -38,12 +38,12 @@ def fill_formats(menu: QMenu, actions: "Actions", offers: Sequence[Offer]) -> No
         menu.addAction("Nothing converts this type").setEnabled(False)
 
 
-def fill_edits(menu: QMenu, actions: "Actions", chosen: Chosen) -> None:
+def fill_edits(menu: QMenu, actions: "Actions", chosen: ChosenAssets) -> None:
     for name in edits_for(chosen.assets[0]):
         menu.addAction(EDIT_NAMES[name], functools.partial(actions.edit, name))
 
 
-def _fill_commands(menu: QMenu, actions: "Actions", chosen: Chosen) -> None:
+def _fill_commands(menu: QMenu, actions: "Actions", chosen: ChosenAssets) -> None:
     commands: list[tuple[bool, str, Callable[[], None]]] = [
         (chosen.is_one, "View large\tEnter", actions.view),
         (can_compare(chosen.assets), "Compare\tCtrl+M", actions.compare),

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QCompleter, QWidget
 
-from mediastudio.library.marks import LONGEST_LABEL, LabelKind
+from mediastudio.library.labels import LONGEST_LABEL, LabelKind
 from mediastudio.ui.widgets.dialogs import ask_in
 from mediastudio.ui.widgets.inputs import line_edit
 

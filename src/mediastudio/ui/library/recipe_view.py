@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mediastudio.catalog.labels import words
 from mediastudio.library.recipes import Recipe
-from mediastudio.ui.widgets.labels import Paragraph, tooltip
+from mediastudio.ui.widgets.labels import WrappingLabel, tooltip
 
 LONGEST_VALUE = 1500  # "Copy" gives the whole of a longer one.
 LONGEST_WORD = 24  # A longer one may be cut by the pane's edge.
@@ -25,7 +25,7 @@ class Facts(QWidget):
         grid.setVerticalSpacing(5)
         grid.setColumnStretch(1, 1)
         for line, (name, value) in enumerate([*facts.items()][:MOST_ROWS]):
-            label, shown = Paragraph(name, "muted"), Paragraph(_cut(value), "small")
+            label, shown = WrappingLabel(name, "muted"), WrappingLabel(_cut(value), "small")
             label.setFixedWidth(92)
             if any(len(word) > LONGEST_WORD for word in value[:LONGEST_VALUE].split()):
                 shown.setToolTip(tooltip(value))

@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable
 from PySide6.QtCore import QObject, Signal
 
 from mediastudio.library.amounts import counted, size_text
-from mediastudio.library.marks import LabelKind
+from mediastudio.library.labels import LabelKind
 from mediastudio.library.query import Query
-from mediastudio.ui.library.chosen import Chosen
-from mediastudio.ui.link import Link
+from mediastudio.ui.library.chosen_assets import ChosenAssets
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dialogs import confirm
 from mediastudio.ui.widgets.tasks import Tasks
 
@@ -20,18 +20,18 @@ class Removals(QObject):
     deleted = Signal()
     came_back = Signal(object)  # The assets' numbers.
 
-    def __init__(self, link: Link, tasks: Tasks) -> None:
+    def __init__(self, link: StudioLink, tasks: Tasks) -> None:
         super().__init__(tasks)
         self._run, self._tasks = link.run, tasks
         self._browsing, self._curation = link.studio.browsing, link.studio.curation
         self._undoings: list[Undoing] = []
 
-    async def delete(self, chosen: Chosen) -> None:
+    async def delete(self, chosen: ChosenAssets) -> None:
         await self._run(self._curation.delete(chosen.ids))
         self.deleted.emit()
         self._offer_undo(f"Moved {chosen.words} to the trash.", functools.partial(self.put_back, chosen))
 
-    async def put_back(self, chosen: Chosen) -> bool:
+    async def put_back(self, chosen: ChosenAssets) -> bool:
         """Some may have been put back already, or deleted for good."""
         numbers = await self._matching(chosen, Query(trashed=True))
         if not (ids := await self._run(self._browsing.ids_of(numbers))):
@@ -41,7 +41,7 @@ class Removals(QObject):
         self.came_back.emit(numbers)
         return True
 
-    async def unlabel(self, chosen: Chosen, kind: LabelKind, name: str) -> None:
+    async def unlabel(self, chosen: ChosenAssets, kind: LabelKind, name: str) -> None:
         holders = await self._holders(chosen, kind, name)
         await self._run(self._curation.unlabel(chosen.ids, kind, name))
         words = chosen.words if chosen.is_one else counted(len(holders), "asset")
@@ -76,7 +76,7 @@ class Removals(QObject):
         self._undoings.append(undoing)
         self._tasks.say(text, ("Undo", self.undo))
 
-    async def _holders(self, chosen: Chosen, kind: LabelKind, name: str) -> list[str]:
+    async def _holders(self, chosen: ChosenAssets, kind: LabelKind, name: str) -> list[str]:
         """Of several, only those that had the label may get it back."""
         if chosen.is_one:
             return chosen.ids
@@ -84,6 +84,6 @@ class Removals(QObject):
         numbers = await self._matching(chosen, query._replace(trashed=chosen.is_trashed))
         return await self._run(self._browsing.ids_of(numbers))
 
-    async def _matching(self, chosen: Chosen, query: Query) -> list[int]:
+    async def _matching(self, chosen: ChosenAssets, query: Query) -> list[int]:
         listing = await self._run(self._browsing.listing(query, grouped=False))
         return listing.members(listing.places_of(chosen.numbers))

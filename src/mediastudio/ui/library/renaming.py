@@ -1,12 +1,12 @@
 """Asking for a collection's new name."""
 
-from mediastudio.library.marks import LONGEST_LABEL
-from mediastudio.ui.link import Link
+from mediastudio.library.labels import LONGEST_LABEL
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dialogs import ask_text, confirm
 from mediastudio.ui.widgets.tasks import Tasks
 
 
-async def rename_collection(tasks: Tasks, link: Link, old: str) -> str:
+async def rename_collection(tasks: Tasks, link: StudioLink, old: str) -> str:
     """Returns the new name, or nothing if the person leaves it as it is."""
     typed = await ask_text(tasks, "Rename the collection", "Name", old, "Rename", LONGEST_LABEL)
     if not typed or typed == old:

@@ -8,13 +8,13 @@ from PySide6.QtGui import QPainter, QPen
 
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.query import Match
+from mediastudio.ui.library.asset_text import found_words
 from mediastudio.ui.library.pictures import RADIUS
 from mediastudio.ui.library.tile_source import Picture
-from mediastudio.ui.library.words import found_words
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import fill_rounded
-from mediastudio.ui.widgets.words import clock, measures
+from mediastudio.ui.widgets.formatting import clock, measures
 
 PAD, LINE = 6, 16
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute

@@ -14,7 +14,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match
 from mediastudio.media.info import PDF, SVG
 from mediastudio.ui.library import pictures
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.theme.theme import colour
 
 WORKERS = 2
@@ -32,7 +32,7 @@ class TileSource(QObject):
     rows_read = Signal()
     picture_loaded = Signal(str)  # For assets with this hash.
 
-    def __init__(self, link: Link, parent: QObject) -> None:
+    def __init__(self, link: StudioLink, parent: QObject) -> None:
         super().__init__(parent)
         self._link, self._text, self._typed_at = link, "", 0.0
         self.assets: dict[int, Asset] = {}
@@ -43,7 +43,7 @@ class TileSource(QObject):
         self._visible: Sequence[int] = ()
         self._nearby: Sequence[int] = ()
         self._room, self._scale = QSize(), 1.0
-        self._reading, self._workers = Slot(self), [Slot(self) for _ in range(WORKERS)]
+        self._reading, self._workers = LatestTask(self), [LatestTask(self) for _ in range(WORKERS)]
         self._begun: set[str] = set()
 
     @property

@@ -14,11 +14,11 @@ from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.library.names import backup_name
 from mediastudio.library.verification import recovered_sentence
 from mediastudio.media.progress import Report
-from mediastudio.studio.working import Outcome, Progress, for_each
+from mediastudio.studio.batch import Outcome, Progress, for_each
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.library.browser import Browser
 from mediastudio.ui.library.verify_dialog import VerifyDialog
-from mediastudio.ui.link import Link, spawn
+from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.dialogs import (
     accepted,
     choose_file,
@@ -33,7 +33,7 @@ T = TypeVar("T")
 
 
 class Transfers:
-    def __init__(self, link: Link, browser: Browser) -> None:
+    def __init__(self, link: StudioLink, browser: Browser) -> None:
         self._run, self._studio, self._browser, self._tasks = link.run, link.studio, browser, browser.tasks
         self.imports_under_way = 0
 

@@ -9,7 +9,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.verification import RECOVERED_COLLECTION, Verification
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import TextBox
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import Item, column, row
 
 Remedy = Literal["import", "restore", "recover"]
@@ -31,7 +31,7 @@ class VerifyDialog(QDialog):
         close_button = button("Close", self.reject)
 
         parts: list[Item] = [Label(f"Checked {counted(found.checked, 'asset')}", role="heading")]
-        parts += [Paragraph("Nothing is damaged or missing.")] if found.is_whole else self._damage(found)
+        parts += [WrappingLabel("Nothing is damaged or missing.")] if found.is_whole else self._damage(found)
         if found.unlisted:
             parts += self._unlisted(found)
         column(*parts, row(None, close_button), on=self, spacing=12, margins=20)
@@ -50,7 +50,11 @@ class VerifyDialog(QDialog):
             f"{counted(len(faulty), 'asset')} cannot be used. Importing the original file, or restoring a "
             "backup that has it, mends an asset and keeps its name, tags and recipe."
         )
-        return [Paragraph(advice), self.names, row(self.import_button, self.restore_button, None, spacing=8)]
+        return [
+            WrappingLabel(advice),
+            self.names,
+            row(self.import_button, self.restore_button, None, spacing=8),
+        ]
 
     def _unlisted(self, found: Verification) -> list[Item]:
         size = size_text(sum(file.size for file in found.unlisted))
@@ -58,7 +62,7 @@ class VerifyDialog(QDialog):
             f"The library does not list {counted(len(found.unlisted), 'stored file')} ({size}), as happens "
             f"after a lost database. Recovered files go into the collection {RECOVERED_COLLECTION}."
         )
-        return [Paragraph(words), row(self.recover_button, None)]
+        return [WrappingLabel(words), row(self.recover_button, None)]
 
     def _choose(self, remedy: Remedy) -> None:
         self.remedy = remedy

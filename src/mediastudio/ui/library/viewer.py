@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.preview import Preview
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.drag_files import DragFiles
+from mediastudio.ui.widgets.formatting import measures
 from mediastudio.ui.widgets.labels import FileName, Label
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.ui.widgets.words import measures
 
 _STEPS: dict[int, int] = {
     Qt.Key.Key_Left: -1,
@@ -25,10 +25,10 @@ _STEPS: dict[int, int] = {
 }
 
 
-class Viewer(QDialog):
-    def __init__(self, parent: QWidget, link: Link, numbers: Sequence[int], place: int) -> None:
+class AssetViewer(QDialog):
+    def __init__(self, parent: QWidget, link: StudioLink, numbers: Sequence[int], place: int) -> None:
         super().__init__(parent.window())
-        self._link, self._numbers, self.place, self._opening = link, numbers, place, Slot(self)
+        self._link, self._numbers, self.place, self._opening = link, numbers, place, LatestTask(self)
         self._shown: Asset | None = None
         self._drag_files = DragFiles(self, link)
         self.preview = Preview(link, self._mime)
@@ -90,8 +90,8 @@ class Viewer(QDialog):
         return self._drag_files.mime([self._shown]) if self._shown else None
 
 
-async def view(parent: QWidget, link: Link, first: int, listed: Sequence[int]) -> int:
+async def view(parent: QWidget, link: StudioLink, first: int, listed: Sequence[int]) -> int:
     """Takes assets' numbers, and returns that of the last one seen."""
     numbers = listed if first in listed else [first]
-    await accepted(viewer := Viewer(parent, link, numbers, numbers.index(first)))
+    await accepted(viewer := AssetViewer(parent, link, numbers, numbers.index(first)))
     return numbers[viewer.place]

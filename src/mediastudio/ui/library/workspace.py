@@ -18,7 +18,7 @@ from mediastudio.ui.library.filters import Filters
 from mediastudio.ui.library.renaming import rename_collection
 from mediastudio.ui.library.tile import Tile
 from mediastudio.ui.library.transfers import Transfers
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource
 
@@ -28,9 +28,9 @@ MOST_DRAGGED = 200
 class LibraryWorkspace(QObject):
     moment_requested = Signal(str, str)  # A transcript, and the words at which to open it.
 
-    def __init__(self, link: Link, remembered: QSettings) -> None:
+    def __init__(self, link: StudioLink, remembered: QSettings) -> None:
         super().__init__()
-        self._link, self._placing, self._checking = link, Slot(self), Slot(self)
+        self._link, self._placing, self._checking = link, LatestTask(self), LatestTask(self)
         self._opened: Asset | None = None  # Shown in place of the selection: a derivative, say.
         self._draggable: list[Asset] = []
         self._drag_files = DragFiles(self, link)

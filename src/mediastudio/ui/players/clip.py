@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer
 
-from mediastudio.ui.players.floor import take_floor
+from mediastudio.ui.players.audio_focus import take_floor
 from mediastudio.ui.players.video import VideoView
 
 _LAST_FRAME = 40  # Milliseconds before the end. At the very end Qt finds no frame to show.

@@ -7,10 +7,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.errors import StudioError, explain
-from mediastudio.ui.link import Slot
+from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, row
 from mediastudio.ui.widgets.notice import EmptyState
 from mediastudio.ui.widgets.tab_order import order_tabs
@@ -27,10 +27,10 @@ class MediaDialog(QDialog, Generic[W]):
         self.setWindowTitle(title)
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self.content: W | None = None
-        self._loading = Slot(self)
-        self.waiting, self.hint = EmptyState(), Paragraph(role="muted")
+        self._loading = LatestTask(self)
+        self.waiting, self.hint = EmptyState(), WrappingLabel(role="muted")
         self.waiting.say("hourglass", "Opening")
-        self.header = row(Label(title, "title"), Line(subject, "muted"), None, spacing=12)
+        self.header = row(Label(title, "title"), ElidedLabel(subject, "muted"), None, spacing=12)
         self.yes_button = button(yes, self.accept, "accent")
         self.yes_button.setDefault(bool(yes))
         self.yes_button.setEnabled(False)

@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage, QImageReader
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.media.info import SVG
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -30,7 +30,7 @@ async def load_module(name: str) -> ModuleType:
         raise StudioError("no_playback", f"Qt cannot play here: {error}. Export still works.") from error
 
 
-async def load_picture(link: Link, asset: Asset) -> QImage:
+async def load_picture(link: StudioLink, asset: Asset) -> QImage:
     """Upright, and shrunk if it is huge."""
     if asset.info.mime_type == SVG:
         return await asyncio.to_thread(_render_svg, await link.run(link.studio.assets.reading_path(asset)))

@@ -9,9 +9,9 @@ from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from mediastudio.errors import StudioError
-from mediastudio.ui.link import Slot
 from mediastudio.ui.players.loading import load_page
 from mediastudio.ui.players.picture import STEP
+from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded
 from mediastudio.ui.widgets.layout import styled
@@ -27,7 +27,7 @@ class PagesView(QAbstractScrollArea):
         styled(self, "bare").setAccessibleName("Pages. Plus and minus zoom, and 0 fits.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # Or it would flicker.
-        self._drawing = Slot(self)
+        self._drawing = LatestTask(self)
         self.show_pages(Path(), [])
 
     @property

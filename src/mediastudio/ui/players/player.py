@@ -13,7 +13,7 @@ from mediastudio.ui.players.video import VideoView
 from mediastudio.ui.players.waveform import Waveform
 from mediastudio.ui.widgets.buttons import IconButton
 from mediastudio.ui.widgets.dragging import DragSource
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column
 
 
@@ -25,7 +25,7 @@ class Player(QWidget):
         column(None, self.waveform, None, on=self._sound_page, spacing=0).setStretch(1, 6)
         self.mute_button = IconButton("speaker-high", "Mute", self._toggle_mute)
         self.transport = Transport(self.toggle, self.mute_button)
-        self.play_button, self.remark = self.transport.play_button, Paragraph(role="warning")
+        self.play_button, self.remark = self.transport.play_button, WrappingLabel(role="warning")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         layout = column(self.video, self._sound_page, self.transport, self.remark, on=self)
         for page in (self.video, self._sound_page):

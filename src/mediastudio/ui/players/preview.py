@@ -13,16 +13,16 @@ from mediastudio.errors import StudioError
 from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset
 from mediastudio.media.info import PDF, WORD
-from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.players.loading import animate, load_module, load_page_shapes, load_picture
 from mediastudio.ui.players.picture import PictureView
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.notice import EmptyState, Offer
 
 if TYPE_CHECKING:
     from mediastudio.ui.players.pages import PagesView
     from mediastudio.ui.players.player import Player
-    from mediastudio.ui.players.text import TextView
+    from mediastudio.ui.players.text import DocumentView
 
 W = TypeVar("W", bound=QWidget)
 
@@ -35,11 +35,11 @@ _TROUBLES = {
 
 
 class Preview(QStackedWidget):
-    def __init__(self, link: Link, mime: Callable[[], QMimeData | None]) -> None:
+    def __init__(self, link: StudioLink, mime: Callable[[], QMimeData | None]) -> None:
         super().__init__()
         self._link, self._mime = link, mime
         self._opening: asyncio.Task[None] | None = None
-        self._animating = Slot(self)
+        self._animating = LatestTask(self)
         self.destroyed.connect(lambda: self._give_up())
         self._animation: Path | None = None
         self._will_play = False  # Once it has opened, unless it is stopped first.
@@ -48,7 +48,7 @@ class Preview(QStackedWidget):
         self.empty, self.picture = self._added(EmptyState()), self._added(PictureView())
         # Each is made when it is first needed.
         self.player: Player | None = None
-        self.text: TextView | None = None
+        self.text: DocumentView | None = None
         self.pages: PagesView | None = None
         DragSource(self.empty, mime)
         DragSource(self.picture, lambda: mime() if self.picture.is_fitted else None)  # Zoomed, a drag pans.
@@ -129,7 +129,7 @@ class Preview(QStackedWidget):
 
     async def _show_document(self, asset: Asset, path: Path) -> None:
         from mediastudio.ui.players.pages import PagesView
-        from mediastudio.ui.players.text import TextView
+        from mediastudio.ui.players.text import DocumentView
 
         if asset.info.mime_type == PDF:
             shapes = await load_page_shapes(path)
@@ -140,7 +140,7 @@ class Preview(QStackedWidget):
             page = await self._link.run(self._link.studio.assets.text_page(asset))
             if not page.text.strip() and page.next_offset is None:
                 raise StudioError("no_text", "There is no text in it.")
-            self.text = self.text or self._added(TextView(self._link))
+            self.text = self.text or self._added(DocumentView(self._link))
             self.text.show_start(asset, page)
             self.setCurrentWidget(self.text)
         else:

@@ -6,21 +6,21 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset
-from mediastudio.library.texts import Page
-from mediastudio.ui.link import Link, Slot
+from mediastudio.library.texts import TextPage
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import TextBox
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column
 
 
-class TextView(QWidget):
-    def __init__(self, link: Link) -> None:
+class DocumentView(QWidget):
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._reading = link, Slot(self)
+        self._link, self._reading = link, LatestTask(self)
         self._rest: tuple[Asset, int] | None = None
         self._ends_in_return = False
-        self.box, self.problem = TextBox("The document's text"), Paragraph(role="error")
+        self.box, self.problem = TextBox("The document's text"), WrappingLabel(role="error")
         self.box.setUndoRedoEnabled(False)
         self.box.setReadOnly(True)
         self.box.setTextInteractionFlags(
@@ -30,7 +30,7 @@ class TextView(QWidget):
         self.more_button = button("Show more", self._read_more, "link")
         column(self.box, self.more_button, self.problem, on=self, spacing=4)
 
-    def show_start(self, asset: Asset, page: Page) -> None:
+    def show_start(self, asset: Asset, page: TextPage) -> None:
         self._reading.cancel()
         self._rest, self._ends_in_return = None, False
         self.box.clear()
@@ -52,7 +52,7 @@ class TextView(QWidget):
         except (StudioError, OSError) as error:
             self.problem.say(explain(error).message)
 
-    def _append(self, asset: Asset, page: Page) -> None:
+    def _append(self, asset: Asset, page: TextPage) -> None:
         end = QTextCursor(self.box.document())
         end.movePosition(QTextCursor.MoveOperation.End)
         # A page can end between the two halves of a Windows line break.

@@ -4,10 +4,10 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.ui.widgets.buttons import OnClick, RoundButton
+from mediastudio.ui.widgets.formatting import clock
 from mediastudio.ui.widgets.inputs import Slider
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import row
-from mediastudio.ui.widgets.words import clock
 
 SKIP_MILLISECONDS = 2000
 

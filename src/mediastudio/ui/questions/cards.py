@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QFrame
 from mediastudio.jobs.job import Job
 from mediastudio.transcripts.answer import CUT_OFF, Answer, mentions
 from mediastudio.transcripts.times import clock
-from mediastudio.ui.queue.job_words import charge_words, status_words
+from mediastudio.ui.queue.job_text import charge_words, status_words
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import IconButton, button
-from mediastudio.ui.widgets.labels import Line, Paragraph
+from mediastudio.ui.widgets.formatting import shortened
+from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.ui.widgets.notice import Offer
-from mediastudio.ui.widgets.words import shortened
 
 LONGEST_QUESTION = 400  # As shown.
 _LONG_WORD = re.compile(r"[!-~]{20}(?=[!-~]{4})")
@@ -31,18 +31,18 @@ class AnswerCard(QFrame):
 
     def __init__(self, answer: Answer, duration: float | None, has_times: bool) -> None:
         super().__init__()
-        self.answer, self.text = answer, Paragraph()
+        self.answer, self.text = answer, WrappingLabel()
         self.text.setTextFormat(Qt.TextFormat.RichText)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self._duration, self._has_times = duration, has_times
         self.text.linkActivated.connect(lambda seconds: self.sought.emit(float(seconds)))
-        self.warning = Paragraph(CUT_OFF if answer.truncated else "", "warning")
+        self.warning = WrappingLabel(CUT_OFF if answer.truncated else "", "warning")
         self.go_on_button = button(f"Go on from {clock(answer.next_start or 0)}", self.going_on.emit, "link")
         copy = IconButton(
             "copy", "Copy the answer", lambda: QGuiApplication.clipboard().setText(answer.text), 20
         )
         self.delete_button = IconButton("trash", "Delete the answer", self.deleted.emit, 20)
-        foot = row(Line(_origin(answer), "tiny"), None, copy, self.delete_button, spacing=2)
+        foot = row(ElidedLabel(_origin(answer), "tiny"), None, copy, self.delete_button, spacing=2)
         parts = (_question(answer.question), self.text, self.warning, self.go_on_button, foot)
         column(*parts, on=styled(self, "card"), spacing=6, margins=_MARGINS)
         self.go_on_button.setVisible(answer.next_start is not None)
@@ -57,7 +57,7 @@ class AnswerCard(QFrame):
 class WaitingCard(QFrame):
     def __init__(self, job: Job, offers: Sequence[Offer]) -> None:
         super().__init__()
-        self.job, self.status = job, Paragraph(role="small")
+        self.job, self.status = job, WrappingLabel(role="small")
         buttons = row(*(button(words, work, "link") for words, work in offers), None, spacing=12)
         role = "warning-card" if job.needs_person or job.is_finished else "card"
         column(
@@ -89,8 +89,8 @@ def _escaped(text: str) -> str:
     return html.escape(_LONG_WORD.sub("\\g<0>\u200b", text))
 
 
-def _question(text: str) -> Paragraph:
-    return Paragraph(shortened(text[:LONGEST_QUESTION]) + "…" * (len(text) > LONGEST_QUESTION), "muted")
+def _question(text: str) -> WrappingLabel:
+    return WrappingLabel(shortened(text[:LONGEST_QUESTION]) + "…" * (len(text) > LONGEST_QUESTION), "muted")
 
 
 def _origin(answer: Answer) -> str:

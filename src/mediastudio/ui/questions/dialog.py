@@ -6,26 +6,26 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.ui.link import Link, Slot
-from mediastudio.ui.players.floor import hush
+from mediastudio.ui.players.audio_focus import hush
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.questions.panel import AskPanel
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import OnClick, button
-from mediastudio.ui.widgets.labels import Line
+from mediastudio.ui.widgets.labels import ElidedLabel
 from mediastudio.ui.widgets.layout import column, row
 
 
 class AskDialog(QDialog):
     def __init__(
-        self, parent: QWidget, link: Link, asset: Asset, remembered: QSettings, connect_account: OnClick
+        self, parent: QWidget, link: StudioLink, asset: Asset, remembered: QSettings, connect_account: OnClick
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(f"Ask about {asset.filename}")
         self.resize(parent.window().size() * 0.8)
-        self._link, self._opening = link, Slot(self)
+        self._link, self._opening = link, LatestTask(self)
         self.preview, self.panel = Preview(link, lambda: None), AskPanel(link, remembered, connect_account)
         self.panel.setFixedWidth(340)
-        top = row(Line(asset.filename, "heading"), None, button("Close", self.accept))
+        top = row(ElidedLabel(asset.filename, "heading"), None, button("Close", self.accept))
         column(top, row(self.preview, self.panel, spacing=16), on=self, spacing=12, margins=16)
         self.panel.show_subject(asset)
         self.panel.sought.connect(self._play_from)

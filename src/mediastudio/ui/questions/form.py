@@ -13,10 +13,10 @@ from mediastudio.jobs.quote import Quote
 from mediastudio.library.asset import Asset
 from mediastudio.runs.run import Consent, RunPlan
 from mediastudio.studio.events import ConnectionChanged, Event
-from mediastudio.studio.questions import LONGEST_QUESTION, Window
+from mediastudio.studio.transcripts.questions import LONGEST_QUESTION, VideoRange
 from mediastudio.transcripts.answer import Answer
 from mediastudio.transcripts.times import clock, read_time
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.cost_text import cost_text
@@ -32,10 +32,10 @@ _OBSTACLES = {"not_connected": "Needs an account", "extra_required": "Needs the 
 class QuestionForm(QWidget):
     asked = Signal(object)  # The job.
 
-    def __init__(self, link: Link, remembered: QSettings, connect_account: OnClick) -> None:
+    def __init__(self, link: StudioLink, remembered: QSettings, connect_account: OnClick) -> None:
         super().__init__()
         self._link, self._remembered, self._connect_account = link, remembered, connect_account
-        self._pricing, self._asking = Slot(self), Slot(self)
+        self._pricing, self._asking = LatestTask(self), LatestTask(self)
         self._subject: Asset | str | None = None
         self._obstacle: StudioError | None = None
         self._shown_credits: Decimal | None = None
@@ -120,7 +120,7 @@ class QuestionForm(QWidget):
             read_time(edit.text()) if edit.text().strip() else None for edit in (self.start, self.end)
         )
         has_budget = self.backend.value == "hosted" and self.credits.text().strip()
-        window = Window(start, end, read_credits(self.credits.text()) if has_budget else None)
+        window = VideoRange(start, end, read_credits(self.credits.text()) if has_budget else None)
         return await self._link.run(
             self._link.studio.questions.quote(
                 self._subject, question, self.backend.value, window, fresh=fresh

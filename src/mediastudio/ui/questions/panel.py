@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.jobs.job import Job, ResultView, State
 from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Event, JobChanged, WordsChanged
-from mediastudio.studio.questions import is_youtube
 from mediastudio.studio.tasks.text_task import subject_of
+from mediastudio.studio.transcripts.questions import is_youtube
 from mediastudio.transcripts.answer import Answer
-from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.questions.cards import AnswerCard, WaitingCard
 from mediastudio.ui.questions.form import QuestionForm
 from mediastudio.ui.queue.actions import RunActions
-from mediastudio.ui.queue.runs import Run
+from mediastudio.ui.queue.runs import QueueEntry
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import OnClick
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, scrolling
 from mediastudio.ui.widgets.tasks import Tasks
 
@@ -29,10 +29,12 @@ MOST_SHOWN = 50
 class AskPanel(QWidget):
     sought = Signal(float)
 
-    def __init__(self, link: Link, remembered: QSettings, connect_account: OnClick, *above: QWidget) -> None:
+    def __init__(
+        self, link: StudioLink, remembered: QSettings, connect_account: OnClick, *above: QWidget
+    ) -> None:
         """Whatever is `above` scrolls away with the answers, and so leaves them its room."""
         super().__init__()
-        self._link, self._loading = link, Slot(self)
+        self._link, self._loading = link, LatestTask(self)
         self._subject: Asset | str | None = None
         self.cards: list[AnswerCard] = []
         self.waiting: dict[str, WaitingCard] = {}
@@ -40,7 +42,7 @@ class AskPanel(QWidget):
         self._shows_latest = True
         self.form, self.tasks = QuestionForm(link, remembered, connect_account), Tasks(margins=0)
         self._actions = RunActions(self, link, lambda _job: None, list)
-        self._heading, self._advice = Label(role="heading"), Paragraph(role="muted")
+        self._heading, self._advice = Label(role="heading"), WrappingLabel(role="muted")
         self._answers, self._jobs = column(spacing=8), column(spacing=8)
         asked = column(self._heading, self._advice, self._answers, self._jobs, None)
         column(*above, asked, on=(content := QWidget()), spacing=16).setStretchFactor(asked, 1)
@@ -152,7 +154,7 @@ class AskPanel(QWidget):
         if shown:
             discard(self.waiting.pop(job.id))
         if job.state is not State.CANCELED:
-            run = Run(job.id, (job,))
+            run = QueueEntry(job.id, (job,))
             offers = self._actions.offers(run) or [("Cancel", functools.partial(self._actions.cancel, run))]
             if job.is_finished:
                 offers.append(("Dismiss", functools.partial(self._dismiss, job.id)))

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.ui.keys import with_keys
-from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.queue.recovered import confirmation_offers, not_mine_offer
-from mediastudio.ui.queue.runs import Run
+from mediastudio.ui.queue.runs import QueueEntry
+from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.dialogs import accepted, confirm
 from mediastudio.ui.widgets.notice import Offer
@@ -23,12 +23,16 @@ _NOT_OURS = "This may be a colleague's job. Canceling it at CoreSpeed stops it f
 
 class RunActions:
     def __init__(
-        self, parent: QWidget, link: Link, edit: Callable[[Job], None], waiting: Callable[[], list[Run]]
+        self,
+        parent: QWidget,
+        link: StudioLink,
+        edit: Callable[[Job], None],
+        waiting: Callable[[], list[QueueEntry]],
     ) -> None:
         self._parent, self._link, self._jobs = parent, link, link.studio.jobs
         self._edit, self._waiting = edit, waiting
 
-    def offers(self, run: Run) -> list[Offer]:
+    def offers(self, run: QueueEntry) -> list[Offer]:
         """The ways forward that belong on the entry itself."""
         job = run.lead
         retry, cancel = functools.partial(self.retry, run), functools.partial(self.cancel, run)
@@ -53,7 +57,7 @@ class RunActions:
         can_edit = job.state is State.FAILED and job.traits.has_form and not job.needs
         return [("Edit and retry", lambda: self._edit(job))] if can_edit else [("Retry", retry)]
 
-    def menu_offers(self, run: Run) -> list[Offer]:
+    def menu_offers(self, run: QueueEntry) -> list[Offer]:
         moves = (
             {"Move to the front": -FAR, "Move up\tCtrl+Up": -1, "Move down\tCtrl+Down": 1}
             if run.queued_ids
@@ -72,29 +76,29 @@ class RunActions:
             return offers
         return [*offers, ("Retry", lambda: self.retry(run))]
 
-    def cancel(self, run: Run) -> None:
+    def cancel(self, run: QueueEntry) -> None:
         spawn(self._cancel(run))
 
-    def retry(self, run: Run) -> None:
+    def retry(self, run: QueueEntry) -> None:
         spawn(self._retry(run))
 
-    def shift(self, run: Run, places: int) -> None:
+    def shift(self, run: QueueEntry, places: int) -> None:
         order = self._waiting()
         others = [other for other in order if other.key != run.key]
         if len(others) < len(order):
             place = max(0, [other.key for other in order].index(run.key) + places)
             self.put_before(run, others[place] if place < len(others) else None)
 
-    def put_before(self, run: Run, other: Run | None) -> None:
+    def put_before(self, run: QueueEntry, other: QueueEntry | None) -> None:
         spawn(self._link.run(self._jobs.reorder_all(run.queued_ids, other.queued_ids[0] if other else None)))
 
-    async def _cancel(self, run: Run) -> None:
+    async def _cancel(self, run: QueueEntry) -> None:
         if run.lead.origin is Origin.SUBMITTED:
             await self._link.run(self._jobs.cancel_all([job.id for job in run.unfinished]))
         elif await confirm(self._parent, "Stop this job at CoreSpeed?", _NOT_OURS, "Stop it"):
             await self._link.run(self._jobs.cancel(run.lead.id, even_if_not_ours=True))
 
-    async def _retry(self, run: Run) -> None:
+    async def _retry(self, run: QueueEntry) -> None:
         job_ids = [job.id for job in run.jobs if job.can_be_retried]
         retry = functools.partial(self._jobs.retry_all, job_ids, from_card=True)
         with suppress(StudioError):  # A second click, or a recovery, may have it under way already.

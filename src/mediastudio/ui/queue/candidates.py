@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import fill_dialog
-from mediastudio.ui.widgets.labels import Line, Paragraph
+from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 
 MOST_SHOWN = 10
@@ -19,10 +19,10 @@ _NONE = "No job in CoreSpeed's recent list could be it. Older ones are at app.co
 
 
 class CandidatesDialog(QDialog):
-    def __init__(self, parent: QWidget, link: Link, job: Job) -> None:
+    def __init__(self, parent: QWidget, link: StudioLink, job: Job) -> None:
         super().__init__(parent.window())
-        self._link, self._job, self._working = link, job, Slot(self)
-        self.words, self._rows = Paragraph("Looking at CoreSpeed's list of jobs."), column()
+        self._link, self._job, self._working = link, job, LatestTask(self)
+        self.words, self._rows = WrappingLabel("Looking at CoreSpeed's list of jobs."), column()
         fill_dialog(self, "Find this job", self.words, self._rows, row(None, button("Close", self.reject)))
         self._working.start(self._look())
 
@@ -37,8 +37,8 @@ class CandidatesDialog(QDialog):
         self.words.say(f"{sent} {choose if found else _NONE}")
         for listed in found[::-1][:MOST_SHOWN]:  # The oldest are the likeliest.
             about = column(
-                Line(f"{_moment(listed.created_at)} · {listed.status}"),
-                Line(listed.handle, "muted"),
+                ElidedLabel(f"{_moment(listed.created_at)} · {listed.status}"),
+                ElidedLabel(listed.handle, "muted"),
                 spacing=0,
             )
             self._rows.addLayout(

@@ -8,25 +8,25 @@ from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QWidget
 
 from mediastudio.jobs.job import OVER_ALLOWANCE, Origin, State
-from mediastudio.ui.link import Link
 from mediastudio.ui.queue.actions import FAR, RunActions
-from mediastudio.ui.queue.job_words import (
+from mediastudio.ui.queue.job_text import (
     charge_words,
     status_words,
     title_words,
     warning_words,
     with_requester,
 )
-from mediastudio.ui.queue.runs import Run
+from mediastudio.ui.queue.runs import QueueEntry
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import new_menu
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource
+from mediastudio.ui.widgets.formatting import ago, span
 from mediastudio.ui.widgets.item import Item
-from mediastudio.ui.widgets.labels import Line, Paragraph, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, restyle, row
 from mediastudio.ui.widgets.notice import Offer
-from mediastudio.ui.widgets.words import ago, span
 
 RUN_MIME = "application/x-mediastudio-run"
 
@@ -34,13 +34,17 @@ RUN_MIME = "application/x-mediastudio-run"
 class ActiveCard(QFrame):
     """An entry that is waiting, under way, or in need of a decision."""
 
-    def __init__(self, run: Run, actions: RunActions) -> None:
+    def __init__(self, run: QueueEntry, actions: RunActions) -> None:
         super().__init__()
         self.run, self._actions = run, actions
-        self._shown: tuple[Run, bool] | None = None
+        self._shown: tuple[QueueEntry, bool] | None = None
         self._fraction: float | None = None
         self._step_began = time.monotonic(), 0.0  # When the present step was first seen, and its fraction.
-        self.warning, self.title, self.status = Paragraph(role="warning"), Line(), Paragraph(role="muted")
+        self.warning, self.title, self.status = (
+            WrappingLabel(role="warning"),
+            ElidedLabel(),
+            WrappingLabel(role="muted"),
+        )
         self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.front_button = IconButton(
             "arrow-line-up", "Move to the front", lambda: actions.shift(self.run, -FAR), 20
@@ -54,7 +58,7 @@ class ActiveCard(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         DragSource(self, self._mime)
 
-    def show_run(self, run: Run, is_next: bool, usual_seconds: float | None) -> None:
+    def show_run(self, run: QueueEntry, is_next: bool, usual_seconds: float | None) -> None:
         self.run, job = run, run.lead
         is_waiting = job.state is State.QUEUED and not job.progress
         if is_waiting and self._shown == (run, is_next):  # Its words do not change with the clock.
@@ -129,7 +133,7 @@ class ActiveCard(QFrame):
 
 
 class FinishedRow(Item):
-    def __init__(self, run: Run, actions: RunActions, link: Link) -> None:
+    def __init__(self, run: QueueEntry, actions: RunActions, link: StudioLink) -> None:
         super().__init__(link)
         self.run, self._actions, self._link, job = run, actions, link, run.lead
         self._drag_files = DragFiles(self, link)

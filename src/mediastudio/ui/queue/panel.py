@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from mediastudio.jobs.job import Job, QueueStatus, State
 from mediastudio.studio.events import Event, JobChanged, LibraryChanged, QueueChanged
-from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.queue.actions import RunActions
 from mediastudio.ui.queue.cards import RUN_MIME, ActiveCard, FinishedRow
-from mediastudio.ui.queue.runs import Run, runs_of
+from mediastudio.ui.queue.runs import QueueEntry, runs_of
+from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dragging import text_in
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, restyle, row, scrolling
 from mediastudio.ui.widgets.notice import Notice
 
@@ -32,7 +32,10 @@ class QueuePanel(QWidget):
     counts_changed = Signal(int, int, int)  # Running, waiting, and needing the person.
 
     def __init__(
-        self, link: Link, connect_account: Callable[[], None], usual_seconds: Callable[[str], float | None]
+        self,
+        link: StudioLink,
+        connect_account: Callable[[], None],
+        usual_seconds: Callable[[str], float | None],
     ) -> None:
         super().__init__()
         self._link, self._operations, self._connect_account = link, link.studio.jobs, connect_account
@@ -47,7 +50,7 @@ class QueuePanel(QWidget):
             "Pause", lambda: self._do(self._operations.set_paused(not self._status.paused))
         )
         self.banner = Notice("warning-card")
-        self.note, self._earlier = Paragraph(role="muted"), Paragraph(role="muted")
+        self.note, self._earlier = WrappingLabel(role="muted"), WrappingLabel(role="muted")
         self.more_button = button("Show more", lambda: spawn(self._show_more()), "link")
         self._most_cards, self.hidden_button = MOST_CARDS, button("", self._show_more_cards, "link")
         self._lay_out()
@@ -128,7 +131,7 @@ class QueuePanel(QWidget):
         if job.id not in self._jobs or job.revision >= self._jobs[job.id].revision:
             self._jobs[job.id] = job
 
-    def _waiting(self) -> list[Run]:
+    def _waiting(self) -> list[QueueEntry]:
         return [run for run in runs_of(self._jobs.values())[0] if run.queued_ids]
 
     def _show(self) -> None:
@@ -148,7 +151,7 @@ class QueuePanel(QWidget):
         self.counts_changed.emit(running, waiting, needing)
         self._clock.start(1000 if running else 30_000)
 
-    def _show_cards(self, runs: Sequence[Run]) -> None:
+    def _show_cards(self, runs: Sequence[QueueEntry]) -> None:
         for key in self.cards.keys() - {run.key for run in runs}:
             discard(self.cards.pop(key))
         first = next((run for run in runs if run.queued_ids), None)
@@ -159,7 +162,7 @@ class QueuePanel(QWidget):
             _put(self._card_column, self.cards[run.key], place)
             self.cards[run.key].show_run(run, run is first, self._usual_seconds(run.lead.model_id))
 
-    def _show_rows(self, runs: Sequence[Run]) -> None:
+    def _show_rows(self, runs: Sequence[QueueEntry]) -> None:
         current = {run.key: run for run in runs}
         for key in [key for key, shown in self.rows.items() if current.get(key) != shown.run]:
             discard(self.rows.pop(key))

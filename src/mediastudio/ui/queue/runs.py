@@ -9,7 +9,7 @@ from mediastudio.jobs.job import OVER_ALLOWANCE, Job, Origin, State
 
 
 @dataclass(frozen=True)
-class Run:
+class QueueEntry:
     key: str
     jobs: tuple[Job, ...]
 
@@ -33,12 +33,12 @@ class Run:
         return max(job.finished_at or 0 for job in self.jobs)
 
 
-def runs_of(jobs: Iterable[Job]) -> tuple[list[Run], list[Run]]:
+def runs_of(jobs: Iterable[Job]) -> tuple[list[QueueEntry], list[QueueEntry]]:
     """Those under way, in the order of the queue, and the finished ones, the latest first."""
     members = defaultdict(list)
     for job in sorted(jobs, key=lambda job: job.created_at):
         members[_key(job)].append(job)
-    runs = [Run(key, tuple(listed)) for key, listed in members.items()]
+    runs = [QueueEntry(key, tuple(listed)) for key, listed in members.items()]
     active = sorted((run for run in runs if not run.lead.is_finished), key=lambda run: _urgency(run.lead))
     return active, sorted((run for run in runs if run.lead.is_finished), key=lambda run: -run.finished_at)
 

@@ -5,21 +5,21 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from mediastudio.ui.activity.limits_view import LimitsView
-from mediastudio.ui.link import Link
 from mediastudio.ui.settings.downloads_page import DownloadsPage
 from mediastudio.ui.settings.models_page import ModelsPage
 from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.theme.theme import THEMES
 from mediastudio.ui.widgets.buttons import Chips, OnClick, Switch, button
 from mediastudio.ui.widgets.dialogs import field
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 
 _REST = "The other settings are in config.toml there, and hold from the next start."
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, window: MainWindow, link: Link, connect_account: OnClick) -> None:
+    def __init__(self, window: MainWindow, link: StudioLink, connect_account: OnClick) -> None:
         super().__init__(window)
         self.setWindowTitle("Settings")
         self.resize(680, min(560, window.height() - 60))
@@ -39,7 +39,7 @@ class SettingsDialog(QDialog):
 
 
 class GeneralPage(QWidget):
-    def __init__(self, window: MainWindow, link: Link, connect_account: OnClick) -> None:
+    def __init__(self, window: MainWindow, link: StudioLink, connect_account: OnClick) -> None:
         super().__init__()
         self.theme: Chips[str] = Chips(
             {t: t.title() for t in THEMES}, lambda: window.set_theme(self.theme.value)
@@ -61,6 +61,6 @@ class GeneralPage(QWidget):
             notifying,
             self.limits,
             row(*ways, None),
-            Paragraph(_REST, "muted"),
+            WrappingLabel(_REST, "muted"),
         )
         column(*parts, None, on=self, spacing=16)

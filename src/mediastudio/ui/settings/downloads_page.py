@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.amounts import counted, size_text
-from mediastudio.studio.preferences import Download
-from mediastudio.ui.link import Link, Slot
+from mediastudio.studio.catalog.preferences import Download
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import OnClick, button
 from mediastudio.ui.widgets.dialogs import confirm
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, discard, row, scrolling, styled
 
 _NONE = "No model has been downloaded yet. Each comes when it is first needed."
@@ -24,19 +24,19 @@ class DownloadRow(QFrame):
         self.download, self.remove_button = download, button("Remove", remove)
         self.remove_button.setAccessibleName(f"Remove {download.name}")
         licence = download.licence or f"For its licence, see huggingface.co/{download.repo}"
-        self.about = Line(f"{download.use} · {licence}", "muted")
+        self.about = ElidedLabel(f"{download.use} · {licence}", "muted")
         self.setToolTip(tooltip(f"{download.name}\n{licence}"))
-        words = column(Line(download.name), self.about, spacing=2)
+        words = column(ElidedLabel(download.name), self.about, spacing=2)
         parts = (words, None, Label(size_text(download.size), "small"), self.remove_button)
         row(*parts, on=styled(self, "card"), spacing=12, margins=(12, 8, 8, 8))
 
 
 class DownloadsPage(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._working = link, Slot(self)
+        self._link, self._working = link, LatestTask(self)
         self.rows: list[DownloadRow] = []
-        self.remark = Paragraph("Looking at what is on this computer.", "muted")
+        self.remark = WrappingLabel("Looking at what is on this computer.", "muted")
         self._column = column(None, on=(content := QWidget()), spacing=6)
         column(self.remark, scrolling(content), on=self, spacing=10)
 

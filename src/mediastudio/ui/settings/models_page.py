@@ -6,12 +6,12 @@ import functools
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError, explain
-from mediastudio.studio.languages import SIZES
-from mediastudio.studio.preferences import CHOICES
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.studio.catalog.preferences import CHOICES
+from mediastudio.studio.transcripts.languages import SIZES
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.dialogs import field
 from mediastudio.ui.widgets.inputs import Combo, line_edit
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column
 
 _ADVICE = "Give a name on huggingface.co, or a path on this computer. Each downloads when it is first needed."
@@ -19,12 +19,12 @@ _SIZE = "whisper_size"
 
 
 class ModelsPage(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._loading, self._saved = link, Slot(self), dict[str, str]()
+        self._link, self._loading, self._saved = link, LatestTask(self), dict[str, str]()
         self.size_combo = Combo("Size of Whisper", [f"Whisper {size}" for size in SIZES])
         self.edits = {name: line_edit(use, usual) for name, (use, usual) in CHOICES.items() if name != _SIZE}
-        self.remark = Paragraph(_ADVICE, "muted")
+        self.remark = WrappingLabel(_ADVICE, "muted")
         fields = [
             field(CHOICES[name][0], part) for name, part in ({_SIZE: self.size_combo} | self.edits).items()
         ]

@@ -6,15 +6,15 @@ from contextlib import suppress
 from PySide6.QtCore import QObject
 
 from mediastudio.errors import StudioError
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 
 REFRESH_SECONDS = 6 * 3600
 RETRY_SECONDS = 60
 
 
 class CatalogUpkeep:
-    def __init__(self, owner: QObject, link: Link) -> None:
-        self._link, self._refreshing = link, Slot(owner)
+    def __init__(self, owner: QObject, link: StudioLink) -> None:
+        self._link, self._refreshing = link, LatestTask(owner)
 
     def start(self) -> None:
         """Refreshes now, even if it was started before."""

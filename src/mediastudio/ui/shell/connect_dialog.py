@@ -8,11 +8,11 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from mediastudio.errors import StudioError
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import fill_dialog
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import row
 
 _OFFER = (
@@ -28,12 +28,12 @@ _NO_KEYRING = (
 class ConnectDialog(QDialog):
     _page_wanted = Signal(str)  # From the studio's thread.
 
-    def __init__(self, parent: QWidget, link: Link) -> None:
+    def __init__(self, parent: QWidget, link: StudioLink) -> None:
         super().__init__(parent)
-        self._link, self._account, self._trying = link, link.studio.account, Slot(self)
+        self._link, self._account, self._trying = link, link.studio.account, LatestTask(self)
         self.key = line_edit("API key", "Paste another key" if self._account.has_key else "sk-cs-…")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
-        self.outcome = Paragraph()
+        self.outcome = WrappingLabel()
         self.connect_button = button("Connect", self._connect, "accent")
         self.sign_in_button = button("Sign in with the browser", self._sign_in)
         self._page_wanted.connect(self._open_page)
@@ -43,7 +43,13 @@ class ConnectDialog(QDialog):
         forget = button("Disconnect", lambda: self._trying.start(self._disconnect()))
         buttons = row(forget, None, self.close_button, self.connect_button)
         fill_dialog(
-            self, "Connect CoreSpeed", Paragraph(_OFFER), self.sign_in_button, self.key, self.outcome, buttons
+            self,
+            "Connect CoreSpeed",
+            WrappingLabel(_OFFER),
+            self.sign_in_button,
+            self.key,
+            self.outcome,
+            buttons,
         )
         forget.setVisible(self._account.has_key)
 

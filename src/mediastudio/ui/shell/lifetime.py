@@ -17,8 +17,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from mediastudio.errors import DatabaseDamaged, StudioError, explain
-from mediastudio.ui.link import Link
 from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.theme.theme import RESOURCES
 from mediastudio.ui.widgets.notice import EmptyState
 
@@ -45,12 +45,12 @@ async def _live(window: MainWindow) -> int:
     closed = asyncio.Event()
     window.closed.connect(closed.set)
     # Both load on this thread: two threads that import at once lose time handing each other the interpreter.
-    importlib.import_module("mediastudio.sharing.claim")
-    link = Link(window.folder)
+    importlib.import_module("mediastudio.ipc.claim")
+    link = StudioLink(window.folder)
     from mediastudio.ui.shell.workbench import Workbench  # Meanwhile the engine's thread waits on the disk.
 
     while error := await _failure_to_open(link):
-        from mediastudio.sharing.guest import raise_window
+        from mediastudio.ipc.guest import raise_window
 
         if await raise_window(window.folder):  # Two were started at once, and the other won.
             return 0
@@ -59,7 +59,7 @@ async def _live(window: MainWindow) -> int:
             return 1
         if not await _offer_recovery(window, error):
             return 1
-        link = Link(window.folder)
+        link = StudioLink(window.folder)
     workbench = Workbench(window, link)
     _report_faults(workbench.status.say)
     try:
@@ -74,7 +74,7 @@ async def _live(window: MainWindow) -> int:
     return 0
 
 
-async def _failure_to_open(link: Link) -> StudioError | None:
+async def _failure_to_open(link: StudioLink) -> StudioError | None:
     try:
         await link.opened()
     except Exception as error:

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.asset import PERSON
 from mediastudio.studio.events import Event, JobChanged
-from mediastudio.ui.link import Link
-from mediastudio.ui.queue.job_words import title_words
+from mediastudio.ui.queue.job_text import title_words
 from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.studio_link import StudioLink
 
 LONG_SECONDS = 20  # From being queued.
 SHOWN_MILLISECONDS = 10_000
@@ -23,7 +23,7 @@ class Notifier(QObject):
     ended = Signal(str)  # In words.
     opened = Signal(object)  # The jobs of the latest.
 
-    def __init__(self, window: MainWindow, link: Link) -> None:
+    def __init__(self, window: MainWindow, link: StudioLink) -> None:
         super().__init__(window)
         self._window, self._latest = window, list[Job]()
         self._groups: dict[str, dict[str, Job]] = defaultdict(dict)

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import (
 )
 
 from mediastudio.library.words import LONGEST_QUERY
-from mediastudio.ui.link import Slot
-from mediastudio.ui.shell.findings import Finding, Findings
+from mediastudio.ui.shell.palette_search import PaletteMatch, PaletteSearch
+from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.widgets.buttons import fill_rounded
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, styled
 from mediastudio.ui.widgets.painting import RIGHT, use_size, write
 
@@ -54,12 +54,12 @@ class Palette(QDialog):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__(bench.window)
         self.setWindowTitle("Find anything")
-        self._findings, self._searching = Findings(bench), Slot(self)
-        self.found: list[Finding] = []
+        self._findings, self._searching = PaletteSearch(bench), LatestTask(self)
+        self.found: list[PaletteMatch] = []
         self._opens_when_found = False
         self.search, self.note = (
             line_edit("Find anything", "A model, a voice, an asset or a command"),
-            Paragraph(role="muted"),
+            WrappingLabel(role="muted"),
         )
         self.search.setMaxLength(LONGEST_QUERY)
         self.list = styled(QListWidget(), "bare")
@@ -94,7 +94,7 @@ class Palette(QDialog):
             self.accept()
         self._opens_when_found = False
 
-    def _show(self, found: list[Finding]) -> None:
+    def _show(self, found: list[PaletteMatch]) -> None:
         self.list.clear()
         self.found = found
         self.list.addItems([f"{finding.name}. {finding.detail}" for finding in found])

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.amounts import counted
-from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.dialogs import confirm
 from mediastudio.ui.widgets.tasks import TaskRow
 
@@ -16,8 +16,8 @@ _HELD = "A transcript or answer is held. Approved after you quit, it is charged 
 
 
 class Quitting:
-    def __init__(self, window: MainWindow, link: Link) -> None:
-        self._window, self._link, self._asking = window, link, Slot(window)
+    def __init__(self, window: MainWindow, link: StudioLink) -> None:
+        self._window, self._link, self._asking = window, link, LatestTask(window)
         window.before_closing = self.ask
 
     def ask(self) -> None:

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from mediastudio.errors import explain
 from mediastudio.folders import DataFolder
-from mediastudio.studio.database_recovery import recover_library, recovery_plan
-from mediastudio.ui.link import spawn
+from mediastudio.studio.upkeep.database_recovery import recover_library, recovery_plan
+from mediastudio.ui.studio_link import spawn
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import choose_file, fill_dialog
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import row
 
 
@@ -22,9 +22,9 @@ class RecoveryDialog(QDialog):
         super().__init__(parent)
         self._folder = folder
         self._is_working = False
-        self.problem = Paragraph(problem)
-        self.plan = Paragraph(recovery_plan(folder), "muted")
-        self.failure = Paragraph(role="error")
+        self.problem = WrappingLabel(problem)
+        self.plan = WrappingLabel(recovery_plan(folder), "muted")
+        self.failure = WrappingLabel(role="error")
         self.busy_bar = QProgressBar(textVisible=False, maximum=0)
         self.quit_button = button("Quit", self.reject)
         self.backup_button = button("Recover with a backup…", lambda: spawn(self._choose_backup()))

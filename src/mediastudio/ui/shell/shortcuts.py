@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from mediastudio.ui.shell.commands import commands_in, native
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.labels import Label, Line
+from mediastudio.ui.widgets.labels import ElidedLabel, Label
 from mediastudio.ui.widgets.layout import Item, column, row, scrolling
 
 # Keys that belong to one widget, and so are in no menu.
@@ -40,7 +40,7 @@ class ShortcutsDialog(QDialog):
             groups[group] += [(words, "  ".join(map(native, keys.split()))) for words, keys in others]
         halves: list[list[Item]] = [[], []]
         for group, listed in groups.items():
-            lines = (row(Line(words), None, Label(keys, "muted")) for words, keys in listed)
+            lines = (row(ElidedLabel(words), None, Label(keys, "muted")) for words, keys in listed)
             min(halves, key=len).extend([column(Label(group, "heading"), margins=(0, 10, 0, 2)), *lines])
         row(
             *(column(*half, None, spacing=6) for half in halves),

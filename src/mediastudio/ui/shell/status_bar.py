@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.catalog.money import amount_text
 from mediastudio.library.amounts import counted
 from mediastudio.studio.events import AgentsChanged, Connection, ConnectionChanged, Event, JobChanged
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import button, fill_rounded
-from mediastudio.ui.widgets.labels import Label, Line, menu_text, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, menu_text, tooltip
 from mediastudio.ui.widgets.layout import restyle, row
 
 _CONNECTIONS = {
@@ -29,12 +29,12 @@ SPEND_MILLISECONDS = 600_000  # So that "today" moves on after midnight.
 
 
 class StatusBar(QWidget):
-    def __init__(self, link: Link, connect_account: Callable[[], None]) -> None:
+    def __init__(self, link: StudioLink, connect_account: Callable[[], None]) -> None:
         super().__init__()
-        self._link, self._totalling, self._counting = link, Slot(self), Slot(self)
+        self._link, self._totalling, self._counting = link, LatestTask(self), LatestTask(self)
         self._dot = _Dot()
         self.connection = button("", connect_account, "quiet")
-        self.fault = Line(role="error")
+        self.fault = ElidedLabel(role="error")
         self.counts, self.spend = button("", None, "quiet"), Label(role="muted")
         self.counts.setToolTip("Show the queue")
         left = row(self._dot, self.connection, spacing=6)

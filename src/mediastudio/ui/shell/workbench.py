@@ -12,10 +12,10 @@ from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.job import Job, ResultView
 from mediastudio.studio.events import Event, WindowWanted
 from mediastudio.ui.create.workspace import CreateWorkspace
-from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.shell.catalog_upkeep import CatalogUpkeep
 from mediastudio.ui.shell.status_bar import StatusBar
 from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.dragging import Source, sources_in
 from mediastudio.ui.widgets.layout import column
@@ -35,7 +35,7 @@ class Handlers(NamedTuple):
 
 
 class Workbench:
-    def __init__(self, window: MainWindow, link: Link) -> None:
+    def __init__(self, window: MainWindow, link: StudioLink) -> None:
         self.window, self.link = window, link
         self.create = CreateWorkspace(link, window.remembered, self.connect_account)
         self.activity: ActivityWorkspace | None = None
@@ -165,14 +165,14 @@ class Workbench:
         from mediastudio.ui.shell.menu import build_menu
         from mediastudio.ui.shell.notifying import Notifier
         from mediastudio.ui.shell.quitting import Quitting
-        from mediastudio.ui.shell.readings import Readings
+        from mediastudio.ui.shell.transcript_links import TranscriptLinks
 
         self.queue = queue = QueuePanel(self.link, self.connect_account, self._usual_seconds)
         self.window.fill_pane("queue", queue)
         queue.jobs_opened.connect(self._open_jobs)
         queue.edit_requested.connect(self.create.reuse)
         queue.edit_requested.connect(lambda: self.window.show_workspace("create"))
-        self.readings, self.quitting = Readings(self), Quitting(self.window, self.link)
+        self.readings, self.quitting = TranscriptLinks(self), Quitting(self.window, self.link)
         self.create.stage.question_requested.connect(self.readings.ask_about)
         self.create.transcript_requested.connect(lambda asset: self.readings.transcribe([asset]))
         self.create.captions_requested.connect(self.readings.add_captions)
@@ -217,7 +217,7 @@ class Workbench:
             self._handlers_here().take(sources)
 
     def _usual_seconds(self, model_id: str) -> float | None:
-        return self.create.browser.shelf.usual_seconds.get(model_id)
+        return self.create.browser.overview.usual_seconds.get(model_id)
 
     async def _settle_in(self) -> None:
         studio = self.link.studio

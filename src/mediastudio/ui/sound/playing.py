@@ -15,7 +15,7 @@ from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
 from mediastudio.errors import StudioError, explain
 from mediastudio.ui.sound.child import STALL_SECONDS, Parent
 from mediastudio.ui.sound.samples import RATE, sample_format
-from mediastudio.voices.cue import Cue
+from mediastudio.voices.sound_cue import SoundCue
 
 BYTES_A_SECOND = 4 * RATE
 BUFFER_BYTES = BYTES_A_SECOND // 2
@@ -27,7 +27,7 @@ _TAIL = bytes(BYTES_A_SECOND // 8)  # The device still holds this much when our 
 class Playing:
     def __init__(self, parent: Parent, number: int) -> None:
         self._parent, self._number = parent, number
-        self._cues: collections.deque[Cue | str] = collections.deque()
+        self._cues: collections.deque[SoundCue | str] = collections.deque()
         self._starts: collections.deque[tuple[int, int, float]] = collections.deque([(0, -1, 0)])
         self._written, self._reported_at, self._is_stopped = 0, 0.0, False
 
@@ -73,7 +73,7 @@ class Playing:
         while True:
             if not self._cues:
                 yield b""
-            elif isinstance(cue := self._cues.popleft(), Cue):
+            elif isinstance(cue := self._cues.popleft(), SoundCue):
                 self._starts.append((self._written, cue.place, cue.start))
                 for block in filter(len, cue.blocks(RATE)):
                     yield np.clip(block, -1, 1, dtype=np.float32).tobytes()

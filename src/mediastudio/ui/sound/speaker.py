@@ -6,14 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from mediastudio.ui.players.floor import take_floor
+from mediastudio.ui.players.audio_focus import take_floor
 from mediastudio.ui.sound.child import Child
-from mediastudio.voices.cue import Cue
+from mediastudio.voices.sound_cue import SoundCue
 
 _numbers = itertools.count()
 
 
-class Playback:
+class CueStream:
     """Cues can be put in from any thread."""
 
     def __init__(self, name: Hashable, child: Child) -> None:
@@ -21,7 +21,7 @@ class Playback:
         self.place, self.seconds, self.is_over, self.trouble = -1, 0.0, False, ""
         child.send((self.number, "start"), is_new_work=True)
 
-    def put(self, cue: Cue) -> bool:
+    def put(self, cue: SoundCue) -> bool:
         """False once nobody is listening."""
         if not self.is_over:
             self._child.send((self.number, cue))
@@ -42,21 +42,21 @@ class Speaker(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.playing: Playback | None = None
+        self.playing: CueStream | None = None
         self._child = Child("playing", self._on_message)
         self._clock = QTimer(self, interval=60)
         self._clock.timeout.connect(self._look)
 
-    def play(self, name: Hashable, cue: Cue) -> None:
+    def play(self, name: Hashable, cue: SoundCue) -> None:
         (playback := self.start(name)).put(cue)
         playback.close()
 
-    def start(self, name: Hashable) -> Playback:
+    def start(self, name: Hashable) -> CueStream:
         """`name` lets a widget tell whether the sound is its own."""
         self.hold()
         if not self._child.is_alive:
             self._child = Child("playing", self._on_message)
-        self.playing = playback = Playback(name, self._child)
+        self.playing = playback = CueStream(name, self._child)
         take_floor(self)
         self._clock.start()
         self.moved.emit()

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QFileDialog
 from mediastudio.catalog.fields import build_field
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.studio.batch import Failure
 from mediastudio.studio.events import ConnectionChanged
-from mediastudio.studio.questions import LONGEST_LINK, check_link
 from mediastudio.studio.tasks.text_task import transcript_id
-from mediastudio.studio.working import Failure
-from mediastudio.ui.link import Link
-from mediastudio.ui.transcripts.entries import Entries
+from mediastudio.studio.transcripts.questions import LONGEST_LINK, check_link
+from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.transcripts.entries import TranscriptEntries
 from mediastudio.ui.transcripts.transcribe_dialog import TranscribeDialog
 from mediastudio.ui.widgets.buttons import OnClick
 from mediastudio.ui.widgets.dialogs import accepted, ask_text, choose_file, choose_paths
@@ -30,8 +30,8 @@ class Adding(QObject):
 
     def __init__(
         self,
-        link: Link,
-        entries: Entries,
+        link: StudioLink,
+        entries: TranscriptEntries,
         tasks: Tasks,
         remembered: QSettings,
         connect_account: OnClick,

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QSizePolicy
 from mediastudio.transcripts.cues import Cue, cues_of
 from mediastudio.transcripts.transcript import Word
 from mediastudio.ui.players.video import VideoView
-from mediastudio.ui.transcripts.draft import Draft
+from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.widgets.labels import Label
 
 _LEAST_WORDS, _MOST_WORDS = 60, 300  # In a passage, whose cues are worked out together.
 
 
 class CaptionedVideo(VideoView):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: TranscriptDraft) -> None:
         super().__init__()
         self._draft, self._seconds = draft, 0.0
         self._cues: list[Cue] = []

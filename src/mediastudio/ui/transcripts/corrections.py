@@ -11,8 +11,8 @@ from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
 from mediastudio.transcripts import edits
 from mediastudio.transcripts.transcript import Transcript
-from mediastudio.ui.link import Link
-from mediastudio.ui.transcripts.draft import Draft
+from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.widgets.dialogs import ask_text
 from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.tasks import Tasks
@@ -21,7 +21,7 @@ Edit = Callable[[Transcript], Transcript]
 
 
 class Corrections:
-    def __init__(self, link: Link, draft: Draft, tasks: Tasks) -> None:
+    def __init__(self, link: StudioLink, draft: TranscriptDraft, tasks: Tasks) -> None:
         self._link, self._draft, self._tasks = link, draft, tasks
 
     def make(self, edit: Edit, done: str = "") -> bool:

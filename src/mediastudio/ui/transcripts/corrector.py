@@ -7,8 +7,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QTextEdit
 
 from mediastudio.transcripts.transcript import Turn, text_of
-from mediastudio.ui.transcripts.page import GAP, LINE, Room
-from mediastudio.ui.transcripts.text_view import TextView
+from mediastudio.ui.transcripts.text_layout import GAP, LINE, Room
+from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.layout import styled
 
 _MARGIN = 5
@@ -17,7 +17,7 @@ _MARGIN = 5
 class Corrector(QTextEdit):
     corrected = Signal(object, str)  # The paragraph, and its new text.
 
-    def __init__(self, view: TextView) -> None:
+    def __init__(self, view: TranscriptView) -> None:
         super().__init__(view.viewport())
         self._view, self._number, self._original = view, 0, ""
         self.paragraph: Turn | None = None

@@ -8,29 +8,29 @@ from collections import deque
 from PySide6.QtCore import QObject, Signal
 
 from mediastudio.errors import StudioError
-from mediastudio.library.transcripts import Listed
+from mediastudio.library.transcripts import TranscriptSummary
 from mediastudio.transcripts.transcript import Transcript
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 
 PAUSE, RETRY_SECONDS = 0.8, 5
 MOST_UNDONE = 200
 
 
-class Draft(QObject):
+class TranscriptDraft(QObject):
     changed = Signal()
     stepped = Signal(int)  # The first word that an undo or a redo changed.
     troubled = Signal(str)
     settling = Signal()  # A change is coming, so whatever is being typed must go in first.
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._saving, self._turn = link, Slot(self), asyncio.Lock()
+        self._link, self._saving, self._turn = link, LatestTask(self), asyncio.Lock()
         self.transcript = Transcript()
-        self.listed: Listed | None = None  # None for words that are still being recognised.
+        self.listed: TranscriptSummary | None = None  # None for words that are still being recognised.
         self.is_locked = True
         self._undone: deque[Transcript] = deque()
         self._earlier: deque[Transcript] = deque(maxlen=MOST_UNDONE)
-        self._unsaved: dict[str, tuple[Listed, Transcript]] = {}
+        self._unsaved: dict[str, tuple[TranscriptSummary, Transcript]] = {}
 
     @property
     def can_undo(self) -> bool:
@@ -40,7 +40,7 @@ class Draft(QObject):
     def can_redo(self) -> bool:
         return bool(self._undone)
 
-    def show(self, listed: Listed | None, transcript: Transcript, is_locked: bool = False) -> None:
+    def show(self, listed: TranscriptSummary | None, transcript: Transcript, is_locked: bool = False) -> None:
         self.listed, self.is_locked = listed, is_locked or listed is None
         waiting = self._unsaved.get(listed.id) if listed else None
         self.transcript = waiting[1] if waiting else transcript

@@ -12,15 +12,15 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, ResultView, State
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
-from mediastudio.library.transcripts import Listed
+from mediastudio.library.transcripts import TranscriptSummary
 from mediastudio.studio.events import Event, JobChanged, LibraryChanged, WordsChanged
-from mediastudio.studio.languages import language_name
 from mediastudio.studio.tasks.text_task import subject_of, transcript_id
-from mediastudio.studio.transcripts import MOST_LISTED
+from mediastudio.studio.transcripts.languages import language_name
+from mediastudio.studio.transcripts.operations import MOST_LISTED
 from mediastudio.transcripts.times import clock
-from mediastudio.ui.link import Link, Slot
-from mediastudio.ui.queue.job_words import status_words, warning_words
-from mediastudio.ui.queue.runs import Run
+from mediastudio.ui.queue.job_text import status_words, warning_words
+from mediastudio.ui.queue.runs import QueueEntry
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 
 PAUSE = 0.1
 
@@ -28,8 +28,8 @@ PAUSE = 0.1
 class Entry(NamedTuple):
     key: str  # The transcript's id, which a job knows beforehand, or else the link.
     asset: Asset | None = None  # None for a link.
-    listed: Listed | None = None
-    run: Run | None = None  # Its jobs that have not succeeded.
+    listed: TranscriptSummary | None = None
+    run: QueueEntry | None = None  # Its jobs that have not succeeded.
     answers: int = 0
 
     @property
@@ -65,12 +65,12 @@ class Entry(NamedTuple):
         return " · ".join(filter(None, [self.listed.maker if has_namesake else "", *parts]))
 
 
-class Entries(QObject):
+class TranscriptEntries(QObject):
     changed = Signal()
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._loading, self._text = link, Slot(self), ""
+        self._link, self._loading, self._text = link, LatestTask(self), ""
         self._turn = asyncio.Lock()  # So that an earlier reading never lands after a later one.
         self.found: list[Entry] = []  # By the search, or all of them.
         self.is_whole = True  # No transcript is too old for the list.
@@ -153,7 +153,7 @@ class Entries(QObject):
         entries |= self._stored
         for key, jobs in runs.items():
             if left := [job for job in jobs if job.state not in (State.SUCCEEDED, State.CANCELED)]:
-                entries[key] = entries[key]._replace(run=Run(key, tuple(left)))
+                entries[key] = entries[key]._replace(run=QueueEntry(key, tuple(left)))
         self._known, self.found = entries, [entry for entry in entries.values() if self._matches(entry)]
         self.changed.emit()
 

@@ -7,16 +7,16 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.library.asset import Asset
-from mediastudio.studio.transcript_exports import BURNED
+from mediastudio.studio.transcripts.transcript_exports import BURNED
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
 from mediastudio.transcripts.exporting import FORMATS
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, line_edit
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import opening_of
 from mediastudio.ui.widgets.tasks import Tasks
@@ -41,7 +41,7 @@ class TranscriptExportDialog(QDialog):
         self._subtitles = QWidget()
         naming = row(self.names, Label(self.names.accessibleName(), "small"), None)
         column(shape, naming, on=self._subtitles, spacing=14)
-        safe = Paragraph(NEVER_OVERWRITES, "muted")
+        safe = WrappingLabel(NEVER_OVERWRITES, "muted")
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
         fields = (field("Name", self.name), field("Folder", self.folder), field("Format", self.format))
         fill_dialog(self, "Export the transcript", *fields, self._subtitles, safe, buttons)
@@ -73,7 +73,7 @@ class TranscriptExportDialog(QDialog):
 
 
 async def export(
-    tasks: Tasks, link: Link, asset: Asset, transcript: Transcript, remembered: QSettings, offered: str
+    tasks: Tasks, link: StudioLink, asset: Asset, transcript: Transcript, remembered: QSettings, offered: str
 ) -> None:
     """`offered` is a format to open on in place of the usual one, which it does not become."""
     if not await accepted(dialog := TranscriptExportDialog(tasks, asset, remembered, offered)):

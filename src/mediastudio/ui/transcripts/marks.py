@@ -10,19 +10,21 @@ from PySide6.QtGui import QFont, QPainter, QPen, QTextLayout
 from mediastudio.transcripts.search import Hit
 from mediastudio.transcripts.times import clock
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.transcripts.page import Block, Page
+from mediastudio.ui.transcripts.text_layout import Block, TranscriptLayout
 from mediastudio.ui.widgets.painting import speaker_token, use_size, write
 
 GUTTER = 104
 
 
-class Marks(NamedTuple):
+class WordHighlights(NamedTuple):
     current: int = -1
     selected: range = range(0)
     hits: Sequence[Hit] = ()
 
 
-def draw_paragraph(painter: QPainter, page: Page, number: int, name: str, marks: Marks) -> None:
+def draw_paragraph(
+    painter: QPainter, page: TranscriptLayout, number: int, name: str, marks: WordHighlights
+) -> None:
     """The painter's origin is the top left of its words."""
     speaker, first, stop = page.paragraphs[number]
     block, words = page.block(number), page.words[first:stop]

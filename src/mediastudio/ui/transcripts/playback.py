@@ -11,36 +11,36 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.transcripts.parts import Span
-from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.players.clip import Clip
 from mediastudio.ui.players.transport import Transport
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.transcripts.captioned import CaptionedVideo
-from mediastudio.ui.transcripts.draft import Draft
+from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.transcripts.waveform import SpeakerWaveform
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column
 
 SPEEDS = (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0)
 _LEAD = 0.03  # Seconds. A seek lands a little before the word that was clicked.
 
 
-class Playback(QWidget):
+class RecordingPlayer(QWidget):
     word_reached = Signal(int)  # -1 before the first.
     sought = Signal()
     looping_changed = Signal()
 
-    def __init__(self, link: Link, draft: Draft) -> None:
+    def __init__(self, link: StudioLink, draft: TranscriptDraft) -> None:
         super().__init__()
-        self._link, self._draft, self._opening = link, draft, Slot(self)
+        self._link, self._draft, self._opening = link, draft, LatestTask(self)
         self.asset: Asset | None = None
         self.looped: Span | None = None
         self.seconds = 0.0
         self._awaited: float | None = None  # A seek that waits for the file to load.
         self.video = CaptionedVideo(draft)
         self.waveform = SpeakerWaveform(draft)
-        self.remark = Paragraph(role="warning")
+        self.remark = WrappingLabel(role="warning")
         self.clip = Clip(self, self.video)
         self.speed_button = button("1×", self._offer_speeds, "chip")
         self.speed_button.setAccessibleName("Speed")

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.ui.transcripts.corrections import Corrections
-from mediastudio.ui.transcripts.draft import Draft
+from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.widgets.buttons import fill_rounded
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.item import Openable
@@ -46,7 +46,7 @@ class SpeakerRow(Openable):
 
 
 class SpeakersView(QWidget):
-    def __init__(self, draft: Draft, corrections: Corrections) -> None:
+    def __init__(self, draft: TranscriptDraft, corrections: Corrections) -> None:
         super().__init__()
         self._draft, self._corrections = draft, corrections
         self.rows: list[SpeakerRow] = []

@@ -5,9 +5,9 @@ from pathlib import PurePath
 
 from mediastudio.jobs.job import Job
 from mediastudio.ui.questions.cards import outcome_words
-from mediastudio.ui.queue.job_words import warning_words
+from mediastudio.ui.queue.job_text import warning_words
 from mediastudio.ui.transcripts.entries import Entry
-from mediastudio.ui.transcripts.viewer import Viewer
+from mediastudio.ui.transcripts.viewer import TranscriptViewer
 from mediastudio.ui.widgets.notice import Offer
 
 _WELCOME = "Drop a recording or a video here. It is transcribed on this computer, with speakers, for free."
@@ -15,7 +15,7 @@ _NO_SPEECH = "It holds only silence, noise or music."
 _ABOUT_LINK = "CoreSpeed fetches it when you ask a question. Type one on the right."
 
 
-def say_state(viewer: Viewer, entry: Entry | None, offer: Offer) -> None:
+def say_state(viewer: TranscriptViewer, entry: Entry | None, offer: Offer) -> None:
     """`offer` is the way forward, for wherever one is shown."""
     viewer.title.setText((PurePath(entry.title).stem if entry.asset else entry.title) if entry else "")
     viewer.show_parts(has_recording=bool(entry and entry.asset), has_more=bool(entry and not entry.answers))
@@ -27,7 +27,7 @@ def say_state(viewer: Viewer, entry: Entry | None, offer: Offer) -> None:
         _say_instead(viewer, entry, job, offer)
 
 
-def _say_above(viewer: Viewer, job: Job | None, offer: Offer) -> None:
+def _say_above(viewer: TranscriptViewer, job: Job | None, offer: Offer) -> None:
     draft = viewer.draft
     missing = draft.listed.missing_parts if draft.listed else ()
     if job or missing:
@@ -36,7 +36,7 @@ def _say_above(viewer: Viewer, job: Job | None, offer: Offer) -> None:
         viewer.notice.say(" ".join(draft.transcript.notes), ("Dismiss", viewer.corrections.drop_notes))
 
 
-def _say_instead(viewer: Viewer, entry: Entry | None, job: Job | None, offer: Offer) -> None:
+def _say_instead(viewer: TranscriptViewer, entry: Entry | None, job: Job | None, offer: Offer) -> None:
     say, draft, corrections = viewer.empty.say, viewer.draft, viewer.corrections
     if entry is None:
         say("text-align-left", "Turn speech into text", _WELCOME, offer)

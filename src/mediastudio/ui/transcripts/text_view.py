@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QAbstractScrollArea
 
 from mediastudio.transcripts.search import Hit
 from mediastudio.transcripts.transcript import Transcript, text_of
-from mediastudio.ui.transcripts.marks import GUTTER, Marks, draw_paragraph
-from mediastudio.ui.transcripts.page import LINE, Page, Room
+from mediastudio.ui.transcripts.marks import GUTTER, WordHighlights, draw_paragraph
+from mediastudio.ui.transcripts.text_layout import LINE, Room, TranscriptLayout
 from mediastudio.ui.widgets.layout import styled
 
 TOP, FOOT, SIDE = 4, 60, 12
 _MEASURED_ABOVE = 4  # Paragraphs, so that scrolling up meets none whose height then changes.
 
 
-class TextView(QAbstractScrollArea):
+class TranscriptView(QAbstractScrollArea):
     sought = Signal(int)  # A word.
     selection_changed = Signal()
     correction_wanted = Signal()
@@ -35,7 +35,7 @@ class TextView(QAbstractScrollArea):
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
         font = self.font()
         font.setPixelSize(14)
-        self.page, self.marks = Page(font), Marks()
+        self.page, self.marks = TranscriptLayout(font), WordHighlights()
         self._names: Sequence[str] = ()
         self._anchor: int | None = None  # The word from which a selection grows.
         self._reach = 0  # And the one up to which it has.

@@ -14,20 +14,25 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.media.tracks import SoundTrack, are_alternatives
 from mediastudio.runs.run import Consent, RunPlan
-from mediastudio.studio.languages import LANGUAGES, SIZES
-from mediastudio.studio.transcribing import MOST_SPEAKERS, Wishes, names_in, track_name
+from mediastudio.studio.transcripts.languages import LANGUAGES, SIZES
+from mediastudio.studio.transcripts.transcription import (
+    MOST_SPEAKERS,
+    TranscribeOptions,
+    names_in,
+    track_name,
+)
 from mediastudio.transcripts.times import clock
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.cost_text import cost_text
 from mediastudio.ui.widgets.dialogs import field, fill_dialog
+from mediastudio.ui.widgets.formatting import shortened
 from mediastudio.ui.widgets.inputs import Combo, line_edit
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Notice
 from mediastudio.ui.widgets.price_button import PriceButton
-from mediastudio.ui.widgets.words import shortened
 
 _CODES = ["", *sorted(LANGUAGES, key=LANGUAGES.__getitem__)]
 _HOSTED = "Only the sound is sent to CoreSpeed, which also finds the speakers. The language is a hint."
@@ -41,7 +46,7 @@ class TranscribeDialog(QDialog):
     def __init__(
         self,
         parent: QWidget,
-        link: Link,
+        link: StudioLink,
         assets: Sequence[Asset],
         remembered: QSettings,
         connect_account: OnClick,
@@ -51,9 +56,9 @@ class TranscribeDialog(QDialog):
         self._assets = assets
         self._remembered = remembered
         self._connect_account = connect_account
-        self._pricing, self._starting, self._labelling = Slot(self), Slot(self), Slot(self)
+        self._pricing, self._starting, self._labelling = LatestTask(self), LatestTask(self), LatestTask(self)
         self._groups: list[list[Quote]] = []
-        self._listing_tracks = Slot(self)
+        self._listing_tracks = LatestTask(self)
         self._track_numbers: list[int | None] = [None]  # For each row of `track`.
         self.jobs: list[Job] = []
         self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self.price)
@@ -62,11 +67,15 @@ class TranscribeDialog(QDialog):
         self.track = Combo("Sound track", [])
         self.model = Combo("Model", [*SIZES])
         self.names = line_edit("Names to favour", "Stornoway, Siobhán, CoreSpeed")
-        self.model.setCurrentText(str(remembered.value("whisper_size", link.studio.transcribing.usual_size)))
+        self.model.setCurrentText(str(remembered.value("whisper_size", link.studio.transcription.usual_size)))
         self._size = self.model.currentIndex()
         self.names.setText(str(remembered.value("names_to_favour", "")))
         self.names.textChanged.connect(lambda text: remembered.setValue("names_to_favour", text))
-        self.remark, self.left_out, self.notice = Paragraph(role="muted"), Paragraph(role="warning"), Notice()
+        self.remark, self.left_out, self.notice = (
+            WrappingLabel(role="muted"),
+            WrappingLabel(role="warning"),
+            Notice(),
+        )
         self.start_button = PriceButton("Transcribe")
         self.fresh = QCheckBox("Pay for it again")
         self.fresh.toggled.connect(self.price)
@@ -94,13 +103,13 @@ class TranscribeDialog(QDialog):
         self._track_field = QWidget()
         column(field("Sound track", self.track), on=self._track_field)
         self._track_field.hide()
-        heading = row(self.backend, Paragraph(length, "muted"))
+        heading = row(self.backend, WrappingLabel(length, "muted"))
         parts = (heading, field("Language", self.language), self._track_field, self._local)
         fill_dialog(self, title, *parts, self.remark, self.fresh, self.left_out, self.notice, buttons)
         self.fresh.hide()
 
     async def _label_sizes(self) -> None:
-        ready = await self._link.run(self._link.studio.transcribing.ready_sizes())
+        ready = await self._link.run(self._link.studio.transcription.ready_sizes())
         for place, (name, size) in enumerate(SIZES.items()):
             download = "" if name in ready else f" · {size.megabytes:,} MB to get"
             self.model.setItemText(place, name.capitalize() + download)
@@ -111,7 +120,7 @@ class TranscribeDialog(QDialog):
         has_languages = False
         for asset in self._assets:
             try:
-                tracks = await self._link.run(self._link.studio.transcribing.tracks(asset))
+                tracks = await self._link.run(self._link.studio.transcription.tracks(asset))
             except StudioError:
                 continue  # Pricing names the file and leaves it out, as it does one with no sound.
             if tracks:
@@ -125,21 +134,21 @@ class TranscribeDialog(QDialog):
         self.track.currentIndexChanged.connect(self.price)
         self._track_field.show()
 
-    def _wishes(self) -> Wishes:
+    def _wishes(self) -> TranscribeOptions:
         language, size = _CODES[self.language.currentIndex()], [*SIZES][self.model.currentIndex()]
         names = names_in(self.names.text())
         speakers = self.speakers.currentIndex() or None
         track = self._track_numbers[max(0, self.track.currentIndex())]
-        return Wishes(
+        return TranscribeOptions(
             self.backend.value, language, size, speakers, names, track=track, fresh=self.fresh.isChecked()
         )
 
     async def _quote(self) -> None:
         """A file with no sound is named and left out, and the rest go on."""
-        run, transcribing, groups, refusals = self._link.run, self._link.studio.transcribing, [], []
+        run, transcription, groups, refusals = self._link.run, self._link.studio.transcription, [], []
         for asset in self._assets:
             try:
-                groups.append(await run(transcribing.quote(asset, self._wishes())))
+                groups.append(await run(transcription.quote(asset, self._wishes())))
             except StudioError as error:
                 if error.code in ("not_connected", "invalid_input"):
                     raise

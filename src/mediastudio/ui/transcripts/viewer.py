@@ -8,33 +8,33 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.transcripts.transcript import Turn
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.corrector import Corrector
-from mediastudio.ui.transcripts.draft import Draft
-from mediastudio.ui.transcripts.finding import Finding
-from mediastudio.ui.transcripts.playback import Playback
-from mediastudio.ui.transcripts.text_view import TextView
-from mediastudio.ui.transcripts.uses import Uses
+from mediastudio.ui.transcripts.draft import TranscriptDraft
+from mediastudio.ui.transcripts.find_replace import FindReplace
+from mediastudio.ui.transcripts.playback import RecordingPlayer
+from mediastudio.ui.transcripts.selection_actions import SelectionActions
+from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
 from mediastudio.ui.widgets.dialogs import new_menu
-from mediastudio.ui.widgets.labels import Line
+from mediastudio.ui.widgets.labels import ElidedLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import EmptyState, Notice
 from mediastudio.ui.widgets.tasks import Tasks
 
 
-class Viewer(QWidget):
-    def __init__(self, link: Link) -> None:
+class TranscriptViewer(QWidget):
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self.draft = draft = Draft(link)
-        self.title, self.notice, self.empty = Line(role="title"), Notice(), EmptyState()
-        self.view, self.tasks = TextView(), Tasks(margins=0)
+        self.draft = draft = TranscriptDraft(link)
+        self.title, self.notice, self.empty = ElidedLabel(role="title"), Notice(), EmptyState()
+        self.view, self.tasks = TranscriptView(), Tasks(margins=0)
         self.lasting_tasks = Tasks(margins=0)  # What these say stays when another transcript is shown.
         draft.changed.connect(self._on_change)  # First, so that the others find the words laid out.
-        self.playback, self.corrections = Playback(link, draft), Corrections(link, draft, self.tasks)
-        self.finding, self.corrector = Finding(draft, self.view, self.corrections), Corrector(self.view)
-        self.uses = Uses(link, draft, self.view, self.playback, self.corrections, self.tasks)
+        self.playback, self.corrections = RecordingPlayer(link, draft), Corrections(link, draft, self.tasks)
+        self.finding, self.corrector = FindReplace(draft, self.view, self.corrections), Corrector(self.view)
+        self.uses = SelectionActions(link, draft, self.view, self.playback, self.corrections, self.tasks)
         self.follow_button = button("Follow", self._catch_up, "chip")
         self.export_button, self.more_button = button("Export"), IconButton("dots-three", "More")
         self._lay_out()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.library.files import LEVELS_A_SECOND
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.transcripts.draft import Draft
+from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.widgets.painting import draw_bars, speaker_token
 
 PAGE_SECONDS, LONGEST_WHOLE = 60, 90
@@ -18,7 +18,7 @@ _LINGERS = 0.4  # The seconds after a word that still have its speaker's colour.
 class SpeakerWaveform(QWidget):
     sought = Signal(float)
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: TranscriptDraft) -> None:
         super().__init__()
         self._draft, self._levels = draft, b""
         self._duration = self._seconds = 0.0

@@ -11,19 +11,19 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, ResultView, State
 from mediastudio.library.asset import Asset
 from mediastudio.studio.tasks.text_task import subject_of, transcript_id
-from mediastudio.studio.transcript_exports import BURNED
+from mediastudio.studio.transcripts.transcript_exports import BURNED
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.keys import with_keys
-from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.questions.panel import AskPanel
 from mediastudio.ui.queue.actions import RunActions
-from mediastudio.ui.queue.runs import Run
+from mediastudio.ui.queue.runs import QueueEntry
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.transcripts.adding import Adding
-from mediastudio.ui.transcripts.entries import Entries, Entry
-from mediastudio.ui.transcripts.listing import Listing
+from mediastudio.ui.transcripts.entries import Entry, TranscriptEntries
 from mediastudio.ui.transcripts.speakers_view import SpeakersView
 from mediastudio.ui.transcripts.states import say_state
-from mediastudio.ui.transcripts.viewer import Viewer
+from mediastudio.ui.transcripts.transcript_list import TranscriptList
+from mediastudio.ui.transcripts.viewer import TranscriptViewer
 from mediastudio.ui.widgets.buttons import OnClick
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.layout import column
@@ -35,14 +35,14 @@ _GONE = "That transcription was canceled, or its transcript has been deleted."
 
 
 class TranscriptsWorkspace(QObject):
-    def __init__(self, link: Link, remembered: QSettings, connect_account: OnClick) -> None:
+    def __init__(self, link: StudioLink, remembered: QSettings, connect_account: OnClick) -> None:
         super().__init__()
         self._link, self._remembered = link, remembered
-        self._opening, self._reading = Slot(self), Slot(self)
+        self._opening, self._reading = LatestTask(self), LatestTask(self)
         self.entry: Entry | None = None
         self._offered_format = ""
-        self.entries, self.viewer, self.side = Entries(link), Viewer(link), QWidget()
-        self.listing, viewer = Listing(self.entries), self.viewer
+        self.entries, self.viewer, self.side = TranscriptEntries(link), TranscriptViewer(link), QWidget()
+        self.listing, viewer = TranscriptList(self.entries), self.viewer
         self.speakers = SpeakersView(viewer.draft, viewer.corrections)
         self.questions = AskPanel(link, remembered, connect_account, self.speakers)
         self.adding = Adding(
@@ -235,7 +235,7 @@ class TranscriptsWorkspace(QObject):
 
     async def _read_along(self) -> None:
         while job := self.entry and self.entry.listening:
-            words = await self._link.run(self._link.studio.transcribing.so_far(job.id))
+            words = await self._link.run(self._link.studio.transcription.so_far(job.id))
             if len(words) > len(self.viewer.draft.transcript.words):
                 self.viewer.draft.show(None, Transcript(words))
                 self.viewer.keep_end_in_sight()
@@ -263,10 +263,10 @@ class TranscriptsWorkspace(QObject):
         run = entry.run or await self._earlier_run(entry.key)
         self._job_actions.retry(run) if run.jobs else self.transcribe_again()
 
-    async def _earlier_run(self, key: str) -> Run:
+    async def _earlier_run(self, key: str) -> QueueEntry:
         """Its parts that were canceled, or failed before the window opened."""
         jobs = await self._link.run(self._link.studio.jobs.listing(JOBS_LOOKED_BACK, whole_groups=True))
-        return Run(
+        return QueueEntry(
             key, tuple(job for job in jobs if transcript_id(job) == key and job.state is not State.SUCCEEDED)
         )
 

@@ -13,15 +13,15 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import FOLLOWED
 from mediastudio.library.amounts import counted
 from mediastudio.ui.keys import is_delete
-from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.voices.kept_menu import offer_kept
 from mediastudio.ui.voices.take_row import Stars
 from mediastudio.ui.voices.take_rows import TakeRows
-from mediastudio.ui.voices.takes import Takes
+from mediastudio.ui.voices.takes import LiveTakes
 from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, restyle, row
 from mediastudio.ui.widgets.price_button import PriceButton
 from mediastudio.voices.audition import LETTERS, Audition
@@ -34,11 +34,11 @@ TYPING_PAUSE = 0.2
 class AuditionPanel(QWidget):
     voices_changed = Signal()
 
-    def __init__(self, link: Link, speaker: Speaker) -> None:
+    def __init__(self, link: StudioLink, speaker: Speaker) -> None:
         super().__init__()
         self._link, self._speaker, self.audition = link, speaker, Audition()
         self.voices: dict[str, Voice | None] = {}
-        self.takes, self._planning, self._speaking = Takes(link, self), Slot(self), Slot(self)
+        self.takes, self._planning, self._speaking = LiveTakes(link, self), LatestTask(self), LatestTask(self)
         self._planned: Audition | None = None
         self._plays_when_ready = False
         self.phrase, self.speak_button = line_edit("The phrase to audition"), PriceButton("Speak")
@@ -49,7 +49,11 @@ class AuditionPanel(QWidget):
         self.reveal_button = button("Reveal", lambda: self.hide_names(False))
         self.keep_button = button("Keep", lambda: spawn(self._keep(self.audition)))
         self.kept_button = IconButton("clock-counter-clockwise", "Kept auditions", self.offer_kept, 28)
-        self.rows, self.hint, self.remark = TakeRows(speaker, self._extras), Line(role="muted"), Paragraph()
+        self.rows, self.hint, self.remark = (
+            TakeRows(speaker, self._extras),
+            ElidedLabel(role="muted"),
+            WrappingLabel(),
+        )
         self._stars: dict[int, Stars] = {}
         choices = (self.hide_button, self.match_button, self.shuffle_button, self.kept_button)
         top = row(Label("Audition", "title"), None, *choices, self.reveal_button, self.keep_button, spacing=6)
@@ -153,7 +157,9 @@ class AuditionPanel(QWidget):
         found = await self._link.run(studio.voices.find(audition.voice_ids))
         self.voices = dict(zip(audition.voice_ids, found, strict=True))
         lines = [(voice_id, audition.phrase) for voice_id in audition.voice_ids]
-        plan = await self._link.run(studio.speaking.plan(lines, Delivery(hosted_model=audition.hosted_model)))
+        plan = await self._link.run(
+            studio.speech_jobs.plan(lines, Delivery(hosted_model=audition.hosted_model))
+        )
         self._planned = audition
         if self.remark.property("role") == "error":
             self._say("")

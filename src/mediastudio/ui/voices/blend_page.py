@@ -4,14 +4,14 @@ from PySide6.QtCore import Signal
 
 from mediastudio.backends.mixes import Mix, mix_of, mix_text, sample_mixes
 from mediastudio.backends.models import Voice
-from mediastudio.ui.link import Link
 from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.design_page import DesignPage
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import Combo, Slider
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.voices.cue import Cue
+from mediastudio.voices.sound_cue import SoundCue
 
 BLEND_MODEL = "local/voice-blend"
 _FIRST_MIX = {"af_heart": 60, "am_michael": 40, "bf_emma": 0, "bm_george": 0}
@@ -20,14 +20,14 @@ _FIRST_MIX = {"af_heart": 60, "am_michael": 40, "bf_emma": 0, "bm_george": 0}
 class BlendPage(DesignPage):
     _progressed = Signal(str, float)  # From the engine's thread.
 
-    def __init__(self, link: Link, speaker: Speaker, voices: list[Voice]) -> None:
+    def __init__(self, link: StudioLink, speaker: Speaker, voices: list[Voice]) -> None:
         """`voices` are Kokoro's."""
         super().__init__(link, speaker)
         self._voices = voices
         self.parts = [self._part(*first) for first in _FIRST_MIX.items()]
         self.listen_button = button("Listen", lambda: self._attempt(self._listen), "accent")
         self.vary_button = button("Try four mixes like it", lambda: self._attempt(self._vary))
-        advice = Paragraph(
+        advice = WrappingLabel(
             "Free, on this computer. The mix speaks the language of its largest part.", "muted"
         )
         rows = [row(*part, spacing=12) for part in self.parts]
@@ -84,7 +84,7 @@ class BlendPage(DesignPage):
         assert voice
         sound = await run(voices.sample(voice, True, self._progressed.emit))
         self._say("")
-        self._speaker.play("blend", Cue(sound.path, sound.gain_to()))
+        self._speaker.play("blend", SoundCue(sound.path, sound.gain_to()))
 
     async def _vary(self) -> None:
         mix, run, jobs = self.mix(), self._link.run, self._link.studio.jobs

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.studio.events import Connection, ConnectionChanged, Event, VoicesChanged
-from mediastudio.ui.link import Link, Slot, spawn
 from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.voices.choices import let_scroll
 from mediastudio.ui.voices.voice_list import VoiceList, language_name
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
@@ -21,8 +21,8 @@ from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import EmptyState, Offer
 from mediastudio.ui.widgets.search_box import SearchBox
 from mediastudio.ui.widgets.tasks import Tasks
-from mediastudio.voices.cue import Cue
 from mediastudio.voices.search import VoiceQuery, comes_first
+from mediastudio.voices.sound_cue import SoundCue
 from mediastudio.voices.sounds import Sound
 
 TYPING_PAUSE, STEPPING_PAUSE = 0.3, 0.15
@@ -32,11 +32,13 @@ _KINDS = {"": "All", "mine": "Mine", "local": "Local", "hosted": "Hosted", "lice
 
 
 class VoiceBrowser(QWidget):
-    def __init__(self, link: Link, speaker: Speaker, remembered: QSettings, connect_account: OnClick) -> None:
+    def __init__(
+        self, link: StudioLink, speaker: Speaker, remembered: QSettings, connect_account: OnClick
+    ) -> None:
         super().__init__()
         self._link, self._speaker, self._remembered = link, speaker, remembered
         self._connect_account, self._operations = connect_account, link.studio.voices
-        self._loading, self._asking, self._sampling, self._drawing = (Slot(self) for _ in range(4))
+        self._loading, self._asking, self._sampling, self._drawing = (LatestTask(self) for _ in range(4))
         self.ours: list[Voice] = []  # All but the hosted library.
         self._hosted: list[Voice] = []
         self._pages, self._language = 0, str(remembered.value("voice_language", QLocale().name()[:2]))
@@ -142,7 +144,7 @@ class VoiceBrowser(QWidget):
 
     def _sound(self, voice: Voice, sample: Sound) -> None:
         self.list.samples[voice.id] = sample
-        self._speaker.play(("sample", voice.id), Cue(sample.path, sample.gain_to()))
+        self._speaker.play(("sample", voice.id), SoundCue(sample.path, sample.gain_to()))
 
     def _show_loading(self, voice_id: str) -> None:
         self.list.loading_id = voice_id

@@ -9,37 +9,39 @@ from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.ui.editing.trimmer import Trimmer
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import field
 from mediastudio.ui.widgets.inputs import TextBox, line_edit
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.voices.clips import LONGEST, Finding, check_words
+from mediastudio.voices.clips import LONGEST, ClipProblem, check_words
 from mediastudio.voices.own import LONGEST_NAME
 
 DRAGGING_PAUSE = 0.25
 _LISTENING = "Listening for the words"
-_MOVED = Finding("The cut has moved since the words were put in. Check that they still match it.")
+_MOVED = ClipProblem("The cut has moved since the words were put in. Check that they still match it.")
 
 
 class ClipForm(QWidget):
     saved = Signal(object)  # The voice.
     _reported = Signal(object)  # Progress, from the engine's thread.
 
-    def __init__(self, link: Link, recording: Asset, trimmer: Trimmer, passage: str, known: str = "") -> None:
+    def __init__(
+        self, link: StudioLink, recording: Asset, trimmer: Trimmer, passage: str, known: str = ""
+    ) -> None:
         """`passage` is what the person was given to read, and `known` what a transcript has for the cut."""
         super().__init__()
         self._link, self._recording, self.trimmer = link, recording, trimmer
-        self._examining, self._saving = Slot(self), Slot(self)
-        self._found: list[Finding] | None = None  # None while the cut is being examined.
+        self._examining, self._saving = LatestTask(self), LatestTask(self)
+        self._found: list[ClipProblem] | None = None  # None while the cut is being examined.
         self._typed_for = self._span()
-        self._hearing, self.hearing = Slot(self), Paragraph(role="muted")
+        self._hearing, self.hearing = LatestTask(self), WrappingLabel(role="muted")
         self._filled = known  # What was put in the box for the person.
         self._heard = known
-        self.findings = Paragraph()
+        self.findings = WrappingLabel()
         self.words = TextBox("The exact words")
-        self.obstacle = Paragraph(role="muted")
+        self.obstacle = WrappingLabel(role="muted")
         self.words.setFixedHeight(72)
         self.name, self.speaker = line_edit("Name of the voice"), line_edit("The speaker", "Their name")
         for edit in (self.name, self.speaker):
@@ -95,7 +97,7 @@ class ClipForm(QWidget):
                 self._link.studio.own_voices.examine(self._recording, self._span())
             )
         except StudioError as error:
-            self._found = [Finding(error.message, True)]
+            self._found = [ClipProblem(error.message, True)]
         self._show()
 
     async def _hear(self) -> None:
@@ -112,7 +114,9 @@ class ClipForm(QWidget):
     async def _words_between(self, span: tuple[float, float]) -> str:
         self.hearing.say(_LISTENING)
         try:
-            hearing = self._link.studio.hearing.words_between(self._recording, span, self._reported.emit)
+            hearing = self._link.studio.clip_transcription.words_between(
+                self._recording, span, self._reported.emit
+            )
             heard = await self._link.run(hearing)
         except StudioError as error:
             self.hearing.say(f"Type the words, since they cannot be filled in. {error.message}")
@@ -146,7 +150,7 @@ class ClipForm(QWidget):
         self.obstacle.say(obstacle or "The clip goes to CoreSpeed when it first speaks.", "muted")
         self.save_button.setEnabled(not obstacle)
 
-    def _findings_on_words(self) -> list[Finding]:
+    def _findings_on_words(self) -> list[ClipProblem]:
         if not (words := self.words.text().strip()):
             return []
         (start, end), (typed_start, typed_end) = self._span(), self._typed_for

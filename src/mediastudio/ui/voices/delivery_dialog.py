@@ -3,12 +3,12 @@
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.errors import StudioError
-from mediastudio.ui.link import Link, spawn
-from mediastudio.ui.voices.draft import Draft
+from mediastudio.ui.studio_link import StudioLink, spawn
+from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, Slider, TextBox
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import row
 from mediastudio.voices.pronunciations import Pronunciation, read_pronunciations
 from mediastudio.voices.script import Delivery, Script
@@ -35,7 +35,12 @@ class Dial(QWidget):
 
 class DeliveryDialog(QDialog):
     def __init__(
-        self, parent: QWidget, link: Link, script: Script, models: dict[str, str], said: list[Pronunciation]
+        self,
+        parent: QWidget,
+        link: StudioLink,
+        script: Script,
+        models: dict[str, str],
+        said: list[Pronunciation],
     ) -> None:
         super().__init__(parent.window())
         delivery, self._link = script.delivery, link
@@ -47,7 +52,7 @@ class DeliveryDialog(QDialog):
         self.line_pause = Dial("Pause between lines", 0, 5, script.line_pause, " s")
         self.model = Combo("Model for hosted voices", [*self._models.values()])
         self.model.setCurrentIndex([*self._models].index(delivery.hosted_model))
-        self.words, self.fault = TextBox("Pronunciations"), Paragraph(role="error")
+        self.words, self.fault = TextBox("Pronunciations"), WrappingLabel(role="error")
         self.words.setPlaceholderText("Nguyen = Win\nSQL = sequel")
         self.words.setPlainText("\n".join(f"{written} = {spoken}" for written, spoken in said))
         self.words.setFixedHeight(120)
@@ -60,10 +65,10 @@ class DeliveryDialog(QDialog):
         )
         fields = (
             field("Model for hosted voices", self.model),
-            field("Pronunciations", self.words, Paragraph(advice, "muted")),
+            field("Pronunciations", self.words, WrappingLabel(advice, "muted")),
         )
         dials = (self.speed, self.sentence_pause, self.line_pause)
-        fill_dialog(self, "Delivery", *dials, *fields, Paragraph(again, "muted"), self.fault, buttons)
+        fill_dialog(self, "Delivery", *dials, *fields, WrappingLabel(again, "muted"), self.fault, buttons)
 
     def delivery(self) -> Delivery:
         return Delivery(
@@ -73,7 +78,7 @@ class DeliveryDialog(QDialog):
     async def _apply(self) -> None:
         try:
             await self._link.run(
-                self._link.studio.speaking.set_pronunciations(read_pronunciations(self.words.text()))
+                self._link.studio.speech_jobs.set_pronunciations(read_pronunciations(self.words.text()))
             )
         except StudioError as error:
             self.fault.say(error.message)
@@ -81,10 +86,10 @@ class DeliveryDialog(QDialog):
             self.accept()
 
 
-async def edit_delivery(parent: QWidget, link: Link, draft: Draft) -> None:
-    models = await link.run(link.studio.speaking.hosted_models())
+async def edit_delivery(parent: QWidget, link: StudioLink, draft: ScriptDraft) -> None:
+    models = await link.run(link.studio.speech_jobs.hosted_models())
     dialog = DeliveryDialog(
-        parent, link, draft.script, models, await link.run(link.studio.speaking.pronunciations())
+        parent, link, draft.script, models, await link.run(link.studio.speech_jobs.pronunciations())
     )
     if await accepted(dialog):
         draft.change(delivery=dialog.delivery(), line_pause=dialog.line_pause.value)

@@ -8,8 +8,8 @@ from mediastudio.catalog.money import credits_text
 from mediastudio.errors import StudioError
 from mediastudio.jobs.quote import Quote
 from mediastudio.studio.events import ConnectionChanged, Event
-from mediastudio.ui.link import Link, Slot
 from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.voices.design_page import DesignPage
 from mediastudio.ui.widgets.buttons import OnClick, button
 from mediastudio.ui.widgets.consent import with_consent
@@ -27,9 +27,9 @@ USUAL_WORDS = (
 
 
 class DescribePage(DesignPage):
-    def __init__(self, link: Link, speaker: Speaker, connect_account: OnClick) -> None:
+    def __init__(self, link: StudioLink, speaker: Speaker, connect_account: OnClick) -> None:
         super().__init__(link, speaker)
-        self._quoting = Slot(self)
+        self._quoting = LatestTask(self)
         self._quote: Quote | None = None
         self.description, self.words = TextBox("Description"), line_edit("What the samples say")
         self.description.setPlaceholderText(
@@ -51,7 +51,7 @@ class DescribePage(DesignPage):
 
     async def _take_up_the_last(self) -> None:
         """It was paid for, so closing the dialog must not hide it."""
-        if job := await self._link.run(self._link.studio.designing.last()):
+        if job := await self._link.run(self._link.studio.voice_design.last()):
             if not self.description.text():
                 self.description.setPlainText(job.prompt)
             await self._follow(job, play=False)
@@ -70,7 +70,7 @@ class DescribePage(DesignPage):
         await asyncio.sleep(TYPING_PAUSE)
         try:
             quote = await self._link.run(
-                self._link.studio.designing.quote(self.description.text(), self.words.text())
+                self._link.studio.voice_design.quote(self.description.text(), self.words.text())
             )
         except StudioError as error:
             self._say(error.message, "error")
@@ -85,7 +85,7 @@ class DescribePage(DesignPage):
     async def _design(self) -> None:
         if self._quote is None:
             return
-        submit = functools.partial(self._link.studio.designing.submit, self._quote)
+        submit = functools.partial(self._link.studio.voice_design.submit, self._quote)
         if job := await with_consent(self, self._link, submit, title="Design a voice?", yes="Design"):
             await self._follow(job, play=True)
 

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from mediastudio.backends.models import Voice
-from mediastudio.ui.link import Link
 from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.blend_page import BlendPage
 from mediastudio.ui.voices.describe_page import DescribePage
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
@@ -14,7 +14,12 @@ from mediastudio.ui.widgets.layout import column, row
 
 class DesignDialog(QDialog):
     def __init__(
-        self, parent: QWidget, link: Link, speaker: Speaker, voices: list[Voice], connect_account: OnClick
+        self,
+        parent: QWidget,
+        link: StudioLink,
+        speaker: Speaker,
+        voices: list[Voice],
+        connect_account: OnClick,
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Design a voice")

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
-from mediastudio.studio.designing import MOST_SAMPLES
 from mediastudio.studio.events import Event, JobChanged
-from mediastudio.ui.link import Link, Slot
+from mediastudio.studio.voices.voice_design import MOST_SAMPLES
 from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.voices.take_rows import TakeRows
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import row
 from mediastudio.voices.own import LONGEST_NAME
 
@@ -23,12 +23,12 @@ from mediastudio.voices.own import LONGEST_NAME
 class DesignPage(QWidget):
     saved = Signal(object)  # The voice.
 
-    def __init__(self, link: Link, speaker: Speaker) -> None:
+    def __init__(self, link: StudioLink, speaker: Speaker) -> None:
         super().__init__()
         self._link, self._speaker = link, speaker
-        self._working, self._saving = Slot(self), Slot(self)
+        self._working, self._saving = LatestTask(self), LatestTask(self)
         self.job: Job | None = None
-        self.samples, self.remark = TakeRows(speaker), Paragraph(role="muted")
+        self.samples, self.remark = TakeRows(speaker), WrappingLabel(role="muted")
         self.name = line_edit("Name of the voice", "Name the voice")
         self.name.setMaxLength(LONGEST_NAME)
         self.save_button = button("Save as a voice", self.save)
@@ -51,7 +51,7 @@ class DesignPage(QWidget):
     def _name_of_sample(self, place: int) -> str:
         return ""
 
-    def _attempt(self, work: Callable[[], Awaitable[object]], slot: Slot | None = None) -> None:
+    def _attempt(self, work: Callable[[], Awaitable[object]], slot: LatestTask | None = None) -> None:
         """Unless the last is still under way, so that a double click does nothing twice."""
 
         async def run() -> None:

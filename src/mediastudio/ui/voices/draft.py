@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, Signal
 
 from mediastudio.backends.models import Voice
 from mediastudio.jobs.job import new_id
-from mediastudio.ui.link import Link, Slot, spawn
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.voices.script_text import ScriptText
-from mediastudio.ui.voices.takes import Takes
+from mediastudio.ui.voices.takes import LiveTakes
 from mediastudio.voices.script import NARRATOR, Line, Script
 
 TYPING_PAUSE = 0.25
@@ -22,15 +22,15 @@ _EXAMPLE = (
 )
 
 
-class Draft(QObject):
+class ScriptDraft(QObject):
     opened = Signal()
 
-    def __init__(self, link: Link, text: ScriptText) -> None:
+    def __init__(self, link: StudioLink, text: ScriptText) -> None:
         super().__init__(text)
         self._link, self._text = link, text
         self.script = self.planned = blank_script()  # As last read from the text, and as `takes` has it.
         self.voices: dict[str, Voice | None] = {}
-        self.takes, self._planning = Takes(link, self), Slot(self)
+        self.takes, self._planning = LiveTakes(link, self), LatestTask(self)
         self._is_typed = False
         text.textChanged.connect(self._on_typing)
         self.takes.outdated.connect(self.plan_soon)
@@ -97,7 +97,7 @@ class Draft(QObject):
         script, studio = self.script, self._link.studio
         voice_ids = [script.cast[speaker] for speaker in script.speakers]
         voices = await self._link.run(studio.voices.find(voice_ids))
-        plan = await self._link.run(studio.speaking.plan_script(script))
+        plan = await self._link.run(studio.speech_jobs.plan_script(script))
         self.planned, self.voices = script, dict(zip(voice_ids, voices, strict=True))
         self.takes.use(plan)
 

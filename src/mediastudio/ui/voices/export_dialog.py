@@ -11,15 +11,15 @@ from mediastudio.library.asset import joined_cautions
 from mediastudio.library.names import clean_name
 from mediastudio.media.formats import FORMAT_NAMES
 from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, line_edit
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import row
 from mediastudio.ui.widgets.notice import opening_of
 from mediastudio.ui.widgets.tasks import Tasks
-from mediastudio.voices.finish import FORMATS, Finish, takes_of
+from mediastudio.voices.export_options import FORMATS, ExportOptions, takes_of
 from mediastudio.voices.plan import Plan
 from mediastudio.voices.script import Script
 
@@ -50,13 +50,13 @@ class ScriptExportDialog(QDialog):
             edit.returnPressed.connect(self.accept)
         choices = [field(combo.accessibleName(), combo) for combo in self._combos()]
         shelving = row(Label(self.to_library.accessibleName(), "small"), None, self.to_library)
-        safe = Paragraph(NEVER_OVERWRITES, "muted")
+        safe = WrappingLabel(NEVER_OVERWRITES, "muted")
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
         places = (field("Name", self.name), field("Folder", self.folder))
-        rest = (row(*choices[:2]), row(*choices[2:]), shelving, safe, Paragraph(caution, "warning"))
+        rest = (row(*choices[:2]), row(*choices[2:]), shelving, safe, WrappingLabel(caution, "warning"))
         fill_dialog(self, "Export the recording", *places, *rest, buttons)
 
-    def choices(self) -> tuple[Path, Finish]:
+    def choices(self) -> tuple[Path, ExportOptions]:
         """Which it also remembers. A typed extension chooses the format."""
         for combo in self._combos():
             self._remembered.setValue(_key(combo), combo.currentIndex())
@@ -65,14 +65,18 @@ class ScriptExportDialog(QDialog):
         name = typed.name if has_format else f"{typed.name}.{FORMATS[self.format.currentIndex()]}"
         loudness = [*_LOUDNESS][self.loudness.currentIndex()]
         subtitles = [*_SUBTITLES][self.subtitles.currentIndex()]
-        finish = Finish(loudness, self.files.currentIndex() == 1, subtitles, self.to_library.isChecked())
+        finish = ExportOptions(
+            loudness, self.files.currentIndex() == 1, subtitles, self.to_library.isChecked()
+        )
         return self.folder.take() / clean_name(name, ""), finish
 
     def _combos(self) -> tuple[Combo, ...]:
         return self.format, self.loudness, self.files, self.subtitles
 
 
-async def export_script(link: Link, tasks: Tasks, remembered: QSettings, script: Script, plan: Plan) -> None:
+async def export_script(
+    link: StudioLink, tasks: Tasks, remembered: QSettings, script: Script, plan: Plan
+) -> None:
     caution = joined_cautions(take.caution for _, take in takes_of(script, plan)) or ""
     if not await accepted(dialog := ScriptExportDialog(tasks, script, caution, remembered)):
         return

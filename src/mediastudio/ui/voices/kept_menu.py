@@ -6,16 +6,16 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
+from mediastudio.ui.widgets.formatting import ago
 from mediastudio.ui.widgets.labels import menu_text
-from mediastudio.ui.widgets.words import ago
 from mediastudio.voices.audition import Audition
 
 MOST_LISTED = 30
 
 
-async def offer_kept(link: Link, anchor: QWidget, on_chosen: Callable[[Audition], None]) -> None:
+async def offer_kept(link: StudioLink, anchor: QWidget, on_chosen: Callable[[Audition], None]) -> None:
     kept = (await link.run(link.studio.scripts.kept_auditions()))[:MOST_LISTED]
     winners = await link.run(link.studio.voices.find([each.ranking()[0] for each in kept]))
     menu = new_menu(anchor)

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
-from mediastudio.studio.listening import Step
-from mediastudio.ui.link import Link, spawn
-from mediastudio.ui.sound.speaker import Playback, Speaker
-from mediastudio.ui.voices.draft import Draft
+from mediastudio.studio.voices.script_playback import PlaybackLine
+from mediastudio.ui.sound.speaker import CueStream, Speaker
+from mediastudio.ui.studio_link import StudioLink, spawn
+from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.export_dialog import export_script
 from mediastudio.ui.widgets.tasks import Tasks
-from mediastudio.voices.plan import Bill, Plan
+from mediastudio.voices.plan import Plan, SpeechPrice
 from mediastudio.voices.script import Line, Script
 
 SCRIPT, SCENE = "script", "scene"
@@ -23,7 +23,7 @@ SCRIPT, SCENE = "script", "scene"
 
 class Performer(QObject):
     def __init__(
-        self, link: Link, speaker: Speaker, draft: Draft, tasks: Tasks, remembered: QSettings
+        self, link: StudioLink, speaker: Speaker, draft: ScriptDraft, tasks: Tasks, remembered: QSettings
     ) -> None:
         super().__init__(draft)
         self._link, self._speaker, self._draft, self._tasks = link, speaker, draft, tasks
@@ -61,7 +61,7 @@ class Performer(QObject):
             plan = self._draft.takes.plan
             missing = plan.unspoken(places := range(start, len(plan.sayings))).requests
             free = [request for request in missing if request.estimate == 0]
-            self._play(places, Bill(free))
+            self._play(places, SpeechPrice(free))
             if len(free) < len(missing):
                 self._tasks.refuse(
                     "Hosted lines that have no take are left out. The Speak button has their price."
@@ -81,7 +81,7 @@ class Performer(QObject):
             if problem := plan.sayings[place].problem:
                 raise StudioError("invalid_input", problem)
             request = plan.sayings[place].request
-            bill = Bill([request]) if again and request else plan.unspoken([place])
+            bill = SpeechPrice([request]) if again and request else plan.unspoken([place])
             await self._speak_and_play([place], bill, is_price_shown=again, again=again)
 
         self._tasks.attempt(play)
@@ -110,22 +110,24 @@ class Performer(QObject):
         return self._tasks.window()
 
     async def _speak_and_play(
-        self, places: Sequence[int], bill: Bill, is_price_shown: bool, again: bool = False
+        self, places: Sequence[int], bill: SpeechPrice, is_price_shown: bool, again: bool = False
     ) -> None:
         """Free lines are queued by the player, which lets the first one be heard sooner."""
         if bill.is_free:
             self._play(places, bill, again)
         elif await self._draft.takes.speak(self._asker, bill, is_price_shown, again):
-            self._play(places, Bill([]), again)
+            self._play(places, SpeechPrice([]), again)
 
-    def _play(self, places: Sequence[int], bill: Bill, again: bool = False) -> None:
+    def _play(self, places: Sequence[int], bill: SpeechPrice, again: bool = False) -> None:
         steps = _steps(self._draft.planned, self._draft.takes.plan, places, again)
         self._tasks.drop_refusal()
         spawn(self._cue(self._speaker.start(SCRIPT), steps, bill, again))
 
-    async def _cue(self, playback: Playback, steps: list[Step], bill: Bill, again: bool) -> None:
+    async def _cue(
+        self, playback: CueStream, steps: list[PlaybackLine], bill: SpeechPrice, again: bool
+    ) -> None:
         try:
-            await self._link.run(self._link.studio.listening.play(steps, bill, playback.put, again))
+            await self._link.run(self._link.studio.script_playback.play(steps, bill, playback.put, again))
         except StudioError as error:
             if error.code != "generation_canceled":
                 self._tasks.refuse(error.message)
@@ -135,13 +137,13 @@ class Performer(QObject):
     async def _perform_scene(self, again: bool) -> None:
         await self._draft.settle()
         script, run, studio = self._draft.planned, self._link.run, self._link.studio
-        plan = await run(studio.speaking.plan_scene(script))
+        plan = await run(studio.speech_jobs.plan_scene(script))
         if (request := plan.sayings[0].request) is None:
             raise StudioError("invalid_input", plan.sayings[0].problem)
-        bill = Bill([request]) if again else plan.unspoken()
+        bill = SpeechPrice([request]) if again else plan.unspoken()
         if not await self._draft.takes.speak(self._asker, bill, is_price_shown=False, again=again):
             return
-        plan = await run(studio.speaking.plan_scene(script))
+        plan = await run(studio.speech_jobs.plan_scene(script))
         if job_under_way := plan.under_way(0):
             self._tasks.say("Performing the scene. It will be in the library, as one file.")
             plan.note(ended := await run(studio.jobs.wait(job_under_way.id)))
@@ -152,15 +154,15 @@ class Performer(QObject):
         whole = dataclasses.replace(script, lines=(Line("", " ".join(line.text for line in script.lines)),))
         export = ("Export it", lambda: self._tasks.attempt(functools.partial(self._export, whole, plan)))
         self._tasks.say("The scene is in the library, as one file.", export)
-        await self._cue(self._speaker.start(SCENE), _steps(whole, plan, [0], False), Bill([]), False)
+        await self._cue(self._speaker.start(SCENE), _steps(whole, plan, [0], False), SpeechPrice([]), False)
 
     async def _export(self, script: Script, plan: Plan) -> None:
         await export_script(self._link, self._tasks, self._remembered, script, plan)
 
 
-def _steps(script: Script, plan: Plan, places: Sequence[int], is_new_take: bool) -> list[Step]:
+def _steps(script: Script, plan: Plan, places: Sequence[int], is_new_take: bool) -> list[PlaybackLine]:
     return [
-        Step(
+        PlaybackLine(
             at,
             line.speaker,
             request.key,

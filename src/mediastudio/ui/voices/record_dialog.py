@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QDialog, QWidget
 from mediastudio.backends.models import Voice
 from mediastudio.catalog.fields import build_field
 from mediastudio.library.asset import Asset
-from mediastudio.studio.working import Progress
+from mediastudio.studio.batch import Progress
 from mediastudio.ui.editing.trimmer import Trimmer, open_trimmer
 from mediastudio.ui.form.asset_picker import pick_asset
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.voices.clip_form import ClipForm
 from mediastudio.ui.voices.recorder import Recorder
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import choose_file, confirm
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, frame, row
 from mediastudio.ui.widgets.tasks import Tasks
 
@@ -34,21 +34,21 @@ Cut = tuple[tuple[float, float], str]  # A span in seconds, and its exact words.
 
 
 class RecordDialog(QDialog):
-    def __init__(self, parent: QWidget, link: Link) -> None:
+    def __init__(self, parent: QWidget, link: StudioLink) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("A voice from a recording")
-        self._link, self._opening = link, Slot(self)
+        self._link, self._opening = link, LatestTask(self)
         self.voice: Voice | None = None
         self.form: ClipForm | None = None
         self.recorder, self.tasks = Recorder(link.studio.folder.scratch), Tasks(margins=0)
         self.back_button = button("‹ Another recording", self._go_back, "link")
         card, self._start = frame("card"), QWidget()
-        column(Label("Something to read", "muted"), Paragraph(PASSAGE), on=card, margins=14)
+        column(Label("Something to read", "muted"), WrappingLabel(PASSAGE), on=card, margins=14)
         sources = (
             button("Import a file…", lambda: self._opening.start(self._import())),
             button("From the library…", lambda: self._opening.start(self._pick())),
         )
-        advice = Paragraph(_ADVICE, "muted")
+        advice = WrappingLabel(_ADVICE, "muted")
         column(advice, card, self.recorder, None, row(*sources, None), on=self._start, spacing=14)
         top = row(Label(self.windowTitle(), "title"), None, self.back_button)
         self._column = column(top, self._start, self.tasks, on=self, spacing=14, margins=20)

@@ -10,13 +10,13 @@ from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 from PySide6.QtMultimedia import QMediaDevices
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.ui.link import Slot
 from mediastudio.ui.sound.microphone import Recording
+from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.widgets.buttons import button, fill_rounded
+from mediastudio.ui.widgets.formatting import clock
 from mediastudio.ui.widgets.inputs import Combo
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.ui.widgets.words import clock
 
 QUIETEST = -60  # dB, at the meter's left end.
 
@@ -47,10 +47,13 @@ class Recorder(QWidget):
 
     def __init__(self, scratch: Path) -> None:
         super().__init__()
-        self._scratch, self._devices, self._watching = scratch, QMediaDevices(self), Slot(self)
+        self._scratch, self._devices, self._watching = scratch, QMediaDevices(self), LatestTask(self)
         self.recording: Recording | None = None
         self.device, self.meter, self.time = Combo("Microphone", []), LevelMeter(), Label("0:00", "muted")
-        self.record_button, self.remark = button("Record", self.toggle, "accent"), Paragraph(role="warning")
+        self.record_button, self.remark = (
+            button("Record", self.toggle, "accent"),
+            WrappingLabel(role="warning"),
+        )
         controls = row(self.record_button, self.meter, self.time, spacing=12)
         controls.setStretchFactor(self.meter, 1)
         column(self.device, controls, self.remark, on=self, spacing=12)

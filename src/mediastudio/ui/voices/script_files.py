@@ -6,16 +6,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.library.amounts import counted
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.choices import add_choice, let_scroll
-from mediastudio.ui.voices.draft import Draft, blank_script
+from mediastudio.ui.voices.draft import ScriptDraft, blank_script
 from mediastudio.ui.widgets.dialogs import ask_text, choose_file, new_menu, pop_below
 from mediastudio.ui.widgets.tasks import Tasks
 from mediastudio.voices.script import Script
 
 
 class ScriptFiles:
-    def __init__(self, link: Link, view: QWidget, draft: Draft, tasks: Tasks) -> None:
+    def __init__(self, link: StudioLink, view: QWidget, draft: ScriptDraft, tasks: Tasks) -> None:
         self._run, self._scripts = link.run, link.studio.scripts
         self._view, self._draft, self._tasks = view, draft, tasks
 

@@ -9,17 +9,16 @@ from PySide6.QtWidgets import QMenu
 
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.choices import add_choice, let_scroll
-from mediastudio.ui.voices.draft import Draft
+from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.performer import Performer
 from mediastudio.ui.voices.script_view import ScriptView
 from mediastudio.ui.widgets.dialogs import ask_text, new_menu
+from mediastudio.ui.widgets.formatting import span
 from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.tasks import Tasks
-from mediastudio.ui.widgets.words import span
 from mediastudio.voices.licences import kind_of
-from mediastudio.voices.plan import Bill
 from mediastudio.voices.script import MOST_SPEAKERS
 
 PAUSES = (0, 0.25, 0.5, 1, 1.5, 2, 3, 5)
@@ -29,9 +28,9 @@ LONGEST_NAME = 40
 class ScriptMenus:
     def __init__(
         self,
-        link: Link,
+        link: StudioLink,
         view: ScriptView,
-        draft: Draft,
+        draft: ScriptDraft,
         performer: Performer,
         tasks: Tasks,
         at_hand: Callable[[], list[Voice]],
@@ -85,7 +84,7 @@ class ScriptMenus:
             choose = functools.partial(self._choose, place, take.id)
             add_choice(menu, words, take is plan.take(place, line.take), choose)
         request = plan.sayings[place].request if place < len(plan.sayings) else None
-        price = f" · {Bill([request]).short}" if request else ""
+        price = f" · {SpeechPrice([request]).short}" if request else ""
         menu.addAction(f"New take{price}", functools.partial(self._retake, place)).setEnabled(bool(request))
         self._add_pauses(menu.addMenu("Pause after"), line.pause)
 
@@ -94,7 +93,7 @@ class ScriptMenus:
         position, script = self._view.textCursor().position(), self._draft.script
         voice_id = script.cast.get(self._view.lines()[self._view.place].speaker, "")
         model, tags = await self._link.run(
-            self._link.studio.speaking.directions(voice_id, script.delivery.hosted_model)
+            self._link.studio.speech_jobs.directions(voice_id, script.delivery.hosted_model)
         )
 
         def fill(menu: QMenu) -> None:

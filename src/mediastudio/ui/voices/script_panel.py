@@ -9,10 +9,10 @@ from mediastudio.backends.models import Voice
 from mediastudio.jobs.job import State
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import joined_cautions
-from mediastudio.ui.link import Link
 from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.delivery_dialog import edit_delivery
-from mediastudio.ui.voices.draft import Draft
+from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.performer import Performer
 from mediastudio.ui.voices.script_files import ScriptFiles
 from mediastudio.ui.voices.script_menus import ScriptMenus
@@ -21,12 +21,12 @@ from mediastudio.ui.voices.take_row import PlayDot
 from mediastudio.ui.voices.timeline import Stretch, Timeline
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import new_menu, pop_below
-from mediastudio.ui.widgets.labels import Label, Line, Paragraph, menu_text, tooltip
+from mediastudio.ui.widgets.formatting import clock, span
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.painting import speaker_token
 from mediastudio.ui.widgets.price_button import PriceButton
 from mediastudio.ui.widgets.tasks import Tasks
-from mediastudio.ui.widgets.words import clock, span
 from mediastudio.voices import script
 from mediastudio.voices.licences import caution_of
 
@@ -35,14 +35,14 @@ LETTERS_A_SECOND = 15
 
 class ScriptPanel(QWidget):
     def __init__(
-        self, link: Link, speaker: Speaker, remembered: QSettings, at_hand: Callable[[], list[Voice]]
+        self, link: StudioLink, speaker: Speaker, remembered: QSettings, at_hand: Callable[[], list[Voice]]
     ) -> None:
         super().__init__()
         self._link, self._speaker, self._heard_place = link, speaker, -1
         self._tokens: dict[str, str] = {}
         self._has_takes = False
         self.view, self.tasks, self.timeline = ScriptView(self._look_of), Tasks(margins=0), Timeline()
-        self.draft = draft = Draft(link, self.view)
+        self.draft = draft = ScriptDraft(link, self.view)
         self.performer = performer = Performer(link, speaker, draft, self.tasks, remembered)
         self.files = ScriptFiles(link, self.view, draft, self.tasks)
         self.menus = ScriptMenus(link, self.view, draft, performer, self.tasks, at_hand)
@@ -52,7 +52,7 @@ class ScriptPanel(QWidget):
         self.delivery_button = button("Delivery", self.edit_delivery)
         self.import_button = button("Import", lambda: self.tasks.attempt(self.files.import_script))
         self.export_button = button("Export ▾", self._offer_exports)
-        self.cast, self.remark, self.length = Line(role="muted"), Paragraph(), Label(role="muted")
+        self.cast, self.remark, self.length = ElidedLabel(role="muted"), WrappingLabel(), Label(role="muted")
         self.play_button = PlayDot("Play the script", lambda: performer.toggle_from(0))
         self.stop_button, self.speak_button = button("Stop", performer.stop_speaking), PriceButton("Speak")
         self._lay_out()

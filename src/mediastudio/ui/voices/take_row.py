@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFrame, QWidget
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.widgets.buttons import IconButton, OnClick
-from mediastudio.ui.widgets.labels import Label, Line, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, tooltip
 from mediastudio.ui.widgets.layout import restyle, row, styled
 from mediastudio.ui.widgets.painting import draw_play, draw_sound, use_size, write
-from mediastudio.voices.cue import Cue
+from mediastudio.voices.sound_cue import SoundCue
 from mediastudio.voices.sounds import Sound
 
 STAR_WIDTH, ROOMY_WIDTH = 16, 340
@@ -78,7 +78,11 @@ class TakeRow(QFrame):
     def __init__(self, speaker: Speaker, letter: str, *extras: QWidget) -> None:
         super().__init__()
         self._speaker, self.gain = speaker, 1.0
-        self.play_button, self.name, self.wave = PlayDot(f"Play {letter}", self._on_button), Line(), _Wave()
+        self.play_button, self.name, self.wave = (
+            PlayDot(f"Play {letter}", self._on_button),
+            ElidedLabel(),
+            _Wave(),
+        )
         (mark := Label(letter, "heading")).setFixedWidth(12)
         parts = (self.play_button, mark, self.name, self.wave, *extras)
         self._line = row(*parts, on=styled(self, "take"), spacing=10, margins=(10, 2, 8, 2))
@@ -103,7 +107,7 @@ class TakeRow(QFrame):
 
     def play(self) -> None:
         if sound := self.wave.sound:
-            self._speaker.play(id(self), Cue(sound.path, self.gain))
+            self._speaker.play(id(self), SoundCue(sound.path, self.gain))
 
     def toggle(self) -> None:
         self._speaker.hold() if self.play_button.is_playing else self.play()

@@ -10,24 +10,24 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
 from mediastudio.runs.run import Consent
 from mediastudio.studio.events import ConnectionChanged, Event, JobChanged, LibraryChanged, VoicesChanged
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.price_button import PriceButton
-from mediastudio.voices.plan import SPEAK_TASK, Bill, Plan
+from mediastudio.voices.plan import SPEAK_TASK, Plan, SpeechPrice
 from mediastudio.voices.sounds import Sound
 
 
-class Takes(QObject):
+class LiveTakes(QObject):
     changed = Signal()
     outdated = Signal()  # The same words might now be planned otherwise.
 
-    def __init__(self, link: Link, parent: QObject) -> None:
+    def __init__(self, link: StudioLink, parent: QObject) -> None:
         super().__init__(parent)
         self.plan, self._link = Plan(), link
         self._sounds: dict[str, Sound | None] = {}
         self._wanted: dict[str, Job] = {}
         self._recent: dict[str, Job] = {}  # News that a plan being made may have just missed.
-        self._measuring = Slot(self)
+        self._measuring = LatestTask(self)
         self._telling = QTimer(self, singleShot=True, interval=200)
         self._telling.timeout.connect(self.changed)
         link.announced.connect(self._on_event)
@@ -58,14 +58,16 @@ class Takes(QObject):
         words = "Downloading a voice" if "Downloading" in steps else "Speaking"
         button.show_cost(f"{len(steps):,} to go", False, words)
 
-    async def speak(self, asker: QWidget, bill: Bill, is_price_shown: bool, again: bool = False) -> bool:
+    async def speak(
+        self, asker: QWidget, bill: SpeechPrice, is_price_shown: bool, again: bool = False
+    ) -> bool:
         """Queues what `bill` has. False if the person was asked about its price, and said no."""
         consent = Consent(shown_credits=None if is_price_shown else Decimal(0))
-        speaking = self._link.studio.speaking
+        speech_jobs = self._link.studio.speech_jobs
         jobs = await with_consent(
             asker,
             self._link,
-            lambda consent: speaking.speak(bill, again, consent=consent),
+            lambda consent: speech_jobs.speak(bill, again, consent=consent),
             title="Speak with a hosted voice?",
             yes="Speak",
             consent=consent,

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QMenu
 
 from mediastudio.backends.models import Voice
 from mediastudio.library.amounts import counted
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.voices.browser import VoiceBrowser
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import ask_text, choose_paths, new_menu, pop_below
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Line, Paragraph, menu_text
+from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, menu_text
 from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.voices.directory import LONGEST_NOTE
 from mediastudio.voices.licences import caution_of, licence_of
@@ -26,12 +26,12 @@ CastMenu = Callable[[QMenu, Voice], None]  # Adds an entry for each speaker who 
 
 
 class VoiceCard(QFrame):
-    def __init__(self, link: Link, browser: VoiceBrowser, add_speakers: CastMenu) -> None:
+    def __init__(self, link: StudioLink, browser: VoiceBrowser, add_speakers: CastMenu) -> None:
         super().__init__()
         self._link, self._browser, self._add_speakers = link, browser, add_speakers
-        self._list, self._tasks, self._looking = browser.list, browser.tasks, Slot(self)
+        self._list, self._tasks, self._looking = browser.list, browser.tasks, LatestTask(self)
         self._voice: Voice | None = None
-        self.name, self.licence = Line(role="heading"), Paragraph(role="muted")
+        self.name, self.licence = ElidedLabel(role="heading"), WrappingLabel(role="muted")
         self.note = line_edit("Note on the voice", "Add a note")
         self.note.setMaxLength(LONGEST_NOTE)
         self._typing = QTimer(self, singleShot=True, interval=400)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Voice
 from mediastudio.library.asset import Asset, is_asset_id
-from mediastudio.ui.link import Link, spawn
 from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.voices.audition_panel import AuditionPanel
 from mediastudio.ui.voices.browser import VoiceBrowser
 from mediastudio.ui.voices.script_panel import ScriptPanel
@@ -29,7 +29,7 @@ MOST_AT_HAND = 24
 
 
 class VoicesWorkspace:
-    def __init__(self, link: Link, remembered: QSettings, connect_account: OnClick) -> None:
+    def __init__(self, link: StudioLink, remembered: QSettings, connect_account: OnClick) -> None:
         self._link, self._connect_account = link, connect_account
         self.side, self.booth = QWidget(), QWidget()
         self.speaker = speaker = Speaker(self.booth)

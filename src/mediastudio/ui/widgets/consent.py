@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.runs.run import ConfirmationRequired, Consent
-from mediastudio.ui.link import Link
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dialogs import confirm
 
 T = TypeVar("T")
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 async def with_consent(
     parent: QWidget,
-    link: Link,
+    link: StudioLink,
     start: Callable[[Consent], Coroutine[Any, Any, T]],
     *,
     title: str,

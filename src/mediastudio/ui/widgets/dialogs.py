@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QMenu, Q
 from mediastudio.ui.theme.icons import icon_of
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import Label, Paragraph
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import Item, column, row
 
 _FILE_DIALOG_SIZE = QSize(820, 540)
@@ -38,7 +38,7 @@ async def accepted(dialog: QDialog) -> bool:
 async def confirm(parent: QWidget, title: str, text: str, yes: str) -> bool:
     dialog = QDialog(parent)
     buttons = row(None, button("Cancel", dialog.reject), button(yes, dialog.accept, "accent"))
-    fill_dialog(dialog, title, Paragraph(text), buttons)
+    fill_dialog(dialog, title, WrappingLabel(text), buttons)
     return await accepted(dialog)
 
 
@@ -60,7 +60,7 @@ async def ask_in(
     fault_in: Callable[[str], str] = lambda _text: "",
 ) -> str:
     """A fault is shown while the text can still be corrected."""
-    dialog, fault = QDialog(parent.window()), Paragraph(role="error")
+    dialog, fault = QDialog(parent.window()), WrappingLabel(role="error")
     yes_button = button(yes, dialog.accept, "accent")
 
     def check(text: str) -> None:
@@ -70,7 +70,7 @@ async def ask_in(
     edit.textChanged.connect(check)
     edit.returnPressed.connect(yes_button.click)
     buttons = row(None, button("Cancel", dialog.reject), yes_button)
-    fill_dialog(dialog, title, Paragraph(advice, "muted"), edit, fault, buttons)
+    fill_dialog(dialog, title, WrappingLabel(advice, "muted"), edit, fault, buttons)
     edit.setFocus()
     return " ".join(edit.text().split()) if await accepted(dialog) else ""
 
@@ -82,7 +82,7 @@ def field(name: str, *parts: Item) -> Item:
 def fill_dialog(dialog: QDialog, title: str, *parts: Item) -> None:
     """Gives it a set width, and the height that its words need at any time."""
     dialog.setWindowTitle(title)
-    heading = Paragraph(title, "title")
+    heading = WrappingLabel(title, "title")
     heading.setFixedWidth(400)
     layout = column(heading, *parts, on=dialog, spacing=14, margins=20)
     layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)

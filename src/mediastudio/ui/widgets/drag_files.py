@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QToolTip
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.dragging import MimeWithoutFiles, assets_mime
 from mediastudio.ui.widgets.labels import tooltip
 
@@ -29,11 +29,11 @@ class _Copy(NamedTuple):
 class DragFiles:
     """A drag needs its files before it starts, yet a large video must not be copied just for being shown."""
 
-    def __init__(self, owner: QObject, link: Link) -> None:
+    def __init__(self, owner: QObject, link: StudioLink) -> None:
         self._link = link
         self._copies: dict[tuple[str, str, str], _Copy] = {}
-        self._copying_ahead = Slot(owner)
-        self._copying = Slot(owner)
+        self._copying_ahead = LatestTask(owner)
+        self._copying = LatestTask(owner)
 
     def expect(self, assets: Sequence[Asset]) -> None:
         """These are on show, and may be dragged soon."""

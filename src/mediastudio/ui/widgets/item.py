@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
-from mediastudio.ui.link import Link
-from mediastudio.ui.widgets.labels import Line
+from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.widgets.labels import ElidedLabel
 from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.ui.widgets.thumbnail import Thumbnail
 
@@ -36,10 +36,10 @@ class Openable(QFrame):
 
 
 class Item(Openable):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self.thumbnail = Thumbnail(link, 44, 44)
-        self.title, self.detail = Line(), Line(role="muted")
+        self.title, self.detail = ElidedLabel(), ElidedLabel(role="muted")
         self.second_line = row(self.detail, None, spacing=6)
         words = column(None, self.title, self.second_line, None, spacing=2)
         row(self.thumbnail, words, on=self, margins=4)

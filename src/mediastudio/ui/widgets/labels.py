@@ -28,7 +28,7 @@ class Label(QLabel):
         self.setText(text)
 
 
-class Paragraph(Label):
+class WrappingLabel(Label):
     """Wraps, and takes no room while it has nothing to say."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
@@ -45,7 +45,7 @@ class Paragraph(Label):
         self.setVisible(bool(text))
 
 
-class Line(Label):
+class ElidedLabel(Label):
     """One line that ends in an ellipsis rather than widening its pane."""
 
     elision = Qt.TextElideMode.ElideRight
@@ -69,7 +69,7 @@ class Line(Label):
         return " ".join(self.text()[:400].split())
 
 
-class FileName(Line):
+class FileName(ElidedLabel):
     """Its end stays in view, since that is where a run's files differ."""
 
     elision = Qt.TextElideMode.ElideMiddle

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.labels import Paragraph
+from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, row, styled
 
 Offer = tuple[str, Callable[[], object]]  # A way forward: its words, and what it does.
@@ -22,7 +22,7 @@ def opening_of(folder: Path) -> Offer:
 class _Message(QFrame):
     def __init__(self, text_role: str, button_role: str) -> None:
         super().__init__()
-        self.words = Paragraph(role=text_role)
+        self.words = WrappingLabel(role=text_role)
         self.offer_button = button("", self._take_offer, button_role)
         self.offer_button.hide()
         self._offer: Offer | None = None
@@ -55,7 +55,7 @@ class EmptyState(_Message):
     def __init__(self) -> None:
         super().__init__("muted", "")
         self._icon = _Icon()
-        self.heading = Paragraph(role="heading")
+        self.heading = WrappingLabel(role="heading")
         for paragraph in (self.heading, self.words):
             paragraph.setAlignment(Qt.AlignmentFlag.AlignCenter)
         offer = row(None, self.offer_button, None)

@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QApplication, QDialog, QFrame, QProgressBar, QWidg
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.amounts import counted
-from mediastudio.studio.working import Failure, Progress
-from mediastudio.ui.link import spawn
+from mediastudio.studio.batch import Failure, Progress
+from mediastudio.ui.studio_link import spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.formatting import shortened
 from mediastudio.ui.widgets.inputs import TextBox
-from mediastudio.ui.widgets.labels import Line, Paragraph
+from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel
 from mediastudio.ui.widgets.layout import Margins, column, discard, restyle, row, styled
 from mediastudio.ui.widgets.notice import Offer
-from mediastudio.ui.widgets.words import shortened
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ LONGEST_MESSAGE = 260
 class TaskRow(QFrame):
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.words, self.bar = Line(title, "small"), QProgressBar(textVisible=False, maximum=1000)
+        self.words, self.bar = ElidedLabel(title, "small"), QProgressBar(textVisible=False, maximum=1000)
         self.cancel_button = IconButton("x", f"Cancel: {title}", side=20)
         self._title, self._news = title, ("", 0.0)
         top = row(self.words, None, self.cancel_button)
@@ -57,7 +57,7 @@ class Tasks(QWidget):
         self.rows: list[TaskRow] = []
         self._offer: Offer | None = None
         self._is_refusal = False
-        self.message, self.offer_button = Paragraph(role="small"), button("", self._take_offer, "link")
+        self.message, self.offer_button = WrappingLabel(role="small"), button("", self._take_offer, "link")
         self._notice = QFrame()
         self.dismiss_button = IconButton("x", "Dismiss", self.dismiss, 20)
         parts = (self.message, self.offer_button, self.dismiss_button)

@@ -7,20 +7,20 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.media.info import PDF
-from mediastudio.ui.link import Link, Slot
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import fill_rounded
 
 
 class Thumbnail(QWidget):
-    def __init__(self, link: Link, width: int, height: int) -> None:
+    def __init__(self, link: StudioLink, width: int, height: int) -> None:
         super().__init__()
         self.setFixedSize(width, height)
         self.image = QImage()
         self.peaks = b""
         self._link = link
-        self._loading = Slot(self)
+        self._loading = LatestTask(self)
         self._icon, self._tokens = "", ("muted", "hover")
 
     def show_icon(self, icon: str, ink: str = "muted", fill: str = "hover") -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from mediastudio.backends.local.speakers.clustering import Clues, Numbers, cluster
 from mediastudio.backends.local.speakers.encoder import Encoder
 from mediastudio.backends.local.speakers.encoder_choice import chosen_encoder
-from mediastudio.backends.local.speakers.pieces import Piece, cut, exchanges, hearings, sounds_of
+from mediastudio.backends.local.speakers.pieces import SpeechPiece, cut, exchanges, hearings, sounds_of
 from mediastudio.backends.local.speakers.segmentation import segment
 from mediastudio.backends.local.speakers.spans import Span, reconsidered, spans_of
 from mediastudio.backends.local.speakers.words import label_words
@@ -53,7 +53,7 @@ def find_speakers(
     return Speakers(spans_of(pieces, heard, labels), is_rough=model is None)
 
 
-def _vectors(pieces: Sequence[Piece], model: Encoder | None, blocks: Iterator[Samples]) -> Numbers:
+def _vectors(pieces: Sequence[SpeechPiece], model: Encoder | None, blocks: Iterator[Samples]) -> Numbers:
     if model is None:
         return np.zeros((len(pieces), 0))
     return np.array([model.embed(sound) for sound in sounds_of(pieces, blocks)], np.float64)

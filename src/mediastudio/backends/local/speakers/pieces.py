@@ -11,7 +11,7 @@ from scipy import sparse
 from mediastudio.backends.local.speakers.segmentation import (
     FRAMES,
     VOICES,
-    Window,
+    SpeakerActivity,
     frames_in,
     sample_of,
     time_of,
@@ -26,7 +26,7 @@ _LONG_PAUSE = frames_in(0.7)  # People who answer each other mostly do so sooner
 _TRUST = np.hamming(FRAMES).astype(np.float32)  # The model knows least at a window's edges.
 
 
-class Piece(NamedTuple):
+class SpeechPiece(NamedTuple):
     first: int  # A frame.
     stop: int
     voices: int  # How many speak at once.
@@ -41,19 +41,19 @@ class Piece(NamedTuple):
         return self.voices == 1 and self.seconds >= _SHORTEST_TELLING
 
 
-def cut(windows: Sequence[Window]) -> list[Piece]:
+def cut(windows: Sequence[SpeakerActivity]) -> list[SpeechPiece]:
     voices = _voices_at_once(windows)
     changes = np.unique([frame for window in windows for frame in _changes(window)])
     edges = np.flatnonzero(np.diff(voices, prepend=0, append=0)).tolist()
     return [
-        Piece(*part, int(voices[first]))
+        SpeechPiece(*part, int(voices[first]))
         for first, stop in itertools.pairwise(edges)
         if voices[first]
         for part in _parts(first, stop, changes[slice(*np.searchsorted(changes, [first, stop]))].tolist())
     ]
 
 
-def hearings(pieces: Sequence[Piece], windows: Sequence[Window]) -> sparse.csr_array:
+def hearings(pieces: Sequence[SpeechPiece], windows: Sequence[SpeakerActivity]) -> sparse.csr_array:
     """For each piece, the seconds of it that each voice of each window speaks."""
     firsts, stops = np.array([piece[:2] for piece in pieces]).T
     heard = sparse.lil_array((len(pieces), VOICES * len(windows)))
@@ -65,13 +65,13 @@ def hearings(pieces: Sequence[Piece], windows: Sequence[Window]) -> sparse.csr_a
     return heard.tocsr()
 
 
-def exchanges(pieces: Sequence[Piece]) -> list[int]:
+def exchanges(pieces: Sequence[SpeechPiece]) -> list[int]:
     """For each piece, the number of the stretch between long pauses that it lies in."""
     pauses = (after.first - before.stop >= _LONG_PAUSE for before, after in itertools.pairwise(pieces))
     return list(itertools.accumulate(pauses, initial=0))
 
 
-def sounds_of(pieces: Iterable[Piece], blocks: Iterator[Samples]) -> Iterator[Samples]:
+def sounds_of(pieces: Iterable[SpeechPiece], blocks: Iterator[Samples]) -> Iterator[Samples]:
     held, end = np.zeros(0, np.float32), 0
     for piece in pieces:
         first, stop = sample_of(piece.first), sample_of(piece.stop)
@@ -81,7 +81,7 @@ def sounds_of(pieces: Iterable[Piece], blocks: Iterator[Samples]) -> Iterator[Sa
         yield held[len(held) + first - end :][: stop - first]
 
 
-def _voices_at_once(windows: Sequence[Window]) -> Samples:
+def _voices_at_once(windows: Sequence[SpeakerActivity]) -> Samples:
     votes, trust = np.zeros((2, max((window.stop for window in windows), default=0)), np.float32)
     for window in windows:
         weights = _TRUST[: len(window.activity)]
@@ -90,7 +90,7 @@ def _voices_at_once(windows: Sequence[Window]) -> Samples:
     return np.rint(votes / np.maximum(trust, 1e-6))
 
 
-def _changes(window: Window) -> list[int]:
+def _changes(window: SpeakerActivity) -> list[int]:
     """The frames at which one voice takes over from another."""
     alone = np.flatnonzero(window.activity.sum(axis=1) == 1)
     is_new = np.diff(window.activity[alone].argmax(axis=1)) != 0

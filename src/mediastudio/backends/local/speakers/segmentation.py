@@ -29,7 +29,7 @@ _CLASSES = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 
 Activity = NDArray[np.bool_]  # Frames by voices.
 
 
-class Window(NamedTuple):
+class SpeakerActivity(NamedTuple):
     first: int  # Its first frame, counted through the recording.
     activity: Activity
 
@@ -38,14 +38,14 @@ class Window(NamedTuple):
         return self.first + len(self.activity)
 
 
-def segment(blocks: Iterable[Samples], report: Report) -> Iterator[Window]:
+def segment(blocks: Iterable[Samples], report: Report) -> Iterator[SpeakerActivity]:
     session = _session(model_file(SEGMENTATION, "onnx/model.onnx", "the speaker segmentation model", report))
     cuts = ((first, sound) for first, sound in _overlapping(blocks) if sound.any())
     while batch := list(itertools.islice(cuts, _BATCH)):
         padded = np.stack([np.pad(sound, (0, _WINDOW - len(sound))) for _, sound in batch])
         [scores] = session.run(None, {"input_values": padded[:, None]})
         for (first, sound), classes in zip(batch, scores.argmax(axis=-1), strict=True):
-            yield Window(first, _CLASSES[classes[: max(0, (len(sound) - _LEAD) // _FRAME)]])
+            yield SpeakerActivity(first, _CLASSES[classes[: max(0, (len(sound) - _LEAD) // _FRAME)]])
 
 
 _session = functools.lru_cache(maxsize=1)(open_session)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from mediastudio.backends.local.speakers.clustering import Clues, Labels, Numbers
-from mediastudio.backends.local.speakers.pieces import Piece
+from mediastudio.backends.local.speakers.pieces import SpeechPiece
 from mediastudio.backends.local.speakers.segmentation import time_of
 
 _LONGEST_BREATH = 0.25  # Seconds. A shorter pause does not end a span.
@@ -33,7 +33,7 @@ def reconsidered(clues: Clues, labels: Labels) -> Labels:
     return better if len(set(better)) == len(centres) else labels
 
 
-def spans_of(pieces: Sequence[Piece], heard: sparse.csr_array, labels: Labels) -> list[Span]:
+def spans_of(pieces: Sequence[SpeechPiece], heard: sparse.csr_array, labels: Labels) -> list[Span]:
     """In order, with speakers numbered as they first appear. Pieces labelled -1 go by their company."""
     spoken = _spoken(labels, np.array([piece.seconds for piece in pieces]))
     known = np.flatnonzero(labels >= 0)

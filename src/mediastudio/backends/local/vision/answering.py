@@ -20,7 +20,7 @@ from mediastudio.transcripts.times import clock
 from mediastudio.transcripts.transcript import Transcript
 
 if TYPE_CHECKING:
-    from mediastudio.backends.local.vision.network import Network
+    from mediastudio.backends.local.vision.network import VisionModel
 
 # On a CPU and on a GPU. Time, and not the model's context, is what sets these.
 _MOST_FRAMES = 8, 24
@@ -29,7 +29,7 @@ _HEADING_TOKENS = 32
 _FROM_EXCERPTS = "(The transcript is too long to be read whole, so this answer comes from excerpts.)"
 
 
-class Answer(NamedTuple):
+class ModelAnswer(NamedTuple):
     text: str
     truncated: bool
     analyzed_seconds: float | None  # None for a picture.
@@ -45,7 +45,7 @@ def answer(
     end: float | None,
     model: str,
     report: Report,
-) -> Answer:
+) -> ModelAnswer:
     """`kind` is image, video or audio. `model` is a hub name or a folder, or empty for the default."""
     if not (question := question.strip()):
         raise StudioError("invalid_input", "The question is empty.")
@@ -56,11 +56,11 @@ def answer(
         network = _network(model, report)
         _room_after(network, prompt)
         report(Progress("Looking"))
-        return Answer(*network.reply(prompt, report), None, network.name)
+        return ModelAnswer(*network.reply(prompt, report), None, network.name)
     passages = _passages_between(transcript or Transcript(), start, math.inf if end is None else end)
     start, end = _window(path, kind, transcript, start, end)
     if kind == "audio" and not passages:
-        return Answer(
+        return ModelAnswer(
             "No speech was found there, so there is nothing to answer from.", False, end - start, ""
         )
     network = _network(model, report)
@@ -70,21 +70,23 @@ def answer(
     is_partial = len(read) < len(passages)
     report(Progress("Looking" if shown else "Reading"))
     text, truncated = network.reply([*shown, _quoted(read, is_partial), f"Question: {question}"], report)
-    return Answer(f"{text}\n\n{_FROM_EXCERPTS}" if is_partial else text, truncated, end - start, network.name)
+    return ModelAnswer(
+        f"{text}\n\n{_FROM_EXCERPTS}" if is_partial else text, truncated, end - start, network.name
+    )
 
 
-def _network(setting: str, report: Report) -> Network:
+def _network(setting: str, report: Report) -> VisionModel:
     if not is_installed():
         raise StudioError("not_installed", "Answering on this computer needs Media Studio's torch extra.")
     return kept_loaded(("vision", setting.strip()), lambda: _load(setting.strip(), report))
 
 
-def _load(setting: str, report: Report) -> Network:
+def _load(setting: str, report: Report) -> VisionModel:
     name, folder = find_model(setting, report)
     report(Progress(f"Loading {name}"))
-    from mediastudio.backends.local.vision.network import Network
+    from mediastudio.backends.local.vision.network import VisionModel
 
-    return Network(name, folder)
+    return VisionModel(name, folder)
 
 
 def _window(
@@ -114,7 +116,7 @@ def _frames(path: Path, start: float, end: float, most: int, report: Report) -> 
     return [*shown, "\n\n"]
 
 
-def _room_after(network: Network, prompt: Sequence[str | Image.Image]) -> int:
+def _room_after(network: VisionModel, prompt: Sequence[str | Image.Image]) -> int:
     if (room := network.room_after(prompt)) < _HEADING_TOKENS:
         raise StudioError("invalid_input", f"The question is too long for {network.name}.")
     return room

@@ -24,7 +24,7 @@ _REPETITION_PENALTY = 1.1
 transformers.logging.disable_progress_bar()
 
 
-class Network:
+class VisionModel:
     def __init__(self, name: str, folder: Path) -> None:
         self.name = name
         self._device = best_device()

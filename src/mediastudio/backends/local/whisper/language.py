@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mediastudio.backends.local.whisper.network import Decoded, Encoded, Network
+from mediastudio.backends.local.whisper.network import Decoded, Encoded, WhisperModel
 from mediastudio.backends.local.whisper.voice import Frames
 from mediastudio.backends.local.whisper.windows import is_certain
 
@@ -10,7 +10,7 @@ _SURE_CHANCE, _SURE_SECONDS = 0.9, 5  # What it takes to change the language in 
 
 
 def detect(
-    network: Network, window: Frames, sound: Encoded, so_far: Callable[[], str]
+    network: WhisperModel, window: Frames, sound: Encoded, so_far: Callable[[], str]
 ) -> tuple[str, Decoded]:
     """The language, and the window read in it. `so_far` waits for that of the speech before, if any."""
     (likeliest, chance), (second, _), *_ = network.languages(sound).items()

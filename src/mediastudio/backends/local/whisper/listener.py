@@ -6,7 +6,7 @@ import numpy as np
 
 from mediastudio.backends.local.whisper.gaps import gaps
 from mediastudio.backends.local.whisper.names import hint_for, with_names
-from mediastudio.backends.local.whisper.network import Decoded, Encoded, Network
+from mediastudio.backends.local.whisper.network import Decoded, Encoded, WhisperModel
 from mediastudio.backends.local.whisper.spelling import Spelled, spell
 from mediastudio.backends.local.whisper.timing import timed
 from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, Frames, surest
@@ -21,7 +21,7 @@ _RETRIES = 3  # In depth.
 class Listener:
     """Its times are seconds into the frames that it is given."""
 
-    def __init__(self, network: Network, language: str, names: Sequence[str]) -> None:
+    def __init__(self, network: WhisperModel, language: str, names: Sequence[str]) -> None:
         self._network, self._tokenizer, self._names = network, network.tokenizer(language), names
 
     def hear(self, frames: Frames, sound: Encoded, decoded: Decoded, retries: int = _RETRIES) -> list[Word]:

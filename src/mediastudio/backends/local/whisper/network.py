@@ -48,7 +48,7 @@ class Decoded(NamedTuple):
         return not self.may_loop and self.score > _UNLIKELY
 
 
-class Network:
+class WhisperModel:
     def __init__(self, folder: Path) -> None:
         self._model, self.lanes = load(folder)
         self._spectrum = FeatureExtractor(self._model.n_mels)

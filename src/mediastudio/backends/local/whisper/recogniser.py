@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mediastudio.backends.local.whisper import store
 from mediastudio.backends.local.whisper.language import detect
 from mediastudio.backends.local.whisper.listener import Listener
-from mediastudio.backends.local.whisper.network import Network
+from mediastudio.backends.local.whisper.network import WhisperModel
 from mediastudio.backends.local.whisper.sizes import LANGUAGES, SIZES
 from mediastudio.backends.local.whisper.timing import on_recording
 from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, Frames, rated_frames
@@ -23,7 +23,7 @@ from mediastudio.transcripts.transcript import Word
 
 _READING = 0.05  # Its share of the progress, which so moves through silence too.
 
-_loaded: dict[Path, Network] = {}  # One at most.
+_loaded: dict[Path, WhisperModel] = {}  # One at most.
 
 
 class Recognition(NamedTuple):
@@ -62,15 +62,15 @@ def recognise(
     return _Run(network, language, names, on_words, report).through(path, track)
 
 
-def _network(size: str, report: Report) -> Network:
+def _network(size: str, report: Report) -> WhisperModel:
     if (folder := store.fetched(size, report)) not in _loaded:
         _loaded.clear()  # First, so that two models are never in memory together.
         report(Progress(f"Loading Whisper {size}"))
         try:
-            _loaded[folder] = Network(folder)
+            _loaded[folder] = WhisperModel(folder)
         except RuntimeError:  # The converted copy is damaged.
             store.discard(size)
-            _loaded[folder] = Network(store.fetched(size, report))
+            _loaded[folder] = WhisperModel(store.fetched(size, report))
     return _loaded[folder]
 
 
@@ -79,7 +79,7 @@ class _Run:
 
     def __init__(
         self,
-        network: Network,
+        network: WhisperModel,
         language: str,
         names: Sequence[str],
         on_words: Callable[[list[Word]], None],

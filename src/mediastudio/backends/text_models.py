@@ -1,0 +1,11 @@
+"""A reading is a job that makes words from a file: a transcript, or the answer to a question.
+
+No catalog lists these models. The hosted ones are tools of their own at the service.
+"""
+
+LOCAL_TRANSCRIBE, LOCAL_UNDERSTAND = "local/transcribe", "local/understand"
+HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND = "hosted/transcribe", "hosted/understand"
+
+
+def is_text_model(model_id: str) -> bool:
+    return model_id in (LOCAL_TRANSCRIBE, LOCAL_UNDERSTAND, HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND)

@@ -1,0 +1,30 @@
+"""All the models that we know of, with the person's own record of them."""
+
+from dataclasses import dataclass, field
+
+from mediastudio.backends.models import Model
+from mediastudio.catalog.search import ModelIndex
+
+MOST_RECENT = 3
+
+
+@dataclass(frozen=True)
+class ModelOverview:
+    index: ModelIndex
+    starred: tuple[str, ...] = ()
+    # Its keys are the models used lately, the latest first.
+    usual_seconds: dict[str, float | None] = field(default_factory=dict)
+
+    def sections(self, models: list[Model]) -> list[tuple[str, list[Model]]]:
+        """`models` under headings, each model once."""
+        left = {model.id: model for model in models}
+        starred = [left.pop(model_id) for model_id in self.starred if model_id in left]
+        recent_ids = [model_id for model_id in self.usual_seconds if model_id in left][:MOST_RECENT]
+        sections = {"Starred": starred, "Recent": [left.pop(model_id) for model_id in recent_ids]}
+        sections |= {"On this computer": [], "Featured": [], "More models": []}
+        for model in left.values():
+            heading = (
+                "On this computer" if model.is_local else "Featured" if model.featured else "More models"
+            )
+            sections[heading].append(model)
+        return [(heading, listed) for heading, listed in sections.items() if listed]

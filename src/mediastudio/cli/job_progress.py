@@ -1,0 +1,81 @@
+"""Seeing a command's jobs through, and saying why one did not succeed."""
+
+import asyncio
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from mediastudio.cli.output import ProgressLine, ResultFailure, plain, tell
+from mediastudio.jobs.job import Charged, Job, State
+from mediastudio.studio.jobs.results import job_json
+
+if TYPE_CHECKING:
+    from mediastudio.studio.studio import Studio
+
+_CHARGES = {
+    Charged.NO: " Not charged.",
+    Charged.MAYBE: " It may have been charged.",
+    Charged.YES: " It was charged.",
+}
+_SEND_AGAIN = "`jobs retry` sends it again, which may pay a second time"
+_WAYS_ON = {
+    State.UNKNOWN: "`jobs adopt` looks for it at CoreSpeed",
+    State.AWAITING_APPROVAL: "`jobs retry` goes ahead",
+}
+
+
+async def wait_for(studio: "Studio", jobs: list[Job]) -> list[Job]:
+    """Shows progress until each job has finished or needs the person."""
+    line = ProgressLine()
+    studio.events.subscribe(line.on_event)
+    try:
+        return [await studio.jobs.wait(job.id) for job in jobs]
+    finally:
+        line.clear()
+
+
+async def see_through(studio: "Studio", jobs: list[Job]) -> list[Job]:
+    """Like `wait_for`, for a command's own jobs. Ctrl+C cancels those that have cost nothing."""
+    try:
+        jobs = await wait_for(studio, jobs)
+        while risen := [job for job in jobs if job.error_code == "price_changed" and sys.stdin.isatty()]:
+            each = f" That is for each of {len(risen)} jobs." if risen[1:] else ""
+            is_agreed = click.confirm(plain(f"{risen[0].error_message}{each} Go on?"), err=True)
+            for job in risen:
+                await (studio.jobs.retry(job.id) if is_agreed else studio.jobs.cancel(job.id))
+            jobs = await wait_for(studio, jobs)
+    except asyncio.CancelledError:
+        jobs = [await studio.jobs.get(job.id) for job in jobs]
+        await studio.jobs.cancel_all([job.id for job in jobs if job.charged is Charged.NO])
+        _tell_what_is_kept([await studio.jobs.get(job.id) for job in jobs])
+        raise
+    for job in jobs:
+        tell_if_unconfirmed(job)
+    return jobs
+
+
+def tell_if_unconfirmed(job: Job) -> None:
+    if job.is_unconfirmed:
+        tell(
+            f"Recovered {job.handle} after a lost reply, so it may be a colleague's. No later work uses it "
+            f"yet. If it is yours: `jobs confirm {job.id}`. If it is not: `jobs not-mine {job.id}`."
+        )
+
+
+def _tell_what_is_kept(jobs: list[Job]) -> None:
+    paid = [job for job in jobs if job.charged is not Charged.NO]
+    if sent := [job.id for job in paid if not job.traits.is_single_call and not job.is_finished]:
+        tell(f"Already sent: {', '.join(sent)}. `jobs --wait` collects, and `jobs cancel ID` stops.")
+    if read := [job.id for job in paid if job.traits.is_single_call]:
+        tell(f"Already sent: {', '.join(read)}. `jobs result ID` gives the words without paying again.")
+
+
+async def failure_of(studio: "Studio", job: Job) -> ResultFailure:
+    if obstacle := await studio.jobs.obstacle(job):
+        way_on = _WAYS_ON.get(job.state, "`jobs --wait` carries on")
+        way_on = _SEND_AGAIN if job.traits.is_single_call and job.state is State.UNKNOWN else way_on
+        message = f"{obstacle.message} Job {job.id} is kept: {way_on}, and `jobs cancel` drops it."
+        return ResultFailure(obstacle.code, message, job_json(job))
+    message = f"{str(job.error_message).rstrip('.')}.{'' if job.is_local else _CHARGES[job.charged]}"
+    return ResultFailure(job.error_code or job.state, message, job_json(job))

@@ -1,0 +1,47 @@
+"""Letting requests in one at a time, and the window first.
+
+The window and the endpoint share one interpreter. With fifty requests under way together, each of the many
+small steps of a repaint would wait behind them.
+"""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+TURN_SECONDS = 0.04  # A request that takes longer is waiting for something, and gives up its place.
+GLANCES, GLANCE_SECONDS = 50, 0.002  # So a busy window delays a turn by 100 ms at most.
+
+Post = Callable[[Callable[[], None]], None]
+
+
+class Throttle:
+    def __init__(self, on_window_thread: Post) -> None:
+        self._post, self._turn = on_window_thread, asyncio.Lock()
+        self._window_answered = threading.Event()
+        self._window_answered.set()
+
+    @asynccontextmanager
+    async def taking(self) -> AsyncIterator[None]:
+        await self._turn.acquire()
+        held = [self._turn]
+
+        def give_up() -> None:
+            while held:
+                held.pop().release()
+
+        try:
+            await self._let_window_finish()
+            asyncio.get_running_loop().call_later(TURN_SECONDS, give_up)
+            yield
+        finally:
+            give_up()
+
+    async def _let_window_finish(self) -> None:
+        """A window that has not yet got to the last turn's message is busy."""
+        for _ in range(GLANCES):
+            if self._window_answered.is_set():
+                self._window_answered.clear()
+                self._post(self._window_answered.set)
+                return
+            await asyncio.sleep(GLANCE_SECONDS)

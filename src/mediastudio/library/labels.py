@@ -1,0 +1,100 @@
+"""What the person marks assets with: stars, tags, collections and names."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import Literal
+
+from sqlalchemy import Connection, func, literal, select
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.library.family import heads_of, keep
+from mediastudio.library.index import SearchIndex
+from mediastudio.library.names import clean_name
+from mediastudio.library.records import batches
+from mediastudio.store.database import Database, among
+from mediastudio.store.tables import assets, labels
+
+LabelKind = Literal["tag", "collection"]
+
+LONGEST_LABEL = 100
+
+
+class AssetLabels:
+    def __init__(self, database: Database, index: SearchIndex) -> None:
+        self._database, self._index = database, index
+
+    def set_starred(self, asset_ids: Sequence[str], starred: bool) -> None:
+        for batch in batches(asset_ids):
+            with self._database.write() as db:
+                db.execute(assets.update().where(among(assets.c.id, batch)).values(starred=starred))
+                keep(db, batch if starred else ())
+
+    def keep(self, asset_ids: Sequence[str]) -> None:
+        with self._database.write() as db:
+            keep(db, asset_ids)
+
+    def rename(self, asset: Asset, name: str) -> None:
+        """The extension still suits the content afterwards."""
+        if not name.strip():
+            raise StudioError("invalid_input", "A name cannot be empty.")
+        filename = clean_name(name.strip().replace("/", "-").replace("\\", "-"), asset.info.mime_type)
+        with self._database.write() as db:
+            db.execute(assets.update().where(assets.c.id == asset.id).values(filename=filename))
+            self._index.refresh(db, [asset.id])
+
+    def label(self, asset_ids: Sequence[str], kind: LabelKind, name: str) -> None:
+        """A derivative's label goes on its parent, where the grid can find it. What is labelled is kept."""
+        name = self.spelling(kind, name)
+        for batch in batches(asset_ids):
+            with self._database.write() as db:
+                heads = heads_of(db, batch)
+                rows = select(literal(kind), literal(name), assets.c.id).where(among(assets.c.id, heads))
+                db.execute(labels.insert().prefix_with("OR IGNORE").from_select([*labels.c], rows))
+                keep(db, heads)
+                self._relabelled(db, kind, heads)
+
+    def unlabel(self, asset_ids: Sequence[str], kind: LabelKind, name: str) -> None:
+        named = (labels.c.kind == kind, labels.c.name == self.spelling(kind, name))
+        for batch in batches(asset_ids):
+            with self._database.write() as db:
+                heads = heads_of(db, batch)
+                db.execute(labels.delete().where(*named, among(labels.c.asset_id, heads)))
+                self._relabelled(db, kind, heads)
+
+    def rename_collection(self, old: str, new: str) -> str:
+        """Given another's name, it joins that one. Returns the name as it is then spelled."""
+        old, known = self.spelling("collection", old), self.spelling("collection", new)
+        new = _cleaned("collection", new) if known == old else known  # It may change its own case.
+        if new != old:
+            members = (labels.c.kind == "collection", labels.c.name == old)
+            with self._database.write() as db:
+                db.execute(labels.update().prefix_with("OR REPLACE").where(*members).values(name=new))
+        return new
+
+    def labels_of(self, asset_ids: Sequence[str]) -> list[tuple[LabelKind, str]]:
+        """Those that any of them has."""
+        with self._database.read() as db:
+            is_theirs = among(labels.c.asset_id, heads_of(db, asset_ids))
+            query = select(labels.c.kind, labels.c.name).where(is_theirs).distinct()
+            return [(kind, name) for kind, name in db.execute(query.order_by(func.lower(labels.c.name)))]
+
+    def spelling(self, kind: LabelKind, name: str) -> str:
+        """`Sunset` and `#sunset` are one label, spelled as it first was."""
+        name = _cleaned(kind, name)
+        with self._database.read() as db:
+            known = db.scalars(select(labels.c.name).where(labels.c.kind == kind).distinct()).all()
+        return next((other for other in known if other.casefold() == name.casefold()), name)
+
+    def _relabelled(self, db: Connection, kind: LabelKind, asset_ids: set[str]) -> None:
+        if kind == "tag":
+            self._index.refresh_tags(db, asset_ids)
+
+
+def _cleaned(kind: LabelKind, name: str) -> str:
+    kept = (c for c in name if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
+    visible = " ".join("".join(kept).split())
+    name = unicodedata.normalize("NFC", visible.lstrip("# ") if kind == "tag" else visible)
+    if not 0 < len(name) <= LONGEST_LABEL:
+        raise StudioError("invalid_input", f"A {kind} needs a name of 1 to {LONGEST_LABEL} characters.")
+    return name

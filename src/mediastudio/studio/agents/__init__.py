@@ -1,0 +1,1 @@
+"""Operations for local agents, and the person's operations on them."""

@@ -1,0 +1,133 @@
+"""The person's operations on agents. No tool of the endpoint reaches those that change anything."""
+
+import json
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from mediastudio.agents.calls import AgentCall, CallLog
+from mediastudio.agents.configs import CLIENTS, Access
+from mediastudio.agents.roster import DEFAULT, Agent, Roster
+from mediastudio.errors import StudioError
+from mediastudio.folders import DataFolder, write_secret
+from mediastudio.jobs.engine import Engine
+from mediastudio.jobs.job import Charged
+from mediastudio.jobs.spend import Spending
+from mediastudio.runs.allowance import Allowance
+from mediastudio.settings import Settings
+from mediastudio.store.database import Database
+from mediastudio.studio.agents.picks import Picks
+from mediastudio.studio.events import AgentsChanged, Events
+
+USUAL_PORT = 8747
+
+
+class AgentStatus(NamedTuple):
+    agent: Agent
+    allowance: Decimal  # Its own, or the setting's.
+    used: Decimal  # Today, with what it has queued.
+    last_seen: float | None
+
+
+class Agents:
+    def __init__(
+        self,
+        folder: DataFolder,
+        database: Database,
+        settings: Settings,
+        engine: Engine,
+        spending: Spending,
+        picks: Picks,
+        events: Events,
+    ) -> None:
+        self._folder, self._engine, self._spending = folder, engine, spending
+        self._picks, self._events, self._roster = picks, events, Roster(folder.agents)
+        self.log = CallLog(database, lambda: events.send(AgentsChanged()))
+        self.has_window, self.calls_per_minute = picks.has_window, settings.agent_calls_per_minute
+        self.usual_allowance, self._is_serving = settings.agent_allowance, False
+
+    @property
+    def port(self) -> int | None:
+        """The one last served on."""
+        return self._roster.port
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port or USUAL_PORT}/mcp"
+
+    def with_token(self, token: str) -> Agent | None:
+        return self._roster.with_token(token)
+
+    def still(self, agent: Agent) -> Agent:
+        """As it stands now, for a call that began a while ago."""
+        if now := self.with_token(agent.token):
+            return now
+        raise StudioError("invalid_api_key", "The person has revoked this token.")
+
+    def allowance_of(self, agent: Agent) -> Decimal:
+        return self.usual_allowance if agent.allowance is None else agent.allowance
+
+    def allowance(self, agent: Agent) -> Allowance:
+        return Allowance(agent.name, self.allowance_of(agent), self._spending, self._engine)
+
+    def announce(self, port: int) -> None:
+        """For the endpoint, once it listens."""
+        self._roster.keep_port(port)
+        self._is_serving = True
+        for agent in self._roster.agents:  # The setting may have risen since their jobs began to wait.
+            self.allowance(agent).reconsider()
+        self._changed()
+
+    async def serving_url(self) -> str | None:
+        return self.url if self._is_serving else None
+
+    async def last_seen(self) -> dict[str, float]:
+        seen = self.log.last_seen()
+        return {agent.name: seen[agent.name] for agent in self._roster.agents if agent.name in seen}
+
+    async def standings(self) -> list[AgentStatus]:
+        seen = self.log.last_seen()
+        return [
+            AgentStatus(
+                agent, self.allowance_of(agent), self._spending.committed(agent.name), seen.get(agent.name)
+            )
+            for agent in self._roster.agents
+        ]
+
+    async def add(self, name: str, allowance: Decimal | None = None) -> Agent:
+        agent = self._roster.add(name, allowance)
+        self._changed()
+        return agent
+
+    async def change(self, name: str, **changes: Any) -> Agent:
+        """Takes `allowance`, where None follows the setting, and `sees_others`."""
+        agent = self._roster.change(name, **changes)
+        if "allowance" in changes:
+            self.allowance(agent).reconsider()
+        self._changed()
+        return agent
+
+    async def revoke(self, name: str) -> int:
+        """Its token stops at once. Returns how many of its jobs were canceled: all that have cost nothing."""
+        self._roster.revoke(agent := self._roster.named(name))
+        self._changed()
+        unfinished = [job for job in self._engine.records.in_states() if job.requester == agent.name]
+        unpaid = [self._engine.cancel(job.id) for job in unfinished if job.charged is Charged.NO]
+        for pick in await self._picks.open():
+            if pick.agent == agent.name:
+                await self._picks.withdraw(agent, pick.id)
+        return len(unpaid)
+
+    async def calls(self, name: str) -> list[AgentCall]:
+        return await self.log.recent(self._roster.named(name).name)
+
+    async def config(self, name: str, client: str, bridged: bool = False) -> str:
+        """`bridged` goes through `mediastudio mcp`, which starts the studio if need be."""
+        return CLIENTS[client].config(
+            Access(self.url, self._roster.named(name).token, self._folder.root), bridged
+        )
+
+    def _changed(self) -> None:
+        if self._is_serving:
+            address = {"url": self.url, "token": self._roster.named(DEFAULT).token}
+            write_secret(self._folder.endpoint, json.dumps(address, indent=2))
+        self._events.send(AgentsChanged())

@@ -1,0 +1,83 @@
+"""Operations on the catalog."""
+
+import time
+from contextlib import suppress
+
+from mediastudio.aliases import RenamedAttributes
+from mediastudio.backends.models import Model, is_local
+from mediastudio.backends.protocol import Refused
+from mediastudio.catalog.catalog import Catalog
+from mediastudio.catalog.overview import ModelOverview
+from mediastudio.catalog.search import ModelIndex
+from mediastudio.jobs.history import History
+from mediastudio.store.notes import Notes
+from mediastudio.studio.events import CatalogChanged, Events
+from mediastudio.studio.hosted.account import Account
+
+ANSWER_SECONDS = 120
+
+
+class Models(RenamedAttributes):
+    def __init__(
+        self, catalog: Catalog, account: Account, history: History, notes: Notes, events: Events
+    ) -> None:
+        self._catalog, self._account, self._history = catalog, account, history
+        self._notes, self._events = notes, events
+        self._answers: dict[tuple[str, str, str], tuple[float, list[str]]] = {}
+
+    async def index(self) -> ModelIndex:
+        return await self._catalog.index()
+
+    async def overview(self) -> ModelOverview:
+        """Answers from the cache, at once and offline."""
+        starred = tuple(self._notes.get("starred_models", ()))
+        return ModelOverview(await self._catalog.index(), starred, self._history.usual_seconds())
+
+    async def at_hand(self, model_id: str) -> Model | None:
+        """A model with its schema, if that takes no call to the service."""
+        if not is_local(model_id):
+            return self._catalog.cached(model_id)
+        with suppress(Refused):  # A draft or an old job may name a model that is gone.
+            return await self._catalog.get(model_id)
+        return None
+
+    async def get(self, model_id: str, fresh: bool = False) -> Model:
+        """A model with its schema. `fresh` asks the service for today's rate even if the model is cached."""
+        if is_local(model_id):
+            return await self._catalog.get(model_id)
+        await self._account.load_key()
+        if not fresh and (cached := self._catalog.cached(model_id)):
+            return cached
+        if "/" not in model_id:  # Every id has one, so this is a name.
+            close = [model.id for model in (await self._catalog.index()).search(model_id)[:3]]
+            hint = f"Did you mean {' or '.join(close)}?" if close else "`models` lists the ids."
+            raise Refused("model_not_found", f"There is no model {model_id}. {hint}")
+        with self._account.watching():
+            return await self._catalog.get(model_id)
+
+    async def ask_service(self, query: str = "", kind: str = "", category: str = "") -> list[str]:
+        """Merges the service's matches into the cache and returns their ids. With no key, sends nothing."""
+        if not self._account.has_key or is_local(query.strip()):
+            return []
+        with self._account.watching():
+            return await self._catalog.ask_service(query, kind, category)
+
+    async def ask_service_sparingly(self, query: str, kind: str, category: str) -> list[str]:
+        """For paging through one search, which would otherwise list it all again for each page."""
+        key, now = (query, kind, category), time.monotonic()
+        self._answers = {k: answer for k, answer in self._answers.items() if answer[0] > now - ANSWER_SECONDS}
+        if key not in self._answers:
+            found = await self.ask_service(*key)
+            self._answers[key] = now, found
+        return self._answers[key][1]
+
+    async def refresh(self) -> None:
+        if self._account.has_key:
+            with self._account.watching():
+                await self._catalog.refresh_featured()
+            await self._catalog.refresh_all()
+
+    async def set_starred(self, model_id: str, starred: bool) -> None:
+        others = [other for other in self._notes.get("starred_models", ()) if other != model_id]
+        self._notes.set("starred_models", [*others, model_id] if starred else others)
+        self._events.send(CatalogChanged())

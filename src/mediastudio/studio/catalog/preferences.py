@@ -1,0 +1,68 @@
+"""Operations that choose the local models, and list and remove those that have been downloaded."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+
+from mediastudio.backends.local import downloads
+from mediastudio.backends.local.backend import LocalBackend
+from mediastudio.backends.local.downloads import Download as Download
+from mediastudio.backends.local.speakers.names import DEFAULT_ENCODER
+from mediastudio.backends.local.specs import DEFAULT_DIFFUSION, DIFFUSION
+from mediastudio.backends.local.vision.models import DEFAULT_MODEL
+from mediastudio.backends.local.whisper.sizes import DEFAULT_SIZE
+from mediastudio.errors import StudioError
+from mediastudio.jobs.history import RECENT_JOBS
+from mediastudio.jobs.job import FOLLOWED
+from mediastudio.jobs.records import JobRecords
+from mediastudio.settings import save_settings
+from mediastudio.studio.events import Events, VoicesChanged
+from mediastudio.studio.transcripts.transcription import Transcription
+
+# Each setting that names a model, with what it is for and its default.
+CHOICES = {
+    "whisper_size": ("Transcripts", DEFAULT_SIZE),
+    "speaker_encoder": ("Speaker labels", downloads.repo_of(DEFAULT_ENCODER)),
+    "vision_model": ("Answers", DEFAULT_MODEL),
+    "diffusion_model": ("Pictures", DEFAULT_DIFFUSION),
+}
+
+
+class Preferences:
+    def __init__(
+        self,
+        config: Path,
+        local: LocalBackend,
+        transcription: Transcription,
+        records: JobRecords,
+        forget_voices: Callable[[], None],
+        events: Events,
+    ) -> None:
+        self._config, self._local, self._transcription = config, local, transcription
+        self._records, self._forget_voices, self._events = records, forget_voices, events
+
+    async def models(self) -> dict[str, str]:
+        """By setting. Empty is the default."""
+        return dict(self._local.chosen_models)
+
+    async def choose(self, setting: str, model: str) -> None:
+        """It is saved, and holds from the next job on."""
+        saved = await asyncio.to_thread(lambda: save_settings(self._config, **{setting: model.strip()}))
+        self._local.chosen_models[setting] = getattr(saved, setting)
+        self._transcription.usual_size = saved.whisper_size or DEFAULT_SIZE
+
+    async def downloads(self) -> list[Download]:
+        chosen = {self._local.chosen_models[setting]: use for setting, (use, _) in CHOICES.items()}
+        typed = (job.input.get("model") for job in self._records.of_model(DIFFUSION, RECENT_JOBS))
+        return await asyncio.to_thread(
+            downloads.downloads, dict.fromkeys(filter(None, typed), "Pictures") | chosen
+        )
+
+    async def remove(self, download: Download) -> None:
+        """It downloads again when it is next needed."""
+        if any(job.is_local for job in self._records.in_states(FOLLOWED)):
+            raise StudioError("busy", "A model is running. Remove this once that job has finished.")
+        await self._local.worker.stop()  # It may hold the files open.
+        await asyncio.to_thread(downloads.remove, download)
+        self._forget_voices()
+        self._events.send(VoicesChanged())

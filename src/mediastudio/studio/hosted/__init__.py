@@ -1,0 +1,1 @@
+"""Operations on the account at the hosted service, and on what the service holds."""

@@ -1,0 +1,1 @@
+"""Operations on jobs and runs: pricing, queuing, following and spending."""

@@ -1,0 +1,1 @@
+"""Operations on assets: importing, finding, labelling, converting and exporting."""

@@ -1,0 +1,103 @@
+"""Operations that make one asset from another: derivatives and quick edits."""
+
+import asyncio
+import dataclasses
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from mediastudio.jobs.quote import Quote, ReusePolicy
+from mediastudio.library.asset import PERSON, Asset
+from mediastudio.library.derivatives import Offer
+from mediastudio.library.library import Library
+from mediastudio.library.producers import BUILT_IN_NAME
+from mediastudio.media.progress import Report, unreported
+from mediastudio.studio.batch import Outcome, Progress, unwatched
+from mediastudio.studio.events import Events, LibraryChanged
+from mediastudio.studio.jobs.free_work import FreeWork
+
+
+class Conversions:
+    def __init__(self, library: Library, work: FreeWork, events: Events) -> None:
+        self._work = work
+        self._records, self._derivatives, self._edits = library.records, library.derivatives, library.edits
+        self._plugins, self._events = library.plugins, events
+
+    async def derivatives(self, asset: Asset) -> list[Asset]:
+        return self._records.derivatives_of(asset.id)
+
+    async def offers(self, asset: Asset) -> list[Offer]:
+        return await asyncio.to_thread(self._derivatives.offers, asset)
+
+    async def offers_for_any(self, assets: Sequence[Asset]) -> list[Offer]:
+        """For a menu: whatever any of them converts to, but the format that it has."""
+        found: dict[tuple[str, str], Offer] = {}
+        for asset in {
+            (each.info.mime_type, PurePath(each.filename).suffix): each for each in assets
+        }.values():
+            for offer in await self.offers(asset):
+                if (
+                    not asset.filename.lower().endswith(f".{offer.key.format}")
+                    or offer.key.plugin != BUILT_IN_NAME
+                ):
+                    found.setdefault((offer.key.plugin, offer.name), offer)
+        return list(found.values())
+
+    async def plugin_failures(self) -> list[str]:
+        return await asyncio.to_thread(self._plugins.failures)
+
+    async def convert(
+        self,
+        asset_id: str,
+        format: str,
+        options: Mapping[str, Any] | None = None,
+        *,
+        plugin: str = "",
+        operation: str = "",
+        report: Report = unreported,
+        maker: str = PERSON,
+        fresh: bool = True,
+    ) -> Asset:
+        """Makes a derivative. `plugin` and `operation` choose among several producers of one format.
+
+        Unless `fresh`, one that its maker made in the same way is returned as it is.
+        """
+        quote = await self._quote(asset_id, format, options, plugin, operation)
+        quote = quote if fresh else dataclasses.replace(quote, reuse=ReusePolicy.ANY)
+        return (await self._work.do(quote, report, requester=maker)).assets[0]
+
+    async def convert_all(
+        self,
+        asset_ids: Sequence[str],
+        format: str,
+        progress: Progress = unwatched,
+        *,
+        plugin: str = "",
+        operation: str = "",
+    ) -> Outcome[Asset]:
+        async def quote(asset_id: str) -> Quote:
+            return await self._quote(asset_id, format, None, plugin, operation)
+
+        named = await asyncio.to_thread(self._records.names_of, asset_ids)
+        jobs, failures = await self._work.do_each(named, quote, progress)
+        return Outcome([asset for job in jobs for asset in job.assets], failures)
+
+    async def edit(
+        self, asset: Asset, name: str, options: Mapping[str, Any], report: Report = unreported
+    ) -> Asset:
+        """`name` is `crop`, `trim`, `frame` or `sound`."""
+        quote = await self._work.quote("edit", {"asset": asset.id, "edit": name, "options": dict(options)})
+        return (await self._work.do(quote, report)).assets[0]
+
+    async def add_mask(self, asset: Asset, png: bytes) -> Asset:
+        mask = await asyncio.to_thread(self._edits.add_mask, asset, png)
+        self._events.send(LibraryChanged())
+        return mask
+
+    async def _quote(
+        self, asset_id: str, format: str, options: Mapping[str, Any] | None, plugin: str, operation: str
+    ) -> Quote:
+        producer = {"format": format, "plugin": plugin, "operation": operation}
+        return await self._work.quote(
+            "convert", {"asset": asset_id, "options": dict(options or {}), **producer}
+        )

@@ -1,0 +1,1 @@
+"""Operations on transcripts, and on questions about a file."""

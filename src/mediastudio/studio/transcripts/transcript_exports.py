@@ -1,0 +1,127 @@
+"""Operations that make something of a transcript: a file, a captioned video, a clip or an audiogram."""
+
+import asyncio
+import functools
+from pathlib import Path, PurePath
+from typing import Any
+
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import TARGET, Job
+from mediastudio.library.asset import Asset
+from mediastudio.library.disk import write_whole
+from mediastudio.library.library import Library
+from mediastudio.library.names import clean_name, unused_paths
+from mediastudio.media.progress import Report, unreported
+from mediastudio.runs.step import Step, result_of
+from mediastudio.studio.jobs.free_work import FreeWork
+from mediastudio.studio.jobs.operations import Jobs
+from mediastudio.studio.jobs.runs import Runs
+from mediastudio.studio.library.conversions import Conversions
+from mediastudio.studio.tasks.export import target_for
+from mediastudio.studio.transcripts.operations import Transcripts
+from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout, cues_of
+from mediastudio.transcripts.excerpts import between
+from mediastudio.transcripts.exporting import FORMATS, subtitles, write_transcript
+from mediastudio.transcripts.parts import Span
+from mediastudio.transcripts.transcript import Transcript
+
+BURNED = "mp4"
+AUDIOGRAM = "local/video/audiogram"
+
+
+def check_format(format: str, asset: Asset) -> None:
+    if format not in FORMATS and (format, asset.kind) != (BURNED, "video"):
+        formats = f"Use {', '.join(FORMATS)}, or for a video {BURNED}, which burns the captions in."
+        raise StudioError(
+            "unsupported_format",
+            f"The transcript of {asset.filename} cannot be saved as .{format}. {formats}",
+        )
+
+
+class TranscriptExports:
+    def __init__(
+        self,
+        library: Library,
+        transcripts: Transcripts,
+        conversions: Conversions,
+        jobs: Jobs,
+        runs: Runs,
+        work: FreeWork,
+    ) -> None:
+        self._library = library
+        self._transcripts = transcripts
+        self._conversions = conversions
+        self._jobs = jobs
+        self._runs = runs
+        self._work = work
+
+    async def save(
+        self,
+        asset: Asset,
+        transcript: Transcript,
+        target: Path,
+        layout: Layout = USUAL_LAYOUT,
+        report: Report = unreported,
+    ) -> Path:
+        """Replaces `target`, whose extension picks the format. With none it is plain text."""
+        check_format(format := target.suffix.lower().lstrip(".") or "txt", asset)
+        if format == BURNED:
+            burning = await _burn_input(asset, transcript, layout)
+            steps = [
+                Step("captions", task="burn-captions", input=burning, fresh=True),
+                Step(
+                    "save", task="export", input={"asset": result_of("captions"), TARGET: target_for(target)}
+                ),
+            ]
+            await self._work.do_plan(
+                await self._runs.plan(steps, name=f"Captions of {asset.filename}"), report
+            )
+            return target
+        write = functools.partial(write_transcript, transcript, PurePath(asset.filename).stem, format)
+        return await asyncio.to_thread(write_whole, target, lambda new: write(new, layout))
+
+    async def free_path(self, folder: Path, stem: str, format: str) -> Path:
+        """Numbered, if that name is taken."""
+        return await asyncio.to_thread(next, unused_paths(folder, clean_name(f"{stem}.{format}", "")))
+
+    async def burn(
+        self, video: Asset, transcript: Transcript, layout: Layout = USUAL_LAYOUT, report: Report = unreported
+    ) -> Asset:
+        """Makes a new video in the library."""
+        quote = await self._work.quote("burn-captions", await _burn_input(video, transcript, layout))
+        return (await self._work.do(quote, report)).assets[0]
+
+    async def clip(
+        self, asset: Asset, transcript: Transcript, span: Span, report: Report = unreported
+    ) -> Asset:
+        """That part of the recording as a new asset, with its part of the transcript."""
+        options: dict[str, float] = {"start": span[0], "end": span[1]}
+        if track := await asyncio.to_thread(self._track_of, asset, transcript):
+            options["track"] = track
+        made = await self._conversions.edit(asset, "trim", options, report)
+        await self._transcripts.add(made, between(transcript, *span), "Clip")
+        return made
+
+    async def audiogram(
+        self, asset: Asset, transcript: Transcript, span: Span, report: Report = unreported
+    ) -> Job:
+        clip = await self.clip(asset, transcript, span, report)
+        values = {"audio_url": clip.id, "captions": subtitles(between(transcript, *span), "vtt")}
+        values["title"] = PurePath(asset.filename).stem[:200]
+        return await self._jobs.submit(await self._jobs.quote(AUDIOGRAM, values))
+
+    def _track_of(self, asset: Asset, transcript: Transcript) -> int | None:
+        """Of a film in several languages, the track that goes with this transcript."""
+        from mediastudio.media.audio import track_in_language
+
+        return track_in_language(self._library.files.path(asset), transcript.language)
+
+
+async def _burn_input(video: Asset, transcript: Transcript, layout: Layout) -> dict[str, Any]:
+    check_format(BURNED, video)
+    if not transcript.words:
+        raise StudioError("no_speech", f"{video.filename} has no speech, so there is nothing to caption.")
+    speakers = transcript.speakers if len(transcript.turns) > 1 else ()
+    cues = await asyncio.to_thread(cues_of, transcript.words, layout, speakers)
+    captions = [[cue.start, cue.end, "\n".join(cue.lines)] for cue in cues]
+    return {"asset": video.id, "captions": captions, "language": transcript.language}

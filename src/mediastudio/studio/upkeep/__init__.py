@@ -1,0 +1,1 @@
+"""Looking after a data folder: owning it, checking it and recovering it."""

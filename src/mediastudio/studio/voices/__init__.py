@@ -1,0 +1,1 @@
+"""Operations on voices, and on the scripts and auditions that they speak."""

@@ -1,0 +1,100 @@
+"""Operations that make and keep the person's own voices."""
+
+import asyncio
+import dataclasses
+import tempfile
+from pathlib import Path
+
+from mediastudio.backends.hosted.speech import CLIP_WORDS
+from mediastudio.backends.mixes import Mix, mix_text
+from mediastudio.backends.models import Voice
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job, new_id
+from mediastudio.library.asset import Asset
+from mediastudio.library.asset_writer import StagedFile
+from mediastudio.library.library import Library
+from mediastudio.media.probe import probe
+from mediastudio.media.progress import Report, in_thread, part_of, unreported
+from mediastudio.studio.events import Events, LibraryChanged, VoicesChanged
+from mediastudio.voices.best_part import best_part
+from mediastudio.voices.clip_sound import cut
+from mediastudio.voices.clips import ClipProblem, check_words, findings
+from mediastudio.voices.directory import Directory
+from mediastudio.voices.own import OwnVoice
+
+Span = tuple[float, float]  # In seconds.
+
+
+class OwnVoices:
+    def __init__(self, directory: Directory, library: Library, scratch: Path, events: Events) -> None:
+        self._directory, self._library, self._scratch, self._events = directory, library, scratch, events
+        self._own = directory.own
+
+    async def get(self, voice_id: str) -> OwnVoice:
+        return self._own.get(voice_id)
+
+    async def best_part(self, recording: Asset, report: Report = unreported) -> Span:
+        path, length = await self._path(recording), recording.info.duration or 0
+        return await in_thread(lambda checked: best_part(path, part_of(checked, length)), report)
+
+    async def examine(self, recording: Asset, span: Span) -> list[ClipProblem]:
+        return await asyncio.to_thread(findings, await self._path(recording), *span)
+
+    async def add_recorded(
+        self, name: str, recording: Asset, span: Span, words: str, permission: str
+    ) -> Voice:
+        """`permission` says whose voice it is and who agreed. The cut becomes an asset of its own."""
+        name, words = self._own.check_name(name), " ".join(words.split())
+        if not permission.strip():
+            raise StudioError(
+                "permission_required", "A voice may be used only with its speaker's permission."
+            )
+        found = [*await self.examine(recording, span), check_words(words, span[1] - span[0])]
+        if refusals := [finding.words for finding in found if finding and finding.refuses]:
+            raise StudioError("unusable_clip", refusals[0])
+        clip = await asyncio.to_thread(self._cut, recording, await self._path(recording), span, name)
+        self._events.send(LibraryChanged())
+        described = (clip.id, clip.info.duration or 0, words, permission.strip())
+        return await self.put(OwnVoice(new_id("voice"), name, "recorded", *described))
+
+    async def add_designed(self, name: str, job: Job, sample: Asset) -> Voice:
+        """From one of a design job's results."""
+        if not (words := job.input.get(CLIP_WORDS)):
+            raise StudioError(
+                "unusable_clip", "The words of this sample are not known, and cloning needs them."
+            )
+        described = (sample.id, sample.info.duration or 0, words)
+        return await self.put(OwnVoice(new_id("voice"), name, "designed", *described, description=job.prompt))
+
+    async def add_blend(self, name: str, mix: Mix) -> Voice:
+        mixed = await asyncio.to_thread(self._directory.mix, mix_text(mix))
+        return await self.put(
+            OwnVoice(new_id("voice"), name, "blend", mix=mixed.id, languages=mixed.languages)
+        )
+
+    async def rename(self, voice_id: str, name: str) -> Voice:
+        return await self.put(dataclasses.replace(self._own.get(voice_id), name=name))
+
+    async def delete(self, voice_id: str) -> OwnVoice:
+        """Its clip stays in the library. Giving the result to `put` undoes this."""
+        voice = self._own.get(voice_id)
+        self._own.delete(voice_id)
+        self._events.send(VoicesChanged())
+        return voice
+
+    async def put(self, own: OwnVoice) -> Voice:
+        voice = self._own.put(own)
+        self._events.send(VoicesChanged())
+        return voice
+
+    async def _path(self, recording: Asset) -> Path:
+        if recording.kind not in ("audio", "video"):
+            raise StudioError("no_sound", f"{recording.filename} is not a sound or a video.")
+        return await asyncio.to_thread(self._library.files.path, recording)
+
+    def _cut(self, recording: Asset, path: Path, span: Span, name: str) -> Asset:
+        edit = {"name": "trim", "options": {"start": span[0], "end": span[1]}}
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            cut(path, *span, clip := Path(folder, "clip.wav"))
+            staged = StagedFile.of(clip, f"{name} (voice).wav", probe(clip))
+            return self._library.writer.add(staged, source_id=recording.id, edit=edit)

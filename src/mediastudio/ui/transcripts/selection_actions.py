@@ -1,0 +1,166 @@
+"""What can be made of the selected words, and the bar that offers it."""
+
+import functools
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame
+
+from mediastudio.jobs.job import State
+from mediastudio.transcripts.excerpts import between, span_around
+from mediastudio.transcripts.parts import Span
+from mediastudio.transcripts.transcript import text_of
+from mediastudio.ui.keys import with_keys
+from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.transcripts.corrections import Corrections
+from mediastudio.ui.transcripts.draft import TranscriptDraft
+from mediastudio.ui.transcripts.playback import RecordingPlayer
+from mediastudio.ui.transcripts.text_layout import GAP, Room
+from mediastudio.ui.transcripts.text_view import TranscriptView
+from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.dialogs import new_menu
+from mediastudio.ui.widgets.layout import row, styled
+from mediastudio.ui.widgets.tasks import Tasks
+
+T = TypeVar("T")
+
+
+class SelectionActions(QFrame):
+    asset_wanted = Signal(object)  # One that was made here, to be shown.
+    captions_wanted = Signal(object, object)  # A video clip that was made here, and its transcript.
+    voice_wanted = Signal(object, object, str)  # The recording, the span and its exact words.
+
+    def __init__(
+        self,
+        link: StudioLink,
+        draft: TranscriptDraft,
+        view: TranscriptView,
+        playback: RecordingPlayer,
+        corrections: Corrections,
+        tasks: Tasks,
+    ) -> None:
+        super().__init__(view.viewport())
+        self._link, self._draft, self._view = link, draft, view
+        self._playback, self._corrections, self._tasks = playback, corrections, tasks
+        self.loop_button = button("Loop", self.loop)
+        self.clip_button = button("Make clip", self.clip)
+        self.audiogram_button = button("Audiogram", self.audiogram)
+        self.voice_button = button("Use as voice", self.use_as_voice)
+        self.more_button = IconButton("dots-three", "More", self._offer_below)
+        makers = (self.clip_button, self.audiogram_button, self.voice_button, button("Copy", self.copy))
+        row(self.loop_button, *makers, self.more_button, on=styled(self, "card"), spacing=4, margins=4)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.hide()
+        self._is_wanted = True
+        view.moved.connect(self._place)
+        playback.looping_changed.connect(self._place)
+
+    def set_wanted(self, is_wanted: bool) -> None:
+        """Not while the selection only shows what a search or a correction is about."""
+        self._is_wanted = is_wanted
+        self._place()
+
+    def offer(self, where: QPoint) -> None:
+        menu, words, corrections = new_menu(self._view), self._view.chosen(), self._corrections
+        menu.addAction("Correct\tEnter", self._view.correction_wanted.emit)
+        menu.addAction("Mark as right", lambda: corrections.confirm(words))
+        corrections.fill_reassign(menu.addMenu("Said by"), words)
+        menu.addAction("Remove from the text\tDel", self.remove)
+        menu.addSeparator()
+        for made in (self.loop_button, self.clip_button, self.audiogram_button, self.voice_button):
+            menu.addAction(made.text(), made.click)
+        menu.addAction(with_keys("Copy\tCtrl+C"), self.copy)
+        menu.popup(where)
+
+    def loop(self) -> None:
+        self._playback.loop(None if self._would_stop_loop() or not self._view.chosen() else self._span())
+
+    def copy(self) -> None:
+        words = self._view.chosen()
+        QGuiApplication.clipboard().setText(text_of(self._draft.transcript.words[words.start : words.stop]))
+
+    def remove(self) -> None:
+        if words := self._view.marks.selected:
+            self._view.select(range(0))
+            self._corrections.remove(words)
+
+    def clip(self) -> None:
+        async def make() -> None:
+            said = between(self._draft.transcript, *self._span())
+            if made := await self._make("Making a clip", self._link.studio.transcript_exports.clip):
+                show = "Show", lambda: self.asset_wanted.emit(made)
+                caption = "Export with captions…", lambda: self.captions_wanted.emit(made, said)
+                self._tasks.say(
+                    f"Made {made.filename}, with its words.", caption if made.kind == "video" else show
+                )
+
+        self._with_selection(make)
+
+    def audiogram(self) -> None:
+        async def make() -> None:
+            if job := await self._make("Cutting", self._link.studio.transcript_exports.audiogram):
+                self._tasks.say("The audiogram is in the queue.")
+                job = await self._link.run(self._link.studio.jobs.wait(job.id))
+                if job.assets:
+                    show = functools.partial(self.asset_wanted.emit, job.assets[0])
+                    self._tasks.say(f"Made {job.assets[0].filename}.", ("Show", show))
+                elif job.state is State.FAILED:
+                    self._tasks.refuse(f"The audiogram failed. {job.error_message}")
+
+        self._with_selection(make)
+
+    def use_as_voice(self) -> None:
+        async def hand_over() -> None:
+            chosen = self._view.marks.selected
+            words = self._draft.transcript.words[chosen.start : chosen.stop]
+            if len({word.speaker for word in words}) > 1:
+                self._tasks.refuse("A voice is made from one speaker. Select 10 to 30 seconds of one person.")
+            else:
+                said = text_of(word for word in words if not word.is_event)
+                self.voice_wanted.emit(self._playback.asset, self._span(), said)
+
+        self._with_selection(hand_over)
+
+    def _with_selection(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        if self._view.marks.selected:
+            self._tasks.attempt(work)
+        else:
+            self._tasks.refuse("Select some words first: drag over them, or hold Shift with the arrows.")
+
+    async def _make(self, title: str, operation: Callable[..., Coroutine[Any, Any, T]]) -> T | None:
+        given = (self._playback.asset, self._draft.transcript, self._span())
+        return await self._tasks.run(
+            title, lambda progress: self._link.run(operation(*given, functools.partial(progress, "")))
+        )
+
+    def _span(self) -> Span:
+        words = self._view.chosen()
+        return span_around(self._draft.transcript, words.start, words.stop)
+
+    def _offer_below(self) -> None:
+        self.offer(self.more_button.mapToGlobal(self.more_button.rect().bottomLeft()))
+
+    def _would_stop_loop(self) -> bool:
+        """With other words selected, it is those that are to be looped."""
+        looped = self._playback.looped
+        return looped is not None and (not self._view.marks.selected or looped == self._span())
+
+    def _place(self) -> None:
+        """Under the selection's last paragraph. Nothing shifts while the mouse is down."""
+        view, words = self._view, self._view.marks.selected
+        self.setVisible(self._is_wanted and bool(words) and not view.is_pressed)
+        if self.isHidden():
+            if not view.is_pressed:
+                view.make_room(self, None)
+            return
+        self.loop_button.setText("Stop the loop" if self._would_stop_loop() else "Loop")
+        self.adjustSize()
+        number, sight = view.page.paragraph_of(words.stop - 1), view.viewport().rect()
+        view.make_room(self, Room(number, self.height()))
+        paragraph = view.box_of_paragraph(number)
+        left = min(paragraph.left() - 4, sight.width() - self.width())
+        top = min(paragraph.bottom() - GAP + 4, sight.height() - self.height())
+        self.move(max(0, left), max(0, top))

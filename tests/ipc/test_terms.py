@@ -1,0 +1,91 @@
+import json
+import pickle
+from contextlib import asynccontextmanager
+
+import pytest
+
+from mediastudio.ipc.caller_settings import CallerSettings
+from mediastudio.ipc.channel import Role
+from mediastudio.ipc.claim import hosting
+from mediastudio.ipc.client import StudioClient
+from tests.library.helpers import refused
+from tests.support.agent import message, serve_command
+from tests.support.driving import command, submit, title
+from tests.support.standin import KEY, OTHER_KEY
+from tests.support.standin_models import PICTURES
+
+BUDGET = "MEDIASTUDIO_DAILY_BUDGET_CREDITS"
+
+
+@pytest.fixture
+def guest(folder, service, monkeypatch):
+    """A command's seat, once the environment has changed under an owner with a paused queue."""
+
+    @asynccontextmanager
+    async def seated(role, **variables):
+        async with hosting(folder, role) as host:
+            await host.studio.account.load_key()
+            await host.studio.jobs.set_paused(True)
+            for name, value in variables.items():
+                monkeypatch.setenv(name, value)
+            seat = StudioClient(folder, (warnings := []).append)
+            yield seat, host.studio, warnings
+            await seat.close()
+
+    return seated
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        (BUDGET, "200"),
+        ("CORESPEED_API_KEY", OTHER_KEY),
+        ("MEDIASTUDIO_AGENT_ALLOWANCE", "9"),
+        (BUDGET, "100.0"),
+    ],
+)
+async def test_other_terms_give_one_warning(guest, monkeypatch, name, value):
+    monkeypatch.setenv(BUDGET, "100")
+    async with guest(Role.WINDOW, **{name: value}) as (seat, _, warnings):
+        await submit(seat, PICTURES, prompt="A fox")
+    assert [name in said and "Close the window" in said for said in warnings] == [True] * (value != "100.0")
+
+
+@pytest.mark.parametrize("name", [BUDGET, "MEDIASTUDIO_SERVICE_URL"])
+async def test_a_stricter_budget_or_another_service_stops_paid_work_alone(guest, dead_origin, name):
+    value = "50" if name == BUDGET else f"{dead_origin}/mcp"
+    async with guest(Role.SERVER, **{name: value}) as (seat, owner, _):
+        canceled = await owner.jobs.cancel((await submit(owner, PICTURES, prompt="A fox")).id)
+        with refused("settings_differ", f"{name}.*serve --stop"):
+            await submit(seat, PICTURES, prompt="A fox")
+        with refused("settings_differ"):
+            await seat.jobs.retry(canceled.id)
+        free, owners = await title(seat), await submit(owner, PICTURES, prompt="A fox")
+        assert [job.id for job in await seat.jobs.listing(0)] == [free.id, owners.id]
+
+
+async def test_a_key_that_the_owner_lacks_is_named_and_never_sent(guest, folder, monkeypatch):
+    monkeypatch.delenv("CORESPEED_API_KEY")
+    async with guest(Role.SERVER, CORESPEED_API_KEY=KEY) as (seat, _, _):
+        with refused("not_connected", "has no key, and cannot use your CORESPEED_API_KEY"):
+            await submit(seat, PICTURES, prompt="A fox")
+    assert KEY.encode() not in pickle.dumps(CallerSettings.from_environment(folder))
+
+
+def test_commands_and_the_bridge_warn_on_stderr_and_spend_nothing(service, monkeypatch):
+    monkeypatch.setenv("MEDIASTUDIO_AGENT_ALLOWANCE", "100")
+    paid = message("media__generate", {"model": PICTURES, "input": {"prompt": "A fox"}})
+    with serve_command():
+        monkeypatch.setenv(BUDGET, "1")
+        run, bridged = (
+            command("generate", PICTURES, "prompt=A fox", "--json"),
+            command("mcp", input=json.dumps(paid)),
+        )
+    for result, said in (
+        (run, json.loads(run.stdout)),
+        (bridged, json.loads(bridged.stdout)["result"]["structuredContent"]),
+    ):
+        assert (
+            said["error"]["code"] == "settings_differ" and result.stderr.count(f"ignores your {BUDGET}") == 1
+        )
+    assert not service.tools.jobs
