@@ -1,9 +1,11 @@
 """Kills a real process, and looks at what the next one finds."""
 
 import random
+import sqlite3
 import subprocess
 import threading
 import time
+from contextlib import closing
 
 import pytest
 
@@ -86,3 +88,18 @@ async def test_repeated_kills_at_random_moments_lose_nothing(service, folder):
             assert stored == [content for _, content in service.tools.jobs[job.handle].files]
     assert [job.prompt[-1] for job in sorted(local, key=lambda job: job.finished_at)] == list("501234")
     assert {len(job.assets) for job in local} == {1}
+
+
+def test_a_conversion_that_is_killed_is_finished_by_the_next_start(folder, tmp_path):
+    [clip] = command_json("import", samples.saved(tmp_path / "clip.mp4", samples.clip(8)))["assets"]
+
+    def is_running():
+        with closing(sqlite3.connect(folder.database)) as database:
+            return database.execute("SELECT 1 FROM jobs WHERE state = 'running'").fetchone()
+
+    with start("convert", clip["asset_id"], "webm") as process:
+        wait_until(is_running)
+        process.kill()
+    [job] = command_json("jobs", "--wait")["jobs"]
+    assert job["status"] == "succeeded"
+    assert [asset["mime_type"] for asset in job["assets"]] == ["video/webm"]

@@ -88,9 +88,9 @@ class Served:
 
 
 @asynccontextmanager
-async def served(folder, has_window=False, port=0):
+async def served(folder, has_window=False, port=0, task_kinds=None):
     async with (
-        open_studio(folder, has_window=has_window) as studio,
+        open_studio(folder, has_window=has_window, task_kinds=task_kinds) as studio,
         httpx.AsyncClient(timeout=120, trust_env=False, limits=httpx.Limits(max_connections=None)) as http,
         serving(studio, port) as endpoint,
     ):

@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 
+from mediastudio.runs.run import FULL_CONSENT
+
 TITLE, PIPER = "local/image/title-card", "local/speech/piper"
 PAN_ZOOM, AUDIOGRAM = "local/video/pan-zoom", "local/video/audiogram"
 LOCAL_SPEECH = ["local/speech/kokoro", PIPER, "local/voice-blend"]
@@ -18,6 +20,11 @@ async def submit(studio, model, front=False, **values):
 
 async def make(studio, model, **values):
     return await studio.jobs.wait((await submit(studio, model, **values)).id)
+
+
+async def start_run(studio, steps):
+    [run] = (await studio.runs.start([await studio.runs.plan(steps)], FULL_CONSENT)).runs
+    return run
 
 
 async def title(studio, text="Hello", front=False):

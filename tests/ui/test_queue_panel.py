@@ -1,11 +1,15 @@
+import functools
+
 from PySide6.QtCore import QMimeData, Qt
 
+from mediastudio.ipc import claim
 from mediastudio.jobs.job import State
 from mediastudio.ui.queue.cards import RUN_MIME
 from tests.support import faults
-from tests.support.driving import PIPER, TITLE
+from tests.support.driving import PIPER, TITLE, start_run
 from tests.support.standin_models import PICTURES
 from tests.support.window import drop
+from tests.support.word_tasks import EXTRA_KINDS, AppendTask, three_steps
 
 
 def start(desk, model, field, *prompts):
@@ -96,3 +100,16 @@ def test_a_billing_hold_shows_one_banner_and_resumes_on_a_click(service, open_wi
     desk.click(desk.queue.banner.offer_button)
     desk.wait(lambda: len(desk.queue.rows) == 2)
     assert not desk.queue.banner.isVisible() and len(service.tools.ledger) == 2
+
+
+def test_a_run_of_a_new_task_kind_is_one_card_that_cancels_all_its_steps(open_window, monkeypatch):
+    monkeypatch.setattr(claim, "open_studio", functools.partial(claim.open_studio, task_kinds=EXTRA_KINDS))
+    AppendTask.may_finish.clear()
+    desk = open_window()
+    source = desk.run(desk.studio.assets.import_bytes(b"one", "one.txt"))
+    run = desk.run(start_run(desk.studio, three_steps(source)))
+    card = desk.wait(lambda: desk.queue.cards.get(run.id))
+    desk.wait(lambda: card.status.text().startswith("0 of 3 done · Adding a word"))
+    desk.click(card.cancel_button)
+    desk.wait(lambda: desk.queue.rows.get(run.id))
+    assert {job.state for job in desk.run(desk.studio.runs.get(run.id)).jobs} == {State.CANCELED}

@@ -159,3 +159,14 @@ async def test_with_no_account_takes_still_serve_and_nothing_paid_is_queued(host
     assert "account" in plan.trouble(0) and plan.takes(1) and plan.unspoken().requests == []
     with pytest.raises(StudioError, match="account"):
         await hosted.speech_jobs.speak(bill)
+
+
+async def test_a_mix_has_every_take_as_a_source_and_their_cost(hosted, tmp_path):
+    plan = await spoken(hosted, SCRIPT)
+    exported = await hosted.script_exports.save(
+        SCRIPT, plan, tmp_path / "a.wav", ExportOptions(to_library=True)
+    )
+    lineage = await hosted.browsing.lineage(exported.assets[0])
+    takes = [plan.take(0), plan.take(1)]
+    assert {asset.id for asset in lineage.generations[-1]} == {take.assets[0].id for take in takes}
+    assert lineage.credits == sum(take.estimate for take in takes) > 0
