@@ -94,12 +94,12 @@ async def test_canceling_stops_an_upload(connected, service, photo):
     assert len(service.calls("media__generate")) == 1
 
 
-async def test_a_file_deleted_from_drive_is_uploaded_again_on_retry(connected, service, photo):
+async def test_a_file_deleted_from_drive_is_uploaded_again(connected, service, photo):
     await animate(connected, photo)
     service.tools.drive.clear()
     job = await animate(connected, photo)
-    await connected.jobs.retry(job.id)
-    assert (job.state, (await connected.jobs.wait(job.id)).state) == (State.FAILED, State.SUCCEEDED)
+    assert job.state is State.SUCCEEDED
+    assert len(service.calls("upload")) == 2
 
 
 async def test_the_older_name_of_the_upload_tool_is_used_if_drive_lacks_it(connected, service, photo):

@@ -45,7 +45,7 @@ def test_speech_and_a_card_make_a_video(run, tmp_path):
         "video",
         "a-b.mp4",
     )
-    assert [job["model"] for job in run("jobs")["jobs"]] == [PAN_ZOOM, TITLE, PIPER]
+    assert [job["model"] for job in run("jobs")["jobs"]] == [PAN_ZOOM, TITLE, "local/export", PIPER]
 
 
 def test_only_what_is_given_is_sent_and_several_results_fill_a_folder(run, service, tmp_path):

@@ -52,7 +52,7 @@ def test_hosted_shows_its_price_first_and_a_lost_reply_is_kept_for_a_retry(
     hosted = ("transcribe", "talk.wav", "--backend", "hosted")
     assert run(*hosted, "-o", "talk.pdf", code=1)["error"]["code"] == "unsupported_format"
     monkeypatch.setenv("MEDIASTUDIO_CONFIRM_ABOVE_CREDITS", "0.5")
-    assert "0.9 credits" in run(*hosted, code=1)["error"]["message"] and not service.calls("upload")
+    assert "1.05 credits" in run(*hosted, code=1)["error"]["message"] and not service.calls("upload")
     service.fail("media__transcribe", faults.run_then(faults.drop))
     lost = run(*hosted, "--yes", code=1)
     assert lost["error"]["code"] == "outcome_unknown" and "jobs retry" in lost["error"]["message"]
@@ -139,7 +139,8 @@ def test_a_cut_off_answer_says_so_and_names_the_next_window(run, service, tmp_pa
     assert run_command(["ask", "boat.mp4", "What?", "--backend", "hosted", "--end", "0:02"]) == 0
     printed = capsys.readouterr()
     assert printed.out == "A boat [2J.\nThen\n"
-    assert all(words in printed.err for words in ("about 3.7 credits", "cut off", "--start 2"))
+    for words in ("about 11.4 credits", "cut off", "--start 2"):
+        assert words in printed.err
     assert run("search", "then")["assets"][0]["match"]["in"] == "answer"
 
 

@@ -102,4 +102,5 @@ def test_a_conversion_that_is_killed_is_finished_by_the_next_start(folder, tmp_p
         process.kill()
     [job] = command_json("jobs", "--wait")["jobs"]
     assert job["status"] == "succeeded"
-    assert [asset["mime_type"] for asset in job["assets"]] == ["video/webm"]
+    shown = command_json("jobs", "result", job["job_id"])
+    assert [asset["filename"] for asset in shown["assets"]] == ["clip.webm"]

@@ -1,5 +1,7 @@
 """A recovered result is used by no later work until the person says that it is theirs."""
 
+from decimal import Decimal
+
 import pytest
 
 from mediastudio.endpoint.tools import TOOLS
@@ -29,7 +31,7 @@ async def test_no_job_takes_it_or_an_edit_of_it_until_it_is_confirmed(connected,
     [picture] = job.assets
     assert picture.unconfirmed
     converted = await connected.conversions.convert(picture.id, "jpeg")
-    cropped = await connected.conversions.edit(converted, "crop", {"x": 0, "y": 0, "width": 32, "height": 32})
+    cropped = await connected.conversions.edit(converted, "crop", {"crop": [0, 0, 32, 32]})
     for asset in (picture, converted, cropped):
         with pytest.raises(StudioError, match=f"jobs confirm {job.id}"):
             await make(connected, ANIMATE, prompt="Move", image_url=asset.id)
@@ -66,7 +68,13 @@ async def test_not_mine_takes_our_name_and_recipe_off(connected, service):
 
 
 async def test_a_recovered_line_is_no_take_and_is_not_paid_for_again(speech_service, folder, tmp_path):
-    script = Script((Line("Ann", "Hello."),), cast={"Ann": "v00"}, delivery=Delivery(hosted_model=FISH))
+    script = Script(
+        id="scr_1",
+        title="Hello",
+        lines=(Line("Ann", "Hello."),),
+        cast={"Ann": "v00"},
+        delivery=Delivery(hosted_model=FISH),
+    )
     async with open_studio(folder) as studio:
         await studio.voices.search("Narrator", "", False, 30, 1)
         speech_service.fail(GENERATE, run_then(drop))
@@ -91,7 +99,7 @@ async def test_a_recovered_line_is_no_take_and_is_not_paid_for_again(speech_serv
 async def test_an_agent_is_told_in_every_reply_and_cannot_use_it(service, folder):
     service.fail(GENERATE, run_then(drop))
     async with served(folder) as server:
-        agent = await server.another("Painter", allowance=1000)
+        agent = await server.another("Painter", allowance=Decimal(1000))
         made = await agent.call(GENERATE, model=PICTURES, input={"prompt": "Hills"})
         polled = await agent.call("media__get_result", job_id=made["job_id"])
         [listed] = (await agent.call("media__list_jobs"))["jobs"]

@@ -134,7 +134,16 @@ async def test_raising_the_budget_does_not_send_a_restored_job(connected, servic
     ],
 )
 def test_only_a_local_job_goes_back_in_the_queue(model_id, state, code, settled):
-    row = settled_row({"model_id": model_id, "state": state, "error_code": code, "error_message": ""})
+    row = settled_row(
+        {
+            "model_id": model_id,
+            "state": state,
+            "error_code": code,
+            "error_message": "",
+            "input": {},
+            "needs": None,
+        }
+    )
     assert (row["state"], row["error_code"]) == settled
 
 

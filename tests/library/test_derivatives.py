@@ -84,11 +84,14 @@ async def test_two_producers_of_one_format_give_two_derivatives(studio, plug_in)
 
 async def test_an_extension_shortlists_a_producer_and_the_service_works_out_the_rest(studio, plug_in):
     drawn = Produced(samples.picture(), "Image/PNG; x=1", 320, 240)
-    maker = Maker(types=(), format="png", make=lambda _source, options: options["seen"].append(1) or drawn)
+    seen = []
+    maker = Maker(
+        types=(), format="png", make=lambda _source, options: seen.append(options["depth"]) or drawn
+    )
     maker.source_extensions = (".DOT",)
     plug_in([maker])
     graph = await text(studio, name="graph.dot")
-    made = await studio.conversions.convert(graph.id, "png", {"seen": (seen := [])})
+    made = await studio.conversions.convert(graph.id, "png", {"depth": 1})
     assert (made.filename, made.kind, made.size, seen) == ("graph.png", "image", len(drawn.content), [1])
     assert made.info == MediaInfo("image/png", 320, 240)
     assert [offer.key.format for offer in await studio.conversions.offers(await text(studio))] == ["docx"]

@@ -17,11 +17,18 @@ from tests.released.writing import FOLDERS
 from tests.support.standin_models import PICTURES
 
 VOICE = "en_US-ljspeech-medium"
+# Each version recorded its own estimates for the same work.
+CREDITS_SPENT = {"0002": Decimal("9.94"), "0003": Decimal("17.79")}
 
 
 @pytest.fixture(params=sorted(path.name for path in FOLDERS.iterdir()))
-def written(request, folder):
-    shutil.copytree(FOLDERS / request.param, folder.root)
+def version(request):
+    return request.param
+
+
+@pytest.fixture
+def written(version, folder):
+    shutil.copytree(FOLDERS / version, folder.root)
     return folder
 
 
@@ -69,17 +76,17 @@ async def test_its_assets_keep_their_bytes_marks_and_lineage(studio):
     assert (await studio.recipes.reuse(recipe)).model_id == PICTURES
 
 
-async def test_its_jobs_keep_their_states_and_the_queue_carries_on(studio):
+async def test_its_jobs_keep_their_states_and_the_queue_carries_on(studio, version):
     await studio.jobs.carry_on()
     jobs = {job.prompt: job for job in await studio.jobs.listing()}
-    assert len(jobs) == 9
+    assert len([job for job in jobs.values() if job.task != "convert"]) == 9
     assert {prompt: job.state for prompt, job in jobs.items() if job.state is not State.SUCCEEDED} == {
         "Failed": State.FAILED,
         "In doubt": State.UNKNOWN,
         "Too dear": State.AWAITING_APPROVAL,
         "Still queued": State.QUEUED,
     }
-    assert sum(row.spend.credits for row in await studio.money.rows(20_000)) == Decimal("9.94")
+    assert sum(row.spend.credits for row in await studio.money.rows(20_000)) == CREDITS_SPENT[version]
     await studio.jobs.set_paused(False)
     assert (await studio.jobs.wait(jobs["Still queued"].id)).assets
 

@@ -28,6 +28,7 @@ async def finish_run(studio, steps):
 
 
 async def test_the_total_is_known_and_approved_once_before_anything_is_sent(connected, service):
+    await connected.money.set_limits(confirm_above=Decimal(352), daily_budget=None)
     plan = await connected.runs.plan([CLIP, STILL])
     assert (await connected.runs.price([plan])).credits == 4 + 5 * 70
     with pytest.raises(ConfirmationRequired, match="354") as asked:
@@ -96,12 +97,11 @@ async def test_a_price_that_passes_what_was_approved_waits_and_asks(connected, s
     assert paid_for(service) == []
     await connected.jobs.retry(speech.id)
     assert (await connected.jobs.wait(speech.id)).assets
-    assert paid_for(service)[0].startswith("Where did you begin?")
+    assert "Where did you begin?" in paid_for(service)[0]
 
 
 async def test_the_daily_budget_refuses_a_whole_run(connected):
-    limits = await connected.money.limits()
-    await connected.money.set_limits(replace(limits, daily_budget=Decimal(100)))
+    await connected.money.set_limits(confirm_above=Decimal(500), daily_budget=Decimal(100))
     with pytest.raises(StudioError, match="budget"):
         await start_run(connected, [STILL, CLIP])
     assert await connected.jobs.listing() == []

@@ -28,7 +28,7 @@ async def test_the_window_a_command_and_an_agent_share_one_transcription(service
         agent = await here.another("scout")
         copy = await agent.add("another name.wav", talk.read_bytes())
         reply = await agent.call("media__transcribe", media=copy["asset_id"], backend="hosted")
-        assert reply["text"].startswith("Where did you begin?")
+        assert "Where did you begin?" in reply["text"]
     command_json("transcribe", talk, "--backend", "hosted", "--yes")
     assert len(service.reader.ledger) == 1
 

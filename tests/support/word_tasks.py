@@ -32,7 +32,7 @@ class AppendTask(AssetTask):
             made = Path(folder, "made.txt")
             made.write_text(f"{text} {job.input['word']}", encoding="utf-8")
             self.library.intake.add_result(
-                made, stem="words", job_id=job.id, job_output=0, owner=job.requester
+                made, stem="words", job_id=job.id, job_output=0, owner=job.requester, drive=None
             )
         return {}
 

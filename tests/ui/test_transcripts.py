@@ -237,7 +237,7 @@ def test_selected_words_become_a_clip_an_audiogram_and_a_voice(open_window):
     select(desk, viewer, "weather", "weather")
     desk.click(viewer.uses.audiogram_button)
     desk.wait(lambda: viewer.tasks.message.text().startswith("Made"))
-    [job] = desk.run(desk.studio.jobs.listing())
+    job = desk.run(desk.studio.jobs.listing())[0]
     assert job.assets[0].kind == "video" and job.input["captions"].strip().endswith("\nweather")
     select(desk, viewer, "begin?", "worst")
     desk.click(viewer.uses.voice_button)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mediastudio.cli.consent import fresh_option, start_runs, yes_option
+from mediastudio.cli.drive_files import asset_or_drive_file
 from mediastudio.cli.job_progress import failure_of, see_through
 from mediastudio.cli.output import ResultFailure, json_option, plain, print_json, tell
-from mediastudio.cli.studio_access import asset_named, in_studio
+from mediastudio.cli.studio_access import in_studio
 from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
 from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
@@ -143,7 +144,7 @@ async def _quote(
     troubles = []
     for name in files:
         try:
-            if (asset := await asset_named(studio, name)) not in quoted:
+            if (asset := await asset_or_drive_file(studio, name, wishes.backend)) not in quoted:
                 quotes = await studio.transcription.quote(asset, wishes)
                 where.check(asset)
                 quoted[asset] = name, quotes

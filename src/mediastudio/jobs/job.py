@@ -100,6 +100,8 @@ class TaskTraits:
     # or found again, and its reply is the only copy.
     is_single_call: bool = False
     obeys_pause: bool = True
+    # It may be given a recovered result that nobody has confirmed, because what it makes keeps that mark.
+    takes_unconfirmed: bool = False
 
 
 def new_id(prefix: str = "job") -> str:

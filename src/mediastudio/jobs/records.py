@@ -73,9 +73,12 @@ class JobRecords:
                 row = {name: getattr(job, name) for name in (*_PLAIN, "state", "charged", "origin")}
                 row |= price_columns(job.price, job.estimate)
                 row["lowest_estimate"] = None if job.lowest_estimate is None else str(job.lowest_estimate)
-                row["lane"] = self._kinds.traits(job.task, job.model_id).lane
+                traits = self._kinds.traits(job.task, job.model_id)
+                row["lane"] = traits.lane
                 row["position"] = first + offset
                 db.execute(jobs.insert(), row)
+                if files and not traits.takes_unconfirmed:
+                    check_confirmed(db, list(files.values()))
                 _link_files(db, job.id, files)
         return [self._announced(job.id) for job, _ in new]
 
@@ -221,7 +224,6 @@ def _asset_ids_in(result: dict[str, Any] | None) -> list[str]:
 
 def _link_files(db: Connection, job_id: str, files: dict[Location, str]) -> None:
     if files:
-        check_confirmed(db, list(files.values()))
         links = [
             {"job_id": job_id, "location": json.dumps(location), "asset_id": asset_id}
             for location, asset_id in files.items()
@@ -231,7 +233,9 @@ def _link_files(db: Connection, job_id: str, files: dict[Location, str]) -> None
 
 def _update(db: Connection, job_id: str, files: dict[Location, str] | None = None, **changes: Any) -> None:
     """`files` are inputs that have become known since the job was added."""
-    _link_files(db, job_id, files or {})
+    if files:
+        check_confirmed(db, list(files.values()))
+        _link_files(db, job_id, files)
     if window := changes.get("call_window"):
         changes["call_window"] = window.as_json()
     db.execute(jobs.update().where(jobs.c.id == job_id).values(revision=jobs.c.revision + 1, **changes))

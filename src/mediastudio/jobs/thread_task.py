@@ -25,6 +25,7 @@ class ThreadTask(TaskKind):
     title: ClassVar[str]  # As the queue names it.
     activity: ClassVar[str]  # What the queue says while it runs, such as "Converting".
     icon: ClassVar[str] = ""  # For a job whose result is no asset.
+    takes_unconfirmed: ClassVar[bool] = False  # As in `TaskTraits`.
 
     def __init__(self, library: Library) -> None:
         super().__init__(library)
@@ -44,6 +45,7 @@ class ThreadTask(TaskKind):
             plural="files",
             icon=self.icon,
             obeys_pause=False,
+            takes_unconfirmed=self.takes_unconfirmed,
         )
 
     def runner(self, model_id: str) -> "ThreadRunner":

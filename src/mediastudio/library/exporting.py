@@ -46,6 +46,12 @@ class Exporter:
         """Whether saving it there converts nothing."""
         return self._fits(asset, target.suffix.lower())
 
+    def check_format(self, asset: Asset, format: str) -> None:
+        """Raises if no producer can make that format of a file that the converter cannot read."""
+        suffix = f".{format.lstrip('.').lower()}"
+        if not self._fits(asset, suffix) and self._needs_producer(asset, suffix):
+            self._derivatives.offer_for(asset, suffix)
+
     def free_paths(self, asset: Asset, folder: Path, format: str = "", stem: str = "") -> Iterator[Path]:
         """Under its own name, and then numbered. A recipe left there must not pass for this file's."""
         own = PurePath(asset.filename)

@@ -53,8 +53,9 @@ def in_working_order(steps: Sequence[Step]) -> list[Step]:
     for step in steps:
         if not _NAME.fullmatch(step.name):
             raise _invalid(f"“{step.name[:100]}” cannot name a step. Use up to 100 letters and digits.")
-        if by_name.setdefault(step.name, step) is not step:
+        if step.name in by_name:
             raise _invalid(f"Two steps are named {step.name}.")
+        by_name[step.name] = step
     needs = {step.name: [*references_in(step.input).values()] for step in steps}
     for name, needed in needs.items():
         for other in needed:

@@ -67,6 +67,8 @@ class Exports:
         async def save_or_queue(asset_id: str, report: Report) -> Path:
             asset = self._library.records.get(asset_id)
             paths = self._library.exporter.free_paths(asset, folder, format, stem)
+            if format:  # What cannot be saved as that must leave no gap in the numbers.
+                await asyncio.to_thread(self._library.exporter.check_format, asset, format)
             target = next(path for path in free_paths.setdefault(asset.filename, paths) if path not in taken)
             taken.add(target)
             if await self._is_quick(asset, target):

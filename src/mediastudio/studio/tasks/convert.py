@@ -20,6 +20,7 @@ class ConvertTask(AssetTask):
     name = "convert"
     title = "Conversion"
     activity = "Converting"
+    takes_unconfirmed = True
 
     async def quote(self, request: TaskRequest) -> Quote:
         source = self.source_in(request.values)
@@ -60,6 +61,7 @@ class EditTask(AssetTask):
     name = "edit"
     title = "Edit"
     activity = "Editing"
+    takes_unconfirmed = True
 
     async def quote(self, request: TaskRequest) -> Quote:
         source = self.source_in(request.values)

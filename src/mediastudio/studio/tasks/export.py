@@ -20,6 +20,7 @@ class ExportTask(AssetTask):
     title = "Export"
     activity = "Exporting"
     icon = "export"
+    takes_unconfirmed = True
 
     async def quote(self, request: TaskRequest) -> Quote:
         source = self.source_in(request.values)

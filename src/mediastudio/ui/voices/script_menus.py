@@ -19,6 +19,7 @@ from mediastudio.ui.widgets.formatting import span
 from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.tasks import Tasks
 from mediastudio.voices.licences import kind_of
+from mediastudio.voices.plan import SpeechPrice
 from mediastudio.voices.script import MOST_SPEAKERS
 
 PAUSES = (0, 0.25, 0.5, 1, 1.5, 2, 3, 5)
