@@ -35,7 +35,9 @@ class Caller:
 
 def keep_busy(address, until, number):
     """One job, unless an earlier run made it, and then reading with no pause. Returns (made, failed)."""
-    caller, made, failed = Caller(**address), 0, 0
+    caller = Caller(**address)
+    made = 0
+    failed = 0
     request = {"model": TITLE, "input": {"text": "Busy", "resolution": "480p"}, "request_id": str(number)}
     job = caller.call("media__generate", **request, wait_seconds=0)
     calls = [
@@ -49,12 +51,14 @@ def keep_busy(address, until, number):
         try:
             caller.call(tool, **arguments)
         except (OSError, ValueError, KeyError, http.client.HTTPException):
-            failed, caller = failed + 1, Caller(**address)
+            failed = failed + 1
+            caller = Caller(**address)
     return made, failed
 
 
 if __name__ == "__main__":
-    address, until = json.loads(Path(sys.argv[1]).read_text()), time.monotonic() + float(sys.argv[2])
+    address = json.loads(Path(sys.argv[1]).read_text())
+    until = time.monotonic() + float(sys.argv[2])
     with ThreadPoolExecutor(CLIENTS) as pool:
         counts = list(pool.map(lambda number: keep_busy(address, until, number), range(CLIENTS)))
     print(json.dumps([sum(column) for column in zip(*counts, strict=True)]))

@@ -14,7 +14,8 @@ from benchmarks.harness import FRAME, Result, in_window
 from mediastudio.folders import DataFolder
 from tests.support.stock import stock
 
-ROUNDS, BUSY_SECONDS = 1000, 15
+ROUNDS = 1000
+BUSY_SECONDS = 15
 
 
 def run(scratch):
@@ -26,10 +27,8 @@ def run(scratch):
 
 @contextmanager
 def server(*arguments, **variables):
-    command, pipes = (
-        [sys.executable, "-m", *arguments],
-        {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL},
-    )
+    command = [sys.executable, "-m", *arguments]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=os.environ | variables, text=True, **pipes) as process:
         try:
             yield process.stdout.readline().strip()
@@ -41,7 +40,8 @@ def cheap_calls(folder):
     """The servers take turns, call by call, so that the machine's moods fall on both."""
     serving = server("mediastudio", "serve", "--port", "0", MEDIASTUDIO_HOME=str(folder.root))
     with server("benchmarks.echo_server") as url, serving:
-        echo, ours = Caller(url), Caller(**json.loads(folder.endpoint.read_text()))
+        echo = Caller(url)
+        ours = Caller(**json.loads(folder.endpoint.read_text()))
         job = ours.call("media__generate", model=TITLE, input={"text": "Hello", "resolution": "480p"})
         calls = {
             "list_models": lambda: ours.call("media__list_models"),
@@ -64,7 +64,9 @@ def timed(call):
 
 async def frames(grid, goes_on):
     """The 99th percentile of the gaps between frames, while the Library scrolls."""
-    bar, gaps, last = grid.verticalScrollBar(), [], time.perf_counter()
+    bar = grid.verticalScrollBar()
+    gaps = []
+    last = time.perf_counter()
     while goes_on():
         await asyncio.sleep(max(0.001, last + FRAME / 1000 - time.perf_counter()))
         gaps.append(((now := time.perf_counter()) - last) * 1000)
@@ -74,7 +76,8 @@ async def frames(grid, goes_on):
 
 
 async def busy(bench):
-    grid, endpoint = bench.show_library().grid, bench.window.folder.endpoint
+    grid = bench.show_library().grid
+    endpoint = bench.window.folder.endpoint
     bench.window.show_pane("queue", True)
     await asyncio.to_thread(Caller(**json.loads(endpoint.read_text())).call, "media__list_jobs")
     await asyncio.sleep(1)

@@ -6,7 +6,8 @@ from benchmarks.harness import Result
 from mediastudio.folders import DataFolder
 from tests.support.fault_run import fault_run
 
-JOBS, SEED = 1000, 2026
+JOBS = 1000
+SEED = 2026
 
 
 def run(scratch):

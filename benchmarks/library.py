@@ -17,7 +17,8 @@ VIDEO_BYTES = 2_000_000_000
 
 def run(scratch):
     probes = {size: probe(stock(DataFolder(scratch / str(size)), size), "browse") for size in SIZES}
-    small, results = probes[SIZES[0]], []
+    small = probes[SIZES[0]]
+    results = []
     for size, found in probes.items():
         rows = [
             ("open", "ms", small["open"], 1.5 * small["open"]),

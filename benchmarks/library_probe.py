@@ -20,7 +20,9 @@ from tests.support import samples
 
 ROUNDS = 15
 QUERIES = ("golden harbour", "the storm", "灯塔", "shot 512", "zzzz")
-SCROLL_FRAMES, SCROLL_STEP = 600, 60  # Ten seconds at 3,600 pixels a second.
+# Ten seconds at 3,600 pixels a second.
+SCROLL_FRAMES = 600
+SCROLL_STEP = 60
 
 
 async def until(condition):
@@ -88,7 +90,8 @@ async def searching(library):
 
 async def scrolling(view):
     """A frame's time runs from when it was due, so whatever else holds the thread counts against it."""
-    bar, times = view.verticalScrollBar(), []
+    bar = view.verticalScrollBar()
+    times = []
     due = time.perf_counter()
     for frame in range(SCROLL_FRAMES):
         await asyncio.sleep(max(0, due - time.perf_counter()))
@@ -113,7 +116,9 @@ async def plain_scrolling(size, count):
 
 async def unseen_loads(library):
     """Thumbnails asked for, after a jump to the middle, beyond those in view there."""
-    asked, thumbnail, grid = set(), Assets.thumbnail, library.grid
+    asked = set()
+    thumbnail = Assets.thumbnail
+    grid = library.grid
     Assets.thumbnail = lambda self, asset: asked.add(asset.number) or thumbnail(self, asset)
     grid.verticalScrollBar().setValue(grid.verticalScrollBar().maximum() // 2)
     await settle(library)

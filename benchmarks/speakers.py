@@ -61,9 +61,11 @@ def measure(recordings, encoder):
     model = encoder and labelling.chosen_encoder(str(encoder), unreported)
     with mock.patch.object(labelling, "chosen_encoder", return_value=model):  # Or None would be the default.
         labelling.find_speakers(call().path, None, "", unreported)  # The worker is warm.
-        began, used = time.perf_counter(), time.process_time()
+        began = time.perf_counter()
+        used = time.process_time()
         found = [labelling.find_speakers(path, None, "", unreported).spans for path, _ in recordings]
-        work, effort = time.perf_counter() - began, time.process_time() - used
+        work = time.perf_counter() - began
+        effort = time.process_time() - used
     peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
     wrong = sum(map(errors, (recording.truth for recording in recordings), found), Counter())
     length = sum(soundfile.info(path).duration for path, _ in recordings)

@@ -16,7 +16,8 @@ def run(scratch):
         account = {"MEDIASTUDIO_SERVICE_URL": service.url, "CORESPEED_API_KEY": KEY}
         command = [sys.executable, "-m", "benchmarks.stamina_probe", scratch]
         found = json.loads(subprocess.check_output(command, env=os.environ | account))
-    early, late = found["early"], found["late"]
+    early = found["early"]
+    late = found["late"]
     return [
         Result("memory after 2,000 jobs", late["memory"], early["memory"], "MB", 1.1 * early["memory"]),
         Result("worker's memory", late["worker"], early["worker"], "MB", 1.1 * early["worker"]),

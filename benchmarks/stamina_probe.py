@@ -19,12 +19,15 @@ from tests.support import samples
 from tests.support.standin_models import ANIMATE, PICTURES, SPEECH
 
 ROUNDS = 100  # Of 20 jobs.
-EARLY, LATE = slice(20, 30), slice(-10, None)  # The first rounds load code and fill the caches.
+# The first rounds load code and fill the caches.
+EARLY = slice(20, 30)
+LATE = slice(-10, None)
 IDLE_SECONDS = 60
 
 
 async def quotes_for(studio, number, picture, recording):
-    text, small = f"Round {number} has begun.", {"resolution": "480p"}
+    text = f"Round {number} has begun."
+    small = {"resolution": "480p"}
     asked = [
         *((PICTURES, {"prompt": text, "seed": 20 * number + n}) for n in range(9)),
         *(("local/image/title-card", {"text": text, "subtitle": str(n)} | small) for n in range(4)),
@@ -39,7 +42,8 @@ async def quotes_for(studio, number, picture, recording):
 
 async def work_a_round(bench, number, *inputs):
     """Each result is shown, one job is cancelled, and the next workspace comes forward."""
-    run, jobs = bench.link.run, bench.link.studio.jobs
+    run = bench.link.run
+    jobs = bench.link.studio.jobs
     quotes = await run(quotes_for(bench.link.studio, number, *inputs))
     queued = [await run(jobs.submit(quote)) for quote in quotes]
     await run(jobs.cancel((await run(jobs.submit(quotes[0]))).id))
@@ -78,10 +82,12 @@ def medians(rounds):
 
 
 async def measure(bench):
-    run, assets = bench.link.run, bench.link.studio.assets
+    run = bench.link.run
+    assets = bench.link.studio.assets
     picture = await run(assets.import_bytes(samples.picture(), "still.png"))
     recording = await run(assets.import_bytes(samples.babble(3, 0.5, 16_000, "WAV"), "talk.wav"))
-    idle_before, held = await idle_percent(), []
+    idle_before = await idle_percent()
+    held = []
     for number in range(ROUNDS):
         await work_a_round(bench, number, picture, recording)
         held.append(holdings(bench.window))

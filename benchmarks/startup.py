@@ -9,7 +9,8 @@ import time
 from benchmarks.harness import Result, stocked_folder
 from tests.support.stock import stock
 
-ROUNDS, ASSETS = 15, 100_000
+ROUNDS = 15
+ASSETS = 100_000
 
 
 def launch(what, home):

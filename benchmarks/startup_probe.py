@@ -17,7 +17,8 @@ def bare():
         def paintEvent(self, event):
             QTimer.singleShot(0, lambda: (mark(), os._exit(0)))  # Once the paint has ended.
 
-    app, window = QApplication([]), Window()
+    app = QApplication([])
+    window = Window()
     window.setCentralWidget(QLabel("Hello"))
     window.resize(1440, 900)
     window.show()

@@ -15,7 +15,8 @@ from mediastudio.studio.studio import open_studio
 from tests.support.standin import KEY, StandIn
 from tests.support.standin_models import PICTURES
 
-JOBS, SECONDS = 50, 2
+JOBS = 50
+SECONDS = 2
 
 
 async def measure(folder):

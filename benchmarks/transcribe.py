@@ -31,7 +31,9 @@ ENGLISH = [
 SPANISH = SPEECH / "transcribed/13697_11991_000000.opus"
 JAPANESE = SPEECH / "transcribed/common_voice_ja_24511055.mp3"
 GAP = 0.5  # Seconds between joined recordings.
-SPEED_UP, MOST_ERRORS, ERRORS_MARGIN = 1.5, 6, 0.5
+SPEED_UP = 1.5
+MOST_ERRORS = 6
+ERRORS_MARGIN = 0.5
 
 
 def run(scratch):
@@ -77,7 +79,8 @@ def compared(size, joined, spans):
 def join(path):
     """Every English recording, and those with a transcript twice. Returns where the latter lie."""
     others = sorted([*SPEECH.glob("meetings/*.flac"), *SPEECH.glob("speakers/*/*.flac")])
-    spans, shuffle = [], random.Random(0).sample
+    spans = []
+    shuffle = random.Random(0).sample
     with soundfile.SoundFile(path, "w", RATE, 1) as file:
         for half in (ENGLISH + others[::2], ENGLISH + others[1::2]):
             for part in shuffle(half, len(half)):

@@ -57,7 +57,8 @@ class Side:
     def __init__(self, make, size, turn):
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process, self.turn = context.Process(target=_serve, args=(make, size, theirs)), turn
+        self.process = context.Process(target=_serve, args=(make, size, theirs))
+        self.turn = turn
         self.process.start()
         theirs.close()
 
@@ -79,7 +80,8 @@ class Side:
 
 def in_turns(sides, path):
     """Each side's reading. They alternate every few seconds, so that a change of load falls on all alike."""
-    readings, walls = dict.fromkeys(sides), dict.fromkeys(sides, 0.0)
+    readings = dict.fromkeys(sides)
+    walls = dict.fromkeys(sides, 0.0)
     for side in sides:
         os.kill(side.process.pid, signal.SIGSTOP)
         side.pipe.send(path)

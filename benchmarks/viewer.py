@@ -17,7 +17,8 @@ from tests.support import samples
 from tests.support.sound import SoundServer
 from tests.support.transcripts import long_talk
 
-HOURS, ROUNDS = 3, 5
+HOURS = 3
+ROUNDS = 5
 PLAYED_SECONDS = 12  # At each of three places, at double speed.
 
 
@@ -32,7 +33,10 @@ def recording(target):
         while at * packets[0][2] < HOURS * 3600:
             for content, duration, time_base in packets:
                 packet = av.Packet(content)
-                packet.stream, packet.time_base, packet.pts, packet.dts = track, time_base, at, at
+                packet.stream = track
+                packet.time_base = time_base
+                packet.pts = at
+                packet.dts = at
                 whole.mux(packet)
                 at += duration
     return target
@@ -40,7 +44,8 @@ def recording(target):
 
 async def longest_stall(work):
     """The longest that a 5 ms timer was kept waiting, in milliseconds."""
-    ticks, timer = [time.perf_counter()], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
     await work
@@ -83,10 +88,12 @@ def plain_editor(text):
 
 def run(scratch):
     scratch.mkdir()
-    sound, talk = recording(scratch / "talk.mp3"), long_talk(HOURS)
+    sound = recording(scratch / "talk.mp3")
+    talk = long_talk(HOURS)
 
     async def measure(bench):
-        run, studio = bench.link.run, bench.link.studio
+        run = bench.link.run
+        studio = bench.link.studio
         asset = await run(studio.assets.import_file(sound))
         ids = [(await run(studio.transcripts.add(asset, talk, "Test"))).listed.id for _ in range(2)]
         await asyncio.sleep(3)

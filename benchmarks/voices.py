@@ -19,7 +19,9 @@ from mediastudio.voices.script import Line, Script
 from tests.support.processes import workers_of
 from tests.support.sound import Ear, SoundServer
 
-ROUNDS, LINES, WORDS_A_LINE = 15, 100, 50
+ROUNDS = 15
+LINES = 100
+WORDS_A_LINE = 50
 PROSE = (
     "the tide had turned before anyone thought to look for boat it was tied here an hour ago then somebody "
     "has taken and they knew channel neither of them looked at lighthouse morning harbour water golden"
@@ -56,8 +58,10 @@ async def until(condition, step=0.002):
 
 class Booth:
     def __init__(self, bench):
-        self.voices, self.ear = bench.show_voices(), Ear(keeps=False)
-        self.script, self.draft = self.voices.script, self.voices.script.draft
+        self.voices = bench.show_voices()
+        self.ear = Ear(keeps=False)
+        self.script = self.voices.script
+        self.draft = self.voices.script.draft
         self.piper = PiperVoice.load(
             *piper_voices.files(piper_voices.find(DEFAULT_VOICE, [], unreported), unreported)
         )
@@ -108,7 +112,8 @@ class Booth:
 
     async def first_sound(self):
         """Of a script of 100 lines, none of them spoken."""
-        ours, bare = [], []
+        ours = []
+        bare = []
         for number in range(ROUNDS):
             await self.open([line(f"first {number}/{n}") for n in range(LINES)])
             began = time.perf_counter()
@@ -119,12 +124,14 @@ class Booth:
             self.script.stop_button.click()
             await until(lambda: not any(map(self.draft.takes.plan.under_way, range(LINES))), 0.1)
             bare.append(await self.bare([sentence(f"first {number}/0/0", 16)]) * 1000)
-        value, baseline = statistics.median(ours), statistics.median(bare)
+        value = statistics.median(ours)
+        baseline = statistics.median(bare)
         return Result("first_sound", value, baseline, "ms", 1.2 * baseline)
 
     async def whole_script(self):
         """Piper alone speaks half of the lines before and half after, so the machine's moods fall on both."""
-        texts, memory = [line(number) for number in range(LINES)], []
+        texts = [line(number) for number in range(LINES)]
+        memory = []
 
         async def watch_memory():
             for place in (LINES // 5, LINES - 1):
@@ -153,7 +160,9 @@ class Booth:
 
     async def cached_sample(self):
         """The baseline is `paplay` on the same file."""
-        browser, ours, bare = self.voices.browser, [], []
+        browser = self.voices.browser
+        ours = []
+        bare = []
         voice = next(voice for voice in browser.ours if voice.id == DEFAULT_VOICE)
         browser.list.stepped.emit(voice)
         await until(lambda: voice.id in browser.list.samples)

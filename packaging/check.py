@@ -41,7 +41,9 @@ class Trial:
     """The program under trial, with none of the developer's settings, keys or modules."""
 
     def __init__(self, program: Path, work: Path) -> None:
-        self.program, self.work, self.folder = program, work, DataFolder(work / "données 数据")
+        self.program = program
+        self.work = work
+        self.folder = DataFolder(work / "données 数据")
         foreign = ("MEDIASTUDIO_", "CORESPEED_", "PYTHON", "QT_", "VIRTUAL_ENV", "WAYLAND_")
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
         self.environment["MEDIASTUDIO_HOME"] = str(self.folder.root)
@@ -177,7 +179,8 @@ def bridge(trial: Trial) -> None:
     trial.run("agents", "add", "desk")
     config = json.loads(trial.run("agents", "config", "desk", "claude-desktop", "--json"))["config"]
     [server] = json.loads(config)["mcpServers"].values()
-    line, environment = [server["command"], *server["args"]], trial.environment | server["env"]
+    line = [server["command"], *server["args"]]
+    environment = trial.environment | server["env"]
     try:
         asked = json.dumps(FIND_PIPER).encode() + b"\n"
         reply = subprocess.check_output(line, input=asked, env=environment, cwd=trial.work, timeout=PATIENCE)

@@ -80,7 +80,8 @@ def test_a_command_for_windows_is_quoted_as_its_shell_wants(windows):
 
 
 def test_a_secret_is_written_once_a_reader_on_windows_lets_go(windows, monkeypatch, tmp_path):
-    refusals, replace = [PermissionError()] * 2, Path.replace
+    refusals = [PermissionError()] * 2
+    replace = Path.replace
 
     def replace_unless_open(path, target):
         if refusals:

@@ -11,7 +11,8 @@ from pathlib import Path
 import platformdirs
 
 APP_NAME = "mediastudio"
-_TRIES, _PAUSE = 20, 0.05
+_TRIES = 20
+_PAUSE = 0.05
 
 
 class DataFolder:

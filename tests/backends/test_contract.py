@@ -45,7 +45,8 @@ def vault(monkeypatch):
         def delete_password(self, name, user):
             del secrets[user]
 
-    secrets, usual = {}, keyring.get_keyring()
+    secrets = {}
+    usual = keyring.get_keyring()
     monkeypatch.delenv("CORESPEED_API_KEY")
     keyring.set_keyring(Vault())
     yield secrets
@@ -152,7 +153,8 @@ async def test_a_call_that_cannot_be_put_in_the_live_words_is_not_sent(connected
 
 async def test_with_media_switched_off_jobs_wait_and_local_work_goes_on(connected, service):
     await connected.models.get(PICTURES)
-    offered, service.offered = service.offered, {}
+    offered = service.offered
+    service.offered = {}
     job = await make(connected, PICTURES, prompt="Hills")
     assert "Media is switched off" in (await connected.jobs.obstacle(job)).message
     assert (await connected.jobs.wait((await title(connected)).id)).state is State.SUCCEEDED

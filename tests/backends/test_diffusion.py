@@ -30,7 +30,8 @@ def draw(folder, reports=None, **values):
 @needs_extra
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")  # The libraries' own.
 def test_a_real_pipeline_draws_from_a_folder_and_from_the_hubs_cache(tmp_path, monkeypatch):
-    model, reports = str(build_pipeline(tmp_path / "tiny model")), []
+    model = str(build_pipeline(tmp_path / "tiny model"))
+    reports = []
     first, second = draw(tmp_path, reports, model=model, num_images=2, steps=3)
     assert first.shape == (32, 32, 3) and (first != second).any()
     assert [(r.text, round(r.fraction * 6)) for r in reports[-2:]] == [

@@ -104,12 +104,14 @@ async def test_a_title_reads_even_over_a_white_picture(studio):
 
 
 async def test_pan_zoom_writes_an_mp4_that_plays_anywhere(studio):
-    picture, sound = await imported(studio, samples.picture((333, 211), "#c03020")), samples.tone(1.5)
+    picture = await imported(studio, samples.picture((333, 211), "#c03020"))
+    sound = samples.tone(1.5)
     path = await result(
         studio, PAN_ZOOM, image_url=picture, audio_url=await imported(studio, sound), resolution="480p"
     )
     with av.open(f"file:{path}") as container:
-        video, audio = container.streams.video[0], container.streams.audio[0]
+        video = container.streams.video[0]
+        audio = container.streams.audio[0]
         assert (video.codec_context.name, video.pix_fmt, audio.codec_context.name) == (
             "h264",
             "yuv420p",
@@ -122,13 +124,12 @@ async def test_pan_zoom_writes_an_mp4_that_plays_anywhere(studio):
 
 
 async def test_any_video_takes_a_longer_narration_and_captions(studio):
-    video, voice = (
-        await imported(studio, samples.clip(1)),
-        await imported(studio, samples.tone(2, pitch=1000)),
-    )
+    video = await imported(studio, samples.clip(1))
+    voice = await imported(studio, samples.tone(2, pitch=1000))
     cue = "00:00:01,500 --> 00:00:02,000\nHello"
     path = await result(studio, NARRATE, video_url=video, audio_url=voice, captions=cue)
-    held, sound = frames(path), np.concatenate([*decode_sound(path, 8000, 1)]).ravel()
+    held = frames(path)
+    sound = np.concatenate([*decode_sound(path, 8000, 1)]).ravel()
     assert len(held) == 20 and np.abs(held[13] - held[9]).max() < 12 < np.abs(held[17] - held[9]).max()
     early, late = (np.abs(np.fft.rfft(sound[start : start + 4000])) for start in (2000, 10_000))
     assert early[220] / early[500] == pytest.approx(0.25, abs=0.03) and late[220] / late[500] < 0.01

@@ -47,7 +47,8 @@ def hub(monkeypatch):
             return found
         raise StudioError("model_unavailable", "The hub does not have it.")
 
-    model_file.files, model_file.asked = {}, []
+    model_file.files = {}
+    model_file.asked = []
     monkeypatch.setattr(encoder_choice, "model_file", model_file)
     monkeypatch.setattr(encoder_choice, "cached_file", lambda _repo, _name: None)
     monkeypatch.setattr(encoder_choice, "_failed_at", {})

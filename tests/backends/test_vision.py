@@ -55,7 +55,8 @@ def prompts(monkeypatch):
     """The text of each prompt that the real model is given."""
     from mediastudio.backends.local.vision.network import VisionModel
 
-    seen, reply = [], VisionModel.reply
+    seen = []
+    reply = VisionModel.reply
 
     def watched(network, prompt, report):
         seen.append("".join(part if isinstance(part, str) else "■" for part in prompt))
@@ -162,7 +163,8 @@ class TestDownloads:
     @pytest.fixture
     def hub(self, tmp_path, monkeypatch):
         """The repositories that can be reached, and the files that have come from them."""
-        reachable, fetched = {DEFAULT_MODEL, FALLBACK_MODEL}, []
+        reachable = {DEFAULT_MODEL, FALLBACK_MODEL}
+        fetched = []
 
         def cached_file(repo, name):
             return path if (path := tmp_path / repo / name).exists() else None
@@ -255,7 +257,8 @@ class TestPassages:
 
 @pytest.mark.parametrize("period", [1, 5, 40])
 def test_a_loop_is_stopped_and_said_once(period):
-    tokens, loop = [900, 901], itertools.cycle(range(period))
+    tokens = [900, 901]
+    loop = itertools.cycle(range(period))
     while not (looped := looped_tokens(tokens)):
         tokens.append(next(loop))
         assert len(tokens) < 130

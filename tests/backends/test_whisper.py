@@ -30,7 +30,9 @@ from mediastudio.media.speech import RATE, speech_blocks
 from mediastudio.transcripts.transcript import text_of
 from tests.support.shared import SPEECH, needs_speech
 
-JFK, STEW, CALL = "transcribed/jfk.flac", "transcribed/1089-134686-0000.flac", "conversation/sample.wav"
+JFK = "transcribed/jfk.flac"
+STEW = "transcribed/1089-134686-0000.flac"
+CALL = "conversation/sample.wav"
 
 
 @functools.cache
@@ -110,7 +112,8 @@ def test_words_of_the_call_lie_where_its_reference_has_them(hear):
 
 
 def test_unbroken_speech_loses_and_doubles_nothing_at_the_borders_and_arrives_in_parts(hear):
-    parts, fractions = [], []
+    parts = []
+    fractions = []
     speech = np.concatenate([sound(STEW)[RATE // 2 : -RATE // 3], sound(JFK)] * 3)
     hear(speech, on_words=parts.append, report=lambda progress: fractions.append(progress.fraction))
     words = [word for part in parts for word in part]
@@ -198,7 +201,8 @@ def test_a_recited_list_adds_nothing(network):
 @pytest.mark.parametrize("fault", ["skips", "loops"])
 def test_a_reading_that_skips_or_loops_is_heard_again(network, fault):
     [window] = windows(rated_frames([sound(STEW), sound(JFK)]))
-    encoded, tokenizer = network.encode(window.samples.ravel()), network.tokenizer("en")
+    encoded = network.encode(window.samples.ravel())
+    tokenizer = network.tokenizer("en")
     decoded = network.decode(encoded, tokenizer)
     start = decoded.tokens[:20]
     broken = (

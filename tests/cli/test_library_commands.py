@@ -22,7 +22,8 @@ def run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(work)
 
     def run_(*arguments, code=0):
-        ended, printed = run_command(arguments), capsys.readouterr()
+        ended = run_command(arguments)
+        printed = capsys.readouterr()
         assert ended == code, printed.err
         if "--json" in arguments:
             return json.loads(printed.out)
@@ -111,7 +112,8 @@ def test_export_never_overwrites(run):
 
 def test_export_saves_a_recipe_or_says_that_there_is_none(run):
     Path("a.png.recipe.json").write_text(json.dumps(RECIPE))
-    made, plain = imported(run, "a.png", SMALL), imported(run, "b.txt", b"Words")
+    made = imported(run, "a.png", SMALL)
+    plain = imported(run, "b.txt", b"Words")
     printed = run("export", made, plain, "-o", "out", "--recipe", "beside")
     assert printed == (["out/a.png", "out/b.txt"], ["b.txt has no recipe to save."])
     assert json.loads(Path("out/a.png.recipe.json").read_text()).items() >= RECIPE.items()

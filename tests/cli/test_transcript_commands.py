@@ -24,7 +24,8 @@ def test_a_batch_has_words_and_speakers_and_goes_on_past_a_mute_file(run, tmp_pa
     samples.saved(tmp_path / "tone.wav", samples.tone(2))
     files = ("mute.mp4", SPEECH / "conversation/sample.wav", "tone.wav")
     result = run("transcribe", *files, "--speakers", 2, "-o", "out", "--format", "SRT", code=1)
-    [failure], (call, tone) = result["failures"], result["transcripts"]
+    [failure] = result["failures"]
+    (call, tone) = result["transcripts"]
     assert (failure["code"], failure["message"]) == ("no_sound", "mute.mp4 has no sound track.")
     assert "New Jersey" in call["text"] and call["language_code"] == "en" and call["duration"] == 30
     assert {turn["speaker"] for turn in call["speaker_turns"]} == {"Speaker 1", "Speaker 2"}
@@ -69,7 +70,8 @@ def test_a_command_run_again_after_a_billing_hold_pays_once(run, service, tmp_pa
     for tool, words in [("transcribe", "transcribe talk.wav"), ("understand", "ask talk.wav Who?")]:
         command = [*words.split(), "--backend", "hosted"]
         service.fail(f"media__{tool}", faults.error_code("payment_required"))
-        held, done = run(*command, code=1), run(*command)
+        held = run(*command, code=1)
+        done = run(*command)
         assert done["job_id"] == held["job_id"]
         assert run("jobs", "result", done["job_id"])["text"] == done["text"]
     run("jobs", "--wait")
@@ -135,7 +137,8 @@ def test_subtitles_are_imported_found_exported_and_burned_in(run, tmp_path, caps
 
 def test_a_cut_off_answer_says_so_and_names_the_next_window(run, service, tmp_path, capsys):
     samples.saved(tmp_path / "boat.mp4", samples.clip(4))
-    service.reader.truncated, service.reader.answer = True, "A boat\x1b[2J.\nThen"
+    service.reader.truncated = True
+    service.reader.answer = "A boat\x1b[2J.\nThen"
     assert run_command(["ask", "boat.mp4", "What?", "--backend", "hosted", "--end", "0:02"]) == 0
     printed = capsys.readouterr()
     assert printed.out == "A boat [2J.\nThen\n"

@@ -25,7 +25,8 @@ def test_speak_and_script_reach_own_and_hosted_voices(speech_service, scene, tmp
     }
     assert "Narrator 6" in command("export", dialogue["assets"][0]["asset_id"], "-o", tmp_path).stderr
     arguments = ("script", scene, "--voice", "bo=john", "--voice", "Me", "-o", tmp_path / "scene.mp3")
-    first, again = command(*arguments), command_json(*arguments, "--subtitles", "SRT")
+    first = command(*arguments)
+    again = command_json(*arguments, "--subtitles", "SRT")
     assert "Piper ignores [sighs]" in first.stderr and "for 16 bytes" in first.stderr
     assert len(again["saved"]) == 2 and len(speech_service.tools.ledger) == 4
 

@@ -14,7 +14,8 @@ PICTURE = {"model": PICTURES, "input": {"prompt": "A fox"}}  # Four credits.
 
 
 async def test_beyond_the_allowance_a_job_waits_for_allow_or_decline(paid, service):
-    agent, jobs = paid.agent, paid.studio.jobs
+    agent = paid.agent
+    jobs = paid.studio.jobs
     allowed, declined = [await agent.call("media__generate", **PICTURE, wait_seconds=300) for _ in range(2)]
     assert (allowed["status"], allowed["detail"]) == ("running", "awaiting_approval")
     assert "4 credits" in allowed["message"] and "Allow or Decline" in allowed["message"]
@@ -48,7 +49,8 @@ async def test_parallel_calls_cannot_overspend_and_a_restart_forgets_nothing(ser
 
 
 async def test_an_unknown_cost_always_asks_and_a_failure_frees_its_share(paid, service):
-    rich, exact = await paid.another("rich", Decimal(10**6)), await paid.another("exact", Decimal(4))
+    rich = await paid.another("rich", Decimal(10**6))
+    exact = await paid.another("exact", Decimal(4))
     assert (await rich.call("media__generate", model=BY_COMPUTE, input={"prompt": "a"}))[
         "detail"
     ] == "awaiting_approval"

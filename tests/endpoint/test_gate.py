@@ -21,7 +21,8 @@ def code(response):
 
 
 async def test_only_a_known_token_gets_in(here, agent):
-    http, url = here.http, here.url
+    http = here.http
+    url = here.url
     assert code(await http.post(url, json=LIST)) == (401, "missing_authorization")
     assert code(await agent.post(LIST, Authorization="Bearer sk-ms-wrong")) == (401, "invalid_api_key")
     assert code(await http.get(url.replace("/mcp", "/health"))) == (401, "missing_authorization")
@@ -73,7 +74,9 @@ async def test_every_route_refuses_a_foreign_host_or_origin(here, agent, header,
 
 async def test_port_and_tokens_outlast_a_restart_and_a_taken_port_moves(folder):
     async with served(folder) as first:
-        url, token, port = first.url, (await first.another("scout")).token, httpx.URL(first.url).port
+        url = first.url
+        token = (await first.another("scout")).token
+        port = httpx.URL(first.url).port
         assert json.loads(folder.endpoint.read_text()) == {"url": url, "token": first.agent.token}
         assert {stat.S_IMODE(path.stat().st_mode) for path in (folder.endpoint, folder.agents)} == {0o600}
         await first.agent.call("media__list_jobs")
@@ -119,7 +122,8 @@ async def test_the_rate_is_limited_for_each_agent(folder, monkeypatch):
 async def test_a_link_honours_range_and_needs_its_whole_signature(here, agent, monkeypatch):
     content = samples.noise()
     link = (await agent.add("море #1 100%.png", content))["uri"]
-    whole, part = await here.http.get(link), await here.http.get(link, headers={"Range": "bytes=10-19"})
+    whole = await here.http.get(link)
+    part = await here.http.get(link, headers={"Range": "bytes=10-19"})
     assert whole.content == content and whole.headers["content-type"] == "image/png"
     assert whole.headers["content-disposition"].startswith("inline; filename*=utf-8''%D0%BC")
     assert (part.status_code, part.content) == (206, content[10:20])

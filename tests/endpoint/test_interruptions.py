@@ -33,7 +33,8 @@ def slow(monkeypatch):
         return Produced(b"Made", "text/markdown")
 
     maker = Maker(make=make)
-    maker.runs, maker.may_end = 0, threading.Event()
+    maker.runs = 0
+    maker.may_end = threading.Event()
     monkeypatch.setattr(plugins.Plugins, "producers", [maker])
     yield maker
     maker.may_end.set()
@@ -65,7 +66,8 @@ async def test_a_conversion_reports_outlives_its_call_and_is_made_once(slow, her
     joining = asyncio.create_task(agent.call("library__create_derivative", **given))
     await asyncio.sleep(0.1)
     slow.may_end.set()
-    made, found = await joining, await agent.call("library__create_derivative", **given)
+    made = await joining
+    found = await agent.call("library__create_derivative", **given)
     assert made["asset_id"] == found["asset_id"] and slow.runs == 1
     await here.studio.curation.delete([made["asset_id"]])
     assert (await agent.call("library__create_derivative", **given))["asset_id"] != made["asset_id"]
@@ -79,7 +81,9 @@ async def test_a_conversion_reports_outlives_its_call_and_is_made_once(slow, her
     ],
 )
 async def test_hanging_up_during_a_fetch_cancels_nothing(here, agent, monkeypatch, tool, given):
-    began, may_end, fetched = asyncio.Event(), asyncio.Event(), []
+    began = asyncio.Event()
+    may_end = asyncio.Event()
+    fetched = []
 
     async def fetch(*_):
         began.set()
@@ -106,7 +110,8 @@ async def test_closing_gives_unfinished_calls_and_uploads_an_error_to_retry(slow
         headers = ticket["headers"] | {"Host": url.host, "Content-Length": 9}
         lines = [f"PUT {url.path} HTTP/1.1", *(f"{name}: {text}" for name, text in headers.items())]
         writer.write("\r\n".join([*lines, "", "Half"]).encode())
-        given, here.agent.http = await conversion(here.agent), httpx.AsyncClient(timeout=60, trust_env=False)
+        given = await conversion(here.agent)
+        here.agent.http = httpx.AsyncClient(timeout=60, trust_env=False)
         converting = asyncio.create_task(here.agent.error("library__create_derivative", **given))
         await until(lambda: slow.runs)
     uploading = json.loads((await reader.read()).partition(b"\r\n\r\n")[2])["error"]
@@ -118,7 +123,8 @@ async def test_closing_gives_unfinished_calls_and_uploads_an_error_to_retry(slow
 
 @pytest.mark.parametrize(("failures", "statuses"), [(1, [200, 200]), (2, [503, 200])])
 async def test_a_failed_load_is_tried_again(here, agent, monkeypatch, failures, statuses):
-    faults, opened = [ImportError("half loaded")] * failures, gate.opened
+    faults = [ImportError("half loaded")] * failures
+    opened = gate.opened
 
     @asynccontextmanager
     async def opening(*parts):

@@ -22,7 +22,8 @@ CARD = {"model": TITLE, "input": {"text": "Hello", "resolution": "480p"}}
 
 async def test_a_result_has_a_link_a_file_and_a_small_picture(here, agent):
     result = await agent.result("media__generate", **CARD)
-    job, [text, picture] = result["structuredContent"], result["content"]
+    job = result["structuredContent"]
+    [text, picture] = result["content"]
     [asset] = job["assets"]
     assert (job["status"], job["kind"], json.loads(text["text"])) == ("succeeded", "image", job)
     assert asset["path"].startswith(f"tmp/media/{job['job_id']}/") and asset["height"] == 480
@@ -60,7 +61,8 @@ async def test_a_waiting_call_gets_its_job_id_when_the_studio_closes(folder):
     async with httpx.AsyncClient(trust_env=False) as http:
         async with served(folder) as here:
             await here.studio.jobs.set_paused(True)
-            here.agent.http, queued = http, []
+            here.agent.http = http
+            queued = []
             here.studio.events.subscribe(queued.append)
             waiting = asyncio.create_task(here.agent.call("media__generate", **CARD, wait_seconds=300))
             await until(lambda: any(hasattr(event, "job") for event in queued))

@@ -76,7 +76,8 @@ async def test_moving_out_of_tmp_keeps_a_file(here, agent):
 async def test_another_agents_temporary_files_are_hidden_until_the_person_allows(here, agent):
     scout = await here.another("scout")
     job = await scout.call("media__generate", **CARD)
-    [theirs], mine = job["assets"], await here.studio.assets.import_bytes(b"Secret plans", "mine.txt")
+    [theirs] = job["assets"]
+    mine = await here.studio.assets.import_bytes(b"Secret plans", "mine.txt")
     named = {"asset_id": theirs["asset_id"]}
     attempts = [
         (f"library__{tool}", named)
@@ -98,7 +99,8 @@ async def test_another_agents_temporary_files_are_hidden_until_the_person_allows
 
     async def seen():
         found = await agent.call("library__search", query="secret")
-        files, resources = await agent.call("drive__list", recursive=True), await agent.rpc("resources/list")
+        files = await agent.call("drive__list", recursive=True)
+        resources = await agent.rpc("resources/list")
         assert len(found["assets"]) == len(files["files"]) == len(resources["result"]["resources"])
         return {asset["asset_id"] for asset in found["assets"]}
 
@@ -141,7 +143,8 @@ def web(monkeypatch):
         "inner.example": ["10.0.0.5"],
         "nat.example": ["64:ff9b::a00:5"],
     }
-    names["mixed.example"], asked = ["93.184.216.34", "127.0.0.1"], []
+    names["mixed.example"] = ["93.184.216.34", "127.0.0.1"]
+    asked = []
 
     async def resolve(host):
         return names.get(host, [host])
@@ -249,10 +252,8 @@ async def test_a_long_text_is_paged_and_not_attached(agent, line):
 
 
 async def test_an_embed_that_would_not_fit_is_a_link(agent):
-    small, large = (
-        await agent.add("s.png", samples.picture()),
-        await agent.add("l.png", samples.noise((100, 100))),
-    )
+    small = await agent.add("s.png", samples.picture())
+    large = await agent.add("l.png", samples.noise((100, 100)))
     assert small["mode"] == large["mode"] == "data_url"
     assert (
         "](data:image/png;base64,"
@@ -303,7 +304,8 @@ async def test_an_agent_replaces_only_its_own_unmoved_derivative(here, agent):
         return (await caller.call("library__create_derivative", **given))["asset_id"]
 
     persons = (await here.studio.conversions.convert(photo.id, "jpg", {"width": 10})).id
-    scouts, moved = await convert(await here.another("scout"), 20), await convert(agent, 30)
+    scouts = await convert(await here.another("scout"), 20)
+    moved = await convert(agent, 30)
     await agent.call("drive__move", **{"from": moved, "to": "site/small.jpg"})
     last = await convert(agent, 40)
     assert await convert(agent, 50) == last
@@ -315,7 +317,8 @@ async def test_an_agent_replaces_only_its_own_unmoved_derivative(here, agent):
 async def test_a_text_too_long_to_give_twice_still_gives_a_usable_text_block(agent, text):
     note = await agent.call("library__create_media", filename=f"{'灯' * 55}.txt", text=text)
     result = await agent.result("drive__get", file_id=note["asset_id"])
-    whole, block = result["structuredContent"], result["content"][0]["text"]
+    whole = result["structuredContent"]
+    block = result["content"][0]["text"]
     told = json.loads(block)
     assert (told["asset_id"], told["uri"]) == (
         whole["asset_id"],

@@ -9,7 +9,8 @@ from tests.support.agent import served
 from tests.support.shared import SPEECH, needs_speech
 from tests.support.standin_reader import TEXT
 
-TRANSCRIBE, UNDERSTAND = "media__transcribe", "media__understand"
+TRANSCRIBE = "media__transcribe"
+UNDERSTAND = "media__understand"
 
 
 @pytest.fixture
@@ -79,7 +80,8 @@ async def test_the_allowance_covers_all_the_parts_or_none(service, folder, monke
     monkeypatch.setattr(parts, "LONGEST_PART", 8)
     monkeypatch.setattr(parts, "_REACH", 1)
     async with served(folder) as here:
-        poor, events = await here.another("poor", Decimal(1)), []
+        poor = await here.another("poor", Decimal(1))
+        events = []
         here.studio.events.subscribe(events.append)
         asset = await poor.add("a.wav", samples.babble(10))
         refusal = await poor.error(TRANSCRIBE, media=asset["asset_id"], backend="hosted")

@@ -8,7 +8,8 @@ from tests.support.standin_models import FISH
 
 async def test_an_agent_reaches_every_kind_of_voice_and_is_told_of_marks_and_tags(speech_service, folder):
     async with served(folder) as here:
-        studio, agent = here.studio, await here.another("writer", Decimal(10))
+        studio = here.studio
+        agent = await here.another("writer", Decimal(10))
         recording = await studio.assets.import_bytes(samples.babble(12), "me.wav")
         mine = await studio.own_voices.add_recorded("Me", recording, (0, 12), "My words.", "My own voice.")
         rows = (await agent.call("media__list_voices", language="en", limit=20))["voices"]

@@ -60,7 +60,8 @@ async def test_a_stricter_budget_or_another_service_stops_paid_work_alone(guest,
             await submit(seat, PICTURES, prompt="A fox")
         with refused("settings_differ"):
             await seat.jobs.retry(canceled.id)
-        free, owners = await title(seat), await submit(owner, PICTURES, prompt="A fox")
+        free = await title(seat)
+        owners = await submit(owner, PICTURES, prompt="A fox")
         assert [job.id for job in await seat.jobs.listing(0)] == [free.id, owners.id]
 
 
@@ -77,10 +78,8 @@ def test_commands_and_the_bridge_warn_on_stderr_and_spend_nothing(service, monke
     paid = message("media__generate", {"model": PICTURES, "input": {"prompt": "A fox"}})
     with serve_command():
         monkeypatch.setenv(BUDGET, "1")
-        run, bridged = (
-            command("generate", PICTURES, "prompt=A fox", "--json"),
-            command("mcp", input=json.dumps(paid)),
-        )
+        run = command("generate", PICTURES, "prompt=A fox", "--json")
+        bridged = command("mcp", input=json.dumps(paid))
     for result, said in (
         (run, json.loads(run.stdout)),
         (bridged, json.loads(bridged.stdout)["result"]["structuredContent"]),

@@ -13,7 +13,8 @@ from tests.support.driving import make, reaches, submit, title, until
 from tests.support.faults import drop, error_code, error_text, http_error
 from tests.support.standin_models import PICTURES, UNPRICED
 
-GENERATE, POLL = "media__generate", "media__get_result"
+GENERATE = "media__generate"
+POLL = "media__get_result"
 
 
 def pictures(studio, **more):
@@ -168,7 +169,8 @@ async def test_a_cancel_that_loses_the_race_still_collects(connected, service):
 
 
 async def test_a_cancel_during_the_submit_follows_it(connected, service):
-    service.tools.job_seconds, let_go = 600, threading.Event()
+    service.tools.job_seconds = 600
+    let_go = threading.Event()
     service.fail(GENERATE, lambda handler: (let_go.wait(30), handler.answer()))
     job = await submit(connected, PICTURES, prompt="Hills")
     await until(lambda: service.calls(GENERATE))
@@ -208,7 +210,8 @@ async def test_another_key_makes_a_job_wait_and_not_fail(service, folder, monkey
         job = await studio.jobs.wait(job.id)
         assert (job.state, (await studio.jobs.obstacle(job)).code) == (State.RUNNING, "other_account")
         # The right key arrives while a poll with the wrong one is still out.
-        asked, let_go = threading.Event(), threading.Event()
+        asked = threading.Event()
+        let_go = threading.Event()
         service.fail(POLL, lambda handler: (asked.set(), let_go.wait(30), handler.answer()))
         await until(asked.is_set)
         await studio.account.connect(standin.KEY)

@@ -51,7 +51,9 @@ async def act(studio, service, chance, numbers):
 
 @pytest.mark.parametrize("seed", range(4))
 async def test_no_job_is_charged_twice_and_no_charge_is_hidden(service, folder, seed):
-    chance, numbers, trails = random.Random(seed), itertools.count(), defaultdict(list)
+    chance = random.Random(seed)
+    numbers = itertools.count()
+    trails = defaultdict(list)
     service.tools.job_seconds = 0.05
     for is_last in (False, False, True):
         async with open_studio(folder) as studio:

@@ -25,7 +25,8 @@ def start(*arguments):
 
 @pytest.mark.parametrize("step", ["media__generate", "media__get_result", "download"])
 def test_a_kill_during_any_hosted_call_pays_once_and_loses_nothing(service, step):
-    reached, killed = threading.Event(), threading.Event()
+    reached = threading.Event()
+    killed = threading.Event()
 
     def hang(handler):
         if step != "download":

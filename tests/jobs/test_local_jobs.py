@@ -37,7 +37,8 @@ async def test_a_job_passes_through_its_states_in_order(studio):
 
 
 async def test_canceling_ends_one_job_and_the_next_runs(studio):
-    video, card = await long_video(studio), await title(studio)
+    video = await long_video(studio)
+    card = await title(studio)
     assert (await reaches(studio, video, is_rendering)).progress.text.endswith("of 108,000")
     await studio.jobs.cancel(video.id)
     assert (await studio.jobs.wait(video.id)).state is State.CANCELED
@@ -45,7 +46,8 @@ async def test_canceling_ends_one_job_and_the_next_runs(studio):
 
 
 async def test_a_job_that_kills_the_worker_twice_fails_alone(studio):
-    video, card = await long_video(studio), await title(studio)
+    video = await long_video(studio)
+    card = await title(studio)
     for crashes in (0, 1):
         await reaches(
             studio, video, lambda job, crashes=crashes: job.worker_crashes == crashes and is_rendering(job)
@@ -59,7 +61,8 @@ async def test_a_job_that_kills_the_worker_twice_fails_alone(studio):
 async def test_the_worker_stays_warm_and_leaves_when_idle(folder, monkeypatch):
     monkeypatch.setenv("MEDIASTUDIO_WORKER_IDLE_SECONDS", "1.5")
     async with open_studio(folder) as studio:
-        jobs, seen = [await title(studio), await title(studio)], set()
+        jobs = [await title(studio), await title(studio)]
+        seen = set()
         studio.events.subscribe(lambda _: seen.update(workers_of(os.getpid())))
         await studio.jobs.wait(jobs[1].id)
         assert len(seen) == 1

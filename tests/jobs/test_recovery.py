@@ -11,7 +11,9 @@ from tests.support.driving import make, reaches, submit, until
 from tests.support.faults import drop, error_code, hold, http_error, run_then
 from tests.support.standin_models import ANIMATE, PICTURES
 
-GENERATE, LIST, WAIT = "media__generate", "media__list_jobs", "manage__approval_wait"
+GENERATE = "media__generate"
+LIST = "media__list_jobs"
+WAIT = "manage__approval_wait"
 
 
 def pictures(studio, prompt="Hills"):
@@ -209,7 +211,8 @@ async def test_retry_after_silences_every_call(connected, service):
 
 
 async def test_a_colleagues_job_is_listed_and_collected_once_for_free(connected, service):
-    ours, theirs = await pictures(connected), service.colleague(PICTURES)
+    ours = await pictures(connected)
+    theirs = service.colleague(PICTURES)
     listing = await connected.organization.jobs()
     assert [(listed.handle, job and job.id) for listed, job in listing] == [
         (theirs, None),

@@ -5,7 +5,9 @@ from mediastudio.library import plugins
 
 class _Entry:
     def __init__(self, plugin):
-        self.name, self.value, self.load = "fake", repr(plugin), lambda: plugin
+        self.name = "fake"
+        self.value = repr(plugin)
+        self.load = lambda: plugin
 
 
 @pytest.fixture

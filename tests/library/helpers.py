@@ -14,8 +14,10 @@ from mediastudio.library.query import Query
 from tests.support import samples
 
 AGENT = "scout"
-SMALL, LARGE = samples.picture(), samples.noise((800, 600))
-HOUR, DAY = 3600, 86_400
+SMALL = samples.picture()
+LARGE = samples.noise((800, 600))
+HOUR = 3600
+DAY = 86_400
 
 
 class Maker:
@@ -24,7 +26,9 @@ class Maker:
     source_extensions = ()
 
     def __init__(self, plugin="shout", types=("text/plain",), format="md", make=None):
-        self.plugin, self.operation, self.source_types = plugin, "make", types
+        self.plugin = plugin
+        self.operation = "make"
+        self.source_types = types
         self.formats = {format: f"{plugin} {format}"}
         self.make = make or (lambda source, _: Produced(source.path.read_bytes().upper(), "text/markdown"))
 

@@ -72,7 +72,8 @@ async def test_the_whole_library_comes_back_in_any_mode(connected, archive, else
 
 
 async def test_restoring_removes_nothing_and_mends_missing_bytes(studio, archive):
-    large, photo = await studio.assets.import_bytes(LARGE, "large"), await picture(studio)
+    large = await studio.assets.import_bytes(LARGE, "large")
+    photo = await picture(studio)
     old = await studio.conversions.convert(photo.id, "jpg")
     await studio.exports.back_up(archive)
     await studio.curation.delete([old.id])
@@ -186,7 +187,8 @@ async def test_damaged_content_is_named_and_the_rest_goes_in(studio, archive, el
 async def test_what_is_not_a_whole_backup_is_refused(studio, archive, elsewhere):
     await text(studio)
     await studio.exports.back_up(archive)
-    whole, members = archive.read_bytes(), members_of(archive)
+    whole = archive.read_bytes()
+    members = members_of(archive)
     async with elsewhere() as other:
         for body, code in [
             (b"", "unreadable_file"),
@@ -207,8 +209,11 @@ async def test_what_is_not_a_whole_backup_is_refused(studio, archive, elsewhere)
 async def test_a_wrong_byte_in_the_list_of_contents_is_blamed_on_the_archive(studio, archive, elsewhere):
     note = await text(studio)
     await studio.exports.back_up(archive)
-    whole, codes = archive.read_bytes(), set()
-    first, last, end = whole.index(b"PK\1\2"), whole.rindex(b"PK\1\2"), whole.rindex(b"PK\5\6")
+    whole = archive.read_bytes()
+    codes = set()
+    first = whole.index(b"PK\1\2")
+    last = whole.rindex(b"PK\1\2")
+    end = whole.rindex(b"PK\5\6")
     async with elsewhere() as other:
         for at in [first + 6, first + 10, end + 19, last + 10, last + 16, last + 45]:
             try:

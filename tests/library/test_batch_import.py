@@ -19,7 +19,8 @@ def notes(folder, count):
 async def test_files_go_in_together_in_order_and_can_be_found(studio, tmp_path, monkeypatch):
     monkeypatch.setattr(batch_import, "BATCH_FILES", 4)
     monkeypatch.setattr(batch_import, "BATCH_SECONDS", 600)
-    batches, put = [], Stores.put
+    batches = []
+    put = Stores.put
     monkeypatch.setattr(Stores, "put", lambda self, staged: batches.append(len(staged)) or put(self, staged))
     paths = notes(tmp_path / "in", 10)
     paths[5].write_bytes(b"")
@@ -32,7 +33,8 @@ async def test_files_go_in_together_in_order_and_can_be_found(studio, tmp_path, 
 
 
 async def test_the_same_file_twice_in_one_batch_is_one_asset(studio, tmp_path):
-    [first], [again] = notes(tmp_path / "a", 1), notes(tmp_path / "b", 1)
+    [first] = notes(tmp_path / "a", 1)
+    [again] = notes(tmp_path / "b", 1)
     renamed = saved(tmp_path / "other.txt", first.read_bytes())
     done = (await studio.assets.import_paths([first, again, renamed])).done
     assert done[0].id == done[1].id != done[2].id
@@ -56,7 +58,8 @@ async def test_a_file_that_cannot_be_stored_does_not_take_its_batch_with_it(stud
 
 
 async def test_canceling_keeps_the_files_that_were_read(studio, tmp_path):
-    reached, resume = threading.Event(), threading.Event()
+    reached = threading.Event()
+    resume = threading.Event()
 
     def pause_at_the_third(words, _fraction):
         if words.startswith("3 of"):

@@ -22,7 +22,8 @@ def shown(mime_type, name="a", link=LINK, data_url=None):
 class Tags(HTMLParser):
     def __init__(self, markdown):
         super().__init__()
-        self.tags, self.text = [], ""
+        self.tags = []
+        self.text = ""
         self.feed(MarkdownIt().enable("strikethrough").renderInline(markdown))
         self.close()
 

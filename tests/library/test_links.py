@@ -46,7 +46,8 @@ async def test_each_library_signs_with_a_private_key_that_no_backup_holds(studio
 
 
 async def test_any_alteration_kills_a_link(studio):
-    path, loop = (await link_to(studio, await picture(studio))).path, asyncio.get_running_loop()
+    path = (await link_to(studio, await picture(studio))).path
+    loop = asyncio.get_running_loop()
 
     @given(st.integers(0, len(path)), st.integers(0, 3), st.text("/019af%+_ é٣\0", max_size=3))
     def check(at, cut, added):

@@ -28,7 +28,8 @@ LOCK = {"META-INF/encryption.xml": '<encryption><CipherReference URI="end.xhtml"
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    uv, target = shutil.which("uv") or ROOT / ".tools/bin/uv", tmp_path_factory.mktemp("site")
+    uv = shutil.which("uv") or ROOT / ".tools/bin/uv"
+    target = tmp_path_factory.mktemp("site")
     options = ["--quiet", "--no-deps", "--python", sys.executable, "--target", target]
     subprocess.run([uv, "pip", "install", *options, ROOT / "examples/epub-plugin"], check=True)
     return target

@@ -104,7 +104,8 @@ async def test_importing_a_file_again_picks_up_its_recipe(studio, tmp_path):
 
 
 async def test_reuse_finds_input_files_by_content_and_names_those_it_lacks(connected, tmp_path):
-    start, other = await picture(connected, "start"), await picture(connected, "other", "red")
+    start = await picture(connected, "start")
+    other = await picture(connected, "other", "red")
     job = await make(connected, ANIMATE, prompt="Go", image_url=start.id, frames=[{"image_url": other.id}])
     recipe = await connected.recipes.of_asset(job.assets[0])
     form = Form((await connected.models.get(ANIMATE)).input_schema)

@@ -79,7 +79,8 @@ async def test_a_name_is_found_by_its_parts_and_its_signs(studio):
 
 
 async def test_labels_have_one_spelling_and_only_tags_are_searched(studio):
-    first, second = await picture(studio, "a"), await picture(studio, "b")
+    first = await picture(studio, "a")
+    second = await picture(studio, "b")
     await studio.curation.label([first.id], "tag", " #Golden  Hour")
     await studio.curation.label(
         [(await studio.conversions.convert(second.id, "jpg")).id], "tag", "golden hour"
@@ -96,7 +97,8 @@ async def test_labels_have_one_spelling_and_only_tags_are_searched(studio):
 async def test_each_filter_narrows_the_list(connected):
     await make(connected, PICTURES, prompt="Hills", num_images=2)
     between = time.time()
-    note, theirs = await text(connected), await picture(connected, owner=AGENT)
+    note = await text(connected)
+    theirs = await picture(connected, owner=AGENT)
     await connected.curation.set_starred([note.id], True)
     await connected.curation.label([note.id], "tag", "t")
     await connected.curation.label([theirs.id], "collection", "c")

@@ -40,7 +40,8 @@ def requests(monkeypatch):
 
 
 async def test_every_source_gives_the_same_asset(studio, tmp_path, requests):
-    assets, name = studio.assets, "写真 #1.png"
+    assets = studio.assets
+    name = "写真 #1.png"
     found = [
         await assets.import_file(saved(tmp_path / name, SMALL)),
         await assets.import_url(f"https://files.invalid/a/{quote(name)}?signature=1"),
@@ -100,7 +101,8 @@ def test_broken_encodings_are_refused_by_name(decode, given_text, words):
 
 @given(st.binary(max_size=200))
 def test_each_usual_spelling_decodes(raw):
-    wrapped, safe = base64.encodebytes(raw).decode(), base64.urlsafe_b64encode(raw).decode()
+    wrapped = base64.encodebytes(raw).decode()
+    safe = base64.urlsafe_b64encode(raw).decode()
     assert from_base64(wrapped.replace("\n", "\r\n")) == from_base64(safe.rstrip("=")) == raw
     assert from_hex(raw.hex(" ")) == from_hex(f"0X{raw.hex().upper()}\n") == raw
     assert from_data_url(f"DATA:;charset=x;Base64,{quote(wrapped)}") == raw

@@ -47,7 +47,8 @@ async def test_a_copied_folder_keeps_its_search_derivatives_and_links(folder):
     async with open_studio(folder) as studio:
         report = await studio.assets.import_bytes(ordinary.pdf("Zebra counts"), "report.pdf")
         large = await studio.assets.import_bytes(LARGE, "large.png")
-        link, _ = await link_to(studio, large), await studio.assets.path(large)
+        link = await link_to(studio, large)
+        _ = await studio.assets.path(large)
     moved = DataFolder(shutil.copytree(folder.root, folder.root.with_name("новая 場所 %41 #2")))
     shutil.rmtree(folder.root)
     async with open_studio(moved) as studio:

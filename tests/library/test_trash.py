@@ -49,7 +49,8 @@ async def test_only_what_an_agent_makes_or_uploads_is_temporary(connected):
     ids=["star", "move", "label", "edit", "input"],
 )
 async def test_keeping_one_keeps_its_family_and_nothing_else(connected, keep):
-    photo, other = await picture(connected, owner=AGENT), await text(connected, owner=AGENT)
+    photo = await picture(connected, owner=AGENT)
+    other = await text(connected, owner=AGENT)
     made = await connected.conversions.convert(photo.id, "jpg")
     await keep(connected, made)
     assert await temporary(connected, photo, made, other) == [False, False, True]

@@ -15,7 +15,8 @@ def put(tmp_path):
 @pytest.fixture
 def converted(tmp_path):
     def to(source, extension, **options):
-        info, target = probe(source), tmp_path / f"نتيجة #2 100%d{extension}"
+        info = probe(source)
+        target = tmp_path / f"نتيجة #2 100%d{extension}"
         convert(source, info.kind, target, read_changes(options, info))
         return target
 

@@ -30,7 +30,8 @@ def flash_of(frames):
 def tone_of(path):
     """When the tone starts, when the sound ends, and how loud the tone is."""
     with av.open(io.BytesIO(path.read_bytes())) as container:
-        resampler, rate = av.AudioResampler("flt"), container.streams.audio[0].rate
+        resampler = av.AudioResampler("flt")
+        rate = container.streams.audio[0].rate
         frames = [part for frame in container.decode(audio=0) for part in resampler.resample(frame)]
     wave = np.abs(np.concatenate([frame.to_ndarray().reshape(frame.samples, -1)[:, 0] for frame in frames]))
     start = np.argmax(wave > wave.max() / 2)

@@ -38,7 +38,8 @@ def test_captions_show_at_their_times_near_the_bottom(tmp_path, size):
 
 def test_a_turned_video_comes_out_upright_and_in_step_with_its_sound(put, tmp_path):
     burn_captions(put(ordinary.film(turn=90)), [(0, 0.5, "Hi")], target := tmp_path / "a.mp4", unreported)
-    frames, (tone, length, _) = frames_of(target), tone_of(target)
+    frames = frames_of(target)
+    (tone, length, _) = tone_of(target)
     assert frames[0][1].size == SIZE
     assert (flash_of(frames), tone, length) == pytest.approx((CUE, CUE, SECONDS), abs=0.05)
 

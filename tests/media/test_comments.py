@@ -42,7 +42,8 @@ def test_a_format_with_no_place_for_a_comment_says_so(put, tmp_path, name):
 )
 def test_a_second_comment_replaces_a_long_first_one(put, tmp_path, name):
     info = probe(source := put(FILES[name]()))
-    first, second = tmp_path / "first", tmp_path / "second"
+    first = tmp_path / "first"
+    second = tmp_path / "second"
     assert write_comment(source, info, first, "long " * 30_000 + ".")
     assert write_comment(first, info, second, COMMENT)
     assert read_comment(second, info) == COMMENT

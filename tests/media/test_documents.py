@@ -62,7 +62,8 @@ def test_word_s_own_styles_become_markdown(put):
         document.add_paragraph(text, style)
     table = document.add_table(2, 2)
     table.cell(0, 0).merge(table.cell(0, 1)).text = "wide"
-    table.cell(1, 0).text, table.cell(1, 1).text = "two\nlines", "x"
+    table.cell(1, 0).text = "two\nlines"
+    table.cell(1, 1).text = "x"
     document.add_picture(io.BytesIO(ordinary.PICTURES["16-bit.png"]()))
     document.save(file := io.BytesIO())
     expected = "# T\n\n- a\n  - b\n\n1. c\n\n| wide | |\n| --- | --- |\n| two lines | x |\n"

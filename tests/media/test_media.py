@@ -111,7 +111,8 @@ def test_right_to_left_text_starts_at_the_right():
 @pytest.mark.parametrize("text", ["word " * 300, "字" * 400, "ภาษาไทย" * 40, "W" * 500, "a\n" * 20], ids=len)
 def test_any_amount_of_text_fits_inside_its_box(text):
     mask = ink(text)
-    (left, right), (top, bottom) = extent(mask), extent(mask, 1)
+    (left, right) = extent(mask)
+    (top, bottom) = extent(mask, 1)
     assert left > 0 and right < 899 and top > 0 and bottom < 299
     assert bottom - top > 150  # It wraps, rather than shrinking to one line.
 

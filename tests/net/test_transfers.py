@@ -12,7 +12,9 @@ PUBLIC = "93.184.216.34"
 
 class Web:
     def __init__(self, addresses, *responses):
-        self.requests, self._addresses, self._responses = [], addresses, list(responses)
+        self.requests = []
+        self._addresses = addresses
+        self._responses = list(responses)
         self.guard = Guard("https://service.invalid/mcp", self._resolve, httpx.MockTransport(self._answer))
 
     async def _resolve(self, host):

@@ -62,7 +62,8 @@ async def test_opening_it_loses_no_row(written):
 
 async def test_its_assets_keep_their_bytes_marks_and_lineage(studio):
     assets = await named(studio)
-    photo, trashed = assets["Küste 海.png"], await named(studio, trashed=True)
+    photo = assets["Küste 海.png"]
+    trashed = await named(studio, trashed=True)
     [webp] = await studio.conversions.derivatives(photo)
     assert len(assets) == 7 and [*trashed] == ["old.txt"]
     assert {asset.mode for asset in assets.values()} == {"local", "data_url"}
@@ -109,7 +110,8 @@ async def test_its_voices_script_and_audition_are_whole_and_no_take_is_spoken_ag
     assert blend.mix == "am_onyx*0.7+af_heart*0.3"
     [marked] = [voice for voice in await studio.voices.listing(online=False) if voice.id == VOICE]
     assert (marked.starred, marked.note) == (True, "Calm")
-    [script], [audition] = await studio.scripts.all(), await studio.scripts.kept_auditions()
+    [script] = await studio.scripts.all()
+    [audition] = await studio.scripts.kept_auditions()
     assert (script.lines, script.cast) == ((Line("Host", "SQL.", pause=1.5),), {"Host": VOICE})
     assert (await studio.speech_jobs.plan_script(script)).take(0).prompt == "sequel."
     assert (audition.phrase, audition.ratings) == ("Hello.", {VOICE: 4})

@@ -69,7 +69,8 @@ async def add_voices(studio, talk):
 
 
 async def add_jobs(served, service, photo):
-    studio, agent = served.studio, await served.another("Scout", Decimal(2))
+    studio = served.studio
+    agent = await served.another("Scout", Decimal(2))
     await studio.models.refresh()
     await studio.models.set_starred(PICTURES, True)
     await studio.drafts.save(PICTURES, {"prompt": "Not yet sent"})

@@ -38,7 +38,9 @@ def checked(tool, response):
 
 class Agent:
     def __init__(self, http, url, token):
-        self.http, self.url, self.token = http, url, token
+        self.http = http
+        self.url = url
+        self.token = token
         self.headers = ACCEPT | {"Authorization": f"Bearer {token}"}
 
     async def post(self, body, **headers):
@@ -80,7 +82,10 @@ class Agent:
 
 class Served:
     def __init__(self, studio, endpoint, http):
-        self.studio, self.url, self.notice, self.http = studio, endpoint.url, endpoint.notice, http
+        self.studio = studio
+        self.url = endpoint.url
+        self.notice = endpoint.notice
+        self.http = http
         self.agent = Agent(http, self.url, json.loads(studio.folder.endpoint.read_text())["token"])
 
     async def another(self, name, allowance=None):

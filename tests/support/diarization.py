@@ -58,10 +58,12 @@ def joined(recordings, target, pause=0.0):
 def errors(truth, found):
     """Seconds that are missed, false, confused, and spoken. There is no collar, and overlap is scored."""
     ticks = 1 + round(max(end for _, end, _ in [*truth, *found]) / TICK)
-    real, ours = _grid(truth, ticks), _grid(found, ticks)
+    real = _grid(truth, ticks)
+    ours = _grid(found, ticks)
     shared = np.array([(ours & row).sum(axis=1) for row in real])
     right = shared[linear_sum_assignment(shared, maximize=True)].sum()
-    spoken, heard = real.sum(axis=0), ours.sum(axis=0)
+    spoken = real.sum(axis=0)
+    heard = ours.sum(axis=0)
     both = np.minimum(spoken, heard).sum()
     counts = {"missed": spoken.sum() - both, "false": heard.sum() - both, "confused": both - right}
     return Counter({name: float(count * TICK) for name, count in (counts | {"spoken": spoken.sum()}).items()})

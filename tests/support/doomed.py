@@ -14,7 +14,9 @@ from mediastudio.studio.studio import open_studio
 def live(environment, fatal_state, count):
     os.environ.update(environment)
     # Only the waits are shortened, so that thousands of faults fit in minutes.
-    backoff.FIRST_WAIT, backoff.LONGEST_WAIT, follower.SHORTEST_POLL = 0.005, 0.1, 0.05
+    backoff.FIRST_WAIT = 0.005
+    backoff.LONGEST_WAIT = 0.1
+    follower.SHORTEST_POLL = 0.05
     asyncio.run(_work(fatal_state, count))
 
 

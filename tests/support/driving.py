@@ -8,8 +8,10 @@ import time
 
 from mediastudio.runs.run import FULL_CONSENT
 
-TITLE, PIPER = "local/image/title-card", "local/speech/piper"
-PAN_ZOOM, AUDIOGRAM = "local/video/pan-zoom", "local/video/audiogram"
+TITLE = "local/image/title-card"
+PIPER = "local/speech/piper"
+PAN_ZOOM = "local/video/pan-zoom"
+AUDIOGRAM = "local/video/audiogram"
 LOCAL_SPEECH = ["local/speech/kokoro", PIPER, "local/voice-blend"]
 COMMAND = [sys.executable, "-m", "mediastudio"]
 

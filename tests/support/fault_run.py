@@ -27,7 +27,9 @@ OUR_INPUT = {"num_images": 2, "image_size": "landscape_4_3"}
 # A colleague draws one of each, so one in seven asks for just what we do.
 COLLEAGUES_COUNTS = (1, 1, 1, 2, 2, 3, 4)
 COLLEAGUES_SIZES = ("landscape_4_3", "landscape_4_3", "square", {"width": 48, "height": 96})
-MINUTE, HOUR, DAY = 60, 3600, 86_400
+MINUTE = 60
+HOUR = 3600
+DAY = 86_400
 ABSENCES = (2 * MINUTE, 10 * MINUTE, HOUR, 20 * HOUR, 7 * DAY)  # Until the studio next reads the job list.
 
 
@@ -52,8 +54,11 @@ class Verdict:
 
 class Storm:
     def __init__(self, service, seed, strength):
-        self.process, self.faults, self.kills = None, Counter(), Counter()
-        self._service, self._strength = service, strength
+        self.process = None
+        self.faults = Counter()
+        self.kills = Counter()
+        self._service = service
+        self._strength = strength
         self._chances = {}
         self._seed = seed
         self._colleagues = random.Random(f"{seed} colleagues")

@@ -7,8 +7,11 @@ import threading
 
 class Approval:
     def __init__(self, params):
-        self.params, self.verdict, self.result = params, "pending", None
-        self.decided, self.running = threading.Event(), threading.Lock()
+        self.params = params
+        self.verdict = "pending"
+        self.result = None
+        self.decided = threading.Event()
+        self.running = threading.Lock()
 
     def decide(self, verdict):
         self.verdict = verdict

@@ -26,7 +26,9 @@ from mediastudio.media.word_writer import write_word
 SIZE = (96, 64)
 COLOURS = ((200, 60, 50), (70, 170, 80), (50, 70, 190), (30, 30, 30))
 WHITE = (255, 255, 255)
-SECONDS, CUE, LOUDNESS = 2, 1, 0.5
+SECONDS = 2
+CUE = 1
+LOUDNESS = 0.5
 
 # What a camera does to the upright picture when it writes each orientation.
 _STORED = {
@@ -141,7 +143,8 @@ def written(format, fill, streamed=False, **options):
 def _sound_packets(stream, start=0, clock=0):
     wave = _wave(stream.rate, stream.channels)[round(start * stream.rate) :]
     frame = av.AudioFrame.from_ndarray(wave.reshape(1, -1), format="flt", layout=stream.layout.name)
-    frame.rate, frame.time_base = stream.rate, Fraction(1, stream.rate)
+    frame.rate = stream.rate
+    frame.time_base = Fraction(1, stream.rate)
     frame.pts = round((start + clock) * stream.rate)
     return stream.encode(frame) + stream.encode(None)
 
@@ -149,7 +152,8 @@ def _sound_packets(stream, start=0, clock=0):
 def _cover(container):
     stream = container.add_stream("mjpeg")
     stream.width, stream.height = SIZE
-    stream.pix_fmt, stream.disposition = "yuvj420p", av.stream.Disposition.attached_pic
+    stream.pix_fmt = "yuvj420p"
+    stream.disposition = av.stream.Disposition.attached_pic
     return stream.encode(av.VideoFrame.from_image(quarters())) + stream.encode(None)
 
 
@@ -170,7 +174,8 @@ def _picture_packets(stream, times, turn, mirrored, clock):
         frame = av.VideoFrame.from_image(picture.rotate(-turn, expand=True))
         matrix = "ITU601" if stream.name == "mpeg4" else "ITU709"  # The older codec has no tag for it.
         frame = frame.reformat(stream.width, stream.height, stream.pix_fmt, dst_colorspace=matrix)
-        frame.pts, frame.time_base = time + clock * 1000, Fraction(1, 1000)
+        frame.pts = time + clock * 1000
+        frame.time_base = Fraction(1, 1000)
         packets += stream.encode(frame)
     packets += stream.encode(None)
     for packet in packets:
@@ -199,10 +204,12 @@ def film(
         quiet = {"x265-params": "log-level=none"} if codec == "libx265" else {}
         stream = container.add_stream(codec, rate=10, options={"crf": "12", "g": "8", **quiet})
         width, stream.height = SIZE[::-1] if turn % 180 else SIZE
-        stream.width, stream.pix_fmt = width // squeeze, pixels
+        stream.width = width // squeeze
+        stream.pix_fmt = pixels
         context = stream.codec_context
         context.time_base = Fraction(1, 10 if format == "avi" else 1000)
-        context.sample_aspect_ratio, context.colorspace = Fraction(squeeze), 1
+        context.sample_aspect_ratio = Fraction(squeeze)
+        context.colorspace = 1
         if turn or mirrored:
             stream.set_display_rotation(turn, hflip=mirrored)
         track = sound_codec and container.add_stream(sound_codec, rate=48_000, layout="stereo")
@@ -319,7 +326,8 @@ def blank_pdf(pages=1, trailer=""):
     kids = " ".join(f"{3 + page} 0 R" for page in range(pages))
     objects = ["/Type /Catalog /Pages 2 0 R", f"/Type /Pages /Count {pages} /Kids [{kids}]"]
     objects += ["/Type /Page /Parent 2 0 R /MediaBox [0 0 200 100]"] * pages
-    body, places = "%PDF-1.4\n", ""
+    body = "%PDF-1.4\n"
+    places = ""
     for number, entries in enumerate(objects, 1):
         places += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n<< {entries} >>\nendobj\n"

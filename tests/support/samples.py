@@ -46,7 +46,8 @@ def babble(seconds, level=0.5, rate=16_000, format="WAV"):
 @functools.cache
 def clip(seconds=2, with_sound=True):
     with tempfile.TemporaryDirectory() as folder:
-        sound, target = Path(folder, "tone.wav"), Path(folder, "clip.mp4")
+        sound = Path(folder, "tone.wav")
+        target = Path(folder, "clip.mp4")
         sound.write_bytes(tone(seconds))
         frames = (Image.new("RGB", (160, 120), (200, n * 4 % 256, 40)) for n in range(seconds * 10))
         write_video(target, frames, 10, sound if with_sound else None)

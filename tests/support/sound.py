@@ -17,7 +17,8 @@ RATE = 48_000
 class SoundServer:
     def __enter__(self):
         self._home = tempfile.TemporaryDirectory()
-        home, socket = self._home.name, Path(self._home.name, "socket")
+        home = self._home.name
+        socket = Path(self._home.name, "socket")
         modules = [
             f"module-native-protocol-unix socket={socket} auth-anonymous=1",
             f"module-null-sink norewinds=1 rate={RATE}",
@@ -57,7 +58,8 @@ class Ear:
         self._process.communicate()
 
     def clear(self):
-        self._blocks, self.sounded_at = [], None
+        self._blocks = []
+        self.sounded_at = None
 
     def heard(self):
         return np.trim_zeros(np.concatenate([np.zeros(0, np.float32), *self._blocks]))

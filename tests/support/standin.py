@@ -17,7 +17,8 @@ from tests.support.standin_reader import Reader
 from tests.support.standin_sign_in import SignInServer
 from tests.support.standin_tools import ToolError, Tools
 
-KEY, OTHER_KEY = "sk-cs-test-key", "sk-cs-other-key"
+KEY = "sk-cs-test-key"
+OTHER_KEY = "sk-cs-other-key"
 ARGUMENTS = {
     "media__list_models": "query kind category cursor",
     "media__get_model": "model",

@@ -2,9 +2,15 @@
 
 from tests.support.shared import schema_rows
 
-PICTURES, ANIMATE, SPEECH = "acme/pictures", "acme/animate", "acme/speech"
-UNPRICED, BY_COMPUTE, UNLISTED = "acme/unpriced", "acme/by-compute", "acme/unlisted/v1"
-FISH, DRAMA, DESIGN = "fish-audio/tts/s2.1-pro", "fish-audio/tts/drama-3", "fish-audio/voice-design/v1"
+PICTURES = "acme/pictures"
+ANIMATE = "acme/animate"
+SPEECH = "acme/speech"
+UNPRICED = "acme/unpriced"
+BY_COMPUTE = "acme/by-compute"
+UNLISTED = "acme/unlisted/v1"
+FISH = "fish-audio/tts/s2.1-pro"
+DRAMA = "fish-audio/tts/drama-3"
+DESIGN = "fish-audio/voice-design/v1"
 
 _RATES = {"image": (4, "image"), "video": (70, "second"), "audio": (22.5, "1,000 bytes")}
 _PROMPT = {"prompt": {"type": "string", "title": "Prompt"}}

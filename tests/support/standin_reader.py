@@ -24,8 +24,10 @@ class Reader:
     def __init__(self, drive):
         self._drive = drive
         self.ledger = []
-        self.text, self.bare = TEXT, BARE
-        self.answer, self.truncated = "At 0:01 a boat comes in.", False
+        self.text = TEXT
+        self.bare = BARE
+        self.answer = "At 0:01 a boat comes in."
+        self.truncated = False
         self.gate = threading.Event()  # Calls wait while it is clear.
         self.gate.set()
 

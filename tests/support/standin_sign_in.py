@@ -11,7 +11,9 @@ class SignInServer:
     def __init__(self, origin):
         self.origin = origin
         self.challenge = f'Bearer resource_metadata="{origin}/.well-known/oauth-protected-resource/mcp"'
-        self.access_tokens, self.refresh_tokens, self.issued = set(), set(), []
+        self.access_tokens = set()
+        self.refresh_tokens = set()
+        self.issued = []
         self.declines = False
         self._codes = {}
 
@@ -68,7 +70,8 @@ class SignInServer:
             ).decode().rstrip("=")
         if not is_valid:
             return {"error": "invalid_grant"}
-        access, refresh = f"access-{secrets.token_hex(8)}", f"refresh-{secrets.token_hex(8)}"
+        access = f"access-{secrets.token_hex(8)}"
+        refresh = f"refresh-{secrets.token_hex(8)}"
         self.access_tokens.add(access)
         self.refresh_tokens.add(refresh)
         self.issued += [access, refresh]

@@ -17,7 +17,8 @@ _ENDINGS = {"failed": "generation_failed", "canceled": "generation_canceled", "e
 
 class ToolError(Exception):
     def __init__(self, code, message=""):
-        self.code, self.message = code, message or code
+        self.code = code
+        self.message = message or code
 
 
 @dataclass
@@ -48,7 +49,8 @@ class Tools:
         self.tickets = {}  # Unused ones, by their secret.
         self.link_epoch = 0  # Raising it expires every link issued so far.
         self._origin = origin
-        self._numbers, self._uploads = itertools.count(1), itertools.count(1)
+        self._numbers = itertools.count(1)
+        self._uploads = itertools.count(1)
         self._changed = threading.Condition()
         self._closed = False
 
@@ -126,7 +128,8 @@ class Tools:
         return self.media__get_result(key, job_id, wait_seconds)
 
     def media__get_result(self, key, job_id, wait_seconds=0):
-        job, deadline = self._job(key, job_id), time.monotonic() + wait_seconds
+        job = self._job(key, job_id)
+        deadline = time.monotonic() + wait_seconds
         with self._changed:
             while self._settle(job) == "running" and time.monotonic() < deadline and not self._closed:
                 self._changed.wait(min(deadline, job.due) - time.monotonic())
@@ -158,7 +161,8 @@ class Tools:
 
     def drive__create_upload(self, key, mime_type, size_bytes):
         number = next(self._uploads)
-        secret, path = f"ticket-{number}", f"tmp/uploads/{number}"
+        secret = f"ticket-{number}"
+        path = f"tmp/uploads/{number}"
         self.tickets[secret] = (path, mime_type, size_bytes)
         headers = {"Authorization": f"Bearer {secret}", "Content-Type": mime_type}
         return {
@@ -213,7 +217,8 @@ def _make_files(job):
     if job.model["kind"] == "video":
         return [("video/mp4", samples.clip())]
     if job.model["id"].startswith("fish-audio/"):  # Each call comes at a level of its own.
-        number, count = int(job.id.removeprefix("job_remote")), job.input.get("n", 1)
+        number = int(job.id.removeprefix("job_remote"))
+        count = job.input.get("n", 1)
         levels = [0.9 / 2 ** ((number + n) % 4) for n in range(count)]
         return [("audio/mpeg", samples.babble(2, level, 44_100, "MP3")) for level in levels]
     if job.model["kind"] == "audio":

@@ -26,10 +26,12 @@ _JOB |= {"cancel_requested": False, "searched": False, "origin": "submitted", "c
 def stock(folder, count):
     """Each asset has a hash of its own, so it loads its own thumbnail, but its files are links to a few."""
     folder.root.mkdir(parents=True, exist_ok=True)
-    chance, originals = random.Random(count), _originals(folder.root / "originals")
+    chance = random.Random(count)
+    originals = _originals(folder.root / "originals")
     words = COMMON + ["".join(chance.choices("etaoinshrdlu", k=chance.randint(4, 9))) for _ in range(5000)]
     with closing(Database.open(folder.database)) as database:
-        index, began = Library(database, folder, Settings()).index, time.time() - count * 60
+        index = Library(database, folder, Settings()).index
+        began = time.time() - count * 60
         for batch in batches(range(count)):
             made = [_asset(n, began + n * 60, chance.choice(originals), folder) for n in batch]
             with database.write() as db:
@@ -57,7 +59,9 @@ def _originals(root):
 
 def _asset(n, moment, original, folder):
     """Of every twelve, four are one run's variations and two were imported."""
-    (path, info), sha256, number = original, hashlib.sha256(b"%d" % n).hexdigest(), round(moment) * 1000
+    (path, info) = original
+    sha256 = hashlib.sha256(b"%d" % n).hexdigest()
+    number = round(moment) * 1000
     _link(folder.assets, sha256, path)
     if info.kind != "audio":  # As import leaves it: a waveform is drawn when it is first seen.
         _link(folder.cache / "thumbnails", sha256, path.with_suffix(".small"))

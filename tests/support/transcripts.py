@@ -25,10 +25,13 @@ def spoken(*turns, seconds=3.0):
 
 def long_talk(hours):
     """Three people at 170 words a minute, with one word in twenty doubtful."""
-    chance, words, speaker = random.Random(1), [], 0
+    chance = random.Random(1)
+    words = []
+    speaker = 0
     vocabulary = [word.strip(",.?").lower() for word in " ".join(INTERVIEW).split() if word[0] != "["]
     for number in range(round(hours * 60 * 170)):
-        start, ends = number * 60 / 170, chance.random() < 0.08
+        start = number * 60 / 170
+        ends = chance.random() < 0.08
         confidence = 0.3 if chance.random() < 0.05 else 0.9
         words.append(Word(chance.choice(vocabulary) + "." * ends, start, start + 0.3, speaker, confidence))
         speaker = chance.randrange(3) if ends and chance.random() < 0.5 else speaker

@@ -43,8 +43,12 @@ class Desk(QObject):
         self.bench = Workbench(self.window, self.link)
         finish(qtbot, self.bench.start())
         create = self.bench.create
-        self.browser, self.panel, self.stage = create.browser, create.panel, create.stage
-        self.queue, self.status, self.studio = self.bench.queue, self.bench.status, self.link.studio
+        self.browser = create.browser
+        self.panel = create.panel
+        self.stage = create.stage
+        self.queue = self.bench.queue
+        self.status = self.bench.status
+        self.studio = self.link.studio
         self.ended = set()
         self.link.announced.connect(self._note_ending)  # Last, so every part of the window has heard first.
         self.wait(lambda: self.status.spend.text())

@@ -147,7 +147,8 @@ def test_an_unknown_format_is_refused(tmp_path):
 @settings(max_examples=60)
 @given(st.lists(st.sampled_from([*MARKUP, "-->"]), min_size=1, max_size=20), st.integers(24, 42))
 def test_words_that_look_like_markup_stay_words(tmp_path_factory, bits, length):
-    text, path = " ".join(bits), tmp_path_factory.getbasetemp() / "markup"
+    text = " ".join(bits)
+    path = tmp_path_factory.getbasetemp() / "markup"
     talk = Transcript((*said(text).words, Word("Yes.", 6, 7, 1)), ("A&B", "Bo"))
     for format, expected in (("vtt", text), ("srt", text.replace("-->", "→"))):
         write_transcript(talk, "", format, path, Layout(length))

@@ -89,7 +89,8 @@ LETTERS = st.text("abc", max_size=12)
 def test_as_many_are_matched_as_can_be(first, second):
     row = [0] * (len(second) + 1)
     for letter in first:
-        above, row = row, [0]
+        above = row
+        row = [0]
         for place, other in enumerate(second):
             row.append(above[place] + 1 if letter == other else max(above[place + 1], row[-1]))
     pairs = matches(first, second)

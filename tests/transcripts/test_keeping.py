@@ -51,7 +51,8 @@ async def test_search_finds_the_moment_and_follows_corrections(studio):
 async def test_japanese_speech_and_answers_are_found(studio):
     listed, _ = await interview(studio, "こんにちは。", "今日は東京へ行きます。")
     await studio.questions.put_back(answer_about(listed.asset.id))
-    [said], [answered] = await found(studio, "東京"), await found(studio, "lewis")
+    [said] = await found(studio, "東京")
+    [answered] = await found(studio, "lewis")
     assert 3.5 < said.seconds < 4.5 and (answered.place, answered.excerpt) == (
         "answer",
         "Which isle? Lewis, at 0:09.",

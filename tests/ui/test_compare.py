@@ -116,7 +116,8 @@ def test_pictures_of_different_sizes_zoom_to_the_same_spot(compared):
     small.zoom_to(small.zoom * 4, QPointF(small.width() * 0.3, small.height() * 0.4))
 
     def spot(view):
-        target, middle = view.target, view.rect().toRectF().center()
+        target = view.target
+        middle = view.rect().toRectF().center()
         return (middle.x() - target.left()) / target.width(), (middle.y() - target.top()) / target.height()
 
     assert spot(small)[0] == pytest.approx(0.35, abs=0.01)
@@ -135,7 +136,8 @@ def test_the_slider_wipes_between_the_chosen_two_and_keep_stars(compared, qtbot,
     wipe = pictures.wipe
 
     def colours():
-        shot, y = wipe.grab().toImage(), wipe.height() // 4
+        shot = wipe.grab().toImage()
+        y = wipe.height() // 4
         return [shot.pixelColor(wipe.width() // 2 + x, y).name() for x in (-60, 60)]
 
     assert colours() == ["#ff0000", "#00ff00"]

@@ -20,13 +20,17 @@ from mediastudio.ui.theme.theme import apply_theme
 from tests.support import ordinary, samples
 from tests.support.window import PATIENCE, delete_pending, finish
 
-LEFT, KEY, HELD = Qt.MouseButton.LeftButton, Qt.Key, Qt.KeyboardModifier
+LEFT = Qt.MouseButton.LeftButton
+KEY = Qt.Key
+HELD = Qt.KeyboardModifier
 FILE = {"type": "string"}
 
 
 class Editing:
     def __init__(self, qtbot, link):
-        self.qtbot, self.link, self.studio = qtbot, link, link.studio
+        self.qtbot = qtbot
+        self.link = link
+        self.studio = link.studio
         self.parent = QWidget()
         qtbot.addWidget(self.parent)
 
@@ -127,7 +131,8 @@ def test_times_are_read_as_people_write_them():
 def test_a_trim_by_keys_pointer_and_typing_plays_the_selection(editing, qtbot):
     asset = editing.add("talk.wav", samples.tone(30))
     trimmer = editing.ask(asset, "trim")
-    bar, clip = trimmer.bar, trimmer.clip
+    bar = trimmer.bar
+    clip = trimmer.clip
     editing.wait(clip.isSeekable)
     assert not editing.dialog.yes_button.isEnabled()
     for held in (HELD.NoModifier, HELD.AltModifier, HELD.ShiftModifier):
@@ -256,7 +261,8 @@ def test_neither_a_failed_save_nor_escape_loses_the_painting(editing, qtbot, mon
     monkeypatch.setattr(editing.studio.conversions, "add_mask", refuse)
     picture = editing.add("photo.png", samples.picture())
     task = asyncio.ensure_future(paint_mask(editing.parent, editing.link, picture))
-    view, dialog = editing.tool().view, editing.dialog
+    view = editing.tool().view
+    dialog = editing.dialog
     qtbot.keyClick(view, KEY.Key_Space)
     dialog.yes_button.click()
     editing.wait(lambda: "The disk is full." in dialog.hint.text())

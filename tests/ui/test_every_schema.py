@@ -23,7 +23,8 @@ from tests.support.window import delete_pending
 @needs_schemas
 def test_every_schema(link, capsys):
     apply_theme("dark")
-    failures, boxes = [], {}
+    failures = []
+    boxes = {}
     for row in schema_rows():
         try:
             boxes[row["id"]] = sweep(row["input_schema"], link, random.Random(row["id"]))
@@ -41,7 +42,8 @@ def test_every_schema(link, capsys):
 
 def sweep(schema, link, chance):
     form = Form(schema)
-    filled, reloaded = FormView(form, link), FormView(form, link)
+    filled = FormView(form, link)
+    reloaded = FormView(form, link)
     filled.unfold(True)
     shown = {name for name in schema.get("properties", {}) if not is_withheld(name)}
     assert set(filled.rows) == shown

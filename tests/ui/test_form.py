@@ -12,7 +12,8 @@ from mediastudio.ui.form.view import FormView
 from tests.support import samples
 from tests.support.window import drop, finish
 
-TEXT, INTEGER = {"type": "string"}, {"type": "integer"}
+TEXT = {"type": "string"}
+INTEGER = {"type": "integer"}
 SIZE = {
     "type": "object",
     "properties": {"width": INTEGER | {"default": 512}, "height": INTEGER | {"default": 256}},

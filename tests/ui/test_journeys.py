@@ -16,7 +16,8 @@ def test_speech_and_a_title_card_become_a_playing_video(open_window):
     assert desk.panel.model.id == PIPER
     desk.press("Ctrl+Return")  # The example text is there, so one key press makes something.
     player = desk.playing()
-    speech, spoken = desk.stage.asset, desk.stage.job
+    speech = desk.stage.asset
+    spoken = desk.stage.job
     assert speech.info.mime_type == "audio/wav" and speech.info.duration > 3
     assert player.waveform.isVisible()
     desk.click(player.play_button)

@@ -120,7 +120,8 @@ def test_activity_shows_spend_sets_limits_and_collects(service, open_window, qtb
     theirs = service.colleague(PICTURES)
     desk.press("Ctrl+5")
     activity = desk.bench.activity
-    spend, limits = activity.spend, activity.limits
+    spend = activity.spend
+    limits = activity.limits
     desk.wait(lambda: spend.total.text() == "≈ 4 credits ($0.004)")
     assert len(spend.chart.bars) == 30 and spend.chart.bars[-1][1] == 4
     assert desk.queue.isVisible() and not desk.panel.isVisible()

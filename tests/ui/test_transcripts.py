@@ -19,7 +19,8 @@ from tests.support.transcripts import INTERVIEW, long_talk, spoken
 from tests.support.transcripts_workspace import opened, reopened
 from tests.support.window import drop
 
-LEFT, KEY = Qt.MouseButton.LeftButton, Qt.Key
+LEFT = Qt.MouseButton.LeftButton
+KEY = Qt.Key
 
 
 def files(*paths):
@@ -51,7 +52,8 @@ def test_a_dropped_recording_is_transcribed_and_a_mute_one_is_named(open_window,
     dialog = desk.wait(QApplication.activeModalWidget)
     desk.wait(dialog.start_button.isEnabled)
     assert (dialog.left_out.text(), dialog.start_button.cost) == ("mute.mp4 has no sound track.", "Free")
-    workspace, early = desk.bench.transcripts, []
+    workspace = desk.bench.transcripts
+    early = []
     draft = workspace.viewer.draft
     draft.changed.connect(lambda: early.append(draft.transcript.text) if draft.listed is None else None)
     run = LocalBackend._run
@@ -72,7 +74,8 @@ def test_a_dropped_recording_is_transcribed_and_a_mute_one_is_named(open_window,
 def test_a_click_seeks_the_word_follows_playback_and_a_selection_loops(open_window):
     desk = open_window()
     workspace, viewer = opened(desk)
-    playback, words = viewer.playback, viewer.draft.transcript.words
+    playback = viewer.playback
+    words = viewer.draft.transcript.words
     click(desk, viewer, "winter")
     winter = place_of(viewer, "winter")
     assert viewer.view.marks.current == winter
@@ -96,7 +99,8 @@ def test_a_click_seeks_the_word_follows_playback_and_a_selection_loops(open_wind
 def test_corrections_keep_their_times_can_be_undone_and_outlast_a_restart(open_window):
     desk = open_window()
     workspace, viewer = opened(desk)
-    times, type_in = [word.start for word in viewer.draft.transcript.words], desk.qtbot.keyClicks
+    times = [word.start for word in viewer.draft.transcript.words]
+    type_in = desk.qtbot.keyClicks
     desk.qtbot.mouseDClick(
         viewer.view.viewport(), LEFT, pos=viewer.view.box_of(place_of(viewer, "tape,")).center()
     )
@@ -127,7 +131,9 @@ def test_corrections_keep_their_times_can_be_undone_and_outlast_a_restart(open_w
 def test_nothing_hides_the_words_or_loses_a_correction(open_window):
     desk = open_window()
     _, viewer = opened(desk, dataclasses.replace(spoken(*INTERVIEW), notes=("A note.",)))
-    view, draft, type_key = viewer.view, viewer.draft, desk.qtbot.keyClick
+    view = viewer.view
+    draft = viewer.draft
+    type_key = desk.qtbot.keyClick
     select(desk, viewer, "you", "had")
     assert viewer.uses.isVisible() and viewer.uses.geometry().bottom() < view.box_of_paragraph(1).top()
     type_key(view, KEY.Key_Return)
@@ -203,7 +209,8 @@ def test_three_hours_lay_out_only_what_is_in_sight_and_replacing_holds_nothing_u
     desk.press("F8")
     assert talk.words[view.marks.current].is_doubtful and 0 < view.marks.current - 14_000 < 200
 
-    gate, replaced = threading.Event(), edits.replaced
+    gate = threading.Event()
+    replaced = edits.replaced
     monkeypatch.setattr(
         edits, "replaced", lambda *given, **named: gate.wait(30) and replaced(*given, **named)
     )
@@ -303,14 +310,16 @@ def test_hosted_work_shows_its_price_and_a_lost_reply_waits_for_the_person(servi
     desk.wait(lambda: "credits" in dialog.start_button.cost)
     desk.click(dialog.start_button)
     workspace = desk.bench.transcripts
-    viewer, questions = workspace.viewer, workspace.questions
+    viewer = workspace.viewer
+    questions = workspace.questions
     desk.wait(lambda: viewer.empty.heading.text() == "Outcome unknown")
     desk.click(viewer.empty.offer_button)
     desk.answer("Send again")
     desk.wait(lambda: viewer.draft.listed)
     assert len(service.reader.ledger) == 2 and len(workspace.speakers.rows) == 2
 
-    form, service.reader.truncated = questions.form, True
+    form = questions.form
+    service.reader.truncated = True
     for widget in (form.backend.buttons["hosted"], form.part_button):
         desk.click(widget)
     desk.qtbot.keyClicks(form.end, "0:02")

@@ -18,7 +18,8 @@ class Viewer:
     """A preview as small as the Library's."""
 
     def __init__(self, qtbot, link):
-        self.qtbot, self.link = qtbot, link
+        self.qtbot = qtbot
+        self.link = link
         self.preview = Preview(link, lambda: None)
         qtbot.addWidget(self.preview)
         self.preview.resize(280, 220)
@@ -45,7 +46,8 @@ def viewer(qtbot, link):
 
 def quarters_of(widget):
     """The nearest of the samples' colours in each quarter."""
-    shot, middle = widget.grab().toImage(), widget.rect().center()
+    shot = widget.grab().toImage()
+    middle = widget.rect().center()
     seen = (shot.pixelColor(middle.x() + 20 * x, middle.y() + 20 * y).getRgb()[:3] for x, y in CORNERS)
     known = (*ordinary.COLOURS, ordinary.WHITE)
     return tuple(
@@ -82,7 +84,9 @@ def test_a_pdf_draws_only_the_pages_in_view(viewer, qtbot):
 
 
 def test_what_cannot_be_shown_says_why_and_opens_elsewhere(viewer, tmp_path, monkeypatch):
-    opened, empty, assets = [], viewer.preview.empty, viewer.link.studio.assets
+    opened = []
+    empty = viewer.preview.empty
+    assets = viewer.link.studio.assets
     monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
     files = {
         "locked.pdf": (ordinary.encrypted_pdf(), "password"),
@@ -114,7 +118,8 @@ def test_animations_play(viewer, name):
 def test_black_and_white_both_stand_out_from_what_is_transparent(viewer, theme):
     apply_theme(theme)
     view = viewer.open("logo.png", ordinary.PICTURES["transparent.png"]())
-    shot, middle = view.grab().toImage(), view.rect().center()
+    shot = view.grab().toImage()
+    middle = view.rect().center()
     levels = {shot.pixelColor(middle.x() + x, middle.y() + 20).lightness() for x in range(20, 40)}
     assert len(levels) == 2 and all(80 < level < 190 for level in levels)
 
@@ -157,7 +162,8 @@ def test_one_sound_plays_at_a_time_and_none_while_hidden(viewer, qtbot, link):
 def test_a_slow_asset_never_lands_after_a_later_one(viewer, qtbot):
     preview = viewer.preview
     viewer.open("earlier.png", samples.picture())
-    slow, quick = viewer.add("slow.png", samples.picture((3000, 3000))), viewer.add("quick.txt", b"Quick")
+    slow = viewer.add("slow.png", samples.picture((3000, 3000)))
+    quick = viewer.add("quick.txt", b"Quick")
     first = asyncio.ensure_future(preview.open(*slow, False))
     viewer.wait(lambda: preview.picture.image.size().toTuple() != (320, 240))
     finish(qtbot, preview.open(*quick, False))

@@ -18,7 +18,8 @@ from tests.support.kokoro import kokoro_folder
 from tests.support.sound import RATE, Ear, SoundServer
 from tests.support.window import drop
 
-KEY, LEFT = Qt.Key, Qt.MouseButton.LeftButton
+KEY = Qt.Key
+LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
@@ -38,7 +39,9 @@ def booth(speech_service, open_window):
         desk.wait(lambda: desk.studio.account.has_key)
         desk.press("Ctrl+3")
         desk.voices = voices = desk.bench.voices
-        desk.list, desk.script, desk.audition = voices.browser.list, voices.script, voices.audition
+        desk.list = voices.browser.list
+        desk.script = voices.script
+        desk.audition = voices.audition
         voices.browser.set_language("en")
         desk.click(voices.browser.kinds.buttons["hosted"])
         desk.wait(lambda: voices.booth.isEnabled() and desk.script.draft.is_planned)
@@ -133,8 +136,10 @@ def test_a_blind_audition_is_priced_matched_rated_and_kept(booth, speech_service
 
 def test_from_a_dropped_script_to_a_levelled_recording(booth, speech_service, ear, tmp_path):
     (path := tmp_path / "Boat.csv").write_text("Speaker;Text\nAnn;Who is there?\nBo;Only me.\n")
-    desk, mime = booth(), QMimeData()
-    script, view = desk.script, desk.script.view
+    desk = booth()
+    mime = QMimeData()
+    script = desk.script
+    view = desk.script.view
     mime.setUrls([QUrl.fromLocalFile(path)])
     drop(desk.window, mime)
     desk.wait(lambda: script.draft.planned.title == "Boat")
@@ -167,7 +172,8 @@ def test_editing_keeps_speakers_through_paste_undo_and_restart(booth):
     desk = booth()
     desk.click(desk.script.title_button)
     desk.pick_from_menu("New script")
-    view, mime = desk.script.view, QMimeData()
+    view = desk.script.view
+    mime = QMimeData()
     assert desk.window.focusWidget() is view
     mime.setText("Ann: One.\nBo: Two.")
     view.insertFromMimeData(mime)
@@ -188,10 +194,8 @@ def test_editing_keeps_speakers_through_paste_undo_and_restart(booth):
 
 def test_cutting_and_pasting_and_enter_change_no_line_or_speaker(booth):
     desk = booth()
-    view, lines = (
-        desk.script.view,
-        (Line("A", "One two"), Line("2nd B", "Three four", "job_1", 2.0), Line("C", "Five")),
-    )
+    view = desk.script.view
+    lines = (Line("A", "One two"), Line("2nd B", "Three four", "job_1", 2.0), Line("C", "Five"))
 
     def cut(start, end):
         (cursor := view.textCursor()).setPosition(start)
@@ -262,7 +266,8 @@ def test_a_voice_is_recorded_from_the_microphone(booth, ear, tmp_path):
 
 def test_a_long_recording_opens_at_its_best_part_and_typed_words_are_not_dropped_unasked(booth, tmp_path):
     (path := tmp_path / "long.mp3").write_bytes(samples.babble(50, 0.5, 44_100, "MP3"))
-    desk, mime = booth(), QMimeData()
+    desk = booth()
+    mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(path)])
     drop(desk.window, mime)
     dialog = desk.wait(QApplication.activeModalWidget)

@@ -101,7 +101,8 @@ async def test_a_voice_outlives_the_trash_and_travels_in_a_backup(studio, record
 
 
 async def test_a_scene_is_one_call_with_its_voices_in_speaker_order(hosted, speech_service, record):
-    ann, bo = await record(hosted, "Ann"), await record(hosted, "Bo", 13)
+    ann = await record(hosted, "Ann")
+    bo = await record(hosted, "Bo", 13)
     lines = (Line("B", "Who <|speaker:7|> is it?"), Line("A", "Me."), Line("C", " "), Line("B", "Oh."))
     script = Script("s", "Scene", lines, {"A": ann.id, "B": bo.id, "C": "af_heart"}, Delivery(speed=1.5))
     [job] = await hosted.speech_jobs.speak((await hosted.speech_jobs.plan_scene(script)).unspoken())

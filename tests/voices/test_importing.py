@@ -65,7 +65,8 @@ def test_a_word_file_gives_it_too(tmp_path):
 
 
 def test_words_that_look_like_markup_are_kept(tmp_path):
-    rows, document = ["1984. That was the year.", "[sighs]: Fine"], docx.Document()
+    rows = ["1984. That was the year.", "[sighs]: Fine"]
+    document = docx.Document()
     for row in [*rows, "*One* & <two>.\nThree."]:
         document.add_paragraph(row)
     document.save(path := tmp_path / "a.docx")

@@ -14,7 +14,8 @@ from tests.support.driving import PIPER, make
 from tests.support.hub import COMMIT, cache_repo, use_cache
 from tests.support.kokoro import kokoro_folder
 
-KOKORO, JOHN = "local/speech/kokoro", "en_US-john-medium"
+KOKORO = "local/speech/kokoro"
+JOHN = "en_US-john-medium"
 
 
 async def pitch_of(studio, asset):
@@ -77,7 +78,8 @@ async def test_a_voice_that_its_first_job_downloads_is_marked_and_then_known_to_
     studio, tmp_path, monkeypatch, is_listed
 ):
     model, config = piper_voices.files(piper_voices.find(JOHN, [], unreported), unreported)
-    sailor, cache = "en_US-sailor-medium", use_cache(monkeypatch, tmp_path / "hub")
+    sailor = "en_US-sailor-medium"
+    cache = use_cache(monkeypatch, tmp_path / "hub")
     here = cache_repo(cache, piper_voices.REPO, {}) / "snapshots" / COMMIT
     (home := here / "en/en_US/sailor/medium").mkdir(parents=True)
     on_hub = {

@@ -101,7 +101,8 @@ async def test_a_line_that_cannot_be_spoken_says_so_first(studio):
 
 @pytest.mark.parametrize(("format", "level"), [("wav", -23), ("mp3", -16), ("flac", -12), ("opus", -19)])
 async def test_an_export_has_the_chosen_loudness_and_its_mark(hosted, tmp_path, format, level):
-    target, plan = tmp_path / f"boat.{format}", await spoken(hosted, SCRIPT)
+    target = tmp_path / f"boat.{format}"
+    plan = await spoken(hosted, SCRIPT)
     exported = await hosted.script_exports.save(SCRIPT, plan, target, ExportOptions(level, to_library=True))
     sound = sound_in(target)
     assert loudness([powers(sound, 48_000)]) == pytest.approx(level, abs=0.6) and np.abs(sound).max() < 1
@@ -113,7 +114,8 @@ async def test_an_export_has_the_chosen_loudness_and_its_mark(hosted, tmp_path, 
 
 
 async def test_tracks_add_up_to_the_mix_and_subtitles_keep_time(hosted, tmp_path):
-    plan, save = await spoken(hosted, SCRIPT), hosted.script_exports.save
+    plan = await spoken(hosted, SCRIPT)
+    save = hosted.script_exports.save
     mix, srt = (await save(SCRIPT, plan, tmp_path / "a.wav", ExportOptions(subtitles="srt"))).paths
     *tracks, vtt = (
         await save(SCRIPT, plan, tmp_path / "a.wav", ExportOptions(tracks=True, subtitles="vtt"))
@@ -135,10 +137,8 @@ async def test_tracks_add_up_to_the_mix_and_subtitles_keep_time(hosted, tmp_path
 async def test_local_playback_starts_with_the_first_sentence_and_misses_nothing(studio, tmp_path):
     lines = (Line("A", "This is one. Here is the second of them. And that was the third."), Line("A", "Bye."))
     plan = await studio.speech_jobs.plan_script(script := Script("s", "", lines, {"A": "john"}))
-    steps, cues = (
-        [PlaybackLine(n, "A", saying.request.key, "", 0) for n, saying in enumerate(plan.sayings)],
-        [],
-    )
+    steps = [PlaybackLine(n, "A", saying.request.key, "", 0) for n, saying in enumerate(plan.sayings)]
+    cues = []
     await studio.script_playback.play(steps, plan.unspoken(), lambda cue: cues.append(cue) or True)
     plan = await studio.speech_jobs.plan_script(script)
     lengths = [sum(map(len, cue.blocks(22_050))) / 22_050 for cue in cues if cue.place == 0]

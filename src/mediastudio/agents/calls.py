@@ -29,7 +29,8 @@ class AgentCall(NamedTuple):
 
 class CallLog:
     def __init__(self, database: Database, on_written: Callable[[], None]) -> None:
-        self._database, self._on_written = database, on_written
+        self._database = database
+        self._on_written = on_written
         self._unwritten: dict[str, deque[AgentCall]] = defaultdict(lambda: deque(maxlen=KEPT))
         self._writing = asyncio.Lock()
         self._timer: asyncio.Task[None] | None = None

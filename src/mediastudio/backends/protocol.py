@@ -100,7 +100,8 @@ class BackendError(StudioError):
         wait: float | None = None,
     ) -> None:
         super().__init__(code, f"{cause} {next_step}".strip(), retryable=retryable)
-        self.cause, self.next_step = cause, next_step
+        self.cause = cause
+        self.next_step = next_step
         self.wait = wait  # The seconds of quiet that the service asked for.
 
 

@@ -3,8 +3,10 @@
 No catalog lists these models. The hosted ones are tools of their own at the service.
 """
 
-LOCAL_TRANSCRIBE, LOCAL_UNDERSTAND = "local/transcribe", "local/understand"
-HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND = "hosted/transcribe", "hosted/understand"
+LOCAL_TRANSCRIBE = "local/transcribe"
+LOCAL_UNDERSTAND = "local/understand"
+HOSTED_TRANSCRIBE = "hosted/transcribe"
+HOSTED_UNDERSTAND = "hosted/understand"
 
 
 def is_text_model(model_id: str) -> bool:

@@ -17,7 +17,9 @@ class Catalog:
     def __init__(
         self, local: Backend, hosted: Backend, cache: ModelCache, on_change: Callable[[], None]
     ) -> None:
-        self._local, self._hosted, self._cache = local, hosted, cache
+        self._local = local
+        self._hosted = hosted
+        self._cache = cache
         self._on_change = on_change
         self._index: ModelIndex | None = None
 

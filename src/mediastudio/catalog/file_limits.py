@@ -27,7 +27,8 @@ def file_problem(field: Field, info: MediaInfo, size: int) -> str | None:
         ),
     }
     for key, (measure, name, unit) in measures.items():
-        low, high = limits.get(f"min_{key}"), limits.get(f"max_{key}")
+        low = limits.get(f"min_{key}")
+        high = limits.get(f"max_{key}")
         if measure is not None and low is not None and measure < low:
             return f"Its {name} is {round(measure, 2):,} {unit}, and must be at least {low:,}."
         if measure is not None and high is not None and measure > high:

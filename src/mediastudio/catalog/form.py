@@ -76,7 +76,8 @@ class Form:
         first = [field for field in self.fields if self._is_common(field)]
         rest = [field for field in self.fields if not self._is_common(field)]
         if not first or len(rest) == 1:
-            first, rest = first + rest[:3], rest[3:]
+            first = first + rest[:3]
+            rest = rest[3:]
         first.sort(key=lambda field: (field is not self.prompt, not field.required, field is self.seed))
         return first, rest
 

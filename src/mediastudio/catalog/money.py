@@ -53,7 +53,8 @@ def cost_sentence(price: Price | None, estimate: Decimal | None) -> str:
 
 def total_sentence(estimates: Sequence[Decimal | None]) -> str:
     total = sum((estimate for estimate in estimates if estimate), Decimal(0))
-    jobs, amount = f"{len(estimates)} jobs", amount_text(total)
+    jobs = f"{len(estimates)} jobs"
+    amount = amount_text(total)
     if unpriced := sum(estimate is None for estimate in estimates):
         others = f" The others come to about {amount}." if total else ""
         return f"{jobs}. The cost of {unpriced} of them is known only afterwards.{others}"

@@ -76,7 +76,8 @@ def _parse_choice(field: Field, text: str) -> Any:
     spellings = [choice if isinstance(choice, str) else json.dumps(choice) for choice in choices]
     if text in spellings:
         return choices[spellings.index(text)]
-    wanted, number = text.strip().casefold(), parse_number(text, whole=False)
+    wanted = text.strip().casefold()
+    number = parse_number(text, whole=False)
     for choice, *names in zip(choices, spellings, choice_labels(choices), strict=True):
         if wanted in (name.strip().casefold() for name in names) or (
             choice == number and type(choice) is not bool

@@ -64,7 +64,8 @@ def check(schema: Schema, value: Any) -> list[Problem]:
 
 def unsendable(value: Any) -> list[Problem]:
     """What no schema would allow. Safe to call on input of any depth."""
-    problems, size = [], 0
+    problems = []
+    size = 0
     waiting: list[tuple[Location, Any]] = [((), value)]
     while waiting:
         location, part = waiting.pop()

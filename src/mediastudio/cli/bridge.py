@@ -36,7 +36,9 @@ LONGEST_WAIT = 45  # Desktop clients cut a call off at 60 s, and would then not 
 LEAVING_SECONDS = 30  # For an owner that has stopped listening to give up the folder.
 MAKE_JOBS = {"media__generate", "media__transcribe", "media__understand"}
 ONLY_ONCE = {"drive__move"}  # A second call could move something else.
-SERVER_ERROR, PARSE_ERROR, INVALID_REQUEST = -32000, -32700, -32600
+SERVER_ERROR = -32000
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
 
 _VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
 _UNANSWERED = "Media Studio stopped before it answered. See what it did before you try again."
@@ -46,9 +48,11 @@ class Bridge:
     """The endpoint keeps no session, so each message can go by itself, and to a new server if need be."""
 
     def __init__(self, folder: DataFolder) -> None:
-        self._folder, self._locating = folder, asyncio.Lock()
+        self._folder = folder
+        self._locating = asyncio.Lock()
         self._version: str | None = None
-        self._warn_once, self._has_compared = functools.cache(tell), False
+        self._warn_once = functools.cache(tell)
+        self._has_compared = False
         self._open: WeakValueDictionary[str, asyncio.Task[None]] = WeakValueDictionary()
         # No connection is kept, so none is ever to a server that has since left.
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
@@ -173,7 +177,8 @@ class _Notes:
     """One call's notifications. Its progress must only rise, and each server counts from nothing."""
 
     def __init__(self) -> None:
-        self._start, self._latest = 0.0, -1.0
+        self._start = 0.0
+        self._latest = -1.0
         self.began = time.monotonic()
 
     def begin_try(self) -> None:
@@ -190,7 +195,8 @@ class _Server:
 
     def __init__(self) -> None:
         self._said = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the server)
-        command, quiet = own_command("serve"), subprocess.DEVNULL
+        command = own_command("serve")
+        quiet = subprocess.DEVNULL
         self._process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=self._said, **DETACHED)
         threading.Thread(target=self._process.wait, daemon=True).start()
 
@@ -205,7 +211,8 @@ class _Server:
 
 async def _lines() -> AsyncIterator[bytes]:
     """Read by a daemon thread, which does not hold up the exit after Ctrl+C."""
-    loop, lines = asyncio.get_running_loop(), asyncio.Queue[bytes]()
+    loop = asyncio.get_running_loop()
+    lines = asyncio.Queue[bytes]()
 
     def read() -> None:
         with open(sys.stdin.fileno(), "rb", closefd=False) as stdin, suppress(RuntimeError):

@@ -49,7 +49,8 @@ async def deliver(studio: "Studio", jobs: list[Job], output: str | None, as_json
 
 
 async def _save(studio: "Studio", jobs: list[Job], output: str) -> list[str]:
-    assets, target = [asset for job in jobs for asset in job.assets], Path(output).expanduser()
+    assets = [asset for job in jobs for asset in job.assets]
+    target = Path(output).expanduser()
     if assets[1:] or jobs[1:] or names_folder(output):
         return [str(await studio.exports.save_into(asset, target)) for asset in assets]
     return [str(await studio.exports.save(assets[0], target))]

@@ -99,7 +99,8 @@ def search(words: tuple[str, ...], kind: str | None, limit: int, as_json: bool, 
         labels: Any = {
             k: await studio.curation.spelling(k, given[k]) for k in ("tag", "collection") if given[k]
         }
-        text, kinds = " ".join(words), (kind,) if kind else ()
+        text = " ".join(words)
+        kinds = (kind,) if kind else ()
         query = Query(text, kinds, given["model"], starred=given["starred"], before=given["cursor"], **labels)
         found = await studio.browsing.find(query, limit + 1)
         found, cursor = found[:limit], str(found[limit - 1].number) if found[limit:] else None

@@ -63,7 +63,8 @@ class ProgressLine:
     """One line that rewrites itself on a terminal. Elsewhere, a line for each tenth of a long step."""
 
     def __init__(self) -> None:
-        self._shown, self._due = "", time.monotonic() + 2
+        self._shown = ""
+        self._due = time.monotonic() + 2
         self._step: tuple[str, int] | None = None
 
     def on_event(self, event: Event) -> None:

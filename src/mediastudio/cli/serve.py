@@ -67,7 +67,8 @@ def _leave_on_signals(host: "Host") -> list[int]:
     """The first waits for any paid reply, and the second does not. Returns those that come, as they do."""
     from mediastudio.ipc.host import stay_for_replies
 
-    loop, signalled = asyncio.get_running_loop(), list[int]()
+    loop = asyncio.get_running_loop()
+    signalled = list[int]()
 
     def on_signal(number: int, _frame: object) -> None:
         signalled.append(number)

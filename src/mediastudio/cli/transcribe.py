@@ -76,7 +76,8 @@ def transcribe(
         check_wishes(wishes)
     except StudioError as error:
         raise click.UsageError(error.message) from None
-    named, files = files, tuple(file for name in files for file in _recordings_in(name))
+    named = files
+    files = tuple(file for name in files for file in _recordings_in(name))
     where = Destination.of(len(named) > 1 or files != named, **saving)
     where.check_spares(files)
     if backend == "hosted" and (speakers or size or names):
@@ -87,7 +88,9 @@ def transcribe(
         started = await start_runs(studio, [RunPlan.of(quotes) for _, quotes in quoted], yes)
         batch = [run.jobs for run in started.runs]
         ended = {job.id: job for job in await see_through(studio, [job for jobs in batch for job in jobs])}
-        results, tell_once = [], functools.cache(tell)  # A note such as rough labels holds for every file.
+        # A note such as rough labels holds for every file.
+        results = []
+        tell_once = functools.cache(tell)
         for (name, _), jobs in zip(quoted, batch, strict=True):
             try:
                 parts = [ended[job.id] for job in jobs]

@@ -110,7 +110,8 @@ class Destination(NamedTuple):
         return result
 
     async def _save(self, studio: "Studio", opened: "OpenedTranscript", path: Path) -> Path:
-        asset, exports = opened.listed.asset, studio.transcript_exports
+        asset = opened.listed.asset
+        exports = studio.transcript_exports
         if self.is_folder:
             path = await exports.free_path(path, PurePath(asset.filename).stem, self.format)
         with showing_progress() as progress:
@@ -119,7 +120,8 @@ class Destination(NamedTuple):
             )
 
     def _print(self, opened: "OpenedTranscript") -> None:
-        transcript, name = opened.transcript, opened.listed.asset.filename
+        transcript = opened.transcript
+        name = opened.listed.asset.filename
         if self.format == "json":
             print_json(as_json(transcript))
             return

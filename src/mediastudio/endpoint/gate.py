@@ -35,7 +35,9 @@ async def opened(studio: Studio, closing: asyncio.Event) -> AsyncIterator[ASGIAp
 
 class Gate:
     def __init__(self, studio: Studio, protocol: Protocol, uploads: Uploads) -> None:
-        self._studio, self._protocol, self._uploads = studio, protocol, uploads
+        self._studio = studio
+        self._protocol = protocol
+        self._uploads = uploads
         self._pace = RateLimit(studio.agents.calls_per_minute)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -78,9 +80,11 @@ class Gate:
         if agent := self._studio.agents.with_token(token):
             return agent
         if token:
-            code, cause = "invalid_api_key", "This token is not known, or has been revoked."
+            code = "invalid_api_key"
+            cause = "This token is not known, or has been revoked."
         else:
-            code, cause = "missing_authorization", "Send the header `Authorization: Bearer <token>`."
+            code = "missing_authorization"
+            cause = "Send the header `Authorization: Bearer <token>`."
         advice = "The person gives out tokens in Media Studio's Activity."
         raise Refusal(401, code, f"{cause} {advice}", www_authenticate='Bearer realm="Media Studio"')
 

@@ -30,7 +30,8 @@ class RateLimit:
 
     @contextmanager
     def admitting(self, agent: str) -> Iterator[None]:
-        times, now = self._times[agent], time.monotonic()
+        times = self._times[agent]
+        now = time.monotonic()
         while times and times[0] <= now - _WINDOW:
             times.popleft()
         if len(times) >= self._per_minute:
@@ -69,7 +70,8 @@ def _parsed(body: bytearray) -> Any:
         raise too_deep from None
     except ValueError:
         return None
-    level, count = [message], 0
+    level = [message]
+    count = 0
     for _ in range(DEEPEST + 1):
         if not (holders := [part for part in level if isinstance(part, dict | list)]):
             return message

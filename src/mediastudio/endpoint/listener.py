@@ -31,9 +31,12 @@ class Endpoint:
     """The SDK takes over a second to load, so a window that no agent calls never loads it."""
 
     def __init__(self, studio: Studio, notice: str, turns: Throttle | None) -> None:
-        self.url, self.notice = studio.agents.url, notice
+        self.url = studio.agents.url
+        self.notice = notice
         self._turns = turns
-        self._studio, self._closing, self._closed = studio, asyncio.Event(), asyncio.Event()
+        self._studio = studio
+        self._closing = asyncio.Event()
+        self._closed = asyncio.Event()
         self._app: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
         self._living: asyncio.Task[None] | None = None
 
@@ -76,7 +79,8 @@ class Endpoint:
                 raise
             self._app.set_exception(error)
             # The next request may do better.
-            self._app, self._living = asyncio.get_running_loop().create_future(), None
+            self._app = asyncio.get_running_loop().create_future()
+            self._living = None
 
     async def _open_patiently(self, stack: AsyncExitStack) -> Any:
         """An import can fail for meeting a module that another thread has only half loaded."""

@@ -9,7 +9,9 @@ from mediastudio.media.info import PDF, SVG
 from mediastudio.studio.studio import Studio
 
 MOST_PICTURES = 4
-LARGEST, ALL_TOGETHER = 12_000, 28_000  # Bytes.
+# Bytes.
+LARGEST = 12_000
+ALL_TOGETHER = 28_000
 
 
 async def previews(studio: Studio, found: Sequence[Asset]) -> list[bytes]:

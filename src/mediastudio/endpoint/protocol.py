@@ -51,7 +51,9 @@ _PLAIN_HEADERS = [(b"accept", b"application/json, text/event-stream"), (b"conten
 
 class Protocol:
     def __init__(self, studio: Studio, uploads: Uploads, closing: asyncio.Event) -> None:
-        self._studio, self._uploads, self._closing = studio, uploads, closing
+        self._studio = studio
+        self._uploads = uploads
+        self._closing = closing
         self._errands = InflightCalls(closing)
         server = Server(
             "media-studio",
@@ -69,7 +71,8 @@ class Protocol:
         manager = functools.partial(
             StreamableHTTPSessionManager, server, stateless=True, max_request_body_size=LARGEST_BODY
         )
-        self._plain, self._streamed = manager(json_response=True), manager(json_response=False)
+        self._plain = manager(json_response=True)
+        self._streamed = manager(json_response=False)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -97,9 +100,11 @@ class Protocol:
             raise MCPError(
                 types.INVALID_PARAMS, f"There is no tool {params.name[:80]}. tools/list names them."
             )
-        shared, progress = (self._uploads, self._closing), context.session.report_progress
+        shared = (self._uploads, self._closing)
+        progress = context.session.report_progress
         call = ToolCall(self._studio, _agent(context), *shared, asyncio.Event(), progress, time.monotonic())
-        arguments, outcome = params.arguments or {}, "hung up"
+        arguments = params.arguments or {}
+        outcome = "hung up"
         try:
             reply = await self._run_in_time(tool, call, arguments)
             outcome = reply.outcome

@@ -19,7 +19,8 @@ _TYPES = {
 class Refusal(StudioError):
     def __init__(self, status: int, code: str, message: str, **headers: str) -> None:
         super().__init__(code, message, retryable=status in (429, 503))
-        self.status, self.headers = status, {name.replace("_", "-"): text for name, text in headers.items()}
+        self.status = status
+        self.headers = {name.replace("_", "-"): text for name, text in headers.items()}
 
     async def answer(self, send: Any) -> None:
         kind = _TYPES.get(self.status, "api_error" if self.status >= 500 else "invalid_request_error")

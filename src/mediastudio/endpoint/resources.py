@@ -52,12 +52,15 @@ async def read(
         # MCP's revision 2026-07-28 retires -32002, which was the code for this.
         raise MCPError(types.INVALID_PARAMS, f"There is no resource {str(params.uri)[:100]}.") from None
     try:
-        content, advice = await studio.assets.inline_text(asset), _TOO_LONG
+        content = await studio.assets.inline_text(asset)
+        advice = _TOO_LONG
     except StudioError as error:
-        content, advice = None, f"{error.message} {_NO_TEXT}"
+        content = None
+        advice = f"{error.message} {_NO_TEXT}"
     if content is None:
         [row] = await asset_rows(studio, [asset])
-        content, mime_type = json.dumps(row | {"message": advice}, ensure_ascii=False), "application/json"
+        content = json.dumps(row | {"message": advice}, ensure_ascii=False)
+        mime_type = "application/json"
     else:
         mime_type = asset.info.mime_type if asset.info.is_text else "text/markdown"
     return types.ReadResourceResult(

@@ -10,14 +10,17 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 TURN_SECONDS = 0.04  # A request that takes longer is waiting for something, and gives up its place.
-GLANCES, GLANCE_SECONDS = 50, 0.002  # So a busy window delays a turn by 100 ms at most.
+# So a busy window delays a turn by 100 ms at most.
+GLANCES = 50
+GLANCE_SECONDS = 0.002
 
 Post = Callable[[Callable[[], None]], None]
 
 
 class Throttle:
     def __init__(self, on_window_thread: Post) -> None:
-        self._post, self._turn = on_window_thread, asyncio.Lock()
+        self._post = on_window_thread
+        self._turn = asyncio.Lock()
         self._window_answered = threading.Event()
         self._window_answered.set()
 

@@ -123,7 +123,8 @@ class Tool:
             raise bad_arguments(" ".join(map(self._problem, error.errors()[:5]))) from None
 
     def _problem(self, problem: Any) -> str:
-        name, fields = ".".join(map(str, problem["loc"]))[:80], self.input_schema["properties"]
+        name = ".".join(map(str, problem["loc"]))[:80]
+        fields = self.input_schema["properties"]
         if problem["type"] == "extra_forbidden":
             return f"{name} is not an argument of {self.name}, which takes: {', '.join(fields)}."
         about = fields.get(name, {}).get("description", "")

@@ -56,7 +56,8 @@ class Uploads:
         path = free_to_use(clean_path(path))
         name = clean_name(filename or path.rpartition("/")[2] or "upload", _essence(mime_type))
         path = clean_path(path + name) if path.endswith("/") else path
-        secret, expires_at = secrets.token_urlsafe(32), time.time() + TICKET_SECONDS
+        secret = secrets.token_urlsafe(32)
+        expires_at = time.time() + TICKET_SECONDS
         ticket = Ticket(new_asset_id(), secret, agent, mime_type, size, name, path or None, expires_at)
         self._tickets[ticket.asset_id] = ticket
         return ticket

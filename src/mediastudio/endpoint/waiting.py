@@ -30,7 +30,8 @@ async def wait_for(
 
     `or_until` is given its id, and ends the wait by returning.
     """
-    deadline, latest = call.began + seconds - min(REPLY_SECONDS, seconds / 4), [subject]
+    deadline = call.began + seconds - min(REPLY_SECONDS, seconds / 4)
+    latest = [subject]
     if is_over(subject) or time.monotonic() >= deadline:
         return subject
     over = asyncio.Event()
@@ -76,9 +77,11 @@ def _subject_of(event: Event) -> Job | Pick | None:
 
 async def _report(call: ToolCall, words: Callable[[], str]) -> None:
     """Progress is the seconds so far, with no total: it must only rise, and a hosted job reports none."""
-    said, due = "", 0.0
+    said = ""
+    due = 0.0
     while not call.hung_up.is_set():
         if (saying := words()) != said or time.monotonic() >= due:
-            said, due = saying, time.monotonic() + HEARTBEAT_SECONDS
+            said = saying
+            due = time.monotonic() + HEARTBEAT_SECONDS
             await call.progress(round(time.monotonic() - call.began, 3), None, saying)
         await asyncio.sleep(LEAST_GAP)

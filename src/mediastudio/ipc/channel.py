@@ -36,7 +36,9 @@ _NOT_UNDERSTOOD = (
     "The running Media Studio and this command do not understand each other, as happens after an update. "
     "Close its window, or run `mediastudio serve --stop`, and try again."
 )
-_NONCE, _PROOF, _LENGTH = 16, 32, 8
+_NONCE = 16
+_PROOF = 32
+_LENGTH = 8
 
 
 class Role(enum.IntEnum):
@@ -87,10 +89,12 @@ class OwnerAddress(NamedTuple):
 
 class Channel:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
+        self._reader = reader
+        self._writer = writer
 
     async def greet_host(self, key: str) -> None:
-        theirs, ours = await self._reader.readexactly(_NONCE), secrets.token_bytes(_NONCE)
+        theirs = await self._reader.readexactly(_NONCE)
+        ours = secrets.token_bytes(_NONCE)
         self._writer.write(ours + _proof(key, b"guest", theirs))
         await self._check(_proof(key, b"host", ours))
 

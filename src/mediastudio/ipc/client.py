@@ -28,8 +28,10 @@ class StudioClient:
     """Has the operations of a `Studio`."""
 
     def __init__(self, folder: DataFolder, warn: Callable[[str], None]) -> None:
-        self.folder, self.events = folder, Events()
-        self._terms, self._warn_once = CallerSettings.from_environment(folder), functools.cache(warn)
+        self.folder = folder
+        self.events = Events()
+        self._terms = CallerSettings.from_environment(folder)
+        self._warn_once = functools.cache(warn)
         self._own: _OwnStudio | None = None
         self._is_seated = False
 
@@ -63,7 +65,9 @@ class StudioClient:
         return True
 
     async def close(self) -> None:
-        own, self._own, self._is_seated = self._own, None, False
+        own = self._own
+        self._own = None
+        self._is_seated = False
         if own:
             await own.close()
 
@@ -81,7 +85,8 @@ class StudioClient:
 
 class _Operations:
     def __init__(self, seat: StudioClient, group: str) -> None:
-        self._seat, self._group = seat, group
+        self._seat = seat
+        self._group = group
 
     def __getattr__(self, name: str) -> "_Operation":
         return _Operation(self._seat, f"{self._group}.{name}")

@@ -40,9 +40,11 @@ OnEvent = Callable[[Event | Mismatch], None]
 
 class Host:
     def __init__(self, studio: Studio, role: Role) -> None:
-        self.studio, self.role = studio, role
+        self.studio = studio
+        self.role = role
         self.asked_to_leave = asyncio.Event()
-        self._key, self._is_leaving = secrets.token_hex(32), False
+        self._key = secrets.token_hex(32)
+        self._is_leaving = False
         self._server: asyncio.Server | None = None
         self._working: dict[asyncio.Task[Any], OperationCall] = {}
         self._guests: set[asyncio.Task[Any]] = set()
@@ -158,7 +160,8 @@ async def stay_for_replies(may_leave: Callable[[], Awaitable[bool]], on_staying:
 
 def _progress_to(line: Channel) -> Callable[..., None]:
     """It may be called from any thread."""
-    loop, due = asyncio.get_running_loop(), 0.0
+    loop = asyncio.get_running_loop()
+    due = 0.0
 
     def report(*news: Any) -> None:
         nonlocal due

@@ -52,7 +52,8 @@ class Follower:
 
     async def follow(self, job: Job, backend: Runner) -> Job:
         """Remote work is never given up for a passing fault: the poll or the download is repeated."""
-        backoff, dead_links = Backoff(), Backoff()
+        backoff = Backoff()
+        dead_links = Backoff()
         while job.state in FOLLOWED:
             try:
                 job = await self._step(job, backend)
@@ -71,7 +72,8 @@ class Follower:
         """A held call is never sent again. We only wait for the service to run it or drop it."""
         backoff = Backoff()
         while job.state is State.HELD:
-            began, asker = time.monotonic(), self._hosted.account
+            began = time.monotonic()
+            asker = self._hosted.account
             try:
                 if handle := await backend.await_approval(str(job.approval_id)):
                     return self._records.move(job.id, State.RUNNING, handle=handle, earlier_handles=None)
@@ -95,7 +97,9 @@ class Follower:
                 return
 
     async def _step(self, job: Job, backend: Runner) -> Job:
-        began, asker = time.monotonic(), backend.account  # The person may change keys during the poll.
+        # The person may change keys during the poll.
+        began = time.monotonic()
+        asker = backend.account
         try:
             if (outputs := await backend.poll(str(job.handle), self._live.reporter(job))) is not None:
                 return await self._collector.collect(self._records.get(job.id), backend, outputs)

@@ -34,10 +34,8 @@ class ModelRecord:
         good = [job for job in own if job.state is State.SUCCEEDED]
         times = [job.finished_at - job.started_at for job in good if job.finished_at and job.started_at]
         costs = [job.estimate for job in good if job.estimate is not None]
-        usual_time, usual_cost = (
-            statistics.median(times) if times else None,
-            statistics.median(costs) if costs else None,
-        )
+        usual_time = statistics.median(times) if times else None
+        usual_cost = statistics.median(costs) if costs else None
         return cls(len(own), len(own) - len(good), usual_time, usual_cost, tuple(good[:4]))
 
 

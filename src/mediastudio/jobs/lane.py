@@ -36,10 +36,14 @@ class Lane:
         """`next_job` gives a lost job to search for, or else the next to send, skipping the ids given."""
         self.backend = backend
         self.hold: StudioError | None = None  # Why no job is being started.
-        self._next_job, self._on_hold = next_job, on_hold
-        self._submitter, self._follower, self._recovery = submitter, follower, recovery
+        self._next_job = next_job
+        self._on_hold = on_hold
+        self._submitter = submitter
+        self._follower = follower
+        self._recovery = recovery
         self._backoff = Backoff()
-        self._work, self._released = Wakeup(), Wakeup()
+        self._work = Wakeup()
+        self._released = Wakeup()
         self._sending = asyncio.Lock()
         self._tasks: set[asyncio.Task[Any]] = set()
         # By job id. Only those being followed take a slot.

@@ -68,7 +68,8 @@ class LiveJobs:
             self._publish(self._latest[job.id])
 
     def reporter(self, job: Job) -> Report:
-        last_time, last_text = 0.0, ""
+        last_time = 0.0
+        last_text = ""
 
         def report(progress: Progress) -> None:
             nonlocal last_time, last_text
@@ -77,7 +78,8 @@ class LiveJobs:
                 or progress.audible
                 or time.monotonic() - last_time >= PROGRESS_INTERVAL
             ):
-                last_time, last_text = time.monotonic(), progress.text
+                last_time = time.monotonic()
+                last_text = progress.text
                 self.set_progress(job, progress)
 
         return report

@@ -49,7 +49,8 @@ def in_doubt(cause: str) -> StudioError:
 class Recovery:
     def __init__(self, records: JobRecords, hosted: RemoteBackend, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._records, self._hosted = records, hosted
+        self._records = records
+        self._hosted = hosted
         # Jobs that the service itself says may be sent again, if absent.
         self.passing_faults: set[str] = set()
 

@@ -16,7 +16,8 @@ _COLUMNS = [answers.c[field.name] for field in dataclasses.fields(Answer)]
 
 class AnswerRecords:
     def __init__(self, database: Database, index: SearchIndex) -> None:
-        self._database, self._index = database, index
+        self._database = database
+        self._index = index
 
     def add(self, answer: Answer, is_persons_work: bool = True) -> None:
         """Safe to repeat."""

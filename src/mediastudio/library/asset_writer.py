@@ -166,7 +166,8 @@ class AssetWriter:
         """Undoes `set_apart`, unless the parent has gone or has another such derivative by now."""
         if not apart.edit or "key" not in apart.edit:
             return
-        key, parents = Derivation(*apart.edit["key"]), read_assets(db, assets.c.id == apart.source_id)
+        key = Derivation(*apart.edit["key"])
+        parents = read_assets(db, assets.c.id == apart.source_id)
         siblings = read_assets(db, assets.c.parent_id == apart.source_id)
         if not parents or parents[0].trashed_at or any(each.derivation == key for each in siblings):
             return

@@ -29,7 +29,9 @@ from mediastudio.store.tables import (
     transcripts,
 )
 
-MANIFEST, ROWS, CONTENT = "mediastudio-backup.json", "studio.db", "assets/"
+MANIFEST = "mediastudio-backup.json"
+ROWS = "studio.db"
+CONTENT = "assets/"
 FORMAT = 1
 TABLES = (jobs, job_inputs, doubtful_calls, assets, labels, notes, documents, transcripts, answers)
 

@@ -36,8 +36,10 @@ class Offer(NamedTuple):
 
 class Derivatives:
     def __init__(self, plugins: Plugins, writer: AssetWriter, files: AssetFiles, scratch: Path) -> None:
-        self._plugins, self._writer = plugins, writer
-        self._files, self._scratch = files, scratch
+        self._plugins = plugins
+        self._writer = writer
+        self._files = files
+        self._scratch = scratch
 
     def offers(self, asset: Asset) -> list[Offer]:
         extension = PurePath(asset.filename).suffix.lower().lstrip(".")
@@ -52,7 +54,8 @@ class Derivatives:
 
     def offer_for(self, asset: Asset, format: str, plugin: str = "", operation: str = "") -> Offer:
         """The first that fits, which is the built-in one if there is one."""
-        offers, format = self.offers(asset), format.strip().lower().lstrip(".")
+        offers = self.offers(asset)
+        format = format.strip().lower().lstrip(".")
         if fitting := [offer for offer in offers if offer.key.format in (format, _SPELLINGS.get(format))]:
             return _named(_named(fitting, "plugin", plugin), "operation", operation)[0]
         formats = ", ".join(dict.fromkeys(offer.key.format for offer in offers))

@@ -32,7 +32,9 @@ _USUAL_FORMATS = {"image": "png", "audio": "wav", "video": "mp4", "frame": "png"
 
 class Edits:
     def __init__(self, derivatives: Derivatives, writer: AssetWriter, scratch: Path) -> None:
-        self._derivatives, self._writer, self._scratch = derivatives, writer, scratch
+        self._derivatives = derivatives
+        self._writer = writer
+        self._scratch = scratch
 
     def make(
         self,

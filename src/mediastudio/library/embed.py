@@ -12,7 +12,8 @@ _MARKUP = re.compile(r"([\\`*_\[\]()<>&~|!$])")
 
 def embed(asset: Asset, link: str, data_url: str | None = None) -> str:
     """Markdown. A `data:` URL only ever feeds a picture or a player: a browser would run a linked one."""
-    name, target = _MARKUP.sub(r"\\\1", " ".join(asset.filename.split())), _address(link)
+    name = _MARKUP.sub(r"\\\1", " ".join(asset.filename.split()))
+    target = _address(link)
     source = _address(data_url) if data_url else target
     attributes = f'controls src="{html.escape(source)}" title="{html.escape(asset.filename)}"'
     if asset.kind == "image":

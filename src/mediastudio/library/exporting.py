@@ -24,7 +24,8 @@ class Exporter:
 
     def __init__(self, database: Database, files: AssetFiles, derivatives: Derivatives) -> None:
         self._database = database
-        self._files, self._derivatives = files, derivatives
+        self._files = files
+        self._derivatives = derivatives
 
     def save(
         self, asset: Asset, target: Path, place: RecipePlace = "none", report: Report = unreported

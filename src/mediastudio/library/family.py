@@ -9,7 +9,9 @@ from mediastudio.store.tables import assets, job_inputs
 
 
 def heads_of(db: Connection, asset_ids: Collection[str]) -> set[str]:
-    heads, seen, wanted = set(), set(asset_ids), set(asset_ids)
+    heads = set()
+    seen = set(asset_ids)
+    wanted = set(asset_ids)
     while wanted:
         rows = db.execute(select(assets.c.id, assets.c.parent_id).where(among(assets.c.id, wanted))).all()
         heads |= {row.id for row in rows if row.parent_id is None}
@@ -19,7 +21,8 @@ def heads_of(db: Connection, asset_ids: Collection[str]) -> set[str]:
 
 
 def with_derivatives(db: Connection, asset_ids: Collection[str]) -> set[str]:
-    found, newest = set(asset_ids), set(asset_ids)
+    found = set(asset_ids)
+    newest = set(asset_ids)
     while newest:
         newest = set(db.scalars(select(assets.c.id).where(among(assets.c.parent_id, newest)))) - found
         found |= newest

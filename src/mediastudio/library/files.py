@@ -115,7 +115,8 @@ class AssetFiles:
             from mediastudio.media.audio import levels, sound_delay
 
             with self.borrowed(asset) as path:
-                peaks, delay = levels(path, LEVELS_A_SECOND), sound_delay(path)
+                peaks = levels(path, LEVELS_A_SECOND)
+                delay = sound_delay(path)
             heights = (peaks / peaks.max(initial=1e-3) * 255).round().astype("uint8")
             new.write_bytes(bytes(round(delay * LEVELS_A_SECOND)) + heights.tobytes())
 

@@ -25,7 +25,8 @@ class Finder:
     """Lists the newest first, and never a derivative."""
 
     def __init__(self, database: Database, index: SearchIndex) -> None:
-        self._database, self._index = database, index
+        self._database = database
+        self._index = index
 
     def find(self, query: Query, limit: int) -> list[Asset]:
         numbers, _ = self.listing(query, limit)
@@ -47,7 +48,8 @@ class Finder:
         short = (asset_words.c.rowid, asset_words.c.name, asset_words.c.prompt, asset_words.c.tags)
         with self._database.read() as db:
             indexed = db.execute(select(*short).where(among(asset_words.c.rowid, [a.number for a in found])))
-            words, prompts = {row.rowid: row for row in indexed}, prompts_of(db, found)
+            words = {row.rowid: row for row in indexed}
+            prompts = prompts_of(db, found)
             return {
                 asset.id: self._match(db, asset, terms, words[asset.number], prompts[asset.id], excerpts)
                 for asset in found

@@ -28,7 +28,8 @@ class SearchIndex:
     def refresh(self, db: Connection, asset_ids: Collection[str]) -> None:
         """Indexes their families afresh."""
         heads = read_assets(db, among(assets.c.id, heads_of(db, asset_ids)))
-        prompts, tags = prompts_of(db, heads), _tags(db, heads)
+        prompts = prompts_of(db, heads)
+        tags = _tags(db, heads)
         parents = set(db.scalars(select(assets.c.parent_id).where(among(assets.c.parent_id, prompts))))
         with_speech = parents | with_words(db, prompts)
         self.forget(db, [head.number for head in heads])

@@ -48,8 +48,11 @@ class Intake:
         scratch: Path,
     ) -> None:
         self._records = records
-        self._sniffer, self._writer, self._files = sniffer, writer, files
-        self._texts, self._scratch = texts, scratch
+        self._sniffer = sniffer
+        self._writer = writer
+        self._files = files
+        self._texts = texts
+        self._scratch = scratch
 
     def import_file(
         self,

@@ -22,7 +22,8 @@ LONGEST_LABEL = 100
 
 class AssetLabels:
     def __init__(self, database: Database, index: SearchIndex) -> None:
-        self._database, self._index = database, index
+        self._database = database
+        self._index = index
 
     def set_starred(self, asset_ids: Sequence[str], starred: bool) -> None:
         for batch in batches(asset_ids):
@@ -64,7 +65,8 @@ class AssetLabels:
 
     def rename_collection(self, old: str, new: str) -> str:
         """Given another's name, it joins that one. Returns the name as it is then spelled."""
-        old, known = self.spelling("collection", old), self.spelling("collection", new)
+        old = self.spelling("collection", old)
+        known = self.spelling("collection", new)
         new = _cleaned("collection", new) if known == old else known  # It may change its own case.
         if new != old:
             members = (labels.c.kind == "collection", labels.c.name == old)

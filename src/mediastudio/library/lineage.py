@@ -45,7 +45,10 @@ def lineage_of(database: Database, asset: Asset) -> Lineage:
 
 
 def _walk(db: Connection, start: Asset, step: int) -> tuple[dict[int, list[Asset]], set[Edge]]:
-    generations, seen, edges, depth = {0: [start]}, {start.id}, set(), 0
+    generations = {0: [start]}
+    seen = {start.id}
+    edges = set()
+    depth = 0
     while step < 0 or len(seen) < MOST_OFFSPRING:
         found = (_sources if step < 0 else _offspring)(db, generations[depth])
         edges |= found

@@ -27,7 +27,9 @@ class Link(NamedTuple):
 
 class Links:
     def __init__(self, records: AssetRecords, key_file: Path) -> None:
-        self._records, self._key_file, self._making_key = records, key_file, threading.Lock()
+        self._records = records
+        self._key_file = key_file
+        self._making_key = threading.Lock()
         self._spared: set[str] = set()
         self._spared_until = 0
 
@@ -37,8 +39,10 @@ class Links:
         if self.needs_writing(found):
             # A minute to spare, so that an agent's polling does not wait for the disk at every call.
             if expires_at > self._spared_until:
-                self._spared, self._spared_until = set(), expires_at + SPARE_SECONDS
-            spared, ids = self._spared, [asset.id for asset in found]
+                self._spared = set()
+                self._spared_until = expires_at + SPARE_SECONDS
+            spared = self._spared
+            ids = [asset.id for asset in found]
             self._records.change_all(ids, linked_until=self._spared_until)
             spared.update(ids)
         return [

@@ -16,7 +16,8 @@ from mediastudio.library.records import AssetRecords, seen_by
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import assets
 
-TEMPORARY, UPLOADS = "tmp/", "tmp/uploads/"
+TEMPORARY = "tmp/"
+UPLOADS = "tmp/uploads/"
 LONGEST_PATH = 400
 
 # An asset's id, or the path that it has until it is moved, which still finds it afterwards.
@@ -57,7 +58,8 @@ class Paths:
     """These methods block. `viewer` is the agent whose temporary files alone are seen, or None for all."""
 
     def __init__(self, database: Database, records: AssetRecords) -> None:
-        self._database, self._records = database, records
+        self._database = database
+        self._records = records
 
     def find(self, name: str, viewer: str | None) -> Asset:
         """By id or by path. One that may not be seen is reported like one that does not exist."""

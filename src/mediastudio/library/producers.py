@@ -13,7 +13,9 @@ from mediastudio.media.progress import part_of
 BUILT_IN_NAME = "mediastudio"
 LARGEST_MARKDOWN = 4_000_000  # Bytes that are made into a Word file: some 1,500 pages.
 
-_PICTURES, _SOUNDS, _VIDEOS = ("png", "jpg", "webp"), ("wav", "mp3", "flac", "opus"), ("mp4", "webm", "gif")
+_PICTURES = ("png", "jpg", "webp")
+_SOUNDS = ("wav", "mp3", "flac", "opus")
+_VIDEOS = ("mp4", "webm", "gif")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class MediaProducer(_BuiltIn):
         from mediastudio.media.convert import convert
         from mediastudio.media.probe import probe
 
-        info, target = source.asset.info, source.workspace / f"made.{format}"
+        info = source.asset.info
+        target = source.workspace / f"made.{format}"
         changes = read_changes(options, info)
         seconds = min(changes.end, info.duration or 0) - changes.start
         convert(source.path, info.kind, target, changes, part_of(source.report, seconds))

@@ -75,9 +75,13 @@ class Restorer:
         waiting: Collection[str],
     ) -> None:
         """A job here in one of the `waiting` states gives way to a later record of it."""
-        self._database, self._stores, self._index = database, stores, index
+        self._database = database
+        self._stores = stores
+        self._index = index
         self._integrity = integrity
-        self._scratch, self._settle, self._waiting = scratch, settle, waiting
+        self._scratch = scratch
+        self._settle = settle
+        self._waiting = waiting
 
     def restore(self, path: Path, report: Report = unreported) -> Restored:
         """Blocks."""
@@ -123,7 +127,10 @@ class Restorer:
 
     def _merge_assets(self, old: Connection, archive: zipfile.ZipFile, report: Report) -> Restored:
         listed = old.execute(select(assets.c.number, assets.c.size).order_by(assets.c.number)).all()
-        added, done, total, damaged = 0, 0, sum(row.size for row in listed), []
+        added = 0
+        done = 0
+        total = sum(row.size for row in listed)
+        damaged = []
         mended = 0
         for batch in batches(listed, _BATCH):
             saved = read_assets(old, among(assets.c.number, [row.number for row in batch]))

@@ -31,12 +31,14 @@ class TypeRefused(StudioError):
 
     def __init__(self, cause: str, allowed: str) -> None:
         super().__init__("unsupported_type", f"{cause} {allowed}")
-        self.cause, self.allowed = cause, allowed
+        self.cause = cause
+        self.allowed = allowed
 
 
 class Sniffer:
     def __init__(self, plugins: Plugins, image_types: Collection[str]) -> None:
-        self._plugins, self._image_types = plugins, image_types
+        self._plugins = plugins
+        self._image_types = image_types
 
     @functools.cached_property
     def allowed(self) -> list[str]:
@@ -98,7 +100,8 @@ class _Rationed(io.RawIOBase):
     """A file of which only so much can be read, from wherever the reader likes."""
 
     def __init__(self, path: Path) -> None:
-        self._file, self._left = path.open("rb", buffering=0), REFINER_BYTES
+        self._file = path.open("rb", buffering=0)
+        self._left = REFINER_BYTES
 
     def readable(self) -> bool:
         return True

@@ -13,7 +13,9 @@ from mediastudio.store.tables import answers, transcripts
 from mediastudio.transcripts.stored import unpacked
 from mediastudio.transcripts.transcript import Word, text_of
 
-_BEFORE, _AFTER = 8, 16  # Words in an excerpt.
+# Words in an excerpt.
+_BEFORE = 8
+_AFTER = 16
 
 
 def with_words(db: Connection, asset_ids: Collection[str]) -> set[str]:
@@ -46,7 +48,8 @@ def match_in_words(
 def first_said(words: Sequence[Word], terms: Sequence[str]) -> int | None:
     """The place of the first word of the terms as one phrase, or failing that of the first that is there."""
     pieces = [f" {folded}" if (folded := " ".join(fold(word.text).split())) else "" for word in words]
-    text, ends = "".join(pieces), list(itertools.accumulate(map(len, pieces)))
+    text = "".join(pieces)
+    ends = list(itertools.accumulate(map(len, pieces)))
     places = (text.find(f" {term}") for term in (" ".join(terms), *terms))
     return next((bisect.bisect_right(ends, place) for place in places if place >= 0), None)
 

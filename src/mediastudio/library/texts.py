@@ -38,7 +38,9 @@ class Texts:
     def __init__(
         self, records: AssetRecords, stores: Stores, integrity: Integrity, derivatives: Derivatives
     ) -> None:
-        self._records, self._stores, self._derivatives = records, stores, derivatives
+        self._records = records
+        self._stores = stores
+        self._derivatives = derivatives
         self._integrity = integrity
 
     def extract(self, asset: Asset, report: Report = unreported) -> Asset:

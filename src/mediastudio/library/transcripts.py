@@ -53,7 +53,8 @@ class RemovedTranscript(NamedTuple):
 
 class TranscriptRecords:
     def __init__(self, database: Database, index: SearchIndex) -> None:
-        self._database, self._index = database, index
+        self._database = database
+        self._index = index
 
     def add(
         self,
@@ -80,7 +81,8 @@ class TranscriptRecords:
 
     def save(self, listed: TranscriptSummary, transcript: Transcript) -> None:
         """`listed` is what the corrections began from."""
-        body, row = packed(transcript), _columns(transcript)
+        body = packed(transcript)
+        row = _columns(transcript)
         row["corrected"] = func.nullif(body, transcripts.c.original)
         with self._database.write() as db:
             now = _listed(db, transcripts.c.id == listed.id)

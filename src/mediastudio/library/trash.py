@@ -40,13 +40,17 @@ class Trash:
     def __init__(
         self, database: Database, stores: Stores, writer: AssetWriter, index: SearchIndex, files: AssetFiles
     ) -> None:
-        self._database, self._stores, self._writer = database, stores, writer
-        self._index, self._files = index, files
+        self._database = database
+        self._stores = stores
+        self._writer = writer
+        self._index = index
+        self._files = files
 
     def delete(self, asset_ids: Sequence[str]) -> None:
         """Derivatives go with their parent. One deleted alone becomes an asset, for the trash to list."""
         self._database.make_room()
-        now, chosen = time.time(), set(asset_ids)
+        now = time.time()
+        chosen = set(asset_ids)
         for batch in batches(asset_ids):
             with self._database.write() as db:
                 for derivative in read_assets(

@@ -21,7 +21,8 @@ _TERMS = re.compile(r'["“”]([^"“”]*)["“”]|(\S+)')
 
 class _Folding(dict[int, str]):
     def __missing__(self, code: int) -> str:
-        letter, category = chr(code), unicodedata.category(chr(code))
+        letter = chr(code)
+        category = unicodedata.category(chr(code))
         plain = _PLAIN_LETTERS.get(letter) or re.sub(_IGNORED, "", unicodedata.normalize("NFD", letter))
         if category == "So" or (category[0] in "LMN" and re.match(_SPACELESS, letter)):
             plain = f" {plain} "

@@ -163,9 +163,11 @@ def in_blocks(parts: Iterable[Samples], block: int) -> Iterator[Samples]:
     for part in parts:
         held.append(part)
         if (count := count + len(part)) >= block:
-            joined, whole = np.concatenate(held), count - count % block
+            joined = np.concatenate(held)
+            whole = count - count % block
             yield from np.split(joined[:whole], whole // block)
-            held, count = [joined[whole:]], count - whole
+            held = [joined[whole:]]
+            count = count - whole
     if count:
         yield np.concatenate(held)
 
@@ -180,7 +182,8 @@ def sound_between(
     track: int | None = None,
 ) -> Iterator[Samples]:
     """Like `decode_sound`, exact to the sample. A `start` below 0 puts silence first."""
-    first, at = round(start * rate), 0
+    first = round(start * rate)
+    at = 0
     for silent in range(first, 0, block):
         yield np.zeros((min(block, -silent), channels), np.float32)
     for samples in decode_sound(path, rate, channels, block, track):

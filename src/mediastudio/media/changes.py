@@ -69,7 +69,8 @@ def _number(options: Mapping[str, Any], name: str, low: float, high: float) -> f
 
 
 def _crop(box: Any, info: MediaInfo) -> Box:
-    width, height = info.width or 0, info.height or 0
+    width = info.width or 0
+    height = info.height or 0
     match box:
         case [int(left), int(top), int(right), int(bottom)] if bool not in map(type, box):
             if 0 <= left < right <= width and 0 <= top < bottom <= height:

@@ -89,7 +89,8 @@ def _write_png(source: Path, target: Path, comment: str) -> None:
 
 def _write_jpeg(source: Path, target: Path, comment: str) -> None:
     with source.open("rb") as file:
-        at, earlier = 2, []
+        at = 2
+        earlier = []
         for marker, start, end in _jpeg_headers(file):
             if start == at and marker in (0xE0, 0xE1):  # JFIF and Exif must stay first.
                 at = end

@@ -24,7 +24,9 @@ def compress_speech(
     source: Path, start: float, end: float, target: Path, report: Report, track: int | None = None
 ) -> None:
     """Writes that part as one channel of Opus in Ogg."""
-    first, stop, at = round(start * RATE), round(end * RATE), 0
+    first = round(start * RATE)
+    stop = round(end * RATE)
+    at = 0
     with av.open(str(target), "w", "ogg") as container:
         stream = container.add_stream("libopus", RATE, {"compression_level": _EFFORT}, layout="mono")
         assert isinstance(stream, av.AudioStream)
@@ -33,7 +35,8 @@ def compress_speech(
             report(max(0, at - first) / max(stop - first, 1))
             if len(part := block[max(0, first - at) : stop - at]):
                 frame = av.AudioFrame.from_ndarray(np.clip(part, -1, 1)[None], "flt", "mono")
-                frame.rate, frame.pts = RATE, max(0, at - first)
+                frame.rate = RATE
+                frame.pts = max(0, at - first)
                 container.mux(stream.encode(frame))
             if (at := at + len(block)) >= stop:
                 break

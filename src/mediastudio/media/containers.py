@@ -37,7 +37,9 @@ class _Nameless:
     """FFmpeg weighs a file's extension, and takes a name such as `50%d.png` for a row of pictures."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self.read, self.tell, self._file = file.read, file.tell, file
+        self.read = file.read
+        self.tell = file.tell
+        self._file = file
 
     def seek(self, offset: int, whence: int) -> int:
         try:

@@ -19,7 +19,9 @@ from mediastudio.media.sound_writer import SOUND_CODECS, writing_sound
 from mediastudio.media.speech import require_sound
 from mediastudio.media.video import frame_at, frame_rate, frames_at_rate, write_video
 
-GIF_FPS, GIF_SIDE, GIF_SECONDS = 12.5, 480, 60
+GIF_FPS = 12.5
+GIF_SIDE = 480
+GIF_SECONDS = 60
 _LONGEST_SIDES = {".webp": 16_383, ".jpg": 65_500, ".jpeg": 65_500, ".gif": 65_535}
 _MP3_RATES = (16_000, 22_050, 24_000, 32_000, 44_100, 48_000)
 
@@ -122,7 +124,8 @@ def _save_sound(source: Path, target: Path, changes: Changes, delay: float, repo
     if container == "FLAC" and is_deep(source, changes.track):
         codec = "PCM_24"
     with writing_sound(target, rate, channels, codec) as file:
-        start, end = changes.start - delay, changes.end - delay
+        start = changes.start - delay
+        end = changes.end - delay
         for block in sound_between(source, rate, channels, start, end, track=changes.track):
             file.write(np.clip(block, -1, 1))
             report(file.frames / rate)

@@ -54,7 +54,8 @@ def limited(samples: Samples, rate: int, ceiling: float) -> Samples:
     """Turned down smoothly around each peak that is above `ceiling`."""
     if not len(samples) or np.abs(samples).max() <= ceiling:
         return samples
-    step, reach = rate // _LIMITER_STEPS, _LIMITER_REACH
+    step = rate // _LIMITER_STEPS
+    reach = _LIMITER_REACH
     peaks = np.maximum.reduceat(np.abs(samples), range(0, len(samples), step))
     needed = np.pad(ceiling / np.maximum(peaks, ceiling), 2 * reach + 1, mode="edge")
     held = sliding_window_view(needed, 2 * reach + 3).min(axis=1)

@@ -80,7 +80,9 @@ def _word(letters: Any, span: re.Match[str]) -> PageWord:
 
 def _size_and_baseline(letters: Any, words: list[re.Match[str]]) -> tuple[float, float]:
     at = max(words, key=lambda word: len(word[0])).start()  # Not a bullet or a footnote's mark.
-    matrix, across, up = pypdfium2.raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    matrix = pypdfium2.raw.FS_MATRIX()
+    across = ctypes.c_double()
+    up = ctypes.c_double()
     pypdfium2.raw.FPDFText_GetMatrix(letters.raw, at, matrix)
     pypdfium2.raw.FPDFText_GetCharOrigin(letters.raw, at, across, up)
     # Many writers set every font at size 1, and scale it.

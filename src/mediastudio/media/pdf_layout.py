@@ -12,7 +12,9 @@ _BULLET = re.compile(r"^[•◦▪▫‣●○■□\uf0b7\uf0a7]\s*")  # The la
 _NUMBER = re.compile(r"\d{1,3}[.)]")
 _HEADING_SIZES = (1.35, 1.15)  # As multiples of the body's size.
 _LONGEST_HEADING = 120
-_COLUMN_GAP, _PARAGRAPH_STEP = 0.8, 1.6  # As multiples of the line's size.
+# As multiples of the line's size.
+_COLUMN_GAP = 0.8
+_PARAGRAPH_STEP = 1.6
 
 
 class PageWord(NamedTuple):

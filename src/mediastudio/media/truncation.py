@@ -39,9 +39,11 @@ def boxes(file: BinaryIO, size: int) -> Iterator[tuple[bytes, int, int]]:
 
 def png_chunks(file: BinaryIO) -> Iterator[tuple[bytes, int, int]]:
     """The name, start and end of each. Its content lies 8 bytes from the start and 4 from the end."""
-    start, name = 8, b""
+    start = 8
+    name = b""
     while name != b"IEND" and len(header := _read(file, start, 8)) == 8:
-        name, end = header[4:], start + 12 + int.from_bytes(header[:4])
+        name = header[4:]
+        end = start + 12 + int.from_bytes(header[:4])
         yield name, start, end
         start = end
 

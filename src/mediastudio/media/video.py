@@ -67,7 +67,8 @@ def frames_at_rate(path: Path, fps: float, start: float = 0, end: float = math.i
     """Upright frames at a steady rate, whatever the rate of the file."""
     count = 0
     for shown in _timed_frames(path, start):
-        picture, until = None, min(shown.until, end)
+        picture = None
+        until = min(shown.until, end)
         while (count == 0 and shown.until > start + _ROUNDING) or start + (count + 0.5) / fps < until:
             yield (picture := picture or shown.picture())
             count += 1
@@ -113,7 +114,8 @@ def write_video(
         reformatter = VideoReformatter()
         for index, picture in enumerate(itertools.chain([first], pictures)):
             frame = _to_yuv(reformatter, picture, video)
-            frame.pts, frame.time_base = index, Fraction(1, fps)
+            frame.pts = index
+            frame.time_base = Fraction(1, fps)
             container.mux(video.encode(frame))
             if track:
                 track.write_until((index + 1) * SOUND_RATE // fps)
@@ -135,7 +137,8 @@ def _timed_frames(path: Path, start: float) -> Iterator[_Shown]:
     time, frame, upright = first
     for later, following, _ in frames:
         yield _Shown(frame, later, upright)
-        time, frame = later, following
+        time = later
+        frame = following
     until = time + _seconds_of(frame)
     # A screen recording has no frames while nothing moves, though the voice goes on.
     length = true_length(path) or 0
@@ -204,7 +207,8 @@ class _SoundEncoder:
         stream = container.add_stream(codec, rate=SOUND_RATE, layout="stereo")
         assert isinstance(stream, AudioStream)
         stream.bit_rate = 160_000
-        self._container, self._stream = container, stream
+        self._container = container
+        self._stream = stream
         silence: Iterator[Samples] = itertools.repeat(np.zeros((block, 2), np.float32))
         self._blocks = itertools.chain(blocks, silence)
         self._written = 0
@@ -213,7 +217,9 @@ class _SoundEncoder:
         while self._written < sample:
             block = next(self._blocks)
             frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), format="flt", layout="stereo")
-            frame.rate, frame.pts, frame.time_base = SOUND_RATE, self._written, Fraction(1, SOUND_RATE)
+            frame.rate = SOUND_RATE
+            frame.pts = self._written
+            frame.time_base = Fraction(1, SOUND_RATE)
             self._container.mux(self._stream.encode(frame))
             self._written += len(block)
 

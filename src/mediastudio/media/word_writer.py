@@ -68,12 +68,14 @@ def _add_styles(document: Document) -> None:
     styles.add_style("Inline Code", WD_STYLE_TYPE.CHARACTER).font.name = _CODE_FONT
     styles.add_style("Table Heading", WD_STYLE_TYPE.PARAGRAPH).font.bold = True
     link = styles.add_style("Hyperlink", WD_STYLE_TYPE.CHARACTER).font
-    link.underline, link.color.rgb = True, RGBColor(0x05, 0x63, 0xC1)
+    link.underline = True
+    link.color.rgb = RGBColor(0x05, 0x63, 0xC1)
 
 
 class _Writer:
     def __init__(self, document: Document, keep_line_breaks: bool) -> None:
-        self._document, self._soft_break = document, "\n" if keep_line_breaks else " "
+        self._document = document
+        self._soft_break = "\n" if keep_line_breaks else " "
         # Inserting before a mark takes constant time, where appending searches the whole body.
         self._end = document.add_paragraph()
         # Setting a style by its name would search all the styles for each paragraph.
@@ -108,7 +110,8 @@ class _Writer:
         for item in node.children:
             paragraph = self._paragraph("List Paragraph")
             place = paragraph._p.get_or_add_pPr().get_or_add_numPr()
-            place.get_or_add_ilvl().val, place.get_or_add_numId().val = depth, number
+            place.get_or_add_ilvl().val = depth
+            place.get_or_add_numId().val = number
             if item.children and item.children[0].type == "paragraph":
                 self._text(item.children[0], paragraph)
                 item.children = item.children[1:]
@@ -155,7 +158,8 @@ class _Writer:
                 self._run(paragraph, node.content, marks | {node.type})
 
     def _link(self, node: SyntaxTreeNode, paragraph: Paragraph, marks: set[str]) -> None:
-        address, before = str(node.attrs["href"]), len(paragraph._p)
+        address = str(node.attrs["href"])
+        before = len(paragraph._p)
         if not _WEB_LINK.match(address):  # A click on it could open any file or program.
             self._inline(node, paragraph, marks)
             self._run(paragraph, f" ({address})", marks)

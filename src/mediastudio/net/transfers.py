@@ -68,7 +68,8 @@ def _explained(url: str, code: str, action: str) -> Iterator[None]:
 async def _save(
     response: httpx.Response, target: Path, have: int, limit: int | None, on_bytes: OnBytes
 ) -> bool:
-    status, span = response.status_code, response.headers.get("content-range", "")
+    status = response.status_code
+    span = response.headers.get("content-range", "")
     if status == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE and span == f"bytes */{have}":
         return False
     resumes = status == httpx.codes.PARTIAL_CONTENT and span.startswith(f"bytes {have}-")

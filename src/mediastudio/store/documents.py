@@ -14,7 +14,8 @@ Body = dict[str, Any]
 
 class Documents:
     def __init__(self, database: Database, kind: str) -> None:
-        self._database, self._kind = database, kind
+        self._database = database
+        self._kind = kind
         self._own = documents.c.kind == kind
 
     def get(self, document_id: str) -> Body | None:

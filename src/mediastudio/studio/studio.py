@@ -90,7 +90,10 @@ class Studio(RenamedAttributes):
         has_window: bool,
         task_kinds: ExtraKinds | None = None,
     ) -> None:
-        self.folder, self._settings, self._database, self._has_window = folder, settings, database, has_window
+        self.folder = folder
+        self._settings = settings
+        self._database = database
+        self._has_window = has_window
         self.events = events = Events()
         self._notes = notes = Notes(database)
         history = History(database, model_tasks=(DEFAULT_TASK, "speak"))
@@ -134,7 +137,8 @@ class Studio(RenamedAttributes):
         )
         self.jobs = Jobs(engine, kinds, gate, self._quotes, history, self.account, library.records)
         self.runs = Runs(engine, kinds, gate, self._takes, self._run_records, self.account)
-        self.drafts, self.money = Drafts(notes), Money(spending, engine, folder.config)
+        self.drafts = Drafts(notes)
+        self.money = Money(spending, engine, folder.config)
         self._endings = AsyncExitStack()
 
     @asynccontextmanager

@@ -6,8 +6,14 @@ import unicodedata
 
 from mediastudio.transcripts.splitting import OPENING, PHRASED, UNSPACED
 
-SENTENCE, CLAUSE, PHRASE, PLAIN, AWKWARD = 0, 12, 24, 40, 80
-INSIDE_WORD, BEFORE_CLOSING, INSIDE_LETTER = 400, 2000, 10_000
+SENTENCE = 0
+CLAUSE = 12
+PHRASE = 24
+PLAIN = 40
+AWKWARD = 80
+INSIDE_WORD = 400
+BEFORE_CLOSING = 2000
+INSIDE_LETTER = 10_000
 
 _QUOTES = "\"'”’»)]）］」』】〉》〕"
 _NEVER_FIRST = frozenset(
@@ -36,7 +42,8 @@ _LEADING = frozenset(
     )
 )
 _BREAKABLE = re.compile(f"[{UNSPACED}{PHRASED}\u3001-\u303f\uff01-\uff65]")
-_HIRAGANA, _KATAKANA = re.compile("[\u3041-\u309f]"), re.compile("[\u30a1-\u30ff]{2}")
+_HIRAGANA = re.compile("[\u3041-\u309f]")
+_KATAKANA = re.compile("[\u30a1-\u30ff]{2}")
 _PARTICLES = "的了吗呢吧啊着过们嗎著過們"
 _CONTINUES_LETTER = re.compile("[\u200d\u0e33\u0eb3\uff9e\uff9f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
 _WRITTEN_BEFORE = re.compile("[\u200d\u0e40-\u0e44\u0ec0-\u0ec4]")  # The joiner, and Thai and Lao vowels.

@@ -16,7 +16,9 @@ _WIDE = re.compile(f"[{UNSPACED}\u3001-\u303f\uac00-\ud7af\uff01-\uff60]")
 _BREATH = 0.3  # Seconds. A gap of this length is as good a place to break as a comma.
 _READING_SPEED = 17  # Characters in a second.
 # In milliseconds: how long a cue keeps the screen from one that overlaps it, and how late that may be.
-_GLIMPSE, _HOLD, _LATEST = 200, 700, 500
+_GLIMPSE = 200
+_HOLD = 700
+_LATEST = 500
 _EACH_CUE = 15  # Its cost, on the scale of `break_cost`.
 _SCRAP = 0.4  # Of a line. Less of a sentence than this looks lost in a cue apart from the rest.
 
@@ -75,7 +77,8 @@ class _Turn:
     """One speaker's words on one long line, to be cut. A cut at `n` comes before word `n`."""
 
     def __init__(self, words: list[Word], name: str, layout: Layout, markup: Markup) -> None:
-        self._layout, self._size = layout, markup.size
+        self._layout = layout
+        self._size = markup.size
         # Widths are whole numbers, in a unit that makes a full line of either kind of character the same.
         self._narrow = min(layout.wide_line_length, layout.line_length)
         self._line = self._narrow * layout.line_length
@@ -115,7 +118,9 @@ class _Turn:
         return [part for piece in pieces for part in self._fitted(piece)] if is_phrase else pieces
 
     def _edges(self) -> tuple[list[int], list[int]]:
-        lefts, rights, right = [], [], 0
+        lefts = []
+        rights = []
+        right = 0
         for word in self._words:
             lefts.append(left := right if word.is_joined else right + self._narrow)
             rights.append(right := left + self._width(word.text))
@@ -123,7 +128,8 @@ class _Turn:
 
     def _cost(self, before: Word, after: Word) -> int:
         """Below `SENTENCE` is a pause that must end the cue."""
-        cost, gap = break_cost(before.text, after.text, after.is_joined), after.start - before.end
+        cost = break_cost(before.text, after.text, after.is_joined)
+        gap = after.start - before.end
         if gap < _BREATH or cost >= INSIDE_WORD:
             return cost
         if gap >= self._layout.pause:
@@ -139,13 +145,15 @@ class _Turn:
         farthest = next((cut for cut in range(first + 1, farthest) if self._costs[cut] < SENTENCE), farthest)
         # A short cue only puts off the next cut, so a cost is weighed against the words that it deals with.
         spans = {stop: self._span(first, stop) for stop in range(first + 1, farthest + 1)}
-        least, best = math.inf, []
+        least = math.inf
+        best = []
         for cost, stop in sorted((self._cue_cost(first, stop) / span, stop) for stop, span in spans.items()):
             if cost >= least:  # Its lines could only add to that.
                 break
             more, cuts = self._wrapped(first, stop)
             if (cost := cost + more / spans[stop]) < least:
-                least, best = cost, cuts
+                least = cost
+                best = cuts
         return best
 
     def _reach(self, first: int, indent: int) -> int:
@@ -157,7 +165,8 @@ class _Turn:
         return (self._rights[stop - 1] - self._lefts[first]) / self._line
 
     def _cue_cost(self, first: int, stop: int) -> float:
-        layout, words = self._layout, self._words
+        layout = self._layout
+        words = self._words
         cost: float = _EACH_CUE + self._costs[stop]
         cost += min(200, 40 * max(0, words[stop - 1].end - words[first].start - layout.longest))
         if stop < len(words):
@@ -173,11 +182,13 @@ class _Turn:
     def _wrapped(self, first: int, stop: int) -> tuple[float, list[int]]:
         """The cuts for as few lines as will do, and their cost."""
         # Filling lines from the end shows how early each can begin.
-        earliest, reach = [stop], self._reach(first, self._indent)
+        earliest = [stop]
+        reach = self._reach(first, self._indent)
         while earliest[-1] > reach:
             fits = bisect.bisect_left(self._lefts, self._rights[earliest[-1] - 1] - self._line)
             earliest.append(min(fits, earliest[-1] - 1))
-        total, cuts = 0.0, [first]
+        total = 0.0
+        cuts = [first]
         for below in range(len(earliest) - 1, 0, -1):
             begin = cuts[-1]
             even = self._span(begin, stop) / (below + 1)
@@ -185,7 +196,8 @@ class _Turn:
                 (0.6 * self._costs[cut] + 120 * (self._span(begin, cut) - even) ** 2, cut)
                 for cut in range(max(begin + 1, earliest[below]), min(reach, stop - below) + 1)
             )
-            total, reach = total + cost, self._reach(cut, 0)
+            total = total + cost
+            reach = self._reach(cut, 0)
             cuts.append(cut)
         return total, [*cuts, stop]
 
@@ -198,7 +210,8 @@ def _scheduled(cues: list[Cue], layout: Layout) -> list[Cue]:
         due = round(cue.start * 1000)
         begin = max(due, earliest, min(free, due + _LATEST))
         starts.append(begin)
-        earliest, free = begin + 1, begin + min(_HOLD, max(_GLIMPSE, round(cue.end * 1000) - begin))
+        earliest = begin + 1
+        free = begin + min(_HOLD, max(_GLIMPSE, round(cue.end * 1000) - begin))
     scheduled = []
     for cue, (start, following) in zip(cues, itertools.pairwise([*starts, math.inf]), strict=True):
         reading = min(layout.longest, max(layout.shortest, sum(map(len, cue.lines)) / _READING_SPEED))

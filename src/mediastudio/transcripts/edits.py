@@ -23,9 +23,12 @@ def corrected(transcript: Transcript, first: int, stop: int, text: str) -> Trans
 
 
 def replaced(transcript: Transcript, hits: Sequence[Hit], text: str) -> Transcript:
-    old, words, done = transcript.words, list[Word](), 0
+    old = transcript.words
+    words = list[Word]()
+    done = 0
     for run in _sharing_words(hits):
-        first, stop = run[0].first, run[-1].stop
+        first = run[0].first
+        stop = run[-1].stop
         passage = text_of(old[first:stop])
         for hit in reversed(run):
             origin = len(text_of(old[first : hit.first + 1])) - len(old[hit.first].text)
@@ -139,6 +142,7 @@ def _room(old: Sequence[Word], first: int, stop: int) -> tuple[float, float, int
     """The span and the speaker for words that replace `old[first:stop]`, which may be none."""
     if first < stop:
         return old[first].start, max(old[first].start, old[stop - 1].end), old[first].speaker
-    before, after = old[max(first - 1, 0)], old[min(first, len(old) - 1)]
+    before = old[max(first - 1, 0)]
+    after = old[min(first, len(old) - 1)]
     start = before.end if first else after.start
     return start, max(start, after.start), before.speaker

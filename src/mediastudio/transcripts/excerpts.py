@@ -16,7 +16,8 @@ def between(transcript: Transcript, start: float, end: float) -> Transcript:
 def span_around(transcript: Transcript, first: int, stop: int, margin: float = 0.2) -> Span:
     """With a little air either side, but none of the neighbouring words."""
     words = transcript.words
-    start, end = words[first].start, max(word.end for word in words[first:stop])
+    start = words[first].start
+    end = max(word.end for word in words[first:stop])
     earliest = min(start, words[first - 1].end) if first else 0
     latest = max(end, words[stop].start if stop < len(words) else transcript.duration)
     start = max(earliest, start - margin)

@@ -74,7 +74,9 @@ def as_json(transcript: Transcript) -> dict[str, Any]:
 
 def as_text(transcript: Transcript) -> str:
     """Paragraphs with no times. Where there are several speakers, each is named as they begin."""
-    names, paragraphs, last = _voices(transcript), [], None
+    names = _voices(transcript)
+    paragraphs = []
+    last = None
     for words in _paragraphs(transcript):
         name = f"{names[words[0].speaker]}: " if names and words[0].speaker != last else ""
         paragraphs.append(one_line(name + text_of(words)) + "\n")
@@ -116,7 +118,8 @@ def _voices(transcript: Transcript) -> list[str]:
 
 
 def _timed(words: Sequence[Word]) -> dict[str, Any]:
-    start, end = words[0].start, max(word.end for word in words)
+    start = words[0].start
+    end = max(word.end for word in words)
     return {"text": text_of(words), "start": round(start, 3), "end": round(end, 3)}
 
 

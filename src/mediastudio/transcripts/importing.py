@@ -14,7 +14,9 @@ from mediastudio.transcripts.transcript import Transcript, Word, numbered_speake
 MOST_BYTES = 8_000_000
 MOST_CHARACTERS = 1_500_000  # Of spoken text: more than a whole day of it.
 
-_FASTEST, _USUAL = 0.04, 0.07  # The seconds that it takes to say a character.
+# The seconds that it takes to say a character.
+_FASTEST = 0.04
+_USUAL = 0.07
 
 
 def read_subtitles(path: Path) -> Transcript:
@@ -58,13 +60,16 @@ def _size(cue: FileCue) -> int:
 
 def _said(cues: Sequence[FileCue]) -> tuple[tuple[str, ...], list[list[Word]]]:
     """The speakers' names, and each cue's words. A row with no name is the last speaker's."""
-    name, before, said = _opener(cues), "", []
+    name = _opener(cues)
+    before = ""
+    said = []
     speakers: dict[str, tuple[int, str]] = {}
     for cue in cues:
         words: list[Word] = []
         for row in cue.rows:
             if row.voice and row.voice.casefold() != name.casefold():
-                name, before = row.voice, ""
+                name = row.voice
+                before = ""
             if row.text:
                 number, _ = speakers.setdefault(name.casefold(), (len(speakers), name))
                 words += words_in(row.text, number, before)
@@ -88,7 +93,8 @@ def _spans(cues: Sequence[FileCue]) -> Iterator[tuple[float, float]]:
     """When each cue is spoken. Cues may be on show together, but their words come one after another."""
     end = 0.0
     for cue, following in itertools.zip_longest(cues, cues[1:]):
-        start, size = max(cue.start, end), _size(cue)
+        start = max(cue.start, end)
+        size = _size(cue)
         end = max(start, cue.end if cue.end > cue.start else cue.start + size * _USUAL)
         if following and following.start < end:
             fair = (following.end - start) * size / (size + _size(following) or 1)
@@ -99,7 +105,8 @@ def _spans(cues: Sequence[FileCue]) -> Iterator[tuple[float, float]]:
 def _timed(words: Sequence[Word], cue: FileCue, start: float, end: float) -> Iterator[Word]:
     """Spreads the words between the times that the file gives inside the cue, if any."""
     offsets = [0, *itertools.accumulate(letters_in(word.text) for word in words)]
-    marks, done = [(0, start)], 0
+    marks = [(0, start)]
+    done = 0
     for row in cue.rows:
         done += letters_in(row.text)
         for left, time in row.word_times:

@@ -41,7 +41,8 @@ def join_reply(
         spans = _filled(words, _matched(words, heard), duration)
     else:
         spans = shares([len(word.text) for word in words], 0, duration or sum(map(_seconds, words)))
-    joined, latest = [], 0.0
+    joined = []
+    latest = 0.0
     for word, (start, end) in zip(words, spans, strict=True):
         latest = max(latest, start)
         joined.append(word._replace(start=round(latest, 3), end=round(max(latest, end), 3)))
@@ -58,7 +59,8 @@ def _words(text: str) -> list[Word]:
     for label, part in [(opener, opening), *zip(marked[::2], marked[1::2], strict=True)]:
         number = numbers.get(label, len(numbers))
         if found := words_in(part, number, before if words and words[-1].speaker == number else ""):
-            numbers[label], before = number, part
+            numbers[label] = number
+            before = part
             words += found
     return words
 

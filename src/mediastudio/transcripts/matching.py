@@ -13,9 +13,11 @@ def matches(first: Sequence[str], second: Sequence[str]) -> list[tuple[int, int]
     for a, b in reversed(list(_from_the_end(first, second))):
         # A common word also matches inside a passage that one side lacks. It belongs with its neighbour.
         if (a == last_a + 1 or b == last_b + 1) and first[last_a + 1] == second[last_b + 1]:
-            a, b = last_a + 1, last_b + 1
+            a = last_a + 1
+            b = last_b + 1
         pairs.append((a, b))
-        last_a, last_b = a, b
+        last_a = a
+        last_b = b
     return pairs
 
 
@@ -32,14 +34,16 @@ def _from_the_end(first: Sequence[str], second: Sequence[str]) -> Iterator[tuple
         return ((row + hits) | (row ^ hits)) & full
 
     kept = list(itertools.islice(itertools.accumulate(first, next_row, initial=full), 0, None, _BLOCK))
-    a, b = len(first) - 1, len(second) - 1
+    a = len(first) - 1
+    b = len(second) - 1
     while a >= 0 and b >= 0:
         top = a - a % _BLOCK
         rows = list(itertools.accumulate(first[top : a + 1], next_row, initial=kept[top // _BLOCK]))
         while a >= top and b >= 0:
             if first[a] == second[b]:
                 yield a, b
-                a, b = a - 1, b - 1
+                a = a - 1
+                b = b - 1
             elif rows[a - top + 1] >> b & 1:
                 b -= 1
             else:

@@ -7,7 +7,9 @@ from mediastudio.transcripts.breaks import AWKWARD, SENTENCE, break_cost
 from mediastudio.transcripts.transcript import Transcript, Turn, Word
 
 # In characters. A paragraph ends at a pause past the first, a sentence past the second, a word past the last.
-_SHORT, _USUAL, _LONG = 150, 400, 1000
+_SHORT = 150
+_USUAL = 400
+_LONG = 1000
 _PAUSE = 2.0
 
 
@@ -20,7 +22,8 @@ def paragraphs_of(transcript: Transcript) -> Iterator[Turn]:
             may_end = size >= _SHORT and (size >= _USUAL or after.start - before.end >= _PAUSE)
             if may_end and _ends_here(before, after, size):
                 yield Turn(speaker, first, place)
-                first, size = place, 0
+                first = place
+                size = 0
         yield Turn(speaker, first, stop)
 
 

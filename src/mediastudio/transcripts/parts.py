@@ -34,7 +34,8 @@ def spans_of(path: Path, duration: float, track: int | None = None) -> list[Span
     if duration <= LONGEST_PART:
         return spans_of(path, duration, track)
     loudness = np.convolve(peaks, np.hanning(_PAUSE_STEPS + 2), "same")
-    count, cuts = math.ceil(duration / (LONGEST_PART - 2 * _REACH)), []
+    count = math.ceil(duration / (LONGEST_PART - 2 * _REACH))
+    cuts = []
     for number in range(1, count):
         first = round((duration * number / count - _REACH) * _STEPS)
         cuts.append((first + int(loudness[first : first + 2 * _REACH * _STEPS].argmin())) / _STEPS)

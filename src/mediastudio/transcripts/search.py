@@ -34,7 +34,8 @@ def find(words: Sequence[Word], wanted: SearchTerms) -> list[Hit]:
     ends = list(itertools.accumulate(map(len, pieces)))
     hits = []
     for match in _pattern(wanted).finditer("".join(pieces)):
-        first, last = bisect.bisect_right(ends, match.start()), bisect.bisect_left(ends, match.end())
+        first = bisect.bisect_right(ends, match.start())
+        last = bisect.bisect_left(ends, match.end())
         origin = ends[first] - len(words[first].text)
         hits.append(Hit(first, last + 1, match.start() - origin, match.end() - origin))
     return hits

@@ -33,7 +33,8 @@ def words_between(text: str, start: float, end: float, speaker: int = 0) -> list
 def words_in(text: str, speaker: int = 0, after: str = "") -> list[Word]:
     """With no times yet. `after` is the line that this one carries on from."""
     text = one_line(text)
-    words, ended = [], 0 if runs_on(after, text) else -1
+    words = []
+    ended = 0 if runs_on(after, text) else -1
     for found in _WORD.finditer(text):
         words.append(Word(found[0], 0, 0, speaker, is_joined=found.start() == ended))
         ended = found.end()
@@ -47,7 +48,8 @@ def spread(words: Sequence[Word], start: float, end: float) -> list[Word]:
 
 def shares(sizes: Sequence[int], start: float, end: float) -> list[tuple[float, float]]:
     """A span cut in proportion to `sizes`."""
-    end, whole = max(start, end), sum(sizes) or 1
+    end = max(start, end)
+    whole = sum(sizes) or 1
     inner = (min(end, start + (end - start) * done / whole) for done in itertools.accumulate(sizes[:-1]))
     return list(itertools.pairwise([start, *inner, end])) if sizes else []
 

@@ -18,7 +18,8 @@ def packed(transcript: Transcript) -> str:
 def unpacked(text: str) -> Transcript:
     first, _, rest = text.partition("\n")
     heading = json.loads(first)
-    speakers, notes = tuple(heading["speakers"]), tuple(heading["notes"])
+    speakers = tuple(heading["speakers"])
+    notes = tuple(heading["notes"])
     return Transcript(words_in(rest), speakers, heading["language"], heading["duration"], notes)
 
 

@@ -161,7 +161,8 @@ def _words_beside(times: str) -> str:
 
 def _without_comments(lines: Sequence[str]) -> Iterator[str]:
     """They become blank, so that the other lines keep their numbers."""
-    is_comment, previous = False, ""
+    is_comment = False
+    previous = ""
     for line in lines:
         is_comment = bool(
             line and not _TIMES.match(line) and (is_comment if previous else _COMMENT.match(line))
@@ -203,9 +204,11 @@ def _without_label(
     filled = [place for place, line in enumerate(body) if line]
     if not filled:
         return [], None
-    last, has_text = filled[-1], len(filled) > 1
+    last = filled[-1]
+    has_text = len(filled) > 1
     following = _number(body[last])
-    is_apart, touches_times = last > 0 and not body[last - 1], last == len(body) - 1
+    is_apart = last > 0 and not body[last - 1]
+    touches_times = last == len(body) - 1
     if following is None:
         is_label = is_vtt and is_apart and touches_times
     elif is_apart and touches_times:

@@ -52,7 +52,8 @@ class Transcript:
 
     @cached_property
     def turns(self) -> tuple[Turn, ...]:
-        turns, first = [], 0
+        turns = []
+        first = 0
         for speaker, run in itertools.groupby(self.words, operator.attrgetter("speaker")):
             turns.append(Turn(speaker, first, first := first + len([*run])))
         return tuple(turns)

@@ -32,6 +32,7 @@ def main(subject: str) -> int:
     try:
         works, detail = {"display": _display, "sound": _sound}[subject]()
     except ImportError as error:
-        works, detail = False, f"Qt does not load: {error}."
+        works = False
+        detail = f"Qt does not load: {error}."
     print(detail)
     return int(not works)

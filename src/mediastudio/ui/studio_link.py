@@ -82,7 +82,8 @@ class StudioLink(QObject):
 
         self._loop = asyncio.get_running_loop()
         async with hosting(folder, Role.WINDOW) as host, AsyncExitStack() as self._extras:
-            self.studio, self._stop = host.studio, host.asked_to_leave
+            self.studio = host.studio
+            self._stop = host.asked_to_leave
             self.studio.events.subscribe(self.announced.emit)
             self._opened.set_result(None)
             await self._stop.wait()

@@ -13,7 +13,8 @@ from mediastudio.voices.clip_sound import STEPS, levels_of
 from mediastudio.voices.clips import LONGEST, USUAL_SHORTEST
 from mediastudio.voices.pauses import silences
 
-_PAUSE_STEPS, _MARGIN_STEPS = 8, 6
+_PAUSE_STEPS = 8
+_MARGIN_STEPS = 6
 
 
 def best_part(path: Path, report: Report = unreported) -> tuple[float, float]:
@@ -29,7 +30,8 @@ def best_part(path: Path, report: Report = unreported) -> tuple[float, float]:
 
     def merit(part: tuple[int, int, float]) -> float:
         start, end, pauses = part
-        steps, said = end - start, spoken[end] - spoken[start]
+        steps = end - start
+        said = spoken[end] - spoken[start]
         calm = -(quiet[end] - quiet[start]) / max(steps - said, 1) / 50
         spoiled = min(1, 500 * (clipped[end] - clipped[start]) / steps)
         return float(min(said / steps, 0.8) + min(said / STEPS, 18) / 40 + calm + pauses / 5 - spoiled)

@@ -35,7 +35,8 @@ def levels_of(path: Path, start: float, end: float, report: Report = unreported)
     """From the file's own samples, since mixing or resampling them would hide clipping."""
     rate, channels = require_sound(path)
     rate += -rate % STEPS
-    powers, clipped = [np.zeros(0)], [np.zeros(0)]
+    powers = [np.zeros(0)]
+    clipped = [np.zeros(0)]
     for seconds, block in enumerate(_between(path, rate, channels, start, end, rate)):
         report(seconds)
         steps = block[: len(block) - len(block) % (rate // STEPS)].reshape(-1, rate // STEPS, channels)

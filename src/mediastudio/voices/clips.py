@@ -8,7 +8,10 @@ import numpy as np
 
 from mediastudio.voices.clip_sound import STEPS, levels_of
 
-SHORTEST, USUAL_SHORTEST, LONGEST = 3, 10, 30  # Seconds.
+# Seconds.
+SHORTEST = 3
+USUAL_SHORTEST = 10
+LONGEST = 30
 
 _ALIKE = 0.75  # The share of letters on which a recogniser and a careful typist agree, at the least.
 
@@ -33,7 +36,8 @@ def findings(path: Path, start: float, end: float) -> list[ClipProblem]:
                 "No speech stands out: it is a steady sound, or the noise is as loud as the voice.", True
             )
         ]
-    clipped, margin = levels.clipped.mean(), speech - noise
+    clipped = levels.clipped.mean()
+    margin = speech - noise
     imperfections = [
         (seconds < USUAL_SHORTEST - 0.05, f"It lasts {seconds:.1f} s. A clone is better from 10 to 30 s."),
         (

@@ -33,7 +33,8 @@ def lines_in(text: str, speaker: str = NARRATOR) -> list[Line]:
 
 def lines_of(turns: Iterable[Turn], speaker: str = NARRATOR) -> list[Line]:
     """Names that differ only in case, width or a final period are one speaker."""
-    lines, spellings = [], {speaker.casefold(): speaker}
+    lines = []
+    spellings = {speaker.casefold(): speaker}
     for written, text in turns:
         if name := " ".join(written.split()):
             speaker = spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)

@@ -22,8 +22,10 @@ _HOSTED_FIELDS = ("id", "name", "description", "languages", "tags", "licensed", 
 
 class Directory:
     def __init__(self, database: Database) -> None:
-        self.own, self._notes = OwnVoiceRecords(database), Notes(database)
-        self._hosted, self._marks = Documents(database, "hosted_voice"), Documents(database, "voice_marks")
+        self.own = OwnVoiceRecords(database)
+        self._notes = Notes(database)
+        self._hosted = Documents(database, "hosted_voice")
+        self._marks = Documents(database, "voice_marks")
         self._local: list[Voice] | None = None
 
     @property
@@ -60,7 +62,8 @@ class Directory:
 
     def find(self, name: str, model_id: str | None = None) -> Voice | None:
         """By id, or else by name. Among namesakes, the person's own wins, and then a voice of `model_id`."""
-        known, wanted = [*(own.voice for own in self.own.all()), *self.local()], name.strip().casefold()
+        known = [*(own.voice for own in self.own.all()), *self.local()]
+        wanted = name.strip().casefold()
         if found := next((v for v in known if v.id.casefold() == wanted), None) or self.hosted(name):
             return found
         named = [voice for voice in known if voice.name.casefold() == wanted]

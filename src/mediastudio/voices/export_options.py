@@ -9,7 +9,8 @@ from mediastudio.voices.plan import Plan
 from mediastudio.voices.script import Line, Script
 
 FORMATS = ("wav", "mp3", "flac", "opus")
-QUIETEST, LOUDEST = -36, -12
+QUIETEST = -36
+LOUDEST = -12
 
 
 class ExportOptions(NamedTuple):

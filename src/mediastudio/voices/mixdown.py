@@ -14,7 +14,8 @@ from mediastudio.media.sound_writer import writing_sound
 
 RATE = 48_000
 CEILING = -1.5  # dB. It leaves room for the peaks between samples, and for those that a lossy format adds.
-NEAR_ENOUGH, MOST_TRIES = 0.2, 4
+NEAR_ENOUGH = 0.2
+MOST_TRIES = 4
 
 
 class MixLine(NamedTuple):

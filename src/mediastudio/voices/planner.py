@@ -20,7 +20,9 @@ class Planner:
         self, models: Mapping[str, Model | StudioError], delivery: Delivery, pronouncer: Pronouncer
     ) -> None:
         """`models` has each model that is needed, or why it is out of reach."""
-        self._models, self._delivery, self._pronouncer = models, delivery, pronouncer
+        self._models = models
+        self._delivery = delivery
+        self._pronouncer = pronouncer
         self._form = functools.cache(lambda model: Form(model.input_schema or {}))
 
     def line(self, voice: Voice | None, text: str) -> PlannedLine:
@@ -75,7 +77,8 @@ class Planner:
         return PlannedLine(request, remark=" ".join(filter(None, remarks)))
 
     def _pace(self, form: Form) -> Values:
-        speed, pause = float(self._delivery.speed), float(self._delivery.sentence_pause)
+        speed = float(self._delivery.speed)
+        pause = float(self._delivery.sentence_pause)
         pace: Values = {"sentence_pause": pause} if form.root.child("sentence_pause") else {}
         if speed != 1 and form.root.child("speed"):
             return pace | {"speed": speed}

@@ -38,9 +38,12 @@ _COUNTING = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10."  # Which every voice reads in its o
 
 class Samples:
     def __init__(self, cache: Path, scratch: Path, service_url: str) -> None:
-        self._cache, self._scratch, self._service_url = cache / "samples", scratch, service_url
+        self._cache = cache / "samples"
+        self._scratch = scratch
+        self._service_url = service_url
         # A worker of its own, so that a sample never waits for a video.
-        self.worker, self._turn = WorkerProcess(IDLE_SECONDS), asyncio.Lock()
+        self.worker = WorkerProcess(IDLE_SECONDS)
+        self._turn = asyncio.Lock()
 
     def cached(self, voice: Voice) -> Sound | None:
         """Blocks."""

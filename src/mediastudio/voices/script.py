@@ -11,7 +11,8 @@ from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.errors import StudioError
 
 NARRATOR = "Narrator"
-MOST_LINES, MOST_SPEAKERS = 10_000, 100
+MOST_LINES = 10_000
+MOST_SPEAKERS = 100
 LONGEST_LINE = 5000
 USUAL_VOICES = (
     "en_US-ljspeech-medium",

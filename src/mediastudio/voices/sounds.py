@@ -43,7 +43,9 @@ def measured(path: Path, record: Path) -> Sound:
 def _measures(path: Path) -> tuple[float, float, float, str]:
     own_rate = (sound_shape(path) or (0,))[0]
     rate = own_rate if own_rate and not own_rate % BARS_A_SECOND else 48_000
-    parts, peaks, count = [], [np.zeros(0, np.float32)], 0
+    parts = []
+    peaks = [np.zeros(0, np.float32)]
+    count = 0
     for block in decode_sound(path, rate, 1, block=5 * rate):
         parts.append(powers(block, rate))
         peaks.append(np.maximum.reduceat(np.abs(block.ravel()), range(0, len(block), rate // BARS_A_SECOND)))

@@ -19,7 +19,8 @@ from mediastudio.voices.pauses import silences
 ROW = 42  # Characters, and a subtitle has two rows.
 
 _STEPS = 100  # In a second.
-_SHORTEST_PAUSE, _REACH = 8, 80
+_SHORTEST_PAUSE = 8
+_REACH = 80
 
 
 class Subtitle(NamedTuple):
@@ -40,7 +41,9 @@ def subtitles_of(mixdown: Mixdown) -> Iterator[Subtitle]:
 def subtitle_text(subtitles: list[Subtitle], format: str) -> str:
     """`srt` or `vtt`. Where there are several speakers, each is named as they begin."""
     names = list(dict.fromkeys(each.speaker for each in subtitles))
-    voices, cues, last = names if names[1:] else [], [], ""
+    voices = names if names[1:] else []
+    cues = []
+    last = ""
     for start, end, speaker, text in subtitles:
         named = f"{speaker}: {text}" if format == "srt" and voices and speaker != last else text
         cues.append(Cue(start, end, _rows(named), names.index(speaker)))
@@ -52,7 +55,9 @@ def _cuts(path: Path, pieces: list[str]) -> Iterator[float]:
     peaks = levels(path, _STEPS)
     is_heard = peaks > peaks.max() / 30
     pauses = [(begin, end) for begin, end in silences(is_heard, _SHORTEST_PAUSE) if end < len(peaks)]
-    heard, sizes, last = np.cumsum(is_heard), np.cumsum([len(piece) for piece in pieces]), 0
+    heard = np.cumsum(is_heard)
+    sizes = np.cumsum([len(piece) for piece in pieces])
+    last = 0
     for size in sizes[:-1]:
         guess = int(np.searchsorted(heard, heard[-1] * size / sizes[-1]))
         near = [

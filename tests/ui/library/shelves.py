@@ -6,17 +6,23 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 from mediastudio.ui.widgets.labels import WrappingLabel
 from tests.support import samples
 
-KEY, HELD = Qt.Key, Qt.KeyboardModifier
+KEY = Qt.Key
+HELD = Qt.KeyboardModifier
 
 
 class Shelves:
     """The Library workspace of an open window."""
 
     def __init__(self, desk):
-        self.desk, self.studio, self.wait, self.qtbot = desk, desk.studio, desk.wait, desk.qtbot
+        self.desk = desk
+        self.studio = desk.studio
+        self.wait = desk.wait
+        self.qtbot = desk.qtbot
         desk.press("Ctrl+2")
         self.library = library = desk.bench.library
-        self.browser, self.grid, self.detail = library.browser, library.grid, library.detail
+        self.browser = library.browser
+        self.grid = library.grid
+        self.detail = library.detail
         self.wait(lambda: self.browser.is_whole)
 
     def add(self, **files):

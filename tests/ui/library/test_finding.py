@@ -36,7 +36,8 @@ def test_search_follows_the_keys_and_says_where_it_matched(shelves):
 
 
 def test_each_filter_narrows_the_grid(shelves):
-    desk, filters = shelves.desk, shelves.library.filters
+    desk = shelves.desk
+    filters = shelves.library.filters
     desk.run(make(shelves.studio, TITLE, text="Card", resolution="480p"))
     desk.run(shelves.studio.assets.import_bytes(samples.picture(), "theirs.png", owner="scout"))
     shelves.add(**{"tone.wav": samples.tone()})
@@ -103,7 +104,8 @@ def test_a_run_is_one_tile_that_opens_to_its_variations(service, open_window):
 def test_only_what_is_in_view_loads_and_an_arrival_moves_nothing(folder, open_window):
     stock(folder, 1200)
     shelves = Shelves(open_window())
-    grid, source = shelves.grid, shelves.grid.source
+    grid = shelves.grid
+    source = shelves.grid.source
     assert shelves.browser.count.text() == "1,200 assets"
     shelves.wait(lambda: all(tile and tile.picture for tile in shelves.tiles()))
     source.forget_pictures()

@@ -27,7 +27,8 @@ def test_a_dropped_folder_goes_in_but_for_its_bad_file(shelves, tmp_path):
 
 def test_canceling_an_import_keeps_what_is_in(shelves, tmp_path, monkeypatch):
     paths = [samples.saved(tmp_path / f"{n}.png", samples.noise(seed=n)) for n in range(3)]
-    copy, at_second = intake.copy_hashing, threading.Event()
+    copy = intake.copy_hashing
+    at_second = threading.Event()
 
     def stalling(file, target, report):
         while file.name == str(paths[1]):
@@ -67,7 +68,8 @@ def test_an_import_is_selected_even_if_a_filter_hid_it(shelves, tmp_path):
 
 def test_a_long_import_leaves_alone_what_was_selected_meanwhile(shelves, tmp_path, monkeypatch):
     three(shelves)
-    copy, may_go_on = intake.copy_hashing, threading.Event()
+    copy = intake.copy_hashing
+    may_go_on = threading.Event()
     monkeypatch.setattr(intake, "copy_hashing", lambda *args: may_go_on.wait(60) and copy(*args))
     drop(shelves.desk.window, files(samples.saved(tmp_path / "slow.png", samples.noise())))
     shelves.wait(lambda: shelves.library.tasks.rows)
@@ -100,7 +102,8 @@ def test_many_are_converted_and_exported_and_nothing_is_overwritten(shelves, tmp
 
 
 def test_a_file_exported_with_its_recipe_restores_the_form(shelves, tmp_path):
-    desk, values = shelves.desk, {"text": "The tide", "resolution": "480p"}
+    desk = shelves.desk
+    values = {"text": "The tide", "resolution": "480p"}
     [card] = desk.run(make(desk.studio, TITLE, **values)).assets
     saved = desk.run(desk.studio.exports.save(card, tmp_path / "card.jpg", "inside"))
     desk.press("Ctrl+1")

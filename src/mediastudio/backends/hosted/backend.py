@@ -60,7 +60,8 @@ class HostedBackend:
     ) -> AsyncIterator[list[Model]]:
         filters = {"query": query, "kind": kind, "category": category}
         arguments = {name: value for name, value in filters.items() if value}
-        featured, cursors = not arguments, set()
+        featured = not arguments
+        cursors = set()
         for _ in range(MAX_PAGES):
             page = await self.service.read_patiently("media__list_models", arguments)
             models = (read_model(row) for row in rows(page, *assumptions.MODEL_ROWS))
@@ -116,7 +117,8 @@ class HostedBackend:
         return None if result is None else _handle(result)
 
     async def poll(self, handle: str, report: Report) -> list[Output] | None:
-        account, arguments = self.account or "", {"job_id": handle, "wait_seconds": POLL_SECONDS}
+        account = self.account or ""
+        arguments = {"job_id": handle, "wait_seconds": POLL_SECONDS}
         return read_outputs(await self.service.read("media__get_result", arguments, POLL_SECONDS), account)
 
     async def fetch(self, output: Output, target: Path, report: Report) -> None:

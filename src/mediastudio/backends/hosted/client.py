@@ -37,7 +37,8 @@ class _HttpRefusal(httpx2.RequestError):
 class ServiceClient:
     def __init__(self, url: str, credential: Credential, clock: ServiceClock | None = None) -> None:
         self._clock = clock or ServiceClock()
-        self._url, self._credential = url, credential
+        self._url = url
+        self._credential = credential
         self._tls = httpx2.create_ssl_context()
 
     async def call_tool(self, name: str, arguments: Json, wait_seconds: float) -> Json:

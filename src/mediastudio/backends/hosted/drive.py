@@ -43,7 +43,9 @@ class DriveFile:
 
 class HostedDrive:
     def __init__(self, service: Service, service_url: str, account: str) -> None:
-        self._service, self._url, self._account = service, service_url, account
+        self._service = service
+        self._url = service_url
+        self._account = account
 
     async def find(self, name: str) -> DriveFile | None:
         """By path or file id. None if Drive has no such file for this account."""

@@ -41,7 +41,8 @@ def priced_model(model_id: str, kind: str, description: str) -> Model:
     is_speech = model_id == HOSTED_TRANSCRIBE
     kind = "speech" if is_speech else kind or "video"
     # A misread rate is worse than the published one, so only one that is stated plainly and alone counts.
-    stated, price = set(_stated_rates(description[:20_000].lower(), kind)), _PUBLISHED[kind]
+    stated = set(_stated_rates(description[:20_000].lower(), kind))
+    price = _PUBLISHED[kind]
     if len(stated) == 1 and (rate := stated.pop()):
         price = Price(rate, price.unit)
     return Model(model_id, "CoreSpeed transcript" if is_speech else "CoreSpeed answer", "", "", price=price)

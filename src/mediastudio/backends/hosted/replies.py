@@ -146,7 +146,8 @@ def read_voice(row: Json) -> Voice:
             else ()
         )
 
-    voice_id, about = text_of(row, "voice_id", "id"), text_of(row, "description")
+    voice_id = text_of(row, "voice_id", "id")
+    about = text_of(row, "description")
     name = text_of(row, *assumptions.MODEL_NAME) or voice_id
     sample = text_of(row, "sample_url") or None
     return Voice(
@@ -192,7 +193,8 @@ def drive_copy(path: str, account: str) -> DriveCopy:
 
 
 def _read_output(asset: Json, account: str) -> Output:
-    path, size = text_of(asset, "path", "file_id"), asset.get("size")
+    path = text_of(asset, "path", "file_id")
+    size = asset.get("size")
     stated_size = size if isinstance(size, int) and size > 0 else None
     return Output(
         location=text_of(asset, *assumptions.LINK),

@@ -26,7 +26,8 @@ LONGEST_BRIEF_WAIT = 30
 
 class Service:
     def __init__(self, url: str, credential: Credential) -> None:
-        self._url, self._credential = url, credential
+        self._url = url
+        self._credential = credential
         self.clock = ServiceClock()
         self._client: ServiceClient | None = None
         self._tools: LiveTools | None = None
@@ -96,7 +97,8 @@ class Service:
 
     async def await_words(self, approval_id: str, seconds: float) -> ToolResult | None:
         """Like `await_approval`, for such a tool."""
-        asked, wait = {"approval_id": approval_id}, (APPROVAL_SECONDS + seconds) / 2
+        asked = {"approval_id": approval_id}
+        wait = (APPROVAL_SECONDS + seconds) / 2
         result = (await self._send("manage__approval_wait", asked, wait)).unwrapped()
         if result.has_words:
             return result

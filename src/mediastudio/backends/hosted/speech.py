@@ -8,7 +8,9 @@ MODELS = {
 USUAL_MODEL = next(iter(MODELS))
 DESIGN_MODEL = "fish-audio/voice-design/v1"
 
-VOICE, CLIP, CLIP_WORDS = "voice_id", "reference_audio_url", "reference_text"
+VOICE = "voice_id"
+CLIP = "reference_audio_url"
+CLIP_WORDS = "reference_text"
 MOST_SPEAKERS = 100
 
 # The documented ones. A model's own description may name more.

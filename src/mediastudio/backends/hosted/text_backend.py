@@ -36,7 +36,9 @@ class HostedTextBackend:
     slots = 1
 
     def __init__(self, hosted: HostedBackend, replies: Documents, scratch: Path) -> None:
-        self._hosted, self._replies, self._scratch = hosted, replies, scratch
+        self._hosted = hosted
+        self._replies = replies
+        self._scratch = scratch
         self._unsaved: dict[str, Json] = {}
         self._last_upload: dict[object, DriveCopy] = {}  # For a call that has to be tried again.
 

@@ -40,11 +40,13 @@ def read_transcript(reply: Json, start: float, end: float) -> Transcript:
 
 
 def read_answer(reply: Json) -> Json:
-    text, data = reply["text"].strip(), reply["data"]
+    text = reply["text"].strip()
+    data = reply["data"]
     # The question may have asked for JSON, so the text is unpacked only if it is plainly the whole result.
     in_text = parse_object(text)
     if text_of(in_text, *WORDS) and (in_text == data or (has_word_signs(in_text) and not data)):
-        text, data = "", in_text
+        text = ""
+        data = in_text
     return {
         "text": _encodable(text or text_of(data, *WORDS)),
         "truncated": data.get("truncated") is True,

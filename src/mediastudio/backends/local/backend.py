@@ -27,7 +27,8 @@ class LocalBackend:
         chosen_models: Mapping[str, str] | None = None,
     ) -> None:
         """`chosen_models` are the settings that name a model, such as `speaker_encoder`."""
-        self._voice_folders, self.chosen_models = voice_folders, dict(chosen_models or {})
+        self._voice_folders = voice_folders
+        self.chosen_models = dict(chosen_models or {})
         self.worker = WorkerProcess(idle_seconds)
         self._folder = scratch / "worker"
         self._waiting: dict[str, tuple[str, dict[str, Any]]] = {}

@@ -36,10 +36,8 @@ def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
     most_steps = pipeline.scheduler.config.get("original_inference_steps")  # Set for a distilled model.
     if most_steps and options.get("num_inference_steps", 0) > most_steps:
         raise StudioError("invalid_input", f"{Path(name).name} takes at most {most_steps} steps.")
-    seed, count = (
-        secrets.randbelow(2**31) if values["seed"] is None else int(values["seed"]),
-        int(values["num_images"]),
-    )
+    seed = secrets.randbelow(2**31) if values["seed"] is None else int(values["seed"])
+    count = int(values["num_images"])
     pictures = (_draw(pipeline, options, seed + number, (number, count), report) for number in range(count))
     files = [_saved(picture, folder / f"{number}.png") for number, picture in enumerate(pictures) if picture]
     if not files:
@@ -61,7 +59,8 @@ def _size(values: dict[str, Any], side: int, source: Image.Image | None) -> tupl
         across, down = map(int, values["aspect_ratio"].split(":"))
     else:
         across, down = source.size if source else (1, 1)
-    side, stretch = values["size"] or side, math.sqrt(max(1 / _WIDEST, min(_WIDEST, across / down)))
+    side = values["size"] or side
+    stretch = math.sqrt(max(1 / _WIDEST, min(_WIDEST, across / down)))
     width, height = (_GRID * max(1, round(length / _GRID)) for length in (side * stretch, side / stretch))
     return width, height
 

@@ -11,9 +11,12 @@ from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
 
-REPO, MODEL, LICENCE = "onnx-community/Kokoro-82M-v1.0-ONNX", "onnx/model.onnx", "Apache 2.0"
+REPO = "onnx-community/Kokoro-82M-v1.0-ONNX"
+MODEL = "onnx/model.onnx"
+LICENCE = "Apache 2.0"
 MODEL_BYTES = 325_532_232
-MOST_PHONEMES, STYLE_SIZE = 510, 256
+MOST_PHONEMES = 510
+STYLE_SIZE = 256
 VOICE_BYTES = MOST_PHONEMES * STYLE_SIZE * 4
 
 # An id starts with its language's letter, and then f or m.

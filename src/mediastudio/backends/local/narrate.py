@@ -24,10 +24,13 @@ _NOTHING = np.zeros((0, 2), np.float32)
 
 
 def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
-    video, text, target = Path(values["video_url"]), values["captions"] or "", folder / "narrated.mp4"
+    video = Path(values["video_url"])
+    text = values["captions"] or ""
+    target = folder / "narrated.mp4"
     if values["audio_url"]:
         spoken = _mix(video, Path(values["audio_url"]), values["background"], sound := folder / "mixed.flac")
-        fps, captioned = frame_rate(video), captioner(read_captions(text, spoken, _LEVELS_A_SECOND))
+        fps = frame_rate(video)
+        captioned = captioner(read_captions(text, spoken, _LEVELS_A_SECOND))
         total = max(round((true_length(video) or 0) * fps), math.ceil(len(spoken) / _LEVELS_A_SECOND * fps))
         shown = itertools.islice(_lengthened(video, fps, values["when_shorter"] == "loop"), total)
         frames = (captioned(frame, (number + 0.5) / fps) for number, frame in enumerate(shown))
@@ -61,7 +64,8 @@ def _lengthened(video: Path, fps: int, loops: bool) -> Iterator[Image.Image]:
 def _mix(video: Path, narration: Path, background: float, target: Path) -> Samples:
     """Writes the two sounds as one, and returns the narration's levels, taken on the way."""
     under = _seconds_of(video) if background and sound_shape(video) else ()
-    peaks, step = [], SOUND_RATE // _LEVELS_A_SECOND
+    peaks = []
+    step = SOUND_RATE // _LEVELS_A_SECOND
     with writing_sound(target, SOUND_RATE, 2) as file:
         for voice, own in itertools.zip_longest(_seconds_of(narration), under, fillvalue=_NOTHING):
             mix = np.zeros((max(len(voice), len(own)), 2), np.float32)

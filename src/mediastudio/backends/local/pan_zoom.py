@@ -48,8 +48,10 @@ def view(picture: Size, frame: Size, motion: str, zoom: float, time: float) -> B
     x = {"pan_right": along, "pan_left": 1 - along}.get(motion, 0.5)
     y = {"pan_down": along, "pan_up": 1 - along}.get(motion, 0.5)
     scale = min(picture[0] / frame[0], picture[1] / frame[1]) / zoom**closeness
-    width, height = min(frame[0] * scale, picture[0]), min(frame[1] * scale, picture[1])
-    left, top = (picture[0] - width) * x, (picture[1] - height) * y
+    width = min(frame[0] * scale, picture[0])
+    height = min(frame[1] * scale, picture[1])
+    left = (picture[0] - width) * x
+    top = (picture[1] - height) * y
     return left, top, min(left + width, picture[0]), min(top + height, picture[1])
 
 

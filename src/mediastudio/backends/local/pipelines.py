@@ -45,7 +45,8 @@ def load_pipeline(name: str, report: Report) -> Any:
 
 def _load(name: str, folder: Path, report: Report) -> Any:
     report(Progress(f"Loading {Path(name).name}"))
-    device, has_half = best_device(), any(folder.glob(f"*/*.{_HALF}*.safetensors"))
+    device = best_device()
+    has_half = any(folder.glob(f"*/*.{_HALF}*.safetensors"))
     try:
         _require_tokenizers(folder)
         # Neither code nor pickled weights, which could run anything.

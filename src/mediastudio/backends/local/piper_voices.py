@@ -87,7 +87,8 @@ def files(voice: Voice, report: Report) -> tuple[Path, Path]:
     """The model and its configuration, downloaded if need be."""
     if voice.file:
         return Path(voice.file), Path(f"{voice.file}.json")
-    name, label = _on_hub_at(voice.id, f"{voice.id}.onnx"), f"the voice {voice.id}"
+    name = _on_hub_at(voice.id, f"{voice.id}.onnx")
+    label = f"the voice {voice.id}"
     if voice.to_download:
         licence(voice)  # So that what is made with it can be marked.
     return model_file(REPO, name, label, report), model_file(REPO, f"{name}.json", label, report)
@@ -140,7 +141,8 @@ def _licence_in(card: Path | None) -> str:
 
 
 def _on_hub(match: re.Match[str], row: Row) -> Voice:
-    voice_id, (locale, language, name, quality) = match[0], match.groups()
+    voice_id = match[0]
+    (locale, language, name, quality) = match.groups()
     about = (
         f"{row.get('language', {}).get('name_english', language)} ({locale[-2:]}) · Piper, {quality} quality"
     )

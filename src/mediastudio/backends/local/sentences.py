@@ -45,7 +45,8 @@ def split_sentences(text: str, longest: int = LONGEST_PIECE) -> list[str]:
 
 
 def _shorten(sentence: str, longest: int) -> list[str]:
-    pieces, start = [], 0
+    pieces = []
+    start = 0
     while (left := len(sentence) - start) > longest:
         # Aiming at equal parts avoids a stray last word.
         aim = left // -(-left // longest)

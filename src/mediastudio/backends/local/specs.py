@@ -20,8 +20,11 @@ PALETTES = {
     "paper": ("#fbf8f1", "#eadfca", "#ffd9a8", "#1d1a16"),
 }
 ASPECT_RATIOS = ["16:9", "9:16", "1:1", "4:5", "4:3"]
-PIPER, KOKORO, VOICE_BLEND = "local/speech/piper", "local/speech/kokoro", "local/voice-blend"
-DIFFUSION, DEFAULT_DIFFUSION = "local/image/diffusion", "SimianLuo/LCM_Dreamshaper_v7"
+PIPER = "local/speech/piper"
+KOKORO = "local/speech/kokoro"
+VOICE_BLEND = "local/voice-blend"
+DIFFUSION = "local/image/diffusion"
+DEFAULT_DIFFUSION = "SimianLuo/LCM_Dreamshaper_v7"
 NARRATE = "local/video/narrate"
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 SUGGESTED_VOICES = [

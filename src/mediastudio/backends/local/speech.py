@@ -34,7 +34,8 @@ class FoundVoice(NamedTuple):
 
 def speak(values: dict[str, Any], find: Callable[[str], FoundVoice], target: Path, report: Report) -> Path:
     names = values["voice_id"] if isinstance(values["voice_id"], list) else [values["voice_id"]]
-    pieces, voices = split_script(values["text"]), [find(name) for name in names]
+    pieces = split_script(values["text"])
+    voices = [find(name) for name in names]
     _check(pieces, voices)
     readers = [voice.load() for voice in voices]
     rate = max(reader.rate for reader in readers)
@@ -78,5 +79,6 @@ def _sounds(
             continue
         reader = readers[piece.speaker]
         for samples in reader.say(piece.text, values["speed"]):
-            silence, gap = np.zeros(round(rate * gap), np.float32), values["sentence_pause"]
+            silence = np.zeros(round(rate * gap), np.float32)
+            gap = values["sentence_pause"]
             yield done, np.concatenate([silence, resample(samples, reader.rate, rate)])

@@ -27,7 +27,9 @@ def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
 
 def _recognised(values: dict[str, Any], folder: Path, report: Report) -> Transcript:
     words: list[Word] = []
-    media, hint, names = Path(values["media"]), values.get("language", ""), values.get("names", ())
+    media = Path(values["media"])
+    hint = values.get("language", "")
+    names = values.get("names", ())
     # The studio reads this file while it grows, to show the text as it is recognised.
     with (folder / values["receipt"]).open("w", encoding="utf-8", buffering=1) as so_far:
 

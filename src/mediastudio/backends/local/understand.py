@@ -11,14 +11,17 @@ from mediastudio.transcripts.stored import unpacked
 
 def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
     """The answer, and then the transcript of a recording that had none."""
-    stored, made = values["transcript"], []
+    stored = values["transcript"]
+    made = []
     if values["kind"] == "audio" and stored is None:
         from mediastudio.backends.local import transcribe
 
         made = transcribe.run(values, folder, report)
         stored = made[0].read_text(encoding="utf-8")
-    media, transcript = Path(values["media"]), unpacked(stored) if stored else None
-    start, end = values.get("start_seconds", 0), values.get("end_seconds")
+    media = Path(values["media"])
+    transcript = unpacked(stored) if stored else None
+    start = values.get("start_seconds", 0)
+    end = values.get("end_seconds")
     given = answer(
         values["prompt"], media, values["kind"], transcript, start, end, values["vision_model"], report
     )

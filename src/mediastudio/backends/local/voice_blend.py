@@ -12,7 +12,8 @@ from mediastudio.backends.protocol import Progress, Report, unreported
 
 def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
     find = functools.partial(find_mix, values.get("voice_folders", ()), report)
-    mixes, files = sample_mixes(values["voice_ids"], values["weights"], int(values["n"])), []
+    mixes = sample_mixes(values["voice_ids"], values["weights"], int(values["n"]))
+    files = []
     for number, mix in enumerate(mixes):
         report(Progress(f"Sample {number + 1} of {len(mixes)}", number / len(mixes)))
         sample = {"voice_id": mix_text(mix), "text": values["text"], "speed": 1, "sentence_pause": 0.25}

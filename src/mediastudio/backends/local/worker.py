@@ -37,7 +37,8 @@ class Replies:
 def run_request(request: dict[str, Any], replies: Replies) -> None:
     try:
         module, defaults = module_of(request["model"])
-        folder, values = Path(request["folder"]), defaults | request["input"]
+        folder = Path(request["folder"])
+        values = defaults | request["input"]
         files = importlib.import_module(module).run(values, folder, replies.report)
         replies.send(files=[str(file) for file in files])
     except Exception as error:

@@ -61,7 +61,8 @@ class WorkerProcess:
         return process
 
     def _kill(self) -> None:
-        process, self._process = self._process, None
+        process = self._process
+        self._process = None
         if process:
             with suppress(ProcessLookupError):
                 process.kill()

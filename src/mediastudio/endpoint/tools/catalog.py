@@ -79,8 +79,11 @@ async def media__list_models(call: ToolCall, given: ModelSearch) -> Reply:
     `local/` run on this computer and are free. The rest are hosted, cost credits, and are listed only if the
     person has connected an account. With no arguments, gives the local and the featured ones. Then call
     media__get_model."""
-    studio, filters = call.studio, (given.query, given.kind or "", given.category)
-    suggested, note, start = [], {}, place_of(given.cursor)
+    studio = call.studio
+    filters = (given.query, given.kind or "", given.category)
+    suggested = []
+    note = {}
+    start = place_of(given.cursor)
     try:
         if is_connected := await studio.account.load_key():
             async with asyncio.timeout(SERVICE_SECONDS):

@@ -130,7 +130,8 @@ async def drive__list(call: ToolCall, given: ListArguments) -> Reply:
     """Lists a folder of the library, the newest first. Your uploads are in `tmp/uploads/`, your results in
     `tmp/media/<job_id>/`, and what is kept but was never moved in `library/`. To find by words, use
     library__search."""
-    limit, before = min(given.limit, LONGEST_PAGE), place_of(given.cursor) or None
+    limit = min(given.limit, LONGEST_PAGE)
+    before = place_of(given.cursor) or None
     files, folders = await call.studio.drive.listing(
         call.agent, given.prefix, given.recursive, before, limit + 1
     )

@@ -52,7 +52,8 @@ async def await_text(
 
     `shown` are values of the input that shape only the reply, as this caller wants them.
     """
-    jobs, words = call.studio.jobs, functools.partial(_words, call)
+    jobs = call.studio.jobs
+    words = functools.partial(_words, call)
     for part in await jobs.parts_of(asked):
         part = await jobs.get(part.id)
         part = await wait_for(call, part, seconds, _is_finished, words, jobs.wait if is_new else None)

@@ -114,7 +114,8 @@ class JobListArguments(Arguments):
 async def media__list_jobs(call: ToolCall, given: JobListArguments) -> Reply:
     """Lists this studio's jobs, whoever started them, and your own questions to the person, the newest first,
     without their input or files. After a lost reply, look here before you generate or ask again."""
-    limit, before = min(given.limit, LONGEST_PAGE), float(given.cursor) if given.cursor else None
+    limit = min(given.limit, LONGEST_PAGE)
+    before = float(given.cursor) if given.cursor else None
     found: list[Job | Pick] = [*await call.studio.agent_jobs.newest(limit + 1, before)]
     found += await call.studio.picks.newest(call.agent, limit + 1, before)
     found.sort(key=lambda each: each.created_at, reverse=True)

@@ -33,7 +33,10 @@ def can_see(agent: Agent, asset: Asset) -> bool:
 
 class AgentDrive:
     def __init__(self, library: Library, assets: Assets, events: Events) -> None:
-        self._library, self._paths, self._assets, self._events = library, library.paths, assets, events
+        self._library = library
+        self._paths = library.paths
+        self._assets = assets
+        self._events = events
 
     async def find(self, agent: Agent, name: str) -> Asset:
         """`name` is an id, a path, or a live link of ours."""

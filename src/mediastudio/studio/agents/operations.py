@@ -39,11 +39,17 @@ class Agents:
         picks: Picks,
         events: Events,
     ) -> None:
-        self._folder, self._engine, self._spending = folder, engine, spending
-        self._picks, self._events, self._roster = picks, events, Roster(folder.agents)
+        self._folder = folder
+        self._engine = engine
+        self._spending = spending
+        self._picks = picks
+        self._events = events
+        self._roster = Roster(folder.agents)
         self.log = CallLog(database, lambda: events.send(AgentsChanged()))
-        self.has_window, self.calls_per_minute = picks.has_window, settings.agent_calls_per_minute
-        self.usual_allowance, self._is_serving = settings.agent_allowance, False
+        self.has_window = picks.has_window
+        self.calls_per_minute = settings.agent_calls_per_minute
+        self.usual_allowance = settings.agent_allowance
+        self._is_serving = False
 
     @property
     def port(self) -> int | None:

@@ -18,8 +18,10 @@ MOST_OPEN = 20  # For each agent.
 
 class Picks:
     def __init__(self, database: Database, assets: AssetRecords, events: Events, has_window: bool) -> None:
-        self._records, self._assets = PickRecords(database), assets
-        self._events, self.has_window = events, has_window
+        self._records = PickRecords(database)
+        self._assets = assets
+        self._events = events
+        self.has_window = has_window
 
     async def ask(self, agent: Agent, question: str, candidates: Sequence[Asset]) -> Pick:
         """Asking what is still unanswered gives that pick again, so a retry troubles nobody twice."""

@@ -21,8 +21,11 @@ class Models(RenamedAttributes):
     def __init__(
         self, catalog: Catalog, account: Account, history: History, notes: Notes, events: Events
     ) -> None:
-        self._catalog, self._account, self._history = catalog, account, history
-        self._notes, self._events = notes, events
+        self._catalog = catalog
+        self._account = account
+        self._history = history
+        self._notes = notes
+        self._events = events
         self._answers: dict[tuple[str, str, str], tuple[float, list[str]]] = {}
 
     async def index(self) -> ModelIndex:
@@ -64,7 +67,8 @@ class Models(RenamedAttributes):
 
     async def ask_service_sparingly(self, query: str, kind: str, category: str) -> list[str]:
         """For paging through one search, which would otherwise list it all again for each page."""
-        key, now = (query, kind, category), time.monotonic()
+        key = (query, kind, category)
+        now = time.monotonic()
         self._answers = {k: answer for k, answer in self._answers.items() if answer[0] > now - ANSWER_SECONDS}
         if key not in self._answers:
             found = await self.ask_service(*key)

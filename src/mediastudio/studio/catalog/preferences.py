@@ -38,8 +38,12 @@ class Preferences:
         forget_voices: Callable[[], None],
         events: Events,
     ) -> None:
-        self._config, self._local, self._transcription = config, local, transcription
-        self._records, self._forget_voices, self._events = records, forget_voices, events
+        self._config = config
+        self._local = local
+        self._transcription = transcription
+        self._records = records
+        self._forget_voices = forget_voices
+        self._events = events
 
     async def models(self) -> dict[str, str]:
         """By setting. Empty is the default."""

@@ -14,7 +14,9 @@ from mediastudio.studio.events import Connection, ConnectionChanged, Events
 
 class Account:
     def __init__(self, hosted: HostedBackend, engine: Engine, events: Events) -> None:
-        self._hosted, self._engine, self._events = hosted, engine, events
+        self._hosted = hosted
+        self._engine = engine
+        self._events = events
         self._keyring = Keyring(hosted.url)
         self._state = ConnectionChanged(Connection.NO_KEY)
         self._has_looked = False
@@ -77,7 +79,8 @@ class Account:
         self._use(credential, Connection.CONNECTED)
 
     def _use(self, credential: Credential | None, connection: Connection) -> None:
-        self._has_looked, self._credential = True, credential
+        self._has_looked = True
+        self._credential = credential
         self._hosted.use(credential)
         self._set(connection)
         self._engine.try_again_now()

@@ -26,8 +26,13 @@ class Organization:
         records: AssetRecords,
         events: Events,
     ) -> None:
-        self._engine, self._recovery, self._hosted, self._account = engine, engine.recovery, hosted, account
-        self._assets, self._records, self._events = assets, records, events
+        self._engine = engine
+        self._recovery = engine.recovery
+        self._hosted = hosted
+        self._account = account
+        self._assets = assets
+        self._records = records
+        self._events = events
 
     async def jobs(self) -> list[tuple[ListedJob, Job | None]]:
         """Its recent jobs, the newest first, each with this studio's job for it if there is one."""
@@ -62,7 +67,8 @@ class Organization:
     async def keep_in_drive(self, asset_id: str) -> Asset:
         """Moves the service's copy out of `tmp/`, uploading one first if need be."""
         await self._account.load_key()
-        asset, drive = self._records.get(asset_id), self._hosted.drive
+        asset = self._records.get(asset_id)
+        drive = self._hosted.drive
         file = InputFile(await self._assets.checked_path(asset), asset.info.mime_type, asset.drive)
         copy = await drive.copy_of(file, unreported)
         if not copy.is_kept:

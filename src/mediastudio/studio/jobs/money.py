@@ -19,7 +19,9 @@ def limits_of(settings: Settings) -> Limits:
 
 class Money:
     def __init__(self, spending: Spending, engine: Engine, config: Path) -> None:
-        self._spending, self._engine, self._config = spending, engine, config
+        self._spending = spending
+        self._engine = engine
+        self._config = config
 
     async def today(self) -> Spend:
         return sum((row.spend for row in await self.rows(1)), Spend())

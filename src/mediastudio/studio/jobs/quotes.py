@@ -56,7 +56,10 @@ class Quotes:
     def __init__(
         self, models: Models, inputs: Inputs, spending: Spending, voices: Callable[[], "Voices"]
     ) -> None:
-        self._models, self._inputs, self._spending, self._voices = models, inputs, spending, voices
+        self._models = models
+        self._inputs = inputs
+        self._spending = spending
+        self._voices = voices
 
     async def of(self, model: Model, values: Values) -> Quote:
         """At the rate that `model` has, which is the one that the person was shown."""

@@ -28,7 +28,10 @@ LONGEST_SHOWN_SIDE = 8192
 
 class Assets:
     def __init__(self, library: Library, scratch: Path, service_url: str, events: Events) -> None:
-        self._library, self._scratch, self._service_url, self._events = library, scratch, service_url, events
+        self._library = library
+        self._scratch = scratch
+        self._service_url = service_url
+        self._events = events
         self._glimpses: dict[tuple[str, int], bytes] = {}  # The least lately used first.
 
     @property
@@ -165,7 +168,8 @@ class Assets:
 
     async def embed(self, asset: Asset, link: str = "") -> str:
         """Self-contained where the store allows that. With no `link`, the rest point at the file."""
-        store, source = self._library.stores[asset.mode], None
+        store = self._library.stores[asset.mode]
+        source = None
         if asset.kind in ("image", "audio", "video"):
             await asyncio.to_thread(self._library.integrity.require_playable, asset)
             source = await asyncio.to_thread(store.data_url, asset.sha256, asset.info.mime_type)

@@ -20,7 +20,9 @@ T = TypeVar("T")
 
 class Browsing:
     def __init__(self, library: Library, database: Database) -> None:
-        self._finder, self._records, self._database = library.finder, library.records, database
+        self._finder = library.finder
+        self._records = library.records
+        self._database = database
 
     async def find(self, query: Query, limit: int = 50) -> list[Asset]:
         """The newest first. For the next page, give the last one's number as `before`."""

@@ -20,8 +20,11 @@ from mediastudio.studio.jobs.free_work import FreeWork
 class Conversions:
     def __init__(self, library: Library, work: FreeWork, events: Events) -> None:
         self._work = work
-        self._records, self._derivatives, self._edits = library.records, library.derivatives, library.edits
-        self._plugins, self._events = library.plugins, events
+        self._records = library.records
+        self._derivatives = library.derivatives
+        self._edits = library.edits
+        self._plugins = library.plugins
+        self._events = events
 
     async def derivatives(self, asset: Asset) -> list[Asset]:
         return self._records.derivatives_of(asset.id)

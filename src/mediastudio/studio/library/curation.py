@@ -15,7 +15,9 @@ T = TypeVar("T")
 
 class Curation:
     def __init__(self, library: Library, events: Events) -> None:
-        self._records, self._marks, self._trash = library.records, library.marks, library.trash
+        self._records = library.records
+        self._marks = library.marks
+        self._trash = library.trash
         self._events = events
 
     async def set_starred(self, asset_ids: Sequence[str], starred: bool) -> None:

@@ -32,7 +32,10 @@ class Exports:
         self, library: Library, database: Database, work: FreeWork, scratch: Path, events: Events
     ) -> None:
         self._work = work
-        self._library, self._database, self._scratch, self._events = library, database, scratch, events
+        self._library = library
+        self._database = database
+        self._scratch = scratch
+        self._events = events
 
     async def save(
         self, asset: Asset, target: Path, recipe: RecipePlace = "none", report: Report = unreported

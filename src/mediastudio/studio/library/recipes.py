@@ -32,7 +32,8 @@ _LEFT_OUT = ...
 
 class Recipes:
     def __init__(self, records: AssetRecords, database: Database) -> None:
-        self._records, self._database = records, database
+        self._records = records
+        self._database = database
 
     async def of_asset(self, asset: Asset) -> Recipe | None:
         return await asyncio.to_thread(recipe_of, self._database, asset)
@@ -46,7 +47,8 @@ class Recipes:
             raise StudioError(
                 "not_reusable", f"This was made by {recipe['model_name']}, which has no form to fill."
             )
-        files, names = {}, {}
+        files = {}
+        names = {}
         for asset_id, file in recipe["files"].items():
             twins = self._records.with_content(file["sha256"])
             twins.sort(key=lambda twin: (bool(twin.trashed_at), twin.id != asset_id))

@@ -23,7 +23,9 @@ _OVERRUN = 5  # The seconds by which a last subtitle may outlast its recording w
 
 class Transcripts:
     def __init__(self, library: Library, events: Events) -> None:
-        self._library, self._records, self._events = library, library.transcripts, events
+        self._library = library
+        self._records = library.transcripts
+        self._events = events
 
     async def listing(self, text: str = "", limit: int = MOST_LISTED) -> list[TranscriptSummary]:
         """Those in which the words are said, or whose file the library finds by them."""
@@ -90,7 +92,8 @@ class Transcripts:
 def _fitted(path: Path, asset: Asset) -> Transcript:
     from mediastudio.transcripts.importing import read_subtitles
 
-    read, length = read_subtitles(path), asset.info.duration or 0
+    read = read_subtitles(path)
+    length = asset.info.duration or 0
     if not read.words:
         raise StudioError("no_text", f"{path.name} has no subtitles in it.")
     if (over := read.duration - length) > _OVERRUN:

@@ -26,7 +26,8 @@ from mediastudio.transcripts.answer import Answer
 
 TASK = "ask"
 _LOCAL_MODEL = free_model(LOCAL_UNDERSTAND, "Local answer")
-LONGEST_QUESTION, LONGEST_LINK = 10_000, 4000
+LONGEST_QUESTION = 10_000
+LONGEST_LINK = 4000
 NO_EXTRA = (
     f"Answering on this computer needs the torch extra. {torch_advice()} Or ask the hosted service, with "
     "`--backend hosted` or Hosted in the window."
@@ -46,8 +47,10 @@ class Questions:
     def __init__(
         self, records: AnswerRecords, pricing: TextPrices, transcription: Transcription, events: Events
     ) -> None:
-        self._records, self._pricing = records, pricing
-        self._transcription, self._events = transcription, events
+        self._records = records
+        self._pricing = pricing
+        self._transcription = transcription
+        self._events = events
 
     async def quote(
         self,
@@ -63,7 +66,8 @@ class Questions:
         `fresh` pays for a new answer, although the same has been asked.
         """
         check_backend(backend)
-        question, asset = _checked(question), subject if isinstance(subject, Asset) else None
+        question = _checked(question)
+        asset = subject if isinstance(subject, Asset) else None
         kind = _kind_of_asset(asset) if asset else _kind_of_link(str(subject), mime_type, backend)
         values: dict[str, Any] = {"media": asset.id if asset else subject, "prompt": question, "kind": kind}
         values |= _window_values(window, kind, asset.info.duration if asset else None, backend)

@@ -25,7 +25,9 @@ class TextPrices:
     """The models that read files, each with today's rate."""
 
     def __init__(self, reader: HostedTextBackend, account: Account, spending: Spending) -> None:
-        self._reader, self._account, self._spending = reader, account, spending
+        self._reader = reader
+        self._account = account
+        self._spending = spending
 
     async def hosted(self, model_id: str, kind: str = "") -> Model:
         if not await self._account.load_key():

@@ -25,7 +25,9 @@ from mediastudio.transcripts.stored import words_in
 from mediastudio.transcripts.transcript import Word
 
 TASK = "transcribe"
-MOST_SPEAKERS, MOST_NAMES, LONGEST_NAME = 20, 100, 100
+MOST_SPEAKERS = 20
+MOST_NAMES = 100
+LONGEST_NAME = 100
 
 
 class TranscribeOptions(NamedTuple):
@@ -43,7 +45,9 @@ class TranscribeOptions(NamedTuple):
 
 class Transcription:
     def __init__(self, assets: Assets, pricing: TextPrices, local: LocalBackend, settings: Settings) -> None:
-        self._assets, self._pricing, self._local = assets, pricing, local
+        self._assets = assets
+        self._pricing = pricing
+        self._local = local
         self.usual_size = settings.whisper_size or DEFAULT_SIZE
 
     async def quote(self, asset: Asset, wishes: TranscribeOptions = TranscribeOptions()) -> list[Quote]:  # noqa: B008
@@ -147,7 +151,8 @@ def check_wishes(wishes: TranscribeOptions) -> None:
         raise StudioError("invalid_input", "Sound tracks are numbered from 1.")
     if wishes.backend == "hosted":
         return
-    names, size = _tidy_names(wishes), wishes.size.strip().lower()
+    names = _tidy_names(wishes)
+    size = wishes.size.strip().lower()
     if size and size not in SIZES:
         raise StudioError("invalid_input", f"There is no size {size[:40]}. There are: {', '.join(SIZES)}.")
     if wishes.speakers is not None and not 1 <= wishes.speakers <= MOST_SPEAKERS:

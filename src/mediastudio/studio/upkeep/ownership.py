@@ -12,7 +12,8 @@ from mediastudio.folders import DataFolder, patiently, remove_tree
 from mediastudio.store.locks import try_lock
 from mediastudio.store.space import make_room_to_start
 
-LOG_BYTES, LOG_FILES = 2_000_000, 3
+LOG_BYTES = 2_000_000
+LOG_FILES = 3
 PATIENCE = 1.0  # Enough for an owner that is just leaving.
 
 

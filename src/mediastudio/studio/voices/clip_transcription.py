@@ -21,9 +21,12 @@ IDLE_SECONDS = 60
 
 class ClipTranscription:
     def __init__(self, transcription: Transcription, transcripts: Transcripts, scratch: Path) -> None:
-        self._transcription, self._transcripts, self._scratch = transcription, transcripts, scratch
+        self._transcription = transcription
+        self._transcripts = transcripts
+        self._scratch = scratch
         # A worker of its own, so that half a minute of sound never waits for an hour of it.
-        self.worker, self._turn = WorkerProcess(IDLE_SECONDS), asyncio.Lock()
+        self.worker = WorkerProcess(IDLE_SECONDS)
+        self._turn = asyncio.Lock()
 
     async def words_between(self, recording: Asset, span: Span, report: Report = unreported) -> str:
         """From its transcript if it has one, since that may have been corrected."""

@@ -42,8 +42,13 @@ class Voices:
         cache: Path,
         events: Events,
     ) -> None:
-        self.directory, self._samples, self._hosted, self._account = directory, samples, hosted, account
-        self._assets, self._measures, self._events = assets, cache / "measures", events
+        self.directory = directory
+        self._samples = samples
+        self._hosted = hosted
+        self._account = account
+        self._assets = assets
+        self._measures = cache / "measures"
+        self._events = events
         self._measuring = asyncio.Lock()
         events.subscribe(self._on_event)
 
@@ -70,7 +75,8 @@ class Voices:
         wanted = VoiceQuery(query, language, licensed_only)
         ours = [v for v in await self.listing() if (v.model_id or v.is_own) and wanted.fits(v)]
         share = min(len(ours), limit // 2) if await self._account.load_key() else limit
-        found, has_more = ours[(page - 1) * share : page * share], 0 < page * share < len(ours)
+        found = ours[(page - 1) * share : page * share]
+        has_more = 0 < page * share < len(ours)
         hosted = await self.hosted(wanted, limit - share, page)
         return VoicePage(found + hosted.voices, has_more or hosted.has_more, hosted.trouble)
 

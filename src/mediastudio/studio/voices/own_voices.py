@@ -27,14 +27,18 @@ Span = tuple[float, float]  # In seconds.
 
 class OwnVoices:
     def __init__(self, directory: Directory, library: Library, scratch: Path, events: Events) -> None:
-        self._directory, self._library, self._scratch, self._events = directory, library, scratch, events
+        self._directory = directory
+        self._library = library
+        self._scratch = scratch
+        self._events = events
         self._own = directory.own
 
     async def get(self, voice_id: str) -> OwnVoice:
         return self._own.get(voice_id)
 
     async def best_part(self, recording: Asset, report: Report = unreported) -> Span:
-        path, length = await self._path(recording), recording.info.duration or 0
+        path = await self._path(recording)
+        length = recording.info.duration or 0
         return await in_thread(lambda checked: best_part(path, part_of(checked, length)), report)
 
     async def examine(self, recording: Asset, span: Span) -> list[ClipProblem]:
@@ -44,7 +48,8 @@ class OwnVoices:
         self, name: str, recording: Asset, span: Span, words: str, permission: str
     ) -> Voice:
         """`permission` says whose voice it is and who agreed. The cut becomes an asset of its own."""
-        name, words = self._own.check_name(name), " ".join(words.split())
+        name = self._own.check_name(name)
+        words = " ".join(words.split())
         if not permission.strip():
             raise StudioError(
                 "permission_required", "A voice may be used only with its speaker's permission."

@@ -39,14 +39,18 @@ class ScriptPlayback:
     def __init__(
         self, speech_jobs: SpeechJobs, voices: Voices, jobs: Jobs, records: JobRecords, events: Events
     ) -> None:
-        self._speech_jobs, self._voices, self._jobs = speech_jobs, voices, jobs
-        self._records, self._events = records, events
+        self._speech_jobs = speech_jobs
+        self._voices = voices
+        self._jobs = jobs
+        self._records = records
+        self._events = events
 
     async def play(
         self, steps: Sequence[PlaybackLine], bill: SpeechPrice, on_cue: OnCue, again: bool = False
     ) -> None:
         """Speaks what `bill` has, and cues each step that has a take. Ending the cues stops no speaking."""
-        group_id, feed = new_id("grp") if bill.requests[1:] else None, _Feed(on_cue)
+        group_id = new_id("grp") if bill.requests[1:] else None
+        feed = _Feed(on_cue)
         first = 1 if bill.is_free else len(bill.requests)
         await self._speech_jobs.speak(SpeechPrice(bill.requests[:first]), again, group_id)
         rest = asyncio.create_task(
@@ -107,19 +111,23 @@ class ScriptPlayback:
 
 class _Feed:
     def __init__(self, on_cue: OnCue) -> None:
-        self.began, self.is_wanted = asyncio.Event(), True
+        self.began = asyncio.Event()
+        self.is_wanted = True
         self.cued = 0.0  # Seconds of the present line.
-        self._on_cue, self._runs_out_at = on_cue, 0.0
+        self._on_cue = on_cue
+        self._runs_out_at = 0.0
         self._heard: dict[str, tuple[float, float]] = {}  # Each speaker's energy and seconds so far.
 
     def take_sentences(self, step: PlaybackLine, path: str, frames: int) -> None:
         if not self.is_wanted or self._runs_out_at - time.monotonic() > MOST_AHEAD:
             return
         with soundfile.SoundFile(path) as file:
-            rate, start = file.samplerate, file.seek(min(round(self.cued * file.samplerate), frames))
+            rate = file.samplerate
+            start = file.seek(min(round(self.cued * file.samplerate), frames))
             samples = file.read(frames - start, "float32")
         if seconds := len(samples) / rate:
-            level, peak = loudness([powers(samples, rate)]), decibels(float(abs(samples).max()))
+            level = loudness([powers(samples, rate)])
+            peak = decibels(float(abs(samples).max()))
             gain = self.gain_for(step.speaker, level, seconds, peak)
             self.send(SoundCue((samples, rate), gain, step.place, self.cued), seconds)
             self.cued = frames / rate

@@ -16,7 +16,8 @@ _PRESENT = "present"
 
 class Scripts:
     def __init__(self, database: Database) -> None:
-        self._scripts, self._auditions = Documents(database, "script"), Documents(database, "audition")
+        self._scripts = Documents(database, "script")
+        self._auditions = Documents(database, "audition")
         self._saving = asyncio.Lock()  # Or an older save could overtake a newer one.
 
     async def all(self) -> list[Script]:

@@ -40,8 +40,14 @@ class SpeechJobs:
         spending: Spending,
         notes: Notes,
     ) -> None:
-        self._voices, self._models, self._account, self._quotes = voices, models, account, quotes
-        self._runs, self._records, self._spending, self._notes = runs, records, spending, notes
+        self._voices = voices
+        self._models = models
+        self._account = account
+        self._quotes = quotes
+        self._runs = runs
+        self._records = records
+        self._spending = spending
+        self._notes = notes
 
     async def plan(self, lines: Sequence[tuple[str, str]], delivery: Delivery) -> Plan:
         """Each line is a voice's id and its words. Nothing is spoken."""

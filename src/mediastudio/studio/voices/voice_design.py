@@ -17,7 +17,9 @@ MOST_SAMPLES = 4
 class VoiceDesign:
     def __init__(self, models: Models, jobs: Jobs, runs: Runs, notes: Notes) -> None:
         self._runs = runs
-        self._models, self._jobs, self._notes = models, jobs, notes
+        self._models = models
+        self._jobs = jobs
+        self._notes = notes
 
     async def quote(self, description: str, words: str) -> Quote:
         """For as many samples as there can be, since one call costs the same however many it gives."""

@@ -35,7 +35,8 @@ class SpendChart(QWidget):
         self.setToolTip(tooltip(name and f"{name}: ≈ {credits_text(credits)}"))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        plot, top = self._plot(), _round_up(max((credits for _, credits in self.bars), default=Decimal(0)))
+        plot = self._plot()
+        top = _round_up(max((credits for _, credits in self.bars), default=Decimal(0)))
         with QPainter(self) as painter:
             font = self.font()
             font.setPixelSize(11)
@@ -45,7 +46,8 @@ class SpendChart(QWidget):
 
     def _paint_bars(self, painter: QPainter, plot: QRect, top: Decimal) -> None:
         pitch = plot.width() / max(1, len(self.bars))
-        every, width = math.ceil(LABEL_WIDTH / pitch), round(min(WIDEST_BAR, pitch * 0.7))
+        every = math.ceil(LABEL_WIDTH / pitch)
+        width = round(min(WIDEST_BAR, pitch * 0.7))
         room = round(pitch * every) - 8
         for place, (name, credits) in enumerate(self.bars):
             middle = round(plot.left() + (place + 0.5) * pitch)

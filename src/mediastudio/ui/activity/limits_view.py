@@ -17,8 +17,11 @@ _USUAL = "In credits. 1,000 credits are one dollar."
 class LimitsView(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._money, self._working = link, link.studio.money, LatestTask(self)
-        self.confirm_above, self.budget = line_edit("Ask first above"), line_edit("Daily budget", "No budget")
+        self._link = link
+        self._money = link.studio.money
+        self._working = LatestTask(self)
+        self.confirm_above = line_edit("Ask first above")
+        self.budget = line_edit("Daily budget", "No budget")
         self.remark = WrappingLabel(_USUAL, "muted")
         layout = column(Label("Limits", "heading"), on=self, spacing=10)
         for edit in (self.confirm_above, self.budget):

@@ -20,9 +20,11 @@ class OrganizationView(QWidget):
 
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._loading = link, LatestTask(self)
+        self._link = link
+        self._loading = LatestTask(self)
         self.collect_buttons: dict[str, QPushButton] = {}
-        self.remark, self._area = WrappingLabel(role="muted"), scrolling()
+        self.remark = WrappingLabel(role="muted")
+        self._area = scrolling()
         refresh = IconButton("arrows-clockwise", "Refresh the organization's jobs", self.reload)
         column(row(Label("Others' jobs", "heading"), None, refresh), self.remark, self._area, on=self)
 

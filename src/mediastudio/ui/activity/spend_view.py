@@ -27,13 +27,17 @@ _CAVEAT = "Estimates from each job's rate. The charges themselves are at app.cor
 class SpendView(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._loading = link, LatestTask(self)
+        self._link = link
+        self._loading = LatestTask(self)
         self.by: Chips[By] = Chips({"day": "Day", "model": "Model", "requester": "Requester"}, self.reload)
         self.days = Chips({days: f"{days} days" for days in (7, 30, 90)}, self.reload)
         self.days.buttons[30].setChecked(True)
-        self.total, self.remark = Label(role="title"), WrappingLabel(_CAVEAT, "muted")
+        self.total = Label(role="title")
+        self.remark = WrappingLabel(_CAVEAT, "muted")
         self.export_button = button("Export CSV", lambda: spawn(self._export()))
-        self.chart, self.table, self.empty = SpendChart(), _table(), EmptyState()
+        self.chart = SpendChart()
+        self.table = _table()
+        self.empty = EmptyState()
         self.empty.say(
             "activity", "Nothing spent in this time", "Hosted jobs appear here. Local ones are free."
         )

@@ -17,10 +17,14 @@ from mediastudio.ui.widgets.layout import column, frame, row
 class ActivityWorkspace(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self.limits, self.organization, self.spend = LimitsView(link), OrganizationView(link), SpendView(link)
-        self.agents, self._money = AgentsView(link), QWidget()
+        self.limits = LimitsView(link)
+        self.organization = OrganizationView(link)
+        self.spend = SpendView(link)
+        self.agents = AgentsView(link)
+        self._money = QWidget()
         self.pages = Chips({"spend": "Spend", "agents": "Agents"}, self._turn)
-        side, top = frame("side"), frame("top")
+        side = frame("side")
+        top = frame("top")
         side.setFixedWidth(288)
         column(self.limits, self.organization, on=side, spacing=24, margins=16).setStretch(1, 1)
         row(side, self.spend, on=self._money, spacing=0)

@@ -24,7 +24,9 @@ class Attention(QObject):
 
     def __init__(self, window: MainWindow, link: StudioLink) -> None:
         super().__init__(window)
-        self._window, self._link, self._showing = window, link, LatestTask(self)
+        self._window = window
+        self._link = link
+        self._showing = LatestTask(self)
         self._picks: dict[str, Pick] = {}
         self._shown_id = ""
         self.dialog: PickDialog | None = None
@@ -56,7 +58,8 @@ class Attention(QObject):
             if self.dialog:
                 self.dialog.close()
                 self.dialog.deleteLater()
-            self.dialog, self._shown_id = None, next(iter(self._picks), "")
+            self.dialog = None
+            self._shown_id = next(iter(self._picks), "")
             if self._shown_id:
                 self._showing.start(self._show(self._picks[self._shown_id]))
 

@@ -19,7 +19,8 @@ _HIDDEN = "sk-ms-••••••••"
 class ConfigView(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._loading = link, LatestTask(self)
+        self._link = link
+        self._loading = LatestTask(self)
         self._agent: Agent | None = None
         self._config = ""
         self.clients = Chips({key: client.name for key, client in CLIENTS.items()}, self._reload)
@@ -27,7 +28,8 @@ class ConfigView(QWidget):
         self.bridged.clicked.connect(self._reload)
         self._bridging = QWidget()
         row(Label(self.bridged.accessibleName(), "small"), None, self.bridged, on=self._bridging)
-        self.text, self.advice = WrappingLabel(role="code"), WrappingLabel(role="muted")
+        self.text = WrappingLabel(role="code")
+        self.advice = WrappingLabel(role="muted")
         column(self.text, on=(card := frame("card")), margins=12)
         self.copy_button = button("Copy", self._copy, "accent")
         copying = row(self.advice, self.copy_button, spacing=12)
@@ -51,7 +53,8 @@ class ConfigView(QWidget):
             self._loading.start(self._load(self._agent))
 
     async def _load(self, agent: Agent) -> None:
-        client, agents = self.clients.value, self._link.studio.agents
+        client = self.clients.value
+        agents = self._link.studio.agents
         config = await self._link.run(agents.config(agent.name, client, self.bridged.isChecked()))
         self._bridging.setVisible(not CLIENTS[client].needs_bridge)
         if config != self._config:

@@ -27,20 +27,21 @@ _RENEWING = "It gets a new token, which programs that can read endpoint.json wil
 class AgentDetail(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._agents, self._loading = link, link.studio.agents, LatestTask(self)
+        self._link = link
+        self._agents = link.studio.agents
+        self._loading = LatestTask(self)
         self._name = ""
-        self.title, self.used, self.trouble = (
-            ElidedLabel(role="title"),
-            WrappingLabel(role="muted"),
-            WrappingLabel(role="error"),
-        )
+        self.title = ElidedLabel(role="title")
+        self.used = WrappingLabel(role="muted")
+        self.trouble = WrappingLabel(role="error")
         self.revoke_button = button("Revoke…", lambda: spawn(self._revoke(self._name)))
         self.allowance = line_edit("Daily allowance, in credits")
         self.allowance.setFixedWidth(120)
         self.allowance.editingFinished.connect(self._save_allowance)
         self.sees_others = Switch("Sees other agents' temporary files")
         self.sees_others.clicked.connect(lambda sees: spawn(self._change(self._name, sees_others=sees)))
-        self.config, self.calls = ConfigView(link), CallsTable()
+        self.config = ConfigView(link)
+        self.calls = CallsTable()
         self.no_calls = WrappingLabel("None yet. They appear here as it makes them.", "muted")
         allowing = row(Label(self.allowance.accessibleName()), None, self.allowance)
         seeing = row(Label(self.sees_others.accessibleName()), None, self.sees_others)

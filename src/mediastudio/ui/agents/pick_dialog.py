@@ -26,7 +26,9 @@ class PickDialog(QDialog):
 
     def __init__(self, parent: QWidget, link: StudioLink, pick: Pick, candidates: Sequence[Asset]) -> None:
         super().__init__(parent)
-        self._link, self._opening, self._comparing = link, LatestTask(self), LatestTask(self)
+        self._link = link
+        self._opening = LatestTask(self)
+        self._comparing = LatestTask(self)
         self.chosen: Asset | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setWindowTitle("A question from an agent")

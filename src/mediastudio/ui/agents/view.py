@@ -22,7 +22,9 @@ from mediastudio.ui.widgets.layout import column, frame, row, scrolling, styled
 class AgentsView(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._agents, self._loading = link, link.studio.agents, LatestTask(self)
+        self._link = link
+        self._agents = link.studio.agents
+        self._loading = LatestTask(self)
         self._standings: list[AgentStatus] = []
         self._chosen = ""
         self.list = styled(QListWidget(), "places")
@@ -34,7 +36,8 @@ class AgentsView(QWidget):
         self.name.setMaxLength(LONGEST_NAME)
         self.add_button = button("Add", lambda: spawn(self._add()))
         self.name.returnPressed.connect(self.add_button.click)
-        self.trouble, self.address = WrappingLabel(role="error"), WrappingLabel(role="muted")
+        self.trouble = WrappingLabel(role="error")
+        self.address = WrappingLabel(role="muted")
         self.detail = AgentDetail(link)
         side = frame("side")
         side.setFixedWidth(288)

@@ -24,7 +24,8 @@ class ComparedAssets(QObject):
 
     def __init__(self, link: StudioLink, assets: Sequence[Asset]) -> None:
         super().__init__()
-        self._link, self.assets = link, assets
+        self._link = link
+        self.assets = assets
         self.kept = [asset.starred for asset in assets]
 
     def toggle_keep(self, number: int) -> None:
@@ -39,8 +40,11 @@ class ComparedAssets(QObject):
 class AssetHeader(QWidget):
     def __init__(self, entries: ComparedAssets, number: int, *extras: QWidget) -> None:
         super().__init__()
-        self._entries, self.number = entries, number
-        self.letter, self.name, self.measures = Label(role="heading"), FileName(), ElidedLabel(role="muted")
+        self._entries = entries
+        self.number = number
+        self.letter = Label(role="heading")
+        self.name = FileName()
+        self.measures = ElidedLabel(role="muted")
         self.keep_button = button("", lambda: entries.toggle_keep(self.number))
         row(self.letter, self.name, self.measures, None, *extras, self.keep_button, on=self)
         entries.changed.connect(self._refresh)
@@ -51,7 +55,8 @@ class AssetHeader(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        asset, kept = self._entries.assets[self.number], self._entries.kept[self.number]
+        asset = self._entries.assets[self.number]
+        kept = self._entries.kept[self.number]
         self.letter.setText(LETTERS[self.number])
         self.name.setText(asset.filename)
         self.name.setToolTip(tooltip(asset.filename))

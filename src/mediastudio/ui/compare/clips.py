@@ -19,7 +19,9 @@ from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column
 
 # In milliseconds. A clip with no sound tells its position only at each frame, so a little drift is not real.
-_DRIFT, _CHECK_EVERY, _NEARLY_OVER = 150, 700, 100
+_DRIFT = 150
+_CHECK_EVERY = 700
+_NEARLY_OVER = 100
 
 
 class Clips(QWidget):
@@ -30,7 +32,8 @@ class Clips(QWidget):
     def __init__(self, entries: ComparedAssets, paths: Sequence[Path], peaks: Sequence[bytes | None]) -> None:
         """`peaks` has None for each video."""
         super().__init__()
-        self.transport, self.remark = Transport(self.toggle), WrappingLabel(role="warning")
+        self.transport = Transport(self.toggle)
+        self.remark = WrappingLabel(role="warning")
         self.videos = [VideoView() for _ in paths]
         self.clips = [Clip(self, video) for video in self.videos]
         self.waveforms = {

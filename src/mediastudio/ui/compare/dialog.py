@@ -20,7 +20,8 @@ from mediastudio.ui.widgets.layout import column
 if TYPE_CHECKING:
     from mediastudio.ui.compare.clips import Clips
 
-_SIZE, _SIZE_FOR_SOUND = QSize(1500, 940), QSize(960, 640)
+_SIZE = QSize(1500, 940)
+_SIZE_FOR_SOUND = QSize(960, 640)
 
 
 async def compare(parent: QWidget, link: StudioLink, assets: Sequence[Asset]) -> None:

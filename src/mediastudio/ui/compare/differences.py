@@ -9,7 +9,8 @@ from mediastudio.catalog.labels import field_label, words
 from mediastudio.errors import Location
 from mediastudio.library.recipes import Recipe
 
-NOT_SET, UNKNOWN = "Not set", "Unknown"
+NOT_SET = "Not set"
+UNKNOWN = "Unknown"
 
 _MODEL: Location = ()
 _LONG = 30  # Characters. From here on, what texts share at the start would push their difference from view.

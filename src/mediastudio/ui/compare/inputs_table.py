@@ -11,7 +11,9 @@ from mediastudio.ui.compare.fitting import LETTERS
 from mediastudio.ui.widgets.labels import WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, styled
 
-_ROW_HEIGHT, _HEADER_HEIGHT, _MOST_ROWS = 26, 30, 4
+_ROW_HEIGHT = 26
+_HEADER_HEIGHT = 30
+_MOST_ROWS = 4
 
 
 class InputsTable(QWidget):

@@ -24,7 +24,9 @@ class Pictures(QStackedWidget):
         self.modes = Chips({False: "Side by side", True: "Slider"}, self._show_mode)
         self.views = [self._view(image, number) for number, image in enumerate(images)]
         self.captions = [AssetHeader(entries, number) for number in range(len(images))]
-        self._grid_page, self._wipe_page, self.wipe = QWidget(), QWidget(), WipeView()
+        self._grid_page = QWidget()
+        self._wipe_page = QWidget()
+        self.wipe = WipeView()
         self._grid_page.setLayout(
             side_by_side(self.captions, self.views, images[0].width() / images[0].height())
         )

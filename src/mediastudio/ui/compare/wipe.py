@@ -68,7 +68,8 @@ class WipeView(PictureView):
         return round(self._seen().left() + self._seen().width() * self.share)
 
     def _paint(self, painter: QPainter) -> None:
-        x, seen = self._line(), self._seen().toRect()
+        x = self._line()
+        seen = self._seen().toRect()
         # A picture of another shape is fitted inside the first, not stretched to it.
         size = QSizeF(self.other.size()).scaled(self.target.size(), Qt.AspectRatioMode.KeepAspectRatio)
         other_target = QRectF(QPointF(), size)

@@ -32,11 +32,13 @@ class ModelBrowser(QWidget):
 
     def __init__(self, link: StudioLink, connect_account: Callable[[], None]) -> None:
         super().__init__()
-        self._link, self._connect_account = link, connect_account
+        self._link = link
+        self._connect_account = connect_account
         self._category = self._trouble = ""
         self._suggested: list[str] = []
         self._connection = Connection.NO_KEY
-        self._asking, self._reloading = LatestTask(self), LatestTask(self)
+        self._asking = LatestTask(self)
+        self._reloading = LatestTask(self)
         self.search = line_edit("Search models", "Search models")
         self.search.setMaxLength(LONGEST_QUERY)
         self.search.textChanged.connect(self._on_filter)
@@ -47,7 +49,8 @@ class ModelBrowser(QWidget):
         self.list = ModelList()
         self.list.clicked.connect(self._choose)
         self.list.installEventFilter(self)
-        self.empty, self.footer = EmptyState(), Notice()
+        self.empty = EmptyState()
+        self.footer = Notice()
         top = row(self.search, self.category_button, spacing=4)
         filters = column(top, self.kinds, self.category_chip, spacing=10, margins=(16, 16, 12, 4))
         column(
@@ -66,7 +69,8 @@ class ModelBrowser(QWidget):
 
     def show_overview(self, overview: ModelOverview) -> None:
         self.list.overview = overview
-        place, current = self.list.verticalScrollBar().value(), self.list.model_at(self.list.currentIndex())
+        place = self.list.verticalScrollBar().value()
+        current = self.list.model_at(self.list.currentIndex())
         self._show()
         if current:
             self.list.setCurrentIndex(self.list.index_of(current.id))
@@ -123,7 +127,8 @@ class ModelBrowser(QWidget):
             self.chosen.emit(model.id)
 
     def _on_filter(self) -> None:
-        self._suggested, self._trouble = [], ""
+        self._suggested = []
+        self._trouble = ""
         self._asking.cancel()
         is_asking = self._connection is not Connection.NO_KEY and bool(
             self.search.text().strip() or self._category

@@ -48,13 +48,16 @@ class FormPanel(QWidget):
         self, link: StudioLink, connect_account: Callable[[], None], overview: Callable[[], ModelOverview]
     ) -> None:
         super().__init__()
-        self._link, self._overview, self._sending = link, overview, LatestTask(self)
+        self._link = link
+        self._overview = overview
+        self._sending = LatestTask(self)
         self.model: Model | None = None
         self.form = Form({})
         self.history = PromptHistory()
         self._is_loading = False
         self._last_sent: tuple[float, object] = (0.0, None)
-        self.title, self.subtitle = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.title = ElidedLabel(role="title")
+        self.subtitle = ElidedLabel(role="muted")
         self.history_button = IconButton(
             "clock-counter-clockwise", with_keys("Earlier prompts (Alt+Up)"), self._offer_prompts
         )
@@ -66,7 +69,8 @@ class FormPanel(QWidget):
         self.notice = Notice()
         self.inputs = InputViews(link)
         self.inputs.edited.connect(self._on_edited)
-        self.error, self.hint = WrappingLabel(role="error"), WrappingLabel(role="muted")
+        self.error = WrappingLabel(role="error")
+        self.hint = WrappingLabel(role="muted")
         self.generate_button = PriceButton("Generate", 40)
         self.generate_button.clicked.connect(lambda: self.generate())
         self.connect_button = button("Connect CoreSpeed", connect_account, "link")
@@ -208,7 +212,8 @@ class FormPanel(QWidget):
     def _show_cost(self) -> None:
         if self.model is None:
             return
-        values, price = self.inputs.values(), self.model.price
+        values = self.inputs.values()
+        price = self.model.price
         credits = estimate(price, self.form, values) if isinstance(values, dict) else None
         needs_key = not self.model.is_local and not self._link.studio.account.has_key
         reasons = {

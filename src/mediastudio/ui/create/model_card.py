@@ -27,7 +27,8 @@ async def show_model_card(
     anchor: QWidget, link: StudioLink, model: Model, open_job: Callable[[Job], None]
 ) -> None:
     record = await link.run(link.studio.jobs.record_of(model.id))
-    menu, card = new_menu(anchor), QWidget()
+    menu = new_menu(anchor)
+    card = QWidget()
     about = WrappingLabel(f"{model.id} · {rate_text(model.price)}", "muted")
     parts = (WrappingLabel(model.name, "heading"), about, WrappingLabel(model.description[:600], "small"))
     layout = column(*parts, on=card, margins=12)

@@ -20,9 +20,11 @@ from mediastudio.ui.widgets.painting import write
 Entry = Model | str  # Text is a section's heading.
 Index = QModelIndex | QPersistentModelIndex
 
-ROW_HEIGHT, HEADING_HEIGHT = 54, 32
+ROW_HEIGHT = 54
+HEADING_HEIGHT = 32
 _ROOT = QModelIndex()
-_SPOKEN, _TOOLTIP = int(Qt.ItemDataRole.AccessibleTextRole), int(Qt.ItemDataRole.ToolTipRole)
+_SPOKEN = int(Qt.ItemDataRole.AccessibleTextRole)
+_TOOLTIP = int(Qt.ItemDataRole.ToolTipRole)
 
 
 class ModelRows(QAbstractListModel):
@@ -94,7 +96,8 @@ class _RowPainter(QStyledItemDelegate):
     def __init__(self, view: ModelList) -> None:
         super().__init__(view)
         self._view = view
-        self._name_font, self._small_font = QFont(view.font()), QFont(view.font())
+        self._name_font = QFont(view.font())
+        self._small_font = QFont(view.font())
         self._name_font.setWeight(QFont.Weight.Medium)
         self._small_font.setPixelSize(12)
 

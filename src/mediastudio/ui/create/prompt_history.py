@@ -15,9 +15,7 @@ class PromptHistory:
     def step(self, typed: str, steps_back: int) -> str:
         if not self._trail or typed != self._trail[self._place]:
             # Whatever was typed stays at the near end, ahead of anything typed before it.
-            self._trail, self._place = (
-                list(dict.fromkeys([typed, *filter(None, self._trail[:1]), *self.prompts])),
-                0,
-            )
+            self._trail = list(dict.fromkeys([typed, *filter(None, self._trail[:1]), *self.prompts]))
+            self._place = 0
         self._place = max(0, min(len(self._trail) - 1, self._place + steps_back))
         return self._trail[self._place]

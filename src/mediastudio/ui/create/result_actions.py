@@ -12,8 +12,11 @@ from mediastudio.ui.widgets.notice import Offer
 if TYPE_CHECKING:
     from mediastudio.ui.create.workspace import CreateWorkspace
 
-NARRATOR, SHOT_MODEL, SHOT_SOUND = "local/speech/piper", "local/video/pan-zoom", "audio_url"
-NARRATE, ANIMATE = "local/video/narrate", "Animate ▾"
+NARRATOR = "local/speech/piper"
+SHOT_MODEL = "local/video/pan-zoom"
+SHOT_SOUND = "audio_url"
+NARRATE = "local/video/narrate"
+ANIMATE = "Animate ▾"
 
 _HOW_TO_NARRATE = "Write the narration and press Generate. Then press Add to the video, under the result."
 
@@ -24,7 +27,8 @@ class ResultActions:
         self._to_narrate: tuple[Job, Asset] | None = None  # The video that narration is being made for.
 
     def steps_from(self, job: Job, asset: Asset) -> list[Offer]:
-        create, shot = self._create, self._to_narrate
+        create = self._create
+        shot = self._to_narrate
         if asset.kind == "image":
             return [(ANIMATE, functools.partial(self._offer_animators, asset))]
         if asset.kind == "video":
@@ -65,10 +69,12 @@ class ResultActions:
     def _join(self, shot: Job, video: Asset, speech: Job, sound: Asset) -> None:
         """A pan and zoom is free to make again, so it keeps moving for as long as the narration lasts."""
         if shot.model_id == SHOT_MODEL:
-            model_id, remark = SHOT_MODEL, "Press Generate to make the video again, as long as its narration."
+            model_id = SHOT_MODEL
+            remark = "Press Generate to make the video again, as long as its narration."
             values = {name: value for name, value in shot.input.items() if name != "duration"}
         else:
-            model_id, remark = NARRATE, "Press Generate. Clear Captions if you want none."
+            model_id = NARRATE
+            remark = "Press Generate. Clear Captions if you want none."
             values = {"video_url": video.id, "captions": speech.prompt}
 
         def fill(_form: Form, _values: Values) -> Values:

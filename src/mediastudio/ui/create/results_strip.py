@@ -19,7 +19,8 @@ class ResultsStrip(QWidget):
 
     def __init__(self, link: StudioLink, mime: Callable[[Asset], QMimeData | None]) -> None:
         super().__init__()
-        self._link, self._mime = link, mime
+        self._link = link
+        self._mime = mime
         self.tiles: dict[str, Openable] = {}
         self._line = row(spacing=0)
         row(None, self._line, None, on=(content := QWidget()))

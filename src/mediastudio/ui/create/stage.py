@@ -38,19 +38,20 @@ class Stage(QWidget):
         self, link: StudioLink, remembered: QSettings, steps_from: Callable[[Job, Asset], list[Offer]]
     ) -> None:
         super().__init__()
-        self._steps_from, self.steps = steps_from, NextSteps()
-        self._link, self._remembered, self._opening = link, remembered, LatestTask(self)
+        self._steps_from = steps_from
+        self.steps = NextSteps()
+        self._link = link
+        self._remembered = remembered
+        self._opening = LatestTask(self)
         self.job: Job | None = None
         self.asset: Asset | None = None
         self._jobs: list[Job] = []
         self._will_play = False  # Once its file is at hand, unless it is stopped first.
         self._renewing = LatestTask(self)
         self._drag_files = DragFiles(self, link)
-        self.title, self.measures, self.remark = (
-            FileName(role="heading"),
-            Label(role="muted"),
-            WrappingLabel(),
-        )
+        self.title = FileName(role="heading")
+        self.measures = Label(role="muted")
+        self.remark = WrappingLabel()
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview = Preview(link, self.mime)
         self.keep_button = button("☆ Keep", self._with_asset(lambda asset: spawn(self._toggle_keep(asset))))

@@ -17,7 +17,8 @@ from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.notice import Offer
 
 ANIMATING = "image-to-video"
-MOST_RECENT, MOST_ANIMATORS = 5, 8
+MOST_RECENT = 5
+MOST_ANIMATORS = 8
 
 
 def familiar_ids(overview: ModelOverview) -> list[str]:
@@ -59,7 +60,8 @@ def main_field(form: Form, asset: Asset) -> str:
 
 def with_file(form: Form, values: Values, name: str, asset_id: str) -> Values:
     """A list of files gains the asset, and a single file is replaced by it."""
-    field, present = form.root.child(name), values.get(name)
+    field = form.root.child(name)
+    present = values.get(name)
     if isinstance(present, list):
         return values | {name: [*present, asset_id]}
     return values | {name: [asset_id] if field and field.kind is Kind.LIST else asset_id}

@@ -35,7 +35,10 @@ class VariationsDialog(QDialog):
         values: Values,
     ) -> None:
         super().__init__(parent.window())
-        self._link, self._overview, self._model, self._values = link, overview, model, values
+        self._link = link
+        self._overview = overview
+        self._model = model
+        self._values = values
         self.quote: GroupQuote | None = None
         self._quoting = LatestTask(self)
         self._ticked: list[str] = []
@@ -87,7 +90,8 @@ class VariationsDialog(QDialog):
         return page
 
     def _list_models(self) -> None:
-        index, query = self._overview.index, self.search.text()
+        index = self._overview.index
+        query = self.search.text()
         found = index.search(query, self._model.kind, "" if query else self._model.category)
         self.models.clear()
         ids = dict.fromkeys([*self._ticked, *(model.id for model in found[:MOST_MODELS_LISTED])])
@@ -136,7 +140,8 @@ class VariationsDialog(QDialog):
             self.generate_button.setEnabled(True)
 
     def _variations(self) -> Variations:
-        count, prompts = self.count.text().strip()[:9], prompts_in_text(self.prompts.text())
+        count = self.count.text().strip()[:9]
+        prompts = prompts_in_text(self.prompts.text())
         chosen, advice = {
             "seeds": (
                 Variations(seeds=int(count) if count.isdecimal() else 0),

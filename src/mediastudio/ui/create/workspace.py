@@ -27,7 +27,8 @@ from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.dragging import Source
 
 FIRST_MODEL = "local/speech/piper"
-DRAFT_PAUSE, FRAME = 0.4, 0.016
+DRAFT_PAUSE = 0.4
+FRAME = 0.016
 
 Fill = Callable[[Form, Values], Values]  # Has the last word on a newly chosen model's values.
 
@@ -40,11 +41,14 @@ class CreateWorkspace(QObject):
 
     def __init__(self, link: StudioLink, remembered: QSettings, connect_account: Callable[[], None]) -> None:
         super().__init__()
-        self._link, self._studio = link, link.studio
+        self._link = link
+        self._studio = link.studio
         self.browser = ModelBrowser(link, connect_account)
         self.panel = FormPanel(link, connect_account, lambda: self.browser.overview)
         self.stage = Stage(link, remembered, ResultActions(self).steps_from)
-        self._switching, self._saving, self._offering = LatestTask(self), LatestTask(self), LatestTask(self)
+        self._switching = LatestTask(self)
+        self._saving = LatestTask(self)
+        self._offering = LatestTask(self)
         self._remark = ""  # What a `Fill` has to say about its values.
         self._awaited: set[str] = set()  # Jobs made here, whose results go on the stage.
         self.browser.chosen.connect(self.choose)
@@ -189,7 +193,8 @@ class CreateWorkspace(QObject):
     def _starting_values(self, model: Model, form: Form, draft: Any) -> tuple[Any, str]:
         """The model's own draft, overlaid with what fits from the form being left."""
         own = _example(model, form) if draft is None else draft
-        leaving, typed = self.panel.model, self.panel.inputs.values()
+        leaving = self.panel.model
+        typed = self.panel.inputs.values()
         if (
             leaving is None
             or leaving.id == model.id

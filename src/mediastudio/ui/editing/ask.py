@@ -13,7 +13,8 @@ from mediastudio.ui.players.dialog import MediaDialog
 from mediastudio.ui.players.loading import load_module
 from mediastudio.ui.studio_link import StudioLink
 
-_SIZE, _SIZE_FOR_SOUND = QSize(960, 720), QSize(860, 340)
+_SIZE = QSize(960, 720)
+_SIZE_FOR_SOUND = QSize(860, 340)
 
 
 async def _open_trimmer(link: StudioLink, asset: Asset) -> EditTool:

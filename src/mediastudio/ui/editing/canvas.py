@@ -19,7 +19,9 @@ def true_size(asset: Asset) -> tuple[int, int]:
 class Canvas(PictureView):
     """Its points are in the pixels of the true picture, of which `image` may be a shrunk copy."""
 
-    largest_fit, inset, corner = math.inf, 8, 0
+    largest_fit = math.inf
+    inset = 8
+    corner = 0
 
     def __init__(self, image: QImage, bounds: tuple[int, int]) -> None:
         super().__init__()
@@ -31,7 +33,8 @@ class Canvas(PictureView):
     @property
     def to_view(self) -> QTransform:
         target = self.target
-        across, down = target.width() / self.bounds[0], target.height() / self.bounds[1]
+        across = target.width() / self.bounds[0]
+        down = target.height() / self.bounds[1]
         return QTransform(across, 0, 0, down, target.left(), target.top())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

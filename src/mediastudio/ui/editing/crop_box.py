@@ -42,12 +42,14 @@ class Box(NamedTuple):
         """With the edges of `grip` taken to a point, while the opposite ones stay."""
         across = _pull(self.left, self.right, grip[0], x, bounds[0])
         down = _pull(self.top, self.bottom, grip[1], y, bounds[1])
-        width, height = across.length, down.length
+        width = across.length
+        height = down.length
         if ratio:
             wanted = max(width * abs(grip[0]), height * ratio * abs(grip[1]))
             width = min(wanted, across.room, down.room * ratio)
             height = width / ratio
-        width, height = round(width), round(height)
+        width = round(width)
+        height = round(height)
         return _placed(
             across.anchor - width * across.share, down.anchor - height * down.share, width, height, bounds
         )
@@ -62,6 +64,8 @@ def _pull(first: int, second: int, grip: int, to: float, limit: int) -> _Pull:
 
 
 def _placed(left: float, top: float, width: float, height: float, bounds: Size) -> Box:
-    across, down = max(1, min(round(width), bounds[0])), max(1, min(round(height), bounds[1]))
-    x, y = max(0, min(round(left), bounds[0] - across)), max(0, min(round(top), bounds[1] - down))
+    across = max(1, min(round(width), bounds[0]))
+    down = max(1, min(round(height), bounds[1]))
+    x = max(0, min(round(left), bounds[0] - across))
+    y = max(0, min(round(top), bounds[1] - down))
     return Box(x, y, x + across, y + down)

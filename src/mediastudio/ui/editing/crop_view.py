@@ -45,7 +45,8 @@ class CropView(Canvas):
         step = 1 if held & Qt.KeyboardModifier.AltModifier else KEY_STEP
         box = self.box
         if held & Qt.KeyboardModifier.ShiftModifier:
-            right, bottom = max(box.left + 1, box.right + x * step), max(box.top + 1, box.bottom + y * step)
+            right = max(box.left + 1, box.right + x * step)
+            bottom = max(box.top + 1, box.bottom + y * step)
             self.set_box(box.dragged((abs(x), abs(y)), right, bottom, self.ratio, self.bounds))
         else:
             self.set_box(box.moved(x * step, y * step, self.bounds))
@@ -79,7 +80,8 @@ class CropView(Canvas):
                 self.setCursor(shape.SizeHorCursor if x else shape.SizeVerCursor)
 
     def _grip_at(self, point: QPointF) -> Grip | None:
-        box, reach = self.box, _REACH / self.to_view.m11()
+        box = self.box
+        reach = _REACH / self.to_view.m11()
         if not self._true_rect().adjusted(-reach, -reach, reach, reach).contains(point):
             return None
         grip = _edge(point.x(), box.left, box.right, reach), _edge(point.y(), box.top, box.bottom, reach)
@@ -90,7 +92,8 @@ class CropView(Canvas):
 
     def _paint(self, painter: QPainter) -> None:
         super()._paint(painter)
-        kept, outside = self.to_view.mapRect(self._true_rect()), QPainterPath()
+        kept = self.to_view.mapRect(self._true_rect())
+        outside = QPainterPath()
         outside.addRect(self.target)
         outside.addRect(kept)
         painter.setOpacity(0.7)
@@ -98,7 +101,8 @@ class CropView(Canvas):
         painter.setOpacity(0.35)
         painter.setPen(colour("on_accent"))
         for third in (1 / 3, 2 / 3):
-            x, y = kept.left() + kept.width() * third, kept.top() + kept.height() * third
+            x = kept.left() + kept.width() * third
+            y = kept.top() + kept.height() * third
             painter.drawLines(
                 [QLineF(x, kept.top(), x, kept.bottom()), QLineF(kept.left(), y, kept.right(), y)]
             )

@@ -36,13 +36,16 @@ class Cropper(EditTool):
 
     def __init__(self, asset: Asset, image: QImage) -> None:
         super().__init__()
-        self._info, bounds = asset.info, true_size(asset)
+        self._info = asset.info
+        bounds = true_size(asset)
         self._ratios = {"Free": None, "Original": bounds[0] / bounds[1], **_RATIOS}
         self._typed: QLineEdit | None = None  # The side that the person has set. The other follows it.
-        self.view, self.place = CropView(image, bounds), ElidedLabel(role="muted")
+        self.view = CropView(image, bounds)
+        self.place = ElidedLabel(role="muted")
         self.view.changed.connect(self._refresh)
         self.shapes = Chips({name: name for name in self._ratios}, self._on_shape)
-        self.width_edit, self.height_edit = self._side_edit("Output width"), self._side_edit("Output height")
+        self.width_edit = self._side_edit("Output width")
+        self.height_edit = self._side_edit("Output height")
         sides = (Label("Output", "field"), self.width_edit, Label("×", "muted"), self.height_edit)
         controls = row(self.shapes, self.place, None, *sides, button("Reset", self._reset, "link"))
         column(self.view, controls, on=self, spacing=12).setStretch(0, 1)
@@ -50,7 +53,8 @@ class Cropper(EditTool):
         self._refresh()
 
     def options(self) -> dict[str, Any]:
-        box, size = self.view.box, self._output_size()
+        box = self.view.box
+        size = self._output_size()
         options: dict[str, Any] = {} if box == self.view.whole else {"crop": list(box)}
         if self._typed and size != box.size:
             options |= {"width": size[0], "height": size[1]}

@@ -29,9 +29,14 @@ class FramePicker(EditTool):
 
     def __init__(self, path: Path, seconds: float, rate: int, first: QImage) -> None:
         super().__init__()
-        self._path, self._rate, self._decoding = path, rate, LatestTask(self)
-        self._shown, self._problem = 0, ""
-        self.view, self.slider, self.time = PictureView(), Slider("Frame"), TimeEdit("Time")
+        self._path = path
+        self._rate = rate
+        self._decoding = LatestTask(self)
+        self._shown = 0
+        self._problem = ""
+        self.view = PictureView()
+        self.slider = Slider("Frame")
+        self.time = TimeEdit("Time")
         self.view.largest_fit = math.inf
         self.view.show_image(first)
         self.slider.setMaximum(max(0, round(seconds * rate) - 1))

@@ -49,7 +49,8 @@ async def paint_mask(
 class MaskPainter(QWidget):
     def __init__(self, view: MaskView, description: str) -> None:
         super().__init__()
-        self.view, self.brush_size = view, Label(role="muted")
+        self.view = view
+        self.brush_size = Label(role="muted")
         self.tools = Chips({False: "Paint", True: "Erase"}, self._use_tool)
         self.tools.buttons[False].setToolTip("Paint (B)")
         self.tools.buttons[True].setToolTip("Erase (E)")
@@ -108,7 +109,9 @@ class _MaskDialog(MediaDialog[MaskPainter]):
 
     def __init__(self, parent: QWidget, link: StudioLink, picture: Asset) -> None:
         super().__init__(parent, "Paint a mask", picture.filename, _SIZE, "Use this mask")
-        self._link, self._picture, self._closing = link, picture, LatestTask(self)
+        self._link = link
+        self._picture = picture
+        self._closing = LatestTask(self)
         self.stored: Asset | None = None
 
     def accept(self) -> None:

@@ -18,10 +18,12 @@ class MaskView(Canvas):
     def __init__(self, image: QImage, bounds: tuple[int, int], start: QImage) -> None:
         super().__init__(image, bounds)
         self.setAccessibleName("Mask. Arrows move the brush, and paint with Shift. Space makes a dot.")
-        self.start, self.true_size = start, QSize(*bounds)
+        self.start = start
+        self.true_size = QSize(*bounds)
         self.steps: list[Step] = []
         self._undone: list[Step] = []
-        self.brush, self.erases = 1, False
+        self.brush = 1
+        self.erases = False
         self._brush_at: QPointF | None = None
         self._stroke: Stroke | None = None
         shown = (max(1, round(side * min(1, _LAYER_SIDE / max(bounds)))) for side in bounds)

@@ -34,7 +34,8 @@ class Edge(QWidget):
         if event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             event.ignore()
             return
-        held, keys = event.modifiers(), Qt.KeyboardModifier
+        held = event.modifiers()
+        keys = Qt.KeyboardModifier
         step = 10 if held & keys.AltModifier else 1000 if held & keys.ShiftModifier else 100
         self.nudged.emit(step if event.key() == Qt.Key.Key_Right else -step)
 
@@ -53,10 +54,14 @@ class RangeBar(QWidget):
         super().__init__()
         self.setAccessibleName("Timeline")
         self.setMinimumSize(200, 56)
-        self.length, self._peaks = max(length, SHORTEST), peaks
-        self.start, self.end, self._position = 0, self.length, 0
+        self.length = max(length, SHORTEST)
+        self._peaks = peaks
+        self.start = 0
+        self.end = self.length
+        self._position = 0
         self._levels: list[float] = []
-        self.start_edge, self.end_edge = Edge("Start", self), Edge("End", self)
+        self.start_edge = Edge("Start", self)
+        self.end_edge = Edge("End", self)
         self.start_edge.nudged.connect(lambda step: self.set_start(self.start + step))
         self.end_edge.nudged.connect(lambda step: self.set_end(self.end + step))
         self.start_edge.dragged.connect(lambda x: self.set_start(self._time_at(x + _EDGE_WIDTH)))
@@ -86,8 +91,10 @@ class RangeBar(QWidget):
         self.sought.emit(self._time_at(event.position().x()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        peaks, count = self._peaks, self._span() // _PITCH
-        top, starts = max(peaks, default=0) or 1, [bar * len(peaks) // count for bar in range(count + 1)]
+        peaks = self._peaks
+        count = self._span() // _PITCH
+        top = max(peaks, default=0) or 1
+        starts = [bar * len(peaks) // count for bar in range(count + 1)]
         self._levels = [
             max(peaks[starts[bar] : max(starts[bar] + 1, starts[bar + 1])], default=0) / top
             for bar in range(count)
@@ -95,7 +102,9 @@ class RangeBar(QWidget):
         self._place_edges()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        left, right, height = self.x_of(self.start), self.x_of(self.end), self.height()
+        left = self.x_of(self.start)
+        right = self.x_of(self.end)
+        height = self.height()
         with QPainter(self) as painter:
             fill_rounded(painter, self.rect(), "hover", 6)
             fill_rounded(painter, QRect(left - 4, 0, right - left + 8, height), "selected", 0)

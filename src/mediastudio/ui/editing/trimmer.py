@@ -38,11 +38,14 @@ class Trimmer(EditTool):
 
     def __init__(self, path: Path, info: MediaInfo, peaks: bytes) -> None:
         super().__init__()
-        self.video, self.bar = VideoView(), RangeBar(int((info.duration or 0) * 1000), peaks)
+        self.video = VideoView()
+        self.bar = RangeBar(int((info.duration or 0) * 1000), peaks)
         self.clip = Clip(self, self.video)
         self.play_button = PlayButton(self.toggle, "Play the selection (Space)")
-        self.start_edit, self.end_edit = TimeEdit("Start time"), TimeEdit("End time")
-        self.kept, self.remark = Label(role="muted"), WrappingLabel(role="warning")
+        self.start_edit = TimeEdit("Start time")
+        self.end_edit = TimeEdit("End time")
+        self.kept = Label(role="muted")
+        self.remark = WrappingLabel(role="warning")
         times = (Label("Start", "field"), self.start_edit, Label("End", "field"), self.end_edit)
         controls = row(self.play_button, self.kept, None, *times, spacing=10)
         layout = column(self.video, self.bar, controls, self.remark, on=self, spacing=12)

@@ -55,8 +55,10 @@ class ExportDialog(QDialog):
         caution: str = "",
     ) -> None:
         super().__init__(parent.window())
-        self._formats, self._own = ["", *formats], PurePath(assets[0].filename)
-        self.name, self.folder = line_edit("Name"), FolderEdit(remembered)
+        self._formats = ["", *formats]
+        self._own = PurePath(assets[0].filename)
+        self.name = line_edit("Name")
+        self.folder = FolderEdit(remembered)
         self.name.setText(self._own.stem if total == 1 else "")
         self.name.selectAll()
         unchanged = f"As it is ({self._own.suffix})" if total == 1 else "As they are"

@@ -18,7 +18,8 @@ NEVER_OVERWRITES = "Nothing is overwritten: a name that is taken gets a number."
 class FolderEdit(QWidget):
     def __init__(self, remembered: QSettings) -> None:
         super().__init__()
-        self.edit, self._remembered = line_edit("Folder"), remembered
+        self.edit = line_edit("Folder")
+        self._remembered = remembered
         usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
         self.edit.setText(str(remembered.value("export_folder", usual or Path.home())))
         row(self.edit, button("Browse…", lambda: spawn(self._browse())), on=self)

@@ -25,7 +25,8 @@ class AssetPicker(QDialog):
         super().__init__(parent.window())
         self.chosen: Asset | None = None
         self.items: list[Item] = []
-        self._link, self._listing = link, LatestTask(self)
+        self._link = link
+        self._listing = LatestTask(self)
         self._kinds = [
             kind for kind in ("image", "video", "audio") if field.media and accepts(field.media, kind)
         ]
@@ -35,7 +36,8 @@ class AssetPicker(QDialog):
         self.search.setMaxLength(LONGEST_QUERY)
         self.search.textChanged.connect(lambda: self._listing.start(self._list()))
         self.search.returnPressed.connect(lambda: self.items[0].opened.emit() if self.items else None)
-        self._note, self._list_column = WrappingLabel(role="muted"), column(spacing=2)
+        self._note = WrappingLabel(role="muted")
+        self._list_column = column(spacing=2)
         column(self._list_column, self._note, None, on=(content := QWidget()))
         column(self.search, scrolling(content), row(None, button("Cancel", self.reject)), on=self, margins=16)
         self._listing.start(self._list())

@@ -30,7 +30,8 @@ class Editor(QFrame):
 
     def __init__(self, field: Field, context: Context, parent: QWidget) -> None:
         super().__init__(parent)
-        self.field, self.context = field, context
+        self.field = field
+        self.context = context
         self._build()
 
     def _build(self) -> None:

@@ -33,7 +33,9 @@ class FileEditor(Editor):
     overflowed = Signal(object)  # The other files of a drop or paste, for a list to take.
 
     def _build(self) -> None:
-        self._link, self._loading, self._choosing = self.context.link, LatestTask(self), LatestTask(self)
+        self._link = self.context.link
+        self._loading = LatestTask(self)
+        self._choosing = LatestTask(self)
         self._file: Any = UNSET  # An asset id, or what stands for a file that is being copied in.
         self.thumbnail = Thumbnail(self._link, 44, 44)
         prompt = f"Drop {KIND_WORDS.get(self.field.media, 'a file')} or paste a link"
@@ -42,11 +44,9 @@ class FileEditor(Editor):
         self.edit.installEventFilter(self)
         self.edit.textEdited.connect(self._emit_edited)
         self.edit.editingFinished.connect(self._commit_text)
-        self.name, self.detail, self.problem = (
-            FileName(),
-            ElidedLabel(role="muted"),
-            WrappingLabel(role="error"),
-        )
+        self.name = FileName()
+        self.detail = ElidedLabel(role="muted")
+        self.problem = WrappingLabel(role="error")
         self.library_button = button("Library", lambda: self._choosing.start(self._pick()), "link")
         self.browse_button = button("Browse", lambda: self._choosing.start(self._browse()), "link")
         self.clear_button = IconButton("x", f"Clear {self.field.label}", lambda: self.take([""]))
@@ -134,7 +134,8 @@ class FileEditor(Editor):
 
         self.problem.say("")
         try:
-            picture, present = await self._asset(self._picture_id(masked)), await self._present_picture()
+            picture = await self._asset(self._picture_id(masked))
+            present = await self._present_picture()
         except StudioError as error:
             self.problem.say(error.message)
             return
@@ -146,7 +147,8 @@ class FileEditor(Editor):
         while holder and not (isinstance(holder, Editor) and holder.field is masked.holder):
             holder = holder.parentWidget()
         values = holder.value() if isinstance(holder, Editor) else self.context.values()
-        value, label = values.get(masked.picture.name), masked.picture.label
+        value = values.get(masked.picture.name)
+        label = masked.picture.label
         first = value[0] if value and isinstance(value, list) else value
         if isinstance(first, str) and is_asset_id(first):
             return first

@@ -35,7 +35,8 @@ class FieldRow(QWidget):
         self._remark: WrappingLabel | None = None
         self._reset: IconButton | None = None
         self._column = column(on=self, spacing=4)
-        self.header, self._body = row(spacing=3), row(spacing=4)
+        self.header = row(spacing=3)
+        self._body = row(spacing=4)
         self.label = ElidedLabel(label or field.label, "field")
         if label != "":
             self._add_header(marked=field.required and label is None)

@@ -120,10 +120,12 @@ class SliderEditor(NumberEditor):
         fine = 1 if self.field.kind is Kind.INTEGER else 10 ** math.ceil(math.log10((high - low) / 400))
         self._step = Decimal(str(self.field.schema.get("multipleOf", self.field.schema.get("step", fine))))
         # Positions count steps from zero, so that each is a round number. An excluded end is left out.
-        first, last = math.ceil(low / self._step), math.floor(high / self._step)
+        first = math.ceil(low / self._step)
+        last = math.floor(high / self._step)
         first += first * self._step == Decimal(str(self.field.schema.get("exclusiveMinimum", "inf")))
         last -= last * self._step == Decimal(str(self.field.schema.get("exclusiveMaximum", "inf")))
-        self._first, self._stride = first, max(1, (last - first) // 100_000)
+        self._first = first
+        self._stride = max(1, (last - first) // 100_000)
         self.slider = Slider(self.field.label)
         self.slider.setRange(0, (last - first) // self._stride)
         self.slider.valueChanged.connect(self._slid)

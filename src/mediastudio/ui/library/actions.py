@@ -61,9 +61,15 @@ class Actions(QObject):
         shows_trash: Callable[[], bool],
     ) -> None:
         super().__init__(tasks)
-        self.tasks, self.numbers, self._listed, self._shows_trash = tasks, numbers, listed, shows_trash
-        self._link, self._run, self._studio = link, link.run, link.studio
-        self.removals, self._remembered = Removals(link, tasks), remembered
+        self.tasks = tasks
+        self.numbers = numbers
+        self._listed = listed
+        self._shows_trash = shows_trash
+        self._link = link
+        self._run = link.run
+        self._studio = link.studio
+        self.removals = Removals(link, tasks)
+        self._remembered = remembered
 
     async def load(self, numbers: list[int]) -> ChosenAssets:
         ids = await self._run(self._studio.browsing.ids_of(numbers))

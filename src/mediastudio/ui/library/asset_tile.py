@@ -19,7 +19,8 @@ class AssetTile(Openable):
         self, link: StudioLink, asset: Asset, caption: str, on_open: Callable[[Asset], object], width: int
     ) -> None:
         super().__init__()
-        self.asset, self.caption = asset, ElidedLabel(caption, "tiny")
+        self.asset = asset
+        self.caption = ElidedLabel(caption, "tiny")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         thumbnail = Thumbnail(link, width, width * 3 // 4)
         thumbnail.show_asset(asset)

@@ -41,16 +41,23 @@ class Browser(QWidget):
         empty_trash: Offer,
     ) -> None:
         super().__init__()
-        self._link, self._filters = link, filters
-        self._remembered, self._import_files = remembered, import_files
-        self._loading, self._refreshing, self._counting = LatestTask(self), LatestTask(self), LatestTask(self)
+        self._link = link
+        self._filters = filters
+        self._remembered = remembered
+        self._import_files = import_files
+        self._loading = LatestTask(self)
+        self._refreshing = LatestTask(self)
+        self._counting = LatestTask(self)
         self._is_uncounted = False
         self._run: int | None = None
         self._ceiling: int | None = None  # Assets from this number on wait behind the "new" button.
         self._return_to: int | None = None  # The entry that was open before a run was.
         self._returned: Sequence[int] = ()  # From the trash, to be selected once they are listed.
-        self._is_stale, self.is_whole, self._admits_new = True, False, False
-        self._listed_text, self._enters_results = "", False
+        self._is_stale = True
+        self.is_whole = False
+        self._admits_new = False
+        self._listed_text = ""
+        self._enters_results = False
         self.search = SearchBox("Search the library", "Search names, prompts, tags and text", LONGEST_QUERY)
         self.search.textChanged.connect(lambda: self.load(TYPING_PAUSE))
         self.search.entered.connect(self._enter_results)
@@ -60,7 +67,9 @@ class Browser(QWidget):
         self.new_button = button("", self.load, "link")
         self.empty_trash_button = button(*empty_trash, "link")
         self.count = ElidedLabel(role="muted")
-        self.grid, self.empty, self.tasks = AssetGrid(link), EmptyState(), Tasks()
+        self.grid = AssetGrid(link)
+        self.empty = EmptyState()
+        self.tasks = Tasks()
         self.tasks.setFocusProxy(self.grid)
         self.size_slider = self._size_slider()
         self._lay_out()
@@ -117,7 +126,8 @@ class Browser(QWidget):
             self.clear()
 
     def enter_run(self, asset: Asset) -> None:
-        self._run, self._return_to = asset.run, asset.number
+        self._run = asset.run
+        self._return_to = asset.number
         self.grid.selection.clear()
         self.grid.selection_changed.emit()
         self.load()
@@ -153,7 +163,9 @@ class Browser(QWidget):
         self.load()
 
     async def _load(self, pause: float) -> None:
-        self._ceiling, self.is_whole, self._is_stale = None, False, True
+        self._ceiling = None
+        self.is_whole = False
+        self._is_stale = True
         await self._show(FIRST_PAGE, from_top=True)
         await asyncio.sleep(pause)
         await self._refresh()
@@ -173,7 +185,8 @@ class Browser(QWidget):
         is_at_top = not self.grid.verticalScrollBar().value()
         if self._admits_new and is_at_top:
             self._ceiling = None
-        self._admits_new, returned = False, self._returned
+        self._admits_new = False
+        returned = self._returned
         if returned and self._ceiling:
             self._ceiling = max(self._ceiling, max(returned) + 1)
         await self._show(None, from_top=self._ceiling is None and is_at_top)
@@ -198,7 +211,8 @@ class Browser(QWidget):
         self._filters.show_facets(await self._link.run(browsing.facets()))
 
     async def _show(self, limit: int | None, from_top: bool) -> None:
-        query, grid = self.query(), self.grid
+        query = self.query()
+        grid = self.grid
         grouped = self._filters.grouped.isChecked() and self._run is None
         admitted = query._replace(before=self._ceiling)
         listing = await self._link.run(self._link.studio.browsing.listing(admitted, grouped, limit))

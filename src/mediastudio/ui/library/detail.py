@@ -26,19 +26,24 @@ class Detail(QWidget):
 
     def __init__(self, link: StudioLink, actions: Actions, mime: Callable[[], QMimeData | None]) -> None:
         super().__init__()
-        self._link, self._parts = link, DetailParts(link, actions, self.opened.emit, self.moment_opened.emit)
-        self._loading, self._previewing = LatestTask(self), LatestTask(self)
+        self._link = link
+        self._parts = DetailParts(link, actions, self.opened.emit, self.moment_opened.emit)
+        self._loading = LatestTask(self)
+        self._previewing = LatestTask(self)
         self.about: About | None = None
         self._previewed: tuple[str, str, str | None] | None = None
         self.back_button = IconButton("arrow-left", "Back to the selection", lambda: self.opened.emit(None))
-        self.title, self.empty, self.preview = ElidedLabel(role="heading"), EmptyState(), Preview(link, mime)
+        self.title = ElidedLabel(role="heading")
+        self.empty = EmptyState()
+        self.preview = Preview(link, mime)
         self.view_button = IconButton("arrows-out-simple", "View large (Enter)", actions.view)
         self.more_button = IconButton("dots-three", "More", lambda: actions.offer_all(self.more_button))
         self.preview.setFixedHeight(232)
         self.body = QWidget()
         content = QWidget()
         self._column = column(self.preview, self.body, None, on=content, spacing=12, margins=(16, 0, 16, 16))
-        self._area, self._page = scrolling(content), QWidget()
+        self._area = scrolling(content)
+        self._page = QWidget()
         heading = (self.back_button, self.title, None, self.view_button, self.more_button)
         column(row(*heading, spacing=4, margins=(16, 16, 12, 0)), self._area, on=self._page, spacing=12)
         column(self._page, self.empty, on=self)
@@ -51,7 +56,8 @@ class Detail(QWidget):
         self._loading.start(self._load(numbers, text, can_go_back))
 
     async def _load(self, numbers: Sequence[int], text: str, can_go_back: bool) -> None:
-        run, studio = self._link.run, self._link.studio
+        run = self._link.run
+        studio = self._link.studio
         assets = await run(studio.browsing.numbered(numbers[:MOST_TILES]))
         labels = await run(studio.curation.labels_of(await run(studio.browsing.ids_of(numbers))))
         about = About(len(numbers), assets, labels, can_go_back)

@@ -66,7 +66,10 @@ class DetailParts:
         open_: Callable[[Asset], object],
         open_moment: Callable[[Match], object],
     ) -> None:
-        self._link, self._actions, self._open, self._open_moment = link, actions, open_, open_moment
+        self._link = link
+        self._actions = actions
+        self._open = open_
+        self._open_moment = open_moment
 
     def of(self, about: About) -> list[Item]:
         if not about.assets:
@@ -74,7 +77,8 @@ class DetailParts:
         return self._one(about) if len(about.assets) == 1 else self._several(about)
 
     def _one(self, about: About) -> list[Item]:
-        [asset], actions = about.assets, self._actions
+        [asset] = about.assets
+        actions = self._actions
         sizes = " · ".join(dict.fromkeys([measures(asset), size_text(asset.size)]))
         edit = [_menu_button("Edit", actions.offer_edits)] if edits_for(asset) else []
         use = _menu_button("Use", actions.offer_uses)
@@ -111,7 +115,8 @@ class DetailParts:
             yield "This is temporary until you keep, tag or use it.", None
 
     def _several(self, about: About) -> list[Item]:
-        assets, actions = about.assets, self._actions
+        assets = about.assets
+        actions = self._actions
         tiles = [
             AssetTile(self._link, asset, "★ " * asset.starred + asset.filename, self._open, 84)
             for asset in assets

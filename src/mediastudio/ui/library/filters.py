@@ -13,7 +13,8 @@ from mediastudio.ui.widgets.inputs import Combo
 from mediastudio.ui.widgets.labels import Label, tooltip
 from mediastudio.ui.widgets.layout import column, row, styled
 
-_ALL, _TRASH = "All assets", "Trash"
+_ALL = "All assets"
+_TRASH = "Trash"
 _DAYS = {"Any time": None, "Today": 1, "Last 7 days": 7, "Last 30 days": 30, "Last 365 days": 365}
 _BETWEEN = "Between two days"
 
@@ -65,8 +66,10 @@ class Filters(QWidget):
         self.tag = _Choice("Tag", "Any tag", self._emit_changed)
         self.date = Combo("Date", [*_DAYS, _BETWEEN])
         self.date.currentIndexChanged.connect(self._emit_changed)
-        self.first_day, self.last_day = self._day("From", -7), self._day("To", 0)
-        self.starred, self.grouped = Switch("Kept (★) only"), Switch("Group variations")
+        self.first_day = self._day("From", -7)
+        self.last_day = self._day("To", 0)
+        self.starred = Switch("Kept (★) only")
+        self.grouped = Switch("Group variations")
         self.grouped.setChecked(True)
         for switch in (self.starred, self.grouped):
             switch.toggled.connect(self._emit_changed)

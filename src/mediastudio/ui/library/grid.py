@@ -27,8 +27,12 @@ from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.painting import use_size
 
 MARGIN = 10
-SMALLEST, USUAL, LARGEST = 104, 164, 420  # A tile's width.
-_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+# A tile's width.
+SMALLEST = 104
+USUAL = 164
+LARGEST = 420
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
+_CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 class AssetGrid(QAbstractScrollArea):
@@ -38,8 +42,12 @@ class AssetGrid(QAbstractScrollArea):
 
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self.source, self.selection = TileSource(link, self), Selection()
-        self._wanted_width, self.columns, self._width, self._height = USUAL, 1, USUAL, tile_height(USUAL)
+        self.source = TileSource(link, self)
+        self.selection = Selection()
+        self._wanted_width = USUAL
+        self.columns = 1
+        self._width = USUAL
+        self._height = tile_height(USUAL)
         # A pressed entry, which becomes the only one unless it is dragged.
         self._narrowing: int | None = None
         self.source.rows_read.connect(self.viewport().update)
@@ -56,7 +64,8 @@ class AssetGrid(QAbstractScrollArea):
 
     def show_listing(self, listing: Listing, from_top: bool) -> None:
         """Unless `from_top`, what is at the top of the view stays there."""
-        anchor, before = self._anchor(), self.selection.numbers
+        anchor = self._anchor()
+        before = self.selection.numbers
         self.selection.move_to(listing)
         if from_top:
             self.selection.current = next(map(int, listing.places_of([*self.selection.numbers])), None)
@@ -69,7 +78,8 @@ class AssetGrid(QAbstractScrollArea):
         self._lay_out(self._anchor())
 
     def places_in_view(self, margin_pages: int = 0) -> range:
-        top, height = self.verticalScrollBar().value(), self.viewport().height()
+        top = self.verticalScrollBar().value()
+        height = self.viewport().height()
         first = (top - margin_pages * height) // self._height
         last = (top + (1 + margin_pages) * height) // self._height
         return range(max(0, first * self.columns), min(len(self.listing), (last + 1) * self.columns))
@@ -108,7 +118,8 @@ class AssetGrid(QAbstractScrollArea):
             self._selected()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        places, current = self.places_in_view(), self.selection.current if self.hasFocus() else None
+        places = self.places_in_view()
+        current = self.selection.current if self.hasFocus() else None
         nearby = self.numbers_at(self.places_in_view(1))
         self.source.want(self.numbers_at(places), nearby, picture_room(self._width), self.devicePixelRatio())
         with QPainter(self.viewport()) as painter:
@@ -137,7 +148,8 @@ class AssetGrid(QAbstractScrollArea):
         self.viewport().update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place, self._narrowing = self.place_at(event.position().toPoint()), None
+        place = self.place_at(event.position().toPoint())
+        self._narrowing = None
         extend, toggle = (bool(event.modifiers() & key) for key in (_SHIFT, _CONTROL))
         if place is None:
             if not extend and not toggle:
@@ -161,7 +173,8 @@ class AssetGrid(QAbstractScrollArea):
             self._open(self.place_at(event.position().toPoint()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        where, current = event.globalPos(), self.selection.current
+        where = event.globalPos()
+        current = self.selection.current
         if event.reason() == QContextMenuEvent.Reason.Keyboard and current is not None:
             self._reveal(current)
             where = self.viewport().mapToGlobal(self.rect_of(current).center())
@@ -169,7 +182,8 @@ class AssetGrid(QAbstractScrollArea):
             self.menu_requested.emit(where)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        current, is_control = self.selection.current, bool(event.modifiers() & _CONTROL)
+        current = self.selection.current
+        is_control = bool(event.modifiers() & _CONTROL)
         if (place := self._place_for(Qt.Key(event.key()))) is not None:
             if is_control and event.key() not in (Qt.Key.Key_Home, Qt.Key.Key_End):
                 self.selection.current = place  # Only the cursor moves, for X to add to the selection.
@@ -192,7 +206,8 @@ class AssetGrid(QAbstractScrollArea):
                 self.viewport().update(self.rect_of(place))
 
     def _place_for(self, key: Qt.Key) -> int | None:
-        count, page = len(self.listing), self.columns * max(1, self.viewport().height() // self._height)
+        count = len(self.listing)
+        page = self.columns * max(1, self.viewport().height() // self._height)
         steps = {
             Qt.Key.Key_Left: -1,
             Qt.Key.Key_Up: -self.columns,
@@ -214,7 +229,8 @@ class AssetGrid(QAbstractScrollArea):
             self.opened.emit(tile)
 
     def _reveal(self, place: int) -> None:
-        bar, rect = self.verticalScrollBar(), self.rect_of(place)
+        bar = self.verticalScrollBar()
+        rect = self.rect_of(place)
         bar.setValue(bar.value() + min(rect.top(), max(0, rect.bottom() + MARGIN - self.viewport().height())))
         self.viewport().update()
 
@@ -233,7 +249,8 @@ class AssetGrid(QAbstractScrollArea):
         return (int(self.listing.leads[places.start]), self.rect_of(places.start).top()) if places else None
 
     def _lay_out(self, anchor: tuple[int, int] | None) -> None:
-        room, bar = max(SMALLEST, self.viewport().width() - MARGIN - 2), self.verticalScrollBar()
+        room = max(SMALLEST, self.viewport().width() - MARGIN - 2)
+        bar = self.verticalScrollBar()
         self.columns = max(1, min(room // SMALLEST, round(room / self._wanted_width)))
         self._width = room // self.columns
         self._height = tile_height(self._width)

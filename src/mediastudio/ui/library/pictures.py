@@ -8,7 +8,8 @@ from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QPainter
 from mediastudio.ui.widgets.thumbnail import draw_peaks
 
 RADIUS = 6
-_FIT, _SMOOTH = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+_FIT = Qt.AspectRatioMode.KeepAspectRatio
+_SMOOTH = Qt.TransformationMode.SmoothTransformation
 
 
 def from_thumbnail(encoded: bytes, room: QSize, scale: float) -> QImage:

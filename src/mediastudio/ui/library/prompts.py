@@ -40,9 +40,11 @@ async def ask_label(parent: QWidget, kind: LabelKind, what: str, known: list[str
     completer.setFilterMode(Qt.MatchFlag.MatchContains)
     edit.setCompleter(completer)
     if kind == "tag":
-        title, advice = "Add tags", f"For {what}. Put commas between several."
+        title = "Add tags"
+        advice = f"For {what}. Put commas between several."
     else:
-        title, advice = "Add to a collection", f"Name a new or an existing one, for {what}."
+        title = "Add to a collection"
+        advice = f"Name a new or an existing one, for {what}."
     typed = await ask_in(edit, parent, title, "Add", advice, lambda text: _label_fault(kind, text))
     return _labels_in(kind, typed)
 

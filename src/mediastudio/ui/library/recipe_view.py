@@ -25,7 +25,8 @@ class Facts(QWidget):
         grid.setVerticalSpacing(5)
         grid.setColumnStretch(1, 1)
         for line, (name, value) in enumerate([*facts.items()][:MOST_ROWS]):
-            label, shown = WrappingLabel(name, "muted"), WrappingLabel(_cut(value), "small")
+            label = WrappingLabel(name, "muted")
+            shown = WrappingLabel(_cut(value), "small")
             label.setFixedWidth(92)
             if any(len(word) > LONGEST_WORD for word in value[:LONGEST_VALUE].split()):
                 shown.setToolTip(tooltip(value))

@@ -22,8 +22,10 @@ class Removals(QObject):
 
     def __init__(self, link: StudioLink, tasks: Tasks) -> None:
         super().__init__(tasks)
-        self._run, self._tasks = link.run, tasks
-        self._browsing, self._curation = link.studio.browsing, link.studio.curation
+        self._run = link.run
+        self._tasks = tasks
+        self._browsing = link.studio.browsing
+        self._curation = link.studio.curation
         self._undoings: list[Undoing] = []
 
     async def delete(self, chosen: ChosenAssets) -> None:

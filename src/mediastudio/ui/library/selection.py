@@ -33,7 +33,8 @@ class Selection:
 
     def move_to(self, listing: Listing) -> None:
         """What is no longer listed is let go, and the cursor stays as near as it can."""
-        old, self.listing = self.listing, listing
+        old = self.listing
+        self.listing = listing
         if self.current is not None and len(listing):
             places = (self.current, self._anchor)
             self.current, self._anchor = (listing.place_near(int(old.leads[place])) for place in places)

@@ -16,7 +16,8 @@ from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import fill_rounded
 from mediastudio.ui.widgets.formatting import clock, measures
 
-PAD, LINE = 6, 16
+PAD = 6
+LINE = 16
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
 
 
@@ -85,7 +86,8 @@ def _paint_picture(painter: QPainter, room: QRect, tile: Tile) -> None:
     size = image.deviceIndependentSize().toSize()
     if tile.picture.room != room.size():  # The old picture is stretched, until a sharp one comes.
         size = size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
-    across, down = (room.width() - size.width()) // 2, (room.height() - size.height()) // 2
+    across = (room.width() - size.width()) // 2
+    down = (room.height() - size.height()) // 2
     painter.drawImage(QRect(room.translated(across, down).topLeft(), size), image)
 
 

@@ -34,7 +34,9 @@ class TileSource(QObject):
 
     def __init__(self, link: StudioLink, parent: QObject) -> None:
         super().__init__(parent)
-        self._link, self._text, self._typed_at = link, "", 0.0
+        self._link = link
+        self._text = ""
+        self._typed_at = 0.0
         self.assets: dict[int, Asset] = {}
         self.matches: dict[str, Match] = {}
         self.pictures: OrderedDict[str, Picture] = OrderedDict()  # By content, the least lately seen first.
@@ -42,8 +44,10 @@ class TileSource(QObject):
         self._fresh: set[int] = set()  # An outdated row is still shown until its news arrives.
         self._visible: Sequence[int] = ()
         self._nearby: Sequence[int] = ()
-        self._room, self._scale = QSize(), 1.0
-        self._reading, self._workers = LatestTask(self), [LatestTask(self) for _ in range(WORKERS)]
+        self._room = QSize()
+        self._scale = 1.0
+        self._reading = LatestTask(self)
+        self._workers = [LatestTask(self) for _ in range(WORKERS)]
         self._begun: set[str] = set()
 
     @property
@@ -54,12 +58,16 @@ class TileSource(QObject):
         """Reads these rows now and any other when it is next seen. `text` is what is being searched for."""
         self._reading.cancel()
         if text != self._text:
-            self._text, self._typed_at = text, time.monotonic()
+            self._text = text
+            self._typed_at = time.monotonic()
         await self._read(numbers, is_all_that_is_fresh=True)
 
     def want(self, visible: Sequence[int], nearby: Sequence[int], room: QSize, scale: float) -> None:
         """Rows are cheap, so the `nearby` ones are read ahead of the scrolling."""
-        self._visible, self._nearby, self._room, self._scale = visible, nearby, room, scale
+        self._visible = visible
+        self._nearby = nearby
+        self._room = room
+        self._scale = scale
         if not self._fresh.issuperset(visible) and not self._reading.is_busy:
             self._reading.start(self._read(nearby))
         for worker in self._workers:
@@ -84,7 +92,8 @@ class TileSource(QObject):
             self.assets = {number: self.assets[number] for number in self._nearby if number in self.assets}
             self._fresh &= self.assets.keys()
         if is_all_that_is_fresh:
-            self._fresh, self.matches = set(), {}
+            self._fresh = set()
+            self.matches = {}
         self.assets |= {asset.number: asset for asset in found}
         self.matches |= matches
         self._fresh.update(wanted)
@@ -115,7 +124,8 @@ class TileSource(QObject):
             self.picture_loaded.emit(asset.sha256)
 
     async def _load(self, asset: Asset, room: QSize) -> QImage:
-        run, assets = self._link.run, self._link.studio.assets
+        run = self._link.run
+        assets = self._link.studio.assets
         if asset.info.mime_type == SVG:
             path = await run(assets.reading_path(asset))
             return await asyncio.to_thread(pictures.from_svg, path, room, self._scale)

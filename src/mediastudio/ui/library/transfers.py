@@ -34,7 +34,10 @@ T = TypeVar("T")
 
 class Transfers:
     def __init__(self, link: StudioLink, browser: Browser) -> None:
-        self._run, self._studio, self._browser, self._tasks = link.run, link.studio, browser, browser.tasks
+        self._run = link.run
+        self._studio = link.studio
+        self._browser = browser
+        self._tasks = browser.tasks
         self.imports_under_way = 0
 
     def offer(self, anchor: QWidget) -> None:

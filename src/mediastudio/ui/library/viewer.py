@@ -28,12 +28,16 @@ _STEPS: dict[int, int] = {
 class AssetViewer(QDialog):
     def __init__(self, parent: QWidget, link: StudioLink, numbers: Sequence[int], place: int) -> None:
         super().__init__(parent.window())
-        self._link, self._numbers, self.place, self._opening = link, numbers, place, LatestTask(self)
+        self._link = link
+        self._numbers = numbers
+        self.place = place
+        self._opening = LatestTask(self)
         self._shown: Asset | None = None
         self._drag_files = DragFiles(self, link)
         self.preview = Preview(link, self._mime)
         self.name = FileName(role="heading")
-        self.measures, self.count = Label(role="muted"), Label(role="muted")
+        self.measures = Label(role="muted")
+        self.count = Label(role="muted")
         self.previous_button = IconButton(
             "caret-left", "Previous (Left or Page Up)", lambda: self.step(-1), 32
         )
@@ -61,14 +65,16 @@ class AssetViewer(QDialog):
             super().keyPressEvent(event)
 
     def _go_to(self, place: int) -> None:
-        self.place, self._shown = place, None
+        self.place = place
+        self._shown = None
         self.count.setText(f"{place + 1:,} of {len(self._numbers):,}")
         self.previous_button.setEnabled(place > 0)
         self.next_button.setEnabled(place + 1 < len(self._numbers))
         self._opening.start(self._open(self._numbers[place]))
 
     async def _open(self, number: int) -> None:
-        run, studio = self._link.run, self._link.studio
+        run = self._link.run
+        studio = self._link.studio
         self.setFocus()  # Or a button would get it, and with it the arrows, while the preview is empty.
         found = await run(studio.browsing.numbered([number]))
         self.name.setText(found[0].filename if found else "")

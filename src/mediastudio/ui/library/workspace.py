@@ -30,7 +30,9 @@ class LibraryWorkspace(QObject):
 
     def __init__(self, link: StudioLink, remembered: QSettings) -> None:
         super().__init__()
-        self._link, self._placing, self._checking = link, LatestTask(self), LatestTask(self)
+        self._link = link
+        self._placing = LatestTask(self)
+        self._checking = LatestTask(self)
         self._opened: Asset | None = None  # Shown in place of the selection: a derivative, say.
         self._draggable: list[Asset] = []
         self._drag_files = DragFiles(self, link)
@@ -39,7 +41,8 @@ class LibraryWorkspace(QObject):
         importing = ("Import files…", lambda: self.transfers.import_files())
         emptying = ("Empty the trash", self.empty_trash)
         self.browser = Browser(link, self.filters, remembered, importing, emptying)
-        self.grid, self.tasks = self.browser.grid, self.browser.tasks
+        self.grid = self.browser.grid
+        self.tasks = self.browser.tasks
         self.transfers: Transfers = Transfers(link, self.browser)
         self.actions = Actions(link, self.tasks, remembered, self.numbers, self._listed, self._shows_trash)
         self.detail = Detail(link, self.actions, self.mime)
@@ -161,7 +164,8 @@ class LibraryWorkspace(QObject):
     async def _place(self, numbers: list[int]) -> None:
         """A drag cannot wait for its assets' rows, so they are read beforehand."""
         if 0 < len(numbers) <= MOST_DRAGGED:
-            run, studio = self._link.run, self._link.studio
+            run = self._link.run
+            studio = self._link.studio
             with suppress(StudioError):
                 assets = await run(studio.browsing.numbered(numbers))
                 self._draggable = sorted(assets, key=lambda asset: asset.number)

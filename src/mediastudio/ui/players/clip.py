@@ -20,7 +20,9 @@ class Clip(QMediaPlayer):
 
     def __init__(self, parent: QObject, video: VideoView) -> None:
         super().__init__(parent)
-        self.output, self._devices, self._video = QAudioOutput(self), QMediaDevices(self), video
+        self.output = QAudioOutput(self)
+        self._devices = QMediaDevices(self)
+        self._video = video
         self._true_length = 0
         self._resting = QTimer(self, singleShot=True, interval=_REST)
         self._resting.timeout.connect(self._rest)

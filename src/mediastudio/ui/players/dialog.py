@@ -28,7 +28,8 @@ class MediaDialog(QDialog, Generic[W]):
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self.content: W | None = None
         self._loading = LatestTask(self)
-        self.waiting, self.hint = EmptyState(), WrappingLabel(role="muted")
+        self.waiting = EmptyState()
+        self.hint = WrappingLabel(role="muted")
         self.waiting.say("hourglass", "Opening")
         self.header = row(Label(title, "title"), ElidedLabel(subject, "muted"), None, spacing=12)
         self.yes_button = button(yes, self.accept, "accent")

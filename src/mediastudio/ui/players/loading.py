@@ -77,7 +77,8 @@ async def load_page(path: Path, number: int, width: int) -> QImage:
 
 async def animate(path: Path, show: Callable[[QImage], object]) -> None:
     """Shows an animation's frames round and round, holding only two. Returns at once for a still picture."""
-    frames, loop = _endless_frames(path), asyncio.get_running_loop()
+    frames = _endless_frames(path)
+    loop = asyncio.get_running_loop()
     due = loop.time()
     with suppress(StudioError, OSError):  # At damage it rests on the last whole frame.
         while frame := await asyncio.to_thread(lambda: next(frames, None)):

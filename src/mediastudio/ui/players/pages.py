@@ -39,7 +39,9 @@ class PagesView(QAbstractScrollArea):
 
     def show_pages(self, path: Path, shapes: list[float]) -> None:
         self._drawing.cancel()
-        self._path, self._shapes, self._zoom = path, shapes, 1.0
+        self._path = path
+        self._shapes = shapes
+        self._zoom = 1.0
         self.drawn: dict[int, tuple[int, QImage]] = {}  # With the width that each was drawn for.
         self._tops = [_GAP]
         self.verticalScrollBar().setValue(0)
@@ -94,7 +96,9 @@ class PagesView(QAbstractScrollArea):
         return next((number for number in self._in_view() if number not in sharp), None)
 
     def _lay_out(self) -> None:
-        room, down, across = self.viewport().size(), self.verticalScrollBar(), self.horizontalScrollBar()
+        room = self.viewport().size()
+        down = self.verticalScrollBar()
+        across = self.horizontalScrollBar()
         share = down.value() / self._tops[-1]
         self._page_width = max(1, round(min(room.width() - 2 * _GAP, _WIDEST) * self._zoom))
         heights = (round(self._page_width * min(shape, 50)) + _GAP for shape in self._shapes)

@@ -87,7 +87,9 @@ class PictureView(QWidget):
             return
         closeness = leader.zoom / leader._fitting_zoom()
         self._set_zoom(None if leader.is_fitted else self._fitting_zoom() * closeness)
-        ours, theirs, offset = self.target, leader.target, leader._offset
+        ours = self.target
+        theirs = leader.target
+        offset = leader._offset
         self._pan_to(
             QPointF(offset.x() * ours.width() / theirs.width(), offset.y() * ours.height() / theirs.height())
         )
@@ -140,7 +142,8 @@ class PictureView(QWidget):
 
     def _at_size(self, image: QImage, size: QSizeF) -> QImage:
         """A painter samples only four pixels, which sparkles when shrinking by more than half."""
-        wanted, key = (size * self.devicePixelRatio()).toSize(), image.cacheKey()
+        wanted = (size * self.devicePixelRatio()).toSize()
+        key = image.cacheKey()
         if wanted.width() * 2 > image.width() or wanted.isEmpty():
             return image
         if key not in self._shrunk or self._shrunk[key].size() != wanted:
@@ -155,14 +158,16 @@ class PictureView(QWidget):
         return QSizeF(max(1, self.width() - 2 * self.inset), max(1, self.height() - 2 * self.inset))
 
     def _fitting_zoom(self) -> float:
-        room, size = self._room(), self.image.size()
+        room = self._room()
+        size = self.image.size()
         return min(
             room.width() / max(1, size.width()), room.height() / max(1, size.height()), self.largest_fit
         )
 
     def _pan_to(self, offset: QPointF) -> None:
         spare = (self.target.size() - self._room()) / 2
-        across, down = max(0, spare.width()), max(0, spare.height())
+        across = max(0, spare.width())
+        down = max(0, spare.height())
         self._offset = QPointF(max(-across, min(across, offset.x())), max(-down, min(down, offset.y())))
         self.update()
 

@@ -20,12 +20,15 @@ from mediastudio.ui.widgets.layout import column
 class Player(QWidget):
     def __init__(self, mime: Callable[[], QMimeData | None]) -> None:
         super().__init__()
-        self.video, self.waveform, self._sound_page = VideoView(), Waveform(), QWidget()
+        self.video = VideoView()
+        self.waveform = Waveform()
+        self._sound_page = QWidget()
         self.media = Clip(self, self.video)
         column(None, self.waveform, None, on=self._sound_page, spacing=0).setStretch(1, 6)
         self.mute_button = IconButton("speaker-high", "Mute", self._toggle_mute)
         self.transport = Transport(self.toggle, self.mute_button)
-        self.play_button, self.remark = self.transport.play_button, WrappingLabel(role="warning")
+        self.play_button = self.transport.play_button
+        self.remark = WrappingLabel(role="warning")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         layout = column(self.video, self._sound_page, self.transport, self.remark, on=self)
         for page in (self.video, self._sound_page):
@@ -76,7 +79,8 @@ class Player(QWidget):
         self.waveform.sought.connect(lambda fraction: self.media.seek(round(fraction * self.media.length)))
 
     def _show_position(self) -> None:
-        now, length = self.media.position(), self.media.length
+        now = self.media.position()
+        length = self.media.length
         self.transport.show_position(now, length)
         self.waveform.show_position(now / length if length else 0)
 

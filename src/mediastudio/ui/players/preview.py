@@ -37,7 +37,8 @@ _TROUBLES = {
 class Preview(QStackedWidget):
     def __init__(self, link: StudioLink, mime: Callable[[], QMimeData | None]) -> None:
         super().__init__()
-        self._link, self._mime = link, mime
+        self._link = link
+        self._mime = mime
         self._opening: asyncio.Task[None] | None = None
         self._animating = LatestTask(self)
         self.destroyed.connect(lambda: self._give_up())
@@ -45,7 +46,8 @@ class Preview(QStackedWidget):
         self._will_play = False  # Once it has opened, unless it is stopped first.
         self._slow = QTimer(self, singleShot=True, interval=SLOW_MILLISECONDS)
         self._slow.timeout.connect(self._admit_delay)
-        self.empty, self.picture = self._added(EmptyState()), self._added(PictureView())
+        self.empty = self._added(EmptyState())
+        self.picture = self._added(PictureView())
         # Each is made when it is first needed.
         self.player: Player | None = None
         self.text: DocumentView | None = None

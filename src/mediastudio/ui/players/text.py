@@ -17,10 +17,12 @@ from mediastudio.ui.widgets.layout import column
 class DocumentView(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._reading = link, LatestTask(self)
+        self._link = link
+        self._reading = LatestTask(self)
         self._rest: tuple[Asset, int] | None = None
         self._ends_in_return = False
-        self.box, self.problem = TextBox("The document's text"), WrappingLabel(role="error")
+        self.box = TextBox("The document's text")
+        self.problem = WrappingLabel(role="error")
         self.box.setUndoRedoEnabled(False)
         self.box.setReadOnly(True)
         self.box.setTextInteractionFlags(
@@ -32,7 +34,8 @@ class DocumentView(QWidget):
 
     def show_start(self, asset: Asset, page: TextPage) -> None:
         self._reading.cancel()
-        self._rest, self._ends_in_return = None, False
+        self._rest = None
+        self._ends_in_return = False
         self.box.clear()
         self._append(asset, page)
         self.box.moveCursor(QTextCursor.MoveOperation.Start)

@@ -27,7 +27,8 @@ class Transport(QWidget):
     def __init__(self, toggle: OnClick, *extras: QWidget) -> None:
         super().__init__()
         self.play_button = PlayButton(toggle)
-        self.position, self.time = Slider("Position"), Label(role="muted")
+        self.position = Slider("Position")
+        self.time = Label(role="muted")
         self.position.setSingleStep(SKIP_MILLISECONDS)
         self.position.setPageStep(5 * SKIP_MILLISECONDS)
         self.position.setMinimumWidth(40)

@@ -16,7 +16,8 @@ class VideoView(QGraphicsView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.item, self.sink = QGraphicsVideoItem(), QVideoSink(self)
+        self.item = QGraphicsVideoItem()
+        self.sink = QVideoSink(self)
         self.sink.videoFrameChanged.connect(self._show_frame)
         self.setScene(QGraphicsScene(self))
         self.scene().addItem(self.item)

@@ -15,7 +15,8 @@ class Waveform(pg.PlotWidget):  # type: ignore[misc]
 
     def __init__(self) -> None:
         self._peaks = self._bars = np.zeros(0)
-        self._fraction, self._heard = 0.0, -1
+        self._fraction = 0.0
+        self._heard = -1
         super().__init__(background=None, enableMenu=False)
         self.setProperty("role", "bare")
         self.setAccessibleName("Waveform")
@@ -34,7 +35,8 @@ class Waveform(pg.PlotWidget):  # type: ignore[misc]
 
     def show_peaks(self, peaks: bytes) -> None:
         levels = np.frombuffer(peaks, np.uint8).astype(float)
-        self._peaks, self._fraction = levels / levels.max(initial=1), 0
+        self._peaks = levels / levels.max(initial=1)
+        self._fraction = 0
         self._fit_bars()
 
     def show_position(self, fraction: float) -> None:
@@ -74,5 +76,6 @@ class Waveform(pg.PlotWidget):  # type: ignore[misc]
         if len(self._peaks):
             count = max(1, self.viewport().width() // PITCH)
             starts = np.linspace(0, len(self._peaks), count, endpoint=False).astype(int)
-            self._bars, self._heard = np.maximum.reduceat(self._peaks, starts).clip(0.004), -1
+            self._bars = np.maximum.reduceat(self._peaks, starts).clip(0.004)
+            self._heard = -1
             self.show_position(self._fraction)

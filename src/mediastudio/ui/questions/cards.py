@@ -31,10 +31,12 @@ class AnswerCard(QFrame):
 
     def __init__(self, answer: Answer, duration: float | None, has_times: bool) -> None:
         super().__init__()
-        self.answer, self.text = answer, WrappingLabel()
+        self.answer = answer
+        self.text = WrappingLabel()
         self.text.setTextFormat(Qt.TextFormat.RichText)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-        self._duration, self._has_times = duration, has_times
+        self._duration = duration
+        self._has_times = has_times
         self.text.linkActivated.connect(lambda seconds: self.sought.emit(float(seconds)))
         self.warning = WrappingLabel(CUT_OFF if answer.truncated else "", "warning")
         self.go_on_button = button(f"Go on from {clock(answer.next_start or 0)}", self.going_on.emit, "link")
@@ -57,7 +59,8 @@ class AnswerCard(QFrame):
 class WaitingCard(QFrame):
     def __init__(self, job: Job, offers: Sequence[Offer]) -> None:
         super().__init__()
-        self.job, self.status = job, WrappingLabel(role="small")
+        self.job = job
+        self.status = WrappingLabel(role="small")
         buttons = row(*(button(words, work, "link") for words, work in offers), None, spacing=12)
         role = "warning-card" if job.needs_person or job.is_finished else "card"
         column(
@@ -76,7 +79,8 @@ def outcome_words(job: Job) -> str:
 
 def linked(text: str, duration: float | None, has_times: bool) -> str:
     """The text as it is, in HTML whose only links are its times."""
-    parts, done = [], 0
+    parts = []
+    done = 0
     style = f"color: {colour('accent_text').name()}; text-decoration: none"
     for begin, end, seconds in mentions(text, duration) if has_times else ():
         parts += [_escaped(text[done:begin]), f'<a href="{seconds}" style="{style}">{text[begin:end]}</a>']

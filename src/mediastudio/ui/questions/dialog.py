@@ -22,8 +22,10 @@ class AskDialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle(f"Ask about {asset.filename}")
         self.resize(parent.window().size() * 0.8)
-        self._link, self._opening = link, LatestTask(self)
-        self.preview, self.panel = Preview(link, lambda: None), AskPanel(link, remembered, connect_account)
+        self._link = link
+        self._opening = LatestTask(self)
+        self.preview = Preview(link, lambda: None)
+        self.panel = AskPanel(link, remembered, connect_account)
         self.panel.setFixedWidth(340)
         top = row(ElidedLabel(asset.filename, "heading"), None, button("Close", self.accept))
         column(top, row(self.preview, self.panel, spacing=16), on=self, spacing=12, margins=16)

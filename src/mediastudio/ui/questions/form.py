@@ -34,19 +34,25 @@ class QuestionForm(QWidget):
 
     def __init__(self, link: StudioLink, remembered: QSettings, connect_account: OnClick) -> None:
         super().__init__()
-        self._link, self._remembered, self._connect_account = link, remembered, connect_account
-        self._pricing, self._asking = LatestTask(self), LatestTask(self)
+        self._link = link
+        self._remembered = remembered
+        self._connect_account = connect_account
+        self._pricing = LatestTask(self)
+        self._asking = LatestTask(self)
         self._subject: Asset | str | None = None
         self._obstacle: StudioError | None = None
         self._shown_credits: Decimal | None = None
-        self.question, self.notice = line_edit("Question", "Ask a question"), Notice()
+        self.question = line_edit("Question", "Ask a question")
+        self.notice = Notice()
         self.question.setMaxLength(LONGEST_QUESTION + 1)
         self.question.setText(str(remembered.value("question", "")))
         self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self._on_backend)
         self.part_button = button("Only a part…", self._toggle_part, "link")
-        self.start, self.end = line_edit("From", "From 0:00"), line_edit("To", "To the end")
+        self.start = line_edit("From", "From 0:00")
+        self.end = line_edit("To", "To the end")
         self.credits = line_edit("Or for as long as these credits last", "Or credits")
-        self.ask_button, self._part = PriceButton("Ask", 32), QWidget()
+        self.ask_button = PriceButton("Ask", 32)
+        self._part = QWidget()
         row(self.start, self.end, self.credits, on=self._part, spacing=6)
         column(
             self.notice,

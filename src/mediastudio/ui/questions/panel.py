@@ -34,16 +34,20 @@ class AskPanel(QWidget):
     ) -> None:
         """Whatever is `above` scrolls away with the answers, and so leaves them its room."""
         super().__init__()
-        self._link, self._loading = link, LatestTask(self)
+        self._link = link
+        self._loading = LatestTask(self)
         self._subject: Asset | str | None = None
         self.cards: list[AnswerCard] = []
         self.waiting: dict[str, WaitingCard] = {}
         self._failed: dict[str, Job] = {}  # About any subject, until they are retried or dismissed.
         self._shows_latest = True
-        self.form, self.tasks = QuestionForm(link, remembered, connect_account), Tasks(margins=0)
+        self.form = QuestionForm(link, remembered, connect_account)
+        self.tasks = Tasks(margins=0)
         self._actions = RunActions(self, link, lambda _job: None, list)
-        self._heading, self._advice = Label(role="heading"), WrappingLabel(role="muted")
-        self._answers, self._jobs = column(spacing=8), column(spacing=8)
+        self._heading = Label(role="heading")
+        self._advice = WrappingLabel(role="muted")
+        self._answers = column(spacing=8)
+        self._jobs = column(spacing=8)
         asked = column(self._heading, self._advice, self._answers, self._jobs, None)
         column(*above, asked, on=(content := QWidget()), spacing=16).setStretchFactor(asked, 1)
         self._area = area = scrolling(content)
@@ -60,7 +64,8 @@ class AskPanel(QWidget):
         return self._subject.id if isinstance(self._subject, Asset) else self._subject
 
     def show_subject(self, subject: Asset | str | None) -> None:
-        before, self._subject = self._key, subject
+        before = self._key
+        self._subject = subject
         self.setVisible(subject is not None)
         if subject is None or before == self._key:
             return
@@ -87,7 +92,8 @@ class AskPanel(QWidget):
                 card.write()
 
     async def _load(self) -> None:
-        run, studio = self._link.run, self._link.studio
+        run = self._link.run
+        studio = self._link.studio
         for job in [*await run(studio.jobs.listing(finished=0)), *self._failed.values()]:
             self._show_job(job)
         answers = (await run(studio.questions.about(self._key or "")))[-MOST_SHOWN:]
@@ -174,7 +180,8 @@ class AskPanel(QWidget):
             self.sought.emit(seconds)
 
     async def _delete(self, answer: Answer) -> None:
-        run, questions = self._link.run, self._link.studio.questions
+        run = self._link.run
+        questions = self._link.studio.questions
 
         async def undo() -> None:
             await run(questions.put_back(answer))

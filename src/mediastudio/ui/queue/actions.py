@@ -29,13 +29,17 @@ class RunActions:
         edit: Callable[[Job], None],
         waiting: Callable[[], list[QueueEntry]],
     ) -> None:
-        self._parent, self._link, self._jobs = parent, link, link.studio.jobs
-        self._edit, self._waiting = edit, waiting
+        self._parent = parent
+        self._link = link
+        self._jobs = link.studio.jobs
+        self._edit = edit
+        self._waiting = waiting
 
     def offers(self, run: QueueEntry) -> list[Offer]:
         """The ways forward that belong on the entry itself."""
         job = run.lead
-        retry, cancel = functools.partial(self.retry, run), functools.partial(self.cancel, run)
+        retry = functools.partial(self.retry, run)
+        cancel = functools.partial(self.cancel, run)
         if job.state is State.UNKNOWN:
             finding: list[Offer] = (
                 [] if job.traits.is_single_call else [("Find it", lambda: spawn(self._find(job)))]

@@ -21,8 +21,11 @@ _NONE = "No job in CoreSpeed's recent list could be it. Older ones are at app.co
 class CandidatesDialog(QDialog):
     def __init__(self, parent: QWidget, link: StudioLink, job: Job) -> None:
         super().__init__(parent.window())
-        self._link, self._job, self._working = link, job, LatestTask(self)
-        self.words, self._rows = WrappingLabel("Looking at CoreSpeed's list of jobs."), column()
+        self._link = link
+        self._job = job
+        self._working = LatestTask(self)
+        self.words = WrappingLabel("Looking at CoreSpeed's list of jobs.")
+        self._rows = column()
         fill_dialog(self, "Find this job", self.words, self._rows, row(None, button("Close", self.reject)))
         self._working.start(self._look())
 

@@ -36,15 +36,14 @@ class ActiveCard(QFrame):
 
     def __init__(self, run: QueueEntry, actions: RunActions) -> None:
         super().__init__()
-        self.run, self._actions = run, actions
+        self.run = run
+        self._actions = actions
         self._shown: tuple[QueueEntry, bool] | None = None
         self._fraction: float | None = None
         self._step_began = time.monotonic(), 0.0  # When the present step was first seen, and its fraction.
-        self.warning, self.title, self.status = (
-            WrappingLabel(role="warning"),
-            ElidedLabel(),
-            WrappingLabel(role="muted"),
-        )
+        self.warning = WrappingLabel(role="warning")
+        self.title = ElidedLabel()
+        self.status = WrappingLabel(role="muted")
         self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.front_button = IconButton(
             "arrow-line-up", "Move to the front", lambda: actions.shift(self.run, -FAR), 20
@@ -59,7 +58,8 @@ class ActiveCard(QFrame):
         DragSource(self, self._mime)
 
     def show_run(self, run: QueueEntry, is_next: bool, usual_seconds: float | None) -> None:
-        self.run, job = run, run.lead
+        self.run = run
+        job = run.lead
         is_waiting = job.state is State.QUEUED and not job.progress
         if is_waiting and self._shown == (run, is_next):  # Its words do not change with the clock.
             return
@@ -74,10 +74,8 @@ class ActiveCard(QFrame):
         fraction = job.progress.fraction if job.progress else None
         if run.jobs[1:] and not job.needs_person:
             done = len(run.jobs) - len(run.unfinished)
-            status, fraction = (
-                f"{done} of {len(run.jobs)} done · {status}",
-                (done + (fraction or 0)) / len(run.jobs),
-            )
+            status = f"{done} of {len(run.jobs)} done · {status}"
+            fraction = (done + (fraction or 0)) / len(run.jobs)
             self._show_bar(fraction)
         else:
             status += self._show_bar(fraction)
@@ -119,7 +117,8 @@ class ActiveCard(QFrame):
         self._fraction = fraction
         self.bar.setVisible(fraction is not None)
         self.bar.setValue(round((fraction or 0) * 1000))
-        elapsed, done = time.monotonic() - self._step_began[0], (fraction or 0) - self._step_began[1]
+        elapsed = time.monotonic() - self._step_began[0]
+        done = (fraction or 0) - self._step_began[1]
         if fraction is None or elapsed < 1.5 or done <= 0:
             return ""
         return f" · about {span(max(1, round(elapsed / done * (1 - fraction))))} left"
@@ -135,7 +134,10 @@ class ActiveCard(QFrame):
 class FinishedRow(Item):
     def __init__(self, run: QueueEntry, actions: RunActions, link: StudioLink) -> None:
         super().__init__(link)
-        self.run, self._actions, self._link, job = run, actions, link, run.lead
+        self.run = run
+        self._actions = actions
+        self._link = link
+        job = run.lead
         self._drag_files = DragFiles(self, link)
         self.setToolTip(tooltip("\n".join(filter(None, [job.model_name, job.error_message or job.prompt]))))
         if job.assets:
@@ -154,7 +156,9 @@ class FinishedRow(Item):
         self.refresh()
 
     def refresh(self) -> None:
-        job, title, charge = self.run.lead, title_words(self.run.jobs), charge_words(self.run.jobs)
+        job = self.run.lead
+        title = title_words(self.run.jobs)
+        charge = charge_words(self.run.jobs)
         if job.state is State.SUCCEEDED:
             is_recovered = job.origin is Origin.RECOVERED
             detail = (
@@ -167,7 +171,8 @@ class FinishedRow(Item):
             detail = ending if job.is_local else f"{ending}, {charge.lower()}"
         else:
             count = f"{len(self.run.jobs)} × " if self.run.jobs[1:] else ""
-            title, detail = f"{count}{job.error_message}", "Failed" if job.is_local else charge
+            title = f"{count}{job.error_message}"
+            detail = "Failed" if job.is_local else charge
         detail = with_requester(job, detail)
         self.set_words(title, f"{detail} ·" if self.offer else detail)
 

@@ -38,9 +38,13 @@ class QueuePanel(QWidget):
         usual_seconds: Callable[[str], float | None],
     ) -> None:
         super().__init__()
-        self._link, self._operations, self._connect_account = link, link.studio.jobs, connect_account
+        self._link = link
+        self._operations = link.studio.jobs
+        self._connect_account = connect_account
         self._jobs: dict[str, Job] = {}
-        self._status, self._shown_id, self._most_rows = QueueStatus(), "", PAGE
+        self._status = QueueStatus()
+        self._shown_id = ""
+        self._most_rows = PAGE
         self._most_jobs = 4 * PAGE  # More than the rows, since a row may stand for many.
         self._usual_seconds = usual_seconds
         self._actions = RunActions(self, link, self.edit_requested.emit, self._waiting)
@@ -50,9 +54,11 @@ class QueuePanel(QWidget):
             "Pause", lambda: self._do(self._operations.set_paused(not self._status.paused))
         )
         self.banner = Notice("warning-card")
-        self.note, self._earlier = WrappingLabel(role="muted"), WrappingLabel(role="muted")
+        self.note = WrappingLabel(role="muted")
+        self._earlier = WrappingLabel(role="muted")
         self.more_button = button("Show more", lambda: spawn(self._show_more()), "link")
-        self._most_cards, self.hidden_button = MOST_CARDS, button("", self._show_more_cards, "link")
+        self._most_cards = MOST_CARDS
+        self.hidden_button = button("", self._show_more_cards, "link")
         self._lay_out()
         # Many events in one turn of the loop cost one redraw.
         self._redraw = QTimer(self, singleShot=True, interval=60)
@@ -87,7 +93,8 @@ class QueuePanel(QWidget):
         event.accept()
 
     def _lay_out(self) -> None:
-        self._card_column, self._row_column = column(spacing=10), column(spacing=2)
+        self._card_column = column(spacing=10)
+        self._row_column = column(spacing=2)
         inset = column(
             self.banner,
             self._card_column,
@@ -143,10 +150,8 @@ class QueuePanel(QWidget):
         self._show_status(len(active), bool(finished))
         self.more_button.setVisible(len(finished) > self._most_rows or len(self._jobs) >= self._most_jobs)
         jobs = [job for run in active for job in run.unfinished]
-        waiting, needing = (
-            sum(job.state in (State.QUEUED, State.BLOCKED) for job in jobs),
-            sum(job.needs_person for job in jobs),
-        )
+        waiting = sum(job.state in (State.QUEUED, State.BLOCKED) for job in jobs)
+        needing = sum(job.needs_person for job in jobs)
         running = len(jobs) - waiting - needing
         self.counts_changed.emit(running, waiting, needing)
         self._clock.start(1000 if running else 30_000)
@@ -175,7 +180,8 @@ class QueuePanel(QWidget):
             restyle(self.rows[run.key], "chosen", any(job.id == self._shown_id for job in run.jobs))
 
     def _show_status(self, unfinished: int, has_earlier: bool) -> None:
-        paused, hold = self._status.paused, self._status.hold
+        paused = self._status.paused
+        hold = self._status.hold
         self.pause_button.setText("Resume" if paused else "Pause")
         if hold and hold.code in _KEY_TROUBLE:
             self.banner.say(

@@ -23,8 +23,10 @@ class SettingsDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Settings")
         self.resize(680, min(560, window.height() - 60))
-        self.general, self.models = GeneralPage(window, link, connect_account), ModelsPage(link)
-        self.downloads, stack = DownloadsPage(link), QStackedWidget()
+        self.general = GeneralPage(window, link, connect_account)
+        self.models = ModelsPage(link)
+        self.downloads = DownloadsPage(link)
+        stack = QStackedWidget()
         pages = {self.general: "General", self.models: "Local models", self.downloads: "Downloads"}
         self.pages: Chips[QWidget] = Chips(pages, lambda: stack.setCurrentWidget(self.pages.value))
         for page in pages:

@@ -21,7 +21,8 @@ _SHARED = "It downloads again when it is next needed. Other programs that use th
 class DownloadRow(QFrame):
     def __init__(self, download: Download, remove: OnClick) -> None:
         super().__init__()
-        self.download, self.remove_button = download, button("Remove", remove)
+        self.download = download
+        self.remove_button = button("Remove", remove)
         self.remove_button.setAccessibleName(f"Remove {download.name}")
         licence = download.licence or f"For its licence, see huggingface.co/{download.repo}"
         self.about = ElidedLabel(f"{download.use} · {licence}", "muted")
@@ -34,7 +35,8 @@ class DownloadRow(QFrame):
 class DownloadsPage(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._working = link, LatestTask(self)
+        self._link = link
+        self._working = LatestTask(self)
         self.rows: list[DownloadRow] = []
         self.remark = WrappingLabel("Looking at what is on this computer.", "muted")
         self._column = column(None, on=(content := QWidget()), spacing=6)

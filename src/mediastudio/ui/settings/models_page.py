@@ -21,7 +21,9 @@ _SIZE = "whisper_size"
 class ModelsPage(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._loading, self._saved = link, LatestTask(self), dict[str, str]()
+        self._link = link
+        self._loading = LatestTask(self)
+        self._saved = dict[str, str]()
         self.size_combo = Combo("Size of Whisper", [f"Whisper {size}" for size in SIZES])
         self.edits = {name: line_edit(use, usual) for name, (use, usual) in CHOICES.items() if name != _SIZE}
         self.remark = WrappingLabel(_ADVICE, "muted")

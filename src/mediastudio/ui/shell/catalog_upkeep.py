@@ -14,7 +14,8 @@ RETRY_SECONDS = 60
 
 class CatalogUpkeep:
     def __init__(self, owner: QObject, link: StudioLink) -> None:
-        self._link, self._refreshing = link, LatestTask(owner)
+        self._link = link
+        self._refreshing = LatestTask(owner)
 
     def start(self) -> None:
         """Refreshes now, even if it was started before."""

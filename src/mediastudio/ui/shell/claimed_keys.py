@@ -10,7 +10,8 @@ class ClaimedKeys(QObject):
 
     def __init__(self, window: QWidget, *keys: str) -> None:
         super().__init__(window)
-        self._window, self._keys = window, [QKeySequence(each) for each in keys]
+        self._window = window
+        self._keys = [QKeySequence(each) for each in keys]
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow)

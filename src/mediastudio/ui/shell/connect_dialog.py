@@ -30,7 +30,9 @@ class ConnectDialog(QDialog):
 
     def __init__(self, parent: QWidget, link: StudioLink) -> None:
         super().__init__(parent)
-        self._link, self._account, self._trying = link, link.studio.account, LatestTask(self)
+        self._link = link
+        self._account = link.studio.account
+        self._trying = LatestTask(self)
         self.key = line_edit("API key", "Paste another key" if self._account.has_key else "sk-cs-…")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self.outcome = WrappingLabel()

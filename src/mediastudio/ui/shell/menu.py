@@ -27,8 +27,12 @@ Command = tuple[str, Work, *tuple[str, ...]]  # Its words, its work, and its key
 
 
 def build_menu(bench: "Workbench") -> QMenu:
-    window, create, queue, connect_account = bench.window, bench.create, bench.queue, bench.connect_account
-    panel, stage = create.panel, create.stage
+    window = bench.window
+    create = bench.create
+    queue = bench.queue
+    connect_account = bench.connect_account
+    panel = create.panel
+    stage = create.stage
     menu = QMenu(window)
 
     def add(parent: QMenu, *commands: Command) -> list[QAction]:

@@ -25,7 +25,8 @@ class Notifier(QObject):
 
     def __init__(self, window: MainWindow, link: StudioLink) -> None:
         super().__init__(window)
-        self._window, self._latest = window, list[Job]()
+        self._window = window
+        self._latest = list[Job]()
         self._groups: dict[str, dict[str, Job]] = defaultdict(dict)
         self._tray: QSystemTrayIcon | None = None
         link.announced.connect(self._on_event)

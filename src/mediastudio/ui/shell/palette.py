@@ -39,7 +39,8 @@ class _Rows(QStyledItemDelegate):
         return QSize(100, 34)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        finding, box = self._palette.found[index.row()], option.rect
+        finding = self._palette.found[index.row()]
+        box = option.rect
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             fill_rounded(painter, box, "selected", 6)
@@ -54,13 +55,12 @@ class Palette(QDialog):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__(bench.window)
         self.setWindowTitle("Find anything")
-        self._findings, self._searching = PaletteSearch(bench), LatestTask(self)
+        self._findings = PaletteSearch(bench)
+        self._searching = LatestTask(self)
         self.found: list[PaletteMatch] = []
         self._opens_when_found = False
-        self.search, self.note = (
-            line_edit("Find anything", "A model, a voice, an asset or a command"),
-            WrappingLabel(role="muted"),
-        )
+        self.search = line_edit("Find anything", "A model, a voice, an asset or a command")
+        self.note = WrappingLabel(role="muted")
         self.search.setMaxLength(LONGEST_QUERY)
         self.list = styled(QListWidget(), "bare")
         self.list.setAccessibleName("Matches")

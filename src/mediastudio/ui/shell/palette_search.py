@@ -30,12 +30,14 @@ class PaletteMatch(NamedTuple):
 
 class PaletteSearch:
     def __init__(self, bench: "Workbench") -> None:
-        self._bench, self._link = bench, bench.link
+        self._bench = bench
+        self._link = bench.link
         self._voices: list[Voice] | None = None
 
     def commands(self, text: str) -> list[PaletteMatch]:
         """Those of the workspace on show come first."""
-        wanted, here = text.casefold().split(), self._bench.window.workspace
+        wanted = text.casefold().split()
+        here = self._bench.window.workspace
         found = [
             command
             for command in commands_in(self._bench.menu)

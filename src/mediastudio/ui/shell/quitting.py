@@ -17,7 +17,9 @@ _HELD = "A transcript or answer is held. Approved after you quit, it is charged 
 
 class Quitting:
     def __init__(self, window: MainWindow, link: StudioLink) -> None:
-        self._window, self._link, self._asking = window, link, LatestTask(window)
+        self._window = window
+        self._link = link
+        self._asking = LatestTask(window)
         window.before_closing = self.ask
 
     def ask(self) -> None:
@@ -38,10 +40,8 @@ def what_stops(jobs: Sequence[Job], tasks: int) -> list[str]:
     begun = [job for job in jobs if job.state in (State.SUBMITTING, State.RUNNING, State.COLLECTING)]
     local = sum(job.is_local for job in begun)
     lost = sum(job.traits.is_single_call and job.state is State.SUBMITTING for job in begun)
-    hosted, waiting = (
-        len(begun) - local - lost,
-        sum(job.state in (State.QUEUED, State.BLOCKED) for job in jobs),
-    )
+    hosted = len(begun) - local - lost
+    waiting = sum(job.state in (State.QUEUED, State.BLOCKED) for job in jobs)
     # The work of a conversion or an export has a row in its workspace too, and is kept like any job.
     tasks = max(0, tasks - len({job.group_id or job.id for job in begun if not job.traits.obeys_pause}))
     sentences = {

@@ -24,21 +24,27 @@ _CONNECTIONS = {
     Connection.REFUSED: ("CoreSpeed needs you", "error"),
 }
 ACTIVE_SECONDS = 300
-FAULT_MILLISECONDS, ADVICE_MILLISECONDS, ENDING_MILLISECONDS = 15_000, 90_000, 300_000
+FAULT_MILLISECONDS = 15_000
+ADVICE_MILLISECONDS = 90_000
+ENDING_MILLISECONDS = 300_000
 SPEND_MILLISECONDS = 600_000  # So that "today" moves on after midnight.
 
 
 class StatusBar(QWidget):
     def __init__(self, link: StudioLink, connect_account: Callable[[], None]) -> None:
         super().__init__()
-        self._link, self._totalling, self._counting = link, LatestTask(self), LatestTask(self)
+        self._link = link
+        self._totalling = LatestTask(self)
+        self._counting = LatestTask(self)
         self._dot = _Dot()
         self.connection = button("", connect_account, "quiet")
         self.fault = ElidedLabel(role="error")
-        self.counts, self.spend = button("", None, "quiet"), Label(role="muted")
+        self.counts = button("", None, "quiet")
+        self.spend = Label(role="muted")
         self.counts.setToolTip("Show the queue")
         left = row(self._dot, self.connection, spacing=6)
-        self.agents, self.questions = button("Connect an agent", None, "quiet"), button("", None, "link")
+        self.agents = button("Connect an agent", None, "quiet")
+        self.questions = button("", None, "link")
         self.ending = button("", None, "link")
         self.ending.clicked.connect(self.ending.hide)
         self._fading = QTimer(self, singleShot=True, interval=ENDING_MILLISECONDS)

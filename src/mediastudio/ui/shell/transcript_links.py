@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 class TranscriptLinks:
     def __init__(self, bench: "Workbench") -> None:
-        self._bench, self._link = bench, bench.link
+        self._bench = bench
+        self._link = bench.link
 
     def ask_about(self, asset: Asset, job: Job | None = None) -> None:
         """`job` is a question that is to be seen there, even if it failed."""

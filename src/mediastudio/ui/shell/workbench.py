@@ -36,7 +36,8 @@ class Handlers(NamedTuple):
 
 class Workbench:
     def __init__(self, window: MainWindow, link: StudioLink) -> None:
-        self.window, self.link = window, link
+        self.window = window
+        self.link = link
         self.create = CreateWorkspace(link, window.remembered, self.connect_account)
         self.activity: ActivityWorkspace | None = None
         self.library: LibraryWorkspace | None = None
@@ -172,7 +173,8 @@ class Workbench:
         queue.jobs_opened.connect(self._open_jobs)
         queue.edit_requested.connect(self.create.reuse)
         queue.edit_requested.connect(lambda: self.window.show_workspace("create"))
-        self.readings, self.quitting = TranscriptLinks(self), Quitting(self.window, self.link)
+        self.readings = TranscriptLinks(self)
+        self.quitting = Quitting(self.window, self.link)
         self.create.stage.question_requested.connect(self.readings.ask_about)
         self.create.transcript_requested.connect(lambda asset: self.readings.transcribe([asset]))
         self.create.captions_requested.connect(self.readings.add_captions)

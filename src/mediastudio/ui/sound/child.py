@@ -19,7 +19,8 @@ STALL_SECONDS = 3  # A device that takes or gives nothing for this long has gone
 class Child:
     def __init__(self, module: str, on_message: Callable[[Any], None]) -> None:
         """`on_message` is called on another thread."""
-        self.is_alive, self._on_message = True, on_message
+        self.is_alive = True
+        self._on_message = on_message
         self._outbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._process: subprocess.Popen[bytes] | None = None
         self._heard_at: float | None = None
@@ -43,7 +44,8 @@ class Child:
             self._process.kill()
 
     def _live(self, module: str) -> None:
-        command, pipe = child_command(f"sound.{module}"), subprocess.PIPE
+        command = child_command(f"sound.{module}")
+        pipe = subprocess.PIPE
         with suppress(OSError), subprocess.Popen(command, stdin=pipe, stdout=pipe, **UNSEEN) as self._process:
             assert self._process.stdin and self._process.stdout
             threading.Thread(target=self._write, args=[self._process.stdin], daemon=True).start()

@@ -9,7 +9,10 @@ class Recording:
     """It starts at once. Whatever ends it, the file has what was heard until then."""
 
     def __init__(self, device_id: bytes, path: Path) -> None:
-        self.path, self.seconds, self.is_whole, self._peak = path, 0.0, False, 0.0
+        self.path = path
+        self.seconds = 0.0
+        self.is_whole = False
+        self._peak = 0.0
         self._child = Child("recording", self._on_message)
         self._child.send((device_id, path))
 
@@ -19,7 +22,8 @@ class Recording:
 
     def take_peak(self) -> float:
         """Since the last call, from 0 to 1."""
-        peak, self._peak = self._peak, 0
+        peak = self._peak
+        self._peak = 0
         return peak
 
     def stop(self) -> None:
@@ -30,6 +34,7 @@ class Recording:
 
     def _on_message(self, message: tuple[float, ...]) -> None:
         if message:
-            self.seconds, self._peak = message[0], max(self._peak, message[1])
+            self.seconds = message[0]
+            self._peak = max(self._peak, message[1])
         else:
             self.is_whole = True

@@ -26,10 +26,13 @@ _TAIL = bytes(BYTES_A_SECOND // 8)  # The device still holds this much when our 
 
 class Playing:
     def __init__(self, parent: Parent, number: int) -> None:
-        self._parent, self._number = parent, number
+        self._parent = parent
+        self._number = number
         self._cues: collections.deque[SoundCue | str] = collections.deque()
         self._starts: collections.deque[tuple[int, int, float]] = collections.deque([(0, -1, 0)])
-        self._written, self._reported_at, self._is_stopped = 0, 0.0, False
+        self._written = 0
+        self._reported_at = 0.0
+        self._is_stopped = False
 
     def run(self) -> None:
         self._take_messages(0)
@@ -45,16 +48,20 @@ class Playing:
             sink.reset()
 
     def _play(self, sink: QAudioSink) -> None:
-        sound, line = self._sound(), sink.start()
+        sound = self._sound()
+        line = sink.start()
         pending: bytes | None = b""
-        moved_at, unplayed = time.monotonic(), 0
+        moved_at = time.monotonic()
+        unplayed = 0
         while not self._is_stopped and (pending is not None or unplayed):
             if line is None or sink.error().value or time.monotonic() - moved_at > STALL_SECONDS:
                 raise StudioError("no_sound_device", "The sound device has gone away.")
             pending = pending or next(sound, None)
             taken = max(0, line.write(pending)) if pending else 0
-            pending, self._written = pending and pending[taken:], self._written + taken
-            before, unplayed = unplayed, sink.bufferSize() - sink.bytesFree()
+            pending = pending and pending[taken:]
+            self._written = self._written + taken
+            before = unplayed
+            unplayed = sink.bufferSize() - sink.bytesFree()
             moved_at = time.monotonic() if taken or unplayed != before or not unplayed else moved_at
             self._report(self._written - unplayed)
             self._take_messages(0 if taken and not pending else REPORT_SECONDS)
@@ -91,7 +98,8 @@ class Playing:
 
 
 def main() -> None:
-    parent, _application = Parent(), QCoreApplication([])
+    parent = Parent()
+    _application = QCoreApplication([])
     QMediaDevices.defaultAudioOutput()  # Which connects to the server, before anyone is waiting.
     parent.send(None, "")  # It is ready, so from now on a silence means trouble.
     while True:

@@ -14,7 +14,8 @@ LONGEST_SECONDS = 600
 
 
 def main() -> None:
-    parent, _application = Parent(), QCoreApplication([])
+    parent = Parent()
+    _application = QCoreApplication([])
     device_id, path = parent.inbox.get()
     [device] = [each for each in QMediaDevices.audioInputs() if each.id().data() == device_id]
     source = QAudioSource(device, sample_format(QAudioFormat.SampleFormat.Int16))

@@ -17,8 +17,13 @@ class CueStream:
     """Cues can be put in from any thread."""
 
     def __init__(self, name: Hashable, child: Child) -> None:
-        self.name, self.number, self._child = name, next(_numbers), child
-        self.place, self.seconds, self.is_over, self.trouble = -1, 0.0, False, ""
+        self.name = name
+        self.number = next(_numbers)
+        self._child = child
+        self.place = -1
+        self.seconds = 0.0
+        self.is_over = False
+        self.trouble = ""
         child.send((self.number, "start"), is_new_work=True)
 
     def put(self, cue: SoundCue) -> bool:
@@ -79,7 +84,8 @@ class Speaker(QObject):
         if playback is None or message[0] != playback.number:
             return
         if len(message) == 2:
-            playback.trouble, playback.is_over = message[1], True
+            playback.trouble = message[1]
+            playback.is_over = True
         else:
             _, playback.place, playback.seconds = message
 
@@ -87,7 +93,8 @@ class Speaker(QObject):
         if (playback := self.playing) is None:
             return
         if self._child.has_failed and not playback.is_over:
-            playback.trouble, playback.is_over = "The sound device has gone away.", True
+            playback.trouble = "The sound device has gone away."
+            playback.is_over = True
         if playback.trouble:
             self._child.kill()  # The next one connects afresh.
         if playback.is_over:

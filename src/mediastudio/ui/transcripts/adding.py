@@ -38,8 +38,12 @@ class Adding(QObject):
         on_show: Callable[[], Asset | None],
     ) -> None:
         super().__init__(tasks)
-        self._link, self._entries, self._tasks = link, entries, tasks
-        self._remembered, self._connect_account, self._on_show = remembered, connect_account, on_show
+        self._link = link
+        self._entries = entries
+        self._tasks = tasks
+        self._remembered = remembered
+        self._connect_account = connect_account
+        self._on_show = on_show
 
     def choose_files(self) -> None:
         async def choose() -> None:
@@ -84,7 +88,8 @@ class Adding(QObject):
     async def _take(self, sources: Sequence[Source]) -> None:
         """Subtitles go with the recording of their name, or if they come alone, with the one on show."""
         self._tasks.drop_refusal()
-        run, assets = self._link.run, self._link.studio.assets
+        run = self._link.run
+        assets = self._link.studio.assets
         paths = [source for source in sources if isinstance(source, Path)]
         subtitles = [path for path in paths if path.suffix.lower() in _SUBTITLES]
         names = [source for source in sources if isinstance(source, str)]
@@ -99,7 +104,8 @@ class Adding(QObject):
 
     async def _take_subtitles(self, paths: list[Path], recordings: list[Asset] | None) -> set[str]:
         """Returns the ids of the recordings that got some. A file that fails does not stop the rest."""
-        done, failures = set(), []
+        done = set()
+        failures = []
         for path in paths:
             try:
                 asset = self._recording_on_show() if recordings is None else _recording_for(path, recordings)

@@ -12,13 +12,16 @@ from mediastudio.ui.players.video import VideoView
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.widgets.labels import Label
 
-_LEAST_WORDS, _MOST_WORDS = 60, 300  # In a passage, whose cues are worked out together.
+# In a passage, whose cues are worked out together.
+_LEAST_WORDS = 60
+_MOST_WORDS = 300
 
 
 class CaptionedVideo(VideoView):
     def __init__(self, draft: TranscriptDraft) -> None:
         super().__init__()
-        self._draft, self._seconds = draft, 0.0
+        self._draft = draft
+        self._seconds = 0.0
         self._cues: list[Cue] = []
         self._passage = range(0)
         self.caption = Label(role="caption")
@@ -46,7 +49,8 @@ class CaptionedVideo(VideoView):
         self._place()
 
     def _start_over(self) -> None:
-        self._passage, self._cues = range(0), []
+        self._passage = range(0)
+        self._cues = []
         self.show_position(self._seconds)
 
     def _text_at(self, seconds: float) -> str:
@@ -71,7 +75,8 @@ def _passage_around(words: tuple[Word, ...], at: int) -> range:
         before = words[place - 1]
         return before.speaker != words[place].speaker or before.text.endswith(tuple(".?!。？！"))
 
-    earliest, latest = max(0, at - _MOST_WORDS // 2), min(len(words), at + _MOST_WORDS // 2)
+    earliest = max(0, at - _MOST_WORDS // 2)
+    latest = min(len(words), at + _MOST_WORDS // 2)
     first = next((place for place in range(at, earliest, -1) if is_break(place)), earliest)
     return range(
         first, next((p for p in range(max(at + 1, first + _LEAST_WORDS), latest) if is_break(p)), latest)

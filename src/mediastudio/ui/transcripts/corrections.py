@@ -22,7 +22,9 @@ Edit = Callable[[Transcript], Transcript]
 
 class Corrections:
     def __init__(self, link: StudioLink, draft: TranscriptDraft, tasks: Tasks) -> None:
-        self._link, self._draft, self._tasks = link, draft, tasks
+        self._link = link
+        self._draft = draft
+        self._tasks = tasks
 
     def make(self, edit: Edit, done: str = "") -> bool:
         """`done` is what to say afterwards, for a change that reaches out of sight."""

@@ -19,7 +19,9 @@ class Corrector(QTextEdit):
 
     def __init__(self, view: TranscriptView) -> None:
         super().__init__(view.viewport())
-        self._view, self._number, self._original = view, 0, ""
+        self._view = view
+        self._number = 0
+        self._original = ""
         self.paragraph: Turn | None = None
         styled(self, "correction").setAccessibleName("Correction. Enter keeps it, and Escape drops it")
         self.setAcceptRichText(False)
@@ -36,9 +38,11 @@ class Corrector(QTextEdit):
         page = self._view.page
         self._number = page.paragraph_of(words.start)
         self.paragraph = _, first, stop = page.paragraphs[self._number]
-        self._original, block = text_of(page.words[first:stop]), page.block(self._number)
+        self._original = text_of(page.words[first:stop])
+        block = page.block(self._number)
         self.setPlainText(self._original)
-        cursor, spacing = self.textCursor(), QTextBlockFormat()
+        cursor = self.textCursor()
+        spacing = QTextBlockFormat()
         spacing.setLineHeight(
             LINE - self.fontMetrics().height(), spacing.LineHeightTypes.LineDistanceHeight.value
         )
@@ -66,7 +70,8 @@ class Corrector(QTextEdit):
     def finish(self, keep: bool = True) -> None:
         if self.paragraph and self.hasFocus():
             QApplication.inputMethod().commit()  # Japanese, say, that is still being composed.
-        paragraph, self.paragraph = self.paragraph, None
+        paragraph = self.paragraph
+        self.paragraph = None
         if paragraph:
             if self.hasFocus():
                 self._view.setFocus()
@@ -103,6 +108,7 @@ class Corrector(QTextEdit):
 
     def _keep_cursor_in_sight(self) -> None:
         if self.isVisible():
-            cursor, bar = self.cursorRect().translated(self.pos()), self._view.verticalScrollBar()
+            cursor = self.cursorRect().translated(self.pos())
+            bar = self._view.verticalScrollBar()
             below = cursor.bottom() + LINE - self._view.viewport().height()
             bar.setValue(bar.value() + min(0, cursor.top()) + max(0, below))

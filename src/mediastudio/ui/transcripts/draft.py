@@ -12,7 +12,8 @@ from mediastudio.library.transcripts import TranscriptSummary
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 
-PAUSE, RETRY_SECONDS = 0.8, 5
+PAUSE = 0.8
+RETRY_SECONDS = 5
 MOST_UNDONE = 200
 
 
@@ -24,7 +25,9 @@ class TranscriptDraft(QObject):
 
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._saving, self._turn = link, LatestTask(self), asyncio.Lock()
+        self._link = link
+        self._saving = LatestTask(self)
+        self._turn = asyncio.Lock()
         self.transcript = Transcript()
         self.listed: TranscriptSummary | None = None  # None for words that are still being recognised.
         self.is_locked = True
@@ -41,7 +44,8 @@ class TranscriptDraft(QObject):
         return bool(self._undone)
 
     def show(self, listed: TranscriptSummary | None, transcript: Transcript, is_locked: bool = False) -> None:
-        self.listed, self.is_locked = listed, is_locked or listed is None
+        self.listed = listed
+        self.is_locked = is_locked or listed is None
         waiting = self._unsaved.get(listed.id) if listed else None
         self.transcript = waiting[1] if waiting else transcript
         self._earlier.clear()

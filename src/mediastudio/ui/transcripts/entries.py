@@ -70,7 +70,9 @@ class TranscriptEntries(QObject):
 
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self._link, self._loading, self._text = link, LatestTask(self), ""
+        self._link = link
+        self._loading = LatestTask(self)
+        self._text = ""
         self._turn = asyncio.Lock()  # So that an earlier reading never lands after a later one.
         self.found: list[Entry] = []  # By the search, or all of them.
         self.is_whole = True  # No transcript is too old for the list.
@@ -119,13 +121,15 @@ class TranscriptEntries(QObject):
             for asset_id in {subject_of(job) for job in self._jobs.values()}:
                 with suppress(StudioError):
                     self._assets[asset_id] = await self._link.run(self._link.studio.assets.get(asset_id))
-        self._stored, self._matching = stored | matching, matching.keys()
+        self._stored = stored | matching
+        self._matching = matching.keys()
         self.is_whole = len(stored) < MOST_LISTED
         self._jobs = {key: job for key, job in self._jobs.items() if key not in ended or not job.is_finished}
         self._combine()
 
     async def _read(self, text: str) -> dict[str, Entry]:
-        run, studio = self._link.run, self._link.studio
+        run = self._link.run
+        studio = self._link.studio
         entries = [Entry(each.id, each.asset, each) for each in await run(studio.transcripts.listing(text))]
         entries += [Entry(link, answers=count) for link, count in await run(studio.questions.links(text))]
         return {entry.key: entry for entry in entries}
@@ -154,7 +158,8 @@ class TranscriptEntries(QObject):
         for key, jobs in runs.items():
             if left := [job for job in jobs if job.state not in (State.SUCCEEDED, State.CANCELED)]:
                 entries[key] = entries[key]._replace(run=QueueEntry(key, tuple(left)))
-        self._known, self.found = entries, [entry for entry in entries.values() if self._matches(entry)]
+        self._known = entries
+        self.found = [entry for entry in entries.values() if self._matches(entry)]
         self.changed.emit()
 
     def _matches(self, entry: Entry) -> bool:

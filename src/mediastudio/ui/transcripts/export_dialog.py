@@ -31,7 +31,8 @@ class TranscriptExportDialog(QDialog):
         self._formats = FORMATS | (
             {BURNED: "Video with the captions burned in"} if asset.kind == "video" else {}
         )
-        self.name, self.folder = line_edit("Name"), FolderEdit(remembered)
+        self.name = line_edit("Name")
+        self.folder = FolderEdit(remembered)
         self.name.setText(PurePath(asset.filename).stem)
         self.format = Combo("Format", [f"{name} (.{end})" for end, name in self._formats.items()])
         self.length = Combo("Characters in a line", [*map(str, _LENGTHS)])
@@ -78,7 +79,9 @@ async def export(
     """`offered` is a format to open on in place of the usual one, which it does not become."""
     if not await accepted(dialog := TranscriptExportDialog(tasks, asset, remembered, offered)):
         return
-    exports, folder, layout = link.studio.transcript_exports, dialog.folder.take(), dialog.subtitle_layout()
+    exports = link.studio.transcript_exports
+    folder = dialog.folder.take()
+    layout = dialog.subtitle_layout()
     stem, format = dialog.stem_and_format()
     if format != offered:
         remembered.setValue("transcript_format", format)

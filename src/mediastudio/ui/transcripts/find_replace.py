@@ -31,12 +31,16 @@ class FindReplace(QObject):
 
     def __init__(self, draft: TranscriptDraft, view: TranscriptView, corrections: Corrections) -> None:
         super().__init__(view)
-        self._draft, self._view, self._corrections = draft, view, corrections
+        self._draft = draft
+        self._view = view
+        self._corrections = corrections
         self.hits: list[Hit] = []
-        self._place, self._replacing = -1, LatestTask(self)
+        self._place = -1
+        self._replacing = LatestTask(self)
         self.edit = line_edit("Find", "Find and replace")
         self.replacement = line_edit("Replace with", "Replace with")
-        self.count, self.bar = Label(role="muted"), QWidget()
+        self.count = Label(role="muted")
+        self.bar = QWidget()
         self.whole_words, self.match_case = (
             button(words, self._search, "chip") for words in ("Whole words", "Match case")
         )
@@ -71,7 +75,8 @@ class FindReplace(QObject):
     def replace(self) -> None:
         """Only the match that is selected. With none, it selects one."""
         self._catch_up()
-        hit, text = self.hits[self._place] if self._place >= 0 else None, self.replacement.text()
+        hit = self.hits[self._place] if self._place >= 0 else None
+        text = self.replacement.text()
         if hit is None or self._view.marks.selected != range(hit.first, hit.stop):
             self._search()
             return
@@ -134,7 +139,8 @@ class FindReplace(QObject):
 
     def _look(self) -> bool:
         wanted = SearchTerms(self.edit.text(), self.whole_words.isChecked(), self.match_case.isChecked())
-        self.hits, self._place = find(self._draft.transcript.words, wanted), -1
+        self.hits = find(self._draft.transcript.words, wanted)
+        self._place = -1
         self._view.show_hits(self.hits)
         self.bar.setVisible(bool(wanted.text))
         self.count.setText(f"{len(self.hits):,} found" if self.hits else "No match")
@@ -145,7 +151,8 @@ class FindReplace(QObject):
         return bool(self.hits)
 
     def _go_to(self, place: int) -> None:
-        self._place, hit = place, self.hits[place]
+        self._place = place
+        hit = self.hits[place]
         self.count.setText(f"{place + 1:,} of {len(self.hits):,}")
         self._view.select(range(hit.first, hit.stop))
         self.found.emit(hit.first)

@@ -27,7 +27,8 @@ def draw_paragraph(
 ) -> None:
     """The painter's origin is the top left of its words."""
     speaker, first, stop = page.paragraphs[number]
-    block, words = page.block(number), page.words[first:stop]
+    block = page.block(number)
+    words = page.words[first:stop]
     _draw_gutter(painter, name, speaker, words[0].start)
 
     def fill(begin: int, end: int, token: str, spill: float = 1) -> None:
@@ -75,7 +76,8 @@ def _hits_in(hits: Sequence[Hit], first: int, stop: int) -> Iterator[Hit]:
 
 def _inked(block: Block, place: int, token: str) -> QTextLayout.FormatRange:
     inked = QTextLayout.FormatRange()
-    inked.start, inked.length = block.starts[place], block.ends[place] - block.starts[place]
+    inked.start = block.starts[place]
+    inked.length = block.ends[place] - block.starts[place]
     inked.format.setForeground(colour(token))
     return inked
 

@@ -33,7 +33,9 @@ class RecordingPlayer(QWidget):
 
     def __init__(self, link: StudioLink, draft: TranscriptDraft) -> None:
         super().__init__()
-        self._link, self._draft, self._opening = link, draft, LatestTask(self)
+        self._link = link
+        self._draft = draft
+        self._opening = LatestTask(self)
         self.asset: Asset | None = None
         self.looped: Span | None = None
         self.seconds = 0.0
@@ -59,7 +61,9 @@ class RecordingPlayer(QWidget):
         return bisect.bisect_right(words, self.seconds + _LEAD, key=lambda word: word.start) - 1
 
     def open(self, asset: Asset | None) -> None:
-        before, self.asset = self.asset, asset  # The same recording may have a new name.
+        # The same recording may have a new name.
+        before = self.asset
+        self.asset = asset
         if (asset and asset.id) != (before and before.id):
             self.loop(None)
             self._awaited = 0
@@ -119,7 +123,8 @@ class RecordingPlayer(QWidget):
         self.waveform.sought.connect(self.seek)
 
     async def _open(self, asset: Asset) -> None:
-        run, studio = self._link.run, self._link.studio
+        run = self._link.run
+        studio = self._link.studio
         try:
             self.clip.open(await run(studio.assets.reading_path(asset)), asset.info.duration)
         except StudioError as error:
@@ -130,7 +135,8 @@ class RecordingPlayer(QWidget):
     def _on_status(self, status: Clip.MediaStatus) -> None:
         is_ready = status in (status.LoadedMedia, status.BufferingMedia, status.BufferedMedia)
         if is_ready and self._awaited is not None:
-            seconds, self._awaited = self._awaited, None
+            seconds = self._awaited
+            self._awaited = None
             if seconds:
                 self.clip.seek(round(seconds * 1000))
 
@@ -143,7 +149,8 @@ class RecordingPlayer(QWidget):
                 self.word_reached.emit(self.word)
 
     def _show_position(self, seconds: float) -> None:
-        self.seconds, length = seconds, (self.asset and self.asset.info.duration) or 0
+        self.seconds = seconds
+        length = (self.asset and self.asset.info.duration) or 0
         self.transport.show_position(round(seconds * 1000), round(length * 1000))
         self.waveform.show_position(seconds)
         self.video.show_position(seconds)

@@ -42,8 +42,12 @@ class SelectionActions(QFrame):
         tasks: Tasks,
     ) -> None:
         super().__init__(view.viewport())
-        self._link, self._draft, self._view = link, draft, view
-        self._playback, self._corrections, self._tasks = playback, corrections, tasks
+        self._link = link
+        self._draft = draft
+        self._view = view
+        self._playback = playback
+        self._corrections = corrections
+        self._tasks = tasks
         self.loop_button = button("Loop", self.loop)
         self.clip_button = button("Make clip", self.clip)
         self.audiogram_button = button("Audiogram", self.audiogram)
@@ -64,7 +68,9 @@ class SelectionActions(QFrame):
         self._place()
 
     def offer(self, where: QPoint) -> None:
-        menu, words, corrections = new_menu(self._view), self._view.chosen(), self._corrections
+        menu = new_menu(self._view)
+        words = self._view.chosen()
+        corrections = self._corrections
         menu.addAction("Correct\tEnter", self._view.correction_wanted.emit)
         menu.addAction("Mark as right", lambda: corrections.confirm(words))
         corrections.fill_reassign(menu.addMenu("Said by"), words)
@@ -150,7 +156,8 @@ class SelectionActions(QFrame):
 
     def _place(self) -> None:
         """Under the selection's last paragraph. Nothing shifts while the mouse is down."""
-        view, words = self._view, self._view.marks.selected
+        view = self._view
+        words = self._view.marks.selected
         self.setVisible(self._is_wanted and bool(words) and not view.is_pressed)
         if self.isHidden():
             if not view.is_pressed:
@@ -158,7 +165,8 @@ class SelectionActions(QFrame):
             return
         self.loop_button.setText("Stop the loop" if self._would_stop_loop() else "Loop")
         self.adjustSize()
-        number, sight = view.page.paragraph_of(words.stop - 1), view.viewport().rect()
+        number = view.page.paragraph_of(words.stop - 1)
+        sight = view.viewport().rect()
         view.make_room(self, Room(number, self.height()))
         paragraph = view.box_of_paragraph(number)
         left = min(paragraph.left() - 4, sight.width() - self.width())

@@ -16,25 +16,31 @@ from mediastudio.ui.widgets.labels import Label, tooltip
 from mediastudio.ui.widgets.layout import column, discard
 from mediastudio.ui.widgets.painting import speaker_token, use_size, write
 
-ROW, MOST_ROWS = 28, 60
+ROW = 28
+MOST_ROWS = 60
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class SpeakerRow(Openable):
     def __init__(self) -> None:
         super().__init__()
-        self.speaker, self.name, self.share = 0, "", 0.0
+        self.speaker = 0
+        self.name = ""
+        self.share = 0.0
         self.setFixedHeight(ROW)
 
     def show_speaker(self, speaker: int, name: str, share: float) -> None:
-        self.speaker, self.name, self.share = speaker, name, share
+        self.speaker = speaker
+        self.name = name
+        self.share = share
         self.setAccessibleName(f"{name}, {share:.0%} of the speech. Rename or merge")
         self.setToolTip(tooltip(f"Rename or merge {name}"))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        token, left = speaker_token(self.speaker), self.width() * 9 // 20
+        token = speaker_token(self.speaker)
+        left = self.width() * 9 // 20
         track = QRect(left, ROW // 2 - 2, self.width() - left - 44, 4)
         with QPainter(self) as painter:
             fill_rounded(painter, QRect(4, ROW // 2 - 4, 8, 8), token, 4)
@@ -48,7 +54,8 @@ class SpeakerRow(Openable):
 class SpeakersView(QWidget):
     def __init__(self, draft: TranscriptDraft, corrections: Corrections) -> None:
         super().__init__()
-        self._draft, self._corrections = draft, corrections
+        self._draft = draft
+        self._corrections = corrections
         self.rows: list[SpeakerRow] = []
         self._column = column(spacing=0)
         column(Label("Speakers", "heading"), self._column, on=self)
@@ -56,7 +63,8 @@ class SpeakersView(QWidget):
         self.hide()
 
     def _show(self) -> None:
-        transcript, seconds = self._draft.transcript, Counter[int]()
+        transcript = self._draft.transcript
+        seconds = Counter[int]()
         for speaker, first, stop in transcript.turns if transcript.speakers else ():
             seconds[speaker] += (
                 round(10 * (transcript.words[stop - 1].end - transcript.words[first].start)) + 1

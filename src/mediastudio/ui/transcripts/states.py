@@ -37,7 +37,9 @@ def _say_above(viewer: TranscriptViewer, job: Job | None, offer: Offer) -> None:
 
 
 def _say_instead(viewer: TranscriptViewer, entry: Entry | None, job: Job | None, offer: Offer) -> None:
-    say, draft, corrections = viewer.empty.say, viewer.draft, viewer.corrections
+    say = viewer.empty.say
+    draft = viewer.draft
+    corrections = viewer.corrections
     if entry is None:
         say("text-align-left", "Turn speech into text", _WELCOME, offer)
     elif entry.asset is None:

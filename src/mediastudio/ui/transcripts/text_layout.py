@@ -13,7 +13,9 @@ from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextLine, QTextOpt
 from mediastudio.transcripts.paragraphs import paragraphs_of
 from mediastudio.transcripts.transcript import Transcript, Turn, Word, text_of
 
-LINE, GAP, LEAST_HEIGHT = 26, 14, 36
+LINE = 26
+GAP = 14
+LEAST_HEIGHT = 36
 _MOST_KEPT = 200
 
 
@@ -66,7 +68,8 @@ class Block:
 
     def boxes(self, first: int, stop: int) -> Iterator[QRectF]:
         """One for each line that those words are on."""
-        begin, end = self.starts[first], self.ends[stop - 1]
+        begin = self.starts[first]
+        end = self.ends[stop - 1]
         top, foot = (
             self.layout.lineForTextPosition(place).lineNumber() for place in (begin, max(begin, end - 1))
         )
@@ -75,7 +78,8 @@ class Block:
 
 class TranscriptLayout:
     def __init__(self, font: QFont) -> None:
-        self.font, self.width = font, 400
+        self.font = font
+        self.width = 400
         self.words: Sequence[Word] = ()
         self.paragraphs: list[Turn] = []
         self.tops = [0]  # Of each paragraph, and then the foot of the last.
@@ -84,13 +88,15 @@ class TranscriptLayout:
         self.rooms: dict[object, Room] = {}  # By whoever wants them.
 
     def set_transcript(self, transcript: Transcript) -> None:
-        self.words, self.paragraphs = transcript.words, list(paragraphs_of(transcript))
+        self.words = transcript.words
+        self.paragraphs = list(paragraphs_of(transcript))
         self.set_width(self.width)
 
     def set_width(self, width: int) -> None:
         sample = self.words[:100]
         word_width = QFontMetricsF(self.font).horizontalAdvance(text_of(sample)) / max(len(sample), 1)
-        self.width, self._blocks = width, {}
+        self.width = width
+        self._blocks = {}
         self._heights = [
             _height(math.ceil((stop - first) * word_width / width)) for _, first, stop in self.paragraphs
         ]
@@ -155,7 +161,9 @@ def _height(lines: int) -> int:
 
 def _box(line: QTextLine, begin: int, end: int) -> QRectF:
     """From the glyphs, since a cursor has two places where text changes its direction."""
-    begin, end = max(begin, line.textStart()), min(end, line.textStart() + line.textLength())
+    begin = max(begin, line.textStart())
+    end = min(end, line.textStart() + line.textLength())
     runs = [run.boundingRect() for run in line.glyphRuns(begin, end - begin)]
-    left, right = min((run.left() for run in runs), default=0), max((run.right() for run in runs), default=0)
+    left = min((run.left() for run in runs), default=0)
+    right = max((run.right() for run in runs), default=0)
     return QRectF(left, line.lineNumber() * LINE + 2, right - left, LINE - 4)

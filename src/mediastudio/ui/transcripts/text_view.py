@@ -13,7 +13,9 @@ from mediastudio.ui.transcripts.marks import GUTTER, WordHighlights, draw_paragr
 from mediastudio.ui.transcripts.text_layout import LINE, Room, TranscriptLayout
 from mediastudio.ui.widgets.layout import styled
 
-TOP, FOOT, SIDE = 4, 60, 12
+TOP = 4
+FOOT = 60
+SIDE = 12
 _MEASURED_ABOVE = 4  # Paragraphs, so that scrolling up meets none whose height then changes.
 
 
@@ -35,7 +37,8 @@ class TranscriptView(QAbstractScrollArea):
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
         font = self.font()
         font.setPixelSize(14)
-        self.page, self.marks = TranscriptLayout(font), WordHighlights()
+        self.page = TranscriptLayout(font)
+        self.marks = WordHighlights()
         self._names: Sequence[str] = ()
         self._anchor: int | None = None  # The word from which a selection grows.
         self._reach = 0  # And the one up to which it has.
@@ -136,7 +139,8 @@ class TranscriptView(QAbstractScrollArea):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._anchor is None or not self.is_pressed:
             return
-        place, bar = event.position().toPoint(), self.verticalScrollBar()
+        place = event.position().toPoint()
+        bar = self.verticalScrollBar()
         bar.setValue(bar.value() + (min(0, place.y()) + max(0, place.y() - self.viewport().height())) // 2)
         if (word := self._word_at(place)) != self._anchor or self.marks.selected:
             self._extend(word)
@@ -196,7 +200,8 @@ class TranscriptView(QAbstractScrollArea):
         last = len(self.page.words) - 1
         word = min(last, self._reach) if self._reach in self.marks.selected else self.chosen().start
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            middle, is_up = self.page.box_of(word).center(), event.key() == Qt.Key.Key_Up
+            middle = self.page.box_of(word).center()
+            is_up = event.key() == Qt.Key.Key_Up
             # The next line may be beyond the gap between two paragraphs, and any room made in it.
             distances = (-n * LINE if is_up else n * LINE for n in range(1, 5))
             found = (self.page.word_at(middle.x(), middle.y() + step) for step in distances)
@@ -212,7 +217,8 @@ class TranscriptView(QAbstractScrollArea):
 
     def _extend(self, word: int) -> None:
         assert self._anchor is not None
-        self._reach, anchor = word, min(self._anchor, len(self.page.words) - 1)
+        self._reach = word
+        anchor = min(self._anchor, len(self.page.words) - 1)
         self.select(range(min(anchor, word), max(anchor, word) + 1))
 
     def _word_at(self, place: QPoint) -> int:
@@ -232,9 +238,12 @@ class TranscriptView(QAbstractScrollArea):
     @contextmanager
     def _keeping_place(self) -> Iterator[None]:
         """The paragraph at the top stays there, whatever happens to the heights around it."""
-        page, bar, height = self.page, self.verticalScrollBar(), self.viewport().height()
+        page = self.page
+        bar = self.verticalScrollBar()
+        height = self.viewport().height()
         number = page.paragraph_at(bar.value())
-        word, below = page.paragraphs[number].first if page.paragraphs else 0, bar.value() - page.tops[number]
+        word = page.paragraphs[number].first if page.paragraphs else 0
+        below = bar.value() - page.tops[number]
         yield
         number = page.paragraph_of(word)
         for above in range(max(0, number - _MEASURED_ABOVE), number):

@@ -56,7 +56,9 @@ class TranscribeDialog(QDialog):
         self._assets = assets
         self._remembered = remembered
         self._connect_account = connect_account
-        self._pricing, self._starting, self._labelling = LatestTask(self), LatestTask(self), LatestTask(self)
+        self._pricing = LatestTask(self)
+        self._starting = LatestTask(self)
+        self._labelling = LatestTask(self)
         self._groups: list[list[Quote]] = []
         self._listing_tracks = LatestTask(self)
         self._track_numbers: list[int | None] = [None]  # For each row of `track`.
@@ -71,11 +73,9 @@ class TranscribeDialog(QDialog):
         self._size = self.model.currentIndex()
         self.names.setText(str(remembered.value("names_to_favour", "")))
         self.names.textChanged.connect(lambda text: remembered.setValue("names_to_favour", text))
-        self.remark, self.left_out, self.notice = (
-            WrappingLabel(role="muted"),
-            WrappingLabel(role="warning"),
-            Notice(),
-        )
+        self.remark = WrappingLabel(role="muted")
+        self.left_out = WrappingLabel(role="warning")
+        self.notice = Notice()
         self.start_button = PriceButton("Transcribe")
         self.fresh = QCheckBox("Pay for it again")
         self.fresh.toggled.connect(self.price)
@@ -96,7 +96,8 @@ class TranscribeDialog(QDialog):
         choices = row(field("Model", self.model), field("Speakers", self.speakers))
         self._local = QWidget()
         column(choices, field("Names and terms to favour", self.names), on=self._local, spacing=14)
-        one, length = self._assets[0].filename, clock(sum(asset.info.duration or 0 for asset in self._assets))
+        one = self._assets[0].filename
+        length = clock(sum(asset.info.duration or 0 for asset in self._assets))
         title = f"Transcribe {counted(len(self._assets), 'file') if self._assets[1:] else shortened(one)}"
         buttons = row(button("Cancel", self.reject), self.start_button)
         buttons.setStretch(1, 1)
@@ -135,7 +136,8 @@ class TranscribeDialog(QDialog):
         self._track_field.show()
 
     def _wishes(self) -> TranscribeOptions:
-        language, size = _CODES[self.language.currentIndex()], [*SIZES][self.model.currentIndex()]
+        language = _CODES[self.language.currentIndex()]
+        size = [*SIZES][self.model.currentIndex()]
         names = names_in(self.names.text())
         speakers = self.speakers.currentIndex() or None
         track = self._track_numbers[max(0, self.track.currentIndex())]
@@ -145,7 +147,10 @@ class TranscribeDialog(QDialog):
 
     async def _quote(self) -> None:
         """A file with no sound is named and left out, and the rest go on."""
-        run, transcription, groups, refusals = self._link.run, self._link.studio.transcription, [], []
+        run = self._link.run
+        transcription = self._link.studio.transcription
+        groups = []
+        refusals = []
         for asset in self._assets:
             try:
                 groups.append(await run(transcription.quote(asset, self._wishes())))

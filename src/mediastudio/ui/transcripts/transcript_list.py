@@ -22,7 +22,8 @@ class _Rows(QStyledItemDelegate):
         return QSize(100, 55)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        box, state = option.rect.adjusted(0, 1, 0, -1), option.state
+        box = option.rect.adjusted(0, 1, 0, -1)
+        state = option.state
         painter.save()
         if state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
             fill_rounded(painter, box, "selected" if state & QStyle.StateFlag.State_Selected else "hover")
@@ -52,7 +53,8 @@ class TranscriptList(QWidget):
 
     def __init__(self, entries: TranscriptEntries) -> None:
         super().__init__()
-        self._entries, self._keys = entries, list[str]()
+        self._entries = entries
+        self._keys = list[str]()
         self.key: str | None = None
         self.search = line_edit("Search all transcripts", "Search all transcripts")
         self.note = WrappingLabel(role="muted")
@@ -86,7 +88,8 @@ class TranscriptList(QWidget):
         )
         ways = (row(None, way, None) for way in (self.files_button, self.library_button, self.link_button))
         column(advice, *ways, on=(zone := frame("drop")), spacing=6, margins=14)
-        top, foot = column(self.search, self.note, margins=(6, 0, 6, 0)), column(zone, margins=(6, 0, 6, 0))
+        top = column(self.search, self.note, margins=(6, 0, 6, 0))
+        foot = column(zone, margins=(6, 0, 6, 0))
         column(top, self.list, foot, on=self, spacing=10, margins=(10, 16, 10, 16))
 
     def _on_selection(self) -> None:
@@ -98,7 +101,8 @@ class TranscriptList(QWidget):
         self.chosen.emit(self._keys[index.row()])
 
     def _show(self) -> None:
-        entries, selected = self._entries.found, [self._keys[at.row()] for at in self.list.selectedIndexes()]
+        entries = self._entries.found
+        selected = [self._keys[at.row()] for at in self.list.selectedIndexes()]
         names = Counter(entry.title for entry in entries)
         self._keys = [entry.key for entry in entries]
         with QSignalBlocker(self.list):

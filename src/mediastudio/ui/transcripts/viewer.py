@@ -28,15 +28,21 @@ class TranscriptViewer(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self.draft = draft = TranscriptDraft(link)
-        self.title, self.notice, self.empty = ElidedLabel(role="title"), Notice(), EmptyState()
-        self.view, self.tasks = TranscriptView(), Tasks(margins=0)
+        self.title = ElidedLabel(role="title")
+        self.notice = Notice()
+        self.empty = EmptyState()
+        self.view = TranscriptView()
+        self.tasks = Tasks(margins=0)
         self.lasting_tasks = Tasks(margins=0)  # What these say stays when another transcript is shown.
         draft.changed.connect(self._on_change)  # First, so that the others find the words laid out.
-        self.playback, self.corrections = RecordingPlayer(link, draft), Corrections(link, draft, self.tasks)
-        self.finding, self.corrector = FindReplace(draft, self.view, self.corrections), Corrector(self.view)
+        self.playback = RecordingPlayer(link, draft)
+        self.corrections = Corrections(link, draft, self.tasks)
+        self.finding = FindReplace(draft, self.view, self.corrections)
+        self.corrector = Corrector(self.view)
         self.uses = SelectionActions(link, draft, self.view, self.playback, self.corrections, self.tasks)
         self.follow_button = button("Follow", self._catch_up, "chip")
-        self.export_button, self.more_button = button("Export"), IconButton("dots-three", "More")
+        self.export_button = button("Export")
+        self.more_button = IconButton("dots-three", "More")
         self._lay_out()
         self._wire()
 
@@ -44,7 +50,8 @@ class TranscriptViewer(QWidget):
         (self if self.view.isHidden() else self.view).setFocus()
 
     def show_parts(self, has_recording: bool, has_more: bool) -> None:
-        has_words, focused = bool(self.draft.transcript.words), self.window().focusWidget()
+        has_words = bool(self.draft.transcript.words)
+        focused = self.window().focusWidget()
         for widget in (self.view, self.finding.edit, self.follow_button):
             widget.setVisible(has_words)
         self.empty.setVisible(not has_words)
@@ -96,7 +103,8 @@ class TranscriptViewer(QWidget):
 
     def next_doubtful(self) -> None:
         self.corrector.finish()
-        words, here = self.draft.transcript.words, self.view.marks.current
+        words = self.draft.transcript.words
+        here = self.view.marks.current
         places = itertools.chain(range(here + 1, len(words)), range(here + 1))
         if (found := next((place for place in places if words[place].is_doubtful), None)) is None:
             self.tasks.say("No word is doubtful.")

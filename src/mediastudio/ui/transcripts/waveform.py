@@ -11,7 +11,8 @@ from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.widgets.painting import draw_bars, speaker_token
 
-PAGE_SECONDS, LONGEST_WHOLE = 60, 90
+PAGE_SECONDS = 60
+LONGEST_WHOLE = 90
 _LINGERS = 0.4  # The seconds after a word that still have its speaker's colour.
 
 
@@ -20,7 +21,8 @@ class SpeakerWaveform(QWidget):
 
     def __init__(self, draft: TranscriptDraft) -> None:
         super().__init__()
-        self._draft, self._levels = draft, b""
+        self._draft = draft
+        self._levels = b""
         self._duration = self._seconds = 0.0
         self._bars: QPixmap | None = None
         self.setFixedHeight(64)
@@ -36,11 +38,14 @@ class SpeakerWaveform(QWidget):
         return self._seconds // PAGE_SECONDS * PAGE_SECONDS, PAGE_SECONDS
 
     def show_levels(self, levels: bytes, duration: float) -> None:
-        self._levels, self._duration = levels, duration
+        self._levels = levels
+        self._duration = duration
         self._draw_again()
 
     def show_position(self, seconds: float) -> None:
-        span, before, self._seconds = self.span, self._x, seconds
+        span = self.span
+        before = self._x
+        self._seconds = seconds
         if span != self.span:
             self._draw_again()
         elif before != self._x:

@@ -37,12 +37,17 @@ _GONE = "That transcription was canceled, or its transcript has been deleted."
 class TranscriptsWorkspace(QObject):
     def __init__(self, link: StudioLink, remembered: QSettings, connect_account: OnClick) -> None:
         super().__init__()
-        self._link, self._remembered = link, remembered
-        self._opening, self._reading = LatestTask(self), LatestTask(self)
+        self._link = link
+        self._remembered = remembered
+        self._opening = LatestTask(self)
+        self._reading = LatestTask(self)
         self.entry: Entry | None = None
         self._offered_format = ""
-        self.entries, self.viewer, self.side = TranscriptEntries(link), TranscriptViewer(link), QWidget()
-        self.listing, viewer = TranscriptList(self.entries), self.viewer
+        self.entries = TranscriptEntries(link)
+        self.viewer = TranscriptViewer(link)
+        self.side = QWidget()
+        self.listing = TranscriptList(self.entries)
+        viewer = self.viewer
         self.speakers = SpeakersView(viewer.draft, viewer.corrections)
         self.questions = AskPanel(link, remembered, connect_account, self.speakers)
         self.adding = Adding(
@@ -117,7 +122,9 @@ class TranscriptsWorkspace(QObject):
             self.viewer.lasting_tasks.attempt(functools.partial(self._delete, entry))
 
     def _wire(self) -> None:
-        listing, adding, viewer = self.listing, self.adding, self.viewer
+        listing = self.listing
+        adding = self.adding
+        viewer = self.viewer
         listing.chosen.connect(lambda key: self.open(key, listing.search.text()))
         listing.entered.connect(self.focus)
         listing.search.returnPressed.connect(lambda: self._opening.start(self._open_first_found()))
@@ -166,7 +173,8 @@ class TranscriptsWorkspace(QObject):
             self.viewer.tasks.refuse(_GONE if error.code == "transcript_not_found" else error.message)
             self.listing.mark(self.entry and self.entry.key)
             return
-        viewer, transcripts = self.viewer, self._link.studio.transcripts
+        viewer = self.viewer
+        transcripts = self._link.studio.transcripts
         if (word := await self._link.run(transcripts.first_said(viewer.draft.transcript, words))) is not None:
             viewer.go_to(word)
         QTimer.singleShot(0, self, self._on_entries)  # For what came meanwhile.
@@ -180,14 +188,16 @@ class TranscriptsWorkspace(QObject):
 
     def _has_more_words(self, entry: Entry) -> bool:
         """Than are on show, since its transcription or another of its parts has finished."""
-        stored, shown = entry.listed, self.viewer.draft.listed
+        stored = entry.listed
+        shown = self.viewer.draft.listed
         return bool(stored and (not shown or len(stored.missing_parts) < len(shown.missing_parts)))
 
     async def _show(self, entry: Entry | None) -> None:
         viewer = self.viewer
         viewer.corrector.finish()
         await viewer.draft.flush()
-        listed, transcript = None, Transcript()
+        listed = None
+        transcript = Transcript()
         if entry and entry.listed:
             listed, transcript = await self._link.run(self._link.studio.transcripts.open(entry.key))
         self._reading.cancel()
@@ -204,7 +214,9 @@ class TranscriptsWorkspace(QObject):
         self._remembered.setValue("transcript", entry.key if entry else "")
 
     async def _delete(self, entry: Entry) -> None:
-        run, transcripts, tasks = self._link.run, self._link.studio.transcripts, self.viewer.lasting_tasks
+        run = self._link.run
+        transcripts = self._link.studio.transcripts
+        tasks = self.viewer.lasting_tasks
         await self._show(None)
         removed = await run(transcripts.delete(entry.key))
 
@@ -271,7 +283,9 @@ class TranscriptsWorkspace(QObject):
         )
 
     def _offer_more(self) -> None:
-        menu, viewer, draft = new_menu(self.viewer), self.viewer, self.viewer.draft
+        menu = new_menu(self.viewer)
+        viewer = self.viewer
+        draft = self.viewer.draft
         if draft.listed:
             menu.addAction(with_keys("Undo\tCtrl+Z"), viewer.corrections.undo).setEnabled(draft.can_undo)
             menu.addAction(with_keys("Redo\tCtrl+Shift+Z"), draft.redo).setEnabled(draft.can_redo)

@@ -36,12 +36,17 @@ class AuditionPanel(QWidget):
 
     def __init__(self, link: StudioLink, speaker: Speaker) -> None:
         super().__init__()
-        self._link, self._speaker, self.audition = link, speaker, Audition()
+        self._link = link
+        self._speaker = speaker
+        self.audition = Audition()
         self.voices: dict[str, Voice | None] = {}
-        self.takes, self._planning, self._speaking = LiveTakes(link, self), LatestTask(self), LatestTask(self)
+        self.takes = LiveTakes(link, self)
+        self._planning = LatestTask(self)
+        self._speaking = LatestTask(self)
         self._planned: Audition | None = None
         self._plays_when_ready = False
-        self.phrase, self.speak_button = line_edit("The phrase to audition"), PriceButton("Speak")
+        self.phrase = line_edit("The phrase to audition")
+        self.speak_button = PriceButton("Speak")
         self.phrase.setMaxLength(LONGEST_LINE)
         self.hide_button = _toggle("Names hidden", lambda: self.hide_names(self.hide_button.isChecked()))
         self.match_button = _toggle("Same loudness", self._on_matching)
@@ -49,11 +54,9 @@ class AuditionPanel(QWidget):
         self.reveal_button = button("Reveal", lambda: self.hide_names(False))
         self.keep_button = button("Keep", lambda: spawn(self._keep(self.audition)))
         self.kept_button = IconButton("clock-counter-clockwise", "Kept auditions", self.offer_kept, 28)
-        self.rows, self.hint, self.remark = (
-            TakeRows(speaker, self._extras),
-            ElidedLabel(role="muted"),
-            WrappingLabel(),
-        )
+        self.rows = TakeRows(speaker, self._extras)
+        self.hint = ElidedLabel(role="muted")
+        self.remark = WrappingLabel()
         self._stars: dict[int, Stars] = {}
         choices = (self.hide_button, self.match_button, self.shuffle_button, self.kept_button)
         top = row(Label("Audition", "title"), None, *choices, self.reveal_button, self.keep_button, spacing=6)
@@ -129,7 +132,8 @@ class AuditionPanel(QWidget):
         self._set(dataclasses.replace(self.audition, **changes))  # type: ignore[arg-type]
 
     def _set(self, audition: Audition) -> None:
-        before, self.audition = self.audition, audition
+        before = self.audition
+        self.audition = audition
         if self.phrase.text() != audition.phrase:
             self.phrase.setText(audition.phrase)
             self.phrase.setCursorPosition(0)
@@ -153,7 +157,8 @@ class AuditionPanel(QWidget):
 
     async def _plan(self, pause: float) -> None:
         await asyncio.sleep(pause)
-        audition, studio = self.audition, self._link.studio
+        audition = self.audition
+        studio = self._link.studio
         found = await self._link.run(studio.voices.find(audition.voice_ids))
         self.voices = dict(zip(audition.voice_ids, found, strict=True))
         lines = [(voice_id, audition.phrase) for voice_id in audition.voice_ids]
@@ -178,7 +183,8 @@ class AuditionPanel(QWidget):
             self._say(error.message, "error")
 
     def _show(self) -> None:
-        audition, count = self.audition, len(self.audition.voice_ids)
+        audition = self.audition
+        count = len(self.audition.voice_ids)
         self.hide_button.setChecked(audition.is_hidden)
         self.match_button.setChecked(audition.is_matched)
         self.reveal_button.setVisible(audition.is_hidden)
@@ -199,7 +205,8 @@ class AuditionPanel(QWidget):
             self._play_if_ready()
 
     def _show_row(self, place: int, voice: Voice | None) -> None:
-        plan, shown = self.takes.plan, self.rows.rows[place]
+        plan = self.takes.plan
+        shown = self.rows.rows[place]
         is_unnamed = self.audition.is_hidden or self.audition.voice_ids[place] not in self.voices  # As yet.
         name = "" if is_unnamed else voice.name if voice else "Missing voice"
         restyle(shown.name, "role", "warning" if voice and caution_of(voice) else "")
@@ -217,7 +224,9 @@ class AuditionPanel(QWidget):
             shown.show_take(name, self.takes.sound(plan.take(place)), words)
 
     def _show_price(self) -> None:
-        bill, plan, show = self.takes.plan.unspoken(), self.takes.plan, self.speak_button.show_cost
+        bill = self.takes.plan.unspoken()
+        plan = self.takes.plan
+        show = self.speak_button.show_cost
         self.speak_button.setToolTip(tooltip(bill.sentence if bill.requests else ""))
         if bill.requests:
             show(bill.short, True, f"Speak in {counted(len(bill.requests), 'voice')}")
@@ -238,7 +247,8 @@ class AuditionPanel(QWidget):
 
     def _play_if_ready(self) -> None:
         """Not before all are in, since their common loudness depends on each."""
-        plan, rows = self.takes.plan, self.rows.rows
+        plan = self.takes.plan
+        rows = self.rows.rows
         are_measured = all(each.wave.sound or not plan.takes(n) for n, each in enumerate(rows))
         if self._plays_when_ready and are_measured and not plan.coming():
             self._plays_when_ready = False

@@ -78,7 +78,8 @@ class BlendPage(DesignPage):
             slider.setValue(round(shares[number][1] * 100) if number < len(shares) else 0)
 
     async def _listen(self) -> None:
-        run, voices = self._link.run, self._link.studio.voices
+        run = self._link.run
+        voices = self._link.studio.voices
         self._say("Speaking")
         [voice] = await run(voices.find([mix_text(self.mix())]))
         assert voice
@@ -87,7 +88,9 @@ class BlendPage(DesignPage):
         self._speaker.play("blend", SoundCue(sound.path, sound.gain_to()))
 
     async def _vary(self) -> None:
-        mix, run, jobs = self.mix(), self._link.run, self._link.studio.jobs
+        mix = self.mix()
+        run = self._link.run
+        jobs = self._link.studio.jobs
         quote = await run(jobs.quote(BLEND_MODEL, {"voice_ids": [*mix], "weights": [*mix.values()]}))
         await self._follow(await run(jobs.submit(quote, front=True)), play=True)
 

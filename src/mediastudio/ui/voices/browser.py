@@ -25,7 +25,8 @@ from mediastudio.voices.search import VoiceQuery, comes_first
 from mediastudio.voices.sound_cue import SoundCue
 from mediastudio.voices.sounds import Sound
 
-TYPING_PAUSE, STEPPING_PAUSE = 0.3, 0.15
+TYPING_PAUSE = 0.3
+STEPPING_PAUSE = 0.15
 PAGE = 30
 
 _KINDS = {"": "All", "mine": "Mine", "local": "Local", "hosted": "Hosted", "licensed": "Licensed"}
@@ -36,12 +37,16 @@ class VoiceBrowser(QWidget):
         self, link: StudioLink, speaker: Speaker, remembered: QSettings, connect_account: OnClick
     ) -> None:
         super().__init__()
-        self._link, self._speaker, self._remembered = link, speaker, remembered
-        self._connect_account, self._operations = connect_account, link.studio.voices
+        self._link = link
+        self._speaker = speaker
+        self._remembered = remembered
+        self._connect_account = connect_account
+        self._operations = link.studio.voices
         self._loading, self._asking, self._sampling, self._drawing = (LatestTask(self) for _ in range(4))
         self.ours: list[Voice] = []  # All but the hosted library.
         self._hosted: list[Voice] = []
-        self._pages, self._language = 0, str(remembered.value("voice_language", QLocale().name()[:2]))
+        self._pages = 0
+        self._language = str(remembered.value("voice_language", QLocale().name()[:2]))
         self._language = self._language if self._language != "C" else "en"
         self._has_account = link.studio.account.has_key
         self.search = SearchBox("Search voices")
@@ -50,8 +55,11 @@ class VoiceBrowser(QWidget):
         self.search.stepped_down.connect(self._enter_results)
         self.kinds = Chips(_KINDS, self._on_filter)
         self.language_button = button("", self._offer_languages, "chip")
-        self.record_button, self.design_button = button("Record"), button("Design")
-        self.list, self.empty, self.tasks = VoiceList(speaker), EmptyState(), Tasks()
+        self.record_button = button("Record")
+        self.design_button = button("Design")
+        self.list = VoiceList(speaker)
+        self.empty = EmptyState()
+        self.tasks = Tasks()
         self.more_button = button("More hosted voices", self._ask_for_more, "link")
         self.tasks.setFocusProxy(self.list)
         self._lay_out()
@@ -159,7 +167,8 @@ class VoiceBrowser(QWidget):
 
     def _on_filter(self) -> None:
         self.language_button.setText(f"{menu_text(language_name(self._language), 12) or 'Any'} ▾")
-        self._hosted, self._pages = [], 0
+        self._hosted = []
+        self._pages = 0
         self.more_button.hide()
         self._asking.cancel()
         if self._has_account and self.kinds.value not in ("mine", "local"):
@@ -177,7 +186,8 @@ class VoiceBrowser(QWidget):
             again = ("Try again", self._ask_for_more)
             self.tasks.say(f"{page.trouble} Hosted voices are missing.", again, is_trouble=True)
         else:
-            self._hosted, self._pages = self._hosted + page.voices, self._pages + 1
+            self._hosted = self._hosted + page.voices
+            self._pages = self._pages + 1
         self.more_button.setVisible(page.has_more)
         self._show()
 
@@ -206,7 +216,8 @@ class VoiceBrowser(QWidget):
             offer = ("Design", self.design_button.click)
             self.empty.say("microphone", "No voices of your own yet", advice, offer)
         else:
-            advice, offer = "Try fewer words, or another language.", ("Show every voice", self.show_all)
+            advice = "Try fewer words, or another language."
+            offer = ("Show every voice", self.show_all)
             self.empty.say("magnifying-glass", "No voice matches", advice, offer)
 
     def _offer_languages(self) -> None:
@@ -231,6 +242,7 @@ class VoiceBrowser(QWidget):
         if isinstance(event, VoicesChanged):
             self._loading.start(self.reload())
         elif isinstance(event, ConnectionChanged):
-            had, self._has_account = self._has_account, event.connection is not Connection.NO_KEY
+            had = self._has_account
+            self._has_account = event.connection is not Connection.NO_KEY
             if had != self._has_account:
                 self._on_filter()

@@ -32,18 +32,23 @@ class ClipForm(QWidget):
     ) -> None:
         """`passage` is what the person was given to read, and `known` what a transcript has for the cut."""
         super().__init__()
-        self._link, self._recording, self.trimmer = link, recording, trimmer
-        self._examining, self._saving = LatestTask(self), LatestTask(self)
+        self._link = link
+        self._recording = recording
+        self.trimmer = trimmer
+        self._examining = LatestTask(self)
+        self._saving = LatestTask(self)
         self._found: list[ClipProblem] | None = None  # None while the cut is being examined.
         self._typed_for = self._span()
-        self._hearing, self.hearing = LatestTask(self), WrappingLabel(role="muted")
+        self._hearing = LatestTask(self)
+        self.hearing = WrappingLabel(role="muted")
         self._filled = known  # What was put in the box for the person.
         self._heard = known
         self.findings = WrappingLabel()
         self.words = TextBox("The exact words")
         self.obstacle = WrappingLabel(role="muted")
         self.words.setFixedHeight(72)
-        self.name, self.speaker = line_edit("Name of the voice"), line_edit("The speaker", "Their name")
+        self.name = line_edit("Name of the voice")
+        self.speaker = line_edit("The speaker", "Their name")
         for edit in (self.name, self.speaker):
             edit.setMaxLength(LONGEST_NAME)
         self.consent = Switch("I am the speaker, or the speaker has agreed to have this voice cloned.")
@@ -153,7 +158,8 @@ class ClipForm(QWidget):
     def _findings_on_words(self) -> list[ClipProblem]:
         if not (words := self.words.text().strip()):
             return []
-        (start, end), (typed_start, typed_end) = self._span(), self._typed_for
+        (start, end) = self._span()
+        (typed_start, typed_end) = self._typed_for
         has_moved = max(abs(start - typed_start), abs(end - typed_end)) > 0.25
         return [*filter(None, [check_words(words, end - start, self._heard), _MOVED if has_moved else None])]
 

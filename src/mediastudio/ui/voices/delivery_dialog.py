@@ -19,7 +19,9 @@ _STEPS = 20  # In a unit.
 class Dial(QWidget):
     def __init__(self, name: str, low: float, high: float, value: float, unit: str) -> None:
         super().__init__()
-        self.slider, shown, label = Slider(name), Label(role="muted"), Label(name, "field")
+        self.slider = Slider(name)
+        shown = Label(role="muted")
+        label = Label(name, "field")
         label.setFixedWidth(164)
         shown.setFixedWidth(44)
         self.slider.setRange(round(low * _STEPS), round(high * _STEPS))
@@ -43,7 +45,8 @@ class DeliveryDialog(QDialog):
         said: list[Pronunciation],
     ) -> None:
         super().__init__(parent.window())
-        delivery, self._link = script.delivery, link
+        delivery = script.delivery
+        self._link = link
         self._models = models | (
             {} if delivery.hosted_model in models else {delivery.hosted_model: delivery.hosted_model}
         )
@@ -52,7 +55,8 @@ class DeliveryDialog(QDialog):
         self.line_pause = Dial("Pause between lines", 0, 5, script.line_pause, " s")
         self.model = Combo("Model for hosted voices", [*self._models.values()])
         self.model.setCurrentIndex([*self._models].index(delivery.hosted_model))
-        self.words, self.fault = TextBox("Pronunciations"), WrappingLabel(role="error")
+        self.words = TextBox("Pronunciations")
+        self.fault = WrappingLabel(role="error")
         self.words.setPlaceholderText("Nguyen = Win\nSQL = sequel")
         self.words.setPlainText("\n".join(f"{written} = {spoken}" for written, spoken in said))
         self.words.setFixedHeight(120)

@@ -31,7 +31,8 @@ class DescribePage(DesignPage):
         super().__init__(link, speaker)
         self._quoting = LatestTask(self)
         self._quote: Quote | None = None
-        self.description, self.words = TextBox("Description"), line_edit("What the samples say")
+        self.description = TextBox("Description")
+        self.words = line_edit("What the samples say")
         self.description.setPlaceholderText(
             "A woman in her sixties, low and unhurried, with a trace of Scots"
         )
@@ -57,7 +58,8 @@ class DescribePage(DesignPage):
             await self._follow(job, play=False)
 
     def _price(self) -> None:
-        self._quote, has_key = None, self._link.studio.account.has_key
+        self._quote = None
+        has_key = self._link.studio.account.has_key
         self.connect_button.setVisible(not has_key)
         self.design_button.show_cost("" if has_key else "needs an account", False)
         if has_key and not self.description.text().strip():

@@ -25,12 +25,14 @@ class DesignDialog(QDialog):
         self.setWindowTitle("Design a voice")
         self.voice: Voice | None = None
         self.blend = BlendPage(link, speaker, [voice for voice in voices if "kokoro" in voice.tags])
-        self.describe, self._pages = DescribePage(link, speaker, connect_account), QStackedWidget()
+        self.describe = DescribePage(link, speaker, connect_account)
+        self._pages = QStackedWidget()
         self.ways = Chips({0: "Blend", 1: "Describe"}, self._show_way)
         for page in (self.blend, self.describe):
             self._pages.addWidget(page)
             page.saved.connect(self._finish)
-        title, close = Label(self.windowTitle(), "title"), button("Close", self.reject)
+        title = Label(self.windowTitle(), "title")
+        close = button("Close", self.reject)
         column(row(title, self.ways, None, close, spacing=16), self._pages, on=self, spacing=14, margins=20)
         self.finished.connect(lambda: speaker.hold())
         self.resize(600, 600)

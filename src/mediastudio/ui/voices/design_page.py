@@ -25,10 +25,13 @@ class DesignPage(QWidget):
 
     def __init__(self, link: StudioLink, speaker: Speaker) -> None:
         super().__init__()
-        self._link, self._speaker = link, speaker
-        self._working, self._saving = LatestTask(self), LatestTask(self)
+        self._link = link
+        self._speaker = speaker
+        self._working = LatestTask(self)
+        self._saving = LatestTask(self)
         self.job: Job | None = None
-        self.samples, self.remark = TakeRows(speaker), WrappingLabel(role="muted")
+        self.samples = TakeRows(speaker)
+        self.remark = WrappingLabel(role="muted")
         self.name = line_edit("Name of the voice", "Name the voice")
         self.name.setMaxLength(LONGEST_NAME)
         self.save_button = button("Save as a voice", self.save)
@@ -64,7 +67,8 @@ class DesignPage(QWidget):
             slot.start(run())
 
     async def _follow(self, job: Job, play: bool) -> None:
-        run, studio = self._link.run, self._link.studio
+        run = self._link.run
+        studio = self._link.studio
         self.job = job
         self.samples.set_count(0)
         self._say("Making the samples. They also go to the library.")

@@ -27,10 +27,12 @@ class ScriptDraft(QObject):
 
     def __init__(self, link: StudioLink, text: ScriptText) -> None:
         super().__init__(text)
-        self._link, self._text = link, text
+        self._link = link
+        self._text = text
         self.script = self.planned = blank_script()  # As last read from the text, and as `takes` has it.
         self.voices: dict[str, Voice | None] = {}
-        self.takes, self._planning = LiveTakes(link, self), LatestTask(self)
+        self.takes = LiveTakes(link, self)
+        self._planning = LatestTask(self)
         self._is_typed = False
         text.textChanged.connect(self._on_typing)
         self.takes.outdated.connect(self.plan_soon)
@@ -46,7 +48,8 @@ class ScriptDraft(QObject):
     def open(self, script: Script) -> None:
         self._read_text()
         self._text.show_lines(script.lines)
-        self._is_typed, self.script = False, script
+        self._is_typed = False
+        self.script = script
         self.change()
         self.opened.emit()
 
@@ -94,11 +97,13 @@ class ScriptDraft(QObject):
     async def _plan(self, pause: float) -> None:
         await asyncio.sleep(pause)
         self._read_text()
-        script, studio = self.script, self._link.studio
+        script = self.script
+        studio = self._link.studio
         voice_ids = [script.cast[speaker] for speaker in script.speakers]
         voices = await self._link.run(studio.voices.find(voice_ids))
         plan = await self._link.run(studio.speech_jobs.plan_script(script))
-        self.planned, self.voices = script, dict(zip(voice_ids, voices, strict=True))
+        self.planned = script
+        self.voices = dict(zip(voice_ids, voices, strict=True))
         self.takes.use(plan)
 
 

@@ -36,7 +36,8 @@ class ScriptExportDialog(QDialog):
     def __init__(self, parent: QWidget, script: Script, caution: str, remembered: QSettings) -> None:
         super().__init__(parent.window())
         self._remembered = remembered
-        self.name, self.folder = line_edit("Name"), FolderEdit(remembered)
+        self.name = line_edit("Name")
+        self.folder = FolderEdit(remembered)
         self.name.setText(script.title)
         self.name.selectAll()
         self.format = Combo("Format", [FORMAT_NAMES[format] for format in FORMATS])
@@ -84,7 +85,8 @@ async def export_script(
     if exported := await tasks.run(
         "Exporting", lambda progress: link.run(save(functools.partial(progress, "")))
     ):
-        first, others = exported.paths[0], exported.paths[1:]
+        first = exported.paths[0]
+        others = exported.paths[1:]
         beside = f", with {counted(len(others), 'file')} beside it" if others else ""
         tasks.say(
             f"Saved {first}{beside}, at {exported.loudness:.1f} LUFS. {caution}".strip(),

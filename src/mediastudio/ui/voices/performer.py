@@ -18,7 +18,8 @@ from mediastudio.ui.widgets.tasks import Tasks
 from mediastudio.voices.plan import Plan, SpeechPrice
 from mediastudio.voices.script import Line, Script
 
-SCRIPT, SCENE = "script", "scene"
+SCRIPT = "script"
+SCENE = "scene"
 
 
 class Performer(QObject):
@@ -26,7 +27,10 @@ class Performer(QObject):
         self, link: StudioLink, speaker: Speaker, draft: ScriptDraft, tasks: Tasks, remembered: QSettings
     ) -> None:
         super().__init__(draft)
-        self._link, self._speaker, self._draft, self._tasks = link, speaker, draft, tasks
+        self._link = link
+        self._speaker = speaker
+        self._draft = draft
+        self._tasks = tasks
         self._remembered = remembered
 
     @property
@@ -43,7 +47,8 @@ class Performer(QObject):
         """Speaks the lines that have no take, and plays them."""
 
         async def speak() -> None:
-            is_seen, plan = await self._draft.settle(), self._draft.takes.plan
+            is_seen = await self._draft.settle()
+            plan = self._draft.takes.plan
             bill = plan.unspoken()
             keys = {request.key for request in bill.requests}
             places = [
@@ -136,7 +141,9 @@ class Performer(QObject):
 
     async def _perform_scene(self, again: bool) -> None:
         await self._draft.settle()
-        script, run, studio = self._draft.planned, self._link.run, self._link.studio
+        script = self._draft.planned
+        run = self._link.run
+        studio = self._link.studio
         plan = await run(studio.speech_jobs.plan_scene(script))
         if (request := plan.sayings[0].request) is None:
             raise StudioError("invalid_input", plan.sayings[0].problem)

@@ -37,12 +37,15 @@ class RecordDialog(QDialog):
     def __init__(self, parent: QWidget, link: StudioLink) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("A voice from a recording")
-        self._link, self._opening = link, LatestTask(self)
+        self._link = link
+        self._opening = LatestTask(self)
         self.voice: Voice | None = None
         self.form: ClipForm | None = None
-        self.recorder, self.tasks = Recorder(link.studio.folder.scratch), Tasks(margins=0)
+        self.recorder = Recorder(link.studio.folder.scratch)
+        self.tasks = Tasks(margins=0)
         self.back_button = button("‹ Another recording", self._go_back, "link")
-        card, self._start = frame("card"), QWidget()
+        card = frame("card")
+        self._start = QWidget()
         column(Label("Something to read", "muted"), WrappingLabel(PASSAGE), on=card, margins=14)
         sources = (
             button("Import a file…", lambda: self._opening.start(self._import())),
@@ -92,7 +95,9 @@ class RecordDialog(QDialog):
         self, source: Path | Asset, cut: Cut | None, progress: Progress
     ) -> tuple[Asset, Trimmer]:
         """The recording goes into the library first, so that closing this loses nothing."""
-        run, studio, report = self._link.run, self._link.studio, functools.partial(progress, "")
+        run = self._link.run
+        studio = self._link.studio
+        report = functools.partial(progress, "")
         asset = (
             source
             if isinstance(source, Asset)

@@ -47,13 +47,15 @@ class Recorder(QWidget):
 
     def __init__(self, scratch: Path) -> None:
         super().__init__()
-        self._scratch, self._devices, self._watching = scratch, QMediaDevices(self), LatestTask(self)
+        self._scratch = scratch
+        self._devices = QMediaDevices(self)
+        self._watching = LatestTask(self)
         self.recording: Recording | None = None
-        self.device, self.meter, self.time = Combo("Microphone", []), LevelMeter(), Label("0:00", "muted")
-        self.record_button, self.remark = (
-            button("Record", self.toggle, "accent"),
-            WrappingLabel(role="warning"),
-        )
+        self.device = Combo("Microphone", [])
+        self.meter = LevelMeter()
+        self.time = Label("0:00", "muted")
+        self.record_button = button("Record", self.toggle, "accent")
+        self.remark = WrappingLabel(role="warning")
         controls = row(self.record_button, self.meter, self.time, spacing=12)
         controls.setStretchFactor(self.meter, 1)
         column(self.device, controls, self.remark, on=self, spacing=12)

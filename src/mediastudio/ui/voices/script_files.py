@@ -16,8 +16,11 @@ from mediastudio.voices.script import Script
 
 class ScriptFiles:
     def __init__(self, link: StudioLink, view: QWidget, draft: ScriptDraft, tasks: Tasks) -> None:
-        self._run, self._scripts = link.run, link.studio.scripts
-        self._view, self._draft, self._tasks = view, draft, tasks
+        self._run = link.run
+        self._scripts = link.studio.scripts
+        self._view = view
+        self._draft = draft
+        self._tasks = tasks
 
     async def offer(self, anchor: QWidget) -> None:
         scripts = await self._run(self._scripts.all())
@@ -34,10 +37,12 @@ class ScriptFiles:
     async def import_script(self, path: Path | None = None) -> None:
         """It becomes a new script. Speakers whom the open one has too keep their voices."""
         if path := path or await choose_file(self._view, "Import a script"):
-            read, present = await self._run(self._scripts.read(path)), self._draft.script
+            read = await self._run(self._scripts.read(path))
+            present = self._draft.script
             cast = {speaker: present.cast[speaker] for speaker in read.speakers if speaker in present.cast}
             self._open(Script(read.id, read.title, read.lines, cast, present.delivery, present.line_pause))
-            lines, speakers = counted(len(read.lines), "line"), counted(len(read.speakers), "speaker")
+            lines = counted(len(read.lines), "line")
+            speakers = counted(len(read.speakers), "speaker")
             self._tasks.say(f"Imported {lines} for {speakers}.")
 
     def _open(self, script: Script) -> None:

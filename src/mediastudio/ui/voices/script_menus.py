@@ -37,8 +37,12 @@ class ScriptMenus:
         at_hand: Callable[[], list[Voice]],
     ) -> None:
         """`at_hand` gives the voices to offer for a speaker."""
-        self._link, self._view, self._draft, self._performer = link, view, draft, performer
-        self._tasks, self._at_hand = tasks, at_hand
+        self._link = link
+        self._view = view
+        self._draft = draft
+        self._performer = performer
+        self._tasks = tasks
+        self._at_hand = at_hand
 
     def offer(self, fill: Callable[[QMenu], object], at: QPoint | None = None) -> None:
         """With no `at`, below the caret."""
@@ -56,7 +60,8 @@ class ScriptMenus:
         self.offer(fill, at)
 
     def add_speakers(self, menu: QMenu) -> None:
-        places, script = self._view.selected_places(), self._draft.script
+        places = self._view.selected_places()
+        script = self._draft.script
         present = self._view.lines()[self._view.place].speaker
         for speaker in script.speakers:
             give = functools.partial(self._view.change, places, speaker=speaker)
@@ -78,7 +83,8 @@ class ScriptMenus:
             add_choice(menu, speaker, script.cast[speaker] == voice.id, cast)
 
     def add_takes(self, menu: QMenu) -> None:
-        place, plan = self._view.place, self._draft.takes.plan
+        place = self._view.place
+        plan = self._draft.takes.plan
         line = self._view.lines()[place]
         for number, take in enumerate(plan.takes(place), 1):
             words = f"Take {number} · {span(take.assets[0].info.duration or 0)}"
@@ -91,7 +97,8 @@ class ScriptMenus:
 
     async def offer_directions(self) -> None:
         """After a slash, which the chosen direction replaces."""
-        position, script = self._view.textCursor().position(), self._draft.script
+        position = self._view.textCursor().position()
+        script = self._draft.script
         voice_id = script.cast.get(self._view.lines()[self._view.place].speaker, "")
         model, tags = await self._link.run(
             self._link.studio.speech_jobs.directions(voice_id, script.delivery.hosted_model)
@@ -115,7 +122,8 @@ class ScriptMenus:
 
     def _add_voices(self, menu: QMenu, speaker: str) -> None:
         let_scroll(menu)
-        present, cast_id = self._draft.voice_of(speaker), self._draft.script.cast.get(speaker)
+        present = self._draft.voice_of(speaker)
+        cast_id = self._draft.script.cast.get(speaker)
         for voice in {voice.id: voice for voice in filter(None, [present, *self._at_hand()])}.values():
             cast = functools.partial(self._cast, speaker, voice)
             add_choice(menu, f"{voice.name} · {kind_of(voice)}", voice.id == cast_id, cast)
@@ -161,7 +169,8 @@ class _TypingOn(QObject):
 
     def __init__(self, menu: QMenu, view: ScriptView) -> None:
         super().__init__(menu)
-        self._menu, self._view = menu, view
+        self._menu = menu
+        self._view = view
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:

@@ -38,10 +38,14 @@ class ScriptPanel(QWidget):
         self, link: StudioLink, speaker: Speaker, remembered: QSettings, at_hand: Callable[[], list[Voice]]
     ) -> None:
         super().__init__()
-        self._link, self._speaker, self._heard_place = link, speaker, -1
+        self._link = link
+        self._speaker = speaker
+        self._heard_place = -1
         self._tokens: dict[str, str] = {}
         self._has_takes = False
-        self.view, self.tasks, self.timeline = ScriptView(self._look_of), Tasks(margins=0), Timeline()
+        self.view = ScriptView(self._look_of)
+        self.tasks = Tasks(margins=0)
+        self.timeline = Timeline()
         self.draft = draft = ScriptDraft(link, self.view)
         self.performer = performer = Performer(link, speaker, draft, self.tasks, remembered)
         self.files = ScriptFiles(link, self.view, draft, self.tasks)
@@ -52,9 +56,12 @@ class ScriptPanel(QWidget):
         self.delivery_button = button("Delivery", self.edit_delivery)
         self.import_button = button("Import", lambda: self.tasks.attempt(self.files.import_script))
         self.export_button = button("Export ▾", self._offer_exports)
-        self.cast, self.remark, self.length = ElidedLabel(role="muted"), WrappingLabel(), Label(role="muted")
+        self.cast = ElidedLabel(role="muted")
+        self.remark = WrappingLabel()
+        self.length = Label(role="muted")
         self.play_button = PlayDot("Play the script", lambda: performer.toggle_from(0))
-        self.stop_button, self.speak_button = button("Stop", performer.stop_speaking), PriceButton("Speak")
+        self.stop_button = button("Stop", performer.stop_speaking)
+        self.speak_button = PriceButton("Speak")
         self._lay_out()
         self._wire()
 
@@ -110,7 +117,8 @@ class ScriptPanel(QWidget):
             self.performer.play_line(place)
 
     def _look_of(self, place: int, line: script.Line) -> LineLook:
-        voice, planned = self.draft.voice_of(line.speaker), self.draft.planned.lines
+        voice = self.draft.voice_of(line.speaker)
+        planned = self.draft.planned.lines
         look = LineLook(self._tokens.get(line.speaker, "muted"), voice.name if voice else "no voice")
         if place >= len(planned) or planned[place][:2] != line[:2]:  # It is being typed.
             return look
@@ -119,7 +127,8 @@ class ScriptPanel(QWidget):
 
     def _status_of(self, place: int, line: script.Line) -> tuple[str, str, str]:
         plan = self.draft.takes.plan
-        trouble, takes = plan.trouble(place), plan.takes(place)
+        trouble = plan.trouble(place)
+        takes = plan.takes(place)
         if job := plan.under_way(place):
             return self.draft.takes.step_words(job), "warning" if job.needs_person else "muted", trouble
         if take := plan.take(place, line.take):
@@ -131,7 +140,8 @@ class ScriptPanel(QWidget):
         return "Edited" if is_edited else "", "warning", ""
 
     def _show(self) -> None:
-        planned, plan = self.draft.planned, self.draft.takes.plan
+        planned = self.draft.planned
+        plan = self.draft.takes.plan
         self._tokens = {name: speaker_token(n) for n, name in enumerate(planned.speakers)}
         self._has_takes = any(map(plan.takes, plan.places))
         self.title_button.setText(f"{menu_text(planned.title, 24)} ▾")
@@ -151,7 +161,8 @@ class ScriptPanel(QWidget):
 
     def _show_price(self) -> None:
         plan = self.draft.takes.plan
-        bill, coming = plan.unspoken(), plan.coming()
+        bill = plan.unspoken()
+        coming = plan.coming()
         self.stop_button.setVisible(any(job.state is State.QUEUED for job in coming))
         self.speak_button.setToolTip(tooltip(bill.sentence if bill.requests else ""))
         if bill.requests:
@@ -167,7 +178,8 @@ class ScriptPanel(QWidget):
 
     def _show_remark(self) -> None:
         """What is wrong with the line at the caret or else with any, or what to know about them."""
-        plan, here = self.draft.takes.plan, self.view.place
+        plan = self.draft.takes.plan
+        here = self.view.place
         places = [*([here] if here < len(plan.sayings) else []), *plan.places]
         if trouble := next((f"Line {at + 1}: {words}" for at in places if (words := plan.trouble(at))), ""):
             self.remark.say(trouble[:400], "error")

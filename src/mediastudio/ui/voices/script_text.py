@@ -26,7 +26,10 @@ from mediastudio.ui.widgets.layout import styled
 from mediastudio.voices.dialogue import USUAL_LINE, lines_in
 from mediastudio.voices.script import NARRATOR, Line, check_size, within_limit
 
-LEFT, RIGHT, GAP = 124, 142, 26  # Room for the speaker, for the take, and between lines.
+# Room for the speaker, for the take, and between lines.
+LEFT = 124
+RIGHT = 142
+GAP = 26
 
 LINES_MIME = "application/x-mediastudio-lines"
 
@@ -67,7 +70,8 @@ class ScriptText(QTextEdit):
         self.setTextCursor(QTextCursor(self.document().findBlockByNumber(place)))
 
     def selected_places(self) -> range:
-        cursor, find = self.textCursor(), self.document().findBlock
+        cursor = self.textCursor()
+        find = self.document().findBlock
         return range(
             find(cursor.selectionStart()).blockNumber(), find(cursor.selectionEnd()).blockNumber() + 1
         )
@@ -97,7 +101,8 @@ class ScriptText(QTextEdit):
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """Other programs get several lines as `Name: line`. This one gets all that they hold."""
-        cursor, mime = self.textCursor(), QMimeData()
+        cursor = self.textCursor()
+        mime = QMimeData()
         parts = cursor.selectedText().split("\u2029")
         first = self.document().findBlock(cursor.selectionStart())
         lines = [
@@ -123,7 +128,8 @@ class ScriptText(QTextEdit):
             self._highlighter.rehighlight()
 
     def _lines_in(self, source: QMimeData) -> list[Line]:
-        text, cursor = within_limit(source.text()), self.textCursor()
+        text = within_limit(source.text())
+        cursor = self.textCursor()
         blank = line_in(cursor.block())._replace(text="")
         if source.hasFormat(LINES_MIME):
             return [Line(*line) for line in json.loads(text_in(source, LINES_MIME))]
@@ -139,7 +145,9 @@ class ScriptText(QTextEdit):
         """As in any text, the first joins what is before the caret, and the last what is after it."""
         cursor.beginEditBlock()
         cursor.removeSelectedText()
-        here, was_at_start, had_tail = line_in(cursor.block()), cursor.atBlockStart(), not cursor.atBlockEnd()
+        here = line_in(cursor.block())
+        was_at_start = cursor.atBlockStart()
+        had_tail = not cursor.atBlockEnd()
         for number, line in enumerate(lines):
             if number:
                 is_pushed_down = was_at_start and had_tail and not line.text and number == len(lines) - 1

@@ -39,7 +39,8 @@ class ScriptView(ScriptText):
         self.textChanged.connect(self.viewport().update)
 
     def parts_of(self, place: int) -> dict[str, QRect]:
-        block, width = self.document().findBlockByNumber(place), self.viewport().width()
+        block = self.document().findBlockByNumber(place)
+        width = self.viewport().width()
         text = self.document().documentLayout().blockBoundingRect(block).toRect()
         text.translate(0, -self.verticalScrollBar().value())
         middle = text.top() + self.fontMetrics().height() // 2
@@ -51,7 +52,8 @@ class ScriptView(ScriptText):
         }
 
     def bring_into_view(self, place: int) -> None:
-        whole, bar = self.parts_of(place)["row"], self.verticalScrollBar()
+        whole = self.parts_of(place)["row"]
+        bar = self.verticalScrollBar()
         if whole.top() < 0 or whole.bottom() > self.viewport().height():
             bar.setValue(bar.value() + whole.top() - self.viewport().height() // 3)
 
@@ -119,7 +121,8 @@ class ScriptView(ScriptText):
 
     def _paint_line(self, painter: QPainter, place: int, parts: dict[str, QRect]) -> None:
         look = self._look_of(place, line := line_in(self.document().findBlockByNumber(place)))
-        whole, chip = parts["row"], parts["speaker"]
+        whole = parts["row"]
+        chip = parts["speaker"]
         if look.is_playing:
             painter.fillRect(whole, colour("selected"))
         painter.fillRect(QRect(0, whole.bottom(), whole.width(), 1), colour("line"))

@@ -13,7 +13,8 @@ from mediastudio.ui.widgets.painting import draw_play, draw_sound, use_size, wri
 from mediastudio.voices.sound_cue import SoundCue
 from mediastudio.voices.sounds import Sound
 
-STAR_WIDTH, ROOMY_WIDTH = 16, 340
+STAR_WIDTH = 16
+ROOMY_WIDTH = 340
 
 
 class PlayDot(IconButton):
@@ -60,7 +61,8 @@ class _Wave(QWidget):
         super().__init__()
         self.sound: Sound | None = None
         self.heard: float | None = None
-        self.words, self.token = "", "muted"
+        self.words = ""
+        self.token = "muted"
         self.setMinimumWidth(12)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -77,12 +79,11 @@ class TakeRow(QFrame):
 
     def __init__(self, speaker: Speaker, letter: str, *extras: QWidget) -> None:
         super().__init__()
-        self._speaker, self.gain = speaker, 1.0
-        self.play_button, self.name, self.wave = (
-            PlayDot(f"Play {letter}", self._on_button),
-            ElidedLabel(),
-            _Wave(),
-        )
+        self._speaker = speaker
+        self.gain = 1.0
+        self.play_button = PlayDot(f"Play {letter}", self._on_button)
+        self.name = ElidedLabel()
+        self.wave = _Wave()
         (mark := Label(letter, "heading")).setFixedWidth(12)
         parts = (self.play_button, mark, self.name, self.wave, *extras)
         self._line = row(*parts, on=styled(self, "take"), spacing=10, margins=(10, 2, 8, 2))
@@ -93,7 +94,9 @@ class TakeRow(QFrame):
         """`words` stand in for a sound that is not there."""
         self.name.setText(name)
         self.name.setVisible(bool(name))
-        self.wave.sound, self.wave.words, self.wave.token = sound, words, "error" if is_trouble else "muted"
+        self.wave.sound = sound
+        self.wave.words = words
+        self.wave.token = "error" if is_trouble else "muted"
         self.setToolTip(tooltip(f"{name}\n{words}".strip()))
         self.setAccessibleName(f"{self.play_button.accessibleName()}. {name} {words}")
         self.wave.update()

@@ -21,7 +21,9 @@ class TakeRows(QWidget):
     def __init__(self, speaker: Speaker, extras: Callable[[int], list[QWidget]] = lambda _place: []) -> None:
         super().__init__()
         self.rows: list[TakeRow] = []
-        self.current, self._speaker, self._extras = 0, speaker, extras
+        self.current = 0
+        self._speaker = speaker
+        self._extras = extras
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(8)

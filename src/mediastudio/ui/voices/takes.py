@@ -23,7 +23,8 @@ class LiveTakes(QObject):
 
     def __init__(self, link: StudioLink, parent: QObject) -> None:
         super().__init__(parent)
-        self.plan, self._link = Plan(), link
+        self.plan = Plan()
+        self._link = link
         self._sounds: dict[str, Sound | None] = {}
         self._wanted: dict[str, Job] = {}
         self._recent: dict[str, Job] = {}  # News that a plan being made may have just missed.
@@ -35,7 +36,8 @@ class LiveTakes(QObject):
     def use(self, plan: Plan) -> None:
         for job in self._recent.values():
             plan.note(job)
-        self.plan, self._recent = plan, {}
+        self.plan = plan
+        self._recent = {}
         self.changed.emit()
 
     def sound(self, take: Job | None) -> Sound | None:
@@ -78,7 +80,8 @@ class LiveTakes(QObject):
 
     async def _measure(self) -> None:
         while self._wanted:
-            take, sound = next(iter(self._wanted.values())), None
+            take = next(iter(self._wanted.values()))
+            sound = None
             with suppress(StudioError):  # Playing it will say what is wrong.
                 sound = await self._link.run(self._link.studio.voices.sound_of(take.assets[0]))
             self._sounds[self._wanted.pop(take.id).id] = sound
@@ -93,7 +96,8 @@ class LiveTakes(QObject):
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, JobChanged) and event.job.task == SPEAK_TASK:
-            earlier, self._recent[event.job.id] = self._recent.get(event.job.id), event.job
+            earlier = self._recent.get(event.job.id)
+            self._recent[event.job.id] = event.job
             is_news = not earlier or self._stage_of(earlier) != self._stage_of(event.job)
             if self.plan.note(event.job) and is_news:
                 self._tell()

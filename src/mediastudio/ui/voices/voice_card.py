@@ -28,10 +28,15 @@ CastMenu = Callable[[QMenu, Voice], None]  # Adds an entry for each speaker who 
 class VoiceCard(QFrame):
     def __init__(self, link: StudioLink, browser: VoiceBrowser, add_speakers: CastMenu) -> None:
         super().__init__()
-        self._link, self._browser, self._add_speakers = link, browser, add_speakers
-        self._list, self._tasks, self._looking = browser.list, browser.tasks, LatestTask(self)
+        self._link = link
+        self._browser = browser
+        self._add_speakers = add_speakers
+        self._list = browser.list
+        self._tasks = browser.tasks
+        self._looking = LatestTask(self)
         self._voice: Voice | None = None
-        self.name, self.licence = ElidedLabel(role="heading"), WrappingLabel(role="muted")
+        self.name = ElidedLabel(role="heading")
+        self.licence = WrappingLabel(role="muted")
         self.note = line_edit("Note on the voice", "Add a note")
         self.note.setMaxLength(LONGEST_NOTE)
         self._typing = QTimer(self, singleShot=True, interval=400)
@@ -81,7 +86,8 @@ class VoiceCard(QFrame):
             menu.addAction("Remove the download", attempt(self._remove))
 
     def _show(self) -> None:
-        voice, before = self._list.current, self._voice
+        voice = self._list.current
+        before = self._voice
         if not (voice and before and voice.id == before.id):
             self.flush()
             self.note.setText(voice.note if voice else "")
@@ -114,7 +120,8 @@ class VoiceCard(QFrame):
             pop_below(menu, self.cast_button)
 
     async def _add_folder(self, given: Path | None) -> None:
-        title, mode = "A folder of Piper or Kokoro voices", QFileDialog.FileMode.Directory
+        title = "A folder of Piper or Kokoro voices"
+        mode = QFileDialog.FileMode.Directory
         for folder in [given] if given else await choose_paths(self, title, mode):
             found = await self._link.run(self._link.studio.voices.add_folder(folder))
             self._tasks.say(f"Added {counted(len(found), 'voice')}. They stay in {folder}.")

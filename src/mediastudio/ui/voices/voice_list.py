@@ -29,7 +29,8 @@ Index = QModelIndex | QPersistentModelIndex
 
 ROW_HEIGHT = 56
 _ROOT = QModelIndex()
-_SPOKEN, _TOOLTIP = int(Qt.ItemDataRole.AccessibleTextRole), int(Qt.ItemDataRole.ToolTipRole)
+_SPOKEN = int(Qt.ItemDataRole.AccessibleTextRole)
+_TOOLTIP = int(Qt.ItemDataRole.ToolTipRole)
 
 
 def language_name(code: str) -> str:
@@ -69,7 +70,8 @@ class VoiceList(QListView):
 
     def __init__(self, speaker: Speaker) -> None:
         super().__init__()
-        self.rows, self.speaker = VoiceRows(), speaker
+        self.rows = VoiceRows()
+        self.speaker = speaker
         self.samples: dict[str, Sound] = {}
         self.auditioned: tuple[str, ...] = ()
         self.loading_id = self._sounding_id = ""
@@ -90,7 +92,8 @@ class VoiceList(QListView):
 
     def show_voices(self, voices: list[Voice]) -> None:
         """The current voice and the view stay where they are."""
-        current, place = self.current, self.verticalScrollBar().value()
+        current = self.current
+        place = self.verticalScrollBar().value()
         self.rows.beginResetModel()
         self.rows.voices = voices
         self.rows.endResetModel()
@@ -153,13 +156,17 @@ class _RowPainter(QStyledItemDelegate):
         return QSize(200, ROW_HEIGHT)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        view, box, parts = self._view, option.rect.adjusted(8, 1, -4, -1), parts_of(option.rect)
-        voice, is_current = view.rows.voices[index.row()], index == view.currentIndex()
+        view = self._view
+        box = option.rect.adjusted(8, 1, -4, -1)
+        parts = parts_of(option.rect)
+        voice = view.rows.voices[index.row()]
+        is_current = index == view.currentIndex()
         if is_current or option.state & QStyle.StateFlag.State_MouseOver:
             fill_rounded(painter, box, "selected" if is_current else "hover")
         if option.state & QStyle.StateFlag.State_HasFocus:
             outline_rounded(painter, box, "accent_text")
-        heard, sample = view.speaker.seconds_into(("sample", voice.id)), view.samples.get(voice.id)
+        heard = view.speaker.seconds_into(("sample", voice.id))
+        sample = view.samples.get(voice.id)
         icon = "download-simple-bold" if voice.to_download and not sample else "play-fill"
         draw_play(
             painter,

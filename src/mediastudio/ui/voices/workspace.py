@@ -30,8 +30,10 @@ MOST_AT_HAND = 24
 
 class VoicesWorkspace:
     def __init__(self, link: StudioLink, remembered: QSettings, connect_account: OnClick) -> None:
-        self._link, self._connect_account = link, connect_account
-        self.side, self.booth = QWidget(), QWidget()
+        self._link = link
+        self._connect_account = connect_account
+        self.side = QWidget()
+        self.booth = QWidget()
         self.speaker = speaker = Speaker(self.booth)
         self.browser = browser = VoiceBrowser(link, speaker, remembered, connect_account)
         self.audition = AuditionPanel(link, speaker)
@@ -104,7 +106,8 @@ class VoicesWorkspace:
         self.script.tasks.attempt(lambda: self._take(sources[0]))
 
     async def _take(self, source: Source) -> None:
-        run, studio = self._link.run, self._link.studio
+        run = self._link.run
+        studio = self._link.studio
         if isinstance(source, str) and is_asset_id(source):
             if (asset := await run(studio.assets.get(source))).kind in ("audio", "video"):
                 self.record(asset)

@@ -60,7 +60,8 @@ async def ask_in(
     fault_in: Callable[[str], str] = lambda _text: "",
 ) -> str:
     """A fault is shown while the text can still be corrected."""
-    dialog, fault = QDialog(parent.window()), WrappingLabel(role="error")
+    dialog = QDialog(parent.window())
+    fault = WrappingLabel(role="error")
     yes_button = button(yes, dialog.accept, "accent")
 
     def check(text: str) -> None:

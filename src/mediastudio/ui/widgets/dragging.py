@@ -64,7 +64,9 @@ class DragSource(QObject):
         picture: Callable[[], QPixmap] | None = None,
     ) -> None:
         super().__init__(widget)
-        self._widget, self.payload, self._picture = widget, payload, picture or widget.grab
+        self._widget = widget
+        self.payload = payload
+        self._picture = picture or widget.grab
         self._pressed_at: QPoint | None = None
         widget.installEventFilter(self)
 

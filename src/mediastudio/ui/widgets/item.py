@@ -39,7 +39,8 @@ class Item(Openable):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self.thumbnail = Thumbnail(link, 44, 44)
-        self.title, self.detail = ElidedLabel(), ElidedLabel(role="muted")
+        self.title = ElidedLabel()
+        self.detail = ElidedLabel(role="muted")
         self.second_line = row(self.detail, None, spacing=6)
         words = column(None, self.title, self.second_line, None, spacing=2)
         row(self.thumbnail, words, on=self, margins=4)

@@ -29,8 +29,10 @@ def draw_bars(painter: QPainter, room: QRect, bar: Bar, pitch: int = 4, within: 
     """`within` is the part that needs drawing."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    count, middle = room.width() // pitch, room.toRectF().center().y()
-    left, right = (within or room).left() - room.x(), (within or room).right() - room.x()
+    count = room.width() // pitch
+    middle = room.toRectF().center().y()
+    left = (within or room).left() - room.x()
+    right = (within or room).right() - room.x()
     for number in range(max(0, left // pitch), min(count, right // pitch + 1)):
         level, token = bar(number / count, (number + 1) / count)
         height = max(2, round(room.height() * level))

@@ -19,7 +19,8 @@ class PriceButton(QPushButton):
         self.show_cost("", enabled=False)
 
     def show_cost(self, cost: str, enabled: bool, words: str = "") -> None:
-        self.cost, self.words = cost, words or self.words
+        self.cost = cost
+        self.words = words or self.words
         self.setEnabled(enabled)
         self.setAccessibleName(f"{self.words}. {cost}")
         self.updateGeometry()
@@ -31,7 +32,8 @@ class PriceButton(QPushButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        box, middle = self.rect().adjusted(14, 0, -14, 0), Qt.AlignmentFlag.AlignVCenter
+        box = self.rect().adjusted(14, 0, -14, 0)
+        middle = Qt.AlignmentFlag.AlignVCenter
         with QPainter(self) as painter:
             painter.setPen(colour("on_accent" if self.isEnabled() else "muted"))
             font = self.font()

@@ -28,9 +28,11 @@ LONGEST_MESSAGE = 260
 class TaskRow(QFrame):
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.words, self.bar = ElidedLabel(title, "small"), QProgressBar(textVisible=False, maximum=1000)
+        self.words = ElidedLabel(title, "small")
+        self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.cancel_button = IconButton("x", f"Cancel: {title}", side=20)
-        self._title, self._news = title, ("", 0.0)
+        self._title = title
+        self._news = ("", 0.0)
         top = row(self.words, None, self.cancel_button)
         column(top, self.bar, on=styled(self, "card"), spacing=6, margins=(12, 8, 8, 10))
         self.hide()
@@ -57,7 +59,8 @@ class Tasks(QWidget):
         self.rows: list[TaskRow] = []
         self._offer: Offer | None = None
         self._is_refusal = False
-        self.message, self.offer_button = WrappingLabel(role="small"), button("", self._take_offer, "link")
+        self.message = WrappingLabel(role="small")
+        self.offer_button = button("", self._take_offer, "link")
         self._notice = QFrame()
         self.dismiss_button = IconButton("x", "Dismiss", self.dismiss, 20)
         parts = (self.message, self.offer_button, self.dismiss_button)
@@ -108,7 +111,8 @@ class Tasks(QWidget):
             offer = ("Details", functools.partial(self._show_details, text))
         if offer is None:
             self._take_focus_from(self.offer_button)
-        self._offer, self._is_refusal = offer, False
+        self._offer = offer
+        self._is_refusal = False
         self.message.say(brief)
         self.offer_button.setText(offer[0] if offer else "")
         self.offer_button.setVisible(offer is not None)
@@ -147,7 +151,8 @@ class Tasks(QWidget):
             self._offer[1]()
 
     def _show_details(self, text: str) -> None:
-        dialog, box = QDialog(self.window()), TextBox("Details")
+        dialog = QDialog(self.window())
+        box = TextBox("Details")
         dialog.setWindowTitle("Details")
         dialog.resize(620, 420)
         box.setReadOnly(True)

@@ -21,11 +21,15 @@ class Thumbnail(QWidget):
         self.peaks = b""
         self._link = link
         self._loading = LatestTask(self)
-        self._icon, self._tokens = "", ("muted", "hover")
+        self._icon = ""
+        self._tokens = ("muted", "hover")
 
     def show_icon(self, icon: str, ink: str = "muted", fill: str = "hover") -> None:
         self._loading.cancel()
-        self._icon, self._tokens, self.image, self.peaks = icon, (ink, fill), QImage(), b""
+        self._icon = icon
+        self._tokens = (ink, fill)
+        self.image = QImage()
+        self.peaks = b""
         self.update()
 
     def show_asset(self, asset: Asset) -> None:
@@ -35,10 +39,8 @@ class Thumbnail(QWidget):
 
     def show_png(self, png: bytes) -> None:
         size = self.size() * self.devicePixelRatio()
-        mode, smooth = (
-            Qt.AspectRatioMode.KeepAspectRatioByExpanding,
-            Qt.TransformationMode.SmoothTransformation,
-        )
+        mode = Qt.AspectRatioMode.KeepAspectRatioByExpanding
+        smooth = Qt.TransformationMode.SmoothTransformation
         self.image = QImage.fromData(png).scaled(size, mode, smooth)
         self.update()
 
@@ -76,7 +78,8 @@ def draw_peaks(painter: QPainter, room: QRectF, peaks: bytes, ink: QColor) -> No
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(ink)
-    count, top = int(room.width() + 2) // 4, max(*peaks, 1)
+    count = int(room.width() + 2) // 4
+    top = max(*peaks, 1)
     for bar in range(count):
         start = bar * len(peaks) // count
         level = max(peaks[start : max(start + 1, (bar + 1) * len(peaks) // count)])

@@ -17,7 +17,9 @@ _AT_ONCE = 256  # The most groups that are compared each with each.
 _KEPT = 64  # What so many are merged down to, before they meet the rest.
 # What it counts for that a window heard two pieces as one voice, or as two. The model often takes two voices
 # for one. It seldom takes one for two, except after a pause, where a voice-over may have been spliced.
-_TOGETHER, _APART, _APART_AFTER_A_PAUSE = 0.1, -0.8, -0.15
+_TOGETHER = 0.1
+_APART = -0.8
+_APART_AFTER_A_PAUSE = -0.15
 _DOUBT = 4  # Square seconds. So little shared hearing counts for half.
 _SHORTEST_CLUE = 0.85  # Seconds. Shorter pieces sound like nobody, and would make a speaker of their own.
 
@@ -100,7 +102,8 @@ def _gathered(clues: Clues, kept: int) -> Labels:
     """Merges neighbours in time until few groups are left, which keeps the work linear."""
     labels = np.arange(len(clues.seconds))
     while (total := labels.max() + 1) > _AT_ONCE:
-        members, merged = _membership(labels), np.arange(total)
+        members = _membership(labels)
+        merged = np.arange(total)
         for first in range(0, total, _AT_ONCE):
             block = members[first : first + _AT_ONCE]
             steps = _merges(clues, block)

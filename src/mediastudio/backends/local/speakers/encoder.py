@@ -33,7 +33,8 @@ class Encoder:
         inputs = self._session.get_inputs()
         if len(inputs) != 1 or len(inputs[0].shape) not in (2, 3):
             raise ValueError("it must have one input, of a waveform or of fbank features")
-        self._input, self._shape = inputs[0].name, inputs[0].shape
+        self._input = inputs[0].name
+        self._shape = inputs[0].shape
         self._try_out()
 
     def embed(self, speech: Samples) -> Samples:
@@ -56,7 +57,8 @@ class Encoder:
 
     def _try_out(self) -> None:
         noise = np.random.default_rng(0).normal(0, 0.05, RATE).astype(np.float32)
-        short, long = self.embed(noise[:_SHORTEST]), self.embed(noise)
+        short = self.embed(noise[:_SHORTEST])
+        long = self.embed(noise)
         if len(short) != len(long) or len(long) < 2 or not long.any():
             raise ValueError("it does not give one vector for speech of any length")
 

@@ -8,7 +8,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from mediastudio.media.audio import Samples
 from mediastudio.media.speech import RATE
 
-_LENGTH, _SHIFT, _FFT = 400, 160, 512  # 25 ms every 10 ms.
+# 25 ms every 10 ms.
+_LENGTH = 400
+_SHIFT = 160
+_FFT = 512
 _EMPHASIS = 0.97
 _LOWEST = 20  # Hertz.
 _FULL_SCALE = 1 << 15  # Kaldi reads samples as 16-bit numbers.

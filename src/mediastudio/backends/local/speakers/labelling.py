@@ -63,7 +63,8 @@ def _reported_blocks(
     path: Path, track: int | None, report: Report, start: float, end: float
 ) -> Iterator[Samples]:
     """One reading of the file, which takes the progress from `start` to `end`."""
-    length, done = true_length(path), 0.0
+    length = true_length(path)
+    done = 0.0
     for block in speech_blocks(path, track):
         report(
             Progress("Finding speakers", start + (end - start) * min(1, done / length) if length else None)

@@ -72,9 +72,11 @@ def exchanges(pieces: Sequence[SpeechPiece]) -> list[int]:
 
 
 def sounds_of(pieces: Iterable[SpeechPiece], blocks: Iterator[Samples]) -> Iterator[Samples]:
-    held, end = np.zeros(0, np.float32), 0
+    held = np.zeros(0, np.float32)
+    end = 0
     for piece in pieces:
-        first, stop = sample_of(piece.first), sample_of(piece.stop)
+        first = sample_of(piece.first)
+        stop = sample_of(piece.stop)
         while end < stop and (block := next(blocks, None)) is not None:
             held = np.concatenate([held[max(0, len(held) + first - end) :], block])
             end += len(block)

@@ -65,12 +65,15 @@ def time_of(frame: int) -> float:
 
 def _overlapping(blocks: Iterable[Samples]) -> Iterator[tuple[int, Samples]]:
     """The last window ends with the recording, since padding would leave it less to go on."""
-    held, first, is_heard = np.zeros(0, np.float32), 0, False
+    held = np.zeros(0, np.float32)
+    first = 0
+    is_heard = False
     for block in blocks:
         held = np.concatenate([held, np.nan_to_num(block, posinf=0, neginf=0)])
         while len(held) >= _WINDOW + is_heard * _STEP * _FRAME:
             if is_heard:
-                held, first = held[_STEP * _FRAME :], first + _STEP
+                held = held[_STEP * _FRAME :]
+                first = first + _STEP
             is_heard = True
             yield first, held[:_WINDOW]
     rest = max(0, -((_WINDOW - len(held)) // _FRAME))

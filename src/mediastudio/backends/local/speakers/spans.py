@@ -44,7 +44,8 @@ def spans_of(pieces: Sequence[SpeechPiece], heard: sparse.csr_array, labels: Lab
     spans: list[Span] = []
     latest: dict[int, int] = {}
     for piece, row in zip(pieces, scores, strict=True):
-        start, end = time_of(piece.first), time_of(piece.stop)
+        start = time_of(piece.first)
+        end = time_of(piece.stop)
         for speaker in np.argsort(-row)[: min(piece.voices, np.count_nonzero(row))].tolist():
             if speaker in latest and start - spans[latest[speaker]].end <= _LONGEST_BREATH:
                 spans[latest[speaker]] = spans[latest[speaker]]._replace(end=end)

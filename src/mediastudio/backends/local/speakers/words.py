@@ -8,7 +8,9 @@ from mediastudio.backends.local.speakers.spans import Span
 from mediastudio.transcripts.transcript import Word
 
 # What a change of speaker costs, in seconds of words that are given to someone who was not speaking.
-_IN_MID_SENTENCE, _AFTER_A_CLAUSE, _AT_A_BREAK = 0.5, 0.2, 0.01
+_IN_MID_SENTENCE = 0.5
+_AFTER_A_CLAUSE = 0.2
+_AT_A_BREAK = 0.01
 _PAUSE = 0.5  # Seconds of silence that are as good as a full stop.
 _WORD_SECONDS = 0.1, 0.45  # What a word weighs. A long one has mostly swallowed a pause.
 _CLOSERS = "\"'”’»)]」』）"
@@ -50,7 +52,8 @@ def _cost_of_change(word: Word, following: Word) -> float:
 
 def _supports(words: Sequence[Word], spans: Sequence[Span]) -> Iterator[dict[int, float]]:
     """For each word, how much speaks for each speaker."""
-    upcoming, ended = 0, spans[0]
+    upcoming = 0
+    ended = spans[0]
     near: list[Span] = []
     for word in words:
         end = max(word.end, word.start + 0.01)

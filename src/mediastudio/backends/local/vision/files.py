@@ -12,7 +12,8 @@ from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MOD
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
 
-_CONFIG, _WEIGHTS = "config.json", ".safetensors"
+_CONFIG = "config.json"
+_WEIGHTS = ".safetensors"
 # Neither code nor pickled weights, which could run anything.
 _WANTED = (".json", ".txt", ".jinja", ".model", _WEIGHTS)
 

@@ -116,7 +116,8 @@ class VisionModel:
         return {"do_image_splitting": is_detailed, "size": {"longest_edge": max(side, tile["longest_edge"])}}
 
     def _finished(self, tokens: list[int]) -> tuple[str, bool]:
-        ends, looped = self._model.generation_config.eos_token_id, looped_tokens(tokens)
+        ends = self._model.generation_config.eos_token_id
+        looped = looped_tokens(tokens)
         has_ended = looped > 0 or tokens[-1] in (ends if isinstance(ends, list) else [ends])
         text = self._processor.tokenizer.decode(tokens[: len(tokens) - looped], skip_special_tokens=True)
         return text.rstrip("\N{REPLACEMENT CHARACTER}").strip(), not has_ended

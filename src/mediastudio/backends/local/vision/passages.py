@@ -9,7 +9,9 @@ from typing import NamedTuple
 from mediastudio.transcripts.times import clock
 from mediastudio.transcripts.transcript import Word, text_of
 
-_SHORTEST, _LONGEST = 20, 60  # Words. Between the two, a passage ends with a sentence.
+# Words. Between the two, a passage ends with a sentence.
+_SHORTEST = 20
+_LONGEST = 60
 _LONG_PAUSE = 5  # Seconds.
 _STEM = 5  # Letters, which is rough but the same for every language.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Or, in Korean, with endings joined on.

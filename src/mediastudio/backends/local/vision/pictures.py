@@ -9,7 +9,8 @@ from PIL import Image, ImageOps
 from mediastudio.media.images import flatten, load_image
 from mediastudio.media.video import frame_at
 
-_PICTURE_SIDE, _FRAME_SIDE = 1024, 512
+_PICTURE_SIDE = 1024
+_FRAME_SIDE = 512
 _NARROWEST = 32  # Pixels. Models refuse a sliver.
 
 

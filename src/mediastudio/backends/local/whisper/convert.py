@@ -63,8 +63,10 @@ def _configure(config: Any, generation: dict[str, Any]) -> None:
 
 class _Weights:
     def __init__(self, file: Any, on_progress: Callable[[float], None]) -> None:
-        self._file, self._on_progress = file, on_progress
-        self._names, self._read = set(file.keys()), 0
+        self._file = file
+        self._on_progress = on_progress
+        self._names = set(file.keys())
+        self._read = 0
 
     def fill_encoder(self, spec: Any) -> None:
         self._linear(spec.conv1, "encoder.conv1")
@@ -103,7 +105,8 @@ class _Weights:
         return self._get(f"{name}.bias") if has_one else np.zeros(length, np.float16)
 
     def _norm(self, spec: Any, name: str) -> None:
-        spec.gamma, spec.beta = self._get(f"{name}.weight"), self._get(f"{name}.bias")
+        spec.gamma = self._get(f"{name}.weight")
+        spec.beta = self._get(f"{name}.bias")
 
     def _get(self, name: str) -> NDArray[np.float16]:
         self._read += 1

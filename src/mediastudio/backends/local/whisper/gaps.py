@@ -10,12 +10,15 @@ from mediastudio.transcripts.transcript import Word
 _CLEAR = 0.7  # Murmurs and laughter mostly stay below it.
 _GAP = 0.9  # Seconds of clear voice.
 _GAP_AT_THE_END = 0.5  # Whisper likes to leave the end to a next window, which here never hears it.
-_WORD, _LETTER = 0.4, 0.08  # Seconds that a slowly spoken word may take.
+# Seconds that a slowly spoken word may take.
+_WORD = 0.4
+_LETTER = 0.08
 
 
 def gaps(words: list[Word], window: Frames) -> list[slice]:
     """Frames to hear again. They begin and end in pauses, so that no word is halved or heard twice."""
-    pauses, found = _pauses(words, window), list[slice]()
+    pauses = _pauses(words, window)
+    found = list[slice]()
     for start, end in _unexplained(words, window):
         first = max(pause for pause in pauses if pause <= start)
         stop = min(pause for pause in pauses if pause >= end)

@@ -6,7 +6,9 @@ from mediastudio.backends.local.whisper.network import Decoded, Encoded, Whisper
 from mediastudio.backends.local.whisper.voice import Frames
 from mediastudio.backends.local.whisper.windows import is_certain
 
-_SURE_CHANCE, _SURE_SECONDS = 0.9, 5  # What it takes to change the language in mid-recording.
+# What it takes to change the language in mid-recording.
+_SURE_CHANCE = 0.9
+_SURE_SECONDS = 5
 
 
 def detect(

@@ -22,7 +22,9 @@ class Listener:
     """Its times are seconds into the frames that it is given."""
 
     def __init__(self, network: WhisperModel, language: str, names: Sequence[str]) -> None:
-        self._network, self._tokenizer, self._names = network, network.tokenizer(language), names
+        self._network = network
+        self._tokenizer = network.tokenizer(language)
+        self._names = names
 
     def hear(self, frames: Frames, sound: Encoded, decoded: Decoded, retries: int = _RETRIES) -> list[Word]:
         can_split = retries > 0 and frames.spoken_seconds > _SHORTEST_SPLIT
@@ -45,7 +47,8 @@ class Listener:
         return self._part(frames, slice(0, cut), retries) + self._part(frames, slice(cut, None), retries)
 
     def _part(self, frames: Frames, rows: slice, retries: int) -> list[Word]:
-        part, shift = frames.part(rows), rows.start * FRAME_SECONDS
+        part = frames.part(rows)
+        shift = rows.start * FRAME_SECONDS
         if not has_speech(part):
             return []
         sound = self._network.encode(part.samples.ravel())

@@ -32,7 +32,8 @@ def hint_for(names: Sequence[str], words: list[Spelled], tokenizer: Tokenizer) -
 
 
 def with_names(names: Sequence[str], plain: list[Spelled], hinted: list[Spelled]) -> list[Spelled]:
-    named, words = _places_of(names, hinted), []
+    named = _places_of(names, hinted)
+    words = []
     matcher = SequenceMatcher(None, [w.letters for w in plain], [w.letters for w in hinted], autojunk=False)
     for change, first, stop, start, end in matcher.get_opcodes():
         places = sorted(named.intersection(range(start, end)))
@@ -47,7 +48,8 @@ def _respelled(heard: list[Spelled], name: list[Spelled]) -> list[Spelled]:
     """The name takes the place of the run of words that is most like it, if any is."""
 
     def fit(run: tuple[int, int]) -> tuple[float, int]:
-        ours, theirs = _letters(name), _letters(heard[run[0] : run[1]])
+        ours = _letters(name)
+        theirs = _letters(heard[run[0] : run[1]])
         return _likeness(ours, theirs), -abs(len(ours) - len(theirs))
 
     first, stop = best = max(itertools.combinations(range(len(heard) + 1), 2), key=fit)
@@ -57,7 +59,8 @@ def _respelled(heard: list[Spelled], name: list[Spelled]) -> list[Spelled]:
 def _places_of(names: Sequence[str], words: list[Spelled]) -> set[int]:
     text = [word.letters.casefold() for word in words]
     owners = [place for place, letters in enumerate(text) for _ in letters]
-    joined, found = "".join(text), set[int]()
+    joined = "".join(text)
+    found = set[int]()
     for name in filter(None, (letters_of(name).casefold() for name in names)):
         for at in range(len(joined)):
             if joined.startswith(name, at) and (at == 0 or owners[at - 1] != owners[at] or is_unspaced(name)):

@@ -18,11 +18,15 @@ from mediastudio.media.speech import RATE
 _STEP = 0.02  # Seconds to a step of the encoder.
 _WINDOW = 30 * RATE
 _HOP = 160
-_BRIEF, _LEAD = 2 * RATE, RATE * 3 // 10
+_BRIEF = 2 * RATE
+_LEAD = RATE * 3 // 10
 _POSITIONS = 448
-_REPETITIVE, _UNLIKELY = 2.4, -1  # OpenAI's own limits for a reading's compression and score.
+# OpenAI's own limits for a reading's compression and score.
+_REPETITIVE = 2.4
+_UNLIKELY = -1
 # Tokens a second, beyond which a reading is taken for a loop. Some scripts take a token or more a letter.
-_RATE_LIMIT, _DENSE_RATE_LIMIT = 10, 30
+_RATE_LIMIT = 10
+_DENSE_RATE_LIMIT = 30
 _DENSE = "am ar as bn bo el fa gu he hi hy ka km kn lo ml mr my ne pa ps sa sd si ta te th ur yi"
 
 

@@ -85,8 +85,11 @@ class _Run:
         on_words: Callable[[list[Word]], None],
         report: Report,
     ) -> None:
-        self._network, self._language, self._names = network, language, names
-        self._on_words, self._report = on_words, report
+        self._network = network
+        self._language = language
+        self._names = names
+        self._on_words = on_words
+        self._report = report
         self._pending: deque[Future[_Passage]] = deque()
         self._spoken: Counter[str] = Counter()
         self._samples = 0
@@ -94,7 +97,8 @@ class _Run:
 
     def through(self, path: Path, track: int | None) -> Recognition:
         self._expected = probe(path).duration or 0
-        pool, previous = ThreadPoolExecutor(self._network.lanes), None
+        pool = ThreadPoolExecutor(self._network.lanes)
+        previous = None
         try:
             for window in windows(rated_frames(self._blocks(path, track))):
                 self._pending.append(previous := pool.submit(self._passage, window, previous))

@@ -16,7 +16,8 @@ _FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safe
 
 def fetched(size: str, report: Report) -> Path:
     """The model's folder, downloaded and converted if need be. It appears whole or not at all."""
-    folder, label = model_folder(size), f"Whisper {size}"
+    folder = model_folder(size)
+    label = f"Whisper {size}"
     if is_ready(size):
         return folder
     originals = Originals(*(hub.model_file(SIZES[size].repo, name, label, report) for name in _FILES))

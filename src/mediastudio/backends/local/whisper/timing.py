@@ -12,9 +12,12 @@ _BRIEFEST = 4  # Frames. A shorter sound is the edge of the next word.
 
 def timed(words: list[Spelled], times: list[float], chances: list[float]) -> list[Word]:
     """`times` and `chances` go by token."""
-    result, at = list[Word](), 0
+    result = list[Word]()
+    at = 0
     for word in words:
-        first, last, at = at, at + word.sounded, at + len(word.tokens)
+        first = at
+        last = at + word.sounded
+        at = at + len(word.tokens)
         is_joined = not word.text[:1].isspace() if result else is_unspaced(word.letters[:1])
         if word.text.strip():
             confidence = float(np.mean(chances[first:last]))

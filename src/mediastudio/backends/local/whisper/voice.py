@@ -69,7 +69,8 @@ def surest(chances: Samples) -> float:
 
 
 def rated_frames(blocks: Iterable[Samples]) -> Iterator[Frames]:
-    detector, place = _Detector(), 0
+    detector = _Detector()
+    place = 0
     for block in in_blocks(blocks, _BLOCK * FRAME):
         samples = np.pad(block, (0, -len(block) % FRAME), "edge").reshape(-1, FRAME)
         yield Frames(samples, np.arange(place, place := place + len(samples)), *detector.rate(samples))
@@ -108,7 +109,8 @@ class _Detector:
 
 def _stands_out(samples: Samples, chances: Samples) -> bool:
     """A lone word rises out of quiet. What the alert run mistakes in music has more music around it."""
-    loudness, is_voiced = samples.std(axis=1), chances >= VOICED
+    loudness = samples.std(axis=1)
+    is_voiced = chances >= VOICED
     return bool(is_voiced.any() and loudness[is_voiced].max() > _CONTRAST * np.percentile(loudness, 30))
 
 

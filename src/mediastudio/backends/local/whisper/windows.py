@@ -10,9 +10,11 @@ from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, NO_FRAMES, F
 _MOST = int(29 / FRAME_SECONDS)
 _LEAST = int(21 / FRAME_SECONDS)
 _MARGIN = int(0.4 / FRAME_SECONDS)  # Kept on each side of speech, for its soft beginnings and ends.
-_FAINT, _ANCHOR = 0.12, 0.45
+_FAINT = 0.12
+_ANCHOR = 0.45
 # Chances that make a sound worth Whisper's time. Music and machines mostly stay below them.
-_STEADY, _ALERT = 0.6, 0.82
+_STEADY = 0.6
+_ALERT = 0.82
 _CERTAIN = 0.9
 _REACH = int(3 / FRAME_SECONDS)  # Faint speech counts only this near to likely speech.
 
@@ -49,12 +51,14 @@ def best_cut(frames: Frames, first: int, last: int) -> int:
 
 
 def _without_silence(recording: Iterable[Frames]) -> Iterator[Frames]:
-    held, judged = NO_FRAMES, 0
+    held = NO_FRAMES
+    judged = 0
     for frames in recording:
         held = held.then(frames)
         known = max(judged, held.size - _REACH)  # Later frames depend on what is yet to come.
         yield _near_speech(held, slice(judged, known))
-        held, judged = held.part(slice(max(0, known - _REACH), None)), min(known, _REACH)
+        held = held.part(slice(max(0, known - _REACH), None))
+        judged = min(known, _REACH)
     yield _near_speech(held, slice(judged, None))
 
 
