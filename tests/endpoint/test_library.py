@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from mediastudio.endpoint import uploads
 from mediastudio.endpoint.replies import LONGEST_REPLY, Reply
 from mediastudio.errors import StudioError
-from mediastudio.library.paths import clean_path
+from mediastudio.library.drive_paths import clean_path
 from mediastudio.net import guard
 from tests.support import ordinary, samples
 from tests.support.driving import TITLE

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from mediastudio.library import index
 from mediastudio.library.query import Query
-from mediastudio.library.words import fold, has_term, terms_of
+from mediastudio.library.search_terms import fold, has_term, terms_of
 from mediastudio.store.tables import WORDS_TABLE
 from tests.library.helpers import AGENT, Maker, names, picture, refused, text
 from tests.support import ordinary

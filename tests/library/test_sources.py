@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mediastudio.errors import StudioError
-from mediastudio.library.sources import from_base64, from_data_url, from_hex
+from mediastudio.library.import_sources import from_base64, from_data_url, from_hex
 from mediastudio.net import guard
 from mediastudio.studio.studio import open_studio
 from tests.library.helpers import SMALL, content, names, refused, stored, text

@@ -39,7 +39,8 @@ def add_migration(monkeypatch, tmp_path, source):
 def test_the_migrations_make_exactly_the_tables(path):
     assert ScriptDirectory.from_config(migrate.alembic_config()).get_current_head() == REVISION
     with closing(Database.open(path)) as created, closing(Database(path.with_name("other.db"))) as migrated:
-        migrate.upgrade(migrated, None)
+        with migrated.write() as db:
+            migrate.upgrade(db)
         for opened in (created, migrated):
             with opened.read() as db:
                 # Alembic cannot describe a search index, so its statement is compared instead.

@@ -147,11 +147,11 @@ async def test_a_reply_survives_a_stop_before_its_job_knew_of_it(service, folder
         patch.setattr(lane, "SHUTDOWN_GRACE", 0)
         async with open_studio(folder) as studio:
             [job] = await send(studio, await recording(studio))
-            await until(lambda: studio._reader.has_reply(job.id))
+            await until(lambda: studio._hosted_text.has_reply(job.id))
     async with open_studio(folder) as studio:
         assert (await studio.jobs.wait(job.id)).state is State.SUCCEEDED
         assert (await studio.transcripts.open(job.id)).transcript.text == SAID
-        assert len(service.reader.ledger) == 1 and not studio._reader.has_reply(job.id)
+        assert len(service.reader.ledger) == 1 and not studio._hosted_text.has_reply(job.id)
 
 
 def among_prose(receipt):

@@ -3,8 +3,7 @@ import pytest
 import soundfile
 
 from mediastudio.media.loudness import limited, loudness, powers
-from mediastudio.voices.best_part import best_part
-from mediastudio.voices.clips import check_words, findings
+from mediastudio.voices.clips import best_part, check_words, clip_problems
 from tests.support import samples
 from tests.support.shared import FOLDER
 
@@ -51,7 +50,7 @@ def test_the_limiter_holds_the_ceiling_and_leaves_the_rest_alone():
     ids=range(9),
 )
 def test_the_imperfect_gets_a_warning_and_the_useless_a_refusal(tmp_path, sound, words, refuses):
-    found = findings(saved(tmp_path, sound), 0, len(sound) / RATE)
+    found = clip_problems(saved(tmp_path, sound), 0, len(sound) / RATE)
     assert [(words in each.words, each.refuses) for each in found] == [(True, refuses)] * bool(words)
 
 
@@ -72,7 +71,7 @@ def test_real_speech_passes_and_is_cut_where_it_is_quiet(tmp_path):
         pytest.skip("the test data is not here")
     sound = np.concatenate([soundfile.read(file)[0] for file in files])
     start, end = best_part(path := saved(tmp_path, sound))
-    assert len(sound) > 31 * RATE and not any(each.refuses for each in findings(path, start, end))
+    assert len(sound) > 31 * RATE and not any(each.refuses for each in clip_problems(path, start, end))
     for edge in (round(start * RATE), round(end * RATE) - 800):
         assert sound[edge : edge + 800].std() < sound.std() / 3
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mediastudio.catalog.tables import Rows, Table, check_quotes, headed, reading, tables_in
+from mediastudio.catalog.tables import Rows, Table, check_quotes, column_names, headed, reading, tables_in
 from mediastudio.catalog.validation import MAX_CHARACTERS
 
 _HEADINGS = ("prompt", "prompts", "text")
@@ -26,17 +26,14 @@ def _prompts_in_table(text: str) -> list[str]:
     tables = tables_in(text)
     table = headed(tables, _heading_in) or _one_column(tables)
     check_quotes(text, table.separator)
-    names = _names(table.heading)
-    column = next(names.index(name) for name in _HEADINGS if name in names)
+    column = table.column_named(_HEADINGS)
     return [prompt for cells in table.cells("prompt") if (prompt := cells[column].strip())]
 
 
 def _heading_in(rows: list[list[str]]) -> int | None:
-    return next((at for name in _HEADINGS for at, cells in enumerate(rows) if name in _names(cells)), None)
-
-
-def _names(cells: list[str]) -> list[str]:
-    return [cell.strip().strip('"').lower() for cell in cells]
+    return next(
+        (at for name in _HEADINGS for at, cells in enumerate(rows) if name in column_names(cells)), None
+    )
 
 
 def _one_column(tables: dict[str, Rows]) -> Table:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,11 @@ class Table(NamedTuple):
     rows: Rows
     separator: str
 
+    def column_named(self, names: Sequence[str]) -> int:
+        """The place of the column with the first of these names that the heading has. It must have one."""
+        heading = column_names(self.heading)
+        return next(heading.index(name) for name in names if name in heading)
+
     def cells(self, content: str) -> Iterator[list[str]]:
         """Each row, as wide as the heading. `content` is what to advise putting in quotes."""
         width = len(self.heading)
@@ -30,6 +35,11 @@ class Table(NamedTuple):
                 advice = f"Put quotes around its {content}"
                 raise ValueError(f"line {line} has more columns than the heading. {advice}")
             yield [*cells, *[""] * width][:width]
+
+
+def column_names(cells: list[str]) -> list[str]:
+    """A row's cells as headings are compared: `"Speaker_Name:"` is `speaker name`."""
+    return [cell.strip().strip('"').strip(" :").lower().replace("_", " ") for cell in cells]
 
 
 def tables_in(text: str) -> dict[str, Rows]:

@@ -67,13 +67,13 @@ def transcribe(
 
     FILE is a path, an asset id, an https link, or a folder of recordings and videos.
     """
-    from mediastudio.studio.transcripts.transcription import TranscribeOptions, check_wishes, names_in
+    from mediastudio.studio.transcripts.transcription import TranscribeOptions, check_options, names_in
 
     wishes = TranscribeOptions(
         backend, language, size, speakers, names_in(",".join(names)), track=track, fresh=fresh
     )
     try:
-        check_wishes(wishes)
+        check_options(wishes)
     except StudioError as error:
         raise click.UsageError(error.message) from None
     named = files
@@ -127,7 +127,7 @@ async def deliver_transcript(
 
 def _recordings_in(name: str) -> list[str]:
     """Anything but a folder stands for itself. A folder's notes and covers stay out of the library."""
-    from mediastudio.library.sources import files_in
+    from mediastudio.library.import_sources import files_in
     from mediastudio.media.probe import is_recording
 
     if not (name and os.path.isdir(folder := Path(name).expanduser())):  # noqa: PTH112

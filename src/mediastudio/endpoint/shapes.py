@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mediastudio.library.asset import Asset
-from mediastudio.library.paths import path_of
+from mediastudio.library.drive_paths import path_of
 from mediastudio.studio.jobs.results import Json as Json
 from mediastudio.studio.jobs.results import asset_facts, local_path_json, timestamp
 from mediastudio.studio.studio import Studio

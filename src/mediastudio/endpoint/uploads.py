@@ -16,8 +16,8 @@ from mediastudio.endpoint.refusals import Refusal
 from mediastudio.endpoint.shapes import asset_rows
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import new_asset_id
+from mediastudio.library.drive_paths import UPLOADS, clean_path, free_to_use
 from mediastudio.library.names import clean_name
-from mediastudio.library.paths import UPLOADS, clean_path, free_to_use
 from mediastudio.studio.studio import Studio
 
 TICKET_SECONDS = 600

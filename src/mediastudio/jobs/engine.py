@@ -28,7 +28,7 @@ from mediastudio.jobs.spend import Spending
 from mediastudio.jobs.submitter import CANCELED, Submitter, put_back
 from mediastudio.jobs.task_kind import TaskKinds
 from mediastudio.library.library import Library
-from mediastudio.library.recovered import confirmation_advice
+from mediastudio.library.unconfirmed import confirmation_advice
 from mediastudio.store.database import Database
 from mediastudio.store.notes import Notes
 

@@ -25,7 +25,7 @@ from mediastudio.jobs.job import (
 from mediastudio.jobs.task_kind import TaskKinds
 from mediastudio.library.asset import Asset
 from mediastudio.library.library import Library
-from mediastudio.library.recovered import check_confirmed, take_names_off
+from mediastudio.library.unconfirmed import check_confirmed, take_names_off
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import job_inputs, jobs
 

@@ -118,7 +118,7 @@ class TaskKind(abc.ABC):
     def on_reuse(self, earlier: Job, quote: Quote, requester: str) -> Json | None:
         """Called as `earlier` stands in for a quote. Returns a new input for it, if it needs one."""
         if requester == PERSON and any(asset.temporary for asset in earlier.assets):
-            self.library.marks.keep([asset.id for asset in earlier.assets])
+            self.library.labels.keep([asset.id for asset in earlier.assets])
         return None
 
     def copy_result(self, job: Job, original: Job) -> Json | None:

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from mediastudio.library.family import keep
 from mediastudio.library.index import SearchIndex
-from mediastudio.library.words import searchable, terms_of
+from mediastudio.library.search_terms import searchable, terms_of
 from mediastudio.store.database import Database
 from mediastudio.store.tables import answers
 from mediastudio.transcripts.answer import Answer

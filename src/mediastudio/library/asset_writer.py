@@ -17,7 +17,7 @@ from mediastudio.library.family import keep, set_trashed, sources_of
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.names import clean_name
 from mediastudio.library.records import columns_of, insert_asset, read_asset, read_assets
-from mediastudio.library.released import forget_release, release
+from mediastudio.library.released_content import forget_release, release
 from mediastudio.library.stores import Stores
 from mediastudio.media.info import MediaInfo
 from mediastudio.store.database import Database, among

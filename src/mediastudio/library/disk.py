@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from mediastudio.errors import DiskFull, StudioError, is_disk_full
-from mediastudio.library.unfinished import part_folder
+from mediastudio.library.part_folders import part_folder
 from mediastudio.media.progress import Report, unreported
 
 CHUNK = 1 << 20

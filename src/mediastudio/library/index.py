@@ -11,9 +11,9 @@ from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.family import heads_of, with_derivatives
 from mediastudio.library.records import read_assets
+from mediastudio.library.search_terms import fold, fold_name
 from mediastudio.library.speech_search import folded_words, with_words
 from mediastudio.library.stores import Stores
-from mediastudio.library.words import fold, fold_name
 from mediastudio.store.database import among
 from mediastudio.store.tables import asset_words, assets, jobs, labels
 

@@ -2,18 +2,19 @@
 
 from mediastudio.folders import DataFolder
 from mediastudio.library.answers import AnswerRecords
+from mediastudio.library.asset_search import AssetSearch
 from mediastudio.library.asset_writer import AssetWriter
 from mediastudio.library.derivatives import Derivatives
+from mediastudio.library.drive_paths import DrivePaths
 from mediastudio.library.edits import Edits
 from mediastudio.library.exporting import Exporter
 from mediastudio.library.files import AssetFiles
-from mediastudio.library.finder import Finder
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.intake import Intake
 from mediastudio.library.integrity import Integrity
 from mediastudio.library.labels import AssetLabels
 from mediastudio.library.links import Links
-from mediastudio.library.paths import Paths
+from mediastudio.library.part_folders import clear_abandoned_parts
 from mediastudio.library.plugins import Plugins
 from mediastudio.library.records import AssetRecords
 from mediastudio.library.sniffing import Sniffer
@@ -21,7 +22,6 @@ from mediastudio.library.stores import Stores
 from mediastudio.library.texts import Texts
 from mediastudio.library.transcripts import TranscriptRecords
 from mediastudio.library.trash import Trash
-from mediastudio.library.unfinished import clear_abandoned_parts
 from mediastudio.library.verification import Verifier
 from mediastudio.settings import Settings
 from mediastudio.store.database import Database
@@ -44,11 +44,11 @@ class Library:
         self.intake = Intake(self.sniffer, writer, self.records, files, self.texts, folder.scratch)
         self.edits = Edits(derivatives, writer, folder.scratch)
         self.exporter = Exporter(database, files, derivatives)
-        self.finder = Finder(database, index)
-        self.marks = AssetLabels(database, index)
+        self.search = AssetSearch(database, index)
+        self.labels = AssetLabels(database, index)
         self.trash = Trash(database, stores, writer, index, files)
         self.verifier = Verifier(database, stores, integrity, index, self.sniffer, folder.scratch)
-        self.paths = Paths(database, self.records)
+        self.paths = DrivePaths(database, self.records)
         self.links = Links(self.records, folder.link_key)
         self.transcripts = TranscriptRecords(database, index)
         self.answers = AnswerRecords(database, index)

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, literal_column, sel
 from mediastudio.backends.protocol import DriveCopy
 from mediastudio.errors import Location, StudioError
 from mediastudio.library.asset import Asset, Derivation, joined_cautions
-from mediastudio.library.recovered import IS_UNCONFIRMED
+from mediastudio.library.unconfirmed import IS_UNCONFIRMED
 from mediastudio.media.info import MediaInfo
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import assets, job_inputs, jobs

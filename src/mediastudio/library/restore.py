@@ -23,7 +23,7 @@ from mediastudio.library.index import SearchIndex
 from mediastudio.library.integrity import Integrity
 from mediastudio.library.names import clean_name
 from mediastudio.library.records import batches, columns_of, read_assets
-from mediastudio.library.released import forget_release
+from mediastudio.library.released_content import forget_release
 from mediastudio.library.stores import Stores
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.store.database import Database, among

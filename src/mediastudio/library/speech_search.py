@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Connection, select
 
 from mediastudio.library.query import Match
-from mediastudio.library.words import fold, has_term
+from mediastudio.library.search_terms import fold, has_term
 from mediastudio.store.database import among
 from mediastudio.store.tables import answers, transcripts
 from mediastudio.transcripts.stored import unpacked

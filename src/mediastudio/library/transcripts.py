@@ -11,7 +11,7 @@ from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.family import keep
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.records import read_asset, read_assets
-from mediastudio.library.words import searchable, terms_of
+from mediastudio.library.search_terms import searchable, terms_of
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import assets, transcripts
 from mediastudio.transcripts.parts import with_part

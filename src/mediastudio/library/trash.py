@@ -13,7 +13,7 @@ from mediastudio.library.family import heads_of, set_trashed, with_derivatives
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.records import batches, read_asset, read_assets
-from mediastudio.library.released import forget_release, release
+from mediastudio.library.released_content import forget_release, release
 from mediastudio.library.stores import Stores
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import (

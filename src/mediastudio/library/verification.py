@@ -18,7 +18,7 @@ from mediastudio.library.integrity import HOW_TO_MEND, Integrity
 from mediastudio.library.names import clean_name
 from mediastudio.library.recipes import read_recipe
 from mediastudio.library.records import AssetRecords, batches, insert_asset
-from mediastudio.library.released import released_hashes
+from mediastudio.library.released_content import released_hashes
 from mediastudio.library.sniffing import Sniffer
 from mediastudio.library.stores import Stores
 from mediastudio.media.info import MediaInfo

@@ -60,9 +60,7 @@ class Database:
             if (found := database.revision()) is None:
                 database._create()
             elif found != REVISION:
-                from mediastudio.store.migrate import upgrade
-
-                upgrade(database, found)
+                database._migrate(found)
         except BaseException:
             database.close()
             raise
@@ -166,6 +164,14 @@ class Database:
             db.exec_driver_sql(WORDS_TABLE)
             db.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
             db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (REVISION,))
+
+    def _migrate(self, revision: str) -> None:
+        from mediastudio.store.migrate import back_up_before_upgrade, refuse_if_newer, upgrade
+
+        refuse_if_newer(self.path, revision)
+        back_up_before_upgrade(self.path, revision)
+        with self.write() as db:  # It is one transaction, so a kill part-way leaves the old format whole.
+            upgrade(db)
 
     def close(self) -> None:
         self._is_closed = True

@@ -5,9 +5,9 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
+from sqlalchemy import Connection
 
 from mediastudio.errors import StudioError
-from mediastudio.store.database import Database
 from mediastudio.store.snapshots import copy_database, remove_database
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -26,18 +26,14 @@ def refuse_if_newer(path: Path, found: str | None) -> None:
         raise StudioError("newer_database", message)
 
 
-def upgrade(database: Database, found: str | None) -> None:
-    if found is not None:
-        refuse_if_newer(database.path, found)
-        _back_up(database.path, found)
+def upgrade(db: Connection) -> None:
+    """Runs every migration that the database lacks, inside the caller's transaction."""
     config = alembic_config()
-    # One transaction: a kill part-way leaves the old format whole.
-    with database.write() as db:
-        config.attributes["connection"] = db
-        command.upgrade(config, "head")
+    config.attributes["connection"] = db
+    command.upgrade(config, "head")
 
 
-def _back_up(path: Path, revision: str) -> None:
+def back_up_before_upgrade(path: Path, revision: str) -> None:
     backup = path.with_name(f"{path.stem}-{revision}.backup{path.suffix}")
     remove_database(backup)  # An earlier try may have been cut short.
     copy_database(path, backup)

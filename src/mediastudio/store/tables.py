@@ -137,7 +137,8 @@ labels = Table(
     Index("labels_by_asset", "asset_id"),
 )
 
-# A row for each asset that is not a derivative, under its number. `library.words` has split the text already.
+# The search index: a row for each asset that is not a derivative, under its number.
+# `library.search_terms` has already split its text into words.
 WORDS_TABLE = (
     "CREATE VIRTUAL TABLE asset_words USING fts5"
     "(name, prompt, tags, text, tokenize = 'ascii', prefix = '1 2 3', columnsize = 0)"

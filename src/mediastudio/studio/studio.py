@@ -50,8 +50,8 @@ if TYPE_CHECKING:
     from mediastudio.studio.agents.operations import Agents
     from mediastudio.studio.agents.picks import Picks
     from mediastudio.studio.catalog.preferences import Preferences
+    from mediastudio.studio.free_work import FreeWork
     from mediastudio.studio.hosted.organization import Organization
-    from mediastudio.studio.jobs.free_work import FreeWork
     from mediastudio.studio.library.browsing import Browsing
     from mediastudio.studio.library.conversions import Conversions
     from mediastudio.studio.library.curation import Curation
@@ -103,7 +103,7 @@ class Studio(RenamedAttributes):
             folder.scratch, settings.worker_idle_seconds, lambda: notes.get(FOLDERS_NOTE, []), chosen_models
         )
         self._hosted = hosted = HostedBackend(settings.service_url, settings.hosted_parallel_jobs)
-        self._reader = HostedTextBackend(hosted, Documents(database, "reply"), folder.scratch)
+        self._hosted_text = HostedTextBackend(hosted, Documents(database, "reply"), folder.scratch)
         catalog = Catalog(
             local, hosted, ModelCache(database, hosted.url), lambda: events.send(CatalogChanged())
         )
@@ -178,12 +178,12 @@ class Studio(RenamedAttributes):
         def transcribe() -> TaskKind:
             from mediastudio.studio.tasks.transcribe import TranscribeTask
 
-            return TranscribeTask(library, self.assets, self._local, self._reader, self.transcription)
+            return TranscribeTask(library, self.assets, self._local, self._hosted_text, self.transcription)
 
         def ask() -> TaskKind:
             from mediastudio.studio.tasks.ask import AskTask
 
-            return AskTask(library, self.assets, self._local, self._reader, self.questions)
+            return AskTask(library, self.assets, self._local, self._hosted_text, self.questions)
 
         def convert() -> TaskKind:
             from mediastudio.studio.tasks.convert import ConvertTask
@@ -241,7 +241,7 @@ class Studio(RenamedAttributes):
 
     @cached_property
     def _free_work(self) -> "FreeWork":
-        from mediastudio.studio.jobs.free_work import FreeWork
+        from mediastudio.studio.free_work import FreeWork
 
         return FreeWork(self._engine, self._kinds, self._gate, self.events)
 
@@ -292,13 +292,13 @@ class Studio(RenamedAttributes):
     @cached_property
     def voices(self) -> "Voices":
         from mediastudio.studio.voices.operations import Voices
-        from mediastudio.voices.directory import Directory
-        from mediastudio.voices.samples import Samples
+        from mediastudio.voices.directory import VoiceDirectory
+        from mediastudio.voices.samples import VoiceSamples
 
-        samples = Samples(self.folder.cache, self.folder.scratch, self._hosted.url)
+        samples = VoiceSamples(self.folder.cache, self.folder.scratch, self._hosted.url)
         self._endings.push_async_callback(samples.worker.stop)
         parts = (self._hosted, self.account, self.assets, self.folder.cache, self.events)
-        return Voices(Directory(self._database), samples, *parts)
+        return Voices(VoiceDirectory(self._database), samples, *parts)
 
     @cached_property
     def own_voices(self) -> "OwnVoices":
@@ -344,16 +344,16 @@ class Studio(RenamedAttributes):
         return Transcripts(self._library, self.events)
 
     @cached_property
-    def _pricing(self) -> "TextPrices":
+    def _text_prices(self) -> "TextPrices":
         from mediastudio.studio.transcripts.text_prices import TextPrices
 
-        return TextPrices(self._reader, self.account, self._spending)
+        return TextPrices(self._hosted_text, self.account, self._spending)
 
     @cached_property
     def transcription(self) -> "Transcription":
         from mediastudio.studio.transcripts.transcription import Transcription
 
-        return Transcription(self.assets, self._pricing, self._local, self._settings)
+        return Transcription(self.assets, self._text_prices, self._local, self._settings)
 
     @cached_property
     def transcript_exports(self) -> "TranscriptExports":
@@ -367,7 +367,7 @@ class Studio(RenamedAttributes):
     def questions(self) -> "Questions":
         from mediastudio.studio.transcripts.questions import Questions
 
-        return Questions(self._library.answers, self._pricing, self.transcription, self.events)
+        return Questions(self._library.answers, self._text_prices, self.transcription, self.events)
 
     @cached_property
     def clip_transcription(self) -> "ClipTranscription":

@@ -63,7 +63,7 @@ def cues_of(
     cues: list[Cue] = []
     for speaker, turn in itertools.groupby(_printable(words), key=lambda word: word.speaker):
         name = one_line(speakers[speaker]) if layout.names_speakers and speaker < len(speakers) > 1 else ""
-        cues += _Turn(list(turn), name, layout, markup).cues()
+        cues += _CueCutter(list(turn), name, layout, markup).cues()
     return _scheduled(cues, layout)
 
 
@@ -73,7 +73,7 @@ def _printable(words: Iterable[Word]) -> Iterator[Word]:
             yield word if text == word.text else word._replace(text=text)
 
 
-class _Turn:
+class _CueCutter:
     """One speaker's words on one long line, to be cut. A cut at `n` comes before word `n`."""
 
     def __init__(self, words: list[Word], name: str, layout: Layout, markup: Markup) -> None:

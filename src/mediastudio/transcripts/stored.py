@@ -11,7 +11,7 @@ _WORDS_A_LINE = 1000  # The JSON module holds the interpreter for a whole call, 
 def packed(transcript: Transcript) -> str:
     heading = {name: getattr(transcript, name) for name in ("speakers", "language", "duration", "notes")}
     words = transcript.words
-    lines = (words_line(words[at : at + _WORDS_A_LINE]) for at in range(0, len(words), _WORDS_A_LINE))
+    lines = (packed_words(words[at : at + _WORDS_A_LINE]) for at in range(0, len(words), _WORDS_A_LINE))
     return "".join([json.dumps(heading), "\n", *lines])
 
 
@@ -20,10 +20,10 @@ def unpacked(text: str) -> Transcript:
     heading = json.loads(first)
     speakers = tuple(heading["speakers"])
     notes = tuple(heading["notes"])
-    return Transcript(words_in(rest), speakers, heading["language"], heading["duration"], notes)
+    return Transcript(unpacked_words(rest), speakers, heading["language"], heading["duration"], notes)
 
 
-def words_line(words: Sequence[Word]) -> str:
+def packed_words(words: Sequence[Word]) -> str:
     """Column by column, with times and confidences in thousandths."""
     if not words:
         return ""
@@ -32,7 +32,7 @@ def words_line(words: Sequence[Word]) -> str:
     return json.dumps([texts, *figures, speakers, joins], separators=(",", ":")) + "\n"
 
 
-def words_in(lines: str) -> tuple[Word, ...]:
+def unpacked_words(lines: str) -> tuple[Word, ...]:
     """A last line that is still being written is left out."""
     words: list[Word] = []
     for line in lines.split("\n")[:-1]:

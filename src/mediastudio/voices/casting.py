@@ -12,7 +12,7 @@ from mediastudio.backends.protocol import unreported
 from mediastudio.catalog.form import Form, Values
 from mediastudio.errors import InvalidInput, Problem, StudioError
 from mediastudio.library.asset import joined_cautions
-from mediastudio.voices.directory import Directory, with_licence
+from mediastudio.voices.directory import VoiceDirectory, with_licence
 from mediastudio.voices.licences import caution_of
 
 
@@ -29,7 +29,7 @@ class Cast(NamedTuple):
         return any(voice.licensed for voice in self.voices)
 
 
-def cast(directory: Directory, model: Model, form: Form, values: Values) -> Cast:
+def cast(directory: VoiceDirectory, model: Model, form: Form, values: Values) -> Cast:
     """Blocks. What is not a voice's id or a list of them is left for the model's schema to judge."""
     given = values.get(speech.VOICE)
     names = given if isinstance(given, list) else [given]
@@ -46,7 +46,7 @@ def cast(directory: Directory, model: Model, form: Form, values: Values) -> Cast
     return Cast({name: value for name, value in values.items() if name != speech.VOICE} | chosen, voices)
 
 
-def _voice_called(name: str, directory: Directory, model: Model) -> Voice:
+def _voice_called(name: str, directory: VoiceDirectory, model: Model) -> Voice:
     """A hosted voice that no list has shown counts as a community one."""
     voice = directory.find(name, model.id)
     if voice is None and model.id == PIPER:
@@ -70,7 +70,9 @@ def _check_model(voice: Voice, model: Model) -> None:
     _refuse(f"{model.name} {cause}. {voice.name} needs a hosted model, such as {speech.USUAL_MODEL}.")
 
 
-def _fields(directory: Directory, model: Model, form: Form, voices: Sequence[Voice]) -> dict[str, list[str]]:
+def _fields(
+    directory: VoiceDirectory, model: Model, form: Form, voices: Sequence[Voice]
+) -> dict[str, list[str]]:
     own = [directory.own.get(voice.id) if voice.is_own else None for voice in voices]
     if model.is_local or not any(own):
         return {

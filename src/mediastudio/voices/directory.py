@@ -13,14 +13,14 @@ from mediastudio.errors import StudioError
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Body, Documents
 from mediastudio.store.notes import Notes
-from mediastudio.voices.own import OwnVoiceRecords
+from mediastudio.voices.own_voices import OwnVoiceRecords
 
 LONGEST_NOTE = 2000
 
 _HOSTED_FIELDS = ("id", "name", "description", "languages", "tags", "licensed", "sample_url")
 
 
-class Directory:
+class VoiceDirectory:
     def __init__(self, database: Database) -> None:
         self.own = OwnVoiceRecords(database)
         self._notes = Notes(database)

@@ -15,7 +15,7 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.form import Values
 from mediastudio.catalog.money import amount_text, credits_text, with_surcharge
 from mediastudio.jobs.job import Job, State
-from mediastudio.library.recovered import confirmation_advice
+from mediastudio.library.unconfirmed import confirmation_advice
 
 SPEAK_TASK = "speak"
 _KEY_PREFIX = "take:"

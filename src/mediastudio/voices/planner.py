@@ -15,7 +15,7 @@ from mediastudio.voices.pronunciations import Pronouncer
 from mediastudio.voices.script import LONGEST_LINE, Delivery, Line, as_dialogue
 
 
-class Planner:
+class SpeechPlanner:
     def __init__(
         self, models: Mapping[str, Model | StudioError], delivery: Delivery, pronouncer: Pronouncer
     ) -> None:

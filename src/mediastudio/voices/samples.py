@@ -36,7 +36,7 @@ _PHRASES = {
 _COUNTING = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10."  # Which every voice reads in its own language.
 
 
-class Samples:
+class VoiceSamples:
     def __init__(self, cache: Path, scratch: Path, service_url: str) -> None:
         self._cache = cache / "samples"
         self._scratch = scratch

@@ -7,7 +7,7 @@ from typing import Any
 
 from mediastudio.backends.hosted.assumptions import WORDS
 from mediastudio.backends.hosted.replies import Json, as_object, has_word_signs, parse_object, rows, text_of
-from mediastudio.transcripts.joining import join_reply
+from mediastudio.transcripts.alignment import join_reply
 from mediastudio.transcripts.parts import Span, shifted
 from mediastudio.transcripts.transcript import Transcript, numbered_speakers
 

@@ -8,7 +8,7 @@ from mediastudio.backends.local.speakers.labelling import find_speakers, label_w
 from mediastudio.backends.local.whisper.recogniser import recognise
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
-from mediastudio.transcripts.stored import packed, words_line
+from mediastudio.transcripts.stored import packed, packed_words
 from mediastudio.transcripts.transcript import Transcript, Word, numbered_speakers
 
 ROUGH = (
@@ -35,7 +35,7 @@ def _recognised(values: dict[str, Any], folder: Path, report: Report) -> Transcr
 
         def on_words(heard: list[Word]) -> None:
             words.extend(heard)
-            so_far.write(words_line(heard))
+            so_far.write(packed_words(heard))
 
         language, duration = recognise(
             media, values["size"], hint, names, on_words, report, values.get("track")

@@ -7,7 +7,7 @@ from mediastudio.endpoint.shapes import ASSET, Json, asset_rows, extended, of, r
 from mediastudio.endpoint.tool import ToolCall
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
-from mediastudio.library.recovered import confirmation_advice
+from mediastudio.library.unconfirmed import confirmation_advice
 from mediastudio.studio.agents.drive import can_see
 from mediastudio.studio.jobs.results import job_json, timestamp
 

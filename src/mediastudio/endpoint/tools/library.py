@@ -28,8 +28,8 @@ from mediastudio.endpoint.waiting import reporting
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.embed import embed
+from mediastudio.library.import_sources import DECODERS, from_data_url
 from mediastudio.library.query import Query
-from mediastudio.library.sources import DECODERS, from_data_url
 from mediastudio.library.texts import PAGE_BYTES, PREVIEW_BYTES
 from mediastudio.studio.jobs.results import match_json
 

@@ -11,8 +11,8 @@ from mediastudio.agents.roster import Agent
 from mediastudio.backends.models import Model
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
+from mediastudio.library.drive_paths import clean_path, free_to_use, path_of
 from mediastudio.library.library import Library
-from mediastudio.library.paths import clean_path, free_to_use, path_of
 from mediastudio.studio.events import Events, LibraryChanged
 from mediastudio.studio.library.assets import Assets
 
@@ -138,7 +138,7 @@ class AgentDrive:
         for asset, path in moves if renames else ():
             # What the person named stays so named in the window.
             if asset.owner == agent.name and asset.id not in (name := PurePosixPath(path).name):
-                self._library.marks.rename(asset, name)
+                self._library.labels.rename(asset, name)
 
 
 def _as_folder(text: str) -> str:

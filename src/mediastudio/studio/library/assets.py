@@ -9,11 +9,11 @@ from urllib.parse import unquote, urlsplit
 
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.embed import embed
+from mediastudio.library.import_sources import DECODERS, Encoding, files_in, from_data_url
 from mediastudio.library.library import Library
 from mediastudio.library.links import Link
 from mediastudio.library.names import clean_name
 from mediastudio.library.query import Query
-from mediastudio.library.sources import DECODERS, Encoding, files_in, from_data_url
 from mediastudio.library.texts import PAGE_BYTES, TextPage
 from mediastudio.media.progress import Report, in_thread, unreported
 from mediastudio.studio.batch import Outcome, Progress, unwatched
@@ -42,7 +42,7 @@ class Assets:
         return self._library.records.get(asset_id)
 
     async def newest(self, kinds: Collection[str] = (), text: str = "", limit: int = 200) -> list[Asset]:
-        return await asyncio.to_thread(self._library.finder.find, Query(text, tuple(kinds)), limit)
+        return await asyncio.to_thread(self._library.search.find, Query(text, tuple(kinds)), limit)
 
     async def import_file(
         self,

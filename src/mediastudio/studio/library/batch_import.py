@@ -24,7 +24,7 @@ async def import_files(
     intake: Intake, paths: Sequence[Path], progress: Progress, on_change: Callable[[], None]
 ) -> Outcome[Asset]:
     """One that fails is recorded, and the rest go on. If it is canceled, those already read stay."""
-    importer = _Importer(intake, paths, progress)
+    importer = _BatchImport(intake, paths, progress)
     while not importer.is_finished:
         try:
             await in_thread(importer.take_batch, importer.report)
@@ -33,7 +33,7 @@ async def import_files(
     return importer.outcome()
 
 
-class _Importer:
+class _BatchImport:
     def __init__(self, intake: Intake, paths: Sequence[Path], progress: Progress) -> None:
         self._intake = intake
         self._paths = paths

@@ -20,19 +20,19 @@ T = TypeVar("T")
 
 class Browsing:
     def __init__(self, library: Library, database: Database) -> None:
-        self._finder = library.finder
+        self._search = library.search
         self._records = library.records
         self._database = database
 
     async def find(self, query: Query, limit: int = 50) -> list[Asset]:
         """The newest first. For the next page, give the last one's number as `before`."""
-        return [*await self._recall(self._finder.find, query, limit)]
+        return [*await self._recall(self._search.find, query, limit)]
 
     async def listing(self, query: Query, grouped: bool, limit: int | None = None) -> "Listing":
         def read() -> "Listing":
             from mediastudio.library.listing import Listing
 
-            return Listing(*self._finder.listing(query, limit), grouped)
+            return Listing(*self._search.listing(query, limit), grouped)
 
         return await asyncio.to_thread(read)
 
@@ -43,10 +43,10 @@ class Browsing:
         return await asyncio.to_thread(self._records.ids_of, numbers)
 
     async def matches(self, found: Collection[Asset], text: str, excerpts: bool = True) -> dict[str, Match]:
-        return dict(await self._recall(self._finder.matches, tuple(found), text, excerpts))
+        return dict(await self._recall(self._search.matches, tuple(found), text, excerpts))
 
     async def facets(self) -> Facets:
-        return await asyncio.to_thread(self._finder.facets)
+        return await asyncio.to_thread(self._search.facets)
 
     async def lineage(self, asset: Asset) -> "Lineage":
         from mediastudio.library.lineage import lineage_of

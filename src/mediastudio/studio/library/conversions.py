@@ -14,7 +14,7 @@ from mediastudio.library.producers import BUILT_IN_NAME
 from mediastudio.media.progress import Report, unreported
 from mediastudio.studio.batch import Outcome, Progress, unwatched
 from mediastudio.studio.events import Events, LibraryChanged
-from mediastudio.studio.jobs.free_work import FreeWork
+from mediastudio.studio.free_work import FreeWork
 
 
 class Conversions:

@@ -16,36 +16,36 @@ T = TypeVar("T")
 class Curation:
     def __init__(self, library: Library, events: Events) -> None:
         self._records = library.records
-        self._marks = library.marks
+        self._labels = library.labels
         self._trash = library.trash
         self._events = events
 
     async def set_starred(self, asset_ids: Sequence[str], starred: bool) -> None:
-        await self._change(lambda: self._marks.set_starred(asset_ids, starred))
+        await self._change(lambda: self._labels.set_starred(asset_ids, starred))
 
     async def keep(self, asset_ids: Sequence[str]) -> None:
         """Makes temporary assets permanent, with their derivatives and whatever went into them."""
-        await self._change(lambda: self._marks.keep(asset_ids))
+        await self._change(lambda: self._labels.keep(asset_ids))
 
     async def rename(self, asset_id: str, name: str) -> Asset:
-        await self._change(lambda: self._marks.rename(self._records.get(asset_id), name))
+        await self._change(lambda: self._labels.rename(self._records.get(asset_id), name))
         self._events.send(AssetChanged(asset := self._records.get(asset_id)))
         return asset
 
     async def label(self, asset_ids: Sequence[str], kind: LabelKind, name: str) -> None:
-        await self._change(lambda: self._marks.label(asset_ids, kind, name))
+        await self._change(lambda: self._labels.label(asset_ids, kind, name))
 
     async def unlabel(self, asset_ids: Sequence[str], kind: LabelKind, name: str) -> None:
-        await self._change(lambda: self._marks.unlabel(asset_ids, kind, name))
+        await self._change(lambda: self._labels.unlabel(asset_ids, kind, name))
 
     async def rename_collection(self, old: str, new: str) -> str:
-        return await self._change(lambda: self._marks.rename_collection(old, new))
+        return await self._change(lambda: self._labels.rename_collection(old, new))
 
     async def labels_of(self, asset_ids: Sequence[str]) -> list[tuple[LabelKind, str]]:
-        return await asyncio.to_thread(self._marks.labels_of, asset_ids)
+        return await asyncio.to_thread(self._labels.labels_of, asset_ids)
 
     async def spelling(self, kind: LabelKind, name: str) -> str:
-        return await asyncio.to_thread(self._marks.spelling, kind, name)
+        return await asyncio.to_thread(self._labels.spelling, kind, name)
 
     async def delete(self, asset_ids: Sequence[str]) -> None:
         """To the trash."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from mediastudio.jobs.job import TARGET
 from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.restored import WAITING, settled_row
+from mediastudio.jobs.target_file import target_for
 from mediastudio.library.asset import Asset
 from mediastudio.library.exporting import RecipePlace
 from mediastudio.library.library import Library
@@ -16,8 +17,7 @@ from mediastudio.media.progress import Report, in_thread, unreported
 from mediastudio.store.database import Database
 from mediastudio.studio.batch import Outcome, Progress, for_each, unwatched
 from mediastudio.studio.events import Events, LibraryChanged
-from mediastudio.studio.jobs.free_work import FreeWork
-from mediastudio.studio.tasks.export import target_for
+from mediastudio.studio.free_work import FreeWork
 
 if TYPE_CHECKING:
     from mediastudio.library.backup import BackedUp

@@ -10,6 +10,7 @@ from pathlib import Path
 from mediastudio.errors import Location
 from mediastudio.jobs.job import TARGET, Job
 from mediastudio.jobs.quote import Quote
+from mediastudio.jobs.target_file import has_changed, target_for, target_in
 from mediastudio.jobs.task_kind import Json, TaskRequest
 from mediastudio.jobs.thread_task import ThreadTask
 from mediastudio.library.asset import Asset, joined_cautions
@@ -18,7 +19,6 @@ from mediastudio.library.disk import write_whole
 from mediastudio.library.library import Library
 from mediastudio.library.names import clean_name
 from mediastudio.media.progress import Report, part_of
-from mediastudio.studio.tasks.export import has_changed, target_for, target_in
 
 
 class MixScriptTask(ThreadTask):

@@ -91,7 +91,7 @@ class TextTask(TaskKind):
 
     def on_reuse(self, earlier: Job, quote: Quote, requester: str) -> Json | None:
         if requester == PERSON and earlier.requester != PERSON and quote.assets:
-            self.library.marks.keep([*quote.assets.values()])
+            self.library.labels.keep([*quote.assets.values()])
         if quote.values.get("timestamps") and not earlier.input.get("timestamps"):
             return earlier.input | {"timestamps": True}
         return None

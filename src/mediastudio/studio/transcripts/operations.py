@@ -9,10 +9,10 @@ from mediastudio.jobs.job import new_id
 from mediastudio.library.asset import Asset
 from mediastudio.library.library import Library
 from mediastudio.library.query import Query
+from mediastudio.library.search_terms import terms_of
 from mediastudio.library.speech_search import first_said
 from mediastudio.library.texts import TextPage
 from mediastudio.library.transcripts import OpenedTranscript, RemovedTranscript, TranscriptSummary
-from mediastudio.library.words import terms_of
 from mediastudio.studio.events import Events, WordsChanged
 from mediastudio.transcripts.exporting import as_text
 from mediastudio.transcripts.transcript import Transcript
@@ -31,7 +31,7 @@ class Transcripts:
         """Those in which the words are said, or whose file the library finds by them."""
 
         def read() -> list[TranscriptSummary]:
-            found = self._library.finder.find(Query(text, ("audio", "video")), limit) if text.strip() else []
+            found = self._library.search.find(Query(text, ("audio", "video")), limit) if text.strip() else []
             return self._records.listing(text, [asset.id for asset in found], limit)
 
         return await asyncio.to_thread(read)

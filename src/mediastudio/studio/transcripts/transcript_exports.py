@@ -7,17 +7,17 @@ from typing import Any
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import TARGET, Job
+from mediastudio.jobs.target_file import target_for
 from mediastudio.library.asset import Asset
 from mediastudio.library.disk import write_whole
 from mediastudio.library.library import Library
 from mediastudio.library.names import clean_name, unused_paths
 from mediastudio.media.progress import Report, unreported
 from mediastudio.runs.step import Step, result_of
-from mediastudio.studio.jobs.free_work import FreeWork
+from mediastudio.studio.free_work import FreeWork
 from mediastudio.studio.jobs.operations import Jobs
 from mediastudio.studio.jobs.runs import Runs
 from mediastudio.studio.library.conversions import Conversions
-from mediastudio.studio.tasks.export import target_for
 from mediastudio.studio.transcripts.operations import Transcripts
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout, cues_of
 from mediastudio.transcripts.excerpts import between

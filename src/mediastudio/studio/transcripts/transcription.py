@@ -21,7 +21,7 @@ from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.transcripts.languages import DEFAULT_SIZE, SIZES, language_code, language_name
 from mediastudio.studio.transcripts.text_prices import TextPrices, check_backend
 from mediastudio.transcripts.parts import Span, spans_of
-from mediastudio.transcripts.stored import words_in
+from mediastudio.transcripts.stored import unpacked_words
 from mediastudio.transcripts.transcript import Word
 
 TASK = "transcribe"
@@ -52,7 +52,7 @@ class Transcription:
 
     async def quote(self, asset: Asset, wishes: TranscribeOptions = TranscribeOptions()) -> list[Quote]:  # noqa: B008
         """One for each part of the recording, to be submitted as a group."""
-        check_wishes(wishes)
+        check_options(wishes)
         values: dict[str, Any] = {"media": asset.id, "language": language_code(wishes.language)}
         values |= {"diarize": wishes.diarize, "timestamps": wishes.timestamps}
         path = await self.sound_of(asset)
@@ -76,7 +76,7 @@ class Transcription:
 
     async def quote_length(self, seconds: float, wishes: TranscribeOptions) -> Quote:
         """The price for a recording that is yet to be made. This quote cannot be submitted."""
-        check_wishes(wishes)
+        check_options(wishes)
         if wishes.backend == "local":
             model = free_model(LOCAL_TRANSCRIBE, f"Whisper {wishes.size.strip().lower() or self.usual_size}")
         else:
@@ -126,7 +126,7 @@ class Transcription:
 
         def read() -> tuple[Word, ...]:
             try:
-                return words_in(self._local.words_so_far(job_id).read_text(encoding="utf-8"))
+                return unpacked_words(self._local.words_so_far(job_id).read_text(encoding="utf-8"))
             except FileNotFoundError:
                 return ()
 
@@ -144,7 +144,7 @@ def names_in(text: str) -> tuple[str, ...]:
     return tuple(re.split("[,;\n，、]", text))
 
 
-def check_wishes(wishes: TranscribeOptions) -> None:
+def check_options(wishes: TranscribeOptions) -> None:
     check_backend(wishes.backend)
     language_code(wishes.language)
     if wishes.track is not None and wishes.track < 1:

@@ -20,7 +20,7 @@ from mediastudio.folders import DataFolder
 from mediastudio.installation import torch_advice
 from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.plugins import Plugins
-from mediastudio.library.released import released_hashes
+from mediastudio.library.released_content import released_hashes
 from mediastudio.library.stores import Stores
 from mediastudio.settings import Settings, load_settings
 from mediastudio.store.database import REVISION, Database

@@ -19,8 +19,8 @@ from mediastudio.studio.events import Event, Events, JobChanged, VoicesChanged
 from mediastudio.studio.hosted.account import Account
 from mediastudio.studio.library.assets import Assets
 from mediastudio.voices.casting import Cast, cast
-from mediastudio.voices.directory import Directory, with_licence
-from mediastudio.voices.samples import Samples
+from mediastudio.voices.directory import VoiceDirectory, with_licence
+from mediastudio.voices.samples import VoiceSamples
 from mediastudio.voices.search import VoiceQuery
 from mediastudio.voices.sounds import Sound, measured
 
@@ -34,8 +34,8 @@ class VoicePage(NamedTuple):
 class Voices:
     def __init__(
         self,
-        directory: Directory,
-        samples: Samples,
+        directory: VoiceDirectory,
+        samples: VoiceSamples,
         hosted: HostedBackend,
         account: Account,
         assets: Assets,

@@ -16,17 +16,16 @@ from mediastudio.library.library import Library
 from mediastudio.media.probe import probe
 from mediastudio.media.progress import Report, in_thread, part_of, unreported
 from mediastudio.studio.events import Events, LibraryChanged, VoicesChanged
-from mediastudio.voices.best_part import best_part
 from mediastudio.voices.clip_sound import cut
-from mediastudio.voices.clips import ClipProblem, check_words, findings
-from mediastudio.voices.directory import Directory
-from mediastudio.voices.own import OwnVoice
+from mediastudio.voices.clips import ClipProblem, best_part, check_words, clip_problems
+from mediastudio.voices.directory import VoiceDirectory
+from mediastudio.voices.own_voices import OwnVoice
 
 Span = tuple[float, float]  # In seconds.
 
 
 class OwnVoices:
-    def __init__(self, directory: Directory, library: Library, scratch: Path, events: Events) -> None:
+    def __init__(self, directory: VoiceDirectory, library: Library, scratch: Path, events: Events) -> None:
         self._directory = directory
         self._library = library
         self._scratch = scratch
@@ -42,7 +41,7 @@ class OwnVoices:
         return await in_thread(lambda checked: best_part(path, part_of(checked, length)), report)
 
     async def examine(self, recording: Asset, span: Span) -> list[ClipProblem]:
-        return await asyncio.to_thread(findings, await self._path(recording), *span)
+        return await asyncio.to_thread(clip_problems, await self._path(recording), *span)
 
     async def add_recorded(
         self, name: str, recording: Asset, span: Span, words: str, permission: str

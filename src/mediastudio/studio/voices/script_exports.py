@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from mediastudio.jobs.job import TARGET
 from mediastudio.library.asset import Asset
 from mediastudio.media.progress import Report, unreported
-from mediastudio.studio.jobs.free_work import FreeWork
+from mediastudio.studio.free_work import FreeWork
 from mediastudio.studio.tasks.mix_script import mix_target
 from mediastudio.voices.export_options import ExportOptions, takes_of
 from mediastudio.voices.plan import Plan

@@ -20,7 +20,7 @@ from mediastudio.studio.jobs.quotes import Quotes
 from mediastudio.studio.jobs.runs import Runs
 from mediastudio.studio.voices.operations import Voices
 from mediastudio.voices.plan import SPEAK_TASK, Plan, PlannedLine, SpeechPrice, SpeechRequest
-from mediastudio.voices.planner import Planner, directions_of
+from mediastudio.voices.planner import SpeechPlanner, directions_of
 from mediastudio.voices.pronunciations import MOST_PRONUNCIATIONS, Pronouncer, Pronunciation
 from mediastudio.voices.script import Delivery, Script
 
@@ -130,10 +130,12 @@ class SpeechJobs:
     async def _found(self, voice_ids: Collection[str]) -> dict[str, Voice | None]:
         return dict(zip(voice_ids, await self._voices.find([*voice_ids]), strict=True))
 
-    async def _planner(self, voices: Collection[Voice | None], delivery: Delivery) -> Planner:
+    async def _planner(self, voices: Collection[Voice | None], delivery: Delivery) -> SpeechPlanner:
         model_ids = {voice.model_id or delivery.hosted_model for voice in voices if voice}
         models = {model_id: await self._model(model_id) for model_id in model_ids}
-        return Planner(models, delivery, await asyncio.to_thread(Pronouncer, await self.pronunciations()))
+        return SpeechPlanner(
+            models, delivery, await asyncio.to_thread(Pronouncer, await self.pronunciations())
+        )
 
     async def _model(self, model_id: str) -> Model | StudioError:
         """With no account a cached one still serves, so that what was paid for can be heard and exported."""

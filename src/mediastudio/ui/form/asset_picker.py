@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from mediastudio.catalog.fields import Field
 from mediastudio.catalog.file_limits import accepts
 from mediastudio.library.asset import Asset
-from mediastudio.library.words import LONGEST_QUERY
+from mediastudio.library.search_terms import LONGEST_QUERY
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.query import Query
-from mediastudio.library.words import LONGEST_QUERY
+from mediastudio.library.search_terms import LONGEST_QUERY
 from mediastudio.ui.library.filters import Filters
 from mediastudio.ui.library.grid import LARGEST, SMALLEST, USUAL, AssetGrid
 from mediastudio.ui.studio_link import LatestTask, StudioLink

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from mediastudio.library.words import LONGEST_QUERY
+from mediastudio.library.search_terms import LONGEST_QUERY
 from mediastudio.ui.shell.palette_search import PaletteMatch, PaletteSearch
 from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.theme.icons import draw_icon

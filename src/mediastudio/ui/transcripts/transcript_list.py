@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSignalBlo
 from PySide6.QtGui import QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from mediastudio.library.words import LONGEST_QUERY
+from mediastudio.library.search_terms import LONGEST_QUERY
 from mediastudio.ui.transcripts.entries import TranscriptEntries
 from mediastudio.ui.widgets.buttons import button, fill_rounded, outline_rounded
 from mediastudio.ui.widgets.inputs import line_edit

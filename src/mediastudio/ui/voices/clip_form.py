@@ -16,7 +16,7 @@ from mediastudio.ui.widgets.inputs import TextBox, line_edit
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.voices.clips import LONGEST, ClipProblem, check_words
-from mediastudio.voices.own import LONGEST_NAME
+from mediastudio.voices.own_voices import LONGEST_NAME
 
 DRAGGING_PAUSE = 0.25
 _LISTENING = "Listening for the words"

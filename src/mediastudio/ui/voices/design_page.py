@@ -17,7 +17,7 @@ from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import row
-from mediastudio.voices.own import LONGEST_NAME
+from mediastudio.voices.own_voices import LONGEST_NAME
 
 
 class DesignPage(QWidget):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from mediastudio.library.disk import write_whole
-from mediastudio.library.unfinished import clear_abandoned_parts
+from mediastudio.library.part_folders import clear_abandoned_parts
 from mediastudio.studio.studio import open_studio
 
 STALLED_WRITE = """

@@ -5,8 +5,8 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mediastudio.transcripts.joining import join_reply
-from mediastudio.transcripts.matching import matches
+from mediastudio.transcripts.alignment import join_reply
+from mediastudio.transcripts.subsequence import matches
 from mediastudio.transcripts.transcript import text_of
 
 

@@ -54,7 +54,7 @@ def free_to_use(path: str) -> str:
     return path
 
 
-class Paths:
+class DrivePaths:
     """These methods block. `viewer` is the agent whose temporary files alone are seen, or None for all."""
 
     def __init__(self, database: Database, records: AssetRecords) -> None:

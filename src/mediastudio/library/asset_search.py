@@ -13,15 +13,15 @@ from mediastudio.library.family import with_derivatives
 from mediastudio.library.index import SearchIndex, prompts_of, texts_in
 from mediastudio.library.query import Facets, Match, Query
 from mediastudio.library.records import read_assets, seen_by
+from mediastudio.library.search_terms import fold, has_term, terms_of
 from mediastudio.library.speech_search import match_in_words
-from mediastudio.library.words import fold, has_term, terms_of
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import asset_words, assets, jobs, labels
 
 EXCERPT = 160  # Characters.
 
 
-class Finder:
+class AssetSearch:
     """Lists the newest first, and never a derivative."""
 
     def __init__(self, database: Database, index: SearchIndex) -> None:

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mediastudio.transcripts.breaks import SENTENCE, break_cost
-from mediastudio.transcripts.matching import matches
 from mediastudio.transcripts.parts import Span
 from mediastudio.transcripts.splitting import EVENT, PHRASED, UNSPACED, shares, words_in
+from mediastudio.transcripts.subsequence import matches
 from mediastudio.transcripts.transcript import Word
 
 _MARKER = re.compile(r"<\|\s?speaker:\s?(\w{1,20})\s?\|>")
