@@ -11,7 +11,7 @@ import psutil
 from PySide6.QtCore import QObject
 
 from benchmarks.harness import end_application, in_window
-from mediastudio.backends.local.specs import PIPER
+from mediastudio.backends.local.speech.inputs import PIPER
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import State
 from mediastudio.studio.transcripts.transcription import TranscribeOptions

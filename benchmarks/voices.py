@@ -11,8 +11,8 @@ from pathlib import Path
 from piper import PiperVoice
 
 from benchmarks.harness import Result, in_window
-from mediastudio.backends.local import piper_voices
-from mediastudio.backends.local.specs import DEFAULT_VOICE
+from mediastudio.backends.local.speech import piper_voices
+from mediastudio.backends.local.speech.inputs import DEFAULT_VOICE
 from mediastudio.backends.protocol import unreported
 from mediastudio.folders import DataFolder
 from mediastudio.voices.script import Line, Script

@@ -9,7 +9,7 @@ from PySide6.QtCore import QBuffer
 
 from benchmarks.harness import in_window, isolated
 from benchmarks.library_probe import settle, until
-from mediastudio.backends.local.specs import PALETTES
+from mediastudio.backends.local.drawing.appearance import PALETTES
 from mediastudio.folders import DataFolder
 from mediastudio.studio.transcripts.transcription import TranscribeOptions
 from mediastudio.transcripts.edits import renamed

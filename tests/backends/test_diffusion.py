@@ -5,24 +5,25 @@ import pytest
 from PIL import Image
 from safetensors.numpy import save_file
 
-from mediastudio.backends.local import extra
-from mediastudio.backends.local.specs import DEFAULT_DIFFUSION, DIFFUSION, module_of
+from mediastudio.backends.local import torch_extra
+from mediastudio.backends.local.extending import Caller
+from mediastudio.backends.local.models import diffusion
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
-from mediastudio.studio.catalog import diffusion_checks
 from tests.support import samples
 from tests.support.driving import reaches
 from tests.support.hub import cache_repo, use_cache
 from tests.support.pipeline import build_pipeline
 
-needs_extra = pytest.mark.skipif(not extra.is_installed(), reason="The torch extra is not installed")
+DIFFUSION = diffusion.MODEL.id
+
+needs_extra = pytest.mark.skipif(not torch_extra.is_installed(), reason="The torch extra is not installed")
 
 
 def draw(folder, reports=None, **values):
-    from mediastudio.backends.local import diffusion
-
     report = (reports if reports is not None else []).append
-    files = diffusion.run(module_of(DIFFUSION)[1] | {"prompt": "a boat", "seed": 1} | values, folder, report)
+    values = {"prompt": "a boat", "seed": 1, "diffusion_model": ""} | values
+    files = diffusion.run(diffusion.MODEL.with_defaults(values), folder, report)
     return [np.asarray(Image.open(file), int) for file in files]
 
 
@@ -54,7 +55,7 @@ def test_a_real_pipeline_draws_from_a_folder_and_from_the_hubs_cache(tmp_path, m
     with pytest.raises(StudioError, match="tokenizer folder is missing"):
         draw(tmp_path, model=str(tmp_path / "wordless"))
 
-    cache_repo(use_cache(monkeypatch, tmp_path / "hub"), DEFAULT_DIFFUSION, tmp_path / "tiny model")
+    cache_repo(use_cache(monkeypatch, tmp_path / "hub"), diffusion.DEFAULT_PIPELINE, tmp_path / "tiny model")
     assert (draw(tmp_path, steps=3)[0] == first).all()
     cache_repo(
         tmp_path / "hub",
@@ -88,8 +89,8 @@ def test_a_real_pipeline_draws_from_a_folder_and_from_the_hubs_cache(tmp_path, m
 def test_precision_goes_by_the_processor_and_the_stored_type(
     parameters, bytes_each, gigabytes, has_fast_bfloat16, expected
 ):
-    weights = extra.StoredWeights(parameters, size=parameters * bytes_each)
-    assert extra.cpu_precision(weights, gigabytes * 10**9, has_fast_bfloat16) == expected
+    weights = torch_extra.StoredWeights(parameters, size=parameters * bytes_each)
+    assert torch_extra.cpu_precision(weights, gigabytes * 10**9, has_fast_bfloat16) == expected
 
 
 def test_weights_that_are_stored_in_several_forms_count_once(tmp_path):
@@ -102,13 +103,13 @@ def test_weights_that_are_stored_in_several_forms_count_once(tmp_path):
     }.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         save_file({"weight": np.zeros((100, 100), dtype)}, tmp_path / name)
-    weights = extra.stored_weights(tmp_path)
+    weights = torch_extra.stored_weights(tmp_path)
     assert weights.parameters == 20_000
     assert weights.size == pytest.approx(60_000, abs=500)
 
 
 async def test_a_quote_says_what_the_default_model_leaves_out(studio, monkeypatch):
-    monkeypatch.setattr(diffusion_checks, "is_installed", lambda: True)
+    monkeypatch.setattr(torch_extra, "is_installed", lambda: True)
     values = {"prompt": "a boat, " * 30, "negative_prompt": "fog"}
     assert (await studio.jobs.quote(DIFFUSION, values)).remark == (
         "The default picture model ignores Avoid (negative_prompt) "
@@ -119,7 +120,7 @@ async def test_a_quote_says_what_the_default_model_leaves_out(studio, monkeypatc
 
 
 async def test_without_the_extra_nothing_is_queued(studio, monkeypatch):
-    monkeypatch.setattr(diffusion_checks, "is_installed", lambda: False)
+    monkeypatch.setattr(torch_extra, "is_installed", lambda: False)
     with pytest.raises(StudioError, match=r"torch extra.*hosted model"):
         await studio.jobs.quote(DIFFUSION, {"prompt": "a boat"})
 
@@ -127,7 +128,7 @@ async def test_without_the_extra_nothing_is_queued(studio, monkeypatch):
 async def test_a_folder_is_found_from_the_commands_own_and_the_job_can_be_canceled(
     studio, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(diffusion_checks, "is_installed", lambda: True)
+    monkeypatch.setattr(torch_extra, "is_installed", lambda: True)
     (tmp_path / "mine").mkdir()
     quote = await studio.jobs.quote(DIFFUSION, {"prompt": "a boat", "model": "mine"}, paths_from=tmp_path)
     assert quote.values["model"] == str(tmp_path / "mine")
@@ -138,10 +139,10 @@ async def test_a_folder_is_found_from_the_commands_own_and_the_job_can_be_cancel
 
 
 def test_an_agent_uses_only_what_the_person_has(tmp_path, monkeypatch):
-    monkeypatch.setattr(diffusion_checks, "is_installed", lambda: True)
+    monkeypatch.setattr(torch_extra, "is_installed", lambda: True)
     cache_repo(use_cache(monkeypatch, tmp_path / "hub"), "their/model", {"model_index.json": b"{}"})
-    for name in ("", DEFAULT_DIFFUSION, "their/model"):
-        assert diffusion_checks.checked_diffusion({"model": name}, None, True) == {"model": name}
+    for name in ("", diffusion.DEFAULT_PIPELINE, "their/model"):
+        assert diffusion.check({"model": name}, Caller(is_agent=True)) is None
     for name in ("another/model", str(tmp_path)):
         with pytest.raises(StudioError, match="An agent cannot"):
-            diffusion_checks.checked_diffusion({"model": name}, None, True)
+            diffusion.check({"model": name}, Caller(is_agent=True))

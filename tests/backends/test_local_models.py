@@ -10,13 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageFilter
 
-from mediastudio.backends.local.captions import read_captions
-from mediastudio.backends.local.sentences import LONGEST_PIECE, split_script, split_sentences
-from mediastudio.backends.local.specs import NARRATE
+from mediastudio.backends.local.drawing.captions import read_captions
+from mediastudio.backends.local.speech.sentences import LONGEST_PIECE, split_script, split_sentences
 from mediastudio.media.audio import decode_sound
 from mediastudio.studio.events import JobChanged
 from tests.support import samples
-from tests.support.driving import AUDIOGRAM, PAN_ZOOM, PIPER, TITLE, command, make
+from tests.support.driving import AUDIOGRAM, NARRATE, PAN_ZOOM, PIPER, TITLE, command, make
 
 
 async def result(studio, model, **values):

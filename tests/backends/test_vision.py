@@ -5,8 +5,8 @@ import sys
 import pytest
 from PIL import ExifTags, Image, ImageDraw
 
-from mediastudio.backends.local import extra
-from mediastudio.backends.local.extra import is_installed
+from mediastudio.backends.local import torch_extra
+from mediastudio.backends.local.torch_extra import is_installed
 from mediastudio.backends.local.vision import answering, files
 from mediastudio.backends.local.vision.loops import looped_tokens
 from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
@@ -110,7 +110,7 @@ class TestRealModel:
             ask("why " * 9000, tmp_path / "unread.wav", "audio", talk(FILLER))
 
     def test_models_that_cannot_be_used(self, tmp_path, monkeypatch):
-        monkeypatch.setattr(extra, "_loaded", {})
+        monkeypatch.setattr(torch_extra, "_loaded", {})
         for model, reason in [
             (tmp_path, "not a vision-language model"),
             (tmp_path / "no", "neither a folder"),
@@ -124,7 +124,7 @@ class TestWithoutTheModel:
     @pytest.fixture(autouse=True)
     def no_extra(self, monkeypatch):
         monkeypatch.setattr(answering, "is_installed", lambda: False)
-        monkeypatch.setattr(extra, "_loaded", {})
+        monkeypatch.setattr(torch_extra, "_loaded", {})
 
     def test_a_recording_with_no_speech(self, tmp_path):
         reply = ask("Who speaks?", tmp_path / "unread.wav", "audio", Transcript(duration=4))

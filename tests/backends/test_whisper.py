@@ -12,8 +12,8 @@ import pytest
 import soundfile
 from piper import PiperVoice, SynthesisConfig
 
-from mediastudio.backends.local import piper_voices
-from mediastudio.backends.local.specs import DEFAULT_VOICE
+from mediastudio.backends.local.speech import piper_voices
+from mediastudio.backends.local.speech.inputs import DEFAULT_VOICE
 from mediastudio.backends.local.whisper import device, store
 from mediastudio.backends.local.whisper.listener import Listener
 from mediastudio.backends.local.whisper.names import with_names

@@ -1,6 +1,6 @@
 import pytest
 
-from mediastudio.library import plugins
+from mediastudio import entry_points
 
 
 class _Entry:
@@ -16,6 +16,6 @@ def plug_in(monkeypatch):
 
     def install(producers=(), refiners=()):
         groups = {"mediastudio.producers": producers, "mediastudio.refiners": refiners}
-        monkeypatch.setattr(plugins, "entry_points", lambda group: [*map(_Entry, groups[group])])
+        monkeypatch.setattr(entry_points, "entry_points", lambda group: [*map(_Entry, groups.get(group, ()))])
 
     return install

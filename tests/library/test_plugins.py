@@ -1,17 +1,13 @@
 """The example plugin, really built and installed, and plugins that do not load."""
 
-import shutil
-import subprocess
-import sys
-
 import pytest
 
 from mediastudio.cli.main import run_command
 from mediastudio.library.plugins import Plugins
 from mediastudio.library.sniffing import Sniffer
 from tests.library.helpers import names, refused, zipped
+from tests.support.plugins import install_example
 from tests.support.samples import saved
-from tests.support.shared import ROOT
 
 PAGE = '<?xml version="1.0"?><html><head><title>Unseen</title></head><body class="a">{}</body></html>'
 BOOK = {
@@ -28,11 +24,7 @@ LOCK = {"META-INF/encryption.xml": '<encryption><CipherReference URI="end.xhtml"
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    uv = shutil.which("uv") or ROOT / ".tools/bin/uv"
-    target = tmp_path_factory.mktemp("site")
-    options = ["--quiet", "--no-deps", "--python", sys.executable, "--target", target]
-    subprocess.run([uv, "pip", "install", *options, ROOT / "examples/epub-plugin"], check=True)
-    return target
+    return install_example("epub-plugin", tmp_path_factory.mktemp("site"))
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from mediastudio.runs.run import FULL_CONSENT
 TITLE = "local/image/title-card"
 PIPER = "local/speech/piper"
 PAN_ZOOM = "local/video/pan-zoom"
+NARRATE = "local/video/narrate"
 AUDIOGRAM = "local/video/audiogram"
 LOCAL_SPEECH = ["local/speech/kokoro", PIPER, "local/voice-blend"]
 COMMAND = [sys.executable, "-m", "mediastudio"]

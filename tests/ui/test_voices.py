@@ -8,7 +8,7 @@ import soundfile
 from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtWidgets import QApplication
 
-from mediastudio.backends.local.specs import SUGGESTED_VOICES
+from mediastudio.backends.local.speech.inputs import SUGGESTED_VOICES
 from mediastudio.media.loudness import loudness, powers
 from mediastudio.ui.voices.voice_list import parts_of
 from mediastudio.voices.script import Line

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from mediastudio.backends.local import piper_voices
-from mediastudio.backends.local.specs import DEFAULT_VOICE
+from mediastudio.backends.local.speech import piper_voices
+from mediastudio.backends.local.speech.inputs import DEFAULT_VOICE
 from mediastudio.voices.licences import caution_of, kind_of, licence_of
 from tests.support.hub import COMMIT, cache_repo, use_cache
 

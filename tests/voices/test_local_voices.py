@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from mediastudio.backends.local import hub, piper_voices
+from mediastudio.backends.local import hub
+from mediastudio.backends.local.speech import piper_voices
 from mediastudio.backends.protocol import unreported
 from mediastudio.errors import StudioError
 from mediastudio.voices.licences import caution_of, kind_of

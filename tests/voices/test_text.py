@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mediastudio.backends.directions import ignored_sentence
-from mediastudio.backends.local.sentences import split_script
+from mediastudio.backends.local.speech.sentences import split_script
 from mediastudio.backends.mixes import mix_text, read_mix, sample_mixes
 from mediastudio.backends.writing_systems import cannot_read
 from mediastudio.errors import StudioError

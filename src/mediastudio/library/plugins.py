@@ -1,16 +1,13 @@
 """Finding the producers and refiners of other packages."""
 
-import logging
 import re
 from collections.abc import Callable
 from functools import cached_property
-from importlib.metadata import entry_points
 from typing import Any
 
+from mediastudio.entry_points import load_plugins
 from mediastudio.library import producers, refiners
 from mediastudio.library.extending import Producer, Refiner
-
-log = logging.getLogger(__name__)
 
 
 class Plugins:
@@ -33,17 +30,9 @@ class Plugins:
         return sorted(self._failures.values())
 
     def _load(self, group: str, check: Callable[[Any], None]) -> list[Any]:
-        loaded = []
-        for entry in sorted(entry_points(group=group), key=lambda entry: entry.name):
-            try:
-                found = entry.load()
-                check(plugin := found() if isinstance(found, type) else found)
-                loaded.append(plugin)
-            except (Exception, SystemExit) as error:
-                failure = f"The plugin {entry.name} was skipped ({type(error).__name__}: {error})."
-                self._failures[entry.value] = failure
-                log.warning("%s", failure, exc_info=True)
-        return loaded
+        loaded = load_plugins(group, check)
+        self._failures |= loaded.failures
+        return loaded.plugins
 
 
 def _check_producer(producer: Producer) -> None:

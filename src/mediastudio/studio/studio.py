@@ -11,7 +11,7 @@ from mediastudio.aliases import RenamedAttributes
 from mediastudio.backends.hosted.backend import HostedBackend
 from mediastudio.backends.hosted.text_backend import HostedTextBackend
 from mediastudio.backends.local.backend import LocalBackend
-from mediastudio.backends.local.voice_folders import FOLDERS_NOTE
+from mediastudio.backends.local.speech.voice_folders import FOLDERS_NOTE
 from mediastudio.catalog.cache import ModelCache
 from mediastudio.catalog.catalog import Catalog
 from mediastudio.folders import DataFolder
@@ -133,7 +133,7 @@ class Studio(RenamedAttributes):
         self.assets = Assets(library, folder.scratch, hosted.url, events)
         self.drive_files = DriveFiles(hosted, self.account, self.assets, library.records, folder.scratch)
         self._quotes = Quotes(
-            self.models, Inputs(self.assets, self.drive_files), spending, lambda: self.voices
+            self.models, local.models, Inputs(self.assets, self.drive_files), spending, lambda: self.voices
         )
         self.jobs = Jobs(engine, kinds, gate, self._quotes, history, self.account, library.records)
         self.runs = Runs(engine, kinds, gate, self._takes, self._run_records, self.account)

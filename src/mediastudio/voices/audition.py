@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mediastudio.backends.hosted.speech import USUAL_MODEL
-from mediastudio.backends.local.specs import SAMPLE_PHRASE
+from mediastudio.backends.local.speech.inputs import SAMPLE_PHRASE
 from mediastudio.errors import StudioError
 
 MOST_VOICES = 8

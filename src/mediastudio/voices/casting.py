@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
 from mediastudio.backends.hosted import speech
-from mediastudio.backends.local import piper_voices
-from mediastudio.backends.local.specs import PIPER
+from mediastudio.backends.local.speech import piper_voices
+from mediastudio.backends.local.speech.inputs import PIPER
 from mediastudio.backends.models import Model, Voice
 from mediastudio.backends.protocol import unreported
 from mediastudio.catalog.form import Form, Values

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from mediastudio.backends.directions import SPEAKER, marked_turns
-from mediastudio.backends.local.sentences import split_sentences
+from mediastudio.backends.local.speech.sentences import split_sentences
 from mediastudio.voices.script import NARRATOR, Line, check_size
 
 USUAL_LINE = 600  # Characters. A longer paragraph is cut at sentences, so that an edit costs little.

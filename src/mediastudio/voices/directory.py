@@ -4,9 +4,9 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mediastudio.backends.local import kokoro_voices, piper_voices
-from mediastudio.backends.local.specs import KOKORO, PIPER
-from mediastudio.backends.local.voice_folders import FOLDERS_NOTE
+from mediastudio.backends.local.speech import kokoro_voices, piper_voices
+from mediastudio.backends.local.speech.inputs import KOKORO, PIPER
+from mediastudio.backends.local.speech.voice_folders import FOLDERS_NOTE
 from mediastudio.backends.mixes import read_mix
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from mediastudio.backends.local.specs import KOKORO
+from mediastudio.backends.local.speech.inputs import KOKORO
 from mediastudio.backends.mixes import read_mix
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mediastudio.backends.local import piper_voices
-from mediastudio.backends.local.specs import PIPER, SAMPLE_PHRASE
+from mediastudio.backends.local.speech import piper_voices
+from mediastudio.backends.local.speech.inputs import PIPER, SAMPLE_PHRASE
 from mediastudio.backends.local.worker_process import WorkerProcess
 from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import Report

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mediastudio.backends.local.specs import SUGGESTED_VOICES
+from mediastudio.backends.local.speech.inputs import SUGGESTED_VOICES
 from mediastudio.backends.models import Voice
 
 

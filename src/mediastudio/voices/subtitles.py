@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mediastudio.backends.directions import without_directions
-from mediastudio.backends.local.sentences import split_sentences
+from mediastudio.backends.local.speech.sentences import split_sentences
 from mediastudio.media.audio import levels
 from mediastudio.transcripts.cues import Cue
 from mediastudio.transcripts.subtitle_writer import subtitle_file

@@ -1,17 +1,21 @@
-"""The local backend."""
+"""The local backend: it hands jobs to the worker process, one at a time."""
 
 import asyncio
 import shutil
 import uuid
 from collections.abc import AsyncIterator, Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from mediastudio.backends.local.specs import LOCAL_MODELS
+from mediastudio.backends.local.registry import ModelRegistry
 from mediastudio.backends.local.worker_process import WorkerProcess
 from mediastudio.backends.models import Model
 from mediastudio.backends.protocol import InputFile, Output, Refused, Report, StagedInput
-from mediastudio.backends.text_models import is_text_model
+
+
+class _Request(NamedTuple):
+    model_id: str
+    values: dict[str, Any]
 
 
 class LocalBackend:
@@ -29,9 +33,10 @@ class LocalBackend:
         """`chosen_models` are the settings that name a model, such as `speaker_encoder`."""
         self._voice_folders = voice_folders
         self.chosen_models = dict(chosen_models or {})
+        self.models = ModelRegistry()
         self.worker = WorkerProcess(idle_seconds)
         self._folder = scratch / "worker"
-        self._waiting: dict[str, tuple[str, dict[str, Any]]] = {}
+        self._waiting: dict[str, _Request] = {}
         self._running: dict[str, asyncio.Task[list[Path]]] = {}
 
     async def ready(self) -> None:
@@ -41,29 +46,33 @@ class LocalBackend:
         self, query: str = "", kind: str = "", category: str = ""
     ) -> AsyncIterator[list[Model]]:
         yield [
-            model
-            for model in (local.model for local in LOCAL_MODELS.values())
+            model.catalog_entry()
+            for model in await asyncio.to_thread(self.models.in_catalog)
             if query.casefold() in model.name.casefold()
             and kind in ("", model.kind)
             and category in ("", model.category)
         ]
 
     async def get_model(self, model_id: str) -> Model:
-        if model_id not in LOCAL_MODELS:
-            known = ", ".join(LOCAL_MODELS)
-            raise Refused("model_not_found", f"There is no model {model_id}. The local ones are {known}.")
-        return LOCAL_MODELS[model_id].model
+        return (await self.models.get_from_catalog(model_id)).catalog_entry()
+
+    def chosen_models_for(self, model_id: str) -> dict[str, str]:
+        """The settings that choose this model's weights, without those that are left at their default."""
+        model = self.models.find(model_id)
+        names = model.settings if model else ()
+        return {name: self.chosen_models[name] for name in names if self.chosen_models.get(name)}
 
     async def stage(self, file: InputFile, report: Report) -> StagedInput:
         return StagedInput(str(file.path))
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
-        if not is_text_model(model_id):
-            await self.get_model(model_id)
+        model = await self.models.load(model_id)
+        # Settings come last and no schema has their names, so no caller can choose what is loaded.
+        settings = self.chosen_models | {"voice_folders": self._voice_folders()}
         handle = uuid.uuid4().hex
-        # No schema has these keys, so only what the person has chosen is ever searched or loaded.
-        own = self.chosen_models | {"voice_folders": self._voice_folders()}
-        self._waiting[handle] = model_id, values | own
+        self._waiting[handle] = _Request(
+            model_id, values | {name: settings.get(name) for name in model.settings}
+        )
         return handle
 
     def words_so_far(self, job_id: str) -> Path:
@@ -72,7 +81,8 @@ class LocalBackend:
 
     async def poll(self, handle: str, report: Report) -> list[Output]:
         if handle in self._waiting:
-            run = self._running[handle] = asyncio.create_task(self._run(*self._waiting.pop(handle), report))
+            run = asyncio.create_task(self._run(self._waiting.pop(handle), report))
+            self._running[handle] = run
             await asyncio.wait([run])
             del self._running[handle]
             if not run.cancelled():
@@ -102,7 +112,7 @@ class LocalBackend:
         await asyncio.gather(*self._running.values(), return_exceptions=True)
         await self.worker.stop()
 
-    async def _run(self, model_id: str, values: dict[str, Any], report: Report) -> list[Path]:
-        shutil.rmtree(self._folder, ignore_errors=True)  # What a canceled or failed job left.
+    async def _run(self, request: _Request, report: Report) -> list[Path]:
+        shutil.rmtree(self._folder, ignore_errors=True)  # A canceled or failed job leaves files.
         self._folder.mkdir(parents=True, exist_ok=True)  # Windows keeps it while a file in it is open.
-        return await self.worker.run(model_id, values, self._folder, report)
+        return await self.worker.run(request.model_id, request.values, self._folder, report)

@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from huggingface_hub import CachedRepoInfo, constants, scan_cache_dir
-from huggingface_hub.errors import CacheNotFound
 
-from mediastudio.backends.local import kokoro_voices, piper_voices
-from mediastudio.backends.local.hub import model_file, remove_cached
+from mediastudio.backends.local.hub import cached_repos, model_file, remove_cached
+from mediastudio.backends.local.models.diffusion import DEFAULT_PIPELINE
 from mediastudio.backends.local.speakers.names import DEFAULT_ENCODER, SEGMENTATION
-from mediastudio.backends.local.specs import DEFAULT_DIFFUSION
+from mediastudio.backends.local.speech import kokoro_voices, piper_voices
 from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
 from mediastudio.backends.local.whisper.sizes import SIZES, model_folder
 from mediastudio.backends.protocol import unreported
@@ -46,13 +45,13 @@ _OURS = {
     repo_of(DEFAULT_ENCODER): ("Speaker labels", ""),
     DEFAULT_MODEL: ("Answers", ""),
     FALLBACK_MODEL: ("Answers", "Apache 2.0"),
-    DEFAULT_DIFFUSION: ("Pictures", ""),
+    DEFAULT_PIPELINE: ("Pictures", ""),
 }
 
 
 def downloads(chosen: dict[str, str]) -> list[Download]:
     """The largest first. `chosen` gives the use of each further hub name that the person has given."""
-    cached = _cached()
+    cached = cached_repos()
     uses = {repo_of(name): (use, "") for name, use in chosen.items()} | _OURS
     found = [
         Download(repo, use, cached[repo].size_on_disk, licence or _stated_licence(repo), repo)
@@ -63,10 +62,6 @@ def downloads(chosen: dict[str, str]) -> list[Download]:
     return sorted(found, key=lambda download: -download.size)
 
 
-def is_downloaded(repo: str) -> bool:
-    return repo in _cached()
-
-
 def remove(download: Download) -> None:
     if download.file:
         remove_cached(download.repo, download.file)
@@ -74,21 +69,10 @@ def remove(download: Download) -> None:
     for size in (name for name, size in SIZES.items() if size.repo == download.repo):
         with suppress(FileNotFoundError):
             shutil.rmtree(model_folder(size))
-    if repo := _cached().get(download.repo):
+    if repo := cached_repos().get(download.repo):
         # Among this repository alone, since a copy of it under another name has the same commits.
         alone = dataclasses.replace(scan_cache_dir(constants.HF_HUB_CACHE), repos=frozenset([repo]))
         alone.delete_revisions(*(revision.commit_hash for revision in repo.revisions)).execute()
-
-
-def _cached() -> dict[str, CachedRepoInfo]:
-    try:
-        return {
-            repo.repo_id: repo
-            for repo in scan_cache_dir(constants.HF_HUB_CACHE).repos
-            if repo.repo_type == "model"
-        }
-    except CacheNotFound:
-        return {}
 
 
 def _whispers(cached: dict[str, CachedRepoInfo]) -> Iterator[Download]:

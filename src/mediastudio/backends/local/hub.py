@@ -6,8 +6,22 @@ from pathlib import Path
 from typing import Any
 
 import httpx2
-from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
-from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
+from huggingface_hub import (
+    CachedRepoInfo,
+    constants,
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+    scan_cache_dir,
+    try_to_load_from_cache,
+)
+from huggingface_hub.errors import (
+    CacheNotFound,
+    EntryNotFoundError,
+    HfHubHTTPError,
+    HFValidationError,
+    OfflineModeIsEnabled,
+)
 from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 from tqdm import tqdm
 
@@ -34,6 +48,15 @@ def is_repo_name(name: str) -> bool:
 def cached_file(repo: str, name: str) -> Path | None:
     found = try_to_load_from_cache(repo, name)
     return Path(found) if isinstance(found, str) else None
+
+
+def cached_repos() -> dict[str, CachedRepoInfo]:
+    """The model repositories in the cache, by name."""
+    try:
+        repos = scan_cache_dir(constants.HF_HUB_CACHE).repos
+    except CacheNotFound:
+        return {}
+    return {repo.repo_id: repo for repo in repos if repo.repo_type == "model"}
 
 
 def remove_cached(repo: str, name: str) -> None:

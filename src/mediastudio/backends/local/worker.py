@@ -1,6 +1,5 @@
 """The worker process. Requests come on stdin and replies go to stdout, one JSON object a line."""
 
-import importlib
 import json
 import os
 import queue
@@ -10,7 +9,8 @@ import traceback
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from mediastudio.backends.local.specs import module_of
+from mediastudio.backends.local.extending import LocalModel
+from mediastudio.backends.local.registry import ModelRegistry
 from mediastudio.backends.protocol import Progress
 from mediastudio.errors import StudioError, explain
 from mediastudio.processes import lower_priority, take_pipes
@@ -34,18 +34,27 @@ class Replies:
             self.send(progress=progress.text, fraction=progress.fraction, audible=progress.audible)
 
 
-def run_request(request: dict[str, Any], replies: Replies) -> None:
+def run_request(request: dict[str, Any], models: ModelRegistry, replies: Replies) -> None:
     try:
-        module, defaults = module_of(request["model"])
+        model = models.get(request["model"])
         folder = Path(request["folder"])
-        values = defaults | request["input"]
-        files = importlib.import_module(module).run(values, folder, replies.report)
-        replies.send(files=[str(file) for file in files])
+        files = model.run(model.with_defaults(request["input"]), folder, replies.report)
+        replies.send(files=_checked_results(model, files, folder))
     except Exception as error:
         if not isinstance(error, StudioError):
             traceback.print_exc()
         failure = explain(error)
         replies.send(error=failure.code, message=failure.message[:2000])
+
+
+def _checked_results(model: LocalModel, files: Any, folder: Path) -> list[str]:
+    """Results are moved into the library, so any file but the model's own would be taken from its place."""
+    if not isinstance(files, list | tuple) or not files:
+        raise StudioError("model_unusable", f"{model.name} returned no list of files.")
+    paths = [(folder / file).resolve() for file in files]
+    if not all(path.is_file() and path.is_relative_to(folder.resolve()) for path in paths):
+        raise StudioError("model_unusable", f"{model.name} returned a file that is not in its folder.")
+    return [str(path) for path in dict.fromkeys(paths)]
 
 
 def read_requests(pipe: BinaryIO, requests: queue.Queue[dict[str, Any]]) -> None:
@@ -60,7 +69,8 @@ def main() -> None:
     incoming, outgoing = take_pipes()
     lower_priority()  # A model may take every core, and the window should stay quick.
     replies = Replies(outgoing)
+    models = ModelRegistry()
     requests: queue.Queue[dict[str, Any]] = queue.Queue()
     threading.Thread(target=read_requests, args=[incoming, requests], daemon=True).start()
     while True:
-        run_request(requests.get(), replies)
+        run_request(requests.get(), models, replies)

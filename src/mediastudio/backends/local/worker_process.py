@@ -75,11 +75,8 @@ async def _converse(process: Process, request: dict[str, Any], report: Report) -
         message: dict[str, Any] = json.loads(line)
         if "progress" not in message:
             return message
-        report(
-            Progress(
-                message["progress"], message["fraction"], message["audible"] and tuple(message["audible"])
-            )
-        )
+        audible = message["audible"] and tuple(message["audible"])
+        report(Progress(message["progress"], message["fraction"], audible))
     code = await process.wait()
     raise Crashed(
         "worker_crashed", f"The model's process ended (exit {code}). It may have run out of memory."

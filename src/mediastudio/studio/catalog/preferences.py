@@ -7,8 +7,8 @@ from pathlib import Path
 from mediastudio.backends.local import downloads
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.local.downloads import Download as Download
+from mediastudio.backends.local.models import diffusion
 from mediastudio.backends.local.speakers.names import DEFAULT_ENCODER
-from mediastudio.backends.local.specs import DEFAULT_DIFFUSION, DIFFUSION
 from mediastudio.backends.local.vision.models import DEFAULT_MODEL
 from mediastudio.backends.local.whisper.sizes import DEFAULT_SIZE
 from mediastudio.errors import StudioError
@@ -24,7 +24,7 @@ CHOICES = {
     "whisper_size": ("Transcripts", DEFAULT_SIZE),
     "speaker_encoder": ("Speaker labels", downloads.repo_of(DEFAULT_ENCODER)),
     "vision_model": ("Answers", DEFAULT_MODEL),
-    "diffusion_model": ("Pictures", DEFAULT_DIFFUSION),
+    "diffusion_model": ("Pictures", diffusion.DEFAULT_PIPELINE),
 }
 
 
@@ -57,7 +57,7 @@ class Preferences:
 
     async def downloads(self) -> list[Download]:
         chosen = {self._local.chosen_models[setting]: use for setting, (use, _) in CHOICES.items()}
-        typed = (job.input.get("model") for job in self._records.of_model(DIFFUSION, RECENT_JOBS))
+        typed = (job.input.get("model") for job in self._records.of_model(diffusion.MODEL.id, RECENT_JOBS))
         return await asyncio.to_thread(
             downloads.downloads, dict.fromkeys(filter(None, typed), "Pictures") | chosen
         )

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mediastudio.backends.local.specs import DIFFUSION
+from mediastudio.backends.local.extending import Caller
+from mediastudio.backends.local.registry import ModelRegistry
 from mediastudio.backends.models import Model
 from mediastudio.catalog.carry import carry
 from mediastudio.catalog.estimate import estimate, estimate_without_surcharges
@@ -54,9 +55,15 @@ class GroupQuote:
 
 class Quotes:
     def __init__(
-        self, models: Models, inputs: Inputs, spending: Spending, voices: Callable[[], "Voices"]
+        self,
+        models: Models,
+        local_models: ModelRegistry,
+        inputs: Inputs,
+        spending: Spending,
+        voices: Callable[[], "Voices"],
     ) -> None:
         self._models = models
+        self._local_models = local_models
         self._inputs = inputs
         self._spending = spending
         self._voices = voices
@@ -148,18 +155,12 @@ class Quotes:
         find: FindFile | None = None,
         pending: Collection[Location] = (),
     ) -> Quote:
-        from mediastudio.studio.jobs.remarks import remark_on
-
         has_voice = "voice_id" in values and not any(place[0] == "voice_id" for place in pending)
         cast = await self._voices().cast(model, form, values) if has_voice else None
         values = cast.values if cast else values
         values, assets = await self._inputs.prepare(model, form, values, paths_from, find, pending)
-        if model.id == DIFFUSION:
-            from mediastudio.studio.catalog.diffusion_checks import checked_diffusion
-
-            values = await asyncio.to_thread(
-                checked_diffusion, values, paths_from, is_agents=find is not None
-            )
+        caller = Caller(is_agent=find is not None, working_folder=paths_from)
+        values = await self._local_models.checked(model.id, values, caller)
         if model.price is None:
             message = f"{model.name} has no rate at the moment, so it cannot run. Try again soon."
             raise StudioError("pricing_unavailable", message, retryable=True)
@@ -174,7 +175,7 @@ class Quotes:
             if credits is None
             else None,
             needs_confirmation=self._spending.needs_confirmation([credits]),
-            remark=remark_on(model.id, model.name, values),
+            remark=self._local_models.remark(model.id, values),
             caution=cast.caution if cast else None,
             has_surcharge=cast.has_surcharge if cast else False,
         )

@@ -17,7 +17,7 @@ from mediastudio.catalog.form import Form
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.job import HOSTED_LANE, LOCAL_LANE, Job, TaskTraits
 from mediastudio.jobs.quote import Quote
-from mediastudio.jobs.task_kind import FetchOutput, TaskKind, TaskRequest
+from mediastudio.jobs.task_kind import FetchOutput, Json, TaskKind, TaskRequest
 from mediastudio.library.library import Library
 from mediastudio.library.names import stem_from
 from mediastudio.studio.jobs.quotes import Quotes
@@ -50,6 +50,9 @@ class GenerateTask(TaskKind):
     async def quote_range(self, request: TaskRequest, pending: Sequence[Location]) -> Quote:
         return await self._quotes.ranged(request.model_id, request.values, request.paths_from, pending)
 
+    def key_values(self, quote: Quote, values: Json) -> Json:
+        return values | self._local.chosen_models_for(quote.model.id)
+
     def new_take(self, quote: Quote) -> Quote:
         return dataclasses.replace(quote, values=Form(quote.model.input_schema or {}).with_seed(quote.values))
 
@@ -75,9 +78,7 @@ class GenerateTask(TaskKind):
             raise min(troubles, key=lambda error: error.code == "link_dead")
 
     def remark(self, job: Job) -> str:
-        from mediastudio.studio.jobs.remarks import remark_on
-
-        return remark_on(job.model_id, job.model_name, job.input) if job.needs is None else ""
+        return self._local.models.remark(job.model_id, job.input) if job.needs is None else ""
 
     async def _add_to_library(self, job: Job, output: Output, number: int, file: Path, name: str) -> None:
         drive = output.drive

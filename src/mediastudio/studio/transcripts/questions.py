@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from mediastudio.backends.hosted.assumptions import LARGEST_UPLOAD
-from mediastudio.backends.local.extra import is_installed
+from mediastudio.backends.local.torch_extra import is_installed
 from mediastudio.backends.models import KINDS
 from mediastudio.backends.text_models import HOSTED_UNDERSTAND, LOCAL_UNDERSTAND
 from mediastudio.errors import StudioError

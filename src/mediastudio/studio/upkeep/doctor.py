@@ -12,8 +12,9 @@ from sqlalchemy import select
 from mediastudio.backends.hosted import survey
 from mediastudio.backends.hosted.backend import HostedBackend
 from mediastudio.backends.hosted.credentials import KEY_VARIABLE, find_credential
-from mediastudio.backends.local.extra import is_installed
-from mediastudio.backends.local.specs import DEFAULT_VOICE
+from mediastudio.backends.local.registry import ModelRegistry
+from mediastudio.backends.local.speech.inputs import DEFAULT_VOICE
+from mediastudio.backends.local.torch_extra import is_installed
 from mediastudio.backends.local.whisper.sizes import SIZES, is_ready
 from mediastudio.errors import DiskFull, StudioError
 from mediastudio.folders import DataFolder
@@ -116,16 +117,20 @@ def _library(folder: DataFolder) -> Check:
 
 def _plugins() -> Check:
     plugins = Plugins()
-    if failures := plugins.failures():
+    models = ModelRegistry()
+    if failures := plugins.failures() + models.plugin_failures():
         return Check("plugins", "warning", " ".join(failures), "Update that package, or uninstall it.")
-    return Check("plugins", "ok", f"Loaded: {', '.join(dict.fromkeys(p.plugin for p in plugins.producers))}.")
+    names = [producer.plugin for producer in plugins.producers] + [model.id for model in models.plugins()]
+    return Check("plugins", "ok", f"Loaded: {', '.join(dict.fromkeys(names))}.")
 
 
 def _models() -> Check:
     try:
         import av
+        import piper  # noqa: F401
 
-        from mediastudio.backends.local import piper, piper_voices, title_card  # noqa: F401
+        from mediastudio.backends.local.speech import piper_voices
+        from mediastudio.media import images, typeset  # noqa: F401
     except (ImportError, OSError) as error:
         return Check("models", "failed", f"A library does not load: {error}.", "Install Media Studio again.")
     if "libx264" not in av.codecs_available:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mediastudio.backends.hosted import speech
 from mediastudio.backends.hosted.backend import HostedBackend
-from mediastudio.backends.local.specs import PIPER
+from mediastudio.backends.local.speech.inputs import PIPER
 from mediastudio.backends.models import Model, Voice
 from mediastudio.catalog.form import Form, Values
 from mediastudio.errors import StudioError

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image
 
-from mediastudio.backends.local.extra import is_installed, kept_loaded
+from mediastudio.backends.local.torch_extra import is_installed, kept_loaded
 from mediastudio.backends.local.vision.files import find_model
 from mediastudio.backends.local.vision.passages import Passage, most_relevant, passages_of
 from mediastudio.backends.local.vision.pictures import frames_of, picture_of

@@ -10,7 +10,7 @@ import torch
 import transformers
 from PIL import Image
 
-from mediastudio.backends.local.extra import best_device, precision_for
+from mediastudio.backends.local.torch_extra import best_device, precision_for
 from mediastudio.backends.local.vision.loops import looped_tokens
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError

@@ -1,4 +1,4 @@
-"""`local/speech/kokoro`: speech from Kokoro's voices, or from a mix of them."""
+"""Running Kokoro's network, with one of its voices or a mix of them."""
 
 import functools
 import json
@@ -6,15 +6,14 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnxruntime
 from piper.phonemize_espeak import EspeakPhonemizer
 
-from mediastudio.backends.local import kokoro_voices
-from mediastudio.backends.local.kokoro_voices import MOST_PHONEMES, STYLE_SIZE
-from mediastudio.backends.local.speech import PEAK, FoundVoice, LoadedVoice, for_espeak, speak
+from mediastudio.backends.local.speech import kokoro_voices
+from mediastudio.backends.local.speech.kokoro_voices import MOST_PHONEMES, STYLE_SIZE
+from mediastudio.backends.local.speech.synthesis import PEAK, FoundVoice, LoadedVoice, for_espeak
 from mediastudio.backends.mixes import read_mix
 from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import Report
@@ -27,14 +26,9 @@ _ENGLISH_SOUNDS = str.maketrans("rxɬʲ", "ɹklj")  # Kokoro's English has none 
 _MARGIN = RATE // 20
 
 
-def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
-    find = functools.partial(find_mix, values.get("voice_folders", ()), report)
-    return [speak(values, find, folder / "speech.wav", report)]
-
-
-def find_mix(folders: Sequence[str], report: Report, text: str) -> FoundVoice:
+def find_mix(voice_id: str, folders: Sequence[str], report: Report) -> FoundVoice:
     """A mix speaks the language of its largest part."""
-    parts = [(kokoro_voices.find(name, folders), share) for name, share in read_mix(text).items()]
+    parts = [(kokoro_voices.find(name, folders), share) for name, share in read_mix(voice_id).items()]
     lead = max(parts, key=lambda part: part[1])[0]
 
     def load() -> LoadedVoice:
@@ -42,7 +36,7 @@ def find_mix(folders: Sequence[str], report: Report, text: str) -> FoundVoice:
         network = _network(*kokoro_voices.model(report))
         return LoadedVoice(RATE, functools.partial(network.say, styles, lead.languages[-1]))
 
-    return FoundVoice("This mix" if parts[1:] else lead.name, lead.languages, load)
+    return FoundVoice("This mix" if len(parts) > 1 else lead.name, lead.languages, load)
 
 
 def _styles(voice: Voice, report: Report) -> Samples:

@@ -12,8 +12,8 @@ import torch
 import transformers
 from huggingface_hub import list_repo_files
 
-from mediastudio.backends.local.extra import best_device, precision_for
 from mediastudio.backends.local.hub import is_repo_name, model_file, on_disk
+from mediastudio.backends.local.torch_extra import best_device, precision_for
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
 
@@ -32,7 +32,7 @@ def load_pipeline(name: str, report: Report) -> Any:
         if not is_repo_name(name):
             raise StudioError("model_unavailable", f"{name} is neither a folder nor a hub name.")
         index = model_file(name, INDEX, "the picture model", report)
-        with suppress(OSError):  # Part of it is missing.
+        with suppress(OSError):  # If part of it is missing, it is downloaded below.
             return _load(name, index.parent, report)
         folder = _download(name, index, report)
     if not (folder / INDEX).is_file():
@@ -43,13 +43,23 @@ def load_pipeline(name: str, report: Report) -> Any:
         raise _unusable(name, error) from error
 
 
+def for_redrawing(pipeline: Any, name: str) -> Any:
+    """A pipeline with the same weights, which starts from a picture."""
+    try:
+        redrawing = diffusers.AutoPipelineForImage2Image.from_pipe(pipeline)
+    except ValueError:
+        raise StudioError("invalid_input", f"{name} cannot start from a picture.") from None
+    redrawing.set_progress_bar_config(disable=True)
+    return redrawing
+
+
 def _load(name: str, folder: Path, report: Report) -> Any:
     report(Progress(f"Loading {Path(name).name}"))
     device = best_device()
     has_half = any(folder.glob(f"*/*.{_HALF}*.safetensors"))
     try:
         _require_tokenizers(folder)
-        # Neither code nor pickled weights, which could run anything.
+        # A repository's own code and pickled weights are never loaded, since they could run anything.
         pipeline = diffusers.AutoPipelineForText2Image.from_pretrained(
             folder,
             torch_dtype=precision_for(device, folder),

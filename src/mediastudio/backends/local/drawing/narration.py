@@ -1,16 +1,15 @@
-"""`local/video/narrate`: a video with narration laid over it, and captions drawn into it."""
+"""Laying a narration over a video, and drawing captions into it."""
 
 import itertools
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from mediastudio.backends.local.canvas import counted
-from mediastudio.backends.local.captions import read_captions
+from mediastudio.backends.local.drawing.canvas import counted
+from mediastudio.backends.local.drawing.captions import read_captions
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples, in_blocks, levels, sound_between, sound_delay, sound_shape
@@ -23,24 +22,30 @@ _LEVELS_A_SECOND = 100
 _NOTHING = np.zeros((0, 2), np.float32)
 
 
-def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
-    video = Path(values["video_url"])
-    text = values["captions"] or ""
-    target = folder / "narrated.mp4"
-    if values["audio_url"]:
-        spoken = _mix(video, Path(values["audio_url"]), values["background"], sound := folder / "mixed.flac")
-        fps = frame_rate(video)
-        captioned = captioner(read_captions(text, spoken, _LEVELS_A_SECOND))
-        total = max(round((true_length(video) or 0) * fps), math.ceil(len(spoken) / _LEVELS_A_SECOND * fps))
-        shown = itertools.islice(_lengthened(video, fps, values["when_shorter"] == "loop"), total)
-        frames = (captioned(frame, (number + 0.5) / fps) for number, frame in enumerate(shown))
-        write_video(target, counted(frames, total, report), fps, sound)
-    elif text.strip():
-        captions = read_captions(text, _own_levels(video), _LEVELS_A_SECOND)
-        burn_captions(video, captions, target, lambda done: report(Progress("Drawing the captions", done)))
-    else:
-        raise StudioError("invalid_input", "Give a narration, captions or both.")
-    return [target]
+def write_narrated(
+    target: Path,
+    *,
+    video: Path,
+    narration: Path,
+    caption_text: str,
+    loops: bool,
+    background: float,
+    report: Report,
+) -> None:
+    """`background` is how loud the video's own sound stays. The mixed sound is left beside `target`."""
+    sound = target.with_name("mixed.flac")
+    spoken = _mix(video, narration, background, sound)
+    fps = frame_rate(video)
+    captioned = captioner(read_captions(caption_text, spoken, _LEVELS_A_SECOND))
+    total = max(round((true_length(video) or 0) * fps), math.ceil(len(spoken) / _LEVELS_A_SECOND * fps))
+    shown = itertools.islice(_lengthened(video, fps, loops), total)
+    frames = (captioned(frame, (number + 0.5) / fps) for number, frame in enumerate(shown))
+    write_video(target, counted(frames, total, report), fps, sound)
+
+
+def write_captioned(target: Path, *, video: Path, caption_text: str, report: Report) -> None:
+    captions = read_captions(caption_text, _own_levels(video), _LEVELS_A_SECOND)
+    burn_captions(video, captions, target, lambda done: report(Progress("Drawing the captions", done)))
 
 
 def _own_levels(video: Path) -> Samples:

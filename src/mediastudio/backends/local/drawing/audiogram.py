@@ -1,17 +1,17 @@
-"""`local/video/audiogram`: a recording's waveform as video, with a cover, a title and captions."""
+"""Drawing a recording's waveform as video, with a cover, a title and captions."""
 
 import bisect
 import functools
 import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from mediastudio.backends.local.canvas import Size, counted, frame_size, gradient, ink
-from mediastudio.backends.local.captions import Caption, read_captions
+from mediastudio.backends.local.drawing.canvas import Size, counted, gradient, ink
+from mediastudio.backends.local.drawing.captions import Caption, read_captions
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.media.audio import Samples, levels
 from mediastudio.media.images import flatten, load_image
@@ -30,21 +30,26 @@ class Area(NamedTuple):
     size: Size
 
 
-def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
+class AudiogramLook(NamedTuple):
+    size: Size
+    palette: str
+    font: str
+    title: str
+    cover: Path | None
+
+
+def write_audiogram(
+    target: Path, *, sound: Path, caption_text: str, look: AudiogramLook, report: Report
+) -> None:
     report(Progress("Reading the sound"))
-    sound = Path(values["audio_url"])
     fine = levels(sound, 100)
-    captions = read_captions(values["captions"] or "", fine, 100)
-    size = frame_size(values["aspect_ratio"], values["resolution"])
-    present = {"cover": values["image_url"], "title": values["title"], "wave": True, "captions": captions}
-    areas = _lay_out(size, [part for part in SHARES if present[part]])
+    captions = read_captions(caption_text, fine, 100)
+    present = {"cover": look.cover, "title": look.title, "wave": True, "captions": captions}
+    areas = _lay_out(look.size, [part for part in SHARES if present[part]])
     total = math.ceil(len(fine) * FPS / 100)
     bars = np.maximum.reduceat(fine, range(0, len(fine), 100 // BARS_A_SECOND))
     bars /= max(float(bars.max()), 1e-4)
-    frames = _frames(values, size, areas, bars, captions, total)
-    target = folder / "audiogram.mp4"
-    write_video(target, counted(frames, total, report), FPS, sound)
-    return [target]
+    write_video(target, counted(_frames(look, areas, bars, captions, total), total, report), FPS, sound)
 
 
 def _lay_out(size: Size, parts: list[str]) -> dict[str, Area]:
@@ -63,11 +68,12 @@ def _lay_out(size: Size, parts: list[str]) -> dict[str, Area]:
 
 
 def _frames(
-    values: dict[str, Any], size: Size, areas: dict[str, Area], bars: Samples, cues: list[Caption], total: int
+    look: AudiogramLook, areas: dict[str, Area], bars: Samples, cues: list[Caption], total: int
 ) -> Iterator[Image.Image]:
-    colour = ink(values["palette"])
-    write = functools.partial(typeset, font=values["font"], colour=colour)
-    backdrop = _backdrop(values, size, areas, write)
+    size = look.size
+    colour = ink(look.palette)
+    write = functools.partial(typeset, font=look.font, colour=colour)
+    backdrop = _backdrop(look, areas, write)
 
     @functools.lru_cache(maxsize=1)
     def with_caption(text: str) -> Image.Image:
@@ -84,12 +90,12 @@ def _frames(
         yield frame
 
 
-def _backdrop(
-    values: dict[str, Any], size: Size, areas: dict[str, Area], write: Callable[..., Image.Image]
-) -> Image.Image:
-    backdrop = gradient(values["palette"], size)
-    if area := areas.get("cover"):
-        picture = flatten(load_image(Path(values["image_url"])))
+def _backdrop(look: AudiogramLook, areas: dict[str, Area], write: Callable[..., Image.Image]) -> Image.Image:
+    size = look.size
+    backdrop = gradient(look.palette, size)
+    if look.cover:
+        area = areas["cover"]
+        picture = flatten(load_image(look.cover))
         cover = ImageOps.contain(picture, area.size, Image.Resampling.LANCZOS)
         corner = (size[0] - cover.width) // 2, area.corner[1] + (area.size[1] - cover.height) // 2
         outline = _rounded(cover.size, min(size) // 45)
@@ -97,8 +103,9 @@ def _backdrop(
         shadow.paste(110, (corner[0], corner[1] + min(size) // 100), outline)
         backdrop.paste("black", mask=shadow.filter(ImageFilter.GaussianBlur(min(size) / 60)))
         backdrop.paste(cover, corner, outline)
-    if area := areas.get("title"):
-        title = write([Paragraph(values["title"])], area.size, min(size) * 0.066)
+    if look.title:
+        area = areas["title"]
+        title = write([Paragraph(look.title)], area.size, min(size) * 0.066)
         backdrop.paste(title, area.corner, title)
     return backdrop
 

@@ -1,4 +1,4 @@
-"""`local/video/pan-zoom`: a moving shot from a still."""
+"""Drawing a moving shot from a still picture."""
 
 import math
 import os
@@ -6,11 +6,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 from PIL import Image
 
-from mediastudio.backends.local.canvas import Size, counted, frame_size
+from mediastudio.backends.local.drawing.canvas import Size, counted, frame_size
 from mediastudio.backends.protocol import Report
 from mediastudio.media.audio import levels
 from mediastudio.media.images import flatten, load_image
@@ -21,23 +20,27 @@ DEFAULT_SECONDS = 5
 Box = tuple[float, float, float, float]
 
 
-def run(values: dict[str, Any], folder: Path, report: Report) -> list[Path]:
-    picture = flatten(load_image(Path(values["image_url"])))
-    aspect = picture.width / picture.height if values["aspect_ratio"] == "auto" else values["aspect_ratio"]
-    size = frame_size(aspect, values["resolution"])
-    picture = _no_larger_than_needed(picture, size, values["zoom"])
-    sound = Path(values["audio_url"]) if values["audio_url"] else None
-    fps = int(values["fps"])
-    seconds = values["duration"] or (len(levels(sound, 100)) / 100 if sound else DEFAULT_SECONDS)
+def write_shot(
+    target: Path,
+    *,
+    still: Path,
+    sound: Path | None,
+    motion: str,
+    zoom: float,
+    duration: float | None,
+    aspect_ratio: str,
+    resolution: str,
+    fps: int,
+    report: Report,
+) -> None:
+    picture = flatten(load_image(still))
+    size = frame_size(picture.width / picture.height if aspect_ratio == "auto" else aspect_ratio, resolution)
+    picture = _no_larger_than_needed(picture, size, zoom)
+    seconds = duration or (len(levels(sound, 100)) / 100 if sound else DEFAULT_SECONDS)
     total = max(2, math.ceil(round(seconds * fps, 6)))
     # Cropping at fractions of a pixel is what keeps slow motion from stepping.
-    boxes = (
-        view(picture.size, size, values["motion"], values["zoom"], n / (total - 1)) for n in range(total)
-    )
-    frames = _crop_all(picture, size, boxes)
-    target = folder / "shot.mp4"
-    write_video(target, counted(frames, total, report), fps, sound)
-    return [target]
+    boxes = (view(picture.size, size, motion, zoom, number / (total - 1)) for number in range(total))
+    write_video(target, counted(_crop_all(picture, size, boxes), total, report), fps, sound)
 
 
 def view(picture: Size, frame: Size, motion: str, zoom: float, time: float) -> Box:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from PIL import Image, ImageColor
 
-from mediastudio.backends.local.specs import PALETTES
+from mediastudio.backends.local.drawing.appearance import PALETTES
 from mediastudio.backends.protocol import Progress, Report
 
 Size = tuple[int, int]
@@ -24,12 +24,15 @@ def frame_size(aspect: str | float, resolution: str) -> Size:
 
 
 def ink(palette: str) -> str:
-    return PALETTES[palette][3]
+    return PALETTES[palette].ink
 
 
 def gradient(palette: str, size: Size) -> Image.Image:
     """A diagonal blend with a glow in its lower corner."""
-    start, end, glow = (np.array(ImageColor.getrgb(colour), np.float32) for colour in PALETTES[palette][:3])
+    colours = PALETTES[palette]
+    start = np.array(ImageColor.getrgb(colours.top_left), np.float32)
+    end = np.array(ImageColor.getrgb(colours.bottom_right), np.float32)
+    glow = np.array(ImageColor.getrgb(colours.glow), np.float32)
     x = np.linspace(0, 1, size[0], dtype=np.float32)[None, :, None]
     y = np.linspace(0, 1, size[1], dtype=np.float32)[:, None, None]
     pixels = start + (end - start) * (0.35 * x + 0.65 * y)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mediastudio.backends.local.sentences import split_script, split_sentences
+from mediastudio.backends.local.speech.sentences import split_script, split_sentences
 from mediastudio.media.audio import Samples
 from mediastudio.transcripts.subtitle_reader import read_cues
 

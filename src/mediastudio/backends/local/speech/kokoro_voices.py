@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mediastudio.backends.local.hub import cached_file, model_file, remove_cached
-from mediastudio.backends.local.specs import KOKORO
-from mediastudio.backends.local.voice_folders import files_in
+from mediastudio.backends.local.speech.inputs import KOKORO
+from mediastudio.backends.local.speech.voice_folders import files_in
 from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError

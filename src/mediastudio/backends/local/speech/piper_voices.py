@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from mediastudio.backends.local.hub import cached_file, model_file, remove_cached
-from mediastudio.backends.local.specs import PIPER, SUGGESTED_VOICES
-from mediastudio.backends.local.voice_folders import files_in
+from mediastudio.backends.local.speech.inputs import PIPER, SUGGESTED_VOICES
+from mediastudio.backends.local.speech.voice_folders import files_in
 from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import Report, unreported
 from mediastudio.errors import StudioError

@@ -1,0 +1,1 @@
+"""What the local picture and video models draw."""

@@ -1,0 +1,63 @@
+"""`local/video/audiogram`: a recording's waveform as video, with a cover, a title and captions."""
+
+from pathlib import Path
+
+from mediastudio.backends.local.drawing.appearance import (
+    CAPTIONS_FIELD,
+    FONT_FIELD,
+    PALETTE_FIELD,
+    RESOLUTION_FIELD,
+)
+from mediastudio.backends.local.extending import (
+    LocalModel,
+    Report,
+    Values,
+    choice_field,
+    file_field,
+    text_field,
+)
+
+FIELDS = {
+    "audio_url": file_field("Sound", "The recording, or a video to take the sound of.", media="audio"),
+    "image_url": file_field("Cover", "Shown above the waveform.", media="image"),
+    "title": text_field("Title", "Shown throughout.", longest=200),
+    "captions": CAPTIONS_FIELD,
+    "palette": PALETTE_FIELD,
+    "aspect_ratio": choice_field("Shape", options=["1:1", "16:9", "9:16", "4:5", "4:3"]),
+    "resolution": RESOLUTION_FIELD,
+    "font": FONT_FIELD,
+}
+
+
+def run(values: Values, folder: Path, report: Report) -> list[Path]:
+    from mediastudio.backends.local.drawing.audiogram import AudiogramLook, write_audiogram
+    from mediastudio.backends.local.drawing.canvas import frame_size
+
+    look = AudiogramLook(
+        size=frame_size(values["aspect_ratio"], values["resolution"]),
+        palette=values["palette"],
+        font=values["font"],
+        title=values["title"] or "",
+        cover=Path(values["image_url"]) if values["image_url"] else None,
+    )
+    target = folder / "audiogram.mp4"
+    write_audiogram(
+        target,
+        sound=Path(values["audio_url"]),
+        caption_text=values["captions"] or "",
+        look=look,
+        report=report,
+    )
+    return [target]
+
+
+MODEL = LocalModel(
+    id="local/video/audiogram",
+    name="Audiogram",
+    kind="video",
+    category="audio-to-video",
+    description="A video of a recording's waveform, with optional cover and captions.",
+    fields=FIELDS,
+    required=["audio_url"],
+    run=run,
+)

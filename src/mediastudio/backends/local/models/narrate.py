@@ -1,0 +1,61 @@
+"""`local/video/narrate`: a video with narration laid over it, and captions drawn into it."""
+
+from pathlib import Path
+
+from mediastudio.backends.local.drawing.appearance import CAPTIONS_FIELD
+from mediastudio.backends.local.extending import (
+    LocalModel,
+    Report,
+    Values,
+    choice_field,
+    file_field,
+    number_field,
+)
+from mediastudio.errors import StudioError
+
+FIELDS = {
+    "video_url": file_field("Video", "It lasts at least as long as the narration.", media="video"),
+    "audio_url": file_field("Narration", "Speech or music, from the start of the video.", media="audio"),
+    "captions": CAPTIONS_FIELD,
+    "when_shorter": choice_field(
+        "If the video is shorter", "Hold keeps its last frame.", options=["hold", "loop"]
+    ),
+    "background": number_field(
+        "Its own sound", "How loud it is under the narration.", minimum=0, maximum=1, default=0.25
+    ),
+}
+
+
+def run(values: Values, folder: Path, report: Report) -> list[Path]:
+    from mediastudio.backends.local.drawing.narration import write_captioned, write_narrated
+
+    video = Path(values["video_url"])
+    caption_text = values["captions"] or ""
+    target = folder / "narrated.mp4"
+    if values["audio_url"]:
+        write_narrated(
+            target,
+            video=video,
+            narration=Path(values["audio_url"]),
+            caption_text=caption_text,
+            loops=values["when_shorter"] == "loop",
+            background=values["background"],
+            report=report,
+        )
+    elif caption_text.strip():
+        write_captioned(target, video=video, caption_text=caption_text, report=report)
+    else:
+        raise StudioError("invalid_input", "Give a narration, captions or both.")
+    return [target]
+
+
+MODEL = LocalModel(
+    id="local/video/narrate",
+    name="Narration and captions",
+    kind="video",
+    category="video-to-video",
+    description="Lays a narration over any video, draws captions into it, or both.",
+    fields=FIELDS,
+    required=["video_url"],
+    run=run,
+)

@@ -1,0 +1,77 @@
+"""`local/speech/piper`: speech from Piper's voices."""
+
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mediastudio.backends.directions import ignored_sentence
+from mediastudio.backends.local.extending import LocalModel, Report, Values
+from mediastudio.backends.local.speech.inputs import PIPER, SUGGESTED_VOICES, speech_fields
+from mediastudio.errors import StudioError
+
+if TYPE_CHECKING:
+    from mediastudio.backends.local.speech.synthesis import LoadedVoice
+    from mediastudio.media.audio import Samples
+
+
+def remark(values: Values) -> str:
+    return ignored_sentence(MODEL.name, values["text"])
+
+
+def run(values: Values, folder: Path, report: Report) -> list[Path]:
+    from mediastudio.backends.local.speech import piper_voices
+    from mediastudio.backends.local.speech.synthesis import FoundVoice, speak
+
+    def find_voice(name: str) -> FoundVoice:
+        voice = piper_voices.find(name, values["voice_folders"], report)
+        return FoundVoice(voice.name, voice.languages, load=lambda: _load(*piper_voices.files(voice, report)))
+
+    target = folder / "speech.wav"
+    speak(
+        values["text"],
+        target,
+        voice_id=values["voice_id"],
+        find_voice=find_voice,
+        speed=values["speed"],
+        sentence_pause=values["sentence_pause"],
+        report=report,
+    )
+    return [target]
+
+
+@functools.lru_cache(maxsize=4)
+def _load(model: Path, config: Path) -> "LoadedVoice":
+    from piper import PiperVoice, SynthesisConfig
+
+    from mediastudio.backends.local.speech.synthesis import PEAK, LoadedVoice, for_espeak
+
+    try:
+        voice = PiperVoice.load(model, config)
+    except Exception as error:  # onnxruntime's errors have no common base class.
+        raise StudioError("unreadable_file", f"{model} is damaged, or is not a Piper voice.") from error
+
+    def say(sentence: str, speed: float) -> Iterator["Samples"]:
+        options = SynthesisConfig(length_scale=voice.config.length_scale / speed, volume=PEAK)
+        try:
+            for chunk in voice.synthesize(for_espeak(sentence), options):
+                yield chunk.audio_float_array
+        except ImportError as error:
+            message = f"This voice needs the Python package {error.name}."
+            raise StudioError("model_unavailable", message) from error
+
+    return LoadedVoice(voice.config.sample_rate, say)
+
+
+MODEL = LocalModel(
+    id=PIPER,
+    name="Piper",
+    kind="audio",
+    category="text-to-speech",
+    description="Fast speech in over 40 languages. A voice downloads on first use.",
+    fields=speech_fields(SUGGESTED_VOICES, "Any voice of rhasspy/piper-voices or of an added folder"),
+    required=["text"],
+    settings=["voice_folders"],
+    remark=remark,
+    run=run,
+)

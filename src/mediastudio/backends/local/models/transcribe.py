@@ -1,0 +1,113 @@
+"""`local/transcribe`: Whisper's words, with their speakers. The task kind `transcribe` prepares its input."""
+
+import dataclasses
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mediastudio.backends.local.extending import LocalModel, Report, Schema, Values
+from mediastudio.backends.text_models import LOCAL_TRANSCRIBE
+from mediastudio.errors import StudioError
+
+if TYPE_CHECKING:
+    from mediastudio.transcripts.transcript import Transcript
+
+ROUGH_LABELS_NOTE = (
+    "The speaker labels are rough, since no speaker encoder is at hand. "
+    "Go online to download one, or choose one in Settings or with MEDIASTUDIO_SPEAKER_ENCODER."
+)
+
+FIELDS: dict[str, Schema] = {
+    "media": {"type": "string", "description": "The recording or the video."},
+    "track": {"type": "integer", "description": "Which of its sound tracks to hear."},
+    "size": {"type": "string", "description": "The size of Whisper."},
+    "language": {
+        "type": "string",
+        "description": "A code such as en. Left empty, it is detected.",
+        "default": "",
+    },
+    "names": {"type": "array", "description": "Names whose spelling to favour.", "default": []},
+    "diarize": {"type": "boolean", "description": "Whether to tell the speakers apart.", "default": True},
+    "speakers": {"type": "integer", "description": "How many people speak, if that is known."},
+    "receipt": {
+        "type": "string",
+        "description": "The name of the file that gets the words as they are heard.",
+    },
+}
+
+
+def run(values: Values, folder: Path, report: Report) -> list[Path]:
+    from mediastudio.transcripts.stored import packed
+
+    transcript = _recognised(values, folder, report)
+    if transcript.words and values["diarize"] and values["speakers"] != 1:
+        transcript = _with_speakers(transcript, values, report)
+    target = folder / "transcript"
+    target.write_text(packed(transcript), encoding="utf-8")
+    return [target]
+
+
+def _recognised(values: Values, folder: Path, report: Report) -> "Transcript":
+    from mediastudio.backends.local.whisper.recogniser import recognise
+    from mediastudio.transcripts.stored import packed_words
+    from mediastudio.transcripts.transcript import Transcript, Word, numbered_speakers
+
+    words: list[Word] = []
+    # The studio reads this file while it grows, to show the text as it is recognised.
+    with (folder / values["receipt"]).open("w", encoding="utf-8", buffering=1) as so_far:
+
+        def on_words(heard: list[Word]) -> None:
+            words.extend(heard)
+            so_far.write(packed_words(heard))
+
+        recognition = recognise(
+            Path(values["media"]),
+            size=values["size"],
+            language=values["language"],
+            names=values["names"],
+            on_words=on_words,
+            report=report,
+            track=values["track"],
+        )
+    return Transcript(
+        words=tuple(words),
+        speakers=numbered_speakers(1 if words else 0),
+        language=recognition.language if words else "",
+        duration=recognition.duration,
+    )
+
+
+def _with_speakers(transcript: "Transcript", values: Values, report: Report) -> "Transcript":
+    from mediastudio.backends.local.speakers.labelling import find_speakers
+    from mediastudio.backends.local.speakers.words import label_words
+    from mediastudio.transcripts.transcript import numbered_speakers
+
+    try:
+        found = find_speakers(
+            Path(values["media"]),
+            count=values["speakers"],
+            encoder=values["speaker_encoder"],
+            report=report,
+            track=values["track"],
+        )
+    except StudioError as error:  # The words may have taken an hour, and are worth having without names.
+        return dataclasses.replace(transcript, notes=(f"The speakers are not told apart. {error.message}",))
+    words = tuple(label_words(transcript.words, found.spans))
+    return dataclasses.replace(
+        transcript,
+        words=words,
+        speakers=numbered_speakers(max(word.speaker for word in words) + 1),
+        notes=(ROUGH_LABELS_NOTE,) if found.is_rough else (),
+    )
+
+
+MODEL = LocalModel(
+    id=LOCAL_TRANSCRIBE,
+    name="Whisper",
+    kind="text",
+    category="audio-to-text",
+    description="Timed words and their speakers, in 100 languages.",
+    fields=FIELDS,
+    required=["media", "size", "receipt"],
+    settings=["speaker_encoder"],
+    run=run,
+)
