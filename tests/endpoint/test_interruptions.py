@@ -172,7 +172,7 @@ async def test_the_bridge_repeats_only_what_is_safe_to(
         return replies.pop(0)
 
     monkeypatch.setattr(bridge, "_lines", lines)
-    monkeypatch.setattr(bridge.Terms, "from_environment", lambda _folder: None)
+    monkeypatch.setattr(bridge.CallerSettings, "from_environment", lambda _folder: None)
     monkeypatch.setattr(bridge.Bridge, "_locate", locate)
     monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", answer)
     await bridge.Bridge(folder).run()
