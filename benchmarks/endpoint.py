@@ -76,7 +76,7 @@ async def frames(grid, goes_on):
 
 
 async def busy(bench):
-    grid = bench.show_library().grid
+    grid = bench.workspaces.show_library().grid
     endpoint = bench.window.folder.endpoint
     bench.window.show_pane("queue", True)
     await asyncio.to_thread(Caller(**json.loads(endpoint.read_text())).call, "media__list_jobs")

@@ -31,7 +31,7 @@ async def median(show):
 
 
 async def measure(workbench):
-    panel = workbench.create.panel
+    panel = workbench.workspaces.create.panel
     ours = await median(functools.partial(show_ours, panel))
     area = QScrollArea(widgetResizable=True)
     area.resize(panel.size())

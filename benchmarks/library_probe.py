@@ -52,10 +52,10 @@ async def first_page(library, work):
 
 
 async def opening(bench, library):
-    bench.show_create()
+    bench.workspaces.show_create()
     await asyncio.sleep(0.1)
     library.browser.is_whole = False  # As it is before it has ever been shown.
-    taken = await first_page(library, bench.show_library)
+    taken = await first_page(library, bench.workspaces.show_library)
     await settle(library)
     return taken
 
@@ -141,7 +141,7 @@ def megabytes(field):
 
 async def browse(bench):
     found = {"memory_before": megabytes("VmRSS")}
-    await settle(library := bench.show_library())
+    await settle(library := bench.workspaces.show_library())
     found["open"] = statistics.median([await opening(bench, library) for _ in range(ROUNDS)])
     keys = itertools.islice(itertools.cycle((Qt.Key.Key_End, Qt.Key.Key_Home)), 2 * ROUNDS)
     found["jump_to_end"] = statistics.median([await jumping(library, key) for key in keys][::2])
@@ -155,7 +155,7 @@ async def browse(bench):
 
 
 async def import_video(bench):
-    library = bench.show_library()
+    library = bench.workspaces.show_library()
     await asyncio.sleep(1)
     before = megabytes("VmRSS")
     await bench.link.run(bench.link.studio.assets.import_file(Path(sys.argv[3])))

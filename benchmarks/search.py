@@ -27,7 +27,7 @@ async def timed(set_text):
 
 
 async def measure(workbench):
-    browser = workbench.create.browser
+    browser = workbench.workspaces.create.browser
     ours = await timed(browser.search.setText)
     names = QStringListModel([f"{m.name} {m.id} {m.description}" for m in browser.overview.index.models])
     proxy = QSortFilterProxyModel(sourceModel=names, filterCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)

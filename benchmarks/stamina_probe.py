@@ -48,11 +48,16 @@ async def work_a_round(bench, number, *inputs):
     queued = [await run(jobs.submit(quote)) for quote in quotes]
     await run(jobs.cancel((await run(jobs.submit(quotes[0]))).id))
     for job in queued[:-1]:
-        bench.create.await_job(job)
+        bench.workspaces.create.await_job(job)
     for job in queued:
         assert (ended := await run(jobs.wait(job.id))).state == State.SUCCEEDED, ended
-    shows = (bench.show_library, bench.show_voices, bench.show_transcripts, bench.show_activity)
-    shows[number // 2 % 4]() if number % 2 else bench.show_create()
+    shows = (
+        bench.workspaces.show_library,
+        bench.workspaces.show_voices,
+        bench.workspaces.show_transcripts,
+        bench.workspaces.show_activity,
+    )
+    shows[number // 2 % 4]() if number % 2 else bench.workspaces.show_create()
     await asyncio.sleep(1)
 
 

@@ -55,7 +55,7 @@ async def longest_stall(work):
 
 async def opening(bench, transcript_id):
     began = time.perf_counter()
-    workspace = bench.show_transcripts()
+    workspace = bench.workspaces.show_transcripts()
     workspace.open(transcript_id)
     await until(lambda: (listed := workspace.viewer.draft.listed) and listed.id == transcript_id)
     painted_milliseconds(workspace.viewer.view.viewport().update)
@@ -99,7 +99,7 @@ def run(scratch):
         await asyncio.sleep(3)
         idle = await longest_stall(asyncio.sleep(3 * PLAYED_SECONDS))
         first = await opening(bench, ids[0])
-        viewer = bench.transcripts.viewer
+        viewer = bench.workspaces.transcripts.viewer
         await until(viewer.playback.clip.duration)
         followed = await longest_stall(following(viewer))  # While its waveform is first worked out.
         corrected = await longest_stall(correcting(viewer))

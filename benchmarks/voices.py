@@ -58,7 +58,7 @@ async def until(condition, step=0.002):
 
 class Booth:
     def __init__(self, bench):
-        self.voices = bench.show_voices()
+        self.voices = bench.workspaces.show_voices()
         self.ear = Ear(keeps=False)
         self.script = self.voices.script
         self.draft = self.voices.script.draft

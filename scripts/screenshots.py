@@ -57,7 +57,7 @@ async def voices(bench, script):
     for plan in plans:
         for job in await bench.link.run(studio.speech_jobs.speak((await bench.link.run(plan)).unspoken())):
             await bench.link.run(studio.jobs.wait(job.id))
-    workspace = bench.show_voices()
+    workspace = bench.workspaces.show_voices()
     await until(lambda: workspace.script.draft.is_planned)
     await photograph(bench, "voices")
 
@@ -78,7 +78,7 @@ async def transcribed_episode(studio, script):
 
 async def transcripts(bench, script):
     transcript_id = await bench.link.run(transcribed_episode(bench.link.studio, script))
-    (workspace := bench.show_transcripts()).open(transcript_id)
+    (workspace := bench.workspaces.show_transcripts()).open(transcript_id)
     await until(lambda: workspace.viewer.draft.listed and workspace.viewer.playback.clip.duration())
     workspace.viewer.corrections.drop_notes()
     workspace.viewer.go_to(24)
@@ -97,12 +97,12 @@ async def narrated_shot(studio):
 
 async def create_and_library(bench):
     job = await bench.link.run(narrated_shot(bench.link.studio))
-    bench.show_create()
-    bench.create.reuse(job)
-    bench.create.open_jobs([job])
+    bench.workspaces.show_create()
+    bench.workspaces.create.reuse(job)
+    bench.workspaces.create.open_jobs([job])
     await photograph(bench, "create")
     bench.window.set_theme("light")
-    await settle(library := bench.show_library())
+    await settle(library := bench.workspaces.show_library())
     library.open(job.assets[0])
     await photograph(bench, "library")
 

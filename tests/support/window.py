@@ -42,7 +42,7 @@ class Desk(QObject):
         finish(qtbot, self.link.opened())
         self.bench = Workbench(self.window, self.link)
         finish(qtbot, self.bench.start())
-        create = self.bench.create
+        create = self.bench.workspaces.create
         self.browser = create.browser
         self.panel = create.panel
         self.stage = create.stage

@@ -33,7 +33,7 @@ def press(desk, parent, text):
 
 def test_an_agent_is_added_configured_watched_and_revoked(desk, qtbot):
     desk.click(desk.status.agents)
-    view = desk.bench.activity.agents
+    view = desk.bench.workspaces.activity.agents
     qtbot.keyClicks(view.name, "<b>scout</b>")
     qtbot.keyClick(view.name, Qt.Key.Key_Return)
     detail = view.detail
@@ -62,7 +62,7 @@ def test_its_work_appears_under_its_name_and_leaves_the_stage_alone(desk):
     job = call(desk, "media__generate", model=TITLE, input={"text": "Hello", "resolution": "480p"})
     assert desk.wait(lambda: desk.queue.rows.get(job["job_id"])).detail.text().startswith("default · ")
     assert desk.stage.job is None
-    grid = desk.bench.show_library().grid
+    grid = desk.bench.workspaces.show_library().grid
     assert desk.wait(lambda: len(grid.listing) and grid.tile_at(0)).asset.owner == "default"
 
 

@@ -51,7 +51,7 @@ def test_the_catalog_and_a_form_open_offline(service, open_window):
     desk = open_window()
     assert desk.panel.model.id == PICTURES and SPEECH in desk.listed()
     desk.wait(lambda: "offline" in desk.status.connection.text())
-    desk.bench.create.choose(SPEECH)
+    desk.bench.workspaces.create.choose(SPEECH)
     desk.wait(lambda: "cannot be reached" in desk.panel.notice.words.text())
     assert desk.panel.model.id == PICTURES and desk.panel.generate_button.isEnabled()
 

@@ -36,7 +36,7 @@ def test_speech_and_a_title_card_become_a_playing_video(open_window):
     silent = desk.result()
     desk.click(desk.stage.steps.links["Add narration"])
     desk.wait(lambda: desk.panel.model.id == PIPER)
-    desk.bench.create.open_jobs([spoken])
+    desk.bench.workspaces.create.open_jobs([spoken])
     desk.click(desk.stage.steps.links["Add to the video"])
     desk.wait(lambda: desk.panel.model.id == PAN_ZOOM)
     assert "duration" in silent.input and desk.row("audio_url").value() == speech.id
@@ -92,7 +92,7 @@ def test_hosted_pictures_become_a_playing_video(service, open_window):
     desk.click(desk.stage.steps.links["Add captions"])
     desk.wait(QApplication.activeModalWidget).reject()
     assert desk.window.workspace == "transcripts"
-    assert desk.bench.transcripts._offered_format == "mp4"
+    assert desk.bench.workspaces.transcripts._offered_format == "mp4"
     assert not desk.window.remembered.contains("transcript_format")
 
 

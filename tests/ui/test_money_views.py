@@ -119,7 +119,7 @@ def test_activity_shows_spend_sets_limits_and_collects(service, open_window, qtb
     desk.result()
     theirs = service.colleague(PICTURES)
     desk.press("Ctrl+5")
-    activity = desk.bench.activity
+    activity = desk.bench.workspaces.activity
     spend = activity.spend
     limits = activity.limits
     desk.wait(lambda: spend.total.text() == "≈ 4 credits ($0.004)")
@@ -152,7 +152,7 @@ def test_a_failed_collection_can_be_tried_again(service, open_window):
     desk = ready(open_window)
     theirs = service.colleague(PICTURES)
     desk.press("Ctrl+5")
-    others = desk.bench.activity.organization
+    others = desk.bench.workspaces.activity.organization
     collect = desk.wait(lambda: others.collect_buttons.get(theirs))
     service.fail("media__list_jobs", faults.error_text("Not now."))
     desk.click(collect)

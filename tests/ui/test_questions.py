@@ -34,7 +34,7 @@ def test_asking_about_a_file_pauses_what_plays_behind(open_window):
     _, viewer = opened(desk, content=samples.babble(120))
     viewer.toggle_playback()
     desk.wait(viewer.playback.clip.isPlaying)
-    desk.bench.readings.ask_about(viewer.draft.listed.asset)
+    desk.bench.workspaces.ask_about(viewer.draft.listed.asset)
     assert not viewer.playback.clip.isPlaying()
     desk.answer("Close")
 

@@ -32,7 +32,7 @@ def test_the_queue_and_the_stage_ask_until_it_is_confirmed(service, open_window)
 def test_the_library_asks_too_and_not_mine_renames_the_file(service, open_window):
     desk = open_window()
     job = recover(desk, service)
-    library = desk.bench.show_library()
+    library = desk.bench.workspaces.show_library()
     library.open(job.assets[0])
     desk.click(desk.wait(lambda: visible_button(library.detail, "Not mine")))
     desk.wait(lambda: not visible_button(library.detail, "Not mine"))

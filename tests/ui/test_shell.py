@@ -58,13 +58,22 @@ def test_one_box_finds_models_voices_assets_and_commands(open_window):
     find(desk, "ljspeech")
     desk.wait(
         lambda: (
-            (v := desk.bench.voices) and v.browser.list.current and "ljspeech" in v.browser.list.current.id
+            (v := desk.bench.workspaces.voices)
+            and v.browser.list.current
+            and "ljspeech" in v.browser.list.current.id
         )
     )
     find(desk, "episode")
-    desk.wait(lambda: desk.bench.library and desk.bench.library.numbers() == [asset.number])
+    desk.wait(
+        lambda: desk.bench.workspaces.library and desk.bench.workspaces.library.numbers() == [asset.number]
+    )
     find(desk, "weather report")
-    desk.wait(lambda: desk.bench.transcripts and desk.bench.transcripts.viewer.playback.seconds > 6)
+    desk.wait(
+        lambda: (
+            desk.bench.workspaces.transcripts
+            and desk.bench.workspaces.transcripts.viewer.playback.seconds > 6
+        )
+    )
     find(desk, "light theme")
     desk.wait(lambda: desk.window.theme == "light")
 

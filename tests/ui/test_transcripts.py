@@ -52,7 +52,7 @@ def test_a_dropped_recording_is_transcribed_and_a_mute_one_is_named(open_window,
     dialog = desk.wait(QApplication.activeModalWidget)
     desk.wait(dialog.start_button.isEnabled)
     assert (dialog.left_out.text(), dialog.start_button.cost) == ("mute.mp4 has no sound track.", "Free")
-    workspace = desk.bench.transcripts
+    workspace = desk.bench.workspaces.transcripts
     early = []
     draft = workspace.viewer.draft
     draft.changed.connect(lambda: early.append(draft.transcript.text) if draft.listed is None else None)
@@ -290,12 +290,12 @@ def test_the_library_finds_spoken_words_and_opens_at_that_moment(open_window):
     desk = open_window()
     asset = desk.run(desk.studio.assets.import_bytes(samples.babble(12), "episode.wav"))
     desk.run(desk.studio.transcripts.add(asset, spoken(*INTERVIEW), "Test"))
-    library = desk.bench.show_library()
+    library = desk.bench.workspaces.show_library()
     desk.qtbot.keyClicks(library.browser.search, "whole box")
     desk.wait(lambda: library.grid.source.matches)
     library.grid.go_to(0)
     desk.qtbot.keyClick(library.grid, KEY.Key_Return)
-    viewer = desk.wait(lambda: desk.bench.transcripts).viewer
+    viewer = desk.wait(lambda: desk.bench.workspaces.transcripts).viewer
     desk.wait(lambda: viewer.playback.clip.position() > 11_000)
     assert text_of(viewer.draft.transcript.words[viewer.view.marks.current :]) == "whole box."
 
@@ -309,7 +309,7 @@ def test_hosted_work_shows_its_price_and_a_lost_reply_waits_for_the_person(servi
     desk.click(dialog.backend.buttons["hosted"])
     desk.wait(lambda: "credits" in dialog.start_button.cost)
     desk.click(dialog.start_button)
-    workspace = desk.bench.transcripts
+    workspace = desk.bench.workspaces.transcripts
     viewer = workspace.viewer
     questions = workspace.questions
     desk.wait(lambda: viewer.empty.heading.text() == "Outcome unknown")

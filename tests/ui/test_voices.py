@@ -38,7 +38,7 @@ def booth(speech_service, open_window):
         desk = open_window()
         desk.wait(lambda: desk.studio.account.has_key)
         desk.press("Ctrl+3")
-        desk.voices = voices = desk.bench.voices
+        desk.voices = voices = desk.bench.workspaces.voices
         desk.list = voices.browser.list
         desk.script = voices.script
         desk.audition = voices.audition

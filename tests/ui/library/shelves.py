@@ -19,7 +19,7 @@ class Shelves:
         self.wait = desk.wait
         self.qtbot = desk.qtbot
         desk.press("Ctrl+2")
-        self.library = library = desk.bench.library
+        self.library = library = desk.bench.workspaces.library
         self.browser = library.browser
         self.grid = library.grid
         self.detail = library.detail

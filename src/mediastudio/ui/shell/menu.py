@@ -1,8 +1,13 @@
-"""Every command of the window, once, with its shortcut."""
+"""Every command of the window, once, with its shortcut.
+
+When choosing a shortcut: on Linux, text boxes keep Ctrl+D, Ctrl+E, Ctrl+U and Ctrl+Shift+U for themselves.
+They would keep Ctrl+K too, which `ClaimedKeys` takes back.
+"""
 
 import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
@@ -10,279 +15,310 @@ from PySide6.QtWidgets import QMenu
 
 from mediastudio.ui.keys import shortcut, with_keys
 from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.shell.workspaces import Workspaces
 from mediastudio.ui.theme.theme import THEMES
 
 if TYPE_CHECKING:
     from mediastudio.ui.library.workspace import LibraryWorkspace
-    from mediastudio.ui.shell.workbench import Workbench
     from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
     from mediastudio.ui.voices.workspace import VoicesWorkspace
 
-# On Linux, text boxes keep Ctrl+D, Ctrl+E, Ctrl+U and Ctrl+Shift+U for themselves. Ctrl+K is claimed.
-Work = Callable[[], object]
-LibraryWork = Callable[["LibraryWorkspace"], object]
-VoicesWork = Callable[["VoicesWorkspace"], object]
-TranscriptsWork = Callable[["TranscriptsWorkspace"], object]
-Command = tuple[str, Work, *tuple[str, ...]]  # Its words, its work, and its keys.
+W = TypeVar("W")
+Handler = Callable[[], object]
 
 
-def build_menu(bench: "Workbench") -> QMenu:
-    window = bench.window
-    create = bench.create
-    queue = bench.queue
-    connect_account = bench.connect_account
-    panel = create.panel
-    stage = create.stage
-    menu = QMenu(window)
+@dataclass(frozen=True)
+class WindowActions:
+    """The commands that belong to no workspace."""
 
-    def add(parent: QMenu, *commands: Command) -> list[QAction]:
-        return [_action(window, parent, *command) for command in commands]
+    find_anything: Handler
+    toggle_queue_pause: Handler
+    connect_account: Handler
+    show_agent_question: Handler
+    show_settings: Handler
+    show_shortcuts: Handler
+    quit: Handler
 
-    def in_create(*commands: Command) -> list[Command]:
-        """Their keys first turn to Create, so that none acts on a form or a result that is out of sight."""
 
-        def guarded(work: Callable[[], object]) -> Callable[[], object]:
-            return lambda: work() if window.workspace == "create" else bench.show_create()
+class _MenuBuilder:
+    def __init__(self, window: MainWindow, menu: QMenu) -> None:
+        self._window = window
+        self.menu = menu
 
-        return [(words, guarded(work), *keys) for words, work, *keys in commands]
+    def add(self, text: str, handler: Handler, *keys: str) -> QAction:
+        action = self.menu.addAction(with_keys(text))
+        action.setShortcuts([shortcut(key) for key in keys])
+        action.triggered.connect(lambda: handler())
+        self._window.addAction(action)  # This makes its keys work while the menu is closed.
+        return action
 
-    def find_model() -> None:
-        window.show_pane("models", True)
-        create.browser.focus_search()
+    def submenu(self, title: str) -> "_MenuBuilder":
+        return _MenuBuilder(self._window, self.menu.addMenu(title))
 
-    def toggle(pane: str) -> None:
-        window.show_pane(pane, not window.is_pane_shown(pane))
 
-    def open_menu() -> None:
-        menu.popup(window.rail.menu_button.mapToGlobal(window.rail.menu_button.rect().topRight()))
+def build_menu(window: MainWindow, workspaces: Workspaces, actions: WindowActions) -> QMenu:
+    top = _MenuBuilder(window, QMenu(window))
+    top.add("Find an&ything…", actions.find_anything, "Ctrl+K")
+    _add_find_and_generate(top, window, workspaces)
+    _add_create_commands(top.submenu("&Create"), workspaces)
+    _add_result_commands(top.submenu("&Result"), window, workspaces)
+    _add_library_commands(top.submenu("&Library"), workspaces)
+    _add_voices_commands(top.submenu("V&oices"), workspaces)
+    _add_transcripts_commands(top.submenu("&Transcripts"), workspaces)
+    _add_view_commands(top.submenu("&View"), window, workspaces)
+    top.menu.addSeparator()
+    top.add("&Pause or resume the queue", actions.toggle_queue_pause, "Ctrl+Shift+P")
+    top.add("CoreSpeed &account…", actions.connect_account)
+    top.add("A&gents", workspaces.show_agents, "Ctrl+Shift+G")
+    top.add("A&nswer an agent's question", actions.show_agent_question, "Ctrl+Shift+N")
+    top.add("S&ettings…", actions.show_settings, "Ctrl+,")
+    top.add("&Keyboard shortcuts", actions.show_shortcuts, "Ctrl+/")
+    top.add("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(window.folder.root)))
+    top.add("&Quit", actions.quit, "Ctrl+Q")
 
-    making = in_create(
-        ("Generate &next", lambda: panel.generate(front=True), "Ctrl+Shift+Return", "Ctrl+Shift+Enter"),
-        ("&Variations…", panel.vary, "Ctrl+Alt+Return", "Ctrl+Alt+Enter"),
-        ("&Earlier prompt", lambda: panel.step_history(1), "Alt+Up"),
-        ("&Later prompt", lambda: panel.step_history(-1), "Alt+Down"),
-        ("Show or hide &JSON", panel.json_button.click, "Ctrl+J"),
-        ("&Star or unstar the model", panel.star_button.click, "Ctrl+B"),
-        ("&About the model", panel.card_button.click),
+    menu_button = window.rail.menu_button
+    menu_button.clicked.connect(
+        lambda: top.menu.popup(menu_button.mapToGlobal(menu_button.rect().topRight()))
     )
-    find = _either(
-        bench,
-        find_model,
-        lambda library: library.focus_search(),
-        lambda voices: voices.focus_search(),
-        lambda words: words.focus_search(),
-    )
-    generate = _either(
-        bench,
-        panel.generate,
-        None,
-        lambda voices: voices.speak(),
-        lambda words: words.questions.form.ask_button.click(),
-    )
-    add(menu, ("Find an&ything…", bench.find_anything, "Ctrl+K"))
-    add(menu, ("&Find here", find, "Ctrl+F"), ("Generate or &speak", generate, "Ctrl+Return", "Ctrl+Enter"))
-    add(menu.addMenu("&Create"), *making)
-    add(
-        menu.addMenu("&Result"), *_result_commands(bench), *in_create(("Keep in &Drive", stage.keep_in_drive))
-    )
-    add(menu.addMenu("&Library"), *_library_commands(bench))
-    add(menu.addMenu("V&oices"), *_voices_commands(bench))
-    add(menu.addMenu("&Transcripts"), *_transcripts_commands(bench))
-    view = menu.addMenu("&View")
-    turnings = add(
-        view,
-        ("&Create", bench.show_create, "Ctrl+1"),
-        ("&Library", bench.show_library, "Ctrl+2"),
-        ("&Voices", bench.show_voices, "Ctrl+3"),
-        ("&Transcripts", bench.show_transcripts, "Ctrl+4"),
-        ("&Activity", bench.show_activity, "Ctrl+5"),
-    )
-    add(
-        view,
-        ("Show or hide &models", lambda: toggle("models"), "Ctrl+Shift+M"),
-        ("Show or hide the Library's &filters", lambda: toggle("filters")),
-        ("Show or hide the Library's d&etails", lambda: toggle("detail")),
-        ("Show or hide the Transcripts' q&uestions", lambda: toggle("questions")),
-        ("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+J"),
-    )
-    view.addSeparator()
-    themes = add(view, *((f"&{t.title()} theme", functools.partial(window.set_theme, t)) for t in THEMES))
-
-    def mark_theme() -> None:
-        for action, theme in zip(themes, THEMES, strict=True):
-            action.setCheckable(True)
-            action.setChecked(theme == window.theme)
-
-    view.aboutToShow.connect(mark_theme)
-    menu.addSeparator()
-    add(
-        menu,
-        ("&Pause or resume the queue", queue.pause_button.click, "Ctrl+Shift+P"),
-        ("CoreSpeed &account…", connect_account),
-        ("A&gents", bench.show_agents, "Ctrl+Shift+G"),
-        ("A&nswer an agent's question", bench.attention.show_question, "Ctrl+Shift+N"),
-        ("S&ettings…", bench.show_settings, "Ctrl+,"),
-        ("&Keyboard shortcuts", bench.show_shortcuts, "Ctrl+/"),
-        ("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(window.folder.root))),
-        ("&Quit", bench.quitting.ask, "Ctrl+Q"),
-    )
-    for rail_button, action in zip(window.rail.workspaces.values(), turnings, strict=True):
-        rail_button.clicked.connect(action.trigger)
-    window.rail.queue_button.clicked.connect(lambda: toggle("queue"))
-    window.rail.menu_button.clicked.connect(open_menu)
-    window.rail.menu_button.setShortcut(QKeySequence("F10"))
-    return menu
+    menu_button.setShortcut(QKeySequence("F10"))
+    return top.menu
 
 
-def _either(
-    bench: "Workbench",
-    in_create: Work,
-    in_library: LibraryWork | None,
-    in_voices: VoicesWork | None,
-    in_transcripts: TranscriptsWork | None,
-) -> Work:
-    def work() -> None:
-        if bench.window.workspace == "library" and in_library:
-            in_library(bench.show_library())
-        elif bench.window.workspace == "voices" and in_voices:
-            in_voices(bench.show_voices())
-        elif bench.window.workspace == "transcripts" and in_transcripts:
-            in_transcripts(bench.show_transcripts())
-        elif bench.window.workspace == "create":
-            in_create()
+def _by_workspace(
+    workspaces: Workspaces,
+    *,
+    create: Handler,
+    library: Callable[["LibraryWorkspace"], object] | None = None,
+    voices: Callable[["VoicesWorkspace"], object] | None = None,
+    transcripts: Callable[["TranscriptsWorkspace"], object] | None = None,
+) -> Handler:
+    """A command whose meaning depends on the workspace. Where it has none, it only switches to Create."""
+
+    def handle() -> None:
+        if workspaces.current == "library" and library:
+            library(workspaces.show_library())
+        elif workspaces.current == "voices" and voices:
+            voices(workspaces.show_voices())
+        elif workspaces.current == "transcripts" and transcripts:
+            transcripts(workspaces.show_transcripts())
+        elif workspaces.current == "create":
+            create()
         else:
-            bench.show_create()
+            workspaces.show_create()
 
-    return work
+    return handle
 
 
-def _result_commands(bench: "Workbench") -> list[Command]:
-    """They act on the stage in Create, on the selection in the Library, and some elsewhere too."""
-    stage = bench.create.stage
+def _only_in(
+    workspaces: Workspaces, name: str, show: Callable[[], W]
+) -> Callable[[Callable[[W], object]], Handler]:
+    """Guards commands that must not act on something out of sight. From elsewhere they only switch there."""
+
+    def guard(command: Callable[[W], object]) -> Handler:
+        return lambda: command(show()) if workspaces.current == name else show()
+
+    return guard
+
+
+def _add_find_and_generate(menu: _MenuBuilder, window: MainWindow, workspaces: Workspaces) -> None:
+    def find_model() -> None:
+        window.show_pane("models", shown=True)
+        workspaces.create.browser.focus_search()
+
+    find = _by_workspace(
+        workspaces,
+        create=find_model,
+        library=lambda library: library.focus_search(),
+        voices=lambda voices: voices.focus_search(),
+        transcripts=lambda transcripts: transcripts.focus_search(),
+    )
+    generate = _by_workspace(
+        workspaces,
+        create=workspaces.create.panel.generate,
+        voices=lambda voices: voices.speak(),
+        transcripts=lambda transcripts: transcripts.questions.form.ask_button.click(),
+    )
+    menu.add("&Find here", find, "Ctrl+F")
+    menu.add("Generate or &speak", generate, "Ctrl+Return", "Ctrl+Enter")
+
+
+def _add_create_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    def add(text: str, handler: Handler, *keys: str) -> None:
+        menu.add(text, _by_workspace(workspaces, create=handler), *keys)
+
+    panel = workspaces.create.panel
+    add("Generate &next", lambda: panel.generate(front=True), "Ctrl+Shift+Return", "Ctrl+Shift+Enter")
+    add("&Variations…", panel.vary, "Ctrl+Alt+Return", "Ctrl+Alt+Enter")
+    add("&Earlier prompt", lambda: panel.step_history(1), "Alt+Up")
+    add("&Later prompt", lambda: panel.step_history(-1), "Alt+Down")
+    add("Show or hide &JSON", panel.json_button.click, "Ctrl+J")
+    add("&Star or unstar the model", panel.star_button.click, "Ctrl+B")
+    add("&About the model", panel.card_button.click)
+
+
+def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Workspaces) -> None:
+    """These act on the stage in Create and on the selection in the Library. Some work elsewhere too."""
+    stage = workspaces.create.stage
 
     def transcribe_result() -> None:
         if stage.asset:
-            bench.readings.transcribe([stage.asset])
+            workspaces.transcribe([stage.asset])
 
-    def focus_question(words: "TranscriptsWorkspace") -> None:
-        bench.window.show_pane("questions", True)
-        words.questions.form.question.setFocus()
+    def focus_question(transcripts: "TranscriptsWorkspace") -> None:
+        window.show_pane("questions", shown=True)
+        transcripts.questions.form.question.setFocus()
 
-    commands: list[tuple[str, Work, LibraryWork, str]] = [
-        ("&Play or pause", stage.toggle_playback, lambda lib: lib.detail.preview.toggle(), "Ctrl+Space"),
-        ("&Keep", stage.keep_button.click, lambda lib: lib.actions.toggle_star(), "Ctrl+S"),
-        ("&Use as input…", stage.use_button.click, lambda lib: lib.actions.offer_uses(lib.anchor), "Ctrl+I"),
-        ("&Reuse settings", stage.reuse_button.click, lambda lib: lib.actions.reuse(), "Ctrl+R"),
-        ("Co&mpare", stage.compare, lambda lib: lib.actions.compare(), "Ctrl+M"),
-        ("&Export…", stage.export_button.click, lambda lib: lib.actions.export(), "Ctrl+Shift+E"),
-        ("&Copy the file", stage.copy_file, lambda lib: lib.actions.copy(), "Ctrl+Shift+C"),
-        ("&Ask about it…", stage.ask_button.click, lambda lib: lib.actions.ask(), "Ctrl+Shift+A"),
-        ("&Transcript", transcribe_result, lambda lib: lib.actions.transcribe(), "Ctrl+Shift+W"),
-    ]
-    in_voices: dict[str, VoicesWork] = {
-        "Ctrl+Space": lambda voices: voices.toggle_playback(),
-        "Ctrl+S": lambda voices: voices.star(),
-        "Ctrl+Shift+E": lambda voices: voices.script.performer.export(),
+    play = _by_workspace(
+        workspaces,
+        create=stage.toggle_playback,
+        library=lambda library: library.detail.preview.toggle(),
+        voices=lambda voices: voices.toggle_playback(),
+        transcripts=lambda transcripts: transcripts.viewer.toggle_playback(),
+    )
+    keep = _by_workspace(
+        workspaces,
+        create=stage.keep_button.click,
+        library=lambda library: library.actions.toggle_star(),
+        voices=lambda voices: voices.star(),
+        transcripts=lambda transcripts: transcripts.viewer.corrector.finish(),
+    )
+    use = _by_workspace(
+        workspaces,
+        create=stage.use_button.click,
+        library=lambda library: library.actions.offer_uses(library.anchor),
+    )
+    reuse = _by_workspace(
+        workspaces, create=stage.reuse_button.click, library=lambda library: library.actions.reuse()
+    )
+    compare = _by_workspace(
+        workspaces, create=stage.compare, library=lambda library: library.actions.compare()
+    )
+    export = _by_workspace(
+        workspaces,
+        create=stage.export_button.click,
+        library=lambda library: library.actions.export(),
+        voices=lambda voices: voices.script.performer.export(),
+        transcripts=lambda transcripts: transcripts.export(),
+    )
+    copy = _by_workspace(workspaces, create=stage.copy_file, library=lambda library: library.actions.copy())
+    ask = _by_workspace(
+        workspaces,
+        create=stage.ask_button.click,
+        library=lambda library: library.actions.ask(),
+        transcripts=focus_question,
+    )
+    transcribe = _by_workspace(
+        workspaces,
+        create=transcribe_result,
+        library=lambda library: library.actions.transcribe(),
+        transcripts=lambda transcripts: transcripts.adding.choose_files(),
+    )
+    menu.add("&Play or pause", play, "Ctrl+Space")
+    menu.add("&Keep", keep, "Ctrl+S")
+    menu.add("&Use as input…", use, "Ctrl+I")
+    menu.add("&Reuse settings", reuse, "Ctrl+R")
+    menu.add("Co&mpare", compare, "Ctrl+M")
+    menu.add("&Export…", export, "Ctrl+Shift+E")
+    menu.add("&Copy the file", copy, "Ctrl+Shift+C")
+    menu.add("&Ask about it…", ask, "Ctrl+Shift+A")
+    menu.add("&Transcript", transcribe, "Ctrl+Shift+W")
+    menu.add("Keep in &Drive", _by_workspace(workspaces, create=stage.keep_in_drive))
+
+
+def _add_library_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    show = workspaces.show_library
+    here = _only_in(workspaces, "library", show)
+    menu.add("&Import files…", lambda: show().transfers.import_files(), "Ctrl+O")
+    menu.add("Import a &folder…", lambda: show().transfers.import_folder(), "Ctrl+Shift+O")
+    menu.add("&Paste\tCtrl+V", lambda: show().transfers.paste())
+    menu.add("&View large\tEnter", here(lambda library: library.actions.view()))
+    menu.add("&Tag…", here(lambda library: library.actions.label("tag")), "Ctrl+T")
+    menu.add("Add to a co&llection…", here(lambda library: library.actions.label("collection")), "Ctrl+L")
+    menu.add("Re&name…", here(lambda library: library.rename()), "F2")
+    menu.add("Rename the c&ollection…", here(lambda library: library.rename_collection()))
+    menu.add(
+        "&Convert to…", here(lambda library: library.actions.offer_formats(library.anchor)), "Ctrl+Shift+T"
+    )
+    menu.add("&Edit…", here(lambda library: library.actions.offer_edits(library.anchor)), "Ctrl+Shift+X")
+    menu.add("Copy the em&bed code", here(lambda library: library.actions.copy_embed()))
+    menu.add("&Delete\tDel", here(lambda library: library.actions.delete()))
+    menu.add("&Undo\tCtrl+Z", lambda: show().actions.undo())
+    menu.add("Empty the tra&sh…", lambda: show().empty_trash())
+    menu.add("B&ack up the library…", lambda: show().transfers.back_up())
+    menu.add("&Restore a backup…", lambda: show().transfers.restore())
+    menu.add("Verif&y the library…", lambda: show().transfers.verify())
+
+
+def _add_voices_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    show = workspaces.show_voices
+    here = _only_in(workspaces, "voices", show)
+    menu.add("&Record or import a voice…", lambda: show().record(), "Ctrl+Shift+R")
+    menu.add("&Design a voice…", here(lambda voices: voices.design()), "Ctrl+Shift+D")
+    menu.add("Add a &folder of voices…", lambda: show().card.add_folder())
+    menu.add("Go to the &audition", lambda: show().audition.phrase.setFocus(), "Alt+A")
+    menu.add("&Hide or reveal its names", here(lambda voices: voices.audition.hide_button.click()))
+    menu.add("&Kept auditions", here(lambda voices: voices.audition.offer_kept()))
+    menu.add("Go to the &script", lambda: show().script.view.setFocus(), "Alt+S")
+    menu.add("&Other scripts", here(lambda voices: voices.script.offer_scripts()))
+    menu.add("&Import a script…", here(lambda voices: voices.script.import_button.click()))
+    menu.add("&Cast", here(lambda voices: voices.script.offer_cast()))
+    menu.add("De&livery and pronunciations…", here(lambda voices: voices.script.edit_delivery()))
+    menu.add("The line's s&peaker", here(lambda voices: voices.script.menus.offer_speakers()), "Alt+P")
+    menu.add("The line's &takes", here(lambda voices: voices.script.menus.offer_takes()), "Alt+T")
+    menu.add("Perform as one sce&ne…", here(lambda voices: voices.script.performer.perform_scene()))
+
+
+def _add_transcripts_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    show = workspaces.show_transcripts
+    here = _only_in(workspaces, "transcripts", show)
+    menu.add("&Transcribe files…", lambda: show().adding.choose_files())
+    menu.add("Transcribe from the li&brary…", lambda: show().adding.choose_from_library())
+    menu.add("Ask about a lin&k…", lambda: show().adding.ask_about_link())
+    menu.add("&Import subtitles…", here(lambda shown: shown.adding.choose_subtitles()))
+    menu.add("Find and &replace", here(lambda shown: shown.viewer.finding.focus()), "Ctrl+H")
+    menu.add("&Next doubtful word", here(lambda shown: shown.viewer.next_doubtful()), "F8")
+    menu.add("&Correct\tEnter", here(lambda shown: shown.viewer.correct()))
+    menu.add("&Undo\tCtrl+Z", here(lambda shown: shown.viewer.corrections.undo()))
+    menu.add("R&edo\tCtrl+Shift+Z", here(lambda shown: shown.viewer.draft.redo()))
+    menu.add("Go back to the &original", here(lambda shown: shown.viewer.corrections.restore_original()))
+    menu.add("&Loop the selection", here(lambda shown: shown.viewer.uses.loop()), "Alt+L")
+    menu.add("&Slower\t[", here(lambda shown: shown.viewer.playback.step_speed(-1)))
+    menu.add("&Faster\t]", here(lambda shown: shown.viewer.playback.step_speed(1)))
+    menu.add("&Make a clip", here(lambda shown: shown.viewer.uses.clip()))
+    menu.add("Make an &audiogram", here(lambda shown: shown.viewer.uses.audiogram()))
+    menu.add("Use as a &voice…", here(lambda shown: shown.viewer.uses.use_as_voice()))
+    menu.add("&Delete the transcript", here(lambda shown: shown.delete()))
+
+
+def _add_view_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Workspaces) -> None:
+    def toggle(pane: str) -> None:
+        window.show_pane(pane, shown=not window.is_pane_shown(pane))
+
+    switches = {
+        "create": menu.add("&Create", workspaces.show_create, "Ctrl+1"),
+        "library": menu.add("&Library", workspaces.show_library, "Ctrl+2"),
+        "voices": menu.add("&Voices", workspaces.show_voices, "Ctrl+3"),
+        "transcripts": menu.add("&Transcripts", workspaces.show_transcripts, "Ctrl+4"),
+        "activity": menu.add("&Activity", workspaces.show_activity, "Ctrl+5"),
     }
-    in_transcripts: dict[str, TranscriptsWork] = {
-        "Ctrl+Space": lambda words: words.viewer.toggle_playback(),
-        "Ctrl+S": lambda words: words.viewer.corrector.finish(),
-        "Ctrl+Shift+E": lambda words: words.export(),
-        "Ctrl+Shift+A": focus_question,
-        "Ctrl+Shift+W": lambda words: words.adding.choose_files(),
+    for name, rail_button in window.rail.workspaces.items():
+        rail_button.clicked.connect(switches[name].trigger)
+    window.rail.queue_button.clicked.connect(lambda: toggle("queue"))
+
+    menu.add("Show or hide &models", lambda: toggle("models"), "Ctrl+Shift+M")
+    menu.add("Show or hide the Library's &filters", lambda: toggle("filters"))
+    menu.add("Show or hide the Library's d&etails", lambda: toggle("detail"))
+    menu.add("Show or hide the Transcripts' q&uestions", lambda: toggle("questions"))
+    menu.add("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+J")
+    menu.menu.addSeparator()
+    theme_actions = {
+        theme: menu.add(f"&{theme.title()} theme", functools.partial(window.set_theme, theme))
+        for theme in THEMES
     }
-    return [
-        (words, _either(bench, in_create, in_library, in_voices.get(keys), in_transcripts.get(keys)), keys)
-        for words, in_create, in_library, keys in commands
-    ]
 
+    def mark_theme() -> None:
+        for theme, action in theme_actions.items():
+            action.setCheckable(True)
+            action.setChecked(theme == window.theme)
 
-def _library_commands(bench: "Workbench") -> list[Command]:
-    library = bench.show_library
-
-    def on_selection(work: LibraryWork) -> Work:
-        """From another workspace it only turns to the Library, so that it acts on nothing out of sight."""
-        return lambda: work(library()) if bench.window.workspace == "library" else library()
-
-    return [
-        ("&Import files…", lambda: library().transfers.import_files(), "Ctrl+O"),
-        ("Import a &folder…", lambda: library().transfers.import_folder(), "Ctrl+Shift+O"),
-        ("&Paste\tCtrl+V", lambda: library().transfers.paste()),
-        ("&View large\tEnter", on_selection(lambda lib: lib.actions.view())),
-        ("&Tag…", on_selection(lambda lib: lib.actions.label("tag")), "Ctrl+T"),
-        ("Add to a co&llection…", on_selection(lambda lib: lib.actions.label("collection")), "Ctrl+L"),
-        ("Re&name…", on_selection(lambda lib: lib.rename()), "F2"),
-        ("Rename the c&ollection…", on_selection(lambda lib: lib.rename_collection())),
-        ("&Convert to…", on_selection(lambda lib: lib.actions.offer_formats(lib.anchor)), "Ctrl+Shift+T"),
-        ("&Edit…", on_selection(lambda lib: lib.actions.offer_edits(lib.anchor)), "Ctrl+Shift+X"),
-        ("Copy the em&bed code", on_selection(lambda lib: lib.actions.copy_embed())),
-        ("&Delete\tDel", on_selection(lambda lib: lib.actions.delete())),
-        ("&Undo\tCtrl+Z", lambda: library().actions.undo()),
-        ("Empty the tra&sh…", lambda: library().empty_trash()),
-        ("B&ack up the library…", lambda: library().transfers.back_up()),
-        ("&Restore a backup…", lambda: library().transfers.restore()),
-        ("Verif&y the library…", lambda: library().transfers.verify()),
-    ]
-
-
-def _voices_commands(bench: "Workbench") -> list[Command]:
-    voices = bench.show_voices
-
-    def in_sight(work: VoicesWork) -> Work:
-        return lambda: work(voices()) if bench.window.workspace == "voices" else voices()
-
-    return [
-        ("&Record or import a voice…", lambda: voices().record(), "Ctrl+Shift+R"),
-        ("&Design a voice…", in_sight(lambda v: v.design()), "Ctrl+Shift+D"),
-        ("Add a &folder of voices…", lambda: voices().card.add_folder()),
-        ("Go to the &audition", lambda: voices().audition.phrase.setFocus(), "Alt+A"),
-        ("&Hide or reveal its names", in_sight(lambda v: v.audition.hide_button.click())),
-        ("&Kept auditions", in_sight(lambda v: v.audition.offer_kept())),
-        ("Go to the &script", lambda: voices().script.view.setFocus(), "Alt+S"),
-        ("&Other scripts", in_sight(lambda v: v.script.offer_scripts())),
-        ("&Import a script…", in_sight(lambda v: v.script.import_button.click())),
-        ("&Cast", in_sight(lambda v: v.script.offer_cast())),
-        ("De&livery and pronunciations…", in_sight(lambda v: v.script.edit_delivery())),
-        (
-            "The line's s&peaker",
-            in_sight(lambda v: v.script.menus.offer(v.script.menus.add_speakers)),
-            "Alt+P",
-        ),
-        ("The line's &takes", in_sight(lambda v: v.script.menus.offer(v.script.menus.add_takes)), "Alt+T"),
-        ("Perform as one sce&ne…", in_sight(lambda v: v.script.performer.perform_scene())),
-    ]
-
-
-def _transcripts_commands(bench: "Workbench") -> list[Command]:
-    words = bench.show_transcripts
-
-    def in_sight(work: TranscriptsWork) -> Work:
-        return lambda: work(words()) if bench.window.workspace == "transcripts" else words()
-
-    return [
-        ("&Transcribe files…", lambda: words().adding.choose_files()),
-        ("Transcribe from the li&brary…", lambda: words().adding.choose_from_library()),
-        ("Ask about a lin&k…", lambda: words().adding.ask_about_link()),
-        ("&Import subtitles…", in_sight(lambda t: t.adding.choose_subtitles())),
-        ("Find and &replace", in_sight(lambda t: t.viewer.finding.focus()), "Ctrl+H"),
-        ("&Next doubtful word", in_sight(lambda t: t.viewer.next_doubtful()), "F8"),
-        ("&Correct\tEnter", in_sight(lambda t: t.viewer.correct())),
-        ("&Undo\tCtrl+Z", in_sight(lambda t: t.viewer.corrections.undo())),
-        ("R&edo\tCtrl+Shift+Z", in_sight(lambda t: t.viewer.draft.redo())),
-        ("Go back to the &original", in_sight(lambda t: t.viewer.corrections.restore_original())),
-        ("&Loop the selection", in_sight(lambda t: t.viewer.uses.loop()), "Alt+L"),
-        ("&Slower\t[", in_sight(lambda t: t.viewer.playback.step_speed(-1))),
-        ("&Faster\t]", in_sight(lambda t: t.viewer.playback.step_speed(1))),
-        ("&Make a clip", in_sight(lambda t: t.viewer.uses.clip())),
-        ("Make an &audiogram", in_sight(lambda t: t.viewer.uses.audiogram())),
-        ("Use as a &voice…", in_sight(lambda t: t.viewer.uses.use_as_voice())),
-        ("&Delete the transcript", in_sight(lambda t: t.delete())),
-    ]
-
-
-def _action(window: MainWindow, menu: QMenu, text: str, work: Callable[[], object], *keys: str) -> QAction:
-    action = menu.addAction(with_keys(text))
-    action.setShortcuts([shortcut(key) for key in keys])
-    action.triggered.connect(lambda: work())
-    window.addAction(action)  # So that its keys work while the menu is closed.
-    return action
+    menu.menu.aboutToShow.connect(mark_theme)

@@ -1,36 +1,145 @@
 """Ctrl+K: one box that finds any model, voice, asset or command."""
 
-from typing import TYPE_CHECKING
+import functools
+from collections.abc import Callable
+from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QDialog,
     QListWidget,
+    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QWidget,
 )
 
+from mediastudio.backends.models import Voice
+from mediastudio.catalog.money import rate_text
+from mediastudio.library.asset import Asset
+from mediastudio.library.query import Match, Query
 from mediastudio.library.search_terms import LONGEST_QUERY
-from mediastudio.ui.shell.palette_search import PaletteMatch, PaletteSearch
-from mediastudio.ui.studio_link import LatestTask
-from mediastudio.ui.theme.icons import draw_icon
+from mediastudio.ui.library.asset_text import found_words
+from mediastudio.ui.shell.commands import commands_in
+from mediastudio.ui.shell.workspaces import Workspaces
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
+from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.widgets.buttons import fill_rounded
 from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.formatting import measures
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, styled
 from mediastudio.ui.widgets.painting import RIGHT, use_size, write
-
-if TYPE_CHECKING:
-    from mediastudio.ui.shell.workbench import Workbench
+from mediastudio.voices.search import VoiceQuery
 
 Index = QModelIndex | QPersistentModelIndex
 _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+MOST_OF_A_KIND = 6
 
 
-class _Rows(QStyledItemDelegate):
+class PaletteMatch(NamedTuple):
+    icon: str
+    name: str
+    detail: str
+    open: Callable[[], object]
+
+
+class PaletteSearch:
+    """Finds the commands, models, voices and assets that match a query."""
+
+    def __init__(self, link: StudioLink, menu: QMenu, workspaces: Workspaces) -> None:
+        self._link = link
+        self._menu = menu
+        self._workspaces = workspaces
+        self._voices: list[Voice] | None = None
+
+    def commands(self, text: str) -> list[PaletteMatch]:
+        """The commands of the current workspace come first."""
+        wanted = text.casefold().split()
+        found = [
+            command
+            for command in commands_in(self._menu)
+            if all(f" {word}" in f" {command.group} {command.words}".casefold() for word in wanted)
+        ]
+        found.sort(key=lambda command: command.group.casefold() != self._workspaces.current)
+        return [
+            PaletteMatch(
+                icon="caret-right",
+                name=command.words,
+                detail=" · ".join(filter(None, [command.group, command.keys])),
+                open=command.action.trigger,
+            )
+            for command in found
+        ]
+
+    async def everything(self, text: str) -> list[PaletteMatch]:
+        """Names that begin with the query come first."""
+        if not text.strip():
+            return self.commands("")
+        kinds = (
+            self.commands(text),
+            self._models(text),
+            await self._voices_for(text),
+            await self._assets(text),
+        )
+        found = [match for kind in kinds for match in kind[:MOST_OF_A_KIND]]
+        return sorted(found, key=lambda match: not match.name.casefold().startswith(text.strip().casefold()))
+
+    def _models(self, text: str) -> list[PaletteMatch]:
+        create = self._workspaces.create
+
+        def choose(model_id: str) -> None:
+            self._workspaces.show_create()
+            create.choose(model_id)
+
+        return [
+            PaletteMatch(
+                icon="sparkle",
+                name=model.name,
+                detail=f"Model · {rate_text(model.price, short=True)}",
+                open=functools.partial(choose, model.id),
+            )
+            for model in create.browser.overview.index.search(text)[:MOST_OF_A_KIND]
+        ]
+
+    async def _voices_for(self, text: str) -> list[PaletteMatch]:
+        def reveal(voice: Voice) -> None:
+            spawn(self._workspaces.show_voices().browser.reveal(voice))
+
+        if self._voices is None:
+            self._voices = await self._link.run(self._link.studio.voices.listing(online=False))
+        return [
+            PaletteMatch(
+                icon="microphone",
+                name=voice.name,
+                detail=f"Voice · {voice.description[:40]}".rstrip(" ·"),
+                open=functools.partial(reveal, voice),
+            )
+            for voice in filter(VoiceQuery(text).fits, self._voices)
+        ]
+
+    async def _assets(self, text: str) -> list[PaletteMatch]:
+        browsing = self._link.studio.browsing
+        assets = await self._link.run(browsing.find(Query(text), MOST_OF_A_KIND))
+        matches = await self._link.run(browsing.matches(assets, text, False))
+        return [self._asset(asset, matches.get(asset.id), text) for asset in assets]
+
+    def _asset(self, asset: Asset, match: Match | None, text: str) -> PaletteMatch:
+        open_asset = functools.partial(self._workspaces.show_asset, asset)
+        if match and match.transcript_id:
+            open_asset = functools.partial(self._workspaces.open_transcript, match.transcript_id, text)
+        return PaletteMatch(
+            icon=KIND_ICONS.get(asset.kind, "file-text"),
+            name=asset.filename,
+            detail=found_words(match) if match and match.place != "name" else measures(asset),
+            open=open_asset,
+        )
+
+
+class _MatchPainter(QStyledItemDelegate):
     def __init__(self, palette: "Palette") -> None:
         super().__init__(palette)
         self._palette = palette
@@ -39,23 +148,23 @@ class _Rows(QStyledItemDelegate):
         return QSize(100, 34)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        finding = self._palette.found[index.row()]
+        match = self._palette.found[index.row()]
         box = option.rect
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             fill_rounded(painter, box, "selected", 6)
-        draw_icon(painter, QRect(box.x(), box.y(), 34, box.height()), finding.icon, "muted")
-        taken = write(painter, box.adjusted(36, 0, -box.width() // 4, 0), finding.name, "text")
+        draw_icon(painter, QRect(box.x(), box.y(), 34, box.height()), match.icon, "muted")
+        taken = write(painter, box.adjusted(36, 0, -box.width() // 4, 0), match.name, "text")
         use_size(painter, 12)
-        write(painter, box.adjusted(52 + taken, 0, -10, 0), finding.detail, "muted", RIGHT)
+        write(painter, box.adjusted(52 + taken, 0, -10, 0), match.detail, "muted", RIGHT)
         painter.restore()
 
 
 class Palette(QDialog):
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench.window)
+    def __init__(self, parent: QWidget, finder: PaletteSearch) -> None:
+        super().__init__(parent)
         self.setWindowTitle("Find anything")
-        self._findings = PaletteSearch(bench)
+        self._finder = finder
         self._searching = LatestTask(self)
         self.found: list[PaletteMatch] = []
         self._opens_when_found = False
@@ -64,7 +173,7 @@ class Palette(QDialog):
         self.search.setMaxLength(LONGEST_QUERY)
         self.list = styled(QListWidget(), "bare")
         self.list.setAccessibleName("Matches")
-        self.list.setItemDelegate(_Rows(self))
+        self.list.setItemDelegate(_MatchPainter(self))
         self.list.setUniformItemSizes(True)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -73,7 +182,7 @@ class Palette(QDialog):
         self.search.textChanged.connect(lambda text: self._searching.start(self._find(text)))
         self.search.returnPressed.connect(self._open)
         self.list.clicked.connect(lambda: self.accept())
-        self._show(self._findings.commands(""))
+        self._show(self._finder.commands(""))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _MOVES:
@@ -89,7 +198,7 @@ class Palette(QDialog):
             self.accept()
 
     async def _find(self, text: str) -> None:
-        self._show(await self._findings.everything(text))
+        self._show(await self._finder.everything(text))
         if self._opens_when_found and self.found:
             self.accept()
         self._opens_when_found = False
@@ -97,11 +206,12 @@ class Palette(QDialog):
     def _show(self, found: list[PaletteMatch]) -> None:
         self.list.clear()
         self.found = found
-        self.list.addItems([f"{finding.name}. {finding.detail}" for finding in found])
+        self.list.addItems([f"{match.name}. {match.detail}" for match in found])
         self.list.setCurrentRow(0)
         self.note.say("" if found else "Nothing matches. Create and Voices also search CoreSpeed itself.")
 
 
-async def find_anything(bench: "Workbench") -> None:
-    if await accepted(palette := Palette(bench)):
+async def find_anything(parent: QWidget, finder: PaletteSearch) -> None:
+    palette = Palette(parent, finder)
+    if await accepted(palette):
         palette.found[palette.list.currentRow()].open()

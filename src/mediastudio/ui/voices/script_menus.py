@@ -49,6 +49,12 @@ class ScriptMenus:
         fill(menu := new_menu(self._view))
         menu.popup(at or self._view.viewport().mapToGlobal(self._view.cursorRect().bottomLeft()))
 
+    def offer_speakers(self, at: QPoint | None = None) -> None:
+        self.offer(self.add_speakers, at)
+
+    def offer_takes(self, at: QPoint | None = None) -> None:
+        self.offer(self.add_takes, at)
+
     def offer_all(self, at: QPoint) -> None:
         def fill(menu: QMenu) -> None:
             self.add_speakers(menu.addMenu("Speaker"))

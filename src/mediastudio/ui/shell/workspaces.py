@@ -1,0 +1,229 @@
+"""The five workspaces: switching between them, and the links that lead from one to another."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QKeyEvent
+
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job, ResultView
+from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.ui.create.workspace import CreateWorkspace
+from mediastudio.ui.shell.status_bar import StatusBar
+from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.studio_link import StudioLink, spawn
+from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.dragging import Source, sources_in
+
+if TYPE_CHECKING:
+    from mediastudio.ui.activity.workspace import ActivityWorkspace
+    from mediastudio.ui.library.workspace import LibraryWorkspace
+    from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
+    from mediastudio.ui.voices.workspace import VoicesWorkspace
+
+
+class _InputHandlers(NamedTuple):
+    """What a workspace does with a key or a dropped file that no widget of its own took."""
+
+    on_key: Callable[[QKeyEvent], object]
+    on_drop: Callable[[list[Source]], object]
+
+
+class Workspaces:
+    """Create is built at start-up. Each of the others is imported and built when it is first shown."""
+
+    def __init__(
+        self, window: MainWindow, link: StudioLink, status: StatusBar, connect_account: Callable[[], None]
+    ) -> None:
+        self._window = window
+        self._link = link
+        self._status = status
+        self._connect_account = connect_account
+        self.create = CreateWorkspace(link, window.remembered, connect_account)
+        self.activity: ActivityWorkspace | None = None
+        self.library: LibraryWorkspace | None = None
+        self.voices: VoicesWorkspace | None = None
+        self.transcripts: TranscriptsWorkspace | None = None
+        self._handlers = {
+            "create": _InputHandlers(on_key=self._on_key_in_create, on_drop=self.create.take_dropped)
+        }
+        window.fill("create", self.create.browser, self.create.panel, self.create.stage)
+
+        self.create.wanted.connect(self.show_create)
+        self.create.browser_wanted.connect(lambda: window.show_pane("models", shown=True))
+        self.create.stage.question_requested.connect(self.ask_about)
+        self.create.transcript_requested.connect(lambda asset: self.transcribe([asset]))
+        self.create.captions_requested.connect(self.add_captions)
+        window.key_pressed.connect(lambda event: self._current_handlers().on_key(event))
+        window.dropped.connect(self._on_drop)
+
+    @property
+    def current(self) -> str:
+        """The name of the workspace that is shown."""
+        return self._window.workspace
+
+    async def stop(self) -> None:
+        await self.create.stop()
+        if self.voices:
+            await self.voices.stop()
+        if self.transcripts:
+            await self.transcripts.stop()
+
+    def show_create(self) -> None:
+        self._window.show_workspace("create")
+        self.create.panel.focus_form()
+
+    def show_library(self) -> "LibraryWorkspace":
+        self.library = self.library or self._make_library()
+        self._switch_to("library", self.library.grid.setFocus)
+        return self.library
+
+    def show_voices(self) -> "VoicesWorkspace":
+        self.voices = self.voices or self._make_voices()
+        self._switch_to("voices", self.voices.focus_search)
+        return self.voices
+
+    def show_transcripts(self) -> "TranscriptsWorkspace":
+        self.transcripts = self.transcripts or self._make_transcripts()
+        self._switch_to("transcripts", self.transcripts.focus)
+        return self.transcripts
+
+    def show_activity(self) -> "ActivityWorkspace":
+        self.activity = self.activity or self._make_activity()
+        self._switch_to("activity", self.activity.focus_page)
+        return self.activity
+
+    def show_agents(self) -> None:
+        activity = self.show_activity()
+        activity.show_page("agents")
+        activity.focus_page()
+
+    def show_asset(self, asset: Asset) -> None:
+        spawn(self.show_library().browser.reveal(asset))
+
+    def open_jobs(self, jobs: list[Job]) -> None:
+        """Shows the result of one entry of the queue, in the workspace that suits its traits."""
+        job = jobs[-1] if jobs[-1].step else jobs[0]  # The last step of a run holds its final result.
+        if job.traits.view is not ResultView.FILES and job.needs is None:
+            self._open_text_job(job)
+        elif job.traits.has_form:
+            self.create.open_jobs([each for each in jobs if each.traits.has_form])
+            self._window.show_workspace("create")
+        elif made := [asset for each in jobs for asset in each.assets]:
+            self.show_asset(made[-1])
+        elif saved := (job.result or {}).get("saved"):
+            self._status.say(f"Saved {saved[0]}.")
+
+    def edit_job(self, job: Job) -> None:
+        """Puts the job's model and input in the form."""
+        self.create.reuse(job)
+        self._window.show_workspace("create")
+
+    def ask_about(self, asset: Asset, job: Job | None = None) -> None:
+        """Opens the questions about an asset. The question in `job` is listed there even if it failed."""
+        from mediastudio.ui.questions.dialog import AskDialog
+
+        dialog = AskDialog(self._window, self._link, asset, self._window.remembered, self._connect_account)
+        if job:
+            dialog.panel.note(job)
+        spawn(accepted(dialog))
+
+    def transcribe(self, assets: Sequence[Asset]) -> None:
+        """Offers to transcribe the assets. A single asset that has a transcript opens it instead."""
+        spawn(self._transcribe(assets))
+
+    def add_captions(self, video: Asset) -> None:
+        """Opens the video's transcript to be checked, with its export set to burn the captions in."""
+        self.transcribe([video])
+        self.show_transcripts().offer_captions()
+        self._status.advise("For captions: check the words, then press Export.")
+
+    def open_transcript(self, transcript_id: str, words: str) -> None:
+        """Opens a transcript at the moment when `words` are first said."""
+        self.show_transcripts().open(transcript_id, words)
+
+    def _switch_to(self, workspace: str, focus: Callable[[], object]) -> None:
+        if self.current != workspace:
+            self._window.show_workspace(workspace)
+            focus()
+
+    def _make_library(self) -> "LibraryWorkspace":
+        from mediastudio.ui.library.workspace import LibraryWorkspace
+
+        library = LibraryWorkspace(self._link, self._window.remembered)
+        library.actions.reuse_requested.connect(self.create.reuse_recipe)
+        library.actions.use_requested.connect(self.create.offer_uses)
+        library.actions.transcript_requested.connect(self.transcribe)
+        library.actions.question_requested.connect(self.ask_about)
+        library.moment_requested.connect(self.open_transcript)
+        self._window.fill("library", library.filters, library.browser, library.detail)
+        self._handlers["library"] = _InputHandlers(on_key=library.press, on_drop=library.transfers.take)
+        return library
+
+    def _make_voices(self) -> "VoicesWorkspace":
+        from mediastudio.ui.voices.workspace import VoicesWorkspace
+
+        voices = VoicesWorkspace(self._link, self._window.remembered, self._connect_account)
+        self._window.fill("voices", voices.side, voices.booth)
+        self._handlers["voices"] = _InputHandlers(on_key=voices.press, on_drop=voices.take_dropped)
+        return voices
+
+    def _make_transcripts(self) -> "TranscriptsWorkspace":
+        from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
+
+        transcripts = TranscriptsWorkspace(self._link, self._window.remembered, self._connect_account)
+        transcripts.viewer.uses.asset_wanted.connect(self.show_asset)
+        transcripts.viewer.uses.voice_wanted.connect(self._make_voice)
+        self._window.fill("transcripts", transcripts.listing, transcripts.viewer, transcripts.side)
+        self._handlers["transcripts"] = _InputHandlers(
+            on_key=transcripts.viewer.press, on_drop=transcripts.adding.take
+        )
+        return transcripts
+
+    def _make_activity(self) -> "ActivityWorkspace":
+        from mediastudio.ui.activity.workspace import ActivityWorkspace
+
+        activity = ActivityWorkspace(self._link)
+        activity.organization.collected.connect(self.create.await_job)
+        self._window.fill("activity", activity)
+        return activity
+
+    def _make_voice(self, recording: Asset, span: tuple[float, float], words: str) -> None:
+        self.show_voices().record(recording, cut=(span, words))
+
+    async def _transcribe(self, assets: Sequence[Asset]) -> None:
+        existing = None
+        if len(assets) == 1:
+            existing = await self._link.run(self._link.studio.transcripts.of_asset(assets[0].id))
+        workspace = self.show_transcripts()
+        if existing:
+            workspace.open(existing.id)
+        else:
+            workspace.adding.transcribe(assets)
+
+    def _open_text_job(self, job: Job) -> None:
+        from mediastudio.studio.tasks.text_task import subject_of  # The first form does not need it.
+
+        subject = subject_of(job)
+        if job.traits.view is ResultView.ANSWER and is_asset_id(subject):
+            spawn(self._open_answers(subject, job))
+        else:
+            self.show_transcripts().open_job(job)
+
+    async def _open_answers(self, asset_id: str, job: Job) -> None:
+        try:
+            self.ask_about(await self._link.run(self._link.studio.assets.get(asset_id)), job)
+        except StudioError as error:
+            self._status.say(error.message)
+
+    def _current_handlers(self) -> _InputHandlers:
+        return self._handlers.get(self.current, self._handlers["create"])
+
+    def _on_key_in_create(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.create.stage.toggle_playback()
+
+    def _on_drop(self, mime: QMimeData) -> None:
+        if sources := sources_in(mime):
+            self._current_handlers().on_drop(sources)
