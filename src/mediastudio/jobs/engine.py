@@ -166,8 +166,11 @@ class Engine:
             )
         return self.admit(self.records.change(job.id, cancel_requested=True))
 
-    def retry(self, job_id: str) -> Job:
-        """Also the person's yes to a job that awaits approval. Rate and budget are checked again."""
+    def retry(self, job_id: str, question: StudioError | None = None) -> Job:
+        """Sends a job again, or approves one that awaits approval. Rate and budget are checked again.
+
+        With a `question`, a job that would be paid for again waits for the person's approval first.
+        """
         job = self.records.get(job_id)
         if not job.can_be_retried:
             raise StudioError("not_retryable", f"This job is {job.state}, so there is nothing to retry.")
@@ -175,7 +178,8 @@ class Engine:
             return self.admit(self.records.move(job.id, State.RUNNING, cancel_requested=False))
         if job.charged is Charged.MAYBE:
             self._spending.remember_doubt(job)
-        return self.admit(self.records.move(job.id, _waiting_state(job), worker_crashes=0))
+        state = State.AWAITING_APPROVAL if question else _waiting_state(job)
+        return self.admit(self.records.move(job.id, state, question, worker_crashes=0))
 
     def release(self, job_id: str) -> None:
         """Queues a job that needs no approval after all. A command that owns the folder does not run it."""
@@ -235,20 +239,13 @@ class Engine:
 
     def _obstacle_before(self, job: Job) -> StudioError | None:
         """What holds up any job that a blocked one waits for, directly or through others."""
-        seen: set[str] = set()
-        waiting = job.needed_ids
-        while waiting:
-            needed = self.records.get(waiting.pop())
-            if needed.id in seen:
-                continue
-            seen.add(needed.id)
-            if needed.state is State.BLOCKED:
-                waiting += needed.needed_ids
-            elif needed.is_finished and needed.is_unconfirmed:
-                cause = f"It needs {needed.step or needed.id}, which was recovered and may be a colleague's."
-                return StudioError("unconfirmed_result", f"{cause} {confirmation_advice(needed.id)}")
-            elif not needed.is_finished and (error := self.obstacle(needed)):
-                return StudioError(error.code, f"It waits for {needed.step or needed.id}. {error.message}")
+        for awaited in self.records.awaited_by(job.id):
+            name = awaited.step or awaited.id
+            if awaited.awaits_confirmation:
+                cause = f"It needs {name}, which was recovered and may be a colleague's."
+                return StudioError("unconfirmed_result", f"{cause} {confirmation_advice(awaited.id)}")
+            if error := self.obstacle(awaited):
+                return StudioError(error.code, f"It waits for {name}. {error.message}")
         return None
 
     def _has_reply(self, job: Job) -> bool:

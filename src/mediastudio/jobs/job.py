@@ -176,6 +176,11 @@ class Job(RenamedAttributes):
         return COPY_OF in (self.needs or {})
 
     @property
+    def original_id(self) -> str:
+        """The id of the job that does the work: its own, unless it is a copy."""
+        return self.needed_ids[0] if self.is_copy else self.id
+
+    @property
     def needed_ids(self) -> list[str]:
         return [job_id for takes in (self.needs or {}).values() for job_id in takes]
 
@@ -201,6 +206,16 @@ class Job(RenamedAttributes):
     def is_unconfirmed(self) -> bool:
         """Its result may be a colleague's, so no later work may use it until the person says otherwise."""
         return self.origin is Origin.RECOVERED and self.confirmed_at is None
+
+    @property
+    def awaits_confirmation(self) -> bool:
+        """It has a recovered result, and the person has yet to say whether that is theirs."""
+        return self.state is State.SUCCEEDED and self.is_unconfirmed
+
+    @property
+    def is_settled(self) -> bool:
+        """It has finished and awaits no confirmation, so the steps that need it can go on or end."""
+        return self.is_finished and not self.awaits_confirmation
 
     @property
     def needs_person(self) -> bool:

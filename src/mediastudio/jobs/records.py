@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, func, select
+from sqlalchemy import Connection, Row, Select, func, select, text
 
 from mediastudio.backends.models import Price
 from mediastudio.errors import Location, StudioError
@@ -45,6 +45,22 @@ _PLAIN = [field.name for field in dataclasses.fields(Job) if field.name not in _
 _UNSENT: dict[str, Any] = dict.fromkeys(("handle", "approval_id", "earlier_handles", "started_at"))
 _UNSENT |= {"cancel_requested": False, "searched": False, "origin": Origin.SUBMITTED, "charged": Charged.NO}
 _UNSENT |= {"call_window": None, "confirmed_at": None}
+
+# Walks from a blocked job through the blocked jobs that it needs, to those that are not settled.
+# The queued jobs of one kind and model are all held up alike, so the first stands for the rest.
+_AWAITED_IDS = text("""
+    WITH RECURSIVE needed(id) AS (
+        SELECT :job_id
+        UNION
+        SELECT take.value FROM needed CROSS JOIN jobs ON jobs.id = needed.id, json_tree(jobs.needs) AS take
+        WHERE jobs.state = 'blocked' AND take.type = 'text'
+    )
+    SELECT jobs.id, min(position) FROM needed CROSS JOIN jobs ON jobs.id = needed.id
+    WHERE state != 'blocked'
+        AND (finished_at IS NULL OR (state = 'succeeded' AND origin = 'recovered' AND confirmed_at IS NULL))
+    GROUP BY CASE state WHEN 'queued' THEN task || ' ' || model_id ELSE jobs.id END
+    ORDER BY min(position)
+""")
 
 
 def price_columns(price: Price | None, estimate: Decimal | None) -> dict[str, Any]:
@@ -88,6 +104,23 @@ class JobRecords:
         ):
             return found[0]
         raise StudioError("job_not_found", f"There is no job {job_id}.")
+
+    def with_ids(self, job_ids: Collection[str]) -> dict[str, Job]:
+        return {job.id: job for job in self._read(jobs.select().where(among(jobs.c.id, job_ids)))}
+
+    def awaited_by(self, job_id: str) -> list[Job]:
+        """The jobs that may be holding up a blocked one, directly or through other blocked jobs."""
+        with self._database.read() as db:
+            job_ids = db.scalars(_AWAITED_IDS, {"job_id": job_id}).all()
+        return [self.get(awaited_id) for awaited_id in job_ids]
+
+    def credits_taken(self, run_id: str, but: str) -> Decimal:
+        """The estimates of a run's jobs that were charged or may yet be, except for the job `but`."""
+        may_cost = jobs.c.finished_at.is_(None) | (jobs.c.charged != Charged.NO)
+        query = select(jobs.c.estimate, func.count()).where(jobs.c.group_id == run_id, jobs.c.id != but)
+        with self._database.read() as db:
+            counts = db.execute(query.where(may_cost).group_by(jobs.c.estimate)).all()
+        return sum((Decimal(estimate or 0) * count for estimate, count in counts), Decimal(0))
 
     def in_states(self, states: Collection[State] = UNFINISHED) -> list[Job]:
         """In the order of the queue."""
@@ -208,7 +241,7 @@ class JobRecords:
         named_ids = [asset_id for row in rows for asset_id in _asset_ids_in(row.result)]
         named = {asset.id: asset for asset in self._assets.with_ids(named_ids)} if named_ids else {}
         return [
-            _job(
+            _job_from_row(
                 row,
                 results=results.get(row.id)
                 or [named[each] for each in _asset_ids_in(row.result) if each in named],
@@ -246,7 +279,7 @@ def _free_position(db: Connection, front: bool) -> int:
     return db.scalar(select(edge).where(jobs.c.state.in_(UNFINISHED))) or 0
 
 
-def _job(row: Row[*tuple[Any, ...]], results: list[Asset], traits: TaskTraits) -> Job:
+def _job_from_row(row: Row[*tuple[Any, ...]], results: list[Asset], traits: TaskTraits) -> Job:
     return Job(
         price=None if row.rate is None else Price(Decimal(row.rate), row.unit),
         estimate=None if row.estimate is None else Decimal(row.estimate),

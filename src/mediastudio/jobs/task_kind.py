@@ -117,7 +117,9 @@ class TaskKind(abc.ABC):
 
     def on_reuse(self, earlier: Job, quote: Quote, requester: str) -> Json | None:
         """Called as `earlier` stands in for a quote. Returns a new input for it, if it needs one."""
-        if requester == PERSON and any(asset.temporary for asset in earlier.assets):
+        if requester == PERSON and earlier.requester != PERSON and not earlier.is_finished:
+            self.library.labels.keep_results_of(earlier.id)  # Or `gc` would take them as an agent's.
+        elif requester == PERSON and any(asset.temporary for asset in earlier.assets):
             self.library.labels.keep([asset.id for asset in earlier.assets])
         return None
 

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import PERSON, Asset, Derivation, new_asset_id
 from mediastudio.library.disk import sha256_of, sync_file
-from mediastudio.library.family import keep, set_trashed, sources_of
+from mediastudio.library.family import are_results_kept, keep, set_trashed, sources_of
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.names import clean_name
 from mediastudio.library.records import columns_of, insert_asset, read_asset, read_assets
@@ -118,6 +118,8 @@ class AssetWriter:
         return [first, *rest]
 
     def insert(self, db: Connection, asset: Asset) -> Asset:
+        if asset.temporary and asset.job_id and are_results_kept(db, asset.job_id):
+            asset = dataclasses.replace(asset, temporary=False)
         asset = insert_asset(db, asset)
         if not asset.temporary and (asset.job_id or asset.source_id):
             keep(db, sources_of(db, [asset.id]))

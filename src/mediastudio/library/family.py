@@ -1,11 +1,14 @@
 """An asset's family is the one that the grid lists, with its derivatives and theirs."""
 
+import time
 from collections.abc import Collection
 
 from sqlalchemy import Connection, select
 
 from mediastudio.store.database import among
-from mediastudio.store.tables import assets, job_inputs
+from mediastudio.store.tables import assets, documents, job_inputs
+
+_KEPT_JOB = "kept_job"  # A kind of document.
 
 
 def heads_of(db: Connection, asset_ids: Collection[str]) -> set[str]:
@@ -44,6 +47,18 @@ def keep(db: Connection, asset_ids: Collection[str]) -> None:
         members = among(assets.c.id, with_derivatives(db, heads_of(db, asset_ids)))
         kept = assets.update().where(members, assets.c.temporary).values(temporary=False)
         asset_ids = sources_of(db, db.scalars(kept.returning(assets.c.id)).all())
+
+
+def keep_results(db: Connection, job_id: str) -> None:
+    """Keeps a job's present results, and records that its later ones are not to be temporary."""
+    record = {"kind": _KEPT_JOB, "id": job_id, "body": {}, "changed_at": time.time()}
+    db.execute(documents.insert().prefix_with("OR IGNORE"), record)
+    keep(db, db.scalars(select(assets.c.id).where(assets.c.job_id == job_id)).all())
+
+
+def are_results_kept(db: Connection, job_id: str) -> bool:
+    record = select(documents.c.id).where(documents.c.kind == _KEPT_JOB, documents.c.id == job_id)
+    return db.scalar(record) is not None
 
 
 def set_trashed(db: Connection, asset_ids: Collection[str], trashed_at: float | None) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, literal, select
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.library.family import heads_of, keep
+from mediastudio.library.family import heads_of, keep, keep_results
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.names import clean_name
 from mediastudio.library.records import batches
@@ -34,6 +34,11 @@ class AssetLabels:
     def keep(self, asset_ids: Sequence[str]) -> None:
         with self._database.write() as db:
             keep(db, asset_ids)
+
+    def keep_results_of(self, job_id: str) -> None:
+        """Keeps what an agent's job has made so far, and whatever it goes on to make."""
+        with self._database.write() as db:
+            keep_results(db, job_id)
 
     def rename(self, asset: Asset, name: str) -> None:
         """The extension still suits the content afterwards."""

@@ -64,7 +64,8 @@ class SpendingGate:
         new = [take for take in takes if take.action in ("add", "copy")]
         self._engine.add([(_waiting(take.job, question), take.step.quote.assets) for take in new], front)
         for take in takes:
-            self._take_up_earlier(take, requester, question)
+            if take.action in ("reuse", "resend"):
+                self._take_up_earlier(take, requester, question)
         return StartedRuns(runs=tuple(map(self._started, matched)), price=price)
 
     def retry(self, job_ids: Sequence[str], consent: Consent, from_card: bool = False) -> list[Job]:
@@ -118,17 +119,15 @@ class SpendingGate:
         return question
 
     def _take_up_earlier(self, take: MatchedTake, requester: Requester, question: str | None) -> None:
+        """Makes an earlier job serve this request too, and sets this process to work on it."""
         records = self._engine.records
-        if take.action == "resend" and question:
-            records.move(take.job.id, State.AWAITING_APPROVAL, StudioError(OVER_ALLOWANCE, question))
-        elif take.action == "resend":
-            self._engine.retry(take.job.id)
-        elif take.action == "reuse":
-            job = records.get(take.job.id)
-            if new_input := self._kinds[job.task].on_reuse(job, take.step.quote, requester.name):
-                job = records.change(job.id, input=new_input)
-            if not job.is_finished:  # An earlier process may have left it.
-                self._engine.admit(job)
+        job = records.get(take.job.id)
+        if new_input := self._kinds[job.task].on_reuse(job, take.step.quote, requester.name):
+            job = records.change(job.id, input=new_input)
+        if take.action == "resend":
+            self._engine.retry(job.id, StudioError(OVER_ALLOWANCE, question) if question else None)
+        elif not job.is_finished:  # An earlier process may have left it.
+            self._engine.admit(job)
 
     def _started(self, run: MatchedRun) -> Run:
         takes = (

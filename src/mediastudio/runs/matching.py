@@ -2,6 +2,7 @@
 
 import dataclasses
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -17,7 +18,11 @@ from mediastudio.runs.takes import Takes
 
 @dataclass(frozen=True)
 class MatchedTake:
-    """`add` queues a new job, `copy` a free one that shares a result, and `resend` an earlier one again."""
+    """One take of a step, with the job that is to serve it.
+
+    `add` queues a new job, and `copy` a free one that shares another's result. `resend` sends an earlier job
+    again, and `reuse` takes an earlier job as it is.
+    """
 
     action: Literal["add", "copy", "resend", "reuse"]
     step: PlannedStep
@@ -36,13 +41,14 @@ class MatchedRun:
 
 
 class Matcher:
-    """It serves one request. It writes nothing and never awaits, so its answer holds until the next await."""
+    """Matches the plans of one request. It writes nothing, and its answer holds until the next await."""
 
     def __init__(self, kinds: TaskKinds, takes: Takes, requester: str) -> None:
         self._kinds = kinds
         self._takes = takes
         self._requester = requester
         self._attempts: dict[str, list[Job]] = {}
+        self._approved_ids: set[str] = set()
         self._began = time.time()
         self._new_jobs = 0
 
@@ -98,38 +104,52 @@ class Matcher:
         return takes
 
     def _match_parts(self, run: MatchedRun, keys: list[str]) -> bool:
-        """The parts of one result go on in the run that began them, so only the missing ones are paid."""
+        """Matches a long recording's parts to the run that began them, so that only missing ones are paid.
+
+        Returns False, and leaves `run` as it is, if they are not such parts or no earlier run serves.
+        """
         first = run.plan.steps[0].quote
         traits = self._kinds[first.task].traits(first.model.id)
         if not traits.is_part_of_whole or first.reuse is not ReusePolicy.ANY:
             return False
-        usable = [job for key in keys for job in self._attempts[key] if self._takes.is_usable(job)]
-        run_id = max(usable, key=lambda job: job.created_at).group_id if usable else None
-        parts = [next((job for job in self._attempts[key] if job.group_id == run_id), None) for key in keys]
-        if run_id is None or None in parts:
+        parts = self._earlier_parts(first, keys)
+        if parts is None:
             for key in keys:
-                self._attempts[key] = []
+                self._attempts[key] = []  # A part of another transcript is of no use to this one.
             return False
-        earlier = [job for job in parts if job]
-        kind = self._kinds[first.task]
-        if kind.needs_own_copy(earlier[0], first, self._requester):
-            if not all(map(self._takes.is_usable, earlier)):
-                for key in keys:
-                    self._attempts[key] = []
-                return False
-        else:
-            run.run_id = run_id
-        for step, job in zip(run.plan.steps, earlier, strict=True):
-            is_usable = self._takes.is_usable(job) or job.state is State.SUCCEEDED
-            run.takes.append(
-                self._reuse(run, step, earlier, job) if is_usable else MatchedTake("resend", step, job)
-            )
+        if not self._needs_own_copy(parts[0], first):
+            run.run_id = parts[0].group_id
+        for step, job in zip(run.plan.steps, parts, strict=True):
+            if self._takes.is_usable(job) or job.state is State.SUCCEEDED:
+                run.takes.append(self._reuse(run, step, parts, job))
+            else:
+                run.takes.append(MatchedTake("resend", step, job))
         return True
+
+    def _earlier_parts(self, quote: Quote, keys: list[str]) -> list[Job] | None:
+        """A job for each key, from the earlier run that leaves the least to do."""
+        runs: dict[str, dict[str, Job]] = defaultdict(dict)
+        for key in keys:
+            for job in self._attempts[key]:
+                if job.group_id:
+                    runs[job.group_id].setdefault(key, job)
+        ranked = []
+        for jobs in runs.values():
+            if jobs.keys() != set(keys):
+                continue
+            parts = [jobs[key] for key in keys]
+            usable = [self._takes.is_usable(job) for job in parts]
+            is_own = not self._needs_own_copy(parts[0], quote)
+            # Missing parts can be sent again only in their own run, and only a whole result can be copied.
+            if all(usable) or (is_own and any(usable)):
+                ranked.append(((all(usable), is_own, parts[0].created_at), parts))
+        return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
 
     def _reuse(self, run: MatchedRun, step: PlannedStep, whole: Sequence[Job], earlier: Job) -> MatchedTake:
         """`whole` is every job that has to succeed before the result of `earlier` can be copied."""
-        kind = self._kinds[step.quote.task]
-        if not step.needs and kind.needs_own_copy(earlier, step.quote, self._requester):
+        if not step.needs and self._needs_own_copy(earlier, step.quote):
+            if len(whole) == 1 and (own := self._own_copy_of(earlier, step.quote)):
+                return MatchedTake("reuse", step, own)
             copy = dataclasses.replace(
                 self._new_job(run, step, str(earlier.key)),
                 state=State.BLOCKED,
@@ -138,8 +158,22 @@ class Matcher:
             )
             return MatchedTake("copy", step, copy)
         # By asking for what an agent waits to have approved, the person approves it.
-        is_approved_now = self._requester == PERSON and earlier.error_code == OVER_ALLOWANCE
-        return MatchedTake("resend" if is_approved_now else "reuse", step, earlier)
+        is_waiting = earlier.error_code == OVER_ALLOWANCE and earlier.id not in self._approved_ids
+        if is_waiting and self._requester == PERSON:
+            self._approved_ids.add(earlier.id)
+            return MatchedTake("resend", step, earlier)
+        return MatchedTake("reuse", step, earlier)
+
+    def _needs_own_copy(self, earlier: Job, quote: Quote) -> bool:
+        return self._kinds[quote.task].needs_own_copy(earlier, quote, self._requester)
+
+    def _own_copy_of(self, original: Job, quote: Quote) -> Job | None:
+        """A copy that an earlier request like this one was given, if it still has its result."""
+        for job in self._attempts[str(original.key)]:
+            is_its_copy = job.original_id == original.original_id
+            if is_its_copy and self._takes.is_made(job) and not self._needs_own_copy(job, quote):
+                return job
+        return None
 
     def _new_job(self, run: MatchedRun, step: PlannedStep, key: str) -> Job:
         kind = self._kinds[step.quote.task]

@@ -66,7 +66,7 @@ class RunPlanner:
         kind = self._kinds[step.quote.task]
         key = step.quote.key or kind.key_of(step.quote)
         takes = self._takes.usable(self._takes.attempts([key], PERSON)[key])[: step.takes]
-        is_settled = all(job.is_finished and not job.is_unconfirmed for job in takes)
+        is_settled = all(job.is_settled for job in takes)
         chosen = self._takes.chosen(takes) if is_settled and len(takes) == step.takes else None
         return {step.name: kind.result_value(chosen)} if chosen else {}
 

@@ -19,19 +19,24 @@ class Takes:
         """For each key, every job that `requester` may build on, the oldest first."""
         found = defaultdict(list)
         for job in self._records.with_keys(keys) if keys else ():
-            if (
-                not job.is_copy
-                and job.task in self._kinds
-                and self._kinds[job.task].may_reuse(job, requester)
-            ):
+            # Only a copy that has its result counts, or two copies could come to wait for each other.
+            is_empty_copy = job.is_copy and job.state is not State.SUCCEEDED
+            is_known = job.task in self._kinds
+            if is_known and not is_empty_copy and self._kinds[job.task].may_reuse(job, requester):
                 found[str(job.key)].append(job)
         return found
 
     def usable(self, attempts: Sequence[Job]) -> list[Job]:
-        """Those that are under way or whose result is stored: the chosen one, and then the newest first."""
-        usable = [job for job in reversed(attempts) if self.is_usable(job)]
-        chosen_id = self._chosen_id(usable) if len(usable) > 1 else None
-        return sorted(usable, key=lambda job: job.id != chosen_id)
+        """The takes that are under way or stored: the chosen one, and then the newest first.
+
+        A job and its copies are one take, for which a copy stands only once the original has lost its result.
+        """
+        by_original: dict[str, Job] = {}
+        for job in sorted(filter(self.is_usable, attempts), key=lambda job: job.is_copy):
+            by_original.setdefault(job.original_id, job)
+        usable = sorted(by_original.values(), key=lambda job: job.created_at, reverse=True)
+        chosen_id = self._chosen_id(usable)
+        return sorted(usable, key=lambda job: job.original_id != chosen_id)
 
     def is_usable(self, job: Job) -> bool:
         if job.is_finished:
@@ -45,12 +50,12 @@ class Takes:
     def chosen(self, takes: Sequence[Job]) -> Job | None:
         """The one that the person chose, or else the newest that has a result."""
         made = sorted(filter(self.is_made, takes), key=lambda job: job.created_at, reverse=True)
-        chosen_id = self._chosen_id(made) if len(made) > 1 else None
-        return next((job for job in made if job.id == chosen_id), made[0] if made else None)
+        chosen_id = self._chosen_id(made)
+        return min(made, key=lambda job: job.original_id != chosen_id, default=None)
 
     def choose(self, job: Job) -> None:
-        self._choices.put(str(job.key), {"job_id": job.id})
+        self._choices.put(str(job.key), {"job_id": job.original_id})
 
     def _chosen_id(self, takes: Sequence[Job]) -> str | None:
-        choice = self._choices.get(str(takes[0].key))
+        choice = self._choices.get(str(takes[0].key)) if len(takes) > 1 else None
         return choice["job_id"] if choice else None

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 class Unblocker:
-    """It looks at one job at a time, so the takes of a step are settled in their order."""
+    """Handles one blocked job at a time, so that the takes of a step are queued in their order."""
 
     def __init__(self, engine: Engine, kinds: TaskKinds, takes: Takes, runs: RunRecords) -> None:
         self._engine = engine
@@ -32,7 +32,9 @@ class Unblocker:
         self._kinds = kinds
         self._takes = takes
         self._runs = runs
-        self._dependents: dict[str, dict[str, None]] = defaultdict(dict)  # Ordered sets of job ids.
+        # By job id: the blocked jobs that wait for it, as an ordered set, and the jobs that it waits for.
+        self._dependents: dict[str, dict[str, None]] = defaultdict(dict)
+        self._awaited: dict[str, set[str]] = {}
         self._due: asyncio.Queue[str] = asyncio.Queue()
         self._backoffs: dict[str, Backoff] = defaultdict(Backoff)
         self._working = asyncio.create_task(self._work())
@@ -42,15 +44,20 @@ class Unblocker:
         await asyncio.wait([self._working])
 
     def watch(self, job: Job) -> None:
-        """For a blocked job that this process is to work on."""
-        for needed_id in job.needed_ids:
-            self._dependents[needed_id][job.id] = None
+        """Takes on a blocked job, and moves it on as soon as it can be."""
         self._due.put_nowait(job.id)
 
     def on_job_changed(self, job: Job) -> None:
-        if job.is_finished and not job.is_unconfirmed:
-            for dependent_id in self._dependents.pop(job.id, ()):
-                self._due.put_nowait(dependent_id)
+        """A blocked job is read again only when the last job that it waits for has settled."""
+        if not job.is_settled:
+            return
+        self._awaited.pop(job.id, None)
+        for dependent_id in self._dependents.pop(job.id, ()):
+            if (awaited := self._awaited.get(dependent_id)) is not None:
+                awaited.discard(job.id)
+                if not awaited:
+                    del self._awaited[dependent_id]
+                    self._due.put_nowait(dependent_id)
 
     async def _work(self) -> None:
         while True:
@@ -80,26 +87,45 @@ class Unblocker:
     async def _unblock(self, job: Job) -> None:
         if job.state is not State.BLOCKED:
             return
-        needed = {name: [*map(self._records.get, ids)] for name, ids in (job.needs or {}).items()}
-        every_needed = [other for takes in needed.values() for other in takes]
-        if unsettled := [other for other in every_needed if not other.is_finished or other.is_unconfirmed]:
-            for other in unsettled:
-                self._dependents[other.id][job.id] = None
-        elif job.is_copy:
-            await self._copy(job, needed[COPY_OF])
-        else:
+        by_id = self._records.with_ids(job.needed_ids)
+        needed = {name: [by_id[take_id] for take_id in ids] for name, ids in (job.needs or {}).items()}
+        if unsettled := {other.id for other in by_id.values() if not other.is_settled}:
+            self._awaited[job.id] = unsettled
+            for other_id in unsettled:
+                self._dependents[other_id][job.id] = None
+        elif not job.is_copy:
             await self._resolve(job, needed)
+        elif all(map(self._takes.is_made, needed[COPY_OF])):
+            await self._copy(job, needed[COPY_OF][0])
+        else:
+            await self._do_without_original(job, needed[COPY_OF])
 
-    async def _copy(self, job: Job, originals: Sequence[Job]) -> None:
-        if not all(map(self._takes.is_made, originals)):
-            # Its estimate is still nothing, so it asks the person before it costs anything.
-            self._engine.admit(self._records.move(job.id, State.QUEUED, needs=None))
-            return
-        result = await asyncio.to_thread(self._kinds[job.task].copy_result, job, originals[0])
+    async def _copy(self, job: Job, original: Job) -> None:
+        result = await asyncio.to_thread(self._kinds[job.task].copy_result, job, original)
         if self._is_blocked(job.id):
             self._records.move(job.id, State.SUCCEEDED, result=result)
 
+    async def _do_without_original(self, job: Job, originals: Sequence[Job]) -> None:
+        """The work that a copy was to share gave no result, so it shares other work or does its own.
+
+        A copy's estimate is nothing, so the person is asked before it is sent. It gets its real estimate only
+        if its run was approved for that, and the original provably cost nothing.
+        """
+        was_free = all(other.charged is Charged.NO and not other.is_unconfirmed for other in originals)
+        may_be_approved = was_free and job.take is not None and not job.is_local
+        estimate = (await self._kinds[job.task].reprice(job)).estimate if may_be_approved else None
+        if not self._is_blocked(job.id):
+            return
+        if len(originals) == 1 and (other := self._job_to_share(job, str(job.key))):
+            moved = self._records.change(job.id, needs={COPY_OF: [other.id]})
+        else:
+            is_approved = estimate is not None and estimate <= self._credits_left(job)
+            priced = price_columns(job.price, estimate) if is_approved else {}
+            moved = self._records.move(job.id, State.QUEUED, needs=None, **priced)
+        self._engine.admit(moved)
+
     async def _resolve(self, job: Job, needed: dict[str, list[Job]]) -> None:
+        """Puts the results of the needed steps into the job's input, and checks and prices that."""
         results = {}
         for name, takes in needed.items():
             if (chosen := self._takes.chosen(takes)) is None:
@@ -117,7 +143,7 @@ class Unblocker:
         """Nothing here awaits, so no other job with this key can appear between the look and the move."""
         kind = self._kinds[job.task]
         key = quote.key or kind.key_of(quote)
-        earlier = self._takes.usable(self._takes.attempts([key], job.requester)[key]) if job.take else []
+        shared = self._job_to_share(job, key) if job.take else None
         quote = kind.new_take(quote)
         resolved = {
             "key": key,
@@ -126,8 +152,9 @@ class Unblocker:
             "model_name": quote.model.name,
             "caution": joined_cautions([job.caution, quote.caution]),
         }
-        if job.take and len(earlier) >= job.take:
-            needs = {COPY_OF: [earlier[job.take - 1].id]}
+        if shared:
+            kind.on_reuse(shared, quote, job.requester)
+            needs = {COPY_OF: [shared.id]}
             free = price_columns(quote.model.price, Decimal(0))
             moved = self._records.change(job.id, files=quote.assets, needs=needs, **resolved, **free)
         else:
@@ -138,6 +165,18 @@ class Unblocker:
                 job.id, state, question, files=quote.assets, needs=None, **resolved, **priced
             )
         self._engine.admit(moved)
+
+    def _job_to_share(self, job: Job, key: str) -> Job | None:
+        """An earlier take with this key that no other take of the job's step has made or shares already."""
+        earlier = self._takes.usable(self._takes.attempts([key], job.requester)[key])
+        if len(earlier) < (job.take or 1):
+            return None
+        taken = {
+            other.original_id
+            for other in self._records.with_keys([key])
+            if job.step and (other.group_id, other.step) == (job.group_id, job.step) and other.id != job.id
+        }
+        return next((other for other in earlier if other.original_id not in taken), None)
 
     def _question_about(self, job: Job, quote: Quote) -> StudioError | None:
         """What to ask the person, if the real price takes the run past what they approved."""
@@ -155,10 +194,8 @@ class Unblocker:
 
     def _credits_left(self, job: Job) -> Decimal:
         """What the run's other jobs leave of its approved total. One that came cheaper leaves more."""
-        others = [other for other in self._records.in_groups([str(job.group_id)]) if other.id != job.id]
-        counted = [other for other in others if not other.is_finished or other.charged is not Charged.NO]
-        taken = sum((other.estimate or 0 for other in counted), Decimal(0))
-        return self._runs.approved_credits(str(job.group_id)) - taken
+        run_id = str(job.group_id)
+        return self._runs.approved_credits(run_id) - self._records.credits_taken(run_id, but=job.id)
 
     def _end_without(self, job: Job, step_name: str, takes: Sequence[Job]) -> None:
         was_canceled = all(take.state is State.CANCELED for take in takes)

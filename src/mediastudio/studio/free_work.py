@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
@@ -31,6 +32,7 @@ class FreeWork:
         self._kinds = kinds
         self._gate = gate
         self._events = events
+        self._callers: Counter[str] = Counter()  # For each job's id, how many callers wait for it.
 
     async def quote(self, task: str, values: Json) -> Quote:
         return await self._kinds[task].quote(TaskRequest(model_id="", values=values))
@@ -78,12 +80,18 @@ class FreeWork:
 
     async def _run(self, plan: RunPlan, reports: Sequence[Report], requester: str) -> list[Job]:
         jobs = self._gate.start([plan], Requester(requester), Consent()).jobs
+        own = Counter(job.id for job in jobs)
+        self._callers += own
         try:
             return [await self._wait(job, report) for job, report in zip(jobs, reports, strict=True)]
         except BaseException:
+            # Two callers who ask for the same work share one job, which goes on while either waits.
+            abandoned = [job for job in jobs if self._callers[job.id] == own[job.id]]
             if not self._engine.is_closing:
-                await asyncio.shield(self._cancel(jobs))
+                await asyncio.shield(self._cancel(abandoned))
             raise
+        finally:
+            self._callers -= own
 
     async def _wait(self, job: Job, report: Report) -> Job:
         def on_event(event: Event) -> None:

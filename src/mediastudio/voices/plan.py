@@ -107,7 +107,7 @@ class Plan:
 
     def unconfirmed(self, place: int) -> Job | None:
         """A recovered result that becomes a take once the person confirms it."""
-        return next((job for job in self.attempts(place) if awaits_confirmation(job)), None)
+        return next((job for job in self.attempts(place) if is_unconfirmed_take(job)), None)
 
     def under_way(self, place: int) -> Job | None:
         return next((job for job in self.attempts(place) if not job.is_finished), None)
@@ -137,11 +137,12 @@ class Plan:
 
 
 def is_take(job: Job) -> bool:
-    return job.state is State.SUCCEEDED and bool(job.assets) and not job.is_unconfirmed
+    """Whether the job has sound that a script may use."""
+    return job.state is State.SUCCEEDED and bool(job.assets) and not job.awaits_confirmation
 
 
-def awaits_confirmation(job: Job) -> bool:
-    return job.state is State.SUCCEEDED and bool(job.assets) and job.is_unconfirmed
+def is_unconfirmed_take(job: Job) -> bool:
+    return job.awaits_confirmation and bool(job.assets)
 
 
 def unconfirmed_words(job: Job) -> str:

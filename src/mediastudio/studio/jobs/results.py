@@ -59,7 +59,7 @@ def job_json(job: Job) -> Json:
         result[job.origin.value] = True
     if job.origin is Origin.RECOVERED:
         result["confirmed"] = not job.is_unconfirmed
-    if job.is_unconfirmed and job.state is State.SUCCEEDED:
+    if job.awaits_confirmation:
         result["detail"] = Origin.RECOVERED.value
     if not job.is_finished or job.state is State.GONE:
         result["detail"] = job.state.value

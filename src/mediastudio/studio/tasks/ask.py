@@ -51,7 +51,9 @@ class AskTask(TextTask):
         self._questions = questions
 
     def traits(self, model_id: str) -> TaskTraits:
-        return dataclasses.replace(super().traits(model_id), icon="chat-circle-text", view=ResultView.ANSWER)
+        return dataclasses.replace(
+            super().traits(model_id), plural="questions", icon="chat-circle-text", view=ResultView.ANSWER
+        )
 
     async def quote(self, request: TaskRequest) -> Quote:
         asked = _input_of(request.values)

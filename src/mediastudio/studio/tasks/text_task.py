@@ -51,11 +51,9 @@ class TextTask(TaskKind):
 
     def traits(self, model_id: str) -> TaskTraits:
         if is_local(model_id):
-            return TaskTraits(lane=LOCAL_LANE, plural="parts", has_text=True, is_part_of_whole=True)
+            return TaskTraits(lane=LOCAL_LANE, has_text=True)
         # A hosted call holds its lane for minutes, so each kind has a lane of its own.
-        return TaskTraits(
-            lane=model_id, plural="parts", has_text=True, is_part_of_whole=True, is_single_call=True
-        )
+        return TaskTraits(lane=model_id, has_text=True, is_single_call=True)
 
     def runner(self, model_id: str) -> Runner:
         return self._local if is_local(model_id) else self._hosted

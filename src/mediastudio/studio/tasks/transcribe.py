@@ -40,7 +40,11 @@ class TranscribeTask(TextTask):
 
     def traits(self, model_id: str) -> TaskTraits:
         return dataclasses.replace(
-            super().traits(model_id), icon="text-align-left", view=ResultView.TRANSCRIPT
+            super().traits(model_id),
+            plural="parts",
+            icon="text-align-left",
+            view=ResultView.TRANSCRIPT,
+            is_part_of_whole=True,
         )
 
     async def quote(self, request: TaskRequest) -> Quote:

@@ -17,7 +17,7 @@ from mediastudio.studio.events import Event, Events, JobChanged
 from mediastudio.studio.jobs.operations import Jobs
 from mediastudio.studio.voices.operations import Voices
 from mediastudio.studio.voices.speech_jobs import SpeechJobs
-from mediastudio.voices.plan import SpeechPrice, awaits_confirmation, is_take, unconfirmed_words
+from mediastudio.voices.plan import SpeechPrice, is_take, is_unconfirmed_take, unconfirmed_words
 from mediastudio.voices.sound_cue import SoundCue
 from mediastudio.voices.sounds import PLAYED_LOUDNESS
 
@@ -78,9 +78,8 @@ class ScriptPlayback:
     def _job_for(self, step: PlaybackLine) -> Job | None:
         attempts = self._records.with_keys([step.key])
         jobs = [job for job in attempts if is_take(job) or not job.is_finished]
-        jobs = jobs or [
-            job for job in attempts if awaits_confirmation(job)
-        ]  # Playing it says why it cannot be.
+        # An unconfirmed take comes last. Trying to play it tells the person to confirm it.
+        jobs = jobs or [job for job in attempts if is_unconfirmed_take(job)]
         return next((job for job in jobs if job.id == step.take), jobs[-1] if jobs else None)
 
     async def _play_step(self, step: PlaybackLine, job: Job, feed: "_Feed") -> None:
@@ -94,7 +93,7 @@ class ScriptPlayback:
         feed.cued = 0
         with self._events.listening(on_event):
             job = await self._jobs.wait(job.id)
-        if awaits_confirmation(job):
+        if is_unconfirmed_take(job):
             raise StudioError("unconfirmed_result", f"Line {step.place + 1}: {unconfirmed_words(job)}")
         if not is_take(job):
             reason = await self._jobs.obstacle(job) or StudioError(
