@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from mediastudio.ui.compare.clips import Clips
 from mediastudio.ui.compare.dialog import compare
-from mediastudio.ui.compare.differences import differences, from_difference
-from mediastudio.ui.compare.inputs_table import InputsTable
+from mediastudio.ui.compare.inputs_table import InputsTable, differences, from_difference
 from mediastudio.ui.compare.pictures import Pictures
 from mediastudio.ui.theme.theme import apply_theme
 from tests.support import samples

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from mediastudio.catalog.fields import UNSET
 from mediastudio.catalog.form import Form
 from mediastudio.catalog.schema import is_withheld
-from mediastudio.ui.form.row import FieldRow
+from mediastudio.ui.form.field_row import FieldRow
 from mediastudio.ui.form.simple_editors import JsonEditor
 from mediastudio.ui.form.view import FormView
 from mediastudio.ui.theme.theme import apply_theme

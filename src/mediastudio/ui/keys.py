@@ -2,9 +2,10 @@
 
 import re
 import sys
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence
 
 # Qt turns Ctrl into Command, and macOS keeps these for Spotlight, hiding and minimising.
 _ON_MAC = {"Ctrl+Space": "Ctrl+P", "Ctrl+H": "Ctrl+Alt+F", "Ctrl+M": "Ctrl+Alt+C"}
@@ -26,6 +27,18 @@ def with_keys(text: str) -> str:
 def is_delete(key: int) -> bool:
     """A Mac's Delete key is Backspace to Qt."""
     return key == Qt.Key.Key_Delete or (_is_mac() and key == Qt.Key.Key_Backspace)
+
+
+def run_key_handler(
+    event: QKeyEvent,
+    *,
+    standard: Mapping[QKeySequence.StandardKey, Callable[[], object]],
+    plain: Mapping[Qt.Key, Callable[[], object]],
+) -> None:
+    """Runs the handler for the pressed key, if there is one. A standard key, such as Undo, comes first."""
+    matching = (handler for key, handler in standard.items() if event.matches(key))
+    if handler := next(matching, None) or plain.get(Qt.Key(event.key())):
+        handler()
 
 
 def _in_signs(found: re.Match[str]) -> str:

@@ -14,12 +14,12 @@ from tests.library.test_damage import execute, harm
 
 def test_verifying_names_damage_and_recovers_what_is_unlisted(shelves, folder):
     shelves.add(**{"lost.png": SMALL, "cut.png": LARGE})
-    shelves.library.transfers.verify()
+    shelves.library.backups.verify()
     shelves.says("Checked 2 assets: nothing is damaged or missing.")
 
     harm(folder, LARGE, "cut")
     execute(folder, "DELETE FROM assets WHERE filename = 'lost.png'")
-    shelves.library.transfers.verify()
+    shelves.library.backups.verify()
     report = shelves.wait(QApplication.activeModalWidget)
     assert report.names.toPlainText() == "Damaged: cut.png"
     shelves.desk.click(report.recover_button)

@@ -17,9 +17,9 @@ from mediastudio.ui.widgets.dialogs import choose_target
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.ui.widgets.notice import EmptyState
+from mediastudio.ui.widgets.painting import RIGHT
 
 MOST_BARS = 10
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _CAVEAT = "Estimates from each job's rate. The charges themselves are at app.corespeed.io/billing."
 
@@ -106,5 +106,5 @@ def _table() -> QTableWidget:
 
 def _cell(text: str, place: int) -> QTableWidgetItem:
     cell = QTableWidgetItem(text)
-    cell.setTextAlignment(_RIGHT if place else _LEFT)
+    cell.setTextAlignment(RIGHT if place else _LEFT)
     return cell

@@ -46,11 +46,12 @@ class ActivityWorkspace(QWidget):
         self.organization.reload()
 
     def _turn(self) -> None:
-        shown, hidden = (
-            (self.agents, self._money) if self.pages.value == "agents" else (self._money, self.agents)
-        )
-        hidden.hide()
-        shown.show()
+        if self.pages.value == "agents":
+            self._money.hide()
+            self.agents.show()
+        else:
+            self.agents.hide()
+            self._money.show()
 
     def _on_event(self, event: Event) -> None:
         if not self.isVisible():

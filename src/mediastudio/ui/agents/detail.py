@@ -66,7 +66,9 @@ class AgentDetail(QWidget):
         layout.setStretchFactor(self.calls, 1000)
 
     def show_agent(self, standing: AgentStatus) -> None:
-        agent, allowance, used, _ = standing
+        agent = standing.agent
+        allowance = standing.allowance
+        used = standing.used
         if agent.name != self._name:
             self.trouble.say("")
         is_being_typed = agent.name == self._name and self.allowance.isModified()

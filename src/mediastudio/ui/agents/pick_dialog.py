@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.agents.pick import LONGEST_COMMENT, Pick
-from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
+from mediastudio.ui.asset_preview import open_in_preview
 from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
 from mediastudio.ui.players.preview import Preview
@@ -76,7 +76,7 @@ class PickDialog(QDialog):
             if tile.asset is asset:
                 self.pick_button.setText(f"Pick number {number}")
         self.pick_button.setEnabled(True)
-        self._opening.start(self._open(asset, play))
+        self._opening.start(open_in_preview(self.preview, self._link, asset, play=play))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isdecimal() and 0 < int(event.text()) <= len(self.tiles):
@@ -91,14 +91,6 @@ class PickDialog(QDialog):
 
         self.preview.stop()
         self._comparing.start(compare(self, self._link, candidates))
-
-    async def _open(self, asset: Asset, play: bool) -> None:
-        try:
-            await self.preview.open(
-                asset, await self._link.run(self._link.studio.assets.reading_path(asset)), play
-            )
-        except StudioError as error:
-            self.preview.say("warning-circle", "Cannot show this file", error.message)
 
     def _answer(self, asset: Asset | None) -> None:
         self.answered.emit(asset.id if asset else None, self.comment.text())

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
 from mediastudio.ui.players.picture import ARROWS, PictureView
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.widgets.buttons import fill_rounded
+from mediastudio.ui.widgets.painting import fill_rounded
 
 _KNOB = 28
 _KEY_STEP = 0.05

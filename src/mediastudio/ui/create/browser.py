@@ -16,10 +16,10 @@ from mediastudio.studio.events import CatalogChanged, Connection, ConnectionChan
 from mediastudio.ui.create.model_list import Entry, ModelList
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, IconButton, button
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.notice import EmptyState, Notice
 
 TYPING_PAUSE = 0.3

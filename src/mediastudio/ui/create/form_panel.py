@@ -22,20 +22,39 @@ from mediastudio.jobs.quote import Quote
 from mediastudio.runs.run import Consent, RunPlan
 from mediastudio.studio.events import CatalogChanged, ConnectionChanged, Event
 from mediastudio.ui.create.input_views import InputViews
-from mediastudio.ui.create.prompt_history import PromptHistory
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.consent import with_consent
-from mediastudio.ui.widgets.cost_text import cost_text
-from mediastudio.ui.widgets.dialogs import accepted, new_menu, pop_below
+from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.notice import Notice
-from mediastudio.ui.widgets.price_button import PriceButton
+from mediastudio.ui.widgets.price_button import PriceButton, cost_text
 
 DOUBLE_CLICK_SECONDS = 0.8
 PROMPTS_IN_MENU = 15
+
+
+class PromptHistory:
+    def __init__(self) -> None:
+        self.prompts: list[str] = []  # The latest first.
+        self._trail: list[str] = []
+        self._place = 0
+
+    def add(self, prompt: str) -> None:
+        if prompt:
+            self.prompts = [prompt, *(other for other in self.prompts if other != prompt)]
+            self._trail = []
+
+    def step(self, typed: str, steps_back: int) -> str:
+        if not self._trail or typed != self._trail[self._place]:
+            # Whatever was typed stays at the near end, ahead of anything typed before it.
+            self._trail = list(dict.fromkeys([typed, *filter(None, self._trail[:1]), *self.prompts]))
+            self._place = 0
+        self._place = max(0, min(len(self._trail) - 1, self._place + steps_back))
+        return self._trail[self._place]
 
 
 class FormPanel(QWidget):
@@ -100,9 +119,10 @@ class FormPanel(QWidget):
         self._show_cost()
 
     def show_star(self, starred: bool) -> None:
-        self.star_button.set_icon(
-            *(("star-fill", "Unstar this model") if starred else ("star", "Star this model"))
-        )
+        if starred:
+            self.star_button.set_icon("star-fill", "Unstar this model")
+        else:
+            self.star_button.set_icon("star", "Star this model")
 
     def focus_form(self) -> None:
         self.inputs.focus_first()

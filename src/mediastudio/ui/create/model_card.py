@@ -10,11 +10,11 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.money import credits_text, rate_text
 from mediastudio.jobs.job import Job
 from mediastudio.ui.studio_link import StudioLink
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.formatting import span
 from mediastudio.ui.widgets.item import Openable
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.thumbnail import Thumbnail
 
 if TYPE_CHECKING:

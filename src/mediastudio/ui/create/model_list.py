@@ -11,11 +11,10 @@ from mediastudio.catalog.labels import words
 from mediastudio.catalog.money import rate_text
 from mediastudio.catalog.overview import ModelOverview
 from mediastudio.catalog.search import ModelIndex
-from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded
 from mediastudio.ui.widgets.formatting import span
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
-from mediastudio.ui.widgets.painting import write
+from mediastudio.ui.widgets.painting import fill_rounded, outline_rounded, write
 
 Entry = Model | str  # Text is a section's heading.
 Index = QModelIndex | QPersistentModelIndex

@@ -1,86 +1,118 @@
-"""The ways on from a result to a finished video: animate it, give it narration, caption it."""
+"""The usual next steps from a result: animate a picture, narrate or caption a video, transcribe a sound."""
 
 import functools
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import NamedTuple
 
 from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.overview import ModelOverview
 from mediastudio.jobs.job import Job
 from mediastudio.library.asset import Asset
-from mediastudio.ui.create.use_as_input import ANIMATING, main_field, offer_animators, with_file
+from mediastudio.ui.create.stage import Stage
+from mediastudio.ui.create.use_as_input import (
+    ANIMATING,
+    Prefill,
+    Prefilled,
+    main_field,
+    offer_animators,
+    with_file,
+)
 from mediastudio.ui.widgets.notice import Offer
 
-if TYPE_CHECKING:
-    from mediastudio.ui.create.workspace import CreateWorkspace
-
-NARRATOR = "local/speech/piper"
-SHOT_MODEL = "local/video/pan-zoom"
-SHOT_SOUND = "audio_url"
-NARRATE = "local/video/narrate"
+NARRATOR_MODEL = "local/speech/piper"
+PAN_ZOOM_MODEL = "local/video/pan-zoom"
+ADD_NARRATION_MODEL = "local/video/narrate"
+SOUND_FIELD = "audio_url"  # Both video models take their sound under this name.
 ANIMATE = "Animate ▾"
-
 _HOW_TO_NARRATE = "Write the narration and press Generate. Then press Add to the video, under the result."
 
 
+class _Shot(NamedTuple):
+    """A video and the job that made it."""
+
+    job: Job
+    video: Asset
+
+    @property
+    def is_pan_zoom(self) -> bool:
+        """A pan and zoom has no speech of its own, and is free to make again."""
+        return self.job.model_id == PAN_ZOOM_MODEL
+
+
 class ResultActions:
-    def __init__(self, create: "CreateWorkspace") -> None:
-        self._create = create
-        self._to_narrate: tuple[Job, Asset] | None = None  # The video that narration is being made for.
+    def __init__(
+        self,
+        stage: Stage,
+        *,
+        overview: Callable[[], ModelOverview],
+        choose_model: Callable[[str, Prefill], None],
+        show_category: Callable[[str], None],
+        add_captions: Callable[[Asset], None],
+        open_transcript: Callable[[Asset], None],
+    ) -> None:
+        self._stage = stage
+        self._overview = overview
+        self._choose_model = choose_model
+        self._show_category = show_category
+        self._add_captions = add_captions
+        self._open_transcript = open_transcript
+        self._awaiting_narration: _Shot | None = None
 
     def steps_from(self, job: Job, asset: Asset) -> list[Offer]:
-        create = self._create
-        shot = self._to_narrate
         if asset.kind == "image":
             return [(ANIMATE, functools.partial(self._offer_animators, asset))]
         if asset.kind == "video":
-            narrating: Offer = ("Add narration", functools.partial(self._narrate, job, asset))
-            captioning: Offer = ("Add captions", lambda: create.captions_requested.emit(asset))
-            if job.input.get(SHOT_SOUND):
-                return [] if job.input.get("captions") else [captioning]
-            return [narrating] if job.model_id == SHOT_MODEL else [narrating, captioning]
-        if asset.kind != "audio":
-            return []
-        joining: list[Offer] = [("Add to the video", lambda: self._join(*shot, job, asset))] if shot else []
-        return [*joining, ("Transcript", lambda: create.transcript_requested.emit(asset))]
+            return self._steps_from_video(_Shot(job, asset))
+        if asset.kind == "audio":
+            return self._steps_from_sound(job, asset)
+        return []
+
+    def _steps_from_video(self, shot: _Shot) -> list[Offer]:
+        narrate: Offer = ("Add narration", functools.partial(self._narrate, shot))
+        caption: Offer = ("Add captions", functools.partial(self._add_captions, shot.video))
+        if shot.job.input.get(SOUND_FIELD):
+            return [] if shot.job.input.get("captions") else [caption]
+        return [narrate] if shot.is_pan_zoom else [narrate, caption]
+
+    def _steps_from_sound(self, job: Job, sound: Asset) -> list[Offer]:
+        steps: list[Offer] = []
+        if shot := self._awaiting_narration:
+            steps.append(("Add to the video", functools.partial(self._add_to_video, shot, job, sound)))
+        return [*steps, ("Transcript", functools.partial(self._open_transcript, sound))]
 
     def _offer_animators(self, picture: Asset) -> None:
-        create = self._create
-
-        def fill(form: Form, values: Values) -> Values:
+        def prefill(form: Form, values: Values) -> Prefilled:
             if name := main_field(form, picture):
-                return with_file(form, values, name, picture.id)
-            create.remark_on_values(
-                "This model has no plain field for a picture. Drag it to where it belongs."
+                return Prefilled(with_file(form, values, name, picture.id))
+            return Prefilled(
+                values, "This model has no plain field for a picture. Drag it to where it belongs."
             )
-            return values
 
-        use = functools.partial(create.choose, fill=fill)
-        others = ("List every model that animates", lambda: create.show_category(ANIMATING))
-        offer_animators(create.stage.steps.links[ANIMATE], create.browser.overview, use, others)
+        offer_animators(
+            self._stage.steps.links[ANIMATE],
+            self._overview(),
+            use=lambda model_id: self._choose_model(model_id, prefill),
+            others=("List every model that animates", lambda: self._show_category(ANIMATING)),
+        )
 
-    def _narrate(self, shot: Job, video: Asset) -> None:
-        def fill(_form: Form, values: Values) -> Values:
-            self._create.remark_on_values(_HOW_TO_NARRATE)
-            return values
+    def _narrate(self, shot: _Shot) -> None:
+        self._awaiting_narration = shot
+        self._stage.stop()  # While the video plays, the narration would not replace it on the stage.
+        self._choose_model(NARRATOR_MODEL, lambda _form, values: Prefilled(values, _HOW_TO_NARRATE))
 
-        self._to_narrate = shot, video
-        self._create.stage.stop()  # A result never takes the stage from one that is playing.
-        self._create.choose(NARRATOR, fill)
-
-    def _join(self, shot: Job, video: Asset, speech: Job, sound: Asset) -> None:
-        """A pan and zoom is free to make again, so it keeps moving for as long as the narration lasts."""
-        if shot.model_id == SHOT_MODEL:
-            model_id = SHOT_MODEL
+    def _add_to_video(self, shot: _Shot, speech: Job, sound: Asset) -> None:
+        """A pan and zoom is made again, so that it keeps moving for as long as the narration lasts."""
+        if shot.is_pan_zoom:
+            model_id = PAN_ZOOM_MODEL
             remark = "Press Generate to make the video again, as long as its narration."
-            values = {name: value for name, value in shot.input.items() if name != "duration"}
+            values = {name: value for name, value in shot.job.input.items() if name != "duration"}
         else:
-            model_id = NARRATE
+            model_id = ADD_NARRATION_MODEL
             remark = "Press Generate. Clear Captions if you want none."
-            values = {"video_url": video.id, "captions": speech.prompt}
+            values = {"video_url": shot.video.id, "captions": speech.prompt}
 
-        def fill(_form: Form, _values: Values) -> Values:
-            self._create.remark_on_values(remark)
-            return values | {SHOT_SOUND: sound.id}
-
-        self._to_narrate = None
-        self._create.stage.stop()
-        self._create.choose(model_id, fill)
+        self._awaiting_narration = None
+        self._stage.stop()
+        self._choose_model(
+            model_id, lambda _form, _values: Prefilled(values | {SOUND_FIELD: sound.id}, remark)
+        )

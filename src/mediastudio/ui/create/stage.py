@@ -1,31 +1,55 @@
 """The stage: one job's results, and what can be done with them."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QMimeData, QSettings, Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Event, LibraryChanged
+from mediastudio.ui.asset_preview import show_preview_error
 from mediastudio.ui.compare.fitting import LETTERS, can_compare
-from mediastudio.ui.create.next_steps import NextSteps
 from mediastudio.ui.create.results_strip import ResultsStrip
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.queue.job_text import charge_words, status_words
 from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
-from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource, asset_mime
 from mediastudio.ui.widgets.formatting import measures
 from mediastudio.ui.widgets.labels import FileName, Label, WrappingLabel
-from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.layout import column, discard, row
 from mediastudio.ui.widgets.notice import Offer, opening_of
+
+
+class NextSteps(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.links: dict[str, QPushButton] = {}
+        self._handlers: dict[str, OnClick] = {}
+        self._line = row(spacing=20)
+        row(None, self._line, None, on=self)
+        self.hide()
+
+    def offer(self, offers: Sequence[Offer]) -> None:
+        """A link that is still on offer stays, and so keeps the keyboard."""
+        self._handlers = dict(offers)
+        for words in self.links.keys() - self._handlers.keys():
+            discard(self.links.pop(words))
+        for place, words in enumerate(self._handlers):
+            if words not in self.links:
+                self.links[words] = button(words, functools.partial(self._take, words), "link")
+                self._line.insertWidget(place, self.links[words])
+        self.setVisible(bool(offers))
+
+    def _take(self, words: str) -> None:
+        self._handlers[words]()
 
 
 class Stage(QWidget):
@@ -248,7 +272,7 @@ class Stage(QWidget):
         try:
             await self.preview.open(asset, await self._link.run(assets.reading_path(asset)), self._will_play)
         except StudioError as error:
-            self.preview.say("warning-circle", "Cannot show this file", error.message)
+            show_preview_error(self.preview, error)
 
     async def _toggle_keep(self, asset: Asset) -> None:
         await self._link.run(self._link.studio.curation.set_starred([asset.id], not asset.starred))

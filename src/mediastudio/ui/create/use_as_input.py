@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -12,13 +13,24 @@ from mediastudio.catalog.form import Form, Values
 from mediastudio.catalog.money import rate_text
 from mediastudio.catalog.overview import ModelOverview
 from mediastudio.library.asset import Asset
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.labels import menu_text
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.notice import Offer
 
 ANIMATING = "image-to-video"
 MOST_RECENT = 5
 MOST_ANIMATORS = 8
+
+
+class Prefilled(NamedTuple):
+    """The values that a newly chosen model's form is to show."""
+
+    values: Values
+    remark: str = ""  # Shown above the form.
+
+
+# Given the new form and the values that it would otherwise start with.
+Prefill = Callable[[Form, Values], Prefilled]
 
 
 def familiar_ids(overview: ModelOverview) -> list[str]:

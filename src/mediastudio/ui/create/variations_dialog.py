@@ -129,9 +129,10 @@ class VariationsDialog(QDialog):
         await asyncio.sleep(TYPING_PAUSE)
         jobs = self._link.studio.jobs
         try:
-            asked = self._model.id, self._values, self._variations()
             self.quote = await self._link.run(
-                jobs.quote_group(*asked, paths_from=Path.home(), draw_seeds=True)
+                jobs.quote_group(
+                    self._model.id, self._values, self._variations(), paths_from=Path.home(), draw_seeds=True
+                )
             )
         except StudioError as error:
             self.total.say(error.message, "muted" if error.code == "nothing_to_vary" else "error")

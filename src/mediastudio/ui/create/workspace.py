@@ -22,15 +22,13 @@ from mediastudio.ui.create.browser import ModelBrowser
 from mediastudio.ui.create.form_panel import FormPanel
 from mediastudio.ui.create.result_actions import ResultActions
 from mediastudio.ui.create.stage import Stage
-from mediastudio.ui.create.use_as_input import familiar_ids, offer_uses, with_file
+from mediastudio.ui.create.use_as_input import Prefill, Prefilled, familiar_ids, offer_uses, with_file
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.dragging import Source
 
 FIRST_MODEL = "local/speech/piper"
 DRAFT_PAUSE = 0.4
 FRAME = 0.016
-
-Fill = Callable[[Form, Values], Values]  # Has the last word on a newly chosen model's values.
 
 
 class CreateWorkspace(QObject):
@@ -45,11 +43,20 @@ class CreateWorkspace(QObject):
         self._studio = link.studio
         self.browser = ModelBrowser(link, connect_account)
         self.panel = FormPanel(link, connect_account, lambda: self.browser.overview)
-        self.stage = Stage(link, remembered, ResultActions(self).steps_from)
+        self.stage: Stage = Stage(
+            link, remembered, steps_from=lambda job, asset: self._result_actions.steps_from(job, asset)
+        )
+        self._result_actions = ResultActions(
+            self.stage,
+            overview=lambda: self.browser.overview,
+            choose_model=self.choose,
+            show_category=self.show_category,
+            add_captions=self.captions_requested.emit,
+            open_transcript=self.transcript_requested.emit,
+        )
         self._switching = LatestTask(self)
         self._saving = LatestTask(self)
         self._offering = LatestTask(self)
-        self._remark = ""  # What a `Fill` has to say about its values.
         self._awaited: set[str] = set()  # Jobs made here, whose results go on the stage.
         self.browser.chosen.connect(self.choose)
         self.panel.edited.connect(lambda: self._saving.start(self._save_draft(DRAFT_PAUSE)))
@@ -87,12 +94,8 @@ class CreateWorkspace(QObject):
                 [j for j in jobs if j is latest or (j.group_id and j.group_id == latest.group_id)]
             )
 
-    def choose(self, model_id: str, fill: Fill | None = None) -> None:
-        self._switching.start(self._switch(model_id, fill))
-
-    def remark_on_values(self, remark: str) -> None:
-        """For a `Fill` to call. It is shown above the form."""
-        self._remark = remark
+    def choose(self, model_id: str, prefill: Prefill | None = None) -> None:
+        self._switching.start(self._switch(model_id, prefill))
 
     def show_category(self, category: str) -> None:
         self.browser_wanted.emit()
@@ -107,7 +110,7 @@ class CreateWorkspace(QObject):
         spawn(self._catch_up(job.id))
 
     def reuse(self, job: Job) -> None:
-        self.choose(job.model_id, lambda _form, _values: job.input)
+        self.choose(job.model_id, lambda _form, _values: Prefilled(job.input))
 
     def reuse_recipe(self, recipe: Recipe) -> None:
         self.wanted.emit()
@@ -140,16 +143,14 @@ class CreateWorkspace(QObject):
     async def _restore(self, recipe: Recipe) -> None:
         reuse = await self._link.run(self._studio.recipes.reuse(recipe))
 
-        def fill(form: Form, _values: Values) -> Values:
+        def prefill(form: Form, _values: Values) -> Prefilled:
             values, lacking = reuse.for_form(form)
-            self._remark = (
-                f"Left out, as the library does not have it: {', '.join(lacking)}." if lacking else ""
-            )
-            return values
+            remark = f"Left out, as the library does not have it: {', '.join(lacking)}." if lacking else ""
+            return Prefilled(values, remark)
 
-        await self._switch(reuse.model_id, fill)
+        await self._switch(reuse.model_id, prefill)
 
-    async def _switch(self, model_id: str, fill: Fill | None) -> None:
+    async def _switch(self, model_id: str, prefill: Prefill | None) -> None:
         self.browser.mark_chosen(model_id)
         self.panel.set_loading(True)
         models = self._studio.models
@@ -159,31 +160,29 @@ class CreateWorkspace(QObject):
         except StudioError as error:
             self.panel.set_loading(False)
             self.browser.mark_chosen(self.panel.model.id if self.panel.model else "")
-            again = functools.partial(self.choose, model_id, fill)
+            again = functools.partial(self.choose, model_id, prefill)
             self.panel.notice.say(f"Cannot open {model_id}. {error.message}", ("Try again", again))
             return
-        await self._show(model, fill)
+        await self._show(model, prefill)
         self.panel.focus_form()
         await self._save_draft()
         if cached and not model.is_local and self._studio.account.has_key:
             await self._bring_up_to_date(model)
 
-    async def _show(self, model: Model, fill: Fill | None = None) -> None:
+    async def _show(self, model: Model, prefill: Prefill | None = None) -> None:
         await self._save_draft()
         draft = await self._link.run(self._studio.drafts.get(model.id))
         form = Form(model.input_schema or {})
         values, summary = self._starting_values(model, form, draft)
-        if fill:
-            self._remark = ""
-            values = fill(form, values if isinstance(values, dict) else {})
-            summary = self._remark
+        if prefill:
+            values, summary = prefill(form, values if isinstance(values, dict) else {})
         self.panel.show_model(model, form, values)
         self.browser.mark_chosen(model.id)
         self._show_star()
         if form.is_shapeless:
             summary += " This model's schema names no fields, so write its input as JSON."
         if _loses(draft, values, _example(model, form)):
-            restore = functools.partial(self.choose, model.id, lambda _form, _values: draft)
+            restore = functools.partial(self.choose, model.id, lambda _form, _values: Prefilled(draft))
             self.panel.notice.say(
                 summary.strip() or "This replaced your draft.", ("Restore my earlier draft", restore)
             )
@@ -240,7 +239,7 @@ class CreateWorkspace(QObject):
 
         def use(model_id: str, name: str) -> None:
             self.wanted.emit()
-            self.choose(model_id, lambda form, values: with_file(form, values, name, asset.id))
+            self.choose(model_id, lambda form, values: Prefilled(with_file(form, values, name, asset.id)))
 
         offer_uses(anchor, asset, models, use)
 

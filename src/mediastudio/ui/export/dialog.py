@@ -11,7 +11,7 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.exporting import RecipePlace
 from mediastudio.studio.batch import Outcome, Progress, unwatched
-from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit
+from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit, typed_file_name
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
@@ -83,7 +83,7 @@ class ExportDialog(QDialog):
 
     def _stem_and_format(self) -> tuple[str, str]:
         """A typed extension chooses the format, as it would in a file dialog."""
-        typed = PurePath(self.name.text().strip().replace("/", "-"))
+        typed = typed_file_name(self.name)
         chosen = self._formats[self.format.currentIndex()]
         suffix = typed.suffix[1:].lower().replace("jpeg", "jpg")
         if suffix and typed.suffix.lower() == self._own.suffix.lower():

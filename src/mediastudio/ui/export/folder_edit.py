@@ -1,10 +1,10 @@
 """The folder to export to, typed or browsed for, and remembered."""
 
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from PySide6.QtCore import QSettings, QStandardPaths
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from mediastudio.ui.studio_link import spawn
 from mediastudio.ui.widgets.buttons import button
@@ -39,3 +39,8 @@ class FolderEdit(QWidget):
             self, "Export to", QFileDialog.FileMode.Directory, str(self._typed())
         ):
             self.edit.setText(str(folder))
+
+
+def typed_file_name(edit: QLineEdit, if_empty: str = "") -> PurePath:
+    """A slash becomes a hyphen, so that the name cannot lead out of the chosen folder."""
+    return PurePath(edit.text().strip().replace("/", "-") or if_empty)

@@ -10,9 +10,8 @@ from mediastudio.catalog.fields import UNSET, Field, Kind
 from mediastudio.catalog.form import branch_for
 from mediastudio.catalog.labels import choice_labels
 from mediastudio.catalog.validation import unparsed
-from mediastudio.ui.form.editor import Editor
+from mediastudio.ui.form.field_row import Editor, FieldRow
 from mediastudio.ui.form.file_editor import FileEditor
-from mediastudio.ui.form.row import FieldRow
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dragging import sources_in
 from mediastudio.ui.widgets.inputs import Combo

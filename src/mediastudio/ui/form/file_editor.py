@@ -15,7 +15,7 @@ from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.ui.editing.mask_fields import Masked, masked_by
 from mediastudio.ui.form.asset_picker import pick_asset
-from mediastudio.ui.form.editor import Editor
+from mediastudio.ui.form.field_row import Editor
 from mediastudio.ui.form.simple_editors import as_text
 from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.theme.icons import KIND_ICONS

@@ -13,7 +13,7 @@ from mediastudio.catalog.labels import choice_labels
 from mediastudio.catalog.parsing import parse_json, parse_number, parse_text
 from mediastudio.catalog.schema import is_number
 from mediastudio.catalog.validation import Unparsed
-from mediastudio.ui.form.editor import Editor
+from mediastudio.ui.form.field_row import Editor
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.inputs import Combo, Slider, TextBox, line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel

@@ -10,9 +10,8 @@ from mediastudio.catalog.form import Form, Values
 from mediastudio.errors import Problem
 from mediastudio.ui.form import simple_editors as simple
 from mediastudio.ui.form.compound_editors import ListEditor, ObjectEditor, TupleEditor, UnionEditor
-from mediastudio.ui.form.editor import Context, Editor
+from mediastudio.ui.form.field_row import Context, Editor, FieldRow
 from mediastudio.ui.form.file_editor import FileEditor
-from mediastudio.ui.form.row import FieldRow
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.layout import column, styled

@@ -1,4 +1,4 @@
-"""What can be done to the chosen assets. Buttons, menus and keys all come here."""
+"""What can be done to the chosen assets, and the menus that offer it. Buttons and keys come here too."""
 
 import functools
 from collections.abc import Awaitable, Callable, Sequence
@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, QPoint, QSettings, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
@@ -14,13 +14,15 @@ from mediastudio.library.derivatives import Offer
 from mediastudio.library.labels import LabelKind
 from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.export.dialog import ask_export
-from mediastudio.ui.library import menus
+from mediastudio.ui.keys import with_keys
+from mediastudio.ui.library.asset_text import EDIT_NAMES
 from mediastudio.ui.library.chosen_assets import SAMPLED, ChosenAssets, edits_for
 from mediastudio.ui.library.prompts import ask_label, ask_name
 from mediastudio.ui.library.removals import Removals
 from mediastudio.ui.studio_link import StudioLink
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.dragging import assets_mime
+from mediastudio.ui.widgets.labels import menu_text
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.notice import opening_of
 from mediastudio.ui.widgets.tasks import Tasks
 
@@ -167,14 +169,17 @@ class Actions(QObject):
     async def offer_formats(self, chosen: ChosenAssets, anchor: QWidget) -> None:
         chosen.refuse_if_trashed()
         offers = await self._offers(chosen)
-        menus.fill_formats(menu := new_menu(self.tasks), self, offers)
+        _fill_format_menu(menu := new_menu(self.tasks), self, offers)
         pop_below(menu, anchor)
 
     @on_chosen
     async def convert(self, chosen: ChosenAssets, offer: Offer, is_one_of_several: bool) -> None:
-        plugin, operation = (offer.key.plugin, offer.key.operation) if is_one_of_several else ("", "")
-        convert_all = self._studio.conversions.convert_all
-        converting = functools.partial(convert_all, plugin=plugin, operation=operation)
+        """`is_one_of_several` says that other plugins make this format too, so the plugin must be named."""
+        converting = functools.partial(
+            self._studio.conversions.convert_all,
+            plugin=offer.key.plugin if is_one_of_several else "",
+            operation=offer.key.operation if is_one_of_several else "",
+        )
         outcome = await self.tasks.run(
             "Converting", lambda progress: self._run(converting(chosen.ids, offer.key.format, progress))
         )
@@ -188,7 +193,7 @@ class Actions(QObject):
         chosen.refuse_if_trashed()
         if not edits_for(chosen.only()):
             raise StudioError("invalid_input", "Only pictures, sound and video can be edited.")
-        menus.fill_edits(menu := new_menu(self.tasks), self, chosen)
+        _fill_edit_menu(menu := new_menu(self.tasks), self, chosen)
         pop_below(menu, anchor)
 
     @on_chosen
@@ -227,7 +232,7 @@ class Actions(QObject):
     @on_chosen
     async def offer_all(self, chosen: ChosenAssets, where: QWidget | QPoint) -> None:
         offers = [] if chosen.is_trashed else await self._offers(chosen)
-        menus.fill_all(menu := new_menu(self.tasks), self, chosen, offers)
+        _fill_context_menu(menu := new_menu(self.tasks), self, chosen, offers)
         if isinstance(where, QPoint):
             menu.popup(where)
         else:
@@ -235,3 +240,49 @@ class Actions(QObject):
 
     async def _offers(self, chosen: ChosenAssets) -> list[Offer]:
         return await self._run(self._studio.conversions.offers_for_any(chosen.assets))
+
+
+def _fill_context_menu(menu: QMenu, actions: Actions, chosen: ChosenAssets, offers: Sequence[Offer]) -> None:
+    if chosen.is_trashed:
+        menu.addAction("Put back", actions.put_back)
+    else:
+        _add_commands(menu, actions, chosen)
+        _fill_format_menu(menu.addMenu("Convert to"), actions, offers)
+        if chosen.is_one and edits_for(chosen.assets[0]):
+            _fill_edit_menu(menu.addMenu("Edit"), actions, chosen)
+    menu.addSeparator()
+    menu.addAction("Delete for good…\tDel" if chosen.is_trashed else "Delete\tDel", actions.delete)
+
+
+def _fill_format_menu(menu: QMenu, actions: Actions, offers: Sequence[Offer]) -> None:
+    for offer in offers:
+        has_rival = sum(other.key.format == offer.key.format for other in offers) > 1
+        words = f"{offer.name} ({offer.key.plugin})" if has_rival else offer.name
+        menu.addAction(menu_text(words), functools.partial(actions.convert, offer, has_rival))
+    if not offers:
+        menu.addAction("Nothing converts this type").setEnabled(False)
+
+
+def _fill_edit_menu(menu: QMenu, actions: Actions, chosen: ChosenAssets) -> None:
+    for name in edits_for(chosen.assets[0]):
+        menu.addAction(EDIT_NAMES[name], functools.partial(actions.edit, name))
+
+
+def _add_commands(menu: QMenu, actions: Actions, chosen: ChosenAssets) -> None:
+    def add(text: str, handler: Callable[[], None], applies: bool = True) -> None:
+        if applies:
+            menu.addAction(with_keys(text), handler)
+
+    has_recording = any(asset.info.duration for asset in chosen.assets)
+    can_be_asked_about = chosen.is_one and bool(edits_for(chosen.assets[0]))
+    add("View large\tEnter", actions.view, applies=chosen.is_one)
+    add("Compare\tCtrl+M", actions.compare, applies=can_compare(chosen.assets))
+    add("Remove the star\tCtrl+S" if chosen.is_starred else "Keep\tCtrl+S", actions.toggle_star)
+    add("Tag…\tCtrl+T", lambda: actions.label("tag"))
+    add("Add to a collection…\tCtrl+L", lambda: actions.label("collection"))
+    add("Rename…\tF2", actions.rename, applies=chosen.is_one)
+    add("Transcript\tCtrl+Shift+W", actions.transcribe, applies=has_recording)
+    add("Ask about it…\tCtrl+Shift+A", actions.ask, applies=can_be_asked_about)
+    add("Export…\tCtrl+Shift+E", actions.export)
+    add("Copy\tCtrl+C", actions.copy)
+    add("Copy the embed code", actions.copy_embed, applies=chosen.is_one)

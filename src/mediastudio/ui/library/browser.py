@@ -14,11 +14,11 @@ from mediastudio.library.search_terms import LONGEST_QUERY
 from mediastudio.ui.library.filters import Filters
 from mediastudio.ui.library.grid import LARGEST, SMALLEST, USUAL, AssetGrid
 from mediastudio.ui.studio_link import LatestTask, StudioLink
-from mediastudio.ui.widgets.buttons import Chips, button
+from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.inputs import Slider
 from mediastudio.ui.widgets.labels import ElidedLabel
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.ui.widgets.notice import EmptyState, Offer
+from mediastudio.ui.widgets.notice import EmptyState
 from mediastudio.ui.widgets.search_box import SearchBox
 from mediastudio.ui.widgets.tasks import Tasks
 
@@ -37,8 +37,8 @@ class Browser(QWidget):
         link: StudioLink,
         filters: Filters,
         remembered: QSettings,
-        import_files: Offer,
-        empty_trash: Offer,
+        import_files: OnClick,
+        empty_trash: OnClick,
     ) -> None:
         super().__init__()
         self._link = link
@@ -65,7 +65,7 @@ class Browser(QWidget):
         self.kinds = Chips(_KINDS, self.load)
         self.back_button = button("‹ All assets", self.leave_run, "link")
         self.new_button = button("", self.load, "link")
-        self.empty_trash_button = button(*empty_trash, "link")
+        self.empty_trash_button = button("Empty the trash", empty_trash, "link")
         self.count = ElidedLabel(role="muted")
         self.grid = AssetGrid(link)
         self.empty = EmptyState()
@@ -238,7 +238,9 @@ class Browser(QWidget):
             self._ceiling = None
         if query == Query():
             advice = "What you generate arrives here. You can also drop or paste files and folders."
-            self.empty.say("squares-four", "The library is empty", advice, self._import_files)
+            self.empty.say(
+                "squares-four", "The library is empty", advice, ("Import files…", self._import_files)
+            )
         elif query == Query(trashed=True):
             self.empty.say("trash", "The trash is empty", "What you delete waits here until you empty it.")
         else:

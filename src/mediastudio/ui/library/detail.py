@@ -1,23 +1,231 @@
 """The detail pane: one asset with its history, or several with what can be done to them all."""
 
-from collections.abc import Callable, Sequence
+import functools
+import json
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
-from mediastudio.errors import StudioError
+from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.asset import Asset
+from mediastudio.library.labels import LabelKind
+from mediastudio.library.lineage import Lineage
+from mediastudio.library.query import Match
+from mediastudio.library.recipes import Recipe
+from mediastudio.media.formats import FORMAT_NAMES
+from mediastudio.ui.asset_preview import open_in_preview
+from mediastudio.ui.compare.fitting import can_compare
 from mediastudio.ui.library.actions import Actions
-from mediastudio.ui.library.detail_parts import About, DetailParts
+from mediastudio.ui.library.asset_text import (
+    chain_words,
+    found_words,
+    origin_words,
+    owner_words,
+    when_words,
+)
+from mediastudio.ui.library.asset_tile import AssetTile, in_rows
+from mediastudio.ui.library.chosen_assets import edits_for
+from mediastudio.ui.library.lineage_view import LineageGraph
+from mediastudio.ui.library.recipe_view import Facts, edit_facts, recipe_facts
 from mediastudio.ui.players.preview import Preview
+from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
 from mediastudio.ui.studio_link import LatestTask, StudioLink
-from mediastudio.ui.widgets.buttons import IconButton
+from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dragging import DragSource
-from mediastudio.ui.widgets.labels import ElidedLabel, tooltip
-from mediastudio.ui.widgets.layout import column, discard, row, scrolling
-from mediastudio.ui.widgets.notice import EmptyState
+from mediastudio.ui.widgets.formatting import clock, measures, shortened
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
+from mediastudio.ui.widgets.layout import Item, column, discard, row, scrolling
+from mediastudio.ui.widgets.notice import EmptyState, Notice, Offer
 
 MOST_TILES = 12
+
+
+class About(NamedTuple):
+    """All that the pane shows, so that it is built again only when something has changed."""
+
+    total: int
+    assets: list[Asset]  # The first few.
+    labels: list[tuple[LabelKind, str]]
+    can_go_back: bool
+    recipe: Recipe | None = None
+    derivatives: Sequence[Asset] = ()
+    format_names: dict[str, str] | None = None
+    lineage: Lineage | None = None
+    match: Match | None = None
+
+    @property
+    def title(self) -> str:
+        if len(self.assets) == 1:
+            return self.assets[0].filename
+        is_run = self.total == len(self.assets) and len({asset.run for asset in self.assets}) == 1
+        return counted(self.total, "variation" if is_run else "asset")
+
+
+class DetailParts:
+    def __init__(
+        self,
+        link: StudioLink,
+        actions: Actions,
+        open_: Callable[[Asset], object],
+        open_moment: Callable[[Match], object],
+    ) -> None:
+        self._link = link
+        self._actions = actions
+        self._open = open_
+        self._open_moment = open_moment
+
+    def of(self, about: About) -> list[Item]:
+        if not about.assets:
+            return []
+        return self._one(about) if len(about.assets) == 1 else self._several(about)
+
+    def _one(self, about: About) -> list[Item]:
+        [asset] = about.assets
+        actions = self._actions
+        sizes = " · ".join(dict.fromkeys([measures(asset), size_text(asset.size)]))
+        edit = [_menu_button("Edit", actions.offer_edits)] if edits_for(asset) else []
+        use = _menu_button("Use", actions.offer_uses)
+        buttons = [self._keep(about), use, *edit, button("Export", actions.export)]
+        parts: list[Item] = [
+            ElidedLabel(sizes, "muted"),
+            row(*(self._in_trash() if asset.trashed_at else buttons), None, spacing=6),
+        ]
+        if asset.caution:
+            parts.append(WrappingLabel(asset.caution, "warning"))
+        if asset.unconfirmed and asset.job_id:
+            answers = [button(words, work) for words, work in confirmation_offers(self._link, asset.job_id)]
+            parts += [WrappingLabel(UNCONFIRMED, "warning"), row(*answers, None, spacing=6)]
+        reading = [button("Transcript", actions.transcribe)] if asset.info.duration else []
+        if edits_for(asset) and not asset.trashed_at:
+            parts.insert(2, row(*reading, button("Ask about it", actions.ask), None, spacing=6))
+        return [
+            *parts,
+            *(_notice(*remark) for remark in self._remarks(asset, about.match)),
+            *([] if asset.trashed_at else self._labels(about)),
+            *self._recipe(asset, about.recipe),
+            *([] if asset.trashed_at else self._derivatives(about)),
+            *self._lineage(about),
+        ]
+
+    def _remarks(self, asset: Asset, match: Match | None) -> Iterator[tuple[str, Offer | None]]:
+        if match and match.excerpt:
+            opening = (f"Open at {clock(match.seconds or 0)}", functools.partial(self._open_moment, match))
+            offers: dict[str, Offer] = {"speech": opening, "answer": ("Open the answers", self._actions.ask)}
+            yield f"{found_words(match)}: {shortened(match.excerpt)}", offers.get(match.place)
+        if asset.note:
+            yield asset.note, None
+        if asset.temporary:
+            yield "This is temporary until you keep, tag or use it.", None
+
+    def _several(self, about: About) -> list[Item]:
+        assets = about.assets
+        actions = self._actions
+        tiles = [
+            AssetTile(self._link, asset, "★ " * asset.starred + asset.filename, self._open, 84)
+            for asset in assets
+        ]
+        unseen = about.total - len(assets)
+        more = WrappingLabel(f"And {unseen:,} more" if unseen else "", "muted")
+        if assets[0].trashed_at:
+            return [in_rows(tiles, 3), more, row(*self._in_trash(), None, spacing=6)]
+        compare = button("Compare", actions.compare, "accent")
+        compare.setEnabled(can_compare(assets))
+        obstacle = "" if can_compare(assets) else "Compare takes two to four pictures, or clips."
+        first = row(compare, self._keep(about), button("Export", actions.export), None, spacing=6)
+        convert = _menu_button("Convert to", actions.offer_formats)
+        second = row(convert, button("Delete", actions.delete), None, spacing=6)
+        return [
+            in_rows(tiles, 3),
+            more,
+            first,
+            second,
+            WrappingLabel(obstacle, "muted"),
+            *self._labels(about),
+        ]
+
+    def _keep(self, about: About) -> QPushButton:
+        is_kept = all(asset.starred for asset in about.assets)
+        return button("★ Kept" if is_kept else "☆ Keep", self._actions.toggle_star)
+
+    def _in_trash(self) -> list[QPushButton]:
+        return [
+            button("Put back", self._actions.put_back, "accent"),
+            button("Delete for good", self._actions.delete),
+        ]
+
+    def _labels(self, about: About) -> list[Item]:
+        parts: list[Item] = []
+        kinds: dict[LabelKind, str] = {"tag": "Tags", "collection": "Collections"}
+        for kind, heading in kinds.items():
+            add = button("Add…", functools.partial(self._actions.label, kind), "link")
+            add.setAccessibleName(f"Add to {heading.lower()}")
+            parts.append(_heading(heading, add))
+            if names := [name for each, name in about.labels if each == kind]:
+                parts.append(_chips(names, functools.partial(self._actions.unlabel, kind)))
+        return parts
+
+    def _recipe(self, asset: Asset, recipe: Recipe | None) -> list[Item]:
+        facts = {origin_words(asset): f"{when_words(asset)} · {owner_words(asset.owner)}"}
+        facts |= edit_facts(asset.edit["options"]) if asset.edit else {}
+        if recipe is None:
+            return [_heading("Origin"), Facts(facts)]
+        text = json.dumps(recipe, indent=2, ensure_ascii=False)
+        copy = button("Copy", lambda: QGuiApplication.clipboard().setText(text), "link")
+        copy.setAccessibleName("Copy the recipe as JSON")
+        return [
+            _heading("Recipe", copy, button("Reuse settings", self._actions.reuse, "link")),
+            Facts(recipe_facts(recipe) | facts),
+        ]
+
+    def _derivatives(self, about: About) -> list[Item]:
+        if not about.format_names and not about.derivatives:
+            return []
+        names = FORMAT_NAMES | (about.format_names or {})
+        derivatives = [(made, made.derivation.format) for made in about.derivatives if made.derivation]
+        tiles = [
+            AssetTile(self._link, made, names.get(format, made.filename), self._open, 84)
+            for made, format in derivatives
+        ]
+        convert = _menu_button("Convert to", self._actions.offer_formats, "link")
+        return [_heading("Derivatives", convert), in_rows(tiles, 3)]
+
+    def _lineage(self, about: About) -> list[Item]:
+        if (lineage := about.lineage) is None or not (lineage.edges or about.assets[0].job_id):
+            return []
+        graph = [LineageGraph(self._link, lineage, self._open)] if lineage.edges else []
+        return [_heading("Lineage"), *graph, WrappingLabel(chain_words(lineage), "muted")]
+
+
+def _notice(remark: str, offer: Offer | None) -> QWidget:
+    """Without a parent, it would show itself as a window for a moment, and take the keyboard."""
+    column(notice := Notice(), on=(holder := QWidget()))
+    notice.say(remark, offer)
+    return holder
+
+
+def _heading(text: str, *links: QWidget) -> QLayout:
+    return row(Label(text, "heading"), None, *links, spacing=12, margins=(0, 6, 0, 0))
+
+
+def _menu_button(text: str, offer: Callable[[QWidget], object], role: str = "") -> QPushButton:
+    made = button(f"{text} ▾", lambda: offer(made), role)
+    return made
+
+
+def _chips(names: Sequence[str], remove: Callable[[str], object]) -> QLayout:
+    """In as many rows as the pane's least width needs."""
+    lines: list[list[QWidget]] = [[]]
+    for name in names[:60]:
+        chip = button(f"{menu_text(name, 24)}  ×", functools.partial(remove, name), "chip")
+        chip.setAccessibleName(f"Remove {name}")
+        chip.setToolTip(tooltip(chip.accessibleName()))
+        if lines[-1] and sum(each.sizeHint().width() + 8 for each in (*lines[-1], chip)) > 270:
+            lines.append([])
+        lines[-1].append(chip)
+    return column(*(row(*line, None, spacing=4) for line in lines), spacing=4)
 
 
 class Detail(QWidget):
@@ -79,16 +287,9 @@ class Detail(QWidget):
             self._show(about)
 
     def _show_preview(self, asset: Asset) -> None:
-        async def open_() -> None:
-            try:
-                path = await self._link.run(self._link.studio.assets.reading_path(asset))
-                await self.preview.open(asset, path, play=False)
-            except StudioError as error:
-                self.preview.say("warning-circle", "Cannot show this file", error.message)
-
         if self._previewed != (asset.id, asset.sha256, asset.damage):
             self._previewed = (asset.id, asset.sha256, asset.damage)
-            self._previewing.start(open_())
+            self._previewing.start(open_in_preview(self.preview, self._link, asset, play=False))
 
     def _show(self, about: About) -> None:
         is_one = len(about.assets) == 1

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QDateEdit, QListWidget, QListWidgetItem, QWidget
 from mediastudio.library.query import Facets, Query
 from mediastudio.ui.library.asset_text import owner_words
 from mediastudio.ui.widgets.buttons import Switch, button
-from mediastudio.ui.widgets.dialogs import new_menu
 from mediastudio.ui.widgets.inputs import Combo
 from mediastudio.ui.widgets.labels import Label, tooltip
 from mediastudio.ui.widgets.layout import column, row, styled
+from mediastudio.ui.widgets.menus import new_menu
 
 _ALL = "All assets"
 _TRASH = "Trash"

@@ -150,7 +150,8 @@ class AssetGrid(QAbstractScrollArea):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = self.place_at(event.position().toPoint())
         self._narrowing = None
-        extend, toggle = (bool(event.modifiers() & key) for key in (_SHIFT, _CONTROL))
+        extend = bool(event.modifiers() & _SHIFT)
+        toggle = bool(event.modifiers() & _CONTROL)
         if place is None:
             if not extend and not toggle:
                 self.selection.clear()

@@ -1,4 +1,4 @@
-"""Asking for a name, a tag or a collection."""
+"""Dialogs that ask for the name of an asset, a tag or a collection."""
 
 import re
 from pathlib import PurePath
@@ -7,8 +7,9 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QCompleter, QWidget
 
 from mediastudio.library.labels import LONGEST_LABEL, LabelKind
-from mediastudio.ui.widgets.dialogs import ask_in
-from mediastudio.ui.widgets.inputs import line_edit
+from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.widgets.dialogs import ask_text, confirm
+from mediastudio.ui.widgets.tasks import Tasks
 
 _COMMA = re.compile("[,;，、]")
 
@@ -26,26 +27,32 @@ class _TagCompleter(QCompleter):
 
 async def ask_name(parent: QWidget, filename: str) -> str:
     """Empty if the person cancels. The extension is not theirs to get wrong."""
-    edit = line_edit("Name")
-    edit.setText(PurePath(filename).stem)
-    edit.selectAll()
-    name = await ask_in(edit, parent, "Rename", "Rename")
-    return name and name.removesuffix(PurePath(filename).suffix) + PurePath(filename).suffix
+    path = PurePath(filename)
+    name = await ask_text(parent, title="Rename", label="Name", yes="Rename", text=path.stem, longest=None)
+    return name and name.removesuffix(path.suffix) + path.suffix
 
 
 async def ask_label(parent: QWidget, kind: LabelKind, what: str, known: list[str]) -> list[str]:
-    edit = line_edit(kind.title(), ", ".join(known[:3]))
-    completer = (_TagCompleter if kind == "tag" else QCompleter)(known, edit)
+    completer = (_TagCompleter if kind == "tag" else QCompleter)(known)
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     completer.setFilterMode(Qt.MatchFlag.MatchContains)
-    edit.setCompleter(completer)
     if kind == "tag":
         title = "Add tags"
         advice = f"For {what}. Put commas between several."
     else:
         title = "Add to a collection"
         advice = f"Name a new or an existing one, for {what}."
-    typed = await ask_in(edit, parent, title, "Add", advice, lambda text: _label_fault(kind, text))
+    typed = await ask_text(
+        parent,
+        title=title,
+        label=kind.title(),
+        yes="Add",
+        longest=None,
+        placeholder=", ".join(known[:3]),
+        advice=advice,
+        completer=completer,
+        problem_in=lambda text: _label_problem(kind, text),
+    )
     return _labels_in(kind, typed)
 
 
@@ -54,6 +61,21 @@ def _labels_in(kind: LabelKind, text: str) -> list[str]:
     return [name for name in names if name]
 
 
-def _label_fault(kind: LabelKind, text: str) -> str:
+def _label_problem(kind: LabelKind, text: str) -> str:
     is_too_long = any(len(name) > LONGEST_LABEL for name in _labels_in(kind, text))
     return f"A {kind} can have at most {LONGEST_LABEL} characters." if is_too_long else ""
+
+
+async def rename_collection(tasks: Tasks, link: StudioLink, old: str) -> str:
+    """Returns the new name, or nothing if the person leaves it as it is."""
+    typed = await ask_text(
+        tasks, title="Rename the collection", label="Name", yes="Rename", text=old, longest=LONGEST_LABEL
+    )
+    if not typed or typed == old:
+        return ""
+    known = await link.run(link.studio.curation.spelling("collection", typed))
+    if known != old and known in (await link.run(link.studio.browsing.facets())).collections:
+        warning = f"There is a collection “{known}” already. The assets of “{old}” would join it."
+        if not await confirm(tasks, "Merge the collections?", warning, "Merge"):
+            return ""
+    return await link.run(link.studio.curation.rename_collection(old, typed))

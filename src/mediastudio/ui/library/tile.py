@@ -9,16 +9,14 @@ from PySide6.QtGui import QPainter, QPen
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.query import Match
 from mediastudio.ui.library.asset_text import found_words
-from mediastudio.ui.library.pictures import RADIUS
-from mediastudio.ui.library.tile_source import Picture
+from mediastudio.ui.library.tile_source import RADIUS, Picture
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.widgets.buttons import fill_rounded
 from mediastudio.ui.widgets.formatting import clock, measures
+from mediastudio.ui.widgets.painting import LEFT, fill_rounded, write
 
 PAD = 6
 LINE = 16
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
 
 
 class Tile(NamedTuple):
@@ -63,14 +61,10 @@ def paint_tile(
     _paint_picture(painter, room, tile)
     _paint_badges(painter, room.adjusted(5, 5, -5, -5), tile)
     line = QRect(room.left() + 1, room.bottom() + PAD, room.width() - 2, LINE)
-    words = (
-        (tile.asset.filename, "text", Qt.TextElideMode.ElideMiddle),
-        (second_line(tile), "muted", Qt.TextElideMode.ElideRight),
-    )
-    for number, (text, token, eliding) in enumerate(words):
-        painter.setPen(colour(token))
-        elided = painter.fontMetrics().elidedText(text, eliding, line.width())
-        painter.drawText(line.translated(0, number * LINE), _LEFT, elided)
+    name = painter.fontMetrics().elidedText(tile.asset.filename, Qt.TextElideMode.ElideMiddle, line.width())
+    painter.setPen(colour("text"))
+    painter.drawText(line, LEFT, name)
+    write(painter, line.translated(0, LINE), second_line(tile), "muted")
 
 
 def _paint_picture(painter: QPainter, room: QRect, tile: Tile) -> None:
@@ -92,24 +86,29 @@ def _paint_picture(painter: QPainter, room: QRect, tile: Tile) -> None:
 
 
 def _paint_badges(painter: QPainter, room: QRect, tile: Tile) -> None:
+    top = room.top()
+    bottom = room.bottom() - 17
     if tile.asset.starred:
-        _badge(painter, room.left(), room.top(), "star-fill", "")
+        _badge(painter, room, top, icon="star-fill")
     elif tile.asset.temporary:
-        _badge(painter, room.left(), room.top(), "hourglass", "")
+        _badge(painter, room, top, icon="hourglass")
     if tile.asset.damage:
-        _badge(painter, room.left(), room.bottom() - 17, "warning-circle", tile.asset.damage.capitalize())
+        _badge(painter, room, bottom, icon="warning-circle", text=tile.asset.damage.capitalize())
     if tile.members > 1:
-        _badge(painter, -room.right(), room.top(), "stack", f"{tile.members:,}")
+        _badge(painter, room, top, icon="stack", text=f"{tile.members:,}", at_right=True)
     if tile.asset.kind == "video":
         length = clock(round(tile.asset.info.duration or 0))
-        _badge(painter, -room.right(), room.bottom() - 17, "play-fill", length)
+        _badge(painter, room, bottom, icon="play-fill", text=length, at_right=True)
 
 
-def _badge(painter: QPainter, x: int, y: int, icon: str, text: str) -> None:
-    """An `x` below zero is where its right edge goes."""
+def _badge(
+    painter: QPainter, room: QRect, y: int, *, icon: str, text: str = "", at_right: bool = False
+) -> None:
     width = 18 + (painter.fontMetrics().horizontalAdvance(text) + 5 if text else 0)
-    fill_rounded(painter, box := QRect(x if x >= 0 else -x - width, y, width, 18), "raised", 5)
+    fill_rounded(
+        painter, box := QRect(room.right() - width if at_right else room.left(), y, width, 18), "raised", 5
+    )
     token = "warning" if icon in ("star-fill", "warning-circle") else "text"
     draw_icon(painter, QRect(box.left(), y, 18, 18), icon, token, 11)
     painter.setPen(colour("text"))
-    painter.drawText(box.adjusted(17, 0, 0, 0), _LEFT, text)
+    painter.drawText(box.adjusted(17, 0, 0, 0), LEFT, text)

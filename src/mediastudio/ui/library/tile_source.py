@@ -4,23 +4,27 @@ import asyncio
 import time
 from collections import OrderedDict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QSize, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QPainter
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match
 from mediastudio.media.info import PDF, SVG
-from mediastudio.ui.library import pictures
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.thumbnail import draw_peaks
 
 WORKERS = 2
 MOST_ROWS = 3000
 PICTURE_BYTES = 48_000_000
 TYPING_REST = 0.25  # A waveform may mean decoding the whole sound, which would slow the next keystroke.
+RADIUS = 6
+_FIT = Qt.AspectRatioMode.KeepAspectRatio
+_SMOOTH = Qt.TransformationMode.SmoothTransformation
 
 
 class Picture(NamedTuple):
@@ -128,24 +132,63 @@ class TileSource(QObject):
         assets = self._link.studio.assets
         if asset.info.mime_type == SVG:
             path = await run(assets.reading_path(asset))
-            return await asyncio.to_thread(pictures.from_svg, path, room, self._scale)
+            return await asyncio.to_thread(_picture_of_svg, path, room, self._scale)
         if asset.kind == "audio":
             peaks = await run(assets.waveform(asset))
-            return await asyncio.to_thread(pictures.from_peaks, peaks, room, self._scale, colour("bar"))
+            return await asyncio.to_thread(_picture_of_peaks, peaks, room, self._scale, colour("bar"))
         if asset.kind in ("image", "video") or asset.info.mime_type == PDF:
             encoded = await run(assets.thumbnail(asset))
-            return await asyncio.to_thread(pictures.from_thumbnail, encoded, room, self._scale)
+            return await asyncio.to_thread(_picture_of_thumbnail, encoded, room, self._scale)
         return QImage()
 
     def _keep(self, sha256: str, picture: Picture) -> None:
         if old := self.pictures.pop(sha256, None):
-            self._picture_bytes -= _cost(old)
+            self._picture_bytes -= _memory_of(old)
         self.pictures[sha256] = picture
-        self._picture_bytes += _cost(picture)
+        self._picture_bytes += _memory_of(picture)
         # A large, sharp screen may need more than the budget just for what is in view.
         while self._picture_bytes > PICTURE_BYTES and len(self.pictures) > 2 * len(self._visible):
-            self._picture_bytes -= _cost(self.pictures.popitem(last=False)[1])
+            self._picture_bytes -= _memory_of(self.pictures.popitem(last=False)[1])
 
 
-def _cost(picture: Picture) -> int:
+def _memory_of(picture: Picture) -> int:
     return picture.image.sizeInBytes() + 1000
+
+
+# The functions below run on a worker thread.
+
+
+def _picture_of_thumbnail(encoded: bytes, room: QSize, scale: float) -> QImage:
+    return _rounded(QImage.fromData(encoded).scaled(room * scale, _FIT, _SMOOTH), scale)
+
+
+def _picture_of_svg(path: Path, room: QSize, scale: float) -> QImage:
+    reader = QImageReader(str(path), b"svg")
+    reader.setScaledSize(reader.size().scaled(room * scale, _FIT))
+    return _rounded(reader.read(), scale)
+
+
+def _picture_of_peaks(peaks: bytes, room: QSize, scale: float, ink: QColor) -> QImage:
+    image = _transparent_image(room * scale)
+    image.setDevicePixelRatio(scale)
+    with QPainter(image) as painter:
+        draw_peaks(painter, QRectF(0, 0, room.width(), room.height()).adjusted(10, 0, -10, 0), peaks, ink)
+    return image
+
+
+def _rounded(picture: QImage, scale: float) -> QImage:
+    if picture.isNull():
+        return picture
+    with QPainter(image := _transparent_image(picture.size())) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QBrush(picture))
+        painter.drawRoundedRect(image.rect(), RADIUS * scale, RADIUS * scale)
+    image.setDevicePixelRatio(scale)
+    return image
+
+
+def _transparent_image(size: QSize) -> QImage:
+    image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    return image

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
+from mediastudio.ui.asset_preview import show_preview_error
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import IconButton, button
@@ -88,7 +89,7 @@ class AssetViewer(QDialog):
             self._drag_files.expect(found)
             await self.preview.open(found[0], path, play=True)
         except StudioError as error:
-            self.preview.say("warning-circle", "Cannot show this file", error.message)
+            show_preview_error(self.preview, error)
         if shown := self.preview.currentWidget():
             shown.setFocus()
 

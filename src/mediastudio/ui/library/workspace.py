@@ -10,17 +10,19 @@ from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match
 from mediastudio.studio.events import Event, JobChanged, LibraryChanged, WordsChanged
-from mediastudio.ui.keys import is_delete
+from mediastudio.ui.keys import is_delete, run_key_handler, with_keys
 from mediastudio.ui.library.actions import Actions
+from mediastudio.ui.library.backups import BackupActions
 from mediastudio.ui.library.browser import Browser
 from mediastudio.ui.library.detail import Detail
 from mediastudio.ui.library.filters import Filters
-from mediastudio.ui.library.renaming import rename_collection
+from mediastudio.ui.library.prompts import rename_collection
 from mediastudio.ui.library.tile import Tile
 from mediastudio.ui.library.transfers import Transfers
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 
 MOST_DRAGGED = 200
 
@@ -37,14 +39,26 @@ class LibraryWorkspace(QObject):
         self._draggable: list[Asset] = []
         self._drag_files = DragFiles(self, link)
         self._follows_deletion = False
-        self.filters = Filters(lambda: self.transfers.offer(self.filters.import_button))
-        importing = ("Import files…", lambda: self.transfers.import_files())
-        emptying = ("Empty the trash", self.empty_trash)
-        self.browser = Browser(link, self.filters, remembered, importing, emptying)
+        self.filters = Filters(offer_imports=self._offer_imports)
+        self.browser = Browser(
+            link,
+            self.filters,
+            remembered,
+            import_files=lambda: self.transfers.import_files(),
+            empty_trash=self.empty_trash,
+        )
         self.grid = self.browser.grid
         self.tasks = self.browser.tasks
         self.transfers: Transfers = Transfers(link, self.browser)
-        self.actions = Actions(link, self.tasks, remembered, self.numbers, self._listed, self._shows_trash)
+        self.backups = BackupActions(link, self.browser, import_files=self.transfers.import_files)
+        self.actions = Actions(
+            link,
+            self.tasks,
+            remembered,
+            numbers=self.numbers,
+            listed=self._listed,
+            shows_trash=self._shows_trash,
+        )
         self.detail = Detail(link, self.actions, self.mime)
         self.grid.selection_changed.connect(lambda: self.open(None))
         self.grid.opened.connect(self._on_opened)
@@ -95,21 +109,31 @@ class LibraryWorkspace(QObject):
 
     def press(self, event: QKeyEvent) -> None:
         """For keys that a text box would keep for itself, and so cannot be the window's shortcuts."""
-        keys = QKeySequence.StandardKey
-        standard = {
-            keys.Paste: self.transfers.paste,
-            keys.Copy: self.actions.copy,
-            keys.Undo: self.actions.undo,
-        }
-        plain = {
-            Qt.Key.Key_Escape: self._go_back,
-            Qt.Key.Key_Space: self.detail.preview.toggle,
-        }
-        matched = next((work for key, work in standard.items() if event.matches(key)), None)
         if is_delete(event.key()):
             self.actions.delete()
-        elif work := matched or plain.get(Qt.Key(event.key())):
-            work()
+            return
+        keys = QKeySequence.StandardKey
+        run_key_handler(
+            event,
+            standard={
+                keys.Paste: self.transfers.paste,
+                keys.Copy: self.actions.copy,
+                keys.Undo: self.actions.undo,
+            },
+            plain={Qt.Key.Key_Escape: self._go_back, Qt.Key.Key_Space: self.detail.preview.toggle},
+        )
+
+    def _offer_imports(self) -> None:
+        anchor = self.filters.import_button
+        menu = new_menu(anchor)
+        menu.addAction(with_keys("Files…\tCtrl+O"), self.transfers.import_files)
+        menu.addAction(with_keys("A folder…\tCtrl+Shift+O"), self.transfers.import_folder)
+        menu.addAction(with_keys("From the clipboard\tCtrl+V"), self.transfers.paste)
+        menu.addSeparator()
+        menu.addAction("Restore a backup…", self.backups.restore)
+        menu.addAction("Back up the library…", self.backups.back_up)
+        menu.addAction("Verify the library…", self.backups.verify)
+        pop_below(menu, anchor)
 
     async def _rename_collection(self) -> None:
         if (old := self.filters.query().collection) is None:

@@ -13,8 +13,8 @@ from mediastudio.ui.players.loading import load_page
 from mediastudio.ui.players.picture import STEP
 from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded
 from mediastudio.ui.widgets.layout import styled
+from mediastudio.ui.widgets.painting import fill_rounded, outline_rounded
 
 _GAP = 8
 _WIDEST = 900  # Fitted to a wide window, a page's letters would be huge.

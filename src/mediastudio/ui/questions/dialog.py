@@ -4,8 +4,8 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
-from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
+from mediastudio.ui.asset_preview import open_in_preview
 from mediastudio.ui.players.audio_focus import hush
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.questions.panel import AskPanel
@@ -22,7 +22,6 @@ class AskDialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle(f"Ask about {asset.filename}")
         self.resize(parent.window().size() * 0.8)
-        self._link = link
         self._opening = LatestTask(self)
         self.preview = Preview(link, lambda: None)
         self.panel = AskPanel(link, remembered, connect_account)
@@ -34,21 +33,13 @@ class AskDialog(QDialog):
         self.panel.form.question.setFocus()
         self.finished.connect(self.preview.stop)
         hush()  # This covers the controls of whatever is playing.
-        self._opening.start(self._open(asset))
+        self._opening.start(open_in_preview(self.preview, link, asset, play=False))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self.preview.toggle()
         else:
             super().keyPressEvent(event)
-
-    async def _open(self, asset: Asset) -> None:
-        try:
-            await self.preview.open(
-                asset, await self._link.run(self._link.studio.assets.reading_path(asset)), False
-            )
-        except StudioError as error:
-            self.preview.say("warning-circle", "Cannot show this file", error.message)
 
     def _play_from(self, seconds: float) -> None:
         if player := self.preview.player:

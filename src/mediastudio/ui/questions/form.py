@@ -19,11 +19,10 @@ from mediastudio.transcripts.times import clock, read_time
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.consent import with_consent
-from mediastudio.ui.widgets.cost_text import cost_text
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Notice, Offer
-from mediastudio.ui.widgets.price_button import PriceButton
+from mediastudio.ui.widgets.price_button import PriceButton, cost_text
 
 TYPING_PAUSE = 0.2
 _OBSTACLES = {"not_connected": "Needs an account", "extra_required": "Needs the torch extra"}

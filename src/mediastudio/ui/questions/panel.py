@@ -43,7 +43,7 @@ class AskPanel(QWidget):
         self._shows_latest = True
         self.form = QuestionForm(link, remembered, connect_account)
         self.tasks = Tasks(margins=0)
-        self._actions = RunActions(self, link, lambda _job: None, list)
+        self._actions = RunActions(self, link)
         self._heading = Label(role="heading")
         self._advice = WrappingLabel(role="muted")
         self._answers = column(spacing=8)

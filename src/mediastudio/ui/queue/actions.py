@@ -26,9 +26,11 @@ class RunActions:
         self,
         parent: QWidget,
         link: StudioLink,
-        edit: Callable[[Job], None],
-        waiting: Callable[[], list[QueueEntry]],
+        *,
+        edit: Callable[[Job], None] = lambda _job: None,
+        waiting: Callable[[], list[QueueEntry]] = list,
     ) -> None:
+        """`edit` opens a job's input in the form, and `waiting` lists the entries that can be reordered."""
         self._parent = parent
         self._link = link
         self._jobs = link.studio.jobs

@@ -19,13 +19,13 @@ from mediastudio.ui.queue.job_text import (
 from mediastudio.ui.queue.runs import QueueEntry
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import IconButton, button
-from mediastudio.ui.widgets.dialogs import new_menu
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.formatting import ago, span
 from mediastudio.ui.widgets.item import Item
 from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.menus import new_menu
 from mediastudio.ui.widgets.notice import Offer
 
 RUN_MIME = "application/x-mediastudio-run"
@@ -40,7 +40,9 @@ class ActiveCard(QFrame):
         self._actions = actions
         self._shown: tuple[QueueEntry, bool] | None = None
         self._fraction: float | None = None
-        self._step_began = time.monotonic(), 0.0  # When the present step was first seen, and its fraction.
+        # When the present step was first seen, and how far it had got by then.
+        self._step_seen_at = time.monotonic()
+        self._fraction_when_seen = 0.0
         self.warning = WrappingLabel(role="warning")
         self.title = ElidedLabel()
         self.status = WrappingLabel(role="muted")
@@ -101,24 +103,28 @@ class ActiveCard(QFrame):
             self.offer_buttons.append(made := button("", functools.partial(self._take_offer, number)))
             self._offers.insertWidget(number, made)
         # The first is the safe way on. Three plain buttons would not fit a narrow queue.
-        roles = ["accent" if self.run.lead.needs_person else "", *(["link"] * 2 if offers[2:] else [""] * 2)]
-        for number, (shown, role) in enumerate(zip(self.offer_buttons, roles, strict=False)):
-            shown.setText(offers[number][0] if number < len(offers) else "")
-            shown.setVisible(number < len(offers))
-            restyle(shown, "role", role)
+        first_role = "accent" if self.run.lead.needs_person else ""
+        later_role = "link" if len(offers) > 2 else ""
+        texts = [text for text, _handler in offers]
+        for number, shown in enumerate(self.offer_buttons):
+            shown.setText(texts[number] if number < len(texts) else "")
+            shown.setVisible(number < len(texts))
+            restyle(shown, "role", later_role if number else first_role)
 
     def _take_offer(self, number: int) -> None:
-        self._actions.offers(self.run)[number][1]()
+        _text, handler = self._actions.offers(self.run)[number]
+        handler()
 
     def _show_bar(self, fraction: float | None) -> str:
         """Returns words for the time left, once there is a pace to judge by."""
         if fraction is None or self._fraction is None or fraction < self._fraction:
-            self._step_began = time.monotonic(), fraction or 0
+            self._step_seen_at = time.monotonic()
+            self._fraction_when_seen = fraction or 0
         self._fraction = fraction
         self.bar.setVisible(fraction is not None)
         self.bar.setValue(round((fraction or 0) * 1000))
-        elapsed = time.monotonic() - self._step_began[0]
-        done = (fraction or 0) - self._step_began[1]
+        elapsed = time.monotonic() - self._step_seen_at
+        done = (fraction or 0) - self._fraction_when_seen
         if fraction is None or elapsed < 1.5 or done <= 0:
             return ""
         return f" · about {span(max(1, round(elapsed / done * (1 - fraction))))} left"

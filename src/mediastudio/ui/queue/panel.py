@@ -12,7 +12,7 @@ from mediastudio.jobs.job import Job, QueueStatus, State
 from mediastudio.studio.events import Event, JobChanged, LibraryChanged, QueueChanged
 from mediastudio.ui.queue.actions import RunActions
 from mediastudio.ui.queue.cards import RUN_MIME, ActiveCard, FinishedRow
-from mediastudio.ui.queue.runs import QueueEntry, runs_of
+from mediastudio.ui.queue.runs import QueueEntry, sort_into_entries
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dragging import text_in
@@ -47,7 +47,7 @@ class QueuePanel(QWidget):
         self._most_rows = PAGE
         self._most_jobs = 4 * PAGE  # More than the rows, since a row may stand for many.
         self._usual_seconds = usual_seconds
-        self._actions = RunActions(self, link, self.edit_requested.emit, self._waiting)
+        self._actions = RunActions(self, link, edit=self.edit_requested.emit, waiting=self._waiting)
         self.cards: dict[str, ActiveCard] = {}
         self.rows: dict[str, FinishedRow] = {}
         self.pause_button = button(
@@ -139,10 +139,10 @@ class QueuePanel(QWidget):
             self._jobs[job.id] = job
 
     def _waiting(self) -> list[QueueEntry]:
-        return [run for run in runs_of(self._jobs.values())[0] if run.queued_ids]
+        return [run for run in sort_into_entries(self._jobs.values()).active if run.queued_ids]
 
     def _show(self) -> None:
-        active, finished = runs_of(self._jobs.values())
+        active, finished = sort_into_entries(self._jobs.values())
         for job in (job for run in finished[self._most_rows + 1 :] for job in run.jobs):
             del self._jobs[job.id]
         self._show_cards(active[: self._most_cards])
@@ -160,7 +160,8 @@ class QueuePanel(QWidget):
         for key in self.cards.keys() - {run.key for run in runs}:
             discard(self.cards.pop(key))
         first = next((run for run in runs if run.queued_ids), None)
-        if (new := [run for run in runs if run.key not in self.cards])[NEW_AT_ONCE:]:
+        new = [run for run in runs if run.key not in self.cards]
+        if len(new) > NEW_AT_ONCE:
             self._redraw.start()
         self.cards |= {run.key: ActiveCard(run, self._actions) for run in new[:NEW_AT_ONCE]}
         for place, run in enumerate(run for run in runs if run.key in self.cards):

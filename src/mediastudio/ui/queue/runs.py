@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from mediastudio.jobs.job import OVER_ALLOWANCE, Job, Origin, State
 
@@ -33,14 +34,22 @@ class QueueEntry:
         return max(job.finished_at or 0 for job in self.jobs)
 
 
-def runs_of(jobs: Iterable[Job]) -> tuple[list[QueueEntry], list[QueueEntry]]:
-    """Those under way, in the order of the queue, and the finished ones, the latest first."""
+class SortedEntries(NamedTuple):
+    active: list[QueueEntry]  # In the order of the queue.
+    finished: list[QueueEntry]  # The latest first.
+
+
+def sort_into_entries(jobs: Iterable[Job]) -> SortedEntries:
     members = defaultdict(list)
     for job in sorted(jobs, key=lambda job: job.created_at):
         members[_key(job)].append(job)
-    runs = [QueueEntry(key, tuple(listed)) for key, listed in members.items()]
-    active = sorted((run for run in runs if not run.lead.is_finished), key=lambda run: _urgency(run.lead))
-    return active, sorted((run for run in runs if run.lead.is_finished), key=lambda run: -run.finished_at)
+    entries = [QueueEntry(key, tuple(listed)) for key, listed in members.items()]
+    active = [entry for entry in entries if not entry.lead.is_finished]
+    finished = [entry for entry in entries if entry.lead.is_finished]
+    return SortedEntries(
+        active=sorted(active, key=lambda entry: _urgency(entry.lead)),
+        finished=sorted(finished, key=lambda entry: -entry.finished_at),
+    )
 
 
 def _key(job: Job) -> str:

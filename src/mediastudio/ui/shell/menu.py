@@ -244,9 +244,9 @@ def _add_library_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("&Delete\tDel", here(lambda library: library.actions.delete()))
     menu.add("&Undo\tCtrl+Z", lambda: show().actions.undo())
     menu.add("Empty the tra&sh…", lambda: show().empty_trash())
-    menu.add("B&ack up the library…", lambda: show().transfers.back_up())
-    menu.add("&Restore a backup…", lambda: show().transfers.restore())
-    menu.add("Verif&y the library…", lambda: show().transfers.verify())
+    menu.add("B&ack up the library…", lambda: show().backups.back_up())
+    menu.add("&Restore a backup…", lambda: show().backups.restore())
+    menu.add("Verif&y the library…", lambda: show().backups.verify())
 
 
 def _add_voices_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:

@@ -26,13 +26,12 @@ from mediastudio.ui.shell.commands import commands_in
 from mediastudio.ui.shell.workspaces import Workspaces
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
-from mediastudio.ui.widgets.buttons import fill_rounded
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.formatting import measures
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, styled
-from mediastudio.ui.widgets.painting import RIGHT, use_size, write
+from mediastudio.ui.widgets.painting import RIGHT, fill_rounded, use_size, write
 from mediastudio.voices.search import VoiceQuery
 
 Index = QModelIndex | QPersistentModelIndex

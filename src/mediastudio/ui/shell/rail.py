@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QFrame
 
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.widgets.buttons import IconButton, fill_rounded
+from mediastudio.ui.widgets.buttons import IconButton
 from mediastudio.ui.widgets.layout import column, styled
+from mediastudio.ui.widgets.painting import fill_rounded, use_size
 
 
 class RailButton(IconButton):
@@ -25,9 +26,7 @@ class RailButton(IconButton):
             fill_rounded(painter, self.rect(), "selected" if self.isChecked() else "hover")
         token = "text" if self.isChecked() or self.underMouse() else "muted"
         draw_icon(painter, QRect(0, 6, self.width(), 24), self._icon, token, 20)
-        font = self.font()
-        font.setPixelSize(10)
-        painter.setFont(font)
+        use_size(painter, 10)
         painter.setPen(colour(token))
         painter.drawText(QRect(0, 31, self.width(), 14), Qt.AlignmentFlag.AlignCenter, self.text())
 

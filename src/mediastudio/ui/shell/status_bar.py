@@ -12,9 +12,10 @@ from mediastudio.catalog.money import amount_text
 from mediastudio.library.amounts import counted
 from mediastudio.studio.events import AgentsChanged, Connection, ConnectionChanged, Event, JobChanged
 from mediastudio.ui.studio_link import LatestTask, StudioLink
-from mediastudio.ui.widgets.buttons import button, fill_rounded
+from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, menu_text, tooltip
 from mediastudio.ui.widgets.layout import restyle, row
+from mediastudio.ui.widgets.painting import fill_rounded
 
 _CONNECTIONS = {
     Connection.NO_KEY: ("Local models only · Connect CoreSpeed", "muted"),

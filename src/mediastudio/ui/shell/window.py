@@ -1,6 +1,7 @@
 """The main window's frame: the rail, the panes and the status bar. The panes are filled later."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QPaintEvent
@@ -12,21 +13,27 @@ from mediastudio.ui.theme.theme import apply_theme
 from mediastudio.ui.widgets.layout import column, frame, row
 from mediastudio.ui.widgets.tab_order import order_tabs
 
-# Each pane's usual and least width. Any workspace must fit 1280 pixels with the queue, which agents unfold.
+
+class PaneWidth(NamedTuple):
+    usual: int
+    least: int
+
+
+# Every workspace must fit 1280 pixels together with the queue, which an agent's job can unfold.
 PANES = {
-    "models": (264, 232),
-    "form": (316, 272),
-    "stage": (500, 412),
-    "filters": (204, 188),
-    "grid": (824, 400),
-    "detail": (344, 320),
-    "voices": (400, 368),
-    "booth": (970, 604),
-    "transcripts": (240, 192),
-    "words": (790, 488),
-    "questions": (340, 288),
-    "activity": (1080, 700),
-    "queue": (268, 236),
+    "models": PaneWidth(usual=264, least=232),
+    "form": PaneWidth(usual=316, least=272),
+    "stage": PaneWidth(usual=500, least=412),
+    "filters": PaneWidth(usual=204, least=188),
+    "grid": PaneWidth(usual=824, least=400),
+    "detail": PaneWidth(usual=344, least=320),
+    "voices": PaneWidth(usual=400, least=368),
+    "booth": PaneWidth(usual=970, least=604),
+    "transcripts": PaneWidth(usual=240, least=192),
+    "words": PaneWidth(usual=790, least=488),
+    "questions": PaneWidth(usual=340, least=288),
+    "activity": PaneWidth(usual=1080, least=700),
+    "queue": PaneWidth(usual=268, least=236),
 }
 # Screen widths at which a pane starts folded away. Outside Create, the queue gives way sooner.
 FOLDED_BELOW = {"queue": 1230, "models": 990, "filters": 990, "questions": 1090}
@@ -148,12 +155,12 @@ class MainWindow(QMainWindow):
     def _split(self, panes: dict[str, QFrame]) -> QSplitter:
         splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
         for index, (name, pane) in enumerate(panes.items()):
-            pane.setMinimumWidth(PANES[name][1])
+            pane.setMinimumWidth(PANES[name].least)
             splitter.addWidget(pane)
             splitter.setStretchFactor(index, name in _STRETCHING)
             if name not in WORKSPACES["create"]:
                 pane.hide()
-        splitter.setSizes([usual for usual, _ in PANES.values()])
+        splitter.setSizes([width.usual for width in PANES.values()])
         return splitter
 
     def _restore(self) -> None:

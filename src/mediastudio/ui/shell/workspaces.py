@@ -190,7 +190,9 @@ class Workspaces:
         return activity
 
     def _make_voice(self, recording: Asset, span: tuple[float, float], words: str) -> None:
-        self.show_voices().record(recording, cut=(span, words))
+        from mediastudio.ui.voices.record_dialog import SpokenExcerpt
+
+        self.show_voices().record(recording, cut=SpokenExcerpt(span=span, words=words))
 
     async def _transcribe(self, assets: Sequence[Asset]) -> None:
         existing = None

@@ -74,7 +74,9 @@ class Adding(QObject):
     def ask_about_link(self) -> None:
         async def ask() -> None:
             title = "A YouTube link, or a public https link to a picture, a video or a recording"
-            if link := await ask_text(self._tasks, title, "Link", "", "Go on", LONGEST_LINK):
+            if link := await ask_text(
+                self._tasks, title=title, label="Link", yes="Go on", longest=LONGEST_LINK
+            ):
                 self._add_link(link)
 
         self._tasks.attempt(ask)

@@ -91,9 +91,15 @@ class Corrections:
         async def ask() -> None:
             self._draft.check_open()
             old = self._draft.transcript.speakers[speaker]
-            if name := await ask_text(
-                self._tasks, f"Rename {old}", "Name", old, "Rename", edits.LONGEST_NAME
-            ):
+            name = await ask_text(
+                self._tasks,
+                title=f"Rename {old}",
+                label="Name",
+                yes="Rename",
+                text=old,
+                longest=edits.LONGEST_NAME,
+            )
+            if name:
                 self._give_name(speaker, name)
 
         self._tasks.attempt(ask)
@@ -129,7 +135,10 @@ class Corrections:
 
     async def _to_new_speaker(self, words: range) -> None:
         self._draft.check_open()
-        if name := await ask_text(self._tasks, "A new speaker", "Name", "", "Add", edits.LONGEST_NAME):
+        name = await ask_text(
+            self._tasks, title="A new speaker", label="Name", yes="Add", longest=edits.LONGEST_NAME
+        )
+        if name:
             self.make(
                 lambda now: edits.reassigned(
                     edits.with_speaker(now, name), words.start, words.stop, len(now.speakers)

@@ -37,7 +37,9 @@ class Corrector(QTextEdit):
         """With as much of `words` selected as lies in the first one's paragraph."""
         page = self._view.page
         self._number = page.paragraph_of(words.start)
-        self.paragraph = _, first, stop = page.paragraphs[self._number]
+        self.paragraph = page.paragraphs[self._number]
+        first = self.paragraph.first
+        stop = self.paragraph.stop
         self._original = text_of(page.words[first:stop])
         block = page.block(self._number)
         self.setPlainText(self._original)

@@ -1,6 +1,5 @@
 """Saving a transcript as a document, as subtitles, or burned into its video."""
 
-import functools
 from pathlib import PurePath
 
 from PySide6.QtCore import QSettings
@@ -11,7 +10,7 @@ from mediastudio.studio.transcripts.transcript_exports import BURNED
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
 from mediastudio.transcripts.exporting import FORMATS
 from mediastudio.transcripts.transcript import Transcript
-from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit
+from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit, typed_file_name
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
@@ -55,7 +54,7 @@ class TranscriptExportDialog(QDialog):
 
     def stem_and_format(self) -> tuple[str, str]:
         """A typed extension chooses the format, as it would in a file dialog."""
-        typed = PurePath(self.name.text().strip().replace("/", "-"))
+        typed = typed_file_name(self.name)
         if (suffix := typed.suffix[1:].lower()) in self._formats:
             return typed.stem, suffix
         return typed.name or "transcript", [*self._formats][self.format.currentIndex()]
@@ -85,10 +84,9 @@ async def export(
     stem, format = dialog.stem_and_format()
     if format != offered:
         remembered.setValue("transcript_format", format)
-    saving = functools.partial(
-        exports.save, asset, transcript, await link.run(exports.free_path(folder, stem, format))
+    target = await link.run(exports.free_path(folder, stem, format))
+    saved = await tasks.run_single(
+        "Exporting", lambda report: link.run(exports.save(asset, transcript, target, layout, report))
     )
-    if saved := await tasks.run(
-        "Exporting", lambda progress: link.run(saving(layout, functools.partial(progress, "")))
-    ):
+    if saved:
         tasks.say(f"Saved {saved}.", opening_of(folder))

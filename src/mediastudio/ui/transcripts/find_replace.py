@@ -41,9 +41,8 @@ class FindReplace(QObject):
         self.replacement = line_edit("Replace with", "Replace with")
         self.count = Label(role="muted")
         self.bar = QWidget()
-        self.whole_words, self.match_case = (
-            button(words, self._search, "chip") for words in ("Whole words", "Match case")
-        )
+        self.whole_words = button("Whole words", self._search, "chip")
+        self.match_case = button("Match case", self._search, "chip")
         self.replace_button = button("Replace", self.replace)
         self.all_button = button("Replace all", self.replace_all)
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE)

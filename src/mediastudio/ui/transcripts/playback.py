@@ -18,9 +18,9 @@ from mediastudio.ui.transcripts.captioned import CaptionedVideo
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.transcripts.waveform import SpeakerWaveform
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 
 SPEEDS = (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0)
 _LEAD = 0.03  # Seconds. A seek lands a little before the word that was clicked.

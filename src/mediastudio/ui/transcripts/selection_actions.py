@@ -20,8 +20,8 @@ from mediastudio.ui.transcripts.playback import RecordingPlayer
 from mediastudio.ui.transcripts.text_layout import GAP, Room
 from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.buttons import IconButton, button
-from mediastudio.ui.widgets.dialogs import new_menu
 from mediastudio.ui.widgets.layout import row, styled
+from mediastudio.ui.widgets.menus import new_menu
 from mediastudio.ui.widgets.tasks import Tasks
 
 T = TypeVar("T")
@@ -137,10 +137,8 @@ class SelectionActions(QFrame):
             self._tasks.refuse("Select some words first: drag over them, or hold Shift with the arrows.")
 
     async def _make(self, title: str, operation: Callable[..., Coroutine[Any, Any, T]]) -> T | None:
-        given = (self._playback.asset, self._draft.transcript, self._span())
-        return await self._tasks.run(
-            title, lambda progress: self._link.run(operation(*given, functools.partial(progress, "")))
-        )
+        work = functools.partial(operation, self._playback.asset, self._draft.transcript, self._span())
+        return await self._tasks.run_single(title, lambda report: self._link.run(work(report)))
 
     def _span(self) -> Span:
         words = self._view.chosen()

@@ -3,22 +3,20 @@
 import functools
 from collections import Counter
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.draft import TranscriptDraft
-from mediastudio.ui.widgets.buttons import fill_rounded
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.item import Openable
 from mediastudio.ui.widgets.labels import Label, tooltip
 from mediastudio.ui.widgets.layout import column, discard
-from mediastudio.ui.widgets.painting import speaker_token, use_size, write
+from mediastudio.ui.widgets.menus import new_menu, pop_below
+from mediastudio.ui.widgets.painting import RIGHT, fill_rounded, speaker_token, use_size, write
 
 ROW = 28
 MOST_ROWS = 60
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class SpeakerRow(Openable):
@@ -48,7 +46,7 @@ class SpeakerRow(Openable):
             fill_rounded(painter, track.adjusted(0, 0, -round(track.width() * (1 - self.share)), 0), token, 2)
             write(painter, QRect(18, 0, left - 24, ROW), self.name, "text")
             use_size(painter, 12)
-            write(painter, QRect(self.width() - 42, 0, 38, ROW), f"{self.share:.0%}", "muted", _RIGHT)
+            write(painter, QRect(self.width() - 42, 0, 38, ROW), f"{self.share:.0%}", "muted", RIGHT)
 
 
 class SpeakersView(QWidget):

@@ -25,14 +25,13 @@ from mediastudio.transcripts.times import clock
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.consent import with_consent
-from mediastudio.ui.widgets.cost_text import cost_text
 from mediastudio.ui.widgets.dialogs import field, fill_dialog
 from mediastudio.ui.widgets.formatting import shortened
 from mediastudio.ui.widgets.inputs import Combo, line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Notice
-from mediastudio.ui.widgets.price_button import PriceButton
+from mediastudio.ui.widgets.price_button import PriceButton, cost_text
 
 _CODES = ["", *sorted(LANGUAGES, key=LANGUAGES.__getitem__)]
 _HOSTED = "Only the sound is sent to CoreSpeed, which also finds the speakers. The language is a hint."

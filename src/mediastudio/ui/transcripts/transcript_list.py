@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOp
 
 from mediastudio.library.search_terms import LONGEST_QUERY
 from mediastudio.ui.transcripts.entries import TranscriptEntries
-from mediastudio.ui.widgets.buttons import button, fill_rounded, outline_rounded
+from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, frame, row, styled
-from mediastudio.ui.widgets.painting import use_size, write
+from mediastudio.ui.widgets.painting import fill_rounded, outline_rounded, use_size, write
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -1,27 +1,38 @@
 """The middle of the workspace: a transcript over its recording."""
 
 import itertools
+from collections.abc import Sequence
+from pathlib import PurePath
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job
 from mediastudio.transcripts.transcript import Turn
+from mediastudio.ui.keys import run_key_handler
+from mediastudio.ui.questions.cards import outcome_words
+from mediastudio.ui.queue.job_text import warning_words
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.corrector import Corrector
 from mediastudio.ui.transcripts.draft import TranscriptDraft
+from mediastudio.ui.transcripts.entries import Entry
 from mediastudio.ui.transcripts.find_replace import FindReplace
 from mediastudio.ui.transcripts.playback import RecordingPlayer
 from mediastudio.ui.transcripts.selection_actions import SelectionActions
 from mediastudio.ui.transcripts.text_view import TranscriptView
-from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
-from mediastudio.ui.widgets.dialogs import new_menu
+from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.labels import ElidedLabel
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.ui.widgets.notice import EmptyState, Notice
+from mediastudio.ui.widgets.menus import new_menu
+from mediastudio.ui.widgets.notice import EmptyState, Notice, Offer
 from mediastudio.ui.widgets.tasks import Tasks
+
+_WELCOME = "Drop a recording or a video here. It is transcribed on this computer, with speakers, for free."
+_NO_SPEECH = "It holds only silence, noise or music."
+_ABOUT_LINK = "CoreSpeed fetches it when you ask a question. Type one on the right."
 
 
 class TranscriptViewer(QWidget):
@@ -116,23 +127,23 @@ class TranscriptViewer(QWidget):
     def press(self, event: QKeyEvent) -> None:
         """For keys that a text box would keep for itself, and so cannot be the window's shortcuts."""
         keys = QKeySequence.StandardKey
-        standard: dict[QKeySequence.StandardKey, OnClick] = {
-            keys.Undo: self.corrections.undo,
-            keys.Redo: self.draft.redo,
-            keys.Copy: self.uses.copy,
-            keys.SelectAll: lambda: self.view.select(range(len(self.draft.transcript.words))),
-        }
-        plain: dict[Qt.Key, OnClick] = {
-            Qt.Key.Key_Space: self.toggle_playback,
-            Qt.Key.Key_Escape: self._escape,
-            Qt.Key.Key_Delete: self.uses.remove,
-            Qt.Key.Key_Backspace: self.uses.remove,
-            Qt.Key.Key_BracketLeft: lambda: self.playback.step_speed(-1),
-            Qt.Key.Key_BracketRight: lambda: self.playback.step_speed(1),
-        }
-        matched = next((work for key, work in standard.items() if event.matches(key)), None)
-        if work := matched or plain.get(Qt.Key(event.key())):
-            work()
+        run_key_handler(
+            event,
+            standard={
+                keys.Undo: self.corrections.undo,
+                keys.Redo: self.draft.redo,
+                keys.Copy: self.uses.copy,
+                keys.SelectAll: lambda: self.view.select(range(len(self.draft.transcript.words))),
+            },
+            plain={
+                Qt.Key.Key_Space: self.toggle_playback,
+                Qt.Key.Key_Escape: self._escape,
+                Qt.Key.Key_Delete: self.uses.remove,
+                Qt.Key.Key_Backspace: self.uses.remove,
+                Qt.Key.Key_BracketLeft: lambda: self.playback.step_speed(-1),
+                Qt.Key.Key_BracketRight: lambda: self.playback.step_speed(1),
+            },
+        )
 
     def _lay_out(self) -> None:
         self.follow_button.setCheckable(True)
@@ -211,3 +222,52 @@ class TranscriptViewer(QWidget):
             self.corrections.fill_speaker(menu := new_menu(self), speaker)
             self.corrections.fill_reassign(menu.addMenu("This paragraph is said by"), range(first, stop))
             menu.popup(where)
+
+
+def say_state(viewer: TranscriptViewer, entry: Entry | None, offer: Offer) -> None:
+    """`offer` is the way forward, for wherever one is shown."""
+    viewer.title.setText((PurePath(entry.title).stem if entry.asset else entry.title) if entry else "")
+    viewer.show_parts(has_recording=bool(entry and entry.asset), has_more=bool(entry and not entry.answers))
+    job = entry.run.lead if entry and entry.run else None
+    if viewer.draft.transcript.words:
+        _show_notice(viewer, job, offer)
+    else:
+        viewer.notice.say("")
+        _show_empty_state(viewer, entry, job, offer)
+
+
+def _show_notice(viewer: TranscriptViewer, job: Job | None, offer: Offer) -> None:
+    draft = viewer.draft
+    missing = draft.listed.missing_parts if draft.listed else ()
+    if job or missing:
+        viewer.notice.say(f"{_gap_words(missing)} {outcome_words(job) if job else ''}".strip(), offer)
+    else:
+        viewer.notice.say(" ".join(draft.transcript.notes), ("Dismiss", viewer.corrections.drop_notes))
+
+
+def _show_empty_state(viewer: TranscriptViewer, entry: Entry | None, job: Job | None, offer: Offer) -> None:
+    say = viewer.empty.say
+    draft = viewer.draft
+    corrections = viewer.corrections
+    if entry is None:
+        say("text-align-left", "Turn speech into text", _WELCOME, offer)
+    elif entry.asset is None:
+        say("link", "A link", _ABOUT_LINK, offer)
+    elif job:
+        heading = "The transcription failed" if job.is_finished else warning_words(job) or "Transcribing"
+        say("hourglass" if entry.is_under_way else "warning-circle", heading, outcome_words(job), offer)
+    elif draft.listed is None:
+        say("hourglass", "Finishing")
+    elif draft.listed.missing_parts:
+        say("speaker-slash", "No speech so far", _gap_words(draft.listed.missing_parts), offer)
+    elif draft.can_undo or draft.listed.is_corrected:
+        way_back = ("Go back to the original", corrections.restore_original)
+        say("eraser", "Every word has been removed", "The original is kept.", way_back)
+    else:
+        say("speaker-slash", "No speech", _NO_SPEECH, offer)
+
+
+def _gap_words(missing: Sequence[int]) -> str:
+    if missing[1:]:
+        return f"Parts {', '.join(map(str, missing[:-1]))} and {missing[-1]} are not transcribed yet."
+    return f"Part {missing[0]} is not transcribed yet." if missing else ""

@@ -21,12 +21,11 @@ from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.transcripts.adding import Adding
 from mediastudio.ui.transcripts.entries import Entry, TranscriptEntries
 from mediastudio.ui.transcripts.speakers_view import SpeakersView
-from mediastudio.ui.transcripts.states import say_state
 from mediastudio.ui.transcripts.transcript_list import TranscriptList
-from mediastudio.ui.transcripts.viewer import TranscriptViewer
+from mediastudio.ui.transcripts.viewer import TranscriptViewer, say_state
 from mediastudio.ui.widgets.buttons import OnClick
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.layout import column
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.notice import Offer
 
 LISTENING_PAUSE = 0.4
@@ -53,7 +52,7 @@ class TranscriptsWorkspace(QObject):
         self.adding = Adding(
             link, self.entries, viewer.lasting_tasks, remembered, connect_account, self._asset
         )
-        self._job_actions = RunActions(viewer, link, lambda _job: None, list)
+        self._job_actions = RunActions(viewer, link)
         parts = (viewer.playback.video, self.questions)
         column(*parts, on=self.side, spacing=16, margins=16).setStretchFactor(self.questions, 1)
         viewer.playback.video.hide()

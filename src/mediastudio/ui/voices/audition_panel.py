@@ -3,6 +3,8 @@
 import asyncio
 import dataclasses
 import functools
+import time
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -15,20 +17,21 @@ from mediastudio.library.amounts import counted
 from mediastudio.ui.keys import is_delete
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
-from mediastudio.ui.voices.kept_menu import offer_kept
-from mediastudio.ui.voices.take_row import Stars
-from mediastudio.ui.voices.take_rows import TakeRows
+from mediastudio.ui.voices.take_rows import Stars, TakeRows
 from mediastudio.ui.voices.takes import LiveTakes
 from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
+from mediastudio.ui.widgets.formatting import ago
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, restyle, row
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.price_button import PriceButton
 from mediastudio.voices.audition import LETTERS, Audition
 from mediastudio.voices.licences import caution_of
 from mediastudio.voices.script import LONGEST_LINE, Delivery
 
 TYPING_PAUSE = 0.2
+MOST_KEPT_LISTED = 30
 
 
 class AuditionPanel(QWidget):
@@ -96,7 +99,7 @@ class AuditionPanel(QWidget):
             self._speaking.start(self._speak())
 
     def offer_kept(self) -> None:
-        spawn(offer_kept(self._link, self.kept_button, self._set))
+        spawn(_show_kept_menu(self._link, self.kept_button, self._set))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self.rows.hasFocus() or not self.rows.rows:
@@ -271,3 +274,16 @@ def _question(audition: Audition) -> object:
 def _toggle(words: str, on_click: OnClick) -> QPushButton:
     (chip := button(words, on_click, "chip")).setCheckable(True)
     return chip
+
+
+async def _show_kept_menu(link: StudioLink, anchor: QWidget, on_chosen: Callable[[Audition], None]) -> None:
+    kept = (await link.run(link.studio.scripts.kept_auditions()))[:MOST_KEPT_LISTED]
+    winners = await link.run(link.studio.voices.find([each.ranking()[0] for each in kept]))
+    menu = new_menu(anchor)
+    for each, best in zip(kept, winners, strict=True):
+        words = f"{best.name if best else 'A missing voice'} of {len(each.voice_ids)} · {each.phrase}"
+        when = ago(time.time() - (each.kept_at or 0))
+        menu.addAction(f"{menu_text(words, 60)}\t{when}", functools.partial(on_chosen, each))
+    if not kept:
+        menu.addAction("Rate the voices and press Keep, and the result stays here.").setEnabled(False)
+    pop_below(menu, anchor)

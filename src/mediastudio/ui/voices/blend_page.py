@@ -1,13 +1,17 @@
 """Mixing Kokoro's voices with sliders."""
 
+import functools
+
 from PySide6.QtCore import Signal
 
 from mediastudio.backends.mixes import Mix, mix_of, mix_text, sample_mixes
 from mediastudio.backends.models import Voice
+from mediastudio.runs.run import RunPlan
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.design_page import DesignPage
 from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.inputs import Combo, Slider
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
@@ -24,7 +28,7 @@ class BlendPage(DesignPage):
         """`voices` are Kokoro's."""
         super().__init__(link, speaker)
         self._voices = voices
-        self.parts = [self._part(*first) for first in _FIRST_MIX.items()]
+        self.parts = [self._part(voice_id, weight) for voice_id, weight in _FIRST_MIX.items()]
         self.listen_button = button("Listen", lambda: self._attempt(self._listen), "accent")
         self.vary_button = button("Try four mixes like it", lambda: self._attempt(self._vary))
         advice = WrappingLabel(
@@ -92,7 +96,9 @@ class BlendPage(DesignPage):
         run = self._link.run
         jobs = self._link.studio.jobs
         quote = await run(jobs.quote(BLEND_MODEL, {"voice_ids": [*mix], "weights": [*mix.values()]}))
-        await self._follow(await run(jobs.submit(quote, front=True)), play=True)
+        start = functools.partial(self._link.studio.runs.start, [RunPlan.of([quote])], front=True)
+        if started := await with_consent(self, self._link, start, title="Make these mixes?", yes="Make"):
+            await self._follow(started.jobs[0], play=True)
 
     async def _make_voice(self) -> Voice:
         return await self._link.run(self._link.studio.own_voices.add_blend(self.name.text(), self.mix()))

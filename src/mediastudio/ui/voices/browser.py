@@ -12,12 +12,11 @@ from mediastudio.errors import StudioError
 from mediastudio.studio.events import Connection, ConnectionChanged, Event, VoicesChanged
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
-from mediastudio.ui.voices.choices import let_scroll
 from mediastudio.ui.voices.voice_list import VoiceList, language_name
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.menus import let_scroll, new_menu, pop_below
 from mediastudio.ui.widgets.notice import EmptyState, Offer
 from mediastudio.ui.widgets.search_box import SearchBox
 from mediastudio.ui.widgets.tasks import Tasks
@@ -42,7 +41,10 @@ class VoiceBrowser(QWidget):
         self._remembered = remembered
         self._connect_account = connect_account
         self._operations = link.studio.voices
-        self._loading, self._asking, self._sampling, self._drawing = (LatestTask(self) for _ in range(4))
+        self._loading = LatestTask(self)
+        self._asking = LatestTask(self)
+        self._sampling = LatestTask(self)
+        self._drawing = LatestTask(self)
         self.ours: list[Voice] = []  # All but the hosted library.
         self._hosted: list[Voice] = []
         self._pages = 0

@@ -168,9 +168,12 @@ class ClipForm(QWidget):
         permission = (
             f"{self.speaker.text().strip()} is the speaker, and has agreed to have this voice cloned."
         )
-        given = (self.name.text(), self._recording, self._span(), self.words.text(), permission)
         try:
-            voice: Voice = await self._link.run(self._link.studio.own_voices.add_recorded(*given))
+            voice: Voice = await self._link.run(
+                self._link.studio.own_voices.add_recorded(
+                    self.name.text(), self._recording, self._span(), self.words.text(), permission
+                )
+            )
         except StudioError as error:
             self.obstacle.say(error.message, "error")
         else:

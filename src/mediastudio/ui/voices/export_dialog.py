@@ -1,7 +1,6 @@
 """Asking how to export a script, and doing it."""
 
-import functools
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDialog, QWidget
@@ -10,7 +9,7 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.asset import joined_cautions
 from mediastudio.library.names import clean_name
 from mediastudio.media.formats import FORMAT_NAMES
-from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit
+from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit, typed_file_name
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
@@ -61,7 +60,7 @@ class ScriptExportDialog(QDialog):
         """Which it also remembers. A typed extension chooses the format."""
         for combo in self._combos():
             self._remembered.setValue(_key(combo), combo.currentIndex())
-        typed = PurePath(self.name.text().strip().replace("/", "-") or "script")
+        typed = typed_file_name(self.name, if_empty="script")
         has_format = typed.suffix[1:].lower() in FORMATS
         name = typed.name if has_format else f"{typed.name}.{FORMATS[self.format.currentIndex()]}"
         loudness = [*_LOUDNESS][self.loudness.currentIndex()]
@@ -81,10 +80,12 @@ async def export_script(
     caution = joined_cautions(take.caution for _, take in takes_of(script, plan)) or ""
     if not await accepted(dialog := ScriptExportDialog(tasks, script, caution, remembered)):
         return
-    save = functools.partial(link.studio.script_exports.save, script, plan, *dialog.choices())
-    if exported := await tasks.run(
-        "Exporting", lambda progress: link.run(save(functools.partial(progress, "")))
-    ):
+    target, options = dialog.choices()
+    exports = link.studio.script_exports
+    exported = await tasks.run_single(
+        "Exporting", lambda report: link.run(exports.save(script, plan, target, options, report))
+    )
+    if exported:
         first = exported.paths[0]
         others = exported.paths[1:]
         beside = f", with {counted(len(others), 'file')} beside it" if others else ""

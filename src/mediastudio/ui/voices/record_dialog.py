@@ -2,13 +2,14 @@
 
 import functools
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.backends.models import Voice
 from mediastudio.catalog.fields import build_field
 from mediastudio.library.asset import Asset
-from mediastudio.studio.batch import Progress
+from mediastudio.media.progress import Report
 from mediastudio.ui.editing.trimmer import Trimmer, open_trimmer
 from mediastudio.ui.form.asset_picker import pick_asset
 from mediastudio.ui.studio_link import LatestTask, StudioLink
@@ -30,7 +31,9 @@ _ADVICE = (
 )
 
 
-Cut = tuple[tuple[float, float], str]  # A span in seconds, and its exact words.
+class SpokenExcerpt(NamedTuple):
+    span: tuple[float, float]  # In seconds.
+    words: str  # Exactly what is said in it.
 
 
 class RecordDialog(QDialog):
@@ -59,7 +62,7 @@ class RecordDialog(QDialog):
         self.recorder.recorded.connect(lambda path: self.take(path, PASSAGE))
         self.resize(640, 420)
 
-    def take(self, source: Path | Asset, passage: str = "", cut: Cut | None = None) -> None:
+    def take(self, source: Path | Asset, passage: str = "", cut: SpokenExcerpt | None = None) -> None:
         self._opening.start(self._open(source, passage, cut))
 
     def reject(self) -> None:
@@ -81,10 +84,14 @@ class RecordDialog(QDialog):
         if asset := await pick_asset(self, self._link, build_field("audio_url", {"type": "string"})):
             await self._open(asset, "")
 
-    async def _open(self, source: Path | Asset, passage: str, cut: Cut | None = None) -> None:
-        if opened := await self.tasks.run("Listening to it", functools.partial(self._prepare, source, cut)):
+    async def _open(self, source: Path | Asset, passage: str, cut: SpokenExcerpt | None = None) -> None:
+        opened = await self.tasks.run_single("Listening to it", functools.partial(self._prepare, source, cut))
+        if opened:
+            recording, trimmer = opened
             self._go_back()
-            self.form = ClipForm(self._link, *opened, passage, cut[1] if cut else "")
+            self.form = ClipForm(
+                self._link, recording, trimmer, passage=passage, known=cut.words if cut else ""
+            )
             self.form.saved.connect(self._finish)
             self._start.hide()
             self.back_button.show()
@@ -92,18 +99,17 @@ class RecordDialog(QDialog):
             self.form.words.setFocus()
 
     async def _prepare(
-        self, source: Path | Asset, cut: Cut | None, progress: Progress
+        self, source: Path | Asset, cut: SpokenExcerpt | None, report: Report
     ) -> tuple[Asset, Trimmer]:
         """The recording goes into the library first, so that closing this loses nothing."""
         run = self._link.run
         studio = self._link.studio
-        report = functools.partial(progress, "")
         asset = (
             source
             if isinstance(source, Asset)
             else await run(studio.assets.import_file(source, report=report))
         )
-        start, end = cut[0] if cut else await run(studio.own_voices.best_part(asset, report))
+        start, end = cut.span if cut else await run(studio.own_voices.best_part(asset, report))
         trimmer = await open_trimmer(self._link, asset)
         trimmer.bar.set_end(round(end * 1000))
         trimmer.bar.set_start(round(start * 1000))

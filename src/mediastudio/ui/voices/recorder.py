@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.ui.sound.microphone import Recording
 from mediastudio.ui.studio_link import LatestTask
-from mediastudio.ui.widgets.buttons import button, fill_rounded
+from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.formatting import clock
 from mediastudio.ui.widgets.inputs import Combo
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.painting import fill_rounded
 
 QUIETEST = -60  # dB, at the meter's left end.
 

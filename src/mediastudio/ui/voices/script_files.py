@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.library.amounts import counted
 from mediastudio.ui.studio_link import StudioLink
-from mediastudio.ui.voices.choices import add_choice, let_scroll
 from mediastudio.ui.voices.draft import ScriptDraft, blank_script
-from mediastudio.ui.widgets.dialogs import ask_text, choose_file, new_menu, pop_below
+from mediastudio.ui.widgets.dialogs import ask_text, choose_file
+from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu, pop_below
 from mediastudio.ui.widgets.tasks import Tasks
 from mediastudio.voices.script import Script
 
@@ -52,7 +52,10 @@ class ScriptFiles:
 
     async def _rename(self) -> None:
         present = self._draft.script.title
-        if title := await ask_text(self._view, "Rename the script", "Title", present, "Rename"):
+        title = await ask_text(
+            self._view, title="Rename the script", label="Title", yes="Rename", text=present
+        )
+        if title:
             self._draft.change(title=title)
 
     async def _delete(self) -> None:

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QMenu
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.ui.studio_link import StudioLink
-from mediastudio.ui.voices.choices import add_choice, let_scroll
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.performer import Performer
 from mediastudio.ui.voices.script_view import ScriptView
-from mediastudio.ui.widgets.dialogs import ask_text, new_menu
+from mediastudio.ui.widgets.dialogs import ask_text
 from mediastudio.ui.widgets.formatting import span
 from mediastudio.ui.widgets.labels import menu_text
+from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu
 from mediastudio.ui.widgets.tasks import Tasks
 from mediastudio.voices.licences import kind_of
 from mediastudio.voices.plan import SpeechPrice
@@ -68,19 +68,20 @@ class ScriptMenus:
     def add_speakers(self, menu: QMenu) -> None:
         places = self._view.selected_places()
         script = self._draft.script
-        present = self._view.lines()[self._view.place].speaker
+        present = self._view.current_line.speaker
         for speaker in script.speakers:
             give = functools.partial(self._view.change, places, speaker=speaker)
             add_choice(menu, speaker, speaker == present, give)
-        menu.addAction("New speaker…", lambda: self._tasks.attempt(lambda: self._name_speaker(places, "")))
+        menu.addAction("New speaker…", lambda: self._tasks.attempt(lambda: self._add_speaker(places)))
         menu.addSeparator()
         name = menu_text(present, 30)
-        self._add_voices(menu.addMenu(f"Voice of {name}"), present)
+        self._add_voices(menu.addMenu(f"Voice of {name}"), present, self._at_hand())
         menu.addAction(f"Rename {name}…", lambda: self._tasks.attempt(lambda: self._rename(present)))
 
     def add_cast(self, menu: QMenu) -> None:
+        voices = self._at_hand()
         for speaker in self._draft.script.speakers:
-            self._add_voices(menu.addMenu(menu_text(self._draft.role_words(speaker))), speaker)
+            self._add_voices(menu.addMenu(menu_text(self._draft.role_words(speaker))), speaker, voices)
 
     def add_roles(self, menu: QMenu, voice: Voice) -> None:
         script = self._draft.script
@@ -91,11 +92,12 @@ class ScriptMenus:
     def add_takes(self, menu: QMenu) -> None:
         place = self._view.place
         plan = self._draft.takes.plan
-        line = self._view.lines()[place]
+        line = self._view.current_line
+        chosen = plan.take(place, line.take)
         for number, take in enumerate(plan.takes(place), 1):
             words = f"Take {number} · {span(take.assets[0].info.duration or 0)}"
             choose = functools.partial(self._choose, place, take.id)
-            add_choice(menu, words, take is plan.take(place, line.take), choose)
+            add_choice(menu, words, take is chosen, choose)
         request = plan.sayings[place].request if place < len(plan.sayings) else None
         price = f" · {SpeechPrice([request]).short}" if request else ""
         menu.addAction(f"New take{price}", functools.partial(self._retake, place)).setEnabled(bool(request))
@@ -105,7 +107,7 @@ class ScriptMenus:
         """After a slash, which the chosen direction replaces."""
         position = self._view.textCursor().position()
         script = self._draft.script
-        voice_id = script.cast.get(self._view.lines()[self._view.place].speaker, "")
+        voice_id = script.cast.get(self._view.current_line.speaker, "")
         model, tags = await self._link.run(
             self._link.studio.speech_jobs.directions(voice_id, script.delivery.hosted_model)
         )
@@ -126,11 +128,11 @@ class ScriptMenus:
             words = usual if pause is None else f"{pause:g} s"
             add_choice(menu, words, pause == present, functools.partial(change, pause=pause))
 
-    def _add_voices(self, menu: QMenu, speaker: str) -> None:
+    def _add_voices(self, menu: QMenu, speaker: str, voices: list[Voice]) -> None:
         let_scroll(menu)
         present = self._draft.voice_of(speaker)
         cast_id = self._draft.script.cast.get(speaker)
-        for voice in {voice.id: voice for voice in filter(None, [present, *self._at_hand()])}.values():
+        for voice in {voice.id: voice for voice in filter(None, [present, *voices])}.values():
             cast = functools.partial(self._cast, speaker, voice)
             add_choice(menu, f"{voice.name} · {kind_of(voice)}", voice.id == cast_id, cast)
         menu.addSeparator()
@@ -155,19 +157,29 @@ class ScriptMenus:
         cursor.setPosition(cursor.position() - len(closing))
         self._view.setTextCursor(cursor)
 
-    async def _name_speaker(self, places: range | list[int], old: str) -> None:
-        if not old and len(self._draft.script.speakers) >= MOST_SPEAKERS:
+    async def _add_speaker(self, places: range) -> None:
+        if len(self._draft.script.speakers) >= MOST_SPEAKERS:
             raise StudioError("too_large", f"A script can have {MOST_SPEAKERS} speakers.")
-        title, yes = ("Rename the speaker", "Rename") if old else ("New speaker", "Add")
-        if name := await ask_text(self._view, title, "Name", old, yes, LONGEST_NAME):
-            if old and name not in self._draft.script.speakers:
-                self._draft.change(cast=self._draft.script.cast | {name: self._draft.script.cast[old]})
+        name = await ask_text(self._view, title="New speaker", label="Name", yes="Add", longest=LONGEST_NAME)
+        if name:
             self._view.change(places, speaker=name)
 
     async def _rename(self, speaker: str) -> None:
         await self._draft.settle()
-        places = [n for n, line in enumerate(self._view.lines()) if line.speaker == speaker]
-        await self._name_speaker(places, speaker)
+        places = [place for place, line in enumerate(self._view.lines()) if line.speaker == speaker]
+        name = await ask_text(
+            self._view,
+            title="Rename the speaker",
+            label="Name",
+            yes="Rename",
+            text=speaker,
+            longest=LONGEST_NAME,
+        )
+        if name:
+            script = self._draft.script
+            if name not in script.speakers:
+                self._draft.change(cast=script.cast | {name: script.cast[speaker]})
+            self._view.change(places, speaker=name)
 
 
 class _TypingOn(QObject):

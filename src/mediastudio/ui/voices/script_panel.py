@@ -17,13 +17,13 @@ from mediastudio.ui.voices.performer import Performer
 from mediastudio.ui.voices.script_files import ScriptFiles
 from mediastudio.ui.voices.script_menus import ScriptMenus
 from mediastudio.ui.voices.script_view import LineLook, ScriptView
-from mediastudio.ui.voices.take_row import PlayDot
+from mediastudio.ui.voices.take_rows import PlayDot
 from mediastudio.ui.voices.timeline import Stretch, Timeline
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.formatting import clock, span
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.painting import speaker_token
 from mediastudio.ui.widgets.price_button import PriceButton
 from mediastudio.ui.widgets.tasks import Tasks
@@ -109,8 +109,10 @@ class ScriptPanel(QWidget):
         pop_below(menu, self.export_button)
 
     def _on_part(self, part: str, place: int, at: QPoint) -> None:
-        if part != "play":
-            self.menus.offer(self.menus.add_speakers if part == "speaker" else self.menus.add_takes, at)
+        if part == "speaker":
+            self.menus.offer_speakers(at)
+        elif part == "status":
+            self.menus.offer_takes(at)
         elif self.performer.position[0] == place:
             self._speaker.hold()
         else:
@@ -120,10 +122,12 @@ class ScriptPanel(QWidget):
         voice = self.draft.voice_of(line.speaker)
         planned = self.draft.planned.lines
         look = LineLook(self._tokens.get(line.speaker, "muted"), voice.name if voice else "no voice")
-        if place >= len(planned) or planned[place][:2] != line[:2]:  # It is being typed.
-            return look
+        if place >= len(planned) or not _says_the_same(planned[place], line):
+            return look  # The line is being typed, so its status is not known yet.
         status, token, explanation = self._status_of(place, line)
-        return LineLook(*look[:2], status, token, explanation, place == self._heard_place)
+        return look._replace(
+            status=status, status_token=token, explanation=explanation, is_playing=place == self._heard_place
+        )
 
     def _status_of(self, place: int, line: script.Line) -> tuple[str, str, str]:
         plan = self.draft.takes.plan
@@ -146,7 +150,7 @@ class ScriptPanel(QWidget):
         self._has_takes = any(map(plan.takes, plan.places))
         self.title_button.setText(f"{menu_text(planned.title, 24)} ▾")
         self.cast.setText(" · ".join(map(self.draft.role_words, planned.speakers)))
-        self.timeline.show_stretches([self._stretch(*numbered) for numbered in enumerate(planned.lines)])
+        self.timeline.show_stretches([self._stretch(place, line) for place, line in enumerate(planned.lines)])
         self.length.setText(clock(self.timeline.seconds))
         self._show_price()
         self._show_remark()
@@ -198,3 +202,7 @@ class ScriptPanel(QWidget):
             if place >= 0 and self.draft.is_planned and not self.view.underMouse():
                 self.view.bring_into_view(min(place, len(self.draft.planned.lines) - 1))
             self.view.viewport().update()
+
+
+def _says_the_same(first: script.Line, second: script.Line) -> bool:
+    return first.speaker == second.speaker and first.text == second.text

@@ -52,6 +52,10 @@ class ScriptText(QTextEdit):
     def place(self) -> int:
         return self.textCursor().blockNumber()
 
+    @property
+    def current_line(self) -> Line:
+        return line_in(self.textCursor().block())
+
     def lines(self) -> tuple[Line, ...]:
         return tuple(map(line_in, self._blocks(self.document().begin())))
 

@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QToolTip
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.voices.script_text import GAP, LEFT, RIGHT, ScriptText, line_in
-from mediastudio.ui.widgets.buttons import fill_rounded
 from mediastudio.ui.widgets.labels import tooltip
-from mediastudio.ui.widgets.painting import draw_play, use_size, write
+from mediastudio.ui.widgets.painting import draw_play, fill_rounded, use_size, write
 from mediastudio.voices.script import Line
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute

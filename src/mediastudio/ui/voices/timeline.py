@@ -8,8 +8,7 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.ui.widgets.buttons import fill_rounded
-from mediastudio.ui.widgets.painting import draw_bars, level_of
+from mediastudio.ui.widgets.painting import draw_bars, fill_rounded, level_of
 from mediastudio.voices.sounds import Sound
 
 

@@ -14,10 +14,11 @@ from mediastudio.library.amounts import counted
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.voices.browser import VoiceBrowser
 from mediastudio.ui.widgets.buttons import IconButton, button
-from mediastudio.ui.widgets.dialogs import ask_text, choose_paths, new_menu, pop_below
+from mediastudio.ui.widgets.dialogs import ask_text, choose_paths
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, menu_text
 from mediastudio.ui.widgets.layout import column, row, styled
+from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.voices.directory import LONGEST_NOTE
 from mediastudio.voices.licences import caution_of, licence_of
 
@@ -136,7 +137,7 @@ class VoiceCard(QFrame):
                 )
 
     async def _rename(self, voice: Voice) -> None:
-        if name := await ask_text(self, "Rename", "Name", voice.name, "Rename"):
+        if name := await ask_text(self, title="Rename", label="Name", yes="Rename", text=voice.name):
             await self._link.run(self._link.studio.own_voices.rename(voice.id, name))
 
     async def _delete(self, voice: Voice) -> None:

@@ -18,10 +18,16 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from mediastudio.backends.models import Voice
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.theme.icons import draw_icon
-from mediastudio.ui.widgets.buttons import fill_rounded, outline_rounded
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
-from mediastudio.ui.widgets.painting import draw_play, draw_sound, use_size, write
+from mediastudio.ui.widgets.painting import (
+    draw_play,
+    draw_sound,
+    fill_rounded,
+    outline_rounded,
+    use_size,
+    write,
+)
 from mediastudio.voices.licences import kind_of, licence_of
 from mediastudio.voices.sounds import Sound
 
@@ -177,8 +183,14 @@ class _RowPainter(QStyledItemDelegate):
         if sample:
             draw_sound(painter, parts["sample"], sample, heard, 3)
         is_in = voice.id in view.auditioned
-        draw_icon(painter, parts["audition"], *(("check-circle-fill", "bar") if is_in else ("plus", "muted")))
-        draw_icon(painter, parts["star"], *(("star-fill", "warning") if voice.starred else ("star", "muted")))
+        if is_in:
+            draw_icon(painter, parts["audition"], "check-circle-fill", "bar")
+        else:
+            draw_icon(painter, parts["audition"], "plus", "muted")
+        if voice.starred:
+            draw_icon(painter, parts["star"], "star-fill", "warning")
+        else:
+            draw_icon(painter, parts["star"], "star", "muted")
         right = parts["sample" if sample else "audition"].left() - 8
         self._paint_words(painter, QRect(box.x() + 50, box.y() + 8, right - box.x() - 50, 19), voice)
 

@@ -23,7 +23,7 @@ from mediastudio.ui.widgets.layout import column
 
 if TYPE_CHECKING:
     from mediastudio.ui.voices.design_dialog import DesignDialog
-    from mediastudio.ui.voices.record_dialog import Cut, RecordDialog
+    from mediastudio.ui.voices.record_dialog import RecordDialog, SpokenExcerpt
 
 MOST_AT_HAND = 24
 
@@ -85,7 +85,7 @@ class VoicesWorkspace:
         elif event.key() == Qt.Key.Key_Escape:
             self.speaker.hold()
 
-    def record(self, source: Path | Asset | None = None, cut: "Cut | None" = None) -> None:
+    def record(self, source: Path | Asset | None = None, cut: "SpokenExcerpt | None" = None) -> None:
         from mediastudio.ui.voices.record_dialog import RecordDialog
 
         self.speaker.hold()

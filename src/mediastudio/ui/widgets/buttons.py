@@ -8,8 +8,8 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QWidget
 
 from mediastudio.ui.theme.icons import draw_icon
-from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.layout import row
+from mediastudio.ui.widgets.painting import fill_rounded, outline_rounded
 
 T = TypeVar("T")
 OnClick = Callable[[], object]
@@ -20,12 +20,12 @@ class _Chip(QPushButton):
     """Its words turn bold when it is on, and Qt would keep the width of whichever state it saw first."""
 
     def sizeHint(self) -> QSize:
-        return self._around(QFont.Weight.Normal, 20).expandedTo(self.minimumSizeHint())
+        return self._size_around_text(QFont.Weight.Normal, 20).expandedTo(self.minimumSizeHint())
 
     def minimumSizeHint(self) -> QSize:
-        return self._around(QFont.Weight.DemiBold, 10)
+        return self._size_around_text(QFont.Weight.DemiBold, 10)
 
-    def _around(self, weight: QFont.Weight, room: int) -> QSize:
+    def _size_around_text(self, weight: QFont.Weight, room: int) -> QSize:
         height = super().sizeHint().height()  # Which also applies the theme's font.
         (font := self.font()).setWeight(weight)
         return QSize(
@@ -35,25 +35,15 @@ class _Chip(QPushButton):
 
 def button(text: str, on_click: OnClick | None = None, role: str = "") -> QPushButton:
     made = _Chip(text) if role == "chip" else QPushButton(text)
-    made.setProperty("role", role)
-    made.setAutoDefault(False)
-    made.setSizePolicy(_POLICY.Maximum if role == "chip" else _POLICY.Fixed, _POLICY.Fixed)
-    _wire(made, on_click)
+    set_up_button(made, on_click, role)
     return made
 
 
-def fill_rounded(painter: QPainter, rect: QRect, token: str, radius: float = 8) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour(token))
-    painter.drawRoundedRect(rect, radius, radius)
-
-
-def outline_rounded(painter: QPainter, rect: QRect, token: str, radius: float = 8) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(colour(token))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+def set_up_button(made: QPushButton, on_click: OnClick | None, role: str) -> None:
+    made.setProperty("role", role)
+    made.setAutoDefault(False)
+    made.setSizePolicy(_POLICY.Maximum if role == "chip" else _POLICY.Fixed, _POLICY.Fixed)
+    _make_clickable(made, on_click)
 
 
 class IconButton(QAbstractButton):
@@ -62,7 +52,7 @@ class IconButton(QAbstractButton):
         self.setFixedSize(side, side)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.set_icon(icon, name)
-        _wire(self, on_click)
+        _make_clickable(self, on_click)
 
     def set_icon(self, icon: str, name: str) -> None:
         self._icon = icon
@@ -124,7 +114,7 @@ class Chips(QWidget, Generic[T]):
         return next(value for value, chip in self.buttons.items() if chip.isChecked())
 
 
-def _wire(made: QAbstractButton, on_click: OnClick | None) -> None:
+def _make_clickable(made: QAbstractButton, on_click: OnClick | None) -> None:
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the caret where the person was typing.
     if on_click:

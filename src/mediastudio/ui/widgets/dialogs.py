@@ -1,11 +1,18 @@
-"""Dialogs and menus that can be awaited or left alone. `exec` would stall the asyncio loop."""
+"""Dialogs that can be awaited. Qt's own `exec` would stall the asyncio loop."""
 
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QMenu, QToolButton, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import (
+    QCompleter,
+    QDialog,
+    QFileDialog,
+    QLayout,
+    QToolButton,
+    QWidget,
+)
 
 from mediastudio.ui.theme.icons import icon_of
 from mediastudio.ui.widgets.buttons import button
@@ -42,36 +49,43 @@ async def confirm(parent: QWidget, title: str, text: str, yes: str) -> bool:
     return await accepted(dialog)
 
 
-async def ask_text(parent: QWidget, title: str, name: str, text: str, yes: str, longest: int = 80) -> str:
-    """Empty if the person cancels."""
-    edit = line_edit(name)
-    edit.setMaxLength(longest)
+async def ask_text(
+    parent: QWidget,
+    *,
+    title: str,
+    label: str,
+    yes: str,
+    text: str = "",
+    longest: int | None = 80,
+    placeholder: str = "",
+    advice: str = "",
+    completer: QCompleter | None = None,
+    problem_in: Callable[[str], str] = lambda _text: "",
+) -> str:
+    """Asks for one line of text, and returns an empty one if the person cancels.
+
+    Whatever `problem_in` returns is shown under the text, and keeps it from being accepted.
+    """
+    edit = line_edit(label, placeholder)
+    if longest is not None:
+        edit.setMaxLength(longest)
     edit.setText(text)
     edit.selectAll()
-    return await ask_in(edit, parent, title, yes)
-
-
-async def ask_in(
-    edit: QLineEdit,
-    parent: QWidget,
-    title: str,
-    yes: str,
-    advice: str = "",
-    fault_in: Callable[[str], str] = lambda _text: "",
-) -> str:
-    """A fault is shown while the text can still be corrected."""
+    if completer:
+        completer.setParent(edit)
+        edit.setCompleter(completer)
     dialog = QDialog(parent.window())
-    fault = WrappingLabel(role="error")
+    problem = WrappingLabel(role="error")
     yes_button = button(yes, dialog.accept, "accent")
 
     def check(text: str) -> None:
-        fault.say(fault_in(text))
-        yes_button.setEnabled(not fault.text())
+        problem.say(problem_in(text))
+        yes_button.setEnabled(not problem.text())
 
     edit.textChanged.connect(check)
     edit.returnPressed.connect(yes_button.click)
     buttons = row(None, button("Cancel", dialog.reject), yes_button)
-    fill_dialog(dialog, title, WrappingLabel(advice, "muted"), edit, fault, buttons)
+    fill_dialog(dialog, title, WrappingLabel(advice, "muted"), edit, problem, buttons)
     edit.setFocus()
     return " ".join(edit.text().split()) if await accepted(dialog) else ""
 
@@ -120,19 +134,3 @@ def _file_dialog(parent: QWidget, title: str, start: str) -> QFileDialog:
         if name := _FILE_DIALOG_ICONS.get(tool.objectName()):
             tool.setIcon(icon_of(name, parent.devicePixelRatio()))
     return dialog
-
-
-def new_menu(parent: QWidget) -> QMenu:
-    menu = QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    return menu
-
-
-def pop_below(menu: QMenu, anchor: QWidget) -> None:
-    """Or above, where Qt would slide it up over its own button."""
-    below, above = (
-        anchor.mapToGlobal(QPoint(0, y)) for y in (anchor.height() + 2, -menu.sizeHint().height() - 2)
-    )
-    room = anchor.screen().availableGeometry()
-    fits_below = below.y() + menu.sizeHint().height() <= room.bottom()
-    menu.popup(below if fits_below or above.y() < room.top() else above)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from mediastudio.ui.theme.icons import draw_icon
-from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.buttons import set_up_button
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, row, styled
 
@@ -19,23 +19,34 @@ def opening_of(folder: Path) -> Offer:
     return "Open the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
+class OfferButton(QPushButton):
+    """The button for an offer. It is hidden while there is none."""
+
+    def __init__(self, role: str) -> None:
+        super().__init__()
+        set_up_button(self, self._take_offer, role)
+        self._handler: Callable[[], object] | None = None
+        self.hide()
+
+    def set_offer(self, offer: Offer | None) -> None:
+        text, self._handler = offer or ("", None)
+        self.setText(text)
+        self.setVisible(offer is not None)
+
+    def _take_offer(self) -> None:
+        if self._handler:
+            self._handler()
+
+
 class _Message(QFrame):
     def __init__(self, text_role: str, button_role: str) -> None:
         super().__init__()
         self.words = WrappingLabel(role=text_role)
-        self.offer_button = button("", self._take_offer, button_role)
-        self.offer_button.hide()
-        self._offer: Offer | None = None
+        self.offer_button = OfferButton(button_role)
 
     def _set(self, text: str, offer: Offer | None) -> None:
         self.words.say(text)
-        self._offer = offer
-        self.offer_button.setText(offer[0] if offer else "")
-        self.offer_button.setVisible(offer is not None)
-
-    def _take_offer(self) -> None:
-        if self._offer:
-            self._offer[1]()
+        self.offer_button.set_offer(offer)
 
 
 class Notice(_Message):

@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter
 
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.widgets.buttons import fill_rounded
 
 if TYPE_CHECKING:
     from mediastudio.voices.sounds import Sound
@@ -18,7 +17,21 @@ SPEAKER_TOKENS = ("bar", "good", "warning", "sky", "rose", "muted")
 Bar = Callable[[float, float], tuple[float, str]]  # From two fractions of the width: a level, and a token.
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+
+
+def fill_rounded(painter: QPainter, rect: QRect, token: str, radius: float = 8) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour(token))
+    painter.drawRoundedRect(rect, radius, radius)
+
+
+def outline_rounded(painter: QPainter, rect: QRect, token: str, radius: float = 8) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(colour(token))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
 
 
 def speaker_token(speaker: int) -> str:
@@ -56,11 +69,18 @@ def draw_play(painter: QPainter, box: QRect, is_playing: bool, icon: str = "play
     draw_icon(painter, box, "stop-fill" if is_playing else icon, "on_accent" if is_playing else "text", 13)
 
 
-def write(painter: QPainter, box: QRect, text: str, token: str, align: Qt.AlignmentFlag = _LEFT) -> int:
-    """Returns the width that it took."""
+def write(
+    painter: QPainter,
+    box: QRect,
+    text: str,
+    token: str,
+    align: Qt.AlignmentFlag = LEFT,
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
+) -> int:
+    """Draws one line of text, cut to fit the box, and returns the width that it took."""
     painter.setPen(colour(token))
     line = " ".join(text[:300].split())
-    shown = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, box.width())
+    shown = painter.fontMetrics().elidedText(line, elide, box.width())
     painter.drawText(box, align | Qt.TextFlag.TextSingleLine, shown)
     return painter.fontMetrics().horizontalAdvance(shown)
 

@@ -1,11 +1,21 @@
 """A button that says what it will cost, or why it is off."""
 
+from decimal import Decimal
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton
 
+from mediastudio.backends.models import Price
+from mediastudio.catalog.money import credits_text, dollars_text, rate_text
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.layout import styled
+
+
+def cost_text(price: Price | None, estimate: Decimal | None) -> str:
+    if estimate is None or price is None or not price.rate:
+        return rate_text(price)
+    return f"≈ {credits_text(estimate)} · {dollars_text(estimate)}"
 
 
 class PriceButton(QPushButton):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFrame, QProgressBar, QWidg
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.amounts import counted
+from mediastudio.media.progress import Report
 from mediastudio.studio.batch import Failure, Progress
 from mediastudio.ui.studio_link import spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
@@ -18,7 +19,7 @@ from mediastudio.ui.widgets.formatting import shortened
 from mediastudio.ui.widgets.inputs import TextBox
 from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel
 from mediastudio.ui.widgets.layout import Margins, column, discard, restyle, row, styled
-from mediastudio.ui.widgets.notice import Offer
+from mediastudio.ui.widgets.notice import Offer, OfferButton
 
 T = TypeVar("T")
 
@@ -57,10 +58,9 @@ class Tasks(QWidget):
     def __init__(self, margins: Margins = (16, 4, 16, 8)) -> None:
         super().__init__()
         self.rows: list[TaskRow] = []
-        self._offer: Offer | None = None
         self._is_refusal = False
         self.message = WrappingLabel(role="small")
-        self.offer_button = button("", self._take_offer, "link")
+        self.offer_button = OfferButton("link")
         self._notice = QFrame()
         self.dismiss_button = IconButton("x", "Dismiss", self.dismiss, 20)
         parts = (self.message, self.offer_button, self.dismiss_button)
@@ -103,6 +103,12 @@ class Tasks(QWidget):
             return running.result()
         return None
 
+    async def run_single(
+        self, title: str, work: Callable[[Report], Coroutine[Any, Any, T]], stopped: str = "Stopped."
+    ) -> T | None:
+        """Like `run`, for work on one thing, which reports a fraction and no file name."""
+        return await self.run(title, lambda progress: work(functools.partial(progress, "")), stopped)
+
     def say(self, text: str, offer: Offer | None = None, is_trouble: bool = False) -> None:
         brief = shortened(text)
         if len(brief) > LONGEST_MESSAGE:
@@ -111,11 +117,9 @@ class Tasks(QWidget):
             offer = ("Details", functools.partial(self._show_details, text))
         if offer is None:
             self._take_focus_from(self.offer_button)
-        self._offer = offer
         self._is_refusal = False
         self.message.say(brief)
-        self.offer_button.setText(offer[0] if offer else "")
-        self.offer_button.setVisible(offer is not None)
+        self.offer_button.set_offer(offer)
         restyle(self._notice, "role", "warning-card" if is_trouble else "notice")
         self._notice.show()
 
@@ -145,10 +149,6 @@ class Tasks(QWidget):
     def _take_focus_from(self, part: QWidget) -> None:
         if (focused := self.window().focusWidget()) and part.isAncestorOf(focused):
             self.setFocus()
-
-    def _take_offer(self) -> None:
-        if self._offer:
-            self._offer[1]()
 
     def _show_details(self, text: str) -> None:
         dialog = QDialog(self.window())

@@ -10,7 +10,7 @@ from mediastudio.media.info import PDF
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.widgets.buttons import fill_rounded
+from mediastudio.ui.widgets.painting import fill_rounded
 
 
 class Thumbnail(QWidget):
@@ -22,12 +22,14 @@ class Thumbnail(QWidget):
         self._link = link
         self._loading = LatestTask(self)
         self._icon = ""
-        self._tokens = ("muted", "hover")
+        self._ink = "muted"
+        self._fill = "hover"
 
     def show_icon(self, icon: str, ink: str = "muted", fill: str = "hover") -> None:
         self._loading.cancel()
         self._icon = icon
-        self._tokens = (ink, fill)
+        self._ink = ink
+        self._fill = fill
         self.image = QImage()
         self.peaks = b""
         self.update()
@@ -56,13 +58,13 @@ class Thumbnail(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            fill_rounded(painter, self.rect(), "selected" if self.peaks else self._tokens[1], 6)
+            fill_rounded(painter, self.rect(), "selected" if self.peaks else self._fill, 6)
             if not self.image.isNull():
                 self._paint_image(painter)
             elif self.peaks:
                 draw_peaks(painter, self.rect().toRectF().adjusted(7, 0, -7, 0), self.peaks, colour("bar"))
             elif self._icon:
-                draw_icon(painter, self.rect(), self._icon, self._tokens[0], 18)
+                draw_icon(painter, self.rect(), self._icon, self._ink, 18)
 
     def _paint_image(self, painter: QPainter) -> None:
         shape = QPainterPath()

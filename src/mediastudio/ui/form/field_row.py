@@ -1,24 +1,65 @@
-"""One field of a form: its label, its editor and its error. It knows whether the person has set it."""
+"""One field of a form: the base of its editor, and the row that adds a label and an error to that."""
 
 import functools
 import json
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
+from PySide6.QtWidgets import QFrame, QMenu, QWidget, QWidgetAction
 
 from mediastudio.catalog.fields import UNSET, Field, Kind
 from mediastudio.catalog.validation import check
 from mediastudio.errors import Location
-from mediastudio.ui.form.editor import Context
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import IconButton
-from mediastudio.ui.widgets.dialogs import new_menu, pop_below
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.menus import new_menu, pop_below
+
+
+@dataclass(frozen=True)
+class Context:
+    link: StudioLink
+    make_editor: "Callable[[Field, Context, QWidget], Editor]"
+    root: Field
+    values: Callable[[], dict[str, Any]]  # The whole form's, as they now stand.
+    prompt: Field | None = None
+    seed: Field | None = None
+    last_seed: Callable[[], int | None] = lambda: None
+
+
+class Editor(QFrame):
+    edited = Signal()  # By the person, never by `set_value`.
+
+    def __init__(self, field: Field, context: Context, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.field = field
+        self.context = context
+        self._build()
+
+    def _build(self) -> None:
+        """Makes the widgets."""
+
+    def value(self) -> Any:
+        """What is shown, or UNSET if that is nothing."""
+
+    def set_value(self, value: Any) -> None:
+        """Shows `value` as nearly as it can. UNSET empties the editor."""
+
+    def rows(self) -> "dict[str | int, FieldRow]":
+        """The rows inside, under the keys that their values have."""
+        return {}
+
+    def _emit_edited(self) -> None:
+        self.edited.emit()
 
 
 class FieldRow(QWidget):
+    """It knows whether the person has set the field, since an optional one is sent only then."""
+
     edited = Signal()
 
     def __init__(self, field: Field, context: Context, parent: QWidget, label: str | None = None) -> None:
