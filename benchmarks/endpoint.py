@@ -41,14 +41,14 @@ def cheap_calls(folder):
     serving = server("mediastudio", "serve", "--port", "0", MEDIASTUDIO_HOME=str(folder.root))
     with server("benchmarks.echo_server") as url, serving:
         echo = Caller(url)
-        ours = Caller(**json.loads(folder.endpoint.read_text()))
-        job = ours.call("media__generate", model=TITLE, input={"text": "Hello", "resolution": "480p"})
+        known_voices = Caller(**json.loads(folder.endpoint.read_text()))
+        job = known_voices.call("media__generate", model=TITLE, input={"text": "Hello", "resolution": "480p"})
         calls = {
-            "list_models": lambda: ours.call("media__list_models"),
-            "get_model": lambda: ours.call("media__get_model", model=TITLE),
-            "list_jobs": lambda: ours.call("media__list_jobs"),
-            "get_finished_job": lambda: ours.call("media__get_result", job_id=job["job_id"]),
-            "search": lambda: ours.call("library__search"),
+            "list_models": lambda: known_voices.call("media__list_models"),
+            "get_model": lambda: known_voices.call("media__get_model", model=TITLE),
+            "list_jobs": lambda: known_voices.call("media__list_jobs"),
+            "get_finished_job": lambda: known_voices.call("media__get_result", job_id=job["job_id"]),
+            "search": lambda: known_voices.call("library__search"),
         }
         for name, call in calls.items():
             times = [(timed(call), timed(lambda: echo.call("echo", text="Hello"))) for _ in range(ROUNDS)]

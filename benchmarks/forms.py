@@ -32,14 +32,14 @@ async def median(show):
 
 async def measure(workbench):
     panel = workbench.workspaces.create.panel
-    ours = await median(functools.partial(show_ours, panel))
+    known_voices = await median(functools.partial(show_ours, panel))
     area = QScrollArea(widgetResizable=True)
     area.resize(panel.size())
     area.show()
     await asyncio.sleep(0.3)
     plain = await median(functools.partial(show_plain, area))
     area.close()
-    return [Result("form_build_median", ours, plain, "ms", 2 * FRAME)]
+    return [Result("form_build_median", known_voices, plain, "ms", 2 * FRAME)]
 
 
 def run(scratch):

@@ -63,9 +63,9 @@ async def opening(bench, library):
 async def jumping(library, key):
     """Until the last page has its thumbnails, none of which was in memory."""
     grid = library.grid
-    grid.source.forget_pictures()
-    grid.source.assets.clear()
-    await grid.source.renew([], "")
+    grid.loader.forget_pictures()
+    grid.loader.assets.clear()
+    await grid.loader.renew([], "")
     began = time.perf_counter()
     QTest.keyClick(grid, key)
     await until(lambda: is_filled(grid, True))

@@ -28,7 +28,7 @@ async def timed(set_text):
 
 async def measure(workbench):
     browser = workbench.workspaces.create.browser
-    ours = await timed(browser.search.setText)
+    known_voices = await timed(browser.search.setText)
     names = QStringListModel([f"{m.name} {m.id} {m.description}" for m in browser.overview.index.models])
     proxy = QSortFilterProxyModel(sourceModel=names, filterCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
     view = QListView(uniformItemSizes=True)
@@ -39,7 +39,7 @@ async def measure(workbench):
     plain = await timed(proxy.setFilterFixedString)
     view.close()
     labels = ("search_keystroke_median", "search_keystroke_p95")
-    return [Result(*figures, "ms", FRAME) for figures in zip(labels, ours, plain, strict=True)]
+    return [Result(*figures, "ms", FRAME) for figures in zip(labels, known_voices, plain, strict=True)]
 
 
 def run(scratch):

@@ -38,16 +38,24 @@ def run(scratch):
     }
     results = []
     for name, (recordings, target) in sets.items():
-        ours, rough = (apart(recordings, encoder) for encoder in (encoder_file(), None))
-        results.append(Result(f"speaker_error_{name}", ours.error, rough.error, "%", target))
+        known_voices, rough = (apart(recordings, encoder) for encoder in (encoder_file(), None))
+        results.append(Result(f"speaker_error_{name}", known_voices.error, rough.error, "%", target))
     long = apart([joined(everything * 17, scratch / "long.wav")], encoder_file())
     return [
         *results,
-        Result("speakers_time", ours.cost, rough.cost, "%", 5),
-        Result("speaker_error_3_hours", long.error, ours.error, "%", 25),
-        Result("speakers_time_3_hours", long.cost, ours.cost, "%", 5),
-        Result("speakers_processor_3_hours", long.effort, ours.effort, "%", 1.2 * ours.effort),
-        Result("speakers_memory_3_hours", long.megabytes, ours.megabytes, "MB", 1.2 * ours.megabytes),
+        Result("speakers_time", known_voices.cost, rough.cost, "%", 5),
+        Result("speaker_error_3_hours", long.error, known_voices.error, "%", 25),
+        Result("speakers_time_3_hours", long.cost, known_voices.cost, "%", 5),
+        Result(
+            "speakers_processor_3_hours", long.effort, known_voices.effort, "%", 1.2 * known_voices.effort
+        ),
+        Result(
+            "speakers_memory_3_hours",
+            long.megabytes,
+            known_voices.megabytes,
+            "MB",
+            1.2 * known_voices.megabytes,
+        ),
     ]
 
 

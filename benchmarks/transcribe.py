@@ -14,7 +14,7 @@ import soundfile
 from transformers.models.whisper.english_normalizer import BasicTextNormalizer, EnglishTextNormalizer
 
 from benchmarks.harness import Result
-from benchmarks.transcribers import Side, defaults, in_turns, ours
+from benchmarks.transcribers import Side, defaults, in_turns, known_voices
 from mediastudio.backends.local import hub
 from mediastudio.backends.local.whisper import store
 from mediastudio.backends.local.whisper.sizes import DEFAULT_SIZE, SIZES
@@ -50,7 +50,7 @@ def run(scratch):
 
 def compared(size, joined, spans):
     store.fetched(size, unreported)
-    with closing(Side(ours, size, turn=2)) as first, closing(Side(defaults, size, turn=6)) as second:
+    with closing(Side(known_voices, size, turn=2)) as first, closing(Side(defaults, size, turn=6)) as second:
 
         def read(path):
             readings = in_turns([first, second], path)
@@ -134,7 +134,7 @@ def memory(size, joined, long):
     with soundfile.SoundFile(long, "w", RATE, 1) as file:
         for _ in range(5):
             file.write(soundfile.read(joined, dtype="int16")[0])
-    with closing(Side(ours, size, turn=60)) as side:
+    with closing(Side(known_voices, size, turn=60)) as side:
         once, longer = (in_turns([side], path)[0].peak_megabytes for path in (joined, long))
     return Result("memory_5_times_as_long", longer, once, "MB", 1.1 * once)
 

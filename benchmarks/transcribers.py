@@ -22,7 +22,7 @@ class Reading(NamedTuple):
     wall: float = 0
 
 
-def ours(size):
+def known_voices(size):
     def transcribe(path):
         words = []
         language, _ = recognise(path, size, "", [], words.extend, unreported)

@@ -68,7 +68,7 @@ async def following(viewer):
         viewer.go_to(word := round(part * len(viewer.draft.transcript.words)))
         viewer.playback.clip.play()
         await asyncio.sleep(PLAYED_SECONDS)
-        assert viewer.view.marks.current > word + 4 * PLAYED_SECONDS, "The current word did not follow."
+        assert viewer.view.highlights.current > word + 4 * PLAYED_SECONDS, "The current word did not follow."
 
 
 async def correcting(viewer):

@@ -67,7 +67,7 @@ class Booth:
         )
 
     async def measure(self):
-        await until(lambda: self.voices.booth.isEnabled() and self.voices.browser.ours)
+        await until(lambda: self.voices.main_pane.isEnabled() and self.voices.browser.known_voices)
         await self.speak([line("warm")])
         await self.bare([line("warm")])
         with self.ear:  # Only where it is needed, since listening closely takes a tenth of a core.
@@ -112,19 +112,19 @@ class Booth:
 
     async def first_sound(self):
         """Of a script of 100 lines, none of them spoken."""
-        ours = []
+        known_voices = []
         bare = []
         for number in range(ROUNDS):
             await self.open([line(f"first {number}/{n}") for n in range(LINES)])
             began = time.perf_counter()
             self.script.speak_button.click()
             await until(lambda: self.ear.sounded_at, 0.1)
-            ours.append((self.ear.sounded_at - began) * 1000)
+            known_voices.append((self.ear.sounded_at - began) * 1000)
             await until(lambda: self.draft.takes.plan.attempts(LINES - 1), 0.1)
             self.script.stop_button.click()
             await until(lambda: not any(map(self.draft.takes.plan.under_way, range(LINES))), 0.1)
             bare.append(await self.bare([sentence(f"first {number}/0/0", 16)]) * 1000)
-        value = statistics.median(ours)
+        value = statistics.median(known_voices)
         baseline = statistics.median(bare)
         return Result("first_sound", value, baseline, "ms", 1.2 * baseline)
 
@@ -161,9 +161,9 @@ class Booth:
     async def cached_sample(self):
         """The baseline is `paplay` on the same file."""
         browser = self.voices.browser
-        ours = []
+        known_voices = []
         bare = []
-        voice = next(voice for voice in browser.ours if voice.id == DEFAULT_VOICE)
+        voice = next(voice for voice in browser.known_voices if voice.id == DEFAULT_VOICE)
         browser.list.stepped.emit(voice)
         await until(lambda: voice.id in browser.list.samples)
         for _ in range(ROUNDS):
@@ -171,7 +171,7 @@ class Booth:
             began = time.perf_counter()
             browser.list.stepped.emit(voice)
             await until(lambda: self.ear.sounded_at)
-            ours.append((self.ear.sounded_at - began) * 1000)
+            known_voices.append((self.ear.sounded_at - began) * 1000)
             await self.quiet()
             began = time.perf_counter()
             with subprocess.Popen(
@@ -180,4 +180,4 @@ class Booth:
                 await until(lambda: self.ear.sounded_at)
                 other.kill()
             bare.append((self.ear.sounded_at - began) * 1000)
-        return Result("cached_sample", statistics.median(ours), statistics.median(bare), "ms", 100)
+        return Result("cached_sample", statistics.median(known_voices), statistics.median(bare), "ms", 100)

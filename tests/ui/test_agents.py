@@ -81,7 +81,7 @@ def test_a_paid_job_unfolds_the_queue_and_waits_for_an_answer(desk, service, ans
 
 def test_questions_come_one_at_a_time_and_can_be_put_off(desk, qtbot):
     ids = [desk.run(desk.studio.assets.import_bytes(samples.noise(seed=n), f"{n}.png")).id for n in range(3)]
-    attention = desk.bench.attention
+    attention = desk.bench.agent_alerts
     waiting = start_call(
         desk, "studio__ask_to_pick", question="<i>Which?</i>", asset_ids=ids, wait_seconds=100
     )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from mediastudio.ui.compare.clips import Clips
 from mediastudio.ui.compare.dialog import compare
 from mediastudio.ui.compare.inputs_table import InputsTable, differences, from_difference
-from mediastudio.ui.compare.pictures import Pictures
+from mediastudio.ui.compare.pictures import PictureComparison
 from mediastudio.ui.theme.theme import apply_theme
 from tests.support import samples
 from tests.support.window import PATIENCE, delete_pending, finish
@@ -32,8 +32,8 @@ def compared(qtbot, link, wait):
     opened = []
 
     def open_(files):
-        adding = (link.studio.assets.import_bytes(content, name) for name, content in files.items())
-        assets = [finish(qtbot, link.run(add)) for add in adding]
+        add_actions = (link.studio.assets.import_bytes(content, name) for name, content in files.items())
+        assets = [finish(qtbot, link.run(add)) for add in add_actions]
         task = asyncio.ensure_future(compare(parent, link, assets))
         wait(QApplication.activeModalWidget)
         dialog = QApplication.activeModalWidget()
@@ -111,7 +111,7 @@ def test_pictures_of_different_sizes_zoom_to_the_same_spot(compared):
     dialog, _ = compared(
         {"small.png": samples.picture((200, 150)), "large.png": samples.picture((1600, 1200))}
     )
-    small, large = dialog.findChild(Pictures).views
+    small, large = dialog.findChild(PictureComparison).views
     small.zoom_to(small.zoom * 4, QPointF(small.width() * 0.3, small.height() * 0.4))
 
     def spot(view):
@@ -130,7 +130,7 @@ def test_the_slider_wipes_between_the_chosen_two_and_keep_stars(compared, qtbot,
     dialog, assets = compared(
         {f"{name}.png": samples.picture(colour=name) for name in ("red", "lime", "blue")}
     )
-    pictures = dialog.findChild(Pictures)
+    pictures = dialog.findChild(PictureComparison)
     pictures.modes.buttons[True].click()
     wipe = pictures.wipe
 

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from mediastudio.catalog.form import Form
 from mediastudio.errors import StudioError
-from mediastudio.ui.editing.ask import ask_edit
-from mediastudio.ui.editing.crop_box import Box
-from mediastudio.ui.editing.mask import paint_mask
-from mediastudio.ui.editing.mask_fields import masked_by
+from mediastudio.ui.editing.crop_box import CropBox
+from mediastudio.ui.editing.edit_dialog import ask_edit
+from mediastudio.ui.editing.mask_dialog import paint_mask
+from mediastudio.ui.editing.mask_fields import mask_target_of
 from mediastudio.ui.editing.time_edit import read_time
 from mediastudio.ui.theme.theme import apply_theme
 from tests.support import ordinary, samples
@@ -87,7 +87,7 @@ def editing(qtbot, link):
     st.sampled_from([None, 1, 16 / 9, 9 / 16]),
 )
 def test_a_dragged_box_stays_in_the_picture_and_in_shape(grip, x, y, ratio):
-    box = Box(100, 50, 400, 350).dragged(grip, x, y, ratio, (800, 600))
+    box = CropBox(100, 50, 400, 350).dragged(grip, x, y, ratio, (800, 600))
     assert 0 <= box.left < box.right <= 800 and 0 <= box.top < box.bottom <= 600
     assert ratio is None or box.size[0] == pytest.approx(box.size[1] * ratio, abs=1.5)
 
@@ -250,7 +250,7 @@ def test_a_nested_mask_is_painted_over_the_picture_beside_it(editing, form_of):
 )
 def test_a_mask_belongs_to_the_main_picture(mask, others, picture):
     root = Form({"type": "object", "properties": dict.fromkeys([*others, mask], FILE), "required": []}).root
-    found = masked_by(root.child(mask), root)
+    found = mask_target_of(root.child(mask), root)
     assert (found and found.picture.name) == picture
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from mediastudio.ui.compare.captions import AssetHeader
+from mediastudio.ui.compare.asset_header import AssetHeader
 from tests.support.driving import PAN_ZOOM, PIPER, TITLE
 from tests.support.standin_models import ANIMATE, PICTURES, SPEECH
 
@@ -93,7 +93,7 @@ def test_hosted_pictures_become_a_playing_video(service, open_window):
     desk.wait(QApplication.activeModalWidget).reject()
     assert desk.window.workspace == "transcripts"
     assert desk.bench.workspaces.transcripts._offered_format == "mp4"
-    assert not desk.window.remembered.contains("transcript_format")
+    assert not desk.window.window_settings.contains("transcript_format")
 
 
 def test_sound_reaches_the_speaker(service, open_window, speaker):

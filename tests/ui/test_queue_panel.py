@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData, Qt
 
 from mediastudio.ipc import claim
 from mediastudio.jobs.job import State
-from mediastudio.ui.queue.cards import RUN_MIME
+from mediastudio.ui.queue.cards import ENTRY_MIME
 from tests.support import faults
 from tests.support.driving import PIPER, TITLE, start_run
 from tests.support.standin_models import PICTURES
@@ -22,7 +22,7 @@ def start(desk, model, field, *prompts):
 
 
 def order(desk):
-    return [card.run.lead.prompt for card in sorted(desk.queue.cards.values(), key=lambda card: card.y())]
+    return [card.entry.lead.prompt for card in sorted(desk.queue.cards.values(), key=lambda card: card.y())]
 
 
 def test_a_dialogue_is_titled_by_its_words(open_window):
@@ -43,7 +43,7 @@ def test_pause_reorder_cancel_and_retry(open_window, qtbot):
     qtbot.keyClick(desk.queue.cards[a.id], Qt.Key.Key_Down, Qt.KeyboardModifier.ControlModifier)
     desk.wait(lambda: order(desk) == ["c", "b", "a"])
     mime = QMimeData()
-    mime.setData(RUN_MIME, b.id.encode())
+    mime.setData(ENTRY_MIME, b.id.encode())
     drop(desk.queue, mime, y=0)
     desk.wait(lambda: order(desk) == ["b", "c", "a"])
     desk.type("text", "d")

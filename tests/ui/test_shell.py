@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollBar, QWidget
 
 from mediastudio.backends.local.whisper.sizes import model_folder
 from mediastudio.settings import load_settings
-from mediastudio.ui.shell import notifying
-from mediastudio.ui.shell.commands import commands_in
+from mediastudio.ui.shell import notifications
+from mediastudio.ui.shell.menu_commands import commands_in
 from tests.support import samples
 from tests.support.driving import TITLE
 from tests.support.hub import cache_repo, use_cache
@@ -139,13 +139,13 @@ def test_settings_choose_models_and_remove_only_our_downloads(open_window, folde
 
 @pytest.mark.parametrize("is_long", [True, False])
 def test_only_the_end_of_long_work_is_announced(open_window, monkeypatch, is_long):
-    monkeypatch.setattr(notifying, "LONG_SECONDS", 0 if is_long else 600)
+    monkeypatch.setattr(notifications, "LONG_SECONDS", 0 if is_long else 600)
     desk = open_window()
     desk.choose(TITLE)
     job = desk.result()
-    assert desk.status.ending.isVisible() == is_long
+    assert desk.status.finished_work.isVisible() == is_long
     if is_long:
         desk.press("Ctrl+5")
-        assert desk.status.ending.text().startswith("Done: Title card")
-        desk.click(desk.status.ending)
+        assert desk.status.finished_work.text().startswith("Done: Title card")
+        desk.click(desk.status.finished_work)
         assert desk.window.workspace == "create" and desk.stage.job.id == job.id

@@ -7,8 +7,8 @@ from tests.support.tracks import DUBBED, TWO_PEOPLE, with_tracks
 
 def dialog_for(desk, tmp_path, *contents):
     assets = [desk.run(desk.studio.assets.import_bytes(content, "talk")) for content in contents]
-    remembered = QSettings(str(tmp_path / "window.ini"), QSettings.Format.IniFormat)
-    dialog = TranscribeDialog(desk.window, desk.link, assets, remembered, lambda: None)
+    window_settings = QSettings(str(tmp_path / "window.ini"), QSettings.Format.IniFormat)
+    dialog = TranscribeDialog(desk.window, desk.link, assets, window_settings, lambda: None)
     dialog.show()
     desk.wait(lambda: dialog.start_button.isEnabled() and not dialog._listing_tracks.is_busy)
     return dialog

@@ -67,7 +67,7 @@ def test_a_dropped_recording_is_transcribed_and_a_mute_one_is_named(open_window,
     desk.click(dialog.start_button)
     desk.wait(lambda: draft.listed)
     assert "fellow Americans" in draft.transcript.text and early[-1] == draft.transcript.text
-    desk.wait(lambda: workspace.listing.list.item(0).text() == "jfk.flac\n0:11 · 1 speaker · English")
+    desk.wait(lambda: workspace.transcript_list.list.item(0).text() == "jfk.flac\n0:11 · 1 speaker · English")
     assert desk.stage.job is None
 
 
@@ -78,17 +78,17 @@ def test_a_click_seeks_the_word_follows_playback_and_a_selection_loops(open_wind
     words = viewer.draft.transcript.words
     click(desk, viewer, "winter")
     winter = place_of(viewer, "winter")
-    assert viewer.view.marks.current == winter
+    assert viewer.view.highlights.current == winter
     desk.wait(lambda: playback.clip.position() == pytest.approx(words[winter].start * 1000, abs=1))
     assert [playback.waveform.speaker_at(seconds) for seconds in (1, 4, 7)] == [0, 1, 0]
     for key in (KEY.Key_BracketRight, KEY.Key_Space):
         desk.qtbot.keyClick(viewer.view, key)
-    desk.wait(lambda: viewer.view.marks.current > winter + 1)
+    desk.wait(lambda: viewer.view.highlights.current > winter + 1)
     assert playback.clip.playbackRate() == 1.25
     select(desk, viewer, "you", "had")
     seen = []
     playback.word_reached.connect(seen.append)
-    desk.click(viewer.uses.loop_button)
+    desk.click(viewer.selection_actions.loop_button)
     desk.wait(lambda: 2 in seen and 1 in seen[seen.index(2) :])
     desk.qtbot.keyClick(viewer.view, KEY.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QGuiApplication.clipboard().text() == "you had"
@@ -104,13 +104,13 @@ def test_corrections_keep_their_times_can_be_undone_and_outlast_a_restart(open_w
     desk.qtbot.mouseDClick(
         viewer.view.viewport(), LEFT, pos=viewer.view.box_of(place_of(viewer, "tape,")).center()
     )
-    type_in(viewer.corrector, "<b>reel")
+    type_in(viewer.paragraph_editor, "<b>reel")
     desk.press("Ctrl+H")  # Leaving the box keeps what was typed.
-    type_in(viewer.finding.edit, "stornaway")
-    desk.wait(lambda: viewer.finding.count.text() == "1 of 2")
-    type_in(viewer.finding.replacement, "Stornoway")
-    desk.click(viewer.finding.all_button)
-    desk.wait(lambda: viewer.tasks.message.text() == "Made 2 replacements.")
+    type_in(viewer.find_replace.edit, "stornaway")
+    desk.wait(lambda: viewer.find_replace.count.text() == "1 of 2")
+    type_in(viewer.find_replace.replacement, "Stornoway")
+    desk.click(viewer.find_replace.all_button)
+    desk.wait(lambda: viewer.status_area.message.text() == "Made 2 replacements.")
     desk.click(workspace.speakers.rows[1])
     desk.pick_from_menu("Rename Guest…")
     type_in(desk.wait(QApplication.activeModalWidget).findChild(QLineEdit), "host")
@@ -135,19 +135,22 @@ def test_nothing_hides_the_words_or_loses_a_correction(open_window):
     draft = viewer.draft
     type_key = desk.qtbot.keyClick
     select(desk, viewer, "you", "had")
-    assert viewer.uses.isVisible() and viewer.uses.geometry().bottom() < view.box_of_paragraph(1).top()
+    assert (
+        viewer.selection_actions.isVisible()
+        and viewer.selection_actions.geometry().bottom() < view.box_of_paragraph(1).top()
+    )
     type_key(view, KEY.Key_Return)
-    desk.qtbot.keyClicks(viewer.corrector, "we " * 100)
-    assert viewer.corrector.geometry().bottom() < view.box_of_paragraph(1).top()
+    desk.qtbot.keyClicks(viewer.paragraph_editor, "we " * 100)
+    assert viewer.paragraph_editor.geometry().bottom() < view.box_of_paragraph(1).top()
     desk.click(viewer.notice.offer_button)  # Which leaves the keyboard in the correction.
     assert draft.transcript.text.startswith("So we we") and not draft.transcript.notes
-    assert not view.page.rooms
+    assert not view.text_layout.rooms
 
-    viewer.finding.edit.setText("Stornaway")
-    type_key(viewer.finding.edit, KEY.Key_Tab)
+    viewer.find_replace.edit.setText("Stornaway")
+    type_key(viewer.find_replace.edit, KEY.Key_Tab)
     click(desk, viewer, "weather")
-    type_key(viewer.finding.replacement, KEY.Key_Return)  # No match is selected, so it only shows one.
-    assert viewer.finding.count.text() == "1 of 2"
+    type_key(viewer.find_replace.replacement, KEY.Key_Return)  # No match is selected, so it only shows one.
+    assert viewer.find_replace.count.text() == "1 of 2"
 
     view.setFocus()
     type_key(view, KEY.Key_A, Qt.KeyboardModifier.ControlModifier)
@@ -162,18 +165,20 @@ def test_the_one_on_show_follows_the_library_and_its_deletion_can_be_undone_late
     workspace, viewer = opened(desk)
     first = workspace.entry
     (tmp_path / "bad.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nHello\n")
-    workspace.adding.take([tmp_path / "gone.wav", tmp_path / "bad.srt"])
-    desk.wait(lambda: "bad.srt" in viewer.lasting_tasks.message.text())  # And not given to the one on show.
+    workspace.add_actions.take([tmp_path / "gone.wav", tmp_path / "bad.srt"])
+    desk.wait(
+        lambda: "bad.srt" in viewer.lasting_status_area.message.text()
+    )  # And not given to the one on show.
 
-    workspace.listing.search.setText("nothing")
+    workspace.transcript_list.search.setText("nothing")
     desk.run(desk.studio.curation.rename(first.asset.id, "Twelve"))
-    desk.wait(lambda: viewer.title.text() == "Twelve" and not workspace.listing.list.count())
+    desk.wait(lambda: viewer.title.text() == "Twelve" and not workspace.transcript_list.list.count())
     second = desk.run(desk.studio.transcripts.add(first.asset, spoken("Hello."), "Test")).listed
     workspace.delete()
-    desk.wait(lambda: "Deleted" in viewer.lasting_tasks.message.text())
+    desk.wait(lambda: "Deleted" in viewer.lasting_status_area.message.text())
     workspace.open(second.id)
     desk.wait(lambda: viewer.draft.listed)
-    desk.click(viewer.lasting_tasks.offer_button)
+    desk.click(viewer.lasting_status_area.offer_button)
     desk.wait(lambda: workspace.entry.key == first.key)
     desk.run(desk.studio.curation.delete([first.asset.id]))
     desk.wait(lambda: workspace.entry is None)
@@ -190,7 +195,7 @@ def test_a_missing_part_is_retried_alone_and_keeps_the_corrections(service, open
         desk.run(desk.studio.jobs.wait(job.id))
     _, viewer = reopened(desk)
     viewer.correct()
-    desk.qtbot.keyClicks(viewer.corrector, "Kept")
+    desk.qtbot.keyClicks(viewer.paragraph_editor, "Kept")
     desk.click(viewer.notice.offer_button)
     desk.wait(lambda: not viewer.draft.listed.missing_parts)
     assert "Kept" in viewer.draft.transcript.text and len(service.reader.ledger) == 2
@@ -203,26 +208,26 @@ def test_three_hours_lay_out_only_what_is_in_sight_and_replacing_holds_nothing_u
     for word in (len(talk.words) - 1, 15_000, 14_000):
         view.show_current(word, follow=True)
         assert view.viewport().rect().contains(view.box_of(word))
-        assert view.page.word_at(*view.page.box_of(word).center().toTuple()) == word
+        assert view.text_layout.word_at(*view.text_layout.box_of(word).center().toTuple()) == word
     view.viewport().repaint()
-    assert len(view.page._blocks) < 100 < len(view.page.paragraphs)
+    assert len(view.text_layout._blocks) < 100 < len(view.text_layout.paragraphs)
     desk.press("F8")
-    assert talk.words[view.marks.current].is_doubtful and 0 < view.marks.current - 14_000 < 200
+    assert talk.words[view.highlights.current].is_doubtful and 0 < view.highlights.current - 14_000 < 200
 
     gate = threading.Event()
     replaced = edits.replaced
     monkeypatch.setattr(
         edits, "replaced", lambda *given, **named: gate.wait(30) and replaced(*given, **named)
     )
-    viewer.finding.edit.setText("stornaway")
-    viewer.finding.replacement.setText("Stornoway")
-    viewer.finding.replace_all()
+    viewer.find_replace.edit.setText("stornaway")
+    viewer.find_replace.replacement.setText("Stornoway")
+    viewer.find_replace.replace_all()
     viewer.corrections.retype(0, 1, "Meanwhile")
     gate.set()
-    desk.wait(lambda: "Try it again" in viewer.tasks.message.text())
-    desk.click(viewer.finding.all_button)
-    desk.wait(lambda: viewer.tasks.message.text().startswith("Made"))
-    assert viewer.draft.transcript.text.split()[0] == "Meanwhile" and not viewer.finding.hits
+    desk.wait(lambda: "Try it again" in viewer.status_area.message.text())
+    desk.click(viewer.find_replace.all_button)
+    desk.wait(lambda: viewer.status_area.message.text().startswith("Made"))
+    assert viewer.draft.transcript.text.split()[0] == "Meanwhile" and not viewer.find_replace.hits
 
 
 def test_every_script_can_be_clicked(open_window):
@@ -232,25 +237,25 @@ def test_every_script_can_be_clicked(open_window):
     _, viewer = opened(desk, Transcript(tuple(words), ("<i>A</i>",), "", 12))
     for place, text in enumerate(texts):
         click(desk, viewer, text)
-        assert viewer.view.marks.current == place
+        assert viewer.view.highlights.current == place
     click(desk, viewer, "مرحبا")
     desk.qtbot.keyClick(viewer.view, KEY.Key_Left)  # The paragraph's first letter is Arabic.
-    assert viewer.view.marks.current == 2 and viewer.view.box_of(0).left() > viewer.view.width() / 2
+    assert viewer.view.highlights.current == 2 and viewer.view.box_of(0).left() > viewer.view.width() / 2
 
 
 def test_selected_words_become_a_clip_an_audiogram_and_a_voice(open_window):
     desk = open_window()
     _, viewer = opened(desk)
     select(desk, viewer, "weather", "weather")
-    desk.click(viewer.uses.audiogram_button)
-    desk.wait(lambda: viewer.tasks.message.text().startswith("Made"))
+    desk.click(viewer.selection_actions.audiogram_button)
+    desk.wait(lambda: viewer.status_area.message.text().startswith("Made"))
     job = desk.run(desk.studio.jobs.listing())[0]
     assert job.assets[0].kind == "video" and job.input["captions"].strip().endswith("\nweather")
     select(desk, viewer, "begin?", "worst")
-    desk.click(viewer.uses.voice_button)
-    desk.wait(lambda: "one speaker" in viewer.tasks.message.text())
+    desk.click(viewer.selection_actions.voice_button)
+    desk.wait(lambda: "one speaker" in viewer.status_area.message.text())
     select(desk, viewer, "With", "sound.")
-    desk.click(viewer.uses.voice_button)
+    desk.click(viewer.selection_actions.voice_button)
     form = desk.wait(lambda: (dialog := QApplication.activeModalWidget()) and dialog.form)
     assert form.words.text() == INTERVIEW[1].replace("[laughter] ", "") and form.trimmer.bar.start == 2800
     form.trimmer.bar.set_end(9000)
@@ -273,16 +278,16 @@ def test_subtitles_come_in_with_their_video_show_as_captions_and_go_out(open_win
         desk.press("Ctrl+Shift+E")
         desk.wait(QApplication.activeModalWidget).folder.edit.setText(str(tmp_path / "out"))
         desk.answer("Export")
-        desk.wait(lambda: viewer.tasks.message.isVisible())
-        assert viewer.tasks.message.text() == f"Saved {tmp_path / 'out' / name}."
-        desk.click(viewer.tasks.dismiss_button)
+        desk.wait(lambda: viewer.status_area.message.isVisible())
+        assert viewer.status_area.message.text() == f"Saved {tmp_path / 'out' / name}."
+        desk.click(viewer.status_area.dismiss_button)
     assert [cue.plaintext for cue in pysubs2.load(str(tmp_path / "out/boat.srt"))] == ["The tide & the boat."]
 
     select(desk, viewer, "tide", "boat.")
-    desk.click(viewer.uses.clip_button)
-    desk.click(viewer.tasks.offer_button)
+    desk.click(viewer.selection_actions.clip_button)
+    desk.click(viewer.status_area.offer_button)
     desk.answer("Export")
-    desk.wait(lambda: viewer.tasks.message.text().startswith("Saved"))
+    desk.wait(lambda: viewer.status_area.message.text().startswith("Saved"))
     assert 1 < probe(tmp_path / "out/boat-trimmed.mp4").duration < 1.7
 
 
@@ -292,12 +297,12 @@ def test_the_library_finds_spoken_words_and_opens_at_that_moment(open_window):
     desk.run(desk.studio.transcripts.add(asset, spoken(*INTERVIEW), "Test"))
     library = desk.bench.workspaces.show_library()
     desk.qtbot.keyClicks(library.browser.search, "whole box")
-    desk.wait(lambda: library.grid.source.matches)
+    desk.wait(lambda: library.grid.loader.matches)
     library.grid.go_to(0)
     desk.qtbot.keyClick(library.grid, KEY.Key_Return)
     viewer = desk.wait(lambda: desk.bench.workspaces.transcripts).viewer
     desk.wait(lambda: viewer.playback.clip.position() > 11_000)
-    assert text_of(viewer.draft.transcript.words[viewer.view.marks.current :]) == "whole box."
+    assert text_of(viewer.draft.transcript.words[viewer.view.highlights.current :]) == "whole box."
 
 
 def test_hosted_work_shows_its_price_and_a_lost_reply_waits_for_the_person(service, open_window, tmp_path):

@@ -31,7 +31,7 @@ def ear(speaker):
 
 
 @pytest.fixture
-def booth(speech_service, open_window):
+def main_pane(speech_service, open_window):
     """The Voices workspace, listing the English hosted voices."""
 
     def open_():
@@ -44,7 +44,7 @@ def booth(speech_service, open_window):
         desk.audition = voices.audition
         voices.browser.set_language("en")
         desk.click(voices.browser.kinds.buttons["hosted"])
-        desk.wait(lambda: voices.booth.isEnabled() and desk.script.draft.is_planned)
+        desk.wait(lambda: voices.main_pane.isEnabled() and desk.script.draft.is_planned)
         desk.wait(lambda: desk.list.index_of("v27").isValid())
         return desk
 
@@ -76,8 +76,8 @@ def heard_out(desk, ear):
     return ear.heard()
 
 
-def test_stepping_plays_only_the_last_and_marks_are_kept(booth, speech_service, ear):
-    desk = booth()
+def test_stepping_plays_only_the_last_and_marks_are_kept(main_pane, speech_service, ear):
+    desk = main_pane()
     desk.list.setCurrentIndex(desk.list.index_of("v00"))
     for _ in range(5):
         desk.qtbot.keyClick(desk.list, KEY.Key_Down)
@@ -86,22 +86,22 @@ def test_stepping_plays_only_the_last_and_marks_are_kept(booth, speech_service, 
     assert "Not cleared for commercial work" in desk.voices.card.licence.text()
     press_part(desk, "v15", "star")
     desk.qtbot.keyClicks(desk.voices.card.note, "<b>gruff</b>")
-    desk = booth()
+    desk = main_pane()
     desk.wait(lambda: "v15" in desk.list.samples)
     assert (first := desk.list.rows.voices[0]).starred and (first.id, first.note) == ("v15", "<b>gruff</b>")
 
 
-def test_free_voices_lead_the_list_before_any_is_downloaded(booth, monkeypatch, tmp_path):
+def test_free_voices_lead_the_list_before_any_is_downloaded(main_pane, monkeypatch, tmp_path):
     use_cache(monkeypatch, tmp_path / "hub")
-    desk = booth()
+    desk = main_pane()
     desk.click(desk.voices.browser.kinds.buttons[""])
-    desk.wait(lambda: desk.list.index_of("v27").isValid() and desk.voices.browser.ours)
+    desk.wait(lambda: desk.list.index_of("v27").isValid() and desk.voices.browser.known_voices)
     first = desk.list.rows.voices[0]
     assert first.id in SUGGESTED_VOICES and first.to_download
 
 
-def test_a_blind_audition_is_priced_matched_rated_and_kept(booth, speech_service, ear):
-    desk = booth()
+def test_a_blind_audition_is_priced_matched_rated_and_kept(main_pane, speech_service, ear):
+    desk = main_pane()
     audition = desk.audition
     for voice_id in ("v00", "v06"):
         press_part(desk, voice_id, "audition")
@@ -127,16 +127,16 @@ def test_a_blind_audition_is_priced_matched_rated_and_kept(booth, speech_service
     best = desk.wait(audition.rows.rows[2].name.text)
     desk.click(audition.keep_button)
     desk.wait(lambda: audition.remark.text() == f"Kept, with {best} first.")
-    desk = booth()
+    desk = main_pane()
     [kept] = desk.run(desk.studio.scripts.kept_auditions())
     assert sorted(kept.ratings.values()) == [2, 5] and kept.ratings == desk.audition.audition.ratings
     desk.wait(lambda: desk.audition.speak_button.words == "Spoken")
     assert len(speech_service.tools.ledger) == 2
 
 
-def test_from_a_dropped_script_to_a_levelled_recording(booth, speech_service, ear, tmp_path):
+def test_from_a_dropped_script_to_a_levelled_recording(main_pane, speech_service, ear, tmp_path):
     (path := tmp_path / "Boat.csv").write_text("Speaker;Text\nAnn;Who is there?\nBo;Only me.\n")
-    desk = booth()
+    desk = main_pane()
     mime = QMimeData()
     script = desk.script
     view = desk.script.view
@@ -164,12 +164,12 @@ def test_from_a_dropped_script_to_a_levelled_recording(booth, speech_service, ea
     dialog.folder.edit.setText(str(tmp_path))
     dialog.name.setText("Boat.flac")
     desk.answer("Export")
-    desk.wait(lambda: "LUFS. Made with the community voice" in script.tasks.message.text())
+    desk.wait(lambda: "LUFS. Made with the community voice" in script.status_area.message.text())
     assert loudness([powers(soundfile.read(tmp_path / "Boat.flac")[0], RATE)]) == pytest.approx(-16, abs=0.5)
 
 
-def test_editing_keeps_speakers_through_paste_undo_and_restart(booth):
-    desk = booth()
+def test_editing_keeps_speakers_through_paste_undo_and_restart(main_pane):
+    desk = main_pane()
     desk.click(desk.script.title_button)
     desk.pick_from_menu("New script")
     view = desk.script.view
@@ -189,11 +189,11 @@ def test_editing_keeps_speakers_through_paste_undo_and_restart(booth):
     assert view.createMimeDataFromSelection().text() == "Ann: One.\nBo: Two.\nAnn: This / that and/or"
     desk.qtbot.keyClick(view, KEY.Key_Delete)
     view.undo()
-    assert view.lines() == lines == booth().script.view.lines()
+    assert view.lines() == lines == main_pane().script.view.lines()
 
 
-def test_cutting_and_pasting_and_enter_change_no_line_or_speaker(booth):
-    desk = booth()
+def test_cutting_and_pasting_and_enter_change_no_line_or_speaker(main_pane):
+    desk = main_pane()
     view = desk.script.view
     lines = (Line("A", "One two"), Line("2nd B", "Three four", "job_1", 2.0), Line("C", "Five"))
 
@@ -219,24 +219,24 @@ def test_cutting_and_pasting_and_enter_change_no_line_or_speaker(booth):
     QApplication.clipboard().clear()
 
 
-def test_a_hosted_line_or_scene_is_never_spoken_without_its_price(booth, speech_service):
-    desk = booth()
+def test_a_hosted_line_or_scene_is_never_spoken_without_its_price(main_pane, speech_service):
+    desk = main_pane()
     for speaker, voice_id in {"Narrator": "v00", "Keeper": "v03"}.items():
         cast(desk, speaker, voice_id)
     desk.click(desk.script.play_button)
-    desk.wait(lambda: "left out" in desk.script.tasks.message.text())
+    desk.wait(lambda: "left out" in desk.script.status_area.message.text())
     press_line(desk, 0, "play")
     desk.answer("Cancel")
     assert not speech_service.calls("media__generate")
     desk.click(desk.script.export_button)
     desk.pick_from_menu("Perform as one scene…")
     desk.answer("Speak")
-    desk.wait(lambda: desk.script.tasks.offer_button.text() == "Export it")
+    desk.wait(lambda: desk.script.status_area.offer_button.text() == "Export it")
     assert [job.input["voice_id"] for job in speech_service.tools.ledger] == [["v00", "v03"]]
 
 
-def test_a_voice_is_recorded_from_the_microphone(booth, ear, tmp_path):
-    desk = booth()
+def test_a_voice_is_recorded_from_the_microphone(main_pane, ear, tmp_path):
+    desk = main_pane()
     desk.click(desk.voices.browser.record_button)
     dialog = desk.wait(QApplication.activeModalWidget)
     desk.click(dialog.recorder.record_button)
@@ -264,9 +264,9 @@ def test_a_voice_is_recorded_from_the_microphone(booth, ear, tmp_path):
     assert desk.run(desk.studio.voices.sample(voice)).peak == pytest.approx(-7, abs=2)
 
 
-def test_a_long_recording_opens_at_its_best_part_and_typed_words_are_not_dropped_unasked(booth, tmp_path):
+def test_a_long_recording_opens_at_its_best_part_and_typed_words_are_not_dropped_unasked(main_pane, tmp_path):
     (path := tmp_path / "long.mp3").write_bytes(samples.babble(50, 0.5, 44_100, "MP3"))
-    desk = booth()
+    desk = main_pane()
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(path)])
     drop(desk.window, mime)
@@ -284,8 +284,8 @@ def test_a_long_recording_opens_at_its_best_part_and_typed_words_are_not_dropped
     desk.wait(lambda: not QApplication.activeModalWidget())
 
 
-def test_voices_are_designed_by_description_and_by_blending(booth, speech_service):
-    desk = booth()
+def test_voices_are_designed_by_description_and_by_blending(main_pane, speech_service):
+    desk = main_pane()
     desk.run(desk.studio.voices.add_folder(kokoro_folder()))
 
     def design(way):
@@ -316,13 +316,13 @@ def test_voices_are_designed_by_description_and_by_blending(booth, speech_servic
 
 @pytest.mark.parametrize("fate", ["SIGKILL", "SIGSTOP"])
 def test_a_sound_server_that_dies_or_hangs_is_a_notice_and_a_new_one_is_used(
-    speaker, booth, monkeypatch, fate
+    speaker, main_pane, monkeypatch, fate
 ):
     if speaker is None:
         pytest.skip("PulseAudio is not installed")
     monkeypatch.setenv("PULSE_SERVER", "")  # Which puts the usual one back afterwards.
     with SoundServer() as server:
-        desk = booth()
+        desk = main_pane()
         for voice_id in ("v03", "v00"):
             press_part(desk, voice_id, "sample")
             desk.wait(lambda voice_id=voice_id: desk.voices.speaker.seconds_into(("sample", voice_id)))
@@ -330,7 +330,7 @@ def test_a_sound_server_that_dies_or_hangs_is_a_notice_and_a_new_one_is_used(
         for key in [KEY.Key_Down, KEY.Key_Up] * 5:
             desk.qtbot.keyClick(desk.list, key)
             desk.qtbot.wait(20)
-        desk.wait(lambda: "sound device" in desk.voices.browser.tasks.message.text())
+        desk.wait(lambda: "sound device" in desk.voices.browser.status_area.message.text())
     with SoundServer(), Ear() as ear:
         press_part(desk, "v03", "play")
         assert len(heard_out(desk, ear)) > RATE

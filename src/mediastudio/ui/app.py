@@ -18,8 +18,8 @@ def run_window() -> int:
         return _refuse(f"Qt does not load: {error}. {qt_advice()}")
     _drop_qt_import_hook()
     # Only a hint that another window is open, which unlike asking it costs the first paint nothing.
-    (sign := QLockFile(str(folder.window_lock))).setStaleLockTime(0)
-    if not sign.tryLock(0) and folder.owner_card.exists() and _raise_running_window(folder):
+    (window_lock := QLockFile(str(folder.window_lock))).setStaleLockTime(0)
+    if not window_lock.tryLock(0) and folder.owner_card.exists() and _raise_running_window(folder):
         return 0
     from mediastudio.ui.shell.window import MainWindow
 

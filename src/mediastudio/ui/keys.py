@@ -21,7 +21,7 @@ def shortcut(keys: str) -> QKeySequence:
 
 def with_keys(text: str) -> str:
     """A label whose keys, such as `Ctrl+J`, are the ones to press here."""
-    return _COMBINATION.sub(_in_signs, text) if _is_mac() else text
+    return _COMBINATION.sub(_native_keys, text) if _is_mac() else text
 
 
 def is_delete(key: int) -> bool:
@@ -41,7 +41,7 @@ def run_key_handler(
         handler()
 
 
-def _in_signs(found: re.Match[str]) -> str:
+def _native_keys(found: re.Match[str]) -> str:
     return shortcut(found[0].replace("Enter", "Return")).toString(QKeySequence.SequenceFormat.NativeText)
 
 

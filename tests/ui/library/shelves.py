@@ -43,7 +43,7 @@ class Shelves:
         self.qtbot.mouseClick(self.grid.viewport(), Qt.MouseButton.LeftButton, held, spot)
 
     def says(self, words):
-        self.wait(lambda: words in self.library.tasks.message.text())
+        self.wait(lambda: words in self.library.status_area.message.text())
 
     def fill(self, text):
         edit = self.wait(QApplication.activeModalWidget).findChild(QLineEdit)

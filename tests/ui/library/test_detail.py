@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
 from mediastudio.ui.library.lineage_view import LineageGraph
-from mediastudio.ui.library.recipe_view import Facts, edit_facts
+from mediastudio.ui.library.recipe_view import FactsTable, edit_facts
 from mediastudio.ui.widgets.formatting import shortened
 from tests.support import samples
 from tests.support.driving import make
@@ -22,7 +22,7 @@ def test_the_detail_has_the_recipe_the_lineage_and_the_chains_cost(service, open
     assert set(graph.nodes) == {still.id, clip.id}
     assert any("354 credits" in text and "2 paid jobs" in text for text in shelves.words())
     graph.nodes[still.id].opened.emit()
-    shelves.wait(lambda: "A <b>fox</b>" in shelves.detail.body.findChild(Facts).facts.values())
+    shelves.wait(lambda: "A <b>fox</b>" in shelves.detail.body.findChild(FactsTable).facts.values())
     desk.press("Ctrl+R")
     desk.wait(lambda: desk.window.workspace == "create" and desk.panel.model.id == PICTURES)
     desk.wait(lambda: desk.panel.inputs.values() == {"prompt": "A <b>fox</b>", "seed": 7})
@@ -34,13 +34,13 @@ def test_taking_the_sound_makes_and_selects_a_new_asset(shelves):
     shelves.desk.press("Ctrl+Shift+X")
     shelves.desk.pick_from_menu("Take the sound")
     shelves.wait(lambda: shelves.detail.title.text() == "clip-sound.wav")
-    assert shelves.detail.about.assets[0].source_id == clip.id
+    assert shelves.detail.details.assets[0].source_id == clip.id
 
 
 def test_every_control_has_a_name(shelves):
     three(shelves)
     shelves.click(0)
-    shelves.wait(lambda: shelves.detail.about and shelves.detail.about.lineage)
+    shelves.wait(lambda: shelves.detail.details and shelves.detail.details.lineage)
     kinds = (QAbstractButton, QLineEdit, QComboBox, QSlider)
     controls = [w for kind in kinds for w in shelves.desk.window.findChildren(kind) if w.isVisible()]
     assert len(controls) > 20
@@ -55,7 +55,7 @@ def test_the_keyboard_keeps_its_place_when_a_button_goes_away(shelves):
     assert detail_button(shelves, "Kept").hasFocus()
     shelves.desk.press("Ctrl+M")
     shelves.says("To compare")
-    (dismiss := shelves.library.tasks.dismiss_button).setFocus()
+    (dismiss := shelves.library.status_area.dismiss_button).setFocus()
     shelves.qtbot.keyClick(dismiss, KEY.Key_Space)
     assert shelves.grid.hasFocus()
 
@@ -65,7 +65,7 @@ def test_a_refusal_goes_with_its_selection_and_the_viewer_steps_through_the_grid
     shelves.desk.press("Ctrl+T")
     shelves.says("Select an asset first.")
     shelves.click(0)
-    assert not shelves.library.tasks.message.isVisible()
+    assert not shelves.library.status_area.message.isVisible()
 
     shelves.qtbot.keyClick(shelves.grid, KEY.Key_Return)
     viewer = shelves.wait(QApplication.activeModalWidget)

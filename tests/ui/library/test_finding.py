@@ -105,7 +105,7 @@ def test_only_what_is_in_view_loads_and_an_arrival_moves_nothing(folder, open_wi
     stock(folder, 1200)
     shelves = Shelves(open_window())
     grid = shelves.grid
-    source = shelves.grid.source
+    source = shelves.grid.loader
     assert shelves.browser.count.text() == "1,200 assets"
     shelves.wait(lambda: all(tile and tile.picture for tile in shelves.tiles()))
     source.forget_pictures()

@@ -39,7 +39,7 @@ def test_canceling_an_import_keeps_what_is_in(shelves, tmp_path, monkeypatch):
     monkeypatch.setattr(intake, "copy_hashing", stalling)
     drop(shelves.desk.window, files(*paths))
     shelves.wait(at_second.is_set)
-    [task] = shelves.library.tasks.rows
+    [task] = shelves.library.status_area.rows
     shelves.wait(lambda: "2 of 3" in task.words.text())
     shelves.desk.click(task.cancel_button)
     shelves.says("Stopped")
@@ -72,13 +72,13 @@ def test_a_long_import_leaves_alone_what_was_selected_meanwhile(shelves, tmp_pat
     may_go_on = threading.Event()
     monkeypatch.setattr(intake, "copy_hashing", lambda *args: may_go_on.wait(60) and copy(*args))
     drop(shelves.desk.window, files(samples.saved(tmp_path / "slow.png", samples.noise())))
-    shelves.wait(lambda: shelves.library.tasks.rows)
+    shelves.wait(lambda: shelves.library.status_area.rows)
     shelves.click(2)
     may_go_on.set()
     shelves.says("Imported slow.png")
     shelves.shows("slow.png", "blue.png", "green.png", "red.png")
     assert selected(shelves) == ["red.png"]
-    shelves.desk.click(shelves.library.tasks.offer_button)
+    shelves.desk.click(shelves.library.status_area.offer_button)
     shelves.wait(lambda: selected(shelves) == ["slow.png"])
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from mediastudio.ui.library.tile import second_line
+from mediastudio.ui.library.grid_tile import second_line
 from mediastudio.ui.widgets import drag_files
 from mediastudio.ui.widgets.dragging import sources_in
 from tests.library.helpers import LARGE, SMALL
@@ -33,7 +33,7 @@ def test_the_preview_says_how_to_mend_and_shows_the_mended_file(shelves, folder)
     shelves.click(0)
     preview = shelves.detail.preview
     shelves.wait(lambda: "Import the original" in preview.empty.words.text())
-    shelves.wait(lambda: any(asset.damage for asset in shelves.detail.about.assets))
+    shelves.wait(lambda: any(asset.damage for asset in shelves.detail.details.assets))
     shelves.add(**{"cut.png": LARGE})
     shelves.wait(lambda: preview.currentWidget() is preview.picture)
 

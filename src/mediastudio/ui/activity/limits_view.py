@@ -19,16 +19,16 @@ class LimitsView(QWidget):
         super().__init__()
         self._link = link
         self._money = link.studio.money
-        self._working = LatestTask(self)
+        self._working_task = LatestTask(self)
         self.confirm_above = line_edit("Ask first above")
         self.budget = line_edit("Daily budget", "No budget")
         self.remark = WrappingLabel(_USUAL, "muted")
         layout = column(Label("Limits", "heading"), on=self, spacing=10)
         for edit in (self.confirm_above, self.budget):
-            edit.editingFinished.connect(lambda: self._working.start(self._save()))
+            edit.editingFinished.connect(lambda: self._working_task.start(self._save()))
             layout.addLayout(column(Label(edit.accessibleName(), "field"), edit, spacing=4))
         layout.addWidget(self.remark)
-        self._working.start(self._load())
+        self._working_task.start(self._load())
 
     async def _load(self) -> None:
         limits = await self._link.run(self._money.limits())

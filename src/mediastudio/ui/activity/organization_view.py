@@ -21,7 +21,7 @@ class OrganizationView(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self._link = link
-        self._loading = LatestTask(self)
+        self._loading_task = LatestTask(self)
         self.collect_buttons: dict[str, QPushButton] = {}
         self.remark = WrappingLabel(role="muted")
         self._area = scrolling()
@@ -29,7 +29,7 @@ class OrganizationView(QWidget):
         column(row(Label("Others' jobs", "heading"), None, refresh), self.remark, self._area, on=self)
 
     def reload(self) -> None:
-        self._loading.start(self._load())
+        self._loading_task.start(self._load())
 
     async def _load(self) -> None:
         self.remark.say("Asking CoreSpeed")

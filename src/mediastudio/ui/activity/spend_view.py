@@ -10,7 +10,7 @@ from mediastudio.catalog.money import credits_text, dollars_text, number_text
 from mediastudio.errors import StudioError
 from mediastudio.jobs.spend import By, Spend, totals
 from mediastudio.library.asset import PERSON
-from mediastudio.ui.activity.chart import SpendChart
+from mediastudio.ui.activity.spend_chart import SpendChart
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import Chips, button
 from mediastudio.ui.widgets.dialogs import choose_target
@@ -28,7 +28,7 @@ class SpendView(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self._link = link
-        self._loading = LatestTask(self)
+        self._loading_task = LatestTask(self)
         self.by: Chips[By] = Chips({"day": "Day", "model": "Model", "requester": "Requester"}, self.reload)
         self.days = Chips({days: f"{days} days" for days in (7, 30, 90)}, self.reload)
         self.days.buttons[30].setChecked(True)
@@ -47,7 +47,7 @@ class SpendView(QWidget):
         layout.setStretchFactor(self.empty, 1)
 
     def reload(self) -> None:
-        self._loading.start(self._load())
+        self._loading_task.start(self._load())
 
     async def _load(self) -> None:
         sums = totals(await self._link.run(self._link.studio.money.rows(self.days.value)), self.by.value)

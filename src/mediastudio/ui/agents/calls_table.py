@@ -22,7 +22,7 @@ _TOP = QModelIndex()
 class CallsTable(QTableView):
     def __init__(self) -> None:
         super().__init__()
-        self.rows = _Rows(self)
+        self.rows = _CallRows(self)
         styled(self, "bare").setModel(self.rows)
         self.setAccessibleName("Recent calls")
         self.setMinimumHeight(170)
@@ -47,7 +47,7 @@ class CallsTable(QTableView):
             self.rows.endResetModel()
 
 
-class _Rows(QAbstractTableModel):
+class _CallRows(QAbstractTableModel):
     calls: Sequence[AgentCall] = ()
 
     def rowCount(self, parent: Index = _TOP) -> int:

@@ -20,7 +20,7 @@ class ConfigView(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self._link = link
-        self._loading = LatestTask(self)
+        self._loading_task = LatestTask(self)
         self._agent: Agent | None = None
         self._config = ""
         self.clients = Chips({key: client.name for key, client in CLIENTS.items()}, self._reload)
@@ -50,7 +50,7 @@ class ConfigView(QWidget):
 
     def _reload(self) -> None:
         if self._agent:
-            self._loading.start(self._load(self._agent))
+            self._loading_task.start(self._load(self._agent))
 
     async def _load(self, agent: Agent) -> None:
         client = self.clients.value

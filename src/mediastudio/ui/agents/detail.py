@@ -29,7 +29,7 @@ class AgentDetail(QWidget):
         super().__init__()
         self._link = link
         self._agents = link.studio.agents
-        self._loading = LatestTask(self)
+        self._loading_task = LatestTask(self)
         self._name = ""
         self.title = ElidedLabel(role="title")
         self.used = WrappingLabel(role="muted")
@@ -65,10 +65,10 @@ class AgentDetail(QWidget):
         )
         layout.setStretchFactor(self.calls, 1000)
 
-    def show_agent(self, standing: AgentStatus) -> None:
-        agent = standing.agent
-        allowance = standing.allowance
-        used = standing.used
+    def show_agent(self, status: AgentStatus) -> None:
+        agent = status.agent
+        allowance = status.allowance
+        used = status.used
         if agent.name != self._name:
             self.trouble.say("")
         is_being_typed = agent.name == self._name and self.allowance.isModified()
@@ -82,7 +82,7 @@ class AgentDetail(QWidget):
         beyond = ", counting what you allowed" if used > allowance else ""
         self.used.say(f"{number_text(used)} of {whole} used today, by estimate{beyond}. {_RULE}")
         self.config.show_agent(agent)
-        self._loading.start(self._load_calls(agent.name))
+        self._loading_task.start(self._load_calls(agent.name))
 
     async def _load_calls(self, name: str) -> None:
         calls = await self._link.run(self._agents.calls(name))

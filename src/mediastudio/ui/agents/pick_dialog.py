@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from mediastudio.agents.pick import LONGEST_COMMENT, Pick
 from mediastudio.library.asset import Asset
 from mediastudio.ui.asset_preview import open_in_preview
-from mediastudio.ui.compare.fitting import can_compare
+from mediastudio.ui.compare.comparable import can_compare
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.studio_link import LatestTask, StudioLink
@@ -27,8 +27,8 @@ class PickDialog(QDialog):
     def __init__(self, parent: QWidget, link: StudioLink, pick: Pick, candidates: Sequence[Asset]) -> None:
         super().__init__(parent)
         self._link = link
-        self._opening = LatestTask(self)
-        self._comparing = LatestTask(self)
+        self._opening_task = LatestTask(self)
+        self._comparing_task = LatestTask(self)
         self.chosen: Asset | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setWindowTitle("A question from an agent")
@@ -76,7 +76,7 @@ class PickDialog(QDialog):
             if tile.asset is asset:
                 self.pick_button.setText(f"Pick number {number}")
         self.pick_button.setEnabled(True)
-        self._opening.start(open_in_preview(self.preview, self._link, asset, play=play))
+        self._opening_task.start(open_in_preview(self.preview, self._link, asset, play=play))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isdecimal() and 0 < int(event.text()) <= len(self.tiles):
@@ -90,7 +90,7 @@ class PickDialog(QDialog):
         from mediastudio.ui.compare.dialog import compare
 
         self.preview.stop()
-        self._comparing.start(compare(self, self._link, candidates))
+        self._comparing_task.start(compare(self, self._link, candidates))
 
     def _answer(self, asset: Asset | None) -> None:
         self.answered.emit(asset.id if asset else None, self.comment.text())

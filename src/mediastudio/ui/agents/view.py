@@ -24,8 +24,8 @@ class AgentsView(QWidget):
         super().__init__()
         self._link = link
         self._agents = link.studio.agents
-        self._loading = LatestTask(self)
-        self._standings: list[AgentStatus] = []
+        self._loading_task = LatestTask(self)
+        self._statuses: list[AgentStatus] = []
         self._chosen = ""
         self.list = styled(QListWidget(), "places")
         self.list.setAccessibleName("Agents")
@@ -53,16 +53,16 @@ class AgentsView(QWidget):
         link.announced.connect(self._on_event)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._loading.start(self._load())
+        self._loading_task.start(self._load())
 
     def _on_event(self, event: Event) -> None:
         is_spending = isinstance(event, JobChanged) and not event.job.is_local and not event.job.progress
         if self.isVisible() and (is_spending or isinstance(event, AgentsChanged)):
-            self._loading.start(self._load())
+            self._loading_task.start(self._load())
 
     async def _load(self) -> None:
         try:
-            self._standings = await self._link.run(self._agents.standings())
+            self._statuses = await self._link.run(self._agents.standings())
         except (StudioError, OSError) as error:
             self.trouble.say(explain(error).message)
             return
@@ -70,20 +70,20 @@ class AgentsView(QWidget):
         self.address.say(
             f"Agents on this computer reach the studio at {url}" if url else "The endpoint is not running."
         )
-        names = [standing.agent.name for standing in self._standings]
+        names = [status.agent.name for status in self._statuses]
         with QSignalBlocker(self.list):
             if self.list.count() != len(names):
                 self.list.clear()
                 self.list.addItems(names)
-            for place, standing in enumerate(self._standings):
-                self.list.item(place).setText(_words(standing))
+            for place, status in enumerate(self._statuses):
+                self.list.item(place).setText(_list_text(status))
             self.list.setCurrentRow(names.index(self._chosen) if self._chosen in names else 0)
         self._on_chosen(self.list.currentRow())
 
     def _on_chosen(self, place: int) -> None:
-        if 0 <= place < len(self._standings):
-            self._chosen = self._standings[place].agent.name
-            self.detail.show_agent(self._standings[place])
+        if 0 <= place < len(self._statuses):
+            self._chosen = self._statuses[place].agent.name
+            self.detail.show_agent(self._statuses[place])
 
     async def _add(self) -> None:
         try:
@@ -93,9 +93,9 @@ class AgentsView(QWidget):
             return
         self.trouble.say("")
         self.name.clear()
-        self._loading.start(self._load())
+        self._loading_task.start(self._load())
 
 
-def _words(standing: AgentStatus) -> str:
-    seen = ago(time.time() - standing.last_seen).lower() if standing.last_seen else "no calls yet"
-    return f"{standing.agent.name} · {seen}"
+def _list_text(status: AgentStatus) -> str:
+    seen = ago(time.time() - status.last_seen).lower() if status.last_seen else "no calls yet"
+    return f"{status.agent.name} · {seen}"

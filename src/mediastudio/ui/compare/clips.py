@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.ui.compare.captions import AssetHeader, ComparedAssets, side_by_side
-from mediastudio.ui.compare.fitting import LETTERS
+from mediastudio.ui.compare.asset_header import AssetHeader, ComparedAssets, side_by_side
+from mediastudio.ui.compare.comparable import LETTERS
 from mediastudio.ui.players.clip import Clip
 from mediastudio.ui.players.transport import Transport
 from mediastudio.ui.players.video import VideoView

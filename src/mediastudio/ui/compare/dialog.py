@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.ui.compare.captions import ComparedAssets
-from mediastudio.ui.compare.fitting import can_compare
+from mediastudio.ui.compare.asset_header import ComparedAssets
+from mediastudio.ui.compare.comparable import can_compare
 from mediastudio.ui.compare.inputs_table import InputsTable
-from mediastudio.ui.compare.pictures import Pictures
+from mediastudio.ui.compare.pictures import PictureComparison
 from mediastudio.ui.players.dialog import MediaDialog
 from mediastudio.ui.players.loading import load_module, load_picture
 from mediastudio.ui.studio_link import StudioLink
@@ -35,14 +35,14 @@ async def _load(dialog: MediaDialog[QWidget], link: StudioLink, assets: Sequence
     if not can_compare(assets):
         raise StudioError("invalid_input", "Choose two to four pictures, or two to four clips.")
     # A star may have changed since the caller read them.
-    entries = ComparedAssets(link, [await link.run(link.studio.assets.get(asset.id)) for asset in assets])
+    compared = ComparedAssets(link, [await link.run(link.studio.assets.get(asset.id)) for asset in assets])
     recipes = [await link.run(link.studio.recipes.of_asset(asset)) for asset in assets]
-    media: Pictures | Clips
+    media: PictureComparison | Clips
     if assets[0].kind == "image":
-        media = Pictures(entries, [await load_picture(link, asset) for asset in assets])
+        media = PictureComparison(compared, [await load_picture(link, asset) for asset in assets])
         dialog.header.addWidget(media.modes)
     else:
-        media = await _clips(link, entries)
+        media = await _clips(link, compared)
     dialog.hint.say(media.hint)
     content = QWidget()
     column(media, InputsTable(recipes), on=content).setStretch(0, 1)
@@ -50,9 +50,9 @@ async def _load(dialog: MediaDialog[QWidget], link: StudioLink, assets: Sequence
     return content
 
 
-async def _clips(link: StudioLink, entries: ComparedAssets) -> "Clips":
+async def _clips(link: StudioLink, compared: ComparedAssets) -> "Clips":
     assets = link.studio.assets
-    paths = [await link.run(assets.reading_path(asset)) for asset in entries.assets]
-    peaks = [await link.run(assets.waveform(a)) if a.kind == "audio" else None for a in entries.assets]
-    clips: Clips = (await load_module("mediastudio.ui.compare.clips")).Clips(entries, paths, peaks)
+    paths = [await link.run(assets.reading_path(asset)) for asset in compared.assets]
+    peaks = [await link.run(assets.waveform(a)) if a.kind == "audio" else None for a in compared.assets]
+    clips: Clips = (await load_module("mediastudio.ui.compare.clips")).Clips(compared, paths, peaks)
     return clips

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 from mediastudio.catalog.labels import field_label, words
 from mediastudio.errors import Location
 from mediastudio.library.recipes import Recipe
-from mediastudio.ui.compare.fitting import LETTERS
+from mediastudio.ui.compare.comparable import LETTERS
 from mediastudio.ui.widgets.labels import WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, styled
 

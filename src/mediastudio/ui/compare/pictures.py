@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from mediastudio.ui.compare.captions import AssetHeader, ComparedAssets, side_by_side
-from mediastudio.ui.compare.fitting import LETTERS
+from mediastudio.ui.compare.asset_header import AssetHeader, ComparedAssets, side_by_side
+from mediastudio.ui.compare.comparable import LETTERS
 from mediastudio.ui.compare.wipe import WipeView
 from mediastudio.ui.players.picture import PictureView
 from mediastudio.ui.widgets.buttons import Chips
@@ -16,14 +16,14 @@ from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.tab_order import order_tabs
 
 
-class Pictures(QStackedWidget):
+class PictureComparison(QStackedWidget):
     hint = "Scroll, or press plus and minus, to zoom all together. Drag to pan, and press 0 to fit."
 
-    def __init__(self, entries: ComparedAssets, images: Sequence[QImage]) -> None:
+    def __init__(self, compared: ComparedAssets, images: Sequence[QImage]) -> None:
         super().__init__()
         self.modes = Chips({False: "Side by side", True: "Slider"}, self._show_mode)
         self.views = [self._view(image, number) for number, image in enumerate(images)]
-        self.captions = [AssetHeader(entries, number) for number in range(len(images))]
+        self.captions = [AssetHeader(compared, number) for number in range(len(images))]
         self._grid_page = QWidget()
         self._wipe_page = QWidget()
         self.wipe = WipeView()
@@ -32,7 +32,7 @@ class Pictures(QStackedWidget):
         )
         letters = dict(enumerate(LETTERS[: len(images)]))
         self.sides = [Chips(letters, functools.partial(self._choose, side)) for side in range(2)]
-        self.side_captions = [AssetHeader(entries, side, chips) for side, chips in enumerate(self.sides)]
+        self.side_captions = [AssetHeader(compared, side, chips) for side, chips in enumerate(self.sides)]
         captions = row(*self.side_captions, spacing=16)
         for side, chips in enumerate(self.sides):
             captions.setStretch(side, 1)

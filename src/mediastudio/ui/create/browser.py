@@ -13,7 +13,7 @@ from mediastudio.catalog.labels import words
 from mediastudio.catalog.overview import ModelOverview
 from mediastudio.errors import StudioError
 from mediastudio.studio.events import CatalogChanged, Connection, ConnectionChanged, Event, JobChanged
-from mediastudio.ui.create.model_list import Entry, ModelList
+from mediastudio.ui.create.model_list import ModelList, ModelOrHeading
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, IconButton, button
 from mediastudio.ui.widgets.inputs import line_edit
@@ -34,11 +34,11 @@ class ModelBrowser(QWidget):
         super().__init__()
         self._link = link
         self._connect_account = connect_account
-        self._category = self._trouble = ""
+        self._category = self._service_error = ""
         self._suggested: list[str] = []
         self._connection = Connection.NO_KEY
-        self._asking = LatestTask(self)
-        self._reloading = LatestTask(self)
+        self._asking_task = LatestTask(self)
+        self._reloading_task = LatestTask(self)
         self.search = line_edit("Search models", "Search models")
         self.search.setMaxLength(LONGEST_QUERY)
         self.search.textChanged.connect(self._on_filter)
@@ -128,13 +128,13 @@ class ModelBrowser(QWidget):
 
     def _on_filter(self) -> None:
         self._suggested = []
-        self._trouble = ""
-        self._asking.cancel()
+        self._service_error = ""
+        self._asking_task.cancel()
         is_asking = self._connection is not Connection.NO_KEY and bool(
             self.search.text().strip() or self._category
         )
         if is_asking:
-            self._asking.start(self._ask_service())
+            self._asking_task.start(self._ask_service())
         self._show(is_asking)
         self.list.scrollToTop()
 
@@ -147,13 +147,13 @@ class ModelBrowser(QWidget):
                 models.ask_service(self.search.text(), self.kinds.value, self._category)
             )
         except StudioError as error:
-            self._trouble = error.message
+            self._service_error = error.message
         await self.reload()
 
     def _show(self, is_asking: bool = False) -> None:
         query = self.search.text().strip()
         found = self.overview.index.search(query, self.kinds.value, self._category, self._suggested)
-        entries: list[Entry] = [*found]
+        entries: list[ModelOrHeading] = [*found]
         if not query:
             entries = []
             for heading, models in self.overview.sections(found):
@@ -173,9 +173,9 @@ class ModelBrowser(QWidget):
             self.footer.say(
                 "Over 1,000 paid models come with an account.", ("Connect CoreSpeed", self._connect_account)
             )
-        elif self._trouble:
+        elif self._service_error:
             self.footer.say(
-                f"{self._trouble} These are the models already known.", ("Try again", self._on_filter)
+                f"{self._service_error} These are the models already known.", ("Try again", self._on_filter)
             )
         else:
             self.footer.say("")
@@ -190,9 +190,9 @@ class ModelBrowser(QWidget):
             self._connection = event.connection
             self._show_footer()
         elif isinstance(event, CatalogChanged):
-            self._reloading.start(self.reload())
+            self._reloading_task.start(self.reload())
         elif isinstance(event, JobChanged) and event.job.is_finished:
-            self._reloading.start(self._reload_when_quiet())
+            self._reloading_task.start(self._reload_when_quiet())
 
     async def _reload_when_quiet(self) -> None:
         """A finished job changes only the usual times, so a run of jobs costs one reload."""

@@ -69,7 +69,7 @@ class FormPanel(QWidget):
         super().__init__()
         self._link = link
         self._overview = overview
-        self._sending = LatestTask(self)
+        self._sending_task = LatestTask(self)
         self.model: Model | None = None
         self.form = Form({})
         self.history = PromptHistory()
@@ -128,12 +128,12 @@ class FormPanel(QWidget):
         self.inputs.focus_first()
 
     def generate(self, front: bool = False) -> None:
-        if self.model and self.generate_button.isEnabled() and not self._sending.is_busy:
-            self._sending.start(self._generate(self.model, functools.partial(self._submit, front=front)))
+        if self.model and self.generate_button.isEnabled() and not self._sending_task.is_busy:
+            self._sending_task.start(self._generate(self.model, functools.partial(self._submit, front=front)))
 
     def vary(self) -> None:
-        if self.model and self.generate_button.isEnabled() and not self._sending.is_busy:
-            self._sending.start(self._generate(self.model, self._submit_variations))
+        if self.model and self.generate_button.isEnabled() and not self._sending_task.is_busy:
+            self._sending_task.start(self._generate(self.model, self._submit_variations))
 
     def step_history(self, steps_back: int) -> None:
         values = self.inputs.values()
@@ -166,7 +166,7 @@ class FormPanel(QWidget):
             await submit(model, values)
         except InvalidInput as error:
             unplaced = (
-                self.inputs.show_problems(error.problems) if self._on_show(model.id) else error.problems
+                self.inputs.show_problems(error.problems) if self._shown_model(model.id) else error.problems
             )
             way = (
                 [with_keys("Mend this in the JSON view (Ctrl+J).")]
@@ -290,9 +290,9 @@ class FormPanel(QWidget):
 
     async def _follow_rate(self, model_id: str) -> None:
         known = await self._link.run(self._link.studio.models.at_hand(model_id))
-        if known and (shown := self._on_show(model_id)) and not self._is_loading:
+        if known and (shown := self._shown_model(model_id)) and not self._is_loading:
             self.update_model(dataclasses.replace(shown, price=known.price))
 
-    def _on_show(self, model_id: str) -> Model | None:
+    def _shown_model(self, model_id: str) -> Model | None:
         """The model on show, if it has that id. A renewed rate makes it another object."""
         return self.model if self.model and self.model.id == model_id else None

@@ -10,8 +10,8 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.money import credits_text, rate_text
 from mediastudio.jobs.job import Job
 from mediastudio.ui.studio_link import StudioLink
-from mediastudio.ui.widgets.formatting import span
-from mediastudio.ui.widgets.item import Openable
+from mediastudio.ui.widgets.clickable import ClickableFrame
+from mediastudio.ui.widgets.formatting import duration_text
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.menus import new_menu, pop_below
@@ -56,13 +56,13 @@ def _figures(model: Model, record: "ModelRecord") -> list[tuple[str, str]]:
     return [
         ("Your runs", f"{record.runs:,}"),
         ("Failed", f"{record.failures:,}"),
-        ("Usual time", span(record.usual_seconds) if record.usual_seconds else "Unknown"),
+        ("Usual time", duration_text(record.usual_seconds) if record.usual_seconds else "Unknown"),
         ("Usual cost", "Free" if model.is_local else cost),
     ]
 
 
-def _tile(menu: QMenu, link: StudioLink, job: Job, open_job: Callable[[Job], None]) -> Openable:
-    tile = Openable()
+def _tile(menu: QMenu, link: StudioLink, job: Job, open_job: Callable[[Job], None]) -> ClickableFrame:
+    tile = ClickableFrame()
     tile.setAccessibleName(job.assets[0].filename)
     row(thumbnail := Thumbnail(link, 72, 54), on=tile, margins=1)
     thumbnail.show_asset(job.assets[0])

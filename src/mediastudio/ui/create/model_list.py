@@ -11,12 +11,12 @@ from mediastudio.catalog.labels import words
 from mediastudio.catalog.money import rate_text
 from mediastudio.catalog.overview import ModelOverview
 from mediastudio.catalog.search import ModelIndex
-from mediastudio.ui.widgets.formatting import span
+from mediastudio.ui.widgets.formatting import duration_text
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
-from mediastudio.ui.widgets.painting import fill_rounded, outline_rounded, write
+from mediastudio.ui.widgets.painting import draw_text, fill_rounded, outline_rounded
 
-Entry = Model | str  # Text is a section's heading.
+ModelOrHeading = Model | str  # Text is a section's heading.
 Index = QModelIndex | QPersistentModelIndex
 
 ROW_HEIGHT = 54
@@ -29,7 +29,7 @@ _TOOLTIP = int(Qt.ItemDataRole.ToolTipRole)
 class ModelRows(QAbstractListModel):
     def __init__(self) -> None:
         super().__init__()
-        self.entries: list[Entry] = []
+        self.entries: list[ModelOrHeading] = []
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.entries)
@@ -57,7 +57,7 @@ class ModelList(QTableView):
         self.overview = ModelOverview(ModelIndex([]))
         self._headings: list[int] = []
         self.setModel(self.rows)
-        self.setItemDelegate(_RowPainter(self))
+        self.setItemDelegate(_ModelRowPainter(self))
         styled(self, "bare").setAccessibleName("Models")
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -69,7 +69,7 @@ class ModelList(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
 
-    def show_entries(self, entries: list[Entry]) -> None:
+    def show_entries(self, entries: list[ModelOrHeading]) -> None:
         for heading in self._headings:
             self.setRowHeight(heading, ROW_HEIGHT)
         self.rows.beginResetModel()
@@ -91,7 +91,7 @@ class ModelList(QTableView):
         return self.rows.index(next(rows, -1))
 
 
-class _RowPainter(QStyledItemDelegate):
+class _ModelRowPainter(QStyledItemDelegate):
     def __init__(self, view: ModelList) -> None:
         super().__init__(view)
         self._view = view
@@ -106,23 +106,25 @@ class _RowPainter(QStyledItemDelegate):
         inside = box.adjusted(9, 0, -9, 0)
         painter.setFont(self._small_font)
         if isinstance(entry, str):
-            write(painter, inside.adjusted(0, 6, 0, 0), entry, "muted")
+            draw_text(painter, inside.adjusted(0, 6, 0, 0), entry, "muted")
             return
         if entry.id == self._view.chosen_id or option.state & QStyle.StateFlag.State_MouseOver:
             fill_rounded(painter, box, "selected" if entry.id == self._view.chosen_id else "hover")
         if option.state & QStyle.StateFlag.State_HasFocus and entry.id != self._view.chosen_id:
             outline_rounded(painter, box, "accent_text")
         first_line = QRect(inside.x(), inside.y() + 8, inside.width(), 19)
-        write(painter, first_line.translated(0, 18), self._detail(entry), "muted")
+        draw_text(painter, first_line.translated(0, 18), self._detail(entry), "muted")
         rate_width = _paint_rate(painter, first_line, entry)
         painter.setFont(self._name_font)
-        write(painter, first_line.adjusted(0, 0, -rate_width - 8, 0), entry.name, "text")
+        draw_text(painter, first_line.adjusted(0, 0, -rate_width - 8, 0), entry.name, "text")
 
     def _detail(self, model: Model) -> str:
         if model.name in self._view.overview.index.shared_names:
             return model.id.split("/", 2)[-1] if model.id.count("/") > 2 else model.id.partition("/")[2]
         usual = self._view.overview.usual_seconds.get(model.id)
-        return words(model.category or model.kind) + (f" · your runs: {span(usual)}" if usual else "")
+        return words(model.category or model.kind) + (
+            f" · your runs: {duration_text(usual)}" if usual else ""
+        )
 
 
 def _paint_rate(painter: QPainter, line: QRect, model: Model) -> int:
@@ -135,5 +137,5 @@ def _paint_rate(painter: QPainter, line: QRect, model: Model) -> int:
     if is_free:
         fill_rounded(painter, box, "good_fill", 4)
         box.adjust(6, 0, 0, 0)
-    write(painter, box, text, "good" if is_free else "muted" if model.price else "warning")
+    draw_text(painter, box, text, "good" if is_free else "muted" if model.price else "warning")
     return width

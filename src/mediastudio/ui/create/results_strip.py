@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.library.asset import Asset
 from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.widgets.clickable import ClickableFrame
 from mediastudio.ui.widgets.dragging import DragSource
-from mediastudio.ui.widgets.item import Openable
 from mediastudio.ui.widgets.layout import discard, restyle, row, scrolling, styled
 from mediastudio.ui.widgets.thumbnail import Thumbnail
 
@@ -21,7 +21,7 @@ class ResultsStrip(QWidget):
         super().__init__()
         self._link = link
         self._mime = mime
-        self.tiles: dict[str, Openable] = {}
+        self.tiles: dict[str, ClickableFrame] = {}
         self._line = row(spacing=0)
         row(None, self._line, None, on=(content := QWidget()))
         area = scrolling(content)
@@ -38,7 +38,7 @@ class ResultsStrip(QWidget):
         for place, asset in enumerate(assets):
             if asset.id in self.tiles:
                 continue
-            tile = self.tiles[asset.id] = styled(Openable(), "tile")
+            tile = self.tiles[asset.id] = styled(ClickableFrame(), "tile")
             tile.setAccessibleName(asset.filename)
             tile.opened.connect(functools.partial(self.chosen.emit, asset))
             DragSource(tile, functools.partial(self._mime, asset))

@@ -12,20 +12,20 @@ from mediastudio.jobs.job import Charged, Job, Origin, State
 from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Event, LibraryChanged
 from mediastudio.ui.asset_preview import show_preview_error
-from mediastudio.ui.compare.fitting import LETTERS, can_compare
+from mediastudio.ui.compare.comparable import LETTERS, can_compare
 from mediastudio.ui.create.results_strip import ResultsStrip
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.players.preview import Preview
-from mediastudio.ui.queue.job_text import charge_words, status_words
+from mediastudio.ui.queue.job_text import charge_text, status_text
 from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource, asset_mime
-from mediastudio.ui.widgets.formatting import measures
+from mediastudio.ui.widgets.formatting import measures_text
 from mediastudio.ui.widgets.labels import FileName, Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, row
-from mediastudio.ui.widgets.notice import Offer, opening_of
+from mediastudio.ui.widgets.notice import Offer, open_folder_offer
 
 
 class NextSteps(QWidget):
@@ -59,19 +59,19 @@ class Stage(QWidget):
     question_requested = Signal(object)
 
     def __init__(
-        self, link: StudioLink, remembered: QSettings, steps_from: Callable[[Job, Asset], list[Offer]]
+        self, link: StudioLink, window_settings: QSettings, steps_from: Callable[[Job, Asset], list[Offer]]
     ) -> None:
         super().__init__()
         self._steps_from = steps_from
         self.steps = NextSteps()
         self._link = link
-        self._remembered = remembered
-        self._opening = LatestTask(self)
+        self._window_settings = window_settings
+        self._opening_task = LatestTask(self)
         self.job: Job | None = None
         self.asset: Asset | None = None
         self._jobs: list[Job] = []
         self._will_play = False  # Once its file is at hand, unless it is stopped first.
-        self._renewing = LatestTask(self)
+        self._renewing_task = LatestTask(self)
         self._drag_files = DragFiles(self, link)
         self.title = FileName(role="heading")
         self.measures = Label(role="muted")
@@ -117,7 +117,9 @@ class Stage(QWidget):
         if self.job and self.job.id == job.id and job.needs_person:
             self.show_jobs([job])  # Its result was not the person's after all.
         elif self.asset and self.job and self.job.id == job.id and job.confirmed_at:
-            self._renewing.start(self._renew(self.asset))  # Confirming it must not start it playing again.
+            self._renewing_task.start(
+                self._renew(self.asset)
+            )  # Confirming it must not start it playing again.
         elif self.asset and self.job and job.group_id and job.group_id == self.job.group_id:
             if job.assets and job.is_finished:  # Another variation joins those on show.
                 self._set_jobs([*(shown for shown in self._jobs if shown.id != job.id), job])
@@ -133,7 +135,7 @@ class Stage(QWidget):
             part.setVisible(bool(assets))
         if assets:
             self._open(assets[0], play)
-            self._renewing.start(self._renew(assets[0]))  # The queue's copy may predate a star.
+            self._renewing_task.start(self._renew(assets[0]))  # The queue's copy may predate a star.
         else:
             self._show_status(jobs[0])
 
@@ -142,22 +144,22 @@ class Stage(QWidget):
             spawn(self._keep_in_drive(self.asset))
 
     def compare(self) -> None:
-        if rivals := self._rivals():
-            spawn(self._compare(rivals))
+        if candidates := self._comparable_assets():
+            spawn(self._compare(candidates))
 
-    def _rivals(self) -> list[Asset]:
+    def _comparable_assets(self) -> list[Asset]:
         """Of more than can be compared, the one on show and its neighbours."""
         assets = [asset for job in self._jobs for asset in job.assets]
         place = next((n for n, asset in enumerate(assets) if self.asset and asset.id == self.asset.id), 0)
-        rivals = assets[max(0, min(place, len(assets) - len(LETTERS))) :][: len(LETTERS)]
-        return rivals if can_compare(rivals) else []
+        candidates = assets[max(0, min(place, len(assets) - len(LETTERS))) :][: len(LETTERS)]
+        return candidates if can_compare(candidates) else []
 
-    async def _compare(self, rivals: list[Asset]) -> None:
+    async def _compare(self, candidates: list[Asset]) -> None:
         from mediastudio.ui.compare.dialog import compare
 
         self.stop()
-        await compare(self, self._link, rivals)
-        unkept = {asset.id for asset in rivals if not asset.starred}
+        await compare(self, self._link, candidates)
+        unkept = {asset.id for asset in candidates if not asset.starred}
         if self.asset:
             await self._renew(self.asset)
         # The one that was kept there is the one to go on with.
@@ -167,7 +169,7 @@ class Stage(QWidget):
             self._open(winner, play=False)
 
     def _show_steps(self, *more: Offer) -> None:
-        comparing: list[Offer] = [("Compare", self.compare)] if self._rivals() else []
+        comparing: list[Offer] = [("Compare", self.compare)] if self._comparable_assets() else []
         own = self._steps_from(self.job, self.asset) if self.job and self.asset else []
         if self.job and self.job.is_unconfirmed:  # The usual next steps would all be refused.
             own = confirmation_offers(self._link, self.job.id)
@@ -223,7 +225,7 @@ class Stage(QWidget):
         return lambda: self.asset and work(self.asset)
 
     def _show_status(self, job: Job) -> None:
-        self._opening.cancel()
+        self._opening_task.cancel()
         self.asset = None
         self._set_job(job)
         self.steps.offer([])
@@ -242,10 +244,10 @@ class Stage(QWidget):
                 if job.is_finished and job.charged is Charged.NO
                 else None
             )
-            text = f"{job.error_message}\n{charge_words([job])}"
+            text = f"{job.error_message}\n{charge_text([job])}"
             self.preview.say("warning-circle", f"{job.model_name}: no result", text, offer)
         else:
-            self.preview.say("hourglass", job.model_name, status_words(job))
+            self.preview.say("hourglass", job.model_name, status_text(job))
 
     def _open(self, asset: Asset, play: bool) -> None:
         self._set_job(job := next(job for job in self._jobs if job.id == asset.job_id))
@@ -255,11 +257,11 @@ class Stage(QWidget):
         self._show_steps()
         seed = job.input.get("seed")
         self.measures.setText(
-            measures(asset) + (f" · seed {seed}" if seed is not None and len(str(seed)) < 13 else "")
+            measures_text(asset) + (f" · seed {seed}" if seed is not None and len(str(seed)) < 13 else "")
         )
         self._show_remark(job)
         self._will_play = play
-        self._opening.start(self._load(asset))
+        self._opening_task.start(self._load(asset))
 
     def _show_remark(self, job: Job) -> None:
         if job.is_unconfirmed:
@@ -279,7 +281,7 @@ class Stage(QWidget):
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, LibraryChanged) and self.asset:
-            self._renewing.start(self._renew(self.asset))
+            self._renewing_task.start(self._renew(self.asset))
 
     async def _renew(self, shown: Asset) -> None:
         """The Library can star, rename and delete what is on the stage."""
@@ -305,7 +307,7 @@ class Stage(QWidget):
     async def _export(self, asset: Asset) -> None:
         from mediastudio.ui.export.dialog import ask_export
 
-        if export := await ask_export(self, self._link, [asset], [asset.id], self._remembered):
+        if export := await ask_export(self, self._link, [asset], [asset.id], self._window_settings):
             self.remark.say(f"Saving {asset.filename}", "muted")
             saved, failures = await export.run(self._link, [asset.id])
             if failures:
@@ -313,4 +315,4 @@ class Stage(QWidget):
             else:
                 self.remark.say(export.sentence(saved), "muted")
             if saved:
-                self._show_steps(opening_of(export.folder))
+                self._show_steps(open_folder_offer(export.folder))

@@ -40,7 +40,7 @@ class VariationsDialog(QDialog):
         self._model = model
         self._values = values
         self.quote: GroupQuote | None = None
-        self._quoting = LatestTask(self)
+        self._quoting_task = LatestTask(self)
         self._ticked: list[str] = []
         ways = {"seeds": form.seed, "prompts": form.prompt, "models": True}
         self.way = Chips(
@@ -123,7 +123,7 @@ class VariationsDialog(QDialog):
         self.quote = None  # So that what is sent is always what the total was shown for.
         self.generate_button.setEnabled(False)
         self.total.say("Working out the total", "muted")
-        self._quoting.start(self._quote())
+        self._quoting_task.start(self._quote())
 
     async def _quote(self) -> None:
         await asyncio.sleep(TYPING_PAUSE)

@@ -37,14 +37,16 @@ class CreateWorkspace(QObject):
     captions_requested = Signal(object)  # A video.
     transcript_requested = Signal(object)
 
-    def __init__(self, link: StudioLink, remembered: QSettings, connect_account: Callable[[], None]) -> None:
+    def __init__(
+        self, link: StudioLink, window_settings: QSettings, connect_account: Callable[[], None]
+    ) -> None:
         super().__init__()
         self._link = link
         self._studio = link.studio
         self.browser = ModelBrowser(link, connect_account)
         self.panel = FormPanel(link, connect_account, lambda: self.browser.overview)
         self.stage: Stage = Stage(
-            link, remembered, steps_from=lambda job, asset: self._result_actions.steps_from(job, asset)
+            link, window_settings, steps_from=lambda job, asset: self._result_actions.steps_from(job, asset)
         )
         self._result_actions = ResultActions(
             self.stage,
@@ -54,12 +56,12 @@ class CreateWorkspace(QObject):
             add_captions=self.captions_requested.emit,
             open_transcript=self.transcript_requested.emit,
         )
-        self._switching = LatestTask(self)
-        self._saving = LatestTask(self)
-        self._offering = LatestTask(self)
+        self._switching_task = LatestTask(self)
+        self._saving_task = LatestTask(self)
+        self._offering_task = LatestTask(self)
         self._awaited: set[str] = set()  # Jobs made here, whose results go on the stage.
         self.browser.chosen.connect(self.choose)
-        self.panel.edited.connect(lambda: self._saving.start(self._save_draft(DRAFT_PAUSE)))
+        self.panel.edited.connect(lambda: self._saving_task.start(self._save_draft(DRAFT_PAUSE)))
         self.panel.submitted.connect(self.await_job)
         self.panel.job_opened.connect(lambda job: self.open_jobs([job]))
         self.panel.star_toggled.connect(lambda: spawn(self._toggle_star()))
@@ -95,7 +97,7 @@ class CreateWorkspace(QObject):
             )
 
     def choose(self, model_id: str, prefill: Prefill | None = None) -> None:
-        self._switching.start(self._switch(model_id, prefill))
+        self._switching_task.start(self._switch(model_id, prefill))
 
     def show_category(self, category: str) -> None:
         self.browser_wanted.emit()
@@ -114,13 +116,13 @@ class CreateWorkspace(QObject):
 
     def reuse_recipe(self, recipe: Recipe) -> None:
         self.wanted.emit()
-        self._switching.start(self._restore(recipe))
+        self._switching_task.start(self._restore(recipe))
 
-    def take_dropped(self, sources: list[Source]) -> None:
-        self._offering.start(self._read_dropped(sources[0]))
+    def handle_drop(self, sources: list[Source]) -> None:
+        self._offering_task.start(self._read_dropped(sources[0]))
 
     def offer_uses(self, asset: Asset, anchor: QWidget) -> None:
-        self._offering.start(self._offer_uses(asset, anchor))
+        self._offering_task.start(self._offer_uses(asset, anchor))
 
     async def _read_dropped(self, source: Source) -> None:
         try:
@@ -181,7 +183,7 @@ class CreateWorkspace(QObject):
         self._show_star()
         if form.is_shapeless:
             summary += " This model's schema names no fields, so write its input as JSON."
-        if _loses(draft, values, _example(model, form)):
+        if _overwrites_draft(draft, values, _example(model, form)):
             restore = functools.partial(self.choose, model.id, lambda _form, _values: Prefilled(draft))
             self.panel.notice.say(
                 summary.strip() or "This replaced your draft.", ("Restore my earlier draft", restore)
@@ -271,7 +273,7 @@ def _example(model: Model, form: Form) -> Values:
     return {form.prompt.name: form.prompt.examples[0]} if has_example and form.prompt else {}
 
 
-def _loses(draft: Any, values: Any, example: Values) -> bool:
+def _overwrites_draft(draft: Any, values: Any, example: Values) -> bool:
     """Whether showing `values` overwrites something that the person had typed."""
     if not isinstance(draft, dict) or not isinstance(values, dict):
         return draft is not None and draft != values

@@ -16,7 +16,7 @@ def true_size(asset: Asset) -> tuple[int, int]:
     return asset.info.width, asset.info.height
 
 
-class Canvas(PictureView):
+class EditCanvas(PictureView):
     """Its points are in the pixels of the true picture, of which `image` may be a shrunk copy."""
 
     largest_fit = math.inf

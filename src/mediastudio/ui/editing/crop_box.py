@@ -6,7 +6,7 @@ Size = tuple[int, int]
 Grip = tuple[int, int]  # Across and down: -1 holds the first edge, 1 the second and 0 neither.
 
 
-class _Pull(NamedTuple):
+class _AxisDrag(NamedTuple):
     """One direction of a drag."""
 
     anchor: float
@@ -15,7 +15,7 @@ class _Pull(NamedTuple):
     room: float
 
 
-class Box(NamedTuple):
+class CropBox(NamedTuple):
     left: int
     top: int
     right: int
@@ -29,19 +29,19 @@ class Box(NamedTuple):
         width, height = self.size
         return self.left + width * (grip[0] + 1) / 2, self.top + height * (grip[1] + 1) / 2
 
-    def moved(self, across: float, down: float, bounds: Size) -> "Box":
+    def moved(self, across: float, down: float, bounds: Size) -> "CropBox":
         return _placed(self.left + across, self.top + down, *self.size, bounds)
 
-    def shaped(self, ratio: float, bounds: Size) -> "Box":
+    def shaped(self, ratio: float, bounds: Size) -> "CropBox":
         """The largest box of that shape, as near to this one's middle as it can be."""
         width = min(bounds[0], bounds[1] * ratio)
         x, y = self.point((0, 0))
         return _placed(x - width / 2, y - width / ratio / 2, width, width / ratio, bounds)
 
-    def dragged(self, grip: Grip, x: float, y: float, ratio: float | None, bounds: Size) -> "Box":
+    def dragged(self, grip: Grip, x: float, y: float, ratio: float | None, bounds: Size) -> "CropBox":
         """With the edges of `grip` taken to a point, while the opposite ones stay."""
-        across = _pull(self.left, self.right, grip[0], x, bounds[0])
-        down = _pull(self.top, self.bottom, grip[1], y, bounds[1])
+        across = _axis_drag(self.left, self.right, grip[0], x, bounds[0])
+        down = _axis_drag(self.top, self.bottom, grip[1], y, bounds[1])
         width = across.length
         height = down.length
         if ratio:
@@ -55,17 +55,17 @@ class Box(NamedTuple):
         )
 
 
-def _pull(first: int, second: int, grip: int, to: float, limit: int) -> _Pull:
+def _axis_drag(first: int, second: int, grip: int, to: float, limit: int) -> _AxisDrag:
     if not grip:
-        return _Pull((first + second) / 2, 0.5, second - first, limit)
+        return _AxisDrag((first + second) / 2, 0.5, second - first, limit)
     anchor = first if grip > 0 else second
     share, room = (1, anchor) if to < anchor else (0, limit - anchor)
-    return _Pull(anchor, share, min(abs(to - anchor), room), room)
+    return _AxisDrag(anchor, share, min(abs(to - anchor), room), room)
 
 
-def _placed(left: float, top: float, width: float, height: float, bounds: Size) -> Box:
+def _placed(left: float, top: float, width: float, height: float, bounds: Size) -> CropBox:
     across = max(1, min(round(width), bounds[0]))
     down = max(1, min(round(height), bounds[1]))
     x = max(0, min(round(left), bounds[0] - across))
     y = max(0, min(round(top), bounds[1] - down))
-    return Box(x, y, x + across, y + down)
+    return CropBox(x, y, x + across, y + down)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLineEdit
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.media.changes import read_changes
-from mediastudio.ui.editing.canvas import Canvas, true_size
-from mediastudio.ui.editing.crop_box import Box, Grip, Size
+from mediastudio.ui.editing.canvas import EditCanvas, true_size
+from mediastudio.ui.editing.crop_box import CropBox, Grip, Size
 from mediastudio.ui.editing.tool import EditTool
 from mediastudio.ui.players.loading import load_frame, load_picture
 from mediastudio.ui.players.picture import ARROWS
@@ -30,18 +30,18 @@ _INSIDE = (0, 0)
 _HANDLES = [(x, y) for x, y in itertools.product((-1, 0, 1), repeat=2) if x or y]
 
 
-class CropView(Canvas):
+class CropView(EditCanvas):
     changed = Signal()
 
     def __init__(self, image: QImage, bounds: Size) -> None:
         super().__init__(image, bounds)
         self.setAccessibleName("Crop box. Arrows move it, and resize it with Shift. Alt makes finer steps.")
-        self.box = self.whole = Box(0, 0, *bounds)
+        self.box = self.whole = CropBox(0, 0, *bounds)
         self.ratio: float | None = None
         # What a drag began with. With no grip it draws a new box.
-        self._held: tuple[Box, Grip | None, QPointF] = (self.box, None, QPointF())
+        self._held: tuple[CropBox, Grip | None, QPointF] = (self.box, None, QPointF())
 
-    def set_box(self, box: Box) -> None:
+    def set_box(self, box: CropBox) -> None:
         self.box = box
         self.update()
         self.changed.emit()
@@ -79,7 +79,7 @@ class CropView(Canvas):
         elif pulled.manhattanLength() * self.to_view.m11() > _REACH:  # A shaky click keeps the box.
             x = max(0, min(round(start.x()), self.bounds[0]))
             y = max(0, min(round(start.y()), self.bounds[1]))
-            self.set_box(Box(x, y, x, y).dragged((1, 1), point.x(), point.y(), self.ratio, self.bounds))
+            self.set_box(CropBox(x, y, x, y).dragged((1, 1), point.x(), point.y(), self.ratio, self.bounds))
 
     def _hover(self, point: QPointF) -> None:
         shape = Qt.CursorShape

@@ -31,7 +31,7 @@ class FramePicker(EditTool):
         super().__init__()
         self._path = path
         self._rate = rate
-        self._decoding = LatestTask(self)
+        self._decoding_task = LatestTask(self)
         self._shown = 0
         self._problem = ""
         self.view = PictureView()
@@ -63,8 +63,8 @@ class FramePicker(EditTool):
         self._problem = ""
         self.time.show_time(round(number * 1000 / self._rate))
         self.changed.emit()
-        if not self._decoding.is_busy:  # A thread cannot be cancelled, so a drag would pile them up.
-            self._decoding.start(self._catch_up())
+        if not self._decoding_task.is_busy:  # A thread cannot be cancelled, so a drag would pile them up.
+            self._decoding_task.start(self._catch_up())
 
     async def _catch_up(self) -> None:
         try:

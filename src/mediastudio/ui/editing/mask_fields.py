@@ -8,19 +8,19 @@ from mediastudio.catalog.fields import Field, Kind
 _MAIN_NAMES = ("inpaint_image_url", "image_url", "image_urls", "image")
 
 
-class Masked(NamedTuple):
+class MaskTarget(NamedTuple):
     picture: Field
     holder: Field  # The object that has it: the whole form, or a part of it.
 
 
-def masked_by(mask: Field, root: Field) -> Masked | None:
+def mask_target_of(mask: Field, root: Field) -> MaskTarget | None:
     """The main picture in the nearest object around `mask` that has one. None if it is no picture mask."""
     if mask.media != "image" or "mask" not in mask.name.lower():
         return None
     for holder in _around(mask, root) or ():
         pictures = [f for f in holder.children if f.file_media == "image" and "mask" not in f.name.lower()]
         if pictures and holder.kind is Kind.OBJECT:
-            return Masked(min(pictures, key=lambda picture: _rank(picture, mask)), holder)
+            return MaskTarget(min(pictures, key=lambda picture: _rank(picture, mask)), holder)
     return None
 
 

@@ -22,12 +22,12 @@ class Stroke(NamedTuple):
     erases: bool
 
 
-class Whole(enum.Enum):
+class WholeMaskChange(enum.Enum):
     CLEAR = _Mode.CompositionMode_Clear
     INVERT = _Mode.CompositionMode_Xor
 
 
-Step = Stroke | Whole
+MaskStep = Stroke | WholeMaskChange
 
 
 def coverage_of(mask: QImage) -> QImage:
@@ -41,7 +41,7 @@ def coverage_of(mask: QImage) -> QImage:
     return coverage
 
 
-def draw_all(layer: QImage, start: QImage, steps: Sequence[Step], bounds: QSize, ink: QColor) -> None:
+def draw_all(layer: QImage, start: QImage, steps: Sequence[MaskStep], bounds: QSize, ink: QColor) -> None:
     """Leaves `layer` as `ink` where the mask is on, and clear elsewhere. `start` is a coverage, or null."""
     layer.fill(Qt.GlobalColor.transparent if start.isNull() else ink)
     if not start.isNull():
@@ -52,10 +52,10 @@ def draw_all(layer: QImage, start: QImage, steps: Sequence[Step], bounds: QSize,
         draw_step(layer, step, bounds, ink)
 
 
-def draw_step(layer: QImage, step: Step, bounds: QSize, ink: QColor) -> None:
+def draw_step(layer: QImage, step: MaskStep, bounds: QSize, ink: QColor) -> None:
     """Without antialiasing, since some models take any grey for an error."""
     with QPainter(layer) as painter:
-        if isinstance(step, Whole):
+        if isinstance(step, WholeMaskChange):
             painter.setCompositionMode(step.value)
             painter.fillRect(layer.rect(), ink)
             return
@@ -68,7 +68,7 @@ def draw_step(layer: QImage, step: Step, bounds: QSize, ink: QColor) -> None:
         painter.drawPolyline(QPolygonF(step.points))
 
 
-def mask_png(start: QImage, steps: Sequence[Step], bounds: QSize) -> bytes:
+def mask_png(start: QImage, steps: Sequence[MaskStep], bounds: QSize) -> bytes:
     """White where the mask is on, and black elsewhere."""
     mask = QImage(bounds, _Format.Format_Alpha8)
     draw_all(mask, start, steps, bounds, _SOLID)

@@ -26,7 +26,7 @@ _EDGE_WIDTH = 12
 _PITCH = 5
 
 
-class Edge(QWidget):
+class RangeHandle(QWidget):
     """It stands just outside the range, so the two never cover each other."""
 
     nudged = Signal(int)
@@ -75,8 +75,8 @@ class RangeBar(QWidget):
         self.end = self.length
         self._position = 0
         self._levels: list[float] = []
-        self.start_edge = Edge("Start", self)
-        self.end_edge = Edge("End", self)
+        self.start_edge = RangeHandle("Start", self)
+        self.end_edge = RangeHandle("End", self)
         self.start_edge.nudged.connect(lambda step: self.set_start(self.start + step))
         self.end_edge.nudged.connect(lambda step: self.set_end(self.end + step))
         self.start_edge.dragged.connect(lambda x: self.set_start(self._time_at(x + _EDGE_WIDTH)))
@@ -173,7 +173,7 @@ class Trimmer(EditTool):
         layout.setStretchFactor(self.video if info.kind == "video" else self.bar, 1)
         self.video.setVisible(info.kind == "video")
         self.setFocusProxy(self.bar.start_edge)
-        self._wire()
+        self._connect_signals()
         self._show_range()
         self.clip.open(path, info.duration)
 
@@ -206,7 +206,7 @@ class Trimmer(EditTool):
     def hideEvent(self, event: QHideEvent) -> None:
         self.clip.hold()
 
-    def _wire(self) -> None:
+    def _connect_signals(self) -> None:
         self.bar.moved.connect(self._on_moved)
         self.bar.sought.connect(lambda time: self.clip.seek(max(self.bar.start, min(time, self.bar.end))))
         self.start_edit.entered.connect(self.bar.set_start)

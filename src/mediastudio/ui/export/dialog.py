@@ -26,7 +26,7 @@ _RECIPES: dict[RecipePlace, str] = {
 }
 
 
-class Export(NamedTuple):
+class ExportChoices(NamedTuple):
     folder: Path
     stem: str  # Empty for several, which keep their names.
     format: str
@@ -51,20 +51,20 @@ class ExportDialog(QDialog):
         assets: Sequence[Asset],
         total: int,
         formats: dict[str, str],
-        remembered: QSettings,
+        window_settings: QSettings,
         caution: str = "",
     ) -> None:
         super().__init__(parent.window())
         self._formats = ["", *formats]
         self._own = PurePath(assets[0].filename)
         self.name = line_edit("Name")
-        self.folder = FolderEdit(remembered)
+        self.folder = FolderEdit(window_settings)
         self.name.setText(self._own.stem if total == 1 else "")
         self.name.selectAll()
         unchanged = f"As it is ({self._own.suffix})" if total == 1 else "As they are"
         self.format = Combo("Format", [unchanged, *formats.values()])
         self.recipe = Combo("Recipe", list(_RECIPES.values()))
-        self.recipe.setCurrentIndex(int(str(remembered.value("export_recipe", 0, int))))
+        self.recipe.setCurrentIndex(int(str(window_settings.value("export_recipe", 0, int))))
         for edit in (self.name, self.folder.edit):
             edit.returnPressed.connect(self.accept)
         fields = [field("Name", self.name)] if total == 1 else []
@@ -77,9 +77,9 @@ class ExportDialog(QDialog):
         title = "Export" if total == 1 else f"Export {counted(total, 'asset')}"
         fill_dialog(self, title, *fields, safe, WrappingLabel(caution, "warning"), buttons)
 
-    def export(self) -> Export:
+    def export(self) -> ExportChoices:
         stem, format = self._stem_and_format()
-        return Export(self.folder.take(), stem, format, [*_RECIPES][self.recipe.currentIndex()])
+        return ExportChoices(self.folder.take(), stem, format, [*_RECIPES][self.recipe.currentIndex()])
 
     def _stem_and_format(self) -> tuple[str, str]:
         """A typed extension chooses the format, as it would in a file dialog."""
@@ -96,15 +96,15 @@ async def ask_export(
     link: StudioLink,
     assets: Sequence[Asset],
     asset_ids: Sequence[str],
-    remembered: QSettings,
-) -> Export | None:
+    window_settings: QSettings,
+) -> ExportChoices | None:
     """`assets` may be only the first of those in `asset_ids`."""
     caution = await link.run(link.studio.exports.caution_on(asset_ids))
     offers = await link.run(link.studio.conversions.offers_for_any(assets))
     dialog = ExportDialog(
-        parent, assets, len(asset_ids), {o.key.format: o.name for o in offers}, remembered, caution
+        parent, assets, len(asset_ids), {o.key.format: o.name for o in offers}, window_settings, caution
     )
     if not await accepted(dialog):
         return None
-    remembered.setValue("export_recipe", dialog.recipe.currentIndex())
+    window_settings.setValue("export_recipe", dialog.recipe.currentIndex())
     return dialog.export()

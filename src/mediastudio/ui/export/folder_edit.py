@@ -16,16 +16,16 @@ NEVER_OVERWRITES = "Nothing is overwritten: a name that is taken gets a number."
 
 
 class FolderEdit(QWidget):
-    def __init__(self, remembered: QSettings) -> None:
+    def __init__(self, window_settings: QSettings) -> None:
         super().__init__()
         self.edit = line_edit("Folder")
-        self._remembered = remembered
+        self._window_settings = window_settings
         usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
-        self.edit.setText(str(remembered.value("export_folder", usual or Path.home())))
+        self.edit.setText(str(window_settings.value("export_folder", usual or Path.home())))
         row(self.edit, button("Browse…", lambda: spawn(self._browse())), on=self)
 
     def take(self) -> Path:
-        self._remembered.setValue("export_folder", str(folder := self._typed()))
+        self._window_settings.setValue("export_folder", str(folder := self._typed()))
         return folder
 
     def _typed(self) -> Path:

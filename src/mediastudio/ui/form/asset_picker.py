@@ -10,10 +10,10 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.search_terms import LONGEST_QUERY
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.clickable import ThumbnailRow
 from mediastudio.ui.widgets.dialogs import accepted
-from mediastudio.ui.widgets.formatting import measures
+from mediastudio.ui.widgets.formatting import measures_text
 from mediastudio.ui.widgets.inputs import line_edit
-from mediastudio.ui.widgets.item import Item
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, row, scrolling
 
@@ -24,9 +24,9 @@ class AssetPicker(QDialog):
     def __init__(self, parent: QWidget, link: StudioLink, field: Field) -> None:
         super().__init__(parent.window())
         self.chosen: Asset | None = None
-        self.items: list[Item] = []
+        self.items: list[ThumbnailRow] = []
         self._link = link
-        self._listing = LatestTask(self)
+        self._listing_task = LatestTask(self)
         self._kinds = [
             kind for kind in ("image", "video", "audio") if field.media and accepts(field.media, kind)
         ]
@@ -34,13 +34,13 @@ class AssetPicker(QDialog):
         self.resize(440, 480)
         self.search = line_edit("Search", "Search names, prompts and tags")
         self.search.setMaxLength(LONGEST_QUERY)
-        self.search.textChanged.connect(lambda: self._listing.start(self._list()))
+        self.search.textChanged.connect(lambda: self._listing_task.start(self._list()))
         self.search.returnPressed.connect(lambda: self.items[0].opened.emit() if self.items else None)
         self._note = WrappingLabel(role="muted")
         self._list_column = column(spacing=2)
         column(self._list_column, self._note, None, on=(content := QWidget()))
         column(self.search, scrolling(content), row(None, button("Cancel", self.reject)), on=self, margins=16)
-        self._listing.start(self._list())
+        self._listing_task.start(self._list())
 
     async def _list(self) -> None:
         name = self.search.text().strip()
@@ -48,8 +48,8 @@ class AssetPicker(QDialog):
         while self.items:
             discard(self.items.pop())
         for asset in assets[:MOST_SHOWN]:
-            self.items.append(item := Item(self._link))
-            item.set_words(asset.filename, measures(asset))
+            self.items.append(item := ThumbnailRow(self._link))
+            item.set_text(asset.filename, measures_text(asset))
             item.thumbnail.show_asset(asset)
             item.opened.connect(functools.partial(self._choose, asset))
             self._list_column.addWidget(item)

@@ -19,8 +19,8 @@ from mediastudio.ui.widgets.layout import column, discard, row, styled
 
 MOST_SHOWN_ITEMS = 200  # A longer list is held whole, and edited as JSON.
 
-_BRANCH_WORDS = {Kind.TEXT: "Text", Kind.FILE: "One file", Kind.LIST: "Several", Kind.JSON: "JSON"}
-_BRANCH_WORDS |= {Kind.INTEGER: "Whole number", Kind.NUMBER: "Number", Kind.BOOLEAN: "On or off"}
+_BRANCH_NAMES = {Kind.TEXT: "Text", Kind.FILE: "One file", Kind.LIST: "Several", Kind.JSON: "JSON"}
+_BRANCH_NAMES |= {Kind.INTEGER: "Whole number", Kind.NUMBER: "Number", Kind.BOOLEAN: "On or off"}
 
 
 class ObjectEditor(Editor):
@@ -189,7 +189,7 @@ class UnionEditor(Editor):
     def _name(self, shape: Field) -> str:
         if self._presets and len(self._shapes) == 1:
             return "Custom"
-        return str(shape.schema.get("title") or _BRANCH_WORDS.get(shape.kind, "Fields"))
+        return str(shape.schema.get("title") or _BRANCH_NAMES.get(shape.kind, "Fields"))
 
     def _on_chosen(self, index: int) -> None:
         is_new = index not in self._built

@@ -21,9 +21,9 @@ from mediastudio.ui.widgets.menus import new_menu, pop_below
 
 
 @dataclass(frozen=True)
-class Context:
+class FormContext:
     link: StudioLink
-    make_editor: "Callable[[Field, Context, QWidget], Editor]"
+    make_editor: "Callable[[Field, FormContext, QWidget], Editor]"
     root: Field
     values: Callable[[], dict[str, Any]]  # The whole form's, as they now stand.
     prompt: Field | None = None
@@ -34,7 +34,7 @@ class Context:
 class Editor(QFrame):
     edited = Signal()  # By the person, never by `set_value`.
 
-    def __init__(self, field: Field, context: Context, parent: QWidget) -> None:
+    def __init__(self, field: Field, context: FormContext, parent: QWidget) -> None:
         super().__init__(parent)
         self.field = field
         self.context = context
@@ -62,7 +62,7 @@ class FieldRow(QWidget):
 
     edited = Signal()
 
-    def __init__(self, field: Field, context: Context, parent: QWidget, label: str | None = None) -> None:
+    def __init__(self, field: Field, context: FormContext, parent: QWidget, label: str | None = None) -> None:
         """An empty `label` leaves out the header."""
         super().__init__(parent)  # From the start: given a parent later, Qt would restyle all that is inside.
         self.field = field

@@ -13,7 +13,7 @@ from mediastudio.catalog.file_limits import KIND_WORDS, file_problem
 from mediastudio.catalog.validation import unparsed
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset, is_asset_id
-from mediastudio.ui.editing.mask_fields import Masked, masked_by
+from mediastudio.ui.editing.mask_fields import MaskTarget, mask_target_of
 from mediastudio.ui.form.asset_picker import pick_asset
 from mediastudio.ui.form.field_row import Editor
 from mediastudio.ui.form.simple_editors import as_text
@@ -22,7 +22,7 @@ from mediastudio.ui.theme.icons import KIND_ICONS
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import choose_file
 from mediastudio.ui.widgets.dragging import Source, png_of, sources_in
-from mediastudio.ui.widgets.formatting import measures
+from mediastudio.ui.widgets.formatting import measures_text
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import ElidedLabel, FileName, WrappingLabel
 from mediastudio.ui.widgets.layout import column, restyle, row, styled
@@ -34,8 +34,8 @@ class FileEditor(Editor):
 
     def _build(self) -> None:
         self._link = self.context.link
-        self._loading = LatestTask(self)
-        self._choosing = LatestTask(self)
+        self._loading_task = LatestTask(self)
+        self._choosing_task = LatestTask(self)
         self._file: Any = UNSET  # An asset id, or what stands for a file that is being copied in.
         self.thumbnail = Thumbnail(self._link, 44, 44)
         prompt = f"Drop {KIND_WORDS.get(self.field.media, 'a file')} or paste a link"
@@ -47,12 +47,14 @@ class FileEditor(Editor):
         self.name = FileName()
         self.detail = ElidedLabel(role="muted")
         self.problem = WrappingLabel(role="error")
-        self.library_button = button("Library", lambda: self._choosing.start(self._pick()), "link")
-        self.browse_button = button("Browse", lambda: self._choosing.start(self._browse()), "link")
+        self.library_button = button("Library", lambda: self._choosing_task.start(self._pick()), "link")
+        self.browse_button = button("Browse", lambda: self._choosing_task.start(self._browse()), "link")
         self.clear_button = IconButton("x", f"Clear {self.field.label}", lambda: self.take([""]))
         below = row(self.detail, self.library_button, self.browse_button, None, spacing=10)
-        if masked := masked_by(self.field, self.context.root):
-            self.paint_button = button("Paint", lambda: self._choosing.start(self._paint(masked)), "link")
+        if target := mask_target_of(self.field, self.context.root):
+            self.paint_button = button(
+                "Paint", lambda: self._choosing_task.start(self._paint(target)), "link"
+            )
             below.insertWidget(3, self.paint_button)
         top = row(
             self.thumbnail, column(self.edit, self.name, below, spacing=2), self.clear_button, spacing=10
@@ -66,10 +68,10 @@ class FileEditor(Editor):
 
     def set_value(self, value: Any) -> None:
         text = as_text(value)
-        self._loading.cancel()
+        self._loading_task.cancel()
         self._show(text if is_asset_id(text) else UNSET, "" if is_asset_id(text) else text)
         if is_asset_id(text):
-            self._loading.start(self._load(text))
+            self._loading_task.start(self._load(text))
 
     def take(self, sources: list[Source]) -> None:
         """Takes the first as the person's choice."""
@@ -77,12 +79,12 @@ class FileEditor(Editor):
         if isinstance(source, str):
             self.set_value(source)
             if source.startswith(("https://", "http://")) and self.field.media in ("image", "video"):
-                self._loading.start(self._preview(source))
+                self._loading_task.start(self._preview(source))
         else:
             # Generating before the copy is done still works with a path, which the studio then imports.
             is_path = isinstance(source, Path)
             self._show(str(source) if is_path else unparsed("", "The pasted picture is still being saved."))
-            self._loading.start(self._load(source))
+            self._loading_task.start(self._load(source))
         self.edited.emit()
         if others:
             self.overflowed.emit(others)
@@ -129,12 +131,12 @@ class FileEditor(Editor):
         if path := await choose_file(self, f"Choose a file for {self.field.label}"):
             self.take([path])
 
-    async def _paint(self, masked: Masked) -> None:
-        from mediastudio.ui.editing.mask import paint_mask
+    async def _paint(self, target: MaskTarget) -> None:
+        from mediastudio.ui.editing.mask_dialog import paint_mask
 
         self.problem.say("")
         try:
-            picture = await self._asset(self._picture_id(masked))
+            picture = await self._asset(self._picture_id(target))
             present = await self._present_picture()
         except StudioError as error:
             self.problem.say(error.message)
@@ -142,13 +144,13 @@ class FileEditor(Editor):
         if mask := await paint_mask(self, self._link, picture, present, self.field.description):
             self.take([mask.id])
 
-    def _picture_id(self, masked: Masked) -> str:
+    def _picture_id(self, target: MaskTarget) -> str:
         holder = self.parentWidget()
-        while holder and not (isinstance(holder, Editor) and holder.field is masked.holder):
+        while holder and not (isinstance(holder, Editor) and holder.field is target.holder):
             holder = holder.parentWidget()
         values = holder.value() if isinstance(holder, Editor) else self.context.values()
-        value = values.get(masked.picture.name)
-        label = masked.picture.label
+        value = values.get(target.picture.name)
+        label = target.picture.label
         first = value[0] if value and isinstance(value, list) else value
         if isinstance(first, str) and is_asset_id(first):
             return first
@@ -171,7 +173,7 @@ class FileEditor(Editor):
         else:
             self._file = asset.id
             self.name.setText(asset.filename)
-            self.detail.setText(measures(asset))
+            self.detail.setText(measures_text(asset))
             self.thumbnail.show_asset(asset)
             self.problem.say(file_problem(self.field, asset.info, asset.size) or "")
         if not isinstance(source, str):

@@ -10,7 +10,7 @@ from mediastudio.catalog.form import Form, Values
 from mediastudio.errors import Problem
 from mediastudio.ui.form import simple_editors as simple
 from mediastudio.ui.form.compound_editors import ListEditor, ObjectEditor, TupleEditor, UnionEditor
-from mediastudio.ui.form.field_row import Context, Editor, FieldRow
+from mediastudio.ui.form.field_row import Editor, FieldRow, FormContext
 from mediastudio.ui.form.file_editor import FileEditor
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import button
@@ -31,7 +31,7 @@ _EDITORS: dict[Kind, type[Editor]] = {
 }
 
 
-def make_editor(field: Field, context: Context, parent: QWidget) -> Editor:
+def make_editor(field: Field, context: FormContext, parent: QWidget) -> Editor:
     editor = _EDITORS[field.kind]
     if field is context.seed:
         editor = simple.SeedEditor
@@ -53,7 +53,9 @@ class FormView(QWidget):
         super().__init__()
         self.form = form
         self.rows: dict[str, FieldRow] = {}
-        self._context = Context(link, make_editor, form.root, self.values, form.prompt, form.seed, last_seed)
+        self._context = FormContext(
+            link, make_editor, form.root, self.values, form.prompt, form.seed, last_seed
+        )
         # The values that have no row: folded fields, whose rows are made on first sight, and unknown keys.
         self._rowless: Values = {}
         first, self._advanced = form.sections()

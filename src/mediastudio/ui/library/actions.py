@@ -12,40 +12,40 @@ from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
 from mediastudio.library.derivatives import Offer
 from mediastudio.library.labels import LabelKind
-from mediastudio.ui.compare.fitting import can_compare
+from mediastudio.ui.compare.comparable import can_compare
 from mediastudio.ui.export.dialog import ask_export
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.library.asset_text import EDIT_NAMES
 from mediastudio.ui.library.chosen_assets import SAMPLED, ChosenAssets, edits_for
-from mediastudio.ui.library.prompts import ask_label, ask_name
+from mediastudio.ui.library.name_dialogs import ask_label, ask_name
 from mediastudio.ui.library.removals import Removals
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dragging import assets_mime
 from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.menus import new_menu, pop_below
-from mediastudio.ui.widgets.notice import opening_of
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.notice import open_folder_offer
+from mediastudio.ui.widgets.status_area import StatusArea
 
 P = ParamSpec("P")
 
 
 def on_chosen(
-    work: "Callable[Concatenate[Actions, ChosenAssets, P], Awaitable[None]]",
-) -> "Callable[Concatenate[Actions, P], None]":
+    work: "Callable[Concatenate[AssetActions, ChosenAssets, P], Awaitable[None]]",
+) -> "Callable[Concatenate[AssetActions, P], None]":
     """Runs it for whatever is chosen at the moment of the call, and shows its failure."""
 
-    def start(actions: "Actions", /, *args: P.args, **kwargs: P.kwargs) -> None:
+    def start(actions: "AssetActions", /, *args: P.args, **kwargs: P.kwargs) -> None:
         numbers = actions.numbers()
 
         async def run() -> None:
             await work(actions, await actions.load(numbers), *args, **kwargs)
 
-        actions.tasks.attempt(run)
+        actions.status_area.attempt(run)
 
     return start
 
 
-class Actions(QObject):
+class AssetActions(QObject):
     made = Signal(object)  # A new asset, to be selected.
     viewed = Signal(object)  # The number at which the viewer was closed, in a list.
     reuse_requested = Signal(object)  # A recipe.
@@ -56,22 +56,22 @@ class Actions(QObject):
     def __init__(
         self,
         link: StudioLink,
-        tasks: Tasks,
-        remembered: QSettings,
+        status_area: StatusArea,
+        window_settings: QSettings,
         numbers: Callable[[], list[int]],
         listed: Callable[[], Sequence[int]],
         shows_trash: Callable[[], bool],
     ) -> None:
-        super().__init__(tasks)
-        self.tasks = tasks
+        super().__init__(status_area)
+        self.status_area = status_area
         self.numbers = numbers
         self._listed = listed
         self._shows_trash = shows_trash
         self._link = link
         self._run = link.run
         self._studio = link.studio
-        self.removals = Removals(link, tasks)
-        self._remembered = remembered
+        self.removals = Removals(link, status_area)
+        self._window_settings = window_settings
 
     async def load(self, numbers: list[int]) -> ChosenAssets:
         ids = await self._run(self._studio.browsing.ids_of(numbers))
@@ -84,7 +84,7 @@ class Actions(QObject):
         from mediastudio.ui.library.viewer import view
 
         first = chosen.assets[0].number
-        if (last := await view(self.tasks, self._link, first, self._listed())) != first:
+        if (last := await view(self.status_area, self._link, first, self._listed())) != first:
             self.viewed.emit([last])
 
     @on_chosen
@@ -93,7 +93,7 @@ class Actions(QObject):
 
         if not can_compare(chosen.assets):
             raise StudioError("invalid_input", "To compare, select two to four pictures, or clips.")
-        await compare(self.tasks, self._link, chosen.assets)
+        await compare(self.status_area, self._link, chosen.assets)
 
     @on_chosen
     async def toggle_star(self, chosen: ChosenAssets) -> None:
@@ -104,11 +104,11 @@ class Actions(QObject):
         chosen.refuse_if_trashed()
         facets = await self._run(self._studio.browsing.facets())
         known = facets.tags if kind == "tag" else facets.collections
-        names = await ask_label(self.tasks, kind, chosen.words, list(known))
+        names = await ask_label(self.status_area, kind, chosen.words, list(known))
         for name in names:
             await self._run(self._studio.curation.label(chosen.ids, kind, name))
         if names and not chosen.is_one:
-            self.tasks.say(f"Put “{', '.join(names)}” on {chosen.words}.")
+            self.status_area.say(f"Put “{', '.join(names)}” on {chosen.words}.")
 
     @on_chosen
     async def unlabel(self, chosen: ChosenAssets, kind: LabelKind, name: str) -> None:
@@ -117,7 +117,7 @@ class Actions(QObject):
     @on_chosen
     async def rename(self, chosen: ChosenAssets) -> None:
         asset = chosen.only()
-        if name := await ask_name(self.tasks, asset.filename):
+        if name := await ask_name(self.status_area, asset.filename):
             await self._run(self._studio.curation.rename(asset.id, name))
 
     @on_chosen
@@ -145,12 +145,18 @@ class Actions(QObject):
 
     @on_chosen
     async def export(self, chosen: ChosenAssets) -> None:
-        export = await ask_export(self.tasks, self._link, chosen.assets, chosen.ids, self._remembered)
+        export = await ask_export(
+            self.status_area, self._link, chosen.assets, chosen.ids, self._window_settings
+        )
         if export is None:
             return
         saving = functools.partial(export.run, self._link, chosen.ids)
-        if outcome := await self.tasks.run("Exporting", saving, "Stopped. The files saved so far are kept."):
-            self.tasks.report(export.sentence(outcome.done), outcome.failures, opening_of(export.folder))
+        if outcome := await self.status_area.run(
+            "Exporting", saving, "Stopped. The files saved so far are kept."
+        ):
+            self.status_area.report(
+                export.sentence(outcome.done), outcome.failures, open_folder_offer(export.folder)
+            )
 
     @on_chosen
     async def copy(self, chosen: ChosenAssets) -> None:
@@ -158,18 +164,18 @@ class Actions(QObject):
             raise StudioError("too_large", f"At most {SAMPLED} files can be copied. Export them instead.")
         paths = {asset.id: await self._run(self._studio.assets.path(asset)) for asset in chosen.assets}
         QGuiApplication.clipboard().setMimeData(assets_mime(paths))
-        self.tasks.say(f"Copied {chosen.words}. Paste in a file field or another program.")
+        self.status_area.say(f"Copied {chosen.words}. Paste in a file field or another program.")
 
     @on_chosen
     async def copy_embed(self, chosen: ChosenAssets) -> None:
         QGuiApplication.clipboard().setText(await self._run(self._studio.assets.embed(chosen.only())))
-        self.tasks.say(f"Copied the embed code of {chosen.words}.")
+        self.status_area.say(f"Copied the embed code of {chosen.words}.")
 
     @on_chosen
     async def offer_formats(self, chosen: ChosenAssets, anchor: QWidget) -> None:
         chosen.refuse_if_trashed()
         offers = await self._offers(chosen)
-        _fill_format_menu(menu := new_menu(self.tasks), self, offers)
+        _fill_format_menu(menu := new_menu(self.status_area), self, offers)
         pop_below(menu, anchor)
 
     @on_chosen
@@ -180,38 +186,38 @@ class Actions(QObject):
             plugin=offer.key.plugin if is_one_of_several else "",
             operation=offer.key.operation if is_one_of_several else "",
         )
-        outcome = await self.tasks.run(
+        outcome = await self.status_area.run(
             "Converting", lambda progress: self._run(converting(chosen.ids, offer.key.format, progress))
         )
         if outcome:
             done, failures = outcome
             made = done[0].filename if len(done) == 1 else counted(len(done), "derivative")
-            self.tasks.report(f"Made {made}." if done else "", failures)
+            self.status_area.report(f"Made {made}." if done else "", failures)
 
     @on_chosen
     async def offer_edits(self, chosen: ChosenAssets, anchor: QWidget) -> None:
         chosen.refuse_if_trashed()
         if not edits_for(chosen.only()):
             raise StudioError("invalid_input", "Only pictures, sound and video can be edited.")
-        _fill_edit_menu(menu := new_menu(self.tasks), self, chosen)
+        _fill_edit_menu(menu := new_menu(self.status_area), self, chosen)
         pop_below(menu, anchor)
 
     @on_chosen
     async def edit(self, chosen: ChosenAssets, name: str) -> None:
-        from mediastudio.ui.editing.ask import ask_edit
+        from mediastudio.ui.editing.edit_dialog import ask_edit
 
         asset = chosen.only()
-        options = {} if name == "sound" else await ask_edit(self.tasks, self._link, asset, name)
+        options = {} if name == "sound" else await ask_edit(self.status_area, self._link, asset, name)
         if options is None:
             return
         editing = functools.partial(self._studio.conversions.edit, asset, name, options)
-        made = await self.tasks.run(
+        made = await self.status_area.run(
             "Editing", lambda progress: self._run(editing(functools.partial(progress, asset.filename)))
         )
         if made:
             has_moved_on = self.numbers() != chosen.numbers
             showing = ("Show", lambda: self.made.emit(made)) if has_moved_on else None
-            self.tasks.say(f"Made {made.filename}. The original is unchanged.", showing)
+            self.status_area.say(f"Made {made.filename}. The original is unchanged.", showing)
             if not has_moved_on:
                 self.made.emit(made)
 
@@ -232,7 +238,7 @@ class Actions(QObject):
     @on_chosen
     async def offer_all(self, chosen: ChosenAssets, where: QWidget | QPoint) -> None:
         offers = [] if chosen.is_trashed else await self._offers(chosen)
-        _fill_context_menu(menu := new_menu(self.tasks), self, chosen, offers)
+        _fill_context_menu(menu := new_menu(self.status_area), self, chosen, offers)
         if isinstance(where, QPoint):
             menu.popup(where)
         else:
@@ -242,7 +248,9 @@ class Actions(QObject):
         return await self._run(self._studio.conversions.offers_for_any(chosen.assets))
 
 
-def _fill_context_menu(menu: QMenu, actions: Actions, chosen: ChosenAssets, offers: Sequence[Offer]) -> None:
+def _fill_context_menu(
+    menu: QMenu, actions: AssetActions, chosen: ChosenAssets, offers: Sequence[Offer]
+) -> None:
     if chosen.is_trashed:
         menu.addAction("Put back", actions.put_back)
     else:
@@ -254,7 +262,7 @@ def _fill_context_menu(menu: QMenu, actions: Actions, chosen: ChosenAssets, offe
     menu.addAction("Delete for good…\tDel" if chosen.is_trashed else "Delete\tDel", actions.delete)
 
 
-def _fill_format_menu(menu: QMenu, actions: Actions, offers: Sequence[Offer]) -> None:
+def _fill_format_menu(menu: QMenu, actions: AssetActions, offers: Sequence[Offer]) -> None:
     for offer in offers:
         has_rival = sum(other.key.format == offer.key.format for other in offers) > 1
         words = f"{offer.name} ({offer.key.plugin})" if has_rival else offer.name
@@ -263,12 +271,12 @@ def _fill_format_menu(menu: QMenu, actions: Actions, offers: Sequence[Offer]) ->
         menu.addAction("Nothing converts this type").setEnabled(False)
 
 
-def _fill_edit_menu(menu: QMenu, actions: Actions, chosen: ChosenAssets) -> None:
+def _fill_edit_menu(menu: QMenu, actions: AssetActions, chosen: ChosenAssets) -> None:
     for name in edits_for(chosen.assets[0]):
         menu.addAction(EDIT_NAMES[name], functools.partial(actions.edit, name))
 
 
-def _add_commands(menu: QMenu, actions: Actions, chosen: ChosenAssets) -> None:
+def _add_commands(menu: QMenu, actions: AssetActions, chosen: ChosenAssets) -> None:
     def add(text: str, handler: Callable[[], None], applies: bool = True) -> None:
         if applies:
             menu.addAction(with_keys(text), handler)

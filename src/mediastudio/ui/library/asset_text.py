@@ -20,11 +20,11 @@ _MADE_BY = {
 }
 
 
-def owner_words(owner: str) -> str:
+def owner_text(owner: str) -> str:
     return "You" if owner == PERSON else owner
 
 
-def origin_words(asset: Asset) -> str:
+def origin_text(asset: Asset) -> str:
     """How it came to be, in a word."""
     if asset.edit:
         is_resized = asset.edit["name"] == "crop" and not asset.edit["options"].get("crop")
@@ -32,17 +32,17 @@ def origin_words(asset: Asset) -> str:
     return "Converted" if asset.parent_id else "Generated" if asset.job_id else "Imported"
 
 
-def found_words(match: Match) -> str:
+def match_text(match: Match) -> str:
     if match.holder and match.holder.parent_id:
         return f"Found in {match.holder.filename}"
     return "Found in an answer" if match.place == "answer" else f"Found in its {match.place}"
 
 
-def when_words(asset: Asset) -> str:
+def created_text(asset: Asset) -> str:
     return f"{datetime.datetime.fromtimestamp(asset.created_at):%d %b %Y, %H:%M}".lstrip("0")
 
 
-def chain_words(lineage: Lineage) -> str:
+def lineage_cost_text(lineage: Lineage) -> str:
     gaps = " A file that went into it has been removed, so there may be more." if lineage.has_gaps else ""
     if not lineage.paid_jobs:
         return f"Making this cost nothing.{gaps}"

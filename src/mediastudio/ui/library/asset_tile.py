@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mediastudio.library.asset import Asset
 from mediastudio.ui.studio_link import StudioLink
-from mediastudio.ui.widgets.formatting import measures
-from mediastudio.ui.widgets.item import Openable
+from mediastudio.ui.widgets.clickable import ClickableFrame
+from mediastudio.ui.widgets.formatting import measures_text
 from mediastudio.ui.widgets.labels import ElidedLabel, tooltip
 from mediastudio.ui.widgets.layout import column, styled
 from mediastudio.ui.widgets.thumbnail import Thumbnail
 
 
-class AssetTile(Openable):
+class AssetTile(ClickableFrame):
     def __init__(
         self, link: StudioLink, asset: Asset, caption: str, on_open: Callable[[Asset], object], width: int
     ) -> None:
@@ -27,7 +27,7 @@ class AssetTile(Openable):
         column(thumbnail, self.caption, on=styled(self, "tile"), spacing=2, margins=2)
         self.setFixedWidth(width + 8)
         self.setAccessibleName(f"{caption}: {asset.filename}")
-        self.setToolTip(tooltip(f"{asset.filename}\n{measures(asset)}"))
+        self.setToolTip(tooltip(f"{asset.filename}\n{measures_text(asset)}"))
         self.opened.connect(lambda: on_open(asset))
 
 

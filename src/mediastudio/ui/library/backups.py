@@ -8,7 +8,7 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.names import backup_name
 from mediastudio.library.verification import recovered_sentence
 from mediastudio.media.progress import Report
-from mediastudio.ui.library.browser import Browser
+from mediastudio.ui.library.browser import AssetBrowser
 from mediastudio.ui.library.verify_dialog import VerifyDialog
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.dialogs import accepted, choose_file, choose_target
@@ -17,11 +17,11 @@ T = TypeVar("T")
 
 
 class BackupActions:
-    def __init__(self, link: StudioLink, browser: Browser, import_files: Callable[[], None]) -> None:
+    def __init__(self, link: StudioLink, browser: AssetBrowser, import_files: Callable[[], None]) -> None:
         self._run = link.run
         self._studio = link.studio
         self._browser = browser
-        self._tasks = browser.tasks
+        self._status_area = browser.status_area
         self._import_files = import_files
 
     def back_up(self) -> None:
@@ -41,9 +41,11 @@ class BackupActions:
         if saved := await self._run_with_progress("Backing up", saving, "Stopped. No backup was made."):
             words = f"Backed up {counted(saved.assets, 'asset')} to {target}"
             if saved.warning:
-                self._tasks.say(f"{words}, but {saved.warning}", ("See which", self.verify), is_trouble=True)
+                self._status_area.say(
+                    f"{words}, but {saved.warning}", ("See which", self.verify), is_warning=True
+                )
             else:
-                self._tasks.say(f"{words}.")
+                self._status_area.say(f"{words}.")
 
     async def _restore(self) -> None:
         if (archive := await choose_file(self._browser, "Restore a backup")) is None:
@@ -51,7 +53,7 @@ class BackupActions:
         restoring = functools.partial(self._studio.exports.restore, archive)
         stopped = "Stopped. What was restored stays, and restoring again carries on."
         if restored := await self._run_with_progress("Restoring", restoring, stopped):
-            self._tasks.say(restored.sentence, is_trouble=bool(restored.damaged))
+            self._status_area.say(restored.sentence, is_warning=bool(restored.damaged))
             self._browser.load()
         await self._run(self._studio.jobs.carry_on())
 
@@ -63,7 +65,7 @@ class BackupActions:
         if found is None:
             return
         if found.is_whole and not found.unlisted:
-            self._tasks.say(found.sentence)
+            self._status_area.say(found.sentence)
             return
         await accepted(report := VerifyDialog(self._browser, found))
         if report.remedy == "import":
@@ -79,11 +81,11 @@ class BackupActions:
             "Recovering", self._studio.verification.recover_unlisted, stopped
         )
         if recovered is not None:
-            self._tasks.say(recovered_sentence(len(recovered)))
+            self._status_area.say(recovered_sentence(len(recovered)))
         if recovered:
             await self._browser.reveal(*recovered)
 
     async def _run_with_progress(
         self, title: str, work: Callable[[Report], Coroutine[Any, Any, T]], stopped: str
     ) -> T | None:
-        return await self._tasks.run_single(title, lambda report: self._run(work(report)), stopped)
+        return await self._status_area.run_single(title, lambda report: self._run(work(report)), stopped)

@@ -11,8 +11,8 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.query import Query
 from mediastudio.library.search_terms import LONGEST_QUERY
-from mediastudio.ui.library.filters import Filters
-from mediastudio.ui.library.grid import LARGEST, SMALLEST, USUAL, AssetGrid
+from mediastudio.ui.library.filters import FilterPane
+from mediastudio.ui.library.grid import LARGEST_TILE, SMALLEST_TILE, USUAL_TILE, AssetGrid
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.inputs import Slider
@@ -20,42 +20,42 @@ from mediastudio.ui.widgets.labels import ElidedLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import EmptyState
 from mediastudio.ui.widgets.search_box import SearchBox
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 
 FIRST_PAGE = 600  # Assets, which fill a view even if most are variations.
 TYPING_PAUSE = 0.15  # Before the rest of a search's results are fetched.
-REST = 0.4  # Between refreshes, while an import keeps changing the library.
+REFRESH_PAUSE = 0.4  # Between refreshes, while an import keeps changing the library.
 
 _KINDS = {"": "All", "image": "Image", "video": "Video", "audio": "Audio", "document": "Text"}
 
 
-class Browser(QWidget):
+class AssetBrowser(QWidget):
     shown = Signal()  # A listing has been put in the grid.
 
     def __init__(
         self,
         link: StudioLink,
-        filters: Filters,
-        remembered: QSettings,
+        filters: FilterPane,
+        window_settings: QSettings,
         import_files: OnClick,
         empty_trash: OnClick,
     ) -> None:
         super().__init__()
         self._link = link
         self._filters = filters
-        self._remembered = remembered
+        self._window_settings = window_settings
         self._import_files = import_files
-        self._loading = LatestTask(self)
-        self._refreshing = LatestTask(self)
-        self._counting = LatestTask(self)
+        self._loading_task = LatestTask(self)
+        self._refreshing_task = LatestTask(self)
+        self._counting_task = LatestTask(self)
         self._is_uncounted = False
         self._run: int | None = None
-        self._ceiling: int | None = None  # Assets from this number on wait behind the "new" button.
+        self._first_new_number: int | None = None  # Assets from this number on wait behind the "new" button.
         self._return_to: int | None = None  # The entry that was open before a run was.
         self._returned: Sequence[int] = ()  # From the trash, to be selected once they are listed.
         self._is_stale = True
         self.is_whole = False
-        self._admits_new = False
+        self._should_show_new = False
         self._listed_text = ""
         self._enters_results = False
         self.search = SearchBox("Search the library", "Search names, prompts, tags and text", LONGEST_QUERY)
@@ -69,8 +69,8 @@ class Browser(QWidget):
         self.count = ElidedLabel(role="muted")
         self.grid = AssetGrid(link)
         self.empty = EmptyState()
-        self.tasks = Tasks()
-        self.tasks.setFocusProxy(self.grid)
+        self.status_area = StatusArea()
+        self.status_area.setFocusProxy(self.grid)
         self.size_slider = self._size_slider()
         self._lay_out()
         filters.changed.connect(self._on_filters)
@@ -82,34 +82,38 @@ class Browser(QWidget):
 
     def load(self, pause: float = 0) -> None:
         """Starts again from the top, as after any change of what is wanted."""
-        self._refreshing.cancel()
-        self._loading.start(self._load(pause))
+        self._refreshing_task.cancel()
+        self._loading_task.start(self._load(pause))
 
     def refresh(self, at_once: bool = False) -> None:
         """After a change in the library. The view stays where it is."""
         self._is_stale = True
-        if self.isVisible() and (at_once or not self._refreshing.is_busy) and not self._loading.is_busy:
-            self._refreshing.start(self._keep_fresh())
+        if (
+            self.isVisible()
+            and (at_once or not self._refreshing_task.is_busy)
+            and not self._loading_task.is_busy
+        ):
+            self._refreshing_task.start(self._keep_fresh())
 
     def note_result(self) -> None:
         """A result waits behind the "new" button, so the grid need not be listed again."""
-        if not (self.isVisible() and self._ceiling and self.is_whole) or self._admits_new:
+        if not (self.isVisible() and self._first_new_number and self.is_whole) or self._should_show_new:
             self.refresh()
             return
         self._is_uncounted = True
-        if not self._counting.is_busy:
-            self._counting.start(self._keep_count())
+        if not self._counting_task.is_busy:
+            self._counting_task.start(self._keep_count())
 
-    def admit_new(self) -> None:
+    def show_new_at_once(self) -> None:
         """For assets that the person is adding, which appear at once if the view is at the top."""
-        self._admits_new = True  # For the next refresh: one that is under way has read its listing.
+        self._should_show_new = True  # For the next refresh: one that is under way has read its listing.
 
     def select_returned(self, numbers: Sequence[int]) -> None:
         """What comes back from the trash is not new, so it does not wait behind the button."""
         self._returned = numbers
         self.refresh(at_once=True)
 
-    def viewpoint(self) -> object:
+    def view_state(self) -> object:
         """It differs once the person has turned to something else."""
         return self.query(), frozenset(self.grid.selection.numbers), self.grid.verticalScrollBar().value()
 
@@ -117,8 +121,8 @@ class Browser(QWidget):
         """Selects them, dropping the filters if those hide any."""
         numbers = {asset.number for asset in assets}
         for attempt in range(2):
-            self._loading.cancel()
-            self._refreshing.cancel()
+            self._loading_task.cancel()
+            self._refreshing_task.cancel()
             await self._load(0)
             self.grid.select([*numbers])
             if attempt or numbers <= self.grid.selection.numbers:
@@ -148,7 +152,7 @@ class Browser(QWidget):
         if not self.is_whole:
             self.load()
         elif self._is_stale:
-            self.admit_new()
+            self.show_new_at_once()
             self.refresh()
 
     def _enter_results(self) -> None:
@@ -163,7 +167,7 @@ class Browser(QWidget):
         self.load()
 
     async def _load(self, pause: float) -> None:
-        self._ceiling = None
+        self._first_new_number = None
         self.is_whole = False
         self._is_stale = True
         await self._show(FIRST_PAGE, from_top=True)
@@ -173,23 +177,23 @@ class Browser(QWidget):
             self.grid.go_to(self.grid.listing.place_near(self._return_to))
             self._return_to = None
         if self._is_stale:
-            self._refreshing.start(self._keep_fresh())
+            self._refreshing_task.start(self._keep_fresh())
 
     async def _keep_fresh(self) -> None:
         while self._is_stale:
             await self._refresh()
-            await asyncio.sleep(REST)
+            await asyncio.sleep(REFRESH_PAUSE)
 
     async def _refresh(self) -> None:
         self._is_stale = False
         is_at_top = not self.grid.verticalScrollBar().value()
-        if self._admits_new and is_at_top:
-            self._ceiling = None
-        self._admits_new = False
+        if self._should_show_new and is_at_top:
+            self._first_new_number = None
+        self._should_show_new = False
         returned = self._returned
-        if returned and self._ceiling:
-            self._ceiling = max(self._ceiling, max(returned) + 1)
-        await self._show(None, from_top=self._ceiling is None and is_at_top)
+        if returned and self._first_new_number:
+            self._first_new_number = max(self._first_new_number, max(returned) + 1)
+        await self._show(None, from_top=self._first_new_number is None and is_at_top)
         if returned and returned is self._returned:
             self._returned = ()
             self.grid.select(returned)
@@ -197,16 +201,16 @@ class Browser(QWidget):
 
     async def _keep_count(self) -> None:
         while self._is_uncounted:
-            await asyncio.sleep(REST)
+            await asyncio.sleep(REFRESH_PAUSE)
             self._is_uncounted = False
             await self._count_new(False)
 
     async def _count_new(self, is_at_top: bool) -> None:
         browsing = self._link.studio.browsing
         newest = await self._link.run(browsing.listing(self.query(), False, 100))
-        new = int((newest.numbers >= self._ceiling).sum()) if self._ceiling else 0
+        new = int((newest.numbers >= self._first_new_number).sum()) if self._first_new_number else 0
         self.new_button.setText(f"↑ {'99+' if new > 99 else new} new")
-        is_coming = self._admits_new and is_at_top  # Or the button would flicker all through an import.
+        is_coming = self._should_show_new and is_at_top  # Or the button would flicker all through an import.
         self.new_button.setVisible(bool(new) and not is_coming)
         self._filters.show_facets(await self._link.run(browsing.facets()))
 
@@ -214,28 +218,28 @@ class Browser(QWidget):
         query = self.query()
         grid = self.grid
         grouped = self._filters.grouped.isChecked() and self._run is None
-        admitted = query._replace(before=self._ceiling)
+        admitted = query._replace(before=self._first_new_number)
         listing = await self._link.run(self._link.studio.browsing.listing(admitted, grouped, limit))
         in_view = range(max(len(grid.places_in_view()), 40)) if from_top else grid.places_in_view()
-        await grid.source.renew(listing.leads[in_view.start : in_view.stop].tolist(), query.text)
+        await grid.loader.renew(listing.leads[in_view.start : in_view.stop].tolist(), query.text)
         self.is_whole = limit is None or len(listing.numbers) < limit
-        if len(listing) and self._ceiling is None:
-            self._ceiling = int(listing.numbers[0]) + 1
+        if len(listing) and self._first_new_number is None:
+            self._first_new_number = int(listing.numbers[0]) + 1
         grid.show_listing(listing, from_top)
-        self._show_words(query, len(listing.numbers))
+        self._show_count_or_advice(query, len(listing.numbers))
         self._listed_text = query.text
         if self._enters_results:
             self._enter_results()
         self.shown.emit()
 
-    def _show_words(self, query: Query, count: int) -> None:
+    def _show_count_or_advice(self, query: Query, count: int) -> None:
         noun = "variation" if query.run else "asset"
         self.count.setText(counted(count, noun) if count and self.is_whole else "")
         self.back_button.setVisible(query.run is not None)
         self.empty_trash_button.setVisible(query.trashed and bool(count))
         if not count:
             self.new_button.hide()
-            self._ceiling = None
+            self._first_new_number = None
         if query == Query():
             advice = "What you generate arrives here. You can also drop or paste files and folders."
             self.empty.say(
@@ -250,13 +254,13 @@ class Browser(QWidget):
 
     def _size_slider(self) -> Slider:
         slider = Slider("Size of the thumbnails")
-        slider.setRange(SMALLEST, LARGEST)
+        slider.setRange(SMALLEST_TILE, LARGEST_TILE)
         slider.setSingleStep(24)
         slider.setFixedWidth(96)
         slider.setToolTip(slider.accessibleName())
         slider.valueChanged.connect(self.grid.set_tile_width)
-        slider.setValue(int(str(self._remembered.value("tile_width", USUAL, int))))
-        slider.valueChanged.connect(lambda width: self._remembered.setValue("tile_width", width))
+        slider.setValue(int(str(self._window_settings.value("tile_width", USUAL_TILE, int))))
+        slider.valueChanged.connect(lambda width: self._window_settings.setValue("tile_width", width))
         return slider
 
     def _lay_out(self) -> None:
@@ -267,6 +271,6 @@ class Browser(QWidget):
         status.addStrut(20)  # So that the grid does not move when a button appears.
         choices = row(self.kinds, self.size_slider)
         top = column(self.search, choices, status, spacing=8, margins=(16, 16, 16, 0))
-        column(top, self._pages, self.tasks, on=self, spacing=2).setStretch(1, 1)
+        column(top, self._pages, self.status_area, on=self, spacing=2).setStretch(1, 1)
         for hidden in (self.back_button, self.new_button, self.empty_trash_button):
             hidden.hide()

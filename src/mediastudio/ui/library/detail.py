@@ -17,33 +17,33 @@ from mediastudio.library.query import Match
 from mediastudio.library.recipes import Recipe
 from mediastudio.media.formats import FORMAT_NAMES
 from mediastudio.ui.asset_preview import open_in_preview
-from mediastudio.ui.compare.fitting import can_compare
-from mediastudio.ui.library.actions import Actions
+from mediastudio.ui.compare.comparable import can_compare
+from mediastudio.ui.library.actions import AssetActions
 from mediastudio.ui.library.asset_text import (
-    chain_words,
-    found_words,
-    origin_words,
-    owner_words,
-    when_words,
+    created_text,
+    lineage_cost_text,
+    match_text,
+    origin_text,
+    owner_text,
 )
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
 from mediastudio.ui.library.chosen_assets import edits_for
 from mediastudio.ui.library.lineage_view import LineageGraph
-from mediastudio.ui.library.recipe_view import Facts, edit_facts, recipe_facts
+from mediastudio.ui.library.recipe_view import FactsTable, edit_facts, recipe_facts
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dragging import DragSource
-from mediastudio.ui.widgets.formatting import clock, measures, shortened
+from mediastudio.ui.widgets.formatting import clock, measures_text, shortened
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
-from mediastudio.ui.widgets.layout import Item, column, discard, row, scrolling
+from mediastudio.ui.widgets.layout import LayoutItem, column, discard, row, scrolling
 from mediastudio.ui.widgets.notice import EmptyState, Notice, Offer
 
 MOST_TILES = 12
 
 
-class About(NamedTuple):
+class AssetDetails(NamedTuple):
     """All that the pane shows, so that it is built again only when something has changed."""
 
     total: int
@@ -64,11 +64,11 @@ class About(NamedTuple):
         return counted(self.total, "variation" if is_run else "asset")
 
 
-class DetailParts:
+class DetailSections:
     def __init__(
         self,
         link: StudioLink,
-        actions: Actions,
+        actions: AssetActions,
         open_: Callable[[Asset], object],
         open_moment: Callable[[Match], object],
     ) -> None:
@@ -77,19 +77,19 @@ class DetailParts:
         self._open = open_
         self._open_moment = open_moment
 
-    def of(self, about: About) -> list[Item]:
-        if not about.assets:
+    def of(self, details: AssetDetails) -> list[LayoutItem]:
+        if not details.assets:
             return []
-        return self._one(about) if len(about.assets) == 1 else self._several(about)
+        return self._for_one(details) if len(details.assets) == 1 else self._for_several(details)
 
-    def _one(self, about: About) -> list[Item]:
-        [asset] = about.assets
+    def _for_one(self, details: AssetDetails) -> list[LayoutItem]:
+        [asset] = details.assets
         actions = self._actions
-        sizes = " · ".join(dict.fromkeys([measures(asset), size_text(asset.size)]))
+        sizes = " · ".join(dict.fromkeys([measures_text(asset), size_text(asset.size)]))
         edit = [_menu_button("Edit", actions.offer_edits)] if edits_for(asset) else []
         use = _menu_button("Use", actions.offer_uses)
-        buttons = [self._keep(about), use, *edit, button("Export", actions.export)]
-        parts: list[Item] = [
+        buttons = [self._keep(details), use, *edit, button("Export", actions.export)]
+        parts: list[LayoutItem] = [
             ElidedLabel(sizes, "muted"),
             row(*(self._in_trash() if asset.trashed_at else buttons), None, spacing=6),
         ]
@@ -103,38 +103,38 @@ class DetailParts:
             parts.insert(2, row(*reading, button("Ask about it", actions.ask), None, spacing=6))
         return [
             *parts,
-            *(_notice(*remark) for remark in self._remarks(asset, about.match)),
-            *([] if asset.trashed_at else self._labels(about)),
-            *self._recipe(asset, about.recipe),
-            *([] if asset.trashed_at else self._derivatives(about)),
-            *self._lineage(about),
+            *(_notice(*remark) for remark in self._remarks(asset, details.match)),
+            *([] if asset.trashed_at else self._labels(details)),
+            *self._recipe(asset, details.recipe),
+            *([] if asset.trashed_at else self._derivatives(details)),
+            *self._lineage(details),
         ]
 
     def _remarks(self, asset: Asset, match: Match | None) -> Iterator[tuple[str, Offer | None]]:
         if match and match.excerpt:
             opening = (f"Open at {clock(match.seconds or 0)}", functools.partial(self._open_moment, match))
             offers: dict[str, Offer] = {"speech": opening, "answer": ("Open the answers", self._actions.ask)}
-            yield f"{found_words(match)}: {shortened(match.excerpt)}", offers.get(match.place)
+            yield f"{match_text(match)}: {shortened(match.excerpt)}", offers.get(match.place)
         if asset.note:
             yield asset.note, None
         if asset.temporary:
             yield "This is temporary until you keep, tag or use it.", None
 
-    def _several(self, about: About) -> list[Item]:
-        assets = about.assets
+    def _for_several(self, details: AssetDetails) -> list[LayoutItem]:
+        assets = details.assets
         actions = self._actions
         tiles = [
             AssetTile(self._link, asset, "★ " * asset.starred + asset.filename, self._open, 84)
             for asset in assets
         ]
-        unseen = about.total - len(assets)
+        unseen = details.total - len(assets)
         more = WrappingLabel(f"And {unseen:,} more" if unseen else "", "muted")
         if assets[0].trashed_at:
             return [in_rows(tiles, 3), more, row(*self._in_trash(), None, spacing=6)]
         compare = button("Compare", actions.compare, "accent")
         compare.setEnabled(can_compare(assets))
         obstacle = "" if can_compare(assets) else "Compare takes two to four pictures, or clips."
-        first = row(compare, self._keep(about), button("Export", actions.export), None, spacing=6)
+        first = row(compare, self._keep(details), button("Export", actions.export), None, spacing=6)
         convert = _menu_button("Convert to", actions.offer_formats)
         second = row(convert, button("Delete", actions.delete), None, spacing=6)
         return [
@@ -143,11 +143,11 @@ class DetailParts:
             first,
             second,
             WrappingLabel(obstacle, "muted"),
-            *self._labels(about),
+            *self._labels(details),
         ]
 
-    def _keep(self, about: About) -> QPushButton:
-        is_kept = all(asset.starred for asset in about.assets)
+    def _keep(self, details: AssetDetails) -> QPushButton:
+        is_kept = all(asset.starred for asset in details.assets)
         return button("★ Kept" if is_kept else "☆ Keep", self._actions.toggle_star)
 
     def _in_trash(self) -> list[QPushButton]:
@@ -156,35 +156,35 @@ class DetailParts:
             button("Delete for good", self._actions.delete),
         ]
 
-    def _labels(self, about: About) -> list[Item]:
-        parts: list[Item] = []
+    def _labels(self, details: AssetDetails) -> list[LayoutItem]:
+        parts: list[LayoutItem] = []
         kinds: dict[LabelKind, str] = {"tag": "Tags", "collection": "Collections"}
         for kind, heading in kinds.items():
             add = button("Add…", functools.partial(self._actions.label, kind), "link")
             add.setAccessibleName(f"Add to {heading.lower()}")
             parts.append(_heading(heading, add))
-            if names := [name for each, name in about.labels if each == kind]:
+            if names := [name for each, name in details.labels if each == kind]:
                 parts.append(_chips(names, functools.partial(self._actions.unlabel, kind)))
         return parts
 
-    def _recipe(self, asset: Asset, recipe: Recipe | None) -> list[Item]:
-        facts = {origin_words(asset): f"{when_words(asset)} · {owner_words(asset.owner)}"}
+    def _recipe(self, asset: Asset, recipe: Recipe | None) -> list[LayoutItem]:
+        facts = {origin_text(asset): f"{created_text(asset)} · {owner_text(asset.owner)}"}
         facts |= edit_facts(asset.edit["options"]) if asset.edit else {}
         if recipe is None:
-            return [_heading("Origin"), Facts(facts)]
+            return [_heading("Origin"), FactsTable(facts)]
         text = json.dumps(recipe, indent=2, ensure_ascii=False)
         copy = button("Copy", lambda: QGuiApplication.clipboard().setText(text), "link")
         copy.setAccessibleName("Copy the recipe as JSON")
         return [
             _heading("Recipe", copy, button("Reuse settings", self._actions.reuse, "link")),
-            Facts(recipe_facts(recipe) | facts),
+            FactsTable(recipe_facts(recipe) | facts),
         ]
 
-    def _derivatives(self, about: About) -> list[Item]:
-        if not about.format_names and not about.derivatives:
+    def _derivatives(self, details: AssetDetails) -> list[LayoutItem]:
+        if not details.format_names and not details.derivatives:
             return []
-        names = FORMAT_NAMES | (about.format_names or {})
-        derivatives = [(made, made.derivation.format) for made in about.derivatives if made.derivation]
+        names = FORMAT_NAMES | (details.format_names or {})
+        derivatives = [(made, made.derivation.format) for made in details.derivatives if made.derivation]
         tiles = [
             AssetTile(self._link, made, names.get(format, made.filename), self._open, 84)
             for made, format in derivatives
@@ -192,11 +192,11 @@ class DetailParts:
         convert = _menu_button("Convert to", self._actions.offer_formats, "link")
         return [_heading("Derivatives", convert), in_rows(tiles, 3)]
 
-    def _lineage(self, about: About) -> list[Item]:
-        if (lineage := about.lineage) is None or not (lineage.edges or about.assets[0].job_id):
+    def _lineage(self, details: AssetDetails) -> list[LayoutItem]:
+        if (lineage := details.lineage) is None or not (lineage.edges or details.assets[0].job_id):
             return []
         graph = [LineageGraph(self._link, lineage, self._open)] if lineage.edges else []
-        return [_heading("Lineage"), *graph, WrappingLabel(chain_words(lineage), "muted")]
+        return [_heading("Lineage"), *graph, WrappingLabel(lineage_cost_text(lineage), "muted")]
 
 
 def _notice(remark: str, offer: Offer | None) -> QWidget:
@@ -228,17 +228,17 @@ def _chips(names: Sequence[str], remove: Callable[[str], object]) -> QLayout:
     return column(*(row(*line, None, spacing=4) for line in lines), spacing=4)
 
 
-class Detail(QWidget):
+class DetailPane(QWidget):
     opened = Signal(object)  # An asset to show in place of the selection, or None to go back to that.
     moment_opened = Signal(object)  # A match in speech.
 
-    def __init__(self, link: StudioLink, actions: Actions, mime: Callable[[], QMimeData | None]) -> None:
+    def __init__(self, link: StudioLink, actions: AssetActions, mime: Callable[[], QMimeData | None]) -> None:
         super().__init__()
         self._link = link
-        self._parts = DetailParts(link, actions, self.opened.emit, self.moment_opened.emit)
-        self._loading = LatestTask(self)
-        self._previewing = LatestTask(self)
-        self.about: About | None = None
+        self._sections = DetailSections(link, actions, self.opened.emit, self.moment_opened.emit)
+        self._loading_task = LatestTask(self)
+        self._previewing_task = LatestTask(self)
+        self.details: AssetDetails | None = None
         self._previewed: tuple[str, str, str | None] | None = None
         self.back_button = IconButton("arrow-left", "Back to the selection", lambda: self.opened.emit(None))
         self.title = ElidedLabel(role="heading")
@@ -261,18 +261,18 @@ class Detail(QWidget):
         DragSource(self.title, mime)
 
     def show_numbers(self, numbers: Sequence[int], text: str, can_go_back: bool) -> None:
-        self._loading.start(self._load(numbers, text, can_go_back))
+        self._loading_task.start(self._load(numbers, text, can_go_back))
 
     async def _load(self, numbers: Sequence[int], text: str, can_go_back: bool) -> None:
         run = self._link.run
         studio = self._link.studio
         assets = await run(studio.browsing.numbered(numbers[:MOST_TILES]))
         labels = await run(studio.curation.labels_of(await run(studio.browsing.ids_of(numbers))))
-        about = About(len(numbers), assets, labels, can_go_back)
+        details = AssetDetails(len(numbers), assets, labels, can_go_back)
         if len(assets) == 1:
             [asset] = assets
             self._show_preview(asset)
-            about = about._replace(
+            details = details._replace(
                 recipe=await run(studio.recipes.of_asset(asset)),
                 derivatives=await run(studio.conversions.derivatives(asset)),
                 format_names={o.key.format: o.name for o in await run(studio.conversions.offers(asset))},
@@ -280,41 +280,41 @@ class Detail(QWidget):
                 match=(await run(studio.browsing.matches(assets, text))).get(asset.id),
             )
         else:
-            self._previewing.cancel()
+            self._previewing_task.cancel()
             self.preview.stop()
             self._previewed = None
-        if about != self.about:
-            self._show(about)
+        if details != self.details:
+            self._show(details)
 
     def _show_preview(self, asset: Asset) -> None:
         if self._previewed != (asset.id, asset.sha256, asset.damage):
             self._previewed = (asset.id, asset.sha256, asset.damage)
-            self._previewing.start(open_in_preview(self.preview, self._link, asset, play=False))
+            self._previewing_task.start(open_in_preview(self.preview, self._link, asset, play=False))
 
-    def _show(self, about: About) -> None:
-        is_one = len(about.assets) == 1
-        is_same = bool(self.about and [a.id for a in about.assets] == [a.id for a in self.about.assets])
+    def _show(self, details: AssetDetails) -> None:
+        is_one = len(details.assets) == 1
+        is_same = bool(self.details and [a.id for a in details.assets] == [a.id for a in self.details.assets])
         if not is_same:
             self._area.verticalScrollBar().setValue(0)
         stop = next((n for n, widget in enumerate(self._tab_stops()) if widget.hasFocus()), None)
-        if stop is not None or (self.back_button.hasFocus() and not about.can_go_back):
+        if stop is not None or (self.back_button.hasFocus() and not details.can_go_back):
             self.more_button.setFocus()  # Or Qt would pass the keyboard on to another pane.
-        self.about = about
-        self.title.setText(about.title)
-        self.title.setToolTip(tooltip(about.title) if is_one else "")
-        self._page.setVisible(bool(about.assets))
-        self.empty.setVisible(not about.assets)
-        self.back_button.setVisible(about.can_go_back)
+        self.details = details
+        self.title.setText(details.title)
+        self.title.setToolTip(tooltip(details.title) if is_one else "")
+        self._page.setVisible(bool(details.assets))
+        self.empty.setVisible(not details.assets)
+        self.back_button.setVisible(details.can_go_back)
         for widget in (self.preview, self.view_button):
             widget.setVisible(is_one)
-        self._build_body(about)
+        self._build_body(details)
         if stop is not None and is_same and (stops := self._tab_stops()):
             stops[min(stop, len(stops) - 1)].setFocus()
 
-    def _build_body(self, about: About) -> None:
+    def _build_body(self, details: AssetDetails) -> None:
         discard(self.body)
         self.body = QWidget()
-        column(*self._parts.of(about), on=self.body, spacing=10)
+        column(*self._sections.of(details), on=self.body, spacing=10)
         self._column.insertWidget(1, self.body)
         self.body.show()
 

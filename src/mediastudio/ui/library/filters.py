@@ -6,7 +6,7 @@ from PySide6.QtCore import QDate, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDateEdit, QListWidget, QListWidgetItem, QWidget
 
 from mediastudio.library.query import Facets, Query
-from mediastudio.ui.library.asset_text import owner_words
+from mediastudio.ui.library.asset_text import owner_text
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.inputs import Combo
 from mediastudio.ui.widgets.labels import Label, tooltip
@@ -19,7 +19,7 @@ _DAYS = {"Any time": None, "Today": 1, "Last 7 days": 7, "Last 30 days": 30, "La
 _BETWEEN = "Between two days"
 
 
-class _Choice(Combo):
+class _FilterCombo(Combo):
     """One of a changing set of values, or any."""
 
     def __init__(self, name: str, any_words: str, on_change: Callable[[], object]) -> None:
@@ -45,7 +45,7 @@ class _Choice(Combo):
         self.setCurrentIndex(max(0, self.findData(value)))
 
 
-class Filters(QWidget):
+class FilterPane(QWidget):
     changed = Signal()
     rename_requested = Signal()  # Of the chosen collection.
 
@@ -61,9 +61,9 @@ class Filters(QWidget):
         self.places.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.places.customContextMenuRequested.connect(self._offer_renaming)
         self.places.currentRowChanged.connect(self._emit_changed)
-        self.model = _Choice("Model", "Any model", self._emit_changed)
-        self.owner = _Choice("Requested by", "Anyone", self._emit_changed)
-        self.tag = _Choice("Tag", "Any tag", self._emit_changed)
+        self.model = _FilterCombo("Model", "Any model", self._emit_changed)
+        self.owner = _FilterCombo("Requested by", "Anyone", self._emit_changed)
+        self.tag = _FilterCombo("Tag", "Any tag", self._emit_changed)
         self.date = Combo("Date", [*_DAYS, _BETWEEN])
         self.date.currentIndexChanged.connect(self._emit_changed)
         self.first_day = self._day("From", -7)
@@ -92,7 +92,7 @@ class Filters(QWidget):
     def show_facets(self, facets: Facets) -> None:
         self._show_places(facets, self.query().collection)
         self.model.offer({m: _counted(facets.model_names[m], count) for m, count in facets.models.items()})
-        self.owner.offer({o: _counted(owner_words(o), count) for o, count in facets.owners.items()})
+        self.owner.offer({o: _counted(owner_text(o), count) for o, count in facets.owners.items()})
         self.tag.offer({tag: _counted(tag, count) for tag, count in facets.tags.items()})
 
     def show_collection(self, name: str, facets: Facets) -> None:

@@ -19,18 +19,18 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from mediastudio.library.listing import Listing
+from mediastudio.ui.library.grid_tile import GridTile, paint_tile, picture_room, second_line, tile_height
 from mediastudio.ui.library.selection import Selection
-from mediastudio.ui.library.tile import Tile, paint_tile, picture_room, second_line, tile_height
-from mediastudio.ui.library.tile_source import TileSource
+from mediastudio.ui.library.tile_loader import TileLoader
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.widgets.painting import use_size
+from mediastudio.ui.widgets.painting import set_font_size
 
 MARGIN = 10
 # A tile's width.
-SMALLEST = 104
-USUAL = 164
-LARGEST = 420
+SMALLEST_TILE = 104
+USUAL_TILE = 164
+LARGEST_TILE = 420
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
 _CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -42,16 +42,16 @@ class AssetGrid(QAbstractScrollArea):
 
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self.source = TileSource(link, self)
+        self.loader = TileLoader(link, self)
         self.selection = Selection()
-        self._wanted_width = USUAL
+        self._wanted_width = USUAL_TILE
         self.columns = 1
-        self._width = USUAL
-        self._height = tile_height(USUAL)
+        self._width = USUAL_TILE
+        self._height = tile_height(USUAL_TILE)
         # A pressed entry, which becomes the only one unless it is dragged.
-        self._narrowing: int | None = None
-        self.source.rows_read.connect(self.viewport().update)
-        self.source.picture_loaded.connect(self._repaint_content)
+        self._pressed_place: int | None = None
+        self.loader.rows_read.connect(self.viewport().update)
+        self.loader.picture_loaded.connect(self._repaint_content)
         self.setAccessibleName("Assets")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -95,11 +95,11 @@ class AssetGrid(QAbstractScrollArea):
     def place_at(self, point: QPoint) -> int | None:
         return next((place for place in self.places_in_view() if self.rect_of(place).contains(point)), None)
 
-    def tile_at(self, place: int) -> Tile | None:
-        if (asset := self.source.assets.get(int(self.listing.leads[place]))) is None:
+    def tile_at(self, place: int) -> GridTile | None:
+        if (asset := self.loader.assets.get(int(self.listing.leads[place]))) is None:
             return None
         members = int(self.listing.counts[place])
-        return Tile(asset, members, self.source.picture(asset), self.source.matches.get(asset.id))
+        return GridTile(asset, members, self.loader.picture(asset), self.loader.matches.get(asset.id))
 
     def drag_picture(self) -> QPixmap:
         return self.viewport().grab(self.rect_of(self.selection.current or 0))
@@ -121,10 +121,10 @@ class AssetGrid(QAbstractScrollArea):
         places = self.places_in_view()
         current = self.selection.current if self.hasFocus() else None
         nearby = self.numbers_at(self.places_in_view(1))
-        self.source.want(self.numbers_at(places), nearby, picture_room(self._width), self.devicePixelRatio())
+        self.loader.want(self.numbers_at(places), nearby, picture_room(self._width), self.devicePixelRatio())
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), colour("window"))
-            use_size(painter, 12)
+            set_font_size(painter, 12)
             for place in places:
                 if event.rect().intersects(rect := self.rect_of(place)):
                     tile = self.tile_at(place)
@@ -139,7 +139,7 @@ class AssetGrid(QAbstractScrollArea):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange:
-            self.source.forget_pictures()  # Waveforms have the theme's colour.
+            self.loader.forget_pictures()  # Waveforms have the theme's colour.
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.viewport().update()
@@ -149,7 +149,7 @@ class AssetGrid(QAbstractScrollArea):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = self.place_at(event.position().toPoint())
-        self._narrowing = None
+        self._pressed_place = None
         extend = bool(event.modifiers() & _SHIFT)
         toggle = bool(event.modifiers() & _CONTROL)
         if place is None:
@@ -157,14 +157,16 @@ class AssetGrid(QAbstractScrollArea):
                 self.selection.clear()
                 self._selected()
         elif self.selection.has(place) and not extend and not toggle:
-            self._narrowing = place if event.button() == Qt.MouseButton.LeftButton else None
+            self._pressed_place = place if event.button() == Qt.MouseButton.LeftButton else None
         else:
             self.selection.choose(place, extend, toggle)
             self._selected()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._narrowing is not None and self._narrowing == self.place_at(event.position().toPoint()):
-            self.selection.choose(self._narrowing)
+        if self._pressed_place is not None and self._pressed_place == self.place_at(
+            event.position().toPoint()
+        ):
+            self.selection.choose(self._pressed_place)
             self._selected()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -203,7 +205,7 @@ class AssetGrid(QAbstractScrollArea):
 
     def _repaint_content(self, sha256: str) -> None:
         for place, number in zip(places := self.places_in_view(), self.numbers_at(places), strict=True):
-            if (asset := self.source.assets.get(number)) and asset.sha256 == sha256:
+            if (asset := self.loader.assets.get(number)) and asset.sha256 == sha256:
                 self.viewport().update(self.rect_of(place))
 
     def _place_for(self, key: Qt.Key) -> int | None:
@@ -250,9 +252,9 @@ class AssetGrid(QAbstractScrollArea):
         return (int(self.listing.leads[places.start]), self.rect_of(places.start).top()) if places else None
 
     def _lay_out(self, anchor: tuple[int, int] | None) -> None:
-        room = max(SMALLEST, self.viewport().width() - MARGIN - 2)
+        room = max(SMALLEST_TILE, self.viewport().width() - MARGIN - 2)
         bar = self.verticalScrollBar()
-        self.columns = max(1, min(room // SMALLEST, round(room / self._wanted_width)))
+        self.columns = max(1, min(room // SMALLEST_TILE, round(room / self._wanted_width)))
         self._width = room // self.columns
         self._height = tile_height(self._width)
         lines = -(-len(self.listing) // self.columns)

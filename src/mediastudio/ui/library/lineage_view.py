@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.library.asset import Asset
 from mediastudio.library.lineage import Lineage
-from mediastudio.ui.library.asset_text import origin_words
+from mediastudio.ui.library.asset_text import origin_text
 from mediastudio.ui.library.asset_tile import AssetTile
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.theme.theme import colour
@@ -38,7 +38,7 @@ class LineageGraph(QWidget):
     def _node(
         self, link: StudioLink, asset: Asset, is_own: bool, on_open: Callable[[Asset], object]
     ) -> AssetTile:
-        caption = "In trash" if asset.trashed_at else origin_words(asset)
+        caption = "In trash" if asset.trashed_at else origin_text(asset)
         self.nodes[asset.id] = node = AssetTile(link, asset, caption, on_open, 56)
         restyle(node, "chosen", is_own)
         return node

@@ -16,7 +16,7 @@ LONGEST_WORD = 24  # A longer one may be cut by the pane's edge.
 MOST_ROWS = 80
 
 
-class Facts(QWidget):
+class FactsTable(QWidget):
     def __init__(self, facts: Mapping[str, str]) -> None:
         super().__init__()
         self.facts = facts
@@ -54,17 +54,17 @@ def edit_facts(options: Mapping[str, Any]) -> dict[str, str]:
 
 def option_facts(options: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, str]:
     # The space keeps an input called `model` apart from the model itself.
-    return {f"{words(name)} ": _value_words(value, names) for name, value in options.items()}
+    return {f"{words(name)} ": _value_text(value, names) for name, value in options.items()}
 
 
-def _value_words(value: Any, names: Mapping[str, str]) -> str:
+def _value_text(value: Any, names: Mapping[str, str]) -> str:
     if isinstance(value, str):
         return names.get(value, value) or "(empty)"
     if isinstance(value, dict):
-        lines = [f"{words(name)}: {_value_words(part, names)}" for name, part in value.items()]
+        lines = [f"{words(name)}: {_value_text(part, names)}" for name, part in value.items()]
         return "\n".join(lines) or "(empty)"
     if isinstance(value, list):
-        return ", ".join(_value_words(part, names) for part in value) or "(empty)"
+        return ", ".join(_value_text(part, names) for part in value) or "(empty)"
     return ("On" if value else "Off") if isinstance(value, bool) else json.dumps(value)
 
 

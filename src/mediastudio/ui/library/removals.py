@@ -11,22 +11,22 @@ from mediastudio.library.query import Query
 from mediastudio.ui.library.chosen_assets import ChosenAssets
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dialogs import confirm
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 
-Undoing = Callable[[], Awaitable[bool]]  # False if nothing was left to undo.
+UndoStep = Callable[[], Awaitable[bool]]  # False if nothing was left to undo.
 
 
 class Removals(QObject):
     deleted = Signal()
     came_back = Signal(object)  # The assets' numbers.
 
-    def __init__(self, link: StudioLink, tasks: Tasks) -> None:
-        super().__init__(tasks)
+    def __init__(self, link: StudioLink, status_area: StatusArea) -> None:
+        super().__init__(status_area)
         self._run = link.run
-        self._tasks = tasks
+        self._status_area = status_area
         self._browsing = link.studio.browsing
         self._curation = link.studio.curation
-        self._undoings: list[Undoing] = []
+        self._undo_steps: list[UndoStep] = []
 
     async def delete(self, chosen: ChosenAssets) -> None:
         await self._run(self._curation.delete(chosen.ids))
@@ -39,7 +39,7 @@ class Removals(QObject):
         if not (ids := await self._run(self._browsing.ids_of(numbers))):
             return False
         await self._run(self._curation.undelete(ids))
-        self._tasks.say(f"Put back {chosen.words if chosen.is_one else counted(len(ids), 'asset')}.")
+        self._status_area.say(f"Put back {chosen.words if chosen.is_one else counted(len(ids), 'asset')}.")
         self.came_back.emit(numbers)
         return True
 
@@ -50,7 +50,7 @@ class Removals(QObject):
 
         async def relabel() -> bool:
             await self._run(self._curation.label(holders, kind, name))
-            self._tasks.say(f"Put “{name}” back on {words}.")
+            self._status_area.say(f"Put “{name}” back on {words}.")
             return True
 
         self._offer_undo(f"Removed “{name}” from {words}.", relabel)
@@ -58,25 +58,25 @@ class Removals(QObject):
     async def delete_for_good(self, asset_ids: list[str] | None, words: str) -> None:
         """With None, all of the trash."""
         warning = f"This removes {words}, and cannot be undone."
-        if await confirm(self._tasks, "Delete for good?", warning, "Delete for good"):
+        if await confirm(self._status_area, "Delete for good?", warning, "Delete for good"):
             removed = await self._run(self._curation.empty_trash(asset_ids))
             spared = (
                 f" Kept {removed.spared:,} that an unfinished job or a voice needs." if removed.spared else ""
             )
-            self._tasks.say(f"Freed {size_text(removed.freed_bytes)}.{spared}")
+            self._status_area.say(f"Freed {size_text(removed.freed_bytes)}.{spared}")
 
     def undo(self) -> None:
-        self._tasks.attempt(self._undo)
+        self._status_area.attempt(self._undo)
 
     async def _undo(self) -> None:
-        while self._undoings:
-            if await self._undoings.pop()():
+        while self._undo_steps:
+            if await self._undo_steps.pop()():
                 return
-        self._tasks.refuse("There is nothing to undo.")
+        self._status_area.refuse("There is nothing to undo.")
 
-    def _offer_undo(self, text: str, undoing: Undoing) -> None:
-        self._undoings.append(undoing)
-        self._tasks.say(text, ("Undo", self.undo))
+    def _offer_undo(self, text: str, undo_step: UndoStep) -> None:
+        self._undo_steps.append(undo_step)
+        self._status_area.say(text, ("Undo", self.undo))
 
     async def _holders(self, chosen: ChosenAssets, kind: LabelKind, name: str) -> list[str]:
         """Of several, only those that had the label may get it back."""

@@ -10,7 +10,7 @@ from mediastudio.library.verification import RECOVERED_COLLECTION, Verification
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import TextBox
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
-from mediastudio.ui.widgets.layout import Item, column, row
+from mediastudio.ui.widgets.layout import LayoutItem, column, row
 
 Remedy = Literal["import", "restore", "recover"]
 
@@ -30,7 +30,7 @@ class VerifyDialog(QDialog):
         self.recover_button = button("Recover unlisted files", lambda: self._choose("recover"))
         close_button = button("Close", self.reject)
 
-        parts: list[Item] = [Label(f"Checked {counted(found.checked, 'asset')}", role="heading")]
+        parts: list[LayoutItem] = [Label(f"Checked {counted(found.checked, 'asset')}", role="heading")]
         parts += [WrappingLabel("Nothing is damaged or missing.")] if found.is_whole else self._damage(found)
         if found.unlisted:
             parts += self._unlisted(found)
@@ -38,7 +38,7 @@ class VerifyDialog(QDialog):
         self.setMinimumWidth(560)
         close_button.setFocus()
 
-    def _damage(self, found: Verification) -> list[Item]:
+    def _damage(self, found: Verification) -> list[LayoutItem]:
         faulty = [*found.damaged, *found.missing]
         lines = [_line(asset) for asset in faulty[:MOST_NAMED]]
         if len(faulty) > MOST_NAMED:
@@ -56,7 +56,7 @@ class VerifyDialog(QDialog):
             row(self.import_button, self.restore_button, None, spacing=8),
         ]
 
-    def _unlisted(self, found: Verification) -> list[Item]:
+    def _unlisted(self, found: Verification) -> list[LayoutItem]:
         size = size_text(sum(file.size for file in found.unlisted))
         words = (
             f"The library does not list {counted(len(found.unlisted), 'stored file')} ({size}), as happens "

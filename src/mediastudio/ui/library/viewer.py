@@ -14,7 +14,7 @@ from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.drag_files import DragFiles
-from mediastudio.ui.widgets.formatting import measures
+from mediastudio.ui.widgets.formatting import measures_text
 from mediastudio.ui.widgets.labels import FileName, Label
 from mediastudio.ui.widgets.layout import column, row
 
@@ -32,7 +32,7 @@ class AssetViewer(QDialog):
         self._link = link
         self._numbers = numbers
         self.place = place
-        self._opening = LatestTask(self)
+        self._opening_task = LatestTask(self)
         self._shown: Asset | None = None
         self._drag_files = DragFiles(self, link)
         self.preview = Preview(link, self._mime)
@@ -49,7 +49,7 @@ class AssetViewer(QDialog):
         self.resize(parent.window().size() * 0.88)
         for part in stepping:
             part.setVisible(len(numbers) > 1)
-        self.finished.connect(lambda: self._opening.cancel())
+        self.finished.connect(lambda: self._opening_task.cancel())
         self.finished.connect(self.preview.stop)
         self._go_to(place)
 
@@ -71,7 +71,7 @@ class AssetViewer(QDialog):
         self.count.setText(f"{place + 1:,} of {len(self._numbers):,}")
         self.previous_button.setEnabled(place > 0)
         self.next_button.setEnabled(place + 1 < len(self._numbers))
-        self._opening.start(self._open(self._numbers[place]))
+        self._opening_task.start(self._open(self._numbers[place]))
 
     async def _open(self, number: int) -> None:
         run = self._link.run
@@ -79,7 +79,7 @@ class AssetViewer(QDialog):
         self.setFocus()  # Or a button would get it, and with it the arrows, while the preview is empty.
         found = await run(studio.browsing.numbered([number]))
         self.name.setText(found[0].filename if found else "")
-        self.measures.setText(measures(found[0]) if found else "")
+        self.measures.setText(measures_text(found[0]) if found else "")
         self.setWindowTitle(self.name.text())
         try:
             if not found:

@@ -11,14 +11,14 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match
 from mediastudio.studio.events import Event, JobChanged, LibraryChanged, WordsChanged
 from mediastudio.ui.keys import is_delete, run_key_handler, with_keys
-from mediastudio.ui.library.actions import Actions
+from mediastudio.ui.library.actions import AssetActions
 from mediastudio.ui.library.backups import BackupActions
-from mediastudio.ui.library.browser import Browser
-from mediastudio.ui.library.detail import Detail
-from mediastudio.ui.library.filters import Filters
-from mediastudio.ui.library.prompts import rename_collection
-from mediastudio.ui.library.tile import Tile
-from mediastudio.ui.library.transfers import Transfers
+from mediastudio.ui.library.browser import AssetBrowser
+from mediastudio.ui.library.detail import DetailPane
+from mediastudio.ui.library.filters import FilterPane
+from mediastudio.ui.library.grid_tile import GridTile
+from mediastudio.ui.library.importer import Importer
+from mediastudio.ui.library.name_dialogs import rename_collection
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource
@@ -30,36 +30,36 @@ MOST_DRAGGED = 200
 class LibraryWorkspace(QObject):
     moment_requested = Signal(str, str)  # A transcript, and the words at which to open it.
 
-    def __init__(self, link: StudioLink, remembered: QSettings) -> None:
+    def __init__(self, link: StudioLink, window_settings: QSettings) -> None:
         super().__init__()
         self._link = link
-        self._placing = LatestTask(self)
-        self._checking = LatestTask(self)
+        self._preparing_drag_task = LatestTask(self)
+        self._checking_task = LatestTask(self)
         self._opened: Asset | None = None  # Shown in place of the selection: a derivative, say.
         self._draggable: list[Asset] = []
         self._drag_files = DragFiles(self, link)
         self._follows_deletion = False
-        self.filters = Filters(offer_imports=self._offer_imports)
-        self.browser = Browser(
+        self.filters = FilterPane(offer_imports=self._offer_imports)
+        self.browser = AssetBrowser(
             link,
             self.filters,
-            remembered,
-            import_files=lambda: self.transfers.import_files(),
+            window_settings,
+            import_files=lambda: self.importer.import_files(),
             empty_trash=self.empty_trash,
         )
         self.grid = self.browser.grid
-        self.tasks = self.browser.tasks
-        self.transfers: Transfers = Transfers(link, self.browser)
-        self.backups = BackupActions(link, self.browser, import_files=self.transfers.import_files)
-        self.actions = Actions(
+        self.status_area = self.browser.status_area
+        self.importer: Importer = Importer(link, self.browser)
+        self.backups = BackupActions(link, self.browser, import_files=self.importer.import_files)
+        self.actions = AssetActions(
             link,
-            self.tasks,
-            remembered,
+            self.status_area,
+            window_settings,
             numbers=self.numbers,
             listed=self._listed,
             shows_trash=self._shows_trash,
         )
-        self.detail = Detail(link, self.actions, self.mime)
+        self.detail = DetailPane(link, self.actions, self.mime)
         self.grid.selection_changed.connect(lambda: self.open(None))
         self.grid.opened.connect(self._on_opened)
         self.grid.menu_requested.connect(self.actions.offer_all)
@@ -73,7 +73,7 @@ class LibraryWorkspace(QObject):
         self.actions.removals.came_back.connect(self.browser.select_returned)
         DragSource(self.grid.viewport(), self.mime, self.grid.drag_picture)
         link.announced.connect(self._on_event)
-        self._checking.start(self._check_plugins())
+        self._checking_task.start(self._check_plugins())
 
     @property
     def anchor(self) -> QWidget:
@@ -86,7 +86,7 @@ class LibraryWorkspace(QObject):
 
     def open(self, asset: Asset | None) -> None:
         self._opened = asset
-        self.tasks.drop_refusal()
+        self.status_area.drop_refusal()
         self._show_detail()
 
     def mime(self) -> QMimeData | None:
@@ -97,7 +97,9 @@ class LibraryWorkspace(QObject):
         self.browser.search.start_typing()
 
     def empty_trash(self) -> None:
-        self.tasks.attempt(lambda: self.actions.removals.delete_for_good(None, "everything in the trash"))
+        self.status_area.attempt(
+            lambda: self.actions.removals.delete_for_good(None, "everything in the trash")
+        )
 
     def rename(self) -> None:
         """Whatever has the keyboard: a collection, or else the selected asset."""
@@ -105,9 +107,9 @@ class LibraryWorkspace(QObject):
         self.rename_collection() if is_collection else self.actions.rename()
 
     def rename_collection(self) -> None:
-        self.tasks.attempt(self._rename_collection)
+        self.status_area.attempt(self._rename_collection)
 
-    def press(self, event: QKeyEvent) -> None:
+    def handle_key(self, event: QKeyEvent) -> None:
         """For keys that a text box would keep for itself, and so cannot be the window's shortcuts."""
         if is_delete(event.key()):
             self.actions.delete()
@@ -116,7 +118,7 @@ class LibraryWorkspace(QObject):
         run_key_handler(
             event,
             standard={
-                keys.Paste: self.transfers.paste,
+                keys.Paste: self.importer.paste,
                 keys.Copy: self.actions.copy,
                 keys.Undo: self.actions.undo,
             },
@@ -126,9 +128,9 @@ class LibraryWorkspace(QObject):
     def _offer_imports(self) -> None:
         anchor = self.filters.import_button
         menu = new_menu(anchor)
-        menu.addAction(with_keys("Files…\tCtrl+O"), self.transfers.import_files)
-        menu.addAction(with_keys("A folder…\tCtrl+Shift+O"), self.transfers.import_folder)
-        menu.addAction(with_keys("From the clipboard\tCtrl+V"), self.transfers.paste)
+        menu.addAction(with_keys("Files…\tCtrl+O"), self.importer.import_files)
+        menu.addAction(with_keys("A folder…\tCtrl+Shift+O"), self.importer.import_folder)
+        menu.addAction(with_keys("From the clipboard\tCtrl+V"), self.importer.paste)
         menu.addSeparator()
         menu.addAction("Restore a backup…", self.backups.restore)
         menu.addAction("Back up the library…", self.backups.back_up)
@@ -138,9 +140,9 @@ class LibraryWorkspace(QObject):
     async def _rename_collection(self) -> None:
         if (old := self.filters.query().collection) is None:
             raise StudioError("invalid_input", "Choose a collection first, on the left.")
-        if new := await rename_collection(self.tasks, self._link, old):
+        if new := await rename_collection(self.status_area, self._link, old):
             self.filters.show_collection(new, await self._link.run(self._link.studio.browsing.facets()))
-            self.tasks.say(f"Renamed “{old}” to “{new}”.")
+            self.status_area.say(f"Renamed “{old}” to “{new}”.")
 
     def _listed(self) -> list[int]:
         return [*self.grid.listing.numbers.tolist()]
@@ -154,7 +156,7 @@ class LibraryWorkspace(QObject):
         else:
             self.browser.leave_run()
 
-    def _on_opened(self, tile: Tile) -> None:
+    def _on_opened(self, tile: GridTile) -> None:
         if tile.members > 1:
             self.browser.enter_run(tile.asset)
         elif tile.match and tile.match.transcript_id:
@@ -183,9 +185,9 @@ class LibraryWorkspace(QObject):
     def _show_detail(self) -> None:
         numbers = self.numbers()
         self.detail.show_numbers(numbers, self.browser.search.text(), self._opened is not None)
-        self._placing.start(self._place(numbers))
+        self._preparing_drag_task.start(self._prepare_drag(numbers))
 
-    async def _place(self, numbers: list[int]) -> None:
+    async def _prepare_drag(self, numbers: list[int]) -> None:
         """A drag cannot wait for its assets' rows, so they are read beforehand."""
         if 0 < len(numbers) <= MOST_DRAGGED:
             run = self._link.run
@@ -197,14 +199,14 @@ class LibraryWorkspace(QObject):
 
     async def _check_plugins(self) -> None:
         if failures := await self._link.run(self._link.studio.conversions.plugin_failures()):
-            self.tasks.say(" ".join(failures), is_trouble=True)
+            self.status_area.say(" ".join(failures), is_warning=True)
 
     def _on_event(self, event: Event) -> None:
         job = event.job if isinstance(event, JobChanged) else None
         has_new_words = isinstance(event, WordsChanged) or (job and job.traits.has_text and job.is_finished)
         if isinstance(event, LibraryChanged) or (job and job.needs_person) or has_new_words:
-            if self.transfers.imports_under_way:
-                self.browser.admit_new()
+            if self.importer.imports_under_way:
+                self.browser.show_new_at_once()
             self.browser.refresh()
         elif job and job.is_finished and job.assets:
             self.browser.note_result()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame
 from mediastudio.jobs.job import Job
 from mediastudio.transcripts.answer import CUT_OFF, Answer, mentions
 from mediastudio.transcripts.times import clock
-from mediastudio.ui.queue.job_text import charge_words, status_words
+from mediastudio.ui.queue.job_text import charge_text, status_text
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.formatting import shortened
@@ -48,9 +48,9 @@ class AnswerCard(QFrame):
         parts = (_question(answer.question), self.text, self.warning, self.go_on_button, foot)
         column(*parts, on=styled(self, "card"), spacing=6, margins=_MARGINS)
         self.go_on_button.setVisible(answer.next_start is not None)
-        self.write()
+        self.show_answer()
 
-    def write(self) -> None:
+    def show_answer(self) -> None:
         self.text.say(
             linked(self.answer.text or "The model gave no answer.", self._duration, self._has_times)
         )
@@ -69,12 +69,12 @@ class WaitingCard(QFrame):
         self.show_job(job)
 
     def show_job(self, job: Job) -> None:
-        self.status.say(outcome_words(job))
+        self.status.say(outcome_text(job))
 
 
-def outcome_words(job: Job) -> str:
+def outcome_text(job: Job) -> str:
     """For one that is under way or has failed."""
-    return shortened(f"{job.error_message} {charge_words([job])}." if job.is_finished else status_words(job))
+    return shortened(f"{job.error_message} {charge_text([job])}." if job.is_finished else status_text(job))
 
 
 def linked(text: str, duration: float | None, has_times: bool) -> str:

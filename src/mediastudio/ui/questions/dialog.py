@@ -17,14 +17,19 @@ from mediastudio.ui.widgets.layout import column, row
 
 class AskDialog(QDialog):
     def __init__(
-        self, parent: QWidget, link: StudioLink, asset: Asset, remembered: QSettings, connect_account: OnClick
+        self,
+        parent: QWidget,
+        link: StudioLink,
+        asset: Asset,
+        window_settings: QSettings,
+        connect_account: OnClick,
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(f"Ask about {asset.filename}")
         self.resize(parent.window().size() * 0.8)
-        self._opening = LatestTask(self)
+        self._opening_task = LatestTask(self)
         self.preview = Preview(link, lambda: None)
-        self.panel = AskPanel(link, remembered, connect_account)
+        self.panel = AskPanel(link, window_settings, connect_account)
         self.panel.setFixedWidth(340)
         top = row(ElidedLabel(asset.filename, "heading"), None, button("Close", self.accept))
         column(top, row(self.preview, self.panel, spacing=16), on=self, spacing=12, margins=16)
@@ -33,7 +38,7 @@ class AskDialog(QDialog):
         self.panel.form.question.setFocus()
         self.finished.connect(self.preview.stop)
         hush()  # This covers the controls of whatever is playing.
-        self._opening.start(open_in_preview(self.preview, link, asset, play=False))
+        self._opening_task.start(open_in_preview(self.preview, link, asset, play=False))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:

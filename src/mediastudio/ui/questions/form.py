@@ -31,20 +31,20 @@ _OBSTACLES = {"not_connected": "Needs an account", "extra_required": "Needs the 
 class QuestionForm(QWidget):
     asked = Signal(object)  # The job.
 
-    def __init__(self, link: StudioLink, remembered: QSettings, connect_account: OnClick) -> None:
+    def __init__(self, link: StudioLink, window_settings: QSettings, connect_account: OnClick) -> None:
         super().__init__()
         self._link = link
-        self._remembered = remembered
+        self._window_settings = window_settings
         self._connect_account = connect_account
-        self._pricing = LatestTask(self)
-        self._asking = LatestTask(self)
+        self._pricing_task = LatestTask(self)
+        self._asking_task = LatestTask(self)
         self._subject: Asset | str | None = None
         self._obstacle: StudioError | None = None
         self._shown_credits: Decimal | None = None
         self.question = line_edit("Question", "Ask a question")
         self.notice = Notice()
         self.question.setMaxLength(LONGEST_QUESTION + 1)
-        self.question.setText(str(remembered.value("question", "")))
+        self.question.setText(str(window_settings.value("question", "")))
         self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self._on_backend)
         self.part_button = button("Only a part…", self._toggle_part, "link")
         self.start = line_edit("From", "From 0:00")
@@ -62,14 +62,14 @@ class QuestionForm(QWidget):
             on=self,
         )
         self._part.hide()
-        self._wire()
+        self._connect_signals()
 
     def show_subject(self, subject: Asset | str) -> None:
         self._subject = subject
         is_link = isinstance(subject, str)
         self.backend.buttons["local"].setEnabled(not is_link)
         self.backend.buttons[
-            "hosted" if is_link else str(self._remembered.value("asked", "local"))
+            "hosted" if is_link else str(self._window_settings.value("asked", "local"))
         ].setChecked(True)
         self.part_button.setVisible(isinstance(subject, str) or subject.kind == "video")
         self._show_part(False)
@@ -84,23 +84,23 @@ class QuestionForm(QWidget):
         self.end.setText(_time_text(2 * start - answer.start))
         self.question.setFocus()
 
-    def _wire(self) -> None:
+    def _connect_signals(self) -> None:
         for edit in (self.start, self.end, self.credits):
             edit.textChanged.connect(lambda: self._price_again(TYPING_PAUSE))
         for edit in (self.question, self.start, self.end, self.credits):
             edit.returnPressed.connect(self.ask_button.click)
-        self.question.textChanged.connect(lambda text: self._remembered.setValue("question", text))
+        self.question.textChanged.connect(lambda text: self._window_settings.setValue("question", text))
         self.question.textChanged.connect(lambda: self._say(self._obstacle))
         self.ask_button.clicked.connect(self._on_ask)
         self._link.announced.connect(self._on_event)
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, ConnectionChanged) and self._subject and not self._pricing.is_busy:
+        if isinstance(event, ConnectionChanged) and self._subject and not self._pricing_task.is_busy:
             self._price_again()
 
     def _on_backend(self) -> None:
         if isinstance(self._subject, Asset):
-            self._remembered.setValue("asked", self.backend.value)
+            self._window_settings.setValue("asked", self.backend.value)
         self._price_again()
 
     def _toggle_part(self) -> None:
@@ -117,7 +117,7 @@ class QuestionForm(QWidget):
     def _price_again(self, pause: float = 0) -> None:
         self.credits.setVisible(self.backend.value == "hosted")
         self.ask_button.show_cost("", enabled=False)
-        self._pricing.start(self._price(pause))
+        self._pricing_task.start(self._price(pause))
 
     async def _quote(self, question: str, fresh: bool = False) -> Quote:
         assert self._subject
@@ -150,9 +150,9 @@ class QuestionForm(QWidget):
         if error is None or (error.code == "extra_required" and not self.question.text()):
             self.notice.say("")
         else:
-            self.notice.say(error.message, self._way_past(error))
+            self.notice.say(error.message, self._offer_for(error))
 
-    def _way_past(self, error: StudioError) -> Offer | None:
+    def _offer_for(self, error: StudioError) -> Offer | None:
         if error.code == "extra_required":
             return "Use the hosted service", self.backend.buttons["hosted"].click
         return ("Connect CoreSpeed", self._connect_account) if error.code == "not_connected" else None
@@ -160,8 +160,8 @@ class QuestionForm(QWidget):
     def _on_ask(self) -> None:
         if not self.question.text().strip():
             self.question.setFocus()
-        elif not self._asking.is_busy:
-            self._asking.start(self._ask(self.question.text()))
+        elif not self._asking_task.is_busy:
+            self._asking_task.start(self._ask(self.question.text()))
 
     async def _ask(self, question: str, fresh: bool = False) -> None:
         try:
@@ -181,7 +181,10 @@ class QuestionForm(QWidget):
             return
         self.question.setText(self.question.text().removeprefix(question))  # The next may be begun already.
         if started.price.reused:
-            ask_again = ("Pay for a new answer", lambda: self._asking.start(self._ask(question, fresh=True)))
+            ask_again = (
+                "Pay for a new answer",
+                lambda: self._asking_task.start(self._ask(question, fresh=True)),
+            )
             self.notice.say("You have asked this before, so it was not sent again.", ask_again)
         elif fresh:
             self.notice.say("")

@@ -15,13 +15,13 @@ from mediastudio.studio.transcripts.questions import is_youtube
 from mediastudio.transcripts.answer import Answer
 from mediastudio.ui.questions.cards import AnswerCard, WaitingCard
 from mediastudio.ui.questions.form import QuestionForm
-from mediastudio.ui.queue.actions import RunActions
-from mediastudio.ui.queue.runs import QueueEntry
+from mediastudio.ui.queue.actions import QueueActions
+from mediastudio.ui.queue.entries import QueueEntry
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import OnClick
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, scrolling
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 
 MOST_SHOWN = 50
 
@@ -30,20 +30,20 @@ class AskPanel(QWidget):
     sought = Signal(float)
 
     def __init__(
-        self, link: StudioLink, remembered: QSettings, connect_account: OnClick, *above: QWidget
+        self, link: StudioLink, window_settings: QSettings, connect_account: OnClick, *above: QWidget
     ) -> None:
         """Whatever is `above` scrolls away with the answers, and so leaves them its room."""
         super().__init__()
         self._link = link
-        self._loading = LatestTask(self)
+        self._loading_task = LatestTask(self)
         self._subject: Asset | str | None = None
         self.cards: list[AnswerCard] = []
         self.waiting: dict[str, WaitingCard] = {}
         self._failed: dict[str, Job] = {}  # About any subject, until they are retried or dismissed.
         self._shows_latest = True
-        self.form = QuestionForm(link, remembered, connect_account)
-        self.tasks = Tasks(margins=0)
-        self._actions = RunActions(self, link)
+        self.form = QuestionForm(link, window_settings, connect_account)
+        self.status_area = StatusArea(margins=0)
+        self._actions = QueueActions(self, link)
         self._heading = Label(role="heading")
         self._advice = WrappingLabel(role="muted")
         self._answers = column(spacing=8)
@@ -51,10 +51,10 @@ class AskPanel(QWidget):
         asked = column(self._heading, self._advice, self._answers, self._jobs, None)
         column(*above, asked, on=(content := QWidget()), spacing=16).setStretchFactor(asked, 1)
         self._area = area = scrolling(content)
-        column(area, self.tasks, self.form, on=self).setStretchFactor(area, 1)
-        self.tasks.setFocusProxy(self.form.question)
+        column(area, self.status_area, self.form, on=self).setStretchFactor(area, 1)
+        self.status_area.setFocusProxy(self.form.question)
         area.verticalScrollBar().rangeChanged.connect(self._scroll_to_latest)
-        area.verticalScrollBar().actionTriggered.connect(self._stay_put)
+        area.verticalScrollBar().actionTriggered.connect(self._stop_following_latest)
         self.form.asked.connect(self._on_asked)
         link.announced.connect(self._on_event)
         self.hide()
@@ -74,9 +74,9 @@ class AskPanel(QWidget):
         self._show_answers([])
         while self.waiting:
             discard(self.waiting.popitem()[1])
-        self.tasks.dismiss()
+        self.status_area.dismiss()
         self.form.show_subject(subject)
-        self._loading.start(self._load())
+        self._loading_task.start(self._load())
 
     def note(self, job: Job) -> None:
         """One that has succeeded keeps its card until its answer is loaded."""
@@ -89,7 +89,7 @@ class AskPanel(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self.cards:  # A link's colour is in its text.
             for card in self.cards:
-                card.write()
+                card.show_answer()
 
     async def _load(self) -> None:
         run = self._link.run
@@ -100,9 +100,9 @@ class AskPanel(QWidget):
         self._show_answers(answers)
         for answered in self.waiting.keys() & {answer.id for answer in answers}:
             discard(self.waiting.pop(answered))
-        self._advice.say("" if answers or self.waiting else self._advice_words())
+        self._advice.say("" if answers or self.waiting else self._advice_text())
 
-    def _advice_words(self) -> str:
+    def _advice_text(self) -> str:
         finder = "the library's search" if isinstance(self._subject, Asset) else "the search on the left"
         return f"Answers are kept here, and {finder} finds them."
 
@@ -115,13 +115,13 @@ class AskPanel(QWidget):
         if job:
             self.note(job)
         if self._subject and ((job and job.is_finished) or isinstance(event, WordsChanged)):
-            self._loading.start(self._load())
+            self._loading_task.start(self._load())
 
     def _on_asked(self) -> None:
         self._shows_latest = True
-        self._loading.start(self._load())
+        self._loading_task.start(self._load())
 
-    def _stay_put(self) -> None:
+    def _stop_following_latest(self) -> None:
         self._shows_latest = False
 
     def _scroll_to_latest(self) -> None:
@@ -147,7 +147,7 @@ class AskPanel(QWidget):
         card = AnswerCard(answer, duration, has_times=bool(duration) or not asset)
         card.sought.connect(self._seek)
         card.going_on.connect(lambda: self.form.go_on(answer))
-        card.deleted.connect(lambda: self.tasks.attempt(lambda: self._delete(answer)))
+        card.deleted.connect(lambda: self.status_area.attempt(lambda: self._delete(answer)))
         return card
 
     def _show_job(self, job: Job) -> None:
@@ -160,8 +160,10 @@ class AskPanel(QWidget):
         if shown:
             discard(self.waiting.pop(job.id))
         if job.state is not State.CANCELED:
-            run = QueueEntry(job.id, (job,))
-            offers = self._actions.offers(run) or [("Cancel", functools.partial(self._actions.cancel, run))]
+            entry = QueueEntry(job.id, (job,))
+            offers = self._actions.offers(entry) or [
+                ("Cancel", functools.partial(self._actions.cancel, entry))
+            ]
             if job.is_finished:
                 offers.append(("Dismiss", functools.partial(self._dismiss, job.id)))
             self.waiting[job.id] = WaitingCard(job, offers)
@@ -171,7 +173,7 @@ class AskPanel(QWidget):
     def _dismiss(self, job_id: str) -> None:
         self._failed.pop(job_id, None)
         discard(self.waiting.pop(job_id))
-        self._loading.start(self._load())
+        self._loading_task.start(self._load())
 
     def _seek(self, seconds: float) -> None:
         if isinstance(self._subject, str):
@@ -185,11 +187,11 @@ class AskPanel(QWidget):
 
         async def undo() -> None:
             await run(questions.put_back(answer))
-            self.tasks.dismiss()
+            self.status_area.dismiss()
 
-        self._stay_put()
+        self._stop_following_latest()
         await run(questions.delete(answer))
-        self.tasks.say("Deleted the answer.", ("Undo", lambda: self.tasks.attempt(undo)))
+        self.status_area.say("Deleted the answer.", ("Undo", lambda: self.status_area.attempt(undo)))
 
 
 def link_at(link: str, seconds: float) -> str:

@@ -9,19 +9,19 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.ui.keys import with_keys
+from mediastudio.ui.queue.entries import QueueEntry
 from mediastudio.ui.queue.recovered import confirmation_offers, not_mine_offer
-from mediastudio.ui.queue.runs import QueueEntry
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.dialogs import accepted, confirm
 from mediastudio.ui.widgets.notice import Offer
 
-FAR = 1_000_000
+TO_THE_FRONT = -1_000_000  # A shift of more places than any queue has.
 
 _NOT_OURS = "This may be a colleague's job. Canceling it at CoreSpeed stops it for them too."
 
 
-class RunActions:
+class QueueActions:
     def __init__(
         self,
         parent: QWidget,
@@ -37,11 +37,11 @@ class RunActions:
         self._edit = edit
         self._waiting = waiting
 
-    def offers(self, run: QueueEntry) -> list[Offer]:
+    def offers(self, entry: QueueEntry) -> list[Offer]:
         """The ways forward that belong on the entry itself."""
-        job = run.lead
-        retry = functools.partial(self.retry, run)
-        cancel = functools.partial(self.cancel, run)
+        job = entry.lead
+        retry = functools.partial(self.retry, entry)
+        cancel = functools.partial(self.cancel, entry)
         if job.state is State.UNKNOWN:
             finding: list[Offer] = (
                 [] if job.traits.is_single_call else [("Find it", lambda: spawn(self._find(job)))]
@@ -63,54 +63,56 @@ class RunActions:
         can_edit = job.state is State.FAILED and job.traits.has_form and not job.needs
         return [("Edit and retry", lambda: self._edit(job))] if can_edit else [("Retry", retry)]
 
-    def menu_offers(self, run: QueueEntry) -> list[Offer]:
+    def menu_offers(self, entry: QueueEntry) -> list[Offer]:
         moves = (
-            {"Move to the front": -FAR, "Move up\tCtrl+Up": -1, "Move down\tCtrl+Down": 1}
-            if run.queued_ids
+            {"Move to the front": TO_THE_FRONT, "Move up\tCtrl+Up": -1, "Move down\tCtrl+Down": 1}
+            if entry.queued_ids
             else {}
         )
         offers: list[Offer] = [
-            (with_keys(words), functools.partial(self.shift, run, by)) for words, by in moves.items()
+            (with_keys(words), functools.partial(self.shift, entry, by)) for words, by in moves.items()
         ]
-        if run.lead.origin is not Origin.COLLECTED and run.lead.traits.has_form and not run.lead.needs:
-            offers.append(("Reuse settings", lambda: self._edit(run.lead)))
-        if run.lead.origin is Origin.RECOVERED:
-            offers.append(not_mine_offer(self._link, run.lead.id))
-        if not run.lead.is_finished:
-            return [*offers, ("Cancel", lambda: self.cancel(run))]
-        if all(job.state is State.SUCCEEDED for job in run.jobs):
+        if entry.lead.origin is not Origin.COLLECTED and entry.lead.traits.has_form and not entry.lead.needs:
+            offers.append(("Reuse settings", lambda: self._edit(entry.lead)))
+        if entry.lead.origin is Origin.RECOVERED:
+            offers.append(not_mine_offer(self._link, entry.lead.id))
+        if not entry.lead.is_finished:
+            return [*offers, ("Cancel", lambda: self.cancel(entry))]
+        if all(job.state is State.SUCCEEDED for job in entry.jobs):
             return offers
-        return [*offers, ("Retry", lambda: self.retry(run))]
+        return [*offers, ("Retry", lambda: self.retry(entry))]
 
-    def cancel(self, run: QueueEntry) -> None:
-        spawn(self._cancel(run))
+    def cancel(self, entry: QueueEntry) -> None:
+        spawn(self._cancel(entry))
 
-    def retry(self, run: QueueEntry) -> None:
-        spawn(self._retry(run))
+    def retry(self, entry: QueueEntry) -> None:
+        spawn(self._retry(entry))
 
-    def shift(self, run: QueueEntry, places: int) -> None:
+    def shift(self, entry: QueueEntry, places: int) -> None:
         order = self._waiting()
-        others = [other for other in order if other.key != run.key]
+        others = [other for other in order if other.key != entry.key]
         if len(others) < len(order):
-            place = max(0, [other.key for other in order].index(run.key) + places)
-            self.put_before(run, others[place] if place < len(others) else None)
+            place = max(0, [other.key for other in order].index(entry.key) + places)
+            self.put_before(entry, others[place] if place < len(others) else None)
 
-    def put_before(self, run: QueueEntry, other: QueueEntry | None) -> None:
-        spawn(self._link.run(self._jobs.reorder_all(run.queued_ids, other.queued_ids[0] if other else None)))
+    def put_before(self, entry: QueueEntry, other: QueueEntry | None) -> None:
+        spawn(
+            self._link.run(self._jobs.reorder_all(entry.queued_ids, other.queued_ids[0] if other else None))
+        )
 
-    async def _cancel(self, run: QueueEntry) -> None:
-        if run.lead.origin is Origin.SUBMITTED:
-            await self._link.run(self._jobs.cancel_all([job.id for job in run.unfinished]))
+    async def _cancel(self, entry: QueueEntry) -> None:
+        if entry.lead.origin is Origin.SUBMITTED:
+            await self._link.run(self._jobs.cancel_all([job.id for job in entry.unfinished]))
         elif await confirm(self._parent, "Stop this job at CoreSpeed?", _NOT_OURS, "Stop it"):
-            await self._link.run(self._jobs.cancel(run.lead.id, even_if_not_ours=True))
+            await self._link.run(self._jobs.cancel(entry.lead.id, even_if_not_ours=True))
 
-    async def _retry(self, run: QueueEntry) -> None:
-        job_ids = [job.id for job in run.jobs if job.can_be_retried]
+    async def _retry(self, entry: QueueEntry) -> None:
+        job_ids = [job.id for job in entry.jobs if job.can_be_retried]
         retry = functools.partial(self._jobs.retry_all, job_ids, from_card=True)
         with suppress(StudioError):  # A second click, or a recovery, may have it under way already.
             await with_consent(self._parent, self._link, retry, title="Send this again?", yes="Send again")
 
     async def _find(self, job: Job) -> None:
-        from mediastudio.ui.queue.candidates import CandidatesDialog
+        from mediastudio.ui.queue.find_job_dialog import FindJobDialog
 
-        await accepted(CandidatesDialog(self._parent, self._link, job))
+        await accepted(FindJobDialog(self._parent, self._link, job))

@@ -8,35 +8,35 @@ from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QWidget
 
 from mediastudio.jobs.job import OVER_ALLOWANCE, Origin, State
-from mediastudio.ui.queue.actions import FAR, RunActions
+from mediastudio.ui.queue.actions import TO_THE_FRONT, QueueActions
+from mediastudio.ui.queue.entries import QueueEntry
 from mediastudio.ui.queue.job_text import (
-    charge_words,
-    status_words,
-    title_words,
-    warning_words,
+    charge_text,
+    status_text,
+    title_text,
+    warning_text,
     with_requester,
 )
-from mediastudio.ui.queue.runs import QueueEntry
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.clickable import ThumbnailRow
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource
-from mediastudio.ui.widgets.formatting import ago, span
-from mediastudio.ui.widgets.item import Item
+from mediastudio.ui.widgets.formatting import ago, duration_text
 from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, restyle, row
 from mediastudio.ui.widgets.menus import new_menu
 from mediastudio.ui.widgets.notice import Offer
 
-RUN_MIME = "application/x-mediastudio-run"
+ENTRY_MIME = "application/x-mediastudio-run"
 
 
 class ActiveCard(QFrame):
     """An entry that is waiting, under way, or in need of a decision."""
 
-    def __init__(self, run: QueueEntry, actions: RunActions) -> None:
+    def __init__(self, entry: QueueEntry, actions: QueueActions) -> None:
         super().__init__()
-        self.run = run
+        self.entry = entry
         self._actions = actions
         self._shown: tuple[QueueEntry, bool] | None = None
         self._fraction: float | None = None
@@ -48,9 +48,9 @@ class ActiveCard(QFrame):
         self.status = WrappingLabel(role="muted")
         self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.front_button = IconButton(
-            "arrow-line-up", "Move to the front", lambda: actions.shift(self.run, -FAR), 20
+            "arrow-line-up", "Move to the front", lambda: actions.shift(self.entry, TO_THE_FRONT), 20
         )
-        self.cancel_button = IconButton("x", "Cancel", lambda: actions.cancel(self.run), 20)
+        self.cancel_button = IconButton("x", "Cancel", lambda: actions.cancel(self.entry), 20)
         self.offer_buttons: list[QPushButton] = []  # Made when first needed, which for most cards is never.
         top = row(self.title, None, self.front_button, self.cancel_button, spacing=2)
         self._offers = row(None, spacing=6)
@@ -59,51 +59,51 @@ class ActiveCard(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         DragSource(self, self._mime)
 
-    def show_run(self, run: QueueEntry, is_next: bool, usual_seconds: float | None) -> None:
-        self.run = run
-        job = run.lead
+    def show_entry(self, entry: QueueEntry, is_next: bool, usual_seconds: float | None) -> None:
+        self.entry = entry
+        job = entry.lead
         is_waiting = job.state is State.QUEUED and not job.progress
-        if is_waiting and self._shown == (run, is_next):  # Its words do not change with the clock.
+        if is_waiting and self._shown == (entry, is_next):  # Its words do not change with the clock.
             return
-        self._shown = run, is_next
+        self._shown = entry, is_next
         restyle(self, "role", "warning-card" if job.needs_person else "card")
-        self.warning.say(warning_words(job))
-        self.title.setText(title_words(run.jobs))
+        self.warning.say(warning_text(job))
+        self.title.setText(title_text(entry.jobs))
         self.front_button.setVisible(job.state is State.QUEUED and not is_next)
         self.cancel_button.setVisible(not job.needs_person and not job.cancel_requested)
-        self._show_offers(self._actions.offers(run))
-        status = "Next" if is_waiting and is_next else status_words(job, usual_seconds)
+        self._show_offers(self._actions.offers(entry))
+        status = "Next" if is_waiting and is_next else status_text(job, usual_seconds)
         fraction = job.progress.fraction if job.progress else None
-        if run.jobs[1:] and not job.needs_person:
-            done = len(run.jobs) - len(run.unfinished)
-            status = f"{done} of {len(run.jobs)} done · {status}"
-            fraction = (done + (fraction or 0)) / len(run.jobs)
+        if entry.jobs[1:] and not job.needs_person:
+            done = len(entry.jobs) - len(entry.unfinished)
+            status = f"{done} of {len(entry.jobs)} done · {status}"
+            fraction = (done + (fraction or 0)) / len(entry.jobs)
             self._show_bar(fraction)
         else:
             status += self._show_bar(fraction)
         status = status if job.error_code == OVER_ALLOWANCE else with_requester(job, status)
         self.setToolTip(tooltip(f"{job.model_id}\n{job.prompt}".strip()))
         self.status.say(
-            status + (" That is for each." if run.jobs[1:] and job.error_code == "price_changed" else "")
+            status + (" That is for each." if entry.jobs[1:] and job.error_code == "price_changed" else "")
         )
         self.setAccessibleName(f"{self.title.text()}. {self.status.text()}")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_vertical = event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
         if is_vertical and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self._actions.shift(self.run, -1 if event.key() == Qt.Key.Key_Up else 1)
+            self._actions.shift(self.entry, -1 if event.key() == Qt.Key.Key_Up else 1)
         else:
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        _pop_up(self, self._actions.menu_offers(self.run), event)
+        _pop_up(self, self._actions.menu_offers(self.entry), event)
 
     def _show_offers(self, offers: list[Offer]) -> None:
         for number in range(len(self.offer_buttons), len(offers)):
             self.offer_buttons.append(made := button("", functools.partial(self._take_offer, number)))
             self._offers.insertWidget(number, made)
         # The first is the safe way on. Three plain buttons would not fit a narrow queue.
-        first_role = "accent" if self.run.lead.needs_person else ""
+        first_role = "accent" if self.entry.lead.needs_person else ""
         later_role = "link" if len(offers) > 2 else ""
         texts = [text for text, _handler in offers]
         for number, shown in enumerate(self.offer_buttons):
@@ -112,7 +112,7 @@ class ActiveCard(QFrame):
             restyle(shown, "role", later_role if number else first_role)
 
     def _take_offer(self, number: int) -> None:
-        _text, handler = self._actions.offers(self.run)[number]
+        _text, handler = self._actions.offers(self.entry)[number]
         handler()
 
     def _show_bar(self, fraction: float | None) -> str:
@@ -127,23 +127,23 @@ class ActiveCard(QFrame):
         done = (fraction or 0) - self._fraction_when_seen
         if fraction is None or elapsed < 1.5 or done <= 0:
             return ""
-        return f" · about {span(max(1, round(elapsed / done * (1 - fraction))))} left"
+        return f" · about {duration_text(max(1, round(elapsed / done * (1 - fraction))))} left"
 
     def _mime(self) -> QMimeData | None:
-        if not self.run.queued_ids:
+        if not self.entry.queued_ids:
             return None
         mime = QMimeData()
-        mime.setData(RUN_MIME, self.run.key.encode())
+        mime.setData(ENTRY_MIME, self.entry.key.encode())
         return mime
 
 
-class FinishedRow(Item):
-    def __init__(self, run: QueueEntry, actions: RunActions, link: StudioLink) -> None:
+class FinishedRow(ThumbnailRow):
+    def __init__(self, entry: QueueEntry, actions: QueueActions, link: StudioLink) -> None:
         super().__init__(link)
-        self.run = run
+        self.entry = entry
         self._actions = actions
         self._link = link
-        job = run.lead
+        job = entry.lead
         self._drag_files = DragFiles(self, link)
         self.setToolTip(tooltip("\n".join(filter(None, [job.model_name, job.error_message or job.prompt]))))
         if job.assets:
@@ -155,43 +155,43 @@ class FinishedRow(Item):
             self.thumbnail.show_icon("prohibit" if job.state is State.CANCELED else "trash")
         else:
             self.thumbnail.show_icon("warning", "error", "error_fill")
-        self.offers = [button(words, work, "link") for words, work in actions.offers(run)]
+        self.offers = [button(words, work, "link") for words, work in actions.offers(entry)]
         self.offer = self.offers[0] if self.offers else None
         for place, offer in enumerate(self.offers, 1):
             self.second_line.insertWidget(place, offer)
         self.refresh()
 
     def refresh(self) -> None:
-        job = self.run.lead
-        title = title_words(self.run.jobs)
-        charge = charge_words(self.run.jobs)
+        job = self.entry.lead
+        title = title_text(self.entry.jobs)
+        charge = charge_text(self.entry.jobs)
         if job.state is State.SUCCEEDED:
             is_recovered = job.origin is Origin.RECOVERED
             detail = (
                 "Recovered"
                 if is_recovered
-                else f"{ago(time.time() - self.run.finished_at)} · {charge.lower()}"
+                else f"{ago(time.time() - self.entry.finished_at)} · {charge.lower()}"
             )
         elif job.state is State.CANCELED:
             ending = "Dismissed" if job.error_code == "dismissed" else "Canceled"
             detail = ending if job.is_local else f"{ending}, {charge.lower()}"
         else:
-            count = f"{len(self.run.jobs)} × " if self.run.jobs[1:] else ""
+            count = f"{len(self.entry.jobs)} × " if self.entry.jobs[1:] else ""
             title = f"{count}{job.error_message}"
             detail = "Failed" if job.is_local else charge
         detail = with_requester(job, detail)
-        self.set_words(title, f"{detail} ·" if self.offer else detail)
+        self.set_text(title, f"{detail} ·" if self.offer else detail)
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        self._drag_files.expect(self.run.lead.assets[:1])
+        self._drag_files.expect(self.entry.lead.assets[:1])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        _pop_up(self, self._actions.menu_offers(self.run), event)
+        _pop_up(self, self._actions.menu_offers(self.entry), event)
 
 
-def _pop_up(entry: QWidget, offers: list[Offer], event: QContextMenuEvent) -> None:
+def _pop_up(widget: QWidget, offers: list[Offer], event: QContextMenuEvent) -> None:
     if offers:
-        menu = new_menu(entry.window())  # The entry itself may be gone before the choice is made.
+        menu = new_menu(widget.window())  # The entry itself may be gone before the choice is made.
         for words, work in offers:
             menu.addAction(words, work)
         menu.popup(event.globalPos())

@@ -8,7 +8,7 @@ from mediastudio.catalog.money import credits_text
 from mediastudio.jobs.job import OVER_ALLOWANCE, Charged, Job, Origin, State
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import PERSON
-from mediastudio.ui.widgets.formatting import clock, span
+from mediastudio.ui.widgets.formatting import clock, duration_text
 
 _PLURALS = {"image": "images", "video": "videos", "audio": "sounds"}
 _STEPS = {
@@ -24,7 +24,7 @@ _QUESTIONS = {
 }
 
 
-def title_words(jobs: Sequence[Job]) -> str:
+def title_text(jobs: Sequence[Job]) -> str:
     job = jobs[0]
     if job.run_name or (job.step and len(jobs) > 1):
         steps = counted(len(jobs), "step") if len(jobs) > 1 else job.step
@@ -38,7 +38,7 @@ def title_words(jobs: Sequence[Job]) -> str:
         about = f"{len(job.assets)} {_PLURALS.get(job.assets[0].kind, 'files')}"
     else:
         duration = job.assets[0].info.duration if job.assets else None
-        about = job.gist or (span(duration) if duration else "")
+        about = job.gist or (duration_text(duration) if duration else "")
     return f"{job.model_name} · {about}" if about else job.model_name
 
 
@@ -46,7 +46,7 @@ def with_requester(job: Job, words: str) -> str:
     return words if job.requester == PERSON else f"{job.requester} · {words}"
 
 
-def warning_words(job: Job) -> str:
+def warning_text(job: Job) -> str:
     """The line above a card that wants a second look."""
     if job.error_code == OVER_ALLOWANCE:
         return f"{job.requester} asks to spend"
@@ -57,7 +57,7 @@ def warning_words(job: Job) -> str:
     return "Recovered after a lost reply" if job.origin is Origin.RECOVERED else ""
 
 
-def status_words(job: Job, usual_seconds: float | None = None) -> str:
+def status_text(job: Job, usual_seconds: float | None = None) -> str:
     """A hosted job reports no progress, so it shows the time so far and not a made-up percentage."""
     if job.needs_person:
         return job.error_message or ""
@@ -77,10 +77,10 @@ def status_words(job: Job, usual_seconds: float | None = None) -> str:
     if job.state is not State.RUNNING or job.is_local:
         return _STEPS.get(job.state, "Starting")
     so_far = f"Running for {clock(max(0, time.time() - (job.started_at or job.created_at)))}"
-    return f"{so_far} · usually {span(usual_seconds)}" if usual_seconds else so_far
+    return f"{so_far} · usually {duration_text(usual_seconds)}" if usual_seconds else so_far
 
 
-def charge_words(jobs: Sequence[Job]) -> str:
+def charge_text(jobs: Sequence[Job]) -> str:
     if all(job.is_local for job in jobs):
         return "Free"
     if jobs[0].origin is Origin.COLLECTED:

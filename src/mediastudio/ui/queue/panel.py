@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from mediastudio.jobs.job import Job, QueueStatus, State
 from mediastudio.studio.events import Event, JobChanged, LibraryChanged, QueueChanged
-from mediastudio.ui.queue.actions import RunActions
-from mediastudio.ui.queue.cards import RUN_MIME, ActiveCard, FinishedRow
-from mediastudio.ui.queue.runs import QueueEntry, sort_into_entries
+from mediastudio.ui.queue.actions import QueueActions
+from mediastudio.ui.queue.cards import ENTRY_MIME, ActiveCard, FinishedRow
+from mediastudio.ui.queue.entries import QueueEntry, sort_into_entries
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dragging import text_in
@@ -47,11 +47,11 @@ class QueuePanel(QWidget):
         self._most_rows = PAGE
         self._most_jobs = 4 * PAGE  # More than the rows, since a row may stand for many.
         self._usual_seconds = usual_seconds
-        self._actions = RunActions(self, link, edit=self.edit_requested.emit, waiting=self._waiting)
+        self._actions = QueueActions(self, link, edit=self.edit_requested.emit, waiting=self._waiting)
         self.cards: dict[str, ActiveCard] = {}
         self.rows: dict[str, FinishedRow] = {}
         self.pause_button = button(
-            "Pause", lambda: self._do(self._operations.set_paused(not self._status.paused))
+            "Pause", lambda: self._start_operation(self._operations.set_paused(not self._status.paused))
         )
         self.banner = Notice("warning-card")
         self.note = WrappingLabel(role="muted")
@@ -61,10 +61,10 @@ class QueuePanel(QWidget):
         self.hidden_button = button("", self._show_more_cards, "link")
         self._lay_out()
         # Many events in one turn of the loop cost one redraw.
-        self._redraw = QTimer(self, singleShot=True, interval=60)
-        self._redraw.timeout.connect(self._show)
-        self._clock = QTimer(self, singleShot=True)
-        self._clock.timeout.connect(self._show)
+        self._redraw_timer = QTimer(self, singleShot=True, interval=60)
+        self._redraw_timer.timeout.connect(self._show)
+        self._clock_timer = QTimer(self, singleShot=True)
+        self._clock_timer.timeout.connect(self._show)
         self.setAcceptDrops(True)
         link.announced.connect(self._on_event)
 
@@ -78,18 +78,18 @@ class QueuePanel(QWidget):
 
     def mark_shown(self, job_id: str) -> None:
         self._shown_id = job_id
-        self._redraw.start()
+        self._redraw_timer.start()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(event.mimeData().hasFormat(RUN_MIME))
+        event.setAccepted(event.mimeData().hasFormat(ENTRY_MIME))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        cards = [card for run in self._waiting() if (card := self.cards.get(run.key))]
+        cards = [card for entry in self._waiting() if (card := self.cards.get(entry.key))]
         below = (
-            card.run for card in cards if card.mapTo(self, card.rect().center()).y() > event.position().y()
+            card.entry for card in cards if card.mapTo(self, card.rect().center()).y() > event.position().y()
         )
-        if dragged := self.cards.get(text_in(event.mimeData(), RUN_MIME)):
-            self._actions.put_before(dragged.run, next(below, None))
+        if dragged := self.cards.get(text_in(event.mimeData(), ENTRY_MIME)):
+            self._actions.put_before(dragged.entry, next(below, None))
         event.accept()
 
     def _lay_out(self) -> None:
@@ -112,7 +112,7 @@ class QueuePanel(QWidget):
         for hidden in (self.more_button, self.hidden_button):
             hidden.hide()
 
-    def _do(self, operation: Coroutine[Any, Any, object]) -> None:
+    def _start_operation(self, operation: Coroutine[Any, Any, object]) -> None:
         spawn(self._link.run(operation))
 
     def _show_more_cards(self) -> None:
@@ -131,54 +131,56 @@ class QueuePanel(QWidget):
             self._status = event.status
         elif isinstance(event, LibraryChanged) and event.affects_jobs:
             spawn(self.start())
-        if not self._redraw.isActive():
-            self._redraw.start()
+        if not self._redraw_timer.isActive():
+            self._redraw_timer.start()
 
     def _remember(self, job: Job) -> None:
         if job.id not in self._jobs or job.revision >= self._jobs[job.id].revision:
             self._jobs[job.id] = job
 
     def _waiting(self) -> list[QueueEntry]:
-        return [run for run in sort_into_entries(self._jobs.values()).active if run.queued_ids]
+        return [entry for entry in sort_into_entries(self._jobs.values()).active if entry.queued_ids]
 
     def _show(self) -> None:
         active, finished = sort_into_entries(self._jobs.values())
-        for job in (job for run in finished[self._most_rows + 1 :] for job in run.jobs):
+        for job in (job for entry in finished[self._most_rows + 1 :] for job in entry.jobs):
             del self._jobs[job.id]
         self._show_cards(active[: self._most_cards])
         self._show_rows(finished[: self._most_rows])
         self._show_status(len(active), bool(finished))
         self.more_button.setVisible(len(finished) > self._most_rows or len(self._jobs) >= self._most_jobs)
-        jobs = [job for run in active for job in run.unfinished]
+        jobs = [job for entry in active for job in entry.unfinished]
         waiting = sum(job.state in (State.QUEUED, State.BLOCKED) for job in jobs)
         needing = sum(job.needs_person for job in jobs)
         running = len(jobs) - waiting - needing
         self.counts_changed.emit(running, waiting, needing)
-        self._clock.start(1000 if running else 30_000)
+        self._clock_timer.start(1000 if running else 30_000)
 
-    def _show_cards(self, runs: Sequence[QueueEntry]) -> None:
-        for key in self.cards.keys() - {run.key for run in runs}:
+    def _show_cards(self, entries: Sequence[QueueEntry]) -> None:
+        for key in self.cards.keys() - {entry.key for entry in entries}:
             discard(self.cards.pop(key))
-        first = next((run for run in runs if run.queued_ids), None)
-        new = [run for run in runs if run.key not in self.cards]
+        first = next((entry for entry in entries if entry.queued_ids), None)
+        new = [entry for entry in entries if entry.key not in self.cards]
         if len(new) > NEW_AT_ONCE:
-            self._redraw.start()
-        self.cards |= {run.key: ActiveCard(run, self._actions) for run in new[:NEW_AT_ONCE]}
-        for place, run in enumerate(run for run in runs if run.key in self.cards):
-            _put(self._card_column, self.cards[run.key], place)
-            self.cards[run.key].show_run(run, run is first, self._usual_seconds(run.lead.model_id))
+            self._redraw_timer.start()
+        self.cards |= {entry.key: ActiveCard(entry, self._actions) for entry in new[:NEW_AT_ONCE]}
+        for place, entry in enumerate(entry for entry in entries if entry.key in self.cards):
+            _place_in_layout(self._card_column, self.cards[entry.key], place)
+            self.cards[entry.key].show_entry(entry, entry is first, self._usual_seconds(entry.lead.model_id))
 
-    def _show_rows(self, runs: Sequence[QueueEntry]) -> None:
-        current = {run.key: run for run in runs}
-        for key in [key for key, shown in self.rows.items() if current.get(key) != shown.run]:
+    def _show_rows(self, entries: Sequence[QueueEntry]) -> None:
+        current = {entry.key: entry for entry in entries}
+        for key in [key for key, shown in self.rows.items() if current.get(key) != shown.entry]:
             discard(self.rows.pop(key))
-        for place, run in enumerate(runs):
-            if run.key not in self.rows:
-                self.rows[run.key] = FinishedRow(run, self._actions, self._link)
-                self.rows[run.key].opened.connect(functools.partial(self.jobs_opened.emit, list(run.jobs)))
-            _put(self._row_column, self.rows[run.key], place)
-            self.rows[run.key].refresh()
-            restyle(self.rows[run.key], "chosen", any(job.id == self._shown_id for job in run.jobs))
+        for place, entry in enumerate(entries):
+            if entry.key not in self.rows:
+                self.rows[entry.key] = FinishedRow(entry, self._actions, self._link)
+                self.rows[entry.key].opened.connect(
+                    functools.partial(self.jobs_opened.emit, list(entry.jobs))
+                )
+            _place_in_layout(self._row_column, self.rows[entry.key], place)
+            self.rows[entry.key].refresh()
+            restyle(self.rows[entry.key], "chosen", any(job.id == self._shown_id for job in entry.jobs))
 
     def _show_status(self, unfinished: int, has_earlier: bool) -> None:
         paused = self._status.paused
@@ -191,7 +193,7 @@ class QueuePanel(QWidget):
         elif hold:
             again = (
                 "Try now" if hold.retryable else "Resume hosted jobs",
-                lambda: self._do(self._operations.try_again_now()),
+                lambda: self._start_operation(self._operations.try_again_now()),
             )
             self.banner.say(f"{hold.message} Waiting jobs are kept, and have not been charged.", again)
         else:
@@ -205,7 +207,7 @@ class QueuePanel(QWidget):
         self._earlier.say("Earlier" if has_earlier else "")
 
 
-def _put(layout: QBoxLayout, widget: QWidget, place: int) -> None:
+def _place_in_layout(layout: QBoxLayout, widget: QWidget, place: int) -> None:
     if layout.indexOf(widget) != place:
         layout.removeWidget(widget)
         layout.insertWidget(place, widget)

@@ -48,8 +48,8 @@ class GeneralPage(QWidget):
         )
         self.theme.buttons.get(window.theme, self.theme.buttons["system"]).setChecked(True)
         self.notify = Switch("Notify me when long work ends and the window is in the background")
-        self.notify.setChecked(bool(window.remembered.value("notify", True, bool)))
-        self.notify.toggled.connect(lambda is_on: window.remembered.setValue("notify", is_on))
+        self.notify.setChecked(bool(window.window_settings.value("notify", True, bool)))
+        self.notify.toggled.connect(lambda is_on: window.window_settings.setValue("notify", is_on))
         folder = QUrl.fromLocalFile(window.folder.root)
         ways = (
             button("CoreSpeed account…", connect_account),

@@ -36,15 +36,15 @@ class DownloadsPage(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self._link = link
-        self._working = LatestTask(self)
+        self._working_task = LatestTask(self)
         self.rows: list[DownloadRow] = []
         self.remark = WrappingLabel("Looking at what is on this computer.", "muted")
         self._column = column(None, on=(content := QWidget()), spacing=6)
         column(self.remark, scrolling(content), on=self, spacing=10)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._working.is_busy:
-            self._working.start(self._load())
+        if not self._working_task.is_busy:
+            self._working_task.start(self._load())
 
     async def _load(self) -> None:
         found = await self._link.run(self._link.studio.preferences.downloads())
@@ -57,8 +57,8 @@ class DownloadsPage(QWidget):
         self.remark.say(total if found else _NONE, "muted")
 
     def _on_remove(self, download: Download) -> None:
-        if not self._working.is_busy:
-            self._working.start(self._remove(download))
+        if not self._working_task.is_busy:
+            self._working_task.start(self._remove(download))
 
     async def _remove(self, download: Download) -> None:
         if await confirm(

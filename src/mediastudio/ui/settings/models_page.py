@@ -22,7 +22,7 @@ class ModelsPage(QWidget):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self._link = link
-        self._loading = LatestTask(self)
+        self._loading_task = LatestTask(self)
         self._saved = dict[str, str]()
         self.size_combo = Combo("Size of Whisper", [f"Whisper {size}" for size in SIZES])
         self.edits = {name: line_edit(use, usual) for name, (use, usual) in CHOICES.items() if name != _SIZE}
@@ -34,7 +34,7 @@ class ModelsPage(QWidget):
         self.size_combo.activated.connect(lambda place: self._choose(_SIZE, [*SIZES][place]))
         for name, edit in self.edits.items():
             edit.editingFinished.connect(functools.partial(self._on_edited, name))
-        self._loading.start(self._load())
+        self._loading_task.start(self._load())
 
     async def _load(self) -> None:
         self._saved = await self._link.run(self._link.studio.preferences.models())
@@ -49,7 +49,7 @@ class ModelsPage(QWidget):
         if self._saved.get(name, model) != model:
             # Begun apart from the page, so that closing the dialog does not stop it.
             saving = spawn(self._save(name, model))
-            self._loading.start(self._report(saving))
+            self._loading_task.start(self._report(saving))
 
     async def _save(self, name: str, model: str) -> str:
         try:
@@ -60,7 +60,7 @@ class ModelsPage(QWidget):
         return ""
 
     async def _report(self, saving: asyncio.Task[str]) -> None:
-        if trouble := await asyncio.shield(saving):
-            self.remark.say(f"Not saved. {trouble}", "error")
+        if error_text := await asyncio.shield(saving):
+            self.remark.say(f"Not saved. {error_text}", "error")
         else:
             self.remark.say(f"Saved. {_ADVICE}", "muted")

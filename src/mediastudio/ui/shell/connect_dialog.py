@@ -32,7 +32,7 @@ class ConnectDialog(QDialog):
         super().__init__(parent)
         self._link = link
         self._account = link.studio.account
-        self._trying = LatestTask(self)
+        self._trying_task = LatestTask(self)
         self.key = line_edit("API key", "Paste another key" if self._account.has_key else "sk-cs-…")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self.outcome = WrappingLabel()
@@ -42,7 +42,7 @@ class ConnectDialog(QDialog):
         self.outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.connect_button.setDefault(True)
         self.close_button = button("Close", self.accept)
-        forget = button("Disconnect", lambda: self._trying.start(self._disconnect()))
+        forget = button("Disconnect", lambda: self._trying_task.start(self._disconnect()))
         buttons = row(forget, None, self.close_button, self.connect_button)
         fill_dialog(
             self,
@@ -57,14 +57,14 @@ class ConnectDialog(QDialog):
 
     def _connect(self) -> None:
         self.outcome.say("Checking the key. This is free.", "muted")
-        self._trying.start(self._finish(self._account.connect(self.key.text())))
+        self._trying_task.start(self._finish(self._account.connect(self.key.text())))
 
     def _sign_in(self) -> None:
         async def open_url(url: str) -> None:
             self._page_wanted.emit(url)
 
         self.outcome.say("Asking CoreSpeed where to sign in.", "muted")
-        self._trying.start(self._finish(self._account.sign_in(open_url)))
+        self._trying_task.start(self._finish(self._account.sign_in(open_url)))
 
     def _open_page(self, url: str) -> None:
         is_open = QDesktopServices.openUrl(QUrl(url))

@@ -32,7 +32,7 @@ def run_until_closed(app: QApplication, window: MainWindow) -> int:
     with qasync.QEventLoop(app) as loop, contextlib.ExitStack() as stack:
         asyncio.set_event_loop(loop)
         _close_on_signals(window, stack)
-        return int(loop.run_until_complete(_live(window)))
+        return int(loop.run_until_complete(_run_window(window)))
 
 
 def tune_interpreter() -> None:
@@ -41,7 +41,7 @@ def tune_interpreter() -> None:
     sys.setswitchinterval(0.002)  # Hands the interpreter back sooner when the engine is busy.
 
 
-async def _live(window: MainWindow) -> int:
+async def _run_window(window: MainWindow) -> int:
     closed = asyncio.Event()
     window.closed.connect(closed.set)
     # Both load on this thread: two threads that import at once lose time handing each other the interpreter.

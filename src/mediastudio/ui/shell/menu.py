@@ -1,7 +1,7 @@
 """Every command of the window, once, with its shortcut.
 
 When choosing a shortcut: on Linux, text boxes keep Ctrl+D, Ctrl+E, Ctrl+U and Ctrl+Shift+U for themselves.
-They would keep Ctrl+K too, which `ClaimedKeys` takes back.
+They would keep Ctrl+K too, which `ReservedShortcuts` takes back.
 """
 
 import functools
@@ -180,7 +180,7 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
         create=stage.keep_button.click,
         library=lambda library: library.actions.toggle_star(),
         voices=lambda voices: voices.star(),
-        transcripts=lambda transcripts: transcripts.viewer.corrector.finish(),
+        transcripts=lambda transcripts: transcripts.viewer.paragraph_editor.finish(),
     )
     use = _by_workspace(
         workspaces,
@@ -197,7 +197,7 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
         workspaces,
         create=stage.export_button.click,
         library=lambda library: library.actions.export(),
-        voices=lambda voices: voices.script.performer.export(),
+        voices=lambda voices: voices.script.player.export(),
         transcripts=lambda transcripts: transcripts.export(),
     )
     copy = _by_workspace(workspaces, create=stage.copy_file, library=lambda library: library.actions.copy())
@@ -211,7 +211,7 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
         workspaces,
         create=transcribe_result,
         library=lambda library: library.actions.transcribe(),
-        transcripts=lambda transcripts: transcripts.adding.choose_files(),
+        transcripts=lambda transcripts: transcripts.add_actions.choose_files(),
     )
     menu.add("&Play or pause", play, "Ctrl+Space")
     menu.add("&Keep", keep, "Ctrl+S")
@@ -228,9 +228,9 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
 def _add_library_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     show = workspaces.show_library
     here = _only_in(workspaces, "library", show)
-    menu.add("&Import files…", lambda: show().transfers.import_files(), "Ctrl+O")
-    menu.add("Import a &folder…", lambda: show().transfers.import_folder(), "Ctrl+Shift+O")
-    menu.add("&Paste\tCtrl+V", lambda: show().transfers.paste())
+    menu.add("&Import files…", lambda: show().importer.import_files(), "Ctrl+O")
+    menu.add("Import a &folder…", lambda: show().importer.import_folder(), "Ctrl+Shift+O")
+    menu.add("&Paste\tCtrl+V", lambda: show().importer.paste())
     menu.add("&View large\tEnter", here(lambda library: library.actions.view()))
     menu.add("&Tag…", here(lambda library: library.actions.label("tag")), "Ctrl+T")
     menu.add("Add to a co&llection…", here(lambda library: library.actions.label("collection")), "Ctrl+L")
@@ -265,28 +265,28 @@ def _add_voices_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("De&livery and pronunciations…", here(lambda voices: voices.script.edit_delivery()))
     menu.add("The line's s&peaker", here(lambda voices: voices.script.menus.offer_speakers()), "Alt+P")
     menu.add("The line's &takes", here(lambda voices: voices.script.menus.offer_takes()), "Alt+T")
-    menu.add("Perform as one sce&ne…", here(lambda voices: voices.script.performer.perform_scene()))
+    menu.add("Perform as one sce&ne…", here(lambda voices: voices.script.player.perform_scene()))
 
 
 def _add_transcripts_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     show = workspaces.show_transcripts
     here = _only_in(workspaces, "transcripts", show)
-    menu.add("&Transcribe files…", lambda: show().adding.choose_files())
-    menu.add("Transcribe from the li&brary…", lambda: show().adding.choose_from_library())
-    menu.add("Ask about a lin&k…", lambda: show().adding.ask_about_link())
-    menu.add("&Import subtitles…", here(lambda shown: shown.adding.choose_subtitles()))
-    menu.add("Find and &replace", here(lambda shown: shown.viewer.finding.focus()), "Ctrl+H")
+    menu.add("&Transcribe files…", lambda: show().add_actions.choose_files())
+    menu.add("Transcribe from the li&brary…", lambda: show().add_actions.choose_from_library())
+    menu.add("Ask about a lin&k…", lambda: show().add_actions.ask_about_link())
+    menu.add("&Import subtitles…", here(lambda shown: shown.add_actions.choose_subtitles()))
+    menu.add("Find and &replace", here(lambda shown: shown.viewer.find_replace.focus()), "Ctrl+H")
     menu.add("&Next doubtful word", here(lambda shown: shown.viewer.next_doubtful()), "F8")
     menu.add("&Correct\tEnter", here(lambda shown: shown.viewer.correct()))
     menu.add("&Undo\tCtrl+Z", here(lambda shown: shown.viewer.corrections.undo()))
     menu.add("R&edo\tCtrl+Shift+Z", here(lambda shown: shown.viewer.draft.redo()))
     menu.add("Go back to the &original", here(lambda shown: shown.viewer.corrections.restore_original()))
-    menu.add("&Loop the selection", here(lambda shown: shown.viewer.uses.loop()), "Alt+L")
+    menu.add("&Loop the selection", here(lambda shown: shown.viewer.selection_actions.loop()), "Alt+L")
     menu.add("&Slower\t[", here(lambda shown: shown.viewer.playback.step_speed(-1)))
     menu.add("&Faster\t]", here(lambda shown: shown.viewer.playback.step_speed(1)))
-    menu.add("&Make a clip", here(lambda shown: shown.viewer.uses.clip()))
-    menu.add("Make an &audiogram", here(lambda shown: shown.viewer.uses.audiogram()))
-    menu.add("Use as a &voice…", here(lambda shown: shown.viewer.uses.use_as_voice()))
+    menu.add("&Make a clip", here(lambda shown: shown.viewer.selection_actions.clip()))
+    menu.add("Make an &audiogram", here(lambda shown: shown.viewer.selection_actions.audiogram()))
+    menu.add("Use as a &voice…", here(lambda shown: shown.viewer.selection_actions.use_as_voice()))
     menu.add("&Delete the transcript", here(lambda shown: shown.delete()))
 
 

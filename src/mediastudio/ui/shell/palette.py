@@ -21,17 +21,17 @@ from mediastudio.catalog.money import rate_text
 from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match, Query
 from mediastudio.library.search_terms import LONGEST_QUERY
-from mediastudio.ui.library.asset_text import found_words
-from mediastudio.ui.shell.commands import commands_in
+from mediastudio.ui.library.asset_text import match_text
+from mediastudio.ui.shell.menu_commands import commands_in
 from mediastudio.ui.shell.workspaces import Workspaces
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.widgets.dialogs import accepted
-from mediastudio.ui.widgets.formatting import measures
+from mediastudio.ui.widgets.formatting import measures_text
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, styled
-from mediastudio.ui.widgets.painting import RIGHT, fill_rounded, use_size, write
+from mediastudio.ui.widgets.painting import RIGHT, draw_text, fill_rounded, set_font_size
 from mediastudio.voices.search import VoiceQuery
 
 Index = QModelIndex | QPersistentModelIndex
@@ -61,13 +61,13 @@ class PaletteSearch:
         found = [
             command
             for command in commands_in(self._menu)
-            if all(f" {word}" in f" {command.group} {command.words}".casefold() for word in wanted)
+            if all(f" {word}" in f" {command.group} {command.text}".casefold() for word in wanted)
         ]
         found.sort(key=lambda command: command.group.casefold() != self._workspaces.current)
         return [
             PaletteMatch(
                 icon="caret-right",
-                name=command.words,
+                name=command.text,
                 detail=" · ".join(filter(None, [command.group, command.keys])),
                 open=command.action.trigger,
             )
@@ -133,7 +133,7 @@ class PaletteSearch:
         return PaletteMatch(
             icon=KIND_ICONS.get(asset.kind, "file-text"),
             name=asset.filename,
-            detail=found_words(match) if match and match.place != "name" else measures(asset),
+            detail=match_text(match) if match and match.place != "name" else measures_text(asset),
             open=open_asset,
         )
 
@@ -153,9 +153,9 @@ class _MatchPainter(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             fill_rounded(painter, box, "selected", 6)
         draw_icon(painter, QRect(box.x(), box.y(), 34, box.height()), match.icon, "muted")
-        taken = write(painter, box.adjusted(36, 0, -box.width() // 4, 0), match.name, "text")
-        use_size(painter, 12)
-        write(painter, box.adjusted(52 + taken, 0, -10, 0), match.detail, "muted", RIGHT)
+        taken = draw_text(painter, box.adjusted(36, 0, -box.width() // 4, 0), match.name, "text")
+        set_font_size(painter, 12)
+        draw_text(painter, box.adjusted(52 + taken, 0, -10, 0), match.detail, "muted", RIGHT)
         painter.restore()
 
 
@@ -164,7 +164,7 @@ class Palette(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Find anything")
         self._finder = finder
-        self._searching = LatestTask(self)
+        self._searching_task = LatestTask(self)
         self.found: list[PaletteMatch] = []
         self._opens_when_found = False
         self.search = line_edit("Find anything", "A model, a voice, an asset or a command")
@@ -178,7 +178,7 @@ class Palette(QDialog):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         column(self.search, self.note, self.list, on=self, spacing=10, margins=12)
         self.resize(620, 420)
-        self.search.textChanged.connect(lambda text: self._searching.start(self._find(text)))
+        self.search.textChanged.connect(lambda text: self._searching_task.start(self._find(text)))
         self.search.returnPressed.connect(self._open)
         self.list.clicked.connect(lambda: self.accept())
         self._show(self._finder.commands(""))
@@ -192,7 +192,7 @@ class Palette(QDialog):
 
     def _open(self) -> None:
         """Enter may come before the matches do, and is meant for those."""
-        self._opens_when_found = self._searching.is_busy
+        self._opens_when_found = self._searching_task.is_busy
         if self.found and not self._opens_when_found:
             self.accept()
 

@@ -8,7 +8,7 @@ from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import IconButton
 from mediastudio.ui.widgets.layout import column, styled
-from mediastudio.ui.widgets.painting import fill_rounded, use_size
+from mediastudio.ui.widgets.painting import fill_rounded, set_font_size
 
 
 class RailButton(IconButton):
@@ -26,7 +26,7 @@ class RailButton(IconButton):
             fill_rounded(painter, self.rect(), "selected" if self.isChecked() else "hover")
         token = "text" if self.isChecked() or self.underMouse() else "muted"
         draw_icon(painter, QRect(0, 6, self.width(), 24), self._icon, token, 20)
-        use_size(painter, 10)
+        set_font_size(painter, 10)
         painter.setPen(colour(token))
         painter.drawText(QRect(0, 31, self.width(), 14), Qt.AlignmentFlag.AlignCenter, self.text())
 

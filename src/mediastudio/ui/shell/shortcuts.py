@@ -5,10 +5,10 @@ from collections import defaultdict
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
-from mediastudio.ui.shell.commands import commands_in, native
+from mediastudio.ui.shell.menu_commands import commands_in, native_keys
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.labels import ElidedLabel, Label
-from mediastudio.ui.widgets.layout import Item, column, row, scrolling
+from mediastudio.ui.widgets.layout import LayoutItem, column, row, scrolling
 
 # Keys that belong to one widget, and so are in no menu.
 _OTHERS = {
@@ -35,10 +35,10 @@ class ShortcutsDialog(QDialog):
         self.groups = groups = defaultdict[str, list[tuple[str, str]]](list)
         for command in commands_in(menu):
             if command.keys:
-                groups[command.group or "Everywhere"].append((command.words.removesuffix("…"), command.keys))
+                groups[command.group or "Everywhere"].append((command.text.removesuffix("…"), command.keys))
         for group, others in _OTHERS.items():
-            groups[group] += [(words, "  ".join(map(native, keys.split()))) for words, keys in others]
-        halves: list[list[Item]] = [[], []]
+            groups[group] += [(words, "  ".join(map(native_keys, keys.split()))) for words, keys in others]
+        halves: list[list[LayoutItem]] = [[], []]
         for group, listed in groups.items():
             lines = (row(ElidedLabel(words), None, Label(keys, "muted")) for words, keys in listed)
             min(halves, key=len).extend([column(Label(group, "heading"), margins=(0, 10, 0, 2)), *lines])

@@ -27,7 +27,7 @@ _CONNECTIONS = {
 ACTIVE_SECONDS = 300
 FAULT_MILLISECONDS = 15_000
 ADVICE_MILLISECONDS = 90_000
-ENDING_MILLISECONDS = 300_000
+FINISHED_WORK_MILLISECONDS = 300_000
 SPEND_MILLISECONDS = 600_000  # So that "today" moves on after midnight.
 
 
@@ -35,9 +35,9 @@ class StatusBar(QWidget):
     def __init__(self, link: StudioLink, connect_account: Callable[[], None]) -> None:
         super().__init__()
         self._link = link
-        self._totalling = LatestTask(self)
-        self._counting = LatestTask(self)
-        self._dot = _Dot()
+        self._totalling_task = LatestTask(self)
+        self._counting_task = LatestTask(self)
+        self._dot = _ConnectionDot()
         self.connection = button("", connect_account, "quiet")
         self.fault = ElidedLabel(role="error")
         self.counts = button("", None, "quiet")
@@ -46,40 +46,40 @@ class StatusBar(QWidget):
         left = row(self._dot, self.connection, spacing=6)
         self.agents = button("Connect an agent", None, "quiet")
         self.questions = button("", None, "link")
-        self.ending = button("", None, "link")
-        self.ending.clicked.connect(self.ending.hide)
-        self._fading = QTimer(self, singleShot=True, interval=ENDING_MILLISECONDS)
-        self._fading.timeout.connect(self.ending.hide)
-        for hidden in (self.questions, self.ending, self.counts):
+        self.finished_work = button("", None, "link")
+        self.finished_work.clicked.connect(self.finished_work.hide)
+        self._finished_work_timer = QTimer(self, singleShot=True, interval=FINISHED_WORK_MILLISECONDS)
+        self._finished_work_timer.timeout.connect(self.finished_work.hide)
+        for hidden in (self.questions, self.finished_work, self.counts):
             hidden.hide()
-        right = (self.ending, self.questions, self.counts, self.spend)
+        right = (self.finished_work, self.questions, self.counts, self.spend)
         row(left, self.agents, self.fault, None, *right, on=self, spacing=24, margins=(14, 0, 14, 0))
-        self._clearing = QTimer(self, singleShot=True)
-        self._clearing.timeout.connect(self.fault.clear)
+        self._fault_timer = QTimer(self, singleShot=True)
+        self._fault_timer.timeout.connect(self.fault.clear)
         timer = QTimer(self, interval=SPEND_MILLISECONDS)
-        timer.timeout.connect(lambda: self._totalling.start(self.refresh_spend()))
+        timer.timeout.connect(lambda: self._totalling_task.start(self.refresh_spend()))
         timer.start()
         link.announced.connect(self._on_event)
         self._on_event(ConnectionChanged(Connection.NO_KEY))
 
-    def say(self, fault: str, lasts: bool = False) -> None:
+    def say(self, fault: str, is_lasting: bool = False) -> None:
         """For trouble that has no better place."""
         restyle(self.fault, "role", "error")
         self.fault.setText(fault)
         self.fault.setToolTip(tooltip(fault))
-        self._clearing.stop() if lasts else self._clearing.start(FAULT_MILLISECONDS)
+        self._fault_timer.stop() if is_lasting else self._fault_timer.start(FAULT_MILLISECONDS)
 
     def advise(self, words: str) -> None:
         """For a next step that lies in another workspace. It never replaces a fault."""
         if not self.fault.text():
             self.say(words)
             restyle(self.fault, "role", "small")
-            self._clearing.start(ADVICE_MILLISECONDS)
+            self._fault_timer.start(ADVICE_MILLISECONDS)
 
-    def show_ending(self, words: str) -> None:
-        self.ending.setText(menu_text(words, 44))
-        self.ending.show()
-        self._fading.start()
+    def show_finished_work(self, words: str) -> None:
+        self.finished_work.setText(menu_text(words, 44))
+        self.finished_work.show()
+        self._finished_work_timer.start()
 
     def show_questions(self, count: int) -> None:
         self.questions.setText(f"{counted(count, 'question')} for you")
@@ -116,7 +116,7 @@ class StatusBar(QWidget):
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, AgentsChanged):
-            self._counting.start(self._count_agents())
+            self._counting_task.start(self._count_agents())
         elif isinstance(event, ConnectionChanged):
             text, self._dot.token = _CONNECTIONS[event.connection]
             self.connection.setText(text)
@@ -127,10 +127,10 @@ class StatusBar(QWidget):
             and not event.job.is_local
             and (event.job.is_finished or event.job.needs_person)
         ):
-            self._totalling.start(self.refresh_spend())
+            self._totalling_task.start(self.refresh_spend())
 
 
-class _Dot(QWidget):
+class _ConnectionDot(QWidget):
     token = "muted"
 
     def __init__(self) -> None:

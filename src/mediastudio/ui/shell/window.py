@@ -28,9 +28,9 @@ PANES = {
     "grid": PaneWidth(usual=824, least=400),
     "detail": PaneWidth(usual=344, least=320),
     "voices": PaneWidth(usual=400, least=368),
-    "booth": PaneWidth(usual=970, least=604),
+    "script": PaneWidth(usual=970, least=604),
     "transcripts": PaneWidth(usual=240, least=192),
-    "words": PaneWidth(usual=790, least=488),
+    "transcript": PaneWidth(usual=790, least=488),
     "questions": PaneWidth(usual=340, least=288),
     "activity": PaneWidth(usual=1080, least=700),
     "queue": PaneWidth(usual=268, least=236),
@@ -41,11 +41,11 @@ FOLDED_BELOW |= dict.fromkeys(("library-queue", "voices-queue", "transcripts-que
 WORKSPACES = {
     "create": ("models", "form", "stage", "queue"),
     "library": ("filters", "grid", "detail", "queue"),
-    "voices": ("voices", "booth", "queue"),
-    "transcripts": ("transcripts", "words", "questions", "queue"),
+    "voices": ("voices", "script", "queue"),
+    "transcripts": ("transcripts", "transcript", "questions", "queue"),
     "activity": ("activity", "queue"),
 }
-_STRETCHING = ("stage", "grid", "booth", "words", "activity")
+_STRETCHING = ("stage", "grid", "script", "transcript", "activity")
 
 
 class MainWindow(QMainWindow):
@@ -57,8 +57,8 @@ class MainWindow(QMainWindow):
     def __init__(self, folder: DataFolder) -> None:
         super().__init__()
         self.folder = folder
-        self.remembered = QSettings(str(folder.window_state), QSettings.Format.IniFormat)
-        self.theme = str(self.remembered.value("theme", "system"))
+        self.window_settings = QSettings(str(folder.window_state), QSettings.Format.IniFormat)
+        self.theme = str(self.window_settings.value("theme", "system"))
         apply_theme(self.theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.setWindowTitle("Media Studio")
@@ -89,24 +89,24 @@ class MainWindow(QMainWindow):
     def fill_pane(self, name: str, part: QWidget) -> None:
         column(part, on=self.panes[name])
 
-    def come_forward(self) -> None:
+    def bring_to_front(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
         self.activateWindow()
 
     def set_theme(self, theme: str) -> None:
         self.theme = theme
-        self.remembered.setValue("theme", theme)
+        self.window_settings.setValue("theme", theme)
         apply_theme(theme)
 
     def is_pane_shown(self, name: str) -> bool:
         """Whether the person wants it, in the workspaces that have it."""
         name = self._fold_name(name)
         fits = self.screen().availableSize().width() >= FOLDED_BELOW.get(name, 0)
-        return bool(self.remembered.value(f"shown/{name}", fits, bool))
+        return bool(self.window_settings.value(f"shown/{name}", fits, bool))
 
     def show_pane(self, name: str, shown: bool) -> None:
-        self.remembered.setValue(f"shown/{self._fold_name(name)}", shown)
+        self.window_settings.setValue(f"shown/{self._fold_name(name)}", shown)
         self.show_workspace(self.workspace)
 
     def show_workspace(self, workspace: str) -> None:
@@ -141,9 +141,9 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.before_closing()
             return
-        self.remembered.setValue("geometry", self.saveGeometry())
-        self.remembered.setValue("panes", self._splitter.saveState())
-        self.remembered.sync()
+        self.window_settings.setValue("geometry", self.saveGeometry())
+        self.window_settings.setValue("panes", self._splitter.saveState())
+        self.window_settings.sync()
         self.closed.emit()
 
     def _fold_name(self, pane: str) -> str:
@@ -166,10 +166,10 @@ class MainWindow(QMainWindow):
     def _restore(self) -> None:
         room = self.screen().availableSize()
         self.resize(min(1440, room.width()), min(900, room.height()))
-        if geometry := self.remembered.value("geometry"):
+        if geometry := self.window_settings.value("geometry"):
             self.restoreGeometry(geometry)
         elif room.height() < 960:  # Only the window manager knows how much its title bar needs.
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        if panes := self.remembered.value("panes"):
+        if panes := self.window_settings.value("panes"):
             self._splitter.restoreState(panes)
         self.show_workspace("create")

@@ -5,7 +5,7 @@ import importlib
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.studio.events import Event, WindowWanted
-from mediastudio.ui.shell.catalog_upkeep import CatalogUpkeep
+from mediastudio.ui.shell.catalog_refresher import CatalogRefresher
 from mediastudio.ui.shell.status_bar import StatusBar
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.shell.workspaces import Workspaces
@@ -22,7 +22,7 @@ class Workbench:
         self.link = link
         self.status = StatusBar(link, self.connect_account)
         self.workspaces = Workspaces(window, link, self.status, self.connect_account)
-        self._catalog = CatalogUpkeep(window, link)
+        self._catalog = CatalogRefresher(window, link)
         column(self.status, on=window.status)
         self.status.counts.clicked.connect(lambda: window.show_pane("queue", shown=True))
         link.announced.connect(self._on_event)
@@ -57,36 +57,36 @@ class Workbench:
         create.stage.job_shown.connect(self.queue.mark_shown)
 
     def _add_notifications(self) -> None:
-        from mediastudio.ui.agents.attention import Attention
-        from mediastudio.ui.shell.notifying import Notifier
+        from mediastudio.ui.agents.alerts import AgentAlerts
+        from mediastudio.ui.shell.notifications import Notifier
 
-        self.attention = Attention(self.window, self.link)
-        self.attention.questions_changed.connect(self.status.show_questions)
-        self.status.questions.clicked.connect(self.attention.show_question)
+        self.agent_alerts = AgentAlerts(self.window, self.link)
+        self.agent_alerts.questions_changed.connect(self.status.show_questions)
+        self.status.questions.clicked.connect(self.agent_alerts.show_question)
         self.status.agents.clicked.connect(self.workspaces.show_agents)
 
         self.notifier = Notifier(self.window, self.link)
-        self.notifier.ended.connect(self.status.show_ending)
+        self.notifier.ended.connect(self.status.show_finished_work)
         self.notifier.opened.connect(self.workspaces.open_jobs)
-        self.status.ending.clicked.connect(self.notifier.open_latest)
+        self.status.finished_work.clicked.connect(self.notifier.open_latest)
 
     def _add_menu(self) -> None:
-        from mediastudio.ui.shell.claimed_keys import ClaimedKeys
         from mediastudio.ui.shell.menu import WindowActions, build_menu
-        from mediastudio.ui.shell.quitting import Quitting
+        from mediastudio.ui.shell.quit_prompt import QuitPrompt
+        from mediastudio.ui.shell.reserved_shortcuts import ReservedShortcuts
 
-        self.quitting = Quitting(self.window, self.link)
+        self.quit_prompt = QuitPrompt(self.window, self.link)
         actions = WindowActions(
             find_anything=self._find_anything,
             toggle_queue_pause=self.queue.pause_button.click,
             connect_account=self.connect_account,
-            show_agent_question=self.attention.show_question,
+            show_agent_question=self.agent_alerts.show_question,
             show_settings=self._show_settings,
             show_shortcuts=self._show_shortcuts,
-            quit=self.quitting.ask,
+            quit=self.quit_prompt.ask,
         )
         self.menu = build_menu(self.window, self.workspaces, actions)
-        ClaimedKeys(self.window, "Ctrl+K")
+        ReservedShortcuts(self.window, "Ctrl+K")
 
     def _show_settings(self) -> None:
         from mediastudio.ui.settings.dialog import SettingsDialog
@@ -105,7 +105,7 @@ class Workbench:
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, WindowWanted):
-            self.window.come_forward()
+            self.window.bring_to_front()
 
     async def _start_background_work(self) -> None:
         studio = self.link.studio
@@ -122,10 +122,10 @@ class Workbench:
     async def _serve_agents(self) -> None:
         try:
             if moved := await self.link.serve_agents():
-                self.status.say(f"{moved} Give your agents a fresh configuration.", lasts=True)
-            await self.attention.start()
+                self.status.say(f"{moved} Give your agents a fresh configuration.", is_lasting=True)
+            await self.agent_alerts.start()
         except (StudioError, OSError) as error:
-            self.status.say(f"Agents cannot connect. {explain(error).message}", lasts=True)
+            self.status.say(f"Agents cannot connect. {explain(error).message}", is_lasting=True)
 
     async def _connect_account(self) -> None:
         from mediastudio.ui.shell.connect_dialog import ConnectDialog

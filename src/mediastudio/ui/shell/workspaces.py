@@ -40,13 +40,13 @@ class Workspaces:
         self._link = link
         self._status = status
         self._connect_account = connect_account
-        self.create = CreateWorkspace(link, window.remembered, connect_account)
+        self.create = CreateWorkspace(link, window.window_settings, connect_account)
         self.activity: ActivityWorkspace | None = None
         self.library: LibraryWorkspace | None = None
         self.voices: VoicesWorkspace | None = None
         self.transcripts: TranscriptsWorkspace | None = None
         self._handlers = {
-            "create": _InputHandlers(on_key=self._on_key_in_create, on_drop=self.create.take_dropped)
+            "create": _InputHandlers(on_key=self._on_key_in_create, on_drop=self.create.handle_drop)
         }
         window.fill("create", self.create.browser, self.create.panel, self.create.stage)
 
@@ -124,7 +124,9 @@ class Workspaces:
         """Opens the questions about an asset. The question in `job` is listed there even if it failed."""
         from mediastudio.ui.questions.dialog import AskDialog
 
-        dialog = AskDialog(self._window, self._link, asset, self._window.remembered, self._connect_account)
+        dialog = AskDialog(
+            self._window, self._link, asset, self._window.window_settings, self._connect_account
+        )
         if job:
             dialog.panel.note(job)
         spawn(accepted(dialog))
@@ -151,33 +153,35 @@ class Workspaces:
     def _make_library(self) -> "LibraryWorkspace":
         from mediastudio.ui.library.workspace import LibraryWorkspace
 
-        library = LibraryWorkspace(self._link, self._window.remembered)
+        library = LibraryWorkspace(self._link, self._window.window_settings)
         library.actions.reuse_requested.connect(self.create.reuse_recipe)
         library.actions.use_requested.connect(self.create.offer_uses)
         library.actions.transcript_requested.connect(self.transcribe)
         library.actions.question_requested.connect(self.ask_about)
         library.moment_requested.connect(self.open_transcript)
         self._window.fill("library", library.filters, library.browser, library.detail)
-        self._handlers["library"] = _InputHandlers(on_key=library.press, on_drop=library.transfers.take)
+        self._handlers["library"] = _InputHandlers(on_key=library.handle_key, on_drop=library.importer.take)
         return library
 
     def _make_voices(self) -> "VoicesWorkspace":
         from mediastudio.ui.voices.workspace import VoicesWorkspace
 
-        voices = VoicesWorkspace(self._link, self._window.remembered, self._connect_account)
-        self._window.fill("voices", voices.side, voices.booth)
-        self._handlers["voices"] = _InputHandlers(on_key=voices.press, on_drop=voices.take_dropped)
+        voices = VoicesWorkspace(self._link, self._window.window_settings, self._connect_account)
+        self._window.fill("voices", voices.side_pane, voices.main_pane)
+        self._handlers["voices"] = _InputHandlers(on_key=voices.handle_key, on_drop=voices.handle_drop)
         return voices
 
     def _make_transcripts(self) -> "TranscriptsWorkspace":
         from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
 
-        transcripts = TranscriptsWorkspace(self._link, self._window.remembered, self._connect_account)
-        transcripts.viewer.uses.asset_wanted.connect(self.show_asset)
-        transcripts.viewer.uses.voice_wanted.connect(self._make_voice)
-        self._window.fill("transcripts", transcripts.listing, transcripts.viewer, transcripts.side)
+        transcripts = TranscriptsWorkspace(self._link, self._window.window_settings, self._connect_account)
+        transcripts.viewer.selection_actions.asset_wanted.connect(self.show_asset)
+        transcripts.viewer.selection_actions.voice_wanted.connect(self._make_voice)
+        self._window.fill(
+            "transcripts", transcripts.transcript_list, transcripts.viewer, transcripts.side_pane
+        )
         self._handlers["transcripts"] = _InputHandlers(
-            on_key=transcripts.viewer.press, on_drop=transcripts.adding.take
+            on_key=transcripts.viewer.handle_key, on_drop=transcripts.add_actions.take
         )
         return transcripts
 
@@ -202,7 +206,7 @@ class Workspaces:
         if existing:
             workspace.open(existing.id)
         else:
-            workspace.adding.transcribe(assets)
+            workspace.add_actions.transcribe(assets)
 
     def _open_text_job(self, job: Job) -> None:
         from mediastudio.studio.tasks.text_task import subject_of  # The first form does not need it.

@@ -25,7 +25,7 @@ class Child:
         self._process: subprocess.Popen[bytes] | None = None
         self._heard_at: float | None = None
         self._asked_at = time.monotonic()
-        threading.Thread(target=self._live, args=[module], name="sound", daemon=True).start()
+        threading.Thread(target=self._run_window, args=[module], name="sound", daemon=True).start()
 
     @property
     def has_failed(self) -> bool:
@@ -43,7 +43,7 @@ class Child:
         if self._process:
             self._process.kill()
 
-    def _live(self, module: str) -> None:
+    def _run_window(self, module: str) -> None:
         command = child_command(f"sound.{module}")
         pipe = subprocess.PIPE
         with suppress(OSError), subprocess.Popen(command, stdin=pipe, stdout=pipe, **UNSEEN) as self._process:

@@ -15,26 +15,26 @@ from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.widgets.dialogs import ask_text
 from mediastudio.ui.widgets.labels import menu_text
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 
 Edit = Callable[[Transcript], Transcript]
 
 
 class Corrections:
-    def __init__(self, link: StudioLink, draft: TranscriptDraft, tasks: Tasks) -> None:
+    def __init__(self, link: StudioLink, draft: TranscriptDraft, status_area: StatusArea) -> None:
         self._link = link
         self._draft = draft
-        self._tasks = tasks
+        self._status_area = status_area
 
     def make(self, edit: Edit, done: str = "") -> bool:
         """`done` is what to say afterwards, for a change that reaches out of sight."""
-        self._draft.settling.emit()  # A click on a button leaves a correction open.
+        self._draft.about_to_change.emit()  # A click on a button leaves a correction open.
         try:
             self._draft.apply(edit(self._draft.transcript))
         except StudioError as error:
-            self._tasks.refuse(error.message)
+            self._status_area.refuse(error.message)
             return False
-        self._tasks.say(done, ("Undo", self.undo)) if done else self._tasks.dismiss()
+        self._status_area.say(done, ("Undo", self.undo)) if done else self._status_area.dismiss()
         return True
 
     async def make_in_thread(self, before: Transcript, edit: Edit, done: str) -> None:
@@ -42,17 +42,17 @@ class Corrections:
         try:
             after = await asyncio.to_thread(edit, before)
         except StudioError as error:
-            self._tasks.refuse(error.message)
+            self._status_area.refuse(error.message)
             return
-        self._draft.settling.emit()
+        self._draft.about_to_change.emit()
         if self._draft.transcript is before:
             self.make(lambda _now: after, done)
         else:
-            self._tasks.refuse("The transcript changed before that was done. Try it again.")
+            self._status_area.refuse("The transcript changed before that was done. Try it again.")
 
     def undo(self) -> None:
         self._draft.undo()
-        self._tasks.dismiss()
+        self._status_area.dismiss()
 
     def retype(self, first: int, stop: int, text: str) -> bool:
         return self.make(lambda now: edits.corrected(now, first, stop, text))
@@ -74,7 +74,9 @@ class Corrections:
             give = functools.partial(self._reassign, words, speaker)
             action = menu.addAction(menu_text(transcript.speakers[speaker]), give)
             action.setEnabled(own != {speaker})
-        menu.addAction("A new speaker…", lambda: self._tasks.attempt(lambda: self._to_new_speaker(words)))
+        menu.addAction(
+            "A new speaker…", lambda: self._status_area.attempt(lambda: self._to_new_speaker(words))
+        )
 
     def fill_speaker(self, menu: QMenu, speaker: int) -> None:
         transcript = self._draft.transcript
@@ -92,7 +94,7 @@ class Corrections:
             self._draft.check_open()
             old = self._draft.transcript.speakers[speaker]
             name = await ask_text(
-                self._tasks,
+                self._status_area,
                 title=f"Rename {old}",
                 label="Name",
                 yes="Rename",
@@ -102,7 +104,7 @@ class Corrections:
             if name:
                 self._give_name(speaker, name)
 
-        self._tasks.attempt(ask)
+        self._status_area.attempt(ask)
 
     def merge(self, speaker: int, into: int) -> None:
         names = self._draft.transcript.speakers
@@ -119,7 +121,7 @@ class Corrections:
             if self._draft.listed is listed:
                 self.make(lambda _now: original, "This is the transcript as it first came.")
 
-        self._tasks.attempt(restore)
+        self._status_area.attempt(restore)
 
     def _give_name(self, speaker: int, name: str) -> None:
         """Giving a speaker another's name is how most people would say that the two are one."""
@@ -136,7 +138,7 @@ class Corrections:
     async def _to_new_speaker(self, words: range) -> None:
         self._draft.check_open()
         name = await ask_text(
-            self._tasks, title="A new speaker", label="Name", yes="Add", longest=edits.LONGEST_NAME
+            self._status_area, title="A new speaker", label="Name", yes="Add", longest=edits.LONGEST_NAME
         )
         if name:
             self.make(

@@ -20,14 +20,14 @@ MOST_UNDONE = 200
 class TranscriptDraft(QObject):
     changed = Signal()
     stepped = Signal(int)  # The first word that an undo or a redo changed.
-    troubled = Signal(str)
-    settling = Signal()  # A change is coming, so whatever is being typed must go in first.
+    save_failed = Signal(str)
+    about_to_change = Signal()  # A change is coming, so whatever is being typed must go in first.
 
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self._link = link
-        self._saving = LatestTask(self)
-        self._turn = asyncio.Lock()
+        self._saving_task = LatestTask(self)
+        self._lock = asyncio.Lock()
         self.transcript = Transcript()
         self.listed: TranscriptSummary | None = None  # None for words that are still being recognised.
         self.is_locked = True
@@ -65,7 +65,7 @@ class TranscriptDraft(QObject):
 
     def set_locked(self, is_locked: bool) -> None:
         if is_locked and not self.is_locked:
-            self.settling.emit()
+            self.about_to_change.emit()
             spawn(self.flush())  # Once another part has landed, it is too late.
         self.is_locked = is_locked or self.listed is None
 
@@ -77,12 +77,12 @@ class TranscriptDraft(QObject):
 
     async def flush(self) -> bool:
         """False if something could not be saved, which is then kept for another try."""
-        async with self._turn:
+        async with self._lock:
             for key, waiting in list(self._unsaved.items()):
                 try:
                     await self._link.run(self._link.studio.transcripts.save(*waiting))
                 except StudioError as error:
-                    self.troubled.emit(f"Your corrections are not saved. {error.message}")
+                    self.save_failed.emit(f"Your corrections are not saved. {error.message}")
                     if error.code != "transcript_changed":
                         return False
                 if self._unsaved.get(key) is waiting:
@@ -90,7 +90,7 @@ class TranscriptDraft(QObject):
         return True
 
     def _step(self, source: deque[Transcript], store: deque[Transcript]) -> None:
-        self.settling.emit()
+        self.about_to_change.emit()
         if source and not self.is_locked:
             store.append(before := self.transcript)
             self._take(after := source.pop())
@@ -104,8 +104,8 @@ class TranscriptDraft(QObject):
         assert self.listed
         self.transcript = transcript
         self._unsaved[self.listed.id] = self.listed, transcript
-        if not self._saving.is_busy:
-            self._saving.start(self._save_soon())
+        if not self._saving_task.is_busy:
+            self._saving_task.start(self._save_soon())
         self.changed.emit()
 
     async def _save_soon(self) -> None:

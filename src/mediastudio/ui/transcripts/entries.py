@@ -18,18 +18,18 @@ from mediastudio.studio.tasks.text_task import subject_of, transcript_id
 from mediastudio.studio.transcripts.languages import language_name
 from mediastudio.studio.transcripts.operations import MOST_LISTED
 from mediastudio.transcripts.times import clock
-from mediastudio.ui.queue.job_text import status_words, warning_words
-from mediastudio.ui.queue.runs import QueueEntry
+from mediastudio.ui.queue.entries import QueueEntry
+from mediastudio.ui.queue.job_text import status_text, warning_text
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 
 PAUSE = 0.1
 
 
-class Entry(NamedTuple):
+class TranscriptEntry(NamedTuple):
     key: str  # The transcript's id, which a job knows beforehand, or else the link.
     asset: Asset | None = None  # None for a link.
     listed: TranscriptSummary | None = None
-    run: QueueEntry | None = None  # Its jobs that have not succeeded.
+    pending: QueueEntry | None = None  # Its jobs that have not succeeded.
     answers: int = 0
 
     @property
@@ -38,21 +38,21 @@ class Entry(NamedTuple):
 
     @property
     def is_under_way(self) -> bool:
-        return bool(self.run and any(not job.needs_person for job in self.run.unfinished))
+        return bool(self.pending and any(not job.needs_person for job in self.pending.unfinished))
 
     @property
-    def listening(self) -> Job | None:
+    def running_job(self) -> Job | None:
         """The job that is recognising its first words now."""
-        job = self.run.lead if self.run and not self.listed else None
+        job = self.pending.lead if self.pending and not self.listed else None
         return job if job and job.state is State.RUNNING else None
 
     def detail(self, has_namesake: bool = False) -> str:
-        if self.run:
-            job = self.run.lead
+        if self.pending:
+            job = self.pending.lead
             if job.is_finished:
                 return "A part failed" if self.listed else "Failed"
             fraction = job.progress and job.progress.fraction
-            return warning_words(job) or status_words(job).partition(" · ")[0] + (
+            return warning_text(job) or status_text(job).partition(" · ")[0] + (
                 f" · {fraction:.0%}" if fraction else ""
             )
         if self.asset and not self.listed:
@@ -71,20 +71,20 @@ class TranscriptEntries(QObject):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self._link = link
-        self._loading = LatestTask(self)
+        self._loading_task = LatestTask(self)
         self._text = ""
-        self._turn = asyncio.Lock()  # So that an earlier reading never lands after a later one.
-        self.found: list[Entry] = []  # By the search, or all of them.
+        self._lock = asyncio.Lock()  # So that an earlier reading never lands after a later one.
+        self.found: list[TranscriptEntry] = []  # By the search, or all of them.
         self.is_whole = True  # No transcript is too old for the list.
-        self._known: dict[str, Entry] = {}
-        self._stored: dict[str, Entry] = {}
+        self._known: dict[str, TranscriptEntry] = {}
+        self._stored: dict[str, TranscriptEntry] = {}
         self._matching: Collection[str] = ()
         self._jobs: dict[str, Job] = {}
         self._assets: dict[str, Asset] = {}
         self._new_links: list[str] = []
         link.announced.connect(self._on_event)
 
-    def get(self, key: str) -> Entry | None:
+    def get(self, key: str) -> TranscriptEntry | None:
         """Whatever is being searched for."""
         return self._known.get(key)
 
@@ -95,7 +95,7 @@ class TranscriptEntries(QObject):
 
     def search(self, text: str) -> None:
         self._text = text.strip()
-        self._loading.start(self.load(PAUSE))
+        self._loading_task.start(self.load(PAUSE))
 
     def add_link(self, link: str) -> None:
         self._new_links.insert(0, link)
@@ -113,7 +113,7 @@ class TranscriptEntries(QObject):
 
     async def load(self, pause: float = 0) -> None:
         await asyncio.sleep(pause)
-        async with self._turn:
+        async with self._lock:
             # Those that have ended stay listed until their transcripts are, so that no row blinks.
             ended = [job.id for job in self._jobs.values() if job.state in (State.SUCCEEDED, State.CANCELED)]
             stored = await self._read("")
@@ -127,11 +127,15 @@ class TranscriptEntries(QObject):
         self._jobs = {key: job for key, job in self._jobs.items() if key not in ended or not job.is_finished}
         self._combine()
 
-    async def _read(self, text: str) -> dict[str, Entry]:
+    async def _read(self, text: str) -> dict[str, TranscriptEntry]:
         run = self._link.run
         studio = self._link.studio
-        entries = [Entry(each.id, each.asset, each) for each in await run(studio.transcripts.listing(text))]
-        entries += [Entry(link, answers=count) for link, count in await run(studio.questions.links(text))]
+        entries = [
+            TranscriptEntry(each.id, each.asset, each) for each in await run(studio.transcripts.listing(text))
+        ]
+        entries += [
+            TranscriptEntry(link, answers=count) for link, count in await run(studio.questions.links(text))
+        ]
         return {entry.key: entry for entry in entries}
 
     def _on_event(self, event: Event) -> None:
@@ -140,29 +144,30 @@ class TranscriptEntries(QObject):
             self.note(job)
         if job and not job.is_finished and subject_of(job) in self._assets:
             self._combine()
-        elif (job and (job.is_finished or not self._loading.is_busy)) or isinstance(
+        elif (job and (job.is_finished or not self._loading_task.is_busy)) or isinstance(
             event, WordsChanged | LibraryChanged
         ):
-            self._loading.start(self.load(PAUSE))
+            self._loading_task.start(self.load(PAUSE))
 
     def _combine(self) -> None:
         runs = defaultdict(list)
         for job in self._jobs.values():
             if subject_of(job) in self._assets:
                 runs[transcript_id(job)].append(job)
-        entries = {link: Entry(link) for link in self._new_links}
+        entries = {link: TranscriptEntry(link) for link in self._new_links}
         entries |= {
-            key: Entry(key, self._assets[subject_of(jobs[0])]) for key, jobs in reversed(runs.items())
+            key: TranscriptEntry(key, self._assets[subject_of(jobs[0])])
+            for key, jobs in reversed(runs.items())
         }
         entries |= self._stored
         for key, jobs in runs.items():
             if left := [job for job in jobs if job.state not in (State.SUCCEEDED, State.CANCELED)]:
-                entries[key] = entries[key]._replace(run=QueueEntry(key, tuple(left)))
+                entries[key] = entries[key]._replace(pending=QueueEntry(key, tuple(left)))
         self._known = entries
         self.found = [entry for entry in entries.values() if self._matches(entry)]
         self.changed.emit()
 
-    def _matches(self, entry: Entry) -> bool:
+    def _matches(self, entry: TranscriptEntry) -> bool:
         if entry.key in self._stored:
             return entry.key in self._matching
         return self._text.casefold() in entry.title.casefold()

@@ -17,21 +17,21 @@ from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, line_edit
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.ui.widgets.notice import opening_of
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.notice import open_folder_offer
+from mediastudio.ui.widgets.status_area import StatusArea
 
 _LENGTHS = (42, 20, 26, 32, 37, 47, 60)
 _LINES = (2, 1, 3)
 
 
 class TranscriptExportDialog(QDialog):
-    def __init__(self, parent: QWidget, asset: Asset, remembered: QSettings, offered: str = "") -> None:
+    def __init__(self, parent: QWidget, asset: Asset, window_settings: QSettings, offered: str = "") -> None:
         super().__init__(parent.window())
         self._formats = FORMATS | (
             {BURNED: "Video with the captions burned in"} if asset.kind == "video" else {}
         )
         self.name = line_edit("Name")
-        self.folder = FolderEdit(remembered)
+        self.folder = FolderEdit(window_settings)
         self.name.setText(PurePath(asset.filename).stem)
         self.format = Combo("Format", [f"{name} (.{end})" for end, name in self._formats.items()])
         self.length = Combo("Characters in a line", [*map(str, _LENGTHS)])
@@ -48,7 +48,7 @@ class TranscriptExportDialog(QDialog):
         for edit in (self.name, self.folder.edit):
             edit.returnPressed.connect(self.accept)
         self.format.currentIndexChanged.connect(self._on_format)
-        wanted = (offered, str(remembered.value("transcript_format")), "srt")
+        wanted = (offered, str(window_settings.value("transcript_format")), "srt")
         self.format.setCurrentIndex(next([*self._formats].index(f) for f in wanted if f in self._formats))
         self._on_format()
 
@@ -73,20 +73,25 @@ class TranscriptExportDialog(QDialog):
 
 
 async def export(
-    tasks: Tasks, link: StudioLink, asset: Asset, transcript: Transcript, remembered: QSettings, offered: str
+    status_area: StatusArea,
+    link: StudioLink,
+    asset: Asset,
+    transcript: Transcript,
+    window_settings: QSettings,
+    offered: str,
 ) -> None:
     """`offered` is a format to open on in place of the usual one, which it does not become."""
-    if not await accepted(dialog := TranscriptExportDialog(tasks, asset, remembered, offered)):
+    if not await accepted(dialog := TranscriptExportDialog(status_area, asset, window_settings, offered)):
         return
     exports = link.studio.transcript_exports
     folder = dialog.folder.take()
     layout = dialog.subtitle_layout()
     stem, format = dialog.stem_and_format()
     if format != offered:
-        remembered.setValue("transcript_format", format)
+        window_settings.setValue("transcript_format", format)
     target = await link.run(exports.free_path(folder, stem, format))
-    saved = await tasks.run_single(
+    saved = await status_area.run_single(
         "Exporting", lambda report: link.run(exports.save(asset, transcript, target, layout, report))
     )
     if saved:
-        tasks.say(f"Saved {saved}.", opening_of(folder))
+        status_area.say(f"Saved {saved}.", open_folder_offer(folder))

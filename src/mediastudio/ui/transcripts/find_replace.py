@@ -36,7 +36,7 @@ class FindReplace(QObject):
         self._corrections = corrections
         self.hits: list[Hit] = []
         self._place = -1
-        self._replacing = LatestTask(self)
+        self._replacing_task = LatestTask(self)
         self.edit = line_edit("Find", "Find and replace")
         self.replacement = line_edit("Replace with", "Replace with")
         self.count = Label(role="muted")
@@ -65,7 +65,7 @@ class FindReplace(QObject):
         self._search()
 
     def step(self, by: int) -> None:
-        self._draft.settling.emit()
+        self._draft.about_to_change.emit()
         if self._typing.isActive() or self._place < 0:
             self._search()
         else:
@@ -76,7 +76,7 @@ class FindReplace(QObject):
         self._catch_up()
         hit = self.hits[self._place] if self._place >= 0 else None
         text = self.replacement.text()
-        if hit is None or self._view.marks.selected != range(hit.first, hit.stop):
+        if hit is None or self._view.highlights.selected != range(hit.first, hit.stop):
             self._search()
             return
         later = len(self.hits) - self._place - 1  # The replacement may itself be a hit.
@@ -84,13 +84,13 @@ class FindReplace(QObject):
             self._go_to((len(self.hits) - later) % len(self.hits))
 
     def replace_all(self) -> None:
-        if self._replacing.is_busy:
+        if self._replacing_task.is_busy:
             return
         self._catch_up()
         edit = functools.partial(edits.replaced, hits=self.hits, text=self.replacement.text())
         self._view.select(range(0))
         done = f"Made {counted(len(self.hits), 'replacement')}."
-        self._replacing.start(self._corrections.make_in_thread(self._draft.transcript, edit, done))
+        self._replacing_task.start(self._corrections.make_in_thread(self._draft.transcript, edit, done))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Tab leads from what to find to its replacement, past the eight buttons between them."""
@@ -126,7 +126,7 @@ class FindReplace(QObject):
             self._look()
 
     def _catch_up(self) -> None:
-        self._draft.settling.emit()
+        self._draft.about_to_change.emit()
         if self._typing.isActive():
             self._search()
 

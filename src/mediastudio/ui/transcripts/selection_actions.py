@@ -16,13 +16,13 @@ from mediastudio.ui.keys import with_keys
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.draft import TranscriptDraft
-from mediastudio.ui.transcripts.playback import RecordingPlayer
-from mediastudio.ui.transcripts.text_layout import GAP, Room
+from mediastudio.ui.transcripts.recording_player import RecordingPlayer
+from mediastudio.ui.transcripts.text_layout import GAP, ParagraphGap
 from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.layout import row, styled
 from mediastudio.ui.widgets.menus import new_menu
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ class SelectionActions(QFrame):
         view: TranscriptView,
         playback: RecordingPlayer,
         corrections: Corrections,
-        tasks: Tasks,
+        status_area: StatusArea,
     ) -> None:
         super().__init__(view.viewport())
         self._link = link
@@ -47,7 +47,7 @@ class SelectionActions(QFrame):
         self._view = view
         self._playback = playback
         self._corrections = corrections
-        self._tasks = tasks
+        self._status_area = status_area
         self.loop_button = button("Loop", self.loop)
         self.clip_button = button("Make clip", self.clip)
         self.audiogram_button = button("Audiogram", self.audiogram)
@@ -89,7 +89,7 @@ class SelectionActions(QFrame):
         QGuiApplication.clipboard().setText(text_of(self._draft.transcript.words[words.start : words.stop]))
 
     def remove(self) -> None:
-        if words := self._view.marks.selected:
+        if words := self._view.highlights.selected:
             self._view.select(range(0))
             self._corrections.remove(words)
 
@@ -99,7 +99,7 @@ class SelectionActions(QFrame):
             if made := await self._make("Making a clip", self._link.studio.transcript_exports.clip):
                 show = "Show", lambda: self.asset_wanted.emit(made)
                 caption = "Export with captions…", lambda: self.captions_wanted.emit(made, said)
-                self._tasks.say(
+                self._status_area.say(
                     f"Made {made.filename}, with its words.", caption if made.kind == "video" else show
                 )
 
@@ -108,22 +108,24 @@ class SelectionActions(QFrame):
     def audiogram(self) -> None:
         async def make() -> None:
             if job := await self._make("Cutting", self._link.studio.transcript_exports.audiogram):
-                self._tasks.say("The audiogram is in the queue.")
+                self._status_area.say("The audiogram is in the queue.")
                 job = await self._link.run(self._link.studio.jobs.wait(job.id))
                 if job.assets:
                     show = functools.partial(self.asset_wanted.emit, job.assets[0])
-                    self._tasks.say(f"Made {job.assets[0].filename}.", ("Show", show))
+                    self._status_area.say(f"Made {job.assets[0].filename}.", ("Show", show))
                 elif job.state is State.FAILED:
-                    self._tasks.refuse(f"The audiogram failed. {job.error_message}")
+                    self._status_area.refuse(f"The audiogram failed. {job.error_message}")
 
         self._with_selection(make)
 
     def use_as_voice(self) -> None:
         async def hand_over() -> None:
-            chosen = self._view.marks.selected
+            chosen = self._view.highlights.selected
             words = self._draft.transcript.words[chosen.start : chosen.stop]
             if len({word.speaker for word in words}) > 1:
-                self._tasks.refuse("A voice is made from one speaker. Select 10 to 30 seconds of one person.")
+                self._status_area.refuse(
+                    "A voice is made from one speaker. Select 10 to 30 seconds of one person."
+                )
             else:
                 said = text_of(word for word in words if not word.is_event)
                 self.voice_wanted.emit(self._playback.asset, self._span(), said)
@@ -131,14 +133,16 @@ class SelectionActions(QFrame):
         self._with_selection(hand_over)
 
     def _with_selection(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        if self._view.marks.selected:
-            self._tasks.attempt(work)
+        if self._view.highlights.selected:
+            self._status_area.attempt(work)
         else:
-            self._tasks.refuse("Select some words first: drag over them, or hold Shift with the arrows.")
+            self._status_area.refuse(
+                "Select some words first: drag over them, or hold Shift with the arrows."
+            )
 
     async def _make(self, title: str, operation: Callable[..., Coroutine[Any, Any, T]]) -> T | None:
         work = functools.partial(operation, self._playback.asset, self._draft.transcript, self._span())
-        return await self._tasks.run_single(title, lambda report: self._link.run(work(report)))
+        return await self._status_area.run_single(title, lambda report: self._link.run(work(report)))
 
     def _span(self) -> Span:
         words = self._view.chosen()
@@ -150,22 +154,22 @@ class SelectionActions(QFrame):
     def _would_stop_loop(self) -> bool:
         """With other words selected, it is those that are to be looped."""
         looped = self._playback.looped
-        return looped is not None and (not self._view.marks.selected or looped == self._span())
+        return looped is not None and (not self._view.highlights.selected or looped == self._span())
 
     def _place(self) -> None:
         """Under the selection's last paragraph. Nothing shifts while the mouse is down."""
         view = self._view
-        words = self._view.marks.selected
+        words = self._view.highlights.selected
         self.setVisible(self._is_wanted and bool(words) and not view.is_pressed)
         if self.isHidden():
             if not view.is_pressed:
-                view.make_room(self, None)
+                view.set_gap(self, None)
             return
         self.loop_button.setText("Stop the loop" if self._would_stop_loop() else "Loop")
         self.adjustSize()
-        number = view.page.paragraph_of(words.stop - 1)
+        number = view.text_layout.paragraph_of(words.stop - 1)
         sight = view.viewport().rect()
-        view.make_room(self, Room(number, self.height()))
+        view.set_gap(self, ParagraphGap(number, self.height()))
         paragraph = view.box_of_paragraph(number)
         left = min(paragraph.left() - 4, sight.width() - self.width())
         top = min(paragraph.bottom() - GAP + 4, sight.height() - self.height())

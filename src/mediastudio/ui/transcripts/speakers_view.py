@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.draft import TranscriptDraft
-from mediastudio.ui.widgets.item import Openable
+from mediastudio.ui.widgets.clickable import ClickableFrame
 from mediastudio.ui.widgets.labels import Label, tooltip
 from mediastudio.ui.widgets.layout import column, discard
 from mediastudio.ui.widgets.menus import new_menu, pop_below
-from mediastudio.ui.widgets.painting import RIGHT, fill_rounded, speaker_token, use_size, write
+from mediastudio.ui.widgets.painting import RIGHT, draw_text, fill_rounded, set_font_size, speaker_token
 
 ROW = 28
 MOST_ROWS = 60
 
 
-class SpeakerRow(Openable):
+class SpeakerRow(ClickableFrame):
     def __init__(self) -> None:
         super().__init__()
         self.speaker = 0
@@ -44,9 +44,9 @@ class SpeakerRow(Openable):
             fill_rounded(painter, QRect(4, ROW // 2 - 4, 8, 8), token, 4)
             fill_rounded(painter, track, "track", 2)
             fill_rounded(painter, track.adjusted(0, 0, -round(track.width() * (1 - self.share)), 0), token, 2)
-            write(painter, QRect(18, 0, left - 24, ROW), self.name, "text")
-            use_size(painter, 12)
-            write(painter, QRect(self.width() - 42, 0, 38, ROW), f"{self.share:.0%}", "muted", RIGHT)
+            draw_text(painter, QRect(18, 0, left - 24, ROW), self.name, "text")
+            set_font_size(painter, 12)
+            draw_text(painter, QRect(self.width() - 42, 0, 38, ROW), f"{self.share:.0%}", "muted", RIGHT)
 
 
 class SpeakersView(QWidget):

@@ -19,14 +19,14 @@ LEAST_HEIGHT = 36
 _MOST_KEPT = 200
 
 
-class Room(NamedTuple):
+class ParagraphGap(NamedTuple):
     """Left free below a paragraph."""
 
     paragraph: int
     height: int
 
 
-class Block:
+class ParagraphLayout:
     """One paragraph, laid out. Its places count words from its own first."""
 
     def __init__(self, words: Sequence[Word], font: QFont, width: int) -> None:
@@ -84,8 +84,8 @@ class TranscriptLayout:
         self.paragraphs: list[Turn] = []
         self.tops = [0]  # Of each paragraph, and then the foot of the last.
         self._heights: list[int] = []
-        self._blocks: dict[int, Block] = {}
-        self.rooms: dict[object, Room] = {}  # By whoever wants them.
+        self._blocks: dict[int, ParagraphLayout] = {}
+        self.gaps: dict[object, ParagraphGap] = {}  # By whoever wants them.
 
     def set_transcript(self, transcript: Transcript) -> None:
         self.words = transcript.words
@@ -102,19 +102,19 @@ class TranscriptLayout:
         ]
         self._add_up()
 
-    def set_room(self, owner: object, room: Room | None) -> None:
-        self.rooms.pop(owner, None)
-        if room:
-            self.rooms[owner] = room
+    def set_gap(self, owner: object, gap: ParagraphGap | None) -> None:
+        self.gaps.pop(owner, None)
+        if gap:
+            self.gaps[owner] = gap
         self._add_up()
 
-    def block(self, number: int) -> Block:
+    def block(self, number: int) -> ParagraphLayout:
         """Laying one out may move those below it."""
         if (block := self._blocks.get(number)) is None:
             if len(self._blocks) >= _MOST_KEPT:
                 del self._blocks[next(iter(self._blocks))]
             _, first, stop = self.paragraphs[number]
-            block = self._blocks[number] = Block(self.words[first:stop], self.font, self.width)
+            block = self._blocks[number] = ParagraphLayout(self.words[first:stop], self.font, self.width)
             if block.height != self._heights[number]:
                 self._heights[number] = block.height
                 self._add_up()
@@ -144,7 +144,7 @@ class TranscriptLayout:
 
     def _add_up(self) -> None:
         heights = self._heights.copy()
-        for number, height in self.rooms.values():
+        for number, height in self.gaps.values():
             if number < len(heights):
                 heights[number] += height
         self.tops = [0, *itertools.accumulate(heights)]

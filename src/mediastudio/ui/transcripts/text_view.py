@@ -23,9 +23,9 @@ from mediastudio.transcripts.search import Hit
 from mediastudio.transcripts.times import clock
 from mediastudio.transcripts.transcript import Transcript, text_of
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.transcripts.text_layout import LINE, Block, Room, TranscriptLayout
+from mediastudio.ui.transcripts.text_layout import LINE, ParagraphGap, ParagraphLayout, TranscriptLayout
 from mediastudio.ui.widgets.layout import styled
-from mediastudio.ui.widgets.painting import speaker_token, use_size, write
+from mediastudio.ui.widgets.painting import draw_text, set_font_size, speaker_token
 
 TOP = 4
 FOOT = 60
@@ -41,12 +41,12 @@ class WordHighlights(NamedTuple):
 
 
 def draw_paragraph(
-    painter: QPainter, page: TranscriptLayout, number: int, name: str, marks: WordHighlights
+    painter: QPainter, text_layout: TranscriptLayout, number: int, name: str, highlights: WordHighlights
 ) -> None:
     """The painter's origin is the top left of its words."""
-    speaker, first, stop = page.paragraphs[number]
-    block = page.block(number)
-    words = page.words[first:stop]
+    speaker, first, stop = text_layout.paragraphs[number]
+    block = text_layout.block(number)
+    words = text_layout.words[first:stop]
     _draw_gutter(painter, name, speaker, words[0].start)
 
     def fill(begin: int, end: int, token: str, spill: float = 1) -> None:
@@ -56,12 +56,12 @@ def draw_paragraph(
                 painter.drawRoundedRect(box.adjusted(-spill, 0, spill, 0), 4, 4)
 
     painter.setPen(Qt.PenStyle.NoPen)
-    for hit in _hits_in(marks.hits, first, stop):
+    for hit in _hits_in(highlights.hits, first, stop):
         fill(hit.first, hit.stop, "found")
-    fill(marks.selected.start, marks.selected.stop, "marked")
-    fill(marks.current, marks.current + 1, "accent", 2.5)
+    fill(highlights.selected.start, highlights.selected.stop, "marked")
+    fill(highlights.current, highlights.current + 1, "accent", 2.5)
     inks = {place: "muted" for place, word in enumerate(words) if word.is_event}
-    inks |= {marks.current - first: "on_accent"} if first <= marks.current < stop else {}
+    inks |= {highlights.current - first: "on_accent"} if first <= highlights.current < stop else {}
     painter.setPen(colour("text"))
     block.layout.draw(painter, QPointF(), [_inked(block, place, token) for place, token in inks.items()])
     doubtful = (place for place, word in enumerate(words) if word.is_doubtful)
@@ -70,9 +70,9 @@ def draw_paragraph(
 
 def _draw_gutter(painter: QPainter, name: str, speaker: int, start: float) -> None:
     painter.save()
-    use_size(painter, 12)
+    set_font_size(painter, 12)
     name, _, rest = name.partition(", ")  # "Speaker 1, part 2" would lose the end that tells it apart.
-    write(
+    draw_text(
         painter,
         QRect(-GUTTER, 20, GUTTER - 8, 16),
         f"{clock(start)} · {rest}" if rest else clock(start),
@@ -81,7 +81,7 @@ def _draw_gutter(painter: QPainter, name: str, speaker: int, start: float) -> No
     font = painter.font()
     font.setWeight(QFont.Weight.DemiBold)
     painter.setFont(font)
-    write(painter, QRect(-GUTTER, 2, GUTTER - 12, 18), name, speaker_token(speaker))
+    draw_text(painter, QRect(-GUTTER, 2, GUTTER - 12, 18), name, speaker_token(speaker))
     painter.restore()
 
 
@@ -92,7 +92,7 @@ def _hits_in(hits: Sequence[Hit], first: int, stop: int) -> Iterator[Hit]:
         place += 1
 
 
-def _inked(block: Block, place: int, token: str) -> QTextLayout.FormatRange:
+def _inked(block: ParagraphLayout, place: int, token: str) -> QTextLayout.FormatRange:
     inked = QTextLayout.FormatRange()
     inked.start = block.starts[place]
     inked.length = block.ends[place] - block.starts[place]
@@ -124,8 +124,8 @@ class TranscriptView(QAbstractScrollArea):
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
         font = self.font()
         font.setPixelSize(14)
-        self.page = TranscriptLayout(font)
-        self.marks = WordHighlights()
+        self.text_layout = TranscriptLayout(font)
+        self.highlights = WordHighlights()
         self._names: Sequence[str] = ()
         self._anchor: int | None = None  # The word from which a selection grows.
         self._reach = 0  # And the one up to which it has.
@@ -135,18 +135,20 @@ class TranscriptView(QAbstractScrollArea):
     def show_transcript(self, transcript: Transcript) -> None:
         """Keeps the reader's place."""
         count = len(transcript.words)
-        if self.marks.selected.stop > count:
+        if self.highlights.selected.stop > count:
             self.select(range(0))
         with self._keeping_place():
-            self.page.set_transcript(transcript)
+            self.text_layout.set_transcript(transcript)
             self._names = transcript.speakers
-            self.marks = self.marks._replace(current=min(self.marks.current, count - 1), hits=())
+            self.highlights = self.highlights._replace(
+                current=min(self.highlights.current, count - 1), hits=()
+            )
 
-    def make_room(self, owner: object, room: Room | None) -> None:
+    def set_gap(self, owner: object, gap: ParagraphGap | None) -> None:
         """For a widget that would otherwise hide words."""
-        if room != self.page.rooms.get(owner):
+        if gap != self.text_layout.gaps.get(owner):
             with self._keeping_place():
-                self.page.set_room(owner, room)
+                self.text_layout.set_gap(owner, gap)
 
     def start_over(self) -> None:
         self._anchor = None
@@ -155,7 +157,7 @@ class TranscriptView(QAbstractScrollArea):
         self.verticalScrollBar().setValue(0)
 
     def show_current(self, word: int, follow: bool) -> None:
-        if word != self.marks.current:
+        if word != self.highlights.current:
             self._mark(current=word)
             if follow and word >= 0:
                 self.reveal(word)
@@ -164,14 +166,14 @@ class TranscriptView(QAbstractScrollArea):
         self._mark(hits=hits)
 
     def select(self, words: range) -> None:
-        if words != self.marks.selected:
+        if words != self.highlights.selected:
             self._mark(selected=words)
             self.selection_changed.emit()
 
     def chosen(self) -> range:
         """The selection, or else the current word."""
-        word = max(0, self.marks.current)
-        return self.marks.selected or range(word, min(word + 1, len(self.page.words)))
+        word = max(0, self.highlights.current)
+        return self.highlights.selected or range(word, min(word + 1, len(self.text_layout.words)))
 
     def reveal(self, word: int) -> None:
         if not 0 <= self.box_of(word).top() < self.viewport().height() - FOOT - LINE:
@@ -180,27 +182,27 @@ class TranscriptView(QAbstractScrollArea):
                 bar.setValue(bar.value() + self.box_of(word).top() - self.viewport().height() // 4)
 
     def box_of(self, word: int) -> QRect:
-        return self.page.box_of(word).toRect().translated(GUTTER, -self._top)
+        return self.text_layout.box_of(word).toRect().translated(GUTTER, -self._top)
 
     def box_of_paragraph(self, number: int) -> QRect:
-        height = self.page.block(number).height
-        return QRect(GUTTER, self.page.tops[number] - self._top, self.page.width, height)
+        height = self.text_layout.block(number).height
+        return QRect(GUTTER, self.text_layout.tops[number] - self._top, self.text_layout.width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for number in self.page.between(
+            for number in self.text_layout.between(
                 self._top + event.rect().top(), self._top + event.rect().bottom()
             ):
                 painter.resetTransform()
                 painter.translate(self.box_of_paragraph(number).topLeft())
-                speaker = self.page.paragraphs[number].speaker
+                speaker = self.text_layout.paragraphs[number].speaker
                 name = self._names[speaker] if speaker < len(self._names) else ""
-                draw_paragraph(painter, self.page, number, name, self.marks)
+                draw_paragraph(painter, self.text_layout, number, name, self.highlights)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         with self._keeping_place():
-            self.page.set_width(max(120, self.viewport().width() - GUTTER - SIDE))
+            self.text_layout.set_width(max(120, self.viewport().width() - GUTTER - SIDE))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         if not self._is_settling:
@@ -209,7 +211,7 @@ class TranscriptView(QAbstractScrollArea):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._anchor = None
-        if not self.page.words or event.button() != Qt.MouseButton.LeftButton:
+        if not self.text_layout.words or event.button() != Qt.MouseButton.LeftButton:
             return
         place = event.position().toPoint()
         if place.x() < GUTTER - 6:
@@ -229,37 +231,43 @@ class TranscriptView(QAbstractScrollArea):
         place = event.position().toPoint()
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + (min(0, place.y()) + max(0, place.y() - self.viewport().height())) // 2)
-        if (word := self._word_at(place)) != self._anchor or self.marks.selected:
+        if (word := self._word_at(place)) != self._anchor or self.highlights.selected:
             self._extend(word)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.is_pressed and event.button() == Qt.MouseButton.LeftButton:
             self.is_pressed = False
             self.selection_changed.emit()
-            if self._anchor is not None and self._anchor < len(self.page.words) and not self.marks.selected:
+            if (
+                self._anchor is not None
+                and self._anchor < len(self.text_layout.words)
+                and not self.highlights.selected
+            ):
                 self.sought.emit(self._anchor)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         place = event.position().toPoint()
-        if self.page.words and place.x() >= GUTTER - 6 and event.button() == Qt.MouseButton.LeftButton:
+        if self.text_layout.words and place.x() >= GUTTER - 6 and event.button() == Qt.MouseButton.LeftButton:
             # The first click may have moved the words from under the pointer.
             word = (
-                self._word_at(place) if self._anchor is None else min(self._anchor, len(self.page.words) - 1)
+                self._word_at(place)
+                if self._anchor is None
+                else min(self._anchor, len(self.text_layout.words) - 1)
             )
             self.select(range(word, word + 1))
             self.correction_wanted.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if not self.page.words:
+        if not self.text_layout.words:
             return
         if event.reason() != QContextMenuEvent.Reason.Mouse:
             self.select(self.chosen())
-        elif (word := self._word_at(event.pos())) not in self.marks.selected:
+        elif (word := self._word_at(event.pos())) not in self.highlights.selected:
             self.select(range(word, word + 1))
         self.menu_wanted.emit(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self.page.words:
+        if not self.text_layout.words:
             event.ignore()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.correction_wanted.emit()
@@ -267,7 +275,7 @@ class TranscriptView(QAbstractScrollArea):
             super().keyPressEvent(event)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._anchor = (
-                self._anchor if self.marks.selected and self._anchor is not None else self.chosen().start
+                self._anchor if self.highlights.selected and self._anchor is not None else self.chosen().start
             )
             self._extend(word)
             self.reveal(word)
@@ -275,8 +283,8 @@ class TranscriptView(QAbstractScrollArea):
             self.select(range(0))
             self.sought.emit(word)
             self.reveal(word)
-            _, first, stop = self.page.paragraphs[self.page.paragraph_of(word)]
-            self.setAccessibleDescription(text_of(self.page.words[first:stop]))
+            _, first, stop = self.text_layout.paragraphs[self.text_layout.paragraph_of(word)]
+            self.setAccessibleDescription(text_of(self.text_layout.words[first:stop]))
 
     @property
     def _top(self) -> int:
@@ -284,16 +292,16 @@ class TranscriptView(QAbstractScrollArea):
 
     def _step(self, event: QKeyEvent) -> int | None:
         """The word to which a key leads."""
-        last = len(self.page.words) - 1
-        word = min(last, self._reach) if self._reach in self.marks.selected else self.chosen().start
+        last = len(self.text_layout.words) - 1
+        word = min(last, self._reach) if self._reach in self.highlights.selected else self.chosen().start
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            middle = self.page.box_of(word).center()
+            middle = self.text_layout.box_of(word).center()
             is_up = event.key() == Qt.Key.Key_Up
             # The next line may be beyond the gap between two paragraphs, and any room made in it.
             distances = (-n * LINE if is_up else n * LINE for n in range(1, 5))
-            found = (self.page.word_at(middle.x(), middle.y() + step) for step in distances)
+            found = (self.text_layout.word_at(middle.x(), middle.y() + step) for step in distances)
             return next((other for other in found if other != word), word)
-        rightwards = -1 if self.page.block(self.page.paragraph_of(word)).runs_leftwards else 1
+        rightwards = -1 if self.text_layout.block(self.text_layout.paragraph_of(word)).runs_leftwards else 1
         steps = {
             Qt.Key.Key_Left: word - rightwards,
             Qt.Key.Key_Right: word + rightwards,
@@ -305,41 +313,41 @@ class TranscriptView(QAbstractScrollArea):
     def _extend(self, word: int) -> None:
         assert self._anchor is not None
         self._reach = word
-        anchor = min(self._anchor, len(self.page.words) - 1)
+        anchor = min(self._anchor, len(self.text_layout.words) - 1)
         self.select(range(min(anchor, word), max(anchor, word) + 1))
 
     def _word_at(self, place: QPoint) -> int:
-        return self.page.word_at(place.x() - GUTTER, place.y() + self._top)
+        return self.text_layout.word_at(place.x() - GUTTER, place.y() + self._top)
 
     def _press_gutter(self, place: QPoint) -> None:
-        number = self.page.paragraph_at(place.y() + self._top)
+        number = self.text_layout.paragraph_at(place.y() + self._top)
         if place.y() - self.box_of_paragraph(number).top() < 20:
             self.speaker_pressed.emit(number, self.viewport().mapToGlobal(place))
         else:
-            self.sought.emit(self.page.paragraphs[number].first)
+            self.sought.emit(self.text_layout.paragraphs[number].first)
 
     def _mark(self, **changes: object) -> None:
-        self.marks = self.marks._replace(**changes)  # type: ignore[arg-type]
+        self.highlights = self.highlights._replace(**changes)  # type: ignore[arg-type]
         self.viewport().update()
 
     @contextmanager
     def _keeping_place(self) -> Iterator[None]:
         """The paragraph at the top stays there, whatever happens to the heights around it."""
-        page = self.page
+        text_layout = self.text_layout
         bar = self.verticalScrollBar()
         height = self.viewport().height()
-        number = page.paragraph_at(bar.value())
-        word = page.paragraphs[number].first if page.paragraphs else 0
-        below = bar.value() - page.tops[number]
+        number = text_layout.paragraph_at(bar.value())
+        word = text_layout.paragraphs[number].first if text_layout.paragraphs else 0
+        below = bar.value() - text_layout.tops[number]
         yield
-        number = page.paragraph_of(word)
+        number = text_layout.paragraph_of(word)
         for above in range(max(0, number - _MEASURED_ABOVE), number):
-            page.block(above)
-        top = page.tops[number] + below
-        list(page.between(top, top + height))
+            text_layout.block(above)
+        top = text_layout.tops[number] + below
+        list(text_layout.between(top, top + height))
         self._is_settling = True
         bar.setPageStep(max(LINE, height - LINE))
-        bar.setMaximum(max(0, page.tops[-1] + FOOT - height))
+        bar.setMaximum(max(0, text_layout.tops[-1] + FOOT - height))
         bar.setValue(top)
         self._is_settling = False
         self.viewport().update()

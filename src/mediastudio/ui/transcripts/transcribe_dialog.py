@@ -47,19 +47,19 @@ class TranscribeDialog(QDialog):
         parent: QWidget,
         link: StudioLink,
         assets: Sequence[Asset],
-        remembered: QSettings,
+        window_settings: QSettings,
         connect_account: OnClick,
     ) -> None:
         super().__init__(parent.window())
         self._link = link
         self._assets = assets
-        self._remembered = remembered
+        self._window_settings = window_settings
         self._connect_account = connect_account
-        self._pricing = LatestTask(self)
-        self._starting = LatestTask(self)
-        self._labelling = LatestTask(self)
+        self._pricing_task = LatestTask(self)
+        self._starting_task = LatestTask(self)
+        self._labelling_task = LatestTask(self)
         self._groups: list[list[Quote]] = []
-        self._listing_tracks = LatestTask(self)
+        self._listing_tracks_task = LatestTask(self)
         self._track_numbers: list[int | None] = [None]  # For each row of `track`.
         self.jobs: list[Job] = []
         self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self.price)
@@ -68,10 +68,12 @@ class TranscribeDialog(QDialog):
         self.track = Combo("Sound track", [])
         self.model = Combo("Model", [*SIZES])
         self.names = line_edit("Names to favour", "Stornoway, Siobhán, CoreSpeed")
-        self.model.setCurrentText(str(remembered.value("whisper_size", link.studio.transcription.usual_size)))
+        self.model.setCurrentText(
+            str(window_settings.value("whisper_size", link.studio.transcription.usual_size))
+        )
         self._size = self.model.currentIndex()
-        self.names.setText(str(remembered.value("names_to_favour", "")))
-        self.names.textChanged.connect(lambda text: remembered.setValue("names_to_favour", text))
+        self.names.setText(str(window_settings.value("names_to_favour", "")))
+        self.names.textChanged.connect(lambda text: window_settings.setValue("names_to_favour", text))
         self.remark = WrappingLabel(role="muted")
         self.left_out = WrappingLabel(role="warning")
         self.notice = Notice()
@@ -82,14 +84,14 @@ class TranscribeDialog(QDialog):
         self._lay_out()
         self.start_button.clicked.connect(self._on_start)
         self.names.returnPressed.connect(self.start_button.click)
-        self._labelling.start(self._label_sizes())
-        self._listing_tracks.start(self._list_tracks())
+        self._labelling_task.start(self._label_sizes())
+        self._listing_tracks_task.start(self._list_tracks())
         self.price()
 
     def price(self) -> None:
         self._local.setVisible(self.backend.value == "local")
         self.start_button.show_cost("", enabled=False)
-        self._pricing.start(self._price())
+        self._pricing_task.start(self._price())
 
     def _lay_out(self) -> None:
         choices = row(field("Model", self.model), field("Speakers", self.speakers))
@@ -134,7 +136,7 @@ class TranscribeDialog(QDialog):
         self.track.currentIndexChanged.connect(self.price)
         self._track_field.show()
 
-    def _wishes(self) -> TranscribeOptions:
+    def _options(self) -> TranscribeOptions:
         language = _CODES[self.language.currentIndex()]
         size = [*SIZES][self.model.currentIndex()]
         names = names_in(self.names.text())
@@ -152,7 +154,7 @@ class TranscribeDialog(QDialog):
         refusals = []
         for asset in self._assets:
             try:
-                groups.append(await run(transcription.quote(asset, self._wishes())))
+                groups.append(await run(transcription.quote(asset, self._options())))
             except StudioError as error:
                 if error.code in ("not_connected", "invalid_input"):
                     raise
@@ -188,8 +190,8 @@ class TranscribeDialog(QDialog):
         return [RunPlan.of(parts) for parts in self._groups]
 
     def _on_start(self) -> None:
-        if not self._starting.is_busy:
-            self._starting.start(self._start())
+        if not self._starting_task.is_busy:
+            self._starting_task.start(self._start())
 
     async def _start(self) -> None:
         try:
@@ -209,7 +211,7 @@ class TranscribeDialog(QDialog):
             self.notice.say(error.message)
             return
         if self.model.currentIndex() != self._size:
-            self._remembered.setValue("whisper_size", self._wishes().size)
+            self._window_settings.setValue("whisper_size", self._options().size)
         self.accept()
 
     def _refuse(self, error: StudioError) -> None:

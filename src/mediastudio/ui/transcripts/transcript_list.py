@@ -12,12 +12,12 @@ from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, frame, row, styled
-from mediastudio.ui.widgets.painting import fill_rounded, outline_rounded, use_size, write
+from mediastudio.ui.widgets.painting import draw_text, fill_rounded, outline_rounded, set_font_size
 
 Index = QModelIndex | QPersistentModelIndex
 
 
-class _Rows(QStyledItemDelegate):
+class _EntryPainter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, 55)
 
@@ -31,15 +31,15 @@ class _Rows(QStyledItemDelegate):
             outline_rounded(painter, box, "accent_text")
         title, _, detail = index.data().rpartition("\n")
         font = painter.font()
-        use_size(painter, 12)
-        write(painter, QRect(box.x() + 10, box.y() + 27, box.width() - 16, 18), detail, "muted")
+        set_font_size(painter, 12)
+        draw_text(painter, QRect(box.x() + 10, box.y() + 27, box.width() - 16, 18), detail, "muted")
         font.setWeight(QFont.Weight.Medium)
         painter.setFont(font)
-        write(painter, QRect(box.x() + 10, box.y() + 9, box.width() - 16, 18), title, "text")
+        draw_text(painter, QRect(box.x() + 10, box.y() + 9, box.width() - 16, 18), title, "text")
         painter.restore()
 
 
-class _List(QListWidget):
+class _EntryList(QListWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             event.ignore()  # It plays, here as elsewhere.
@@ -59,9 +59,9 @@ class TranscriptList(QWidget):
         self.search = line_edit("Search all transcripts", "Search all transcripts")
         self.note = WrappingLabel(role="muted")
         self.search.setMaxLength(LONGEST_QUERY)
-        self.list = styled(_List(), "bare")
+        self.list = styled(_EntryList(), "bare")
         self.list.setAccessibleName("Transcripts")
-        self.list.setItemDelegate(_Rows(self.list))
+        self.list.setItemDelegate(_EntryPainter(self.list))
         self.list.setUniformItemSizes(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)

@@ -12,15 +12,15 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.transcripts.transcript import Turn
 from mediastudio.ui.keys import run_key_handler
-from mediastudio.ui.questions.cards import outcome_words
-from mediastudio.ui.queue.job_text import warning_words
+from mediastudio.ui.questions.cards import outcome_text
+from mediastudio.ui.queue.job_text import warning_text
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.transcripts.corrections import Corrections
-from mediastudio.ui.transcripts.corrector import Corrector
 from mediastudio.ui.transcripts.draft import TranscriptDraft
-from mediastudio.ui.transcripts.entries import Entry
+from mediastudio.ui.transcripts.entries import TranscriptEntry
 from mediastudio.ui.transcripts.find_replace import FindReplace
-from mediastudio.ui.transcripts.playback import RecordingPlayer
+from mediastudio.ui.transcripts.paragraph_editor import ParagraphEditor
+from mediastudio.ui.transcripts.recording_player import RecordingPlayer
 from mediastudio.ui.transcripts.selection_actions import SelectionActions
 from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.buttons import IconButton, button
@@ -28,7 +28,7 @@ from mediastudio.ui.widgets.labels import ElidedLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.menus import new_menu
 from mediastudio.ui.widgets.notice import EmptyState, Notice, Offer
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 
 _WELCOME = "Drop a recording or a video here. It is transcribed on this computer, with speakers, for free."
 _NO_SPEECH = "It holds only silence, noise or music."
@@ -43,19 +43,23 @@ class TranscriptViewer(QWidget):
         self.notice = Notice()
         self.empty = EmptyState()
         self.view = TranscriptView()
-        self.tasks = Tasks(margins=0)
-        self.lasting_tasks = Tasks(margins=0)  # What these say stays when another transcript is shown.
+        self.status_area = StatusArea(margins=0)
+        self.lasting_status_area = StatusArea(
+            margins=0
+        )  # What these say stays when another transcript is shown.
         draft.changed.connect(self._on_change)  # First, so that the others find the words laid out.
         self.playback = RecordingPlayer(link, draft)
-        self.corrections = Corrections(link, draft, self.tasks)
-        self.finding = FindReplace(draft, self.view, self.corrections)
-        self.corrector = Corrector(self.view)
-        self.uses = SelectionActions(link, draft, self.view, self.playback, self.corrections, self.tasks)
+        self.corrections = Corrections(link, draft, self.status_area)
+        self.find_replace = FindReplace(draft, self.view, self.corrections)
+        self.paragraph_editor = ParagraphEditor(self.view)
+        self.selection_actions = SelectionActions(
+            link, draft, self.view, self.playback, self.corrections, self.status_area
+        )
         self.follow_button = button("Follow", self._catch_up, "chip")
         self.export_button = button("Export")
         self.more_button = IconButton("dots-three", "More")
         self._lay_out()
-        self._wire()
+        self._connect_signals()
 
     def focus(self) -> None:
         (self if self.view.isHidden() else self.view).setFocus()
@@ -63,7 +67,7 @@ class TranscriptViewer(QWidget):
     def show_parts(self, has_recording: bool, has_more: bool) -> None:
         has_words = bool(self.draft.transcript.words)
         focused = self.window().focusWidget()
-        for widget in (self.view, self.finding.edit, self.follow_button):
+        for widget in (self.view, self.find_replace.edit, self.follow_button):
             widget.setVisible(has_words)
         self.empty.setVisible(not has_words)
         self.playback.setVisible(has_recording)
@@ -79,12 +83,12 @@ class TranscriptViewer(QWidget):
 
     def start_over(self) -> None:
         """Before another transcript is shown."""
-        self.corrector.finish()
-        self.finding.close()
+        self.paragraph_editor.finish()
+        self.find_replace.close()
         self.view.start_over()
-        self.tasks.dismiss()
+        self.status_area.dismiss()
 
-    def keep_end_in_sight(self) -> None:
+    def scroll_to_end(self) -> None:
         """As words arrive, unless the person is listening or reading further up."""
         bar = self.view.verticalScrollBar()
         if not self.playback.clip.isPlaying() and self.follow_button.isChecked():
@@ -96,35 +100,35 @@ class TranscriptViewer(QWidget):
 
     def toggle_playback(self) -> None:
         """During a correction, it plays from the cursor."""
-        if self.corrector.paragraph and not self.playback.clip.isPlaying():
-            self.go_to(self.corrector.word_at_cursor())
+        if self.paragraph_editor.paragraph and not self.playback.clip.isPlaying():
+            self.go_to(self.paragraph_editor.word_at_cursor())
         self.playback.toggle()
 
     def correct(self) -> None:
         try:
             self.draft.check_open()
         except StudioError as error:
-            self.tasks.refuse(error.message)
+            self.status_area.refuse(error.message)
             return
-        self.corrector.finish()
+        self.paragraph_editor.finish()
         if words := self.view.chosen():
             self.view.select(range(0))
-            self.tasks.dismiss()  # Its Undo would now undo this correction.
-            self.corrector.begin(words)
+            self.status_area.dismiss()  # Its Undo would now undo this correction.
+            self.paragraph_editor.begin(words)
 
     def next_doubtful(self) -> None:
-        self.corrector.finish()
+        self.paragraph_editor.finish()
         words = self.draft.transcript.words
-        here = self.view.marks.current
+        here = self.view.highlights.current
         places = itertools.chain(range(here + 1, len(words)), range(here + 1))
         if (found := next((place for place in places if words[place].is_doubtful), None)) is None:
-            self.tasks.say("No word is doubtful.")
+            self.status_area.say("No word is doubtful.")
         else:
             self.view.select(range(0))
             self.go_to(found)
             self.view.setFocus()
 
-    def press(self, event: QKeyEvent) -> None:
+    def handle_key(self, event: QKeyEvent) -> None:
         """For keys that a text box would keep for itself, and so cannot be the window's shortcuts."""
         keys = QKeySequence.StandardKey
         run_key_handler(
@@ -132,14 +136,14 @@ class TranscriptViewer(QWidget):
             standard={
                 keys.Undo: self.corrections.undo,
                 keys.Redo: self.draft.redo,
-                keys.Copy: self.uses.copy,
+                keys.Copy: self.selection_actions.copy,
                 keys.SelectAll: lambda: self.view.select(range(len(self.draft.transcript.words))),
             },
             plain={
                 Qt.Key.Key_Space: self.toggle_playback,
                 Qt.Key.Key_Escape: self._escape,
-                Qt.Key.Key_Delete: self.uses.remove,
-                Qt.Key.Key_Backspace: self.uses.remove,
+                Qt.Key.Key_Delete: self.selection_actions.remove,
+                Qt.Key.Key_Backspace: self.selection_actions.remove,
                 Qt.Key.Key_BracketLeft: lambda: self.playback.step_speed(-1),
                 Qt.Key.Key_BracketRight: lambda: self.playback.step_speed(1),
             },
@@ -149,52 +153,54 @@ class TranscriptViewer(QWidget):
         self.follow_button.setCheckable(True)
         self.follow_button.setChecked(True)
         self.follow_button.setToolTip("Keep the current word in sight")
-        for tasks in (self.tasks, self.lasting_tasks):
-            tasks.setFocusProxy(self.view)
+        for status_area in (self.status_area, self.lasting_status_area):
+            status_area.setFocusProxy(self.view)
         heading = row(
-            self.title, None, self.finding.edit, self.follow_button, self.export_button, self.more_button
+            self.title, None, self.find_replace.edit, self.follow_button, self.export_button, self.more_button
         )
-        messages = column(self.lasting_tasks, self.tasks, spacing=2)
-        parts = (heading, self.finding.bar, self.notice, self.view, self.empty, messages, self.playback)
+        messages = column(self.lasting_status_area, self.status_area, spacing=2)
+        parts = (heading, self.find_replace.bar, self.notice, self.view, self.empty, messages, self.playback)
         layout = column(*parts, on=self, spacing=12, margins=(24, 16, 24, 12))
         for part in (self.view, self.empty):
             layout.setStretchFactor(part, 1)
 
-    def _wire(self) -> None:
-        self.draft.troubled.connect(self.lasting_tasks.refuse)
+    def _connect_signals(self) -> None:
+        self.draft.save_failed.connect(self.lasting_status_area.refuse)
         self.draft.stepped.connect(self.view.reveal)
-        self.draft.settling.connect(self.corrector.finish)
+        self.draft.about_to_change.connect(self.paragraph_editor.finish)
         self.view.sought.connect(self.go_to)
         self.view.correction_wanted.connect(self.correct)
-        self.view.menu_wanted.connect(self.uses.offer)
+        self.view.menu_wanted.connect(self.selection_actions.offer)
         self.view.speaker_pressed.connect(self._offer_speakers)
-        self.view.selection_changed.connect(lambda: self.uses.set_wanted(True))
+        self.view.selection_changed.connect(lambda: self.selection_actions.set_wanted(True))
         self.view.verticalScrollBar().actionTriggered.connect(self._on_scrolled)
-        self.corrector.corrected.connect(self._on_corrected)
-        self.finding.found.connect(self._on_found)
+        self.paragraph_editor.corrected.connect(self._on_corrected)
+        self.find_replace.found.connect(self._on_found)
         self.playback.word_reached.connect(self._on_word)
         self.playback.sought.connect(self._catch_up_with_seek)
 
     def _on_change(self) -> None:
-        self.corrector.finish(keep=False)  # Its paragraph is no more.
-        have_shifted = self.draft.listed and len(self.draft.transcript.words) != len(self.view.page.words)
+        self.paragraph_editor.finish(keep=False)  # Its paragraph is no more.
+        have_shifted = self.draft.listed and len(self.draft.transcript.words) != len(
+            self.view.text_layout.words
+        )
         if have_shifted:
             self.view.select(range(0))
         self.view.show_transcript(self.draft.transcript)
-        if have_shifted and self.view.marks.current >= 0:
+        if have_shifted and self.view.highlights.current >= 0:
             self.view.show_current(self.playback.word, follow=False)
 
     def _on_corrected(self, paragraph: Turn, text: str) -> None:
         if not self.corrections.retype(paragraph.first, paragraph.stop, text):
-            self.corrector.begin(range(paragraph.first, paragraph.stop))
-            self.corrector.setPlainText(text)
+            self.paragraph_editor.begin(range(paragraph.first, paragraph.stop))
+            self.paragraph_editor.setPlainText(text)
 
     def _on_found(self, word: int) -> None:
-        self.uses.set_wanted(False)
+        self.selection_actions.set_wanted(False)
         self.view.reveal(word) if self.playback.clip.isPlaying() else self.go_to(word)
 
     def _on_word(self, word: int) -> None:
-        is_busy = self.corrector.paragraph or self.view.marks.selected
+        is_busy = self.paragraph_editor.paragraph or self.view.highlights.selected
         self.view.show_current(word, self.follow_button.isChecked() and not is_busy)
 
     def _on_scrolled(self) -> None:
@@ -202,33 +208,33 @@ class TranscriptViewer(QWidget):
             self.follow_button.setChecked(False)
 
     def _catch_up(self) -> None:
-        if self.follow_button.isChecked() and self.view.marks.current >= 0:
-            self.view.reveal(self.view.marks.current)
+        if self.follow_button.isChecked() and self.view.highlights.current >= 0:
+            self.view.reveal(self.view.highlights.current)
 
     def _catch_up_with_seek(self) -> None:
-        if not self.playback.looped and not self.corrector.paragraph:
+        if not self.playback.looped and not self.paragraph_editor.paragraph:
             self.follow_button.setChecked(True)
             self._catch_up()
 
     def _escape(self) -> None:
-        self.finding.close()
+        self.find_replace.close()
         self.playback.loop(None)
         self.view.select(range(0))
         self.focus()
 
     def _offer_speakers(self, number: int, where: QPoint) -> None:
         if self.draft.transcript.speakers:
-            speaker, first, stop = self.view.page.paragraphs[number]
+            speaker, first, stop = self.view.text_layout.paragraphs[number]
             self.corrections.fill_speaker(menu := new_menu(self), speaker)
             self.corrections.fill_reassign(menu.addMenu("This paragraph is said by"), range(first, stop))
             menu.popup(where)
 
 
-def say_state(viewer: TranscriptViewer, entry: Entry | None, offer: Offer) -> None:
+def show_entry_state(viewer: TranscriptViewer, entry: TranscriptEntry | None, offer: Offer) -> None:
     """`offer` is the way forward, for wherever one is shown."""
     viewer.title.setText((PurePath(entry.title).stem if entry.asset else entry.title) if entry else "")
     viewer.show_parts(has_recording=bool(entry and entry.asset), has_more=bool(entry and not entry.answers))
-    job = entry.run.lead if entry and entry.run else None
+    job = entry.pending.lead if entry and entry.pending else None
     if viewer.draft.transcript.words:
         _show_notice(viewer, job, offer)
     else:
@@ -240,12 +246,14 @@ def _show_notice(viewer: TranscriptViewer, job: Job | None, offer: Offer) -> Non
     draft = viewer.draft
     missing = draft.listed.missing_parts if draft.listed else ()
     if job or missing:
-        viewer.notice.say(f"{_gap_words(missing)} {outcome_words(job) if job else ''}".strip(), offer)
+        viewer.notice.say(f"{_missing_parts_text(missing)} {outcome_text(job) if job else ''}".strip(), offer)
     else:
         viewer.notice.say(" ".join(draft.transcript.notes), ("Dismiss", viewer.corrections.drop_notes))
 
 
-def _show_empty_state(viewer: TranscriptViewer, entry: Entry | None, job: Job | None, offer: Offer) -> None:
+def _show_empty_state(
+    viewer: TranscriptViewer, entry: TranscriptEntry | None, job: Job | None, offer: Offer
+) -> None:
     say = viewer.empty.say
     draft = viewer.draft
     corrections = viewer.corrections
@@ -254,12 +262,12 @@ def _show_empty_state(viewer: TranscriptViewer, entry: Entry | None, job: Job | 
     elif entry.asset is None:
         say("link", "A link", _ABOUT_LINK, offer)
     elif job:
-        heading = "The transcription failed" if job.is_finished else warning_words(job) or "Transcribing"
-        say("hourglass" if entry.is_under_way else "warning-circle", heading, outcome_words(job), offer)
+        heading = "The transcription failed" if job.is_finished else warning_text(job) or "Transcribing"
+        say("hourglass" if entry.is_under_way else "warning-circle", heading, outcome_text(job), offer)
     elif draft.listed is None:
         say("hourglass", "Finishing")
     elif draft.listed.missing_parts:
-        say("speaker-slash", "No speech so far", _gap_words(draft.listed.missing_parts), offer)
+        say("speaker-slash", "No speech so far", _missing_parts_text(draft.listed.missing_parts), offer)
     elif draft.can_undo or draft.listed.is_corrected:
         way_back = ("Go back to the original", corrections.restore_original)
         say("eraser", "Every word has been removed", "The original is kept.", way_back)
@@ -267,7 +275,7 @@ def _show_empty_state(viewer: TranscriptViewer, entry: Entry | None, job: Job | 
         say("speaker-slash", "No speech", _NO_SPEECH, offer)
 
 
-def _gap_words(missing: Sequence[int]) -> str:
+def _missing_parts_text(missing: Sequence[int]) -> str:
     if missing[1:]:
         return f"Parts {', '.join(map(str, missing[:-1]))} and {missing[-1]} are not transcribed yet."
     return f"Part {missing[0]} is not transcribed yet." if missing else ""

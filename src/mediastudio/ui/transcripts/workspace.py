@@ -15,14 +15,14 @@ from mediastudio.studio.transcripts.transcript_exports import BURNED
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.questions.panel import AskPanel
-from mediastudio.ui.queue.actions import RunActions
-from mediastudio.ui.queue.runs import QueueEntry
+from mediastudio.ui.queue.actions import QueueActions
+from mediastudio.ui.queue.entries import QueueEntry
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
-from mediastudio.ui.transcripts.adding import Adding
-from mediastudio.ui.transcripts.entries import Entry, TranscriptEntries
+from mediastudio.ui.transcripts.add_actions import AddActions
+from mediastudio.ui.transcripts.entries import TranscriptEntries, TranscriptEntry
 from mediastudio.ui.transcripts.speakers_view import SpeakersView
 from mediastudio.ui.transcripts.transcript_list import TranscriptList
-from mediastudio.ui.transcripts.viewer import TranscriptViewer, say_state
+from mediastudio.ui.transcripts.viewer import TranscriptViewer, show_entry_state
 from mediastudio.ui.widgets.buttons import OnClick
 from mediastudio.ui.widgets.layout import column
 from mediastudio.ui.widgets.menus import new_menu, pop_below
@@ -34,42 +34,42 @@ _GONE = "That transcription was canceled, or its transcript has been deleted."
 
 
 class TranscriptsWorkspace(QObject):
-    def __init__(self, link: StudioLink, remembered: QSettings, connect_account: OnClick) -> None:
+    def __init__(self, link: StudioLink, window_settings: QSettings, connect_account: OnClick) -> None:
         super().__init__()
         self._link = link
-        self._remembered = remembered
-        self._opening = LatestTask(self)
-        self._reading = LatestTask(self)
-        self.entry: Entry | None = None
+        self._window_settings = window_settings
+        self._opening_task = LatestTask(self)
+        self._reading_task = LatestTask(self)
+        self.entry: TranscriptEntry | None = None
         self._offered_format = ""
         self.entries = TranscriptEntries(link)
         self.viewer = TranscriptViewer(link)
-        self.side = QWidget()
-        self.listing = TranscriptList(self.entries)
+        self.side_pane = QWidget()
+        self.transcript_list = TranscriptList(self.entries)
         viewer = self.viewer
         self.speakers = SpeakersView(viewer.draft, viewer.corrections)
-        self.questions = AskPanel(link, remembered, connect_account, self.speakers)
-        self.adding = Adding(
-            link, self.entries, viewer.lasting_tasks, remembered, connect_account, self._asset
+        self.questions = AskPanel(link, window_settings, connect_account, self.speakers)
+        self.add_actions = AddActions(
+            link, self.entries, viewer.lasting_status_area, window_settings, connect_account, self._asset
         )
-        self._job_actions = RunActions(viewer, link)
+        self._job_actions = QueueActions(viewer, link)
         parts = (viewer.playback.video, self.questions)
-        column(*parts, on=self.side, spacing=16, margins=16).setStretchFactor(self.questions, 1)
+        column(*parts, on=self.side_pane, spacing=16, margins=16).setStretchFactor(self.questions, 1)
         viewer.playback.video.hide()
-        self._wire()
+        self._connect_signals()
         self._show_state()
         self._started = spawn(self.entries.start())
-        self._opening.start(self._open_last())
+        self._opening_task.start(self._open_last())
 
     async def stop(self) -> None:
-        self._reading.cancel()
+        self._reading_task.cancel()
         self.viewer.playback.clip.close()
-        self.viewer.corrector.finish()
+        self.viewer.paragraph_editor.finish()
         await self.viewer.draft.flush()
 
     def open(self, key: str, words: str = "") -> None:
         """At the moment when `words` are first said."""
-        self._opening.start(self._open(key, words))
+        self._opening_task.start(self._open(key, words))
 
     def open_job(self, job: Job) -> None:
         """A transcription, or a question about a link. One that failed earlier is listed again."""
@@ -86,55 +86,57 @@ class TranscriptsWorkspace(QObject):
 
     def focus_search(self) -> None:
         """The transcript's own, or with the keyboard there already, that of them all."""
-        if self.viewer.finding.edit.isVisible() and not self.viewer.finding.edit.hasFocus():
-            self.viewer.finding.focus()
+        if self.viewer.find_replace.edit.isVisible() and not self.viewer.find_replace.edit.hasFocus():
+            self.viewer.find_replace.focus()
         else:
-            self.listing.search.setFocus()
-            self.listing.search.selectAll()
+            self.transcript_list.search.setFocus()
+            self.transcript_list.search.selectAll()
 
     def offer_captions(self) -> None:
         """The next export opens on the captioned video. The usual format stays as it is."""
         self._offered_format = BURNED
 
     def export(self) -> None:
-        self.viewer.corrector.finish()
+        self.viewer.paragraph_editor.finish()
         if self.viewer.draft.listed and (asset := self._asset()):
             self._export(asset, self.viewer.draft.transcript, self._offered_format)
             self._offered_format = ""
         else:
-            self.viewer.tasks.refuse("There is no finished transcript here to export.")
+            self.viewer.status_area.refuse("There is no finished transcript here to export.")
 
     def transcribe_again(self) -> None:
-        self.adding.transcribe([asset]) if (asset := self._asset()) else self.adding.choose_files()
+        self.add_actions.transcribe([asset]) if (asset := self._asset()) else self.add_actions.choose_files()
 
     def delete(self) -> None:
         """Of an entry with no transcript, only its place in the list."""
         if (entry := self.entry) is None:
             return
         if entry.is_under_way:
-            self.viewer.tasks.refuse("It is still being transcribed. Cancel that first.")
+            self.viewer.status_area.refuse("It is still being transcribed. Cancel that first.")
             return
-        if entry.run:
-            self._job_actions.cancel(entry.run)
+        if entry.pending:
+            self._job_actions.cancel(entry.pending)
         self.entries.forget(entry.key)
         if entry.listed:
-            self.viewer.lasting_tasks.attempt(functools.partial(self._delete, entry))
+            self.viewer.lasting_status_area.attempt(functools.partial(self._delete, entry))
 
-    def _wire(self) -> None:
-        listing = self.listing
-        adding = self.adding
+    def _connect_signals(self) -> None:
+        transcript_list = self.transcript_list
+        add_actions = self.add_actions
         viewer = self.viewer
-        listing.chosen.connect(lambda key: self.open(key, listing.search.text()))
-        listing.entered.connect(self.focus)
-        listing.search.returnPressed.connect(lambda: self._opening.start(self._open_first_found()))
-        listing.files_button.clicked.connect(adding.choose_files)
-        listing.library_button.clicked.connect(adding.choose_from_library)
-        listing.link_button.clicked.connect(adding.ask_about_link)
-        adding.added.connect(self.focus)
-        adding.added.connect(self.open)
+        transcript_list.chosen.connect(lambda key: self.open(key, transcript_list.search.text()))
+        transcript_list.entered.connect(self.focus)
+        transcript_list.search.returnPressed.connect(
+            lambda: self._opening_task.start(self._open_first_found())
+        )
+        transcript_list.files_button.clicked.connect(add_actions.choose_files)
+        transcript_list.library_button.clicked.connect(add_actions.choose_from_library)
+        transcript_list.link_button.clicked.connect(add_actions.ask_about_link)
+        add_actions.added.connect(self.focus)
+        add_actions.added.connect(self.open)
         viewer.export_button.clicked.connect(self.export)
         viewer.more_button.clicked.connect(self._offer_more)
-        viewer.uses.captions_wanted.connect(lambda clip, said: self._export(clip, said, BURNED))
+        viewer.selection_actions.captions_wanted.connect(lambda clip, said: self._export(clip, said, BURNED))
         viewer.draft.changed.connect(self._show_state)
         self.questions.sought.connect(viewer.playback.seek)
         self.entries.changed.connect(self._on_entries)
@@ -145,12 +147,14 @@ class TranscriptsWorkspace(QObject):
     def _export(self, asset: Asset, transcript: Transcript, offered: str) -> None:
         from mediastudio.ui.transcripts.export_dialog import export
 
-        tasks = self.viewer.tasks
-        tasks.attempt(lambda: export(tasks, self._link, asset, transcript, self._remembered, offered))
+        status_area = self.viewer.status_area
+        status_area.attempt(
+            lambda: export(status_area, self._link, asset, transcript, self._window_settings, offered)
+        )
 
     async def _open_last(self) -> None:
         await asyncio.shield(self._started)
-        last = self.entries.get(str(self._remembered.value("transcript", "")))
+        last = self.entries.get(str(self._window_settings.value("transcript", "")))
         if entry := last or next(iter(self.entries.found), None):
             await self._open(entry.key)
 
@@ -158,7 +162,7 @@ class TranscriptsWorkspace(QObject):
         await self.entries.load()  # Enter may come before the search that follows the typing.
         if self.entries.found:
             self.focus()
-            await self._open(self.entries.found[0].key, self.listing.search.text())
+            await self._open(self.entries.found[0].key, self.transcript_list.search.text())
 
     async def _open(self, key: str, words: str = "") -> None:
         await asyncio.shield(self._started)
@@ -169,8 +173,8 @@ class TranscriptsWorkspace(QObject):
             if not self.entry or self.entry.key != key or self._has_more_words(entry):
                 await self._show(entry)
         except StudioError as error:
-            self.viewer.tasks.refuse(_GONE if error.code == "transcript_not_found" else error.message)
-            self.listing.mark(self.entry and self.entry.key)
+            self.viewer.status_area.refuse(_GONE if error.code == "transcript_not_found" else error.message)
+            self.transcript_list.mark(self.entry and self.entry.key)
             return
         viewer = self.viewer
         transcripts = self._link.studio.transcripts
@@ -178,100 +182,100 @@ class TranscriptsWorkspace(QObject):
             viewer.go_to(word)
         QTimer.singleShot(0, self, self._on_entries)  # For what came meanwhile.
 
-    async def _unlisted(self, key: str) -> Entry:
+    async def _unlisted(self, key: str) -> TranscriptEntry:
         """One that is too old for the list."""
         listed, _ = await self._link.run(self._link.studio.transcripts.open(key))
         if listed.asset.trashed_at:
             raise StudioError("trashed", f"{listed.asset.filename} is in the Library's trash.")
-        return Entry(key, listed.asset, listed)
+        return TranscriptEntry(key, listed.asset, listed)
 
-    def _has_more_words(self, entry: Entry) -> bool:
+    def _has_more_words(self, entry: TranscriptEntry) -> bool:
         """Than are on show, since its transcription or another of its parts has finished."""
         stored = entry.listed
         shown = self.viewer.draft.listed
         return bool(stored and (not shown or len(stored.missing_parts) < len(shown.missing_parts)))
 
-    async def _show(self, entry: Entry | None) -> None:
+    async def _show(self, entry: TranscriptEntry | None) -> None:
         viewer = self.viewer
-        viewer.corrector.finish()
+        viewer.paragraph_editor.finish()
         await viewer.draft.flush()
         listed = None
         transcript = Transcript()
         if entry and entry.listed:
             listed, transcript = await self._link.run(self._link.studio.transcripts.open(entry.key))
-        self._reading.cancel()
+        self._reading_task.cancel()
         if not (entry and self.entry and entry.key == self.entry.key):
             viewer.start_over()
-        viewer.tasks.drop_refusal()  # Such as that it cannot be corrected yet.
+        viewer.status_area.drop_refusal()  # Such as that it cannot be corrected yet.
         self.entry = entry
         viewer.playback.open(self._asset())
         viewer.draft.show(listed, transcript, bool(entry and entry.is_under_way))
         self.questions.show_subject(entry and (entry.asset or entry.key))
-        self.listing.mark(entry and entry.key)
+        self.transcript_list.mark(entry and entry.key)
         if entry and not entry.asset and viewer.window().focusWidget() is viewer:
             self.questions.form.question.setFocus()
-        self._remembered.setValue("transcript", entry.key if entry else "")
+        self._window_settings.setValue("transcript", entry.key if entry else "")
 
-    async def _delete(self, entry: Entry) -> None:
+    async def _delete(self, entry: TranscriptEntry) -> None:
         run = self._link.run
         transcripts = self._link.studio.transcripts
-        tasks = self.viewer.lasting_tasks
+        status_area = self.viewer.lasting_status_area
         await self._show(None)
         removed = await run(transcripts.delete(entry.key))
 
         async def undo() -> None:
             await run(transcripts.put_back(removed))
-            tasks.dismiss()
+            status_area.dismiss()
             self.open(entry.key)
 
         done = f"Deleted the transcript of {entry.title}. The recording stays in the library."
-        tasks.say(done, ("Undo", lambda: tasks.attempt(undo)))
+        status_area.say(done, ("Undo", lambda: status_area.attempt(undo)))
 
     def _on_entries(self) -> None:
         """Follows the one on show as it is transcribed, renamed, canceled or deleted."""
-        if self.entry is None or self._opening.is_busy:
+        if self.entry is None or self._opening_task.is_busy:
             return
         if (now := self.entries.get(self.entry.key)) is None:
             if not self.entry.listed or self.entries.is_whole:
-                self._opening.start(self._show(None))
+                self._opening_task.start(self._show(None))
             return
         self.entry = now
         self.viewer.draft.set_locked(now.is_under_way)
         self.viewer.playback.open(now.asset)
         if self._has_more_words(now):
             self.open(now.key)
-        elif now.listening and not self._reading.is_busy:
-            self._reading.start(self._read_along())
+        elif now.running_job and not self._reading_task.is_busy:
+            self._reading_task.start(self._show_words_as_they_come())
         self._show_state()
 
-    async def _read_along(self) -> None:
-        while job := self.entry and self.entry.listening:
+    async def _show_words_as_they_come(self) -> None:
+        while job := self.entry and self.entry.running_job:
             words = await self._link.run(self._link.studio.transcription.so_far(job.id))
             if len(words) > len(self.viewer.draft.transcript.words):
                 self.viewer.draft.show(None, Transcript(words))
-                self.viewer.keep_end_in_sight()
+                self.viewer.scroll_to_end()
             await asyncio.sleep(LISTENING_PAUSE)
 
     def _show_state(self) -> None:
-        say_state(self.viewer, self.entry, self._way_forward())
+        show_entry_state(self.viewer, self.entry, self._next_step_offer())
 
-    def _way_forward(self) -> Offer:
+    def _next_step_offer(self) -> Offer:
         if (entry := self.entry) is None:
-            return "Choose files…", self.adding.choose_files
+            return "Choose files…", self.add_actions.choose_files
         if entry.asset is None:
             return "Open it", functools.partial(QDesktopServices.openUrl, QUrl(entry.key))
-        if entry.run and entry.is_under_way:
-            return "Cancel", functools.partial(self._job_actions.cancel, entry.run)
-        if entry.run or (entry.listed and entry.listed.missing_parts):
-            offers = self._job_actions.offers(entry.run) if entry.run else []
+        if entry.pending and entry.is_under_way:
+            return "Cancel", functools.partial(self._job_actions.cancel, entry.pending)
+        if entry.pending or (entry.listed and entry.listed.missing_parts):
+            offers = self._job_actions.offers(entry.pending) if entry.pending else []
             return offers[0][0] if offers else "Retry", lambda: spawn(self._retry(entry))
         return "Transcribe it again…", self.transcribe_again
 
-    async def _retry(self, entry: Entry) -> None:
+    async def _retry(self, entry: TranscriptEntry) -> None:
         """Only the parts that are missing, since the others are paid for."""
-        self.viewer.corrector.finish()
+        self.viewer.paragraph_editor.finish()
         await self.viewer.draft.flush()  # Corrections cannot be saved over a part that has landed since.
-        run = entry.run or await self._earlier_run(entry.key)
+        run = entry.pending or await self._earlier_run(entry.key)
         self._job_actions.retry(run) if run.jobs else self.transcribe_again()
 
     async def _earlier_run(self, key: str) -> QueueEntry:
@@ -293,7 +297,7 @@ class TranscriptsWorkspace(QObject):
             menu.addSeparator()
         if self._asset():
             menu.addAction("Transcribe it again…", self.transcribe_again)
-            menu.addAction("Import subtitles for it…", self.adding.choose_subtitles)
+            menu.addAction("Import subtitles for it…", self.add_actions.choose_subtitles)
         removal = "Delete the transcript" if draft.listed else "Remove it from the list"
         menu.addAction(removal, self.delete).setEnabled(not (self.entry and self.entry.is_under_way))
         pop_below(menu, viewer.more_button)

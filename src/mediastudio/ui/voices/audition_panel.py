@@ -18,7 +18,7 @@ from mediastudio.ui.keys import is_delete
 from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.voices.take_rows import Stars, TakeRows
-from mediastudio.ui.voices.takes import LiveTakes
+from mediastudio.ui.voices.take_tracker import TakeTracker
 from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
 from mediastudio.ui.widgets.formatting import ago
 from mediastudio.ui.widgets.inputs import line_edit
@@ -43,16 +43,16 @@ class AuditionPanel(QWidget):
         self._speaker = speaker
         self.audition = Audition()
         self.voices: dict[str, Voice | None] = {}
-        self.takes = LiveTakes(link, self)
-        self._planning = LatestTask(self)
-        self._speaking = LatestTask(self)
+        self.takes = TakeTracker(link, self)
+        self._planning_task = LatestTask(self)
+        self._speaking_task = LatestTask(self)
         self._planned: Audition | None = None
         self._plays_when_ready = False
         self.phrase = line_edit("The phrase to audition")
         self.speak_button = PriceButton("Speak")
         self.phrase.setMaxLength(LONGEST_LINE)
-        self.hide_button = _toggle("Names hidden", lambda: self.hide_names(self.hide_button.isChecked()))
-        self.match_button = _toggle("Same loudness", self._on_matching)
+        self.hide_button = _toggle_chip("Names hidden", lambda: self.hide_names(self.hide_button.isChecked()))
+        self.match_button = _toggle_chip("Same loudness", self._on_matching)
         self.shuffle_button = IconButton("shuffle", "Shuffle", self._shuffle, 28)
         self.reveal_button = button("Reveal", lambda: self.hide_names(False))
         self.keep_button = button("Keep", lambda: spawn(self._keep(self.audition)))
@@ -69,7 +69,7 @@ class AuditionPanel(QWidget):
         self.phrase.returnPressed.connect(self.speak)
         self.speak_button.clicked.connect(lambda: self.speak())
         self.takes.changed.connect(self._show)
-        self.takes.outdated.connect(lambda: self._planning.start(self._plan(TYPING_PAUSE)))
+        self.takes.outdated.connect(lambda: self._planning_task.start(self._plan(TYPING_PAUSE)))
         self.rows.hide()
 
     async def start(self) -> None:
@@ -95,8 +95,8 @@ class AuditionPanel(QWidget):
         self.rows.setFocus()
 
     def speak(self) -> None:
-        if not self._speaking.is_busy:
-            self._speaking.start(self._speak())
+        if not self._speaking_task.is_busy:
+            self._speaking_task.start(self._speak())
 
     def offer_kept(self) -> None:
         spawn(_show_kept_menu(self._link, self.kept_button, self._set))
@@ -145,14 +145,14 @@ class AuditionPanel(QWidget):
             self.voices_changed.emit()
         if not self._is_planned:
             self._plays_when_ready = False
-            self._planning.start(self._plan(TYPING_PAUSE if before.phrase != audition.phrase else 0))
+            self._planning_task.start(self._plan(TYPING_PAUSE if before.phrase != audition.phrase else 0))
         self._say("")
         self._show()
         spawn(self._link.run(self._link.studio.scripts.save_audition(audition)))
 
     @property
     def _is_planned(self) -> bool:
-        return self._planned is not None and _question(self._planned) == _question(self.audition)
+        return self._planned is not None and _plan_inputs(self._planned) == _plan_inputs(self.audition)
 
     @property
     def _is_coming(self) -> bool:
@@ -175,7 +175,7 @@ class AuditionPanel(QWidget):
 
     async def _speak(self) -> None:
         if is_unseen := not self._is_planned:
-            self._planning.cancel()
+            self._planning_task.cancel()
             await self._plan(0)
         try:
             if await self.takes.speak(self, self.takes.plan.unspoken(), is_price_shown=not is_unseen):
@@ -219,7 +219,7 @@ class AuditionPanel(QWidget):
             shown.show_take(name, None, "Speaking")  # The order of arrival would tell the models apart.
         elif (job := plan.under_way(place)) or not plan.takes(place):
             trouble = plan.trouble(place)
-            words = trouble or (self.takes.step_words(job) if job else "Not spoken yet")
+            words = trouble or (self.takes.step_text(job) if job else "Not spoken yet")
             shown.show_take(name, None, words, bool(trouble))
         else:
             remarks = filter(None, [plan.sayings[place].remark, caution_of(voice) if voice else ""])
@@ -227,12 +227,12 @@ class AuditionPanel(QWidget):
             shown.show_take(name, self.takes.sound(plan.take(place)), words)
 
     def _show_price(self) -> None:
-        bill = self.takes.plan.unspoken()
+        price = self.takes.plan.unspoken()
         plan = self.takes.plan
         show = self.speak_button.show_cost
-        self.speak_button.setToolTip(tooltip(bill.sentence if bill.requests else ""))
-        if bill.requests:
-            show(bill.short, True, f"Speak in {counted(len(bill.requests), 'voice')}")
+        self.speak_button.setToolTip(tooltip(price.sentence if price.requests else ""))
+        if price.requests:
+            show(price.short, True, f"Speak in {counted(len(price.requests), 'voice')}")
         elif not self.audition.voice_ids or not self.audition.phrase.strip():
             show("", False, "Type a phrase" if self.audition.voice_ids else "Add voices first")
         elif plan.coming():
@@ -267,11 +267,11 @@ class AuditionPanel(QWidget):
         self.remark.say(text, role)
 
 
-def _question(audition: Audition) -> object:
+def _plan_inputs(audition: Audition) -> object:
     return audition.phrase, audition.voice_ids, audition.hosted_model
 
 
-def _toggle(words: str, on_click: OnClick) -> QPushButton:
+def _toggle_chip(words: str, on_click: OnClick) -> QPushButton:
     (chip := button(words, on_click, "chip")).setCheckable(True)
     return chip
 

@@ -19,7 +19,7 @@ from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.menus import let_scroll, new_menu, pop_below
 from mediastudio.ui.widgets.notice import EmptyState, Offer
 from mediastudio.ui.widgets.search_box import SearchBox
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices.search import VoiceQuery, comes_first
 from mediastudio.voices.sound_cue import SoundCue
 from mediastudio.voices.sounds import Sound
@@ -33,22 +33,22 @@ _KINDS = {"": "All", "mine": "Mine", "local": "Local", "hosted": "Hosted", "lice
 
 class VoiceBrowser(QWidget):
     def __init__(
-        self, link: StudioLink, speaker: Speaker, remembered: QSettings, connect_account: OnClick
+        self, link: StudioLink, speaker: Speaker, window_settings: QSettings, connect_account: OnClick
     ) -> None:
         super().__init__()
         self._link = link
         self._speaker = speaker
-        self._remembered = remembered
+        self._window_settings = window_settings
         self._connect_account = connect_account
         self._operations = link.studio.voices
-        self._loading = LatestTask(self)
-        self._asking = LatestTask(self)
-        self._sampling = LatestTask(self)
-        self._drawing = LatestTask(self)
-        self.ours: list[Voice] = []  # All but the hosted library.
+        self._loading_task = LatestTask(self)
+        self._asking_task = LatestTask(self)
+        self._sampling_task = LatestTask(self)
+        self._drawing_task = LatestTask(self)
+        self.known_voices: list[Voice] = []  # All but the hosted library.
         self._hosted: list[Voice] = []
         self._pages = 0
-        self._language = str(remembered.value("voice_language", QLocale().name()[:2]))
+        self._language = str(window_settings.value("voice_language", QLocale().name()[:2]))
         self._language = self._language if self._language != "C" else "en"
         self._has_account = link.studio.account.has_key
         self.search = SearchBox("Search voices")
@@ -61,25 +61,25 @@ class VoiceBrowser(QWidget):
         self.design_button = button("Design")
         self.list = VoiceList(speaker)
         self.empty = EmptyState()
-        self.tasks = Tasks()
+        self.status_area = StatusArea()
         self.more_button = button("More hosted voices", self._ask_for_more, "link")
-        self.tasks.setFocusProxy(self.list)
+        self.status_area.setFocusProxy(self.list)
         self._lay_out()
         self.list.stepped.connect(lambda voice: self.play(voice, may_download=False))
         self.list.play_pressed.connect(self.toggle)
         self.list.star_pressed.connect(lambda voice: self.mark(voice, starred=not voice.starred))
         link.announced.connect(self._on_event)
         self._on_filter()
-        self._loading.start(self.reload())
+        self._loading_task.start(self.reload())
 
     async def reload(self) -> None:
         for online in (False, True):
-            self.ours = await self._link.run(self._operations.listing(online))
+            self.known_voices = await self._link.run(self._operations.listing(online))
             self._show()
 
     async def reveal(self, voice: Voice) -> None:
-        self._loading.cancel()
-        self.ours = await self._link.run(self._operations.listing(False))
+        self._loading_task.cancel()
+        self.known_voices = await self._link.run(self._operations.listing(False))
         if not self._fits(voice):
             self.kinds.buttons["mine"].click()
         if not self._fits(voice):
@@ -95,7 +95,7 @@ class VoiceBrowser(QWidget):
 
     def set_language(self, language: str) -> None:
         self._language = language
-        self._remembered.setValue("voice_language", language)
+        self._window_settings.setValue("voice_language", language)
         self._on_filter()
 
     def toggle(self, voice: Voice) -> None:
@@ -105,25 +105,25 @@ class VoiceBrowser(QWidget):
             self._speaker.hold()
 
     def play(self, voice: Voice, may_download: bool) -> None:
-        self._sampling.cancel()
+        self._sampling_task.cancel()
         self._speaker.hold()
-        self.tasks.drop_refusal()
+        self.status_area.drop_refusal()
         if (sample := self.list.samples.get(voice.id)) and sample.path.exists():
             self._sound(voice, sample)
         elif voice.to_download and may_download:
             spawn(self._download(voice))
         else:
-            self._sampling.start(self._fetch(voice))
+            self._sampling_task.start(self._fetch(voice))
 
     def mark(self, voice: Voice, **marks: bool | str) -> None:
         """A starred voice moves up only at the next listing, and so not from under the pointer."""
-        known = next((other for other in (*self.ours, *self._hosted) if other.id == voice.id), voice)
+        known = next((other for other in (*self.known_voices, *self._hosted) if other.id == voice.id), voice)
         marked = dataclasses.replace(known, **marks)  # type: ignore[arg-type]
-        for voices in (self.ours, self._hosted, self.list.rows.voices):
+        for voices in (self.known_voices, self._hosted, self.list.rows.voices):
             voices[:] = [marked if other.id == voice.id else other for other in voices]
-        self.ours += [] if marked in self.ours else [marked]
+        self.known_voices += [] if marked in self.known_voices else [marked]
         self.list.viewport().update()
-        self.tasks.attempt(
+        self.status_area.attempt(
             lambda: self._link.run(self._operations.mark(voice.id, marked.starred, marked.note))
         )
 
@@ -139,14 +139,14 @@ class VoiceBrowser(QWidget):
             await asyncio.sleep(STEPPING_PAUSE)  # So that nothing is made for those that are only passed.
             self._sound(voice, await self._link.run(self._operations.sample(voice, may_download=False)))
         except StudioError as error:
-            self.tasks.refuse(error.message)
+            self.status_area.refuse(error.message)
         finally:
             if self.list.loading_id == voice.id:
                 self._show_loading("")
 
     async def _download(self, voice: Voice) -> None:
         """It goes on while the person looks at other voices."""
-        sample = await self.tasks.run(
+        sample = await self.status_area.run(
             f"{voice.name}:", lambda progress: self._link.run(self._operations.sample(voice, True, progress))
         )
         if sample and self.list.current and self.list.current.id == voice.id:
@@ -172,21 +172,21 @@ class VoiceBrowser(QWidget):
         self._hosted = []
         self._pages = 0
         self.more_button.hide()
-        self._asking.cancel()
+        self._asking_task.cancel()
         if self._has_account and self.kinds.value not in ("mine", "local"):
-            self._asking.start(self._ask_service(TYPING_PAUSE))
-        self._show(self._asking.is_busy)
+            self._asking_task.start(self._ask_service(TYPING_PAUSE))
+        self._show(self._asking_task.is_busy)
         self.list.scrollToTop()
 
     def _ask_for_more(self) -> None:
-        self._asking.start(self._ask_service(0))
+        self._asking_task.start(self._ask_service(0))
 
     async def _ask_service(self, pause: float) -> None:
         await asyncio.sleep(pause)
         page = await self._link.run(self._operations.hosted(self._query(), PAGE, self._pages + 1))
         if page.trouble:
             again = ("Try again", self._ask_for_more)
-            self.tasks.say(f"{page.trouble} Hosted voices are missing.", again, is_trouble=True)
+            self.status_area.say(f"{page.trouble} Hosted voices are missing.", again, is_warning=True)
         else:
             self._hosted = self._hosted + page.voices
             self._pages = self._pages + 1
@@ -194,13 +194,13 @@ class VoiceBrowser(QWidget):
         self._show()
 
     def _show(self, is_asking: bool = False) -> None:
-        ours = [voice for voice in self.ours if self._fits(voice)]
-        ordered = [*filter(comes_first, ours), *self._hosted, *ours]
+        known_voices = [voice for voice in self.known_voices if self._fits(voice)]
+        ordered = [*filter(comes_first, known_voices), *self._hosted, *known_voices]
         self.list.show_voices(voices := [*{voice.id: voice for voice in ordered}.values()])
         self.list.setVisible(bool(voices))
         self.empty.setVisible(not voices)
         self._explain_emptiness(is_asking)
-        self._drawing.start(self._load_waveforms([v for v in voices if v.id not in self.list.samples]))
+        self._drawing_task.start(self._load_waveforms([v for v in voices if v.id not in self.list.samples]))
 
     async def _load_waveforms(self, voices: list[Voice]) -> None:
         self.list.samples |= await self._link.run(self._operations.cached_samples(voices))
@@ -208,12 +208,12 @@ class VoiceBrowser(QWidget):
 
     def _explain_emptiness(self, is_asking: bool) -> None:
         offer: Offer
-        if is_asking or not self.ours:
+        if is_asking or not self.known_voices:
             self.empty.say("hourglass", "Looking for voices")
         elif self.kinds.value in ("hosted", "licensed") and not self._has_account:
             offer = ("Connect CoreSpeed", self._connect_account)
             self.empty.say("cloud", "These voices are hosted", "They need a CoreSpeed account.", offer)
-        elif self.kinds.value == "mine" and not any(voice.is_own for voice in self.ours):
+        elif self.kinds.value == "mine" and not any(voice.is_own for voice in self.known_voices):
             advice = "Record or import one, describe one, or blend Kokoro's."
             offer = ("Design", self.design_button.click)
             self.empty.say("microphone", "No voices of your own yet", advice, offer)
@@ -225,7 +225,7 @@ class VoiceBrowser(QWidget):
     def _offer_languages(self) -> None:
         let_scroll(menu := new_menu(self))
         menu.addAction("Any language", functools.partial(self.set_language, ""))
-        codes = {voice.languages[0] for voice in (*self.ours, *self._hosted) if voice.languages}
+        codes = {voice.languages[0] for voice in (*self.known_voices, *self._hosted) if voice.languages}
         for code in sorted(codes, key=language_name):
             menu.addAction(menu_text(language_name(code)), functools.partial(self.set_language, code))
         pop_below(menu, self.language_button)
@@ -235,14 +235,14 @@ class VoiceBrowser(QWidget):
         top = row(self.search, self.record_button, self.design_button)
         choices = row(self.kinds, self.language_button, spacing=4)
         filters = column(top, choices, spacing=10, margins=(16, 16, 12, 0))
-        parts = (filters, self.list, self.empty, row(None, self.more_button, None), self.tasks)
+        parts = (filters, self.list, self.empty, row(None, self.more_button, None), self.status_area)
         layout = column(*parts, on=self, spacing=4)
         for page in (self.list, self.empty):
             layout.setStretchFactor(page, 1)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, VoicesChanged):
-            self._loading.start(self.reload())
+            self._loading_task.start(self.reload())
         elif isinstance(event, ConnectionChanged):
             had = self._has_account
             self._has_account = event.connection is not Connection.NO_KEY

@@ -35,14 +35,14 @@ class ClipForm(QWidget):
         self._link = link
         self._recording = recording
         self.trimmer = trimmer
-        self._examining = LatestTask(self)
-        self._saving = LatestTask(self)
-        self._found: list[ClipProblem] | None = None  # None while the cut is being examined.
+        self._examining_task = LatestTask(self)
+        self._saving_task = LatestTask(self)
+        self._problems: list[ClipProblem] | None = None  # None while the cut is being examined.
         self._typed_for = self._span()
-        self._hearing = LatestTask(self)
-        self.hearing = WrappingLabel(role="muted")
+        self._transcribing_task = LatestTask(self)
+        self.transcription_status = WrappingLabel(role="muted")
         self._filled = known  # What was put in the box for the person.
-        self._heard = known
+        self._transcribed = known
         self.findings = WrappingLabel()
         self.words = TextBox("The exact words")
         self.obstacle = WrappingLabel(role="muted")
@@ -58,18 +58,22 @@ class ClipForm(QWidget):
         )
         names = row(field("Name of the voice", self.name), field("Who is speaking", self.speaker))
         consent = row(self.consent, Label(self.consent.accessibleName(), "small"), None)
-        words = field("The exact words inside the cut", self.words, self.hearing, self.read_button)
+        words = field(
+            "The exact words inside the cut", self.words, self.transcription_status, self.read_button
+        )
         saving = row(self.obstacle, self.save_button)
         saving.setStretchFactor(self.obstacle, 1)
         column(trimmer, self.findings, words, names, consent, saving, on=self, spacing=12).setStretch(0, 1)
         self.read_button.setVisible(bool(passage))
         self.words.setPlainText(known)
         trimmer.changed.connect(self._on_cut)
-        self._reported.connect(lambda progress: self.hearing.say(f"{_LISTENING} · {progress.text}"))
+        self._reported.connect(
+            lambda progress: self.transcription_status.say(f"{_LISTENING} · {progress.text}")
+        )
         self.words.textChanged.connect(self._on_words)
         for signal in (self.name.textChanged, self.speaker.textChanged, self.consent.toggled):
             signal.connect(lambda: self._show())
-        self._on_cut(is_heard=bool(known))
+        self._on_cut(has_words=bool(known))
 
     @property
     def has_typed_words(self) -> bool:
@@ -78,18 +82,20 @@ class ClipForm(QWidget):
     def _span(self) -> tuple[float, float]:
         return self.trimmer.bar.start / 1000, self.trimmer.bar.end / 1000
 
-    def _on_cut(self, is_heard: bool = False) -> None:
-        self._found = None
-        self._examining.start(self._examine())
-        if not is_heard:
-            self._heard = ""
-            if not self._hearing.is_busy:  # Stopping it would stop the model too, which is slow to load.
-                self._hearing.start(self._hear())
+    def _on_cut(self, has_words: bool = False) -> None:
+        self._problems = None
+        self._examining_task.start(self._examine())
+        if not has_words:
+            self._transcribed = ""
+            if (
+                not self._transcribing_task.is_busy
+            ):  # Stopping it would stop the model too, which is slow to load.
+                self._transcribing_task.start(self._transcribe_cut())
         self._show()
 
     def _on_save(self) -> None:
-        if not self._saving.is_busy:
-            self._saving.start(self._save())
+        if not self._saving_task.is_busy:
+            self._saving_task.start(self._save())
 
     def _on_words(self) -> None:
         self._typed_for = self._span()
@@ -98,54 +104,56 @@ class ClipForm(QWidget):
     async def _examine(self) -> None:
         await asyncio.sleep(DRAGGING_PAUSE)
         try:
-            self._found = await self._link.run(
+            self._problems = await self._link.run(
                 self._link.studio.own_voices.examine(self._recording, self._span())
             )
         except StudioError as error:
-            self._found = [ClipProblem(error.message, True)]
+            self._problems = [ClipProblem(error.message, True)]
         self._show()
 
-    async def _hear(self) -> None:
+    async def _transcribe_cut(self) -> None:
         """Goes on until it has heard the cut as it then stands."""
         span = None
         while span != self._span():
             span = self._span()
             await asyncio.sleep(2 * DRAGGING_PAUSE)
             if span == self._span() and span[1] - span[0] <= LONGEST + 0.05:
-                heard = await self._words_between(span)
-                if heard and span == self._span():
-                    self._take_heard(heard)
+                transcribed = await self._words_between(span)
+                if transcribed and span == self._span():
+                    self._take_transcribed(transcribed)
 
     async def _words_between(self, span: tuple[float, float]) -> str:
-        self.hearing.say(_LISTENING)
+        self.transcription_status.say(_LISTENING)
         try:
-            hearing = self._link.studio.clip_transcription.words_between(
+            work = self._link.studio.clip_transcription.words_between(
                 self._recording, span, self._reported.emit
             )
-            heard = await self._link.run(hearing)
+            transcribed = await self._link.run(work)
         except StudioError as error:
-            self.hearing.say(f"Type the words, since they cannot be filled in. {error.message}")
+            self.transcription_status.say(f"Type the words, since they cannot be filled in. {error.message}")
             return ""
-        self.hearing.say("" if heard else "No words were heard in this cut.")
-        return heard
+        self.transcription_status.say("" if transcribed else "No words were heard in this cut.")
+        return transcribed
 
-    def _take_heard(self, heard: str) -> None:
-        self._heard = heard
+    def _take_transcribed(self, transcribed: str) -> None:
+        self._transcribed = transcribed
         if not self.has_typed_words:
-            self._filled = heard
-            self.words.setPlainText(heard)
-            self.hearing.say("Filled in from the sound. Listen, and mend any word that is wrong.")
+            self._filled = transcribed
+            self.words.setPlainText(transcribed)
+            self.transcription_status.say(
+                "Filled in from the sound. Listen, and mend any word that is wrong."
+            )
         self._show()
 
     def _show(self) -> None:
-        found = [*(self._found or ()), *self._findings_on_words()]
+        found = [*(self._problems or ()), *self._findings_on_words()]
         is_refused = any(finding.refuses for finding in found)
-        if self._found is not None:
+        if self._problems is not None:
             verdict = "\n".join(finding.words for finding in found) or "Its length, level and noise are good."
             self.findings.say(verdict, "error" if is_refused else "warning" if found else "good")
         is_permitted = self.speaker.text().strip() and self.consent.isChecked()
         obstacles = {
-            "Checking the cut.": self._found is None,
+            "Checking the cut.": self._problems is None,
             "This cut cannot be used.": is_refused,
             "Type the words.": not self.words.text().strip(),
             "Name the voice.": not self.name.text().strip(),
@@ -161,7 +169,9 @@ class ClipForm(QWidget):
         (start, end) = self._span()
         (typed_start, typed_end) = self._typed_for
         has_moved = max(abs(start - typed_start), abs(end - typed_end)) > 0.25
-        return [*filter(None, [check_words(words, end - start, self._heard), _MOVED if has_moved else None])]
+        return [
+            *filter(None, [check_words(words, end - start, self._transcribed), _MOVED if has_moved else None])
+        ]
 
     async def _save(self) -> None:
         self.trimmer.options()  # Which takes in a time that is still being typed.

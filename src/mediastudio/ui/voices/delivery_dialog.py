@@ -16,7 +16,7 @@ from mediastudio.voices.script import Delivery, Script
 _STEPS = 20  # In a unit.
 
 
-class Dial(QWidget):
+class LabelledSlider(QWidget):
     def __init__(self, name: str, low: float, high: float, value: float, unit: str) -> None:
         super().__init__()
         self.slider = Slider(name)
@@ -42,7 +42,7 @@ class DeliveryDialog(QDialog):
         link: StudioLink,
         script: Script,
         models: dict[str, str],
-        said: list[Pronunciation],
+        pronunciations: list[Pronunciation],
     ) -> None:
         super().__init__(parent.window())
         delivery = script.delivery
@@ -50,15 +50,15 @@ class DeliveryDialog(QDialog):
         self._models = models | (
             {} if delivery.hosted_model in models else {delivery.hosted_model: delivery.hosted_model}
         )
-        self.speed = Dial("Speed", 0.5, 2, delivery.speed, "×")
-        self.sentence_pause = Dial("Pause between sentences", 0, 3, delivery.sentence_pause, " s")
-        self.line_pause = Dial("Pause between lines", 0, 5, script.line_pause, " s")
+        self.speed = LabelledSlider("Speed", 0.5, 2, delivery.speed, "×")
+        self.sentence_pause = LabelledSlider("Pause between sentences", 0, 3, delivery.sentence_pause, " s")
+        self.line_pause = LabelledSlider("Pause between lines", 0, 5, script.line_pause, " s")
         self.model = Combo("Model for hosted voices", [*self._models.values()])
         self.model.setCurrentIndex([*self._models].index(delivery.hosted_model))
         self.words = TextBox("Pronunciations")
         self.fault = WrappingLabel(role="error")
         self.words.setPlaceholderText("Nguyen = Win\nSQL = sequel")
-        self.words.setPlainText("\n".join(f"{written} = {spoken}" for written, spoken in said))
+        self.words.setPlainText("\n".join(f"{written} = {spoken}" for written, spoken in pronunciations))
         self.words.setFixedHeight(120)
         advice = "One a row, for every script. A word with a capital matches only as written."
         again = (

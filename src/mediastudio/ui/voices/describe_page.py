@@ -29,7 +29,7 @@ USUAL_WORDS = (
 class DescribePage(DesignPage):
     def __init__(self, link: StudioLink, speaker: Speaker, connect_account: OnClick) -> None:
         super().__init__(link, speaker)
-        self._quoting = LatestTask(self)
+        self._quoting_task = LatestTask(self)
         self._quote: Quote | None = None
         self.description = TextBox("Description")
         self.words = line_edit("What the samples say")
@@ -47,10 +47,10 @@ class DescribePage(DesignPage):
         for signal in (self.description.textChanged, self.words.textChanged):
             signal.connect(lambda: self._price())
         self.design_button.clicked.connect(lambda: self._attempt(self._design))
-        self._attempt(self._take_up_the_last)
+        self._attempt(self._show_last_design)
         self._price()
 
-    async def _take_up_the_last(self) -> None:
+    async def _show_last_design(self) -> None:
         """It was paid for, so closing the dialog must not hide it."""
         if job := await self._link.run(self._link.studio.voice_design.last()):
             if not self.description.text():
@@ -63,10 +63,10 @@ class DescribePage(DesignPage):
         self.connect_button.setVisible(not has_key)
         self.design_button.show_cost("" if has_key else "needs an account", False)
         if has_key and not self.description.text().strip():
-            self._quoting.cancel()
+            self._quoting_task.cancel()
             self.design_button.show_cost("describe it first", False)
         elif has_key:
-            self._quoting.start(self._get_quote())
+            self._quoting_task.start(self._get_quote())
 
     async def _get_quote(self) -> None:
         await asyncio.sleep(TYPING_PAUSE)
@@ -101,5 +101,5 @@ class DescribePage(DesignPage):
 
     def _on_event(self, event: Event) -> None:
         super()._on_event(event)
-        if isinstance(event, ConnectionChanged) and not self._quote and not self._quoting.is_busy:
+        if isinstance(event, ConnectionChanged) and not self._quote and not self._quoting_task.is_busy:
             self._price()

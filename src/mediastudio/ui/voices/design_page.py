@@ -27,8 +27,8 @@ class DesignPage(QWidget):
         super().__init__()
         self._link = link
         self._speaker = speaker
-        self._working = LatestTask(self)
-        self._saving = LatestTask(self)
+        self._working_task = LatestTask(self)
+        self._saving_task = LatestTask(self)
         self.job: Job | None = None
         self.samples = TakeRows(speaker)
         self.remark = WrappingLabel(role="muted")
@@ -46,7 +46,7 @@ class DesignPage(QWidget):
 
         if not self.name.text().strip():
             self.name.setFocus()
-        self._attempt(save, self._saving)
+        self._attempt(save, self._saving_task)
 
     async def _make_voice(self) -> Voice:
         raise NotImplementedError
@@ -63,7 +63,7 @@ class DesignPage(QWidget):
             except StudioError as error:
                 self._say(error.message, "error")
 
-        if not (slot := slot or self._working).is_busy:
+        if not (slot := slot or self._working_task).is_busy:
             slot.start(run())
 
     async def _follow(self, job: Job, play: bool) -> None:

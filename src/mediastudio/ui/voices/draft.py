@@ -10,7 +10,7 @@ from mediastudio.backends.models import Voice
 from mediastudio.jobs.job import new_id
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.voices.script_text import ScriptText
-from mediastudio.ui.voices.takes import LiveTakes
+from mediastudio.ui.voices.take_tracker import TakeTracker
 from mediastudio.voices.script import NARRATOR, Line, Script
 
 TYPING_PAUSE = 0.25
@@ -31,15 +31,15 @@ class ScriptDraft(QObject):
         self._text = text
         self.script = self.planned = blank_script()  # As last read from the text, and as `takes` has it.
         self.voices: dict[str, Voice | None] = {}
-        self.takes = LiveTakes(link, self)
-        self._planning = LatestTask(self)
+        self.takes = TakeTracker(link, self)
+        self._planning_task = LatestTask(self)
         self._is_typed = False
         text.textChanged.connect(self._on_typing)
         self.takes.outdated.connect(self.plan_soon)
 
     @property
     def is_planned(self) -> bool:
-        return not self._is_typed and self.planned is self.script and not self._planning.is_busy
+        return not self._is_typed and self.planned is self.script and not self._planning_task.is_busy
 
     async def start(self) -> None:
         earlier = await self._link.run(self._link.studio.scripts.all())
@@ -59,13 +59,13 @@ class ScriptDraft(QObject):
         self.plan_soon(0)
 
     def plan_soon(self, pause: float = TYPING_PAUSE) -> None:
-        self._planning.start(self._plan(pause))
+        self._planning_task.start(self._plan(pause))
 
     async def settle(self) -> bool:
         """Brings the plan up to date. False if it was not, and so the price shown was an old one."""
         if self.is_planned:
             return True
-        self._planning.cancel()
+        self._planning_task.cancel()
         await self._plan(0)
         return False
 
@@ -76,7 +76,7 @@ class ScriptDraft(QObject):
     def voice_of(self, speaker: str) -> Voice | None:
         return self.voices.get(self.script.cast.get(speaker, ""))
 
-    def role_words(self, speaker: str) -> str:
+    def role_text(self, speaker: str) -> str:
         voice = self.voice_of(speaker)
         return f"{speaker}: {voice.name if voice else 'no voice'}"
 

@@ -16,8 +16,8 @@ from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, line_edit
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import row
-from mediastudio.ui.widgets.notice import opening_of
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.notice import open_folder_offer
+from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices.export_options import FORMATS, ExportOptions, takes_of
 from mediastudio.voices.plan import Plan
 from mediastudio.voices.script import Script
@@ -32,11 +32,11 @@ _SUBTITLES = {"": "None", "srt": "SRT", "vtt": "WebVTT"}
 
 
 class ScriptExportDialog(QDialog):
-    def __init__(self, parent: QWidget, script: Script, caution: str, remembered: QSettings) -> None:
+    def __init__(self, parent: QWidget, script: Script, caution: str, window_settings: QSettings) -> None:
         super().__init__(parent.window())
-        self._remembered = remembered
+        self._window_settings = window_settings
         self.name = line_edit("Name")
-        self.folder = FolderEdit(remembered)
+        self.folder = FolderEdit(window_settings)
         self.name.setText(script.title)
         self.name.selectAll()
         self.format = Combo("Format", [FORMAT_NAMES[format] for format in FORMATS])
@@ -45,54 +45,56 @@ class ScriptExportDialog(QDialog):
         self.subtitles = Combo("Subtitles", [*_SUBTITLES.values()])
         self.to_library = Switch("Also add it to the library")
         for combo in self._combos():
-            combo.setCurrentIndex(min(int(str(remembered.value(_key(combo), 0, int))), combo.count() - 1))
+            combo.setCurrentIndex(
+                min(int(str(window_settings.value(_key(combo), 0, int))), combo.count() - 1)
+            )
         for edit in (self.name, self.folder.edit):
             edit.returnPressed.connect(self.accept)
         choices = [field(combo.accessibleName(), combo) for combo in self._combos()]
-        shelving = row(Label(self.to_library.accessibleName(), "small"), None, self.to_library)
+        library_row = row(Label(self.to_library.accessibleName(), "small"), None, self.to_library)
         safe = WrappingLabel(NEVER_OVERWRITES, "muted")
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
         places = (field("Name", self.name), field("Folder", self.folder))
-        rest = (row(*choices[:2]), row(*choices[2:]), shelving, safe, WrappingLabel(caution, "warning"))
+        rest = (row(*choices[:2]), row(*choices[2:]), library_row, safe, WrappingLabel(caution, "warning"))
         fill_dialog(self, "Export the recording", *places, *rest, buttons)
 
     def choices(self) -> tuple[Path, ExportOptions]:
         """Which it also remembers. A typed extension chooses the format."""
         for combo in self._combos():
-            self._remembered.setValue(_key(combo), combo.currentIndex())
+            self._window_settings.setValue(_key(combo), combo.currentIndex())
         typed = typed_file_name(self.name, if_empty="script")
         has_format = typed.suffix[1:].lower() in FORMATS
         name = typed.name if has_format else f"{typed.name}.{FORMATS[self.format.currentIndex()]}"
         loudness = [*_LOUDNESS][self.loudness.currentIndex()]
         subtitles = [*_SUBTITLES][self.subtitles.currentIndex()]
-        finish = ExportOptions(
+        options = ExportOptions(
             loudness, self.files.currentIndex() == 1, subtitles, self.to_library.isChecked()
         )
-        return self.folder.take() / clean_name(name, ""), finish
+        return self.folder.take() / clean_name(name, ""), options
 
     def _combos(self) -> tuple[Combo, ...]:
         return self.format, self.loudness, self.files, self.subtitles
 
 
 async def export_script(
-    link: StudioLink, tasks: Tasks, remembered: QSettings, script: Script, plan: Plan
+    link: StudioLink, status_area: StatusArea, window_settings: QSettings, script: Script, plan: Plan
 ) -> None:
     caution = joined_cautions(take.caution for _, take in takes_of(script, plan)) or ""
-    if not await accepted(dialog := ScriptExportDialog(tasks, script, caution, remembered)):
+    if not await accepted(dialog := ScriptExportDialog(status_area, script, caution, window_settings)):
         return
     target, options = dialog.choices()
     exports = link.studio.script_exports
-    exported = await tasks.run_single(
+    exported = await status_area.run_single(
         "Exporting", lambda report: link.run(exports.save(script, plan, target, options, report))
     )
     if exported:
         first = exported.paths[0]
         others = exported.paths[1:]
         beside = f", with {counted(len(others), 'file')} beside it" if others else ""
-        tasks.say(
+        status_area.say(
             f"Saved {first}{beside}, at {exported.loudness:.1f} LUFS. {caution}".strip(),
-            opening_of(first.parent),
-            is_trouble=bool(caution),
+            open_folder_offer(first.parent),
+            is_warning=bool(caution),
         )
 
 

@@ -19,7 +19,7 @@ from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import choose_file, confirm
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, frame, row
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 
 PASSAGE = (
     "Every morning I walk down to the harbour, just before the boats come in. Have you ever watched the "
@@ -41,37 +41,37 @@ class RecordDialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle("A voice from a recording")
         self._link = link
-        self._opening = LatestTask(self)
+        self._opening_task = LatestTask(self)
         self.voice: Voice | None = None
         self.form: ClipForm | None = None
         self.recorder = Recorder(link.studio.folder.scratch)
-        self.tasks = Tasks(margins=0)
+        self.status_area = StatusArea(margins=0)
         self.back_button = button("‹ Another recording", self._go_back, "link")
         card = frame("card")
         self._start = QWidget()
         column(Label("Something to read", "muted"), WrappingLabel(PASSAGE), on=card, margins=14)
         sources = (
-            button("Import a file…", lambda: self._opening.start(self._import())),
-            button("From the library…", lambda: self._opening.start(self._pick())),
+            button("Import a file…", lambda: self._opening_task.start(self._import())),
+            button("From the library…", lambda: self._opening_task.start(self._pick())),
         )
         advice = WrappingLabel(_ADVICE, "muted")
         column(advice, card, self.recorder, None, row(*sources, None), on=self._start, spacing=14)
         top = row(Label(self.windowTitle(), "title"), None, self.back_button)
-        self._column = column(top, self._start, self.tasks, on=self, spacing=14, margins=20)
+        self._column = column(top, self._start, self.status_area, on=self, spacing=14, margins=20)
         self.back_button.hide()
         self.recorder.recorded.connect(lambda path: self.take(path, PASSAGE))
         self.resize(640, 420)
 
     def take(self, source: Path | Asset, passage: str = "", cut: SpokenExcerpt | None = None) -> None:
-        self._opening.start(self._open(source, passage, cut))
+        self._opening_task.start(self._open(source, passage, cut))
 
     def reject(self) -> None:
         if self.form and self.form.has_typed_words:
-            self._opening.start(self._leave_if_meant())
+            self._opening_task.start(self._confirm_leaving())
         else:
             super().reject()
 
-    async def _leave_if_meant(self) -> None:
+    async def _confirm_leaving(self) -> None:
         loss = "The recording stays in the library, and the words do not."
         if await confirm(self, "Leave without saving the voice?", loss, "Leave"):
             super().reject()
@@ -85,7 +85,9 @@ class RecordDialog(QDialog):
             await self._open(asset, "")
 
     async def _open(self, source: Path | Asset, passage: str, cut: SpokenExcerpt | None = None) -> None:
-        opened = await self.tasks.run_single("Listening to it", functools.partial(self._prepare, source, cut))
+        opened = await self.status_area.run_single(
+            "Listening to it", functools.partial(self._prepare, source, cut)
+        )
         if opened:
             recording, trimmer = opened
             self._go_back()
@@ -114,7 +116,7 @@ class RecordDialog(QDialog):
         trimmer.bar.set_end(round(end * 1000))
         trimmer.bar.set_start(round(start * 1000))
         if not cut and end - start < (asset.info.duration or 0) - 1:
-            self.tasks.say("The recording is long, so its best part is chosen. Space plays it.")
+            self.status_area.say("The recording is long, so its best part is chosen. Space plays it.")
         return asset, trimmer
 
     def _go_back(self) -> None:

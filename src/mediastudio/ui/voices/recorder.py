@@ -50,7 +50,7 @@ class Recorder(QWidget):
         super().__init__()
         self._scratch = scratch
         self._devices = QMediaDevices(self)
-        self._watching = LatestTask(self)
+        self._watching_task = LatestTask(self)
         self.recording: Recording | None = None
         self.device = Combo("Microphone", [])
         self.meter = LevelMeter()
@@ -71,7 +71,7 @@ class Recorder(QWidget):
         self.recording = Recording(bytes(self._inputs[self.device.currentIndex()].id().data()), path)
         self.record_button.setText("Stop")
         self.remark.say("")
-        self._watching.start(self._watch(self.recording))
+        self._watching_task.start(self._watch(self.recording))
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.recording and not event.spontaneous():

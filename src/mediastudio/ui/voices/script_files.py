@@ -10,24 +10,24 @@ from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.draft import ScriptDraft, blank_script
 from mediastudio.ui.widgets.dialogs import ask_text, choose_file
 from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu, pop_below
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices.script import Script
 
 
 class ScriptFiles:
-    def __init__(self, link: StudioLink, view: QWidget, draft: ScriptDraft, tasks: Tasks) -> None:
+    def __init__(self, link: StudioLink, view: QWidget, draft: ScriptDraft, status_area: StatusArea) -> None:
         self._run = link.run
         self._scripts = link.studio.scripts
         self._view = view
         self._draft = draft
-        self._tasks = tasks
+        self._status_area = status_area
 
     async def offer(self, anchor: QWidget) -> None:
         scripts = await self._run(self._scripts.all())
         let_scroll(menu := new_menu(anchor))
         menu.addAction("New script", lambda: self._open(blank_script()))
-        menu.addAction("Rename…", lambda: self._tasks.attempt(self._rename))
-        menu.addAction("Delete", lambda: self._tasks.attempt(self._delete))
+        menu.addAction("Rename…", lambda: self._status_area.attempt(self._rename))
+        menu.addAction("Delete", lambda: self._status_area.attempt(self._delete))
         menu.addSeparator()
         for script in scripts:
             words = f"{script.title} · {counted(len(script.lines), 'line')}"
@@ -43,7 +43,7 @@ class ScriptFiles:
             self._open(Script(read.id, read.title, read.lines, cast, present.delivery, present.line_pause))
             lines = counted(len(read.lines), "line")
             speakers = counted(len(read.speakers), "speaker")
-            self._tasks.say(f"Imported {lines} for {speakers}.")
+            self._status_area.say(f"Imported {lines} for {speakers}.")
 
     def _open(self, script: Script) -> None:
         if script.id != self._draft.script.id:  # Or what was typed since it was saved would be lost.
@@ -67,6 +67,6 @@ class ScriptFiles:
 
         def undo() -> None:
             self._draft.open(deleted)
-            self._tasks.say("Put back.")
+            self._status_area.say("Put back.")
 
-        self._tasks.say(f"Deleted {deleted.title}. Its takes stay in the library.", ("Undo", undo))
+        self._status_area.say(f"Deleted {deleted.title}. Its takes stay in the library.", ("Undo", undo))

@@ -11,13 +11,13 @@ from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.draft import ScriptDraft
-from mediastudio.ui.voices.performer import Performer
+from mediastudio.ui.voices.script_player import ScriptPlayer
 from mediastudio.ui.voices.script_view import ScriptView
 from mediastudio.ui.widgets.dialogs import ask_text
-from mediastudio.ui.widgets.formatting import span
+from mediastudio.ui.widgets.formatting import duration_text
 from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices.licences import kind_of
 from mediastudio.voices.plan import SpeechPrice
 from mediastudio.voices.script import MOST_SPEAKERS
@@ -32,17 +32,17 @@ class ScriptMenus:
         link: StudioLink,
         view: ScriptView,
         draft: ScriptDraft,
-        performer: Performer,
-        tasks: Tasks,
-        at_hand: Callable[[], list[Voice]],
+        player: ScriptPlayer,
+        status_area: StatusArea,
+        suggested_voices: Callable[[], list[Voice]],
     ) -> None:
-        """`at_hand` gives the voices to offer for a speaker."""
+        """`suggested_voices` gives the voices to offer for a speaker."""
         self._link = link
         self._view = view
         self._draft = draft
-        self._performer = performer
-        self._tasks = tasks
-        self._at_hand = at_hand
+        self._player = player
+        self._status_area = status_area
+        self._suggested_voices = suggested_voices
 
     def offer(self, fill: Callable[[QMenu], object], at: QPoint | None = None) -> None:
         """With no `at`, below the caret."""
@@ -72,16 +72,16 @@ class ScriptMenus:
         for speaker in script.speakers:
             give = functools.partial(self._view.change, places, speaker=speaker)
             add_choice(menu, speaker, speaker == present, give)
-        menu.addAction("New speaker…", lambda: self._tasks.attempt(lambda: self._add_speaker(places)))
+        menu.addAction("New speaker…", lambda: self._status_area.attempt(lambda: self._add_speaker(places)))
         menu.addSeparator()
         name = menu_text(present, 30)
-        self._add_voices(menu.addMenu(f"Voice of {name}"), present, self._at_hand())
-        menu.addAction(f"Rename {name}…", lambda: self._tasks.attempt(lambda: self._rename(present)))
+        self._add_voices(menu.addMenu(f"Voice of {name}"), present, self._suggested_voices())
+        menu.addAction(f"Rename {name}…", lambda: self._status_area.attempt(lambda: self._rename(present)))
 
     def add_cast(self, menu: QMenu) -> None:
-        voices = self._at_hand()
+        voices = self._suggested_voices()
         for speaker in self._draft.script.speakers:
-            self._add_voices(menu.addMenu(menu_text(self._draft.role_words(speaker))), speaker, voices)
+            self._add_voices(menu.addMenu(menu_text(self._draft.role_text(speaker))), speaker, voices)
 
     def add_roles(self, menu: QMenu, voice: Voice) -> None:
         script = self._draft.script
@@ -95,7 +95,7 @@ class ScriptMenus:
         line = self._view.current_line
         chosen = plan.take(place, line.take)
         for number, take in enumerate(plan.takes(place), 1):
-            words = f"Take {number} · {span(take.assets[0].info.duration or 0)}"
+            words = f"Take {number} · {duration_text(take.assets[0].info.duration or 0)}"
             choose = functools.partial(self._choose, place, take.id)
             add_choice(menu, words, take is chosen, choose)
         request = plan.sayings[place].request if place < len(plan.sayings) else None
@@ -116,7 +116,7 @@ class ScriptMenus:
             menu.addAction(f"{menu_text(model)} knows").setEnabled(False)
             actions = [menu.addAction(menu_text(tag), functools.partial(self._direct, tag)) for tag in tags]
             menu.setActiveAction(actions[0])
-            menu.installEventFilter(_TypingOn(menu, self._view))
+            menu.installEventFilter(_CloseOnTyping(menu, self._view))
 
         if self._view.textCursor().position() == position:  # Or the person has typed on.
             self.offer(fill)
@@ -143,11 +143,11 @@ class ScriptMenus:
 
     def _choose(self, place: int, take_id: str) -> None:
         self._view.change([place], take=take_id)
-        self._performer.play_line(place)
+        self._player.play_line(place)
 
     def _retake(self, place: int) -> None:
         self._view.change([place], take="")
-        self._performer.play_line(place, again=True)
+        self._player.play_line(place, again=True)
 
     def _direct(self, tag: str) -> None:
         cursor = self._view.textCursor()
@@ -182,7 +182,7 @@ class ScriptMenus:
             self._view.change(places, speaker=name)
 
 
-class _TypingOn(QObject):
+class _CloseOnTyping(QObject):
     """A slash may be only a slash, so what is typed next closes the menu and goes into the text."""
 
     def __init__(self, menu: QMenu, view: ScriptView) -> None:

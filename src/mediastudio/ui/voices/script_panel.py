@@ -13,20 +13,20 @@ from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.delivery_dialog import edit_delivery
 from mediastudio.ui.voices.draft import ScriptDraft
-from mediastudio.ui.voices.performer import Performer
 from mediastudio.ui.voices.script_files import ScriptFiles
 from mediastudio.ui.voices.script_menus import ScriptMenus
+from mediastudio.ui.voices.script_player import ScriptPlayer
+from mediastudio.ui.voices.script_timeline import ScriptTimeline, TimelineSegment
 from mediastudio.ui.voices.script_view import LineLook, ScriptView
-from mediastudio.ui.voices.take_rows import PlayDot
-from mediastudio.ui.voices.timeline import Stretch, Timeline
+from mediastudio.ui.voices.take_rows import PlayCircle
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.formatting import clock, span
+from mediastudio.ui.widgets.formatting import clock, duration_text
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.painting import speaker_token
 from mediastudio.ui.widgets.price_button import PriceButton
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices import script
 from mediastudio.voices.licences import caution_of
 
@@ -35,7 +35,11 @@ LETTERS_A_SECOND = 15
 
 class ScriptPanel(QWidget):
     def __init__(
-        self, link: StudioLink, speaker: Speaker, remembered: QSettings, at_hand: Callable[[], list[Voice]]
+        self,
+        link: StudioLink,
+        speaker: Speaker,
+        window_settings: QSettings,
+        suggested_voices: Callable[[], list[Voice]],
     ) -> None:
         super().__init__()
         self._link = link
@@ -44,36 +48,36 @@ class ScriptPanel(QWidget):
         self._tokens: dict[str, str] = {}
         self._has_takes = False
         self.view = ScriptView(self._look_of)
-        self.tasks = Tasks(margins=0)
-        self.timeline = Timeline()
+        self.status_area = StatusArea(margins=0)
+        self.timeline = ScriptTimeline()
         self.draft = draft = ScriptDraft(link, self.view)
-        self.performer = performer = Performer(link, speaker, draft, self.tasks, remembered)
-        self.files = ScriptFiles(link, self.view, draft, self.tasks)
-        self.menus = ScriptMenus(link, self.view, draft, performer, self.tasks, at_hand)
+        self.player = player = ScriptPlayer(link, speaker, draft, self.status_area, window_settings)
+        self.files = ScriptFiles(link, self.view, draft, self.status_area)
+        self.menus = ScriptMenus(link, self.view, draft, player, self.status_area, suggested_voices)
         self.title_button = button("", self.offer_scripts, "quiet")
         self.title_button.setAccessibleName("Other scripts")
         self.cast_button = button("Cast ▾", self.offer_cast)
         self.delivery_button = button("Delivery", self.edit_delivery)
-        self.import_button = button("Import", lambda: self.tasks.attempt(self.files.import_script))
+        self.import_button = button("Import", lambda: self.status_area.attempt(self.files.import_script))
         self.export_button = button("Export ▾", self._offer_exports)
         self.cast = ElidedLabel(role="muted")
         self.remark = WrappingLabel()
         self.length = Label(role="muted")
-        self.play_button = PlayDot("Play the script", lambda: performer.toggle_from(0))
-        self.stop_button = button("Stop", performer.stop_speaking)
+        self.play_button = PlayCircle("Play the script", lambda: player.toggle_from(0))
+        self.stop_button = button("Stop", player.stop_speaking)
         self.speak_button = PriceButton("Speak")
         self._lay_out()
-        self._wire()
+        self._connect_signals()
 
     def offer_scripts(self) -> None:
-        self.tasks.attempt(lambda: self.files.offer(self.title_button))
+        self.status_area.attempt(lambda: self.files.offer(self.title_button))
 
     def offer_cast(self) -> None:
         self.menus.add_cast(menu := new_menu(self))
         pop_below(menu, self.cast_button)
 
     def edit_delivery(self) -> None:
-        self.tasks.attempt(lambda: edit_delivery(self, self._link, self.draft))
+        self.status_area.attempt(lambda: edit_delivery(self, self._link, self.draft))
 
     def _lay_out(self) -> None:
         buttons = (self.cast_button, self.delivery_button, self.import_button, self.export_button)
@@ -83,29 +87,31 @@ class ScriptPanel(QWidget):
             self.play_button, self.timeline, self.length, self.stop_button, self.speak_button, spacing=12
         )
         bottom.setStretchFactor(self.timeline, 1)
-        column(top, about, self.view, self.remark, self.tasks, bottom, on=self).setStretchFactor(self.view, 1)
-        self.tasks.setFocusProxy(self.view)
+        column(top, about, self.view, self.remark, self.status_area, bottom, on=self).setStretchFactor(
+            self.view, 1
+        )
+        self.status_area.setFocusProxy(self.view)
         self.view.setMinimumHeight(48)
         self.stop_button.hide()
 
-    def _wire(self) -> None:
+    def _connect_signals(self) -> None:
         self.view.part_pressed.connect(self._on_part)
         self.view.menu_wanted.connect(self.menus.offer_all)
-        self.view.slash_typed.connect(lambda: self.tasks.attempt(self.menus.offer_directions))
-        self.view.refused.connect(self.tasks.refuse)
+        self.view.slash_typed.connect(lambda: self.status_area.attempt(self.menus.offer_directions))
+        self.view.refused.connect(self.status_area.refuse)
         self.view.cursorPositionChanged.connect(self._show_remark)
-        self.timeline.sought.connect(self.performer.play_from)
-        self.speak_button.clicked.connect(lambda: self.performer.speak_changes())
+        self.timeline.sought.connect(self.player.play_from)
+        self.speak_button.clicked.connect(lambda: self.player.speak_changes())
         self.draft.takes.changed.connect(self._show)
         self.draft.opened.connect(self._speaker.hold)
         self._speaker.moved.connect(self._show_position)
 
     def _offer_exports(self) -> None:
         menu = new_menu(self)
-        menu.addAction("Export the recording…", self.performer.export)
+        menu.addAction("Export the recording…", self.player.export)
         menu.addSeparator()
-        menu.addAction("Perform as one scene…", lambda: self.performer.perform_scene())
-        menu.addAction("Perform the scene anew…", lambda: self.performer.perform_scene(again=True))
+        menu.addAction("Perform as one scene…", lambda: self.player.perform_scene())
+        menu.addAction("Perform the scene anew…", lambda: self.player.perform_scene(again=True))
         pop_below(menu, self.export_button)
 
     def _on_part(self, part: str, place: int, at: QPoint) -> None:
@@ -113,10 +119,10 @@ class ScriptPanel(QWidget):
             self.menus.offer_speakers(at)
         elif part == "status":
             self.menus.offer_takes(at)
-        elif self.performer.position[0] == place:
+        elif self.player.position[0] == place:
             self._speaker.hold()
         else:
-            self.performer.play_line(place)
+            self.player.play_line(place)
 
     def _look_of(self, place: int, line: script.Line) -> LineLook:
         voice = self.draft.voice_of(line.speaker)
@@ -134,10 +140,10 @@ class ScriptPanel(QWidget):
         trouble = plan.trouble(place)
         takes = plan.takes(place)
         if job := plan.under_way(place):
-            return self.draft.takes.step_words(job), "warning" if job.needs_person else "muted", trouble
+            return self.draft.takes.step_text(job), "warning" if job.needs_person else "muted", trouble
         if take := plan.take(place, line.take):
             which = f"{takes.index(take) + 1}/{len(takes)} · " if takes[1:] else ""
-            return f"{which}{span(take.assets[0].info.duration or 0)}", "muted", trouble
+            return f"{which}{duration_text(take.assets[0].info.duration or 0)}", "muted", trouble
         if trouble:
             return "Failed" if plan.attempts(place) else "Cannot speak", "error", trouble
         is_edited = self._has_takes and place < len(plan.sayings) and plan.sayings[place].request
@@ -149,29 +155,29 @@ class ScriptPanel(QWidget):
         self._tokens = {name: speaker_token(n) for n, name in enumerate(planned.speakers)}
         self._has_takes = any(map(plan.takes, plan.places))
         self.title_button.setText(f"{menu_text(planned.title, 24)} ▾")
-        self.cast.setText(" · ".join(map(self.draft.role_words, planned.speakers)))
-        self.timeline.show_stretches([self._stretch(place, line) for place, line in enumerate(planned.lines)])
+        self.cast.setText(" · ".join(map(self.draft.role_text, planned.speakers)))
+        self.timeline.show_segments([self._segment(place, line) for place, line in enumerate(planned.lines)])
         self.length.setText(clock(self.timeline.seconds))
         self._show_price()
         self._show_remark()
         self.view.viewport().update()
 
-    def _stretch(self, place: int, line: script.Line) -> Stretch:
+    def _segment(self, place: int, line: script.Line) -> TimelineSegment:
         takes = self.draft.takes
         take = takes.plan.take(place, line.take)
         seconds = (take.assets[0].info.duration or 0) if take else len(line.text.strip()) / LETTERS_A_SECOND
         pause = self.draft.planned.pause_after(line) if seconds else 0
-        return Stretch(seconds, pause, takes.sound(take), self._tokens[line.speaker])
+        return TimelineSegment(seconds, pause, takes.sound(take), self._tokens[line.speaker])
 
     def _show_price(self) -> None:
         plan = self.draft.takes.plan
-        bill = plan.unspoken()
+        price = plan.unspoken()
         coming = plan.coming()
         self.stop_button.setVisible(any(job.state is State.QUEUED for job in coming))
-        self.speak_button.setToolTip(tooltip(bill.sentence if bill.requests else ""))
-        if bill.requests:
-            lines = counted(len(bill.requests), "changed line" if self._has_takes else "line")
-            self.speak_button.show_cost(bill.short, True, f"Speak {lines}")
+        self.speak_button.setToolTip(tooltip(price.sentence if price.requests else ""))
+        if price.requests:
+            lines = counted(len(price.requests), "changed line" if self._has_takes else "line")
+            self.speak_button.show_cost(price.short, True, f"Speak {lines}")
         elif coming:
             self.draft.takes.show_progress(self.speak_button)
         elif any(saying.problem for saying in plan.sayings):
@@ -194,8 +200,8 @@ class ScriptPanel(QWidget):
         self.remark.say(" ".join([remark, *cautions]).strip()[:400], "warning" if cautions else "muted")
 
     def _show_position(self) -> None:
-        place, seconds = self.performer.position
-        self.play_button.show_playing(self.performer.is_playing)
+        place, seconds = self.player.position
+        self.play_button.show_playing(self.player.is_playing)
         self.timeline.show_position(place, seconds)
         if place != self._heard_place:
             self._heard_place = place

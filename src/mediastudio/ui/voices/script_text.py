@@ -45,7 +45,7 @@ class ScriptText(QTextEdit):
         self.setAcceptRichText(False)
         self.setTabChangesFocus(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._highlighter = _Directions(self.document())
+        self._highlighter = _DirectionHighlighter(self.document())
         self.show_lines([])
 
     @property
@@ -183,7 +183,7 @@ def _format_of(line: Line) -> QTextBlockFormat:
     return held
 
 
-class _Directions(QSyntaxHighlighter):
+class _DirectionHighlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         for tag in DIRECTION.finditer(text):
             self.setFormat(_units(text[: tag.start()]), _units(tag[0]), colour("accent_text"))

@@ -11,7 +11,7 @@ from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.voices.script_text import GAP, LEFT, RIGHT, ScriptText, line_in
 from mediastudio.ui.widgets.labels import tooltip
-from mediastudio.ui.widgets.painting import draw_play, fill_rounded, use_size, write
+from mediastudio.ui.widgets.painting import draw_play, draw_text, fill_rounded, set_font_size
 from mediastudio.voices.script import Line
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
@@ -127,10 +127,10 @@ class ScriptView(ScriptText):
         painter.fillRect(QRect(0, whole.bottom(), whole.width(), 1), colour("line"))
         fill_rounded(painter, chip, "round", 12)
         fill_rounded(painter, QRect(chip.x() + 10, chip.center().y() - 3, 8, 8), look.speaker_token, 4)
-        use_size(painter, 12)
-        write(painter, chip.adjusted(24, 0, -8, 0), line.speaker, "text")
+        set_font_size(painter, 12)
+        draw_text(painter, chip.adjusted(24, 0, -8, 0), line.speaker, "text")
         if look.status:  # The caret says that it opens the takes.
             status = parts["status"]
-            write(painter, status.adjusted(0, 0, -14, 0), look.status, look.status_token, _RIGHT)
+            draw_text(painter, status.adjusted(0, 0, -14, 0), look.status, look.status_token, _RIGHT)
             draw_icon(painter, status.adjusted(status.width() - 11, 0, 0, 0), "caret-down", "muted", 11)
         draw_play(painter, parts["play"], look.is_playing)

@@ -11,7 +11,7 @@ from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.widgets.buttons import IconButton, OnClick
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, tooltip
 from mediastudio.ui.widgets.layout import discard, restyle, row, styled
-from mediastudio.ui.widgets.painting import draw_play, draw_sound, use_size, write
+from mediastudio.ui.widgets.painting import draw_play, draw_sound, draw_text, set_font_size
 from mediastudio.voices.audition import LETTERS
 from mediastudio.voices.sound_cue import SoundCue
 from mediastudio.voices.sounds import Sound, common_loudness
@@ -21,7 +21,7 @@ STAR_WIDTH = 16
 ROOMY_WIDTH = 340
 
 
-class PlayDot(IconButton):
+class PlayCircle(IconButton):
     def __init__(self, name: str, on_click: OnClick) -> None:
         super().__init__("", name, on_click, 30)
         self.is_playing = False
@@ -60,7 +60,7 @@ class Stars(QWidget):
                 draw_icon(painter, box, "star-fill", "warning" if star < self.count else "faint", 14)
 
 
-class _Wave(QWidget):
+class _TakeWaveform(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.sound: Sound | None = None
@@ -74,8 +74,8 @@ class _Wave(QWidget):
             if self.sound:
                 draw_sound(painter, self.rect().adjusted(0, 3, 0, -3), self.sound, self.heard)
             else:
-                use_size(painter, 12)
-                write(painter, self.rect(), self.words, self.token)
+                set_font_size(painter, 12)
+                draw_text(painter, self.rect(), self.words, self.token)
 
 
 class TakeRow(QFrame):
@@ -85,22 +85,22 @@ class TakeRow(QFrame):
         super().__init__()
         self._speaker = speaker
         self.gain = 1.0
-        self.play_button = PlayDot(f"Play {letter}", self._on_button)
+        self.play_button = PlayCircle(f"Play {letter}", self._on_button)
         self.name = ElidedLabel()
-        self.wave = _Wave()
+        self.wave = _TakeWaveform()
         (mark := Label(letter, "heading")).setFixedWidth(12)
         parts = (self.play_button, mark, self.name, self.wave, *extras)
         self._line = row(*parts, on=styled(self, "take"), spacing=10, margins=(10, 2, 8, 2))
         self._line.setStretchFactor(self.wave, 1)
         speaker.moved.connect(self._show_position)
 
-    def show_take(self, name: str, sound: Sound | None, words: str = "", is_trouble: bool = False) -> None:
+    def show_take(self, name: str, sound: Sound | None, words: str = "", is_warning: bool = False) -> None:
         """`words` stand in for a sound that is not there."""
         self.name.setText(name)
         self.name.setVisible(bool(name))
         self.wave.sound = sound
         self.wave.words = words
-        self.wave.token = "error" if is_trouble else "muted"
+        self.wave.token = "error" if is_warning else "muted"
         self.setToolTip(tooltip(f"{name}\n{words}".strip()))
         self.setAccessibleName(f"{self.play_button.accessibleName()}. {name} {words}")
         self.wave.update()

@@ -33,8 +33,8 @@ class VoiceCard(QFrame):
         self._browser = browser
         self._add_speakers = add_speakers
         self._list = browser.list
-        self._tasks = browser.tasks
-        self._looking = LatestTask(self)
+        self._status_area = browser.status_area
+        self._looking_task = LatestTask(self)
         self._voice: Voice | None = None
         self.name = ElidedLabel(role="heading")
         self.licence = WrappingLabel(role="muted")
@@ -67,11 +67,11 @@ class VoiceCard(QFrame):
         menu.popup(at) if at else pop_below(menu, self.more_button)
 
     def add_folder(self, folder: Path | None = None) -> None:
-        self._tasks.attempt(lambda: self._add_folder(folder))
+        self._status_area.attempt(lambda: self._add_folder(folder))
 
     def _add_voice_entries(self, menu: QMenu, voice: Voice) -> None:
         def attempt(work: Callable[[Voice], Coroutine[Any, Any, None]]) -> Callable[[], None]:
-            return lambda: self._tasks.attempt(lambda: work(voice))
+            return lambda: self._status_area.attempt(lambda: work(voice))
 
         audition = "Take out of the audition" if voice.id in self._list.auditioned else "Add to the audition"
         menu.addAction(f"{audition}\tEnter", lambda: self._list.audition_pressed.emit(voice))
@@ -97,7 +97,7 @@ class VoiceCard(QFrame):
         if voice:
             self.name.setText(voice.name)
             self._show_licence(voice)
-            self._looking.start(self._look_up_licence(voice))
+            self._looking_task.start(self._look_up_licence(voice))
 
     def _show_licence(self, voice: Voice) -> None:
         # A design's words tell where it came from, which is no licence.
@@ -125,7 +125,7 @@ class VoiceCard(QFrame):
         mode = QFileDialog.FileMode.Directory
         for folder in [given] if given else await choose_paths(self, title, mode):
             found = await self._link.run(self._link.studio.voices.add_folder(folder))
-            self._tasks.say(f"Added {counted(len(found), 'voice')}. They stay in {folder}.")
+            self._status_area.say(f"Added {counted(len(found), 'voice')}. They stay in {folder}.")
 
     async def _forget(self, voice: Voice) -> None:
         voices = self._link.studio.voices
@@ -148,13 +148,13 @@ class VoiceCard(QFrame):
 
     async def _remove(self, voice: Voice) -> None:
         await self._link.run(self._link.studio.voices.remove_download(voice))
-        self._tasks.say(f"Removed {voice.name}. It downloads again when it is next used.")
+        self._status_area.say(f"Removed {voice.name}. It downloads again when it is next used.")
 
     def _say_undoable(
         self, words: str, undo: Callable[[T], Coroutine[Any, Any, object]], argument: T
     ) -> None:
         async def take_back() -> None:
             await self._link.run(undo(argument))
-            self._tasks.say("Put back.")
+            self._status_area.say("Put back.")
 
-        self._tasks.say(words, ("Undo", lambda: self._tasks.attempt(take_back)))
+        self._status_area.say(words, ("Undo", lambda: self._status_area.attempt(take_back)))

@@ -23,10 +23,10 @@ from mediastudio.ui.widgets.layout import styled
 from mediastudio.ui.widgets.painting import (
     draw_play,
     draw_sound,
+    draw_text,
     fill_rounded,
     outline_rounded,
-    use_size,
-    write,
+    set_font_size,
 )
 from mediastudio.voices.licences import kind_of, licence_of
 from mediastudio.voices.sounds import Sound
@@ -44,7 +44,7 @@ def language_name(code: str) -> str:
     return code if language == QLocale.Language.AnyLanguage else QLocale.languageToString(language)
 
 
-def about(voice: Voice) -> str:
+def voice_summary(voice: Voice) -> str:
     if voice.model_id or voice.is_own:
         return voice.description
     terms = "costs extra" if voice.licensed else "not for commercial work"
@@ -64,7 +64,7 @@ class VoiceRows(QAbstractListModel):
             return None
         voice = self.voices[index.row()]
         if role == _SPOKEN:
-            return f"{voice.name}, {kind_of(voice)}, {about(voice)}{', starred' * voice.starred}"
+            return f"{voice.name}, {kind_of(voice)}, {voice_summary(voice)}{', starred' * voice.starred}"
         return tooltip("\n".join(filter(None, [voice.id, voice.description, licence_of(voice), voice.note])))
 
 
@@ -82,7 +82,7 @@ class VoiceList(QListView):
         self.auditioned: tuple[str, ...] = ()
         self.loading_id = self._sounding_id = ""
         self.setModel(self.rows)
-        self.setItemDelegate(_RowPainter(self))
+        self.setItemDelegate(_VoiceRowPainter(self))
         styled(self, "bare").setAccessibleName(
             "Voices. Space plays a sample, and Enter adds to the audition."
         )
@@ -153,7 +153,7 @@ def parts_of(row: QRect) -> dict[str, QRect]:
     }
 
 
-class _RowPainter(QStyledItemDelegate):
+class _VoiceRowPainter(QStyledItemDelegate):
     def __init__(self, view: VoiceList) -> None:
         super().__init__(view)
         self._view = view
@@ -195,17 +195,17 @@ class _RowPainter(QStyledItemDelegate):
         self._paint_words(painter, QRect(box.x() + 50, box.y() + 8, right - box.x() - 50, 19), voice)
 
     def _paint_words(self, painter: QPainter, line: QRect, voice: Voice) -> None:
-        use_size(painter, 12)
-        write(painter, line.translated(0, 19), about(voice), "muted")
-        use_size(painter, 11)
+        set_font_size(painter, 12)
+        draw_text(painter, line.translated(0, 19), voice_summary(voice), "muted")
+        set_font_size(painter, 11)
         badge = QRect(
             0, line.y() + 1, painter.fontMetrics().horizontalAdvance(kind := kind_of(voice)) + 12, 17
         )
-        use_size(painter, 13)
+        set_font_size(painter, 13)
         badge.moveLeft(
-            line.x() + write(painter, line.adjusted(0, 0, -badge.width() - 8, 0), voice.name, "text") + 8
+            line.x() + draw_text(painter, line.adjusted(0, 0, -badge.width() - 8, 0), voice.name, "text") + 8
         )
         token = "good" if kind in ("Mine", "Free", "Licensed") else "warning"
         fill_rounded(painter, badge, f"{token}_fill", 4)
-        use_size(painter, 11)
-        write(painter, badge, kind, token, Qt.AlignmentFlag.AlignCenter)
+        set_font_size(painter, 11)
+        draw_text(painter, badge, kind, token, Qt.AlignmentFlag.AlignCenter)

@@ -25,37 +25,37 @@ if TYPE_CHECKING:
     from mediastudio.ui.voices.design_dialog import DesignDialog
     from mediastudio.ui.voices.record_dialog import RecordDialog, SpokenExcerpt
 
-MOST_AT_HAND = 24
+MOST_SUGGESTED_VOICES = 24
 
 
 class VoicesWorkspace:
-    def __init__(self, link: StudioLink, remembered: QSettings, connect_account: OnClick) -> None:
+    def __init__(self, link: StudioLink, window_settings: QSettings, connect_account: OnClick) -> None:
         self._link = link
         self._connect_account = connect_account
-        self.side = QWidget()
-        self.booth = QWidget()
-        self.speaker = speaker = Speaker(self.booth)
-        self.browser = browser = VoiceBrowser(link, speaker, remembered, connect_account)
+        self.side_pane = QWidget()
+        self.main_pane = QWidget()
+        self.speaker = speaker = Speaker(self.main_pane)
+        self.browser = browser = VoiceBrowser(link, speaker, window_settings, connect_account)
         self.audition = AuditionPanel(link, speaker)
-        self.script = ScriptPanel(link, speaker, remembered, self._voices_at_hand)
+        self.script = ScriptPanel(link, speaker, window_settings, self._suggested_voices)
         self.card = VoiceCard(link, browser, self.script.menus.add_roles)
-        column(browser, self.card, on=self.side, spacing=0).setStretchFactor(browser, 1)
-        layout = column(self.audition, self.script, on=self.booth, spacing=20, margins=(24, 16, 24, 16))
+        column(browser, self.card, on=self.side_pane, spacing=0).setStretchFactor(browser, 1)
+        layout = column(self.audition, self.script, on=self.main_pane, spacing=20, margins=(24, 16, 24, 16))
         layout.setStretchFactor(self.script, 1)
         browser.list.audition_pressed.connect(self.audition.toggle_voice)
         browser.record_button.clicked.connect(lambda: self.record())
         browser.design_button.clicked.connect(lambda: self.design())
         self.audition.voices_changed.connect(self._mark_auditioned)
         self.script.draft.takes.changed.connect(self._share_model)
-        speaker.troubled.connect(browser.tasks.refuse)
-        self.booth.setEnabled(False)  # Or the saved script would replace what was typed before it came.
+        speaker.troubled.connect(browser.status_area.refuse)
+        self.main_pane.setEnabled(False)  # Or the saved script would replace what was typed before it came.
         spawn(self._start())
 
     async def stop(self) -> None:
         self.speaker.close()
         self.card.flush()
         await asyncio.sleep(0)  # So that a note reaches the engine ahead of the script, which is waited for.
-        if self.booth.isEnabled():
+        if self.main_pane.isEnabled():
             await self.script.draft.close()
 
     def focus_search(self) -> None:
@@ -63,9 +63,9 @@ class VoicesWorkspace:
 
     def speak(self) -> None:
         """The script if the keyboard is in it or there is no audition, and otherwise the audition."""
-        focused = self.booth.window().focusWidget()
+        focused = self.main_pane.window().focusWidget()
         if (focused and self.script.isAncestorOf(focused)) or not self.audition.audition.voice_ids:
-            self.script.performer.speak_changes()
+            self.script.player.speak_changes()
         else:
             self.audition.speak()
 
@@ -73,13 +73,13 @@ class VoicesWorkspace:
         if self.speaker.playing:
             self.speaker.hold()
         else:
-            self.script.performer.play_from(self.script.view.place)
+            self.script.player.play_from(self.script.view.place)
 
     def star(self) -> None:
         if voice := self.browser.list.current:
             self.browser.list.star_pressed.emit(voice)
 
-    def press(self, event: QKeyEvent) -> None:
+    def handle_key(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self.toggle_playback()
         elif event.key() == Qt.Key.Key_Escape:
@@ -89,7 +89,7 @@ class VoicesWorkspace:
         from mediastudio.ui.voices.record_dialog import RecordDialog
 
         self.speaker.hold()
-        dialog = RecordDialog(self.booth, self._link)
+        dialog = RecordDialog(self.main_pane, self._link)
         if source:
             dialog.take(source, cut=cut)
         spawn(self._add_voice(dialog))
@@ -97,13 +97,13 @@ class VoicesWorkspace:
     def design(self) -> None:
         from mediastudio.ui.voices.design_dialog import DesignDialog
 
-        if voices := self.browser.ours:
-            dialog = DesignDialog(self.booth, self._link, self.speaker, voices, self._connect_account)
+        if voices := self.browser.known_voices:
+            dialog = DesignDialog(self.main_pane, self._link, self.speaker, voices, self._connect_account)
             spawn(self._add_voice(dialog))
 
-    def take_dropped(self, sources: list[Source]) -> None:
+    def handle_drop(self, sources: list[Source]) -> None:
         """A folder holds voices, a recording becomes one, and any other file is a script."""
-        self.script.tasks.attempt(lambda: self._take(sources[0]))
+        self.script.status_area.attempt(lambda: self._take(sources[0]))
 
     async def _take(self, source: Source) -> None:
         run = self._link.run
@@ -114,7 +114,7 @@ class VoicesWorkspace:
                 return
             source = await run(studio.assets.path(asset))
         if not isinstance(source, Path):
-            self.script.tasks.refuse("Drop a script, a recording or a folder of voices here.")
+            self.script.status_area.refuse("Drop a script, a recording or a folder of voices here.")
         elif source.is_dir():
             self.card.add_folder(source)
         elif await asyncio.to_thread(_is_recording, source):
@@ -125,18 +125,18 @@ class VoicesWorkspace:
     async def _start(self) -> None:
         await self.audition.start()
         await self.script.draft.start()
-        self.booth.setEnabled(True)
+        self.main_pane.setEnabled(True)
 
     async def _add_voice(self, dialog: "RecordDialog | DesignDialog") -> None:
         if await accepted(dialog) and dialog.voice:
             await self.browser.reveal(dialog.voice)
 
-    def _voices_at_hand(self) -> list[Voice]:
+    def _suggested_voices(self) -> list[Voice]:
         """The one chosen in the list, the audition's from the best, and those that are starred or ready."""
         audition = self.audition.audition
         ranked = [] if audition.is_hidden else map(self.audition.voices.get, audition.ranking())
-        near = [voice for voice in self.browser.ours if voice.starred or not voice.to_download]
-        return [*filter(None, [self.browser.list.current, *ranked, *near[:MOST_AT_HAND]])]
+        near = [voice for voice in self.browser.known_voices if voice.starred or not voice.to_download]
+        return [*filter(None, [self.browser.list.current, *ranked, *near[:MOST_SUGGESTED_VOICES]])]
 
     def _mark_auditioned(self) -> None:
         self.browser.list.auditioned = self.audition.audition.voice_ids

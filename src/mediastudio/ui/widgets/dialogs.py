@@ -18,7 +18,7 @@ from mediastudio.ui.theme.icons import icon_of
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
-from mediastudio.ui.widgets.layout import Item, column, row
+from mediastudio.ui.widgets.layout import LayoutItem, column, row
 
 _FILE_DIALOG_SIZE = QSize(820, 540)
 _FILE_DIALOG_ICONS = {
@@ -90,11 +90,11 @@ async def ask_text(
     return " ".join(edit.text().split()) if await accepted(dialog) else ""
 
 
-def field(name: str, *parts: Item) -> Item:
+def field(name: str, *parts: LayoutItem) -> LayoutItem:
     return column(Label(name, "field"), *parts, spacing=6)
 
 
-def fill_dialog(dialog: QDialog, title: str, *parts: Item) -> None:
+def fill_dialog(dialog: QDialog, title: str, *parts: LayoutItem) -> None:
     """Gives it a set width, and the height that its words need at any time."""
     dialog.setWindowTitle(title)
     heading = WrappingLabel(title, "title")

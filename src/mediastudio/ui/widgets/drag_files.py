@@ -21,7 +21,7 @@ AHEAD_BYTES = 32 * 2**20
 WAITING_BYTES = 512 * 2**20
 
 
-class _Copy(NamedTuple):
+class _CachedCopy(NamedTuple):
     path: Path
     modified_ns: int
 
@@ -31,16 +31,16 @@ class DragFiles:
 
     def __init__(self, owner: QObject, link: StudioLink) -> None:
         self._link = link
-        self._copies: dict[tuple[str, str, str], _Copy] = {}
-        self._copying_ahead = LatestTask(owner)
-        self._copying = LatestTask(owner)
+        self._copies: dict[tuple[str, str, str], _CachedCopy] = {}
+        self._copying_ahead_task = LatestTask(owner)
+        self._copying_task = LatestTask(owner)
 
     def expect(self, assets: Sequence[Asset]) -> None:
         """These are on show, and may be dragged soon."""
         keys = {_key(asset) for asset in assets}
         self._copies = {key: copy for key, copy in self._copies.items() if key in keys}
         if sum(asset.size for asset in assets) <= AHEAD_BYTES:
-            self._copying_ahead.start(self._copy_quietly(assets))
+            self._copying_ahead_task.start(self._copy_quietly(assets))
 
     def mime(self, assets: Sequence[Asset]) -> QMimeData | None:
         """None while the drag should wait. It asks again at the pointer's next move."""
@@ -63,8 +63,8 @@ class DragFiles:
     def _start(self, assets: Sequence[Asset], is_announced: bool) -> None:
         if is_announced:
             _say("Making a copy for other programs. Drag it again when that is ready.")
-        if not self._copying.is_busy:
-            self._copying.start(self._copy_and_tell(assets, is_announced))
+        if not self._copying_task.is_busy:
+            self._copying_task.start(self._copy_and_tell(assets, is_announced))
 
     async def _copy_and_tell(self, assets: Sequence[Asset], is_announced: bool) -> None:
         try:
@@ -84,7 +84,7 @@ class DragFiles:
             if not self._ready(asset):
                 path = await self._link.run(self._link.studio.assets.path(asset))
                 with suppress(OSError):
-                    self._copies[_key(asset)] = _Copy(path, path.stat().st_mtime_ns)
+                    self._copies[_key(asset)] = _CachedCopy(path, path.stat().st_mtime_ns)
 
 
 def _key(asset: Asset) -> tuple[str, str, str]:

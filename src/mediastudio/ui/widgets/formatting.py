@@ -14,7 +14,7 @@ def shortened(text: str) -> str:
     return re.sub(_UNBREAKABLE, lambda word: f"{word[0][:24]}…{word[0][-16:]}", text)
 
 
-def span(seconds: float) -> str:
+def duration_text(seconds: float) -> str:
     if seconds < 10:
         return f"{round(max(seconds, 0.1), 1):g} s"
     if seconds < 100:
@@ -29,10 +29,10 @@ def ago(seconds: float) -> str:
     return "Just now"
 
 
-def measures(asset: Asset) -> str:
+def measures_text(asset: Asset) -> str:
     info = asset.info
     parts = [
         f"{info.width} × {info.height}" if info.width else "",
-        span(info.duration) if info.duration else "",
+        duration_text(info.duration) if info.duration else "",
     ]
     return " · ".join(filter(None, parts)) or size_text(asset.size)

@@ -39,7 +39,7 @@ class TextBox(QPlainTextEdit):
         return self.document().toRawText().replace("\u2029", "\n")  # toPlainText loses no-break spaces.
 
 
-class _Roomy(QStyledItemDelegate):
+class _TallRowDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         return QSize(80, 28)
 
@@ -56,8 +56,8 @@ class Combo(QComboBox):
             self._make_searchable()
 
     def showPopup(self) -> None:
-        if not isinstance(self.itemDelegate(), _Roomy):
-            self.setItemDelegate(_Roomy(self))  # Not sooner: it makes the popup, which is slow.
+        if not isinstance(self.itemDelegate(), _TallRowDelegate):
+            self.setItemDelegate(_TallRowDelegate(self))  # Not sooner: it makes the popup, which is slow.
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

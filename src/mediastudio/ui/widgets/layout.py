@@ -6,15 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 Margins = int | tuple[int, int, int, int]
-Item = QWidget | QLayout | None  # None is empty space that stretches.
+LayoutItem = QWidget | QLayout | None  # None is empty space that stretches.
 W = TypeVar("W", bound=QWidget)
 
 
-def row(*items: Item, on: QWidget | None = None, spacing: int = 8, margins: Margins = 0) -> QBoxLayout:
+def row(*items: LayoutItem, on: QWidget | None = None, spacing: int = 8, margins: Margins = 0) -> QBoxLayout:
     return _fill(QHBoxLayout(on) if on else QHBoxLayout(), items, spacing, margins)
 
 
-def column(*items: Item, on: QWidget | None = None, spacing: int = 8, margins: Margins = 0) -> QBoxLayout:
+def column(
+    *items: LayoutItem, on: QWidget | None = None, spacing: int = 8, margins: Margins = 0
+) -> QBoxLayout:
     return _fill(QVBoxLayout(on) if on else QVBoxLayout(), items, spacing, margins)
 
 
@@ -53,7 +55,7 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
-def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margins: Margins) -> QBoxLayout:
+def _fill(layout: QBoxLayout, items: tuple[LayoutItem, ...], spacing: int, margins: Margins) -> QBoxLayout:
     layout.setSpacing(spacing)
     layout.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
     for item in items:

@@ -15,7 +15,7 @@ from mediastudio.ui.widgets.layout import column, row, styled
 Offer = tuple[str, Callable[[], object]]  # A way forward: its words, and what it does.
 
 
-def opening_of(folder: Path) -> Offer:
+def open_folder_offer(folder: Path) -> Offer:
     return "Open the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 

@@ -69,7 +69,7 @@ def draw_play(painter: QPainter, box: QRect, is_playing: bool, icon: str = "play
     draw_icon(painter, box, "stop-fill" if is_playing else icon, "on_accent" if is_playing else "text", 13)
 
 
-def write(
+def draw_text(
     painter: QPainter,
     box: QRect,
     text: str,
@@ -85,7 +85,7 @@ def write(
     return painter.fontMetrics().horizontalAdvance(shown)
 
 
-def use_size(painter: QPainter, pixels: int) -> None:
+def set_font_size(painter: QPainter, pixels: int) -> None:
     font = painter.font()
     font.setPixelSize(pixels)
     painter.setFont(font)

@@ -20,13 +20,13 @@ class Thumbnail(QWidget):
         self.image = QImage()
         self.peaks = b""
         self._link = link
-        self._loading = LatestTask(self)
+        self._loading_task = LatestTask(self)
         self._icon = ""
         self._ink = "muted"
         self._fill = "hover"
 
     def show_icon(self, icon: str, ink: str = "muted", fill: str = "hover") -> None:
-        self._loading.cancel()
+        self._loading_task.cancel()
         self._icon = icon
         self._ink = ink
         self._fill = fill
@@ -37,7 +37,7 @@ class Thumbnail(QWidget):
     def show_asset(self, asset: Asset) -> None:
         self.show_icon(KIND_ICONS.get(asset.kind, "file-text" if asset.kind == "document" else "file"))
         if asset.kind in KIND_ICONS or asset.info.mime_type == PDF:
-            self._loading.start(self._load(asset))
+            self._loading_task.start(self._load(asset))
 
     def show_png(self, png: bytes) -> None:
         size = self.size() * self.devicePixelRatio()

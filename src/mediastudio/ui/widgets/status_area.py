@@ -26,7 +26,7 @@ T = TypeVar("T")
 LONGEST_MESSAGE = 260
 
 
-class TaskRow(QFrame):
+class ProgressRow(QFrame):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.words = ElidedLabel(title, "small")
@@ -52,12 +52,12 @@ class TaskRow(QFrame):
         self.show()
 
 
-class Tasks(QWidget):
+class StatusArea(QWidget):
     """Its focus proxy gets the keyboard when one of its buttons goes away."""
 
     def __init__(self, margins: Margins = (16, 4, 16, 8)) -> None:
         super().__init__()
-        self.rows: list[TaskRow] = []
+        self.rows: list[ProgressRow] = []
         self._is_refusal = False
         self.message = WrappingLabel(role="small")
         self.offer_button = OfferButton("link")
@@ -83,7 +83,7 @@ class Tasks(QWidget):
         self, title: str, work: Callable[[Progress], Coroutine[Any, Any, T]], stopped: str = "Stopped."
     ) -> T | None:
         """None if it failed or was canceled, which it then says."""
-        self.rows.append(shown := TaskRow(title))
+        self.rows.append(shown := ProgressRow(title))
         self._column.addWidget(shown)
         running = asyncio.ensure_future(work(shown.progress))
         shown.cancel_button.clicked.connect(lambda: running.cancel())
@@ -98,7 +98,7 @@ class Tasks(QWidget):
         if running.cancelled():
             self.say(stopped)
         elif isinstance(error := running.exception(), StudioError | OSError):
-            self.say(explain(error).message, is_trouble=True)
+            self.say(explain(error).message, is_warning=True)
         else:
             return running.result()
         return None
@@ -109,7 +109,7 @@ class Tasks(QWidget):
         """Like `run`, for work on one thing, which reports a fraction and no file name."""
         return await self.run(title, lambda progress: work(functools.partial(progress, "")), stopped)
 
-    def say(self, text: str, offer: Offer | None = None, is_trouble: bool = False) -> None:
+    def say(self, text: str, offer: Offer | None = None, is_warning: bool = False) -> None:
         brief = shortened(text)
         if len(brief) > LONGEST_MESSAGE:
             brief = f"{brief[:LONGEST_MESSAGE]}…"
@@ -120,11 +120,11 @@ class Tasks(QWidget):
         self._is_refusal = False
         self.message.say(brief)
         self.offer_button.set_offer(offer)
-        restyle(self._notice, "role", "warning-card" if is_trouble else "notice")
+        restyle(self._notice, "role", "warning-card" if is_warning else "notice")
         self._notice.show()
 
     def refuse(self, reason: str) -> None:
-        self.say(reason, is_trouble=True)
+        self.say(reason, is_warning=True)
         self._is_refusal = True
 
     def drop_refusal(self) -> None:
@@ -134,11 +134,11 @@ class Tasks(QWidget):
 
     def report(self, success: str, failures: Sequence[Failure], offer: Offer | None = None) -> None:
         if len(failures) == 1:
-            self.say(f"{success} {failures[0].error.message}".strip(), is_trouble=True)
+            self.say(f"{success} {failures[0].error.message}".strip(), is_warning=True)
         elif failures:
             details = "\n\n".join(f"{name}\n{error.message}" for name, error in failures)
             listing = ("Details", functools.partial(self._show_details, details))
-            self.say(f"{success} {counted(len(failures), 'file')} failed.".strip(), listing, is_trouble=True)
+            self.say(f"{success} {counted(len(failures), 'file')} failed.".strip(), listing, is_warning=True)
         else:
             self.say(success, offer)
 

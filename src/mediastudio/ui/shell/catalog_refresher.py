@@ -12,14 +12,14 @@ REFRESH_SECONDS = 6 * 3600
 RETRY_SECONDS = 60
 
 
-class CatalogUpkeep:
+class CatalogRefresher:
     def __init__(self, owner: QObject, link: StudioLink) -> None:
         self._link = link
-        self._refreshing = LatestTask(owner)
+        self._refreshing_task = LatestTask(owner)
 
     def start(self) -> None:
         """Refreshes now, even if it was started before."""
-        self._refreshing.start(self._keep_fresh())
+        self._refreshing_task.start(self._keep_fresh())
 
     async def _keep_fresh(self) -> None:
         while True:

@@ -6,10 +6,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mediastudio.library.asset import Asset
-from mediastudio.ui.compare.fitting import LETTERS
+from mediastudio.ui.compare.comparable import LETTERS
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.formatting import measures
+from mediastudio.ui.widgets.formatting import measures_text
 from mediastudio.ui.widgets.labels import ElidedLabel, FileName, Label, tooltip
 from mediastudio.ui.widgets.layout import column, row
 
@@ -38,16 +38,16 @@ class ComparedAssets(QObject):
 
 
 class AssetHeader(QWidget):
-    def __init__(self, entries: ComparedAssets, number: int, *extras: QWidget) -> None:
+    def __init__(self, compared: ComparedAssets, number: int, *extras: QWidget) -> None:
         super().__init__()
-        self._entries = entries
+        self._compared = compared
         self.number = number
         self.letter = Label(role="heading")
         self.name = FileName()
         self.measures = ElidedLabel(role="muted")
-        self.keep_button = button("", lambda: entries.toggle_keep(self.number))
+        self.keep_button = button("", lambda: compared.toggle_keep(self.number))
         row(self.letter, self.name, self.measures, None, *extras, self.keep_button, on=self)
-        entries.changed.connect(self._refresh)
+        compared.changed.connect(self._refresh)
         self._refresh()
 
     def show_entry(self, number: int) -> None:
@@ -55,14 +55,14 @@ class AssetHeader(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        asset = self._entries.assets[self.number]
-        kept = self._entries.kept[self.number]
+        asset = self._compared.assets[self.number]
+        kept = self._compared.kept[self.number]
         self.letter.setText(LETTERS[self.number])
         self.name.setText(asset.filename)
         self.name.setToolTip(tooltip(asset.filename))
         # Among three or four, what they all share is not worth the name's room.
-        is_telling = len(self._entries.assets) == 2 or len({*map(measures, self._entries.assets)}) > 1
-        self.measures.setText(measures(asset) if is_telling else "")
+        is_telling = len(self._compared.assets) == 2 or len({*map(measures_text, self._compared.assets)}) > 1
+        self.measures.setText(measures_text(asset) if is_telling else "")
         self.keep_button.setText("★ Kept" if kept else "☆ Keep")
         self.keep_button.setAccessibleName(f"{'Kept:' if kept else 'Keep'} {asset.filename}")
 

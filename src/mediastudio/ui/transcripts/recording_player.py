@@ -14,9 +14,9 @@ from mediastudio.transcripts.parts import Span
 from mediastudio.ui.players.clip import Clip
 from mediastudio.ui.players.transport import Transport
 from mediastudio.ui.studio_link import LatestTask, StudioLink
-from mediastudio.ui.transcripts.captioned import CaptionedVideo
+from mediastudio.ui.transcripts.captioned_video import CaptionedVideo
 from mediastudio.ui.transcripts.draft import TranscriptDraft
-from mediastudio.ui.transcripts.waveform import SpeakerWaveform
+from mediastudio.ui.transcripts.speaker_waveform import SpeakerWaveform
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column
@@ -35,7 +35,7 @@ class RecordingPlayer(QWidget):
         super().__init__()
         self._link = link
         self._draft = draft
-        self._opening = LatestTask(self)
+        self._opening_task = LatestTask(self)
         self.asset: Asset | None = None
         self.looped: Span | None = None
         self.seconds = 0.0
@@ -52,7 +52,7 @@ class RecordingPlayer(QWidget):
         self.transport = Transport(self.toggle, self.loop_button, self.speed_button)
         self.loop_button.hide()
         column(self.waveform, self.transport, self.remark, on=self)
-        self._wire()
+        self._connect_signals()
 
     @property
     def word(self) -> int:
@@ -71,7 +71,7 @@ class RecordingPlayer(QWidget):
             self.video.setVisible(bool(asset and asset.kind == "video"))
             self.waveform.show_levels(b"", (asset and asset.info.duration) or 0)
             self._show_position(0)
-            self._opening.start(self._open(asset)) if asset else self._opening.cancel()
+            self._opening_task.start(self._open(asset)) if asset else self._opening_task.cancel()
 
     def toggle(self) -> None:
         if self.clip.isPlaying():
@@ -113,7 +113,7 @@ class RecordingPlayer(QWidget):
         if not event.spontaneous():  # One can go on listening to a minimised window.
             self.clip.hold()
 
-    def _wire(self) -> None:
+    def _connect_signals(self) -> None:
         self.clip.positionChanged.connect(self._on_position)
         self.clip.mediaStatusChanged.connect(self._on_status)
         self.clip.playingChanged.connect(self.transport.play_button.show_playing)

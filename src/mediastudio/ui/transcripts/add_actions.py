@@ -20,76 +20,78 @@ from mediastudio.ui.transcripts.transcribe_dialog import TranscribeDialog
 from mediastudio.ui.widgets.buttons import OnClick
 from mediastudio.ui.widgets.dialogs import accepted, ask_text, choose_file, choose_paths
 from mediastudio.ui.widgets.dragging import Source
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 
 _SUBTITLES = (".srt", ".vtt")
 
 
-class Adding(QObject):
+class AddActions(QObject):
     added = Signal(str)  # The key of an entry.
 
     def __init__(
         self,
         link: StudioLink,
         entries: TranscriptEntries,
-        tasks: Tasks,
-        remembered: QSettings,
+        status_area: StatusArea,
+        window_settings: QSettings,
         connect_account: OnClick,
-        on_show: Callable[[], Asset | None],
+        shown_recording: Callable[[], Asset | None],
     ) -> None:
-        super().__init__(tasks)
+        super().__init__(status_area)
         self._link = link
         self._entries = entries
-        self._tasks = tasks
-        self._remembered = remembered
+        self._status_area = status_area
+        self._window_settings = window_settings
         self._connect_account = connect_account
-        self._on_show = on_show
+        self._shown_recording = shown_recording
 
     def choose_files(self) -> None:
         async def choose() -> None:
             mode = QFileDialog.FileMode.ExistingFiles
-            await self._take([*await choose_paths(self._tasks, "Recordings, videos or subtitles", mode)])
+            await self._take(
+                [*await choose_paths(self._status_area, "Recordings, videos or subtitles", mode)]
+            )
 
-        self._tasks.attempt(choose)
+        self._status_area.attempt(choose)
 
     def choose_from_library(self) -> None:
         from mediastudio.ui.form.asset_picker import pick_asset
 
         async def choose() -> None:
             if asset := await pick_asset(
-                self._tasks, self._link, build_field("audio_url", {"type": "string"})
+                self._status_area, self._link, build_field("audio_url", {"type": "string"})
             ):
                 await self._transcribe([asset])
 
-        self._tasks.attempt(choose)
+        self._status_area.attempt(choose)
 
     def choose_subtitles(self) -> None:
         async def choose() -> None:
-            asset = self._recording_on_show()
-            if path := await choose_file(self._tasks, f"SRT or WebVTT subtitles of {asset.filename}"):
-                await self._import(asset, path)
+            asset = self._require_shown_recording()
+            if path := await choose_file(self._status_area, f"SRT or WebVTT subtitles of {asset.filename}"):
+                await self._import_subtitles(asset, path)
 
-        self._tasks.attempt(choose)
+        self._status_area.attempt(choose)
 
     def ask_about_link(self) -> None:
         async def ask() -> None:
             title = "A YouTube link, or a public https link to a picture, a video or a recording"
             if link := await ask_text(
-                self._tasks, title=title, label="Link", yes="Go on", longest=LONGEST_LINK
+                self._status_area, title=title, label="Link", yes="Go on", longest=LONGEST_LINK
             ):
                 self._add_link(link)
 
-        self._tasks.attempt(ask)
+        self._status_area.attempt(ask)
 
     def take(self, sources: Sequence[Source]) -> None:
-        self._tasks.attempt(lambda: self._take(sources))
+        self._status_area.attempt(lambda: self._take(sources))
 
     def transcribe(self, assets: Sequence[Asset]) -> None:
-        self._tasks.attempt(lambda: self._transcribe(assets))
+        self._status_area.attempt(lambda: self._transcribe(assets))
 
     async def _take(self, sources: Sequence[Source]) -> None:
         """Subtitles go with the recording of their name, or if they come alone, with the one on show."""
-        self._tasks.drop_refusal()
+        self._status_area.drop_refusal()
         run = self._link.run
         assets = self._link.studio.assets
         paths = [source for source in sources if isinstance(source, Path)]
@@ -97,7 +99,7 @@ class Adding(QObject):
         names = [source for source in sources if isinstance(source, str)]
         found = [await run(assets.get(name)) for name in names if is_asset_id(name)]
         if recordings := [path for path in paths if path not in subtitles]:
-            found += await self._bring_in(recordings)
+            found += await self._import_recordings(recordings)
         subtitled = await self._take_subtitles(subtitles, found if recordings or found else None)
         if waiting := [asset for asset in found if asset.id not in subtitled]:
             await self._transcribe(waiting)
@@ -110,29 +112,35 @@ class Adding(QObject):
         failures = []
         for path in paths:
             try:
-                asset = self._recording_on_show() if recordings is None else _recording_for(path, recordings)
-                await self._import(asset, path)
+                asset = (
+                    self._require_shown_recording()
+                    if recordings is None
+                    else _recording_for(path, recordings)
+                )
+                await self._import_subtitles(asset, path)
                 done.add(asset.id)
             except (StudioError, OSError) as error:
                 failures.append(Failure(path.name, explain(error)))
         if failures:
-            self._tasks.report("", failures)
+            self._status_area.report("", failures)
         return done
 
-    async def _bring_in(self, paths: list[Path]) -> list[Asset]:
+    async def _import_recordings(self, paths: list[Path]) -> list[Asset]:
         importing = functools.partial(self._link.studio.assets.import_paths, paths)
         if not (
-            outcome := await self._tasks.run(
+            outcome := await self._status_area.run(
                 "Importing", lambda progress: self._link.run(importing(progress))
             )
         ):
             return []
         if outcome.failures:
-            self._tasks.report("", outcome.failures)
+            self._status_area.report("", outcome.failures)
         return outcome.done
 
     async def _transcribe(self, assets: Sequence[Asset]) -> None:
-        dialog = TranscribeDialog(self._tasks, self._link, assets, self._remembered, self._connect_account)
+        dialog = TranscribeDialog(
+            self._status_area, self._link, assets, self._window_settings, self._connect_account
+        )
 
         def on_event(event: object) -> None:
             if isinstance(event, ConnectionChanged) and not dialog.start_button.isEnabled():
@@ -148,7 +156,7 @@ class Adding(QObject):
             self._entries.note(job)
         self.added.emit(transcript_id(jobs[0]))
 
-    async def _import(self, asset: Asset, path: Path) -> None:
+    async def _import_subtitles(self, asset: Asset, path: Path) -> None:
         opened = await self._link.run(self._link.studio.transcripts.import_subtitles(asset, path))
         self.added.emit(opened.listed.id)
 
@@ -157,8 +165,8 @@ class Adding(QObject):
         self._entries.add_link(link)
         self.added.emit(link)
 
-    def _recording_on_show(self) -> Asset:
-        if (asset := self._on_show()) is None:
+    def _require_shown_recording(self) -> Asset:
+        if (asset := self._shown_recording()) is None:
             raise StudioError(
                 "invalid_input", "Subtitles need their recording. Choose or drop the two together."
             )

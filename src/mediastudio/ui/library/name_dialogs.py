@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCompleter, QWidget
 from mediastudio.library.labels import LONGEST_LABEL, LabelKind
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dialogs import ask_text, confirm
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 
 _COMMA = re.compile("[,;，、]")
 
@@ -66,16 +66,21 @@ def _label_problem(kind: LabelKind, text: str) -> str:
     return f"A {kind} can have at most {LONGEST_LABEL} characters." if is_too_long else ""
 
 
-async def rename_collection(tasks: Tasks, link: StudioLink, old: str) -> str:
+async def rename_collection(status_area: StatusArea, link: StudioLink, old: str) -> str:
     """Returns the new name, or nothing if the person leaves it as it is."""
     typed = await ask_text(
-        tasks, title="Rename the collection", label="Name", yes="Rename", text=old, longest=LONGEST_LABEL
+        status_area,
+        title="Rename the collection",
+        label="Name",
+        yes="Rename",
+        text=old,
+        longest=LONGEST_LABEL,
     )
     if not typed or typed == old:
         return ""
     known = await link.run(link.studio.curation.spelling("collection", typed))
     if known != old and known in (await link.run(link.studio.browsing.facets())).collections:
         warning = f"There is a collection “{known}” already. The assets of “{old}” would join it."
-        if not await confirm(tasks, "Merge the collections?", warning, "Merge"):
+        if not await confirm(status_area, "Merge the collections?", warning, "Merge"):
             return ""
     return await link.run(link.studio.curation.rename_collection(old, typed))

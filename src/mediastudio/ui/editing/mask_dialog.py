@@ -8,8 +8,16 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset
-from mediastudio.ui.editing.canvas import Canvas, true_size
-from mediastudio.ui.editing.mask_layer import Step, Stroke, Whole, coverage_of, draw_all, draw_step, mask_png
+from mediastudio.ui.editing.canvas import EditCanvas, true_size
+from mediastudio.ui.editing.mask_layer import (
+    MaskStep,
+    Stroke,
+    WholeMaskChange,
+    coverage_of,
+    draw_all,
+    draw_step,
+    mask_png,
+)
 from mediastudio.ui.players.dialog import MediaDialog
 from mediastudio.ui.players.loading import load_picture
 from mediastudio.ui.players.picture import ARROWS, STEP
@@ -28,7 +36,7 @@ _LAYER_SIDE = 2048  # On screen. The mask itself is drawn at the picture's true 
 _INK = "accent"
 
 
-class MaskView(Canvas):
+class MaskView(EditCanvas):
     changed = Signal()
 
     def __init__(self, image: QImage, bounds: tuple[int, int], start: QImage) -> None:
@@ -36,8 +44,8 @@ class MaskView(Canvas):
         self.setAccessibleName("Mask. Arrows move the brush, and paint with Shift. Space makes a dot.")
         self.start = start
         self.true_size = QSize(*bounds)
-        self.steps: list[Step] = []
-        self._undone: list[Step] = []
+        self.steps: list[MaskStep] = []
+        self._undone: list[MaskStep] = []
         self.brush = 1
         self.erases = False
         self._brush_at: QPointF | None = None
@@ -52,7 +60,7 @@ class MaskView(Canvas):
         blank.fill(Qt.GlobalColor.transparent)
         return self._layer == blank
 
-    def add(self, step: Step) -> None:
+    def add(self, step: MaskStep) -> None:
         self.steps.append(step)
         self._undone.clear()
         self._stroke = step if isinstance(step, Stroke) else None
@@ -123,7 +131,7 @@ class MaskView(Canvas):
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.update()
 
-    def _show(self, step: Step) -> None:
+    def _show(self, step: MaskStep) -> None:
         draw_step(self._layer, step, self.true_size, colour(_INK))
         self.update()
 
@@ -176,8 +184,8 @@ class MaskPainter(QWidget):
         self.tools.buttons[True].setToolTip("Erase (E)")
         self.brush = self._brush_slider(max(view.bounds))
         self.undo_button = button("Undo", view.undo)
-        self.invert_button = button("Invert", lambda: view.add(Whole.INVERT))
-        self.clear_button = button("Clear", lambda: view.add(Whole.CLEAR))
+        self.invert_button = button("Invert", lambda: view.add(WholeMaskChange.INVERT))
+        self.clear_button = button("Clear", lambda: view.add(WholeMaskChange.CLEAR))
         farther = IconButton("magnifying-glass-minus", "Zoom out (-)", lambda: self._zoom(1 / STEP), 28)
         closer = IconButton("magnifying-glass-plus", "Zoom in (+)", lambda: self._zoom(STEP), 28)
         self.tools.setFixedWidth(self.tools.sizeHint().width() + 24)
@@ -231,18 +239,18 @@ class _MaskDialog(MediaDialog[MaskPainter]):
         super().__init__(parent, "Paint a mask", picture.filename, _SIZE, "Use this mask")
         self._link = link
         self._picture = picture
-        self._closing = LatestTask(self)
+        self._closing_task = LatestTask(self)
         self.stored: Asset | None = None
 
     def accept(self) -> None:
-        if self.content and not self._closing.is_busy:
-            self._closing.start(self._store(self.content))
+        if self.content and not self._closing_task.is_busy:
+            self._closing_task.start(self._store(self.content))
 
     def reject(self) -> None:
         if not (self.content and self.content.view.steps):
             super().reject()
-        elif not self._closing.is_busy:
-            self._closing.start(self._offer_to_discard())
+        elif not self._closing_task.is_busy:
+            self._closing_task.start(self._offer_to_discard())
 
     async def _offer_to_discard(self) -> None:
         if await confirm(self, "Discard what you painted?", "It has not been saved.", "Discard"):

@@ -11,18 +11,18 @@ from PySide6.QtWidgets import QFileDialog
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.studio.batch import Outcome, Progress, for_each
-from mediastudio.ui.library.browser import Browser
+from mediastudio.ui.library.browser import AssetBrowser
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.dialogs import choose_paths
 from mediastudio.ui.widgets.dragging import Source, png_of, sources_in
 
 
-class Transfers:
-    def __init__(self, link: StudioLink, browser: Browser) -> None:
+class Importer:
+    def __init__(self, link: StudioLink, browser: AssetBrowser) -> None:
         self._run = link.run
         self._studio = link.studio
         self._browser = browser
-        self._tasks = browser.tasks
+        self._status_area = browser.status_area
         self.imports_under_way = 0
 
     def import_files(self) -> None:
@@ -38,11 +38,11 @@ class Transfers:
         elif mime and (text := mime.text().strip()):
             self.take([text])
         else:
-            self._tasks.say("The clipboard holds no file, picture, link or text.")
+            self._status_area.say("The clipboard holds no file, picture, link or text.")
 
     def take(self, sources: Sequence[Source]) -> None:
         if all(isinstance(source, str) and is_asset_id(source) for source in sources):
-            self._tasks.say("That is in the library already.")
+            self._status_area.say("That is in the library already.")
         else:
             spawn(self._import(sources))
 
@@ -51,20 +51,20 @@ class Transfers:
             await self._import(paths)
 
     async def _import(self, sources: Sequence[Source]) -> None:
-        viewpoint = self._browser.viewpoint()
+        view_state = self._browser.view_state()
         self.imports_under_way += 1
         try:
             importing = functools.partial(self._import_sources, sources)
-            outcome = await self._tasks.run("Importing", importing, "Stopped. What was imported stays.")
+            outcome = await self._status_area.run("Importing", importing, "Stopped. What was imported stays.")
         finally:
             self.imports_under_way -= 1
         if outcome is None:
             return
         done, failures = outcome
         # A long import must not take the selection from someone who has gone on working.
-        has_moved_on = self._browser.viewpoint() != viewpoint
+        has_moved_on = self._browser.view_state() != view_state
         showing = ("Show", lambda: spawn(self._browser.reveal(*done))) if done and has_moved_on else None
-        self._tasks.report(_import_words(outcome), failures, showing)
+        self._status_area.report(_import_summary(outcome), failures, showing)
         if done and not has_moved_on:
             await self._browser.reveal(*done)
 
@@ -88,7 +88,7 @@ def _is_link(text: str) -> bool:
     return text[:8].lower().startswith(("https://", "http://", "data:")) and len(text.split()) == 1
 
 
-def _import_words(outcome: Outcome[Asset]) -> str:
+def _import_summary(outcome: Outcome[Asset]) -> str:
     done, failures = outcome
     if len(done) == 1:
         return f"Imported {done[0].filename}. {done[0].note or ''}".strip()

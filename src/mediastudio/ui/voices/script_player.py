@@ -14,7 +14,7 @@ from mediastudio.ui.sound.speaker import CueStream, Speaker
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.export_dialog import export_script
-from mediastudio.ui.widgets.tasks import Tasks
+from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices.plan import Plan, SpeechPrice
 from mediastudio.voices.script import Line, Script
 
@@ -22,16 +22,21 @@ SCRIPT = "script"
 SCENE = "scene"
 
 
-class Performer(QObject):
+class ScriptPlayer(QObject):
     def __init__(
-        self, link: StudioLink, speaker: Speaker, draft: ScriptDraft, tasks: Tasks, remembered: QSettings
+        self,
+        link: StudioLink,
+        speaker: Speaker,
+        draft: ScriptDraft,
+        status_area: StatusArea,
+        window_settings: QSettings,
     ) -> None:
         super().__init__(draft)
         self._link = link
         self._speaker = speaker
         self._draft = draft
-        self._tasks = tasks
-        self._remembered = remembered
+        self._status_area = status_area
+        self._window_settings = window_settings
 
     @property
     def is_playing(self) -> bool:
@@ -49,14 +54,14 @@ class Performer(QObject):
         async def speak() -> None:
             is_seen = await self._draft.settle()
             plan = self._draft.takes.plan
-            bill = plan.unspoken()
-            keys = {request.key for request in bill.requests}
+            price = plan.unspoken()
+            keys = {request.key for request in price.requests}
             places = [
                 at for at, saying in enumerate(plan.sayings) if saying.request and saying.request.key in keys
             ]
-            await self._speak_and_play(places, bill, is_price_shown=is_seen)
+            await self._speak_and_play(places, price, is_price_shown=is_seen)
 
-        self._tasks.attempt(speak)
+        self._status_area.attempt(speak)
 
     def play_from(self, start: int) -> None:
         """Local lines are spoken on the way. Hosted ones that are not yet paid for are left out."""
@@ -68,11 +73,11 @@ class Performer(QObject):
             free = [request for request in missing if request.estimate == 0]
             self._play(places, SpeechPrice(free))
             if len(free) < len(missing):
-                self._tasks.refuse(
+                self._status_area.refuse(
                     "Hosted lines that have no take are left out. The Speak button has their price."
                 )
 
-        self._tasks.attempt(play)
+        self._status_area.attempt(play)
 
     def toggle_from(self, start: int) -> None:
         self._speaker.hold() if self.is_playing else self.play_from(start)
@@ -86,10 +91,10 @@ class Performer(QObject):
             if problem := plan.sayings[place].problem:
                 raise StudioError("invalid_input", problem)
             request = plan.sayings[place].request
-            bill = SpeechPrice([request]) if again and request else plan.unspoken([place])
-            await self._speak_and_play([place], bill, is_price_shown=again, again=again)
+            price = SpeechPrice([request]) if again and request else plan.unspoken([place])
+            await self._speak_and_play([place], price, is_price_shown=again, again=again)
 
-        self._tasks.attempt(play)
+        self._status_area.attempt(play)
 
     def stop_speaking(self) -> None:
         """A line that is under way is finished: it may be paid for."""
@@ -101,41 +106,41 @@ class Performer(QObject):
         spawn(self._link.run(self._link.studio.jobs.cancel_all(waiting)))
 
     def perform_scene(self, again: bool = False) -> None:
-        self._tasks.attempt(functools.partial(self._perform_scene, again))
+        self._status_area.attempt(functools.partial(self._perform_scene, again))
 
     def export(self) -> None:
         async def export() -> None:
             await self._draft.settle()
             await self._export(self._draft.planned, self._draft.takes.plan)
 
-        self._tasks.attempt(export)
+        self._status_area.attempt(export)
 
     @property
-    def _asker(self) -> QWidget:
-        return self._tasks.window()
+    def _dialog_parent(self) -> QWidget:
+        return self._status_area.window()
 
     async def _speak_and_play(
-        self, places: Sequence[int], bill: SpeechPrice, is_price_shown: bool, again: bool = False
+        self, places: Sequence[int], price: SpeechPrice, is_price_shown: bool, again: bool = False
     ) -> None:
         """Free lines are queued by the player, which lets the first one be heard sooner."""
-        if bill.is_free:
-            self._play(places, bill, again)
-        elif await self._draft.takes.speak(self._asker, bill, is_price_shown, again):
+        if price.is_free:
+            self._play(places, price, again)
+        elif await self._draft.takes.speak(self._dialog_parent, price, is_price_shown, again):
             self._play(places, SpeechPrice([]), again)
 
-    def _play(self, places: Sequence[int], bill: SpeechPrice, again: bool = False) -> None:
-        steps = _steps(self._draft.planned, self._draft.takes.plan, places, again)
-        self._tasks.drop_refusal()
-        spawn(self._cue(self._speaker.start(SCRIPT), steps, bill, again))
+    def _play(self, places: Sequence[int], price: SpeechPrice, again: bool = False) -> None:
+        steps = _playback_lines(self._draft.planned, self._draft.takes.plan, places, again)
+        self._status_area.drop_refusal()
+        spawn(self._stream(self._speaker.start(SCRIPT), steps, price, again))
 
-    async def _cue(
-        self, playback: CueStream, steps: list[PlaybackLine], bill: SpeechPrice, again: bool
+    async def _stream(
+        self, playback: CueStream, steps: list[PlaybackLine], price: SpeechPrice, again: bool
     ) -> None:
         try:
-            await self._link.run(self._link.studio.script_playback.play(steps, bill, playback.put, again))
+            await self._link.run(self._link.studio.script_playback.play(steps, price, playback.put, again))
         except StudioError as error:
             if error.code != "generation_canceled":
-                self._tasks.refuse(error.message)
+                self._status_area.refuse(error.message)
         finally:
             playback.close()
 
@@ -147,27 +152,34 @@ class Performer(QObject):
         plan = await run(studio.speech_jobs.plan_scene(script))
         if (request := plan.sayings[0].request) is None:
             raise StudioError("invalid_input", plan.sayings[0].problem)
-        bill = SpeechPrice([request]) if again else plan.unspoken()
-        if not await self._draft.takes.speak(self._asker, bill, is_price_shown=False, again=again):
+        price = SpeechPrice([request]) if again else plan.unspoken()
+        if not await self._draft.takes.speak(self._dialog_parent, price, is_price_shown=False, again=again):
             return
         plan = await run(studio.speech_jobs.plan_scene(script))
         if job_under_way := plan.under_way(0):
-            self._tasks.say("Performing the scene. It will be in the library, as one file.")
+            self._status_area.say("Performing the scene. It will be in the library, as one file.")
             plan.note(ended := await run(studio.jobs.wait(job_under_way.id)))
             if not ended.assets:
                 raise await run(studio.jobs.obstacle(ended)) or StudioError(
                     "failed", str(ended.error_message)
                 )
         whole = dataclasses.replace(script, lines=(Line("", " ".join(line.text for line in script.lines)),))
-        export = ("Export it", lambda: self._tasks.attempt(functools.partial(self._export, whole, plan)))
-        self._tasks.say("The scene is in the library, as one file.", export)
-        await self._cue(self._speaker.start(SCENE), _steps(whole, plan, [0], False), SpeechPrice([]), False)
+        export = (
+            "Export it",
+            lambda: self._status_area.attempt(functools.partial(self._export, whole, plan)),
+        )
+        self._status_area.say("The scene is in the library, as one file.", export)
+        await self._stream(
+            self._speaker.start(SCENE), _playback_lines(whole, plan, [0], False), SpeechPrice([]), False
+        )
 
     async def _export(self, script: Script, plan: Plan) -> None:
-        await export_script(self._link, self._tasks, self._remembered, script, plan)
+        await export_script(self._link, self._status_area, self._window_settings, script, plan)
 
 
-def _steps(script: Script, plan: Plan, places: Sequence[int], is_new_take: bool) -> list[PlaybackLine]:
+def _playback_lines(
+    script: Script, plan: Plan, places: Sequence[int], is_new_take: bool
+) -> list[PlaybackLine]:
     return [
         PlaybackLine(
             at,

@@ -17,7 +17,7 @@ from mediastudio.voices.plan import SPEAK_TASK, Plan, SpeechPrice
 from mediastudio.voices.sounds import Sound
 
 
-class LiveTakes(QObject):
+class TakeTracker(QObject):
     changed = Signal()
     outdated = Signal()  # The same words might now be planned otherwise.
 
@@ -28,9 +28,9 @@ class LiveTakes(QObject):
         self._sounds: dict[str, Sound | None] = {}
         self._wanted: dict[str, Job] = {}
         self._recent: dict[str, Job] = {}  # News that a plan being made may have just missed.
-        self._measuring = LatestTask(self)
-        self._telling = QTimer(self, singleShot=True, interval=200)
-        self._telling.timeout.connect(self.changed)
+        self._measuring_task = LatestTask(self)
+        self._change_timer = QTimer(self, singleShot=True, interval=200)
+        self._change_timer.timeout.connect(self.changed)
         link.announced.connect(self._on_event)
 
     def use(self, plan: Plan) -> None:
@@ -44,11 +44,11 @@ class LiveTakes(QObject):
         """None until it has been measured, which `changed` then tells."""
         if take and take.id not in self._sounds:
             self._wanted[take.id] = take
-            if not self._measuring.is_busy:
-                self._measuring.start(self._measure())
+            if not self._measuring_task.is_busy:
+                self._measuring_task.start(self._measure())
         return self._sounds.get(take.id) if take else None
 
-    def step_words(self, job: Job) -> str:
+    def step_text(self, job: Job) -> str:
         if job.needs_person:
             return "See the queue"
         is_download = job.is_local and job.progress and job.progress.text.startswith("Downloading")
@@ -56,20 +56,20 @@ class LiveTakes(QObject):
 
     def show_progress(self, button: PriceButton) -> None:
         """It names no voice, so it can be shown in a blind audition."""
-        steps = [self.step_words(job) for job in self.plan.coming()]
+        steps = [self.step_text(job) for job in self.plan.coming()]
         words = "Downloading a voice" if "Downloading" in steps else "Speaking"
         button.show_cost(f"{len(steps):,} to go", False, words)
 
     async def speak(
-        self, asker: QWidget, bill: SpeechPrice, is_price_shown: bool, again: bool = False
+        self, parent: QWidget, price: SpeechPrice, is_price_shown: bool, again: bool = False
     ) -> bool:
-        """Queues what `bill` has. False if the person was asked about its price, and said no."""
+        """Queues what `price` has. False if the person was asked about its price, and said no."""
         consent = Consent(shown_credits=None if is_price_shown else Decimal(0))
         speech_jobs = self._link.studio.speech_jobs
         jobs = await with_consent(
-            asker,
+            parent,
             self._link,
-            lambda consent: speech_jobs.speak(bill, again, consent=consent),
+            lambda consent: speech_jobs.speak(price, again, consent=consent),
             title="Speak with a hosted voice?",
             yes="Speak",
             consent=consent,
@@ -85,14 +85,14 @@ class LiveTakes(QObject):
             with suppress(StudioError):  # Playing it will say what is wrong.
                 sound = await self._link.run(self._link.studio.voices.sound_of(take.assets[0]))
             self._sounds[self._wanted.pop(take.id).id] = sound
-            self._tell()
+            self._announce_change_soon()
 
-    def _tell(self) -> None:
-        if not self._telling.isActive():
-            self._telling.start()
+    def _announce_change_soon(self) -> None:
+        if not self._change_timer.isActive():
+            self._change_timer.start()
 
     def _stage_of(self, job: Job) -> tuple[State, str]:
-        return job.state, self.step_words(job)
+        return job.state, self.step_text(job)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, JobChanged) and event.job.task == SPEAK_TASK:
@@ -100,7 +100,7 @@ class LiveTakes(QObject):
             self._recent[event.job.id] = event.job
             is_news = not earlier or self._stage_of(earlier) != self._stage_of(event.job)
             if self.plan.note(event.job) and is_news:
-                self._tell()
+                self._announce_change_soon()
         elif isinstance(event, VoicesChanged | ConnectionChanged) or (
             isinstance(event, LibraryChanged) and event.affects_jobs
         ):

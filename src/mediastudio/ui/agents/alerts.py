@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mediastudio.ui.agents.pick_dialog import PickDialog
 
 
-class Attention(QObject):
+class AgentAlerts(QObject):
     """Questions are shown one at a time, the oldest first."""
 
     questions_changed = Signal(int)
@@ -26,7 +26,7 @@ class Attention(QObject):
         super().__init__(window)
         self._window = window
         self._link = link
-        self._showing = LatestTask(self)
+        self._showing_task = LatestTask(self)
         self._picks: dict[str, Pick] = {}
         self._shown_id = ""
         self.dialog: PickDialog | None = None
@@ -54,14 +54,14 @@ class Attention(QObject):
         self._picks = {key: each for key, each in self._picks.items() if each.is_open}
         self.questions_changed.emit(len(self._picks))
         if self._shown_id not in self._picks:
-            self._showing.cancel()
+            self._showing_task.cancel()
             if self.dialog:
                 self.dialog.close()
                 self.dialog.deleteLater()
             self.dialog = None
             self._shown_id = next(iter(self._picks), "")
             if self._shown_id:
-                self._showing.start(self._show(self._picks[self._shown_id]))
+                self._showing_task.start(self._show(self._picks[self._shown_id]))
 
     async def _show(self, pick: Pick) -> None:
         from mediastudio.ui.agents.pick_dialog import PickDialog

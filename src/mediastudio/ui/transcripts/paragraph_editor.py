@@ -7,14 +7,14 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QTextEdit
 
 from mediastudio.transcripts.transcript import Turn, text_of
-from mediastudio.ui.transcripts.text_layout import GAP, LINE, Room
+from mediastudio.ui.transcripts.text_layout import GAP, LINE, ParagraphGap
 from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.layout import styled
 
 _MARGIN = 5
 
 
-class Corrector(QTextEdit):
+class ParagraphEditor(QTextEdit):
     corrected = Signal(object, str)  # The paragraph, and its new text.
 
     def __init__(self, view: TranscriptView) -> None:
@@ -30,18 +30,18 @@ class Corrector(QTextEdit):
         self.document().setDocumentMargin(_MARGIN - 1)
         self.document().documentLayout().documentSizeChanged.connect(self._place)
         view.moved.connect(self._place)
-        self.cursorPositionChanged.connect(self._keep_cursor_in_sight)
+        self.cursorPositionChanged.connect(self._scroll_to_cursor)
         self.hide()
 
     def begin(self, words: range) -> None:
         """With as much of `words` selected as lies in the first one's paragraph."""
-        page = self._view.page
-        self._number = page.paragraph_of(words.start)
-        self.paragraph = page.paragraphs[self._number]
+        text_layout = self._view.text_layout
+        self._number = text_layout.paragraph_of(words.start)
+        self.paragraph = text_layout.paragraphs[self._number]
         first = self.paragraph.first
         stop = self.paragraph.stop
-        self._original = text_of(page.words[first:stop])
-        block = page.block(self._number)
+        self._original = text_of(text_layout.words[first:stop])
+        block = text_layout.block(self._number)
         self.setPlainText(self._original)
         cursor = self.textCursor()
         spacing = QTextBlockFormat()
@@ -51,10 +51,10 @@ class Corrector(QTextEdit):
         cursor.setBlockFormat(spacing)
         self.document().clearUndoRedoStacks()
         last = min(words.stop, stop) - 1
-        text = page.words[last].text  # A name is retyped more often than the full stop after it.
+        text = text_layout.words[last].text  # A name is retyped more often than the full stop after it.
         cursor.setPosition(block.starts[words.start - first])
-        marks = len(text) - len(text.rstrip(".,!?;:。、！？") or text)
-        cursor.setPosition(block.ends[last - first] - marks, QTextCursor.MoveMode.KeepAnchor)
+        punctuation = len(text) - len(text.rstrip(".,!?;:。、！？") or text)
+        cursor.setPosition(block.ends[last - first] - punctuation, QTextCursor.MoveMode.KeepAnchor)
         self.setTextCursor(cursor)
         self._view.reveal(words.start)
         self._place()
@@ -64,7 +64,7 @@ class Corrector(QTextEdit):
     def word_at_cursor(self) -> int:
         """As the paragraph stood before this correction."""
         assert self.paragraph
-        starts = self._view.page.block(self._number).starts
+        starts = self._view.text_layout.block(self._number).starts
         return self.paragraph.first + max(
             0, bisect.bisect_right(starts, self.textCursor().selectionStart()) - 1
         )
@@ -78,7 +78,7 @@ class Corrector(QTextEdit):
             if self.hasFocus():
                 self._view.setFocus()
             self.hide()
-            self._view.make_room(self, None)
+            self._view.set_gap(self, None)
             if keep and self.toPlainText() != self._original:
                 self.corrected.emit(paragraph, self.toPlainText())
 
@@ -106,9 +106,9 @@ class Corrector(QTextEdit):
             box = self._view.box_of_paragraph(self._number)
             height = max(box.height() - GAP, round(self.document().size().height())) + 2
             self.setGeometry(box.x() - _MARGIN, box.y() - 1, box.width() + 2 * _MARGIN, height)
-            self._view.make_room(self, Room(self._number, max(0, height + 4 - box.height())))
+            self._view.set_gap(self, ParagraphGap(self._number, max(0, height + 4 - box.height())))
 
-    def _keep_cursor_in_sight(self) -> None:
+    def _scroll_to_cursor(self) -> None:
         if self.isVisible():
             cursor = self.cursorRect().translated(self.pos())
             bar = self._view.verticalScrollBar()

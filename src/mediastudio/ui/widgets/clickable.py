@@ -10,7 +10,7 @@ from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.ui.widgets.thumbnail import Thumbnail
 
 
-class Openable(QFrame):
+class ClickableFrame(QFrame):
     opened = Signal()
 
     def __init__(self) -> None:
@@ -35,7 +35,7 @@ class Openable(QFrame):
             event.ignore()
 
 
-class Item(Openable):
+class ThumbnailRow(ClickableFrame):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self.thumbnail = Thumbnail(link, 44, 44)
@@ -45,7 +45,7 @@ class Item(Openable):
         words = column(None, self.title, self.second_line, None, spacing=2)
         row(self.thumbnail, words, on=self, margins=4)
 
-    def set_words(self, title: str, detail: str) -> None:
+    def set_text(self, title: str, detail: str) -> None:
         self.title.setText(title)
         self.detail.setText(detail)
         self.setAccessibleName(f"{title}. {detail}")

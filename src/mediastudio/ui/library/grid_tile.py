@@ -8,21 +8,21 @@ from PySide6.QtGui import QPainter, QPen
 
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.query import Match
-from mediastudio.ui.library.asset_text import found_words
-from mediastudio.ui.library.tile_source import RADIUS, Picture
+from mediastudio.ui.library.asset_text import match_text
+from mediastudio.ui.library.tile_loader import RADIUS, TilePicture
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.widgets.formatting import clock, measures
-from mediastudio.ui.widgets.painting import LEFT, fill_rounded, write
+from mediastudio.ui.widgets.formatting import clock, measures_text
+from mediastudio.ui.widgets.painting import LEFT, draw_text, fill_rounded
 
 PAD = 6
 LINE = 16
 
 
-class Tile(NamedTuple):
+class GridTile(NamedTuple):
     asset: Asset
     members: int  # Above 1 for a run's variations.
-    picture: Picture | None
+    picture: TilePicture | None
     match: Match | None
 
 
@@ -34,18 +34,18 @@ def tile_height(tile_width: int) -> int:
     return picture_room(tile_width).height() + 2 * LINE + 3 * PAD + 2
 
 
-def second_line(tile: Tile) -> str:
+def second_line(tile: GridTile) -> str:
     if tile.asset.damage and tile.members == 1:
         return f"Its file is {tile.asset.damage}"
     if tile.match and tile.match.place != "name":
-        return found_words(tile.match)
+        return match_text(tile.match)
     if tile.members > 1:
         return f"{tile.members:,} variations"
-    return measures(tile.asset) + ("" if tile.asset.owner == PERSON else f" · {tile.asset.owner}")
+    return measures_text(tile.asset) + ("" if tile.asset.owner == PERSON else f" · {tile.asset.owner}")
 
 
 def paint_tile(
-    painter: QPainter, rect: QRect, tile: Tile | None, is_selected: bool, is_current: bool
+    painter: QPainter, rect: QRect, tile: GridTile | None, is_selected: bool, is_current: bool
 ) -> None:
     """`tile` is None until its row has been read."""
     if is_selected or is_current:
@@ -64,10 +64,10 @@ def paint_tile(
     name = painter.fontMetrics().elidedText(tile.asset.filename, Qt.TextElideMode.ElideMiddle, line.width())
     painter.setPen(colour("text"))
     painter.drawText(line, LEFT, name)
-    write(painter, line.translated(0, LINE), second_line(tile), "muted")
+    draw_text(painter, line.translated(0, LINE), second_line(tile), "muted")
 
 
-def _paint_picture(painter: QPainter, room: QRect, tile: Tile) -> None:
+def _paint_picture(painter: QPainter, room: QRect, tile: GridTile) -> None:
     if tile.picture is None:
         return
     if (image := tile.picture.image).isNull():
@@ -85,7 +85,7 @@ def _paint_picture(painter: QPainter, room: QRect, tile: Tile) -> None:
     painter.drawImage(QRect(room.translated(across, down).topLeft(), size), image)
 
 
-def _paint_badges(painter: QPainter, room: QRect, tile: Tile) -> None:
+def _paint_badges(painter: QPainter, room: QRect, tile: GridTile) -> None:
     top = room.top()
     bottom = room.bottom() - 17
     if tile.asset.starred:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
 
-class ClaimedKeys(QObject):
+class ReservedShortcuts(QObject):
     """It watches only the widget with the focus. A filter on the application would see every event."""
 
     def __init__(self, window: QWidget, *keys: str) -> None:

@@ -12,14 +12,14 @@ from mediastudio.ui.widgets.painting import draw_bars, fill_rounded, level_of
 from mediastudio.voices.sounds import Sound
 
 
-class Stretch(NamedTuple):
+class TimelineSegment(NamedTuple):
     seconds: float  # A guess, for a line that has no sound yet.
     pause: float
     sound: Sound | None
     token: str
 
 
-class Timeline(QWidget):
+class ScriptTimeline(QWidget):
     sought = Signal(int)  # A line.
 
     def __init__(self) -> None:
@@ -28,23 +28,23 @@ class Timeline(QWidget):
         self.setFixedHeight(32)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._playhead: int | None = None
-        self._stretches: list[Stretch] = []
+        self._segments: list[TimelineSegment] = []
         self._starts = [0.0]
 
     @property
     def seconds(self) -> float:
         return self._starts[-1]
 
-    def show_stretches(self, stretches: list[Stretch]) -> None:
-        if stretches == self._stretches:
+    def show_segments(self, segments: list[TimelineSegment]) -> None:
+        if segments == self._segments:
             return
-        self._stretches = stretches
-        self._starts = [0.0, *itertools.accumulate(each.seconds + each.pause for each in stretches)]
+        self._segments = segments
+        self._starts = [0.0, *itertools.accumulate(each.seconds + each.pause for each in segments)]
         self.update()
 
     def show_position(self, place: int, seconds: float) -> None:
         """A line of -1 is none."""
-        is_on = 0 <= place < len(self._stretches) and self.seconds
+        is_on = 0 <= place < len(self._segments) and self.seconds
         x = round((self._starts[place] + seconds) / self.seconds * self.width()) if is_on else None
         if x != self._playhead:
             for at in filter(None, (self._playhead, x)):
@@ -64,12 +64,12 @@ class Timeline(QWidget):
                 )
 
     def _place_at(self, fraction: float) -> int:
-        return max(0, min(bisect.bisect(self._starts, fraction * self.seconds), len(self._stretches)) - 1)
+        return max(0, min(bisect.bisect(self._starts, fraction * self.seconds), len(self._segments)) - 1)
 
     def _bar(self, start: float, end: float) -> tuple[float, str]:
-        if not self.seconds or not (stretch := self._stretches[place := self._place_at(start)]).sound:
+        if not self.seconds or not (segment := self._segments[place := self._place_at(start)]).sound:
             return 0, "faint"
         first, last = (
-            (at * self.seconds - self._starts[place]) / max(stretch.seconds, 0.01) for at in (start, end)
+            (at * self.seconds - self._starts[place]) / max(segment.seconds, 0.01) for at in (start, end)
         )
-        return level_of(stretch.sound, min(first, 0.9) if last - first > 0.5 else first, last), stretch.token
+        return level_of(segment.sound, min(first, 0.9) if last - first > 0.5 else first, last), segment.token

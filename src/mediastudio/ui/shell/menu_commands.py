@@ -8,24 +8,24 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 
-class Command(NamedTuple):
+class MenuCommand(NamedTuple):
     group: str  # Its submenu, if it is in one.
-    words: str
+    text: str
     keys: str
     action: QAction
 
 
-def commands_in(menu: QMenu, group: str = "") -> Iterator[Command]:
+def commands_in(menu: QMenu, group: str = "") -> Iterator[MenuCommand]:
     inner = {each.menuAction(): each for each in menu.findChildren(QMenu)}
     for action in menu.actions():
         # After a tab comes a key that a view handles itself, and that is no shortcut of the window's.
-        words, _, named = re.sub("&(.)", r"\1", action.text()).partition("\t")
+        text, _, named = re.sub("&(.)", r"\1", action.text()).partition("\t")
         if action in inner:
-            yield from commands_in(inner[action], words)
-        elif words:
-            yield Command(group, words, native(named or action.shortcut().toString()), action)
+            yield from commands_in(inner[action], text)
+        elif text:
+            yield MenuCommand(group, text, native_keys(named or action.shortcut().toString()), action)
 
 
-def native(keys: str) -> str:
+def native_keys(keys: str) -> str:
     """In the platform's own signs, and with the name that is printed on the key."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")

@@ -18,16 +18,16 @@ MOST_SHOWN = 10
 _NONE = "No job in CoreSpeed's recent list could be it. Older ones are at app.corespeed.io/media."
 
 
-class CandidatesDialog(QDialog):
+class FindJobDialog(QDialog):
     def __init__(self, parent: QWidget, link: StudioLink, job: Job) -> None:
         super().__init__(parent.window())
         self._link = link
         self._job = job
-        self._working = LatestTask(self)
+        self._working_task = LatestTask(self)
         self.words = WrappingLabel("Looking at CoreSpeed's list of jobs.")
         self._rows = column()
         fill_dialog(self, "Find this job", self.words, self._rows, row(None, button("Close", self.reject)))
-        self._working.start(self._look())
+        self._working_task.start(self._look())
 
     async def _look(self) -> None:
         try:
@@ -49,7 +49,7 @@ class CandidatesDialog(QDialog):
             )
 
     def _choose(self, handle: str) -> None:
-        self._working.start(self._adopt(handle))
+        self._working_task.start(self._adopt(handle))
 
     async def _adopt(self, handle: str) -> None:
         try:

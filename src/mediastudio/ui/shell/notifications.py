@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.asset import PERSON
 from mediastudio.studio.events import Event, JobChanged
-from mediastudio.ui.queue.job_text import title_words
+from mediastudio.ui.queue.job_text import title_text
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.studio_link import StudioLink
 
@@ -32,7 +32,7 @@ class Notifier(QObject):
         link.announced.connect(self._on_event)
 
     def open_latest(self) -> None:
-        self._window.come_forward()
+        self._window.bring_to_front()
         self.opened.emit(self._latest)
 
     def _on_event(self, event: Event) -> None:
@@ -43,16 +43,16 @@ class Notifier(QObject):
             jobs = list(self._groups.pop(key).values())
             is_long = (job.finished_at or 0) - min(each.created_at for each in jobs) >= LONG_SECONDS
             if is_long and job.state is not State.CANCELED:
-                self._tell(jobs)
+                self._notify(jobs)
 
-    def _tell(self, jobs: list[Job]) -> None:
+    def _notify(self, jobs: list[Job]) -> None:
         self._latest = jobs
         failed = sum(job.state not in (State.SUCCEEDED, State.CANCELED) for job in jobs)
         outcome = "Done" if not failed else "Failed" if failed == len(jobs) else f"Done, but {failed} failed"
-        self.ended.emit(f"{outcome}: {title_words(jobs)}")
-        if not self._window.isActiveWindow() and self._window.remembered.value("notify", True, bool):
+        self.ended.emit(f"{outcome}: {title_text(jobs)}")
+        if not self._window.isActiveWindow() and self._window.window_settings.value("notify", True, bool):
             QApplication.alert(self._window)
-            self._show_on_desktop(outcome, title_words(jobs))
+            self._show_on_desktop(outcome, title_text(jobs))
 
     def _show_on_desktop(self, heading: str, text: str) -> None:
         """Qt can notify only from a tray icon, so one is there for as long as the message."""
@@ -61,9 +61,9 @@ class Notifier(QObject):
         if self._tray is None:
             self._tray = QSystemTrayIcon(QApplication.windowIcon(), self)
             self._tray.messageClicked.connect(self.open_latest)
-            self._hiding = QTimer(self, singleShot=True, interval=SHOWN_MILLISECONDS)
-            self._hiding.timeout.connect(self._tray.hide)
+            self._hide_timer = QTimer(self, singleShot=True, interval=SHOWN_MILLISECONDS)
+            self._hide_timer.timeout.connect(self._tray.hide)
         self._tray.show()
         # Some desktops read markup in it, and others would show its escapes.
         self._tray.showMessage(heading, re.sub("[<>&]", " ", text)[:120], msecs=SHOWN_MILLISECONDS)
-        self._hiding.start()
+        self._hide_timer.start()

@@ -27,12 +27,12 @@ _FIT = Qt.AspectRatioMode.KeepAspectRatio
 _SMOOTH = Qt.TransformationMode.SmoothTransformation
 
 
-class Picture(NamedTuple):
+class TilePicture(NamedTuple):
     image: QImage  # Null if the asset has none, or it cannot be read.
     room: QSize  # What it was fitted to.
 
 
-class TileSource(QObject):
+class TileLoader(QObject):
     rows_read = Signal()
     picture_loaded = Signal(str)  # For assets with this hash.
 
@@ -43,24 +43,26 @@ class TileSource(QObject):
         self._typed_at = 0.0
         self.assets: dict[int, Asset] = {}
         self.matches: dict[str, Match] = {}
-        self.pictures: OrderedDict[str, Picture] = OrderedDict()  # By content, the least lately seen first.
+        self.pictures: OrderedDict[str, TilePicture] = (
+            OrderedDict()
+        )  # By content, the least lately seen first.
         self._picture_bytes = 0
         self._fresh: set[int] = set()  # An outdated row is still shown until its news arrives.
         self._visible: Sequence[int] = ()
         self._nearby: Sequence[int] = ()
         self._room = QSize()
         self._scale = 1.0
-        self._reading = LatestTask(self)
+        self._reading_task = LatestTask(self)
         self._workers = [LatestTask(self) for _ in range(WORKERS)]
         self._begun: set[str] = set()
 
     @property
     def is_idle(self) -> bool:
-        return not any(slot.is_busy for slot in (self._reading, *self._workers))
+        return not any(slot.is_busy for slot in (self._reading_task, *self._workers))
 
     async def renew(self, numbers: Sequence[int], text: str) -> None:
         """Reads these rows now and any other when it is next seen. `text` is what is being searched for."""
-        self._reading.cancel()
+        self._reading_task.cancel()
         if text != self._text:
             self._text = text
             self._typed_at = time.monotonic()
@@ -72,13 +74,13 @@ class TileSource(QObject):
         self._nearby = nearby
         self._room = room
         self._scale = scale
-        if not self._fresh.issuperset(visible) and not self._reading.is_busy:
-            self._reading.start(self._read(nearby))
+        if not self._fresh.issuperset(visible) and not self._reading_task.is_busy:
+            self._reading_task.start(self._read(nearby))
         for worker in self._workers:
             if not worker.is_busy and self._next():
                 worker.start(self._work())
 
-    def picture(self, asset: Asset) -> Picture | None:
+    def picture(self, asset: Asset) -> TilePicture | None:
         if found := self.pictures.get(asset.sha256):
             self.pictures.move_to_end(asset.sha256)
         return found
@@ -124,7 +126,7 @@ class TileSource(QObject):
                 image = QImage()  # The icon stays. The preview explains, if the person opens it.
             finally:
                 self._begun.discard(asset.sha256)
-            self._keep(asset.sha256, Picture(image, room))
+            self._keep(asset.sha256, TilePicture(image, room))
             self.picture_loaded.emit(asset.sha256)
 
     async def _load(self, asset: Asset, room: QSize) -> QImage:
@@ -141,7 +143,7 @@ class TileSource(QObject):
             return await asyncio.to_thread(_picture_of_thumbnail, encoded, room, self._scale)
         return QImage()
 
-    def _keep(self, sha256: str, picture: Picture) -> None:
+    def _keep(self, sha256: str, picture: TilePicture) -> None:
         if old := self.pictures.pop(sha256, None):
             self._picture_bytes -= _memory_of(old)
         self.pictures[sha256] = picture
@@ -151,7 +153,7 @@ class TileSource(QObject):
             self._picture_bytes -= _memory_of(self.pictures.popitem(last=False)[1])
 
 
-def _memory_of(picture: Picture) -> int:
+def _memory_of(picture: TilePicture) -> int:
     return picture.image.sizeInBytes() + 1000
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.catalog.money import credits_text, number_text
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.labels import tooltip
-from mediastudio.ui.widgets.painting import RIGHT, fill_rounded, use_size, write
+from mediastudio.ui.widgets.painting import RIGHT, draw_text, fill_rounded, set_font_size
 
 LABEL_WIDTH = 72
 WIDEST_BAR = 56
@@ -38,7 +38,7 @@ class SpendChart(QWidget):
         plot = self._plot()
         top = _round_up(max((credits for _, credits in self.bars), default=Decimal(0)))
         with QPainter(self) as painter:
-            use_size(painter, 11)
+            set_font_size(painter, 11)
             _paint_scale(painter, plot, top)
             self._paint_bars(painter, plot, top)
 
@@ -56,7 +56,9 @@ class SpendChart(QWidget):
             # Counted from the end, so that today always has its label.
             if (len(self.bars) - 1 - place) % every == 0:
                 below = QRect(middle - room // 2, plot.bottom() + 6, room, 16)
-                write(painter, below, name, "muted", Qt.AlignmentFlag.AlignCenter, Qt.TextElideMode.ElideLeft)
+                draw_text(
+                    painter, below, name, "muted", Qt.AlignmentFlag.AlignCenter, Qt.TextElideMode.ElideLeft
+                )
 
     def _plot(self) -> QRect:
         return self.rect().adjusted(56, 10, -16, -24)
@@ -65,7 +67,7 @@ class SpendChart(QWidget):
 def _paint_scale(painter: QPainter, plot: QRect, top: Decimal) -> None:
     for share in (Decimal(0), Decimal("0.5"), Decimal(1)):
         level = QRect(0, plot.bottom() - round(plot.height() * share) - 8, plot.left() - 10, 16)
-        write(painter, level, number_text(top * share), "muted", RIGHT, Qt.TextElideMode.ElideLeft)
+        draw_text(painter, level, number_text(top * share), "muted", RIGHT, Qt.TextElideMode.ElideLeft)
     painter.fillRect(QRect(plot.left(), plot.bottom() + 1, plot.width(), 1), colour("field_line"))
 
 
