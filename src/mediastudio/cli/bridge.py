@@ -23,8 +23,9 @@ from mediastudio.cli.output import tell
 from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
 from mediastudio.ipc.caller_settings import CallerSettings, Mismatch
-from mediastudio.ipc.channel import OperationCall, Role, Unanswered
-from mediastudio.ipc.guest import ask, owner_role
+from mediastudio.ipc.calls import Notice, OperationCall, Unanswered
+from mediastudio.ipc.guest import call_owner, owner_role
+from mediastudio.ipc.owner import Role
 from mediastudio.processes import DETACHED, own_command
 from mediastudio.studio.jobs.results import error_json
 
@@ -127,13 +128,15 @@ class Bridge:
     async def _refusal_of(self, message: Json) -> StudioError | None:
         """Compares our environment with the owner's at first, and again before each paid job."""
         is_paid = _is_paid(message)
-        heard: list[Mismatch] = []
-        if (is_paid or not self._has_compared) and (terms := CallerSettings.from_environment(self._folder)):
-            await ask(self._folder, OperationCall("owner.role", terms=terms), heard.append)
+        notices: list[Notice] = []
+        if (is_paid or not self._has_compared) and (caller := CallerSettings.from_environment(self._folder)):
+            await call_owner(self._folder, OperationCall.of("owner.role", caller=caller), notices.append)
         self._has_compared = True
-        for mismatch in heard:
-            self._warn_once(mismatch.warning)
-        return (heard[0].refusal or heard[0].keyless) if heard and is_paid else None
+        for notice in notices:
+            if isinstance(notice, Mismatch):
+                self._warn_once(notice.warning)
+                return (notice.refusal or notice.keyless) if is_paid else None
+        return None
 
     def _answer(self, message: Json, reply: Json) -> None:
         if "jsonrpc" not in reply:  # Refused at the gate.

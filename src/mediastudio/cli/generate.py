@@ -10,7 +10,7 @@ from mediastudio.catalog.fields import Kind
 from mediastudio.catalog.form import COUNT_NAMES, Form, Values
 from mediastudio.catalog.parsing import parse_json, parse_text
 from mediastudio.catalog.schema import is_withheld
-from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed
+from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed, unsendable
 from mediastudio.cli.consent import start_runs, yes_option
 from mediastudio.cli.delivery import (
     check_output,
@@ -19,7 +19,7 @@ from mediastudio.cli.delivery import (
 )
 from mediastudio.cli.output import json_option, tell
 from mediastudio.cli.studio_access import in_studio
-from mediastudio.errors import StudioError
+from mediastudio.errors import InvalidInput, StudioError
 from mediastudio.runs.run import RunPlan
 
 if TYPE_CHECKING:
@@ -110,6 +110,8 @@ def _run(
         model_id = named_model or usual
         model, *_ = [await studio.models.get(name, fresh=True) for name in (model_id, *also)]
         values = values_for(Form(model.input_schema or {}))
+        if problems := unsendable(values):  # Text that is no value yet cannot cross as JSON with its reason.
+            raise InvalidInput(problems)
         if withheld := [name for name in values if is_withheld(name)]:
             tell(f"Not sending {', '.join(withheld)}: the service decides that.")
         vary = Variations(seeds, await studio.jobs.prompts_in(prompts) if prompts else (), also)

@@ -42,8 +42,8 @@ def bridge() -> None:
 
 async def _serve(folder: DataFolder, port: int | None, as_json: bool) -> None:
     from mediastudio.endpoint.listener import serving
-    from mediastudio.ipc.channel import Role
     from mediastudio.ipc.claim import hosting
+    from mediastudio.ipc.owner import Role
 
     async with hosting(folder, Role.SERVER) as host, serving(host.studio, port) as endpoint:
         signalled = _leave_on_signals(host)
@@ -65,7 +65,7 @@ async def _serve(folder: DataFolder, port: int | None, as_json: bool) -> None:
 
 def _leave_on_signals(host: "Host") -> list[int]:
     """The first waits for any paid reply, and the second does not. Returns those that come, as they do."""
-    from mediastudio.ipc.host import stay_for_replies
+    from mediastudio.ipc.owner import stay_for_replies
 
     loop = asyncio.get_running_loop()
     signalled = list[int]()
@@ -83,15 +83,14 @@ def _leave_on_signals(host: "Host") -> list[int]:
 
 
 async def _stop(folder: DataFolder, as_json: bool) -> None:
-    from mediastudio.ipc.channel import OperationCall, Role, Unanswered
-    from mediastudio.ipc.guest import ask, owner_role
+    from mediastudio.ipc.guest import ask_owner_to_leave, owner_role
+    from mediastudio.ipc.owner import Role
     from mediastudio.studio.upkeep.ownership import is_owned
 
     if (role := await owner_role(folder)) is Role.WINDOW:
         raise StudioError("folder_in_use", "The window is serving. Close it to stop the endpoint.")
     if role is Role.SERVER:
-        with suppress(Unanswered):
-            await ask(folder, OperationCall("owner.leave"))
+        await ask_owner_to_leave(folder)
         while is_owned(folder) and await owner_role(folder) is None:
             await asyncio.sleep(0.05)
     if as_json:

@@ -24,21 +24,21 @@ _PRESSES_TO_GIVE_UP = 2
 
 def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
     from mediastudio.ipc.client import StudioClient
-    from mediastudio.ipc.host import stay_for_replies
+    from mediastudio.ipc.owner import stay_for_replies
 
     async def run() -> T:
-        seat = StudioClient(DataFolder.from_environment(), tell)
+        client = StudioClient(DataFolder.from_environment(), tell)
         try:
-            return await work(cast("Studio", seat))
+            return await work(cast("Studio", client))
         except Exception as error:
             log.info("The command failed: %s", error, exc_info=not isinstance(error, StudioError))
             raise
         finally:
             try:
                 if not _is_given_up():
-                    await stay_for_replies(seat.may_leave, lambda: tell(STAYING))
+                    await stay_for_replies(client.may_leave, lambda: tell(STAYING))
             finally:
-                await seat.close()
+                await client.close()
 
     return asyncio.run(run())
 

@@ -1,63 +1,78 @@
-"""A command's studio: its own if the folder is free, or else the running one. Either may change meanwhile."""
+"""A caller's studio: its own if the data folder is free, or else the running one. That can change."""
 
 import asyncio
 import functools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any
 
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 from mediastudio.ipc.caller_settings import CallerSettings, Mismatch
-from mediastudio.ipc.channel import OperationCall, Role, Unanswered
+from mediastudio.ipc.calls import HOW_TO_RESTART, Notice, OperationCall, Unanswered
 from mediastudio.ipc.claim import AlreadyHosted, hosting
-from mediastudio.ipc.guest import ask
+from mediastudio.ipc.guest import call_owner
 from mediastudio.ipc.host import Host
-from mediastudio.studio.events import Event, Events
+from mediastudio.ipc.owner import Role
+from mediastudio.studio.events import Events
 
 # Each change of owner costs a call one attempt. An owner that drops every call must not hold it for good.
 MOST_ATTEMPTS = 50
 _NO_ANSWER = (
-    "The running Media Studio keeps dropping this command, as can happen after an update. "
-    "Close its window, or run `mediastudio serve --stop`, and try again."
+    f"The running Media Studio keeps dropping this command, as can happen after an update. {HOW_TO_RESTART}"
 )
 
 
 class StudioClient:
-    """Has the operations of a `Studio`."""
+    """Has the declared operations of a `Studio`, such as `await client.jobs.wait(job_id)`."""
 
     def __init__(self, folder: DataFolder, warn: Callable[[str], None]) -> None:
         self.folder = folder
         self.events = Events()
-        self._terms = CallerSettings.from_environment(folder)
+        self._settings = CallerSettings.from_environment(folder)
         self._warn_once = functools.cache(warn)
-        self._own: _OwnStudio | None = None
-        self._is_seated = False
+        self._own_studio: _OwnStudio | None = None
+        self._knows_owner = False
+        self._finding_owner = asyncio.Lock()
 
-    def __getattr__(self, group: str) -> "_Operations":
-        return _Operations(self, group)
+    def __getattr__(self, group: str) -> "_RemoteGroup":
+        return _RemoteGroup(self, group)
 
     async def call(self, call: OperationCall) -> Any:
-        loop = asyncio.get_running_loop()
         for _attempt in range(MOST_ATTEMPTS):
-            if not self._is_seated:
-                await self._sit()
+            own_studio = await self.find_owner()
             try:
-                if self._own:
-                    return await self._own.perform(
-                        call, lambda e: loop.call_soon_threadsafe(self.events.send, e)
-                    )
-                return await ask(self.folder, call._replace(terms=self._terms), self._hear)
+                if own_studio:
+                    return await own_studio.perform(call, self._take_notice)
+                return await call_owner(self.folder, call._replace(caller=self._settings), self._take_notice)
             except Unanswered:
-                await self.close()
+                async with self._finding_owner:
+                    if self._own_studio is own_studio:  # Or another call has found the next owner already.
+                        await self.close()
         raise StudioError("owner_stopped", _NO_ANSWER)
+
+    async def find_owner(self) -> "_OwnStudio | None":
+        """Opens the studio here if the folder is free. None if another process has it."""
+        async with self._finding_owner:
+            if not self._knows_owner:
+                # An opening that was interrupted is taken up again.
+                self._own_studio = self._own_studio or _OwnStudio(self.folder)
+                try:
+                    await asyncio.shield(asyncio.wrap_future(self._own_studio.opened))
+                except Exception as error:
+                    await self.close()
+                    if not isinstance(error, AlreadyHosted):
+                        raise
+                self._knows_owner = True
+            return self._own_studio
 
     async def may_leave(self) -> bool:
         """Asks our own studio, if we have one, as a window would."""
         try:
-            if self._own and self._own.is_open:
-                await self._own.perform(OperationCall("owner.leave"), lambda _event: None)
+            if self._own_studio and self._own_studio.is_open:
+                await self._own_studio.perform(OperationCall.of("owner.leave"), self._take_notice)
         except StudioError as error:
             return error.code != "folder_in_use"
         except Unanswered:
@@ -65,40 +80,35 @@ class StudioClient:
         return True
 
     async def close(self) -> None:
-        own = self._own
-        self._own = None
-        self._is_seated = False
-        if own:
-            await own.close()
+        own_studio = self._own_studio
+        self._own_studio = None
+        self._knows_owner = False
+        if own_studio:
+            await own_studio.close()
 
-    def _hear(self, news: Event | Mismatch) -> None:
-        self._warn_once(news.warning) if isinstance(news, Mismatch) else self.events.send(news)
-
-    async def _sit(self) -> None:
-        self._own = own = _OwnStudio(self.folder)
-        try:
-            await asyncio.shield(asyncio.wrap_future(own.opened))
-        except AlreadyHosted:
-            await self.close()
-        self._is_seated = True
+    def _take_notice(self, notice: Notice) -> None:
+        if isinstance(notice, Mismatch):
+            self._warn_once(notice.warning)
+        else:
+            self.events.send(notice)
 
 
-class _Operations:
-    def __init__(self, seat: StudioClient, group: str) -> None:
-        self._seat = seat
-        self._group = group
-
-    def __getattr__(self, name: str) -> "_Operation":
-        return _Operation(self._seat, f"{self._group}.{name}")
-
-
-class _Operation:
-    def __init__(self, seat: StudioClient, name: str) -> None:
-        self._seat = seat
+class _RemoteGroup:
+    def __init__(self, client: StudioClient, name: str) -> None:
+        self._client = client
         self._name = name
 
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
-        return self._seat.call(OperationCall(self._name, arguments, options))
+    def __getattr__(self, method: str) -> "_RemoteOperation":
+        return _RemoteOperation(self._client, f"{self._name}.{method}")
+
+
+class _RemoteOperation:
+    def __init__(self, client: StudioClient, name: str) -> None:
+        self._client = client
+        self._name = name
+
+    def __call__(self, *positional: Any, **named: Any) -> Coroutine[Any, Any, Any]:
+        return self._client.call(OperationCall.of(self._name, positional, named))
 
     def __bool__(self) -> bool:
         """A property such as `account.has_key` lives in the owner's process, and would pass for true here."""
@@ -111,32 +121,51 @@ class _OwnStudio:
     def __init__(self, folder: DataFolder) -> None:
         self.opened: Future[Host] = Future()
         self._loop = asyncio.new_event_loop()
-        self._living = self._loop.create_task(self._live(folder))
-        self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
+        self._hosting = self._loop.create_task(self._host(folder))
+        self._thread = threading.Thread(target=self._run_loop, name="engine", daemon=True)
         self._thread.start()
-
-    async def perform(self, call: OperationCall, on_event: Any) -> Any:
-        work = self.opened.result().perform(call, on_event)
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._loop))
-
-    async def close(self) -> None:
-        self._loop.call_soon_threadsafe(self._end)
-        await asyncio.to_thread(self._thread.join)
-
-    def _end(self) -> None:
-        self.opened.result().asked_to_leave.set() if self.is_open else self._living.cancel()
-        self._living.add_done_callback(lambda _task: self._loop.stop())
 
     @property
     def is_open(self) -> bool:
         return self.opened.done() and not self.opened.exception()
 
-    def _run(self) -> None:
+    async def perform(self, call: OperationCall, on_notice: Callable[[Notice], None]) -> Any:
+        """The call crosses as JSON here too, so that it behaves the same whoever owns the folder."""
+        loop = asyncio.get_running_loop()
+        replies = asyncio.Queue[bytes]()
+
+        def send(reply: bytes) -> None:
+            with suppress(RuntimeError):  # Late progress may find the caller's loop closed.
+                loop.call_soon_threadsafe(replies.put_nowait, reply)
+
+        request = call.request(is_remote=False)
+        answering = asyncio.run_coroutine_threadsafe(self.opened.result().answer(request, send), self._loop)
+        try:
+            while True:
+                is_result, value = call.take_reply(await replies.get(), on_notice)
+                if is_result:
+                    return value
+        finally:
+            with suppress(RuntimeError):  # Another call may have closed the studio's loop.
+                answering.cancel()
+
+    async def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._stop)
+        await asyncio.to_thread(self._thread.join)
+
+    def _stop(self) -> None:
+        if self.is_open:
+            self.opened.result().asked_to_leave.set()
+        else:
+            self._hosting.cancel()
+        self._hosting.add_done_callback(lambda _task: self._loop.stop())
+
+    def _run_loop(self) -> None:
         # The loop outlives the studio, so that a late call is still told that it has gone.
         with asyncio.Runner(loop_factory=lambda: self._loop):
             self._loop.run_forever()
 
-    async def _live(self, folder: DataFolder) -> None:
+    async def _host(self, folder: DataFolder) -> None:
         try:
             async with hosting(folder, Role.COMMAND) as host:
                 self.opened.set_result(host)

@@ -1,41 +1,26 @@
-"""Carrying out other processes' calls, as the person, in the studio that owns the folder."""
+"""Carrying out calls, as the person, in the studio that owns the folder."""
 
 import asyncio
 import logging
-import operator
 import secrets
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from typing import Any
 
 from mediastudio.errors import StudioError, explain
-from mediastudio.ipc.caller_settings import Mismatch
-from mediastudio.ipc.channel import (
-    GREETING_SECONDS,
-    LOOPBACK,
-    Channel,
-    OperationCall,
-    OwnerAddress,
-    ProgressPlaceholder,
-    Role,
-    Unanswered,
-)
-from mediastudio.ipc.mismatches import mismatch_of
+from mediastudio.ipc.caller_settings import mismatch_of
+from mediastudio.ipc.calls import OperationCall, SendReply, Unanswered, reply_of
+from mediastudio.ipc.channel import GREETING_SECONDS, LOOPBACK, Channel
+from mediastudio.ipc.owner import OwnerAddress, OwnerOperations, Role
 from mediastudio.jobs.spend import paid_work_refusal
-from mediastudio.studio.events import Event, JobChanged, QueueChanged, WindowWanted
+from mediastudio.studio.events import Event, JobChanged, QueueChanged
 from mediastudio.studio.studio import Studio
 
 log = logging.getLogger(__name__)
 
 PROGRESS_SECONDS = 0.1
-STAYING_SECONDS = 0.2
-_AWAITING = (
-    "Another Media Studio is waiting for a paid transcript or answer, which would be lost if it gave way. "
-    "Try again when that has come."
-)
-
-OnEvent = Callable[[Event | Mismatch], None]
+_LAST_REPLY_SECONDS = 2
 
 
 class Host:
@@ -43,18 +28,18 @@ class Host:
         self.studio = studio
         self.role = role
         self.asked_to_leave = asyncio.Event()
+        self._owner_operations = OwnerOperations(role, studio.events, self.may_leave)
         self._key = secrets.token_hex(32)
         self._is_leaving = False
         self._server: asyncio.Server | None = None
-        self._working: dict[asyncio.Task[Any], OperationCall] = {}
-        self._guests: set[asyncio.Task[Any]] = set()
+        self._calls: dict[asyncio.Task[Any], OperationCall] = {}
+        self._connections: set[asyncio.Task[Any]] = set()
 
     async def listen(self) -> None:
         with suppress(OSError):  # In a sandbox with no loopback, the studio works on by itself.
-            self._server = await asyncio.start_server(self._admit, LOOPBACK)
-            OwnerAddress(self._server.sockets[0].getsockname()[1], self._key).save(
-                self.studio.folder.owner_card
-            )
+            self._server = await asyncio.start_server(self._accept, LOOPBACK)
+            port = self._server.sockets[0].getsockname()[1]
+            OwnerAddress(port=port, key=self._key).save(self.studio.folder.owner_card)
 
     async def may_leave(self) -> bool:
         """If so, it is asked to at once, before another paid call can start."""
@@ -68,18 +53,33 @@ class Host:
         self.studio.begin_closing()
         if self._server:
             self._server.close()
-        for task, call in self._working.items():
+        for task, call in self._calls.items():
             if call.is_repeatable:
                 task.cancel()
-        await asyncio.gather(*self._working, return_exceptions=True)
-        if self._guests:
-            await asyncio.wait(self._guests, timeout=2)
+        await asyncio.gather(*self._calls, return_exceptions=True)
+        if self._connections:
+            await asyncio.wait(self._connections, timeout=_LAST_REPLY_SECONDS)
 
-    async def perform(self, call: OperationCall, on_event: OnEvent) -> Any:
-        if self._is_leaving:
+    async def answer(self, request: bytes, send: SendReply) -> None:
+        """Sends the replies to one request. Whatever goes wrong is the last of them."""
+        try:
+            call = OperationCall.from_request(request)
+            send(call.result_reply(await self._perform(call, send)))
+        except Unanswered:
+            send(reply_of("left"))
+        except Exception as error:
+            if not isinstance(error, StudioError):
+                log.exception("A result could not be sent")
+            send(reply_of("error", explain(error)))
+
+    async def _perform(self, call: OperationCall, send: SendReply) -> Any:
+        """In a task of its own, which `leave` can cancel or wait for."""
+        # An owner that has been asked to leave must not be taken for one that serves the folder.
+        if self._is_leaving or (call.operation.group == "owner" and self.asked_to_leave.is_set()):
             raise Unanswered
-        self._working[task := asyncio.create_task(self._run(call, on_event))] = call
-        task.add_done_callback(self._working.pop)
+        task = asyncio.create_task(self._run(call, send))
+        self._calls[task] = call
+        task.add_done_callback(self._calls.pop)
         try:
             await asyncio.wait([task])
         finally:
@@ -88,85 +88,67 @@ class Host:
             raise Unanswered
         return task.result()
 
-    async def _run(self, call: OperationCall, on_event: OnEvent) -> Any:
+    async def _run(self, call: OperationCall, send: SendReply) -> Any:
         def pass_on(event: Event) -> None:
-            if isinstance(event, QueueChanged) or (
-                isinstance(event, JobChanged) and event.job.id in call.arguments
-            ):
-                on_event(event)
+            is_named_job = isinstance(event, JobChanged) and event.job.id in call.arguments.values()
+            if is_named_job or isinstance(event, QueueChanged):
+                send(reply_of("event", event))
 
-        if mismatch := call.terms and await mismatch_of(call.terms, self.studio, self.role):
-            on_event(mismatch)
+        operation = call.operation
+        mismatch = await mismatch_of(call.caller, self.studio, self.role) if call.caller else None
+        if mismatch:
+            send(reply_of("mismatch", mismatch))
             paid_work_refusal.set(mismatch.refusal)  # For this call's task alone.
-        if call.operation.startswith("owner."):
-            return await self._answer_as_owner(call.operation)
+        arguments = {
+            name: _progress_function(call, name, send) if operation.progress_type(name) else value
+            for name, value in call.arguments.items()
+        }
         try:
-            with self.studio.events.listening(pass_on) if call.operation == "jobs.wait" else nullcontext():
-                return await operator.attrgetter(call.operation)(self.studio)(*call.arguments, **call.options)
+            group = (
+                self._owner_operations
+                if operation.group == "owner"
+                else getattr(self.studio, operation.group)
+            )
+            with (
+                self.studio.events.listening(pass_on) if operation.declaration.sends_events else nullcontext()
+            ):
+                return await getattr(group, operation.method_name)(**arguments)
         except Exception as error:
-            log.info("%s failed: %s", call.operation, error, exc_info=not isinstance(error, StudioError))
-            is_unconnected = explain(error).code == "not_connected"
-            raise (is_unconnected and mismatch and mismatch.keyless) or explain(error) from None
+            log.info("%s failed: %s", operation.name, error, exc_info=not isinstance(error, StudioError))
+            failure = explain(error)
+            if failure.code == "not_connected" and mismatch and mismatch.keyless:
+                raise mismatch.keyless from None
+            raise failure from None
 
-    async def _answer_as_owner(self, operation: str) -> Role | bool:
-        if self.asked_to_leave.is_set():
-            raise Unanswered
-        has_window = self.role is Role.WINDOW
-        if operation == "owner.raise_window" and has_window:
-            self.studio.events.send(WindowWanted())
-        elif operation == "owner.leave" and not has_window and not await self.may_leave():
-            raise StudioError("folder_in_use", _AWAITING)
-        return has_window if operation == "owner.raise_window" else self.role
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        task = asyncio.create_task(self._serve(Channel(reader, writer)))
+        self._connections.add(task)
+        task.add_done_callback(self._connections.discard)
 
-    def _admit(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._guests.add(task := asyncio.create_task(self._serve(Channel(reader, writer))))
-        task.add_done_callback(self._guests.discard)
-
-    async def _serve(self, line: Channel) -> None:
+    async def _serve(self, channel: Channel) -> None:
+        """A caller that hangs up cancels its call."""
         try:
             with suppress(OSError, EOFError):
-                await asyncio.wait_for(line.greet_guest(self._key), GREETING_SECONDS)
-                try:
-                    [call] = await line.receive()
-                except StudioError as error:
-                    line.send("error", error)
-                    return
-                tasks = asyncio.create_task(self._answer(line, call)), asyncio.create_task(line.hung_up())
-                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-                for task in tasks:
-                    task.cancel()
+                await asyncio.wait_for(channel.greet_guest(self._key), GREETING_SECONDS)
+                answering = asyncio.create_task(self.answer(await channel.receive(), channel.send))
+                hanging_up = asyncio.create_task(channel.wait_for_hang_up())
+                await asyncio.wait([answering, hanging_up], return_when=asyncio.FIRST_COMPLETED)
+                answering.cancel()
+                hanging_up.cancel()
         finally:
-            await line.close()
-
-    async def _answer(self, line: Channel, call: OperationCall) -> None:
-        def restored(value: Any) -> Any:
-            return _progress_to(line) if isinstance(value, ProgressPlaceholder) else value
-
-        options = {name: restored(value) for name, value in call.options.items()}
-        call = call._replace(arguments=tuple(map(restored, call.arguments)), options=options)
-        try:
-            line.send("result", await self.perform(call, lambda event: line.send("event", event)))
-        except Exception as error:
-            line.send("error", error if isinstance(error, Unanswered) else explain(error))
+            await channel.close()
 
 
-async def stay_for_replies(may_leave: Callable[[], Awaitable[bool]], on_staying: Callable[[], None]) -> None:
-    """A paid reply comes only to the folder's owner, which must stay for it, whoever asked."""
-    if not await may_leave():
-        on_staying()
-        while not await may_leave():
-            await asyncio.sleep(STAYING_SECONDS)
-
-
-def _progress_to(line: Channel) -> Callable[..., None]:
-    """It may be called from any thread."""
+def _progress_function(call: OperationCall, argument: str, send: SendReply) -> Callable[..., None]:
+    """Stands in for the caller's own function. It may be called from any thread."""
     loop = asyncio.get_running_loop()
-    due = 0.0
+    next_report_at = 0.0
 
-    def report(*news: Any) -> None:
-        nonlocal due
-        if (now := time.monotonic()) >= due:
-            due = now + PROGRESS_SECONDS
-            loop.call_soon_threadsafe(line.send, "progress", news)
+    def report(*values: Any) -> None:
+        nonlocal next_report_at
+        now = time.monotonic()
+        if now >= next_report_at:
+            next_report_at = now + PROGRESS_SECONDS
+            loop.call_soon_threadsafe(send, call.progress_reply(argument, values))
 
     return report

@@ -77,8 +77,8 @@ class StudioLink(QObject):
             self._closed.set_result(None)
 
     async def _serve(self, folder: DataFolder) -> None:
-        from mediastudio.ipc.channel import Role
         from mediastudio.ipc.claim import hosting
+        from mediastudio.ipc.owner import Role
 
         self._loop = asyncio.get_running_loop()
         async with hosting(folder, Role.WINDOW) as host, AsyncExitStack() as self._extras:

@@ -1,13 +1,13 @@
 import json
-import pickle
 from contextlib import asynccontextmanager
 
 import pytest
 
 from mediastudio.ipc.caller_settings import CallerSettings
-from mediastudio.ipc.channel import Role
+from mediastudio.ipc.calls import OperationCall
 from mediastudio.ipc.claim import hosting
 from mediastudio.ipc.client import StudioClient
+from mediastudio.ipc.owner import Role
 from tests.library.helpers import refused
 from tests.support.agent import message, serve_command
 from tests.support.driving import command, submit, title
@@ -19,20 +19,20 @@ BUDGET = "MEDIASTUDIO_DAILY_BUDGET_CREDITS"
 
 @pytest.fixture
 def guest(folder, service, monkeypatch):
-    """A command's seat, once the environment has changed under an owner with a paused queue."""
+    """A command's client, once the environment has changed under an owner with a paused queue."""
 
     @asynccontextmanager
-    async def seated(role, **variables):
+    async def connected(role, **variables):
         async with hosting(folder, role) as host:
             await host.studio.account.load_key()
             await host.studio.jobs.set_paused(True)
             for name, value in variables.items():
                 monkeypatch.setenv(name, value)
-            seat = StudioClient(folder, (warnings := []).append)
-            yield seat, host.studio, warnings
-            await seat.close()
+            client = StudioClient(folder, (warnings := []).append)
+            yield client, host.studio, warnings
+            await client.close()
 
-    return seated
+    return connected
 
 
 @pytest.mark.parametrize(
@@ -44,33 +44,34 @@ def guest(folder, service, monkeypatch):
         (BUDGET, "100.0"),
     ],
 )
-async def test_other_terms_give_one_warning(guest, monkeypatch, name, value):
+async def test_other_settings_give_one_warning(guest, monkeypatch, name, value):
     monkeypatch.setenv(BUDGET, "100")
-    async with guest(Role.WINDOW, **{name: value}) as (seat, _, warnings):
-        await submit(seat, PICTURES, prompt="A fox")
+    async with guest(Role.WINDOW, **{name: value}) as (client, _, warnings):
+        await submit(client, PICTURES, prompt="A fox")
     assert [name in said and "Close the window" in said for said in warnings] == [True] * (value != "100.0")
 
 
 @pytest.mark.parametrize("name", [BUDGET, "MEDIASTUDIO_SERVICE_URL"])
 async def test_a_stricter_budget_or_another_service_stops_paid_work_alone(guest, dead_origin, name):
     value = "50" if name == BUDGET else f"{dead_origin}/mcp"
-    async with guest(Role.SERVER, **{name: value}) as (seat, owner, _):
+    async with guest(Role.SERVER, **{name: value}) as (client, owner, _):
         canceled = await owner.jobs.cancel((await submit(owner, PICTURES, prompt="A fox")).id)
         with refused("settings_differ", f"{name}.*serve --stop"):
-            await submit(seat, PICTURES, prompt="A fox")
+            await submit(client, PICTURES, prompt="A fox")
         with refused("settings_differ"):
-            await seat.jobs.retry(canceled.id)
-        free = await title(seat)
+            await client.jobs.retry(canceled.id)
+        free = await title(client)
         owners = await submit(owner, PICTURES, prompt="A fox")
-        assert [job.id for job in await seat.jobs.listing(0)] == [free.id, owners.id]
+        assert [job.id for job in await client.jobs.listing(0)] == [free.id, owners.id]
 
 
 async def test_a_key_that_the_owner_lacks_is_named_and_never_sent(guest, folder, monkeypatch):
     monkeypatch.delenv("CORESPEED_API_KEY")
-    async with guest(Role.SERVER, CORESPEED_API_KEY=KEY) as (seat, _, _):
+    async with guest(Role.SERVER, CORESPEED_API_KEY=KEY) as (client, _, _):
         with refused("not_connected", "has no key, and cannot use your CORESPEED_API_KEY"):
-            await submit(seat, PICTURES, prompt="A fox")
-    assert KEY.encode() not in pickle.dumps(CallerSettings.from_environment(folder))
+            await submit(client, PICTURES, prompt="A fox")
+    call = OperationCall.of("owner.role", caller=CallerSettings.from_environment(folder))
+    assert KEY.encode() not in call.request(is_remote=True)
 
 
 def test_commands_and_the_bridge_warn_on_stderr_and_spend_nothing(service, monkeypatch):
