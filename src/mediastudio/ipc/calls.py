@@ -4,8 +4,8 @@ A request is `{"operation", "arguments", "caller"}`. Each reply is `{"kind", "va
 kinds `event`, `mismatch` and `progress`, and then one `result`, `error` or `left`.
 """
 
-import importlib
 import functools
+import importlib
 import inspect
 import json
 import pkgutil

@@ -191,7 +191,6 @@ class Codecs:
         return error
 
 
-@functools.cache
 def error_fields(kind: type) -> dict[str, Any]:
     """An error's attribute has the type of the constructor's argument, or class attribute, of its name."""
     hints: dict[str, Any] = {}
