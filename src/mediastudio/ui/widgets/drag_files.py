@@ -82,7 +82,11 @@ class DragFiles:
     async def _copy(self, assets: Sequence[Asset]) -> None:
         for asset in assets:
             if not self._ready(asset):
+                earlier = self._copies.get(_key(asset))
                 path = await self._link.run(self._link.studio.assets.path(asset))
+                # If another task has noted a copy meanwhile, it may have been dragged and changed since.
+                if self._copies.get(_key(asset)) is not earlier:
+                    continue
                 with suppress(OSError):
                     self._copies[_key(asset)] = _CachedCopy(path, path.stat().st_mtime_ns)
 
