@@ -12,10 +12,13 @@ from mediastudio.studio.studio import open_studio
 from tests.support.standin import KEY, StandIn
 from tests.support.standin_models import speech_models
 
+pytest_plugins = ["tests.support.skipping"]
+
 # Whatever the developer's desktop and account are, the tests use neither.
 os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={Path(__file__).parent / 'support' / 'screen.json'}"
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 os.environ["PULSE_SERVER"] = "unix:/nonexistent"
+os.environ.setdefault("CUDA_VISIBLE_DEVICES", "")  # The same tests run with or without a GPU.
 for name in list(os.environ):
     if name.startswith(("MEDIASTUDIO_", "CORESPEED_")) and name != "MEDIASTUDIO_TEST_DATA":
         del os.environ[name]

@@ -7,6 +7,8 @@ import pytest
 from mediastudio import aliases
 from tests.support.driving import title
 
+pytestmark = pytest.mark.fast
+
 
 def module_at(path):
     return importlib.import_module(f"mediastudio.{path}")

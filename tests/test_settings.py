@@ -7,6 +7,8 @@ from mediastudio.settings import load_settings
 from mediastudio.studio.studio import open_studio
 from mediastudio.studio.upkeep import ownership
 
+pytestmark = pytest.mark.fast
+
 
 def test_the_environment_beats_the_file_which_beats_the_defaults(tmp_path, monkeypatch):
     config = tmp_path / "config.toml"

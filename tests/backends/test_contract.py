@@ -23,6 +23,8 @@ from tests.support.driving import make, title
 from tests.support.faults import drop, error_code, error_text, http_error
 from tests.support.standin_models import PICTURES
 
+pytestmark = pytest.mark.fast
+
 
 @pytest.fixture
 def hosted(service):

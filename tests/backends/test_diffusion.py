@@ -17,8 +17,6 @@ from tests.support.pipeline import build_pipeline
 
 DIFFUSION = diffusion.MODEL.id
 
-needs_extra = pytest.mark.skipif(not torch_extra.is_installed(), reason="The torch extra is not installed")
-
 
 def draw(folder, reports=None, **values):
     report = (reports if reports is not None else []).append
@@ -28,7 +26,7 @@ def draw(folder, reports=None, **values):
 
 
 # One test, since each process that runs any of it spends ten seconds importing torch.
-@needs_extra
+@pytest.mark.torch
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")  # The libraries' own.
 def test_a_real_pipeline_draws_from_a_folder_and_from_the_hubs_cache(tmp_path, monkeypatch):
     model = str(build_pipeline(tmp_path / "tiny model"))

@@ -130,8 +130,10 @@ def test_no_speech_gives_no_spans(hub, tmp_path, sound):
 
 
 class TestEncoders:
+    @pytest.mark.torch
     def test_fbank_agrees_with_the_kaldi_mode_of_transformers(self):
-        audio = pytest.importorskip("transformers.audio_utils")
+        from transformers import audio_utils as audio
+
         sound = NOISE * np.linspace(0, 1, len(NOISE)) + 0.2 * np.sin(np.arange(len(NOISE)) ** 1.3 / 50) + 0.01
         filters = audio.mel_filter_bank(
             257, 80, 20, 8000, RATE, None, "kaldi", triangularize_in_mel_space=True

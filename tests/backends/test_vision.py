@@ -6,7 +6,6 @@ import pytest
 from PIL import ExifTags, Image, ImageDraw
 
 from mediastudio.backends.local import torch_extra
-from mediastudio.backends.local.torch_extra import is_installed
 from mediastudio.backends.local.vision import answering, files
 from mediastudio.backends.local.vision.loops import looped_tokens
 from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
@@ -16,8 +15,6 @@ from mediastudio.backends.protocol import unreported
 from mediastudio.errors import StudioError
 from mediastudio.media.video import write_video
 from mediastudio.transcripts.transcript import Transcript, Word
-
-needs_torch = pytest.mark.skipif(not is_installed(), reason="the torch extra is not installed")
 
 FILLER = "We went through the figures once more and found nothing new."
 
@@ -66,7 +63,7 @@ def prompts(monkeypatch):
     return seen
 
 
-@needs_torch
+@pytest.mark.torch
 class TestRealModel:
     @pytest.fixture(autouse=True)
     def one_thread(self):

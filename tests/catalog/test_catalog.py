@@ -1,6 +1,10 @@
+import pytest
+
 from mediastudio.studio.studio import open_studio
 from tests.support.shared import needs_schemas
 from tests.support.standin_models import ANIMATE, PICTURES, real_models
+
+pytestmark = pytest.mark.fast
 
 
 async def hosted(studio):

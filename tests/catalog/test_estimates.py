@@ -10,7 +10,7 @@ from mediastudio.backends.text_models import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAN
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form
 from mediastudio.catalog.money import credits_text, dollars_text
-from tests.support.shared import schema_rows
+from tests.support.shared import needs_schemas, schema_rows
 
 TEXT = {"type": "string"}
 SHOT = {"type": "object", "properties": {"prompt": TEXT, "duration": {"enum": ["3", "5"], "default": "5"}}}
@@ -28,6 +28,8 @@ FORM = Form(
         }
     }
 )
+
+pytestmark = pytest.mark.fast
 
 
 def units(unit, values, form=FORM):
@@ -106,10 +108,9 @@ def test_a_length_that_the_model_chooses_counts_as_its_longest():
         ("fal-ai/kling-video/o3/4k/image-to-video", "second", {"multi_prompt": [{"prompt": "a"}] * 3}, 15),
     ],
 )
+@needs_schemas
 def test_real_schemas(model, unit, values, expected):
     schemas = {row["id"]: row["input_schema"] for row in schema_rows()}
-    if not schemas:
-        pytest.skip("The test data is not here")
     assert units(unit, values, Form(schemas[model])) == expected
 
 

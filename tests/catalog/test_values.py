@@ -23,6 +23,8 @@ SIZE = {
     ]
 }
 
+pytestmark = pytest.mark.fast
+
 
 def form(**properties):
     return Form({"properties": properties})

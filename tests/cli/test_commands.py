@@ -24,6 +24,7 @@ from tests.support.shared import ROOT
 from tests.support.standin_models import ANIMATE, BY_COMPUTE, PICTURES, SPEECH, UNLISTED
 
 
+@pytest.mark.slow
 def test_the_run_script_speaks_into_the_callers_folder(tmp_path):
     (tmp_path / "piper.py").write_text("raise SystemExit('shadowed')")
     arguments = [ROOT / "scripts/run", "speak", "Hello there", "-o", "hello.wav"]

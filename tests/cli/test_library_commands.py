@@ -14,6 +14,8 @@ from tests.support.samples import picture, saved
 
 RECIPE = {"mediastudio_recipe": 1, "model": "acme/pictures", "input": {"prompt": "Hills"}}
 
+pytestmark = pytest.mark.fast
+
 
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):

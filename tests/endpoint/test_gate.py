@@ -15,6 +15,8 @@ from tests.support.agent import ACCEPT, Agent, message, served
 LIST = message("media__list_jobs", {})
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"><script>1</script></svg>'
 
+pytestmark = pytest.mark.fast
+
 
 def code(response):
     return response.status_code, response.json()["error"]["code"]

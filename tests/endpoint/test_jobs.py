@@ -13,7 +13,7 @@ from mediastudio.studio.agents import agent_jobs
 from tests.support import samples
 from tests.support.agent import message, served
 from tests.support.driving import PAN_ZOOM, PIPER, TITLE, title, until
-from tests.support.shared import schema_rows
+from tests.support.shared import needs_schemas
 from tests.support.standin import StandIn
 from tests.support.standin_models import PICTURES, real_models
 
@@ -214,7 +214,7 @@ async def test_with_an_account_they_are_listed_together(paid):
     assert [voice["licensed"] for voice in licensed] == [True] * 5
 
 
-@pytest.mark.skipif(not schema_rows(), reason="needs the schemas in MEDIASTUDIO_TEST_DATA")
+@needs_schemas
 async def test_the_longest_real_schemas_fit_a_reply(folder, monkeypatch, service):
     longest = sorted(real_models(), key=lambda model: len(json.dumps(model)))[-6:]
     with StandIn(longest) as standin:

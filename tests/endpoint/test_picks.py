@@ -1,8 +1,12 @@
 import asyncio
 
+import pytest
+
 from tests.support import samples
 from tests.support.agent import served
 from tests.support.driving import title
+
+pytestmark = pytest.mark.fast
 
 
 async def question(agent):

@@ -16,6 +16,8 @@ from tests.support.standin_models import PICTURES
 
 BUDGET = "MEDIASTUDIO_DAILY_BUDGET_CREDITS"
 
+pytestmark = pytest.mark.fast
+
 
 @pytest.fixture
 def guest(folder, service, monkeypatch):

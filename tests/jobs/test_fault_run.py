@@ -1,8 +1,11 @@
 """The short form of the fault run. `scripts/bench faults` is the full one."""
 
+import pytest
+
 from tests.support.fault_run import fault_run
 
 
+@pytest.mark.slow
 def test_a_storm_of_faults_and_kills_charges_nothing_twice_and_loses_nothing(folder):
     verdict = fault_run(folder, count=100, seed=1, strength=0.2)
     assert (verdict.charged_twice, verdict.lost, verdict.unmarked_adoptions, verdict.unsettled) == (

@@ -16,6 +16,8 @@ from tests.support.standin_models import PICTURES, UNPRICED
 GENERATE = "media__generate"
 POLL = "media__get_result"
 
+pytestmark = pytest.mark.fast
+
 
 def pictures(studio, **more):
     return make(studio, PICTURES, prompt="Hills", **more)

@@ -55,6 +55,7 @@ def test_a_kill_takes_the_worker_along_and_the_job_runs_again(tmp_path):
     assert [job["status"] for job in command_json("jobs", "--wait")["jobs"]] == ["succeeded"]
 
 
+@pytest.mark.slow
 async def test_repeated_kills_at_random_moments_lose_nothing(service, folder):
     service.tools.job_seconds = 0.15
     async with open_studio(folder) as studio:

@@ -15,6 +15,8 @@ from tests.support.driving import TITLE, make, submit, title
 from tests.support.faults import drop
 from tests.support.standin_models import ANIMATE, BY_COMPUTE, PICTURES, SPEECH
 
+pytestmark = pytest.mark.fast
+
 
 def set_rate(service, rate):
     service.tools.models[PICTURES]["price"] = {"state": "priced", "credits_per_unit": rate, "unit": "image"}

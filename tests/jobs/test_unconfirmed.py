@@ -18,6 +18,8 @@ from tests.support.standin_models import ANIMATE, FISH, PICTURES
 GENERATE = "media__generate"
 MAY_BE_THEIRS = "may be a colleague's"
 
+pytestmark = pytest.mark.fast
+
 
 async def recovered(studio, service, model=PICTURES, **values):
     service.fail(GENERATE, run_then(drop))

@@ -1,6 +1,10 @@
+import pytest
+
 from tests.library.helpers import picture
 from tests.support.driving import make
 from tests.support.standin_models import ANIMATE, BY_COMPUTE, PICTURES
+
+pytestmark = pytest.mark.fast
 
 
 async def lineage(studio, asset):

@@ -2,6 +2,7 @@ import sqlite3
 import time
 from contextlib import closing
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -32,6 +33,8 @@ SCRIPTS = {
 QUERIES = st.lists(st.sampled_from([*"\"“”'*^-+:(){} \0\naé語ไ🙂#%_\u0301", "AND", "NOT", "NEAR"])).map(
     "".join
 )
+
+pytestmark = pytest.mark.fast
 
 
 async def where(studio, words):

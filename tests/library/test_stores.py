@@ -14,6 +14,8 @@ from tests.support.standin_models import PICTURES
 
 MIB = 2**20
 
+pytestmark = pytest.mark.fast
+
 
 def store_settings(monkeypatch, **settings):
     for name, value in settings.items():

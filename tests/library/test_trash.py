@@ -21,6 +21,8 @@ from tests.support import ordinary
 from tests.support.driving import make, submit
 from tests.support.standin_models import ANIMATE, PICTURES
 
+pytestmark = pytest.mark.fast
+
 
 async def for_agent(studio, model, **values):
     job = await studio.jobs.submit(await studio.jobs.quote(model, values), requester=AGENT)

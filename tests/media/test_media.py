@@ -13,6 +13,8 @@ from mediastudio.media.probe import probe
 from mediastudio.media.typeset import Paragraph, typeset
 from tests.support import samples
 
+pytestmark = pytest.mark.fast
+
 
 def ink(text, size=(900, 300), **options):
     return np.asarray(typeset([Paragraph(text)], size, 60, **options))[:, :, 3] > 128

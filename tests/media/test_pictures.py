@@ -11,6 +11,8 @@ from tests.media.measures import colours, opened
 from tests.support import ordinary
 from tests.support.ordinary import COLOURS, PICTURES, SIZE, encoded, quarters
 
+pytestmark = pytest.mark.fast
+
 
 def expected(name):
     wanted = colours(quarters().convert("L") if "grey" in name else quarters())

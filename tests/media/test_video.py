@@ -13,6 +13,8 @@ from tests.media.measures import colours, flash_of, frames_of, opened, tone_of
 from tests.support import ordinary, samples
 from tests.support.ordinary import COLOURS, CUE, LOUDNESS, SECONDS, SIZE, VIDEOS, WHITE
 
+pytestmark = pytest.mark.fast
+
 
 def shows(picture, last=COLOURS[3]):
     return picture.size == SIZE and np.abs(colours(picture) - [*COLOURS[:3], last]).max() <= 10

@@ -9,6 +9,8 @@ from mediastudio.net.transfers import download, upload
 
 PUBLIC = "93.184.216.34"
 
+pytestmark = pytest.mark.fast
+
 
 class Web:
     def __init__(self, addresses, *responses):

@@ -20,6 +20,8 @@ VOICE = "en_US-ljspeech-medium"
 # Each version recorded its own estimates for the same work.
 CREDITS_SPENT = {"0002": Decimal("9.94"), "0003": Decimal("17.79")}
 
+pytestmark = pytest.mark.fast
+
 
 @pytest.fixture(params=sorted(path.name for path in FOLDERS.iterdir()))
 def version(request):

@@ -9,6 +9,8 @@ from tests.support.agent import served
 from tests.support.driving import reaches, start_run
 from tests.support.word_tasks import EXTRA_KINDS, AppendTask, three_steps
 
+pytestmark = pytest.mark.fast
+
 
 @pytest.fixture(autouse=True)
 def unhindered():

@@ -18,6 +18,8 @@ from tests.support.standin_models import ANIMATE, PICTURES, SPEECH
 STILL = Step("still", {"prompt": "A harbour"}, model=PICTURES)
 CLIP = Step("clip", {"prompt": "Waves", "image_url": result_of("still")}, model=ANIMATE)
 
+pytestmark = pytest.mark.fast
+
 
 def paid_for(service):
     return [charge.input.get("prompt") or charge.input["text"] for charge in service.tools.ledger]

@@ -21,6 +21,8 @@ def upgrade():
     op.add_column("notes", sa.Column("extra", sa.Text))
 '''
 
+pytestmark = pytest.mark.fast
+
 
 @pytest.fixture
 def path(tmp_path):

@@ -3,12 +3,16 @@ import os
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from mediastudio.store import snapshots
 from mediastudio.studio.studio import open_studio
 from mediastudio.studio.upkeep import database_upkeep
 from tests.library.helpers import text
 from tests.store.test_recovery import fill, listed, wipe_first_page_of
 from tests.support.driving import until
+
+pytestmark = pytest.mark.fast
 
 
 def assets_in(path):

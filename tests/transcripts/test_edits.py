@@ -23,6 +23,8 @@ TYPED = st.lists(
     st.sampled_from(["you", "the", "Tape,", "winter.", "東京", "[sigh]", "x", "\\1"]), max_size=12
 )
 
+pytestmark = pytest.mark.fast
+
 
 def times(words):
     return [(word.start, word.end) for word in words]

@@ -54,6 +54,8 @@ MARKUP = [
     ),
 ]
 
+pytestmark = pytest.mark.fast
+
 
 def said(text, seconds=5):
     return Transcript(tuple(words_between(text, 0, seconds)), ("Ann",))

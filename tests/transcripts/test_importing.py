@@ -44,6 +44,8 @@ no
 no<00:00:04.000><c> more</c>
 """
 
+pytestmark = pytest.mark.fast
+
 
 @pytest.fixture
 def read(tmp_path):

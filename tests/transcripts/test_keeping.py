@@ -18,6 +18,8 @@ from mediastudio.transcripts.stored import packed
 from tests.support import samples
 from tests.support.transcripts import INTERVIEW, spoken
 
+pytestmark = pytest.mark.fast
+
 
 async def interview(studio, *turns):
     asset = await studio.assets.import_bytes(samples.babble(12), "episode.wav")

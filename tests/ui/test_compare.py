@@ -14,6 +14,8 @@ from mediastudio.ui.theme.theme import apply_theme
 from tests.support import samples
 from tests.support.window import PATIENCE, delete_pending, finish
 
+pytestmark = pytest.mark.fast
+
 
 def recipe(model="a/b", files=None, **values):
     return {"model": model, "model_name": model.upper(), "prompt": "", "input": values, "files": files or {}}

@@ -21,6 +21,7 @@ from tests.support.window import delete_pending
 
 @pytest.mark.every_schema
 @needs_schemas
+@pytest.mark.slow
 def test_every_schema(link, capsys):
     apply_theme("dark")
     failures = []

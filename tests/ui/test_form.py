@@ -19,6 +19,8 @@ SIZE = {
     "properties": {"width": INTEGER | {"default": 512}, "height": INTEGER | {"default": 256}},
 }
 
+pytestmark = pytest.mark.fast
+
 
 def nullable(schema, **more):
     return {"anyOf": [schema, {"type": "null"}], **more}

@@ -5,9 +5,11 @@ import soundfile
 from mediastudio.media.loudness import limited, loudness, powers
 from mediastudio.voices.clips import best_part, check_words, clip_problems
 from tests.support import samples
-from tests.support.shared import FOLDER
+from tests.support.shared import SPEECH, needs_speech
 
 RATE = 16_000
+
+pytestmark = pytest.mark.fast
 
 
 def noise(seconds, level):
@@ -66,9 +68,9 @@ def test_the_best_part_avoids_silence_noise_and_clipping_and_is_cut_at_pauses(tm
     assert start % 3 > 2.5 and end % 3 > 2.5
 
 
+@needs_speech
 def test_real_speech_passes_and_is_cut_where_it_is_quiet(tmp_path):
-    if not (files := sorted((FOLDER / "speech/speakers/1998").glob("*.flac"))):
-        pytest.skip("the test data is not here")
+    files = sorted((SPEECH / "speakers/1998").glob("*.flac"))
     sound = np.concatenate([soundfile.read(file)[0] for file in files])
     start, end = best_part(path := saved(tmp_path, sound))
     assert len(sound) > 31 * RATE and not any(each.refuses for each in clip_problems(path, start, end))

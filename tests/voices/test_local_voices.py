@@ -28,6 +28,7 @@ async def pitch_of(studio, asset):
     return np.median(rate / (echoes.argmax(axis=1) + rate // 350))
 
 
+@pytest.mark.slow
 async def test_kokoro_speaks_and_a_blend_lies_between_its_voices(studio):
     assert len(await studio.voices.add_folder(kokoro_folder())) == 41
     text = "We were all alone."

@@ -13,6 +13,8 @@ from mediastudio.voices.dialogue import USUAL_LINE, lines_in
 from mediastudio.voices.pronunciations import Pronouncer, read_pronunciations
 from mediastudio.voices.script import Line, as_dialogue
 
+pytestmark = pytest.mark.fast
+
 
 def said(text):
     return [(line.speaker, line.text) for line in lines_in(text)]
