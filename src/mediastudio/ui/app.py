@@ -9,7 +9,8 @@ from mediastudio.installation import qt_advice
 
 
 def run_window() -> int:
-    gc.disable()  # Start-up makes many objects and little garbage. It is on again once the form is up.
+    # Start-up makes many objects and little garbage. `tune_interpreter` turns collection on again.
+    gc.disable()
     folder = DataFolder.from_environment()
     try:
         from PySide6.QtCore import QLockFile
@@ -17,8 +18,10 @@ def run_window() -> int:
     except ImportError as error:
         return _refuse(f"Qt does not load: {error}. {qt_advice()}")
     _drop_qt_import_hook()
-    # Only a hint that another window is open, which unlike asking it costs the first paint nothing.
-    (window_lock := QLockFile(str(folder.window_lock))).setStaleLockTime(0)
+    # The lock only hints that another window is open. Asking that window every time would delay the first
+    # paint.
+    window_lock = QLockFile(str(folder.window_lock))
+    window_lock.setStaleLockTime(0)
     if not window_lock.tryLock(0) and folder.owner_card.exists() and _raise_running_window(folder):
         return 0
     from mediastudio.ui.shell.window import MainWindow

@@ -14,13 +14,13 @@ _COMBINATION = re.compile(r"\b(?:(?:Ctrl|Alt|Shift)\+)+\w+")
 
 def shortcut(keys: str) -> QKeySequence:
     if _is_mac():
-        # Option with a letter types a character there, such as å or ß.
+        # On a Mac, Option with a letter types a character, such as å or ß.
         keys = _ON_MAC.get(keys) or re.sub(r"^(?=Alt\+[A-Z]$)", "Ctrl+", keys)
     return QKeySequence(keys)
 
 
 def with_keys(text: str) -> str:
-    """A label whose keys, such as `Ctrl+J`, are the ones to press here."""
+    """Rewrites the keys in a label, such as `Ctrl+J`, as those of this platform."""
     return _COMBINATION.sub(_native_keys, text) if _is_mac() else text
 
 

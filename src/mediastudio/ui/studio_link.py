@@ -61,10 +61,11 @@ class StudioLink(QObject):
         if not self._opened.exception():
             self._loop.call_soon_threadsafe(self._stop.set)
         await asyncio.wrap_future(self._closed)
-        self._engine.join()  # It is returning. Caught inside Qt by the exit, it would abort the process.
+        # The thread is about to end. If the exit caught it inside Qt, the process would abort.
+        self._engine.join()
 
     def _call(self, work: Callable[[], None]) -> None:
-        QTimer.singleShot(0, self, work)  # After the layout and painting that are already due.
+        QTimer.singleShot(0, self, work)  # The work runs after the layout and painting that are already due.
 
     def _thread(self, folder: DataFolder) -> None:
         try:
@@ -98,7 +99,7 @@ def spawn(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
 
 
 class LatestTask:
-    """Holds one task for a widget. A newer task or the widget's end cancels it, so no stale answer lands."""
+    """Holds one task for a widget. A newer task or the widget's end cancels it, so no stale result shows."""
 
     def __init__(self, owner: QObject) -> None:
         self._task: asyncio.Task[Any] | None = None

@@ -16,7 +16,7 @@ from mediastudio.ui.widgets.layout import column, row, scrolling
 
 
 class OrganizationView(QWidget):
-    collected = Signal(object)  # Our job for it.
+    collected = Signal(object)  # Carries the job that was made to collect the result.
 
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
@@ -47,7 +47,8 @@ class OrganizationView(QWidget):
             "Collecting one is free." if others else "No one else in the organization has a recent result."
         )
         self.collect_buttons.clear()
-        column(*map(self._row, others), None, on=(content := QWidget()), spacing=10)
+        content = QWidget()
+        column(*map(self._row, others), None, on=content, spacing=10)
         self._area.setWidget(content)
         content.setAutoFillBackground(False)
 
@@ -61,7 +62,8 @@ class OrganizationView(QWidget):
         collect = self.collect_buttons[listed.handle] = button(
             "Collect", functools.partial(self._start, listed.handle)
         )
-        row(about, None, collect, on=(line := QWidget()), margins=(0, 0, 4, 0))
+        line = QWidget()
+        row(about, None, collect, on=line, margins=(0, 0, 4, 0))
         line.setToolTip(tooltip(f"{listed.model_id}\n{listed.handle}"))
         return line
 

@@ -52,12 +52,17 @@ class SpendChart(QWidget):
             if credits:
                 height = max(2, round(plot.height() * credits / top))
                 bar = QRect(middle - width // 2, plot.bottom() + 1 - height, width, height)
-                fill_rounded(painter, bar, "bar", 2)
-            # Counted from the end, so that today always has its label.
+                fill_rounded(painter, bar, "bar", radius=2)
+            # Labels are counted from the end, so that today always has one.
             if (len(self.bars) - 1 - place) % every == 0:
                 below = QRect(middle - room // 2, plot.bottom() + 6, room, 16)
                 draw_text(
-                    painter, below, name, "muted", Qt.AlignmentFlag.AlignCenter, Qt.TextElideMode.ElideLeft
+                    painter,
+                    below,
+                    name,
+                    "muted",
+                    align=Qt.AlignmentFlag.AlignCenter,
+                    elide=Qt.TextElideMode.ElideLeft,
                 )
 
     def _plot(self) -> QRect:
@@ -67,7 +72,9 @@ class SpendChart(QWidget):
 def _paint_scale(painter: QPainter, plot: QRect, top: Decimal) -> None:
     for share in (Decimal(0), Decimal("0.5"), Decimal(1)):
         level = QRect(0, plot.bottom() - round(plot.height() * share) - 8, plot.left() - 10, 16)
-        draw_text(painter, level, number_text(top * share), "muted", RIGHT, Qt.TextElideMode.ElideLeft)
+        draw_text(
+            painter, level, number_text(top * share), "muted", align=RIGHT, elide=Qt.TextElideMode.ElideLeft
+        )
     painter.fillRect(QRect(plot.left(), plot.bottom() + 1, plot.width(), 1), colour("field_line"))
 
 

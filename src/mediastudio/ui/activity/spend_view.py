@@ -42,8 +42,17 @@ class SpendView(QWidget):
             "activity", "Nothing spent in this time", "Hosted jobs appear here. Local ones are free."
         )
         heading = row(self.total, None, self.export_button)
-        parts = (heading, self.remark, row(self.by, None, self.days), self.chart, self.table, self.empty)
-        layout = column(*parts, on=self, spacing=12, margins=16)
+        layout = column(
+            heading,
+            self.remark,
+            row(self.by, None, self.days),
+            self.chart,
+            self.table,
+            self.empty,
+            on=self,
+            spacing=12,
+            margins=16,
+        )
         layout.setStretchFactor(self.empty, 1)
 
     def reload(self) -> None:

@@ -1,4 +1,4 @@
-"""Bringing what agents need to the person's notice: their questions, and their jobs that await approval."""
+"""Alerting the person to an agent's question, or to an agent's job that awaits approval."""
 
 import functools
 from typing import TYPE_CHECKING
@@ -37,7 +37,7 @@ class AgentAlerts(QObject):
             self._note(pick)
 
     def show_question(self) -> None:
-        """After the person has put it off."""
+        """Shows the open question again, after the person has put it off."""
         if self.dialog:
             self.dialog.show()
             self.dialog.activateWindow()
@@ -46,7 +46,7 @@ class AgentAlerts(QObject):
         if isinstance(event, PickChanged):
             self._note(event.pick)
         elif isinstance(event, JobChanged) and _awaits_approval(event.job):
-            self._window.show_pane("queue", True)
+            self._window.show_pane("queue", shown=True)
             QApplication.alert(self._window)
 
     def _note(self, pick: Pick) -> None:

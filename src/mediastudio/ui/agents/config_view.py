@@ -30,7 +30,8 @@ class ConfigView(QWidget):
         row(Label(self.bridged.accessibleName(), "small"), None, self.bridged, on=self._bridging)
         self.text = WrappingLabel(role="code")
         self.advice = WrappingLabel(role="muted")
-        column(self.text, on=(card := frame("card")), margins=12)
+        card = frame("card")
+        column(self.text, on=card, margins=12)
         self.copy_button = button("Copy", self._copy, "accent")
         copying = row(self.advice, self.copy_button, spacing=12)
         copying.setStretch(0, 1)
@@ -59,7 +60,8 @@ class ConfigView(QWidget):
         self._bridging.setVisible(not CLIENTS[client].needs_bridge)
         if config != self._config:
             self._config = config
-            self.text.say(config.replace(agent.token, _HIDDEN))  # The screen may be shared.
+            # The token is hidden, because the screen may be shared.
+            self.text.say(config.replace(agent.token, _HIDDEN))
             self.copy_button.setText("Copy")
         self.advice.say(f"{CLIENTS[client].where} The copy has the token in it.")
 

@@ -45,16 +45,13 @@ class AgentDetail(QWidget):
         self.no_calls = WrappingLabel("None yet. They appear here as it makes them.", "muted")
         allowing = row(Label(self.allowance.accessibleName()), None, self.allowance)
         seeing = row(Label(self.sees_others.accessibleName()), None, self.sees_others)
-        parts = (
+        layout = column(
             row(self.title, None, self.revoke_button),
             allowing,
             self.used,
             self.trouble,
             seeing,
             self.config,
-        )
-        layout = column(
-            *parts,
             Label("Recent calls", "heading"),
             self.no_calls,
             self.calls,

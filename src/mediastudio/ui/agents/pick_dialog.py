@@ -38,7 +38,8 @@ class PickDialog(QDialog):
         self.preview = Preview(link, lambda: None)
         width = 180 if len(candidates) <= 4 else 116 if len(candidates) <= 6 else 56
         self.tiles = [
-            AssetTile(link, a, f"{n} · {a.filename}", self.choose, width) for n, a in enumerate(candidates, 1)
+            AssetTile(link, a, caption=f"{n} · {a.filename}", on_open=self.choose, width=width)
+            for n, a in enumerate(candidates, 1)
         ]
         self.comment = line_edit("Comment", "Add a comment, if you like")
         self.comment.setMaxLength(LONGEST_COMMENT)
@@ -53,15 +54,17 @@ class PickDialog(QDialog):
             button("None of these", lambda: self._answer(None)),
             self.pick_button,
         )
-        parts = (
+        column(
             ElidedLabel(f"{pick.agent} asks", "muted"),
             self.question,
             self.preview,
             in_rows(self.tiles, 12),
             self.comment,
             buttons,
-        )
-        column(*parts, on=self, spacing=10, margins=16).setStretchFactor(self.preview, 1)
+            on=self,
+            spacing=10,
+            margins=16,
+        ).setStretchFactor(self.preview, 1)
         self.resize(SIZE.boundedTo(parent.screen().availableSize() - QSize(48, 72)))
         self.compare_button.setVisible(can_compare(candidates))
         if candidates:

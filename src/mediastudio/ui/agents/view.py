@@ -30,7 +30,7 @@ class AgentsView(QWidget):
         self.list = styled(QListWidget(), "places")
         self.list.setAccessibleName("Agents")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.ensurePolished()  # Or its first rows are measured without the theme's padding.
+        self.list.ensurePolished()  # Without this, the first rows are measured without the theme's padding.
         self.list.currentRowChanged.connect(self._on_chosen)
         self.name = line_edit("Name of a new agent", "Name a new agent")
         self.name.setMaxLength(LONGEST_NAME)
@@ -41,14 +41,16 @@ class AgentsView(QWidget):
         self.detail = AgentDetail(link)
         side = frame("side")
         side.setFixedWidth(288)
-        parts = (
+        column(
             Label("Agents", "heading"),
             row(self.name, self.add_button),
             self.trouble,
             self.list,
             self.address,
-        )
-        column(*parts, on=side, spacing=10, margins=16).setStretchFactor(self.list, 1)
+            on=side,
+            spacing=10,
+            margins=16,
+        ).setStretchFactor(self.list, 1)
         row(side, scrolling(self.detail), on=self, spacing=0)
         link.announced.connect(self._on_event)
 

@@ -1,4 +1,4 @@
-"""What stands over each compared asset: its letter, its name and its star."""
+"""The header over each compared asset, with its letter, name and star, and the side-by-side layout."""
 
 from collections.abc import Sequence
 
@@ -60,7 +60,7 @@ class AssetHeader(QWidget):
         self.letter.setText(LETTERS[self.number])
         self.name.setText(asset.filename)
         self.name.setToolTip(tooltip(asset.filename))
-        # Among three or four, what they all share is not worth the name's room.
+        # With three or four assets, a size that they all share is left out, to leave room for the names.
         is_telling = len(self._compared.assets) == 2 or len({*map(measures_text, self._compared.assets)}) > 1
         self.measures.setText(measures_text(asset) if is_telling else "")
         self.keep_button.setText("★ Kept" if kept else "☆ Keep")
@@ -70,15 +70,16 @@ class AssetHeader(QWidget):
 def side_by_side(
     captions: Sequence[AssetHeader], views: Sequence[QWidget], ratio: float | None
 ) -> QGridLayout:
-    """In the columns that show pictures of that shape largest. Waveforms have none, and are stacked."""
+    """Lays the views out in the columns that show pictures of that `ratio` largest. Sounds are stacked."""
     columns = max((len(views), 2), key=lambda count: _width(count, len(views), ratio)) if ratio else 1
     grid = QGridLayout()
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setHorizontalSpacing(16)
     grid.setVerticalSpacing(12)
     for number, (caption, view) in enumerate(zip(captions, views, strict=True)):
-        # Inside a holder, a waveform's greatest height cannot drag its caption out of line.
-        column(view, on=(holder := QWidget()))
+        # The holder keeps a waveform's greatest height from pulling its caption out of line.
+        holder = QWidget()
+        column(view, on=holder)
         pane = column(caption, holder, spacing=6)
         pane.setStretch(1, 1)
         down, across = divmod(number, columns)

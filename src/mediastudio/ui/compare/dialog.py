@@ -34,7 +34,7 @@ async def compare(parent: QWidget, link: StudioLink, assets: Sequence[Asset]) ->
 async def _load(dialog: MediaDialog[QWidget], link: StudioLink, assets: Sequence[Asset]) -> QWidget:
     if not can_compare(assets):
         raise StudioError("invalid_input", "Choose two to four pictures, or two to four clips.")
-    # A star may have changed since the caller read them.
+    # The assets are read again, because a star may have changed since the caller read them.
     compared = ComparedAssets(link, [await link.run(link.studio.assets.get(asset.id)) for asset in assets])
     recipes = [await link.run(link.studio.recipes.of_asset(asset)) for asset in assets]
     media: PictureComparison | Clips

@@ -22,7 +22,7 @@ NOT_SET = "Not set"
 UNKNOWN = "Unknown"
 
 _MODEL: Location = ()
-_LONG = 30  # Characters. From here on, what texts share at the start would push their difference from view.
+_LONG = 30  # Texts that share this many characters at the start would push their difference out of view.
 
 
 class Difference(NamedTuple):
@@ -37,7 +37,7 @@ class _Value(NamedTuple):
 
 
 def differences(recipes: Sequence[Recipe | None]) -> list[Difference]:
-    """The model first, then the prompt, then the rest as the recipes list them."""
+    """Lists the inputs that differ: the model first, then the prompt, then the rest in recipe order."""
     flat = [dict(_values(recipe)) if recipe else None for recipe in recipes]
     places = dict.fromkeys(place for values in flat for place in values or ())
     found = []
@@ -51,7 +51,7 @@ def differences(recipes: Sequence[Recipe | None]) -> list[Difference]:
 
 
 def from_difference(texts: Sequence[str]) -> list[str]:
-    """Long texts on one line, each starting a few words before the place where they part."""
+    """Puts each text on one line, and cuts a long shared start to a few words before the difference."""
     lines = [" ".join(text.split()) for text in texts]
     columns = zip(*(line for line in lines if line not in (NOT_SET, UNKNOWN)), strict=False)
     shared = "".join(first for first, *_ in itertools.takewhile(lambda c: len(set(c)) == 1, columns))
@@ -62,7 +62,7 @@ def from_difference(texts: Sequence[str]) -> list[str]:
 
 
 def _values(recipe: Recipe) -> Iterator[tuple[Location, _Value]]:
-    yield _MODEL, _Value(recipe["model"], recipe["model_name"], True)
+    yield _MODEL, _Value(identity=recipe["model"], text=recipe["model_name"], is_named=True)
     for name, value in recipe["input"].items():
         yield from _leaves((name,), value, recipe["files"])
 
@@ -72,7 +72,7 @@ def _leaves(place: Location, value: Any, files: dict[str, Any]) -> Iterator[tupl
         for step, part in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _leaves((*place, step), part, files)
     elif isinstance(value, str) and value in files:
-        yield place, _Value(files[value]["sha256"][:8], files[value]["filename"], True)
+        yield place, _Value(identity=files[value]["sha256"][:8], text=files[value]["filename"], is_named=True)
     else:
         plain = int(value) if isinstance(value, float) and value.is_integer() else value
         identity = json.dumps(plain, ensure_ascii=False)
@@ -91,7 +91,7 @@ def _label(place: Location, is_file: bool) -> str:
     def name(step: str | int) -> str:
         if isinstance(step, int):
             return str(step + 1)
-        return field_label(step, "", True) if is_file else words(step)
+        return field_label(step, "", is_file=True) if is_file else words(step)
 
     return " › ".join(map(name, place)) or "Model"
 

@@ -48,7 +48,7 @@ class PictureComparison(QStackedWidget):
     def _view(self, image: QImage, number: int) -> PictureView:
         view = PictureView()
         view.setAccessibleName(f"{LETTERS[number]}: {view.accessibleName()}")
-        view.largest_fit = math.inf  # So that a picture and its enlargement are seen at one size.
+        view.largest_fit = math.inf  # This shows a picture and its enlargement at the same size.
         view.show_image(image)
         view.moved.connect(functools.partial(self._lead, view))
         return view
@@ -66,7 +66,7 @@ class PictureComparison(QStackedWidget):
         (self.wipe if self.modes.value else self.views[0]).setFocus()
 
     def _choose(self, side: int) -> None:
-        if self.sides[0].value == self.sides[1].value:  # They swap.
+        if self.sides[0].value == self.sides[1].value:  # Choosing the other side's picture swaps the two.
             self.sides[1 - side].buttons[self.side_captions[side].number].setChecked(True)
         self._show_pair()
 

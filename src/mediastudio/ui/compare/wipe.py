@@ -15,7 +15,7 @@ _KEY_STEP = 0.05
 
 
 class WipeView(PictureView):
-    """`image` is left of the line."""
+    """Shows `image` to the left of the line, and `other` to its right."""
 
     largest_fit = math.inf
 
@@ -26,7 +26,7 @@ class WipeView(PictureView):
         )
         self.setMouseTracking(True)
         self.other = QImage()
-        self.share = 0.5  # Of what is in view.
+        self.share = 0.5  # Where the line stands, as a fraction of the visible width.
         self._is_wiping = False
 
     def show_pair(self, left: QImage, right: QImage) -> None:
@@ -82,6 +82,6 @@ class WipeView(PictureView):
         painter.fillRect(x - 1, seen.top(), 2, seen.height(), colour("on_accent"))
         knob = QRect(x - _KNOB // 2, seen.center().y() - _KNOB // 2, _KNOB, _KNOB)
         if self.hasFocus():
-            fill_rounded(painter, knob.adjusted(-2, -2, 2, 2), "on_accent", _KNOB / 2 + 2)
-        fill_rounded(painter, knob, "accent", _KNOB / 2)
-        draw_icon(painter, knob, "arrows-left-right-bold", "on_accent", 14)
+            fill_rounded(painter, knob.adjusted(-2, -2, 2, 2), "on_accent", radius=_KNOB / 2 + 2)
+        fill_rounded(painter, knob, "accent", radius=_KNOB / 2)
+        draw_icon(painter, knob, "arrows-left-right-bold", "on_accent", size=14)

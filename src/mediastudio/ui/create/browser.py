@@ -43,7 +43,9 @@ class ModelBrowser(QWidget):
         self.search.setMaxLength(LONGEST_QUERY)
         self.search.textChanged.connect(self._on_filter)
         self.search.installEventFilter(self)
-        self.category_button = IconButton("funnel-simple", "Filter by category", self._offer_categories, 32)
+        self.category_button = IconButton(
+            "funnel-simple", "Filter by category", self._offer_categories, side=32
+        )
         self.category_chip = button("", lambda: self.set_category(""), "chip")
         self.kinds = Chips({kind: kind.title() or "All" for kind in ("", *KINDS)}, self._on_kind)
         self.list = ModelList()
@@ -78,7 +80,8 @@ class ModelBrowser(QWidget):
 
     def mark_chosen(self, model_id: str) -> None:
         self.list.chosen_id = model_id
-        if (current := self.list.model_at(self.list.currentIndex())) and current.id != model_id:
+        current = self.list.model_at(self.list.currentIndex())
+        if current and current.id != model_id:
             self.list.setCurrentIndex(self.list.index_of(model_id))
         self.list.viewport().update()
 

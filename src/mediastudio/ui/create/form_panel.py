@@ -50,7 +50,7 @@ class PromptHistory:
 
     def step(self, typed: str, steps_back: int) -> str:
         if not self._trail or typed != self._trail[self._place]:
-            # Whatever was typed stays at the near end, ahead of anything typed before it.
+            # The typed prompt stays first in the trail, ahead of any that was typed before it.
             self._trail = list(dict.fromkeys([typed, *filter(None, self._trail[:1]), *self.prompts]))
             self._place = 0
         self._place = max(0, min(len(self._trail) - 1, self._place + steps_back))
@@ -105,7 +105,7 @@ class FormPanel(QWidget):
         self.update_model(model)
 
     def update_model(self, model: Model) -> None:
-        """For a change that leaves the form as it is, such as a new rate."""
+        """Shows a change that leaves the form as it is, such as a new rate."""
         self.model = model
         self.title.setText(model.name)
         self.title.setToolTip(tooltip(model.description))
@@ -114,7 +114,7 @@ class FormPanel(QWidget):
         self.set_loading(False)
 
     def set_loading(self, is_loading: bool) -> None:
-        """While another model loads, Generate would spend on the one that the person has just left."""
+        """Turns Generate off while a model loads, or it would spend on the model that was just left."""
         self._is_loading = is_loading
         self._show_cost()
 
@@ -193,7 +193,9 @@ class FormPanel(QWidget):
     async def _submit_variations(self, model: Model, values: Values) -> None:
         from mediastudio.ui.create.variations_dialog import VariationsDialog
 
-        dialog = VariationsDialog(self, self._link, self._overview(), model, self.form, values)
+        dialog = VariationsDialog(
+            self, self._link, overview=self._overview(), model=model, form=self.form, values=values
+        )
         if await accepted(dialog) and dialog.quote:
             # The dialog showed the total, so the person is asked again only if that has changed.
             agreed = Consent(to_question=dialog.quote.cost_sentence)
@@ -294,5 +296,5 @@ class FormPanel(QWidget):
             self.update_model(dataclasses.replace(shown, price=known.price))
 
     def _shown_model(self, model_id: str) -> Model | None:
-        """The model on show, if it has that id. A renewed rate makes it another object."""
+        """The model that is shown, if it has that id. A new rate makes a new object, so ids are compared."""
         return self.model if self.model and self.model.id == model_id else None

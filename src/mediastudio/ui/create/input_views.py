@@ -71,13 +71,13 @@ class InputViews(QStackedWidget):
             self.setCurrentWidget(self._scroll)
 
     def show_problems(self, problems: Sequence[Problem]) -> list[Problem]:
-        """Marks each at its field, goes to the first, and returns those that have no field in view."""
+        """Marks each problem at its field and focuses the first. Returns those with no visible field."""
         if self.shows_json:
             return list(problems)
         marked, others = self.view.show_problems(problems)
         if marked:
             marked[0].setFocus()
-            # Once the layout has made room for the messages.
+            # The scrolling waits until the layout has made room for the messages.
             QTimer.singleShot(30, marked[0], lambda: self._scroll.ensureWidgetVisible(marked[0].label, 0, 90))
         return others
 

@@ -30,8 +30,13 @@ async def show_model_card(
     menu = new_menu(anchor)
     card = QWidget()
     about = WrappingLabel(f"{model.id} · {rate_text(model.price)}", "muted")
-    parts = (WrappingLabel(model.name, "heading"), about, WrappingLabel(model.description[:600], "small"))
-    layout = column(*parts, on=card, margins=12)
+    layout = column(
+        WrappingLabel(model.name, "heading"),
+        about,
+        WrappingLabel(model.description[:600], "small"),
+        on=card,
+        margins=12,
+    )
     if record.runs:
         layout.addLayout(
             row(
@@ -64,7 +69,8 @@ def _figures(model: Model, record: "ModelRecord") -> list[tuple[str, str]]:
 def _tile(menu: QMenu, link: StudioLink, job: Job, open_job: Callable[[Job], None]) -> ClickableFrame:
     tile = ClickableFrame()
     tile.setAccessibleName(job.assets[0].filename)
-    row(thumbnail := Thumbnail(link, 72, 54), on=tile, margins=1)
+    thumbnail = Thumbnail(link, width=72, height=54)
+    row(thumbnail, on=tile, margins=1)
     thumbnail.show_asset(job.assets[0])
     tile.opened.connect(functools.partial(open_job, job))
     tile.opened.connect(menu.close)

@@ -16,7 +16,7 @@ from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
 from mediastudio.ui.widgets.painting import draw_text, fill_rounded, outline_rounded
 
-ModelOrHeading = Model | str  # Text is a section's heading.
+ModelOrHeading = Model | str  # A string is a section's heading.
 Index = QModelIndex | QPersistentModelIndex
 
 ROW_HEIGHT = 54
@@ -84,7 +84,7 @@ class ModelList(QTableView):
         return entry if isinstance(entry, Model) else None
 
     def index_of(self, model_id: str | None) -> QModelIndex:
-        """The first row of that model, or with None, of any."""
+        """The first row of that model. With None, the first row that is not a heading."""
         rows = (
             n for n, e in enumerate(self.rows.entries) if isinstance(e, Model) and model_id in (None, e.id)
         )
@@ -135,7 +135,7 @@ def _paint_rate(painter: QPainter, line: QRect, model: Model) -> int:
     )
     box = QRect(line.right() - width, line.y(), width, line.height() - 1)
     if is_free:
-        fill_rounded(painter, box, "good_fill", 4)
+        fill_rounded(painter, box, "good_fill", radius=4)
         box.adjust(6, 0, 0, 0)
     draw_text(painter, box, text, "good" if is_free else "muted" if model.price else "warning")
     return width

@@ -23,7 +23,8 @@ class ResultsStrip(QWidget):
         self._mime = mime
         self.tiles: dict[str, ClickableFrame] = {}
         self._line = row(spacing=0)
-        row(None, self._line, None, on=(content := QWidget()))
+        content = QWidget()
+        row(None, self._line, None, on=content)
         area = scrolling(content)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -32,7 +33,7 @@ class ResultsStrip(QWidget):
         self.hide()
 
     def show_assets(self, assets: Sequence[Asset]) -> None:
-        assets = assets if assets[1:] else ()
+        assets = assets if len(assets) > 1 else ()
         for asset_id in self.tiles.keys() - {asset.id for asset in assets}:
             discard(self.tiles.pop(asset_id))
         for place, asset in enumerate(assets):
@@ -42,7 +43,8 @@ class ResultsStrip(QWidget):
             tile.setAccessibleName(asset.filename)
             tile.opened.connect(functools.partial(self.chosen.emit, asset))
             DragSource(tile, functools.partial(self._mime, asset))
-            row(thumbnail := Thumbnail(self._link, 86, 66), on=tile, margins=2)
+            thumbnail = Thumbnail(self._link, width=86, height=66)
+            row(thumbnail, on=tile, margins=2)
             thumbnail.show_asset(asset)
             self._line.insertWidget(place, tile, alignment=Qt.AlignmentFlag.AlignTop)
         self.setVisible(bool(self.tiles))

@@ -38,7 +38,7 @@ class NextSteps(QWidget):
         self.hide()
 
     def offer(self, offers: Sequence[Offer]) -> None:
-        """A link that is still on offer stays, and so keeps the keyboard."""
+        """Shows these links. One that is there already is not rebuilt, so that it keeps the focus."""
         self._handlers = dict(offers)
         for words in self.links.keys() - self._handlers.keys():
             discard(self.links.pop(words))
@@ -70,7 +70,7 @@ class Stage(QWidget):
         self.job: Job | None = None
         self.asset: Asset | None = None
         self._jobs: list[Job] = []
-        self._will_play = False  # Once its file is at hand, unless it is stopped first.
+        self._will_play = False  # Whether to play the asset once its file is found. `stop` clears it.
         self._renewing_task = LatestTask(self)
         self._drag_files = DragFiles(self, link)
         self.title = FileName(role="heading")
@@ -93,15 +93,17 @@ class Stage(QWidget):
         self._actions = QWidget()
         buttons = (self.keep_button, self.use_button, self.reuse_button, self.export_button)
         row(None, *buttons, None, on=self._actions, spacing=6)
-        parts = (
+        column(
             row(self.title, None, self.measures, self.ask_button, self.drive_button),
             self.preview,
             self.remark,
             self.steps,
             self._actions,
             self.strip,
-        )
-        column(*parts, on=self, spacing=12, margins=16).setStretch(1, 1)
+            on=self,
+            spacing=12,
+            margins=16,
+        ).setStretch(1, 1)
         DragSource(self.title, self.mime)
         link.announced.connect(self._on_event)
         self._actions.hide()
@@ -115,13 +117,12 @@ class Stage(QWidget):
         """Shows a job's news, unless that would interrupt playback or hide a result behind mere progress."""
         is_news = self.asset is None or job.state in (State.SUCCEEDED, State.FAILED)
         if self.job and self.job.id == job.id and job.needs_person:
-            self.show_jobs([job])  # Its result was not the person's after all.
+            self.show_jobs([job])  # The person has said that the result is not theirs.
         elif self.asset and self.job and self.job.id == job.id and job.confirmed_at:
-            self._renewing_task.start(
-                self._renew(self.asset)
-            )  # Confirming it must not start it playing again.
+            # Confirming a recovered result must not start it playing again.
+            self._renewing_task.start(self._renew(self.asset))
         elif self.asset and self.job and job.group_id and job.group_id == self.job.group_id:
-            if job.assets and job.is_finished:  # Another variation joins those on show.
+            if job.assets and job.is_finished:  # Another variation joins those that are shown.
                 self._set_jobs([*(shown for shown in self._jobs if shown.id != job.id), job])
                 self.strip.mark(self.asset)
                 self._show_steps()
@@ -129,13 +130,14 @@ class Stage(QWidget):
             self.show_jobs([job], play=True)
 
     def show_jobs(self, jobs: list[Job], play: bool = False) -> None:
-        """One job, or a set of variations."""
+        """Shows the results of one job, or of a set of variations."""
         assets = self._set_jobs(jobs)
         for part in (self._actions, self.ask_button):
             part.setVisible(bool(assets))
         if assets:
             self._open(assets[0], play)
-            self._renewing_task.start(self._renew(assets[0]))  # The queue's copy may predate a star.
+            # The queue's copy of the job may be older than a star.
+            self._renewing_task.start(self._renew(assets[0]))
         else:
             self._show_status(jobs[0])
 
@@ -148,7 +150,7 @@ class Stage(QWidget):
             spawn(self._compare(candidates))
 
     def _comparable_assets(self) -> list[Asset]:
-        """Of more than can be compared, the one on show and its neighbours."""
+        """The assets to compare. Of too many, that is the shown one and its neighbours."""
         assets = [asset for job in self._jobs for asset in job.assets]
         place = next((n for n, asset in enumerate(assets) if self.asset and asset.id == self.asset.id), 0)
         candidates = assets[max(0, min(place, len(assets) - len(LETTERS))) :][: len(LETTERS)]
@@ -162,10 +164,9 @@ class Stage(QWidget):
         unkept = {asset.id for asset in candidates if not asset.starred}
         if self.asset:
             await self._renew(self.asset)
-        # The one that was kept there is the one to go on with.
-        if winner := next(
-            (a for job in self._jobs for a in job.assets if a.starred and a.id in unkept), None
-        ):
+        # An asset that was starred during the comparison comes to the stage.
+        winner = next((a for job in self._jobs for a in job.assets if a.starred and a.id in unkept), None)
+        if winner:
             self._open(winner, play=False)
 
     def _show_steps(self, *more: Offer) -> None:
@@ -185,7 +186,8 @@ class Stage(QWidget):
     def _set_job(self, job: Job) -> None:
         self.job = job
         self.job_shown.emit(job.id)
-        self.reuse_button.setVisible(job.origin is not Origin.COLLECTED)  # Whose input we do not know.
+        # The input of a collected job is not known.
+        self.reuse_button.setVisible(job.origin is not Origin.COLLECTED)
 
     async def _keep_in_drive(self, asset: Asset) -> None:
         self.remark.say("Keeping it in Drive", "muted")
@@ -197,7 +199,7 @@ class Stage(QWidget):
             self.remark.say(f"Kept in Drive, with no expiry, as {kept.drive and kept.drive.path}", "muted")
 
     def mime(self, asset: Asset | None = None) -> QMimeData | None:
-        """For a drag."""
+        """What a drag of the asset carries, or None while its file is not ready."""
         asset = asset or self.asset
         return self._drag_files.mime([asset]) if asset else None
 
@@ -250,8 +252,10 @@ class Stage(QWidget):
             self.preview.say("hourglass", job.model_name, status_text(job))
 
     def _open(self, asset: Asset, play: bool) -> None:
-        self._set_job(job := next(job for job in self._jobs if job.id == asset.job_id))
-        self._show_name(asset := next(each for each in job.assets if each.id == asset.id))
+        job = next(job for job in self._jobs if job.id == asset.job_id)
+        self._set_job(job)
+        asset = next(each for each in job.assets if each.id == asset.id)
+        self._show_name(asset)
         self.drive_button.setVisible(self._link.studio.account.has_key)
         self.strip.mark(asset)
         self._show_steps()
@@ -284,7 +288,7 @@ class Stage(QWidget):
             self._renewing_task.start(self._renew(self.asset))
 
     async def _renew(self, shown: Asset) -> None:
-        """The Library can star, rename and delete what is on the stage."""
+        """Reads the shown jobs again, since the Library can star, rename and delete their assets."""
         fresh = {job.id: await self._link.run(self._link.studio.jobs.get(job.id)) for job in self._jobs}
         jobs = [fresh.get(job.id, job) for job in self._jobs]  # A variation may have joined meanwhile.
         if self.asset is None or self.asset.id != shown.id or jobs == self._jobs:
@@ -307,7 +311,9 @@ class Stage(QWidget):
     async def _export(self, asset: Asset) -> None:
         from mediastudio.ui.export.dialog import ask_export
 
-        if export := await ask_export(self, self._link, [asset], [asset.id], self._window_settings):
+        if export := await ask_export(
+            self, self._link, assets=[asset], asset_ids=[asset.id], window_settings=self._window_settings
+        ):
             self.remark.say(f"Saving {asset.filename}", "muted")
             saved, failures = await export.run(self._link, [asset.id])
             if failures:

@@ -29,7 +29,7 @@ class Prefilled(NamedTuple):
     remark: str = ""  # Shown above the form.
 
 
-# Given the new form and the values that it would otherwise start with.
+# A prefill is given the new form and the values that the form would otherwise start with.
 Prefill = Callable[[Form, Values], Prefilled]
 
 
@@ -39,7 +39,7 @@ def familiar_ids(overview: ModelOverview) -> list[str]:
 
 
 def offer_uses(anchor: QWidget, asset: Asset, models: list[Model], use: Callable[[str, str], None]) -> None:
-    """A menu of each model's fitting fields. `use` gets the model's id and the field's name."""
+    """Opens a menu of the fields that take the asset. `use` gets the model's id and the field's name."""
     menu = new_menu(anchor)
     for model in models:
         for field in _fields_for(Form(model.input_schema or {}), asset):
@@ -53,7 +53,7 @@ def offer_uses(anchor: QWidget, asset: Asset, models: list[Model], use: Callable
 def offer_animators(
     anchor: QWidget, overview: ModelOverview, use: Callable[[str], None], others: Offer
 ) -> None:
-    """In the browser's order, with their rates. `use` gets the model's id."""
+    """Opens a menu of the models that animate a picture, with their rates. `use` gets the model's id."""
     menu = new_menu(anchor)
     sections = overview.sections(overview.index.search("", "", ANIMATING, []))
     for model in [model for _, models in sections for model in models][:MOST_ANIMATORS]:

@@ -63,7 +63,8 @@ class VariationsDialog(QDialog):
         self.count = line_edit("Number of random seeds")
         self.count.setText("4")
         self.count.textChanged.connect(self._on_change)
-        column(Label("Number of random seeds", "field"), self.count, on=(page := QWidget()), spacing=4)
+        page = QWidget()
+        column(Label("Number of random seeds", "field"), self.count, on=page, spacing=4)
         return page
 
     def _prompts_page(self, form: Form) -> QWidget:
@@ -73,7 +74,8 @@ class VariationsDialog(QDialog):
         self.prompts.textChanged.connect(self._on_change)
         self.load_button = button("Load a text or CSV file", lambda: spawn(self._load_prompts()), "link")
         heading = row(Label("One prompt a line", "field"), None, self.load_button)
-        column(heading, self.prompts, on=(page := QWidget()), spacing=4)
+        page = QWidget()
+        column(heading, self.prompts, on=page, spacing=4)
         return page
 
     def _models_page(self) -> QWidget:
@@ -86,7 +88,8 @@ class VariationsDialog(QDialog):
         self.models.itemChanged.connect(self._on_ticked)
         self._list_models()
         note = WrappingLabel("Each gets the inputs that fit it.", "muted")
-        column(self.search, self.models, note, on=(page := QWidget()), spacing=6)
+        page = QWidget()
+        column(self.search, self.models, note, on=page, spacing=6)
         return page
 
     def _list_models(self) -> None:
@@ -120,7 +123,7 @@ class VariationsDialog(QDialog):
     def _on_change(self) -> None:
         for way, page in self._pages.items():
             page.setVisible(way == self.way.value)
-        self.quote = None  # So that what is sent is always what the total was shown for.
+        self.quote = None  # Dropping the old quote ensures that what is sent is what the total was shown for.
         self.generate_button.setEnabled(False)
         self.total.say("Working out the total", "muted")
         self._quoting_task.start(self._quote())

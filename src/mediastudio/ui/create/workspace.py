@@ -32,7 +32,7 @@ FRAME = 0.016
 
 
 class CreateWorkspace(QObject):
-    wanted = Signal()  # Its form is being filled from elsewhere.
+    wanted = Signal()  # Another workspace is filling the form, so Create should be shown.
     browser_wanted = Signal()
     captions_requested = Signal(object)  # A video.
     transcript_requested = Signal(object)
@@ -71,11 +71,11 @@ class CreateWorkspace(QObject):
 
     async def start(self) -> None:
         last = await self._link.run(self._studio.drafts.last_model())
-        # Only a model whose form is at hand: the first form never waits for the service.
+        # Only a model with a cached schema is opened, so that the first form never waits for the service.
         model = await self._link.run(self._studio.models.at_hand(last or FIRST_MODEL))
         await self._show(model or await self._link.run(self._studio.models.get(FIRST_MODEL)))
         self.panel.focus_form()
-        await asyncio.sleep(FRAME)  # The form paints first: indexing the catalog would starve it.
+        await asyncio.sleep(FRAME)  # The form paints first, because indexing the catalog would hold it up.
         await self.browser.reload()
         self._show_star()
         self.panel.history.prompts = await self._link.run(self._studio.jobs.prompts())
@@ -85,7 +85,7 @@ class CreateWorkspace(QObject):
         await self._save_draft()
 
     def show_latest(self, jobs: list[Job]) -> None:
-        """Picks up where the last run left off."""
+        """Shows the latest result from before the restart, and follows the jobs that are unfinished."""
         jobs = [job for job in jobs if _is_for_stage(job)]
         self._awaited |= {job.id for job in jobs if not job.is_finished}
         self.panel.inputs.set_last_seed(
@@ -107,7 +107,7 @@ class CreateWorkspace(QObject):
         self.stage.show_jobs(jobs, play=True)
 
     def await_job(self, job: Job) -> None:
-        """Its result goes on the stage when it comes."""
+        """Puts the job's result on the stage when it comes."""
         self._awaited.add(job.id)
         spawn(self._catch_up(job.id))
 
@@ -246,14 +246,14 @@ class CreateWorkspace(QObject):
         offer_uses(anchor, asset, models, use)
 
     async def _catch_up(self, job_id: str) -> None:
-        """A quick job's events can overtake the news of its id."""
+        """Reads the job once, because a quick job can finish before its id is known here."""
         self._on_event(JobChanged(await self._link.run(self._studio.jobs.get(job_id))))
 
     def _on_event(self, event: Event) -> None:
         if not isinstance(event, JobChanged):
             return
         job = event.job
-        # Retried, or adopted.
+        # A job that was retried or adopted is followed like a new one.
         if not job.is_finished and job.revision and _is_for_stage(job):
             self._awaited.add(job.id)
         if job.id in self._awaited:
@@ -263,7 +263,7 @@ class CreateWorkspace(QObject):
 
 
 def _is_for_stage(job: Job) -> bool:
-    """An agent's job never takes the stage from what is on it."""
+    """An agent's job never replaces what is on the stage."""
     return job.requester == PERSON and job.traits.takes_stage
 
 

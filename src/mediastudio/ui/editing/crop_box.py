@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 Size = tuple[int, int]
-Grip = tuple[int, int]  # Across and down: -1 holds the first edge, 1 the second and 0 neither.
+# A handle of the box, across and down: -1 is the first edge, 1 the second and 0 neither.
+Grip = tuple[int, int]
 
 
 class _AxisDrag(NamedTuple):
@@ -33,15 +34,15 @@ class CropBox(NamedTuple):
         return _placed(self.left + across, self.top + down, *self.size, bounds)
 
     def shaped(self, ratio: float, bounds: Size) -> "CropBox":
-        """The largest box of that shape, as near to this one's middle as it can be."""
+        """The largest box with that `ratio`, centred as near to this one as the bounds allow."""
         width = min(bounds[0], bounds[1] * ratio)
         x, y = self.point((0, 0))
         return _placed(x - width / 2, y - width / ratio / 2, width, width / ratio, bounds)
 
     def dragged(self, grip: Grip, x: float, y: float, ratio: float | None, bounds: Size) -> "CropBox":
-        """With the edges of `grip` taken to a point, while the opposite ones stay."""
-        across = _axis_drag(self.left, self.right, grip[0], x, bounds[0])
-        down = _axis_drag(self.top, self.bottom, grip[1], y, bounds[1])
+        """The box with the edges of `grip` moved to a point, while the opposite edges stay."""
+        across = _axis_drag(self.left, self.right, grip=grip[0], to=x, limit=bounds[0])
+        down = _axis_drag(self.top, self.bottom, grip=grip[1], to=y, limit=bounds[1])
         width = across.length
         height = down.length
         if ratio:
@@ -57,10 +58,10 @@ class CropBox(NamedTuple):
 
 def _axis_drag(first: int, second: int, grip: int, to: float, limit: int) -> _AxisDrag:
     if not grip:
-        return _AxisDrag((first + second) / 2, 0.5, second - first, limit)
+        return _AxisDrag(anchor=(first + second) / 2, share=0.5, length=second - first, room=limit)
     anchor = first if grip > 0 else second
     share, room = (1, anchor) if to < anchor else (0, limit - anchor)
-    return _AxisDrag(anchor, share, min(abs(to - anchor), room), room)
+    return _AxisDrag(anchor=anchor, share=share, length=min(abs(to - anchor), room), room=room)
 
 
 def _placed(left: float, top: float, width: float, height: float, bounds: Size) -> CropBox:

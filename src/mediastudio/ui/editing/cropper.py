@@ -38,7 +38,7 @@ class CropView(EditCanvas):
         self.setAccessibleName("Crop box. Arrows move it, and resize it with Shift. Alt makes finer steps.")
         self.box = self.whole = CropBox(0, 0, *bounds)
         self.ratio: float | None = None
-        # What a drag began with. With no grip it draws a new box.
+        # The box, handle and point with which a drag began. With no handle, the drag draws a new box.
         self._held: tuple[CropBox, Grip | None, QPointF] = (self.box, None, QPointF())
 
     def set_box(self, box: CropBox) -> None:
@@ -61,7 +61,7 @@ class CropView(EditCanvas):
         if held & Qt.KeyboardModifier.ShiftModifier:
             right = max(box.left + 1, box.right + x * step)
             bottom = max(box.top + 1, box.bottom + y * step)
-            self.set_box(box.dragged((abs(x), abs(y)), right, bottom, self.ratio, self.bounds))
+            self.set_box(box.dragged((abs(x), abs(y)), right, y=bottom, ratio=self.ratio, bounds=self.bounds))
         else:
             self.set_box(box.moved(x * step, y * step, self.bounds))
 
@@ -75,11 +75,15 @@ class CropView(EditCanvas):
             self.set_box(box.moved(pulled.x(), pulled.y(), self.bounds))
         elif grip:
             to = QPointF(*box.point(grip)) + pulled
-            self.set_box(box.dragged(grip, to.x(), to.y(), self.ratio, self.bounds))
+            self.set_box(box.dragged(grip, to.x(), y=to.y(), ratio=self.ratio, bounds=self.bounds))
         elif pulled.manhattanLength() * self.to_view.m11() > _REACH:  # A shaky click keeps the box.
             x = max(0, min(round(start.x()), self.bounds[0]))
             y = max(0, min(round(start.y()), self.bounds[1]))
-            self.set_box(CropBox(x, y, x, y).dragged((1, 1), point.x(), point.y(), self.ratio, self.bounds))
+            self.set_box(
+                CropBox(x, y, x, y).dragged(
+                    (1, 1), point.x(), y=point.y(), ratio=self.ratio, bounds=self.bounds
+                )
+            )
 
     def _hover(self, point: QPointF) -> None:
         shape = Qt.CursorShape
@@ -99,7 +103,8 @@ class CropView(EditCanvas):
         if not self._true_rect().adjusted(-reach, -reach, reach, reach).contains(point):
             return None
         grip = _edge(point.x(), box.left, box.right, reach), _edge(point.y(), box.top, box.bottom, reach)
-        return None if grip == _INSIDE and box == self.whole else grip  # The whole has nowhere to move.
+        # A box that covers the whole picture cannot move, so a drag inside it draws a new one.
+        return None if grip == _INSIDE and box == self.whole else grip
 
     def _true_rect(self) -> QRectF:
         return QRectF(self.box.left, self.box.top, *self.box.size)
@@ -188,7 +193,7 @@ class Cropper(EditTool):
         elif self._typed is self.height_edit:
             height = int(self.height_edit.text())
             width = max(1, round(height * ratio))
-        if self._info.kind == "video" and width and height:  # Which is written with even sides.
+        if self._info.kind == "video" and width and height:  # Video is encoded with even sides.
             return max(2, width - width % 2), max(2, height - height % 2)
         return width, height
 

@@ -43,8 +43,8 @@ class FramePicker(EditTool):
         self.slider.setPageStep(rate)
         self.slider.valueChanged.connect(self._on_moved)
         self.time.entered.connect(lambda time: self.slider.setValue((time + 1) * rate // 1000))
-        earlier = IconButton("caret-left", "Previous frame", lambda: self._step(-1), 28)
-        later = IconButton("caret-right", "Next frame", lambda: self._step(1), 28)
+        earlier = IconButton("caret-left", "Previous frame", lambda: self._step(-1), side=28)
+        later = IconButton("caret-right", "Next frame", lambda: self._step(1), side=28)
         length = Label(f"of {time_text(round(seconds * 1000))}", "muted")
         controls = row(earlier, self.slider, later, self.time, length)
         column(self.view, controls, on=self, spacing=12).setStretch(0, 1)
@@ -63,7 +63,8 @@ class FramePicker(EditTool):
         self._problem = ""
         self.time.show_time(round(number * 1000 / self._rate))
         self.changed.emit()
-        if not self._decoding_task.is_busy:  # A thread cannot be cancelled, so a drag would pile them up.
+        # A decoding thread cannot be cancelled, so only one runs at a time.
+        if not self._decoding_task.is_busy:
             self._decoding_task.start(self._catch_up())
 
     async def _catch_up(self) -> None:

@@ -32,7 +32,7 @@ from mediastudio.ui.widgets.layout import column, row
 _SIZE = QSize(1040, 800)
 _MEANING = "What you paint is saved as white, to be changed. The rest is black, to be kept."
 _BLANK = "Paint over what should change. By keyboard, arrows move the brush, and paint with Shift."
-_LAYER_SIDE = 2048  # On screen. The mask itself is drawn at the picture's true size.
+_LAYER_SIDE = 2048  # The longest side of the layer on screen. The saved mask has the picture's true size.
 _INK = "accent"
 
 
@@ -118,7 +118,7 @@ class MaskView(EditCanvas):
 
     def _press(self, point: QPointF) -> None:
         self._hover(point)
-        self.add(Stroke([point], self.brush, self.erases))
+        self.add(Stroke(points=[point], width=self.brush, erases=self.erases))
 
     def _drag(self, point: QPointF) -> None:
         self._hover(point)
@@ -137,7 +137,7 @@ class MaskView(EditCanvas):
 
     def _redraw(self) -> None:
         self._stroke = None
-        draw_all(self._layer, self.start, self.steps, self.true_size, colour(_INK))
+        draw_all(self._layer, self.start, self.steps, bounds=self.true_size, ink=colour(_INK))
         self.update()
         self.changed.emit()
 
@@ -149,7 +149,7 @@ class MaskView(EditCanvas):
         if self._brush_at is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             radius = self.brush * self.to_view.m11() / 2
-            for token, width in ((_INK, 3), ("on_accent", 1)):  # One of them shows on any picture.
+            for token, width in ((_INK, 3), ("on_accent", 1)):  # Of two colours, one shows on any picture.
                 painter.setPen(QPen(colour(token), width))
                 painter.drawEllipse(self.to_view.map(self._brush_at), radius, radius)
 
@@ -157,7 +157,7 @@ class MaskView(EditCanvas):
 async def paint_mask(
     parent: QWidget, link: StudioLink, picture: Asset, present: Asset | None = None, description: str = ""
 ) -> Asset | None:
-    """The stored mask, or None if the person cancels. `description` is the model's own word on its mask."""
+    """Returns the stored mask, or None if the person cancels. `description` is from the model's schema."""
 
     async def load() -> MaskPainter:
         start = QImage()
@@ -186,12 +186,13 @@ class MaskPainter(QWidget):
         self.undo_button = button("Undo", view.undo)
         self.invert_button = button("Invert", lambda: view.add(WholeMaskChange.INVERT))
         self.clear_button = button("Clear", lambda: view.add(WholeMaskChange.CLEAR))
-        farther = IconButton("magnifying-glass-minus", "Zoom out (-)", lambda: self._zoom(1 / STEP), 28)
-        closer = IconButton("magnifying-glass-plus", "Zoom in (+)", lambda: self._zoom(STEP), 28)
+        farther = IconButton("magnifying-glass-minus", "Zoom out (-)", lambda: self._zoom(1 / STEP), side=28)
+        closer = IconButton("magnifying-glass-plus", "Zoom in (+)", lambda: self._zoom(STEP), side=28)
         self.tools.setFixedWidth(self.tools.sizeHint().width() + 24)
         brush = (Label("Brush", "field"), self.brush, self.brush_size)
-        actions = (self.undo_button, self.invert_button, self.clear_button)
-        controls = row(self.tools, *brush, None, farther, closer, *actions)
+        controls = row(
+            self.tools, *brush, None, farther, closer, self.undo_button, self.invert_button, self.clear_button
+        )
         self.about = WrappingLabel(f"The model says: {description[:400]}" if description else "", "muted")
         column(controls, view, self.about, on=self).setStretch(1, 1)
         view.changed.connect(lambda: self.undo_button.setEnabled(bool(view.steps)))
@@ -233,7 +234,7 @@ class MaskPainter(QWidget):
 
 
 class _MaskDialog(MediaDialog[MaskPainter]):
-    """It stays until the mask is stored or given up, so neither a full disk nor Escape loses the work."""
+    """Stays open until the mask is stored or given up, so that a full disk or Escape loses no work."""
 
     def __init__(self, parent: QWidget, link: StudioLink, picture: Asset) -> None:
         super().__init__(parent, "Paint a mask", picture.filename, _SIZE, "Use this mask")

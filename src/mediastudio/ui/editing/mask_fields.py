@@ -10,11 +10,11 @@ _MAIN_NAMES = ("inpaint_image_url", "image_url", "image_urls", "image")
 
 class MaskTarget(NamedTuple):
     picture: Field
-    holder: Field  # The object that has it: the whole form, or a part of it.
+    holder: Field  # The object that has the picture field: the whole form, or a part of it.
 
 
 def mask_target_of(mask: Field, root: Field) -> MaskTarget | None:
-    """The main picture in the nearest object around `mask` that has one. None if it is no picture mask."""
+    """Finds the main picture in the nearest object around `mask`. None if `mask` is not a picture mask."""
     if mask.media != "image" or "mask" not in mask.name.lower():
         return None
     for holder in _around(mask, root) or ():
@@ -25,7 +25,7 @@ def mask_target_of(mask: Field, root: Field) -> MaskTarget | None:
 
 
 def _around(inner: Field, outer: Field) -> list[Field] | None:
-    """From the inside out."""
+    """The fields that contain `inner`, from the innermost out, or None if `outer` does not contain it."""
     if inner is outer:
         return []
     for child in outer.children:
@@ -35,6 +35,7 @@ def _around(inner: Field, outer: Field) -> list[Field] | None:
 
 
 def _rank(picture: Field, mask: Field) -> tuple[bool, int, bool]:
-    prefix = mask.name.lower().partition("mask")[0]  # As in reference_mask_urls and reference_image_urls.
+    # A shared prefix pairs fields such as reference_mask_urls and reference_image_urls.
+    prefix = mask.name.lower().partition("mask")[0]
     place = _MAIN_NAMES.index(picture.name) if picture.name in _MAIN_NAMES else len(_MAIN_NAMES)
     return not (prefix and picture.name.lower().startswith(prefix)), place, not picture.required

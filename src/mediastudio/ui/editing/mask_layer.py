@@ -15,7 +15,7 @@ _SOLID = QColor(Qt.GlobalColor.black)  # Only its alpha counts.
 
 
 class Stroke(NamedTuple):
-    """In the pixels of the true picture."""
+    """One stroke of the brush, in the pixels of the true picture."""
 
     points: list[QPointF]
     width: float
@@ -53,7 +53,7 @@ def draw_all(layer: QImage, start: QImage, steps: Sequence[MaskStep], bounds: QS
 
 
 def draw_step(layer: QImage, step: MaskStep, bounds: QSize, ink: QColor) -> None:
-    """Without antialiasing, since some models take any grey for an error."""
+    """Draws without antialiasing, since some models refuse a mask that has any grey."""
     with QPainter(layer) as painter:
         if isinstance(step, WholeMaskChange):
             painter.setCompositionMode(step.value)
@@ -69,8 +69,8 @@ def draw_step(layer: QImage, step: MaskStep, bounds: QSize, ink: QColor) -> None
 
 
 def mask_png(start: QImage, steps: Sequence[MaskStep], bounds: QSize) -> bytes:
-    """White where the mask is on, and black elsewhere."""
+    """The mask as a PNG file: white where it is on, and black elsewhere."""
     mask = QImage(bounds, _Format.Format_Alpha8)
-    draw_all(mask, start, steps, bounds, _SOLID)
+    draw_all(mask, start, steps, bounds, ink=_SOLID)
     mask.reinterpretAsFormat(_Format.Format_Grayscale8)
     return png_of(mask)

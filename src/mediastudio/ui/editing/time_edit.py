@@ -23,7 +23,7 @@ def read_time(text: str) -> int | None:
 
 
 class TimeEdit(QLineEdit):
-    """What is not a time gives way to the last one that was."""
+    """Text that is not a time is replaced by the last valid time."""
 
     entered = Signal(int)
 

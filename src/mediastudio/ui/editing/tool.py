@@ -1,4 +1,4 @@
-"""What the widget of each quick edit does."""
+"""The base class of the widgets that crop, trim and take a frame."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 class EditTool(QWidget):
     changed = Signal()
-    hint = ""  # Its keys, in a line.
+    hint = ""  # One line that explains the tool's keys.
 
     def obstacle(self) -> str:
         """Why the edit cannot be made as things stand, or nothing."""

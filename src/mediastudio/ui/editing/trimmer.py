@@ -27,7 +27,7 @@ _PITCH = 5
 
 
 class RangeHandle(QWidget):
-    """It stands just outside the range, so the two never cover each other."""
+    """A handle stands just outside the range, so that the two handles never cover each other."""
 
     nudged = Signal(int)
     dragged = Signal(int)  # The x of its left side, in the bar.
@@ -56,13 +56,13 @@ class RangeHandle(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            fill_rounded(painter, self.rect(), "text" if self.hasFocus() else "accent", 4)
+            fill_rounded(painter, self.rect(), "text" if self.hasFocus() else "accent", radius=4)
             grip = QRect(_EDGE_WIDTH // 2 - 1, self.height() // 2 - 9, 2, 18)
-            fill_rounded(painter, grip, "window" if self.hasFocus() else "on_accent", 1)
+            fill_rounded(painter, grip, "window" if self.hasFocus() else "on_accent", radius=1)
 
 
 class RangeBar(QWidget):
-    moved = Signal(int)  # Where the edge that moved now is.
+    moved = Signal(int)  # Carries the new time of the edge that moved.
     sought = Signal(int)
 
     def __init__(self, length: int, peaks: bytes) -> None:
@@ -121,15 +121,15 @@ class RangeBar(QWidget):
         right = self.x_of(self.end)
         height = self.height()
         with QPainter(self) as painter:
-            fill_rounded(painter, self.rect(), "hover", 6)
-            fill_rounded(painter, QRect(left - 4, 0, right - left + 8, height), "selected", 0)
+            fill_rounded(painter, self.rect(), "hover", radius=6)
+            fill_rounded(painter, QRect(left - 4, 0, right - left + 8, height), "selected", radius=0)
             for bar, level in enumerate(self._levels):
                 x = _EDGE_WIDTH + 1 + bar * self._span() // len(self._levels)
                 tall = max(3, round(level * (height - 16)))
                 token = "bar" if left <= x < right else "track"
-                fill_rounded(painter, QRect(x, (height - tall) // 2, 3, tall), token, 1.5)
+                fill_rounded(painter, QRect(x, (height - tall) // 2, 3, tall), token, radius=1.5)
             if self.start < self._position < self.end:
-                fill_rounded(painter, QRect(self.x_of(self._position) - 1, 0, 2, height), "text", 1)
+                fill_rounded(painter, QRect(self.x_of(self._position) - 1, 0, 2, height), "text", radius=1)
 
     def _span(self) -> int:
         return self.width() - 2 * _EDGE_WIDTH
@@ -150,7 +150,7 @@ async def open_trimmer(link: StudioLink, asset: Asset) -> "Trimmer":
     except StudioError:
         if asset.kind != "video":
             raise
-        peaks = b""  # A video need have no sound.
+        peaks = b""  # A video may have no sound.
     return Trimmer(await link.run(assets.reading_path(asset)), asset.info, peaks)
 
 
@@ -178,9 +178,10 @@ class Trimmer(EditTool):
         self.clip.open(path, info.duration)
 
     def options(self) -> dict[str, Any]:
-        """In seconds."""
+        """The start and the end, in seconds."""
         for edit in (self.start_edit, self.end_edit):
-            edit.commit()  # A click on a button leaves the caret in the field.
+            # Clicking a button does not take the focus, so a typed time may not be committed yet.
+            edit.commit()
         return {"start": self.bar.start / 1000, "end": self.bar.end / 1000}
 
     def obstacle(self) -> str:
@@ -221,7 +222,7 @@ class Trimmer(EditTool):
 
     def _on_moved(self, time: int) -> None:
         self.clip.hold()
-        # A video then shows its first or last kept frame. Between two frames, Qt would show the earlier.
+        # This shows a video's first or last kept frame. Between two frames, Qt would show the earlier.
         self.clip.seek(time + 1 if time == self.bar.start else time)
         self._show_range()
         self.changed.emit()

@@ -28,7 +28,7 @@ _RECIPES: dict[RecipePlace, str] = {
 
 class ExportChoices(NamedTuple):
     folder: Path
-    stem: str  # Empty for several, which keep their names.
+    stem: str  # Empty when several assets are exported, which keep their own names.
     format: str
     recipe: RecipePlace
 
@@ -79,7 +79,12 @@ class ExportDialog(QDialog):
 
     def export(self) -> ExportChoices:
         stem, format = self._stem_and_format()
-        return ExportChoices(self.folder.take(), stem, format, [*_RECIPES][self.recipe.currentIndex()])
+        return ExportChoices(
+            folder=self.folder.take(),
+            stem=stem,
+            format=format,
+            recipe=[*_RECIPES][self.recipe.currentIndex()],
+        )
 
     def _stem_and_format(self) -> tuple[str, str]:
         """A typed extension chooses the format, as it would in a file dialog."""
@@ -98,11 +103,16 @@ async def ask_export(
     asset_ids: Sequence[str],
     window_settings: QSettings,
 ) -> ExportChoices | None:
-    """`assets` may be only the first of those in `asset_ids`."""
+    """Returns None if the person cancels. `assets` may hold only the first few of `asset_ids`."""
     caution = await link.run(link.studio.exports.caution_on(asset_ids))
     offers = await link.run(link.studio.conversions.offers_for_any(assets))
     dialog = ExportDialog(
-        parent, assets, len(asset_ids), {o.key.format: o.name for o in offers}, window_settings, caution
+        parent,
+        assets,
+        total=len(asset_ids),
+        formats={o.key.format: o.name for o in offers},
+        window_settings=window_settings,
+        caution=caution,
     )
     if not await accepted(dialog):
         return None

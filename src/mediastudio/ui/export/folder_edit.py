@@ -25,7 +25,8 @@ class FolderEdit(QWidget):
         row(self.edit, button("Browse…", lambda: spawn(self._browse())), on=self)
 
     def take(self) -> Path:
-        self._window_settings.setValue("export_folder", str(folder := self._typed()))
+        folder = self._typed()
+        self._window_settings.setValue("export_folder", str(folder))
         return folder
 
     def _typed(self) -> Path:

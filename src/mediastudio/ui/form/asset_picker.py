@@ -38,7 +38,8 @@ class AssetPicker(QDialog):
         self.search.returnPressed.connect(lambda: self.items[0].opened.emit() if self.items else None)
         self._note = WrappingLabel(role="muted")
         self._list_column = column(spacing=2)
-        column(self._list_column, self._note, None, on=(content := QWidget()))
+        content = QWidget()
+        column(self._list_column, self._note, None, on=content)
         column(self.search, scrolling(content), row(None, button("Cancel", self.reject)), on=self, margins=16)
         self._listing_task.start(self._list())
 
@@ -48,7 +49,8 @@ class AssetPicker(QDialog):
         while self.items:
             discard(self.items.pop())
         for asset in assets[:MOST_SHOWN]:
-            self.items.append(item := ThumbnailRow(self._link))
+            item = ThumbnailRow(self._link)
+            self.items.append(item)
             item.set_text(asset.filename, measures_text(asset))
             item.thumbnail.show_asset(asset)
             item.opened.connect(functools.partial(self._choose, asset))

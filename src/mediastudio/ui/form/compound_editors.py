@@ -85,7 +85,7 @@ class ListEditor(Editor):
 
     def set_value(self, value: Any) -> None:
         parts = value[:MOST_SHOWN_ITEMS] if isinstance(value, list) else []
-        # Somewhere to drop the first file or type the first entry. An empty one is not sent.
+        # An empty item gives a place to drop the first file or type the first entry. It is not sent.
         if self._item.kind is Kind.FILE or (self._item.kind is Kind.TEXT and self.field.required):
             parts = parts or [UNSET]
         for item in self.items[len(parts) :]:
@@ -193,7 +193,8 @@ class UnionEditor(Editor):
 
     def _on_chosen(self, index: int) -> None:
         is_new = index not in self._built
-        if (shape := self._show_shape(index)) and is_new and shape.field.kind is Kind.OBJECT:
+        shape = self._show_shape(index)
+        if shape and is_new and shape.field.kind is Kind.OBJECT:
             # Choosing "Custom" means the numbers that are shown, so they are sent.
             shape.set_value(
                 {part.name: part.default for part in shape.field.children if part.default is not UNSET}

@@ -25,14 +25,14 @@ class FormContext:
     link: StudioLink
     make_editor: "Callable[[Field, FormContext, QWidget], Editor]"
     root: Field
-    values: Callable[[], dict[str, Any]]  # The whole form's, as they now stand.
+    values: Callable[[], dict[str, Any]]  # Gives the present values of the whole form.
     prompt: Field | None = None
     seed: Field | None = None
     last_seed: Callable[[], int | None] = lambda: None
 
 
 class Editor(QFrame):
-    edited = Signal()  # By the person, never by `set_value`.
+    edited = Signal()  # Emitted when the person edits, and never by `set_value`.
 
     def __init__(self, field: Field, context: FormContext, parent: QWidget) -> None:
         super().__init__(parent)
@@ -64,7 +64,8 @@ class FieldRow(QWidget):
 
     def __init__(self, field: Field, context: FormContext, parent: QWidget, label: str | None = None) -> None:
         """An empty `label` leaves out the header."""
-        super().__init__(parent)  # From the start: given a parent later, Qt would restyle all that is inside.
+        # The parent is given at once, because setting it later makes Qt restyle every child.
+        super().__init__(parent)
         self.field = field
         self.editor = context.make_editor(field, context, self)
         self.editor.edited.connect(self._on_edited)
@@ -124,7 +125,7 @@ class FieldRow(QWidget):
         (self.header if self.header.count() else self._body).addWidget(control)
 
     def show_problem(self, location: Location, message: str) -> "FieldRow":
-        """Shows it at the innermost row that exists, and returns that row."""
+        """Shows the message at the innermost row that exists, and returns that row."""
         if location and (inner := self.editor.rows().get(location[0])):
             return inner.show_problem(location[1:], message)
         self._say(f"{'.'.join(map(str, location))}: {message}" if location else message, "error")
@@ -166,7 +167,7 @@ class FieldRow(QWidget):
         if marked:
             self.header.addWidget(Label("*", "star"))
         self.header.addStretch(1)
-        self._more = IconButton("dots-three", "About, examples and reset (F1)", self.open_menu, 20)
+        self._more = IconButton("dots-three", "About, examples and reset (F1)", self.open_menu, side=20)
         self._more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.header.addWidget(self._more)
         self._column.addLayout(self.header)
@@ -188,7 +189,7 @@ class FieldRow(QWidget):
         self._is_set = is_set
         can_reset = is_set and not self.field.required and self.field.kind is not Kind.FILE
         if can_reset and self._reset is None and self.header.count():
-            self._reset = IconButton("arrow-counter-clockwise", "Reset", lambda: self.enter(UNSET), 20)
+            self._reset = IconButton("arrow-counter-clockwise", "Reset", lambda: self.enter(UNSET), side=20)
             self._reset.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self.header.insertWidget(self.header.indexOf(self._more), self._reset)
         if self._reset:
@@ -196,7 +197,8 @@ class FieldRow(QWidget):
 
     def _say(self, text: str, role: str) -> None:
         if text and self._remark is None:
-            self._column.addWidget(remark := WrappingLabel())
+            remark = WrappingLabel()
+            self._column.addWidget(remark)
             self._remark = remark
         if self._remark:
             self._remark.say(text, role)

@@ -30,14 +30,15 @@ from mediastudio.ui.widgets.thumbnail import Thumbnail
 
 
 class FileEditor(Editor):
-    overflowed = Signal(object)  # The other files of a drop or paste, for a list to take.
+    # Carries the remaining files of a drop or paste, which a list editor can take.
+    overflowed = Signal(object)
 
     def _build(self) -> None:
         self._link = self.context.link
         self._loading_task = LatestTask(self)
         self._choosing_task = LatestTask(self)
-        self._file: Any = UNSET  # An asset id, or what stands for a file that is being copied in.
-        self.thumbnail = Thumbnail(self._link, 44, 44)
+        self._file: Any = UNSET  # An asset id, or a placeholder for a file that is being copied in.
+        self.thumbnail = Thumbnail(self._link, width=44, height=44)
         prompt = f"Drop {KIND_WORDS.get(self.field.media, 'a file')} or paste a link"
         self.edit = styled(line_edit(self.field.label, prompt), "bare")
         self.edit.setAcceptDrops(False)
@@ -74,7 +75,7 @@ class FileEditor(Editor):
             self._loading_task.start(self._load(text))
 
     def take(self, sources: list[Source]) -> None:
-        """Takes the first as the person's choice."""
+        """Puts the first source in the field, and passes on the rest through `overflowed`."""
         source, *others = sources
         if isinstance(source, str):
             self.set_value(source)
@@ -104,7 +105,8 @@ class FileEditor(Editor):
 
     def dropEvent(self, event: QDropEvent) -> None:
         restyle(self, "dropping", False)
-        event.setDropAction(Qt.DropAction.CopyAction)  # Or a file manager might delete its original.
+        # After a move action, a file manager might delete its original.
+        event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self.take(sources_in(event.mimeData()))
 
@@ -192,7 +194,7 @@ class FileEditor(Editor):
         )
 
     async def _preview(self, url: str) -> None:
-        """Only for a link that the person has just given, never for one from a schema or a draft."""
+        """Fetches a link that the person has just given. A link from a schema or a draft is never fetched."""
         with suppress(StudioError):  # The model may well manage a link that is too large to preview.
             self.thumbnail.show_png(await self._link.run(self._link.studio.assets.preview_url(url)))
 
@@ -206,7 +208,7 @@ class FileEditor(Editor):
         self.problem.say("")
         self.thumbnail.show_icon("link" if text else KIND_ICONS.get(self.field.media, "file"))
         self.clear_button.setHidden(not has_file and not text)
-        # Not the clear button, where a Space meant for the player would throw the file away.
+        # The focus never goes to the clear button, where a Space meant for the player would clear the file.
         self.setFocusProxy(None if has_file else self.edit)  # type: ignore[arg-type]
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if has_file else Qt.FocusPolicy.NoFocus)
         for widget in (self.name, self.detail):

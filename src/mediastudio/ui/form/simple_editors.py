@@ -66,7 +66,9 @@ class SuggestingEditor(Editor):
     """Free text with a list to pick from. Examples are often the only list of a model's voices."""
 
     def _build(self) -> None:
-        self.combo = Combo(self.field.label, [e for e in self.field.examples if isinstance(e, str)], True)
+        self.combo = Combo(
+            self.field.label, [e for e in self.field.examples if isinstance(e, str)], searchable=True
+        )
         self.combo.editTextChanged.connect(self._emit_edited)
         self.setFocusProxy(self.combo)
         row(self.combo, on=self)
@@ -144,7 +146,8 @@ class SliderEditor(NumberEditor):
         self.edited.emit()
 
     def _follow_text(self) -> None:
-        if is_number(value := self.value()):
+        value = self.value()
+        if is_number(value):
             position = (round(Decimal(str(value)) / self._step) - self._first) // self._stride
             with QSignalBlocker(self.slider):
                 self.slider.setValue(max(0, min(self.slider.maximum(), position)))
@@ -189,7 +192,8 @@ class ChoiceEditor(Editor):
         if value is UNSET and self.field.required and len(self._choices) == 1:
             value = self._choices[0]
         elif value is not UNSET and value not in self._choices:
-            value = parse_text(self.field, as_text(value))  # Some schemas give 4 as the default among "4".
+            # Some schemas give the number 4 as the default of a choice that lists the text "4".
+            value = parse_text(self.field, as_text(value))
         index = self._choices.index(value) if value in self._choices else -1
         with QSignalBlocker(self):
             self.combo.setCurrentIndex(index)

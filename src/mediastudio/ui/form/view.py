@@ -54,7 +54,13 @@ class FormView(QWidget):
         self.form = form
         self.rows: dict[str, FieldRow] = {}
         self._context = FormContext(
-            link, make_editor, form.root, self.values, form.prompt, form.seed, last_seed
+            link=link,
+            make_editor=make_editor,
+            root=form.root,
+            values=self.values,
+            prompt=form.prompt,
+            seed=form.seed,
+            last_seed=last_seed,
         )
         # The values that have no row: folded fields, whose rows are made on first sight, and unknown keys.
         self._rowless: Values = {}
@@ -62,10 +68,17 @@ class FormView(QWidget):
         self.advanced_button = button("", lambda: self.unfold(self._fold.isHidden()), "quiet")
         self._fold = QWidget(self)
         self._folded_rows = column(on=self._fold, spacing=12)
-        parts = (*(self._add_row(field, self) for field in first), self.advanced_button, self._fold, None)
-        column(*parts, on=styled(self, "bare"), spacing=12, margins=(16, 0, 16, 12))
+        column(
+            *(self._add_row(field, self) for field in first),
+            self.advanced_button,
+            self._fold,
+            None,
+            on=styled(self, "bare"),
+            spacing=12,
+            margins=(16, 0, 16, 12),
+        )
         self.advanced_button.setVisible(bool(self._advanced))
-        self.unfold(False)
+        self.unfold(shown=False)
 
     def values(self) -> Values:
         values = {name: row.value() for name, row in self.rows.items()} | self._rowless
@@ -80,20 +93,21 @@ class FormView(QWidget):
     def row(self, name: str) -> FieldRow | None:
         """Unfolds Advanced if the row is there."""
         if any(field.name == name for field in self._advanced):
-            self.unfold(True)
+            self.unfold(shown=True)
         return self.rows.get(name)
 
     def unfold(self, shown: bool) -> None:
         for field in self._advanced if shown else ():
             if field.name not in self.rows:
-                self._folded_rows.addWidget(row := self._add_row(field, self._fold))
+                row = self._add_row(field, self._fold)
+                self._folded_rows.addWidget(row)
                 if field.name in self._rowless:
                     row.set_value(self._rowless.pop(field.name))
         self._fold.setVisible(shown)
         self._label_fold()
 
     def show_problems(self, problems: Sequence[Problem]) -> tuple[list[FieldRow], list[Problem]]:
-        """Returns the rows that now show one, from the top, and the problems that belong to no row."""
+        """Returns the rows that now show a problem, from the top, and the problems that belong to no row."""
         for row in self.findChildren(FieldRow):
             row.clear_problem()
         rows = [self.row(str(problem.location[0])) if problem.location else None for problem in problems]

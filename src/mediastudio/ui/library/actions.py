@@ -32,7 +32,7 @@ P = ParamSpec("P")
 def on_chosen(
     work: "Callable[Concatenate[AssetActions, ChosenAssets, P], Awaitable[None]]",
 ) -> "Callable[Concatenate[AssetActions, P], None]":
-    """Runs it for whatever is chosen at the moment of the call, and shows its failure."""
+    """Makes a method run in the background on the assets that are chosen now, and show any error."""
 
     def start(actions: "AssetActions", /, *args: P.args, **kwargs: P.kwargs) -> None:
         numbers = actions.numbers()
@@ -47,7 +47,7 @@ def on_chosen(
 
 class AssetActions(QObject):
     made = Signal(object)  # A new asset, to be selected.
-    viewed = Signal(object)  # The number at which the viewer was closed, in a list.
+    viewed = Signal(object)  # Carries a list with the number of the asset at which the viewer was closed.
     reuse_requested = Signal(object)  # A recipe.
     use_requested = Signal(object, object)  # An asset, and the widget for a menu to open under.
     transcript_requested = Signal(object)  # The assets.
@@ -77,14 +77,15 @@ class AssetActions(QObject):
         ids = await self._run(self._studio.browsing.ids_of(numbers))
         if not (assets := await self._run(self._studio.browsing.numbered(numbers[:SAMPLED]))):
             raise StudioError("invalid_input", "Select an asset first.")
-        return ChosenAssets(numbers, ids, assets)
+        return ChosenAssets(numbers=numbers, ids=ids, assets=assets)
 
     @on_chosen
     async def view(self, chosen: ChosenAssets) -> None:
         from mediastudio.ui.library.viewer import view
 
         first = chosen.assets[0].number
-        if (last := await view(self.status_area, self._link, first, self._listed())) != first:
+        last = await view(self.status_area, self._link, first, self._listed())
+        if last != first:
             self.viewed.emit([last])
 
     @on_chosen
@@ -146,21 +147,24 @@ class AssetActions(QObject):
     @on_chosen
     async def export(self, chosen: ChosenAssets) -> None:
         export = await ask_export(
-            self.status_area, self._link, chosen.assets, chosen.ids, self._window_settings
+            self.status_area,
+            self._link,
+            chosen.assets,
+            asset_ids=chosen.ids,
+            window_settings=self._window_settings,
         )
         if export is None:
             return
         saving = functools.partial(export.run, self._link, chosen.ids)
-        if outcome := await self.status_area.run(
-            "Exporting", saving, "Stopped. The files saved so far are kept."
-        ):
+        outcome = await self.status_area.run("Exporting", saving, "Stopped. The files saved so far are kept.")
+        if outcome:
             self.status_area.report(
                 export.sentence(outcome.done), outcome.failures, open_folder_offer(export.folder)
             )
 
     @on_chosen
     async def copy(self, chosen: ChosenAssets) -> None:
-        if chosen.ids[SAMPLED:]:
+        if len(chosen.ids) > SAMPLED:
             raise StudioError("too_large", f"At most {SAMPLED} files can be copied. Export them instead.")
         paths = {asset.id: await self._run(self._studio.assets.path(asset)) for asset in chosen.assets}
         QGuiApplication.clipboard().setMimeData(assets_mime(paths))
@@ -175,7 +179,8 @@ class AssetActions(QObject):
     async def offer_formats(self, chosen: ChosenAssets, anchor: QWidget) -> None:
         chosen.refuse_if_trashed()
         offers = await self._offers(chosen)
-        _fill_format_menu(menu := new_menu(self.status_area), self, offers)
+        menu = new_menu(self.status_area)
+        _fill_format_menu(menu, self, offers)
         pop_below(menu, anchor)
 
     @on_chosen
@@ -199,7 +204,8 @@ class AssetActions(QObject):
         chosen.refuse_if_trashed()
         if not edits_for(chosen.only()):
             raise StudioError("invalid_input", "Only pictures, sound and video can be edited.")
-        _fill_edit_menu(menu := new_menu(self.status_area), self, chosen)
+        menu = new_menu(self.status_area)
+        _fill_edit_menu(menu, self, chosen)
         pop_below(menu, anchor)
 
     @on_chosen
@@ -225,7 +231,8 @@ class AssetActions(QObject):
     async def delete(self, chosen: ChosenAssets) -> None:
         if not chosen.is_trashed:
             await self.removals.delete(chosen)
-        elif self._shows_trash():  # Otherwise the key was pressed again before the grid had caught up.
+        elif self._shows_trash():
+            # Outside the trash, this is a second press of Delete before the grid has caught up.
             await self.removals.delete_for_good(chosen.ids, chosen.words)
 
     @on_chosen
@@ -238,7 +245,8 @@ class AssetActions(QObject):
     @on_chosen
     async def offer_all(self, chosen: ChosenAssets, where: QWidget | QPoint) -> None:
         offers = [] if chosen.is_trashed else await self._offers(chosen)
-        _fill_context_menu(menu := new_menu(self.status_area), self, chosen, offers)
+        menu = new_menu(self.status_area)
+        _fill_context_menu(menu, self, chosen, offers)
         if isinstance(where, QPoint):
             menu.popup(where)
         else:

@@ -1,4 +1,4 @@
-"""What the Library says about an asset."""
+"""An asset's origin, owner, date and cost, as text."""
 
 import datetime
 
@@ -25,7 +25,7 @@ def owner_text(owner: str) -> str:
 
 
 def origin_text(asset: Asset) -> str:
-    """How it came to be, in a word."""
+    """One word for how the asset was made."""
     if asset.edit:
         is_resized = asset.edit["name"] == "crop" and not asset.edit["options"].get("crop")
         return "Resized" if is_resized else _MADE_BY.get(asset.edit["name"], "Edited")

@@ -22,7 +22,7 @@ class AssetTile(ClickableFrame):
         self.asset = asset
         self.caption = ElidedLabel(caption, "tiny")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        thumbnail = Thumbnail(link, width, width * 3 // 4)
+        thumbnail = Thumbnail(link, width=width, height=width * 3 // 4)
         thumbnail.show_asset(asset)
         column(thumbnail, self.caption, on=styled(self, "tile"), spacing=2, margins=2)
         self.setFixedWidth(width + 8)

@@ -58,16 +58,19 @@ class BackupActions:
         await self._run(self._studio.jobs.carry_on())
 
     async def _verify(self) -> None:
-        verifying = functools.partial(self._studio.verification.verify, False)
+        verification = self._studio.verification
         found = await self._run_with_progress(
-            "Verifying the library", verifying, "Stopped. Some files were not checked."
+            "Verifying the library",
+            lambda report: verification.verify(report=report),
+            "Stopped. Some files were not checked.",
         )
         if found is None:
             return
         if found.is_whole and not found.unlisted:
             self._status_area.say(found.sentence)
             return
-        await accepted(report := VerifyDialog(self._browser, found))
+        report = VerifyDialog(self._browser, found)
+        await accepted(report)
         if report.remedy == "import":
             self._import_files()
         elif report.remedy == "restore":

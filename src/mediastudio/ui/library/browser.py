@@ -22,9 +22,9 @@ from mediastudio.ui.widgets.notice import EmptyState
 from mediastudio.ui.widgets.search_box import SearchBox
 from mediastudio.ui.widgets.status_area import StatusArea
 
-FIRST_PAGE = 600  # Assets, which fill a view even if most are variations.
-TYPING_PAUSE = 0.15  # Before the rest of a search's results are fetched.
-REFRESH_PAUSE = 0.4  # Between refreshes, while an import keeps changing the library.
+FIRST_PAGE = 600  # This many assets fill a view, even if most are variations.
+TYPING_PAUSE = 0.15  # Seconds before the rest of a search's results are fetched.
+REFRESH_PAUSE = 0.4  # Seconds between refreshes, while an import keeps changing the library.
 
 _KINDS = {"": "All", "image": "Image", "video": "Video", "audio": "Audio", "document": "Text"}
 
@@ -51,8 +51,9 @@ class AssetBrowser(QWidget):
         self._is_uncounted = False
         self._run: int | None = None
         self._first_new_number: int | None = None  # Assets from this number on wait behind the "new" button.
-        self._return_to: int | None = None  # The entry that was open before a run was.
-        self._returned: Sequence[int] = ()  # From the trash, to be selected once they are listed.
+        self._return_to: int | None = None  # The asset to select again on leaving a run.
+        # Assets that were put back from the trash, to be selected once they are listed.
+        self._returned: Sequence[int] = ()
         self._is_stale = True
         self.is_whole = False
         self._should_show_new = False
@@ -81,12 +82,12 @@ class AssetBrowser(QWidget):
         return self._filters.query()._replace(text=self.search.text(), kinds=kinds, run=self._run)
 
     def load(self, pause: float = 0) -> None:
-        """Starts again from the top, as after any change of what is wanted."""
+        """Lists the assets from the top, as is needed after the search or a filter changes."""
         self._refreshing_task.cancel()
         self._loading_task.start(self._load(pause))
 
     def refresh(self, at_once: bool = False) -> None:
-        """After a change in the library. The view stays where it is."""
+        """Lists the assets again after a change in the library. The view stays where it is."""
         self._is_stale = True
         if (
             self.isVisible()
@@ -96,7 +97,7 @@ class AssetBrowser(QWidget):
             self._refreshing_task.start(self._keep_fresh())
 
     def note_result(self) -> None:
-        """A result waits behind the "new" button, so the grid need not be listed again."""
+        """Counts a new result on the "new" button, which spares listing the whole grid again."""
         if not (self.isVisible() and self._first_new_number and self.is_whole) or self._should_show_new:
             self.refresh()
             return
@@ -105,20 +106,21 @@ class AssetBrowser(QWidget):
             self._counting_task.start(self._keep_count())
 
     def show_new_at_once(self) -> None:
-        """For assets that the person is adding, which appear at once if the view is at the top."""
-        self._should_show_new = True  # For the next refresh: one that is under way has read its listing.
+        """Lets the assets that the person is adding appear at once, if the view is at the top."""
+        # This holds for the next refresh, since one that is under way has read its listing.
+        self._should_show_new = True
 
     def select_returned(self, numbers: Sequence[int]) -> None:
-        """What comes back from the trash is not new, so it does not wait behind the button."""
+        """Selects assets that came back from the trash. They do not wait behind the "new" button."""
         self._returned = numbers
         self.refresh(at_once=True)
 
     def view_state(self) -> object:
-        """It differs once the person has turned to something else."""
+        """A value that changes when the person searches, filters, selects or scrolls."""
         return self.query(), frozenset(self.grid.selection.numbers), self.grid.verticalScrollBar().value()
 
     async def reveal(self, *assets: Asset) -> None:
-        """Selects them, dropping the filters if those hide any."""
+        """Selects the assets, and clears the filters if those hide any."""
         numbers = {asset.number for asset in assets}
         for attempt in range(2):
             self._loading_task.cancel()
@@ -156,7 +158,7 @@ class AssetBrowser(QWidget):
             self.refresh()
 
     def _enter_results(self) -> None:
-        """The key may come before the results of the last letter."""
+        """Moves the focus to the grid, once the results of the last typed letter are in."""
         self._enters_results = self._listed_text != self.search.text()
         if not self._enters_results and len(self.grid.listing):
             self.grid.setFocus()
@@ -203,14 +205,15 @@ class AssetBrowser(QWidget):
         while self._is_uncounted:
             await asyncio.sleep(REFRESH_PAUSE)
             self._is_uncounted = False
-            await self._count_new(False)
+            await self._count_new(is_at_top=False)
 
     async def _count_new(self, is_at_top: bool) -> None:
         browsing = self._link.studio.browsing
-        newest = await self._link.run(browsing.listing(self.query(), False, 100))
+        newest = await self._link.run(browsing.listing(self.query(), grouped=False, limit=100))
         new = int((newest.numbers >= self._first_new_number).sum()) if self._first_new_number else 0
         self.new_button.setText(f"↑ {'99+' if new > 99 else new} new")
-        is_coming = self._should_show_new and is_at_top  # Or the button would flicker all through an import.
+        # Without this, the button would flicker all through an import.
+        is_coming = self._should_show_new and is_at_top
         self.new_button.setVisible(bool(new) and not is_coming)
         self._filters.show_facets(await self._link.run(browsing.facets()))
 
@@ -268,7 +271,7 @@ class AssetBrowser(QWidget):
         self._pages.addWidget(self.grid)
         self._pages.addWidget(self.empty)
         status = row(self.back_button, self.count, self.new_button, self.empty_trash_button, None, spacing=12)
-        status.addStrut(20)  # So that the grid does not move when a button appears.
+        status.addStrut(20)  # The strut keeps the grid from moving when a button appears.
         choices = row(self.kinds, self.size_slider)
         top = column(self.search, choices, status, spacing=8, margins=(16, 16, 16, 0))
         column(top, self._pages, self.status_area, on=self, spacing=2).setStretch(1, 1)

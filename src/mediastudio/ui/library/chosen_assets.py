@@ -9,13 +9,13 @@ from mediastudio.library.edits import EDITS
 from mediastudio.media.info import SVG
 from mediastudio.ui.widgets.formatting import shortened
 
-SAMPLED = 200  # Of a large selection, the assets that decide what is offered for it.
+SAMPLED = 200  # In a large selection, this many assets decide which actions are offered.
 
 
 class ChosenAssets(NamedTuple):
     numbers: list[int]
     ids: list[str]
-    assets: list[Asset]  # The first of them.
+    assets: list[Asset]  # At most `SAMPLED` of them.
 
     @property
     def is_one(self) -> bool:

@@ -47,7 +47,7 @@ class AssetDetails(NamedTuple):
     """All that the pane shows, so that it is built again only when something has changed."""
 
     total: int
-    assets: list[Asset]  # The first few.
+    assets: list[Asset]  # At most `MOST_TILES` of the selected assets.
     labels: list[tuple[LabelKind, str]]
     can_go_back: bool
     recipe: Recipe | None = None
@@ -89,20 +89,20 @@ class DetailSections:
         edit = [_menu_button("Edit", actions.offer_edits)] if edits_for(asset) else []
         use = _menu_button("Use", actions.offer_uses)
         buttons = [self._keep(details), use, *edit, button("Export", actions.export)]
-        parts: list[LayoutItem] = [
+        items: list[LayoutItem] = [
             ElidedLabel(sizes, "muted"),
             row(*(self._in_trash() if asset.trashed_at else buttons), None, spacing=6),
         ]
         if asset.caution:
-            parts.append(WrappingLabel(asset.caution, "warning"))
+            items.append(WrappingLabel(asset.caution, "warning"))
         if asset.unconfirmed and asset.job_id:
             answers = [button(words, work) for words, work in confirmation_offers(self._link, asset.job_id)]
-            parts += [WrappingLabel(UNCONFIRMED, "warning"), row(*answers, None, spacing=6)]
+            items += [WrappingLabel(UNCONFIRMED, "warning"), row(*answers, None, spacing=6)]
         reading = [button("Transcript", actions.transcribe)] if asset.info.duration else []
         if edits_for(asset) and not asset.trashed_at:
-            parts.insert(2, row(*reading, button("Ask about it", actions.ask), None, spacing=6))
+            items.insert(2, row(*reading, button("Ask about it", actions.ask), None, spacing=6))
         return [
-            *parts,
+            *items,
             *(_notice(*remark) for remark in self._remarks(asset, details.match)),
             *([] if asset.trashed_at else self._labels(details)),
             *self._recipe(asset, details.recipe),
@@ -124,7 +124,9 @@ class DetailSections:
         assets = details.assets
         actions = self._actions
         tiles = [
-            AssetTile(self._link, asset, "★ " * asset.starred + asset.filename, self._open, 84)
+            AssetTile(
+                self._link, asset, caption="★ " * asset.starred + asset.filename, on_open=self._open, width=84
+            )
             for asset in assets
         ]
         unseen = details.total - len(assets)
@@ -157,15 +159,15 @@ class DetailSections:
         ]
 
     def _labels(self, details: AssetDetails) -> list[LayoutItem]:
-        parts: list[LayoutItem] = []
+        items: list[LayoutItem] = []
         kinds: dict[LabelKind, str] = {"tag": "Tags", "collection": "Collections"}
         for kind, heading in kinds.items():
             add = button("Add…", functools.partial(self._actions.label, kind), "link")
             add.setAccessibleName(f"Add to {heading.lower()}")
-            parts.append(_heading(heading, add))
+            items.append(_heading(heading, add))
             if names := [name for each, name in details.labels if each == kind]:
-                parts.append(_chips(names, functools.partial(self._actions.unlabel, kind)))
-        return parts
+                items.append(_chips(names, functools.partial(self._actions.unlabel, kind)))
+        return items
 
     def _recipe(self, asset: Asset, recipe: Recipe | None) -> list[LayoutItem]:
         facts = {origin_text(asset): f"{created_text(asset)} · {owner_text(asset.owner)}"}
@@ -186,22 +188,27 @@ class DetailSections:
         names = FORMAT_NAMES | (details.format_names or {})
         derivatives = [(made, made.derivation.format) for made in details.derivatives if made.derivation]
         tiles = [
-            AssetTile(self._link, made, names.get(format, made.filename), self._open, 84)
+            AssetTile(
+                self._link, made, caption=names.get(format, made.filename), on_open=self._open, width=84
+            )
             for made, format in derivatives
         ]
         convert = _menu_button("Convert to", self._actions.offer_formats, "link")
         return [_heading("Derivatives", convert), in_rows(tiles, 3)]
 
     def _lineage(self, details: AssetDetails) -> list[LayoutItem]:
-        if (lineage := details.lineage) is None or not (lineage.edges or details.assets[0].job_id):
+        lineage = details.lineage
+        if lineage is None or not (lineage.edges or details.assets[0].job_id):
             return []
         graph = [LineageGraph(self._link, lineage, self._open)] if lineage.edges else []
         return [_heading("Lineage"), *graph, WrappingLabel(lineage_cost_text(lineage), "muted")]
 
 
 def _notice(remark: str, offer: Offer | None) -> QWidget:
-    """Without a parent, it would show itself as a window for a moment, and take the keyboard."""
-    column(notice := Notice(), on=(holder := QWidget()))
+    """Wraps a notice in a parent. Without one, it would flash up as a window and take the focus."""
+    notice = Notice()
+    holder = QWidget()
+    column(notice, on=holder)
     notice.say(remark, offer)
     return holder
 
@@ -216,7 +223,7 @@ def _menu_button(text: str, offer: Callable[[QWidget], object], role: str = "") 
 
 
 def _chips(names: Sequence[str], remove: Callable[[str], object]) -> QLayout:
-    """In as many rows as the pane's least width needs."""
+    """Lays the labels out in as many rows as the pane's least width needs."""
     lines: list[list[QWidget]] = [[]]
     for name in names[:60]:
         chip = button(f"{menu_text(name, 24)}  ×", functools.partial(remove, name), "chip")
@@ -230,7 +237,7 @@ def _chips(names: Sequence[str], remove: Callable[[str], object]) -> QLayout:
 
 class DetailPane(QWidget):
     opened = Signal(object)  # An asset to show in place of the selection, or None to go back to that.
-    moment_opened = Signal(object)  # A match in speech.
+    moment_opened = Signal(object)  # Carries a search match in speech.
 
     def __init__(self, link: StudioLink, actions: AssetActions, mime: Callable[[], QMimeData | None]) -> None:
         super().__init__()
@@ -268,7 +275,7 @@ class DetailPane(QWidget):
         studio = self._link.studio
         assets = await run(studio.browsing.numbered(numbers[:MOST_TILES]))
         labels = await run(studio.curation.labels_of(await run(studio.browsing.ids_of(numbers))))
-        details = AssetDetails(len(numbers), assets, labels, can_go_back)
+        details = AssetDetails(total=len(numbers), assets=assets, labels=labels, can_go_back=can_go_back)
         if len(assets) == 1:
             [asset] = assets
             self._show_preview(asset)
@@ -298,7 +305,7 @@ class DetailPane(QWidget):
             self._area.verticalScrollBar().setValue(0)
         stop = next((n for n, widget in enumerate(self._tab_stops()) if widget.hasFocus()), None)
         if stop is not None or (self.back_button.hasFocus() and not details.can_go_back):
-            self.more_button.setFocus()  # Or Qt would pass the keyboard on to another pane.
+            self.more_button.setFocus()  # Otherwise Qt would pass the focus on to another pane.
         self.details = details
         self.title.setText(details.title)
         self.title.setToolTip(tooltip(details.title) if is_one else "")

@@ -20,7 +20,7 @@ _BETWEEN = "Between two days"
 
 
 class _FilterCombo(Combo):
-    """One of a changing set of values, or any."""
+    """Chooses one of a changing set of values, or any of them."""
 
     def __init__(self, name: str, any_words: str, on_change: Callable[[], object]) -> None:
         super().__init__(name, [any_words])
@@ -29,7 +29,7 @@ class _FilterCombo(Combo):
         self.currentIndexChanged.connect(lambda: on_change())
 
     def offer(self, words: Mapping[str, str]) -> None:
-        """The chosen value stays on offer, even when nothing has it any more."""
+        """Replaces the choices. The chosen value stays listed, even when no asset has it any more."""
         chosen = self.currentData()
         words = {chosen: self.currentText(), **words} if chosen is not None and chosen not in words else words
         if words != self._offered:
@@ -47,7 +47,7 @@ class _FilterCombo(Combo):
 
 class FilterPane(QWidget):
     changed = Signal()
-    rename_requested = Signal()  # Of the chosen collection.
+    rename_requested = Signal()  # Asks to rename the chosen collection.
 
     def __init__(self, offer_imports: Callable[[], object]) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class FilterPane(QWidget):
         self.places.setAccessibleName("Collections and the trash")
         self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._places: list[tuple[str, str | None]] = []
-        self.places.ensurePolished()  # Or its first rows are measured without the theme's padding.
+        self.places.ensurePolished()  # Without this, the first rows are measured without the theme's padding.
         self._show_places(None, None)
         self.places.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.places.customContextMenuRequested.connect(self._offer_renaming)

@@ -27,7 +27,7 @@ from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.painting import set_font_size
 
 MARGIN = 10
-# A tile's width.
+# The widths of a tile, in pixels.
 SMALLEST_TILE = 104
 USUAL_TILE = 164
 LARGEST_TILE = 420
@@ -48,14 +48,15 @@ class AssetGrid(QAbstractScrollArea):
         self.columns = 1
         self._width = USUAL_TILE
         self._height = tile_height(USUAL_TILE)
-        # A pressed entry, which becomes the only one unless it is dragged.
+        # A selected entry that is being pressed. It becomes the whole selection unless it is dragged.
         self._pressed_place: int | None = None
         self.loader.rows_read.connect(self.viewport().update)
         self.loader.picture_loaded.connect(self._repaint_content)
         self.setAccessibleName("Assets")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # Or the columns would jump.
+        # A scroll bar that came and went would make the columns jump.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     @property
@@ -99,7 +100,12 @@ class AssetGrid(QAbstractScrollArea):
         if (asset := self.loader.assets.get(int(self.listing.leads[place]))) is None:
             return None
         members = int(self.listing.counts[place])
-        return GridTile(asset, members, self.loader.picture(asset), self.loader.matches.get(asset.id))
+        return GridTile(
+            asset=asset,
+            members=members,
+            picture=self.loader.picture(asset),
+            match=self.loader.matches.get(asset.id),
+        )
 
     def drag_picture(self) -> QPixmap:
         return self.viewport().grab(self.rect_of(self.selection.current or 0))
@@ -110,9 +116,11 @@ class AssetGrid(QAbstractScrollArea):
         self._selected()
 
     def select(self, numbers: Sequence[int]) -> None:
-        """Those of them that are listed. If none is, the selection stays."""
-        if len(places := self.listing.places_of(numbers)):
-            self.selection.choose(first := int(places[0]))
+        """Selects those of the assets that are listed. If none is, the selection stays."""
+        places = self.listing.places_of(numbers)
+        if len(places):
+            first = int(places[0])
+            self.selection.choose(first)
             self.selection.numbers = set(self.listing.members(places))
             self._reveal(first)
             self._selected()
@@ -126,9 +134,16 @@ class AssetGrid(QAbstractScrollArea):
             painter.fillRect(event.rect(), colour("window"))
             set_font_size(painter, 12)
             for place in places:
-                if event.rect().intersects(rect := self.rect_of(place)):
+                rect = self.rect_of(place)
+                if event.rect().intersects(rect):
                     tile = self.tile_at(place)
-                    paint_tile(painter, rect, tile, self.selection.has(place), place == current)
+                    paint_tile(
+                        painter,
+                        rect,
+                        tile,
+                        is_selected=self.selection.has(place),
+                        is_current=place == current,
+                    )
 
     def scrollContentsBy(self, across: int, down: int) -> None:
         self.viewport().scroll(0, down)
@@ -189,7 +204,8 @@ class AssetGrid(QAbstractScrollArea):
         is_control = bool(event.modifiers() & _CONTROL)
         if (place := self._place_for(Qt.Key(event.key()))) is not None:
             if is_control and event.key() not in (Qt.Key.Key_Home, Qt.Key.Key_End):
-                self.selection.current = place  # Only the cursor moves, for X to add to the selection.
+                # Only the cursor moves, so that X can then add its asset to the selection.
+                self.selection.current = place
                 self._reveal(place)
             else:
                 self.go_to(place, bool(event.modifiers() & _SHIFT))
@@ -204,8 +220,10 @@ class AssetGrid(QAbstractScrollArea):
             event.ignore()
 
     def _repaint_content(self, sha256: str) -> None:
-        for place, number in zip(places := self.places_in_view(), self.numbers_at(places), strict=True):
-            if (asset := self.loader.assets.get(number)) and asset.sha256 == sha256:
+        places = self.places_in_view()
+        for place, number in zip(places, self.numbers_at(places), strict=True):
+            asset = self.loader.assets.get(number)
+            if asset and asset.sha256 == sha256:
                 self.viewport().update(self.rect_of(place))
 
     def _place_for(self, key: Qt.Key) -> int | None:
@@ -261,7 +279,7 @@ class AssetGrid(QAbstractScrollArea):
         bar.setRange(0, max(0, lines * self._height + MARGIN - self.viewport().height()))
         bar.setPageStep(self.viewport().height())
         bar.setSingleStep(40)
-        bar.setEnabled(bar.maximum() > 0)  # The theme then hides its handle.
+        bar.setEnabled(bar.maximum() > 0)  # The theme hides the handle of a disabled bar.
         top = self.listing.place_near(anchor[0]) // self.columns * self._height - anchor[1] if anchor else 0
         bar.setValue(top)
         self.viewport().update()

@@ -21,7 +21,7 @@ LINE = 16
 
 class GridTile(NamedTuple):
     asset: Asset
-    members: int  # Above 1 for a run's variations.
+    members: int  # How many assets the tile stands for, which is more than 1 for variations.
     picture: TilePicture | None
     match: Match | None
 
@@ -55,7 +55,7 @@ def paint_tile(
         painter.setBrush(colour("selected") if is_selected else Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(rect.toRectF().adjusted(1, 1, -1, -1), 9, 9)
     room = QRect(rect.adjusted(PAD, PAD, 0, 0).topLeft(), picture_room(rect.width()))
-    fill_rounded(painter, room, "hover", RADIUS)
+    fill_rounded(painter, room, "hover", radius=RADIUS)
     if tile is None:
         return
     _paint_picture(painter, room, tile)
@@ -70,10 +70,11 @@ def paint_tile(
 def _paint_picture(painter: QPainter, room: QRect, tile: GridTile) -> None:
     if tile.picture is None:
         return
-    if (image := tile.picture.image).isNull():
+    image = tile.picture.image
+    if image.isNull():
         icon = KIND_ICONS.get(tile.asset.kind, "file-text")
         extension = PurePath(tile.asset.filename).suffix[1:].upper()
-        draw_icon(painter, room.adjusted(0, 0, 0, -LINE), icon, "muted", 30)
+        draw_icon(painter, room.adjusted(0, 0, 0, -LINE), icon, "muted", size=30)
         painter.setPen(colour("muted"))
         painter.drawText(room.adjusted(0, 2 * LINE, 0, 0), Qt.AlignmentFlag.AlignCenter, extension)
         return
@@ -105,10 +106,9 @@ def _badge(
     painter: QPainter, room: QRect, y: int, *, icon: str, text: str = "", at_right: bool = False
 ) -> None:
     width = 18 + (painter.fontMetrics().horizontalAdvance(text) + 5 if text else 0)
-    fill_rounded(
-        painter, box := QRect(room.right() - width if at_right else room.left(), y, width, 18), "raised", 5
-    )
+    box = QRect(room.right() - width if at_right else room.left(), y, width, 18)
+    fill_rounded(painter, box, "raised", radius=5)
     token = "warning" if icon in ("star-fill", "warning-circle") else "text"
-    draw_icon(painter, QRect(box.left(), y, 18, 18), icon, token, 11)
+    draw_icon(painter, QRect(box.left(), y, 18, 18), icon, token, size=11)
     painter.setPen(colour("text"))
     painter.drawText(box.adjusted(17, 0, 0, 0), LEFT, text)

@@ -79,7 +79,8 @@ class Importer:
         if isinstance(source, QImage):
             png = await asyncio.to_thread(png_of, source)
             return await self._run(assets.import_bytes(png, "pasted.png"))
-        if _is_link(text := str(source)):
+        text = str(source)
+        if _is_link(text):
             return await self._run(assets.import_url(text))
         return await self._run(assets.import_encoded(text, "text", "pasted"))
 

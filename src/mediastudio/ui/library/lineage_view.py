@@ -15,8 +15,8 @@ from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, restyle, row
 
-WIDEST = 4  # Nodes in a generation.
-DEEPEST = 3  # Generations each way. Opening a node shows what is beyond.
+WIDEST = 4  # The most nodes that are shown in one generation.
+DEEPEST = 3  # The generations that are shown each way. Opening a node shows what is beyond.
 
 
 class LineageGraph(QWidget):
@@ -39,7 +39,7 @@ class LineageGraph(QWidget):
         self, link: StudioLink, asset: Asset, is_own: bool, on_open: Callable[[Asset], object]
     ) -> AssetTile:
         caption = "In trash" if asset.trashed_at else origin_text(asset)
-        self.nodes[asset.id] = node = AssetTile(link, asset, caption, on_open, 56)
+        self.nodes[asset.id] = node = AssetTile(link, asset, caption, on_open, width=56)
         restyle(node, "chosen", is_own)
         return node
 

@@ -26,7 +26,7 @@ class _TagCompleter(QCompleter):
 
 
 async def ask_name(parent: QWidget, filename: str) -> str:
-    """Empty if the person cancels. The extension is not theirs to get wrong."""
+    """Asks for a new file name, and keeps the extension. The result is empty if the person cancels."""
     path = PurePath(filename)
     name = await ask_text(parent, title="Rename", label="Name", yes="Rename", text=path.stem, longest=None)
     return name and name.removesuffix(path.suffix) + path.suffix

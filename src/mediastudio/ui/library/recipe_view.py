@@ -11,8 +11,8 @@ from mediastudio.catalog.labels import words
 from mediastudio.library.recipes import Recipe
 from mediastudio.ui.widgets.labels import WrappingLabel, tooltip
 
-LONGEST_VALUE = 1500  # "Copy" gives the whole of a longer one.
-LONGEST_WORD = 24  # A longer one may be cut by the pane's edge.
+LONGEST_VALUE = 1500  # A longer value is cut, and "Copy" gives the whole of it.
+LONGEST_WORD = 24  # A longer word may be cut by the pane's edge, so its value gets a tooltip.
 MOST_ROWS = 80
 
 

@@ -13,7 +13,7 @@ from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.dialogs import confirm
 from mediastudio.ui.widgets.status_area import StatusArea
 
-UndoStep = Callable[[], Awaitable[bool]]  # False if nothing was left to undo.
+UndoStep = Callable[[], Awaitable[bool]]  # Returns False if nothing was left to undo.
 
 
 class Removals(QObject):
@@ -34,7 +34,7 @@ class Removals(QObject):
         self._offer_undo(f"Moved {chosen.words} to the trash.", functools.partial(self.put_back, chosen))
 
     async def put_back(self, chosen: ChosenAssets) -> bool:
-        """Some may have been put back already, or deleted for good."""
+        """Puts back those of the assets that are still in the trash. Returns False if none is."""
         numbers = await self._matching(chosen, Query(trashed=True))
         if not (ids := await self._run(self._browsing.ids_of(numbers))):
             return False
@@ -56,7 +56,7 @@ class Removals(QObject):
         self._offer_undo(f"Removed “{name}” from {words}.", relabel)
 
     async def delete_for_good(self, asset_ids: list[str] | None, words: str) -> None:
-        """With None, all of the trash."""
+        """Asks, and then deletes the assets. With None, it empties the whole trash."""
         warning = f"This removes {words}, and cannot be undone."
         if await confirm(self._status_area, "Delete for good?", warning, "Delete for good"):
             removed = await self._run(self._curation.empty_trash(asset_ids))
@@ -79,7 +79,7 @@ class Removals(QObject):
         self._status_area.say(text, ("Undo", self.undo))
 
     async def _holders(self, chosen: ChosenAssets, kind: LabelKind, name: str) -> list[str]:
-        """Of several, only those that had the label may get it back."""
+        """The ids of the chosen assets that have the label, since undo must give it back to those alone."""
         if chosen.is_one:
             return chosen.ids
         query = Query(tag=name) if kind == "tag" else Query(collection=name)

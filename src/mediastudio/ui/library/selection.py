@@ -14,7 +14,7 @@ class Selection:
         return int(self.listing.leads[place]) in self.numbers
 
     def choose(self, place: int, extend: bool = False, toggle: bool = False) -> None:
-        """As a click does, with Shift or with Ctrl."""
+        """Selects as a click does: Shift is `extend`, and Ctrl is `toggle`."""
         if not extend or self.current is None:
             self._anchor = place
         low, high = sorted((self._anchor, place))
@@ -32,7 +32,7 @@ class Selection:
         self.numbers = set()
 
     def move_to(self, listing: Listing) -> None:
-        """What is no longer listed is let go, and the cursor stays as near as it can."""
+        """Changes to another listing. Assets that are not in it are deselected, and the cursor stays near."""
         old = self.listing
         self.listing = listing
         if self.current is not None and len(listing):

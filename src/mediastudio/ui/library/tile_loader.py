@@ -1,4 +1,4 @@
-"""Loads the rows and the pictures of the tiles in view, and of no others."""
+"""Loading the rows and the pictures of the tiles in view, and of no others."""
 
 import asyncio
 import time
@@ -21,7 +21,8 @@ from mediastudio.ui.widgets.thumbnail import draw_peaks
 WORKERS = 2
 MOST_ROWS = 3000
 PICTURE_BYTES = 48_000_000
-TYPING_REST = 0.25  # A waveform may mean decoding the whole sound, which would slow the next keystroke.
+# Waveforms wait this long after a keystroke, because decoding a sound would slow the next one.
+TYPING_REST = 0.25
 RADIUS = 6
 _FIT = Qt.AspectRatioMode.KeepAspectRatio
 _SMOOTH = Qt.TransformationMode.SmoothTransformation
@@ -29,12 +30,12 @@ _SMOOTH = Qt.TransformationMode.SmoothTransformation
 
 class TilePicture(NamedTuple):
     image: QImage  # Null if the asset has none, or it cannot be read.
-    room: QSize  # What it was fitted to.
+    room: QSize  # The size that the image was fitted to.
 
 
 class TileLoader(QObject):
     rows_read = Signal()
-    picture_loaded = Signal(str)  # For assets with this hash.
+    picture_loaded = Signal(str)  # Carries the hash of the content whose picture is ready.
 
     def __init__(self, link: StudioLink, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,11 +44,11 @@ class TileLoader(QObject):
         self._typed_at = 0.0
         self.assets: dict[int, Asset] = {}
         self.matches: dict[str, Match] = {}
-        self.pictures: OrderedDict[str, TilePicture] = (
-            OrderedDict()
-        )  # By content, the least lately seen first.
+        # The keys are content hashes, and the least recently shown comes first.
+        self.pictures: OrderedDict[str, TilePicture] = OrderedDict()
         self._picture_bytes = 0
-        self._fresh: set[int] = set()  # An outdated row is still shown until its news arrives.
+        # The rows that are up to date. An outdated row is still shown until it is read again.
+        self._fresh: set[int] = set()
         self._visible: Sequence[int] = ()
         self._nearby: Sequence[int] = ()
         self._room = QSize()
@@ -69,7 +70,7 @@ class TileLoader(QObject):
         await self._read(numbers, is_all_that_is_fresh=True)
 
     def want(self, visible: Sequence[int], nearby: Sequence[int], room: QSize, scale: float) -> None:
-        """Rows are cheap, so the `nearby` ones are read ahead of the scrolling."""
+        """Loads what is visible. Rows are cheap, so the `nearby` ones are read ahead of the scrolling."""
         self._visible = visible
         self._nearby = nearby
         self._room = room
@@ -93,7 +94,9 @@ class TileLoader(QObject):
         browsing = self._link.studio.browsing
         wanted = numbers if is_all_that_is_fresh else [n for n in numbers if n not in self._fresh]
         found = await self._link.run(browsing.numbered(wanted))
-        matches = await self._link.run(browsing.matches(found, self._text, False)) if self._text else {}
+        matches = (
+            await self._link.run(browsing.matches(found, self._text, excerpts=False)) if self._text else {}
+        )
         if len(self.assets) > MOST_ROWS:
             self.assets = {number: self.assets[number] for number in self._nearby if number in self.assets}
             self._fresh &= self.assets.keys()
@@ -181,7 +184,8 @@ def _picture_of_peaks(peaks: bytes, room: QSize, scale: float, ink: QColor) -> Q
 def _rounded(picture: QImage, scale: float) -> QImage:
     if picture.isNull():
         return picture
-    with QPainter(image := _transparent_image(picture.size())) as painter:
+    image = _transparent_image(picture.size())
+    with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QBrush(picture))

@@ -30,11 +30,11 @@ class VerifyDialog(QDialog):
         self.recover_button = button("Recover unlisted files", lambda: self._choose("recover"))
         close_button = button("Close", self.reject)
 
-        parts: list[LayoutItem] = [Label(f"Checked {counted(found.checked, 'asset')}", role="heading")]
-        parts += [WrappingLabel("Nothing is damaged or missing.")] if found.is_whole else self._damage(found)
+        items: list[LayoutItem] = [Label(f"Checked {counted(found.checked, 'asset')}", role="heading")]
+        items += [WrappingLabel("Nothing is damaged or missing.")] if found.is_whole else self._damage(found)
         if found.unlisted:
-            parts += self._unlisted(found)
-        column(*parts, row(None, close_button), on=self, spacing=12, margins=20)
+            items += self._unlisted(found)
+        column(*items, row(None, close_button), on=self, spacing=12, margins=20)
         self.setMinimumWidth(560)
         close_button.setFocus()
 

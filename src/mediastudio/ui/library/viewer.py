@@ -40,9 +40,11 @@ class AssetViewer(QDialog):
         self.measures = Label(role="muted")
         self.count = Label(role="muted")
         self.previous_button = IconButton(
-            "caret-left", "Previous (Left or Page Up)", lambda: self.step(-1), 32
+            "caret-left", "Previous (Left or Page Up)", lambda: self.step(-1), side=32
         )
-        self.next_button = IconButton("caret-right", "Next (Right or Page Down)", lambda: self.step(1), 32)
+        self.next_button = IconButton(
+            "caret-right", "Next (Right or Page Down)", lambda: self.step(1), side=32
+        )
         stepping = (self.previous_button, self.count, self.next_button)
         top = row(self.name, self.measures, None, *stepping, button("Close", self.accept))
         column(top, self.preview, on=self, spacing=12, margins=16)
@@ -76,7 +78,8 @@ class AssetViewer(QDialog):
     async def _open(self, number: int) -> None:
         run = self._link.run
         studio = self._link.studio
-        self.setFocus()  # Or a button would get it, and with it the arrows, while the preview is empty.
+        # While the preview is empty, a button would otherwise get the focus and the arrow keys.
+        self.setFocus()
         found = await run(studio.browsing.numbered([number]))
         self.name.setText(found[0].filename if found else "")
         self.measures.setText(measures_text(found[0]) if found else "")
@@ -98,7 +101,8 @@ class AssetViewer(QDialog):
 
 
 async def view(parent: QWidget, link: StudioLink, first: int, listed: Sequence[int]) -> int:
-    """Takes assets' numbers, and returns that of the last one seen."""
+    """Opens the viewer on the asset with the number `first`, and returns the number of the last one seen."""
     numbers = listed if first in listed else [first]
-    await accepted(viewer := AssetViewer(parent, link, numbers, numbers.index(first)))
+    viewer = AssetViewer(parent, link, numbers, numbers.index(first))
+    await accepted(viewer)
     return numbers[viewer.place]

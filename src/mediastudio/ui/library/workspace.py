@@ -35,7 +35,8 @@ class LibraryWorkspace(QObject):
         self._link = link
         self._preparing_drag_task = LatestTask(self)
         self._checking_task = LatestTask(self)
-        self._opened: Asset | None = None  # Shown in place of the selection: a derivative, say.
+        # An asset that is shown in place of the selection, such as a derivative.
+        self._opened: Asset | None = None
         self._draggable: list[Asset] = []
         self._drag_files = DragFiles(self, link)
         self._follows_deletion = False
@@ -77,7 +78,7 @@ class LibraryWorkspace(QObject):
 
     @property
     def anchor(self) -> QWidget:
-        """What a menu opens under, when a key has asked for it."""
+        """The widget under which a menu opens when a shortcut asks for it."""
         return self.detail.title if self.detail.title.isVisible() else self.browser.count
 
     def numbers(self) -> list[int]:
@@ -102,15 +103,18 @@ class LibraryWorkspace(QObject):
         )
 
     def rename(self) -> None:
-        """Whatever has the keyboard: a collection, or else the selected asset."""
+        """Renames the collection if its list has the focus, and otherwise the selected asset."""
         is_collection = self.filters.places.hasFocus() and self.filters.query().collection
-        self.rename_collection() if is_collection else self.actions.rename()
+        if is_collection:
+            self.rename_collection()
+        else:
+            self.actions.rename()
 
     def rename_collection(self) -> None:
         self.status_area.attempt(self._rename_collection)
 
     def handle_key(self, event: QKeyEvent) -> None:
-        """For keys that a text box would keep for itself, and so cannot be the window's shortcuts."""
+        """Handles the keys that cannot be the window's shortcuts, because a text box needs them too."""
         if is_delete(event.key()):
             self.actions.delete()
             return
@@ -175,7 +179,8 @@ class LibraryWorkspace(QObject):
 
     def _on_shown(self) -> None:
         selection = self.grid.selection
-        if self._follows_deletion and not selection.numbers:  # So that culling needs only the Delete key.
+        # Selecting the next asset lets the person cull with the Delete key alone.
+        if self._follows_deletion and not selection.numbers:
             self._follows_deletion = False
             if selection.current is not None:
                 self.grid.go_to(selection.current)

@@ -19,7 +19,7 @@ from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.ui.widgets.notice import Offer
 
-LONGEST_QUESTION = 400  # As shown.
+LONGEST_QUESTION = 400  # A longer question is shown cut.
 _LONG_WORD = re.compile(r"[!-~]{20}(?=[!-~]{4})")
 _MARGINS = (12, 10, 8, 8)
 
@@ -41,12 +41,20 @@ class AnswerCard(QFrame):
         self.warning = WrappingLabel(CUT_OFF if answer.truncated else "", "warning")
         self.go_on_button = button(f"Go on from {clock(answer.next_start or 0)}", self.going_on.emit, "link")
         copy = IconButton(
-            "copy", "Copy the answer", lambda: QGuiApplication.clipboard().setText(answer.text), 20
+            "copy", "Copy the answer", lambda: QGuiApplication.clipboard().setText(answer.text), side=20
         )
-        self.delete_button = IconButton("trash", "Delete the answer", self.deleted.emit, 20)
+        self.delete_button = IconButton("trash", "Delete the answer", self.deleted.emit, side=20)
         foot = row(ElidedLabel(_origin(answer), "tiny"), None, copy, self.delete_button, spacing=2)
-        parts = (_question(answer.question), self.text, self.warning, self.go_on_button, foot)
-        column(*parts, on=styled(self, "card"), spacing=6, margins=_MARGINS)
+        column(
+            _question(answer.question),
+            self.text,
+            self.warning,
+            self.go_on_button,
+            foot,
+            on=styled(self, "card"),
+            spacing=6,
+            margins=_MARGINS,
+        )
         self.go_on_button.setVisible(answer.next_start is not None)
         self.show_answer()
 
@@ -73,12 +81,12 @@ class WaitingCard(QFrame):
 
 
 def outcome_text(job: Job) -> str:
-    """For one that is under way or has failed."""
+    """Describes a job that is under way or has failed."""
     return shortened(f"{job.error_message} {charge_text([job])}." if job.is_finished else status_text(job))
 
 
 def linked(text: str, duration: float | None, has_times: bool) -> str:
-    """The text as it is, in HTML whose only links are its times."""
+    """Turns the text into HTML in which each time is a link, and nothing else is."""
     parts = []
     done = 0
     style = f"color: {colour('accent_text').name()}; text-decoration: none"

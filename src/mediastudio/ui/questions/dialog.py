@@ -37,7 +37,7 @@ class AskDialog(QDialog):
         self.panel.sought.connect(self._play_from)
         self.panel.form.question.setFocus()
         self.finished.connect(self.preview.stop)
-        hush()  # This covers the controls of whatever is playing.
+        hush()  # The dialog covers the controls of whatever is playing.
         self._opening_task.start(open_in_preview(self.preview, link, asset, play=False))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -72,12 +72,12 @@ class QuestionForm(QWidget):
             "hosted" if is_link else str(self._window_settings.value("asked", "local"))
         ].setChecked(True)
         self.part_button.setVisible(isinstance(subject, str) or subject.kind == "video")
-        self._show_part(False)
+        self._show_part(is_shown=False)
 
     def go_on(self, answer: Answer) -> None:
-        """Fills in the next window, of the same length. The person sees its price before it is asked."""
+        """Fills in the next part of the video, of the same length. Its price is shown before it is asked."""
         start = answer.next_start or 0
-        self._show_part(True)
+        self._show_part(is_shown=True)
         self.question.selectAll()
         self.question.insert(answer.question)  # Unlike `setText`, this can be undone.
         self.start.setText(_time_text(start))
@@ -105,7 +105,10 @@ class QuestionForm(QWidget):
 
     def _toggle_part(self) -> None:
         self._show_part(self._part.isHidden())
-        self.start.setFocus() if self._part.isVisible() else self.question.setFocus()
+        if self._part.isVisible():
+            self.start.setFocus()
+        else:
+            self.question.setFocus()
 
     def _show_part(self, is_shown: bool) -> None:
         for edit in (self.start, self.end, self.credits):
@@ -125,7 +128,9 @@ class QuestionForm(QWidget):
             read_time(edit.text()) if edit.text().strip() else None for edit in (self.start, self.end)
         )
         has_budget = self.backend.value == "hosted" and self.credits.text().strip()
-        window = VideoRange(start, end, read_credits(self.credits.text()) if has_budget else None)
+        window = VideoRange(
+            start=start, end=end, credits=read_credits(self.credits.text()) if has_budget else None
+        )
         return await self._link.run(
             self._link.studio.questions.quote(
                 self._subject, question, self.backend.value, window, fresh=fresh
@@ -135,7 +140,7 @@ class QuestionForm(QWidget):
     async def _price(self, pause: float) -> None:
         await asyncio.sleep(pause)
         try:
-            quote = await self._quote("?")  # The question itself is free.
+            quote = await self._quote("?")  # The price does not depend on the question's words.
         except StudioError as error:
             self.ask_button.show_cost(_OBSTACLES.get(error.code, ""), enabled=False)
             self._obstacle = error
@@ -146,7 +151,7 @@ class QuestionForm(QWidget):
         self._say(self._obstacle)
 
     def _say(self, error: StudioError | None) -> None:
-        """Someone who only reads transcripts is spared the advice on installing."""
+        """Shows the error. Advice on installing waits for a typed question, to spare those who only read."""
         if error is None or (error.code == "extra_required" and not self.question.text()):
             self.notice.say("")
         else:
@@ -179,7 +184,8 @@ class QuestionForm(QWidget):
             return
         if started is None:
             return
-        self.question.setText(self.question.text().removeprefix(question))  # The next may be begun already.
+        # The person may have begun typing the next question.
+        self.question.setText(self.question.text().removeprefix(question))
         if started.price.reused:
             ask_again = (
                 "Pay for a new answer",

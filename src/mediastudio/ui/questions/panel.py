@@ -32,14 +32,15 @@ class AskPanel(QWidget):
     def __init__(
         self, link: StudioLink, window_settings: QSettings, connect_account: OnClick, *above: QWidget
     ) -> None:
-        """Whatever is `above` scrolls away with the answers, and so leaves them its room."""
+        """The widgets in `above` scroll away with the answers, which leaves the answers more room."""
         super().__init__()
         self._link = link
         self._loading_task = LatestTask(self)
         self._subject: Asset | str | None = None
         self.cards: list[AnswerCard] = []
         self.waiting: dict[str, WaitingCard] = {}
-        self._failed: dict[str, Job] = {}  # About any subject, until they are retried or dismissed.
+        # Failed questions about any subject, kept until they are retried or dismissed.
+        self._failed: dict[str, Job] = {}
         self._shows_latest = True
         self.form = QuestionForm(link, window_settings, connect_account)
         self.status_area = StatusArea(margins=0)
@@ -49,7 +50,8 @@ class AskPanel(QWidget):
         self._answers = column(spacing=8)
         self._jobs = column(spacing=8)
         asked = column(self._heading, self._advice, self._answers, self._jobs, None)
-        column(*above, asked, on=(content := QWidget()), spacing=16).setStretchFactor(asked, 1)
+        content = QWidget()
+        column(*above, asked, on=content, spacing=16).setStretchFactor(asked, 1)
         self._area = area = scrolling(content)
         column(area, self.status_area, self.form, on=self).setStretchFactor(area, 1)
         self.status_area.setFocusProxy(self.form.question)
@@ -79,7 +81,7 @@ class AskPanel(QWidget):
         self._loading_task.start(self._load())
 
     def note(self, job: Job) -> None:
-        """One that has succeeded keeps its card until its answer is loaded."""
+        """Takes in a job's new state. A job that succeeded keeps its card until its answer is loaded."""
         self._failed.pop(job.id, None)
         if job.state is State.FAILED:
             self._failed[job.id] = job
@@ -87,7 +89,8 @@ class AskPanel(QWidget):
             self._show_job(job)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self.cards:  # A link's colour is in its text.
+        # The colour of a link is written into the HTML, so a new theme needs new text.
+        if event.type() == QEvent.Type.StyleChange and self.cards:
             for card in self.cards:
                 card.show_answer()
 
@@ -125,7 +128,7 @@ class AskPanel(QWidget):
         self._shows_latest = False
 
     def _scroll_to_latest(self) -> None:
-        """To its top, which in a long answer is far from the end."""
+        """Scrolls to the top of the latest card, which in a long answer is far from the end."""
         if self._shows_latest and (cards := [*self.cards, *self.waiting.values()]):
             self._area.verticalScrollBar().setValue(cards[-1].y())
 
@@ -153,7 +156,8 @@ class AskPanel(QWidget):
     def _show_job(self, job: Job) -> None:
         if job.traits.view is not ResultView.ANSWER or subject_of(job) != self._key:
             return
-        if (shown := self.waiting.get(job.id)) and shown.job.revision >= job.revision:
+        shown = self.waiting.get(job.id)
+        if shown and shown.job.revision >= job.revision:
             if shown.job.revision == job.revision:
                 shown.show_job(job)
             return

@@ -38,7 +38,7 @@ class QueueActions:
         self._waiting = waiting
 
     def offers(self, entry: QueueEntry) -> list[Offer]:
-        """The ways forward that belong on the entry itself."""
+        """The buttons to show on the entry itself."""
         job = entry.lead
         retry = functools.partial(self.retry, entry)
         cancel = functools.partial(self.cancel, entry)
@@ -59,7 +59,7 @@ class QueueActions:
         if not job.is_finished or job.state is State.SUCCEEDED:
             return []
         if not job.retry_resends:
-            return [("Ask again", retry)]  # Which is free, where a new job would not be.
+            return [("Ask again", retry)]  # Asking after the job is free, and a new job would not be.
         can_edit = job.state is State.FAILED and job.traits.has_form and not job.needs
         return [("Edit and retry", lambda: self._edit(job))] if can_edit else [("Retry", retry)]
 

@@ -48,14 +48,16 @@ class ActiveCard(QFrame):
         self.status = WrappingLabel(role="muted")
         self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.front_button = IconButton(
-            "arrow-line-up", "Move to the front", lambda: actions.shift(self.entry, TO_THE_FRONT), 20
+            "arrow-line-up", "Move to the front", lambda: actions.shift(self.entry, TO_THE_FRONT), side=20
         )
-        self.cancel_button = IconButton("x", "Cancel", lambda: actions.cancel(self.entry), 20)
-        self.offer_buttons: list[QPushButton] = []  # Made when first needed, which for most cards is never.
+        self.cancel_button = IconButton("x", "Cancel", lambda: actions.cancel(self.entry), side=20)
+        # The buttons are made when first needed, since most cards never have any.
+        self.offer_buttons: list[QPushButton] = []
         top = row(self.title, None, self.front_button, self.cancel_button, spacing=2)
         self._offers = row(None, spacing=6)
-        parts = (self.warning, top, self.bar, self.status, self._offers)
-        column(*parts, on=self, spacing=6, margins=(12, 9, 8, 10))
+        column(
+            self.warning, top, self.bar, self.status, self._offers, on=self, spacing=6, margins=(12, 9, 8, 10)
+        )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         DragSource(self, self._mime)
 
@@ -63,7 +65,8 @@ class ActiveCard(QFrame):
         self.entry = entry
         job = entry.lead
         is_waiting = job.state is State.QUEUED and not job.progress
-        if is_waiting and self._shown == (entry, is_next):  # Its words do not change with the clock.
+        # The text of a waiting card does not change with the clock.
+        if is_waiting and self._shown == (entry, is_next):
             return
         self._shown = entry, is_next
         restyle(self, "role", "warning-card" if job.needs_person else "card")
@@ -74,7 +77,7 @@ class ActiveCard(QFrame):
         self._show_offers(self._actions.offers(entry))
         status = "Next" if is_waiting and is_next else status_text(job, usual_seconds)
         fraction = job.progress.fraction if job.progress else None
-        if entry.jobs[1:] and not job.needs_person:
+        if len(entry.jobs) > 1 and not job.needs_person:
             done = len(entry.jobs) - len(entry.unfinished)
             status = f"{done} of {len(entry.jobs)} done · {status}"
             fraction = (done + (fraction or 0)) / len(entry.jobs)
@@ -84,7 +87,8 @@ class ActiveCard(QFrame):
         status = status if job.error_code == OVER_ALLOWANCE else with_requester(job, status)
         self.setToolTip(tooltip(f"{job.model_id}\n{job.prompt}".strip()))
         self.status.say(
-            status + (" That is for each." if entry.jobs[1:] and job.error_code == "price_changed" else "")
+            status
+            + (" That is for each." if len(entry.jobs) > 1 and job.error_code == "price_changed" else "")
         )
         self.setAccessibleName(f"{self.title.text()}. {self.status.text()}")
 
@@ -100,9 +104,10 @@ class ActiveCard(QFrame):
 
     def _show_offers(self, offers: list[Offer]) -> None:
         for number in range(len(self.offer_buttons), len(offers)):
-            self.offer_buttons.append(made := button("", functools.partial(self._take_offer, number)))
+            made = button("", functools.partial(self._take_offer, number))
+            self.offer_buttons.append(made)
             self._offers.insertWidget(number, made)
-        # The first is the safe way on. Three plain buttons would not fit a narrow queue.
+        # The first offer is the safe one. Of three, the others are links, to fit a narrow queue.
         first_role = "accent" if self.entry.lead.needs_person else ""
         later_role = "link" if len(offers) > 2 else ""
         texts = [text for text, _handler in offers]
@@ -116,7 +121,7 @@ class ActiveCard(QFrame):
         handler()
 
     def _show_bar(self, fraction: float | None) -> str:
-        """Returns words for the time left, once there is a pace to judge by."""
+        """Moves the bar, and returns text for the time left once there is a pace to judge by."""
         if fraction is None or self._fraction is None or fraction < self._fraction:
             self._step_seen_at = time.monotonic()
             self._fraction_when_seen = fraction or 0
@@ -176,7 +181,7 @@ class FinishedRow(ThumbnailRow):
             ending = "Dismissed" if job.error_code == "dismissed" else "Canceled"
             detail = ending if job.is_local else f"{ending}, {charge.lower()}"
         else:
-            count = f"{len(self.entry.jobs)} × " if self.entry.jobs[1:] else ""
+            count = f"{len(self.entry.jobs)} × " if len(self.entry.jobs) > 1 else ""
             title = f"{count}{job.error_message}"
             detail = "Failed" if job.is_local else charge
         detail = with_requester(job, detail)

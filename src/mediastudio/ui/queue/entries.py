@@ -20,7 +20,7 @@ class QueueEntry:
 
     @cached_property
     def lead(self) -> Job:
-        """The job that speaks for the rest."""
+        """The job whose state the entry shows: the most urgent, or else the first that has a result."""
         return next(iter(self.unfinished), None) or next(
             (job for job in self.jobs if job.assets), self.jobs[0]
         )
@@ -53,7 +53,7 @@ def sort_into_entries(jobs: Iterable[Job]) -> SortedEntries:
 
 
 def _key(job: Job) -> str:
-    """A job steps out of its run when it has something of its own to say."""
+    """The key of a job's entry. A job gets an entry apart from its run when it has its own error or doubt."""
     if job.group_id is None or job.state is State.UNKNOWN or job.origin is not Origin.SUBMITTED:
         return job.id
     if job.error_code == OVER_ALLOWANCE:  # A run is approved as one, whatever its models.

@@ -38,7 +38,7 @@ class FindJobDialog(QDialog):
         sent = f"Yours was sent on {_moment(self._job.started_at)}."
         choose = "These appeared since, for the same model. Collecting one is free, and can be undone."
         self.words.say(f"{sent} {choose if found else _NONE}")
-        for listed in found[::-1][:MOST_SHOWN]:  # The oldest are the likeliest.
+        for listed in found[::-1][:MOST_SHOWN]:  # The oldest jobs are the likeliest to be the lost one.
             about = column(
                 ElidedLabel(f"{_moment(listed.created_at)} · {listed.status}"),
                 ElidedLabel(listed.handle, "muted"),

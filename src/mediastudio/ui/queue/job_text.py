@@ -1,4 +1,4 @@
-"""What the window says about a job."""
+"""The title, status and cost of a job, as text."""
 
 import time
 from collections.abc import Sequence
@@ -47,7 +47,7 @@ def with_requester(job: Job, words: str) -> str:
 
 
 def warning_text(job: Job) -> str:
-    """The line above a card that wants a second look."""
+    """The heading of a card that needs the person's attention."""
     if job.error_code == OVER_ALLOWANCE:
         return f"{job.requester} asks to spend"
     if job.state is State.AWAITING_APPROVAL:

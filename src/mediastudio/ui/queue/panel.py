@@ -20,7 +20,7 @@ from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, restyle, row, scrolling
 from mediastudio.ui.widgets.notice import Notice
 
-MOST_CARDS = 12  # At first. Each makes every change of the queue slower to lay out.
+MOST_CARDS = 12  # The cards shown at first. Each one makes every change of the queue slower to lay out.
 NEW_AT_ONCE = 2  # Cards made in one redraw, so that a burst of jobs drops no frame.
 PAGE = 25
 _KEY_TROUBLE = ("not_connected", "invalid_api_key", "missing_authorization", "invalid_jwt")
@@ -29,7 +29,8 @@ _KEY_TROUBLE = ("not_connected", "invalid_api_key", "missing_authorization", "in
 class QueuePanel(QWidget):
     jobs_opened = Signal(object)  # One job, or a set of variations.
     edit_requested = Signal(object)
-    counts_changed = Signal(int, int, int)  # Running, waiting, and needing the person.
+    # Carries the jobs that are running, waiting, and in need of the person.
+    counts_changed = Signal(int, int, int)
 
     def __init__(
         self,
@@ -45,7 +46,7 @@ class QueuePanel(QWidget):
         self._status = QueueStatus()
         self._shown_id = ""
         self._most_rows = PAGE
-        self._most_jobs = 4 * PAGE  # More than the rows, since a row may stand for many.
+        self._most_jobs = 4 * PAGE  # More jobs are read than rows are shown, since a row may stand for many.
         self._usual_seconds = usual_seconds
         self._actions = QueueActions(self, link, edit=self.edit_requested.emit, waiting=self._waiting)
         self.cards: dict[str, ActiveCard] = {}

@@ -1,4 +1,4 @@
-"""The question that the queue, the stage and the Library all ask about a recovered result."""
+"""The buttons Mine and Not mine, which the queue, the stage and the Library show for a recovered result."""
 
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.notice import Offer

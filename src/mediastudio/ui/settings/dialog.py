@@ -36,7 +36,7 @@ class SettingsDialog(QDialog):
 
     def done(self, result: int) -> None:
         if focused := self.focusWidget():
-            focused.clearFocus()  # Which saves a field that is still being typed in.
+            focused.clearFocus()  # Losing the focus saves a field that is still being typed in.
         super().done(result)
 
 
@@ -58,11 +58,13 @@ class GeneralPage(QWidget):
         self.limits = LimitsView(link)
         self.limits.setMaximumWidth(320)
         notifying = row(self.notify, Label(self.notify.accessibleName(), "small"), None)
-        parts = (
+        column(
             field("Theme", self.theme),
             notifying,
             self.limits,
             row(*ways, None),
             WrappingLabel(_REST, "muted"),
+            None,
+            on=self,
+            spacing=16,
         )
-        column(*parts, None, on=self, spacing=16)

@@ -28,8 +28,15 @@ class DownloadRow(QFrame):
         self.about = ElidedLabel(f"{download.use} · {licence}", "muted")
         self.setToolTip(tooltip(f"{download.name}\n{licence}"))
         words = column(ElidedLabel(download.name), self.about, spacing=2)
-        parts = (words, None, Label(size_text(download.size), "small"), self.remove_button)
-        row(*parts, on=styled(self, "card"), spacing=12, margins=(12, 8, 8, 8))
+        row(
+            words,
+            None,
+            Label(size_text(download.size), "small"),
+            self.remove_button,
+            on=styled(self, "card"),
+            spacing=12,
+            margins=(12, 8, 8, 8),
+        )
 
 
 class DownloadsPage(QWidget):
@@ -39,7 +46,8 @@ class DownloadsPage(QWidget):
         self._working_task = LatestTask(self)
         self.rows: list[DownloadRow] = []
         self.remark = WrappingLabel("Looking at what is on this computer.", "muted")
-        self._column = column(None, on=(content := QWidget()), spacing=6)
+        content = QWidget()
+        self._column = column(None, on=content, spacing=6)
         column(self.remark, scrolling(content), on=self, spacing=10)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -47,7 +47,7 @@ class ModelsPage(QWidget):
 
     def _choose(self, name: str, model: str) -> None:
         if self._saved.get(name, model) != model:
-            # Begun apart from the page, so that closing the dialog does not stop it.
+            # Saving is a task of its own, so that closing the dialog does not stop it.
             saving = spawn(self._save(name, model))
             self._loading_task.start(self._report(saving))
 

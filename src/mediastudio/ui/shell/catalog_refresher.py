@@ -24,7 +24,8 @@ class CatalogRefresher:
     async def _keep_fresh(self) -> None:
         while True:
             wait = RETRY_SECONDS
-            with suppress(StudioError):  # The status bar shows the trouble, and the cache serves meanwhile.
+            # The status bar shows the error, and the cached catalog serves meanwhile.
+            with suppress(StudioError):
                 await self._link.run(self._link.studio.models.refresh())
                 wait = REFRESH_SECONDS
             await asyncio.sleep(wait)

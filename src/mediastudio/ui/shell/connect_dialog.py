@@ -26,7 +26,7 @@ _NO_KEYRING = (
 
 
 class ConnectDialog(QDialog):
-    _page_wanted = Signal(str)  # From the studio's thread.
+    _page_wanted = Signal(str)  # Emitted from the studio's thread.
 
     def __init__(self, parent: QWidget, link: StudioLink) -> None:
         super().__init__(parent)

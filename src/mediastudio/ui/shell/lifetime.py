@@ -1,4 +1,4 @@
-"""From the first paint to the exit."""
+"""Running the window from its first paint to the exit: opening the studio, recovery, signals, closing."""
 
 import asyncio
 import contextlib
@@ -28,7 +28,7 @@ READING_SECONDS = 8
 
 
 def run_until_closed(app: QApplication, window: MainWindow) -> int:
-    app.setQuitOnLastWindowClosed(False)  # The studio is closed first, which needs the loop.
+    app.setQuitOnLastWindowClosed(False)  # The studio must be closed first, which needs the event loop.
     with qasync.QEventLoop(app) as loop, contextlib.ExitStack() as stack:
         asyncio.set_event_loop(loop)
         _close_on_signals(window, stack)
@@ -47,12 +47,14 @@ async def _run_window(window: MainWindow) -> int:
     # Both load on this thread: two threads that import at once lose time handing each other the interpreter.
     importlib.import_module("mediastudio.ipc.claim")
     link = StudioLink(window.folder)
-    from mediastudio.ui.shell.workbench import Workbench  # Meanwhile the engine's thread waits on the disk.
+    # This import runs while the engine's thread waits on the disk.
+    from mediastudio.ui.shell.workbench import Workbench
 
     while error := await _failure_to_open(link):
         from mediastudio.ipc.guest import raise_window
 
-        if await raise_window(window.folder):  # Two were started at once, and the other won.
+        # Two windows were started at once, and the other has the studio.
+        if await raise_window(window.folder):
             return 0
         if not isinstance(error, DatabaseDamaged) or QApplication.platformName() == "offscreen":
             await _refuse(window, error, closed)
@@ -95,9 +97,10 @@ async def _offer_recovery(window: MainWindow, error: DatabaseDamaged) -> bool:
 
 async def _refuse(window: MainWindow, error: StudioError, closed: asyncio.Event) -> None:
     print(f"{error.message} ({error.code})", file=sys.stderr)
-    # Started from a desktop menu, there is no terminal to read that in.
+    # A program started from a desktop menu has no terminal, so the window shows the error too.
     if not sys.stderr.isatty() and QApplication.platformName() != "offscreen":
-        window.setCentralWidget(notice := EmptyState())
+        notice = EmptyState()
+        window.setCentralWidget(notice)
         notice.say("warning-circle", "Media Studio cannot start", error.message, ("Close", window.close))
         QTimer.singleShot(READING_SECONDS * 1000, window, window.close)
         await closed.wait()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 
 class MenuCommand(NamedTuple):
-    group: str  # Its submenu, if it is in one.
+    group: str  # The title of its submenu, if it is in one.
     text: str
     keys: str
     action: QAction
@@ -18,14 +18,16 @@ class MenuCommand(NamedTuple):
 def commands_in(menu: QMenu, group: str = "") -> Iterator[MenuCommand]:
     inner = {each.menuAction(): each for each in menu.findChildren(QMenu)}
     for action in menu.actions():
-        # After a tab comes a key that a view handles itself, and that is no shortcut of the window's.
+        # Text after a tab names a key that a view handles itself, and that is not a shortcut of the window.
         text, _, named = re.sub("&(.)", r"\1", action.text()).partition("\t")
         if action in inner:
             yield from commands_in(inner[action], text)
         elif text:
-            yield MenuCommand(group, text, native_keys(named or action.shortcut().toString()), action)
+            yield MenuCommand(
+                group=group, text=text, keys=native_keys(named or action.shortcut().toString()), action=action
+            )
 
 
 def native_keys(keys: str) -> str:
-    """In the platform's own signs, and with the name that is printed on the key."""
+    """Writes keys with the platform's own signs, and with the names that are printed on the keys."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")

@@ -13,15 +13,15 @@ from mediastudio.ui.queue.job_text import title_text
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.studio_link import StudioLink
 
-LONG_SECONDS = 20  # From being queued.
+LONG_SECONDS = 20  # Work is long if it ends at least this long after it was queued.
 SHOWN_MILLISECONDS = 10_000
 
 
 class Notifier(QObject):
-    """A group of jobs is one piece of work."""
+    """Tells the person when long work of theirs ends. The jobs of a run count as one piece of work."""
 
-    ended = Signal(str)  # In words.
-    opened = Signal(object)  # The jobs of the latest.
+    ended = Signal(str)  # Carries a line of text about the work.
+    opened = Signal(object)  # Carries the jobs of the latest work that ended.
 
     def __init__(self, window: MainWindow, link: StudioLink) -> None:
         super().__init__(window)
@@ -38,7 +38,9 @@ class Notifier(QObject):
     def _on_event(self, event: Event) -> None:
         if not isinstance(event, JobChanged) or (job := event.job).requester != PERSON:
             return
-        (group := self._groups[key := job.group_id or job.id])[job.id] = job
+        key = job.group_id or job.id
+        group = self._groups[key]
+        group[job.id] = job
         if job.is_finished and all(each.is_finished for each in group.values()):
             jobs = list(self._groups.pop(key).values())
             is_long = (job.finished_at or 0) - min(each.created_at for each in jobs) >= LONG_SECONDS
@@ -64,6 +66,6 @@ class Notifier(QObject):
             self._hide_timer = QTimer(self, singleShot=True, interval=SHOWN_MILLISECONDS)
             self._hide_timer.timeout.connect(self._tray.hide)
         self._tray.show()
-        # Some desktops read markup in it, and others would show its escapes.
+        # Markup characters are dropped: some desktops read them, and others would show their escapes.
         self._tray.showMessage(heading, re.sub("[<>&]", " ", text)[:120], msecs=SHOWN_MILLISECONDS)
         self._hide_timer.start()

@@ -123,7 +123,7 @@ class PaletteSearch:
     async def _assets(self, text: str) -> list[PaletteMatch]:
         browsing = self._link.studio.browsing
         assets = await self._link.run(browsing.find(Query(text), MOST_OF_A_KIND))
-        matches = await self._link.run(browsing.matches(assets, text, False))
+        matches = await self._link.run(browsing.matches(assets, text, excerpts=False))
         return [self._asset(asset, matches.get(asset.id), text) for asset in assets]
 
     def _asset(self, asset: Asset, match: Match | None, text: str) -> PaletteMatch:
@@ -151,11 +151,11 @@ class _MatchPainter(QStyledItemDelegate):
         box = option.rect
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
-            fill_rounded(painter, box, "selected", 6)
+            fill_rounded(painter, box, "selected", radius=6)
         draw_icon(painter, QRect(box.x(), box.y(), 34, box.height()), match.icon, "muted")
         taken = draw_text(painter, box.adjusted(36, 0, -box.width() // 4, 0), match.name, "text")
         set_font_size(painter, 12)
-        draw_text(painter, box.adjusted(52 + taken, 0, -10, 0), match.detail, "muted", RIGHT)
+        draw_text(painter, box.adjusted(52 + taken, 0, -10, 0), match.detail, "muted", align=RIGHT)
         painter.restore()
 
 
@@ -191,7 +191,7 @@ class Palette(QDialog):
             super().keyPressEvent(event)
 
     def _open(self) -> None:
-        """Enter may come before the matches do, and is meant for those."""
+        """Opens the current match. If Enter came before the matches, it opens the first once they are in."""
         self._opens_when_found = self._searching_task.is_busy
         if self.found and not self._opens_when_found:
             self.accept()

@@ -1,4 +1,4 @@
-"""A word before quitting with work under way."""
+"""Asking before the window quits with work under way."""
 
 from collections.abc import Sequence
 
@@ -36,13 +36,13 @@ class QuitPrompt:
 
 
 def quit_warnings(jobs: Sequence[Job], other_work: int) -> list[str]:
-    """Nothing for jobs that only wait, since those are none the worse."""
+    """What quitting would do to the work under way. Jobs that only wait need no warning of their own."""
     begun = [job for job in jobs if job.state in (State.SUBMITTING, State.RUNNING, State.COLLECTING)]
     local = sum(job.is_local for job in begun)
     lost = sum(job.traits.is_single_call and job.state is State.SUBMITTING for job in begun)
     hosted = len(begun) - local - lost
     waiting = sum(job.state in (State.QUEUED, State.BLOCKED) for job in jobs)
-    # The work of a conversion or an export has a row in its workspace too, and is kept like any job.
+    # A conversion or an export has a progress row as well as a job, and must not be counted twice.
     other_work = max(
         0, other_work - len({job.group_id or job.id for job in begun if not job.traits.obeys_pause})
     )

@@ -19,13 +19,13 @@ class RailButton(IconButton):
         self.setToolTip("")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        self.click()  # So that an asset can be dragged from the Library to a field in Create.
+        self.click()  # Switching on hover lets an asset be dragged from the Library to a field in Create.
 
     def _paint_face(self, painter: QPainter) -> None:
         if self.isChecked() or self.underMouse():
             fill_rounded(painter, self.rect(), "selected" if self.isChecked() else "hover")
         token = "text" if self.isChecked() or self.underMouse() else "muted"
-        draw_icon(painter, QRect(0, 6, self.width(), 24), self._icon, token, 20)
+        draw_icon(painter, QRect(0, 6, self.width(), 24), self._icon, token, size=20)
         set_font_size(painter, 10)
         painter.setPen(colour(token))
         painter.drawText(QRect(0, 31, self.width(), 14), Qt.AlignmentFlag.AlignCenter, self.text())

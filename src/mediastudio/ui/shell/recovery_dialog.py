@@ -16,7 +16,7 @@ from mediastudio.ui.widgets.layout import row
 
 
 class RecoveryDialog(QDialog):
-    """Accepted once the library can be opened."""
+    """The dialog is accepted once the library can be opened."""
 
     def __init__(self, parent: QWidget, folder: DataFolder, problem: str) -> None:
         super().__init__(parent)
@@ -39,7 +39,7 @@ class RecoveryDialog(QDialog):
 
     async def recover(self, archive: Path | None = None) -> None:
         self.failure.say("")
-        self._set_working(True)
+        self._set_working(is_working=True)
         try:
             # The recovery opens a studio of its own, whose loop must not be the window's.
             outcome = await asyncio.to_thread(lambda: asyncio.run(recover_library(self._folder, archive)))
@@ -47,7 +47,7 @@ class RecoveryDialog(QDialog):
             self.failure.say(explain(error).message)
             return
         finally:
-            self._set_working(False)
+            self._set_working(is_working=False)
         self.problem.say(outcome)
         for widget in (self.plan, self.backup_button, self.recover_button):
             widget.hide()
@@ -59,7 +59,7 @@ class RecoveryDialog(QDialog):
             super().reject()
 
     def close_with_window(self) -> None:
-        """Even while it works: the process waits for that thread, and a recovery is safe to repeat."""
+        """Closes even during a recovery, which is safe to repeat. The process waits for its thread."""
         self.done(QDialog.DialogCode.Rejected)
 
     async def _choose_backup(self) -> None:

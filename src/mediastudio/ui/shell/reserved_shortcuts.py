@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 
 class ReservedShortcuts(QObject):
-    """It watches only the widget with the focus. A filter on the application would see every event."""
+    """Watches only the focused widget, because a filter on the application would see every event."""
 
     def __init__(self, window: QWidget, *keys: str) -> None:
         super().__init__(window)

@@ -42,13 +42,15 @@ class ShortcutsDialog(QDialog):
         for group, listed in groups.items():
             lines = (row(ElidedLabel(words), None, Label(keys, "muted")) for words, keys in listed)
             min(halves, key=len).extend([column(Label(group, "heading"), margins=(0, 10, 0, 2)), *lines])
+        content = QWidget()
         row(
             *(column(*half, None, spacing=6) for half in halves),
-            on=(content := QWidget()),
+            on=content,
             spacing=40,
             margins=(0, 0, 12, 0),
         )
-        (area := scrolling(content)).setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        area = scrolling(content)
+        area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         area.setAccessibleName("Keyboard shortcuts")
         top = row(Label(self.windowTitle(), "title"), None, button("Close", self.accept))
         column(top, area, on=self, margins=20)

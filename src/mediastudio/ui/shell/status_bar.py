@@ -28,7 +28,7 @@ ACTIVE_SECONDS = 300
 FAULT_MILLISECONDS = 15_000
 ADVICE_MILLISECONDS = 90_000
 FINISHED_WORK_MILLISECONDS = 300_000
-SPEND_MILLISECONDS = 600_000  # So that "today" moves on after midnight.
+SPEND_MILLISECONDS = 600_000  # The spend is read this often, so that "today" moves on after midnight.
 
 
 class StatusBar(QWidget):
@@ -63,14 +63,17 @@ class StatusBar(QWidget):
         self._on_event(ConnectionChanged(Connection.NO_KEY))
 
     def say(self, fault: str, is_lasting: bool = False) -> None:
-        """For trouble that has no better place."""
+        """Shows an error that has no better place in the window."""
         restyle(self.fault, "role", "error")
         self.fault.setText(fault)
         self.fault.setToolTip(tooltip(fault))
-        self._fault_timer.stop() if is_lasting else self._fault_timer.start(FAULT_MILLISECONDS)
+        if is_lasting:
+            self._fault_timer.stop()
+        else:
+            self._fault_timer.start(FAULT_MILLISECONDS)
 
     def advise(self, words: str) -> None:
-        """For a next step that lies in another workspace. It never replaces a fault."""
+        """Shows a next step that lies in another workspace. It never replaces an error."""
         if not self.fault.text():
             self.say(words)
             restyle(self.fault, "role", "small")
@@ -102,11 +105,16 @@ class StatusBar(QWidget):
         self.spend.setText(f"Today {' and '.join(parts)}" if parts else "Nothing spent today")
 
     async def _count_agents(self) -> None:
-        """Until none is active. The endpoint keeps no sessions, so that means a recent call."""
+        """Shows the active agents until there is none.
+
+        The endpoint is stateless, so active means a recent call.
+        """
         while seen := await self._link.run(self._link.studio.agents.last_seen()):
             active = [name for name, moment in seen.items() if moment > time.time() - ACTIVE_SECONDS]
             who = (
-                counted(len(active), "agent") if active[1:] else menu_text(next(iter(active), "No agent"), 24)
+                counted(len(active), "agent")
+                if len(active) > 1
+                else menu_text(next(iter(active), "No agent"), 24)
             )
             self.agents.setText(f"{who} active")
             if not active:
@@ -139,4 +147,4 @@ class _ConnectionDot(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            fill_rounded(painter, self.rect(), self.token, 4)
+            fill_rounded(painter, self.rect(), self.token, radius=4)

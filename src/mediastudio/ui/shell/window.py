@@ -51,8 +51,8 @@ _STRETCHING = ("stage", "grid", "script", "transcript", "activity")
 class MainWindow(QMainWindow):
     painted = Signal()
     closed = Signal()
-    key_pressed = Signal(QKeyEvent)  # And not wanted by the widget that has the focus.
-    dropped = Signal(object)  # The mime data, from another program and not taken by any field.
+    key_pressed = Signal(QKeyEvent)  # Carries a key that the focused widget did not take.
+    dropped = Signal(object)  # Carries the mime data of a drop from another program that no field took.
 
     def __init__(self, folder: DataFolder) -> None:
         super().__init__()
@@ -63,7 +63,8 @@ class MainWindow(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.setWindowTitle("Media Studio")
         self.workspace = "create"
-        self.before_closing: Callable[[], None] | None = None  # Takes over when the person closes it.
+        # If set, this runs in place of closing when the person closes the window.
+        self.before_closing: Callable[[], None] | None = None
         self.rail = Rail()
         self.status = frame("status")
         self.status.setFixedHeight(30)
@@ -81,9 +82,9 @@ class MainWindow(QMainWindow):
         self.show()
         waiting.exec()
 
-    def fill(self, workspace: str, *parts: QWidget) -> None:
-        """One part for each of its panes, but for the queue, which all share."""
-        for name, part in zip(WORKSPACES[workspace][:-1], parts, strict=True):
+    def fill(self, workspace: str, *contents: QWidget) -> None:
+        """Takes one widget for each of the workspace's panes, except the queue, which all share."""
+        for name, part in zip(WORKSPACES[workspace][:-1], contents, strict=True):
             self.fill_pane(name, part)
 
     def fill_pane(self, name: str, part: QWidget) -> None:
@@ -100,7 +101,7 @@ class MainWindow(QMainWindow):
         apply_theme(theme)
 
     def is_pane_shown(self, name: str) -> bool:
-        """Whether the person wants it, in the workspaces that have it."""
+        """Whether the person wants the pane shown, in the workspaces that have it."""
         name = self._fold_name(name)
         fits = self.screen().availableSize().width() >= FOLDED_BELOW.get(name, 0)
         return bool(self.window_settings.value(f"shown/{name}", fits, bool))
@@ -129,7 +130,8 @@ class MainWindow(QMainWindow):
         event.setAccepted(has_files and event.source() is None and self.workspace != "activity")
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)  # Or a file manager might delete its original.
+        # After a move action, a file manager might delete its original.
+        event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self.dropped.emit(event.mimeData())
 
@@ -147,7 +149,8 @@ class MainWindow(QMainWindow):
         self.closed.emit()
 
     def _fold_name(self, pane: str) -> str:
-        return own if (own := f"{self.workspace}-{pane}") in FOLDED_BELOW else pane
+        own = f"{self.workspace}-{pane}"
+        return own if own in FOLDED_BELOW else pane
 
     def _follow_system(self) -> None:
         apply_theme(self.theme)

@@ -30,14 +30,14 @@ def draw_icon(painter: QPainter, rect: QRect, name: str, token: str, size: int =
 
 
 def icon_of(name: str, scale: float, size: int = 16) -> QIcon:
-    """For Qt's own widgets. It keeps the colours of the theme in which it was made."""
+    """Makes an icon for Qt's own widgets. It keeps the colours of the theme in which it was made."""
     icon = QIcon()
     for mode, token in ((QIcon.Mode.Normal, "text"), (QIcon.Mode.Disabled, "faint")):
         picture = QPixmap(round(size * scale), round(size * scale))
         picture.setDevicePixelRatio(scale)
         picture.fill(Qt.GlobalColor.transparent)
         with QPainter(picture) as painter:
-            draw_icon(painter, QRect(0, 0, size, size), name, token, size)
+            draw_icon(painter, QRect(0, 0, size, size), name, token, size=size)
         icon.addPixmap(picture, mode)
     return icon
 

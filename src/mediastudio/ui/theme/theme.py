@@ -28,7 +28,7 @@ _colours: dict[str, QColor] = {}
 
 
 def colour(token: str) -> QColor:
-    """For widgets that paint themselves. They ask on each paint, and so follow a change of theme."""
+    """A token's colour. Widgets that paint themselves ask on each paint, and so follow a change of theme."""
     return _colours[token]
 
 

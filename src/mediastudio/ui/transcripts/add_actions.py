@@ -1,4 +1,4 @@
-"""The ways into the workspace: files, the library, subtitles and links."""
+"""Adding to the list of transcripts: from files, the library, subtitles and links."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -58,9 +58,10 @@ class AddActions(QObject):
         from mediastudio.ui.form.asset_picker import pick_asset
 
         async def choose() -> None:
-            if asset := await pick_asset(
+            asset = await pick_asset(
                 self._status_area, self._link, build_field("audio_url", {"type": "string"})
-            ):
+            )
+            if asset:
                 await self._transcribe([asset])
 
         self._status_area.attempt(choose)
@@ -76,9 +77,10 @@ class AddActions(QObject):
     def ask_about_link(self) -> None:
         async def ask() -> None:
             title = "A YouTube link, or a public https link to a picture, a video or a recording"
-            if link := await ask_text(
+            link = await ask_text(
                 self._status_area, title=title, label="Link", yes="Go on", longest=LONGEST_LINK
-            ):
+            )
+            if link:
                 self._add_link(link)
 
         self._status_area.attempt(ask)
@@ -90,7 +92,7 @@ class AddActions(QObject):
         self._status_area.attempt(lambda: self._transcribe(assets))
 
     async def _take(self, sources: Sequence[Source]) -> None:
-        """Subtitles go with the recording of their name, or if they come alone, with the one on show."""
+        """Takes dropped or chosen files. Subtitles go with the recording of their name, or the shown one."""
         self._status_area.drop_refusal()
         run = self._link.run
         assets = self._link.studio.assets
@@ -107,7 +109,7 @@ class AddActions(QObject):
             self._add_link(names[0])
 
     async def _take_subtitles(self, paths: list[Path], recordings: list[Asset] | None) -> set[str]:
-        """Returns the ids of the recordings that got some. A file that fails does not stop the rest."""
+        """Returns the ids of the recordings that got subtitles. A file that fails does not stop the rest."""
         done = set()
         failures = []
         for path in paths:
@@ -127,11 +129,10 @@ class AddActions(QObject):
 
     async def _import_recordings(self, paths: list[Path]) -> list[Asset]:
         importing = functools.partial(self._link.studio.assets.import_paths, paths)
-        if not (
-            outcome := await self._status_area.run(
-                "Importing", lambda progress: self._link.run(importing(progress))
-            )
-        ):
+        outcome = await self._status_area.run(
+            "Importing", lambda progress: self._link.run(importing(progress))
+        )
+        if not outcome:
             return []
         if outcome.failures:
             self._status_area.report("", outcome.failures)
@@ -152,7 +153,8 @@ class AddActions(QObject):
                 return
         finally:
             self._link.announced.disconnect(on_event)
-        for job in (jobs := dialog.jobs):
+        jobs = dialog.jobs
+        for job in jobs:
             self._entries.note(job)
         self.added.emit(transcript_id(jobs[0]))
 
@@ -161,7 +163,8 @@ class AddActions(QObject):
         self.added.emit(opened.listed.id)
 
     def _add_link(self, link: str) -> None:
-        check_link(link := link if "://" in link else f"https://{link}")
+        link = link if "://" in link else f"https://{link}"
+        check_link(link)
         self._entries.add_link(link)
         self.added.emit(link)
 

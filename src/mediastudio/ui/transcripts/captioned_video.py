@@ -12,7 +12,7 @@ from mediastudio.ui.players.video import VideoView
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.widgets.labels import Label
 
-# In a passage, whose cues are worked out together.
+# Cues are worked out for one passage at a time, of about this many words.
 _LEAST_WORDS = 60
 _MOST_WORDS = 300
 
@@ -69,7 +69,7 @@ class CaptionedVideo(VideoView):
 
 
 def _passage_around(words: tuple[Word, ...], at: int) -> range:
-    """From one break that any cue would keep to another, so that a long talk is never worked out whole."""
+    """The words between two breaks that any cue would keep, so that a long talk is never worked out whole."""
 
     def is_break(place: int) -> bool:
         before = words[place - 1]

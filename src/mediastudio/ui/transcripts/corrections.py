@@ -27,18 +27,22 @@ class Corrections:
         self._status_area = status_area
 
     def make(self, edit: Edit, done: str = "") -> bool:
-        """`done` is what to say afterwards, for a change that reaches out of sight."""
-        self._draft.about_to_change.emit()  # A click on a button leaves a correction open.
+        """Applies an edit. `done` is a message for afterwards, if the change may be out of sight."""
+        # Clicking a button does not close an open correction, so this does.
+        self._draft.about_to_change.emit()
         try:
             self._draft.apply(edit(self._draft.transcript))
         except StudioError as error:
             self._status_area.refuse(error.message)
             return False
-        self._status_area.say(done, ("Undo", self.undo)) if done else self._status_area.dismiss()
+        if done:
+            self._status_area.say(done, ("Undo", self.undo))
+        else:
+            self._status_area.dismiss()
         return True
 
     async def make_in_thread(self, before: Transcript, edit: Edit, done: str) -> None:
-        """For one that may take a second. What the person changes meanwhile wins over it."""
+        """Applies an edit that may take a second. It is dropped if the person changes the text meanwhile."""
         try:
             after = await asyncio.to_thread(edit, before)
         except StudioError as error:
@@ -124,10 +128,14 @@ class Corrections:
         self._status_area.attempt(restore)
 
     def _give_name(self, speaker: int, name: str) -> None:
-        """Giving a speaker another's name is how most people would say that the two are one."""
+        """Renames the speaker.
+
+        Giving them another speaker's name merges the two, as most people would expect.
+        """
         transcript = self._draft.transcript
         same = (o for o in speaking(transcript) if transcript.speakers[o].casefold() == name.casefold())
-        if (other := next(same, speaker)) == speaker:
+        other = next(same, speaker)
+        if other == speaker:
             self.make(lambda now: edits.renamed(now, speaker, name))
         else:
             self.merge(speaker, other)

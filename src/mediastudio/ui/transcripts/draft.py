@@ -29,7 +29,7 @@ class TranscriptDraft(QObject):
         self._saving_task = LatestTask(self)
         self._lock = asyncio.Lock()
         self.transcript = Transcript()
-        self.listed: TranscriptSummary | None = None  # None for words that are still being recognised.
+        self.listed: TranscriptSummary | None = None  # None while the words are still being recognised.
         self.is_locked = True
         self._undone: deque[Transcript] = deque()
         self._earlier: deque[Transcript] = deque(maxlen=MOST_UNDONE)
@@ -66,7 +66,8 @@ class TranscriptDraft(QObject):
     def set_locked(self, is_locked: bool) -> None:
         if is_locked and not self.is_locked:
             self.about_to_change.emit()
-            spawn(self.flush())  # Once another part has landed, it is too late.
+            # Corrections are saved now, because they cannot be once another part has been stored.
+            spawn(self.flush())
         self.is_locked = is_locked or self.listed is None
 
     def undo(self) -> None:
@@ -76,7 +77,7 @@ class TranscriptDraft(QObject):
         self._step(self._undone, self._earlier)
 
     async def flush(self) -> bool:
-        """False if something could not be saved, which is then kept for another try."""
+        """Saves all corrections. Returns False if one could not be saved, and keeps it for another try."""
         async with self._lock:
             for key, waiting in list(self._unsaved.items()):
                 try:
@@ -92,8 +93,10 @@ class TranscriptDraft(QObject):
     def _step(self, source: deque[Transcript], store: deque[Transcript]) -> None:
         self.about_to_change.emit()
         if source and not self.is_locked:
-            store.append(before := self.transcript)
-            self._take(after := source.pop())
+            before = self.transcript
+            store.append(before)
+            after = source.pop()
+            self._take(after)
             if after.words and before.words is not after.words:
                 differences = map(operator.is_not, before.words, after.words)
                 self.stepped.emit(

@@ -29,7 +29,7 @@ class TranscriptEntry(NamedTuple):
     key: str  # The transcript's id, which a job knows beforehand, or else the link.
     asset: Asset | None = None  # None for a link.
     listed: TranscriptSummary | None = None
-    pending: QueueEntry | None = None  # Its jobs that have not succeeded.
+    pending: QueueEntry | None = None  # The transcription's jobs that have not succeeded.
     answers: int = 0
 
     @property
@@ -73,9 +73,9 @@ class TranscriptEntries(QObject):
         self._link = link
         self._loading_task = LatestTask(self)
         self._text = ""
-        self._lock = asyncio.Lock()  # So that an earlier reading never lands after a later one.
-        self.found: list[TranscriptEntry] = []  # By the search, or all of them.
-        self.is_whole = True  # No transcript is too old for the list.
+        self._lock = asyncio.Lock()  # The lock keeps an earlier reading from being applied after a later one.
+        self.found: list[TranscriptEntry] = []  # The entries that match the search, or all of them.
+        self.is_whole = True  # False if some transcripts are too old for the list.
         self._known: dict[str, TranscriptEntry] = {}
         self._stored: dict[str, TranscriptEntry] = {}
         self._matching: Collection[str] = ()
@@ -85,7 +85,7 @@ class TranscriptEntries(QObject):
         link.announced.connect(self._on_event)
 
     def get(self, key: str) -> TranscriptEntry | None:
-        """Whatever is being searched for."""
+        """Finds an entry, even one that the search hides."""
         return self._known.get(key)
 
     async def start(self) -> None:
@@ -102,7 +102,7 @@ class TranscriptEntries(QObject):
         self._combine()
 
     def forget(self, key: str) -> None:
-        """A failed transcription, or a link with no answers."""
+        """Removes a failed transcription, or a link with no answers, from the list."""
         self._jobs = {job.id: job for job in self._jobs.values() if transcript_id(job) != key}
         self._new_links = [link for link in self._new_links if link != key]
         self._combine()
@@ -114,7 +114,7 @@ class TranscriptEntries(QObject):
     async def load(self, pause: float = 0) -> None:
         await asyncio.sleep(pause)
         async with self._lock:
-            # Those that have ended stay listed until their transcripts are, so that no row blinks.
+            # A finished job stays listed until its transcript is, so that no row blinks.
             ended = [job.id for job in self._jobs.values() if job.state in (State.SUCCEEDED, State.CANCELED)]
             stored = await self._read("")
             matching = await self._read(self._text) if self._text else stored
@@ -131,7 +131,8 @@ class TranscriptEntries(QObject):
         run = self._link.run
         studio = self._link.studio
         entries = [
-            TranscriptEntry(each.id, each.asset, each) for each in await run(studio.transcripts.listing(text))
+            TranscriptEntry(key=each.id, asset=each.asset, listed=each)
+            for each in await run(studio.transcripts.listing(text))
         ]
         entries += [
             TranscriptEntry(link, answers=count) for link, count in await run(studio.questions.links(text))

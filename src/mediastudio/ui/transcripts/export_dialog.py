@@ -55,7 +55,8 @@ class TranscriptExportDialog(QDialog):
     def stem_and_format(self) -> tuple[str, str]:
         """A typed extension chooses the format, as it would in a file dialog."""
         typed = typed_file_name(self.name)
-        if (suffix := typed.suffix[1:].lower()) in self._formats:
+        suffix = typed.suffix[1:].lower()
+        if suffix in self._formats:
             return typed.stem, suffix
         return typed.name or "transcript", [*self._formats][self.format.currentIndex()]
 
@@ -80,8 +81,9 @@ async def export(
     window_settings: QSettings,
     offered: str,
 ) -> None:
-    """`offered` is a format to open on in place of the usual one, which it does not become."""
-    if not await accepted(dialog := TranscriptExportDialog(status_area, asset, window_settings, offered)):
+    """Asks how to export, and does it. `offered` is a format to start on, without becoming the usual one."""
+    dialog = TranscriptExportDialog(status_area, asset, window_settings, offered)
+    if not await accepted(dialog):
         return
     exports = link.studio.transcript_exports
     folder = dialog.folder.take()

@@ -72,7 +72,7 @@ class FindReplace(QObject):
             self._go_to((self._place + by) % len(self.hits))
 
     def replace(self) -> None:
-        """Only the match that is selected. With none, it selects one."""
+        """Replaces the selected match. If none is selected, it selects one."""
         self._catch_up()
         hit = self.hits[self._place] if self._place >= 0 else None
         text = self.replacement.text()
@@ -137,7 +137,11 @@ class FindReplace(QObject):
             self._go_to(here % len(self.hits))
 
     def _look(self) -> bool:
-        wanted = SearchTerms(self.edit.text(), self.whole_words.isChecked(), self.match_case.isChecked())
+        wanted = SearchTerms(
+            text=self.edit.text(),
+            whole_words=self.whole_words.isChecked(),
+            match_case=self.match_case.isChecked(),
+        )
         self.hits = find(self._draft.transcript.words, wanted)
         self._place = -1
         self._view.show_hits(self.hits)

@@ -34,7 +34,7 @@ class ParagraphEditor(QTextEdit):
         self.hide()
 
     def begin(self, words: range) -> None:
-        """With as much of `words` selected as lies in the first one's paragraph."""
+        """Opens on the paragraph of the first of `words`, with those of them that lie in it selected."""
         text_layout = self._view.text_layout
         self._number = text_layout.paragraph_of(words.start)
         self.paragraph = text_layout.paragraphs[self._number]
@@ -51,7 +51,8 @@ class ParagraphEditor(QTextEdit):
         cursor.setBlockFormat(spacing)
         self.document().clearUndoRedoStacks()
         last = min(words.stop, stop) - 1
-        text = text_layout.words[last].text  # A name is retyped more often than the full stop after it.
+        # Trailing punctuation is not selected, since a word is retyped more often than its full stop.
+        text = text_layout.words[last].text
         cursor.setPosition(block.starts[words.start - first])
         punctuation = len(text) - len(text.rstrip(".,!?;:。、！？") or text)
         cursor.setPosition(block.ends[last - first] - punctuation, QTextCursor.MoveMode.KeepAnchor)
@@ -62,7 +63,7 @@ class ParagraphEditor(QTextEdit):
         self.setFocus()
 
     def word_at_cursor(self) -> int:
-        """As the paragraph stood before this correction."""
+        """The number of the word at the cursor, as the paragraph stood before this correction."""
         assert self.paragraph
         starts = self._view.text_layout.block(self._number).starts
         return self.paragraph.first + max(
@@ -71,7 +72,8 @@ class ParagraphEditor(QTextEdit):
 
     def finish(self, keep: bool = True) -> None:
         if self.paragraph and self.hasFocus():
-            QApplication.inputMethod().commit()  # Japanese, say, that is still being composed.
+            # This takes in text that an input method, such as Japanese, is still composing.
+            QApplication.inputMethod().commit()
         paragraph = self.paragraph
         self.paragraph = None
         if paragraph:
@@ -96,7 +98,7 @@ class ParagraphEditor(QTextEdit):
         super().focusOutEvent(event)
         menu = QApplication.activePopupWidget()
         is_own_menu = menu and menu.parent() in (self, self.viewport())
-        # To look up a spelling in another program, and come back.
+        # The editor stays open while the person is in another program, perhaps to look up a spelling.
         is_away = event.reason() == Qt.FocusReason.ActiveWindowFocusReason
         if not (is_own_menu or (is_away and not QApplication.activeModalWidget())):
             self.finish()

@@ -27,7 +27,7 @@ _LEAD = 0.03  # Seconds. A seek lands a little before the word that was clicked.
 
 
 class RecordingPlayer(QWidget):
-    word_reached = Signal(int)  # -1 before the first.
+    word_reached = Signal(int)  # Carries the word's number, or -1 before the first.
     sought = Signal()
     looping_changed = Signal()
 
@@ -56,12 +56,12 @@ class RecordingPlayer(QWidget):
 
     @property
     def word(self) -> int:
-        """The one that is being said, or was last. -1 before the first."""
+        """The number of the word that is being said, or was said last. It is -1 before the first."""
         words = self._draft.transcript.words
         return bisect.bisect_right(words, self.seconds + _LEAD, key=lambda word: word.start) - 1
 
     def open(self, asset: Asset | None) -> None:
-        # The same recording may have a new name.
+        # The asset is replaced even if it is the same recording, which may have a new name.
         before = self.asset
         self.asset = asset
         if (asset and asset.id) != (before and before.id):
@@ -71,7 +71,10 @@ class RecordingPlayer(QWidget):
             self.video.setVisible(bool(asset and asset.kind == "video"))
             self.waveform.show_levels(b"", (asset and asset.info.duration) or 0)
             self._show_position(0)
-            self._opening_task.start(self._open(asset)) if asset else self._opening_task.cancel()
+            if asset:
+                self._opening_task.start(self._open(asset))
+            else:
+                self._opening_task.cancel()
 
     def toggle(self) -> None:
         if self.clip.isPlaying():
@@ -129,7 +132,7 @@ class RecordingPlayer(QWidget):
             self.clip.open(await run(studio.assets.reading_path(asset)), asset.info.duration)
         except StudioError as error:
             self.remark.say(error.message)
-        with suppress(StudioError):  # A video with imported subtitles need have no sound.
+        with suppress(StudioError):  # A video with imported subtitles may have no sound.
             self.waveform.show_levels(await run(studio.transcripts.levels(asset)), asset.info.duration or 0)
 
     def _on_status(self, status: Clip.MediaStatus) -> None:
@@ -156,7 +159,8 @@ class RecordingPlayer(QWidget):
         self.video.show_position(seconds)
 
     def _offer_speeds(self) -> None:
-        group = QActionGroup(menu := new_menu(self))
+        menu = new_menu(self)
+        group = QActionGroup(menu)
         for speed in SPEEDS:
             action = group.addAction(menu.addAction(f"{speed:g}×", functools.partial(self.set_speed, speed)))
             action.setCheckable(True)

@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 class SelectionActions(QFrame):
-    asset_wanted = Signal(object)  # One that was made here, to be shown.
+    asset_wanted = Signal(object)  # Carries an asset that was made here, to be shown in the Library.
     captions_wanted = Signal(object, object)  # A video clip that was made here, and its transcript.
     voice_wanted = Signal(object, object, str)  # The recording, the span and its exact words.
 
@@ -63,7 +63,7 @@ class SelectionActions(QFrame):
         playback.looping_changed.connect(self._place)
 
     def set_wanted(self, is_wanted: bool) -> None:
-        """Not while the selection only shows what a search or a correction is about."""
+        """The bar is not wanted while the selection only marks a search hit or a correction."""
         self._is_wanted = is_wanted
         self._place()
 
@@ -152,12 +152,12 @@ class SelectionActions(QFrame):
         self.offer(self.more_button.mapToGlobal(self.more_button.rect().bottomLeft()))
 
     def _would_stop_loop(self) -> bool:
-        """With other words selected, it is those that are to be looped."""
+        """Whether Loop would stop the loop. With other words selected, it loops those instead."""
         looped = self._playback.looped
         return looped is not None and (not self._view.highlights.selected or looped == self._span())
 
     def _place(self) -> None:
-        """Under the selection's last paragraph. Nothing shifts while the mouse is down."""
+        """Puts the bar under the selection's last paragraph. Nothing shifts while the mouse is down."""
         view = self._view
         words = self._view.highlights.selected
         self.setVisible(self._is_wanted and bool(words) and not view.is_pressed)

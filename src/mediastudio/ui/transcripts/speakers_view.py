@@ -41,12 +41,16 @@ class SpeakerRow(ClickableFrame):
         left = self.width() * 9 // 20
         track = QRect(left, ROW // 2 - 2, self.width() - left - 44, 4)
         with QPainter(self) as painter:
-            fill_rounded(painter, QRect(4, ROW // 2 - 4, 8, 8), token, 4)
-            fill_rounded(painter, track, "track", 2)
-            fill_rounded(painter, track.adjusted(0, 0, -round(track.width() * (1 - self.share)), 0), token, 2)
+            fill_rounded(painter, QRect(4, ROW // 2 - 4, 8, 8), token, radius=4)
+            fill_rounded(painter, track, "track", radius=2)
+            fill_rounded(
+                painter, track.adjusted(0, 0, -round(track.width() * (1 - self.share)), 0), token, radius=2
+            )
             draw_text(painter, QRect(18, 0, left - 24, ROW), self.name, "text")
             set_font_size(painter, 12)
-            draw_text(painter, QRect(self.width() - 42, 0, 38, ROW), f"{self.share:.0%}", "muted", RIGHT)
+            draw_text(
+                painter, QRect(self.width() - 42, 0, 38, ROW), f"{self.share:.0%}", "muted", align=RIGHT
+            )
 
 
 class SpeakersView(QWidget):
@@ -71,7 +75,8 @@ class SpeakersView(QWidget):
         while len(self.rows) > len(speakers):
             discard(self.rows.pop())
         while len(self.rows) < len(speakers):
-            self._column.addWidget(made := SpeakerRow())
+            made = SpeakerRow()
+            self._column.addWidget(made)
             made.opened.connect(functools.partial(self._offer, made))
             self.rows.append(made)
         for shown, speaker in zip(self.rows, speakers, strict=True):
@@ -79,5 +84,6 @@ class SpeakersView(QWidget):
         self.setVisible(bool(speakers))
 
     def _offer(self, shown: SpeakerRow) -> None:
-        self._corrections.fill_speaker(menu := new_menu(self), shown.speaker)
+        menu = new_menu(self)
+        self._corrections.fill_speaker(menu, shown.speaker)
         pop_below(menu, shown)

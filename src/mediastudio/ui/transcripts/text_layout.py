@@ -20,14 +20,14 @@ _MOST_KEPT = 200
 
 
 class ParagraphGap(NamedTuple):
-    """Left free below a paragraph."""
+    """Space that is left free below a paragraph."""
 
     paragraph: int
     height: int
 
 
 class ParagraphLayout:
-    """One paragraph, laid out. Its places count words from its own first."""
+    """One paragraph, laid out. Its methods number words from the paragraph's first."""
 
     def __init__(self, words: Sequence[Word], font: QFont, width: int) -> None:
         # Qt counts UTF-16 units, of which an emoji has two.
@@ -35,7 +35,8 @@ class ParagraphLayout:
         spaces = [0, *(not word.is_joined for word in words[1:])]
         self.ends = list(itertools.accumulate(map(int.__add__, sizes, spaces)))
         self.starts = list(map(int.__sub__, self.ends, sizes))
-        self.layout = QTextLayout(text := text_of(words), font)
+        text = text_of(words)
+        self.layout = QTextLayout(text, font)
         self.runs_leftwards = _runs_leftwards(text)
         option = QTextOption(
             Qt.AlignmentFlag.AlignRight if self.runs_leftwards else Qt.AlignmentFlag.AlignLeft
@@ -55,7 +56,7 @@ class ParagraphLayout:
         return _height(self.layout.lineCount())
 
     def word_at(self, x: float, y: float) -> int:
-        """The nearest."""
+        """The word that is nearest to the point."""
         line = self.layout.lineAt(max(0, min(self.layout.lineCount() - 1, int(y // LINE))))
         first = min(bisect.bisect_right(self.ends, line.textStart()), len(self.ends) - 1)
         stop = bisect.bisect_left(self.starts, line.textStart() + line.textLength())
@@ -67,7 +68,7 @@ class ParagraphLayout:
         return min(range(first, stop), key=distance, default=first)
 
     def boxes(self, first: int, stop: int) -> Iterator[QRectF]:
-        """One for each line that those words are on."""
+        """One rectangle for each line that those words are on."""
         begin = self.starts[first]
         end = self.ends[stop - 1]
         top, foot = (
@@ -82,10 +83,10 @@ class TranscriptLayout:
         self.width = 400
         self.words: Sequence[Word] = ()
         self.paragraphs: list[Turn] = []
-        self.tops = [0]  # Of each paragraph, and then the foot of the last.
+        self.tops = [0]  # The top of each paragraph, and then the bottom of the last.
         self._heights: list[int] = []
         self._blocks: dict[int, ParagraphLayout] = {}
-        self.gaps: dict[object, ParagraphGap] = {}  # By whoever wants them.
+        self.gaps: dict[object, ParagraphGap] = {}  # The keys are the widgets that asked for the gaps.
 
     def set_transcript(self, transcript: Transcript) -> None:
         self.words = transcript.words
@@ -109,7 +110,7 @@ class TranscriptLayout:
         self._add_up()
 
     def block(self, number: int) -> ParagraphLayout:
-        """Laying one out may move those below it."""
+        """A paragraph's layout, made if need be. Making it may move the paragraphs below."""
         if (block := self._blocks.get(number)) is None:
             if len(self._blocks) >= _MOST_KEPT:
                 del self._blocks[next(iter(self._blocks))]
@@ -139,7 +140,8 @@ class TranscriptLayout:
         return self.paragraphs[number].first + self.block(number).word_at(x, y - self.tops[number])
 
     def box_of(self, word: int) -> QRectF:
-        place = word - self.paragraphs[number := self.paragraph_of(word)].first
+        number = self.paragraph_of(word)
+        place = word - self.paragraphs[number].first
         return next(self.block(number).boxes(place, place + 1)).translated(0, self.tops[number])
 
     def _add_up(self) -> None:
@@ -151,7 +153,7 @@ class TranscriptLayout:
 
 
 def _runs_leftwards(text: str) -> bool:
-    """Its first letter decides, as it does in a text box."""
+    """Whether the text reads from right to left. Its first letter decides, as in a text box."""
     return next((way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
 
 
@@ -160,7 +162,7 @@ def _height(lines: int) -> int:
 
 
 def _box(line: QTextLine, begin: int, end: int) -> QRectF:
-    """From the glyphs, since a cursor has two places where text changes its direction."""
+    """The box of some text, from its glyphs: a cursor has two positions where the direction changes."""
     begin = max(begin, line.textStart())
     end = min(end, line.textStart() + line.textLength())
     runs = [run.boundingRect() for run in line.glyphRuns(begin, end - begin)]

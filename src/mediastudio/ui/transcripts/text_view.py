@@ -30,7 +30,7 @@ from mediastudio.ui.widgets.painting import draw_text, set_font_size, speaker_to
 TOP = 4
 FOOT = 60
 SIDE = 12
-_MEASURED_ABOVE = 4  # Paragraphs, so that scrolling up meets none whose height then changes.
+_MEASURED_ABOVE = 4  # Paragraphs laid out above the view, so that no height changes as the person scrolls up.
 GUTTER = 104
 
 
@@ -51,7 +51,9 @@ def draw_paragraph(
 
     def fill(begin: int, end: int, token: str, spill: float = 1) -> None:
         painter.setBrush(colour(token))
-        if (begin := max(begin, first)) < (end := min(end, stop)):
+        begin = max(begin, first)
+        end = min(end, stop)
+        if begin < end:
             for box in block.boxes(begin - first, end - first):
                 painter.drawRoundedRect(box.adjusted(-spill, 0, spill, 0), 4, 4)
 
@@ -107,12 +109,12 @@ def _underline(painter: QPainter, boxes: Sequence[QRectF]) -> None:
 
 
 class TranscriptView(QAbstractScrollArea):
-    sought = Signal(int)  # A word.
+    sought = Signal(int)  # Carries the number of the word to play from.
     selection_changed = Signal()
     correction_wanted = Signal()
     speaker_pressed = Signal(int, QPoint)  # A paragraph, and where on the screen.
     menu_wanted = Signal(QPoint)
-    moved = Signal()  # The words have, in the viewport.
+    moved = Signal()  # The words have moved in the viewport.
 
     def __init__(self) -> None:
         super().__init__()
@@ -128,12 +130,12 @@ class TranscriptView(QAbstractScrollArea):
         self.highlights = WordHighlights()
         self._names: Sequence[str] = ()
         self._anchor: int | None = None  # The word from which a selection grows.
-        self._reach = 0  # And the one up to which it has.
+        self._reach = 0  # The word up to which the selection has grown.
         self._is_settling = False
         self.is_pressed = False
 
     def show_transcript(self, transcript: Transcript) -> None:
-        """Keeps the reader's place."""
+        """Shows the transcript, and keeps the reader's place."""
         count = len(transcript.words)
         if self.highlights.selected.stop > count:
             self.select(range(0))
@@ -145,7 +147,7 @@ class TranscriptView(QAbstractScrollArea):
             )
 
     def set_gap(self, owner: object, gap: ParagraphGap | None) -> None:
-        """For a widget that would otherwise hide words."""
+        """Leaves space below a paragraph for a widget that would otherwise hide words."""
         if gap != self.text_layout.gaps.get(owner):
             with self._keeping_place():
                 self.text_layout.set_gap(owner, gap)
@@ -177,7 +179,7 @@ class TranscriptView(QAbstractScrollArea):
 
     def reveal(self, word: int) -> None:
         if not 0 <= self.box_of(word).top() < self.viewport().height() - FOOT - LINE:
-            for _ in range(2):  # The first move lays out its surroundings, which may shift it.
+            for _ in range(2):  # The first scroll lays out the word's surroundings, which may shift it.
                 bar = self.verticalScrollBar()
                 bar.setValue(bar.value() + self.box_of(word).top() - self.viewport().height() // 4)
 
@@ -231,7 +233,8 @@ class TranscriptView(QAbstractScrollArea):
         place = event.position().toPoint()
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + (min(0, place.y()) + max(0, place.y() - self.viewport().height())) // 2)
-        if (word := self._word_at(place)) != self._anchor or self.highlights.selected:
+        word = self._word_at(place)
+        if word != self._anchor or self.highlights.selected:
             self._extend(word)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -308,7 +311,8 @@ class TranscriptView(QAbstractScrollArea):
             Qt.Key.Key_Home: 0,
             Qt.Key.Key_End: last,
         }
-        return max(0, min(last, steps[key])) if (key := Qt.Key(event.key())) in steps else None
+        key = Qt.Key(event.key())
+        return max(0, min(last, steps[key])) if key in steps else None
 
     def _extend(self, word: int) -> None:
         assert self._anchor is not None

@@ -60,7 +60,7 @@ class TranscribeDialog(QDialog):
         self._labelling_task = LatestTask(self)
         self._groups: list[list[Quote]] = []
         self._listing_tracks_task = LatestTask(self)
-        self._track_numbers: list[int | None] = [None]  # For each row of `track`.
+        self._track_numbers: list[int | None] = [None]  # The track's number for each row of `track`.
         self.jobs: list[Job] = []
         self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self.price)
         self.language = Combo("Language", ["Detect it", *(LANGUAGES[code] for code in _CODES[1:])])
@@ -99,15 +99,28 @@ class TranscribeDialog(QDialog):
         column(choices, field("Names and terms to favour", self.names), on=self._local, spacing=14)
         one = self._assets[0].filename
         length = clock(sum(asset.info.duration or 0 for asset in self._assets))
-        title = f"Transcribe {counted(len(self._assets), 'file') if self._assets[1:] else shortened(one)}"
+        title = (
+            f"Transcribe {counted(len(self._assets), 'file') if len(self._assets) > 1 else shortened(one)}"
+        )
         buttons = row(button("Cancel", self.reject), self.start_button)
         buttons.setStretch(1, 1)
         self._track_field = QWidget()
         column(field("Sound track", self.track), on=self._track_field)
         self._track_field.hide()
         heading = row(self.backend, WrappingLabel(length, "muted"))
-        parts = (heading, field("Language", self.language), self._track_field, self._local)
-        fill_dialog(self, title, *parts, self.remark, self.fresh, self.left_out, self.notice, buttons)
+        fill_dialog(
+            self,
+            title,
+            heading,
+            field("Language", self.language),
+            self._track_field,
+            self._local,
+            self.remark,
+            self.fresh,
+            self.left_out,
+            self.notice,
+            buttons,
+        )
         self.fresh.hide()
 
     async def _label_sizes(self) -> None:
@@ -124,7 +137,7 @@ class TranscribeDialog(QDialog):
             try:
                 tracks = await self._link.run(self._link.studio.transcription.tracks(asset))
             except StudioError:
-                continue  # Pricing names the file and leaves it out, as it does one with no sound.
+                continue  # Pricing names such a file and leaves it out, as it does a file with no sound.
             if tracks:
                 has_languages = has_languages or are_alternatives(tracks)
                 common = tracks if common is None else _in_both(common, tracks)
@@ -143,11 +156,17 @@ class TranscribeDialog(QDialog):
         speakers = self.speakers.currentIndex() or None
         track = self._track_numbers[max(0, self.track.currentIndex())]
         return TranscribeOptions(
-            self.backend.value, language, size, speakers, names, track=track, fresh=self.fresh.isChecked()
+            backend=self.backend.value,
+            language=language,
+            size=size,
+            speakers=speakers,
+            names=names,
+            track=track,
+            fresh=self.fresh.isChecked(),
         )
 
     async def _quote(self) -> None:
-        """A file with no sound is named and left out, and the rest go on."""
+        """Quotes each file. A file with no sound is named and left out, and the rest go on."""
         run = self._link.run
         transcription = self._link.studio.transcription
         groups = []
@@ -159,7 +178,7 @@ class TranscribeDialog(QDialog):
                 if error.code in ("not_connected", "invalid_input"):
                     raise
                 refusals.append(shortened(error.message))
-        more = [f"And {len(refusals) - MOST_NAMED} more."] if refusals[MOST_NAMED:] else []
+        more = [f"And {len(refusals) - MOST_NAMED} more."] if len(refusals) > MOST_NAMED else []
         self.left_out.say("\n".join([*refusals[:MOST_NAMED], *more]))
         self._groups = groups
 
@@ -221,7 +240,7 @@ class TranscribeDialog(QDialog):
 
 
 def _in_both(first: Sequence[SoundTrack], second: Sequence[SoundTrack]) -> list[SoundTrack]:
-    """By number. A track that the two files describe differently is left with its number alone."""
+    """The tracks whose numbers both files have. One that they describe differently keeps only its number."""
     numbers = {track.number for track in second}
     shared = (track for track in first if track.number in numbers)
     return [track if track in second else SoundTrack(track.number) for track in shared]

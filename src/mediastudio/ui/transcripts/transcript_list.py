@@ -42,7 +42,7 @@ class _EntryPainter(QStyledItemDelegate):
 class _EntryList(QListWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
-            event.ignore()  # It plays, here as elsewhere.
+            event.ignore()  # Space plays, here as elsewhere.
         else:
             super().keyPressEvent(event)
 
@@ -70,7 +70,7 @@ class TranscriptList(QWidget):
         self.link_button = button("Ask about a link…", role="link")
         self._lay_out()
         self.search.textChanged.connect(entries.search)
-        # Not the current row, which Qt sets to the first whenever the keyboard passes through.
+        # The selection is followed, because Qt resets the current row whenever the focus passes through.
         self.list.itemSelectionChanged.connect(self._on_selection)
         for signal in (self.list.clicked, self.list.activated):
             signal.connect(self._enter)
@@ -83,11 +83,11 @@ class TranscriptList(QWidget):
             self.list.setCurrentRow(self._keys.index(key) if key in self._keys else -1)
 
     def _lay_out(self) -> None:
-        (advice := WrappingLabel("Drop audio or video to transcribe", "muted")).setAlignment(
-            Qt.AlignmentFlag.AlignCenter
-        )
+        advice = WrappingLabel("Drop audio or video to transcribe", "muted")
+        advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         ways = (row(None, way, None) for way in (self.files_button, self.library_button, self.link_button))
-        column(advice, *ways, on=(zone := frame("drop")), spacing=6, margins=14)
+        zone = frame("drop")
+        column(advice, *ways, on=zone, spacing=6, margins=14)
         top = column(self.search, self.note, margins=(6, 0, 6, 0))
         foot = column(zone, margins=(6, 0, 6, 0))
         column(top, self.list, foot, on=self, spacing=10, margins=(10, 16, 10, 16))

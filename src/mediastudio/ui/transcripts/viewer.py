@@ -44,10 +44,10 @@ class TranscriptViewer(QWidget):
         self.empty = EmptyState()
         self.view = TranscriptView()
         self.status_area = StatusArea(margins=0)
-        self.lasting_status_area = StatusArea(
-            margins=0
-        )  # What these say stays when another transcript is shown.
-        draft.changed.connect(self._on_change)  # First, so that the others find the words laid out.
+        # This area keeps its message when another transcript is shown.
+        self.lasting_status_area = StatusArea(margins=0)
+        # This is connected first, so that the other slots find the words laid out.
+        draft.changed.connect(self._on_change)
         self.playback = RecordingPlayer(link, draft)
         self.corrections = Corrections(link, draft, self.status_area)
         self.find_replace = FindReplace(draft, self.view, self.corrections)
@@ -79,17 +79,17 @@ class TranscriptViewer(QWidget):
             and self.isAncestorOf(focused)
             and (focused is self or not focused.isVisible())
         ):
-            self.focus()  # Qt would hand the keyboard to the rail.
+            self.focus()  # Otherwise Qt would hand the focus to the rail.
 
     def start_over(self) -> None:
-        """Before another transcript is shown."""
+        """Clears the search, the selection and any message, before another transcript is shown."""
         self.paragraph_editor.finish()
         self.find_replace.close()
         self.view.start_over()
         self.status_area.dismiss()
 
     def scroll_to_end(self) -> None:
-        """As words arrive, unless the person is listening or reading further up."""
+        """Follows words as they arrive, unless the person is listening or reading further up."""
         bar = self.view.verticalScrollBar()
         if not self.playback.clip.isPlaying() and self.follow_button.isChecked():
             bar.setValue(bar.maximum())
@@ -113,7 +113,7 @@ class TranscriptViewer(QWidget):
         self.paragraph_editor.finish()
         if words := self.view.chosen():
             self.view.select(range(0))
-            self.status_area.dismiss()  # Its Undo would now undo this correction.
+            self.status_area.dismiss()  # The message's Undo would now undo this correction.
             self.paragraph_editor.begin(words)
 
     def next_doubtful(self) -> None:
@@ -129,7 +129,7 @@ class TranscriptViewer(QWidget):
             self.view.setFocus()
 
     def handle_key(self, event: QKeyEvent) -> None:
-        """For keys that a text box would keep for itself, and so cannot be the window's shortcuts."""
+        """Handles the keys that cannot be the window's shortcuts, because a text box needs them too."""
         keys = QKeySequence.StandardKey
         run_key_handler(
             event,
@@ -159,8 +159,18 @@ class TranscriptViewer(QWidget):
             self.title, None, self.find_replace.edit, self.follow_button, self.export_button, self.more_button
         )
         messages = column(self.lasting_status_area, self.status_area, spacing=2)
-        parts = (heading, self.find_replace.bar, self.notice, self.view, self.empty, messages, self.playback)
-        layout = column(*parts, on=self, spacing=12, margins=(24, 16, 24, 12))
+        layout = column(
+            heading,
+            self.find_replace.bar,
+            self.notice,
+            self.view,
+            self.empty,
+            messages,
+            self.playback,
+            on=self,
+            spacing=12,
+            margins=(24, 16, 24, 12),
+        )
         for part in (self.view, self.empty):
             layout.setStretchFactor(part, 1)
 
@@ -180,7 +190,7 @@ class TranscriptViewer(QWidget):
         self.playback.sought.connect(self._catch_up_with_seek)
 
     def _on_change(self) -> None:
-        self.paragraph_editor.finish(keep=False)  # Its paragraph is no more.
+        self.paragraph_editor.finish(keep=False)  # The paragraph that was being corrected no longer exists.
         have_shifted = self.draft.listed and len(self.draft.transcript.words) != len(
             self.view.text_layout.words
         )
@@ -197,7 +207,10 @@ class TranscriptViewer(QWidget):
 
     def _on_found(self, word: int) -> None:
         self.selection_actions.set_wanted(False)
-        self.view.reveal(word) if self.playback.clip.isPlaying() else self.go_to(word)
+        if self.playback.clip.isPlaying():
+            self.view.reveal(word)
+        else:
+            self.go_to(word)
 
     def _on_word(self, word: int) -> None:
         is_busy = self.paragraph_editor.paragraph or self.view.highlights.selected
@@ -225,13 +238,16 @@ class TranscriptViewer(QWidget):
     def _offer_speakers(self, number: int, where: QPoint) -> None:
         if self.draft.transcript.speakers:
             speaker, first, stop = self.view.text_layout.paragraphs[number]
-            self.corrections.fill_speaker(menu := new_menu(self), speaker)
+            menu = new_menu(self)
+            self.corrections.fill_speaker(menu, speaker)
             self.corrections.fill_reassign(menu.addMenu("This paragraph is said by"), range(first, stop))
             menu.popup(where)
 
 
 def show_entry_state(viewer: TranscriptViewer, entry: TranscriptEntry | None, offer: Offer) -> None:
-    """`offer` is the way forward, for wherever one is shown."""
+    """Shows the title, and what there is to say above the words or in their place, with `offer` as its
+    button.
+    """
     viewer.title.setText((PurePath(entry.title).stem if entry.asset else entry.title) if entry else "")
     viewer.show_parts(has_recording=bool(entry and entry.asset), has_more=bool(entry and not entry.answers))
     job = entry.pending.lead if entry and entry.pending else None
@@ -276,6 +292,6 @@ def _show_empty_state(
 
 
 def _missing_parts_text(missing: Sequence[int]) -> str:
-    if missing[1:]:
+    if len(missing) > 1:
         return f"Parts {', '.join(map(str, missing[:-1]))} and {missing[-1]} are not transcribed yet."
     return f"Part {missing[0]} is not transcribed yet." if missing else ""

@@ -50,11 +50,17 @@ class TranscriptsWorkspace(QObject):
         self.speakers = SpeakersView(viewer.draft, viewer.corrections)
         self.questions = AskPanel(link, window_settings, connect_account, self.speakers)
         self.add_actions = AddActions(
-            link, self.entries, viewer.lasting_status_area, window_settings, connect_account, self._asset
+            link,
+            self.entries,
+            status_area=viewer.lasting_status_area,
+            window_settings=window_settings,
+            connect_account=connect_account,
+            shown_recording=self._asset,
         )
         self._job_actions = QueueActions(viewer, link)
-        parts = (viewer.playback.video, self.questions)
-        column(*parts, on=self.side_pane, spacing=16, margins=16).setStretchFactor(self.questions, 1)
+        column(
+            viewer.playback.video, self.questions, on=self.side_pane, spacing=16, margins=16
+        ).setStretchFactor(self.questions, 1)
         viewer.playback.video.hide()
         self._connect_signals()
         self._show_state()
@@ -68,11 +74,11 @@ class TranscriptsWorkspace(QObject):
         await self.viewer.draft.flush()
 
     def open(self, key: str, words: str = "") -> None:
-        """At the moment when `words` are first said."""
+        """Opens an entry at the moment when `words` are first said."""
         self._opening_task.start(self._open(key, words))
 
     def open_job(self, job: Job) -> None:
-        """A transcription, or a question about a link. One that failed earlier is listed again."""
+        """Opens a transcription, or a question about a link. One that failed earlier is listed again."""
         if job.traits.view is ResultView.TRANSCRIPT:
             self.entries.note(job)
             self.open(transcript_id(job))
@@ -85,7 +91,10 @@ class TranscriptsWorkspace(QObject):
         self.viewer.focus()
 
     def focus_search(self) -> None:
-        """The transcript's own, or with the keyboard there already, that of them all."""
+        """Focuses the search in this transcript.
+
+        If it has the focus already, focuses the search of them all.
+        """
         if self.viewer.find_replace.edit.isVisible() and not self.viewer.find_replace.edit.hasFocus():
             self.viewer.find_replace.focus()
         else:
@@ -105,10 +114,14 @@ class TranscriptsWorkspace(QObject):
             self.viewer.status_area.refuse("There is no finished transcript here to export.")
 
     def transcribe_again(self) -> None:
-        self.add_actions.transcribe([asset]) if (asset := self._asset()) else self.add_actions.choose_files()
+        asset = self._asset()
+        if asset:
+            self.add_actions.transcribe([asset])
+        else:
+            self.add_actions.choose_files()
 
     def delete(self) -> None:
-        """Of an entry with no transcript, only its place in the list."""
+        """Deletes the shown transcript. An entry with no transcript is only removed from the list."""
         if (entry := self.entry) is None:
             return
         if entry.is_under_way:
@@ -180,17 +193,18 @@ class TranscriptsWorkspace(QObject):
         transcripts = self._link.studio.transcripts
         if (word := await self._link.run(transcripts.first_said(viewer.draft.transcript, words))) is not None:
             viewer.go_to(word)
-        QTimer.singleShot(0, self, self._on_entries)  # For what came meanwhile.
+        # This catches up with changes that came while it was opening.
+        QTimer.singleShot(0, self, self._on_entries)
 
     async def _unlisted(self, key: str) -> TranscriptEntry:
-        """One that is too old for the list."""
+        """Reads a transcript that is too old for the list."""
         listed, _ = await self._link.run(self._link.studio.transcripts.open(key))
         if listed.asset.trashed_at:
             raise StudioError("trashed", f"{listed.asset.filename} is in the Library's trash.")
-        return TranscriptEntry(key, listed.asset, listed)
+        return TranscriptEntry(key=key, asset=listed.asset, listed=listed)
 
     def _has_more_words(self, entry: TranscriptEntry) -> bool:
-        """Than are on show, since its transcription or another of its parts has finished."""
+        """Whether more words are stored than are shown, because the transcription or a part has finished."""
         stored = entry.listed
         shown = self.viewer.draft.listed
         return bool(stored and (not shown or len(stored.missing_parts) < len(shown.missing_parts)))
@@ -206,7 +220,7 @@ class TranscriptsWorkspace(QObject):
         self._reading_task.cancel()
         if not (entry and self.entry and entry.key == self.entry.key):
             viewer.start_over()
-        viewer.status_area.drop_refusal()  # Such as that it cannot be corrected yet.
+        viewer.status_area.drop_refusal()  # A refusal, such as "it cannot be corrected yet", no longer holds.
         self.entry = entry
         viewer.playback.open(self._asset())
         viewer.draft.show(listed, transcript, bool(entry and entry.is_under_way))
@@ -232,7 +246,7 @@ class TranscriptsWorkspace(QObject):
         status_area.say(done, ("Undo", lambda: status_area.attempt(undo)))
 
     def _on_entries(self) -> None:
-        """Follows the one on show as it is transcribed, renamed, canceled or deleted."""
+        """Follows the shown entry as it is transcribed, renamed, canceled or deleted."""
         if self.entry is None or self._opening_task.is_busy:
             return
         if (now := self.entries.get(self.entry.key)) is None:
@@ -272,14 +286,18 @@ class TranscriptsWorkspace(QObject):
         return "Transcribe it again…", self.transcribe_again
 
     async def _retry(self, entry: TranscriptEntry) -> None:
-        """Only the parts that are missing, since the others are paid for."""
+        """Retries only the parts that are missing, since the others are paid for."""
         self.viewer.paragraph_editor.finish()
-        await self.viewer.draft.flush()  # Corrections cannot be saved over a part that has landed since.
+        # Corrections are saved first, because they cannot be once another part has been stored.
+        await self.viewer.draft.flush()
         run = entry.pending or await self._earlier_run(entry.key)
-        self._job_actions.retry(run) if run.jobs else self.transcribe_again()
+        if run.jobs:
+            self._job_actions.retry(run)
+        else:
+            self.transcribe_again()
 
     async def _earlier_run(self, key: str) -> QueueEntry:
-        """Its parts that were canceled, or failed before the window opened."""
+        """Finds the transcript's parts that were canceled, or that failed before the window opened."""
         jobs = await self._link.run(self._link.studio.jobs.listing(JOBS_LOOKED_BACK, whole_groups=True))
         return QueueEntry(
             key, tuple(job for job in jobs if transcript_id(job) == key and job.state is not State.SUCCEEDED)

@@ -53,10 +53,10 @@ class AuditionPanel(QWidget):
         self.phrase.setMaxLength(LONGEST_LINE)
         self.hide_button = _toggle_chip("Names hidden", lambda: self.hide_names(self.hide_button.isChecked()))
         self.match_button = _toggle_chip("Same loudness", self._on_matching)
-        self.shuffle_button = IconButton("shuffle", "Shuffle", self._shuffle, 28)
-        self.reveal_button = button("Reveal", lambda: self.hide_names(False))
+        self.shuffle_button = IconButton("shuffle", "Shuffle", self._shuffle, side=28)
+        self.reveal_button = button("Reveal", lambda: self.hide_names(is_hidden=False))
         self.keep_button = button("Keep", lambda: spawn(self._keep(self.audition)))
-        self.kept_button = IconButton("clock-counter-clockwise", "Kept auditions", self.offer_kept, 28)
+        self.kept_button = IconButton("clock-counter-clockwise", "Kept auditions", self.offer_kept, side=28)
         self.rows = TakeRows(speaker, self._extras)
         self.hint = ElidedLabel(role="muted")
         self.remark = WrappingLabel()
@@ -87,7 +87,7 @@ class AuditionPanel(QWidget):
             self._change(hosted_model=hosted_model)
 
     def hide_names(self, is_hidden: bool) -> None:
-        """Earlier ratings would give the voices away, so they are kept and a new round begins."""
+        """Hiding stores the ratings and starts a new round, because ratings would give the voices away."""
         if is_hidden and any(self.audition.ratings.values()):
             spawn(self._keep(self.audition))
         fresh = dataclasses.replace(self.audition.shuffled(), ratings={}) if is_hidden else self.audition
@@ -107,7 +107,7 @@ class AuditionPanel(QWidget):
         elif event.text() in [*"012345"]:
             self._rate(self.rows.current, int(event.text()))
         elif event.key() == Qt.Key.Key_R:
-            self.hide_names(False)
+            self.hide_names(is_hidden=False)
         elif is_delete(event.key()):
             self._remove(self.rows.current)
         else:
@@ -117,7 +117,7 @@ class AuditionPanel(QWidget):
         stars = self._stars[place] = Stars()
         stars.rated.connect(functools.partial(self._rate, place))
         remove = functools.partial(self._remove, place)
-        return [stars, IconButton("x", f"Take {LETTERS[place]} out", remove, 20)]
+        return [stars, IconButton("x", f"Take {LETTERS[place]} out", remove, side=20)]
 
     def _on_matching(self) -> None:
         self._change(is_matched=self.match_button.isChecked())
@@ -210,7 +210,8 @@ class AuditionPanel(QWidget):
     def _show_row(self, place: int, voice: Voice | None) -> None:
         plan = self.takes.plan
         shown = self.rows.rows[place]
-        is_unnamed = self.audition.is_hidden or self.audition.voice_ids[place] not in self.voices  # As yet.
+        # A voice that has not been looked up yet has no name to show.
+        is_unnamed = self.audition.is_hidden or self.audition.voice_ids[place] not in self.voices
         name = "" if is_unnamed else voice.name if voice else "Missing voice"
         restyle(shown.name, "role", "warning" if voice and caution_of(voice) else "")
         if not self._is_planned:
@@ -232,24 +233,24 @@ class AuditionPanel(QWidget):
         show = self.speak_button.show_cost
         self.speak_button.setToolTip(tooltip(price.sentence if price.requests else ""))
         if price.requests:
-            show(price.short, True, f"Speak in {counted(len(price.requests), 'voice')}")
+            show(price.short, enabled=True, words=f"Speak in {counted(len(price.requests), 'voice')}")
         elif not self.audition.voice_ids or not self.audition.phrase.strip():
-            show("", False, "Type a phrase" if self.audition.voice_ids else "Add voices first")
+            show("", enabled=False, words="Type a phrase" if self.audition.voice_ids else "Add voices first")
         elif plan.coming():
             self.takes.show_progress(self.speak_button)
         else:
-            show("", False, "Spoken" if all(map(plan.takes, plan.places)) else "Cannot speak")
+            show("", enabled=False, words="Spoken" if all(map(plan.takes, plan.places)) else "Cannot speak")
 
     def _show_remark(self) -> None:
         plan = self.takes.plan
         remarks = dict.fromkeys(saying.remark for saying in plan.sayings if saying.remark)
         if trouble := next(filter(None, map(plan.trouble, plan.places)), ""):
-            self._say(trouble, "error")  # Its row may be too narrow for it.
+            self._say(trouble, "error")  # The voice's own row may be too narrow for the error.
         elif remarks and not self.audition.is_hidden and not self.remark.text():
             self._say(" ".join(remarks))
 
     def _play_if_ready(self) -> None:
-        """Not before all are in, since their common loudness depends on each."""
+        """Plays the first voice once all are spoken, since their common loudness depends on each."""
         plan = self.takes.plan
         rows = self.rows.rows
         are_measured = all(each.wave.sound or not plan.takes(n) for n, each in enumerate(rows))
@@ -272,7 +273,8 @@ def _plan_inputs(audition: Audition) -> object:
 
 
 def _toggle_chip(words: str, on_click: OnClick) -> QPushButton:
-    (chip := button(words, on_click, "chip")).setCheckable(True)
+    chip = button(words, on_click, "chip")
+    chip.setCheckable(True)
     return chip
 
 

@@ -22,7 +22,7 @@ _FIRST_MIX = {"af_heart": 60, "am_michael": 40, "bf_emma": 0, "bm_george": 0}
 
 
 class BlendPage(DesignPage):
-    _progressed = Signal(str, float)  # From the engine's thread.
+    _progressed = Signal(str, float)  # Emitted from the engine's thread.
 
     def __init__(self, link: StudioLink, speaker: Speaker, voices: list[Voice]) -> None:
         """`voices` are Kokoro's."""
@@ -54,10 +54,12 @@ class BlendPage(DesignPage):
         )
         combo.setCurrentIndex([voice.id for voice in self._voices].index(voice_id))
         combo.setFixedWidth(250)
-        (slider := Slider("Its share")).setRange(0, 100)
+        slider = Slider("Its share")
+        slider.setRange(0, 100)
         slider.setValue(weight)
         slider.valueChanged.connect(lambda: self._show_shares())
-        (share := Label(role="muted")).setFixedWidth(36)
+        share = Label(role="muted")
+        share.setFixedWidth(36)
         return combo, slider, share
 
     def _show_shares(self) -> None:
@@ -87,7 +89,7 @@ class BlendPage(DesignPage):
         self._say("Speaking")
         [voice] = await run(voices.find([mix_text(self.mix())]))
         assert voice
-        sound = await run(voices.sample(voice, True, self._progressed.emit))
+        sound = await run(voices.sample(voice, may_download=True, progress=self._progressed.emit))
         self._say("")
         self._speaker.play("blend", SoundCue(sound.path, sound.gain_to()))
 

@@ -45,7 +45,7 @@ class VoiceBrowser(QWidget):
         self._asking_task = LatestTask(self)
         self._sampling_task = LatestTask(self)
         self._drawing_task = LatestTask(self)
-        self.known_voices: list[Voice] = []  # All but the hosted library.
+        self.known_voices: list[Voice] = []  # Every voice except those of the hosted library.
         self._hosted: list[Voice] = []
         self._pages = 0
         self._language = str(window_settings.value("voice_language", QLocale().name()[:2]))
@@ -79,7 +79,7 @@ class VoiceBrowser(QWidget):
 
     async def reveal(self, voice: Voice) -> None:
         self._loading_task.cancel()
-        self.known_voices = await self._link.run(self._operations.listing(False))
+        self.known_voices = await self._link.run(self._operations.listing(online=False))
         if not self._fits(voice):
             self.kinds.buttons["mine"].click()
         if not self._fits(voice):
@@ -108,7 +108,8 @@ class VoiceBrowser(QWidget):
         self._sampling_task.cancel()
         self._speaker.hold()
         self.status_area.drop_refusal()
-        if (sample := self.list.samples.get(voice.id)) and sample.path.exists():
+        sample = self.list.samples.get(voice.id)
+        if sample and sample.path.exists():
             self._sound(voice, sample)
         elif voice.to_download and may_download:
             spawn(self._download(voice))
@@ -116,7 +117,7 @@ class VoiceBrowser(QWidget):
             self._sampling_task.start(self._fetch(voice))
 
     def mark(self, voice: Voice, **marks: bool | str) -> None:
-        """A starred voice moves up only at the next listing, and so not from under the pointer."""
+        """Sets a star or a note. A starred voice moves up only at the next listing, not under the pointer."""
         known = next((other for other in (*self.known_voices, *self._hosted) if other.id == voice.id), voice)
         marked = dataclasses.replace(known, **marks)  # type: ignore[arg-type]
         for voices in (self.known_voices, self._hosted, self.list.rows.voices):
@@ -136,7 +137,8 @@ class VoiceBrowser(QWidget):
     async def _fetch(self, voice: Voice) -> None:
         self._show_loading(voice.id)
         try:
-            await asyncio.sleep(STEPPING_PAUSE)  # So that nothing is made for those that are only passed.
+            # The pause avoids making samples of voices that the person only steps past.
+            await asyncio.sleep(STEPPING_PAUSE)
             self._sound(voice, await self._link.run(self._operations.sample(voice, may_download=False)))
         except StudioError as error:
             self.status_area.refuse(error.message)
@@ -145,9 +147,12 @@ class VoiceBrowser(QWidget):
                 self._show_loading("")
 
     async def _download(self, voice: Voice) -> None:
-        """It goes on while the person looks at other voices."""
+        """Downloads a voice and plays its sample. It goes on while the person looks at other voices."""
         sample = await self.status_area.run(
-            f"{voice.name}:", lambda progress: self._link.run(self._operations.sample(voice, True, progress))
+            f"{voice.name}:",
+            lambda progress: self._link.run(
+                self._operations.sample(voice, may_download=True, progress=progress)
+            ),
         )
         if sample and self.list.current and self.list.current.id == voice.id:
             self._sound(voice, sample)
@@ -161,7 +166,11 @@ class VoiceBrowser(QWidget):
         self.list.viewport().update()
 
     def _query(self) -> VoiceQuery:
-        return VoiceQuery(self.search.text().strip(), self._language, self.kinds.value == "licensed")
+        return VoiceQuery(
+            text=self.search.text().strip(),
+            language=self._language,
+            licensed_only=self.kinds.value == "licensed",
+        )
 
     def _fits(self, voice: Voice) -> bool:
         kind = "mine" if voice.is_own else "local" if voice.model_id else "hosted"
@@ -196,7 +205,8 @@ class VoiceBrowser(QWidget):
     def _show(self, is_asking: bool = False) -> None:
         known_voices = [voice for voice in self.known_voices if self._fits(voice)]
         ordered = [*filter(comes_first, known_voices), *self._hosted, *known_voices]
-        self.list.show_voices(voices := [*{voice.id: voice for voice in ordered}.values()])
+        voices = [*{voice.id: voice for voice in ordered}.values()]
+        self.list.show_voices(voices)
         self.list.setVisible(bool(voices))
         self.empty.setVisible(not voices)
         self._explain_emptiness(is_asking)
@@ -223,7 +233,8 @@ class VoiceBrowser(QWidget):
             self.empty.say("magnifying-glass", "No voice matches", advice, offer)
 
     def _offer_languages(self) -> None:
-        let_scroll(menu := new_menu(self))
+        menu = new_menu(self)
+        let_scroll(menu)
         menu.addAction("Any language", functools.partial(self.set_language, ""))
         codes = {voice.languages[0] for voice in (*self.known_voices, *self._hosted) if voice.languages}
         for code in sorted(codes, key=language_name):
@@ -235,8 +246,15 @@ class VoiceBrowser(QWidget):
         top = row(self.search, self.record_button, self.design_button)
         choices = row(self.kinds, self.language_button, spacing=4)
         filters = column(top, choices, spacing=10, margins=(16, 16, 12, 0))
-        parts = (filters, self.list, self.empty, row(None, self.more_button, None), self.status_area)
-        layout = column(*parts, on=self, spacing=4)
+        layout = column(
+            filters,
+            self.list,
+            self.empty,
+            row(None, self.more_button, None),
+            self.status_area,
+            on=self,
+            spacing=4,
+        )
         for page in (self.list, self.empty):
             layout.setStretchFactor(page, 1)
 

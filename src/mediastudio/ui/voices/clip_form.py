@@ -87,9 +87,9 @@ class ClipForm(QWidget):
         self._examining_task.start(self._examine())
         if not has_words:
             self._transcribed = ""
-            if (
-                not self._transcribing_task.is_busy
-            ):  # Stopping it would stop the model too, which is slow to load.
+            # A running transcription is not stopped, because that would unload the model, which is slow to
+            # load.
+            if not self._transcribing_task.is_busy:
                 self._transcribing_task.start(self._transcribe_cut())
         self._show()
 
@@ -108,11 +108,11 @@ class ClipForm(QWidget):
                 self._link.studio.own_voices.examine(self._recording, self._span())
             )
         except StudioError as error:
-            self._problems = [ClipProblem(error.message, True)]
+            self._problems = [ClipProblem(error.message, refuses=True)]
         self._show()
 
     async def _transcribe_cut(self) -> None:
-        """Goes on until it has heard the cut as it then stands."""
+        """Transcribes the cut, and again if the cut has moved meanwhile."""
         span = None
         while span != self._span():
             span = self._span()
@@ -174,14 +174,18 @@ class ClipForm(QWidget):
         ]
 
     async def _save(self) -> None:
-        self.trimmer.options()  # Which takes in a time that is still being typed.
+        self.trimmer.options()  # This commits a time that is still being typed.
         permission = (
             f"{self.speaker.text().strip()} is the speaker, and has agreed to have this voice cloned."
         )
         try:
             voice: Voice = await self._link.run(
                 self._link.studio.own_voices.add_recorded(
-                    self.name.text(), self._recording, self._span(), self.words.text(), permission
+                    self.name.text(),
+                    self._recording,
+                    span=self._span(),
+                    words=self.words.text(),
+                    permission=permission,
                 )
             )
         except StudioError as error:

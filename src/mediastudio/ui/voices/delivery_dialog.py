@@ -13,7 +13,7 @@ from mediastudio.ui.widgets.layout import row
 from mediastudio.voices.pronunciations import Pronunciation, read_pronunciations
 from mediastudio.voices.script import Delivery, Script
 
-_STEPS = 20  # In a unit.
+_STEPS = 20  # Slider steps in one unit.
 
 
 class LabelledSlider(QWidget):
@@ -50,9 +50,11 @@ class DeliveryDialog(QDialog):
         self._models = models | (
             {} if delivery.hosted_model in models else {delivery.hosted_model: delivery.hosted_model}
         )
-        self.speed = LabelledSlider("Speed", 0.5, 2, delivery.speed, "×")
-        self.sentence_pause = LabelledSlider("Pause between sentences", 0, 3, delivery.sentence_pause, " s")
-        self.line_pause = LabelledSlider("Pause between lines", 0, 5, script.line_pause, " s")
+        self.speed = LabelledSlider("Speed", 0.5, high=2, value=delivery.speed, unit="×")
+        self.sentence_pause = LabelledSlider(
+            "Pause between sentences", 0, high=3, value=delivery.sentence_pause, unit=" s"
+        )
+        self.line_pause = LabelledSlider("Pause between lines", 0, high=5, value=script.line_pause, unit=" s")
         self.model = Combo("Model for hosted voices", [*self._models.values()])
         self.model.setCurrentIndex([*self._models].index(delivery.hosted_model))
         self.words = TextBox("Pronunciations")
@@ -71,12 +73,23 @@ class DeliveryDialog(QDialog):
             field("Model for hosted voices", self.model),
             field("Pronunciations", self.words, WrappingLabel(advice, "muted")),
         )
-        dials = (self.speed, self.sentence_pause, self.line_pause)
-        fill_dialog(self, "Delivery", *dials, *fields, WrappingLabel(again, "muted"), self.fault, buttons)
+        fill_dialog(
+            self,
+            "Delivery",
+            self.speed,
+            self.sentence_pause,
+            self.line_pause,
+            *fields,
+            WrappingLabel(again, "muted"),
+            self.fault,
+            buttons,
+        )
 
     def delivery(self) -> Delivery:
         return Delivery(
-            self.speed.value, self.sentence_pause.value, [*self._models][self.model.currentIndex()]
+            speed=self.speed.value,
+            sentence_pause=self.sentence_pause.value,
+            hosted_model=[*self._models][self.model.currentIndex()],
         )
 
     async def _apply(self) -> None:
@@ -93,7 +106,11 @@ class DeliveryDialog(QDialog):
 async def edit_delivery(parent: QWidget, link: StudioLink, draft: ScriptDraft) -> None:
     models = await link.run(link.studio.speech_jobs.hosted_models())
     dialog = DeliveryDialog(
-        parent, link, draft.script, models, await link.run(link.studio.speech_jobs.pronunciations())
+        parent,
+        link,
+        draft.script,
+        models,
+        pronunciations=await link.run(link.studio.speech_jobs.pronunciations()),
     )
     if await accepted(dialog):
         draft.change(delivery=dialog.delivery(), line_pause=dialog.line_pause.value)

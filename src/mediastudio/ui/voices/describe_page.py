@@ -51,7 +51,10 @@ class DescribePage(DesignPage):
         self._price()
 
     async def _show_last_design(self) -> None:
-        """It was paid for, so closing the dialog must not hide it."""
+        """Shows the samples of the last design.
+
+        They were paid for, so closing the dialog must not hide them.
+        """
         if job := await self._link.run(self._link.studio.voice_design.last()):
             if not self.description.text():
                 self.description.setPlainText(job.prompt)
@@ -61,10 +64,10 @@ class DescribePage(DesignPage):
         self._quote = None
         has_key = self._link.studio.account.has_key
         self.connect_button.setVisible(not has_key)
-        self.design_button.show_cost("" if has_key else "needs an account", False)
+        self.design_button.show_cost("" if has_key else "needs an account", enabled=False)
         if has_key and not self.description.text().strip():
             self._quoting_task.cancel()
-            self.design_button.show_cost("describe it first", False)
+            self.design_button.show_cost("describe it first", enabled=False)
         elif has_key:
             self._quoting_task.start(self._get_quote())
 
@@ -81,7 +84,7 @@ class DescribePage(DesignPage):
             self._say("")
         self._quote = quote
         self.design_button.show_cost(
-            "Cost not known" if quote.estimate is None else f"≈ {credits_text(quote.estimate)}", True
+            "Cost not known" if quote.estimate is None else f"≈ {credits_text(quote.estimate)}", enabled=True
         )
 
     async def _design(self) -> None:

@@ -55,7 +55,7 @@ class DesignPage(QWidget):
         return ""
 
     def _attempt(self, work: Callable[[], Awaitable[object]], slot: LatestTask | None = None) -> None:
-        """Unless the last is still under way, so that a double click does nothing twice."""
+        """Starts the work unless the last is still under way, so that a double click does nothing twice."""
 
         async def run() -> None:
             try:
@@ -63,7 +63,8 @@ class DesignPage(QWidget):
             except StudioError as error:
                 self._say(error.message, "error")
 
-        if not (slot := slot or self._working_task).is_busy:
+        slot = slot or self._working_task
+        if not slot.is_busy:
             slot.start(run())
 
     async def _follow(self, job: Job, play: bool) -> None:

@@ -1,4 +1,4 @@
-"""The script that is open: saved as it is typed, and planned again."""
+"""The open script. It is saved as it is typed, and its lines are planned and priced again."""
 
 import asyncio
 import dataclasses
@@ -29,7 +29,8 @@ class ScriptDraft(QObject):
         super().__init__(text)
         self._link = link
         self._text = text
-        self.script = self.planned = blank_script()  # As last read from the text, and as `takes` has it.
+        # `script` is as last read from the text, and `planned` is the version that `takes` has a plan for.
+        self.script = self.planned = blank_script()
         self.voices: dict[str, Voice | None] = {}
         self.takes = TakeTracker(link, self)
         self._planning_task = LatestTask(self)
@@ -43,7 +44,7 @@ class ScriptDraft(QObject):
 
     async def start(self) -> None:
         earlier = await self._link.run(self._link.studio.scripts.all())
-        self.open(earlier[0] if earlier else Script(new_id("script"), "Example", _EXAMPLE))
+        self.open(earlier[0] if earlier else Script(id=new_id("script"), title="Example", lines=_EXAMPLE))
 
     def open(self, script: Script) -> None:
         self._read_text()
@@ -62,7 +63,10 @@ class ScriptDraft(QObject):
         self._planning_task.start(self._plan(pause))
 
     async def settle(self) -> bool:
-        """Brings the plan up to date. False if it was not, and so the price shown was an old one."""
+        """Brings the plan up to date.
+
+        Returns False if it was outdated, which means the shown price was too.
+        """
         if self.is_planned:
             return True
         self._planning_task.cancel()
@@ -87,7 +91,8 @@ class ScriptDraft(QObject):
     def _read_text(self) -> None:
         if self._is_typed:
             self._is_typed = False
-            if (lines := self._text.lines()) != self.script.lines:
+            lines = self._text.lines()
+            if lines != self.script.lines:
                 self._store(dataclasses.replace(self.script, lines=lines))
 
     def _store(self, script: Script) -> None:
@@ -108,4 +113,4 @@ class ScriptDraft(QObject):
 
 
 def blank_script() -> Script:
-    return Script(new_id("script"), "Untitled", (Line(NARRATOR, ""),)).fully_cast()
+    return Script(id=new_id("script"), title="Untitled", lines=(Line(NARRATOR, ""),)).fully_cast()

@@ -50,16 +50,24 @@ class ScriptExportDialog(QDialog):
             )
         for edit in (self.name, self.folder.edit):
             edit.returnPressed.connect(self.accept)
-        choices = [field(combo.accessibleName(), combo) for combo in self._combos()]
         library_row = row(Label(self.to_library.accessibleName(), "small"), None, self.to_library)
         safe = WrappingLabel(NEVER_OVERWRITES, "muted")
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
-        places = (field("Name", self.name), field("Folder", self.folder))
-        rest = (row(*choices[:2]), row(*choices[2:]), library_row, safe, WrappingLabel(caution, "warning"))
-        fill_dialog(self, "Export the recording", *places, *rest, buttons)
+        fill_dialog(
+            self,
+            "Export the recording",
+            field("Name", self.name),
+            field("Folder", self.folder),
+            row(field("Format", self.format), field("Loudness", self.loudness)),
+            row(field("Files", self.files), field("Subtitles", self.subtitles)),
+            library_row,
+            safe,
+            WrappingLabel(caution, "warning"),
+            buttons,
+        )
 
     def choices(self) -> tuple[Path, ExportOptions]:
-        """Which it also remembers. A typed extension chooses the format."""
+        """Returns the choices, and remembers them. A typed extension chooses the format."""
         for combo in self._combos():
             self._window_settings.setValue(_key(combo), combo.currentIndex())
         typed = typed_file_name(self.name, if_empty="script")
@@ -68,7 +76,10 @@ class ScriptExportDialog(QDialog):
         loudness = [*_LOUDNESS][self.loudness.currentIndex()]
         subtitles = [*_SUBTITLES][self.subtitles.currentIndex()]
         options = ExportOptions(
-            loudness, self.files.currentIndex() == 1, subtitles, self.to_library.isChecked()
+            loudness=loudness,
+            tracks=self.files.currentIndex() == 1,
+            subtitles=subtitles,
+            to_library=self.to_library.isChecked(),
         )
         return self.folder.take() / clean_name(name, ""), options
 
@@ -80,7 +91,8 @@ async def export_script(
     link: StudioLink, status_area: StatusArea, window_settings: QSettings, script: Script, plan: Plan
 ) -> None:
     caution = joined_cautions(take.caution for _, take in takes_of(script, plan)) or ""
-    if not await accepted(dialog := ScriptExportDialog(status_area, script, caution, window_settings)):
+    dialog = ScriptExportDialog(status_area, script, caution, window_settings)
+    if not await accepted(dialog):
         return
     target, options = dialog.choices()
     exports = link.studio.script_exports

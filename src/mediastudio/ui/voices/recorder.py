@@ -30,16 +30,19 @@ class LevelMeter(QWidget):
         self.setFixedHeight(10)
 
     def show_peak(self, peak: float) -> None:
-        """It falls slowly, so that the eye can follow."""
+        """Shows a peak. The meter falls slowly, so that the eye can follow."""
         self.decibels = max(20 * math.log10(max(peak, 1e-6)), self.decibels - 2, QUIETEST)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         token = "error" if self.decibels > -1 else "warning" if self.decibels > -6 else "good"
         with QPainter(self) as painter:
-            fill_rounded(painter, self.rect(), "track", 5)
+            fill_rounded(painter, self.rect(), "track", radius=5)
             fill_rounded(
-                painter, QRect(0, 0, round(self.width() * (1 - self.decibels / QUIETEST)), 10), token, 5
+                painter,
+                QRect(0, 0, round(self.width() * (1 - self.decibels / QUIETEST)), 10),
+                token,
+                radius=5,
             )
 
 
@@ -81,7 +84,8 @@ class Recorder(QWidget):
         try:
             while not recording.is_over:
                 await asyncio.sleep(0.05)
-                self.meter.show_peak(peak := recording.take_peak())
+                peak = recording.take_peak()
+                self.meter.show_peak(peak)
                 self.time.setText(clock(recording.seconds) if recording.seconds else "Wait")
                 if peak > 0.98:
                     self.remark.say("That was too loud. Move back from the microphone.")

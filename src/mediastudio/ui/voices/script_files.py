@@ -24,7 +24,8 @@ class ScriptFiles:
 
     async def offer(self, anchor: QWidget) -> None:
         scripts = await self._run(self._scripts.all())
-        let_scroll(menu := new_menu(anchor))
+        menu = new_menu(anchor)
+        let_scroll(menu)
         menu.addAction("New script", lambda: self._open(blank_script()))
         menu.addAction("Rename…", lambda: self._status_area.attempt(self._rename))
         menu.addAction("Delete", lambda: self._status_area.attempt(self._delete))
@@ -35,18 +36,28 @@ class ScriptFiles:
         pop_below(menu, anchor)
 
     async def import_script(self, path: Path | None = None) -> None:
-        """It becomes a new script. Speakers whom the open one has too keep their voices."""
+        """Imports a file as a new script. Speakers who are in the open script too keep their voices."""
         if path := path or await choose_file(self._view, "Import a script"):
             read = await self._run(self._scripts.read(path))
             present = self._draft.script
             cast = {speaker: present.cast[speaker] for speaker in read.speakers if speaker in present.cast}
-            self._open(Script(read.id, read.title, read.lines, cast, present.delivery, present.line_pause))
+            self._open(
+                Script(
+                    id=read.id,
+                    title=read.title,
+                    lines=read.lines,
+                    cast=cast,
+                    delivery=present.delivery,
+                    line_pause=present.line_pause,
+                )
+            )
             lines = counted(len(read.lines), "line")
             speakers = counted(len(read.speakers), "speaker")
             self._status_area.say(f"Imported {lines} for {speakers}.")
 
     def _open(self, script: Script) -> None:
-        if script.id != self._draft.script.id:  # Or what was typed since it was saved would be lost.
+        # Opening the same script again would lose what was typed since it was saved.
+        if script.id != self._draft.script.id:
             self._draft.open(script)
         self._view.setFocus()
 

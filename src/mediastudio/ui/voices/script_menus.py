@@ -45,8 +45,9 @@ class ScriptMenus:
         self._suggested_voices = suggested_voices
 
     def offer(self, fill: Callable[[QMenu], object], at: QPoint | None = None) -> None:
-        """With no `at`, below the caret."""
-        fill(menu := new_menu(self._view))
+        """Opens a menu at `at`, or else below the caret."""
+        menu = new_menu(self._view)
+        fill(menu)
         menu.popup(at or self._view.viewport().mapToGlobal(self._view.cursorRect().bottomLeft()))
 
     def offer_speakers(self, at: QPoint | None = None) -> None:
@@ -60,7 +61,8 @@ class ScriptMenus:
             self.add_speakers(menu.addMenu("Speaker"))
             self.add_takes(menu)
             menu.addSeparator()
-            (standard := self._view.createStandardContextMenu()).setParent(menu, standard.windowFlags())
+            standard = self._view.createStandardContextMenu()
+            standard.setParent(menu, standard.windowFlags())
             menu.addActions(standard.actions())
 
         self.offer(fill, at)
@@ -104,7 +106,7 @@ class ScriptMenus:
         self._add_pauses(menu.addMenu("Pause after"), line.pause)
 
     async def offer_directions(self) -> None:
-        """After a slash, which the chosen direction replaces."""
+        """Offers the model's directions after a slash. The chosen direction replaces the slash."""
         position = self._view.textCursor().position()
         script = self._draft.script
         voice_id = script.cast.get(self._view.current_line.speaker, "")
@@ -118,7 +120,8 @@ class ScriptMenus:
             menu.setActiveAction(actions[0])
             menu.installEventFilter(_CloseOnTyping(menu, self._view))
 
-        if self._view.textCursor().position() == position:  # Or the person has typed on.
+        # There is no menu if the person has typed on meanwhile.
+        if self._view.textCursor().position() == position:
             self.offer(fill)
 
     def _add_pauses(self, menu: QMenu, present: float | None) -> None:

@@ -73,7 +73,8 @@ class ScriptPanel(QWidget):
         self.status_area.attempt(lambda: self.files.offer(self.title_button))
 
     def offer_cast(self) -> None:
-        self.menus.add_cast(menu := new_menu(self))
+        menu = new_menu(self)
+        self.menus.add_cast(menu)
         pop_below(menu, self.cast_button)
 
     def edit_delivery(self) -> None:
@@ -142,7 +143,7 @@ class ScriptPanel(QWidget):
         if job := plan.under_way(place):
             return self.draft.takes.step_text(job), "warning" if job.needs_person else "muted", trouble
         if take := plan.take(place, line.take):
-            which = f"{takes.index(take) + 1}/{len(takes)} · " if takes[1:] else ""
+            which = f"{takes.index(take) + 1}/{len(takes)} · " if len(takes) > 1 else ""
             return f"{which}{duration_text(take.assets[0].info.duration or 0)}", "muted", trouble
         if trouble:
             return "Failed" if plan.attempts(place) else "Cannot speak", "error", trouble
@@ -167,7 +168,9 @@ class ScriptPanel(QWidget):
         take = takes.plan.take(place, line.take)
         seconds = (take.assets[0].info.duration or 0) if take else len(line.text.strip()) / LETTERS_A_SECOND
         pause = self.draft.planned.pause_after(line) if seconds else 0
-        return TimelineSegment(seconds, pause, takes.sound(take), self._tokens[line.speaker])
+        return TimelineSegment(
+            seconds=seconds, pause=pause, sound=takes.sound(take), token=self._tokens[line.speaker]
+        )
 
     def _show_price(self) -> None:
         plan = self.draft.takes.plan
@@ -177,17 +180,17 @@ class ScriptPanel(QWidget):
         self.speak_button.setToolTip(tooltip(price.sentence if price.requests else ""))
         if price.requests:
             lines = counted(len(price.requests), "changed line" if self._has_takes else "line")
-            self.speak_button.show_cost(price.short, True, f"Speak {lines}")
+            self.speak_button.show_cost(price.short, enabled=True, words=f"Speak {lines}")
         elif coming:
             self.draft.takes.show_progress(self.speak_button)
         elif any(saying.problem for saying in plan.sayings):
-            self.speak_button.show_cost("", False, "A line cannot be spoken")
+            self.speak_button.show_cost("", enabled=False, words="A line cannot be spoken")
         else:
             words = "Every line is spoken" if self._has_takes else "Type a line"
-            self.speak_button.show_cost("", False, words)
+            self.speak_button.show_cost("", enabled=False, words=words)
 
     def _show_remark(self) -> None:
-        """What is wrong with the line at the caret or else with any, or what to know about them."""
+        """Shows the first error, looking at the caret's line first. With none, shows remarks and cautions."""
         plan = self.draft.takes.plan
         here = self.view.place
         places = [*([here] if here < len(plan.sayings) else []), *plan.places]

@@ -1,4 +1,4 @@
-"""Speaking and playing the open script."""
+"""Speaking, playing and exporting the open script."""
 
 import dataclasses
 import functools
@@ -69,7 +69,8 @@ class ScriptPlayer(QObject):
         async def play() -> None:
             await self._draft.settle()
             plan = self._draft.takes.plan
-            missing = plan.unspoken(places := range(start, len(plan.sayings))).requests
+            places = range(start, len(plan.sayings))
+            missing = plan.unspoken(places).requests
             free = [request for request in missing if request.estimate == 0]
             self._play(places, SpeechPrice(free))
             if len(free) < len(missing):
@@ -80,10 +81,13 @@ class ScriptPlayer(QObject):
         self._status_area.attempt(play)
 
     def toggle_from(self, start: int) -> None:
-        self._speaker.hold() if self.is_playing else self.play_from(start)
+        if self.is_playing:
+            self._speaker.hold()
+        else:
+            self.play_from(start)
 
     def play_line(self, place: int, again: bool = False) -> None:
-        """`again` makes a new take."""
+        """Plays one line, speaking it first if need be. `again` makes a new take."""
 
         async def play() -> None:
             await self._draft.settle()
@@ -97,7 +101,7 @@ class ScriptPlayer(QObject):
         self._status_area.attempt(play)
 
     def stop_speaking(self) -> None:
-        """A line that is under way is finished: it may be paid for."""
+        """Cancels the lines that wait. One that is under way is finished, because it may be paid for."""
         plan = self._draft.takes.plan
         waiting = [
             job.id for jobs in plan.jobs.values() for job in jobs.values() if job.state is State.QUEUED
@@ -122,7 +126,7 @@ class ScriptPlayer(QObject):
     async def _speak_and_play(
         self, places: Sequence[int], price: SpeechPrice, is_price_shown: bool, again: bool = False
     ) -> None:
-        """Free lines are queued by the player, which lets the first one be heard sooner."""
+        """Speaks lines and plays them. Playback queues free lines itself, so the first is heard sooner."""
         if price.is_free:
             self._play(places, price, again)
         elif await self._draft.takes.speak(self._dialog_parent, price, is_price_shown, again):
@@ -158,7 +162,8 @@ class ScriptPlayer(QObject):
         plan = await run(studio.speech_jobs.plan_scene(script))
         if job_under_way := plan.under_way(0):
             self._status_area.say("Performing the scene. It will be in the library, as one file.")
-            plan.note(ended := await run(studio.jobs.wait(job_under_way.id)))
+            ended = await run(studio.jobs.wait(job_under_way.id))
+            plan.note(ended)
             if not ended.assets:
                 raise await run(studio.jobs.obstacle(ended)) or StudioError(
                     "failed", str(ended.error_message)
@@ -170,7 +175,10 @@ class ScriptPlayer(QObject):
         )
         self._status_area.say("The scene is in the library, as one file.", export)
         await self._stream(
-            self._speaker.start(SCENE), _playback_lines(whole, plan, [0], False), SpeechPrice([]), False
+            self._speaker.start(SCENE),
+            _playback_lines(whole, plan, [0], is_new_take=False),
+            SpeechPrice([]),
+            again=False,
         )
 
     async def _export(self, script: Script, plan: Plan) -> None:
@@ -182,11 +190,11 @@ def _playback_lines(
 ) -> list[PlaybackLine]:
     return [
         PlaybackLine(
-            at,
-            line.speaker,
-            request.key,
-            "" if is_new_take else line.take,
-            script.pause_after(line) * (at != places[-1]),
+            place=at,
+            speaker=line.speaker,
+            key=request.key,
+            take="" if is_new_take else line.take,
+            pause=script.pause_after(line) * (at != places[-1]),
         )
         for at in places
         if (request := plan.sayings[at].request) and (line := script.lines[at])

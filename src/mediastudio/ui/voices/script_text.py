@@ -26,7 +26,7 @@ from mediastudio.ui.widgets.layout import styled
 from mediastudio.voices.dialogue import USUAL_LINE, lines_in
 from mediastudio.voices.script import NARRATOR, Line, check_size, within_limit
 
-# Room for the speaker, for the take, and between lines.
+# Pixels left free for the speaker, for the take, and between lines.
 LEFT = 124
 RIGHT = 142
 GAP = 26
@@ -96,7 +96,7 @@ class ScriptText(QTextEdit):
     def insertFromMimeData(self, source: QMimeData) -> None:
         try:
             lines = self._lines_in(source)
-            check_size([*self.lines(), *lines] if lines[1:] else lines)
+            check_size([*self.lines(), *lines] if len(lines) > 1 else lines)
         except StudioError as error:
             self.refused.emit(error.message)
         else:
@@ -104,7 +104,7 @@ class ScriptText(QTextEdit):
             self.ensureCursorVisible()
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        """Other programs get several lines as `Name: line`. This one gets all that they hold."""
+        """Other programs get several lines as `Name: line`. Our own format keeps takes and pauses too."""
         cursor = self.textCursor()
         mime = QMimeData()
         parts = cursor.selectedText().split("\u2029")
@@ -114,8 +114,9 @@ class ScriptText(QTextEdit):
             for part, block in zip(parts, self._blocks(first), strict=False)
         ]
         named = [f"{line.speaker}: {line.text}" for line in lines if line.text]
-        mime.setText("\n".join(named if named[1:] else parts))
-        if parts[1:] or parts[0] == first.text():  # Not for a few words, which have no speaker.
+        mime.setText("\n".join(named if len(named) > 1 else parts))
+        # A few words out of a line are copied without a speaker.
+        if len(parts) > 1 or parts[0] == first.text():
             mime.setData(LINES_MIME, json.dumps(lines).encode())
         return mime
 
@@ -146,7 +147,10 @@ class ScriptText(QTextEdit):
         return [*before, *lines, *after]
 
     def _insert(self, cursor: QTextCursor, lines: Sequence[Line]) -> None:
-        """As in any text, the first joins what is before the caret, and the last what is after it."""
+        """Inserts lines.
+
+        As in any text, the first joins what is before the caret, and the last what is after.
+        """
         cursor.beginEditBlock()
         cursor.removeSelectedText()
         here = line_in(cursor.block())
@@ -156,7 +160,7 @@ class ScriptText(QTextEdit):
             if number:
                 is_pushed_down = was_at_start and had_tail and not line.text and number == len(lines) - 1
                 cursor.insertBlock(_format_of(here if is_pushed_down else line))
-            elif was_at_start and (lines[1:] or cursor.atBlockEnd()):
+            elif was_at_start and (len(lines) > 1 or cursor.atBlockEnd()):
                 cursor.setBlockFormat(_format_of(line))
             cursor.insertText(line.text)
         cursor.endEditBlock()
@@ -170,7 +174,12 @@ class ScriptText(QTextEdit):
 def line_in(block: QTextBlock) -> Line:
     held = block.blockFormat()
     pause = held.doubleProperty(_PAUSE) if held.hasProperty(_PAUSE) else None
-    return Line(held.stringProperty(_SPEAKER) or NARRATOR, block.text(), held.stringProperty(_TAKE), pause)
+    return Line(
+        speaker=held.stringProperty(_SPEAKER) or NARRATOR,
+        text=block.text(),
+        take=held.stringProperty(_TAKE),
+        pause=pause,
+    )
 
 
 def _format_of(line: Line) -> QTextBlockFormat:

@@ -20,7 +20,7 @@ class TimelineSegment(NamedTuple):
 
 
 class ScriptTimeline(QWidget):
-    sought = Signal(int)  # A line.
+    sought = Signal(int)  # Carries the number of the line to play from.
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,7 +43,7 @@ class ScriptTimeline(QWidget):
         self.update()
 
     def show_position(self, place: int, seconds: float) -> None:
-        """A line of -1 is none."""
+        """Moves the playhead to `seconds` into a line. A `place` of -1 hides it."""
         is_on = 0 <= place < len(self._segments) and self.seconds
         x = round((self._starts[place] + seconds) / self.seconds * self.width()) if is_on else None
         if x != self._playhead:
@@ -60,7 +60,10 @@ class ScriptTimeline(QWidget):
             draw_bars(painter, self.rect(), self._bar, within=event.rect())
             if self._playhead:
                 fill_rounded(
-                    painter, QRect(min(self._playhead, self.width() - 2), 0, 2, self.height()), "text", 1
+                    painter,
+                    QRect(min(self._playhead, self.width() - 2), 0, 2, self.height()),
+                    "text",
+                    radius=1,
                 )
 
     def _place_at(self, fraction: float) -> int:

@@ -59,7 +59,8 @@ class ScriptView(ScriptText):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             for place in self._places_in_view():
-                if (parts := self.parts_of(place))["row"].intersects(event.rect()):
+                parts = self.parts_of(place)
+                if parts["row"].intersects(event.rect()):
                     self._paint_line(painter, place, parts)
         super().paintEvent(event)
 
@@ -97,7 +98,8 @@ class ScriptView(ScriptText):
         if not isinstance(event, QHelpEvent):
             return super().viewportEvent(event)
         place, part = self._part_at(event.pos())
-        look = self._look_of(place, line := line_in(self.document().findBlockByNumber(place)))
+        line = line_in(self.document().findBlockByNumber(place))
+        look = self._look_of(place, line)
         words = {
             "speaker": f"{line.speaker}: {look.voice_name}",
             "status": look.explanation or "A new take, earlier takes and the pause",
@@ -119,18 +121,19 @@ class ScriptView(ScriptText):
         return 0, ""
 
     def _paint_line(self, painter: QPainter, place: int, parts: dict[str, QRect]) -> None:
-        look = self._look_of(place, line := line_in(self.document().findBlockByNumber(place)))
+        line = line_in(self.document().findBlockByNumber(place))
+        look = self._look_of(place, line)
         whole = parts["row"]
         chip = parts["speaker"]
         if look.is_playing:
             painter.fillRect(whole, colour("selected"))
         painter.fillRect(QRect(0, whole.bottom(), whole.width(), 1), colour("line"))
-        fill_rounded(painter, chip, "round", 12)
-        fill_rounded(painter, QRect(chip.x() + 10, chip.center().y() - 3, 8, 8), look.speaker_token, 4)
+        fill_rounded(painter, chip, "round", radius=12)
+        fill_rounded(painter, QRect(chip.x() + 10, chip.center().y() - 3, 8, 8), look.speaker_token, radius=4)
         set_font_size(painter, 12)
         draw_text(painter, chip.adjusted(24, 0, -8, 0), line.speaker, "text")
         if look.status:  # The caret says that it opens the takes.
             status = parts["status"]
-            draw_text(painter, status.adjusted(0, 0, -14, 0), look.status, look.status_token, _RIGHT)
-            draw_icon(painter, status.adjusted(status.width() - 11, 0, 0, 0), "caret-down", "muted", 11)
+            draw_text(painter, status.adjusted(0, 0, -14, 0), look.status, look.status_token, align=_RIGHT)
+            draw_icon(painter, status.adjusted(status.width() - 11, 0, 0, 0), "caret-down", "muted", size=11)
         draw_play(painter, parts["play"], look.is_playing)

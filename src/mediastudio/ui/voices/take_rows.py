@@ -57,7 +57,7 @@ class Stars(QWidget):
         with QPainter(self) as painter:
             for star in range(5):
                 box = QRect(star * STAR_WIDTH, 0, STAR_WIDTH, self.height())
-                draw_icon(painter, box, "star-fill", "warning" if star < self.count else "faint", 14)
+                draw_icon(painter, box, "star-fill", "warning" if star < self.count else "faint", size=14)
 
 
 class _TakeWaveform(QWidget):
@@ -79,7 +79,7 @@ class _TakeWaveform(QWidget):
 
 
 class TakeRow(QFrame):
-    chosen = Signal()  # By a click, which also plays it.
+    chosen = Signal()  # Emitted on a click, which also plays the sound.
 
     def __init__(self, speaker: Speaker, letter: str, *extras: QWidget) -> None:
         super().__init__()
@@ -88,9 +88,18 @@ class TakeRow(QFrame):
         self.play_button = PlayCircle(f"Play {letter}", self._on_button)
         self.name = ElidedLabel()
         self.wave = _TakeWaveform()
-        (mark := Label(letter, "heading")).setFixedWidth(12)
-        parts = (self.play_button, mark, self.name, self.wave, *extras)
-        self._line = row(*parts, on=styled(self, "take"), spacing=10, margins=(10, 2, 8, 2))
+        mark = Label(letter, "heading")
+        mark.setFixedWidth(12)
+        self._line = row(
+            self.play_button,
+            mark,
+            self.name,
+            self.wave,
+            *extras,
+            on=styled(self, "take"),
+            spacing=10,
+            margins=(10, 2, 8, 2),
+        )
         self._line.setStretchFactor(self.wave, 1)
         speaker.moved.connect(self._show_position)
 
@@ -117,7 +126,10 @@ class TakeRow(QFrame):
             self._speaker.play(id(self), SoundCue(sound.path, self.gain))
 
     def toggle(self) -> None:
-        self._speaker.hold() if self.play_button.is_playing else self.play()
+        if self.play_button.is_playing:
+            self._speaker.hold()
+        else:
+            self.play()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._line.setSpacing(10 if self.width() >= ROOMY_WIDTH else 3)
@@ -131,7 +143,8 @@ class TakeRow(QFrame):
         self.toggle()
 
     def _show_position(self) -> None:
-        if (heard := self._speaker.seconds_into(id(self))) != self.wave.heard:
+        heard = self._speaker.seconds_into(id(self))
+        if heard != self.wave.heard:
             self.wave.heard = heard
             self.play_button.show_playing(heard is not None)
             self.wave.update()
@@ -159,7 +172,8 @@ class TakeRows(QWidget):
             discard(self.rows.pop())
         height = count if count <= ONE_COLUMN else -(-count // 2)
         for place in range(count):
-            self.rows.append(made := TakeRow(self._speaker, LETTERS[place], *self._extras(place)))
+            made = TakeRow(self._speaker, LETTERS[place], *self._extras(place))
+            self.rows.append(made)
             made.fit(count >= ONE_COLUMN)
             made.chosen.connect(lambda place=place: self.choose(place))
             self._grid.addWidget(made, place % height, place // height)

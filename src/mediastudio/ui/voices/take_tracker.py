@@ -1,4 +1,4 @@
-"""A plan that follows its jobs, with the sounds of its takes."""
+"""Keeping a speech plan up to date as its jobs change, and measuring the sounds of its takes."""
 
 from contextlib import suppress
 from decimal import Decimal
@@ -27,7 +27,7 @@ class TakeTracker(QObject):
         self._link = link
         self._sounds: dict[str, Sound | None] = {}
         self._wanted: dict[str, Job] = {}
-        self._recent: dict[str, Job] = {}  # News that a plan being made may have just missed.
+        self._recent: dict[str, Job] = {}  # Job changes that a plan still being made may have missed.
         self._measuring_task = LatestTask(self)
         self._change_timer = QTimer(self, singleShot=True, interval=200)
         self._change_timer.timeout.connect(self.changed)
@@ -41,7 +41,7 @@ class TakeTracker(QObject):
         self.changed.emit()
 
     def sound(self, take: Job | None) -> Sound | None:
-        """None until it has been measured, which `changed` then tells."""
+        """A take's sound, or None until it has been measured. `changed` is emitted when it has."""
         if take and take.id not in self._sounds:
             self._wanted[take.id] = take
             if not self._measuring_task.is_busy:
@@ -55,15 +55,15 @@ class TakeTracker(QObject):
         return "Waiting" if job.state is State.QUEUED else "Downloading" if is_download else "Speaking"
 
     def show_progress(self, button: PriceButton) -> None:
-        """It names no voice, so it can be shown in a blind audition."""
+        """Shows how many takes remain. It names no voice, so it can be shown in a blind audition."""
         steps = [self.step_text(job) for job in self.plan.coming()]
         words = "Downloading a voice" if "Downloading" in steps else "Speaking"
-        button.show_cost(f"{len(steps):,} to go", False, words)
+        button.show_cost(f"{len(steps):,} to go", enabled=False, words=words)
 
     async def speak(
         self, parent: QWidget, price: SpeechPrice, is_price_shown: bool, again: bool = False
     ) -> bool:
-        """Queues what `price` has. False if the person was asked about its price, and said no."""
+        """Queues the requests in `price`. Returns False if the gate asked, and the person said no."""
         consent = Consent(shown_credits=None if is_price_shown else Decimal(0))
         speech_jobs = self._link.studio.speech_jobs
         jobs = await with_consent(

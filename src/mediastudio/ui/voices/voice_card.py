@@ -45,7 +45,7 @@ class VoiceCard(QFrame):
         self.note.textEdited.connect(lambda: self._typing.start())
         self.note.editingFinished.connect(self.flush)
         self.cast_button = button("Use for ▾", self._offer_speakers)
-        self.more_button = IconButton("dots-three", "More", lambda: self.offer_all(None), 28)
+        self.more_button = IconButton("dots-three", "More", lambda: self.offer_all(None), side=28)
         top = row(self.name, None, self.cast_button, self.more_button, spacing=4)
         column(top, self.licence, self.note, on=styled(self, "foot"), spacing=6, margins=(16, 10, 12, 12))
         self._list.selectionModel().currentChanged.connect(self._show)
@@ -64,7 +64,10 @@ class VoiceCard(QFrame):
             self._add_voice_entries(menu, voice)
             menu.addSeparator()
         menu.addAction("Add a folder of voices…", lambda: self.add_folder())
-        menu.popup(at) if at else pop_below(menu, self.more_button)
+        if at:
+            menu.popup(at)
+        else:
+            pop_below(menu, self.more_button)
 
     def add_folder(self, folder: Path | None = None) -> None:
         self._status_area.attempt(lambda: self._add_folder(folder))
@@ -100,14 +103,14 @@ class VoiceCard(QFrame):
             self._looking_task.start(self._look_up_licence(voice))
 
     def _show_licence(self, voice: Voice) -> None:
-        # A design's words tell where it came from, which is no licence.
+        # A designed voice's text says where it came from, and is not a licence.
         headings = {"recorded": "Permission: ", "designed": ""}
         heading = next((headings[tag] for tag in voice.tags if tag in headings), "Licence: ")
         self.licence.say(heading + licence_of(voice)[:400], "warning" if caution_of(voice) else "muted")
 
     async def _look_up_licence(self, voice: Voice) -> None:
         if not voice.licence:
-            await asyncio.sleep(0.4)  # Not for those that are only passed.
+            await asyncio.sleep(0.4)  # The pause avoids looking up voices that the person only steps past.
             self._show_licence(await self._link.run(self._link.studio.voices.with_licence(voice)))
 
     def _save_note(self) -> None:
@@ -117,7 +120,8 @@ class VoiceCard(QFrame):
 
     def _offer_speakers(self) -> None:
         if self._voice:
-            self._add_speakers(menu := new_menu(self), self._voice)
+            menu = new_menu(self)
+            self._add_speakers(menu, self._voice)
             pop_below(menu, self.cast_button)
 
     async def _add_folder(self, given: Path | None) -> None:

@@ -94,7 +94,8 @@ class VoiceList(QListView):
 
     @property
     def current(self) -> Voice | None:
-        return self.rows.voices[index.row()] if (index := self.currentIndex()).isValid() else None
+        index = self.currentIndex()
+        return self.rows.voices[index.row()] if index.isValid() else None
 
     def show_voices(self, voices: list[Voice]) -> None:
         """The current voice and the view stay where they are."""
@@ -181,7 +182,7 @@ class _VoiceRowPainter(QStyledItemDelegate):
             "dots-three-bold" if voice.id == view.loading_id else icon,
         )
         if sample:
-            draw_sound(painter, parts["sample"], sample, heard, 3)
+            draw_sound(painter, parts["sample"], sample, heard, pitch=3)
         is_in = voice.id in view.auditioned
         if is_in:
             draw_icon(painter, parts["audition"], "check-circle-fill", "bar")
@@ -198,14 +199,13 @@ class _VoiceRowPainter(QStyledItemDelegate):
         set_font_size(painter, 12)
         draw_text(painter, line.translated(0, 19), voice_summary(voice), "muted")
         set_font_size(painter, 11)
-        badge = QRect(
-            0, line.y() + 1, painter.fontMetrics().horizontalAdvance(kind := kind_of(voice)) + 12, 17
-        )
+        kind = kind_of(voice)
+        badge = QRect(0, line.y() + 1, painter.fontMetrics().horizontalAdvance(kind) + 12, 17)
         set_font_size(painter, 13)
         badge.moveLeft(
             line.x() + draw_text(painter, line.adjusted(0, 0, -badge.width() - 8, 0), voice.name, "text") + 8
         )
         token = "good" if kind in ("Mine", "Free", "Licensed") else "warning"
-        fill_rounded(painter, badge, f"{token}_fill", 4)
+        fill_rounded(painter, badge, f"{token}_fill", radius=4)
         set_font_size(painter, 11)
-        draw_text(painter, badge, kind, token, Qt.AlignmentFlag.AlignCenter)
+        draw_text(painter, badge, kind, token, align=Qt.AlignmentFlag.AlignCenter)

@@ -48,13 +48,15 @@ class VoicesWorkspace:
         self.audition.voices_changed.connect(self._mark_auditioned)
         self.script.draft.takes.changed.connect(self._share_model)
         speaker.troubled.connect(browser.status_area.refuse)
-        self.main_pane.setEnabled(False)  # Or the saved script would replace what was typed before it came.
+        # The pane is off until the saved script has loaded, which would replace anything typed.
+        self.main_pane.setEnabled(False)
         spawn(self._start())
 
     async def stop(self) -> None:
         self.speaker.close()
         self.card.flush()
-        await asyncio.sleep(0)  # So that a note reaches the engine ahead of the script, which is waited for.
+        # This lets a note reach the engine ahead of the script, whose saving is awaited.
+        await asyncio.sleep(0)
         if self.main_pane.isEnabled():
             await self.script.draft.close()
 
@@ -62,7 +64,7 @@ class VoicesWorkspace:
         self.browser.search.start_typing()
 
     def speak(self) -> None:
-        """The script if the keyboard is in it or there is no audition, and otherwise the audition."""
+        """Speaks the script if it has the focus or there is no audition, and otherwise the audition."""
         focused = self.main_pane.window().focusWidget()
         if (focused and self.script.isAncestorOf(focused)) or not self.audition.audition.voice_ids:
             self.script.player.speak_changes()
@@ -109,7 +111,8 @@ class VoicesWorkspace:
         run = self._link.run
         studio = self._link.studio
         if isinstance(source, str) and is_asset_id(source):
-            if (asset := await run(studio.assets.get(source))).kind in ("audio", "video"):
+            asset = await run(studio.assets.get(source))
+            if asset.kind in ("audio", "video"):
                 self.record(asset)
                 return
             source = await run(studio.assets.path(asset))
@@ -132,7 +135,7 @@ class VoicesWorkspace:
             await self.browser.reveal(dialog.voice)
 
     def _suggested_voices(self) -> list[Voice]:
-        """The one chosen in the list, the audition's from the best, and those that are starred or ready."""
+        """The voice chosen in the list, then the audition's by rank, then those that are starred or ready."""
         audition = self.audition.audition
         ranked = [] if audition.is_hidden else map(self.audition.voices.get, audition.ranking())
         near = [voice for voice in self.browser.known_voices if voice.starred or not voice.to_download]
@@ -143,7 +146,7 @@ class VoicesWorkspace:
         self.browser.list.viewport().update()
 
     def _share_model(self) -> None:
-        """So that a hosted voice is auditioned as the script would have it spoken."""
+        """Gives the audition the script's hosted model, so that a voice sounds the same in both."""
         self.audition.use_model(self.script.draft.planned.delivery.hosted_model)
 
 

@@ -17,7 +17,7 @@ _POLICY = QSizePolicy.Policy
 
 
 class _Chip(QPushButton):
-    """Its words turn bold when it is on, and Qt would keep the width of whichever state it saw first."""
+    """A chip's text turns bold when it is on, and Qt would keep the width of whichever state came first."""
 
     def sizeHint(self) -> QSize:
         return self._size_around_text(QFont.Weight.Normal, 20).expandedTo(self.minimumSizeHint())
@@ -26,8 +26,9 @@ class _Chip(QPushButton):
         return self._size_around_text(QFont.Weight.DemiBold, 10)
 
     def _size_around_text(self, weight: QFont.Weight, room: int) -> QSize:
-        height = super().sizeHint().height()  # Which also applies the theme's font.
-        (font := self.font()).setWeight(weight)
+        height = super().sizeHint().height()  # This call also applies the theme's font.
+        font = self.font()
+        font.setWeight(weight)
         return QSize(
             QFontMetrics(font).size(Qt.TextFlag.TextShowMnemonic, self.text()).width() + room, height
         )
@@ -67,20 +68,20 @@ class IconButton(QAbstractButton):
         with QPainter(self) as painter:
             self._paint_face(painter)
             if self.hasFocus():
-                outline_rounded(painter, self.rect(), "accent_text", 6)
+                outline_rounded(painter, self.rect(), "accent_text", radius=6)
 
     def _paint_face(self, painter: QPainter) -> None:
         if self.isChecked() or self.underMouse():
-            fill_rounded(painter, self.rect(), "selected" if self.isChecked() else "pressed", 6)
+            fill_rounded(painter, self.rect(), "selected" if self.isChecked() else "pressed", radius=6)
         token = "accent_text" if self.isChecked() else "text" if self.underMouse() else "muted"
         token = token if self.isEnabled() else "faint"
-        draw_icon(painter, self.rect(), self._icon, token, 16 if self.width() < 32 else 20)
+        draw_icon(painter, self.rect(), self._icon, token, size=16 if self.width() < 32 else 20)
 
 
 class RoundButton(IconButton):
     def _paint_face(self, painter: QPainter) -> None:
-        fill_rounded(painter, self.rect().adjusted(2, 2, -2, -2), "accent", self.width() / 2 - 2)
-        draw_icon(painter, self.rect(), self._icon, "on_accent", 14)
+        fill_rounded(painter, self.rect().adjusted(2, 2, -2, -2), "accent", radius=self.width() / 2 - 2)
+        draw_icon(painter, self.rect(), self._icon, "on_accent", size=14)
 
 
 class Switch(IconButton):
@@ -92,13 +93,13 @@ class Switch(IconButton):
 
     def _paint_face(self, painter: QPainter) -> None:
         fill_rounded(
-            painter, self.rect().adjusted(2, 2, -2, -2), "accent" if self.isChecked() else "track", 9
+            painter, self.rect().adjusted(2, 2, -2, -2), "accent" if self.isChecked() else "track", radius=9
         )
-        fill_rounded(painter, QRect(18 if self.isChecked() else 4, 4, 14, 14), "on_accent", 7)
+        fill_rounded(painter, QRect(18 if self.isChecked() else 4, 4, 14, 14), "on_accent", radius=7)
 
 
 class Chips(QWidget, Generic[T]):
-    """A row of choices, of which one is on: at first, the first."""
+    """A row of choices, of which one is on. The first is on to begin with."""
 
     def __init__(self, words: dict[T, str], on_change: OnClick) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A row with a thumbnail and two lines, which can be opened."""
+"""Frames that open on a click or Enter, and the usual one: a row with a thumbnail and two lines."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -38,7 +38,7 @@ class ClickableFrame(QFrame):
 class ThumbnailRow(ClickableFrame):
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
-        self.thumbnail = Thumbnail(link, 44, 44)
+        self.thumbnail = Thumbnail(link, width=44, height=44)
         self.title = ElidedLabel()
         self.detail = ElidedLabel(role="muted")
         self.second_line = row(self.detail, None, spacing=6)

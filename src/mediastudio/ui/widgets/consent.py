@@ -21,7 +21,7 @@ async def with_consent(
     yes: str,
     consent: Consent | None = None,
 ) -> T | None:
-    """Runs an operation that may spend. None if the person was asked, and said no."""
+    """Runs an operation that may spend, and shows any question from the gate. None if the answer is no."""
     consent = consent or Consent()
     while True:
         try:

@@ -32,7 +32,10 @@ _FILE_DIALOG_ICONS = {
 
 
 async def accepted(dialog: QDialog) -> bool:
-    """The dialog can still be read on return, and is deleted soon after."""
+    """Opens the dialog and waits for its answer.
+
+    It can still be read on return, and is deleted soon after.
+    """
     answer: asyncio.Future[int] = asyncio.get_running_loop().create_future()
     dialog.finished.connect(lambda code: None if answer.done() else answer.set_result(code))
     dialog.open()
@@ -90,16 +93,16 @@ async def ask_text(
     return " ".join(edit.text().split()) if await accepted(dialog) else ""
 
 
-def field(name: str, *parts: LayoutItem) -> LayoutItem:
-    return column(Label(name, "field"), *parts, spacing=6)
+def field(name: str, *items: LayoutItem) -> LayoutItem:
+    return column(Label(name, "field"), *items, spacing=6)
 
 
-def fill_dialog(dialog: QDialog, title: str, *parts: LayoutItem) -> None:
-    """Gives it a set width, and the height that its words need at any time."""
+def fill_dialog(dialog: QDialog, title: str, *items: LayoutItem) -> None:
+    """Lays out a dialog with a title, a fixed width, and the height that its text needs at any time."""
     dialog.setWindowTitle(title)
     heading = WrappingLabel(title, "title")
     heading.setFixedWidth(400)
-    layout = column(heading, *parts, on=dialog, spacing=14, margins=20)
+    layout = column(heading, *items, on=dialog, spacing=14, margins=20)
     layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
 
@@ -127,7 +130,10 @@ async def choose_target(parent: QWidget, title: str, kind: str, name: str) -> Pa
 
 
 def _file_dialog(parent: QWidget, title: str, start: str) -> QFileDialog:
-    """Where the desktop offers no dialog, Qt's own is used, whose arrows are black in any theme."""
+    """Replaces the icons of Qt's own dialog, which are black in any theme.
+
+    It is used if the desktop has none.
+    """
     dialog = QFileDialog(parent, title, start)
     dialog.resize(_FILE_DIALOG_SIZE.boundedTo(parent.window().size()))
     for tool in dialog.findChildren(QToolButton):

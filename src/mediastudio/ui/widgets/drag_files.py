@@ -36,14 +36,14 @@ class DragFiles:
         self._copying_task = LatestTask(owner)
 
     def expect(self, assets: Sequence[Asset]) -> None:
-        """These are on show, and may be dragged soon."""
+        """Prepares for a drag of assets that are being shown."""
         keys = {_key(asset) for asset in assets}
         self._copies = {key: copy for key, copy in self._copies.items() if key in keys}
         if sum(asset.size for asset in assets) <= AHEAD_BYTES:
             self._copying_ahead_task.start(self._copy_quietly(assets))
 
     def mime(self, assets: Sequence[Asset]) -> QMimeData | None:
-        """None while the drag should wait. It asks again at the pointer's next move."""
+        """What the drag carries, or None while it should wait. It asks again at the pointer's next move."""
         paths = {asset.id: path for asset in assets if (path := self._ready(asset))}
         if len(paths) == len(assets):
             return assets_mime(paths) if paths else None
@@ -54,9 +54,13 @@ class DragFiles:
         return None
 
     def _ready(self, asset: Asset) -> Path | None:
-        """The copy may have been changed by its last receiver, or have left the cache."""
+        """The path of a usable copy.
+
+        A copy may have been changed by its last receiver, or have left the cache.
+        """
         with suppress(OSError):
-            if (copy := self._copies.get(_key(asset))) and copy.path.stat().st_mtime_ns == copy.modified_ns:
+            copy = self._copies.get(_key(asset))
+            if copy and copy.path.stat().st_mtime_ns == copy.modified_ns:
                 return copy.path
         return None
 

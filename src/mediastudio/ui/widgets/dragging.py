@@ -11,7 +11,7 @@ from mediastudio.library.asset import Asset
 
 ASSET_MIME = "application/x-mediastudio-asset"
 
-Source = str | Path | QImage  # Text is an asset id or a link.
+Source = str | Path | QImage  # A string is an asset id or a link.
 
 
 def asset_mime(asset: Asset, path: Path) -> QMimeData:

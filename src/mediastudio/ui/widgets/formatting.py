@@ -1,4 +1,4 @@
-"""Times and sizes as the window says them."""
+"""Durations, ages and sizes as short text."""
 
 import re
 

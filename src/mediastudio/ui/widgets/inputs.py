@@ -20,7 +20,7 @@ def line_edit(name: str, placeholder: str = "") -> QLineEdit:
     edit = QLineEdit()
     edit.setAccessibleName(name)
     edit.setPlaceholderText(placeholder)
-    edit.setMaxLength(MAX_CHARACTERS + 1)  # Qt's own limit would cut a long paste without a word.
+    edit.setMaxLength(MAX_CHARACTERS + 1)  # Qt's own limit would silently cut a long paste.
     return edit
 
 
@@ -57,7 +57,8 @@ class Combo(QComboBox):
 
     def showPopup(self) -> None:
         if not isinstance(self.itemDelegate(), _TallRowDelegate):
-            self.setItemDelegate(_TallRowDelegate(self))  # Not sooner: it makes the popup, which is slow.
+            # Setting the delegate builds the popup, which is slow, so it waits until now.
+            self.setItemDelegate(_TallRowDelegate(self))
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -66,7 +67,9 @@ class Combo(QComboBox):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
-            draw_icon(painter, QRect(self.width() - 30, 0, 28, self.height()), "caret-down-bold", "muted", 12)
+            draw_icon(
+                painter, QRect(self.width() - 30, 0, 28, self.height()), "caret-down-bold", "muted", size=12
+            )
 
     def _make_searchable(self) -> None:
         self.setEditable(True)

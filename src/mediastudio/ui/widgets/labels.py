@@ -29,12 +29,12 @@ class Label(QLabel):
 
 
 class WrappingLabel(Label):
-    """Wraps, and takes no room while it has nothing to say."""
+    """A label that wraps, and is hidden while it has no text."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(text, role)
         self.setWordWrap(True)
-        self.setMinimumWidth(1)  # Or one long word would widen the whole pane.
+        self.setMinimumWidth(1)  # Otherwise one long word would widen the whole pane.
         if not text:
             self.hide()
 
@@ -70,6 +70,6 @@ class ElidedLabel(Label):
 
 
 class FileName(ElidedLabel):
-    """Its end stays in view, since that is where a run's files differ."""
+    """A file's name, cut in the middle, because the files of a run differ at the end."""
 
     elision = Qt.TextElideMode.ElideMiddle

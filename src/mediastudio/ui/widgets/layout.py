@@ -49,7 +49,8 @@ def scrolling(content: QWidget | None = None) -> QScrollArea:
 
 
 def discard(widget: QWidget) -> None:
-    if (parent := widget.parentWidget()) and (layout := parent.layout()):
+    parent = widget.parentWidget()
+    if parent and (layout := parent.layout()):
         layout.removeWidget(widget)
     widget.hide()
     widget.deleteLater()

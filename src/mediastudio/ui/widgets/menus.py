@@ -14,7 +14,7 @@ def new_menu(parent: QWidget) -> QMenu:
 
 
 def pop_below(menu: QMenu, anchor: QWidget) -> None:
-    """Or above, where Qt would slide it up over its own button."""
+    """Opens the menu below `anchor`. If it does not fit it opens above, since Qt would cover the anchor."""
     below = anchor.mapToGlobal(QPoint(0, anchor.height() + 2))
     above = anchor.mapToGlobal(QPoint(0, -menu.sizeHint().height() - 2))
     room = anchor.screen().availableGeometry()
@@ -30,5 +30,5 @@ def add_choice(menu: QMenu, words: str, is_chosen: bool, work: OnClick) -> None:
 
 
 def let_scroll(menu: QMenu) -> None:
-    """A long one would spread over the screen in columns."""
+    """Makes a long menu scroll, where Qt would spread it over the screen in columns."""
     menu.setStyleSheet("QMenu { menu-scrollable: 1; }")

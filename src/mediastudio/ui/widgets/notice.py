@@ -12,7 +12,7 @@ from mediastudio.ui.widgets.buttons import set_up_button
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, row, styled
 
-Offer = tuple[str, Callable[[], object]]  # A way forward: its words, and what it does.
+Offer = tuple[str, Callable[[], object]]  # A next step for the person: the text of a button, and its handler.
 
 
 def open_folder_offer(folder: Path) -> Offer:
@@ -89,4 +89,4 @@ class _Icon(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.name:
             with QPainter(self) as painter:
-                draw_icon(painter, self.rect(), self.name, "muted", 36)
+                draw_icon(painter, self.rect(), self.name, "muted", size=36)

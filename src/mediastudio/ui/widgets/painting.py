@@ -1,4 +1,4 @@
-"""Small things that several widgets draw for themselves."""
+"""Drawing helpers: rounded boxes, a line of text, waveform bars and a play button."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 SPEAKER_TOKENS = ("bar", "good", "warning", "sky", "rose", "muted")
 
-Bar = Callable[[float, float], tuple[float, str]]  # From two fractions of the width: a level, and a token.
+# Given a bar's left and right as fractions of the width, returns its level and its colour token.
+Bar = Callable[[float, float], tuple[float, str]]
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
@@ -39,7 +40,7 @@ def speaker_token(speaker: int) -> str:
 
 
 def draw_bars(painter: QPainter, room: QRect, bar: Bar, pitch: int = 4, within: QRect | None = None) -> None:
-    """`within` is the part that needs drawing."""
+    """Draws a waveform as bars. `within` is the part that needs drawing."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     count = room.width() // pitch
@@ -54,7 +55,7 @@ def draw_bars(painter: QPainter, room: QRect, bar: Bar, pitch: int = 4, within: 
 
 
 def draw_sound(painter: QPainter, room: QRect, sound: "Sound", heard: float | None, pitch: int = 4) -> None:
-    """`heard` is in seconds."""
+    """Draws a sound's waveform, with the first `heard` seconds highlighted."""
     done = (heard or 0) / max(sound.seconds, 0.01)
     draw_bars(painter, room, lambda a, b: (level_of(sound, a, b), "bar" if a < done else "faint"), pitch)
 
@@ -65,8 +66,10 @@ def level_of(sound: "Sound", start: float, end: float) -> float:
 
 
 def draw_play(painter: QPainter, box: QRect, is_playing: bool, icon: str = "play-fill") -> None:
-    fill_rounded(painter, box, "accent" if is_playing else "round", box.width() / 2)
-    draw_icon(painter, box, "stop-fill" if is_playing else icon, "on_accent" if is_playing else "text", 13)
+    fill_rounded(painter, box, "accent" if is_playing else "round", radius=box.width() / 2)
+    draw_icon(
+        painter, box, "stop-fill" if is_playing else icon, "on_accent" if is_playing else "text", size=13
+    )
 
 
 def draw_text(

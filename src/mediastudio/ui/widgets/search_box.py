@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 
 class SearchBox(QLineEdit):
-    """Escape empties it. Neither that nor Enter goes on to the window."""
+    """Escape empties the box. Neither Escape nor Enter is passed on to the window."""
 
     entered = Signal()
     stepped_down = Signal()

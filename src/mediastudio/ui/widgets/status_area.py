@@ -1,4 +1,4 @@
-"""Long work, each with its progress and a cancel button, and then how it went."""
+"""The area under a view that shows long work, with its progress and a cancel button, and how it ended."""
 
 import asyncio
 import functools
@@ -53,7 +53,10 @@ class ProgressRow(QFrame):
 
 
 class StatusArea(QWidget):
-    """Its focus proxy gets the keyboard when one of its buttons goes away."""
+    """Shows progress rows and one message.
+
+    Its focus proxy gets the focus when one of its buttons goes away.
+    """
 
     def __init__(self, margins: Margins = (16, 4, 16, 8)) -> None:
         super().__init__()
@@ -62,9 +65,15 @@ class StatusArea(QWidget):
         self.message = WrappingLabel(role="small")
         self.offer_button = OfferButton("link")
         self._notice = QFrame()
-        self.dismiss_button = IconButton("x", "Dismiss", self.dismiss, 20)
-        parts = (self.message, self.offer_button, self.dismiss_button)
-        row(*parts, on=self._notice, spacing=10, margins=(12, 8, 8, 8)).setStretch(0, 1)
+        self.dismiss_button = IconButton("x", "Dismiss", self.dismiss, side=20)
+        row(
+            self.message,
+            self.offer_button,
+            self.dismiss_button,
+            on=self._notice,
+            spacing=10,
+            margins=(12, 8, 8, 8),
+        ).setStretch(0, 1)
         self._column = column(self._notice, on=self, spacing=6, margins=margins)
         self._notice.hide()
 
@@ -82,8 +91,12 @@ class StatusArea(QWidget):
     async def run(
         self, title: str, work: Callable[[Progress], Coroutine[Any, Any, T]], stopped: str = "Stopped."
     ) -> T | None:
-        """None if it failed or was canceled, which it then says."""
-        self.rows.append(shown := ProgressRow(title))
+        """Runs long work with a progress row.
+
+        If it fails or is canceled, that is shown and None is returned.
+        """
+        shown = ProgressRow(title)
+        self.rows.append(shown)
         self._column.addWidget(shown)
         running = asyncio.ensure_future(work(shown.progress))
         shown.cancel_button.clicked.connect(lambda: running.cancel())
@@ -94,7 +107,7 @@ class StatusArea(QWidget):
             self.rows.remove(shown)
             self._take_focus_from(shown)
             discard(shown)
-        QApplication.alert(self.window())  # Which does nothing while the window is in front.
+        QApplication.alert(self.window())  # This does nothing while the window is in front.
         if running.cancelled():
             self.say(stopped)
         elif isinstance(error := running.exception(), StudioError | OSError):
@@ -128,7 +141,7 @@ class StatusArea(QWidget):
         self._is_refusal = True
 
     def drop_refusal(self) -> None:
-        """It was about a selection that is no more."""
+        """Hides a refusal, once the selection that it was about has changed."""
         if self._is_refusal:
             self.dismiss()
 
@@ -147,7 +160,8 @@ class StatusArea(QWidget):
         self._notice.hide()
 
     def _take_focus_from(self, part: QWidget) -> None:
-        if (focused := self.window().focusWidget()) and part.isAncestorOf(focused):
+        focused = self.window().focusWidget()
+        if focused and part.isAncestorOf(focused):
             self.setFocus()
 
     def _show_details(self, text: str) -> None:

@@ -58,13 +58,13 @@ class Thumbnail(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            fill_rounded(painter, self.rect(), "selected" if self.peaks else self._fill, 6)
+            fill_rounded(painter, self.rect(), "selected" if self.peaks else self._fill, radius=6)
             if not self.image.isNull():
                 self._paint_image(painter)
             elif self.peaks:
                 draw_peaks(painter, self.rect().toRectF().adjusted(7, 0, -7, 0), self.peaks, colour("bar"))
             elif self._icon:
-                draw_icon(painter, self.rect(), self._icon, self._ink, 18)
+                draw_icon(painter, self.rect(), self._icon, self._ink, size=18)
 
     def _paint_image(self, painter: QPainter) -> None:
         shape = QPainterPath()
