@@ -35,7 +35,7 @@ def _run_if_child(arguments: list[str]) -> None:
 
 
 def _mend_streams() -> None:
-    """Windows gives a window no streams, and gives a pipe a code page that lacks most scripts."""
+    """Gives the process UTF-8 streams. On Windows a window has none, and a pipe has a narrow code page."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if (stream := getattr(sys, name)) is None:
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115

@@ -47,7 +47,7 @@ class DataFolder:
 
 
 def write_secret(path: Path, text: str) -> None:
-    """Only this user can read it, and a reader finds the old text or the new, never a part."""
+    """Writes a file that only this user can read. A reader finds the old text or the new, never a part."""
     draft = path.with_suffix(".new")
     draft.unlink(missing_ok=True)
     with open(draft, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
@@ -58,7 +58,7 @@ def write_secret(path: Path, text: str) -> None:
 
 
 def patiently(change: Callable[[], object]) -> None:
-    """Windows refuses to replace or delete a file while a reader, or a virus scanner, has it open."""
+    """Retries a change to a file on Windows, which refuses it while a reader or a scanner has it open."""
     for _ in range(_TRIES if sys.platform == "win32" else 0):
         with suppress(PermissionError):
             change()
@@ -68,7 +68,7 @@ def patiently(change: Callable[[], object]) -> None:
 
 
 def remove_tree(folder: Path) -> None:
-    """As much of it as can be removed. Windows does not delete a read-only file, which an asset's is."""
+    """Removes as much of a folder as it can, including read-only files such as assets on Windows."""
     import shutil
 
     for path in folder.rglob("*") if sys.platform == "win32" else ():

@@ -29,6 +29,6 @@ def qt_advice() -> str:
 
 
 def _setup_script() -> Path | None:
-    """The checkout's, if it is what made this environment."""
+    """The checkout's `scripts/setup`, if that is what made this environment."""
     script = Path(sys.prefix).parent / "scripts" / "setup"
     return script if os.name == "posix" and script.is_file() and Path(sys.prefix).name == ".venv" else None

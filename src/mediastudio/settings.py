@@ -60,7 +60,7 @@ class Settings:
 
     @property
     def largest_own_asset(self) -> int | None:
-        """The same for the person. None means that only the disk limits them."""
+        """The most bytes in one asset of the person's. None means that only the disk limits them."""
         return self.largest_asset if self.asset_store_mode == "data_url" else self.asset_store_max_bytes
 
 
@@ -101,7 +101,7 @@ def _name_of(key: str) -> str:
 
 def _validated(chosen: dict[str, Any]) -> Settings:
     if not chosen:
-        return Settings()  # Which spares most starts the import below.
+        return Settings()  # This spares most starts the import below.
     import pydantic
 
     if isinstance(types := chosen.get("allowed_image_types"), str | list):
@@ -114,7 +114,7 @@ def _validated(chosen: dict[str, Any]) -> Settings:
 
 
 def _image_types(written: str) -> list[str]:
-    """From a list with any separator, in which `PNG` or `.jpg` will do for the full type."""
+    """Reads MIME types from a list with any separator, in which `PNG` or `.jpg` will do for one."""
     names = (word.removeprefix("image/") for word in re.findall(r"[\w/+*-]+", written.lower()))
     return [name if "/" in name else f"image/{_SHORT_TYPES.get(name, name)}" for name in names]
 

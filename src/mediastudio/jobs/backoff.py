@@ -6,7 +6,7 @@ from mediastudio.errors import StudioError
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 30.0
 LONGEST_ASKED_WAIT = 3600.0
-PATIENCE = 6
+TRIES_BEFORE_STUCK = 6
 
 
 class Backoff:
@@ -15,8 +15,8 @@ class Backoff:
 
     @property
     def is_exhausted(self) -> bool:
-        """We keep trying regardless, but a command that is waiting should say so and leave."""
-        return self.failures >= PATIENCE
+        """Whether so many tries have failed that a waiting command should report it. Tries may go on."""
+        return self.failures >= TRIES_BEFORE_STUCK
 
     def wait_after(self, error: StudioError | None) -> float:
         wait = min(LONGEST_WAIT, FIRST_WAIT * 2.0 ** min(self.failures, 16))

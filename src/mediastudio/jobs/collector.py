@@ -26,7 +26,7 @@ class Collector:
         self._scratch = scratch
 
     async def collect(self, job: Job, backend: Runner, outputs: list[Output]) -> Job:
-        """It is safe to repeat."""
+        """Stores a job's outputs through its task kind, and marks it succeeded. It is safe to repeat."""
         if job.state is State.RUNNING and job.is_unconfirmed:
             # A colleague's files must not reach the library, so they are measured in the scratch folder.
             files = [await self._measure(job, backend, output, n) for n, output in enumerate(outputs)]

@@ -1,4 +1,8 @@
-"""The job engine. It lives on one asyncio loop."""
+"""The job engine, which starts, cancels and retries jobs and gives each to its lane.
+
+It runs on one asyncio loop. A job is admitted once this process works on it: a command admits only its own
+jobs, and the window admits them all.
+"""
 
 import asyncio
 import functools
@@ -68,7 +72,7 @@ class Engine:
         collector = Collector(self.records, self._live, kinds, self.recovery, scratch)
         self._follower = Follower(self.records, self._live, collector, hosted)
         self._submitter = Submitter(self.records, self._live, library, kinds, spending, self.recovery)
-        self._lanes: dict[str, Lane] = {}  # Each is made for its first job.
+        self._lanes: dict[str, Lane] = {}  # By name. A lane is made when its first job comes.
         self._paused = bool(self._notes.get("paused", False))
         self._admitted: set[str] | None = set()  # The jobs that this process works on. None is all.
         self._is_stopped = False
@@ -109,7 +113,7 @@ class Engine:
         await asyncio.gather(*(lane.stop() for lane in self._lanes.values()))
 
     def add(self, new: Sequence[tuple[Job, dict[Location, str]]], front: bool = False) -> list[Job]:
-        """For `runs.gate` alone, which decides what may be queued."""
+        """Queues new jobs. Only `runs.gate` calls this, since it decides what may be queued."""
         return [self.admit(job) for job in self.records.add(new, front)]
 
     def admit(self, job: Job) -> Job:
@@ -132,7 +136,7 @@ class Engine:
         return job
 
     def admit_once(self, job: Job) -> None:
-        """For a job that has not changed, and that an earlier owner may have begun."""
+        """Admits a job that an earlier owner may have begun, unless it is admitted already."""
         if not self._is_admitted(job.id):
             self.admit(job)
 
@@ -206,7 +210,7 @@ class Engine:
             lane.wake()
 
     def try_again_now(self) -> None:
-        """For when the person has mended whatever held hosted work."""
+        """Ends every wait after a failure, since the person has mended what held up hosted work."""
         for lane in self._lanes.values():
             lane.release()
         self._follower.try_now.send()
@@ -252,14 +256,14 @@ class Engine:
         return job.task in self._kinds and self._kinds[job.task].runner(job.model_id).has_reply(job.id)
 
     def _is_on_the_line(self, job: Job) -> bool:
-        """The wait for a held call's approval is also what brings its result."""
+        """Whether a request is open that will bring the job's reply. A wait for approval is one too."""
         return job.state is State.SUBMITTING or (self._is_admitted(job.id) and not self.obstacle(job))
 
     def _is_admitted(self, job_id: str) -> bool:
         return self._admitted is None or job_id in self._admitted
 
     def _lane(self, job: Job) -> Lane | None:
-        """None for a job of a kind that this studio lacks."""
+        """The job's lane, started if need be. None if this studio lacks the job's kind."""
         name = job.traits.lane
         if name not in self._lanes and job.task in self._kinds:
             self._lanes[name] = Lane(
@@ -274,6 +278,7 @@ class Engine:
         return self._lanes.get(name)
 
     def _next(self, traits: TaskTraits, but: Collection[str] = ()) -> Job | None:
+        """What a lane is to take up next, leaving out the jobs whose ids are in `but`."""
         if self._admitted == set():
             return None
         # Searching comes before any new submit, which would muddy the list. It is free, so a pause allows it.

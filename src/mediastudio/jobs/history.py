@@ -24,7 +24,7 @@ class ModelRecord:
     failures: int
     usual_seconds: float | None
     usual_credits: Decimal | None
-    latest: tuple[Job, ...]  # Those with results.
+    latest: tuple[Job, ...]  # The latest jobs that succeeded.
 
     @classmethod
     def of(cls, finished: list[Job]) -> "ModelRecord":
@@ -34,9 +34,13 @@ class ModelRecord:
         good = [job for job in own if job.state is State.SUCCEEDED]
         times = [job.finished_at - job.started_at for job in good if job.finished_at and job.started_at]
         costs = [job.estimate for job in good if job.estimate is not None]
-        usual_time = statistics.median(times) if times else None
-        usual_cost = statistics.median(costs) if costs else None
-        return cls(len(own), len(own) - len(good), usual_time, usual_cost, tuple(good[:4]))
+        return cls(
+            runs=len(own),
+            failures=len(own) - len(good),
+            usual_seconds=statistics.median(times) if times else None,
+            usual_credits=statistics.median(costs) if costs else None,
+            latest=tuple(good[:4]),
+        )
 
 
 class History:
@@ -46,7 +50,7 @@ class History:
         self._ran_a_model = jobs.c.task.in_(model_tasks)
 
     def prompts(self) -> list[str]:
-        """The latest first, each once, and none of an agent's."""
+        """The person's recent prompts, each once, the latest first."""
         query = select(jobs.c.prompt).where(jobs.c.prompt != "", jobs.c.requester == PERSON)
         query = query.where(self._ran_a_model).order_by(jobs.c.created_at.desc())
         with self._database.read() as db:

@@ -20,9 +20,9 @@ from mediastudio.library.asset import Asset
 class State(enum.StrEnum):
     BLOCKED = "blocked"  # It needs the result of another job, which has yet to come.
     QUEUED = "queued"
-    AWAITING_APPROVAL = "awaiting_approval"  # The person's: the price has risen, or a limit is reached.
+    AWAITING_APPROVAL = "awaiting_approval"  # The person must approve a higher price, or passing a limit.
     SUBMITTING = "submitting"
-    HELD = "held"  # For the service's own approval.
+    HELD = "held"  # The service holds it for an approval of its own.
     RUNNING = "running"
     COLLECTING = "collecting"
     UNKNOWN = "unknown"  # A paid call was sent, and we cannot tell whether it ran.
@@ -135,7 +135,7 @@ class Job(RenamedAttributes):
     searched: bool = False  # Whether recovery has had its one chance to adopt by itself.
     origin: Origin = Origin.SUBMITTED
     group_id: str | None = None  # The id of its run, if it is in one.
-    request_id: str | None = None  # An agent's name for its call.
+    request_id: str | None = None  # An agent's name for its request, so that repeating it makes no job.
     caution: str | None = None  # Why its results are not cleared for commercial work.
     error_code: str | None = None
     error_message: str | None = None
@@ -199,7 +199,7 @@ class Job(RenamedAttributes):
 
     @property
     def retry_resends(self) -> bool:
-        """A job that may have been paid for is asked after instead, as long as we have its id."""
+        """Whether a retry pays anew. A job that may be paid for is only polled again, if we have its id."""
         return not (self.handle and (self.charged is not Charged.NO or self.origin is Origin.COLLECTED))
 
     @property
@@ -223,7 +223,7 @@ class Job(RenamedAttributes):
 
 
 def as_one(parts: Sequence[Job]) -> Job:
-    """The first part that is unfinished, or else unsuccessful, with the cost of them all."""
+    """One job to stand for a recording's parts: the first unfinished or failed one, with the total cost."""
     lead = min(parts, key=lambda part: (part.is_finished, part.state is State.SUCCEEDED))
     if len(parts) == 1:
         return lead

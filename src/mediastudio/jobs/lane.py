@@ -1,4 +1,4 @@
-"""One backend's share of the queue."""
+"""A lane: the part of the queue that one runner works through."""
 
 import asyncio
 import logging
@@ -46,7 +46,7 @@ class Lane:
         self._released = Wakeup()
         self._sending = asyncio.Lock()
         self._tasks: set[asyncio.Task[Any]] = set()
-        # By job id. Only those being followed take a slot.
+        # These are all by job id. Only a job that is being followed takes one of the runner's slots.
         self._preparing: dict[str, asyncio.Task[Any]] = {}
         self._following: dict[str, asyncio.Task[None]] = {}
         self._held: dict[str, asyncio.Task[None]] = {}
@@ -65,7 +65,7 @@ class Lane:
         self._work.send()
 
     def release(self) -> None:
-        """Tries again now, whatever the hold."""
+        """Lifts the lane's hold, and tries again now."""
         self._backoff = Backoff()
         self._set_hold(None)
         self._released.send()

@@ -1,4 +1,4 @@
-"""What is known about running jobs only while this process lives."""
+"""The progress of running jobs and why any is stuck, which are kept in memory and never stored."""
 
 import asyncio
 import dataclasses

@@ -42,9 +42,19 @@ _CONVERTED = (
     "traits",
 )
 _PLAIN = [field.name for field in dataclasses.fields(Job) if field.name not in _CONVERTED]
-_UNSENT: dict[str, Any] = dict.fromkeys(("handle", "approval_id", "earlier_handles", "started_at"))
-_UNSENT |= {"cancel_requested": False, "searched": False, "origin": Origin.SUBMITTED, "charged": Charged.NO}
-_UNSENT |= {"call_window": None, "confirmed_at": None}
+# The columns of a job that has not been sent, to which one that is queued again returns.
+_UNSENT: dict[str, Any] = {
+    "handle": None,
+    "approval_id": None,
+    "earlier_handles": None,
+    "started_at": None,
+    "call_window": None,
+    "confirmed_at": None,
+    "cancel_requested": False,
+    "searched": False,
+    "origin": Origin.SUBMITTED,
+    "charged": Charged.NO,
+}
 
 # Walks from a blocked job through the blocked jobs that it needs, to those that are not settled.
 # The queued jobs of one kind and model are all held up alike, so the first stands for the rest.
@@ -80,7 +90,7 @@ class JobRecords:
         self._index = library.index
 
     def add(self, new: Sequence[tuple[Job, dict[Location, str]]], front: bool = False) -> list[Job]:
-        """All or none. Each job comes with the asset id in each of its file fields."""
+        """Stores all the jobs or none. Each comes with the asset id in each of its file fields."""
         if not new:
             return []
         with self._database.write() as db:
@@ -123,7 +133,7 @@ class JobRecords:
         return sum((Decimal(estimate or 0) * count for estimate, count in counts), Decimal(0))
 
     def in_states(self, states: Collection[State] = UNFINISHED) -> list[Job]:
-        """In the order of the queue."""
+        """The jobs in these states, in the order of the queue."""
         return self._read(jobs.select().where(jobs.c.state.in_(states)).order_by(jobs.c.position))
 
     def next_queued(
@@ -134,7 +144,7 @@ class JobRecords:
         return next(iter(self._read(query.order_by(jobs.c.position).limit(1))), None)
 
     def finished(self, limit: int) -> list[Job]:
-        """The latest first."""
+        """The finished jobs, the latest first."""
         query = jobs.select().where(jobs.c.finished_at.is_not(None))
         return self._read(query.order_by(jobs.c.finished_at.desc()).limit(limit))
 
@@ -154,25 +164,22 @@ class JobRecords:
         return self._read(jobs.select().where(among(jobs.c.key, keys)).order_by(jobs.c.created_at))
 
     def count_unfinished(self, requester: str) -> int:
+        unfinished = select(func.count()).where(jobs.c.state.in_(UNFINISHED), jobs.c.requester == requester)
         with self._database.read() as db:
-            return (
-                db.scalars(select(jobs.c.requester).where(jobs.c.state.in_(UNFINISHED)))
-                .all()
-                .count(requester)
-            )
+            return db.scalar(unfinished) or 0
 
     def in_groups(self, group_ids: Collection[str]) -> list[Job]:
         return self._read(jobs.select().where(jobs.c.group_id.in_(group_ids)).order_by(jobs.c.created_at))
 
     def by_handle(self, handles: Collection[str]) -> dict[str, Job]:
-        """Where a job was both collected and recovered, the recovered one."""
+        """Our job for each of the service's ids. A recovered job wins over a collected one."""
         return {
             str(job.handle): job
             for job in self._read(jobs.select().where(jobs.c.handle.in_(handles)).order_by(jobs.c.origin))
         }
 
     def of_model(self, model_id: str, limit: int) -> list[Job]:
-        """Its finished jobs, the latest first."""
+        """A model's finished jobs, the latest first."""
         query = jobs.select().where(jobs.c.model_id == model_id, jobs.c.finished_at.is_not(None))
         return self._read(query.order_by(jobs.c.finished_at.desc()).limit(limit))
 
@@ -196,7 +203,7 @@ class JobRecords:
         return self._announced(job_id)
 
     def change(self, job_id: str, **changes: Any) -> Job:
-        """For what changes while the state does not."""
+        """Changes a job's columns and leaves its state as it is."""
         with self._database.write() as db:
             _update(db, job_id, **changes)
         return self._announced(job_id)
@@ -222,7 +229,7 @@ class JobRecords:
             self._announced(other)
 
     def _disown_results(self, db: Connection, job_id: str) -> None:
-        """Any results were someone else's. They stay in the library, without our name and recipe."""
+        """Takes our name and recipe off results that were someone else's. They stay in the library."""
         handle = db.scalar(select(jobs.c.handle).where(jobs.c.id == job_id))
         renamed = take_names_off(db, job_id, str(handle))
         self._asset_writer.disown(db, job_id)

@@ -55,25 +55,25 @@ class Recovery:
         self.passing_faults: set[str] = set()
 
     async def handles_now(self) -> list[str] | None:
-        """For storing with a job just before it is sent. None if the service has no list that we can read."""
+        """The ids in the service's list, to store with a job before it is sent. None if it has no list."""
         try:
             return [listed.handle for listed in await self._hosted.list_jobs()]
         except Refused:
             return None
 
     def window_opening_now(self) -> CallWindow:
-        """For storing with a job just before it is sent."""
+        """The call window to store with a job just before it is sent."""
         return CallWindow.opening(self._hosted.time_now())
 
     def mark_unknown(self, job_id: str, cause: str, searched: bool = False) -> Job:
-        """For a call that has just ended without telling us whether it made a job."""
+        """Records that a call has just ended without telling us whether it made a job."""
         window = self._records.get(job_id).call_window.closed_at(self._hosted.time_now())
         return self._records.move(
             job_id, State.UNKNOWN, in_doubt(cause), searched=searched, call_window=window
         )
 
     def next_unsearched(self, among: Collection[str] | None) -> Job | None:
-        """The latest first, since each rules its own job out for those before it."""
+        """The lost job to search for next. It is the latest, whose match is then ruled out for the rest."""
         jobs = (
             job
             for job in self._records.in_states({State.UNKNOWN})
@@ -82,7 +82,8 @@ class Recovery:
         return max(jobs, key=lambda job: job.started_at or 0, default=None)
 
     def will_search(self, job: Job) -> bool:
-        is_lost = job.state is State.UNKNOWN and not job.traits.is_single_call  # Which is in no list.
+        # A single call makes no job at the service, so no list could show it.
+        is_lost = job.state is State.UNKNOWN and not job.traits.is_single_call
         return is_lost and not job.searched and job.account == self._hosted.account
 
     async def search(self, job: Job) -> Job:
@@ -116,7 +117,7 @@ class Recovery:
         return self._records.change(job.id, searched=True, error_message=verdict)
 
     async def may_have_run(self, job_id: str) -> bool:
-        """For a refusal that we do not understand. Most are of bad input, so no match is adopted unasked."""
+        """Whether a job with an unfamiliar refusal ran after all. Most did not, so nothing is adopted."""
         job = self._records.get(job_id)
         if job.earlier_handles is None:
             return False
@@ -132,7 +133,7 @@ class Recovery:
         return await self._fitting(job, self._in_window(job, await self._hosted.list_jobs()))
 
     def drop_if_misfit(self, job_id: str, files: Sequence[MediaInfo | None]) -> Job:
-        """For a recovered job whose files have come. If they are not what was asked for, it is lost again."""
+        """Makes a recovered job's outcome unknown again, if its files are not what was asked for."""
         job = self._records.get(job_id)
         if not job.is_unconfirmed or self._expected(job).fits(files):
             return job
@@ -156,7 +157,7 @@ class Recovery:
         return [(listed, ours.get(listed.handle)) for listed in listing]
 
     async def adopt(self, job_id: str, handle: str) -> Job:
-        """The person's own choice, which counts as confirmed. It may be a job too old for the list."""
+        """Joins a lost job to the one that the person chose, as confirmed. It may be too old for the list."""
         await self._listed(handle)
         job = self._records.get(job_id)
         if job.state is not State.UNKNOWN:
@@ -226,7 +227,7 @@ class Recovery:
         return [row for row in rows if await self._may_fit(expected, row)]
 
     async def _may_fit(self, expected: ExpectedResult, row: ListedJob) -> bool:
-        """By what the service says of a finished job's files. They are measured when they are collected."""
+        """Judges a listed job by what the service says of its files. They are measured when collected."""
         if row.status != "succeeded":
             return True
         try:
@@ -250,13 +251,13 @@ class Recovery:
         return [row for row in self._new(job, listing) if row.model_id in ("", job.model_id)]
 
     def _new(self, job: Job, listing: list[ListedJob]) -> list[ListedJob]:
-        """By ids, not clocks: not there before the submit, and not another job of ours."""
+        """The listed jobs that were not there before the submit, and are not other jobs of ours."""
         new = [row for row in listing if row.handle not in (job.earlier_handles or ())]
         ours = self._claimed([row.handle for row in new])
         return [row for row in new if row.handle not in ours]
 
     def _claimed(self, handles: list[str]) -> dict[str, Job]:
-        """Collecting a job says nothing of whose it is, so it can still turn out to be a lost one of ours."""
+        """Our jobs with these ids. One that was only collected is left out: it may yet be a lost one."""
         return {
             h: job
             for h, job in self._records.by_handle(handles).items()
@@ -275,17 +276,20 @@ class Recovery:
 
     def _adopt(self, job: Job, handle: str, confirmed_at: float | None) -> Job:
         # An earlier wish to cancel is dropped: this may be a colleague's job, so the person is asked first.
-        found: dict[str, Any] = {
-            "handle": handle,
-            "account": self._hosted.account,
-            "origin": Origin.RECOVERED,
-            "confirmed_at": confirmed_at,
-        }
-        return self._records.move(job.id, State.RUNNING, searched=True, cancel_requested=False, **found)
+        return self._records.move(
+            job.id,
+            State.RUNNING,
+            handle=handle,
+            account=self._hosted.account,
+            origin=Origin.RECOVERED,
+            confirmed_at=confirmed_at,
+            searched=True,
+            cancel_requested=False,
+        )
 
 
 def _only_others(others: list[ListedJob]) -> str:
-    """Names them, the oldest first, since a model that ignores a setting makes our own job look foreign."""
+    """Names the jobs that were ruled out, since a model that ignores a setting makes ours look foreign."""
     named = ", ".join(row.handle for row in others[::-1][:MOST_NAMED])
     more = f" and {len(others) - MOST_NAMED} more" if len(others) > MOST_NAMED else ""
     return (

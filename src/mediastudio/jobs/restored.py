@@ -15,7 +15,7 @@ _QUESTION = "This job was waiting when the backup was made, and may have run sin
 
 
 def settled_row(row: dict[str, Any]) -> dict[str, Any]:
-    """A job that already has its id at the service is only followed, which is free."""
+    """A restored job's row, changed so that nothing is paid for unasked. Following a sent job is free."""
     state = State(row["state"])
     if state in UNFINISHED and is_local(row["model_id"]):
         unsent = row | {"handle": None, "started_at": None, "charged": Charged.NO}

@@ -47,7 +47,10 @@ class Spend:
 
     def __add__(self, other: "Spend") -> "Spend":
         return Spend(
-            *(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
+            credits=self.credits + other.credits,
+            jobs=self.jobs + other.jobs,
+            unpriced_jobs=self.unpriced_jobs + other.unpriced_jobs,
+            unsettled_jobs=self.unsettled_jobs + other.unsettled_jobs,
         )
 
 
@@ -68,20 +71,22 @@ class Spending:
         return None in estimates or sum(filter(None, estimates), Decimal(0)) > self.limits.confirm_above
 
     def remember_doubt(self, job: Job) -> None:
-        """Before a job of unknown outcome is sent again, so that its first call still counts."""
+        """Records the call of a job of unknown outcome that is to be sent again, so that it still counts."""
         with self._database.write() as db:
             call = {"job_id": job.id, "sent_at": job.started_at or job.created_at}
             db.execute(doubtful_calls.insert().prefix_with("OR IGNORE"), call)
 
     def rows(self, days: int) -> list[SpendRow]:
-        """For today and the days before it, by the local day on which each job was sent."""
+        """The spend of the last `days` days, by the local day on which each job was sent."""
         sums: dict[tuple[str, str, str], Spend] = defaultdict(Spend)
         with self._database.read() as db:
             for sent_at, charged, model, requester, estimate, _budgeted in db.execute(_calls(days)):
-                one = Spend(Decimal(estimate or 0), 1, estimate is None)
+                one = Spend(credits=Decimal(estimate or 0), jobs=1, unpriced_jobs=int(estimate is None))
                 day = datetime.date.fromtimestamp(sent_at).isoformat()
                 sums[day, model, requester] += one if charged == Charged.YES else Spend(unsettled_jobs=1)
-        return [SpendRow(*key, spend) for key, spend in sorted(sums.items())]
+        return [
+            SpendRow(day, model, requester, spend) for (day, model, requester), spend in sorted(sums.items())
+        ]
 
     def committed(self, requester: str) -> Decimal:
         """What may have been charged today, and what may yet be without a question about the allowance."""
@@ -94,7 +99,7 @@ class Spending:
         return sum((Decimal(r.budgeted or 0) for r in rows if r.requester == requester), Decimal(0))
 
     def check_budget(self, new: Iterable[Job], counting_queued: bool = False) -> None:
-        """Whatever may have been charged today counts."""
+        """Raises if the new jobs would pass the daily budget. All that may have been charged today counts."""
         wanted = sum(map(_budgeted, new), Decimal(0))
         if (budget := self.limits.daily_budget) is None or not wanted:
             return

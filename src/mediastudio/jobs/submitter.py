@@ -61,7 +61,7 @@ class Submitter:
         self._recovery = recovery
 
     async def prepare(self, job: Job, backend: Runner) -> Prepared | None:
-        """Everything that costs nothing. None means that the job has failed, or waits for the person."""
+        """Uploads a job's files and checks its price, for free. None if it failed or awaits the person."""
         account = backend.account
         try:
             await backend.ready()
@@ -74,7 +74,13 @@ class Submitter:
             if (priced := await self._at_todays_price(job)) is None:
                 return None
             earlier = None if job.traits.is_single_call else await self._recovery.handles_now()
-            return Prepared(priced, values, account, earlier, tuple(unchecked_assets))
+            return Prepared(
+                job=priced,
+                values=values,
+                account=account,
+                earlier_handles=earlier,
+                unchecked_assets=tuple(unchecked_assets),
+            )
         except Exception as error:
             if isinstance(error, NotRun) or (isinstance(error, BackendError) and error.retryable):
                 raise
@@ -115,7 +121,7 @@ class Submitter:
         return await self._record(job, State.RUNNING, handle=handle, earlier_handles=None)
 
     def stop_short(self, job: Job, state: State, error: StudioError, **changes: Any) -> None:
-        """For a job that was being prepared, unless the person has canceled it meanwhile."""
+        """Takes a job that was being prepared out of the queue, unless it was canceled meanwhile."""
         if self._records.get(job.id).state is State.QUEUED:
             self._records.move(job.id, state, error, **changes)
 
@@ -167,7 +173,7 @@ class Submitter:
         return self._records.move(job.id, State.FAILED, error, charged=Charged.NO, earlier_handles=None)
 
     async def _record(self, job: Job, state: State, **ids: Any) -> Job:
-        """These ids are the only way to the result, so a full disk makes us wait rather than drop them."""
+        """Stores the ids that the service gave. They are the only way to the result, so a full disk waits."""
         log.info("%s is %s: %s", job.id, state, next(iter(ids.values())))
         backoff = Backoff()
         while True:
@@ -178,7 +184,7 @@ class Submitter:
 
 
 def _is_dearer(now: Job, quoted: Job) -> bool:
-    """The total can rise at the same rate too, if a default such as the duration has changed."""
+    """Whether the rate or the total has risen. A changed default, such as the duration, raises only one."""
     if now.price is None or quoted.price is None or now.price.unit != quoted.price.unit:
         return True
     has_higher_total = quoted.estimate is not None and (

@@ -61,7 +61,7 @@ class TaskKind(abc.ABC):
 
     @abc.abstractmethod
     async def quote_range(self, request: TaskRequest, pending: Sequence[Location]) -> Quote:
-        """The same for a request whose values at `pending` are results that have yet to be made."""
+        """Prices, at its highest, a request whose values at `pending` are results yet to be made."""
 
     @abc.abstractmethod
     async def collect(self, job: Job, outputs: Sequence[Output], fetch: FetchOutput) -> Json | None:
@@ -76,7 +76,7 @@ class TaskKind(abc.ABC):
         return job
 
     def key_of(self, quote: Quote) -> str:
-        """The same for any two quotes that ask for the same work. Files count by their content."""
+        """A key that is equal for any two quotes of the same work. Files count by their content."""
         contents = {
             asset.id: asset.sha256 for asset in self.library.records.with_ids([*quote.assets.values()])
         }
@@ -100,7 +100,7 @@ class TaskKind(abc.ABC):
         return job.assets[0].id
 
     def text_result(self, job: Job) -> TextResult | None:
-        """For a kind whose traits say that it `has_text`. It blocks."""
+        """The pages of a job's result, if this kind's traits have `has_text`. It blocks."""
         return None
 
     def remark(self, job: Job) -> str:
@@ -108,7 +108,7 @@ class TaskKind(abc.ABC):
         return ""
 
     def may_reuse(self, earlier: Job, requester: str) -> bool:
-        """An agent is not handed what another agent made, which it may have no right to see."""
+        """Whether `earlier` may serve this requester. An agent may have no right to another agent's work."""
         return requester == PERSON or earlier.requester in (PERSON, requester)
 
     def needs_own_copy(self, earlier: Job, quote: Quote, requester: str) -> bool:
@@ -147,7 +147,7 @@ class TaskKinds:
         return self._built[name]
 
     def traits(self, name: str, model_id: str) -> TaskTraits:
-        """A stored job may be of a kind that this studio lacks, and must still be listed."""
+        """A kind that this studio lacks gets the default traits, since its stored jobs are still listed."""
         return self[name].traits(model_id) if name in self else TaskTraits()
 
 
@@ -157,6 +157,6 @@ def free_model(model_id: str, name: str) -> Model:
 
 
 def work_key(task: str, model_id: str, values: object) -> str:
-    """Keys are stored, so a change to this form would make paid results look unmade."""
+    """Hashes a piece of work. Keys are stored, so changing this would make paid results look unmade."""
     work = json.dumps([task, model_id, values], sort_keys=True)
     return hashlib.sha256(work.encode()).hexdigest()[:32]

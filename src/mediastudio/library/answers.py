@@ -20,7 +20,7 @@ class AnswerRecords:
         self._index = index
 
     def add(self, answer: Answer, is_persons_work: bool = True) -> None:
-        """Safe to repeat."""
+        """Stores an answer and indexes its words. It is safe to repeat."""
         folded = searchable(f"{answer.link or ''} {answer.question} {answer.text}")
         about = [answer.asset_id] if answer.asset_id else []
         with self._database.write() as db:
@@ -32,7 +32,7 @@ class AnswerRecords:
         return next(iter(self._where(answers.c.id == answer_id)), None)
 
     def about(self, subject: str) -> list[Answer]:
-        """For an asset's id or a link, the oldest first."""
+        """The answers about an asset's id or a link, the oldest first."""
         return self._where((answers.c.asset_id == subject) | (answers.c.link == subject))
 
     def links(self, text: str = "", limit: int = 200) -> list[tuple[str, int]]:

@@ -39,7 +39,7 @@ class Asset:
     job_id: str | None = None
     job_output: int | None = None  # Its place among that job's results.
     drive: DriveCopy | None = None
-    number: int = 0  # Its place in time.
+    number: int = 0  # Unique, and higher for a later asset. Listings are in this order.
     run: int = 0  # Shared by the results of one job, or of one set of variations.
     model_id: str | None = None
     parent_id: str | None = None  # For a derivative.

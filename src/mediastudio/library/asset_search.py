@@ -22,7 +22,7 @@ EXCERPT = 160  # Characters.
 
 
 class AssetSearch:
-    """Lists the newest first, and never a derivative."""
+    """Finds assets, the newest first. A derivative is never listed, and its text counts as its parent's."""
 
     def __init__(self, database: Database, index: SearchIndex) -> None:
         self._database = database
@@ -34,7 +34,7 @@ class AssetSearch:
             return read_assets(db, among(assets.c.number, numbers))[::-1]
 
     def listing(self, query: Query, limit: int | None = None) -> tuple[list[int], list[int]]:
-        """Each asset's number and its run. As two texts they take a fifth of the time that rows would."""
+        """The assets' numbers and their runs. Read as two JSON arrays, they take a fifth of the time."""
         rows = _listed(query).limit(limit).subquery()
         with self._database.read() as db:
             both = select(func.json_group_array(rows.c.number), func.json_group_array(rows.c.run))
@@ -42,7 +42,7 @@ class AssetSearch:
         return json.loads(numbers), json.loads(runs)
 
     def matches(self, found: Collection[Asset], text: str, excerpts: bool = True) -> dict[str, Match]:
-        """Where each matched. Without `excerpts`, no text is read if only one could hold the match."""
+        """Where each asset matched. Without `excerpts`, a text is read only to choose among several."""
         if not (terms := terms_of(text)):
             return {}
         short = (asset_words.c.rowid, asset_words.c.name, asset_words.c.prompt, asset_words.c.tags)
@@ -74,20 +74,20 @@ class AssetSearch:
                 db.scalar(select(func.count()).select_from(_listed(Query(trashed=True)).subquery())) or 0
             )
             return Facets(
-                kinds,
-                models,
-                names,
-                owners,
-                _label_counts(db, "tag"),
-                _label_counts(db, "collection"),
-                stars[True],
-                trashed,
+                kinds=kinds,
+                models=models,
+                model_names=names,
+                owners=owners,
+                tags=_label_counts(db, "tag"),
+                collections=_label_counts(db, "collection"),
+                starred=stars[True],
+                trashed=trashed,
             )
 
     def _match(
         self, db: Connection, asset: Asset, terms: list[str], words: Any, prompt: str, excerpts: bool
     ) -> Match:
-        """Names the least visible place that was needed, since the rest can be seen."""
+        """Names the most hidden place that the terms needed, since a name or a tag is in plain sight."""
         for place in ("name", "tags", "prompt"):
             left = [term for term in terms if not has_term(getattr(words, place), term)]
             if not left:
@@ -98,7 +98,7 @@ class AssetSearch:
         ):
             return said
         holders = texts_in(db, asset)
-        for holder in holders if excerpts or holders[1:] else ():
+        for holder in holders if excerpts or len(holders) > 1 else ():
             if excerpt := _excerpt(self._index.searched_text(holder), terms[0]):
                 return Match("text", holder, excerpt)
         return Match("text", next(iter(holders), None))

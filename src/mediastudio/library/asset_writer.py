@@ -79,7 +79,7 @@ class AssetWriter:
 
     @contextmanager
     def storing_all(self, files: Sequence[StagedFile]) -> Iterator[tuple[Connection, list[Asset]]]:
-        """The same for many files, which then share one wait for the disk. Each gets a new asset."""
+        """Like `storing`, for many files, which share one wait for the disk. Each gets a new asset."""
         sizes = [staged.path.stat().st_size for staged in files]
         for staged, size in zip(files, sizes, strict=True):
             if size > _SLOW_TO_SYNC:  # The store syncs it too, but would hold up others meanwhile.
@@ -128,7 +128,7 @@ class AssetWriter:
         return asset
 
     def renew(self, db: Connection, old: Asset, new: Asset) -> Asset:
-        """For the same file handed in again: `old` stands for `new`, so it must be as safe and visible."""
+        """Lets `old` stand for the same file imported again: it leaves the trash, and lasts as long."""
         row = assets.update().where(assets.c.id == old.id)
         if old.temporary:
             db.execute(row.values(created_at=new.created_at))  # Or the next `gc` could take it.
@@ -140,7 +140,7 @@ class AssetWriter:
         return read_asset(db, old.id)
 
     def replace(self, db: Connection, old: Asset, new: Asset) -> Asset:
-        """It keeps the old id, so whoever was given that by a first try still finds it."""
+        """Gives a derivative new bytes. It keeps its id, so whoever was given that still finds it."""
         new = dataclasses.replace(new, id=old.id, number=old.number, run=old.run, caution=old.caution)
         db.execute(assets.update().where(assets.c.id == old.id).values(columns_of(new)))
         release(db, [old.sha256])
@@ -149,7 +149,7 @@ class AssetWriter:
         return new
 
     def disown(self, db: Connection, job_id: str) -> None:
-        """Its results were someone else's, so they lose its model and its prompt."""
+        """Parts a job from results that were someone else's, so that they lose its model and prompt."""
         unjoined = {"job_id": None, "job_output": None, "model_id": None}
         results = assets.update().where(assets.c.job_id == job_id).values(unjoined)
         self._index.refresh(db, db.scalars(results.returning(assets.c.id)).all())

@@ -39,9 +39,7 @@ TABLES = (jobs, job_inputs, doubtful_calls, assets, labels, notes, documents, tr
 class BackedUp(NamedTuple):
     assets: int
     missing: list[str]  # The names of assets whose bytes were not there to be saved.
-    damaged: Sequence[
-        str
-    ] = ()  # The names of assets whose bytes did not match their hash, and were left out.
+    damaged: Sequence[str] = ()  # The names of assets that were left out for not matching their hash.
 
     @property
     def warning(self) -> str:

@@ -53,7 +53,7 @@ class Derivatives:
         ]
 
     def offer_for(self, asset: Asset, format: str, plugin: str = "", operation: str = "") -> Offer:
-        """The first that fits, which is the built-in one if there is one."""
+        """The first offer that makes this format, which is the built-in one if there is one."""
         offers = self.offers(asset)
         format = format.strip().lower().lstrip(".")
         if fitting := [offer for offer in offers if offer.key.format in (format, _SPELLINGS.get(format))]:
@@ -70,13 +70,14 @@ class Derivatives:
         report: Report = unreported,
         maker: str | None = None,
     ) -> Asset:
-        """Replaces the one with the same key, unless that is someone's work. Extracted text has no maker."""
+        """Makes a derivative, in place of one with the same key unless someone has used or marked that.
+
+        `maker` is who asked for it. Text that is extracted on import has none.
+        """
         with self.made(parent, offer, options, report) as staged:
             self._writer.check_size(staged.filename, staged.path.stat().st_size, maker)
-            with self._writer.storing(staged, parent_id=parent.id, derivation=offer.key, maker=maker) as (
-                db,
-                new,
-            ):
+            storing = self._writer.storing(staged, parent_id=parent.id, derivation=offer.key, maker=maker)
+            with storing as (db, new):
                 parent = read_asset(db, parent.id)  # It may have been kept or deleted meanwhile.
                 new = dataclasses.replace(
                     new, owner=parent.owner, temporary=parent.temporary, trashed_at=parent.trashed_at
@@ -140,13 +141,16 @@ def _take(produced: Produced, workspace: Path, target: Path) -> MediaInfo:
         shutil.copyfile(content, target)  # It is not ours to move: it may even be the source.
     if not target.stat().st_size or "/" not in mime_type:
         raise ValueError("it returned no content, or no MIME type.")
-    sizes = (int(width) if width else None, int(height) if height else None)
     return MediaInfo(
-        mime_type.partition(";")[0].strip().lower(), *sizes, float(duration) if duration else None
+        mime_type=mime_type.partition(";")[0].strip().lower(),
+        width=int(width) if width else None,
+        height=int(height) if height else None,
+        duration=float(duration) if duration else None,
     )
 
 
 def _is_someones_work(db: Connection, old: Asset, maker: str | None) -> bool:
+    """Whether replacing a derivative would lose something: it is marked, in use, or another agent's."""
     is_anothers = maker != PERSON and old.maker not in (None, maker)
     if old.starred or old.path or is_anothers:
         return True

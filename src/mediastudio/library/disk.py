@@ -24,7 +24,7 @@ def write_whole(target: Path, write: Callable[[Path], object]) -> Path:
     with writing_to(target):
         if target.exists() and not (target.is_file() or target.is_dir()):  # Renaming would destroy it.
             raise StudioError("file_error", f"Cannot write {target}: it is a device or a pipe.")
-        real = Path(os.path.realpath(target))  # And a link, in place of what it points at.
+        real = Path(os.path.realpath(target))  # Renaming onto a link would replace the link itself.
         real.parent.mkdir(parents=True, exist_ok=True)
         with part_folder(real.parent) as folder:
             write(new := folder / target.name)

@@ -26,7 +26,7 @@ _LOCAL = re.compile(r"[/~]|[a-z]:[/\\]|file:|.*\\|(.*/)?\.\.?(/|$)", re.IGNORECA
 
 
 def path_of(asset: Any) -> str:
-    """For an asset or its row. Keeping it takes it out of `tmp/`, whoever does that."""
+    """The path of an asset, or of its row. An asset leaves `tmp/` once anyone keeps it."""
     if asset.path and asset.path.startswith(TEMPORARY) == asset.temporary:
         return str(asset.path)
     folder = "library/" if not asset.temporary else f"tmp/media/{asset.job_id}/" if asset.job_id else UPLOADS
@@ -34,7 +34,7 @@ def path_of(asset: Any) -> str:
 
 
 def clean_path(text: str) -> str:
-    """A folder's ends with a slash."""
+    """A path in its normal form, in which a folder ends with a slash. A path on the disk is refused."""
     path = unicodedata.normalize("NFC", text.strip().removeprefix("drive://").strip())
     if _LOCAL.match(path) or "://" in path:
         advice = (
@@ -62,7 +62,7 @@ class DrivePaths:
         self._records = records
 
     def find(self, name: str, viewer: str | None) -> Asset:
-        """By id or by path. One that may not be seen is reported like one that does not exist."""
+        """The asset with this id or path. One that may not be seen is reported as not existing."""
         path = clean_path(name)
         named = assets.c.id == match[1] if (match := _BY_ID.fullmatch(path)) else assets.c.path == path
         if found := self._records.where(named, assets.c.trashed_at.is_(None), seen_by(viewer)):
@@ -87,7 +87,7 @@ class DrivePaths:
                     yield row.number, path
 
     def move(self, moves: Sequence[tuple[Asset, str]], viewer: str | None) -> None:
-        """Whatever was at a path gives it up, and is still found by its id."""
+        """Gives each asset its new path. An asset that had that path loses it, and is still found by id."""
         if stays := [asset for asset, path in moves if path.startswith(TEMPORARY) and not asset.temporary]:
             raise StudioError("invalid_path", f"{stays[0].filename} is kept, and cannot go back under tmp/.")
         with self._database.write() as db:

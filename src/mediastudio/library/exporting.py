@@ -20,7 +20,7 @@ RecipePlace = Literal["none", "inside", "beside"]
 
 
 class Exporter:
-    """`inside` falls back to `beside` for a format that has no place for a comment."""
+    """Saves assets as files. A recipe meant to go `inside` goes beside a file that takes no comment."""
 
     def __init__(self, database: Database, files: AssetFiles, derivatives: Derivatives) -> None:
         self._database = database
@@ -54,7 +54,7 @@ class Exporter:
             self._derivatives.offer_for(asset, suffix)
 
     def free_paths(self, asset: Asset, folder: Path, format: str = "", stem: str = "") -> Iterator[Path]:
-        """Under its own name, and then numbered. A recipe left there must not pass for this file's."""
+        """Unused paths for an asset, numbered after the first. None has a stray recipe beside it."""
         own = PurePath(asset.filename)
         suffix = f".{format.lstrip('.').lower()}" if format else own.suffix
         name = clean_name((stem or own.stem) + suffix, "")
@@ -81,7 +81,7 @@ class Exporter:
         return suffix in ("", PurePath(asset.filename).suffix.lower(), *extensions_of(asset.info.mime_type))
 
     def _needs_producer(self, asset: Asset, suffix: str) -> bool:
-        """The converter knows a few formats that no producer offers, but reads only pixels and samples."""
+        """Whether a producer must convert it. The media converter has more formats, but reads only media."""
         is_offered = any(f".{offer.key.format}" == suffix for offer in self._derivatives.offers(asset))
         return is_offered or not (asset.info.width or asset.info.duration)
 

@@ -123,18 +123,21 @@ class AssetFiles:
         return _made(self._cached(_LEVELS, asset.sha256), write).read_bytes()
 
     def forget(self, asset_ids: Iterable[str], hashes: Iterable[str]) -> None:
-        """For assets and bytes that are gone."""
+        """Deletes the copies and previews of assets and contents that are gone."""
         self._copies.forget(asset_ids)
         for sha256 in hashes:
             self._forget_previews(sha256)
             remove_tree(self._links / sha256[:16])
 
     def forget_content(self, hashes: Iterable[str]) -> None:
-        """For the earlier bytes of derivatives that were made again. It also trims the cache of copies."""
+        """Deletes the copies of what derivatives held before they were made again, and trims the cache."""
         self._copies.forget_content(hashes)
 
     def _distrust_previews(self, asset: Asset) -> None:
-        """A large file's may have been drawn from bad bytes. A small one's help to find the original."""
+        """Deletes a damaged asset's previews if it is large, since they may be drawn from bad bytes.
+
+        A small asset is checked at every read, so its previews are true and help to find the original.
+        """
         if asset.size > SMALL_BYTES:
             self._forget_previews(asset.sha256)
 
@@ -169,6 +172,7 @@ def _under_name(stored: Path, link: Path) -> Path:
 
 
 def _made(target: Path, write: Callable[[Path], object]) -> Path:
+    """Returns a file of the cache, which `write` makes first if it is missing."""
     if target.exists():
         return target
     draft = target.with_suffix(f".{secrets.token_hex(4)}")

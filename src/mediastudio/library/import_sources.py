@@ -17,7 +17,7 @@ _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 def from_base64(text: str) -> bytes:
-    """Line breaks, the URL-safe alphabet and missing padding are all usual."""
+    """Decodes base64, also with line breaks, the URL-safe alphabet or no padding."""
     bare = "".join(text.split()).rstrip("=")
     try:
         return base64.b64decode(bare + "=" * (-len(bare) % 4), b"-_", validate=True)
@@ -35,7 +35,7 @@ def from_hex(text: str) -> bytes:
 
 
 def from_data_url(url: str) -> bytes:
-    """The type that it claims is ignored."""
+    """The bytes in a `data:` URL. The type that it claims is ignored."""
     header, comma, payload = url.strip().partition(",")
     if not comma or not header.lower().startswith("data:"):
         raise StudioError("invalid_input", "A data: URL looks like data:image/png;base64,iVBOR…")

@@ -26,7 +26,7 @@ class SearchIndex:
         self._stores = stores
 
     def refresh(self, db: Connection, asset_ids: Collection[str]) -> None:
-        """Indexes their families afresh."""
+        """Indexes these assets afresh, each with its parent and its derivatives."""
         heads = read_assets(db, among(assets.c.id, heads_of(db, asset_ids)))
         prompts = prompts_of(db, heads)
         tags = _tags(db, heads)
@@ -53,7 +53,7 @@ class SearchIndex:
             db.execute(asset_words.insert(), rows)
 
     def refresh_tags(self, db: Connection, asset_ids: Collection[str]) -> None:
-        """Unlike `refresh`, this reads no text."""
+        """Indexes only their tags afresh, which unlike `refresh` reads no text."""
         tagged = read_assets(db, among(assets.c.id, asset_ids))
         tags = _tags(db, tagged)
         if rows := [{"number": asset.number, "tags": fold(tags[asset.id])} for asset in tagged]:

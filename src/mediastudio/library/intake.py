@@ -16,8 +16,8 @@ from mediastudio.library.asset import PERSON, Asset, joined_cautions
 from mediastudio.library.asset_writer import AssetWriter, StagedFile
 from mediastudio.library.disk import copy_hashing
 from mediastudio.library.files import AssetFiles
-from mediastudio.library.recipes import Recipe, read_recipe
-from mediastudio.library.records import AssetRecords, read_assets
+from mediastudio.library.recipes import Recipe, caution_in, read_recipe
+from mediastudio.library.records import read_assets
 from mediastudio.library.sniffing import Sniffer, check_not_playlist
 from mediastudio.library.texts import Texts
 from mediastudio.media.info import SVG, MediaInfo
@@ -42,12 +42,10 @@ class Intake:
         self,
         sniffer: Sniffer,
         writer: AssetWriter,
-        records: AssetRecords,
         files: AssetFiles,
         texts: Texts,
         scratch: Path,
     ) -> None:
-        self._records = records
         self._sniffer = sniffer
         self._writer = writer
         self._files = files
@@ -126,12 +124,14 @@ class Intake:
     ) -> Asset:
         """Moves a job's result in. It may be paid for, so it is never refused, whatever its type or size."""
         result = StagedFile.of(staged, stem, self._sniffer.identify(staged, stem))
-        origin = {"job_id": job_id, "job_output": job_output, "owner": owner, "temporary": owner != PERSON}
-        return self._texts.extract(self._writer.add(result, drive=drive, **origin))
+        asset = self._writer.add(
+            result, job_id=job_id, job_output=job_output, owner=owner, temporary=owner != PERSON, drive=drive
+        )
+        return self._texts.extract(asset)
 
     def _check_size(self, source: Path, filename: str, owner: str) -> os.stat_result:
         if source.is_dir():
-            os.scandir(source).close()  # Which raises the cause, for a folder that could not be listed.
+            os.scandir(source).close()  # For a folder that could not be listed, this raises the cause.
         if not source.is_file():
             reason = "is a folder or a device, not a file" if source.exists() else "does not exist"
             raise StudioError("file_not_found", f"{source} {reason}.")
@@ -174,7 +174,7 @@ class Intake:
 
 def _described(stored: Asset, arrival: Arrival, twins: Sequence[Asset]) -> Asset:
     # An exported file that comes back, under any name, is no more cleared than it was.
-    cautions = [*(twin.caution for twin in twins), (arrival.recipe or {}).get("caution", "")[:1000]]
+    cautions = [*(twin.caution for twin in twins), caution_in(arrival.recipe)]
     return dataclasses.replace(
         stored,
         id=arrival.promised_id or stored.id,

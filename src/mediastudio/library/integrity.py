@@ -116,7 +116,7 @@ class Integrity:
                 report(source.tell())
 
     def _record(self, asset: Asset, damage: Damage | None) -> None:
-        """On every asset that has these bytes."""
+        """Records the verdict on every asset that has these bytes."""
         outdated = (
             assets.c.sha256 == asset.sha256,
             assets.c.mode == asset.mode,

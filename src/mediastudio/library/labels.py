@@ -1,4 +1,4 @@
-"""What the person marks assets with: stars, tags, collections and names."""
+"""The person's labels on assets: stars, tags, collections and names."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ class AssetLabels:
             keep_results(db, job_id)
 
     def rename(self, asset: Asset, name: str) -> None:
-        """The extension still suits the content afterwards."""
+        """Renames an asset. Its extension is mended if it would not suit the content."""
         if not name.strip():
             raise StudioError("invalid_input", "A name cannot be empty.")
         filename = clean_name(name.strip().replace("/", "-").replace("\\", "-"), asset.info.mime_type)
@@ -69,7 +69,7 @@ class AssetLabels:
                 self._relabelled(db, kind, heads)
 
     def rename_collection(self, old: str, new: str) -> str:
-        """Given another's name, it joins that one. Returns the name as it is then spelled."""
+        """Renames a collection, or merges it into one that has the new name. Returns the name as spelled."""
         old = self.spelling("collection", old)
         known = self.spelling("collection", new)
         new = _cleaned("collection", new) if known == old else known  # It may change its own case.
@@ -80,7 +80,7 @@ class AssetLabels:
         return new
 
     def labels_of(self, asset_ids: Sequence[str]) -> list[tuple[LabelKind, str]]:
-        """Those that any of them has."""
+        """The labels that any of these assets has."""
         with self._database.read() as db:
             is_theirs = among(labels.c.asset_id, heads_of(db, asset_ids))
             query = select(labels.c.kind, labels.c.name).where(is_theirs).distinct()

@@ -41,7 +41,7 @@ class Library:
         self.sniffer = Sniffer(self.plugins, settings.allowed_image_types)
         self.derivatives = derivatives = Derivatives(self.plugins, writer, files, folder.scratch)
         self.texts = Texts(self.records, stores, integrity, derivatives)
-        self.intake = Intake(self.sniffer, writer, self.records, files, self.texts, folder.scratch)
+        self.intake = Intake(self.sniffer, writer, files, self.texts, folder.scratch)
         self.edits = Edits(derivatives, writer, folder.scratch)
         self.exporter = Exporter(database, files, derivatives)
         self.search = AssetSearch(database, index)

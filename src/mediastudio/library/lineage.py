@@ -35,16 +35,17 @@ def lineage_of(database: Database, asset: Asset) -> Lineage:
         is_paid = (jobs.c.charged != "no") & (jobs.c.origin != "collected")
         estimates = db.scalars(select(jobs.c.estimate).where(among(jobs.c.id, job_ids), is_paid)).all()
     return Lineage(
-        dict(sorted((earlier | later).items())),
-        {edge for edge in edges | more_edges if known.issuperset(edge)},
-        sum((Decimal(estimate) for estimate in estimates if estimate), Decimal(0)),
-        len(estimates),
-        estimates.count(None),
-        any(source not in known for source, _ in edges),
+        generations=dict(sorted((earlier | later).items())),
+        edges={edge for edge in edges | more_edges if known.issuperset(edge)},
+        credits=sum((Decimal(estimate) for estimate in estimates if estimate), Decimal(0)),
+        paid_jobs=len(estimates),
+        unpriced_jobs=estimates.count(None),
+        has_gaps=any(source not in known for source, _ in edges),
     )
 
 
 def _walk(db: Connection, start: Asset, step: int) -> tuple[dict[int, list[Asset]], set[Edge]]:
+    """Goes back through the sources for a `step` of -1, and on through what was made for 1."""
     generations = {0: [start]}
     seen = {start.id}
     edges = set()
@@ -52,14 +53,15 @@ def _walk(db: Connection, start: Asset, step: int) -> tuple[dict[int, list[Asset
     while step < 0 or len(seen) < MOST_OFFSPRING:
         found = (_sources if step < 0 else _offspring)(db, generations[depth])
         edges |= found
-        wanted = {edge[step > 0] for edge in found} - seen
+        wanted = {source if step < 0 else made for source, made in found} - seen
         reached = read_assets(db, among(assets.c.id, wanted))
         # A deleted source still explains the chain. What was made and thrown away only crowds it.
-        if not (
-            reached := reached if step < 0 else [a for a in reached if not a.trashed_at][-MOST_OFFSPRING:]
-        ):
+        if step > 0:
+            reached = [asset for asset in reached if not asset.trashed_at][-MOST_OFFSPRING:]
+        if not reached:
             break
-        generations[depth := depth + step] = reached
+        depth += step
+        generations[depth] = reached
         seen |= wanted
     return generations, edges
 

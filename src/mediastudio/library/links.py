@@ -34,7 +34,7 @@ class Links:
         self._spared_until = 0
 
     def issue_all(self, found: Sequence[Asset]) -> list[Link]:
-        """Fresh ones each time. `gc` spares their assets until they expire."""
+        """A fresh link for each asset. `gc` spares the assets until the links expire."""
         expires_at = math.ceil(time.time()) + LINK_SECONDS
         if self.needs_writing(found):
             # A minute to spare, so that an agent's polling does not wait for the disk at every call.
@@ -50,12 +50,12 @@ class Links:
         ]
 
     def needs_writing(self, found: Sequence[Asset]) -> bool:
-        """If not, issuing their links does not block."""
+        """Whether issuing links for these assets writes to the database, and so blocks."""
         is_current = time.time() + LINK_SECONDS + 1 <= self._spared_until
         return any(not is_current or asset.id not in self._spared for asset in found)
 
     def follow(self, path: str) -> Asset:
-        """Says no more of an altered or expired link than of one to nothing."""
+        """The asset at a link. An altered or expired link gets the same error as one to nothing."""
         match path.split("/"):
             case ["", "assets", asset_id, expires_at, _, name] if path.isascii():
                 if (

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pathvalidate import FileNameSanitizer
 
 _LONGEST_STEM_BYTES = 180
-# With those that turn the writing round, by which `gnp.exe` can be made to read as `exe.png`.
+# It includes the marks of direction, by which `gnp.exe` can be made to read as `exe.png`.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _MEDIA_ENDS = {end for ends in EXTENSIONS.values() for end in ends}
 _TEXT_ENDS = {end for ends in TEXT_EXTENSIONS.values() for end in ends}
@@ -57,7 +57,7 @@ def _may_keep(suffix: str, mime_type: str) -> bool:
 
 @functools.cache
 def _sanitizer() -> "FileNameSanitizer":
-    """Building one takes longer than cleaning a name."""
+    """The sanitizer is cached, since building one takes longer than cleaning a name."""
     from pathvalidate import FileNameSanitizer
 
     return FileNameSanitizer()

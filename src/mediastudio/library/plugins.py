@@ -11,7 +11,7 @@ from mediastudio.library.extending import Producer, Refiner
 
 
 class Plugins:
-    """Loaded on first use, the built-in ones first."""
+    """The producers and refiners, which are loaded on first use. The built-in ones come first."""
 
     def __init__(self) -> None:
         self._failures: dict[str, str] = {}

@@ -14,6 +14,7 @@ from mediastudio.store.tables import assets, job_inputs, jobs
 BESIDE = ".recipe.json"  # Added to the file's whole name.
 LARGEST_RECIPE = 1_000_000
 DEEPEST_RECIPE = 40
+LONGEST_CAUTION = 1000
 
 # `model`, `model_name`, `prompt`, `input`, any `caution`, and `files`: each asset's `filename` and `sha256`.
 # One that no model of the catalog made, such as a script's mix, also names its `task`.
@@ -23,7 +24,7 @@ _MARK = "mediastudio_recipe"
 
 
 def recipe_of(database: Database, asset: Asset) -> Recipe | None:
-    """None for what was imported without one, or collected from someone else's job."""
+    """An asset's recipe. None if it was imported without one, or collected from someone else's job."""
     if asset.job_id is None:
         return asset.recipe
     inputs = select(assets.c.id, assets.c.filename, assets.c.sha256).where(
@@ -43,12 +44,17 @@ def recipe_of(database: Database, asset: Asset) -> Recipe | None:
     return {_MARK: 1, **named, "input": values, "files": files} if job.origin != "collected" else None
 
 
+def caution_in(recipe: Recipe | None) -> str | None:
+    """The caution that came with a file. Anyone may have written it, so it is cut short."""
+    return (recipe or {}).get("caution", "")[:LONGEST_CAUTION] or None
+
+
 def beside(path: Path) -> Path:
     return path.with_name(path.name + BESIDE)
 
 
 def read_recipe(path: Path, info: MediaInfo) -> Recipe | None:
-    """From inside the file, or from beside it."""
+    """The recipe inside a file, or else the one beside it."""
     from mediastudio.media.comments import read_comment
 
     inside = parse_recipe(read_comment(path, info)) if info.width or info.duration else None
@@ -65,7 +71,7 @@ def read_recipe_file(path: Path) -> Recipe | None:
 
 
 def parse_recipe(text: str) -> Recipe | None:
-    """Any file may carry any comment, so what is not a whole recipe is simply none."""
+    """Returns None for any text that is not a whole recipe, since a file may carry any comment."""
     try:
         found = json.loads(text) if len(text) <= LARGEST_RECIPE else None
         json.dumps(found, ensure_ascii=False, allow_nan=False).encode()  # Or the database could not hold it.

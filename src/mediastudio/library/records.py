@@ -1,4 +1,4 @@
-"""Assets' rows."""
+"""Reading and writing the rows of the `assets` table."""
 
 import dataclasses
 import json
@@ -49,7 +49,7 @@ class AssetRecords:
             return list(db.scalars(query.order_by(assets.c.number)))
 
     def names_of(self, asset_ids: Sequence[str]) -> list[tuple[str, str]]:
-        """Each id after its file's name, or after itself if there is no such asset."""
+        """A pair of filename and id for each asset. The id also stands for the name of one that is gone."""
         query = select(assets.c.id, assets.c.filename).where(among(assets.c.id, asset_ids))
         with self._database.read() as db:
             names = dict(db.execute(query).all())
@@ -94,7 +94,7 @@ class AssetRecords:
         self.change(asset_id, **_drive_columns(drive))
 
     def change(self, asset_id: str, **columns: Any) -> None:
-        """For columns on which nothing else depends."""
+        """Changes columns on which neither the search index nor another asset depends."""
         self.change_all([asset_id], **columns)
 
     def change_all(self, asset_ids: Collection[str], **columns: Any) -> None:
@@ -118,12 +118,12 @@ def read_asset(db: Connection, asset_id: str) -> Asset:
 
 
 def read_assets(db: Connection, *conditions: ColumnElement[bool]) -> list[Asset]:
-    """The oldest first."""
+    """The assets that meet all the conditions, the oldest first."""
     return [_asset(row) for row in db.execute(_ROWS.where(*conditions))]
 
 
 def insert_asset(db: Connection, asset: Asset) -> Asset:
-    """Gives it its number, and a result its model and its run."""
+    """Inserts an asset's row, giving it its number and cautions, and a job's result its model and run."""
     number = max(round(time.time() * 1000), (db.scalar(select(func.max(assets.c.number))) or 0) + 1)
     asset = dataclasses.replace(asset, number=number, run=number, caution=_inherited_caution(db, asset))
     if asset.job_id:

@@ -14,7 +14,7 @@ from mediastudio.store.tables import assets, released_content
 
 
 def release(db: Connection, hashes: Collection[str]) -> None:
-    """Call it in the transaction that stops naming the bytes. Any that an asset still names are spared."""
+    """Marks bytes as deletable, in the transaction that stops naming them. Any still named are spared."""
     named = set(db.scalars(select(assets.c.sha256).where(among(assets.c.sha256, hashes))))
     rows = [{"sha256": sha256, "released_at": time.time()} for sha256 in hashes if sha256 not in named]
     if rows:
@@ -22,7 +22,7 @@ def release(db: Connection, hashes: Collection[str]) -> None:
 
 
 def forget_release(db: Connection, hashes: Collection[str]) -> None:
-    """For bytes that have been stored again, or have now been deleted."""
+    """Takes the mark off bytes that have been stored again, or have now been deleted."""
     db.execute(released_content.delete().where(among(released_content.c.sha256, hashes)))
 
 

@@ -84,7 +84,7 @@ class Restorer:
         self._waiting = waiting
 
     def restore(self, path: Path, report: Report = unreported) -> Restored:
-        """Blocks."""
+        """Adds what the archive has and the library lacks. It blocks."""
         with _opened(path) as archive, tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             self._check_room(archive, path)
             with _member(archive, ROWS) as packed, (rows := Path(folder, ROWS)).open("wb") as unpacked:
@@ -118,7 +118,7 @@ class Restorer:
                     self._catch_up(db, rows if table is jobs else ())
 
     def _catch_up(self, db: Connection, saved: Sequence[dict[str, Any]]) -> None:
-        """Or a job from an older backup would still offer to pay for what a newer one has brought."""
+        """Replaces waiting jobs by their later records, so that none offers to pay for what is here now."""
         query = select(jobs.c.id, jobs.c.revision).where(jobs.c.state.in_(self._waiting))
         waiting = dict(db.execute(query).all())
         for row in saved:
@@ -141,9 +141,12 @@ class Restorer:
                     self._stores.put(staged)
                     whole = self._in_store([asset for asset in saved if asset.sha256 not in lost])
                     added += self._add(old, whole)
-            damaged += [a.filename for a in saved if a.id not in {each.id for each in whole}]
+            whole_ids = {asset.id for asset in whole}
+            damaged += [asset.filename for asset in saved if asset.id not in whole_ids]
             done += sum(row.size for row in batch)
-        return Restored(added, len(listed) - added - len(damaged), damaged, mended)
+        return Restored(
+            added=added, present=len(listed) - added - len(damaged), damaged=damaged, mended=mended
+        )
 
     def _unpack(
         self,
@@ -209,7 +212,10 @@ class Restorer:
 
 
 def _add_words(old: Connection, db: Connection, asset_ids: Sequence[str] | None) -> list[str]:
-    """Copies their transcripts and answers, and names those that gained one. None stands for links."""
+    """Copies the transcripts and answers of these assets, or for None the answers about links.
+
+    Returns the ids of the assets that gained one.
+    """
     gained = []
     for table in (transcripts, answers):
         theirs = table.c.asset_id.is_(None) if asset_ids is None else among(table.c.asset_id, asset_ids)
@@ -221,7 +227,10 @@ def _add_words(old: Connection, db: Connection, asset_ids: Sequence[str] | None)
 
 
 def _add_later_version(db: Connection, saved: dict[str, Any]) -> bool:
-    """It has more parts or corrections than ours. Ours gives way, unless that has corrections of its own."""
+    """Takes in a saved transcript if it has more parts or later corrections than the library's.
+
+    It replaces the library's, or goes beside it if that has corrections of its own.
+    """
     ours = db.execute(transcripts.select().where(transcripts.c.id == saved["id"])).one()
     has_more_parts = not set(ours.missing_parts) <= set(saved["missing_parts"])
     is_corrected_later = saved["changed_at"] > ours.changed_at and saved["corrected"] != ours.corrected
@@ -246,7 +255,7 @@ def _insert(db: Connection, asset: Asset) -> None:
 
 
 def _is_well_named(asset: Asset) -> bool:
-    """Both become names of files."""
+    """Checks an asset's id and hash, since both become names of files."""
     return is_asset_id(asset.id) and bool(re.fullmatch("[0-9a-f]{64}", asset.sha256))
 
 
@@ -267,7 +276,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
-    """zipfile would raise OSError for these, which reads as trouble with the disk."""
+    """Opens a member. For a damaged entry zipfile would raise OSError, which reads as a disk's fault."""
     listed = archive.getinfo(name)
     if listed.header_offset < 0 or listed.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile(name)
@@ -275,7 +284,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
 
 
 def _open_rows(rows: Path, path: Path) -> Database:
-    if not rows.stat().st_size:  # Which SQLite would take for a new database.
+    if not rows.stat().st_size:  # SQLite would take an empty file for a new database.
         raise _not_a_backup(path)
     try:
         Database.inspect(rows)

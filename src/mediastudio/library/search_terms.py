@@ -46,7 +46,7 @@ def fold_name(filename: str) -> str:
 
 
 def terms_of(query: str) -> list[str]:
-    """Each must be found, as the start of a word or a run of words. Quotes make one term of several."""
+    """A query's terms, each to be found at the start of a word. Quotes make one term of several words."""
     if len(query) > LONGEST_QUERY:
         raise StudioError("too_large", f"A search can have at most {LONGEST_QUERY:,} characters.")
     if re.search("[\ud800-\udfff]", query):  # A command line's bytes that were not UTF-8.
@@ -60,5 +60,5 @@ def has_term(folded: str, term: str) -> bool:
 
 
 def searchable(text: str) -> str:
-    """With one space before each word, so that a term can be looked for as it stands."""
+    """Folded text with one space before each word, in which a term can be looked for as it stands."""
     return "".join(f" {word}" for word in fold(text).split())

@@ -27,7 +27,7 @@ _WHAT_IS_TAKEN = "The library takes pictures, sound, video, text, PDF and Word f
 
 
 class TypeRefused(StudioError):
-    """In two parts, so that a report on many files can give the long second one once."""
+    """Its cause and the list of allowed types are apart, so that a report on many files gives one list."""
 
     def __init__(self, cause: str, allowed: str) -> None:
         super().__init__("unsupported_type", f"{cause} {allowed}")
@@ -42,7 +42,7 @@ class Sniffer:
 
     @functools.cached_property
     def allowed(self) -> list[str]:
-        """Besides these, any sound or video that can be decoded is allowed."""
+        """The MIME types that may be imported, besides any sound or video that can be decoded."""
         accepted = {name.lower() for producer in self._plugins.producers for name in producer.source_types}
         widening = {name for name in accepted if _TYPE.fullmatch(name) and not name.startswith("image/")}
         return sorted(
@@ -84,7 +84,7 @@ class Sniffer:
 
 
 def check_not_playlist(path: Path, filename: str) -> None:
-    """Most playlists are text, and would otherwise go in as a note in place of the recording."""
+    """Refuses a playlist, which would otherwise be imported as text in place of its recordings."""
     with path.open("rb") as file:
         if _PLAYLIST_START.match(file.read(1024)):
             message = f"{filename} is a playlist, which only names other files. Import those files."

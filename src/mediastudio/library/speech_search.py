@@ -19,7 +19,7 @@ _AFTER = 16
 
 
 def with_words(db: Connection, asset_ids: Collection[str]) -> set[str]:
-    """Those that have a transcript or an answer."""
+    """The ids, among these, of the assets that have a transcript or an answer."""
     spoken, asked = (
         select(t.c.asset_id).where(among(t.c.asset_id, asset_ids)) for t in (transcripts, answers)
     )
@@ -60,4 +60,4 @@ def _moment(db: Connection, transcript_id: str, terms: Sequence[str]) -> Match:
     words = unpacked(corrected or original).words
     at = first_said(words, terms) or 0
     excerpt = text_of(words[max(0, at - _BEFORE) : at + _AFTER])
-    return Match("speech", None, excerpt, words[at].start, transcript_id)
+    return Match("speech", None, excerpt, seconds=words[at].start, transcript_id=transcript_id)

@@ -70,7 +70,7 @@ class Texts:
             raise StudioError("no_text", error.message) from error
 
     def inline(self, asset: Asset) -> str | None:
-        """Its own text whole, or else its Markdown. None if neither is text within the budget."""
+        """An asset's whole text, or else its Markdown. None if neither is text of up to `INLINE_BYTES`."""
         for holder in (self.holder(asset), self._markdown(asset)):
             if holder and holder.size <= INLINE_BYTES:
                 with suppress(_NotText):

@@ -46,7 +46,7 @@ class OpenedTranscript(NamedTuple):
 
 
 class RemovedTranscript(NamedTuple):
-    """All that is needed to put it back."""
+    """A deleted transcript's row, which is all that is needed to put it back."""
 
     row: dict[str, Any]
 
@@ -65,7 +65,7 @@ class TranscriptRecords:
         requester: str = PERSON,
         part: RecordingPart = RecordingPart(),  # noqa: B008 (it cannot change)
     ) -> None:
-        """Safe to repeat. A later part joins the original and the corrections alike."""
+        """Stores a transcript or one part, which joins both original and corrections. Safe to repeat."""
         with self._database.write() as db:
             read_asset(db, asset_id)
             old = db.execute(transcripts.select().where(transcripts.c.id == transcript_id)).first()
@@ -80,7 +80,7 @@ class TranscriptRecords:
             self._changed(db, asset_id, requester == PERSON)
 
     def save(self, listed: TranscriptSummary, transcript: Transcript) -> None:
-        """`listed` is what the corrections began from."""
+        """Stores a corrected transcript. `listed` is the one from which the corrections began."""
         body = packed(transcript)
         row = _columns(transcript)
         row["corrected"] = func.nullif(body, transcripts.c.original)
@@ -108,7 +108,7 @@ class TranscriptRecords:
             return db.scalar(select(transcripts.c.id).where(transcripts.c.id == transcript_id)) is not None
 
     def of_asset(self, asset_id: str) -> TranscriptSummary | None:
-        """The one that the person last corrected, or else the latest."""
+        """The asset's transcript that the person last corrected, or else its latest."""
         with self._database.read() as db:
             found = _listed(db, transcripts.c.asset_id == asset_id)
         return max(found, key=lambda listed: (listed.is_corrected, listed.changed_at), default=None)
@@ -116,7 +116,7 @@ class TranscriptRecords:
     def listing(
         self, text: str = "", also: Collection[str] = (), limit: int = 500
     ) -> list[TranscriptSummary]:
-        """The newest first. Those of the assets in `also` are listed whatever they say."""
+        """The transcripts that hold `text`, and all those of the assets in `also`, the newest first."""
         said = [func.instr(transcripts.c.folded, f" {term}") > 0 for term in terms_of(text)]
         wanted = and_(true(), *said) | among(transcripts.c.asset_id, also)
         with self._database.read() as db:
@@ -169,14 +169,14 @@ def _listed(
     found = {a.id: a for a in read_assets(db, among(assets.c.id, [row.asset_id for row in rows]))}
     return [
         TranscriptSummary(
-            row.id,
-            found[row.asset_id],
-            row.maker,
-            row.language,
-            row.speakers,
-            bool(row.is_corrected),
-            tuple(row.missing_parts),
-            row.changed_at,
+            id=row.id,
+            asset=found[row.asset_id],
+            maker=row.maker,
+            language=row.language,
+            speakers=row.speakers,
+            is_corrected=bool(row.is_corrected),
+            missing_parts=tuple(row.missing_parts),
+            changed_at=row.changed_at,
         )
         for row in rows
     ]

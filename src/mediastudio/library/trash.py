@@ -47,7 +47,7 @@ class Trash:
         self._files = files
 
     def delete(self, asset_ids: Sequence[str]) -> None:
-        """Derivatives go with their parent. One deleted alone becomes an asset, for the trash to list."""
+        """Moves assets and their derivatives to the trash. A derivative deleted alone becomes an asset."""
         self._database.make_room()
         now = time.time()
         chosen = set(asset_ids)
@@ -71,20 +71,22 @@ class Trash:
                     self._writer.rejoin(db, read_asset(db, edit.id))
 
     def empty(self, asset_ids: Collection[str] | None = None) -> RemovedAssets:
-        """All of the trash, or only these."""
+        """Removes these assets in the trash for good, or with no ids all that it holds."""
         self._database.make_room()
         chosen = assets.c.trashed_at > 0
-        return self._remove(chosen if asset_ids is None else chosen & among(assets.c.id, asset_ids), False)
+        if asset_ids is not None:
+            chosen &= among(assets.c.id, asset_ids)
+        return self._remove(chosen, spare_links=False)
 
     def collect_garbage(self, max_age_days: float, dry_run: bool = False) -> RemovedAssets:
-        """Older temporary assets, older trash, and bytes that were released over a day ago."""
+        """Removes older temporary assets, older trash, and bytes that were released over a day ago."""
         if not max_age_days >= 0:
             raise StudioError("invalid_input", "The age must be 0 days or more.")
         self._database.make_room()
         oldest = time.time() - max_age_days * DAY
         forgotten = assets.c.temporary & assets.c.trashed_at.is_(None) & (assets.c.created_at <= oldest)
         strays = self._sweep(dry_run)
-        removed = self._remove(forgotten | (assets.c.trashed_at <= oldest), True, dry_run)
+        removed = self._remove(forgotten | (assets.c.trashed_at <= oldest), spare_links=True, dry_run=dry_run)
         return removed._replace(freed_bytes=removed.freed_bytes + strays)
 
     def _remove(self, chosen: ColumnElement[bool], spare_links: bool, dry_run: bool = False) -> RemovedAssets:
@@ -119,7 +121,7 @@ class Trash:
     def _remove_rows(
         self, heads: Select[Any], spare_links: bool, dry_run: bool
     ) -> tuple[RemovedAssets, Collection[str]]:
-        """Also returns the hashes that it released."""
+        """Removes the assets that nothing needs. Also returns the hashes that it released."""
         with self._database.write() as db:
             chosen = set(db.scalars(heads))
             needed = chosen & _needed(db, spare_links)
@@ -147,7 +149,7 @@ class Trash:
             forget_release(db, gone)
 
     def _sweep(self, dry_run: bool) -> int:
-        """The day's grace is for whoever is still reading the old bytes of a derivative."""
+        """Deletes released bytes, after a day's grace for anyone still reading a derivative's old ones."""
         is_named = exists().where(assets.c.sha256 == released_content.c.sha256)
         is_old = released_content.c.released_at < time.time() - DAY
         with self._stores.lock:

@@ -16,7 +16,7 @@ from mediastudio.library.asset import Asset, new_asset_id
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.integrity import HOW_TO_MEND, Integrity
 from mediastudio.library.names import clean_name
-from mediastudio.library.recipes import read_recipe
+from mediastudio.library.recipes import caution_in, read_recipe
 from mediastudio.library.records import AssetRecords, batches, insert_asset
 from mediastudio.library.released_content import released_hashes
 from mediastudio.library.sniffing import Sniffer
@@ -117,7 +117,7 @@ class Verifier:
         )
 
     def unlisted(self) -> list[UnlistedFile]:
-        """The oldest first. No file is read."""
+        """The stored files that no asset names, the oldest first. No file is read."""
         with self._stores.lock:
             with self._database.read() as db:
                 known = {*db.scalars(select(assets.c.sha256)), *released_hashes(db)}
@@ -169,7 +169,7 @@ class Verifier:
             except (StudioError, OSError) as error:
                 log.info("The type of %s is not known: %s", file.sha256, error)
                 return asset
-        caution = (recipe or {}).get("caution", "")[:1000] or None
+        caution = caution_in(recipe)
         filename = clean_name(stem, info.mime_type)
         return dataclasses.replace(asset, filename=filename, info=info, recipe=recipe, caution=caution)
 

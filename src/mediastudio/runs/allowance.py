@@ -11,7 +11,7 @@ from mediastudio.jobs.spend import Spending
 
 
 class Allowance:
-    """No method awaits, so parallel calls cannot both pass one check."""
+    """One agent's daily allowance. No method awaits, so parallel calls cannot both pass one check."""
 
     def __init__(self, agent: str, credits: Decimal, spending: Spending, engine: Engine) -> None:
         self._agent = agent
@@ -24,7 +24,7 @@ class Allowance:
         return self.question_for_run([job])
 
     def question_for_run(self, jobs: Sequence[Job]) -> str | None:
-        """The same for jobs that go ahead together or not at all."""
+        """What to put to the person, unless all these jobs fit. They go ahead together or not at all."""
         paid = [job for job in jobs if not job.is_free]
         for job in paid:
             if job.estimate is None:

@@ -10,7 +10,7 @@ from mediastudio.store.documents import Documents
 
 
 class RunRecords:
-    """A plain set, such as variations, is only the jobs that carry its id."""
+    """Only a run of named steps has a record. Any other, such as variations, is the jobs with its id."""
 
     def __init__(self, documents: Documents, engine: Engine) -> None:
         self._documents = documents

@@ -29,7 +29,7 @@ class RunPlan:
 
     @classmethod
     def of(cls, quotes: Sequence[Quote], run_id: str | None = None) -> "RunPlan":
-        """For work whose parts need nothing of one another."""
+        """A plan of unnamed steps that need nothing of one another."""
         return cls(steps=tuple(PlannedStep(quote) for quote in quotes), run_id=run_id)
 
 
@@ -84,7 +84,7 @@ class Take:
 
 @dataclass(frozen=True)
 class Run:
-    id: str | None  # A single job needs none.
+    id: str | None  # None for a single job with no step name.
     name: str
     takes: tuple[Take, ...]
 

@@ -30,7 +30,7 @@ def _nothing() -> None:
 
 
 class Database:
-    """May be used from any thread."""
+    """A SQLite database, which may be used from any thread."""
 
     def __init__(
         self, path: Path, on_damage: Callable[[], None] = _nothing, make_room: Callable[[], None] = _nothing
@@ -158,7 +158,7 @@ class Database:
             check_present(self.path)
 
     def _create(self) -> None:
-        """The same tables as all the migrations would make, as a test checks, without importing Alembic."""
+        """Creates the tables without importing Alembic. A test checks that the migrations give the same."""
         with self.write() as db:
             metadata.create_all(db, checkfirst=False)
             db.exec_driver_sql(WORDS_TABLE)

@@ -1,4 +1,4 @@
-"""What the person writes or collects and is read whole: own voices, scripts, auditions."""
+"""JSON documents that are read whole, by kind and id: own voices, scripts, auditions and runs."""
 
 import time
 from collections.abc import Mapping
@@ -26,13 +26,13 @@ class Documents:
         return body
 
     def all(self) -> dict[str, Body]:
-        """The latest changed first."""
+        """Every document of this kind by its id, the latest changed first."""
         query = select(documents.c.id, documents.c.body).where(self._own)
         with self._database.read() as db:
             return dict(db.execute(query.order_by(documents.c.changed_at.desc())).all())
 
     def put(self, document_id: str, body: Body, asset_id: str | None = None) -> None:
-        """For as long as the document names `asset_id`, that asset is never removed for good."""
+        """Stores a document. For as long as it names `asset_id`, that asset is never removed for good."""
         self.put_all({document_id: body}, asset_id)
 
     def put_all(self, bodies: Mapping[str, Body], asset_id: str | None = None) -> None:

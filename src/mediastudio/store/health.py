@@ -27,7 +27,7 @@ def connected(path: Path, mode: Literal["ro", "rw", "rwc"]) -> Iterator[sqlite3.
 
 
 def check_present(path: Path) -> None:
-    """SQLite would start a new database in place of a missing or empty one, and delete its log."""
+    """Raises for a missing or empty file, where SQLite would start a new database and delete the log."""
     try:
         size = path.stat().st_size
     except FileNotFoundError:
@@ -69,7 +69,7 @@ def json_columns(table: Table) -> set[str]:
 
 
 def is_json(value: Any) -> bool:
-    """SQLite stores a bare JSON number as a number, and a nullable column may hold nothing."""
+    """Whether a JSON column's value is sound. A bare number and NULL are, and are not stored as text."""
     try:
         if isinstance(value, str | bytes):
             json.loads(value)

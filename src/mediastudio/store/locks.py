@@ -8,9 +8,10 @@ from mediastudio.store.failures import sqlite_failure
 
 
 def try_lock(path: Path, seconds: float = 0) -> sqlite3.Connection | None:
-    """None if another has it. Closing the result lets it go.
+    """Takes the lock, or returns None if another process has it. Closing the result lets it go.
 
-    SQLite's own lock serves, since it works on every platform and start-up has loaded it already.
+    It is SQLite's lock and not `filelock`'s, because released versions take this one. The two do not exclude
+    each other, so an older program that is still running could own the same data folder and pay twice.
     """
     holder = None
     try:

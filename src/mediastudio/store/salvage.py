@@ -35,7 +35,7 @@ IsPlausible = Callable[[Table, dict[str, Any]], bool]
 
 
 def salvage(damaged: Path, sound: Path, is_plausible: IsPlausible) -> set[str]:
-    """Blocks, and leaves `damaged` as it is. Returns the ids of the assets that gained a row of any kind."""
+    """Copies rows from `damaged`, which is left as it is. Returns the ids of the assets that gained any."""
     touched: set[str] = set()
     with connected(sound, "rw") as target:
         target.execute("PRAGMA foreign_keys = ON")

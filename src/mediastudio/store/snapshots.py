@@ -45,7 +45,7 @@ def refresh_snapshot(folder: DataFolder) -> None:
 
 
 def take_snapshot(folder: DataFolder) -> None:
-    """The last snapshot stays unless the new one is whole. Any damage is noted for the next start."""
+    """Replaces the snapshot, but only with a whole one. Any damage is noted for the next start."""
     folder.snapshot.parent.mkdir(exist_ok=True)
     if (lock := try_lock(folder.snapshot_lock)) is None:
         return  # Another process is taking one.
@@ -118,7 +118,7 @@ def _start_child(folder: DataFolder) -> None:
 
 
 def _live_files(folder: DataFolder) -> list[Path]:
-    """Merely reading the database makes an empty log, which is no change."""
+    """The database and its write-ahead log. An empty log is left out, since merely reading makes one."""
     wal = folder.database.with_name(f"{folder.database.name}-wal")
     return [folder.database, wal] if wal.exists() and wal.stat().st_size else [folder.database]
 
@@ -128,7 +128,7 @@ def _changed_at(folder: DataFolder) -> int:
 
 
 def _keep_whole_contents(draft: Path, last_snapshot: Path) -> None:
-    """SQLite does not notice damage inside a small asset's bytes. The last snapshot may have them whole."""
+    """Mends small assets' bytes from the last snapshot, since SQLite does not notice damage inside them."""
     with connected(draft, "rw") as new:
         rows = new.execute("SELECT sha256, content FROM asset_bytes")
         damaged = [row["sha256"] for row in rows if not is_whole_content(row)]

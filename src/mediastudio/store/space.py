@@ -23,7 +23,7 @@ LARGEST_RESERVE = 16 * KIB * KIB
 
 
 def has_room(directory: Path, size: int = WORKING_ROOM) -> bool:
-    """Finds out by writing, because the system's count of free space leaves out the person's quota."""
+    """Tests for room by writing, because the system's count of free space ignores the person's quota."""
     try:
         with tempfile.TemporaryFile(dir=directory) as probe:
             probe.write(bytes(size))
@@ -45,7 +45,7 @@ def make_room_to_start(folder: DataFolder) -> None:
 
 
 def make_room(folder: DataFolder) -> None:
-    """For deleting. If the disk is full, gives up the reserve and the cache."""
+    """Makes room for deleting things. If the disk is full, it gives up the reserve and the cache."""
     if not has_room(folder.root, DELETING_ROOM):
         folder.reserve.unlink(missing_ok=True)
         remove_tree(folder.cache)

@@ -1,4 +1,4 @@
-"""The hosted reply as words: its punctuated text, with the times of its bare segments."""
+"""Aligning a hosted transcription's punctuated text with its timed segments, which have no punctuation."""
 
 import bisect
 import itertools
@@ -66,7 +66,7 @@ def _words(text: str) -> list[Word]:
 
 
 def _tokens(text: str) -> list[str]:
-    """What both sides agree on, whatever their case and punctuation, and wherever they cut words."""
+    """Cuts text into tokens that match between the text and the segments, whatever their punctuation."""
     plain = unicodedata.normalize("NFKC", _UNSPOKEN.sub(" ", text)).casefold()
     return _TOKEN.findall(plain.replace("'", "").replace("’", ""))
 
@@ -77,7 +77,7 @@ def _heard(segments: Iterable[tuple[str, float, float]]) -> list[_Heard]:
         if math.isfinite(start + end):
             tokens = _tokens(text)
             # A turn that overlaps the one before has its words after that one's.
-            begin = max(start, heard[-1].start if heard and tokens[1:] else 0)
+            begin = max(start, heard[-1].start if heard and len(tokens) > 1 else 0)
             spans = shares([len(token) for token in tokens], begin, end)
             heard += (_Heard(token, *span) for token, span in zip(tokens, spans, strict=True))
     return heard
@@ -102,7 +102,7 @@ def _matched(words: Sequence[Word], heard: Sequence[_Heard]) -> list[Span | None
 
 
 def _respelled(tokens: Sequence[str], heard: Sequence[_Heard]) -> Iterator[Span | None]:
-    """Lays "25" over "twenty five". The pauses between what was heard stay pauses."""
+    """Times tokens that were heard under another spelling, such as "25" for "twenty five"."""
     if not heard:
         yield from [None] * len(tokens)
         return
@@ -123,7 +123,7 @@ def _respelled(tokens: Sequence[str], heard: Sequence[_Heard]) -> Iterator[Span 
 
 
 def _filled(words: Sequence[Word], spans: Sequence[Span | None], duration: float) -> list[Span]:
-    """Words and cues that were not heard go between their neighbours."""
+    """A span for every word. Those with no time of their own go between their neighbours."""
     filled: list[Span] = []
     for place, span in enumerate(spans):
         if span:

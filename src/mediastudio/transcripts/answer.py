@@ -22,7 +22,7 @@ class Mention(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer:
-    id: str  # Its job's.
+    id: str  # The id of the job that made it.
     asset_id: str | None
     link: str | None  # What it is about, if that is not in the library.
     question: str
@@ -37,7 +37,7 @@ class Answer:
 
 
 def mentions(text: str, duration: float | None) -> list[Mention]:
-    """A time past the end of the file is some other figure, such as a score."""
+    """The times in an answer. One past the end of the file is some other figure, such as a score."""
     found = []
     for match in _TIME.finditer(text):
         hours, minutes, seconds, bare = (int(part or 0) for part in match.groups())

@@ -57,7 +57,7 @@ def cues_of(
     speakers: Sequence[str] = (),
     markup: Markup = _NO_MARKUP,
 ) -> list[Cue]:
-    """In order and apart, in whole milliseconds. `speakers` has the names for `layout.names_speakers`."""
+    """Cues that do not overlap, in whole milliseconds. `speakers` names them if the layout asks for it."""
     if min(layout.line_length, layout.wide_line_length, layout.lines) < 1:
         raise StudioError("invalid_input", "A subtitle needs at least one line of at least one character.")
     cues: list[Cue] = []
@@ -127,7 +127,7 @@ class _CueCutter:
         return lefts, rights
 
     def _cost(self, before: Word, after: Word) -> int:
-        """Below `SENTENCE` is a pause that must end the cue."""
+        """The cost of a cut between two words. One below `SENTENCE` is a pause that must end the cue."""
         cost = break_cost(before.text, after.text, after.is_joined)
         gap = after.start - before.end
         if gap < _BREATH or cost >= INSIDE_WORD:
@@ -161,7 +161,7 @@ class _CueCutter:
         return max(first + 1, bisect.bisect_right(self._rights, self._lefts[first] + self._line - indent))
 
     def _span(self, first: int, stop: int) -> float:
-        """In lines."""
+        """The width of `words[first:stop]`, in lines."""
         return (self._rights[stop - 1] - self._lefts[first]) / self._line
 
     def _cue_cost(self, first: int, stop: int) -> float:
@@ -203,7 +203,7 @@ class _CueCutter:
 
 
 def _scheduled(cues: list[Cue], layout: Layout) -> list[Cue]:
-    """Works in milliseconds, so that writing a file rounds nothing together."""
+    """Gives each cue its time on screen, in milliseconds, so that writing a file rounds none together."""
     starts: list[float] = []
     earliest = free = 0
     for cue in cues:

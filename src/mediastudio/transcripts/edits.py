@@ -39,7 +39,7 @@ def replaced(transcript: Transcript, hits: Sequence[Hit], text: str) -> Transcri
 
 
 def confirmed(transcript: Transcript, first: int, stop: int) -> Transcript:
-    """The person has checked these, so they are doubtful no more."""
+    """Marks `words[first:stop]` as checked by the person, so that they are no longer doubtful."""
     return _with_words(transcript, first, stop, confidence=1.0)
 
 
@@ -48,7 +48,7 @@ def reassigned(transcript: Transcript, first: int, stop: int, speaker: int) -> T
 
 
 def with_speaker(transcript: Transcript, name: str) -> Transcript:
-    """The new one is the last."""
+    """Adds a speaker, who becomes the last in `speakers`."""
     return dataclasses.replace(transcript, speakers=(*transcript.speakers, _free_name(transcript, name)))
 
 
@@ -122,7 +122,7 @@ def _aligned(old: Sequence[Word], typed: Sequence[Word]) -> Iterator[Word]:
 
 
 def _as_typed(word: Word) -> list[Word]:
-    """A model's word may be several characters of Chinese, each of which is a word when it is typed."""
+    """Splits a model's word as typing it would: each character of Chinese becomes a word."""
     if len(words_in(word.text)) < 2:
         return [word]
     pieces = words_between(word.text, word.start, word.end, word.speaker)

@@ -14,7 +14,7 @@ def between(transcript: Transcript, start: float, end: float) -> Transcript:
 
 
 def span_around(transcript: Transcript, first: int, stop: int, margin: float = 0.2) -> Span:
-    """With a little air either side, but none of the neighbouring words."""
+    """The time of `words[first:stop]` with a margin either side, which stops at the neighbouring words."""
     words = transcript.words
     start = words[first].start
     end = max(word.end for word in words[first:stop])

@@ -42,7 +42,7 @@ def write_transcript(
 
 
 def as_format(transcript: Transcript, title: str, format: str, layout: Layout) -> str:
-    """Any of `FORMATS` but Word's, which is not text."""
+    """The transcript as text, in any of `FORMATS` but Word's."""
     if format == "txt":
         return as_text(transcript)
     if format == "md":
@@ -106,7 +106,7 @@ def subtitles(transcript: Transcript, format: str, layout: Layout = USUAL_LAYOUT
 
 
 def _names(transcript: Transcript) -> list[str]:
-    """One for every speaker that the words refer to."""
+    """A name for every speaker that the words refer to."""
     count = max((turn.speaker + 1 for turn in transcript.turns), default=0)
     given = dict(enumerate(transcript.speakers))
     return [one_line(given.get(place, "")) or name for place, name in enumerate(numbered_speakers(count))]

@@ -79,7 +79,7 @@ def _said(cues: Sequence[FileCue]) -> tuple[tuple[str, ...], list[list[Word]]]:
 
 
 def _opener(cues: Sequence[FileCue]) -> str:
-    """Who has the words before the first name. Music there is no reason for one more speaker."""
+    """The speaker of the words before the first name. If those are only sounds, it is the first named."""
     rows = [row for cue in cues for row in cue.rows]
     unnamed = itertools.takewhile(lambda row: not row.voice, rows)
     names = [row.voice for row in rows if row.voice]
@@ -126,5 +126,5 @@ def _notes(cues: Sequence[FileCue], speakers: int) -> Iterator[str]:
     if speakers == 1 and has_dashes(cues):
         yield "The subtitles mark changes of speaker but name nobody, so all the words have one speaker."
     if backward := [cue.line for cue in cues if cue.end < cue.start]:
-        more = f", and so do {len(backward) - 1:,} more" if backward[1:] else ""
+        more = f", and so do {len(backward) - 1:,} more" if len(backward) > 1 else ""
         yield f"The subtitle on line {min(backward)} ends before it starts{more}. Only the start was used."

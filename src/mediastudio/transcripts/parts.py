@@ -43,7 +43,7 @@ def spans_of(path: Path, duration: float, track: int | None = None) -> list[Span
 
 
 def with_part(whole: Transcript, part: Transcript, number: int) -> Transcript:
-    """`part` is on the whole's clock already. Parts may come in any order."""
+    """Merges a part, whose times are the whole recording's, into a transcript. Any order will do."""
     offset = len(whole.speakers)
     added = (word._replace(speaker=word.speaker + offset) for word in part.words)
     return dataclasses.replace(

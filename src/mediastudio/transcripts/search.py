@@ -19,7 +19,7 @@ class SearchTerms(NamedTuple):
 
 
 class Hit(NamedTuple):
-    """It lies in `words[first:stop]`, between these places in their text."""
+    """A match in `words[first:stop]`. `begin` and `end` are its places in the text of those words."""
 
     first: int
     stop: int

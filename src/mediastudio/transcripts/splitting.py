@@ -26,12 +26,12 @@ _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff
 
 
 def words_between(text: str, start: float, end: float, speaker: int = 0) -> list[Word]:
-    """Each word has a share of the span by its length."""
+    """The words of a text, each with a share of the span by its length."""
     return spread(words_in(text, speaker), start, end)
 
 
 def words_in(text: str, speaker: int = 0, after: str = "") -> list[Word]:
-    """With no times yet. `after` is the line that this one carries on from."""
+    """The words of a text, with no times yet. `after` is the line from which it carries on."""
     text = one_line(text)
     words = []
     ended = 0 if runs_on(after, text) else -1
@@ -60,5 +60,5 @@ def runs_on(line: str, following: str) -> bool:
 
 
 def one_line(text: str) -> str:
-    """With single spaces, and no control characters."""
+    """The text with single spaces, and no control characters."""
     return " ".join((text if text.isprintable() else _CONTROLS.sub("", text)).split())

@@ -20,11 +20,17 @@ def unpacked(text: str) -> Transcript:
     heading = json.loads(first)
     speakers = tuple(heading["speakers"])
     notes = tuple(heading["notes"])
-    return Transcript(unpacked_words(rest), speakers, heading["language"], heading["duration"], notes)
+    return Transcript(
+        words=unpacked_words(rest),
+        speakers=speakers,
+        language=heading["language"],
+        duration=heading["duration"],
+        notes=notes,
+    )
 
 
 def packed_words(words: Sequence[Word]) -> str:
-    """Column by column, with times and confidences in thousandths."""
+    """Words as one line of JSON, column by column, with times and confidences in thousandths."""
     if not words:
         return ""
     texts, starts, ends, speakers, confidences, joins = zip(*words, strict=True)
@@ -33,7 +39,7 @@ def packed_words(words: Sequence[Word]) -> str:
 
 
 def unpacked_words(lines: str) -> tuple[Word, ...]:
-    """A last line that is still being written is left out."""
+    """Reads lines from `packed_words`. A last line that is still being written is left out."""
     words: list[Word] = []
     for line in lines.split("\n")[:-1]:
         texts, *figures, speakers, joins = json.loads(line)

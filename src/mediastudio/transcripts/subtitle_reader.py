@@ -65,11 +65,11 @@ class FileCue(NamedTuple):
     start: float
     end: float  # As written, so it may come before the start.
     rows: tuple[Row, ...]
-    line: int  # Of its times.
+    line: int  # The number of the line that has its times.
 
 
 def read_cues(text: str) -> list[FileCue]:
-    """Those with words, in order, without what rolling captions repeat."""
+    """The cues that have words, in order, without what rolling captions repeat."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
     if text.count("\n") > MOST_LINES:
         raise StudioError("too_large", f"Subtitles can have at most {MOST_LINES:,} lines. Split the file.")
@@ -160,7 +160,7 @@ def _words_beside(times: str) -> str:
 
 
 def _without_comments(lines: Sequence[str]) -> Iterator[str]:
-    """They become blank, so that the other lines keep their numbers."""
+    """Blanks the comments, so that the other lines keep their numbers."""
     is_comment = False
     previous = ""
     for line in lines:
@@ -239,12 +239,12 @@ def _row(line: str, voice: str) -> Row:
 
 
 def _plain(text: str) -> str:
-    """Only whole entities are read, since SRT has "R&D" and "this&not that" as they are."""
+    """Decodes HTML entities, but only whole ones, since SRT has "R&D" and "this&not that" as they are."""
     return one_line(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text)).strip(_EDGE_MARKS)
 
 
 def _unrolled(cues: list[FileCue]) -> list[FileCue]:
-    """In rolling captions most cues open with the last lines of the one before. In a song only a few do."""
+    """Drops the lines that rolling captions repeat. Most of their cues repeat, where few of a song's do."""
     repeats = [0, *itertools.starmap(_repeated, itertools.pairwise(cues))][: len(cues)]
     repeating = [(cue, count) for cue, count in zip(cues, repeats, strict=True) if count]
     flashes = sum(cue.end - cue.start < _FLASH for cue, _ in repeating)

@@ -49,7 +49,7 @@ def _prefix(row: Row) -> tuple[str, str]:
 
 
 def _names(cues: Sequence[FileCue]) -> set[str]:
-    """Speech must not lose a word to a stray colon. Names come back, or open the file."""
+    """The words before colons that are names, since they recur or open the file. The rest are speech."""
     counts = Counter(name.casefold() for name in _candidates(cues))
     spoken = (row for cue in cues for row in cue.rows if not _ONLY_EVENTS.fullmatch(row.text))
     opens_named = bool(_prefix(next(spoken, Row("")))[0])
@@ -62,7 +62,7 @@ def _names(cues: Sequence[FileCue]) -> set[str]:
 
 
 def _candidates(cues: Sequence[FileCue]) -> Iterator[str]:
-    """A line that carries on the sentence above is no evidence."""
+    """Each word before a colon that may be a name, unless its line carries on the sentence above."""
     for cue in cues:
         may_open = True
         for row in cue.rows:

@@ -11,7 +11,7 @@ DOUBTFUL_BELOW = 0.5
 
 
 class Word(NamedTuple):
-    """In Chinese and Japanese a word may be one character."""
+    """A spoken word with its time. In Chinese and Japanese it may be one character."""
 
     text: str  # With its punctuation, and no space around it.
     start: float  # Seconds into the file.
@@ -55,7 +55,9 @@ class Transcript:
         turns = []
         first = 0
         for speaker, run in itertools.groupby(self.words, operator.attrgetter("speaker")):
-            turns.append(Turn(speaker, first, first := first + len([*run])))
+            stop = first + len([*run])
+            turns.append(Turn(speaker, first, stop))
+            first = stop
         return tuple(turns)
 
 

@@ -32,7 +32,9 @@ class Audition:
         if len(others) >= MOST_VOICES:
             raise StudioError("too_large", f"An audition can have {MOST_VOICES} voices. Take one out first.")
         added = dataclasses.replace(self, voice_ids=(*others, voice_id))
-        return added.shuffled() if self.is_hidden else added  # Or the last would give itself away.
+        return (
+            added.shuffled() if self.is_hidden else added
+        )  # Or the new voice would be known by coming last.
 
     def shuffled(self) -> "Audition":
         return dataclasses.replace(self, voice_ids=tuple(random.sample(self.voice_ids, len(self.voice_ids))))

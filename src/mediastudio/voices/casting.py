@@ -1,4 +1,4 @@
-"""Putting a voice's id or name into the words that its model understands."""
+"""Turning a voice's id or name into the fields that its model takes. These functions block."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -30,7 +30,7 @@ class Cast(NamedTuple):
 
 
 def cast(directory: VoiceDirectory, model: Model, form: Form, values: Values) -> Cast:
-    """Blocks. What is not a voice's id or a list of them is left for the model's schema to judge."""
+    """Turns the voices in `values` into the model's fields. Any other value is left to its schema."""
     given = values.get(speech.VOICE)
     names = given if isinstance(given, list) else [given]
     texts = [name for name in names if isinstance(name, str) and name]
@@ -47,7 +47,7 @@ def cast(directory: VoiceDirectory, model: Model, form: Form, values: Values) ->
 
 
 def _voice_called(name: str, directory: VoiceDirectory, model: Model) -> Voice:
-    """A hosted voice that no list has shown counts as a community one."""
+    """The voice with this id or name. A hosted one that no list has shown counts as a community voice."""
     voice = directory.find(name, model.id)
     if voice is None and model.id == PIPER:
         with suppress(StudioError):  # The job will say what is wrong with the name.

@@ -18,7 +18,7 @@ _FULL_SCALE = 0.985
 
 
 class Levels(NamedTuple):
-    """For each fiftieth of a second."""
+    """A recording's levels, for each fiftieth of a second."""
 
     decibels: NDArray[np.float64]
     clipped: NDArray[np.float64]  # The share of its samples that are at full scale.
@@ -32,7 +32,7 @@ def cut(path: Path, start: float, end: float, target: Path) -> None:
 
 
 def levels_of(path: Path, start: float, end: float, report: Report = unreported) -> Levels:
-    """From the file's own samples, since mixing or resampling them would hide clipping."""
+    """Measures the file's own samples, since mixing or resampling them would hide clipping."""
     rate, channels = require_sound(path)
     rate += -rate % STEPS
     powers = [np.zeros(0)]
@@ -46,6 +46,6 @@ def levels_of(path: Path, start: float, end: float, report: Report = unreported)
 
 
 def _between(path: Path, rate: int, channels: int, start: float, end: float, block: int) -> Iterator[Samples]:
-    """On a video's own clock, in whole blocks."""
+    """The sound from `start` to `end` in whole blocks. For a video, those are times of its picture."""
     delay = sound_delay(path)
     return in_blocks(sound_between(path, rate, channels, start - delay, end - delay), block)

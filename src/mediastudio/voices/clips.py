@@ -61,7 +61,7 @@ def clip_problems(path: Path, start: float, end: float) -> list[ClipProblem]:
 
 
 def check_words(words: str, seconds: float, heard: str = "") -> ClipProblem | None:
-    """By their number, which catches a whole recording's words given for a part, and by what was `heard`."""
+    """Checks the words typed for a clip against its length, and against what a recogniser has `heard`."""
     if not any(letter.isalnum() for letter in words):
         return ClipProblem("Type the exact words that are said inside the cut.", True)
     pace = sum(2.5 if letter >= "\u2e80" else 1 for letter in words.strip()) / max(seconds, 0.1)

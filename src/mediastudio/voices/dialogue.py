@@ -21,7 +21,7 @@ Turn = tuple[str, str]  # A speaker, or none for the one before, and the words.
 
 
 def lines_in(text: str, speaker: str = NARRATOR) -> list[Line]:
-    """`speaker` has the words before the first name."""
+    """The lines in a text. `speaker` says the words before the first name."""
     if SPEAKER.search(text):
         return lines_of(
             (f"Speaker {n + 1}", part) for n, turn in marked_turns(text) for part in _paragraphs(turn, False)
@@ -32,7 +32,7 @@ def lines_in(text: str, speaker: str = NARRATOR) -> list[Line]:
 
 
 def lines_of(turns: Iterable[Turn], speaker: str = NARRATOR) -> list[Line]:
-    """Names that differ only in case, width or a final period are one speaker."""
+    """Turns as lines. Names that differ only in case, width or a final period are one speaker."""
     lines = []
     spellings = {speaker.casefold(): speaker}
     for written, text in turns:
@@ -44,7 +44,7 @@ def lines_of(turns: Iterable[Turn], speaker: str = NARRATOR) -> list[Line]:
 
 
 def in_parts(text: str) -> list[str]:
-    """Whole sentences, as many as fit."""
+    """Cuts a long text into parts of whole sentences, each with as many as fit in a line."""
     if len(text) <= USUAL_LINE:
         return [text] if text else []
     parts: list[str] = []
@@ -57,7 +57,7 @@ def in_parts(text: str) -> list[str]:
 
 
 def has_names(rows: Sequence[str]) -> bool:
-    """Prose has a "Note:" here and there, which must not lose its first word to a speaker's name."""
+    """Whether the rows are a dialogue. Prose has a "Note:" here and there, which is no speaker."""
     starts = [turn_of(part)[0].casefold() for part in _paragraphs("\n".join(rows), True)]
     names = [name for name in starts if name]
     if returns := len(names) - len(set(names)):
@@ -66,7 +66,7 @@ def has_names(rows: Sequence[str]) -> bool:
 
 
 def turn_of(row: str) -> Turn:
-    """A screenplay's (aside) after the name becomes a direction."""
+    """Splits a row into a speaker and words. A screenplay's (aside) after the name becomes a direction."""
     named = _NAMED.fullmatch(row.strip())
     if not named or len(named[1].split()) > 3:
         return "", row
@@ -82,7 +82,7 @@ def joined(first: str, second: str) -> str:
 
 
 def _paragraphs(text: str, with_names: bool) -> Iterator[str]:
-    """Each row is one, unless it carries on the sentence of the row above."""
+    """Each row is a paragraph, unless it carries on the sentence of the row above."""
     held: list[str] = []
     for row in (" ".join(row.split()) for row in [*text.splitlines(), ""]):
         is_broken = bool(held and row) and is_unfinished(held[-1])

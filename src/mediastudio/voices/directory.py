@@ -35,8 +35,9 @@ class VoiceDirectory:
     def listing(self, online: bool) -> list[Voice]:
         """Own and local voices, and the hosted ones that have a star or a note. The starred come first."""
         self._local = _read_local(self.folders, online)
-        noted = filter(None, map(self.hosted, self._marks.all()))
-        voices = self.marked([*(own.voice for own in self.own.all()), *self._local, *noted])
+        marks = self._marks.all()
+        noted = filter(None, map(self.hosted, marks))
+        voices = _with_marks([*(own.voice for own in self.own.all()), *self._local, *noted], marks)
         return sorted(voices, key=lambda voice: not voice.starred)
 
     def local(self) -> list[Voice]:
@@ -45,11 +46,11 @@ class VoiceDirectory:
         return self._local
 
     def look_again(self) -> None:
-        """For when voices have come to this computer or left it."""
+        """Forgets the list of local voices, since some have come to this computer or left it."""
         self._local = None
 
     def lists_as_absent(self, voice_id: str) -> bool:
-        """By the last look, so it does not block. A mix goes by its first part."""
+        """Whether the remembered list has this voice as not downloaded. A mix goes by its first part."""
         first = voice_id.partition("*")[0]
         return self._local is not None and all(v.to_download for v in self._local if v.id == first)
 
@@ -57,11 +58,11 @@ class VoiceDirectory:
         return _hosted_voice(body) if (body := self._hosted.get(voice_id)) else None
 
     def remember_hosted(self, voices: Iterable[Voice]) -> None:
-        """The service cannot look up an id, so this is the only way to know later whether it is licensed."""
+        """Stores listed voices. The service cannot look up an id, so only this tells later what one is."""
         self._hosted.put_all({v.id: {name: getattr(v, name) for name in _HOSTED_FIELDS} for v in voices})
 
     def find(self, name: str, model_id: str | None = None) -> Voice | None:
-        """By id, or else by name. Among namesakes, the person's own wins, and then a voice of `model_id`."""
+        """A voice by id, or else by name. Among namesakes the person's own wins, then one of `model_id`."""
         known = [*(own.voice for own in self.own.all()), *self.local()]
         wanted = name.strip().casefold()
         if found := next((v for v in known if v.id.casefold() == wanted), None) or self.hosted(name):
@@ -79,11 +80,11 @@ class VoiceDirectory:
         mix = read_mix(text)
         parts = [kokoro_voices.find(name, self.folders) for name in sorted(mix, key=lambda name: -mix[name])]
         size = max(part.to_download for part in parts)
-        return Voice(text, "Mix", "", parts[0].languages, model_id=KOKORO, to_download=size)
+        return Voice(id=text, name="Mix", languages=parts[0].languages, model_id=KOKORO, to_download=size)
 
     def marked(self, voices: Sequence[Voice]) -> list[Voice]:
-        marks = self._marks.all()
-        return [dataclasses.replace(v, **marks[v.id]) if v.id in marks else v for v in voices]
+        """The voices with the person's stars and notes."""
+        return _with_marks(voices, self._marks.all())
 
     def mark(self, voice_id: str, starred: bool, note: str) -> None:
         if len(note) > LONGEST_NOTE:
@@ -125,8 +126,12 @@ def with_licence(voice: Voice) -> Voice:
     return dataclasses.replace(voice, licence=piper_voices.licence(voice))
 
 
+def _with_marks(voices: Sequence[Voice], marks: dict[str, Body]) -> list[Voice]:
+    return [dataclasses.replace(voice, **marks[voice.id]) if voice.id in marks else voice for voice in voices]
+
+
 def _read_local(folders: Sequence[str], online: bool) -> list[Voice]:
-    """Those that can speak at once come first, and then English, which most samples and scripts are in."""
+    """The local voices: downloaded ones first, and then English, which most samples and scripts are in."""
     voices = piper_voices.listing(folders, online) + kokoro_voices.listing(folders)
     return sorted(voices, key=lambda voice: (bool(voice.to_download), "en" not in voice.languages))
 

@@ -30,14 +30,14 @@ class ExportOptions(NamedTuple):
 
 
 def takes_of(script: Script, plan: Plan) -> list[tuple[Line, Asset]]:
-    """A recording with a line missing would pass for a whole one, so that is refused."""
+    """Each line with its take. An unspoken line is refused, since the mix would pass for a whole one."""
     takes = []
-    for place, (line, saying) in enumerate(zip(script.lines, plan.sayings, strict=True)):
+    for place, (line, planned) in enumerate(zip(script.lines, plan.sayings, strict=True)):
         if take := plan.take(place, line.take):
             takes.append((line, take.assets[0]))
         elif plan.unconfirmed(place):
             raise StudioError("unconfirmed_result", f"Line {place + 1}: {plan.trouble(place)}")
-        elif saying.request or saying.problem:
+        elif planned.request or planned.problem:
             raise StudioError(
                 "not_spoken", f"Line {place + 1} has not been spoken. {plan.trouble(place)}".strip()
             )

@@ -46,7 +46,7 @@ def _lines(path: Path, suffix: str) -> list[Line]:
 
 
 def _plain(markdown: str) -> str:
-    """Without its markup. Tags stay, since they may be directions."""
+    """Markdown without its markup. Tags stay, since they may be directions."""
     out = io.StringIO()
     body = re.sub(r"\A---\n(?:\w[\w-]*:.*\n(?:[ -].*\n)*)+---\n", "", markdown)
     body = re.sub(r"<!--(?:(?!<!--|-->).)*-->", "", body, flags=re.DOTALL)
@@ -86,7 +86,7 @@ def _subtitle_turns(cues: list[FileCue]) -> list[Turn]:
 
 
 def _rows_of(cue: FileCue) -> list[Turn]:
-    """A voice is named on the first of its rows alone."""
+    """A cue's rows as turns, in which a voice is named only on the first of its rows."""
     above = ["", *(row.voice for row in cue.rows)]
     return [
         (row.voice if row.voice != voice else "", row.text.removeprefix("- "))

@@ -22,7 +22,7 @@ _ALLOWS_COMMERCIAL_WORK = re.compile(
 
 
 def kind_of(voice: Voice) -> str:
-    """A word or two, for a badge."""
+    """The kind of a voice's licence in a word or two, for a badge."""
     if voice.is_own:
         return "Mine"
     if not voice.model_id:
@@ -47,7 +47,7 @@ def licence_of(voice: Voice) -> str:
 
 
 def caution_of(voice: Voice) -> str | None:
-    """The mark for what is made with it."""
+    """The caution that goes on whatever is made with this voice, if it needs one."""
     name = " ".join(voice.name.split())[:80]
     if voice.is_community:
         return f"Made with the community voice “{name}”, which is not cleared for commercial work."

@@ -39,7 +39,14 @@ class OwnVoice:
         }[self.kind]
         model_id = KOKORO if self.mix else None
         return Voice(
-            self.id, self.name, about, self.languages, (self.kind,), model_id, licence=licence, is_own=True
+            id=self.id,
+            name=self.name,
+            description=about,
+            languages=self.languages,
+            tags=(self.kind,),
+            model_id=model_id,
+            licence=licence,
+            is_own=True,
         )
 
 
@@ -66,7 +73,7 @@ class OwnVoiceRecords:
         raise StudioError("voice_not_found", f"You have no voice {voice_id}.")
 
     def check_name(self, name: str, voice_id: str = "") -> str:
-        """A name can stand for the id in a command, so no two voices share one."""
+        """Returns the name tidied. No two voices may share one, since it can stand for the id."""
         if not 0 < len(name := " ".join(name.split())) <= LONGEST_NAME:
             raise StudioError("invalid_input", f"Give the voice a name of up to {LONGEST_NAME} characters.")
         if any(other.name.casefold() == name.casefold() and other.id != voice_id for other in self.all()):

@@ -53,7 +53,7 @@ class SpeechPrice(NamedTuple):
 
     @property
     def short(self) -> str:
-        """For a button."""
+        """The price in a few words, for a button."""
         if self.is_free or None in self.estimates:
             return "Free" if self.is_free else "Cost not known"
         extra = " + surcharge" if self._has_surcharge else ""
@@ -79,6 +79,8 @@ class SpeechPrice(NamedTuple):
 
 @dataclass
 class Plan:
+    """The lines of a script or an audition, with the jobs that have spoken them. A place is an index."""
+
     sayings: list[PlannedLine] = field(default_factory=list)
     jobs: dict[str, dict[str, Job]] = field(default_factory=dict)  # By key and then by id, the oldest first.
 
@@ -126,7 +128,7 @@ class Plan:
         return self.sayings[place].problem if place < len(self.sayings) else ""
 
     def unspoken(self, places: Iterable[int] | None = None) -> SpeechPrice:
-        """Equal lines are spoken once, and one that awaits confirmation may be paid for already."""
+        """What is left to speak. Equal lines count once, and one that awaits confirmation does not count."""
         wanted = self.places if places is None else places
         missing = (
             self.sayings[at].request

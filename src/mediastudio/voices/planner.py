@@ -1,4 +1,4 @@
-"""Turning words and voices into calls. It blocks."""
+"""Turning lines and their voices into priced requests to speech models. It blocks."""
 
 import functools
 from collections.abc import Mapping, Sequence
@@ -35,10 +35,12 @@ class SpeechPlanner:
             return PlannedLine(problem=f"A line can have {LONGEST_LINE:,} characters. Split it with Enter.")
         garbling = cannot_read(voice.name, voice.languages, text)
         if not voice.model_id:  # The hosted models read every script, in the voice's accent.
-            return self._saying([voice], text, garbling and f"{voice.name} is not listed for this language.")
-        saying = PlannedLine(problem=garbling) if garbling else self._saying([voice], text, "")
+            return self._planned_line(
+                [voice], text, garbling and f"{voice.name} is not listed for this language."
+            )
+        planned = PlannedLine(problem=garbling) if garbling else self._planned_line([voice], text, "")
         has_words = any(sign.isalnum() for sign in without_directions(text))
-        return saying if has_words or text.lower() in PAUSES else PlannedLine(remark=saying.remark)
+        return planned if has_words or text.lower() in PAUSES else PlannedLine(remark=planned.remark)
 
     def scene(self, lines: Sequence[Line], cast: Mapping[str, Voice | None]) -> PlannedLine:
         """The whole script as one hosted call."""
@@ -49,13 +51,13 @@ class SpeechPlanner:
             return PlannedLine(problem="A scene needs words, and a hosted voice for every speaker.")
         if len({voice.is_own for voice in voices}) > 1:
             return PlannedLine(problem="A scene cannot mix your own voices with the library's.")
-        return self._saying(voices, text, "")
+        return self._planned_line(voices, text, "")
 
     def _as_said(self, text: str) -> str:
-        """A speaker's marker inside a line would hand the rest of it to another voice."""
+        """Applies the pronunciations, and drops any speaker's marker, which would change the voice."""
         return " ".join(SPEAKER.sub(" ", self._pronouncer.apply(text)).split())
 
-    def _saying(self, voices: Sequence[Voice], text: str, remark: str) -> PlannedLine:
+    def _planned_line(self, voices: Sequence[Voice], text: str, remark: str) -> PlannedLine:
         model = self._models[voices[0].model_id or self._delivery.hosted_model]
         if isinstance(model, StudioError):
             return PlannedLine(problem=model.message)
@@ -66,13 +68,17 @@ class SpeechPlanner:
             )
         pace = self._pace(form)
         ids = [voice.id for voice in voices]
-        values = {"text": text, speech.VOICE: ids if ids[1:] else ids[0], **pace}
+        values = {"text": text, speech.VOICE: ids if len(ids) > 1 else ids[0], **pace}
         remarks = [remark, ignored_sentence(model.name, text) if model.is_local else ""]
         if self._delivery.speed != 1 and not pace:
             remarks.append(f"{model.name} has no speed to set.")
-        priced = (estimate(model.price, form, values), len(text.encode(errors="replace")))
         request = SpeechRequest(
-            model, values, key_of(model.id, values), *priced, any(v.licensed for v in voices)
+            model=model,
+            values=values,
+            key=key_of(model.id, values),
+            estimate=estimate(model.price, form, values),
+            size=len(text.encode(errors="replace")),
+            has_surcharge=any(voice.licensed for voice in voices),
         )
         return PlannedLine(request, remark=" ".join(filter(None, remarks)))
 
@@ -86,7 +92,7 @@ class SpeechPlanner:
 
 
 def directions_of(model: Model) -> list[str]:
-    """The documented ones, and any that the model's own descriptions name."""
+    """The directions that a model knows: the documented ones, and any that its descriptions name."""
     if model.is_local:
         return [*PAUSES]
     text = (model.input_schema or {}).get("properties", {}).get("text", {})

@@ -13,7 +13,7 @@ _LETTER = r"[^\W\u0e00-\u0eff\u2e80-\u9fff]"  # Thai, Lao, Chinese and Japanese 
 
 
 class Pronouncer:
-    """It matches whole words. One written with a capital matches only so, which keeps US apart from us."""
+    """Respells whole words. One written with a capital matches only so, which keeps US apart from us."""
 
     def __init__(self, pronunciations: Sequence[Pronunciation]) -> None:
         self._said = dict(pronunciations)
@@ -34,6 +34,6 @@ def _pattern(written: str) -> str:
 
 
 def read_pronunciations(text: str) -> list[Pronunciation]:
-    """One a row, as `written = said`. Two columns pasted from a spreadsheet do too."""
+    """Reads rows of `written = said`, or two columns pasted from a spreadsheet."""
     rows = (re.split(r"\t|=>?|→|->", row.strip(), maxsplit=1) for row in text.splitlines() if row.strip())
     return [(written.strip(), "".join(said).strip()) for written, *said in rows]

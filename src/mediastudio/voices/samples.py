@@ -33,7 +33,7 @@ _PHRASES = {
     "ru": "Начался отлив, прежде чем кто-то вспомнил о лодке.",
     "zh": "还没有人想到去找那条船，潮水就已经退了。",
 }
-_COUNTING = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10."  # Which every voice reads in its own language.
+_COUNTING = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10."  # Every voice reads this in its own language.
 
 
 class VoiceSamples:
@@ -46,7 +46,7 @@ class VoiceSamples:
         self._turn = asyncio.Lock()
 
     def cached(self, voice: Voice) -> Sound | None:
-        """Blocks."""
+        """The voice's sample, if it is in the cache. It blocks."""
         path = self._place(voice)
         with suppress(StudioError):
             return measured(path, path.with_suffix(".json")) if path.exists() else None

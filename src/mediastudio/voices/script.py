@@ -50,7 +50,7 @@ class Script:
 
     @property
     def speakers(self) -> list[str]:
-        """In the order in which they first speak."""
+        """The speakers, in the order in which they first speak."""
         return [*dict.fromkeys(line.speaker for line in self.lines)]
 
     def pause_after(self, line: Line) -> float:

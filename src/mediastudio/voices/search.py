@@ -24,6 +24,6 @@ class VoiceQuery(NamedTuple):
 
 
 def comes_first(voice: Voice) -> bool:
-    """Ahead of the hosted library, so that the list opens on free voices even before any is downloaded."""
+    """Whether a voice is listed ahead of the hosted library, so that the list opens on free voices."""
     is_here = bool(voice.model_id) and not voice.to_download
     return voice.starred or voice.is_own or is_here or voice.id in SUGGESTED_VOICES

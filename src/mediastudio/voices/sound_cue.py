@@ -18,7 +18,7 @@ class SoundCue(NamedTuple):
     pause: float = 0  # After it.
 
     def blocks(self, rate: int) -> Iterator[Samples]:
-        """Decodes as it goes."""
+        """The cue's samples, decoded block by block, and then its pause."""
         sound: Iterable[Samples]
         if isinstance(self.source, Path):
             sound = sound_between(self.source, rate, 1, self.start)

@@ -22,7 +22,7 @@ class Sound(NamedTuple):
     bars: bytes
 
     def gain_to(self, target: float = PLAYED_LOUDNESS) -> float:
-        """As near as it gets without clipping."""
+        """The gain that takes it as near to `target` as it gets without clipping."""
         return amplitude(min(target - self.loudness, -self.peak)) if self.loudness > SILENCE else 1
 
 
@@ -32,7 +32,7 @@ def common_loudness(sounds: list[Sound]) -> float:
 
 
 def measured(path: Path, record: Path) -> Sound:
-    """Blocks. The measures are kept in `record`."""
+    """Measures a sound file, or reads its measures from `record`, where they are kept. It blocks."""
     if not record.exists():
         text = json.dumps(_measures(path))
         write_whole(record, lambda new: new.write_text(text, encoding="utf-8"))

@@ -33,7 +33,7 @@ class Subtitle(NamedTuple):
 def subtitles_of(mixdown: Mixdown) -> Iterator[Subtitle]:
     for part, (first, length) in zip(mixdown.parts, mixdown.spans, strict=True):
         pieces = split_sentences(without_directions(part.text), 2 * ROW - 6)
-        cuts = [0, *(_cuts(part.path, pieces) if pieces[1:] else ()), length / RATE]
+        cuts = [0, *(_cuts(part.path, pieces) if len(pieces) > 1 else ()), length / RATE]
         for text, (start, end) in zip(pieces, itertools.pairwise(cuts), strict=False):
             yield Subtitle(first / RATE + start, first / RATE + end, part.speaker, text)
 
@@ -41,7 +41,7 @@ def subtitles_of(mixdown: Mixdown) -> Iterator[Subtitle]:
 def subtitle_text(subtitles: list[Subtitle], format: str) -> str:
     """`srt` or `vtt`. Where there are several speakers, each is named as they begin."""
     names = list(dict.fromkeys(each.speaker for each in subtitles))
-    voices = names if names[1:] else []
+    voices = names if len(names) > 1 else []
     cues = []
     last = ""
     for start, end, speaker, text in subtitles:
@@ -70,7 +70,7 @@ def _cuts(path: Path, pieces: list[str]) -> Iterator[float]:
 
 
 def _rows(text: str) -> tuple[str, ...]:
-    """Two of about the same length."""
+    """A subtitle's text in at most two rows of about the same length."""
     width = ROW if len(text) <= ROW else len(text) // 2 + 1
     while (
         len(rows := textwrap.wrap(text, width, break_long_words=" " not in text, break_on_hyphens=False)) > 2
