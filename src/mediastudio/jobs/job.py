@@ -176,6 +176,11 @@ class Job(RenamedAttributes):
         return COPY_OF in (self.needs or {})
 
     @property
+    def is_part(self) -> bool:
+        """It makes one result together with the rest of its run, as the parts of a long recording do."""
+        return self.traits.is_part_of_whole and self.group_id is not None and not self.step
+
+    @property
     def original_id(self) -> str:
         """The id of the job that does the work: its own, unless it is a copy."""
         return self.needed_ids[0] if self.is_copy else self.id

@@ -4,6 +4,7 @@ import dataclasses
 
 from sqlalchemy import ColumnElement, func, select
 
+from mediastudio.errors import StudioError
 from mediastudio.library.family import keep
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.search_terms import searchable, terms_of
@@ -30,6 +31,11 @@ class AnswerRecords:
 
     def get(self, answer_id: str) -> Answer | None:
         return next(iter(self._where(answers.c.id == answer_id)), None)
+
+    def require(self, answer_id: str) -> Answer:
+        if (answer := self.get(answer_id)) is None:
+            raise StudioError("answer_not_found", "That answer has been deleted.")
+        return answer
 
     def about(self, subject: str) -> list[Answer]:
         """The answers about an asset's id or a link, the oldest first."""

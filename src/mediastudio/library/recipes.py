@@ -15,6 +15,7 @@ BESIDE = ".recipe.json"  # Added to the file's whole name.
 LARGEST_RECIPE = 1_000_000
 DEEPEST_RECIPE = 40
 LONGEST_CAUTION = 1000
+CATALOG_TASKS = ("generate", "speak")  # The task kinds that run a model of the catalog, which has a form.
 
 # `model`, `model_name`, `prompt`, `input`, any `caution`, and `files`: each asset's `filename` and `sha256`.
 # One that no model of the catalog made, such as a script's mix, also names its `task`.
@@ -35,7 +36,7 @@ def recipe_of(database: Database, asset: Asset) -> Recipe | None:
         files = {row.id: {"filename": row.filename, "sha256": row.sha256} for row in db.execute(inputs)}
     named = {"model": job.model_id, "model_name": job.model_name, "prompt": job.prompt}
     named |= {"caution": asset.caution} if asset.caution else {}
-    if job.task in ("generate", "speak"):
+    if job.task in CATALOG_TASKS:
         values = job.input
     else:
         named["task"] = job.task

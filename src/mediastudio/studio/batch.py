@@ -17,7 +17,7 @@ Progress = Callable[[str, float], None]  # Words and a fraction. It may be calle
 
 
 def unwatched(_text: str, _fraction: float) -> None:
-    """For work that nobody watches."""
+    """A `Progress` that ignores its reports."""
 
 
 class Failure(NamedTuple):
@@ -30,14 +30,20 @@ class Outcome(NamedTuple, Generic[R]):
     failures: list[Failure]
 
 
+def item_report(progress: Progress, name: str, place: int, count: int) -> Report:
+    """The report for one of `count` items, whose words are such as "2 of 5: harbour.png"."""
+    words = f"{place + 1:,} of {count:,}: {name}" if count > 1 else name
+    return part_of(functools.partial(progress, words), count, place)
+
+
 async def for_each(
     items: Sequence[tuple[str, T]], work: Callable[[T, Report], Awaitable[R]], progress: Progress
 ) -> Outcome[R]:
     """Each item comes with its name. One that fails is recorded, and the rest go on."""
     outcome: Outcome[R] = Outcome([], [])
     for number, (name, item) in enumerate(items):
-        words = f"{number + 1:,} of {len(items):,}: {name}" if len(items) > 1 else name
-        (report := part_of(functools.partial(progress, words), len(items), number))(0)
+        report = item_report(progress, name, number, len(items))
+        report(0)
         try:
             outcome.done.append(await work(item, report))
         except Exception as error:

@@ -49,11 +49,11 @@ class ConnectionChanged(NamedTuple):
 
 
 class AgentsChanged:
-    """One was added, changed or revoked, or has made calls."""
+    """An agent was added, changed or revoked, or has made calls."""
 
 
 class VoicesChanged:
-    """One of the person's own, a download or a folder of voices came or went."""
+    """A voice of the person's own, a downloaded voice or a folder of voices came or went."""
 
 
 class WordsChanged:

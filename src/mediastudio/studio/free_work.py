@@ -1,7 +1,6 @@
 """Queuing free work and waiting for it, for the operations that return their result."""
 
 import asyncio
-import functools
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
@@ -16,7 +15,7 @@ from mediastudio.library.records import batches
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.runs.gate import SpendingGate
 from mediastudio.runs.run import Consent, Requester, RunPlan
-from mediastudio.studio.batch import Failure, Outcome, Progress
+from mediastudio.studio.batch import Failure, Outcome, Progress, item_report
 from mediastudio.studio.events import Event, Events, JobChanged
 
 T = TypeVar("T")
@@ -66,12 +65,10 @@ class FreeWork:
                 except (StudioError, OSError) as error:
                     outcome.failures.append(Failure(name, explain(error)))
                     continue
-                words = f"{place + 1:,} of {len(items):,}: {name}" if len(items) > 1 else name
                 names.append(name)
-                reports.append(part_of(functools.partial(progress, words), len(items), place))
-            for name, job in zip(
-                names, await self._run(RunPlan.of(quotes, run_id), reports, PERSON), strict=True
-            ):
+                reports.append(item_report(progress, name, place, len(items)))
+            jobs = await self._run(RunPlan.of(quotes, run_id), reports, PERSON)
+            for name, job in zip(names, jobs, strict=True):
                 if job.state is State.SUCCEEDED:
                     outcome.done.append(job)
                 else:
@@ -103,7 +100,7 @@ class FreeWork:
             return await self._engine.wait(job.id)
 
     async def _cancel(self, jobs: Sequence[Job]) -> None:
-        """It returns once the work has stopped and cleaned up."""
+        """Cancels the jobs, and returns once their work has stopped and cleaned up."""
         for job in reversed(jobs):
             self._engine.cancel(job.id)
         for job in jobs:

@@ -17,11 +17,12 @@ from mediastudio.catalog.catalog import Catalog
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.history import History
-from mediastudio.jobs.job import DEFAULT_TASK, Job, State
+from mediastudio.jobs.job import Job, State
 from mediastudio.jobs.spend import Spending
 from mediastudio.jobs.task_kind import TaskKind, TaskKinds
 from mediastudio.library.asset import Asset
 from mediastudio.library.library import Library
+from mediastudio.library.recipes import CATALOG_TASKS
 from mediastudio.runs.gate import SpendingGate
 from mediastudio.runs.records import RunRecords
 from mediastudio.runs.takes import Takes
@@ -77,9 +78,10 @@ ExtraKinds = Mapping[str, Callable[[Library], TaskKind]]
 
 
 class Studio(RenamedAttributes):
-    """Its operations are coroutines, to be run on the loop that opened it.
+    """All the operations, in groups such as `jobs` and `assets`.
 
-    Those that the first form does not need are loaded when they are first used.
+    They are coroutines, to be run on the loop that opened the studio. A group that the window's first form
+    does not need is imported and built when it is first used, which keeps start-up short.
     """
 
     def __init__(
@@ -96,7 +98,7 @@ class Studio(RenamedAttributes):
         self._has_window = has_window
         self.events = events = Events()
         self._notes = notes = Notes(database)
-        history = History(database, model_tasks=(DEFAULT_TASK, "speak"))
+        history = History(database, model_tasks=CATALOG_TASKS)
         self._library = library = Library(database, folder, settings)
         chosen_models = {name: getattr(settings, name) for name in MODEL_SETTINGS}
         self._local = local = LocalBackend(
@@ -133,7 +135,11 @@ class Studio(RenamedAttributes):
         self.assets = Assets(library, folder.scratch, hosted.url, events)
         self.drive_files = DriveFiles(hosted, self.account, self.assets, library.records, folder.scratch)
         self._quotes = Quotes(
-            self.models, local.models, Inputs(self.assets, self.drive_files), spending, lambda: self.voices
+            models=self.models,
+            local_models=local.models,
+            inputs=Inputs(self.assets, self.drive_files),
+            spending=spending,
+            cast_voices=lambda model, form, values: self.voices.cast(model, form, values),
         )
         self.jobs = Jobs(engine, kinds, gate, self._quotes, history, self.account, library.records)
         self.runs = Runs(engine, kinds, gate, self._takes, self._run_records, self.account)
@@ -297,8 +303,15 @@ class Studio(RenamedAttributes):
 
         samples = VoiceSamples(self.folder.cache, self.folder.scratch, self._hosted.url)
         self._endings.push_async_callback(samples.worker.stop)
-        parts = (self._hosted, self.account, self.assets, self.folder.cache, self.events)
-        return Voices(VoiceDirectory(self._database), samples, *parts)
+        return Voices(
+            directory=VoiceDirectory(self._database),
+            samples=samples,
+            hosted=self._hosted,
+            account=self.account,
+            assets=self.assets,
+            cache=self.folder.cache,
+            events=self.events,
+        )
 
     @cached_property
     def own_voices(self) -> "OwnVoices":
@@ -316,8 +329,16 @@ class Studio(RenamedAttributes):
     def speech_jobs(self) -> "SpeechJobs":
         from mediastudio.studio.voices.speech_jobs import SpeechJobs
 
-        parts = (self._quotes, self.runs, self._engine.records, self._spending, self._notes)
-        return SpeechJobs(self.voices, self.models, self.account, *parts)
+        return SpeechJobs(
+            voices=self.voices,
+            models=self.models,
+            account=self.account,
+            quotes=self._quotes,
+            runs=self.runs,
+            records=self._engine.records,
+            spending=self._spending,
+            notes=self._notes,
+        )
 
     @cached_property
     def script_playback(self) -> "ScriptPlayback":
@@ -373,16 +394,22 @@ class Studio(RenamedAttributes):
     def clip_transcription(self) -> "ClipTranscription":
         from mediastudio.studio.voices.clip_transcription import ClipTranscription
 
-        hearing = ClipTranscription(self.transcription, self.transcripts, self.folder.scratch)
-        self._endings.push_async_callback(hearing.worker.stop)
-        return hearing
+        clips = ClipTranscription(self.transcription, self.transcripts, self.folder.scratch)
+        self._endings.push_async_callback(clips.worker.stop)
+        return clips
 
     @cached_property
     def preferences(self) -> "Preferences":
         from mediastudio.studio.catalog.preferences import Preferences
 
-        parts = (self._local, self.transcription, self._engine.records, self.voices.directory.look_again)
-        return Preferences(self.folder.config, *parts, self.events)
+        return Preferences(
+            config=self.folder.config,
+            local=self._local,
+            transcription=self.transcription,
+            records=self._engine.records,
+            forget_voices=self.voices.directory.look_again,
+            events=self.events,
+        )
 
     @cached_property
     def picks(self) -> "Picks":
@@ -394,8 +421,15 @@ class Studio(RenamedAttributes):
     def agents(self) -> "Agents":
         from mediastudio.studio.agents.operations import Agents
 
-        parts = (self._engine, self._spending, self.picks, self.events)
-        agents = Agents(self.folder, self._database, self._settings, *parts)
+        agents = Agents(
+            folder=self.folder,
+            database=self._database,
+            settings=self._settings,
+            engine=self._engine,
+            spending=self._spending,
+            picks=self.picks,
+            events=self.events,
+        )
         self._endings.push_async_callback(agents.log.close)
         return agents
 
@@ -409,8 +443,15 @@ class Studio(RenamedAttributes):
     def agent_jobs(self) -> "AgentJobs":
         from mediastudio.studio.agents.agent_jobs import AgentJobs
 
-        parts = (self._engine, self._quotes, self.models, self.account, self._gate)
-        return AgentJobs(*parts, self.agents, self.drive)
+        return AgentJobs(
+            engine=self._engine,
+            quotes=self._quotes,
+            models=self.models,
+            account=self.account,
+            gate=self._gate,
+            agents=self.agents,
+            drive=self.drive,
+        )
 
 
 @asynccontextmanager

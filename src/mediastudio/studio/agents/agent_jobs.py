@@ -68,7 +68,7 @@ class AgentJobs:
     async def request(
         self, agent: Agent, request_id: str | None, quote: Callable[[], Awaitable[Sequence[Quote]]]
     ) -> RequestedJob:
-        """Gives the first of the jobs. Beyond the allowance they wait for the person, or are refused."""
+        """Queues what `quote` gives, and returns the first job. Past the allowance it waits or is refused."""
         if earlier := self._earlier(agent, request_id):
             return earlier
         self._check_room(agent)
@@ -98,11 +98,7 @@ class AgentJobs:
                 "access_denied", "This job may have been charged. Only the person can settle it."
             )
         # An agent knows the parts of a long recording by one id.
-        parts = (
-            self._engine.records.in_groups([job.group_id])
-            if job.traits.is_part_of_whole and job.group_id and not job.step
-            else []
-        )
+        parts = self._engine.records.in_groups([str(job.group_id)]) if job.is_part else []
         for part in parts:
             if part.id != job.id and part.state is not State.UNKNOWN:
                 self._engine.cancel(part.id)

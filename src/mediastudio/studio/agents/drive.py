@@ -39,18 +39,17 @@ class AgentDrive:
         self._events = events
 
     async def find(self, agent: Agent, name: str) -> Asset:
-        """`name` is an id, a path, or a live link of ours."""
+        """The asset that `name` stands for, which is an id, a path or a live link of ours."""
         with suppress(ValueError):  # Not even a URL.
-            if (url := urlsplit(name)).hostname in ("127.0.0.1", "localhost") and url.path.startswith(
-                "/assets/"
-            ):
+            url = urlsplit(name)
+            if url.hostname in ("127.0.0.1", "localhost") and url.path.startswith("/assets/"):
                 return self._library.links.follow(quote(unquote(url.path)))
         return self._paths.find(name, agent.limited_to)
 
     async def listing(
         self, agent: Agent, prefix: str, recursive: bool, before: int | None, limit: int
     ) -> DriveFolder:
-        """Folders come with the first page alone."""
+        """A page of the files under a folder. Its inner folders come only with the first page."""
         folder = _as_folder(prefix)
 
         def read() -> DriveFolder:
@@ -60,9 +59,8 @@ class AgentDrive:
                 for number, path in rows:
                     head, is_deeper, _ = path.removeprefix(folder).partition("/")
                     if is_deeper and not recursive:
-                        inner |= (
-                            {f"{folder}{head}/"} if before is None and len(inner) < MOST_FOLDERS else set()
-                        )
+                        if before is None and len(inner) < MOST_FOLDERS:
+                            inner.add(f"{folder}{head}/")
                     elif len(numbers) < limit:
                         numbers.append(number)
                     elif recursive or before is not None:
@@ -72,7 +70,7 @@ class AgentDrive:
         return await asyncio.to_thread(read)
 
     async def move(self, agent: Agent, source: str, target: str) -> list[Asset]:
-        """A file, or with a closing slash all that a folder holds."""
+        """Moves a file, or all that a folder holds if `source` ends with a slash."""
         target = free_to_use(clean_path(target))
         if source.strip().endswith("/"):
             moves = await asyncio.to_thread(self._folder_moves, agent, _as_folder(source), _as_folder(target))
@@ -92,7 +90,7 @@ class AgentDrive:
         return (await self._carry_out(agent, [(asset, path)], renames=False))[0] if path else asset
 
     async def fetch(self, agent: Agent, url: str, filename: str, limit: int) -> Asset:
-        """Only from a public https link, or a `data:` URL."""
+        """Imports from a public https link, or from a `data:` URL."""
         return await self._assets.import_url(
             url, filename, owner=agent.name, limit=limit, seconds=FETCH_SECONDS
         )
@@ -128,7 +126,7 @@ class AgentDrive:
             numbers = [number for number, _ in itertools.islice(rows, MOST_MOVED + 1)]
         if not numbers:
             raise StudioError("asset_not_found", f"There is nothing under {folder}.")
-        if numbers[MOST_MOVED:]:
+        if len(numbers) > MOST_MOVED:
             raise StudioError("too_large", f"At most {MOST_MOVED:,} files can be moved at once.")
         found = self._library.records.with_numbers(numbers)
         return [(asset, clean_path(target + path_of(asset).removeprefix(folder))) for asset in found]

@@ -53,7 +53,7 @@ class Agents:
 
     @property
     def port(self) -> int | None:
-        """The one last served on."""
+        """The port on which the endpoint last listened."""
         return self._roster.port
 
     @property
@@ -64,7 +64,7 @@ class Agents:
         return self._roster.with_token(token)
 
     def still(self, agent: Agent) -> Agent:
-        """As it stands now, for a call that began a while ago."""
+        """The agent as it stands now, for a call that began a while ago. Raises if it was revoked."""
         if now := self.with_token(agent.token):
             return now
         raise StudioError("invalid_api_key", "The person has revoked this token.")
@@ -76,7 +76,7 @@ class Agents:
         return Allowance(agent.name, self.allowance_of(agent), self._spending, self._engine)
 
     def announce(self, port: int) -> None:
-        """For the endpoint, once it listens."""
+        """Publishes the endpoint's address. The endpoint calls this once it listens."""
         self._roster.keep_port(port)
         self._is_serving = True
         for agent in self._roster.agents:  # The setting may have risen since their jobs began to wait.
@@ -94,7 +94,10 @@ class Agents:
         seen = self.log.last_seen()
         return [
             AgentStatus(
-                agent, self.allowance_of(agent), self._spending.committed(agent.name), seen.get(agent.name)
+                agent=agent,
+                allowance=self.allowance_of(agent),
+                used=self._spending.committed(agent.name),
+                last_seen=seen.get(agent.name),
             )
             for agent in self._roster.agents
         ]
@@ -113,7 +116,7 @@ class Agents:
         return agent
 
     async def revoke(self, name: str) -> int:
-        """Its token stops at once. Returns how many of its jobs were canceled: all that have cost nothing."""
+        """Ends an agent's token at once, and cancels its jobs that have cost nothing. Returns how many."""
         self._roster.revoke(agent := self._roster.named(name))
         self._changed()
         unfinished = [job for job in self._engine.records.in_states() if job.requester == agent.name]

@@ -52,7 +52,7 @@ class Picks:
         return self._records.open()
 
     async def candidates(self, pick: Pick) -> list[Asset]:
-        """In the agent's order, without any that has been deleted since."""
+        """A pick's assets in the agent's order, without any that has been deleted since."""
         found = {asset.id: asset for asset in self._assets.with_ids(pick.asset_ids) if not asset.trashed_at}
         return [found[asset_id] for asset_id in pick.asset_ids if asset_id in found]
 

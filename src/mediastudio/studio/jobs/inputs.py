@@ -61,7 +61,7 @@ class Inputs:
         return replaced(values, used), used
 
     async def _asset_for(self, model: Model, file: FileValue, base: Path | None) -> Asset | None:
-        """None for what the hosted service fetches by itself."""
+        """The asset for a file field, imported if need be. None if the hosted service fetches the file."""
         if is_asset_id(file.value):
             return await self._assets.get(file.value)
         is_link = bool(_LINK.match(file.value))

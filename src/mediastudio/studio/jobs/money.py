@@ -27,7 +27,7 @@ class Money:
         return sum((row.spend for row in await self.rows(1)), Spend())
 
     async def rows(self, days: int) -> list[SpendRow]:
-        """One for each day, model and requester."""
+        """The spend of the last `days` days, in a row for each day, model and requester."""
         return await asyncio.to_thread(self._spending.rows, days)
 
     async def export(self, days: int, target: Path) -> Path:
@@ -39,9 +39,14 @@ class Money:
         return self._spending.limits
 
     async def set_limits(self, confirm_above: Decimal, daily_budget: Decimal | None) -> None:
-        """Saves them as settings. Jobs that the old budget stopped are queued again."""
-        amounts = {"confirm_above_credits": confirm_above, "daily_budget_credits": daily_budget}
-        self._spending.limits = limits_of(await asyncio.to_thread(save_settings, self._config, **amounts))
+        """Saves both limits as settings. Jobs that the old budget stopped are queued again."""
+        settings = await asyncio.to_thread(
+            save_settings,
+            self._config,
+            confirm_above_credits=confirm_above,
+            daily_budget_credits=daily_budget,
+        )
+        self._spending.limits = limits_of(settings)
         for job in self._engine.records.in_states({State.AWAITING_APPROVAL}):
             if job.error_code == "daily_budget_exceeded":
                 self._engine.retry(job.id)

@@ -57,14 +57,14 @@ class Jobs:
         paths_from: Path | None = None,
         draw_seeds: bool = False,
     ) -> GroupQuote:
-        """The same for variations, with one total. `draw_seeds` gives a seed to each job that has none."""
+        """Quotes a set of variations, with one total. `draw_seeds` gives a seed to each job with none."""
         return await self._quotes.group(model_id, values, vary, paths_from, draw_seeds)
 
     async def prompts_in(self, path: Path) -> list[str]:
         return await self._quotes.prompts_in(path)
 
     async def submit(self, quote: Quote, *, front: bool = False, requester: str = PERSON) -> Job:
-        """The job is on disk when this returns. Like the next two, it takes the price as agreed.
+        """Queues a job, which is on disk when this returns. Every `submit` takes the price as agreed.
 
         To have the person asked where the settings say so, use `runs.start`.
         """
@@ -78,18 +78,18 @@ class Jobs:
         requester: str = PERSON,
         group_id: str | None = None,
     ) -> list[Job]:
-        """All are queued, or none. With a `group_id` they join that group."""
+        """Queues all the quotes as one run, or none of them. With a `group_id` they join that run."""
         return self._gate.start(
             [RunPlan.of(quotes, group_id)], Requester(requester), FULL_CONSENT, front
         ).jobs
 
     async def submit_batch(self, groups: Sequence[Sequence[Quote]]) -> list[list[Job]]:
-        """Several groups at once. All are queued, or none."""
+        """Queues several runs at once: all of them, or none."""
         started = self._gate.start([RunPlan.of(quotes) for quotes in groups], Requester(), FULL_CONSENT)
         return [run.jobs for run in started.runs]
 
     async def in_group(self, job: Job) -> list[Job]:
-        """With those that it was submitted with, in order."""
+        """The job and those that it was submitted with, in order."""
         others = self._engine.records.in_groups([job.group_id]) if job.group_id else [job]
         return [self._engine.get(each.id) for each in others]
 
@@ -103,7 +103,7 @@ class Jobs:
         return jobs + [job for job in self._engine.records.in_groups(group_ids) if job.id not in listed]
 
     async def wait(self, job_id: str) -> Job:
-        """Until the job has finished, or has an `obstacle`."""
+        """Waits until the job has finished, or has an `obstacle`."""
         job = self._engine.get(job_id)
         if not job.is_local or job.needs:
             await self._account.load_key()
@@ -111,8 +111,7 @@ class Jobs:
 
     async def parts_of(self, job: Job) -> list[Job]:
         """The jobs that make one result together with it, in order. For most, that is the job alone."""
-        is_part = job.traits.is_part_of_whole and not job.step
-        return await self.in_group(job) if is_part else [self._engine.get(job.id)]
+        return await self.in_group(job) if job.is_part else [self._engine.get(job.id)]
 
     async def text_result(self, job: Job) -> TextResult | None:
         """The pages of what a job that succeeded has made. None if its result is its assets."""
@@ -138,19 +137,19 @@ class Jobs:
         return self._cancel(self._engine.get(job_id), even_if_not_ours)
 
     async def cancel_all(self, job_ids: Sequence[str]) -> None:
-        """In one step, so that none starts meanwhile. Leaves any that may not be ours."""
+        """Cancels these jobs in one step, so that none starts meanwhile. Leaves any that may not be ours."""
         for job in map(self._engine.get, job_ids):
             if job.origin is Origin.SUBMITTED:
-                self._cancel(job, False)
+                self._cancel(job, even_if_not_ours=False)
 
     async def retry(self, job_id: str) -> Job:
-        """Also says yes to a job that awaits approval."""
+        """Sends a job again, or approves one that awaits approval. The price is taken as agreed."""
         return self._gate.retry([job_id], FULL_CONSENT)[0]
 
     async def retry_all(
         self, job_ids: Sequence[str], consent: Consent | None = None, from_card: bool = False
     ) -> list[Job]:
-        """The same, but raises `ConfirmationRequired` if the person must be asked first."""
+        """Retries or approves these jobs. Raises `ConfirmationRequired` if the person must be asked."""
         return self._gate.retry(job_ids, consent or Consent(), from_card)
 
     async def retry_question(self, job_ids: Sequence[str]) -> str | None:

@@ -1,7 +1,7 @@
 """Checking and pricing requests, singly or as variations. Nothing is sent."""
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.jobs.inputs import FindFile, Inputs
 
 if TYPE_CHECKING:
-    from mediastudio.studio.voices.operations import Voices
+    from mediastudio.voices.casting import Cast
 
 MOST_VARIATIONS = 500
 LONGEST_PENDING_TEXT = 5000  # Characters that an earlier step's text is taken to have, at most.
@@ -60,16 +60,16 @@ class Quotes:
         local_models: ModelRegistry,
         inputs: Inputs,
         spending: Spending,
-        voices: Callable[[], "Voices"],
+        cast_voices: Callable[[Model, Form, Values], Awaitable["Cast"]],
     ) -> None:
         self._models = models
         self._local_models = local_models
         self._inputs = inputs
         self._spending = spending
-        self._voices = voices
+        self._cast_voices = cast_voices
 
     async def of(self, model: Model, values: Values) -> Quote:
-        """At the rate that `model` has, which is the one that the person was shown."""
+        """Quotes at the rate that `model` carries, which is the one that the person was shown."""
         return await self._quote(model, Form(model.input_schema or {}), values, None)
 
     async def one(
@@ -81,7 +81,7 @@ class Quotes:
     async def ranged(
         self, model_id: str, values: Values, paths_from: Path | None, pending: Collection[Location]
     ) -> Quote:
-        """For an input whose values at `pending` are yet to be made. Text is priced at its longest."""
+        """Quotes an input whose values at `pending` are yet to be made. Text is priced at its longest."""
         model = await self._models.get(model_id)
         form = Form(model.input_schema or {})
         shortest = replaced(values, dict.fromkeys(pending, "x"))
@@ -156,7 +156,7 @@ class Quotes:
         pending: Collection[Location] = (),
     ) -> Quote:
         has_voice = "voice_id" in values and not any(place[0] == "voice_id" for place in pending)
-        cast = await self._voices().cast(model, form, values) if has_voice else None
+        cast = await self._cast_voices(model, form, values) if has_voice else None
         values = cast.values if cast else values
         values, assets = await self._inputs.prepare(model, form, values, paths_from, find, pending)
         caller = Caller(is_agent=find is not None, working_folder=paths_from)
@@ -165,15 +165,14 @@ class Quotes:
             message = f"{model.name} has no rate at the moment, so it cannot run. Try again soon."
             raise StudioError("pricing_unavailable", message, retryable=True)
         credits = estimate(model.price, form, values)
+        lowest = estimate_without_surcharges(model.price, form, values) if credits is None else None
         return Quote(
             model=model,
             values=values,
             prompt=form.prompt_of(values),
             assets=assets,
             estimate=credits,
-            lowest_estimate=estimate_without_surcharges(model.price, form, values)
-            if credits is None
-            else None,
+            lowest_estimate=lowest,
             needs_confirmation=self._spending.needs_confirmation([credits]),
             remark=self._local_models.remark(model.id, values),
             caution=cast.caution if cast else None,

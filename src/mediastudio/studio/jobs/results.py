@@ -92,7 +92,7 @@ async def job_result_json(job: Job, assets: "Assets") -> Json:
 
 
 async def asset_json(asset: Asset, assets: "Assets") -> Json:
-    """For a result or for one asset that was asked for, since `local_path` may cost a copy."""
+    """An asset with its `local_path`. That may cost a copy, so lists use `listed_assets_json`."""
     return asset_facts(asset) | await local_path_json(asset, assets)
 
 

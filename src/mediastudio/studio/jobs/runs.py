@@ -51,7 +51,7 @@ class Runs:
         return self._records.get(run_id)
 
     async def wait(self, run_id: str) -> Run:
-        """Until each of its jobs has finished or has an obstacle."""
+        """Waits until each of the run's jobs has finished or has an obstacle."""
         jobs = self._records.get(run_id).jobs
         if not all(job.is_local for job in jobs):
             await self._account.load_key()

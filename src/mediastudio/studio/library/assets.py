@@ -62,7 +62,7 @@ class Assets:
             self._events.send(LibraryChanged())
 
     async def import_paths(self, paths: Sequence[Path], progress: Progress = unwatched) -> Outcome[Asset]:
-        """Files, and what folders hold. If it is canceled, those already in stay."""
+        """Imports files, and what folders hold. If it is canceled, those already imported stay."""
 
         def find(report: Report) -> list[Path]:
             found = []
@@ -99,7 +99,7 @@ class Assets:
         limit: int = 2**62,
         seconds: float = LINK_SECONDS,
     ) -> Asset:
-        """A public https link, or a `data:` URL."""
+        """Imports from a public https link, or from a `data:` URL."""
         if url.lstrip().lower().startswith("data:"):
             return await self.import_bytes(await asyncio.to_thread(from_data_url, url), filename, owner=owner)
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
@@ -167,7 +167,7 @@ class Assets:
         return self._library.links.follow(path)
 
     async def embed(self, asset: Asset, link: str = "") -> str:
-        """Self-contained where the store allows that. With no `link`, the rest point at the file."""
+        """Markdown that shows the asset. It holds small media itself, or else points at `link` or a copy."""
         store = self._library.stores[asset.mode]
         source = None
         if asset.kind in ("image", "audio", "video"):

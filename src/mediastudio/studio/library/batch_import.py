@@ -58,7 +58,7 @@ class _BatchImport:
         self._progress(words, fraction)
 
     def take_batch(self, report: Report) -> None:
-        """Blocks."""
+        """Imports the next batch of files. It blocks."""
         arrivals: dict[int, Arrival] = {}
         with self._intake.workspace() as folder:
             try:
@@ -92,7 +92,7 @@ class _BatchImport:
                 return
 
     def _add(self, arrivals: dict[int, Arrival]) -> bool:
-        """Whether they went in. Either all do or none does."""
+        """Adds all the arrivals to the library or none, and returns whether they went in."""
         try:
             added = self._intake.add_all(list(arrivals.values())) if arrivals else []
         except Exception as error:

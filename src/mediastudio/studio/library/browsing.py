@@ -25,7 +25,7 @@ class Browsing:
         self._database = database
 
     async def find(self, query: Query, limit: int = 50) -> list[Asset]:
-        """The newest first. For the next page, give the last one's number as `before`."""
+        """The matching assets, the newest first. For the next page, give the last number as `before`."""
         return [*await self._recall(self._search.find, query, limit)]
 
     async def listing(self, query: Query, grouped: bool, limit: int | None = None) -> "Listing":
@@ -54,7 +54,7 @@ class Browsing:
         return await asyncio.to_thread(lineage_of, self._database, asset)
 
     async def _recall(self, read: Callable[..., T], *arguments: Hashable) -> T:
-        """With no thread if the answer is remembered, since the hop would take longer than all the rest."""
+        """Calls `read` in a thread, unless its answer is remembered, when the hop would be the main cost."""
         recall = functools.partial(
             self._database.remembered, key := (read, *arguments), lambda: read(*arguments)
         )

@@ -33,11 +33,10 @@ class Conversions:
         return await asyncio.to_thread(self._derivatives.offers, asset)
 
     async def offers_for_any(self, assets: Sequence[Asset]) -> list[Offer]:
-        """For a menu: whatever any of them converts to, but the format that it has."""
+        """The offers for a menu: whatever any of the assets converts to, except the format that it has."""
         found: dict[tuple[str, str], Offer] = {}
-        for asset in {
-            (each.info.mime_type, PurePath(each.filename).suffix): each for each in assets
-        }.values():
+        one_of_each_type = {(each.info.mime_type, PurePath(each.filename).suffix): each for each in assets}
+        for asset in one_of_each_type.values():
             for offer in await self.offers(asset):
                 if (
                     not asset.filename.lower().endswith(f".{offer.key.format}")
@@ -88,7 +87,7 @@ class Conversions:
     async def edit(
         self, asset: Asset, name: str, options: Mapping[str, Any], report: Report = unreported
     ) -> Asset:
-        """`name` is `crop`, `trim`, `frame` or `sound`."""
+        """Makes a new asset by a quick edit. `name` is `crop`, `trim`, `frame` or `sound`."""
         quote = await self._work.quote("edit", {"asset": asset.id, "edit": name, "options": dict(options)})
         return (await self._work.do(quote, report)).assets[0]
 

@@ -48,7 +48,7 @@ class Curation:
         return await asyncio.to_thread(self._labels.spelling, kind, name)
 
     async def delete(self, asset_ids: Sequence[str]) -> None:
-        """To the trash."""
+        """Moves assets to the trash."""
         await self._change(lambda: self._trash.delete(asset_ids), affects_jobs=True)
 
     async def undelete(self, asset_ids: Sequence[str]) -> None:

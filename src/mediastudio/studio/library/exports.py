@@ -111,13 +111,13 @@ class Exports:
 
         library = self._library
         restorer = Restorer(
-            self._database,
-            library.stores,
-            library.integrity,
-            library.index,
-            self._scratch,
-            settled_row,
-            WAITING,
+            database=self._database,
+            stores=library.stores,
+            integrity=library.integrity,
+            index=library.index,
+            scratch=self._scratch,
+            settle=settled_row,
+            waiting=WAITING,
         )
         try:
             return await in_thread(functools.partial(restorer.restore, archive), report)

@@ -39,7 +39,7 @@ class Recipes:
         return await asyncio.to_thread(recipe_of, self._database, asset)
 
     async def of_file(self, path: Path) -> Recipe | None:
-        """From inside the file, from beside it, or from a result in the library with the same bytes."""
+        """A file's recipe: from inside it, from beside it, or from a result with the same bytes."""
         return await asyncio.to_thread(self._of_file, path)
 
     async def reuse(self, recipe: Recipe) -> FormValues:

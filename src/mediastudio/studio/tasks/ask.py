@@ -100,15 +100,15 @@ class AskTask(TextTask):
         return self.library.answers.get(job.id) is not None
 
     def result_value(self, job: Job) -> str:
-        return self._stored_answer(job).text
+        return self.library.answers.require(job.id).text
 
     def copy_result(self, job: Job, original: Job) -> None:
-        answer = self._stored_answer(original)
+        answer = self.library.answers.require(original.id)
         copy = dataclasses.replace(answer, id=job.id, asset_id=subject_of(job) if answer.asset_id else None)
         self.library.answers.add(copy, is_persons_work=job.requester == PERSON)
 
     def text_result(self, job: Job) -> TextResult:
-        answer = self._stored_answer(job)
+        answer = self.library.answers.require(job.id)
         return TextResult(
             length=len(answer.text),
             page_length=CHARACTERS_ON_A_PAGE,
@@ -116,7 +116,7 @@ class AskTask(TextTask):
         )
 
     async def _stage_copy(self, job: Job, report: Report) -> Json:
-        """For a file that the service might not take as it is."""
+        """Uploads a converted copy of a file that the service might not take as it is."""
         asset = self.library.records.get(subject_of(job))
         length = asset.info.duration or 0
         if asset.kind == "audio":
@@ -124,11 +124,6 @@ class AskTask(TextTask):
         path = await self.checked_path(job)
         uploaded = await self._hosted.stage_video(path, job.input.get("end_seconds") or length, report)
         return job.input | {"media": uploaded, RECEIPT: job.id}
-
-    def _stored_answer(self, job: Job) -> Answer:
-        if (answer := self.library.answers.get(job.id)) is None:
-            raise StudioError("answer_not_found", "That answer has been deleted.")
-        return answer
 
     def _packed_transcript(self, job: Job) -> str | None:
         listed = self.library.transcripts.of_asset(subject_of(job))
@@ -152,7 +147,7 @@ class AskTask(TextTask):
         )
 
     def _next_start(self, job: Job, start: float, analyzed: float | None) -> float | None:
-        """A link's length is not known, so any window of one may have another after it."""
+        """Where the video's next window begins, if more may be left. A link's length is never known."""
         is_bounded = "end_seconds" in job.input or "max_cost_credits" in job.input
         end = job.input.get("end_seconds") or (start + analyzed if analyzed else None)
         if not is_asset_id(subject_of(job)):

@@ -9,7 +9,7 @@ from mediastudio.library.asset import Asset
 
 
 class AssetTask(ThreadTask):
-    """Its input names the asset under `asset`."""
+    """A task whose input gives its source's id under `asset`."""
 
     def source_in(self, values: Json) -> Asset:
         if not isinstance(values.get("asset"), str):

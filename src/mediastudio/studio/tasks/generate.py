@@ -95,7 +95,7 @@ class GenerateTask(TaskKind):
         )
 
     def _stem(self, job: Job) -> str:
-        """From the prompt, or else the first input's name, or else the model's."""
+        """The name for a job's files: from its prompt, or else its first input, or else its model."""
         input_names = []
         with suppress(StudioError):  # A deleted input is no reason to leave a paid result behind.
             input_names = [

@@ -28,7 +28,7 @@ class Transcripts:
         self._events = events
 
     async def listing(self, text: str = "", limit: int = MOST_LISTED) -> list[TranscriptSummary]:
-        """Those in which the words are said, or whose file the library finds by them."""
+        """The transcripts in which `text` is said, or whose file the library finds by it."""
 
         def read() -> list[TranscriptSummary]:
             found = self._library.search.find(Query(text, ("audio", "video")), limit) if text.strip() else []
@@ -50,7 +50,7 @@ class Transcripts:
         return TextPage(text[offset : offset + size], offset + size if offset + size < len(text) else None)
 
     async def save(self, listed: TranscriptSummary, transcript: Transcript) -> None:
-        """The original stays as it is."""
+        """Stores a corrected transcript. Its original stays as it is."""
         await asyncio.to_thread(self._records.save, listed, transcript)
         self._events.send(WordsChanged())
 
@@ -64,7 +64,7 @@ class Transcripts:
         return await asyncio.to_thread(self._library.files.levels, asset)
 
     async def import_subtitles(self, asset: Asset, path: Path) -> OpenedTranscript:
-        """They become one more transcript of `asset`, told from the others by the file's name."""
+        """Adds a subtitle file as one more transcript of `asset`, named after that file."""
         if asset.kind not in ("audio", "video"):
             raise StudioError(
                 "unsupported_type", f"{asset.filename} is no sound or video, so it takes no subtitles."
@@ -79,7 +79,7 @@ class Transcripts:
         return await self.open(transcript_id)
 
     async def delete(self, transcript_id: str) -> RemovedTranscript:
-        """Its recording stays. Giving the result to `put_back` undoes this."""
+        """Deletes a transcript and leaves its recording. Giving the result to `put_back` undoes this."""
         removed = await asyncio.to_thread(self._records.remove, transcript_id)
         self._events.send(WordsChanged())
         return removed

@@ -75,9 +75,8 @@ class Questions:
             model = await self._pricing.hosted(HOSTED_UNDERSTAND, kind)
             values |= {"mime_type": mime_type} if mime_type and not asset else {}
             if asset and kind == "image" and asset.info.width and asset.info.height:
-                values["pixels"] = (
-                    asset.info.width * asset.info.height
-                )  # A large picture is billed several times.
+                # A large picture is billed several times.
+                values["pixels"] = asset.info.width * asset.info.height
             if asset and await self._needs_a_copy(asset):
                 values["send_copy"] = True
         elif await asyncio.to_thread(is_installed):
@@ -90,7 +89,7 @@ class Questions:
         return self._pricing.quote(TASK, model, values, question, asset, fresh)
 
     async def quote_unseen(self, backend: str) -> Quote:
-        """For a file that is yet to be made, and whose cost is so not known. It cannot be submitted."""
+        """A quote with no estimate, about a file that is yet to be made. It cannot be submitted."""
         check_backend(backend)
         model = await self._pricing.hosted(HOSTED_UNDERSTAND) if backend == "hosted" else _LOCAL_MODEL
         return self._pricing.quote(TASK, model, {}, prompt="", asset=None)
@@ -103,12 +102,10 @@ class Questions:
         return is_rare or asset.size > LARGEST_UPLOAD or len(await self._transcription.tracks(asset)) > 1
 
     async def get(self, job_id: str) -> Answer:
-        if (answer := self._records.get(job_id)) is None:
-            raise StudioError("answer_not_found", "That answer has been deleted.")
-        return answer
+        return self._records.require(job_id)
 
     async def about(self, subject: str) -> list[Answer]:
-        """For an asset's id or a link, the oldest first."""
+        """The answers about an asset's id or a link, the oldest first."""
         return await asyncio.to_thread(self._records.about, subject)
 
     async def links(self, text: str = "") -> list[tuple[str, int]]:
@@ -160,7 +157,7 @@ def _kind_of_asset(asset: Asset) -> str:
 
 
 def _kind_of_link(link: str, mime_type: str, backend: str) -> str:
-    """Empty if only the service can tell."""
+    """The kind of media at a link. Empty if only the service can tell."""
     check_link(link)
     if backend == "local":
         advice = "Ask the hosted service, or download the file and ask about that."

@@ -22,10 +22,10 @@ PRICE_SECONDS = 5
 
 
 class TextPrices:
-    """The models that read files, each with today's rate."""
+    """Prices transcriptions and questions at today's rates."""
 
-    def __init__(self, reader: HostedTextBackend, account: Account, spending: Spending) -> None:
-        self._reader = reader
+    def __init__(self, hosted: HostedTextBackend, account: Account, spending: Spending) -> None:
+        self._hosted = hosted
         self._account = account
         self._spending = spending
 
@@ -35,7 +35,7 @@ class TextPrices:
         try:
             async with asyncio.timeout(PRICE_SECONDS):
                 with self._account.watching():
-                    return await self._reader.priced(model_id, kind)
+                    return await self._hosted.priced(model_id, kind)
         except (BackendError, TimeoutError):  # The job is priced again before it is sent.
             return priced_model(model_id, kind, "")
 

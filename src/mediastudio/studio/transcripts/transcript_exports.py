@@ -81,7 +81,7 @@ class TranscriptExports:
         return await asyncio.to_thread(write_whole, target, lambda new: write(new, layout))
 
     async def free_path(self, folder: Path, stem: str, format: str) -> Path:
-        """Numbered, if that name is taken."""
+        """An unused path for an export, which is numbered if its name is taken."""
         return await asyncio.to_thread(next, unused_paths(folder, clean_name(f"{stem}.{format}", "")))
 
     async def burn(

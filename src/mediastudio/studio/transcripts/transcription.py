@@ -51,7 +51,7 @@ class Transcription:
         self.usual_size = settings.whisper_size or DEFAULT_SIZE
 
     async def quote(self, asset: Asset, wishes: TranscribeOptions = TranscribeOptions()) -> list[Quote]:  # noqa: B008
-        """One for each part of the recording, to be submitted as a group."""
+        """A quote for each part of the recording, to be submitted as one run."""
         check_options(wishes)
         values: dict[str, Any] = {"media": asset.id, "language": language_code(wishes.language)}
         values |= {"diarize": wishes.diarize, "timestamps": wishes.timestamps}
@@ -87,7 +87,7 @@ class Transcription:
         return self._pricing.total(quotes)
 
     async def sound_of(self, asset: Asset) -> Path:
-        """Its file, if that has anything to listen to."""
+        """The asset's file. Raises if it has no sound."""
         if asset.kind not in ("audio", "video") or not asset.info.duration:
             raise StudioError("no_sound", f"{asset.filename} has no sound track: it is no sound or video.")
         await asyncio.to_thread(
@@ -118,7 +118,7 @@ class Transcription:
         return {"track": taken.number, "track_note": note}
 
     async def ready_sizes(self) -> list[str]:
-        """Those that need no download."""
+        """The sizes of Whisper that need no download."""
         return await asyncio.to_thread(lambda: [size for size in SIZES if is_ready(size)])
 
     async def so_far(self, job_id: str) -> tuple[Word, ...]:
@@ -140,31 +140,31 @@ def track_name(track: SoundTrack) -> str:
 
 
 def names_in(text: str) -> tuple[str, ...]:
-    """From a list as people type it."""
+    """The names in a list as people type it."""
     return tuple(re.split("[,;\n，、]", text))
 
 
-def check_options(wishes: TranscribeOptions) -> None:
-    check_backend(wishes.backend)
-    language_code(wishes.language)
-    if wishes.track is not None and wishes.track < 1:
+def check_options(options: TranscribeOptions) -> None:
+    check_backend(options.backend)
+    language_code(options.language)
+    if options.track is not None and options.track < 1:
         raise StudioError("invalid_input", "Sound tracks are numbered from 1.")
-    if wishes.backend == "hosted":
+    if options.backend == "hosted":
         return
-    names = _tidy_names(wishes)
-    size = wishes.size.strip().lower()
+    names = _tidy_names(options)
+    size = options.size.strip().lower()
     if size and size not in SIZES:
         raise StudioError("invalid_input", f"There is no size {size[:40]}. There are: {', '.join(SIZES)}.")
-    if wishes.speakers is not None and not 1 <= wishes.speakers <= MOST_SPEAKERS:
+    if options.speakers is not None and not 1 <= options.speakers <= MOST_SPEAKERS:
         raise StudioError("invalid_input", f"The number of speakers is from 1 to {MOST_SPEAKERS}.")
-    if names[MOST_NAMES:] or not all(len(name) <= LONGEST_NAME and name.isprintable() for name in names):
+    if len(names) > MOST_NAMES or not all(len(name) <= LONGEST_NAME and name.isprintable() for name in names):
         raise StudioError(
             "invalid_input", f"Give up to {MOST_NAMES} names, of {LONGEST_NAME} letters at most."
         )
 
 
-def _tidy_names(wishes: TranscribeOptions) -> list[str]:
-    return list(dict.fromkeys(filter(None, (" ".join(name.split()) for name in wishes.names))))
+def _tidy_names(options: TranscribeOptions) -> list[str]:
+    return list(dict.fromkeys(filter(None, (" ".join(name.split()) for name in options.names))))
 
 
 def _require_sound(path: Path, name: str) -> None:

@@ -54,7 +54,7 @@ class DatabaseRecovery(NamedTuple):
 
 
 def find_problem(folder: DataFolder) -> DatabaseDamaged | None:
-    """Blocks while it reads all of the database."""
+    """The database's damage, if it has any. It blocks while it reads all of the file."""
     if folder.root.is_dir():
         make_room_to_start(folder)
     try:
@@ -65,7 +65,7 @@ def find_problem(folder: DataFolder) -> DatabaseDamaged | None:
 
 
 def recover_database(folder: DataFolder) -> DatabaseRecovery | None:
-    """Blocks. None if the database is sound. Files that it does not list are left for `recover_unlisted`."""
+    """Replaces a damaged database, or returns None. It blocks, and leaves files for `recover_unlisted`."""
     if (damage := find_problem(folder)) is None:
         return None
     try:
@@ -108,7 +108,7 @@ def recovery_plan(folder: DataFolder) -> str:
 
 
 def snapshots_of(folder: DataFolder) -> list[Path]:
-    """The best first. The copies that were saved before migrations serve when there is nothing newer."""
+    """The copies to recover from, the best first: the snapshot, then those saved before migrations."""
     before_migrations = sorted(folder.root.glob("studio-*.backup.db"), reverse=True)
     return [path for path in (folder.snapshot, *before_migrations) if path.is_file()]
 

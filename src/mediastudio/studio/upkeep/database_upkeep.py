@@ -19,7 +19,7 @@ UPKEEP_SECONDS = 60
 
 @asynccontextmanager
 async def open_database(folder: DataFolder) -> AsyncIterator[Database]:
-    """For the folder's owner. Raises `DatabaseDamaged` if the database has to be recovered first."""
+    """Opens the database for the folder's owner. Raises `DatabaseDamaged` if it must be recovered first."""
     if is_new_library(folder):
         _create(folder)
     else:
@@ -42,7 +42,7 @@ async def open_database(folder: DataFolder) -> AsyncIterator[Database]:
 
 
 def is_new_library(folder: DataFolder) -> bool:
-    """Small assets live in the database, so a library can be lost without leaving a stored file behind."""
+    """Whether the folder shows no sign of a library. One that had only small assets leaves few."""
     if folder.database.exists() or folder.snapshot.parent.exists():
         return False
     # A folder from before there were snapshots may show it in these ways.
@@ -83,7 +83,7 @@ def _create(folder: DataFolder) -> None:
 
 
 def _settle_if_copy(database: Database) -> None:
-    """A snapshot knows nothing of what came after it, whether recovery put it here or the person did."""
+    """Settles the jobs in a snapshot that has replaced the database, since they may have run since."""
     with database.read() as db:
         if db.exec_driver_sql("PRAGMA user_version").scalar() != IS_COPY:
             return
@@ -96,7 +96,7 @@ def _settle_if_copy(database: Database) -> None:
 
 
 async def _keep_up(folder: DataFolder) -> None:
-    """For an owner that stays, such as the window. A command is gone before the first round."""
+    """Renews the reserve and the snapshot now and then. A command is gone before the first round."""
     while True:
         await asyncio.sleep(UPKEEP_SECONDS)
         if await asyncio.to_thread(has_room, folder.root):

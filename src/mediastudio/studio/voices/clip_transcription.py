@@ -29,7 +29,7 @@ class ClipTranscription:
         self._turn = asyncio.Lock()
 
     async def words_between(self, recording: Asset, span: Span, report: Report = unreported) -> str:
-        """From its transcript if it has one, since that may have been corrected."""
+        """The words said in a span: from the recording's transcript if it has one, with any corrections."""
         if (listed := await self._transcripts.of_asset(recording.id)) and not listed.missing_parts:
             heard = between((await self._transcripts.open(listed.id)).transcript, *span)
         else:

@@ -53,18 +53,21 @@ class Voices:
         events.subscribe(self._on_event)
 
     async def listing(self, online: bool = True) -> list[Voice]:
-        """All but the hosted library. Unless `online`, Piper's list is not downloaded."""
+        """Every voice but the hosted library's. Unless `online`, Piper's list is not downloaded."""
         return await asyncio.to_thread(self.directory.listing, online)
 
     async def hosted(self, query: VoiceQuery, limit: int, page: int) -> VoicePage:
-        """With no account it is empty, and nothing is sent."""
+        """A page of the hosted library. With no account it is empty, and nothing is sent."""
         if not await self._account.load_key():
             return VoicePage([], False)
         try:
             with self._account.watching():
-                found = (await self._hosted.list_voices(*query, limit, page))[:limit]
+                listed = await self._hosted.list_voices(
+                    query.text, query.language, query.licensed_only, limit, page
+                )
         except StudioError as error:
             return VoicePage([], False, error.message)
+        found = listed[:limit]
         await asyncio.to_thread(self.directory.remember_hosted, found)
         return VoicePage(self.directory.marked(found), len(found) >= limit)
 
@@ -81,20 +84,23 @@ class Voices:
         return VoicePage(found + hosted.voices, has_more or hosted.has_more, hosted.trouble)
 
     async def find(self, names: Sequence[str]) -> list[Voice | None]:
-        """By id or name."""
+        """The voice with each id or name, among those that are known here."""
         return await asyncio.to_thread(lambda: [self.directory.find(name) for name in names])
 
     async def look_up(self, names: Sequence[str]) -> list[Voice | None]:
-        """The same, but for a name that is not known here it asks Piper's hub and the service."""
-        for name, voice in zip(names, await self.find(names), strict=True):
-            if voice is None:
-                await self.listing()
-                if not (await self.find([name]))[0]:
-                    await self.hosted(VoiceQuery(name), 20, 1)
+        """Like `find`, but for a name that is not known here it asks Piper's hub and the service."""
+        if None not in (found := await self.find(names)):
+            return found
+        await self.listing()
+        found = await self.find(names)
+        if None not in found:
+            return found
+        for name in dict.fromkeys(name for name, voice in zip(names, found, strict=True) if voice is None):
+            await self.hosted(VoiceQuery(name), limit=20, page=1)
         return await self.find(names)
 
     async def take_as_hosted(self, voice_id: str) -> Voice:
-        """For an id that no search has listed. It counts as a community voice until one does."""
+        """Takes an id that no search has listed as a hosted voice, and a community one until it is listed."""
         await asyncio.to_thread(self.directory.remember_hosted, [voice := Voice(voice_id, voice_id)])
         return voice
 
@@ -129,14 +135,14 @@ class Voices:
         return sound
 
     async def cached_samples(self, voices: Sequence[Voice]) -> dict[str, Sound]:
-        """Those that can be played at once."""
+        """The samples of these voices that can be played at once, by voice id."""
         others = [voice for voice in voices if not voice.is_own]
         found = await asyncio.to_thread(lambda: {voice.id: self._samples.cached(voice) for voice in others})
         for voice in (voice for voice in voices if voice.is_own):
             with suppress(StudioError):
                 source = await asyncio.to_thread(self._source_of, voice)
                 if isinstance(source, str):
-                    found[voice.id] = await self.sample(voice)
+                    found[voice.id] = await self.sound_of(await self._assets.get(source))
                 else:
                     found[voice.id] = await asyncio.to_thread(self._samples.cached, source)
         return {voice_id: sound for voice_id, sound in found.items() if sound}
@@ -150,7 +156,7 @@ class Voices:
         return self.directory.folders
 
     async def add_folder(self, folder: Path) -> list[Voice]:
-        """Returns the voices in it. They stay where they are."""
+        """Adds a folder of voices to the list, and returns them. Their files stay where they are."""
         found = await asyncio.to_thread(self.directory.add_folder, folder)
         self._events.send(VoicesChanged())
         return found

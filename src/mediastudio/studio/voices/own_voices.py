@@ -16,12 +16,11 @@ from mediastudio.library.library import Library
 from mediastudio.media.probe import probe
 from mediastudio.media.progress import Report, in_thread, part_of, unreported
 from mediastudio.studio.events import Events, LibraryChanged, VoicesChanged
+from mediastudio.transcripts.parts import Span
 from mediastudio.voices.clip_sound import cut
 from mediastudio.voices.clips import ClipProblem, best_part, check_words, clip_problems
 from mediastudio.voices.directory import VoiceDirectory
 from mediastudio.voices.own_voices import OwnVoice
-
-Span = tuple[float, float]  # In seconds.
 
 
 class OwnVoices:
@@ -58,17 +57,33 @@ class OwnVoices:
             raise StudioError("unusable_clip", refusals[0])
         clip = await asyncio.to_thread(self._cut, recording, await self._path(recording), span, name)
         self._events.send(LibraryChanged())
-        described = (clip.id, clip.info.duration or 0, words, permission.strip())
-        return await self.put(OwnVoice(new_id("voice"), name, "recorded", *described))
+        voice = OwnVoice(
+            id=new_id("voice"),
+            name=name,
+            kind="recorded",
+            asset_id=clip.id,
+            seconds=clip.info.duration or 0,
+            words=words,
+            permission=permission.strip(),
+        )
+        return await self.put(voice)
 
     async def add_designed(self, name: str, job: Job, sample: Asset) -> Voice:
-        """From one of a design job's results."""
+        """Keeps one of a design job's samples as a voice."""
         if not (words := job.input.get(CLIP_WORDS)):
             raise StudioError(
                 "unusable_clip", "The words of this sample are not known, and cloning needs them."
             )
-        described = (sample.id, sample.info.duration or 0, words)
-        return await self.put(OwnVoice(new_id("voice"), name, "designed", *described, description=job.prompt))
+        voice = OwnVoice(
+            id=new_id("voice"),
+            name=name,
+            kind="designed",
+            asset_id=sample.id,
+            seconds=sample.info.duration or 0,
+            words=words,
+            description=job.prompt,
+        )
+        return await self.put(voice)
 
     async def add_blend(self, name: str, mix: Mix) -> Voice:
         mixed = await asyncio.to_thread(self._directory.mix, mix_text(mix))
@@ -80,7 +95,7 @@ class OwnVoices:
         return await self.put(dataclasses.replace(self._own.get(voice_id), name=name))
 
     async def delete(self, voice_id: str) -> OwnVoice:
-        """Its clip stays in the library. Giving the result to `put` undoes this."""
+        """Deletes a voice and leaves its clip in the library. Giving the result to `put` undoes this."""
         voice = self._own.get(voice_id)
         self._own.delete(voice_id)
         self._events.send(VoicesChanged())

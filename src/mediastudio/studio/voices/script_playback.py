@@ -49,7 +49,7 @@ class ScriptPlayback:
         self, steps: Sequence[PlaybackLine], bill: SpeechPrice, on_cue: OnCue, again: bool = False
     ) -> None:
         """Speaks what `bill` has, and cues each step that has a take. Ending the cues stops no speaking."""
-        group_id = new_id("grp") if bill.requests[1:] else None
+        group_id = new_id("grp") if len(bill.requests) > 1 else None
         feed = _Feed(on_cue)
         first = 1 if bill.is_free else len(bill.requests)
         await self._speech_jobs.speak(SpeechPrice(bill.requests[:first]), again, group_id)
@@ -132,7 +132,7 @@ class _Feed:
             self.cued = frames / rate
 
     def gain_for(self, speaker: str, level: float, seconds: float, peak: float) -> float:
-        """From all that the speaker has said so far, so that a whisper is not turned up."""
+        """The gain for a speaker, from all that they have said so far, so that a whisper is not turned up."""
         energy, total = self._heard.get(speaker, (0, 0))
         if level > SILENCE:
             energy, total = self._heard[speaker] = energy + amplitude(2 * level) * seconds, total + seconds

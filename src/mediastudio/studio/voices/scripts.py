@@ -21,7 +21,7 @@ class Scripts:
         self._saving = asyncio.Lock()  # Or an older save could overtake a newer one.
 
     async def all(self) -> list[Script]:
-        """The latest changed first."""
+        """Every script, the latest changed first."""
         return await asyncio.to_thread(lambda: [*map(Script.from_json, self._scripts.all().values())])
 
     async def save(self, script: Script) -> None:
@@ -29,7 +29,7 @@ class Scripts:
             await asyncio.to_thread(self._scripts.put, script.id, script.as_json())
 
     async def delete(self, script_id: str) -> None:
-        """Its takes stay in the library."""
+        """Deletes a script. Its takes stay in the library."""
         async with self._saving:
             self._scripts.delete(script_id)
 
@@ -38,14 +38,14 @@ class Scripts:
         return Script(new_id("script"), path.stem, tuple(await asyncio.to_thread(_read, path)))
 
     async def audition(self) -> Audition:
-        """The one that the person is working on."""
+        """The audition that the person is working on."""
         return Audition.from_json(body) if (body := self._auditions.get(_PRESENT)) else Audition()
 
     async def save_audition(self, audition: Audition) -> None:
         self._auditions.put(_PRESENT, dataclasses.asdict(audition))
 
     async def keep_audition(self, audition: Audition) -> None:
-        """It replaces one with the same phrase and voices."""
+        """Keeps an audition for later, in place of one with the same phrase and voices."""
         kept = dataclasses.replace(audition, is_hidden=False, kept_at=time.time())
         self._auditions.put(_name_of(kept), dataclasses.asdict(kept))
 

@@ -64,7 +64,7 @@ class SpeechJobs:
         )
 
     async def plan_scene(self, script: Script) -> Plan:
-        """One saying, which is the whole script."""
+        """A plan with a single line, which speaks the whole script in one hosted call."""
         voices = await self._found({script.cast[speaker] for speaker in script.speakers})
         planner = await self._planner(voices.values(), script.delivery)
         cast = {speaker: voices[script.cast[speaker]] for speaker in script.speakers}
@@ -138,7 +138,7 @@ class SpeechJobs:
         )
 
     async def _model(self, model_id: str) -> Model | StudioError:
-        """With no account a cached one still serves, so that what was paid for can be heard and exported."""
+        """The model, or why it is out of reach. With no account a cached one serves, to find paid takes."""
         if not is_local(model_id) and not await self._account.load_key():
             return await self._models.at_hand(model_id) or failure("not_connected")
         try:

@@ -22,7 +22,7 @@ class VoiceDesign:
         self._notes = notes
 
     async def quote(self, description: str, words: str) -> Quote:
-        """For as many samples as there can be, since one call costs the same however many it gives."""
+        """Quotes as many samples as there can be, since a call costs the same however many it gives."""
         form = Form((await self._models.get(DESIGN_MODEL)).input_schema or {})
         if not words.strip() or not form.prompt:
             raise StudioError(
