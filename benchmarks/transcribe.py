@@ -16,7 +16,7 @@ from transformers.models.whisper.english_normalizer import BasicTextNormalizer, 
 from benchmarks.harness import Result
 from benchmarks.transcribers import Side, defaults, in_turns, known_voices
 from mediastudio.backends.local import hub
-from mediastudio.backends.local.whisper import store
+from mediastudio.backends.local.whisper import model_cache
 from mediastudio.backends.local.whisper.sizes import DEFAULT_SIZE, SIZES
 from mediastudio.backends.protocol import unreported
 from mediastudio.media.speech import RATE, speech_blocks
@@ -49,7 +49,7 @@ def run(scratch):
 
 
 def compared(size, joined, spans):
-    store.fetched(size, unreported)
+    model_cache.fetched(size, unreported)
     with closing(Side(known_voices, size, turn=2)) as first, closing(Side(defaults, size, turn=6)) as second:
 
         def read(path):

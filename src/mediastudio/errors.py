@@ -68,6 +68,11 @@ def is_disk_full(error: BaseException | None) -> bool:
     return getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
 
 
+def first_line(error: BaseException) -> str:
+    """As much of a library's error as fits in a message."""
+    return str(error).partition("\n")[0][:200]
+
+
 def explain(error: BaseException) -> StudioError:
     """Words for any exception: trouble on this computer by its cause, and the rest as our own fault."""
     for suspect in (error, error.__cause__):  # Code that words an error itself may not know of a full disk.
@@ -78,7 +83,7 @@ def explain(error: BaseException) -> StudioError:
     if isinstance(error, OSError):
         where = f": {error.filename}" if error.filename else ""
         return StudioError("file_error", f"{error.strerror or error}{where}")
-    summary = str(error).partition("\n")[0][:200]
+    summary = first_line(error)
     return StudioError(
         "internal_error", f"Media Studio ran into a fault ({type(error).__name__}: {summary}). See its log."
     )

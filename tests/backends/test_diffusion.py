@@ -11,7 +11,7 @@ from mediastudio.backends.local.models import diffusion
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
 from tests.support import samples
-from tests.support.driving import reaches
+from tests.support.driving import reaches, submit
 from tests.support.hub import cache_repo, use_cache
 from tests.support.pipeline import build_pipeline
 
@@ -123,14 +123,16 @@ async def test_without_the_extra_nothing_is_queued(studio, monkeypatch):
         await studio.jobs.quote(DIFFUSION, {"prompt": "a boat"})
 
 
-async def test_a_folder_is_found_from_the_commands_own_and_the_job_can_be_canceled(
-    studio, tmp_path, monkeypatch
-):
+async def test_a_folder_is_found_from_the_commands_own(studio, tmp_path, monkeypatch):
     monkeypatch.setattr(torch_extra, "is_installed", lambda: True)
     (tmp_path / "mine").mkdir()
     quote = await studio.jobs.quote(DIFFUSION, {"prompt": "a boat", "model": "mine"}, paths_from=tmp_path)
     assert quote.values["model"] == str(tmp_path / "mine")
-    job = await studio.jobs.submit(quote)
+
+
+@pytest.mark.torch
+async def test_a_job_can_be_canceled_while_its_model_loads(studio, tmp_path):
+    job = await submit(studio, DIFFUSION, prompt="a boat", model=str(tmp_path))
     await reaches(studio, job, lambda now: now.progress)
     await studio.jobs.cancel(job.id)
     assert (await studio.jobs.wait(job.id)).state is State.CANCELED

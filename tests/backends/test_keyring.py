@@ -5,7 +5,7 @@ import pytest
 from keyring.backend import KeyringBackend
 from keyring.errors import PasswordDeleteError
 
-from mediastudio.backends.hosted.credentials import Keyring
+from mediastudio.backends.hosted.secret_store import Keyring
 
 URL = "https://service.example/mcp"
 

@@ -1,6 +1,7 @@
 """Local models from other packages: the example, really built and installed, and ones that are broken."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -16,6 +17,7 @@ from tests.support import samples
 from tests.support.agent import served
 from tests.support.driving import TITLE, command, command_json, make, start_run, title
 from tests.support.plugins import install_example
+from tests.support.shared import ROOT
 
 GRADIENT = "local/image/gradient"
 CARELESS_MODELS = """
@@ -117,6 +119,15 @@ async def test_an_agent_finds_and_runs_the_example(example, folder):
         started = await here.agent.call("media__generate", model=GRADIENT, input={"dark": "#000000"})
         result = await here.agent.call("media__get_result", job_id=started["job_id"], wait_seconds=30)
         assert result["status"] == "succeeded"
+
+
+async def test_the_model_in_the_manual_works(careless, tmp_path, studio):
+    careless(swatch="my_swatch:MODEL")
+    manual = (ROOT / "docs/plugins.md").read_text("utf-8")
+    (tmp_path / "site/my_swatch.py").write_text(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
+    job = await make(studio, "local/image/swatch", colour="teal")
+    with Image.open(await studio.assets.path(job.assets[0])) as swatch:
+        assert swatch.getpixel((0, 0)) == (0, 128, 128)
 
 
 async def test_jobs_outlive_their_plugin(example_site, folder):

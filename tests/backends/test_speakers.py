@@ -9,11 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from mediastudio.backends.local.speakers import encoder_choice
-from mediastudio.backends.local.speakers.clustering import Clues, cluster
+from mediastudio.backends.local.speakers import encoder as encoder_module
+from mediastudio.backends.local.speakers.clustering import SpeakerEvidence, cluster
 from mediastudio.backends.local.speakers.encoder import load_encoder
 from mediastudio.backends.local.speakers.fbank import fbank
-from mediastudio.backends.local.speakers.labelling import Span, find_speakers, label_words
+from mediastudio.backends.local.speakers.labelling import find_speakers
+from mediastudio.backends.local.speakers.spans import SpeakerSpan
+from mediastudio.backends.local.speakers.words import label_words
 from mediastudio.backends.protocol import unreported
 from mediastudio.errors import StudioError
 from mediastudio.media.speech import RATE
@@ -49,9 +51,9 @@ def hub(monkeypatch):
 
     model_file.files = {}
     model_file.asked = []
-    monkeypatch.setattr(encoder_choice, "model_file", model_file)
-    monkeypatch.setattr(encoder_choice, "cached_file", lambda _repo, _name: None)
-    monkeypatch.setattr(encoder_choice, "_failed_at", {})
+    monkeypatch.setattr(encoder_module, "model_file", model_file)
+    monkeypatch.setattr(encoder_module, "cached_file", lambda _repo, _name: None)
+    monkeypatch.setattr(encoder_module, "_failed_at", {})
     return model_file
 
 
@@ -116,7 +118,7 @@ class TestRecordings:
         assert 0 <= span.start < span.end <= seconds
 
     def test_an_encoder_of_fbank_features_from_the_hub_is_the_default(self, hub, tmp_path):
-        hub.files[encoder_choice.DEFAULT_ENCODER] = fbank_model(tmp_path / "small.onnx")
+        hub.files[encoder_module.DEFAULT_ENCODER] = fbank_model(tmp_path / "small.onnx")
         found = find_speakers(SPEECH / "transcribed" / "jfk.flac", None, "", unreported)
         assert (speakers_in(found), found.is_rough) == (1, False)
 
@@ -172,18 +174,18 @@ class TestEncoders:
             ("some/encoder", "some/encoder/onnx/model.onnx"),
             ("some/encoder", "some/encoder/model.onnx"),
             ("some/encoder/in/here.onnx", "some/encoder/in/here.onnx"),
-            ("Wespeaker/wespeaker-voxceleb-resnet34-LM", encoder_choice.DEFAULT_ENCODER),
+            ("Wespeaker/wespeaker-voxceleb-resnet34-LM", encoder_module.DEFAULT_ENCODER),
         ],
     )
     def test_hub_names(self, hub, tmp_path, name, file):
         hub.files[file] = fbank_model(tmp_path / "m.onnx")
-        assert encoder_choice.chosen_encoder(name, unreported) is load_encoder(hub.files[file])
+        assert encoder_module.chosen_encoder(name, unreported) is load_encoder(hub.files[file])
 
     def test_a_failed_download_is_not_tried_again_for_a_while(self, hub, monkeypatch):
-        assert [encoder_choice.chosen_encoder("", unreported) for _ in range(3)] == [None] * 3
+        assert [encoder_module.chosen_encoder("", unreported) for _ in range(3)] == [None] * 3
         assert len(hub.asked) == 1
-        monkeypatch.setattr(encoder_choice, "_RETRY_AFTER", 0)
-        encoder_choice.chosen_encoder("", unreported)
+        monkeypatch.setattr(encoder_module, "_RETRY_AFTER", 0)
+        encoder_module.chosen_encoder("", unreported)
         assert len(hub.asked) == 2
 
     def test_a_named_encoder_that_cannot_be_used_is_an_error(self, hub, tmp_path):
@@ -214,7 +216,9 @@ def test_a_brief_speaker_is_found_among_more_pieces_than_are_compared_at_once(co
     vectors = random.normal(size=(7, 128))[truth] + random.normal(size=(len(truth), 128))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     unheard = sparse.csr_array((len(truth), 3))
-    labels = cluster(Clues(np.full(len(truth), 1.5), unheard, np.zeros_like(truth), vectors, 0.3), count)
+    labels = cluster(
+        SpeakerEvidence(np.full(len(truth), 1.5), unheard, np.zeros_like(truth), vectors, 0.3), count
+    )
     assert len(set(labels)) == len(set(zip(truth, labels, strict=True))) == 7
 
 
@@ -226,7 +230,9 @@ def test_the_error_counts_each_kind_of_mistake():
 class TestWords:
     def labels(self, text, spans, step=0.3):
         words = [Word(word, n * step, (n + 1) * step) for n, word in enumerate(text.split())]
-        return "".join(str(word.speaker) for word in label_words(words, [Span(*span) for span in spans]))
+        return "".join(
+            str(word.speaker) for word in label_words(words, [SpeakerSpan(*span) for span in spans])
+        )
 
     def test_speakers_are_numbered_as_they_first_speak(self):
         assert (
@@ -261,7 +267,9 @@ class TestWords:
     )
     def test_only_the_speaker_changes(self, times, stretches):
         words = [Word("word", start, start + length, 9) for start, length in sorted(times)]
-        labelled = label_words(words, [Span(start, start + length, who) for start, length, who in stretches])
+        labelled = label_words(
+            words, [SpeakerSpan(start, start + length, who) for start, length, who in stretches]
+        )
         assert [word._replace(speaker=9) for word in labelled] == words
         order = list(dict.fromkeys(word.speaker for word in labelled))
         assert order == list(range(len(order)))

@@ -6,9 +6,9 @@ import pytest
 from PIL import ExifTags, Image, ImageDraw
 
 from mediastudio.backends.local import torch_extra
+from mediastudio.backends.local.hub_names import DEFAULT_VISION_MODEL, FALLBACK_VISION_MODEL
 from mediastudio.backends.local.vision import answering, files
 from mediastudio.backends.local.vision.loops import looped_tokens
-from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
 from mediastudio.backends.local.vision.passages import most_relevant, passages_of
 from mediastudio.backends.local.vision.pictures import frames_of, picture_of
 from mediastudio.backends.protocol import unreported
@@ -19,7 +19,9 @@ from mediastudio.transcripts.transcript import Transcript, Word
 FILLER = "We went through the figures once more and found nothing new."
 
 
-def ask(question, path, kind, transcript=None, start=0, end=None, model=FALLBACK_MODEL, report=unreported):
+def ask(
+    question, path, kind, transcript=None, start=0, end=None, model=FALLBACK_VISION_MODEL, report=unreported
+):
     return answering.answer(question, path, kind, transcript, start, end, model, report)
 
 
@@ -78,7 +80,7 @@ class TestRealModel:
         question = "What colour is the circle in this <image><end_of_utterance>?"
         reply = ask(question, path, "image", report=reports.append)
         assert "red" in reply.text.lower()
-        assert reply[1:] == (False, None, FALLBACK_MODEL)
+        assert reply[1:] == (False, None, FALLBACK_VISION_MODEL)
         assert [report.text for report in reports[-2:]] == ["Looking", "Answering"]
 
     def test_only_the_window_of_a_video_is_seen_and_heard(self, video, prompts):
@@ -160,7 +162,7 @@ class TestDownloads:
     @pytest.fixture
     def hub(self, tmp_path, monkeypatch):
         """The repositories that can be reached, and the files that have come from them."""
-        reachable = {DEFAULT_MODEL, FALLBACK_MODEL}
+        reachable = {DEFAULT_VISION_MODEL, FALLBACK_VISION_MODEL}
         fetched = []
 
         def cached_file(repo, name):
@@ -182,16 +184,16 @@ class TestDownloads:
 
     def test_the_default_comes_without_code_or_pickles_and_then_works_offline(self, hub, tmp_path):
         reachable, fetched = hub
-        assert files.find_model("", unreported) == (DEFAULT_MODEL, tmp_path / DEFAULT_MODEL)
+        assert files.find_model("", unreported) == (DEFAULT_VISION_MODEL, tmp_path / DEFAULT_VISION_MODEL)
         assert fetched == ["config.json", "tokenizer_config.json", "model.safetensors"]
         reachable.clear()
-        assert files.find_model("", unreported)[0] == DEFAULT_MODEL
+        assert files.find_model("", unreported)[0] == DEFAULT_VISION_MODEL
 
     def test_only_the_default_falls_back(self, hub):
-        hub[0].remove(DEFAULT_MODEL)
-        assert files.find_model("", unreported)[0] == FALLBACK_MODEL
+        hub[0].remove(DEFAULT_VISION_MODEL)
+        assert files.find_model("", unreported)[0] == FALLBACK_VISION_MODEL
         with pytest.raises(StudioError, match="Offline"):
-            files.find_model(DEFAULT_MODEL, unreported)
+            files.find_model(DEFAULT_VISION_MODEL, unreported)
 
     def test_a_broken_off_download_is_finished(self, hub):
         weights = files.find_model("", unreported)[1] / "model.safetensors"

@@ -14,14 +14,14 @@ from piper import PiperVoice, SynthesisConfig
 
 from mediastudio.backends.local.speech import piper_voices
 from mediastudio.backends.local.speech.inputs import DEFAULT_VOICE
-from mediastudio.backends.local.whisper import device, store
-from mediastudio.backends.local.whisper.listener import Listener
-from mediastudio.backends.local.whisper.names import with_names
+from mediastudio.backends.local.whisper import device, model_cache
+from mediastudio.backends.local.whisper.favoured_names import with_names
 from mediastudio.backends.local.whisper.network import WhisperModel
 from mediastudio.backends.local.whisper.recogniser import recognise
 from mediastudio.backends.local.whisper.sizes import is_ready, model_folder
 from mediastudio.backends.local.whisper.spelling import spell
-from mediastudio.backends.local.whisper.voice import FRAME, rated_frames
+from mediastudio.backends.local.whisper.voice_activity import FRAME, detect_speech
+from mediastudio.backends.local.whisper.window_transcriber import WindowTranscriber
 from mediastudio.backends.local.whisper.windows import windows
 from mediastudio.backends.protocol import unreported
 from mediastudio.errors import StudioError
@@ -88,7 +88,7 @@ def hear(tmp_path):
 
 @pytest.fixture(scope="module")
 def network():
-    return WhisperModel(store.fetched("tiny", unreported))
+    return WhisperModel(model_cache.fetched("tiny", unreported))
 
 
 def test_words_keep_their_times_across_silence_that_is_skipped(hear):
@@ -149,7 +149,7 @@ def test_awkward_recordings_are_heard(hear, channels):
 
 def test_speech_under_rumble_is_not_taken_for_silence():
     first_sentence = sound("transcribed/cold_corpus.wav")[: 9 * RATE]
-    [window] = windows(rated_frames([sound(JFK), first_sentence]))
+    [window] = windows(detect_speech([sound(JFK), first_sentence]))
     assert set(range(14 * RATE // FRAME, 19 * RATE // FRAME)) <= set(window.places)
 
 
@@ -200,7 +200,7 @@ def test_a_recited_list_adds_nothing(network):
 
 @pytest.mark.parametrize("fault", ["skips", "loops"])
 def test_a_reading_that_skips_or_loops_is_heard_again(network, fault):
-    [window] = windows(rated_frames([sound(STEW), sound(JFK)]))
+    [window] = windows(detect_speech([sound(STEW), sound(JFK)]))
     encoded = network.encode(window.samples.ravel())
     tokenizer = network.tokenizer("en")
     decoded = network.decode(encoded, tokenizer)
@@ -210,16 +210,16 @@ def test_a_reading_that_skips_or_loops_is_heard_again(network, fault):
         if fault == "loops"
         else decoded._replace(tokens=start)
     )
-    words = Listener(network, "en", []).hear(window, encoded, broken)
+    words = WindowTranscriber(network, "en", []).hear(window, encoded, broken)
     assert errors(reference(STEW) + reference(JFK), words) < 0.15
 
 
 def test_finding_speech_holds_little_of_a_long_recording():
     blocks = itertools.repeat(sound(JFK), 20)  # 14 MB.
-    next(windows(rated_frames([sound(JFK)])))
+    next(windows(detect_speech([sound(JFK)])))
     tracemalloc.start()
     try:
-        held = [(tracemalloc.get_traced_memory()[0], w.seconds) for w in windows(rated_frames(blocks))]
+        held = [(tracemalloc.get_traced_memory()[0], w.seconds) for w in windows(detect_speech(blocks))]
     finally:
         tracemalloc.stop()
     assert max(size for size, _ in held) < 7e6
@@ -228,14 +228,14 @@ def test_finding_speech_holds_little_of_a_long_recording():
 
 
 def test_two_conversions_at_once_after_a_killed_one_leave_one_whole_model(tmp_path, monkeypatch):
-    usual = store.fetched("tiny", unreported)
+    usual = model_cache.fetched("tiny", unreported)
     monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path)
     (leftover := model_folder("tiny").with_suffix(".partial")).mkdir(parents=True)
     (leftover / "model.bin").write_bytes(b"half")
     assert not is_ready("tiny")
     reports = []
     with ThreadPoolExecutor() as pool:
-        [folder] = set(pool.map(store.fetched, ["tiny"] * 2, [reports.append] * 2))
+        [folder] = set(pool.map(model_cache.fetched, ["tiny"] * 2, [reports.append] * 2))
     assert is_ready("tiny")
     assert not leftover.exists()
     assert [progress.fraction for progress in reports].count(1) == 1
@@ -246,7 +246,7 @@ def test_a_gpu_that_does_not_work_gives_way_to_the_cpu(monkeypatch, caplog):
     if ctranslate2.get_cuda_device_count():
         pytest.skip("This computer has a GPU.")
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
-    assert device.load(store.fetched("tiny", unreported)).model.device == "cpu"
+    assert device.load(model_cache.fetched("tiny", unreported)).model.device == "cpu"
     assert "GPU failed" in caplog.text
 
 

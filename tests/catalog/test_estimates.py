@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from mediastudio.backends.hosted.rates import priced_model, reading_estimate
+from mediastudio.backends.hosted.rates import priced_model, text_job_estimate
 from mediastudio.backends.models import Price
 from mediastudio.backends.text_models import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
 from mediastudio.catalog.estimate import estimate
@@ -127,7 +127,7 @@ def test_real_schemas(model, unit, values, expected):
     ],
 )
 def test_readings_count_every_second_begun_and_a_large_picture_several_times(model, kind, values, credits):
-    assert reading_estimate(priced_model(model, kind, ""), values) == Decimal(credits)
+    assert text_job_estimate(priced_model(model, kind, ""), values) == Decimal(credits)
 
 
 def test_a_cost_is_shown_rounded_up_and_what_is_left_rounded_down():

@@ -7,17 +7,19 @@ DIRECTION = re.compile(
     r"(?<!\[)\[[^\[\]\n]{1,200}\](?!\])|</?[A-Za-z][\w:-]{0,40}(?: [^<>\n]{0,200})?/?>|<\|[^<>|\n]{1,40}\|>"
 )
 SPEAKER = re.compile(r"<\|speaker:(\d{1,4})\|>")
-PAUSES = {"[pause]": 0.6, "[long pause]": 1.5}  # In seconds. The only directions that local models follow.
+PAUSES = {"[pause]": 0.6, "[long pause]": 1.5}  # Seconds. Local models follow no other direction.
 
 
 def ignored_locally(text: str) -> list[str]:
+    """The directions in `text` that no local model follows, each once."""
     found = dict.fromkeys(DIRECTION.findall(SPEAKER.sub("", text)))
     return [tag for tag in found if tag.lower() not in PAUSES and not tag.startswith("</")]
 
 
 def ignored_sentence(model_name: str, text: str) -> str:
+    """Says which directions a local model will leave out. Empty if there are none."""
     tags = ignored_locally(text)
-    more = f" and {len(tags) - 8} more" if tags[8:] else ""
+    more = f" and {len(tags) - 8} more" if len(tags) > 8 else ""
     return f"{model_name} ignores {', '.join(tags[:8])}{more}." if tags else ""
 
 

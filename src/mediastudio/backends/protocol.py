@@ -50,8 +50,8 @@ class InputFile:
 @dataclass(frozen=True)
 class StagedInput:
     value: str  # What to put in the file field.
-    drive: DriveCopy | None = None  # To remember, so that the file need not be sent again.
-    is_checked: bool = True  # False for an earlier copy of which the service could not say that it is there.
+    drive: DriveCopy | None = None  # The caller stores this, so that the file is not sent again.
+    is_checked: bool = True  # False if the service could not confirm that an earlier copy is still there.
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,7 @@ class Held(Exception):
 
 
 class Runner(Protocol):
-    """What the job engine asks."""
+    """What the job engine needs in order to run a job."""
 
     @property
     def is_remote(self) -> bool:
@@ -195,7 +195,7 @@ class Runner(Protocol):
 
 
 class Backend(Runner, Protocol):
-    """One whose models are in the catalog."""
+    """A runner whose models are in the catalog."""
 
     def list_models(self, query: str = "", kind: str = "", category: str = "") -> AsyncIterator[list[Model]]:
         """Pages of models, without schemas. With no arguments, the featured ones."""

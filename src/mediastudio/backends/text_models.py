@@ -1,4 +1,4 @@
-"""A reading is a job that makes words from a file: a transcript, or the answer to a question.
+"""The ids of the models that make text from a file: a transcript, or the answer to a question.
 
 No catalog lists these models. The hosted ones are tools of their own at the service.
 """

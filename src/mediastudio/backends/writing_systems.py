@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from mediastudio.backends.directions import without_directions
 
-# By the first word of a letter's Unicode name. Every voice makes something of Latin letters.
+# The languages of each writing system, which is the first word of a letter's Unicode name.
+# Latin is left out, since every voice can read it after a fashion.
 _LANGUAGES = {
     "CYRILLIC": "ru uk bg kk sr be mk mn ky tt uz",
     "GREEK": "el",

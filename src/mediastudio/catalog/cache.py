@@ -1,4 +1,4 @@
-"""The hosted models that we have heard of. It may be partial, and is never taken for the whole catalog."""
+"""The cache of hosted models. It may be partial, and is never taken for the whole catalog."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -65,6 +65,13 @@ class ModelCache:
 
 
 def _model(row: Row[*tuple[Any, ...]]) -> Model:
-    model_id, name, kind, category, description, rate, unit, featured, *schema = row
-    price = None if rate is None else Price(Decimal(rate), unit)
-    return Model(model_id, name, kind, category, description, price, featured, *schema)
+    return Model(
+        id=row.id,
+        name=row.name,
+        kind=row.kind,
+        category=row.category,
+        description=row.description,
+        price=None if row.rate is None else Price(Decimal(row.rate), row.unit),
+        featured=row.featured,
+        input_schema=getattr(row, "input_schema", None),  # A listing does not select it.
+    )

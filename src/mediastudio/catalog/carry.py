@@ -53,15 +53,15 @@ def _counterpart(source: Field, values: Values, old: Form, new: Form) -> Field |
 
 def _fit(value: Any, target: Field) -> Any:
     if target.is_prose and isinstance(value, str):
-        return value  # Too long is for the person to mend: dropping it would lose their words.
-    forms = [value]
+        return value  # It is kept even if it is too long, since dropping it would lose the person's words.
+    candidates = [value]
     if target.kind is Kind.LIST:
-        forms.append([value])
+        candidates.append([value])
     elif isinstance(value, list) and len(value) == 1:
-        forms.append(value[0])
+        candidates.append(value[0])
     elif isinstance(value, str | int | float) and target.kind in (Kind.CHOICE, Kind.INTEGER, Kind.NUMBER):
-        forms.append(parse_text(target, str(value)))  # One model's 5 is another's "5".
-    return next((form for form in forms if not check(target.schema, form)), UNSET)
+        candidates.append(parse_text(target, str(value)))  # One model's 5 is another's "5".
+    return next((each for each in candidates if not check(target.schema, each)), UNSET)
 
 
 def _listed(labels: list[str], joint: str) -> str:

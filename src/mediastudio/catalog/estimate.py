@@ -6,11 +6,12 @@ Budgets rest on it, so it errs upwards. Where the input sets no upper bound ther
 import math
 import re
 from decimal import Decimal
+from typing import Any
 
 from mediastudio.backends.models import Price
 from mediastudio.catalog import quantities
+from mediastudio.catalog.fields import Field
 from mediastudio.catalog.form import Form, Values
-from mediastudio.catalog.surcharges import may_cost_more
 
 _UNIT = re.compile(
     r"(?:per )?(?:(?P<size>[1-9][\d,]*) ?(?P<thousands>k?) ?)?(?:utf-?8 )?(?P<name>[a-z ]+?)s?"
@@ -20,10 +21,18 @@ _RESULTS = ("image", "video", "audio", "clip", "song", "track", "sample", "gener
 _SECONDS = ("second", "video second", "audio second")
 _MINUTES = ("minute", "video minute", "audio minute")
 
+_ABOUT_PRICE = re.compile(r"\b(?:bill(?:ed|ing)|cost(?:s|lier)?|pric(?:e|ing))\b", re.IGNORECASE)
+_NOT_ABOUT_PRICE = re.compile(
+    r"at the cost of|quality cost|not affect \w+|cost[^.]{0,40} is the same", re.IGNORECASE
+)
+_RESOLUTION_NAMES = ("resolution", "target_resolution")
+_RESOLUTION = re.compile(r"(?P<lines>\d{3,4})p|(?P<thousands>\d(?:\.\d)?)k", re.IGNORECASE)
+_LINES_A_THOUSAND = 540  # 4K is 2160p.
+
 
 def estimate(price: Price | None, form: Form, values: Values) -> Decimal | None:
     """Credits, or None where the total depends on something that the input does not say."""
-    if price and price.rate and may_cost_more(form, values):
+    if price and price.rate and _has_surcharge(form, values):
         return None
     return estimate_without_surcharges(price, form, values)
 
@@ -68,3 +77,32 @@ def _measure_of_one_result(unit: str, form: Form, values: Values) -> Decimal | N
     if unit in _MINUTES and (seconds := quantities.seconds(form, values)):
         return seconds / 60
     return None
+
+
+def _has_surcharge(form: Form, values: Values) -> bool:
+    """Whether an option may cost more than the rate, which is taken to be for the default options.
+
+    Schemas give such prices in prose or not at all, so the amount cannot be read.
+    """
+    return any(_may_cost_more(field, values.get(field.name)) for field in form.fields)
+
+
+def _may_cost_more(field: Field, value: Any) -> bool:
+    if value is None or value == field.default or field.name in quantities.MULTIPLIER_NAMES:
+        return False
+    if field.name in _RESOLUTION_NAMES:
+        lines = _lines(value)
+        usual = _lines(field.default) or min(filter(None, map(_lines, field.choices)), default=None)
+        if lines and usual:
+            return lines > usual
+    if value is False or field.is_prose:
+        return False  # Switching a thing off costs no more, and a prompt is no option.
+    return bool(_ABOUT_PRICE.search(_NOT_ABOUT_PRICE.sub("", field.description)))
+
+
+def _lines(resolution: Any) -> float | None:
+    """The height of a resolution such as "720p" or "4K"."""
+    found = _RESOLUTION.search(resolution) if isinstance(resolution, str) else None
+    if found is None:
+        return None
+    return float(found["lines"]) if found["lines"] else float(found["thousands"]) * _LINES_A_THOUSAND

@@ -77,7 +77,7 @@ class Field:
 
     @property
     def bounds(self) -> tuple[Any, Any]:
-        """The lowest and highest value, or None. Only for integers is an excluded end left out."""
+        """The lowest and highest value, or None. An integer's exclusive bound is moved in by one."""
         gap = 1 if self.kind is Kind.INTEGER else 0
         lows = [
             self.schema[k] + by for k, by in (("minimum", 0), ("exclusiveMinimum", gap)) if k in self.schema
@@ -89,7 +89,7 @@ class Field:
 
     @property
     def suits_slider(self) -> bool:
-        """A short range, with a default for the handle to rest on."""
+        """Whether it has a short range, and a default for the handle to rest on."""
         low, high = self.bounds
         return None not in (low, high) and 0 < high - low <= 500 and self.default is not UNSET
 
@@ -113,7 +113,15 @@ def build_field(name: str, schema: Schema, required: bool = False, hint: str = "
     hint = schema.get("x-media", hint)
     kind = _kind(name, schema, hint)
     media = _media(name, hint) if kind is Kind.FILE else ""
-    field = Field(name, "", kind, schema, required, _children(name, schema, kind, hint), media)
+    field = Field(
+        name=name,
+        label="",
+        kind=kind,
+        schema=schema,
+        required=required,
+        children=_children(name, schema, kind, hint),
+        media=media,
+    )
     label = field_label(name, schema.get("title", ""), field.file_media is not None)
     return dataclasses.replace(field, label=label)
 
@@ -138,16 +146,21 @@ def _kind(name: str, schema: Schema, hint: str) -> Kind:
 def _children(name: str, schema: Schema, kind: Kind, hint: str) -> tuple[Field, ...]:
     if kind is Kind.OBJECT:
         return tuple(
-            build_field(key, part, key in schema["required"]) for key, part in schema["properties"].items()
+            build_field(key, part, required=key in schema["required"])
+            for key, part in schema["properties"].items()
         )
     if kind is Kind.TUPLE:
-        return tuple(build_field(str(n + 1), part, True) for n, part in enumerate(schema["prefixItems"]))
+        return tuple(
+            build_field(str(n + 1), part, required=True) for n, part in enumerate(schema["prefixItems"])
+        )
     if kind is Kind.LIST:
         limits = {key: schema[key] for key in ("x-limits",) if key in schema}
-        return (build_field(name, limits | schema.get("items", {}), True, hint),)
+        return (build_field(name, limits | schema.get("items", {}), required=True, hint=hint),)
     if kind is Kind.UNION:
         return tuple(
-            build_field(name, part, True, hint) for part in schema["anyOf"] if part != {"type": "null"}
+            build_field(name, part, required=True, hint=hint)
+            for part in schema["anyOf"]
+            if part != {"type": "null"}
         )
     return ()
 

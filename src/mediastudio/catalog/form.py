@@ -17,24 +17,23 @@ LARGEST_SEED = 2**31 - 1  # Many models hold a seed in 32 bits without saying so
 COUNT_NAMES = ("num_images", "num_samples", "num_results", "n")
 
 _PROMPT_NAMES = ("prompt", "text", "instruction", "script", "lyrics")
+# Fields with these names are shown at once, and not folded under Advanced.
 _COMMON_NAMES = {
     *COUNT_NAMES,
-    "seed",
-    "image_size",
-    "video_size",
     "aspect_ratio",
+    "captions",
     "duration",
-    "voice",
-    "voice_id",
-}
-_COMMON_NAMES |= {
-    "resolution",
-    "speed",
+    "image_size",
     "motion",
     "palette",
-    "title",
+    "resolution",
+    "seed",
+    "speed",
     "subtitle",
-    "captions",
+    "title",
+    "video_size",
+    "voice",
+    "voice_id",
     "voice_setting",
 }
 _KINDS_BY_TYPE = {
@@ -133,7 +132,7 @@ def replaced(values: Values, changes: Mapping[Location, Any]) -> Values:
 
 
 def branch_for(union: Field, value: Any) -> Field | None:
-    """The branch that accepts `value`, or failing that, one whose only quarrel is with its details."""
+    """The branch that accepts `value`, or failing that, the first of the right type."""
     kinds = (*_KINDS_BY_TYPE.get(type(value), (Kind.TEXT, Kind.FILE)), Kind.JSON)
     typed = [branch for branch in union.children if branch.kind in kinds or value in branch.choices]
     valid = (branch for branch in typed if len(typed) == 1 or not check(branch.schema, value))

@@ -17,7 +17,7 @@ def number_text(amount: Decimal, round_down: bool = False) -> str:
 
     A cost is rounded up, so that it never reads lower than it is. `round_down` is for what is left to spend.
     """
-    # Six times a sixth is a shade over one, which must not read as 1.01.
+    # Decimal division leaves a trace in the last digits, which rounding up would turn from 1 into 1.01.
     amount = Decimal(f"{amount:.15g}")
     with localcontext(rounding=ROUND_FLOOR if round_down else ROUND_CEILING):
         text = f"{amount:,.{max(2, 1 - amount.adjusted())}f}"

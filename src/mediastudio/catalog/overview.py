@@ -23,8 +23,8 @@ class ModelOverview:
         sections = {"Starred": starred, "Recent": [left.pop(model_id) for model_id in recent_ids]}
         sections |= {"On this computer": [], "Featured": [], "More models": []}
         for model in left.values():
-            heading = (
-                "On this computer" if model.is_local else "Featured" if model.featured else "More models"
-            )
-            sections[heading].append(model)
+            if model.is_local:
+                sections["On this computer"].append(model)
+            else:
+                sections["Featured" if model.featured else "More models"].append(model)
         return [(heading, listed) for heading, listed in sections.items() if listed]

@@ -12,9 +12,8 @@ from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed, check, unpa
 
 MAX_DIGITS = 4000  # Python reads and writes no more than 4,300.
 
-_YES_OR_NO = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
-    ("false", "no", "off", "0"), False
-)
+_YES_OR_NO = {"true": True, "yes": True, "on": True, "1": True}
+_YES_OR_NO |= {"false": False, "no": False, "off": False, "0": False}
 
 
 def parse_text(field: Field, text: str) -> Any:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mediastudio.catalog.tables import Rows, Table, check_quotes, column_names, headed, reading, tables_in
+from mediastudio.catalog.csv_tables import Rows, Table, check_quotes, column_names, headed, reading, tables_in
 from mediastudio.catalog.validation import MAX_CHARACTERS
 
 _HEADINGS = ("prompt", "prompts", "text")
@@ -38,6 +38,7 @@ def _heading_in(rows: list[list[str]]) -> int | None:
 
 def _one_column(tables: dict[str, Rows]) -> Table:
     for rows in tables.values():
-        if len(rows) > 1 and len({len(cells) for _, cells in rows}) == 1 < len(rows[0][1]):
+        widths = {len(cells) for _, cells in rows}
+        if len(rows) > 1 and len(widths) == 1 and max(widths) > 1:
             raise ValueError("it seems to have several columns. Put the heading prompt above the one to use")
-    return Table(["prompt"], tables[","], ",")
+    return Table(heading=["prompt"], rows=tables[","], separator=",")

@@ -63,7 +63,7 @@ def clip_count(form: Form, values: Values) -> int:
 
 
 def megapixels(form: Form, values: Values) -> Decimal | None:
-    """Of one picture, or of all the frames of one video."""
+    """The megapixels of one picture, or of all the frames of one video."""
     settings = _with_defaults(form.fields, values)
     enlargement = max(_amount(settings.get("upscale_factor")) or Decimal(1), Decimal(1))
     factors = [*map(_amount, _sides(form, settings)), enlargement, enlargement]
@@ -75,7 +75,7 @@ def megapixels(form: Form, values: Values) -> Decimal | None:
 
 
 def seconds(form: Form, values: Values) -> Decimal | None:
-    """Of one result. Where several fields give a length, any may win, so the longest counts."""
+    """The length of one result. Where several fields give one, any may win, so the longest counts."""
     settings = _with_defaults(form.fields, values)
     if _follows_a_file(settings):
         return None
@@ -94,7 +94,7 @@ def seconds(form: Form, values: Values) -> Decimal | None:
 
 
 def text_length(form: Form, values: Values, in_bytes: bool) -> int | None:
-    """Of all that may be spoken or sung, also where it is in several fields or a list of lines."""
+    """The length of all that may be spoken or sung, also in several fields or in a list of lines."""
     settings = _with_defaults(form.fields, values)
     prompt = form.prompt.name if form.prompt else None
     texts = [
@@ -170,7 +170,7 @@ def _with_defaults(fields: Iterable[Field], values: Values) -> Values:
 
 
 def _fields_within(field: Field | None) -> Iterator[Field]:
-    """At any depth, so that the unions and lists around an object do not matter."""
+    """Its children at any depth, so that the unions and lists around an object do not matter."""
     for child in field.children if field else ():
         yield child
         yield from _fields_within(child)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from mediastudio.backends.models import Model
 
@@ -17,11 +18,29 @@ def _fold(text: str) -> str:
     return _SEPARATORS.sub(" ", text.casefold())
 
 
-def _rank(query: str, terms: list[str], entry: tuple[Model, str, str]) -> tuple[int, ...]:
-    model, name, _ = entry
-    in_name = terms[0] in name and terms[-1] in name
-    is_favoured = model.featured or model.is_local
-    return model.id != query, not in_name, not name.startswith(terms[0]), not is_favoured, name.count(" ")
+class _Entry(NamedTuple):
+    model: Model
+    name: str  # Folded, as is all that is searched.
+    searched_text: str
+
+
+def _entry_for(model: Model) -> _Entry:
+    name = _fold(model.name)
+    joined_name = name.replace(" ", "")  # So that "nanobanana" finds "Nano Banana".
+    rest = _fold(f"{model.id} {model.category} {model.description}")
+    return _Entry(model=model, name=name, searched_text=f"{name} {joined_name} {rest}")
+
+
+def _rank(query: str, terms: list[str], entry: _Entry) -> tuple[int, ...]:
+    """The best match sorts first."""
+    is_in_name = terms[0] in entry.name and terms[-1] in entry.name
+    return (
+        entry.model.id != query,
+        not is_in_name,
+        not entry.name.startswith(terms[0]),
+        not (entry.model.featured or entry.model.is_local),
+        entry.name.count(" "),
+    )
 
 
 class ModelIndex:
@@ -31,7 +50,7 @@ class ModelIndex:
         )
         self.by_id = {model.id: model for model in self.models}
         self.shared_names = {name for name, uses in Counter(m.name for m in self.models).items() if uses > 1}
-        self._entries = [self._entry(model) for model in self.models]
+        self._entries = [_entry_for(model) for model in self.models]
 
     def search(
         self, query: str = "", kind: str = "", category: str = "", suggested: Iterable[str] = ()
@@ -41,26 +60,21 @@ class ModelIndex:
         `suggested` are the ids that the service found for it, which follow even if they lack the words.
         """
         terms = _fold(query).split()
-        allowed = [e for e in self._entries if kind in ("", e[0].kind) and category in ("", e[0].category)]
+        allowed = [
+            entry
+            for entry in self._entries
+            if kind in ("", entry.model.kind) and category in ("", entry.model.category)
+        ]
         found = [] if query.strip() and not terms else allowed
         for term in terms:
-            found = [entry for entry in found if term in entry[2]]
+            found = [entry for entry in found if term in entry.searched_text]
         if terms:
             found.sort(key=functools.partial(_rank, query.strip(), terms))
-        if others := set(suggested).difference(entry[0].id for entry in found):
-            found = found + [entry for entry in allowed if entry[0].id in others]
-        return [entry[0] for entry in found]
+        if others := set(suggested).difference(entry.model.id for entry in found):
+            found = found + [entry for entry in allowed if entry.model.id in others]
+        return [entry.model for entry in found]
 
     def categories(self, kind: str = "") -> list[str]:
         return sorted(
             {model.category for model in self.models if model.category and kind in ("", model.kind)}
         )
-
-    @staticmethod
-    def _entry(model: Model) -> tuple[Model, str, str]:
-        name = _fold(model.name)
-        # Without its spaces too, so that "nanobanana" finds "Nano Banana".
-        everything = (
-            f"{name} {name.replace(' ', '')} {_fold(f'{model.id} {model.category} {model.description}')}"
-        )
-        return model, name, everything

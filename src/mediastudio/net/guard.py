@@ -56,11 +56,11 @@ class Guard:
         tls = await asyncio.to_thread(_tls)
         # A client for each request: connections are pooled by address, and each name needs its own check.
         async with httpx.AsyncClient(verify=tls, timeout=TIMEOUT, transport=self._transport) as client:
-            # Connecting to the very address that was checked leaves no room for a second, different answer.
-            name = {"sni_hostname": url.raw_host.decode()}
+            # It connects to the address that was checked, since a second look-up could give another.
+            extensions = {"sni_hostname": url.raw_host.decode()}
             requests = [
                 client.build_request(
-                    method, url.copy_with(host=address), headers=sent, content=body, extensions=name
+                    method, url.copy_with(host=address), headers=sent, content=body, extensions=extensions
                 )
                 for address in addresses
             ]

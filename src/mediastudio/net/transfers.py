@@ -28,16 +28,15 @@ async def download(
 ) -> bool:
     """Carries on from what `target` holds. False means that the server had nothing beyond that."""
     have = target.stat().st_size if target.exists() else 0
+    headers = {"Range": f"bytes={have}-"} if have else {}
     with _explained(url, "download_failed", "download from"):
         async with asyncio.timeout(seconds):
-            place = httpx.URL(url)
+            location = httpx.URL(url)
             for _ in range(MAX_REDIRECTS + 1):
-                async with guard.request(
-                    "GET", place, {"Range": f"bytes={have}-"} if have else {}
-                ) as response:
+                async with guard.request("GET", location, headers) as response:
                     if not response.has_redirect_location:
                         return await _save(response, target, have, limit, on_bytes)
-                    place = place.join(response.headers["location"])
+                    location = location.join(response.headers["location"])
     raise StudioError("url_refused", "That link redirects too many times.")
 
 
@@ -79,17 +78,17 @@ async def _save(
         code = "link_dead" if status in (httpx.codes.NOT_FOUND, httpx.codes.GONE) else "download_failed"
         raise StudioError(code, f"The link answered with HTTP {status}.", retryable=True)
     if limit is not None and int(response.headers.get("content-length", 0)) > limit:
-        raise _over(limit)
+        raise _too_large(limit)
     with target.open("ab" if resumes else "wb") as file:
         async for chunk in response.aiter_bytes():
             file.write(chunk)
             if limit is not None and file.tell() > limit:
-                raise _over(limit)
+                raise _too_large(limit)
             on_bytes(file.tell())
     return True
 
 
-def _over(limit: int) -> StudioError:
+def _too_large(limit: int) -> StudioError:
     return StudioError("too_large", f"The linked file is over the limit of {limit:,} bytes.")
 
 

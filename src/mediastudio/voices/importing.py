@@ -6,7 +6,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from mediastudio.catalog.tables import Rows, Table, check_quotes, column_names, headed, reading, tables_in
+from mediastudio.catalog.csv_tables import Rows, Table, check_quotes, column_names, headed, reading, tables_in
 from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.errors import StudioError
 from mediastudio.transcripts.subtitle_reader import FileCue, read_cues

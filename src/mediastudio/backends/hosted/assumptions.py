@@ -24,46 +24,61 @@ _OUR_CHOICE = ("wait_seconds", "limit")
 _ROUNDED = {"start_seconds": math.ceil, "end_seconds": math.floor, "max_cost_credits": math.floor}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class AssumedTool:
     needed: tuple[Names, ...] = ()
-    optional: tuple[Names, ...] = ()  # Left out if the live tool lacks them.
-    other_names: Names = ()
-    binding: tuple[
-        Names, ...
-    ] = ()  # Optional, but one that is given must be sent, as when it limits the cost.
+    optional: tuple[Names, ...] = ()  # These are left out if the live tool lacks them.
+    # These need not be given, but one that is given must be sent, as when it limits the cost.
+    binding: tuple[Names, ...] = ()
     hints: Names = ()  # Optional arguments that are also left out if the live schema refuses their value.
+    other_names: Names = ()  # Of the tool itself.
+
+    @property
+    def arguments(self) -> tuple[Names, ...]:
+        return (*self.needed, *self.optional, *self.binding)
+
+    def may_leave_out(self, argument: str) -> bool:
+        """Whether a call goes ahead without it, if the live schema refuses its value."""
+        return argument in _OUR_CHOICE or argument in self.hints
 
 
 TOOLS = {
     "media__list_models": AssumedTool(
-        (), (("query", "search", "q"), ("kind", "type"), ("category",), ("cursor", "page_token"))
+        optional=(("query", "search", "q"), ("kind", "type"), ("category",), ("cursor", "page_token"))
     ),
-    "media__get_model": AssumedTool((_MODEL,)),
-    "media__generate": AssumedTool((_MODEL, ("input",)), (_WAIT,)),
-    "media__get_result": AssumedTool((_JOB,), (_WAIT,)),
-    "media__list_jobs": AssumedTool((), (_LIMIT,)),
+    "media__get_model": AssumedTool(needed=(_MODEL,)),
+    "media__generate": AssumedTool(needed=(_MODEL, ("input",)), optional=(_WAIT,)),
+    "media__get_result": AssumedTool(needed=(_JOB,), optional=(_WAIT,)),
+    "media__list_jobs": AssumedTool(optional=(_LIMIT,)),
     "media__list_voices": AssumedTool(
-        (), (("query", "title", "search"), ("language",), ("licensed_only",), _LIMIT, ("page", "page_number"))
+        optional=(
+            ("query", "title", "search"),
+            ("language",),
+            ("licensed_only",),
+            _LIMIT,
+            ("page", "page_number"),
+        )
     ),
-    "media__cancel": AssumedTool((_JOB,)),
+    "media__cancel": AssumedTool(needed=(_JOB,)),
     "media__transcribe": AssumedTool(
-        (("media",),), (("timestamps",), ("language",), ("tag_audio_events",)), hints=("language",)
+        needed=(("media",),),
+        optional=(("timestamps",), ("language",), ("tag_audio_events",)),
+        hints=("language",),
     ),
     "media__understand": AssumedTool(
-        (("media",), ("prompt",)),
-        (("mime_type",),),
+        needed=(("media",), ("prompt",)),
+        optional=(("mime_type",),),
         binding=(("start_seconds",), ("end_seconds",), ("max_cost_credits",)),
         hints=("mime_type",),
     ),
     "drive__create_upload": AssumedTool(
-        (("mime_type",), ("size_bytes",)), other_names=("media__create_upload",)
+        needed=(("mime_type",), ("size_bytes",)), other_names=("media__create_upload",)
     ),
     "drive__move": AssumedTool(
-        (("from", "source", "path", "from_path"), ("to", "destination", "new_path", "to_path"))
+        needed=(("from", "source", "path", "from_path"), ("to", "destination", "new_path", "to_path"))
     ),
     "drive__get": AssumedTool(binding=(("path", "file", "name"), ("file_id", "id", "path", "file"))),
-    "manage__approval_wait": AssumedTool((("approval_id", "id"),)),
+    "manage__approval_wait": AssumedTool(needed=(("approval_id", "id"),)),
 }
 
 # Fields of results.
@@ -77,7 +92,7 @@ JOB_MODEL: Names = ("model", "model_id")
 CREATED: Names = ("created_at", "createdAt")
 CURSOR: Names = ("next_cursor", "nextCursor")
 LINK: Names = ("uri", "url")
-WORDS: Names = ("text", "transcript", "answer")
+TEXT: Names = ("text", "transcript", "answer")
 FILE_SIZE: Names = ("size_bytes", "size")
 UPLOADED: Names = ("lands_at", "file_id", "file_uri")
 
@@ -86,11 +101,18 @@ DENIED: Names = ("denied", "rejected", "declined", "expired", "canceled", "cance
 CARRIED_OUT: Names = ("approved", "executed", "succeeded", "success", "completed", "done", "ok")
 
 # Only a transcript or an answer has these, so a reply with one is no receipt, whatever its text says.
-WORDS_SIGNS: Names = ("segments", "speaker_turns", "language_code", "analyzed_seconds", "truncated", "usage")
+TEXT_RESULT_FIELDS: Names = (
+    "segments",
+    "speaker_turns",
+    "language_code",
+    "analyzed_seconds",
+    "truncated",
+    "usage",
+)
 
-READING_SECONDS = 900  # What a transcription or a question may take.
+TEXT_CALL_SECONDS = 900  # What a transcription or a question may take.
 JOBS_LISTED = 100
-SUBMIT_WAIT_SECONDS = 0  # Not waiting keeps short the moment in which a job exists and we lack its id.
+SUBMIT_WAIT_SECONDS = 0  # A wait would lengthen the time in which a job exists and we lack its id.
 USUAL_SUBMIT_WAIT_SECONDS = 45  # What the service waits if it is not told.
 LARGEST_UPLOAD = 2_000_000_000
 DRIVE_SECONDS = 6.5 * 24 * 3600  # Files in tmp/ last 7 days. We stop relying on them a little sooner.
@@ -109,7 +131,7 @@ class LiveTools:
         return self.descriptions.get(name, "")
 
     def adapt(self, name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-        """The call in the service's own words. Raises, before anything is sent, if it cannot be put so."""
+        """The tool and the arguments as the live service names them. Raises if they cannot be adapted."""
         if (live := self._live_name(name)) is None:
             # A receipt for approval proves that its tool exists, listed or not.
             if name == "manage__approval_wait":
@@ -117,16 +139,17 @@ class LiveTools:
             raise failures.missing_tool(name)
         adapted = {}
         tool = TOOLS[name]
-        for names in (*tool.needed, *tool.optional, *tool.binding):
-            if names[0] in arguments and (theirs := self._live_argument(live, names)):
+        for names in tool.arguments:
+            ours = names[0]
+            if ours in arguments and (theirs := self._live_argument(live, names)):
                 try:
-                    adapted[theirs] = self._fitted(live, theirs, names[0], arguments[names[0]])
+                    adapted[theirs] = self._fitted(live, theirs, ours, arguments[ours])
                 except DoesNotFit:
-                    if names[0] not in (*_OUR_CHOICE, *tool.hints):
-                        refusal = f"{live} does not take {arguments[names[0]]!r:.80} as {theirs}."
+                    if not tool.may_leave_out(ours):
+                        refusal = f"{live} does not take {arguments[ours]!r:.80} as {theirs}."
                         raise failures.failure("invalid_arguments", refusal) from None
-            elif names in tool.needed or (names in tool.binding and names[0] in arguments):
-                raise failures.failure("service_changed", f"{live} has no argument {names[0]}.")
+            elif names in tool.needed or (names in tool.binding and ours in arguments):
+                raise failures.failure("service_changed", f"{live} has no argument {ours}.")
         return live, adapted
 
     def wait_in(self, name: str, adapted: dict[str, Any]) -> float:
@@ -145,15 +168,16 @@ class LiveTools:
             return []
         tool = TOOLS[name]
         lines = []
-        for names in (*tool.needed, *tool.optional, *tool.binding):
-            if names[0] not in arguments or not (theirs := self._live_argument(live, names)):
+        for names in tool.arguments:
+            ours = names[0]
+            if ours not in arguments or not (theirs := self._live_argument(live, names)):
                 continue
-            value = arguments[names[0]]
+            value = arguments[ours]
             try:
-                if (sent := self._fitted(live, theirs, names[0], value)) != value:
+                if (sent := self._fitted(live, theirs, ours, value)) != value:
                     lines.append(f"{live} does not take {value!r} as {theirs}, so {sent!r} is sent; adapted.")
             except DoesNotFit:
-                outcome = "left out" if names[0] in (*_OUR_CHOICE, *tool.hints) else "it cannot be used"
+                outcome = "left out" if tool.may_leave_out(ours) else "it cannot be used"
                 lines.append(f"{live} does not take {value!r} as {theirs}; {outcome}.")
         return lines
 
@@ -164,8 +188,7 @@ class LiveTools:
         if (live := self._live_name(name)) is None:
             return [f"{name} is not listed."]
         lines = [] if live == name else [f"{name} is called {live}; adapted."]
-        ours = (*tool.needed, *tool.optional, *tool.binding)
-        theirs = {names: self._live_argument(live, names) for names in ours}
+        theirs = {names: self._live_argument(live, names) for names in tool.arguments}
         for names, found in theirs.items():
             if found is None:
                 outcome = "left out" if names in tool.optional else "it cannot be used"

@@ -110,11 +110,11 @@ class HostedBackend:
 
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
         arguments = {"model": model_id, "input": values, "wait_seconds": assumptions.SUBMIT_WAIT_SECONDS}
-        return _handle(await self.service.call("media__generate", arguments))
+        return _job_id_in(await self.service.call("media__generate", arguments))
 
     async def await_approval(self, approval_id: str) -> str | None:
-        result = await self.service.await_approval(approval_id, "job_id")
-        return None if result is None else _handle(result)
+        result = await self.service.await_approval(approval_id, result_key="job_id")
+        return None if result is None else _job_id_in(result)
 
     async def poll(self, handle: str, report: Report) -> list[Output] | None:
         account = self.account or ""
@@ -125,7 +125,7 @@ class HostedBackend:
         await self.drive.fetch(output, target, report)
 
     async def cancel(self, handle: str) -> None:
-        await self.service.call_through_approval("media__cancel", {"job_id": handle}, "job_id", lambda: None)
+        await self.service.call_through_approval("media__cancel", {"job_id": handle}, result_key="job_id")
 
     def has_reply(self, handle: str) -> bool:
         return False
@@ -137,7 +137,7 @@ class HostedBackend:
         """No connection outlives its request."""
 
 
-def _handle(reply: Json) -> str:
+def _job_id_in(reply: Json) -> str:
     if not (handle := text_of(reply, "job_id")):
         raise failure("no_reply")
     return handle

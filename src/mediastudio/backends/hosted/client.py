@@ -89,28 +89,28 @@ class ServiceClient:
                 *streams,
                 read_timeout_seconds=timeout + CONNECT_SECONDS,
                 validate_tool_results=False,
-                middleware=[_keep_what_we_read],
+                middleware=[_drop_unknown_parts],
             ) as session,
         ):
             # Raised below, since the SDK's task groups would wrap it on the way out.
             try:
                 result: Json = (await send(session)).model_dump(by_alias=True)
             except (MCPError, ValueError) as error:
-                reason = _reason(error, token)
+                reason = _failure_from(error, token)
             else:
                 # An error's text is stored and logged, and may quote the request.
-                return parse_object(_without(token, json.dumps(result))) if result.get("isError") else result
+                return parse_object(_redacted(token, json.dumps(result))) if result.get("isError") else result
         raise reason
 
 
 async def _raise_refusal(response: httpx2.Response) -> None:
-    """Redirects too: the credential goes to the MCP URL and nowhere else."""
+    """A redirect counts as a refusal, so that the credential goes to the MCP URL and nowhere else."""
     if not response.is_success:
         await response.aread()
         raise _HttpRefusal(response)
 
 
-async def _keep_what_we_read(message: Any, call_next: Any) -> Any:
+async def _drop_unknown_parts(message: Any, call_next: Any) -> Any:
     """The SDK would reject a whole result, paid for or not, over one part of a kind that it does not know."""
     result = await call_next(message)
     if message.method == "tools/call":
@@ -129,14 +129,14 @@ async def _keep_what_we_read(message: Any, call_next: Any) -> Any:
     return as_object(result) | {"tools": tools}
 
 
-def _reason(error: Exception, token: str) -> BackendError:
+def _failure_from(error: Exception, token: str) -> BackendError:
     if isinstance(error.__cause__, _HttpRefusal):
         response = error.__cause__.response
         if response.status_code in (301, 307, 308):  # Each says that the call belongs elsewhere.
             return failure("endpoint_not_found")
         if not response.is_error:
             return failure("no_reply")
-        stated = as_object(parse_object(_without(token, response.text)).get("error"))
+        stated = as_object(parse_object(_redacted(token, response.text)).get("error"))
         wait = retry_seconds(response.headers.get("retry-after"))
         return failure(
             text_of(stated, "code") or None,
@@ -151,5 +151,5 @@ def _reason(error: Exception, token: str) -> BackendError:
     return failure("no_reply")
 
 
-def _without(token: str, text: str) -> str:
+def _redacted(token: str, text: str) -> str:
     return text.replace(token, "(the key)") if len(token) >= 8 else text

@@ -58,10 +58,9 @@ class HostedDrive:
             return None  # The code for a missing file is not published, so any other refusal counts as that.
         path = text_of(reply, "path") or name
         is_temporary = path.startswith("tmp/")
+        copy = drive_copy(path, self._account) if is_temporary else DriveCopy(path, self._account, math.inf)
         return DriveFile(
-            copy=drive_copy(path, self._account)
-            if is_temporary
-            else DriveCopy(path, self._account, math.inf),
+            copy=copy,
             link=text_of(reply, "url", "uri"),
             text=text_of(reply, "content"),
             size=next((reply[key] for key in assumptions.FILE_SIZE if isinstance(reply.get(key), int)), None),
@@ -100,7 +99,7 @@ class HostedDrive:
             # A ticket works once and for ten minutes, so each try has its own.
             asked = {"mime_type": file.mime_type, "size_bytes": size}
             ticket = await self._service.call_through_approval(
-                "drive__create_upload", asked, "upload_url", lambda: report(HELD)
+                "drive__create_upload", asked, result_key="upload_url", on_held=lambda: report(HELD)
             )
             if not (trouble := await self._put(ticket, file.path, size, report)):
                 return drive_copy(text_of(ticket, *assumptions.UPLOADED), self._account)
@@ -109,7 +108,7 @@ class HostedDrive:
     async def keep(self, copy: DriveCopy, path: str) -> DriveCopy:
         """Moves a file out of `tmp/`, which ends its expiry."""
         await self._service.call_through_approval(
-            "drive__move", {"from": copy.path, "to": path}, "path", lambda: None
+            "drive__move", {"from": copy.path, "to": path}, result_key="path"
         )
         return DriveCopy(path, self._account, math.inf)
 
@@ -153,7 +152,7 @@ class HostedDrive:
 
 
 def _is_copy_of(found: DriveFile, path: Path) -> bool:
-    """As far as Drive states its size and its digest."""
+    """Compares the size and the digest, where Drive states them."""
     if found.size is not None and found.size != path.stat().st_size:
         return False
     if not found.sha256:

@@ -2,13 +2,13 @@
 
 from mediastudio.backends.protocol import BackendError, NotRun, NotYet, Refused, Unfamiliar
 
-# By code: the cause, with {} for the service's own text, and the next step.
-Words = dict[str, tuple[str, str]]
+# For each error code, its cause and the next step. In a cause, {} stands for the service's own text.
+Messages = dict[str, tuple[str, str]]
 
 _RECONNECT = "Connect again."
 _WAITS = "It is tried again shortly."
 
-_NEEDS_PERSON: Words = {
+_NEEDS_PERSON: Messages = {
     "not_connected": (
         "Hosted models need a CoreSpeed account.",
         "Connect in the window, or set CORESPEED_API_KEY.",
@@ -33,16 +33,16 @@ _NEEDS_PERSON: Words = {
     "endpoint_not_found": ("There is no service at this URL.", "Check MEDIASTUDIO_SERVICE_URL."),
     "tool_not_found": ("Media is switched off for this account.", "Turn it on under Capability controls."),
 }
-_TRY_LATER: Words = {
+_TRY_LATER: Messages = {
     "offline": ("CoreSpeed cannot be reached.", "Check the network."),
     "rate_limit_exceeded": ("CoreSpeed has had too many requests.", _WAITS),
     "rate_limited": ("CoreSpeed is throttling this tool.", _WAITS),
 }
-_NOT_YET: Words = {
+_NOT_YET: Messages = {
     "pricing_unavailable": ("This model has no rate at the moment.", "Try again soon."),
     "upload_failed": ("The upload failed. {}", "Check the network, then retry."),
 }
-_IN_DOUBT: Words = {
+_IN_DOUBT: Messages = {
     "no_reply": ("CoreSpeed's reply was lost or could not be read.", ""),
     "platform_db_unavailable": ("CoreSpeed had a passing fault.", ""),
     "upstream_unreachable": ("CoreSpeed could not reach the model's supplier.", ""),
@@ -50,7 +50,7 @@ _IN_DOUBT: Words = {
     "timeout": ("The model's supplier was too slow to answer.", ""),
     "cancelled": ("The call was cut off at CoreSpeed.", ""),
 }
-_FINAL: Words = {
+_FINAL: Messages = {
     "generation_failed": ("The model failed. {}", "Change the input, or retry."),
     "empty_output": ("The model finished without making a file.", "Change the input, or retry."),
     "generation_canceled": ("The job was canceled.", ""),
@@ -93,7 +93,7 @@ def failure(
 
 
 def missing_tool(name: str) -> BackendError:
-    if name.startswith("drive__"):  # Which stops only the jobs that have files.
+    if name.startswith("drive__"):  # Only jobs that have files need Drive, so the queue is not held.
         return Refused(
             "drive_unavailable", "Drive is switched off for this account.", "Give a public https link."
         )

@@ -10,7 +10,7 @@ from mediastudio.backends.models import Model, Price
 from mediastudio.backends.text_models import HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND
 
 TOOLS = {HOSTED_TRANSCRIBE: "media__transcribe", HOSTED_UNDERSTAND: "media__understand"}
-# For 1,000 tokens, which is a long answer. Its length is known only afterwards.
+# An answer's length is known only afterwards, so each is priced as a long one, of 1,000 tokens.
 ANSWER_CREDITS = Decimal(11)
 # A very large picture counts several times. The service does not say from what size, so this is set low.
 _PIXELS_COUNTED_ONCE = 2_000_000
@@ -45,7 +45,8 @@ def priced_model(model_id: str, kind: str, description: str) -> Model:
     price = _PUBLISHED[kind]
     if len(stated) == 1 and (rate := stated.pop()):
         price = Price(rate, price.unit)
-    return Model(model_id, "CoreSpeed transcript" if is_speech else "CoreSpeed answer", "", "", price=price)
+    name = "CoreSpeed transcript" if is_speech else "CoreSpeed answer"
+    return Model(id=model_id, name=name, kind="", category="", price=price)
 
 
 def _stated_rates(description: str, kind: str) -> Iterator[Decimal]:
@@ -63,13 +64,13 @@ def _is_for(rate: re.Match[str], kind: str) -> bool:
 
 
 def _amount(rate: re.Match[str]) -> Decimal:
-    """For an image or a minute."""
+    """The rate in credits for an image or a minute."""
     amount = Decimal(rate["figure"].replace(",", "")) * 60 / _SECONDS_IN.get(rate["unit"][:3], 60)
     with localcontext(rounding=ROUND_CEILING):
         return Decimal(f"{amount:.6f}".rstrip("0"))
 
 
-def reading_estimate(model: Model, values: dict[str, Any]) -> Decimal | None:
+def text_job_estimate(model: Model, values: dict[str, Any]) -> Decimal | None:
     """`values["seconds"]` is how much will be heard or seen, and `values["pixels"]` a picture's size."""
     assert model.price
     amounts = []
@@ -86,7 +87,7 @@ def reading_estimate(model: Model, values: dict[str, Any]) -> Decimal | None:
 
 
 def _billed_seconds(model: Model, values: dict[str, Any]) -> int:
-    """Every second that is begun."""
+    """The service bills every second that is begun."""
     # A window from 0.5 s to 1.4 s touches two of a video's seconds.
     extra = _PADDING_SECONDS if model.id == HOSTED_TRANSCRIBE else (values.get("start_seconds") or 0) % 1
     return math.ceil(round(float(values["seconds"] + extra), 6))

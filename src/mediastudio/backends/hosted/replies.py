@@ -30,11 +30,13 @@ def as_object(value: Any) -> Json:
 
 
 def rows(holder: Json, *names: str) -> list[Json]:
+    """The objects in the first of these fields that is a list."""
     listed: list[Any] = next((holder[name] for name in names if isinstance(holder.get(name), list)), [])
     return [row for row in listed if isinstance(row, dict)]
 
 
 def text_of(row: Json, *names: str) -> str:
+    """The first of these fields that has text. Empty if none has."""
     return next((row[name] for name in names if isinstance(row.get(name), str) and row[name]), "")
 
 
@@ -45,7 +47,10 @@ def holder_of(name: str, value: Any) -> Json:
         part = waiting.popleft()
         if isinstance(part, dict) and text_of(part, name):
             return part
-        waiting.extend(part.values() if isinstance(part, dict) else part if isinstance(part, list) else ())
+        if isinstance(part, dict):
+            waiting.extend(part.values())
+        elif isinstance(part, list):
+            waiting.extend(part)
     return {}
 
 
@@ -56,8 +61,8 @@ def parse_object(text: str | bytes) -> Json:
         return {}
 
 
-def has_word_signs(data: Json) -> bool:
-    return any(name in data for name in assumptions.WORDS_SIGNS)
+def has_text_result_fields(data: Json) -> bool:
+    return any(name in data for name in assumptions.TEXT_RESULT_FIELDS)
 
 
 def retry_seconds(value: Any) -> float | None:
@@ -69,56 +74,62 @@ def retry_seconds(value: Any) -> float | None:
 
 
 class ToolResult:
-    """Both parts of a result: some tools fill only one, and the text is not always a copy of the other."""
+    """A tool's result. It may have structured content, text or both, and the text may be JSON."""
 
     def __init__(self, raw: Json) -> None:
         self.text = "\n".join(text_of(block, "text") for block in rows(raw, "content"))
-        self.parts = [as_object(raw.get("structuredContent")), parse_object(self.text)]
+        self.structured = as_object(raw.get("structuredContent"))
+        self.text_as_json = parse_object(self.text)
+        self.fields = self.structured or self.text_as_json
         self.is_error = bool(raw.get("isError"))
+
+    def holder_of(self, name: str) -> Json:
+        return holder_of(name, [self.structured, self.text_as_json])
 
     @property
     def approval_id(self) -> str:
         """The shape of a receipt is unknown, even whether it counts as an error."""
-        if found := text_of(holder_of("approval_id", self.parts), "approval_id"):
+        if found := text_of(self.holder_of("approval_id"), "approval_id"):
             return found
-        among_prose = None if any(self.parts) else _APPROVAL_ID.search(self.text)
+        among_prose = None if self.fields else _APPROVAL_ID.search(self.text)
         return among_prose[1] if among_prose else ""
 
     @property
-    def has_words(self) -> bool:
-        return not self.is_error and has_word_signs(self.parts[0] or self.parts[1])
+    def is_text_result(self) -> bool:
+        """Whether it is plainly a transcript or an answer, and so no receipt for approval."""
+        return not self.is_error and has_text_result_fields(self.fields)
 
     @property
-    def has_text(self) -> bool:
-        """Besides a copy of its fields."""
-        is_copy = bool(self.parts[1].keys() & {"approval_id", "status", "decision"})
-        in_fields = text_of(self.parts[0] | self.parts[1], *assumptions.WORDS)
+    def carries_text(self) -> bool:
+        """Whether it has any text that is not merely its fields written as JSON."""
+        is_copy = bool(self.text_as_json.keys() & {"approval_id", "status", "decision"})
+        in_fields = text_of(self.structured | self.text_as_json, *assumptions.TEXT)
         return bool(in_fields or (self.text.strip() and not is_copy))
 
     def unwrapped(self) -> "ToolResult":
         """The held call's own result, where a wait for approval has put that inside its own."""
-        inner = as_object((self.parts[0] or self.parts[1]).get("result"))
+        inner = as_object(self.fields.get("result"))
         if "content" in inner or "structuredContent" in inner:
             return ToolResult(inner)
-        text = text_of(inner, *assumptions.WORDS)
-        if text or has_word_signs(inner):
-            text = text or ("" if self.parts[1] else self.text)
+        text = text_of(inner, *assumptions.TEXT)
+        if text or has_text_result_fields(inner):
+            text = text or ("" if self.text_as_json else self.text)
             return ToolResult({"content": [{"text": text}], "structuredContent": inner})
         return self
 
     @property
     def error(self) -> Json:
-        return as_object(self.parts[0].get("error")) or as_object(self.parts[1].get("error"))
+        return as_object(self.structured.get("error")) or as_object(self.text_as_json.get("error"))
 
     def data(self) -> Json:
         """Raises the result's error, if it is one."""
         if not self.is_error:
-            return self.parts[0] or self.parts[1]
-        # This one form has no code, and only its opening words tell it.
+            return self.fields
+        # A refusal of the arguments has no code, and is known only by its opening words.
         code = text_of(self.error, "code") or (
             "invalid_arguments" if self.text.startswith("Input validation") else None
         )
-        text = text_of(self.error, "message") or ("" if self.parts[1] else self.text)
+        text = text_of(self.error, "message") or ("" if self.text_as_json else self.text)
         raise failure(code, text, wait=retry_seconds(self.error.get("retry_after_seconds")))
 
 
@@ -147,11 +158,14 @@ def read_voice(row: Json) -> Voice:
         )
 
     voice_id = text_of(row, "voice_id", "id")
-    about = text_of(row, "description")
-    name = text_of(row, *assumptions.MODEL_NAME) or voice_id
-    sample = text_of(row, "sample_url") or None
     return Voice(
-        voice_id, name, about, texts("languages"), texts("tags"), None, row.get("licensed") is True, sample
+        id=voice_id,
+        name=text_of(row, *assumptions.MODEL_NAME) or voice_id,
+        description=text_of(row, "description"),
+        languages=texts("languages"),
+        tags=texts("tags"),
+        licensed=row.get("licensed") is True,
+        sample_url=text_of(row, "sample_url") or None,
     )
 
 
@@ -164,10 +178,10 @@ def read_jobs(reply: Json) -> list[ListedJob]:
         raise failure("service_changed", "The list of jobs cannot be read.")
     return [
         ListedJob(
-            text_of(row, *assumptions.JOB_ID),
-            text_of(row, *assumptions.JOB_MODEL),
-            text_of(row, "status"),
-            _moment(row),
+            handle=text_of(row, *assumptions.JOB_ID),
+            model_id=text_of(row, *assumptions.JOB_MODEL),
+            status=text_of(row, "status"),
+            created_at=_created_at(row),
         )
         for row in listed
     ]
@@ -221,7 +235,7 @@ def _read_price(price: Json) -> Price | None:
     return Price(rate, text_of(price, "unit") or "unit")
 
 
-def _moment(row: Json) -> float | None:
+def _created_at(row: Json) -> float | None:
     try:
         moment = datetime.datetime.fromisoformat(text_of(row, *assumptions.CREATED))
         # A time with no zone is the service's, which is UTC, and not this computer's.

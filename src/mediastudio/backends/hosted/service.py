@@ -1,4 +1,4 @@
-"""Calling the service's tools: in its own words, at its own pace, and through approvals."""
+"""Calling the service's tools. It adapts names to the live schemas, obeys throttling and awaits approvals."""
 
 import asyncio
 import math
@@ -11,7 +11,7 @@ from mediastudio.backends.hosted.assumptions import LiveTools
 from mediastudio.backends.hosted.clock import ServiceClock
 from mediastudio.backends.hosted.credentials import Credential
 from mediastudio.backends.hosted.failures import failure
-from mediastudio.backends.hosted.replies import Json, ToolResult, holder_of, rows, text_of
+from mediastudio.backends.hosted.replies import Json, ToolResult, rows, text_of
 from mediastudio.backends.protocol import BackendError, Held
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Service:
         self._quiet_until = 0.0
 
     async def tools(self, max_age: float = math.inf) -> LiveTools:
-        """Also loads the SDK, whose second of importing is kept off the loop and out of any paid call."""
+        """The live tools. The first call also imports the SDK, in a thread and before any paid call."""
         async with self._preparing:
             if self._client is None:
                 self._client = await asyncio.to_thread(_client_for, self._url, self._credential, self.clock)
@@ -69,45 +69,45 @@ class Service:
         return await self.read(tool, arguments)
 
     async def call_through_approval(
-        self, tool: str, arguments: Json, sign: str, on_held: Callable[[], None]
+        self, tool: str, arguments: Json, result_key: str, on_held: Callable[[], None] = lambda: None
     ) -> Json:
-        """For a free write. `sign` is a key of its result, by which an approved call is known."""
+        """For a free write. `result_key` is a field of its result, which marks that in an approval."""
         try:
             return await self.call(tool, arguments)
         except Held as held:
             on_held()
-            while (result := await self.await_approval(held.approval_id, sign)) is None:
+            while (result := await self.await_approval(held.approval_id, result_key)) is None:
                 await asyncio.sleep(1)
             return result
 
-    async def await_approval(self, approval_id: str, sign: str) -> Json | None:
+    async def await_approval(self, approval_id: str, result_key: str) -> Json | None:
         """The held call's own result, or None while nobody has decided."""
         result = await self._send("manage__approval_wait", {"approval_id": approval_id}, APPROVAL_SECONDS)
-        if own := holder_of(sign, result.parts):
+        if own := result.holder_of(result_key):
             return own
         return None if _is_undecided(result) else self._data(result)
 
-    async def call_for_words(self, tool: str, arguments: Json, seconds: float) -> ToolResult:
+    async def call_for_text(self, tool: str, arguments: Json, seconds: float) -> ToolResult:
         """Like `call`, for a tool that takes up to `seconds` and whose result is in its text."""
         result = await self._send(tool, arguments, seconds / 2)  # The client allows twice the wait.
-        if result.approval_id and not result.has_words:
+        if result.approval_id and not result.is_text_result:
             raise Held(result.approval_id)
-        self._data(result)
+        self._data(result)  # It raises if the result is an error.
         return result
 
-    async def await_words(self, approval_id: str, seconds: float) -> ToolResult | None:
-        """Like `await_approval`, for such a tool."""
+    async def await_approved_text(self, approval_id: str, seconds: float) -> ToolResult | None:
+        """Like `await_approval`, for a call that was made with `call_for_text`."""
         asked = {"approval_id": approval_id}
         wait = (APPROVAL_SECONDS + seconds) / 2
         result = (await self._send("manage__approval_wait", asked, wait)).unwrapped()
-        if result.has_words:
+        if result.is_text_result:
             return result
         if _is_undecided(result):
             return None
         stated = text_of(self._data(result), "decision", "status")
         if stated and stated not in assumptions.CARRIED_OUT:
             return None
-        if not result.has_text:  # It was approved, and an earlier wait may have carried its result.
+        if not result.carries_text:  # It was approved, and an earlier wait may have carried its result.
             raise failure("no_reply")
         return result
 
@@ -130,7 +130,7 @@ class Service:
         except BackendError as error:
             if error.code == "invalid_arguments":  # The schema may have changed since it was read.
                 self._tools = None
-            self._be_quiet(error)
+            self._note_requested_wait(error)
             raise
 
     async def _paced(self, request: Callable[..., Awaitable[Json]], *arguments: object) -> Json:
@@ -140,10 +140,10 @@ class Service:
         try:
             return await request(*arguments)
         except BackendError as error:
-            self._be_quiet(error)
+            self._note_requested_wait(error)
             raise
 
-    def _be_quiet(self, error: BackendError) -> None:
+    def _note_requested_wait(self, error: BackendError) -> None:
         self._quiet_until = max(self._quiet_until, time.monotonic() + min(error.wait or 0, LONGEST_QUIET))
 
     async def _list_tools(self, client: "ServiceClient") -> LiveTools:
@@ -163,7 +163,7 @@ class Service:
 
 def _is_undecided(result: ToolResult) -> bool:
     """Raises if the call was denied."""
-    stated = text_of(result.parts[0] or result.parts[1], "decision", "status")
+    stated = text_of(result.fields, "decision", "status")
     verdict = stated or text_of(result.error, "code")
     if verdict.removeprefix("approval_") in assumptions.DENIED:
         raise failure("approval_denied", f"The request was {verdict.removeprefix('approval_')}")

@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable
 
 from mcp.client import oauth
 
-from mediastudio.backends.hosted.credentials import Keyring
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.hosted.replies import as_object, parse_object, text_of
-from mediastudio.errors import StudioError
+from mediastudio.backends.hosted.secret_store import Keyring
+from mediastudio.errors import StudioError, first_line
 
 
 class SignIn:
@@ -32,7 +32,7 @@ class SignIn:
         except oauth.OAuthUnavailableError:
             raise failure("offline") from None
         except oauth.OAuthError as error:
-            reason = str(error).partition("\n")[0].rstrip(".")[:200]
+            reason = first_line(error).rstrip(".")
             raise StudioError(
                 "sign_in_failed", f"Not signed in: {reason}. Try again, or paste a key."
             ) from None

@@ -13,7 +13,7 @@ CLIP = "reference_audio_url"
 CLIP_WORDS = "reference_text"
 MOST_SPEAKERS = 100
 
-# The documented ones. A model's own description may name more.
+# These are the documented directions. A model's own description may name more.
 DIRECTIONS = ("[whispers]", "[shaky breath]", "<emphasis>")
 
 

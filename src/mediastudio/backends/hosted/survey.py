@@ -28,10 +28,10 @@ async def differences(hosted: HostedBackend) -> list[str]:
     found = tools.differences()
     for tool, arguments in _OUR_VALUES:
         found += tools.value_differences(tool, arguments)
-    models = await _sample(hosted, "media__list_models", {}, found)
-    found += _in_rows("media__list_models", models, assumptions.MODEL_ROWS, _MODEL_FIELDS)
-    jobs = await _sample(hosted, "media__list_jobs", _LIST_JOBS, found)
-    found += _in_rows("media__list_jobs", jobs, assumptions.JOB_ROWS, _JOB_FIELDS)
+    models = await _read_or_note(hosted, "media__list_models", {}, found)
+    found += _missing_fields("media__list_models", models, assumptions.MODEL_ROWS, _MODEL_FIELDS)
+    jobs = await _read_or_note(hosted, "media__list_jobs", _LIST_JOBS, found)
+    found += _missing_fields("media__list_jobs", jobs, assumptions.JOB_ROWS, _JOB_FIELDS)
     if hosted.time_now() is None:
         found.append(
             "Its replies have no Date header, so a job whose reply was lost is never collected unasked."
@@ -44,7 +44,7 @@ async def differences(hosted: HostedBackend) -> list[str]:
     await _try_arguments(hosted, "media__list_models", {"kind": KINDS[0]}, found)
     await _try_arguments(hosted, "media__list_voices", _LIST_VOICES, found)
     for row in rows(models or {}, *assumptions.MODEL_ROWS)[:1]:
-        model = await _sample(
+        model = await _read_or_note(
             hosted, "media__get_model", {"model": text_of(row, *assumptions.MODEL_ID)}, found
         )
         missing = [name for name in ("input_schema", "price") if model is not None and name not in model]
@@ -52,7 +52,7 @@ async def differences(hosted: HostedBackend) -> list[str]:
     return found
 
 
-async def _sample(hosted: HostedBackend, tool: str, arguments: Json, found: list[str]) -> Json | None:
+async def _read_or_note(hosted: HostedBackend, tool: str, arguments: Json, found: list[str]) -> Json | None:
     try:
         return await hosted.service.read_patiently(tool, arguments)
     except BackendError as error:
@@ -69,7 +69,9 @@ async def _try_arguments(hosted: HostedBackend, tool: str, arguments: Json, foun
             found.append(f"{tool} refuses the values that we send: {error.cause}")
 
 
-def _in_rows(tool: str, reply: Json | None, names: tuple[str, ...], fields: tuple[str, ...]) -> list[str]:
+def _missing_fields(
+    tool: str, reply: Json | None, names: tuple[str, ...], fields: tuple[str, ...]
+) -> list[str]:
     if reply is None:
         return []
     lines = [] if names[0] in reply else [f"{tool} gives no {names[0]}, but {', '.join(reply) or 'nothing'}."]

@@ -28,7 +28,8 @@ from mediastudio.store.documents import Documents
 RECEIPT = "receipt"  # The key of the value that names a call's stored reply.
 RATE_SECONDS = 60  # How long a rate is relied on. The list of tools that states it can be long.
 
-_Writer = Callable[[Path, Callable[[float], None]], None]  # Given its target, and whom to tell its progress.
+# Writes a compressed copy to the path, and calls the function with its progress.
+_Writer = Callable[[Path, Callable[[float], None]], None]
 
 
 class HostedTextBackend:
@@ -98,25 +99,25 @@ class HostedTextBackend:
         timed = {"timestamps": True} if model_id == HOSTED_TRANSCRIBE else {}
         arguments = {name: value for name, value in (values | timed).items() if value not in (None, "")}
         try:
-            result = await self._hosted.service.call_for_words(
-                TOOLS[model_id], arguments, assumptions.READING_SECONDS
+            result = await self._hosted.service.call_for_text(
+                TOOLS[model_id], arguments, assumptions.TEXT_CALL_SECONDS
             )
         except Refused:
             self._last_upload = {}  # The file may be what was missing.
             raise
-        return self._keep(values[RECEIPT], result)
+        return self._store_reply(values[RECEIPT], result)
 
     async def await_approval(self, approval_id: str) -> str | None:
         if self.has_reply(approval_id):
             return approval_id
-        result = await self._hosted.service.await_words(approval_id, assumptions.READING_SECONDS)
-        return None if result is None else self._keep(approval_id, result)
+        result = await self._hosted.service.await_approved_text(approval_id, assumptions.TEXT_CALL_SECONDS)
+        return None if result is None else self._store_reply(approval_id, result)
 
     def has_reply(self, handle: str) -> bool:
         return self._reply(handle) is not None
 
     def forget(self, handle: str) -> None:
-        """Once its words are in the library."""
+        """Drops a stored reply, once its text is in the library."""
         self._unsaved.pop(handle, None)
         self._replies.delete(handle)
 
@@ -134,11 +135,11 @@ class HostedTextBackend:
     def _reply(self, handle: str) -> Json | None:
         return self._unsaved.get(handle) or self._replies.get(handle)
 
-    def _keep(self, handle: str, result: ToolResult) -> str:
-        reply = {"text": result.text, "data": result.parts[0]}
+    def _store_reply(self, handle: str, result: ToolResult) -> str:
+        reply = {"text": result.text, "data": result.structured}
         try:
             self._replies.put(handle, reply)
-        except StudioError:  # A full disk. The job waits for room, and the reply with it.
+        except StudioError:  # The disk is full, so the reply stays in memory while the job waits for room.
             self._unsaved[handle] = reply
         return handle
 

@@ -5,8 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from mediastudio.backends.hosted.assumptions import WORDS
-from mediastudio.backends.hosted.replies import Json, as_object, has_word_signs, parse_object, rows, text_of
+from mediastudio.backends.hosted.assumptions import TEXT
+from mediastudio.backends.hosted.replies import (
+    Json,
+    as_object,
+    has_text_result_fields,
+    parse_object,
+    rows,
+    text_of,
+)
 from mediastudio.transcripts.alignment import join_reply
 from mediastudio.transcripts.parts import Span, shifted
 from mediastudio.transcripts.transcript import Transcript, numbered_speakers
@@ -25,17 +32,18 @@ def read_transcript(reply: Json, start: float, end: float) -> Transcript:
         (str(row.get("speaker")), _text(row), *span) for row, span in _with_spans(rows(data, "speaker_turns"))
     ]
     text = ("" if in_text else reply["text"]).strip() or _text_within(data)
-    words = join_reply(_encodable(text) or _told_again(timed, turns), timed, turns, end - start)
+    words = join_reply(_encodable(text) or _text_from_rows(timed, turns), timed, turns, end - start)
     if all(word.is_event for word in words):
         words = []
-    last = max(0, end - start - 0.002)  # Or a word at a part's very end would fall among the next part's.
+    # A word that starts at a part's very end would be sorted among the next part's words.
+    last = max(0, end - start - 0.002)
     words = [word._replace(start=min(word.start, last), end=min(word.end, end - start)) for word in words]
     return Transcript(
-        shifted(tuple(words), start),
-        numbered_speakers(max((word.speaker for word in words), default=-1) + 1),
-        _encodable(text_of(data, "language_code")[:16]) if words else "",
-        end,
-        (NO_TIMES,) if words and not timed else (),
+        words=shifted(tuple(words), start),
+        speakers=numbered_speakers(max((word.speaker for word in words), default=-1) + 1),
+        language=_encodable(text_of(data, "language_code")[:16]) if words else "",
+        duration=end,
+        notes=(NO_TIMES,) if words and not timed else (),
     )
 
 
@@ -44,11 +52,11 @@ def read_answer(reply: Json) -> Json:
     data = reply["data"]
     # The question may have asked for JSON, so the text is unpacked only if it is plainly the whole result.
     in_text = parse_object(text)
-    if text_of(in_text, *WORDS) and (in_text == data or (has_word_signs(in_text) and not data)):
+    if text_of(in_text, *TEXT) and (in_text == data or (has_text_result_fields(in_text) and not data)):
         text = ""
         data = in_text
     return {
-        "text": _encodable(text or text_of(data, *WORDS)),
+        "text": _encodable(text or text_of(data, *TEXT)),
         "truncated": data.get("truncated") is True,
         "analyzed_seconds": _seconds(data.get("analyzed_seconds")),
         "usage": as_object(data.get("usage")),
@@ -56,12 +64,12 @@ def read_answer(reply: Json) -> Json:
 
 
 def _text_within(data: Json) -> str:
-    """At the top, or in an object just below it."""
+    """The text in a field of the result, or of an object just below it."""
     holders = [data, *map(as_object, data.values())]
-    return next(filter(None, (text_of(holder, *WORDS) for holder in holders)), "")
+    return next(filter(None, (text_of(holder, *TEXT) for holder in holders)), "")
 
 
-def _told_again(timed: list[tuple[str, float, float]], turns: list[tuple[str, str, float, float]]) -> str:
+def _text_from_rows(timed: list[tuple[str, float, float]], turns: list[tuple[str, str, float, float]]) -> str:
     """The transcript from its turns or its words, for a reply that has no text."""
     numbers = {speaker: n for n, speaker in enumerate(dict.fromkeys(turn[0] for turn in turns))}
     by_turns = " ".join(f"<|speaker:{numbers[speaker]}|>{text}" for speaker, text, _, _ in turns)

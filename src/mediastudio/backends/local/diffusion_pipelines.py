@@ -15,7 +15,7 @@ from huggingface_hub import list_repo_files
 from mediastudio.backends.local.hub import is_repo_name, model_file, on_disk
 from mediastudio.backends.local.torch_extra import best_device, precision_for
 from mediastudio.backends.protocol import Progress, Report
-from mediastudio.errors import StudioError
+from mediastudio.errors import StudioError, first_line
 
 INDEX = "model_index.json"
 _HALF = "fp16"
@@ -111,16 +111,12 @@ def _download(name: str, index: Path, report: Report) -> Path:
     if error := fetching.exception():
         advice = "Go online and try again, or choose a model that is published in safetensors."
         raise StudioError(
-            "model_unavailable", f"Cannot download {name}: {_reason(error)} {advice}"
+            "model_unavailable", f"Cannot download {name}: {first_line(error)} {advice}"
         ) from error
     return fetching.result()
 
 
 def _unusable(name: str, error: Exception) -> StudioError:
     return StudioError(
-        "model_unusable", f"{name} is not a picture model that can be run here: {_reason(error)}"
+        "model_unusable", f"{name} is not a picture model that can be run here: {first_line(error)}"
     )
-
-
-def _reason(error: BaseException) -> str:
-    return str(error).partition("\n")[0][:200]

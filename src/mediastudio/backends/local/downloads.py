@@ -6,18 +6,21 @@ Other programs share the hub's cache, so only repositories that this one uses ar
 import dataclasses
 import re
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from huggingface_hub import CachedRepoInfo, constants, scan_cache_dir
 
 from mediastudio.backends.local.hub import cached_repos, model_file, remove_cached
+from mediastudio.backends.local.hub_names import (
+    DEFAULT_ENCODER,
+    DEFAULT_VISION_MODEL,
+    FALLBACK_VISION_MODEL,
+    SEGMENTATION_MODEL,
+)
 from mediastudio.backends.local.models.diffusion import DEFAULT_PIPELINE
-from mediastudio.backends.local.speakers.names import DEFAULT_ENCODER, SEGMENTATION
 from mediastudio.backends.local.speech import kokoro_voices, piper_voices
-from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
 from mediastudio.backends.local.whisper.sizes import SIZES, model_folder
 from mediastudio.backends.protocol import unreported
 from mediastudio.errors import StudioError
@@ -38,13 +41,13 @@ def repo_of(name: str) -> str:
     return "/".join(name.split("/")[:2])
 
 
-# A licence is written here only as its model card gives it. For the others the card is read when listed.
+# The use and the licence of each repository. An empty licence is read from the model card when it is listed.
 _OURS = {
     kokoro_voices.REPO: ("Speech", kokoro_voices.LICENCE),
-    SEGMENTATION: ("Speaker labels", "MIT"),
+    SEGMENTATION_MODEL: ("Speaker labels", "MIT"),
     repo_of(DEFAULT_ENCODER): ("Speaker labels", ""),
-    DEFAULT_MODEL: ("Answers", ""),
-    FALLBACK_MODEL: ("Answers", "Apache 2.0"),
+    DEFAULT_VISION_MODEL: ("Answers", ""),
+    FALLBACK_VISION_MODEL: ("Answers", "Apache 2.0"),
     DEFAULT_PIPELINE: ("Pictures", ""),
 }
 
@@ -54,7 +57,13 @@ def downloads(chosen: dict[str, str]) -> list[Download]:
     cached = cached_repos()
     uses = {repo_of(name): (use, "") for name, use in chosen.items()} | _OURS
     found = [
-        Download(repo, use, cached[repo].size_on_disk, licence or _stated_licence(repo), repo)
+        Download(
+            name=repo,
+            use=use,
+            size=cached[repo].size_on_disk,
+            licence=licence or _stated_licence(repo),
+            repo=repo,
+        )
         for repo, (use, licence) in uses.items()
         if repo in cached
     ]
@@ -70,18 +79,18 @@ def remove(download: Download) -> None:
         with suppress(FileNotFoundError):
             shutil.rmtree(model_folder(size))
     if repo := cached_repos().get(download.repo):
-        # Among this repository alone, since a copy of it under another name has the same commits.
+        # A copy under another name has the same commits, so only this repository is searched for them.
         alone = dataclasses.replace(scan_cache_dir(constants.HF_HUB_CACHE), repos=frozenset([repo]))
         alone.delete_revisions(*(revision.commit_hash for revision in repo.revisions)).execute()
 
 
 def _whispers(cached: dict[str, CachedRepoInfo]) -> Iterator[Download]:
-    """Each is here twice: as it came, and converted."""
+    """Each size takes room twice: as it was downloaded, and converted."""
     for name, (repo, _) in SIZES.items():
-        converted = _bytes_in([*model_folder(name).glob("*")])
+        converted = sum(file.stat().st_size for file in model_folder(name).glob("*"))
         if size := converted + (cached[repo].size_on_disk if repo in cached else 0):
             licence = "Apache 2.0" if name in ("tiny", "base", "small") else _stated_licence(repo)
-            yield Download(f"Whisper {name}", "Transcripts", size, licence, repo)
+            yield Download(name=f"Whisper {name}", use="Transcripts", size=size, licence=licence, repo=repo)
 
 
 def _piper_voices(repo: CachedRepoInfo | None) -> Iterator[Download]:
@@ -94,12 +103,13 @@ def _piper_voices(repo: CachedRepoInfo | None) -> Iterator[Download]:
     for name, file in files.items():
         if name.endswith(".onnx") and (voice := voices.get(file.file_path.stem)):
             yield Download(
-                f"Piper {voice.id}", "Speech", file.size_on_disk, voice.licence, piper_voices.REPO, name
+                name=f"Piper {voice.id}",
+                use="Speech",
+                size=file.size_on_disk,
+                licence=voice.licence,
+                repo=piper_voices.REPO,
+                file=name,
             )
-
-
-def _bytes_in(files: Collection[Path]) -> int:
-    return sum(file.stat().st_size for file in files)
 
 
 def _stated_licence(repo: str) -> str:

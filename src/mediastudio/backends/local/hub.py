@@ -28,7 +28,8 @@ from tqdm import tqdm
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
 
-LONGEST_NAME = 200  # It becomes a folder's, and the hub's own check lets an owner's be of any length.
+# A repository's name becomes a folder's, and the hub's own check lets the owner's part be of any length.
+LONGEST_NAME = 200
 
 
 def on_disk(setting: str) -> Path | None:

@@ -21,8 +21,9 @@ def is_installed() -> bool:
 
 
 def kept_loaded(key: object, load: Callable[[], T]) -> T:
+    """Keeps one model in memory between jobs."""
     if key not in _loaded:
-        _loaded.clear()  # First, since two may not fit in memory.
+        _loaded.clear()  # The old one goes first, since two may not fit in memory.
         gc.collect()
         _loaded[key] = load()
     return cast(T, _loaded[key])
@@ -55,7 +56,7 @@ def precision_for(device: Any, folder: Path) -> Any:
 
 def cpu_precision(weights: StoredWeights, memory: int, has_fast_bfloat16: bool) -> str:
     """The name of a torch type. float32 is quick on every processor, and bfloat16 takes half the memory."""
-    share_of_memory = 4 * weights.parameters / memory  # That the weights take in float32.
+    share_of_memory = 4 * weights.parameters / memory  # If the weights were in float32.
     if has_fast_bfloat16:
         return "float32" if share_of_memory < _COMFORTABLE_SHARE else "bfloat16"
     is_stored_in_16_bits = weights.size < 3 * weights.parameters
@@ -64,7 +65,7 @@ def cpu_precision(weights: StoredWeights, memory: int, has_fast_bfloat16: bool) 
 
 
 def stored_weights(folder: Path) -> StoredWeights:
-    """Of the files that will be loaded. A folder may hold the same weights in several forms."""
+    """Counts only the files that will be loaded, since a folder may hold its weights in several forms."""
     from safetensors import safe_open
 
     is_pipeline = (folder / "model_index.json").is_file()  # Its parts are in folders of their own.

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 from mediastudio.aliases import RenamedAttributes
 from mediastudio.backends.models import Model, is_local
@@ -17,6 +18,11 @@ from mediastudio.studio.hosted.account import Account
 ANSWER_SECONDS = 120
 
 
+class _ServiceAnswer(NamedTuple):
+    expires_at: float  # By `time.monotonic()`.
+    model_ids: list[str]
+
+
 class Models(RenamedAttributes):
     def __init__(
         self, catalog: Catalog, account: Account, history: History, notes: Notes, events: Events
@@ -26,7 +32,7 @@ class Models(RenamedAttributes):
         self._history = history
         self._notes = notes
         self._events = events
-        self._answers: dict[tuple[str, str, str], tuple[float, list[str]]] = {}
+        self._answers: dict[tuple[str, str, str], _ServiceAnswer] = {}
 
     async def index(self) -> ModelIndex:
         return await self._catalog.index()
@@ -69,11 +75,11 @@ class Models(RenamedAttributes):
         """For paging through one search, which would otherwise list it all again for each page."""
         key = (query, kind, category)
         now = time.monotonic()
-        self._answers = {k: answer for k, answer in self._answers.items() if answer[0] > now - ANSWER_SECONDS}
+        self._answers = {k: answer for k, answer in self._answers.items() if answer.expires_at > now}
         if key not in self._answers:
-            found = await self.ask_service(*key)
-            self._answers[key] = now, found
-        return self._answers[key][1]
+            found = await self.ask_service(query, kind, category)
+            self._answers[key] = _ServiceAnswer(expires_at=now + ANSWER_SECONDS, model_ids=found)
+        return self._answers[key].model_ids
 
     async def refresh(self) -> None:
         if self._account.has_key:

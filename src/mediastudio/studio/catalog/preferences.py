@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from mediastudio.backends.local import downloads
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.local.downloads import Download as Download
+from mediastudio.backends.local.hub_names import DEFAULT_ENCODER, DEFAULT_VISION_MODEL
 from mediastudio.backends.local.models import diffusion
-from mediastudio.backends.local.speakers.names import DEFAULT_ENCODER
-from mediastudio.backends.local.vision.models import DEFAULT_MODEL
 from mediastudio.backends.local.whisper.sizes import DEFAULT_SIZE
 from mediastudio.errors import StudioError
 from mediastudio.jobs.history import RECENT_JOBS
@@ -19,12 +19,19 @@ from mediastudio.settings import save_settings
 from mediastudio.studio.events import Events, VoicesChanged
 from mediastudio.studio.transcripts.transcription import Transcription
 
-# Each setting that names a model, with what it is for and its default.
+
+class ModelChoice(NamedTuple):
+    """A setting that names a model."""
+
+    use: str
+    default: str
+
+
 CHOICES = {
-    "whisper_size": ("Transcripts", DEFAULT_SIZE),
-    "speaker_encoder": ("Speaker labels", downloads.repo_of(DEFAULT_ENCODER)),
-    "vision_model": ("Answers", DEFAULT_MODEL),
-    "diffusion_model": ("Pictures", diffusion.DEFAULT_PIPELINE),
+    "whisper_size": ModelChoice("Transcripts", DEFAULT_SIZE),
+    "speaker_encoder": ModelChoice("Speaker labels", downloads.repo_of(DEFAULT_ENCODER)),
+    "vision_model": ModelChoice("Answers", DEFAULT_VISION_MODEL),
+    "diffusion_model": ModelChoice("Pictures", diffusion.DEFAULT_PIPELINE),
 }
 
 
@@ -46,7 +53,7 @@ class Preferences:
         self._events = events
 
     async def models(self) -> dict[str, str]:
-        """By setting. Empty is the default."""
+        """The model that each setting names. An empty name means the default."""
         return dict(self._local.chosen_models)
 
     async def choose(self, setting: str, model: str) -> None:
@@ -56,11 +63,10 @@ class Preferences:
         self._transcription.usual_size = saved.whisper_size or DEFAULT_SIZE
 
     async def downloads(self) -> list[Download]:
-        chosen = {self._local.chosen_models[setting]: use for setting, (use, _) in CHOICES.items()}
-        typed = (job.input.get("model") for job in self._records.of_model(diffusion.MODEL.id, RECENT_JOBS))
-        return await asyncio.to_thread(
-            downloads.downloads, dict.fromkeys(filter(None, typed), "Pictures") | chosen
-        )
+        recent_drawings = self._records.of_model(diffusion.MODEL.id, RECENT_JOBS)
+        uses = {name: "Pictures" for job in recent_drawings if (name := job.input.get("model"))}
+        uses |= {self._local.chosen_models[setting]: choice.use for setting, choice in CHOICES.items()}
+        return await asyncio.to_thread(downloads.downloads, uses)
 
     async def remove(self, download: Download) -> None:
         """It downloads again when it is next needed."""

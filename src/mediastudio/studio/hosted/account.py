@@ -6,7 +6,8 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 from mediastudio.backends.hosted.backend import HostedBackend
-from mediastudio.backends.hosted.credentials import ApiKey, Credential, Keyring, find_credential
+from mediastudio.backends.hosted.credentials import ApiKey, Credential, find_credential
+from mediastudio.backends.hosted.secret_store import Keyring
 from mediastudio.backends.protocol import NotRun
 from mediastudio.jobs.engine import Engine
 from mediastudio.studio.events import Connection, ConnectionChanged, Events
@@ -24,7 +25,7 @@ class Account:
 
     @property
     def has_key(self) -> bool:
-        """Or a sign-in, which serves as one."""
+        """A browser sign-in counts as a key."""
         return self._hosted.account is not None
 
     @property
@@ -47,7 +48,7 @@ class Account:
     async def connect(self, pasted: str) -> bool:
         """Tries a key with a free call, then uses it. False means that there was no keyring to keep it in."""
         key = ApiKey.pasted(pasted)
-        await self._try(key)
+        await self._verify_and_use(key)
         return await asyncio.to_thread(self._keyring.write, key.secret)
 
     async def sign_in(self, open_url: Callable[[str], Awaitable[object]]) -> bool:
@@ -55,7 +56,7 @@ class Account:
         module = await asyncio.to_thread(importlib.import_module, "mediastudio.backends.hosted.sign_in")
         session = module.SignIn(self._hosted.url)
         await session.authorize(open_url)
-        await self._try(session)
+        await self._verify_and_use(session)
         return bool(await session.keep())
 
     async def disconnect(self) -> None:
@@ -74,7 +75,7 @@ class Account:
         if self.has_key:
             self._set(Connection.CONNECTED)
 
-    async def _try(self, credential: Credential) -> None:
+    async def _verify_and_use(self, credential: Credential) -> None:
         await HostedBackend(self._hosted.url, credential=credential).ready()
         self._use(credential, Connection.CONNECTED)
 

@@ -78,5 +78,6 @@ class Organization:
             # The id keeps two files of one name from becoming versions of each other.
             copy = await drive.keep(copy, f"{DRIVE_FOLDER}/{name.stem}-{asset.id[-6:]}{name.suffix}")
             self._records.set_drive(asset.id, copy)
-        self._events.send(AssetChanged(asset := dataclasses.replace(asset, drive=copy)))
+        asset = dataclasses.replace(asset, drive=copy)
+        self._events.send(AssetChanged(asset))
         return asset

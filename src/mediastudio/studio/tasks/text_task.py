@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mediastudio.backends.hosted.rates import reading_estimate
+from mediastudio.backends.hosted.rates import text_job_estimate
 from mediastudio.backends.hosted.text_backend import RECEIPT, HostedTextBackend
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.models import is_local
@@ -67,7 +67,7 @@ class TextTask(TaskKind):
 
     async def reprice(self, job: Job) -> Job:
         model = await self._hosted.priced(job.model_id, job.input.get("kind", ""))
-        return dataclasses.replace(job, price=model.price, estimate=reading_estimate(model, job.input))
+        return dataclasses.replace(job, price=model.price, estimate=text_job_estimate(model, job.input))
 
     async def collect(self, job: Job, outputs: Sequence[Output], fetch: FetchOutput) -> None:
         files = [await fetch(number) for number in range(len(outputs))]

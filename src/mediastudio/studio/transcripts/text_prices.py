@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from mediastudio.backends.hosted.failures import failure
-from mediastudio.backends.hosted.rates import priced_model, reading_estimate
+from mediastudio.backends.hosted.rates import priced_model, text_job_estimate
 from mediastudio.backends.hosted.text_backend import HostedTextBackend
 from mediastudio.backends.models import Model
 from mediastudio.backends.protocol import BackendError
@@ -49,7 +49,7 @@ class TextPrices:
         fresh: bool = False,
     ) -> Quote:
         """What has been paid for is not asked for again, unless `fresh` says so. Local work is done anew."""
-        credits = Decimal(0) if model.is_local else reading_estimate(model, values)
+        credits = Decimal(0) if model.is_local else text_job_estimate(model, values)
         return Quote(
             task=task,
             model=model,

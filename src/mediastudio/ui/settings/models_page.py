@@ -28,7 +28,7 @@ class ModelsPage(QWidget):
         self.edits = {name: line_edit(use, usual) for name, (use, usual) in CHOICES.items() if name != _SIZE}
         self.remark = WrappingLabel(_ADVICE, "muted")
         fields = [
-            field(CHOICES[name][0], part) for name, part in ({_SIZE: self.size_combo} | self.edits).items()
+            field(CHOICES[name].use, part) for name, part in ({_SIZE: self.size_combo} | self.edits).items()
         ]
         column(*fields, self.remark, None, on=self, spacing=14)
         self.size_combo.activated.connect(lambda place: self._choose(_SIZE, [*SIZES][place]))
@@ -38,7 +38,7 @@ class ModelsPage(QWidget):
 
     async def _load(self) -> None:
         self._saved = await self._link.run(self._link.studio.preferences.models())
-        self.size_combo.setCurrentIndex([*SIZES].index(self._saved[_SIZE] or CHOICES[_SIZE][1]))
+        self.size_combo.setCurrentIndex([*SIZES].index(self._saved[_SIZE] or CHOICES[_SIZE].default))
         for name, edit in self.edits.items():
             edit.setText(self._saved[name])
 

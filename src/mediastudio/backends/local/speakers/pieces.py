@@ -20,7 +20,7 @@ from mediastudio.media.audio import Samples
 
 # The segmentation model misses many changes between like voices, which only the encoder can then find.
 _LONGEST = frames_in(1.7)
-_SHORTEST_TELLING = 0.4  # Seconds.
+_SHORTEST_TO_IDENTIFY = 0.4  # Seconds.
 _SAME_CHANGE = frames_in(0.3)  # Windows place one change of speaker this far apart.
 _LONG_PAUSE = frames_in(0.7)  # People who answer each other mostly do so sooner.
 _TRUST = np.hamming(FRAMES).astype(np.float32)  # The model knows least at a window's edges.
@@ -36,9 +36,9 @@ class SpeechPiece(NamedTuple):
         return time_of(self.stop) - time_of(self.first)
 
     @property
-    def is_telling(self) -> bool:
+    def identifies_voice(self) -> bool:
         """Its sound is enough to know a voice by."""
-        return self.voices == 1 and self.seconds >= _SHORTEST_TELLING
+        return self.voices == 1 and self.seconds >= _SHORTEST_TO_IDENTIFY
 
 
 def cut(windows: Sequence[SpeakerActivity]) -> list[SpeechPiece]:
@@ -53,7 +53,7 @@ def cut(windows: Sequence[SpeakerActivity]) -> list[SpeechPiece]:
     ]
 
 
-def hearings(pieces: Sequence[SpeechPiece], windows: Sequence[SpeakerActivity]) -> sparse.csr_array:
+def seconds_by_voice(pieces: Sequence[SpeechPiece], windows: Sequence[SpeakerActivity]) -> sparse.csr_array:
     """For each piece, the seconds of it that each voice of each window speaks."""
     firsts, stops = np.array([piece[:2] for piece in pieces]).T
     heard = sparse.lil_array((len(pieces), VOICES * len(windows)))

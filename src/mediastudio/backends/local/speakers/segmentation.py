@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mediastudio.backends.local.hub import model_file
-from mediastudio.backends.local.speakers.names import SEGMENTATION
-from mediastudio.backends.local.speakers.sessions import open_session
+from mediastudio.backends.local.hub_names import SEGMENTATION_MODEL
+from mediastudio.backends.local.speakers.onnx_session import open_session
 from mediastudio.backends.protocol import Report
 from mediastudio.media.audio import Samples
 from mediastudio.media.speech import RATE
@@ -39,7 +40,9 @@ class SpeakerActivity(NamedTuple):
 
 
 def segment(blocks: Iterable[Samples], report: Report) -> Iterator[SpeakerActivity]:
-    session = _session(model_file(SEGMENTATION, "onnx/model.onnx", "the speaker segmentation model", report))
+    session = _session(
+        model_file(SEGMENTATION_MODEL, "onnx/model.onnx", "the speaker segmentation model", report)
+    )
     cuts = ((first, sound) for first, sound in _overlapping(blocks) if sound.any())
     while batch := list(itertools.islice(cuts, _BATCH)):
         padded = np.stack([np.pad(sound, (0, _WINDOW - len(sound))) for _, sound in batch])
@@ -76,6 +79,6 @@ def _overlapping(blocks: Iterable[Samples]) -> Iterator[tuple[int, Samples]]:
                 first = first + _STEP
             is_heard = True
             yield first, held[:_WINDOW]
-    rest = max(0, -((_WINDOW - len(held)) // _FRAME))
+    rest = max(0, math.ceil((len(held) - _WINDOW) / _FRAME))
     if rest or not is_heard:
         yield first + rest, held[rest * _FRAME :]

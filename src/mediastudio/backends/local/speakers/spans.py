@@ -6,42 +6,42 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from mediastudio.backends.local.speakers.clustering import Clues, Labels, Numbers
+from mediastudio.backends.local.speakers.clustering import Labels, Numbers, SpeakerEvidence
 from mediastudio.backends.local.speakers.pieces import SpeechPiece
 from mediastudio.backends.local.speakers.segmentation import time_of
 
 _LONGEST_BREATH = 0.25  # Seconds. A shorter pause does not end a span.
 _SHORTEST_SPAN = 0.1
-_COMPANY = 0.5  # The seconds of its own sound that a piece's company is worth.
+_SAME_VOICE_WEIGHT = 0.5  # What segmentation heard counts as much as these seconds of a piece's own sound.
 
 
-class Span(NamedTuple):
+class SpeakerSpan(NamedTuple):
     start: float
     end: float
     speaker: int
 
 
-def reconsidered(clues: Clues, labels: Labels) -> Labels:
-    """Each piece goes to the speaker whom it and its company are most like, now that all are known."""
-    if not clues.vectors.size:
+def reassigned(evidence: SpeakerEvidence, labels: Labels) -> Labels:
+    """Now that all speakers are known, each piece goes to the one that its sound and segmentation suggest."""
+    if not evidence.vectors.size:
         return labels
-    spoken = _spoken(labels, clues.seconds)
-    centres = spoken.T @ clues.vectors
+    spoken = _spoken(labels, evidence.seconds)
+    centres = spoken.T @ evidence.vectors
     centres /= np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-9)
-    own = clues.seconds[:, None] * clues.likeness(clues.vectors @ centres.T)
-    better: Labels = (own + _COMPANY * _company(clues.heard, spoken)).argmax(axis=1)
+    own = evidence.seconds[:, None] * evidence.likeness(evidence.vectors @ centres.T)
+    better: Labels = (own + _SAME_VOICE_WEIGHT * _same_voice_shares(evidence.heard, spoken)).argmax(axis=1)
     return better if len(set(better)) == len(centres) else labels
 
 
-def spans_of(pieces: Sequence[SpeechPiece], heard: sparse.csr_array, labels: Labels) -> list[Span]:
-    """In order, with speakers numbered as they first appear. Pieces labelled -1 go by their company."""
+def spans_of(pieces: Sequence[SpeechPiece], heard: sparse.csr_array, labels: Labels) -> list[SpeakerSpan]:
+    """In order, with speakers numbered as they first appear. Segmentation decides for a label of -1."""
     spoken = _spoken(labels, np.array([piece.seconds for piece in pieces]))
     known = np.flatnonzero(labels >= 0)
-    # With no company either, it is whoever spoke last.
+    # Where segmentation says nothing either, the piece goes to whoever spoke last.
     before = labels[known[np.maximum(0, np.searchsorted(known, np.arange(len(pieces))) - 1)]]
-    scores = _company(heard, spoken) + 1e-6 * (before[:, None] == np.arange(spoken.shape[1]))
+    scores = _same_voice_shares(heard, spoken) + 1e-6 * (before[:, None] == np.arange(spoken.shape[1]))
     scores[known, labels[known]] = np.inf
-    spans: list[Span] = []
+    spans: list[SpeakerSpan] = []
     latest: dict[int, int] = {}
     for piece, row in zip(pieces, scores, strict=True):
         start = time_of(piece.first)
@@ -51,21 +51,21 @@ def spans_of(pieces: Sequence[SpeechPiece], heard: sparse.csr_array, labels: Lab
                 spans[latest[speaker]] = spans[latest[speaker]]._replace(end=end)
             else:
                 latest[speaker] = len(spans)
-                spans.append(Span(start, end, speaker))
+                spans.append(SpeakerSpan(start, end, speaker))
     numbers: dict[int, int] = {}
     return [
-        Span(start, end, numbers.setdefault(speaker, len(numbers)))
+        SpeakerSpan(start, end, numbers.setdefault(speaker, len(numbers)))
         for start, end, speaker in spans
         if end - start >= _SHORTEST_SPAN
     ]
 
 
 def _spoken(labels: Labels, seconds: Numbers) -> Numbers:
-    """Pieces by speakers."""
+    """The seconds spoken, with a row for each piece and a column for each speaker."""
     return np.asarray(seconds[:, None] * (labels[:, None] == np.arange(labels.max() + 1)))
 
 
-def _company(heard: sparse.csr_array, spoken: Numbers) -> Numbers:
+def _same_voice_shares(heard: sparse.csr_array, spoken: Numbers) -> Numbers:
     """For each piece, each speaker's share of what the windows heard as the same voice."""
     return _shares(heard @ _shares(heard.T @ (spoken > 0)))
 

@@ -4,7 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from mediastudio.backends.local.speakers.spans import Span
+from mediastudio.backends.local.speakers.spans import SpeakerSpan
 from mediastudio.transcripts.transcript import Word
 
 # What a change of speaker costs, in seconds of words that are given to someone who was not speaking.
@@ -12,11 +12,13 @@ _IN_MID_SENTENCE = 0.5
 _AFTER_A_CLAUSE = 0.2
 _AT_A_BREAK = 0.01
 _PAUSE = 0.5  # Seconds of silence that are as good as a full stop.
-_WORD_SECONDS = 0.1, 0.45  # What a word weighs. A long one has mostly swallowed a pause.
+# A word weighs its length, within these limits. A longer one has mostly swallowed a pause.
+_LIGHTEST_WORD = 0.1
+_HEAVIEST_WORD = 0.45
 _CLOSERS = "\"'”’»)]」』）"
 
 
-def label_words(words: Sequence[Word], spans: Sequence[Span]) -> list[Word]:
+def label_words(words: Sequence[Word], spans: Sequence[SpeakerSpan]) -> list[Word]:
     """Speakers are numbered from 0 as they first speak. With no spans there is one."""
     speakers = _best_path(words, sorted(spans)) if words and spans else [0] * len(words)
     numbers: dict[int, int] = {}
@@ -26,7 +28,7 @@ def label_words(words: Sequence[Word], spans: Sequence[Span]) -> list[Word]:
     ]
 
 
-def _best_path(words: Sequence[Word], spans: Sequence[Span]) -> list[int]:
+def _best_path(words: Sequence[Word], spans: Sequence[SpeakerSpan]) -> list[int]:
     """Viterbi's search. Both words' and spans' times are rough, so a change is drawn to the nearest break."""
     totals = dict.fromkeys((span.speaker for span in spans), 0.0)
     # At each word: who led, and who did best to take over from them.
@@ -50,11 +52,11 @@ def _cost_of_change(word: Word, following: Word) -> float:
     return _AFTER_A_CLAUSE if text.endswith(tuple(",;:—，、；：،")) else _IN_MID_SENTENCE
 
 
-def _supports(words: Sequence[Word], spans: Sequence[Span]) -> Iterator[dict[int, float]]:
-    """For each word, how much speaks for each speaker."""
+def _supports(words: Sequence[Word], spans: Sequence[SpeakerSpan]) -> Iterator[dict[int, float]]:
+    """For each word, the weight of evidence that each speaker said it."""
     upcoming = 0
     ended = spans[0]
-    near: list[Span] = []
+    near: list[SpeakerSpan] = []
     for word in words:
         end = max(word.end, word.start + 0.01)
         while upcoming < len(spans) and spans[upcoming].start < end:
@@ -69,5 +71,5 @@ def _supports(words: Sequence[Word], spans: Sequence[Span]) -> Iterator[dict[int
         if not shared:
             around = [ended, *near, *spans[upcoming : upcoming + 1]]
             shared[min(around, key=lambda span: max(span.start - end, word.start - span.end)).speaker] = 1
-        weight = min(max(end - word.start, _WORD_SECONDS[0]), _WORD_SECONDS[1]) / max(shared.values())
+        weight = min(max(end - word.start, _LIGHTEST_WORD), _HEAVIEST_WORD) / max(shared.values())
         yield {speaker: seconds * weight for speaker, seconds in shared.items()}

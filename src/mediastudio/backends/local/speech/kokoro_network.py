@@ -74,7 +74,7 @@ _network = functools.lru_cache(maxsize=1)(_Network)
 
 
 def _trimmed(samples: Samples) -> Samples:
-    """Without the half second of silence that Kokoro puts at each end, which would swamp the set pauses."""
+    """Removes the half second of silence that Kokoro puts at each end, which would swamp the set pauses."""
     peak = max(float(np.abs(samples).max()), 1e-6)
     audible = np.flatnonzero(np.abs(samples) >= peak / 200)
     start, end = (audible[0], audible[-1]) if len(audible) else (0, 0)

@@ -30,7 +30,7 @@ _LANGUAGES = {
     "p": ("pt-BR", "Portuguese (BR)"),
 }
 _UNSPOKEN = re.compile(r"[jz][fm]_")  # Japanese and Chinese, which eSpeak cannot turn into Kokoro's phonemes.
-_ID = re.compile(r"([abefhip])([fm])_(\w+)")
+_ID = re.compile(r"(?P<language>[abefhip])(?P<gender>[fm])_(?P<name>\w+)")
 _ON_HUB = """
 af_heart af_bella af_nicole af_aoede af_kore af_sarah af_alloy af_nova af_sky af_jessica af_river
 am_michael am_fenrir am_puck am_echo am_eric am_liam am_onyx am_santa am_adam
@@ -42,9 +42,8 @@ ef_dora em_alex em_santa ff_siwis hf_alpha hf_beta hm_omega hm_psi if_sara im_ni
 def listing(folders: Sequence[str]) -> list[Voice]:
     model_bytes = 0 if cached_file(REPO, MODEL) else MODEL_BYTES
     voices = {key: _voice(key, None, model_bytes) for key in _ON_HUB.split()}
-    return list(
-        (voices | {path.stem: _voice(path.stem, path, model_bytes) for path in _files(folders)}).values()
-    )
+    voices |= {path.stem: _voice(path.stem, path, model_bytes) for path in _files(folders)}
+    return list(voices.values())
 
 
 def in_folders(folders: Sequence[str]) -> list[Voice]:
@@ -52,7 +51,7 @@ def in_folders(folders: Sequence[str]) -> list[Voice]:
 
 
 def find(name: str, folders: Sequence[str]) -> Voice:
-    """By its id, or just a name such as `heart`."""
+    """`name` is an id, or just a name such as `heart`."""
     for voice in listing(folders):
         if name.strip().casefold() in (voice.id.casefold(), voice.name.casefold()):
             return voice
@@ -67,14 +66,16 @@ def model(report: Report) -> tuple[Path, Path]:
 
 def file_of(voice: Voice, report: Report) -> Path:
     return (
-        Path(voice.file) if voice.file else model_file(REPO, _name(voice.id), f"the voice {voice.id}", report)
+        Path(voice.file)
+        if voice.file
+        else model_file(REPO, _hub_path(voice.id), f"the voice {voice.id}", report)
     )
 
 
 def remove(voice: Voice) -> None:
     """The model, which is far larger, goes with the last of its voices."""
-    remove_cached(REPO, _name(voice.id))
-    if not any(cached_file(REPO, _name(key)) for key in _ON_HUB.split()):
+    remove_cached(REPO, _hub_path(voice.id))
+    if not any(cached_file(REPO, _hub_path(key)) for key in _ON_HUB.split()):
         remove_cached(REPO, MODEL)
 
 
@@ -85,18 +86,24 @@ def _files(folders: Sequence[str]) -> Iterator[Path]:
             yield path
 
 
-def _name(voice_id: str) -> str:
+def _hub_path(voice_id: str) -> str:
     return f"voices/{voice_id}.bin"
 
 
 def _voice(voice_id: str, file: Path | None, model_bytes: int) -> Voice:
     match = _ID.fullmatch(voice_id)
-    locale, language = _LANGUAGES[match[1] if match else "a"]
-    name = (match[3] if match else voice_id).replace("_", " ").title()
-    size = model_bytes + (0 if file or cached_file(REPO, _name(voice_id)) else VOICE_BYTES)
-    gender = ["female" if match[2] == "f" else "male"] if match else []
-    tags = ("kokoro", *gender, "downloads on first use" if size else "downloaded")
-    languages = tuple(dict.fromkeys((locale[:2], locale)))
-    terms = LICENCE if voice_id in _ON_HUB.split() else ""
-    described = (voice_id, name, ", ".join([f"{language} · Kokoro", *gender]), languages, tags, KOKORO)
-    return Voice(*described, licence=terms, to_download=size, file=str(file or ""))
+    locale, language = _LANGUAGES[match["language"] if match else "a"]
+    name = (match["name"] if match else voice_id).replace("_", " ").title()
+    size = model_bytes + (0 if file or cached_file(REPO, _hub_path(voice_id)) else VOICE_BYTES)
+    gender = ["female" if match["gender"] == "f" else "male"] if match else []
+    return Voice(
+        id=voice_id,
+        name=name,
+        description=", ".join([f"{language} · Kokoro", *gender]),
+        languages=tuple(dict.fromkeys((locale[:2], locale))),
+        tags=("kokoro", *gender, "downloads on first use" if size else "downloaded"),
+        model_id=KOKORO,
+        licence=LICENCE if voice_id in _ON_HUB.split() else "",
+        to_download=size,
+        file=str(file or ""),
+    )

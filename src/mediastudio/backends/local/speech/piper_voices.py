@@ -19,7 +19,9 @@ from mediastudio.errors import StudioError
 REPO = "rhasspy/piper-voices"
 USUAL_BYTES = 63_000_000
 
-_VOICE_ID = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
+_VOICE_ID = re.compile(
+    r"(?P<language>[a-z]{2,3})_(?P<region>[A-Z]{2})-(?P<name>\w+)-(?P<quality>x_low|low|medium|high)"
+)
 _QUALITIES = ("medium", "high", "low", "x_low")
 _LICENCE = re.compile(r"^[^\w\n]*licen[cs]e[* ]*:[* \t]*(\S.*)", re.IGNORECASE | re.MULTILINE)
 _DATASET_URL = re.compile(r"^[^\w\n]*URL[* ]*:[* \t]*(\S+)", re.MULTILINE)
@@ -30,13 +32,15 @@ Row = dict[str, Any]
 
 
 def listing(folders: Sequence[str], online: bool) -> list[Voice]:
-    """Those on this computer first. Until the hub's list has been fetched, the suggested stand in for it."""
+    """Downloaded voices come first. Until the hub's list has been fetched, only the suggested are known."""
     known: dict[str, Row] = {voice: {} for voice in SUGGESTED_VOICES}
     with suppress(StudioError):
-        known = _known(unreported) if online or cached_file(REPO, "voices.json") else known
+        known = _hub_list(unreported) if online or cached_file(REPO, "voices.json") else known
     if online:
         _fetch_cards(filter(is_downloaded, known))
-    voices = {key: _on_hub(match, row) for key, row in known.items() if (match := _VOICE_ID.fullmatch(key))}
+    voices = {
+        key: _hub_voice(match, row) for key, row in known.items() if (match := _VOICE_ID.fullmatch(key))
+    }
     voices |= {voice.id: voice for voice in in_folders(folders)}
     return sorted(
         voices.values(), key=lambda voice: (bool(voice.to_download), voice.id not in SUGGESTED_VOICES)
@@ -45,41 +49,38 @@ def listing(folders: Sequence[str], online: bool) -> list[Voice]:
 
 def in_folders(folders: Sequence[str]) -> Iterator[Voice]:
     for model in files_in(folders, ".onnx"):
-        with suppress(OSError, ValueError, LookupError, TypeError):  # Some other model.
+        with suppress(OSError, ValueError, LookupError, TypeError):  # It is an ONNX file, but no Piper voice.
             config = json.loads(Path(f"{model}.json").read_bytes())
-            locale = str(config.get("language", {}).get("code") or config["espeak"]["voice"]).replace(
-                "_", "-"
+            language = config.get("language", {})
+            locale = str(language.get("code") or config["espeak"]["voice"]).replace("_", "-")
+            match = _VOICE_ID.fullmatch(model.stem)
+            yield Voice(
+                id=model.stem,
+                name=_title(match["name"] if match else model.stem),
+                description=f"{language.get('name_english', locale)} · Piper, in {model.parent.name}",
+                languages=(locale.partition("-")[0], locale),
+                tags=("piper",),
+                model_id=PIPER,
+                licence=_licence_in(model.with_name("MODEL_CARD")),
+                file=str(model),
             )
-            name = match[3] if (match := _VOICE_ID.fullmatch(model.stem)) else model.stem
-            about = (
-                f"{config.get('language', {}).get('name_english', locale)} · Piper, in {model.parent.name}"
-            )
-            described = (
-                model.stem,
-                _title(name),
-                about,
-                (locale.partition("-")[0], locale),
-                ("piper",),
-                PIPER,
-            )
-            yield Voice(*described, licence=_licence_in(model.with_name("MODEL_CARD")), file=str(model))
 
 
 def find(name: str, folders: Sequence[str], report: Report) -> Voice:
-    """By its id, or just a name such as `john`."""
+    """`name` is an id, or just a name such as `john`."""
     wanted = name.strip().casefold()
     for voice in in_folders(folders):
         if wanted in (voice.id.casefold(), voice.name.casefold()):
             return voice
     match = _VOICE_ID.fullmatch(name)
-    if match and not (voice := _on_hub(match, {})).to_download:
+    if match and not (voice := _hub_voice(match, {})).to_download:
         return voice
     try:
-        return _look_up(name, _known(report))
+        return _look_up(name, _hub_list(report))
     except StudioError as error:
         # Without the list a full id can still be tried, and its failure names the voice.
         if match and error.code == "model_unavailable":
-            return _on_hub(match, {})
+            return _hub_voice(match, {})
         raise
 
 
@@ -87,24 +88,24 @@ def files(voice: Voice, report: Report) -> tuple[Path, Path]:
     """The model and its configuration, downloaded if need be."""
     if voice.file:
         return Path(voice.file), Path(f"{voice.file}.json")
-    name = _on_hub_at(voice.id, f"{voice.id}.onnx")
+    name = _hub_path(voice.id, f"{voice.id}.onnx")
     label = f"the voice {voice.id}"
     if voice.to_download:
-        licence(voice)  # So that what is made with it can be marked.
+        licence(voice)  # This fetches its model card, so that what is made with it can be marked.
     return model_file(REPO, name, label, report), model_file(REPO, f"{name}.json", label, report)
 
 
 def is_downloaded(voice_id: str) -> bool:
-    return bool(_VOICE_ID.fullmatch(voice_id) and cached_file(REPO, _on_hub_at(voice_id, f"{voice_id}.onnx")))
+    return bool(_VOICE_ID.fullmatch(voice_id) and cached_file(REPO, _hub_path(voice_id, f"{voice_id}.onnx")))
 
 
 def remove(voice: Voice) -> None:
-    remove_cached(REPO, _on_hub_at(voice.id, f"{voice.id}.onnx"))
+    remove_cached(REPO, _hub_path(voice.id, f"{voice.id}.onnx"))
 
 
 def sample_clip(voice: Voice) -> Path:
-    """The publisher's own, which spares downloading the voice."""
-    return model_file(REPO, _on_hub_at(voice.id, "samples/speaker_0.mp3"), "a sample", unreported)
+    """The publisher's own sample, which can be heard without downloading the voice."""
+    return model_file(REPO, _hub_path(voice.id, "samples/speaker_0.mp3"), "a sample", unreported)
 
 
 def licence(voice: Voice) -> str:
@@ -116,7 +117,7 @@ def licence(voice: Voice) -> str:
 
 
 def _card(voice_id: str) -> Path:
-    return model_file(REPO, _on_hub_at(voice_id, "MODEL_CARD"), "a card", unreported)
+    return model_file(REPO, _hub_path(voice_id, "MODEL_CARD"), "a card", unreported)
 
 
 def _fetch_cards(voice_ids: Iterable[str]) -> None:
@@ -140,25 +141,29 @@ def _licence_in(card: Path | None) -> str:
     return stated
 
 
-def _on_hub(match: re.Match[str], row: Row) -> Voice:
+def _hub_voice(match: re.Match[str], row: Row) -> Voice:
+    """`match` is of the voice's id, and `row` is its entry in the hub's list, or empty."""
     voice_id = match[0]
-    (locale, language, name, quality) = match.groups()
-    about = (
-        f"{row.get('language', {}).get('name_english', language)} ({locale[-2:]}) · Piper, {quality} quality"
-    )
+    language_name = row.get("language", {}).get("name_english", match["language"])
     size = sum(file["size_bytes"] for file in row.get("files", {}).values()) or USUAL_BYTES
     is_here = is_downloaded(voice_id)
-    tags = ("piper", "downloaded" if is_here else "downloads on first use")
-    terms = _licence_in(cached_file(REPO, _on_hub_at(voice_id, "MODEL_CARD")))
-    described = (voice_id, _title(name), about, (language, locale.replace("_", "-")), tags, PIPER)
-    return Voice(*described, licence=terms, to_download=0 if is_here else size)
+    return Voice(
+        id=voice_id,
+        name=_title(match["name"]),
+        description=f"{language_name} ({match['region']}) · Piper, {match['quality']} quality",
+        languages=(match["language"], f"{match['language']}-{match['region']}"),
+        tags=("piper", "downloaded" if is_here else "downloads on first use"),
+        model_id=PIPER,
+        licence=_licence_in(cached_file(REPO, _hub_path(voice_id, "MODEL_CARD"))),
+        to_download=0 if is_here else size,
+    )
 
 
 def _title(name: str) -> str:
     return "LJSpeech" if name == "ljspeech" else name.replace("_", " ").title()
 
 
-def _known(report: Report) -> dict[str, Row]:
+def _hub_list(report: Report) -> dict[str, Row]:
     return _rows_in(model_file(REPO, "voices.json", "the list of voices", report))
 
 
@@ -167,10 +172,10 @@ def _rows_in(path: Path) -> dict[str, Row]:
     return dict(json.loads(path.read_bytes()))
 
 
-def _on_hub_at(voice_id: str, file: str) -> str:
+def _hub_path(voice_id: str, file: str) -> str:
     match = _VOICE_ID.fullmatch(voice_id)
     assert match
-    return f"{match[2]}/{match[1]}/{match[3]}/{match[4]}/{file}"
+    return match.expand(r"\g<language>/\g<language>_\g<region>/\g<name>/\g<quality>/") + file
 
 
 def _look_up(name: str, known: dict[str, Row]) -> Voice:
@@ -184,7 +189,7 @@ def _look_up(name: str, known: dict[str, Row]) -> Voice:
         keys, key=lambda key: (not is_downloaded(key), _QUALITIES.index(known[key]["quality"]))
     ):
         if match := _VOICE_ID.fullmatch(key):
-            return _on_hub(match, known[key])
+            return _hub_voice(match, known[key])
     close = difflib.get_close_matches(name, known, cutoff=0.4)
     hint = f"Did you mean {' or '.join(close)}?" if close else "`voices` and media__list_voices list them."
     raise StudioError("voice_not_found", f"Piper has no voice “{name}”. {hint}")

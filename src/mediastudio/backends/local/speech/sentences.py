@@ -1,5 +1,6 @@
 """Cutting a text into pieces that a speech model can say in one breath."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -49,7 +50,7 @@ def _shorten(sentence: str, longest: int) -> list[str]:
     start = 0
     while (left := len(sentence) - start) > longest:
         # Aiming at equal parts avoids a stray last word.
-        aim = left // -(-left // longest)
+        aim = left // math.ceil(left / longest)
         window = sentence[start : start + min(longest, aim + longest // 5)]
         clause = max(window.rfind(mark) for mark in (", ", "; ", ": ", "，", "、", "، ")) + 1
         cut = clause if clause > aim // 2 else (window.rfind(" ") + 1 or aim)

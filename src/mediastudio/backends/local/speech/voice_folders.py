@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 FOLDERS_NOTE = "voice_folders"
-MOST_FOLDERS = 2000  # Looked into under each one, in case it is a whole disk. Piper's repository has 500.
+# The search of an added folder stops after this many, in case it is a whole disk. Piper's repository has 500.
+MOST_FOLDERS = 2000
 
 
 def files_in(folders: Sequence[str], suffix: str) -> Iterator[Path]:

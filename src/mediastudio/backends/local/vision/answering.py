@@ -22,11 +22,19 @@ from mediastudio.transcripts.transcript import Transcript
 if TYPE_CHECKING:
     from mediastudio.backends.local.vision.network import VisionModel
 
-# On a CPU and on a GPU. Time, and not the model's context, is what sets these.
-_MOST_FRAMES = 8, 24
-_MOST_TRANSCRIPT_TOKENS = 3000, 12_000
 _HEADING_TOKENS = 32
 _FROM_EXCERPTS = "(The transcript is too long to be read whole, so this answer comes from excerpts.)"
+
+
+class _Limits(NamedTuple):
+    """How much the model is shown. These are set by the time that it takes, and not by its context."""
+
+    frames: int
+    transcript_tokens: int
+
+
+_ON_CPU = _Limits(frames=8, transcript_tokens=3000)
+_ON_GPU = _Limits(frames=24, transcript_tokens=12_000)
 
 
 class ModelAnswer(NamedTuple):
@@ -56,22 +64,30 @@ def answer(
         network = _network(model, report)
         _room_after(network, prompt)
         report(Progress("Looking"))
-        return ModelAnswer(*network.reply(prompt, report), None, network.name)
+        text, truncated = network.reply(prompt, report)
+        return ModelAnswer(text=text, truncated=truncated, analyzed_seconds=None, model=network.name)
     passages = _passages_between(transcript or Transcript(), start, math.inf if end is None else end)
     start, end = _window(path, kind, transcript, start, end)
     if kind == "audio" and not passages:
         return ModelAnswer(
-            "No speech was found there, so there is nothing to answer from.", False, end - start, ""
+            text="No speech was found there, so there is nothing to answer from.",
+            truncated=False,
+            analyzed_seconds=end - start,
+            model="",
         )
     network = _network(model, report)
-    shown = _frames(path, start, end, _MOST_FRAMES[network.has_gpu], report) if kind == "video" else []
-    room = min(_room_after(network, [*shown, question]), _MOST_TRANSCRIPT_TOKENS[network.has_gpu])
-    read = most_relevant(passages, question, room - _HEADING_TOKENS, network.count)
+    limits = _ON_GPU if network.has_gpu else _ON_CPU
+    shown = _frames(path, start, end, limits.frames, report) if kind == "video" else []
+    room = min(_room_after(network, [*shown, question]), limits.transcript_tokens)
+    read = most_relevant(passages, question, room - _HEADING_TOKENS, network.count_tokens)
     is_partial = len(read) < len(passages)
     report(Progress("Looking" if shown else "Reading"))
     text, truncated = network.reply([*shown, _quoted(read, is_partial), f"Question: {question}"], report)
     return ModelAnswer(
-        f"{text}\n\n{_FROM_EXCERPTS}" if is_partial else text, truncated, end - start, network.name
+        text=f"{text}\n\n{_FROM_EXCERPTS}" if is_partial else text,
+        truncated=truncated,
+        analyzed_seconds=end - start,
+        model=network.name,
     )
 
 

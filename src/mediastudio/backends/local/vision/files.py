@@ -8,13 +8,13 @@ from huggingface_hub import list_repo_files
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 
 from mediastudio.backends.local.hub import cached_file, is_repo_name, model_file, on_disk
-from mediastudio.backends.local.vision.models import DEFAULT_MODEL, FALLBACK_MODEL
+from mediastudio.backends.local.hub_names import DEFAULT_VISION_MODEL, FALLBACK_VISION_MODEL
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
 
 _CONFIG = "config.json"
 _WEIGHTS = ".safetensors"
-# Neither code nor pickled weights, which could run anything.
+# Neither code nor pickled weights are downloaded, since they could run anything.
 _WANTED = (".json", ".txt", ".jinja", ".model", _WEIGHTS)
 
 
@@ -25,14 +25,14 @@ def find_model(setting: str, report: Report) -> tuple[str, Path]:
     if setting:
         return setting, _downloaded(setting, report)
     try:
-        return DEFAULT_MODEL, _downloaded(DEFAULT_MODEL, report)
+        return DEFAULT_VISION_MODEL, _downloaded(DEFAULT_VISION_MODEL, report)
     except StudioError:
-        return FALLBACK_MODEL, _downloaded(FALLBACK_MODEL, report)
+        return FALLBACK_VISION_MODEL, _downloaded(FALLBACK_VISION_MODEL, report)
 
 
 def _downloaded(repo: str, report: Report) -> Path:
     if not is_repo_name(repo):
-        message = f"{repo} is neither a folder nor a hub name, such as {DEFAULT_MODEL}."
+        message = f"{repo} is neither a folder nor a hub name, such as {DEFAULT_VISION_MODEL}."
         raise StudioError("model_unavailable", message)
     if (config := cached_file(repo, _CONFIG)) and _is_whole(config.parent):
         return config.parent

@@ -13,7 +13,7 @@ from PIL import Image
 from mediastudio.backends.local.torch_extra import best_device, precision_for
 from mediastudio.backends.local.vision.loops import looped_tokens
 from mediastudio.backends.protocol import Progress, Report
-from mediastudio.errors import StudioError
+from mediastudio.errors import StudioError, first_line
 
 Prompt = Sequence[str | Image.Image]
 
@@ -34,12 +34,10 @@ class VisionModel:
         except torch.OutOfMemoryError as error:
             raise self._too_large() from error
         except Exception as error:  # Each architecture has its own ways to fail.
-            reason = str(error).partition("\n")[0][:200]
-            message = f"{name} is not a vision-language model that can be run here: {reason}"
+            message = f"{name} is not a vision-language model that can be run here: {first_line(error)}"
             raise StudioError("model_unusable", message) from error
 
-    def count(self, text: str) -> int:
-        """Its tokens."""
+    def count_tokens(self, text: str) -> int:
         return len(
             self._processor.tokenizer.encode(self._plain(text), add_special_tokens=False, verbose=False)
         )
@@ -102,7 +100,7 @@ class VisionModel:
         chat = [{"role": "user", "content": content}]
         text = self._processor.apply_chat_template(chat, add_generation_prompt=True)
         options = {"images": [pictures], **self._tiling(pictures)} if pictures else {}
-        # Some templates hold it, and some leave it to be added.
+        # Some chat templates hold the opening token, and some leave it to be added.
         opening = self._processor.tokenizer.bos_token
         is_opened = bool(opening) and text.startswith(opening)
         return self._processor(text=[text], return_tensors="pt", add_special_tokens=not is_opened, **options)

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from mediastudio.transcripts.times import clock
 from mediastudio.transcripts.transcript import Word, text_of
 
-# Words. Between the two, a passage ends with a sentence.
+# A passage's length in words. Between the two limits, it ends where a sentence does.
 _SHORTEST = 20
 _LONGEST = 60
 _LONG_PAUSE = 5  # Seconds.
-_STEM = 5  # Letters, which is rough but the same for every language.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Or, in Korean, with endings joined on.
+_STEM = 5  # Words match by this many first letters, which is rough but works in every language.
+# Scripts with no spaces between words, and Korean, whose endings are joined on. They match by pairs.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TERM = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W{_UNSPACED}]+)")
 _TIME = re.compile(r"(?<![\d:])(?:(\d{1,2}):)?(\d{1,3}):([0-5]\d)(?!\d)")
 _COMMON = 0.3  # A term in more of the passages than this says nothing of which is meant.
@@ -37,7 +38,7 @@ def passages_of(words: Sequence[Word], speakers: Sequence[str]) -> list[Passage]
 def most_relevant(
     passages: Sequence[Passage], question: str, room: int, size: Callable[[str], int]
 ) -> list[Passage]:
-    """In order. What room the matches leave is spread over the whole, as a summary needs."""
+    """The best matches that fit, in order. Any room left is spread over the whole, as a summary needs."""
     scores = _relevance(passages, question)
     # With its bits reversed, counting visits places evenly: the start, the middle, the quarters.
     ranked = sorted(range(len(passages)), key=lambda place: (-scores[place], f"{place:032b}"[::-1]))

@@ -13,17 +13,17 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-_READING = 0.8  # Its share of the work. The rest is writing.
+_READING = 0.8  # The share of the work that is reading the weights. The rest is writing them.
 
 
-class Originals(NamedTuple):
+class OriginalFiles(NamedTuple):
     config: Path
     generation: Path
     tokenizer: Path
     weights: Path
 
 
-def convert(originals: Originals, folder: Path, on_progress: Callable[[float], None]) -> None:
+def convert(originals: OriginalFiles, folder: Path, on_progress: Callable[[float], None]) -> None:
     """Weights stay in float16, as they were trained. Each device picks its own precision as it loads them."""
     config = json.loads(originals.config.read_bytes())
     shape = (config[f"{half}_{n}"] for half in ("encoder", "decoder") for n in ("layers", "attention_heads"))
@@ -44,7 +44,7 @@ def convert(originals: Originals, folder: Path, on_progress: Callable[[float], N
 
 
 def _specs() -> Any:
-    """The module imports torch if it can, which would cost seconds and hundreds of megabytes for nothing."""
+    """`ctranslate2.specs` imports torch if it can, which would waste seconds and hundreds of megabytes."""
     if "torch" in sys.modules:
         return importlib.import_module("ctranslate2.specs")
     sys.modules["torch"] = None  # type: ignore[assignment]
@@ -101,7 +101,7 @@ class _Weights:
         spec.bias = np.concatenate([self._bias(name, len(matrix)) for name, matrix in matrices.items()])
 
     def _bias(self, name: str, length: int) -> NDArray[np.float16]:
-        has_one = f"model.{name}.bias" in self._names  # Keys have none.
+        has_one = f"model.{name}.bias" in self._names  # The projection of keys has no bias.
         return self._get(f"{name}.bias") if has_one else np.zeros(length, np.float16)
 
     def _norm(self, spec: Any, name: str) -> None:

@@ -16,7 +16,7 @@ _CUBLAS = "cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12"
 log = logging.getLogger(__name__)
 
 
-class Loaded(NamedTuple):
+class LoadedModel(NamedTuple):
     model: Any
     lanes: int  # Windows that it works on at once. They share the weights.
 
@@ -42,7 +42,7 @@ def expected_processor() -> Processor:
     return Processor("GPU")
 
 
-def load(folder: Path) -> Loaded:
+def load(folder: Path) -> LoadedModel:
     if ctranslate2.get_cuda_device_count():
         try:
             return _on_gpu(folder)
@@ -51,16 +51,16 @@ def load(folder: Path) -> Loaded:
     return _on_cpu(folder)
 
 
-def _on_gpu(folder: Path) -> Loaded:
+def _on_gpu(folder: Path) -> LoadedModel:
     lanes = 2
     model = ctranslate2.models.Whisper(str(folder), "cuda", inter_threads=lanes)
     # CUDA's libraries are loaded at their first use, so only real work shows that one is missing.
     model.detect_language(ctranslate2.StorageView.from_array(np.zeros((1, model.n_mels, 3000), np.float32)))
-    return Loaded(model, lanes)
+    return LoadedModel(model, lanes)
 
 
-def _on_cpu(folder: Path) -> Loaded:
-    """More threads than cores, so that a lone window has them all and several windows leave none idle."""
+def _on_cpu(folder: Path) -> LoadedModel:
+    """It uses more threads than cores, so that one window has them all and several leave none idle."""
     # Otherwise every layer of the encoder asks the system anew for 100 MB, which takes a quarter of its time.
     os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "512")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -68,4 +68,4 @@ def _on_cpu(folder: Path) -> Loaded:
     model = ctranslate2.models.Whisper(
         str(folder), "cpu", compute_type="auto", inter_threads=lanes, intra_threads=min(cores, 4)
     )
-    return Loaded(model, lanes)
+    return LoadedModel(model, lanes)

@@ -1,4 +1,4 @@
-"""A loaded Whisper model, and the four things that it can do."""
+"""A loaded Whisper model: it encodes sound, detects its language, decodes text and aligns the two."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -30,13 +30,13 @@ _DENSE_RATE_LIMIT = 30
 _DENSE = "am ar as bn bo el fa gu he hi hy ka km kn lo ml mr my ne pa ps sa sd si ta te th ur yi"
 
 
-class Encoded(NamedTuple):
+class EncodedSound(NamedTuple):
     states: Any
     seconds: float  # Without the padding after it.
     lead: float  # Seconds put before it.
 
 
-class Decoded(NamedTuple):
+class DecodedText(NamedTuple):
     tokens: list[int]
     score: float  # The mean log probability of a token.
     no_speech: float  # The probability that nothing is said.
@@ -48,7 +48,7 @@ class Decoded(NamedTuple):
         return self.is_cut_off or self.compression > _REPETITIVE
 
     @property
-    def is_sound(self) -> bool:
+    def is_plausible(self) -> bool:
         return not self.may_loop and self.score > _UNLIKELY
 
 
@@ -62,25 +62,27 @@ class WhisperModel:
         return self._vocabulary.token_to_id(f"<|{language}|>") is not None
 
     def tokenizer(self, language: str) -> Tokenizer:
-        return Tokenizer(self._vocabulary, True, "transcribe", language)
+        return Tokenizer(self._vocabulary, multilingual=True, task="transcribe", language=language)
 
-    def encode(self, samples: Samples) -> Encoded:
-        """Always a whole window: a shorter one is faster, but Whisper then mishears more."""
+    def encode(self, samples: Samples) -> EncodedSound:
+        """It pads to a whole window: a shorter one is faster, but Whisper then mishears more."""
         samples = samples - samples.mean()
         level = samples * np.float32(0.5 / max(np.abs(samples).max(), 1e-6))
         lead = _LEAD if len(level) < _BRIEF else 0
-        level = _in_a_room(level) if lead else level
+        level = _with_room_noise(level) if lead else level
         spectrum = self._spectrum(np.pad(level, (0, max(0, _WINDOW - len(level))))[:_WINDOW], padding=0)
         features = ctranslate2.StorageView.from_array(np.ascontiguousarray(spectrum[None], np.float32))
-        return Encoded(self._model.encode(features), (lead + len(samples)) / RATE, lead / RATE)
+        return EncodedSound(
+            states=self._model.encode(features), seconds=(lead + len(samples)) / RATE, lead=lead / RATE
+        )
 
-    def languages(self, sound: Encoded) -> dict[str, float]:
-        """Their probabilities, the likeliest first."""
+    def languages(self, sound: EncodedSound) -> dict[str, float]:
+        """The probability of each language, the likeliest first."""
         return {token.strip("<|>"): chance for token, chance in self._model.detect_language(sound.states)[0]}
 
     def decode(
-        self, sound: Encoded, tokenizer: Tokenizer, hint: Sequence[int] = (), no_repeats_of: int = 0
-    ) -> Decoded:
+        self, sound: EncodedSound, tokenizer: Tokenizer, hint: Sequence[int] = (), no_repeats_of: int = 0
+    ) -> DecodedText:
         """Greedy, and with time tokens: without them Whisper skips more, as it does with a narrow beam."""
         prompt = [*([tokenizer.sot_prev, *hint] if hint else []), *tokenizer.sot_sequence]
         rate = _DENSE_RATE_LIMIT if tokenizer.language_code in _DENSE.split() else _RATE_LIMIT
@@ -97,10 +99,16 @@ class WhisperModel:
         tokens = result.sequences_ids[0]
         text = [token for token in tokens if token < tokenizer.eot]
         compression = get_compression_ratio(tokenizer.decode(text))
-        return Decoded(text, result.scores[0], result.no_speech_prob, len(tokens) >= most - 1, compression)
+        return DecodedText(
+            tokens=text,
+            score=result.scores[0],
+            no_speech=result.no_speech_prob,
+            is_cut_off=len(tokens) >= most - 1,
+            compression=compression,
+        )
 
     def align(
-        self, sound: Encoded, tokenizer: Tokenizer, tokens: list[int]
+        self, sound: EncodedSound, tokenizer: Tokenizer, tokens: list[int]
     ) -> tuple[list[float], list[float]]:
         """When each token starts, and then when the last one ends. And each token's probability."""
         frames = int(sound.seconds * RATE / _HOP)
@@ -110,7 +118,7 @@ class WhisperModel:
         return np.maximum(times, 0).tolist(), result.text_token_probs
 
 
-def _in_a_room(samples: Samples) -> Samples:
+def _with_room_noise(samples: Samples) -> Samples:
     """Whisper takes a bare word in digital silence for a click. Amid faint noise it hears the word."""
     padded = np.pad(samples, (_LEAD, 2 * _LEAD))
     return padded + 0.002 * np.random.default_rng(0).standard_normal(len(padded), np.float32)

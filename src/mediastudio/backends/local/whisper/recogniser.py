@@ -1,4 +1,4 @@
-"""A recording of any length into timed words, as a stream."""
+"""Turning a recording of any length into timed words, which are handed over as they are recognised."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
@@ -6,14 +6,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from mediastudio.backends.local.whisper import store
-from mediastudio.backends.local.whisper.language import detect
-from mediastudio.backends.local.whisper.listener import Listener
-from mediastudio.backends.local.whisper.network import WhisperModel
+from mediastudio.backends.local.whisper import model_cache
+from mediastudio.backends.local.whisper.network import DecodedText, EncodedSound, WhisperModel
 from mediastudio.backends.local.whisper.sizes import LANGUAGES, SIZES
 from mediastudio.backends.local.whisper.timing import on_recording
-from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, Frames, rated_frames
-from mediastudio.backends.local.whisper.windows import windows
+from mediastudio.backends.local.whisper.voice_activity import FRAME_SECONDS, Frames, detect_speech
+from mediastudio.backends.local.whisper.window_transcriber import WindowTranscriber
+from mediastudio.backends.local.whisper.windows import is_certain, windows
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples
@@ -21,9 +20,13 @@ from mediastudio.media.probe import probe
 from mediastudio.media.speech import RATE, require_sound, speech_blocks
 from mediastudio.transcripts.transcript import Word
 
-_READING = 0.05  # Its share of the progress, which so moves through silence too.
+_READING = 0.05  # Reading the file counts for this share of the progress, so that it moves through silence.
 
 _loaded: dict[Path, WhisperModel] = {}  # One at most.
+
+# What it takes to change the language in mid-recording.
+_SURE_CHANCE = 0.9
+_SURE_SECONDS = 5
 
 
 class Recognition(NamedTuple):
@@ -31,13 +34,11 @@ class Recognition(NamedTuple):
     duration: float
 
 
-class _Passage(NamedTuple):
-    """What one window gave."""
-
+class _WindowResult(NamedTuple):
     words: list[Word]
-    language: str  # Of the latest words so far.
-    seconds: float
-    end: float
+    language: str  # For a window with no words, that of the one before.
+    spoken_seconds: float
+    end: float  # Its time in the recording.
 
 
 def recognise(
@@ -59,22 +60,22 @@ def recognise(
     if language and not network.knows(language):
         message = f"Whisper {size} does not know {LANGUAGES[language]}. Choose large-v3-turbo or large-v3."
         raise StudioError("invalid_input", message)
-    return _Run(network, language, names, on_words, report).through(path, track)
+    return _RecordingTranscriber(network, language, names, on_words, report).transcribe(path, track)
 
 
 def _network(size: str, report: Report) -> WhisperModel:
-    if (folder := store.fetched(size, report)) not in _loaded:
-        _loaded.clear()  # First, so that two models are never in memory together.
+    if (folder := model_cache.fetched(size, report)) not in _loaded:
+        _loaded.clear()  # The old one goes first, so that two models are never in memory together.
         report(Progress(f"Loading Whisper {size}"))
         try:
             _loaded[folder] = WhisperModel(folder)
         except RuntimeError:  # The converted copy is damaged.
-            store.discard(size)
-            _loaded[folder] = WhisperModel(store.fetched(size, report))
+            model_cache.discard(size)
+            _loaded[folder] = WhisperModel(model_cache.fetched(size, report))
     return _loaded[folder]
 
 
-class _Run:
+class _RecordingTranscriber:
     """This thread reads the file and finds the speech, a few windows ahead of those that recognise it."""
 
     def __init__(
@@ -90,65 +91,100 @@ class _Run:
         self._names = names
         self._on_words = on_words
         self._report = report
-        self._pending: deque[Future[_Passage]] = deque()
-        self._spoken: Counter[str] = Counter()
-        self._samples = 0
-        self._expected = self._recognised = self._latest = 0.0
+        self._pending: deque[Future[_WindowResult]] = deque()
+        self._milliseconds_by_language: Counter[str] = Counter()
+        self._samples_read = 0
+        self._expected_seconds = 0.0
+        self._recognised_seconds = 0.0
+        self._latest_start = 0.0
 
-    def through(self, path: Path, track: int | None) -> Recognition:
-        self._expected = probe(path).duration or 0
+    def transcribe(self, path: Path, track: int | None) -> Recognition:
+        self._expected_seconds = probe(path).duration or 0
         pool = ThreadPoolExecutor(self._network.lanes)
         previous = None
         try:
-            for window in windows(rated_frames(self._blocks(path, track))):
-                self._pending.append(previous := pool.submit(self._passage, window, previous))
+            for window in windows(detect_speech(self._blocks(path, track))):
+                previous = pool.submit(self._transcribe_window, window, previous)
+                self._pending.append(previous)
                 self._deliver(leaving=2 * self._network.lanes)
             self._deliver(leaving=0)
         finally:
             pool.shutdown(cancel_futures=True)
         self._report(Progress("Transcribing", 1))
-        language = max(self._spoken, key=self._spoken.__getitem__, default=self._language)
-        return Recognition(language, self._samples / RATE)
+        language = max(
+            self._milliseconds_by_language,
+            key=self._milliseconds_by_language.__getitem__,
+            default=self._language,
+        )
+        return Recognition(language, self._samples_read / RATE)
 
     def _blocks(self, path: Path, track: int | None) -> Iterator[Samples]:
         for block in speech_blocks(path, track):
-            self._samples += len(block)
+            self._samples_read += len(block)
             self._deliver(leaving=len(self._pending))
             yield block
 
-    def _passage(self, window: Frames, previous: Future[_Passage] | None) -> _Passage:
+    def _transcribe_window(self, window: Frames, previous: Future[_WindowResult] | None) -> _WindowResult:
         sound = self._network.encode(window.samples.ravel())
         if language := self._language:
             decoded = self._network.decode(sound, self._network.tokenizer(language))
         else:
-            language, decoded = detect(self._network, window, sound, lambda: _language_of(previous))
-        words = on_recording(
-            Listener(self._network, language, self._names).hear(window, sound, decoded), window
-        )
+            language, decoded = _detect_language(self._network, window, sound, lambda: _language_of(previous))
+        transcriber = WindowTranscriber(self._network, language, self._names)
+        words = on_recording(transcriber.hear(window, sound, decoded), window)
         end = float(window.places[-1]) * FRAME_SECONDS
-        return _Passage(words, language if words else _language_of(previous), window.spoken_seconds, end)
+        return _WindowResult(
+            words=words,
+            language=language if words else _language_of(previous),
+            spoken_seconds=window.spoken_seconds,
+            end=end,
+        )
 
     def _deliver(self, leaving: int) -> None:
         """Hands over what is ready, and waits for more until no more than `leaving` windows are under way."""
         while self._pending and (len(self._pending) > leaving or self._pending[0].done()):
-            passage = self._pending.popleft().result()
-            self._recognised = passage.end
-            if passage.words:
-                self._spoken[passage.language] += round(passage.seconds * 1000)
-                self._on_words([self._in_order(word) for word in passage.words])
+            result = self._pending.popleft().result()
+            self._recognised_seconds = result.end
+            if result.words:
+                self._milliseconds_by_language[result.language] += round(result.spoken_seconds * 1000)
+                self._on_words([self._in_order(word) for word in result.words])
             self._report_progress()
-        if self._samples:
+        if self._samples_read:
             self._report_progress()
 
     def _in_order(self, word: Word) -> Word:
-        read = self._samples / RATE
-        self._latest = min(max(self._latest, round(word.start, 3)), read)
-        return word._replace(start=self._latest, end=min(max(self._latest, round(word.end, 3)), read))
+        read = self._samples_read / RATE
+        self._latest_start = min(max(self._latest_start, round(word.start, 3)), read)
+        return word._replace(
+            start=self._latest_start, end=min(max(self._latest_start, round(word.end, 3)), read)
+        )
 
     def _report_progress(self) -> None:
-        done = _READING * self._samples / RATE + (1 - _READING) * self._recognised
-        self._report(Progress("Transcribing", min(1, done / self._expected) if self._expected else None))
+        done = _READING * self._samples_read / RATE + (1 - _READING) * self._recognised_seconds
+        self._report(
+            Progress(
+                "Transcribing", min(1, done / self._expected_seconds) if self._expected_seconds else None
+            )
+        )
 
 
-def _language_of(passage: Future[_Passage] | None) -> str:
-    return passage.result().language if passage else ""
+def _language_of(result: Future[_WindowResult] | None) -> str:
+    return result.result().language if result else ""
+
+
+def _detect_language(
+    network: WhisperModel, window: Frames, sound: EncodedSound, so_far: Callable[[], str]
+) -> tuple[str, DecodedText]:
+    """The window's language and its text. `so_far` waits for the language of the speech before it."""
+    (likeliest, chance), (second, _), *_ = network.languages(sound).items()
+    is_sure = chance >= _SURE_CHANCE and window.spoken_seconds >= _SURE_SECONDS
+    first = likeliest if is_sure else so_far() or likeliest
+    decoded = network.decode(sound, network.tokenizer(first))
+    if decoded.is_plausible or window.spoken_seconds < _SURE_SECONDS or not is_certain(window):
+        return first, decoded
+    if so_far() == likeliest:
+        return first, decoded
+    # An accent can pass for another language, as British English does for Welsh, but it then reads badly.
+    other = next(language for language in (so_far(), likeliest, second) if language and language != first)
+    again = network.decode(sound, network.tokenizer(other))
+    return (other, again) if again.is_plausible else (first, decoded)

@@ -8,18 +8,18 @@ import platformdirs
 from mediastudio.folders import APP_NAME
 
 
-class Size(NamedTuple):
+class WhisperSize(NamedTuple):
     repo: str
     megabytes: int  # Of the download.
 
 
 SIZES = {
-    "tiny": Size("openai/whisper-tiny", 151),
-    "base": Size("openai/whisper-base", 290),
-    "small": Size("openai/whisper-small", 967),
-    "medium": Size("openai/whisper-medium", 3056),
-    "large-v3-turbo": Size("openai/whisper-large-v3-turbo", 1618),
-    "large-v3": Size("openai/whisper-large-v3", 3087),
+    "tiny": WhisperSize("openai/whisper-tiny", 151),
+    "base": WhisperSize("openai/whisper-base", 290),
+    "small": WhisperSize("openai/whisper-small", 967),
+    "medium": WhisperSize("openai/whisper-medium", 3056),
+    "large-v3-turbo": WhisperSize("openai/whisper-large-v3-turbo", 1618),
+    "large-v3": WhisperSize("openai/whisper-large-v3", 3087),
 }
 DEFAULT_SIZE = "small"
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from mediastudio.backends.local.whisper.spelling import Spelled, is_unspaced
-from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, VOICED, Frames
+from mediastudio.backends.local.whisper.spelling import SpelledWord, is_unspaced
+from mediastudio.backends.local.whisper.voice_activity import FRAME_SECONDS, VOICED, Frames
 from mediastudio.transcripts.transcript import Word
 
 _PAUSE = 6  # Frames. A shorter silence may lie within a word.
 _BRIEFEST = 4  # Frames. A shorter sound is the edge of the next word.
 
 
-def timed(words: list[Spelled], times: list[float], chances: list[float]) -> list[Word]:
-    """`times` and `chances` go by token."""
+def timed(words: list[SpelledWord], times: list[float], chances: list[float]) -> list[Word]:
+    """`times` and `chances` have an entry for each token of the words."""
     result = list[Word]()
     at = 0
     for word in words:
@@ -22,13 +22,19 @@ def timed(words: list[Spelled], times: list[float], chances: list[float]) -> lis
         if word.text.strip():
             confidence = float(np.mean(chances[first:last]))
             result.append(
-                Word(" ".join(word.text.split()), times[first], times[last], 0, confidence, is_joined)
+                Word(
+                    text=" ".join(word.text.split()),
+                    start=times[first],
+                    end=times[last],
+                    confidence=confidence,
+                    is_joined=is_joined,
+                )
             )
     return result
 
 
 def on_recording(words: list[Word], window: Frames) -> list[Word]:
-    """From seconds into the window, which has had its silences cut out."""
+    """Turns times in the window, which has had its silences cut out, into times in the recording."""
     return [_placed(word, window) for word in words]
 
 
@@ -54,7 +60,11 @@ def _voiced_part(word: Word, window: Frames) -> tuple[int, int]:
 
 
 def _unvoiced_part(word: Word, window: Frames, first: int, stop: int) -> tuple[int, int]:
-    """Beside a cut, a frame's error could be minutes. A clause's last word stays back, and others go on."""
+    """Places a word in which the detector heard no voice.
+
+    Beside a cut-out silence, an error of one frame could be minutes. So the last word of a clause is put with
+    the speech before the cut, and any other with the speech after it.
+    """
     voiced = np.flatnonzero(window.voice >= VOICED)
     stays_back = not word.text[-1].isalnum()
     beside = voiced[voiced < first][-1:] if stays_back else voiced[voiced >= stop][:1]

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-from mediastudio.backends.local.whisper.voice import FRAME_SECONDS, NO_FRAMES, Frames, surest
+from mediastudio.backends.local.whisper.voice_activity import FRAME_SECONDS, NO_FRAMES, Frames, peak_chance
 
 _MOST = int(29 / FRAME_SECONDS)
 _LEAST = int(21 / FRAME_SECONDS)
 _MARGIN = int(0.4 / FRAME_SECONDS)  # Kept on each side of speech, for its soft beginnings and ends.
 _FAINT = 0.12
 _ANCHOR = 0.45
-# Chances that make a sound worth Whisper's time. Music and machines mostly stay below them.
+# The chances of speech from which a sound is given to Whisper. Music and machines mostly stay below them.
 _STEADY = 0.6
 _ALERT = 0.82
 _CERTAIN = 0.9
@@ -24,11 +24,11 @@ def windows(recording: Iterable[Frames]) -> Iterator[Frames]:
 
 
 def has_speech(frames: Frames) -> bool:
-    return surest(frames.steady) >= _STEADY or surest(frames.voice) >= _ALERT
+    return peak_chance(frames.steady) >= _STEADY or peak_chance(frames.voice) >= _ALERT
 
 
 def is_certain(frames: Frames) -> bool:
-    return surest(frames.steady) >= _CERTAIN
+    return peak_chance(frames.steady) >= _CERTAIN
 
 
 def _packed(recording: Iterable[Frames]) -> Iterator[Frames]:

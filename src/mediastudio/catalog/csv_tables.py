@@ -47,9 +47,9 @@ def tables_in(text: str) -> dict[str, Rows]:
 
 
 def headed(tables: dict[str, Rows], heading_in: Callable[[list[list[str]]], int | None]) -> Table | None:
-    """The one with the widest heading. `heading_in` gives its place among the first rows, if it is there."""
+    """The table with the widest heading. `heading_in` finds the heading among the first rows, if any."""
     found = (
-        Table(rows[place][1], rows[place + 1 :], separator)
+        Table(heading=rows[place][1], rows=rows[place + 1 :], separator=separator)
         for separator, rows in tables.items()
         if (place := heading_in([cells for _, cells in rows[:_TITLE_ROWS]])) is not None
     )
@@ -57,7 +57,7 @@ def headed(tables: dict[str, Rows], heading_in: Callable[[list[list[str]]], int 
 
 
 def check_quotes(text: str, separator: str) -> None:
-    """A quote that is never closed takes in all the rows after it, and so would take in one more."""
+    """Refuses a quote that is never closed. It adds a last row, which such a quote would swallow."""
     *earlier, (_, last) = _rows(f"{text}\nend", separator)
     if last != ["end"]:
         raise ValueError(f"a quote after line {earlier[-1][0] if earlier else 0} is never closed")

@@ -25,8 +25,8 @@ _LEVEL = 0.3  # The peak that the detector is given. It is deaf to quiet speech 
 _RELEASE = 0.5  # What is left of a peak a block later. Forgetting it at once would turn up every pause.
 _FAINTEST = 1e-4
 _CONTRAST = 6
-_NO_RUMBLE = butter(4, 100, "highpass", fs=RATE, output="sos")  # Rumble hides whole sentences from it.
-# It is surer of a voice that starts in a quiet room than of one that starts in digital silence.
+_NO_RUMBLE = butter(4, 100, "highpass", fs=RATE, output="sos")  # Rumble would hide whole sentences.
+# The detector is surer of a voice that starts in a quiet room than of one that starts in digital silence.
 _HISS = 0.001 * np.random.default_rng(0).standard_normal((_BLOCK, _CONTEXT + FRAME), np.float32)
 
 _State = dict[str, Samples]
@@ -60,20 +60,29 @@ class Frames(NamedTuple):
         return Frames(*(np.concatenate(pair) for pair in pairs))
 
 
-NO_FRAMES = Frames(np.zeros((0, FRAME), np.float32), np.zeros(0, np.int64), *np.zeros((2, 0), np.float32))
+NO_FRAMES = Frames(
+    samples=np.zeros((0, FRAME), np.float32),
+    places=np.zeros(0, np.int64),
+    voice=np.zeros(0, np.float32),
+    steady=np.zeros(0, np.float32),
+)
 
 
-def surest(chances: Samples) -> float:
+def peak_chance(chances: Samples) -> float:
     """The chance of speech over the likeliest frames, about a syllable's worth."""
     return float(np.sort(chances)[-5:].mean()) if len(chances) else 0
 
 
-def rated_frames(blocks: Iterable[Samples]) -> Iterator[Frames]:
+def detect_speech(blocks: Iterable[Samples]) -> Iterator[Frames]:
     detector = _Detector()
     place = 0
     for block in in_blocks(blocks, _BLOCK * FRAME):
         samples = np.pad(block, (0, -len(block) % FRAME), "edge").reshape(-1, FRAME)
-        yield Frames(samples, np.arange(place, place := place + len(samples)), *detector.rate(samples))
+        voice, steady = detector.rate(samples)
+        yield Frames(
+            samples=samples, places=np.arange(place, place + len(samples)), voice=voice, steady=steady
+        )
+        place += len(samples)
 
 
 class _Detector:
@@ -81,7 +90,8 @@ class _Detector:
 
     def __init__(self) -> None:
         self._steady = dict.fromkeys("hc", np.zeros((1, 1, 128), np.float32))
-        self._alert = self._fresh = _run(_HISS[:16], self._steady)[1]
+        _, self._fresh = _run(_HISS[:16], self._steady)
+        self._alert = self._fresh
         self._tail = np.zeros((1, _CONTEXT), np.float32)
         self._filter: NDArray[np.float64] | None = None
         self._peak = 0.0

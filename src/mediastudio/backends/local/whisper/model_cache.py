@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from mediastudio.backends.local import hub
-from mediastudio.backends.local.whisper.convert import Originals, convert
+from mediastudio.backends.local.whisper.convert import OriginalFiles, convert
 from mediastudio.backends.local.whisper.sizes import SIZES, is_ready, model_folder
 from mediastudio.backends.protocol import Progress, Report
 
@@ -20,7 +20,7 @@ def fetched(size: str, report: Report) -> Path:
     label = f"Whisper {size}"
     if is_ready(size):
         return folder
-    originals = Originals(*(hub.model_file(SIZES[size].repo, name, label, report) for name in _FILES))
+    originals = OriginalFiles(*(hub.model_file(SIZES[size].repo, name, label, report) for name in _FILES))
     report(Progress(f"Preparing {label}", 0))
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_name(f"{size}.lock")):  # The system frees it if its holder is killed.
@@ -40,7 +40,7 @@ def discard(size: str) -> None:
 
 
 def _flush(folder: Path) -> None:
-    """Or a power cut could leave the name without the content."""
+    """Without this, a power cut could leave the renamed folder with empty files."""
     for path in folder.iterdir():
         with path.open("r+b") as file:
             os.fsync(file.fileno())

@@ -12,14 +12,14 @@ from difflib import SequenceMatcher
 
 from faster_whisper.tokenizer import Tokenizer
 
-from mediastudio.backends.local.whisper.spelling import Spelled, is_unspaced, letters_of
+from mediastudio.backends.local.whisper.spelling import SpelledWord, is_unspaced, letters_of
 
 _ALIKE = 0.65
 _HINT_TOKENS = 80
 _CONFUSED = str.maketrans("eiouypfvwcgqxzdm", "aaaaabbbbkkksstn", "h")
 
 
-def hint_for(names: Sequence[str], words: list[Spelled], tokenizer: Tokenizer) -> list[int]:
+def hint_for(names: Sequence[str], words: list[SpelledWord], tokenizer: Tokenizer) -> list[int]:
     """The names that these words may be a mishearing of, likeliest first, so that any length of list fits."""
     runs = {_letters(words[at : at + count]) for at in range(len(words)) for count in range(1, 5)}
     likeness = {name: _nearest(letters_of(name), runs) for name in names if letters_of(name)}
@@ -31,7 +31,9 @@ def hint_for(names: Sequence[str], words: list[Spelled], tokenizer: Tokenizer) -
     return [*hint[:-1], *tokenizer.encode(".")] if hint else []
 
 
-def with_names(names: Sequence[str], plain: list[Spelled], hinted: list[Spelled]) -> list[Spelled]:
+def with_names(
+    names: Sequence[str], plain: list[SpelledWord], hinted: list[SpelledWord]
+) -> list[SpelledWord]:
     named = _places_of(names, hinted)
     words = []
     matcher = SequenceMatcher(None, [w.letters for w in plain], [w.letters for w in hinted], autojunk=False)
@@ -44,7 +46,7 @@ def with_names(names: Sequence[str], plain: list[Spelled], hinted: list[Spelled]
     return words
 
 
-def _respelled(heard: list[Spelled], name: list[Spelled]) -> list[Spelled]:
+def _respelled(heard: list[SpelledWord], name: list[SpelledWord]) -> list[SpelledWord]:
     """The name takes the place of the run of words that is most like it, if any is."""
 
     def fit(run: tuple[int, int]) -> tuple[float, int]:
@@ -56,7 +58,7 @@ def _respelled(heard: list[Spelled], name: list[Spelled]) -> list[Spelled]:
     return heard[:first] + name + heard[stop:] if fit(best)[0] >= _ALIKE else heard
 
 
-def _places_of(names: Sequence[str], words: list[Spelled]) -> set[int]:
+def _places_of(names: Sequence[str], words: list[SpelledWord]) -> set[int]:
     text = [word.letters.casefold() for word in words]
     owners = [place for place, letters in enumerate(text) for _ in letters]
     joined = "".join(text)
@@ -89,5 +91,5 @@ def _sounds(letters: str) -> str:
     return "".join(sound for sound, _ in itertools.groupby(bare.translate(_CONFUSED)))
 
 
-def _letters(words: list[Spelled]) -> str:
+def _letters(words: list[SpelledWord]) -> str:
     return "".join(word.letters for word in words)
