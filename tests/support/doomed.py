@@ -33,10 +33,24 @@ async def _work(fatal_state, count):
         studio.events.subscribe(die_on_cue)
         await studio.account.load_key()
         await studio.jobs.carry_on()
-        while unsettled := [
-            job for job in await studio.jobs.listing(0) if not (job.needs_person and job.searched)
-        ]:
-            for job in unsettled:
+        while waiting := unsettled(await _open_jobs(studio)):
+            for job in waiting:
                 if job.state is State.AWAITING_APPROVAL:  # The person accepts a new rate, and nothing else.
                     await studio.jobs.retry(job.id)
-            await asyncio.sleep(0.1 + len(unsettled) / 500)
+            await asyncio.sleep(0.1 + len(waiting) / 500)
+
+
+async def _open_jobs(studio):
+    return await studio.jobs.listing(0, whole_groups=True)
+
+
+def unsettled(jobs):
+    """Those that the studio should still move on. The rest have ended, or wait for the person's word."""
+    in_doubt = {job.id for job in jobs if job.is_unconfirmed or (job.state is State.UNKNOWN and job.searched)}
+    return [
+        job
+        for job in jobs
+        if not job.is_finished
+        and not (job.state is State.UNKNOWN and job.searched)
+        and not (job.state is State.BLOCKED and in_doubt.intersection(job.needed_ids))
+    ]

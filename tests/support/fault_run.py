@@ -13,6 +13,8 @@ from unittest import mock
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Origin, State
+from mediastudio.runs.run import FULL_CONSENT
+from mediastudio.runs.step import Step, result_of
 from mediastudio.studio.jobs.quotes import MOST_VARIATIONS, Variations
 from mediastudio.studio.studio import open_studio
 from tests.support import doomed
@@ -27,6 +29,7 @@ OUR_INPUT = {"num_images": 2, "image_size": "landscape_4_3"}
 # A colleague draws one of each, so one in seven asks for just what we do.
 COLLEAGUES_COUNTS = (1, 1, 1, 2, 2, 3, 4)
 COLLEAGUES_SIZES = ("landscape_4_3", "landscape_4_3", "square", {"width": 48, "height": 96})
+JOBS_FOR_EACH_RUN = 10  # A run has three jobs, so three in ten belong to one.
 MINUTE = 60
 HOUR = 3600
 DAY = 86_400
@@ -48,6 +51,8 @@ class Verdict:
     used_unconfirmed: int  # Recovered results that a later job took as its input.
     own_left_unknown: int  # Charged, and left for the person to find.
     unsettled: int
+    dependents_made: int  # Paid steps that succeeded on the result of another paid step.
+    made_from_wrong_picture: int  # Of those, the input was not the picture that their own run made.
     kills: Counter
     faults: Counter
 
@@ -151,14 +156,27 @@ def fault_run(folder, count, seed, strength=0.12):
 
 
 async def _enqueue(folder, count):
+    run_count = count // JOBS_FOR_EACH_RUN
+    plain_count = count - 3 * run_count
     async with open_studio(folder) as studio:
         await studio.jobs.set_paused(True)
-        for first in range(0, count, MOST_VARIATIONS):
-            prompts = [f"job {n}" for n in range(first, min(count, first + MOST_VARIATIONS))]
+        plans = [await studio.runs.plan(_picture_and_two_clips(number)) for number in range(run_count)]
+        await studio.runs.start(plans, FULL_CONSENT)
+        for first in range(0, plain_count, MOST_VARIATIONS):
+            prompts = [f"job {n}" for n in range(first, min(plain_count, first + MOST_VARIATIONS))]
             group = await studio.jobs.quote_group(PICTURES, OUR_INPUT, Variations(prompts=prompts))
             await studio.jobs.submit_group(group.quotes)
     async with open_studio(folder) as studio:
         await studio.jobs.set_paused(False)
+
+
+def _picture_and_two_clips(number):
+    picture = Step("picture", OUR_INPUT | {"prompt": f"run {number}"}, model=PICTURES)
+    clips = [
+        Step(name, {"prompt": f"run {number} {name}", "image_url": result_of("picture")}, model=ANIMATE)
+        for name in ("first", "second")
+    ]
+    return [picture, *clips]
 
 
 def _cues(service, chance, count):
@@ -212,7 +230,7 @@ async def _count_usable(folder, jobs):
     async with open_studio(folder) as studio:
         await studio.jobs.set_paused(True)
         for job in jobs:
-            if job.origin is Origin.RECOVERED and job.assets:
+            if job.origin is Origin.RECOVERED and job.model_id == PICTURES and job.assets:
                 try:
                     values = {"prompt": "Move", "image_url": job.assets[0].id}
                     await studio.jobs.submit(await studio.jobs.quote(ANIMATE, values))
@@ -235,6 +253,10 @@ def _judge(service, storm, jobs, digests, used_unconfirmed):
     wrong = [
         job for job in jobs if job.handle and service.tools.jobs[job.handle].input["prompt"] != job.prompt
     ]
+    pictures = {job.group_id: job for job in jobs if job.step == "picture"}
+    clips = [job for job in jobs if job.model_id == ANIMATE]
+    sent_clips = [clip for clip in clips if clip.started_at]
+    made_clips = [clip for clip in clips if clip.state is State.SUCCEEDED]
     return Verdict(
         jobs=len(jobs),
         charged=len(charges),
@@ -247,10 +269,14 @@ def _judge(service, storm, jobs, digests, used_unconfirmed):
         wrong_with_other_results=sum(
             not OUR_INPUT.items() <= service.tools.jobs[job.handle].input.items() for job in wrong
         ),
-        used_unconfirmed=used_unconfirmed,
+        used_unconfirmed=used_unconfirmed + sum(pictures[clip.group_id].is_unconfirmed for clip in sent_clips),
         own_left_unknown=sum(by_prompt[charge.input["prompt"]].state is State.UNKNOWN for charge in charges),
         unmarked_adoptions=sum(job.origin is not Origin.RECOVERED for job in wrong),
-        unsettled=sum(not job.is_finished and job.state is not State.UNKNOWN for job in jobs),
+        unsettled=len(doomed.unsettled(jobs)),
+        dependents_made=len(made_clips),
+        made_from_wrong_picture=sum(
+            clip.input["image_url"] != pictures[clip.group_id].assets[0].id for clip in made_clips
+        ),
         kills=+storm.kills,
         faults=storm.faults,
     )
