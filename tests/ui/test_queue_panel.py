@@ -1,15 +1,21 @@
 import functools
+import threading
 
+import pytest
 from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication, QMenu
 
 from mediastudio.ipc import claim
 from mediastudio.jobs.job import State
+from mediastudio.studio.tasks.convert import ConvertTask
 from mediastudio.ui.queue.cards import ENTRY_MIME
 from tests.support import faults
 from tests.support.driving import PIPER, TITLE, start_run
 from tests.support.standin_models import PICTURES
 from tests.support.window import drop
 from tests.support.word_tasks import EXTRA_KINDS, AppendTask, three_steps
+from tests.ui.library.shelves import Shelves, three
 
 
 def start(desk, model, field, *prompts):
@@ -113,3 +119,85 @@ def test_a_run_of_a_new_task_kind_is_one_card_that_cancels_all_its_steps(open_wi
     desk.click(card.cancel_button)
     desk.wait(lambda: desk.queue.rows.get(run.id))
     assert {job.state for job in desk.run(desk.studio.runs.get(run.id)).jobs} == {State.CANCELED}
+
+
+def open_menu_of(desk, card):
+    point = card.rect().center()
+    QApplication.sendEvent(
+        card, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, card.mapToGlobal(point))
+    )
+    return desk.wait(QApplication.activePopupWidget)
+
+
+def cancel_one(desk, card, text):
+    menu = open_menu_of(desk, card)
+    [action] = [action for action in menu.findChild(QMenu).actions() if action.text() == text]
+    action.trigger()
+    menu.close()
+
+
+def test_canceling_one_step_ends_those_that_need_it_and_lets_the_earlier_finish(open_window, monkeypatch):
+    monkeypatch.setattr(claim, "open_studio", functools.partial(claim.open_studio, task_kinds=EXTRA_KINDS))
+    AppendTask.may_finish.clear()
+    desk = open_window()
+    source = desk.run(desk.studio.assets.import_bytes(b"one", "one.txt"))
+    run = desk.run(start_run(desk.studio, three_steps(source)))
+    card = desk.wait(lambda: desk.queue.cards.get(run.id))
+
+    cancel_one(desk, card, "2. second")
+    desk.wait(lambda: card.status.text().startswith("0 of 3 done, 2 canceled"))
+    AppendTask.may_finish.set()
+
+    row = desk.wait(lambda: desk.queue.rows.get(run.id))
+    assert row.detail.text() == "1 of 3 done, 2 canceled · free"
+    states = [job.state for job in desk.run(desk.studio.runs.get(run.id)).jobs]
+    assert states == [State.SUCCEEDED, State.CANCELED, State.CANCELED]
+
+
+@pytest.fixture
+def converting(open_window, monkeypatch):
+    """The Library, with a conversion of three pictures that waits in the queue until it is released."""
+    release = threading.Event()
+    convert = ConvertTask.run
+
+    def held(task, job, report):
+        while not release.wait(0.02):
+            report(0.5)
+        return convert(task, job, report)
+
+    monkeypatch.setattr(ConvertTask, "run", held)
+    shelves = Shelves(open_window())
+    three(shelves)
+    shelves.desk.window.show_pane("queue", shown=True)
+    shelves.grid.select(shelves.grid.listing.numbers.tolist())
+    shelves.desk.press("Ctrl+Shift+T")
+    shelves.desk.pick_from_menu("JPEG picture")
+    [card] = shelves.wait(lambda: [*shelves.desk.queue.cards.values()])
+    shelves.wait(lambda: card.bar.value() == 500)  # All three are half done.
+    yield shelves, card, release
+    release.set()
+
+
+def test_one_conversion_of_several_is_canceled_and_not_reported_as_failed(converting):
+    shelves, card, release = converting
+
+    cancel_one(shelves.desk, card, "1. Conversion · red.png")
+    shelves.wait(lambda: card.status.text().startswith("0 of 3 done, 1 canceled"))
+    release.set()
+
+    shelves.says("Made 2 derivatives. Canceled 1 file.")
+    [row] = shelves.wait(lambda: [*shelves.desk.queue.rows.values()])
+    assert row.detail.text() == "2 of 3 done, 1 canceled · free"
+
+
+def test_canceling_a_whole_run_of_conversions_keeps_the_focus_in_the_queue(converting):
+    shelves, card, _release = converting
+    desk = shelves.desk
+    card.setFocus()
+
+    open_menu_of(desk, card)
+    desk.pick_from_menu("Cancel all")
+
+    shelves.says("Canceled 3 files.")
+    desk.wait(lambda: not desk.queue.cards)
+    assert desk.window.focusWidget() is desk.queue

@@ -10,7 +10,7 @@ def dialog_for(desk, tmp_path, *contents):
     window_settings = QSettings(str(tmp_path / "window.ini"), QSettings.Format.IniFormat)
     dialog = TranscribeDialog(desk.window, desk.link, assets, window_settings, lambda: None)
     dialog.show()
-    desk.wait(lambda: dialog.start_button.isEnabled() and not dialog._listing_tracks.is_busy)
+    desk.wait(lambda: dialog.start_button.isEnabled() and not dialog._listing_tracks_task.is_busy)
     return dialog
 
 

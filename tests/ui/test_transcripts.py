@@ -144,7 +144,7 @@ def test_nothing_hides_the_words_or_loses_a_correction(open_window):
     assert viewer.paragraph_editor.geometry().bottom() < view.box_of_paragraph(1).top()
     desk.click(viewer.notice.offer_button)  # Which leaves the keyboard in the correction.
     assert draft.transcript.text.startswith("So we we") and not draft.transcript.notes
-    assert not view.text_layout.rooms
+    assert not view.text_layout.gaps
 
     viewer.find_replace.edit.setText("Stornaway")
     type_key(viewer.find_replace.edit, KEY.Key_Tab)

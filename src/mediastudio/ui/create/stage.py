@@ -310,6 +310,7 @@ class Stage(QWidget):
 
     async def _export(self, asset: Asset) -> None:
         from mediastudio.ui.export.dialog import ask_export
+        from mediastudio.ui.widgets.status_area import is_cancellation
 
         if export := await ask_export(
             self, self._link, assets=[asset], asset_ids=[asset.id], window_settings=self._window_settings
@@ -317,7 +318,8 @@ class Stage(QWidget):
             self.remark.say(f"Saving {asset.filename}", "muted")
             saved, failures = await export.run(self._link, [asset.id])
             if failures:
-                self.remark.say(failures[0].error.message, "error")
+                error = failures[0].error
+                self.remark.say(error.message, "muted" if is_cancellation(error) else "error")
             else:
                 self.remark.say(export.sentence(saved), "muted")
             if saved:

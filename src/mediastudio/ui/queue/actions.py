@@ -10,6 +10,7 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.queue.entries import QueueEntry
+from mediastudio.ui.queue.job_text import name_in_run
 from mediastudio.ui.queue.recovered import confirmation_offers, not_mine_offer
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.consent import with_consent
@@ -18,6 +19,7 @@ from mediastudio.ui.widgets.notice import Offer
 
 TO_THE_FRONT = -1_000_000  # A shift of more places than any queue has.
 
+MOST_LISTED_JOBS = 50  # In the menu of a run. The later ones are listed as these end.
 _NOT_OURS = "This may be a colleague's job. Canceling it at CoreSpeed stops it for them too."
 
 
@@ -77,10 +79,23 @@ class QueueActions:
         if entry.lead.origin is Origin.RECOVERED:
             offers.append(not_mine_offer(self._link, entry.lead.id))
         if not entry.lead.is_finished:
-            return [*offers, ("Cancel", lambda: self.cancel(entry))]
+            return [
+                *offers,
+                ("Cancel all" if len(entry.unfinished) > 1 else "Cancel", lambda: self.cancel(entry)),
+            ]
         if all(job.state is State.SUCCEEDED for job in entry.jobs):
             return offers
         return [*offers, ("Retry", lambda: self.retry(entry))]
+
+    def single_cancel_offers(self, entry: QueueEntry) -> list[Offer]:
+        """One offer for each unfinished job of a run. Canceling a step also ends the steps that need it."""
+        if len(entry.unfinished) < 2:
+            return []
+        return [
+            (name_in_run(job, number), functools.partial(self.cancel, QueueEntry(job.id, (job,))))
+            for number, job in enumerate(entry.jobs, 1)
+            if not job.is_finished
+        ][:MOST_LISTED_JOBS]
 
     def cancel(self, entry: QueueEntry) -> None:
         spawn(self._cancel(entry))

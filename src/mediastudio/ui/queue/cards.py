@@ -23,9 +23,9 @@ from mediastudio.ui.widgets.clickable import ThumbnailRow
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.formatting import ago, duration_text
-from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, tooltip
+from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, restyle, row
-from mediastudio.ui.widgets.menus import new_menu
+from mediastudio.ui.widgets.menus import let_scroll, new_menu
 from mediastudio.ui.widgets.notice import Offer
 
 ENTRY_MIME = "application/x-mediastudio-run"
@@ -78,10 +78,8 @@ class ActiveCard(QFrame):
         status = "Next" if is_waiting and is_next else status_text(job, usual_seconds)
         fraction = job.progress.fraction if job.progress else None
         if len(entry.jobs) > 1 and not job.needs_person:
-            done = len(entry.jobs) - len(entry.unfinished)
-            status = f"{done} of {len(entry.jobs)} done · {status}"
-            fraction = (done + (fraction or 0)) / len(entry.jobs)
-            self._show_bar(fraction)
+            status = f"{_count_text(entry)} · {status}"
+            self._show_bar(entry.fraction_ended)
         else:
             status += self._show_bar(fraction)
         status = status if job.error_code == OVER_ALLOWANCE else with_requester(job, status)
@@ -100,7 +98,7 @@ class ActiveCard(QFrame):
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        _pop_up(self, self._actions.menu_offers(self.entry), event)
+        _show_menu(self, self._actions, self.entry, event)
 
     def _show_offers(self, offers: list[Offer]) -> None:
         for number in range(len(self.offer_buttons), len(offers)):
@@ -171,12 +169,12 @@ class FinishedRow(ThumbnailRow):
         title = title_text(self.entry.jobs)
         charge = charge_text(self.entry.jobs)
         if job.state is State.SUCCEEDED:
-            is_recovered = job.origin is Origin.RECOVERED
-            detail = (
-                "Recovered"
-                if is_recovered
-                else f"{ago(time.time() - self.entry.finished_at)} · {charge.lower()}"
-            )
+            if job.origin is Origin.RECOVERED:
+                detail = "Recovered"
+            elif self.entry.canceled_count:
+                detail = f"{_count_text(self.entry)} · {charge.lower()}"
+            else:
+                detail = f"{ago(time.time() - self.entry.finished_at)} · {charge.lower()}"
         elif job.state is State.CANCELED:
             ending = "Dismissed" if job.error_code == "dismissed" else "Canceled"
             detail = ending if job.is_local else f"{ending}, {charge.lower()}"
@@ -191,12 +189,26 @@ class FinishedRow(ThumbnailRow):
         self._drag_files.expect(self.entry.lead.assets[:1])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        _pop_up(self, self._actions.menu_offers(self.entry), event)
+        _show_menu(self, self._actions, self.entry, event)
 
 
-def _pop_up(widget: QWidget, offers: list[Offer], event: QContextMenuEvent) -> None:
-    if offers:
-        menu = new_menu(widget.window())  # The entry itself may be gone before the choice is made.
-        for words, work in offers:
-            menu.addAction(words, work)
-        menu.popup(event.globalPos())
+def _count_text(entry: QueueEntry) -> str:
+    """How far a run has got. A canceled job is not counted as done."""
+    done = len(entry.jobs) - len(entry.unfinished) - entry.canceled_count
+    canceled = f", {entry.canceled_count} canceled" if entry.canceled_count else ""
+    return f"{done} of {len(entry.jobs)} done{canceled}"
+
+
+def _show_menu(widget: QWidget, actions: QueueActions, entry: QueueEntry, event: QContextMenuEvent) -> None:
+    offers = actions.menu_offers(entry)
+    if not offers:
+        return
+    menu = new_menu(widget.window())  # The entry's widget may be gone before the choice is made.
+    for text, handler in offers:
+        menu.addAction(text, handler)
+    if single_cancels := actions.single_cancel_offers(entry):
+        submenu = menu.addMenu("Cancel one")
+        let_scroll(submenu)
+        for text, handler in single_cancels:
+            submenu.addAction(menu_text(text), handler)
+    menu.popup(event.globalPos())

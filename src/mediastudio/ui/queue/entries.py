@@ -21,9 +21,19 @@ class QueueEntry:
     @cached_property
     def lead(self) -> Job:
         """The job whose state the entry shows: the most urgent, or else the first that has a result."""
-        return next(iter(self.unfinished), None) or next(
-            (job for job in self.jobs if job.assets), self.jobs[0]
-        )
+        if self.unfinished:
+            return self.unfinished[0]
+        return min(self.jobs, key=lambda job: (not job.assets, job.state is not State.SUCCEEDED))
+
+    @cached_property
+    def canceled_count(self) -> int:
+        return sum(job.state is State.CANCELED for job in self.jobs)
+
+    @cached_property
+    def fraction_ended(self) -> float:
+        """Several jobs of a run may be under way at once, so the progress of each counts."""
+        under_way = sum(job.progress.fraction or 0 for job in self.unfinished if job.progress)
+        return (len(self.jobs) - len(self.unfinished) + under_way) / len(self.jobs)
 
     @cached_property
     def queued_ids(self) -> list[str]:

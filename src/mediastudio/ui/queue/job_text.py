@@ -42,6 +42,11 @@ def title_text(jobs: Sequence[Job]) -> str:
     return f"{job.model_name} · {about}" if about else job.model_name
 
 
+def name_in_run(job: Job, number: int) -> str:
+    """The number tells apart jobs that differ only in a seed."""
+    return f"{number}. " + " · ".join(filter(None, [job.step or job.model_name, job.gist]))
+
+
 def with_requester(job: Job, words: str) -> str:
     return words if job.requester == PERSON else f"{job.requester} · {words}"
 

@@ -159,7 +159,10 @@ class QueuePanel(QWidget):
 
     def _show_cards(self, entries: Sequence[QueueEntry]) -> None:
         for key in self.cards.keys() - {entry.key for entry in entries}:
-            discard(self.cards.pop(key))
+            card = self.cards.pop(key)
+            if card.isAncestorOf(self.window().focusWidget()):
+                self.setFocus()  # Otherwise Qt would hand the focus to the rail.
+            discard(card)
         first = next((entry for entry in entries if entry.queued_ids), None)
         new = [entry for entry in entries if entry.key not in self.cards]
         if len(new) > NEW_AT_ONCE:

@@ -73,8 +73,8 @@ class StatusBar(QWidget):
             self._fault_timer.start(FAULT_MILLISECONDS)
 
     def advise(self, words: str) -> None:
-        """Shows a next step that lies in another workspace. It never replaces an error."""
-        if not self.fault.text():
+        """Shows a note, such as a next step in another workspace. It never replaces an error."""
+        if not self.fault.text() or self.fault.property("role") != "error":
             self.say(words)
             restyle(self.fault, "role", "small")
             self._fault_timer.start(ADVICE_MILLISECONDS)

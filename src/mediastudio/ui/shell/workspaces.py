@@ -113,7 +113,7 @@ class Workspaces:
         elif made := [asset for each in jobs for asset in each.assets]:
             self.show_asset(made[-1])
         elif saved := (job.result or {}).get("saved"):
-            self._status.say(f"Saved {saved[0]}.")
+            self._status.advise(f"Saved {saved[0]}.")
 
     def edit_job(self, job: Job) -> None:
         """Puts the job's model and input in the form."""

@@ -14,7 +14,7 @@ from mediastudio.ui.sound.speaker import CueStream, Speaker
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.export_dialog import export_script
-from mediastudio.ui.widgets.status_area import StatusArea
+from mediastudio.ui.widgets.status_area import StatusArea, is_cancellation
 from mediastudio.voices.plan import Plan, SpeechPrice
 from mediastudio.voices.script import Line, Script
 
@@ -143,7 +143,7 @@ class ScriptPlayer(QObject):
         try:
             await self._link.run(self._link.studio.script_playback.play(steps, price, playback.put, again))
         except StudioError as error:
-            if error.code != "generation_canceled":
+            if not is_cancellation(error):
                 self._status_area.refuse(error.message)
         finally:
             playback.close()

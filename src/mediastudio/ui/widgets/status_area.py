@@ -26,6 +26,11 @@ T = TypeVar("T")
 LONGEST_MESSAGE = 260
 
 
+def is_cancellation(error: StudioError) -> bool:
+    """Whether work ended because its job was canceled."""
+    return error.code == "generation_canceled"
+
+
 class ProgressRow(QFrame):
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -111,7 +116,11 @@ class StatusArea(QWidget):
         if running.cancelled():
             self.say(stopped)
         elif isinstance(error := running.exception(), StudioError | OSError):
-            self.say(explain(error).message, is_warning=True)
+            problem = explain(error)
+            if is_cancellation(problem):
+                self.say(stopped)
+            else:
+                self.say(problem.message, is_warning=True)
         else:
             return running.result()
         return None
@@ -146,6 +155,10 @@ class StatusArea(QWidget):
             self.dismiss()
 
     def report(self, success: str, failures: Sequence[Failure], offer: Offer | None = None) -> None:
+        """Shows how work on several files ended. Those that were canceled in the queue have not failed."""
+        if canceled := sum(is_cancellation(failure.error) for failure in failures):
+            success = f"{success} Canceled {counted(canceled, 'file')}.".strip()
+            failures = [failure for failure in failures if not is_cancellation(failure.error)]
         if len(failures) == 1:
             self.say(f"{success} {failures[0].error.message}".strip(), is_warning=True)
         elif failures:
