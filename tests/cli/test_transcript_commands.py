@@ -115,7 +115,7 @@ def test_wrong_usage_is_refused_before_any_work(run, tmp_path):
     for wrong in (["--language", "xx"], ["--speakers", 30], ["--size", "vast"], ["-o", "./boat.mp4"]):
         run("transcribe", "boat.mp4", *wrong, code=2)
     run("ask", "boat.mp4", "Why?", "--max-credits", "some", code=2)
-    assert Destination.of(False, "-") == Destination.of(False, "/dev/stdout") == Destination()
+    assert Destination.of("-") == Destination.of("/dev/stdout") == Destination()
     if hasattr(os, "mkfifo"):
         os.mkfifo(tmp_path / "pipe")
         run("transcribe", "boat.mp4", "-o", "pipe", code=2)

@@ -137,7 +137,7 @@ def test_a_type_that_cannot_cross_is_refused_before_any_value_is_seen(hint):
         Codecs().of(hint)
 
 
-def test_a_whole_number_in_a_float_field_stays_whole_since_keys_are_made_from_it():
+def test_a_whole_number_in_a_float_field_stays_whole():
     codec = Codecs(checks_scalars=True).of(Delivery)
     assert json.dumps(codec.decode(json.loads(json.dumps(codec.encode(Delivery(speed=1))))).speed) == "1"
 

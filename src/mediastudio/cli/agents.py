@@ -1,4 +1,4 @@
-"""`agents`."""
+"""The `agents` command, which manages who may call the MCP endpoint."""
 
 import datetime
 from decimal import Decimal
@@ -8,9 +8,9 @@ import click
 
 from mediastudio.agents.configs import CLIENTS
 from mediastudio.catalog.money import credits_text, number_text, read_credits
-from mediastudio.cli.output import json_option, print_json, print_table, tell
+from mediastudio.cli.options import json_option, read_by
+from mediastudio.cli.output import print_json, print_table, tell
 from mediastudio.cli.studio_access import in_studio
-from mediastudio.cli.values import read_by
 from mediastudio.library.amounts import counted
 from mediastudio.studio.jobs.results import timestamp
 
@@ -58,18 +58,23 @@ def add(name: str, allowance: Decimal | None, as_json: bool) -> None:
     "--sees-others/--no-sees-others", default=None, help="Whether it sees other agents' temporary files."
 )
 @json_option
-def set_(name: str, usual_allowance: bool, as_json: bool, **given: Any) -> None:
+def set_(
+    name: str, allowance: Decimal | None, usual_allowance: bool, sees_others: bool | None, as_json: bool
+) -> None:
     """Change an agent's allowance, or what it sees."""
-    changes = {key: value for key, value in given.items() if value is not None}
-    if usual_allowance and "allowance" in changes:
+    if usual_allowance and allowance is not None:
         raise click.UsageError("Give --allowance or --usual-allowance, not both.")
-    changes |= {"allowance": None} if usual_allowance else {}
+    changes: dict[str, Any] = {}
+    if usual_allowance or allowance is not None:
+        changes["allowance"] = allowance
+    if sees_others is not None:
+        changes["sees_others"] = sees_others
     if not changes:
         raise click.UsageError("Give --allowance, --usual-allowance, --sees-others or --no-sees-others.")
 
     async def work(studio: "Studio") -> "list[AgentStatus]":
         agent = await studio.agents.change(name, **changes)
-        return [standing for standing in await studio.agents.standings() if standing.agent == agent]
+        return [status for status in await studio.agents.standings() if status.agent == agent]
 
     _show(in_studio(work), as_json)
 
@@ -100,7 +105,10 @@ def config(name: str, client: str, stdio: bool, as_json: bool) -> None:
         return await studio.agents.config(name, client, stdio), await studio.agents.serving_url()
 
     text, url = in_studio(work)
-    print_json({"config": text}) if as_json else click.echo(text)
+    if as_json:
+        print_json({"config": text})
+    else:
+        click.echo(text)
     tell(CLIENTS[client].where)
     if not (url or stdio or CLIENTS[client].needs_bridge):
         tell("Nothing is serving at that URL now. Open the window, run `mediastudio serve`, or use --stdio.")
@@ -120,31 +128,29 @@ def calls(name: str, as_json: bool) -> None:
         tell("It has made no calls.")
 
 
-def _show(standings: "list[AgentStatus]", as_json: bool) -> None:
+def _show(statuses: "list[AgentStatus]", as_json: bool) -> None:
     if as_json:
-        print_json({"agents": [*map(_standing_json, standings)]})
-        return
-    print_table(
-        [
-            (
-                agent.name,
-                f"{number_text(used)} of {credits_text(allowance)} today",
-                f"last call {_when(last_seen)}" if last_seen else "no calls",
-                "sees other agents' files" if agent.sees_others else "",
-            )
-            for agent, allowance, used, last_seen in standings
-        ]
+        print_json({"agents": [_status_json(status) for status in statuses]})
+    else:
+        print_table([_status_row(status) for status in statuses])
+
+
+def _status_row(status: "AgentStatus") -> tuple[str, ...]:
+    return (
+        status.agent.name,
+        f"{number_text(status.used)} of {credits_text(status.allowance)} today",
+        f"last call {_when(status.last_seen)}" if status.last_seen else "no calls",
+        "sees other agents' files" if status.agent.sees_others else "",
     )
 
 
-def _standing_json(standing: "AgentStatus") -> dict[str, Any]:
-    agent, allowance, used, last_seen = standing
-    money = {"allowance": float(allowance), "used_today": float(used)}
+def _status_json(status: "AgentStatus") -> dict[str, Any]:
     return {
-        "name": agent.name,
-        **money,
-        "sees_others": agent.sees_others,
-        "last_call": last_seen and timestamp(last_seen),
+        "name": status.agent.name,
+        "allowance": float(status.allowance),
+        "used_today": float(status.used),
+        "sees_others": status.agent.sees_others,
+        "last_call": timestamp(status.last_seen) if status.last_seen else None,
     }
 
 

@@ -1,4 +1,4 @@
-"""`ask`."""
+"""The `ask` command, which answers a question about a file."""
 
 from decimal import Decimal
 from typing import TYPE_CHECKING
@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING
 import click
 
 from mediastudio.catalog.money import read_credits
-from mediastudio.cli.consent import fresh_option, start_runs, yes_option
-from mediastudio.cli.drive_files import asset_or_drive_file
-from mediastudio.cli.job_progress import failure_of, see_through
-from mediastudio.cli.output import json_option, plain, print_json, tell
+from mediastudio.cli.consent import start_runs
+from mediastudio.cli.job_progress import failure_of, wait_for_own
+from mediastudio.cli.options import backend_option, fresh_option, json_option, read_by, yes_option
+from mediastudio.cli.output import print_json, print_lines, tell
 from mediastudio.cli.studio_access import in_studio
-from mediastudio.cli.transcribe import backend_option
-from mediastudio.cli.values import read_by
 from mediastudio.jobs.job import Job, State
 from mediastudio.runs.run import RunPlan
 from mediastudio.studio.jobs.results import job_json
+from mediastudio.studio.requests.transcripts import quote_question
 from mediastudio.transcripts.answer import CUT_OFF
 from mediastudio.transcripts.times import clock, read_time
 
@@ -56,16 +55,13 @@ def ask(
     FILE is a path, an asset id or an https link. The hosted backend also takes a YouTube link, and a path
     or a file id in Drive.
     """
-    from mediastudio.studio.transcripts.questions import VideoRange, is_left_to_service
+    from mediastudio.studio.transcripts.questions import VideoRange
 
     async def work(studio: "Studio") -> None:
-        is_link = is_left_to_service(file, backend)
-        subject = file.strip() if is_link else await asset_or_drive_file(studio, file, backend)
-        quote = await studio.questions.quote(
-            subject, question, backend, VideoRange(start, end, max_credits), fresh=fresh
-        )
+        video_range = VideoRange(start=start, end=end, credits=max_credits)
+        quote = await quote_question(studio, file, question, backend, video_range, fresh)
         started = await start_runs(studio, [RunPlan.of([quote])], yes)
-        [job] = await see_through(studio, started.jobs)
+        [job] = await wait_for_own(studio, started.jobs)
         await deliver_answer(studio, job, as_json)
 
     in_studio(work)
@@ -79,8 +75,8 @@ async def deliver_answer(studio: "Studio", job: Job, as_json: bool) -> None:
     answer = await studio.questions.get(job.id)
     if as_json:
         print_json(job_json(job) | answer_json(answer))
-    for line in [] if as_json else answer.text.splitlines():
-        click.echo(plain(line))
+    else:
+        print_lines(answer.text.splitlines())
     if not answer.text:
         tell("The answer is empty.")
     if answer.truncated:

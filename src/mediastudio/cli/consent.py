@@ -8,28 +8,22 @@ import click
 
 from mediastudio.cli.output import plain, tell
 from mediastudio.errors import StudioError
-from mediastudio.runs.run import Consent, RunPlan, StartedRuns
+from mediastudio.runs.run import ConfirmationRequired, Consent, RunPlan, StartedRuns
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
 
 T = TypeVar("T")
 
-yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before a costly or unpriced job.")
-fresh_option = click.option(
-    "--fresh", is_flag=True, help="Hosted: pay again, although the same has been asked."
-)
-
 
 async def with_consent(start: Callable[[Consent], Awaitable[T]], yes: bool) -> T:
+    """The gate decides whether to ask. This only shows its question, and calls again with the answer."""
     consent = Consent(to_anything=yes)
     while True:
         try:
             return await start(consent)
-        except StudioError as error:
-            if error.code != "confirmation_required":
-                raise
-            question = error.message
+        except ConfirmationRequired as required:
+            question = required.message
         if not sys.stdin.isatty():
             raise StudioError("confirmation_required", f"{question} Add --yes to go ahead.")
         if not click.confirm(plain(f"{question} Go ahead?"), err=True):

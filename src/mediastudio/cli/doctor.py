@@ -1,4 +1,4 @@
-"""`doctor`."""
+"""The `doctor` command, which checks the installation."""
 
 import asyncio
 import dataclasses
@@ -6,7 +6,8 @@ import subprocess
 
 import click
 
-from mediastudio.cli.output import ResultFailure, json_option, plain, print_json
+from mediastudio.cli.options import json_option
+from mediastudio.cli.output import ResultFailure, print_json, print_lines
 from mediastudio.folders import DataFolder
 from mediastudio.installation import qt_advice
 from mediastudio.processes import child_command
@@ -31,8 +32,10 @@ def doctor(as_json: bool) -> None:
     checks += asyncio.run(run_checks(DataFolder.from_environment()))
     failed = [check.name for check in checks if check.status == "failed"]
     result = {"ok": not failed, "checks": [dataclasses.asdict(check) for check in checks]}
-    for check in [] if as_json else checks:
-        click.echo(plain(f"{_MARKS[check.status]}  {check.name}: {check.detail} {check.fix}".rstrip()))
+    if not as_json:
+        print_lines(
+            f"{_MARKS[check.status]}  {check.name}: {check.detail} {check.fix}".rstrip() for check in checks
+        )
     if failed:
         raise ResultFailure("check_failed", f"Needs mending: {', '.join(failed)}.", result)
     if as_json:

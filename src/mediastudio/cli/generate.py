@@ -1,31 +1,29 @@
-"""`generate` and `speak`."""
+"""The `generate` and `speak` commands, which run one model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
+from mediastudio.backends.models import Model
 from mediastudio.catalog.fields import Kind
 from mediastudio.catalog.form import COUNT_NAMES, Form, Values
 from mediastudio.catalog.parsing import parse_json, parse_text
 from mediastudio.catalog.schema import is_withheld
 from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed, unsendable
-from mediastudio.cli.consent import start_runs, yes_option
-from mediastudio.cli.delivery import (
-    check_output,
-    deliver,
-    output_option,
-)
-from mediastudio.cli.output import json_option, tell
+from mediastudio.cli.consent import start_runs
+from mediastudio.cli.delivery import check_output, deliver
+from mediastudio.cli.options import json_option, output_option, yes_option
+from mediastudio.cli.output import tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.errors import InvalidInput, StudioError
 from mediastudio.runs.run import RunPlan
+from mediastudio.studio.requests.speech import speech_model_id, speech_values, with_speaker_marks
 
 if TYPE_CHECKING:
+    from mediastudio.studio.jobs.quotes import Variations
     from mediastudio.studio.studio import Studio
-
-PIPER = "local/speech/piper"
 
 _SCRIPT_FILES = (".md", ".markdown", ".docx", ".csv", ".tsv", ".srt", ".vtt")
 
@@ -44,7 +42,17 @@ _SCRIPT_FILES = (".md", ".markdown", ".docx", ".csv", ".tsv", ".srt", ".vtt")
 @output_option
 @yes_option
 @json_option
-def generate(model: str, pairs: tuple[str, ...], input_file: str | None, **options: Any) -> None:
+def generate(
+    model: str,
+    pairs: tuple[str, ...],
+    input_file: str | None,
+    seeds: int,
+    prompts: Path | None,
+    also: tuple[str, ...],
+    output: str | None,
+    yes: bool,
+    as_json: bool,
+) -> None:
     """Run MODEL and wait for the result.
 
     Values are typed by the model's schema, with JSON for objects and lists. A file field takes a path, an
@@ -52,8 +60,20 @@ def generate(model: str, pairs: tuple[str, ...], input_file: str | None, **optio
     """
     if malformed := [pair for pair in pairs if not pair.partition("=")[0] or "=" not in pair]:
         raise click.UsageError(f"Write each value as KEY=VALUE, not “{malformed[0]}”.")
-    base = _read_input(input_file) if input_file else {}
-    _run(model, lambda form: base | _typed(form, pairs), **options)
+    from_file = _read_input(input_file) if input_file else {}
+
+    async def work(studio: "Studio") -> None:
+        from mediastudio.studio.jobs.quotes import Variations
+
+        chosen = await studio.models.get(model, fresh=True)
+        for other in also:
+            await studio.models.get(other, fresh=True)  # So that its price is today's too.
+        values = from_file | _typed(Form(chosen.input_schema or {}), pairs)
+        listed_prompts = await studio.jobs.prompts_in(prompts) if prompts else ()
+        vary = Variations(seeds=seeds, prompts=listed_prompts, other_models=also)
+        await _run(studio, chosen, values, vary, output=output, yes=yes, as_json=as_json)
+
+    in_studio(work)
 
 
 @click.command()
@@ -65,78 +85,71 @@ def generate(model: str, pairs: tuple[str, ...], input_file: str | None, **optio
 @output_option
 @yes_option
 @json_option
-def speak(text: str, voices: tuple[str, ...], model: str | None, **options: Any) -> None:
-    """Speak TEXT, or FILE, in one call. @- reads stdin. With several voices, `Name: line` is dialogue."""
-    script = _words_of(text, len(voices))
-
-    def values(form: Form) -> Values:
-        voice_key = "voice" if form.root.child("voice") and not form.root.child("voice_id") else "voice_id"
-        chosen = {voice_key: voices[0] if len(voices) == 1 else list(voices)} if voices else {}
-        return {"text" if form.root.child("text") or not form.prompt else form.prompt.name: script} | chosen
-
-    _run(model, values, voices=voices, **options)
-
-
-def _words_of(text: str, voices: int) -> str:
-    """With one voice or none, plain text is read as it stands, names and all."""
-    from mediastudio.backends.directions import SPEAKER
-    from mediastudio.voices.dialogue import lines_in
-    from mediastudio.voices.script import as_dialogue
-
-    if text.startswith("@") and text.lower().endswith(_SCRIPT_FILES):
-        from mediastudio.voices.importing import read_script
-
-        lines = read_script(Path(text[1:]).expanduser())
-        return as_dialogue(lines if voices > 1 else [line._replace(speaker="") for line in lines])[0]
-    words = _read_text(text[1:]) if text.startswith("@") else text
-    return as_dialogue(lines_in(words))[0] if voices > 1 and not SPEAKER.search(words) else words
-
-
-def _run(
-    named_model: str | None,
-    values_for: Callable[[Form], Values],
-    output: str | None,
-    yes: bool,
-    as_json: bool,
-    seeds: int = 0,
-    prompts: Path | None = None,
-    also: Sequence[str] = (),
-    voices: Sequence[str] = (),
+def speak(
+    text: str, voices: tuple[str, ...], model: str | None, output: str | None, yes: bool, as_json: bool
 ) -> None:
+    """Speak TEXT, or FILE, in one call. @- reads stdin. With several voices, `Name: line` is dialogue."""
+    words = _words_of(text, voice_count=len(voices))
+
     async def work(studio: "Studio") -> None:
         from mediastudio.studio.jobs.quotes import Variations
 
-        usual = await studio.voices.model_for(voices) if voices else PIPER  # Which also looks up their names.
-        model_id = named_model or usual
-        model, *_ = [await studio.models.get(name, fresh=True) for name in (model_id, *also)]
-        values = values_for(Form(model.input_schema or {}))
-        if problems := unsendable(values):  # Text that is no value yet cannot cross as JSON with its reason.
-            raise InvalidInput(problems)
-        if withheld := [name for name in values if is_withheld(name)]:
-            tell(f"Not sending {', '.join(withheld)}: the service decides that.")
-        vary = Variations(seeds, await studio.jobs.prompts_in(prompts) if prompts else (), also)
-        group = await studio.jobs.quote_group(model_id, values, vary, paths_from=Path.cwd())
-        for remark in dict.fromkeys(quote.remark for quote in group.quotes if quote.remark):
-            tell(remark)
-        if output:
-            several = len(group.quotes) > 1 or any(values.get(name, 1) != 1 for name in COUNT_NAMES)
-            check_output(output, model, several)
-        started = await start_runs(studio, [RunPlan.of(group.quotes)], yes)
-        await deliver(studio, started.jobs, output, as_json)
+        chosen = await studio.models.get(await speech_model_id(studio, voices, model), fresh=True)
+        values = speech_values(Form(chosen.input_schema or {}), words, voices)
+        await _run(studio, chosen, values, Variations(), output=output, yes=yes, as_json=as_json)
 
     in_studio(work)
 
 
+def _words_of(text: str, voice_count: int) -> str:
+    if not text.startswith("@"):
+        return with_speaker_marks(text, voice_count)
+    file_name = text.removeprefix("@")
+    if not file_name.lower().endswith(_SCRIPT_FILES):
+        return with_speaker_marks(_read_text(file_name), voice_count)
+
+    from mediastudio.voices.importing import read_script
+    from mediastudio.voices.script import as_dialogue
+
+    lines = read_script(Path(file_name).expanduser())
+    if voice_count < 2:
+        lines = [line._replace(speaker="") for line in lines]
+    words, _speakers = as_dialogue(lines)
+    return words
+
+
+async def _run(
+    studio: "Studio",
+    model: Model,
+    values: Values,
+    vary: "Variations",
+    *,
+    output: str | None,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    if problems := unsendable(values):  # Text that could not be read would cross as JSON without its reason.
+        raise InvalidInput(problems)
+    if withheld := [name for name in values if is_withheld(name)]:
+        tell(f"Not sending {', '.join(withheld)}: the service decides that.")
+    group = await studio.jobs.quote_group(model.id, values, vary, paths_from=Path.cwd())
+    for remark in dict.fromkeys(quote.remark for quote in group.quotes if quote.remark):
+        tell(remark)
+    if output:
+        several = len(group.quotes) > 1 or any(values.get(name, 1) != 1 for name in COUNT_NAMES)
+        check_output(output, model, several)
+    started = await start_runs(studio, [RunPlan.of(group.quotes)], yes)
+    await deliver(studio, started.jobs, output, as_json)
+
+
 def _typed(form: Form, pairs: Sequence[str]) -> Values:
+    """The values of KEY=VALUE pairs, each in the type that its field wants."""
     values: Values = {}
     for name, _, text in (pair.partition("=") for pair in pairs):
         field = form.root.child(name)
         value = parse_text(field, text) if field else parse_json(text)
-        if (
-            isinstance(value, Unparsed)
-            and (field is None or field.kind is Kind.JSON)
-            and text[:1] not in "[{"
-        ):
+        takes_any_json = field is None or field.kind is Kind.JSON
+        if isinstance(value, Unparsed) and takes_any_json and text[:1] not in "[{":
             value = text  # With no schema to say otherwise, a bare word is text.
         repeats_list = isinstance(value, list) and isinstance(values.get(name), list)
         values[name] = values[name] + value if repeats_list else value

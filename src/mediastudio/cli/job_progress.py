@@ -1,4 +1,4 @@
-"""Seeing a command's jobs through, and saying why one did not succeed."""
+"""Waiting for a command's jobs, and saying why one did not succeed."""
 
 import asyncio
 import sys
@@ -19,7 +19,7 @@ _CHARGES = {
     Charged.YES: " It was charged.",
 }
 _SEND_AGAIN = "`jobs retry` sends it again, which may pay a second time"
-_WAYS_ON = {
+_ADVICE = {
     State.UNKNOWN: "`jobs adopt` looks for it at CoreSpeed",
     State.AWAITING_APPROVAL: "`jobs retry` goes ahead",
 }
@@ -28,22 +28,25 @@ _WAYS_ON = {
 async def wait_for(studio: "Studio", jobs: list[Job]) -> list[Job]:
     """Shows progress until each job has finished or needs the person."""
     line = ProgressLine()
-    studio.events.subscribe(line.on_event)
     try:
-        return [await studio.jobs.wait(job.id) for job in jobs]
+        with studio.events.listening(line.on_event):
+            return [await studio.jobs.wait(job.id) for job in jobs]
     finally:
         line.clear()
 
 
-async def see_through(studio: "Studio", jobs: list[Job]) -> list[Job]:
+async def wait_for_own(studio: "Studio", jobs: list[Job]) -> list[Job]:
     """Like `wait_for`, for a command's own jobs. Ctrl+C cancels those that have cost nothing."""
     try:
         jobs = await wait_for(studio, jobs)
-        while risen := [job for job in jobs if job.error_code == "price_changed" and sys.stdin.isatty()]:
-            each = f" That is for each of {len(risen)} jobs." if risen[1:] else ""
-            is_agreed = click.confirm(plain(f"{risen[0].error_message}{each} Go on?"), err=True)
-            for job in risen:
-                await (studio.jobs.retry(job.id) if is_agreed else studio.jobs.cancel(job.id))
+        while repriced := [job for job in jobs if job.error_code == "price_changed" and sys.stdin.isatty()]:
+            each = f" That is for each of {len(repriced)} jobs." if len(repriced) > 1 else ""
+            is_agreed = click.confirm(plain(f"{repriced[0].error_message}{each} Go on?"), err=True)
+            for job in repriced:
+                if is_agreed:
+                    await studio.jobs.retry(job.id)
+                else:
+                    await studio.jobs.cancel(job.id)
             jobs = await wait_for(studio, jobs)
     except asyncio.CancelledError:
         jobs = [await studio.jobs.get(job.id) for job in jobs]
@@ -67,15 +70,18 @@ def _tell_what_is_kept(jobs: list[Job]) -> None:
     paid = [job for job in jobs if job.charged is not Charged.NO]
     if sent := [job.id for job in paid if not job.traits.is_single_call and not job.is_finished]:
         tell(f"Already sent: {', '.join(sent)}. `jobs --wait` collects, and `jobs cancel ID` stops.")
-    if read := [job.id for job in paid if job.traits.is_single_call]:
-        tell(f"Already sent: {', '.join(read)}. `jobs result ID` gives the words without paying again.")
+    if single_calls := [job.id for job in paid if job.traits.is_single_call]:
+        tell(
+            f"Already sent: {', '.join(single_calls)}. `jobs result ID` gives the words without paying again."
+        )
 
 
 async def failure_of(studio: "Studio", job: Job) -> ResultFailure:
     if obstacle := await studio.jobs.obstacle(job):
-        way_on = _WAYS_ON.get(job.state, "`jobs --wait` carries on")
-        way_on = _SEND_AGAIN if job.traits.is_single_call and job.state is State.UNKNOWN else way_on
-        message = f"{obstacle.message} Job {job.id} is kept: {way_on}, and `jobs cancel` drops it."
+        advice = _ADVICE.get(job.state, "`jobs --wait` carries on")
+        if job.traits.is_single_call and job.state is State.UNKNOWN:
+            advice = _SEND_AGAIN
+        message = f"{obstacle.message} Job {job.id} is kept: {advice}, and `jobs cancel` drops it."
         return ResultFailure(obstacle.code, message, job_json(job))
     message = f"{str(job.error_message).rstrip('.')}.{'' if job.is_local else _CHARGES[job.charged]}"
     return ResultFailure(job.error_code or job.state, message, job_json(job))

@@ -1,4 +1,4 @@
-"""`jobs`."""
+"""The `jobs` command, which lists jobs and settles those that need the person."""
 
 import datetime
 import textwrap
@@ -8,25 +8,21 @@ import click
 
 from mediastudio.catalog.money import credits_text
 from mediastudio.cli.ask import deliver_answer
-from mediastudio.cli.consent import with_consent, yes_option
-from mediastudio.cli.delivery import deliver, output_option
-from mediastudio.cli.job_progress import failure_of, see_through, tell_if_unconfirmed, wait_for
-from mediastudio.cli.output import ResultFailure, json_option, print_json, print_table, tell
+from mediastudio.cli.consent import with_consent
+from mediastudio.cli.delivery import deliver
+from mediastudio.cli.job_progress import failure_of, tell_if_unconfirmed, wait_for, wait_for_own
+from mediastudio.cli.options import json_option, output_option, yes_option
+from mediastudio.cli.output import ResultFailure, print_json, print_table, tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.cli.transcribe import deliver_transcript
 from mediastudio.cli.transcript_output import Destination
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, ResultView, State
 from mediastudio.studio.jobs.results import job_json, job_result_json, listed_job_json
+from mediastudio.studio.requests.adoption import adopt_job
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
-
-_NO_MATCH = (
-    "No job in CoreSpeed's recent list could be this one. If it is at app.corespeed.io/media, add its id. "
-    "Otherwise `jobs retry` sends it again."
-)
-_NO_COPY = "CoreSpeed keeps no copy of a transcript or an answer. `jobs retry` sends it again, at a cost."
 
 
 @click.group(invoke_without_command=True)
@@ -37,10 +33,12 @@ _NO_COPY = "CoreSpeed keeps no copy of a transcript or an answer. `jobs retry` s
 @click.pass_context
 def jobs(context: click.Context, wait: bool, org: bool, limit: int, as_json: bool) -> None:
     """List this studio's jobs, or settle one."""
-    if context.invoked_subcommand is None:
-        in_studio(
-            lambda studio: _list_organization(studio, as_json) if org else _list(studio, wait, limit, as_json)
-        )
+    if context.invoked_subcommand:
+        return
+    if org:
+        in_studio(lambda studio: _list_organization(studio, as_json))
+    else:
+        in_studio(lambda studio: _list(studio, wait, limit, as_json))
 
 
 @jobs.command()
@@ -112,7 +110,7 @@ def adopt(job_id: str, remote_id: str | None, output: str | None, as_json: bool)
     """
 
     async def work(studio: "Studio") -> None:
-        await deliver(studio, [await _adopt(studio, job_id, remote_id)], output, as_json)
+        await deliver(studio, [await adopt_job(studio, job_id, remote_id)], output, as_json)
 
     in_studio(work)
 
@@ -171,22 +169,22 @@ async def _cancel_run(studio: "Studio", run_id: str, as_json: bool) -> None:
 
 
 async def _check_output(studio: "Studio", job: Job, output: str | None) -> None:
-    """Before anything is paid for."""
+    """Refuses an -o that cannot be used, before anything is paid for."""
     if output and job.traits.view is ResultView.ANSWER:
         raise click.UsageError("An answer is printed, so it takes no -o.")
     if output and job.traits.view is ResultView.TRANSCRIPT and job.needs is None:
-        Destination.of(False, output).check(await studio.assets.get(job.input["media"]))
+        Destination.of(output).check(await studio.assets.get(job.input["media"]))
 
 
 async def _deliver(studio: "Studio", parts: list[Job], output: str | None, as_json: bool) -> None:
     if parts[0].traits.view is ResultView.FILES:
         await deliver(studio, parts, output, as_json)
         return
-    parts = await see_through(studio, parts)
+    parts = await wait_for_own(studio, parts)
     if parts[0].traits.view is ResultView.ANSWER:
         await deliver_answer(studio, parts[0], as_json)
         return
-    result = await deliver_transcript(studio, parts, Destination.of(False, output), as_json)
+    result = await deliver_transcript(studio, parts, Destination.of(output), as_json)
     if as_json:
         print_json(result)
 
@@ -198,28 +196,8 @@ async def _show(studio: "Studio", job: Job, as_json: bool) -> None:
         print_table([_row(job)])
 
 
-async def _adopt(studio: "Studio", job_id: str, remote_id: str | None) -> Job:
-    organization = studio.organization
-    in_doubt = {job.id: job for job in await studio.jobs.listing(0) if job.state is State.UNKNOWN}
-    if job_id in in_doubt and in_doubt[job_id].traits.is_single_call:
-        raise StudioError("not_adoptable", _NO_COPY)
-    unknown = list(in_doubt)
-    if job_id in unknown:
-        handles = (
-            [remote_id] if remote_id else [listed.handle for listed in await organization.candidates(job_id)]
-        )
-        if len(handles) == 1:
-            return await organization.adopt(job_id, handles[0])
-        several = f"It could be {', '.join(handles)}. Name one: `jobs adopt {job_id} REMOTE_ID`."
-        raise StudioError("outcome_unknown", several if handles else _NO_MATCH)
-    for lost in unknown:  # A remote id that fits a lost job of ours settles that job.
-        if job_id in [listed.handle for listed in await organization.candidates(lost)]:
-            return await organization.adopt(lost, job_id)
-    return await organization.collect(job_id)
-
-
 async def _list_organization(studio: "Studio", as_json: bool) -> None:
-    rows = [listed_job_json(*pair) for pair in await studio.organization.jobs()]
+    rows = [listed_job_json(listed, ours) for listed, ours in await studio.organization.jobs()]
     if as_json:
         print_json({"jobs": rows})
     elif rows:
@@ -255,23 +233,21 @@ async def _list(studio: "Studio", wait: bool, limit: int, as_json: bool) -> None
 
 
 def _row(job: Job) -> tuple[str, ...]:
-    cost = (
-        "free"
-        if job.is_local
-        else "cost unknown"
-        if job.estimate is None
-        else f"≈ {credits_text(job.estimate)}"
-    )
-    if job.is_finished and not job.is_local and job.charged is Charged.NO:
-        cost = "not charged"
     about = job.error_message if job.error_message and job.error_code != "generation_canceled" else job.gist
-    when = datetime.datetime.fromtimestamp(job.created_at).strftime("%Y-%m-%d %H:%M")
     origin = "recovered, unconfirmed" if job.is_unconfirmed else job.origin
     return (
         job.id,
-        job.state + ("" if job.origin is Origin.SUBMITTED else f" ({origin})"),
-        when,
+        job.state if job.origin is Origin.SUBMITTED else f"{job.state} ({origin})",
+        datetime.datetime.fromtimestamp(job.created_at).strftime("%Y-%m-%d %H:%M"),
         job.model_id,
-        cost,
+        _cost_text(job),
         textwrap.shorten(about or "", 60, placeholder="…"),
     )
+
+
+def _cost_text(job: Job) -> str:
+    if job.is_local:
+        return "free"
+    if job.is_finished and job.charged is Charged.NO:
+        return "not charged"
+    return "cost unknown" if job.estimate is None else f"≈ {credits_text(job.estimate)}"

@@ -1,20 +1,22 @@
-"""`import`, `search`, `convert` and `export`."""
+"""The library's commands: `import`, `search`, `convert` and `export`."""
 
 import functools
 import os
-import re
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from mediastudio.catalog.parsing import parse_json
-from mediastudio.cli.delivery import names_folder, tell_cautions
+from mediastudio.cli.delivery import tell_cautions
+from mediastudio.cli.options import (
+    json_option,
+)
 from mediastudio.cli.output import (
     ResultFailure,
-    json_option,
-    plain,
     print_json,
+    print_lines,
+    print_result,
     print_table,
     showing_progress,
     tell,
@@ -22,16 +24,15 @@ from mediastudio.cli.output import (
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import size_text
-from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.library.asset import is_asset_id
 from mediastudio.library.query import Match, Query
+from mediastudio.studio.batch import Outcome
 from mediastudio.studio.jobs.results import asset_json, failure_json, match_json
+from mediastudio.studio.requests.files import ASSET_KINDS, find_assets, import_sources, names_folder
 from mediastudio.transcripts.times import clock
 
 if TYPE_CHECKING:
-    from mediastudio.studio.batch import Outcome
     from mediastudio.studio.studio import Studio
-
-KINDS = ("image", "video", "audio", "document")
 
 
 def _asset_ids(_context: click.Context, _parameter: click.Parameter, given: str | tuple[str, ...]) -> Any:
@@ -50,14 +51,8 @@ def import_(sources: tuple[str, ...], tags: tuple[str, ...], collection: str | N
     """Add files, folders and https links to the library. A bad file is reported, and the rest go in."""
 
     async def work(studio: "Studio") -> None:
-        labels: list[Any] = [("tag", tag) for tag in tags] + (
-            [("collection", collection)] if collection else []
-        )
-        for label in labels:
-            await studio.curation.spelling(*label)  # Which refuses a bad name before the work.
-        outcome = await _take_in(studio, sources)
-        for label in labels:
-            await studio.curation.label([asset.id for asset in outcome.done], *label)
+        with showing_progress() as progress:
+            outcome = await import_sources(studio, sources, tags, collection, progress)
         notes = [asset.note for asset in outcome.done if asset.note]
         for remark in await studio.conversions.plugin_failures() + notes:
             tell(remark)
@@ -71,20 +66,9 @@ def import_(sources: tuple[str, ...], tags: tuple[str, ...], collection: str | N
     in_studio(work)
 
 
-async def _take_in(studio: "Studio", sources: tuple[str, ...]) -> "Outcome[Asset]":
-    from mediastudio.studio.batch import Outcome, for_each
-
-    links = [(source, source) for source in sources if re.match("https?://", source, re.IGNORECASE)]
-    paths = [Path(source).expanduser() for source in sources if (source, source) not in links]
-    with showing_progress() as progress:
-        files = await studio.assets.import_paths(paths, progress)
-        fetched = await for_each(links, lambda link, _report: studio.assets.import_url(link), progress)
-    return Outcome(files.done + fetched.done, files.failures + fetched.failures)
-
-
 @click.command()
 @click.argument("words", metavar="[QUERY]", nargs=-1)
-@click.option("--kind", type=click.Choice(KINDS, case_sensitive=False))
+@click.option("--kind", type=click.Choice(ASSET_KINDS, case_sensitive=False))
 @click.option("--model", metavar="ID", help="Only what this model made.")
 @click.option("--tag", help="Only what has this tag.")
 @click.option("--collection", help="Only what is in this collection.")
@@ -92,26 +76,49 @@ async def _take_in(studio: "Studio", sources: tuple[str, ...]) -> "Outcome[Asset
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=50, show_default=True)
 @click.option("--cursor", type=click.IntRange(0, 2**62), help="The next_cursor of the page before.")
 @json_option
-def search(words: tuple[str, ...], kind: str | None, limit: int, as_json: bool, **given: Any) -> None:
+def search(
+    words: tuple[str, ...],
+    kind: str | None,
+    model: str | None,
+    tag: str | None,
+    collection: str | None,
+    starred: bool,
+    limit: int,
+    cursor: int | None,
+    as_json: bool,
+) -> None:
     """Find assets by name, prompt, tag, text or spoken words, the newest first."""
+    query = Query(
+        text=" ".join(words),
+        kinds=(kind,) if kind else (),
+        model_id=model,
+        tag=tag or None,
+        collection=collection or None,
+        starred=starred,
+        before=cursor,
+    )
 
     async def work(studio: "Studio") -> None:
-        labels: Any = {
-            k: await studio.curation.spelling(k, given[k]) for k in ("tag", "collection") if given[k]
-        }
-        text = " ".join(words)
-        kinds = (kind,) if kind else ()
-        query = Query(text, kinds, given["model"], starred=given["starred"], before=given["cursor"], **labels)
-        found = await studio.browsing.find(query, limit + 1)
-        found, cursor = found[:limit], str(found[limit - 1].number) if found[limit:] else None
-        matches = await studio.browsing.matches(found, text)
+        found = await find_assets(studio, query, limit + 1)  # The extra one shows that there are more.
+        page = found[:limit]
+        next_cursor = str(page[-1].number) if len(found) > limit else None
+        matches = await studio.browsing.matches(page, query.text)
         if as_json:
-            listed = [await asset_json(a, studio.assets) | match_json(matches.get(a.id)) for a in found]
-            print_json({"assets": listed, "next_cursor": cursor})
+            rows = [
+                await asset_json(asset, studio.assets) | match_json(matches.get(asset.id)) for asset in page
+            ]
+            print_json({"assets": rows, "next_cursor": next_cursor})
             return
-        print_table([(a.id, size_text(a.size), a.filename, _match_text(matches.get(a.id))) for a in found])
-        if cursor or not found:
-            tell(f"There are more: --cursor {cursor}" if found else "Nothing matches.")
+        print_table(
+            [
+                (asset.id, size_text(asset.size), asset.filename, _match_text(matches.get(asset.id)))
+                for asset in page
+            ]
+        )
+        if next_cursor:
+            tell(f"There are more: --cursor {next_cursor}")
+        elif not page:
+            tell("Nothing matches.")
 
     in_studio(work)
 
@@ -131,10 +138,10 @@ def convert(asset_id: str, format: str, pairs: tuple[str, ...], plugin: str, as_
     """
     from mediastudio.catalog.validation import Unparsed
 
-    texts = dict(pair.partition("=")[::2] for pair in pairs)
-    options = {
-        k: text if isinstance(value := parse_json(text), Unparsed) else value for k, text in texts.items()
-    }
+    options = {}
+    for name, _, text in (pair.partition("=") for pair in pairs):
+        value = parse_json(text)
+        options[name] = text if isinstance(value, Unparsed) else value
 
     async def work(studio: "Studio") -> None:
         for failure in await studio.conversions.plugin_failures():
@@ -143,7 +150,7 @@ def convert(asset_id: str, format: str, pairs: tuple[str, ...], plugin: str, as_
             report = functools.partial(progress, "Converting")
             made = await studio.conversions.convert(asset_id, format, options, plugin=plugin, report=report)
         result = await asset_json(made, studio.assets)
-        print_json(result) if as_json else click.echo(plain(result["local_path"]))
+        print_result(result, result["local_path"], as_json)
 
     in_studio(work)
 
@@ -167,20 +174,17 @@ def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as
         _check_new_file(target, len(asset_ids), format)
 
     async def work(studio: "Studio") -> None:
-        from mediastudio.studio.batch import Outcome
-
         if is_file:
-            outcome = Outcome(
-                [await studio.exports.save(await studio.assets.get(asset_ids[0]), target, recipe)], []
-            )
+            asset = await studio.assets.get(asset_ids[0])
+            outcome = Outcome(done=[await studio.exports.save(asset, target, recipe)], failures=[])
         else:
             with showing_progress() as progress:
                 outcome = await studio.exports.save_all(asset_ids, target, format, recipe, progress)
         tell_cautions(await studio.exports.caution_on(asset_ids))
         if recipe != "none" and not outcome.failures:
             await _tell_of_no_recipe(studio, asset_ids)
-        for path in [] if as_json else outcome.done:
-            click.echo(plain(str(path)))
+        if not as_json:
+            print_lines(outcome.done)
         _finish(outcome, {"saved": [str(path) for path in outcome.done]}, "exported", as_json)
 
     in_studio(work)
@@ -198,21 +202,23 @@ def _check_new_file(target: Path, count: int, format: str) -> None:
 
 async def _tell_of_no_recipe(studio: "Studio", asset_ids: tuple[str, ...]) -> None:
     for asset_id in asset_ids:
-        if not await studio.recipes.of_asset(asset := await studio.assets.get(asset_id)):
+        asset = await studio.assets.get(asset_id)
+        if not await studio.recipes.of_asset(asset):
             tell(f"{asset.filename} has no recipe to save.")
 
 
-def _finish(outcome: "Outcome[Any]", result: dict[str, Any], verb: str, as_json: bool) -> None:
+def _finish(outcome: Outcome[Any], result: dict[str, Any], verb: str, as_json: bool) -> None:
     from mediastudio.library.sniffing import TypeRefused
 
     result = result | {"failures": [failure_json(failure) for failure in outcome.failures]}
     if len(outcome.failures) == 1:
         [(name, error)] = outcome.failures
-        raise ResultFailure(error.code, _placed(name, error.message), result)
+        raise ResultFailure(error.code, _with_path(name, error.message), result)
+    # Each refusal of a type ends with the list of those allowed, which is printed only with the last.
     refusals = [error for _, error in outcome.failures if isinstance(error, TypeRefused)]
     for name, error in outcome.failures:
         words = error.cause if isinstance(error, TypeRefused) and error is not refusals[-1] else error.message
-        tell(f"{_placed(name, words)} ({error.code})")
+        tell(f"{_with_path(name, words)} ({error.code})")
     if outcome.failures:
         counts = f"{len(outcome.failures):,} of {len(outcome.failures) + len(outcome.done):,}"
         raise ResultFailure("some_failed", f"{counts} files were not {verb}.", result)
@@ -220,8 +226,8 @@ def _finish(outcome: "Outcome[Any]", result: dict[str, Any], verb: str, as_json:
         print_json(result)
 
 
-def _placed(name: str, message: str) -> str:
-    """A message calls a file by its name, which does not find it among many folders."""
+def _with_path(name: str, message: str) -> str:
+    """A message gives only a file's name. Among many folders, the person needs its path."""
     if message.startswith(short := f"{PurePath(name).name} "):
         return f"{name} {message.removeprefix(short)}"
     return message if name in message else f"{name}: {message}"

@@ -1,22 +1,21 @@
-"""`models`."""
+"""The `models` command, which lists models and their fields."""
 
 import json
 import textwrap
-from typing import TYPE_CHECKING
 
 import click
 
-from mediastudio.backends.models import KINDS, Model
+from mediastudio.backends.models import KINDS
 from mediastudio.catalog.fields import UNSET, Field, Kind
 from mediastudio.catalog.form import Form
 from mediastudio.catalog.money import rate_text
-from mediastudio.cli.output import json_option, print_json, print_table, tell
+from mediastudio.cli.options import json_option
+from mediastudio.cli.output import print_json, print_table, tell
 from mediastudio.cli.studio_access import in_studio
-from mediastudio.errors import StudioError
 from mediastudio.studio.jobs.results import model_json
+from mediastudio.studio.requests.models import find_models
 
-if TYPE_CHECKING:
-    from mediastudio.studio.studio import Studio
+_CHOICES_SHOWN = 8
 
 
 @click.command()
@@ -26,10 +25,14 @@ if TYPE_CHECKING:
 @json_option
 def models(query: str, kind: str | None, category: str, as_json: bool) -> None:
     """List models with their rates. Given a model's id, also list its fields."""
-    found = in_studio(lambda studio: _find(studio, query, kind or "", category))
+    found, trouble = in_studio(lambda studio: find_models(studio, query, kind or "", category))
+    if trouble:
+        tell(f"{trouble} Showing the models already known.")
     exact = found[0] if found and found[0].id == query and found[0].input_schema is not None else None
     if as_json:
-        rows = [model_json(m) | ({"input_schema": m.input_schema} if m is exact else {}) for m in found]
+        rows = [model_json(model) for model in found]
+        if exact:
+            rows[0]["input_schema"] = exact.input_schema
         print_json({"models": rows, "next_cursor": None})
     elif not found:
         tell("No model matches.")
@@ -40,27 +43,16 @@ def models(query: str, kind: str | None, category: str, as_json: bool) -> None:
         print_table([_describe(field) for field in Form(exact.input_schema or {}).fields])
 
 
-async def _find(studio: "Studio", query: str, kind: str, category: str) -> list[Model]:
-    suggested: list[str] = []
-    try:
-        await studio.account.load_key()
-        if query or kind or category:
-            suggested = await studio.models.ask_service(query, kind, category)
-        else:
-            await studio.models.refresh()
-        if query in (await studio.models.overview()).index.by_id:
-            return [await studio.models.get(query)]
-    except StudioError as error:
-        tell(f"{error.message} Showing the models already known.")
-    return (await studio.models.overview()).index.search(query, kind, category, suggested)
-
-
 def _describe(field: Field) -> tuple[str, str, str]:
-    takes = "|".join(map(str, field.choices[:8])) + "|…" * (len(field.choices) > 8)
     if field.kind is Kind.UNION:
-        takes = " or ".join(branch.kind for branch in field.children)
-    default = (
-        "" if field.default is UNSET else f"default {json.dumps(field.default, ensure_ascii=False)[:40]}"
-    )
-    about = ", ".join(part for part in (takes or field.kind, "required" * field.required, default) if part)
-    return f"  {field.name}", about, textwrap.shorten(field.description, 80, placeholder="…")
+        facts = [" or ".join(branch.kind for branch in field.children)]
+    elif field.choices:
+        more = "|…" if len(field.choices) > _CHOICES_SHOWN else ""
+        facts = ["|".join(map(str, field.choices[:_CHOICES_SHOWN])) + more]
+    else:
+        facts = [field.kind]
+    if field.required:
+        facts.append("required")
+    if field.default is not UNSET:
+        facts.append(f"default {json.dumps(field.default, ensure_ascii=False)[:40]}")
+    return f"  {field.name}", ", ".join(facts), textwrap.shorten(field.description, 80, placeholder="…")

@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,17 +17,6 @@ from mediastudio.studio.events import Event, JobChanged, QueueChanged
 
 STAYING = "Waiting for a paid transcript or answer, of which CoreSpeed keeps no copy. Ctrl+C gives it up."
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def _json_anywhere(context: click.Context, _option: click.Parameter, given: bool) -> bool:
-    """Given to a group, it holds for the subcommand too."""
-    context.meta["json"] = wanted = given or bool(context.meta.get("json"))
-    return wanted
-
-
-json_option = click.option(
-    "--json", "as_json", is_flag=True, callback=_json_anywhere, help="Print one JSON object."
-)
 
 
 class ResultFailure(StudioError):
@@ -51,12 +40,23 @@ def print_json(result: dict[str, Any]) -> None:
     click.echo(json.dumps(result, indent=2))
 
 
+def print_result(result: dict[str, Any], line: object, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        print_lines([line])
+
+
+def print_lines(lines: Iterable[object]) -> None:
+    for line in lines:
+        click.echo(plain(str(line)))
+
+
 def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        click.echo(
-            plain("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
-        )
+        cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
+        click.echo(plain("  ".join(cells).rstrip()))
 
 
 class ProgressLine:
@@ -64,8 +64,8 @@ class ProgressLine:
 
     def __init__(self) -> None:
         self._shown = ""
-        self._due = time.monotonic() + 2
-        self._step: tuple[str, int] | None = None
+        self._next_due = time.monotonic() + 2
+        self._last_step: tuple[str, int] | None = None  # The first word, and the tenth reached.
 
     def on_event(self, event: Event) -> None:
         if isinstance(event, QueueChanged) and event.status.hold and event.status.hold.retryable:
@@ -79,10 +79,10 @@ class ProgressLine:
             self._show(f"{event.job.id} is {event.job.state}", None)
 
     def show_work(self, text: str, fraction: float) -> None:
-        """For the library's work, which most often is over at once."""
-        if (now := time.monotonic()) > self._due:
-            self._due = now + (0.1 if sys.stderr.isatty() else 5)
-            self._step = None
+        """Shows nothing for the first two seconds, since most of the library's work is over by then."""
+        if (now := time.monotonic()) > self._next_due:
+            self._next_due = now + (0.1 if sys.stderr.isatty() else 5)
+            self._last_step = None
             self._show(f"{fraction:.0%} {text}", fraction)
 
     def clear(self) -> None:
@@ -95,9 +95,12 @@ class ProgressLine:
             self.clear()
             self._shown = plain(text)[: shutil.get_terminal_size().columns - 1]
             click.echo(self._shown, err=True, nl=False)
-        elif fraction and fraction < 1 and (step := (text.split()[0], int(fraction * 10))) != self._step:
-            self._step = step
-            tell(text if any(sign.isdigit() for sign in text) else f"{text} · {fraction:.0%}")
+        elif fraction and fraction < 1:
+            step = (text.partition(" ")[0], int(fraction * 10))
+            if step != self._last_step:
+                self._last_step = step
+                has_figure = any(character.isdigit() for character in text)
+                tell(text if has_figure else f"{text} · {fraction:.0%}")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""`serve` and `mcp`."""
+"""The `serve` and `mcp` commands, which serve agents with no window."""
 
 import asyncio
 import signal
@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mediastudio.cli.output import STAYING, json_option, plain, print_json, tell
+from mediastudio.cli.options import json_option
+from mediastudio.cli.output import STAYING, print_json, print_result, tell
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 
@@ -46,40 +47,40 @@ async def _serve(folder: DataFolder, port: int | None, as_json: bool) -> None:
     from mediastudio.ipc.owner import Role
 
     async with hosting(folder, Role.SERVER) as host, serving(host.studio, port) as endpoint:
-        signalled = _leave_on_signals(host)
+        signals = _leave_on_signals(host)
         await host.studio.account.load_key()
         await host.studio.jobs.carry_on()
         await endpoint.load()
         if endpoint.notice:
             tell(endpoint.notice)
-        if as_json:
-            print_json({"url": endpoint.url})
-        else:
-            click.echo(plain(endpoint.url))
+        print_result({"url": endpoint.url}, endpoint.url, as_json)
         tell(f"Serving agents. The token is in {folder.endpoint}, and `mediastudio agents` has more.")
         await host.asked_to_leave.wait()
-    cause = "" if signalled else ", since a window or `serve --stop` asked for the data folder"
+    cause = "" if signals else ", since a window or `serve --stop` asked for the data folder"
     with suppress(OSError):  # Whoever started it may have gone.
         tell(f"Stopped{cause}.")
 
 
 def _leave_on_signals(host: "Host") -> list[int]:
-    """The first waits for any paid reply, and the second does not. Returns those that come, as they do."""
+    """After one signal the server still waits for any paid reply, and after a second it does not.
+
+    Each signal is added to the list that this returns.
+    """
     from mediastudio.ipc.owner import stay_for_replies
 
     loop = asyncio.get_running_loop()
-    signalled = list[int]()
+    signals = list[int]()
 
     def on_signal(number: int, _frame: object) -> None:
-        signalled.append(number)
-        if signalled[1:]:
+        signals.append(number)
+        if len(signals) > 1:
             loop.call_soon_threadsafe(host.asked_to_leave.set)
         else:
             asyncio.run_coroutine_threadsafe(stay_for_replies(host.may_leave, lambda: tell(STAYING)), loop)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, on_signal)
-    return signalled
+    return signals
 
 
 async def _stop(folder: DataFolder, as_json: bool) -> None:

@@ -1,4 +1,4 @@
-"""`spend`."""
+"""The `spend` command, which shows what hosted jobs have cost."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mediastudio.catalog.money import credits_text, dollars_text
-from mediastudio.cli.output import json_option, print_json, print_table, tell
+from mediastudio.cli.options import json_option
+from mediastudio.cli.output import print_json, print_table, tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.studio.jobs.results import spend_json
 
@@ -36,8 +37,8 @@ def spend(by: Any, days: int, output: Path | None, as_json: bool) -> None:
         else:
             print_table(
                 [
-                    (name, f"≈ {credits_text(s.credits)}", dollars_text(s.credits), s.job_words)
-                    for name, s in sums.items()
+                    (name, f"≈ {credits_text(total.credits)}", dollars_text(total.credits), total.job_words)
+                    for name, total in sums.items()
                 ]
             )
 

@@ -2,15 +2,12 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from mediastudio.cli.output import STAYING, tell
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
-from mediastudio.library.asset import Asset, is_asset_id
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
@@ -23,6 +20,7 @@ _PRESSES_TO_GIVE_UP = 2
 
 
 def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
+    """`work` gets a `StudioClient`, which has those operations of a `Studio` that are declared."""
     from mediastudio.ipc.client import StudioClient
     from mediastudio.ipc.owner import stay_for_replies
 
@@ -43,31 +41,7 @@ def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
     return asyncio.run(run())
 
 
-def check_database() -> None:
-    """Reads all of the database, where opening the studio reads only its first pages."""
-    from mediastudio.studio.upkeep.database_recovery import find_problem
-
-    if damage := find_problem(DataFolder.from_environment()):
-        raise damage
-
-
-def mend_database() -> None:
-    """Recovers a lost or damaged database, so that the studio can open, and says what was done."""
-    from mediastudio.studio.upkeep.database_recovery import recover_database
-
-    if recovery := recover_database(DataFolder.from_environment()):
-        tell(f"{recovery.problem} {recovery.sentence}")
-
-
 def _is_given_up() -> bool:
+    """Whether Ctrl+C has been pressed again while the command stayed for a paid reply."""
     task = asyncio.current_task()
     return task is not None and task.cancelling() >= _PRESSES_TO_GIVE_UP
-
-
-async def asset_named(studio: "Studio", name: str) -> Asset:
-    """From an asset's id, or from a link or a path, whose file comes into the library."""
-    if is_asset_id(name):
-        return await studio.assets.get(name)
-    if re.match("https?://", name, re.IGNORECASE):
-        return await studio.assets.import_url(name)
-    return await studio.assets.import_file(Path(name).expanduser())

@@ -1,4 +1,4 @@
-"""`transcribe`."""
+"""The `transcribe` command."""
 
 import functools
 import os
@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mediastudio.cli.consent import fresh_option, start_runs, yes_option
-from mediastudio.cli.drive_files import asset_or_drive_file
-from mediastudio.cli.job_progress import failure_of, see_through
-from mediastudio.cli.output import ResultFailure, json_option, plain, print_json, tell
+from mediastudio.cli.consent import start_runs
+from mediastudio.cli.job_progress import failure_of, wait_for_own
+from mediastudio.cli.options import backend_option, fresh_option, json_option, yes_option
+from mediastudio.cli.output import ResultFailure, plain, print_json, tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
 from mediastudio.errors import StudioError, explain
@@ -21,19 +21,12 @@ from mediastudio.library.amounts import counted
 from mediastudio.runs.run import RunPlan
 from mediastudio.studio.batch import Failure
 from mediastudio.studio.jobs.results import failure_json
+from mediastudio.studio.requests.files import asset_named
 
 if TYPE_CHECKING:
     from mediastudio.jobs.quote import Quote
-    from mediastudio.library.asset import Asset
     from mediastudio.studio.studio import Studio
     from mediastudio.studio.transcripts.transcription import TranscribeOptions
-
-backend_option = click.option(
-    "--backend",
-    type=click.Choice(["local", "hosted"], case_sensitive=False),
-    default="local",
-    help="Hosted costs credits. Local by default.",
-)
 
 
 @click.command()
@@ -69,35 +62,39 @@ def transcribe(
     """
     from mediastudio.studio.transcripts.transcription import TranscribeOptions, check_options, names_in
 
-    wishes = TranscribeOptions(
-        backend, language, size, speakers, names_in(",".join(names)), track=track, fresh=fresh
+    options = TranscribeOptions(
+        backend=backend,
+        language=language,
+        size=size,
+        speakers=speakers,
+        names=names_in(",".join(names)),
+        track=track,
+        fresh=fresh,
     )
     try:
-        check_options(wishes)
+        check_options(options)
     except StudioError as error:
         raise click.UsageError(error.message) from None
-    named = files
-    files = tuple(file for name in files for file in _recordings_in(name))
-    where = Destination.of(len(named) > 1 or files != named, **saving)
-    where.check_spares(files)
+    recordings = tuple(file for name in files for file in _recordings_in(name))
+    has_folder = recordings != files
+    destination = Destination.of(**saving, is_one_of_several=len(files) > 1 or has_folder)
+    destination.check_is_not_among(recordings)
     if backend == "hosted" and (speakers or size or names):
         tell("The hosted service takes no --speakers, --size or --names, so they are left out.")
 
     async def work(studio: "Studio") -> None:
-        quoted, troubles = await _quote(studio, files, wishes, where)
-        started = await start_runs(studio, [RunPlan.of(quotes) for _, quotes in quoted], yes)
-        batch = [run.jobs for run in started.runs]
-        ended = {job.id: job for job in await see_through(studio, [job for jobs in batch for job in jobs])}
-        # A note such as rough labels holds for every file.
+        quoted, failures = await _quote(studio, recordings, options, destination)
+        started = await start_runs(studio, [RunPlan.of(quotes) for quotes in quoted.values()], yes)
+        ended = {job.id: job for job in await wait_for_own(studio, started.jobs)}
         results = []
-        tell_once = functools.cache(tell)
-        for (name, _), jobs in zip(quoted, batch, strict=True):
+        tell_once = functools.cache(tell)  # A note such as that the labels are rough holds for every file.
+        for name, run in zip(quoted, started.runs, strict=True):
             try:
-                parts = [ended[job.id] for job in jobs]
-                results.append(await deliver_transcript(studio, parts, where, as_json, tell_once))
+                parts = [ended[job.id] for job in run.jobs]
+                results.append(await deliver_transcript(studio, parts, destination, as_json, tell_once))
             except StudioError as error:
-                troubles.append(Failure(name, error))
-        _finish(results, troubles, len(files), where.is_one_of_several, as_json)
+                failures.append(Failure(name, error))
+        _finish(results, failures, len(recordings), destination.is_one_of_several, as_json)
 
     in_studio(work)
 
@@ -105,7 +102,7 @@ def transcribe(
 async def deliver_transcript(
     studio: "Studio",
     jobs: Sequence[Job],
-    where: Destination,
+    destination: Destination,
     as_json: bool,
     tell_note: Callable[[str], None] = tell,
 ) -> dict[str, Any]:
@@ -113,7 +110,8 @@ async def deliver_transcript(
     from mediastudio.studio.tasks.text_task import transcript_id
 
     if unsuccessful := [job for job in jobs if job.state is not State.SUCCEEDED]:
-        failure = await failure_of(studio, first := unsuccessful[0])
+        first = unsuccessful[0]
+        failure = await failure_of(studio, first)
         if len(unsuccessful) == len(jobs):
             raise failure
         count = f"{len(unsuccessful)} of {len(jobs)} parts did not succeed."
@@ -122,54 +120,57 @@ async def deliver_transcript(
         raise ResultFailure(failure.code, f"{count} {failure.message} {kept}{again}", failure.result)
     opened = await studio.transcripts.open(transcript_id(jobs[0]))
     tell_about(opened, tell_note)
-    return await where.deliver(studio, opened, as_json) | {"job_id": jobs[0].id}
+    return await destination.deliver(studio, opened, as_json) | {"job_id": jobs[0].id}
 
 
 def _recordings_in(name: str) -> list[str]:
-    """Anything but a folder stands for itself. A folder's notes and covers stay out of the library."""
+    """The recordings and videos in a folder, without its notes and covers. Any other name is kept."""
     from mediastudio.library.import_sources import files_in
     from mediastudio.media.probe import is_recording
 
-    if not (name and os.path.isdir(folder := Path(name).expanduser())):  # noqa: PTH112
+    folder = Path(name).expanduser()
+    if not (name and os.path.isdir(folder)):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return [name]
     found = files_in([folder], but=DataFolder.from_environment().root)
-    # A folder among them is one that cannot be read, which importing it will say.
+    # `files_in` lists a folder only if it cannot be read. It is kept, so that importing it reports that.
     if wanted := [str(path) for path in found if path.is_dir() or is_recording(path)]:
         return wanted
     raise StudioError("no_sound", f"The folder {name} holds no recordings or videos.")
 
 
 async def _quote(
-    studio: "Studio", files: Sequence[str], wishes: "TranscribeOptions", where: Destination
-) -> tuple[list[tuple[str, list["Quote"]]], list[Failure]]:
-    """The same file named twice is transcribed once."""
-    quoted: dict[Asset, tuple[str, list[Quote]]] = {}
-    troubles = []
+    studio: "Studio", files: Sequence[str], options: "TranscribeOptions", destination: Destination
+) -> tuple[dict[str, list["Quote"]], list[Failure]]:
+    """The quotes by file, and the files that are left out. One that is named twice is transcribed once."""
+    quoted: dict[str, list[Quote]] = {}
+    asset_ids = set()
+    failures = []
     for name in files:
         try:
-            if (asset := await asset_or_drive_file(studio, name, wishes.backend)) not in quoted:
-                quotes = await studio.transcription.quote(asset, wishes)
-                where.check(asset)
-                quoted[asset] = name, quotes
+            asset = await asset_named(studio, name, options.backend)
+            if asset.id not in asset_ids and name not in quoted:
+                quotes = await studio.transcription.quote(asset, options)
+                destination.check(asset)
+                asset_ids.add(asset.id)
+                quoted[name] = quotes
         except (StudioError, OSError) as error:
-            if not where.is_one_of_several or explain(error).code == "not_connected":
+            if not destination.is_one_of_several or explain(error).code == "not_connected":
                 raise
-            troubles.append(Failure(name, explain(error)))
+            failures.append(Failure(name, explain(error)))
             tell(f"Leaving out {name}: {explain(error).message}")
-    return list(quoted.values()), troubles
+    return quoted, failures
 
 
 def _finish(
-    results: list[dict[str, Any]], troubles: list[Failure], count: int, several: bool, as_json: bool
+    results: list[dict[str, Any]], failures: list[Failure], count: int, several: bool, as_json: bool
 ) -> None:
-    if troubles and not several:
-        raise troubles[0].error
-    failures = [*map(failure_json, troubles)]
-    result = {"transcripts": results, "failures": failures} if several else results[0]
-    if troubles:
-        name, error = troubles[0]
+    if failures and not several:
+        raise failures[0].error
+    result = {"transcripts": results, "failures": [*map(failure_json, failures)]} if several else results[0]
+    if failures:
+        name, error = failures[0]
         named = "" if Path(name).name in error.message else f"{plain(Path(name).name)}: "
-        summary = f"{len(troubles)} of {counted(count, 'file')} failed. {named}{error.message}"
+        summary = f"{len(failures)} of {counted(count, 'file')} failed. {named}{error.message}"
         raise ResultFailure(error.code, summary, result)
     if as_json:
         print_json(result)

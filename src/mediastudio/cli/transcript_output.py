@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
-from mediastudio.cli.delivery import check_writable, names_folder
-from mediastudio.cli.output import ResultFailure, plain, print_json, showing_progress, tell
+from mediastudio.cli.output import ResultFailure, print_json, print_lines, showing_progress, tell
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
+from mediastudio.studio.requests.files import check_writable, names_folder
+from mediastudio.studio.requests.transcripts import LONGEST_LINE, MOST_LINES, SHORTEST_LINE, subtitle_layout
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
 from mediastudio.transcripts.exporting import FORMATS, as_format, as_json
 
@@ -31,10 +32,15 @@ _OPTIONS = (
         help="For stdout or a folder. mp4 burns the captions into a video.",
     ),
     click.option(
-        "--line-length", type=click.IntRange(10, 200), help="Of a subtitle, in characters. Default 42."
+        "--line-length",
+        type=click.IntRange(SHORTEST_LINE, LONGEST_LINE),
+        help="Of a subtitle, in characters. Default 42.",
     ),
     click.option(
-        "--lines", type=click.IntRange(1, 4), default=USUAL_LAYOUT.lines, help="In a subtitle. Default 2."
+        "--lines",
+        type=click.IntRange(1, MOST_LINES),
+        default=USUAL_LAYOUT.lines,
+        help="In a subtitle. Default 2.",
     ),
     click.option("--name-speakers", is_flag=True, help="Open each turn's subtitle with its speaker."),
 )
@@ -56,30 +62,34 @@ class Destination(NamedTuple):
     @classmethod
     def of(
         cls,
-        several: bool,
         output: str | None,
         format: str | None = None,
         line_length: int | None = None,
         lines: int = USUAL_LAYOUT.lines,
         name_speakers: bool = False,
+        is_one_of_several: bool = False,
     ) -> "Destination":
         output = None if output in _STDOUT else output
         path = Path(output).expanduser().absolute() if output else None
         if path and path.exists() and not (path.is_file() or path.is_dir()):  # Saving would replace it.
             raise click.UsageError(f"{output} is a device or a pipe. Leave out -o to print the transcript.")
-        is_folder = bool(output and (several or names_folder(output)))
-        own = path.suffix.lower().lstrip(".") if path else ""
-        own = own if not is_folder or own in FORMATS else ""
-        if format and path and not is_folder and format != (own or "txt"):
+        is_folder = bool(output and (is_one_of_several or names_folder(output)))
+        extension = path.suffix.lower().lstrip(".") if path else ""
+        if is_folder and extension not in FORMATS:
+            extension = ""
+        if format and path and not is_folder and format != (extension or "txt"):
             raise click.UsageError(f"-o picks the format by its extension, so end it with .{format}.")
         if format in ("docx", "mp4") and not path:
             raise click.UsageError(f"A .{format} file cannot be printed. Give -o.")
-        layout = USUAL_LAYOUT._replace(lines=lines, names_speakers=name_speakers)
-        if line_length:
-            layout = layout._replace(line_length=line_length, wide_line_length=line_length)
-        return cls(path, is_folder, format or own or "txt", layout, several)
+        return cls(
+            path=path,
+            is_folder=is_folder,
+            format=format or extension or "txt",
+            layout=subtitle_layout(line_length=line_length, lines=lines, name_speakers=name_speakers),
+            is_one_of_several=is_one_of_several,
+        )
 
-    def check_spares(self, sources: Sequence[str]) -> None:
+    def check_is_not_among(self, sources: Sequence[str]) -> None:
         named = {os.path.realpath(Path(source).expanduser()) for source in sources}
         if self.path and not self.is_folder and os.path.realpath(self.path) in named:
             raise click.UsageError("-o would replace the recording itself. Give another name.")
@@ -104,18 +114,17 @@ class Destination(NamedTuple):
                 safe = f"The transcript is safe: `transcripts export {listed.id}` saves it."
                 raise ResultFailure(error.code, f"{error.message} {safe}", result) from error
         if self.path and not quietly:
-            click.echo(plain(result["saved"][0]))
+            print_lines(result["saved"])
         elif not quietly:
             self._print(opened)
         return result
 
     async def _save(self, studio: "Studio", opened: "OpenedTranscript", path: Path) -> Path:
         asset = opened.listed.asset
-        exports = studio.transcript_exports
         if self.is_folder:
-            path = await exports.free_path(path, PurePath(asset.filename).stem, self.format)
+            path = await studio.transcript_exports.free_path(path, PurePath(asset.filename).stem, self.format)
         with showing_progress() as progress:
-            return await exports.save(
+            return await studio.transcript_exports.save(
                 asset, opened.transcript, path, self.layout, lambda done: progress("Captioning", done)
             )
 
@@ -127,8 +136,7 @@ class Destination(NamedTuple):
             return
         text = as_format(transcript, PurePath(name).stem, self.format, self.layout)
         lines = [f"==> {name} <==", *text.splitlines(), ""] if self.is_one_of_several else text.splitlines()
-        for line in lines:
-            click.echo(plain(line))
+        print_lines(lines)
 
 
 def tell_about(opened: "OpenedTranscript", tell_note: Callable[[str], None] = tell) -> None:

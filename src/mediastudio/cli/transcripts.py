@@ -1,16 +1,17 @@
-"""`transcripts`."""
+"""The `transcripts` command, which lists, exports and imports them."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from mediastudio.cli.output import json_option, print_json, print_table, tell
-from mediastudio.cli.studio_access import asset_named, in_studio
+from mediastudio.cli.options import json_option
+from mediastudio.cli.output import print_json, print_table, tell
+from mediastudio.cli.studio_access import in_studio
 from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
-from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
-from mediastudio.library.asset import is_asset_id
+from mediastudio.studio.requests.files import asset_named
+from mediastudio.studio.requests.transcripts import transcript_named
 
 if TYPE_CHECKING:
     from mediastudio.library.transcripts import OpenedTranscript
@@ -32,7 +33,10 @@ def transcripts(context: click.Context, query: str, as_json: bool) -> None:
         print_json({"transcripts": [*map(listed_json, found)]})
     elif found:
         print_table(
-            [(t.id, t.asset.filename, t.language, counted(t.speakers, "speaker"), t.maker) for t in found]
+            [
+                (each.id, each.asset.filename, each.language, counted(each.speakers, "speaker"), each.maker)
+                for each in found
+            ]
         )
     else:
         tell("No transcript matches." if query else "No transcripts yet. `transcribe FILE` makes one.")
@@ -45,14 +49,11 @@ def transcripts(context: click.Context, query: str, as_json: bool) -> None:
 @json_option
 def export(name: str, original: bool, as_json: bool, **saving: Any) -> None:
     """Print or save a transcript, with its corrections. ID is its own, or its asset's."""
-    where = Destination.of(False, **saving)
+    destination = Destination.of(**saving)
 
     async def work(studio: "Studio") -> None:
-        listed = await studio.transcripts.of_asset(name) if is_asset_id(name) else None
-        if is_asset_id(name) and not listed:
-            raise StudioError("transcript_not_found", f"{name} has no transcript. `transcribe` makes one.")
-        opened = await studio.transcripts.open(listed.id if listed else name, original)
-        await _deliver(studio, opened, where, as_json)
+        opened = await transcript_named(studio, name, original)
+        await _deliver(studio, opened, destination, as_json)
 
     in_studio(work)
 
@@ -64,18 +65,20 @@ def export(name: str, original: bool, as_json: bool, **saving: Any) -> None:
 @json_option
 def import_(recording: str, subtitles: Path, as_json: bool, **saving: Any) -> None:
     """Take SUBTITLES, in SRT or WebVTT, as a transcript of FILE, which is a path or an asset id."""
-    where = Destination.of(False, **saving)
+    destination = Destination.of(**saving)
 
     async def work(studio: "Studio") -> None:
         opened = await studio.transcripts.import_subtitles(await asset_named(studio, recording), subtitles)
-        await _deliver(studio, opened, where, as_json)
+        await _deliver(studio, opened, destination, as_json)
 
     in_studio(work)
 
 
-async def _deliver(studio: "Studio", opened: "OpenedTranscript", where: Destination, as_json: bool) -> None:
-    where.check(opened.listed.asset)
+async def _deliver(
+    studio: "Studio", opened: "OpenedTranscript", destination: Destination, as_json: bool
+) -> None:
+    destination.check(opened.listed.asset)
     tell_about(opened)
-    result = await where.deliver(studio, opened, as_json)
+    result = await destination.deliver(studio, opened, as_json)
     if as_json:
         print_json(result)

@@ -1,27 +1,25 @@
-"""`gc`, `backup`, `restore` and `verify`."""
+"""The commands that keep the library safe: `gc`, `backup`, `restore` and `verify`."""
 
 import functools
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from mediastudio.cli.delivery import names_folder
+from mediastudio.cli.options import json_option
 from mediastudio.cli.output import (
     ResultFailure,
-    json_option,
-    plain,
     print_json,
+    print_result,
     print_table,
     showing_progress,
     tell,
 )
-from mediastudio.cli.studio_access import check_database, in_studio, mend_database
-from mediastudio.errors import StudioError
+from mediastudio.cli.studio_access import in_studio
+from mediastudio.folders import DataFolder
 from mediastudio.library.amounts import counted, size_text
-from mediastudio.library.names import backup_name, unused_paths
 from mediastudio.studio.jobs.results import verification_json
+from mediastudio.studio.requests.upkeep import backup_target, check_database, mend_database
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
@@ -37,8 +35,14 @@ def gc(max_age_days: float, dry_run: bool, as_json: bool) -> None:
     """Remove temporary assets and trash older than N days, and bytes that the library has given up."""
     removed = in_studio(lambda studio: studio.curation.collect_garbage(max_age_days, dry_run))
     if as_json:
-        amounts = {"spared": removed.spared, "freed_bytes": removed.freed_bytes}
-        print_json({"removed": removed.asset_ids, **amounts, "dry_run": dry_run})
+        print_json(
+            {
+                "removed": removed.asset_ids,
+                "spared": removed.spared,
+                "freed_bytes": removed.freed_bytes,
+                "dry_run": dry_run,
+            }
+        )
         return
     amount = f"{counted(len(removed.asset_ids), 'asset')} and {size_text(removed.freed_bytes)}"
     spared = (
@@ -57,11 +61,7 @@ def backup(output: str, as_json: bool) -> None:
 
     PATH is the archive, or a folder for one named by the date. The default is the current folder.
     """
-    target = Path(output).expanduser()
-    if names_folder(output):
-        target = next(unused_paths(target, backup_name()))
-    elif os.path.lexists(target):
-        raise StudioError("file_exists", f"{target} exists already. Give another name, or a folder.")
+    target = backup_target(output)
 
     async def work(studio: "Studio") -> None:
         with showing_progress() as progress:
@@ -75,7 +75,7 @@ def backup(output: str, as_json: bool) -> None:
                 )
             code = "asset_damaged" if saved.damaged else "asset_missing"
             raise ResultFailure(code, f"Saved {target}, but {saved.warning}", result)
-        print_json(result) if as_json else click.echo(plain(str(target)))
+        print_result(result, target, as_json)
 
     in_studio(work)
 
@@ -100,9 +100,9 @@ def restore(archive: Path, as_json: bool) -> None:
         )
         if restored.damaged:
             raise ResultFailure("unreadable_file", sentence, result)
-        print_json(result) if as_json else click.echo(sentence)
+        print_result(result, sentence, as_json)
 
-    mend_database()
+    mend_database(DataFolder.from_environment(), tell)
     in_studio(work)
 
 
@@ -132,10 +132,10 @@ def verify(repair: bool, as_json: bool) -> None:
         if not found.is_whole:
             code = "asset_damaged" if found.damaged else "asset_missing"
             raise ResultFailure(code, found.sentence, verification_json(found))
-        print_json(verification_json(found)) if as_json else click.echo(found.sentence)
+        print_result(verification_json(found), found.sentence, as_json)
 
     if repair:
-        mend_database()
+        mend_database(DataFolder.from_environment(), tell)
     else:
-        check_database()
+        check_database(DataFolder.from_environment())
     in_studio(work)

@@ -1,13 +1,14 @@
-"""`voices`."""
+"""The `voices` command, which lists, adds and removes them."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from mediastudio.cli.output import json_option, plain, print_json, print_table, tell
+from mediastudio.cli.options import json_option
+from mediastudio.cli.output import print_json, print_result, print_table, tell
 from mediastudio.cli.studio_access import in_studio
-from mediastudio.errors import StudioError
+from mediastudio.studio.requests.voices import add_recorded_voice, remove_voice
 
 if TYPE_CHECKING:
     from mediastudio.backends.models import Voice
@@ -52,25 +53,12 @@ def add(
     as_json: bool,
 ) -> None:
     """Make a voice for the hosted models from 10 to 30 s of RECORDING."""
-    from mediastudio.voices.clips import LONGEST, check_words
 
     async def work(studio: "Studio") -> "Voice":
         asset = await studio.assets.import_file(recording)
-        span = cut or await studio.own_voices.best_part(asset)
-        if words and not cut and (asset.info.duration or 0) > LONGEST + 0.05:
-            best = (
-                f"Its best part is --cut {span[0]:g} {span[1]:g}. Give that, with the words said inside it."
-            )
-            raise StudioError("cut_required", f"{recording.name} lasts over {LONGEST} s. {best}")
-        if not (said := words) and permission.strip():
-            said = await studio.clip_transcription.words_between(asset, span)
-            tell(f"Heard from {span[0]:g} to {span[1]:g} s: “{said}” To mend that, give --cut and --words.")
-        voice = await studio.own_voices.add_recorded(name, asset, span, said, permission)
-        for finding in filter(
-            None, [*await studio.own_voices.examine(asset, span), check_words(said, span[1] - span[0])]
-        ):
-            tell(finding.words)
-        return voice
+        return await add_recorded_voice(
+            studio, name, asset, words=words, permission=permission, cut=cut, tell=tell
+        )
 
     _print([in_studio(work)], as_json)
 
@@ -100,19 +88,8 @@ def add_folder(folder: Path, as_json: bool) -> None:
 @json_option
 def remove(name: str, as_json: bool) -> None:
     """Delete one of your voices or a downloaded one, or stop using an added folder."""
-
-    async def work(studio: "Studio") -> None:
-        if str((folder := Path(name).expanduser()).resolve()) in await studio.voices.folders():
-            await studio.voices.forget_folder(folder)
-        elif (voice := (await studio.voices.find([name]))[0]) is None:
-            raise StudioError("voice_not_found", f"There is no voice or added folder {name}.")
-        else:
-            await (
-                studio.own_voices.delete(voice.id) if voice.is_own else studio.voices.remove_download(voice)
-            )
-
-    in_studio(work)
-    print_json({"removed": name}) if as_json else click.echo(plain(f"Removed {name}."))
+    in_studio(lambda studio: remove_voice(studio, name))
+    print_result({"removed": name}, f"Removed {name}.", as_json)
 
 
 def _print(found: "list[Voice]", as_json: bool, **more: object) -> None:
@@ -122,4 +99,9 @@ def _print(found: "list[Voice]", as_json: bool, **more: object) -> None:
     if as_json:
         print_json({"voices": [*map(voice_json, found)], **more})
     elif found:
-        print_table([(v.id, v.name, kind_of(v), v.description[:70] or ", ".join(v.languages)) for v in found])
+        print_table(
+            [
+                (voice.id, voice.name, kind_of(voice), voice.description[:70] or ", ".join(voice.languages))
+                for voice in found
+            ]
+        )

@@ -1,7 +1,6 @@
 """Turning values into JSON and back, by their type annotations.
 
-pydantic is not used for this. Loading it adds a tenth to every command, and it turns the 1 in a `float` field
-into 1.0, which changes the key by which paid work is found again.
+pydantic's `TypeAdapter` is not used for this, because loading it would add a tenth to the time of a command.
 """
 
 import dataclasses

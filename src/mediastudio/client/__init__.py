@@ -1,0 +1,48 @@
+"""The Python client. The names here are public, and `docs/python.md` shows them in use.
+
+Each feature is one module, with a subclass of `Feature` that `Client` names. A feature holds no rules: it
+calls declared operations, or the functions of `studio/requests` that the commands call too.
+"""
+
+from mediastudio.backends.models import Model, Price, Voice
+from mediastudio.client.agents import Agent
+from mediastudio.client.assets import Asset
+from mediastudio.client.client import Client, connect
+from mediastudio.client.connection import Confirm, StudioWarning
+from mediastudio.client.jobs import Job, JobError, OrganizationJob
+from mediastudio.client.library import Backup, Imported, Restoration, Verification
+from mediastudio.client.scripts import Recording
+from mediastudio.client.spending import Estimate, Spend
+from mediastudio.client.transcripts import Transcript
+from mediastudio.errors import InvalidInput, StudioError
+from mediastudio.runs.run import ConfirmationRequired
+from mediastudio.transcripts.answer import Answer
+from mediastudio.transcripts.transcript import Word
+
+__all__ = [
+    "Agent",
+    "Answer",
+    "Asset",
+    "Backup",
+    "Client",
+    "Confirm",
+    "ConfirmationRequired",
+    "Estimate",
+    "Imported",
+    "InvalidInput",
+    "Job",
+    "JobError",
+    "Model",
+    "OrganizationJob",
+    "Price",
+    "Recording",
+    "Restoration",
+    "Spend",
+    "StudioError",
+    "StudioWarning",
+    "Transcript",
+    "Verification",
+    "Voice",
+    "Word",
+    "connect",
+]

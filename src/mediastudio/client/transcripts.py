@@ -1,0 +1,120 @@
+"""Making, finding and exporting transcripts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypedDict, Unpack
+
+from mediastudio.client.arguments import FilePath, absolute, as_list
+from mediastudio.client.assets import Asset, File, name_of, public_asset
+from mediastudio.client.connection import Confirm, Connection, Feature
+from mediastudio.client.jobs import Job, start_run, wait_for_success
+from mediastudio.client.spending import Estimate, estimate_of
+from mediastudio.library.transcripts import OpenedTranscript
+from mediastudio.runs.run import RunPlan
+from mediastudio.studio.requests.files import asset_named
+from mediastudio.studio.requests.transcripts import subtitle_layout, transcript_named
+from mediastudio.transcripts.cues import USUAL_LAYOUT
+from mediastudio.transcripts.transcript import Word
+
+
+@dataclass(frozen=True)
+class Transcript:
+    id: str
+    asset: Asset  # The recording.
+    text: str = field(repr=False)
+    words: tuple[Word, ...] = field(repr=False)  # None at all means that there is no speech.
+    speakers: tuple[str, ...]  # Their names. `Word.speaker` is a place in this.
+    language: str
+    notes: tuple[str, ...]  # Such as that the speaker labels are rough.
+    missing_parts: tuple[int, ...]  # Of a long recording: those that are not transcribed yet.
+    _opened: OpenedTranscript = field(repr=False, compare=False)
+    _connection: Connection = field(repr=False, compare=False)
+
+    def save(
+        self,
+        path: FilePath,
+        *,
+        line_length: int | None = None,
+        lines: int = USUAL_LAYOUT.lines,
+        name_speakers: bool = False,
+    ) -> Path:
+        """The extension picks `txt`, `md`, `docx`, `json`, `srt` or `vtt`. `mp4` burns a video's captions in.
+
+        The options shape subtitles.
+        """
+        layout = subtitle_layout(line_length=line_length, lines=lines, name_speakers=name_speakers)
+        exports = self._connection.studio.transcript_exports
+        work = exports.save(self._opened.listed.asset, self._opened.transcript, absolute(path), layout)
+        return self._connection.run(work)
+
+
+class TranscribeArguments(TypedDict, total=False):
+    backend: Literal["local", "hosted"]  # Local by default. Hosted costs credits.
+    language: str  # A code such as `en`. Detected by default.
+    speakers: int  # Local: how many people speak.
+    size: str  # Local: Whisper's size, such as `base`.
+    names: Sequence[str]  # Local: names and terms to favour.
+    track: int  # One sound track, from 1.
+    fresh: bool  # Hosted: pay again, although the same has been transcribed.
+
+
+class TranscribeMethods(Feature):
+    def transcribe(
+        self, file: File, *, confirm: Confirm = False, **options: Unpack[TranscribeArguments]
+    ) -> Transcript:
+        """Transcribes a recording or a video, with word times and speakers."""
+        jobs = start_run(self._connection, self._plan_transcription(file, options), confirm)
+        wait_for_success(self._connection, [job.id for job in jobs])
+        return Transcripts(self._connection).of_job(jobs[0].id)
+
+    def estimate_transcription(self, file: File, **options: Unpack[TranscribeArguments]) -> Estimate:
+        return estimate_of(self._connection, self._plan_transcription(file, options))
+
+    def _plan_transcription(self, file: File, given: TranscribeArguments) -> RunPlan:
+        from mediastudio.studio.transcripts.transcription import TranscribeOptions
+
+        fields: dict[str, Any] = {**given, "names": tuple(as_list(given.get("names", ())))}
+        options = TranscribeOptions(**fields)
+        asset = self._connection.run(asset_named(self._studio, name_of(file), options.backend))
+        return RunPlan.of(self._connection.run(self._studio.transcription.quote(asset, options)))
+
+
+class Transcripts(Feature):
+    def get(self, transcript: str | Asset, *, original: bool = False) -> Transcript:
+        """By its own id, or by its recording. `original` gives it as it was before any correction."""
+        return self._public(
+            self._connection.run(transcript_named(self._studio, name_of(transcript), original))
+        )
+
+    def of_job(self, job: Job | str) -> Transcript:
+        """What a transcription's job has made, for instance after a retry."""
+        from mediastudio.studio.tasks.text_task import transcript_id
+
+        stored = self._connection.run(self._studio.jobs.get(job.id if isinstance(job, Job) else job))
+        return self.get(transcript_id(stored))
+
+    def search(self, words: str = "") -> dict[str, Asset]:
+        """The ids of those in which the words are said, or whose file has that name, with each recording."""
+        found = self._connection.run(self._studio.transcripts.listing(words))
+        return {summary.id: public_asset(summary.asset, self._connection) for summary in found}
+
+    def import_subtitles(self, file: File, subtitles: FilePath) -> Transcript:
+        """Takes an SRT or WebVTT file as the transcript of `file`."""
+        run = self._connection.run
+        asset = run(asset_named(self._studio, name_of(file)))
+        return self._public(run(self._studio.transcripts.import_subtitles(asset, absolute(subtitles))))
+
+    def _public(self, opened: OpenedTranscript) -> Transcript:
+        return Transcript(
+            id=opened.listed.id,
+            asset=public_asset(opened.listed.asset, self._connection),
+            text=opened.transcript.text,
+            words=opened.transcript.words,
+            speakers=opened.transcript.speakers,
+            language=opened.transcript.language,
+            notes=opened.transcript.notes,
+            missing_parts=opened.listed.missing_parts,
+            _opened=opened,
+            _connection=self._connection,
+        )
