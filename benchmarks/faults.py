@@ -21,7 +21,9 @@ def run(scratch):
         Result("charged_and_lost", verdict.lost, verdict.charged, "jobs", 0),
         Result("left_unsettled", verdict.unsettled, verdict.jobs, "jobs", 0),
         # Its baseline is the number of paid steps that were made from another paid step's result.
-        Result("made_from_wrong_picture", verdict.made_from_wrong_picture, verdict.dependents_made, "jobs", 0),
+        Result(
+            "made_from_wrong_picture", verdict.made_from_wrong_picture, verdict.dependents_made, "jobs", 0
+        ),
         # Its baseline is the number of colleagues' jobs that were wrongly adopted.
         Result("wrongly_adopted_unmarked", verdict.unmarked_adoptions, verdict.wrongly_adopted, "jobs", 0),
         # The baseline of these three is the number of jobs that were recovered.

@@ -188,7 +188,7 @@ class TestErrors:
         checked = []
         for file in SOURCE.rglob("*.py"):
             module_name = ".".join(file.relative_to(SOURCE.parent).with_suffix("").parts)
-            is_front_end = module_name.split(".")[1] in ("ui", "endpoint")
+            is_front_end = module_name.split(".")[1] in ("ui", "endpoint", "cli", "client")
             names = re.findall(r"^class (\w+)\((?:Studio|Backend)Error\)", file.read_text("utf-8"), re.M)
             for name in [] if is_front_end else names:
                 kind = getattr(importlib.import_module(module_name), name)
@@ -227,6 +227,16 @@ async def test_a_refusal_keeps_its_problems(client):
     with pytest.raises(InvalidInput) as raised:
         await client.jobs.quote(TITLE, {})
     assert raised.value.problems == (Problem(("text",), "Required."),)
+
+
+async def test_an_error_with_a_field_that_cannot_cross_still_gives_its_code(client, monkeypatch):
+    async def refuse(_self, job_id):
+        raise TypeRefused(cause=object(), allowed="Pictures.")
+
+    operation_named("jobs.get")  # Its types are read from the real method.
+    monkeypatch.setattr(pkgutil.resolve_name(GROUPS["jobs"]), "get", refuse)
+    with refused("unsupported_type", "Pictures"):
+        await client.jobs.get("job_1")
 
 
 async def test_released_operation_names_still_lead_to_their_operations(client):

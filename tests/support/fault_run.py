@@ -269,7 +269,8 @@ def _judge(service, storm, jobs, digests, used_unconfirmed):
         wrong_with_other_results=sum(
             not OUR_INPUT.items() <= service.tools.jobs[job.handle].input.items() for job in wrong
         ),
-        used_unconfirmed=used_unconfirmed + sum(pictures[clip.group_id].is_unconfirmed for clip in sent_clips),
+        used_unconfirmed=used_unconfirmed
+        + sum(pictures[clip.group_id].is_unconfirmed for clip in sent_clips),
         own_left_unknown=sum(by_prompt[charge.input["prompt"]].state is State.UNKNOWN for charge in charges),
         unmarked_adoptions=sum(job.origin is not Origin.RECOVERED for job in wrong),
         unsettled=len(doomed.unsettled(jobs)),

@@ -12,6 +12,7 @@ from mediastudio.errors import StudioError, explain
 from mediastudio.ipc.caller_settings import mismatch_of
 from mediastudio.ipc.calls import OperationCall, SendReply, Unanswered, reply_of
 from mediastudio.ipc.channel import GREETING_SECONDS, LOOPBACK, Channel
+from mediastudio.ipc.json_codec import MISFITS
 from mediastudio.ipc.owner import OwnerAddress, OwnerOperations, Role
 from mediastudio.jobs.spend import paid_work_refusal
 from mediastudio.studio.events import Event, JobChanged, QueueChanged
@@ -70,7 +71,7 @@ class Host:
         except Exception as error:
             if not isinstance(error, StudioError):
                 log.exception("A result could not be sent")
-            send(reply_of("error", explain(error)))
+            send(_error_reply(explain(error)))
 
     async def _perform(self, call: OperationCall, send: SendReply) -> Any:
         """In a task of its own, which `leave` can cancel or wait for."""
@@ -137,6 +138,14 @@ class Host:
                 hanging_up.cancel()
         finally:
             await channel.close()
+
+
+def _error_reply(error: StudioError) -> bytes:
+    """A field that cannot cross must not leave the caller with no answer."""
+    try:
+        return reply_of("error", error)
+    except MISFITS:
+        return reply_of("error", StudioError(error.code, error.message, retryable=error.retryable))
 
 
 def _progress_function(call: OperationCall, argument: str, send: SendReply) -> Callable[..., None]:
