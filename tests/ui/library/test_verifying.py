@@ -22,6 +22,7 @@ def test_verifying_names_damage_and_recovers_what_is_unlisted(shelves, folder):
     shelves.library.backups.verify()
     report = shelves.wait(QApplication.activeModalWidget)
     assert report.names.toPlainText() == "Damaged: cut.png"
+    assert not shelves.library.status_area.message.isVisible()  # The first check's verdict has gone.
     shelves.desk.click(report.recover_button)
     shelves.says("Recovered 1 unlisted file")
     shelves.wait(lambda: "Its file is damaged" in [tile and second_line(tile) for tile in shelves.tiles()])

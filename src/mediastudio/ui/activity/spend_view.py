@@ -68,6 +68,8 @@ class SpendView(QWidget):
         )
         self.chart.show_bars(self._bars(sums))
         self._fill_table(sums)
+        if not sums and self.table.hasFocus():
+            self.setFocus()  # Otherwise Qt would hand the focus to the rail.
         for part in (self.chart, self.table, self.export_button):
             part.setVisible(bool(sums))
         self.empty.setVisible(not sums)

@@ -58,6 +58,7 @@ class BackupActions:
         await self._run(self._studio.jobs.carry_on())
 
     async def _verify(self) -> None:
+        self._status_area.dismiss()  # An earlier check's "nothing is damaged" may no longer hold.
         verification = self._studio.verification
         found = await self._run_with_progress(
             "Verifying the library",
