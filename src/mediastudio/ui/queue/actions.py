@@ -91,11 +91,12 @@ class QueueActions:
         """One offer for each unfinished job of a run. Canceling a step also ends the steps that need it."""
         if len(entry.unfinished) < 2:
             return []
-        return [
+        offers: list[Offer] = [
             (name_in_run(job, number), functools.partial(self.cancel, QueueEntry(job.id, (job,))))
             for number, job in enumerate(entry.jobs, 1)
             if not job.is_finished
-        ][:MOST_LISTED_JOBS]
+        ]
+        return offers[:MOST_LISTED_JOBS]
 
     def cancel(self, entry: QueueEntry) -> None:
         spawn(self._cancel(entry))
