@@ -5,10 +5,11 @@ import time
 from contextlib import asynccontextmanager
 
 import httpx
+import httpx2
 import pytest
 
 from mediastudio.cli import bridge
-from mediastudio.endpoint import gate, inflight_calls, listener
+from mediastudio.endpoint import inflight_calls, listener, routes
 from mediastudio.endpoint.tools import TOOLS
 from mediastudio.library import plugins
 from mediastudio.library.extending import Produced
@@ -124,7 +125,7 @@ async def test_closing_gives_unfinished_calls_and_uploads_an_error_to_retry(slow
 @pytest.mark.parametrize(("failures", "statuses"), [(1, [200, 200]), (2, [503, 200])])
 async def test_a_failed_load_is_tried_again(here, agent, monkeypatch, failures, statuses):
     faults = [ImportError("half loaded")] * failures
-    opened = gate.opened
+    opened = routes.open_router
 
     @asynccontextmanager
     async def opening(*parts):
@@ -133,13 +134,13 @@ async def test_a_failed_load_is_tried_again(here, agent, monkeypatch, failures, 
         async with opened(*parts) as app:
             yield app
 
-    monkeypatch.setattr(gate, "opened", opening)
+    monkeypatch.setattr(routes, "open_router", opening)
     assert [(await agent.post(LIST)).status_code for _ in statuses] == statuses
     assert "half loaded" in here.studio.folder.log.read_text()
 
 
 async def test_any_fault_is_logged_and_answered_as_json(here, agent, monkeypatch):
-    monkeypatch.setattr(gate, "_check_origin", lambda _headers: {}["surprise"])
+    monkeypatch.setattr(routes, "_check_origin", lambda _headers: {}["surprise"])
     error = (await agent.post(LIST)).json()["error"]
     assert (error["code"], error["retryable"]) == ("internal_error", True)
     assert "surprise" in here.studio.folder.log.read_text()
@@ -149,9 +150,9 @@ STOPPING = {
     "error": {"type": "api_error", "code": "studio_stopping", "message": "Stopped.", "retryable": True}
 }
 CUT_OFF = {
-    "text": lambda: httpx.Response(500, text="Internal Server Error"),
-    "gate": lambda: httpx.Response(503, json=STOPPING),
-    "tool": lambda: httpx.Response(200, json={"jsonrpc": "2.0", "result": {"structuredContent": STOPPING}}),
+    "text": lambda: httpx2.Response(500, text="Internal Server Error"),
+    "refusal": lambda: httpx2.Response(503, json=STOPPING),
+    "tool": lambda: httpx2.Response(200, json={"jsonrpc": "2.0", "result": {"structuredContent": STOPPING}}),
 }
 
 
@@ -160,7 +161,7 @@ CUT_OFF = {
 async def test_the_bridge_repeats_only_what_is_safe_to(
     folder, monkeypatch, capsys, dead_origin, how, tool, sent
 ):
-    replies = [CUT_OFF[how](), httpx.Response(200, json={"jsonrpc": "2.0", "result": {}})]
+    replies = [CUT_OFF[how](), httpx2.Response(200, json={"jsonrpc": "2.0", "result": {}})]
 
     async def lines():
         yield json.dumps(message(tool, {})).encode()
@@ -171,15 +172,17 @@ async def test_the_bridge_repeats_only_what_is_safe_to(
     async def answer(_self, _request):
         return replies.pop(0)
 
-    monkeypatch.setattr(bridge, "_lines", lines)
+    monkeypatch.setattr(bridge, "_stdin_lines", lines)
     monkeypatch.setattr(bridge.CallerSettings, "from_environment", lambda _folder: None)
     monkeypatch.setattr(bridge.Bridge, "_locate", locate)
-    monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", answer)
+    monkeypatch.setattr(httpx2.AsyncHTTPTransport, "handle_async_request", answer)
     await bridge.Bridge(folder).run()
     said = capsys.readouterr().out
     assert 2 - len(replies) == sent and ("error" in said) == (sent == 1) and "Decode" not in said
 
 
 def test_the_bridge_knows_each_tool_that_cannot_be_repeated():
-    harmless = {*bridge.MAKE_JOBS, "drive__create_upload"}  # Those get a request_id, and a ticket lapses.
-    assert {name for name, tool in TOOLS.items() if not tool.is_repeatable} - harmless == bridge.ONLY_ONCE
+    # A call that makes a job gets a request_id, and an unused ticket lapses.
+    harmless = {*bridge.JOB_MAKING_TOOLS, "drive__create_upload"}
+    unrepeatable = {name for name, tool in TOOLS.items() if not tool.is_repeatable}
+    assert unrepeatable - harmless == bridge.UNREPEATABLE_TOOLS

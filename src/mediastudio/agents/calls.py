@@ -73,7 +73,7 @@ class CallLog:
             try:
                 if batches:
                     await asyncio.to_thread(self._store, batches)
-            except StudioError as error:  # A full disk has worse effects than a gap here.
+            except StudioError as error:  # On a full disk, a gap in this log must not fail the call.
                 log.warning("Cannot record agents' calls: %s", error)
 
     def _store(self, batches: dict[str, deque[AgentCall]]) -> None:

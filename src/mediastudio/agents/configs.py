@@ -16,6 +16,8 @@ TOOL_SECONDS = 330  # A call may wait for 300.
 
 
 class Access(NamedTuple):
+    """What one agent needs to reach the studio."""
+
     url: str
     token: str
     home: Path
@@ -28,9 +30,9 @@ class Access(NamedTuple):
         return {"command": program, "args": arguments, "env": environment}
 
 
-class Client(NamedTuple):
+class McpClient(NamedTuple):
     name: str
-    where: str
+    where: str  # A sentence that says where the configuration goes.
     write: Callable[[dict[str, Any]], str]
     needs_bridge: bool = False
 
@@ -66,11 +68,16 @@ def _codex(server: dict[str, Any]) -> str:
 
 
 CLIENTS = {
-    "claude-code": Client("Claude Code", "Run this in a terminal.", _claude_code),
-    "claude-desktop": Client(
-        "Claude Desktop", "Add this to claude_desktop_config.json, and restart it.", _mcp_servers, True
+    "claude-code": McpClient(name="Claude Code", where="Run this in a terminal.", write=_claude_code),
+    "claude-desktop": McpClient(
+        name="Claude Desktop",
+        where="Add this to claude_desktop_config.json, and restart it.",
+        write=_mcp_servers,
+        needs_bridge=True,
     ),
-    "cursor": Client("Cursor", "Add this to ~/.cursor/mcp.json.", _mcp_servers),
-    "vscode": Client("VS Code", "Run “MCP: Open User Configuration”, and add this.", _vs_code),
-    "codex": Client("Codex", "Add this to ~/.codex/config.toml.", _codex),
+    "cursor": McpClient(name="Cursor", where="Add this to ~/.cursor/mcp.json.", write=_mcp_servers),
+    "vscode": McpClient(
+        name="VS Code", where="Run “MCP: Open User Configuration”, and add this.", write=_vs_code
+    ),
+    "codex": McpClient(name="Codex", where="Add this to ~/.codex/config.toml.", write=_codex),
 }

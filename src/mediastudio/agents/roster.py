@@ -26,7 +26,7 @@ class Agent(NamedTuple):
 
     @property
     def limited_to(self) -> str | None:
-        """Whose temporary files alone it sees."""
+        """Its name if it sees only its own temporary files, and None if it sees every agent's."""
         return None if self.sees_others else self.name
 
 
@@ -59,7 +59,8 @@ class Roster:
             raise StudioError("invalid_input", f"An agent needs a name of 1 to {LONGEST_NAME} characters.")
         if self._find(name) or name.casefold() in (PERSON, "you"):
             raise StudioError("name_taken", f"The name {name} is taken. Choose another.")
-        self._save([*self.agents, agent := _checked(Agent(name, _new_token(), allowance))], self.port)
+        agent = _checked(Agent(name=name, token=_new_token(), allowance=allowance))
+        self._save([*self.agents, agent], self.port)
         return agent
 
     def change(self, name: str, **changes: Any) -> Agent:
@@ -79,7 +80,7 @@ class Roster:
             self._save(self.agents, port)
 
     def _find(self, name: str) -> Agent | None:
-        return next((a for a in self.agents if a.name.casefold() == _tidy(name).casefold()), None)
+        return next((agent for agent in self.agents if agent.name.casefold() == _tidy(name).casefold()), None)
 
     @functools.cached_property
     def _saved(self) -> "_Saved":
@@ -110,7 +111,7 @@ class _Saved(NamedTuple):
 
 def _read_agent(row: dict[str, Any]) -> Agent:
     allowance = None if row["allowance"] is None else Decimal(row["allowance"])
-    return Agent(row["name"], row["token"], allowance, row["sees_others"])
+    return Agent(name=row["name"], token=row["token"], allowance=allowance, sees_others=row["sees_others"])
 
 
 def _checked(agent: Agent) -> Agent:

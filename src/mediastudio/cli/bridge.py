@@ -15,7 +15,7 @@ from contextlib import aclosing, suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
-import httpx
+import httpx2
 
 from mediastudio.agents.configs import TOKEN_VARIABLE
 from mediastudio.backends.models import is_local
@@ -35,8 +35,8 @@ START_SECONDS = 90
 TRIES = 4
 LONGEST_WAIT = 45  # Desktop clients cut a call off at 60 s, and would then not learn the job's id.
 LEAVING_SECONDS = 30  # For an owner that has stopped listening to give up the folder.
-MAKE_JOBS = {"media__generate", "media__transcribe", "media__understand"}
-ONLY_ONCE = {"drive__move"}  # A second call could move something else.
+JOB_MAKING_TOOLS = {"media__generate", "media__transcribe", "media__understand"}
+UNREPEATABLE_TOOLS = {"drive__move"}  # A second call could move something else.
 SERVER_ERROR = -32000
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
@@ -54,31 +54,31 @@ class Bridge:
         self._version: str | None = None
         self._warn_once = functools.cache(tell)
         self._has_compared = False
-        self._open: WeakValueDictionary[str, asyncio.Task[None]] = WeakValueDictionary()
+        self._relays: WeakValueDictionary[str, asyncio.Task[None]] = WeakValueDictionary()
         # No connection is kept, so none is ever to a server that has since left.
-        limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
-        self._http = httpx.AsyncClient(
-            trust_env=False, limits=limits, timeout=httpx.Timeout(None, connect=10)
+        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=0)
+        self._http = httpx2.AsyncClient(
+            trust_env=False, limits=limits, timeout=httpx2.Timeout(None, connect=10)
         )
 
     async def run(self) -> None:
         async with self._http, asyncio.TaskGroup() as group:
-            async for line in _lines():
+            async for line in _stdin_lines():
                 message = _read(line) or {}
                 if message.get("method") == "notifications/cancelled":
                     self._hang_up(message)
                 elif "id" in message and "method" in message:
-                    self._open[repr(message["id"])] = group.create_task(self._relay(message))
+                    self._relays[repr(message["id"])] = group.create_task(self._relay(message))
 
     def _hang_up(self, message: Json) -> None:
-        """Which cancels no job."""
+        """Stops waiting for the reply to a call. Any job that the call made goes on."""
         match message:
-            case {"params": {"requestId": request_id}} if task := self._open.get(repr(request_id)):
+            case {"params": {"requestId": request_id}} if task := self._relays.get(repr(request_id)):
                 task.cancel()
 
     async def _relay(self, message: Json) -> None:
         match message:
-            case {"params": {"name": str(name), "arguments": dict(arguments)}} if name in MAKE_JOBS:
+            case {"params": {"name": str(name), "arguments": dict(arguments)}} if name in JOB_MAKING_TOOLS:
                 # So that sending it again, to a studio that was killed and restarted, finds the same job.
                 arguments["request_id"] = arguments.get("request_id") or f"bridge-{secrets.token_hex(12)}"
         try:
@@ -87,42 +87,42 @@ class Bridge:
             _write(_failure(message["id"], SERVER_ERROR, explain(error).message))
 
     async def _reply_to(self, message: Json) -> Json:
-        notes = _Notes()
-        for _ in range(1 if _tool_of(message) in ONLY_ONCE else TRIES):
-            if (reply := await self._deliver(message, notes)) and not _was_cut_off(reply):
+        progress = _CallProgress()
+        for _ in range(1 if _tool_of(message) in UNREPEATABLE_TOOLS else TRIES):
+            if (reply := await self._deliver(message, progress)) and not _was_cut_off(reply):
                 break
             await asyncio.sleep(0.2)
         if not reply:
             raise StudioError("endpoint_unavailable", _UNANSWERED)
         return reply
 
-    async def _deliver(self, message: Json, notes: "_Notes") -> Json | None:
+    async def _deliver(self, message: Json, progress: "_CallProgress") -> Json | None:
         """Sends it once. None if no reply came that can be read."""
-        notes.begin_try()
+        progress.begin_try()
         deadline = time.monotonic() + LEAVING_SECONDS
         while True:
             try:
-                return await self._post(message, notes)
-            except (httpx.ConnectError, Unanswered):
+                return await self._post(message, progress)
+            except (httpx2.ConnectError, Unanswered):
                 if time.monotonic() > deadline:
                     return None
-            except (httpx.TransportError, json.JSONDecodeError):
+            except (httpx2.TransportError, json.JSONDecodeError):
                 return None
             await asyncio.sleep(0.2)
 
-    async def _post(self, message: Json, notes: "_Notes") -> Json | None:
+    async def _post(self, message: Json, progress: "_CallProgress") -> Json | None:
         address = await self._locate()
-        message = _with_wait_of_at_most(message, LONGEST_WAIT - (time.monotonic() - notes.began))
+        message = _with_wait_of_at_most(message, LONGEST_WAIT - (time.monotonic() - progress.began))
         if refusal := await self._refusal_of(message):
             return _tool_failure(refusal)
         token = os.environ.get(TOKEN_VARIABLE, "").strip() or address["token"]
-        headers = {"Authorization": f"Bearer {token}".encode(), **self._routing(message)}
+        headers = {"Authorization": f"Bearer {token}".encode(), **self._protocol_headers(message)}
         posting = self._http.stream("POST", address["url"], content=json.dumps(message), headers=headers)
         async with posting as response, aclosing(_messages(response)) as replies:
             async for reply in replies:
                 if "method" not in reply:
                     return reply
-                notes.pass_on(reply)
+                progress.pass_on(reply)
         return None
 
     async def _refusal_of(self, message: Json) -> StudioError | None:
@@ -139,13 +139,13 @@ class Bridge:
         return None
 
     def _answer(self, message: Json, reply: Json) -> None:
-        if "jsonrpc" not in reply:  # Refused at the gate.
+        if "jsonrpc" not in reply:  # It was refused before it reached the MCP server.
             reply = _failure(None, SERVER_ERROR, reply["error"]["message"], data=reply["error"])
         elif message["method"] == "initialize" and "result" in reply:
             self._version = reply["result"]["protocolVersion"]
         _write(reply | {"id": message["id"]})
 
-    def _routing(self, message: Json) -> dict[str, Any]:
+    def _protocol_headers(self, message: Json) -> dict[str, Any]:
         """Newer versions of the protocol repeat parts of the message in headers."""
         headers = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": self._version}
         match message:
@@ -161,7 +161,7 @@ class Bridge:
     async def _locate(self) -> Json:
         """Asking the owner first means that no token goes to a port that some other program has by now."""
         async with self._locating:
-            started: _Server | None = None
+            started: _StartedServer | None = None
             with suppress(TimeoutError):
                 async with asyncio.timeout(START_SECONDS):
                     while True:
@@ -169,15 +169,15 @@ class Bridge:
                             with suppress(FileNotFoundError):
                                 return dict(json.loads(self._folder.endpoint.read_bytes()))
                         elif started is None or started.has_left():
-                            started = _Server()
+                            started = _StartedServer()
                         await asyncio.sleep(0.05)
         raise StudioError(
             "endpoint_unavailable", "Media Studio does not serve its endpoint. Run `mediastudio doctor`."
         )
 
 
-class _Notes:
-    """One call's notifications. Its progress must only rise, and each server counts from nothing."""
+class _CallProgress:
+    """Passes on one call's notifications. Progress must only rise, although each server counts from 0."""
 
     def __init__(self) -> None:
         self._start = 0.0
@@ -187,32 +187,33 @@ class _Notes:
     def begin_try(self) -> None:
         self._start = self._latest + 1
 
-    def pass_on(self, note: Json) -> None:
-        if note["method"] == "notifications/progress":
-            self._latest = note["params"]["progress"] = round(self._start + note["params"]["progress"], 3)
-        _write(note)
+    def pass_on(self, notification: Json) -> None:
+        if notification["method"] == "notifications/progress":
+            self._latest = round(self._start + notification["params"]["progress"], 3)
+            notification["params"]["progress"] = self._latest
+        _write(notification)
 
 
-class _Server:
+class _StartedServer:
     """A `serve` that outlives the bridge, so that a client's exit stops no job."""
 
     def __init__(self) -> None:
-        self._said = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the server)
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the server)
         command = own_command("serve")
         quiet = subprocess.DEVNULL
-        self._process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=self._said, **DETACHED)
+        self._process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=self._stderr, **DETACHED)
         threading.Thread(target=self._process.wait, daemon=True).start()
 
     def has_left(self) -> bool:
-        """Raises its reason, unless it only gave way to another."""
+        """Raises the reason for which it failed, unless another server had got there first."""
         if self._process.returncode:
-            self._said.seek(0)
-            if "is already serving" not in (reason := self._said.read().decode(errors="replace").strip()):
+            self._stderr.seek(0)
+            if "is already serving" not in (reason := self._stderr.read().decode(errors="replace").strip()):
                 raise StudioError("endpoint_unavailable", f"Media Studio cannot start. {reason}")
         return self._process.returncode is not None
 
 
-async def _lines() -> AsyncIterator[bytes]:
+async def _stdin_lines() -> AsyncIterator[bytes]:
     """Read by a daemon thread, which does not hold up the exit after Ctrl+C."""
     loop = asyncio.get_running_loop()
     lines = asyncio.Queue[bytes]()
@@ -251,7 +252,9 @@ def _tool_of(message: Json) -> str | None:
 def _with_wait_of_at_most(message: Json, seconds: float) -> Json:
     """For a call that makes a job. A wait that is no number is left for the endpoint to refuse."""
     match message:
-        case {"params": {"name": str(name), "arguments": dict(arguments)} as params} if name in MAKE_JOBS:
+        case {"params": {"name": str(name), "arguments": dict(arguments)} as params} if (
+            name in JOB_MAKING_TOOLS
+        ):
             wanted = arguments.get("wait_seconds")
             if wanted is None or (isinstance(wanted, int | float) and seconds < wanted <= 300):
                 capped = arguments | {"wait_seconds": max(0, round(seconds))}
@@ -264,7 +267,7 @@ def _is_paid(message: Json) -> bool:
         case {"params": {"name": "media__generate", "arguments": {"model": str(model)}}}:
             return "/" in model and not is_local(model)
         case {"params": {"name": str(name), "arguments": {"backend": "hosted"}}}:
-            return name in MAKE_JOBS
+            return name in JOB_MAKING_TOOLS
     return False
 
 
@@ -277,16 +280,13 @@ def _was_cut_off(reply: Json) -> bool:
     return False
 
 
-async def _messages(response: httpx.Response) -> AsyncGenerator[Json, None]:
+async def _messages(response: httpx2.Response) -> AsyncGenerator[Json, None]:
     if not response.headers.get("content-type", "").startswith("text/event-stream"):
         yield json.loads(await response.aread())
         return
-    unread = b""
-    async for chunk in response.aiter_bytes():  # Not by its lines, which would also end at U+2028.
-        *lines, unread = (unread + chunk).split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:") and line[5:].strip():
-                yield json.loads(line[5:])
+    async for event in httpx2.EventSource(response, max_event_size=None):
+        if event.data.strip():
+            yield json.loads(event.data)
 
 
 def _failure(request_id: Any, code: int, message: str, **more: Any) -> Json:

@@ -29,7 +29,7 @@ async def download(studio: Studio, path: str) -> FileResponse:
         if error.code not in ("link_not_found", "asset_missing", "asset_damaged"):
             raise
         raise Refusal(404, error.code, error.message) from None
-    # Whatever a browser could run is only ever saved.
+    # A file that a browser could run, such as HTML or SVG, is sent as an attachment.
     is_shown = asset.kind in ("image", "audio", "video") and asset.info.mime_type != SVG
     return _Download(
         file,

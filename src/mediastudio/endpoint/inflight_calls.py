@@ -18,39 +18,41 @@ class InflightCalls:
     def __init__(self, closing: asyncio.Event) -> None:
         self._closing = closing
         self._agents: dict[asyncio.Task[Any], str] = {}
-        self._limits: set[asyncio.Timeout] = set()
+        self._timeouts: set[asyncio.Timeout] = set()
         self._deadline: float | None = None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        watching = asyncio.create_task(self._watch())
+        watching = asyncio.create_task(self._set_deadline_on_closing())
         try:
             yield
         finally:
-            for task in (tasks := [watching, *self._agents]):
+            tasks = [watching, *self._agents]
+            for task in tasks:
                 _stop(task)
             await asyncio.gather(*tasks, return_exceptions=True)
 
     @asynccontextmanager
     async def until_closed(self) -> AsyncIterator[None]:
-        limit = asyncio.timeout_at(self._deadline)
+        timeout = asyncio.timeout_at(self._deadline)
         try:
-            async with limit:
-                self._limits.add(limit)
+            async with timeout:
+                self._timeouts.add(timeout)
                 yield
         except TimeoutError:
-            if limit.expired():
+            if timeout.expired():
                 raise stopping() from None
             raise
         finally:
-            self._limits.discard(limit)
+            self._timeouts.discard(timeout)
 
-    async def see_through(self, agent: str, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    async def run_to_end(self, agent: str, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """Canceling this leaves the work running, unless the endpoint is closing."""
         if [*self._agents.values()].count(agent) >= MOST_AT_ONCE:
             message = f"An agent can have {MOST_AT_ONCE} calls under way, with those that it hung up on."
             raise StudioError("rate_limited", message, retryable=True)
-        self._agents[task := asyncio.create_task(work())] = agent
+        task = asyncio.create_task(work())
+        self._agents[task] = agent
         task.add_done_callback(self._agents.pop)
         try:
             return await asyncio.shield(task)
@@ -58,11 +60,11 @@ class InflightCalls:
             if self._closing.is_set():  # Its caller is told to call again, so it must not also go on.
                 _stop(task)
 
-    async def _watch(self) -> None:
+    async def _set_deadline_on_closing(self) -> None:
         await self._closing.wait()
         self._deadline = asyncio.get_running_loop().time() + LAST_SECONDS
-        for limit in self._limits:
-            limit.reschedule(self._deadline)
+        for timeout in self._timeouts:
+            timeout.reschedule(self._deadline)
 
 
 def _stop(task: asyncio.Task[Any]) -> None:

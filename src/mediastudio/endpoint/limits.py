@@ -18,8 +18,8 @@ DEEPEST = 64
 MOST_VALUES = 100_000
 MOST_AT_ONCE = 200
 
-_WINDOW = 60
-_SMALL = 64 * 1024
+_MINUTE = 60
+_LARGEST_PARSED_IN_PLACE = 64 * 1024
 
 
 class RateLimit:
@@ -32,10 +32,10 @@ class RateLimit:
     def admitting(self, agent: str) -> Iterator[None]:
         times = self._times[agent]
         now = time.monotonic()
-        while times and times[0] <= now - _WINDOW:
+        while times and times[0] <= now - _MINUTE:
             times.popleft()
         if len(times) >= self._per_minute:
-            raise _too_many(f"{self._per_minute:,} requests a minute", times[0] + _WINDOW - now)
+            raise _too_many(f"{self._per_minute:,} requests a minute", times[0] + _MINUTE - now)
         if self._open[agent] >= MOST_AT_ONCE:
             raise _too_many(f"{MOST_AT_ONCE} requests at once", 1)
         times.append(now)
@@ -53,7 +53,10 @@ async def read_message(request: Request) -> tuple[bytes, Any]:
     async for chunk in request.stream():
         body += chunk
         _check_size(len(body))
-    return bytes(body), _parsed(body) if len(body) < _SMALL else await asyncio.to_thread(_parsed, body)
+    message = (
+        _parsed(body) if len(body) < _LARGEST_PARSED_IN_PLACE else await asyncio.to_thread(_parsed, body)
+    )
+    return bytes(body), message
 
 
 def _check_size(size: int) -> None:
@@ -73,12 +76,16 @@ def _parsed(body: bytearray) -> Any:
     level = [message]
     count = 0
     for _ in range(DEEPEST + 1):
-        if not (holders := [part for part in level if isinstance(part, dict | list)]):
+        containers = [part for part in level if isinstance(part, dict | list)]
+        if not containers:
             return message
-        if (count := count + sum(map(len, holders))) > MOST_VALUES:
+        count += sum(map(len, containers))
+        if count > MOST_VALUES:
             raise Refusal(413, "too_large", f"A request can hold at most {MOST_VALUES:,} values.")
         level = [
-            part for holder in holders for part in (holder.values() if isinstance(holder, dict) else holder)
+            part
+            for container in containers
+            for part in (container.values() if isinstance(container, dict) else container)
         ]
     raise too_deep
 

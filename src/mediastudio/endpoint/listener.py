@@ -30,15 +30,15 @@ KEEP_ALIVE_SECONDS = 75  # Longer than clients keep theirs, so that none sends i
 class Endpoint:
     """The SDK takes over a second to load, so a window that no agent calls never loads it."""
 
-    def __init__(self, studio: Studio, notice: str, turns: Throttle | None) -> None:
+    def __init__(self, studio: Studio, notice: str, throttle: Throttle | None) -> None:
         self.url = studio.agents.url
         self.notice = notice
-        self._turns = turns
+        self._throttle = throttle
         self._studio = studio
         self._closing = asyncio.Event()
         self._closed = asyncio.Event()
         self._app: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
-        self._living: asyncio.Task[None] | None = None
+        self._app_task: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Whatever goes wrong, the client gets JSON, where uvicorn would send it bare text."""
@@ -52,37 +52,38 @@ class Endpoint:
         try:
             await self._serve(scope, receive, sending)
             return
-        except asyncio.CancelledError:  # The grace is over. The task is this request's, and ends here.
+        except asyncio.CancelledError:  # uvicorn has stopped waiting. This request's task ends here anyway.
             refusal = stopping()
         except Exception as fault:
             log.exception("A request failed")
-            refusal = Refusal(503, (error := explain(fault)).code, error.message, retry_after="1")
+            error = explain(fault)
+            refusal = Refusal(503, error.code, error.message, retry_after="1")
         if not has_begun:
             await refusal.answer(send)
 
     async def _serve(self, scope: Any, receive: Any, send: Any) -> None:
         app = self._app.result() if self._app.done() else await self.load()
-        async with self._turns.taking() if self._turns else nullcontext():
+        async with self._throttle.turn() if self._throttle else nullcontext():
             await app(scope, receive, send)
 
     async def load(self) -> Any:
-        self._living = self._living or asyncio.create_task(self._live())
+        self._app_task = self._app_task or asyncio.create_task(self._keep_app_open())
         return await asyncio.shield(self._app)
 
-    async def _live(self) -> None:
+    async def _keep_app_open(self) -> None:
         try:
             async with AsyncExitStack() as stack:
-                self._app.set_result(await self._open_patiently(stack))
+                self._app.set_result(await self._open_with_retry(stack))
                 await self._closed.wait()
         except Exception as error:
             if self._app.done():
                 raise
             self._app.set_exception(error)
-            # The next request may do better.
+            # The next request tries to load it again.
             self._app = asyncio.get_running_loop().create_future()
-            self._living = None
+            self._app_task = None
 
-    async def _open_patiently(self, stack: AsyncExitStack) -> Any:
+    async def _open_with_retry(self, stack: AsyncExitStack) -> Any:
         """An import can fail for meeting a module that another thread has only half loaded."""
         try:
             return await self._open(stack)
@@ -92,9 +93,9 @@ class Endpoint:
         return await self._open(stack)
 
     async def _open(self, stack: AsyncExitStack) -> Any:
-        gate = await asyncio.to_thread(importlib.import_module, "mediastudio.endpoint.gate")
+        routes = await asyncio.to_thread(importlib.import_module, "mediastudio.endpoint.routes")
         gc.freeze()  # Or each full collection would stop every thread to look through the SDK's models.
-        return await stack.enter_async_context(gate.opened(self._studio, self._closing))
+        return await stack.enter_async_context(routes.open_router(self._studio, self._closing))
 
     async def close(self, server: uvicorn.Server, serving: asyncio.Task[None]) -> None:
         """Calls that are waiting answer at once, with their job ids."""
@@ -105,11 +106,11 @@ class Endpoint:
         if cut_off := server.server_state.tasks:  # uvicorn cancels them, and does not wait for their replies.
             await asyncio.wait(cut_off, timeout=GRACE_SECONDS)
         self._closed.set()
-        if self._living:
-            await self._living
+        if self._app_task:
+            await self._app_task
 
 
-class _Server(uvicorn.Server):
+class _UvicornServer(uvicorn.Server):
     def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
         return nullcontext()  # They belong to the window or the command.
 
@@ -120,14 +121,15 @@ async def serving(
 ) -> AsyncIterator[Endpoint]:
     """With no `port`, the last one used. Port 0 is any free one."""
     wanted = studio.agents.port if port is None else port
-    with _bound(USUAL_PORT if wanted is None else wanted) as listener:
-        studio.agents.announce(found := listener.getsockname()[1])
+    with _bind(USUAL_PORT if wanted is None else wanted) as listener:
+        found = listener.getsockname()[1]
+        studio.agents.announce(found)
         notice = (
             f"Port {wanted} is taken, so the endpoint moved to {found}." if wanted and found != wanted else ""
         )
         log.info("Serving agents on port %s. %s", found, notice)
         endpoint = Endpoint(studio, notice, Throttle(on_window_thread) if on_window_thread else None)
-        server = _Server(_config(endpoint))
+        server = _UvicornServer(_config(endpoint))
         running = asyncio.create_task(server.serve([listener]))
         try:
             yield endpoint
@@ -150,7 +152,7 @@ def _config(app: Endpoint) -> uvicorn.Config:
     )
 
 
-def _bound(wanted: int) -> socket.socket:
+def _bind(wanted: int) -> socket.socket:
     """Ports near the usual one come before any other, since the system lends those out to connections."""
     for port in (wanted, *range(USUAL_PORT, USUAL_PORT + NEARBY_PORTS), 0):
         # Without IPPROTO_TCP, asyncio leaves Nagle's algorithm on and each reply is 40 ms late.

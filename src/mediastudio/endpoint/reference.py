@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from mediastudio.endpoint.shapes import ASSET, Json
+from mediastudio.endpoint.schemas import ASSET, Json
 from mediastudio.endpoint.tool import Tool
 from mediastudio.endpoint.tools import TOOLS
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from mcp import types
 
-from mediastudio.endpoint.abridging import abridged, compact
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
 from mediastudio.studio.jobs.results import Json, error_json
@@ -16,6 +15,8 @@ LONGEST_REPLY = 60_000
 _ROOM = LONGEST_REPLY - 1500  # The rest is for the envelope.
 _LONGEST_MESSAGE = 2000
 _LEAST_TEXT = 8000
+_SHORTEST_CUT = 200
+_CHARACTERS_AN_ITEM = 50
 
 
 class Reply(NamedTuple):
@@ -34,35 +35,37 @@ class Reply(NamedTuple):
         return "running" if self.data.get("status") == "running" else "ok"
 
     def fits(self, twice: bool = True) -> bool:
-        """With its text whole, or if not `twice` abridged."""
+        """Whether there is room for the data and its whole text. If not `twice`, an abridged text will do."""
         return (len(json.dumps(self._text())) if twice else _LEAST_TEXT) <= self._room_for_text()
 
     def result(self) -> types.CallToolResult:
         """The text repeats the data, since many clients show their model nothing else."""
         text = self._text()
-        if len(text) > _ROOM // 24 or self.pictures:  # Nothing shorter can be too long.
+        # Escaped, a character takes up to 12, and it comes twice. So a shorter text needs no measuring.
+        if len(text) > _ROOM // 24 or self.pictures:
             if not self.fits() and self.pictures:
                 return self._replace(pictures=self.pictures[:-1]).result()
             if (room := self._room_for_text()) < 0:
                 return failed(StudioError("too_large", "The result is too long for a reply.")).result()
-            text = (
-                text if self.fits() else abridged(self.data, f"Long parts are cut at “…”. {self.rest}", room)
-            )
+            if not self.fits():
+                text = _abridged(self.data, f"Long parts are cut at “…”. {self.rest}", room)
         blocks: list[Any] = [types.TextContent(text=text)]
         blocks += [
-            types.ImageContent(data=base64.b64encode(p).decode(), mime_type="image/jpeg")
-            for p in self.pictures
+            types.ImageContent(data=base64.b64encode(picture).decode(), mime_type="image/jpeg")
+            for picture in self.pictures
         ]
         return types.CallToolResult(content=blocks, structured_content=self.data, is_error=self.is_error)
 
     def _room_for_text(self) -> int:
         """Counted with everything but ASCII escaped, which is the longest that a client could make it."""
-        return _ROOM - len(json.dumps(self.data)) - sum(len(p) * 4 // 3 + 100 for p in self.pictures)
+        return (
+            _ROOM - len(json.dumps(self.data)) - sum(len(picture) * 4 // 3 + 100 for picture in self.pictures)
+        )
 
     def _text(self) -> str:
         if self.is_error and self.data["error"]["code"] == "invalid_arguments":
             return str(self.data["error"]["message"])
-        return compact(self.data) if self.words is None else self.words
+        return _compact(self.data) if self.words is None else self.words
 
 
 def failed(error: StudioError, about: Json | None = None) -> Reply:
@@ -83,3 +86,39 @@ def paged(
         if count <= 1 or reply.fits():
             return reply
         count = count * 4 // 5
+
+
+def _compact(data: Any) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def _abridged(data: dict[str, Any], advice: str, room: int) -> str:
+    """The text of a result for which there is no room twice. Some clients read nothing else.
+
+    It is JSON of the same shape with its long texts and lists cut, or failing that its first characters.
+    """
+    length = max(room, _SHORTEST_CUT)
+    while length >= _SHORTEST_CUT:
+        text = _compact({"abridged": advice} | _cut(data, length))
+        if len(json.dumps(text)) <= room:
+            return text
+        length = length * 3 // 4
+    while len(json.dumps(text)) > room and len(text) > _SHORTEST_CUT:
+        text = text[: len(text) * 3 // 4]
+    return f"{text}…"
+
+
+def _cut(value: Any, length: int) -> Any:
+    if isinstance(value, dict):
+        return {name: _cut(part, length) for name, part in value.items()}
+    if isinstance(value, list):
+        most = length // _CHARACTERS_AN_ITEM
+        kept = [_cut(part, length) for part in value[:most]]
+        return [*kept, "…"] if len(value) > most else kept
+    if isinstance(value, str) and len(value) > length and not _is_link(value):
+        return f"{value[:length]}…"
+    return value
+
+
+def _is_link(text: str) -> bool:
+    return text.startswith("http://127.0.0.1:") and len(text) < 1000

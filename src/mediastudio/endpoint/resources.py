@@ -6,7 +6,7 @@ from mcp import types
 from mcp.shared.exceptions import MCPError
 
 from mediastudio.agents.roster import Agent
-from mediastudio.endpoint.shapes import asset_rows
+from mediastudio.endpoint.asset_replies import asset_rows
 from mediastudio.errors import StudioError
 from mediastudio.library.query import Query
 from mediastudio.studio.studio import Studio
@@ -33,7 +33,7 @@ async def listing(
         for asset in found[:PAGE]
     ]
     return types.ListResourcesResult(
-        resources=listed, next_cursor=str(found[PAGE - 1].number) if found[PAGE:] else None
+        resources=listed, next_cursor=str(found[PAGE - 1].number) if len(found) > PAGE else None
     )
 
 

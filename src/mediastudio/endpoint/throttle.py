@@ -10,9 +10,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 TURN_SECONDS = 0.04  # A request that takes longer is waiting for something, and gives up its place.
-# So a busy window delays a turn by 100 ms at most.
-GLANCES = 50
-GLANCE_SECONDS = 0.002
+# With these two, a busy window delays a request by 100 ms at most.
+WINDOW_CHECKS = 50
+WINDOW_CHECK_SECONDS = 0.002
 
 Post = Callable[[Callable[[], None]], None]
 
@@ -20,18 +20,20 @@ Post = Callable[[Callable[[], None]], None]
 class Throttle:
     def __init__(self, on_window_thread: Post) -> None:
         self._post = on_window_thread
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._window_answered = threading.Event()
         self._window_answered.set()
 
     @asynccontextmanager
-    async def taking(self) -> AsyncIterator[None]:
-        await self._turn.acquire()
-        held = [self._turn]
+    async def turn(self) -> AsyncIterator[None]:
+        await self._lock.acquire()
+        is_held = True
 
         def give_up() -> None:
-            while held:
-                held.pop().release()
+            nonlocal is_held
+            if is_held:
+                is_held = False
+                self._lock.release()
 
         try:
             await self._let_window_finish()
@@ -41,10 +43,10 @@ class Throttle:
             give_up()
 
     async def _let_window_finish(self) -> None:
-        """A window that has not yet got to the last turn's message is busy."""
-        for _ in range(GLANCES):
+        """Each turn posts a message to the window, which is busy until it has handled that."""
+        for _ in range(WINDOW_CHECKS):
             if self._window_answered.is_set():
                 self._window_answered.clear()
                 self._post(self._window_answered.set)
                 return
-            await asyncio.sleep(GLANCE_SECONDS)
+            await asyncio.sleep(WINDOW_CHECK_SECONDS)

@@ -16,7 +16,7 @@ from pydantic_core import PydanticCustomError
 
 from mediastudio.agents.roster import Agent
 from mediastudio.endpoint.replies import Reply
-from mediastudio.endpoint.shapes import Json, output_schema
+from mediastudio.endpoint.schemas import Json, output_schema
 from mediastudio.endpoint.uploads import Uploads
 from mediastudio.errors import StudioError
 from mediastudio.studio.studio import Studio
@@ -118,7 +118,9 @@ class Tool:
     def read(self, given: Json) -> Arguments:
         """Null counts as left out, since many clients fill every field."""
         try:
-            return self.arguments.model_validate({name: v for name, v in given.items() if v is not None})
+            return self.arguments.model_validate(
+                {name: value for name, value in given.items() if value is not None}
+            )
         except pydantic.ValidationError as error:
             raise bad_arguments(" ".join(map(self._problem, error.errors()[:5]))) from None
 
@@ -136,11 +138,18 @@ class Tool:
 def tool(
     title: str, effect: Effect, result: Json, *, is_repeatable: bool = True, reaches_out: bool = False
 ) -> Callable[[Run], Tool]:
-    return lambda run: Tool(run, title, effect, result, is_repeatable, reaches_out)
+    return lambda run: Tool(
+        run=run,
+        title=title,
+        effect=effect,
+        result=result,
+        is_repeatable=is_repeatable,
+        reaches_out=reaches_out,
+    )
 
 
-def place_of(cursor: str) -> int:
-    """For a `Cursor` that counts. An empty one is 0."""
+def cursor_number(cursor: str) -> int:
+    """The number in a `Cursor` that holds an offset or an asset's number. An empty one is 0."""
     return int(cursor.partition(".")[0] or 0)
 
 
@@ -150,9 +159,9 @@ def bad_arguments(problem: str) -> StudioError:
 
 
 def _plain(field: Json) -> Json:
-    """Without unions, which several clients cannot pass on to their models."""
+    """A field's schema without its union, which several clients cannot pass on to their models."""
     field = field | next((option for option in field.get("anyOf", ()) if option != {"type": "null"}), {})
-    is_unsaid = field.get("default") in (None, "")
-    return {
-        k: v for k, v in field.items() if k not in ("title", "anyOf") and (k != "default" or not is_unsaid)
-    }
+    left_out = {"title", "anyOf"}
+    if field.get("default") in (None, ""):
+        left_out.add("default")
+    return {keyword: value for keyword, value in field.items() if keyword not in left_out}

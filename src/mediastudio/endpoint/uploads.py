@@ -12,8 +12,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 from mediastudio.agents.roster import Agent
+from mediastudio.endpoint.asset_replies import asset_rows
 from mediastudio.endpoint.refusals import Refusal
-from mediastudio.endpoint.shapes import asset_rows
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import new_asset_id
 from mediastudio.library.drive_paths import UPLOADS, clean_path, free_to_use
@@ -54,19 +54,27 @@ class Uploads:
         if sum(ticket.agent.name == agent.name for ticket in self._tickets.values()) >= MOST_TICKETS:
             raise StudioError("rate_limited", f"An agent can hold {MOST_TICKETS:,} tickets.", retryable=True)
         path = free_to_use(clean_path(path))
-        name = clean_name(filename or path.rpartition("/")[2] or "upload", _essence(mime_type))
+        name = clean_name(filename or path.rpartition("/")[2] or "upload", _without_parameters(mime_type))
         path = clean_path(path + name) if path.endswith("/") else path
-        secret = secrets.token_urlsafe(32)
-        expires_at = time.time() + TICKET_SECONDS
-        ticket = Ticket(new_asset_id(), secret, agent, mime_type, size, name, path or None, expires_at)
+        ticket = Ticket(
+            asset_id=new_asset_id(),
+            secret=secrets.token_urlsafe(32),
+            agent=agent,
+            mime_type=mime_type,
+            size=size,
+            filename=name,
+            path=path or None,
+            expires_at=time.time() + TICKET_SECONDS,
+        )
         self._tickets[ticket.asset_id] = ticket
         return ticket
 
     async def receive(self, request: Request, secret: str) -> JSONResponse:
         ticket = self._redeem(request, secret)
         with tempfile.TemporaryDirectory(dir=self._studio.folder.scratch) as folder:
-            await _save(request, file := Path(folder, ticket.filename), ticket.size)
-            kind = _essence(ticket.mime_type).partition("/")[0]
+            file = Path(folder, ticket.filename)
+            await _save(request, file, ticket.size)
+            kind = _without_parameters(ticket.mime_type).partition("/")[0]
             try:
                 agent = self._studio.agents.still(ticket.agent)
                 asset = await self._studio.drive.receive(agent, file, ticket.asset_id, kind, ticket.path)
@@ -85,7 +93,9 @@ class Uploads:
         if not ticket or not is_good or not hmac.compare_digest(secret.encode(), ticket.secret.encode()):
             cause = "This ticket is used, expired or not known, or its Authorization header was not sent."
             raise Refusal(401, "invalid_ticket", f"{cause} drive__create_upload gives a new one.")
-        if _essence(request.headers.get("content-type", "")) != _essence(ticket.mime_type):
+        if _without_parameters(request.headers.get("content-type", "")) != _without_parameters(
+            ticket.mime_type
+        ):
             raise Refusal(
                 415, "wrong_type", f"This ticket needs the header Content-Type: {ticket.mime_type}."
             )
@@ -113,5 +123,5 @@ def _wrong_size(size: int, sent: int) -> Refusal:
     return Refusal(413 if sent > size else 400, "wrong_size", f"This ticket is for exactly {size:,} bytes.")
 
 
-def _essence(mime_type: str) -> str:
+def _without_parameters(mime_type: str) -> str:
     return mime_type.partition(";")[0].strip().lower()

@@ -14,7 +14,7 @@ from mediastudio.studio.events import Event, JobChanged, PickChanged
 T = TypeVar("T", Job, Pick)
 
 HEARTBEAT_SECONDS = 5  # Progress keeps some clients from giving up.
-LEAST_GAP = 0.25
+POLL_SECONDS = 0.25
 REPLY_SECONDS = 0.3  # Kept back for making the reply.
 
 
@@ -26,20 +26,22 @@ async def wait_for(
     words: Callable[[T], str],
     or_until: Callable[[str], Awaitable[object]] | None = None,
 ) -> T:
-    """The subject as it last stood. It must have been read with no await since.
+    """Returns the job or the pick as it last stood.
 
-    `or_until` is given its id, and ends the wait by returning.
+    The caller must not await between reading `subject` and this call, or an event could be missed.
+    `or_until` is given the subject's id, and ends the wait by returning.
     """
     deadline = call.began + seconds - min(REPLY_SECONDS, seconds / 4)
-    latest = [subject]
+    latest = subject
     if is_over(subject) or time.monotonic() >= deadline:
         return subject
     over = asyncio.Event()
 
     def on_event(event: Event) -> None:
+        nonlocal latest
         news = _subject_of(event)
         if isinstance(news, type(subject)) and news.id == subject.id:
-            latest[0] = news
+            latest = news
             if is_over(news):
                 over.set()
 
@@ -49,20 +51,20 @@ async def wait_for(
     if or_until:
         endings.append(asyncio.ensure_future(or_until(subject.id)))
     try:
-        with call.studio.events.listening(on_event), reporting(call, lambda: words(latest[0])):
+        with call.studio.events.listening(on_event), reporting(call, lambda: words(latest)):
             await asyncio.wait(
                 endings, timeout=deadline - time.monotonic(), return_when=asyncio.FIRST_COMPLETED
             )
     finally:
         for task in endings:
             task.cancel()
-    return latest[0]
+    return latest
 
 
 @contextmanager
 def reporting(call: ToolCall, words: Callable[[], str]) -> Iterator[None]:
     """Sends progress meanwhile, if the client has asked for it."""
-    task = asyncio.create_task(_report(call, words))
+    task = asyncio.create_task(_send_progress(call, words))
     try:
         yield
     finally:
@@ -75,13 +77,14 @@ def _subject_of(event: Event) -> Job | Pick | None:
     return event.pick if isinstance(event, PickChanged) else None
 
 
-async def _report(call: ToolCall, words: Callable[[], str]) -> None:
+async def _send_progress(call: ToolCall, words: Callable[[], str]) -> None:
     """Progress is the seconds so far, with no total: it must only rise, and a hosted job reports none."""
-    said = ""
-    due = 0.0
+    last_message = ""
+    heartbeat_at = 0.0
     while not call.hung_up.is_set():
-        if (saying := words()) != said or time.monotonic() >= due:
-            said = saying
-            due = time.monotonic() + HEARTBEAT_SECONDS
-            await call.progress(round(time.monotonic() - call.began, 3), None, saying)
-        await asyncio.sleep(LEAST_GAP)
+        message = words()
+        if message != last_message or time.monotonic() >= heartbeat_at:
+            last_message = message
+            heartbeat_at = time.monotonic() + HEARTBEAT_SECONDS
+            await call.progress(round(time.monotonic() - call.began, 3), None, message)
+        await asyncio.sleep(POLL_SECONDS)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mediastudio.backends.protocol import BackendError
 from mediastudio.endpoint.replies import Reply, paged
-from mediastudio.endpoint.shapes import NEXT_CURSOR, extended, of, record, rows, text
+from mediastudio.endpoint.schemas import NEXT_CURSOR, extended, record, rows, text, typed
 from mediastudio.endpoint.tool import (
     LONGEST_PAGE,
     Arguments,
@@ -17,7 +17,7 @@ from mediastudio.endpoint.tool import (
     Limit,
     Short,
     ToolCall,
-    place_of,
+    cursor_number,
     tool,
 )
 from mediastudio.errors import StudioError
@@ -32,7 +32,7 @@ ModelId = Annotated[Short, Field(min_length=1, description="A model's `id`, from
 
 _PRICE = record(
     {"state": text("`priced`, or `unavailable`, when the model cannot run.")},
-    {"credits_per_unit": of("number", "A rate, not a total. 0 for a local model."), "unit": text()},
+    {"credits_per_unit": typed("number", "A rate, not a total. 0 for a local model."), "unit": text()},
 )
 _MODEL = record(
     {
@@ -43,24 +43,24 @@ _MODEL = record(
         "description": text(),
         "price": _PRICE,
     },
-    {"featured": of("boolean")},
+    {"featured": typed("boolean")},
 )
 _VOICE = record(
-    {"voice_id": text(), "name": text(), "languages": rows(text()), "licensed": of("boolean")},
+    {"voice_id": text(), "name": text(), "languages": rows(text()), "licensed": typed("boolean")},
     {
         "description": text(),
         "tags": rows(text()),
         "model": text("For a local voice."),
         "sample_url": text(),
         "licence": text(),
-        "own": of("boolean", "The person made it."),
-        "starred": of("boolean"),
+        "own": typed("boolean", "The person made it."),
+        "starred": typed("boolean"),
     },
 )
 _NOTE = {"note": text("Why the list may be incomplete.")}
 
 
-class ModelSearch(Arguments):
+class ListModelsArguments(Arguments):
     query: Annotated[Short, Field(description="Words of a name, id, category or description.")] = ""
     kind: Annotated[Literal["image", "video", "audio"] | None, Field(description="Speech is audio.")] = None
     category: Annotated[Short, Field(description="Exact, such as `text-to-image` or `image-to-video`.")] = ""
@@ -74,7 +74,7 @@ class ModelSearch(Arguments):
     record({"models": rows(_MODEL), "next_cursor": NEXT_CURSOR}, _NOTE),
     reaches_out=True,
 )
-async def media__list_models(call: ToolCall, given: ModelSearch) -> Reply:
+async def media__list_models(call: ToolCall, given: ListModelsArguments) -> Reply:
     """Finds models that make pictures, video, sound or speech, with their rates. Those whose id starts with
     `local/` run on this computer and are free. The rest are hosted, cost credits, and are listed only if the
     person has connected an account. With no arguments, gives the local and the featured ones. Then call
@@ -83,7 +83,7 @@ async def media__list_models(call: ToolCall, given: ModelSearch) -> Reply:
     filters = (given.query, given.kind or "", given.category)
     suggested = []
     note = {}
-    start = place_of(given.cursor)
+    start = cursor_number(given.cursor)
     try:
         if is_connected := await studio.account.load_key():
             async with asyncio.timeout(SERVICE_SECONDS):
@@ -99,21 +99,21 @@ async def media__list_models(call: ToolCall, given: ModelSearch) -> Reply:
     return paged("models", listed, start + len(page) < len(found), lambda count: start + count, **note)
 
 
-class OneModel(Arguments):
+class GetModelArguments(Arguments):
     model: ModelId
 
 
 @tool(
     "Describe a model",
     Effect.READS,
-    extended(_MODEL, {"input_schema": of("object", "JSON Schema of its `input`."), "vendor": text()}),
+    extended(_MODEL, {"input_schema": typed("object", "JSON Schema of its `input`."), "vendor": text()}),
     reaches_out=True,
 )
-async def media__get_model(call: ToolCall, given: OneModel) -> Reply:
+async def media__get_model(call: ToolCall, given: GetModelArguments) -> Reply:
     """Gives a model's `input_schema` and its price, which is a rate and not a total. Read both before
     media__generate. A field that takes a file, most often named `..._url`, takes an `asset_id`."""
     model = None
-    with suppress(BackendError, TimeoutError):  # Offline, the cached one is the best there is.
+    with suppress(BackendError, TimeoutError):  # Offline, the cached model is used below.
         async with asyncio.timeout(SERVICE_SECONDS):
             model = await call.studio.models.get(given.model, fresh=True)
     model = model or await call.studio.models.get(given.model)
@@ -123,11 +123,12 @@ async def media__get_model(call: ToolCall, given: OneModel) -> Reply:
         *(_shortened(model.input_schema or {}, length) for length in (300, 80)),
     )
     replies = [Reply(described | {"input_schema": schema}) for schema in schemas]
+    # The best is the longest schema whose text fits whole, and next the longest whose text fits abridged.
     fitting = (reply for twice in (True, False) for reply in replies if reply.fits(twice))
     return next(fitting, replies[-1])
 
 
-class VoiceSearch(Arguments):
+class ListVoicesArguments(Arguments):
     query: Annotated[Short, Field(description="Words of a voice's name.")] = ""
     language: Annotated[Short, Field(description="A code such as `en`, `de` or `en-GB`.")] = ""
     licensed_only: Annotated[bool, Field(description="Only hosted voices licensed for commercial use.")] = (
@@ -142,10 +143,12 @@ class VoiceSearch(Arguments):
 @tool(
     "List voices",
     Effect.READS,
-    record({"voices": rows(_VOICE), "next_page": of("integer", "Null on the last.", nullable=True)}, _NOTE),
+    record(
+        {"voices": rows(_VOICE), "next_page": typed("integer", "Null on the last.", nullable=True)}, _NOTE
+    ),
     reaches_out=True,
 )
-async def media__list_voices(call: ToolCall, given: VoiceSearch) -> Reply:
+async def media__list_voices(call: ToolCall, given: ListVoicesArguments) -> Reply:
     """Finds voices for speech. Give a row's `voice_id` in the input of media__generate. A local voice works
     only with the `model` that its row names, and is free. The others are for the hosted speech models, such
     as fish-audio/tts/s2.1-pro. Unless `licensed` or `own`, they are community uploads, not cleared for
@@ -161,7 +164,7 @@ async def media__list_voices(call: ToolCall, given: VoiceSearch) -> Reply:
 
 
 def _shortened(schema: Any, length: int) -> Any:
-    """The same rules, with less said about them."""
+    """The same schema with no examples, and with each description cut to `length`."""
     if isinstance(schema, list):
         return [_shortened(part, length) for part in schema]
     if not isinstance(schema, dict):

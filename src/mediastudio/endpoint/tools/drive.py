@@ -5,18 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from mediastudio.endpoint.asset_replies import asset_rows, origin_of
 from mediastudio.endpoint.replies import Reply, paged
-from mediastudio.endpoint.shapes import (
-    ASSET,
-    NEXT_CURSOR,
-    asset_rows,
-    extended,
-    of,
-    origin_of,
-    record,
-    rows,
-    text,
-)
+from mediastudio.endpoint.schemas import ASSET, NEXT_CURSOR, extended, record, rows, text, typed
 from mediastudio.endpoint.tool import (
     LONGEST_PAGE,
     Arguments,
@@ -27,7 +18,7 @@ from mediastudio.endpoint.tool import (
     Short,
     ToolCall,
     bad_arguments,
-    place_of,
+    cursor_number,
     tool,
 )
 from mediastudio.errors import StudioError
@@ -41,7 +32,7 @@ _TICKET = record(
         "file_id": text("The `asset_id` that the file will have."),
         "upload_url": text(),
         "method": text(),
-        "headers": of("object", "Send all of these, and not your own token."),
+        "headers": typed("object", "Send all of these, and not your own token."),
         "expires_at": text(),
         "lands_at": text("The `path` that the file will have."),
     },
@@ -49,7 +40,7 @@ _TICKET = record(
 )
 
 
-class Upload(Arguments):
+class UploadArguments(Arguments):
     mime_type: Annotated[
         str,
         Field(
@@ -64,7 +55,7 @@ class Upload(Arguments):
 
 
 @tool("Start an upload", Effect.ADDS, _TICKET, is_repeatable=False)
-async def drive__create_upload(call: ToolCall, given: Upload) -> Reply:
+async def drive__create_upload(call: ToolCall, given: UploadArguments) -> Reply:
     """Gives a ticket for sending one file of up to 2 GiB into the library. PUT its raw bytes to `upload_url`
     with all of `headers`, as in `curl -T FILE -H 'Authorization: …' -H 'Content-Type: …' URL`, then use
     `file_id` as an asset id. The ticket works once, for ten minutes, and only for that type and size. If you
@@ -83,7 +74,7 @@ async def drive__create_upload(call: ToolCall, given: Upload) -> Reply:
     )
 
 
-class OneFile(Arguments):
+class GetFileArguments(Arguments):
     path: Annotated[Short, Field(description="A library path.")] = ""
     file_id: Annotated[Short, Field(description="Or an `asset_id`.")] = ""
 
@@ -97,7 +88,7 @@ class OneFile(Arguments):
         {"content": text("A short text, whole."), "message": text("How to read a longer one.")},
     ),
 )
-async def drive__get(call: ToolCall, given: OneFile) -> Reply:
+async def drive__get(call: ToolCall, given: GetFileArguments) -> Reply:
     """Gives a file of the library by `path` or `file_id`: a link that lasts 12 hours, and for a text file
     that fits the reply, its `content`. library__get_source pages through a longer text."""
     if not (name := given.file_id or given.path):
@@ -114,7 +105,7 @@ async def drive__get(call: ToolCall, given: OneFile) -> Reply:
     return Reply(row | {"message": _READ_ON} if asset.info.is_text else row)
 
 
-class ListArguments(Arguments):
+class ListFolderArguments(Arguments):
     prefix: Annotated[Short, Field(description="A folder, such as `tmp/uploads/`. Left out, the top.")] = ""
     recursive: Annotated[bool, Field(description="Also list what its folders hold.")] = False
     limit: Limit = 25
@@ -126,20 +117,20 @@ class ListArguments(Arguments):
     Effect.READS,
     record({"files": rows(ASSET), "folders": rows(text()), "next_cursor": NEXT_CURSOR}),
 )
-async def drive__list(call: ToolCall, given: ListArguments) -> Reply:
+async def drive__list(call: ToolCall, given: ListFolderArguments) -> Reply:
     """Lists a folder of the library, the newest first. Your uploads are in `tmp/uploads/`, your results in
     `tmp/media/<job_id>/`, and what is kept but was never moved in `library/`. To find by words, use
     library__search."""
     limit = min(given.limit, LONGEST_PAGE)
-    before = place_of(given.cursor) or None
+    before = cursor_number(given.cursor) or None
     files, folders = await call.studio.drive.listing(
         call.agent, given.prefix, given.recursive, before, limit + 1
     )
     listed = await asset_rows(call.studio, files[:limit])
-    return paged("files", listed, bool(files[limit:]), lambda count: files[count - 1].number, folders=folders)
+    return paged("files", listed, len(files) > limit, lambda count: files[count - 1].number, folders=folders)
 
 
-class Move(Arguments):
+class MoveArguments(Arguments):
     source: Annotated[Filled, Field(alias="from", description="A path or id, or a folder ending in `/`.")]
     to: Annotated[Filled, Field(description="The new path, or a folder ending in `/`.")]
 
@@ -148,11 +139,11 @@ class Move(Arguments):
     "Move a file",
     Effect.DESTROYS,
     record(
-        {"path": text(), "moved": of("integer", "How many files.")}, ASSET["properties"] | {"path": text()}
+        {"path": text(), "moved": typed("integer", "How many files.")}, ASSET["properties"] | {"path": text()}
     ),
     is_repeatable=False,
 )
-async def drive__move(call: ToolCall, given: Move) -> Reply:
+async def drive__move(call: ToolCall, given: MoveArguments) -> Reply:
     """Gives a file or a folder a new path in the library. Moving a file out of `tmp/` keeps it for good, so
     do that with whatever the person should still have later. Its id and links stay the same. A file already
     at that path gives the path up, and stays in the library."""

@@ -1,9 +1,9 @@
 """A job or a pick as a tool's reply, in the states and codes of the hosted service."""
 
 from mediastudio.agents.pick import Pick
-from mediastudio.endpoint.previews import previews
+from mediastudio.endpoint.asset_replies import asset_rows, previews
 from mediastudio.endpoint.replies import Reply, failed
-from mediastudio.endpoint.shapes import ASSET, Json, asset_rows, extended, of, record, rows, text
+from mediastudio.endpoint.schemas import ASSET, Json, extended, record, rows, text, typed
 from mediastudio.endpoint.tool import ToolCall
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
@@ -28,8 +28,8 @@ JOB_ROW = record(
             "While running: `queued`, `awaiting_approval`, `held`, `unknown`, `running` and so on. "
             "Afterwards, `recovered` until the person confirms such a result."
         ),
-        "recovered": of("boolean", "It was found after a lost reply, and may be a colleague's."),
-        "confirmed": of("boolean", "Whether the person has said that a recovered result is theirs."),
+        "recovered": typed("boolean", "It was found after a lost reply, and may be a colleague's."),
+        "confirmed": typed("boolean", "Whether the person has said that a recovered result is theirs."),
     },
 )
 JOB = extended(
@@ -37,7 +37,7 @@ JOB = extended(
     {},
     {
         "message": text("While running: what it is doing or waiting for."),
-        "estimated_credits": of("number", nullable=True),
+        "estimated_credits": typed("number", nullable=True),
         "charged": text("`no`, `maybe` or `yes`."),
         "note": text("Anything else to know about it."),
         "assets": rows(ASSET, "Once it has succeeded."),
@@ -60,7 +60,7 @@ _STEPS = {
 _ASKING = "It waits for the person to Allow or Decline it in the queue. Tell them; do not send it again."
 _IN_DOUBT = "The person must settle it. Do not send it again."
 _RECOVERED = "Recovered after a lost reply, it may be a colleague's. Tell the person; do not send it again."
-_READING = "CoreSpeed is at work on it, which can take minutes and cannot be stopped."
+_UNSTOPPABLE = "CoreSpeed is at work on it, which can take minutes and cannot be stopped."
 _HIDDEN = "Its files are another agent's temporary files, which the person has not let you see."
 
 
@@ -77,7 +77,7 @@ def job_words(job: Job) -> str:
     if job.needs_person:
         return f"{job.error_message} {_IN_DOUBT if job.state is State.UNKNOWN else _ASKING}"
     if is_past_stopping(job):
-        return _READING
+        return _UNSTOPPABLE
     if job.cancel_requested:
         return "Canceling."
     return job.progress.text if job.progress else _STEPS.get(job.state, "Finished.")
@@ -100,20 +100,26 @@ async def job_reply(call: ToolCall, job: Job) -> Reply:
             about | {"message": f"It needs the person. {obstacle.message}" if obstacle else job_words(job)}
         )
     if job.state is not State.SUCCEEDED:
-        code = _ENDINGS.get(job.state) or (
-            "empty_output" if job.error_code == "empty_output" else "generation_failed"
-        )
-        reply = failed(StudioError(code, job.error_message or "The job failed."), about)
-        reply.data["error"] |= {"cause": job.error_code} if job.error_code not in (None, code) else {}
-        return reply
+        return _failure_reply(job, about)
     if job.result is not None and not job.assets and "asset_ids" not in job.result:
         return Reply(about | {"assets": []})  # It made nothing for the library, as an export does not.
-    if not (seen := [asset for asset in job.assets if can_see(call.agent, asset)]):
-        gone = StudioError("asset_not_found", "Its files have been deleted from the library.")
-        return failed(StudioError("access_denied", _HIDDEN) if job.assets else gone, about)
-    return Reply(
-        about | {"assets": await asset_rows(call.studio, seen, True)}, await previews(call.studio, seen)
-    )
+    if not job.assets:
+        return failed(StudioError("asset_not_found", "Its files have been deleted from the library."), about)
+    visible = [asset for asset in job.assets if can_see(call.agent, asset)]
+    if not visible:
+        return failed(StudioError("access_denied", _HIDDEN), about)
+    listed = await asset_rows(call.studio, visible, with_files=True)
+    return Reply(about | {"assets": listed}, pictures=await previews(call.studio, visible))
+
+
+def _failure_reply(job: Job, about: Json) -> Reply:
+    """The hosted service has four codes for a job that ended badly. Our finer one goes in `cause`."""
+    usual_code = "empty_output" if job.error_code == "empty_output" else "generation_failed"
+    code = _ENDINGS.get(job.state, usual_code)
+    reply = failed(StudioError(code, job.error_message or "The job failed."), about)
+    if job.error_code not in (None, code):
+        reply.data["error"]["cause"] = job.error_code
+    return reply
 
 
 def pick_row(pick: Pick) -> Json:

@@ -7,7 +7,7 @@ from typing import Any
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.tool import (
     ToolCall,
-    place_of,
+    cursor_number,
 )
 from mediastudio.endpoint.tools.job_replies import (
     job_facts,
@@ -32,7 +32,7 @@ _OTHER_PARTS = (
 async def await_job(
     call: ToolCall, job: Job, seconds: float, is_new: bool = False, cursor: str = ""
 ) -> Reply:
-    """The call that starts a job returns once that needs the person, whom the agent may have to tell."""
+    """The call that started the job also returns if it awaits approval, so the agent can tell the person."""
     if job.traits.has_text:
         return await await_text(call, job, seconds, is_new, cursor)
     is_over = _is_settled_or_asks if is_new else _is_finished
@@ -48,7 +48,7 @@ async def await_text(
     note: str = "",
     shown: dict[str, Any] | None = None,
 ) -> Reply:
-    """The parts of a long recording go by one id.
+    """Waits for all the parts of a long recording, and replies under the id of `asked`.
 
     `shown` are values of the input that shape only the reply, as this caller wants them.
     """
@@ -56,14 +56,17 @@ async def await_text(
     words = functools.partial(_words, call)
     for part in await jobs.parts_of(asked):
         part = await jobs.get(part.id)
-        part = await wait_for(call, part, seconds, _is_finished, words, jobs.wait if is_new else None)
+        part = await wait_for(
+            call, part, seconds, _is_finished, words, or_until=jobs.wait if is_new else None
+        )
         if not part.is_finished:
             break
-    job = as_one(parts := await jobs.parts_of(asked))
+    parts = await jobs.parts_of(asked)
+    job = as_one(parts)
     about = {"job_id": asked.id} | ({"note": note} if note else {})
     if job.state is State.SUCCEEDED:
         job = dataclasses.replace(job, input=job.input | (shown or {}))
-        return await text_reply(call, job, job_facts(job) | about, place_of(cursor))
+        return await text_reply(call, job, job_facts(job) | about, cursor_number(cursor))
     if job.is_finished and any(part.state is State.SUCCEEDED for part in parts):
         message = f"{job.error_message} {_OTHER_PARTS.format(job.input['media'], job.id)}"
         job = dataclasses.replace(job, error_message=message)

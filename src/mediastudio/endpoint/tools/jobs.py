@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mediastudio.agents.pick import Pick
 from mediastudio.endpoint.replies import Reply, paged
-from mediastudio.endpoint.shapes import NEXT_CURSOR, Json, extended, record, rows, text
+from mediastudio.endpoint.schemas import NEXT_CURSOR, Json, extended, record, rows, text
 from mediastudio.endpoint.tool import (
     LONGEST_PAGE,
     Arguments,
@@ -56,7 +56,7 @@ _EARLIER = (
 _LISTED = extended(JOB_ROW, {}, {"question": text("The start of what you asked the person.")})
 
 
-class Generation(Arguments):
+class GenerateArguments(Arguments):
     model: ModelId
     input: Annotated[dict[str, Any], Field(description="Values that fit the model's `input_schema`.")]
     wait_seconds: Wait = 45
@@ -64,7 +64,7 @@ class Generation(Arguments):
 
 
 @tool("Generate", Effect.ADDS, JOB, is_repeatable=False, reaches_out=True)
-async def media__generate(call: ToolCall, given: Generation) -> Reply:
+async def media__generate(call: ToolCall, given: GenerateArguments) -> Reply:
     """Runs a model and returns its files. For speech, try `local/speech/piper` with `{"text": "Hello"}`. A
     file field takes an `asset_id`, a library path or a public https link, never a path on the disk. If the
     status is `running`, give the `job_id` to media__get_result and do not generate again: the job goes on
@@ -84,14 +84,14 @@ async def media__generate(call: ToolCall, given: Generation) -> Reply:
     return reply
 
 
-class GetJobArguments(Arguments):
+class GetResultArguments(Arguments):
     job_id: JobId
     wait_seconds: Wait = 0
     cursor: Cursor = ""
 
 
 @tool("Get a job's result", Effect.READS, extended(JOB, {}, PICK_FIELDS | TRANSCRIPT_FIELDS | ANSWER_FIELDS))
-async def media__get_result(call: ToolCall, given: GetJobArguments) -> Reply:
+async def media__get_result(call: ToolCall, given: GetResultArguments) -> Reply:
     """Gives a job's status, and once it has succeeded its files with fresh links, its transcript or answer,
     or the person's pick. Give `wait_seconds` to wait for its end. A job that ended badly is a tool error. Job
     ids outlast connections and restarts. If no preview picture reaches you, open the asset's `local_path`
@@ -105,13 +105,13 @@ async def media__get_result(call: ToolCall, given: GetJobArguments) -> Reply:
     return await await_job(call, job, given.wait_seconds, cursor=given.cursor)
 
 
-class JobListArguments(Arguments):
+class ListJobsArguments(Arguments):
     limit: Limit = 20
     cursor: Cursor = ""
 
 
 @tool("List jobs", Effect.READS, record({"jobs": rows(_LISTED), "next_cursor": NEXT_CURSOR}))
-async def media__list_jobs(call: ToolCall, given: JobListArguments) -> Reply:
+async def media__list_jobs(call: ToolCall, given: ListJobsArguments) -> Reply:
     """Lists this studio's jobs, whoever started them, and your own questions to the person, the newest first,
     without their input or files. After a lost reply, look here before you generate or ask again."""
     limit = min(given.limit, LONGEST_PAGE)
@@ -120,21 +120,21 @@ async def media__list_jobs(call: ToolCall, given: JobListArguments) -> Reply:
     found += await call.studio.picks.newest(call.agent, limit + 1, before)
     found.sort(key=lambda each: each.created_at, reverse=True)
     listed = [_listed(each) for each in found[:limit]]
-    return paged("jobs", listed, bool(found[limit:]), lambda count: found[count - 1].created_at)
+    return paged("jobs", listed, len(found) > limit, lambda count: found[count - 1].created_at)
 
 
-class OneJob(Arguments):
+class CancelArguments(Arguments):
     job_id: JobId
 
 
 @tool("Cancel a job", Effect.DESTROYS, JOB_ROW)
-async def media__cancel(call: ToolCall, given: OneJob) -> Reply:
+async def media__cancel(call: ToolCall, given: CancelArguments) -> Reply:
     """Stops a job of yours, which is then not charged, or withdraws a question. Read the `status` that comes
     back: a job that finished first keeps its result, and one still `running` stops shortly."""
     if pick := await call.studio.picks.withdraw(call.agent, given.job_id):
         return Reply(pick_row(pick))
     job = await call.studio.agent_jobs.cancel(call.agent, given.job_id)
-    job = await wait_for(call, job, CANCEL_SECONDS, _cannot_stop_sooner, job_words)
+    job = await wait_for(call, job, CANCEL_SECONDS, _is_stopped_or_unstoppable, job_words)
     job = as_one(await call.studio.jobs.parts_of(job))
     return Reply(job_row(job) | {"job_id": given.job_id})
 
@@ -146,5 +146,5 @@ def _listed(each: Job | Pick) -> Json:
     return pick_row(each) | detail | {"requester": each.agent, "question": each.question[:LISTED_QUESTION]}
 
 
-def _cannot_stop_sooner(job: Job) -> bool:
+def _is_stopped_or_unstoppable(job: Job) -> bool:
     return job.is_finished or job.state is State.HELD or is_past_stopping(job)

@@ -6,20 +6,20 @@ from pydantic import Field
 
 from mediastudio.agents.pick import Pick
 from mediastudio.endpoint.replies import Reply
-from mediastudio.endpoint.shapes import extended, text
+from mediastudio.endpoint.schemas import extended, text
 from mediastudio.endpoint.tool import Arguments, AssetId, Effect, Filled, ToolCall, Wait, tool
 from mediastudio.endpoint.tools.job_replies import JOB_ROW, PICK_FIELDS, PICK_WORDS, pick_reply
 from mediastudio.endpoint.waiting import wait_for
 
 
-class Question(Arguments):
+class PickArguments(Arguments):
     question: Annotated[Filled, Field(description="Shown as plain text.")]
     asset_ids: Annotated[list[AssetId], Field(min_length=1, max_length=12, description="The candidates.")]
     wait_seconds: Wait = 45
 
 
 @tool("Ask the person to pick", Effect.ADDS, extended(JOB_ROW, {}, PICK_FIELDS | {"message": text()}))
-async def studio__ask_to_pick(call: ToolCall, given: Question) -> Reply:
+async def studio__ask_to_pick(call: ToolCall, given: PickArguments) -> Reply:
     """Shows pictures, clips, sounds or documents in the person's window with your question, and returns their
     `choice` and `comment`. Use it where taste decides, and before costly work. If the status is `running`,
     the question stays open: give its `job_id` to media__get_result. Fails with `no_window` if the window is

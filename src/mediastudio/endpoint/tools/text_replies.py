@@ -1,19 +1,19 @@
 """A job's text, such as a transcript or an answer, as a tool's reply, in the shapes of the hosted service."""
 
 from mediastudio.endpoint.replies import Reply
-from mediastudio.endpoint.shapes import NEXT_CURSOR, Json, of, record, rows, text
+from mediastudio.endpoint.schemas import NEXT_CURSOR, Json, record, rows, text, typed
 from mediastudio.endpoint.tool import ToolCall
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.library.asset import PERSON
 from mediastudio.studio.agents.drive import can_see
 
-_TIMED = {"text": text(), "start": of("number"), "end": of("number")}
+_TIMED = {"text": text(), "start": typed("number"), "end": typed("number")}
 TRANSCRIPT_FIELDS = {
     "text": text("The same as the reply's text."),
     "segments": rows(record(_TIMED), "With `timestamps`: each word, in seconds."),
     "speaker_turns": rows(record({"speaker": text(), **_TIMED}, {"name": text()}), "With `timestamps`."),
-    "duration": of("number"),
+    "duration": typed("number"),
     "language_code": text(),
     "language": text(),
     "notes": rows(text(), "What to know about it, such as that the speaker labels are rough."),
@@ -22,10 +22,10 @@ TRANSCRIPT_FIELDS = {
 }
 ANSWER_FIELDS = {
     "text": text("The same as the reply's text."),
-    "truncated": of("boolean", "The answer hit the length limit."),
-    "analyzed_seconds": of("number"),
-    "next_start_seconds": of("number", "The `start_seconds` of the next window."),
-    "usage": of("object", "What the hosted service billed."),
+    "truncated": typed("boolean", "The answer hit the length limit."),
+    "analyzed_seconds": typed("number"),
+    "next_start_seconds": typed("number", "The `start_seconds` of the next window."),
+    "usage": typed("object", "What the hosted service billed."),
     "answered_by": text(),
     "asset_id": text(),
     "next_cursor": NEXT_CURSOR,
@@ -35,7 +35,7 @@ _GOES_ON = "\n\n[It goes on: call media__get_result with job_id {} and cursor {}
 
 
 async def text_reply(call: ToolCall, job: Job, about: Json, start: int) -> Reply:
-    """One page of the job's text. `start` counts as its kind does, such as in words."""
+    """One page of the job's text. `start` is in the task kind's own unit, such as words."""
     await _check_access(call, job)
     result = await call.studio.jobs.text_result(job)
     assert result

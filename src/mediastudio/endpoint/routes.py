@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from mediastudio.agents.roster import Agent
 from mediastudio.endpoint.downloads import download
 from mediastudio.endpoint.limits import RateLimit, read_message
-from mediastudio.endpoint.protocol import Protocol
+from mediastudio.endpoint.mcp_server import McpServer
 from mediastudio.endpoint.refusals import Refusal
 from mediastudio.endpoint.uploads import Uploads
 from mediastudio.errors import StudioError, explain
@@ -22,23 +22,25 @@ from mediastudio.studio.studio import Studio
 
 log = logging.getLogger(__name__)
 
-# Any port, so that it can be forwarded. A page that has rebound its name to loopback still sends that name.
+# Any port is allowed, so that the endpoint can be forwarded. A web page that has pointed its own host name at
+# loopback still sends that name, and is refused.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?", re.IGNORECASE | re.ASCII)
 
 
 @asynccontextmanager
-async def opened(studio: Studio, closing: asyncio.Event) -> AsyncIterator[ASGIApp]:
+async def open_router(studio: Studio, closing: asyncio.Event) -> AsyncIterator[ASGIApp]:
     uploads = Uploads(studio)
-    async with (protocol := Protocol(studio, uploads, closing)).running():
-        yield Gate(studio, protocol, uploads)
+    mcp_server = McpServer(studio, uploads, closing)
+    async with mcp_server.running():
+        yield Router(studio, mcp_server, uploads)
 
 
-class Gate:
-    def __init__(self, studio: Studio, protocol: Protocol, uploads: Uploads) -> None:
+class Router:
+    def __init__(self, studio: Studio, mcp_server: McpServer, uploads: Uploads) -> None:
         self._studio = studio
-        self._protocol = protocol
+        self._mcp_server = mcp_server
         self._uploads = uploads
-        self._pace = RateLimit(studio.agents.calls_per_minute)
+        self._rate_limit = RateLimit(studio.agents.calls_per_minute)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -54,21 +56,23 @@ class Gate:
             await refusal.answer(send)
         except (StudioError, OSError) as fault:
             log.warning("A request failed", exc_info=True)
-            await Refusal(500, (error := explain(fault)).code, error.message).answer(send)
+            error = explain(fault)
+            await Refusal(500, error.code, error.message).answer(send)
 
     async def _serve_mcp(self, request: Request, send: Send) -> None:
         agent = self._agent(request.headers)
-        _only(request, "POST")
-        with self._pace.admitting(agent.name):
-            await self._protocol.answer(request, agent, *await read_message(request), send)
+        _check_method(request, "POST")
+        with self._rate_limit.admitting(agent.name):
+            body, message = await read_message(request)
+            await self._mcp_server.answer(request, agent, body, message, send)
 
     async def _route(self, request: Request) -> ASGIApp:
         path = request.scope["path"]
         if path.startswith("/assets/"):
-            _only(request, "GET", "HEAD")
+            _check_method(request, "GET", "HEAD")
             return await download(self._studio, path)
         if path.startswith("/uploads/"):
-            _only(request, "PUT")
+            _check_method(request, "PUT")
             return await self._uploads.receive(request, _bearer(request.headers))
         if path == "/health":
             self._agent(request.headers)
@@ -101,6 +105,6 @@ def _bearer(headers: Headers) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-def _only(request: Request, *methods: str) -> None:
+def _check_method(request: Request, *methods: str) -> None:
     if request.method not in methods:
         raise Refusal(405, "method_not_allowed", f"Use {methods[0]} here.", allow=", ".join(methods))

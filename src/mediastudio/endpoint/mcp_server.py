@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 Context = ServerRequestContext[Any]
 
+# The arguments that the agent's list of recent calls shows.
 _MAIN_ARGUMENTS = (
     "media",
     "model",
@@ -49,12 +50,12 @@ _MAIN_ARGUMENTS = (
 _PLAIN_HEADERS = [(b"accept", b"application/json, text/event-stream"), (b"content-type", b"application/json")]
 
 
-class Protocol:
+class McpServer:
     def __init__(self, studio: Studio, uploads: Uploads, closing: asyncio.Event) -> None:
         self._studio = studio
         self._uploads = uploads
         self._closing = closing
-        self._errands = InflightCalls(closing)
+        self._inflight_calls = InflightCalls(closing)
         server = Server(
             "media-studio",
             title="Media Studio",
@@ -76,7 +77,7 @@ class Protocol:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async with self._plain.run(), self._streamed.run(), self._errands.running():
+        async with self._plain.run(), self._streamed.run(), self._inflight_calls.running():
             yield
 
     async def answer(self, request: Request, agent: Agent, body: bytes, message: Any, send: Send) -> None:
@@ -87,7 +88,8 @@ class Protocol:
             return unread.pop() if unread else await request.receive()
 
         is_streamed = _asks_for_progress(message) and "text/event-stream" in request.headers.get("accept", "")
-        # The token has shown that this is no web page's form, so curl's own defaults will do for these two.
+        # The SDK insists on these two headers, to keep web forms out. The token has done that already, so
+        # they are replaced, and a bare `curl -d` works.
         headers = [pair for pair in request.scope["headers"] if pair[0] not in (b"accept", b"content-type")]
         scope = {**request.scope, "headers": headers + _PLAIN_HEADERS, "agent": agent}
         await (self._streamed if is_streamed else self._plain).handle_request(scope, receive, send)
@@ -100,9 +102,15 @@ class Protocol:
             raise MCPError(
                 types.INVALID_PARAMS, f"There is no tool {params.name[:80]}. tools/list names them."
             )
-        shared = (self._uploads, self._closing)
-        progress = context.session.report_progress
-        call = ToolCall(self._studio, _agent(context), *shared, asyncio.Event(), progress, time.monotonic())
+        call = ToolCall(
+            studio=self._studio,
+            agent=_agent(context),
+            uploads=self._uploads,
+            closing=self._closing,
+            hung_up=asyncio.Event(),
+            progress=context.session.report_progress,
+            began=time.monotonic(),
+        )
         arguments = params.arguments or {}
         outcome = "hung up"
         try:
@@ -112,19 +120,25 @@ class Protocol:
         finally:
             call.hung_up.set()
             about = " · ".join(str(arguments[name])[:80] for name in _MAIN_ARGUMENTS if arguments.get(name))
-            taken = time.monotonic() - call.began
             self._studio.agents.log.add(
-                AgentCall(call.agent.name, time.time(), tool.name, about, outcome, taken)
+                AgentCall(
+                    agent=call.agent.name,
+                    at=time.time(),
+                    tool=tool.name,
+                    about=about,
+                    outcome=outcome,
+                    seconds=time.monotonic() - call.began,
+                )
             )
 
     async def _run_in_time(self, tool: Tool, call: ToolCall, arguments: dict[str, Any]) -> Reply:
-        """The SDK cancels a call whose client hangs up, which may stop only one that changes nothing."""
+        """The SDK cancels a call whose client hangs up. Only a call that changes nothing may stop then."""
         work = functools.partial(_run, tool, call, arguments)
         try:
-            async with self._errands.until_closed():
+            async with self._inflight_calls.until_closed():
                 if tool.effect is Effect.READS:
                     return await work()
-                return await self._errands.see_through(call.agent.name, work)
+                return await self._inflight_calls.run_to_end(call.agent.name, work)
         except StudioError as error:
             return failed(error)
 

@@ -1,23 +1,18 @@
-"""The schemas of results, and assets in that shape."""
+"""Builders for the JSON Schemas of tools' results, and the schemas that several tools share."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from mediastudio.library.asset import Asset
-from mediastudio.library.drive_paths import path_of
 from mediastudio.studio.jobs.results import Json as Json
-from mediastudio.studio.jobs.results import asset_facts, local_path_json, timestamp
-from mediastudio.studio.studio import Studio
 
 
-def of(kind: str, description: str = "", nullable: bool = False, **more: Any) -> Json:
+def typed(kind: str, description: str = "", nullable: bool = False, **more: Any) -> Json:
     # Some clients know only one type for a value, and refuse a list of them.
     typed = {"anyOf": [{"type": kind}, {"type": "null"}]} if nullable else {"type": kind}
     return typed | ({"description": description} if description else {}) | more
 
 
 def text(description: str = "", nullable: bool = False) -> Json:
-    return of("string", description, nullable)
+    return typed("string", description, nullable)
 
 
 def record(required: Json, optional: Json | None = None) -> Json:
@@ -30,17 +25,17 @@ def extended(shape: Json, required: Json, optional: Json | None = None) -> Json:
 
 
 def rows(shape: Json, description: str = "") -> Json:
-    return of("array", description, items=shape)
+    return typed("array", description, items=shape)
 
 
 NEXT_CURSOR = text("Give it as `cursor` for the next page. Null on the last.", nullable=True)
-ERROR = record({"code": text(), "message": text(), "retryable": of("boolean")}, {"cause": text()})
+ERROR = record({"code": text(), "message": text(), "retryable": typed("boolean")}, {"cause": text()})
 ASSET = record(
     {
         "asset_id": text("Give it to any tool, or as a model's file input."),
         "filename": text(),
         "mimeType": text(),
-        "size": of("integer", "In bytes."),
+        "size": typed("integer", "In bytes."),
         "path": text("Its place in the library, not on the disk. Under `tmp/` it is temporary."),
         "uri": text("A link for a plain GET, with no token."),
         "expiresAt": text("When the link ends."),
@@ -50,16 +45,18 @@ ASSET = record(
         "id": text(),
         "file_id": text(),
         "kind": text("`image`, `video`, `audio`, `document` or `unknown`."),
-        "width": of("integer"),
-        "height": of("integer"),
-        "duration": of("number", "In seconds."),
+        "width": typed("integer"),
+        "height": typed("integer"),
+        "duration": typed("number", "In seconds."),
         "local_path": text("A copy on this computer, in a cache. Copy it elsewhere to keep it."),
         "local_path_error": text("Why there is no `local_path`."),
         "damage": text("`damaged` or `missing`, once its stored bytes have been found so."),
         "parent_id": text("What it is a derivative of."),
         "note": text("Why a document has no text."),
         "caution": text("Why it is not cleared for commercial work. Tell the person."),
-        "recovered": of("boolean", "It may be a colleague's. No job takes it until the person confirms it."),
+        "recovered": typed(
+            "boolean", "It may be a colleague's. No job takes it until the person confirms it."
+        ),
     },
 )
 
@@ -68,17 +65,3 @@ def output_schema(result: Json) -> Json:
     """Some clients check a failure against this schema too."""
     either = [{"required": result["required"]}, {"required": ["error"]}]
     return {"type": "object", "properties": result["properties"] | {"error": ERROR}, "anyOf": either}
-
-
-def origin_of(studio: Studio) -> str:
-    return studio.agents.url.removesuffix("/mcp")
-
-
-async def asset_rows(studio: Studio, found: Sequence[Asset], with_files: bool = False) -> list[Json]:
-    """Lists go without files, since making one may copy the asset."""
-    listed = []
-    for asset, link in zip(found, await studio.assets.links(found), strict=True):
-        row = asset_facts(asset) | {"file_id": asset.id, "path": path_of(asset)}
-        row |= {"uri": origin_of(studio) + link.path, "expiresAt": timestamp(link.expires_at)}
-        listed.append(row | await local_path_json(asset, studio.assets) if with_files else row)
-    return listed
