@@ -39,6 +39,7 @@ class Settings:
     whisper_size: Literal["", "tiny", "base", "small", "medium", "large-v3-turbo", "large-v3"] = ""
     vision_model: str = ""
     diffusion_model: str = ""
+    hardware_encoding: bool = True
     asset_store_mode: Literal["auto", "data_url", "local"] = "auto"
     asset_store_auto_threshold_bytes: int = _within(MIB, ge=0, le=DATABASE_ASSET_LIMIT)
     asset_store_max_bytes: int | None = _within(None, gt=0)

@@ -14,6 +14,7 @@ from mediastudio.backends.local.drawing.captions import read_captions
 from mediastudio.backends.local.speech.sentences import LONGEST_PIECE, split_script, split_sentences
 from mediastudio.media.audio import decode_sound
 from mediastudio.studio.events import JobChanged
+from mediastudio.timeline.model import Caption
 from tests.support import samples
 from tests.support.driving import AUDIOGRAM, NARRATE, PAN_ZOOM, PIPER, TITLE, command, make
 
@@ -177,7 +178,7 @@ async def test_an_audiogram_follows_its_sound_and_captions(studio):
     ],
 )
 def test_subtitles_are_read_as_people_have_them(text):
-    assert read_captions(text, np.ones(300), 100) == [(1, 2.5, "Tom & Jerry")]
+    assert read_captions(text, np.ones(300), 100) == [Caption(1, 2.5, "Tom & Jerry")]
 
 
 def test_plain_captions_wait_for_the_speech():

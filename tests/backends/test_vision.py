@@ -13,8 +13,8 @@ from mediastudio.backends.local.vision.passages import most_relevant, passages_o
 from mediastudio.backends.local.vision.pictures import frames_of, picture_of
 from mediastudio.backends.protocol import unreported
 from mediastudio.errors import StudioError
-from mediastudio.media.video import write_video
 from mediastudio.transcripts.transcript import Transcript, Word
+from tests.support.samples import write_video
 
 FILLER = "We went through the figures once more and found nothing new."
 

@@ -1,8 +1,8 @@
 import pytest
 
 from mediastudio.media.changes import read_changes
-from mediastudio.media.convert import convert
 from mediastudio.media.probe import probe
+from mediastudio.timeline.convert import convert
 from tests.support.samples import saved
 
 

@@ -3,12 +3,18 @@ import pytest
 from PIL import Image
 
 from mediastudio.errors import StudioError
-from mediastudio.media.burning import burn_captions
 from mediastudio.media.progress import unreported
-from mediastudio.media.video import write_video
+from mediastudio.timeline.model import Caption, CaptionStyle
+from mediastudio.timeline.renderer import render
+from mediastudio.timeline.sources import captioned
 from tests.media.measures import flash_of, frames_of, tone_of
 from tests.support import ordinary, samples
 from tests.support.ordinary import CUE, SECONDS, SIZE
+from tests.support.samples import write_video
+
+
+def burn_captions(source, captions, target, report):
+    render(captioned(source, [Caption(*caption) for caption in captions], CaptionStyle()), target, report)
 
 
 def drawn_on(picture):
@@ -33,7 +39,7 @@ def test_captions_show_at_their_times_near_the_bottom(tmp_path, size):
     assert 0 < columns.min() == pytest.approx(size[0] - columns.max(), abs=4)
     assert darkest < 50 and lightest > 220
     assert marks[7][0].min() < marks[6][0].min() - 8  # Two at once take two lines.
-    assert reports == sorted(reports) and reports[5] == 0.5 and reports[-1] == 1
+    assert reports == sorted(reports) and len(set(reports)) >= 10 and reports[-1] == 1
 
 
 def test_a_turned_video_comes_out_upright_and_in_step_with_its_sound(put, tmp_path):

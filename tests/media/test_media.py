@@ -7,10 +7,10 @@ from PIL import Image
 
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import waveform
-from mediastudio.media.convert import convert
 from mediastudio.media.images import flatten, load_image
 from mediastudio.media.probe import probe
 from mediastudio.media.typeset import Paragraph, typeset
+from mediastudio.timeline.convert import convert
 from tests.support import samples
 
 pytestmark = pytest.mark.fast

@@ -43,7 +43,8 @@ def test_joined_mp3s_of_different_shapes_are_heard_to_the_end(put, converted):
 
 def test_float_samples_past_full_scale_or_not_numbers_are_tamed(tmp_path, converted):
     soundfile.write(path := tmp_path / "a.wav", np.array([3, -3, np.nan, np.inf, 0.5] * 99), 8000, "FLOAT")
-    assert soundfile.read(converted(path, ".flac"))[0][:5] == pytest.approx([1, -1, 0, 1, 0.5], abs=1e-4)
+    turned_down = np.array([3, -3, 0, 1, 0.5]) / 3  # Clipping would change the wave's shape.
+    assert soundfile.read(converted(path, ".flac"))[0][:5] == pytest.approx(turned_down, abs=1e-4)
     assert np.isfinite(waveform(path, 10)).all()
 
 

@@ -3,11 +3,12 @@ import pytest
 
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import decode_sound, heard_tracks, levels
-from mediastudio.media.burning import burn_captions
 from mediastudio.media.language_tags import short_code
-from mediastudio.media.progress import unreported
 from mediastudio.media.speech import RATE, speech_blocks
 from mediastudio.studio.transcripts.languages import LANGUAGES
+from mediastudio.timeline.model import Caption, CaptionStyle
+from mediastudio.timeline.renderer import render
+from mediastudio.timeline.sources import captioned
 from mediastudio.voices.clip_sound import cut
 from tests.support.tracks import DUBBED, TWO_PEOPLE, Tone, pitches_in, pitches_in_file, with_tracks
 
@@ -67,7 +68,8 @@ def test_only_different_languages_are_alternatives(put, tones, language, heard):
 
 
 def test_burned_captions_come_with_the_sound_of_their_language(put, tmp_path):
-    burn_captions(put(with_tracks(DUBBED)), [(0, 1, "Hallo")], target := tmp_path / "a.mp4", unreported, "de")
+    timeline = captioned(put(with_tracks(DUBBED)), [Caption(0, 1, "Hallo")], CaptionStyle(), language="de")
+    render(timeline, target := tmp_path / "a.mp4")
     assert pitches_in_file(target, 0.5, 1) == {1600}
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import av
 import numpy as np
 import pytest
@@ -8,7 +10,9 @@ from mediastudio.errors import StudioError
 from mediastudio.media.info import EXTENSIONS
 from mediastudio.media.probe import probe
 from mediastudio.media.thumbnail import thumbnail
-from mediastudio.media.video import frame_at, write_video
+from mediastudio.media.video import frame_at
+from mediastudio.timeline.renderer import render
+from mediastudio.timeline.sources import timeline_of, whole_sound
 from tests.media.measures import colours, flash_of, frames_of, opened, tone_of
 from tests.support import ordinary, samples
 from tests.support.ordinary import COLOURS, CUE, LOUDNESS, SECONDS, SIZE, VIDEOS, WHITE
@@ -78,7 +82,8 @@ def test_a_crop_is_taken_from_the_upright_video_and_made_even(put, converted):
 
 
 def test_a_mono_voice_is_as_loud_in_a_video(tmp_path, put):
-    write_video(target := tmp_path / "a.mp4", [ordinary.quarters()] * 20, 10, put(ordinary.sound()))
+    still = timeline_of(put(samples.picture(), "still.png"))
+    render(replace(still, sounds=(whole_sound(put(ordinary.sound())),)), target := tmp_path / "a.mp4")
     assert tone_of(target)[2] == pytest.approx(LOUDNESS, abs=0.03)
 
 

@@ -5,11 +5,10 @@ import io
 import tempfile
 from pathlib import Path
 
+import av
 import numpy as np
 import soundfile
 from PIL import Image
-
-from mediastudio.media.video import write_video
 
 
 def picture(size=(320, 240), colour="teal", format="PNG", **options):
@@ -41,6 +40,29 @@ def syllables(seconds, level=0.5, rate=16_000):
 def babble(seconds, level=0.5, rate=16_000, format="WAV"):
     soundfile.write(file := io.BytesIO(), syllables(seconds, level, rate), rate, format=format)
     return file.getvalue()
+
+
+def write_video(target, pictures, fps, sound=None):
+    """An H.264 MP4 made without the code under test. `sound` is a path."""
+    pictures = list(pictures)
+    with av.open(str(target), "w") as container:
+        video = container.add_stream("libx264", rate=fps, options={"preset": "veryfast", "crf": "18"})
+        video.width, video.height = pictures[0].size
+        video.codec_context.colorspace = 1  # BT.709.
+        audio = container.add_stream("aac", rate=48_000, layout="stereo") if sound else None
+        for number, picture in enumerate(pictures):
+            frame = av.VideoFrame.from_image(picture).reformat(
+                format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
+            )
+            frame.pts = number
+            container.mux(video.encode(frame))
+        container.mux(video.encode(None))
+        if sound:
+            wave, rate = soundfile.read(sound, dtype="float32")
+            frame = av.AudioFrame.from_ndarray(np.stack([wave, wave]), format="fltp", layout="stereo")
+            frame.rate = rate
+            frame.pts = 0
+            container.mux(audio.encode(frame) + audio.encode(None))
 
 
 @functools.cache

@@ -35,7 +35,10 @@ if TYPE_CHECKING:
 @click.option("--tracks", is_flag=True, help="A file for each speaker, in place of the mix.")
 @click.option("--subtitles", type=click.Choice(["srt", "vtt"], case_sensitive=False))
 @click.option(
-    "-o", "--output", type=Path, help="A .wav, .mp3, .flac or .opus file. Without it, nothing is spoken."
+    "-o",
+    "--output",
+    type=Path,
+    help="A .wav, .mp3, .flac, .opus or .m4a file. Without it, nothing is spoken.",
 )
 @yes_option
 @json_option

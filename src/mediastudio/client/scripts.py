@@ -44,7 +44,7 @@ class ScriptMethods(Feature):
         confirm: Confirm = False,
         **options: Unpack[ScriptArguments],
     ) -> Recording:
-        """`file` is text, Markdown, Word, CSV or subtitles, and `output` a .wav, .mp3, .flac or .opus file.
+        """`file` is text, Markdown, Word, CSV or subtitles, and `output` a sound file's path.
 
         Lines that were spoken before are not spoken again. `tracks` saves a file for each speaker.
         """

@@ -17,7 +17,7 @@ from mediastudio.library.asset_writer import AssetWriter, StagedFile
 from mediastudio.library.extending import Produced, Producer, Source
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.plugins import Plugins
-from mediastudio.library.producers import BUILT_IN
+from mediastudio.library.producers import BuiltInProducer
 from mediastudio.library.records import read_asset, read_assets
 from mediastudio.media.info import MediaInfo
 from mediastudio.media.progress import Report, unreported
@@ -116,7 +116,7 @@ class Derivatives:
         def stay_cancelable(_fraction: float) -> None:
             report(0)
 
-        if any(producer is built_in for built_in in BUILT_IN):
+        if isinstance(producer, BuiltInProducer):
             return self._files.path(parent, stay_cancelable)
         folder.mkdir()
         self._files.write_copy(parent, path := folder / parent.filename, stay_cancelable)

@@ -25,6 +25,7 @@ _OWN_FORMATS = {
     "image/webp": "webp",
     "audio/mpeg": "mp3",
     "audio/flac": "flac",
+    "audio/mp4": "m4a",
     "video/webm": "webm",
 }
 _USUAL_FORMATS = {"image": "png", "audio": "wav", "video": "mp4", "frame": "png", "sound": "wav"}

@@ -13,7 +13,7 @@ from mediastudio.library.files import AssetFiles
 from mediastudio.library.names import clean_name, unused_paths
 from mediastudio.library.recipes import LARGEST_RECIPE, Recipe, beside, read_recipe_file, recipe_of
 from mediastudio.media.info import extensions_of
-from mediastudio.media.progress import Report, part_of, unreported
+from mediastudio.media.progress import Report, unreported
 from mediastudio.store.database import Database
 
 RecipePlace = Literal["none", "inside", "beside"]
@@ -69,10 +69,10 @@ class Exporter:
             with self._derivatives.made(asset, offer, {}, report) as staged:
                 shutil.move(staged.path, new)
         else:
-            from mediastudio.media.convert import convert
+            from mediastudio.timeline.convert import convert
 
             path = self._files.path(asset, lambda _fraction: report(0))
-            convert(path, asset.kind, new, report=part_of(report, asset.info.duration or 0))
+            convert(path, asset.kind, new, report=report)
 
     def _fits(self, asset: Asset, suffix: str) -> bool:
         if suffix == ".opus":  # An Ogg file may hold Vorbis instead.

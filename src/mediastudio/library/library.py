@@ -29,11 +29,12 @@ from mediastudio.store.database import Database
 
 class Library:
     def __init__(self, database: Database, folder: DataFolder, settings: Settings) -> None:
+        self.may_use_hardware = settings.hardware_encoding  # For encoding video.
         self.stores = stores = Stores(database, folder.assets, settings)
         self.integrity = integrity = Integrity(database, stores)
         self.index = index = SearchIndex(stores)
         self.records = AssetRecords(database)
-        self.plugins = Plugins()
+        self.plugins = Plugins(settings.hardware_encoding)
         self.files = files = AssetFiles(stores, integrity, folder.cache, folder.scratch)
         self.writer = writer = AssetWriter(
             database, stores, index, settings.largest_asset, settings.largest_own_asset

@@ -13,12 +13,14 @@ from mediastudio.library.extending import Producer, Refiner
 class Plugins:
     """The producers and refiners, which are loaded on first use. The built-in ones come first."""
 
-    def __init__(self) -> None:
+    def __init__(self, may_use_hardware: bool = False) -> None:
+        self._may_use_hardware = may_use_hardware
         self._failures: dict[str, str] = {}
 
     @cached_property
     def producers(self) -> list[Producer]:
-        return [*producers.BUILT_IN, *self._load("mediastudio.producers", _check_producer)]
+        built_in = producers.built_in_producers(self._may_use_hardware)
+        return [*built_in, *self._load("mediastudio.producers", _check_producer)]
 
     @cached_property
     def refiners(self) -> list[Refiner]:

@@ -5,21 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from mediastudio.errors import StudioError
-from mediastudio.library.extending import Produced, Source
+from mediastudio.library.extending import Produced, Producer, Source
 from mediastudio.media.formats import FORMAT_NAMES
 from mediastudio.media.info import MARKDOWN, PDF, SVG, WORD, types_of
-from mediastudio.media.progress import part_of
 
 BUILT_IN_NAME = "mediastudio"
 LARGEST_MARKDOWN = 4_000_000  # Bytes that are made into a Word file: some 1,500 pages.
 
 _PICTURES = ("png", "jpg", "webp")
-_SOUNDS = ("wav", "mp3", "flac", "opus")
+_SOUNDS = ("wav", "mp3", "flac", "opus", "m4a")
 _VIDEOS = ("mp4", "webm", "gif")
 
 
 @dataclass(frozen=True)
-class _BuiltIn:
+class BuiltInProducer:
     operation: str
     source_types: tuple[str, ...]
     makes: tuple[str, ...]
@@ -31,22 +30,24 @@ class _BuiltIn:
         return {format: FORMAT_NAMES[format] for format in self.makes}
 
 
-class MediaProducer(_BuiltIn):
+@dataclass(frozen=True)
+class MediaProducer(BuiltInProducer):
+    may_use_hardware: bool = False
+
     def produce(self, source: Source, format: str, options: Mapping[str, Any]) -> Produced:
         from mediastudio.media.changes import read_changes
-        from mediastudio.media.convert import convert
         from mediastudio.media.probe import probe
+        from mediastudio.timeline.convert import convert
 
         info = source.asset.info
         target = source.workspace / f"made.{format}"
         changes = read_changes(options, info)
-        seconds = min(changes.end, info.duration or 0) - changes.start
-        convert(source.path, info.kind, target, changes, part_of(source.report, seconds))
+        convert(source.path, info.kind, target, changes, source.report, self.may_use_hardware)
         made = probe(target)
         return Produced(target, made.mime_type, made.width, made.height, made.duration)
 
 
-class TextExtractor(_BuiltIn):
+class TextExtractor(BuiltInProducer):
     def produce(self, source: Source, format: str, options: Mapping[str, Any]) -> Produced:
         from mediastudio.media import pdf, word
 
@@ -55,7 +56,7 @@ class TextExtractor(_BuiltIn):
         return Produced(text.encode(errors="replace"), MARKDOWN)
 
 
-class WordProducer(_BuiltIn):
+class WordProducer(BuiltInProducer):
     def produce(self, source: Source, format: str, options: Mapping[str, Any]) -> Produced:
         from mediastudio.media.word_writer import write_plain_word, write_word
 
@@ -69,12 +70,13 @@ class WordProducer(_BuiltIn):
         return Produced(target, WORD)
 
 
-BUILT_IN = (
-    TextExtractor("extract-text", (PDF, WORD), ("md",)),
-    WordProducer("write-word", (MARKDOWN, "text/plain"), ("docx",)),
-    MediaProducer("convert", tuple(name for name in types_of("image") if name != SVG), _PICTURES),
-    MediaProducer("convert", ("audio/*",), _SOUNDS),
-    MediaProducer("convert", ("video/*",), _VIDEOS),
-    MediaProducer("take-frame", ("video/*",), _PICTURES),
-    MediaProducer("take-sound", ("video/*",), _SOUNDS),
-)
+def built_in_producers(may_use_hardware: bool) -> list[Producer]:
+    return [
+        TextExtractor("extract-text", (PDF, WORD), ("md",)),
+        WordProducer("write-word", (MARKDOWN, "text/plain"), ("docx",)),
+        MediaProducer("convert", tuple(name for name in types_of("image") if name != SVG), _PICTURES),
+        MediaProducer("convert", ("audio/*",), _SOUNDS),
+        MediaProducer("convert", ("video/*",), _VIDEOS, may_use_hardware=may_use_hardware),
+        MediaProducer("take-frame", ("video/*",), _PICTURES),
+        MediaProducer("take-sound", ("video/*",), _SOUNDS),
+    ]

@@ -7,15 +7,24 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple, cast
 
 import av
 import numpy as np
-from av.audio.stream import AudioStream
-from av.container import InputContainer
+from av.container import Flags
 from numpy.typing import NDArray
 
 from mediastudio.errors import StudioError
-from mediastudio.media.containers import decoded, open_media, sound_stream, sound_tracks, start_of, tracks_of
+from mediastudio.media.containers import (
+    can_seek,
+    decoded,
+    demuxer_of,
+    once_per_file,
+    open_media,
+    sound_stream,
+    start_of,
+    tracks_of,
+)
 from mediastudio.media.tracks import are_alternatives, choose_tracks
 
 Samples = NDArray[np.float32]
@@ -27,28 +36,60 @@ _DROPOUT_SECONDS = (0.1, 3600)  # A shorter gap is a recorder's jitter, and a lo
 _GAINS_A_SECOND = 20  # How often the level of a mix is set.
 _GAIN_RECOVERY = 1.06  # For each of those steps, which is 10 dB a second.
 _UNCLIPPED_MIX = {"rematrix_maxval": "1"}
+_SEEK_RETREATS = (0.5, 15)  # Seconds before the wanted time. A decoder needs some to settle.
+_WORTH_SEEKING = 5  # Seconds.
+_LONGEST_MP3_FRAME = 1441  # Bytes.
+
+
+class _TrackFacts(NamedTuple):
+    rate: int
+    channels: int
+    is_deep: bool
+    delay: float | None  # After the start of the file. None is for a track that holds nothing.
+
+
+@once_per_file
+def _facts_by_track(path: Path) -> dict[int, _TrackFacts]:
+    facts = {}
+    for track in tracks_of(path):
+        with open_media(path) as container:
+            stream = sound_stream(container, track)
+            rate = stream.rate
+            channels = stream.channels
+            is_lossless = stream.codec_context.name.startswith(("pcm_", "flac", "alac"))
+            has_many_bits = bool(stream.format and stream.format.bits > 16)
+            first = next(decoded(container, stream), None)
+            facts[track.number] = _TrackFacts(
+                rate=rate,
+                channels=channels,
+                is_deep=is_lossless and has_many_bits,
+                delay=max(0.0, (first.time or 0) - start_of(container)) if first else None,
+            )
+    return facts
+
+
+def _heard_facts(path: Path, track: int | None) -> list[_TrackFacts]:
+    return [_facts_by_track(path)[each.number] for each in choose_tracks(tracks_of(path), path.name, track)]
 
 
 def sound_shape(path: Path, track: int | None = None) -> tuple[int, int] | None:
     """Sample rate and channel count, or None for a file with no sound track."""
-    with open_media(path) as container:
-        streams = _heard_streams(container, path, track)
-        if not streams:
-            return None
-        channels = max(stream.channels for stream in streams)
-        # Tracks need not agree on where their channels are, so a mix has two at most.
-        return max(stream.rate for stream in streams), channels if len(streams) == 1 else min(channels, 2)
+    heard = _heard_facts(path, track)
+    if not heard:
+        return None
+    channels = max(facts.channels for facts in heard)
+    # Tracks need not agree on where their channels are, so a mix has two at most.
+    return max(facts.rate for facts in heard), channels if len(heard) == 1 else min(channels, 2)
 
 
 def is_deep(path: Path, track: int | None = None) -> bool:
     """Whether its sound is stored without loss in more than 16 bits."""
-    with open_media(path) as container:
-        return any(
-            stream.codec_context.name.startswith(("pcm_", "flac", "alac"))
-            and stream.format
-            and stream.format.bits > 16
-            for stream in _heard_streams(container, path, track)
-        )
+    return any(facts.is_deep for facts in _heard_facts(path, track))
+
+
+def sound_delay(path: Path, track: int | None = None) -> float:
+    """How long after the start of a video its sound starts. In a mix, that is its earliest track."""
+    return min((facts.delay for facts in _heard_facts(path, track) if facts.delay is not None), default=0)
 
 
 def heard_tracks(path: Path, track: int | None = None, language: str = "") -> list[int]:
@@ -64,11 +105,6 @@ def track_in_language(path: Path, language: str) -> int | None:
     return choose_tracks(tracks, path.name, language=language)[0].number if are_alternatives(tracks) else None
 
 
-def _heard_streams(container: InputContainer, path: Path, track: int | None) -> list[AudioStream]:
-    chosen = choose_tracks(sound_tracks(container), path.name, track)
-    return [sound_stream(container, each) for each in chosen]
-
-
 def decode_sound(
     path: Path, rate: int, channels: int, block: int = 4096, track: int | None = None
 ) -> Iterator[Samples]:
@@ -76,22 +112,89 @@ def decode_sound(
 
     `channels` is 1, 2 or the number that `sound_shape` gives.
     """
-    numbers = heard_tracks(path, track)
-    if len(numbers) == 1:
-        yield from in_blocks(_decode_track(path, numbers[0], rate, channels), block)
-        return
-    first = sound_delay(path)
+    return sound_between(path, rate, channels, start=0, block=block, track=track)
+
+
+def sound_between(
+    path: Path,
+    rate: int,
+    channels: int,
+    start: float,
+    end: float = math.inf,
+    block: int = 4096,
+    track: int | None = None,
+) -> Iterator[Samples]:
+    """Like `decode_sound`, with times counted from the first sample. A `start` below 0 puts silence first."""
+    first_delay = sound_delay(path, track)
     # Each track has its own reader, since a file may store one far ahead of another.
-    sounds = [sound_between(path, rate, channels, first - sound_delay(path, n), track=n) for n in numbers]
-    yield from in_blocks(mixed(sounds, rate), block)
+    sounds = [
+        _track_from(path, number, rate, channels, start + first_delay - sound_delay(path, number))
+        for number in heard_tracks(path, track)
+    ]
+    left = math.inf if end == math.inf else round(end * rate) - round(start * rate)
+    for samples in in_blocks(sounds[0] if len(sounds) == 1 else mixed(sounds, rate), block):
+        if left <= 0:
+            return
+        yield samples[: int(min(left, len(samples)))]
+        left -= len(samples)
 
 
-def _decode_track(path: Path, number: int, rate: int, channels: int) -> Iterator[Samples]:
+def _track_from(path: Path, number: int, rate: int, channels: int, start: float) -> Iterator[Samples]:
+    for silent in range(round(start * rate), 0, _BATCH):
+        yield np.zeros((min(_BATCH, -silent), channels), np.float32)
+    begins, frames = _frames_before(path, number, start)
+    to_skip = round((start - begins) * rate)
+    # Joined recordings and broadcasts change their shape part of the way through.
+    for shape, run in itertools.groupby(_with_dropouts(frames), _shape_of):
+        for samples in _resampled(run, shape[0], rate, channels):
+            if to_skip < len(samples):
+                yield samples[max(0, to_skip) :]
+            to_skip -= len(samples)
+
+
+def _frames_before(path: Path, number: int, start: float) -> tuple[float, Iterator[av.AudioFrame]]:
+    """A track's frames from shortly before `start`, and the time of the first."""
+    for retreat in _SEEK_RETREATS:
+        if start - retreat < _WORTH_SEEKING:
+            break
+        timed = _frames_after_seek(path, number, start - retreat)
+        # Without an index a seek can fail or overshoot. Reading from the top is always exact, but slow.
+        if (first := next(timed, None)) and 0 <= first[0] <= start - retreat / 2:
+            return first[0], (frame for _, frame in itertools.chain([first], timed))
+    return 0, _frames_from_top(path, number)
+
+
+def _frames_from_top(path: Path, number: int) -> Iterator[av.AudioFrame]:
     with open_media(path) as container:
-        [stream] = _heard_streams(container, path, number)
-        # Joined recordings and broadcasts change their shape part of the way through.
-        for shape, run in itertools.groupby(_with_dropouts(decoded(container, stream)), _shape_of):
-            yield from _resampled(run, shape[0], rate, channels)
+        yield from decoded(container, container.streams.audio[number - 1])
+
+
+def _frames_after_seek(path: Path, number: int, seconds: float) -> Iterator[tuple[float, av.AudioFrame]]:
+    """Each with its time since the track's first sample. It yields none if the file cannot say that."""
+    with open_media(path) as container:
+        if not can_seek(path, container):
+            return
+        if demuxer_of(container) == "mp3" and _has_constant_bit_rate(path):
+            container.flags |= cast(int, Flags.fast_seek.value)  # Or FFmpeg reads every frame on the way.
+        stream = container.streams.audio[number - 1]
+        first_time = start_of(container) + sound_delay(path, number)
+        try:
+            container.seek(round((first_time + seconds) * av.time_base))
+        except av.FFmpegError:
+            return
+        frames = decoded(container, stream)
+        next(frames, None)  # Some decoders give their first frame a length, and so a time, that is wrong.
+        for frame in frames:
+            yield (-1 if frame.pts is None else frame.time - first_time), frame
+
+
+def _has_constant_bit_rate(path: Path) -> bool:
+    """Encoders mark such an MP3 with `Info` in its first frame, where others have `Xing`."""
+    with open_media(path) as container:
+        first_packet = next(container.demux())
+    with path.open("rb") as file:
+        file.seek(max(0, (first_packet.pos or 0) - _LONGEST_MP3_FRAME))
+        return b"\0\0\0\0Info\0\0\0" in file.read(_LONGEST_MP3_FRAME)
 
 
 def mixed(sounds: Sequence[Iterable[Samples]], rate: int) -> Iterator[Samples]:
@@ -131,7 +234,9 @@ def _with_dropouts(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
         if _DROPOUT_SECONDS[0] < time - due < _DROPOUT_SECONDS[1]:
             for left in range(round((time - due) * frame.rate), 0, -4096):
                 yield _silence(frame, min(left, 4096))
-        due = time + frame.samples / frame.rate
+        # Small gaps are left to add up, so that many of them cannot carry the sound away from the picture.
+        is_jitter = abs(time - due) <= _DROPOUT_SECONDS[0]
+        due = (due if is_jitter else time) + frame.samples / frame.rate
         yield frame
 
 
@@ -170,43 +275,6 @@ def in_blocks(parts: Iterable[Samples], block: int) -> Iterator[Samples]:
             count = count - whole
     if count:
         yield np.concatenate(held)
-
-
-def sound_between(
-    path: Path,
-    rate: int,
-    channels: int,
-    start: float,
-    end: float = math.inf,
-    block: int = 4096,
-    track: int | None = None,
-) -> Iterator[Samples]:
-    """Like `decode_sound`, exact to the sample. A `start` below 0 puts silence first."""
-    first = round(start * rate)
-    at = 0
-    for silent in range(first, 0, block):
-        yield np.zeros((min(block, -silent), channels), np.float32)
-    for samples in decode_sound(path, rate, channels, block, track):
-        if at >= end * rate:
-            return
-        part = samples[max(0, first - at) : round(min(len(samples), end * rate - at))]
-        at += len(samples)
-        if len(part):
-            yield part
-
-
-def sound_delay(path: Path, track: int | None = None) -> float:
-    """How long after the start of a video its sound starts. In a mix, that is its earliest track."""
-    delays = (_track_delay(path, each.number) for each in choose_tracks(tracks_of(path), path.name, track))
-    return min((delay for delay in delays if delay is not None), default=0)
-
-
-def _track_delay(path: Path, number: int) -> float | None:
-    """None for a track that holds nothing."""
-    with open_media(path) as container:
-        [stream] = _heard_streams(container, path, number)
-        first = next(decoded(container, stream), None)
-        return max(0.0, (first.time or 0) - start_of(container)) if first else None
 
 
 def levels(path: Path, per_second: int, track: int | None = None) -> Samples:

@@ -2,10 +2,10 @@
 
 import errno
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import av
 from av.audio.stream import AudioStream
@@ -31,6 +31,31 @@ _CLOCK_RESET = 1  # The seconds by which a clock must go back to count as reset,
 _LONGEST_TITLE = 60
 ASSUMED_FRAME_SECONDS = 1 / 30  # For a video that does not say.
 _PADDING = 0.1  # The seconds by which an encoder's packets may outlast the sound in them.
+
+
+_FILES_REMEMBERED = 512
+
+T = TypeVar("T")
+
+
+class FileVersion(NamedTuple):
+    """It differs once the file has been changed or replaced."""
+
+    path: Path
+    size: int
+    modified: int
+    inode: int
+
+
+def version_of(path: Path) -> FileVersion:
+    status = path.stat()
+    return FileVersion(path=path, size=status.st_size, modified=status.st_mtime_ns, inode=status.st_ino)
+
+
+def once_per_file(read: Callable[[Path], T]) -> Callable[[Path], T]:
+    """Opening a long recording reads its whole index, and a timeline asks about one source many times."""
+    remembered = functools.lru_cache(_FILES_REMEMBERED)(lambda version: read(version.path))
+    return functools.wraps(read)(lambda path: remembered(version_of(path)))
 
 
 class _Nameless:
@@ -99,6 +124,7 @@ def sound_tracks(container: InputContainer) -> list[SoundTrack]:
     ]
 
 
+@once_per_file
 def tracks_of(path: Path) -> list[SoundTrack]:
     with open_media(path) as container:
         return sound_tracks(container)
@@ -168,6 +194,7 @@ def measured_length(path: Path) -> float:
         return _measure(container)
 
 
+@once_per_file
 def true_length(path: Path) -> float | None:
     """The stated length where it can be trusted, or else the measured one."""
     with open_media(path) as container:
@@ -179,6 +206,13 @@ def true_length(path: Path) -> float | None:
             return stated
         measured = _measure(container)
     return stated if stated and 0 <= measured - stated < _PADDING else measured or None
+
+
+def can_seek(path: Path, container: InputContainer) -> bool:
+    """Where pieces were joined end to end, one time on the file's clock may be in several places."""
+    if Flags.ts_discont not in Flags(container.format.flags):
+        return True
+    return abs((stated_length(container) or 0) - (true_length(path) or 0)) < _CLOCK_RESET
 
 
 def _measure(container: InputContainer) -> float:

@@ -3,7 +3,7 @@
 from mediastudio.errors import StudioError
 
 PICTURE_FORMATS = (".png", ".jpg", ".jpeg", ".webp")
-SOUND_FORMATS = (".wav", ".mp3", ".flac", ".opus", ".ogg")
+SOUND_FORMATS = (".wav", ".mp3", ".flac", ".opus", ".ogg", ".m4a")
 VIDEO_FORMATS = (".mp4", ".webm", ".gif")
 
 FORMATS_BY_KIND = {
@@ -20,6 +20,7 @@ FORMAT_NAMES = {
     "mp3": "MP3 sound",
     "flac": "FLAC sound",
     "opus": "Opus sound",
+    "m4a": "M4A sound",
     "mp4": "MP4 video",
     "webm": "WebM video",
     "gif": "Animated GIF",

@@ -1,13 +1,13 @@
-"""Loudness as ITU-R BS.1770 defines it, for one channel, and a limiter."""
+"""Loudness as ITU-R BS.1770 defines it, and a limiter."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from mediastudio.media.audio import Samples
+from mediastudio.media.audio import Samples, in_blocks
 
 Powers = NDArray[np.float64]
 
@@ -33,9 +33,11 @@ def amplitude(decibels: float) -> float:
 def powers(samples: Samples, rate: int) -> Powers:
     """The weighted power of each tenth of a second. Weighting a spectrum spares running a filter."""
     step = rate // 10
-    tenths = np.pad(samples.ravel(), (0, -samples.size % step)).reshape(-1, step)
+    channels = samples.T if samples.ndim > 1 else samples[None]
+    padded = np.pad(channels, ((0, 0), (0, -len(samples) % step)))
+    tenths = padded.reshape(len(channels), padded.shape[1] // step, step)
     # Not a matrix product, for which numpy would wake threads that then spin on the model's cores.
-    return np.asarray((np.abs(np.fft.rfft(tenths)) ** 2 * _weights(step)).sum(axis=1))
+    return np.asarray((np.abs(np.fft.rfft(tenths)) ** 2 * _weights(step)).sum(axis=(0, 2)))
 
 
 def loudness(parts: Iterable[Powers]) -> float:
@@ -56,12 +58,31 @@ def limited(samples: Samples, rate: int, ceiling: float) -> Samples:
         return samples
     step = rate // _LIMITER_STEPS
     reach = _LIMITER_REACH
-    peaks = np.maximum.reduceat(np.abs(samples), range(0, len(samples), step))
+    peaks = np.maximum.reduceat(np.abs(samples).ravel(), range(0, samples.size, step * samples[:1].size))
     needed = np.pad(ceiling / np.maximum(peaks, ceiling), 2 * reach + 1, mode="edge")
     held = sliding_window_view(needed, 2 * reach + 3).min(axis=1)
     gains = sliding_window_view(held, 2 * reach + 1).mean(axis=1)
     curve = np.interp(np.arange(len(samples)), (np.arange(len(gains)) + 0.5) * step, gains)
-    return np.asarray(samples * curve, np.float32)
+    return np.asarray((samples.T * curve).T, np.float32)
+
+
+def limited_blocks(blocks: Iterable[Samples], rate: int, ceiling: float) -> Iterator[Samples]:
+    """`limited` for a sound of any length. Each block is limited together with its neighbours' edges."""
+    edge = rate // _LIMITER_STEPS * (2 * _LIMITER_REACH + 2)
+    before = current = None
+    for following in in_blocks(blocks, 10 * edge):
+        if before is None or current is None:
+            before = following[:0]
+        else:
+            yield _limited_between(before, current, following[:edge], rate, ceiling)
+            before = current[-edge:]
+        current = following
+    if before is not None and current is not None:
+        yield _limited_between(before, current, current[:0], rate, ceiling)
+
+
+def _limited_between(before: Samples, block: Samples, after: Samples, rate: int, ceiling: float) -> Samples:
+    return limited(np.concatenate([before, block, after]), rate, ceiling)[len(before) :][: len(block)]
 
 
 @functools.cache

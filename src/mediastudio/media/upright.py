@@ -23,6 +23,16 @@ _TURNS = {
     (0, 1, 1, 0): Image.Transpose.TRANSPOSE,
     (0, -1, -1, 0): Image.Transpose.TRANSVERSE,
 }
+_TURN_FILTERS = {
+    None: (),
+    Image.Transpose.FLIP_LEFT_RIGHT: ("hflip",),
+    Image.Transpose.FLIP_TOP_BOTTOM: ("vflip",),
+    Image.Transpose.ROTATE_180: ("hflip", "vflip"),
+    Image.Transpose.ROTATE_90: ("transpose=cclock",),
+    Image.Transpose.ROTATE_270: ("transpose=clock",),
+    Image.Transpose.TRANSPOSE: ("transpose=cclock_flip",),
+    Image.Transpose.TRANSVERSE: ("transpose=clock_flip",),
+}
 
 
 class Upright:
@@ -34,6 +44,7 @@ class Upright:
         signs = _signs(first)
         self._turn = _TURNS.get(signs)
         self.size = self._stored[::-1] if self._turn is not None and signs[1] else self._stored
+        self.turn_filters = _TURN_FILTERS[self._turn]  # FFmpeg's filters for the same turn.
         self._reformatter = VideoReformatter()
 
     def picture(self, frame: av.VideoFrame, longest_side: float = math.inf) -> Image.Image:
@@ -41,7 +52,7 @@ class Upright:
         width, height = (max(1, round(side * scale)) for side in self._stored)
         try:
             rgb = self._reformatter.reformat(
-                frame, width, height, "rgb24", _matrix(frame), interpolation="AREA"
+                frame, width, height, "rgb24", assumed_matrix(frame), interpolation="AREA"
             )
         except av.FFmpegError as error:
             raise StudioError(
@@ -51,7 +62,7 @@ class Upright:
         return picture if self._turn is None else picture.transpose(self._turn)
 
 
-def _matrix(frame: av.VideoFrame) -> Colorspace | None:
+def assumed_matrix(frame: av.VideoFrame) -> Colorspace | None:
     """Where the tag is of no use, players go by the size. FFmpeg would always take BT.601."""
     if frame.colorspace in _KNOWN_MATRICES:
         return None

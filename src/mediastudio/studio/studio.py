@@ -102,7 +102,11 @@ class Studio(RenamedAttributes):
         self._library = library = Library(database, folder, settings)
         chosen_models = {name: getattr(settings, name) for name in MODEL_SETTINGS}
         self._local = local = LocalBackend(
-            folder.scratch, settings.worker_idle_seconds, lambda: notes.get(FOLDERS_NOTE, []), chosen_models
+            scratch=folder.scratch,
+            idle_seconds=settings.worker_idle_seconds,
+            voice_folders=lambda: notes.get(FOLDERS_NOTE, []),
+            chosen_models=chosen_models,
+            hardware_encoding=settings.hardware_encoding,
         )
         self._hosted = hosted = HostedBackend(settings.service_url, settings.hosted_parallel_jobs)
         self._hosted_text = HostedTextBackend(hosted, Documents(database, "reply"), folder.scratch)

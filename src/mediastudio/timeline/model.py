@@ -31,6 +31,7 @@ class PictureClip:
     source: Path
     duration: float
     start: float = 0  # Where in the source it begins.
+    end: float = math.inf  # Nothing of the source after this is shown, however long the clip lasts.
     crop: Box | None = None
     fit: Fit = "fill"  # How a picture of another shape meets the frame.
     focus: tuple[float, float] = (0.5, 0.5)  # The point that filling and motion keep in view.

@@ -8,7 +8,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.voices.plan import Plan
 from mediastudio.voices.script import Line, Script
 
-FORMATS = ("wav", "mp3", "flac", "opus")
+FORMATS = ("wav", "mp3", "flac", "opus", "m4a")
 QUIETEST = -36
 LOUDEST = -12
 

@@ -13,7 +13,7 @@ from mediastudio.backends.local.speech.sentences import split_sentences
 from mediastudio.media.audio import levels
 from mediastudio.transcripts.cues import Cue
 from mediastudio.transcripts.subtitle_writer import subtitle_file
-from mediastudio.voices.mixdown import RATE, Mixdown
+from mediastudio.voices.mixdown import Mixdown
 from mediastudio.voices.pauses import silences
 
 ROW = 42  # Characters, and a subtitle has two rows.
@@ -31,11 +31,11 @@ class Subtitle(NamedTuple):
 
 
 def subtitles_of(mixdown: Mixdown) -> Iterator[Subtitle]:
-    for part, (first, length) in zip(mixdown.parts, mixdown.spans, strict=True):
-        pieces = split_sentences(without_directions(part.text), 2 * ROW - 6)
-        cuts = [0, *(_cuts(part.path, pieces) if len(pieces) > 1 else ()), length / RATE]
+    for line, clip in zip(mixdown.lines, mixdown.clips, strict=True):
+        pieces = split_sentences(without_directions(line.text), 2 * ROW - 6)
+        cuts = [0, *(_cuts(line.path, pieces) if len(pieces) > 1 else ()), clip.duration]
         for text, (start, end) in zip(pieces, itertools.pairwise(cuts), strict=False):
-            yield Subtitle(first / RATE + start, first / RATE + end, part.speaker, text)
+            yield Subtitle(clip.at + start, clip.at + end, line.speaker, text)
 
 
 def subtitle_text(subtitles: list[Subtitle], format: str) -> str:

@@ -64,7 +64,7 @@ class HostedTextBackend:
         """Uploads just that part's sound, compressed."""
 
         def write(target: Path, progress: Callable[[float], None]) -> None:
-            from mediastudio.media.compressing import compress_speech
+            from mediastudio.timeline.compressing import compress_speech
 
             compress_speech(path, start, end, target, progress, track)
 
@@ -74,7 +74,7 @@ class HostedTextBackend:
         """Uploads a small MP4 of it, as far as `end`."""
 
         def write(target: Path, progress: Callable[[float], None]) -> None:
-            from mediastudio.media.compressing import compress_video
+            from mediastudio.timeline.compressing import compress_video
 
             compress_video(path, end, target, progress)
 

@@ -29,9 +29,11 @@ class LocalBackend:
         idle_seconds: float,
         voice_folders: Callable[[], list[str]] = list,
         chosen_models: Mapping[str, str] | None = None,
+        hardware_encoding: bool = False,
     ) -> None:
         """`chosen_models` are the settings that name a model, such as `speaker_encoder`."""
         self._voice_folders = voice_folders
+        self._hardware_encoding = hardware_encoding
         self.chosen_models = dict(chosen_models or {})
         self.models = ModelRegistry()
         self.worker = WorkerProcess(idle_seconds)
@@ -68,7 +70,10 @@ class LocalBackend:
     async def submit(self, model_id: str, values: dict[str, Any]) -> str:
         model = await self.models.load(model_id)
         # Settings come last and no schema has their names, so no caller can choose what is loaded.
-        settings = self.chosen_models | {"voice_folders": self._voice_folders()}
+        settings = self.chosen_models | {
+            "voice_folders": self._voice_folders(),
+            "hardware_encoding": self._hardware_encoding,
+        }
         handle = uuid.uuid4().hex
         self._waiting[handle] = _Request(
             model_id, values | {name: settings.get(name) for name in model.settings}

@@ -141,6 +141,6 @@ def _check_description(model: Any) -> None:
         raise TypeError("each of its fields should be a JSON schema")
     if undeclared := set(model.required) - set(model.fields):
         raise ValueError(f"it requires {', '.join(sorted(undeclared))} and has no such field")
-    if unknown := set(model.settings) - {*MODEL_SETTINGS, "voice_folders"}:
+    if unknown := set(model.settings) - {*MODEL_SETTINGS, "voice_folders", "hardware_encoding"}:
         raise ValueError(f"Media Studio gives models no setting {', '.join(sorted(unknown))}")
     json.dumps(model.catalog_entry().input_schema, allow_nan=False)  # Agents get the schema as JSON.

@@ -12,6 +12,7 @@ from mediastudio.library.library import Library
 from mediastudio.media.progress import Report
 from mediastudio.studio.tasks.asset_task import AssetTask, result_with
 from mediastudio.studio.tasks.text_task import read_options
+from mediastudio.timeline.model import Caption, CaptionStyle
 
 Captions = list[tuple[float, float, str]]
 
@@ -41,17 +42,19 @@ class BurnCaptionsTask(AssetTask):
         )
 
     def run(self, job: Job, report: Report) -> Json:
-        from mediastudio.media.burning import burn_captions
         from mediastudio.media.probe import probe
+        from mediastudio.timeline.renderer import Encoding, render
+        from mediastudio.timeline.sources import captioned
 
         asset_id = self.asset_id_for(job)
         if self.is_already_made(job):
             return result_with(self.library.records.get(asset_id))
         video = self.source_in(job.input)
-        captions = [(start, end, text) for start, end, text in job.input["captions"]]
+        captions = [Caption(start, end, text) for start, end, text in job.input["captions"]]
+        timeline = captioned(self.library.files.path(video), captions, CaptionStyle(), job.input["language"])
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             made = Path(folder, "made.mp4")
-            burn_captions(self.library.files.path(video), captions, made, report, job.input["language"])
+            render(timeline, made, report, Encoding(may_use_hardware=self.library.may_use_hardware))
             staged = StagedFile.of(made, f"{PurePath(video.filename).stem}-captioned.mp4", probe(made))
             edit = {"name": "captions", "options": {}}
             return result_with(self.library.writer.add(staged, id=asset_id, source_id=video.id, edit=edit))

@@ -52,7 +52,7 @@ async def load_frame_rate(path: Path) -> int:
     def read() -> int:
         from mediastudio.media.video import frame_rate
 
-        return frame_rate(path)
+        return round(frame_rate(path))
 
     return await asyncio.to_thread(read)
 

@@ -1,12 +1,9 @@
 """Frame sizes and backdrops, shared by the models that draw."""
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
 from PIL import Image, ImageColor
 
 from mediastudio.backends.local.drawing.appearance import PALETTES
-from mediastudio.backends.protocol import Progress, Report
 
 Size = tuple[int, int]
 
@@ -40,10 +37,3 @@ def gradient(palette: str, size: Size) -> Image.Image:
     # A little noise hides the bands that 8 bits would show.
     pixels += np.random.default_rng(0).random((size[1], size[0], 1), np.float32)
     return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
-
-
-def counted(frames: Iterable[Image.Image], total: int, report: Report) -> Iterator[Image.Image]:
-    """Passes frames through, reporting progress."""
-    for done, frame in enumerate(frames):
-        report(Progress(f"Frame {done + 1:,} of {total:,}", done / total))
-        yield frame

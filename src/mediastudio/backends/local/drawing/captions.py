@@ -1,23 +1,17 @@
 """Captions for a recording, from subtitle text or plain text."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 
 from mediastudio.backends.local.speech.sentences import split_script, split_sentences
 from mediastudio.media.audio import Samples
+from mediastudio.timeline.model import Caption
 from mediastudio.transcripts.subtitle_reader import read_cues
 
 LONGEST_CAPTION = 84  # Two lines of 42.
 
 _CUE_TIMES = re.compile(r"\d:\d\d[.,]\d+\s*-->\s*\d")
-
-
-class Caption(NamedTuple):
-    start: float
-    end: float
-    text: str
 
 
 def read_captions(text: str, levels: Samples, per_second: int) -> list[Caption]:

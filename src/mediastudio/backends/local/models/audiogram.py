@@ -30,8 +30,9 @@ FIELDS = {
 
 
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
-    from mediastudio.backends.local.drawing.audiogram import AudiogramLook, write_audiogram
+    from mediastudio.backends.local.drawing.audiogram import AudiogramLook, audiogram_timeline
     from mediastudio.backends.local.drawing.canvas import frame_size
+    from mediastudio.backends.local.drawing.rendering import render_result
 
     look = AudiogramLook(
         size=frame_size(values["aspect_ratio"], values["resolution"]),
@@ -40,15 +41,13 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
         title=values["title"] or "",
         cover=Path(values["image_url"]) if values["image_url"] else None,
     )
-    target = folder / "audiogram.mp4"
-    write_audiogram(
-        target,
+    timeline = audiogram_timeline(
         sound=Path(values["audio_url"]),
         caption_text=values["captions"] or "",
         look=look,
-        report=report,
+        backdrop=folder / "backdrop.png",
     )
-    return [target]
+    return render_result(timeline, folder / "audiogram.mp4", report, values["hardware_encoding"])
 
 
 MODEL = LocalModel(
@@ -60,4 +59,5 @@ MODEL = LocalModel(
     fields=FIELDS,
     required=["audio_url"],
     run=run,
+    settings=["hardware_encoding"],
 )

@@ -27,26 +27,24 @@ FIELDS = {
 
 
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
-    from mediastudio.backends.local.drawing.narration import write_captioned, write_narrated
+    from mediastudio.backends.local.drawing.narration import captioned_timeline, narrated_timeline
+    from mediastudio.backends.local.drawing.rendering import render_result
 
     video = Path(values["video_url"])
     caption_text = values["captions"] or ""
-    target = folder / "narrated.mp4"
     if values["audio_url"]:
-        write_narrated(
-            target,
+        timeline = narrated_timeline(
             video=video,
             narration=Path(values["audio_url"]),
             caption_text=caption_text,
             loops=values["when_shorter"] == "loop",
             background=values["background"],
-            report=report,
         )
     elif caption_text.strip():
-        write_captioned(target, video=video, caption_text=caption_text, report=report)
+        timeline = captioned_timeline(video=video, caption_text=caption_text)
     else:
         raise StudioError("invalid_input", "Give a narration, captions or both.")
-    return [target]
+    return render_result(timeline, folder / "narrated.mp4", report, values["hardware_encoding"])
 
 
 MODEL = LocalModel(
@@ -58,4 +56,5 @@ MODEL = LocalModel(
     fields=FIELDS,
     required=["video_url"],
     run=run,
+    settings=["hardware_encoding"],
 )

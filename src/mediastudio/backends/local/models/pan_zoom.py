@@ -29,11 +29,10 @@ FIELDS = {
 
 
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
-    from mediastudio.backends.local.drawing.pan_zoom import write_shot
+    from mediastudio.backends.local.drawing.pan_zoom import shot_timeline
+    from mediastudio.backends.local.drawing.rendering import render_result
 
-    target = folder / "shot.mp4"
-    write_shot(
-        target,
+    timeline = shot_timeline(
         still=Path(values["image_url"]),
         sound=Path(values["audio_url"]) if values["audio_url"] else None,
         motion=values["motion"],
@@ -42,9 +41,8 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
         aspect_ratio=values["aspect_ratio"],
         resolution=values["resolution"],
         fps=int(values["fps"]),
-        report=report,
     )
-    return [target]
+    return render_result(timeline, folder / "shot.mp4", report, values["hardware_encoding"])
 
 
 MODEL = LocalModel(
@@ -56,4 +54,5 @@ MODEL = LocalModel(
     fields=FIELDS,
     required=["image_url"],
     run=run,
+    settings=["hardware_encoding"],
 )

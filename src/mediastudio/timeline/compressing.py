@@ -1,17 +1,16 @@
 """Speech and video made small enough to send."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import av
 import numpy as np
-from PIL import Image
 
 from mediastudio.errors import StudioError
-from mediastudio.media.audio import sound_delay, sound_shape
 from mediastudio.media.progress import Report
 from mediastudio.media.speech import RATE, speech_blocks
-from mediastudio.media.video import frames_at_rate, write_video
+from mediastudio.timeline.renderer import Encoding, render
+from mediastudio.timeline.sources import timeline_of
 
 BITS_A_SECOND = 40_000  # An hour is 18 MB, and recognisers hear no difference.
 _EFFORT = "3"  # Of 10. At this bit rate, more only takes longer.
@@ -47,12 +46,7 @@ def compress_speech(
 
 def compress_video(source: Path, end: float, target: Path, report: Report) -> None:
     """Writes it up to `end` as an MP4 for a model to watch: few frames, one sound track, the same clock."""
-
-    def frames() -> Iterator[Image.Image]:
-        for number, frame in enumerate(frames_at_rate(source, _WATCHED_FPS, end=end)):
-            report(min(1, number / _WATCHED_FPS / end))
-            frame.thumbnail((_WATCHED_SIDE, _WATCHED_SIDE))
-            yield frame
-
-    sound = source if sound_shape(source) else None
-    write_video(target, frames(), _WATCHED_FPS, sound, -sound_delay(source), _WATCHED_QUALITY)
+    whole = timeline_of(source).with_longest_side(_WATCHED_SIDE)
+    picture = replace(whole.pictures[0], duration=min(end, whole.duration))
+    encoding = Encoding(quality=_WATCHED_QUALITY)
+    render(replace(whole, pictures=(picture,), fps=_WATCHED_FPS), target, report, encoding)

@@ -1,0 +1,171 @@
+"""Choosing an encoder, and writing one stream with it."""
+
+import functools
+import itertools
+import logging
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.video.frame import PictureType
+from av.video.reformatter import ColorRange
+from av.video.stream import VideoStream
+
+from mediastudio.media.audio import Samples
+from mediastudio.media.sound_writer import SOUND_CODECS, writing_sound
+from mediastudio.timeline.model import Size
+from mediastudio.timeline.planes import BT709, PIXEL_FORMAT, black_frame
+
+log = logging.getLogger(__name__)
+
+USUAL_QUALITY = 92
+CONTAINERS = {".mp4": "mp4", ".m4a": "ipod", ".webm": "webm"}  # By FFmpeg's names.
+AAC_RATES = (8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 88_200, 96_000)
+BITS_A_CHANNEL = 96_000  # In a second.
+_X264_RATE_FACTOR = 18
+_VP9_RATE_FACTOR = 28
+_BITS_A_PIXEL = 0.2  # For a hardware encoder that has no setting for steady quality.
+# FFmpeg's manual calls the fast coder the better one at bit rates as high as ours.
+_SOUND_ENCODERS = {
+    ".mp4": ("aac", {"aac_coder": "fast"}),
+    ".m4a": ("aac", {"aac_coder": "fast"}),
+    ".webm": ("libopus", {}),
+}
+
+
+class VideoEncoder(NamedTuple):
+    name: str
+    options: tuple[tuple[str, str], ...]
+    is_hardware: bool = False
+
+
+def software_encoder(extension: str, quality: int) -> VideoEncoder:
+    """`quality` runs from 1 to 100."""
+    if extension == ".webm":
+        options = {"crf": _rate_factor(_VP9_RATE_FACTOR, quality), "b": "0", "cpu-used": "5", "row-mt": "1"}
+        return VideoEncoder("libvpx-vp9", tuple(options.items()))
+    options = {
+        "crf": _rate_factor(_X264_RATE_FACTOR, quality),
+        "preset": "veryfast",
+        "profile": "high",
+        "x264-params": "stitchable=1",  # Every segment then has the same headers, so they can be joined.
+    }
+    return VideoEncoder("libx264", tuple(options.items()))
+
+
+def hardware_encoders(quality: int, size: Size, rate: Fraction) -> list[VideoEncoder]:
+    """The H.264 encoders to try. They use no reordered frames, which not every chip can make."""
+    factor = _rate_factor(_X264_RATE_FACTOR + 2, quality)
+    bits = round(size[0] * size[1] * rate * _BITS_A_PIXEL * 2 ** ((quality - USUAL_QUALITY) / 18))
+    options_by_name = {
+        "h264_nvenc": {"preset": "p5", "rc": "vbr", "cq": factor, "b": "0"},
+        "h264_videotoolbox": {"b": str(bits)},
+        "h264_amf": {"rc": "cqp", "qp_i": factor, "qp_p": factor},
+    }
+    return [
+        VideoEncoder(name, tuple((options | {"profile": "high", "bf": "0"}).items()), is_hardware=True)
+        for name, options in options_by_name.items()
+        if name in av.codecs_available
+    ]
+
+
+@functools.cache
+def really_opens(encoder: VideoEncoder, size: Size, rate: Fraction) -> bool:
+    """FFmpeg lists a hardware encoder whether or not this computer has the chip, its driver and room."""
+    try:
+        context = av.CodecContext.create(encoder.name, "w")
+        assert isinstance(context, av.VideoCodecContext)
+        context.options = dict(encoder.options)
+        _describe(context, size, rate)
+        frame = black_frame(size)
+        frame.pts = 0
+        return bool(context.encode(frame) + context.encode(None))
+    except (av.FFmpegError, ValueError) as error:
+        log.debug("The encoder %s does not open: %s", encoder.name, error)
+        return False
+
+
+def write_pictures(
+    target: Path, frames: Iterable[av.VideoFrame], encoder: VideoEncoder, size: Size, rate: Fraction
+) -> None:
+    with open_output(target) as container:
+        stream = container.add_stream(encoder.name, rate=rate, options=dict(encoder.options))
+        assert isinstance(stream, VideoStream)
+        _describe(stream.codec_context, size, rate)
+        for number, frame in enumerate(frames):
+            frame.pts = number
+            frame.time_base = 1 / rate
+            frame.duration = 1
+            frame.pict_type = PictureType.NONE  # Or the encoder would repeat the source's choices.
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
+
+
+def write_sound(
+    target: Path,
+    blocks: Iterable[Samples],
+    rate: int,
+    channels: int,
+    comment: str = "",
+    is_deep: bool = False,
+) -> int:
+    """Returns the number of samples. `is_deep` asks for 24 bits, which FLAC can hold."""
+    extension = target.suffix.lower()
+    written = 0
+    if extension in SOUND_CODECS:
+        codec = "PCM_24" if is_deep else ""
+        with writing_sound(target, rate, channels, codec) as file:
+            if comment:
+                file.comment = comment
+            for block in blocks:
+                file.write(np.clip(block, -1, 1))
+                written += len(block)
+        return written
+    name, options = _SOUND_ENCODERS[extension]
+    layout = "mono" if channels == 1 else "stereo"
+    with open_output(target, comment) as container:
+        stream = container.add_stream(name, rate=rate, options=dict(options), layout=layout)
+        assert isinstance(stream, av.AudioStream)
+        stream.bit_rate = min(BITS_A_CHANNEL, 4 * rate) * channels
+        for block in itertools.filterfalse(lambda block: not len(block), blocks):
+            samples = np.ascontiguousarray(block).reshape(1, -1)
+            frame = av.AudioFrame.from_ndarray(samples, format="flt", layout=layout)
+            frame.rate = rate
+            frame.pts = written
+            frame.time_base = Fraction(1, rate)
+            container.mux(stream.encode(frame))
+            written += len(block)
+        container.mux(stream.encode(None))
+    return written
+
+
+def open_output(target: Path, comment: str = "", is_final: bool = False) -> OutputContainer:
+    container_name = CONTAINERS[target.suffix.lower()]
+    # With the index at the front, playback starts before a download ends. Moving it copies the whole file.
+    options = {"movflags": "+faststart"} if is_final and container_name != "webm" else {}
+    container = av.open(f"file:{target}", "w", format=container_name, options=options)
+    if comment:
+        container.metadata["comment"] = comment
+    return container
+
+
+def _describe(context: av.VideoCodecContext, size: Size, rate: Fraction) -> None:
+    # 4:2:0 is what phones and browsers decode. Without the tags they guess the colours.
+    context.width = size[0]
+    context.height = size[1]
+    context.pix_fmt = PIXEL_FORMAT
+    context.time_base = 1 / rate
+    context.framerate = rate
+    context.color_primaries = BT709
+    context.color_trc = BT709
+    context.colorspace = BT709
+    context.color_range = ColorRange.MPEG
+    context.thread_type = "FRAME"
+
+
+def _rate_factor(usual: int, quality: int) -> str:
+    return str(round(usual + (USUAL_QUALITY - quality) / 3))
