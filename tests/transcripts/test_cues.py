@@ -69,11 +69,13 @@ def test_no_line_ends_on_a_leaning_word_or_holds_an_orphan(length):
 
 def test_a_pause_or_another_speaker_ends_a_cue():
     words = [Word("One", 0, 1), Word("two", 3, 4), Word("three", 4, 5), Word("four", 5, 6, 1)]
-    assert cues_of(words) == [(0, 1, ("One",), 0), (3, 5, ("two three",), 0), (5, 6, ("four",), 1)]
+    cues = cues_of(words)
+    assert [cue[:4] for cue in cues] == [(0, 1, ("One",), 0), (3, 5, ("two three",), 0), (5, 6, ("four",), 1)]
+    assert cues[1].words == tuple(words[1:3])
 
 
 def test_cues_stay_long_enough_to_read_and_no_longer():
-    assert cues_of([Word("Oh.", 2, 2)]) == [(2, 3, ("Oh.",), 0)]
+    assert [cue[:4] for cue in cues_of([Word("Oh.", 2, 2)])] == [(2, 3, ("Oh.",), 0)]
     assert cues_of([Word("[music]", 0, 90)])[0].end == 7
     slow = cues_of(words_between("one two three four five six seven eight nine ten", 0, 20))
     assert all(1 <= cue.end - cue.start <= 7.5 for cue in slow) and slow[-1].end == 20

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mediastudio.agents.pick import Pick
 from mediastudio.jobs.job import Job, QueueStatus
 from mediastudio.library.asset import Asset
+from mediastudio.timeline.model import CaptionStyle
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +61,10 @@ class WordsChanged:
     """A transcript or an answer was corrected, imported or deleted. A new one comes with its job."""
 
 
+class CaptionStyleChanged(NamedTuple):
+    style: CaptionStyle
+
+
 class PickChanged(NamedTuple):
     pick: Pick
 
@@ -78,6 +83,7 @@ Event = (
     | AgentsChanged
     | VoicesChanged
     | WordsChanged
+    | CaptionStyleChanged
     | PickChanged
     | WindowWanted
 )

@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.library.curation import Curation
     from mediastudio.studio.library.exports import Exports
     from mediastudio.studio.library.recipes import Recipes
+    from mediastudio.studio.transcripts.captions import Captions
     from mediastudio.studio.transcripts.operations import Transcripts
     from mediastudio.studio.transcripts.questions import Questions
     from mediastudio.studio.transcripts.text_prices import TextPrices
@@ -367,6 +368,12 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.transcripts.operations import Transcripts
 
         return Transcripts(self._library, self.events)
+
+    @cached_property
+    def captions(self) -> "Captions":
+        from mediastudio.studio.transcripts.captions import Captions
+
+        return Captions(self._notes, self.events)
 
     @cached_property
     def _text_prices(self) -> "TextPrices":

@@ -124,6 +124,7 @@ class CaptionStyle:
     colour: str = "#ffffff"
     position: CaptionPosition = "bottom"
     area: Area | None = None  # A fixed place, which overrides `position`.
+    highlight_colour: str = "#6b5cf0"  # Behind the spoken word.
 
 
 @dataclass(frozen=True)

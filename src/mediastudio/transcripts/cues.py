@@ -28,6 +28,7 @@ class Cue(NamedTuple):
     end: float
     lines: tuple[str, ...]
     speaker: int
+    words: tuple[Word, ...] = ()  # As they stand in its lines.
 
 
 class Layout(NamedTuple):
@@ -100,7 +101,8 @@ class _CueCutter:
             lines = tuple(text_of(self._words[a:b]) for a, b in itertools.pairwise(cuts))
             # A word that is stretched over a long silence does not keep its cue on show.
             latest = max(words[0].start + self._layout.longest, words[-1].start + self._layout.shortest)
-            yield Cue(words[0].start, min(max(word.end for word in words), latest), lines, words[0].speaker)
+            end = min(max(word.end for word in words), latest)
+            yield Cue(words[0].start, end, lines, words[0].speaker, tuple(words))
             first = cuts[-1]
 
     def _width(self, text: str) -> int:
