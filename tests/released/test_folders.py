@@ -16,6 +16,7 @@ from mediastudio.voices.script import Line
 from tests.released.writing import FOLDERS
 from tests.support.standin_models import PICTURES
 
+BACKUPS = FOLDERS.with_name("backups")
 VOICE = "en_US-ljspeech-medium"
 # Each version recorded its own estimates for the same work.
 CREDITS_SPENT = {"0002": Decimal("9.94"), "0003": Decimal("17.79")}
@@ -60,6 +61,22 @@ async def test_opening_it_loses_no_row(written):
         pass
     after = row_counts(written.database)
     assert [name for name, count in before.items() if after[name] < count] == []
+
+
+@pytest.mark.parametrize("archive", sorted(BACKUPS.iterdir()), ids=lambda path: path.stem)
+async def test_a_released_backup_is_restored_whole_and_sends_nothing(folder, archive):
+    async with open_studio(folder) as studio:
+        restored = await studio.exports.restore(archive)
+        assets = await named(studio)
+        assert (len(assets), restored.damaged) == (7, [])
+        for asset in assets.values():
+            assert hashlib.sha256((await studio.assets.path(asset)).read_bytes()).hexdigest() == asset.sha256
+        states = {job.prompt: job.state for job in await studio.jobs.listing()}
+        assert (states["In doubt"], states["Too dear"]) == (State.UNKNOWN, State.AWAITING_APPROVAL)
+        assert states["Paid for"] is State.SUCCEEDED
+        [script] = await studio.scripts.all()
+        assert (await studio.speech_jobs.plan_script(script)).take(0).prompt == "sequel."
+        assert [*await named(studio, "Stornoway")]
 
 
 async def test_its_assets_keep_their_bytes_marks_and_lineage(studio):

@@ -11,6 +11,7 @@ from mediastudio.cli.ask import ask
 from mediastudio.cli.doctor import doctor
 from mediastudio.cli.generate import generate, speak
 from mediastudio.cli.jobs import jobs
+from mediastudio.cli.join import join
 from mediastudio.cli.library import convert, export, import_, search
 from mediastudio.cli.models import models
 from mediastudio.cli.output import ResultFailure, print_json, tell
@@ -47,6 +48,7 @@ for command in (
     search,
     export,
     convert,
+    join,
     gc,
     backup,
     restore,

@@ -8,10 +8,12 @@ from pathlib import Path
 from mediastudio.client.arguments import FilePath, absolute, as_list, check_at_least, check_choice
 from mediastudio.client.assets import Asset, File, name_of, public_asset
 from mediastudio.client.connection import Feature
+from mediastudio.client.jobs import wait_for_success
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset as StoredAsset
 from mediastudio.library.query import Query
 from mediastudio.studio.requests.files import ASSET_KINDS, asset_named, find_assets, import_sources
+from mediastudio.studio.requests.joining import start_join
 from mediastudio.studio.requests.upkeep import backup_target, check_database, mend_database
 
 
@@ -97,6 +99,16 @@ class Library(Feature):
             before=before._stored.number if before else None,
         )
         return self._public(self._connection.run(find_assets(self._studio, query, limit)))
+
+    def join(self, *files: File, output: FilePath | None = None) -> Asset:
+        """Joins videos, or sounds, in order. The first sets the shape. `output` also saves the result."""
+        saved_as = os.fspath(output) if output else None
+        job = self._connection.run(start_join(self._studio, [name_of(file) for file in files], saved_as))
+        [ended] = wait_for_success(self._connection, [job.id])
+        asset = public_asset(ended.assets[0], self._connection)
+        if output:
+            asset.save(output)
+        return asset
 
     def collect_garbage(self, max_age_days: float, *, dry_run: bool = False) -> list[str]:
         """Removes temporary assets and trash older than that, and returns their ids."""

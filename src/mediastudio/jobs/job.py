@@ -45,6 +45,7 @@ OVER_ALLOWANCE = "allowance_exceeded"  # The code of an agent's job that awaits 
 DEPENDENCY_FAILED = "dependency_failed"  # The code of a step that ended because one that it needs did.
 
 DEFAULT_TASK = "generate"
+FACTS = "facts"  # In `Job.result`: what a reply says besides the assets, such as a film's shots.
 COPY_OF = "$copy"  # In `Job.needs`: the jobs that ask for the same work, and whose result it is to share.
 TARGET = "target"  # In `Job.input`: where outside the library the job writes, if it does.
 
@@ -197,6 +198,10 @@ class Job(RenamedAttributes):
     @property
     def can_be_retried(self) -> bool:
         return self.state in UNSUCCESSFUL or self.needs_person
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return dict((self.result or {}).get(FACTS, {}))
 
     @property
     def is_finished(self) -> bool:

@@ -48,9 +48,7 @@ class Edits:
         """`asset_id` is the id that the new asset is to have."""
         check_edit(source, name)
         _kinds, ending = EDITS[name]
-        format = _USUAL_FORMATS.get(name) or _OWN_FORMATS.get(
-            source.info.mime_type, _USUAL_FORMATS[source.kind]
-        )
+        format = _USUAL_FORMATS.get(name) or format_for_edit(source)
         ending = "resized" if name == "crop" and not options.get("crop") else ending
         offer = self._derivatives.offer_for(source, format)
         with self._derivatives.made(source, offer, options, report) as staged:
@@ -87,6 +85,10 @@ class Edits:
         named = StagedFile.of(staged.path, name, staged.info, staged.sha256)
         self._writer.check_size(named.filename, named.path.stat().st_size, PERSON)
         return self._writer.add(named, id=asset_id or new_asset_id(), source_id=source.id, edit=edit)
+
+
+def format_for_edit(source: Asset) -> str:
+    return _OWN_FORMATS.get(source.info.mime_type, _USUAL_FORMATS[source.kind])
 
 
 def check_edit(source: Asset, name: str) -> None:

@@ -85,3 +85,8 @@ def unused_paths(folder: Path, filename: str) -> Iterator[Path]:
     wanted = folder / filename
     numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
     return (path for path in itertools.chain([wanted], numbered) if not os.path.lexists(path))
+
+
+def natural_order(name: str) -> list[tuple[str, int]]:
+    """A sort key by which `take 2` comes before `Take 10`."""
+    return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d{0,18})", name.casefold())]

@@ -5,6 +5,8 @@ from mediastudio.errors import StudioError
 PICTURE_FORMATS = (".png", ".jpg", ".jpeg", ".webp")
 SOUND_FORMATS = (".wav", ".mp3", ".flac", ".opus", ".ogg", ".m4a")
 VIDEO_FORMATS = (".mp4", ".webm", ".gif")
+# What the renderer writes of each kind. It makes no stills and no GIF.
+RENDERED_FORMATS = {"video": (".mp4", ".webm", *SOUND_FORMATS), "audio": SOUND_FORMATS}
 
 FORMATS_BY_KIND = {
     "image": PICTURE_FORMATS,

@@ -73,6 +73,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.voices.scripts import Scripts
     from mediastudio.studio.voices.speech_jobs import SpeechJobs
     from mediastudio.studio.voices.voice_design import VoiceDesign
+    from mediastudio.timeline.segments import SegmentCache
 
 
 ExtraKinds = Mapping[str, Callable[[Library], TaskKind]]
@@ -117,7 +118,8 @@ class Studio(RenamedAttributes):
         self._spending = spending = Spending(database, limits_of(settings))
         self._catalog = catalog
         self._kinds = kinds = TaskKinds(
-            self._built_in_kinds()
+            self._model_kinds()
+            | self._file_kinds()
             | {name: functools.partial(build, library) for name, build in (task_kinds or {}).items()}
         )
         self._engine = engine = Engine(
@@ -171,10 +173,9 @@ class Studio(RenamedAttributes):
         """From now on, work whose caller stops waiting is kept for the next start, and not canceled."""
         self._engine.is_closing = True
 
-    def _built_in_kinds(self) -> dict[str, Callable[[], TaskKind]]:
-        """Each kind's module is imported with its first job, since most runs of the program need few."""
+    def _model_kinds(self) -> dict[str, Callable[[], TaskKind]]:
+        """The task kinds that run a model. Each kind's module is imported with its first job."""
         library = self._library
-        scratch = self.folder.scratch
 
         def generate() -> TaskKind:
             from mediastudio.studio.tasks.generate import GenerateTask
@@ -195,6 +196,13 @@ class Studio(RenamedAttributes):
             from mediastudio.studio.tasks.ask import AskTask
 
             return AskTask(library, self.assets, self._local, self._hosted_text, self.questions)
+
+        return {"generate": generate, "speak": speak, "transcribe": transcribe, "ask": ask}
+
+    def _file_kinds(self) -> dict[str, Callable[[], TaskKind]]:
+        """The task kinds that make files from other files, for free."""
+        library = self._library
+        scratch = self.folder.scratch
 
         def convert() -> TaskKind:
             from mediastudio.studio.tasks.convert import ConvertTask
@@ -221,16 +229,18 @@ class Studio(RenamedAttributes):
 
             return MixScriptTask(library, scratch)
 
+        def join() -> TaskKind:
+            from mediastudio.studio.tasks.join import JoinTask
+
+            return JoinTask(library, scratch, self._segments)
+
         return {
-            "generate": generate,
-            "speak": speak,
-            "transcribe": transcribe,
-            "ask": ask,
             "convert": convert,
             "edit": edit,
             "export": export,
             "burn-captions": burn_captions,
             "mix-script": mix_script,
+            "join": join,
         }
 
     def _announce_job(self, job: Job) -> None:
@@ -249,6 +259,12 @@ class Studio(RenamedAttributes):
         )
         self._endings.push_async_callback(unblocker.stop)
         return unblocker
+
+    @cached_property
+    def _segments(self) -> "SegmentCache":
+        from mediastudio.timeline.segments import SegmentCache
+
+        return SegmentCache(self.folder.cache / "segments")
 
     @cached_property
     def _free_work(self) -> "FreeWork":

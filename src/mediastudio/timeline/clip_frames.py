@@ -14,8 +14,9 @@ from mediastudio.media.images import flatten, load_image
 from mediastudio.media.video import ShownFrame, shown_frames
 from mediastudio.timeline.conforming import Conformer
 from mediastudio.timeline.framing import Rectangle, view_of, window_for
-from mediastudio.timeline.model import PictureClip, Size, even_size
+from mediastudio.timeline.model import Size, even_size
 from mediastudio.timeline.planes import BLACK, black_frame, frame_from, new_frame, paste, planes_of
+from mediastudio.timeline.schedule import PlacedClip
 from mediastudio.timeline.sources import describe
 
 _READ_ON_SECONDS = 4  # Decoding through a longer gap is usually slower than seeking.
@@ -64,12 +65,11 @@ class VideoReader:
 class ClipFrames:
     """The frames that it returns may be returned again, so a caller draws only on a copy."""
 
-    def __init__(
-        self, clip: PictureClip, count: int, size: Size, fps: float, reader: VideoReader | None = None
-    ) -> None:
-        """`count` is the clip's length in frames. `reader` is one that an earlier clip has left open."""
-        self._clip = clip
-        self._count = count
+    def __init__(self, placed: PlacedClip, size: Size, fps: float, reader: VideoReader | None = None) -> None:
+        """`reader` is one that an earlier clip has left open."""
+        self._clip = clip = placed.clip
+        self._count = placed.length
+        self._lateness = placed.lateness
         self._size = size
         self._fps = fps
         self._source = describe(clip.source)
@@ -96,7 +96,7 @@ class ClipFrames:
     def _source_time(self, number: int) -> float:
         """A little into the frame's time, which picks the nearest of the source's frames."""
         clip = self._clip
-        elapsed = number / self._fps + min(0.5 / self._fps, 1 / 60) - _CLOCK_SLACK
+        elapsed = max(0, number / self._fps + self._lateness) + min(0.5 / self._fps, 1 / 60) - _CLOCK_SLACK
         available = max(min(clip.end, self._source.duration) - clip.start, 2 * _CLOCK_SLACK)
         return clip.start + (elapsed % available if clip.loops else min(elapsed, available - _CLOCK_SLACK))
 

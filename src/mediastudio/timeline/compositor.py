@@ -64,8 +64,7 @@ class Compositor:
             if number not in self._open_clips:
                 placed = self.schedule.clips[number]
                 self._open_clips[number] = ClipFrames(
-                    placed.clip,
-                    count=placed.length,
+                    placed,
                     size=self._timeline.size,
                     fps=float(self._timeline.frame_rate),
                     reader=spare_readers.pop(placed.clip.source, None),

@@ -19,6 +19,7 @@ class PlacedClip(NamedTuple):
     dissolve: int  # The frames at its start in which the clip before still shows.
     fade_in: int
     fade_out: int
+    lateness: float  # The seconds by which its first frame comes after its own start, at most half a frame.
 
     @property
     def stop(self) -> int:
@@ -62,10 +63,10 @@ class Schedule:
 
 def _placed_clips(timeline: Timeline) -> list[PlacedClip]:
     """Each cut is rounded from its own time, so the errors of many cuts do not add up."""
-    ends = itertools.accumulate(clip.duration for clip in timeline.pictures[:-1])
-    edges = [0, *map(timeline.frames_in, ends), timeline.frame_count]
+    starts = list(itertools.accumulate((clip.duration for clip in timeline.pictures[:-1]), initial=0.0))
+    edges = [*map(timeline.frames_in, starts), timeline.frame_count]
     placed: list[PlacedClip] = []
-    for clip, (first, stop) in zip(timeline.pictures, itertools.pairwise(edges), strict=False):
+    for clip, start, (first, stop) in zip(timeline.pictures, starts, itertools.pairwise(edges), strict=False):
         if stop <= first:
             continue
         length = stop - first
@@ -78,5 +79,8 @@ def _placed_clips(timeline: Timeline) -> list[PlacedClip]:
         elif frames:  # A fade goes through black, and each of the two clips gives half of its time.
             fade_in = min(frames - frames // 2, length)
             placed[-1] = placed[-1]._replace(fade_out=min(frames // 2, placed[-1].length))
-        placed.append(PlacedClip(clip, first, length, dissolve=dissolve, fade_in=fade_in, fade_out=0))
+        lateness = round(first / timeline.frame_rate - start, 4) or 0
+        placed.append(
+            PlacedClip(clip, first, length, dissolve=dissolve, fade_in=fade_in, fade_out=0, lateness=lateness)
+        )
     return placed

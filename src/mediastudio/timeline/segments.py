@@ -7,6 +7,7 @@ import itertools
 import os
 import threading
 import uuid
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -16,11 +17,13 @@ from mediastudio.media.containers import version_of
 from mediastudio.timeline.captions import CaptionCard
 from mediastudio.timeline.model import Timeline
 from mediastudio.timeline.schedule import PlacedClip, Schedule
+from mediastudio.timeline.sources import describe
 
 MOST_CACHED_BYTES = 4 * 1024**3
 LONGEST_SEGMENT = 20  # Seconds.
 # Raise it with any change to how a frame is drawn or a sound is mixed, or old segments would be used.
 _DRAWING_VERSION = 1
+_DRAFT = "draft-"
 
 
 class Segment(NamedTuple):
@@ -74,7 +77,9 @@ def sound_key(timeline: Timeline, extension: str) -> str:
 def _clip_in(placed: PlacedClip, segment: Segment) -> object:
     # The duration is left out for the length in frames, which a float's last digits do not disturb.
     clip = dataclasses.replace(placed.clip, duration=0)
-    return placed._replace(clip=clip, first=placed.first - segment.first), version_of(clip.source)
+    lateness = placed.lateness if describe(clip.source).kind == "video" else 0  # A still has no clock.
+    moved = placed._replace(clip=clip, first=placed.first - segment.first, lateness=lateness)
+    return moved, version_of(clip.source)
 
 
 def _content_of(layer: Any) -> object:
@@ -89,53 +94,78 @@ def _key(*parts: object) -> str:
 
 
 class SegmentCache:
-    """A folder of segments. Past its limit, those unused for longest go, unless a render needs them."""
+    """A folder of segments. Past its limit, those unused for longest go, unless a render needs them.
+
+    A file is named by its key and its checksum, so one that was cut short or changed is never used.
+    """
 
     def __init__(self, folder: Path, most_bytes: int = MOST_CACHED_BYTES) -> None:
         self.folder = folder
         self._most_bytes = most_bytes
-        self._users: Counter[str] = Counter()  # By a file's name.
+        self._users: Counter[str] = Counter()  # By key.
         self._lock = threading.Lock()
 
     @contextlib.contextmanager
     def in_use(self) -> Iterator[Callable[[str, Callable[[Path], object]], Path]]:
-        """Gives a function from a file's name, and a way to write it if it is missing, to its path."""
-        names: list[str] = []
+        """Gives a function from a name, and a way to write that file if it is missing, to its path.
 
-        def hold(name: str) -> None:
-            with self._lock:
-                self._users[name] += 1
-                names.append(name)
+        The name is a key and an extension.
+        """
+        self.folder.mkdir(parents=True, exist_ok=True)
+        stored = {_key_in(path.name): path for path in self.folder.iterdir() if _DRAFT not in path.name}
+        held: list[str] = []
 
         def fetch(name: str, write: Callable[[Path], object]) -> Path:
-            hold(name)
-            path = self.folder / name
-            if path.exists():
-                os.utime(path)
-                return path
-            # A kill or a power cut leaves only a draft, which no render takes for a whole segment.
-            draft = self.folder / f"draft-{uuid.uuid4().hex}{path.suffix}"
-            hold(draft.name)
-            try:
-                write(draft)
-                with draft.open("rb+") as file:
-                    os.fsync(file.fileno())
-                return draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+            key = _key_in(name)
+            with self._lock:
+                self._users[key] += 1
+                held.append(key)
+            if key not in stored or not _is_whole(stored[key]):
+                stored[key] = self._written(key, Path(name).suffix, write)
+            os.utime(stored[key])
+            return stored[key]
 
-        self.folder.mkdir(parents=True, exist_ok=True)
         try:
             yield fetch
         finally:
             with self._lock:
-                self._users -= Counter(names)
+                self._users -= Counter(held)
                 self._prune()
 
+    def _written(self, key: str, extension: str, write: Callable[[Path], object]) -> Path:
+        draft = self.folder / f"{key}.{_DRAFT}{uuid.uuid4().hex}{extension}"
+        try:
+            write(draft)
+            whole = self.folder / f"{key}.{_checksum(draft)}{extension}"
+            # Another render may have made the same bytes meanwhile, and be reading them.
+            return whole if _is_whole(whole) else draft.replace(whole)
+        finally:
+            draft.unlink(missing_ok=True)
+
     def _prune(self) -> None:
-        with os.scandir(self.folder) as entries:
-            unused = [(entry.stat(), entry) for entry in entries if entry.name not in self._users]
+        unused = [
+            (path.stat(), path) for path in self.folder.iterdir() if _key_in(path.name) not in self._users
+        ]
         room = self._most_bytes
-        for status, entry in sorted(unused, key=lambda pair: pair[0].st_mtime_ns, reverse=True):
-            if entry.name.startswith("draft-") or (room := room - status.st_size) < 0:
-                Path(entry.path).unlink()
+        for status, path in sorted(unused, key=lambda pair: pair[0].st_mtime_ns, reverse=True):
+            if _DRAFT in path.name or (room := room - status.st_size) < 0:
+                path.unlink()
+
+
+def _key_in(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def _is_whole(path: Path) -> bool:
+    """A damaged file is removed."""
+    if path.exists() and path.suffixes[:1] != [f".{_checksum(path)}"]:
+        path.unlink()
+    return path.exists()
+
+
+def _checksum(path: Path) -> str:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return f"{checksum:08x}"

@@ -88,7 +88,8 @@ def failure_json(failure: "Failure") -> Json:
 
 
 async def job_result_json(job: Job, assets: "Assets") -> Json:
-    return job_json(job) | {"input": job.input, "assets": [await asset_json(a, assets) for a in job.assets]}
+    made = [await asset_json(asset, assets) for asset in job.assets]
+    return job_json(job) | job.facts | {"input": job.input, "assets": made}
 
 
 async def asset_json(asset: Asset, assets: "Assets") -> Json:

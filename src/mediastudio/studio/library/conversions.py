@@ -1,4 +1,4 @@
-"""Operations that make one asset from another: derivatives and quick edits."""
+"""Operations that make an asset from others: derivatives, quick edits and joins."""
 
 import asyncio
 import dataclasses
@@ -89,6 +89,11 @@ class Conversions:
     ) -> Asset:
         """Makes a new asset by a quick edit. `name` is `crop`, `trim`, `frame` or `sound`."""
         quote = await self._work.quote("edit", {"asset": asset.id, "edit": name, "options": dict(options)})
+        return (await self._work.do(quote, report)).assets[0]
+
+    async def join(self, asset_ids: Sequence[str], report: Report = unreported) -> Asset:
+        """Makes a new asset of videos, or of sounds, in the order given."""
+        quote = await self._work.quote("join", {"assets": list(asset_ids)})
         return (await self._work.do(quote, report)).assets[0]
 
     async def add_mask(self, asset: Asset, png: bytes) -> Asset:

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
+from mediastudio.library.asset import Asset
 from mediastudio.library.derivatives import Offer
+from mediastudio.library.joining import MOST_JOINED, join_problem
 from mediastudio.library.labels import LabelKind
 from mediastudio.ui.compare.comparable import can_compare
 from mediastudio.ui.export.dialog import ask_export
@@ -221,11 +223,33 @@ class AssetActions(QObject):
             "Editing", lambda progress: self._run(editing(functools.partial(progress, asset.filename)))
         )
         if made:
-            has_moved_on = self.numbers() != chosen.numbers
-            showing = ("Show", lambda: self.made.emit(made)) if has_moved_on else None
-            self.status_area.say(f"Made {made.filename}. The original is unchanged.", showing)
-            if not has_moved_on:
-                self.made.emit(made)
+            self._announce(made, chosen)
+
+    @on_chosen
+    async def join(self, chosen: ChosenAssets) -> None:
+        from mediastudio.ui.library.join_dialog import ask_join_order
+
+        chosen.refuse_if_trashed()
+        assets = await self._run(self._studio.browsing.numbered(chosen.numbers[: MOST_JOINED + 1]))
+        if problem := join_problem(assets):
+            raise StudioError("invalid_input", problem)
+        if not (ordered := await ask_join_order(self.status_area, assets)):
+            return
+        joining = functools.partial(self._studio.conversions.join, ordered)
+        made = await self.status_area.run(
+            "Joining", lambda progress: self._run(joining(functools.partial(progress, chosen.words)))
+        )
+        if made:
+            self._announce(made, chosen)
+
+    def _announce(self, made: Asset, chosen: ChosenAssets) -> None:
+        """Selects what was made, unless the person has chosen something else meanwhile."""
+        has_moved_on = self.numbers() != chosen.numbers
+        showing = ("Show", lambda: self.made.emit(made)) if has_moved_on else None
+        originals = "The original is" if chosen.is_one else "The originals are"
+        self.status_area.say(f"Made {made.filename}. {originals} unchanged.", showing)
+        if not has_moved_on:
+            self.made.emit(made)
 
     @on_chosen
     async def delete(self, chosen: ChosenAssets) -> None:
@@ -293,6 +317,7 @@ def _add_commands(menu: QMenu, actions: AssetActions, chosen: ChosenAssets) -> N
     can_be_asked_about = chosen.is_one and bool(edits_for(chosen.assets[0]))
     add("View large\tEnter", actions.view, applies=chosen.is_one)
     add("Compare\tCtrl+M", actions.compare, applies=can_compare(chosen.assets))
+    add("Join…", actions.join, applies=not join_problem(chosen.assets))
     add("Remove the star\tCtrl+S" if chosen.is_starred else "Keep\tCtrl+S", actions.toggle_star)
     add("Tag…\tCtrl+T", lambda: actions.label("tag"))
     add("Add to a collection…\tCtrl+L", lambda: actions.label("collection"))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.asset import Asset
+from mediastudio.library.joining import join_problem
 from mediastudio.library.labels import LabelKind
 from mediastudio.library.lineage import Lineage
 from mediastudio.library.query import Match
@@ -138,7 +139,8 @@ class DetailSections:
         obstacle = "" if can_compare(assets) else "Compare takes two to four pictures, or clips."
         first = row(compare, self._keep(details), button("Export", actions.export), None, spacing=6)
         convert = _menu_button("Convert to", actions.offer_formats)
-        second = row(convert, button("Delete", actions.delete), None, spacing=6)
+        join = [] if join_problem(assets) else [button("Join…", actions.join)]
+        second = row(*join, convert, button("Delete", actions.delete), None, spacing=6)
         return [
             in_rows(tiles, 3),
             more,

@@ -232,6 +232,7 @@ def _add_library_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("Import a &folder…", lambda: show().importer.import_folder(), "Ctrl+Shift+O")
     menu.add("&Paste\tCtrl+V", lambda: show().importer.paste())
     menu.add("&View large\tEnter", here(lambda library: library.actions.view()))
+    menu.add("&Join…", here(lambda library: library.actions.join()))
     menu.add("&Tag…", here(lambda library: library.actions.label("tag")), "Ctrl+T")
     menu.add("Add to a co&llection…", here(lambda library: library.actions.label("collection")), "Ctrl+L")
     menu.add("Re&name…", here(lambda library: library.rename()), "F2")
