@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 
@@ -216,3 +217,34 @@ def test_json_given_to_a_group_holds_for_its_subcommand_and_no_later_command(cap
     assert json.loads(capsys.readouterr().out) == {"paused": True}
     assert run_command(["jobs", "resume"]) == 0
     assert capsys.readouterr().out == ""
+
+
+def test_a_run_is_canceled_by_the_id_that_the_failure_and_the_list_show(run, capsys, tmp_path):
+    (tmp_path / "titles.txt").write_text("High tide\nLow tide\n")
+    run("jobs", "pause")
+    kept = run("generate", TITLE, "--prompts", "titles.txt", code=1)
+    run_id = kept["jobs"][0]["group_id"]
+    assert f"`jobs cancel {run_id}`" in kept["error"]["message"]
+    assert run_command(["jobs"]) == 0
+    assert capsys.readouterr().out.count(run_id) == 2
+    assert [job["status"] for job in run("jobs", "cancel", run_id)["jobs"]] == ["canceled", "canceled"]
+
+
+def test_the_result_of_an_export_is_the_file_that_it_wrote(run, capsys, tmp_path):
+    run("speak", "Hello", "-o", "hello.mp3")
+    export_id = run("jobs")["jobs"][0]["job_id"]
+    assert run_command(["jobs", "result", export_id]) == 0
+    assert capsys.readouterr().out == f"{tmp_path / 'hello.mp3'}\n"
+    assert run("jobs", "result", export_id, "-o", "again.mp3", code=1)["error"]["code"] == "asset_not_found"
+
+
+def test_a_result_whose_file_is_lost_says_so(run, capsys, folder):
+    job = run("generate", TITLE, "text=Tides")
+    [stored] = folder.root.glob("assets/??/*")
+    stored.unlink()
+    shutil.rmtree(folder.root / "cache" / "copies")
+    assert run_command(["jobs", "result", job["job_id"]]) == 1
+    assert capsys.readouterr().err.endswith("(asset_missing)\n")
+    assert run("jobs", "result", job["job_id"])["assets"][0]["damage"] == "missing"
+    error = run("jobs", "result", job["job_id"], "-o", "card.png", code=1)["error"]
+    assert error["code"] == "asset_missing" and "safe" not in error["message"]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from mediastudio.cli.main import run_command
+from mediastudio.studio.jobs import results
 from mediastudio.studio.studio import open_studio
 from tests.library.helpers import AGENT, LARGE, SMALL, text
 from tests.support import ordinary
@@ -147,3 +148,17 @@ def test_backup_and_restore(run, folder, tmp_path, monkeypatch):
     assert run("restore", archive)[0] == ["Restored 1 asset."]
     assert Path(run("export", photo, "-o", "back.png")[0][0]).read_bytes() == LARGE
     assert "a.png is not a Media Studio backup" in run("restore", "a.png", code=1)[1][0]
+
+
+@pytest.mark.parametrize("listing", [["import", "."], ["search"]])
+def test_a_list_copies_every_file_only_if_asked_to(run, monkeypatch, listing):
+    monkeypatch.setattr(results, "LISTED_FILES", 1)
+    imported(run, "a.png", SMALL)
+    imported(run, "b.png", LARGE)
+    assert ["local_path" in row for row in run(*listing, "--json")["assets"]] == [True, False]
+    rows = run(*listing, "--json", "--paths")["assets"]
+    assert {Path(row["local_path"]).read_bytes() for row in rows} == {SMALL, LARGE}
+
+
+def test_convert_refuses_an_option_with_no_value(run):
+    assert "KEY=VALUE" in run("convert", imported(run, "a.png", SMALL), "jpg", "width", code=2)[1][0]

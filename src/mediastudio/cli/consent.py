@@ -43,8 +43,5 @@ async def start_runs(studio: "Studio", plans: Sequence[RunPlan], yes: bool) -> S
     started = await with_consent(start, yes)
     for run in started.runs:
         if reused := next((take.job for take in run.takes if take.is_reused), None):
-            tell(
-                f"Going on with {reused.id}, which asks for the same, so that it is paid for once. "
-                "--fresh pays again."
-            )
+            tell(f"Using {reused.id}, which asked for the same, so it is paid for once. --fresh pays again.")
     return started

@@ -8,7 +8,7 @@ from mediastudio.cli.job_progress import failure_of, wait_for_own
 from mediastudio.cli.output import ResultFailure, print_json, print_lines, tell
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
-from mediastudio.library.asset import joined_cautions
+from mediastudio.library.asset import Asset, joined_cautions
 from mediastudio.media.formats import check_format
 from mediastudio.media.info import EXTENSIONS
 from mediastudio.studio.jobs.results import job_result_json
@@ -23,30 +23,35 @@ async def deliver(studio: "Studio", jobs: list[Job], output: str | None, as_json
     jobs = await wait_for_own(studio, jobs)
     results = [await job_result_json(job, studio.assets) for job in jobs]
     result: dict[str, Any] = {"jobs": results} if len(jobs) > 1 else results[0]
-    paths = [asset["local_path"] for each in results for asset in each["assets"]]
-    if output and paths:
+    assets = [asset for job in jobs for asset in job.assets]
+    if output and assets:
         try:
-            paths = await _save(studio, jobs, output)
-            result["saved"] = paths
+            result["saved"] = await _save(studio, assets, output, is_set=len(jobs) > 1)
         except StudioError as error:
-            raise ResultFailure(
-                error.code, f"{error.message} The result is safe, at {paths[0]}", result
-            ) from error
-    tell_cautions(joined_cautions(asset.caution for job in jobs for asset in job.assets))
+            copies = [row["local_path"] for each in results for row in each["assets"] if "local_path" in row]
+            comfort = f" The result is safe, at {copies[0]}" if copies else ""
+            raise ResultFailure(error.code, error.message + comfort, result) from error
+    elif written := [path for job in jobs for path in (job.result or {}).get("saved", ())]:
+        result["saved"] = written  # A job such as an export writes outside the library.
+    tell_cautions(joined_cautions(asset.caution for asset in assets))
     if not as_json:
-        print_lines(paths)
+        print_lines(result.get("saved") or [await studio.assets.path(asset) for asset in assets])
     if unsuccessful := [job for job in jobs if job.state is not State.SUCCEEDED]:
         failure = await failure_of(studio, unsuccessful[0])
         count = f"{len(unsuccessful)} of {len(jobs)} jobs did not succeed. " if len(jobs) > 1 else ""
         raise ResultFailure(failure.code, count + failure.message, result)
+    if not assets and (output or "saved" not in result):
+        no_files = "The job succeeded, and has no files in the library to show or save."
+        if output:
+            raise ResultFailure("asset_not_found", no_files, result)
+        tell(no_files)
     if as_json:
         print_json(result)
 
 
-async def _save(studio: "Studio", jobs: list[Job], output: str) -> list[str]:
-    assets = [asset for job in jobs for asset in job.assets]
+async def _save(studio: "Studio", assets: list[Asset], output: str, *, is_set: bool) -> list[str]:
     target = Path(output).expanduser()
-    if len(assets) > 1 or len(jobs) > 1 or names_folder(output):
+    if is_set or len(assets) > 1 or names_folder(output):
         return [str(await studio.exports.save_into(asset, target)) for asset in assets]
     return [str(await studio.exports.save(assets[0], target))]
 

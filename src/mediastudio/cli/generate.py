@@ -14,7 +14,7 @@ from mediastudio.catalog.schema import is_withheld
 from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed, unsendable
 from mediastudio.cli.consent import start_runs
 from mediastudio.cli.delivery import check_output, deliver
-from mediastudio.cli.options import json_option, output_option, yes_option
+from mediastudio.cli.options import json_option, output_option, split_pairs, yes_option
 from mediastudio.cli.output import tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.errors import InvalidInput, StudioError
@@ -58,8 +58,7 @@ def generate(
     Values are typed by the model's schema, with JSON for objects and lists. A file field takes a path, an
     asset id or an https link. `models MODEL` lists the fields.
     """
-    if malformed := [pair for pair in pairs if not pair.partition("=")[0] or "=" not in pair]:
-        raise click.UsageError(f"Write each value as KEY=VALUE, not “{malformed[0]}”.")
+    named_texts = split_pairs(pairs)
     from_file = _read_input(input_file) if input_file else {}
 
     async def work(studio: "Studio") -> None:
@@ -68,7 +67,7 @@ def generate(
         chosen = await studio.models.get(model, fresh=True)
         for other in also:
             await studio.models.get(other, fresh=True)  # So that its price is today's too.
-        values = from_file | _typed(Form(chosen.input_schema or {}), pairs)
+        values = from_file | _typed(Form(chosen.input_schema or {}), named_texts)
         listed_prompts = await studio.jobs.prompts_in(prompts) if prompts else ()
         vary = Variations(seeds=seeds, prompts=listed_prompts, other_models=also)
         await _run(studio, chosen, values, vary, output=output, yes=yes, as_json=as_json)
@@ -142,10 +141,10 @@ async def _run(
     await deliver(studio, started.jobs, output, as_json)
 
 
-def _typed(form: Form, pairs: Sequence[str]) -> Values:
+def _typed(form: Form, named_texts: Sequence[tuple[str, str]]) -> Values:
     """The values of KEY=VALUE pairs, each in the type that its field wants."""
     values: Values = {}
-    for name, _, text in (pair.partition("=") for pair in pairs):
+    for name, text in named_texts:
         field = form.root.child(name)
         value = parse_text(field, text) if field else parse_json(text)
         takes_any_json = field is None or field.kind is Kind.JSON

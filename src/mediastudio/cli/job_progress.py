@@ -82,6 +82,8 @@ async def failure_of(studio: "Studio", job: Job) -> ResultFailure:
         if job.traits.is_single_call and job.state is State.UNKNOWN:
             advice = _SEND_AGAIN
         message = f"{obstacle.message} Job {job.id} is kept: {advice}, and `jobs cancel` drops it."
+        if job.group_id:
+            message += f" `jobs cancel {job.group_id}` drops its whole run."
         return ResultFailure(obstacle.code, message, job_json(job))
     message = f"{str(job.error_message).rstrip('.')}.{'' if job.is_local else _CHARGES[job.charged]}"
     return ResultFailure(job.error_code or job.state, message, job_json(job))

@@ -46,7 +46,7 @@ def jobs(context: click.Context, wait: bool, org: bool, limit: int, as_json: boo
 @click.option("-y", "--yes", is_flag=True, help="Even if it was recovered, and so may be a colleague's.")
 @json_option
 def cancel(job_id: str, yes: bool, as_json: bool) -> None:
-    """Stop a job, or with its group's id a whole run. What finishes first is collected."""
+    """Stop a job, or a whole run by the grp_ id that `jobs` lists. What finishes first is collected."""
 
     async def work(studio: "Studio") -> None:
         await studio.account.load_key()
@@ -241,6 +241,7 @@ def _row(job: Job) -> tuple[str, ...]:
         datetime.datetime.fromtimestamp(job.created_at).strftime("%Y-%m-%d %H:%M"),
         job.model_id,
         _cost_text(job),
+        job.group_id or "",
         textwrap.shorten(about or "", 60, placeholder="…"),
     )
 

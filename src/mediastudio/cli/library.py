@@ -9,14 +9,11 @@ import click
 
 from mediastudio.catalog.parsing import parse_json
 from mediastudio.cli.delivery import tell_cautions
-from mediastudio.cli.options import (
-    json_option,
-)
+from mediastudio.cli.options import json_option, split_pairs
 from mediastudio.cli.output import (
     ResultFailure,
     print_json,
     print_lines,
-    print_result,
     print_table,
     showing_progress,
     tell,
@@ -27,12 +24,17 @@ from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import is_asset_id
 from mediastudio.library.query import Match, Query
 from mediastudio.studio.batch import Outcome
-from mediastudio.studio.jobs.results import asset_json, failure_json, match_json
+from mediastudio.studio.jobs.results import asset_json, failure_json, listed_assets_json, match_json
 from mediastudio.studio.requests.files import ASSET_KINDS, find_assets, import_sources, names_folder
 from mediastudio.transcripts.times import clock
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
+
+
+_paths_option = click.option(
+    "--paths", "all_paths", is_flag=True, help="With --json, give every asset a local_path, which is a copy."
+)
 
 
 def _asset_ids(_context: click.Context, _parameter: click.Parameter, given: str | tuple[str, ...]) -> Any:
@@ -46,8 +48,11 @@ def _asset_ids(_context: click.Context, _parameter: click.Parameter, given: str 
 @click.argument("sources", metavar="PATH...", nargs=-1, required=True)
 @click.option("--tag", "tags", multiple=True, help="Tag what goes in. May be repeated.")
 @click.option("--collection", help="Put what goes in into this collection.")
+@_paths_option
 @json_option
-def import_(sources: tuple[str, ...], tags: tuple[str, ...], collection: str | None, as_json: bool) -> None:
+def import_(
+    sources: tuple[str, ...], tags: tuple[str, ...], collection: str | None, all_paths: bool, as_json: bool
+) -> None:
     """Add files, folders and https links to the library. A bad file is reported, and the rest go in."""
 
     async def work(studio: "Studio") -> None:
@@ -60,7 +65,7 @@ def import_(sources: tuple[str, ...], tags: tuple[str, ...], collection: str | N
             tell("There are no files there.")
         if not as_json:
             print_table([(asset.id, asset.filename) for asset in outcome.done])
-        listed = [await asset_json(asset, studio.assets) for asset in outcome.done if as_json]
+        listed = await listed_assets_json(outcome.done, studio.assets, all_paths) if as_json else []
         _finish(outcome, {"assets": listed}, "imported", as_json)
 
     in_studio(work)
@@ -75,6 +80,7 @@ def import_(sources: tuple[str, ...], tags: tuple[str, ...], collection: str | N
 @click.option("--starred", is_flag=True, help="Only what has a star.")
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=50, show_default=True)
 @click.option("--cursor", type=click.IntRange(0, 2**62), help="The next_cursor of the page before.")
+@_paths_option
 @json_option
 def search(
     words: tuple[str, ...],
@@ -85,6 +91,7 @@ def search(
     starred: bool,
     limit: int,
     cursor: int | None,
+    all_paths: bool,
     as_json: bool,
 ) -> None:
     """Find assets by name, prompt, tag, text or spoken words, the newest first."""
@@ -104,9 +111,8 @@ def search(
         next_cursor = str(page[-1].number) if len(found) > limit else None
         matches = await studio.browsing.matches(page, query.text)
         if as_json:
-            rows = [
-                await asset_json(asset, studio.assets) | match_json(matches.get(asset.id)) for asset in page
-            ]
+            listed = await listed_assets_json(page, studio.assets, all_paths)
+            rows = [row | match_json(matches.get(row["asset_id"])) for row in listed]
             print_json({"assets": rows, "next_cursor": next_cursor})
             return
         print_table(
@@ -139,7 +145,7 @@ def convert(asset_id: str, format: str, pairs: tuple[str, ...], plugin: str, as_
     from mediastudio.catalog.validation import Unparsed
 
     options = {}
-    for name, _, text in (pair.partition("=") for pair in pairs):
+    for name, text in split_pairs(pairs):
         value = parse_json(text)
         options[name] = text if isinstance(value, Unparsed) else value
 
@@ -149,8 +155,10 @@ def convert(asset_id: str, format: str, pairs: tuple[str, ...], plugin: str, as_
         with showing_progress() as progress:
             report = functools.partial(progress, "Converting")
             made = await studio.conversions.convert(asset_id, format, options, plugin=plugin, report=report)
-        result = await asset_json(made, studio.assets)
-        print_result(result, result["local_path"], as_json)
+        if as_json:
+            print_json(await asset_json(made, studio.assets))
+        else:
+            print_lines([await studio.assets.path(made)])
 
     in_studio(work)
 

@@ -1,6 +1,6 @@
 """The options that several commands share, and readers for their values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import click
@@ -44,3 +44,14 @@ def read_by(read: Callable[[str], T]) -> Callable[[click.Context, click.Paramete
             raise click.BadParameter(error.message) from None
 
     return callback
+
+
+def split_pairs(pairs: Sequence[str]) -> list[tuple[str, str]]:
+    """The name and the text of each KEY=VALUE argument."""
+    split = []
+    for pair in pairs:
+        name, equals_sign, text = pair.partition("=")
+        if not name or not equals_sign:
+            raise click.UsageError(f"Write each value as KEY=VALUE, not “{pair}”.")
+        split.append((name, text))
+    return split

@@ -197,7 +197,8 @@ class CreateDerivativeArguments(Arguments):
         dict[str, Any] | None,
         Field(
             description="Pictures and video take `width`, `height`, `quality` and `crop` as "
-            "[left, top, right, bottom]. Sound and video take `start` and `end` in seconds."
+            "[left, top, right, bottom]. Sound and video take `start` and `end` in seconds, and `track` "
+            "for one sound track, from 1."
         ),
     ] = None
     plugin: Annotated[Short, Field(description="Which producer, if several make this format.")] = ""
