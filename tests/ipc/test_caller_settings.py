@@ -10,7 +10,7 @@ from mediastudio.ipc.client import StudioClient
 from mediastudio.ipc.owner import Role
 from tests.library.helpers import refused
 from tests.support.agent import message, serve_command
-from tests.support.driving import command, submit, title
+from tests.support.driving import TITLE, command, submit, title
 from tests.support.standin import KEY, OTHER_KEY
 from tests.support.standin_models import PICTURES
 
@@ -91,3 +91,41 @@ def test_commands_and_the_bridge_warn_on_stderr_and_spend_nothing(service, monke
             said["error"]["code"] == "settings_differ" and result.stderr.count(f"ignores your {BUDGET}") == 1
         )
     assert not service.tools.jobs
+
+
+def through_bridge(tool, arguments):
+    reply = json.loads(command("mcp", input=json.dumps(message(tool, arguments))).stdout)
+    return reply["result"]["structuredContent"]
+
+
+@pytest.mark.slow
+def test_a_stricter_bridge_still_gets_free_work_and_a_job_that_is_paid_for(service, monkeypatch):
+    """The bridge sends a call again after a hand-over, and must not then say that nothing was sent."""
+    monkeypatch.setenv("MEDIASTUDIO_AGENT_ALLOWANCE", "100")
+    paid = {"model": PICTURES, "input": {"prompt": "A fox"}, "request_id": "fox"}
+    with serve_command():
+        first = through_bridge("media__generate", paid)
+        monkeypatch.setenv(BUDGET, "1")
+        again = through_bridge("media__generate", paid)
+        another = through_bridge("media__generate", paid | {"request_id": "another fox"})
+        question = through_bridge(
+            "media__understand",
+            {"media": first["assets"][0]["asset_id"], "prompt": "What?", "backend": "hosted"},
+        )
+        free = through_bridge(
+            "media__generate", {"model": TITLE, "input": {"text": "Hi", "resolution": "480p"}}
+        )
+        monkeypatch.delenv(BUDGET)
+        unbound = through_bridge("media__generate", paid | {"request_id": "a third fox"})
+    assert again["job_id"] == first["job_id"]
+    assert another["error"]["code"] == question["error"]["code"] == "settings_differ"
+    assert free["status"] == unbound["status"] == "succeeded"
+    assert len(service.tools.ledger) == 2
+
+
+def test_the_bridge_names_a_key_that_the_owner_lacks(service, monkeypatch):
+    monkeypatch.delenv("CORESPEED_API_KEY")
+    with serve_command():
+        monkeypatch.setenv("CORESPEED_API_KEY", KEY)
+        error = through_bridge("media__generate", {"model": PICTURES, "input": {"prompt": "A fox"}})["error"]
+    assert error["code"] == "not_connected" and "cannot use your CORESPEED_API_KEY" in error["message"]

@@ -18,8 +18,8 @@ from weakref import WeakValueDictionary
 import httpx2
 
 from mediastudio.agents.configs import TOKEN_VARIABLE
-from mediastudio.backends.models import is_local
 from mediastudio.cli.output import tell
+from mediastudio.endpoint.refusals import NO_PAID_WORK_HEADER
 from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
 from mediastudio.ipc.caller_settings import CallerSettings, Mismatch
@@ -34,6 +34,7 @@ Json = dict[str, Any]
 START_SECONDS = 90
 TRIES = 4
 LONGEST_WAIT = 45  # Desktop clients cut a call off at 60 s, and would then not learn the job's id.
+ENDPOINTS_LONGEST_WAIT = 300  # A longer one is passed on as it is, for the endpoint to refuse.
 LEAVING_SECONDS = 30  # For an owner that has stopped listening to give up the folder.
 JOB_MAKING_TOOLS = {"media__generate", "media__transcribe", "media__understand"}
 UNREPEATABLE_TOOLS = {"drive__move"}  # A second call could move something else.
@@ -113,30 +114,33 @@ class Bridge:
     async def _post(self, message: Json, progress: "_CallProgress") -> Json | None:
         address = await self._locate()
         message = _with_wait_of_at_most(message, LONGEST_WAIT - (time.monotonic() - progress.began))
-        if refusal := await self._refusal_of(message):
-            return _tool_failure(refusal)
+        mismatch = await self._compare_settings(message)
         token = os.environ.get(TOKEN_VARIABLE, "").strip() or address["token"]
         headers = {"Authorization": f"Bearer {token}".encode(), **self._protocol_headers(message)}
+        if mismatch and mismatch.refusal:
+            headers[NO_PAID_WORK_HEADER] = mismatch.refusal.message.encode()
         posting = self._http.stream("POST", address["url"], content=json.dumps(message), headers=headers)
         async with posting as response, aclosing(_messages(response)) as replies:
             async for reply in replies:
-                if "method" not in reply:
+                if "method" in reply:
+                    progress.pass_on(reply)
+                elif mismatch and mismatch.keyless and _is_refused_for_no_account(reply):
+                    return _tool_failure(mismatch.keyless)
+                else:
                     return reply
-                progress.pass_on(reply)
         return None
 
-    async def _refusal_of(self, message: Json) -> StudioError | None:
-        """Compares our environment with the owner's at first, and again before each paid job."""
-        is_paid = _is_paid(message)
+    async def _compare_settings(self, message: Json) -> Mismatch | None:
+        """Compares our environment with the owner's at first, and again before each call that makes a job."""
+        is_due = not self._has_compared or _tool_of(message) in JOB_MAKING_TOOLS
         notices: list[Notice] = []
-        if (is_paid or not self._has_compared) and (caller := CallerSettings.from_environment(self._folder)):
+        if is_due and (caller := CallerSettings.from_environment(self._folder)):
             await call_owner(self._folder, OperationCall.of("owner.role", caller=caller), notices.append)
         self._has_compared = True
-        for notice in notices:
-            if isinstance(notice, Mismatch):
-                self._warn_once(notice.warning)
-                return (notice.refusal or notice.keyless) if is_paid else None
-        return None
+        mismatch = next((notice for notice in notices if isinstance(notice, Mismatch)), None)
+        if mismatch:
+            self._warn_once(mismatch.warning)
+        return mismatch
 
     def _answer(self, message: Json, reply: Json) -> None:
         if "jsonrpc" not in reply:  # It was refused before it reached the MCP server.
@@ -256,18 +260,18 @@ def _with_wait_of_at_most(message: Json, seconds: float) -> Json:
             name in JOB_MAKING_TOOLS
         ):
             wanted = arguments.get("wait_seconds")
-            if wanted is None or (isinstance(wanted, int | float) and seconds < wanted <= 300):
+            if wanted is None or (
+                isinstance(wanted, int | float) and seconds < wanted <= ENDPOINTS_LONGEST_WAIT
+            ):
                 capped = arguments | {"wait_seconds": max(0, round(seconds))}
                 return message | {"params": params | {"arguments": capped}}
     return message
 
 
-def _is_paid(message: Json) -> bool:
-    match message:
-        case {"params": {"name": "media__generate", "arguments": {"model": str(model)}}}:
-            return "/" in model and not is_local(model)
-        case {"params": {"name": str(name), "arguments": {"backend": "hosted"}}}:
-            return name in JOB_MAKING_TOOLS
+def _is_refused_for_no_account(reply: Json) -> bool:
+    match reply:
+        case {"result": {"structuredContent": {"error": {"code": "not_connected"}} as data}}:
+            return "job_id" not in data
     return False
 
 

@@ -4,8 +4,8 @@ import asyncio
 import functools
 import logging
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 from mcp import types
@@ -21,11 +21,13 @@ from mediastudio.agents.roster import Agent
 from mediastudio.endpoint import resources
 from mediastudio.endpoint.inflight_calls import InflightCalls
 from mediastudio.endpoint.limits import LARGEST_BODY
+from mediastudio.endpoint.refusals import NO_PAID_WORK_HEADER
 from mediastudio.endpoint.replies import Reply, failed
 from mediastudio.endpoint.tool import Effect, Tool, ToolCall
 from mediastudio.endpoint.tools import INSTRUCTIONS, TOOLS
 from mediastudio.endpoint.uploads import Uploads
 from mediastudio.errors import StudioError, explain
+from mediastudio.jobs.spend import paid_work_refusal
 from mediastudio.studio.studio import Studio
 
 log = logging.getLogger(__name__)
@@ -114,7 +116,8 @@ class McpServer:
         arguments = params.arguments or {}
         outcome = "hung up"
         try:
-            reply = await self._run_in_time(tool, call, arguments)
+            with _keeping_to_callers_settings(context):
+                reply = await self._run_in_time(tool, call, arguments)
             outcome = reply.outcome
             return reply.result()
         finally:
@@ -150,6 +153,18 @@ async def _run(tool: Tool, call: ToolCall, arguments: dict[str, Any]) -> Reply:
         if not isinstance(error, StudioError):
             log.exception("%s failed", tool.name)
         return failed(explain(error))
+
+
+@contextmanager
+def _keeping_to_callers_settings(context: Context) -> Iterator[None]:
+    """Tells the spending gate if this call came through a bridge whose settings forbid paid work here."""
+    assert context.request is not None
+    reason = context.request.headers.get(NO_PAID_WORK_HEADER)
+    previous = paid_work_refusal.set(StudioError("settings_differ", reason) if reason else None)
+    try:
+        yield
+    finally:
+        paid_work_refusal.reset(previous)
 
 
 def _agent(context: Context) -> Agent:

@@ -8,6 +8,9 @@ from typing import Any
 
 from mediastudio.errors import StudioError
 
+# With this header a caller forgoes paid work. Its value is the message with which the spending gate refuses.
+NO_PAID_WORK_HEADER = "Media-Studio-No-Paid-Work"
+
 _TYPES = {
     401: "authentication_error",
     403: "permission_error",
