@@ -113,7 +113,7 @@ def test_arguments_progress_and_result_come_through_the_same(name):
             assert contents(heard.pop()) == contents(progress)
 
         result = example(operation.result_type, choice)
-        assert contents(sent.take_reply(received.result_reply(result), print)) == contents((True, result))
+        assert contents(sent.take_reply(received.result_reply(result), print).value) == contents(result)
 
 
 async def test_each_group_is_the_studios_own_and_each_operation_a_coroutine(studio):
@@ -144,7 +144,7 @@ def test_a_whole_number_in_a_float_field_stays_whole():
 
 def test_numpy_numbers_cross_as_plain_ones():
     call = OperationCall.of("own_voices.best_part", [None])
-    assert call.take_reply(call.result_reply((np.float32(0.5), np.int64(2))), print) == (True, (0.5, 2))
+    assert call.take_reply(call.result_reply((np.float32(0.5), np.int64(2))), print).value == (0.5, 2)
 
 
 class TestErrors:

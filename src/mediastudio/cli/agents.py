@@ -8,7 +8,7 @@ import click
 
 from mediastudio.agents.configs import CLIENTS
 from mediastudio.catalog.money import credits_text, number_text, read_credits
-from mediastudio.cli.options import json_option, read_by
+from mediastudio.cli.options import json_option, parsed_with
 from mediastudio.cli.output import print_json, print_table, tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.library.amounts import counted
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 allowance_option = click.option(
     "--allowance",
-    callback=read_by(read_credits),
+    callback=parsed_with(read_credits),
     metavar="CREDITS",
     help="What it may spend in a day without asking.",
 )
@@ -101,17 +101,18 @@ def revoke(name: str, as_json: bool) -> None:
 def config(name: str, client: str, stdio: bool, as_json: bool) -> None:
     """Print a ready configuration for a client."""
 
-    async def work(studio: "Studio") -> tuple[str, str | None]:
-        return await studio.agents.config(name, client, stdio), await studio.agents.serving_url()
+    async def work(studio: "Studio") -> None:
+        text = await studio.agents.config(name, client, stdio)
+        if as_json:
+            print_json({"config": text})
+        else:
+            click.echo(text)
+        tell(CLIENTS[client].where)
+        uses_bridge = stdio or CLIENTS[client].needs_bridge
+        if not uses_bridge and not await studio.agents.serving_url():
+            tell("Nothing is serving at that URL. Open the window, run `mediastudio serve`, or use --stdio.")
 
-    text, url = in_studio(work)
-    if as_json:
-        print_json({"config": text})
-    else:
-        click.echo(text)
-    tell(CLIENTS[client].where)
-    if not (url or stdio or CLIENTS[client].needs_bridge):
-        tell("Nothing is serving at that URL now. Open the window, run `mediastudio serve`, or use --stdio.")
+    in_studio(work)
 
 
 @agents.command()

@@ -8,7 +8,7 @@ import click
 from mediastudio.catalog.money import read_credits
 from mediastudio.cli.consent import start_runs
 from mediastudio.cli.job_progress import failure_of, wait_for_own
-from mediastudio.cli.options import backend_option, fresh_option, json_option, read_by, yes_option
+from mediastudio.cli.options import backend_option, fresh_option, json_option, parsed_with, yes_option
 from mediastudio.cli.output import print_json, print_lines, tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.jobs.job import Job, State
@@ -27,13 +27,16 @@ if TYPE_CHECKING:
 @click.argument("question")
 @backend_option
 @click.option(
-    "--start", metavar="TIME", callback=read_by(read_time), help="Video: look from here, such as 90 or 1:30."
+    "--start",
+    metavar="TIME",
+    callback=parsed_with(read_time),
+    help="Video: look from here, such as 90 or 1:30.",
 )
-@click.option("--end", metavar="TIME", callback=read_by(read_time), help="Video: and up to here.")
+@click.option("--end", metavar="TIME", callback=parsed_with(read_time), help="Video: and up to here.")
 @click.option(
     "--max-credits",
     metavar="N",
-    callback=read_by(read_credits),
+    callback=parsed_with(read_credits),
     help="Hosted video: watch as much as this pays for.",
 )
 @fresh_option
@@ -59,7 +62,9 @@ def ask(
 
     async def work(studio: "Studio") -> None:
         video_range = VideoRange(start=start, end=end, credits=max_credits)
-        quote = await quote_question(studio, file, question, backend, video_range, fresh)
+        quote = await quote_question(
+            studio, file, question, backend=backend, video_range=video_range, fresh=fresh
+        )
         started = await start_runs(studio, [RunPlan.of([quote])], yes)
         [job] = await wait_for_own(studio, started.jobs)
         await deliver_answer(studio, job, as_json)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from mediastudio.cli.output import plain, tell
+from mediastudio.cli.output import printable, tell
 from mediastudio.errors import StudioError
 from mediastudio.runs.run import ConfirmationRequired, Consent, RunPlan, StartedRuns
 
@@ -26,13 +26,13 @@ async def with_consent(start: Callable[[Consent], Awaitable[T]], yes: bool) -> T
             question = required.message
         if not sys.stdin.isatty():
             raise StudioError("confirmation_required", f"{question} Add --yes to go ahead.")
-        if not click.confirm(plain(f"{question} Go ahead?"), err=True):
+        if not click.confirm(printable(f"{question} Go ahead?"), err=True):
             raise StudioError("declined", "Nothing was sent.")
         consent = Consent(to_question=question)
 
 
 async def start_runs(studio: "Studio", plans: Sequence[RunPlan], yes: bool) -> StartedRuns:
-    """Also says what they cost, unless the person has just been asked, and what need not be paid again."""
+    """Starts the runs. It says what they cost, unless the person was just asked, and what is reused."""
 
     async def start(consent: Consent) -> StartedRuns:
         started = await studio.runs.start(plans, consent)

@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 import subprocess
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,6 +12,9 @@ from mediastudio.cli.output import ResultFailure, print_json, print_lines
 from mediastudio.folders import DataFolder
 from mediastudio.installation import qt_advice
 from mediastudio.processes import child_command
+
+if TYPE_CHECKING:
+    from mediastudio.studio.upkeep.doctor import Check
 
 _MARKS = {"ok": "ok  ", "warning": "note", "failed": "FAIL"}
 _FIXES = {
@@ -23,12 +27,9 @@ _FIXES = {
 @json_option
 def doctor(as_json: bool) -> None:
     """Check the display, sound, models, service and data folder, and say how to mend each."""
-    from mediastudio.studio.upkeep.doctor import Check, run_checks
+    from mediastudio.studio.upkeep.doctor import run_checks
 
-    checks = []
-    for name, fix in _FIXES.items():
-        works, detail = _ask_qt(name)
-        checks.append(Check(name, "ok", detail) if works else Check(name, "warning", detail, fix))
+    checks = [_check_with_qt(subject) for subject in _FIXES]
     checks += asyncio.run(run_checks(DataFolder.from_environment()))
     failed = [check.name for check in checks if check.status == "failed"]
     result = {"ok": not failed, "checks": [dataclasses.asdict(check) for check in checks]}
@@ -42,12 +43,16 @@ def doctor(as_json: bool) -> None:
         print_json(result)
 
 
-def _ask_qt(subject: str) -> tuple[bool, str]:
-    """In a process of its own, because Qt aborts when it cannot reach a display."""
+def _check_with_qt(subject: str) -> "Check":
+    """Asks in a process of its own, because Qt aborts when it cannot reach a display."""
+    from mediastudio.studio.upkeep.doctor import Check
+
     command = child_command("diagnose", subject)
     try:
         answer = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", timeout=30)
     except subprocess.TimeoutExpired:
-        return False, "Qt did not answer."
-    reason = answer.stdout.strip() or answer.stderr.strip().partition("\n")[0]
-    return answer.returncode == 0, reason
+        return Check(name=subject, status="warning", detail="Qt did not answer.", fix=_FIXES[subject])
+    detail = answer.stdout.strip() or answer.stderr.strip().partition("\n")[0]
+    if answer.returncode:
+        return Check(name=subject, status="warning", detail=detail, fix=_FIXES[subject])
+    return Check(name=subject, status="ok", detail=detail)

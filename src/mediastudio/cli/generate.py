@@ -67,7 +67,7 @@ def generate(
         chosen = await studio.models.get(model, fresh=True)
         for other in also:
             await studio.models.get(other, fresh=True)  # So that its price is today's too.
-        values = from_file | _typed(Form(chosen.input_schema or {}), named_texts)
+        values = from_file | _typed_values(Form(chosen.input_schema or {}), named_texts)
         listed_prompts = await studio.jobs.prompts_in(prompts) if prompts else ()
         vary = Variations(seeds=seeds, prompts=listed_prompts, other_models=also)
         await _run(studio, chosen, values, vary, output=output, yes=yes, as_json=as_json)
@@ -88,7 +88,7 @@ def speak(
     text: str, voices: tuple[str, ...], model: str | None, output: str | None, yes: bool, as_json: bool
 ) -> None:
     """Speak TEXT, or FILE, in one call. @- reads stdin. With several voices, `Name: line` is dialogue."""
-    words = _words_of(text, voice_count=len(voices))
+    words = _text_to_speak(text, voice_count=len(voices))
 
     async def work(studio: "Studio") -> None:
         from mediastudio.studio.jobs.quotes import Variations
@@ -100,7 +100,7 @@ def speak(
     in_studio(work)
 
 
-def _words_of(text: str, voice_count: int) -> str:
+def _text_to_speak(text: str, voice_count: int) -> str:
     if not text.startswith("@"):
         return with_speaker_marks(text, voice_count)
     file_name = text.removeprefix("@")
@@ -127,7 +127,8 @@ async def _run(
     yes: bool,
     as_json: bool,
 ) -> None:
-    if problems := unsendable(values):  # Text that could not be read would cross as JSON without its reason.
+    # This is checked here because a value that failed to parse would reach the studio without its reason.
+    if problems := unsendable(values):
         raise InvalidInput(problems)
     if withheld := [name for name in values if is_withheld(name)]:
         tell(f"Not sending {', '.join(withheld)}: the service decides that.")
@@ -136,12 +137,12 @@ async def _run(
         tell(remark)
     if output:
         several = len(group.quotes) > 1 or any(values.get(name, 1) != 1 for name in COUNT_NAMES)
-        check_output(output, model, several)
+        check_output(output, model, several=several)
     started = await start_runs(studio, [RunPlan.of(group.quotes)], yes)
     await deliver(studio, started.jobs, output, as_json)
 
 
-def _typed(form: Form, named_texts: Sequence[tuple[str, str]]) -> Values:
+def _typed_values(form: Form, named_texts: Sequence[tuple[str, str]]) -> Values:
     """The values of KEY=VALUE pairs, each in the type that its field wants."""
     values: Values = {}
     for name, text in named_texts:

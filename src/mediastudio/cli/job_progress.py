@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mediastudio.cli.output import ProgressLine, ResultFailure, plain, tell
+from mediastudio.cli.output import ProgressLine, ResultFailure, printable, tell
 from mediastudio.jobs.job import Charged, Job, State
 from mediastudio.studio.jobs.results import job_json
 
@@ -41,7 +41,7 @@ async def wait_for_own(studio: "Studio", jobs: list[Job]) -> list[Job]:
         jobs = await wait_for(studio, jobs)
         while repriced := [job for job in jobs if job.error_code == "price_changed" and sys.stdin.isatty()]:
             each = f" That is for each of {len(repriced)} jobs." if len(repriced) > 1 else ""
-            is_agreed = click.confirm(plain(f"{repriced[0].error_message}{each} Go on?"), err=True)
+            is_agreed = click.confirm(printable(f"{repriced[0].error_message}{each} Go on?"), err=True)
             for job in repriced:
                 if is_agreed:
                     await studio.jobs.retry(job.id)

@@ -14,8 +14,7 @@ from mediastudio.cli.job_progress import failure_of, tell_if_unconfirmed, wait_f
 from mediastudio.cli.options import json_option, output_option, yes_option
 from mediastudio.cli.output import ResultFailure, print_json, print_table, tell
 from mediastudio.cli.studio_access import in_studio
-from mediastudio.cli.transcribe import deliver_transcript
-from mediastudio.cli.transcript_output import Destination
+from mediastudio.cli.transcript_output import Destination, deliver_transcript
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, ResultView, State
 from mediastudio.studio.jobs.results import job_json, job_result_json, listed_job_json
@@ -23,6 +22,8 @@ from mediastudio.studio.requests.adoption import adopt_job
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
+
+_RUN_PREFIX = "grp_"
 
 
 @click.group(invoke_without_command=True)
@@ -38,7 +39,7 @@ def jobs(context: click.Context, wait: bool, org: bool, limit: int, as_json: boo
     if org:
         in_studio(lambda studio: _list_organization(studio, as_json))
     else:
-        in_studio(lambda studio: _list(studio, wait, limit, as_json))
+        in_studio(lambda studio: _list(studio, wait=wait, limit=limit, as_json=as_json))
 
 
 @jobs.command()
@@ -50,7 +51,7 @@ def cancel(job_id: str, yes: bool, as_json: bool) -> None:
 
     async def work(studio: "Studio") -> None:
         await studio.account.load_key()
-        if job_id.startswith("grp_"):
+        if job_id.startswith(_RUN_PREFIX):
             await _cancel_run(studio, job_id, as_json)
             return
         try:
@@ -173,10 +174,12 @@ async def _check_output(studio: "Studio", job: Job, output: str | None) -> None:
     if output and job.traits.view is ResultView.ANSWER:
         raise click.UsageError("An answer is printed, so it takes no -o.")
     if output and job.traits.view is ResultView.TRANSCRIPT and job.needs is None:
+        # A job that still needs an earlier step has no recording to check against.
         Destination.of(output).check(await studio.assets.get(job.input["media"]))
 
 
 async def _deliver(studio: "Studio", parts: list[Job], output: str | None, as_json: bool) -> None:
+    """Waits for the jobs that make one result, and prints it as the command that started them would."""
     if parts[0].traits.view is ResultView.FILES:
         await deliver(studio, parts, output, as_json)
         return
@@ -184,7 +187,7 @@ async def _deliver(studio: "Studio", parts: list[Job], output: str | None, as_js
     if parts[0].traits.view is ResultView.ANSWER:
         await deliver_answer(studio, parts[0], as_json)
         return
-    result = await deliver_transcript(studio, parts, Destination.of(output), as_json)
+    result = await deliver_transcript(studio, parts, Destination.of(output), as_json=as_json)
     if as_json:
         print_json(result)
 
@@ -207,7 +210,7 @@ async def _list_organization(studio: "Studio", as_json: bool) -> None:
         tell("The organization has no recent jobs.")
 
 
-async def _list(studio: "Studio", wait: bool, limit: int, as_json: bool) -> None:
+async def _list(studio: "Studio", *, wait: bool, limit: int, as_json: bool) -> None:
     waited: list[Job] = []
     if wait:
         await studio.account.load_key()

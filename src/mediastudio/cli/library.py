@@ -37,7 +37,9 @@ _paths_option = click.option(
 )
 
 
-def _asset_ids(_context: click.Context, _parameter: click.Parameter, given: str | tuple[str, ...]) -> Any:
+def _check_asset_ids(
+    _context: click.Context, _parameter: click.Parameter, given: str | tuple[str, ...]
+) -> Any:
     for text in [given] if isinstance(given, str) else given:
         if not is_asset_id(text):
             raise click.BadParameter(f"{text} is not an asset's id. `import` and `search` print those.")
@@ -57,7 +59,9 @@ def import_(
 
     async def work(studio: "Studio") -> None:
         with showing_progress() as progress:
-            outcome = await import_sources(studio, sources, tags, collection, progress)
+            outcome = await import_sources(
+                studio, sources, tags=tags, collection=collection, progress=progress
+            )
         notes = [asset.note for asset in outcome.done if asset.note]
         for remark in await studio.conversions.plugin_failures() + notes:
             tell(remark)
@@ -66,7 +70,7 @@ def import_(
         if not as_json:
             print_table([(asset.id, asset.filename) for asset in outcome.done])
         listed = await listed_assets_json(outcome.done, studio.assets, all_paths) if as_json else []
-        _finish(outcome, {"assets": listed}, "imported", as_json)
+        _report_batch(outcome, {"assets": listed}, verb="imported", as_json=as_json)
 
     in_studio(work)
 
@@ -130,7 +134,7 @@ def search(
 
 
 @click.command()
-@click.argument("asset_id", metavar="ASSET", callback=_asset_ids)
+@click.argument("asset_id", metavar="ASSET", callback=_check_asset_ids)
 @click.argument("format")
 @click.argument("pairs", metavar="[OPTION=VALUE]...", nargs=-1)
 @click.option("--plugin", default="", help="Which producer, if several make this format.")
@@ -164,7 +168,7 @@ def convert(asset_id: str, format: str, pairs: tuple[str, ...], plugin: str, as_
 
 
 @click.command()
-@click.argument("asset_ids", metavar="ASSET...", nargs=-1, required=True, callback=_asset_ids)
+@click.argument("asset_ids", metavar="ASSET...", nargs=-1, required=True, callback=_check_asset_ids)
 @click.option("-o", "--output", default=".", metavar="PATH", help="A folder, or a new file for one asset.")
 @click.option("--format", default="", help="Convert to this, such as jpg.")
 @click.option(
@@ -179,7 +183,7 @@ def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as
     target = Path(output).expanduser()
     is_file = bool(target.suffix) and not names_folder(output)
     if is_file:
-        _check_new_file(target, len(asset_ids), format)
+        _check_new_file(target, asset_count=len(asset_ids), format=format)
 
     async def work(studio: "Studio") -> None:
         if is_file:
@@ -187,22 +191,26 @@ def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as
             outcome = Outcome(done=[await studio.exports.save(asset, target, recipe)], failures=[])
         else:
             with showing_progress() as progress:
-                outcome = await studio.exports.save_all(asset_ids, target, format, recipe, progress)
+                outcome = await studio.exports.save_all(
+                    asset_ids, target, format=format, recipe=recipe, progress=progress
+                )
         tell_cautions(await studio.exports.caution_on(asset_ids))
         if recipe != "none" and not outcome.failures:
             await _tell_of_no_recipe(studio, asset_ids)
         if not as_json:
             print_lines(outcome.done)
-        _finish(outcome, {"saved": [str(path) for path in outcome.done]}, "exported", as_json)
+        _report_batch(
+            outcome, {"saved": [str(path) for path in outcome.done]}, verb="exported", as_json=as_json
+        )
 
     in_studio(work)
 
 
-def _check_new_file(target: Path, count: int, format: str) -> None:
+def _check_new_file(target: Path, *, asset_count: int, format: str) -> None:
     from mediastudio.library.recipes import beside
 
-    if count > 1 or format.lower().lstrip(".") not in ("", target.suffix[1:].lower()):
-        clash = "there are several assets" if count > 1 else f"the format is {format}"
+    if asset_count > 1 or format.lower().lstrip(".") not in ("", target.suffix[1:].lower()):
+        clash = "there are several assets" if asset_count > 1 else f"the format is {format}"
         raise click.UsageError(f"-o names the file {target}, but {clash}. End a folder's name with /.")
     if taken := next(filter(os.path.lexists, (target, beside(target))), None):
         raise StudioError("file_exists", f"{taken} exists already. Give another name, or a folder.")
@@ -215,7 +223,8 @@ async def _tell_of_no_recipe(studio: "Studio", asset_ids: tuple[str, ...]) -> No
             tell(f"{asset.filename} has no recipe to save.")
 
 
-def _finish(outcome: Outcome[Any], result: dict[str, Any], verb: str, as_json: bool) -> None:
+def _report_batch(outcome: Outcome[Any], result: dict[str, Any], *, verb: str, as_json: bool) -> None:
+    """Names each file that failed and then raises, or else prints `result` if JSON is wanted."""
     from mediastudio.library.sniffing import TypeRefused
 
     result = result | {"failures": [failure_json(failure) for failure in outcome.failures]}

@@ -1,4 +1,4 @@
-"""The commands, and how any of them ends."""
+"""The list of commands, and how a failure becomes a message and an exit code."""
 
 import logging
 from collections.abc import Sequence

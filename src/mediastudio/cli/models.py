@@ -25,7 +25,7 @@ _CHOICES_SHOWN = 8
 @json_option
 def models(query: str, kind: str | None, category: str, as_json: bool) -> None:
     """List models with their rates. Given a model's id, also list its fields."""
-    found, trouble = in_studio(lambda studio: find_models(studio, query, kind or "", category))
+    found, trouble = in_studio(lambda studio: find_models(studio, query, kind=kind or "", category=category))
     if trouble:
         tell(f"{trouble} Showing the models already known.")
     exact = found[0] if found and found[0].id == query and found[0].input_schema is not None else None

@@ -34,7 +34,7 @@ backend_option = click.option(
 )
 
 
-def read_by(read: Callable[[str], T]) -> Callable[[click.Context, click.Parameter, str | None], T | None]:
+def parsed_with(read: Callable[[str], T]) -> Callable[[click.Context, click.Parameter, str | None], T | None]:
     """A callback for an option. What `read` refuses is a usage error."""
 
     def callback(_context: click.Context, _option: click.Parameter, text: str | None) -> T | None:

@@ -15,7 +15,9 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
 from mediastudio.studio.events import Event, JobChanged, QueueChanged
 
-STAYING = "Waiting for a paid transcript or answer, of which CoreSpeed keeps no copy. Ctrl+C gives it up."
+WAITING_FOR_PAID_REPLY = (
+    "Waiting for a paid transcript or answer, of which CoreSpeed keeps no copy. Ctrl+C gives it up."
+)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -27,13 +29,14 @@ class ResultFailure(StudioError):
         self.result = result
 
 
-def plain(text: str) -> str:
-    """Text from a model or a file name must not drive the terminal."""
+def printable(text: str) -> str:
+    """Blanks control characters, so that a model's text or a file's name cannot drive the terminal."""
     return _CONTROL.sub(" ", text)
 
 
 def tell(message: str) -> None:
-    click.echo(plain(message), err=True)
+    """Prints a message for the person on stderr."""
+    click.echo(printable(message), err=True)
 
 
 def print_json(result: dict[str, Any]) -> None:
@@ -49,14 +52,14 @@ def print_result(result: dict[str, Any], line: object, as_json: bool) -> None:
 
 def print_lines(lines: Iterable[object]) -> None:
     for line in lines:
-        click.echo(plain(str(line)))
+        click.echo(printable(str(line)))
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
-        click.echo(plain("  ".join(cells).rstrip()))
+        click.echo(printable("  ".join(cells).rstrip()))
 
 
 class ProgressLine:
@@ -93,7 +96,7 @@ class ProgressLine:
     def _show(self, text: str, fraction: float | None) -> None:
         if sys.stderr.isatty():
             self.clear()
-            self._shown = plain(text)[: shutil.get_terminal_size().columns - 1]
+            self._shown = printable(text)[: shutil.get_terminal_size().columns - 1]
             click.echo(self._shown, err=True, nl=False)
         elif fraction and fraction < 1:
             step = (text.partition(" ")[0], int(fraction * 10))

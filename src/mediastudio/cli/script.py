@@ -66,14 +66,21 @@ def script(
     if target:
         export.check(target)
         check_writable(target.absolute().parent)
-    pairs = [voice.rpartition("=") for voice in voices]
+    speakers_voices = {}
+    other_voices = []
+    for given in voices:
+        speaker, _, voice = given.rpartition("=")
+        if speaker:
+            speakers_voices[speaker] = voice
+        else:
+            other_voices.append(voice)
 
     async def work(studio: "Studio") -> None:
         cast = await cast_script(
             studio,
             await studio.scripts.read(file.expanduser()),
-            cast={speaker: voice for speaker, _, voice in pairs if speaker},
-            other_voices=[voice for speaker, _, voice in pairs if not speaker],
+            cast=speakers_voices,
+            other_voices=other_voices,
             model=model,
             speed=speed,
             pause=pause,
@@ -87,7 +94,7 @@ def script(
         await _speak(studio, plan, yes)
         with showing_progress() as progress:
             report = functools.partial(progress, "Levelling")
-            exported = await studio.script_exports.save(cast, plan, target, export, report)
+            exported = await studio.script_exports.save(cast, plan, target, export, report=report)
         tell_cautions(exported.caution)
         paths = [str(path) for path in exported.paths]
         if as_json:

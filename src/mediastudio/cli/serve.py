@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mediastudio.cli.options import json_option
-from mediastudio.cli.output import STAYING, print_json, print_result, tell
+from mediastudio.cli.output import WAITING_FOR_PAID_REPLY, print_json, print_result, tell
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 
@@ -47,7 +47,7 @@ async def _serve(folder: DataFolder, port: int | None, as_json: bool) -> None:
     from mediastudio.ipc.owner import Role
 
     async with hosting(folder, Role.SERVER) as host, serving(host.studio, port) as endpoint:
-        signals = _leave_on_signals(host)
+        signals_received = _leave_on_signals(host)
         await host.studio.account.load_key()
         await host.studio.jobs.carry_on()
         await endpoint.load()
@@ -56,7 +56,7 @@ async def _serve(folder: DataFolder, port: int | None, as_json: bool) -> None:
         print_result({"url": endpoint.url}, endpoint.url, as_json)
         tell(f"Serving agents. The token is in {folder.endpoint}, and `mediastudio agents` has more.")
         await host.asked_to_leave.wait()
-    cause = "" if signals else ", since a window or `serve --stop` asked for the data folder"
+    cause = "" if signals_received else ", since a window or `serve --stop` asked for the data folder"
     with suppress(OSError):  # Whoever started it may have gone.
         tell(f"Stopped{cause}.")
 
@@ -76,7 +76,9 @@ def _leave_on_signals(host: "Host") -> list[int]:
         if len(signals) > 1:
             loop.call_soon_threadsafe(host.asked_to_leave.set)
         else:
-            asyncio.run_coroutine_threadsafe(stay_for_replies(host.may_leave, lambda: tell(STAYING)), loop)
+            asyncio.run_coroutine_threadsafe(
+                stay_for_replies(host.may_leave, lambda: tell(WAITING_FOR_PAID_REPLY)), loop
+            )
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, on_signal)

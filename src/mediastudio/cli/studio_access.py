@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from mediastudio.cli.output import STAYING, tell
+from mediastudio.cli.output import WAITING_FOR_PAID_REPLY, tell
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 
@@ -20,7 +20,10 @@ _PRESSES_TO_GIVE_UP = 2
 
 
 def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
-    """`work` gets a `StudioClient`, which has those operations of a `Studio` that are declared."""
+    """Runs `work` in the studio that owns the data folder, or else in one opened for this command.
+
+    `work` gets a `StudioClient`, which has only the operations that `ipc/operations.py` declares.
+    """
     from mediastudio.ipc.client import StudioClient
     from mediastudio.ipc.owner import stay_for_replies
 
@@ -34,7 +37,7 @@ def in_studio(work: "Callable[[Studio], Awaitable[T]]") -> T:
         finally:
             try:
                 if not _is_given_up():
-                    await stay_for_replies(client.may_leave, lambda: tell(STAYING))
+                    await stay_for_replies(client.may_leave, lambda: tell(WAITING_FOR_PAID_REPLY))
             finally:
                 await client.close()
 

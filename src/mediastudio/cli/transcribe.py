@@ -2,21 +2,20 @@
 
 import functools
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from mediastudio.cli.consent import start_runs
-from mediastudio.cli.job_progress import failure_of, wait_for_own
+from mediastudio.cli.job_progress import wait_for_own
 from mediastudio.cli.options import backend_option, fresh_option, json_option, yes_option
-from mediastudio.cli.output import ResultFailure, plain, print_json, tell
+from mediastudio.cli.output import ResultFailure, print_json, tell
 from mediastudio.cli.studio_access import in_studio
-from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
+from mediastudio.cli.transcript_output import Destination, deliver_transcript, destination_options
 from mediastudio.errors import StudioError, explain
 from mediastudio.folders import DataFolder
-from mediastudio.jobs.job import Job, State
 from mediastudio.library.amounts import counted
 from mediastudio.runs.run import RunPlan
 from mediastudio.studio.batch import Failure
@@ -54,7 +53,7 @@ def transcribe(
     fresh: bool,
     yes: bool,
     as_json: bool,
-    **saving: Any,
+    **destination_values: Any,
 ) -> None:
     """Transcribe each FILE, with word times and speakers.
 
@@ -77,7 +76,7 @@ def transcribe(
         raise click.UsageError(error.message) from None
     recordings = tuple(file for name in files for file in _recordings_in(name))
     has_folder = recordings != files
-    destination = Destination.of(**saving, is_one_of_several=len(files) > 1 or has_folder)
+    destination = Destination.of(**destination_values, is_one_of_several=len(files) > 1 or has_folder)
     destination.check_is_not_among(recordings)
     if backend == "hosted" and (speakers or size or names):
         tell("The hosted service takes no --speakers, --size or --names, so they are left out.")
@@ -91,36 +90,19 @@ def transcribe(
         for name, run in zip(quoted, started.runs, strict=True):
             try:
                 parts = [ended[job.id] for job in run.jobs]
-                results.append(await deliver_transcript(studio, parts, destination, as_json, tell_once))
+                results.append(
+                    await deliver_transcript(studio, parts, destination, as_json=as_json, tell_note=tell_once)
+                )
             except StudioError as error:
                 failures.append(Failure(name, error))
-        _finish(results, failures, len(recordings), destination.is_one_of_several, as_json)
+        if destination.is_one_of_several:
+            _report_several(results, failures, file_count=len(recordings), as_json=as_json)
+        elif failures:
+            raise failures[0].error
+        elif as_json:
+            print_json(results[0])
 
     in_studio(work)
-
-
-async def deliver_transcript(
-    studio: "Studio",
-    jobs: Sequence[Job],
-    destination: Destination,
-    as_json: bool,
-    tell_note: Callable[[str], None] = tell,
-) -> dict[str, Any]:
-    """`jobs` are the parts of one recording."""
-    from mediastudio.studio.tasks.text_task import transcript_id
-
-    if unsuccessful := [job for job in jobs if job.state is not State.SUCCEEDED]:
-        first = unsuccessful[0]
-        failure = await failure_of(studio, first)
-        if len(unsuccessful) == len(jobs):
-            raise failure
-        count = f"{len(unsuccessful)} of {len(jobs)} parts did not succeed."
-        kept = f"The others are paid for: `transcripts export {transcript_id(first)}` gives them."
-        again = f" `jobs retry {first.id}` adds this one." if first.is_finished else ""
-        raise ResultFailure(failure.code, f"{count} {failure.message} {kept}{again}", failure.result)
-    opened = await studio.transcripts.open(transcript_id(jobs[0]))
-    tell_about(opened, tell_note)
-    return await destination.deliver(studio, opened, as_json) | {"job_id": jobs[0].id}
 
 
 def _recordings_in(name: str) -> list[str]:
@@ -161,16 +143,15 @@ async def _quote(
     return quoted, failures
 
 
-def _finish(
-    results: list[dict[str, Any]], failures: list[Failure], count: int, several: bool, as_json: bool
+def _report_several(
+    results: list[dict[str, Any]], failures: list[Failure], *, file_count: int, as_json: bool
 ) -> None:
-    if failures and not several:
-        raise failures[0].error
-    result = {"transcripts": results, "failures": [*map(failure_json, failures)]} if several else results[0]
+    result = {"transcripts": results, "failures": [failure_json(failure) for failure in failures]}
     if failures:
-        name, error = failures[0]
-        named = "" if Path(name).name in error.message else f"{plain(Path(name).name)}: "
-        summary = f"{len(failures)} of {counted(count, 'file')} failed. {named}{error.message}"
+        error = failures[0].error
+        filename = Path(failures[0].name).name
+        cause = error.message if filename in error.message else f"{filename}: {error.message}"
+        summary = f"{len(failures)} of {counted(file_count, 'file')} failed. {cause}"
         raise ResultFailure(error.code, summary, result)
     if as_json:
         print_json(result)

@@ -1,5 +1,6 @@
 """Where a command puts a transcript: in a file, in a folder or on stdout."""
 
+import functools
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
@@ -7,13 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
+from mediastudio.cli.job_progress import failure_of
 from mediastudio.cli.output import ResultFailure, print_json, print_lines, showing_progress, tell
 from mediastudio.errors import StudioError
+from mediastudio.jobs.job import Job, State
 from mediastudio.library.asset import Asset
 from mediastudio.studio.requests.files import check_writable, names_folder
 from mediastudio.studio.requests.transcripts import LONGEST_LINE, MOST_LINES, SHORTEST_LINE, subtitle_layout
+from mediastudio.transcripts import exporting
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
-from mediastudio.transcripts.exporting import FORMATS, as_format, as_json
 
 if TYPE_CHECKING:
     from mediastudio.library.transcripts import OpenedTranscript
@@ -28,7 +31,7 @@ _OPTIONS = (
     ),
     click.option(
         "--format",
-        type=click.Choice([*FORMATS, "mp4"], case_sensitive=False),
+        type=click.Choice([*exporting.FORMATS, "mp4"], case_sensitive=False),
         help="For stdout or a folder. mp4 burns the captions into a video.",
     ),
     click.option(
@@ -47,6 +50,7 @@ _OPTIONS = (
 
 
 def destination_options(command: F) -> F:
+    """Adds the options whose values `Destination.of` takes."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
@@ -63,6 +67,7 @@ class Destination(NamedTuple):
     def of(
         cls,
         output: str | None,
+        *,
         format: str | None = None,
         line_length: int | None = None,
         lines: int = USUAL_LAYOUT.lines,
@@ -75,7 +80,7 @@ class Destination(NamedTuple):
             raise click.UsageError(f"{output} is a device or a pipe. Leave out -o to print the transcript.")
         is_folder = bool(output and (is_one_of_several or names_folder(output)))
         extension = path.suffix.lower().lstrip(".") if path else ""
-        if is_folder and extension not in FORMATS:
+        if is_folder and extension not in exporting.FORMATS:
             extension = ""
         if format and path and not is_folder and format != (extension or "txt"):
             raise click.UsageError(f"-o picks the format by its extension, so end it with .{format}.")
@@ -102,10 +107,15 @@ class Destination(NamedTuple):
         if self.path:
             check_writable(self.path if self.is_folder else self.path.parent)
 
-    async def deliver(self, studio: "Studio", opened: "OpenedTranscript", quietly: bool) -> dict[str, Any]:
-        """Returns the JSON export, with where it came from and went."""
+    async def deliver(
+        self, studio: "Studio", opened: "OpenedTranscript", *, is_quiet: bool
+    ) -> dict[str, Any]:
+        """Saves or prints it, and returns its JSON export with its ids and where it was saved."""
         listed = opened.listed
-        result = as_json(opened.transcript) | {"transcript_id": listed.id, "asset_id": listed.asset.id}
+        result = exporting.as_json(opened.transcript) | {
+            "transcript_id": listed.id,
+            "asset_id": listed.asset.id,
+        }
         result["filename"] = listed.asset.filename
         if self.path:
             try:
@@ -113,9 +123,9 @@ class Destination(NamedTuple):
             except StudioError as error:
                 safe = f"The transcript is safe: `transcripts export {listed.id}` saves it."
                 raise ResultFailure(error.code, f"{error.message} {safe}", result) from error
-        if self.path and not quietly:
+        if self.path and not is_quiet:
             print_lines(result["saved"])
-        elif not quietly:
+        elif not is_quiet:
             self._print(opened)
         return result
 
@@ -125,21 +135,51 @@ class Destination(NamedTuple):
             path = await studio.transcript_exports.free_path(path, PurePath(asset.filename).stem, self.format)
         with showing_progress() as progress:
             return await studio.transcript_exports.save(
-                asset, opened.transcript, path, self.layout, lambda done: progress("Captioning", done)
+                asset,
+                opened.transcript,
+                target=path,
+                layout=self.layout,
+                report=functools.partial(progress, "Captioning"),
             )
 
     def _print(self, opened: "OpenedTranscript") -> None:
         transcript = opened.transcript
         name = opened.listed.asset.filename
         if self.format == "json":
-            print_json(as_json(transcript))
+            print_json(exporting.as_json(transcript))
             return
-        text = as_format(transcript, PurePath(name).stem, self.format, self.layout)
+        text = exporting.as_format(transcript, PurePath(name).stem, self.format, self.layout)
         lines = [f"==> {name} <==", *text.splitlines(), ""] if self.is_one_of_several else text.splitlines()
         print_lines(lines)
 
 
-def tell_about(opened: "OpenedTranscript", tell_note: Callable[[str], None] = tell) -> None:
+async def deliver_transcript(
+    studio: "Studio",
+    jobs: Sequence[Job],
+    destination: Destination,
+    *,
+    as_json: bool,
+    tell_note: Callable[[str], None] = tell,
+) -> dict[str, Any]:
+    """Prints or saves what `jobs` made, which are the finished parts of one recording."""
+    from mediastudio.studio.tasks.text_task import transcript_id
+
+    if unsuccessful := [job for job in jobs if job.state is not State.SUCCEEDED]:
+        first = unsuccessful[0]
+        failure = await failure_of(studio, first)
+        if len(unsuccessful) == len(jobs):
+            raise failure
+        count = f"{len(unsuccessful)} of {len(jobs)} parts did not succeed."
+        kept = f"The others are paid for: `transcripts export {transcript_id(first)}` gives them."
+        again = f" `jobs retry {first.id}` adds this one." if first.is_finished else ""
+        raise ResultFailure(failure.code, f"{count} {failure.message} {kept}{again}", failure.result)
+    opened = await studio.transcripts.open(transcript_id(jobs[0]))
+    tell_transcript_notes(opened, tell_note)
+    return await destination.deliver(studio, opened, is_quiet=as_json) | {"job_id": jobs[0].id}
+
+
+def tell_transcript_notes(opened: "OpenedTranscript", tell_note: Callable[[str], None] = tell) -> None:
+    """Says on stderr what the transcript lacks, and passes its notes to `tell_note`."""
     if not opened.transcript.words:
         tell(f"There is no speech in {opened.listed.asset.filename}.")
     if missing := opened.listed.missing_parts:

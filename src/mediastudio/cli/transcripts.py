@@ -1,4 +1,4 @@
-"""The `transcripts` command, which lists, exports and imports them."""
+"""The `transcripts` command, which lists, exports and imports transcripts."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ import click
 from mediastudio.cli.options import json_option
 from mediastudio.cli.output import print_json, print_table, tell
 from mediastudio.cli.studio_access import in_studio
-from mediastudio.cli.transcript_output import Destination, destination_options, tell_about
+from mediastudio.cli.transcript_output import Destination, destination_options, tell_transcript_notes
 from mediastudio.library.amounts import counted
 from mediastudio.studio.requests.files import asset_named
 from mediastudio.studio.requests.transcripts import transcript_named
@@ -30,7 +30,7 @@ def transcripts(context: click.Context, query: str, as_json: bool) -> None:
         return
     found = in_studio(lambda studio: studio.transcripts.listing(query))
     if as_json:
-        print_json({"transcripts": [*map(listed_json, found)]})
+        print_json({"transcripts": [listed_json(summary) for summary in found]})
     elif found:
         print_table(
             [
@@ -47,9 +47,9 @@ def transcripts(context: click.Context, query: str, as_json: bool) -> None:
 @click.option("--original", is_flag=True, help="As it was before any correction.")
 @destination_options
 @json_option
-def export(name: str, original: bool, as_json: bool, **saving: Any) -> None:
+def export(name: str, original: bool, as_json: bool, **destination_values: Any) -> None:
     """Print or save a transcript, with its corrections. ID is its own, or its asset's."""
-    destination = Destination.of(**saving)
+    destination = Destination.of(**destination_values)
 
     async def work(studio: "Studio") -> None:
         opened = await transcript_named(studio, name, original)
@@ -63,9 +63,9 @@ def export(name: str, original: bool, as_json: bool, **saving: Any) -> None:
 @click.argument("subtitles", type=Path)
 @destination_options
 @json_option
-def import_(recording: str, subtitles: Path, as_json: bool, **saving: Any) -> None:
+def import_(recording: str, subtitles: Path, as_json: bool, **destination_values: Any) -> None:
     """Take SUBTITLES, in SRT or WebVTT, as a transcript of FILE, which is a path or an asset id."""
-    destination = Destination.of(**saving)
+    destination = Destination.of(**destination_values)
 
     async def work(studio: "Studio") -> None:
         opened = await studio.transcripts.import_subtitles(await asset_named(studio, recording), subtitles)
@@ -78,7 +78,7 @@ async def _deliver(
     studio: "Studio", opened: "OpenedTranscript", destination: Destination, as_json: bool
 ) -> None:
     destination.check(opened.listed.asset)
-    tell_about(opened)
-    result = await destination.deliver(studio, opened, as_json)
+    tell_transcript_notes(opened)
+    result = await destination.deliver(studio, opened, is_quiet=as_json)
     if as_json:
         print_json(result)

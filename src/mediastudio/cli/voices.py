@@ -1,4 +1,4 @@
-"""The `voices` command, which lists, adds and removes them."""
+"""The `voices` command, which lists, adds and removes voices."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,7 +29,11 @@ def voices(
     """List your own, local and hosted voices, or add one."""
     if context.invoked_subcommand:
         return
-    found = in_studio(lambda studio: studio.voices.search(query, language, licensed, limit, page))
+    found = in_studio(
+        lambda studio: studio.voices.search(
+            query, language=language, licensed_only=licensed, limit=limit, page=page
+        )
+    )
     _print(found.voices, as_json, next_page=page + 1 if found.has_more else None)
     if found.trouble:
         tell(f"{found.trouble} These are the local voices.")

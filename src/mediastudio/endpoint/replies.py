@@ -23,7 +23,7 @@ class Reply(NamedTuple):
     data: Json
     pictures: Sequence[bytes] = ()  # JPEGs.
     is_error: bool = False
-    rest: str = "The whole is in structuredContent."  # Where to get what an abridged text leaves out.
+    where_the_rest_is: str = "The whole is in structuredContent."  # Said if the text is abridged.
     words: str | None = None  # The text, for a tool whose text is not a copy of its data.
 
     @property
@@ -48,7 +48,7 @@ class Reply(NamedTuple):
             if (room := self._room_for_text()) < 0:
                 return failed(StudioError("too_large", "The result is too long for a reply.")).result()
             if not self.fits():
-                text = _abridged(self.data, f"Long parts are cut at “…”. {self.rest}", room)
+                text = _abridged(self.data, f"Long parts are cut at “…”. {self.where_the_rest_is}", room)
         blocks: list[Any] = [types.TextContent(text=text)]
         blocks += [
             types.ImageContent(data=base64.b64encode(picture).decode(), mime_type="image/jpeg")
@@ -76,9 +76,9 @@ def failed(error: StudioError, about: Json | None = None) -> Reply:
 
 
 def paged(
-    name: str, rows: Sequence[Json], has_more: bool, cursor_after: Callable[[int], object], **more: Any
+    name: str, rows: Sequence[Json], *, has_more: bool, cursor_after: Callable[[int], object], **more: Any
 ) -> Reply:
-    """As many rows as fit. `cursor_after` is given how many that is."""
+    """A page of as many rows as fit a reply. `cursor_after` is given that count, and returns the cursor."""
     count = len(rows)
     while True:
         cursor = str(cursor_after(count)) if count and (has_more or count < len(rows)) else None

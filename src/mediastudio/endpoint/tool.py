@@ -30,7 +30,7 @@ _PROBLEMS = {
 }
 
 
-def _filled(text: str) -> str:
+def _refuse_blank(text: str) -> str:
     if all(unicodedata.category(character)[0] in "CZ" for character in text):
         raise PydanticCustomError("blank", "is blank")
     return text
@@ -41,9 +41,9 @@ Limit = Annotated[int, Field(ge=1, description=f"The most rows wanted. A page ha
 Cursor = Annotated[
     str, Field(pattern=r"^[0-9]{0,18}(\.[0-9]{1,12})?$", description="The `next_cursor` of the page before.")
 ]
-Short = Annotated[str, Field(max_length=1000)]
-Filled = Annotated[Short, Field(min_length=1), pydantic.AfterValidator(_filled)]
-AssetId = Annotated[Filled, Field(description="An asset's `asset_id` or `path`.")]
+ShortText = Annotated[str, Field(max_length=1000)]
+NonBlankText = Annotated[ShortText, Field(min_length=1), pydantic.AfterValidator(_refuse_blank)]
+AssetId = Annotated[NonBlankText, Field(description="An asset's `asset_id` or `path`.")]
 
 
 class Arguments(pydantic.BaseModel):

@@ -45,7 +45,7 @@ class Uploads:
         self._studio = studio
         self._tickets: dict[str, Ticket] = {}
 
-    def issue(self, agent: Agent, mime_type: str, size: int, path: str, filename: str) -> Ticket:
+    def issue(self, agent: Agent, *, mime_type: str, size: int, path: str, filename: str) -> Ticket:
         if size > (largest := self._studio.assets.largest):
             raise StudioError("too_large", f"size_bytes can be at most {largest:,}.")
         self._tickets = {
@@ -77,7 +77,9 @@ class Uploads:
             kind = _without_parameters(ticket.mime_type).partition("/")[0]
             try:
                 agent = self._studio.agents.still(ticket.agent)
-                asset = await self._studio.drive.receive(agent, file, ticket.asset_id, kind, ticket.path)
+                asset = await self._studio.drive.receive(
+                    agent, file, asset_id=ticket.asset_id, kind=kind, path=ticket.path
+                )
             except StudioError as error:
                 if error.code in ("database_error", "file_error"):
                     raise

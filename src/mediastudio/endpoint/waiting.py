@@ -22,14 +22,16 @@ async def wait_for(
     call: ToolCall,
     subject: T,
     seconds: float,
+    *,
     is_over: Callable[[T], bool],
-    words: Callable[[T], str],
+    describe: Callable[[T], str],
     or_until: Callable[[str], Awaitable[object]] | None = None,
 ) -> T:
     """Returns the job or the pick as it last stood.
 
     The caller must not await between reading `subject` and this call, or an event could be missed.
-    `or_until` is given the subject's id, and ends the wait by returning.
+    `describe` gives the message for progress. `or_until` is given the subject's id, and ends the wait by
+    returning.
     """
     deadline = call.began + seconds - min(REPLY_SECONDS, seconds / 4)
     latest = subject
@@ -51,7 +53,7 @@ async def wait_for(
     if or_until:
         endings.append(asyncio.ensure_future(or_until(subject.id)))
     try:
-        with call.studio.events.listening(on_event), reporting(call, lambda: words(latest)):
+        with call.studio.events.listening(on_event), sending_progress(call, lambda: describe(latest)):
             await asyncio.wait(
                 endings, timeout=deadline - time.monotonic(), return_when=asyncio.FIRST_COMPLETED
             )
@@ -62,9 +64,9 @@ async def wait_for(
 
 
 @contextmanager
-def reporting(call: ToolCall, words: Callable[[], str]) -> Iterator[None]:
+def sending_progress(call: ToolCall, describe: Callable[[], str]) -> Iterator[None]:
     """Sends progress meanwhile, if the client has asked for it."""
-    task = asyncio.create_task(_send_progress(call, words))
+    task = asyncio.create_task(_send_progress(call, describe))
     try:
         yield
     finally:
@@ -77,12 +79,12 @@ def _subject_of(event: Event) -> Job | Pick | None:
     return event.pick if isinstance(event, PickChanged) else None
 
 
-async def _send_progress(call: ToolCall, words: Callable[[], str]) -> None:
+async def _send_progress(call: ToolCall, describe: Callable[[], str]) -> None:
     """Progress is the seconds so far, with no total: it must only rise, and a hosted job reports none."""
     last_message = ""
     heartbeat_at = 0.0
     while not call.hung_up.is_set():
-        message = words()
+        message = describe()
         if message != last_message or time.monotonic() >= heartbeat_at:
             last_message = message
             heartbeat_at = time.monotonic() + HEARTBEAT_SECONDS

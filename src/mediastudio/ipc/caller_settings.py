@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
 
 _SETTINGS = ("service_url", "daily_budget_credits", "confirm_above_credits", "agent_allowance")
-# What each kind of owner is called, and how to be rid of it.
-_OWNERS = {
-    Role.COMMAND: ("Another running `mediastudio` command", "Let it finish"),
-    Role.SERVER: ("The running `mediastudio serve`", "Stop it with `mediastudio serve --stop`"),
-    Role.WINDOW: ("The open Media Studio window", "Close the window"),
+_OWNER_NAMES = {
+    Role.COMMAND: "Another running `mediastudio` command",
+    Role.SERVER: "The running `mediastudio serve`",
+    Role.WINDOW: "The open Media Studio window",
+}
+_HOW_TO_END_OWNER = {
+    Role.COMMAND: "Let it finish",
+    Role.SERVER: "Stop it with `mediastudio serve --stop`",
+    Role.WINDOW: "Close the window",
 }
 
 
@@ -28,7 +32,7 @@ class CallerSettings(NamedTuple):
 
     @classmethod
     def from_environment(cls, folder: DataFolder) -> "CallerSettings | None":
-        """None if the environment sets nothing of the kind."""
+        """None if the environment sets no key and no setting about spending."""
         key = os.environ.get(KEY_VARIABLE, "").strip()
         given = [name for name in _SETTINGS if os.environ.get(_variable(name), "").strip()]
         if not key and not given:
@@ -54,7 +58,8 @@ async def mismatch_of(caller: CallerSettings, studio: "Studio", role: Role) -> M
         ignored.insert(0, KEY_VARIABLE)
     if not ignored:
         return None
-    owner, advice = _OWNERS[role]
+    owner = _OWNER_NAMES[role]
+    advice = _HOW_TO_END_OWNER[role]
 
     def error(code: str, cause: str) -> StudioError:
         return StudioError(code, f"{owner} {cause} {advice}, and try again.")

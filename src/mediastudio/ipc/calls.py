@@ -29,9 +29,8 @@ HOW_TO_RESTART = "Close its window, or run `mediastudio serve --stop`, and try a
 # What the owner sends is not checked, since a stray None in one field must not lose a paid result.
 _REPLY_CODECS = Codecs()
 _ARGUMENT_CODECS = Codecs(checks_scalars=True)
-_REMOTE_ARGUMENT_CODECS = Codecs(
-    checks_scalars=True, absolute_paths=True
-)  # The owner works in another folder.
+# Another process has another working directory, so paths go to it as absolute ones.
+_REMOTE_ARGUMENT_CODECS = Codecs(checks_scalars=True, absolute_paths=True)
 _REPLY_TYPES = {"event": JobChanged | QueueChanged, "mismatch": Mismatch, "error": StudioError, "left": Any}
 
 
@@ -86,6 +85,12 @@ def operation_named(name: str) -> Operation:
     return Operation(f"{group}.{method}")
 
 
+class CallResult(NamedTuple):
+    """Wraps what an operation returned, since that may be None."""
+
+    value: Any
+
+
 class OperationCall(NamedTuple):
     operation: Operation
     arguments: dict[str, Any]  # By name. Those that are left out take the owner's defaults.
@@ -124,8 +129,8 @@ class OperationCall(NamedTuple):
             message = f"{self.operation.name} cannot take that for {name}: {error}."
             raise StudioError("invalid_input", message) from None
 
-    def take_reply(self, reply: bytes, on_notice: Callable[[Notice], None]) -> tuple[bool, Any]:
-        """Returns whether it was the result, and if so its value. Raises the error that it carries."""
+    def take_reply(self, reply: bytes, on_notice: Callable[[Notice], None]) -> CallResult | None:
+        """Passes on progress or a notice and returns None, or returns the result, or raises the error."""
         try:
             message = json.loads(reply)
             kind = message["kind"]
@@ -136,11 +141,13 @@ class OperationCall(NamedTuple):
             raise value
         if kind == "left":
             raise Unanswered
+        if kind == "result":
+            return CallResult(value)
         if kind == "progress":
             self.arguments[message["argument"]](*value)
-        elif kind != "result":
+        else:
             on_notice(value)
-        return kind == "result", value
+        return None
 
     # The owner's side.
 

@@ -1,4 +1,4 @@
-"""A caller's studio: its own if the data folder is free, or else the running one. That can change."""
+"""A caller's studio: its own if the data folder is free, or else whichever process owns it at the time."""
 
 import asyncio
 import functools
@@ -142,9 +142,8 @@ class _OwnStudio:
         answering = asyncio.run_coroutine_threadsafe(self.opened.result().answer(request, send), self._loop)
         try:
             while True:
-                is_result, value = call.take_reply(await replies.get(), on_notice)
-                if is_result:
-                    return value
+                if result := call.take_reply(await replies.get(), on_notice):
+                    return result.value
         finally:
             with suppress(RuntimeError):  # Another call may have closed the studio's loop.
                 answering.cancel()

@@ -23,9 +23,8 @@ async def call_owner(
     try:
         channel.send(request)
         while True:
-            is_result, value = call.take_reply(await _receive(channel, call), on_notice)
-            if is_result:
-                return value
+            if result := call.take_reply(await _receive(channel, call), on_notice):
+                return result.value
     finally:
         await channel.close()
 

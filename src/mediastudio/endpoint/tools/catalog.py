@@ -15,7 +15,7 @@ from mediastudio.endpoint.tool import (
     Cursor,
     Effect,
     Limit,
-    Short,
+    ShortText,
     ToolCall,
     cursor_number,
     tool,
@@ -28,7 +28,7 @@ SERVICE_SECONDS = 10
 LONGEST_DESCRIPTION = 300
 MOST_VOICES = 40
 
-ModelId = Annotated[Short, Field(min_length=1, description="A model's `id`, from media__list_models.")]
+ModelId = Annotated[ShortText, Field(min_length=1, description="A model's `id`, from media__list_models.")]
 
 _PRICE = record(
     {"state": text("`priced`, or `unavailable`, when the model cannot run.")},
@@ -61,9 +61,11 @@ _NOTE = {"note": text("Why the list may be incomplete.")}
 
 
 class ListModelsArguments(Arguments):
-    query: Annotated[Short, Field(description="Words of a name, id, category or description.")] = ""
+    query: Annotated[ShortText, Field(description="Words of a name, id, category or description.")] = ""
     kind: Annotated[Literal["image", "video", "audio"] | None, Field(description="Speech is audio.")] = None
-    category: Annotated[Short, Field(description="Exact, such as `text-to-image` or `image-to-video`.")] = ""
+    category: Annotated[
+        ShortText, Field(description="Exact, such as `text-to-image` or `image-to-video`.")
+    ] = ""
     limit: Limit = 25
     cursor: Cursor = ""
 
@@ -80,23 +82,29 @@ async def media__list_models(call: ToolCall, given: ListModelsArguments) -> Repl
     person has connected an account. With no arguments, gives the local and the featured ones. Then call
     media__get_model."""
     studio = call.studio
-    filters = (given.query, given.kind or "", given.category)
+    filters = {"query": given.query, "kind": given.kind or "", "category": given.category}
     suggested = []
     note = {}
     start = cursor_number(given.cursor)
     try:
         if is_connected := await studio.account.load_key():
             async with asyncio.timeout(SERVICE_SECONDS):
-                suggested = await studio.models.ask_service_sparingly(*filters)
+                suggested = await studio.models.ask_service_sparingly(**filters)
     except (StudioError, TimeoutError) as error:
         note = {"note": f"{error or 'CoreSpeed is slow to answer.'} These are the models already known."}
-    found = (await studio.models.index()).search(*filters, suggested)
-    if not any(filters):
+    found = (await studio.models.index()).search(**filters, suggested=suggested)
+    if not any(filters.values()):
         found = [model for model in found if model.is_local or model.featured or model.id in suggested]
     found = [model for model in found if model.is_local or is_connected]
     page = found[start : start + min(given.limit, LONGEST_PAGE)]
     listed = [model_json(model) | {"description": model.description[:LONGEST_DESCRIPTION]} for model in page]
-    return paged("models", listed, start + len(page) < len(found), lambda count: start + count, **note)
+    return paged(
+        "models",
+        listed,
+        has_more=start + len(page) < len(found),
+        cursor_after=lambda count: start + count,
+        **note,
+    )
 
 
 class GetModelArguments(Arguments):
@@ -129,8 +137,8 @@ async def media__get_model(call: ToolCall, given: GetModelArguments) -> Reply:
 
 
 class ListVoicesArguments(Arguments):
-    query: Annotated[Short, Field(description="Words of a voice's name.")] = ""
-    language: Annotated[Short, Field(description="A code such as `en`, `de` or `en-GB`.")] = ""
+    query: Annotated[ShortText, Field(description="Words of a voice's name.")] = ""
+    language: Annotated[ShortText, Field(description="A code such as `en`, `de` or `en-GB`.")] = ""
     licensed_only: Annotated[bool, Field(description="Only hosted voices licensed for commercial use.")] = (
         False
     )
@@ -156,7 +164,7 @@ async def media__list_voices(call: ToolCall, given: ListVoicesArguments) -> Repl
     <|speaker:1|> and so on."""
     limit = min(given.limit, MOST_VOICES)
     found = await call.studio.voices.search(
-        given.query, given.language, given.licensed_only, limit, given.page
+        given.query, language=given.language, licensed_only=given.licensed_only, limit=limit, page=given.page
     )
     note = {"note": f"{found.trouble} These are the local voices."} if found.trouble else {}
     next_page = given.page + 1 if found.has_more else None

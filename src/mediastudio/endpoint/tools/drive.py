@@ -13,9 +13,9 @@ from mediastudio.endpoint.tool import (
     Arguments,
     Cursor,
     Effect,
-    Filled,
     Limit,
-    Short,
+    NonBlankText,
+    ShortText,
     ToolCall,
     bad_arguments,
     cursor_number,
@@ -50,8 +50,8 @@ class UploadArguments(Arguments):
         ),
     ]
     size_bytes: Annotated[int, Field(ge=1, description="The file's exact size.")]
-    filename: Annotated[Short, Field(description="The name that the person sees.")] = ""
-    path: Annotated[Short, Field(description="A library path for it. Outside `tmp/`, it is kept.")] = ""
+    filename: Annotated[ShortText, Field(description="The name that the person sees.")] = ""
+    path: Annotated[ShortText, Field(description="A library path for it. Outside `tmp/`, it is kept.")] = ""
 
 
 @tool("Start an upload", Effect.ADDS, _TICKET, is_repeatable=False)
@@ -60,7 +60,9 @@ async def drive__create_upload(call: ToolCall, given: UploadArguments) -> Reply:
     with all of `headers`, as in `curl -T FILE -H 'Authorization: …' -H 'Content-Type: …' URL`, then use
     `file_id` as an asset id. The ticket works once, for ten minutes, and only for that type and size. If you
     cannot make HTTP requests, use library__create_media."""
-    ticket = call.uploads.issue(call.agent, given.mime_type, given.size_bytes, given.path, given.filename)
+    ticket = call.uploads.issue(
+        call.agent, mime_type=given.mime_type, size=given.size_bytes, path=given.path, filename=given.filename
+    )
     return Reply(
         {
             "file_id": ticket.asset_id,
@@ -75,8 +77,8 @@ async def drive__create_upload(call: ToolCall, given: UploadArguments) -> Reply:
 
 
 class GetFileArguments(Arguments):
-    path: Annotated[Short, Field(description="A library path.")] = ""
-    file_id: Annotated[Short, Field(description="Or an `asset_id`.")] = ""
+    path: Annotated[ShortText, Field(description="A library path.")] = ""
+    file_id: Annotated[ShortText, Field(description="Or an `asset_id`.")] = ""
 
 
 @tool(
@@ -99,14 +101,16 @@ async def drive__get(call: ToolCall, given: GetFileArguments) -> Reply:
     if asset.info.is_text and asset.size <= LONGEST_CONTENT:
         with suppress(StudioError):
             page = await call.studio.assets.text_page(asset, 0, LONGEST_CONTENT)
-            whole = Reply(row | {"content": page.text}, rest=_READ_ON)
+            whole = Reply(row | {"content": page.text}, where_the_rest_is=_READ_ON)
             if whole.fits(twice=False):
                 return whole
     return Reply(row | {"message": _READ_ON} if asset.info.is_text else row)
 
 
 class ListFolderArguments(Arguments):
-    prefix: Annotated[Short, Field(description="A folder, such as `tmp/uploads/`. Left out, the top.")] = ""
+    prefix: Annotated[
+        ShortText, Field(description="A folder, such as `tmp/uploads/`. Left out, the top.")
+    ] = ""
     recursive: Annotated[bool, Field(description="Also list what its folders hold.")] = False
     limit: Limit = 25
     cursor: Cursor = ""
@@ -124,15 +128,23 @@ async def drive__list(call: ToolCall, given: ListFolderArguments) -> Reply:
     limit = min(given.limit, LONGEST_PAGE)
     before = cursor_number(given.cursor) or None
     files, folders = await call.studio.drive.listing(
-        call.agent, given.prefix, given.recursive, before, limit + 1
+        call.agent, given.prefix, recursive=given.recursive, before=before, limit=limit + 1
     )
     listed = await asset_rows(call.studio, files[:limit])
-    return paged("files", listed, len(files) > limit, lambda count: files[count - 1].number, folders=folders)
+    return paged(
+        "files",
+        listed,
+        has_more=len(files) > limit,
+        cursor_after=lambda count: files[count - 1].number,
+        folders=folders,
+    )
 
 
 class MoveArguments(Arguments):
-    source: Annotated[Filled, Field(alias="from", description="A path or id, or a folder ending in `/`.")]
-    to: Annotated[Filled, Field(description="The new path, or a folder ending in `/`.")]
+    source: Annotated[
+        NonBlankText, Field(alias="from", description="A path or id, or a folder ending in `/`.")
+    ]
+    to: Annotated[NonBlankText, Field(description="The new path, or a folder ending in `/`.")]
 
 
 @tool(

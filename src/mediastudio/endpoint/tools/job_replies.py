@@ -12,7 +12,7 @@ from mediastudio.studio.agents.drive import can_see
 from mediastudio.studio.jobs.results import job_json, timestamp
 
 PICK_MODEL = "studio/ask-to-pick"
-PICK_WORDS = "The person has not answered yet."
+PICK_MESSAGE = "The person has not answered yet."
 
 JOB_ROW = record(
     {
@@ -48,8 +48,8 @@ PICK_FIELDS = {
     "comment": text("What the person wrote."),
 }
 
-_ENDINGS = {State.CANCELED: "generation_canceled", State.EXPIRED: "generation_expired"}
-_STEPS = {
+_CODES_OF_ENDINGS = {State.CANCELED: "generation_canceled", State.EXPIRED: "generation_expired"}
+_STATE_MESSAGES = {
     State.BLOCKED: "Waiting for a job that it needs.",
     State.QUEUED: "Waiting for its turn.",
     State.SUBMITTING: "Starting.",
@@ -73,14 +73,14 @@ def is_past_stopping(job: Job) -> bool:
     return job.traits.is_single_call and job.state is State.SUBMITTING
 
 
-def job_words(job: Job) -> str:
+def job_message(job: Job) -> str:
     if job.needs_person:
         return f"{job.error_message} {_IN_DOUBT if job.state is State.UNKNOWN else _ASKING}"
     if is_past_stopping(job):
         return _UNSTOPPABLE
     if job.cancel_requested:
         return "Canceling."
-    return job.progress.text if job.progress else _STEPS.get(job.state, "Finished.")
+    return job.progress.text if job.progress else _STATE_MESSAGES.get(job.state, "Finished.")
 
 
 def job_facts(job: Job) -> Json:
@@ -97,7 +97,7 @@ async def job_reply(call: ToolCall, job: Job) -> Reply:
     if not job.is_finished:
         obstacle = None if job.needs_person else await call.studio.jobs.obstacle(job)
         return Reply(
-            about | {"message": f"It needs the person. {obstacle.message}" if obstacle else job_words(job)}
+            about | {"message": f"It needs the person. {obstacle.message}" if obstacle else job_message(job)}
         )
     if job.state is not State.SUCCEEDED:
         return _failure_reply(job, about)
@@ -115,7 +115,7 @@ async def job_reply(call: ToolCall, job: Job) -> Reply:
 def _failure_reply(job: Job, about: Json) -> Reply:
     """The hosted service has four codes for a job that ended badly. Our finer one goes in `cause`."""
     usual_code = "empty_output" if job.error_code == "empty_output" else "generation_failed"
-    code = _ENDINGS.get(job.state, usual_code)
+    code = _CODES_OF_ENDINGS.get(job.state, usual_code)
     reply = failed(StudioError(code, job.error_message or "The job failed."), about)
     if job.error_code not in (None, code):
         reply.data["error"]["cause"] = job.error_code
@@ -133,7 +133,7 @@ def pick_row(pick: Pick) -> Json:
 
 def pick_reply(pick: Pick) -> Reply:
     if pick.is_open:
-        return Reply(pick_row(pick) | {"detail": "awaiting_person", "message": PICK_WORDS})
+        return Reply(pick_row(pick) | {"detail": "awaiting_person", "message": PICK_MESSAGE})
     if pick.status == "canceled":
         return failed(StudioError("generation_canceled", "The question was withdrawn."), pick_row(pick))
     return Reply(pick_row(pick) | {"choice": pick.choice, "comment": pick.comment})

@@ -5,59 +5,65 @@ import functools
 from typing import Any
 
 from mediastudio.endpoint.replies import Reply
-from mediastudio.endpoint.tool import (
-    ToolCall,
-    cursor_number,
-)
-from mediastudio.endpoint.tools.job_replies import (
-    job_facts,
-    job_reply,
-    job_words,
-)
+from mediastudio.endpoint.tool import ToolCall, cursor_number
+from mediastudio.endpoint.tools.job_replies import job_facts, job_message, job_reply
 from mediastudio.endpoint.tools.text_replies import text_reply
 from mediastudio.endpoint.waiting import wait_for
 from mediastudio.jobs.job import Job, State, as_one
 
 _NO_WINDOW = (
     "It waits for the person, and the window is closed. They must open Media Studio to Allow or Decline it, "
-    "or run `mediastudio jobs retry {}`. Tell them; do not send it again."
+    "or run `mediastudio jobs retry {job_id}`. Tell them; do not send it again."
 )
 _OTHER_PARTS = (
     "That is one part of a long recording. Others are done and paid for, so do not transcribe it again: "
-    "library__get_source reads them from {}, and the person can add this one with "
-    "`mediastudio jobs retry {}`."
+    "library__get_source reads them from {asset_ids}, and the person can add this one with "
+    "`mediastudio jobs retry {job_id}`."
 )
 
 
 async def await_job(
-    call: ToolCall, job: Job, seconds: float, is_new: bool = False, cursor: str = ""
+    call: ToolCall, job: Job, seconds: float, *, is_new: bool = False, cursor: str = ""
 ) -> Reply:
-    """The call that started the job also returns if it awaits approval, so the agent can tell the person."""
+    """Waits for the job, and replies with how it stands.
+
+    `is_new` marks the call that started it, which also returns once the job awaits approval, so that the
+    agent can tell the person.
+    """
     if job.traits.has_text:
-        return await await_text(call, job, seconds, is_new, cursor)
+        return await await_text(call, job, seconds, is_new=is_new, cursor=cursor)
     is_over = _is_settled_or_asks if is_new else _is_finished
-    return await _reply(call, await wait_for(call, job, seconds, is_over, functools.partial(_words, call)))
+    job = await wait_for(
+        call, job, seconds, is_over=is_over, describe=functools.partial(_message_for_agent, call)
+    )
+    return await _reply(call, job)
 
 
 async def await_text(
     call: ToolCall,
     asked: Job,
     seconds: float,
+    *,
     is_new: bool,
     cursor: str = "",
     note: str = "",
-    shown: dict[str, Any] | None = None,
+    reply_options: dict[str, Any] | None = None,
 ) -> Reply:
     """Waits for all the parts of a long recording, and replies under the id of `asked`.
 
-    `shown` are values of the input that shape only the reply, as this caller wants them.
+    `reply_options` replace values of the job's input that shape only the reply, such as `timestamps`.
     """
     jobs = call.studio.jobs
-    words = functools.partial(_words, call)
+    describe = functools.partial(_message_for_agent, call)
     for part in await jobs.parts_of(asked):
         part = await jobs.get(part.id)
         part = await wait_for(
-            call, part, seconds, _is_finished, words, or_until=jobs.wait if is_new else None
+            call,
+            part,
+            seconds,
+            is_over=_is_finished,
+            describe=describe,
+            or_until=jobs.wait if is_new else None,
         )
         if not part.is_finished:
             break
@@ -65,11 +71,12 @@ async def await_text(
     job = as_one(parts)
     about = {"job_id": asked.id} | ({"note": note} if note else {})
     if job.state is State.SUCCEEDED:
-        job = dataclasses.replace(job, input=job.input | (shown or {}))
-        return await text_reply(call, job, job_facts(job) | about, cursor_number(cursor))
+        job = dataclasses.replace(job, input=job.input | (reply_options or {}))
+        return await text_reply(call, job, about=job_facts(job) | about, start=cursor_number(cursor))
     if job.is_finished and any(part.state is State.SUCCEEDED for part in parts):
-        message = f"{job.error_message} {_OTHER_PARTS.format(job.input['media'], job.id)}"
-        job = dataclasses.replace(job, error_message=message)
+        asset_ids = ", ".join(asset.id for asset in await jobs.input_assets(job))
+        advice = _OTHER_PARTS.format(asset_ids=asset_ids, job_id=job.id)
+        job = dataclasses.replace(job, error_message=f"{job.error_message} {advice}")
     reply = await _reply(call, job)
     return reply._replace(data=reply.data | about)
 
@@ -77,14 +84,14 @@ async def await_text(
 async def _reply(call: ToolCall, job: Job) -> Reply:
     reply = await job_reply(call, job)
     if job.state is State.AWAITING_APPROVAL:
-        reply.data["message"] = _words(call, job)
+        reply.data["message"] = _message_for_agent(call, job)
     return reply
 
 
-def _words(call: ToolCall, job: Job) -> str:
+def _message_for_agent(call: ToolCall, job: Job) -> str:
     if job.state is State.AWAITING_APPROVAL and not call.studio.agents.has_window:
-        return f"{job.error_message} {_NO_WINDOW.format(job.id)}"
-    return job_words(job)
+        return f"{job.error_message} {_NO_WINDOW.format(job_id=job.id)}"
+    return job_message(job)
 
 
 def _is_finished(job: Job) -> bool:

@@ -14,7 +14,7 @@ from mediastudio.endpoint.tool import (
     Cursor,
     Effect,
     Limit,
-    Short,
+    ShortText,
     ToolCall,
     Wait,
     tool,
@@ -25,8 +25,8 @@ from mediastudio.endpoint.tools.job_replies import (
     JOB_ROW,
     PICK_FIELDS,
     is_past_stopping,
+    job_message,
     job_row,
-    job_words,
     pick_row,
 )
 from mediastudio.endpoint.tools.job_waits import await_job
@@ -40,7 +40,7 @@ LEAST_PREPARATION = 10  # Seconds for fetching a linked input, however short the
 CANCEL_SECONDS = 10
 LISTED_QUESTION = 200
 
-JobId = Annotated[Short, Field(min_length=1, description="From the tool that started it.")]
+JobId = Annotated[ShortText, Field(min_length=1, description="From the tool that started it.")]
 
 RequestId = Annotated[
     str,
@@ -120,7 +120,9 @@ async def media__list_jobs(call: ToolCall, given: ListJobsArguments) -> Reply:
     found += await call.studio.picks.newest(call.agent, limit + 1, before)
     found.sort(key=lambda each: each.created_at, reverse=True)
     listed = [_listed(each) for each in found[:limit]]
-    return paged("jobs", listed, len(found) > limit, lambda count: found[count - 1].created_at)
+    return paged(
+        "jobs", listed, has_more=len(found) > limit, cursor_after=lambda count: found[count - 1].created_at
+    )
 
 
 class CancelArguments(Arguments):
@@ -134,7 +136,7 @@ async def media__cancel(call: ToolCall, given: CancelArguments) -> Reply:
     if pick := await call.studio.picks.withdraw(call.agent, given.job_id):
         return Reply(pick_row(pick))
     job = await call.studio.agent_jobs.cancel(call.agent, given.job_id)
-    job = await wait_for(call, job, CANCEL_SECONDS, _is_stopped_or_unstoppable, job_words)
+    job = await wait_for(call, job, CANCEL_SECONDS, is_over=_is_stopped_or_unstoppable, describe=job_message)
     job = as_one(await call.studio.jobs.parts_of(job))
     return Reply(job_row(job) | {"job_id": given.job_id})
 

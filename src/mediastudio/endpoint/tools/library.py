@@ -16,15 +16,15 @@ from mediastudio.endpoint.tool import (
     AssetId,
     Cursor,
     Effect,
-    Filled,
     Limit,
-    Short,
+    NonBlankText,
+    ShortText,
     ToolCall,
     bad_arguments,
     cursor_number,
     tool,
 )
-from mediastudio.endpoint.waiting import reporting
+from mediastudio.endpoint.waiting import sending_progress
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.embed import embed
@@ -45,7 +45,7 @@ _DERIVATIVE = extended(ASSET, {"format": text()})
 
 
 class SearchArguments(Arguments):
-    query: Annotated[Short, Field(description="Each word must match. Quotes keep words together.")] = ""
+    query: Annotated[ShortText, Field(description="Each word must match. Quotes keep words together.")] = ""
     kind: Literal["image", "video", "audio", "document"] | None = None
     limit: Limit = 20
     cursor: Cursor = ""
@@ -73,11 +73,13 @@ async def library__search(call: ToolCall, given: SearchArguments) -> Reply:
     listed = [
         row | match_json(matches.get(row["asset_id"])) for row in await asset_rows(call.studio, found[:limit])
     ]
-    return paged("assets", listed, len(found) > limit, lambda count: found[count - 1].number)
+    return paged(
+        "assets", listed, has_more=len(found) > limit, cursor_after=lambda count: found[count - 1].number
+    )
 
 
 class CreateMediaArguments(Arguments):
-    filename: Annotated[Filled, Field(description="The name that the person sees.")]
+    filename: Annotated[NonBlankText, Field(description="The name that the person sees.")]
     text: Annotated[str | None, Field(description="The content, as plain text.")] = None
     base64: Annotated[str | None, Field(description="Or as base64.")] = None
     hex: Annotated[str | None, Field(description="Or as hex digits.")] = None
@@ -96,7 +98,7 @@ async def library__create_media(call: ToolCall, given: CreateMediaArguments) -> 
         raise bad_arguments(
             f"Give exactly one of text, base64, hex and url. This has {' and '.join(sources) or 'none'}."
         )
-    with reporting(call, lambda: "Adding the file."):
+    with sending_progress(call, lambda: "Adding the file."):
         source, value = sources.popitem()
         asset = await _import_content(call, given.filename, source, value)
     return Reply((await asset_rows(call.studio, [asset], with_files=True))[0])
@@ -191,7 +193,7 @@ async def library__get_embed_code(call: ToolCall, given: AssetArguments) -> Repl
 class CreateDerivativeArguments(Arguments):
     asset_id: AssetId
     format: Annotated[
-        Short, Field(min_length=1, description="Such as `jpg`, `mp3`, `mp4`, `gif`, `md` or `docx`.")
+        ShortText, Field(min_length=1, description="Such as `jpg`, `mp3`, `mp4`, `gif`, `md` or `docx`.")
     ]
     options: Annotated[
         dict[str, Any] | None,
@@ -201,7 +203,7 @@ class CreateDerivativeArguments(Arguments):
             "for one sound track, from 1."
         ),
     ] = None
-    plugin: Annotated[Short, Field(description="Which producer, if several make this format.")] = ""
+    plugin: Annotated[ShortText, Field(description="Which producer, if several make this format.")] = ""
 
 
 @tool("Convert an asset", Effect.DESTROYS, _DERIVATIVE)
@@ -218,7 +220,7 @@ async def library__create_derivative(call: ToolCall, given: CreateDerivativeArgu
         nonlocal done
         done = fraction
 
-    with reporting(call, lambda: f"Converting {asset.filename}: {done:.0%}"):
+    with sending_progress(call, lambda: f"Converting {asset.filename}: {done:.0%}"):
         made = await call.studio.conversions.convert(
             asset.id,
             given.format,

@@ -7,13 +7,13 @@ from pydantic import Field
 from mediastudio.agents.pick import Pick
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.schemas import extended, text
-from mediastudio.endpoint.tool import Arguments, AssetId, Effect, Filled, ToolCall, Wait, tool
-from mediastudio.endpoint.tools.job_replies import JOB_ROW, PICK_FIELDS, PICK_WORDS, pick_reply
+from mediastudio.endpoint.tool import Arguments, AssetId, Effect, NonBlankText, ToolCall, Wait, tool
+from mediastudio.endpoint.tools.job_replies import JOB_ROW, PICK_FIELDS, PICK_MESSAGE, pick_reply
 from mediastudio.endpoint.waiting import wait_for
 
 
 class PickArguments(Arguments):
-    question: Annotated[Filled, Field(description="Shown as plain text.")]
+    question: Annotated[NonBlankText, Field(description="Shown as plain text.")]
     asset_ids: Annotated[list[AssetId], Field(min_length=1, max_length=12, description="The candidates.")]
     wait_seconds: Wait = 45
 
@@ -25,12 +25,12 @@ async def studio__ask_to_pick(call: ToolCall, given: PickArguments) -> Reply:
     the question stays open: give its `job_id` to media__get_result. Fails with `no_window` if the window is
     closed."""
     candidates = [await call.studio.drive.find(call.agent, asset_id) for asset_id in given.asset_ids]
-    return await await_pick(
-        call, await call.studio.picks.ask(call.agent, given.question, candidates), given.wait_seconds
-    )
+    pick = await call.studio.picks.ask(call.agent, given.question, candidates)
+    return await await_pick(call, pick, given.wait_seconds)
 
 
 async def await_pick(call: ToolCall, pick: Pick, seconds: float) -> Reply:
-    return pick_reply(
-        await wait_for(call, pick, seconds, lambda now: not now.is_open, lambda _now: PICK_WORDS)
+    pick = await wait_for(
+        call, pick, seconds, is_over=lambda now: not now.is_open, describe=lambda _now: PICK_MESSAGE
     )
+    return pick_reply(pick)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.schemas import extended
-from mediastudio.endpoint.tool import LONGEST_WAIT, Arguments, Effect, Short, ToolCall, Wait, tool
+from mediastudio.endpoint.tool import LONGEST_WAIT, Arguments, Effect, ShortText, ToolCall, Wait, tool
 from mediastudio.endpoint.tools.job_replies import JOB
 from mediastudio.endpoint.tools.job_waits import await_text
 from mediastudio.endpoint.tools.jobs import RequestId
@@ -53,16 +53,18 @@ class TextJobArguments(Arguments):
 
 class TranscribeArguments(TextJobArguments):
     timestamps: Annotated[bool, Field(description="Adds each word's times, and the speakers' turns.")] = False
-    language: Annotated[Short, Field(description="A code such as `en`. Left out, it is detected.")] = ""
+    language: Annotated[ShortText, Field(description="A code such as `en`. Left out, it is detected.")] = ""
     diarize: Annotated[bool, Field(description="False leaves out `speaker_turns`.")] = True
     tag_audio_events: Annotated[bool, Field(description="Hosted: cues such as [laughter].")] = True
     speakers: Annotated[int | None, Field(ge=1, le=MOST_SPEAKERS, description="Local: how many speak.")] = (
         None
     )
     names: Annotated[
-        list[Short] | None, Field(max_length=MOST_NAMES, description="Local: names and terms to favour.")
+        list[ShortText] | None, Field(max_length=MOST_NAMES, description="Local: names and terms to favour.")
     ] = None
-    size: Annotated[Short, Field(description="Local: a size of Whisper that the person has installed.")] = ""
+    size: Annotated[
+        ShortText, Field(description="Local: a size of Whisper that the person has installed.")
+    ] = ""
     track: Annotated[
         int | None,
         Field(
@@ -99,12 +101,12 @@ async def media__transcribe(call: ToolCall, given: TranscribeArguments) -> Reply
             )
         return await studio.transcription.quote(await studio.drive.bring(call.agent, given.media), options)
 
-    return await _start_and_await(call, given, quote, shown={"timestamps": given.timestamps})
+    return await _start_and_await(call, given, quote, reply_options={"timestamps": given.timestamps})
 
 
 class AskArguments(TextJobArguments):
     prompt: Annotated[str, Field(min_length=1, max_length=LONGEST_QUESTION, description="The question.")]
-    mime_type: Annotated[Short, Field(description="What a link is, if its name does not say.")] = ""
+    mime_type: Annotated[ShortText, Field(description="What a link is, if its name does not say.")] = ""
     start_seconds: Annotated[Seconds, Field(description="Video only: where to begin.")] = None
     end_seconds: Annotated[Seconds, Field(description="Video only: where to stop.")] = None
     max_cost_credits: Annotated[
@@ -128,7 +130,12 @@ async def media__understand(call: ToolCall, given: AskArguments) -> Reply:
         subject = given.media.strip() if is_link else await call.studio.drive.bring(call.agent, given.media)
         return [
             await call.studio.questions.quote(
-                subject, given.prompt, given.backend, video_range, given.mime_type, given.fresh
+                subject,
+                given.prompt,
+                backend=given.backend,
+                window=video_range,
+                mime_type=given.mime_type,
+                fresh=given.fresh,
             )
         ]
 
@@ -139,7 +146,7 @@ async def _start_and_await(
     call: ToolCall,
     given: TextJobArguments,
     quote: Callable[[], Awaitable[Sequence[Quote]]],
-    shown: dict[str, Any] | None = None,
+    reply_options: dict[str, Any] | None = None,
 ) -> Reply:
     try:
         async with asyncio.timeout(max(given.wait_seconds, LEAST_PREPARATION)):
@@ -151,5 +158,10 @@ async def _start_and_await(
     if not job.traits.has_text:  # Its request_id was first given to media__generate.
         raise StudioError("invalid_input", f"That request_id is taken by {job.id}. Give a new one.")
     return await await_text(
-        call, job, given.wait_seconds, is_new=True, note=_EARLIER if is_earlier else "", shown=shown
+        call,
+        job,
+        given.wait_seconds,
+        is_new=True,
+        note=_EARLIER if is_earlier else "",
+        reply_options=reply_options,
     )

@@ -31,7 +31,7 @@ ANSWER_FIELDS = {
     "next_cursor": NEXT_CURSOR,
 }
 
-_GOES_ON = "\n\n[It goes on: call media__get_result with job_id {} and cursor {}.]"
+_GOES_ON = "\n\n[It goes on: call media__get_result with job_id {job_id} and cursor {cursor}.]"
 
 
 async def text_reply(call: ToolCall, job: Job, about: Json, start: int) -> Reply:
@@ -43,7 +43,7 @@ async def text_reply(call: ToolCall, job: Job, about: Json, start: int) -> Reply
     while True:
         cursor = str(start + size) if start + size < result.length else None
         page = result.page(start, start + size)
-        words = page["text"] + (_GOES_ON.format(job.id, cursor) if cursor else "")
+        words = page["text"] + (_GOES_ON.format(job_id=job.id, cursor=cursor) if cursor else "")
         reply = Reply(about | page | {"next_cursor": cursor}, words=words)
         if reply.fits() or size == 1:
             return reply
