@@ -119,7 +119,7 @@ def test_models_lists_rates_and_works_offline(run, service):
         (["generate", PICTURES, "prompt=a"], 1, "CORESPEED_API_KEY"),
         (["speak", "@absent.txt"], 1, "No such file"),
         (["generate", "title-card"], 1, f"Did you mean {TITLE}?"),
-        (["speak", "Hi", "-o", "a.m4a"], 1, "Cannot save audio as .m4a. Use .wav"),
+        (["speak", "Hi", "-o", "a.wma"], 1, "Cannot save audio as .wma. Use .wav"),
         (["speak", ""], 1, "Cannot be empty"),
         (["jobs", "cancel", "job_\x1b[2J"], 1, "There is no job"),
         (["serve", "--port", "70000"], 2, "65535"),

@@ -36,7 +36,7 @@ def test_speak_and_script_reach_own_and_hosted_voices(speech_service, scene, tmp
     [
         (["--voice", "Cy=john"], "no speaker Cy, only Ann, Bo"),
         (["--voice", "nobody"], "no voice “nobody”"),
-        (["-o", "a.m4a"], "End the name a.m4a in .wav"),
+        (["-o", "a.wma"], "End the name a.wma in .wav"),
         (["-o", "a.wav", "--loudness", "nan"], "from -36 to -12"),
     ],
 )

@@ -193,8 +193,9 @@ class TestErrors:
             for name in [] if is_front_end else names:
                 kind = getattr(importlib.import_module(module_name), name)
                 for field in re.findall(r"self\.(\w+) = ", inspect.getsource(kind)):
-                    checked.append(Codecs().of(error_fields(kind)[field]))
-        assert len(checked) > 10
+                    Codecs().of(error_fields(kind)[field])  # It raises for a type that cannot cross.
+                    checked.append(f"{name}.{field}")
+        assert {"InvalidInput.problems", "AlreadyHosted.role"} <= set(checked)
 
 
 @pytest.fixture(params=["own studio", "window"])
