@@ -40,7 +40,8 @@ def test_speak_and_script_reach_own_and_hosted_voices(speech_service, scene, tmp
         (["-o", "a.wav", "--loudness", "nan"], "from -36 to -12"),
     ],
 )
-def test_a_wrong_script_command_speaks_nothing(capsys, scene, arguments, words):
+def test_a_wrong_script_command_speaks_nothing(capsys, monkeypatch, scene, arguments, words):
+    monkeypatch.chdir(scene.parent)
     assert run_command(["script", str(scene), *arguments]) == 1 and words in capsys.readouterr().err
 
 
