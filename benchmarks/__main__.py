@@ -15,6 +15,7 @@ NAMES = (
     "transcribe",
     "speakers",
     "viewer",
+    "video",
     "throughput",
     "stamina",
     "faults",
