@@ -18,7 +18,7 @@ from mediastudio.errors import StudioError
 from mediastudio.media.containers import (
     can_seek,
     decoded,
-    demuxer_of,
+    headers_of,
     once_per_file,
     open_media,
     sound_stream,
@@ -38,7 +38,6 @@ _GAIN_RECOVERY = 1.06  # For each of those steps, which is 10 dB a second.
 _UNCLIPPED_MIX = {"rematrix_maxval": "1"}
 _SEEK_RETREATS = (0.5, 15)  # Seconds before the wanted time. A decoder needs some to settle.
 _WORTH_SEEKING = 5  # Seconds.
-_LONGEST_MP3_FRAME = 1441  # Bytes.
 
 
 class _TrackFacts(NamedTuple):
@@ -174,7 +173,7 @@ def _frames_after_seek(path: Path, number: int, seconds: float) -> Iterator[tupl
     with open_media(path) as container:
         if not can_seek(path, container):
             return
-        if demuxer_of(container) == "mp3" and _has_constant_bit_rate(path):
+        if (summary := headers_of(path).mp3_summary) and summary.has_constant_bit_rate and summary.fits_file:
             container.flags |= cast(int, Flags.fast_seek.value)  # Or FFmpeg reads every frame on the way.
         stream = container.streams.audio[number - 1]
         first_time = start_of(container) + sound_delay(path, number)
@@ -186,15 +185,6 @@ def _frames_after_seek(path: Path, number: int, seconds: float) -> Iterator[tupl
         next(frames, None)  # Some decoders give their first frame a length, and so a time, that is wrong.
         for frame in frames:
             yield (-1 if frame.pts is None else frame.time - first_time), frame
-
-
-def _has_constant_bit_rate(path: Path) -> bool:
-    """Encoders mark such an MP3 with `Info` in its first frame, where others have `Xing`."""
-    with open_media(path) as container:
-        first_packet = next(container.demux())
-    with path.open("rb") as file:
-        file.seek(max(0, (first_packet.pos or 0) - _LONGEST_MP3_FRAME))
-        return b"\0\0\0\0Info\0\0\0" in file.read(_LONGEST_MP3_FRAME)
 
 
 def mixed(sounds: Sequence[Iterable[Samples]], rate: int) -> Iterator[Samples]:

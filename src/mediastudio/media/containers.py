@@ -2,8 +2,10 @@
 
 import errno
 import functools
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
@@ -16,6 +18,7 @@ from av.video.stream import VideoStream
 
 from mediastudio.errors import StudioError
 from mediastudio.media.language_tags import short_code
+from mediastudio.media.mp3_summary import Mp3Summary, mp3_summary
 from mediastudio.media.tracks import SoundTrack
 
 # FFmpeg opens every further file or link through a protocol, and no protocol has this name.
@@ -31,8 +34,7 @@ _CLOCK_RESET = 1  # The seconds by which a clock must go back to count as reset,
 _LONGEST_TITLE = 60
 ASSUMED_FRAME_SECONDS = 1 / 30  # For a video that does not say.
 _PADDING = 0.1  # The seconds by which an encoder's packets may outlast the sound in them.
-
-
+_TAGGED_END = re.compile(r"(\d+):(\d+):(\d+(?:\.\d+)?)")
 _FILES_REMEMBERED = 512
 
 T = TypeVar("T")
@@ -124,10 +126,8 @@ def sound_tracks(container: InputContainer) -> list[SoundTrack]:
     ]
 
 
-@once_per_file
 def tracks_of(path: Path) -> list[SoundTrack]:
-    with open_media(path) as container:
-        return sound_tracks(container)
+    return headers_of(path).sound_tracks
 
 
 def _title_of(stream: AudioStream) -> str:
@@ -194,17 +194,73 @@ def measured_length(path: Path) -> float:
         return _measure(container)
 
 
+class SoundFormat(NamedTuple):
+    codec: str
+    rate: int
+    channels: int
+    headers: bytes
+
+
+class Headers(NamedTuple):
+    """What a file states about itself. Opening a video decodes a frame, so all of it is read at once."""
+
+    demuxer: str
+    start: float
+    length: float | None
+    picture_end: float | None  # Counted from `start`.
+    frame_rates: tuple[Fraction | None, ...]
+    sound_tracks: list[SoundTrack]
+    sound_formats: dict[int, SoundFormat]  # By a track's number.
+    mp3_summary: Mp3Summary | None
+
+
+@once_per_file
+def headers_of(path: Path) -> Headers:
+    with open_media(path) as container:
+        video = moving_picture(container)
+        tracks = sound_tracks(container)
+        first_packet = next(container.demux(audio=0), None) if demuxer_of(container) == "mp3" else None
+        return Headers(
+            demuxer=demuxer_of(container),
+            start=start_of(container),
+            length=stated_length(container),
+            picture_end=_end_of(video, container) if video else None,
+            frame_rates=(video.average_rate, video.guessed_rate) if video else (),
+            sound_tracks=tracks,
+            sound_formats={track.number: _format_of(sound_stream(container, track)) for track in tracks},
+            mp3_summary=mp3_summary(path, first_packet.pos or 0) if first_packet else None,
+        )
+
+
+def _format_of(stream: AudioStream) -> SoundFormat:
+    context = stream.codec_context
+    return SoundFormat(context.codec.canonical_name, context.rate, context.channels, context.extradata or b"")
+
+
+def _end_of(video: VideoStream, container: InputContainer) -> float | None:
+    if video.duration and video.time_base:
+        return float(((video.start_time or 0) + video.duration) * video.time_base) - start_of(container)
+    # Matroska states where a track ends in a tag such as `00:01:30.040000000`.
+    if tagged := _TAGGED_END.fullmatch(video.metadata.get("DURATION", "")):
+        hours, minutes, seconds = map(float, tagged.groups())
+        return 3600 * hours + 60 * minutes + seconds - start_of(container)
+    return None
+
+
 @once_per_file
 def true_length(path: Path) -> float | None:
     """The stated length where it can be trusted, or else the measured one."""
-    with open_media(path) as container:
-        demuxer = demuxer_of(container)
-        stated = stated_length(container)
+    headers = headers_of(path)
+    stated = headers.length
+    if headers.mp3_summary:
+        is_trusted = headers.mp3_summary.fits_file
+    else:
         # Some writers of Matroska state where the clock stops, and others how long it runs.
-        is_doubtful = demuxer not in _STATES_ITS_LENGTH or (demuxer == "matroska" and start_of(container) > 0)
-        if stated and not is_doubtful:
-            return stated
-        measured = _measure(container)
+        is_ambiguous = headers.demuxer == "matroska" and headers.start > 0
+        is_trusted = headers.demuxer in _STATES_ITS_LENGTH and not is_ambiguous
+    if stated and is_trusted:
+        return stated
+    measured = measured_length(path)
     return stated if stated and 0 <= measured - stated < _PADDING else measured or None
 
 

@@ -18,6 +18,7 @@ from mediastudio.media.containers import (
 )
 from mediastudio.media.images import check_pixels
 from mediastudio.media.info import EXTENSIONS, PDF, SVG, WORD, ZIP, MediaInfo
+from mediastudio.media.mp3_summary import mp3_summary
 from mediastudio.media.truncation import boxes, ends_early
 
 _EDGE_BYTES = 1 << 17
@@ -26,8 +27,6 @@ _MEDIA_START = re.compile(
     rb"|....ftyp|II\*\0|MM\0\*|BM....\0\0\0\0",
     re.S,
 )
-_MP3_FRAME_COUNT = re.compile(rb"\0(?:(?:Xing|Info)\0\0\0[\1\3\5\7\x09\x0b\x0d\x0f]|VBRI.{10})(....)", re.S)
-_LONGEST_MP3_FRAME = 1441
 
 
 def check_whole(path: Path, info: MediaInfo) -> None:
@@ -91,14 +90,9 @@ def _is_copy_protected(file: BinaryIO, size: int) -> bool:
 
 
 def _mp3_stops_early(path: Path, container: InputContainer) -> bool:
-    """Only some encoders count the frames, in a silent one that comes before the rest."""
     places = (packet.pos or 0 for packet in container.demux(audio=0) if packet.size)
-    first = next(places, 0)
-    with path.open("rb") as file:
-        start = file.seek(max(0, first - _LONGEST_MP3_FRAME))
-        stated = _MP3_FRAME_COUNT.search(file.read(first - start))
-    # The count may include the silent frame.
-    return stated is not None and 1 + sum(1 for _ in places) < int.from_bytes(stated[1]) - 1
+    summary = mp3_summary(path, first_packet_at=next(places, 0))
+    return summary is not None and 1 + sum(1 for _ in places) < summary.frames - 1
 
 
 def _flac_stops_early(path: Path, container: InputContainer) -> bool:

@@ -16,8 +16,8 @@ from mediastudio.media.containers import (
     TrackClock,
     can_seek,
     decoded,
+    headers_of,
     moving_picture,
-    once_per_file,
     open_media,
     start_of,
     true_length,
@@ -60,12 +60,9 @@ def poster(path: Path, seconds: float, longest_side: int) -> Image.Image:
     return _last_of(nearby, seconds, path).picture(longest_side)
 
 
-@once_per_file
 def frame_rate(path: Path) -> float:
     """A steady rate that loses nothing of a variable one, up to 60."""
-    with open_media(path) as container:
-        video = moving_picture(container)
-        rates = (video.average_rate, video.guessed_rate) if video else ()
+    rates = headers_of(path).frame_rates
     # WebM from a browser claims 1,000, which is only the tick of its clock.
     rate = float(max((rate for rate in rates if rate and rate <= 240), default=30))
     ntsc_rate = next((usual for usual in _NTSC_RATES if abs(rate - usual) < 0.005), None)

@@ -1,16 +1,13 @@
 """What a timeline needs to know about its files, and the timelines that files make as they are. It blocks."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import av
-
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import sound_delay, sound_shape, track_in_language
-from mediastudio.media.containers import moving_picture, once_per_file, open_media, start_of
+from mediastudio.media.containers import headers_of, once_per_file
 from mediastudio.media.probe import probe
 from mediastudio.media.video import SOUND_OVERHANG, frame_rate
 from mediastudio.timeline.model import (
@@ -49,25 +46,8 @@ def describe(path: Path) -> Source:
 
 def _without_overhang(path: Path, duration: float) -> float:
     """A sound encoder's padding is no part of a clip, and would add a frame wherever two are joined."""
-    with open_media(path) as container:
-        video = moving_picture(container)
-        if video and video.duration and video.time_base:
-            ticks = (video.start_time or 0) + video.duration
-            picture_end = float(ticks * video.time_base) - start_of(container)
-        elif video and (tagged := video.metadata.get("DURATION")):
-            picture_end = _tagged_seconds(tagged) - (container.start_time or 0) / av.time_base
-        else:
-            return duration
-    return picture_end if abs(duration - picture_end) <= SOUND_OVERHANG else duration
-
-
-def _tagged_seconds(tag: str) -> float:
-    """Matroska states where a track ends in a tag such as `00:01:30.040000000`."""
-    try:
-        hours, minutes, seconds = map(float, tag.split(":"))
-    except ValueError:
-        return math.inf
-    return 3600 * hours + 60 * minutes + seconds
+    picture_end = headers_of(path).picture_end
+    return picture_end if picture_end and abs(duration - picture_end) <= SOUND_OVERHANG else duration
 
 
 def timeline_of(path: Path, track: int | None = None) -> Timeline:

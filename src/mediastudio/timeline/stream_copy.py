@@ -7,7 +7,14 @@ from typing import NamedTuple
 from av.video.reformatter import ColorRange
 
 from mediastudio.media.audio import heard_tracks
-from mediastudio.media.containers import decoded, demuxer_of, moving_picture, once_per_file, open_media
+from mediastudio.media.containers import (
+    decoded,
+    demuxer_of,
+    headers_of,
+    moving_picture,
+    once_per_file,
+    open_media,
+)
 from mediastudio.media.hdr import is_high_range
 from mediastudio.media.upright import Upright
 from mediastudio.media.video import SOUND_OVERHANG, frame_rate
@@ -72,13 +79,14 @@ def copied_sounds(timeline: Timeline, extension: str) -> list[Piece] | None:
     formats = set()
     for clip in clips:
         tracks = heard_tracks(clip.source, clip.track)
-        if len(tracks) > 1:
+        headers = headers_of(clip.source)
+        if len(tracks) > 1 or headers.demuxer not in _DEMUXERS:
             return None
-        formats.add(_sound_formats(clip.source)[tracks[0] - 1])
+        formats.add(headers.sound_formats[tracks[0]])
         pieces.append(Piece(clip.source, at=clip.at, sound_track=tracks[0]))
-    if len(formats) != 1 or (format := formats.pop()) is None:
-        return None
-    return pieces if format[0] == _SOUND_CODECS.get(extension) else None
+    format = formats.pop()
+    fits = format.codec == _SOUND_CODECS.get(extension) and format.channels <= 2
+    return pieces if fits and not formats else None
 
 
 def _is_whole_and_unchanged(clip: PictureClip, timeline: Timeline) -> bool:
@@ -123,15 +131,3 @@ def _picture_format(path: Path) -> _PictureFormat | None:
             and upright.size == stored_size
             and not (upright.turn_filters or frame.interlaced_frame or is_high_range(frame.color_trc)),
         )
-
-
-@once_per_file
-def _sound_formats(path: Path) -> list[tuple[str, int, int, bytes] | None]:
-    """For each sound track: its codec, rate, channel count and headers, or None if it is never copied."""
-    with open_media(path) as container:
-        return [
-            (context.codec.canonical_name, context.rate, context.channels, context.extradata or b"")
-            if demuxer_of(container) in _DEMUXERS and context and context.channels <= 2
-            else None
-            for context in (stream.codec_context for stream in container.streams.audio)
-        ]
