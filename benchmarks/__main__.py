@@ -16,6 +16,7 @@ NAMES = (
     "speakers",
     "viewer",
     "video",
+    "playback",
     "throughput",
     "stamina",
     "faults",

@@ -63,10 +63,10 @@ async def opening(bench, transcript_id):
 
 
 async def following(viewer):
-    viewer.playback.set_speed(2)
+    viewer.playback.player.set_speed(2)
     for part in (0, 0.5, 0.98):
         viewer.go_to(word := round(part * len(viewer.draft.transcript.words)))
-        viewer.playback.clip.play()
+        viewer.playback.player.play()
         await asyncio.sleep(PLAYED_SECONDS)
         assert viewer.view.highlights.current > word + 4 * PLAYED_SECONDS, "The current word did not follow."
 
@@ -100,10 +100,10 @@ def run(scratch):
         idle = await longest_stall(asyncio.sleep(3 * PLAYED_SECONDS))
         first = await opening(bench, ids[0])
         viewer = bench.workspaces.transcripts.viewer
-        await until(viewer.playback.clip.duration)
+        await until(lambda: viewer.playback.player.duration)
         followed = await longest_stall(following(viewer))  # While its waveform is first worked out.
         corrected = await longest_stall(correcting(viewer))
-        viewer.playback.clip.pause()
+        viewer.playback.player.pause()
         later = statistics.median([await opening(bench, ids[(n + 1) % 2]) for n in range(ROUNDS)])
         editor = plain_editor(as_text(talk))
         await bench.stop()

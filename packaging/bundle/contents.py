@@ -12,7 +12,7 @@ _OTHERS_LOADED_BY_NAME = ["alembic.context", "alembic.op", "ctranslate2.specs"]
 UNUSED_MODULES = [
     *("torch", "torchvision", "transformers", "diffusers", "piper.train"),
     *("tkinter", "setuptools", "pkg_resources", "readline", "curses", "pygments", "qtawesome"),
-    *("PySide6.QtTest", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
+    *("PySide6.QtTest", "PySide6.QtUiTools"),
 ]
 # Python's own, and Qt's X11 helpers, which many desktops lack. The rest must be the system's: its graphics
 # drivers, fonts and sound server would not work with an older copy.

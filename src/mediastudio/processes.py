@@ -13,8 +13,8 @@ CHILD_OPTION = "--child"
 # Each has a `main`. A bundle has no `python -m`, so they are started through the program's own command.
 CHILDREN = {
     "local.worker": "mediastudio.backends.local.worker",
-    "sound.playing": "mediastudio.ui.sound.playing",
-    "sound.recording": "mediastudio.ui.sound.recording",
+    "sound.speaker": "mediastudio.ui.sound.speaker_process",
+    "sound.microphone": "mediastudio.ui.sound.microphone_process",
     "snapshot": "mediastudio.store.snapshots",
     "diagnose": "mediastudio.ui.diagnose",
 }

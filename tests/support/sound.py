@@ -17,24 +17,38 @@ RATE = 48_000
 class SoundServer:
     def __enter__(self):
         self._home = tempfile.TemporaryDirectory()
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self._home.cleanup()
+
+    def start(self):
+        """After `kill`, it comes back at the same address."""
         home = self._home.name
-        socket = Path(self._home.name, "socket")
+        socket = Path(home, "socket")
+        socket.unlink(missing_ok=True)
         modules = [
             f"module-native-protocol-unix socket={socket} auth-anonymous=1",
             f"module-null-sink norewinds=1 rate={RATE}",
             "module-remap-source master=null.monitor source_name=microphone",
         ]
-        command = ["pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", *(f"-L{m}" for m in modules)]
+        command = ["pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"]
+        command += [f"-L{module}" for module in modules]
         private = os.environ | {"HOME": home, "XDG_RUNTIME_DIR": home, "XDG_CONFIG_HOME": home}
         self.process = subprocess.Popen(command, env=private, stderr=subprocess.DEVNULL)
         wait_until(socket.exists)
         os.environ["PULSE_SERVER"] = f"unix:{socket}"
-        return self
 
-    def __exit__(self, *_):
+    def kill(self):
         self.process.kill()
         self.process.wait()
-        self._home.cleanup()
+
+
+def pitch_of(samples):
+    """The strongest frequency, in hertz."""
+    return np.abs(np.fft.rfft(samples)).argmax() * RATE / len(samples)
 
 
 class Ear:

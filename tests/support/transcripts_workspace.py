@@ -14,5 +14,5 @@ def opened(desk, transcript=None, content=None, name="episode.wav"):
 def reopened(desk):
     desk.press("Ctrl+4")
     workspace = desk.wait(lambda: desk.bench.workspaces.transcripts)
-    desk.wait(lambda: workspace.viewer.view.isVisible() and workspace.viewer.playback.clip.duration())
+    desk.wait(lambda: workspace.viewer.view.isVisible() and workspace.viewer.playback.player.duration)
     return workspace, workspace.viewer

@@ -125,6 +125,6 @@ class Desk(QObject):
 
     def playing(self):
         """Waits until playback has really advanced."""
-        player = self.wait(lambda: self.stage.preview.player)
-        self.wait(lambda: player.is_playing and player.media.position() > 100)
-        return player
+        view = self.wait(lambda: self.stage.preview.player_view)
+        self.wait(lambda: view.player.is_playing and view.player.position > 0.1)
+        return view

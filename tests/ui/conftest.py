@@ -6,6 +6,7 @@ import qasync
 
 from mediastudio.catalog.form import Form
 from mediastudio.ui.form.view import FormView
+from mediastudio.ui.sound.output import sound_output
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.theme.theme import apply_theme
 from tests.support.sound import SoundServer
@@ -20,6 +21,18 @@ def speaker():
         return
     with SoundServer() as server:
         yield server
+
+
+@pytest.fixture
+def own_speaker(speaker, monkeypatch):
+    """A sound server that the test may kill or stop."""
+    if speaker is None:
+        pytest.skip("PulseAudio is not installed")
+    monkeypatch.setenv("PULSE_SERVER", "")  # This puts the usual one back afterwards.
+    with SoundServer() as server:
+        sound_output.close()
+        yield server
+    sound_output.close()
 
 
 @pytest.fixture(scope="session")

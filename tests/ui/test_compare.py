@@ -173,25 +173,23 @@ def test_clips_play_in_step_and_one_is_heard(compared, qtbot, wait):
         {"short.mp4": samples.clip(1), "long.wav": samples.tone(90), "mid.wav": samples.tone(80)}
     )
     clips = dialog.findChild(Clips)
-    short, long, middle = clips.clips
-    wait(lambda: all(clip.isSeekable() for clip in clips.clips))
-    qtbot.keyClick(clips.transport.position, Qt.Key.Key_B)
-    assert [clip.output.isMuted() for clip in clips.clips] == [True, False, True]
+    player = clips.player
+    video = clips.videos[0]
     clips.transport.position.setValue(600)
-    assert [clip.position() for clip in clips.clips] == [600] * 3
+    wait(lambda: video.frame and video.frame.number == 6)
     qtbot.keyClick(clips.transport.position, Qt.Key.Key_Space)
-    assert all(clip.isPlaying() for clip in clips.clips)
+    wait(lambda: player.position > 1.3)
+    assert player.is_playing and video.frame.number == 9 and player.duration == 90
 
-    middle.setPosition(70_000)  # As if it had run ahead.
-    wait(lambda: middle.position() < 60_000 and not short.isPlaying())
-    assert long.isPlaying() and middle.isPlaying()
-    assert clips.videos[0].item.videoSink().videoFrame().startTime() == 900_000
+    qtbot.keyClick(clips.transport.position, Qt.Key.Key_C)
+    assert player.is_playing and player.position > 1.3 and player.timeline.duration == 80
+    assert [hear.isChecked() for hear in clips.hear_buttons] == [False, False, True]
     clips.transport.play_button.click()
-    assert not middle.isPlaying() and middle.position() == long.position()
     clips.transport.position.setValue(0)
-    wait(lambda: clips.videos[0].item.videoSink().videoFrame().startTime() == 0)
-    clips.transport.position.setValue(5000)
-    wait(lambda: clips.videos[0].item.videoSink().videoFrame().startTime() == 900_000)
+    wait(lambda: video.frame.number == 0)
+    clips.transport.position.setValue(85_000)
+    wait(lambda: video.frame.number == 9)
+    assert player.position == 85
     assert dialog.minimumSizeHint().height() < 640
 
 

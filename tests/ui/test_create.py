@@ -226,12 +226,12 @@ def test_a_click_on_the_waveform_seeks(service, open_window, qtbot):
     desk.choose(SPEECH)
     desk.type("text", "Hello")
     desk.result()
-    player = desk.playing()
-    qtbot.keyClick(player, Qt.Key.Key_Space)
-    assert not player.is_playing
-    spot = QPointF(player.waveform.width() * 0.75, 20).toPoint()
-    qtbot.mouseClick(player.waveform.viewport(), Qt.MouseButton.LeftButton, pos=spot)
-    assert player.media.position() == pytest.approx(player.media.duration() * 0.75, abs=60)
+    view = desk.playing()
+    qtbot.keyClick(view, Qt.Key.Key_Space)
+    assert not view.player.is_playing
+    spot = QPointF(view.waveform.width() * 0.75, 20).toPoint()
+    qtbot.mouseClick(view.waveform, Qt.MouseButton.LeftButton, pos=spot)
+    assert view.player.position == pytest.approx(view.player.duration * 0.75, abs=0.06)
 
 
 def test_every_control_has_a_name_and_tab_follows_the_layout(service, open_window, qtbot):
@@ -255,7 +255,7 @@ def test_space_on_a_filled_file_field_plays_and_keeps_the_file(service, open_win
     desk.choose(SPEECH)
     desk.type("text", "Hello")
     sound = desk.result().assets[0]
-    player = desk.playing()
+    player = desk.playing().player
     desk.click(desk.stage.use_button)
     desk.pick_from_menu("Audiogram: Sound")
     desk.wait(lambda: desk.panel.inputs.values().get("audio_url"))

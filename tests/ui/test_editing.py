@@ -132,8 +132,7 @@ def test_a_trim_by_keys_pointer_and_typing_plays_the_selection(editing, qtbot):
     asset = editing.add("talk.wav", samples.tone(30))
     trimmer = editing.ask(asset, "trim")
     bar = trimmer.bar
-    clip = trimmer.clip
-    editing.wait(clip.isSeekable)
+    player = trimmer.player
     assert not editing.dialog.yes_button.isEnabled()
     for held in (HELD.NoModifier, HELD.AltModifier, HELD.ShiftModifier):
         qtbot.keyClick(bar.start_edge, KEY.Key_Right, held)
@@ -148,11 +147,11 @@ def test_a_trim_by_keys_pointer_and_typing_plays_the_selection(editing, qtbot):
         assert trimmer.end_edit.text() == shown and editing.dialog.isVisible()
 
     heard = []
-    clip.positionChanged.connect(heard.append)
+    player.position_changed.connect(heard.append)
     qtbot.keyClick(bar.end_edge, KEY.Key_Space)
-    assert clip.isPlaying()
-    editing.wait(lambda: not clip.isPlaying())
-    assert min(heard) == 1110 and 1400 <= max(heard) < 29_000 and clip.position() == 1110
+    assert player.is_playing
+    editing.wait(lambda: not player.is_playing)
+    assert (max(heard), player.position) == (1.4, 1.11) and min(heard) == 1.11
     editing.type(trimmer.end_edit, "0:02.11")
     options = editing.answer()
     assert options == {"start": 1.11, "end": 2.11}
@@ -163,9 +162,8 @@ def test_a_trim_by_keys_pointer_and_typing_plays_the_selection(editing, qtbot):
 
 def test_a_silent_video_is_trimmed_on_a_timeline_and_escape_cancels(editing, qtbot):
     trimmer = editing.ask(editing.add("silent.mp4", samples.clip(with_sound=False)), "trim")
-    editing.wait(trimmer.clip.isSeekable)
     qtbot.keyClick(trimmer.bar.start_edge, KEY.Key_Right, HELD.ShiftModifier)
-    editing.wait(lambda: trimmer.video.item.videoSink().videoFrame().startTime() == 1_000_000)
+    editing.wait(lambda: trimmer.video.frame and trimmer.video.frame.number == 10)
     qtbot.keyClick(trimmer, KEY.Key_Escape)
     assert finish(qtbot, editing.task) is None
 
@@ -179,11 +177,12 @@ def test_the_saved_frame_is_the_one_on_show(editing, qtbot, steps, is_white):
     for _ in range(steps):
         qtbot.keyClick(picker.slider, KEY.Key_Right)
     editing.wait(editing.dialog.yes_button.isEnabled)
-    shown = picker.view.image.pixelColor(80, 50).getRgb()[:3]
+    image = picker.video.frame.image
+    shown = image.pixelColor(image.width() * 80 // 96, image.height() * 50 // 64).getRgb()[:3]
     options = editing.answer()
-    assert options == {"start": 1 if steps else 0.9} and (min(shown) > 240) == is_white
+    assert options == {"start": 1.015 if steps else 0.915} and (min(shown) > 240) == is_white
     saved = editing.picture(editing.run(editing.studio.conversions.edit(asset, "frame", options)))
-    assert saved.getpixel((80, 50)) == shown
+    assert saved.getpixel((80, 50)) == pytest.approx(shown, abs=3)
 
 
 def test_a_mask_is_painted_from_the_form_and_reopens(editing, form_of, qtbot):

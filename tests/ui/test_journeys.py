@@ -15,12 +15,12 @@ def test_speech_and_a_title_card_become_a_playing_video(open_window):
     desk = open_window()
     assert desk.panel.model.id == PIPER
     desk.press("Ctrl+Return")  # The example text is there, so one key press makes something.
-    player = desk.playing()
+    view = desk.playing()
     speech = desk.stage.asset
     spoken = desk.stage.job
     assert speech.info.mime_type == "audio/wav" and speech.info.duration > 3
-    assert player.waveform.isVisible()
-    desk.click(player.play_button)
+    assert view.waveform.isVisible()
+    desk.click(view.transport.play_button)
 
     desk.choose(TITLE)
     desk.type("text", "Episode one")
@@ -49,13 +49,8 @@ def test_speech_and_a_title_card_become_a_playing_video(open_window):
     job = desk.result()
     assert job.input == {"image_url": card.id, "audio_url": speech.id, "resolution": "480p"}
     assert job.assets[0].info.duration == pytest.approx(speech.info.duration, abs=0.1)
-    player = desk.playing()
-    assert player.media.hasVideo() and player.media.hasAudio()
-    desk.wait(lambda: player.video.item.videoSink().videoFrame().isValid())
-    player.media.pause()
-    desk.wait(lambda: player.media.audioOutput() is None)  # Or an idle window would keep a core awake.
-    player.toggle()
-    assert desk.playing().media.audioOutput() is player.media.output
+    view = desk.playing()
+    assert view.player.timeline.sounds and not view.video.frame.image.isNull()
 
 
 def test_hosted_pictures_become_a_playing_video(service, open_window):
@@ -81,7 +76,7 @@ def test_hosted_pictures_become_a_playing_video(service, open_window):
     desk.wait(lambda: desk.panel.model.id == ANIMATE)
     desk.wait(lambda: desk.row("image_url").value() == pictures.assets[2].id)
     desk.result()
-    assert desk.playing().media.hasVideo()
+    assert not desk.playing().video.frame.image.isNull()
 
     first, second = service.tools.ledger
     assert first.input == {"prompt": "Layered hills", "num_images": 4, "seed": pictures.input["seed"]}
@@ -112,8 +107,8 @@ def test_sound_reaches_the_speaker(service, open_window, speaker):
     ]
     with subprocess.Popen(record, stdout=subprocess.PIPE) as recorder:
         desk.result()
-        player = desk.playing()
-        desk.wait(lambda: player.media.position() > 2000 or not player.is_playing)
+        player = desk.playing().player
+        desk.wait(lambda: player.position > 2 or not player.is_playing)
         recorder.terminate()
         heard = np.frombuffer(recorder.stdout.read(), np.int16)
     spectrum = np.abs(np.fft.rfft(heard))

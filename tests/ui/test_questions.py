@@ -33,9 +33,9 @@ def test_asking_about_a_file_pauses_what_plays_behind(open_window):
     desk = open_window()
     _, viewer = opened(desk, content=samples.babble(120))
     viewer.toggle_playback()
-    desk.wait(viewer.playback.clip.isPlaying)
+    desk.wait(lambda: viewer.playback.player.is_playing)
     desk.bench.workspaces.ask_about(viewer.draft.listed.asset)
-    assert not viewer.playback.clip.isPlaying()
+    assert not viewer.playback.player.is_playing
     desk.answer("Close")
 
 

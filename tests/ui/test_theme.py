@@ -16,7 +16,7 @@ PAIRS = [
 ]
 PAIRS += [("on_accent", "accent"), ("on_accent", "accent_hover"), ("good", "good_fill"), ("text", "pressed")]
 PAIRS += [("warning", "warning_fill"), ("text", "round"), ("good", "window")]
-PAIRS += [("text", "marked"), ("text", "found"), ("on_accent", "caption")]
+PAIRS += [("text", "marked"), ("text", "found")]
 PAIRS += [(token, "window") for token in SPEAKER_TOKENS]
 
 

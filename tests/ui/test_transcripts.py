@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.media.probe import probe
 from mediastudio.studio.transcripts.transcription import TranscribeOptions
+from mediastudio.timeline.model import CaptionStyle
 from mediastudio.transcripts import edits, parts
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
 from tests.support import faults, samples
@@ -79,12 +80,12 @@ def test_a_click_seeks_the_word_follows_playback_and_a_selection_loops(open_wind
     click(desk, viewer, "winter")
     winter = place_of(viewer, "winter")
     assert viewer.view.highlights.current == winter
-    desk.wait(lambda: playback.clip.position() == pytest.approx(words[winter].start * 1000, abs=1))
+    desk.wait(lambda: playback.player.position == words[winter].start)
     assert [playback.waveform.speaker_at(seconds) for seconds in (1, 4, 7)] == [0, 1, 0]
     for key in (KEY.Key_BracketRight, KEY.Key_Space):
         desk.qtbot.keyClick(viewer.view, key)
     desk.wait(lambda: viewer.view.highlights.current > winter + 1)
-    assert playback.clip.playbackRate() == 1.25
+    assert playback.player.speed == 1.25
     select(desk, viewer, "you", "had")
     seen = []
     playback.word_reached.connect(seen.append)
@@ -93,7 +94,7 @@ def test_a_click_seeks_the_word_follows_playback_and_a_selection_loops(open_wind
     desk.qtbot.keyClick(viewer.view, KEY.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QGuiApplication.clipboard().text() == "you had"
     desk.press("Ctrl+1")
-    assert not playback.clip.isPlaying() and workspace.entry
+    assert not playback.player.is_playing and workspace.entry
 
 
 def test_corrections_keep_their_times_can_be_undone_and_outlast_a_restart(open_window):
@@ -271,8 +272,12 @@ def test_subtitles_come_in_with_their_video_show_as_captions_and_go_out(open_win
     drop(desk.window, files(tmp_path / "boat.en.vtt", samples.saved(tmp_path / "boat.mp4", samples.clip())))
     workspace, viewer = reopened(desk)
     click(desk, viewer, "tide")
-    assert viewer.playback.video.caption.text() == "The tide & the boat."
-    desk.wait(lambda: viewer.playback.video.item.videoSink().videoFrame().isValid())
+    [caption] = desk.wait(lambda: viewer.playback.player.timeline.captions)
+    assert caption.text == "The tide & the boat."
+    desk.wait(lambda: viewer.playback.video.is_up_to_date)
+    boxed = viewer.playback.video.frame.image
+    desk.run(desk.studio.captions.save_style(CaptionStyle(colour="#ffff00")))
+    desk.wait(lambda: viewer.playback.video.frame.image != boxed)
     workspace.offer_captions()  # For one export only.
     for name in ("boat.mp4", "boat.srt"):
         desk.press("Ctrl+Shift+E")
@@ -301,7 +306,7 @@ def test_the_library_finds_spoken_words_and_opens_at_that_moment(open_window):
     library.grid.go_to(0)
     desk.qtbot.keyClick(library.grid, KEY.Key_Return)
     viewer = desk.wait(lambda: desk.bench.workspaces.transcripts).viewer
-    desk.wait(lambda: viewer.playback.clip.position() > 11_000)
+    desk.wait(lambda: viewer.playback.player.position > 11)
     assert text_of(viewer.draft.transcript.words[viewer.view.highlights.current :]) == "whole box."
 
 
@@ -334,7 +339,7 @@ def test_hosted_work_shows_its_price_and_a_lost_reply_waits_for_the_person(servi
     [card] = desk.wait(lambda: not questions.waiting and questions.cards)
     assert "cut off" in card.warning.text()
     card.text.linkActivated.emit("1")
-    assert viewer.playback.seconds == 1
+    assert viewer.playback.player.position == 1
     desk.click(card.go_on_button)
     assert (form.question.text(), form.start.text(), form.end.text()) == ("What comes in?", "0:02", "0:04")
 

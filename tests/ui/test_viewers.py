@@ -126,22 +126,20 @@ def test_black_and_white_both_stand_out_from_what_is_transparent(viewer, theme):
 
 @pytest.mark.parametrize("name", ["streamed.webm", "streamed-zero.wav", "streamed.aac"])
 def test_a_stream_shows_its_true_length_and_seeks(viewer, name):
-    player = viewer.open(f"#1 50% 歌 {name}", ordinary.SOUNDS[name]())
-    viewer.wait(player.media.isSeekable)
-    assert player.transport.time.text() == "0:00 / 0:02"
-    player.transport.position.setValue(1500)
-    assert player.media.position() == 1500 and player.transport.time.text() == "0:01 / 0:02"
-    assert viewer.preview.size().toTuple() == (280, 220) and player.minimumSizeHint().width() <= 280
+    view = viewer.open(f"#1 50% 歌 {name}", ordinary.SOUNDS[name]())
+    assert view.transport.time.text() == "0:00 / 0:02"
+    view.transport.position.setValue(1500)
+    assert view.player.position == 1.5 and view.transport.time.text() == "0:01 / 0:02"
+    assert viewer.preview.size().toTuple() == (280, 220) and view.minimumSizeHint().width() <= 280
 
 
 @pytest.mark.parametrize("name", ["turned-90.mp4", "mirrored.mp4", "streamed.webm"])
 def test_video_is_upright_and_seeks(viewer, name):
-    player = viewer.open(name, ordinary.VIDEOS[name]())
-    viewer.wait(lambda: player.video.item.videoSink().videoFrame().isValid())
-    viewer.wait(lambda: quarters_of(player.video) == ordinary.COLOURS)
-    player.transport.position.setValue(1500)
-    viewer.wait(lambda: quarters_of(player.video)[3] == ordinary.WHITE)
-    assert player.transport.time.text() == "0:01 / 0:02"
+    view = viewer.open(name, ordinary.VIDEOS[name]())
+    viewer.wait(lambda: quarters_of(view.video) == ordinary.COLOURS)
+    view.transport.position.setValue(1500)
+    viewer.wait(lambda: quarters_of(view.video)[3] == ordinary.WHITE)
+    assert view.transport.time.text() == "0:01 / 0:02"
 
 
 def test_one_sound_plays_at_a_time_and_none_while_hidden(viewer, qtbot, link):
@@ -154,8 +152,7 @@ def test_one_sound_plays_at_a_time_and_none_while_hidden(viewer, qtbot, link):
     other.preview.hide()
     assert not other.preview.is_playing
     viewer.preview.toggle()
-    player = other.open("third.wav", samples.tone(60, pitch=330), play=True)
-    other.wait(player.media.isSeekable)
+    other.open("third.wav", samples.tone(60, pitch=330), play=True)
     assert viewer.preview.is_playing and not other.preview.is_playing
 
 

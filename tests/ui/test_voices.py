@@ -15,7 +15,7 @@ from mediastudio.voices.script import Line
 from tests.support import samples
 from tests.support.hub import use_cache
 from tests.support.kokoro import kokoro_folder
-from tests.support.sound import RATE, Ear, SoundServer
+from tests.support.sound import RATE, Ear
 from tests.support.window import drop
 
 KEY = Qt.Key
@@ -315,22 +315,19 @@ def test_voices_are_designed_by_description_and_by_blending(main_pane, speech_se
 
 
 @pytest.mark.parametrize("fate", ["SIGKILL", "SIGSTOP"])
-def test_a_sound_server_that_dies_or_hangs_is_a_notice_and_a_new_one_is_used(
-    speaker, main_pane, monkeypatch, fate
-):
-    if speaker is None:
-        pytest.skip("PulseAudio is not installed")
-    monkeypatch.setenv("PULSE_SERVER", "")  # Which puts the usual one back afterwards.
-    with SoundServer() as server:
-        desk = main_pane()
-        for voice_id in ("v03", "v00"):
-            press_part(desk, voice_id, "sample")
-            desk.wait(lambda voice_id=voice_id: desk.voices.speaker.seconds_into(("sample", voice_id)))
-        server.process.send_signal(signal.Signals[fate])
-        for key in [KEY.Key_Down, KEY.Key_Up] * 5:
-            desk.qtbot.keyClick(desk.list, key)
-            desk.qtbot.wait(20)
-        desk.wait(lambda: "sound device" in desk.voices.browser.status_area.message.text())
-    with SoundServer(), Ear() as ear:
+def test_a_sound_server_that_dies_or_hangs_is_a_notice_and_a_new_one_is_used(own_speaker, main_pane, fate):
+    desk = main_pane()
+    for voice_id in ("v03", "v00"):
+        press_part(desk, voice_id, "sample")
+        desk.wait(lambda voice_id=voice_id: desk.voices.speaker.seconds_into(("sample", voice_id)))
+    own_speaker.process.send_signal(signal.Signals[fate])
+    for key in [KEY.Key_Down, KEY.Key_Up] * 5:
+        desk.qtbot.keyClick(desk.list, key)
+        desk.qtbot.wait(20)
+    desk.wait(lambda: "no sound device" in desk.voices.notice.text() and not desk.voices.speaker.playing)
+    own_speaker.kill()
+    own_speaker.start()
+    desk.wait(desk.voices.notice.isHidden)
+    with Ear() as ear:
         press_part(desk, "v03", "play")
         assert len(heard_out(desk, ear)) > RATE

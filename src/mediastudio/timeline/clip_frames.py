@@ -14,13 +14,12 @@ from mediastudio.media.images import flatten, load_image
 from mediastudio.media.video import ShownFrame, shown_frames
 from mediastudio.timeline.conforming import Conformer
 from mediastudio.timeline.framing import Rectangle, view_of, window_for
-from mediastudio.timeline.model import Size, even_size
+from mediastudio.timeline.model import CLOCK_SLACK, Size, even_size, sampled_time
 from mediastudio.timeline.planes import BLACK, black_frame, frame_from, new_frame, paste, planes_of
 from mediastudio.timeline.schedule import PlacedClip
 from mediastudio.timeline.sources import describe
 
-_READ_ON_SECONDS = 4  # Decoding through a longer gap is usually slower than seeking.
-_CLOCK_SLACK = 0.002  # Some files state their times in whole milliseconds.
+READ_ON_SECONDS = 4  # Decoding through a longer gap is usually slower than seeking.
 _DETAIL_STEP = 1.25  # A moving picture is prepared again each time that the view has come this much closer.
 _BLUR_SIDE = 96  # The backdrop is blurred at this size, and then enlarged.
 _BLUR_LIGHT = 0.7  # It is darkened, so that the picture stands out from it.
@@ -41,7 +40,7 @@ class VideoReader:
         if (
             self._current is None
             or seconds < self._since
-            or (seconds > self._current.until + _READ_ON_SECONDS and not self._has_ended)
+            or (seconds > self._current.until + READ_ON_SECONDS and not self._has_ended)
         ):
             self._seek(seconds)
         assert self._current is not None
@@ -94,11 +93,10 @@ class ClipFrames:
         return self._last[1]
 
     def _source_time(self, number: int) -> float:
-        """A little into the frame's time, which picks the nearest of the source's frames."""
         clip = self._clip
-        elapsed = max(0, number / self._fps + self._lateness) + min(0.5 / self._fps, 1 / 60) - _CLOCK_SLACK
-        available = max(min(clip.end, self._source.duration) - clip.start, 2 * _CLOCK_SLACK)
-        return clip.start + (elapsed % available if clip.loops else min(elapsed, available - _CLOCK_SLACK))
+        elapsed = sampled_time(max(0, number / self._fps + self._lateness), self._fps)
+        available = max(min(clip.end, self._source.duration) - clip.start, 2 * CLOCK_SLACK)
+        return clip.start + (elapsed % available if clip.loops else min(elapsed, available - CLOCK_SLACK))
 
     def _windowed(self, shown: ShownFrame | None, time: float) -> av.VideoFrame:
         clip = self._clip

@@ -5,8 +5,8 @@ from typing import Self
 
 import av
 
-from mediastudio.timeline.clip_frames import ClipFrames
 from mediastudio.timeline.model import Timeline
+from mediastudio.timeline.open_clips import OpenClips
 from mediastudio.timeline.overlays import Painter, painter_for
 from mediastudio.timeline.planes import black_frame, blended, copy_of
 from mediastudio.timeline.schedule import Layer, Schedule
@@ -16,17 +16,30 @@ class Compositor:
     """It is for one thread. Asking for frames in order is cheap, and any other order seeks."""
 
     def __init__(self, timeline: Timeline) -> None:
-        self._timeline = timeline
-        self.schedule = Schedule(timeline)
-        self._open_clips: dict[int, ClipFrames] = {}
-        self._painters: dict[Layer, Painter] = {}
+        self._open_clips = OpenClips()
+        self.set_timeline(timeline)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         """Closes its files."""
-        self._open_clips.clear()
+        self._open_clips.close()
+
+    def set_timeline(self, timeline: Timeline) -> None:
+        """What is open stays open, so that showing an edit costs no seek."""
+        self._timeline = timeline
+        self.schedule = Schedule(timeline)
+        self._painters: dict[Layer, Painter] = {}
+
+    def open_clip_after(self, number: int) -> None:
+        """Gets the clip after this frame's ready on another thread, so that its cut takes no time."""
+        following = self.schedule.clip_number_at(number) + 1
+        if following < len(self.schedule.clips):
+            self._open_clips.open_ahead(self.schedule, following)
 
     def frame(self, number: int) -> av.VideoFrame:
         """It is YUV 4:2:0 in BT.709. The same frame may be returned again, so its pixels must not change."""
@@ -42,12 +55,11 @@ class Compositor:
         placed = self.schedule.clips[clip_number]
         age = number - placed.first
         is_dissolving = age < placed.dissolve
-        self._keep_open([clip_number - 1, clip_number] if is_dissolving else [clip_number])
-        frame = self._open_clips[clip_number].frame(age)
+        showing = [clip_number - 1, clip_number] if is_dissolving else [clip_number]
+        clips = self._open_clips.keep_only(self.schedule, showing)
+        frame = clips[-1].frame(age)
         if is_dissolving:
-            earlier = self._open_clips[clip_number - 1].frame(
-                number - self.schedule.clips[clip_number - 1].first
-            )
+            earlier = clips[0].frame(number - self.schedule.clips[clip_number - 1].first)
             frame = blended(earlier, frame, (age + 1) / (placed.dissolve + 1))
         light = 1.0
         if age < placed.fade_in:
@@ -55,20 +67,6 @@ class Compositor:
         if placed.stop - number <= placed.fade_out:
             light *= (placed.stop - number) / (placed.fade_out + 1)
         return frame if light == 1 else blended(self._black, frame, light)
-
-    def _keep_open(self, clip_numbers: list[int]) -> None:
-        """A clip takes over the reader of one that has ended, so a cut within a recording needs no seek."""
-        ended = [self._open_clips.pop(n) for n in list(self._open_clips) if n not in clip_numbers]
-        spare_readers = {clip.reader.path: clip.reader for clip in ended if clip.reader}
-        for number in clip_numbers:
-            if number not in self._open_clips:
-                placed = self.schedule.clips[number]
-                self._open_clips[number] = ClipFrames(
-                    placed,
-                    size=self._timeline.size,
-                    fps=float(self._timeline.frame_rate),
-                    reader=spare_readers.pop(placed.clip.source, None),
-                )
 
     def _with_layers(self, frame: av.VideoFrame, number: int) -> av.VideoFrame:
         showing = self.schedule.layers_in(number, number + 1)
@@ -82,6 +80,9 @@ class Compositor:
             self._painters[each.layer](frame, number - each.first)
         return frame
 
-    @functools.cached_property
+    @property
     def _black(self) -> av.VideoFrame:
-        return black_frame(self._timeline.size)
+        return _shared_black_frame(self._timeline.size)
+
+
+_shared_black_frame = functools.lru_cache(1)(black_frame)

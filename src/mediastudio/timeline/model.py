@@ -21,6 +21,7 @@ CaptionLook = Literal["plain", "boxed", "highlight"]
 CaptionPosition = Literal["top", "middle", "bottom"]
 
 SOUND_RATE = 48_000
+CLOCK_SLACK = 0.002  # Some files state their times in whole milliseconds.
 _NTSC_DIVISOR = 1001
 
 
@@ -170,6 +171,11 @@ class Timeline:
         """The same timeline for a smaller frame, such as a preview. It is never made larger."""
         scale = min(1, pixels / max(self.size))
         return replace(self, size=even_size(self.size[0] * scale, self.size[1] * scale))
+
+
+def sampled_time(seconds: float, fps: float) -> float:
+    """The moment of a source that a frame at this time shows. It is a little later, to pick the nearest."""
+    return seconds + min(0.5 / fps, 1 / 60) - CLOCK_SLACK
 
 
 def even_size(width: float, height: float) -> Size:

@@ -1,7 +1,6 @@
 """The dialog that compares assets."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
@@ -9,16 +8,14 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.ui.compare.asset_header import ComparedAssets
+from mediastudio.ui.compare.clips import Clips
 from mediastudio.ui.compare.comparable import can_compare
 from mediastudio.ui.compare.inputs_table import InputsTable
 from mediastudio.ui.compare.pictures import PictureComparison
 from mediastudio.ui.players.dialog import MediaDialog
-from mediastudio.ui.players.loading import load_module, load_picture
+from mediastudio.ui.players.loading import load_picture, load_timeline
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.layout import column
-
-if TYPE_CHECKING:
-    from mediastudio.ui.compare.clips import Clips
 
 _SIZE = QSize(1500, 940)
 _SIZE_FOR_SOUND = QSize(960, 640)
@@ -50,9 +47,8 @@ async def _load(dialog: MediaDialog[QWidget], link: StudioLink, assets: Sequence
     return content
 
 
-async def _clips(link: StudioLink, compared: ComparedAssets) -> "Clips":
+async def _clips(link: StudioLink, compared: ComparedAssets) -> Clips:
     assets = link.studio.assets
-    paths = [await link.run(assets.reading_path(asset)) for asset in compared.assets]
+    timelines = [await load_timeline(await link.run(assets.reading_path(a))) for a in compared.assets]
     peaks = [await link.run(assets.waveform(a)) if a.kind == "audio" else None for a in compared.assets]
-    clips: Clips = (await load_module("mediastudio.ui.compare.clips")).Clips(compared, paths, peaks)
-    return clips
+    return Clips(compared, timelines, peaks)

@@ -9,23 +9,17 @@ from mediastudio.library.asset import Asset
 from mediastudio.ui.editing.cropper import open_cropper
 from mediastudio.ui.editing.frame_picker import open_frame_picker
 from mediastudio.ui.editing.tool import EditTool
+from mediastudio.ui.editing.trimmer import open_trimmer
 from mediastudio.ui.players.dialog import MediaDialog
-from mediastudio.ui.players.loading import load_module
 from mediastudio.ui.studio_link import StudioLink
 
 _SIZE = QSize(960, 720)
 _SIZE_FOR_SOUND = QSize(860, 340)
 
 
-async def _open_trimmer(link: StudioLink, asset: Asset) -> EditTool:
-    module = await load_module("mediastudio.ui.editing.trimmer")
-    trimmer: EditTool = await module.open_trimmer(link, asset)
-    return trimmer
-
-
 _EDITS = {
     "crop": ("Crop and resize", "Save a copy", open_cropper),
-    "trim": ("Trim", "Save a copy", _open_trimmer),
+    "trim": ("Trim", "Save a copy", open_trimmer),
     "frame": ("Take a frame", "Save this frame", open_frame_picker),
 }
 

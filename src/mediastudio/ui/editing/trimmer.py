@@ -1,6 +1,5 @@
 """Choosing a part of a sound or a video. The widget can stand anywhere, not only in a dialog."""
 
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QRect, Qt, Signal
@@ -10,17 +9,18 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.media.info import MediaInfo
+from mediastudio.timeline.model import Timeline
 from mediastudio.ui.editing.time_edit import TimeEdit, time_text
 from mediastudio.ui.editing.tool import EditTool
-from mediastudio.ui.players.clip import Clip
-from mediastudio.ui.players.transport import PlayButton
+from mediastudio.ui.players.loading import load_timeline
+from mediastudio.ui.players.player import Player
+from mediastudio.ui.players.transport import PlayButton, PlayerNotice
 from mediastudio.ui.players.video import VideoView
 from mediastudio.ui.studio_link import StudioLink
-from mediastudio.ui.widgets.labels import Label, WrappingLabel
+from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.painting import fill_rounded
 
-_NEARLY_OVER = 100  # Milliseconds. With less than this left, Play starts again.
 SHORTEST = 10  # Milliseconds, like every time here.
 _EDGE_WIDTH = 12
 _PITCH = 5
@@ -151,31 +151,32 @@ async def open_trimmer(link: StudioLink, asset: Asset) -> "Trimmer":
         if asset.kind != "video":
             raise
         peaks = b""  # A video may have no sound.
-    return Trimmer(await link.run(assets.reading_path(asset)), asset.info, peaks)
+    timeline = await load_timeline(await link.run(assets.reading_path(asset)))
+    return Trimmer(timeline, asset.info, peaks)
 
 
 class Trimmer(EditTool):
     hint = "Left and Right move an edge by 100 ms, 10 ms with Alt, 1 s with Shift. Space plays."
 
-    def __init__(self, path: Path, info: MediaInfo, peaks: bytes) -> None:
+    def __init__(self, timeline: Timeline, info: MediaInfo, peaks: bytes) -> None:
         super().__init__()
         self.video = VideoView()
         self.bar = RangeBar(int((info.duration or 0) * 1000), peaks)
-        self.clip = Clip(self, self.video)
+        self.player = Player(self, self.video)
         self.play_button = PlayButton(self.toggle, "Play the selection (Space)")
         self.start_edit = TimeEdit("Start time")
         self.end_edit = TimeEdit("End time")
         self.kept = Label(role="muted")
-        self.remark = WrappingLabel(role="warning")
+        self.notice = PlayerNotice(self.player)
         times = (Label("Start", "field"), self.start_edit, Label("End", "field"), self.end_edit)
         controls = row(self.play_button, self.kept, None, *times, spacing=10)
-        layout = column(self.video, self.bar, controls, self.remark, on=self, spacing=12)
+        layout = column(self.video, self.bar, controls, self.notice, on=self, spacing=12)
         layout.setStretchFactor(self.video if info.kind == "video" else self.bar, 1)
         self.video.setVisible(info.kind == "video")
         self.setFocusProxy(self.bar.start_edge)
         self._connect_signals()
         self._show_range()
-        self.clip.open(path, info.duration)
+        self.player.set_timeline(timeline)
 
     def options(self) -> dict[str, Any]:
         """The start and the end, in seconds."""
@@ -191,12 +192,10 @@ class Trimmer(EditTool):
         return ""
 
     def toggle(self) -> None:
-        if self.clip.isPlaying():
-            self.clip.pause()
-            return
-        if not self.bar.start <= self.clip.position() < self.bar.end - _NEARLY_OVER:
-            self.clip.seek(self.bar.start)
-        self.clip.play()
+        if self.player.is_playing:
+            self.player.pause()
+        else:
+            self.player.play_range(self.bar.start / 1000, self.bar.end / 1000, at=self.player.position)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
@@ -205,36 +204,31 @@ class Trimmer(EditTool):
             event.ignore()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.clip.hold()
+        self.player.pause()
 
     def _connect_signals(self) -> None:
         self.bar.moved.connect(self._on_moved)
-        self.bar.sought.connect(lambda time: self.clip.seek(max(self.bar.start, min(time, self.bar.end))))
+        self.bar.sought.connect(self._on_sought)
         self.start_edit.entered.connect(self.bar.set_start)
         self.end_edit.entered.connect(self.bar.set_end)
         for edit in (self.start_edit, self.end_edit):
             edit.textEdited.connect(self.changed)
             edit.editingFinished.connect(self.changed)
-        self.clip.positionChanged.connect(self._on_position)
-        self.clip.playingChanged.connect(self.play_button.show_playing)
-        self.clip.ended.connect(self._rewind)
-        self.clip.remarked.connect(self.remark.say)
+        self.player.position_changed.connect(lambda seconds: self.bar.show_position(round(seconds * 1000)))
+        self.player.playing_changed.connect(self.play_button.show_playing)
+        self.player.ended.connect(lambda: self.player.seek(self.bar.start / 1000))
+
+    def _on_sought(self, time: int) -> None:
+        self.player.scrub(max(self.bar.start, min(time, self.bar.end)) / 1000)
 
     def _on_moved(self, time: int) -> None:
-        self.clip.hold()
-        # This shows a video's first or last kept frame. Between two frames, Qt would show the earlier.
-        self.clip.seek(time + 1 if time == self.bar.start else time)
+        """Shows a video's first or last kept frame."""
+        self.player.pause()
+        self.player.seek(time / 1000)
+        if time == self.bar.end < self.bar.length:
+            self.player.step(-1)
         self._show_range()
         self.changed.emit()
-
-    def _on_position(self, time: int) -> None:
-        self.bar.show_position(time)
-        if self.clip.isPlaying() and time >= self.bar.end:
-            self._rewind()
-
-    def _rewind(self) -> None:
-        self.clip.hold()
-        self.clip.seek(self.bar.start)
 
     def _show_range(self) -> None:
         self.start_edit.show_time(self.bar.start)

@@ -1,6 +1,1 @@
-"""Showing pictures, and playing sound and video."""
-
-from PySide6.QtCore import QLoggingCategory
-
-# From its import on, Qt Multimedia would print each optional library that is absent and each file it opens.
-QLoggingCategory.setFilterRules("qt.multimedia.*=false")
+"""Showing pictures and documents, and the one player of sound and video."""

@@ -1,29 +1,24 @@
-"""One sound plays at a time: whoever takes the floor pauses the others."""
+"""One sound plays at a time: a player that starts pauses the one before."""
 
 import weakref
-from typing import Protocol
+from collections.abc import Callable
 
 import shiboken6
-from PySide6.QtCore import QObject
+
+_pause_holder: weakref.WeakMethod[Callable[[], None]] | None = None
 
 
-class SoundSource(Protocol):
-    def hold(self) -> None: ...
-
-    def parent(self) -> QObject | None: ...
-
-
-_players: "weakref.WeakSet[SoundSource]" = weakref.WeakSet()
-
-
-def take_floor(player: SoundSource) -> None:
-    """Players that have the same parent may play together."""
-    _players.add(player)
-    hush(but=player.parent())
+def take_focus(pause: Callable[[], None]) -> None:
+    """`pause` is a method of the QObject that is about to play. It is called when another one does."""
+    global _pause_holder
+    holder = weakref.WeakMethod(pause)
+    if holder != _pause_holder:
+        hush()
+    _pause_holder = holder
 
 
-def hush(but: QObject | None = None) -> None:
-    """Pauses every player whose parent is not `but`."""
-    for player in list(_players):
-        if shiboken6.isValid(player) and player.parent() is not but:
-            player.hold()
+def hush() -> None:
+    """Pauses whatever is playing."""
+    pause = _pause_holder() if _pause_holder else None
+    if pause and shiboken6.isValid(pause.__self__):  # type: ignore[attr-defined]
+        pause()

@@ -1,19 +1,18 @@
-"""Getting pictures and slow modules ready, off the window's thread."""
+"""Getting pictures and timelines ready, off the window's thread."""
 
 import asyncio
-import importlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QImageReader
 
-from mediastudio.errors import StudioError
+from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset
 from mediastudio.media.info import SVG
+from mediastudio.timeline.model import Timeline
 from mediastudio.ui.studio_link import StudioLink
 
 if TYPE_CHECKING:
@@ -22,12 +21,19 @@ if TYPE_CHECKING:
 SVG_SIDE = 2048
 
 
-async def load_module(name: str) -> ModuleType:
-    """pyqtgraph and Qt Multimedia take most of a second to import, and need libraries of the system."""
+async def load_timeline(path: Path, language: str = "") -> Timeline:
+    """A file as a timeline of one clip. Of sound tracks in several languages, it takes the one in this."""
+
+    def read() -> Timeline:
+        from mediastudio.media.audio import track_in_language
+        from mediastudio.timeline.sources import timeline_of
+
+        return timeline_of(path, track_in_language(path, language) if language else None)
+
     try:
-        return await asyncio.to_thread(importlib.import_module, name)
-    except ImportError as error:
-        raise StudioError("no_playback", f"Qt cannot play here: {error}. Export still works.") from error
+        return await asyncio.to_thread(read)
+    except OSError as error:
+        raise explain(error) from error
 
 
 async def load_picture(link: StudioLink, asset: Asset) -> QImage:
@@ -46,15 +52,6 @@ async def load_frame(path: Path, seconds: float) -> QImage:
         return _from_pillow(frame_at(path, seconds))
 
     return await asyncio.to_thread(decode)
-
-
-async def load_frame_rate(path: Path) -> int:
-    def read() -> int:
-        from mediastudio.media.video import frame_rate
-
-        return round(frame_rate(path))
-
-    return await asyncio.to_thread(read)
 
 
 async def load_page_shapes(path: Path) -> list[float]:

@@ -13,7 +13,7 @@ from mediastudio.errors import StudioError
 from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset
 from mediastudio.media.info import PDF, WORD
-from mediastudio.ui.players.loading import animate, load_module, load_page_shapes, load_picture
+from mediastudio.ui.players.loading import animate, load_page_shapes, load_picture, load_timeline
 from mediastudio.ui.players.picture import PictureView
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.dragging import DragSource
@@ -22,6 +22,7 @@ from mediastudio.ui.widgets.notice import EmptyState, Offer
 if TYPE_CHECKING:
     from mediastudio.ui.players.pages import PagesView
     from mediastudio.ui.players.player import Player
+    from mediastudio.ui.players.player_view import PlayerView
     from mediastudio.ui.players.text import DocumentView
 
 W = TypeVar("W", bound=QWidget)
@@ -49,11 +50,15 @@ class Preview(QStackedWidget):
         self.empty = self._added(EmptyState())
         self.picture = self._added(PictureView())
         # Each is made when it is first needed.
-        self.player: Player | None = None
+        self.player_view: PlayerView | None = None
         self.text: DocumentView | None = None
         self.pages: PagesView | None = None
         DragSource(self.empty, mime)
         DragSource(self.picture, lambda: mime() if self.picture.is_fitted else None)  # Zoomed, a drag pans.
+
+    @property
+    def player(self) -> "Player | None":
+        return self.player_view.player if self.player_view else None
 
     @property
     def is_playing(self) -> bool:
@@ -66,7 +71,7 @@ class Preview(QStackedWidget):
         self._animation = None
         self.picture.show_image(QImage())
         if self.player:
-            self.player.media.close()
+            self.player.close()
         self.empty.say(icon, heading, text, offer)
         self.setCurrentWidget(self.empty)
 
@@ -83,7 +88,7 @@ class Preview(QStackedWidget):
                 raise
 
     def toggle(self) -> None:
-        if self.player and self.currentWidget() is self.player:
+        if self.player and self.currentWidget() is self.player_view:
             self.player.toggle()
         elif self._animating.is_busy:
             self._animating.cancel()
@@ -94,7 +99,7 @@ class Preview(QStackedWidget):
         self._will_play = False
         self._animating.cancel()
         if self.player:
-            self.player.media.hold()
+            self.player.pause()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # One can go on listening to a minimised window.
@@ -121,13 +126,16 @@ class Preview(QStackedWidget):
         self._animate()
 
     async def _show_clip(self, asset: Asset, path: Path) -> None:
-        assets = self._link.studio.assets
-        peaks = await self._link.run(assets.waveform(asset)) if asset.kind == "audio" else None
-        module = await load_module("mediastudio.ui.players.player")
-        self.player = player = self.player or self._added(module.Player(self._mime))
+        from mediastudio.ui.players.player_view import PlayerView
+
+        timeline = await load_timeline(path)
+        peaks = b"" if timeline.pictures else await self._link.run(self._link.studio.assets.waveform(asset))
+        self.player_view = view = self.player_view or self._added(PlayerView(self._mime))
+        view.open(timeline, peaks)
+        self.setCurrentWidget(view)
         is_in_front = self.isVisible() and QApplication.activeModalWidget() in (None, self.window())
-        player.open(path, asset.info.duration, peaks, self._will_play and is_in_front)
-        self.setCurrentWidget(player)
+        if self._will_play and is_in_front:
+            view.player.play()
 
     async def _show_document(self, asset: Asset, path: Path) -> None:
         from mediastudio.ui.players.pages import PagesView

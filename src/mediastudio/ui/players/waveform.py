@@ -1,69 +1,46 @@
 """A waveform drawn from stored peaks, which shows the position and seeks on a click."""
 
-import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPen, QResizeEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
-from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.painting import draw_bars
 
-PITCH = 5
+_PITCH = 4
 
 
-class Waveform(pg.PlotWidget):  # type: ignore[misc]
-    sought = Signal(float)  # A fraction of the whole.
+class Waveform(QWidget):
+    sought = Signal(float)  # A share of the whole.
 
     def __init__(self) -> None:
-        self._peaks = self._bars = np.zeros(0)
-        self._fraction = 0.0
-        self._heard = -1
-        super().__init__(background=None, enableMenu=False)
-        self.setProperty("role", "bare")
+        super().__init__()
+        self._peaks = b""
+        self._highest = 1
+        self._share = 0.0
         self.setAccessibleName("Waveform")
         self.setMinimumHeight(40)
         self.setMaximumHeight(180)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        for side in ("left", "bottom"):
-            self.hideAxis(side)
-        self.setRange(xRange=(0, 1), yRange=(-1.05, 1.05), padding=0)
-        self._curves = [pg.PlotCurveItem(connect="pairs", antialias=True) for _ in range(2)]
-        for curve in self._curves:
-            self.addItem(curve)
 
     def show_peaks(self, peaks: bytes) -> None:
-        levels = np.frombuffer(peaks, np.uint8).astype(float)
-        self._peaks = levels / levels.max(initial=1)
-        self._fraction = 0
-        self._fit_bars()
+        self._peaks = peaks
+        self._highest = max(peaks, default=0) or 1
+        self._share = 0
+        self.update()
 
-    def show_position(self, fraction: float) -> None:
-        self._fraction = fraction
-        heard = round(fraction * len(self._bars))
-        if heard == self._heard or not len(self._bars):
-            return
-        self._heard = heard
-        x = np.repeat((np.arange(len(self._bars)) + 0.5) / len(self._bars), 2)
-        y = np.column_stack([-self._bars, self._bars]).ravel()
-        parts = (slice(heard * 2), slice(heard * 2, None))
-        for curve, part, token in zip(self._curves, parts, ("bar", "faint"), strict=True):
-            pen = QPen(colour(token), 3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
-            pen.setCosmetic(True)
-            curve.setData(x[part], y[part], pen=pen)
+    def show_position(self, share: float) -> None:
+        """Only the bars that change their colour are drawn again."""
+        left, right = sorted(round(each * self.width()) for each in (self._share, share))
+        self._share = share
+        if left != right:
+            self.update(left - 2 * _PITCH, 0, right - left + 4 * _PITCH, self.height())
 
     def sizeHint(self) -> QSize:
         return QSize(160, 90)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit_bars()
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
-            self._fit_bars()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_bars(painter, self.rect(), self._bar, _PITCH, within=event.rect())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -72,10 +49,8 @@ class Waveform(pg.PlotWidget):  # type: ignore[misc]
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.sought.emit(min(1.0, max(0.0, event.position().x() / self.width())))
 
-    def _fit_bars(self) -> None:
-        if len(self._peaks):
-            count = max(1, self.viewport().width() // PITCH)
-            starts = np.linspace(0, len(self._peaks), count, endpoint=False).astype(int)
-            self._bars = np.maximum.reduceat(self._peaks, starts).clip(0.004)
-            self._heard = -1
-            self.show_position(self._fraction)
+    def _bar(self, left: float, right: float) -> tuple[float, str]:
+        first = int(left * len(self._peaks))
+        stop = max(first + 1, int(right * len(self._peaks)))
+        level = max(self._peaks[first:stop], default=0) / self._highest
+        return level, "bar" if (left + right) / 2 < self._share else "faint"

@@ -48,5 +48,5 @@ class AskDialog(QDialog):
 
     def _play_from(self, seconds: float) -> None:
         if player := self.preview.player:
-            player.media.seek(round(seconds * 1000))
-            player.media.play()
+            player.seek(seconds)
+            player.play()

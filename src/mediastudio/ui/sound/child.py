@@ -1,41 +1,40 @@
-"""A child process that takes and gives pickled messages, without ever blocking its parent."""
+"""The two ends of the pipes to a sound process. The window's end never waits."""
 
+import logging
 import os
-import pickle
 import queue
 import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO
 
 from mediastudio.processes import UNSEEN, child_command, take_pipes
+from mediastudio.ui.sound.messages import Message, read_messages, write_message
 
-START_SECONDS = 20
-STALL_SECONDS = 3  # A device that takes or gives nothing for this long has gone.
+log = logging.getLogger(__name__)
+
+LOADING_SECONDS = 20
+STALL_SECONDS = 2.5  # A sound server that takes or gives nothing for this long has hung.
 
 
 class Child:
-    def __init__(self, module: str, on_message: Callable[[Any], None]) -> None:
-        """`on_message` is called on another thread."""
+    def __init__(self, name: str, on_message: Callable[[Message], None]) -> None:
+        """`name` is one of `processes.CHILDREN`. `on_message` is called on another thread."""
         self.is_alive = True
         self._on_message = on_message
-        self._outbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._process: subprocess.Popen[bytes] | None = None
-        self._heard_at: float | None = None
-        self._asked_at = time.monotonic()
-        threading.Thread(target=self._run_window, args=[module], name="sound", daemon=True).start()
+        self._due_at = time.monotonic() + LOADING_SECONDS
+        threading.Thread(target=self._run, args=[name], name=name, daemon=True).start()
 
     @property
     def has_failed(self) -> bool:
-        """Ask this only while it has work, on which it keeps reporting."""
-        patience = START_SECONDS if self._heard_at is None else STALL_SECONDS
-        return not self.is_alive or time.monotonic() - max(self._heard_at or 0, self._asked_at) > patience
+        """Whether it has ended or fallen silent. Ask this only while a message from it is expected."""
+        return not self.is_alive or time.monotonic() > self._due_at
 
-    def send(self, message: Any, is_new_work: bool = False) -> None:
-        if is_new_work and (self._heard_at or 0) > self._asked_at:
-            self._asked_at = time.monotonic()
+    def send(self, message: Message) -> None:
         self._outbox.put(message)
 
     def kill(self) -> None:
@@ -43,54 +42,62 @@ class Child:
         if self._process:
             self._process.kill()
 
-    def _run_window(self, module: str) -> None:
-        command = child_command(f"sound.{module}")
+    def _run(self, name: str) -> None:
+        command = child_command(name)
         pipe = subprocess.PIPE
-        with suppress(OSError), subprocess.Popen(command, stdin=pipe, stdout=pipe, **UNSEEN) as self._process:
-            assert self._process.stdin and self._process.stdout
-            threading.Thread(target=self._write, args=[self._process.stdin], daemon=True).start()
-            for message in _messages_in(self._process.stdout):
-                self._heard_at = time.monotonic()
-                self._on_message(message)
-                if not self.is_alive:
-                    break
-            self.kill()
-        self.is_alive = False
-        self._outbox.put(None)
+        # Qt Multimedia would print a line for each optional library that is absent, as it is imported.
+        environment = {"QT_LOGGING_RULES": "qt.multimedia.*=false", **os.environ}
+        try:
+            with subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, env=environment, **UNSEEN
+            ) as self._process:
+                try:
+                    self._exchange_messages(self._process)
+                finally:
+                    self.kill()
+        except OSError as error:
+            log.info("The process %s has failed: %s", name, error)
+        finally:
+            self.is_alive = False
+            self._outbox.put(None)
+
+    def _exchange_messages(self, process: subprocess.Popen[bytes]) -> None:
+        assert process.stdin and process.stdout
+        threading.Thread(target=self._write, args=[process.stdin], daemon=True).start()
+        for message in read_messages(process.stdout):
+            if not self.is_alive:  # It was killed before it had a process.
+                return
+            self._due_at = time.monotonic() + STALL_SECONDS
+            self._on_message(message)
 
     def _write(self, pipe: IO[bytes]) -> None:
-        with suppress(OSError, ValueError):
-            for message in iter(self._outbox.get, None):
-                pickle.dump(message, pipe)
-                pipe.flush()
+        with suppress(OSError, ValueError):  # The child has gone, which the reading thread notices too.
+            while (message := self._outbox.get()) is not None:
+                write_message(pipe, message)
 
 
 class Parent:
-    """The child's end. It leaves when its parent does."""
+    """The child's end. The child leaves when its parent does."""
 
     def __init__(self) -> None:
-        self._incoming, self._pipe = take_pipes()
-        self.inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._incoming, self._outgoing = take_pipes()
+        self._inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()
 
-    def send(self, *message: Any) -> None:
-        pickle.dump(message, self._pipe)
-        self._pipe.flush()
+    def send(self, message: Message) -> None:
+        try:
+            write_message(self._outgoing, message)
+        except OSError:
+            os._exit(0)
 
-    def messages(self, seconds: float) -> Iterator[Any]:
-        """Those that are waiting, or that come first within `seconds`."""
+    def messages(self, seconds: float | None) -> Iterator[Message]:
+        """Those that are waiting, or else the first that comes within `seconds`. None waits for good."""
         with suppress(queue.Empty):
-            yield self.inbox.get(timeout=seconds)
+            yield self._inbox.get(timeout=seconds)
             while True:
-                yield self.inbox.get_nowait()
+                yield self._inbox.get_nowait()
 
     def _read(self) -> None:
-        for message in _messages_in(self._incoming):
-            self.inbox.put(message)
+        for message in read_messages(self._incoming):
+            self._inbox.put(message)
         os._exit(0)
-
-
-def _messages_in(pipe: IO[bytes]) -> Iterator[Any]:
-    with suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            yield pickle.load(pipe)

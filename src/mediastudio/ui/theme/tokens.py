@@ -11,7 +11,6 @@ TOKENS = {
     "selected": ("#26283a", "#e9e7fd"),
     "marked": ("#3a3866", "#d5d0fb"),
     "found": ("#54431a", "#fbe3a6"),
-    "caption": ("#101114", "#101114"),
     "line": ("#2a2c33", "#dcdde3"),
     "field_line": ("#363943", "#cfd1d9"),
     "card_line": ("#26282f", "#dcdde3"),

@@ -91,7 +91,7 @@ class TranscriptViewer(QWidget):
     def scroll_to_end(self) -> None:
         """Follows words as they arrive, unless the person is listening or reading further up."""
         bar = self.view.verticalScrollBar()
-        if not self.playback.clip.isPlaying() and self.follow_button.isChecked():
+        if not self.playback.player.is_playing and self.follow_button.isChecked():
             bar.setValue(bar.maximum())
 
     def go_to(self, word: int) -> None:
@@ -100,7 +100,7 @@ class TranscriptViewer(QWidget):
 
     def toggle_playback(self) -> None:
         """During a correction, it plays from the cursor."""
-        if self.paragraph_editor.paragraph and not self.playback.clip.isPlaying():
+        if self.paragraph_editor.paragraph and not self.playback.player.is_playing:
             self.go_to(self.paragraph_editor.word_at_cursor())
         self.playback.toggle()
 
@@ -146,6 +146,8 @@ class TranscriptViewer(QWidget):
                 Qt.Key.Key_Backspace: self.selection_actions.remove,
                 Qt.Key.Key_BracketLeft: lambda: self.playback.step_speed(-1),
                 Qt.Key.Key_BracketRight: lambda: self.playback.step_speed(1),
+                Qt.Key.Key_Comma: lambda: self.playback.step_frames(-1),
+                Qt.Key.Key_Period: lambda: self.playback.step_frames(1),
             },
         )
 
@@ -207,7 +209,7 @@ class TranscriptViewer(QWidget):
 
     def _on_found(self, word: int) -> None:
         self.selection_actions.set_wanted(False)
-        if self.playback.clip.isPlaying():
+        if self.playback.player.is_playing:
             self.view.reveal(word)
         else:
             self.go_to(word)
@@ -217,7 +219,7 @@ class TranscriptViewer(QWidget):
         self.view.show_current(word, self.follow_button.isChecked() and not is_busy)
 
     def _on_scrolled(self) -> None:
-        if self.playback.clip.isPlaying() or self.draft.listed is None:
+        if self.playback.player.is_playing or self.draft.listed is None:
             self.follow_button.setChecked(False)
 
     def _catch_up(self) -> None:

@@ -69,7 +69,7 @@ class TranscriptsWorkspace(QObject):
 
     async def stop(self) -> None:
         self._reading_task.cancel()
-        self.viewer.playback.clip.close()
+        self.viewer.playback.open(None)
         self.viewer.paragraph_editor.finish()
         await self.viewer.draft.flush()
 

@@ -15,8 +15,8 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import FOLLOWED
 from mediastudio.library.amounts import counted
 from mediastudio.ui.keys import is_delete
-from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
+from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.take_rows import Stars, TakeRows
 from mediastudio.ui.voices.take_tracker import TakeTracker
 from mediastudio.ui.widgets.buttons import IconButton, OnClick, button

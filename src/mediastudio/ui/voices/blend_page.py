@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from mediastudio.backends.mixes import Mix, mix_of, mix_text, sample_mixes
 from mediastudio.backends.models import Voice
 from mediastudio.runs.run import RunPlan
-from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.design_page import DesignPage
+from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.inputs import Combo, Slider

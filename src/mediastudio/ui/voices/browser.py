@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.studio.events import Connection, ConnectionChanged, Event, VoicesChanged
-from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
+from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.voice_list import VoiceList, language_name
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.labels import menu_text

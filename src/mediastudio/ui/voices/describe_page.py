@@ -8,9 +8,9 @@ from mediastudio.catalog.money import credits_text
 from mediastudio.errors import StudioError
 from mediastudio.jobs.quote import Quote
 from mediastudio.studio.events import ConnectionChanged, Event
-from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.voices.design_page import DesignPage
+from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.buttons import OnClick, button
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.dialogs import field

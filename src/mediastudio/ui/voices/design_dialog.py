@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from mediastudio.backends.models import Voice
-from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.blend_page import BlendPage
 from mediastudio.ui.voices.describe_page import DescribePage
+from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, row

@@ -10,8 +10,8 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.studio.events import Event, JobChanged
 from mediastudio.studio.voices.voice_design import MOST_SAMPLES
-from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import LatestTask, StudioLink
+from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.take_rows import TakeRows
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.inputs import line_edit

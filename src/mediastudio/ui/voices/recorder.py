@@ -3,14 +3,14 @@
 import asyncio
 import math
 import time
+from contextlib import aclosing
 from pathlib import Path
 
 from PySide6.QtCore import QRect, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
-from PySide6.QtMultimedia import QMediaDevices
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.ui.sound.microphone import Recording
+from mediastudio.ui.sound.microphone import Recording, watch_microphones
 from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.formatting import clock
@@ -52,10 +52,11 @@ class Recorder(QWidget):
     def __init__(self, scratch: Path) -> None:
         super().__init__()
         self._scratch = scratch
-        self._devices = QMediaDevices(self)
+        self._device_ids: list[str] = []
+        self._listing_task = LatestTask(self)
         self._watching_task = LatestTask(self)
         self.recording: Recording | None = None
-        self.device = Combo("Microphone", [])
+        self.device = Combo("Microphone", ["Looking for microphones"])
         self.meter = LevelMeter()
         self.time = Label("0:00", "muted")
         self.record_button = button("Record", self.toggle, "accent")
@@ -63,15 +64,15 @@ class Recorder(QWidget):
         controls = row(self.record_button, self.meter, self.time, spacing=12)
         controls.setStretchFactor(self.meter, 1)
         column(self.device, controls, self.remark, on=self, spacing=12)
-        self._devices.audioInputsChanged.connect(self._list_devices)
-        self._list_devices()
+        self.record_button.setEnabled(False)
+        self._listing_task.start(self._follow_devices())
 
     def toggle(self) -> None:
         if self.recording:
             self.recording.stop()
             return
         path = self._scratch / time.strftime("recording-%Y-%m-%d-%H%M%S.wav")
-        self.recording = Recording(bytes(self._inputs[self.device.currentIndex()].id().data()), path)
+        self.recording = Recording(self._device_ids[self.device.currentIndex()], path)
         self.record_button.setText("Stop")
         self.remark.say("")
         self._watching_task.start(self._watch(self.recording))
@@ -93,15 +94,24 @@ class Recorder(QWidget):
             recording.close()
         self.recording = None
         self.record_button.setText("Record")
+        self.record_button.setEnabled(bool(self._device_ids))
         self.remark.say(
             "" if recording.is_whole else "The microphone has stopped, or another program holds it."
         )
         if recording.seconds:
             self.recorded.emit(recording.path)
 
-    def _list_devices(self) -> None:
-        self._inputs = sorted(self._devices.audioInputs(), key=lambda device: not device.isDefault())
+    async def _follow_devices(self) -> None:
+        async with aclosing(watch_microphones()) as changes:
+            async for names in changes:
+                self._show_devices(names)
+
+    def _show_devices(self, names: dict[str, str]) -> None:
+        chosen = self._device_ids[self.device.currentIndex()] if self._device_ids else None
+        self._device_ids = list(names)
         self.device.clear()
-        self.device.addItems([device.description() for device in self._inputs] or ["No microphone"])
-        self.record_button.setEnabled(bool(self._inputs or self.recording))
-        self.remark.say("" if self._inputs else "There is no microphone. Plug one in, or import a recording.")
+        self.device.addItems(list(names.values()) or ["No microphone"])
+        if chosen in names:
+            self.device.setCurrentIndex(self._device_ids.index(chosen))
+        self.record_button.setEnabled(bool(names or self.recording))
+        self.remark.say("" if names else "There is no microphone. Plug one in, or import a recording.")

@@ -9,7 +9,6 @@ from mediastudio.backends.models import Voice
 from mediastudio.jobs.job import State
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import joined_cautions
-from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.delivery_dialog import edit_delivery
 from mediastudio.ui.voices.draft import ScriptDraft
@@ -18,6 +17,7 @@ from mediastudio.ui.voices.script_menus import ScriptMenus
 from mediastudio.ui.voices.script_player import ScriptPlayer
 from mediastudio.ui.voices.script_timeline import ScriptTimeline, TimelineSegment
 from mediastudio.ui.voices.script_view import LineLook, ScriptView
+from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.take_rows import PlayCircle
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.formatting import clock, duration_text

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
 from mediastudio.studio.voices.script_playback import PlaybackLine
-from mediastudio.ui.sound.speaker import CueStream, Speaker
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.export_dialog import export_script
+from mediastudio.ui.voices.speaker import CueStream, Speaker
 from mediastudio.ui.widgets.status_area import StatusArea, is_cancellation
 from mediastudio.voices.plan import Plan, SpeechPrice
 from mediastudio.voices.script import Line, Script

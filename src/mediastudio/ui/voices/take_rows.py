@@ -6,8 +6,8 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.theme.icons import draw_icon
+from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.buttons import IconButton, OnClick
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, tooltip
 from mediastudio.ui.widgets.layout import discard, restyle, row, styled

@@ -16,8 +16,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from mediastudio.backends.models import Voice
-from mediastudio.ui.sound.speaker import Speaker
 from mediastudio.ui.theme.icons import draw_icon
+from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
 from mediastudio.ui.widgets.painting import (

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Voice
 from mediastudio.library.asset import Asset, is_asset_id
-from mediastudio.ui.sound.speaker import Speaker
+from mediastudio.ui.players.transport import PlayerNotice
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.voices.audition_panel import AuditionPanel
 from mediastudio.ui.voices.browser import VoiceBrowser
 from mediastudio.ui.voices.script_panel import ScriptPanel
+from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.voice_card import VoiceCard
 from mediastudio.ui.widgets.buttons import OnClick
 from mediastudio.ui.widgets.dialogs import accepted
@@ -40,20 +41,21 @@ class VoicesWorkspace:
         self.script = ScriptPanel(link, speaker, window_settings, self._suggested_voices)
         self.card = VoiceCard(link, browser, self.script.menus.add_roles)
         column(browser, self.card, on=self.side_pane, spacing=0).setStretchFactor(browser, 1)
-        layout = column(self.audition, self.script, on=self.main_pane, spacing=20, margins=(24, 16, 24, 16))
+        self.notice = PlayerNotice(speaker.player)
+        parts = (self.audition, self.script, self.notice)
+        layout = column(*parts, on=self.main_pane, spacing=20, margins=(24, 16, 24, 16))
         layout.setStretchFactor(self.script, 1)
         browser.list.audition_pressed.connect(self.audition.toggle_voice)
         browser.record_button.clicked.connect(lambda: self.record())
         browser.design_button.clicked.connect(lambda: self.design())
         self.audition.voices_changed.connect(self._mark_auditioned)
         self.script.draft.takes.changed.connect(self._share_model)
-        speaker.troubled.connect(browser.status_area.refuse)
         # The pane is off until the saved script has loaded, which would replace anything typed.
         self.main_pane.setEnabled(False)
         spawn(self._start())
 
     async def stop(self) -> None:
-        self.speaker.close()
+        self.speaker.player.close()
         self.card.flush()
         # This lets a note reach the engine ahead of the script, whose saving is awaited.
         await asyncio.sleep(0)
