@@ -51,7 +51,7 @@ class _TrackFacts(NamedTuple):
 def _facts_by_track(path: Path) -> dict[int, _TrackFacts]:
     facts = {}
     for track in tracks_of(path):
-        with open_media(path) as container:
+        with open_media(path, for_sound=True) as container:
             stream = sound_stream(container, track)
             rate = stream.rate
             channels = stream.channels
@@ -164,13 +164,13 @@ def _frames_before(path: Path, number: int, start: float) -> tuple[float, Iterat
 
 
 def _frames_from_top(path: Path, number: int) -> Iterator[av.AudioFrame]:
-    with open_media(path) as container:
+    with open_media(path, for_sound=True) as container:
         yield from decoded(container, container.streams.audio[number - 1])
 
 
 def _frames_after_seek(path: Path, number: int, seconds: float) -> Iterator[tuple[float, av.AudioFrame]]:
     """Each with its time since the track's first sample. It yields none if the file cannot say that."""
-    with open_media(path) as container:
+    with open_media(path, for_sound=True) as container:
         if not can_seek(path, container):
             return
         if (summary := headers_of(path).mp3_summary) and summary.has_constant_bit_rate and summary.fits_file:

@@ -84,9 +84,12 @@ def _recording_demuxers() -> str:
 
 
 @contextmanager
-def open_media(path: Path) -> Iterator[InputContainer]:
+def open_media(path: Path, for_sound: bool = False) -> Iterator[InputContainer]:
     """FFmpeg is given this one open file, and can open nothing else."""
     options = {"format_whitelist": _recording_demuxers(), "protocol_whitelist": _NO_PROTOCOL}
+    # FFmpeg decodes a picture as it opens a video. Only in this format does no time depend on that.
+    if for_sound and headers_of(path).demuxer == "mov":
+        options["skip_frame"] = "all"
     with path.open("rb") as file:
         if file.read(12).endswith(b"WAVE"):
             options["max_probe_packets"] = "2"  # Or FFmpeg spends 15 ms looking for another codec inside.
@@ -205,6 +208,8 @@ class Headers(NamedTuple):
     """What a file states about itself. Opening a video decodes a frame, so all of it is read at once."""
 
     demuxer: str
+    brand: str
+    has_picture: bool
     start: float
     length: float | None
     picture_end: float | None  # Counted from `start`.
@@ -212,6 +217,11 @@ class Headers(NamedTuple):
     sound_tracks: list[SoundTrack]
     sound_formats: dict[int, SoundFormat]  # By a track's number.
     mp3_summary: Mp3Summary | None
+
+    @property
+    def is_indexed(self) -> bool:
+        """Only these formats state every packet's time, and keep a codec's headers apart from its packets."""
+        return self.demuxer in ("mov", "matroska")
 
 
 @once_per_file
@@ -222,6 +232,8 @@ def headers_of(path: Path) -> Headers:
         first_packet = next(container.demux(audio=0), None) if demuxer_of(container) == "mp3" else None
         return Headers(
             demuxer=demuxer_of(container),
+            brand=container.metadata.get("major_brand", "").strip(),
+            has_picture=video is not None,
             start=start_of(container),
             length=stated_length(container),
             picture_end=_end_of(video, container) if video else None,

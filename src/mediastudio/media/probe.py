@@ -6,22 +6,22 @@ import re
 from pathlib import Path
 
 import puremagic
-from av.container import InputContainer
 from PIL import Image
 
 from mediastudio.errors import StudioError
 from mediastudio.media.containers import (
+    Headers,
     decoded,
-    demuxer_of,
     first_sound_stream,
+    headers_of,
     moving_picture,
     open_media,
     true_length,
 )
 from mediastudio.media.images import open_image, upright_size
 from mediastudio.media.info import EXTENSIONS, PDF, RECORDING_EXTENSIONS, SVG, ZIP, MediaInfo
+from mediastudio.media.picture_format import picture_format
 from mediastudio.media.recording_types import recording_type
-from mediastudio.media.upright import Upright
 
 _HEAD_BYTES = 4096
 _SVG_START = re.compile(
@@ -78,32 +78,34 @@ def _picture(path: Path) -> MediaInfo:
 
 
 def _recording(path: Path) -> MediaInfo:
+    headers = headers_of(path)
+    picture = picture_format(path) if headers.has_picture else None
+    needed = _frames_to_believe(path, headers)
+    if not (picture and needed == 1) and _count_frames(path, up_to=needed) < needed:
+        raise StudioError("unreadable_file", f"{path.name} holds no sound or video.")
+    if picture is None:
+        return MediaInfo(recording_type("audio", headers.demuxer), duration=true_length(path))
+    mime_type = recording_type("video", headers.demuxer)
+    if headers.demuxer == "mov" and headers.brand == "qt":
+        mime_type = "video/quicktime"
+    elif headers.demuxer == "matroska" and picture.codec in ("vp8", "vp9", "av1"):
+        mime_type = "video/webm"
+    return MediaInfo(mime_type, *picture.upright_size, true_length(path))
+
+
+def _count_frames(path: Path, up_to: int) -> int:
     with open_media(path) as container:
-        demuxer = demuxer_of(container)
-        video = moving_picture(container)
-        track = video or first_sound_stream(container)
-        needed = _frames_to_believe(path, container)
-        frames = list(itertools.islice(decoded(container, track), needed)) if track else []
-        if len(frames) < needed:
-            raise StudioError("unreadable_file", f"{path.name} holds no sound or video.")
-        if video is None:
-            return MediaInfo(recording_type("audio", demuxer), duration=true_length(path))
-        mime_type = recording_type("video", demuxer)
-        if demuxer == "mov" and container.metadata.get("major_brand", "").strip() == "qt":
-            mime_type = "video/quicktime"
-        elif demuxer == "matroska" and video.codec_context.codec.canonical_name in ("vp8", "vp9", "av1"):
-            mime_type = "video/webm"
-        return MediaInfo(mime_type, *Upright(video, frames[0]).size, true_length(path))
+        track = moving_picture(container) or first_sound_stream(container)
+        return len(list(itertools.islice(decoded(container, track), up_to))) if track else 0
 
 
-def _frames_to_believe(path: Path, container: InputContainer) -> int:
+def _frames_to_believe(path: Path, headers: Headers) -> int:
     """How many must decode. FFmpeg finds a frame or two in stray bytes, and takes a still for a video."""
-    demuxer = demuxer_of(container)
-    if demuxer == "mp3":
+    if headers.demuxer == "mp3":
         with path.open("rb") as file:
             return 1 if file.read(3) == b"ID3" else _TELLING_FRAMES
-    is_rare_and_mute = recording_type("video", demuxer) not in EXTENSIONS and not container.streams.audio
-    return _TELLING_FRAMES if is_rare_and_mute else 1
+    is_rare = recording_type("video", headers.demuxer) not in EXTENSIONS
+    return _TELLING_FRAMES if is_rare and not headers.sound_tracks else 1
 
 
 def _other_type(head: bytes) -> str:

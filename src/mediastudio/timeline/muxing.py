@@ -52,7 +52,7 @@ def mux(
         timed_packets = []
         for pieces, read in ((pictures, _picture_packets), (sounds, _sound_packets)):
             if pieces:
-                with open_media(pieces[0].path) as container:
+                with open_media(pieces[0].path, for_sound=pieces is sounds) as container:
                     template = _stream_of(container, pieces[0])
                     stream = output.add_stream_from_template(template, opaque=True)
                     stream.time_base = template.time_base
@@ -121,7 +121,7 @@ def _sound_packets(pieces: Sequence[Piece], output: Stream) -> TimedPackets:
 
 def _whole_sound(piece: Piece, output: Stream) -> TimedPackets:
     last_time = -math.inf
-    with open_media(piece.path) as container:
+    with open_media(piece.path, for_sound=True) as container:
         stream = _stream_of(container, piece)
         tick = float(stream.time_base or 1)
         offset = round(start_of(container) / tick)
@@ -147,7 +147,7 @@ def _joined_sounds(pieces: Sequence[Piece], output: Stream) -> TimedPackets:
     position: int | None = None  # In samples.
     ends = [*(piece.at for piece in pieces[1:]), math.inf]
     for piece, end in zip(pieces, ends, strict=True):
-        with open_media(piece.path) as container:
+        with open_media(piece.path, for_sound=True) as container:
             stream = _stream_of(container, piece)
             assert isinstance(stream, av.AudioStream)
             rate = stream.rate
