@@ -35,7 +35,7 @@ def test_captions_show_at_their_times_near_the_bottom(tmp_path, size):
     marks = [drawn_on(picture) for _, picture in frames_of(target)]
     assert [place for place, (rows, *_) in enumerate(marks) if len(rows)] == [2, 3, 6, 7, 8]
     rows, columns, darkest, lightest = marks[2]
-    assert size[1] * 0.7 < rows.min() < rows.max() < size[1] * 0.96
+    assert size[1] * 0.6 < rows.min() < rows.max() < size[1] * 0.96
     assert 0 < columns.min() == pytest.approx(size[0] - columns.max(), abs=4)
     assert darkest < 50 and lightest > 220
     assert marks[7][0].min() < marks[6][0].min() - 8  # Two at once take two lines.

@@ -15,6 +15,7 @@ POSITIONS: tuple[CaptionPosition, ...] = get_args(CaptionPosition)
 SMALLEST_SIZE = 0.5
 LARGEST_SIZE = 2.0
 USUAL_STYLE = CaptionStyle()
+STYLE_NOTE = "caption_style"  # The name under which the database keeps the saved one.
 NAMED_COLOURS = {
     "white": "#ffffff",
     "black": "#111111",
@@ -54,6 +55,14 @@ def style_from_json(values: object, base: CaptionStyle = USUAL_STYLE) -> Caption
             raise StudioError("invalid_input", f"A caption style has no “{str(key)[:40]}”. {hint}")
     given = {_FIELDS[key]: _checked(key, value) for key, value in values.items() if value is not None}
     return replace(base, **given)
+
+
+def saved_style(values: object, base: CaptionStyle = USUAL_STYLE) -> CaptionStyle:
+    """A later version's backup may hold a style that this one cannot draw, which gives `base`."""
+    try:
+        return style_from_json(values, base)
+    except StudioError:
+        return base
 
 
 def _checked(key: str, value: object) -> Any:

@@ -8,7 +8,8 @@ from PIL import Image, ImageFilter, ImageOps
 
 from mediastudio.media.images import load_image
 from mediastudio.media.typeset import Paragraph, typeset
-from mediastudio.timeline.captions import CaptionCard, draw_card
+from mediastudio.timeline.caption_drawing import caption_painter
+from mediastudio.timeline.captions import CaptionCard
 from mediastudio.timeline.model import Area, PictureOverlay, Size, TextOverlay, Timeline, WaveformOverlay
 from mediastudio.timeline.planes import Sprite, Stamp
 from mediastudio.timeline.schedule import Layer
@@ -26,7 +27,7 @@ def painter_for(layer: Layer, timeline: Timeline) -> Painter:
             corner, size = _in_pixels(layer.area, timeline.size)
             return GlidingWaveform(layer, corner, size, timeline).draw_on
         case CaptionCard():
-            sprite = draw_card(layer, timeline.caption_style, timeline.size)
+            return caption_painter(layer, timeline.caption_style, timeline.size)
         case TextOverlay():
             sprite = _text(layer, timeline.size)
         case PictureOverlay():

@@ -52,7 +52,7 @@ class Schedule:
 
     @functools.cached_property
     def _cards(self) -> list[PlacedLayer]:
-        cards = caption_cards(self.timeline.captions, self.timeline.caption_style)
+        cards = caption_cards(self.timeline.captions, self.timeline.caption_style, self.timeline.size)
         placed = (self._placed(each.card, each.start, each.end) for each in cards)
         return [each for each in placed if each.first < each.stop]
 

@@ -22,7 +22,7 @@ from mediastudio.timeline.sources import describe
 MOST_CACHED_BYTES = 4 * 1024**3
 LONGEST_SEGMENT = 20  # Seconds.
 # Raise it with any change to how a frame is drawn or a sound is mixed, or old segments would be used.
-_DRAWING_VERSION = 1
+_DRAWING_VERSION = 2
 _DRAFT = "draft-"
 
 
