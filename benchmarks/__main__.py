@@ -14,6 +14,7 @@ NAMES = (
     "voices",
     "transcribe",
     "speakers",
+    "captions",
     "viewer",
     "video",
     "playback",

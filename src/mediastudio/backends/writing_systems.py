@@ -53,6 +53,13 @@ def cannot_read(voice_name: str, languages: Sequence[str], text: str) -> str:
     return ""
 
 
+def language_of(word: str, language: str) -> str:
+    """`language`, or if that does not use the word's writing system, the commonest one that does."""
+    code = language.lower().replace("_", "-").partition("-")[0]
+    users = next((_LANGUAGES[system].split() for system in map(_system_of, word) if system), [code])
+    return language if code in users else users[0]
+
+
 @functools.cache
 def _system_of(letter: str) -> str:
     system = unicodedata.name(letter, "").partition(" ")[0]

@@ -23,12 +23,12 @@ def fbank(sound: Samples, bands: int) -> Samples:
     frames = frames - frames.mean(axis=1, keepdims=True)
     frames -= _EMPHASIS * np.concatenate([frames[:, :1], frames[:, :-1]], axis=1)
     power = np.abs(np.fft.rfft(frames * np.hamming(_LENGTH), _FFT)) ** 2
-    levels = np.log(np.maximum(power @ _filters(bands), np.finfo(np.float32).eps))
+    levels = np.log(np.maximum(power @ mel_filters(bands), np.finfo(np.float32).eps))
     return np.asarray(levels - levels.mean(axis=0), np.float32)
 
 
 @functools.cache
-def _filters(bands: int) -> Samples:
+def mel_filters(bands: int) -> Samples:
     """Triangles that are straight on the mel scale, where most libraries' are straight in hertz."""
     mels = np.log1p(np.fft.rfftfreq(_FFT, 1 / RATE) / 700)
     edges, width = np.linspace(np.log1p(_LOWEST / 700), mels[-1], bands + 2, retstep=True)

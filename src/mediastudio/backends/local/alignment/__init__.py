@@ -1,0 +1,1 @@
+"""Forced alignment: finding when each word of a known text is spoken. It downloads nothing."""
