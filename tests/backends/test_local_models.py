@@ -14,7 +14,7 @@ from mediastudio.backends.local.drawing.captions import read_captions
 from mediastudio.backends.local.speech.sentences import LONGEST_PIECE, split_script, split_sentences
 from mediastudio.media.audio import decode_sound
 from mediastudio.studio.events import JobChanged
-from mediastudio.timeline.model import Caption
+from mediastudio.timeline.model import Caption, CaptionStyle
 from tests.support import samples
 from tests.support.driving import AUDIOGRAM, NARRATE, PAN_ZOOM, PIPER, TITLE, command, make
 
@@ -177,13 +177,8 @@ async def test_an_audiogram_follows_its_sound_and_captions(studio):
         "WEBVTT\n\nNOTE made by hand\n\n00:01.000 --> 00:02.500 align:start\n<v Ann>Tom &amp; Jerry\n",
     ],
 )
-def test_subtitles_are_read_as_people_have_them(text):
-    assert read_captions(text, np.ones(300), 100) == [Caption(1, 2.5, "Tom & Jerry")]
-
-
-def test_plain_captions_wait_for_the_speech():
-    levels = np.concatenate([np.zeros(100), np.ones(100), np.zeros(300), np.ones(100)])
-    assert [caption.start for caption in read_captions("One two. Two one.", levels, 100)] == [1, 5]
+def test_subtitles_are_read_as_people_have_them(text, tmp_path):
+    assert read_captions(text, tmp_path / "unheard.wav", CaptionStyle()) == [Caption(1, 2.5, "Tom & Jerry")]
 
 
 def test_sentences_end_where_a_reader_would_pause():

@@ -8,6 +8,7 @@ import click
 from mediastudio import __version__
 from mediastudio.cli.agents import agents
 from mediastudio.cli.ask import ask
+from mediastudio.cli.captions import captions
 from mediastudio.cli.doctor import doctor
 from mediastudio.cli.generate import generate, speak
 from mediastudio.cli.jobs import jobs
@@ -40,6 +41,7 @@ for command in (
     voices,
     transcribe,
     transcripts,
+    captions,
     ask,
     jobs,
     spend,

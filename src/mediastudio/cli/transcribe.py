@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 @click.option(
     "--track", type=click.IntRange(1), metavar="N", help="Hear only this sound track. They count from 1."
 )
+@click.option("--recognise", is_flag=True, help="Listen even to speech that was made here from typed words.")
 @destination_options
 @fresh_option
 @yes_option
@@ -50,6 +51,7 @@ def transcribe(
     size: str,
     names: tuple[str, ...],
     track: int | None,
+    recognise: bool,
     fresh: bool,
     yes: bool,
     as_json: bool,
@@ -69,6 +71,7 @@ def transcribe(
         names=names_in(",".join(names)),
         track=track,
         fresh=fresh,
+        recognise=recognise,
     )
     try:
         check_options(options)

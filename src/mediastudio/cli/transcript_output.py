@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
+from mediastudio.cli.captions import captions_option
 from mediastudio.cli.job_progress import failure_of
 from mediastudio.cli.output import ResultFailure, print_json, print_lines, showing_progress, tell
 from mediastudio.errors import StudioError
@@ -46,6 +47,7 @@ _OPTIONS = (
         help="In a subtitle. Default 2.",
     ),
     click.option("--name-speakers", is_flag=True, help="Open each turn's subtitle with its speaker."),
+    captions_option,
 )
 
 
@@ -62,6 +64,7 @@ class Destination(NamedTuple):
     format: str = "txt"
     layout: Layout = USUAL_LAYOUT
     is_one_of_several: bool = False
+    style: dict[str, Any] | None = None  # What is to differ from the saved caption style.
 
     @classmethod
     def of(
@@ -72,6 +75,7 @@ class Destination(NamedTuple):
         line_length: int | None = None,
         lines: int = USUAL_LAYOUT.lines,
         name_speakers: bool = False,
+        captions: dict[str, Any] | None = None,
         is_one_of_several: bool = False,
     ) -> "Destination":
         output = None if output in _STDOUT else output
@@ -86,12 +90,15 @@ class Destination(NamedTuple):
             raise click.UsageError(f"-o picks the format by its extension, so end it with .{format}.")
         if format in ("docx", "mp4") and not path:
             raise click.UsageError(f"A .{format} file cannot be printed. Give -o.")
+        if captions and (format or extension) != "mp4":
+            raise click.UsageError("--captions styles captions that are burned in, so end -o with .mp4.")
         return cls(
             path=path,
             is_folder=is_folder,
             format=format or extension or "txt",
             layout=subtitle_layout(line_length=line_length, lines=lines, name_speakers=name_speakers),
             is_one_of_several=is_one_of_several,
+            style=captions,
         )
 
     def check_is_not_among(self, sources: Sequence[str]) -> None:
@@ -139,6 +146,7 @@ class Destination(NamedTuple):
                 opened.transcript,
                 target=path,
                 layout=self.layout,
+                style=self.style,
                 report=functools.partial(progress, "Captioning"),
             )
 

@@ -1,6 +1,6 @@
 """Making, finding and exporting transcripts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
@@ -14,6 +14,7 @@ from mediastudio.library.transcripts import OpenedTranscript
 from mediastudio.runs.run import RunPlan
 from mediastudio.studio.requests.files import asset_named
 from mediastudio.studio.requests.transcripts import subtitle_layout, transcript_named
+from mediastudio.timeline.caption_style import style_as_json, style_from_json
 from mediastudio.transcripts.cues import USUAL_LAYOUT
 from mediastudio.transcripts.transcript import Word
 
@@ -38,14 +39,21 @@ class Transcript:
         line_length: int | None = None,
         lines: int = USUAL_LAYOUT.lines,
         name_speakers: bool = False,
+        captions: Mapping[str, Any] | None = None,
     ) -> Path:
         """The extension picks `txt`, `md`, `docx`, `json`, `srt` or `vtt`. `mp4` burns a video's captions in.
 
-        The options shape subtitles.
+        The options shape subtitles. `captions`, such as `{"style": "highlight"}`, overrides the saved style.
         """
         layout = subtitle_layout(line_length=line_length, lines=lines, name_speakers=name_speakers)
         exports = self._connection.studio.transcript_exports
-        work = exports.save(self._opened.listed.asset, self._opened.transcript, absolute(path), layout)
+        work = exports.save(
+            self._opened.listed.asset,
+            self._opened.transcript,
+            absolute(path),
+            layout,
+            style=dict(captions or {}),
+        )
         return self._connection.run(work)
 
 
@@ -57,6 +65,7 @@ class TranscribeArguments(TypedDict, total=False):
     names: Sequence[str]  # Local: names and terms to favour.
     track: int  # One sound track, from 1.
     fresh: bool  # Hosted: pay again, although the same has been transcribed.
+    recognise: bool  # Listen even to speech that was made here, which otherwise gets its typed words.
 
 
 class TranscribeMethods(Feature):
@@ -104,6 +113,13 @@ class Transcripts(Feature):
         run = self._connection.run
         asset = run(asset_named(self._studio, name_of(file)))
         return self._public(run(self._studio.transcripts.import_subtitles(asset, absolute(subtitles))))
+
+    def caption_style(self, **changes: Any) -> dict[str, Any]:
+        """The saved style of burned-in captions. Changes, such as `style="highlight"`, are saved first."""
+        style = style_from_json(changes, self._connection.run(self._studio.captions.style()))
+        if changes:
+            self._connection.run(self._studio.captions.save_style(style))
+        return style_as_json(style)
 
     def _public(self, opened: OpenedTranscript) -> Transcript:
         return Transcript(

@@ -43,6 +43,7 @@ from mediastudio.studio.jobs.runs import Runs
 from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.upkeep.database_upkeep import open_database
 from mediastudio.studio.upkeep.ownership import PATIENCE, owned
+from mediastudio.timeline.caption_style import STYLE_NOTE
 
 if TYPE_CHECKING:
     from mediastudio.runs.unblocker import Unblocker
@@ -108,6 +109,7 @@ class Studio(RenamedAttributes):
             idle_seconds=settings.worker_idle_seconds,
             voice_folders=lambda: notes.get(FOLDERS_NOTE, []),
             chosen_models=chosen_models,
+            caption_style=lambda: notes.get(STYLE_NOTE, {}),
             hardware_encoding=settings.hardware_encoding,
         )
         self._hosted = hosted = HostedBackend(settings.service_url, settings.hosted_parallel_jobs)
@@ -222,7 +224,7 @@ class Studio(RenamedAttributes):
         def burn_captions() -> TaskKind:
             from mediastudio.studio.tasks.burn_captions import BurnCaptionsTask
 
-            return BurnCaptionsTask(library, scratch)
+            return BurnCaptionsTask(library, scratch, self.captions)
 
         def mix_script() -> TaskKind:
             from mediastudio.studio.tasks.mix_script import MixScriptTask
@@ -400,8 +402,10 @@ class Studio(RenamedAttributes):
     @cached_property
     def transcription(self) -> "Transcription":
         from mediastudio.studio.transcripts.transcription import Transcription
+        from mediastudio.studio.transcripts.typed_speech import TypedSpeech
 
-        return Transcription(self.assets, self._text_prices, self._local, self._settings)
+        typed_speech = TypedSpeech(self._library, self._engine.records, self._catalog)
+        return Transcription(self.assets, self._text_prices, self._local, self._settings, typed_speech)
 
     @cached_property
     def transcript_exports(self) -> "TranscriptExports":

@@ -1,26 +1,24 @@
-"""Subtitles for a mixdown. A line's own times are exact. Inside it, a cut goes to the nearest pause."""
+"""Subtitles for a mixdown. A line's own times are exact, and a long line is cut by its words' times."""
 
 import itertools
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from mediastudio.backends.directions import without_directions
-from mediastudio.backends.local.speech.sentences import split_sentences
-from mediastudio.media.audio import levels
-from mediastudio.transcripts.cues import Cue
+from mediastudio.backends.local.alignment.typed_words import align_text
+from mediastudio.backends.text_language import guess_language
+from mediastudio.transcripts.breaks import SENTENCE, break_cost
+from mediastudio.transcripts.cues import Cue, Layout, cues_of
+from mediastudio.transcripts.splitting import one_line
 from mediastudio.transcripts.subtitle_writer import subtitle_file
-from mediastudio.voices.mixdown import Mixdown
-from mediastudio.voices.pauses import silences
+from mediastudio.transcripts.transcript import Word, text_of
+from mediastudio.voices.mixdown import Mixdown, MixLine
 
 ROW = 42  # Characters, and a subtitle has two rows.
 
-_STEPS = 100  # In a second.
-_SHORTEST_PAUSE = 8
-_REACH = 80
+_LAYOUT = Layout(line_length=ROW - 3)  # This leaves room for a speaker's name.
 
 
 class Subtitle(NamedTuple):
@@ -31,10 +29,12 @@ class Subtitle(NamedTuple):
 
 
 def subtitles_of(mixdown: Mixdown) -> Iterator[Subtitle]:
+    said_by: dict[str, list[str]] = defaultdict(list)
+    for line in mixdown.lines:
+        said_by[line.speaker].append(without_directions(line.text))
+    languages = {speaker: guess_language(" ".join(texts)) for speaker, texts in said_by.items()}
     for line, clip in zip(mixdown.lines, mixdown.clips, strict=True):
-        pieces = split_sentences(without_directions(line.text), 2 * ROW - 6)
-        cuts = [0, *(_cuts(line.path, pieces) if len(pieces) > 1 else ()), clip.duration]
-        for text, (start, end) in zip(pieces, itertools.pairwise(cuts), strict=False):
+        for start, end, text in _parts_of(line, clip.duration, languages[line.speaker]):
             yield Subtitle(clip.at + start, clip.at + end, line.speaker, text)
 
 
@@ -51,22 +51,24 @@ def subtitle_text(subtitles: list[Subtitle], format: str) -> str:
     return subtitle_file(cues, format, voices)
 
 
-def _cuts(path: Path, pieces: list[str]) -> Iterator[float]:
-    peaks = levels(path, _STEPS)
-    is_heard = peaks > peaks.max() / 30
-    pauses = [(begin, end) for begin, end in silences(is_heard, _SHORTEST_PAUSE) if end < len(peaks)]
-    heard = np.cumsum(is_heard)
-    sizes = np.cumsum([len(piece) for piece in pieces])
-    last = 0
-    for size in sizes[:-1]:
-        guess = int(np.searchsorted(heard, heard[-1] * size / sizes[-1]))
-        near = [
-            (begin, end) for begin, end in pauses if begin > last and begin - _REACH < guess < end + _REACH
-        ]
-        # A longer pause is likelier to be the end of a sentence.
-        best = min(near, key=lambda p: max(p[0] - guess, guess - p[1], 0) - 2 * (p[1] - p[0]), default=None)
-        last = max(best[1] - 3 if best else guess, last + 1)
-        yield last / _STEPS
+def _parts_of(line: MixLine, duration: float, language: str) -> list[tuple[float, float, str]]:
+    """Each has a start and an end in the line's take, and its text."""
+    text = one_line(without_directions(line.text))
+    if len(text) <= _LAYOUT.wide_line_length:  # It cannot need a cut, so its take need not be read.
+        return [(0, duration, text)] if text else []
+    words = align_text(line.path, line.text, language).words
+    cues = [cue for sentence in _sentences(words) for cue in cues_of(sentence, _LAYOUT)]
+    cuts = [0, *(min(cue.start, duration) for cue in cues[1:]), duration]
+    return [(cuts[place], cuts[place + 1], text_of(cue.words)) for place, cue in enumerate(cues)]
+
+
+def _sentences(words: list[Word]) -> list[list[Word]]:
+    starts = [
+        place
+        for place, (before, word) in enumerate(itertools.pairwise(words), 1)
+        if break_cost(before.text, word.text, word.is_joined) == SENTENCE
+    ]
+    return [words[first:stop] for first, stop in itertools.pairwise([0, *starts, len(words)])]
 
 
 def _rows(text: str) -> tuple[str, ...]:

@@ -30,10 +30,12 @@ class LocalBackend:
         voice_folders: Callable[[], list[str]] = list,
         chosen_models: Mapping[str, str] | None = None,
         hardware_encoding: bool = False,
+        caption_style: Callable[[], dict[str, Any]] = dict,
     ) -> None:
         """`chosen_models` are the settings that name a model, such as `speaker_encoder`."""
         self._voice_folders = voice_folders
         self._hardware_encoding = hardware_encoding
+        self._caption_style = caption_style
         self.chosen_models = dict(chosen_models or {})
         self.models = ModelRegistry()
         self.worker = WorkerProcess(idle_seconds)
@@ -58,11 +60,12 @@ class LocalBackend:
     async def get_model(self, model_id: str) -> Model:
         return (await self.models.get_from_catalog(model_id)).catalog_entry()
 
-    def chosen_models_for(self, model_id: str) -> dict[str, str]:
-        """The settings that choose this model's weights, without those that are left at their default."""
+    def chosen_models_for(self, model_id: str) -> dict[str, Any]:
+        """The settings that decide this model's result, without those that are left at their default."""
         model = self.models.find(model_id)
         names = model.settings if model else ()
-        return {name: self.chosen_models[name] for name in names if self.chosen_models.get(name)}
+        chosen = self.chosen_models | {"saved_caption_style": self._caption_style()}
+        return {name: chosen[name] for name in names if chosen.get(name)}
 
     async def stage(self, file: InputFile, report: Report) -> StagedInput:
         return StagedInput(str(file.path))
@@ -73,6 +76,7 @@ class LocalBackend:
         settings = self.chosen_models | {
             "voice_folders": self._voice_folders(),
             "hardware_encoding": self._hardware_encoding,
+            "saved_caption_style": self._caption_style(),
         }
         handle = uuid.uuid4().hex
         self._waiting[handle] = _Request(

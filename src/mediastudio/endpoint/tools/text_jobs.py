@@ -90,6 +90,7 @@ async def media__transcribe(call: ToolCall, given: TranscribeArguments) -> Reply
         tag_audio_events=given.tag_audio_events,
         timestamps=given.timestamps,
         track=given.track,
+        recognise=True,  # An agent knows what it typed, and transcribes to learn what was said.
         fresh=given.fresh,
     )
 

@@ -110,7 +110,7 @@ class TextTask(TaskKind):
             transcript_id(job),
             asset_id=subject_of(job),
             transcript=transcript,
-            maker=f"Whisper {job.input['size']}" if job.is_local else "CoreSpeed",
+            maker=job.model_name if job.is_local else "CoreSpeed",
             requester=job.requester,
             part=RecordingPart(*job.input.get("part", ())),
         )

@@ -18,8 +18,10 @@ from mediastudio.studio.free_work import FreeWork
 from mediastudio.studio.jobs.operations import Jobs
 from mediastudio.studio.jobs.runs import Runs
 from mediastudio.studio.library.conversions import Conversions
+from mediastudio.studio.transcripts.captions import caption_rows
 from mediastudio.studio.transcripts.operations import Transcripts
-from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout, cues_of
+from mediastudio.transcripts.captions import transcript_captions
+from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
 from mediastudio.transcripts.excerpts import between
 from mediastudio.transcripts.exporting import FORMATS, subtitles, write_transcript
 from mediastudio.transcripts.parts import Span
@@ -62,11 +64,15 @@ class TranscriptExports:
         target: Path,
         layout: Layout = USUAL_LAYOUT,
         report: Report = unreported,
+        style: dict[str, Any] | None = None,
     ) -> Path:
-        """Replaces `target`, whose extension picks the format. With none it is plain text."""
+        """Replaces `target`, whose extension picks the format. With none it is plain text.
+
+        `style` has what is to differ from the saved style, for captions that are burned in.
+        """
         check_format(format := target.suffix.lower().lstrip(".") or "txt", asset)
         if format == BURNED:
-            burning = await _burn_input(asset, transcript, layout)
+            burning = await _burn_input(asset, transcript, layout) | {"style": style}
             steps = [
                 Step("captions", task="burn-captions", input=burning, fresh=True),
                 Step(
@@ -121,7 +127,5 @@ async def _burn_input(video: Asset, transcript: Transcript, layout: Layout) -> d
     check_format(BURNED, video)
     if not transcript.words:
         raise StudioError("no_speech", f"{video.filename} has no speech, so there is nothing to caption.")
-    speakers = transcript.speakers if len(transcript.turns) > 1 else ()
-    cues = await asyncio.to_thread(cues_of, transcript.words, layout, speakers)
-    captions = [[cue.start, cue.end, "\n".join(cue.lines)] for cue in cues]
-    return {"asset": video.id, "captions": captions, "language": transcript.language}
+    captions = await asyncio.to_thread(transcript_captions, transcript, layout)
+    return {"asset": video.id, "captions": caption_rows(captions), "language": transcript.language}

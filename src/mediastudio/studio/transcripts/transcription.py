@@ -1,16 +1,18 @@
 """Checking and pricing a transcription. Nothing is sent until its quotes are submitted as jobs."""
 
 import asyncio
+import dataclasses
 import functools
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mediastudio.backends.local.alignment.passage import TypedPassage
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.local.whisper.sizes import is_ready
 from mediastudio.backends.text_models import HOSTED_TRANSCRIBE, LOCAL_TRANSCRIBE
-from mediastudio.errors import StudioError
+from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.task_kind import free_model
 from mediastudio.library.asset import Asset
@@ -20,6 +22,7 @@ from mediastudio.studio.jobs.quotes import GroupQuote
 from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.transcripts.languages import DEFAULT_SIZE, SIZES, language_code, language_name
 from mediastudio.studio.transcripts.text_prices import TextPrices, check_backend
+from mediastudio.studio.transcripts.typed_speech import TypedSpeech
 from mediastudio.transcripts.parts import Span, spans_of
 from mediastudio.transcripts.stored import unpacked_words
 from mediastudio.transcripts.transcript import Word
@@ -28,6 +31,7 @@ TASK = "transcribe"
 MOST_SPEAKERS = 20
 MOST_NAMES = 100
 LONGEST_NAME = 100
+TYPED_REMARK = "This speech was made here, so it gets the words that were typed, timed against its sound."
 
 
 class TranscribeOptions(NamedTuple):
@@ -41,10 +45,19 @@ class TranscribeOptions(NamedTuple):
     timestamps: bool = True  # Whether an agent wants them in its reply. They are always stored.
     track: int | None = None  # One sound track, from 1. None mixes them, or picks among languages.
     fresh: bool = False  # Pays for it again, although the same has been transcribed.
+    recognise: bool = False  # Listens even to speech that we made, which otherwise gets its typed words.
 
 
 class Transcription:
-    def __init__(self, assets: Assets, pricing: TextPrices, local: LocalBackend, settings: Settings) -> None:
+    def __init__(
+        self,
+        assets: Assets,
+        pricing: TextPrices,
+        local: LocalBackend,
+        settings: Settings,
+        typed_speech: TypedSpeech,
+    ) -> None:
+        self._typed_speech = typed_speech
         self._assets = assets
         self._pricing = pricing
         self._local = local
@@ -58,6 +71,8 @@ class Transcription:
         path = await self.sound_of(asset)
         values |= await self.track_values(asset, wishes.track, values["language"])
         if wishes.backend == "local":
+            if not wishes.recognise and (passages := await self._typed_speech.passages_in(asset)):
+                return [self._quote_typed(asset, values, passages)]
             size = wishes.size.strip().lower() or self.usual_size
             values |= {"size": size, "names": _tidy_names(wishes), "speakers": wishes.speakers}
             model = free_model(LOCAL_TRANSCRIBE, f"Whisper {size}")
@@ -73,6 +88,14 @@ class Transcription:
             self._pricing.quote(TASK, model, values | tagging | part, asset.filename, asset, wishes.fresh)
             for part in parts
         ]
+
+    def _quote_typed(self, asset: Asset, values: dict[str, Any], passages: list[TypedPassage]) -> Quote:
+        model = free_model(LOCAL_TRANSCRIBE, "Typed words")
+        quote = self._pricing.quote(TASK, model, values | {"typed": passages}, asset.filename, asset)
+        sounds: dict[Location, str] = {
+            ("typed", place, "sound"): passage["sound"] for place, passage in enumerate(passages)
+        }
+        return dataclasses.replace(quote, assets=quote.assets | sounds, remark=TYPED_REMARK)
 
     async def quote_length(self, seconds: float, wishes: TranscribeOptions) -> Quote:
         """The price for a recording that is yet to be made. This quote cannot be submitted."""

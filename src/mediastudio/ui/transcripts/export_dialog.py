@@ -1,17 +1,24 @@
 """Saving a transcript as a document, as subtitles, or burned into its video."""
 
-from pathlib import PurePath
+import dataclasses
+import functools
+from contextlib import suppress
+from pathlib import Path, PurePath
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDialog, QWidget
 
+from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.studio.transcripts.transcript_exports import BURNED
+from mediastudio.timeline.caption_style import USUAL_STYLE, style_as_json
+from mediastudio.timeline.model import Caption, Timeline
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
 from mediastudio.transcripts.exporting import FORMATS
 from mediastudio.transcripts.transcript import Transcript
+from mediastudio.ui.captions.style_editor import CaptionStyleEditor
 from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit, typed_file_name
-from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
 from mediastudio.ui.widgets.inputs import Combo, line_edit
@@ -22,11 +29,26 @@ from mediastudio.ui.widgets.status_area import StatusArea
 
 _LENGTHS = (42, 20, 26, 32, 37, 47, 60)
 _LINES = (2, 1, 3)
+_FORM_WIDTH = 400
+_PREVIEWED_WORDS = 200
 
 
 class TranscriptExportDialog(QDialog):
-    def __init__(self, parent: QWidget, asset: Asset, window_settings: QSettings, offered: str = "") -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        link: StudioLink,
+        asset: Asset,
+        transcript: Transcript,
+        window_settings: QSettings,
+        offered: str = "",
+    ) -> None:
         super().__init__(parent.window())
+        self._link = link
+        self._asset = asset
+        self._transcript = transcript
+        self._preview_task = LatestTask(self)
+        self.captions = CaptionStyleEditor(link)
         self._formats = FORMATS | (
             {BURNED: "Video with the captions burned in"} if asset.kind == "video" else {}
         )
@@ -44,10 +66,15 @@ class TranscriptExportDialog(QDialog):
         safe = WrappingLabel(NEVER_OVERWRITES, "muted")
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
         fields = (field("Name", self.name), field("Folder", self.folder), field("Format", self.format))
-        fill_dialog(self, "Export the transcript", *fields, self._subtitles, safe, buttons)
+        form = QWidget()
+        form.setFixedWidth(_FORM_WIDTH)
+        column(*fields, self._subtitles, safe, None, on=form, spacing=14)
+        fill_dialog(self, "Export the transcript", row(form, self.captions, spacing=24), buttons)
         for edit in (self.name, self.folder.edit):
             edit.returnPressed.connect(self.accept)
         self.format.currentIndexChanged.connect(self._on_format)
+        for changed in (self.length.currentIndexChanged, self.lines.currentIndexChanged, self.names.toggled):
+            changed.connect(self._on_format)
         wanted = (offered, str(window_settings.value("transcript_format")), "srt")
         self.format.setCurrentIndex(next([*self._formats].index(f) for f in wanted if f in self._formats))
         self._on_format()
@@ -70,7 +97,25 @@ class TranscriptExportDialog(QDialog):
         )
 
     def _on_format(self) -> None:
-        self._subtitles.setVisible([*self._formats][self.format.currentIndex()] in ("srt", "vtt", BURNED))
+        format = [*self._formats][self.format.currentIndex()]
+        self._subtitles.setVisible(format in ("srt", "vtt", BURNED))
+        self.captions.setVisible(format == BURNED)
+        if format == BURNED:
+            self._preview_task.start(self._preview())
+
+    async def _preview(self) -> None:
+        studio = self._link.studio
+        opening = dataclasses.replace(self._transcript, words=self._transcript.words[:_PREVIEWED_WORDS])
+        captions = await self._link.run(studio.captions.of_transcript(opening, self.subtitle_layout()))
+        with suppress(StudioError):  # The export says what is wrong with the file.
+            path = await self._link.run(studio.assets.reading_path(self._asset))
+            self.captions.show_timeline(functools.partial(_captioned, path, captions))
+
+
+def _captioned(video: Path, captions: list[Caption]) -> Timeline:
+    from mediastudio.timeline.sources import captioned
+
+    return captioned(video, captions, USUAL_STYLE)
 
 
 async def export(
@@ -82,18 +127,19 @@ async def export(
     offered: str,
 ) -> None:
     """Asks how to export, and does it. `offered` is a format to start on, without becoming the usual one."""
-    dialog = TranscriptExportDialog(status_area, asset, window_settings, offered)
+    dialog = TranscriptExportDialog(status_area, link, asset, transcript, window_settings, offered)
     if not await accepted(dialog):
         return
     exports = link.studio.transcript_exports
     folder = dialog.folder.take()
     layout = dialog.subtitle_layout()
+    style = style_as_json(dialog.captions.caption_style)
     stem, format = dialog.stem_and_format()
     if format != offered:
         window_settings.setValue("transcript_format", format)
     target = await link.run(exports.free_path(folder, stem, format))
     saved = await status_area.run_single(
-        "Exporting", lambda report: link.run(exports.save(asset, transcript, target, layout, report))
+        "Exporting", lambda report: link.run(exports.save(asset, transcript, target, layout, report, style))
     )
     if saved:
         status_area.say(f"Saved {saved}.", open_folder_offer(folder))

@@ -195,7 +195,10 @@ class TranscribeDialog(QDialog):
         price = await self._link.run(self._link.studio.runs.price(self._plans()))
         self._shown_credits = price.credits
         paid = "" if not price.reused else f" {_PARTLY_PAID}" if price.to_make else f" {_PAID}"
-        self.remark.say(_HOSTED + in_parts + paid if is_hosted else "")
+        self.remark.say(
+            _HOSTED + in_parts + paid if is_hosted else " ".join({q.remark for q in quotes}).strip()
+        )
+        self._local.setVisible(not is_hosted and not (quotes and all(quote.remark for quote in quotes)))
         self.fresh.setVisible(is_hosted and (bool(price.reused) or self.fresh.isChecked()))
         if not quotes:
             self.start_button.show_cost("Nothing to listen to", enabled=False)

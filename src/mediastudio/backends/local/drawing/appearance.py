@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mediastudio.backends.local.extending import choice_field, text_field
+from mediastudio.timeline.caption_style import LOOKS
 
 
 class Palette(NamedTuple):
@@ -31,6 +32,12 @@ FONT_FIELD = choice_field(
 )
 CAPTIONS_FIELD = text_field(
     "Captions",
-    "SRT or WebVTT text keeps its times. Plain text is spread evenly over the speech.",
+    "SRT or WebVTT text keeps its times. Plain text is timed against the speech.",
     longest=1_000_000,
+)
+SAVED_LOOK = "saved"
+CAPTION_STYLE_FIELD = choice_field(
+    "Caption style",
+    "Highlight marks the spoken word. The rest comes from the saved caption style.",
+    options=[SAVED_LOOK, *LOOKS],
 )

@@ -1,6 +1,7 @@
 """The timeline of a recording's waveform, with a cover, a title and captions."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,6 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from mediastudio.backends.local.drawing.canvas import gradient, ink
 from mediastudio.backends.local.drawing.captions import read_captions
-from mediastudio.media.audio import levels
 from mediastudio.media.images import flatten, load_image
 from mediastudio.media.speech import require_sound
 from mediastudio.media.typeset import Paragraph, typeset
@@ -27,6 +27,7 @@ FPS = 30
 MARGIN = 0.08
 # Each part's share of the height, in order from the top.
 SHARES = {"cover": 0.4, "title": 0.13, "wave": 0.22, "captions": 0.17}
+_PLAIN_CAPTIONS = CaptionStyle(look="plain")
 
 
 class Place(NamedTuple):
@@ -50,11 +51,21 @@ class AudiogramLook(NamedTuple):
     cover: Path | None
 
 
-def audiogram_timeline(*, sound: Path, caption_text: str, look: AudiogramLook, backdrop: Path) -> Timeline:
-    """What does not move is drawn once, and saved as the picture `backdrop`."""
+def audiogram_timeline(
+    *,
+    sound: Path,
+    caption_text: str,
+    look: AudiogramLook,
+    backdrop: Path,
+    caption_style: CaptionStyle = _PLAIN_CAPTIONS,
+) -> Timeline:
+    """What does not move is drawn once, and saved as the picture `backdrop`.
+
+    The captions take their typeface, colour and place from `look`, and the rest from `caption_style`.
+    """
     require_sound(sound)
     clip = whole_sound(sound)
-    captions = read_captions(caption_text, levels(sound, 100), 100) if caption_text.strip() else []
+    captions = read_captions(caption_text, sound, caption_style)
     present = {"cover": look.cover, "title": look.title, "wave": True, "captions": captions}
     places = _lay_out(look.size, [part for part in SHARES if present[part]])
     _backdrop(look, places).save(backdrop, compress_level=0)
@@ -65,7 +76,7 @@ def audiogram_timeline(*, sound: Path, caption_text: str, look: AudiogramLook, b
         sounds=(clip,),
         overlays=(WaveformOverlay(sound, area=places["wave"].as_shares_of(look.size), colour=colour),),
         captions=tuple(captions),
-        caption_style=CaptionStyle(look="plain", font=look.font, colour=colour, area=caption_area),
+        caption_style=replace(caption_style, font=look.font, colour=colour, area=caption_area),
         size=look.size,
         fps=FPS,
     )

@@ -1,36 +1,33 @@
-"""Captions for a recording, from subtitle text or plain text."""
+"""Captions for the video models: their style, and their times from subtitle text or from the sound."""
 
 import re
+from dataclasses import replace
+from pathlib import Path
 
-import numpy as np
-
-from mediastudio.backends.local.speech.sentences import split_script, split_sentences
-from mediastudio.media.audio import Samples
-from mediastudio.timeline.model import Caption
+from mediastudio.backends.local.alignment.typed_words import typed_captions, with_word_times
+from mediastudio.backends.local.drawing.appearance import SAVED_LOOK
+from mediastudio.backends.local.extending import Values
+from mediastudio.timeline.caption_style import saved_style
+from mediastudio.timeline.model import Caption, CaptionLook, CaptionStyle
 from mediastudio.transcripts.subtitle_reader import read_cues
-
-LONGEST_CAPTION = 84  # Two lines of 42.
 
 _CUE_TIMES = re.compile(r"\d:\d\d[.,]\d+\s*-->\s*\d")
 
 
-def read_captions(text: str, levels: Samples, per_second: int) -> list[Caption]:
-    """Captions in order. `levels` is the recording's loudness, which places text that has no times."""
+def chosen_style(values: Values, usual_look: CaptionLook) -> CaptionStyle:
+    """The saved style, in the look that a model's input asks for. `usual_look` holds if neither has one."""
+    style = saved_style(values["saved_caption_style"], CaptionStyle(look=usual_look))
+    return style if values["caption_style"] == SAVED_LOOK else replace(style, look=values["caption_style"])
+
+
+def read_captions(text: str, sound: Path, style: CaptionStyle) -> list[Caption]:
+    """SRT and WebVTT keep their times. Plain text is timed against `sound`."""
     text = "\n".join(text.removeprefix("\ufeff").splitlines())
-    if _CUE_TIMES.search(text):
-        return [
-            Caption(cue.start, cue.end, "\n".join(row.text for row in cue.rows)) for cue in read_cues(text)
-        ]
-    return _spread(text, levels, per_second)
-
-
-def _spread(text: str, levels: Samples, per_second: int) -> list[Caption]:
-    """Gives each caption a share of the audible time, by its length."""
-    lines = [line for piece in split_script(text) for line in split_sentences(piece.text, LONGEST_CAPTION)]
-    if not lines:
+    if not text.strip():
         return []
-    heard = np.cumsum(levels >= levels.max() * 0.05)
-    shares = np.cumsum([0, *map(len, lines)]) / sum(map(len, lines))
-    starts = np.searchsorted(heard, shares[:-1] * heard[-1], side="right") / per_second
-    ends = [*starts[1:], len(levels) / per_second]
-    return [Caption(float(a), float(b), line) for a, b, line in zip(starts, ends, lines, strict=True)]
+    if not _CUE_TIMES.search(text):
+        return typed_captions(sound, text)
+    captions = [
+        Caption(cue.start, cue.end, "\n".join(row.text for row in cue.rows)) for cue in read_cues(text)
+    ]
+    return with_word_times(sound, captions) if style.look == "highlight" else captions

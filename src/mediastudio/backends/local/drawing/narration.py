@@ -4,19 +4,21 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from mediastudio.backends.local.drawing.captions import read_captions
-from mediastudio.media.audio import levels, sound_shape
 from mediastudio.media.speech import require_sound
-from mediastudio.timeline.model import Caption, CaptionStyle, Timeline
-from mediastudio.timeline.sources import captioned, describe, timeline_of, whole_sound
-
-_LEVELS_A_SECOND = 100
+from mediastudio.timeline.caption_style import USUAL_STYLE
+from mediastudio.timeline.model import CaptionStyle, Timeline
+from mediastudio.timeline.sources import captioned, timeline_of, whole_sound
 
 
 def narrated_timeline(
-    *, video: Path, narration: Path, caption_text: str, loops: bool, background: float
+    *,
+    video: Path,
+    narration: Path,
+    caption_text: str,
+    loops: bool,
+    background: float,
+    style: CaptionStyle = USUAL_STYLE,
 ) -> Timeline:
     """`background` is how loud the video's own sound stays."""
     require_sound(narration)
@@ -32,19 +34,10 @@ def narrated_timeline(
         whole,
         pictures=(picture,),
         sounds=(speech, *own_sound),
-        captions=tuple(_captions_for(narration, caption_text)),
+        captions=tuple(read_captions(caption_text, narration, style)),
+        caption_style=style,
     )
 
 
-def captioned_timeline(*, video: Path, caption_text: str) -> Timeline:
-    return captioned(video, _captions_for(video, caption_text), CaptionStyle())
-
-
-def _captions_for(recording: Path, text: str) -> list[Caption]:
-    """In a silent video, captions with no times are spread over all of it."""
-    if not text.strip():
-        return []
-    if sound_shape(recording):
-        return read_captions(text, levels(recording, _LEVELS_A_SECOND), _LEVELS_A_SECOND)
-    steps = max(1, round(describe(recording).duration * _LEVELS_A_SECOND))
-    return read_captions(text, np.ones(steps, np.float32), _LEVELS_A_SECOND)
+def captioned_timeline(*, video: Path, caption_text: str, style: CaptionStyle) -> Timeline:
+    return captioned(video, read_captions(caption_text, video, style), style)

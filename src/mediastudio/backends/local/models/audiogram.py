@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mediastudio.backends.local.drawing.appearance import (
+    CAPTION_STYLE_FIELD,
     CAPTIONS_FIELD,
     FONT_FIELD,
     PALETTE_FIELD,
@@ -22,6 +23,7 @@ FIELDS = {
     "image_url": file_field("Cover", "Shown above the waveform.", media="image"),
     "title": text_field("Title", "Shown throughout.", longest=200),
     "captions": CAPTIONS_FIELD,
+    "caption_style": CAPTION_STYLE_FIELD,
     "palette": PALETTE_FIELD,
     "aspect_ratio": choice_field("Shape", options=["1:1", "16:9", "9:16", "4:5", "4:3"]),
     "resolution": RESOLUTION_FIELD,
@@ -32,6 +34,7 @@ FIELDS = {
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
     from mediastudio.backends.local.drawing.audiogram import AudiogramLook, audiogram_timeline
     from mediastudio.backends.local.drawing.canvas import frame_size
+    from mediastudio.backends.local.drawing.captions import chosen_style
     from mediastudio.backends.local.drawing.rendering import render_result
 
     look = AudiogramLook(
@@ -44,6 +47,7 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
     timeline = audiogram_timeline(
         sound=Path(values["audio_url"]),
         caption_text=values["captions"] or "",
+        caption_style=chosen_style(values, usual_look="plain"),
         look=look,
         backdrop=folder / "backdrop.png",
     )
@@ -59,5 +63,5 @@ MODEL = LocalModel(
     fields=FIELDS,
     required=["audio_url"],
     run=run,
-    settings=["hardware_encoding"],
+    settings=["hardware_encoding", "saved_caption_style"],
 )

@@ -28,6 +28,7 @@ FIELDS: dict[str, Schema] = {
     "names": {"type": "array", "description": "Names whose spelling to favour.", "default": []},
     "diarize": {"type": "boolean", "description": "Whether to tell the speakers apart.", "default": True},
     "speakers": {"type": "integer", "description": "How many people speak, if that is known."},
+    "typed": {"type": "array", "description": "For speech that we made: the passages that were typed."},
     "receipt": {
         "type": "string",
         "description": "The name of the file that gets the words as they are heard.",
@@ -38,9 +39,14 @@ FIELDS: dict[str, Schema] = {
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
     from mediastudio.transcripts.stored import packed
 
-    transcript = _recognised(values, folder, report)
-    if transcript.words and values["diarize"] and values["speakers"] != 1:
-        transcript = _with_speakers(transcript, values, report)
+    if values["typed"]:
+        from mediastudio.backends.local.alignment.typed_transcript import typed_transcript
+
+        transcript = typed_transcript(Path(values["media"]), values["typed"], values["language"], report)
+    else:
+        transcript = _recognised(values, folder, report)
+        if transcript.words and values["diarize"] and values["speakers"] != 1:
+            transcript = _with_speakers(transcript, values, report)
     target = folder / "transcript"
     target.write_text(packed(transcript), encoding="utf-8")
     return [target]
@@ -107,7 +113,7 @@ MODEL = LocalModel(
     category="audio-to-text",
     description="Timed words and their speakers, in 100 languages.",
     fields=FIELDS,
-    required=["media", "size", "receipt"],
+    required=["media", "receipt"],
     settings=["speaker_encoder"],
     run=run,
 )

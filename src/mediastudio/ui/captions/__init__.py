@@ -1,0 +1,1 @@
+"""Choosing how captions look, for any workspace that burns them in."""
