@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from mediastudio.errors import StudioError
+from mediastudio.timeline.compositor import Compositor
 from mediastudio.timeline.model import PictureClip, PictureOverlay, TextOverlay, Timeline
 from mediastudio.timeline.renderer import render
 from mediastudio.timeline.sources import joined
@@ -188,3 +189,19 @@ def test_a_source_that_is_no_picture_is_named(tmp_path):
         with pytest.raises(StudioError, match=source.name):
             render(Timeline(pictures=(PictureClip(source, duration=1),), size=WIDE), tmp_path / "a.mp4")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["notes.txt", "voice.wav"]
+
+
+@pytest.mark.parametrize(("codec", "name"), [("libx264", "a.mp4"), ("libx265", "a.mkv")])
+def test_frames_that_are_passed_over_or_opened_ahead_change_none_that_is_shown(tmp_path, codec, name):
+    quiet = ["-x265-params", "log-level=none"] if codec == "libx265" else []
+    ffmpeg(
+        "-f", "lavfi", "-i", "testsrc2=s=160x90:r=30:d=8", "-c:v", codec, *quiet, source := tmp_path / name
+    )
+    with Compositor(Timeline(pictures=(PictureClip(source, 8),), size=WIDE)) as compositor:
+        every = [compositor.frame(number).to_ndarray() for number in range(240)]
+    firsts = [101, 139, 22, 63, 236, 2]
+    clips = tuple(PictureClip(source, duration=4 / 30, start=first / 30) for first in firsts)
+    with Compositor(Timeline(pictures=clips, size=WIDE)) as compositor:
+        for number, wanted in enumerate(first + n for first in firsts for n in range(4)):
+            assert np.array_equal(compositor.frame(number).to_ndarray(), every[wanted])
+            compositor.open_clip_after(number)

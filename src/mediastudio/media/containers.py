@@ -150,13 +150,18 @@ def first_sound_stream(container: InputContainer) -> AudioStream | None:
     return sound_stream(container, tracks[0]) if tracks else None
 
 
-def decoded(container: InputContainer, track: AudioStream | VideoStream) -> Iterator[Any]:
+def decoded(
+    container: InputContainer,
+    track: AudioStream | VideoStream,
+    before_decoding: Callable[["av.Packet[Any]"], None] = lambda _packet: None,
+) -> Iterator[Any]:
     """A track's frames. As in a player, a bad packet is passed over, such as a tag between joined MP3s."""
     for stream in container.streams:
         if stream.index != track.index:
             stream.discard = Discard.all  # So that hearing a large video does not read its pictures.
     for packet in container.demux(track):
         if packet.size:  # Theora repeats a frame with an empty one, which would end the decoding.
+            before_decoding(packet)
             with suppress(av.InvalidDataError):
                 yield from track.decode(packet)
     with suppress(av.InvalidDataError):

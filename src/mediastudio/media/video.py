@@ -3,11 +3,13 @@
 import itertools
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
+from av.container import InputContainer
+from av.video.stream import VideoStream
 from PIL import Image
 
 from mediastudio.errors import StudioError
@@ -16,6 +18,7 @@ from mediastudio.media.containers import (
     TrackClock,
     can_seek,
     decoded,
+    demuxer_of,
     headers_of,
     moving_picture,
     open_media,
@@ -30,6 +33,7 @@ POSTER_PATIENCE = 60  # Frames.
 SOUND_OVERHANG = 0.1  # Seconds. Sound that outlasts the picture by less is only an encoder's padding.
 HIGHEST_FRAME_RATE = 60
 _ROUNDING = 0.001  # A player gives a frame's time in whole milliseconds.
+_UNSKIPPED_SECONDS = 0.1  # The deinterlacer looks at the frame before the wanted one.
 _SEEK_RETREATS = (0, 2, 15, math.inf)  # Seconds before the wanted time.
 _NTSC_RATES = (24_000 / 1001, 30_000 / 1001, 60_000 / 1001)
 
@@ -51,7 +55,7 @@ class ShownFrame(NamedTuple):
 
 def frame_at(path: Path, seconds: float) -> Image.Image:
     """The frame on show at that time, upright."""
-    return _last_of(shown_frames(path, seconds), seconds, path).picture()
+    return _last_of(shown_frames(path, seconds, wanted=lambda: seconds), seconds, path).picture()
 
 
 def poster(path: Path, seconds: float, longest_side: int) -> Image.Image:
@@ -69,11 +73,16 @@ def frame_rate(path: Path) -> float:
     return ntsc_rate or max(1, min(HIGHEST_FRAME_RATE, round(rate)))
 
 
-def shown_frames(path: Path, start: float, threaded: bool = False) -> Iterator[ShownFrame]:
-    """From the key frame before `start`. Threads decode more frames a second, and the first one later."""
+def shown_frames(
+    path: Path, start: float, threaded: bool = False, wanted: Callable[[], float] = lambda: 0
+) -> Iterator[ShownFrame]:
+    """From the key frame before `start`. Threads decode more frames a second, and the first one later.
+
+    `wanted` gives the time that the caller is heading for. Frames well before it may be left out.
+    """
     # Without an index a seek can fail or overshoot. Reading from the top is always exact, but slow.
     for place in dict.fromkeys(max(0, start - back) for back in _SEEK_RETREATS):
-        frames = _deinterlaced(_frames_from(path, place, threaded))
+        frames = _deinterlaced(_frames_from(path, place, threaded, wanted))
         first = next(frames, None)
         if first is not None and first.time <= start + _ROUNDING:
             break
@@ -90,7 +99,7 @@ def shown_frames(path: Path, start: float, threaded: bool = False) -> Iterator[S
     yield ShownFrame(frame, length if length > until + SOUND_OVERHANG else until, upright)
 
 
-def _frames_from(path: Path, start: float, threaded: bool) -> Iterator[_Decoded]:
+def _frames_from(path: Path, start: float, threaded: bool, wanted: Callable[[], float]) -> Iterator[_Decoded]:
     with open_media(path) as container:
         if (video := moving_picture(container)) is None:
             return
@@ -106,12 +115,34 @@ def _frames_from(path: Path, start: float, threaded: bool) -> Iterator[_Decoded]
                 container.seek(round((start_of(container) + start) * av.time_base))
         except av.FFmpegError:
             return
-        for frame in decoded(container, video):
+        for frame in decoded(container, video, _FrameSkipper(container, video, wanted).consider):
             if start and upright is None and frame.pts is None:
                 return  # A bare stream of frames has no times, so nothing says where the seek has led.
             upright = upright or Upright(video, frame)
             stated = None if frame.pts is None else frame.time
             yield _Decoded(clock.place(stated, _seconds_of(frame)), frame, upright)
+
+
+class _FrameSkipper:
+    """Tells the decoder to pass over frames that are not wanted, and that no other frame is built on."""
+
+    def __init__(self, container: InputContainer, video: VideoStream, wanted: Callable[[], float]) -> None:
+        self._decoder = video.codec_context
+        self._wanted = wanted
+        self._origin = start_of(container)
+        self._tick = float(video.time_base or 0)
+        self._latest = -math.inf
+        has_true_times = demuxer_of(container) in ("mov", "matroska")
+        self._is_safe = has_true_times and self._decoder.name in ("h264", "hevc")
+
+    def consider(self, packet: "av.Packet[Any]") -> None:
+        """A frame is surely not wanted once a later one, which is itself too early, has gone before it."""
+        if not self._is_safe:
+            return
+        time = math.inf if packet.pts is None else packet.pts * self._tick - self._origin
+        is_passed = time < self._latest < self._wanted() - _UNSKIPPED_SECONDS
+        self._decoder.skip_frame = "NONREF" if is_passed else "DEFAULT"
+        self._latest = max(self._latest, time)
 
 
 def _deinterlaced(frames: Iterator[_Decoded]) -> Iterator[_Decoded]:

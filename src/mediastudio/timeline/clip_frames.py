@@ -25,6 +25,15 @@ _BLUR_SIDE = 96  # The backdrop is blurred at this size, and then enlarged.
 _BLUR_LIGHT = 0.7  # It is darkened, so that the picture stands out from it.
 
 
+class _Heading:
+    """The time that a reader is heading for. Frames that held the reader itself would keep it open."""
+
+    seconds = 0.0
+
+    def __call__(self) -> float:
+        return self.seconds
+
+
 class VideoReader:
     """It decodes on from where it is, and seeks only to go back or far ahead."""
 
@@ -34,9 +43,11 @@ class VideoReader:
         self._current: ShownFrame | None = None
         self._since = 0.0  # When the current frame came on show.
         self._has_ended = False
+        self._heading = _Heading()
 
     def shown_at(self, seconds: float) -> ShownFrame:
         """After the end of the video, that is its last frame."""
+        self._heading.seconds = seconds
         if (
             self._current is None
             or seconds < self._since
@@ -53,7 +64,8 @@ class VideoReader:
         return self._current
 
     def _seek(self, seconds: float) -> None:
-        self._frames = shown_frames(self.path, min(seconds, describe(self.path).duration), threaded=True)
+        start = min(seconds, describe(self.path).duration)
+        self._frames = shown_frames(self.path, start, threaded=True, wanted=self._heading)
         self._current = next(self._frames, None)
         self._since = seconds
         self._has_ended = False

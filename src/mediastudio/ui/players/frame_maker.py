@@ -37,16 +37,16 @@ class FrameMaker:
     def __exit__(self, *_: object) -> None:
         self._compositor.close()
 
-    def image(self, timeline: Timeline, number: int, longest_side: int, opens_ahead: bool) -> QImage:
-        """`opens_ahead` gets the next clip ready meanwhile, for when the frames after this will be wanted."""
+    def image(self, timeline: Timeline, number: int, longest_side: int) -> QImage:
         if timeline is not self._timeline or longest_side != self._longest_side:
             self._start_on(timeline, longest_side)
         frame = self._composed(number)
-        if opens_ahead:
-            self._compositor.open_clip_after(number)
         if self._last is None or self._last[0] is not frame:  # A still gives the same frame again.
             self._last = frame, self._converted(frame)
         return self._last[1]
+
+    def open_clip_after(self, number: int) -> None:
+        self._compositor.open_clip_after(number)
 
     def _start_on(self, timeline: Timeline, longest_side: int) -> None:
         self._compositor.set_timeline(timeline.with_longest_side(max(longest_side, _SMALLEST_COMPOSED)))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _AHEAD_SECONDS = 1.5
 _HEAD_START_SECONDS = 0.15  # Playing waits until this much is made.
+_RESTING_SECONDS = 0.3  # After this long at one frame, the person is not scrubbing.
 _MOST_PIXELS = 40_000_000  # Of all the frames that wait, at four bytes each.
 _MOST_A_SECOND = 60  # At a higher speed, the frames between are not made.
 _STEPS_BACK = 12  # Going back costs a seek, so a step back also makes the frames for the next steps.
@@ -130,7 +131,9 @@ class FrameQueue:
     def _make_next(self, maker: "FrameMaker") -> bool:
         """Waits until a frame is wanted, and makes it. Returns False once the queue is closed."""
         with self._changed:
-            self._changed.wait_for(self._has_work)
+            if not self._changed.wait_for(self._has_work, _RESTING_SECONDS):
+                maker.open_clip_after(self._next - 1)  # Then Play can be pressed just before a cut.
+                self._changed.wait_for(self._has_work)
             if self._is_closed:
                 return False
             if self._speed:
@@ -140,10 +143,11 @@ class FrameQueue:
             restarts = self._restarts
             is_playing = bool(self._speed)
         try:
-            image = maker.image(source.timeline, number, source.longest_side, opens_ahead=is_playing)
-            frame = Frame(number, source, image)
+            frame = Frame(number, source, maker.image(source.timeline, number, source.longest_side))
         except Exception as error:
             frame = Frame(number, source, QImage(), problem=explain(error).message)
+        if is_playing:
+            maker.open_clip_after(number)
         with self._changed:
             if restarts == self._restarts:
                 self._frames[number] = frame
