@@ -17,6 +17,7 @@ NAMES = (
     "captions",
     "viewer",
     "video",
+    "workflows",
     "playback",
     "throughput",
     "stamina",

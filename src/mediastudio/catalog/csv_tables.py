@@ -42,6 +42,12 @@ def column_names(cells: list[str]) -> list[str]:
     return [cell.strip().strip('"').strip(" :").lower().replace("_", " ") for cell in cells]
 
 
+def as_text(cell: str) -> str:
+    """A spreadsheet would run a formula, or read a number or a date, in anything not opened by a letter."""
+    is_safe = not cell or (cell[0].isalpha() and cell.upper() not in ("TRUE", "FALSE"))
+    return cell if is_safe else f"'{cell}"
+
+
 def tables_in(text: str) -> dict[str, Rows]:
     return {separator: _rows(text, separator) for separator in SEPARATORS}
 

@@ -12,12 +12,16 @@ from mediastudio.backends.models import Price
 from mediastudio.catalog import quantities
 from mediastudio.catalog.fields import Field
 from mediastudio.catalog.form import Form, Values
+from mediastudio.errors import Location
+
+LONGEST_PENDING_TEXT = 5000
 
 _UNIT = re.compile(
     r"(?:per )?(?:(?P<size>[1-9][\d,]*) ?(?P<thousands>k?) ?)?(?:utf-?8 )?(?P<name>[a-z ]+?)s?"
 )
 _CALLS = ("call", "request", "job", "run")
 _RESULTS = ("image", "video", "audio", "clip", "song", "track", "sample", "generation")
+_TEXT_UNITS = ("byte", "character", "char")
 _SECONDS = ("second", "video second", "audio second")
 _MINUTES = ("minute", "video minute", "audio minute")
 
@@ -51,6 +55,18 @@ def estimate_without_surcharges(price: Price | None, form: Form, values: Values)
     return None if quantity is None else price.rate * quantity / size
 
 
+def is_priced_by_text(price: Price | None) -> bool:
+    unit = _UNIT.fullmatch(price.unit.strip().lower()) if price and price.rate else None
+    return unit is not None and unit["name"] in _TEXT_UNITS
+
+
+def longest_pending_text(form: Form, place: Location) -> int:
+    """The characters at which a text that an earlier step has yet to make is priced."""
+    field = form.root.child(str(place[0])) if len(place) == 1 else None
+    stated = field.schema.get("maxLength") if field else None
+    return min(int(stated or LONGEST_PENDING_TEXT), LONGEST_PENDING_TEXT)
+
+
 def _billed_quantity(unit: str, size: int, form: Form, values: Values) -> int | None:
     """For a rate such as "per 5 seconds", `unit` is "second" and `size` is 5."""
     if unit in _CALLS:
@@ -60,7 +76,7 @@ def _billed_quantity(unit: str, size: int, form: Form, values: Values) -> int | 
         return None
     if unit in _RESULTS:
         return count * quantities.clip_count(form, values)
-    if unit in ("byte", "character", "char"):
+    if unit in _TEXT_UNITS:
         # Text is billed by the byte or the character, and not by the thousand begun.
         length = quantities.text_length(form, values, in_bytes=unit == "byte")
         return None if length is None else count * length

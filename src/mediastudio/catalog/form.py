@@ -88,7 +88,7 @@ class Form:
         return text if isinstance(text, str) else ""
 
     def files(self, values: Values) -> list[FileValue]:
-        return list(_files(self.root, values, ()))
+        return list(files_in(self.root, values, ()))
 
     def with_seed(self, values: Values) -> Values:
         """Draws a seed unless one is given, so that the result can be made again."""
@@ -139,14 +139,14 @@ def branch_for(union: Field, value: Any) -> Field | None:
     return next(valid, typed[0] if typed else None)
 
 
-def _files(field: Field, value: Any, location: Location) -> Iterator[FileValue]:
+def files_in(field: Field, value: Any, location: Location) -> Iterator[FileValue]:
     if field.kind is Kind.FILE and isinstance(value, str) and (value or field.required):
         yield FileValue(location, field, value)
     elif field.kind is Kind.UNION and value is not UNSET and (branch := branch_for(field, value)):
-        yield from _files(branch, value, location)
+        yield from files_in(branch, value, location)
     elif field.kind is Kind.OBJECT and isinstance(value, dict):
         for child in field.children:
-            yield from _files(child, value.get(child.name, UNSET), (*location, child.name))
+            yield from files_in(child, value.get(child.name, UNSET), (*location, child.name))
     elif field.kind in (Kind.LIST, Kind.TUPLE) and isinstance(value, list):
         for index, item in enumerate(value):
-            yield from _files(field.children[min(index, len(field.children) - 1)], item, (*location, index))
+            yield from files_in(field.children[min(index, len(field.children) - 1)], item, (*location, index))

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MAX_NESTING = 32
 MAX_CHARACTERS = 4_000_000
+_PLAIN_TEXT = MAX_CHARACTERS // 2
 
 _TYPE_WORDS = {
     "string": "text",
@@ -54,12 +55,25 @@ def unparsed(text: str, reason: str) -> Unparsed:
 
 def check(schema: Schema, value: Any) -> list[Problem]:
     """At most one problem for each place."""
+    if _is_plainly_valid_text(schema, value):
+        return []
     found = {problem.location: problem for problem in unsendable(value)}
     if () not in found:
         for error in _validator()(schema).iter_errors(value):
             for problem in _explain(error):
                 found.setdefault(problem.location, problem)
     return list(found.values())
+
+
+def _is_plainly_valid_text(schema: Schema, value: Any) -> bool:
+    """A sheet checks a text for each of its cells, and the full validator takes ten times as long."""
+    return (
+        type(value) is str
+        and schema.get("type") in ("string", ["string", "null"])
+        and schema.keys().isdisjoint(("enum", "anyOf", "pattern"))
+        and schema.get("minLength", 0) <= len(value) <= min(schema.get("maxLength", _PLAIN_TEXT), _PLAIN_TEXT)
+        and not _unsendable_reason(value)
+    )
 
 
 def unsendable(value: Any) -> list[Problem]:

@@ -51,11 +51,13 @@ GROUPS = {
     "script_exports": "mediastudio.studio.voices.script_exports:ScriptExports",
     "scripts": "mediastudio.studio.voices.scripts:Scripts",
     "speech_jobs": "mediastudio.studio.voices.speech_jobs:SpeechJobs",
+    "sheets": "mediastudio.studio.workflows.sheets:Sheets",
     "transcript_exports": "mediastudio.studio.transcripts.transcript_exports:TranscriptExports",
     "transcription": "mediastudio.studio.transcripts.transcription:Transcription",
     "transcripts": "mediastudio.studio.transcripts.operations:Transcripts",
     "verification": "mediastudio.studio.upkeep.verification:LibraryVerification",
     "voices": "mediastudio.studio.voices.operations:Voices",
+    "workflows": "mediastudio.studio.workflows.operations:Workflows",
 }
 
 OPERATIONS = {
@@ -132,6 +134,7 @@ OPERATIONS = {
     "questions.quote": REPEATABLE,
     "recipes.of_asset": REPEATABLE,
     "runs.cancel": ONCE,
+    "runs.choose_take": REPEATABLE,
     "runs.get": REPEATABLE,
     "runs.plan": ONCE,
     "runs.price": REPEATABLE,
@@ -139,6 +142,11 @@ OPERATIONS = {
     "runs.wait": REPEATABLE,
     "script_exports.save": ONCE,
     "scripts.read": REPEATABLE,
+    "sheets.delete": ONCE,
+    "sheets.get": REPEATABLE,
+    "sheets.listing": REPEATABLE,
+    "sheets.put_by_name": REPEATABLE,
+    "sheets.read_file": REPEATABLE,
     "speech_jobs.plan_script": REPEATABLE,
     "speech_jobs.speak": ONCE,
     "transcript_exports.free_path": REPEATABLE,
@@ -159,4 +167,9 @@ OPERATIONS = {
     "voices.remove_download": ONCE,
     "voices.search": REPEATABLE,
     "voices.take_as_hosted": ONCE,
+    "workflows.export": REPEATABLE,
+    "workflows.preview": REPEATABLE,
+    "workflows.refresh": REPEATABLE,
+    "workflows.start": ONCE,
+    "workflows.wait": Declaration(is_repeatable=True, sends_events=True),
 }

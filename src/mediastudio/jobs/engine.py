@@ -222,7 +222,7 @@ class Engine:
                 "task_not_found", f"This Media Studio has no task {job.task}, so it cannot run this."
             )
         if job.state is State.BLOCKED:
-            return self._obstacle_before(job)
+            return job.error if job.error_code else self._obstacle_before(job)
         lane = self._lanes.get(job.traits.lane)
         hold = lane.hold if lane and lane.is_stuck else None
         is_being_searched = self.recovery.will_search(job) and self._is_admitted(job.id) and not hold

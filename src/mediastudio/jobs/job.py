@@ -43,10 +43,12 @@ class Origin(enum.StrEnum):
 
 OVER_ALLOWANCE = "allowance_exceeded"  # The code of an agent's job that awaits the person's approval.
 DEPENDENCY_FAILED = "dependency_failed"  # The code of a step that ended because one that it needs did.
+AWAITING_PICK = "awaiting_pick"  # The code of a blocked step that waits for the person to choose a take.
 
 DEFAULT_TASK = "generate"
 FACTS = "facts"  # In `Job.result`: what a reply says besides the assets, such as a film's shots.
 COPY_OF = "$copy"  # In `Job.needs`: the jobs that ask for the same work, and whose result it is to share.
+PICK_FROM = "$pick "  # In `Job.needs`, before the name of a step among whose takes the person is to choose.
 TARGET = "target"  # In `Job.input`: where outside the library the job writes, if it does.
 
 FOLLOWED = frozenset({State.RUNNING, State.COLLECTING})

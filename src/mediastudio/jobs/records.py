@@ -66,7 +66,7 @@ _AWAITED_IDS = text("""
         WHERE jobs.state = 'blocked' AND take.type = 'text'
     )
     SELECT jobs.id, min(position) FROM needed CROSS JOIN jobs ON jobs.id = needed.id
-    WHERE state != 'blocked'
+    WHERE (state != 'blocked' OR (error_code IS NOT NULL AND jobs.id != :job_id))
         AND (finished_at IS NULL OR (state = 'succeeded' AND origin = 'recovered' AND confirmed_at IS NULL))
     GROUP BY CASE state WHEN 'queued' THEN task || ' ' || model_id ELSE jobs.id END
     ORDER BY min(position)

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterable
 from pathlib import Path
 
+from mediastudio.catalog.csv_tables import as_text
 from mediastudio.catalog.money import CREDITS_PER_DOLLAR
 from mediastudio.jobs.spend import SpendRow
 
@@ -28,8 +29,8 @@ def write_csv(rows: Iterable[SpendRow], target: Path) -> None:
             writer.writerow(
                 {
                     "day": row.day,
-                    "model": _as_text(row.model),
-                    "requester": _as_text(row.requester),
+                    "model": as_text(row.model),
+                    "requester": as_text(row.requester),
                     "jobs": row.spend.jobs,
                     "estimated_credits": f"{row.spend.credits:f}",
                     "estimated_dollars": f"{row.spend.credits / CREDITS_PER_DOLLAR:f}",
@@ -37,8 +38,3 @@ def write_csv(rows: Iterable[SpendRow], target: Path) -> None:
                     "jobs_unsettled": row.spend.unsettled_jobs,
                 }
             )
-
-
-def _as_text(name: str) -> str:
-    """A spreadsheet would run a formula, or read a number or a date, in anything not opened by a letter."""
-    return name if name[:1].isalpha() and name.upper() not in ("TRUE", "FALSE") else f"'{name}"

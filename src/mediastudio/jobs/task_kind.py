@@ -4,7 +4,7 @@ import abc
 import hashlib
 import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from mediastudio.jobs.job import Job, TaskTraits
 from mediastudio.jobs.quote import Quote
 from mediastudio.library.asset import PERSON
 from mediastudio.library.library import Library
+from mediastudio.media.info import MediaInfo
 
 Json = dict[str, Any]
 FREE = Price(Decimal(0), "job")
@@ -32,6 +33,21 @@ class TaskRequest:
     model_id: str
     values: Json
     paths_from: Path | None = None  # Where a relative path starts. With none, paths are refused.
+    requester: str = PERSON
+    # What is known of the files at pending places, where they exist and are not yet in the library.
+    pending_files: Mapping[Location, MediaInfo] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class StepForm:
+    """What a step of a workflow may be given, and what it gives."""
+
+    model: Model  # Its name, its rate and the schema of its input.
+    gives: str  # `image`, `video`, `audio` or `text`. It is empty for a file whose kind is not known before.
+    other_names: Mapping[str, str] = field(default_factory=dict)  # For a field, by each other name.
+    # Its key and its price follow from its files and its free text as they are. One quote then serves all
+    # the rows that differ only in those.
+    takes_text_as_it_is: bool = False
 
 
 class TextResult(NamedTuple):
@@ -66,6 +82,10 @@ class TaskKind(abc.ABC):
     @abc.abstractmethod
     async def collect(self, job: Job, outputs: Sequence[Output], fetch: FetchOutput) -> Json | None:
         """Stores a finished job's outputs, and returns `Job.result`. It must be safe to repeat."""
+
+    async def step_form(self, model_id: str) -> StepForm | None:
+        """None for a kind that cannot be a step of a workflow."""
+        return None
 
     async def stage(self, job: Job, stage_files: Callable[[], Awaitable[Json]], report: Report) -> Json:
         """The values for the runner. `stage_files` gives the input with its files where the runner reads."""
@@ -149,6 +169,12 @@ class TaskKinds:
     def traits(self, name: str, model_id: str) -> TaskTraits:
         """A kind that this studio lacks gets the default traits, since its stored jobs are still listed."""
         return self[name].traits(model_id) if name in self else TaskTraits()
+
+
+def task_model(task: str, name: str, fields: Json, required: Sequence[str]) -> Model:
+    """Stands for a task kind in a `StepForm`. It has no rate, since that depends on its input."""
+    schema = {"type": "object", "properties": fields, "required": list(required)}
+    return Model(id=task, name=name, kind="", category="", price=None, input_schema=schema)
 
 
 def free_model(model_id: str, name: str) -> Model:

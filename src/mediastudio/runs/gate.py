@@ -9,6 +9,7 @@ from mediastudio.catalog.money import amount_text, cost_sentence, total_sentence
 from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import DEPENDENCY_FAILED, OVER_ALLOWANCE, Charged, Job, State
+from mediastudio.jobs.quote import ReusePolicy
 from mediastudio.jobs.spend import Spending, check_caller_may_pay
 from mediastudio.jobs.task_kind import TaskKinds
 from mediastudio.runs.allowance import Allowance
@@ -63,6 +64,10 @@ class SpendingGate:
             self._runs.add(run)
         new = [take for take in takes if take.action in ("add", "copy")]
         self._engine.add([(_waiting(take.job, question), take.step.quote.assets) for take in new], front)
+        for take in new:
+            # A new take of a step was asked for, so an earlier choice must not hide it.
+            if take.step.name and take.step.quote.reuse is ReusePolicy.NONE:
+                self._takes.forget_choice(str(take.job.key))
         for take in takes:
             if take.action in ("reuse", "resend"):
                 self._take_up_earlier(take, requester, question)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
-from mediastudio.jobs.job import COPY_OF, OVER_ALLOWANCE, Job, State, new_id
+from mediastudio.jobs.job import COPY_OF, OVER_ALLOWANCE, PICK_FROM, Job, State, new_id
 from mediastudio.jobs.quote import Quote, ReusePolicy
 from mediastudio.jobs.task_kind import TaskKinds, work_key
 from mediastudio.library.asset import PERSON
@@ -54,9 +54,8 @@ class Matcher:
 
     def match(self, plan: RunPlan) -> MatchedRun:
         keys = {place: self._key_of(step.quote) for place, step in enumerate(plan.steps) if not step.needs}
-        self._look_up(
-            [key for place, key in keys.items() if plan.steps[place].quote.reuse != ReusePolicy.NONE]
-        )
+        reused = [place for place, step in enumerate(plan.steps) if step.quote.reuse != ReusePolicy.NONE]
+        self._look_up([key for n in reused for key in (keys.get(n), plan.steps[n].blocked_key) if key])
         has_several = sum(step.takes for step in plan.steps) > 1
         is_named = any(step.name for step in plan.steps)
         run = MatchedRun(plan, run_id=plan.run_id or (new_id("grp") if has_several or is_named else None))
@@ -65,9 +64,12 @@ class Matcher:
         jobs_by_step: dict[str, list[str]] = {}
         for place, step in enumerate(plan.steps):
             needs = {name: jobs_by_step[name] for name in step.needs}
+            needs |= {f"{PICK_FROM}{name}": jobs_by_step[name] for name in step.picks}
             # Until its input is known, a step is told apart by the jobs that it waits for.
-            key = keys.get(place) or work_key(
-                step.quote.task, step.quote.model.id, [step.quote.values, needs]
+            key = (
+                keys.get(place)
+                or step.blocked_key
+                or work_key(step.quote.task, step.quote.model.id, [step.quote.values, needs])
             )
             takes = self._match_step(run, step, key, needs)
             run.takes += takes
@@ -89,6 +91,9 @@ class Matcher:
         if step.quote.reuse is not ReusePolicy.NONE:
             self._look_up([key])
             earlier = self._takes.usable(self._attempts[key])
+            # A kill can leave a step blocked although the steps that it needs have ended.
+            if step.blocked_key and step.blocked_key != key:
+                earlier += self._takes.usable(self._attempts[step.blocked_key])
         if step.quote.reuse is ReusePolicy.UNDER_WAY:
             earlier = [job for job in earlier if not job.is_finished]
         takes = [self._reuse(run, step, [job], job) for job in earlier[: step.takes]]
@@ -147,7 +152,8 @@ class Matcher:
 
     def _reuse(self, run: MatchedRun, step: PlannedStep, whole: Sequence[Job], earlier: Job) -> MatchedTake:
         """`whole` is every job that has to succeed before the result of `earlier` can be copied."""
-        if not step.needs and self._needs_own_copy(earlier, step.quote):
+        is_resolved = not step.needs and earlier.key != step.blocked_key
+        if is_resolved and self._needs_own_copy(earlier, step.quote):
             if len(whole) == 1 and (own := self._own_copy_of(earlier, step.quote)):
                 return MatchedTake("reuse", step, own)
             copy = dataclasses.replace(

@@ -12,7 +12,14 @@ from mediastudio.jobs.quote import Quote, ReusePolicy
 from mediastudio.jobs.task_kind import TaskKinds, TaskRequest
 from mediastudio.library.asset import PERSON
 from mediastudio.runs.run import PlannedStep, RunPlan
-from mediastudio.runs.step import Step, in_working_order, references_in
+from mediastudio.runs.step import (
+    Step,
+    in_working_order,
+    pending_places,
+    references_in,
+    value_at,
+    with_results,
+)
 from mediastudio.runs.takes import Takes
 
 
@@ -21,53 +28,60 @@ class RunPlanner:
         self._kinds = kinds
         self._takes = takes
 
-    async def plan(self, steps: Sequence[Step], name: str, paths_from: Path | None) -> RunPlan:
+    async def plan(
+        self, steps: Sequence[Step], name: str, paths_from: Path | None, requester: str = PERSON
+    ) -> RunPlan:
         """A step that is made already hands its result on at once, so the steps after it get exact prices."""
         ordered = in_working_order(steps)
         needed = {other for step in steps for other in references_in(step.input).values()}
+        picked = {step.name for step in steps if step.pick}
         stored_results: dict[str, Any] = {}
         planned = []
         for step in ordered:
+            request = TaskRequest(
+                model_id=step.model,
+                values=with_results(step.input, stored_results),
+                paths_from=paths_from,
+                requester=requester,
+            )
             try:
-                planned_step = await self._plan_step(step, stored_results, paths_from)
+                quote = await self._quote(step, request)
             except StudioError as error:
                 raise StudioError(
                     error.code, f"{step.name}: {error.message}", retryable=error.retryable
                 ) from error
-            planned.append(planned_step)
-            if step.name in needed and not step.fresh and not planned_step.needs:
-                stored_results |= await asyncio.to_thread(self._stored_result, planned_step)
+            needs = tuple(dict.fromkeys(references_in(request.values).values()))
+            planned.append(
+                PlannedStep(
+                    quote=dataclasses.replace(
+                        quote, reuse=ReusePolicy.NONE if step.fresh else ReusePolicy.ANY
+                    ),
+                    name=step.name,
+                    takes=step.takes,
+                    needs=needs,
+                    picks=tuple(other for other in needs if other in picked),
+                    blocked_key=step.blocked_key,
+                )
+            )
+            if step.name in needed and not step.fresh and not needs:
+                stored_results |= await asyncio.to_thread(self._stored_result, step, quote, requester)
         return RunPlan(steps=tuple(planned), name=name)
 
-    async def _plan_step(
-        self, step: Step, stored_results: dict[str, Any], paths_from: Path | None
-    ) -> PlannedStep:
+    async def _quote(self, step: Step, request: TaskRequest) -> Quote:
         kind = self._kinds[step.task]
-        references = references_in(step.input)
-        known = {place: stored_results[name] for place, name in references.items() if name in stored_results}
-        pending = {place: name for place, name in references.items() if name not in stored_results}
-        request = TaskRequest(model_id=step.model, values=replaced(step.input, known), paths_from=paths_from)
-        if pending:
-            quote = await kind.quote_range(request, [*pending])
-            # A kind may have priced stand-ins for the results to come, so the references are put back.
-            references_again = {place: _value_at(step.input, place) for place in pending}
-            quote = _capped(dataclasses.replace(quote, values=replaced(quote.values, references_again)), step)
-        else:
-            quote = await kind.quote(request)
-        return PlannedStep(
-            quote=dataclasses.replace(quote, reuse=ReusePolicy.NONE if step.fresh else ReusePolicy.ANY),
-            name=step.name,
-            takes=step.takes,
-            needs=tuple(dict.fromkeys(pending.values())),
-        )
+        if not (pending := pending_places(request.values)):
+            return await kind.quote(request)
+        quote = await kind.quote_range(request, pending)
+        # A kind may have priced stand-ins for the results to come, so the references are put back.
+        references = {place: value_at(request.values, place) for place in pending}
+        return _capped(dataclasses.replace(quote, values=replaced(quote.values, references)), step)
 
-    def _stored_result(self, step: PlannedStep) -> dict[str, Any]:
+    def _stored_result(self, step: Step, quote: Quote, requester: str) -> dict[str, Any]:
         """The step's result under its name, if all its takes are made and fit to be built on."""
-        kind = self._kinds[step.quote.task]
-        key = step.quote.key or kind.key_of(step.quote)
-        takes = self._takes.usable(self._takes.attempts([key], PERSON)[key])[: step.takes]
-        is_settled = all(job.is_settled for job in takes)
-        chosen = self._takes.chosen(takes) if is_settled and len(takes) == step.takes else None
+        kind = self._kinds[quote.task]
+        key = quote.key or kind.key_of(quote)
+        usable = self._takes.usable(self._takes.attempts([key], requester)[key])
+        chosen = self._takes.to_build_on(usable, wanted=step.takes, must_be_picked=step.pick)
         return {step.name: kind.result_value(chosen)} if chosen else {}
 
 
@@ -77,9 +91,3 @@ def _capped(quote: Quote, step: Step) -> Quote:
     return dataclasses.replace(
         quote, estimate=max(step.most_credits, quote.lowest_estimate or step.most_credits)
     )
-
-
-def _value_at(values: Any, location: Sequence[str | int]) -> Any:
-    for key in location:
-        values = values[key]
-    return values

@@ -16,6 +16,8 @@ class PlannedStep:
     name: str = ""  # The steps of a plain set, such as variations, have none.
     takes: int = 1
     needs: tuple[str, ...] = ()  # The steps whose results its values still refer to.
+    picks: tuple[str, ...] = ()  # Those of them among whose takes the person is to choose.
+    blocked_key: str | None = None  # As in `Step`.
 
 
 @dataclass(frozen=True)

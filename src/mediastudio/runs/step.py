@@ -1,18 +1,20 @@
 """A step as a caller describes it, and how one step names another's result."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from mediastudio.catalog.form import replaced
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.job import DEFAULT_TASK
 
 MOST_JOBS = 5000  # In one run, counting every take.
 DEEPEST_INPUT = 40
 _REFERENCE = "$step"
+_JOINED_TEXT = "$text"
 _NAME = re.compile(r"\w[\w .:/-]{0,99}")
 
 
@@ -26,11 +28,43 @@ class Step:
     fresh: bool = False  # Makes new takes even if it has been made before.
     # What to approve for each take whose price depends on an earlier result. By default, its highest price.
     most_credits: Decimal | None = None
+    pick: bool = False  # The steps that need it wait until the person has chosen one of its takes.
+    # Stands for its key while it waits for other steps. A caller that gives one can find the job by it.
+    blocked_key: str | None = None
 
 
 def result_of(step_name: str) -> dict[str, str]:
     """Stands in an input for that step's chosen take: its first file, or its text."""
     return {_REFERENCE: step_name}
+
+
+def joined_text(parts: Sequence[str | dict[str, str]]) -> dict[str, Any]:
+    """Stands in an input for one text, some of whose parts are the `result_of` other steps."""
+    return {_JOINED_TEXT: list(parts)}
+
+
+def with_results(values: dict[str, Any], results: Mapping[str, Any]) -> dict[str, Any]:
+    """The input with each of these results in the places that refer to its step."""
+    known = {place: name for place, name in references_in(values).items() if name in results}
+    values = replaced(values, {place: results[name] for place, name in known.items()})
+    for place in {_field_of(place) for place in known if _JOINED_TEXT in place} - set(pending_places(values)):
+        values = replaced(values, {place: "".join(map(str, value_at(values, place)[_JOINED_TEXT]))})
+    return values
+
+
+def pending_places(values: dict[str, Any]) -> list[Location]:
+    """The fields of an input that still refer to other steps."""
+    return list(dict.fromkeys(map(_field_of, references_in(values))))
+
+
+def value_at(values: Any, location: Location) -> Any:
+    for key in location:
+        values = values[key]
+    return values
+
+
+def _field_of(reference: Location) -> Location:
+    return reference[:-2] if reference[-2:-1] == (_JOINED_TEXT,) else reference
 
 
 def references_in(value: Any, location: Location = ()) -> dict[Location, str]:
@@ -61,6 +95,9 @@ def in_working_order(steps: Sequence[Step]) -> list[Step]:
         for other in needed:
             if other not in by_name:
                 raise _invalid(f"The step {name} needs {other[:100]}, and there is no such step.")
+    places = {step.name: place for place, step in enumerate(steps)}
+    if all(places[other] < places[name] for name, needed in needs.items() for other in needed):
+        return list(steps)
     sorter = TopologicalSorter(dict.fromkeys(needs, ()))
     for name, needed in needs.items():
         sorter.add(name, *needed)

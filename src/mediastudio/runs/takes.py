@@ -53,8 +53,27 @@ class Takes:
         chosen_id = self._chosen_id(made)
         return min(made, key=lambda job: job.original_id != chosen_id, default=None)
 
+    def picked(self, takes: Sequence[Job]) -> Job | None:
+        """The one that the person chose, if they have chosen one of these."""
+        choice = self._choices.get(str(takes[0].key)) if takes else None
+        made = filter(self.is_made, takes) if choice else ()
+        return next((job for job in made if choice and job.original_id == choice["job_id"]), None)
+
+    def to_build_on(self, usable: Sequence[Job], wanted: int, must_be_picked: bool) -> Job | None:
+        """The take that later steps can be given now, of a step that asks for `wanted` takes."""
+        if (must_be_picked or wanted > 1) and (picked := self.picked(usable)):
+            return picked if picked.is_settled else None
+        takes = usable[:wanted]
+        is_ready = len(takes) == wanted and all(job.is_settled for job in takes) and not must_be_picked
+        return takes[0] if is_ready else None
+
+    def forget_choice(self, key: str) -> None:
+        if self._choices.get(key):
+            self._choices.delete(key)
+
     def choose(self, job: Job) -> None:
         self._choices.put(str(job.key), {"job_id": job.original_id})
+        self._records.change(job.id)  # It is announced, so that the steps which wait for a pick hear of it.
 
     def _chosen_id(self, takes: Sequence[Job]) -> str | None:
         choice = self._choices.get(str(takes[0].key)) if len(takes) > 1 else None

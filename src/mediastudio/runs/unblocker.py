@@ -6,18 +6,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
-from mediastudio.catalog.form import replaced
 from mediastudio.catalog.money import amount_text
 from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.backoff import Backoff
 from mediastudio.jobs.engine import Engine
-from mediastudio.jobs.job import COPY_OF, DEPENDENCY_FAILED, Charged, Job, State
+from mediastudio.jobs.job import AWAITING_PICK, COPY_OF, DEPENDENCY_FAILED, PICK_FROM, Charged, Job, State
 from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.records import price_columns
 from mediastudio.jobs.task_kind import TaskKinds, TaskRequest
 from mediastudio.library.asset import joined_cautions
 from mediastudio.runs.records import RunRecords
-from mediastudio.runs.step import references_in
+from mediastudio.runs.step import with_results
 from mediastudio.runs.takes import Takes
 
 log = logging.getLogger(__name__)
@@ -35,6 +34,7 @@ class Unblocker:
         # By job id: the blocked jobs that wait for it, as an ordered set, and the jobs that it waits for.
         self._dependents: dict[str, dict[str, None]] = defaultdict(dict)
         self._awaited: dict[str, set[str]] = {}
+        self._awaiting_pick: dict[str, dict[str, None]] = defaultdict(dict)  # By the key of the takes.
         self._due: asyncio.Queue[str] = asyncio.Queue()
         self._backoffs: dict[str, Backoff] = defaultdict(Backoff)
         self._working = asyncio.create_task(self._work())
@@ -52,6 +52,8 @@ class Unblocker:
         if not job.is_settled:
             return
         self._awaited.pop(job.id, None)
+        for waiting_id in self._awaiting_pick.pop(str(job.key), ()):
+            self._due.put_nowait(waiting_id)
         for dependent_id in self._dependents.pop(job.id, ()):
             if (awaited := self._awaited.get(dependent_id)) is not None:
                 awaited.discard(job.id)
@@ -126,24 +128,44 @@ class Unblocker:
 
     async def _resolve(self, job: Job, needed: dict[str, list[Job]]) -> None:
         """Puts the results of the needed steps into the job's input, and checks and prices that."""
-        results = {}
-        for name, takes in needed.items():
-            if (chosen := self._takes.chosen(takes)) is None:
+        steps = {name: takes for name, takes in needed.items() if not name.startswith(PICK_FROM)}
+        chosen = {}
+        for name, takes in steps.items():
+            if (take := self._takes.chosen(takes)) is None:
                 self._end_without(job, name, takes)
                 return
-            results[name] = await asyncio.to_thread(self._kinds[chosen.task].result_value, chosen)
-        values = replaced(
-            job.input, {place: results[name] for place, name in references_in(job.input).items()}
-        )
-        quote = await self._kinds[job.task].quote(TaskRequest(model_id=job.model_id, values=values))
+            chosen[name] = take
+        for name in (name for name in steps if f"{PICK_FROM}{name}" in needed):
+            if (picked := self._picked_for(job, name, key=str(chosen[name].key))) is None:
+                return
+            chosen[name] = picked
+        results = {
+            name: await asyncio.to_thread(self._kinds[take.task].result_value, take)
+            for name, take in chosen.items()
+        }
+        request = TaskRequest(job.model_id, with_results(job.input, results), requester=job.requester)
+        quote = await self._kinds[job.task].quote(request)
         if self._is_blocked(job.id):
             self._queue(job, quote)
+
+    def _picked_for(self, job: Job, step_name: str, key: str) -> Job | None:
+        """Any take with that key can be picked, even one made later. Until then the job waits."""
+        picked = self._takes.picked(self._takes.attempts([key], job.requester)[key])
+        if picked and picked.is_settled:
+            return picked
+        self._awaiting_pick[key][job.id] = None
+        message = f"It waits for a take of {step_name} to be picked."
+        if job.error_message != message:
+            self._records.change(job.id, error_code=AWAITING_PICK, error_message=message)
+        return None
 
     def _queue(self, job: Job, quote: Quote) -> None:
         """Nothing here awaits, so no other job with this key can appear between the look and the move."""
         kind = self._kinds[job.task]
         key = quote.key or kind.key_of(quote)
         shared = self._job_to_share(job, key) if job.take else None
+        if job.take is None:  # A new take was asked for, so an earlier choice must not hide it.
+            self._takes.forget_choice(key)
         quote = kind.new_take(quote)
         resolved = {
             "key": key,
@@ -156,7 +178,10 @@ class Unblocker:
             kind.on_reuse(shared, quote, job.requester)
             needs = {COPY_OF: [shared.id]}
             free = price_columns(quote.model.price, Decimal(0))
-            moved = self._records.change(job.id, files=quote.assets, needs=needs, **resolved, **free)
+            no_error = {"error_code": None, "error_message": None}
+            moved = self._records.change(
+                job.id, files=quote.assets, needs=needs, **resolved, **free, **no_error
+            )
         else:
             question = self._question_about(job, quote)
             state = State.AWAITING_APPROVAL if question else State.QUEUED

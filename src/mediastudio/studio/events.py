@@ -65,6 +65,12 @@ class CaptionStyleChanged(NamedTuple):
     style: CaptionStyle
 
 
+class WorkflowsChanged(NamedTuple):
+    """A workflow was stored or deleted."""
+
+    sheet_id: str
+
+
 class PickChanged(NamedTuple):
     pick: Pick
 
@@ -84,6 +90,7 @@ Event = (
     | VoicesChanged
     | WordsChanged
     | CaptionStyleChanged
+    | WorkflowsChanged
     | PickChanged
     | WindowWanted
 )

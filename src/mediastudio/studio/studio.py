@@ -74,6 +74,8 @@ if TYPE_CHECKING:
     from mediastudio.studio.voices.scripts import Scripts
     from mediastudio.studio.voices.speech_jobs import SpeechJobs
     from mediastudio.studio.voices.voice_design import VoiceDesign
+    from mediastudio.studio.workflows.operations import Workflows
+    from mediastudio.studio.workflows.sheets import Sheets
     from mediastudio.timeline.segments import SegmentCache
 
 
@@ -439,6 +441,28 @@ class Studio(RenamedAttributes):
             transcription=self.transcription,
             records=self._engine.records,
             forget_voices=self.voices.directory.look_again,
+            events=self.events,
+        )
+
+    @cached_property
+    def sheets(self) -> "Sheets":
+        from mediastudio.studio.workflows.sheets import Sheets
+
+        return Sheets(self._database, self.events)
+
+    @cached_property
+    def workflows(self) -> "Workflows":
+        from mediastudio.studio.workflows.operations import Workflows
+
+        return Workflows(
+            library=self._library,
+            database=self._database,
+            engine=self._engine,
+            kinds=self._kinds,
+            gate=self._gate,
+            takes=self._takes,
+            assets=self.assets,
+            account=self.account,
             events=self.events,
         )
 

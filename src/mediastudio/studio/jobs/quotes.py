@@ -10,7 +10,7 @@ from mediastudio.backends.local.extending import Caller
 from mediastudio.backends.local.registry import ModelRegistry
 from mediastudio.backends.models import Model
 from mediastudio.catalog.carry import carry
-from mediastudio.catalog.estimate import estimate, estimate_without_surcharges
+from mediastudio.catalog.estimate import estimate, estimate_without_surcharges, longest_pending_text
 from mediastudio.catalog.form import Form, Values, replaced
 from mediastudio.catalog.money import total_sentence, with_surcharge
 from mediastudio.catalog.prompt_lists import read_prompts
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from mediastudio.voices.casting import Cast
 
 MOST_VARIATIONS = 500
-LONGEST_PENDING_TEXT = 5000  # Characters that an earlier step's text is taken to have, at most.
 
 
 @dataclass(frozen=True)
@@ -73,20 +72,38 @@ class Quotes:
         return await self._quote(model, Form(model.input_schema or {}), values, None)
 
     async def one(
-        self, model_id: str, values: Values, paths_from: Path | None, find: FindFile | None = None
+        self,
+        model_id: str,
+        values: Values,
+        paths_from: Path | None,
+        find: FindFile | None = None,
+        is_agent: bool = False,
     ) -> Quote:
+        """A caller that gives `find` is an agent."""
         model = await self._models.get(model_id)
-        return await self._quote(model, Form(model.input_schema or {}), values, paths_from, find)
+        return await self._quote(
+            model, Form(model.input_schema or {}), values, paths_from, find, is_agent=is_agent
+        )
+
+    async def model(self, model_id: str) -> Model:
+        return await self._models.get(model_id)
 
     async def ranged(
-        self, model_id: str, values: Values, paths_from: Path | None, pending: Collection[Location]
+        self,
+        model_id: str,
+        values: Values,
+        paths_from: Path | None,
+        pending: Collection[Location],
+        is_agent: bool = False,
     ) -> Quote:
         """Quotes an input whose values at `pending` are yet to be made. Text is priced at its longest."""
         model = await self._models.get(model_id)
         form = Form(model.input_schema or {})
         shortest = replaced(values, dict.fromkeys(pending, "x"))
-        quote = await self._quote(model, form, shortest, paths_from, pending=pending)
-        longest = replaced(quote.values, {place: "x" * _longest_text(form, place) for place in pending})
+        quote = await self._quote(model, form, shortest, paths_from, pending=pending, is_agent=is_agent)
+        longest = replaced(
+            quote.values, {place: "x" * longest_pending_text(form, place) for place in pending}
+        )
         return replace(
             quote,
             estimate=estimate(model.price, form, longest),
@@ -154,12 +171,13 @@ class Quotes:
         paths_from: Path | None,
         find: FindFile | None = None,
         pending: Collection[Location] = (),
+        is_agent: bool = False,
     ) -> Quote:
         has_voice = "voice_id" in values and not any(place[0] == "voice_id" for place in pending)
         cast = await self._cast_voices(model, form, values) if has_voice else None
         values = cast.values if cast else values
         values, assets = await self._inputs.prepare(model, form, values, paths_from, find, pending)
-        caller = Caller(is_agent=find is not None, working_folder=paths_from)
+        caller = Caller(is_agent=is_agent or find is not None, working_folder=paths_from)
         values = await self._local_models.checked(model.id, values, caller)
         if model.price is None:
             message = f"{model.name} has no rate at the moment, so it cannot run. Try again soon."
@@ -178,9 +196,3 @@ class Quotes:
             caution=cast.caution if cast else None,
             has_surcharge=cast.has_surcharge if cast else False,
         )
-
-
-def _longest_text(form: Form, place: Location) -> int:
-    field = form.root.child(str(place[0])) if len(place) == 1 else None
-    stated = field.schema.get("maxLength") if field else None
-    return min(int(stated or LONGEST_PENDING_TEXT), LONGEST_PENDING_TEXT)

@@ -9,16 +9,23 @@ from typing import NamedTuple
 
 from mediastudio.backends.hosted.text_backend import RECEIPT, HostedTextBackend
 from mediastudio.backends.local.backend import LocalBackend
+from mediastudio.backends.local.extending import file_field, number_field
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.job import Job, ResultView, TaskTraits
 from mediastudio.jobs.quote import Quote
-from mediastudio.jobs.task_kind import Json, TaskRequest, TextResult
+from mediastudio.jobs.task_kind import Json, StepForm, TaskRequest, TextResult, task_model
 from mediastudio.library.asset import PERSON, is_asset_id
 from mediastudio.library.library import Library
 from mediastudio.studio.jobs.text_results import answer_json
 from mediastudio.studio.library.assets import Assets
-from mediastudio.studio.tasks.text_task import TextTask, read_options, subject_of
+from mediastudio.studio.tasks.text_task import (
+    BACKEND_FIELD,
+    OTHER_MEDIA_NAMES,
+    TextTask,
+    read_options,
+    subject_of,
+)
 from mediastudio.studio.transcripts.questions import Questions, VideoRange, is_left_to_service
 from mediastudio.transcripts.answer import Answer
 from mediastudio.transcripts.stored import packed, unpacked
@@ -80,6 +87,18 @@ class AskTask(TextTask):
             return dataclasses.replace(quote, values=request.values)
         quote = await self.quote(dataclasses.replace(request, values=values))
         return dataclasses.replace(quote, values=request.values | {"media": quote.values["media"]})
+
+    async def step_form(self, model_id: str) -> StepForm:
+        seconds = {"minimum": 0, "maximum": 1_000_000}
+        fields = {
+            "media": file_field("File", "A picture, a video or a recording.", media="url"),
+            "prompt": {"type": "string", "title": "Question", "minLength": 1},
+            "backend": BACKEND_FIELD,
+            "start_seconds": number_field("From", "In a video, in seconds.", **seconds),
+            "end_seconds": number_field("To", "In a video, in seconds.", **seconds),
+        }
+        model = task_model("ask", "Ask about a file", fields, required=["media", "prompt"])
+        return StepForm(model=model, gives="text", other_names=OTHER_MEDIA_NAMES | {"question": "prompt"})
 
     async def stage(self, job: Job, stage_files: Callable[[], Awaitable[Json]], report: Report) -> Json:
         if job.input.get("send_copy"):

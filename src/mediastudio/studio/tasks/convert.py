@@ -1,11 +1,13 @@
 """The task kinds `convert`, which makes a derivative, and `edit`, which makes a new asset."""
 
 import asyncio
+import itertools
 
+from mediastudio.backends.local.extending import file_field
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.jobs.quote import Quote
-from mediastudio.jobs.task_kind import Json, TaskRequest
+from mediastudio.jobs.task_kind import Json, StepForm, TaskRequest, task_model
 from mediastudio.library.asset import Asset
 from mediastudio.library.derivatives import Offer
 from mediastudio.library.edits import check_edit
@@ -29,6 +31,27 @@ class ConvertTask(AssetTask):
         if isinstance(offer.producer, MediaProducer):
             await asyncio.to_thread(_check_media_options, options, source)
         return self.quote_for(source, {"options": options, **offer.key._asdict()})
+
+    async def step_form(self, model_id: str) -> StepForm:
+        offered = await asyncio.to_thread(lambda: [each.formats for each in self.library.plugins.producers])
+        options = {
+            "start": {"type": "number", "title": "From, in seconds", "minimum": 0},
+            "end": {"type": "number", "title": "To, in seconds", "minimum": 0},
+            "width": {"type": "integer", "minimum": 1},
+            "height": {"type": "integer", "minimum": 1},
+            "quality": {"type": "integer", "minimum": 1, "maximum": 100},
+        }
+        fields = {
+            "asset": file_field("File", "What to convert.", media="url"),
+            "format": {"title": "Format", "enum": list(dict.fromkeys(itertools.chain(*offered)))},
+            "options": {"type": "object", "title": "Changes", "properties": options},
+            "plugin": {"type": "string", "description": "Needed only if several make this format."},
+            "operation": {"type": "string", "description": "Needed only if a plugin has several."},
+        }
+        model = task_model(self.name, "Convert", fields, required=["asset", "format"])
+        return StepForm(
+            model=model, gives="", other_names=dict.fromkeys(("file", "asset_id", "media"), "asset")
+        )
 
     def run(self, job: Job, report: Report) -> Json:
         source = self.source_in(job.input)

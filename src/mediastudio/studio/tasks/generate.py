@@ -17,7 +17,8 @@ from mediastudio.catalog.form import Form
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.job import HOSTED_LANE, LOCAL_LANE, Job, TaskTraits
 from mediastudio.jobs.quote import Quote
-from mediastudio.jobs.task_kind import FetchOutput, Json, TaskKind, TaskRequest
+from mediastudio.jobs.task_kind import FetchOutput, Json, StepForm, TaskKind, TaskRequest
+from mediastudio.library.asset import PERSON
 from mediastudio.library.library import Library
 from mediastudio.library.names import stem_from
 from mediastudio.studio.jobs.quotes import Quotes
@@ -45,10 +46,24 @@ class GenerateTask(TaskKind):
         return self._local if is_local(model_id) else self._hosted
 
     async def quote(self, request: TaskRequest) -> Quote:
-        return await self._quotes.one(request.model_id, request.values, request.paths_from)
+        return await self._quotes.one(
+            request.model_id, request.values, request.paths_from, is_agent=request.requester != PERSON
+        )
 
     async def quote_range(self, request: TaskRequest, pending: Sequence[Location]) -> Quote:
-        return await self._quotes.ranged(request.model_id, request.values, request.paths_from, pending)
+        return await self._quotes.ranged(
+            request.model_id,
+            request.values,
+            request.paths_from,
+            pending,
+            is_agent=request.requester != PERSON,
+        )
+
+    async def step_form(self, model_id: str) -> StepForm:
+        model = await self._quotes.model(model_id)
+        local = self._local.models.find(model_id)
+        # A local model's own check may change any value.
+        return StepForm(model=model, gives=model.kind, takes_text_as_it_is=not (local and local.check))
 
     def key_values(self, quote: Quote, values: Json) -> Json:
         return values | self._local.chosen_models_for(quote.model.id)

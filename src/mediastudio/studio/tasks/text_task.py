@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from mediastudio.backends.hosted.rates import text_job_estimate
 from mediastudio.backends.hosted.text_backend import RECEIPT, HostedTextBackend
 from mediastudio.backends.local.backend import LocalBackend
+from mediastudio.backends.local.extending import choice_field
 from mediastudio.backends.models import is_local
 from mediastudio.backends.protocol import Output, Report, Runner
 from mediastudio.errors import StudioError
@@ -25,6 +26,9 @@ from mediastudio.studio.library.assets import Assets
 from mediastudio.transcripts.transcript import Transcript
 
 T = TypeVar("T")
+
+BACKEND_FIELD = choice_field("Runs", "Hosted costs credits.", options=["local", "hosted"])
+OTHER_MEDIA_NAMES = dict.fromkeys(("file", "asset", "asset_id", "audio", "audio_url"), "media")
 
 # Word times are always stored, so asking for them changes only the reply. The rest follow from the file.
 _NOT_IN_KEY = ("timestamps", "track_note", "pixels", "send_copy")

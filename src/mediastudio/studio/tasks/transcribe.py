@@ -9,14 +9,22 @@ from decimal import Decimal
 
 from mediastudio.backends.hosted.text_backend import HostedTextBackend
 from mediastudio.backends.local.backend import LocalBackend
+from mediastudio.backends.local.extending import file_field, integer_field, text_field
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.job import Job, ResultView, TaskTraits
 from mediastudio.jobs.quote import Quote
-from mediastudio.jobs.task_kind import Json, TaskRequest, TextResult
+from mediastudio.jobs.task_kind import Json, StepForm, TaskRequest, TextResult, task_model
 from mediastudio.library.library import Library
 from mediastudio.studio.library.assets import Assets
-from mediastudio.studio.tasks.text_task import TextTask, read_options, subject_of, transcript_id
+from mediastudio.studio.tasks.text_task import (
+    BACKEND_FIELD,
+    OTHER_MEDIA_NAMES,
+    TextTask,
+    read_options,
+    subject_of,
+    transcript_id,
+)
 from mediastudio.studio.transcripts.languages import language_name
 from mediastudio.studio.transcripts.transcription import TranscribeOptions, Transcription
 from mediastudio.transcripts import parts
@@ -61,8 +69,26 @@ class TranscribeTask(TextTask):
             raise StudioError(
                 "invalid_input", "Only the media of a transcription can come from another step."
             )
-        longest = await self._transcription.quote_length(parts.LONGEST_PART, _options_in(request))
+        known = request.pending_files.get(("media",))
+        seconds = (known and known.duration) or parts.LONGEST_PART
+        longest = await self._transcription.quote_length(seconds, _options_in(request))
         return dataclasses.replace(longest, values=request.values, lowest_estimate=Decimal(0))
+
+    async def step_form(self, model_id: str) -> StepForm:
+        fields = {
+            "media": file_field("Recording", "A sound or a video.", media="audio"),
+            "backend": BACKEND_FIELD,
+            "language": text_field("Language", "Such as en. Left empty, it is detected.", longest=40),
+            "speakers": integer_field("Speakers", "How many there are, if you know.", minimum=1, maximum=32),
+            "track": integer_field(
+                "Sound track", "From 1. Left empty, all are heard.", minimum=1, maximum=64
+            ),
+            "size": text_field("Whisper size", "Left empty, the one in the settings.", longest=40),
+            "names": {"type": "array", "title": "Names to spell right", "items": {"type": "string"}},
+            "diarize": {"type": "boolean", "title": "Tell speakers apart", "default": True},
+        }
+        model = task_model("transcribe", "Transcribe", fields, required=["media"])
+        return StepForm(model=model, gives="text", other_names=OTHER_MEDIA_NAMES)
 
     async def stage(self, job: Job, stage_files: Callable[[], Awaitable[Json]], report: Report) -> Json:
         if job.is_local:

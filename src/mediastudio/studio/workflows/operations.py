@@ -1,0 +1,244 @@
+"""Operations that price, run and export a workflow."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+from mediastudio.errors import StudioError
+from mediastudio.jobs.engine import Engine
+from mediastudio.jobs.job import AWAITING_PICK, Job, State, new_id
+from mediastudio.jobs.task_kind import TaskKinds
+from mediastudio.library.asset import Asset
+from mediastudio.library.library import Library
+from mediastudio.library.unconfirmed import confirmation_advice
+from mediastudio.media.progress import Report, in_thread, unreported
+from mediastudio.runs.gate import SpendingGate
+from mediastudio.runs.planner import RunPlanner
+from mediastudio.runs.run import Consent, Requester, Run
+from mediastudio.runs.step import MOST_JOBS
+from mediastudio.runs.takes import Takes
+from mediastudio.store.database import Database
+from mediastudio.store.documents import Documents
+from mediastudio.studio.events import Events
+from mediastudio.studio.hosted.account import Account
+from mediastudio.studio.library.assets import Assets
+from mediastudio.studio.workflows.open_sheet import OpenSheet
+from mediastudio.workflows.cell import CellState
+from mediastudio.workflows.export import WorkflowExport, saved_names
+from mediastudio.workflows.priced_sheet import PricedSheet
+from mediastudio.workflows.report import (
+    CANCELED,
+    WAITING,
+    CellReport,
+    WorkflowReport,
+    credits_spent,
+    report_of,
+    with_takes,
+)
+from mediastudio.workflows.sheet_pricer import SheetPricer
+from mediastudio.workflows.source_files import FindAsset, SourceFiles
+from mediastudio.workflows.steps import run_steps
+from mediastudio.workflows.workflow import Scope, Sheet
+
+_OPEN = (CellState.UNDER_WAY, CellState.TO_PICK, WAITING)
+
+
+class WorkflowCaller(NamedTuple):
+    """An agent gives its own ways to the library, so that it names no path and no other agent's file."""
+
+    requester: Requester = Requester()
+    find: FindAsset | None = None
+    fetch: Callable[[str], Awaitable[Asset]] | None = None
+
+
+_PERSON = WorkflowCaller()
+
+
+class Workflows:
+    def __init__(
+        self,
+        library: Library,
+        database: Database,
+        engine: Engine,
+        kinds: TaskKinds,
+        gate: SpendingGate,
+        takes: Takes,
+        assets: Assets,
+        account: Account,
+        events: Events,
+    ) -> None:
+        self._library = library
+        self._database = database
+        self._engine = engine
+        self._kinds = kinds
+        self._gate = gate
+        self._takes = takes
+        self._assets = assets
+        self._account = account
+        self._events = events
+
+    async def open(self, sheet_id: str, on_stale: Callable[[], None]) -> OpenSheet:
+        """For a window. `on_stale` is called, on the studio's loop, when a cell may have changed."""
+        earlier = Documents(self._database, "workflow_results")
+        return OpenSheet(sheet_id, self._pricer(_PERSON), earlier, self._engine, self._events, on_stale)
+
+    async def preview(self, sheet: Sheet, scope: Scope | None = None) -> WorkflowReport:
+        """What a run would make and cost. It raises for a wrong cell, and adds nothing to the library."""
+        return await self.preview_as(_PERSON, sheet, scope or Scope())
+
+    async def start(
+        self, sheet: Sheet, scope: Scope | None = None, consent: Consent | None = None, front: bool = False
+    ) -> WorkflowReport:
+        """Queues all that is missing, or nothing. Raises `ConfirmationRequired` to ask the person."""
+        return await self.start_as(_PERSON, sheet, scope or Scope(), consent or Consent(), front)
+
+    async def preview_as(self, caller: WorkflowCaller, sheet: Sheet, scope: Scope) -> WorkflowReport:
+        return report_of(await self._checked(self._pricer(caller), sheet, scope), scope)
+
+    async def start_as(
+        self, caller: WorkflowCaller, sheet: Sheet, scope: Scope, consent: Consent, front: bool = False
+    ) -> WorkflowReport:
+        pricer = self._pricer(caller)
+        priced = await self._checked(pricer, sheet, scope)
+        before = report_of(priced, scope)
+        if before.price.to_make > MOST_JOBS:
+            cause = f"One run makes at most {MOST_JOBS:,}, and this has {before.price.to_make:,} to make."
+            raise StudioError("too_large", f"{cause} Run some of its rows at a time.")
+        steps = run_steps(priced, scope, await self._bring_in_files(priced, scope, pricer.files, caller))
+        if not steps:
+            return dataclasses.replace(before, run_id=new_id("grp"))
+        planner = RunPlanner(self._kinds, self._takes)
+        plan = await planner.plan([*steps.values()], sheet.workflow.name, None, caller.requester.name)
+        if not all(step.quote.model.is_local for step in plan.steps):
+            await self._account.load_key()
+        started = self._gate.start([plan], caller.requester, consent, front)
+        names = [
+            steps[cell.identity].name if cell.identity in steps else None
+            for _, _, cell in priced.cells_in(scope)
+        ]
+        all_takes = before.price.to_make + before.price.reused
+        report = dataclasses.replace(
+            before,
+            run_id=started.runs[0].id,
+            price=dataclasses.replace(started.price, reused=all_takes - started.price.to_make),
+            cells=_with_jobs(before.cells, names, started.runs[0]),
+        )
+        return await self.refresh(report)
+
+    async def wait(self, report: WorkflowReport) -> WorkflowReport:
+        """Returns once each cell has ended or waits for the person."""
+        jobs = self._engine.records.with_ids(report.job_ids).values()
+        if not all(job.is_local for job in jobs):
+            await self._account.load_key()
+        for job in jobs:
+            self._engine.admit_once(job)
+        for job_id in report.job_ids:
+            await self._engine.wait(job_id)
+        return await self.refresh(report)
+
+    async def refresh(self, report: WorkflowReport) -> WorkflowReport:
+        """The same cells as they stand now."""
+        jobs = self._engine.records.with_ids(report.job_ids)
+        counted = set()
+        cells = []
+        for cell in report.cells:
+            if cell.status in _OPEN:
+                cell = self._refreshed(cell, [jobs[job_id] for job_id in cell.take_ids])
+                cell = dataclasses.replace(cell, credits=Decimal(0)) if cell.take_ids in counted else cell
+            counted.add(cell.take_ids)
+            cells.append(cell)
+        return dataclasses.replace(report, cells=tuple(cells))
+
+    async def export(
+        self, sheet: Sheet, results: WorkflowReport, folder: Path, report: Report = unreported
+    ) -> list[Path]:
+        """Saves the results of the steps that the workflow names under `save`, and a table of them."""
+        export = WorkflowExport(self._library, sheet, folder)
+        return await in_thread(lambda checked: export.save(results.cells, checked), report)
+
+    def _pricer(self, caller: WorkflowCaller) -> SheetPricer:
+        links = Documents(self._database, f"fetched_link:{caller.requester.name}")
+        files = SourceFiles(self._library.records, links, caller.find)
+        return SheetPricer(self._kinds, self._takes, files, caller.requester.name)
+
+    async def _checked(self, pricer: SheetPricer, sheet: Sheet, scope: Scope) -> PricedSheet:
+        priced = await pricer.price(sheet, scope)
+        priced.check(scope)
+        saved_names(sheet)  # A name that cannot be made is refused now, and not after the work is paid for.
+        return priced
+
+    async def _bring_in_files(
+        self, priced: PricedSheet, scope: Scope, files: SourceFiles, caller: WorkflowCaller
+    ) -> dict[str, str]:
+        """The id of the asset for each path and link that a cell to be made takes."""
+        asset_ids = {}
+        for row, _step, cell in priced.cells_in(scope):
+            for file in cell.input.files.values() if cell.input and cell.state is not CellState.MADE else ():
+                if file.asset or file.name in asset_ids:
+                    continue
+                try:
+                    if file.path:
+                        asset = await self._assets.import_file(file.path, any_type=True)
+                    else:
+                        asset = await (caller.fetch or self._assets.import_url)(file.name)
+                        files.remember_link(file.name, asset)
+                except StudioError as error:
+                    raise StudioError(error.code, f"Row {row + 1}: {error.message}") from error
+                asset_ids[file.name] = asset.id
+        return asset_ids
+
+    def _refreshed(self, cell: CellReport, takes: list[Job]) -> CellReport:
+        made = sorted(filter(self._takes.is_made, takes), key=lambda job: job.created_at, reverse=True)
+        picked = self._takes.picked(made) if len(takes) > 1 or cell.must_be_picked else None
+        shown = [picked] if picked else made
+        status, error = self._status_of(takes, has_result=bool(made))
+        if status == CellState.MADE and cell.must_be_picked and not picked:
+            status = CellState.TO_PICK
+        has_text = bool(shown) and shown[0].traits.has_text
+        return dataclasses.replace(
+            with_takes(cell, takes, shown),
+            status=str(status),
+            error=error,
+            text=self._kinds[shown[0].task].result_value(shown[0]) if has_text else None,
+            credits=credits_spent(takes),
+        )
+
+    def _status_of(self, takes: list[Job], has_result: bool) -> tuple[str, StudioError | None]:
+        obstacles = [self._engine.obstacle(job) for job in takes if not job.is_finished]
+        if None in obstacles:
+            return CellState.UNDER_WAY, None
+        if obstacles and (obstacle := obstacles[0]):
+            return CellState.TO_PICK if obstacle.code == AWAITING_PICK else WAITING, obstacle
+        if doubtful := next((job for job in takes if job.awaits_confirmation), None):
+            cause = "It was recovered after a lost reply, and may be a colleague's."
+            return WAITING, StudioError("unconfirmed_result", f"{cause} {confirmation_advice(doubtful.id)}")
+        if has_result:
+            return CellState.MADE, None
+        if takes[0].state is State.SUCCEEDED:
+            return CellState.FAILED, StudioError("asset_not_found", "Its result has been deleted.")
+        return CANCELED if takes[0].state is State.CANCELED else CellState.FAILED, takes[0].error
+
+
+def _with_jobs(
+    cells: tuple[CellReport, ...], step_names: list[str | None], run: Run
+) -> tuple[CellReport, ...]:
+    """`step_names` has each cell's step in the run, or None for one that is made."""
+    takes = defaultdict(list)
+    for take in run.takes:
+        takes[take.step].append(take)
+    served = set()
+    changed = []
+    for cell, name in zip(cells, step_names, strict=True):
+        if name is not None and cell.status != CellState.MADE:
+            cell = dataclasses.replace(
+                cell,
+                status=CellState.UNDER_WAY.value,
+                reused=name in served or all(take.is_reused for take in takes[name]),
+                take_ids=tuple(take.job.id for take in takes[name]),
+            )
+            served.add(name)
+        changed.append(cell)
+    return tuple(changed)

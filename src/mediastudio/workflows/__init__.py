@@ -1,0 +1,1 @@
+"""Workflows: steps over the rows of a table, with a price for every cell."""
