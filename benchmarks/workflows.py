@@ -5,6 +5,7 @@ import math
 import os
 import time
 from dataclasses import replace
+from unittest import mock
 
 from benchmarks.harness import Result
 from mediastudio.folders import DataFolder
@@ -88,10 +89,9 @@ def run(scratch):
         async with open_studio(DataFolder(scratch)) as studio:
             return await pricing(studio) + await running(studio)
 
-    with StandIn() as service:
+    with (
+        StandIn() as service,
+        mock.patch.dict(os.environ, MEDIASTUDIO_SERVICE_URL=service.url, CORESPEED_API_KEY=KEY),
+    ):
         service.tools.job_seconds = JOB_SECONDS
-        os.environ.update(MEDIASTUDIO_SERVICE_URL=service.url, CORESPEED_API_KEY=KEY)
-        try:
-            return asyncio.run(measure())
-        finally:
-            del os.environ["MEDIASTUDIO_SERVICE_URL"], os.environ["CORESPEED_API_KEY"]
+        return asyncio.run(measure())

@@ -13,7 +13,7 @@ from mediastudio.workflows.templates import Placeholder, escaped, parse_template
 from tests.support import samples
 from tests.support.driving import PIPER, TITLE
 from tests.support.shared import needs_schemas
-from tests.support.standin_models import FISH, real_models
+from tests.support.standin_models import FISH, real_models, speech_models
 from tests.support.workflows import sheet_of
 
 TEXTS = ["Plain words", "Ünïcödé 歌 🎵", "{braces} and }{", "x" * 300]
@@ -38,7 +38,8 @@ async def compare(studio, model_id, template, rows, filled):
 
 
 @needs_schemas
-async def test_keys_and_prices_agree_with_full_quotes_for_real_schemas(connected):
+async def test_keys_and_prices_agree_with_full_quotes_for_real_schemas(connected, service):
+    service.tools.models |= {row["id"]: row for row in real_models()}
     files = {
         "image": await connected.assets.import_bytes(samples.picture((512, 512)), "a.png"),
         "audio": await connected.assets.import_bytes(samples.tone(5), "a.wav"),
@@ -69,7 +70,10 @@ async def test_keys_and_prices_agree_with_full_quotes_for_real_schemas(connected
         (TITLE, "subtitle", TEXTS),
     ],
 )
-async def test_they_agree_where_a_voice_is_cast_or_a_model_is_free(connected, model_id, field, choices):
+async def test_they_agree_where_a_voice_is_cast_or_a_model_is_free(
+    connected, service, model_id, field, choices
+):
+    service.tools.models |= {row["id"]: row for row in speech_models()}
     filled = [{"text": text, field: choice} for text in TEXTS[:3] for choice in choices]
     assert await compare(connected, model_id, {"text": "{text}", field: f"{{{field}}}"}, filled, filled) > 2
 

@@ -230,8 +230,7 @@ async def test_a_lone_placeholder_takes_its_fields_type_and_an_empty_one_its_def
     assert picture == {
         "prompt": "2",
         "num_images": 2,
-        "enable_safety_checker": False,
-        "seed": picture["seed"],
+        "seed": 1234,
     }
     assert (video["duration"], report.price.credits) == ("10", 708)
     assert (await connected.assets.get(video["frames"][0]["image_url"])).filename == "start.png"

@@ -51,7 +51,7 @@ def saved_names(sheet: Sheet) -> dict[str, str]:
 
 
 class WorkflowExport:
-    """A file of an earlier export is replaced, since the library still has it. Any other file is left alone."""
+    """A file of an earlier export is replaced, since the library still has it. Any other is left alone."""
 
     def __init__(self, library: Library, sheet: Sheet, folder: Path) -> None:
         self._library = library

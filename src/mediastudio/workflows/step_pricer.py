@@ -1,8 +1,8 @@
 """Checking, pricing and keying one step for row after row.
 
-A full quote takes a millisecond, and a sheet may have 200,000 cells. So one quote is made for all the rows that
-differ only in their files and their free text, and those are checked and put into its key here. The gate still
-makes a full quote of whatever is started, so no mistake here could have anything paid for twice.
+A full quote takes a millisecond, and a sheet may have 200,000 cells. So one quote is made for all the rows
+that differ only in their files and their free text, and those are checked and put into its key here. The gate
+still makes a full quote of whatever is started, so no mistake here could have anything paid for twice.
 """
 
 import json
@@ -100,11 +100,8 @@ class StepPricer:
             if (value := fill(row, cells)) is UNSET:
                 continue
             gathered.values[name] = value
-            for place, text in texts_in(value, (name,)):
-                if isinstance(text, AwaitedText):
-                    gathered.awaited[place] = text
-                elif isinstance(text, Unparsed):
-                    problems.append(Problem(place, text.reason))
+            if type(value) is not str:
+                problems += _note_awaited(value, (name,), gathered)
             if field.kind is not Kind.TEXT:
                 for file in files_in(field, value, (name,)):
                     if type(file.value) not in (AwaitedText, Unparsed):
@@ -191,6 +188,15 @@ class StepPricer:
         return TaskRequest(
             self._step.model, values, requester=self._requester, pending_files=pending_files or {}
         )
+
+
+def _note_awaited(value: Any, location: Location, gathered: _Gathered) -> Iterator[Problem]:
+    """Notes the texts that are yet to come, and yields a problem for each that did not fit its type."""
+    for place, text in texts_in(value, location):
+        if isinstance(text, AwaitedText):
+            gathered.awaited[place] = text
+        elif isinstance(text, Unparsed):
+            yield Problem(place, text.reason)
 
 
 def _text_problems(field: Field, text: str) -> Iterator[Problem]:
