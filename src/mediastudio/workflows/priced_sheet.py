@@ -104,15 +104,15 @@ def row_places(sheet: Sheet, scope: Scope) -> Sequence[int]:
 
 
 def _price_of(cells: Iterable[Cell], all_takes: int) -> RunPrice:
-    inputs = {
-        each.key or each.signature: (each, cell.missing)
-        for cell in cells
-        if cell.missing and (each := cell.input)
-    }
+    # No object is made for each cell, or every edit of a large sheet would set off a full collection.
+    to_price = {each.key or each.signature: cell for cell in cells if cell.missing and (each := cell.input)}
     most = least = Decimal(0)
     to_make = unpriced = 0
     has_surcharge = False
-    for each, missing in inputs.values():
+    for cell in to_price.values():
+        each = cell.input
+        missing = cell.missing
+        assert each is not None
         to_make += missing
         has_surcharge |= each.has_surcharge
         if each.estimate is None:

@@ -64,7 +64,9 @@ class LocalBackend:
         """The settings that decide this model's result, without those that are left at their default."""
         model = self.models.find(model_id)
         names = model.settings if model else ()
-        chosen = self.chosen_models | {"saved_caption_style": self._caption_style()}
+        # The style is read from the database, which would be most of the work of pricing a large sheet.
+        style = {"saved_caption_style": self._caption_style()} if "saved_caption_style" in names else {}
+        chosen = self.chosen_models | style
         return {name: chosen[name] for name in names if chosen.get(name)}
 
     async def stage(self, file: InputFile, report: Report) -> StagedInput:

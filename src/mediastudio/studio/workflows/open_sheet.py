@@ -10,6 +10,7 @@ from mediastudio.jobs.job import Job
 from mediastudio.runs.run import RunPrice
 from mediastudio.store.documents import Documents
 from mediastudio.studio.events import (
+    CaptionStyleChanged,
     CatalogChanged,
     ConnectionChanged,
     Event,
@@ -22,6 +23,8 @@ from mediastudio.studio.events import (
 from mediastudio.workflows.priced_sheet import PricedSheet
 from mediastudio.workflows.sheet_pricer import SheetPricer
 from mediastudio.workflows.workflow import Scope, Sheet
+
+_MAY_CHANGE_ANY_CELL = (CaptionStyleChanged, CatalogChanged, ConnectionChanged, VoicesChanged, WordsChanged)
 
 
 class ShownSheet(NamedTuple):
@@ -86,7 +89,7 @@ class OpenSheet:
         if isinstance(event, JobChanged):
             if self._pricer.note_job(event.job):
                 self._on_stale()
-        elif isinstance(event, CatalogChanged | ConnectionChanged | VoicesChanged | WordsChanged) or (
+        elif isinstance(event, _MAY_CHANGE_ANY_CELL) or (
             isinstance(event, LibraryChanged) and event.affects_jobs
         ):
             self._pricer.forget()
