@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mediastudio.errors import StudioError
 
 SEPARATORS = ",;\t|"
-_TITLE_ROWS = 10
+TITLE_ROWS = 10
 
 Rows = list[tuple[int, list[str]]]  # Each with the number of its line.
 
@@ -49,7 +49,7 @@ def as_text(cell: str) -> str:
 
 
 def tables_in(text: str) -> dict[str, Rows]:
-    return {separator: _rows(text, separator) for separator in SEPARATORS}
+    return {separator: list(rows_in(text, separator)) for separator in SEPARATORS}
 
 
 def headed(tables: dict[str, Rows], heading_in: Callable[[list[list[str]]], int | None]) -> Table | None:
@@ -57,14 +57,14 @@ def headed(tables: dict[str, Rows], heading_in: Callable[[list[list[str]]], int 
     found = (
         Table(heading=rows[place][1], rows=rows[place + 1 :], separator=separator)
         for separator, rows in tables.items()
-        if (place := heading_in([cells for _, cells in rows[:_TITLE_ROWS]])) is not None
+        if (place := heading_in([cells for _, cells in rows[:TITLE_ROWS]])) is not None
     )
     return max(found, key=lambda table: len(table.heading), default=None)
 
 
-def check_quotes(text: str, separator: str) -> None:
+def check_quotes(text: str, separator: str, skip_spaces: bool = False) -> None:
     """Refuses a quote that is never closed. It adds a last row, which such a quote would swallow."""
-    *earlier, (_, last) = _rows(f"{text}\nend", separator)
+    *earlier, (_, last) = rows_in(f"{text}\nend", separator, skip_spaces)
     if last != ["end"]:
         raise ValueError(f"a quote after line {earlier[-1][0] if earlier else 0} is never closed")
 
@@ -80,6 +80,7 @@ def reading(path: Path) -> Iterator[None]:
         raise StudioError("invalid_input", f"Cannot read {path.name}: {error}.") from None
 
 
-def _rows(text: str, separator: str) -> Rows:
-    reader = csv.reader(io.StringIO(text), delimiter=separator)
-    return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+def rows_in(text: str, separator: str, skip_spaces: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not empty. With `skip_spaces`, a quote still opens a cell after a space."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=skip_spaces)
+    return ((reader.line_num, cells) for cells in reader if "".join(cells).strip())

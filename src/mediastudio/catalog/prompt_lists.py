@@ -5,7 +5,7 @@ from pathlib import Path
 from mediastudio.catalog.csv_tables import Rows, Table, check_quotes, column_names, headed, reading, tables_in
 from mediastudio.catalog.validation import MAX_CHARACTERS
 
-_HEADINGS = ("prompt", "prompts", "text")
+PROMPT_HEADINGS = ("prompt", "prompts", "text")
 
 
 def prompts_in_text(text: str) -> list[str]:
@@ -26,13 +26,13 @@ def _prompts_in_table(text: str) -> list[str]:
     tables = tables_in(text)
     table = headed(tables, _heading_in) or _one_column(tables)
     check_quotes(text, table.separator)
-    column = table.column_named(_HEADINGS)
+    column = table.column_named(PROMPT_HEADINGS)
     return [prompt for cells in table.cells("prompt") if (prompt := cells[column].strip())]
 
 
 def _heading_in(rows: list[list[str]]) -> int | None:
     return next(
-        (at for name in _HEADINGS for at, cells in enumerate(rows) if name in column_names(cells)), None
+        (at for name in PROMPT_HEADINGS for at, cells in enumerate(rows) if name in column_names(cells)), None
     )
 
 

@@ -178,6 +178,12 @@ class JobRecords:
             for job in self._read(jobs.select().where(jobs.c.handle.in_(handles)).order_by(jobs.c.origin))
         }
 
+    def taking(self, asset_id: str, task: str) -> list[Job]:
+        """The jobs of one kind that have this asset among their inputs, the newest first."""
+        takers = select(job_inputs.c.job_id).where(job_inputs.c.asset_id == asset_id)
+        query = jobs.select().where(jobs.c.id.in_(takers), jobs.c.task == task)
+        return self._read(query.order_by(jobs.c.created_at.desc()))
+
     def of_model(self, model_id: str, limit: int) -> list[Job]:
         """A model's finished jobs, the latest first."""
         query = jobs.select().where(jobs.c.model_id == model_id, jobs.c.finished_at.is_not(None))

@@ -76,6 +76,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.voices.voice_design import VoiceDesign
     from mediastudio.studio.workflows.operations import Workflows
     from mediastudio.studio.workflows.sheets import Sheets
+    from mediastudio.studio.workflows.sources import SheetSources
     from mediastudio.timeline.segments import SegmentCache
 
 
@@ -449,6 +450,19 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.workflows.sheets import Sheets
 
         return Sheets(self._database, self.events)
+
+    @cached_property
+    def sheet_sources(self) -> "SheetSources":
+        from mediastudio.studio.workflows.sources import SheetSources
+
+        return SheetSources(
+            library=self._library,
+            assets=self.assets,
+            models=self.models,
+            jobs=self._engine.records,
+            kinds=self._kinds,
+            takes=self._takes,
+        )
 
     @cached_property
     def workflows(self) -> "Workflows":

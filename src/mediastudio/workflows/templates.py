@@ -1,8 +1,9 @@
 """Text with placeholders such as `{name}`. `{{` and `}}` are braces."""
 
+import itertools
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from mediastudio.errors import Location
@@ -43,6 +44,22 @@ def parse_template(text: str) -> Template:
 def escaped(text: str) -> str:
     """The template that gives this text as it is."""
     return text.replace("{", "{{").replace("}", "}}")
+
+
+def escaped_texts(value: Any) -> Any:
+    """A copy of a value, with every text in it escaped."""
+    if isinstance(value, dict):
+        return {key: escaped_texts(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [escaped_texts(part) for part in value]
+    return escaped(value) if isinstance(value, str) else value
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number after it if it is taken."""
+    used = {compared(each) for each in taken}
+    names = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
+    return next(each for each in names if compared(each) not in used)
 
 
 def texts_in(value: Any, location: Location = ()) -> Iterator[tuple[Location, str]]:

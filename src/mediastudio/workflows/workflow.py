@@ -75,6 +75,11 @@ class Scope:
     fresh: tuple[str, ...] = ()  # These steps get new takes, although they are made.
 
 
+def step_id_for(kind: str) -> str:
+    """What to call a step that makes this kind of file."""
+    return {"image": "picture", "audio": "sound", "video": "video"}.get(kind, "result")
+
+
 def cell_text(value: Any) -> str:
     """Any JSON value as a cell would hold it. The field that it goes into gives it a type again."""
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -2,7 +2,6 @@
 
 import asyncio
 import dataclasses
-import itertools
 import json
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
 from mediastudio.studio.events import Events, WorkflowsChanged
 from mediastudio.workflows.document import read_workflow_file, sheet_from, sheet_json, workflow_json
-from mediastudio.workflows.templates import compared
+from mediastudio.workflows.templates import compared, unused_name
 from mediastudio.workflows.workflow import Sheet, Workflow
 
 
@@ -57,10 +56,7 @@ class Sheets:
         """Stores a sheet under its id. One with none is new, and a name that is taken gets a number."""
         sheet.check_size()
         if not sheet.id:
-            taken = {compared(each.name) for each in await self.listing()}
-            name = sheet.workflow.name
-            names = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
-            free_name = next(each for each in names if compared(each) not in taken)
+            free_name = unused_name(sheet.workflow.name, taken=[each.name for each in await self.listing()])
             workflow = dataclasses.replace(sheet.workflow, name=free_name)
             sheet = dataclasses.replace(sheet, id=new_id("wfl"), workflow=workflow)
         await asyncio.to_thread(self._sheets.put, sheet.id, sheet_json(sheet))

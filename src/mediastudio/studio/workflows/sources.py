@@ -1,0 +1,81 @@
+"""Operations that give a new sheet its rows or its steps. None of them stores it."""
+
+import asyncio
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+
+from mediastudio.catalog.csv_tables import reading
+from mediastudio.catalog.form import Values
+from mediastudio.errors import StudioError
+from mediastudio.jobs.records import JobRecords
+from mediastudio.jobs.task_kind import TaskKinds
+from mediastudio.library.library import Library
+from mediastudio.runs.takes import Takes
+from mediastudio.studio.catalog.models import Models
+from mediastudio.studio.library.assets import Assets
+from mediastudio.workflows.examples import example_sheets
+from mediastudio.workflows.remaking import Remaker
+from mediastudio.workflows.row_files import FILE_COLUMNS, read_rows
+from mediastudio.workflows.tables import numbered_table
+from mediastudio.workflows.text_tables import table_in_pasted
+from mediastudio.workflows.variations import variations_sheet
+from mediastudio.workflows.workflow import MOST_ROWS, RowTable, Sheet
+
+
+class SheetSources:
+    def __init__(
+        self,
+        library: Library,
+        assets: Assets,
+        models: Models,
+        jobs: JobRecords,
+        kinds: TaskKinds,
+        takes: Takes,
+    ) -> None:
+        self._library = library
+        self._assets = assets
+        self._models = models
+        self._jobs = jobs
+        self._kinds = kinds
+        self._takes = takes
+
+    async def rows_from_path(self, path: Path, into_library: bool = False) -> RowTable:
+        """From a CSV, TSV or XLSX file, or from a folder, whose files `into_library` imports."""
+        table = await asyncio.to_thread(read_rows, path)
+        if not (into_library and table.folder and path.is_dir()):
+            return table
+        paths = [table.folder / row.cells[0] for row in table.rows]
+        imported = await self._assets.import_paths(paths)
+        # A file that the library refuses keeps its path, so that its row says what is wrong with it.
+        refused = {failure.name for failure in imported.failures}
+        assets = iter(imported.done)
+        rows = (
+            row if str(file) in refused else row._replace(cells=(next(assets).id, row.cells[1]))
+            for row, file in zip(table.rows, paths, strict=True)
+        )
+        return dataclasses.replace(table, rows=tuple(rows))
+
+    async def rows_from_text(self, text: str) -> RowTable:
+        """From cells that were copied in a spreadsheet. The first row is the heading."""
+        with reading(Path("the pasted text")):
+            return await asyncio.to_thread(table_in_pasted, text)
+
+    async def rows_from_assets(self, asset_ids: Sequence[str]) -> RowTable:
+        if len(asset_ids) > MOST_ROWS:
+            raise StudioError("too_large", f"A workflow takes at most {MOST_ROWS:,} rows.")
+        named = await asyncio.to_thread(self._library.records.names_of, asset_ids)
+        table = numbered_table(FILE_COLUMNS, ((asset_id, PurePath(name).stem) for name, asset_id in named))
+        return dataclasses.replace(table, source="Library")
+
+    async def examples(self) -> list[Sheet]:
+        return await asyncio.to_thread(example_sheets)
+
+    async def from_asset(self, asset_id: str) -> Sheet:
+        """The workflow that would make an asset again, with its prompts and source files as its one row."""
+        remaker = Remaker(self._library, self._jobs, self._kinds, self._takes)
+        return await asyncio.to_thread(remaker.sheet_for, self._library.records.get(asset_id))
+
+    async def from_variations(self, model_id: str, values: Values, table: RowTable) -> Sheet:
+        """A step of a form's values. A column fills the field of its name, or its `{name}` in the prompt."""
+        return variations_sheet(await self._models.get(model_id), values, table)
