@@ -1,15 +1,19 @@
-"""How well typed words are timed against speech, beside Whisper's alignment and spreading by length."""
+"""How well typed words are timed against speech, beside Whisper's alignment and spreading by length.
+
+It also times burning captions that mark each word.
+"""
 
 import difflib
 import itertools
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import soundfile
 from piper import PiperVoice, SynthesisConfig
 
-from benchmarks import wav2vec2
+from benchmarks import video, wav2vec2
 from benchmarks.harness import Result
 from mediastudio.backends.local.alignment.typed_words import align_text
 from mediastudio.backends.local.speech import piper_voices
@@ -18,6 +22,14 @@ from mediastudio.backends.local.whisper.network import WhisperModel
 from mediastudio.backends.protocol import unreported
 from mediastudio.media.audio import levels, resample
 from mediastudio.media.speech import RATE, speech_blocks
+from mediastudio.timeline.model import CaptionStyle
+from mediastudio.timeline.renderer import render
+from mediastudio.timeline.sources import captioned
+from mediastudio.transcripts.captions import captions_of
+from mediastudio.transcripts.exporting import subtitles
+from mediastudio.transcripts.splitting import words_between
+from mediastudio.transcripts.transcript import Transcript
+from tests.support.ffmpeg import ffmpeg
 from tests.support.shared import SPEECH
 
 # The acoustic model has heard neither these voices nor these sentences.
@@ -40,7 +52,7 @@ SENTENCES = (
 
 
 class Speech(NamedTuple):
-    path: object
+    path: Path
     text: str
     edges: np.ndarray  # Each word's start and end by the reference, or NaN where it gives none.
 
@@ -72,14 +84,30 @@ def run(scratch):
         *results,
         *compared("hour_vs_sentences", over_an_hour, errors(aligned, voices)),
         Result("timing_processor", effort, whisper_effort, "%", 2),
+        burning_highlight(scratch),
     ]
 
 
 def compared(name, ours, theirs):
-    return [
-        Result(f"{name}_median", np.median(ours), np.median(theirs), "ms", 60),
-        Result(f"{name}_over_100_ms", np.mean(ours > 100) * 100, np.mean(theirs > 100) * 100, "%", 15),
-    ]
+    medians = (float(np.median(each)) for each in (ours, theirs))
+    far_off = (float(np.mean(each > 100) * 100) for each in (ours, theirs))
+    return [Result(f"{name}_median", *medians, "ms", 60), Result(f"{name}_over_100_ms", *far_off, "%", 15)]
+
+
+def burning_highlight(folder):
+    """Three words a second. ffmpeg draws the same lines with no mark."""
+    material = video.Material(folder)
+    words = words_between(" ".join(" ".join(SENTENCES).split()[:90]), 0, 30)
+    (subtitle_file := material.new(".srt")).write_text(subtitles(Transcript(tuple(words)), "srt"))
+    source = material.video
+    style = CaptionStyle(look="highlight")
+    encoding = [*video.X264, "-c:a", "copy", *video.MP4]
+    return video.compared(
+        "burning_highlight",
+        lambda: render(captioned(material.unseen(source), captions_of(words), style), material.new()),
+        lambda: ffmpeg("-i", source, "-vf", f"subtitles={subtitle_file}", *encoding, material.new()),
+        target=1,
+    )
 
 
 def errors(method, speeches):

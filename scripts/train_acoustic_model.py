@@ -2,7 +2,7 @@
 
 Usage: .venv/bin/python scripts/train_acoustic_model.py
 
-Four public-domain Piper voices read sentences from the manual. A Gaussian model, started flat, finds the
+Four Piper voices read sentences from the manual. A Gaussian model, started flat, finds the
 phones in that speech. The network then learns those from copies with another pitch, tone, room and noise.
 The voices that `scripts/bench captions` reports on must stay out of `VOICES`.
 """

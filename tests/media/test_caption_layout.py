@@ -209,6 +209,14 @@ class TestDrawing:
         left, top, right, bottom = box_of(inked(picture(area=(0.5, 0.3, 0.9, 0.34))))
         assert 0.5 <= left < right <= 0.9 and 0.295 <= top < bottom <= 0.345
 
+    def test_in_a_low_area_one_line_and_two_have_the_same_size(self):
+        style = CaptionStyle(area=(0, 0.7, 1, 0.8))
+        cards = (
+            first_card(Caption(0, 1, text), style, SQUARE) for text in ("Little hills", "Little hills\nby")
+        )
+        one, two = (box_of(inked(drawn(card, style, SQUARE))) for card in cards)
+        assert one[::2] == pytest.approx(two[::2], abs=0.004)
+
     def test_a_player_and_an_export_can_draw_at_once(self):
         cards = [first_card(timed(f"Line {number}"), HIGHLIGHT, WIDE) for number in range(12)]
         with ThreadPoolExecutor(4) as pool:

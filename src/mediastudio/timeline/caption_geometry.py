@@ -26,6 +26,7 @@ _WIDEST_UPRIGHT = 0.71
 _WIDEST_SQUARE = 1.42
 _WIDEST_TYPE = 16 / 9  # In a frame that is wider still, the type goes by the height.
 EDGE_EMS = 0.45  # What the box or the shadow adds on each side of the letters.
+_TWO_LINES_EMS = 2.3 + 2 * EDGE_EMS
 
 
 def line_ems(style: CaptionStyle, frame: Size) -> float:
@@ -36,9 +37,12 @@ def line_ems(style: CaptionStyle, frame: Size) -> float:
 
 
 def type_pixels(style: CaptionStyle, frame: Size) -> float:
+    """Two lines always fit, or in a low area the size would change from one page to the next."""
     shape = _shape_of(frame)
     width = min(frame[0], frame[1] * _WIDEST_TYPE)
-    return width * (1 - 2 * shape.side_margin) / _full_ems(style, shape)
+    _, top, _, bottom = caption_area(style, frame)
+    largest = (bottom - top) * frame[1] / _TWO_LINES_EMS
+    return min(largest, width * (1 - 2 * shape.side_margin) / _full_ems(style, shape))
 
 
 def caption_area(style: CaptionStyle, frame: Size) -> Area:

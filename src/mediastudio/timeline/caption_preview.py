@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import av
-from PIL import Image, ImageOps
+from PIL import Image
 
 from mediastudio.timeline.caption_drawing import caption_painter
 from mediastudio.timeline.captions import caption_cards
@@ -13,7 +13,8 @@ from mediastudio.timeline.planes import copy_of, frame_from, picture_of
 
 _CANDIDATES = 8  # The longest of this many captions from the start is shown.
 _SAMPLE = Caption(0, 2, "Say hello", (CaptionWord(0, 1, "Say"), CaptionWord(1, 2, "hello")))
-_SAMPLE_WIDTHS = 4.6  # A sample is the middle of a frame that is this many times as wide.
+_SAMPLE_WIDTHS = 4.2  # A sample is the middle of a frame that is this many times as wide.
+_SAMPLE_COLOURS = (4, 2)  # Its backdrop keeps this much of the frame, since any detail would fight the words.
 
 
 class CaptionPreview:
@@ -32,13 +33,13 @@ class CaptionPreview:
         return _captioned(copy_of(self._frame), self._caption, style, self._moment)
 
     def sample(self, style: CaptionStyle, size: Size) -> Image.Image:
-        """Two words in the style's look, typeface and colours, over a part of the frame."""
+        """Two words in the style's look, typeface and colours, over a blur of the frame."""
         width, height = even_size(size[0] * _SAMPLE_WIDTHS, size[0] * _SAMPLE_WIDTHS * 9 / 16)
-        frame = frame_from(ImageOps.fit(picture_of(copy_of(self._frame)), (width, height)))
+        colours = picture_of(copy_of(self._frame)).resize(_SAMPLE_COLOURS, Image.Resampling.BOX)
+        frame = frame_from(colours.resize((width, height), Image.Resampling.BILINEAR))
         left = (width - size[0]) // 2
         top = (height - size[1]) // 2
-        area = (0, top / height, 1, (top + size[1]) / height)
-        centred = replace(style, size=1 if style.look == "highlight" else 1.25, area=area)
+        centred = replace(style, size=1 if style.look == "highlight" else 1.25, area=(0, 0, 1, 1))
         picture = _captioned(frame, _SAMPLE, centred, _telling_moment(_SAMPLE))
         return picture.crop((left, top, left + size[0], top + size[1]))
 

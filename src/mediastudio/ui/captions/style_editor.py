@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 WIDTH = 400
 _PREVIEW_HEIGHT = 260
+_ROW_HEIGHT = 28
 _SIZE_STEPS = 20  # In a size of 1.
 _TEXT_COLOURS = ("white", "yellow", "black")
 _HIGHLIGHT_COLOURS = ("violet", "blue", "green", "yellow", "red")
@@ -124,6 +125,8 @@ class CaptionStyleEditor(QWidget):
             field("Size", row(self.size_slider, self._size_label)), field("Position", self.positions)
         )
         placing.setStretch(0, 1)
+        self.size_slider.setFixedHeight(_ROW_HEIGHT)
+        self.positions.setFixedHeight(_ROW_HEIGHT)
         colours = row(field("Colour", self.colours), self._highlight_field, None, spacing=12)
         colours.addWidget(self.save_button, alignment=Qt.AlignmentFlag.AlignBottom)
         column(self.view, self.looks, self.fonts, placing, colours, on=self, spacing=10)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 
 from PySide6.QtCore import QSettings
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.errors import StudioError
@@ -95,6 +96,13 @@ class TranscriptExportDialog(QDialog):
             lines=_LINES[self.lines.currentIndex()],
             names_speakers=self.names.isChecked(),
         )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """It grows about its middle, or the editor of captions might open off the screen."""
+        super().resizeEvent(event)
+        if self.isVisible() and event.oldSize().isValid():
+            growth = event.size() - event.oldSize()
+            self.move(self.x() - growth.width() // 2, self.y() - growth.height() // 2)
 
     def _on_format(self) -> None:
         format = [*self._formats][self.format.currentIndex()]
