@@ -33,6 +33,7 @@ def test_a_style_is_chosen_by_sight_saved_and_burned_in(open_window, tmp_path, m
     desk.wait(lambda: all(tile.picture for tile in tiles) and editor.save_button.text() == "Saved")
     assert len({bytes(tile.picture.constBits()) for tile in tiles}) == 5  # Boxed in sans is there twice.
     assert not editor.highlight_colours.isVisible()
+    assert editor.size_slider.geometry().center().y() == editor.positions.geometry().center().y()
 
     for choice in (
         editor.looks.tiles["highlight"],

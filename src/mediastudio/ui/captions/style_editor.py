@@ -93,7 +93,7 @@ class CaptionStyleEditor(QWidget):
         self.size_slider.setRange(round(SMALLEST_SIZE * _SIZE_STEPS), round(LARGEST_SIZE * _SIZE_STEPS))
         self.size_slider.valueChanged.connect(lambda steps: self._change(size=steps / _SIZE_STEPS))
         self._size_label = Label(role="small")
-        self._size_label.setFixedWidth(40)
+        self._size_label.setFixedSize(40, _ROW_HEIGHT)
         self.positions: Chips[str] = Chips(
             {each: each.title() for each in POSITIONS}, lambda: self._change(position=self.positions.value)
         )
@@ -125,7 +125,6 @@ class CaptionStyleEditor(QWidget):
             field("Size", row(self.size_slider, self._size_label)), field("Position", self.positions)
         )
         placing.setStretch(0, 1)
-        self.size_slider.setFixedHeight(_ROW_HEIGHT)
         self.positions.setFixedHeight(_ROW_HEIGHT)
         colours = row(field("Colour", self.colours), self._highlight_field, None, spacing=12)
         colours.addWidget(self.save_button, alignment=Qt.AlignmentFlag.AlignBottom)
