@@ -25,6 +25,7 @@ from mediastudio.media.containers import (
     start_of,
     tracks_of,
 )
+from mediastudio.media.filters import release_graph
 from mediastudio.media.tracks import are_alternatives, choose_tracks
 
 Samples = NDArray[np.float32]
@@ -243,13 +244,16 @@ def _resampled(frames: Iterable[av.AudioFrame], own: int, rate: int, channels: i
     is_mixed_there = channels < own <= _MOST_PLACED and channels <= 2
     layout = ("mono", "stereo")[channels - 1] if is_mixed_there else None
     resampler = av.AudioResampler("flt", layout, rate, _BATCH, options=_UNCLIPPED_MIX)
-    for frame in itertools.chain(frames, [None]):
-        for resampled in resampler.resample(frame):
-            samples = np.nan_to_num(resampled.to_ndarray(), posinf=1, neginf=-1).astype(np.float32)
-            samples = samples.reshape(resampled.samples, -1)
-            if samples.shape[1] != channels:
-                samples = (samples / samples.shape[1]).sum(axis=1, keepdims=True).repeat(channels, 1)
-            yield samples
+    try:
+        for frame in itertools.chain(frames, [None]):
+            for resampled in resampler.resample(frame):
+                samples = np.nan_to_num(resampled.to_ndarray(), posinf=1, neginf=-1).astype(np.float32)
+                samples = samples.reshape(resampled.samples, -1)
+                if samples.shape[1] != channels:
+                    samples = (samples / samples.shape[1]).sum(axis=1, keepdims=True).repeat(channels, 1)
+                yield samples
+    finally:
+        release_graph(resampler)
 
 
 def in_blocks(parts: Iterable[Samples], block: int) -> Iterator[Samples]:
@@ -294,4 +298,5 @@ def resample(mono: Samples, rate: int, new_rate: int) -> Samples:
     frame.rate = rate
     resampler = av.AudioResampler("flt", "mono", new_rate)
     frames = resampler.resample(frame) + resampler.resample(None)
+    release_graph(resampler)
     return np.concatenate([part.to_ndarray().ravel() for part in frames], dtype=np.float32)

@@ -1,5 +1,7 @@
-"""Putting video frames through a row of FFmpeg's filters."""
+"""Putting video frames through a row of FFmpeg's filters, and freeing filters after use."""
 
+import gc
+import weakref
 from collections.abc import Sequence
 
 import av
@@ -12,12 +14,26 @@ def shape_of(frame: av.VideoFrame) -> tuple[int, int, str, int, int, int]:
     return frame.width, frame.height, frame.format.name, frame.colorspace, frame.color_range, frame.color_trc
 
 
+def release_graph(owner: Graph | av.AudioResampler) -> None:
+    """Lets a graph that is finished with be freed at once, with its threads and frames.
+
+    In PyAV a graph and its filters hold each other, and there is no call that closes them. They would wait
+    for a full garbage collection, by when a few hundred cuts or seeks have left thousands of threads.
+    """
+    for held in gc.get_referents(owner):
+        if isinstance(held, Graph):
+            release_graph(held)
+        elif isinstance(held, dict | list):
+            held.clear()
+
+
 class FilterChain:
     def __init__(
         self, like: av.VideoFrame, filters: Sequence[str], colour_table: av.VideoFrame | None = None
     ) -> None:
         """Each filter is written as `name=arguments`. `colour_table` is the second input of `haldclut`."""
         self._graph = Graph()
+        weakref.finalize(self, release_graph, self._graph).atexit = False
         self._source = last = self._add_source(like)
         table_source = None
         for written in filters:

@@ -3,7 +3,6 @@
 The decoders are imported inside the functions that run on a worker's thread.
 """
 
-import itertools
 import math
 import threading
 from collections.abc import Iterator
@@ -50,8 +49,10 @@ class TimelineSound:
         )
 
     def blocks(self, start: float, end: float, speed: float) -> Blocks:
+        from mediastudio.media.tempo import at_speed
+
         samples = self._samples_between(start, end)
-        for block in samples if speed == 1 else _at_speed(samples, speed):
+        for block in samples if speed == 1 else at_speed(samples, RATE, speed):
             yield block.tobytes()
 
     def close(self) -> None:
@@ -85,28 +86,3 @@ class TimelineSound:
         with suppress(StudioError, OSError):  # Playing reports a source that cannot be read.
             self._playable = levelled(self._wanted, stop_if_closed).timeline
             self._levelling_gain = self._playable.gain / self._wanted.gain if self._wanted.gain else 1
-
-
-def _at_speed(blocks: Iterator["Samples"], speed: float) -> Iterator["Samples"]:
-    import av
-    import numpy as np
-    from av.filter import Graph
-
-    graph = Graph()
-    graph.link_nodes(
-        graph.add("abuffer", sample_rate=str(RATE), sample_fmt="flt", channel_layout="stereo"),
-        graph.add("atempo", str(speed)),
-        graph.add("abuffersink"),
-    ).configure()
-    for block in itertools.chain(blocks, [None]):
-        frame = None  # This ends the input, and brings out what the filter holds back.
-        if block is not None:
-            frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), format="flt", layout="stereo")
-            frame.rate = RATE
-        graph.push(frame)
-        ready = []
-        with suppress(av.BlockingIOError, av.EOFError):
-            while isinstance(pulled := graph.pull(), av.AudioFrame):
-                ready.append(pulled.to_ndarray().reshape(-1, SPEAKER_CHANNELS))
-        if ready:
-            yield np.concatenate(ready, dtype=np.float32)
