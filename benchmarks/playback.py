@@ -13,7 +13,7 @@ from dataclasses import replace
 
 import numpy as np
 import soundfile
-from PySide6.QtCore import QEvent, QObject, QSizeF, QUrl
+from PySide6.QtCore import QEvent, QLoggingCategory, QObject, QSizeF, QUrl
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
 from benchmarks.harness import Result, in_window
@@ -115,7 +115,8 @@ class PaintLog(QObject):
         widget.installEventFilter(self)
 
     def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint and (number := self._frame_number()):
+        # The first frame is on show before playing starts, and the last comes after it has ended.
+        if event.type() == QEvent.Type.Paint and 0 < (number := self._frame_number()) < PLAYED_SECONDS * FPS:
             self.painted_at.setdefault(number, time.perf_counter())
         return False
 
@@ -128,23 +129,33 @@ class PaintLog(QObject):
 
 
 async def played(timeline):
-    """The paint log, and the longest stall of the window's thread."""
+    """The paint log, the longest stall of the window's thread, and the time lost to gaps in the sound."""
     view = VideoView()
     view.resize(*VIEW)
     view.show()
     player = Player(view, view)
     player.set_timeline(timeline)
     await asyncio.sleep(2)
-    log = PaintLog(view, lambda: view.frame and view.frame.number)
+    log = PaintLog(view, lambda: view.frame.number if view.frame else 0)
     player.play_range(0, PLAYED_SECONDS)
-    window_stall = await longest_stall(asyncio.sleep(PLAYED_SECONDS))
-    assert player.position > PLAYED_SECONDS - 1 and not player.notice, "It did not keep time."
+    origins = []  # When it would have begun, had it always kept time.
+    player.position_changed.connect(lambda seconds: origins.append((seconds, time.perf_counter() - seconds)))
+    window_stall = await longest_stall(until_ended(player))
+    assert not player.notice, player.notice
+    moving = [origin for seconds, origin in origins if 0.1 < seconds < PLAYED_SECONDS - 0.1]
     player.close()
     view.close()
-    return log, window_stall
+    return log, window_stall, abs(moving[-1] - moving[0]) * 1000
+
+
+async def until_ended(player):
+    ended = asyncio.Event()
+    player.ended.connect(ended.set)
+    await ended.wait()
 
 
 async def played_by_qt(video):
+    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
     from PySide6.QtMultimedia import QAudioOutput, QMediaPlayer
     from PySide6.QtMultimediaWidgets import QGraphicsVideoItem
 
@@ -236,11 +247,12 @@ def run(scratch):
         offset = await sound_offset(scratch / "beep.wav")
         qt_log, qt_window_stall, qt_seek = await played_by_qt(videos[0])
         results = []
-        for name, (log, window_stall) in logs.items():
+        for name, (log, window_stall, lost) in logs.items():
             results += [
                 Result(f"{name}, dropped", log.dropped_percent(), qt_log.dropped_percent(), "%", 1),
                 Result(f"{name}, picture stall", log.longest_stall(), qt_log.longest_stall(), "ms", 50),
                 Result(f"{name}, window stall", window_stall, qt_window_stall, "ms", 50),
+                Result(f"{name}, sound lost", lost, 0, "ms", 50),
             ]
         return [
             *results,

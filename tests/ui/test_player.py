@@ -1,6 +1,7 @@
 """The player by itself: real decoders, a real view, and a real sound server that is listened to."""
 
 import dataclasses
+import gc
 import io
 import signal
 import subprocess
@@ -9,6 +10,7 @@ import threading
 
 import numpy as np
 import pytest
+from av.filter import Graph
 from PIL import Image
 from PySide6.QtWidgets import QWidget
 
@@ -177,10 +179,13 @@ def test_a_range_ends_or_loops_at_its_edge_and_a_seek_outside_clears_it(screen, 
     assert player.position == 2.4 and not player.is_playing
 
     positions = []
+    screen.settled()
+    screen.frames.clear()
     player.play_range(1, 1.3, loops=True)
     player.position_changed.connect(positions.append)
     screen.wait(lambda: sum(np.diff(positions) < 0) >= 2)
     assert (min(positions), max(positions)) == (1, 1.3) and player.is_playing
+    assert {frame.number for frame in screen.frames} <= {10, 11, 12}
     player.seek(3)
     screen.wait(lambda: player.position > 3.1)
 
@@ -260,6 +265,23 @@ def test_a_hidden_or_deleted_player_leaves_no_thread(qtbot, counter, tmp_path):
     screen.deleteLater()
     delete_pending()
     wait_until(lambda: not threads())
+
+
+def test_filters_are_freed_without_waiting_for_the_garbage_collector(counter, tmp_path):
+    def graphs():
+        return sum(type(each) is Graph for each in gc.get_objects())
+
+    sound = TimelineSound(tone_timeline(tmp_path, 9), earlier=None)
+    gc.collect()
+    gc.disable()
+    try:
+        before = graphs()
+        samples_of(sound, 1, 2, speed=2)
+        with Compositor(timeline_of(counter).with_longest_side(80)) as compositor:
+            compositor.frame(3)
+        assert graphs() <= before
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("speed", [0.5, 0.75, 1, 1.5, 2, 4])

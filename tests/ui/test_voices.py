@@ -324,10 +324,12 @@ def test_a_sound_server_that_dies_or_hangs_is_a_notice_and_a_new_one_is_used(own
     for key in [KEY.Key_Down, KEY.Key_Up] * 5:
         desk.qtbot.keyClick(desk.list, key)
         desk.qtbot.wait(20)
-    desk.wait(lambda: "no sound device" in desk.voices.notice.text() and not desk.voices.speaker.playing)
+    desk.wait(
+        lambda: "no sound device" in desk.voices.script.notice.text() and not desk.voices.speaker.playing
+    )
     own_speaker.kill()
     own_speaker.start()
-    desk.wait(desk.voices.notice.isHidden)
+    desk.wait(desk.voices.script.notice.isHidden)
     with Ear() as ear:
         press_part(desk, "v03", "play")
         assert len(heard_out(desk, ear)) > RATE

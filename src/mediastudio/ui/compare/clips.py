@@ -42,7 +42,7 @@ class Clips(QWidget):
         views = [self.videos.get(number) or self.waveforms[number] for number in numbers]
         shapes = (a.info.width / a.info.height for a in entries.assets if a.info.width and a.info.height)
         grid = side_by_side(self.captions, views, next(shapes, None))
-        column(grid, self.transport, self.notice, on=self).setStretch(0, 1)
+        column(grid, self.notice, self.transport, on=self).setStretch(0, 1)
         for number, timeline in enumerate(timelines):
             self.player.add_companion(timeline, self.videos.get(number))
         self.player.position_changed.connect(self._show_position)

@@ -42,7 +42,7 @@ class FramePicker(EditTool):
         later = IconButton("caret-right", "Next frame", lambda: player.step(1), side=28)
         length = Label(f"of {time_text(round(timeline.duration * 1000))}", "muted")
         controls = row(self.play_button, earlier, self.slider, later, self.time, length)
-        column(self.video, controls, PlayerNotice(player), on=self, spacing=12).setStretch(0, 1)
+        column(self.video, PlayerNotice(player), controls, on=self, spacing=12).setStretch(0, 1)
         self.setFocusProxy(self.slider)
         self.slider.valueChanged.connect(self._go_to)
         self.time.entered.connect(lambda time: self._go_to(int((time + 1) * self._fps / 1000)))

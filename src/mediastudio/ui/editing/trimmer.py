@@ -170,7 +170,7 @@ class Trimmer(EditTool):
         self.notice = PlayerNotice(self.player)
         times = (Label("Start", "field"), self.start_edit, Label("End", "field"), self.end_edit)
         controls = row(self.play_button, self.kept, None, *times, spacing=10)
-        layout = column(self.video, self.bar, controls, self.notice, on=self, spacing=12)
+        layout = column(self.video, self.notice, self.bar, controls, on=self, spacing=12)
         layout.setStretchFactor(self.video if info.kind == "video" else self.bar, 1)
         self.video.setVisible(info.kind == "video")
         self.setFocusProxy(self.bar.start_edge)

@@ -149,7 +149,7 @@ class FrameQueue:
         if is_playing:
             maker.open_clip_after(number)
         with self._changed:
-            if restarts == self._restarts:
+            if restarts == self._restarts and (self._speed or source is self._source):
                 self._frames[number] = frame
                 self._next = number + self._stride
             else:  # Showing it keeps the picture moving under a drag that is faster than the decoder.

@@ -206,6 +206,14 @@ class Player(QObject):
         return self._range.start, min(self._range.end, self.duration)
 
     @property
+    def _last_shown_time(self) -> float:
+        """The frame at a range's end is the first one outside it."""
+        if self._range is None or self.timeline is None:
+            return math.inf
+        start, end = self._bounds
+        return max(start, end - 1 / self.timeline.fps)
+
+    @property
     def _is_silent(self) -> bool:
         return self.is_muted or (self.timeline is not None and not self.timeline.sounds)
 
@@ -278,7 +286,7 @@ class Player(QObject):
             self._finish()
             return
         for view in self._views:
-            view.advance_to(self.position)
+            view.advance_to(min(self.position, self._last_shown_time))
         waits = (view.seconds_to_next_frame / self.speed for view in self._views)
         self._timer.start(max(1, math.ceil(min([_TICK_SECONDS, *waits]) * 1000)))
         if time.monotonic() - self._reported_at >= _REPORT_SECONDS:

@@ -27,7 +27,8 @@ class PlayerView(QWidget):
         self.transport = Transport(player, self.mute_button)
         self.notice = PlayerNotice(player)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        layout = column(self.video, self._sound_page, self.transport, self.notice, on=self)
+        # The notice is above the controls, so that its coming does not move them from under the pointer.
+        layout = column(self.video, self._sound_page, self.notice, self.transport, on=self)
         for page in (self.video, self._sound_page):
             layout.setStretchFactor(page, 1)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

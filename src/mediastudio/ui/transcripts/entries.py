@@ -61,7 +61,8 @@ class TranscriptEntry(NamedTuple):
             return counted(self.answers, "answer") if self.answers else "A link"
         nobody = "No words" if self.listed.is_corrected else "No speech"
         speakers = counted(self.listed.speakers, "speaker") if self.listed.speakers else nobody
-        parts = [clock(self.listed.asset.info.duration or 0), speakers, language_name(self.listed.language)]
+        length = clock(round(self.listed.asset.info.duration or 0))
+        parts = [length, speakers, language_name(self.listed.language)]
         return " · ".join(filter(None, [self.listed.maker if has_namesake else "", *parts]))
 
 

@@ -67,7 +67,7 @@ class RecordingPlayer(QWidget):
         self.loop_button.setToolTip("Stop the loop (Escape)")
         self.transport = Transport(self.player, self.loop_button)
         self.loop_button.hide()
-        column(self.waveform, self.transport, self.notice, on=self)
+        column(self.notice, self.waveform, self.transport, on=self)
         draft.changed.connect(self._refresh_timeline)
         link.announced.connect(self._on_event)
         self.player.position_changed.connect(self._on_position)

@@ -98,7 +98,7 @@ class TranscribeDialog(QDialog):
         self._local = QWidget()
         column(choices, field("Names and terms to favour", self.names), on=self._local, spacing=14)
         one = self._assets[0].filename
-        length = clock(sum(asset.info.duration or 0 for asset in self._assets))
+        length = clock(round(sum(asset.info.duration or 0 for asset in self._assets)))
         title = (
             f"Transcribe {counted(len(self._assets), 'file') if len(self._assets) > 1 else shortened(one)}"
         )

@@ -9,6 +9,7 @@ from mediastudio.backends.models import Voice
 from mediastudio.jobs.job import State
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import joined_cautions
+from mediastudio.ui.players.transport import PlayerNotice
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.delivery_dialog import edit_delivery
 from mediastudio.ui.voices.draft import ScriptDraft
@@ -88,9 +89,9 @@ class ScriptPanel(QWidget):
             self.play_button, self.timeline, self.length, self.stop_button, self.speak_button, spacing=12
         )
         bottom.setStretchFactor(self.timeline, 1)
-        column(top, about, self.view, self.remark, self.status_area, bottom, on=self).setStretchFactor(
-            self.view, 1
-        )
+        self.notice = PlayerNotice(self._speaker.player)
+        layout = column(top, about, self.view, self.remark, self.status_area, self.notice, bottom, on=self)
+        layout.setStretchFactor(self.view, 1)
         self.status_area.setFocusProxy(self.view)
         self.view.setMinimumHeight(48)
         self.stop_button.hide()

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Voice
 from mediastudio.library.asset import Asset, is_asset_id
-from mediastudio.ui.players.transport import PlayerNotice
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.voices.audition_panel import AuditionPanel
 from mediastudio.ui.voices.browser import VoiceBrowser
@@ -41,9 +40,7 @@ class VoicesWorkspace:
         self.script = ScriptPanel(link, speaker, window_settings, self._suggested_voices)
         self.card = VoiceCard(link, browser, self.script.menus.add_roles)
         column(browser, self.card, on=self.side_pane, spacing=0).setStretchFactor(browser, 1)
-        self.notice = PlayerNotice(speaker.player)
-        parts = (self.audition, self.script, self.notice)
-        layout = column(*parts, on=self.main_pane, spacing=20, margins=(24, 16, 24, 16))
+        layout = column(self.audition, self.script, on=self.main_pane, spacing=20, margins=(24, 16, 24, 16))
         layout.setStretchFactor(self.script, 1)
         browser.list.audition_pressed.connect(self.audition.toggle_voice)
         browser.record_button.clicked.connect(lambda: self.record())
