@@ -38,6 +38,8 @@ class DataFolder:
         self.link_key = root / "links.key"
         self.assets = root / "assets"
         self.cache = root / "cache"
+        self.segments = self.cache / "segments"
+        self.cards = self.cache / "cards"
         self.scratch = root / "scratch"
 
     @classmethod

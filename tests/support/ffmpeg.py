@@ -1,6 +1,7 @@
 """Making and measuring media with the `ffmpeg` and `ffprobe` commands, which share no code of ours."""
 
 import json
+import re
 import subprocess
 
 import numpy as np
@@ -58,15 +59,17 @@ def loudness_of(path):
         "-nostats",
         "-i",
         f"file:{path}",
+        "-vn",
         "-af",
-        "loudnorm=print_format=json",
+        "ebur128=peak=true",
         "-f",
         "null",
         "-",
     ]
-    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    measured = json.loads(log[log.rindex("{") : log.rindex("}") + 1])
-    return float(measured["input_i"]), float(measured["input_tp"])
+    summary = subprocess.run(command, capture_output=True, text=True, check=True).stderr.rpartition(
+        "Summary"
+    )[2]
+    return tuple(float(re.search(rf"{name}:\s+(\S+)", summary)[1]) for name in ("I", "Peak"))
 
 
 def level_of(samples, start, end, rate=SOUND_RATE, pitch=None):

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
-from mediastudio.catalog.fields import UNSET, Field
+from mediastudio.catalog.fields import UNSET, Field, Kind
 from mediastudio.catalog.form import COUNT_NAMES, Form, Values
 from mediastudio.catalog.schema import is_number
 
 # Each of these multiplies the number of results.
 MULTIPLIER_NAMES = (*COUNT_NAMES, "number_of_images", "max_images", "num_images_per_size", "num_layers")
 
+_LONGEST_OFFERED = 60  # Seconds.
 _AUTOMATIC_PLACEMENTS = 10  # As the schema of the field `placement_type` says.
 _DURATION_UNITS_A_SECOND = {
     "duration": 1,
@@ -91,6 +92,34 @@ def seconds(form: Form, values: Values) -> Decimal | None:
     if None in lengths:
         return None
     return max(filter(None, lengths), default=None)
+
+
+def lengths_on_offer(form: Form, values: Values) -> tuple[str, list[tuple[float, Any]]]:
+    """The field that sets a result's length, and each length with its value, the shortest first.
+
+    There are none if the model has no such field, or if `values` sets it already.
+    """
+    for name in ("duration", "duration_seconds", "num_frames"):
+        if (field := form.root.child(name)) is None:
+            continue
+        measured = ((seconds(form, values | {name: value}), value) for value in _length_values(field))
+        lengths = {float(length): value for length, value in measured if length}
+        return name, [] if name in values else sorted(lengths.items(), key=lambda pair: pair[0])
+    return "", []
+
+
+def _length_values(field: Field) -> list[Any]:
+    if field.choices:
+        return [choice for choice in field.choices if _amount(choice)]
+    low, high = field.bounds
+    if high is None or field.kind not in (Kind.INTEGER, Kind.NUMBER):
+        return []
+    lowest = max(1, math.ceil(low or 1))
+    if field.name != "num_frames":
+        return list(range(lowest, min(math.floor(high), _LONGEST_OFFERED) + 1))
+    # Video models work in blocks of up to 16 frames, counted from their default.
+    usual = field.default if type(field.default) is int else lowest
+    return list(range(lowest + (usual - lowest) % 16, min(math.floor(high), 30 * _LONGEST_OFFERED) + 1, 16))
 
 
 def text_length(form: Form, values: Values, in_bytes: bool) -> int | None:

@@ -46,6 +46,7 @@ DEPENDENCY_FAILED = "dependency_failed"  # The code of a step that ended because
 AWAITING_PICK = "awaiting_pick"  # The code of a blocked step that waits for the person to choose a take.
 
 DEFAULT_TASK = "generate"
+SPEAK_TASK = "speak"
 FACTS = "facts"  # In `Job.result`: what a reply says besides the assets, such as a film's shots.
 COPY_OF = "$copy"  # In `Job.needs`: the jobs that ask for the same work, and whose result it is to share.
 PICK_FROM = "$pick "  # In `Job.needs`, before the name of a step among whose takes the person is to choose.

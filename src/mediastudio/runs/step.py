@@ -1,7 +1,7 @@
 """A step as a caller describes it, and how one step names another's result."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
@@ -15,7 +15,8 @@ MOST_JOBS = 5000  # In one run, counting every take.
 DEEPEST_INPUT = 40
 _REFERENCE = "$step"
 _JOINED_TEXT = "$text"
-_NAME = re.compile(r"\w[\w .:/-]{0,99}")
+_LENGTH = "$length"
+_NAME = re.compile(r"\w[\w .:/-]{0,149}")
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,54 @@ def joined_text(parts: Sequence[str | dict[str, str]]) -> dict[str, Any]:
     return {_JOINED_TEXT: list(parts)}
 
 
-def with_results(values: dict[str, Any], results: Mapping[str, Any]) -> dict[str, Any]:
-    """The input with each of these results in the places that refer to its step."""
+def length_to_cover(
+    sound_step: str, plus: float, lengths: Sequence[tuple[float, Any]], expected: Any
+) -> dict[str, Any]:
+    """Stands in an input for the shortest of `lengths` that covers that step's sound, and `plus` seconds.
+
+    Each is its seconds and the value that asks for them. Until the sound is made, `expected` is priced.
+    """
+    choices = [list(length) for length in lengths]
+    return {_LENGTH: {"of": result_of(sound_step), "plus": plus, "choices": choices, "expected": expected}}
+
+
+def with_results(
+    values: dict[str, Any], results: Mapping[str, Any], seconds_of: Callable[[str], float]
+) -> dict[str, Any]:
+    """The input with each of these results in the places that refer to its step.
+
+    `seconds_of` gives the length of the asset with an id.
+    """
     known = {place: name for place, name in references_in(values).items() if name in results}
     values = replaced(values, {place: results[name] for place, name in known.items()})
-    for place in {_field_of(place) for place in known if _JOINED_TEXT in place} - set(pending_places(values)):
-        values = replaced(values, {place: "".join(map(str, value_at(values, place)[_JOINED_TEXT]))})
+    for place in {_field_of(place) for place in known} - {*known, *pending_places(values)}:
+        if (length := value_at(values, place).get(_LENGTH)) is None:
+            whole = "".join(map(str, value_at(values, place)[_JOINED_TEXT]))
+        else:
+            needed = seconds_of(length["of"]) + length["plus"]
+            covering = (value for seconds, value in length["choices"] if seconds >= needed)
+            whole = next(covering, length["choices"][-1][1])
+        values = replaced(values, {place: whole})
     return values
+
+
+def with_expected_lengths(values: dict[str, Any]) -> dict[str, Any]:
+    """The input as it is priced while it waits."""
+    lengths = {place: value_at(values, place).get(_LENGTH) for place in pending_places(values)}
+    return replaced(values, {place: length["expected"] for place, length in lengths.items() if length})
+
+
+def is_reference(value: Any) -> bool:
+    return (
+        isinstance(value, dict)
+        and len(value) == 1
+        and next(iter(value)) in (_REFERENCE, _JOINED_TEXT, _LENGTH)
+    )
+
+
+def text_parts(reference: dict[str, Any]) -> list[Any]:
+    """What `joined_text` would be given to make this reference."""
+    return list(reference.get(_JOINED_TEXT, [reference]))
 
 
 def pending_places(values: dict[str, Any]) -> list[Location]:
@@ -64,7 +106,7 @@ def value_at(values: Any, location: Location) -> Any:
 
 
 def _field_of(reference: Location) -> Location:
-    return reference[:-2] if reference[-2:-1] == (_JOINED_TEXT,) else reference
+    return reference[:-2] if reference[-2:-1] in ((_JOINED_TEXT,), (_LENGTH,)) else reference
 
 
 def references_in(value: Any, location: Location = ()) -> dict[Location, str]:
@@ -86,7 +128,7 @@ def in_working_order(steps: Sequence[Step]) -> list[Step]:
     by_name: dict[str, Step] = {}
     for step in steps:
         if not _NAME.fullmatch(step.name):
-            raise _invalid(f"“{step.name[:100]}” cannot name a step. Use up to 100 letters and digits.")
+            raise _invalid(f"“{step.name[:100]}” cannot name a step. Use up to 150 letters and digits.")
         if step.name in by_name:
             raise _invalid(f"Two steps are named {step.name}.")
         by_name[step.name] = step

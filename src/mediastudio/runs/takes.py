@@ -6,11 +6,15 @@ from collections.abc import Collection, Sequence
 from mediastudio.jobs.job import Job, State
 from mediastudio.jobs.records import JobRecords
 from mediastudio.jobs.task_kind import TaskKinds
+from mediastudio.library.records import AssetRecords
 from mediastudio.store.documents import Documents
 
 
 class Takes:
-    def __init__(self, records: JobRecords, kinds: TaskKinds, choices: Documents) -> None:
+    def __init__(
+        self, records: JobRecords, kinds: TaskKinds, choices: Documents, assets: AssetRecords
+    ) -> None:
+        self._assets = assets
         self._records = records
         self._kinds = kinds
         self._choices = choices
@@ -66,6 +70,9 @@ class Takes:
         takes = usable[:wanted]
         is_ready = len(takes) == wanted and all(job.is_settled for job in takes) and not must_be_picked
         return takes[0] if is_ready else None
+
+    def seconds_of(self, asset_id: str) -> float:
+        return self._assets.get(asset_id).info.duration or 0
 
     def forget_choice(self, key: str) -> None:
         if self._choices.get(key):

@@ -143,7 +143,8 @@ class Unblocker:
             name: await asyncio.to_thread(self._kinds[take.task].result_value, take)
             for name, take in chosen.items()
         }
-        request = TaskRequest(job.model_id, with_results(job.input, results), requester=job.requester)
+        values = with_results(job.input, results, self._takes.seconds_of)
+        request = TaskRequest(job.model_id, values, requester=job.requester)
         quote = await self._kinds[job.task].quote(request)
         if self._is_blocked(job.id):
             self._queue(job, quote)

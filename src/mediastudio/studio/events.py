@@ -71,6 +71,12 @@ class WorkflowsChanged(NamedTuple):
     sheet_id: str
 
 
+class FilmsChanged(NamedTuple):
+    """A film was stored or deleted."""
+
+    film_id: str
+
+
 class PickChanged(NamedTuple):
     pick: Pick
 
@@ -91,6 +97,7 @@ Event = (
     | WordsChanged
     | CaptionStyleChanged
     | WorkflowsChanged
+    | FilmsChanged
     | PickChanged
     | WindowWanted
 )

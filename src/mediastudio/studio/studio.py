@@ -52,6 +52,9 @@ if TYPE_CHECKING:
     from mediastudio.studio.agents.operations import Agents
     from mediastudio.studio.agents.picks import Picks
     from mediastudio.studio.catalog.preferences import Preferences
+    from mediastudio.studio.films.operations import Films
+    from mediastudio.studio.films.planners import FilmPlanners
+    from mediastudio.studio.films.store import FilmStore
     from mediastudio.studio.free_work import FreeWork
     from mediastudio.studio.hosted.organization import Organization
     from mediastudio.studio.library.browsing import Browsing
@@ -139,7 +142,7 @@ class Studio(RenamedAttributes):
             on_status=lambda status: events.send(QueueChanged(status)),
             on_blocked=lambda job: self._unblocker.watch(job),
         )
-        self._takes = Takes(engine.records, kinds, Documents(database, "chosen_take"))
+        self._takes = Takes(engine.records, kinds, Documents(database, "chosen_take"), library.records)
         self._run_records = RunRecords(Documents(database, "run"), engine)
         self._gate = gate = SpendingGate(engine, kinds, self._takes, self._run_records, spending)
         self.account = Account(hosted, engine, events)
@@ -239,6 +242,11 @@ class Studio(RenamedAttributes):
 
             return JoinTask(library, scratch, self._segments)
 
+        def film() -> TaskKind:
+            from mediastudio.studio.tasks.film import FilmTask
+
+            return FilmTask(library, scratch, self._segments, self.folder.cards, self._film_planners.for_step)
+
         return {
             "convert": convert,
             "edit": edit,
@@ -246,6 +254,7 @@ class Studio(RenamedAttributes):
             "burn-captions": burn_captions,
             "mix-script": mix_script,
             "join": join,
+            "film": film,
         }
 
     def _announce_job(self, job: Job) -> None:
@@ -269,7 +278,7 @@ class Studio(RenamedAttributes):
     def _segments(self) -> "SegmentCache":
         from mediastudio.timeline.segments import SegmentCache
 
-        return SegmentCache(self.folder.cache / "segments")
+        return SegmentCache(self.folder.segments)
 
     @cached_property
     def _free_work(self) -> "FreeWork":
@@ -477,6 +486,36 @@ class Studio(RenamedAttributes):
             takes=self._takes,
             assets=self.assets,
             account=self.account,
+            events=self.events,
+        )
+
+    @cached_property
+    def _film_planners(self) -> "FilmPlanners":
+        from mediastudio.studio.films.planners import FilmPlanners
+
+        return FilmPlanners(
+            self._database, self._library.records, self._kinds, self._takes, lambda: self.voices
+        )
+
+    @cached_property
+    def film_store(self) -> "FilmStore":
+        from mediastudio.studio.films.store import FilmStore
+
+        return FilmStore(self._library, self._database, self._engine.records, self.events)
+
+    @cached_property
+    def films(self) -> "Films":
+        from mediastudio.runs.planner import RunPlanner
+        from mediastudio.studio.films.operations import Films
+
+        return Films(
+            library=self._library,
+            planners=self._film_planners,
+            run_planner=RunPlanner(self._kinds, self._takes),
+            gate=self._gate,
+            assets=self.assets,
+            account=self.account,
+            cards=self.folder.cards,
             events=self.events,
         )
 

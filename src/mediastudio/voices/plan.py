@@ -17,7 +17,6 @@ from mediastudio.catalog.money import amount_text, credits_text, with_surcharge
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.unconfirmed import confirmation_advice
 
-SPEAK_TASK = "speak"
 _KEY_PREFIX = "take:"
 
 

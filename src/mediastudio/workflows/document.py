@@ -71,12 +71,16 @@ def read_workflow(document: Any, default_name: str = "Workflow") -> Workflow:
 
 
 def read_workflow_file(path: Path) -> Sheet:
+    return Sheet(read_workflow(read_json_file(path), default_name=path.stem), folder=path.absolute().parent)
+
+
+def read_json_file(path: Path) -> Any:
     with reading(path), path.open(encoding="utf-8-sig") as file:
         if len(text := file.read(MAX_CHARACTERS + 1)) > MAX_CHARACTERS:
             raise ValueError(f"it has over {MAX_CHARACTERS:,} characters")
         if isinstance(document := parse_json(text), Unparsed):
             raise ValueError(document.reason.removesuffix("."))
-    return Sheet(read_workflow(document, default_name=path.stem), folder=path.absolute().parent)
+    return document
 
 
 def workflow_json(workflow: Workflow) -> Json:

@@ -152,7 +152,7 @@ def result_problem(gives: str, field: Field) -> str | None:
         is_text = any(each.kind in (Kind.TEXT, Kind.JSON) for each in (field, *field.children[:8]))
         fits = is_text and field.kind not in (Kind.OBJECT, Kind.TUPLE) and field.name != "voice_id"
         return None if fits else f"gives text, and this field takes {wanted}."
-    if media is not None and (not gives or accepts(media, gives)):
+    if field.kind is Kind.JSON or (media is not None and (not gives or accepts(media, gives))):
         return None
     wanted = "text" if field.kind is Kind.TEXT else wanted
     return f"gives {KIND_WORDS.get(gives, 'a file')}, and this field takes {wanted}."

@@ -126,11 +126,11 @@ def _price_of(cells: Iterable[Cell], all_takes: int) -> RunPrice:
         unpriced=unpriced,
         to_make=to_make,
         reused=all_takes - to_make,
-        sentence=with_surcharge(_sentence(to_make, most, unpriced), has_surcharge),
+        sentence=with_surcharge(price_sentence(to_make, most, unpriced), has_surcharge),
     )
 
 
-def _sentence(to_make: int, credits: Decimal, unpriced: int) -> str:
+def price_sentence(to_make: int, credits: Decimal, unpriced: int) -> str:
     if not to_make:
         return "There is nothing to make."
     if not unpriced:

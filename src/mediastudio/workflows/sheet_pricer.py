@@ -139,7 +139,10 @@ class SheetPricer:
                 if not count % _CELLS_A_TURN:
                     await asyncio.sleep(0)
             valid = [each for each in inputs if isinstance(each, CellInput)]
-            blocked_keys = [each.signature for each in valid] if self._steps[place].needs else []
+            may_be_blocked = (
+                self._steps[place].needs or step.task != WorkflowStep.task
+            )  # A film waits for its parts.
+            blocked_keys = [each.signature for each in valid] if may_be_blocked else []
             await self._look_up({*(each.key for each in valid if each.key), *blocked_keys})
             for count, (each, earlier) in enumerate(zip(inputs, cells, strict=True), 1):
                 earlier.append(each if isinstance(each, Cell) else self._cell(step, each, place in fresh))

@@ -45,7 +45,7 @@ def run_steps(priced: PricedSheet, scope: Scope, asset_ids: Mapping[str, str]) -
             takes=max(step.takes, shared.takes if shared else 1),
             fresh=place in fresh,
             pick=step.pick or bool(shared and shared.pick),
-            blocked_key=cell.input.signature if priced.steps[place].needs else None,
+            blocked_key=cell.input.signature,
         )
     return steps
 

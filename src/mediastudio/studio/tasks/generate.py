@@ -15,7 +15,7 @@ from mediastudio.catalog.catalog import Catalog
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form
 from mediastudio.errors import Location, StudioError
-from mediastudio.jobs.job import HOSTED_LANE, LOCAL_LANE, Job, TaskTraits
+from mediastudio.jobs.job import HOSTED_LANE, LOCAL_LANE, SPEAK_TASK, Job, TaskTraits
 from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.task_kind import FetchOutput, Json, StepForm, TaskKind, TaskRequest
 from mediastudio.library.asset import PERSON
@@ -125,3 +125,9 @@ class SpeakTask(GenerateTask):
 
     def traits(self, model_id: str) -> TaskTraits:
         return dataclasses.replace(super().traits(model_id), plural="takes", takes_stage=False)
+
+    async def quote(self, request: TaskRequest) -> Quote:
+        return dataclasses.replace(await super().quote(request), task=SPEAK_TASK)
+
+    async def quote_range(self, request: TaskRequest, pending: Sequence[Location]) -> Quote:
+        return dataclasses.replace(await super().quote_range(request, pending), task=SPEAK_TASK)

@@ -8,7 +8,7 @@ from mediastudio.backends.hosted import speech
 from mediastudio.backends.hosted.failures import failure
 from mediastudio.backends.models import Model, Voice, is_local
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job, new_id
+from mediastudio.jobs.job import SPEAK_TASK, Job, new_id
 from mediastudio.jobs.quote import Quote, ReusePolicy
 from mediastudio.jobs.records import JobRecords
 from mediastudio.jobs.spend import Spending
@@ -19,7 +19,7 @@ from mediastudio.studio.hosted.account import Account
 from mediastudio.studio.jobs.quotes import Quotes
 from mediastudio.studio.jobs.runs import Runs
 from mediastudio.studio.voices.operations import Voices
-from mediastudio.voices.plan import SPEAK_TASK, Plan, PlannedLine, SpeechPrice, SpeechRequest
+from mediastudio.voices.plan import Plan, PlannedLine, SpeechPrice, SpeechRequest
 from mediastudio.voices.planner import SpeechPlanner, directions_of
 from mediastudio.voices.pronunciations import MOST_PRONUNCIATIONS, Pronouncer, Pronunciation
 from mediastudio.voices.script import Delivery, Script

@@ -7,13 +7,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import Job, State
+from mediastudio.jobs.job import SPEAK_TASK, Job, State
 from mediastudio.runs.run import Consent
 from mediastudio.studio.events import ConnectionChanged, Event, JobChanged, LibraryChanged, VoicesChanged
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.price_button import PriceButton
-from mediastudio.voices.plan import SPEAK_TASK, Plan, SpeechPrice
+from mediastudio.voices.plan import Plan, SpeechPrice
 from mediastudio.voices.sounds import Sound
 
 

@@ -1,0 +1,1 @@
+"""Films: a storyboard of shots, in which the narration sets the timing."""

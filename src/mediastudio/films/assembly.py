@@ -1,0 +1,226 @@
+"""A film and its files as a timeline, for the player and the renderer alike. It blocks."""
+
+import functools
+import itertools
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from mediastudio.backends.local.alignment.typed_words import typed_captions
+from mediastudio.backends.local.drawing.canvas import frame_size
+from mediastudio.backends.text_language import guess_language
+from mediastudio.errors import StudioError
+from mediastudio.films.cards import Cards
+from mediastudio.films.film import Film, Logo, Shot
+from mediastudio.films.media import FilmMedia, ShotMedia
+from mediastudio.films.timing import check_narration_fits, has_words, shot_seconds
+from mediastudio.media.audio import sound_between, sound_shape
+from mediastudio.media.containers import FileVersion, version_of
+from mediastudio.media.loudness import SILENCE, amplitude, loudness, powers
+from mediastudio.media.speech import require_sound
+from mediastudio.timeline.mixer import LEVELLED_CEILING
+from mediastudio.timeline.model import (
+    SOUND_RATE,
+    Caption,
+    CaptionStyle,
+    Overlay,
+    PictureClip,
+    PictureOverlay,
+    Size,
+    SoundClip,
+    TextOverlay,
+    Timeline,
+)
+from mediastudio.timeline.sources import describe, whole_sound
+
+MUSIC_BELOW_SPEECH = 6  # Decibels, where nobody speaks.
+DUCKING = 12  # Decibels.
+_MUSIC_FADE = 2  # Seconds, at the end.
+_EDGE_FADE = 0.01  # A cut in a sound would click without it.
+_MEASURED_SECONDS = 90
+_MOST_GAIN = 30  # Decibels. More would only raise the noise of a recording that is all but silent.
+_LOGO_MARGIN = 0.04  # A share of the frame's shorter side.
+_REMEMBERED = 4096
+_MARK_AREA = (0.2, 0.02, 0.8, 0.07)
+_MARK_COLOUR = "#f2bd5b"
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+
+
+class AssembledFilm(NamedTuple):
+    timeline: Timeline  # It has captions only if the film has them burned in.
+    spans: tuple[Span, ...]  # One for each shot.
+    problems: dict[int, StudioError]  # By a shot's place. Such a shot is a card that says so.
+
+
+class _AssembledShot(NamedTuple):
+    picture: PictureClip
+    sounds: list[SoundClip]  # Their times are counted from the shot's start.
+    captions: list[Caption]
+
+
+def assemble(film: Film, media: FilmMedia[Path], cards: Cards, with_captions: bool = False) -> AssembledFilm:
+    """`with_captions` times them even if they are not to be burned in, as subtitles need."""
+    size = frame_size(film.aspect_ratio, film.resolution)
+    fps = float(Timeline(fps=film.fps).frame_rate)
+    said = " ".join(shot.narration for shot in film.shots)[:2000]
+    language = guess_language(said) if film.captions or with_captions else None
+    shots = []
+    problems = {}
+    for place, (shot, files) in enumerate(zip(film.shots, media.shots, strict=True)):
+        try:
+            shots.append(_assembled(film, shot, files, cards, fps, language))
+        except StudioError as error:
+            problems[place] = error
+            card = cards.stand_in(film, "Cannot be shown", "")
+            shots.append(_AssembledShot(PictureClip(card, shot_seconds(shot, None, None, fps)), [], []))
+    edges = list(itertools.accumulate((shot.picture.duration for shot in shots), initial=0.0))
+    spans = tuple(itertools.starmap(Span, itertools.pairwise(edges)))
+    sounds = [
+        replace(clip, at=clip.at + at) for shot, at in zip(shots, edges, strict=False) for clip in shot.sounds
+    ]
+    captions = [_moved(each, at) for shot, at in zip(shots, edges, strict=False) for each in shot.captions]
+    if film.music and media.music and shots:
+        sounds.append(_music(film, media.music, edges[-1], has_speech=any(clip.is_speech for clip in sounds)))
+    overlays = [
+        overlay
+        for shot, files, span in zip(film.shots, media.shots, spans, strict=True)
+        for overlay in _words_over(film, shot, files, span)
+    ]
+    if film.logo and media.logo:
+        overlays.append(_logo(film.logo, media.logo, size))
+    timeline = Timeline(
+        pictures=tuple(shot.picture for shot in shots),
+        sounds=tuple(sounds),
+        overlays=tuple(overlays),
+        captions=tuple(captions),
+        caption_style=film.captions or CaptionStyle(),
+        size=size,
+        fps=film.fps,
+        ceiling=LEVELLED_CEILING,
+    )
+    return AssembledFilm(timeline, spans, problems)
+
+
+def _assembled(
+    film: Film, shot: Shot, files: ShotMedia[Path], cards: Cards, fps: float, language: str | None
+) -> _AssembledShot:
+    source = describe(files.picture) if files.picture else None
+    clip_seconds = source.duration if source and source.kind == "video" else None
+    sounds = []
+    captions = []
+    if files.speech:
+        require_sound(files.speech)
+        speech = replace(
+            whole_sound(files.speech), is_speech=True, gain=_gain_to(film.loudness, files.speech)
+        )
+        if (
+            "voice" in files.stand_ins and shot.duration
+        ):  # The real voice may well be quicker than its stand-in.
+            speech = replace(speech, duration=min(speech.duration, shot.duration))
+        check_narration_fits(shot, speech.duration)
+        sounds.append(speech)
+        if language is not None and has_words(shot.narration):
+            captions = list(_captions(version_of(files.speech), shot.narration, language))
+    duration = files.seconds or shot_seconds(shot, sounds[0].duration if sounds else None, clip_seconds, fps)
+    picture = PictureClip(
+        files.picture or _card(film, shot, cards),
+        duration=duration,
+        start=shot.start if clip_seconds else 0,
+        end=shot.end or math.inf,
+        fit=shot.fit,
+        focus=shot.focus,
+        motion=shot.motion,
+        transition=shot.transition,
+        transition_seconds=shot.transition_seconds,
+    )
+    if files.picture and clip_seconds and shot.volume and sound_shape(files.picture):
+        own_sound = SoundClip(
+            files.picture,
+            at=0,
+            start=shot.start,
+            duration=min(duration, min(shot.end or clip_seconds, clip_seconds) - shot.start),
+            gain=shot.volume,
+            fade_in=_EDGE_FADE,
+            fade_out=_EDGE_FADE,
+            is_speech=shot.has_speech and not files.speech,
+            duck_decibels=DUCKING if files.speech else 0,
+        )
+        sounds.append(own_sound)
+    return _AssembledShot(picture, sounds, [each for each in captions if each.start < duration])
+
+
+def _card(film: Film, shot: Shot, cards: Cards) -> Path:
+    if shot.title is not None:
+        return cards.title(film, shot.title, shot.subtitle)
+    if not shot.model:
+        return cards.stand_in(film, "Missing file" if shot.file else "No picture yet", "")
+    prompt = shot.input.get("prompt") or shot.input.get("text")
+    return cards.stand_in(film, "", prompt if isinstance(prompt, str) else "")
+
+
+def _music(film: Film, path: Path, duration: float, has_speech: bool) -> SoundClip:
+    assert film.music is not None
+    require_sound(path)
+    start = film.music.start if film.music.start < describe(path).duration else 0
+    level = film.loudness - (MUSIC_BELOW_SPEECH if has_speech else 0)
+    return SoundClip(
+        path,
+        at=0,
+        duration=duration,
+        start=whole_sound(path).start + start,
+        gain=_gain_to(level, path, start) * film.music.volume,
+        fade_in=_EDGE_FADE,
+        fade_out=min(_MUSIC_FADE, duration / 3),
+        loops=True,
+        duck_decibels=DUCKING,
+    )
+
+
+def _words_over(film: Film, shot: Shot, files: ShotMedia[Path], span: Span) -> list[Overlay]:
+    overlays: list[Overlay] = []
+    if shot.text.strip():
+        overlays.append(TextOverlay(shot.text, span.start, span.end, font=film.font))
+    if files.stand_ins:
+        mark = f"Stand-in {' and '.join(files.stand_ins)}"
+        overlays.append(
+            TextOverlay(mark, span.start, span.end, area=_MARK_AREA, size=0.035, colour=_MARK_COLOUR)
+        )
+    return overlays
+
+
+def _logo(logo: Logo, path: Path, frame: Size) -> PictureOverlay:
+    """Its area has the logo's own shape, so that it sits in the corner and not near it."""
+    width, height = describe(path).size
+    unit = logo.size * min(frame) / math.sqrt(width * height)
+    across = min(0.9, width * unit / frame[0])
+    down = min(0.9, height * unit / frame[1])
+    margins = [_LOGO_MARGIN * min(frame) / side for side in frame]
+    left = margins[0] if logo.position.endswith("left") else 1 - margins[0] - across
+    top = margins[1] if logo.position.startswith("top") else 1 - margins[1] - down
+    return PictureOverlay(path, area=(left, top, left + across, top + down), opacity=logo.opacity)
+
+
+def _gain_to(target: float, path: Path, start: float = 0) -> float:
+    measured = _loudness(version_of(path), start)
+    return amplitude(min(target - measured, _MOST_GAIN)) if measured > SILENCE else 1
+
+
+@functools.lru_cache(_REMEMBERED)
+def _loudness(file: FileVersion, start: float) -> float:
+    blocks = sound_between(file.path, SOUND_RATE, 2, start, start + _MEASURED_SECONDS, block=5 * SOUND_RATE)
+    return loudness(powers(block, SOUND_RATE) for block in blocks)
+
+
+@functools.lru_cache(_REMEMBERED)
+def _captions(file: FileVersion, text: str, language: str) -> tuple[Caption, ...]:
+    return tuple(typed_captions(file.path, text, language))
+
+
+def _moved(caption: Caption, by: float) -> Caption:
+    words = tuple(replace(word, start=word.start + by, end=word.end + by) for word in caption.words)
+    return replace(caption, start=caption.start + by, end=caption.end + by, words=words)
