@@ -171,6 +171,18 @@ def test_an_edit_keeps_the_position_whether_paused_or_playing(screen, counter):
     assert player.position == 0.5 and count_on(screen.settled()) == 44
 
 
+def test_an_edit_further_on_keeps_the_frames_that_are_made_and_is_shown_when_it_comes(screen, counter):
+    player = screen.player
+
+    player.set_timeline(cuts(counter, (0, 3), (3, 3)))
+    player.play()
+    screen.wait(lambda: player.position > 0.1 and screen.view.is_ready_to_play)
+    player.set_timeline(cuts(counter, (0, 3), (5, 0.3)))
+    assert screen.view.is_ready_to_play and player.is_playing and player.duration == 3.3
+    screen.wait(lambda: not player.is_playing)
+    assert count_on(screen.settled()) == 52
+
+
 def test_a_range_ends_or_loops_at_its_edge_and_a_seek_outside_clears_it(screen, counter):
     player = screen.player
     player.set_timeline(timeline_of(counter))

@@ -14,7 +14,7 @@ from mediastudio.ui.workers import start_worker
 if TYPE_CHECKING:
     from mediastudio.ui.players.frame_maker import FrameMaker
 
-_AHEAD_SECONDS = 1.5
+AHEAD_SECONDS = 1.5
 _HEAD_START_SECONDS = 0.15  # Playing waits until this much is made.
 _RESTING_SECONDS = 0.3  # After this long at one frame, the person is not scrubbing.
 _MOST_PIXELS = 40_000_000  # Of all the frames that wait, at four bytes each.
@@ -72,7 +72,8 @@ class FrameQueue:
         """With a `speed` of 0, nothing after that frame is made."""
         with self._changed:
             held = self._frames.get(number)
-            if number != self._next and not (held and held.source is self._source):
+            is_usable = held is not None and (speed > 0 or held.source is self._source)
+            if number != self._next and not is_usable:
                 is_step_back = number == self._due - 1 and not speed
                 self._restart_at(max(0, number - min(_STEPS_BACK, self._room)) if is_step_back else number)
             self.advance_to(number, speed)
@@ -118,7 +119,7 @@ class FrameQueue:
         self._changed.notify()
 
     def _has_work(self) -> bool:
-        ahead = min(_AHEAD_SECONDS * self._source.fps * self._speed, self._room * self._stride)
+        ahead = min(AHEAD_SECONDS * self._source.fps * self._speed, self._room * self._stride)
         return self._is_closed or self._next <= min(self._due + ahead, self._source.frame_count - 1)
 
     def _run(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mediastudio.timeline.model import Timeline
 from mediastudio.ui.players.audio_focus import take_focus
-from mediastudio.ui.players.video import VideoView, has_same_picture
+from mediastudio.ui.players.video import VideoView
 from mediastudio.ui.sound.notice import SoundNotice
 from mediastudio.ui.sound.output import sound_output
 from mediastudio.ui.sound.stream import Blocks, SoundStream
@@ -78,20 +78,25 @@ class Player(QObject):
     def set_timeline(self, timeline: Timeline | None, position: float | None = None) -> None:
         """Keeps the position unless one is given, and goes on playing if it was.
 
+        An edit that leaves the next moments as they were does not interrupt the picture.
         A seek or a `play` that came while there was no timeline takes effect now.
         """
-        before = self.timeline
-        sounds_same = bool(timeline and self._sound and self._sound.is_of(timeline))
+        if position is None and self._stream and self.is_playing:
+            self.position = self._heard_position(self._stream)
         self.timeline = timeline
         self.duration = max(timeline.duration if timeline else 0, self._longest_companion)
-        if not sounds_same:
+        if not (timeline and self._sound and self._sound.is_of(timeline)):
             self._use_sound_of(timeline)
         if self._view:
             self._view.show_timeline(timeline)
-        looks_same = before and timeline and has_same_picture(before, timeline)
-        if position is not None or not (sounds_same and looks_same):
+        if position is not None or not self.is_playing or self.position > self.duration:
             self._move_to(self.position if position is None else position)
-            self._carry_on()
+        else:
+            # Frames that an edit has not touched are kept. If it has, the sound waits for the new ones.
+            if self._stream and not all(view.is_ready_to_play for view in self._views):
+                self._stream.pause()
+            self.position_changed.emit(self.position)
+        self._carry_on()
 
     def close(self) -> None:
         """Stops, lets go of its files and clears the picture."""

@@ -1,13 +1,15 @@
 """Where a timeline's picture is drawn. It needs no GPU, and shows in screenshots."""
 
+import bisect
+import itertools
 import math
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.timeline.model import Timeline
-from mediastudio.ui.players.frame_queue import Frame, FrameQueue, FrameSource
+from mediastudio.timeline.model import PictureClip, Timeline
+from mediastudio.ui.players.frame_queue import AHEAD_SECONDS, Frame, FrameQueue, FrameSource
 
 _LOOK_MILLISECONDS = 4  # How often it looks for a frame that is due and not yet made.
 _SMALLEST_SIDE = 16
@@ -81,7 +83,9 @@ class VideoView(QWidget):
             fps=float(timeline.frame_rate),
         )
         if self._queue and before:
-            self._queue.change_source(self._source, keeps_frames=has_same_picture(before, timeline))
+            end = self._seconds + AHEAD_SECONDS * self._speed
+            keeps_frames = _has_same_picture(before, timeline, start=self._seconds, end=end)
+            self._queue.change_source(self._source, keeps_frames)
             self._timer.start()
         elif self._is_on_screen:
             self._queue = FrameQueue(self._source, self._due_number)
@@ -172,6 +176,15 @@ class VideoView(QWidget):
         self._queue = None
 
 
-def has_same_picture(one: Timeline, other: Timeline) -> bool:
-    """Whether they differ at most in their sound, and in what is drawn over the picture."""
-    return (one.pictures, one.size, one.fps) == (other.pictures, other.size, other.fps)
+def _has_same_picture(one: Timeline, other: Timeline, start: float, end: float) -> bool:
+    """Whether between those times they differ at most in what is drawn over the picture."""
+    has_same_frame = (one.size, one.fps) == (other.size, other.fps)
+    return has_same_frame and _clips_between(one, start, end) == _clips_between(other, start, end)
+
+
+def _clips_between(timeline: Timeline, start: float, end: float) -> list[tuple[float, PictureClip]]:
+    """Each with the time at which it ends. A dissolve also shows the clip before, so that is included."""
+    ends = list(itertools.accumulate(clip.duration for clip in timeline.pictures))
+    first = max(0, bisect.bisect(ends, start) - 1)
+    last = bisect.bisect(ends, end)
+    return list(zip(ends, timeline.pictures, strict=True))[first : last + 1]
