@@ -7,29 +7,16 @@ import pytest
 
 from mediastudio.errors import StudioError
 from mediastudio.films.document import film_json, read_film
-from tests.support import samples
 from tests.support.ffmpeg import (
-    colour_clip,
     duration_of,
     level_of,
     loudness_of,
     pictures_of,
     samples_of,
     streams_of,
-    tone_file,
 )
 from tests.support.films import DRAFT, file_of, film_of, render_film, speak, times_of
 from tests.support.workflows import counts, run_sheet, sheet_of
-
-
-@pytest.fixture
-def files(tmp_path):
-    samples.saved(tmp_path / "red.png", samples.picture(colour="red"))
-    samples.saved(tmp_path / "logo.png", samples.picture((40, 40), "lime"))
-    colour_clip(tmp_path / "blue.mp4", "blue", seconds=3, pitch=700)
-    tone_file(tmp_path / "music.wav", 1, pitch=200)
-    tone_file(tmp_path / "voice.wav", 2, pitch=1500, level=0.05)
-    return tmp_path
 
 
 @pytest.mark.fast

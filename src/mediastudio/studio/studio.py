@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.agents.operations import Agents
     from mediastudio.studio.agents.picks import Picks
     from mediastudio.studio.catalog.preferences import Preferences
+    from mediastudio.studio.films.exports import FilmExports
     from mediastudio.studio.films.operations import Films
     from mediastudio.studio.films.planners import FilmPlanners
     from mediastudio.studio.films.store import FilmStore
@@ -518,6 +519,12 @@ class Studio(RenamedAttributes):
             cards=self.folder.cards,
             events=self.events,
         )
+
+    @cached_property
+    def film_exports(self) -> "FilmExports":
+        from mediastudio.studio.films.exports import FilmExports
+
+        return FilmExports(self.films, self.folder.cards)
 
     @cached_property
     def picks(self) -> "Picks":
