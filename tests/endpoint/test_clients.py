@@ -18,6 +18,7 @@ from mediastudio.backends.hosted.backend import HostedBackend
 from mediastudio.backends.hosted.credentials import ApiKey
 from mediastudio.backends.protocol import BackendError, InputFile
 from mediastudio.endpoint.reference import reference
+from mediastudio.endpoint.tools import TOOLS
 from mediastudio.media.probe import probe
 from tests.support import samples
 from tests.support.agent import message, serve_command
@@ -68,7 +69,7 @@ async def test_the_official_client_makes_a_film(here, agent, tmp_path, mode):
             return (await client.call_tool(tool, arguments, progress_callback=on_progress)).structured_content
 
         tools = (await client.list_tools()).tools
-        assert len(tools) == 21 and all(
+        assert len(tools) == len(TOOLS) and all(
             t.output_schema and t.annotations and len(t.description) > 80 for t in tools
         )
         await make_a_film(here, call, tmp_path)

@@ -1,5 +1,8 @@
 """Shorthand for building and running workflows."""
 
+import json
+from pathlib import Path
+
 from mediastudio.runs.run import FULL_CONSENT
 from mediastudio.workflows.document import read_workflow
 from mediastudio.workflows.workflow import Row, RowTable, Sheet
@@ -23,6 +26,12 @@ def table_of(rows, folder=None):
 def sheet_of(*steps, rows=PRODUCTS, folder=None, **document):
     workflow = read_workflow({"steps": list(steps)} | document)
     return Sheet(workflow, table_of(rows, folder) if rows else RowTable(), folder=folder)
+
+
+def written(*steps, path="flow.json", **document):
+    """Saves a workflow's file, and returns its path as a command is given it."""
+    Path(path).write_text(json.dumps({"steps": list(steps)} | document))
+    return path
 
 
 async def run_sheet(studio, sheet, scope=None):

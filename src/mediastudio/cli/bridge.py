@@ -36,7 +36,9 @@ TRIES = 4
 LONGEST_WAIT = 45  # Desktop clients cut a call off at 60 s, and would then not learn the job's id.
 ENDPOINTS_LONGEST_WAIT = 300  # A longer one is passed on as it is, for the endpoint to refuse.
 LEAVING_SECONDS = 30  # For an owner that has stopped listening to give up the folder.
-JOB_MAKING_TOOLS = {"media__generate", "media__transcribe", "media__understand"}
+TOOLS_WITH_REQUEST_ID = {"media__generate", "media__transcribe", "media__understand"}
+# A workflow needs no such id, since sending it again finds the jobs that it has made.
+JOB_MAKING_TOOLS = {*TOOLS_WITH_REQUEST_ID, "workflow__run"}
 UNREPEATABLE_TOOLS = {"drive__move"}  # A second call could move something else.
 SERVER_ERROR = -32000
 PARSE_ERROR = -32700
@@ -79,7 +81,9 @@ class Bridge:
 
     async def _relay(self, message: Json) -> None:
         match message:
-            case {"params": {"name": str(name), "arguments": dict(arguments)}} if name in JOB_MAKING_TOOLS:
+            case {"params": {"name": str(name), "arguments": dict(arguments)}} if (
+                name in TOOLS_WITH_REQUEST_ID
+            ):
                 # So that sending it again, to a studio that was killed and restarted, finds the same job.
                 arguments["request_id"] = arguments.get("request_id") or f"bridge-{secrets.token_hex(12)}"
         try:

@@ -23,6 +23,7 @@ from mediastudio.cli.transcribe import transcribe
 from mediastudio.cli.transcripts import transcripts
 from mediastudio.cli.upkeep import backup, gc, restore, verify
 from mediastudio.cli.voices import voices
+from mediastudio.cli.workflow import workflow
 from mediastudio.errors import StudioError, explain
 from mediastudio.studio.jobs.results import error_json
 
@@ -38,6 +39,7 @@ for command in (
     generate,
     speak,
     script,
+    workflow,
     voices,
     transcribe,
     transcripts,

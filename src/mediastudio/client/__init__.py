@@ -14,6 +14,7 @@ from mediastudio.client.library import Backup, Imported, Restoration, Verificati
 from mediastudio.client.scripts import Recording
 from mediastudio.client.spending import Estimate, Spend
 from mediastudio.client.transcripts import Transcript
+from mediastudio.client.workflows import Cell, Take, WorkflowError, WorkflowEstimate, WorkflowRun
 from mediastudio.errors import InvalidInput, StudioError
 from mediastudio.runs.run import ConfirmationRequired
 from mediastudio.transcripts.answer import Answer
@@ -24,6 +25,7 @@ __all__ = [
     "Answer",
     "Asset",
     "Backup",
+    "Cell",
     "Client",
     "Confirm",
     "ConfirmationRequired",
@@ -40,9 +42,13 @@ __all__ = [
     "Spend",
     "StudioError",
     "StudioWarning",
+    "Take",
     "Transcript",
     "Verification",
     "Voice",
     "Word",
+    "WorkflowError",
+    "WorkflowEstimate",
+    "WorkflowRun",
     "connect",
 ]

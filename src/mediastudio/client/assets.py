@@ -1,10 +1,12 @@
 """A file of the library, as the client gives it."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from mediastudio.catalog.validation import MAX_NESTING
 from mediastudio.client.arguments import FilePath, absolute
 from mediastudio.client.connection import Connection
 from mediastudio.library.asset import Asset as StoredAsset
@@ -95,3 +97,14 @@ def name_of(file: File) -> str:
     if isinstance(file, Asset):
         return file.id
     return file if isinstance(file, str) else str(absolute(file))
+
+
+def as_json(value: Any, depth: int = 0) -> Any:
+    """With each asset and path as the text that names it. What is nested too deeply is refused later."""
+    if isinstance(value, Asset | os.PathLike):
+        return name_of(value)
+    if isinstance(value, Mapping) and depth <= MAX_NESTING:
+        return {key: as_json(part, depth + 1) for key, part in value.items()}
+    if isinstance(value, list | tuple) and depth <= MAX_NESTING:
+        return [as_json(part, depth + 1) for part in value]
+    return value

@@ -15,6 +15,7 @@ from mediastudio.client.scripts import ScriptMethods
 from mediastudio.client.spending import SpendMethods
 from mediastudio.client.transcripts import TranscribeMethods, Transcripts
 from mediastudio.client.voices import Voices
+from mediastudio.client.workflows import Workflows
 from mediastudio.folders import DataFolder
 
 
@@ -29,6 +30,7 @@ class Client(GenerateMethods, TranscribeMethods, AskMethods, ScriptMethods, Spen
         self.models = Models(connection)
         self.transcripts = Transcripts(connection)
         self.voices = Voices(connection)
+        self.workflows = Workflows(connection)
 
     def close(self) -> None:
         """Gives up the data folder, if this program has it. Unfinished jobs are kept for the next start.

@@ -1,14 +1,12 @@
 """Running a model."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from mediastudio.catalog.form import Form
-from mediastudio.catalog.validation import MAX_NESTING
 from mediastudio.client.arguments import as_list, check_at_least
-from mediastudio.client.assets import Asset, name_of
+from mediastudio.client.assets import as_json
 from mediastudio.client.connection import Confirm, Feature
 from mediastudio.client.jobs import Job, public_job, start_run, wait_for_success
 from mediastudio.client.spending import Estimate, estimate_of
@@ -77,7 +75,7 @@ class GenerateMethods(Feature):
         run = self._connection.run
         for model_id in (model, *vary.other_models):
             run(self._studio.models.get(model_id, fresh=True))  # So that the price is today's.
-        group = run(self._studio.jobs.quote_group(model, _as_json(input), vary, paths_from=Path.cwd()))
+        group = run(self._studio.jobs.quote_group(model, as_json(input), vary, paths_from=Path.cwd()))
         for remark in dict.fromkeys(quote.remark for quote in group.quotes if quote.remark):
             self._connection.warn(remark)
         return RunPlan.of(group.quotes)
@@ -87,14 +85,3 @@ class GenerateMethods(Feature):
         if wait:
             jobs = wait_for_success(self._connection, [job.id for job in jobs])
         return [public_job(job, self._connection) for job in jobs]
-
-
-def _as_json(value: Any, depth: int = 0) -> Any:
-    """With each asset and path as the text that names it. What is nested too deeply is refused later."""
-    if isinstance(value, Asset | os.PathLike):
-        return name_of(value)
-    if isinstance(value, Mapping) and depth <= MAX_NESTING:
-        return {key: _as_json(part, depth + 1) for key, part in value.items()}
-    if isinstance(value, list | tuple) and depth <= MAX_NESTING:
-        return [_as_json(part, depth + 1) for part in value]
-    return value

@@ -57,7 +57,7 @@ def _type(field: Json) -> str:
         )
         return f"assets{f' with {own}' if own else ''}" if is_asset else f"{{{own}}}"
     span = f", {field['minimum']} to {field['maximum']}" if "maximum" in field else ""
-    return " or ".join(option["type"] for option in field.get("anyOf", [field])) + span
+    return " or ".join(option.get("type", "any") for option in field.get("anyOf", [field])) + span
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ async def wait_for(
     `describe` gives the message for progress. `or_until` is given the subject's id, and ends the wait by
     returning.
     """
-    deadline = call.began + seconds - min(REPLY_SECONDS, seconds / 4)
+    deadline = _deadline(call, seconds)
     latest = subject
     if is_over(subject) or time.monotonic() >= deadline:
         return subject
@@ -63,6 +63,22 @@ async def wait_for(
     return latest
 
 
+async def wait_until_done(
+    call: ToolCall, work: Awaitable[object], seconds: float, *, describe: Callable[[], str]
+) -> None:
+    """Gives up on `work` when the time is up, the client hangs up or the studio stops."""
+    endings: list[asyncio.Future[Any]] = [
+        asyncio.ensure_future(each) for each in (work, call.closing.wait(), call.hung_up.wait())
+    ]
+    try:
+        with sending_progress(call, describe):
+            timeout = max(0, _deadline(call, seconds) - time.monotonic())
+            await asyncio.wait(endings, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in endings:
+            task.cancel()
+
+
 @contextmanager
 def sending_progress(call: ToolCall, describe: Callable[[], str]) -> Iterator[None]:
     """Sends progress meanwhile, if the client has asked for it."""
@@ -71,6 +87,10 @@ def sending_progress(call: ToolCall, describe: Callable[[], str]) -> Iterator[No
         yield
     finally:
         task.cancel()
+
+
+def _deadline(call: ToolCall, seconds: float) -> float:
+    return call.began + seconds - min(REPLY_SECONDS, seconds / 4)
 
 
 def _subject_of(event: Event) -> Job | Pick | None:

@@ -69,10 +69,12 @@ class Derivatives:
         options: Mapping[str, Any],
         report: Report = unreported,
         maker: str | None = None,
+        keeps_earlier: bool = False,
     ) -> Asset:
         """Makes a derivative, in place of one with the same key unless someone has used or marked that.
 
-        `maker` is who asked for it. Text that is extracted on import has none.
+        `maker` is who asked for it. Text that is extracted on import has none. With `keeps_earlier`, one
+        with other bytes is never replaced.
         """
         with self.made(parent, offer, options, report) as staged:
             self._writer.check_size(staged.filename, staged.path.stat().st_size, maker)
@@ -84,7 +86,8 @@ class Derivatives:
                 )
                 siblings = read_assets(db, assets.c.parent_id == parent.id)
                 if old := next((asset for asset in siblings if asset.derivation == offer.key), None):
-                    if not _is_someones_work(db, old, maker):
+                    is_kept = keeps_earlier and old.sha256 != new.sha256
+                    if not is_kept and not _is_someones_work(db, old, maker):
                         return self._writer.replace(db, old, new)
                     self._writer.set_apart(db, old)
                 return self._writer.insert(db, new)

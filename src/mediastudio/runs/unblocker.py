@@ -47,6 +47,10 @@ class Unblocker:
         """Takes on a blocked job, and moves it on as soon as it can be."""
         self._due.put_nowait(job.id)
 
+    async def catch_up(self) -> None:
+        """Returns once every job that is due has been looked at."""
+        await self._due.join()
+
     def on_job_changed(self, job: Job) -> None:
         """A blocked job is read again only when the last job that it waits for has settled."""
         if not job.is_settled:
@@ -70,6 +74,7 @@ class Unblocker:
                 self._after_fault(job_id, fault)
             else:
                 self._backoffs.pop(job_id, None)
+            self._due.task_done()
             await asyncio.sleep(0)  # A long run must not hold up everything else on this loop.
 
     def _after_fault(self, job_id: str, fault: Exception) -> None:

@@ -48,6 +48,7 @@ from mediastudio.timeline.caption_style import STYLE_NOTE
 if TYPE_CHECKING:
     from mediastudio.runs.unblocker import Unblocker
     from mediastudio.studio.agents.agent_jobs import AgentJobs
+    from mediastudio.studio.agents.agent_workflows import AgentWorkflows
     from mediastudio.studio.agents.drive import AgentDrive
     from mediastudio.studio.agents.operations import Agents
     from mediastudio.studio.agents.picks import Picks
@@ -487,7 +488,9 @@ class Studio(RenamedAttributes):
             takes=self._takes,
             assets=self.assets,
             account=self.account,
+            models=self.models,
             events=self.events,
+            unblocked=lambda: self._unblocker.catch_up(),
         )
 
     @cached_property
@@ -567,6 +570,12 @@ class Studio(RenamedAttributes):
             agents=self.agents,
             drive=self.drive,
         )
+
+    @cached_property
+    def agent_workflows(self) -> "AgentWorkflows":
+        from mediastudio.studio.agents.agent_workflows import AgentWorkflows
+
+        return AgentWorkflows(self.workflows, self.agent_jobs, self.drive, self._database)
 
 
 @asynccontextmanager

@@ -36,6 +36,7 @@ class CellInput(NamedTuple):
     estimate: Decimal | None  # For one take, and at the most.
     lowest_estimate: Decimal | None = None
     has_surcharge: bool = False
+    is_hosted: bool = False
 
 
 class Cell(NamedTuple):

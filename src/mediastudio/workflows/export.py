@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import itertools
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -61,6 +62,16 @@ class WorkflowExport:
         self._folder = folder.absolute()
         self._taken: set[str] = set()  # In one letter case, since many disks tell none apart.
         self._next_numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
+
+    def check(self, cells: Sequence[CellReport]) -> None:
+        """Refuses, before anything is made, a folder of a name's that could not be written in."""
+        saved = (cell for cell in cells if cell.step in self._templates)
+        for folder in {self._stem_for(cell, self._sheet.table.rows[cell.row - 1]).parent for cell in saved}:
+            nearest = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
+            if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+                raise StudioError(
+                    "file_error", f"Cannot write in {nearest}: it is no folder, or is read-only."
+                )
 
     def save(self, cells: Sequence[CellReport], report: Report) -> list[Path]:
         """Returns the results' files. The table is saved beside them."""

@@ -158,6 +158,14 @@ def result_problem(gives: str, field: Field) -> str | None:
     return f"gives {KIND_WORDS.get(gives, 'a file')}, and this field takes {wanted}."
 
 
+def field_at(field: Field, value: Any, location: Location) -> Field:
+    """The field of the part of `value` that is at this location."""
+    for key in location:
+        field = _child((branch_for(field, value) if field.kind is Kind.UNION else None) or field, key)
+        value = value[key]
+    return field
+
+
 def _result_of(cell: Cell, place: int) -> str | int:
     """A step's result, or its place if there is none yet."""
     if cell.chosen is None:

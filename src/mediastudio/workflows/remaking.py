@@ -92,6 +92,8 @@ class Remaker:
         try:
             if asset.parent_id and asset.derivation:
                 return self._conversion(asset, self._library.records.get(asset.parent_id))
+            if asset.source_id and asset.edit and asset.edit["name"] == "convert":  # A former derivative.
+                return self._conversion(asset, self._library.records.get(asset.source_id))
             if asset.source_id and asset.edit and asset.edit["name"] in EDITS:
                 source = self._library.records.get(asset.source_id)
                 values = {"format": PurePath(asset.filename).suffix[1:], "options": asset.edit["options"]}

@@ -1,8 +1,9 @@
 """How a workflow's cells stand, in the plain form that commands, agents and the export are given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
+from typing import Any
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job
@@ -14,6 +15,9 @@ from mediastudio.workflows.workflow import Scope
 
 CANCELED = "canceled"
 WAITING = "waiting"  # For the person, over something other than a pick. The cell's error says what.
+
+_AMOUNTS = ("credits", "lowest_credits")
+_STORED_OF_CELL = ("row", "step", "reused", "take_ids", "must_be_picked")
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class WorkflowReport:
     price: RunPrice  # As it stood at the start.
     cells: tuple[CellReport, ...]
     reads: tuple[str, ...] = ()  # The paths and the links from which it takes files.
+    sent_from_outside: tuple[str, ...] = ()  # Those of them that the person should know are to be uploaded.
 
     @property
     def status(self) -> str:
@@ -59,6 +64,16 @@ class WorkflowReport:
             cell for cell in self.cells if cell.status in (CellState.UNDER_WAY, WAITING, CellState.TO_PICK)
         )
         return list(dict.fromkeys(job_id for cell in open_cells for job_id in cell.take_ids))
+
+
+@dataclass(frozen=True)
+class CellTake:
+    row: int  # From 1.
+    step: str
+    job_id: str
+    is_used: bool  # Later steps build on it.
+    assets: tuple[Asset, ...]
+    text: str | None
 
 
 def report_of(priced: PricedSheet, scope: Scope) -> WorkflowReport:
@@ -87,6 +102,26 @@ def report_of(priced: PricedSheet, scope: Scope) -> WorkflowReport:
     return WorkflowReport(
         run_id=None, price=priced.price(scope), cells=tuple(cells), reads=tuple(priced.reads(scope))
     )
+
+
+def stored_report(report: WorkflowReport) -> dict[str, Any]:
+    """What the jobs of a started run do not tell of it, as JSON."""
+    price = asdict(report.price)
+    return {
+        "price": price | {name: str(price[name]) for name in _AMOUNTS},
+        "cells": [{name: getattr(cell, name) for name in _STORED_OF_CELL} for cell in report.cells],
+    }
+
+
+def report_from(run_id: str, stored: dict[str, Any]) -> WorkflowReport:
+    """Every cell counts as under way, until the report is refreshed."""
+    price = stored["price"]
+    cells = (
+        CellReport(status=CellState.UNDER_WAY.value, **cell | {"take_ids": tuple(cell["take_ids"])})
+        for cell in stored["cells"]
+    )
+    amounts = {name: Decimal(price[name]) for name in _AMOUNTS}
+    return WorkflowReport(run_id=run_id, price=RunPrice(**price | amounts), cells=tuple(cells))
 
 
 def with_takes(cell: CellReport, takes: Sequence[Job], shown: Sequence[Job]) -> CellReport:

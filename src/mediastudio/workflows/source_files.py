@@ -49,7 +49,7 @@ class SourceFiles:
 
     async def named(self, text: str, folder: Path | None) -> SourceFile:
         name = text.strip()
-        if _LINK.match(name) and "/assets/ast_" not in name:
+        if is_link(name) and "/assets/ast_" not in name:
             return self._linked(name)
         if self._find or is_asset_id(name):
             if name not in self._assets:
@@ -57,10 +57,9 @@ class SourceFiles:
                     await self._find(name) if self._find else self._records.get(name)
                 )
             return self._assets[name]
-        path = Path(os.path.expanduser(name.strip('"')))  # noqa: PTH111 (Path raises for an unknown ~name)
-        if folder is None and not path.is_absolute():
+        if (path := path_named(name, folder)) is None:
             raise StudioError("file_not_found", f"{name[:200]} is no file from the library, and no link.")
-        return await self._at(Path(os.path.normpath((folder or Path()) / path)))
+        return await self._at(path)
 
     def remember_link(self, link: str, asset: Asset) -> None:
         """A link is fetched once, so that what was made from it is found again."""
@@ -87,6 +86,16 @@ class SourceFiles:
         file = self._paths[path][1]
         copies = (asset for asset in self._records.with_content(str(file.content)) if not asset.trashed_at)
         return file._replace(asset=next((asset for asset in copies if not asset.damage), None))
+
+
+def is_link(name: str) -> bool:
+    return bool(_LINK.match(name))
+
+
+def path_named(text: str, folder: Path | None) -> Path | None:
+    """The path in a cell or a field. None if it is relative, with no folder to start from."""
+    path = Path(os.path.expanduser(text.strip().strip('"')))  # noqa: PTH111 (Path raises for an unknown ~name)
+    return Path(os.path.normpath((folder or Path()) / path)) if folder or path.is_absolute() else None
 
 
 def _read(path: Path, size: int) -> SourceFile:

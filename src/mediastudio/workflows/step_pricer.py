@@ -91,6 +91,7 @@ class StepPricer:
             estimate=most,
             lowest_estimate=least,
             has_surcharge=quote.has_surcharge,
+            is_hosted=not quote.model.is_local,
         )
 
     async def _gather(self, row: Row, cells: Sequence[Cell]) -> _Gathered:

@@ -1,5 +1,6 @@
 """A workflow, a table of rows for it, and the two together as a sheet. All are plain data."""
 
+import dataclasses
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -56,6 +57,11 @@ class Sheet:
     overrides: dict[str, Any] = field(default_factory=dict, hash=False)  # Inputs for this run alone.
     overrides_folder: Path | None = None
 
+    def first_row_as_inputs(self) -> Workflow:
+        """A workflow's file has no table, so this is how one row goes with it."""
+        cells = dict(zip(self.table.columns, self.table.rows[0].cells, strict=True))
+        return dataclasses.replace(self.workflow, inputs=self.workflow.inputs | cells)
+
     def check_size(self) -> None:
         rows = len(self.table.rows)
         if rows > MOST_ROWS or len(self.table.columns) > MOST_COLUMNS:
@@ -64,6 +70,20 @@ class Sheet:
         if (cells := rows * len(self.workflow.steps)) > MOST_CELLS:
             limit = f"at most {MOST_CELLS:,} cells, which is its rows times its steps"
             raise StudioError("too_large", f"A workflow can have {limit}. This has {cells:,}.")
+
+
+class ListedSheet(NamedTuple):
+    id: str
+    name: str
+    description: str
+    steps: int
+    rows: int  # It is 0 for a workflow that has no table.
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "ListedSheet":
+        rows = len(sheet.table.rows) if sheet.table.columns else 0
+        workflow = sheet.workflow
+        return cls(sheet.id, workflow.name, workflow.description, steps=len(workflow.steps), rows=rows)
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,17 @@ class AgentJobs:
         self._check_room(agent)
         quotes = await quote()
         # Nothing below awaits, so parallel calls cannot both pass one check.
-        return self._earlier(agent, request_id) or self._start(self._agents.still(agent), quotes, request_id)
+        return self._earlier(agent, request_id) or self._start(agent, quotes, request_id)
+
+    def requester_for(self, agent: Agent) -> Requester:
+        """What the gate is to know of an agent now. Raises if it has been revoked, or has too many jobs."""
+        agent = self._agents.still(agent)
+        self._check_room(agent)
+        return Requester(
+            name=agent.name,
+            allowance=self._agents.allowance_of(agent),
+            can_ask_person=self._agents.has_window,
+        )
 
     async def is_retry(self, agent: Agent, job: Job, model_id: str, values: Values) -> bool:
         """Whether this asks for what `job` does, whose input has ids in place of paths and voices' names."""
@@ -125,13 +135,7 @@ class AgentJobs:
                 await self._models.get(model_id, fresh=True)
 
     def _start(self, agent: Agent, quotes: Sequence[Quote], request_id: str | None) -> RequestedJob:
-        self._check_room(agent)
         plan = RunPlan.of([dataclasses.replace(quotes[0], request_id=request_id), *quotes[1:]])
-        requester = Requester(
-            name=agent.name,
-            allowance=self._agents.allowance_of(agent),
-            can_ask_person=self._agents.has_window,
-        )
         # The allowance is the person's consent, and what passes it is put to them in the queue.
-        started = self._gate.start([plan], requester, FULL_CONSENT)
+        started = self._gate.start([plan], self.requester_for(agent), FULL_CONSENT)
         return RequestedJob(started.jobs[0], is_earlier=not started.price.to_make)

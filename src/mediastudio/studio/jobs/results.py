@@ -32,7 +32,11 @@ def error_json(error: StudioError) -> Json:
 def model_json(model: Model) -> Json:
     price: Json = {"state": "unavailable"}
     if model.price:
-        price = {"state": "priced", "credits_per_unit": _number(model.price.rate), "unit": model.price.unit}
+        price = {
+            "state": "priced",
+            "credits_per_unit": credits_json(model.price.rate),
+            "unit": model.price.unit,
+        }
     described = {name: getattr(model, name) for name in ("id", "name", "kind", "category", "description")}
     return described | {"price": price, "featured": model.featured}
 
@@ -46,7 +50,7 @@ def job_json(job: Job) -> Json:
         "task": job.task,
         "kind": job.assets[0].kind if job.assets else None,
         "created_at": timestamp(job.created_at),
-        "estimated_credits": None if job.estimate is None else _number(job.estimate),
+        "estimated_credits": None if job.estimate is None else credits_json(job.estimate),
         "charged": job.charged.value,
     }
     named = {
@@ -80,7 +84,7 @@ def spend_json(spend: "Spend") -> Json:
         "jobs_without_estimate": spend.unpriced_jobs,
         "jobs_unsettled": spend.unsettled_jobs,
     }
-    return {"estimated_credits": _number(spend.credits), **counts}
+    return {"estimated_credits": credits_json(spend.credits), **counts}
 
 
 def failure_json(failure: "Failure") -> Json:
@@ -161,7 +165,7 @@ def asset_facts(asset: Asset) -> Json:
     } | {name: value for name, value in (measures | remarks).items() if value is not None}
 
 
-def _number(amount: Decimal) -> int | float:
+def credits_json(amount: Decimal) -> int | float:
     return int(amount) if amount == amount.to_integral_value() else float(amount)
 
 

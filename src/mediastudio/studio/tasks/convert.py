@@ -56,8 +56,9 @@ class ConvertTask(AssetTask):
     def run(self, job: Job, report: Report) -> Json:
         source = self.source_in(job.input)
         offer = self._offer_for(source, job.input)
+        # Several steps of a workflow may convert one file to one format, each with its own options.
         made = self.library.derivatives.create(
-            source, offer, job.input["options"], report, maker=job.requester
+            source, offer, job.input["options"], report, maker=job.requester, keeps_earlier=bool(job.step)
         )
         return result_with(made)
 

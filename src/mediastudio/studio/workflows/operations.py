@@ -1,17 +1,19 @@
 """Operations that price, run and export a workflow."""
 
+import asyncio
 import dataclasses
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
-from mediastudio.jobs.job import AWAITING_PICK, Job, State, new_id
+from mediastudio.jobs.job import AWAITING_PICK, Charged, Job, Origin, State, new_id
 from mediastudio.jobs.task_kind import TaskKinds
-from mediastudio.library.asset import Asset
+from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.library import Library
 from mediastudio.library.unconfirmed import confirmation_advice
 from mediastudio.media.progress import Report, in_thread, unreported
@@ -22,17 +24,21 @@ from mediastudio.runs.step import MOST_JOBS
 from mediastudio.runs.takes import Takes
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
-from mediastudio.studio.events import Events
+from mediastudio.studio.batch import Progress, unwatched
+from mediastudio.studio.catalog.models import Models
+from mediastudio.studio.events import Event, Events, JobChanged
 from mediastudio.studio.hosted.account import Account
 from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.workflows.open_sheet import OpenSheet
 from mediastudio.workflows.cell import CellState
 from mediastudio.workflows.export import WorkflowExport, saved_names
+from mediastudio.workflows.outside_files import sent_from_outside
 from mediastudio.workflows.priced_sheet import PricedSheet
 from mediastudio.workflows.report import (
     CANCELED,
     WAITING,
     CellReport,
+    CellTake,
     WorkflowReport,
     credits_spent,
     report_of,
@@ -41,7 +47,9 @@ from mediastudio.workflows.report import (
 from mediastudio.workflows.sheet_pricer import SheetPricer
 from mediastudio.workflows.source_files import FindAsset, SourceFiles
 from mediastudio.workflows.steps import run_steps
-from mediastudio.workflows.workflow import Scope, Sheet
+from mediastudio.workflows.workflow import Scope, Sheet, Workflow
+
+RATE_SECONDS = 5
 
 _OPEN = (CellState.UNDER_WAY, CellState.TO_PICK, WAITING)
 
@@ -49,7 +57,8 @@ _OPEN = (CellState.UNDER_WAY, CellState.TO_PICK, WAITING)
 class WorkflowCaller(NamedTuple):
     """An agent gives its own ways to the library, so that it names no path and no other agent's file."""
 
-    requester: Requester = Requester()
+    name: str = PERSON
+    requester: Callable[[], Requester] = Requester  # It is asked at the last moment, and may refuse.
     find: FindAsset | None = None
     fetch: Callable[[str], Awaitable[Asset]] | None = None
 
@@ -68,8 +77,11 @@ class Workflows:
         takes: Takes,
         assets: Assets,
         account: Account,
+        models: Models,
         events: Events,
+        unblocked: Callable[[], Awaitable[None]],
     ) -> None:
+        """`unblocked` returns once every blocked job that can go on has been moved on."""
         self._library = library
         self._database = database
         self._engine = engine
@@ -78,12 +90,23 @@ class Workflows:
         self._takes = takes
         self._assets = assets
         self._account = account
+        self._models = models
         self._events = events
+        self._unblocked = unblocked
 
     async def open(self, sheet_id: str, on_stale: Callable[[], None]) -> OpenSheet:
         """For a window. `on_stale` is called, on the studio's loop, when a cell may have changed."""
         earlier = Documents(self._database, "workflow_results")
         return OpenSheet(sheet_id, self._pricer(_PERSON), earlier, self._engine, self._events, on_stale)
+
+    async def look_up_rates(self, workflow: Workflow) -> None:
+        """Asks for today's rates. A cached one will do, since each job is checked again before it is sent."""
+        model_ids = {step.model for step in workflow.steps if step.model}
+        with suppress(TimeoutError):
+            async with asyncio.timeout(RATE_SECONDS):
+                # A model that is not to be had is reported with its step, as the sheet is priced.
+                look_ups = (self._models.get(model_id, fresh=True) for model_id in model_ids)
+                await asyncio.gather(*look_ups, return_exceptions=True)
 
     async def preview(self, sheet: Sheet, scope: Scope | None = None) -> WorkflowReport:
         """What a run would make and cost. It raises for a wrong cell, and adds nothing to the library."""
@@ -96,14 +119,15 @@ class Workflows:
         return await self.start_as(_PERSON, sheet, scope or Scope(), consent or Consent(), front)
 
     async def preview_as(self, caller: WorkflowCaller, sheet: Sheet, scope: Scope) -> WorkflowReport:
-        return report_of(await self._checked(self._pricer(caller), sheet, scope), scope)
+        priced = await self._checked(self._pricer(caller), sheet, scope)
+        return await _report_before(priced, scope)
 
     async def start_as(
         self, caller: WorkflowCaller, sheet: Sheet, scope: Scope, consent: Consent, front: bool = False
     ) -> WorkflowReport:
         pricer = self._pricer(caller)
         priced = await self._checked(pricer, sheet, scope)
-        before = report_of(priced, scope)
+        before = await _report_before(priced, scope)
         if before.price.to_make > MOST_JOBS:
             cause = f"One run makes at most {MOST_JOBS:,}, and this has {before.price.to_make:,} to make."
             raise StudioError("too_large", f"{cause} Run some of its rows at a time.")
@@ -111,10 +135,10 @@ class Workflows:
         if not steps:
             return dataclasses.replace(before, run_id=new_id("grp"))
         planner = RunPlanner(self._kinds, self._takes)
-        plan = await planner.plan([*steps.values()], sheet.workflow.name, None, caller.requester.name)
+        plan = await planner.plan([*steps.values()], sheet.workflow.name, None, caller.name)
         if not all(step.quote.model.is_local for step in plan.steps):
             await self._account.load_key()
-        started = self._gate.start([plan], caller.requester, consent, front)
+        started = self._gate.start([plan], caller.requester(), consent, front)
         names = [
             steps[cell.identity].name if cell.identity in steps else None
             for _, _, cell in priced.cells_in(scope)
@@ -128,16 +152,69 @@ class Workflows:
         )
         return await self.refresh(report)
 
-    async def wait(self, report: WorkflowReport) -> WorkflowReport:
+    async def wait(self, report: WorkflowReport, progress: Progress = unwatched) -> WorkflowReport:
         """Returns once each cell has ended or waits for the person."""
-        jobs = self._engine.records.with_ids(report.job_ids).values()
-        if not all(job.is_local for job in jobs):
+        jobs = self._engine.records.with_ids(report.job_ids)
+        if not all(job.is_local for job in jobs.values()):
             await self._account.load_key()
-        for job in jobs:
+        for job in jobs.values():
             self._engine.admit_once(job)
-        for job_id in report.job_ids:
-            await self._engine.wait(job_id)
-        return await self.refresh(report)
+        with self._events.listening(_progress_listener(jobs, progress)):
+            while True:
+                # A pick may have been made since a step was marked as waiting for it.
+                await self._unblocked()
+                for job_id in jobs:
+                    await self._engine.wait(job_id)
+                await self._unblocked()
+                if (latest := await self.refresh(report)).status != CellState.UNDER_WAY:
+                    return latest
+
+    async def wait_for_end(self, report: WorkflowReport, progress: Progress = unwatched) -> None:
+        """Like `wait`, but it also waits for the person, until no job of the run is left."""
+        jobs = self._engine.records.with_ids(report.job_ids)
+        unfinished = {job.id for job in jobs.values() if not job.is_finished}
+        ended = asyncio.Event()
+
+        def note_end(event: Event) -> None:
+            if isinstance(event, JobChanged) and event.job.is_finished:
+                unfinished.discard(event.job.id)
+                if not unfinished:
+                    ended.set()
+
+        with self._events.listening(note_end), self._events.listening(_progress_listener(jobs, progress)):
+            if unfinished:
+                await ended.wait()
+
+    async def stop(self, report: WorkflowReport) -> list[Job]:
+        """Cancels the jobs that have cost nothing, and returns those that have been sent and go on."""
+        jobs = self._engine.records.with_ids(report.job_ids)
+        unfinished = [jobs[job_id] for job_id in report.job_ids if not jobs[job_id].is_finished]
+        # The last steps go first, so that none is started by the end of the one before it.
+        for job in reversed(unfinished):
+            if job.charged is Charged.NO and job.origin is Origin.SUBMITTED:
+                self._engine.cancel(job.id)
+        return [job for job in unfinished if job.charged is not Charged.NO]
+
+    async def takes(self, sheet: Sheet, scope: Scope | None = None) -> list[CellTake]:
+        """The finished takes of each cell that has several or wants a pick, the oldest first."""
+        scope = scope or Scope()
+        priced = await self._checked(self._pricer(_PERSON), sheet, scope)
+        listed = []
+        for row, place, cell in priced.cells_in(scope):
+            step = sheet.workflow.steps[place]
+            made = sorted(filter(self._takes.is_made, cell.takes), key=lambda job: job.created_at)
+            listed += [
+                CellTake(
+                    row=row + 1,
+                    step=step.id,
+                    job_id=job.id,
+                    is_used=cell.chosen is not None and job.id == cell.chosen.id,
+                    assets=tuple(job.assets),
+                    text=self._kinds[job.task].result_value(job) if job.traits.has_text else None,
+                )
+                for job in (made if len(made) > 1 or step.pick else ())
+            ]
+        return listed
 
     async def refresh(self, report: WorkflowReport) -> WorkflowReport:
         """The same cells as they stand now."""
@@ -152,6 +229,10 @@ class Workflows:
             cells.append(cell)
         return dataclasses.replace(report, cells=tuple(cells))
 
+    async def check_export(self, sheet: Sheet, plan: WorkflowReport, folder: Path) -> None:
+        """Refuses now what `export` would refuse once the work is paid for."""
+        await asyncio.to_thread(WorkflowExport(self._library, sheet, folder).check, plan.cells)
+
     async def export(
         self, sheet: Sheet, results: WorkflowReport, folder: Path, report: Report = unreported
     ) -> list[Path]:
@@ -160,9 +241,9 @@ class Workflows:
         return await in_thread(lambda checked: export.save(results.cells, checked), report)
 
     def _pricer(self, caller: WorkflowCaller) -> SheetPricer:
-        links = Documents(self._database, f"fetched_link:{caller.requester.name}")
+        links = Documents(self._database, f"fetched_link:{caller.name}")
         files = SourceFiles(self._library.records, links, caller.find)
-        return SheetPricer(self._kinds, self._takes, files, caller.requester.name)
+        return SheetPricer(self._kinds, self._takes, files, caller.name)
 
     async def _checked(self, pricer: SheetPricer, sheet: Sheet, scope: Scope) -> PricedSheet:
         priced = await pricer.price(sheet, scope)
@@ -220,6 +301,24 @@ class Workflows:
         if takes[0].state is State.SUCCEEDED:
             return CellState.FAILED, StudioError("asset_not_found", "Its result has been deleted.")
         return CANCELED if takes[0].state is State.CANCELED else CellState.FAILED, takes[0].error
+
+
+def _progress_listener(jobs: Mapping[str, Job], progress: Progress) -> Callable[[Event], None]:
+    finished = {job.id for job in jobs.values() if job.is_finished}
+
+    def on_event(event: Event) -> None:
+        if not isinstance(event, JobChanged) or (job := event.job).id not in jobs:
+            return
+        finished.update([job.id] if job.is_finished else ())
+        doing = f" · {job.step}: {job.progress.text}" if job.progress and not job.is_finished else ""
+        progress(f"{len(finished):,} of {len(jobs):,} done{doing}", len(finished) / len(jobs))
+
+    return on_event
+
+
+async def _report_before(priced: PricedSheet, scope: Scope) -> WorkflowReport:
+    outside = await asyncio.to_thread(sent_from_outside, priced, scope)
+    return dataclasses.replace(report_of(priced, scope), sent_from_outside=tuple(outside))
 
 
 def _with_jobs(

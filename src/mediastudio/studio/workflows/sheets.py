@@ -4,7 +4,6 @@ import asyncio
 import dataclasses
 import json
 from pathlib import Path
-from typing import NamedTuple
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import new_id
@@ -14,15 +13,8 @@ from mediastudio.store.documents import Documents
 from mediastudio.studio.events import Events, WorkflowsChanged
 from mediastudio.workflows.document import read_workflow_file, sheet_from, sheet_json, workflow_json
 from mediastudio.workflows.templates import compared, unused_name
+from mediastudio.workflows.workflow import ListedSheet as ListedSheet
 from mediastudio.workflows.workflow import Sheet, Workflow
-
-
-class ListedSheet(NamedTuple):
-    id: str
-    name: str
-    description: str
-    steps: int
-    rows: int  # It is 0 for a workflow that has no table.
 
 
 class Sheets:

@@ -2,25 +2,35 @@
 
 import asyncio
 import dataclasses
+import os
 from collections.abc import Sequence
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from mediastudio.catalog.csv_tables import reading
 from mediastudio.catalog.form import Values
 from mediastudio.errors import StudioError
 from mediastudio.jobs.records import JobRecords
-from mediastudio.jobs.task_kind import TaskKinds
+from mediastudio.jobs.task_kind import StepForm, TaskKinds
 from mediastudio.library.library import Library
 from mediastudio.runs.takes import Takes
 from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.library.assets import Assets
 from mediastudio.workflows.examples import example_sheets
+from mediastudio.workflows.named_paths import with_paths_replaced
+from mediastudio.workflows.outside_files import outside_among
 from mediastudio.workflows.remaking import Remaker
 from mediastudio.workflows.row_files import FILE_COLUMNS, read_rows
 from mediastudio.workflows.tables import numbered_table
 from mediastudio.workflows.text_tables import table_in_pasted
 from mediastudio.workflows.variations import variations_sheet
 from mediastudio.workflows.workflow import MOST_ROWS, RowTable, Sheet
+
+
+class NamedFiles(NamedTuple):
+    paths: list[str]
+    outside: list[str]  # Those that are not in the folder of the workflow or of its table.
+    remarks: list[str]  # About the steps whose files could not be told from their words.
 
 
 class SheetSources:
@@ -79,3 +89,38 @@ class SheetSources:
     async def from_variations(self, model_id: str, values: Values, table: RowTable) -> Sheet:
         """A step of a form's values. A column fills the field of its name, or its `{name}` in the prompt."""
         return variations_sheet(await self._models.get(model_id), values, table)
+
+    async def files_named(self, sheet: Sheet) -> NamedFiles:
+        """The files on the disk that `with_library_files` would import."""
+        forms = await self._forms(sheet)
+        paths = _paths_in(sheet, forms)
+        remarks = [
+            f"The step {step.id} cannot be looked up now, so its files stay outside the library."
+            for step, form in zip(sheet.workflow.steps, forms, strict=True)
+            if form is None
+        ]
+        return NamedFiles(paths=[*map(str, paths)], outside=outside_among(paths, sheet), remarks=remarks)
+
+    async def with_library_files(self, sheet: Sheet) -> Sheet:
+        """The sheet with asset ids in place of its paths, so that a backup holds all that it needs."""
+        forms = await self._forms(sheet)
+        paths = _paths_in(sheet, forms)
+        if missing := [path for path in paths if not os.path.isfile(path)]:  # noqa: PTH113 (Path raises)
+            raise StudioError("file_not_found", f"There is no file {str(missing[0])[:300]}.")
+        asset_ids = {path: (await self._assets.import_file(path, any_type=True)).id for path in paths}
+        return with_paths_replaced(sheet, forms, asset_ids.__getitem__)
+
+    async def _forms(self, sheet: Sheet) -> list[StepForm | None]:
+        forms: list[StepForm | None] = []
+        for step in sheet.workflow.steps:
+            try:
+                forms.append(await self._kinds[step.task].step_form(step.model))
+            except StudioError:
+                forms.append(None)
+        return forms
+
+
+def _paths_in(sheet: Sheet, forms: Sequence[StepForm | None]) -> list[Path]:
+    paths: dict[Path, str] = {}
+    with_paths_replaced(sheet, forms, lambda path: paths.setdefault(path, ""))
+    return list(paths)

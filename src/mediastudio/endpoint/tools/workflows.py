@@ -1,0 +1,181 @@
+"""The tool that runs a workflow."""
+
+import asyncio
+import json
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from mediastudio.catalog.parsing import parse_json
+from mediastudio.catalog.validation import Unparsed
+from mediastudio.endpoint.asset_replies import asset_rows, previews
+from mediastudio.endpoint.replies import Reply, failed
+from mediastudio.endpoint.schemas import NEXT_CURSOR, Json, record, rows, text, typed
+from mediastudio.endpoint.tool import (
+    Arguments,
+    Cursor,
+    Effect,
+    ShortText,
+    ToolCall,
+    Wait,
+    bad_arguments,
+    cursor_number,
+    tool,
+)
+from mediastudio.endpoint.waiting import wait_until_done
+from mediastudio.errors import StudioError
+from mediastudio.jobs.job import OVER_ALLOWANCE, State
+from mediastudio.studio.agents.drive import can_see
+from mediastudio.studio.requests.workflows import overridden_inputs_remark, sheet_for
+from mediastudio.studio.workflows.results import cell_json, first_trouble, report_json
+from mediastudio.workflows.cell import CellState
+from mediastudio.workflows.report import CANCELED, WAITING, CellReport, WorkflowReport
+
+PREPARATION_SECONDS = 40  # For pricing the rows and fetching their links, however short the wait.
+# A reply has its data twice, and ids take a token for every two characters, so this is under 25,000 tokens.
+PAGE_CHARACTERS = 18_000
+PAGE_CHARACTERS_WITH_PICTURES = 6_000
+MOST_ASSETS = 12  # For one cell.
+LONGEST_TEXT = 1000
+
+_SLOW_INPUT = "Nothing was started, since it took too long to get ready. Give fewer rows, or fewer links."
+_ASKING = "It waits for the person to Allow or Decline it in the queue."
+_PICKING = "The person picks in the window, or with `mediastudio workflow pick JOB_ID`."
+_GO_ON = "Give `run_id` to go on waiting."
+
+_CELL = record(
+    {"row": typed("integer"), "step": text(), "status": text(), "reused": typed("boolean")},
+    {
+        "job_id": text(nullable=True),
+        "assets": rows(typed("object")),
+        "text": text(),
+        "error": typed("object"),
+    },
+)
+_RESULT = record(
+    {
+        "run_id": text(nullable=True),
+        "status": text("`running`, `succeeded`, `failed`, `canceled`, or `planned` for a dry run."),
+        "estimated_credits": typed("number", "Of what had to be made.", nullable=True),
+        "to_make": typed("integer"),
+        "reused": typed("integer"),
+        "cells": rows(_CELL, "Row by row. media__get_result gives a cell's whole result."),
+        "next_cursor": NEXT_CURSOR,
+    },
+    {"counts": typed("object", "All its cells, by status."), "detail": text(), "message": text()},
+)
+
+
+class RunArguments(Arguments):
+    # It has no type, since several clients cannot pass on a choice of two.
+    workflow: Annotated[Any, Field(description="The document, or a saved workflow's name.")] = None
+    rows: Annotated[list[dict[str, Any]] | None, Field(description="Each is a row's cells, by column.")] = (
+        None
+    )
+    inputs: Annotated[dict[str, Any] | None, Field(description="Values for every row.")] = None
+    dry_run: Annotated[bool, Field(description="Only check and price it.")] = False
+    run_id: Annotated[ShortText, Field(description="Alone: waits for that run, and retries nothing.")] = ""
+    wait_seconds: Wait = 45
+    cursor: Cursor = ""
+
+
+@tool("Run a workflow", Effect.ADDS, _RESULT, is_repeatable=False, reaches_out=True)
+async def workflow__run(call: ToolCall, given: RunArguments) -> Reply:
+    """Runs several steps for each row, with one price, and makes only what is not made yet. A document:
+    `{"steps": [{"id": "card", "model": "local/image/title-card", "input": {"text": "{name}"}}, {"id": "clip",
+    "model": "local/video/pan-zoom", "input": {"image_url": "{card}"}}]}`. `{x}` is a column, an input or an
+    earlier step. In place of `model`, `task` is `transcribe`, `ask` or `convert`, with a `file` in its input.
+    Files are asset ids. Your allowance must cover the total. While it is `running`, and for more cells, call
+    again with `run_id`. Sending the workflow again retries failed cells."""
+    if given.run_id:
+        if any(each is not None for each in (given.workflow, given.rows, given.inputs)) or given.dry_run:
+            raise bad_arguments("With run_id, give only wait_seconds and cursor.")
+        report = await call.studio.agent_workflows.get(call.agent, given.run_id)
+        remark = None
+    else:
+        report, remark = await _begin(call, given)
+    if report.run_id:
+        report = await _waited_for(call, report, given.wait_seconds, is_new=not given.run_id)
+    about = report_json(report) | ({"note": remark} if remark else {})
+    return await _reply(call, report, about, start=cursor_number(given.cursor))
+
+
+async def _begin(call: ToolCall, given: RunArguments) -> tuple[WorkflowReport, str | None]:
+    workflow = given.workflow
+    if isinstance(workflow, str) and workflow.lstrip().startswith("{"):  # Some clients send objects as text.
+        workflow = parse_json(workflow)
+    if isinstance(workflow, Unparsed):
+        raise bad_arguments(f"workflow: {workflow.reason}")
+    if not isinstance(workflow, str | dict):
+        raise bad_arguments("workflow is required: a document with `steps`, or a saved workflow's name.")
+    workflows = call.studio.agent_workflows
+    try:
+        async with asyncio.timeout(max(given.wait_seconds, PREPARATION_SECONDS)):
+            sheet = await sheet_for(call.studio, workflow, given.rows, given.inputs, folder=None)
+            report = await (workflows.preview if given.dry_run else workflows.start)(call.agent, sheet)
+    except TimeoutError:
+        raise StudioError("timeout", _SLOW_INPUT, retryable=True) from None
+    return report, overridden_inputs_remark(sheet)
+
+
+async def _waited_for(call: ToolCall, report: WorkflowReport, seconds: float, is_new: bool) -> WorkflowReport:
+    """The call that starts a run also returns once that needs the person, so that the agent can tell them."""
+    workflows = call.studio.workflows
+    message = "Starting."
+
+    def note_progress(words: str, _fraction: float) -> None:
+        nonlocal message
+        message = words
+
+    waiting = workflows.wait if is_new else workflows.wait_for_end
+    await wait_until_done(call, waiting(report, note_progress), seconds, describe=lambda: message)
+    return await workflows.refresh(report)
+
+
+async def _reply(call: ToolCall, report: WorkflowReport, about: Json, start: int) -> Reply:
+    cells: list[Json] = []
+    length = 0
+    for cell in report.cells[start:]:
+        described = await _cell_row(call, cell)
+        if (length := length + len(json.dumps(described))) > PAGE_CHARACTERS and cells:
+            break
+        cells.append(described)
+    end = start + len(cells)
+    about |= {"cells": cells, "next_cursor": str(end) if end < len(report.cells) else None}
+    trouble = first_trouble(report) if report.run_id else None
+    if trouble and report.status in (CellState.FAILED, CANCELED):
+        code = "generation_canceled" if report.status == CANCELED else "generation_failed"
+        reply = failed(StudioError(code, trouble[1].message), about)
+        reply.data["error"]["cause"] = trouble[1].code
+        return reply
+    if trouble:
+        return Reply(about | _waiting_for_person(report.status, trouble[1]))
+    if report.run_id and report.status == CellState.UNDER_WAY:
+        return Reply(about | {"message": _GO_ON})
+    last_step = report.cells[-1].step
+    results = (cell.assets[0] for cell in report.cells[start:end] if cell.step == last_step and cell.assets)
+    shown = [asset for asset in results if can_see(call.agent, asset)]
+    has_room = length <= PAGE_CHARACTERS_WITH_PICTURES
+    return Reply(about, pictures=await previews(call.studio, shown) if has_room else ())
+
+
+def _waiting_for_person(status: str, cause: StudioError) -> Json:
+    """A client of the hosted service knows only `running` for what has not ended."""
+    is_asking = cause.code in (OVER_ALLOWANCE, "price_changed")
+    advice = _ASKING if is_asking else "It needs the person." if status == WAITING else _PICKING
+    return {
+        "status": "running",
+        "detail": State.AWAITING_APPROVAL.value if is_asking else status,
+        "message": f"{cause.message} {advice} Tell them. {_GO_ON}",
+    }
+
+
+async def _cell_row(call: ToolCall, cell: CellReport) -> Json:
+    visible = [asset for asset in cell.assets if can_see(call.agent, asset)]
+    row = cell_json(cell)
+    row["assets"] = await asset_rows(call.studio, visible[:MOST_ASSETS], with_files=True)
+    if len(cell.text or "") > LONGEST_TEXT or len(visible) > MOST_ASSETS:
+        row |= {"truncated": True} | ({"text": cell.text[:LONGEST_TEXT]} if cell.text else {})
+    if cell.error:
+        row["error"]["message"] = cell.error.message[:LONGEST_TEXT]
+    return row
