@@ -139,7 +139,7 @@ def pan_zoom(trial: Trial) -> None:
 
 
 def transcription(trial: Trial) -> None:
-    heard = trial.run("transcribe", "speech.wav", "--size", "tiny", "--language", "en")
+    heard = trial.run("transcribe", "speech.wav", "--recognise", "--size", "tiny", "--language", "en")
     assert "weather" in heard.lower() or "morning" in heard.lower(), heard  # Piper varies, and tiny errs.
 
 

@@ -145,6 +145,8 @@ class TestTypedWords:
         assert await is_typed(studio, speech) and not await is_typed(studio, speech, recognise=True)
         assert await is_typed(studio, await studio.conversions.convert(speech.id, "mp3"))
         assert not await is_typed(studio, await studio.conversions.convert(speech.id, "flac", {"start": 0.3}))
+        exported = (await studio.assets.path(speech)).read_bytes()
+        assert await is_typed(studio, await studio.assets.import_bytes(exported, "again.wav"))
         video = await video_in(studio, seconds=1)
         voice = await studio.assets.import_bytes(samples.babble(1), "me.wav")
         job = await make(studio, NARRATE, video_url=video.id, audio_url=voice.id, captions="Hello")

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from mediastudio.backends.directions import SPEAKER
@@ -44,28 +44,21 @@ class TypedSpeech:
             found = self._library.records.with_ids([source_id]) if isinstance(source_id, str) else []
             return self._passages(found[0], models, steps_left - 1) if found and steps_left else []
 
-        duration = asset.info.duration or 0
         if asset.damage or asset.unconfirmed:
             return []
         if asset.derivation:
             return passages_of(asset.parent_id) if self._is_whole_copy(asset) else []
-        if asset.edit and asset.edit["name"] in _EDITS_THAT_KEEP_SPEECH:
+        if asset.edit:
+            source = asset.source_id if asset.edit["name"] in _EDITS_THAT_KEEP_SPEECH else None
             start = asset.edit["options"].get("start") or 0
-            return _moved(passages_of(asset.source_id), start=start, end=start + duration, to=0)
-        job = self._jobs.with_ids([asset.job_id]).get(asset.job_id) if asset.job_id else None
+            return _moved(passages_of(source), start=start, end=start + (asset.info.duration or 0), to=0)
+        if asset.job_id is None:  # It may have been exported from here, and then imported again.
+            copies = self._library.records.with_content(asset.sha256)
+            return passages_of(next((each.id for each in copies if _is_made_here(each)), None))
+        job = self._jobs.with_ids([asset.job_id]).get(asset.job_id)
         if job is None or job.origin is Origin.COLLECTED:
             return []
-        if job.model_id in _NARRATING_MODELS:
-            narration = passages_of(job.input.get("audio_url") or job.input.get("video_url"))
-            return _moved(narration, start=0, end=duration, to=0)
-        if job.task == "join":
-            parts = [passages_of(part) for part in job.input["assets"]]
-            return _joined(parts, (job.result or {}).get(FACTS, {}).get("shots", []))
-        if job.task == "mix-script":
-            return [_script_passage(asset, job)]
-        if job.task == "speak" or _is_speech_model(models.get(job.model_id)):
-            return _spoken_passage(asset, job)
-        return []
+        return _passages_of_result(asset, job, models.get(job.model_id), passages_of)
 
     def _is_whole_copy(self, derivative: Asset) -> bool:
         """A plug-in may do anything to the sound, and a conversion does not record which part it took."""
@@ -73,6 +66,27 @@ class TypedSpeech:
         parents = self._library.records.with_ids([derivative.parent_id])
         lost = (parents[0].info.duration or 0) - (derivative.info.duration or 0) if parents else math.inf
         return derivative.derivation.plugin == BUILT_IN_NAME and lost < _PADDING
+
+
+def _passages_of_result(
+    asset: Asset, job: Job, model: Model | None, passages_of: Callable[[object], list[TypedPassage]]
+) -> list[TypedPassage]:
+    """`passages_of` gives those of the asset that a value of the job's input names."""
+    if job.model_id in _NARRATING_MODELS:
+        narration = passages_of(job.input.get("audio_url") or job.input.get("video_url"))
+        return _moved(narration, start=0, end=asset.info.duration or 0, to=0)
+    if job.task == "join":
+        parts = [passages_of(part) for part in job.input["assets"]]
+        return _joined(parts, (job.result or {}).get(FACTS, {}).get("shots", []))
+    if job.task == "mix-script":
+        return [_script_passage(asset, job)]
+    if job.task == "speak" or _is_speech_model(model):
+        return _spoken_passage(asset, job)
+    return []
+
+
+def _is_made_here(asset: Asset) -> bool:
+    return bool(asset.job_id or asset.edit or asset.derivation)
 
 
 def _is_speech_model(model: Model | None) -> bool:
