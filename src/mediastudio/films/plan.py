@@ -26,6 +26,8 @@ class ShotPlan(NamedTuple):
     problem: StudioError | None = None  # With one, the film cannot be rendered.
     note: str = ""  # What the person should know, such as that a shorter line would be cheaper.
     is_timed: bool = True  # Nothing that is yet to be made can change its length.
+    spoken: float | None = None  # The seconds of its narration, if it has any.
+    clip: float | None = None  # The seconds of its whole video. None for a still.
 
     @property
     def visible(self) -> Part | None:

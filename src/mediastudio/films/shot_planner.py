@@ -85,6 +85,8 @@ class ShotPlanner:
             problem=problem,
             note=note,
             is_timed=shot.duration is not None or (is_clip_known if spoken is None else is_exact),
+            spoken=spoken,
+            clip=clip,
         )
 
     async def file(self, name: str | None, film: Film, kinds: Sequence[str]) -> dict[str, SourceFile]:

@@ -56,6 +56,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.films.exports import FilmExports
     from mediastudio.studio.films.operations import Films
     from mediastudio.studio.films.planners import FilmPlanners
+    from mediastudio.studio.films.sources import FilmSources
     from mediastudio.studio.films.store import FilmStore
     from mediastudio.studio.free_work import FreeWork
     from mediastudio.studio.hosted.organization import Organization
@@ -522,6 +523,12 @@ class Studio(RenamedAttributes):
             cards=self.folder.cards,
             events=self.events,
         )
+
+    @cached_property
+    def film_sources(self) -> "FilmSources":
+        from mediastudio.studio.films.sources import FilmSources
+
+        return FilmSources(self.film_store, self.assets, self.captions, self.voices, self.speech_jobs)
 
     @cached_property
     def film_exports(self) -> "FilmExports":

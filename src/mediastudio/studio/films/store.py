@@ -2,7 +2,6 @@
 
 import asyncio
 import dataclasses
-import itertools
 import json
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from mediastudio.errors import StudioError
 from mediastudio.films.document import film_from, film_json, read_film_file
 from mediastudio.films.film import Film
+from mediastudio.films.starting import free_name
 from mediastudio.films.steps import FILM_TASK
 from mediastudio.jobs.job import new_id
 from mediastudio.jobs.records import JobRecords
@@ -58,10 +58,8 @@ class FilmStore:
     async def put(self, film: Film, author: str = PERSON) -> Film:
         """Stores a film under its id. One with none is new, and a name that is taken gets a number."""
         if not film.id:
-            taken = {compared(each.name) for each in await self.listing()}
-            names = itertools.chain([film.name], (f"{film.name} {number}" for number in itertools.count(2)))
-            free_name = next(name for name in names if compared(name) not in taken)
-            film = dataclasses.replace(film, id=new_id("flm"), name=free_name)
+            name = free_name(film.name, [each.name for each in await self.listing()])
+            film = dataclasses.replace(film, id=new_id("flm"), name=name)
         document = film_json(film)
         stored = {"film": document, "folder": film.folder and str(film.folder), "author": author}
         await asyncio.to_thread(self._films.put, film.id, stored)
