@@ -79,7 +79,7 @@ async def transcribed_episode(studio, script):
 async def transcripts(bench, script):
     transcript_id = await bench.link.run(transcribed_episode(bench.link.studio, script))
     (workspace := bench.workspaces.show_transcripts()).open(transcript_id)
-    await until(lambda: workspace.viewer.draft.listed and workspace.viewer.playback.clip.duration())
+    await until(lambda: workspace.viewer.draft.listed and workspace.viewer.playback.player.duration)
     workspace.viewer.corrections.drop_notes()
     workspace.viewer.go_to(24)
     workspace.viewer.view.select(range(23, 33))
