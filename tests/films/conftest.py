@@ -1,5 +1,6 @@
 import pytest
 
+from tests.cli.conftest import run as run
 from tests.support import samples
 from tests.support.ffmpeg import colour_clip, tone_file
 

@@ -10,11 +10,9 @@ from mediastudio.films.film import FilmScope
 from mediastudio.runs.run import FULL_CONSENT, ConfirmationRequired
 from tests.support import samples
 from tests.support.ffmpeg import tone_file
-from tests.support.films import DRAFT, film_of, render_film, speak, times_of
+from tests.support.films import DRAFT, MOON, film_of, render_film, speak, times_of
 from tests.support.standin_models import ANIMATE, FISH, PICTURES, speech_models
 from tests.support.workflows import counts, run_sheet, sheet_of
-
-MOON = {"model": ANIMATE, "input": {"prompt": "A full moon"}}
 
 
 def sent(service):

@@ -1,17 +1,30 @@
 """Shorthand for building and rendering small films."""
 
+import json
 from dataclasses import replace
+from pathlib import Path
 
 from mediastudio.films.document import read_film
 from mediastudio.films.film import FilmScope
 from mediastudio.runs.run import FULL_CONSENT
+from tests.support.standin_models import ANIMATE
 
 DRAFT = FilmScope(is_draft=True)
+MOON = {"model": ANIMATE, "input": {"prompt": "A full moon"}}
+
+
+def document_of(*shots, **document):
+    return {"resolution": "480p", "aspect_ratio": "1:1", "fps": 10, "shots": list(shots)} | document
 
 
 def film_of(*shots, folder=None, **document):
-    small = {"resolution": "480p", "aspect_ratio": "1:1", "fps": 10}
-    return replace(read_film(small | {"shots": list(shots)} | document), folder=folder)
+    return replace(read_film(document_of(*shots, **document)), folder=folder)
+
+
+def written(*shots, **document):
+    """The name of a film's file in the working folder."""
+    Path("film.json").write_text(json.dumps(document_of(*shots, **document)), encoding="utf-8")
+    return "film.json"
 
 
 async def speak(studio, film):

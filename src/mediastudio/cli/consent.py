@@ -31,6 +31,14 @@ async def with_consent(start: Callable[[Consent], Awaitable[T]], yes: bool) -> T
         consent = Consent(to_question=question)
 
 
+def ask_about_files(remark: str, yes: bool) -> None:
+    """With no terminal, whoever wrote the script has chosen the document, and is only told."""
+    if yes or not sys.stdin.isatty():
+        tell(remark)
+    elif not click.confirm(printable(f"{remark} Go ahead?"), err=True):
+        raise StudioError("declined", "Nothing was sent or stored.")
+
+
 async def start_runs(studio: "Studio", plans: Sequence[RunPlan], yes: bool) -> StartedRuns:
     """Starts the runs. It says what they cost, unless the person was just asked, and what is reused."""
 

@@ -1,5 +1,6 @@
 """Waiting for a command's jobs, saving their results and printing where they are."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,8 @@ from mediastudio.studio.requests.files import check_writable, names_folder
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
+
+_MOST_LISTED_FILES = 10  # Before a run. A dry run lists them all.
 
 
 async def deliver(studio: "Studio", jobs: list[Job], output: str | None, as_json: bool) -> None:
@@ -72,6 +75,14 @@ def check_output(output: str, model: Model, several: bool) -> None:
     ]
     if model.is_local or path.suffix.lower() not in native_suffixes:
         check_format(model.kind, path.suffix)
+
+
+def tell_reads(names: Sequence[str], lists_all: bool) -> None:
+    listed = names if lists_all else names[:_MOST_LISTED_FILES]
+    for name in listed:
+        tell(f"Reads {name}")
+    if unlisted := len(names) - len(listed):
+        tell(f"Reads {unlisted:,} more, which --dry-run lists.")
 
 
 def tell_cautions(cautions: str | None) -> None:

@@ -10,6 +10,7 @@ from mediastudio.cli.agents import agents
 from mediastudio.cli.ask import ask
 from mediastudio.cli.captions import captions
 from mediastudio.cli.doctor import doctor
+from mediastudio.cli.film import film_commands
 from mediastudio.cli.generate import generate, speak
 from mediastudio.cli.jobs import jobs
 from mediastudio.cli.join import join
@@ -40,6 +41,7 @@ for command in (
     speak,
     script,
     workflow,
+    film_commands,
     voices,
     transcribe,
     transcripts,

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mediastudio.cli.consent import ask_about_files
 from mediastudio.cli.options import json_option
 from mediastudio.cli.output import print_json, print_lines, print_result, print_table, tell
 from mediastudio.cli.studio_access import in_studio
-from mediastudio.cli.workflow_run import SheetArguments, ask_about_files, rows_option, run, sheet_options
+from mediastudio.cli.workflow_run import SheetArguments, rows_option, run, sheet_options
 from mediastudio.library.amounts import counted
 from mediastudio.studio.jobs.results import listed_assets_json
 from mediastudio.studio.requests.workflows import outside_files_remark, sheet_for

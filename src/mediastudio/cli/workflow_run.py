@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from mediastudio.cli.consent import with_consent
-from mediastudio.cli.delivery import tell_cautions
+from mediastudio.cli.consent import ask_about_files, with_consent
+from mediastudio.cli.delivery import tell_cautions, tell_reads
 from mediastudio.cli.job_progress import advice_for, settle_new_prices, tell_what_is_kept
 from mediastudio.cli.options import json_option, parsed_with, split_pairs, yes_option
 from mediastudio.cli.output import (
@@ -19,7 +18,6 @@ from mediastudio.cli.output import (
     print_json,
     print_lines,
     print_table,
-    printable,
     showing_progress,
     tell,
 )
@@ -43,7 +41,6 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_MOST_LISTED_FILES = 10  # Before a run. A dry run lists them all.
 
 rows_option = click.option(
     "--rows", type=Path, metavar="TABLE|FOLDER", help="A CSV, TSV or XLSX file, or a folder of media."
@@ -122,24 +119,12 @@ def run(
     in_studio(work)
 
 
-def ask_about_files(remark: str, yes: bool) -> None:
-    """With no terminal, whoever wrote the script has chosen the workflow, and is only told."""
-    if yes or not sys.stdin.isatty():
-        tell(remark)
-    elif not click.confirm(printable(f"{remark} Go ahead?"), err=True):
-        raise StudioError("declined", "Nothing was sent or stored.")
-
-
 def _tell_plan(sheet: Sheet, plan: "WorkflowReport", lists_all: bool) -> None:
     rows = counted(len({cell.row for cell in plan.cells}), "row")
     source = f" ({sheet.table.source})" if sheet.table.source else ""
     reused = f" {plan.price.reused:,} reused." if plan.price.reused else ""
     tell(f"{sheet.workflow.name}, {rows}{source}: {plan.price.sentence}{reused}")
-    listed = plan.reads if lists_all else plan.reads[:_MOST_LISTED_FILES]
-    for name in listed:
-        tell(f"Reads {name}")
-    if unlisted := len(plan.reads) - len(listed):
-        tell(f"Reads {unlisted:,} more, which --dry-run lists.")
+    tell_reads(plan.reads, lists_all)
     if remark := overridden_inputs_remark(sheet):
         tell(remark)
 

@@ -9,6 +9,7 @@ from mediastudio.client.agents import Agent
 from mediastudio.client.assets import Asset
 from mediastudio.client.client import Client, connect
 from mediastudio.client.connection import Confirm, StudioWarning
+from mediastudio.client.films import FilmEstimate, RenderedFilm
 from mediastudio.client.jobs import Job, JobError, OrganizationJob
 from mediastudio.client.library import Backup, Imported, Restoration, Verification
 from mediastudio.client.scripts import Recording
@@ -16,6 +17,7 @@ from mediastudio.client.spending import Estimate, Spend
 from mediastudio.client.transcripts import Transcript
 from mediastudio.client.workflows import Cell, Take, WorkflowError, WorkflowEstimate, WorkflowRun
 from mediastudio.errors import InvalidInput, StudioError
+from mediastudio.films.report import ShotReport
 from mediastudio.runs.run import ConfirmationRequired
 from mediastudio.transcripts.answer import Answer
 from mediastudio.transcripts.transcript import Word
@@ -30,6 +32,7 @@ __all__ = [
     "Confirm",
     "ConfirmationRequired",
     "Estimate",
+    "FilmEstimate",
     "Imported",
     "InvalidInput",
     "Job",
@@ -38,7 +41,9 @@ __all__ = [
     "OrganizationJob",
     "Price",
     "Recording",
+    "RenderedFilm",
     "Restoration",
+    "ShotReport",
     "Spend",
     "StudioError",
     "StudioWarning",

@@ -6,6 +6,7 @@ from typing import Self
 from mediastudio.client.agents import Agents
 from mediastudio.client.arguments import FilePath
 from mediastudio.client.connection import Connection
+from mediastudio.client.films import Films
 from mediastudio.client.generation import GenerateMethods
 from mediastudio.client.jobs import Jobs
 from mediastudio.client.library import Library
@@ -25,6 +26,7 @@ class Client(GenerateMethods, TranscribeMethods, AskMethods, ScriptMethods, Spen
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
         self.agents = Agents(connection)
+        self.films = Films(connection)
         self.jobs = Jobs(connection)
         self.library = Library(connection)
         self.models = Models(connection)

@@ -77,6 +77,13 @@ class Connection:
                 raise StudioError("declined", "Nothing was sent.")
             consent = Consent(to_question=question)
 
+    def ask_about_files(self, remark: str, confirm: Confirm) -> None:
+        """As a command asks only at a terminal, this asks only a function."""
+        if callable(confirm) and not confirm(remark):
+            raise StudioError("declined", "Nothing was sent.")
+        if confirm is False:
+            self.warn(remark)
+
     def warn(self, message: str) -> None:
         warnings.warn(message, StudioWarning, stacklevel=_callers_stack_level())
 

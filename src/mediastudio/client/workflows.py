@@ -106,7 +106,9 @@ class Workflows(Feature):
         if folder:
             call(workflows.check_export(sheet, plan, folder))
         if plan.sent_from_outside:
-            self._ask(outside_files_remark(plan.sent_from_outside, "would go to CoreSpeed"), confirm)
+            self._connection.ask_about_files(
+                outside_files_remark(plan.sent_from_outside, "would go to CoreSpeed"), confirm
+            )
         started = self._connection.run_paid(lambda consent: workflows.start(sheet, scope, consent), confirm)
         report = call(workflows.wait(started))
         run = self._public(report, saved=call(workflows.export(sheet, report, folder)) if folder else ())
@@ -203,13 +205,6 @@ class Workflows(Feature):
             self._connection.warn(remark)
         self._connection.run(self._studio.workflows.look_up_rates(sheet.workflow))
         return sheet, scope, self._connection.run(self._studio.workflows.preview(sheet, scope))
-
-    def _ask(self, remark: str, confirm: Confirm) -> None:
-        """As a command asks only at a terminal, this asks only a function."""
-        if callable(confirm) and not confirm(remark):
-            raise StudioError("declined", "Nothing was sent.")
-        if confirm is False:
-            self._connection.warn(remark)
 
     def _public(self, report: WorkflowReport, saved: Sequence[Path]) -> WorkflowRun:
         cells = (

@@ -15,6 +15,8 @@ from pydantic import Field
 from pydantic_core import PydanticCustomError
 
 from mediastudio.agents.roster import Agent
+from mediastudio.catalog.parsing import parse_json
+from mediastudio.catalog.validation import Unparsed
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.schemas import Json, output_schema
 from mediastudio.endpoint.uploads import Uploads
@@ -156,6 +158,17 @@ def cursor_number(cursor: str) -> int:
 def bad_arguments(problem: str) -> StudioError:
     """Clients of the hosted service know this fault by its opening words."""
     return StudioError("invalid_arguments", f"Input validation error: {problem.strip()}")
+
+
+def document_or_name(argument: str, given: Any) -> Json | str:
+    """For an argument that is a document, or the name of a saved one."""
+    if isinstance(given, str) and given.lstrip().startswith("{"):  # Some clients send objects as text.
+        given = parse_json(given)
+    if isinstance(given, Unparsed):
+        raise bad_arguments(f"{argument}: {given.reason}")
+    if not isinstance(given, str | dict):
+        raise bad_arguments(f"{argument} is required: a document, or a saved {argument}'s name.")
+    return given
 
 
 def _plain(field: Json) -> Json:

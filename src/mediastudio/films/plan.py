@@ -118,15 +118,20 @@ class FilmPlan:
         """Raises if the scope cannot be made, and names the first few faults with their shots."""
         if not self.shots:
             raise StudioError("invalid_input", "This film has no shots yet.")
-        errors = [("", error) for error in self.problems if scope.shots is None]
-        errors += [
-            (f"Shot {n + 1}: ", error) for n in self.places_in(scope) if (error := self.shots[n].problem)
-        ]
-        invalid = (each for each in self.parts_in(scope) if each.part.state == "invalid")
-        errors += [(f"Shot {each.place + 1}: ", each.part.error) for each in invalid if each.part.error]
-        if errors:
-            named = " ".join(place + error.message for place, error in errors[:_MOST_NAMED])
+        if faults := self.faults(scope):
+            named = " ".join(fault.message for fault in faults[:_MOST_NAMED])
             more = (
-                f" There are {len(errors) - _MOST_NAMED:,} more faults." if len(errors) > _MOST_NAMED else ""
+                f" There are {len(faults) - _MOST_NAMED:,} more faults." if len(faults) > _MOST_NAMED else ""
             )
-            raise StudioError(errors[0][1].code, named + more, retryable=errors[0][1].retryable)
+            raise StudioError(faults[0].code, named + more, retryable=faults[0].retryable)
+
+    def faults(self, scope: FilmScope) -> list[StudioError]:
+        """Each names its shot."""
+        placed = [(place, self.shots[place].problem) for place in self.places_in(scope)]
+        placed += [(n, part.error) for n, _role, part in self.parts_in(scope) if part.state == "invalid"]
+        in_shots = [
+            StudioError(error.code, f"Shot {place + 1}: {error.message}", retryable=error.retryable)
+            for place, error in placed
+            if error
+        ]
+        return [*self.problems, *in_shots] if scope.shots is None else in_shots

@@ -20,6 +20,7 @@ from mediastudio.films.plan import Role, ShotPlan
 from mediastudio.films.timing import (
     BREATH,
     SLOWEST_READING,
+    check_line_could_fit,
     check_narration_fits,
     has_words,
     reading_seconds,
@@ -70,6 +71,8 @@ class ShotPlanner:
             )
         clip = await self._clip_seconds(shot, parts, files)
         try:
+            if spoken is not None and not is_exact and shot.narration not in self._awaited:
+                check_line_could_fit(shot, spoken)
             _check_times(shot, spoken if is_exact else None, clip)
         except StudioError as error:
             problem = problem or error

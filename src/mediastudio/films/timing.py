@@ -10,10 +10,12 @@ from mediastudio.films.film import Shot
 BREATH = 0.4  # The seconds after a shot's narration.
 USUAL_SECONDS = 4
 SLOWEST_READING = 1.3  # How much longer than expected a line may take. Prices are worked out from that.
+_QUICKEST_READING = 0.4  # No voice says a line in less than this share of the expected time.
 _LETTERS_A_SECOND = 15
 _WIDE_LETTER = 3  # A Chinese or Japanese letter takes about as long as so many Latin ones.
 _DIGIT = 5
 _SLACK = 0.02  # Seconds.
+_ADVICE = "Lengthen it, or leave the duration out."
 
 
 def shot_seconds(shot: Shot, speech: float | None, clip: float | None, fps: float) -> float:
@@ -33,7 +35,14 @@ def check_narration_fits(shot: Shot, speech: float) -> None:
         lengths = (
             f"Its narration takes {math.ceil(speech * 10) / 10:g} s, and its duration is {shot.duration:g} s."
         )
-        raise StudioError("invalid_input", f"{lengths} Lengthen it, or leave the duration out.")
+        raise StudioError("invalid_input", f"{lengths} {_ADVICE}")
+
+
+def check_line_could_fit(shot: Shot, expected: float) -> None:
+    """For a line that is yet to be spoken, and perhaps paid for."""
+    if shot.duration is not None and shot.duration < expected * _QUICKEST_READING:
+        lengths = f"Its narration takes about {expected:.1f} s, and its duration is {shot.duration:g} s."
+        raise StudioError("invalid_input", f"{lengths} {_ADVICE}")
 
 
 def reading_seconds(text: str) -> float:

@@ -1,5 +1,7 @@
 """Sizes and counts in words."""
 
+from collections.abc import Sequence
+
 
 def size_text(size: int) -> str:
     for unit, length in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
@@ -10,3 +12,8 @@ def size_text(size: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

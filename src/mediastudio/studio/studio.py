@@ -47,6 +47,7 @@ from mediastudio.timeline.caption_style import STYLE_NOTE
 
 if TYPE_CHECKING:
     from mediastudio.runs.unblocker import Unblocker
+    from mediastudio.studio.agents.agent_films import AgentFilms
     from mediastudio.studio.agents.agent_jobs import AgentJobs
     from mediastudio.studio.agents.agent_workflows import AgentWorkflows
     from mediastudio.studio.agents.drive import AgentDrive
@@ -518,6 +519,8 @@ class Studio(RenamedAttributes):
             planners=self._film_planners,
             run_planner=RunPlanner(self._kinds, self._takes),
             gate=self._gate,
+            engine=self._engine,
+            models=self.models,
             assets=self.assets,
             account=self.account,
             cards=self.folder.cards,
@@ -583,6 +586,12 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.agents.agent_workflows import AgentWorkflows
 
         return AgentWorkflows(self.workflows, self.agent_jobs, self.drive, self._database)
+
+    @cached_property
+    def agent_films(self) -> "AgentFilms":
+        from mediastudio.studio.agents.agent_films import AgentFilms
+
+        return AgentFilms(self.films, self.film_store, self.jobs, self.agent_workflows.caller_for)
 
 
 @asynccontextmanager

@@ -1,5 +1,8 @@
 """A job or a pick as a tool's reply, in the states and codes of the hosted service."""
 
+import itertools
+import json
+
 from mediastudio.agents.pick import Pick
 from mediastudio.endpoint.asset_replies import asset_rows, previews
 from mediastudio.endpoint.replies import Reply, failed
@@ -48,6 +51,7 @@ PICK_FIELDS = {
     "comment": text("What the person wrote."),
 }
 
+_SHOTS_CHARACTERS = 12_000
 _CODES_OF_ENDINGS = {State.CANCELED: "generation_canceled", State.EXPIRED: "generation_expired"}
 _STATE_MESSAGES = {
     State.BLOCKED: "Waiting for a job that it needs.",
@@ -88,6 +92,13 @@ def job_facts(job: Job) -> Json:
     return about | {"requester": job.requester}
 
 
+def first_shots(shots: list[Json]) -> Json:
+    """Those of a long film would not all fit in a reply."""
+    lengths = itertools.accumulate(len(json.dumps(shot)) for shot in shots)
+    count = sum(length <= _SHOTS_CHARACTERS for length in lengths)
+    return {"shots": shots[:count]} | ({"shots_left_out": len(shots) - count} if count < len(shots) else {})
+
+
 async def job_reply(call: ToolCall, job: Job) -> Reply:
     about = job_facts(job)
     if job.requester == call.agent.name and (remark := await call.studio.jobs.remark(job)):
@@ -108,6 +119,8 @@ async def job_reply(call: ToolCall, job: Job) -> Reply:
     visible = [asset for asset in job.assets if can_see(call.agent, asset)]
     if not visible:
         return failed(StudioError("access_denied", _HIDDEN), about)
+    if "shots" in job.facts:
+        about |= {"duration": job.facts["duration"]} | first_shots(job.facts["shots"])
     listed = await asset_rows(call.studio, visible, with_files=True)
     return Reply(about | {"assets": listed}, pictures=await previews(call.studio, visible))
 

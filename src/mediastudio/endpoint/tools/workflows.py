@@ -6,8 +6,6 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mediastudio.catalog.parsing import parse_json
-from mediastudio.catalog.validation import Unparsed
 from mediastudio.endpoint.asset_replies import asset_rows, previews
 from mediastudio.endpoint.replies import Reply, failed
 from mediastudio.endpoint.schemas import NEXT_CURSOR, Json, record, rows, text, typed
@@ -20,6 +18,7 @@ from mediastudio.endpoint.tool import (
     Wait,
     bad_arguments,
     cursor_number,
+    document_or_name,
     tool,
 )
 from mediastudio.endpoint.waiting import wait_until_done
@@ -101,13 +100,7 @@ async def workflow__run(call: ToolCall, given: RunArguments) -> Reply:
 
 
 async def _begin(call: ToolCall, given: RunArguments) -> tuple[WorkflowReport, str | None]:
-    workflow = given.workflow
-    if isinstance(workflow, str) and workflow.lstrip().startswith("{"):  # Some clients send objects as text.
-        workflow = parse_json(workflow)
-    if isinstance(workflow, Unparsed):
-        raise bad_arguments(f"workflow: {workflow.reason}")
-    if not isinstance(workflow, str | dict):
-        raise bad_arguments("workflow is required: a document with `steps`, or a saved workflow's name.")
+    workflow = document_or_name("workflow", given.workflow)
     workflows = call.studio.agent_workflows
     try:
         async with asyncio.timeout(max(given.wait_seconds, PREPARATION_SECONDS)):

@@ -13,6 +13,7 @@ from mediastudio.backends.models import Model, is_local
 from mediastudio.backends.protocol import BackendError
 from mediastudio.catalog.form import Values
 from mediastudio.errors import StudioError
+from mediastudio.films.steps import FILM_TASK
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import Job, State
 from mediastudio.jobs.quote import Quote
@@ -107,8 +108,9 @@ class AgentJobs:
             raise StudioError(
                 "access_denied", "This job may have been charged. Only the person can settle it."
             )
-        # An agent knows the parts of a long recording by one id.
-        parts = self._engine.records.in_groups([str(job.group_id)]) if job.is_part else []
+        # An agent knows the parts of a long recording by one id, and a film's by that of its render.
+        is_whole = job.is_part or (job.task == FILM_TASK and not job.input.get("is_step"))
+        parts = self._engine.records.in_groups([str(job.group_id)]) if is_whole else []
         for part in parts:
             if part.id != job.id and part.state is not State.UNKNOWN:
                 self._engine.cancel(part.id)

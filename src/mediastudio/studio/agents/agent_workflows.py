@@ -26,13 +26,13 @@ class AgentWorkflows:
 
     async def preview(self, agent: Agent, sheet: Sheet) -> WorkflowReport:
         await self._workflows.look_up_rates(sheet.workflow)
-        return await self._workflows.preview_as(self._caller(agent), sheet, Scope())
+        return await self._workflows.preview_as(self.caller_for(agent), sheet, Scope())
 
     async def start(self, agent: Agent, sheet: Sheet) -> WorkflowReport:
         """Past the allowance, the whole run waits for the person or is refused."""
         await self._workflows.look_up_rates(sheet.workflow)
         # The allowance is the person's consent, and what passes it is put to them in the queue.
-        report = await self._workflows.start_as(self._caller(agent), sheet, Scope(), FULL_CONSENT)
+        report = await self._workflows.start_as(self.caller_for(agent), sheet, Scope(), FULL_CONSENT)
         stored = stored_report(report) | {"agent": agent.name}
         await asyncio.to_thread(self._runs.put, str(report.run_id), stored)
         return report
@@ -44,7 +44,7 @@ class AgentWorkflows:
             raise StudioError("run_not_found", f"You have no workflow run {run_id[:80]}.")
         return await self._workflows.refresh(report_from(run_id, stored))
 
-    def _caller(self, agent: Agent) -> WorkflowCaller:
+    def caller_for(self, agent: Agent) -> WorkflowCaller:
         """Every file's name goes to the agent's drive, so even a saved workflow's paths reach no disk."""
         return WorkflowCaller(
             name=agent.name,

@@ -1,6 +1,8 @@
 """Operations on the catalog."""
 
+import asyncio
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ from mediastudio.studio.events import CatalogChanged, Events
 from mediastudio.studio.hosted.account import Account
 
 ANSWER_SECONDS = 120
+RATE_SECONDS = 5
 
 
 class _ServiceAnswer(NamedTuple):
@@ -63,6 +66,14 @@ class Models(RenamedAttributes):
             raise Refused("model_not_found", f"There is no model {model_id}. {hint}")
         with self._account.watching():
             return await self._catalog.get(model_id)
+
+    async def look_up_rates(self, model_ids: Collection[str]) -> None:
+        """Asks for today's rates. A cached one will do, since each job is checked again before it is sent."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(RATE_SECONDS):
+                # A model that is not to be had is reported with its step or its shot, as that is priced.
+                look_ups = (self.get(model_id, fresh=True) for model_id in model_ids)
+                await asyncio.gather(*look_ups, return_exceptions=True)
 
     async def ask_service(self, query: str = "", kind: str = "", category: str = "") -> list[str]:
         """Merges the service's matches into the cache and returns their ids. With no key, sends nothing."""

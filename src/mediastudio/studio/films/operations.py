@@ -3,26 +3,30 @@
 import asyncio
 import itertools
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal
+from typing import NamedTuple
 
 from mediastudio.errors import StudioError
 from mediastudio.films.assembly import AssembledFilm, assemble
 from mediastudio.films.cards import Cards
 from mediastudio.films.document import film_json
 from mediastudio.films.film import Film, FilmScope
+from mediastudio.films.outside_files import check_hides_no_path, outside_among, sent_from_outside
 from mediastudio.films.plan import FilmPlan
 from mediastudio.films.planner import FilmPlanner
+from mediastudio.films.report import FilmReport, ShotReport, VideoFormat
 from mediastudio.films.steps import FILM_TASK, AssetIdOf, part_steps, render_input, with_asset_ids
-from mediastudio.jobs.job import Job
-from mediastudio.library.asset import PERSON
+from mediastudio.jobs.engine import Engine
+from mediastudio.jobs.job import Job, State
+from mediastudio.library.asset import PERSON, joined_cautions
 from mediastudio.library.library import Library
 from mediastudio.runs.gate import SpendingGate
 from mediastudio.runs.planner import RunPlanner
-from mediastudio.runs.run import Consent, RunPrice
+from mediastudio.runs.run import Consent
 from mediastudio.runs.step import Step
+from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.events import Events
 from mediastudio.studio.films.open_film import OpenFilm, media_at_hand
 from mediastudio.studio.films.planners import FilmPlanners
@@ -31,30 +35,14 @@ from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.tasks.film import MEDIA
 from mediastudio.studio.workflows.operations import WorkflowCaller
 
-VideoFormat = Literal["mp4", "webm"]
-
 _PERSON = WorkflowCaller()
+_SAME_RENDER = ("film", "format", "is_draft")
 
 
-@dataclass(frozen=True)
-class ShotReport:
-    start: float
-    end: float
-    is_timed: bool  # Nothing that is yet to be made can change its length.
-    credits: Decimal | None  # For what is yet to be made. None if that is known only afterwards.
-    stand_ins: tuple[str, ...]
-    note: str
-
-
-@dataclass(frozen=True)
-class FilmReport:
-    """A film as it stood when it was priced. A render's `Job.facts` has the shots' final times."""
-
-    price: RunPrice
-    shots: tuple[ShotReport, ...]
-    reads: tuple[str, ...]  # The paths and the links from which it takes files.
-    run_id: str | None = None
-    jobs: tuple[Job, ...] = ()  # Those that were started or taken up. A render is the last.
+class NamedFiles(NamedTuple):
+    names: list[str]  # The paths and the links.
+    outside: list[str]  # The paths that are not in the film's folder.
+    remarks: list[str]  # What keeps it from being rendered, such as a file that is missing.
 
 
 class Films:
@@ -64,6 +52,8 @@ class Films:
         planners: FilmPlanners,
         run_planner: RunPlanner,
         gate: SpendingGate,
+        engine: Engine,
+        models: Models,
         assets: Assets,
         account: Account,
         cards: Path,
@@ -73,6 +63,8 @@ class Films:
         self._planners = planners
         self._run_planner = run_planner
         self._gate = gate
+        self._engine = engine
+        self._models = models
         self._assets = assets
         self._account = account
         self._cards = Cards(cards)
@@ -82,6 +74,12 @@ class Films:
         """For a window. `on_stale` is called, on the studio's loop, when a shot may have changed."""
         planner = self._planners.new(PERSON, find=None)
         return OpenFilm(planner, self._cards, self._library.files.playable, self._events, on_stale)
+
+    async def look_up_rates(self, film: Film) -> None:
+        model_ids = {shot.model for shot in film.shots if shot.model}
+        await self._models.look_up_rates(
+            model_ids | {shot.animate.model for shot in film.shots if shot.animate}
+        )
 
     async def preview(self, film: Film, scope: FilmScope | None = None) -> FilmReport:
         """What a run would make and cost. It raises for a fault, and adds nothing to the library."""
@@ -106,6 +104,16 @@ class Films:
         Raises `ConfirmationRequired` to ask the person.
         """
         return await self.start_as(_PERSON, film, scope or FilmScope(), format, consent or Consent())
+
+    async def files_named(self, film: Film) -> NamedFiles:
+        """What `with_files_in_library` would bring in."""
+        plan = await self._planner(_PERSON).plan(film)
+        files = plan.source_files()
+        return NamedFiles(
+            names=[file.name for file in files if file.path or file.link],
+            outside=outside_among(files, film),
+            remarks=[error.message for error in plan.faults(FilmScope())],
+        )
 
     async def with_files_in_library(self, film: Film) -> Film:
         """The film with an asset in place of each path and link. One that is missing stays as it is named."""
@@ -148,8 +156,8 @@ class Films:
         wanted = [step for identity, step in steps.items() if identity not in failed]
         if not wanted:
             return []
-        run = await self._run_planner.plan(wanted, film.name, None, caller.requester.name)
-        return self._gate.start([run], caller.requester, Consent(), front=True).jobs
+        run = await self._run_planner.plan(wanted, film.name, None, caller.name)
+        return self._gate.start([run], caller.requester(), Consent(), front=True).jobs
 
     async def start_as(
         self,
@@ -179,20 +187,36 @@ class Films:
             steps.append(Step("draft" if scope.is_draft else "film", render, task=FILM_TASK))
         if not steps:
             return report
-        run = await self._run_planner.plan(steps, film.name, None, caller.requester.name)
+        run = await self._run_planner.plan(steps, film.name, None, caller.name)
         if not all(step.quote.model.is_local for step in run.steps):
             await self._account.load_key()
-        started = self._gate.start([run], caller.requester, consent)
-        price = replace(report.price, credits=started.price.credits)
-        return replace(report, price=price, run_id=started.runs[0].id, jobs=tuple(started.jobs))
+        started = self._gate.start([run], caller.requester(), consent)
+        if format:
+            self._take_up_earlier_renders(steps[-1], caller)
+        return replace(
+            report,
+            price=replace(report.price, credits=started.price.credits),
+            run_id=started.runs[0].id,
+            jobs=tuple(started.jobs),
+            steps=tuple(take.step for take in started.runs[0].takes),
+        )
 
     async def with_files_in_library_as(self, caller: WorkflowCaller, film: Film) -> Film:
         planner = self._planner(caller)
         plan = await planner.plan(film)
+        if caller.find:
+            check_hides_no_path(plan)
         return with_asset_ids(plan, await self._bring_in_files(plan, FilmScope(), planner, caller))
 
+    def _take_up_earlier_renders(self, render: Step, caller: WorkflowCaller) -> None:
+        """A command that was killed left its render waiting. It now ends, and shares this one's result."""
+        for job in self._engine.records.in_states([State.BLOCKED]):
+            is_own_render = job.task == FILM_TASK and job.requester == caller.name
+            if is_own_render and all(job.input.get(key) == render.input[key] for key in _SAME_RENDER):
+                self._engine.admit_once(job)
+
     def _planner(self, caller: WorkflowCaller) -> FilmPlanner:
-        return self._planners.new(caller.requester.name, caller.find)
+        return self._planners.new(caller.name, caller.find)
 
     async def _bring_in_files(
         self, plan: FilmPlan, scope: FilmScope, planner: FilmPlanner, caller: WorkflowCaller
@@ -225,5 +249,12 @@ def _report_of(plan: FilmPlan, scope: FilmScope) -> FilmReport:
         )
         for shot, (start, end) in zip(plan.shots, itertools.pairwise(edges), strict=True)
     )
-    reads = (file.name for file in plan.source_files(scope) if file.path or file.link)
-    return FilmReport(price=plan.price(scope), shots=tuple(shots), reads=tuple(reads))
+    files = plan.source_files(scope)
+    assets = [*(file.asset for file in files), *(each.part.asset for each in plan.parts_in(scope))]
+    return FilmReport(
+        price=plan.price(scope),
+        shots=tuple(shots),
+        reads=tuple(file.name for file in files if file.path or file.link),
+        sent_from_outside=tuple(sent_from_outside(plan, scope)),
+        caution=joined_cautions(asset.caution for asset in assets if asset),
+    )

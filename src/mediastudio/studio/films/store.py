@@ -70,9 +70,10 @@ class FilmStore:
 
     async def put_by_name(self, film: Film, author: str = PERSON) -> Film:
         """Replaces the film that has this name. An agent replaces only one that is still as it wrote it."""
-        own = (each for each in await self.listing() if author in (PERSON, each.author))
-        film_id = next((each.id for each in own if compared(each.name) == compared(film.name)), "")
-        return await self.put(dataclasses.replace(film, id=film_id), author)
+        listed = await self.listing()
+        name = free_name(film.name, [each.name for each in listed if author not in (PERSON, each.author)])
+        film_id = next((each.id for each in listed if compared(each.name) == compared(name)), "")
+        return await self.put(dataclasses.replace(film, id=film_id, name=name), author)
 
     async def delete(self, film_id: str) -> None:
         """What it made stays in the library."""

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mediastudio.errors import StudioError
+from mediastudio.library.amounts import first_few
 from mediastudio.workflows.templates import compared, placeholders_in
 from mediastudio.workflows.workflow import MOST_ROWS, Sheet, Workflow
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
-
-_MOST_NAMED = 5
 
 
 async def sheet_for(
@@ -56,9 +55,7 @@ def overridden_inputs_remark(sheet: Sheet) -> str | None:
 
 def outside_files_remark(paths: Sequence[str], fate: str) -> str:
     """`fate` says what would become of them, as in `would go to CoreSpeed`."""
-    more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
-    named = ", ".join(paths[:_MOST_NAMED])
-    return f"From outside the folders of the workflow and its rows, {named}{more} {fate}."
+    return f"From outside the folders of the workflow and its rows, {first_few(paths)} {fate}."
 
 
 def row_numbers(text: str) -> list[int]:

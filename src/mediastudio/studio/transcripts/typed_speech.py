@@ -10,6 +10,7 @@ from mediastudio.backends.directions import SPEAKER
 from mediastudio.backends.local.alignment.passage import TypedPassage
 from mediastudio.backends.models import Model
 from mediastudio.catalog.catalog import Catalog
+from mediastudio.films.steps import FILM_TASK
 from mediastudio.jobs.job import FACTS, Job, Origin
 from mediastudio.jobs.records import JobRecords
 from mediastudio.library.asset import Asset
@@ -58,7 +59,42 @@ class TypedSpeech:
         job = self._jobs.with_ids([asset.job_id]).get(asset.job_id)
         if job is None or job.origin is Origin.COLLECTED:
             return []
+        if job.task == FILM_TASK:
+            return self._film_passages(job, passages_of)
         return _passages_of_result(asset, job, models.get(job.model_id), passages_of)
+
+    def _film_passages(
+        self, job: Job, passages_of: Callable[[object], list[TypedPassage]]
+    ) -> list[TypedPassage]:
+        """A clip's own sound counts as speech only where the film says so, as it does for the music."""
+        film = job.input["film"]
+        voices: list[object] = []
+        passages = []
+        for shot, media, span in zip(
+            film["shots"], job.input["media"]["shots"], job.facts.get("shots", ()), strict=False
+        ):
+            seconds = span["end"] - span["start"]
+            if media["speech"]:
+                start = 0
+                spoken = passages_of(media["speech"]) or [
+                    _whole(recording, shot["narration"])
+                    for recording in self._library.records.with_ids([media["speech"]])
+                    if shot.get("narration") and not recording.damage
+                ]
+            elif shot.get("has_speech") and shot.get("volume", 1):
+                start = shot.get("start", 0)
+                seconds = min(seconds, shot.get("end", math.inf) - start)
+                spoken = passages_of(media["picture"])
+            else:
+                continue
+            if not spoken:
+                return []
+            if (voice := shot.get("voice") or film.get("voice")) not in voices:
+                voices.append(voice)
+            for passage in _moved(spoken, start=start, end=start + seconds, to=span["start"]):
+                passage["speakers"] = passage["speakers"] or [f"Speaker {voices.index(voice) + 1}"]
+                passages.append(passage)
+        return passages
 
     def _is_whole_copy(self, derivative: Asset) -> bool:
         """A plug-in may do anything to the sound, and a conversion does not record which part it took."""

@@ -4,7 +4,6 @@ import asyncio
 import dataclasses
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -48,8 +47,6 @@ from mediastudio.workflows.sheet_pricer import SheetPricer
 from mediastudio.workflows.source_files import FindAsset, SourceFiles
 from mediastudio.workflows.steps import run_steps
 from mediastudio.workflows.workflow import Scope, Sheet, Workflow
-
-RATE_SECONDS = 5
 
 _OPEN = (CellState.UNDER_WAY, CellState.TO_PICK, WAITING)
 
@@ -100,13 +97,7 @@ class Workflows:
         return OpenSheet(sheet_id, self._pricer(_PERSON), earlier, self._engine, self._events, on_stale)
 
     async def look_up_rates(self, workflow: Workflow) -> None:
-        """Asks for today's rates. A cached one will do, since each job is checked again before it is sent."""
-        model_ids = {step.model for step in workflow.steps if step.model}
-        with suppress(TimeoutError):
-            async with asyncio.timeout(RATE_SECONDS):
-                # A model that is not to be had is reported with its step, as the sheet is priced.
-                look_ups = (self._models.get(model_id, fresh=True) for model_id in model_ids)
-                await asyncio.gather(*look_ups, return_exceptions=True)
+        await self._models.look_up_rates({step.model for step in workflow.steps if step.model})
 
     async def preview(self, sheet: Sheet, scope: Scope | None = None) -> WorkflowReport:
         """What a run would make and cost. It raises for a wrong cell, and adds nothing to the library."""
