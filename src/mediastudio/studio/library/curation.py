@@ -55,7 +55,7 @@ class Curation:
         await self._change(lambda: self._trash.restore(asset_ids), affects_jobs=True)
 
     async def empty_trash(self, asset_ids: Collection[str] | None = None) -> RemovedAssets:
-        return await self._change(lambda: self._trash.empty(asset_ids))
+        return await self._change(lambda: self._trash.empty(asset_ids), affects_jobs=True)
 
     async def collect_garbage(self, max_age_days: float, dry_run: bool = False) -> RemovedAssets:
         return await self._change(

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import AWAITING_PICK, Charged, Job, Origin, State, new_id
-from mediastudio.jobs.task_kind import TaskKinds
+from mediastudio.jobs.task_kind import StepForm, TaskKinds
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.library import Library
 from mediastudio.library.unconfirmed import confirmation_advice
@@ -98,6 +98,14 @@ class Workflows:
 
     async def look_up_rates(self, workflow: Workflow) -> None:
         await self._models.look_up_rates({step.model for step in workflow.steps if step.model})
+
+    async def step_form(self, task: str, model_id: str = "") -> StepForm | None:
+        """What a step of this task or model may be given. None if there is no such kind of step."""
+        return await self._kinds[task].step_form(model_id) if task in self._kinds else None
+
+    async def text_of(self, take: Job) -> str:
+        """The result of a take whose step gives text."""
+        return str(self._kinds[take.task].result_value(take))
 
     async def preview(self, sheet: Sheet, scope: Scope | None = None) -> WorkflowReport:
         """What a run would make and cost. It raises for a wrong cell, and adds nothing to the library."""

@@ -1,0 +1,72 @@
+"""What a sheet's cells add up to: which rows a run can take now, and what is wrong or under way."""
+
+import itertools
+from collections import Counter
+from operator import attrgetter
+from typing import NamedTuple
+
+from mediastudio.runs.run import RunPrice
+from mediastudio.runs.step import MOST_JOBS
+from mediastudio.workflows.cell import CellState
+from mediastudio.workflows.edits import is_blank
+from mediastudio.workflows.priced_sheet import PricedSheet
+from mediastudio.workflows.workflow import Scope
+
+
+class Tally(NamedTuple):
+    scope: Scope  # The rows that are neither blank nor wrong, and of those as many as one run takes.
+    price: RunPrice  # Of that scope.
+    left_for_later: int  # The takes that do not fit in one run.
+    counts: Counter[CellState]
+    wrong_rows: list[int]  # From 0.
+    open_jobs: dict[str, str]  # The run of each job that is under way for it, by the job's id.
+    blank_rows: frozenset[int]  # They are left out without complaint.
+
+
+def tally_of(priced: PricedSheet, whole_price: RunPrice) -> Tally:
+    rows = priced.sheet.table.rows
+    counts = Counter(map(attrgetter("state"), itertools.chain.from_iterable(priced.cells)))
+    blank = frozenset(place for place, row in enumerate(rows) if is_blank(row))
+    if len(blank) == len(rows) and not counts[CellState.INVALID]:
+        blank = frozenset()  # The steps need nothing from the rows.
+    wrong = [
+        place
+        for place, cells in enumerate(priced.cells if counts[CellState.INVALID] else ())
+        if place not in blank and not all(cell.input for cell in cells)
+    ]
+    cells = itertools.chain.from_iterable(priced.cells if counts[CellState.UNDER_WAY] else ())
+    takes = itertools.chain.from_iterable(map(attrgetter("takes"), cells))
+    open_jobs = {job.id: job.group_id for job in takes if job.group_id and not job.is_finished}
+    tally = Tally(
+        scope=Scope(),
+        price=whole_price,
+        left_for_later=0,
+        counts=counts,
+        wrong_rows=wrong,
+        open_jobs=open_jobs,
+        blank_rows=blank,
+    )
+    if not blank and not wrong and whole_price.to_make + counts[CellState.UNDER_WAY] <= MOST_JOBS:
+        return tally
+    numbers, is_cut_short = _rows_for_one_run(priced, left_out=blank.union(wrong))
+    scope = Scope(rows=numbers)
+    price = priced.price(scope)
+    later = whole_price.to_make - price.to_make if is_cut_short else 0
+    return tally._replace(scope=scope, price=price, left_for_later=later)
+
+
+def _rows_for_one_run(priced: PricedSheet, left_out: frozenset[int]) -> tuple[tuple[int, ...], bool]:
+    """The rows' numbers, and whether there were more rows with something to make."""
+    wanted = [step.takes for step in priced.sheet.workflow.steps]
+    numbers: list[int] = []
+    jobs = 0
+    for place, cells in enumerate(priced.cells):
+        if place in left_out or not any(cell.missing for cell in cells):
+            continue
+        jobs += sum(
+            takes for takes, cell in zip(wanted, cells, strict=True) if cell.state is not CellState.MADE
+        )
+        if jobs > MOST_JOBS:
+            return tuple(numbers), True
+        numbers.append(place + 1)
+    return tuple(numbers), False
