@@ -1,10 +1,11 @@
 """The whole window, driven as a person would."""
 
 import asyncio
+import re
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QAbstractButton, QApplication, QPushButton, QScrollBar, QWidget
 
 from mediastudio.studio.events import JobChanged
 from mediastudio.ui.shell.window import MainWindow
@@ -29,6 +30,29 @@ def drop(widget, mime, y=5):
 
 def delete_pending():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def unnamed(root):
+    """The stops of the Tab key that a screen reader would have no name for."""
+
+    def is_named(widget):
+        owner = widget.parentWidget()
+        has_words = isinstance(widget, QAbstractButton) and re.search(r"\w", widget.text())
+        return (
+            widget.accessibleName()
+            or has_words
+            or widget.focusProxy()
+            or (owner and owner.focusProxy() is widget)
+        )
+
+    stops = (
+        w for w in root.findChildren(QWidget) if w.isVisible() and w.focusPolicy() & Qt.FocusPolicy.TabFocus
+    )
+    return [
+        f"{type(w).__name__} in {type(w.parent()).__name__}"
+        for w in stops
+        if not isinstance(w, QScrollBar) and not is_named(w)
+    ]
 
 
 class Desk(QObject):

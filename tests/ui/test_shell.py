@@ -1,8 +1,6 @@
-import re
-
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollBar, QWidget
+from PySide6.QtWidgets import QApplication
 
 from mediastudio.backends.local.whisper.sizes import model_folder
 from mediastudio.settings import load_settings
@@ -12,6 +10,7 @@ from tests.support import samples
 from tests.support.driving import TITLE
 from tests.support.hub import cache_repo, use_cache
 from tests.support.transcripts import INTERVIEW, spoken
+from tests.support.window import unnamed
 
 
 def find(desk, text):
@@ -24,27 +23,6 @@ def find(desk, text):
     desk.qtbot.keyClicks(search, text)
     desk.qtbot.keyClick(search, Qt.Key.Key_Return)
     desk.wait(lambda: not QApplication.activeModalWidget())
-
-
-def unnamed(root):
-    def is_named(widget):
-        owner = widget.parentWidget()
-        has_words = isinstance(widget, QAbstractButton) and re.search(r"\w", widget.text())
-        return (
-            widget.accessibleName()
-            or has_words
-            or widget.focusProxy()
-            or (owner and owner.focusProxy() is widget)
-        )
-
-    stops = (
-        w for w in root.findChildren(QWidget) if w.isVisible() and w.focusPolicy() & Qt.FocusPolicy.TabFocus
-    )
-    return [
-        f"{type(w).__name__} in {type(w.parent()).__name__}"
-        for w in stops
-        if not isinstance(w, QScrollBar) and not is_named(w)
-    ]
 
 
 def test_one_box_finds_models_voices_assets_and_commands(open_window):
@@ -88,7 +66,7 @@ def test_every_shortcut_is_used_once_and_listed_and_every_stop_has_a_name(open_w
     keys = [key.toString() for command in commands for key in command.action.shortcuts()]
     assert len(keys) == len(set(keys)) > 35
     found = []
-    for number in "12345":
+    for number in "123457":
         desk.press(f"Ctrl+{number}")
         desk.qtbot.wait(300)
         found += unnamed(desk.window)

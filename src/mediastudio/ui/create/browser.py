@@ -5,15 +5,23 @@ import functools
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import KINDS
 from mediastudio.catalog.labels import words
 from mediastudio.catalog.overview import ModelOverview
 from mediastudio.errors import StudioError
-from mediastudio.studio.events import CatalogChanged, Connection, ConnectionChanged, Event, JobChanged
-from mediastudio.ui.create.model_list import ModelList, ModelOrHeading
+from mediastudio.library.amounts import counted
+from mediastudio.studio.events import (
+    CatalogChanged,
+    Connection,
+    ConnectionChanged,
+    Event,
+    JobChanged,
+    WorkflowsChanged,
+)
+from mediastudio.ui.create.model_list import ModelList, ModelOrHeading, WorkflowEntry
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, IconButton, button
 from mediastudio.ui.widgets.inputs import line_edit
@@ -25,10 +33,13 @@ from mediastudio.ui.widgets.notice import EmptyState, Notice
 TYPING_PAUSE = 0.3
 QUIET_SECONDS = 0.8
 LONGEST_QUERY = 200
+MOST_WORKFLOWS = 3  # The latest stand above the models, and a search finds the others.
 
 
 class ModelBrowser(QWidget):
     chosen = Signal(str)
+    workflow_chosen = Signal(str)
+    model_marked = Signal()  # A model is the chosen entry again, whoever chose it.
 
     def __init__(self, link: StudioLink, connect_account: Callable[[], None]) -> None:
         super().__init__()
@@ -36,7 +47,11 @@ class ModelBrowser(QWidget):
         self._connect_account = connect_account
         self._category = self._service_error = ""
         self._suggested: list[str] = []
-        self._connection = Connection.NO_KEY
+        self._connection = Connection.CONNECTING if link.studio.account.has_key else Connection.NO_KEY
+        self._workflows: list[WorkflowEntry] = []
+        self._lists_workflows = False
+        self._are_workflows_stale = False
+        self._listing_task = LatestTask(self)
         self._asking_task = LatestTask(self)
         self._reloading_task = LatestTask(self)
         self.search = line_edit("Search models", "Search models")
@@ -78,7 +93,19 @@ class ModelBrowser(QWidget):
             self.list.setCurrentIndex(self.list.index_of(current.id))
         self.list.verticalScrollBar().setValue(place)
 
+    def list_workflows(self) -> None:
+        """From now on the saved workflows are listed too. They are read only while the list can be seen."""
+        self._lists_workflows = True
+        self._are_workflows_stale = not self.isVisible()
+        if self.isVisible():
+            self._listing_task.start(self._read_workflows())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._are_workflows_stale:
+            self.list_workflows()
+
     def mark_chosen(self, model_id: str) -> None:
+        self.model_marked.emit()
         self.list.chosen_id = model_id
         current = self.list.model_at(self.list.currentIndex())
         if current and current.id != model_id:
@@ -128,6 +155,33 @@ class ModelBrowser(QWidget):
     def _choose(self, index: QModelIndex) -> None:
         if model := self.list.model_at(index):
             self.chosen.emit(model.id)
+        elif workflow := self.list.workflow_at(index):
+            self.list.chosen_id = workflow.id
+            self.list.viewport().update()
+            self.workflow_chosen.emit(workflow.id)
+
+    async def _read_workflows(self) -> None:
+        listed = await self._link.run(self._link.studio.sheets.listing())
+        workflows = [
+            WorkflowEntry(each.id, each.name, f"Workflow · {counted(each.steps, 'step')}")
+            for each in listed
+            if each.steps
+        ]
+        if workflows != self._workflows:
+            self._workflows = workflows
+            self.show_overview(self.overview)
+        if any(each.id == self.list.chosen_id for each in workflows):  # Its steps may have changed.
+            self.workflow_chosen.emit(self.list.chosen_id)
+
+    def _workflows_for(self, query: str) -> list[WorkflowEntry]:
+        if self.kinds.value or self._category:
+            return []
+        wanted = query.casefold().split()
+        return [
+            each
+            for each in self._workflows
+            if all(word in f"{each.name} workflows".casefold() for word in wanted)
+        ]
 
     def _on_filter(self) -> None:
         self._suggested = []
@@ -156,17 +210,18 @@ class ModelBrowser(QWidget):
     def _show(self, is_asking: bool = False) -> None:
         query = self.search.text().strip()
         found = self.overview.index.search(query, self.kinds.value, self._category, self._suggested)
-        entries: list[ModelOrHeading] = [*found]
+        workflows = self._workflows_for(query)
+        entries: list[ModelOrHeading] = [*workflows, *found]
         if not query:
-            entries = []
+            entries = ["Workflows", *workflows[:MOST_WORKFLOWS]] if workflows else []
             for heading, models in self.overview.sections(found):
                 entries += [heading, *models]
         self.list.show_entries(entries)
-        self.list.setVisible(bool(found))
-        self.empty.setVisible(not found)
-        if is_asking and not found:
+        self.list.setVisible(bool(entries))
+        self.empty.setVisible(not entries)
+        if is_asking and not entries:
             self.empty.say("magnifying-glass", "Asking CoreSpeed")
-        elif not found:
+        elif not entries:
             advice = "Try fewer words, or paste a model's id."
             self.empty.say("magnifying-glass", "No model matches", advice, ("Show all models", self._clear))
         self._show_footer()
@@ -194,6 +249,8 @@ class ModelBrowser(QWidget):
             self._show_footer()
         elif isinstance(event, CatalogChanged):
             self._reloading_task.start(self.reload())
+        elif isinstance(event, WorkflowsChanged) and self._lists_workflows:
+            self.list_workflows()
         elif isinstance(event, JobChanged) and event.job.is_finished:
             self._reloading_task.start(self._reload_when_quiet())
 

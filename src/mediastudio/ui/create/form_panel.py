@@ -62,6 +62,7 @@ class FormPanel(QWidget):
     submitted = Signal(object)  # The job.
     job_opened = Signal(object)
     star_toggled = Signal()
+    sheet_made = Signal(object)  # Variations from a table of several columns, as a workflow.
 
     def __init__(
         self, link: StudioLink, connect_account: Callable[[], None], overview: Callable[[], ModelOverview]
@@ -196,7 +197,11 @@ class FormPanel(QWidget):
         dialog = VariationsDialog(
             self, self._link, overview=self._overview(), model=model, form=self.form, values=values
         )
-        if await accepted(dialog) and dialog.quote:
+        if not await accepted(dialog):
+            return
+        if dialog.sheet:
+            self.sheet_made.emit(dialog.sheet)
+        elif dialog.quote:
             # The dialog showed the total, so the person is asked again only if that has changed.
             agreed = Consent(to_question=dialog.quote.cost_sentence)
             await self._start(model, values, dialog.quote.quotes, consent=agreed)

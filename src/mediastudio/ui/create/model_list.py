@@ -1,6 +1,6 @@
 """The list of models. It is a one-column table, which unlike a list view never measures every row."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QFont, QPainter
@@ -16,7 +16,16 @@ from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
 from mediastudio.ui.widgets.painting import draw_text, fill_rounded, outline_rounded
 
-ModelOrHeading = Model | str  # A string is a section's heading.
+
+class WorkflowEntry(NamedTuple):
+    """A saved workflow, which Create offers as if it were one model."""
+
+    id: str
+    name: str
+    detail: str
+
+
+ModelOrHeading = Model | WorkflowEntry | str  # A string is a section's heading.
 Index = QModelIndex | QPersistentModelIndex
 
 ROW_HEIGHT = 54
@@ -40,6 +49,8 @@ class ModelRows(QAbstractListModel):
         entry = self.entries[index.row()]
         if isinstance(entry, str):
             return entry if role == _SPOKEN else None
+        if isinstance(entry, WorkflowEntry):
+            return f"{entry.name}, {entry.detail}" if role == _SPOKEN else None
         if role == _SPOKEN:
             return f"{entry.name}, {words(entry.category)}, {rate_text(entry.price)}"
         return tooltip(f"{entry.id} · {rate_text(entry.price)}\n{entry.description}".strip())
@@ -83,10 +94,14 @@ class ModelList(QTableView):
         entry = self.rows.entries[index.row()] if index.isValid() else None
         return entry if isinstance(entry, Model) else None
 
+    def workflow_at(self, index: Index) -> WorkflowEntry | None:
+        entry = self.rows.entries[index.row()] if index.isValid() else None
+        return entry if isinstance(entry, WorkflowEntry) else None
+
     def index_of(self, model_id: str | None) -> QModelIndex:
         """The first row of that model. With None, the first row that is not a heading."""
         rows = (
-            n for n, e in enumerate(self.rows.entries) if isinstance(e, Model) and model_id in (None, e.id)
+            n for n, e in enumerate(self.rows.entries) if not isinstance(e, str) and model_id in (None, e.id)
         )
         return self.rows.index(next(rows, -1))
 
@@ -113,8 +128,9 @@ class _ModelRowPainter(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_HasFocus and entry.id != self._view.chosen_id:
             outline_rounded(painter, box, "accent_text")
         first_line = QRect(inside.x(), inside.y() + 8, inside.width(), 19)
-        draw_text(painter, first_line.translated(0, 18), self._detail(entry), "muted")
-        rate_width = _paint_rate(painter, first_line, entry)
+        detail = self._detail(entry) if isinstance(entry, Model) else entry.detail
+        draw_text(painter, first_line.translated(0, 18), detail, "muted")
+        rate_width = _paint_rate(painter, first_line, entry) if isinstance(entry, Model) else 0
         painter.setFont(self._name_font)
         draw_text(painter, first_line.adjusted(0, 0, -rate_width - 8, 0), entry.name, "text")
 

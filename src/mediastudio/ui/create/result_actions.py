@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mediastudio.catalog.form import Form, Values
 from mediastudio.catalog.overview import ModelOverview
-from mediastudio.jobs.job import Job
+from mediastudio.jobs.job import Job, Origin
 from mediastudio.library.asset import Asset
 from mediastudio.ui.create.stage import Stage
 from mediastudio.ui.create.use_as_input import (
@@ -24,6 +24,7 @@ PAN_ZOOM_MODEL = "local/video/pan-zoom"
 ADD_NARRATION_MODEL = "local/video/narrate"
 SOUND_FIELD = "audio_url"  # Both video models take their sound under this name.
 ANIMATE = "Animate ▾"
+REPEAT = "Do this again for…"
 _HOW_TO_NARRATE = "Write the narration and press Generate. Then press Add to the video, under the result."
 
 
@@ -49,6 +50,7 @@ class ResultActions:
         show_category: Callable[[str], None],
         add_captions: Callable[[Asset], None],
         open_transcript: Callable[[Asset], None],
+        repeat: Callable[[Asset], None],
     ) -> None:
         self._stage = stage
         self._overview = overview
@@ -56,9 +58,15 @@ class ResultActions:
         self._show_category = show_category
         self._add_captions = add_captions
         self._open_transcript = open_transcript
+        self._repeat = repeat
         self._awaiting_narration: _Shot | None = None
 
     def steps_from(self, job: Job, asset: Asset) -> list[Offer]:
+        repeat: Offer = (REPEAT, functools.partial(self._repeat, asset))
+        has_recipe = job.origin is not Origin.COLLECTED
+        return self._steps_by_kind(job, asset) + ([repeat] if has_recipe else [])
+
+    def _steps_by_kind(self, job: Job, asset: Asset) -> list[Offer]:
         if asset.kind == "image":
             return [(ANIMATE, functools.partial(self._offer_animators, asset))]
         if asset.kind == "video":

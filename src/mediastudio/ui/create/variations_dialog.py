@@ -19,9 +19,11 @@ from mediastudio.ui.widgets.dialogs import choose_file, fill_dialog
 from mediastudio.ui.widgets.inputs import TextBox, line_edit
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.workflows.workflow import RowTable, Sheet
 
 TYPING_PAUSE = 0.2
 MOST_MODELS_LISTED = 60
+_WORKBOOKS = (".xlsx", ".xlsm")
 
 
 class VariationsDialog(QDialog):
@@ -40,6 +42,7 @@ class VariationsDialog(QDialog):
         self._model = model
         self._values = values
         self.quote: GroupQuote | None = None
+        self.sheet: Sheet | None = None  # In place of a quote, if a table of several columns was loaded.
         self._quoting_task = LatestTask(self)
         self._ticked: list[str] = []
         ways = {"seeds": form.seed, "prompts": form.prompt, "models": True}
@@ -72,7 +75,7 @@ class VariationsDialog(QDialog):
         self.prompts.setFixedHeight(180)
         self.prompts.setPlainText(" ".join(form.prompt_of(self._values).split()))
         self.prompts.textChanged.connect(self._on_change)
-        self.load_button = button("Load a text or CSV file", lambda: spawn(self._load_prompts()), "link")
+        self.load_button = button("Load a list or a table", lambda: spawn(self._load_prompts()), "link")
         heading = row(Label("One prompt a line", "field"), None, self.load_button)
         page = QWidget()
         column(heading, self.prompts, on=page, spacing=4)
@@ -112,13 +115,39 @@ class VariationsDialog(QDialog):
         self._on_change()
 
     async def _load_prompts(self) -> None:
-        if path := await choose_file(self, "Choose a list of prompts"):
+        if path := await choose_file(self, "Choose a list of prompts, or a table"):
             try:
-                prompts = await self._link.run(self._link.studio.jobs.prompts_in(path))
+                await self._load(path)
             except (StudioError, OSError) as error:
                 self.total.say(explain(error).message, "error")
-            else:
-                self.prompts.setPlainText("\n".join(" ".join(prompt.split()) for prompt in prompts))
+
+    async def _load(self, path: Path) -> None:
+        """A table of several columns opens as a workflow, where each column can fill a field."""
+        studio = self._link.studio
+        table = await self._table_in(path)
+        if table and len(table.columns) > 1:
+            self.sheet = await self._link.run(
+                studio.sheet_sources.from_variations(self._model.id, self._values, table)
+            )
+            self.accept()
+            return
+        if table and path.suffix.lower() in _WORKBOOKS:
+            prompts = [each.cells[0] for each in table.rows]
+        else:
+            prompts = await self._link.run(studio.jobs.prompts_in(path))
+        self.prompts.setPlainText("\n".join(" ".join(prompt.split()) for prompt in prompts))
+
+    async def _table_in(self, path: Path) -> RowTable | None:
+        """None for a plain list, which a CSV file with lines of unequal length is taken for."""
+        extension = path.suffix.lower()
+        if extension not in (".csv", ".tsv", *_WORKBOOKS):
+            return None
+        try:
+            return await self._link.run(self._link.studio.sheet_sources.rows_from_path(path))
+        except StudioError:
+            if extension in _WORKBOOKS:
+                raise
+            return None
 
     def _on_change(self) -> None:
         for way, page in self._pages.items():

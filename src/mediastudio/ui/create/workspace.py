@@ -36,6 +36,7 @@ class CreateWorkspace(QObject):
     browser_wanted = Signal()
     captions_requested = Signal(object)  # A video.
     transcript_requested = Signal(object)
+    repeat_requested = Signal(object)  # A result, to be made again for other rows.
 
     def __init__(
         self, link: StudioLink, window_settings: QSettings, connect_account: Callable[[], None]
@@ -55,6 +56,7 @@ class CreateWorkspace(QObject):
             show_category=self.show_category,
             add_captions=self.captions_requested.emit,
             open_transcript=self.transcript_requested.emit,
+            repeat=self.repeat_requested.emit,
         )
         self._switching_task = LatestTask(self)
         self._saving_task = LatestTask(self)
@@ -105,6 +107,11 @@ class CreateWorkspace(QObject):
 
     def open_jobs(self, jobs: list[Job]) -> None:
         self.stage.show_jobs(jobs, play=True)
+
+    def show_steps(self, jobs: list[Job]) -> None:
+        """Shows what the last of a workflow's steps made. `jobs` start with that step's."""
+        if made := next((job for job in jobs if job.assets), None):
+            self.open_jobs([made])
 
     def await_job(self, job: Job) -> None:
         """Puts the job's result on the stage when it comes."""
@@ -263,8 +270,8 @@ class CreateWorkspace(QObject):
 
 
 def _is_for_stage(job: Job) -> bool:
-    """An agent's job never replaces what is on the stage."""
-    return job.requester == PERSON and job.traits.takes_stage
+    """Neither an agent's job nor one of a workflow's many steps replaces what is on the stage."""
+    return job.requester == PERSON and job.traits.takes_stage and not (job.step and job.run_name)
 
 
 def _example(model: Model, form: Form) -> Values:

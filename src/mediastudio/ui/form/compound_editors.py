@@ -25,7 +25,7 @@ _BRANCH_NAMES |= {Kind.INTEGER: "Whole number", Kind.NUMBER: "Number", Kind.BOOL
 
 class ObjectEditor(Editor):
     def _build(self) -> None:
-        self._rows = [FieldRow(child, self.context, self) for child in self.field.children]
+        self._rows = [self.context.make_row(child, self.context, self) for child in self.field.children]
         self._others: dict[str, Any] = {}  # Keys that the schema does not name.
         for part in self._rows:
             part.edited.connect(self._emit_edited)
@@ -113,7 +113,7 @@ class ListEditor(Editor):
 
     def _append(self) -> FieldRow:
         is_titled = self._item.kind is Kind.OBJECT
-        item = FieldRow(self._item, self.context, self, "Item" if is_titled else "")
+        item = self.context.make_row(self._item, self.context, self, "Item" if is_titled else "")
         item.edited.connect(self._emit_edited)
         remove = IconButton("minus-circle", f"Remove from {self.field.label}", lambda: self._remove(item))
         if isinstance(item.editor, FileEditor):

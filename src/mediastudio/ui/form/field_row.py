@@ -24,6 +24,7 @@ from mediastudio.ui.widgets.menus import new_menu, pop_below
 class FormContext:
     link: StudioLink
     make_editor: "Callable[[Field, FormContext, QWidget], Editor]"
+    make_row: "Callable[..., FieldRow]"  # It takes what `FieldRow` takes.
     root: Field
     values: Callable[[], dict[str, Any]]  # Gives the present values of the whole form.
     prompt: Field | None = None

@@ -48,14 +48,22 @@ class FormView(QWidget):
     edited = Signal()
 
     def __init__(
-        self, form: Form, link: StudioLink, last_seed: Callable[[], int | None] = lambda: None
+        self,
+        form: Form,
+        link: StudioLink,
+        last_seed: Callable[[], int | None] = lambda: None,
+        *,
+        make_editor: Callable[[Field, FormContext, QWidget], Editor] = make_editor,
+        make_row: Callable[..., FieldRow] = FieldRow,
     ) -> None:
+        """`make_editor` and `make_row` are for a form whose fields can take more than fixed values."""
         super().__init__()
         self.form = form
         self.rows: dict[str, FieldRow] = {}
         self._context = FormContext(
             link=link,
             make_editor=make_editor,
+            make_row=make_row,
             root=form.root,
             values=self.values,
             prompt=form.prompt,
@@ -117,7 +125,7 @@ class FormView(QWidget):
         return marked, [problem for row, problem in zip(rows, problems, strict=True) if row is None]
 
     def _add_row(self, field: Field, parent: QWidget) -> FieldRow:
-        row = self.rows[field.name] = FieldRow(field, self._context, parent)
+        row = self.rows[field.name] = self._context.make_row(field, self._context, parent)
         row.edited.connect(self.edited)
         return row
 

@@ -31,6 +31,10 @@ from mediastudio.ui.widgets.status_area import StatusArea
 P = ParamSpec("P")
 
 
+def is_made_here(asset: Asset) -> bool:
+    return bool(asset.job_id or asset.parent_id)
+
+
 def on_chosen(
     work: "Callable[Concatenate[AssetActions, ChosenAssets, P], Awaitable[None]]",
 ) -> "Callable[Concatenate[AssetActions, P], None]":
@@ -54,6 +58,8 @@ class AssetActions(QObject):
     use_requested = Signal(object, object)  # An asset, and the widget for a menu to open under.
     transcript_requested = Signal(object)  # The assets.
     question_requested = Signal(object)
+    repeat_requested = Signal(object)  # A result, to be made again for other rows.
+    workflow_requested = Signal(object)  # The ids of the assets that are to be its rows.
 
     def __init__(
         self,
@@ -128,6 +134,20 @@ class AssetActions(QObject):
         if (recipe := await self._run(self._studio.recipes.of_asset(chosen.only()))) is None:
             raise StudioError("no_recipe", f"{chosen.words} was not generated, so it has no settings.")
         self.reuse_requested.emit(recipe)
+
+    @on_chosen
+    async def repeat(self, chosen: ChosenAssets) -> None:
+        chosen.refuse_if_trashed()
+        if not is_made_here(chosen.only()):
+            raise StudioError(
+                "no_recipe", f"{chosen.words} was not made here, so there is nothing to do again."
+            )
+        self.repeat_requested.emit(chosen.only())
+
+    @on_chosen
+    async def make_workflow(self, chosen: ChosenAssets) -> None:
+        chosen.refuse_if_trashed()
+        self.workflow_requested.emit(chosen.ids)
 
     @on_chosen
     async def offer_uses(self, chosen: ChosenAssets, anchor: QWidget) -> None:
@@ -324,6 +344,8 @@ def _add_commands(menu: QMenu, actions: AssetActions, chosen: ChosenAssets) -> N
     add("Rename…\tF2", actions.rename, applies=chosen.is_one)
     add("Transcript\tCtrl+Shift+W", actions.transcribe, applies=has_recording)
     add("Ask about it…\tCtrl+Shift+A", actions.ask, applies=can_be_asked_about)
+    add("Do this again for…", actions.repeat, applies=chosen.is_one and is_made_here(chosen.assets[0]))
+    add("Use as the rows of a workflow", actions.make_workflow)
     add("Export…\tCtrl+Shift+E", actions.export)
     add("Copy\tCtrl+C", actions.copy)
     add("Copy the embed code", actions.copy_embed, applies=chosen.is_one)

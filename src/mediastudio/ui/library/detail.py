@@ -19,7 +19,7 @@ from mediastudio.library.recipes import Recipe
 from mediastudio.media.formats import FORMAT_NAMES
 from mediastudio.ui.asset_preview import open_in_preview
 from mediastudio.ui.compare.comparable import can_compare
-from mediastudio.ui.library.actions import AssetActions
+from mediastudio.ui.library.actions import AssetActions, is_made_here
 from mediastudio.ui.library.asset_text import (
     created_text,
     lineage_cost_text,
@@ -146,6 +146,7 @@ class DetailSections:
             more,
             first,
             second,
+            row(button("Use as the rows of a workflow", actions.make_workflow, "link"), None),
             WrappingLabel(obstacle, "muted"),
             *self._labels(details),
         ]
@@ -203,7 +204,9 @@ class DetailSections:
         if lineage is None or not (lineage.edges or details.assets[0].job_id):
             return []
         graph = [LineageGraph(self._link, lineage, self._open)] if lineage.edges else []
-        return [_heading("Lineage"), *graph, WrappingLabel(lineage_cost_text(lineage), "muted")]
+        can_repeat = is_made_here(details.assets[0]) and not details.assets[0].trashed_at
+        repeat = [button("Do this again for…", self._actions.repeat, "link")] if can_repeat else []
+        return [_heading("Lineage", *repeat), *graph, WrappingLabel(lineage_cost_text(lineage), "muted")]
 
 
 def _notice(remark: str, offer: Offer | None) -> QWidget:

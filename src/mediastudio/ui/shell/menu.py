@@ -5,7 +5,7 @@ They would keep Ctrl+K too, which `ReservedShortcuts` takes back.
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from mediastudio.ui.library.workspace import LibraryWorkspace
     from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
     from mediastudio.ui.voices.workspace import VoicesWorkspace
+    from mediastudio.ui.workflows.workspace import WorkflowsWorkspace
 
 W = TypeVar("W")
 Handler = Callable[[], object]
@@ -65,6 +66,7 @@ def build_menu(window: MainWindow, workspaces: Workspaces, actions: WindowAction
     _add_library_commands(top.submenu("&Library"), workspaces)
     _add_voices_commands(top.submenu("V&oices"), workspaces)
     _add_transcripts_commands(top.submenu("&Transcripts"), workspaces)
+    _add_workflows_commands(top.submenu("&Workflows"), workspaces)
     _add_view_commands(top.submenu("&View"), window, workspaces)
     top.menu.addSeparator()
     top.add("&Pause or resume the queue", actions.toggle_queue_pause, "Ctrl+Shift+P")
@@ -91,6 +93,7 @@ def _by_workspace(
     library: Callable[["LibraryWorkspace"], object] | None = None,
     voices: Callable[["VoicesWorkspace"], object] | None = None,
     transcripts: Callable[["TranscriptsWorkspace"], object] | None = None,
+    workflows: Callable[["WorkflowsWorkspace"], object] | None = None,
 ) -> Handler:
     """A command whose meaning depends on the workspace. Where it has none, it only switches to Create."""
 
@@ -101,6 +104,8 @@ def _by_workspace(
             voices(workspaces.show_voices())
         elif workspaces.current == "transcripts" and transcripts:
             transcripts(workspaces.show_transcripts())
+        elif workspaces.current == "workflows" and workflows:
+            workflows(workspaces.show_workflows())
         elif workspaces.current == "create":
             create()
         else:
@@ -131,10 +136,12 @@ def _add_find_and_generate(menu: _MenuBuilder, window: MainWindow, workspaces: W
         library=lambda library: library.focus_search(),
         voices=lambda voices: voices.focus_search(),
         transcripts=lambda transcripts: transcripts.focus_search(),
+        workflows=lambda shown: shown.attempt(shown.actions.find),
     )
     generate = _by_workspace(
         workspaces,
-        create=workspaces.create.panel.generate,
+        create=workspaces.generate_in_create,
+        workflows=lambda shown: shown.make(),
         voices=lambda voices: voices.speak(),
         transcripts=lambda transcripts: transcripts.questions.form.ask_button.click(),
     )
@@ -174,6 +181,7 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
         library=lambda library: library.detail.preview.toggle(),
         voices=lambda voices: voices.toggle_playback(),
         transcripts=lambda transcripts: transcripts.viewer.toggle_playback(),
+        workflows=lambda shown: shown.view.play(),
     )
     keep = _by_workspace(
         workspaces,
@@ -188,7 +196,10 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
         library=lambda library: library.actions.offer_uses(library.anchor),
     )
     reuse = _by_workspace(
-        workspaces, create=stage.reuse_button.click, library=lambda library: library.actions.reuse()
+        workspaces,
+        create=stage.reuse_button.click,
+        library=lambda library: library.actions.reuse(),
+        workflows=lambda shown: shown.make_cell(),
     )
     compare = _by_workspace(
         workspaces, create=stage.compare, library=lambda library: library.actions.compare()
@@ -199,6 +210,7 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
         library=lambda library: library.actions.export(),
         voices=lambda voices: voices.script.player.export(),
         transcripts=lambda transcripts: transcripts.export(),
+        workflows=lambda shown: shown.export_button.click(),
     )
     copy = _by_workspace(workspaces, create=stage.copy_file, library=lambda library: library.actions.copy())
     ask = _by_workspace(
@@ -213,10 +225,16 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
         library=lambda library: library.actions.transcribe(),
         transcripts=lambda transcripts: transcripts.add_actions.choose_files(),
     )
+    repeat = _by_workspace(
+        workspaces,
+        create=lambda: workspaces.repeat(stage.asset) if stage.asset else None,
+        library=lambda library: library.actions.repeat(),
+    )
     menu.add("&Play or pause", play, "Ctrl+Space")
     menu.add("&Keep", keep, "Ctrl+S")
     menu.add("&Use as input…", use, "Ctrl+I")
     menu.add("&Reuse settings", reuse, "Ctrl+R")
+    menu.add("Do this a&gain for…", repeat)
     menu.add("Co&mpare", compare, "Ctrl+M")
     menu.add("&Export…", export, "Ctrl+Shift+E")
     menu.add("&Copy the file", copy, "Ctrl+Shift+C")
@@ -233,6 +251,7 @@ def _add_library_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("&Paste\tCtrl+V", lambda: show().importer.paste())
     menu.add("&View large\tEnter", here(lambda library: library.actions.view()))
     menu.add("&Join…", here(lambda library: library.actions.join()))
+    menu.add("Use as the rows of a &workflow", here(lambda library: library.actions.make_workflow()))
     menu.add("&Tag…", here(lambda library: library.actions.label("tag")), "Ctrl+T")
     menu.add("Add to a co&llection…", here(lambda library: library.actions.label("collection")), "Ctrl+L")
     menu.add("Re&name…", here(lambda library: library.rename()), "F2")
@@ -291,6 +310,40 @@ def _add_transcripts_commands(menu: _MenuBuilder, workspaces: Workspaces) -> Non
     menu.add("&Delete the transcript", here(lambda shown: shown.delete()))
 
 
+def _add_workflows_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    show = workspaces.show_workflows
+    guard = _only_in(workspaces, "workflows", show)
+
+    def here(command: Callable[["WorkflowsWorkspace"], object]) -> Handler:
+        return guard(lambda shown: shown.draft.is_open and command(shown))
+
+    def task(work: Callable[["WorkflowsWorkspace"], Awaitable[object]]) -> Handler:
+        return here(lambda shown: shown.attempt(lambda: work(shown)))
+
+    menu.add("&New workflow", lambda: show().attempt(show().workflows.add_new))
+    menu.add("Workflows and e&xamples…", lambda: show().offer_workflows(), "Alt+W")
+    menu.add("&Open a workflow file…", lambda: show().attempt(show().workflows.open_file))
+    menu.add("&Import a spreadsheet…", lambda: show().attempt(show().rows.import_table), "Ctrl+Shift+I")
+    menu.add("Ro&ws…", here(lambda shown: shown.offer_rows()), "Alt+R")
+    menu.add("Add a &column…", task(lambda shown: shown.actions.add_column()))
+    menu.add("&Add a step…", task(lambda shown: shown.actions.add_step()), "Alt+N")
+    menu.add("T&his column or step…", here(lambda shown: shown.offer_heading_menu()), "Alt+H")
+    menu.add("&Values for every row…", here(lambda shown: shown.values_bar.offer_all()), "Alt+V")
+    menu.add("&Go to the sheet or the step's form", here(lambda shown: shown.switch_focus()), "F6")
+    menu.add("&Try this row", here(lambda shown: shown.try_row()), "Alt+Return")
+    menu.add("&Make what is missing\tCtrl+Enter", here(lambda shown: shown.make()))
+    menu.add("Ma&ke this cell again\tCtrl+R", here(lambda shown: shown.make_cell()))
+    menu.add("&Pick a take", here(lambda shown: shown.pick_next()), "Alt+K")
+    menu.add("&Stop", here(lambda shown: shown.runner.stop()), "Ctrl+.")
+    menu.add("&Undo\tCtrl+Z", here(lambda shown: shown.draft.undo()))
+    menu.add("&Redo\tCtrl+Shift+Z", here(lambda shown: shown.draft.redo()))
+    menu.add("&Export results…\tCtrl+Shift+E", task(lambda shown: shown.workflows.export()))
+    menu.add("Rename the workf&low…", task(lambda shown: shown.workflows.rename()))
+    menu.add("Make a cop&y of the workflow", task(lambda shown: shown.workflows.duplicate()))
+    menu.add("Save the workflow to a &file…", task(lambda shown: shown.workflows.save_file()))
+    menu.add("&Delete the workflow", task(lambda shown: shown.workflows.delete()))
+
+
 def _add_view_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Workspaces) -> None:
     def toggle(pane: str) -> None:
         window.show_pane(pane, shown=not window.is_pane_shown(pane))
@@ -301,6 +354,7 @@ def _add_view_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Works
         "voices": menu.add("&Voices", workspaces.show_voices, "Ctrl+3"),
         "transcripts": menu.add("&Transcripts", workspaces.show_transcripts, "Ctrl+4"),
         "activity": menu.add("&Activity", workspaces.show_activity, "Ctrl+5"),
+        "workflows": menu.add("&Workflows", workspaces.show_workflows, "Ctrl+7"),
     }
     for name, rail_button in window.rail.workspaces.items():
         rail_button.clicked.connect(switches[name].trigger)
@@ -310,6 +364,7 @@ def _add_view_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Works
     menu.add("Show or hide the Library's &filters", lambda: toggle("filters"))
     menu.add("Show or hide the Library's d&etails", lambda: toggle("detail"))
     menu.add("Show or hide the Transcripts' q&uestions", lambda: toggle("questions"))
+    menu.add("Show or hide a workflow's ste&p", lambda: toggle("step"))
     menu.add("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+J")
     menu.menu.addSeparator()
     theme_actions = {

@@ -1,4 +1,4 @@
-"""Ctrl+K: one box that finds any model, voice, asset or command."""
+"""Ctrl+K: one box that finds any model, voice, workflow, asset or command."""
 
 import functools
 from collections.abc import Callable
@@ -18,9 +18,11 @@ from PySide6.QtWidgets import (
 
 from mediastudio.backends.models import Voice
 from mediastudio.catalog.money import rate_text
+from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match, Query
 from mediastudio.library.search_terms import LONGEST_QUERY
+from mediastudio.studio.workflows.sheets import ListedSheet
 from mediastudio.ui.library.asset_text import match_text
 from mediastudio.ui.shell.menu_commands import commands_in
 from mediastudio.ui.shell.workspaces import Workspaces
@@ -47,13 +49,14 @@ class PaletteMatch(NamedTuple):
 
 
 class PaletteSearch:
-    """Finds the commands, models, voices and assets that match a query."""
+    """Finds the commands, models, workflows, voices and assets that match a query."""
 
     def __init__(self, link: StudioLink, menu: QMenu, workspaces: Workspaces) -> None:
         self._link = link
         self._menu = menu
         self._workspaces = workspaces
         self._voices: list[Voice] | None = None
+        self._workflows: list[ListedSheet] | None = None
 
     def commands(self, text: str) -> list[PaletteMatch]:
         """The commands of the current workspace come first."""
@@ -81,6 +84,7 @@ class PaletteSearch:
         kinds = (
             self.commands(text),
             self._models(text),
+            await self._workflows_for(text),
             await self._voices_for(text),
             await self._assets(text),
         )
@@ -102,6 +106,20 @@ class PaletteSearch:
                 open=functools.partial(choose, model.id),
             )
             for model in create.browser.overview.index.search(text)[:MOST_OF_A_KIND]
+        ]
+
+    async def _workflows_for(self, text: str) -> list[PaletteMatch]:
+        if self._workflows is None:
+            self._workflows = await self._link.run(self._link.studio.sheets.listing())
+        return [
+            PaletteMatch(
+                icon="table",
+                name=each.name,
+                detail=f"Workflow · {counted(each.steps, 'step')}",
+                open=functools.partial(self._workspaces.open_workflow, each.id),
+            )
+            for each in self._workflows
+            if all(word in each.name.casefold() for word in text.casefold().split())
         ]
 
     async def _voices_for(self, text: str) -> list[PaletteMatch]:
@@ -167,7 +185,7 @@ class Palette(QDialog):
         self._searching_task = LatestTask(self)
         self.found: list[PaletteMatch] = []
         self._opens_when_found = False
-        self.search = line_edit("Find anything", "A model, a voice, an asset or a command")
+        self.search = line_edit("Find anything", "A model, a voice, a workflow, an asset or a command")
         self.note = WrappingLabel(role="muted")
         self.search.setMaxLength(LONGEST_QUERY)
         self.list = styled(QListWidget(), "bare")

@@ -40,6 +40,7 @@ class Rail(QFrame):
             "voices": RailButton("microphone", "Voices"),
             "transcripts": RailButton("text-align-left", "Transcripts"),
             "activity": RailButton("activity", "Activity"),
+            "workflows": RailButton("table", "Workflows"),
         }
         for workspace in self.workspaces.values():
             workspace.setCheckable(True)

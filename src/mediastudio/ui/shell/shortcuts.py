@@ -24,6 +24,13 @@ _OTHERS = {
     ],
     "Voices": [("In a script, the directions that the model knows", "/")],
     "Transcripts": [("Move by word or line", "Left Down"), ("Select", "Shift+Left Shift+Down")],
+    "Workflows": [
+        ("Edit a cell, or open its result", "Return F2"),
+        ("Add a row, remove the chosen rows", "Ins Ctrl+Del"),
+        ("Move a row", "Ctrl+Up Ctrl+Down"),
+        ("Move a column or a step", "Ctrl+Left Ctrl+Right"),
+        ("In a step's form, use a column, a value or a step", "{"),
+    ],
 }
 
 

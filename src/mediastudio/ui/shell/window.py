@@ -33,19 +33,22 @@ PANES = {
     "transcript": PaneWidth(usual=790, least=488),
     "questions": PaneWidth(usual=340, least=288),
     "activity": PaneWidth(usual=1080, least=700),
+    "sheet": PaneWidth(usual=1030, least=620),
+    "step": PaneWidth(usual=340, least=296),
     "queue": PaneWidth(usual=268, least=236),
 }
 # Screen widths at which a pane starts folded away. Outside Create, the queue gives way sooner.
 FOLDED_BELOW = {"queue": 1230, "models": 990, "filters": 990, "questions": 1090}
-FOLDED_BELOW |= dict.fromkeys(("library-queue", "voices-queue", "transcripts-queue"), 1700)
+FOLDED_BELOW |= dict.fromkeys(("library-queue", "voices-queue", "transcripts-queue", "workflows-queue"), 1700)
 WORKSPACES = {
     "create": ("models", "form", "stage", "queue"),
     "library": ("filters", "grid", "detail", "queue"),
     "voices": ("voices", "script", "queue"),
     "transcripts": ("transcripts", "transcript", "questions", "queue"),
     "activity": ("activity", "queue"),
+    "workflows": ("sheet", "step", "queue"),
 }
-_STRETCHING = ("stage", "grid", "script", "transcript", "activity")
+_STRETCHING = ("stage", "grid", "script", "transcript", "activity", "sheet")
 
 
 class MainWindow(QMainWindow):
@@ -89,6 +92,12 @@ class MainWindow(QMainWindow):
 
     def fill_pane(self, name: str, part: QWidget) -> None:
         column(part, on=self.panes[name])
+
+    def add_to_pane(self, name: str, part: QWidget) -> None:
+        """For a widget that is shown in turn with the one that fills the pane."""
+        layout = self.panes[name].layout()
+        assert layout
+        layout.addWidget(part)
 
     def bring_to_front(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)

@@ -118,6 +118,7 @@ class Workbench:
         await asyncio.to_thread(importlib.import_module, "jsonschema")
         self.workspaces.create.show_latest(jobs)
         self._catalog.start()
+        self.workspaces.create.browser.list_workflows()
 
     async def _serve_agents(self) -> None:
         try:

@@ -1,4 +1,4 @@
-"""The five workspaces: switching between them, and the links that lead from one to another."""
+"""The workspaces: switching between them, and the links that lead from one to another."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,6 +21,12 @@ if TYPE_CHECKING:
     from mediastudio.ui.library.workspace import LibraryWorkspace
     from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
     from mediastudio.ui.voices.workspace import VoicesWorkspace
+    from mediastudio.ui.workflows.run_form import RunForm
+    from mediastudio.ui.workflows.workspace import WorkflowsWorkspace
+    from mediastudio.workflows.workflow import Sheet
+
+
+MOST_ON_STAGE = 24  # Of a long run, the stage shows the last results.
 
 
 class _InputHandlers(NamedTuple):
@@ -45,6 +51,10 @@ class Workspaces:
         self.library: LibraryWorkspace | None = None
         self.voices: VoicesWorkspace | None = None
         self.transcripts: TranscriptsWorkspace | None = None
+        self.workflows: WorkflowsWorkspace | None = None
+        self.run_form: RunForm | None = (
+            None  # It takes the place of Create's form while a workflow is chosen.
+        )
         self._handlers = {
             "create": _InputHandlers(on_key=self._on_key_in_create, on_drop=self.create.handle_drop)
         }
@@ -55,6 +65,10 @@ class Workspaces:
         self.create.stage.question_requested.connect(self.ask_about)
         self.create.transcript_requested.connect(lambda asset: self.transcribe([asset]))
         self.create.captions_requested.connect(self.add_captions)
+        self.create.repeat_requested.connect(self.repeat)
+        self.create.panel.sheet_made.connect(self.add_workflow)
+        self.create.browser.workflow_chosen.connect(self._show_run_form)
+        self.create.browser.model_marked.connect(self._hide_run_form)
         window.key_pressed.connect(lambda event: self._current_handlers().on_key(event))
         window.dropped.connect(self._on_drop)
 
@@ -69,6 +83,8 @@ class Workspaces:
             await self.voices.stop()
         if self.transcripts:
             await self.transcripts.stop()
+        if self.workflows:
+            await self.workflows.stop()
 
     def show_create(self) -> None:
         self._window.show_workspace("create")
@@ -94,6 +110,34 @@ class Workspaces:
         self._switch_to("activity", self.activity.focus_page)
         return self.activity
 
+    def show_workflows(self) -> "WorkflowsWorkspace":
+        self.workflows = self.workflows or self._make_workflows()
+        self._switch_to("workflows", self.workflows.focus)
+        return self.workflows
+
+    def open_workflow(self, id_or_name: str) -> None:
+        shown = self.show_workflows()
+        shown.attempt(lambda: shown.workflows.open(id_or_name))
+
+    def add_workflow(self, sheet: "Sheet") -> None:
+        shown = self.show_workflows()
+        shown.attempt(lambda: shown.workflows.add(sheet))
+
+    def repeat(self, result: Asset) -> None:
+        """Opens the workflow that would make this again, for other rows."""
+        shown = self.show_workflows()
+        shown.attempt(lambda: shown.workflows.add_from_asset(result.id))
+
+    def add_workflow_of(self, asset_ids: list[str]) -> None:
+        shown = self.show_workflows()
+        shown.attempt(lambda: shown.workflows.add_from_assets(asset_ids))
+
+    def generate_in_create(self) -> None:
+        if self.run_form and self.run_form.isVisible():
+            self.run_form.make_button.click()
+        else:
+            self.create.panel.generate()
+
     def show_agents(self) -> None:
         activity = self.show_activity()
         activity.show_page("agents")
@@ -104,6 +148,20 @@ class Workspaces:
 
     def open_jobs(self, jobs: list[Job]) -> None:
         """Shows the result of one entry of the queue, in the workspace that suits its traits."""
+        if jobs[0].step and jobs[0].run_name:
+            spawn(self._open_run(jobs))
+        else:
+            self._open_results(jobs)
+
+    async def _open_run(self, jobs: list[Job]) -> None:
+        """A saved workflow's run opens its sheet."""
+        listed = await self._link.run(self._link.studio.sheets.listing())
+        if sheet := next((each for each in listed if each.name == jobs[0].run_name), None):
+            self.open_workflow(sheet.id)
+        else:
+            self._open_results(jobs[-MOST_ON_STAGE:])
+
+    def _open_results(self, jobs: list[Job]) -> None:
         job = jobs[-1] if jobs[-1].step else jobs[0]  # The last step of a run holds its final result.
         if job.traits.view is not ResultView.FILES and job.needs is None:
             self._open_text_job(job)
@@ -158,6 +216,8 @@ class Workspaces:
         library.actions.use_requested.connect(self.create.offer_uses)
         library.actions.transcript_requested.connect(self.transcribe)
         library.actions.question_requested.connect(self.ask_about)
+        library.actions.repeat_requested.connect(self.repeat)
+        library.actions.workflow_requested.connect(self.add_workflow_of)
         library.moment_requested.connect(self.open_transcript)
         self._window.fill("library", library.filters, library.browser, library.detail)
         self._handlers["library"] = _InputHandlers(on_key=library.handle_key, on_drop=library.importer.take)
@@ -192,6 +252,40 @@ class Workspaces:
         activity.organization.collected.connect(self.create.await_job)
         self._window.fill("activity", activity)
         return activity
+
+    def _make_workflows(self) -> "WorkflowsWorkspace":
+        from mediastudio.ui.workflows.workspace import WorkflowsWorkspace
+
+        workflows = WorkflowsWorkspace(
+            self._link, self._window.window_settings, self._connect_account, self._library_selection
+        )
+        workflows.asset_wanted.connect(self.show_asset)
+        self._window.fill("workflows", workflows.pane, workflows.step_panel)
+        self._handlers["workflows"] = _InputHandlers(
+            on_key=workflows.handle_key, on_drop=workflows.handle_drop
+        )
+        return workflows
+
+    async def _library_selection(self) -> list[str]:
+        numbers = self.library.actions.numbers() if self.library else []
+        return await self._link.run(self._link.studio.browsing.ids_of(numbers))
+
+    def _show_run_form(self, sheet_id: str) -> None:
+        if self.run_form is None:
+            from mediastudio.ui.workflows.run_form import RunForm
+
+            self.run_form = RunForm(self._link, self._connect_account)
+            self.run_form.made.connect(self.create.show_steps)
+            self.run_form.sheet_wanted.connect(self.open_workflow)
+            self._window.add_to_pane("form", self.run_form)
+        self.create.panel.hide()
+        self.run_form.show()
+        self.run_form.open(sheet_id)
+
+    def _hide_run_form(self) -> None:
+        if self.run_form:
+            self.run_form.hide()
+            self.create.panel.show()
 
     def _make_voice(self, recording: Asset, span: tuple[float, float], words: str) -> None:
         from mediastudio.ui.voices.record_dialog import SpokenExcerpt

@@ -1,0 +1,1 @@
+"""The Workflows workspace: a sheet of rows and steps, and the chosen step's form."""
