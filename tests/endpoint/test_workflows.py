@@ -9,7 +9,7 @@ import pytest
 from tests.support import samples
 from tests.support.agent import served
 from tests.support.driving import TITLE
-from tests.support.workflows import CLIP, STILL, sheet_of
+from tests.support.workflows import CLIP, STILL, run_sheet, sheet_of
 
 RUN = "workflow__run"
 ROWS = [{"name": "mug"}, {"name": "lamp"}]
@@ -55,6 +55,15 @@ async def test_one_allow_covers_the_run_and_its_id_waits_for_that(paid, service)
     assert (done["status"], done["estimated_credits"], len(service.tools.ledger)) == ("succeeded", 708, 4)
     other = await paid.another("other")
     assert (await other.error(RUN, run_id=asked["run_id"]))["code"] == "run_not_found"
+
+
+async def test_the_person_sees_the_price_of_what_an_agent_waits_to_have_allowed(paid, service):
+    await paid.agent.call(RUN, workflow=steps(STILL, CLIP), rows=ROWS)
+    sheet = sheet_of(STILL, CLIP)
+
+    assert (await paid.studio.workflows.preview(sheet)).price.credits == 708
+    assert (await run_sheet(paid.studio, sheet)).status == "succeeded"
+    assert len(service.tools.ledger) == len(await paid.studio.jobs.listing()) == 4
 
 
 async def test_a_runs_id_outlasts_a_restart_and_retries_nothing(service, folder, monkeypatch):

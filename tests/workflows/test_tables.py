@@ -43,6 +43,7 @@ def read(tmp_path, content, name="rows.csv"):
         'Products,\nAutumn,\n,\nname,tagline\nMug,"Warm, always"\nLamp,Bright\n',
         "Products, autumn\n\nname;tagline\nMug;Warm, always\nLamp;Bright\n",
         'Products\n\nname, tagline\nMug, "Warm, always"\nLamp, Bright\n',
+        '```csv\nname,tagline\nMug,"Warm, always"\nLamp,Bright\n```\n',
         'name,tagline\n\nMug,"Warm, always"\nname,tagline\nLamp,Bright\n',
     ],
 )
@@ -63,6 +64,10 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(tmp_path, text):
         ("a,b,c\n1\n2,3\n", [("a", "b", "c"), ("1", "", ""), ("2", "3", "")]),
         ("Printed,Monday\n\na,b,c,d\n1,2,3,4\n", [("a", "b", "c", "d"), ("1", "2", "3", "4")]),
         ("a\tb\n1\tx,y,z\n2\tu,v,w\n", [("a", "b"), ("1", "x,y,z"), ("2", "u,v,w")]),
+        ("idea\nA\tcat\nA dog\nA fox\n", [("idea",), ("A\tcat",), ("A dog",), ("A fox",)]),
+        ("a;b\nx;1.200,50\ny;7\nTotal;1.207,50\n", [("a", "b"), ("x", "1.200,50"), ("y", "7")]),
+        ('a,b\nx,"$1,200"\ny,$7.5\nTotal,"$1,207.50"\n', [("a", "b"), ("x", "$1,200"), ("y", "$7.5")]),
+        ("a,b\nx,1\ny,2\nTotal,4\n", [("a", "b"), ("x", "1"), ("y", "2"), ("Total", "4")]),
         ("name,size\n", [("name", "size")]),
     ],
 )
@@ -87,6 +92,19 @@ def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, content, words)
     with pytest.raises(StudioError, match=words) as refusal:
         read(tmp_path, content)
     assert "rows.csv" in refusal.value.message
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Ideas for March\n\nPrompt\nA cat, asleep\n", [("Prompt",), ("A cat, asleep",)]),
+        ("prompt\nred,blue\nold,new\n", [("prompt",), ("red,blue",), ("old,new",)]),
+        ("Words,,Numbers\nprompt,style,seed\nA,B,1\n", [("prompt", "style", "seed"), ("A", "B", "1")]),
+        ("Ideas\nprompt, style\nA, B\n", [("prompt", "style"), ("A", "B")]),
+    ],
+)
+def test_the_names_that_a_workflow_uses_settle_which_line_is_the_heading(text, lines):
+    assert lines_of(table_in_csv(text, wanted=["prompt"])) == lines
 
 
 def test_a_folder_gives_its_media_in_natural_order(tmp_path):

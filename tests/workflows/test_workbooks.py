@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.styles import Font
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 
 from mediastudio.errors import StudioError
 from mediastudio.workflows.number_formats import shown
@@ -29,6 +30,7 @@ SHOWN = [
     (-1234.5, '"$"#,##0.00', "-$1,234.50"),
     (-5, "#,##0.00_);[Red](#,##0.00)", "(5.00)"),
     (0, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)', "$-"),
+    (49.9, BUILTIN_FORMATS[44], "$49.90"),
     (49.9, "#,##0.00\\ [$€-407]", "49.90 €"),
     (2025550123, "[<=9999999]###-####;(###) ###-####", "(202) 555-0123"),
     (12345, "0.00E+00", "1.23E+04"),
@@ -77,6 +79,17 @@ def test_a_title_margins_other_sheets_and_stray_styles_are_passed_over(tmp_path)
 
     assert (table.source, table.columns) == ("rows.xlsx (Sheet)", ("name", "price"))
     assert [row.cells for row in table.rows] == [("Mug", "5")]
+
+
+def test_the_sheet_with_the_workflows_columns_is_read_before_the_one_that_was_showing(tmp_path):
+    def add_products(book):
+        sheet = book.create_sheet("Products")
+        sheet.append(["Name"])
+        sheet.append(["Mug"])
+
+    path = saved_book(tmp_path, [["step"], ["Read me"]], add_products)
+
+    assert (read_rows(path).columns, read_rows(path, wanted=["name"]).columns) == (("step",), ("Name",))
 
 
 def test_a_formula_that_was_never_worked_out_is_not_read_as_empty(tmp_path):

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from mediastudio.workflows.templates import Placeholder, compared
-from mediastudio.workflows.workflow import Row, Sheet, cell_text
+from mediastudio.workflows.templates import Placeholder, compared, placeholders_in
+from mediastudio.workflows.workflow import Row, Sheet, Workflow, cell_text
 
 _MOST_LISTED = 12
 
@@ -29,6 +29,16 @@ class EarlierStep(NamedTuple):
 
 
 Meaning = RowValue | EarlierStep
+
+
+def names_used(workflow: Workflow) -> dict[str, str]:
+    """What a column or an input could be called: each as it is written, by the way that it is compared."""
+    names = {compared(name): name for name in workflow.inputs}
+    earlier: set[str] = set()
+    for step in workflow.steps:
+        names |= {each.name: each.written for each in placeholders_in(step.input) if each.name not in earlier}
+        earlier.add(compared(step.id))
+    return names | {each.name: each.written for each in placeholders_in(workflow.save)}
 
 
 class Names:

@@ -25,8 +25,13 @@ _DIGITS = ("0", "#", "?")
 _ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)  # It has room for the largest and the smallest float.
 _MONTHS = "January February March April May June July August September October November December"
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
-# These two follow the settings of whichever computer shows them, so the order that nobody misreads is used.
-_SHORT_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
+_ACCOUNTING = ('_("$"* #,##0.00_)', r'_("$"* \(#,##0.00\)', '_("$"* "-"??_)', "_(@_)")
+_CORRECTED_FORMATS = {
+    # These two differ from computer to computer, so they get the order that nobody misreads.
+    "mm-dd-yy": "yyyy-mm-dd",
+    "m/d/yy h:mm": "yyyy-mm-dd h:mm",
+    "".join(_ACCOUNTING): ";".join(_ACCOUNTING),  # openpyxl's list of built-in formats lacks its semicolons.
+}
 
 
 class _Token(NamedTuple):
@@ -40,7 +45,7 @@ def shown(value: Any, number_format: str | None, epoch: datetime.datetime) -> st
         return "TRUE" if value else "FALSE"
     if isinstance(value, str):
         return re.sub(r"(\r|_x000D_)+\n?", "\n", value)
-    sections = _sections(_SHORT_DATES.get(number_format or "", number_format or "General"))
+    sections = _sections(_CORRECTED_FORMATS.get(number_format or "", number_format or "General"))
     if isinstance(value, int | float):
         return _number_text(Decimal(f"{value:.15g}"), sections).strip()  # A cell shows at most 15 digits.
     return _moment_text(_since(epoch, value), epoch, sections[0]).strip()

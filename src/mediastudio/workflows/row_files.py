@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from mediastudio.catalog.csv_tables import reading
@@ -21,7 +22,8 @@ _MEDIA_EXTENSIONS = RECORDING_EXTENSIONS | {end for each in types_of("image") fo
 _TEXT_EXTENSIONS = {end for ends in TEXT_EXTENSIONS.values() for end in ends}
 
 
-def read_rows(path: Path) -> RowTable:
+def read_rows(path: Path, wanted: Collection[str] = ()) -> RowTable:
+    """`wanted` are the names that a workflow uses, which tell its table from whatever surrounds that."""
     path = Path(os.path.abspath(path))  # noqa: PTH100 (Path.absolute keeps `..`, and resolve follows links)
     try:
         if path.is_dir():
@@ -29,20 +31,20 @@ def read_rows(path: Path) -> RowTable:
         if not path.is_file():
             raise StudioError("file_not_found", f"There is no file or folder {path}.")
         with reading(path):
-            table = _table_in_file(path)
+            table = _table_in_file(path, wanted)
     except OSError as error:
         raise StudioError("file_error", f"Cannot read {path.name}: {explain(error).message}") from error
     return dataclasses.replace(table, source=table.source or path.name, folder=path.parent)
 
 
-def _table_in_file(path: Path) -> RowTable:
+def _table_in_file(path: Path, wanted: Collection[str]) -> RowTable:
     extension = path.suffix.lower()
     if extension in _WORKBOOKS:
-        return table_in_workbook(path)
+        return table_in_workbook(path, wanted)
     if extension in (*_OTHER_SPREADSHEETS, *_MEDIA_EXTENSIONS, ".json", ".pdf", ".docx"):
         raise ValueError("rows come from a CSV, TSV or XLSX file, or from a folder")
     with path.open(encoding="utf-8-sig") as file:
-        return table_in_csv(file.read(MOST_CHARACTERS + 1), "," if extension == ".csv" else "\t")
+        return table_in_csv(file.read(MOST_CHARACTERS + 1), "," if extension == ".csv" else "\t", wanted)
 
 
 def _table_of_folder(folder: Path) -> RowTable:

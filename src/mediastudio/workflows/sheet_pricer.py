@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 
 from mediastudio.catalog.form import Form
 from mediastudio.errors import InvalidInput, StudioError
-from mediastudio.jobs.job import DEPENDENCY_FAILED, UNSUCCESSFUL, Job, State
+from mediastudio.jobs.job import DEPENDENCY_FAILED, OVER_ALLOWANCE, UNSUCCESSFUL, Job, State
 from mediastudio.jobs.task_kind import StepForm, TaskKinds
+from mediastudio.library.asset import PERSON
 from mediastudio.runs.takes import Takes
 from mediastudio.workflows.cell import Cell, CellInput, CellState
 from mediastudio.workflows.filling import StepFiller
@@ -183,6 +184,8 @@ class SheetPricer:
         usable = self._takes.usable(attempts)
         takes = (*usable, *(job for job in blocked if not job.is_finished))
         missing = max(0, step.takes - len(takes))
+        if self._requester == PERSON:  # By asking for what an agent waits to have allowed, they pay for it.
+            missing += sum(job.error_code == OVER_ALLOWANCE for job in takes[: step.takes])
         chosen = self._takes.to_build_on(usable, wanted=step.takes, must_be_picked=step.pick)
         last = max((*attempts, *blocked), key=lambda job: job.finished_at or 0)
         has_failed = last.state in UNSUCCESSFUL - {State.CANCELED} and last.error_code != DEPENDENCY_FAILED

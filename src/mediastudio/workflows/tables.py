@@ -2,7 +2,8 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 from mediastudio.catalog.csv_tables import TITLE_ROWS, Rows
@@ -15,6 +16,8 @@ MOST_LINES = MOST_ROWS + TITLE_ROWS  # A reader can stop once it has more, since
 TOO_MANY_ROWS = f"it has over {MOST_ROWS:,} rows, which is the most that a workflow takes"
 TOO_MANY_COLUMNS = f"it has over {MOST_COLUMNS} columns, which is the most that a workflow takes"
 
+_LONGEST_NAME = 200
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 # A spreadsheet puts quotes only around a cell that needs them, so any others are the cell's own.
 _PASTED_CELL = re.compile(r'(?:"(?=[^"]*[\t\n]|[^"]*"")((?:[^"]|"")*+)"|([^\t\n]*))(\t|\n|\Z)')
 
@@ -67,13 +70,32 @@ def headed_table(lines: Rows, heading_at: int) -> RowTable:
     heading, *rows = ([cells[at] if at < len(cells) else "" for at in used] for cells in (heading, *rows))
     if len(used) > 1:  # Tables that were joined, or saved page by page, have their heading again.
         rows = [cells for cells in rows if cells != heading]
+    if _ends_in_total(rows):
+        rows.pop()
     if len(rows) > MOST_ROWS:
         raise ValueError(TOO_MANY_ROWS)
     return numbered_table(_column_names(heading), rows)
 
 
-def heading_place(lines: Rows) -> int:
-    """The place of the heading among lines that are not empty. Those above it are a title."""
+def heading_place(lines: Rows, wanted: Collection[str] = ()) -> int:
+    """The place of the heading among lines that are not empty. Those above it are a title.
+
+    `wanted` are the names that a workflow uses. The line that has the most of them is the heading.
+    """
+    counts = [count_wanted(cells, wanted) for _, cells in lines[:TITLE_ROWS]]
+    likeliest = _place_by_shape(lines)
+    return likeliest if counts[likeliest] == max(counts) else counts.index(max(counts))
+
+
+def count_wanted(cells: Sequence[str], wanted: Collection[str]) -> int:
+    return len({compared(cell) for cell in cells if len(cell) < _LONGEST_NAME}.intersection(wanted))
+
+
+def filled_places(cells: Sequence[str]) -> list[int]:
+    return [place for place, cell in enumerate(cells) if cell.strip()]
+
+
+def _place_by_shape(lines: Rows) -> int:
     top = [(number, filled_places(cells)) for number, cells in lines[:TITLE_ROWS]]
     widest = max(len(filled) for _, filled in top)
     last_column = max(filled[-1] for _, filled in top)
@@ -85,10 +107,6 @@ def heading_place(lines: Rows) -> int:
     return 0
 
 
-def filled_places(cells: Sequence[str]) -> list[int]:
-    return [place for place, cell in enumerate(cells) if cell.strip()]
-
-
 def _is_in_title_block(lines: list[tuple[int, list[int]]], widest: int) -> bool:
     """Whether it starts with narrow lines, such as `Printed,3 March`, that an empty line sets apart."""
     for (number, filled), (next_number, _) in itertools.pairwise(lines):
@@ -97,6 +115,23 @@ def _is_in_title_block(lines: list[tuple[int, list[int]]], widest: int) -> bool:
         if next_number > number + 1:
             return widest > 1
     return False
+
+
+def _ends_in_total(rows: list[list[str]]) -> bool:
+    """An item may be called Total, so that line must also have the sum of a column."""
+    if len(rows) < 3 or not any(map(_TOTAL.fullmatch, rows[-1])):
+        return False
+    for column in zip(*rows, strict=True):
+        *amounts, total = map(_amount_in, column)
+        if total and abs(sum(amounts) - total) < Decimal("0.01") * len(amounts):
+            return True
+    return False
+
+
+def _amount_in(cell: str) -> Decimal:
+    """Zero if it has no number. A point or a comma before three digits counts thousands."""
+    number = re.search(r"(-?\d[\d,. \xa0']{0,30}?)(?:[.,](\d\d?))?(?![\d,.]?\d)(?![ \xa0']\d)", cell)
+    return Decimal(re.sub(r"[^-\d]", "", number[1]) + f".{number[2] or 0}") if number else Decimal(0)
 
 
 def _column_names(heading: list[str]) -> list[str]:

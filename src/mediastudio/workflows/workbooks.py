@@ -3,14 +3,21 @@
 import dataclasses
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from mediastudio.catalog.csv_tables import Rows
+from mediastudio.catalog.csv_tables import TITLE_ROWS, Rows
 from mediastudio.workflows.number_formats import shown
-from mediastudio.workflows.tables import MOST_LINES, TOO_MANY_ROWS, filled_places, headed_table, heading_place
+from mediastudio.workflows.tables import (
+    MOST_LINES,
+    TOO_MANY_ROWS,
+    count_wanted,
+    filled_places,
+    headed_table,
+    heading_place,
+)
 from mediastudio.workflows.workflow import RowTable
 
 MOST_MARKUP_BYTES = 60_000_000
@@ -21,20 +28,28 @@ class _Refusal(ValueError):
     """Tells our own reasons from the errors that a damaged workbook causes."""
 
 
-def table_in_workbook(path: Path) -> RowTable:
-    """From the sheet that was showing when it was saved, or else the first that has anything on it."""
+def table_in_workbook(path: Path, wanted: Collection[str] = ()) -> RowTable:
+    """From the sheet whose heading has the most `wanted` names, or else the one that was showing."""
     with _opened(path, for_values=True) as book:
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        for sheet in sorted(visible, key=lambda each: each is not book.active):
-            lines, valueless = _lines_of(sheet)
-            if valueless:
-                _check_no_formulas(path, sheet.title, valueless)
-            if lines:
-                source = f"{path.name} ({sheet.title})" if len(visible) > 1 else path.name
-                break
-        else:
+        if not visible:
             raise _Refusal("it is empty")
-    return dataclasses.replace(headed_table(lines, heading_place(lines)), source=source)
+        sheet = max(visible, key=lambda each: (*_promise_of(each, wanted), each is book.active))
+        lines, valueless = _lines_of(sheet, most=MOST_LINES + 1)
+    if len(lines) > MOST_LINES:
+        raise _Refusal(TOO_MANY_ROWS)
+    if valueless:
+        _check_no_formulas(path, sheet.title, valueless)
+    if not lines:
+        raise _Refusal("it is empty")
+    source = f"{path.name} ({sheet.title})" if len(visible) > 1 else path.name
+    return dataclasses.replace(headed_table(lines, heading_place(lines, wanted)), source=source)
+
+
+def _promise_of(sheet: Any, wanted: Collection[str]) -> tuple[int, int]:
+    """How many of the names it has, and then whether it has more than a line, as a cover does not."""
+    lines, _valueless = _lines_of(sheet, most=TITLE_ROWS)
+    return max((count_wanted(cells, wanted) for _, cells in lines), default=0), min(len(lines), 2)
 
 
 @contextmanager
@@ -62,7 +77,7 @@ def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
         raise _Refusal(f"it unpacks to over {MOST_MARKUP_BYTES // 10**6} MB. Save the one sheet as CSV")
 
 
-def _lines_of(sheet: Any) -> tuple[Rows, set[tuple[int, int]]]:
+def _lines_of(sheet: Any, most: int) -> tuple[Rows, set[tuple[int, int]]]:
     """The lines that are not empty, and the rows and columns of the cells that are stored with no value."""
     from openpyxl.cell.read_only import EMPTY_CELL
 
@@ -81,8 +96,8 @@ def _lines_of(sheet: Any) -> tuple[Rows, set[tuple[int, int]]]:
                 valueless.add((cell.row, cell.column))
         if filled_places(cells):
             lines.append((number, cells))
-        if len(lines) > MOST_LINES:
-            raise _Refusal(TOO_MANY_ROWS)
+        if len(lines) == most:
+            break
     return lines, valueless
 
 

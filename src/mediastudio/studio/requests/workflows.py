@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import first_few
-from mediastudio.workflows.templates import compared, placeholders_in
+from mediastudio.workflows.names import names_used
+from mediastudio.workflows.templates import compared
 from mediastudio.workflows.workflow import MOST_ROWS, Sheet, Workflow
 
 if TYPE_CHECKING:
@@ -38,7 +39,8 @@ async def sheet_for(
     else:
         sheet = await _sheet_called(studio, str(workflow), may_be_file=folder is not None)
     if isinstance(rows, Path):
-        sheet = dataclasses.replace(sheet, table=await studio.sheet_sources.rows_from_path(rows.expanduser()))
+        table = await studio.sheet_sources.rows_from_path(rows.expanduser(), workflow=sheet.workflow)
+        sheet = dataclasses.replace(sheet, table=table)
     elif rows is not None:
         sheet = dataclasses.replace(sheet, table=dataclasses.replace(table_of_objects(rows), folder=folder))
     _check_inputs(sheet.workflow, inputs or {})
@@ -88,11 +90,9 @@ async def _sheet_called(studio: "Studio", name: str, may_be_file: bool) -> Sheet
 
 def _check_inputs(workflow: Workflow, inputs: Mapping[str, Any]) -> None:
     """A misspelled input would leave the workflow's own value in force, and every row paid for in vain."""
-    used = placeholders_in([*(step.input for step in workflow.steps), workflow.save])
-    step_ids = {compared(step.id) for step in workflow.steps}
-    known = {each.name: each.written for each in used if each.name not in step_ids}
-    known |= {compared(name): name for name in workflow.inputs}
-    usable = known.keys() | {each.name for each in used}
-    if unknown := [name for name in inputs if compared(name) not in usable]:
+    known = names_used(workflow)
+    if not workflow.save:
+        known.setdefault("name", "name")  # Its results are then saved under that.
+    if unknown := [name for name in inputs if compared(name) not in known]:
         advice = f"It has: {', '.join(known.values())}." if known else "It has none."
         raise StudioError("invalid_input", f"{workflow.name} has no input {unknown[0][:80]}. {advice}")

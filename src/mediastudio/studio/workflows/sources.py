@@ -18,13 +18,14 @@ from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.library.assets import Assets
 from mediastudio.workflows.examples import example_sheets
 from mediastudio.workflows.named_paths import with_paths_replaced
+from mediastudio.workflows.names import names_used
 from mediastudio.workflows.outside_files import outside_among
 from mediastudio.workflows.remaking import Remaker
 from mediastudio.workflows.row_files import FILE_COLUMNS, read_rows
 from mediastudio.workflows.tables import numbered_table
 from mediastudio.workflows.text_tables import table_in_pasted
 from mediastudio.workflows.variations import variations_sheet
-from mediastudio.workflows.workflow import MOST_ROWS, RowTable, Sheet
+from mediastudio.workflows.workflow import MOST_ROWS, RowTable, Sheet, Workflow
 
 
 class NamedFiles(NamedTuple):
@@ -50,9 +51,14 @@ class SheetSources:
         self._kinds = kinds
         self._takes = takes
 
-    async def rows_from_path(self, path: Path, into_library: bool = False) -> RowTable:
-        """From a CSV, TSV or XLSX file, or from a folder, whose files `into_library` imports."""
-        table = await asyncio.to_thread(read_rows, path)
+    async def rows_from_path(
+        self, path: Path, into_library: bool = False, workflow: Workflow | None = None
+    ) -> RowTable:
+        """From a CSV, TSV or XLSX file, or from a folder, whose files `into_library` imports.
+
+        The names that `workflow` uses tell which line is the heading, and which sheet of a workbook is meant.
+        """
+        table = await asyncio.to_thread(read_rows, path, [*names_used(workflow)] if workflow else ())
         if not (into_library and table.folder and path.is_dir()):
             return table
         paths = [table.folder / row.cells[0] for row in table.rows]
@@ -66,10 +72,10 @@ class SheetSources:
         )
         return dataclasses.replace(table, rows=tuple(rows))
 
-    async def rows_from_text(self, text: str) -> RowTable:
+    async def rows_from_text(self, text: str, workflow: Workflow | None = None) -> RowTable:
         """From cells that were copied in a spreadsheet. The first row is the heading."""
         with reading(Path("the pasted text")):
-            return await asyncio.to_thread(table_in_pasted, text)
+            return await asyncio.to_thread(table_in_pasted, text, [*names_used(workflow)] if workflow else ())
 
     async def rows_from_assets(self, asset_ids: Sequence[str]) -> RowTable:
         if len(asset_ids) > MOST_ROWS:
