@@ -131,6 +131,19 @@ async def test_a_failed_cell_stops_only_what_depends_on_it(studio, tmp_path):
     assert statuses(again) == ["failed", "not_made", "succeeded", "succeeded"]
 
 
+async def test_retrying_an_old_card_asks_first_if_its_cell_has_been_made_since(connected, service):
+    sheet = sheet_of(STILL, rows=PRODUCTS[:1])
+    await connected.jobs.set_paused(True)
+    old_id = (await connected.workflows.start(sheet)).cells[0].job_id
+    await connected.jobs.cancel(old_id)
+    await connected.jobs.set_paused(False)
+    await run_sheet(connected, sheet)
+
+    with pytest.raises(ConfirmationRequired, match="pays for a second take"):
+        await connected.jobs.retry_all([old_id], Consent())
+    assert paid_for(service) == ["A mug"]
+
+
 async def test_one_row_or_one_cell_can_be_made_alone_or_anew(connected, service):
     sheet = sheet_of(STILL, VOICE, CLIP)
     tried = await run_sheet(connected, sheet, Scope(rows=(2,), steps=("clip",)))

@@ -30,6 +30,7 @@ from mediastudio.runs.takes import Takes
 _SECOND_CHARGE = (
     "The first try may have run and been charged. If it was, sending it again pays a second time."
 )
+_MADE_SINCE = "The same has been asked for again since, so sending this too pays for a second take."
 
 
 class SpendingGate:
@@ -94,12 +95,21 @@ class SpendingGate:
         sentences = []
         if from_card and any(job.charged is Charged.MAYBE for job in resent):
             sentences.append(_SECOND_CHARGE)
+        if any(map(self._has_later_take, paid)):
+            sentences.append(_MADE_SINCE)
         is_price_shown = from_card and all(job.state is State.AWAITING_APPROVAL for job in jobs)
         if len(paid) > 1 and not is_price_shown:
             sentences.append(total_sentence([job.estimate for job in paid]))
         elif paid and not is_price_shown and self._spending.needs_confirmation([paid[0].estimate]):
             sentences.append(cost_sentence(paid[0].price, paid[0].estimate))
         return " ".join(sentences) or None
+
+    def _has_later_take(self, job: Job) -> bool:
+        """Running a workflow or a film again makes its failed steps anew, and their old cards remain."""
+        if job.key is None or job.finished_at is None:
+            return False
+        takes = self._takes.usable(self._takes.attempts([job.key], job.requester)[job.key])
+        return any(take.created_at > job.finished_at for take in takes)
 
     def _match(self, plans: Sequence[RunPlan], requester: Requester) -> list[MatchedRun]:
         matcher = Matcher(self._kinds, self._takes, requester.name)
