@@ -18,6 +18,7 @@ NAMES = (
     "viewer",
     "video",
     "workflows",
+    "films",
     "playback",
     "throughput",
     "stamina",
