@@ -71,7 +71,7 @@ async def test_a_film_opens_in_the_otio_library_with_each_clip_at_its_time(studi
     assert (fade.in_offset.value, fade.out_offset.value) == (2, 3)
     assert timeline.tracks[0][-1].metadata["mediastudio"]["motion"] == "zoom_in"
     assert [marker.name for marker in timeline.tracks.markers] == ["Red"]
-    assert (moved / timeline.metadata["mediastudio"]["overlays"][-1]["file"]).is_file()
+    assert (moved / timeline.metadata["mediastudio"]["overlays"][0]["file"]).is_file()
     with Image.open(moved / "My-film-media" / "blue-held.png") as held:
         assert held.getpixel((5, 5)) == pytest.approx((0, 0, 255), abs=8)
     assert [line.text for line in pysubs2.load(str(moved / "My film.srt"))] == ["Twice a day."]

@@ -7,6 +7,8 @@ import pytest
 
 from mediastudio.errors import StudioError
 from mediastudio.films.document import film_json, read_film
+from mediastudio.timeline.compositor import Compositor
+from mediastudio.timeline.planes import planes_of
 from tests.support.ffmpeg import (
     duration_of,
     level_of,
@@ -80,6 +82,24 @@ async def test_a_changed_line_retimes_the_film_and_only_that_line_is_spoken_agai
     assert captions[0].end <= cut <= captions[1].start < cut + 0.5
     assert pictures_of(await file_of(studio, second))[10, 300:, :, 1].max() > 200
     assert (await render_film(studio, film)).id == first.id
+
+
+@pytest.mark.parametrize("shape", ["9:16", "1:1", "16:9"])
+@pytest.mark.parametrize("position", ["bottom", "middle", "top"])
+async def test_a_long_title_keeps_clear_of_its_captions(studio, files, shape, position):
+    words = "A rather long title that has to wrap several times on its card"
+    shot = {"title": words, "text": "And more", "narration": words, "recording": "voice.wav"}
+    film = film_of(
+        shot, aspect_ratio=shape, captions={"position": position}, palette="graphite", folder=files
+    )
+    timeline = (await studio.films.assembled(film, DRAFT)).timeline
+
+    with Compositor(timeline) as captioned, Compositor(replace(timeline, captions=())) as plain:
+        with_captions, card = (planes_of(each.frame(3))[0].copy() for each in (captioned, plain))
+
+    title_rows = (card > 200).any(axis=1)
+    caption_rows = (with_captions != card).any(axis=1)
+    assert title_rows.any() and caption_rows.any() and not (title_rows & caption_rows).any()
 
 
 @pytest.mark.parametrize(("shape", "size"), [("9:16", (480, 854)), ("16:9", (854, 480))])

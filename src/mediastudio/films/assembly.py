@@ -12,7 +12,8 @@ from mediastudio.backends.local.drawing.canvas import frame_size
 from mediastudio.backends.text_language import guess_language
 from mediastudio.errors import StudioError
 from mediastudio.films.cards import Cards
-from mediastudio.films.film import Film, Logo, Shot
+from mediastudio.films.film import Film, Shot
+from mediastudio.films.layout import logo_area, mark_area, text_area
 from mediastudio.films.media import FilmMedia, ShotMedia
 from mediastudio.films.timing import check_narration_fits, has_words, shot_seconds
 from mediastudio.media.audio import sound_between, sound_shape
@@ -40,9 +41,9 @@ _MUSIC_FADE = 2  # Seconds, at the end.
 _EDGE_FADE = 0.01  # A cut in a sound would click without it.
 _MEASURED_SECONDS = 90
 _MOST_GAIN = 30  # Decibels. More would only raise the noise of a recording that is all but silent.
-_LOGO_MARGIN = 0.04  # A share of the frame's shorter side.
 _REMEMBERED = 4096
-_MARK_AREA = (0.2, 0.02, 0.8, 0.07)
+_TEXT_SIZE = 0.085  # Larger than the captions, so that the two are not taken for one another.
+_MARK_SIZE = 0.04
 _MARK_COLOUR = "#f2bd5b"
 
 
@@ -76,7 +77,7 @@ def assemble(film: Film, media: FilmMedia[Path], cards: Cards, with_captions: bo
             shots.append(_assembled(film, shot, files, cards, fps, language))
         except StudioError as error:
             problems[place] = error
-            card = cards.stand_in(film, "Cannot be shown", "")
+            card = cards.stand_in(film, shot, heading="Cannot be shown")
             shots.append(_AssembledShot(PictureClip(card, shot_seconds(shot, None, None, fps)), [], []))
     edges = list(itertools.accumulate((shot.picture.duration for shot in shots), initial=0.0))
     spans = tuple(itertools.starmap(Span, itertools.pairwise(edges)))
@@ -89,10 +90,12 @@ def assemble(film: Film, media: FilmMedia[Path], cards: Cards, with_captions: bo
     overlays = [
         overlay
         for shot, files, span in zip(film.shots, media.shots, spans, strict=True)
-        for overlay in _words_over(film, shot, files, span)
+        for overlay in _words_over(film, shot, files, span, size)
     ]
     if film.logo and media.logo:
-        overlays.append(_logo(film.logo, media.logo, size))
+        area = logo_area(film.logo, describe(media.logo).size, size)
+        # It lies lowest, so that however large it is, it hides no words.
+        overlays.insert(0, PictureOverlay(media.logo, area=area, opacity=film.logo.opacity))
     timeline = Timeline(
         pictures=tuple(shot.picture for shot in shots),
         sounds=tuple(sounds),
@@ -156,11 +159,11 @@ def _assembled(
 
 def _card(film: Film, shot: Shot, cards: Cards) -> Path:
     if shot.title is not None:
-        return cards.title(film, shot.title, shot.subtitle)
+        return cards.title(film, shot)
     if not shot.model:
-        return cards.stand_in(film, "Missing file" if shot.file else "No picture yet", "")
+        return cards.stand_in(film, shot, heading="Missing file" if shot.file else "No picture yet")
     prompt = shot.input.get("prompt") or shot.input.get("text")
-    return cards.stand_in(film, "", prompt if isinstance(prompt, str) else "")
+    return cards.stand_in(film, shot, words=prompt if isinstance(prompt, str) else "")
 
 
 def _music(film: Film, path: Path, duration: float, has_speech: bool) -> SoundClip:
@@ -181,28 +184,22 @@ def _music(film: Film, path: Path, duration: float, has_speech: bool) -> SoundCl
     )
 
 
-def _words_over(film: Film, shot: Shot, files: ShotMedia[Path], span: Span) -> list[Overlay]:
+def _words_over(film: Film, shot: Shot, files: ShotMedia[Path], span: Span, size: Size) -> list[Overlay]:
     overlays: list[Overlay] = []
     if shot.text.strip():
-        overlays.append(TextOverlay(shot.text, span.start, span.end, font=film.font))
+        overlays.append(
+            TextOverlay(
+                shot.text, span.start, span.end, area=text_area(film), size=_TEXT_SIZE, font=film.font
+            )
+        )
     if files.stand_ins:
         mark = f"Stand-in {' and '.join(files.stand_ins)}"
         overlays.append(
-            TextOverlay(mark, span.start, span.end, area=_MARK_AREA, size=0.035, colour=_MARK_COLOUR)
+            TextOverlay(
+                mark, span.start, span.end, area=mark_area(film, size), size=_MARK_SIZE, colour=_MARK_COLOUR
+            )
         )
     return overlays
-
-
-def _logo(logo: Logo, path: Path, frame: Size) -> PictureOverlay:
-    """Its area has the logo's own shape, so that it sits in the corner and not near it."""
-    width, height = describe(path).size
-    unit = logo.size * min(frame) / math.sqrt(width * height)
-    across = min(0.9, width * unit / frame[0])
-    down = min(0.9, height * unit / frame[1])
-    margins = [_LOGO_MARGIN * min(frame) / side for side in frame]
-    left = margins[0] if logo.position.endswith("left") else 1 - margins[0] - across
-    top = margins[1] if logo.position.startswith("top") else 1 - margins[1] - down
-    return PictureOverlay(path, area=(left, top, left + across, top + down), opacity=logo.opacity)
 
 
 def _gain_to(target: float, path: Path, start: float = 0) -> float:

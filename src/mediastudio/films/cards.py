@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-import os
 import tempfile
 from pathlib import Path
 
+from mediastudio.backends.local.drawing.canvas import frame_size, gradient
 from mediastudio.backends.local.models import title_card
-from mediastudio.backends.protocol import unreported
-from mediastudio.films.film import Film
+from mediastudio.films.film import Film, Shot
+from mediastudio.films.layout import card_rows
+from mediastudio.library.disk import sync_file
 
 _MOST_KEPT = 2000  # More than one film can have.
 _LONGEST_PROMPT = 300
@@ -18,34 +19,30 @@ class Cards:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def title(self, film: Film, text: str, subtitle: str) -> Path:
-        return self._card(film, {"text": text, "subtitle": subtitle, "palette": film.palette})
+    def title(self, film: Film, shot: Shot) -> Path:
+        return self._card(film, shot, text=shot.title or "", subtitle=shot.subtitle, palette=film.palette)
 
-    def stand_in(self, film: Film, heading: str, words: str) -> Path:
-        """It is dull on purpose, and its words keep clear of the captions."""
-        values = {
-            "text": heading,
-            "subtitle": " ".join(words.split())[:_LONGEST_PROMPT],
-            "palette": "graphite",
-        }
-        return self._card(film, values)
+    def stand_in(self, film: Film, shot: Shot, heading: str = "", words: str = "") -> Path:
+        """It is dull on purpose."""
+        subtitle = " ".join(words.split())[:_LONGEST_PROMPT]
+        return self._card(film, shot, text=heading, subtitle=subtitle, palette="graphite")
 
-    def _card(self, film: Film, values: dict[str, str]) -> Path:
-        values = values | {
-            "aspect_ratio": film.aspect_ratio,
-            "resolution": film.resolution,
-            "font": film.font,
-        }
-        if not values["text"].strip():
-            values["text"] = "\u200b"  # A card with no title is only its colours.
-        path = self._folder / f"{hashlib.sha256(json.dumps(values).encode()).hexdigest()[:32]}.png"
+    def _card(self, film: Film, shot: Shot, *, text: str, subtitle: str, palette: str) -> Path:
+        values = {"text": text, "subtitle": subtitle, "palette": palette, "font": film.font}
+        size = frame_size(film.aspect_ratio, film.resolution)
+        rows = card_rows(film, shot, size)
+        key = hashlib.sha256(json.dumps([values, size, rows]).encode()).hexdigest()[:32]
+        path = self._folder / f"{key}.png"
         if not path.exists():
             self._folder.mkdir(parents=True, exist_ok=True)
             self._prune()
+            card = gradient(palette, size)
+            if text.strip() or subtitle.strip():
+                lettering = title_card.lettering_of(title_card.MODEL.with_defaults(values), size, rows)
+                card.paste(lettering, mask=lettering)
             with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
-                [drawn] = title_card.run(title_card.MODEL.with_defaults(values), Path(scratch), unreported)
-                with drawn.open("rb+") as file:
-                    os.fsync(file.fileno())
+                card.save(drawn := Path(scratch, "card.png"), compress_level=3)
+                sync_file(drawn)
                 drawn.replace(path)
         return path
 

@@ -57,6 +57,14 @@ def caption_area(style: CaptionStyle, frame: Size) -> Area:
     return style.area
 
 
+def caption_rows(style: CaptionStyle, frame: Size) -> tuple[float, float]:
+    """The shares of the height between which a caption of two lines lies."""
+    _, top, _, bottom = caption_area(style, frame)
+    height = type_pixels(style, frame) * _TWO_LINES_EMS / frame[1]
+    first = {"top": top, "middle": (top + bottom - height) / 2, "bottom": bottom - height}[style.position]
+    return (top, bottom) if style.area else (first, first + height)
+
+
 def _full_ems(style: CaptionStyle, shape: _FrameShape) -> float:
     return (shape.highlight_line_ems if style.look == "highlight" else shape.line_ems) / style.size
 

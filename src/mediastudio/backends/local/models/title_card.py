@@ -58,7 +58,7 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
         raise StudioError("invalid_input", "The title is blank.")
     report(Progress("Setting the type"))
     size = frame_size(values["aspect_ratio"], values["resolution"])
-    lettering = _lettering(values, size)
+    lettering = lettering_of(values, size)
     card = gradient(values["palette"], size)
     if values["image_url"]:
         picture = ImageOps.fit(load_image(Path(values["image_url"])), size, Image.Resampling.LANCZOS)
@@ -70,17 +70,21 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
     return [target]
 
 
-def _lettering(values: Values, size: tuple[int, int]) -> "Image":
+def lettering_of(
+    values: Values, size: tuple[int, int], rows: tuple[float, float] = (MARGIN, 1 - MARGIN)
+) -> "Image":
+    """`rows` are the shares of the height between which the words stay."""
     from PIL import Image
 
     from mediastudio.media.typeset import Paragraph, typeset
 
     width, height = size
     left = round(width * MARGIN)
-    top = round(height * MARGIN)
+    top = round(height * rows[0])
+    bottom = height - round(height * (1 - rows[1]))
     text = typeset(
         [Paragraph(values["text"]), Paragraph(values["subtitle"] or "", scale=0.38, weight=400, fade=0.12)],
-        (width - 2 * left, height - 2 * top),
+        (width - 2 * left, bottom - top),
         min(size) * 0.145,
         font=values["font"],
         colour="#ffffff" if values["image_url"] else PALETTES[values["palette"]].ink,
