@@ -8,6 +8,7 @@ import pytest
 from mediastudio.errors import StudioError
 from mediastudio.films.document import film_json, read_film
 from mediastudio.timeline.compositor import Compositor
+from mediastudio.timeline.framing import view_of
 from mediastudio.timeline.planes import planes_of
 from tests.support.ffmpeg import (
     duration_of,
@@ -200,3 +201,12 @@ async def test_a_workflow_makes_a_film_for_each_row(studio, files):
     assert (mug.filename, lamp.filename) == ("Mug.mp4", "Lamp.mp4")
     assert lamp.info.duration - mug.info.duration == pytest.approx(2, abs=0.5)
     assert counts(await studio.workflows.preview(sheet)) == (0, 4)
+
+
+def test_a_films_pan_keeps_its_focus_in_view():
+    wide, upright = (3000, 2000), (1080, 1920)
+    first, last = (
+        view_of(wide, upright, (0.3, 0.5), "pan_right", 1.2, time, pan_reach=0.25) for time in (0, 1)
+    )
+    assert last.left - first.left == pytest.approx(first.width / 4)
+    assert (first.left + last.left + first.width) / 2 == pytest.approx(900)

@@ -39,6 +39,7 @@ MUSIC_BELOW_SPEECH = 6  # Decibels, where nobody speaks.
 DUCKING = 12  # Decibels.
 _MUSIC_FADE = 2  # Seconds, at the end.
 _EDGE_FADE = 0.01  # A cut in a sound would click without it.
+_PAN_REACH = 0.25  # Crossing the whole of a wide photo in an upright frame would race past its subject.
 _MEASURED_SECONDS = 90
 _MOST_GAIN = 30  # Decibels. More would only raise the noise of a recording that is all but silent.
 _REMEMBERED = 4096
@@ -138,6 +139,7 @@ def _assembled(
         fit=shot.fit,
         focus=shot.focus,
         motion=shot.motion,
+        pan_reach=_PAN_REACH,
         transition=shot.transition,
         transition_seconds=shot.transition_seconds,
     )

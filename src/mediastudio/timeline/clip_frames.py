@@ -116,7 +116,7 @@ class ClipFrames:
         if clip.motion == "none":
             view = whole if clip.fit == "stretch" else view_of(self._cropped, self._window, clip.focus)
             return self._part_at_size(shown, view, self._window)
-        view = view_of(self._cropped, self._window, clip.focus, clip.motion, clip.zoom, time)
+        view = view_of(self._cropped, self._window, clip.focus, clip.motion, clip.zoom, time, clip.pan_reach)
         # The warp reads four pixels for each that it makes, so finer detail than it shows would shimmer.
         widest = view_of(self._cropped, self._window).width
         steps = max(1, math.ceil(math.log(widest / view.width, _DETAIL_STEP) - 1e-9))

@@ -30,6 +30,7 @@ def view_of(
     motion: Motion = "none",
     zoom: float = 1,
     time: float = 0,
+    pan_reach: float = math.inf,
 ) -> Rectangle:
     """The part of the picture that fills the window at `time`, which runs from 0 to 1."""
     # It is half eased, so it starts and ends gently and yet never stands still.
@@ -41,10 +42,20 @@ def view_of(
     left = _edge(focus[0], picture[0], window[0] * widest, zoom, closeness)
     top = _edge(focus[1], picture[1], window[1] * widest, zoom, closeness)
     if motion in ("pan_left", "pan_right"):
-        left = (picture[0] - width) * (along if motion == "pan_right" else 1 - along)
+        left = _panned(
+            left, picture[0] - width, pan_reach * width, along if motion == "pan_right" else 1 - along
+        )
     if motion in ("pan_up", "pan_down"):
-        top = (picture[1] - height) * (along if motion == "pan_down" else 1 - along)
+        top = _panned(
+            top, picture[1] - height, pan_reach * height, along if motion == "pan_down" else 1 - along
+        )
     return Rectangle(left=left, top=top, width=width, height=height)
+
+
+def _panned(resting_edge: float, room: float, longest: float, along: float) -> float:
+    """The pan's middle is where the view would rest, as far as the picture has room for that."""
+    travel = min(room, longest)
+    return max(0, min(resting_edge - travel / 2, room - travel)) + travel * along
 
 
 def _edge(focus: float, whole: float, widest: float, zoom: float, closeness: float) -> float:

@@ -38,6 +38,7 @@ class PictureClip:
     focus: tuple[float, float] = (0.5, 0.5)  # The point that filling and motion keep in view.
     motion: Motion = "none"
     zoom: float = 1.2  # How close the motion comes.
+    pan_reach: float = math.inf  # The most that a pan travels, about the focus, as a share of the view.
     transition: Transition = "cut"  # How it comes in. A transition moves no clip's times.
     transition_seconds: float = 0.5
     loops: bool = False  # A source that is too short starts again, and otherwise holds its last frame.
