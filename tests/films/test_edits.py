@@ -22,7 +22,7 @@ def test_shots_keep_their_ids_as_they_move_and_a_copy_gets_its_own():
     assert [shot.id for shot in edits.moved(film, 0, 9).shots] == ["b", "c", "a"]
     assert [shot.id for shot in edits.moved(film, 2, 1).shots] == ["a", "c", "b"]
     assert edits.moved(film, 0, -1) is film
-    copied = edits.duplicated(film, 1)
+    copied = edits.inserted(film, 2, edits.copy_of(film.shots[1]))
     assert [shot.title for shot in copied.shots] == list("abbc")
     assert len({shot.id for shot in copied.shots}) == 4
 

@@ -38,8 +38,8 @@ def removed(film: Film, place: int) -> Film:
     return with_shots(film, [*film.shots[:place], *film.shots[place + 1 :]])
 
 
-def duplicated(film: Film, place: int) -> Film:
-    return inserted(film, place + 1, replace(film.shots[place], id=new_shot_id()))
+def copy_of(shot: Shot) -> Shot:
+    return replace(shot, id=new_shot_id())
 
 
 def moved(film: Film, place: int, new_place: int) -> Film:

@@ -9,6 +9,7 @@ from mediastudio.timeline.model import CaptionStyle, Fit, Motion, Transition, Ty
 
 MOST_SHOTS = 1000
 LONGEST_SHOT = 3600  # Seconds.
+FILM_MODEL = "local/film"  # What a rendered film has as its model.
 
 Corner = Literal["top_left", "top_right", "bottom_left", "bottom_right"]
 

@@ -1,6 +1,7 @@
 """Making shots from a script and from files. The film is the same whichever of them comes first."""
 
 import itertools
+import re
 import textwrap
 from collections import Counter, deque
 from collections.abc import Collection, Mapping, Sequence
@@ -36,7 +37,9 @@ def free_name(name: str, taken: Collection[str]) -> str:
 def opening_words(text: str) -> str:
     """The start of a line, for a name or a title."""
     sentence = next(iter(split_sentences(without_directions(text[:400]))), "")
-    return next(iter(textwrap.wrap(sentence, _LONGEST_NAME)), "").rstrip(".,;:。，")
+    if len(sentence) > _LONGEST_NAME:
+        sentence = re.split(r"[,;:] |[，、；：]", sentence)[0]
+    return next(iter(textwrap.wrap(sentence, _LONGEST_NAME)), "").rstrip(".。")
 
 
 def with_lines(film: Film, lines: Sequence[Line], taken_names: Collection[str] = ()) -> Film:

@@ -10,10 +10,10 @@ from mediastudio.backends.local.speech.inputs import DEFAULT_VOICE
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.films import starting
-from mediastudio.films.film import Film
+from mediastudio.films.film import Film, FilmScope
 from mediastudio.films.plan import FilmPlan
 from mediastudio.jobs.job import new_id
-from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.library.asset import Asset, is_asset_id, joined_cautions
 from mediastudio.media.progress import Report
 from mediastudio.studio.batch import Failure, Progress, for_each, unwatched
 from mediastudio.studio.films.store import FilmStore
@@ -24,6 +24,7 @@ from mediastudio.studio.voices.speech_jobs import SpeechJobs
 from mediastudio.timeline.caption_style import USUAL_STYLE
 from mediastudio.voices.dialogue import lines_in
 from mediastudio.voices.importing import read_script
+from mediastudio.voices.licences import caution_of
 from mediastudio.voices.script import Line, Script, within_limit
 
 _SCRIPT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".csv", ".tsv", ".srt", ".vtt")
@@ -89,6 +90,11 @@ class FilmSources:
         material.failures.extend((await for_each(named, take, progress)).failures)
         return material
 
+    async def voice(self, name: str) -> Voice | None:
+        """The voice that a film or a shot names, if it is known here. No name is the usual voice."""
+        [voice] = await self._voices.find([name.strip() or DEFAULT_VOICE])
+        return voice
+
     async def voices_to_download(self, plan: FilmPlan) -> list[Voice]:
         """Those that speaking the film's free lines and stand-ins would download first."""
         names = {
@@ -99,6 +105,16 @@ class FilmSources:
         }
         found = await self._voices.find(sorted(names)) if names else []
         return list({voice.id: voice for voice in found if voice and voice.to_download}.values())
+
+    async def caution_on(self, plan: FilmPlan) -> str:
+        """Why the finished film would not be cleared for commercial work, or nothing."""
+        parts = (each.part for each in plan.parts_in(FilmScope()))
+        assets = [*(file.asset for file in plan.source_files()), *(part.asset for part in parts)]
+        unspoken = (shot for shot in plan.shots if "speech" in shot.parts and not shot.parts["speech"].asset)
+        names = {shot.shot.voice or plan.film.voice or DEFAULT_VOICE for shot in unspoken}
+        voices = await self._voices.find(sorted(names)) if names else []
+        cautions = [*(asset.caution for asset in assets if asset), *map(caution_of, filter(None, voices))]
+        return joined_cautions(cautions) or ""
 
     async def _asset(self, source: Path | str, report: Report) -> Asset:
         if isinstance(source, Path):

@@ -1,6 +1,7 @@
 """Choosing an asset from the library for a file field."""
 
 import functools
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QDialog, QWidget
 
@@ -21,13 +22,14 @@ MOST_SHOWN = 40
 
 
 class AssetPicker(QDialog):
-    def __init__(self, parent: QWidget, link: StudioLink, field: Field) -> None:
+    def __init__(self, parent: QWidget, link: StudioLink, field: Field, kinds: Sequence[str] = ()) -> None:
+        """`kinds` are listed in place of those that the field takes."""
         super().__init__(parent.window())
         self.chosen: Asset | None = None
         self.items: list[ThumbnailRow] = []
         self._link = link
         self._listing_task = LatestTask(self)
-        self._kinds = [
+        self._kinds = kinds or [
             kind for kind in ("image", "video", "audio") if field.media and accepts(field.media, kind)
         ]
         self.setWindowTitle(f"Choose from the library: {field.label}")
@@ -66,6 +68,8 @@ class AssetPicker(QDialog):
         self.accept()
 
 
-async def pick_asset(parent: QWidget, link: StudioLink, field: Field) -> Asset | None:
-    picker = AssetPicker(parent, link, field)
+async def pick_asset(
+    parent: QWidget, link: StudioLink, field: Field, kinds: Sequence[str] = ()
+) -> Asset | None:
+    picker = AssetPicker(parent, link, field, kinds)
     return picker.chosen if await accepted(picker) else None

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mediastudio.errors import StudioError
+from mediastudio.films.film import FILM_MODEL
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.derivatives import Offer
@@ -35,6 +36,14 @@ def is_made_here(asset: Asset) -> bool:
     return bool(asset.job_id or asset.parent_id)
 
 
+def is_rendered_film(asset: Asset) -> bool:
+    return asset.model_id == FILM_MODEL
+
+
+def can_be_filmed(assets: Sequence[Asset]) -> bool:
+    return any(asset.kind in ("image", "video") for asset in assets)
+
+
 def on_chosen(
     work: "Callable[Concatenate[AssetActions, ChosenAssets, P], Awaitable[None]]",
 ) -> "Callable[Concatenate[AssetActions, P], None]":
@@ -59,6 +68,8 @@ class AssetActions(QObject):
     transcript_requested = Signal(object)  # The assets.
     question_requested = Signal(object)
     repeat_requested = Signal(object)  # A result, to be made again for other rows.
+    new_film_requested = Signal(object)  # The ids of the assets that are to be its shots.
+    film_requested = Signal(object)  # A rendered film, to be opened for editing.
     workflow_requested = Signal(object)  # The ids of the assets that are to be its rows.
 
     def __init__(
@@ -143,6 +154,17 @@ class AssetActions(QObject):
                 "no_recipe", f"{chosen.words} was not made here, so there is nothing to do again."
             )
         self.repeat_requested.emit(chosen.only())
+
+    @on_chosen
+    async def make_film(self, chosen: ChosenAssets) -> None:
+        chosen.refuse_if_trashed()
+        self.new_film_requested.emit(chosen.ids)
+
+    @on_chosen
+    async def open_film(self, chosen: ChosenAssets) -> None:
+        if not is_rendered_film(chosen.only()):
+            raise StudioError("film_not_found", f"{chosen.words} was not made from a film.")
+        self.film_requested.emit(chosen.only())
 
     @on_chosen
     async def make_workflow(self, chosen: ChosenAssets) -> None:
@@ -345,6 +367,8 @@ def _add_commands(menu: QMenu, actions: AssetActions, chosen: ChosenAssets) -> N
     add("Transcript\tCtrl+Shift+W", actions.transcribe, applies=has_recording)
     add("Ask about it…\tCtrl+Shift+A", actions.ask, applies=can_be_asked_about)
     add("Do this again for…", actions.repeat, applies=chosen.is_one and is_made_here(chosen.assets[0]))
+    add("Make a film", actions.make_film, applies=can_be_filmed(chosen.assets))
+    add("Open the film", actions.open_film, applies=chosen.is_one and is_rendered_film(chosen.assets[0]))
     add("Use as the rows of a workflow", actions.make_workflow)
     add("Export…\tCtrl+Shift+E", actions.export)
     add("Copy\tCtrl+C", actions.copy)

@@ -19,7 +19,7 @@ from mediastudio.library.recipes import Recipe
 from mediastudio.media.formats import FORMAT_NAMES
 from mediastudio.ui.asset_preview import open_in_preview
 from mediastudio.ui.compare.comparable import can_compare
-from mediastudio.ui.library.actions import AssetActions, is_made_here
+from mediastudio.ui.library.actions import AssetActions, can_be_filmed, is_made_here, is_rendered_film
 from mediastudio.ui.library.asset_text import (
     created_text,
     lineage_cost_text,
@@ -100,8 +100,9 @@ class DetailSections:
             answers = [button(words, work) for words, work in confirmation_offers(self._link, asset.job_id)]
             items += [WrappingLabel(UNCONFIRMED, "warning"), row(*answers, None, spacing=6)]
         reading = [button("Transcript", actions.transcribe)] if asset.info.duration else []
+        film = [button("Open the film", actions.open_film)] if is_rendered_film(asset) else []
         if edits_for(asset) and not asset.trashed_at:
-            items.insert(2, row(*reading, button("Ask about it", actions.ask), None, spacing=6))
+            items.insert(2, row(*film, *reading, button("Ask about it", actions.ask), None, spacing=6))
         return [
             *items,
             *(_notice(*remark) for remark in self._remarks(asset, details.match)),
@@ -140,13 +141,19 @@ class DetailSections:
         first = row(compare, self._keep(details), button("Export", actions.export), None, spacing=6)
         convert = _menu_button("Convert to", actions.offer_formats)
         join = [] if join_problem(assets) else [button("Join…", actions.join)]
+        film = [button("Make a film", actions.make_film, "link")] if can_be_filmed(assets) else []
         second = row(*join, convert, button("Delete", actions.delete), None, spacing=6)
         return [
             in_rows(tiles, 3),
             more,
             first,
             second,
-            row(button("Use as the rows of a workflow", actions.make_workflow, "link"), None),
+            row(
+                *film,
+                button("Use as the rows of a workflow", actions.make_workflow, "link"),
+                None,
+                spacing=12,
+            ),
             WrappingLabel(obstacle, "muted"),
             *self._labels(details),
         ]

@@ -19,6 +19,7 @@ from mediastudio.ui.shell.workspaces import Workspaces
 from mediastudio.ui.theme.theme import THEMES
 
 if TYPE_CHECKING:
+    from mediastudio.ui.films.workspace import FilmsWorkspace
     from mediastudio.ui.library.workspace import LibraryWorkspace
     from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
     from mediastudio.ui.voices.workspace import VoicesWorkspace
@@ -66,6 +67,7 @@ def build_menu(window: MainWindow, workspaces: Workspaces, actions: WindowAction
     _add_library_commands(top.submenu("&Library"), workspaces)
     _add_voices_commands(top.submenu("V&oices"), workspaces)
     _add_transcripts_commands(top.submenu("&Transcripts"), workspaces)
+    _add_films_commands(top.submenu("Fil&ms"), workspaces)
     _add_workflows_commands(top.submenu("&Workflows"), workspaces)
     _add_view_commands(top.submenu("&View"), window, workspaces)
     top.menu.addSeparator()
@@ -93,6 +95,7 @@ def _by_workspace(
     library: Callable[["LibraryWorkspace"], object] | None = None,
     voices: Callable[["VoicesWorkspace"], object] | None = None,
     transcripts: Callable[["TranscriptsWorkspace"], object] | None = None,
+    films: Callable[["FilmsWorkspace"], object] | None = None,
     workflows: Callable[["WorkflowsWorkspace"], object] | None = None,
 ) -> Handler:
     """A command whose meaning depends on the workspace. Where it has none, it only switches to Create."""
@@ -104,6 +107,8 @@ def _by_workspace(
             voices(workspaces.show_voices())
         elif workspaces.current == "transcripts" and transcripts:
             transcripts(workspaces.show_transcripts())
+        elif workspaces.current == "films" and films:
+            films(workspaces.show_films())
         elif workspaces.current == "workflows" and workflows:
             workflows(workspaces.show_workflows())
         elif workspaces.current == "create":
@@ -141,6 +146,7 @@ def _add_find_and_generate(menu: _MenuBuilder, window: MainWindow, workspaces: W
     generate = _by_workspace(
         workspaces,
         create=workspaces.generate_in_create,
+        films=lambda shown: shown.make_shot(),
         workflows=lambda shown: shown.make(),
         voices=lambda voices: voices.speak(),
         transcripts=lambda transcripts: transcripts.questions.form.ask_button.click(),
@@ -181,6 +187,7 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
         library=lambda library: library.detail.preview.toggle(),
         voices=lambda voices: voices.toggle_playback(),
         transcripts=lambda transcripts: transcripts.viewer.toggle_playback(),
+        films=lambda shown: shown.preview.play_button.click(),
         workflows=lambda shown: shown.view.play(),
     )
     keep = _by_workspace(
@@ -210,6 +217,7 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
         library=lambda library: library.actions.export(),
         voices=lambda voices: voices.script.player.export(),
         transcripts=lambda transcripts: transcripts.export(),
+        films=lambda shown: shown.maker.export(),
         workflows=lambda shown: shown.export_button.click(),
     )
     copy = _by_workspace(workspaces, create=stage.copy_file, library=lambda library: library.actions.copy())
@@ -252,6 +260,8 @@ def _add_library_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("&View large\tEnter", here(lambda library: library.actions.view()))
     menu.add("&Join…", here(lambda library: library.actions.join()))
     menu.add("Use as the rows of a &workflow", here(lambda library: library.actions.make_workflow()))
+    menu.add("&Make a film of these", here(lambda library: library.actions.make_film()))
+    menu.add("Open t&his video's film", here(lambda library: library.actions.open_film()))
     menu.add("&Tag…", here(lambda library: library.actions.label("tag")), "Ctrl+T")
     menu.add("Add to a co&llection…", here(lambda library: library.actions.label("collection")), "Ctrl+L")
     menu.add("Re&name…", here(lambda library: library.rename()), "F2")
@@ -285,6 +295,7 @@ def _add_voices_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("De&livery and pronunciations…", here(lambda voices: voices.script.edit_delivery()))
     menu.add("The line's s&peaker", here(lambda voices: voices.script.menus.offer_speakers()), "Alt+P")
     menu.add("The line's &takes", here(lambda voices: voices.script.menus.offer_takes()), "Alt+T")
+    menu.add("&Make a film of the script", here(lambda voices: voices.script.make_film()))
     menu.add("Perform as one sce&ne…", here(lambda voices: voices.script.player.perform_scene()))
 
 
@@ -308,6 +319,48 @@ def _add_transcripts_commands(menu: _MenuBuilder, workspaces: Workspaces) -> Non
     menu.add("Make an &audiogram", here(lambda shown: shown.viewer.selection_actions.audiogram()))
     menu.add("Use as a &voice…", here(lambda shown: shown.viewer.selection_actions.use_as_voice()))
     menu.add("&Delete the transcript", here(lambda shown: shown.delete()))
+
+
+def _add_films_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    show = workspaces.show_films
+    here = _only_in(workspaces, "films", show)
+
+    def setting(name: str) -> Handler:
+        return here(lambda shown: shown.show_setting(name))
+
+    menu.add("&New film", lambda: show().attempt(show().films.new))
+    menu.add("&Other films…", lambda: show().shots_pane.title_button.click(), "Alt+F")
+    menu.add("Open a film's &JSON…", lambda: show().attempt(show().films.import_file))
+    menu.add("Rename the film…", here(lambda shown: shown.attempt(shown.films.rename)))
+    menu.add("Duplicate the film", here(lambda shown: shown.attempt(shown.films.duplicate)))
+    menu.add("Delete the film", here(lambda shown: shown.attempt(shown.films.delete)))
+    menu.add("&Add a shot…\tIns", here(lambda shown: shown.shots_pane.add_button.click()))
+    menu.add("&Paste a script or files\tCtrl+V", here(lambda shown: shown.shots.paste()))
+    menu.add("Edi&t the narration\tEnter", here(lambda shown: shown.focus_narration()))
+    menu.add("Record the narration…", here(lambda shown: shown.record_narration()))
+    menu.add("Previous shot\tPgUp", here(lambda shown: shown.preview.step(-1)))
+    menu.add("Next shot\tPgDown", here(lambda shown: shown.preview.step(1)))
+    menu.add("Move the shot earlier\tCtrl+Up", here(lambda shown: shown.shots.move(-1)))
+    menu.add("Move the shot later\tCtrl+Down", here(lambda shown: shown.shots.move(1)))
+    menu.add("Shorten the shot\tCtrl+Left", here(lambda shown: shown.shots.lengthen(-1)))
+    menu.add("Lengthen the shot\tCtrl+Right", here(lambda shown: shown.shots.lengthen(1)))
+    menu.add("Dupl&icate the shot", here(lambda shown: shown.shots.duplicate()))
+    menu.add("&Delete the shot\tDel", here(lambda shown: shown.shots.delete()))
+    menu.add("&Undo\tCtrl+Z", here(lambda shown: shown.draft.undo()))
+    menu.add("&Redo\tCtrl+Shift+Z", here(lambda shown: shown.draft.redo()))
+    menu.add("Next &shape", here(lambda shown: shown.next_shape()))
+    menu.add("&Voice…", setting("voice"))
+    menu.add("&Music", setting("music"))
+    menu.add("&Captions…", setting("captions"))
+    menu.add("Lo&go", setting("logo"))
+    menu.add("&Look and reference pictures", setting("look"))
+    menu.add("&Zoom in on the strip\t+", here(lambda shown: shown.zoom(1)))
+    menu.add("Zoom out of the strip\t-", here(lambda shown: shown.zoom(-1)))
+    menu.add("Ma&ke this shot\tCtrl+Enter", here(lambda shown: shown.make_shot()))
+    menu.add("&Free draft", here(lambda shown: shown.maker.make_draft()))
+    menu.add("For an &editor…", here(lambda shown: shown.output.offer_editor_formats()))
+    menu.add("Stop the export", here(lambda shown: shown.stop_work()))
+    menu.add("Make and e&xport…\tCtrl+Shift+E", here(lambda shown: shown.maker.export()))
 
 
 def _add_workflows_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
@@ -354,6 +407,7 @@ def _add_view_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Works
         "voices": menu.add("&Voices", workspaces.show_voices, "Ctrl+3"),
         "transcripts": menu.add("&Transcripts", workspaces.show_transcripts, "Ctrl+4"),
         "activity": menu.add("&Activity", workspaces.show_activity, "Ctrl+5"),
+        "films": menu.add("F&ilms", workspaces.show_films, "Ctrl+6"),
         "workflows": menu.add("&Workflows", workspaces.show_workflows, "Ctrl+7"),
     }
     for name, rail_button in window.rail.workspaces.items():

@@ -1,4 +1,4 @@
-"""Ctrl+K: one box that finds any model, voice, workflow, asset or command."""
+"""Ctrl+K: one box that finds any model, voice, film, workflow, asset or command."""
 
 import functools
 from collections.abc import Callable
@@ -22,6 +22,7 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match, Query
 from mediastudio.library.search_terms import LONGEST_QUERY
+from mediastudio.studio.films.store import ListedFilm
 from mediastudio.studio.workflows.sheets import ListedSheet
 from mediastudio.ui.library.asset_text import match_text
 from mediastudio.ui.shell.menu_commands import commands_in
@@ -49,13 +50,14 @@ class PaletteMatch(NamedTuple):
 
 
 class PaletteSearch:
-    """Finds the commands, models, workflows, voices and assets that match a query."""
+    """Finds the commands, models, films, workflows, voices and assets that match a query."""
 
     def __init__(self, link: StudioLink, menu: QMenu, workspaces: Workspaces) -> None:
         self._link = link
         self._menu = menu
         self._workspaces = workspaces
         self._voices: list[Voice] | None = None
+        self._films: list[ListedFilm] | None = None
         self._workflows: list[ListedSheet] | None = None
 
     def commands(self, text: str) -> list[PaletteMatch]:
@@ -84,6 +86,7 @@ class PaletteSearch:
         kinds = (
             self.commands(text),
             self._models(text),
+            await self._films_for(text),
             await self._workflows_for(text),
             await self._voices_for(text),
             await self._assets(text),
@@ -106,6 +109,20 @@ class PaletteSearch:
                 open=functools.partial(choose, model.id),
             )
             for model in create.browser.overview.index.search(text)[:MOST_OF_A_KIND]
+        ]
+
+    async def _films_for(self, text: str) -> list[PaletteMatch]:
+        if self._films is None:
+            self._films = await self._link.run(self._link.studio.film_store.listing())
+        return [
+            PaletteMatch(
+                icon="film-strip",
+                name=each.name,
+                detail=f"Film · {counted(each.shots, 'shot')}",
+                open=functools.partial(self._workspaces.open_film, each.id),
+            )
+            for each in self._films
+            if all(word in each.name.casefold() for word in text.casefold().split())
         ]
 
     async def _workflows_for(self, text: str) -> list[PaletteMatch]:
@@ -185,7 +202,9 @@ class Palette(QDialog):
         self._searching_task = LatestTask(self)
         self.found: list[PaletteMatch] = []
         self._opens_when_found = False
-        self.search = line_edit("Find anything", "A model, a voice, a workflow, an asset or a command")
+        self.search = line_edit(
+            "Find anything", "A model, a voice, a film, a workflow, an asset or a command"
+        )
         self.note = WrappingLabel(role="muted")
         self.search.setMaxLength(LONGEST_QUERY)
         self.list = styled(QListWidget(), "bare")

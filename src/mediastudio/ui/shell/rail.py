@@ -40,6 +40,7 @@ class Rail(QFrame):
             "voices": RailButton("microphone", "Voices"),
             "transcripts": RailButton("text-align-left", "Transcripts"),
             "activity": RailButton("activity", "Activity"),
+            "films": RailButton("film-strip", "Films"),
             "workflows": RailButton("table", "Workflows"),
         }
         for workspace in self.workspaces.values():

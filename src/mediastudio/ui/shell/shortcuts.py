@@ -24,6 +24,7 @@ _OTHERS = {
     ],
     "Voices": [("In a script, the directions that the model knows", "/")],
     "Transcripts": [("Move by word or line", "Left Down"), ("Select", "Shift+Left Shift+Down")],
+    "Films": [("Move the playhead by 2 s, by a frame", "Left Right , .")],
     "Workflows": [
         ("Edit a cell, or open its result", "Return F2"),
         ("Add a row, remove the chosen rows", "Ins Ctrl+Del"),

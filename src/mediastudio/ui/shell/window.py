@@ -33,22 +33,26 @@ PANES = {
     "transcript": PaneWidth(usual=790, least=488),
     "questions": PaneWidth(usual=340, least=288),
     "activity": PaneWidth(usual=1080, least=700),
+    "film": PaneWidth(usual=1370, least=952),
     "sheet": PaneWidth(usual=1030, least=620),
     "step": PaneWidth(usual=340, least=296),
     "queue": PaneWidth(usual=268, least=236),
 }
 # Screen widths at which a pane starts folded away. Outside Create, the queue gives way sooner.
 FOLDED_BELOW = {"queue": 1230, "models": 990, "filters": 990, "questions": 1090}
-FOLDED_BELOW |= dict.fromkeys(("library-queue", "voices-queue", "transcripts-queue", "workflows-queue"), 1700)
+FOLDED_BELOW |= dict.fromkeys(
+    ("library-queue", "voices-queue", "transcripts-queue", "films-queue", "workflows-queue"), 1700
+)
 WORKSPACES = {
     "create": ("models", "form", "stage", "queue"),
     "library": ("filters", "grid", "detail", "queue"),
     "voices": ("voices", "script", "queue"),
     "transcripts": ("transcripts", "transcript", "questions", "queue"),
     "activity": ("activity", "queue"),
+    "films": ("film", "queue"),
     "workflows": ("sheet", "step", "queue"),
 }
-_STRETCHING = ("stage", "grid", "script", "transcript", "activity", "sheet")
+_STRETCHING = ("stage", "grid", "script", "transcript", "activity", "film", "sheet")
 
 
 class MainWindow(QMainWindow):

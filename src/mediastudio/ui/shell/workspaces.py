@@ -18,11 +18,13 @@ from mediastudio.ui.widgets.dragging import Source, sources_in
 
 if TYPE_CHECKING:
     from mediastudio.ui.activity.workspace import ActivityWorkspace
+    from mediastudio.ui.films.workspace import FilmsWorkspace
     from mediastudio.ui.library.workspace import LibraryWorkspace
     from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
     from mediastudio.ui.voices.workspace import VoicesWorkspace
     from mediastudio.ui.workflows.run_form import RunForm
     from mediastudio.ui.workflows.workspace import WorkflowsWorkspace
+    from mediastudio.voices.script import Script
     from mediastudio.workflows.workflow import Sheet
 
 
@@ -51,6 +53,7 @@ class Workspaces:
         self.library: LibraryWorkspace | None = None
         self.voices: VoicesWorkspace | None = None
         self.transcripts: TranscriptsWorkspace | None = None
+        self.films: FilmsWorkspace | None = None
         self.workflows: WorkflowsWorkspace | None = None
         self.run_form: RunForm | None = (
             None  # It takes the place of Create's form while a workflow is chosen.
@@ -83,6 +86,8 @@ class Workspaces:
             await self.voices.stop()
         if self.transcripts:
             await self.transcripts.stop()
+        if self.films:
+            await self.films.stop()
         if self.workflows:
             await self.workflows.stop()
 
@@ -109,6 +114,23 @@ class Workspaces:
         self.activity = self.activity or self._make_activity()
         self._switch_to("activity", self.activity.focus_page)
         return self.activity
+
+    def show_films(self) -> "FilmsWorkspace":
+        self.films = self.films or self._make_films()
+        self._switch_to("films", self.films.focus)
+        return self.films
+
+    def open_film(self, film_id: str) -> None:
+        shown = self.show_films()
+        shown.attempt(lambda: shown.films.open(film_id))
+
+    def open_film_of(self, render: Asset) -> None:
+        shown = self.show_films()
+        shown.attempt(lambda: shown.films.open_render(render))
+
+    def add_film_of_script(self, script: "Script") -> None:
+        shown = self.show_films()
+        shown.attempt(lambda: shown.films.add_from_script(script))
 
     def show_workflows(self) -> "WorkflowsWorkspace":
         self.workflows = self.workflows or self._make_workflows()
@@ -218,6 +240,8 @@ class Workspaces:
         library.actions.question_requested.connect(self.ask_about)
         library.actions.repeat_requested.connect(self.repeat)
         library.actions.workflow_requested.connect(self.add_workflow_of)
+        library.actions.new_film_requested.connect(lambda ids: self.show_films().start_from(ids))
+        library.actions.film_requested.connect(self.open_film_of)
         library.moment_requested.connect(self.open_transcript)
         self._window.fill("library", library.filters, library.browser, library.detail)
         self._handlers["library"] = _InputHandlers(on_key=library.handle_key, on_drop=library.importer.take)
@@ -227,6 +251,7 @@ class Workspaces:
         from mediastudio.ui.voices.workspace import VoicesWorkspace
 
         voices = VoicesWorkspace(self._link, self._window.window_settings, self._connect_account)
+        voices.script.film_wanted.connect(self.add_film_of_script)
         self._window.fill("voices", voices.side_pane, voices.main_pane)
         self._handlers["voices"] = _InputHandlers(on_key=voices.handle_key, on_drop=voices.handle_drop)
         return voices
@@ -252,6 +277,15 @@ class Workspaces:
         activity.organization.collected.connect(self.create.await_job)
         self._window.fill("activity", activity)
         return activity
+
+    def _make_films(self) -> "FilmsWorkspace":
+        from mediastudio.ui.films.workspace import FilmsWorkspace
+
+        films = FilmsWorkspace(self._link, self._window.window_settings, self._connect_account)
+        films.asset_wanted.connect(self.show_asset)
+        self._window.fill("films", films)
+        self._handlers["films"] = _InputHandlers(on_key=films.handle_key, on_drop=films.handle_drop)
+        return films
 
     def _make_workflows(self) -> "WorkflowsWorkspace":
         from mediastudio.ui.workflows.workspace import WorkflowsWorkspace

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, QSettings
+from PySide6.QtCore import QPoint, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Voice
@@ -35,6 +35,8 @@ LETTERS_A_SECOND = 15
 
 
 class ScriptPanel(QWidget):
+    film_wanted = Signal(object)  # The script.
+
     def __init__(
         self,
         link: StudioLink,
@@ -81,6 +83,13 @@ class ScriptPanel(QWidget):
     def edit_delivery(self) -> None:
         self.status_area.attempt(lambda: edit_delivery(self, self._link, self.draft))
 
+    def make_film(self) -> None:
+        async def make() -> None:
+            await self.draft.settle()
+            self.film_wanted.emit(self.draft.script)
+
+        self.status_area.attempt(make)
+
     def _lay_out(self) -> None:
         buttons = (self.cast_button, self.delivery_button, self.import_button, self.export_button)
         top = row(Label("Script", "title"), self.title_button, None, *buttons)
@@ -111,6 +120,7 @@ class ScriptPanel(QWidget):
     def _offer_exports(self) -> None:
         menu = new_menu(self)
         menu.addAction("Export the recording…", self.player.export)
+        menu.addAction("Make a film of it", self.make_film)
         menu.addSeparator()
         menu.addAction("Perform as one scene…", lambda: self.player.perform_scene())
         menu.addAction("Perform the scene anew…", lambda: self.player.perform_scene(again=True))

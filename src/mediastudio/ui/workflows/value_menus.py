@@ -11,9 +11,9 @@ from mediastudio.catalog.labels import choice_labels
 from mediastudio.catalog.parsing import parse_text
 from mediastudio.ui.form.asset_picker import pick_asset
 from mediastudio.ui.studio_link import StudioLink, spawn
+from mediastudio.ui.voices.voice_picker import pick_voice, voices_for
 from mediastudio.ui.widgets.dialogs import choose_file
 from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu
-from mediastudio.ui.workflows.voice_picker import pick_voice, voices_for
 from mediastudio.voices.search import comes_first
 from mediastudio.workflows.links import Use
 from mediastudio.workflows.workflow import cell_text

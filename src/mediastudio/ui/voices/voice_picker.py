@@ -1,4 +1,4 @@
-"""Finding, hearing and choosing one of the voices that a model can speak in."""
+"""Finding, hearing and choosing a voice: any at all, or one that a given model can speak in."""
 
 import asyncio
 
@@ -22,17 +22,16 @@ TYPING_PAUSE = 0.3
 MOST_HOSTED = 40
 
 
-async def voices_for(link: StudioLink, model: Model) -> list[Voice]:
+async def voices_for(link: StudioLink, model: Model | None) -> list[Voice]:
     """Those known on this computer, with the ones that are ready first."""
     listed = await link.run(link.studio.voices.listing(online=False))
-    home = model.id if model.is_local else None
-    return sorted(
-        (voice for voice in listed if voice.model_id == home), key=lambda voice: not comes_first(voice)
-    )
+    if model:
+        listed = [voice for voice in listed if voice.model_id == (model.id if model.is_local else None)]
+    return sorted(listed, key=lambda voice: not comes_first(voice))
 
 
 class VoicePicker(QDialog):
-    def __init__(self, parent: QWidget, link: StudioLink, model: Model) -> None:
+    def __init__(self, parent: QWidget, link: StudioLink, model: Model | None) -> None:
         super().__init__(parent.window())
         self.voices: list[Voice] = []
         self._link = link
@@ -49,7 +48,14 @@ class VoicePicker(QDialog):
         self.hear_button = button("Hear it", lambda: self._hearing_task.start(self._hear()))
         self.choose_button = button("Use this voice", self.accept, "accent")
         buttons = row(self.hear_button, None, button("Cancel", self.reject), self.choose_button)
-        fill_dialog(self, f"A voice for {model.name}", self.search, self.list, self.note, buttons)
+        fill_dialog(
+            self,
+            f"A voice for {model.name}" if model else "Choose a voice",
+            self.search,
+            self.list,
+            self.note,
+            buttons,
+        )
         self.search.textChanged.connect(lambda: self._listing_task.start(self._list()))
         self.search.stepped_down.connect(self.list.setFocus)
         self.search.entered.connect(self.choose_button.click)
@@ -64,7 +70,7 @@ class VoicePicker(QDialog):
         found = list(filter(query.fits, await voices_for(self._link, self._model)))
         self._show(found)
         trouble = ""
-        if not self._model.is_local:
+        if self._model is None or not self._model.is_local:
             await asyncio.sleep(TYPING_PAUSE)
             page = await self._link.run(self._link.studio.voices.hosted(query, MOST_HOSTED, 1))
             self._show(list({voice.id: voice for voice in (*found, *page.voices)}.values()))
@@ -75,9 +81,12 @@ class VoicePicker(QDialog):
         self.voices = voices
         self.list.clear()
         for voice in voices:
+            kind = "" if self._model else "Free" if voice.model_id else "Paid"
             download = f"{size_text(voice.to_download)} to download" if voice.to_download else ""
             self.list.addItem(
-                " · ".join(filter(None, [voice.name, " ".join(voice.description.split())[:60], download]))
+                " · ".join(
+                    filter(None, [voice.name, kind, download, " ".join(voice.description.split())[:60]])
+                )
             )
         self.list.setCurrentRow(0)
         for each in (self.hear_button, self.choose_button):
@@ -95,6 +104,6 @@ class VoicePicker(QDialog):
             self._player.play()
 
 
-async def pick_voice(parent: QWidget, link: StudioLink, model: Model) -> Voice | None:
+async def pick_voice(parent: QWidget, link: StudioLink, model: Model | None = None) -> Voice | None:
     picker = VoicePicker(parent, link, model)
     return picker.voices[picker.list.currentRow()] if await accepted(picker) else None
