@@ -1,7 +1,6 @@
 """The open sheet: its edits with undo, its saving, and its cells as they were last priced."""
 
 import asyncio
-import time
 from collections.abc import Hashable
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from mediastudio.jobs.job import Job
 from mediastudio.jobs.task_kind import StepForm
 from mediastudio.studio.events import Event, JobChanged
 from mediastudio.studio.workflows.open_sheet import OpenSheet
+from mediastudio.ui.edit_history import EditHistory
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.workflows.cell import Cell
 from mediastudio.workflows.links import StepForms, Use, uses_in
@@ -19,9 +19,7 @@ from mediastudio.workflows.priced_sheet import PricedSheet
 from mediastudio.workflows.tally import Tally, tally_of
 from mediastudio.workflows.workflow import Sheet, Workflow
 
-MOST_UNDONE = 200
 SAVING_PAUSE = 0.5
-TYPING_SECONDS = 2  # Edits of one field that follow each other within this time are undone together.
 NEWS_PAUSE = 0.1  # The jobs that change within this time cost one pricing.
 
 _NO_SHEET = Sheet(Workflow(""))
@@ -55,9 +53,7 @@ class SheetDraft(QObject):
         self._open_sheet: OpenSheet | None = None
         self._forms: dict[tuple[str, str], StepForm | None] = {}
         self._row_places: dict[str, int] | None = None
-        self._past: list[Sheet] = []
-        self._future: list[Sheet] = []
-        self._last_edit: tuple[Hashable, float] = (None, 0.0)
+        self._history = EditHistory[Sheet]()
         self._is_stale = False
         self._pricings_begun = 0
         self._pricings_ended = 0
@@ -85,11 +81,11 @@ class SheetDraft(QObject):
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._past)
+        return self._history.can_undo
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._future)
+        return self._history.can_redo
 
     async def open(self, sheet: Sheet | None) -> None:
         """Saves and closes the sheet that was open."""
@@ -104,8 +100,7 @@ class SheetDraft(QObject):
             self.sheet = self._saved = sheet or _NO_SHEET
             self.pricing = None
             self.uses = {}
-            self._past = []
-            self._future = []
+            self._history = EditHistory()
             self.opened.emit()
             self._announce_edit()
             if sheet and self.link.studio.account.has_key:
@@ -117,21 +112,16 @@ class SheetDraft(QObject):
         """`typed_in` names a field, so that a word typed there is one step of undo."""
         if repr(sheet.workflow) == repr(self.sheet.workflow) and sheet == self.sheet:  # To `==`, 1 is True.
             return
-        field, at = self._last_edit
-        if typed_in is None or typed_in != field or time.monotonic() - at > TYPING_SECONDS:
-            self._past = [*self._past[-MOST_UNDONE:], self.sheet]
-        self._future = []
-        self._change_to(sheet, typed_in)
+        self._history.record(self.sheet, typed_in)
+        self._change_to(sheet)
 
     def undo(self) -> None:
-        if self._past:
-            self._future.append(self.sheet)
-            self._change_to(self._past.pop())
+        if self.can_undo:
+            self._change_to(self._history.undo(self.sheet))
 
     def redo(self) -> None:
-        if self._future:
-            self._past.append(self.sheet)
-            self._change_to(self._future.pop())
+        if self.can_redo:
+            self._change_to(self._history.redo(self.sheet))
 
     async def save(self) -> None:
         async with self._saving:
@@ -197,10 +187,9 @@ class SheetDraft(QObject):
         by_step = self.pricing.earlier_job_ids.get(self.sheet.table.rows[row].id) if self.pricing else None
         return by_step.get(self.sheet.workflow.steps[step].id) if by_step else None
 
-    def _change_to(self, sheet: Sheet, typed_in: Hashable = None) -> None:
+    def _change_to(self, sheet: Sheet) -> None:
         old = self.sheet
         self.sheet = sheet
-        self._last_edit = typed_in, time.monotonic()
         if sheet.workflow is not old.workflow:
             self.uses = uses_in(sheet, self.forms)
         self._saving_task.start(self._save_soon())

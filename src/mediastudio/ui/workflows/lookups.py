@@ -1,52 +1,39 @@
 """What the cells in view need from the library. Each is None at first, and loads in the background."""
 
 import asyncio
-from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QBrush, QImage, QImageReader, QPainter
 
 from mediastudio.catalog.fields import UNSET
-from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.studio.events import Event, LibraryChanged, VoicesChanged
-from mediastudio.ui.studio_link import LatestTask
+from mediastudio.ui.background_cache import BackgroundCache
 from mediastudio.ui.workflows.draft import SheetDraft
 from mediastudio.workflows.templates import compared
 from mediastudio.workflows.workflow import cell_text
 
-T = TypeVar("T")
-
 PICTURE_SIZE = QSize(92, 52)
 BARS = 24
 MOST_KEPT = 1200
-MOST_WAITING = 150  # What was asked for before these has been scrolled past.
-WORKERS = 2
 
 
-class Lookups(QObject):
-    loaded = Signal()
-
+class Lookups(BackgroundCache):
     def __init__(self, draft: SheetDraft, scale: Callable[[], float]) -> None:
-        super().__init__(draft)
+        super().__init__(draft, MOST_KEPT)
         self._draft = draft
         self.link = draft.link
         self._scale = scale
-        self._kept: OrderedDict[tuple[str, Hashable], Any] = OrderedDict()
-        self._outdated: set[tuple[str, Hashable]] = set()  # Each is still shown until it is read again.
-        self._waiting: OrderedDict[tuple[str, Hashable], Callable[[], Awaitable[Any]]] = OrderedDict()
-        self._workers = [LatestTask(self) for _ in range(WORKERS)]
         self.link.announced.connect(self._on_event)
 
     def asset(self, asset_id: str) -> Asset | None:
-        return self._get("asset", asset_id, lambda: self.link.run(self.link.studio.assets.get(asset_id)))
+        return self.get("asset", asset_id, lambda: self.link.run(self.link.studio.assets.get(asset_id)))
 
     def job(self, job_id: str) -> Job | None:
-        return self._get("job", job_id, lambda: self._draft.job(job_id))
+        return self.get("job", job_id, lambda: self._draft.job(job_id))
 
     def picture(self, asset: Asset) -> QImage | None:
         async def load() -> QImage:
@@ -54,10 +41,10 @@ class Lookups(QObject):
             scale = self._scale()
             return await asyncio.to_thread(lambda: _fitted(QImage.fromData(encoded), scale))
 
-        return self._get("picture", asset.sha256, load) if asset.kind in ("image", "video") else None
+        return self.get("picture", asset.sha256, load) if asset.kind in ("image", "video") else None
 
     def picture_at(self, path: Path) -> QImage | None:
-        return self._get("picture", path, lambda: asyncio.to_thread(_read_picture, path, self._scale()))
+        return self.get("picture", path, lambda: asyncio.to_thread(_read_picture, path, self._scale()))
 
     def levels(self, sound: Asset) -> list[float] | None:
         """The height of each bar of its waveform, from 0 to 1."""
@@ -68,14 +55,14 @@ class Lookups(QObject):
             parts = (peaks[starts[bar] : max(starts[bar] + 1, starts[bar + 1])] for bar in range(BARS))
             return [max(part) / max(*peaks, 1) for part in parts]
 
-        return self._get("levels", sound.sha256, load)
+        return self.get("levels", sound.sha256, load)
 
     def voice_name(self, text: str) -> str:
         async def load() -> str | None:
             [voice] = await self.link.run(self.link.studio.voices.find([text]))
             return voice.name if voice else None
 
-        return (self._get("voice", text, load) or text) if text.strip() else ""
+        return (self.get("voice", text, load) or text) if text.strip() else ""
 
     def shown_text(self, name: str, text: str) -> str:
         """The text of the column or the value `name`, with a file's or a voice's name in place of its id.
@@ -88,41 +75,12 @@ class Lookups(QObject):
         if is_asset_id(text):
             if asset := self.asset(text):
                 return f"{asset.filename}, in the trash" if asset.trashed_at else asset.filename
-            return "Deleted file" if ("asset", text) in self._kept else "…"
+            return "Deleted file" if self.has_tried("asset", text) else "…"
         return self.voice_name(text) if use and use.is_voice else text
-
-    def _get(self, kind: str, name: Hashable, load: Callable[[], Awaitable[T | None]]) -> T | None:
-        key = (kind, name)
-        if key not in self._kept or key in self._outdated:
-            self._outdated.discard(key)
-            self._waiting[key] = load
-            self._waiting.move_to_end(key)
-            if len(self._waiting) > MOST_WAITING:
-                self._waiting.popitem(last=False)
-            if idle := next((worker for worker in self._workers if not worker.is_busy), None):
-                idle.start(self._work())
-        else:
-            self._kept.move_to_end(key)
-        found: T | None = self._kept.get(key)
-        return found
-
-    async def _work(self) -> None:
-        while self._waiting:
-            key, load = self._waiting.popitem()
-            try:
-                self._kept[key] = await load()
-            except (StudioError, OSError):
-                self._kept[key] = None  # An icon stands for it. Opening the cell says what is wrong.
-            self._waiting.pop(key, None)
-            if len(self._kept) > MOST_KEPT:
-                self._kept.popitem(last=False)
-            self.loaded.emit()
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, LibraryChanged | VoicesChanged):
-            kinds = ("voice",) if isinstance(event, VoicesChanged) else ("asset", "job")
-            self._outdated |= {key for key in self._kept if key[0] in kinds}
-            self.loaded.emit()
+            self.outdate(("voice",) if isinstance(event, VoicesChanged) else ("asset", "job"))
 
 
 # The functions below run on a worker thread.

@@ -4,15 +4,15 @@ import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mediastudio.jobs.job import DEFAULT_TASK
-from mediastudio.ui.create.browser import ModelBrowser
-from mediastudio.ui.studio_link import LatestTask, StudioLink
+from mediastudio.ui.create.model_picker import ModelDialog
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.labels import Label
-from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.layout import row
 
 TASKS = {"transcribe": "Transcribe", "ask": "Ask about a file", "convert": "Convert"}
 
@@ -22,32 +22,17 @@ class StepKind(NamedTuple):
     model_id: str = ""
 
 
-class ModelPicker(QDialog):
+class ModelPicker(ModelDialog):
     def __init__(
         self, parent: QWidget, link: StudioLink, title: str, connect_account: Callable[[], None]
     ) -> None:
-        super().__init__(parent.window())
-        self.chosen: StepKind | None = None
-        self.setWindowTitle(title)
-        self.resize(440, min(680, parent.window().height() - 60))
-        self.browser = ModelBrowser(link, connect_account)
-        self.browser.chosen.connect(lambda model_id: self._choose(StepKind(DEFAULT_TASK, model_id)))
-        tasks = (
-            button(words, functools.partial(self._choose, StepKind(task))) for task, words in TASKS.items()
-        )
-        column(
-            row(Label(title, "title"), None, button("Cancel", self.reject), margins=(16, 16, 12, 0)),
-            self.browser,
-            row(Label("Or", "muted"), *tasks, None, spacing=6, margins=(16, 4, 12, 16)),
-            on=self,
-            spacing=0,
-        )
-        self.browser.focus_search()
-        self._listing_task = LatestTask(self)
-        self._listing_task.start(self.browser.reload())
+        super().__init__(parent, link, title, connect_account)
+        self.task = DEFAULT_TASK
+        tasks = (button(words, functools.partial(self._choose_task, task)) for task, words in TASKS.items())
+        self.rows.addLayout(row(Label("Or", "muted"), *tasks, None, spacing=6, margins=(16, 4, 12, 16)))
 
-    def _choose(self, kind: StepKind) -> None:
-        self.chosen = kind
+    def _choose_task(self, task: str) -> None:
+        self.task = task
         self.accept()
 
 
@@ -55,4 +40,4 @@ async def pick_step_kind(
     parent: QWidget, link: StudioLink, title: str, connect_account: Callable[[], None]
 ) -> StepKind | None:
     picker = ModelPicker(parent, link, title, connect_account)
-    return picker.chosen if await accepted(picker) else None
+    return StepKind(picker.task, picker.model_id) if await accepted(picker) else None
