@@ -8,8 +8,8 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.films.film import Film
+from mediastudio.films.report import VideoFormat
 from mediastudio.runs.run import RunPrice
-from mediastudio.studio.films.operations import VideoFormat
 from mediastudio.timeline.model import CaptionStyle
 from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES, FolderEdit, typed_file_name
 from mediastudio.ui.films.shot_text import total_text

@@ -11,11 +11,11 @@ from PySide6.QtCore import QObject, QSettings, Signal
 
 from mediastudio.errors import StudioError
 from mediastudio.films.film import Film, FilmScope
+from mediastudio.films.report import FilmReport, VideoFormat
 from mediastudio.jobs.job import Job
 from mediastudio.library.names import unused_paths
 from mediastudio.runs.run import Consent
 from mediastudio.studio.batch import Progress
-from mediastudio.studio.films.operations import FilmReport, VideoFormat
 from mediastudio.ui.films.draft import FilmDraft, PlannedFilm
 from mediastudio.ui.films.export_dialog import FilmExport, FilmExportDialog
 from mediastudio.ui.films.narrator import FilmNarrator, download_sentence
