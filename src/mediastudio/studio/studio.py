@@ -234,7 +234,7 @@ class Studio(RenamedAttributes):
         def burn_captions() -> TaskKind:
             from mediastudio.studio.tasks.burn_captions import BurnCaptionsTask
 
-            return BurnCaptionsTask(library, scratch, self.captions)
+            return BurnCaptionsTask(library, scratch, self.captions, self._segments)
 
         def mix_script() -> TaskKind:
             from mediastudio.studio.tasks.mix_script import MixScriptTask

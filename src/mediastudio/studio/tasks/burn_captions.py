@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
@@ -16,6 +17,9 @@ from mediastudio.studio.tasks.text_task import read_options
 from mediastudio.studio.transcripts.captions import Captions, caption_rows
 from mediastudio.timeline.caption_style import style_as_json, style_from_json
 from mediastudio.timeline.model import Caption, CaptionWord
+
+if TYPE_CHECKING:
+    from mediastudio.timeline.segments import SegmentCache
 
 # A caption's start, end and text, and perhaps the same three for each of its words.
 _Timed = tuple[float, float, str]
@@ -33,8 +37,9 @@ class BurnCaptionsTask(AssetTask):
     title = "Captions"
     activity = "Captioning"
 
-    def __init__(self, library: Library, scratch: Path, captions: Captions) -> None:
+    def __init__(self, library: Library, scratch: Path, captions: Captions, segments: "SegmentCache") -> None:
         super().__init__(library)
+        self._segments = segments
         self._scratch = scratch
         self._captions = captions
 
@@ -65,7 +70,8 @@ class BurnCaptionsTask(AssetTask):
         timeline = captioned(self.library.files.path(video), captions, style, job.input["language"])
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             made = Path(folder, "made.mp4")
-            render(timeline, made, report, Encoding(may_use_hardware=self.library.may_use_hardware))
+            encoding = Encoding(may_use_hardware=self.library.may_use_hardware)
+            render(timeline, made, report, encoding, self._segments)
             staged = StagedFile.of(made, f"{PurePath(video.filename).stem}-captioned.mp4", probe(made))
             edit = {"name": "captions", "options": {}}
             return result_with(self.library.writer.add(staged, id=asset_id, source_id=video.id, edit=edit))
