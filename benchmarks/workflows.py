@@ -7,6 +7,7 @@ import time
 from dataclasses import replace
 from unittest import mock
 
+from benchmarks import workflow_sheet
 from benchmarks.harness import Result
 from mediastudio.folders import DataFolder
 from mediastudio.settings import Settings
@@ -44,10 +45,14 @@ async def milliseconds(work):
     return (time.perf_counter() - began) * 1000
 
 
+async def total_of(opened, sheet):
+    return (await opened.show(sheet)).price
+
+
 async def pricing(studio):
     async def first_price(sheet):
         opened = await studio.workflows.open("", on_stale=lambda: None)
-        taken = await milliseconds(opened.show(sheet))
+        taken = await milliseconds(total_of(opened, sheet))
         await opened.close()
         return taken
 
@@ -61,7 +66,7 @@ async def pricing(studio):
         rows = list(sheet.table.rows)
         rows[5000] = Row(rows[5000].id, (f"Edited {number}", "Anew"))
         edits.append(
-            await milliseconds(opened.show(replace(sheet, table=replace(sheet.table, rows=tuple(rows)))))
+            await milliseconds(total_of(opened, replace(sheet, table=replace(sheet.table, rows=tuple(rows)))))
         )
     await opened.close()
     return [
@@ -93,5 +98,6 @@ def run(scratch):
         StandIn() as service,
         mock.patch.dict(os.environ, MEDIASTUDIO_SERVICE_URL=service.url, CORESPEED_API_KEY=KEY),
     ):
+        in_the_window = workflow_sheet.run(DataFolder(scratch / "window"), large_sheet(10_000))
         service.tools.job_seconds = JOB_SECONDS
-        return asyncio.run(measure())
+        return asyncio.run(measure()) + in_the_window

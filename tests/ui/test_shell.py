@@ -49,7 +49,7 @@ def test_one_box_finds_models_voices_assets_and_commands(open_window):
     desk.wait(
         lambda: (
             desk.bench.workspaces.transcripts
-            and desk.bench.workspaces.transcripts.viewer.playback.seconds > 6
+            and desk.bench.workspaces.transcripts.viewer.playback.player.position > 6
         )
     )
     find(desk, "light theme")

@@ -1,5 +1,4 @@
 from mediastudio.workflows import tally
-from mediastudio.workflows.workflow import Scope
 from tests.support.driving import TITLE
 from tests.support.workflows import sheet_of
 
@@ -10,12 +9,12 @@ async def tally_for(studio, *rows):
     opened = await studio.workflows.open("", on_stale=lambda: None)
     shown = await opened.show(sheet_of(CARD, rows=[{"name": name, "note": note} for name, note in rows]))
     await opened.close()
-    return tally.tally_of(shown.priced, shown.price)
+    return tally.tally_of(shown.priced)
 
 
 async def test_a_sound_sheet_is_made_whole(studio):
     found = await tally_for(studio, ("mug", ""), ("lamp", ""))
-    assert (found.scope, found.price.to_make, found.wrong_rows) == (Scope(), 2, [])
+    assert (found.scope.rows, found.price.to_make, found.wrong_rows) == ((1, 2), 2, [])
 
 
 async def test_a_blank_row_is_left_out_and_a_wrong_one_is_named(studio):

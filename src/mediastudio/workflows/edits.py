@@ -111,7 +111,7 @@ def with_cells_filled(sheet: Sheet, rows: Collection[int], columns: Collection[i
 
 def is_blank(row: Row) -> bool:
     """A sheet with no columns has one row with no cells, which is not blank."""
-    return bool(row.cells) and not "".join(row.cells).strip()
+    return bool(row.cells) and not any(map(str.strip, row.cells))
 
 
 def starts_with_headings(sheet: Sheet, block: Sequence[Sequence[str]]) -> bool:

@@ -12,9 +12,13 @@ from mediastudio.workflows.edits import is_blank
 from mediastudio.workflows.priced_sheet import PricedSheet
 from mediastudio.workflows.workflow import Scope
 
+_MISSING = attrgetter("missing")
+
 
 class Tally(NamedTuple):
-    scope: Scope  # The rows that are neither blank nor wrong, and of those as many as one run takes.
+    scope: (
+        Scope  # The rows with something to make that are neither blank nor wrong, as many as one run takes.
+    )
     price: RunPrice  # Of that scope.
     left_for_later: int  # The takes that do not fit in one run.
     counts: Counter[CellState]
@@ -23,7 +27,7 @@ class Tally(NamedTuple):
     blank_rows: frozenset[int]  # They are left out without complaint.
 
 
-def tally_of(priced: PricedSheet, whole_price: RunPrice) -> Tally:
+def tally_of(priced: PricedSheet) -> Tally:
     rows = priced.sheet.table.rows
     counts = Counter(map(attrgetter("state"), itertools.chain.from_iterable(priced.cells)))
     blank = frozenset(place for place, row in enumerate(rows) if is_blank(row))
@@ -37,22 +41,18 @@ def tally_of(priced: PricedSheet, whole_price: RunPrice) -> Tally:
     cells = itertools.chain.from_iterable(priced.cells if counts[CellState.UNDER_WAY] else ())
     takes = itertools.chain.from_iterable(map(attrgetter("takes"), cells))
     open_jobs = {job.id: job.group_id for job in takes if job.group_id and not job.is_finished}
-    tally = Tally(
-        scope=Scope(),
-        price=whole_price,
-        left_for_later=0,
+    numbers, is_cut_short = _rows_for_one_run(priced, left_out=blank.union(wrong))
+    scope = Scope(rows=numbers)
+    later = itertools.chain.from_iterable(priced.cells[max(numbers, default=0) :] if is_cut_short else ())
+    return Tally(
+        scope=scope,
+        price=priced.price(scope),
+        left_for_later=sum(map(_MISSING, later)),
         counts=counts,
         wrong_rows=wrong,
         open_jobs=open_jobs,
         blank_rows=blank,
     )
-    if not blank and not wrong and whole_price.to_make + counts[CellState.UNDER_WAY] <= MOST_JOBS:
-        return tally
-    numbers, is_cut_short = _rows_for_one_run(priced, left_out=blank.union(wrong))
-    scope = Scope(rows=numbers)
-    price = priced.price(scope)
-    later = whole_price.to_make - price.to_make if is_cut_short else 0
-    return tally._replace(scope=scope, price=price, left_for_later=later)
 
 
 def _rows_for_one_run(priced: PricedSheet, left_out: frozenset[int]) -> tuple[tuple[int, ...], bool]:
@@ -61,11 +61,12 @@ def _rows_for_one_run(priced: PricedSheet, left_out: frozenset[int]) -> tuple[tu
     numbers: list[int] = []
     jobs = 0
     for place, cells in enumerate(priced.cells):
-        if place in left_out or not any(cell.missing for cell in cells):
+        if place in left_out or not any(map(_MISSING, cells)):
             continue
-        jobs += sum(
+        unmade = (
             takes for takes, cell in zip(wanted, cells, strict=True) if cell.state is not CellState.MADE
         )
+        jobs += sum(unmade)
         if jobs > MOST_JOBS:
             return tuple(numbers), True
         numbers.append(place + 1)

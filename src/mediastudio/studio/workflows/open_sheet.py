@@ -29,9 +29,13 @@ _MAY_CHANGE_ANY_CELL = (CaptionStyleChanged, CatalogChanged, ConnectionChanged, 
 
 class ShownSheet(NamedTuple):
     priced: PricedSheet
-    price: RunPrice
     # By a row's id and then a step's id: the job of the last result that the cell had before it changed.
     earlier_job_ids: dict[str, dict[str, str]]
+
+    @property
+    def price(self) -> RunPrice:
+        """Of the whole sheet. It looks at every cell, each time."""
+        return self.priced.price()
 
 
 class OpenSheet:
@@ -68,7 +72,7 @@ class OpenSheet:
                 }
                 await asyncio.to_thread(self._earlier_results.put, self._id, self._earlier)
             self._last = priced
-        return ShownSheet(priced, priced.price(), self._earlier)
+        return ShownSheet(priced, self._earlier)
 
     async def price_of(self, sheet: Sheet, scope: Scope) -> RunPrice:
         """For a scope with fresh steps. `PricedSheet.price` gives that of any other."""

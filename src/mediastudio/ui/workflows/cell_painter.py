@@ -1,6 +1,8 @@
 """Drawing one cell of the sheet."""
 
-from PySide6.QtCore import QRect, Qt
+import functools
+
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QImage, QPainter
 
 from mediastudio.library.asset import Asset
@@ -12,6 +14,7 @@ from mediastudio.ui.workflows.lookups import BARS, PICTURE_SIZE, Lookups
 
 PADDING = 12
 PLAY_WIDTH = 34  # From a sound's left edge, this much of its cell is the play button.
+_LONGEST_DRAWN = 400
 _TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignAbsolute
 _LINE_FLAGS = int(_TOP_LEFT) | int(Qt.TextFlag.TextSingleLine)
 
@@ -39,14 +42,18 @@ class CellPainter:
             room.setLeft(self._paint_picture(painter, room, face))
         lines: list[tuple[str, QFont, str]] = []
         if face.headline:
-            lines.append((face.headline, self._headline_font, face.token))
+            [headline] = _wrapped(face.headline, self._headline_font, room.width(), most=1) or [""]
+            lines.append((headline, self._headline_font, face.token))
         if face.text:
             font = self._small_font if face.asset or face.path or face.detail else self.text_font
             token = "muted" if face.is_dimmed or face.asset or face.path else "text"
-            lines += [(line, font, token) for line in _wrapped(face.text, font, room.width(), most=2)]
+            lines += [
+                (line, font, token)
+                for line in _wrapped(face.text[:_LONGEST_DRAWN], font, room.width(), most=2)
+            ]
         token = "error" if face.token == "error" else "muted"
         for part in face.detail.splitlines()[:2]:
-            wrapped = _wrapped(part, self._small_font, room.width(), most=3 - len(lines))
+            wrapped = _wrapped(part[:_LONGEST_DRAWN], self._small_font, room.width(), most=3 - len(lines))
             lines += [(line, self._small_font, token) for line in wrapped]
         bottom = _paint_lines(painter, room, lines)
         if face.fraction is not None:
@@ -78,20 +85,34 @@ class CellPainter:
     def _paint_sound(self, painter: QPainter, room: QRect, sound: Asset, heard: float | None) -> int:
         button = QRect(room.x() - 4, room.y(), 24, room.height())
         draw_icon(painter, button, "play" if heard is None else "stop-fill", "text", size=16)
-        levels = self._lookups.levels(sound) or [0] * BARS
-        bars = QRect(button.right() + 4, room.center().y() - 11, min(BARS * 4, room.width() - 66), 24)
-
-        def bar(start: float, _end: float) -> tuple[float, str]:
-            return levels[int(start * BARS)], "bar" if heard is None or start < heard else "faint"
-
-        draw_bars(painter, bars, bar)
+        levels = self._lookups.levels(sound) or (0.0,) * BARS
+        bars = QRect(button.right() + 4, room.center().y() - 11, max(4, min(BARS * 4, room.width() - 66)), 24)
+        lit = BARS if heard is None else round(heard * BARS)
+        scale = painter.device().devicePixelRatio()
+        painter.drawImage(bars.topLeft(), _waveform(levels, lit, bars.size(), scale, colour("bar").rgb()))
         return bars.right() + 6
 
 
+@functools.lru_cache(maxsize=100)
+def _waveform(levels: tuple[float, ...], lit: int, size: QSize, scale: float, _theme: int) -> QImage:
+    """The first `lit` bars are in colour. `_theme` keeps the cache apart for each theme."""
+    image = QImage(size * scale, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(scale)
+    image.fill(0)
+
+    def bar(start: float, _end: float) -> tuple[float, str]:
+        return levels[int(start * BARS)], "bar" if start * BARS < lit else "faint"
+
+    with QPainter(image) as painter:
+        draw_bars(painter, QRect(0, 0, size.width(), size.height()), bar)
+    return image
+
+
+@functools.lru_cache(maxsize=1000)
 def _wrapped(text: str, font: QFont, width: int, most: int) -> list[str]:
     """At most `most` lines, broken at spaces. The last ends in an ellipsis if the text goes on."""
     metrics = QFontMetrics(font)
-    rest = " ".join(text[:400].split())
+    rest = " ".join(text.split())
     lines: list[str] = []
     while rest and len(lines) < most:
         shown = metrics.elidedText(rest, Qt.TextElideMode.ElideRight, width)
@@ -109,7 +130,6 @@ def _paint_lines(painter: QPainter, room: QRect, lines: list[tuple[str, QFont, s
     for text, font, token in lines:
         painter.setFont(font)
         painter.setPen(colour(token))
-        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
-        painter.drawText(room.x(), top, room.width(), 24, _LINE_FLAGS, shown)
+        painter.drawText(room.x(), top, room.width(), 24, _LINE_FLAGS, text)
         top += font.pixelSize() + 5
     return top

@@ -253,4 +253,4 @@ class SheetDraft(QObject):
 async def _pricing_of(open_sheet: OpenSheet, sheet: Sheet) -> Pricing:
     """Runs on the studio's loop, since it looks at every cell."""
     shown = await open_sheet.show(sheet)
-    return Pricing(shown.priced, tally_of(shown.priced, shown.price), shown.earlier_job_ids)
+    return Pricing(shown.priced, tally_of(shown.priced), shown.earlier_job_ids)

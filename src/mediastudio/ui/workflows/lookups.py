@@ -46,14 +46,15 @@ class Lookups(BackgroundCache):
     def picture_at(self, path: Path) -> QImage | None:
         return self.get("picture", path, lambda: asyncio.to_thread(_read_picture, path, self._scale()))
 
-    def levels(self, sound: Asset) -> list[float] | None:
+    def levels(self, sound: Asset) -> tuple[float, ...] | None:
         """The height of each bar of its waveform, from 0 to 1."""
 
-        async def load() -> list[float]:
+        async def load() -> tuple[float, ...]:
             peaks = await self.link.run(self.link.studio.assets.waveform(sound)) or b"\0"
             starts = [bar * len(peaks) // BARS for bar in range(BARS + 1)]
             parts = (peaks[starts[bar] : max(starts[bar] + 1, starts[bar + 1])] for bar in range(BARS))
-            return [max(part) / max(*peaks, 1) for part in parts]
+            top = max(*peaks, 1)
+            return tuple(max(part) / top for part in parts)
 
         return self.get("levels", sound.sha256, load)
 

@@ -201,6 +201,12 @@ class SheetView(QTableView):
         super().resizeEvent(event)
         self._fit_columns()
 
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        # Qt then moves what is drawn, and asks only for the strip that comes into view. Applying the style
+        # sheet clears this attribute, so it is set here.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        super().scrollContentsBy(dx, dy)
+
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self.sound.stop()
@@ -218,6 +224,8 @@ class SheetView(QTableView):
                 top = row * ROW_HEIGHT - offset
                 if row < len(self._draft.sheet.table.rows):
                     painter.fillRect(area.x(), top + ROW_HEIGHT - 1, area.width(), 1, colour("line"))
+                if not event.region().intersects(QRect(area.x(), top, area.width(), ROW_HEIGHT)):
+                    continue
                 for column, (left, width) in enumerate(spans):
                     if left <= area.right() and left + width > area.left():
                         self._paint_cell(painter, QRect(left, top, width, ROW_HEIGHT - 1), row, column)
@@ -237,8 +245,6 @@ class SheetView(QTableView):
         self.setModel(self.cells)
         self.setItemDelegate(_CellEditor(self))
         styled(self, "bare").setAccessibleName("Rows and steps")
-        # Qt then scrolls by moving what is drawn, and asks only for the strip that comes into view.
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setCornerButtonEnabled(False)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
