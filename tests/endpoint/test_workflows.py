@@ -2,13 +2,17 @@
 
 import asyncio
 import json
+import os
+import sys
 from decimal import Decimal
 
 import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
 
 from tests.support import samples
-from tests.support.agent import served
-from tests.support.driving import TITLE
+from tests.support.agent import serve_command, served
+from tests.support.driving import COMMAND, TITLE
 from tests.support.workflows import CLIP, STILL, run_sheet, sheet_of
 
 RUN = "workflow__run"
@@ -33,6 +37,14 @@ async def test_a_workflow_is_priced_run_and_then_reused(agent):
     assert (await agent.http.get(made["cells"][0]["assets"][0]["uri"])).content.startswith(b"\x89PNG")
     assert (again["reused"], again["cells"][0]["job_id"]) == (1, made["cells"][1]["job_id"])
     assert (await agent.call(RUN, workflow="event posters", dry_run=True))["to_make"] == 12
+
+
+async def test_the_bridge_passes_a_workflow_on(folder):
+    server = StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], "mcp"], env=dict(os.environ))
+    with serve_command():
+        async with Client(stdio_client(server, sys.__stderr__)) as client:
+            result = await client.call_tool(RUN, {"workflow": steps(CARD), "rows": ROWS, "dry_run": True})
+    assert result.structured_content["to_make"] == 2
 
 
 async def test_the_allowance_must_cover_the_total(service, folder):

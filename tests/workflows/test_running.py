@@ -256,6 +256,10 @@ async def test_a_lone_placeholder_takes_its_fields_type_and_an_empty_one_its_def
             [STILL | {"input": {"prompt": "{colour}"}}],
             "Step still: prompt: There is no column, input or step called colour. There are: Name",
         ),
+        (
+            [STILL | {"input": {"prompt": "{size} {colour}"}}, VOICE | {"input": {"text": "{size}"}}],
+            "There is no column, input or step called size or colour. There are: Name, Tagline, Count.",
+        ),
         ([CLIP, STILL], "The step still does not come before this one"),
         (
             [VOICE, CLIP | {"input": {"prompt": "Go", "image_url": "{voice}"}}],

@@ -59,10 +59,10 @@ async def test_a_results_workflow_finds_what_is_made_whoever_drew_the_seed(conne
 
     sheet = await connected.sheet_sources.from_asset(made.cells[1].assets[0].id)
 
-    assert row_of(sheet) == {"prompt": "A {mug}", "prompt 2": "Turning mug"}
+    assert row_of(sheet) == {"prompt": "A {mug}", "video_prompt": "Turning mug"}
     assert [(step.id, step.input) for step in sheet.workflow.steps] == [
         ("picture", {"prompt": "{prompt}"} | seed),
-        ("video", {"prompt": "{prompt 2}", "image_url": "{picture}"}),
+        ("video", {"prompt": "{video_prompt}", "image_url": "{picture}"}),
     ]
     assert counts(await connected.workflows.preview(sheet)) == (0, 2)
 

@@ -21,13 +21,16 @@ if TYPE_CHECKING:
 _file_option = click.option("-o", "--output", type=Path, metavar="FILE.json", help="Save it here.")
 
 
-@click.group()
+@click.group(invoke_without_command=True)
 @json_option
-def workflow(as_json: bool) -> None:
+@click.pass_context
+def workflow(context: click.Context, as_json: bool) -> None:
     """Run several steps over many rows, with one price.
 
     To try one: workflow run "Event posters" -o posters
     """
+    if not context.invoked_subcommand:
+        context.invoke(list_, as_json=as_json)
 
 
 workflow.add_command(run)

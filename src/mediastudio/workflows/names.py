@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from mediastudio.errors import StudioError
 from mediastudio.workflows.templates import Placeholder, compared, placeholders_in
 from mediastudio.workflows.workflow import Row, Sheet, Workflow, cell_text
 
@@ -75,6 +76,15 @@ class Names:
 
     def value(self, placeholder: Placeholder) -> RowValue | None:
         return self._values.get(placeholder.name)
+
+    def check_all_known(self) -> None:
+        """A table that lacks several columns is refused in one sentence, and not once for each field."""
+        used = placeholders_in([step.input for step in self._sheet.workflow.steps])
+        unknown = [each for each in used if each.name not in self._values and each.name not in self._steps]
+        if len(unknown) > 1:
+            names = [*{each.name: each.written[:80] for each in unknown}.values()][:_MOST_LISTED]
+            message = f"There is no column, input or step called {' or '.join(names)}. {self._known(0)}"
+            raise StudioError("invalid_input", message.strip())
 
     def _known(self, for_step: int) -> str:
         sheet = self._sheet

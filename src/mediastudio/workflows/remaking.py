@@ -60,7 +60,9 @@ class Remaker:
     def _add_step(self, making: _Making) -> str:
         self._steps_begun += 1
         names = {place: self._name_for(source) for place, source in making.sources.items()}
-        names |= {(field,): self._column_for(field, making.values[field]) for field in making.wording}
+        for field in making.wording:
+            column = f"{making.step_id}_{field}" if field in self._cells else field
+            names[field,] = self._column_for(column, making.values[field])
         placeholders = {place: f"{{{name}}}" for place, name in names.items()}
         step = WorkflowStep(
             id=self._unused(making.step_id),

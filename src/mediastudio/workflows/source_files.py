@@ -68,7 +68,8 @@ class SourceFiles:
     def _linked(self, link: str) -> SourceFile:
         fetched = self._fetched_links.get(link)
         for asset in self._records.with_ids([fetched["asset_id"]]) if fetched else ():
-            return SourceFile.of(asset)._replace(name=link, link=link)
+            if not asset.trashed_at:
+                return SourceFile.of(asset)._replace(name=link, link=link)
         return SourceFile(name=link, link=link)
 
     async def _at(self, path: Path) -> SourceFile:

@@ -9,6 +9,7 @@ from mediastudio.catalog.csv_tables import check_quotes, rows_in
 from mediastudio.workflows.tables import (
     MOST_CHARACTERS,
     MOST_LINES,
+    TOO_MANY_COLUMNS,
     TOO_MANY_ROWS,
     cells_in_text,
     count_wanted,
@@ -19,6 +20,7 @@ from mediastudio.workflows.tables import (
 from mediastudio.workflows.workflow import RowTable
 
 _SEPARATORS = "\t;,|"  # Where two fit equally well, the earlier is the less likely to be part of the words.
+_WIDEST_LINE = 16_384  # A spreadsheet may save this many cells, all but a few of them empty.
 _SAMPLED_LINES = 200
 _SAMPLED_CHARACTERS = 100_000  # Fewer than `csv` allows in one cell, which a wrong separator may never end.
 _NAMED_SEPARATOR = re.compile(r'"?sep=(.)"?[\t;, ]*(?=\n)', re.IGNORECASE)  # Excel's first line.
@@ -51,6 +53,8 @@ def table_in_csv(text: str, usual_separator: str = ",", wanted: Collection[str] 
         raise ValueError("it is empty")
     if len(lines) > MOST_LINES:
         raise ValueError(TOO_MANY_ROWS)
+    if max(len(cells) for _, cells in lines) > _WIDEST_LINE:
+        raise ValueError(TOO_MANY_COLUMNS)
     check_quotes(text, separator, skip_spaces=bool(found))
     if not found:  # With one column, a separator is part of the words.
         lines = [(number, [separator.join(cells)]) for number, cells in lines]

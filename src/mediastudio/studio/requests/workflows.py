@@ -85,7 +85,9 @@ async def _sheet_called(studio: "Studio", name: str, may_be_file: bool) -> Sheet
     saved = [each.name for each in await studio.sheets.listing()]
     known = ", ".join(dict.fromkeys([*saved[:12], *(example.workflow.name for example in examples)]))
     wanted = "file or workflow" if may_be_file else "workflow"
-    raise StudioError("workflow_not_found", f"There is no {wanted} {name[:200]}. The workflows are: {known}.")
+    raise StudioError(
+        "workflow_not_found", f"There is no {wanted} “{name[:200]}”. The workflows are: {known}."
+    )
 
 
 def _check_inputs(workflow: Workflow, inputs: Mapping[str, Any]) -> None:

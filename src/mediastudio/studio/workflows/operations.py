@@ -31,6 +31,7 @@ from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.workflows.open_sheet import OpenSheet
 from mediastudio.workflows.cell import CellState
 from mediastudio.workflows.export import WorkflowExport, saved_names
+from mediastudio.workflows.names import Names
 from mediastudio.workflows.outside_files import sent_from_outside
 from mediastudio.workflows.priced_sheet import PricedSheet
 from mediastudio.workflows.report import (
@@ -245,6 +246,8 @@ class Workflows:
         return SheetPricer(self._kinds, self._takes, files, caller.name)
 
     async def _checked(self, pricer: SheetPricer, sheet: Sheet, scope: Scope) -> PricedSheet:
+        if scope.steps is None:
+            Names(sheet).check_all_known()
         priced = await pricer.price(sheet, scope)
         priced.check(scope)
         saved_names(sheet)  # A name that cannot be made is refused now, and not after the work is paid for.

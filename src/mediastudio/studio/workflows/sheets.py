@@ -13,8 +13,7 @@ from mediastudio.store.documents import Documents
 from mediastudio.studio.events import Events, WorkflowsChanged
 from mediastudio.workflows.document import read_workflow_file, sheet_from, sheet_json, workflow_json
 from mediastudio.workflows.templates import compared, unused_name
-from mediastudio.workflows.workflow import ListedSheet as ListedSheet
-from mediastudio.workflows.workflow import Sheet, Workflow
+from mediastudio.workflows.workflow import ListedSheet, Sheet, Workflow
 
 
 class Sheets:

@@ -23,7 +23,6 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match, Query
 from mediastudio.library.search_terms import LONGEST_QUERY
 from mediastudio.studio.films.store import ListedFilm
-from mediastudio.studio.workflows.sheets import ListedSheet
 from mediastudio.ui.library.asset_text import match_text
 from mediastudio.ui.shell.menu_commands import commands_in
 from mediastudio.ui.shell.workspaces import Workspaces
@@ -36,6 +35,7 @@ from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, styled
 from mediastudio.ui.widgets.painting import RIGHT, draw_text, fill_rounded, set_font_size
 from mediastudio.voices.search import VoiceQuery
+from mediastudio.workflows.workflow import ListedSheet
 
 Index = QModelIndex | QPersistentModelIndex
 _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
