@@ -12,6 +12,7 @@ import jsonschema
 import pytest
 from PIL import Image
 
+from mediastudio.runs.gate import SpendingGate
 from mediastudio.workflows.document import WORKFLOW_SCHEMA
 from tests.support import samples
 from tests.support.agent import serve_command
@@ -194,6 +195,22 @@ def test_a_terminal_is_asked_before_a_file_from_elsewhere_is_uploaded(
         assert run("workflow", "run", flow, "--set", harmless, "--dry-run")["sent_from_outside"] == []
     local_only = written(local, path="kit/local.json", inputs={"photo": name})
     assert run("workflow", "run", local_only)["status"] == "succeeded"
+
+
+def test_ctrl_c_while_a_run_is_being_queued_leaves_no_job_for_the_window_to_start(service, run, monkeypatch):
+    run("jobs", "pause")
+    start = SpendingGate.start
+
+    def interrupted(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        return start(*arguments)
+
+    monkeypatch.setattr(SpendingGate, "start", interrupted)
+
+    stopped = run("workflow", "run", written(STILL, CLIP), *rows("mug"), code=1)
+
+    assert stopped["error"]["code"] == "interrupted"
+    assert [job["status"] for job in run("jobs")["jobs"]] == ["canceled"] * 2
 
 
 def test_ctrl_c_cancels_what_has_cost_nothing_and_the_next_run_collects_the_rest(either_owner, service, run):

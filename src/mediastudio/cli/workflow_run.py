@@ -113,7 +113,7 @@ def run(
         if dry_run:
             await _print_plan(studio, plan, as_json)
             return
-        report = await with_consent(lambda consent: studio.workflows.start(sheet, scope, consent), yes)
+        report = await _start(studio, sheet, scope, yes)
         await _deliver(studio, sheet, await _wait(studio, report), folder, as_json)
 
     in_studio(work)
@@ -147,6 +147,21 @@ async def _print_plan(studio: "Studio", plan: "WorkflowReport", as_json: bool) -
     print_table(lines)
 
 
+async def _start(studio: "Studio", sheet: Sheet, scope: Scope, yes: bool) -> "WorkflowReport":
+    try:
+        return await with_consent(lambda consent: studio.workflows.start(sheet, scope, consent), yes)
+    except asyncio.CancelledError:
+        # A large run takes seconds to queue, so Ctrl+C may come after that and before the answer.
+        await _stop(studio, await studio.workflows.preview(sheet, Scope(rows=scope.rows)))
+        raise
+
+
+async def _stop(studio: "Studio", report: "WorkflowReport") -> None:
+    if report.job_ids:
+        tell("Canceling what has cost nothing.")
+        tell_what_is_kept(await studio.workflows.stop(report))
+
+
 async def _wait(studio: "Studio", report: "WorkflowReport") -> "WorkflowReport":
     """Ctrl+C cancels the jobs that have cost nothing."""
     try:
@@ -158,7 +173,7 @@ async def _wait(studio: "Studio", report: "WorkflowReport") -> "WorkflowReport":
             if not await settle_new_prices(studio, [await studio.jobs.get(job_id) for job_id in job_ids]):
                 return report
     except asyncio.CancelledError:
-        tell_what_is_kept(await studio.workflows.stop(report))
+        await _stop(studio, report)
         raise
 
 

@@ -28,7 +28,7 @@ from mediastudio.workflows.variations import variations_sheet
 from mediastudio.workflows.workflow import MOST_ROWS, RowTable, Sheet, Workflow
 
 
-class NamedFiles(NamedTuple):
+class SheetFiles(NamedTuple):
     paths: list[str]
     outside: list[str]  # Those that are not in the folder of the workflow or of its table.
     remarks: list[str]  # About the steps whose files could not be told from their words.
@@ -96,7 +96,7 @@ class SheetSources:
         """A step of a form's values. A column fills the field of its name, or its `{name}` in the prompt."""
         return variations_sheet(await self._models.get(model_id), values, table)
 
-    async def files_named(self, sheet: Sheet) -> NamedFiles:
+    async def files_named(self, sheet: Sheet) -> SheetFiles:
         """The files on the disk that `with_library_files` would import."""
         forms = await self._forms(sheet)
         paths = _paths_in(sheet, forms)
@@ -105,7 +105,7 @@ class SheetSources:
             for step, form in zip(sheet.workflow.steps, forms, strict=True)
             if form is None
         ]
-        return NamedFiles(paths=[*map(str, paths)], outside=outside_among(paths, sheet), remarks=remarks)
+        return SheetFiles(paths=[*map(str, paths)], outside=outside_among(paths, sheet), remarks=remarks)
 
     async def with_library_files(self, sheet: Sheet) -> Sheet:
         """The sheet with asset ids in place of its paths, so that a backup holds all that it needs."""
