@@ -127,3 +127,16 @@ async def test_a_scripts_paid_takes_are_its_films_narration_until_a_line_changes
     assert (await opened.show(film)).price.credits == 0
     changed = edits.with_narration(film.shots[0], "Good morning.")
     assert (await opened.show(replace(film, shots=(changed,)))).price.credits > 0
+
+
+async def test_files_dropped_on_a_shot_fill_from_there_on(studio):
+    photo = await imported(studio, "a.png", samples.picture())
+    film = starting.with_files(Film(shots=(Shot(), Shot(), Shot())), [photo], first=1)
+    assert [shot.file for shot in film.shots] == [None, photo.id, None]
+
+
+def test_a_long_first_line_names_the_film_by_its_first_clause():
+    assert (
+        starting.opening_words("[warm] Launch day starts early, with a strong cup of coffee.")
+        == "Launch day starts early"
+    )

@@ -382,3 +382,27 @@ def test_it_fits_a_small_screen_and_every_control_has_a_name(open_window, tmp_pa
     for widget in films.workspace.findChildren(QWidget):
         if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy() and widget.isVisible():
             assert widget.accessibleName() or widget.text(), widget
+
+
+def test_a_length_that_is_still_being_typed_stays_with_its_shot(open_window):
+    desk = open_window()
+    films = FilmDesk(desk, film_of(*TITLES))
+    films.form.length.edit.setFocus()
+    films.form.length.edit.selectAll()
+    desk.qtbot.keyClicks(films.form.length.edit, "7")
+    desk.click(films.workspace.preview.next_button)
+    assert ([shot.duration for shot in films.shots], films.form.length.edit.text()) == ([7, 2, 2], "2 s")
+
+
+def test_a_recording_replaces_the_voice_and_sets_the_length(open_window, tmp_path):
+    tone_file(tmp_path / "mine.wav", 1)
+    desk = open_window()
+    films = FilmDesk(desk, film_of({"title": "A"}))
+    films.drop(tmp_path / "mine.wav", on=films.form.narration.voice_button)
+    assert (films.planned().shown.assembled.spans[0].end, films.draft.film.music) == (1.4, None)
+    assert films.form.narration.voice_button.words == "mine.wav"
+
+    desk.click(films.form.narration.voice_button)
+    desk.pick_from_menu("Record it yourself…")
+    films.dialog().recorder.recorded.emit(samples.saved(tmp_path / "take.wav", samples.tone(2)))
+    desk.wait(lambda: films.form.narration.voice_button.words == "take.wav")

@@ -73,13 +73,14 @@ def with_lines(film: Film, lines: Sequence[Line], taken_names: Collection[str] =
     return with_shots(film, [*shots, *waiting])
 
 
-def with_files(film: Film, assets: Sequence[Asset]) -> Film:
+def with_files(film: Film, assets: Sequence[Asset], first: int = 0) -> Film:
     """Gives pictures and clips to the shots that have none, in order, and makes shots of the rest.
 
-    The last sound becomes the music.
+    Filling begins at the place `first`, and then goes back to the start. The last sound becomes the music.
     """
     shots = list(film.shots)
-    vacant = deque(place for place, shot in enumerate(shots) if not has_picture(shot))
+    places = (place for place, shot in enumerate(shots) if not has_picture(shot))
+    vacant = deque(sorted(places, key=lambda place: place < first))
     for asset in assets:
         if asset.kind == "audio":
             film = replace(film, music=Music(asset.id))

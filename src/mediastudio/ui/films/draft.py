@@ -29,6 +29,7 @@ class PlannedShot(NamedTuple):
     plan: ShotPlan
     span: Span
     picture: PictureClip  # What the preview shows for it.
+    is_card: bool  # It has no picture of its own, and shows its title or stands in with words.
     problem: StudioError | None  # Why its files cannot be used.
 
 
@@ -45,6 +46,7 @@ class FilmDraft(QObject):
     edited = Signal()
     chosen = Signal()  # Another shot.
     replanned = Signal()
+    typing_ends = Signal()  # A field that waits for Enter is to give its value now.
     failed = Signal(str)  # It could not be saved or planned.
     _went_stale = Signal()
 
@@ -92,21 +94,23 @@ class FilmDraft(QObject):
         async with self._switching:
             if self._open_film is None:
                 self._open_film = await self.link.run(self.link.studio.films.open(self._went_stale.emit))
+            self.typing_ends.emit()
+            await self.link.run(self._open_film.look_again())
             await self.save()
-            self._planning_task.cancel()
             self.film = self._saved = film
             self.place = 0
             self.planned = None
             self.history = EditHistory()
-            await self.link.run(self._open_film.look_again())
+            self._is_stale = True
+            self._planning_task.start(self._plan(self._open_film))
             self.opened.emit()
-            self._replan()
             self.edited.emit()
             self.chosen.emit()
 
     def choose(self, place: int) -> None:
         place = max(0, min(place, len(self.film.shots) - 1))
         if place != self.place:
+            self.typing_ends.emit()
             self.place = place
             self.chosen.emit()
 
@@ -115,7 +119,7 @@ class FilmDraft(QObject):
 
     def edit(self, film: Film, typed_in: Hashable = None, place: int | None = None) -> None:
         """`typed_in` names a field, so that a word typed there is one step of undo. `place` gets chosen."""
-        if film is not self.film and film.id == self.film.id:
+        if film is not self.film and film.id and film.id == self.film.id:
             self.history.record((self.film, self.place), typed_in)
             self._change_to(film, self.place if place is None else place)
 
@@ -215,10 +219,15 @@ class FilmDraft(QObject):
 async def _planned_film(open_film: OpenFilm, film: Film) -> PlannedFilm:
     shown = await open_film.show(film)
     assembled = shown.assembled
-    parts = zip(shown.plan.shots, assembled.spans, assembled.timeline.pictures, strict=True)
     shots = {
-        plan.shot.id: PlannedShot(plan, span, picture, plan.problem or assembled.problems.get(place))
-        for place, (plan, span, picture) in enumerate(parts)
+        plan.shot.id: PlannedShot(
+            plan=plan,
+            span=assembled.spans[place],
+            picture=assembled.timeline.pictures[place],
+            is_card=shown.media.shots[place].picture is None or place in assembled.problems,
+            problem=plan.problem or assembled.problems.get(place),
+        )
+        for place, plan in enumerate(shown.plan.shots)
     }
     return PlannedFilm(shown, readiness_of(shown.plan, assembled.problems), shots)
 

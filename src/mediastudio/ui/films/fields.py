@@ -103,14 +103,14 @@ class SecondsField(FilmField):
         self._read = read
         self._write = write
         self.edit.setToolTip("Seconds, such as 4.5 or 1:15")
-        self.edit.editingFinished.connect(self._commit)
+        self.edit.editingFinished.connect(self.commit)
 
     def refresh(self) -> None:
         if not (self.edit.hasFocus() and self.edit.isModified()):
             seconds = self._read()
             self.edit.setText("" if seconds is None else f"{round(seconds, 2):g} s")
 
-    def _commit(self) -> None:
+    def commit(self) -> None:
         if not self.edit.isModified():
             return
         self.edit.setModified(False)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QFrame, QWidget
 
 from mediastudio.ui.films.context import FilmContext
+from mediastudio.ui.films.fields import SecondsField
 from mediastudio.ui.films.film_forms import LogoForm, LookForm, MusicForm
 from mediastudio.ui.films.output_bar import OutputBar
 from mediastudio.ui.films.shot_form import ShotForm
@@ -36,6 +37,8 @@ class FilmFormPane(QFrame):
         for signal in (draft.edited, draft.replanned, context.lookups.loaded):
             signal.connect(self._show)
         draft.chosen.connect(self.show_shot)
+        for field in self.findChildren(SecondsField):
+            draft.typing_ends.connect(field.commit)
         self._show()
 
     def show_shot(self) -> None:

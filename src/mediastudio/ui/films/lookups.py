@@ -3,8 +3,8 @@
 import asyncio
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QTransform
+from PySide6.QtCore import QObject, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPixmap, QPixmapCache, QTransform
 
 from mediastudio.backends.models import Voice
 from mediastudio.films.film import Film
@@ -34,6 +34,22 @@ class FilmLookups(BackgroundCache):
         return self.get(
             "picture", (clip.source, clip.start), lambda: asyncio.to_thread(_picture, clip.source, clip.start)
         )
+
+    def thumbnail(self, clip: PictureClip, size: QSize, scale: float) -> QPixmap | None:
+        """The part of its first frame that fills `size`, ready to be drawn as it is."""
+        if (picture := self.picture(clip)) is None:
+            return None
+        key = f"film-{picture.cacheKey()}-{clip.focus}-{size.width()}x{size.height()}-{scale}"
+        if not QPixmapCache.find(key, pixmap := QPixmap()):
+            part = part_in_frame(QSizeF(picture.size()), QSizeF(size), clip.focus).toRect()
+            smooth = picture.copy(part).scaled(size * scale, mode=Qt.TransformationMode.SmoothTransformation)
+            pixmap = QPixmap(smooth.size())
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                draw_filling(painter, pixmap.rect().toRectF(), smooth, clip.focus)
+            pixmap.setDevicePixelRatio(scale)
+            QPixmapCache.insert(key, pixmap)
+        return pixmap
 
     def levels(self, sound: Path) -> bytes | None:
         """`LEVELS_A_SECOND` peaks for each second, with the highest at 255."""

@@ -55,6 +55,7 @@ class FilmMaker(QObject):
         self, fresh: Literal["picture", "animation", "speech"] | None, shown: Decimal | None
     ) -> None:
         """Makes what the chosen shot lacks, or another take of a part, at the price that was `shown`."""
+        self._draft.typing_ends.emit()
         film = self._draft.film
         scope = FilmScope(shots=(self._draft.place + 1,), fresh=(fresh,) if fresh else ())
 
@@ -116,6 +117,7 @@ class FilmMaker(QObject):
         self._status_area.attempt(save)
 
     def _hand_over(self, work: Callable[[PlannedFilm], Awaitable[None]], scope: FilmScope) -> None:
+        self._draft.typing_ends.emit()
         film_id = self._draft.film.id
 
         async def run() -> None:

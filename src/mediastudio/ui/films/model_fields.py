@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.backends.models import Model
 from mediastudio.catalog.fields import Field
 from mediastudio.catalog.form import Form, Values
-from mediastudio.catalog.money import rate_text
 from mediastudio.errors import InvalidInput, StudioError
 from mediastudio.films import edits, model_fit
 from mediastudio.films.film import Animation, Shot
@@ -16,6 +15,7 @@ from mediastudio.films.parts import Part
 from mediastudio.ui.create.model_picker import pick_model
 from mediastudio.ui.films.context import FilmContext
 from mediastudio.ui.films.fields import FilmField
+from mediastudio.ui.films.shot_text import rate_in_dollars
 from mediastudio.ui.films.takes_row import TakesRow
 from mediastudio.ui.form.view import FormView
 from mediastudio.ui.studio_link import LatestTask
@@ -48,7 +48,6 @@ class ModelFields(QWidget):
         self._context = context
         self._role: Literal["picture", "animation"] = role
         self._model_id: str | None = None  # Whose form is shown, or is being fetched.
-        self._model: Model | None = None
         self._loaded: tuple[str, Values] | None = None  # The shot and the input that the form holds.
         self._marked: object = None  # The fault that the form shows.
         self._loading_task = LatestTask(self)
@@ -123,7 +122,6 @@ class ModelFields(QWidget):
             self.refresh()
 
     def _show_model(self, model: Model | None) -> None:
-        self._model = model
         self._loaded = self._marked = None
         if self.view:
             discard(self.view)
@@ -131,7 +129,7 @@ class ModelFields(QWidget):
         if model is None:
             self.model_button.show_choice("Loading")
             return
-        self.model_button.show_choice(model.name, rate_text(model.price, short=True))
+        self.model_button.show_choice(model.name, rate_in_dollars(model.price))
         form = _SchemaFormInFilm(model, is_animation=self._role == "animation")
         self.view = FormView(form, self._context.link)
         if layout := self.view.layout():

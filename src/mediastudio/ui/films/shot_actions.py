@@ -97,15 +97,15 @@ class ShotActions:
     def paste(self) -> None:
         self.take(QGuiApplication.clipboard().mimeData() or QMimeData())
 
-    def take(self, mime: QMimeData) -> None:
-        """Takes a drop or a paste."""
+    def take(self, mime: QMimeData, first: int = 0) -> None:
+        """Takes a drop or a paste. Pictures fill the shots that have none from the place `first` on."""
         text = mime.text()
         if sources := sources_in(mime):
-            self._status_area.attempt(lambda: self.add_sources(sources))
+            self._status_area.attempt(lambda: self.add_sources(sources, first))
         else:
             self._status_area.attempt(lambda: self._add_text(text))
 
-    async def add_sources(self, sources: Sequence[Source]) -> None:
+    async def add_sources(self, sources: Sequence[Source], first: int = 0) -> None:
         if len(sources) == 1 and isinstance(sources[0], Path) and sources[0].suffix.lower() == ".json":
             await self._film_files.import_file(sources[0])
             return
@@ -115,7 +115,7 @@ class ShotActions:
         if self._draft.film.id != film_id:
             self._status_area.say("Another film was opened meanwhile. The files are in the Library.")
             return
-        await self._add(material.assets, material.lines)
+        await self._add(material.assets, material.lines, first)
         if material.failures:
             self._status_area.report("", material.failures)
 
@@ -165,11 +165,11 @@ class ShotActions:
             raise StudioError("invalid_input", "There are no words, files or pictures to add.")
         await self._add([], lines)
 
-    async def _add(self, assets: Sequence[Asset], lines: Sequence[Line]) -> None:
+    async def _add(self, assets: Sequence[Asset], lines: Sequence[Line], first: int = 0) -> None:
         """All of it is one step of undo. The first shot that it changes is chosen."""
         taken = await self._film_files.other_names() if lines else ()
         before = self._draft.film
-        film = starting.with_files(starting.with_lines(before, lines, taken), assets)
+        film = starting.with_files(starting.with_lines(before, lines, taken), assets, first)
         if film != before:
             self._status_area.drop_refusal()
             self._draft.edit(film, place=_first_change(before, film))

@@ -108,7 +108,7 @@ class ShotForm(QWidget):
             self.end: is_clip,
             self.volume: is_clip,
             self.has_speech: is_clip and not (shot.narration or shot.recording),
-            self._focus_field: bool(planned and self._has_own_picture(planned)),
+            self._focus_field: bool(planned and not planned.is_card),
             self.fit: has_media,
             self.transition_length: shot.transition != "cut",
         }
@@ -162,9 +162,10 @@ class ShotForm(QWidget):
             self.picture_model,
             self.animate,
             self.animation_model,
+            self.note,
             self.make_button,
             self.narration,
-            column(self.length, self.note, spacing=6),
+            self.length,
             row(self.start, self.end),
             self._focus_field,
             row(self.motion, self.fit),
@@ -176,13 +177,6 @@ class ShotForm(QWidget):
             on=self,
             spacing=12,
             margins=(16, 0, 16, 12),
-        )
-
-    def _has_own_picture(self, planned: PlannedShot) -> bool:
-        """Whether it shows a picture or a clip, and not a card."""
-        parts = planned.plan.parts
-        return planned.plan.shot.file in planned.plan.files or bool(
-            "picture" in parts and parts["picture"].asset
         )
 
     def _show_plan(self, shot: Shot, planned: PlannedShot | None) -> None:

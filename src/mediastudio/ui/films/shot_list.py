@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QS
 
 from mediastudio.films import edits
 from mediastudio.ui.films.draft import FilmDraft, PlannedShot
-from mediastudio.ui.films.lookups import FilmLookups, draw_filling, shape_of
+from mediastudio.ui.films.lookups import FilmLookups, shape_of
 from mediastudio.ui.films.shot_text import seconds_text, shot_status, shot_words
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.widgets.layout import styled
@@ -99,6 +99,11 @@ class ShotList(QTableView):
         draft.chosen.connect(self._follow_draft)
         draft.replanned.connect(self.viewport().update)
         lookups.loaded.connect(self.viewport().update)
+
+    def place_at(self, point: QPoint) -> int:
+        """The place of the shot at a point of the screen, or -1."""
+        inside = self.viewport().mapFromGlobal(point)
+        return self.indexAt(inside).row() if self.viewport().rect().contains(inside) else -1
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -234,8 +239,10 @@ class _ShotPainter(QStyledItemDelegate):
     def _paint_thumbnail(self, painter: QPainter, x: int, middle: int, planned: PlannedShot | None) -> QRect:
         size = shape_of(self._draft.film).scaled(_THUMBNAIL_ROOM, Qt.AspectRatioMode.KeepAspectRatio).toSize()
         room = QRect(QPoint(x, middle + 1 - size.height() // 2), size)
-        if planned and (picture := self._lookups.picture(planned.picture)):
-            draw_filling(painter, room.toRectF(), picture, planned.picture.focus)
+        if planned and (
+            picture := self._lookups.thumbnail(planned.picture, size, self._view.devicePixelRatio())
+        ):
+            painter.drawPixmap(room, picture)
         else:
             fill_rounded(painter, room, "round", radius=5)
             draw_icon(painter, room, "image", "muted")

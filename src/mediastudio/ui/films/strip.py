@@ -21,7 +21,7 @@ from mediastudio.films.film import Shot
 from mediastudio.timeline.model import SoundClip
 from mediastudio.ui.films.draft import FilmDraft, PlannedShot
 from mediastudio.ui.films.lookups import LEVELS_A_SECOND, FilmLookups, draw_filling
-from mediastudio.ui.films.shot_text import seconds_text
+from mediastudio.ui.films.shot_text import seconds_text, shot_words
 from mediastudio.ui.players.player import Player
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.labels import Label
@@ -255,10 +255,17 @@ class FilmStrip(QAbstractScrollArea):
         box = QRect(start + 1, _SHOTS.y(), max(1, self.x_of(shot.span.end) - start - 2), _SHOTS.height())
         # A shot of an hour is far wider than the window, and only what can be seen of it is drawn.
         box &= self.viewport().rect().adjusted(-self.width(), 0, self.width(), 0)
-        if picture := self._lookups.picture(shot.picture):
+        has_only_words = shot.is_card and shot.plan.shot.title is None  # They would be cut in half here.
+        if not has_only_words and (picture := self._lookups.picture(shot.picture)):
             draw_filling(painter, box.toRectF(), picture, shot.picture.focus)
         else:
             fill_rounded(painter, box, "round", radius=5)
+            draw_text(
+                painter,
+                QRect(box.x() + 6, box.y() + 5, box.width() - 10, 18),
+                shot_words(shot.plan.shot),
+                "text",
+            )
         if shot.plan.stand_ins and box.width() > 20:
             tag = QRect(box.x() + 4, box.bottom() - 19, min(56, box.width() - 8), 16)
             fill_rounded(painter, tag, "warning_fill", radius=4)

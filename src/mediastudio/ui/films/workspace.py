@@ -82,6 +82,7 @@ class FilmsWorkspace(QWidget):
     async def stop(self) -> None:
         self._window_settings.setValue(_PANES_SETTING, self._splitter.saveState())
         self.preview.player.close()
+        self.draft.typing_ends.emit()
         await self.draft.save()
 
     def focus(self) -> None:
@@ -174,7 +175,8 @@ class FilmsWorkspace(QWidget):
         # After a move action, a file manager might delete its original.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.shots.take(event.mimeData())
+        place = self.shots_pane.list.place_at(self.mapToGlobal(event.position().toPoint()))
+        self.shots.take(event.mimeData(), first=max(0, place))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.status_area.attempt(self.draft.look_again)
