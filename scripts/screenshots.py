@@ -2,19 +2,25 @@
 
 import asyncio
 import io
+import math
+from dataclasses import replace
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageDraw
 from PySide6.QtCore import QBuffer
 
 from benchmarks.harness import in_window, isolated
 from benchmarks.library_probe import settle, until
 from mediastudio.backends.local.drawing.appearance import PALETTES
+from mediastudio.backends.local.drawing.canvas import gradient
+from mediastudio.films import starting
 from mediastudio.folders import DataFolder
 from mediastudio.studio.transcripts.transcription import TranscribeOptions
 from mediastudio.transcripts.edits import renamed
 from mediastudio.voices.audition import Audition
+from mediastudio.voices.dialogue import lines_in
 from mediastudio.voices.script import USUAL_VOICES, Line, Script, as_dialogue
+from tests.support import samples
 from tests.support.driving import AUDIOGRAM, PAN_ZOOM, PIPER, TITLE, make
 from tests.support.sound import SoundServer
 
@@ -37,6 +43,11 @@ SCENE = (
     Line("Host", "Was there anything in there that you did not expect to find?"),
     Line("Keeper", "Singing. Somebody had left the machine running after the night watch."),
 )
+TIDES = """Why tides happen
+Twice a day, the sea climbs the beach and slips away again.
+The cause is the moon. Its gravity pulls the ocean into two bulges.
+As the earth turns, your coast passes through both.
+So next time you are at the shore, look up."""
 
 
 async def photograph(bench, name):
@@ -107,12 +118,48 @@ async def create_and_library(bench):
     await photograph(bench, "library")
 
 
+def seascape(palette, moon_at):
+    """A picture of our own, so that the manual needs no photo."""
+    picture = gradient(palette, (1080, 1920)).convert("RGB")
+    pen = ImageDraw.Draw(picture, "RGBA")
+    pen.circle((moon_at, 620), 130, fill="#fff3d6")
+    for number in range(3):
+        crest = [
+            (x, 1200 + 230 * number + 70 * math.sin((x + moon_at) / 170 + 2 * number)) for x in range(1081)
+        ]
+        pen.polygon([*crest, (1080, 1920), (0, 1920)], fill=(4, 10, 28, 105))
+    picture.save(png := io.BytesIO(), "PNG")
+    return png.getvalue()
+
+
+async def films(bench):
+    run = bench.link.run
+    studio = bench.link.studio
+    scenes = (
+        ("beach", "ocean", 560),
+        ("moon", "forest", 420),
+        ("coast", "ember", 680),
+        ("shore", "dusk", 480),
+    )
+    files = [(seascape(palette, moon_at), f"{name}.png") for name, palette, moon_at in scenes]
+    files.append((samples.babble(9), "harbour.wav"))
+    assets = [await run(studio.assets.import_bytes(content, name)) for content, name in files]
+    film = starting.with_lines(await run(studio.film_sources.blank()), lines_in(TIDES))
+    film = await run(studio.film_store.put(replace(starting.with_files(film, assets), aspect_ratio="9:16")))
+    bench.workspaces.open_film(film.id)
+    draft = bench.workspaces.films.draft
+    await until(lambda: draft.is_planned and draft.planned.readiness.ready == len(film.shots))
+    draft.choose(2)
+    await photograph(bench, "films")
+
+
 async def tour(bench):
     bench.window.setGeometry(0, 0, 1440, 900)
     bench.window.set_theme("dark")
     script = Script("script_1", "The tapes", SCENE).fully_cast()
     await voices(bench, script)
     await transcripts(bench, script)
+    await films(bench)
     await create_and_library(bench)
     await bench.stop()
 

@@ -20,7 +20,8 @@ class FilmDesk:
         self.list = self.workspace.shots_pane.list
         self.form = self.workspace.forms.shot
         self.output = self.workspace.output
-        desk.wait(lambda: self.draft.film.id == stored.id if stored else self.draft.film.id)
+        desk.wait(self.workspace.isEnabled)
+        assert stored is None or self.draft.film.id == stored.id
         self.planned()
 
     @property

@@ -200,6 +200,7 @@ def test_a_paid_shot_is_a_stand_in_until_it_is_made_and_has_takes(service, open_
     assert films.form.make_button.text() == "Make this shot · $0.004"
     desk.click(films.form.make_button)
     desk.wait(lambda: films.form.make_button.text() == "Another take · $0.004")
+    desk.qtbot.wait(QApplication.doubleClickInterval())  # Or the next click would count as a double one.
     desk.click(films.form.make_button)
     films.form.make_button.click()
     desk.wait(lambda: films.statuses() == ["Made · take 2 of 2"])

@@ -16,7 +16,9 @@ _LONGEST_PROMPT = 300
 
 
 class Cards:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, resolution: str = "") -> None:
+        """With a `resolution`, cards are drawn at that in place of their film's."""
+        self._resolution = resolution
         self._folder = folder
 
     def title(self, film: Film, shot: Shot) -> Path:
@@ -29,7 +31,7 @@ class Cards:
 
     def _card(self, film: Film, shot: Shot, *, text: str, subtitle: str, palette: str) -> Path:
         values = {"text": text, "subtitle": subtitle, "palette": palette, "font": film.font}
-        size = frame_size(film.aspect_ratio, film.resolution)
+        size = frame_size(film.aspect_ratio, self._resolution or film.resolution)
         rows = card_rows(film, shot, size)
         key = hashlib.sha256(json.dumps([values, size, rows]).encode()).hexdigest()[:32]
         path = self._folder / f"{key}.png"

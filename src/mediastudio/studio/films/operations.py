@@ -68,12 +68,13 @@ class Films:
         self._assets = assets
         self._account = account
         self._cards = Cards(cards)
+        self._preview_cards = Cards(cards, "720p")  # A title that is being typed is drawn anew for each key.
         self._events = events
 
     async def open(self, on_stale: Callable[[], None]) -> OpenFilm:
         """For a window. `on_stale` is called, on the studio's loop, when a shot may have changed."""
         planner = self._planners.new(PERSON, find=None)
-        return OpenFilm(planner, self._cards, self._library.files.playable, self._events, on_stale)
+        return OpenFilm(planner, self._preview_cards, self._library.files.playable, self._events, on_stale)
 
     async def look_up_rates(self, film: Film) -> None:
         model_ids = {shot.model for shot in film.shots if shot.model}

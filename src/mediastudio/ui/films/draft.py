@@ -3,23 +3,25 @@
 import asyncio
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.films import edits
-from mediastudio.films.assembly import Span
 from mediastudio.films.document import film_json
 from mediastudio.films.film import Film, Shot
 from mediastudio.films.plan import ShotPlan
 from mediastudio.films.readiness import Readiness, readiness_of
 from mediastudio.studio.events import Event, FilmsChanged
-from mediastudio.studio.films.open_film import OpenFilm, ShownFilm
 from mediastudio.studio.films.store import FilmStore
 from mediastudio.timeline.model import PictureClip
 from mediastudio.ui.edit_history import EditHistory
 from mediastudio.ui.studio_link import LatestTask, StudioLink
+
+if TYPE_CHECKING:
+    from mediastudio.films.assembly import Span
+    from mediastudio.studio.films.open_film import OpenFilm, ShownFilm
 
 SAVING_PAUSE = 0.5
 NEWS_PAUSE = 0.1  # The jobs that change within this time cost one plan.
@@ -27,14 +29,14 @@ NEWS_PAUSE = 0.1  # The jobs that change within this time cost one plan.
 
 class PlannedShot(NamedTuple):
     plan: ShotPlan
-    span: Span
+    span: "Span"
     picture: PictureClip  # What the preview shows for it.
     is_card: bool  # It has no picture of its own, and shows its title or stands in with words.
     problem: StudioError | None  # Why its files cannot be used.
 
 
 class PlannedFilm(NamedTuple):
-    shown: ShownFilm
+    shown: "ShownFilm"
     readiness: Readiness
     shots: dict[str, PlannedShot]  # By their ids, in order.
 
@@ -189,7 +191,7 @@ class FilmDraft(QObject):
         if self._open_film and not self._planning_task.is_busy:
             self._planning_task.start(self._plan(self._open_film))
 
-    async def _plan(self, open_film: OpenFilm) -> None:
+    async def _plan(self, open_film: "OpenFilm") -> None:
         while self._is_stale:
             self._is_stale = False
             try:
@@ -216,7 +218,7 @@ class FilmDraft(QObject):
 # The functions below run on the studio's loop, since they look at every shot.
 
 
-async def _planned_film(open_film: OpenFilm, film: Film) -> PlannedFilm:
+async def _planned_film(open_film: "OpenFilm", film: Film) -> PlannedFilm:
     shown = await open_film.show(film)
     assembled = shown.assembled
     shots = {

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QMenu
@@ -11,7 +12,6 @@ from mediastudio.catalog.fields import build_field
 from mediastudio.catalog.file_limits import KIND_WORDS
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.studio.films.sources import FilmMaterial
 from mediastudio.ui.films.fields import FileButton
 from mediastudio.ui.form.asset_picker import pick_asset
 from mediastudio.ui.studio_link import StudioLink
@@ -20,6 +20,9 @@ from mediastudio.ui.widgets.dialogs import choose_file, choose_paths
 from mediastudio.ui.widgets.dragging import Source, png_of
 from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.status_area import StatusArea
+
+if TYPE_CHECKING:
+    from mediastudio.studio.films.sources import FilmMaterial
 
 Use = Callable[[Asset], object]
 
@@ -88,7 +91,7 @@ class FileChoice:
         title = "Pictures, clips, music or a script"
         return await choose_paths(self._status_area, title, QFileDialog.FileMode.ExistingFiles)
 
-    async def gather(self, sources: Sequence[Source]) -> FilmMaterial | None:
+    async def gather(self, sources: Sequence[Source]) -> "FilmMaterial | None":
         """None if the person stops it."""
         studio = self._link.studio
         named: list[Path | str] = []

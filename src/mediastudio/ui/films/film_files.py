@@ -29,7 +29,7 @@ class FilmFiles:
         self._window_settings = window_settings
         self._run = draft.link.run
         self._store = draft.link.studio.film_store
-        self._sources = draft.link.studio.film_sources
+        self._studio = draft.link.studio
         draft.opened.connect(lambda: window_settings.setValue(_LAST_FILM, draft.film.id))
 
     async def open_last(self) -> None:
@@ -44,14 +44,14 @@ class FilmFiles:
 
     async def new(self) -> None:
         await self._draft.save()
-        await self._draft.open(await self._run(self._sources.blank()))
+        await self._draft.open(await self._run(self._studio.film_sources.blank()))
 
     async def add(self, film: Film) -> None:
         await self._draft.save()
         await self._draft.open(await self._run(self._store.put(replace(film, id=""))))
 
     async def add_from_script(self, script: Script) -> None:
-        await self.add(await self._run(self._sources.from_script(script)))
+        await self.add(await self._run(self._studio.film_sources.from_script(script)))
 
     async def open_render(self, asset: Asset) -> None:
         if (film := await self._run(self._store.of_asset(asset))) is None:

@@ -3,17 +3,13 @@
 import asyncio
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPixmap, QPixmapCache, QTransform
 
 from mediastudio.backends.models import Voice
 from mediastudio.films.film import Film
-from mediastudio.media.audio import levels
-from mediastudio.media.images import flatten, load_image
-from mediastudio.media.video import poster
 from mediastudio.studio.events import Event, VoicesChanged
 from mediastudio.timeline.model import PictureClip
-from mediastudio.timeline.sources import describe
 from mediastudio.ui.background_cache import BackgroundCache
 from mediastudio.ui.studio_link import StudioLink
 
@@ -36,17 +32,14 @@ class FilmLookups(BackgroundCache):
         )
 
     def thumbnail(self, clip: PictureClip, size: QSize, scale: float) -> QPixmap | None:
-        """The part of its first frame that fills `size`, ready to be drawn as it is."""
+        """The part of its first frame that fills `size`, for a screen of that `scale`."""
         if (picture := self.picture(clip)) is None:
             return None
         key = f"film-{picture.cacheKey()}-{clip.focus}-{size.width()}x{size.height()}-{scale}"
         if not QPixmapCache.find(key, pixmap := QPixmap()):
             part = part_in_frame(QSizeF(picture.size()), QSizeF(size), clip.focus).toRect()
             smooth = picture.copy(part).scaled(size * scale, mode=Qt.TransformationMode.SmoothTransformation)
-            pixmap = QPixmap(smooth.size())
-            pixmap.fill(Qt.GlobalColor.transparent)
-            with QPainter(pixmap) as painter:
-                draw_filling(painter, pixmap.rect().toRectF(), smooth, clip.focus)
+            pixmap = QPixmap.fromImage(smooth)
             pixmap.setDevicePixelRatio(scale)
             QPixmapCache.insert(key, pixmap)
         return pixmap
@@ -81,6 +74,15 @@ def part_in_frame(picture: QSizeF, frame: QSizeF, focus: tuple[float, float]) ->
     return QRectF(left, top, size.width(), size.height())
 
 
+def draw_tiled(painter: QPainter, room: QRect, tile: QPixmap, origin: QPoint) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(tile)
+    painter.setBrushOrigin(origin)
+    painter.drawRoundedRect(room, 5, 5)
+    painter.setBrushOrigin(0, 0)
+
+
 def draw_filling(painter: QPainter, room: QRectF, picture: QImage, focus: tuple[float, float]) -> None:
     part = part_in_frame(QSizeF(picture.size()), room.size(), focus)
     scale = room.width() / max(part.width(), 0.01)
@@ -97,6 +99,10 @@ def draw_filling(painter: QPainter, room: QRectF, picture: QImage, focus: tuple[
 
 
 def _picture(path: Path, seconds: float) -> QImage:
+    from mediastudio.media.images import flatten, load_image
+    from mediastudio.media.video import poster
+    from mediastudio.timeline.sources import describe
+
     is_video = describe(path).kind == "video"
     frame = poster(path, seconds, _LONGEST_SIDE) if is_video else load_image(path, _LONGEST_SIDE)
     frame.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
@@ -106,5 +112,7 @@ def _picture(path: Path, seconds: float) -> QImage:
 
 
 def _levels(path: Path) -> bytes:
+    from mediastudio.media.audio import levels
+
     peaks = levels(path, LEVELS_A_SECOND)
     return bytes((peaks / peaks.max(initial=1e-3) * 255).astype("uint8"))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QApplication
 
 from mediastudio.errors import StudioError
 from mediastudio.films.film import Film, FilmScope
@@ -63,6 +64,7 @@ class FilmMaker(QObject):
             try:
                 if await self._may_download():
                     await self._start(film, scope, None, shown, title="Make this shot?")
+                    await asyncio.sleep(QApplication.doubleClickInterval() / 1000)
             finally:
                 self._is_starting_shot = False
 

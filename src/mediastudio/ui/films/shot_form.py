@@ -214,7 +214,7 @@ class ShotForm(QWidget):
         words = ""
         if planned.problem or any(part.state in (CellState.INVALID, CellState.STOPPED) for part in real):
             words = "Mend the fault to make this shot"
-        elif not is_wanted and any(part.state is CellState.UNDER_WAY for part in real):
+        elif not is_wanted and any(not job.is_settled for part in real for job in part.takes):
             words = "Being made"
         self.make_button.setEnabled(not words)
         fresh, credits = self._next_to_make(planned)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QS
 
 from mediastudio.films import edits
 from mediastudio.ui.films.draft import FilmDraft, PlannedShot
-from mediastudio.ui.films.lookups import FilmLookups, shape_of
+from mediastudio.ui.films.lookups import FilmLookups, draw_tiled, shape_of
 from mediastudio.ui.films.shot_text import seconds_text, shot_status, shot_words
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.widgets.layout import styled
@@ -242,7 +242,7 @@ class _ShotPainter(QStyledItemDelegate):
         if planned and (
             picture := self._lookups.thumbnail(planned.picture, size, self._view.devicePixelRatio())
         ):
-            painter.drawPixmap(room, picture)
+            draw_tiled(painter, room, picture, room.topLeft())
         else:
             fill_rounded(painter, room, "round", radius=5)
             draw_icon(painter, room, "image", "muted")

@@ -87,6 +87,8 @@ class ShotsPane(QFrame):
 
     def _show(self) -> None:
         film = self._draft.film
+        if not film.id:
+            return
         planned = self._draft.planned
         room = self.width() - self.shapes.sizeHint().width() - 72
         title = self.title_button.fontMetrics().elidedText(

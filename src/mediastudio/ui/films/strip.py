@@ -4,7 +4,7 @@ import bisect
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
@@ -20,7 +20,7 @@ from mediastudio.films import edits
 from mediastudio.films.film import Shot
 from mediastudio.timeline.model import SoundClip
 from mediastudio.ui.films.draft import FilmDraft, PlannedShot
-from mediastudio.ui.films.lookups import LEVELS_A_SECOND, FilmLookups, draw_filling
+from mediastudio.ui.films.lookups import LEVELS_A_SECOND, FilmLookups, draw_filling, draw_tiled
 from mediastudio.ui.films.shot_text import seconds_text, shot_words
 from mediastudio.ui.players.player import Player
 from mediastudio.ui.theme.theme import colour
@@ -34,6 +34,7 @@ _END_ROOM = 48  # The last shot's end needs room to be dragged into.
 _SHOTS = QRect(0, 14, 0, 52)
 _NARRATION = QRect(0, 74, 0, 36)
 _MUSIC = QRect(0, 116, 0, 34)
+_TILE = QSize(52, 52)  # A picture is repeated along its shot, since one long slice of it would show little.
 _GRIP = 7  # Pixels either side of a cut.
 _BAR_PITCH = 4
 _LEAST_SCALE = 14  # Pixels a second. A longer film scrolls, unless the person zooms out.
@@ -255,17 +256,15 @@ class FilmStrip(QAbstractScrollArea):
         box = QRect(start + 1, _SHOTS.y(), max(1, self.x_of(shot.span.end) - start - 2), _SHOTS.height())
         # A shot of an hour is far wider than the window, and only what can be seen of it is drawn.
         box &= self.viewport().rect().adjusted(-self.width(), 0, self.width(), 0)
-        has_only_words = shot.is_card and shot.plan.shot.title is None  # They would be cut in half here.
-        if not has_only_words and (picture := self._lookups.picture(shot.picture)):
-            draw_filling(painter, box.toRectF(), picture, shot.picture.focus)
+        scale = self.devicePixelRatio()
+        if not shot.is_card and (tile := self._lookups.thumbnail(shot.picture, _TILE, scale)):
+            draw_tiled(painter, box, tile, QPoint(start + 1, box.y()))
+        elif shot.plan.shot.title is not None and (card := self._lookups.picture(shot.picture)):
+            draw_filling(painter, box.toRectF(), card, shot.picture.focus)
         else:
             fill_rounded(painter, box, "round", radius=5)
-            draw_text(
-                painter,
-                QRect(box.x() + 6, box.y() + 5, box.width() - 10, 18),
-                shot_words(shot.plan.shot),
-                "text",
-            )
+            line = QRect(box.x() + 6, box.y() + 5, box.width() - 10, 18)
+            draw_text(painter, line, shot_words(shot.plan.shot), "text")
         if shot.plan.stand_ins and box.width() > 20:
             tag = QRect(box.x() + 4, box.bottom() - 19, min(56, box.width() - 8), 16)
             fill_rounded(painter, tag, "warning_fill", radius=4)

@@ -1,6 +1,7 @@
 """The Films workspace: shots, a preview and the chosen shot's form, above a strip of tracks."""
 
 import asyncio
+import importlib
 from collections.abc import Awaitable, Callable, Sequence
 
 from PySide6.QtCore import QSettings, Qt, Signal
@@ -68,7 +69,8 @@ class FilmsWorkspace(QWidget):
         self.strip = FilmStrip(draft, self.lookups, self.preview.player)
         self._lay_out()
         self._connect_signals()
-        self._opening = spawn(self.films.open_last())
+        self.setEnabled(False)
+        self._opening = spawn(self._open_first_film())
 
     def attempt(self, work: Callable[[], Awaitable[object]]) -> None:
         """Starts work once the first film is open, and says why if it cannot be done."""
@@ -209,6 +211,17 @@ class FilmsWorkspace(QWidget):
         self.draft.chosen.connect(self.status_area.drop_refusal)
         self.draft.failed.connect(self.status_area.refuse)
         self.narrator.failed.connect(self.status_area.refuse)
+
+    async def _open_first_film(self) -> None:
+        """The decoders and the voices take most of a second to import, so another thread does that."""
+        for module in ("operations", "sources"):
+            await asyncio.to_thread(importlib.import_module, f"mediastudio.studio.films.{module}")
+        try:
+            await self.films.open_last()
+        finally:
+            self.setEnabled(True)
+        if self.isVisible():
+            self.focus()
 
     async def _choose_voice(self) -> None:
         if voice := await pick_voice(self, self._link):
