@@ -20,9 +20,12 @@ from mediastudio.transcripts.edits import renamed
 from mediastudio.voices.audition import Audition
 from mediastudio.voices.dialogue import lines_in
 from mediastudio.voices.script import USUAL_VOICES, Line, Script, as_dialogue
+from mediastudio.workflows import edits
+from mediastudio.workflows.workflow import Scope
 from tests.support import samples
 from tests.support.driving import AUDIOGRAM, PAN_ZOOM, PIPER, TITLE, make
 from tests.support.sound import SoundServer
+from tests.support.workflows import run_sheet
 
 DOCS = Path(__file__).parent.parent / "docs"
 TITLES = (
@@ -32,6 +35,14 @@ TITLES = (
     "Slack water",
     "Low cloud",
     "Landfall",
+)
+PRODUCTS = (
+    ("Cove kettle", "Boils in a minute", "dusk"),
+    ("Heath blanket", "Warm on any porch", "forest"),
+    ("Ridge flask", "Hot to the summit", "ember"),
+    ("Tarn bottle", "Cold until evening", "ocean"),
+    ("Fell lantern", "A week of light", "graphite"),
+    ("Beck towel", "Dry in an hour", "paper"),
 )
 SCENE = (
     Line("Host", "So you had a box of recordings, and no idea what was on them. Where did you begin?"),
@@ -153,6 +164,22 @@ async def films(bench):
     await photograph(bench, "films")
 
 
+async def workflows(bench):
+    studio = bench.link.studio
+    [sheet, *_others] = await bench.link.run(studio.sheet_sources.examples())
+    sheet = edits.with_block(edits.with_column(sheet, "colours"), 0, 0, PRODUCTS)
+    card, _speech, clip = sheet.workflow.steps
+    sheet = edits.with_step_changed(sheet, 0, input=card.input | {"palette": "{colours}"})
+    sheet = edits.with_step_changed(sheet, 2, input=clip.input | {"resolution": "480p"})
+    sheet = await bench.link.run(studio.sheets.put(sheet))
+    await bench.link.run(run_sheet(studio, sheet, Scope(rows=(1, 2, 3, 4))))
+    workspace = bench.workspaces.show_workflows()
+    await until(lambda: workspace.draft.is_priced)
+    workspace.actions.type_in(2, 1, "Hot all day")
+    workspace.view.go_to_step(1, row=2)
+    await photograph(bench, "workflows")
+
+
 async def tour(bench):
     bench.window.setGeometry(0, 0, 1440, 900)
     bench.window.set_theme("dark")
@@ -161,6 +188,8 @@ async def tour(bench):
     await transcripts(bench, script)
     await films(bench)
     await create_and_library(bench)
+    bench.window.set_theme("dark")
+    await workflows(bench)
     await bench.stop()
 
 

@@ -130,7 +130,7 @@ def inputs_schema(sheet: Sheet, forms: StepForms) -> Schema:
         elif use and use.field.kind in (Kind.CHOICE, Kind.INTEGER, Kind.NUMBER, Kind.BOOLEAN):
             schema = dict(use.field.schema)
         properties[name] = schema | {"title": name[:1].upper() + name[1:]}
-        if use is None or use.field.required or compared(name) in with_values:
+        if (use is None or use.field.required) and compared(name) not in with_values:
             required.append(name)
     return {"type": "object", "properties": properties, "required": required}
 

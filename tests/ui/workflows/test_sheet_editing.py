@@ -200,6 +200,10 @@ def test_a_workflow_is_copied_renamed_deleted_put_back_and_saved_to_a_file(open_
     page.wait(lambda: page.sheet.workflow.name == "Posters")
     choose("Cards && more")
     page.wait(lambda: page.sheet.workflow.name == "Cards & more")
+    page.settle()  # Each sheet is priced, however soon it follows the last.
+    page.desk.run(page.desk.studio.sheets.put_by_name(sheet_of(CARD, SPEECH, name="Cards & more")))
+    page.wait(lambda: "speech" in page.inputs())
+    page.click(page.workspace.undo_button)
     choose("Save to a file")
     page.choose_file(tmp_path / "cards.json")
     page.wait(lambda: page.message.startswith("Saved cards.json"))

@@ -12,6 +12,7 @@ from tests.support.window import finish
 from tests.support.workflows import CLIP, STILL, VOICE, sheet_of
 from tests.support.workflows_workspace import SheetDesk
 
+WAITS_FOR_PICK = "4 of 6 done · Waiting for you to pick a take"
 CARD = {"id": "card", "model": TITLE, "input": {"text": "{name}", "palette": "{look}", "resolution": "480p"}}
 
 
@@ -65,6 +66,7 @@ def test_a_row_goes_on_from_the_take_that_is_picked_while_another_waits(service,
     page.wait(lambda: page.bar.pick_button.text() == "Pick 2 takes")
     assert page.says(1, "still").startswith("Pick one. 2 takes")
     assert page.says(1, "clip") == "Waits for your pick"
+    page.wait(lambda: [card.status.text() for card in page.desk.queue.cards.values()] == [WAITS_FOR_PICK])
     page.click(page.bar.pick_button)
     dialog = page.dialog(TakesDialog)
     page.click(dialog.tiles[1])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from mediastudio.jobs.job import OVER_ALLOWANCE, Job, Origin, State
+from mediastudio.jobs.job import AWAITING_PICK, OVER_ALLOWANCE, Job, Origin, State
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,13 @@ def _key(job: Job) -> str:
         return job.id
     if job.error_code == OVER_ALLOWANCE:  # A run is approved as one, whatever its models.
         return f"{job.group_id} {job.error_code}"
-    if job.error_code and job.state is not State.CANCELED:
+    if job.error_code and job.error_code != AWAITING_PICK and job.state is not State.CANCELED:
         return f"{job.group_id} {job.model_id} {job.error_code} {job.state}"
     return job.group_id
 
 
 def _urgency(job: Job) -> tuple[bool, bool, bool, int]:
-    return not job.needs_person, job.state is State.BLOCKED, job.state is State.QUEUED, job.position
+    """Of the blocked jobs, one that waits for a pick comes first, since the others may wait for it."""
+    is_blocked = job.state is State.BLOCKED
+    is_waiting = job.error_code != AWAITING_PICK if is_blocked else job.state is State.QUEUED
+    return not job.needs_person, is_blocked, is_waiting, job.position

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from mediastudio.catalog.money import credits_text
-from mediastudio.jobs.job import OVER_ALLOWANCE, Charged, Job, Origin, State
+from mediastudio.jobs.job import AWAITING_PICK, OVER_ALLOWANCE, Charged, Job, Origin, State
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import PERSON
 from mediastudio.ui.widgets.formatting import clock, duration_text
@@ -66,6 +66,8 @@ def status_text(job: Job, usual_seconds: float | None = None) -> str:
     """A hosted job reports no progress, so it shows the time so far and not a made-up percentage."""
     if job.needs_person:
         return job.error_message or ""
+    if job.state is State.BLOCKED and job.error_code == AWAITING_PICK:
+        return "Waiting for you to pick a take"
     if job.state is State.HELD and not job.progress:
         then = " If it is given, the job is then canceled." if job.cancel_requested else " Not charged yet."
         return f"Waiting for approval at CoreSpeed.{then}"

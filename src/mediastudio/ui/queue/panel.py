@@ -23,6 +23,8 @@ from mediastudio.ui.widgets.notice import Notice
 MOST_CARDS = 12  # The cards shown at first. Each one makes every change of the queue slower to lay out.
 NEW_AT_ONCE = 2  # Cards made in one redraw, so that a burst of jobs drops no frame.
 PAGE = 25
+REDRAW_MILLISECONDS = 60
+JOBS_A_MILLISECOND = 4  # A redraw sorts every job, so with a long run it comes less often.
 _KEY_TROUBLE = ("not_connected", "invalid_api_key", "missing_authorization", "invalid_jwt")
 
 
@@ -62,7 +64,7 @@ class QueuePanel(QWidget):
         self.hidden_button = button("", self._show_more_cards, "link")
         self._lay_out()
         # Many events in one turn of the loop cost one redraw.
-        self._redraw_timer = QTimer(self, singleShot=True, interval=60)
+        self._redraw_timer = QTimer(self, singleShot=True, interval=REDRAW_MILLISECONDS)
         self._redraw_timer.timeout.connect(self._show)
         self._clock_timer = QTimer(self, singleShot=True)
         self._clock_timer.timeout.connect(self._show)
@@ -155,6 +157,7 @@ class QueuePanel(QWidget):
         needing = sum(job.needs_person for job in jobs)
         running = len(jobs) - waiting - needing
         self.counts_changed.emit(running, waiting, needing)
+        self._redraw_timer.setInterval(max(REDRAW_MILLISECONDS, len(self._jobs) // JOBS_A_MILLISECOND))
         self._clock_timer.start(1000 if running else 30_000)
 
     def _show_cards(self, entries: Sequence[QueueEntry]) -> None:

@@ -15,6 +15,7 @@ from mediastudio.ui.workflows.lookups import BARS, PICTURE_SIZE, Lookups
 PADDING = 12
 PLAY_WIDTH = 34  # From a sound's left edge, this much of its cell is the play button.
 _LONGEST_DRAWN = 400
+_LEAST_TEXT_WIDTH = 30
 _TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignAbsolute
 _LINE_FLAGS = int(_TOP_LEFT) | int(Qt.TextFlag.TextSingleLine)
 
@@ -40,6 +41,8 @@ class CellPainter:
             room.setLeft(self._paint_sound(painter, room, face.asset, heard))
         elif face.asset or face.path:
             room.setLeft(self._paint_picture(painter, room, face))
+        if room.width() < _LEAST_TEXT_WIDTH:
+            return
         lines: list[tuple[str, QFont, str]] = []
         if face.headline:
             [headline] = _wrapped(face.headline, self._headline_font, room.width(), most=1) or [""]

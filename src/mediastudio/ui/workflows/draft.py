@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -9,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from mediastudio.errors import StudioError, explain
 from mediastudio.jobs.job import Job
 from mediastudio.jobs.task_kind import StepForm
-from mediastudio.studio.events import Event, JobChanged
+from mediastudio.studio.events import Event, JobChanged, WorkflowsChanged
 from mediastudio.studio.workflows.open_sheet import OpenSheet
 from mediastudio.ui.edit_history import EditHistory
 from mediastudio.ui.studio_link import LatestTask, StudioLink
@@ -62,6 +63,7 @@ class SheetDraft(QObject):
         self._saving = asyncio.Lock()
         self._pricing_task = LatestTask(self)
         self._rates_task = LatestTask(self)
+        self._reading_task = LatestTask(self)
         self._saving_task = LatestTask(self)
         self._went_stale.connect(self._price_soon)
         link.announced.connect(self._on_event)
@@ -95,6 +97,7 @@ class SheetDraft(QObject):
             new = await self.link.run(opening) if opening else None
             await self.save()
             self._pricing_task.cancel()
+            self._pricing_task = LatestTask(self)  # The canceled one counts as busy until its next turn.
             old = self._open_sheet
             self._open_sheet = new
             self.sheet = self._saved = sheet or _NO_SHEET
@@ -240,9 +243,24 @@ class SheetDraft(QObject):
         self.priced.emit()
 
     def _on_event(self, event: Event) -> None:
-        if not isinstance(event, JobChanged):
-            return
-        job = event.job
+        if isinstance(event, JobChanged):
+            self._note_progress(event.job)
+        elif (
+            isinstance(event, WorkflowsChanged)
+            and event.sheet_id == self.sheet.id
+            and not self._saving.locked()
+        ):
+            self._reading_task.start(self._read_again())
+
+    async def _read_again(self) -> None:
+        """A command or an agent has saved this workflow. That is taken as an edit, which can be undone."""
+        before = self.sheet
+        with suppress(StudioError):  # If it was deleted, it stays open here, and an edit stores it again.
+            stored = await self.link.run(self.link.studio.sheets.get(before.id))
+            if self.sheet is before is self._saved:
+                self.edit(stored)
+
+    def _note_progress(self, job: Job) -> None:
         if job.progress and job.progress.fraction is not None and not job.is_finished:
             self.progress[job.id] = job.progress.fraction
             self.progressed.emit()

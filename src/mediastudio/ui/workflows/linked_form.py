@@ -13,7 +13,7 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.fields import UNSET, Field, Kind
 from mediastudio.catalog.form import Form
 from mediastudio.ui.form.field_row import Editor, FieldRow, FormContext
-from mediastudio.ui.form.simple_editors import as_text
+from mediastudio.ui.form.simple_editors import SeedEditor, as_text
 from mediastudio.ui.form.view import FormView, make_editor
 from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.widgets.buttons import IconButton
@@ -232,7 +232,10 @@ def linked_form(form: Form, sources: LinkSources) -> FormView:
         has_suggestions = len(field.examples) > 1 and not field.is_prose and field is not context.prompt
         if field.kind is Kind.TEXT and not has_suggestions:
             return TemplateEditor(field, context, parent, sources)
-        return make_editor(field, context, parent)
+        editor = make_editor(field, context, parent)
+        if isinstance(editor, SeedEditor):
+            editor.use_last.hide()  # Each row has a last seed of its own.
+        return editor
 
     make_row = functools.partial(LinkedRow, sources=sources)
     return FormView(form, sources.lookups.link, make_editor=editor_for, make_row=make_row)

@@ -14,7 +14,7 @@ from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import row
 
-TASKS = {"transcribe": "Transcribe", "ask": "Ask about a file", "convert": "Convert"}
+TASKS = {"transcribe": "Transcribe", "ask": "Ask about a file", "convert": "Convert", "film": "Film"}
 
 
 class StepKind(NamedTuple):

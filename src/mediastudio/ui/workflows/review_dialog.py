@@ -1,5 +1,6 @@
 """What a workflow from a file would read and cost, shown before it is added."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QWidget
@@ -78,7 +79,9 @@ def _step_line(priced: PricedSheet, place: int) -> str:
 
 
 def _whole_name(name: str, folder: Path | None) -> str:
-    return name if "://" in name or name.startswith(("~", "{")) else str(Path(folder or "", name))
+    return (
+        name if "://" in name or name.startswith(("~", "{")) else os.path.normpath(Path(folder or "", name))
+    )
 
 
 def _cost_sentence(priced: PricedSheet) -> str:

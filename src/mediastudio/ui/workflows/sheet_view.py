@@ -37,7 +37,7 @@ from mediastudio.ui.workflows.sheet_pane import OWN_RESULT_MIME
 from mediastudio.workflows.links import looks_like_file
 
 STEP_WIDTH = 190
-NARROWEST_COLUMN = 84
+NARROWEST_COLUMN = 112  # A column of longer texts is squeezed no further than this.
 WIDEST_COLUMN = 260
 FILE_COLUMN_WIDTH = 200
 _SAMPLED_ROWS = 30
@@ -291,9 +291,10 @@ class SheetView(QTableView):
             return
         widths = [self._natural_width(place) for place in range(len(table.columns))]
         room = self.viewport().width() - STEP_WIDTH * (len(names) - len(widths))
-        spare = sum(widths) - NARROWEST_COLUMN * len(widths)
+        floors = [min(width, NARROWEST_COLUMN) for width in widths]
+        spare = sum(widths) - sum(floors)
         kept = max(0, 1 - max(0, sum(widths) - room) / max(spare, 1))
-        widths = [NARROWEST_COLUMN + int((width - NARROWEST_COLUMN) * kept) for width in widths]
+        widths = [floor + int((width - floor) * kept) for width, floor in zip(widths, floors, strict=True)]
         widths += [STEP_WIDTH] * (len(names) - len(widths))
         self._is_arranging = True
         for place, width in enumerate(widths):
@@ -307,7 +308,7 @@ class SheetView(QTableView):
             return FILE_COLUMN_WIDTH
         longest = sorted([f"{table.columns[column][:60]}  ", *texts], key=len)[-3:]
         width = max(map(QFontMetrics(self._painter.text_font).horizontalAdvance, longest)) + 2 * PADDING
-        return min(WIDEST_COLUMN, max(120, -(-width // 20) * 20))  # In steps, so that typing seldom moves it.
+        return min(WIDEST_COLUMN, max(100, -(-width // 20) * 20))  # In steps, so that typing seldom moves it.
 
     def _on_resized(self, column: int, _old: int, width: int) -> None:
         if not self._is_arranging:
