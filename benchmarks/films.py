@@ -21,8 +21,8 @@ from tests.support.ffmpeg import ffmpeg
 from tests.support.films import render_film, speak
 
 SHOTS = 12
-LINE = "In part {}, the sea climbs slowly up the beach, and then it falls back again."
-OTHER_LINE = "This line is new, and it takes a little longer to say than the old one did, so the rest moves."
+LINE = "In part {}, the sea climbs the beach, and then it falls again."
+OTHER_LINE = "This line is new, and it takes a little longer to say, so all the rest moves."
 RAW_FRAMES = 300  # A minute of them at once would take over 5 GB.
 EDITS = 15
 

@@ -17,6 +17,7 @@ from tests.support.ffmpeg import (
     pictures_of,
     samples_of,
     streams_of,
+    tone_file,
 )
 from tests.support.films import DRAFT, file_of, film_of, render_film, speak, times_of
 from tests.support.workflows import counts, run_sheet, sheet_of
@@ -137,6 +138,21 @@ async def test_a_fault_is_named_with_its_shot_and_the_rest_of_the_film_still_pla
     opened = await studio.films.open(on_stale=lambda: None)
     timeline = (await opened.show(film)).assembled.timeline
     assert len(timeline.pictures) == 2 and timeline.pictures[0].source == files / "red.png"
+    await opened.close()
+
+
+async def test_an_open_film_follows_edits_and_files_that_change_on_the_disk(studio, files):
+    film = film_of({"title": "A", "duration": 1}, {"file": "red.png", "recording": "voice.wav"}, folder=files)
+    opened = await studio.films.open(on_stale=lambda: None)
+    first = (await opened.show(film)).assembled.timeline
+    tone_file(files / "voice.wav", 3)
+    await opened.look_again()
+
+    later = (await opened.show(film)).assembled.timeline
+    recoloured = (await opened.show(replace(film, palette="ocean"))).assembled.timeline
+
+    assert (first.duration, later.duration) == pytest.approx((3.4, 4.4))
+    assert first.pictures[0] is later.pictures[0] != recoloured.pictures[0]
     await opened.close()
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import samples
 from tests.support.agent import served
-from tests.support.films import MOON, document_of, film_of
+from tests.support.films import MOON, document_of, film_of, render_film, times_of
 from tests.support.standin_models import PICTURES
 
 RENDER = "film__render"
@@ -42,6 +42,12 @@ async def test_an_agents_film_is_priced_rendered_and_left_for_the_person(here):
     [listed] = await here.studio.film_store.listing()
     asset = await here.studio.assets.get(made["assets"][0]["asset_id"])
     assert (listed.author, (await here.studio.film_store.of_asset(asset)).id) == ("default", listed.id)
+
+
+async def test_the_person_renders_an_agents_film_by_its_name(here):
+    await here.agent.call(RENDER, film=document_of(TITLE))
+    job = await render_film(here.studio, await here.studio.film_store.get("Tides"))
+    assert (times_of(job), job.assets[0].temporary) == ([(0, 0.5)], False)
 
 
 async def test_it_never_replaces_the_persons_film_and_keeps_only_one_of_its_own(here):

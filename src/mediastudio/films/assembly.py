@@ -3,6 +3,8 @@
 import functools
 import itertools
 import math
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +27,7 @@ from mediastudio.timeline.model import (
     SOUND_RATE,
     Caption,
     CaptionStyle,
+    CaptionWord,
     Overlay,
     PictureClip,
     PictureOverlay,
@@ -65,8 +68,37 @@ class _AssembledShot(NamedTuple):
     captions: list[Caption]
 
 
-def assemble(film: Film, media: FilmMedia[Path], cards: Cards, with_captions: bool = False) -> AssembledFilm:
+class ShotMemory:
+    """The shots as they were last assembled. An edit then costs only the shots that it touches."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[object, _AssembledShot, object]] = {}  # By a shot's id.
+
+    def get(self, shot_id: str, made_from: object, build: Callable[[], _AssembledShot]) -> _AssembledShot:
+        if kept := self._kept.get(shot_id):
+            was_made_from, shot, versions = kept
+            with suppress(OSError):  # One of its files has gone.
+                if was_made_from == made_from and versions == _versions_of(shot):
+                    return shot
+        shot = build()
+        self._kept[shot_id] = made_from, shot, _versions_of(shot)
+        return shot
+
+
+def _versions_of(shot: _AssembledShot) -> list[FileVersion]:
+    return [version_of(path) for path in {shot.picture.source, *(clip.source for clip in shot.sounds)}]
+
+
+def assemble(
+    film: Film,
+    media: FilmMedia[Path],
+    cards: Cards,
+    with_captions: bool = False,
+    memory: ShotMemory | None = None,
+) -> AssembledFilm:
     """`with_captions` times them even if they are not to be burned in, as subtitles need."""
+    memory = memory or ShotMemory()
+    settings = replace(film, shots=(), name="", music=None, logo=None)
     size = frame_size(film.aspect_ratio, film.resolution)
     fps = float(Timeline(fps=film.fps).frame_rate)
     said = " ".join(shot.narration for shot in film.shots)[:2000]
@@ -74,8 +106,9 @@ def assemble(film: Film, media: FilmMedia[Path], cards: Cards, with_captions: bo
     shots = []
     problems = {}
     for place, (shot, files) in enumerate(zip(film.shots, media.shots, strict=True)):
+        build = functools.partial(_assembled, film, shot, files, cards, fps, language)
         try:
-            shots.append(_assembled(film, shot, files, cards, fps, language))
+            shots.append(memory.get(shot.id, (shot, files, language, settings), build))
         except StudioError as error:
             problems[place] = error
             card = cards.stand_in(film, shot, heading="Cannot be shown")
@@ -221,5 +254,5 @@ def _captions(file: FileVersion, text: str, language: str) -> tuple[Caption, ...
 
 
 def _moved(caption: Caption, by: float) -> Caption:
-    words = tuple(replace(word, start=word.start + by, end=word.end + by) for word in caption.words)
-    return replace(caption, start=caption.start + by, end=caption.end + by, words=words)
+    words = tuple(CaptionWord(word.start + by, word.end + by, word.text) for word in caption.words)
+    return Caption(caption.start + by, caption.end + by, caption.text, words)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mediastudio.errors import StudioError
-from mediastudio.films.assembly import AssembledFilm, assemble
+from mediastudio.films.assembly import AssembledFilm, ShotMemory, assemble
 from mediastudio.films.cards import Cards
 from mediastudio.films.film import Film, FilmScope
 from mediastudio.films.media import FilmMedia, media_of
@@ -55,6 +55,7 @@ class OpenFilm:
         self._path_of = path_of
         self._on_stale = on_stale
         self._paths: dict[str, Path] = {}  # By an asset's hash.
+        self._memory = ShotMemory()
         self._planning = asyncio.Lock()
         self._listening = contextlib.ExitStack()
         self._listening.enter_context(events.listening(self._on_event))
@@ -64,7 +65,7 @@ class OpenFilm:
         async with self._planning:
             plan = await self._planner.plan(film)
             media = await asyncio.to_thread(media_at_hand, plan, self._remembered_path)
-            assembled = await asyncio.to_thread(assemble, film, media, self._cards)
+            assembled = await asyncio.to_thread(assemble, film, media, self._cards, memory=self._memory)
         return ShownFilm(plan, plan.price(), assembled, media)
 
     async def price_of(self, film: Film, scope: FilmScope) -> RunPrice:
