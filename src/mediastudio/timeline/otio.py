@@ -287,6 +287,6 @@ def _item(schema: str, name: str, source_range: Json | None, markers: list[Json]
 
 
 def _settings_of(part: PictureClip | SoundClip | Overlay) -> Json:
-    """All but its file and its times, which the format has places for."""
+    """All but its file and its times, which the format has places for, and a limit that is not set."""
     placed = ("source", "at", "duration", "start", "end")
-    return {name: value for name, value in asdict(part).items() if name not in placed}
+    return {name: value for name, value in asdict(part).items() if name not in placed and value != math.inf}
