@@ -1,5 +1,6 @@
 """Stopping `film render` in a process of its own and running it again, judged by the stand-in's ledger."""
 
+import asyncio
 import signal
 import subprocess
 import sys
@@ -9,6 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from mediastudio.cli import film_render
+from mediastudio.cli.consent import with_consent
+from mediastudio.cli.main import run_command
 from tests.support.driving import COMMAND
 from tests.support.ffmpeg import duration_of
 from tests.support.films import MOON, written
@@ -53,6 +57,20 @@ def test_so_it_does_after_ctrl_c(run, service, arguments):
     service.tools.job_seconds = 0
 
     assert_carries_on(run, service, arguments)
+
+
+def test_ctrl_c_as_the_jobs_are_queued_leaves_none_to_be_paid_for_later(run, service, monkeypatch):
+    async def interrupted(start, yes):
+        await with_consent(start, yes)
+        signal.raise_signal(signal.SIGINT)
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(film_render, "with_consent", interrupted)
+    run("jobs", "pause")
+
+    assert run_command(["film", "render", written(MOON), "--yes"]) != 0
+
+    assert [job["status"] for job in run("jobs")["jobs"] if job["model"] == MOON["model"]] == ["canceled"]
 
 
 def jobs_once_sent(run, service):

@@ -1,5 +1,6 @@
 """The `film render` command."""
 
+import asyncio
 import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ import click
 
 from mediastudio.cli.consent import ask_about_files, with_consent
 from mediastudio.cli.delivery import tell_cautions, tell_reads
-from mediastudio.cli.job_progress import failure_of, wait_for_own
+from mediastudio.cli.job_progress import cancel_unpaid, failure_of, wait_for_own
 from mediastudio.cli.options import json_option, yes_option
 from mediastudio.cli.output import ResultFailure, print_json, print_lines, print_table, tell
 from mediastudio.cli.studio_access import in_studio
@@ -95,7 +96,12 @@ async def _start(studio: "Studio", film: Film, wanted: FilmOutput, plan: FilmRep
             tell(started.price.sentence)
         return started
 
-    return await with_consent(start, yes)
+    try:
+        return await with_consent(start, yes)
+    except asyncio.CancelledError:
+        # Ctrl+C may come after the jobs are queued and before the answer, and the window would start them.
+        await cancel_unpaid(studio, await studio.films.under_way(film, wanted.scope))
+        raise
 
 
 def _print_plan(film: Film, plan: FilmReport, as_json: bool) -> None:

@@ -42,13 +42,17 @@ async def wait_for_own(studio: "Studio", jobs: list[Job]) -> list[Job]:
         while await settle_new_prices(studio, jobs):
             jobs = await wait_for(studio, jobs)
     except asyncio.CancelledError:
-        jobs = [await studio.jobs.get(job.id) for job in jobs]
-        await studio.jobs.cancel_all([job.id for job in jobs if job.charged is Charged.NO])
-        tell_what_is_kept([await studio.jobs.get(job.id) for job in jobs])
+        await cancel_unpaid(studio, jobs)
         raise
     for job in jobs:
         tell_if_unconfirmed(job)
     return jobs
+
+
+async def cancel_unpaid(studio: "Studio", jobs: list[Job]) -> None:
+    jobs = [await studio.jobs.get(job.id) for job in jobs]
+    await studio.jobs.cancel_all([job.id for job in jobs if job.charged is Charged.NO])
+    tell_what_is_kept([await studio.jobs.get(job.id) for job in jobs])
 
 
 async def settle_new_prices(studio: "Studio", jobs: list[Job]) -> bool:

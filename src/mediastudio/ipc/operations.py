@@ -109,6 +109,7 @@ OPERATIONS = {
     "films.preview": REPEATABLE,
     "films.speak": REPEATABLE,
     "films.start": ONCE,
+    "films.under_way": REPEATABLE,
     "films.with_files_in_library": REPEATABLE,
     "jobs.cancel": ONCE,
     "jobs.cancel_all": ONCE,

@@ -106,6 +106,12 @@ class Films:
         """
         return await self.start_as(_PERSON, film, scope or FilmScope(), format, consent or Consent())
 
+    async def under_way(self, film: Film, scope: FilmScope) -> list[Job]:
+        """The unfinished jobs for its lines and its shots."""
+        plan = await self._planner(_PERSON).plan(film)
+        takes = (job for each in plan.parts_in(scope) for job in each.part.takes)
+        return list({job.id: job for job in takes if not job.is_finished}.values())
+
     async def files_named(self, film: Film) -> NamedFiles:
         """What `with_files_in_library` would bring in."""
         plan = await self._planner(_PERSON).plan(film)
