@@ -15,7 +15,7 @@ from mediastudio.cli.output import ResultFailure, print_json, print_lines, print
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.errors import StudioError
 from mediastudio.films.film import Film
-from mediastudio.films.report import FilmReport, ShotReport
+from mediastudio.films.report import FilmReport, ShotReport, speak_before_paying
 from mediastudio.jobs.job import Job
 from mediastudio.library.amounts import counted
 from mediastudio.runs.run import Consent
@@ -30,7 +30,6 @@ from mediastudio.studio.requests.films import (
     outside_files_remark,
     planned,
     save_film,
-    speak_before_paying,
 )
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from mediastudio.client.spending import Estimate
 from mediastudio.errors import StudioError
 from mediastudio.films.document import film_json
 from mediastudio.films.film import Film
-from mediastudio.films.report import FilmReport, ShotReport
+from mediastudio.films.report import FilmReport, ShotReport, speak_before_paying
 from mediastudio.jobs.job import Job
 from mediastudio.studio.requests.films import (
     SUBTITLE_FORMATS,
@@ -25,7 +25,6 @@ from mediastudio.studio.requests.films import (
     outside_files_remark,
     planned,
     save_film,
-    speak_before_paying,
 )
 
 # Its document, its file, or the name of a saved film.

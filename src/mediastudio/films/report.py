@@ -1,6 +1,6 @@
 """A film's price and times as plain data, which a command, a tool or a Python program is given."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
@@ -44,3 +44,13 @@ class FilmReport:
             for shot, (start, end) in zip(self.shots, times, strict=True)
         )
         return replace(self, shots=tuple(shots))
+
+
+async def speak_before_paying(
+    plan: FilmReport,
+    speak: Callable[[], Awaitable[list[Job]]],
+    wait: Callable[[list[Job]], Awaitable[object]],
+) -> None:
+    """The free lines decide how long a clip is bought, and may not fit their shots. So they come first."""
+    if not plan.price.is_free and (jobs := await speak()):
+        await wait(jobs)

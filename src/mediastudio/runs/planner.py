@@ -77,8 +77,8 @@ class RunPlanner:
         return RunPlan(steps=tuple(planned), name=name)
 
     async def _split(self, step: Step, requester: str) -> Sequence[Step]:
-        kind = self._kinds[step.task]
         try:
+            kind = self._kinds[step.task]
             return await kind.split(step, requester) if isinstance(kind, CompoundTask) else [step]
         except StudioError as error:
             raise _in_step(step, error) from error

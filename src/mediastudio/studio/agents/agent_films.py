@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 from mediastudio.agents.roster import Agent
 from mediastudio.films.film import Film, FilmScope
-from mediastudio.films.report import FilmReport
+from mediastudio.films.report import FilmReport, speak_before_paying
 from mediastudio.jobs.job import Job
 from mediastudio.runs.run import FULL_CONSENT
 from mediastudio.studio.films.operations import Films
 from mediastudio.studio.films.store import FilmStore
 from mediastudio.studio.jobs.operations import Jobs
-from mediastudio.studio.requests.films import speak_before_paying
 from mediastudio.studio.workflows.operations import WorkflowCaller
 
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -98,16 +98,6 @@ async def planned(studio: "Studio", film: Film, output: FilmOutput) -> FilmRepor
     if output.path and os.path.realpath(output.path) in map(os.path.realpath, report.reads):
         raise StudioError("invalid_input", f"{output.path.name} is in the film, so saving would replace it.")
     return report
-
-
-async def speak_before_paying(
-    plan: FilmReport,
-    speak: Callable[[], Awaitable[list[Job]]],
-    wait: Callable[[list[Job]], Awaitable[object]],
-) -> None:
-    """The free lines decide how long a clip is bought, and may not fit their shots. So they come first."""
-    if not plan.price.is_free and (jobs := await speak()):
-        await wait(jobs)
 
 
 def first_trouble(report: FilmReport, ended: Sequence[Job]) -> tuple[Job, str] | None:
