@@ -314,6 +314,9 @@ def test_a_film_is_saved_for_an_editor_and_its_json_opens_again(open_window, tmp
 
     films.drop(tmp_path / "a.json")
     assert (films.draft.film.name, films.statuses()) == ("Film 2", ["teal.png"])
+    films.workspace.shots.add_empty()
+    films.workspace.maker.save_json()
+    assert films.message() == "Shot 2 needs a picture first."
 
 
 def test_an_agents_film_is_in_the_menu_follows_its_changes_and_becomes_the_persons(open_window):

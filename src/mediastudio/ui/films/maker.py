@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication
 
 from mediastudio.errors import StudioError
+from mediastudio.films.edits import has_picture
 from mediastudio.films.film import Film, FilmScope
 from mediastudio.films.report import FilmReport, VideoFormat
 from mediastudio.jobs.job import Job
@@ -109,6 +110,9 @@ class FilmMaker(QObject):
     def save_json(self) -> None:
         async def save() -> None:
             film = self._draft.film
+            for number, shot in enumerate(film.shots, 1):
+                if not has_picture(shot):  # Its file would be refused when it is opened.
+                    raise StudioError("invalid_input", f"Shot {number} needs a picture first.")
             if path := await self._choose_path("A film's JSON", film, ".json"):
                 # Its paths start at the film's own folder, and would lead nowhere from another.
                 film = await self._link.run(self._studio.films.with_files_in_library(film))
