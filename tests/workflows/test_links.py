@@ -28,6 +28,8 @@ async def test_a_new_steps_files_are_linked_to_the_nearest_results_that_fit(stud
     assert (clip.id, clip.input) == ("clip", {"image_url": "{later}", "audio_url": "{speech}"})
     words = await added(studio, edits.with_step_added(sheet, clip), task="transcribe")
     assert (words.id, words.model, words.input) == ("words", "", {"media": "{speech}"})
+    film = await added(studio, edits.with_step_added(sheet, clip), task="film")
+    assert (film.id, film.input) == ("film", {"shots": [{"file": "{clip}"}]})
 
 
 async def test_a_first_step_takes_the_column_of_files_or_of_text(studio):

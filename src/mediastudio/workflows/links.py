@@ -24,7 +24,7 @@ StepForms = Sequence[StepForm | None]
 
 _SAMPLED_ROWS = 20
 _NAMES_BY_RESULT = {"image": "picture", "video": "clip", "audio": "sound"}
-_NAMES_BY_TASK = {"transcribe": "words", "ask": "answer", "convert": "converted"}
+_NAMES_BY_TASK = {"transcribe": "words", "ask": "answer", "convert": "converted", "film": "film"}
 
 
 class Link(NamedTuple):
@@ -77,6 +77,10 @@ def new_step(sheet: Sheet, forms: StepForms, form: StepForm, task: str = DEFAULT
 
 def first_links(sheet: Sheet, forms: StepForms, place: int, step_form: StepForm) -> Values:
     form = Form(step_form.model.input_schema or {})
+    if step_form.model.id == "film":  # Its own files are music and a logo, and results belong in its shots.
+        earlier = zip(sheet.workflow.steps[:place], forms, strict=False)
+        seen = [step.id for step, each in earlier if each and each.gives in ("image", "video")]
+        return {"shots": [{"file": f"{{{seen[-1]}}}"}]} if seen else {}
     by_name = {compared(link.name): link.name for link in row_links(sheet)}
     linked: dict[str, str] = {}
     for field in sorted(form.fields, key=lambda field: not field.required):

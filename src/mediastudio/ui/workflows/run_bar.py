@@ -143,6 +143,8 @@ class RunBar(QWidget):
         may_start = not self._runner.activity and not self._runner.needs_account
         if self._runner.activity:
             self.make_button.show_cost("", enabled=False, words=self._runner.activity)
+        elif tally.wrong_rows and any(step.error for step in pricing.priced.steps):
+            self.make_button.show_cost("a step to mend", enabled=False, words="Make")
         elif tally.wrong_rows:
             self.make_button.show_cost(f"{counted(len(tally.wrong_rows), 'row')} to mend", False, "Make")
         elif price.to_make:

@@ -118,6 +118,7 @@ class SheetView(QTableView):
         row = max(0, min(row, self.cells.rowCount() - 1))
         index = self.cells.index(row, max(0, min(column, self.cells.columnCount() - 1)))
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.updateGeometries()  # Qt would scroll within the range from before a new row or step.
         self.scrollTo(index)
 
     def go_to_step(self, step: int, row: int | None = None) -> None:
