@@ -9,6 +9,7 @@ import statistics
 import time
 from dataclasses import replace
 
+from benchmarks import film_window
 from benchmarks.harness import FRAME, Result
 from benchmarks.video import AAC, MP4, X264, Material, seconds_for
 from mediastudio.films.document import read_film
@@ -123,4 +124,4 @@ async def measure(scratch):
 
 def run(scratch):
     scratch.mkdir(parents=True)
-    return asyncio.run(measure(scratch))
+    return asyncio.run(measure(scratch)) + film_window.run(scratch / "window")

@@ -49,7 +49,8 @@ def isolated():
         del os.environ[name]
     screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp"]
     with (
-        tempfile.TemporaryDirectory() as scratch,
+        # A large database's snapshot is written after its studio has closed.
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server,
     ):
         os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"

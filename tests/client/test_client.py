@@ -34,6 +34,7 @@ def test_importing_the_package_loads_no_client_and_no_library():
     assert mediastudio.StudioError is public.StudioError and not hasattr(mediastudio, "disconnect")
 
 
+@pytest.mark.fast
 class TestSpending:
     def test_nothing_is_sent_until_the_gate_has_its_answer(self, service, client):
         assert client.estimate(ANIMATE, COSTLY).credits == 700

@@ -19,6 +19,7 @@ def ready(open_window, prompt="Hills"):
 
 
 def vary(desk, way):
+    desk.wait(lambda: not desk.panel._sending_task.is_busy)  # Until then, a second press is ignored.
     desk.click(desk.panel.variations_button)
     dialog = desk.wait(QApplication.activeModalWidget)
     desk.click(dialog.way.buttons[way])

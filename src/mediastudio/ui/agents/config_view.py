@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.agents.configs import CLIENTS
 from mediastudio.agents.roster import Agent
+from mediastudio.errors import StudioError
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, Switch, button
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
@@ -56,7 +57,12 @@ class ConfigView(QWidget):
     async def _load(self, agent: Agent) -> None:
         client = self.clients.value
         agents = self._link.studio.agents
-        config = await self._link.run(agents.config(agent.name, client, self.bridged.isChecked()))
+        try:
+            config = await self._link.run(agents.config(agent.name, client, self.bridged.isChecked()))
+        except StudioError as error:
+            if error.code != "agent_not_found":
+                raise
+            return  # It has just been revoked, and the view is about to show another.
         self._bridging.setVisible(not CLIENTS[client].needs_bridge)
         if config != self._config:
             self._config = config

@@ -82,7 +82,12 @@ class AgentDetail(QWidget):
         self._loading_task.start(self._load_calls(agent.name))
 
     async def _load_calls(self, name: str) -> None:
-        calls = await self._link.run(self._agents.calls(name))
+        try:
+            calls = await self._link.run(self._agents.calls(name))
+        except StudioError as error:
+            if error.code != "agent_not_found":
+                raise
+            return  # It has just been revoked, and the view is about to show another.
         self.calls.show_calls(calls)
         self.calls.setVisible(bool(calls))
         self.no_calls.setVisible(not calls)
