@@ -9,7 +9,7 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTableView
 
-from benchmarks.harness import FRAME, Result, in_window
+from benchmarks.harness import FRAME, Result, in_window, painted_milliseconds
 from benchmarks.library_probe import scrolling, until
 from mediastudio.workflows import edits
 from mediastudio.workflows.workflow import Scope
@@ -41,8 +41,7 @@ async def editing(workspace, row):
     await until(
         lambda: workspace.draft.is_priced and workspace.faces.of_step(row, 0).headline == "Out of date"
     )
-    view.viewport().repaint()
-    workspace.run_bar.repaint()
+    painted_milliseconds(lambda: None)  # This paints whatever is due.
     return (time.perf_counter() - began) * 1000
 
 

@@ -47,11 +47,10 @@ class PricedSheet:
     def price(self, scope: Scope | None = None) -> RunPrice:
         """Cells that ask for the same are counted once, and each take is counted."""
         wanted = [step.takes for step in self.sheet.workflow.steps]
-        if scope is None:
-            valid = sum(
-                takes for row in self.cells for takes, cell in zip(wanted, row, strict=True) if cell.input
-            )
-            return _price_of((cell for row in self.cells for cell in row if cell.missing), valid)
+        if scope is None or scope.steps is None:
+            rows = self.cells if scope is None else [self.cells[row] for row in row_places(self.sheet, scope)]
+            valid = sum(takes for row in rows for takes, cell in zip(wanted, row, strict=True) if cell.input)
+            return _price_of((cell for row in rows for cell in row if cell.missing), valid)
         placed = [each for each in self.cells_in(scope) if each.cell.input]
         return _price_of((each.cell for each in placed), sum(wanted[each.step] for each in placed))
 

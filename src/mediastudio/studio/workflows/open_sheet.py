@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Callable
 from typing import NamedTuple
 
+from mediastudio.errors import StudioError
 from mediastudio.jobs.engine import Engine
 from mediastudio.jobs.job import Job
 from mediastudio.runs.run import RunPrice
@@ -58,6 +59,7 @@ class OpenSheet:
         self._earlier: dict[str, dict[str, str]] = earlier_results.get(sheet_id) or {}
         self._last: PricedSheet | None = None
         self._pricing = asyncio.Lock()
+        self._storing: asyncio.Task[None] | None = None
         self._listening = contextlib.ExitStack()
         self._listening.enter_context(events.listening(self._on_event))
 
@@ -70,7 +72,7 @@ class OpenSheet:
                 self._earlier = kept | {
                     row_id: kept.get(row_id, {}) | jobs for row_id, jobs in outdated.items()
                 }
-                await asyncio.to_thread(self._earlier_results.put, self._id, self._earlier)
+                self._storing = asyncio.ensure_future(self._store_earlier(self._storing))
             self._last = priced
         return ShownSheet(priced, self._earlier)
 
@@ -88,6 +90,15 @@ class OpenSheet:
 
     async def close(self) -> None:
         self._listening.close()
+        if self._storing:
+            await self._storing
+
+    async def _store_earlier(self, write_before: asyncio.Task[None] | None) -> None:
+        """An edit does not wait for the disk. If this is lost, a cell merely lacks its dimmed result."""
+        if write_before:
+            await write_before
+        with contextlib.suppress(StudioError):
+            await asyncio.to_thread(self._earlier_results.put, self._id, self._earlier)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, JobChanged):

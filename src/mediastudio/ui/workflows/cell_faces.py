@@ -22,6 +22,7 @@ from mediastudio.workflows.links import looks_like_file
 from mediastudio.workflows.templates import compared
 from mediastudio.workflows.workflow import cell_text
 
+_MOST_REMEMBERED = 1000
 _PICTURE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 
 
@@ -61,6 +62,7 @@ class CellFaces:
     def __init__(self, draft: SheetDraft, lookups: Lookups) -> None:
         self._draft = draft
         self._lookups = lookups
+        self._shown_jobs: dict[str, Job] = {}  # So a cell that goes out of date in view need not look one up.
         self._labels: dict[str, dict[str, str]] = {}  # By a model's id, and then a field's name.
 
     def at(self, row: int, column: int) -> CellFace:
@@ -76,7 +78,8 @@ class CellFaces:
         cell = self._draft.cell(row, step)
         if cell is None:
             return CellFace(detail="…")
-        if cell.state is CellState.MADE:
+        if cell.state is CellState.MADE and cell.chosen:
+            self._note_shown(cell.chosen)
             return _made(cell)
         if cell.state is CellState.TO_PICK:
             first = cell.takes[0].assets
@@ -149,7 +152,7 @@ class CellFaces:
             asset = next(iter(cell.takes[0].assets), None)
             return CellFace(f"{cell.missing} more", cost.capitalize(), "warning", asset=asset)
         job_id = self._draft.earlier_job_id(row, step)
-        earlier = self._lookups.job(job_id) if job_id else None
+        earlier = (self._lookups.job(job_id) or self._shown_jobs.get(job_id)) if job_id else None
         if earlier is None or cell.input is None:
             return CellFace(detail=f"Not made · {cost}")
         asset = next((each for each in earlier.assets if each.kind in ("image", "video")), None)
@@ -158,6 +161,11 @@ class CellFaces:
         label = self._labels_of(self._draft.forms[step]).get(_changed_field(cell.input, earlier))
         again = "Free to make again" if cell.credits == 0 else cost.capitalize()
         return CellFace(f"{label} changed" if label else "Out of date", again, "warning")
+
+    def _note_shown(self, job: Job) -> None:
+        if len(self._shown_jobs) > _MOST_REMEMBERED:
+            self._shown_jobs = {}
+        self._shown_jobs[job.id] = job
 
     def _is_left_out(self, row: int) -> bool:
         return self._draft.pricing is not None and row in self._draft.pricing.tally.blank_rows

@@ -65,13 +65,19 @@ class CellPainter:
             track.setWidth(round(track.width() * face.fraction))
             fill_rounded(painter, track, "bar", radius=2)
 
+    def is_loaded(self, face: CellFace) -> bool:
+        if face.asset and face.asset.kind == "audio":
+            return self._lookups.levels(face.asset) is not None
+        return self._picture_of(face) is not None
+
+    def _picture_of(self, face: CellFace) -> QImage | None:
+        if face.asset:
+            return self._lookups.picture(face.asset)
+        return self._lookups.picture_at(face.path) if face.path else None
+
     def _paint_picture(self, painter: QPainter, room: QRect, face: CellFace) -> int:
         """Returns where the words beside it start."""
-        image: QImage | None = None
-        if face.asset:
-            image = self._lookups.picture(face.asset)
-        elif face.path:
-            image = self._lookups.picture_at(face.path)
+        image = self._picture_of(face)
         if image is None or image.isNull():
             kind = face.asset.kind if face.asset else "image"
             width = PICTURE_SIZE.width() if face.asset and kind in ("image", "video") else 36

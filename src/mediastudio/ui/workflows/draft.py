@@ -111,6 +111,11 @@ class SheetDraft(QObject):
             if old:
                 await self.link.run(old.close())
 
+    async def close(self) -> None:
+        await self.save()
+        if self._open_sheet:
+            await self.link.run(self._open_sheet.close())
+
     def edit(self, sheet: Sheet, typed_in: Hashable = None) -> None:
         """`typed_in` names a field, so that a word typed there is one step of undo."""
         if repr(sheet.workflow) == repr(self.sheet.workflow) and sheet == self.sheet:  # To `==`, 1 is True.

@@ -26,7 +26,7 @@ from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.layout import styled
 from mediastudio.ui.widgets.painting import fill_rounded, outline_rounded
-from mediastudio.ui.workflows.cell_faces import CellFaces
+from mediastudio.ui.workflows.cell_faces import CellFace, CellFaces
 from mediastudio.ui.workflows.cell_painter import PADDING, PLAY_WIDTH, CellPainter
 from mediastudio.ui.workflows.cell_sound import CellSound
 from mediastudio.ui.workflows.draft import SheetDraft
@@ -46,6 +46,12 @@ _SAMPLED_ROWS = 30
 class Selected(NamedTuple):
     rows: list[int]  # Without the spare row.
     columns: list[int]  # The steps' columns follow the table's.
+
+
+class _Look(NamedTuple):
+    face: CellFace
+    heard: float | None
+    is_loaded: bool  # Its picture or its waveform, if it has one, is there to be drawn.
 
 
 class _CellEditor(QStyledItemDelegate):
@@ -86,13 +92,14 @@ class SheetView(QTableView):
         self._pressed_asset: Asset | None = None
         self._own_widths: dict[str, int] = {}  # What the person has dragged, by a column's name.
         self._is_arranging = False
+        self._painted: dict[tuple[int, int], _Look] = {}  # By row and column.
         self._set_up()
         DragSource(self.viewport(), self._drag_mime, self._drag_picture)
         draft.opened.connect(self._on_opened)
         draft.edited.connect(self._on_edited)
         draft.priced.connect(self.column_header.viewport().update)
         for changed in (draft.priced, draft.progressed, lookups.loaded, self.sound.moved):
-            changed.connect(self.viewport().update)
+            changed.connect(self._update_changed_cells)
 
     @property
     def current_step(self) -> int | None:
@@ -208,6 +215,9 @@ class SheetView(QTableView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         super().scrollContentsBy(dx, dy)
 
+    def verticalScrollbarValueChanged(self, value: int) -> None:
+        """Qt would draw the cells that pass under the pointer again, although none looks different there."""
+
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self.sound.stop()
@@ -237,8 +247,25 @@ class SheetView(QTableView):
             fill_rounded(painter, box.adjusted(1, 2, -1, -2), "hover", radius=6)
         if index == self.currentIndex() and self.hasFocus():
             outline_rounded(painter, box.adjusted(1, 2, -1, -2), "accent_text", radius=6)
+        look = self._painted[row, column] = self._look_of(row, column)
+        self._painter.paint(painter, box, look.face, look.heard)
+
+    def _look_of(self, row: int, column: int) -> _Look:
         face = self.faces.at(row, column)
-        self._painter.paint(painter, box, face, self.sound.heard(face.asset))
+        return _Look(face, self.sound.heard(face.asset), self._painter.is_loaded(face))
+
+    def _update_changed_cells(self) -> None:
+        """Most news changes one row, and drawing all those in view would take longer than the news did."""
+        first = self.verticalOffset() // ROW_HEIGHT
+        rows = range(first, min(self.cells.rowCount(), first + self.viewport().height() // ROW_HEIGHT + 2))
+        if len(self.cells.names) != len(self._draft.sheet.table.columns) + len(
+            self._draft.sheet.workflow.steps
+        ):
+            return
+        self._painted = {place: look for place, look in self._painted.items() if place[0] in rows}
+        for (row, column), look in self._painted.items():
+            if column < len(self.cells.names) and look != self._look_of(row, column):
+                self.viewport().update(self.visualRect(self.cells.index(row, column)))
 
     def _set_up(self) -> None:
         self.setHorizontalHeader(self.column_header)
@@ -277,12 +304,16 @@ class SheetView(QTableView):
         self.scrollToTop()
 
     def _on_edited(self) -> None:
+        shape = (self.cells.rowCount(), self.cells.names)
         self.cells.follow_draft()
+        if shape != (self.cells.rowCount(), self.cells.names):
+            self.viewport().update()
         if not self.currentIndex().isValid():
             self.go_to(0, 0)
         self._fit_columns()
-        for part in (self, self.column_header, self.row_header):
-            part.viewport().update()
+        self._update_changed_cells()
+        for header in (self.column_header, self.row_header):
+            header.viewport().update()
 
     def _fit_columns(self) -> None:
         """Each is as wide as its texts, and the table's give way so that the steps stay in view."""

@@ -94,7 +94,7 @@ class WorkflowsWorkspace(QObject):
     async def stop(self) -> None:
         self.view.sound.stop()
         self._finish_typing()
-        await self.draft.save()
+        await self.draft.close()
 
     def focus(self) -> None:
         (self.view if self.draft.is_open else self.start_page.new_button).setFocus()
