@@ -1,6 +1,5 @@
 """Making shots from a script and from files. The film is the same whichever of them comes first."""
 
-import itertools
 import re
 import textwrap
 from collections import Counter, deque
@@ -16,7 +15,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.timeline.model import Motion
 from mediastudio.voices.dialogue import is_unfinished
 from mediastudio.voices.script import Delivery, Line, Script
-from mediastudio.workflows.templates import compared
+from mediastudio.workflows.templates import unused_name
 
 UNTITLED = "Untitled film"
 TITLE_SECONDS = 2
@@ -25,13 +24,6 @@ _MOTIONS: tuple[Motion, ...] = ("zoom_in", "pan_right", "zoom_out", "pan_left")
 _LONGEST_PARAGRAPH = 280  # Characters. One picture grows dull in the 20 seconds that these take.
 _LONGEST_HEADING = 60
 _LONGEST_NAME = 40
-
-
-def free_name(name: str, taken: Collection[str]) -> str:
-    """The name, with a number if it is taken in any letter case."""
-    used = set(map(compared, taken))
-    names = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
-    return next(each for each in names if compared(each) not in used)
 
 
 def opening_words(text: str) -> str:
@@ -69,7 +61,7 @@ def with_lines(film: Film, lines: Sequence[Line], taken_names: Collection[str] =
             voice = spoken.voice or shot.voice
             shots[place] = replace(shot, narration=spoken.narration, voice=voice, duration=None)
     if film.name.startswith(UNTITLED) and (name := heading or opening_words(lines[0].text)):
-        film = replace(film, name=free_name(name, taken_names))
+        film = replace(film, name=unused_name(name, taken_names))
     return with_shots(film, [*shots, *waiting])
 
 

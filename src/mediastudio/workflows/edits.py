@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from mediastudio.errors import StudioError
 from mediastudio.workflows.document import STEP_ID
-from mediastudio.workflows.templates import compared, escaped, parse_template, placeholders_in
+from mediastudio.workflows.templates import compared, escaped, parse_template, placeholders_in, unused_name
 from mediastudio.workflows.workflow import MOST_STEPS, Row, RowTable, Sheet, Workflow, WorkflowStep
 
 T = TypeVar("T")
@@ -40,9 +40,7 @@ def names_in(sheet: Sheet) -> list[str]:
 
 def free_name(sheet: Sheet, wanted: str) -> str:
     """`wanted`, with a number if a column, a value or a step has that name."""
-    taken = set(map(compared, names_in(sheet)))
-    names = itertools.chain([wanted], (f"{wanted} {number}" for number in itertools.count(2)))
-    return next(name for name in names if compared(name) not in taken)
+    return unused_name(wanted, taken=names_in(sheet))
 
 
 def name_problem(sheet: Sheet, name: str, old_name: str = "", is_step: bool = False) -> str:

@@ -26,6 +26,7 @@ from mediastudio.voices.dialogue import lines_in
 from mediastudio.voices.importing import read_script
 from mediastudio.voices.licences import caution_of
 from mediastudio.voices.script import Line, Script, within_limit
+from mediastudio.workflows.templates import unused_name
 
 _SCRIPT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".csv", ".tsv", ".srt", ".vtt")
 _MEDIA_KINDS = ("image", "video", "audio")
@@ -52,7 +53,7 @@ class FilmSources:
         style = await self._captions.style()
         return Film(
             id=new_id("flm"),
-            name=starting.free_name(name, [each.name for each in await self._store.listing()]),
+            name=unused_name(name, [each.name for each in await self._store.listing()]),
             captions=replace(style, look="highlight") if style == USUAL_STYLE else style,
         )
 

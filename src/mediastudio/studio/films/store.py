@@ -9,7 +9,6 @@ from typing import NamedTuple
 from mediastudio.errors import StudioError
 from mediastudio.films.document import film_from, film_json, read_film_file
 from mediastudio.films.film import Film
-from mediastudio.films.starting import free_name
 from mediastudio.films.steps import FILM_TASK
 from mediastudio.jobs.job import new_id
 from mediastudio.jobs.records import JobRecords
@@ -19,7 +18,7 @@ from mediastudio.library.library import Library
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
 from mediastudio.studio.events import Events, FilmsChanged
-from mediastudio.workflows.templates import compared, texts_in
+from mediastudio.workflows.templates import compared, texts_in, unused_name
 
 
 class ListedFilm(NamedTuple):
@@ -58,7 +57,7 @@ class FilmStore:
     async def put(self, film: Film, author: str = PERSON) -> Film:
         """Stores a film under its id. One with none is new, and a name that is taken gets a number."""
         if not film.id:
-            name = free_name(film.name, [each.name for each in await self.listing()])
+            name = unused_name(film.name, [each.name for each in await self.listing()])
             film = dataclasses.replace(film, id=new_id("flm"), name=name)
         document = film_json(film)
         stored = {"film": document, "folder": film.folder and str(film.folder), "author": author}
@@ -71,7 +70,7 @@ class FilmStore:
     async def put_by_name(self, film: Film, author: str = PERSON) -> Film:
         """Replaces the film that has this name. An agent replaces only one that is still as it wrote it."""
         listed = await self.listing()
-        name = free_name(film.name, [each.name for each in listed if author not in (PERSON, each.author)])
+        name = unused_name(film.name, [each.name for each in listed if author not in (PERSON, each.author)])
         film_id = next((each.id for each in listed if compared(each.name) == compared(name)), "")
         return await self.put(dataclasses.replace(film, id=film_id, name=name), author)
 

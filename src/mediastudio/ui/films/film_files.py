@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.films.film import Film
-from mediastudio.films.starting import free_name
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.ui.films.draft import FilmDraft
@@ -18,6 +17,7 @@ from mediastudio.ui.widgets.dialogs import ask_text, choose_file
 from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu, pop_below
 from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices.script import Script
+from mediastudio.workflows.templates import unused_name
 
 _LAST_FILM = "last_film"
 
@@ -79,7 +79,7 @@ class FilmFiles:
             yes="Rename",
             text=self._draft.film.name,
             longest=200,
-            problem_in=lambda text: "" if free_name(text, taken) == text else "Another film has that name.",
+            problem_in=lambda text: "" if unused_name(text, taken) == text else "Another film has that name.",
         )
         if name:
             self._draft.change(name=name)
