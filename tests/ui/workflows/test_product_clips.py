@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from mediastudio.ui.workflows.export_dialog import ExportDialog
+from mediastudio.ui.workflows.export_dialog import ResultsExportDialog
 
 
 def test_a_spreadsheet_becomes_clips_and_another_voice_leaves_the_cards_alone(open_sheet, tmp_path):
@@ -49,7 +49,7 @@ def test_a_spreadsheet_becomes_clips_and_another_voice_leaves_the_cards_alone(op
     page.wait(lambda: page.view.sound.player.position > 0.1)
 
     page.click(page.workspace.export_button)
-    dialog = page.dialog(ExportDialog)
+    dialog = page.dialog(ResultsExportDialog)
     dialog.folder.edit.setText(str(tmp_path / "out"))
     dialog.boxes["card"].setPlainText("cards/{row} {tagline}")
     page.click(dialog.export_button)

@@ -26,7 +26,7 @@ _LINE_HEIGHT = 44
 _MOST_LINES = 6
 
 
-class ExportDialog(QDialog):
+class ResultsExportDialog(QDialog):
     def __init__(self, parent: QWidget, priced: PricedSheet, window_settings: QSettings) -> None:
         super().__init__(parent.window())
         self._priced = priced

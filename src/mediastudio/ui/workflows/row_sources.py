@@ -17,7 +17,7 @@ from mediastudio.ui.workflows.draft import SheetDraft
 from mediastudio.ui.workflows.match_dialog import with_columns_matched
 from mediastudio.workflows import edits
 from mediastudio.workflows.templates import compared
-from mediastudio.workflows.workflow import RowTable, Sheet
+from mediastudio.workflows.workflow import RowTable, Sheet, Workflow
 
 TABLE_EXTENSIONS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
@@ -54,7 +54,7 @@ class RowSources:
             raise StudioError(
                 "invalid_input", "Copy the rows in your spreadsheet first, with their headings."
             )
-        await self._replace(await self._link.run(self._sources.rows_from_text(text)))
+        await self._replace(await self._link.run(self._sources.rows_from_text(text, self._workflow)))
 
     async def add_library_selection(self) -> None:
         if not (asset_ids := await self._library_selection()):
@@ -90,9 +90,15 @@ class RowSources:
             raise StudioError("invalid_input", "Drop files, a folder or a spreadsheet here.")
         return asset_ids
 
+    @property
+    def _workflow(self) -> Workflow | None:
+        """The names that it uses tell a table's heading from a title above that."""
+        return self._draft.sheet.workflow if self._draft.is_open else None
+
     async def _read(self, path: Path) -> None:
         reading = self._status_area.run(
-            f"Reading {path.name}", lambda _progress: self._link.run(self._sources.rows_from_path(path))
+            f"Reading {path.name}",
+            lambda _progress: self._link.run(self._sources.rows_from_path(path, workflow=self._workflow)),
         )
         if table := await reading:
             await self._replace(table)

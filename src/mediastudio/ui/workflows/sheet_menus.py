@@ -1,21 +1,42 @@
 """The menus of the sheet: for a cell, for a column or a step, and for getting rows."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtWidgets import QMenu
 
+from mediastudio.library.asset import Asset
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.widgets.menus import new_menu
+from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.ui.workflows.cell_faces import cost_text
+from mediastudio.ui.workflows.draft import SheetDraft
+from mediastudio.ui.workflows.row_sources import RowSources
+from mediastudio.ui.workflows.runner import Runner
+from mediastudio.ui.workflows.sheet_actions import SheetActions
+from mediastudio.ui.workflows.sheet_view import SheetView
 from mediastudio.workflows.cell import CellState
 
-if TYPE_CHECKING:
-    from mediastudio.ui.workflows.workspace import WorkflowsWorkspace
+
+class MenuOwner(Protocol):
+    """What the menus use of the workspace."""
+
+    view: SheetView
+    draft: SheetDraft
+    runner: Runner
+    rows: RowSources
+    actions: SheetActions
+    status_area: StatusArea
+
+    def open_cell(self) -> None: ...
+
+    def make_cell(self) -> None: ...
+
+    def show_in_library(self, asset: Asset) -> None: ...
 
 
 class _Menu:
-    def __init__(self, workspace: "WorkflowsWorkspace") -> None:
+    def __init__(self, workspace: MenuOwner) -> None:
         self.menu = new_menu(workspace.view)
         self._attempt = workspace.status_area.attempt
 
@@ -26,7 +47,7 @@ class _Menu:
         self.add(text, lambda: self._attempt(work))
 
 
-def rows_menu(workspace: "WorkflowsWorkspace") -> QMenu:
+def rows_menu(workspace: MenuOwner) -> QMenu:
     built = _Menu(workspace)
     built.add_task("Import a spreadsheet…", workspace.rows.import_table)
     built.add_task("Paste from a spreadsheet", workspace.rows.paste_table)
@@ -38,7 +59,7 @@ def rows_menu(workspace: "WorkflowsWorkspace") -> QMenu:
     return built.menu
 
 
-def heading_menu(workspace: "WorkflowsWorkspace") -> QMenu:
+def heading_menu(workspace: MenuOwner) -> QMenu:
     """For the column or the step of the current cell."""
     actions = workspace.actions
     noun = "column" if workspace.view.current_step is None else "step"
@@ -53,7 +74,7 @@ def heading_menu(workspace: "WorkflowsWorkspace") -> QMenu:
     return built.menu
 
 
-def cell_menu(workspace: "WorkflowsWorkspace") -> QMenu:
+def cell_menu(workspace: MenuOwner) -> QMenu:
     actions = workspace.actions
     built = _Menu(workspace)
     if (step := workspace.view.current_step) is None:
@@ -77,7 +98,7 @@ def cell_menu(workspace: "WorkflowsWorkspace") -> QMenu:
     return built.menu
 
 
-def _add_result_commands(built: _Menu, workspace: "WorkflowsWorkspace", row: int, step: int) -> None:
+def _add_result_commands(built: _Menu, workspace: MenuOwner, row: int, step: int) -> None:
     cell = workspace.draft.cell(row, step)
     if cell is None or cell.input is None:
         built.add("Go to the step's form\tEnter", workspace.open_cell)
@@ -89,6 +110,6 @@ def _add_result_commands(built: _Menu, workspace: "WorkflowsWorkspace", row: int
     built.add(f"{words} · {cost}\tCtrl+R", workspace.make_cell, cell.state is not CellState.UNDER_WAY)
     if cell.chosen and cell.chosen.assets:
         asset = cell.chosen.assets[0]
-        built.add("Show in the Library", lambda: workspace.asset_wanted.emit(asset))
+        built.add("Show in the Library", lambda: workspace.show_in_library(asset))
     elif cell.text:
         built.add("Copy\tCtrl+C", workspace.actions.copy)

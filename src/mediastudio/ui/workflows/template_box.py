@@ -22,7 +22,7 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le", errors="surrogatepass")) // 2
 
 
-class _Chips(QSyntaxHighlighter):
+class _PlaceholderMarks(QSyntaxHighlighter):
     def __init__(self, box: "TemplateBox") -> None:
         super().__init__(box.document())
         self._box = box
@@ -53,7 +53,7 @@ class TemplateBox(TextBox):
         self.names = names
         self._takes_lines = takes_lines
         self._announced = ""
-        self._chips = _Chips(self)
+        self._chips = _PlaceholderMarks(self)
         self._offered = QStringListModel(self)
         self.completer = QCompleter(self._offered, self)
         self.completer.setWidget(self)

@@ -18,7 +18,7 @@ from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu, pop_b
 from mediastudio.ui.widgets.notice import open_folder_offer
 from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.ui.workflows.draft import SheetDraft
-from mediastudio.ui.workflows.export_dialog import ExportDialog
+from mediastudio.ui.workflows.export_dialog import ResultsExportDialog
 from mediastudio.ui.workflows.review_dialog import review
 from mediastudio.workflows import edits
 from mediastudio.workflows.report import report_of
@@ -124,7 +124,7 @@ class WorkflowActions:
         pricing = await self._draft.settled()
         if not pricing.priced.steps:
             raise StudioError("invalid_input", "Add a step first.")
-        dialog = ExportDialog(self._status_area, pricing.priced, self._window_settings)
+        dialog = ResultsExportDialog(self._status_area, pricing.priced, self._window_settings)
         if not await accepted(dialog):
             return
         folder = dialog.folder.take()

@@ -10,6 +10,7 @@ from PySide6.QtGui import QCursor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mediastudio.library.amounts import counted
+from mediastudio.library.asset import Asset
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
@@ -126,6 +127,9 @@ class WorkflowsWorkspace(QObject):
 
     def offer_rows(self) -> None:
         pop_below(rows_menu(self), self.rows_button)
+
+    def show_in_library(self, asset: Asset) -> None:
+        self.asset_wanted.emit(asset)
 
     def offer_heading_menu(self) -> None:
         if self.view.cells.names:
