@@ -92,7 +92,8 @@ class TestRealModel:
         assert "Before" not in prompts[0]
 
     def test_a_fact_is_found_in_a_transcript_that_does_not_fit(self, tmp_path, monkeypatch, prompts):
-        monkeypatch.setattr(answering, "_MOST_TRANSCRIPT_TOKENS", (150, 150))
+        for name in ("_ON_CPU", "_ON_GPU"):
+            monkeypatch.setattr(answering, name, getattr(answering, name)._replace(transcript_tokens=150))
         long = talk(*[FILLER] * 701, "The spare key is under the flowerpot. <image>", *[FILLER] * 400)
         reply = ask("Where is the spare key?", tmp_path / "unread.wav", "audio", long)
         assert "flowerpot" in reply.text.lower()

@@ -17,8 +17,8 @@ LOCAL_SPEECH = ["local/speech/kokoro", PIPER, "local/voice-blend"]
 COMMAND = [sys.executable, "-m", "mediastudio"]
 
 
-async def submit(studio, model, front=False, **values):
-    return await studio.jobs.submit(await studio.jobs.quote(model, values), front=front)
+async def submit(studio, model_id, front=False, **values):
+    return await studio.jobs.submit(await studio.jobs.quote(model_id, values), front=front)
 
 
 async def make(studio, model, **values):

@@ -8,10 +8,11 @@ from mediastudio.timeline.renderer import Encoding, render
 
 
 def render_result(timeline: Timeline, target: Path, report: Report, may_use_hardware: bool) -> list[Path]:
+    total = timeline.frame_count
     render(
         timeline,
         target,
-        report=lambda done: report(Progress("Rendering", done)),
+        report=lambda done: report(Progress(f"Frame {max(1, round(done * total)):,} of {total:,}", done)),
         encoding=Encoding(may_use_hardware=may_use_hardware),
     )
     return [target]
