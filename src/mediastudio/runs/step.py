@@ -81,14 +81,6 @@ def with_expected_lengths(values: dict[str, Any]) -> dict[str, Any]:
     return replaced(values, {place: length["expected"] for place, length in lengths.items() if length})
 
 
-def is_reference(value: Any) -> bool:
-    return (
-        isinstance(value, dict)
-        and len(value) == 1
-        and next(iter(value)) in (_REFERENCE, _JOINED_TEXT, _LENGTH)
-    )
-
-
 def text_parts(reference: dict[str, Any]) -> list[Any]:
     """What `joined_text` would be given to make this reference."""
     return list(reference.get(_JOINED_TEXT, [reference]))
