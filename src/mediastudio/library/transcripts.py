@@ -92,6 +92,7 @@ class TranscriptRecords:
                 )
             db.execute(transcripts.update().where(transcripts.c.id == listed.id).values(row))
             self._changed(db, listed.asset.id, True)
+            keep(db, transcript.edit.asset_ids)
 
     def open(self, transcript_id: str, original: bool = False) -> OpenedTranscript:
         body = func.coalesce(*([] if original else [transcripts.c.corrected]), transcripts.c.original, "")

@@ -67,6 +67,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.library.exports import Exports
     from mediastudio.studio.library.recipes import Recipes
     from mediastudio.studio.transcripts.captions import Captions
+    from mediastudio.studio.transcripts.cuts import Cuts
     from mediastudio.studio.transcripts.operations import Transcripts
     from mediastudio.studio.transcripts.questions import Questions
     from mediastudio.studio.transcripts.text_prices import TextPrices
@@ -422,6 +423,12 @@ class Studio(RenamedAttributes):
 
         typed_speech = TypedSpeech(self._library, self._engine.records, self._catalog)
         return Transcription(self.assets, self._text_prices, self._local, self._settings, typed_speech)
+
+    @cached_property
+    def cuts(self) -> "Cuts":
+        from mediastudio.studio.transcripts.cuts import Cuts
+
+        return Cuts(self.assets, self.transcription)
 
     @cached_property
     def transcript_exports(self) -> "TranscriptExports":

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Size = tuple[int, int]
 Box = tuple[int, int, int, int]  # Left, top, right and bottom, in pixels of the upright picture.
@@ -59,6 +59,7 @@ class SoundClip:
     track: int | None = None  # One sound track, from 1. None hears the file as a player would.
     is_speech: bool = False
     duck_decibels: float = 0  # How far it drops while any clip that `is_speech` plays.
+    denoise: bool = False  # Steady noise, such as hiss and hum, is turned down.
 
     @property
     def end(self) -> float:
@@ -129,6 +130,13 @@ class CaptionStyle:
     highlight_colour: str = "#6b5cf0"  # Behind the spoken word.
 
 
+class Chapter(NamedTuple):
+    """It lasts until the next begins."""
+
+    start: float
+    title: str
+
+
 @dataclass(frozen=True)
 class Timeline:
     pictures: tuple[PictureClip, ...] = ()
@@ -144,6 +152,7 @@ class Timeline:
     loudness: float | None = None  # In LUFS. The renderer finds the `gain` that gives it.
     gain: float = 1  # A factor on the whole mix.
     ceiling: float = 1  # The mix is turned down around any peak above this level.
+    chapters: tuple[Chapter, ...] = ()
 
     @property
     def frame_rate(self) -> Fraction:

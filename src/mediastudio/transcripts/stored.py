@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from mediastudio.transcripts.edit import NO_EDIT, edit_as_json, edit_from_json
 from mediastudio.transcripts.transcript import Transcript, Word
 
 _WORDS_A_LINE = 1000  # The JSON module holds the interpreter for a whole call, and the window shares it.
@@ -10,6 +11,11 @@ _WORDS_A_LINE = 1000  # The JSON module holds the interpreter for a whole call, 
 
 def packed(transcript: Transcript) -> str:
     heading = {name: getattr(transcript, name) for name in ("speakers", "language", "duration", "notes")}
+    # What earlier versions lack is left out where it is empty, so that an unchanged transcript packs as then.
+    if transcript.is_verbatim:
+        heading["is_verbatim"] = True
+    if transcript.edit != NO_EDIT:
+        heading["edit"] = edit_as_json(transcript.edit)
     words = transcript.words
     lines = (packed_words(words[at : at + _WORDS_A_LINE]) for at in range(0, len(words), _WORDS_A_LINE))
     return "".join([json.dumps(heading), "\n", *lines])
@@ -26,6 +32,8 @@ def unpacked(text: str) -> Transcript:
         language=heading["language"],
         duration=heading["duration"],
         notes=notes,
+        is_verbatim=heading.get("is_verbatim", False),
+        edit=edit_from_json(heading["edit"]) if "edit" in heading else NO_EDIT,
     )
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from mediastudio.transcripts.edit import NO_EDIT, Edit
+
 DOUBTFUL_BELOW = 0.5
 
 
@@ -45,6 +47,8 @@ class Transcript:
     language: str = ""  # Such as `en`. Empty if it is not known.
     duration: float = 0
     notes: tuple[str, ...] = ()  # What the reader should know, such as that the speaker labels are rough.
+    is_verbatim: bool = False  # The recogniser was asked to keep fillers.
+    edit: Edit = NO_EDIT
 
     @property
     def text(self) -> str:

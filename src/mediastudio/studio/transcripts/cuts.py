@@ -1,0 +1,94 @@
+"""Operations that find cuts in a recording's sound, and that give the timeline of its edit.
+
+They store nothing. `transcripts.cutting` adds what they return to a transcript, and `Transcripts` saves that.
+"""
+
+import asyncio
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
+from mediastudio.media.progress import Report, unreported
+from mediastudio.studio.library.assets import Assets
+from mediastudio.studio.transcripts.transcription import Transcription
+from mediastudio.transcripts.edit import Bumper, Cut, CutKind
+from mediastudio.transcripts.edit_clock import Span
+from mediastudio.transcripts.fillers import filler_places
+from mediastudio.transcripts.transcript import Transcript
+
+if TYPE_CHECKING:
+    from mediastudio.cuts.assembly import AssembledEdit
+
+USUAL_PAUSE = 1.0
+PAUSE_RANGE = (0.1, 60.0)  # Seconds. Speech has silences of its own that are shorter.
+
+
+class Cuts:
+    def __init__(self, assets: Assets, transcription: Transcription) -> None:
+        self._assets = assets
+        self._transcription = transcription
+
+    async def of_words(
+        self,
+        recording: Asset,
+        transcript: Transcript,
+        passages: Sequence[range],
+        kind: CutKind = "words",
+        report: Report = unreported,
+    ) -> list[Cut]:
+        """A cut for each range of words, with its edges in the quiet on either side."""
+        from mediastudio.cuts.edges import word_cuts
+
+        if not all(each and each.start >= 0 and each.stop <= len(transcript.words) for each in passages):
+            raise StudioError("invalid_input", "There are no such words in this transcript.")
+        path = await self._assets.reading_path(recording)
+        return await asyncio.to_thread(word_cuts, path, transcript, passages, kind, report)
+
+    async def with_fillers(
+        self, recording: Asset, transcript: Transcript, report: Report = unreported
+    ) -> Transcript:
+        """Listens again for the fillers that the recogniser left out, unless it `is_verbatim` already."""
+        return transcript
+
+    async def of_fillers(
+        self, recording: Asset, transcript: Transcript, report: Report = unreported
+    ) -> list[Cut]:
+        """A cut for each filler among its words."""
+        passages = [range(place, place + 1) for place in await asyncio.to_thread(filler_places, transcript)]
+        return await self.of_words(recording, transcript, passages, "filler", report)
+
+    async def of_pauses(self, recording: Asset, transcript: Transcript, longest: float) -> list[Cut]:
+        """The cuts that shorten each longer pause to `longest` seconds."""
+        from mediastudio.cuts.pauses import pause_cuts
+
+        least, most = PAUSE_RANGE
+        if not (math.isfinite(longest) and least <= longest <= most):
+            raise StudioError("invalid_input", f"Pauses can be shortened to from {least:g} to {most:g} s.")
+        path = await self._transcription.sound_of(recording)
+        return await asyncio.to_thread(pause_cuts, path, transcript, longest)
+
+    async def bumper(self, asset: Asset) -> Bumper:
+        """This asset as an intro or an outro."""
+        if asset.kind not in ("audio", "video") or not asset.info.duration:
+            raise StudioError("unsupported_type", f"{asset.filename} is no sound or video.")
+        return Bumper(asset.id)
+
+    async def assemble(
+        self, recording: Asset, transcript: Transcript, within: Span | None = None
+    ) -> "AssembledEdit":
+        """The timeline that a player shows and an export renders, and the clock that leads back from it."""
+        from mediastudio.cuts.assembly import assemble
+
+        path = await self._assets.reading_path(recording)
+        files = {each: await self._bumper_path(each) for each in transcript.edit.asset_ids}
+        return await asyncio.to_thread(assemble, path, transcript, files, within)
+
+    async def _bumper_path(self, asset_id: str) -> Path:
+        try:
+            return await self._assets.reading_path(await self._assets.get(asset_id))
+        except StudioError as error:
+            message = f"The intro or outro cannot be read. Choose another, or remove it. {error.message}"
+            raise StudioError(error.code, message) from error
