@@ -179,6 +179,7 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
 
     def focus_question(transcripts: "TranscriptsWorkspace") -> None:
         window.show_pane("questions", shown=True)
+        transcripts.viewer.set_mode("correct")
         transcripts.questions.form.question.setFocus()
 
     play = _by_workspace(
@@ -306,6 +307,9 @@ def _add_transcripts_commands(menu: _MenuBuilder, workspaces: Workspaces) -> Non
     menu.add("Transcribe from the li&brary…", lambda: show().add_actions.choose_from_library())
     menu.add("Ask about a lin&k…", lambda: show().add_actions.ask_about_link())
     menu.add("&Import subtitles…", here(lambda shown: shown.add_actions.choose_subtitles()))
+    menu.add("Correct mode", here(lambda shown: shown.viewer.set_mode("correct")), "Alt+1")
+    menu.add("Cut mode", here(lambda shown: shown.viewer.set_mode("cut")), "Alt+2")
+    menu.add("Subtitles mode", here(lambda shown: shown.viewer.set_mode("subtitles")), "Alt+3")
     menu.add("Find and &replace", here(lambda shown: shown.viewer.find_replace.focus()), "Ctrl+H")
     menu.add("&Next doubtful word", here(lambda shown: shown.viewer.next_doubtful()), "F8")
     menu.add("&Correct\tEnter", here(lambda shown: shown.viewer.correct()))

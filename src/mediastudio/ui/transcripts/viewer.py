@@ -1,10 +1,10 @@
 """The middle of the workspace: a transcript over its recording."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
@@ -19,13 +19,14 @@ from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.transcripts.entries import TranscriptEntry
 from mediastudio.ui.transcripts.find_replace import FindReplace
+from mediastudio.ui.transcripts.header import MODE_NAMES, Mode, ViewerHeader
 from mediastudio.ui.transcripts.paragraph_editor import ParagraphEditor
 from mediastudio.ui.transcripts.recording_player import RecordingPlayer
 from mediastudio.ui.transcripts.selection_actions import SelectionActions
 from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.labels import ElidedLabel
-from mediastudio.ui.widgets.layout import column, row
+from mediastudio.ui.widgets.layout import column
 from mediastudio.ui.widgets.menus import new_menu
 from mediastudio.ui.widgets.notice import EmptyState, Notice, Offer
 from mediastudio.ui.widgets.status_area import StatusArea
@@ -36,6 +37,8 @@ _ABOUT_LINK = "CoreSpeed fetches it when you ask a question. Type one on the rig
 
 
 class TranscriptViewer(QWidget):
+    mode_changed = Signal(str)
+
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self.draft = draft = TranscriptDraft(link)
@@ -58,20 +61,52 @@ class TranscriptViewer(QWidget):
         self.follow_button = button("Follow", self._catch_up, "chip")
         self.export_button = button("Export")
         self.more_button = IconButton("dots-three", "More")
+        self.header = ViewerHeader(
+            self.title,
+            tools=[self.find_replace.edit, self.follow_button],
+            buttons=[self.export_button, self.more_button],
+        )
+        self.mode: Mode = "correct"
+        # The plain keys that a mode adds to those of `handle_key`, or gives another meaning.
+        self.mode_keys: dict[Mode, dict[Qt.Key, Callable[[], object]]] = {mode: {} for mode in MODE_NAMES}
+        self._pages: dict[Mode, QWidget] = {}
+        self._middle = column(self.view, spacing=0)
         self._lay_out()
         self._connect_signals()
 
+    @property
+    def page(self) -> QWidget:
+        """What the mode shows in the middle."""
+        return self._pages.get(self.mode, self.view)
+
+    def add_page(self, mode: Mode, page: QWidget) -> None:
+        """In that mode, `page` takes the place of the text."""
+        self._pages[mode] = page
+        self._middle.addWidget(page, 1)
+        page.hide()
+
+    def set_mode(self, mode: Mode) -> None:
+        if mode != "correct" and self.header.modes.isHidden():
+            self.status_area.refuse("There is no finished transcript here.")
+        elif mode != self.mode:
+            self._enter(mode)
+            self._show_page()
+            self.focus()
+
     def focus(self) -> None:
-        (self if self.view.isHidden() else self.view).setFocus()
+        (self if self.page.isHidden() else self.page).setFocus()
 
     def show_parts(self, has_recording: bool, has_more: bool) -> None:
         has_words = bool(self.draft.transcript.words)
         focused = self.window().focusWidget()
-        for widget in (self.view, self.find_replace.edit, self.follow_button):
-            widget.setVisible(has_words)
+        has_modes = has_words and self.draft.listed is not None
+        self.header.modes.setVisible(has_modes)
+        if not has_modes and self.mode != "correct":
+            self._enter("correct")
+        self._show_page()
         self.empty.setVisible(not has_words)
         self.playback.setVisible(has_recording)
-        self.export_button.setVisible(has_words and self.draft.listed is not None)
+        self.export_button.setVisible(has_modes)
         self.more_button.setVisible(has_more)
         if (
             focused
@@ -110,6 +145,7 @@ class TranscriptViewer(QWidget):
         except StudioError as error:
             self.status_area.refuse(error.message)
             return
+        self.set_mode("correct")
         self.paragraph_editor.finish()
         if words := self.view.chosen():
             self.view.select(range(0))
@@ -148,8 +184,26 @@ class TranscriptViewer(QWidget):
                 Qt.Key.Key_BracketRight: lambda: self.playback.step_speed(1),
                 Qt.Key.Key_Comma: lambda: self.playback.step_frames(-1),
                 Qt.Key.Key_Period: lambda: self.playback.step_frames(1),
+                **self.mode_keys[self.mode],
             },
         )
+
+    def _enter(self, mode: Mode) -> None:
+        self.paragraph_editor.finish()
+        self.status_area.drop_refusal()
+        self.mode = mode
+        self.header.modes.buttons[mode].setChecked(True)
+        if self.page is not self.view:
+            self.find_replace.close()
+            self.view.select(range(0))
+        self.mode_changed.emit(mode)
+
+    def _show_page(self) -> None:
+        has_words = bool(self.draft.transcript.words)
+        for page in (self.view, *self._pages.values()):
+            page.setVisible(has_words and page is self.page)
+        self.find_replace.edit.setVisible(has_words and self.page is self.view)
+        self.follow_button.setVisible(has_words)
 
     def _lay_out(self) -> None:
         self.follow_button.setCheckable(True)
@@ -157,15 +211,12 @@ class TranscriptViewer(QWidget):
         self.follow_button.setToolTip("Keep the current word in sight")
         for status_area in (self.status_area, self.lasting_status_area):
             status_area.setFocusProxy(self.view)
-        heading = row(
-            self.title, None, self.find_replace.edit, self.follow_button, self.export_button, self.more_button
-        )
         messages = column(self.lasting_status_area, self.status_area, spacing=2)
         layout = column(
-            heading,
+            self.header,
             self.find_replace.bar,
             self.notice,
-            self.view,
+            self._middle,
             self.empty,
             messages,
             self.playback,
@@ -173,10 +224,11 @@ class TranscriptViewer(QWidget):
             spacing=12,
             margins=(24, 16, 24, 12),
         )
-        for part in (self.view, self.empty):
-            layout.setStretchFactor(part, 1)
+        layout.setStretchFactor(self._middle, 1)
+        layout.setStretchFactor(self.empty, 1)
 
     def _connect_signals(self) -> None:
+        self.header.mode_chosen.connect(self.set_mode)
         self.draft.save_failed.connect(self.lasting_status_area.refuse)
         self.draft.stepped.connect(self.view.reveal)
         self.draft.about_to_change.connect(self.paragraph_editor.finish)

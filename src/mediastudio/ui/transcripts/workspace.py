@@ -20,6 +20,7 @@ from mediastudio.ui.queue.entries import QueueEntry
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.transcripts.add_actions import AddActions
 from mediastudio.ui.transcripts.entries import TranscriptEntries, TranscriptEntry
+from mediastudio.ui.transcripts.header import Mode
 from mediastudio.ui.transcripts.speakers_view import SpeakersView
 from mediastudio.ui.transcripts.transcript_list import TranscriptList
 from mediastudio.ui.transcripts.viewer import TranscriptViewer, show_entry_state
@@ -58,9 +59,9 @@ class TranscriptsWorkspace(QObject):
             shown_recording=self._asset,
         )
         self._job_actions = QueueActions(viewer, link)
-        column(
-            viewer.playback.video, self.questions, on=self.side_pane, spacing=16, margins=16
-        ).setStretchFactor(self.questions, 1)
+        self._side_panels: dict[Mode, QWidget] = {}
+        self._side_column = column(viewer.playback.video, on=self.side_pane, spacing=16, margins=16)
+        self.add_side_panel("correct", self.questions)
         viewer.playback.video.hide()
         self._connect_signals()
         self._show_state()
@@ -72,6 +73,12 @@ class TranscriptsWorkspace(QObject):
         self.viewer.playback.open(None)
         self.viewer.paragraph_editor.finish()
         await self.viewer.draft.flush()
+
+    def add_side_panel(self, mode: Mode, panel: QWidget) -> None:
+        """In that mode, `panel` is shown under the video."""
+        self._side_panels[mode] = panel
+        self._side_column.addWidget(panel, 1)
+        self._show_side_panel()
 
     def open(self, key: str, words: str = "") -> None:
         """Opens an entry at the moment when `words` are first said."""
@@ -147,12 +154,19 @@ class TranscriptsWorkspace(QObject):
         transcript_list.link_button.clicked.connect(add_actions.ask_about_link)
         add_actions.added.connect(self.focus)
         add_actions.added.connect(self.open)
+        viewer.mode_changed.connect(self._show_side_panel)
         viewer.export_button.clicked.connect(self.export)
         viewer.more_button.clicked.connect(self._offer_more)
         viewer.selection_actions.captions_wanted.connect(lambda clip, said: self._export(clip, said, BURNED))
         viewer.draft.changed.connect(self._show_state)
         self.questions.sought.connect(viewer.playback.seek)
         self.entries.changed.connect(self._on_entries)
+
+    def _show_side_panel(self) -> None:
+        shown = self._side_panels.get(self.viewer.mode, self.questions)
+        # Hiding comes first, or the window would grow to fit them both.
+        for panel in sorted(self._side_panels.values(), key=lambda panel: panel is shown):
+            panel.setVisible(panel is shown)
 
     def _asset(self) -> Asset | None:
         return self.entry.asset if self.entry else None
