@@ -5,7 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from mediastudio.cuts.levelling import curve_between, speaker_curve
 from mediastudio.media.audio import sound_shape, track_in_language
+from mediastudio.timeline.mixer import LEVELLED_CEILING
 from mediastudio.timeline.model import SOUND_RATE, PictureClip, SoundClip, Timeline
 from mediastudio.timeline.sources import describe, timeline_of, whole_sound
 from mediastudio.transcripts.edit import Bumper
@@ -52,7 +54,9 @@ def assemble(
         lead=intro.duration - intro.overlap if intro else 0,
         tail=outro.duration - outro.overlap if outro else 0,
     )
-    speech = _kept_sounds(replace(whole.sounds[0], denoise=edit.denoise), clock, end) if whole.sounds else []
+    curve = speaker_curve(transcript)
+    treated = [replace(sound, denoise=edit.denoise, gain_curve=curve) for sound in whole.sounds]
+    speech = _kept_sounds(treated[0], clock, end) if treated else []
     bumpers = _bumper_sounds(intro, outro, clock)
     rate, channels = sound_shape(recording, track) or (SOUND_RATE, 2)
     timeline = replace(
@@ -63,6 +67,7 @@ def assemble(
         # Music must not be brought down to the rate and the one channel of a telephone call.
         sound_rate=max(rate, SOUND_RATE) if bumpers and rate < 44_100 else rate,
         channels=2 if bumpers else channels,
+        ceiling=LEVELLED_CEILING if curve else 1,
     )
     return AssembledEdit(timeline, clock)
 
@@ -93,6 +98,7 @@ def _kept_sounds(whole: SoundClip, clock: EditClock, source_end: float) -> list[
                 fade_in=CROSSFADE if start > whole.start else 0,
                 fade_out=CROSSFADE if end < source_end else 0,
                 is_speech=True,
+                gain_curve=curve_between(whole.gain_curve, start - before, end + after),
             )
         )
     return clips

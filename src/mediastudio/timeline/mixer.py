@@ -199,13 +199,13 @@ class _Mix:
 
     def _gains(self, clip: SoundClip, first: int, count: int) -> Samples:
         """One gain for the whole part, or a column with one for each sample."""
-        gain = np.array(clip.gain * self._timeline.gain, np.float32)
         begins = first / self._rate
         ends = (first + count) / self._rate
+        gain = clip.gain * self._timeline.gain * self._curve_gains(clip, begins, count)
         is_fading_in = begins < clip.at + clip.fade_in and clip.fade_in > 0
         is_fading_out = ends > clip.end - clip.fade_out and clip.fade_out > 0
         if not (is_fading_in or is_fading_out or clip.duck_decibels):
-            return gain
+            return np.asarray(gain, np.float32)
         times = (first + 0.5 + np.arange(count)) / self._rate
         curve = np.ones(count)
         # Two such fades that overlap keep the power of unrelated sounds steady.
@@ -222,6 +222,19 @@ class _Mix:
                 depth = np.maximum(depth, np.minimum(falling, rising).clip(0, 1))
             curve *= 10 ** (-clip.duck_decibels * depth / 20)
         return np.asarray(gain * curve[:, None], np.float32)
+
+    def _curve_gains(self, clip: SoundClip, begins: float, count: int) -> float | Samples:
+        """One factor where the curve is flat, as it mostly is, or else a column of them."""
+        if not clip.gain_curve:
+            return 1
+        start = clip.start + begins - clip.at
+        first = max(0, bisect.bisect_right(clip.gain_curve, (start, math.inf)) - 1)
+        last = bisect.bisect_left(clip.gain_curve, (start + count / self._rate, -math.inf))
+        times, decibels = zip(*clip.gain_curve[first : last + 1], strict=True)
+        if min(decibels) == max(decibels):
+            return amplitude(decibels[0])
+        curve = np.interp(start + np.arange(count) / self._rate, times, decibels)
+        return np.asarray(10 ** (curve[:, None] / 20), np.float32)
 
 
 def _speech_spans(clips: Sequence[SoundClip]) -> list[tuple[float, float]]:

@@ -44,6 +44,15 @@ class PictureClip:
     loops: bool = False  # A source that is too short starts again, and otherwise holds its last frame.
 
 
+class GainPoint(NamedTuple):
+    time: float  # In the source.
+    decibels: float
+
+
+# The gain slides from each point to the next. It is steady before the first and after the last.
+GainCurve = tuple[GainPoint, ...]
+
+
 @dataclass(frozen=True)
 class SoundClip:
     """A part of a file's sound. Clips may overlap, and a source that is too short is followed by silence."""
@@ -60,6 +69,7 @@ class SoundClip:
     is_speech: bool = False
     duck_decibels: float = 0  # How far it drops while any clip that `is_speech` plays.
     denoise: bool = False  # Steady noise, such as hiss and hum, is turned down.
+    gain_curve: GainCurve = ()  # It adds to `gain`.
 
     @property
     def end(self) -> float:

@@ -82,6 +82,7 @@ def _is_whole_and_unchanged(clip: PictureClip, timeline: Timeline) -> bool:
 
 def _fills_its_time_unchanged(clip: SoundClip, end: float) -> bool:
     length = describe(clip.source).duration
-    is_plain = clip.gain == 1 and not (clip.start or clip.fade_in or clip.fade_out or clip.duck_decibels)
+    effects = (clip.fade_in, clip.fade_out, clip.duck_decibels, clip.denoise, clip.gain_curve)
+    is_plain = clip.gain == 1 and not clip.start and not any(effects)
     is_whole = clip.duration > length - SOUND_OVERHANG
     return is_plain and is_whole and (end == math.inf or abs(end - clip.at - length) < SOUND_OVERHANG)

@@ -21,6 +21,7 @@ from mediastudio.transcripts.transcript import Transcript
 
 if TYPE_CHECKING:
     from mediastudio.cuts.assembly import AssembledEdit
+    from mediastudio.cuts.levelling import SpeakerLevels
 
 USUAL_PAUSE = 1.0
 PAUSE_RANGE = (0.1, 60.0)  # Seconds. Speech has silences of its own that are shorter.
@@ -69,6 +70,13 @@ class Cuts:
             raise StudioError("invalid_input", f"Pauses can be shortened to from {least:g} to {most:g} s.")
         path = await self._transcription.sound_of(recording)
         return await asyncio.to_thread(pause_cuts, path, transcript, longest)
+
+    async def speaker_levels(self, recording: Asset, transcript: Transcript) -> "SpeakerLevels":
+        """How far apart the speakers are in loudness, and the gains that make them equal."""
+        from mediastudio.cuts.levelling import speaker_levels
+
+        path = await self._transcription.sound_of(recording)
+        return await asyncio.to_thread(speaker_levels, path, transcript)
 
     async def bumper(self, asset: Asset) -> Bumper:
         """This asset as an intro or an outro."""
