@@ -16,12 +16,13 @@ from mediastudio.backends.local.speech import piper_voices
 from mediastudio.backends.local.speech.inputs import DEFAULT_VOICE
 from mediastudio.backends.local.whisper import device, model_cache
 from mediastudio.backends.local.whisper.favoured_names import with_names
+from mediastudio.backends.local.whisper.fillers import HESITATIONS, filler_places, with_hesitations
 from mediastudio.backends.local.whisper.network import WhisperModel
 from mediastudio.backends.local.whisper.recogniser import recognise
 from mediastudio.backends.local.whisper.sizes import is_ready, model_folder
 from mediastudio.backends.local.whisper.spelling import spell
 from mediastudio.backends.local.whisper.voice_activity import FRAME, detect_speech
-from mediastudio.backends.local.whisper.window_transcriber import WindowTranscriber
+from mediastudio.backends.local.whisper.window_transcriber import WindowTranscriber, Wording
 from mediastudio.backends.local.whisper.windows import windows
 from mediastudio.backends.protocol import unreported
 from mediastudio.errors import StudioError
@@ -32,6 +33,8 @@ from tests.support.shared import SPEECH, needs_speech
 
 JFK = "transcribed/jfk.flac"
 STEW = "transcribed/1089-134686-0000.flac"
+SPONTANEOUS = "transcribed/acoustic_corpus.wav"
+SPANISH = "transcribed/13697_11991_000000.opus"
 CALL = "conversation/sample.wav"
 
 
@@ -73,10 +76,10 @@ def music(seconds):
 
 @pytest.fixture
 def hear(tmp_path):
-    def hear(samples, language="", names=(), on_words=None, report=unreported):
+    def hear(samples, language="", names=(), on_words=None, report=unreported, size="tiny", **wording):
         soundfile.write(path := tmp_path / "sound.wav", samples, RATE, "FLOAT")
         words = []
-        result = recognise(path, "tiny", language, names, on_words or words.extend, report)
+        result = recognise(path, size, language, names, on_words or words.extend, report, **wording)
         assert result.duration == pytest.approx(len(samples) / RATE, abs=0.01)
         assert all(0 <= word.start <= word.end <= result.duration for word in words)
         assert all(word.start <= after.start for word, after in itertools.pairwise(words))
@@ -159,10 +162,9 @@ def test_a_lone_word_is_heard(hear):
 
 
 def test_the_language_comes_from_the_speech_and_not_from_the_music_before_it(hear):
-    spanish = "transcribed/13697_11991_000000.opus"
-    words, language = hear(np.concatenate([music(32), sound(spanish)]))
+    words, language = hear(np.concatenate([music(32), sound(SPANISH)]))
     assert language == "es"
-    assert jiwer.cer(" ".join(plain(reference(spanish))), " ".join(plain(text_of(words)))) < 0.15
+    assert jiwer.cer(" ".join(plain(reference(SPANISH))), " ".join(plain(text_of(words)))) < 0.15
 
 
 def test_japanese_has_no_spaces(hear):
@@ -198,6 +200,68 @@ def test_a_recited_list_adds_nothing(network):
     assert "".join(word.text for word in words) == " Well, ask Siobhan about it."
 
 
+def test_fillers_are_kept_on_their_sound_in_every_window_and_no_word_changes(hear):
+    speech = np.concatenate([sound(SPONTANEOUS), sound(JFK), sound(SPONTANEOUS)])
+    again = (len(sound(SPONTANEOUS)) + len(sound(JFK))) / RATE
+    tidy, _ = hear(speech, size="base", names=["Akoustik"])
+    words, _ = hear(speech, size="base", names=["Akoustik"], verbatim=True)
+    fillers = [word for word in words if plain(word.text) in (["um"], ["uh"])]
+    sounds = [(8.0, 8.55), (14.5, 14.95), (22.85, 23.55)]  # As a spectrogram shows them.
+    for shift in (0, again):
+        middles = [(word.start + word.end) / 2 - shift for word in fillers]
+        assert sum(any(start < middle < end for middle in middles) for start, end in sounds) >= 2
+    assert len(fillers) <= 6
+    remaining = iter(plain(text_of(words)))
+    assert all(word in remaining for word in plain(text_of(tidy)))
+    assert "Akoustik" in text_of(words)
+
+
+def test_fluent_speech_gains_nothing_from_the_hesitant_prompt(hear):
+    speech = np.concatenate([sound(STEW), sound(JFK)])
+    assert plain(text_of(hear(speech, verbatim=True)[0])) == plain(text_of(hear(speech)[0]))
+
+
+@pytest.mark.parametrize(
+    ("language", "tidy", "prompted", "expected"),
+    [
+        ("en", " So we had a plan.", " Um, so we had a, we had a plan.", " Um, so we had a, we had a plan."),
+        ("en", " It works. We ship today.", " It, uh, works.", " It, uh, works. We ship today."),
+        ("en", " It works.", " It works. Well, I was thinking that it's fine.", " It works."),
+        ("en", " It is a plan.", " It is uh plan.", " It is a plan."),
+        ("en", " Ask Diane now.", " Ask, um, Dianne now.", " Ask, um, Diane now."),
+        ("en", " Yes, um, no.", " Yes, uh, no.", " Yes, um, no."),
+        ("de", " Wir kommen acht.", " Wir, äh, kommen um acht.", " Wir, äh, kommen acht."),
+        ("ja", "今日は晴れ", "えーと、今日は晴れ", "えーと、今日は晴れ"),
+    ],
+    ids=["repeat", "skips", "recites", "word as filler", "differs", "has one", "German um", "unspaced"],
+)
+def test_a_prompted_reading_lends_only_hesitations(network, language, tidy, prompted, expected):
+    tokenizer = network.tokenizer(language)
+    readings = (spell(tokenizer, tokenizer.encode(text)) for text in (tidy, prompted))
+    assert "".join(word.text for word in with_hesitations(*readings, language)) == expected
+
+
+@pytest.mark.parametrize("language", HESITATIONS)
+def test_each_prompt_is_short_and_has_fillers_of_its_language(network, language):
+    tokenizer = network.tokenizer(language)
+    tokens = tokenizer.encode(HESITATIONS[language].prompt)
+    assert len(tokens) < 40
+    assert len(filler_places(spell(tokenizer, tokens), language)) >= 4
+
+
+def test_a_translation_is_english_and_its_words_share_the_speech(hear):
+    speech = np.concatenate([silence(10), sound(SPANISH)])
+    words, spoken = hear(speech, size="base", translate=True, verbatim=True)
+    assert spoken == "es"
+    assert {"the", "and", "surprise"} <= set(plain(text_of(words)))
+    assert 10 < words[0].start < 10.6 and words[-1].end > 24
+    assert all(0.03 < word.end - word.start < 1.5 for word in words)
+
+
+def test_english_needs_no_translation(hear):
+    assert hear(sound(JFK), translate=True) == hear(sound(JFK))
+
+
 @pytest.mark.parametrize("fault", ["skips", "loops"])
 def test_a_reading_that_skips_or_loops_is_heard_again(network, fault):
     [window] = windows(detect_speech([sound(STEW), sound(JFK)]))
@@ -210,7 +274,7 @@ def test_a_reading_that_skips_or_loops_is_heard_again(network, fault):
         if fault == "loops"
         else decoded._replace(tokens=start)
     )
-    words = WindowTranscriber(network, "en", []).hear(window, encoded, broken)
+    words = WindowTranscriber(network, "en", Wording()).hear(window, encoded, broken)
     assert errors(reference(STEW) + reference(JFK), words) < 0.15
 
 

@@ -34,6 +34,17 @@ def test_a_batch_has_words_and_speakers_and_goes_on_past_a_mute_file(run, tmp_pa
     assert " ".join(cue.plaintext for cue in cues).split() == call["text"].split()
 
 
+@needs_speech
+def test_fillers_are_kept_and_speech_is_translated_when_asked(run):
+    alone = ("--speakers", 1)
+    assert (
+        "Um, " in run("transcribe", SPEECH / "transcribed/acoustic_corpus.wav", "--verbatim", *alone)["text"]
+    )
+    english = run("transcribe", SPEECH / "transcribed/13697_11991_000000.opus", "--translate")
+    assert english["language_code"] == "en" and " the " in english["text"]
+    assert "translated this from Spanish" in english["notes"][0]
+
+
 def test_a_folder_stands_for_its_recordings(run, service, tmp_path):
     (season := tmp_path / "season/one").mkdir(parents=True)
     samples.saved(season / "cover.png", samples.picture())

@@ -37,3 +37,16 @@ def test_the_chosen_track_is_the_one_transcribed(open_window, tmp_path):
     dialog.start_button.click()
     [job] = desk.wait(lambda: dialog.jobs)
     assert job.input["track"] == 2
+
+
+def test_fillers_and_translation_reach_the_job_and_only_the_first_is_remembered(open_window, tmp_path):
+    desk = open_window()
+    dialog = dialog_for(desk, tmp_path, samples.babble(2))
+    dialog.verbatim.click()
+    dialog.translate.click()
+    desk.wait(dialog.start_button.isEnabled)
+    dialog.start_button.click()
+    [job] = desk.wait(lambda: dialog.jobs)
+    assert job.input["verbatim"] and job.input["translate"]
+    later = dialog_for(desk, tmp_path, samples.babble(2))
+    assert later.verbatim.isChecked() and not later.translate.isChecked()

@@ -38,6 +38,8 @@ if TYPE_CHECKING:
 @click.option(
     "--track", type=click.IntRange(1), metavar="N", help="Hear only this sound track. They count from 1."
 )
+@click.option("--verbatim", is_flag=True, help="Local: keep fillers such as um and uh, to cut them later.")
+@click.option("--translate", is_flag=True, help="Local: write it in English, whatever is spoken.")
 @click.option("--recognise", is_flag=True, help="Listen even to speech that was made here from typed words.")
 @destination_options
 @fresh_option
@@ -51,6 +53,8 @@ def transcribe(
     size: str,
     names: tuple[str, ...],
     track: int | None,
+    verbatim: bool,
+    translate: bool,
     recognise: bool,
     fresh: bool,
     yes: bool,
@@ -72,6 +76,8 @@ def transcribe(
         track=track,
         fresh=fresh,
         recognise=recognise,
+        verbatim=verbatim,
+        translate=translate,
     )
     try:
         check_options(options)

@@ -64,6 +64,8 @@ class TranscribeArguments(TypedDict, total=False):
     size: str  # Local: Whisper's size, such as `base`.
     names: Sequence[str]  # Local: names and terms to favour.
     track: int  # One sound track, from 1.
+    verbatim: bool  # Local: keep fillers such as "um", to cut them later.
+    translate: bool  # Local: write it in English, whatever is spoken.
     fresh: bool  # Hosted: pay again, although the same has been transcribed.
     recognise: bool  # Listen even to speech that was made here, which otherwise gets its typed words.
 

@@ -71,6 +71,8 @@ class TranscribeArguments(TextJobArguments):
             ge=1, description="One sound track, from 1. Left out, all are mixed, or one language is taken."
         ),
     ] = None
+    verbatim: Annotated[bool, Field(description="Local: keeps fillers such as um.")] = False
+    translate: Annotated[bool, Field(description="Local: gives English.")] = False
 
 
 @tool("Transcribe", Effect.ADDS, extended(JOB, {}, TRANSCRIPT_FIELDS), is_repeatable=False, reaches_out=True)
@@ -90,6 +92,8 @@ async def media__transcribe(call: ToolCall, given: TranscribeArguments) -> Reply
         tag_audio_events=given.tag_audio_events,
         timestamps=given.timestamps,
         track=given.track,
+        verbatim=given.verbatim,
+        translate=given.translate,
         recognise=True,  # An agent knows what it typed, and transcribes to learn what was said.
         fresh=given.fresh,
     )

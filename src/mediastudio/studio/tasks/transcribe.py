@@ -86,6 +86,8 @@ class TranscribeTask(TextTask):
             "size": text_field("Whisper size", "Left empty, the one in the settings.", longest=40),
             "names": {"type": "array", "title": "Names to spell right", "items": {"type": "string"}},
             "diarize": {"type": "boolean", "title": "Tell speakers apart", "default": True},
+            "verbatim": {"type": "boolean", "title": "Keep ums and uhs", "default": False},
+            "translate": {"type": "boolean", "title": "Translate into English", "default": False},
         }
         model = task_model("transcribe", "Transcribe", fields, required=["media"])
         return StepForm(model=model, gives="text", other_names=OTHER_MEDIA_NAMES)

@@ -46,6 +46,8 @@ class TranscribeOptions(NamedTuple):
     track: int | None = None  # One sound track, from 1. None mixes them, or picks among languages.
     fresh: bool = False  # Pays for it again, although the same has been transcribed.
     recognise: bool = False  # Listens even to speech that we made, which otherwise gets its typed words.
+    verbatim: bool = False  # Keeps fillers and repeated words, so that they can be cut. Local only.
+    translate: bool = False  # Gives English, whatever is spoken. Local only.
 
 
 class Transcription:
@@ -71,10 +73,14 @@ class Transcription:
         path = await self.sound_of(asset)
         values |= await self.track_values(asset, wishes.track, values["language"])
         if wishes.backend == "local":
-            if not wishes.recognise and (passages := await self._typed_speech.passages_in(asset)):
+            may_be_typed = not wishes.recognise and not wishes.translate
+            if may_be_typed and (passages := await self._typed_speech.passages_in(asset)):
                 return [self._quote_typed(asset, values, passages)]
-            size = wishes.size.strip().lower() or self.usual_size
+            size = self._size_for(wishes)
             values |= {"size": size, "names": _tidy_names(wishes), "speakers": wishes.speakers}
+            # These are left out when off, so that the key is that of a job from before they existed.
+            switches = {"verbatim": wishes.verbatim, "translate": wishes.translate}
+            values |= {name: True for name, is_on in switches.items() if is_on}
             model = free_model(LOCAL_TRANSCRIBE, f"Whisper {size}")
             return [self._pricing.quote(TASK, model, values, asset.filename, asset)]
         model = await self._pricing.hosted(HOSTED_TRANSCRIBE)
@@ -89,6 +95,13 @@ class Transcription:
             for part in parts
         ]
 
+    def _size_for(self, wishes: TranscribeOptions) -> str:
+        size = wishes.size.strip().lower() or self.usual_size
+        if wishes.translate and size in SIZES and not SIZES[size].can_translate:
+            message = f"Whisper {size} was not trained to translate. Choose another size, such as medium."
+            raise StudioError("invalid_input", message)
+        return size
+
     def _quote_typed(self, asset: Asset, values: dict[str, Any], passages: list[TypedPassage]) -> Quote:
         model = free_model(LOCAL_TRANSCRIBE, "Typed words")
         quote = self._pricing.quote(TASK, model, values | {"typed": passages}, asset.filename, asset)
@@ -101,7 +114,7 @@ class Transcription:
         """The price for a recording that is yet to be made. This quote cannot be submitted."""
         check_options(wishes)
         if wishes.backend == "local":
-            model = free_model(LOCAL_TRANSCRIBE, f"Whisper {wishes.size.strip().lower() or self.usual_size}")
+            model = free_model(LOCAL_TRANSCRIBE, f"Whisper {self._size_for(wishes)}")
         else:
             model = await self._pricing.hosted(HOSTED_TRANSCRIBE)
         return self._pricing.quote(TASK, model, {"seconds": seconds}, prompt="", asset=None)
@@ -173,6 +186,9 @@ def check_options(options: TranscribeOptions) -> None:
     if options.track is not None and options.track < 1:
         raise StudioError("invalid_input", "Sound tracks are numbered from 1.")
     if options.backend == "hosted":
+        if options.verbatim or options.translate:
+            wish = "translate" if options.translate else "be asked to keep fillers"
+            raise StudioError("invalid_input", f"The hosted service cannot {wish}. Use the local backend.")
         return
     names = _tidy_names(options)
     size = options.size.strip().lower()

@@ -74,6 +74,11 @@ class TranscribeDialog(QDialog):
         self._size = self.model.currentIndex()
         self.names.setText(str(window_settings.value("names_to_favour", "")))
         self.names.textChanged.connect(lambda text: window_settings.setValue("names_to_favour", text))
+        self.verbatim = QCheckBox("Keep ums and uhs, to cut them later")
+        self.verbatim.setChecked(bool(window_settings.value("keep_fillers", False, type=bool)))
+        self.verbatim.toggled.connect(lambda is_on: window_settings.setValue("keep_fillers", is_on))
+        self.translate = QCheckBox("Translate into English")
+        self.translate.toggled.connect(self.price)
         self.remark = WrappingLabel(role="muted")
         self.left_out = WrappingLabel(role="warning")
         self.notice = Notice()
@@ -82,6 +87,7 @@ class TranscribeDialog(QDialog):
         self.fresh.toggled.connect(self.price)
         self._shown_credits = Decimal(0)
         self._lay_out()
+        self.model.currentIndexChanged.connect(self.price)  # Not every size can translate.
         self.start_button.clicked.connect(self._on_start)
         self.names.returnPressed.connect(self.start_button.click)
         self._labelling_task.start(self._label_sizes())
@@ -89,14 +95,17 @@ class TranscribeDialog(QDialog):
         self.price()
 
     def price(self) -> None:
-        self._local.setVisible(self.backend.value == "local")
+        for widget in (self._local, self.translate):
+            widget.setVisible(self.backend.value == "local")
         self.start_button.show_cost("", enabled=False)
         self._pricing_task.start(self._price())
 
     def _lay_out(self) -> None:
         choices = row(field("Model", self.model), field("Speakers", self.speakers))
         self._local = QWidget()
-        column(choices, field("Names and terms to favour", self.names), on=self._local, spacing=14)
+        column(
+            choices, field("Names and terms to favour", self.names), self.verbatim, on=self._local, spacing=14
+        )
         one = self._assets[0].filename
         length = clock(round(sum(asset.info.duration or 0 for asset in self._assets)))
         title = (
@@ -115,6 +124,7 @@ class TranscribeDialog(QDialog):
             field("Language", self.language),
             self._track_field,
             self._local,
+            self.translate,
             self.remark,
             self.fresh,
             self.left_out,
@@ -155,6 +165,7 @@ class TranscribeDialog(QDialog):
         names = names_in(self.names.text())
         speakers = self.speakers.currentIndex() or None
         track = self._track_numbers[max(0, self.track.currentIndex())]
+        is_local = self.backend.value == "local"  # The two switches are hidden otherwise.
         return TranscribeOptions(
             backend=self.backend.value,
             language=language,
@@ -163,6 +174,8 @@ class TranscribeDialog(QDialog):
             names=names,
             track=track,
             fresh=self.fresh.isChecked(),
+            verbatim=is_local and self.verbatim.isChecked(),
+            translate=is_local and self.translate.isChecked(),
         )
 
     async def _quote(self) -> None:

@@ -15,6 +15,8 @@ ROUGH_LABELS_NOTE = (
     "The speaker labels are rough, since no speaker encoder is at hand. "
     "Go online to download one, or choose one in Settings or with MEDIASTUDIO_SPEAKER_ENCODER."
 )
+TRANSLATED_NOTE = "Whisper translated this from {language}. Its times fit phrases, and not single words."
+NO_FILLERS_NOTE = "Fillers cannot be kept in {language}, so most of them are left out."
 
 FIELDS: dict[str, Schema] = {
     "media": {"type": "string", "description": "The recording or the video."},
@@ -26,6 +28,8 @@ FIELDS: dict[str, Schema] = {
         "default": "",
     },
     "names": {"type": "array", "description": "Names whose spelling to favour.", "default": []},
+    "verbatim": {"type": "boolean", "description": "Whether to keep fillers such as um.", "default": False},
+    "translate": {"type": "boolean", "description": "Whether to write it in English.", "default": False},
     "diarize": {"type": "boolean", "description": "Whether to tell the speakers apart.", "default": True},
     "speakers": {"type": "integer", "description": "How many people speak, if that is known."},
     "typed": {"type": "array", "description": "For speech that we made: the passages that were typed."},
@@ -73,13 +77,29 @@ def _recognised(values: Values, folder: Path, report: Report) -> "Transcript":
             on_words=on_words,
             report=report,
             track=values["track"],
+            verbatim=values["verbatim"],
+            translate=values["translate"],
         )
+    if not words:
+        return Transcript(duration=recognition.duration)
     return Transcript(
         words=tuple(words),
-        speakers=numbered_speakers(1 if words else 0),
-        language=recognition.language if words else "",
+        speakers=numbered_speakers(1),
+        language="en" if values["translate"] else recognition.language,
         duration=recognition.duration,
+        notes=_wording_notes(values, spoken=recognition.language),
     )
+
+
+def _wording_notes(values: Values, spoken: str) -> tuple[str, ...]:
+    from mediastudio.backends.local.whisper.fillers import HESITATIONS
+    from mediastudio.backends.local.whisper.sizes import LANGUAGES
+
+    if values["translate"] and spoken != "en":
+        return (TRANSLATED_NOTE.format(language=LANGUAGES[spoken]),)
+    if values["verbatim"] and spoken not in HESITATIONS:
+        return (NO_FILLERS_NOTE.format(language=LANGUAGES[spoken]),)
+    return ()
 
 
 def _with_speakers(transcript: "Transcript", values: Values, report: Report) -> "Transcript":
@@ -96,13 +116,14 @@ def _with_speakers(transcript: "Transcript", values: Values, report: Report) -> 
             track=values["track"],
         )
     except StudioError as error:  # The words may have taken an hour, and are worth having without names.
-        return dataclasses.replace(transcript, notes=(f"The speakers are not told apart. {error.message}",))
+        note = f"The speakers are not told apart. {error.message}"
+        return dataclasses.replace(transcript, notes=(*transcript.notes, note))
     words = tuple(label_words(transcript.words, found.spans))
     return dataclasses.replace(
         transcript,
         words=words,
         speakers=numbered_speakers(max(word.speaker for word in words) + 1),
-        notes=(ROUGH_LABELS_NOTE,) if found.is_rough else (),
+        notes=(*transcript.notes, ROUGH_LABELS_NOTE) if found.is_rough else transcript.notes,
     )
 
 

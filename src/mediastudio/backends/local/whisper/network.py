@@ -21,6 +21,7 @@ _HOP = 160
 _BRIEF = 2 * RATE
 _LEAD = RATE * 3 // 10
 _POSITIONS = 448
+MOST_TOKENS = _POSITIONS - 16  # Of a hint and a text together.
 # OpenAI's own limits for a reading's compression and score.
 _REPETITIVE = 2.4
 _UNLIKELY = -1
@@ -61,8 +62,10 @@ class WhisperModel:
     def knows(self, language: str) -> bool:
         return self._vocabulary.token_to_id(f"<|{language}|>") is not None
 
-    def tokenizer(self, language: str) -> Tokenizer:
-        return Tokenizer(self._vocabulary, multilingual=True, task="transcribe", language=language)
+    def tokenizer(self, language: str, translate: bool = False) -> Tokenizer:
+        """For speech in `language`. With `translate`, the text is in English."""
+        task = "translate" if translate else "transcribe"
+        return Tokenizer(self._vocabulary, multilingual=True, task=task, language=language)
 
     def encode(self, samples: Samples) -> EncodedSound:
         """It pads to a whole window: a shorter one is faster, but Whisper then mishears more."""
@@ -84,7 +87,7 @@ class WhisperModel:
         self, sound: EncodedSound, tokenizer: Tokenizer, hint: Sequence[int] = (), no_repeats_of: int = 0
     ) -> DecodedText:
         """Greedy, and with time tokens: without them Whisper skips more, as it does with a narrow beam."""
-        prompt = [*([tokenizer.sot_prev, *hint] if hint else []), *tokenizer.sot_sequence]
+        prompt = _prompt(tokenizer, hint)
         rate = _DENSE_RATE_LIMIT if tokenizer.language_code in _DENSE.split() else _RATE_LIMIT
         most = min(_POSITIONS - len(prompt) - 8, int(rate * (sound.seconds + 2)))
         [result] = self._model.generate(
@@ -108,14 +111,18 @@ class WhisperModel:
         )
 
     def align(
-        self, sound: EncodedSound, tokenizer: Tokenizer, tokens: list[int]
+        self, sound: EncodedSound, tokenizer: Tokenizer, tokens: list[int], hint: Sequence[int] = ()
     ) -> tuple[list[float], list[float]]:
         """When each token starts, and then when the last one ends. And each token's probability."""
         frames = int(sound.seconds * RATE / _HOP)
-        [result] = self._model.align(sound.states, tokenizer.sot_sequence, [tokens], frames)
+        [result] = self._model.align(sound.states, _prompt(tokenizer, hint), [tokens], frames)
         places, steps = np.array(result.alignments).T
         times = steps[np.searchsorted(places, np.arange(len(tokens) + 1))] * _STEP - sound.lead
         return np.maximum(times, 0).tolist(), result.text_token_probs
+
+
+def _prompt(tokenizer: Tokenizer, hint: Sequence[int]) -> list[int]:
+    return [*([tokenizer.sot_prev, *hint] if hint else []), *tokenizer.sot_sequence]
 
 
 def _with_room_noise(samples: Samples) -> Samples:

@@ -10,8 +10,9 @@ from mediastudio.backends.local.whisper import model_cache
 from mediastudio.backends.local.whisper.network import DecodedText, EncodedSound, WhisperModel
 from mediastudio.backends.local.whisper.sizes import LANGUAGES, SIZES
 from mediastudio.backends.local.whisper.timing import on_recording
+from mediastudio.backends.local.whisper.translation_times import spread_over_speech
 from mediastudio.backends.local.whisper.voice_activity import FRAME_SECONDS, Frames, detect_speech
-from mediastudio.backends.local.whisper.window_transcriber import WindowTranscriber
+from mediastudio.backends.local.whisper.window_transcriber import WindowTranscriber, Wording
 from mediastudio.backends.local.whisper.windows import is_certain, windows
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
@@ -49,6 +50,8 @@ def recognise(
     on_words: Callable[[list[Word]], None],
     report: Report,
     track: int | None = None,
+    verbatim: bool = False,
+    translate: bool = False,
 ) -> Recognition:
     """An empty `language` is detected. `on_words` and `report` are called on the caller's thread."""
     if size not in SIZES:
@@ -60,7 +63,8 @@ def recognise(
     if language and not network.knows(language):
         message = f"Whisper {size} does not know {LANGUAGES[language]}. Choose large-v3-turbo or large-v3."
         raise StudioError("invalid_input", message)
-    return _RecordingTranscriber(network, language, names, on_words, report).transcribe(path, track)
+    wording = Wording(names=names, verbatim=verbatim, translate=translate)
+    return _RecordingTranscriber(network, language, wording, on_words, report).transcribe(path, track)
 
 
 def _network(size: str, report: Report) -> WhisperModel:
@@ -82,13 +86,13 @@ class _RecordingTranscriber:
         self,
         network: WhisperModel,
         language: str,
-        names: Sequence[str],
+        wording: Wording,
         on_words: Callable[[list[Word]], None],
         report: Report,
     ) -> None:
         self._network = network
         self._language = language
-        self._names = names
+        self._wording = wording
         self._on_words = on_words
         self._report = report
         self._pending: deque[Future[_WindowResult]] = deque()
@@ -126,15 +130,19 @@ class _RecordingTranscriber:
 
     def _transcribe_window(self, window: Frames, previous: Future[_WindowResult] | None) -> _WindowResult:
         sound = self._network.encode(window.samples.ravel())
-        if language := self._language:
-            decoded = self._network.decode(sound, self._network.tokenizer(language))
-        else:
+        language = self._language
+        decoded = None
+        if not language:
             language, decoded = _detect_language(self._network, window, sound, lambda: _language_of(previous))
-        transcriber = WindowTranscriber(self._network, language, self._names)
-        words = on_recording(transcriber.hear(window, sound, decoded), window)
+        transcriber = WindowTranscriber(self._network, language, self._wording)
+        if decoded is None or self._wording.translates(language):  # Detection reads the language spoken.
+            decoded = transcriber.decode(sound)
+        words = transcriber.hear(window, sound, decoded)
+        if self._wording.translates(language):
+            words = spread_over_speech(words, window)
         end = float(window.places[-1]) * FRAME_SECONDS
         return _WindowResult(
-            words=words,
+            words=on_recording(words, window),
             language=language if words else _language_of(previous),
             spoken_seconds=window.spoken_seconds,
             end=end,

@@ -11,6 +11,7 @@ from mediastudio.folders import APP_NAME
 class WhisperSize(NamedTuple):
     repo: str
     megabytes: int  # Of the download.
+    can_translate: bool = True
 
 
 SIZES = {
@@ -18,7 +19,7 @@ SIZES = {
     "base": WhisperSize("openai/whisper-base", 290),
     "small": WhisperSize("openai/whisper-small", 967),
     "medium": WhisperSize("openai/whisper-medium", 3056),
-    "large-v3-turbo": WhisperSize("openai/whisper-large-v3-turbo", 1618),
+    "large-v3-turbo": WhisperSize("openai/whisper-large-v3-turbo", 1618, can_translate=False),
     "large-v3": WhisperSize("openai/whisper-large-v3", 3087),
 }
 DEFAULT_SIZE = "small"

@@ -2,11 +2,13 @@
 
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from mediastudio.backends.local.whisper.favoured_names import hint_for, with_names
-from mediastudio.backends.local.whisper.network import DecodedText, EncodedSound, WhisperModel
+from mediastudio.backends.local.whisper.fillers import HESITATIONS, with_hesitations
+from mediastudio.backends.local.whisper.network import MOST_TOKENS, DecodedText, EncodedSound, WhisperModel
 from mediastudio.backends.local.whisper.spelling import SpelledWord, spell
 from mediastudio.backends.local.whisper.timing import timed
 from mediastudio.backends.local.whisper.voice_activity import FRAME_SECONDS, VOICED, Frames, peak_chance
@@ -23,15 +25,38 @@ _GAP_AT_THE_END = 0.5  # Whisper likes to leave the end to a next window, which 
 # Seconds that a slowly spoken word may take.
 _WORD = 0.4
 _LETTER = 0.08
+_TRANSLATION_SLACK = 2.5  # Seconds more, since a translation's words come in another order.
+
+
+class Wording(NamedTuple):
+    """How what is said is to be written."""
+
+    names: Sequence[str] = ()  # Whose spelling to favour.
+    verbatim: bool = False  # Keeps fillers and repeated words.
+    translate: bool = False  # Into English.
+
+    def translates(self, language: str) -> bool:
+        return self.translate and language != "en"
+
+    def keeps_fillers(self, language: str) -> bool:
+        return self.verbatim and language in HESITATIONS and not self.translates(language)
 
 
 class WindowTranscriber:
     """Its times are seconds into the frames that it is given."""
 
-    def __init__(self, network: WhisperModel, language: str, names: Sequence[str]) -> None:
+    def __init__(self, network: WhisperModel, language: str, wording: Wording) -> None:
         self._network = network
-        self._tokenizer = network.tokenizer(language)
-        self._names = names
+        self._language = language
+        self._names = wording.names
+        self._is_translating = wording.translates(language)
+        self._tokenizer = network.tokenizer(language, translate=self._is_translating)
+        self._hesitant_hint = (
+            self._tokenizer.encode(HESITATIONS[language].prompt) if wording.keeps_fillers(language) else []
+        )
+
+    def decode(self, sound: EncodedSound) -> DecodedText:
+        return self._network.decode(sound, self._tokenizer)
 
     def hear(
         self, frames: Frames, sound: EncodedSound, decoded: DecodedText, retries: int = _RETRIES
@@ -45,7 +70,8 @@ class WindowTranscriber:
         if decoded.is_cut_off:
             decoded = self._network.decode(sound, self._tokenizer, no_repeats_of=3)
         words = self._words(sound, decoded)
-        for gap in _gaps(words, frames) if retries else ():
+        slack = _TRANSLATION_SLACK if self._is_translating else 0
+        for gap in _gaps(words, frames, slack) if retries else ():
             if gap.stop - gap.start < 0.8 * frames.size:
                 words = _with_gap_filled(words, gap, self._part(frames, gap, retries))
             elif can_split:
@@ -62,16 +88,26 @@ class WindowTranscriber:
         if not has_speech(part):
             return []
         sound = self._network.encode(part.samples.ravel())
-        words = self.hear(part, sound, self._network.decode(sound, self._tokenizer), retries - 1)
+        words = self.hear(part, sound, self.decode(sound), retries - 1)
         return [word._replace(start=word.start + shift, end=word.end + shift) for word in words]
 
     def _words(self, sound: EncodedSound, decoded: DecodedText) -> list[Word]:
         spelled = spell(self._tokenizer, decoded.tokens)
         if not any(word.letters for word in spelled):
             return []
-        spelled = self._with_names(sound, spelled)
+        spelled = self._with_names(sound, self._with_hesitations(sound, spelled))
         tokens = [token for word in spelled for token in word.tokens]
-        return timed(spelled, *self._network.align(sound, self._tokenizer, tokens))
+        return timed(spelled, *self._network.align(sound, self._tokenizer, tokens, self._hesitant_hint))
+
+    def _with_hesitations(self, sound: EncodedSound, plain: list[SpelledWord]) -> list[SpelledWord]:
+        if not self._hesitant_hint:
+            return plain
+        prompted = self._network.decode(sound, self._tokenizer, self._hesitant_hint)
+        if prompted.may_loop:
+            prompted = self._network.decode(sound, self._tokenizer, self._hesitant_hint, no_repeats_of=3)
+        words = with_hesitations(plain, spell(self._tokenizer, prompted.tokens), self._language)
+        token_count = len(self._hesitant_hint) + sum(len(word.tokens) for word in words)
+        return words if token_count <= MOST_TOKENS else plain
 
     def _with_names(self, sound: EncodedSound, plain: list[SpelledWord]) -> list[SpelledWord]:
         if not (hint := hint_for(self._names, plain, self._tokenizer)):
@@ -101,14 +137,14 @@ def _weight(words: list[Word]) -> float:
     return sum(word.confidence for word in words)
 
 
-def _gaps(words: list[Word], window: Frames) -> list[slice]:
+def _gaps(words: list[Word], window: Frames, slack: float) -> list[slice]:
     """Where the detector hears a voice and no word accounts for it.
 
     Each gap begins and ends in a pause, so that no word is halved or heard twice.
     """
     pauses = _pauses(words, window)
     found = list[slice]()
-    for start, end in _unexplained(words, window):
+    for start, end in _unexplained(words, window, slack):
         first = max(pause for pause in pauses if pause <= start)
         stop = min(pause for pause in pauses if pause >= end)
         if found and first <= found[-1].stop:
@@ -117,14 +153,14 @@ def _gaps(words: list[Word], window: Frames) -> list[slice]:
     return found
 
 
-def _unexplained(words: list[Word], window: Frames) -> list[tuple[int, int]]:
+def _unexplained(words: list[Word], window: Frames, slack: float) -> list[tuple[int, int]]:
     """Alignment has to put skipped speech somewhere, so it shows as a long word or a space between two."""
     edges = [0, *(_frame(time, window) for word in words for time in (word.start, word.end)), window.size]
     allowed = [seconds for word in words for seconds in (_GAP, _GAP + _WORD + _LETTER * len(word.text))]
     return [
         (start, end)
         for (start, end), most in zip(itertools.pairwise(edges), [*allowed, _GAP_AT_THE_END], strict=True)
-        if np.count_nonzero(window.steady[start:end] >= _CLEAR) * FRAME_SECONDS > most
+        if np.count_nonzero(window.steady[start:end] >= _CLEAR) * FRAME_SECONDS > most + slack
     ]
 
 
