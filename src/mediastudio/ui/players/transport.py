@@ -98,6 +98,7 @@ class Transport(QWidget):
     def __init__(self, player: Player, *extras: QWidget) -> None:
         super().__init__()
         self._player = player
+        self._note = ""
         self.play_button = PlayButton(player.toggle)
         self.position = Slider("Position")  # In milliseconds.
         self.time = Label(role="muted")
@@ -111,10 +112,15 @@ class Transport(QWidget):
         player.position_changed.connect(self._show_position)
         self._show_position()
 
+    def set_note(self, note: str) -> None:
+        """A few words after the time."""
+        self._note = f" · {note}" if note else ""
+        self._show_position()
+
     def _show_position(self) -> None:
         now = self._player.position
         length = self._player.duration
-        self.time.setText(f"{clock(now)} / {clock(round(length))}")
+        self.time.setText(f"{clock(now)} / {clock(round(length))}{self._note}")
         if not self.position.isSliderDown():
             with QSignalBlocker(self.position):
                 self.position.setMaximum(round(length * 1000))

@@ -1,7 +1,10 @@
-"""The recording under its transcript: waveform, controls and loop, and a video with its captions."""
+"""The recording under its transcript: waveform, controls and loop, and a video with its captions.
+
+It plays the whole recording or its edit. Either way, its methods and signals have the recording's times.
+"""
 
 import bisect
-import dataclasses
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from PySide6.QtCore import Signal
@@ -11,19 +14,33 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.studio.events import CaptionStyleChanged, Event
-from mediastudio.timeline.model import Timeline
+from mediastudio.transcripts.cutting import with_cuts
+from mediastudio.transcripts.edit import Cut
+from mediastudio.transcripts.edit_clock import EditClock
 from mediastudio.transcripts.parts import Span
-from mediastudio.ui.players.loading import load_timeline
+from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.players.player import Player
 from mediastudio.ui.players.transport import PlayerNotice, Transport, step_speed
 from mediastudio.ui.players.video import VideoView
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.transcripts.draft import TranscriptDraft
+from mediastudio.ui.transcripts.playable import (
+    RECORDING_CLOCK,
+    Playable,
+    are_in_step,
+    load_edit,
+    load_recording,
+    with_captions,
+    with_captions_of,
+)
 from mediastudio.ui.transcripts.speaker_waveform import SpeakerWaveform
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.layout import column
 
 _LEAD = 0.03  # Seconds. A word is marked just before it is said.
+_AROUND_CUT = 1.5  # The seconds that are heard on either side of a cut.
+
+_Load = Callable[[StudioLink, Asset, Transcript], Awaitable[Playable]]
 
 
 class SideVideo(VideoView):
@@ -45,9 +62,13 @@ class SideVideo(VideoView):
 
 
 class RecordingPlayer(QWidget):
+    """An audition is a short stretch that is heard in another form, after which the usual one is back."""
+
     word_reached = Signal(int)  # Carries the word's number, or -1 before the first.
+    moved = Signal(float)  # Carries the `position`.
     sought = Signal()
     looping_changed = Signal()
+    edit_duration_changed = Signal(float)  # It comes only while cuts are skipped.
 
     def __init__(self, link: StudioLink, draft: TranscriptDraft) -> None:
         super().__init__()
@@ -55,9 +76,17 @@ class RecordingPlayer(QWidget):
         self._draft = draft
         self._levels_task = LatestTask(self)
         self._timeline_task = LatestTask(self)
+        self._audition_task = LatestTask(self)
         self._is_timeline_stale = False
+        self._usual: Playable | None = None
+        self._in_player: Playable | None = None
+        self._audition_start: float | None = None
+        # The player's time and the recording's after a seek. The first alone cannot name a place in a cut.
+        self._sought_times = (0.0, 0.0)
         self.asset: Asset | None = None
         self.looped: Span | None = None
+        self.skips_cuts = False
+        self.edit_duration = 0.0
         self.video = SideVideo()
         self.waveform = SpeakerWaveform(draft)
         self.player = Player(self, self.video)
@@ -71,14 +100,30 @@ class RecordingPlayer(QWidget):
         draft.changed.connect(self._refresh_timeline)
         link.announced.connect(self._on_event)
         self.player.position_changed.connect(self._on_position)
+        self.player.playing_changed.connect(self._on_playing)
         self.transport.position.valueChanged.connect(self._on_sought)
-        self.waveform.sought.connect(self._scrub)
+        self.waveform.sought.connect(self.scrub)
+        self.moved.connect(self.waveform.show_position)
+
+    @property
+    def position(self) -> float:
+        in_player, in_recording = self._sought_times
+        now = self.player.position
+        return in_recording if now == in_player else self._clock.recording_time(now)
+
+    @property
+    def is_auditioning(self) -> bool:
+        return self._audition_start is not None
 
     @property
     def word(self) -> int:
         """The number of the word that is being said, or was said last. It is -1 before the first."""
         words = self._draft.transcript.words
-        return bisect.bisect_right(words, self.player.position + _LEAD, key=lambda word: word.start) - 1
+        place = bisect.bisect_right(words, self.position + _LEAD, key=lambda word: word.start) - 1
+        if self._in_player and self.player.is_playing:
+            while place in self._in_player.skipped_words:
+                place -= 1
+        return place
 
     def open(self, asset: Asset | None) -> None:
         # The asset is replaced even if it is the same recording, which may have a new name.
@@ -89,7 +134,7 @@ class RecordingPlayer(QWidget):
         self._levels_task.cancel()
         self._timeline_task.cancel()
         self.loop(None)
-        self.player.close()
+        self._close_player()
         self.notice.say("")
         self.video.setVisible(bool(asset and asset.kind == "video"))
         self.waveform.show_levels(b"", (asset and asset.info.duration) or 0)
@@ -99,12 +144,24 @@ class RecordingPlayer(QWidget):
             self._timeline_task.start(self._keep_timeline_fresh(asset))
             self._levels_task.start(self._load_levels(asset))
 
+    def skip_cuts(self, skips: bool) -> None:
+        """Chooses between the edit and the whole recording. It keeps the place, and goes on playing."""
+        if skips != self.skips_cuts:
+            self.skips_cuts = skips
+            self._refresh_timeline()
+
     def toggle(self) -> None:
         if self.asset:
             self.player.toggle()
 
     def seek(self, seconds: float) -> None:
-        self.player.seek(seconds)
+        self._end_audition()
+        self.player.seek(self._player_time(seconds))
+        self._on_sought()
+
+    def scrub(self, seconds: float) -> None:
+        self._end_audition()
+        self.player.scrub(self._player_time(seconds))
         self._on_sought()
 
     def step_frames(self, frames: int) -> None:
@@ -115,41 +172,98 @@ class RecordingPlayer(QWidget):
         step_speed(self.player, steps)
 
     def loop(self, span: Span | None) -> None:
+        self._end_audition()
+        if span and self._clock.edit_time(span[0]) == self._clock.edit_time(span[1]) and self.skips_cuts:
+            self.hear_span(*span)  # All of it is cut, so the edit has nothing to repeat.
+            return
         self.looped = span
         self.loop_button.setChecked(True)
         self.loop_button.setVisible(span is not None)
         self.looping_changed.emit()
         if span:
-            self.player.play_range(*span, loops=True)
+            self.player.play_range(self._player_time(span[0]), self._clock.edit_time(span[1]), loops=True)
             self._on_sought()
         else:
             self.player.clear_range()
 
+    def hear_cut(self, cut: Cut) -> None:
+        """Plays a moment on either side of a cut, with it made, even if it is only proposed."""
+        transcript = self._draft.transcript
+        if cut not in transcript.edit.cuts:
+            transcript = with_cuts(transcript, [cut])
+        self._start_audition(load_edit, transcript, (cut.start, cut.end), _AROUND_CUT)
+
+    def hear_span(self, start: float, end: float) -> None:
+        """Plays a part of the recording as it is."""
+        self._start_audition(load_recording, self._draft.transcript, (start, end))
+
+    def hear_edited_span(self, start: float, end: float) -> None:
+        """Plays a part of the recording as the edit has it."""
+        self._start_audition(load_edit, self._draft.transcript, (start, end))
+
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # One can go on listening to a minimised window.
+            self._audition_task.cancel()
             self.player.pause()
 
-    def _scrub(self, seconds: float) -> None:
-        self.player.scrub(seconds)
-        self._on_sought()
+    @property
+    def _clock(self) -> EditClock:
+        return self._in_player.clock if self._in_player else RECORDING_CLOCK
+
+    def _player_time(self, seconds: float) -> float:
+        """The player's time for a seek to this time of the recording, which `position` will then give."""
+        self._sought_times = (self._clock.edit_time(seconds), max(0, seconds))
+        return self._sought_times[0]
 
     def _on_sought(self) -> None:
-        if self.looped and not self.looped[0] <= self.player.position < self.looped[1]:
+        self._end_audition()
+        if self.looped and not self.looped[0] <= self.position < self.looped[1]:
             self.loop(None)
         self.word_reached.emit(self.word)
         self.sought.emit()
 
-    def _on_position(self, seconds: float) -> None:
-        self.waveform.show_position(seconds)
+    def _on_position(self) -> None:
+        self.moved.emit(self.position)
         if self.player.is_playing:
+            self.word_reached.emit(self.word)
+
+    def _on_playing(self, is_playing: bool) -> None:
+        if not is_playing and (start := self._audition_start) is not None:
+            self._end_audition()
+            self.player.seek(self._player_time(start))  # Play then goes over the same place.
             self.word_reached.emit(self.word)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, CaptionStyleChanged):
             self._refresh_timeline()
 
+    def _start_audition(self, load: _Load, transcript: Transcript, span: Span, around: float = 0) -> None:
+        async def audition(asset: Asset) -> None:
+            try:
+                playable = with_captions_of(await load(self._link, asset, transcript), self._usual)
+            except StudioError as error:
+                self.notice.say(f"Cannot play this. {error.message}")
+                return
+            self.player.pause()
+            self.loop(None)
+            self._put_in_player(playable)
+            start, end = map(playable.clock.edit_time, span)
+            self.player.play_range(start - around, end + around)
+            self._audition_start = self.position
+
+        if self.asset:
+            self._audition_task.start(audition(self.asset))
+
+    def _end_audition(self) -> None:
+        self._audition_task.cancel()
+        if self.is_auditioning:
+            self._audition_start = None
+            self.player.clear_range()
+            if self._usual:
+                self._put_in_player(self._usual)
+
     def _refresh_timeline(self) -> None:
-        """The captions follow the words. Working them out cannot be cancelled, so one runs at a time."""
+        """The timeline follows the draft. Working it out cannot be cancelled, so one runs at a time."""
         self._is_timeline_stale = True
         if self.asset and not self._timeline_task.is_busy:
             self._timeline_task.start(self._keep_timeline_fresh(self.asset))
@@ -157,27 +271,59 @@ class RecordingPlayer(QWidget):
     async def _keep_timeline_fresh(self, asset: Asset) -> None:
         self._is_timeline_stale = True
         try:
-            path = await self._link.run(self._link.studio.assets.reading_path(asset))
             while self._is_timeline_stale:
                 self._is_timeline_stale = False
-                timeline = await load_timeline(path, self._draft.transcript.language)
-                if self.player.timeline is None:  # A long talk can be played before its captions are ready.
-                    self.player.set_timeline(timeline)
-                self.player.set_timeline(await self._with_captions(timeline))
+                transcript = self._draft.transcript
+                load = load_edit if self.skips_cuts else load_recording
+                playable = await load(self._link, asset, transcript)
+                self._make_usual(with_captions_of(playable, self._usual))  # The sound never waits for them.
+                if playable.timeline.pictures and not self._is_timeline_stale:
+                    self._make_usual(await with_captions(self._link, playable, transcript))
         except StudioError as error:
-            self.player.close()
+            self._close_player()
             self.notice.say(f"Cannot play this. {error.message}")
 
-    async def _with_captions(self, timeline: Timeline) -> Timeline:
-        if not timeline.pictures:
-            return timeline
-        run = self._link.run
-        captions = self._link.studio.captions
-        return dataclasses.replace(
-            timeline,
-            captions=tuple(await run(captions.of_transcript(self._draft.transcript))),
-            caption_style=await run(captions.style()),
-        )
+    def _make_usual(self, playable: Playable) -> None:
+        if self._usual is None:
+            self.notice.say(self.player.notice)  # What kept it from playing has been put right.
+        self._usual = playable
+        if not self.is_auditioning:
+            self._put_in_player(playable)
+        if playable.is_edit:
+            self.edit_duration = playable.clock.duration
+            self.edit_duration_changed.emit(self.edit_duration)
+
+    def _put_in_player(self, playable: Playable) -> None:
+        """The player stays at the same moment of the recording, or of its intro or outro."""
+        old = self._clock
+        now = self.player.position
+        position = self.position
+        self._in_player = playable
+        new = playable.clock
+        self.transport.set_note("skipping cuts" if playable.is_edit else "")
+        if are_in_step(old, new):
+            self.player.set_timeline(playable.timeline)
+            return
+        if now == 0 == position or now < old.lead:
+            self._sought_times = (min(now, new.lead), 0)
+            time = self._sought_times[0]
+        else:
+            time = self._player_time(position) + max(0, now - old.body_end)
+        # Without a position, a picture that the change has not touched plays on undisturbed.
+        self.player.set_timeline(playable.timeline, None if abs(time - now) < 1e-6 else time)
+        if self.looped:
+            was_playing = self.player.is_playing
+            start, end = map(new.edit_time, self.looped)
+            self.player.play_range(start, end, loops=True, at=time)
+            if not was_playing:
+                self.player.pause()
+
+    def _close_player(self) -> None:
+        self._end_audition()
+        self._usual = self._in_player = None
+        self._sought_times = (0.0, 0.0)
+        self.transport.set_note("")
+        self.player.close()
 
     async def _load_levels(self, asset: Asset) -> None:
         with suppress(StudioError):  # A video with imported subtitles may have no sound.

@@ -240,6 +240,7 @@ class TranscriptViewer(QWidget):
         self.view.verticalScrollBar().actionTriggered.connect(self._on_scrolled)
         self.paragraph_editor.corrected.connect(self._on_corrected)
         self.find_replace.found.connect(self._on_found)
+        self.mode_changed.connect(lambda mode: self.playback.skip_cuts(mode == "cut"))
         self.playback.word_reached.connect(self._on_word)
         self.playback.sought.connect(self._catch_up_with_seek)
 
