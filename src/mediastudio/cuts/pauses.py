@@ -2,13 +2,11 @@
 
 import functools
 import itertools
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mediastudio.cuts.sound_levels import FRAMES_A_SECOND, Levels, recording_levels
+from mediastudio.cuts.sound_levels import FRAMES_A_SECOND, Flags, Levels, recording_levels, runs_of
 from mediastudio.media.audio import track_in_language
 from mediastudio.transcripts.cutting import struck_places
 from mediastudio.transcripts.edit import Cut
@@ -18,8 +16,6 @@ _LONGEST_BLIP = 12  # Frames. A click or a creak this short does not end a pause
 _LEAST_SAVING = 10  # Frames. A pause is not cut to save less.
 _SOFT_SPEECH = 10  # Decibels over the noise at which a word is taken to be there, however quiet it is.
 
-Flags = NDArray[np.bool_]
-
 
 def pause_cuts(recording: Path, transcript: Transcript, longest: float) -> list[Cut]:
     """The cuts that leave no pause longer than `longest` seconds, once the cut words are gone too."""
@@ -28,7 +24,7 @@ def pause_cuts(recording: Path, transcript: Transcript, longest: float) -> list[
     is_quiet = _quiet_frames(levels, transcript)[remaining]
     allowed = round(longest * FRAMES_A_SECOND)
     cuts = []
-    for first, stop in _runs(is_quiet):
+    for first, stop in runs_of(is_quiet):
         if stop - first >= allowed + _LEAST_SAVING:
             middle = remaining[first + (allowed + 1) // 2 : stop - allowed // 2]
             seconds = functools.partial(_seconds, limit=transcript.duration)
@@ -66,12 +62,7 @@ def _quiet_frames(levels: Levels, transcript: Transcript) -> Flags:
         is_spoken[frames] = True
         if is_quiet[frames].all():  # Someone far from the microphone is no louder than a pause.
             is_quiet[frames] = levels.decibels[frames] < levels.noise + _SOFT_SPEECH
-    for (_, first), (stop, _) in itertools.pairwise(list(_runs(is_quiet))):
+    for (_, first), (stop, _) in itertools.pairwise(runs_of(is_quiet)):
         if stop - first <= _LONGEST_BLIP and not is_spoken[first:stop].any():
             is_quiet[first:stop] = True
     return is_quiet
-
-
-def _runs(flags: Flags) -> Iterator[tuple[int, int]]:
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
-    return zip(edges[::2], edges[1::2], strict=True)

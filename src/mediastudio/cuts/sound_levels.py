@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mediastudio.media.audio import Samples, in_blocks
 from mediastudio.media.speech import RATE, speech_blocks
@@ -15,6 +16,9 @@ FRAME = RATE // FRAMES_A_SECOND
 _SILENT = -100.0
 _WIDEST_RANGE = 55  # Decibels. Digital silence would otherwise make every breath count as loud.
 _QUIET_SHARE = 0.4  # Of the way from the noise up to the speech.
+
+
+Flags = NDArray[np.bool_]
 
 
 class Levels(NamedTuple):
@@ -38,3 +42,9 @@ def frame_decibels(samples: Samples) -> Samples:
 def recording_levels(recording: Path, track: int | None) -> Levels:
     parts = [frame_decibels(block) for block in in_blocks(speech_blocks(recording, track), RATE * 10)]
     return levels_of(np.concatenate([np.zeros(0, np.float32), *parts]))
+
+
+def runs_of(flags: Flags) -> list[tuple[int, int]]:
+    """The first place of each row of true flags, and the place after its last."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
