@@ -11,6 +11,8 @@ from mediastudio.media.info import MediaInfo
 from mediastudio.store.database import Database
 from mediastudio.store.tables import assets, job_inputs, jobs
 
+# In a job's input, a whole transcript. It is never shown, since it is long and has the words that were cut.
+PACKED_TRANSCRIPT = "packed_transcript"
 BESIDE = ".recipe.json"  # Added to the file's whole name.
 LARGEST_RECIPE = 1_000_000
 DEEPEST_RECIPE = 40
@@ -41,7 +43,9 @@ def recipe_of(database: Database, asset: Asset) -> Recipe | None:
     else:
         named["task"] = job.task
         # A recipe travels with its file, and must not tell where on this computer that was saved.
-        values = {name: value for name, value in job.input.items() if name != "target"}
+        values = {
+            name: value for name, value in job.input.items() if name not in ("target", PACKED_TRANSCRIPT)
+        }
     return {_MARK: 1, **named, "input": values, "files": files} if job.origin != "collected" else None
 
 

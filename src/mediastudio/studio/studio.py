@@ -68,6 +68,8 @@ if TYPE_CHECKING:
     from mediastudio.studio.library.recipes import Recipes
     from mediastudio.studio.transcripts.captions import Captions
     from mediastudio.studio.transcripts.cuts import Cuts
+    from mediastudio.studio.transcripts.edit_exports import EditExports
+    from mediastudio.studio.transcripts.edit_previews import EditPreviews
     from mediastudio.studio.transcripts.operations import Transcripts
     from mediastudio.studio.transcripts.questions import Questions
     from mediastudio.studio.transcripts.text_prices import TextPrices
@@ -252,6 +254,11 @@ class Studio(RenamedAttributes):
 
             return FilmTask(library, scratch, self._segments, self.folder.cards, self._film_planners.for_step)
 
+        def render_edit() -> TaskKind:
+            from mediastudio.studio.tasks.render_edit import RenderEditTask
+
+            return RenderEditTask(library, scratch, self._segments, self.edit_previews, self.events)
+
         return {
             "convert": convert,
             "edit": edit,
@@ -260,6 +267,7 @@ class Studio(RenamedAttributes):
             "mix-script": mix_script,
             "join": join,
             "film": film,
+            "render-edit": render_edit,
         }
 
     def _announce_job(self, job: Job) -> None:
@@ -429,6 +437,18 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.transcripts.cuts import Cuts
 
         return Cuts(self.assets, self.transcription)
+
+    @cached_property
+    def edit_previews(self) -> "EditPreviews":
+        from mediastudio.studio.transcripts.edit_previews import EditPreviews
+
+        return EditPreviews(self.assets, self.captions, self.folder.cards)
+
+    @cached_property
+    def edit_exports(self) -> "EditExports":
+        from mediastudio.studio.transcripts.edit_exports import EditExports
+
+        return EditExports(self._library, self.edit_previews, self._free_work)
 
     @cached_property
     def transcript_exports(self) -> "TranscriptExports":

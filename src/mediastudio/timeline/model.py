@@ -107,6 +107,7 @@ class WaveformOverlay:
     end: float = math.inf
     area: Area = (0.08, 0.35, 0.92, 0.65)
     colour: str = "#ffffff"
+    spans: tuple[tuple[float, float], ...] = ()  # The parts of the source that play in turn. With none, all.
 
 
 Overlay = TextOverlay | PictureOverlay | WaveformOverlay

@@ -1,9 +1,11 @@
 """A recording's levels as rounded bars that glide left past the present moment, which is in the middle."""
 
 import functools
+from collections.abc import Sequence
 
 import av
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ImageColor
 
 from mediastudio.media.audio import levels
@@ -20,6 +22,15 @@ _TILE_WIDTH = 512
 _bars_of = once_per_file(lambda path: levels(path, BARS_A_SECOND))
 
 
+def _bars_heard(spans: Sequence[tuple[float, float]]) -> NDArray[np.int64]:
+    """For each bar that is shown, its number in the source. Each is found by its time, so none drifts."""
+    starts, ends = np.array(spans).T
+    played_by = np.cumsum(ends - starts)
+    moments = np.arange(0, played_by[-1], 1 / BARS_A_SECOND)
+    span = np.searchsorted(played_by, moments, side="right").clip(0, len(spans) - 1)
+    return np.asarray((moments + (ends - played_by)[span]) * BARS_A_SECOND + 0.5, np.int64)
+
+
 class GlidingWaveform:
     """The bars move by whole pixels, so each is drawn once, on a tile, and frames show parts of tiles."""
 
@@ -27,6 +38,8 @@ class GlidingWaveform:
         self, overlay: WaveformOverlay, corner: tuple[int, int], size: Size, timeline: Timeline
     ) -> None:
         bars = _bars_of(overlay.source)
+        if overlay.spans:
+            bars = bars[_bars_heard(overlay.spans).clip(0, len(bars) - 1)]
         self._bars = bars / max(float(bars.max()), 1e-4)
         self._corner = corner
         self._size = size

@@ -11,6 +11,7 @@ from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match
+from mediastudio.library.recipes import PACKED_TRANSCRIPT
 
 if TYPE_CHECKING:
     from mediastudio.jobs.spend import Spend
@@ -93,7 +94,8 @@ def failure_json(failure: "Failure") -> Json:
 
 async def job_result_json(job: Job, assets: "Assets") -> Json:
     made = [await asset_json(asset, assets) for asset in job.assets]
-    return job_json(job) | job.facts | {"input": job.input, "assets": made}
+    values = {name: value for name, value in job.input.items() if name != PACKED_TRANSCRIPT}
+    return job_json(job) | job.facts | {"input": values, "assets": made}
 
 
 async def asset_json(asset: Asset, assets: "Assets") -> Json:

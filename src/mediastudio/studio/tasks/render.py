@@ -43,18 +43,24 @@ class RenderTask(ThreadTask):
 
     def run(self, job: Job, report: Report) -> Json:
         from mediastudio.media.probe import probe
-        from mediastudio.timeline.renderer import Encoding, render
 
-        files = {
-            location: self.library.files.path(asset, lambda _fraction: report(0))
-            for location, asset in self.library.records.inputs_of(job.id).items()
-        }
-        plan = self.plan_render(job, files)
+        plan = self.plan_render(job, self.input_files(job, report))
         if not self.library.records.of_jobs([job.id])[job.id]:
             with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
                 made = Path(folder, "made").with_suffix(Path(plan.filename).suffix)
-                encoding = Encoding(may_use_hardware=self.library.may_use_hardware)
-                render(plan.timeline, made, report, encoding, self._segments)
+                self.render_to(plan.timeline, made, report)
                 staged = StagedFile.of(made, plan.filename, probe(made))
                 self.library.writer.add(staged, job_id=job.id, job_output=0)
         return {FACTS: plan.facts | {"duration": round(plan.timeline.duration, 3)}}
+
+    def input_files(self, job: Job, report: Report) -> dict[Location, Path]:
+        return {
+            location: self.library.files.path(asset, lambda _fraction: report(0))
+            for location, asset in self.library.records.inputs_of(job.id).items()
+        }
+
+    def render_to(self, timeline: Timeline, target: Path, report: Report) -> None:
+        from mediastudio.timeline.renderer import Encoding, render
+
+        encoding = Encoding(may_use_hardware=self.library.may_use_hardware)
+        render(timeline, target, report, encoding, self._segments)

@@ -64,27 +64,34 @@ def audiogram_timeline(
     The captions take their typeface, colour and place from `look`, and the rest from `caption_style`.
     """
     require_sound(sound)
-    clip = whole_sound(sound)
-    captions = read_captions(caption_text, sound, caption_style)
-    present = {"cover": look.cover, "title": look.title, "wave": True, "captions": captions}
-    places = _lay_out(look.size, [part for part in SHARES if present[part]])
-    _backdrop(look, places).save(backdrop, compress_level=0)
+    captions = tuple(read_captions(caption_text, sound, caption_style))
+    audiogram_backdrop(look, has_captions=bool(captions)).save(backdrop, compress_level=0)
+    spoken = Timeline(sounds=(whole_sound(sound),), captions=captions, caption_style=caption_style)
+    return as_audiogram(spoken, WaveformOverlay(sound), look, backdrop)
+
+
+def as_audiogram(
+    spoken: Timeline, waveform: WaveformOverlay, look: AudiogramLook, backdrop: Path
+) -> Timeline:
+    """Gives a picture to a timeline of sound and captions. `backdrop` is from `audiogram_backdrop`."""
+    places = _lay_out(look, has_captions=bool(spoken.captions))
     colour = ink(look.palette)
-    caption_area = places["captions"].as_shares_of(look.size) if captions else None
-    return Timeline(
-        pictures=(PictureClip(backdrop, duration=math.ceil(round(clip.duration * FPS, 6)) / FPS),),
-        sounds=(clip,),
-        overlays=(WaveformOverlay(sound, area=places["wave"].as_shares_of(look.size), colour=colour),),
-        captions=tuple(captions),
-        caption_style=replace(caption_style, font=look.font, colour=colour, area=caption_area),
+    caption_area = places["captions"].as_shares_of(look.size) if spoken.captions else None
+    return replace(
+        spoken,
+        pictures=(PictureClip(backdrop, duration=math.ceil(round(spoken.duration * FPS, 6)) / FPS),),
+        overlays=(replace(waveform, area=places["wave"].as_shares_of(look.size), colour=colour),),
+        caption_style=replace(spoken.caption_style, font=look.font, colour=colour, area=caption_area),
         size=look.size,
         fps=FPS,
     )
 
 
-def _lay_out(size: Size, parts: list[str]) -> dict[str, Place]:
+def _lay_out(look: AudiogramLook, has_captions: bool) -> dict[str, Place]:
     """Stacks the parts that are present, centred in the frame."""
-    width, height = size
+    present = {"cover": look.cover, "title": look.title, "wave": True, "captions": has_captions}
+    parts = [part for part in SHARES if present[part]]
+    width, height = look.size
     unit = min(height, width * 1.35) * (1 - MARGIN)
     heights = {part: round(unit * SHARES[part] * (1 if "cover" in parts else 1.5)) for part in parts}
     gap = round(unit * 0.015)
@@ -97,7 +104,8 @@ def _lay_out(size: Size, parts: list[str]) -> dict[str, Place]:
     return places
 
 
-def _backdrop(look: AudiogramLook, places: dict[str, Place]) -> Image.Image:
+def audiogram_backdrop(look: AudiogramLook, has_captions: bool) -> Image.Image:
+    places = _lay_out(look, has_captions)
     size = look.size
     backdrop = gradient(look.palette, size)
     if look.cover:
