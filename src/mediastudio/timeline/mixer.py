@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mediastudio.media.audio import Samples, sound_between, sound_delay
+from mediastudio.media.audio import Samples
 from mediastudio.media.loudness import SILENCE, amplitude, limited_blocks, loudness, powers
 from mediastudio.media.progress import Report, unreported
 from mediastudio.timeline.model import SoundClip, Timeline
+from mediastudio.timeline.sound_readers import DenoisedReader, SoundReader, SoundSource
 from mediastudio.timeline.sources import describe
 
 # It leaves room for the peaks between samples, and for those that a lossy format adds.
@@ -22,7 +23,7 @@ LEVELLED_CEILING = amplitude(-1.5)
 _NEAR_ENOUGH = 0.2  # LU.
 _MOST_TRIES = 4
 _BLOCKS_A_SECOND = 5
-_READ_ON_SECONDS = 20  # Decoding through a longer gap is usually slower than seeking.
+_OVERHANG_SECONDS = 0.05  # A clip that ends this soon after a block is finished with it.
 _DUCK_ATTACK = 0.25  # The seconds before speech in which other sound goes down.
 _DUCK_RELEASE = 0.6
 _SHORTEST_RISE = 1.5  # Music that came up in a shorter pause would pump.
@@ -77,42 +78,9 @@ def expected_duration(timeline: Timeline) -> float:
     )
 
 
-class _SoundReader:
-    """It decodes on from where it is, and seeks only to go back or far ahead."""
-
-    def __init__(self, source: Path, track: int | None, rate: int, channels: int) -> None:
-        self._source = source
-        self._track = track
-        self._rate = rate
-        self._channels = channels
-        self._blocks: Iterator[Samples] | None = None
-        self._held = np.zeros((0, channels), np.float32)
-        self._held_from = 0
-
-    def read(self, first: int, count: int) -> Samples:
-        """It gives fewer samples where the source ends."""
-        if self._blocks is None or not 0 <= first - self._held_from <= _READ_ON_SECONDS * self._rate:
-            start = first / self._rate - sound_delay(self._source, self._track)
-            self._blocks = sound_between(
-                self._source, self._rate, self._channels, start, block=self._rate // 2, track=self._track
-            )
-            self._held = self._held[:0]
-            self._held_from = first
-        while True:
-            # What was last read is kept, because the next clip may overlap it in a crossfade.
-            dropped = min(len(self._held), first - self._held_from)
-            self._held = self._held[dropped:]
-            self._held_from += dropped
-            if self._held_from == first and len(self._held) >= count:
-                return self._held[:count]
-            if (block := next(self._blocks, None)) is None:
-                return self._held
-            self._held = np.concatenate([self._held, block])
-
-
 class _Playing(NamedTuple):
     clip: SoundClip
-    reader: _SoundReader
+    reader: SoundReader | DenoisedReader
     first: int
     stop: float  # It is endless for a clip that lasts until its source runs out.
 
@@ -122,7 +90,7 @@ class _Mix:
         self._timeline = timeline
         self._rate = timeline.sound_rate
         self._speech = _speech_spans(timeline.sounds)
-        self._spare_readers: dict[tuple[Path, int | None], _SoundReader] = {}
+        self._spare_readers: dict[tuple[Path, int | None, bool], SoundReader | DenoisedReader] = {}
 
     def blocks(self, start: float) -> Iterator[Samples]:
         timeline = self._timeline
@@ -131,42 +99,49 @@ class _Mix:
         audible = (clip for clip in timeline.sounds if clip.end > start and clip.gain)
         waiting = deque(sorted(audible, key=lambda clip: clip.at))
         playing: list[_Playing] = []
+        overhang = np.zeros((round(_OVERHANG_SECONDS * self._rate), timeline.channels), np.float32)
+        heard_until = 0
         for first in itertools.count(round(start * self._rate), self._rate // _BLOCKS_A_SECOND):
             count = int(min(self._rate // _BLOCKS_A_SECOND, end - first))
             if count <= 0:
                 return
-            block = np.zeros((count, timeline.channels), np.float32)
-            heard_until = 0
+            block = np.concatenate([overhang, np.zeros((count, timeline.channels), np.float32)])
             earlier = deque(playing)
             playing = []
-            # A clip that ends in this block hands its reader to one that begins in it.
+            # A clip that ends hands its reader to the next. Without the overhang, a crossfade that lay
+            # across the edge of a block would need two readers, and so open the file again.
             while earlier or (waiting and self._samples_in(waiting[0].at) < first + count):
                 each = earlier.popleft() if earlier else self._begin(waiting.popleft())
-                heard_until = max(heard_until, self._add(each, block, first))
-                if each.stop > first + count:
-                    playing.append(each)
-                else:
+                is_ending = each.stop <= first + len(block)
+                reached = self._add(each, block if is_ending else block[:count], first)
+                heard_until = max(heard_until, reached)
+                if is_ending:
                     self._put_aside(each)
+                else:
+                    playing.append(each)
             if end == math.inf and heard_until < count and not waiting:
                 yield block[:heard_until]
                 return
-            yield block
+            yield block[:count]
+            overhang = block[count:]
+            heard_until = max(0, heard_until - count)
 
     def _samples_in(self, seconds: float) -> float:
         return seconds if seconds == math.inf else round(seconds * self._rate)
 
     def _begin(self, clip: SoundClip) -> _Playing:
-        reader = self._spare_readers.pop((clip.source, clip.track), None)
+        reader = self._spare_readers.pop((clip.source, clip.track, clip.denoise), None)
+        source = SoundSource(clip.source, clip.track, rate=self._rate, channels=self._timeline.channels)
         return _Playing(
             clip=clip,
-            reader=reader or _SoundReader(clip.source, clip.track, self._rate, self._timeline.channels),
+            reader=reader or (DenoisedReader(source) if clip.denoise else SoundReader(source)),
             first=round(clip.at * self._rate),
             stop=self._samples_in(clip.end),
         )
 
     def _put_aside(self, ended: _Playing) -> None:
         """Only the last few are kept, since each holds a file open."""
-        self._spare_readers[ended.clip.source, ended.clip.track] = ended.reader
+        self._spare_readers[ended.clip.source, ended.clip.track, ended.clip.denoise] = ended.reader
         for key in list(self._spare_readers)[:-4]:
             del self._spare_readers[key]
 
