@@ -20,6 +20,7 @@ from mediastudio.media.audio import sound_delay
 from mediastudio.media.images import flatten, load_image
 from mediastudio.media.progress import Report, unreported
 from mediastudio.media.video import frame_at
+from mediastudio.timeline.chapters import chapter_spans
 from mediastudio.timeline.model import (
     CLOCK_SLACK,
     Overlay,
@@ -127,7 +128,12 @@ class _Document:
         timeline = self._timeline
         pictures = [self._track("Pictures", "Video", [*self._picture_items()])] if timeline.pictures else []
         texts = (each for each in timeline.overlays if isinstance(each, TextOverlay))
-        stack = _item("Stack.1", name, None, markers=[self._marker(each) for each in texts])
+        markers = [self._marker(each.text, each.start, each.end, colour="YELLOW") for each in texts]
+        markers += [
+            self._marker(each.title, each.start / 1000, each.end / 1000, colour="PURPLE")
+            for each in chapter_spans(timeline.chapters, timeline.duration)
+        ]
+        stack = _item("Stack.1", name, None, markers=markers)
         settings = {
             "size": timeline.size,
             "fps": self._rate,
@@ -247,14 +253,14 @@ class _Document:
         """A part of a frame at its end counts as one."""
         return math.ceil(round(describe(file).duration * self._rate, 4))
 
-    def _marker(self, text: TextOverlay) -> Json:
-        first = self._frames_in(text.start)
-        stop = self._frames_in(min(text.end, self._timeline.duration))
+    def _marker(self, name: str, start: float, end: float, colour: str) -> Json:
+        first = self._frames_in(start)
+        stop = self._frames_in(min(end, self._timeline.duration))
         return {
             "OTIO_SCHEMA": "Marker.2",
-            "name": text.text,
+            "name": name,
             "metadata": {},
-            "color": "YELLOW",
+            "color": colour,
             "marked_range": self._range(first, stop - first),
         }
 

@@ -19,6 +19,7 @@ from mediastudio.media.formats import SOUND_FORMATS
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.media.sound_writer import SOUND_CODECS
 from mediastudio.timeline import encoders
+from mediastudio.timeline.chapters import chapter_spans, tag_chapters
 from mediastudio.timeline.compositor import Compositor
 from mediastudio.timeline.encoders import USUAL_QUALITY, VideoEncoder
 from mediastudio.timeline.mixer import expected_duration, levelled, reported_sound
@@ -122,6 +123,7 @@ class _Render:
         timeline = self._timeline
         if self._extension in SOUND_CODECS:
             self._write_sound(self._target, self._report)
+            tag_chapters(self._target, chapter_spans(timeline.chapters, expected_duration(timeline)))
             return Rendered(encoder="", encoded_frames=0, is_sound_copied=False)
         copied: dict[StreamKind, list[Piece] | None] = {
             "picture": self._copied_pictures() if self._has_picture else [],
@@ -147,6 +149,7 @@ class _Render:
                     duration=max(expected_duration(timeline), 0.001),
                     report=part_of(self._report, 1 / (1 - first_share), first_share / (1 - first_share)),
                     comment=self._encoding.comment,
+                    chapters=timeline.chapters,
                 )
             except CannotCopy as refusal:
                 if not copied[refusal.kind]:
