@@ -4,18 +4,7 @@ from mediastudio.transcripts import cutting
 from mediastudio.transcripts.edit import Bumper
 from tests.support import samples
 from tests.support.transcripts import spoken
-from tests.support.transcripts_workspace import opened
-
-
-def cut_over(transcript, first, stop):
-    words = transcript.words
-    return cutting.cut_of(words, range(first, stop), words[first].start, words[stop].start)
-
-
-def make_cut(viewer, first, stop):
-    cut = cut_over(viewer.draft.transcript, first, stop)
-    viewer.draft.apply(cutting.with_cuts(viewer.draft.transcript, [cut]))
-    return cut
+from tests.support.transcripts_workspace import cut_over, make_cut, opened
 
 
 def test_cut_mode_skips_a_new_cut_while_playing_and_keeps_the_place(open_window):

@@ -17,6 +17,7 @@ from mediastudio.media.progress import Report, unreported
 
 WAVEFORM_POINTS = 2000
 LEVELS_A_SECOND = 20
+FINE_LEVELS_A_SECOND = 200
 
 # Folders of the cache. Those without a number were drawn from the first sound track alone.
 _WAVEFORMS = "waveforms-2"
@@ -121,6 +122,18 @@ class AssetFiles:
             new.write_bytes(bytes(round(delay * LEVELS_A_SECOND)) + heights.tobytes())
 
         return _made(self._cached(_LEVELS, asset.sha256), write).read_bytes()
+
+    def fine_levels(self, asset: Asset, start: int, end: int) -> bytes:
+        """Like `levels`, and on the same scale, with `FINE_LEVELS_A_SECOND` between these seconds."""
+        from mediastudio.media.audio import levels, sound_delay
+
+        highest = max(self.levels(asset)[start * LEVELS_A_SECOND : end * LEVELS_A_SECOND], default=0)
+        if not highest:
+            return b""
+        with self.borrowed(asset) as path:
+            delay = sound_delay(path)
+            peaks = levels(path, FINE_LEVELS_A_SECOND, start=start - delay, end=end - delay)
+        return bytes((peaks / peaks.max(initial=1e-6) * highest).round().astype("uint8"))
 
     def forget(self, asset_ids: Iterable[str], hashes: Iterable[str]) -> None:
         """Deletes the copies and previews of assets and contents that are gone."""

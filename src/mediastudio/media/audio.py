@@ -271,12 +271,14 @@ def in_blocks(parts: Iterable[Samples], block: int) -> Iterator[Samples]:
         yield np.concatenate(held)
 
 
-def levels(path: Path, per_second: int, track: int | None = None) -> Samples:
+def levels(
+    path: Path, per_second: int, track: int | None = None, start: float = 0, end: float = math.inf
+) -> Samples:
     """The peak level of each 1/`per_second` of a second. Its length also gives the true duration."""
     step = _LEVEL_RATE // per_second
     # Every channel, since a mix-down would cancel sound that is in opposite phase.
     _, channels = sound_shape(path, track) or (0, 1)
-    blocks = decode_sound(path, _LEVEL_RATE, channels, block=step * per_second, track=track)
+    blocks = sound_between(path, _LEVEL_RATE, channels, start, end, block=step * per_second, track=track)
     peaks = [np.maximum.reduceat(np.abs(b).ravel(), range(0, b.size, step * channels)) for b in blocks]
     if not peaks:
         raise StudioError("no_sound", f"{path.name} holds no sound.")

@@ -63,6 +63,9 @@ class Transcripts:
     async def levels(self, asset: Asset) -> bytes:
         return await asyncio.to_thread(self._library.files.levels, asset)
 
+    async def fine_levels(self, asset: Asset, start: int, end: int) -> bytes:
+        return await asyncio.to_thread(self._library.files.fine_levels, asset, start, end)
+
     async def import_subtitles(self, asset: Asset, path: Path) -> OpenedTranscript:
         """Adds a subtitle file as one more transcript of `asset`, named after that file."""
         if asset.kind not in ("audio", "video"):

@@ -5,7 +5,6 @@ It plays the whole recording or its edit. Either way, its methods and signals ha
 
 import bisect
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
@@ -24,6 +23,7 @@ from mediastudio.ui.players.transport import PlayerNotice, Transport, step_speed
 from mediastudio.ui.players.video import VideoView
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.transcripts.draft import TranscriptDraft
+from mediastudio.ui.transcripts.header import Mode
 from mediastudio.ui.transcripts.playable import (
     RECORDING_CLOCK,
     Playable,
@@ -33,11 +33,16 @@ from mediastudio.ui.transcripts.playable import (
     with_captions,
     with_captions_of,
 )
-from mediastudio.ui.transcripts.speaker_waveform import SpeakerWaveform
-from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.transcripts.strip.peaks import RecordingPeaks
+from mediastudio.ui.transcripts.strip.speaker_waveform import SpeakerWaveform
+from mediastudio.ui.transcripts.strip.time_window import TimeWindow
+from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.layout import column
 
 _LEAD = 0.03  # Seconds. A word is marked just before it is said.
+_READING_VIEW = 60.0  # The seconds of waveform in view, until the person zooms.
+_EDITING_VIEW = 20.0
+_ZOOM_STEP = 2.0
 _AROUND_CUT = 1.5  # The seconds that are heard on either side of a cut.
 
 _Load = Callable[[StudioLink, Asset, Transcript], Awaitable[Playable]]
@@ -74,7 +79,6 @@ class RecordingPlayer(QWidget):
         super().__init__()
         self._link = link
         self._draft = draft
-        self._levels_task = LatestTask(self)
         self._timeline_task = LatestTask(self)
         self._audition_task = LatestTask(self)
         self._is_timeline_stale = False
@@ -88,22 +92,25 @@ class RecordingPlayer(QWidget):
         self.skips_cuts = False
         self.edit_duration = 0.0
         self.video = SideVideo()
-        self.waveform = SpeakerWaveform(draft)
+        self.view = TimeWindow(_READING_VIEW)
+        self.peaks = RecordingPeaks(link)
+        self.waveform = SpeakerWaveform(draft, self.peaks, self.view)
         self.player = Player(self, self.video)
         self.notice = PlayerNotice(self.player)
         self.loop_button = button("Looping", lambda: self.loop(None), "chip")
         self.loop_button.setCheckable(True)
         self.loop_button.setToolTip("Stop the loop (Escape)")
-        self.transport = Transport(self.player, self.loop_button)
+        self.zoom_out_button = IconButton("magnifying-glass-minus", "Zoom out (-)", lambda: self.zoom(-1))
+        self.zoom_in_button = IconButton("magnifying-glass-plus", "Zoom in (+)", lambda: self.zoom(1))
+        self.transport = Transport(self.player, self.loop_button, self.zoom_out_button, self.zoom_in_button)
         self.loop_button.hide()
-        column(self.notice, self.waveform, self.transport, on=self)
+        self._column = column(self.notice, self.waveform, self.transport, on=self, spacing=4)
         draft.changed.connect(self._refresh_timeline)
         link.announced.connect(self._on_event)
         self.player.position_changed.connect(self._on_position)
         self.player.playing_changed.connect(self._on_playing)
         self.transport.position.valueChanged.connect(self._on_sought)
         self.waveform.sought.connect(self.scrub)
-        self.moved.connect(self.waveform.show_position)
 
     @property
     def position(self) -> float:
@@ -131,23 +138,33 @@ class RecordingPlayer(QWidget):
         self.asset = asset
         if (asset and asset.id) == (before and before.id):
             return
-        self._levels_task.cancel()
         self._timeline_task.cancel()
         self.loop(None)
         self._close_player()
         self.notice.say("")
         self.video.setVisible(bool(asset and asset.kind == "video"))
-        self.waveform.show_levels(b"", (asset and asset.info.duration) or 0)
+        self.peaks.open(asset)
+        self.view.start_over((asset and asset.info.duration) or 0)
         if asset:
             if asset.info.width and asset.info.height:
                 self.video.fit_shape(asset.info.width, asset.info.height)
             self._timeline_task.start(self._keep_timeline_fresh(asset))
-            self._levels_task.start(self._load_levels(asset))
 
-    def skip_cuts(self, skips: bool) -> None:
-        """Chooses between the edit and the whole recording. It keeps the place, and goes on playing."""
-        if skips != self.skips_cuts:
-            self.skips_cuts = skips
+    def add_above_waveform(self, widget: QWidget) -> None:
+        self._column.insertWidget(self._column.indexOf(self.waveform), widget)
+
+    def add_below_waveform(self, widget: QWidget) -> None:
+        self._column.insertWidget(self._column.indexOf(self.transport), widget)
+
+    def zoom(self, steps: int) -> None:
+        self.view.zoom(_ZOOM_STEP**steps)
+
+    def set_mode(self, mode: Mode) -> None:
+        """Cut plays the edit, and the others the whole recording. It keeps the place, and goes on playing."""
+        self.waveform.show_cuts(mode != "correct")
+        self.view.set_usual_length(_READING_VIEW if mode == "correct" else _EDITING_VIEW)
+        if self.skips_cuts != (mode == "cut"):
+            self.skips_cuts = mode == "cut"
             self._refresh_timeline()
 
     def toggle(self) -> None:
@@ -219,16 +236,25 @@ class RecordingPlayer(QWidget):
         self._end_audition()
         if self.looped and not self.looped[0] <= self.position < self.looped[1]:
             self.loop(None)
+        self.view.reveal(self.position)
         self.word_reached.emit(self.word)
         self.sought.emit()
 
     def _on_position(self) -> None:
-        self.moved.emit(self.position)
+        view = self.view
+        was_in_view = view.shows(view.playhead)  # Otherwise the person is looking at another part.
+        view.playhead = self.position
+        if was_in_view and self.player.is_playing and not self.is_auditioning:
+            view.reveal(view.playhead)
+        self.waveform.show_playhead()
+        self.moved.emit(view.playhead)
         if self.player.is_playing:
             self.word_reached.emit(self.word)
 
     def _on_playing(self, is_playing: bool) -> None:
-        if not is_playing and (start := self._audition_start) is not None:
+        if is_playing and not self.is_auditioning:
+            self.view.reveal(self.position)
+        elif not is_playing and (start := self._audition_start) is not None:
             self._end_audition()
             self.player.seek(self._player_time(start))  # Play then goes over the same place.
             self.word_reached.emit(self.word)
@@ -248,8 +274,9 @@ class RecordingPlayer(QWidget):
             self.loop(None)
             self._put_in_player(playable)
             start, end = map(playable.clock.edit_time, span)
+            self._audition_start = playable.clock.recording_time(start - around)
+            self.view.reveal(span[0])
             self.player.play_range(start - around, end + around)
-            self._audition_start = self.position
 
         if self.asset:
             self._audition_task.start(audition(self.asset))
@@ -324,8 +351,3 @@ class RecordingPlayer(QWidget):
         self._sought_times = (0.0, 0.0)
         self.transport.set_note("")
         self.player.close()
-
-    async def _load_levels(self, asset: Asset) -> None:
-        with suppress(StudioError):  # A video with imported subtitles may have no sound.
-            levels = await self._link.run(self._link.studio.transcripts.levels(asset))
-            self.waveform.show_levels(levels, asset.info.duration or 0)

@@ -23,6 +23,7 @@ from mediastudio.ui.transcripts.header import MODE_NAMES, Mode, ViewerHeader
 from mediastudio.ui.transcripts.paragraph_editor import ParagraphEditor
 from mediastudio.ui.transcripts.recording_player import RecordingPlayer
 from mediastudio.ui.transcripts.selection_actions import SelectionActions
+from mediastudio.ui.transcripts.strip.cut_trimmer import CutTrimmer
 from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.labels import ElidedLabel
@@ -53,6 +54,7 @@ class TranscriptViewer(QWidget):
         draft.changed.connect(self._on_change)
         self.playback = RecordingPlayer(link, draft)
         self.corrections = Corrections(link, draft, self.status_area)
+        self.trimmer = CutTrimmer(draft, self.playback, self.corrections, self.status_area)
         self.find_replace = FindReplace(draft, self.view, self.corrections)
         self.paragraph_editor = ParagraphEditor(self.view)
         self.selection_actions = SelectionActions(
@@ -152,6 +154,12 @@ class TranscriptViewer(QWidget):
             self.status_area.dismiss()  # The message's Undo would now undo this correction.
             self.paragraph_editor.begin(words)
 
+    def trim_cut(self) -> None:
+        """Gives the keys to the edges of the cut that is nearest to the playhead."""
+        if self.draft.transcript.edit.cuts:
+            self.set_mode("cut")
+        self.trimmer.trim_nearest()
+
     def next_doubtful(self) -> None:
         self.paragraph_editor.finish()
         words = self.draft.transcript.words
@@ -184,6 +192,10 @@ class TranscriptViewer(QWidget):
                 Qt.Key.Key_BracketRight: lambda: self.playback.step_speed(1),
                 Qt.Key.Key_Comma: lambda: self.playback.step_frames(-1),
                 Qt.Key.Key_Period: lambda: self.playback.step_frames(1),
+                Qt.Key.Key_Plus: lambda: self.playback.zoom(1),
+                Qt.Key.Key_Equal: lambda: self.playback.zoom(1),
+                Qt.Key.Key_Minus: lambda: self.playback.zoom(-1),
+                Qt.Key.Key_0: self.playback.view.show_all,
                 **self.mode_keys[self.mode],
             },
         )
@@ -240,7 +252,10 @@ class TranscriptViewer(QWidget):
         self.view.verticalScrollBar().actionTriggered.connect(self._on_scrolled)
         self.paragraph_editor.corrected.connect(self._on_corrected)
         self.find_replace.found.connect(self._on_found)
-        self.mode_changed.connect(lambda mode: self.playback.skip_cuts(mode == "cut"))
+        self.mode_changed.connect(self.playback.set_mode)
+        self.mode_changed.connect(lambda mode: self.trimmer.set_on(mode == "cut"))
+        self.mode_keys["cut"][Qt.Key.Key_T] = self.trim_cut
+        self.trimmer.closed.connect(self.focus)
         self.playback.word_reached.connect(self._on_word)
         self.playback.sought.connect(self._catch_up_with_seek)
 
