@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from mediastudio.timeline.model import Caption, CaptionWord
+from mediastudio.transcripts.cue_list import cue_list
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Cue, Layout, cues_of
 from mediastudio.transcripts.transcript import Transcript, Word
 
 
 def transcript_captions(transcript: Transcript, layout: Layout = USUAL_LAYOUT) -> list[Caption]:
-    speakers = transcript.speakers if len(transcript.turns) > 1 else ()
-    return captions_of(transcript.words, layout, speakers)
+    return [_caption(cue) for cue in cue_list(transcript, layout)]
 
 
 def captions_of(
@@ -21,4 +21,4 @@ def captions_of(
 
 def _caption(cue: Cue) -> Caption:
     words = (CaptionWord(round(word.start, 3), round(word.end, 3), word.text) for word in cue.words)
-    return Caption(cue.start, cue.end, "\n".join(cue.lines), tuple(words))
+    return Caption(cue.start, cue.end, cue.text, tuple(words))

@@ -1,6 +1,7 @@
-"""Words as subtitle cues."""
+"""Cutting words into subtitle cues automatically. `cue_list` puts these around the cues that are set."""
 
 import bisect
+import functools
 import itertools
 import math
 import re
@@ -9,10 +10,14 @@ from typing import NamedTuple
 
 from mediastudio.errors import StudioError
 from mediastudio.transcripts.breaks import AWKWARD, CLAUSE, INSIDE_WORD, SENTENCE, break_cost
+from mediastudio.transcripts.cue_text import letter_count
+from mediastudio.transcripts.set_cue import TextSpan
 from mediastudio.transcripts.splitting import UNSPACED, one_line, spread
 from mediastudio.transcripts.transcript import Word, text_of
 
-_WIDE = re.compile(f"[{UNSPACED}\u3001-\u303f\uac00-\ud7af\uff01-\uff60]")
+WIDE = re.compile(f"[{UNSPACED}\u3001-\u303f\uac00-\ud7af\uff01-\uff60]")
+REMEMBERED_CUES = 16_384  # Enough for a long recording and a few translations.
+
 _BREATH = 0.3  # Seconds. A gap of this length is as good a place to break as a comma.
 _READING_SPEED = 17  # Characters in a second.
 # In milliseconds: how long a cue keeps the screen from one that overlaps it, and how late that may be.
@@ -29,6 +34,17 @@ class Cue(NamedTuple):
     lines: tuple[str, ...]
     speaker: int
     words: tuple[Word, ...] = ()  # As they stand in its lines.
+    places: range = range(
+        0
+    )  # Of its words in the transcript. Cues that share a very long word have the same.
+    letters_before: int = 0  # The letters at those places that are in earlier cues.
+    italics: tuple[TextSpan, ...] = ()  # In `text`.
+    openers: tuple[str, ...] = ()  # The dash or name with which each line begins. Empty if none has one.
+    is_set: bool = False  # By hand or by an import.
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
 
 
 class Layout(NamedTuple):
@@ -49,23 +65,82 @@ class Markup(NamedTuple):
 
 
 USUAL_LAYOUT = Layout()
-_NO_MARKUP = Markup()
+NO_MARKUP = Markup()
 
 
 def cues_of(
     words: Sequence[Word],
     layout: Layout = USUAL_LAYOUT,
     speakers: Sequence[str] = (),
-    markup: Markup = _NO_MARKUP,
+    markup: Markup = NO_MARKUP,
 ) -> list[Cue]:
     """Cues that do not overlap, in whole milliseconds. `speakers` names them if the layout asks for it."""
-    if min(layout.line_length, layout.wide_line_length, layout.lines) < 1:
-        raise StudioError("invalid_input", "A subtitle needs at least one line of at least one character.")
-    cues: list[Cue] = []
-    for speaker, turn in itertools.groupby(_printable(words), key=lambda word: word.speaker):
-        name = one_line(speakers[speaker]) if layout.names_speakers and speaker < len(speakers) > 1 else ""
-        cues += _CueCutter(list(turn), name, layout, markup).cues()
-    return _scheduled(cues, layout)
+    names = tuple(speakers) if layout.names_speakers and len(speakers) > 1 else ()
+    return scheduled(CueCutting(tuple(words), layout, names, markup).cues(0, len(words)), layout)
+
+
+def wrapped(words: Sequence[Word], layout: Layout = USUAL_LAYOUT) -> tuple[str, ...]:
+    """The lines for one cue with all these words, however many it takes."""
+    return _CueCutter(list(_printable(words)), "", layout, NO_MARKUP).lines()
+
+
+class CueCutting:
+    """Cuts passages of these words. A cue depends only on the few words from its first, and is remembered."""
+
+    def __init__(self, words: tuple[Word, ...], layout: Layout, names: Sequence[str], markup: Markup) -> None:
+        if min(layout.line_length, layout.wide_line_length, layout.lines) < 1:
+            message = "A subtitle needs at least one line of at least one character."
+            raise StudioError("invalid_input", message)
+        self._words = words
+        self._layout = layout
+        self._names = names
+        self._markup = markup
+        self._offsets = list(
+            itertools.accumulate((len(w.text) + (not w.is_joined) for w in words), initial=0)
+        )
+        # A cut is judged by the words after it too, as far as a scrap of a sentence can reach.
+        self._reach = math.ceil((layout.lines + _SCRAP) * (layout.line_length + 1))
+
+    def cues(self, first: int, stop: int) -> list[Cue]:
+        """The cues of `words[first:stop]`, with the times of their words."""
+        cues: list[Cue] = []
+        while first < stop:
+            # It looks past `stop`, so that setting a cue as it stands does not change the one before it.
+            seen = bisect.bisect_right(self._offsets, self._offsets[first + 1] + self._reach) + 1
+            found, count = self._opening(first, seen)
+            if first + count > stop:
+                found, count = self._opening(first, stop)
+            places = range(first, first + count)
+            cues += (cue._replace(places=places) for cue in found)
+            first += count
+        return cues
+
+    def _opening(self, first: int, stop: int) -> tuple[tuple[Cue, ...], int]:
+        speaker = self._words[first].speaker
+        is_named = speaker < len(self._names) and not (first and self._words[first - 1].speaker == speaker)
+        name = one_line(self._names[speaker]) if is_named else ""
+        return _opening_cues(self._words[first:stop], name, self._layout, self._markup)
+
+
+@functools.lru_cache(maxsize=REMEMBERED_CUES)
+def _opening_cues(
+    words: tuple[Word, ...], name: str, layout: Layout, markup: Markup
+) -> tuple[tuple[Cue, ...], int]:
+    """The first cue, with any that share a very long word with it, and the number of words that they take."""
+    turn = list(itertools.takewhile(lambda word: word.speaker == words[0].speaker, words))
+    if not (printable := list(_printable(turn))):
+        return (), len(turn)
+    label = f"{name}: " if name else ""
+    sizes = (letter_count(one_line(word.text)) for word in turn)
+    counts = {letters: count for count, letters in enumerate(itertools.accumulate(sizes), 1) if letters}
+    cues = []
+    done = -letter_count(label)
+    for cue in _CueCutter(printable, name, layout, markup).cues():
+        openers = (label, *[""] * (len(cue.lines) - 1)) if done < 0 and cue.text.startswith(label) else ()
+        cues.append(cue._replace(letters_before=max(0, done), openers=openers))
+        if (done := done + letter_count(cue.text)) in counts:
+            break
+    return tuple(cues), counts[done]
 
 
 def _printable(words: Iterable[Word]) -> Iterator[Word]:
@@ -105,8 +180,12 @@ class _CueCutter:
             yield Cue(words[0].start, end, lines, words[0].speaker, tuple(words))
             first = cuts[-1]
 
+    def lines(self) -> tuple[str, ...]:
+        _, cuts = self._wrapped(0, len(self._words))
+        return tuple(text_of(self._words[a:b]) for a, b in itertools.pairwise(cuts))
+
     def _width(self, text: str) -> int:
-        wide = 0 if text.isascii() else len(_WIDE.findall(text))
+        wide = 0 if text.isascii() else len(WIDE.findall(text))
         return (self._size(text) - wide) * self._narrow + wide * self._layout.line_length
 
     def _fitted(self, word: Word) -> Sequence[Word]:
@@ -204,19 +283,28 @@ class _CueCutter:
         return total, [*cuts, stop]
 
 
-def _scheduled(cues: list[Cue], layout: Layout) -> list[Cue]:
-    """Gives each cue its time on screen, in milliseconds, so that writing a file rounds none together."""
+def scheduled(cues: list[Cue], layout: Layout, after: float = 0, before: float = math.inf) -> list[Cue]:
+    """Gives each cue its time on screen, in milliseconds, so that writing a file rounds none together.
+
+    They keep clear of set cues that end at `after` and start at `before`, where that leaves them any time.
+    """
     starts: list[float] = []
     earliest = free = 0
+    taken_until = round(after * 1000)
+    taken_from = round(before * 1000) if before < math.inf else before
     for cue in cues:
         due = round(cue.start * 1000)
         begin = max(due, earliest, min(free, due + _LATEST))
+        if begin < taken_until <= min(taken_from - 1, max(due + _LATEST, round(cue.end * 1000) - _GLIMPSE)):
+            begin = taken_until
         starts.append(begin)
         earliest = begin + 1
         free = begin + min(_HOLD, max(_GLIMPSE, round(cue.end * 1000) - begin))
-    scheduled = []
+    timed = []
     for cue, (start, following) in zip(cues, itertools.pairwise([*starts, math.inf]), strict=True):
         reading = min(layout.longest, max(layout.shortest, sum(map(len, cue.lines)) / _READING_SPEED))
         end = min(following, max(start + 1, round(start + reading * 1000), round(cue.end * 1000)))
-        scheduled.append(cue._replace(start=start / 1000, end=end / 1000))
-    return scheduled
+        if start < taken_from:
+            end = min(end, taken_from)
+        timed.append(cue._replace(start=start / 1000, end=end / 1000))
+    return timed

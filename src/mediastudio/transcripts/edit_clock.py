@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from mediastudio.timeline.model import Chapter
 from mediastudio.transcripts.cutting import places_of, struck_places
 from mediastudio.transcripts.edit import NO_EDIT
-from mediastudio.transcripts.transcript import Transcript, Word
+from mediastudio.transcripts.retiming import with_only
+from mediastudio.transcripts.transcript import Transcript
 
 Span = tuple[float, float]
 
@@ -64,25 +65,24 @@ def kept_spans(transcript: Transcript, within: Span) -> list[Span]:
 def after_cuts(transcript: Transcript, clock: EditClock) -> Transcript:
     """What the edit says, on its own clock. Of the edit itself, only the chapters remain."""
     return dataclasses.replace(
-        transcript,
-        words=_kept_words(transcript, clock),
+        with_only(transcript, _kept_places(transcript, clock), clock.edit_time),
         duration=clock.duration,
         notes=(),
         edit=dataclasses.replace(NO_EDIT, chapters=kept_chapters(transcript, clock)),
     )
 
 
-def _kept_words(transcript: Transcript, clock: EditClock) -> tuple[Word, ...]:
+def _kept_places(transcript: Transcript, clock: EditClock) -> list[int]:
     if not clock.kept:
-        return ()
+        return []
     first = clock.kept[0][0]
     last = clock.kept[-1][1]
     struck = struck_places(transcript)
-    return tuple(
-        word._replace(start=clock.edit_time(word.start), end=clock.edit_time(word.end))
+    return [
+        place
         for place, word in enumerate(transcript.words)
         if place not in struck and word.end >= first and word.start <= last
-    )
+    ]
 
 
 def kept_chapters(transcript: Transcript, clock: EditClock) -> tuple[Chapter, ...]:

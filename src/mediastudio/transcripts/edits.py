@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from mediastudio.errors import StudioError
+from mediastudio.transcripts.cue_places import Replacement, with_replacements
 from mediastudio.transcripts.search import Hit
 from mediastudio.transcripts.splitting import spread, words_between, words_in
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
@@ -17,15 +18,13 @@ LONGEST_CORRECTION = 20_000  # Characters.
 
 def corrected(transcript: Transcript, first: int, stop: int, text: str) -> Transcript:
     """Puts `text` for `words[first:stop]`. Words that stay keep their times, and new ones take the old's."""
-    words = transcript.words
-    new = _retyped(words, first, stop, text)
-    return dataclasses.replace(transcript, words=(*words[:first], *new, *words[stop:]))
+    new = _retyped(transcript.words, first, stop, text)
+    return with_replacements(transcript, [Replacement(first, stop, new)])
 
 
 def replaced(transcript: Transcript, hits: Sequence[Hit], text: str) -> Transcript:
     old = transcript.words
-    words = list[Word]()
-    done = 0
+    replacements = []
     for run in _sharing_words(hits):
         first = run[0].first
         stop = run[-1].stop
@@ -33,9 +32,8 @@ def replaced(transcript: Transcript, hits: Sequence[Hit], text: str) -> Transcri
         for hit in reversed(run):
             origin = len(text_of(old[first : hit.first + 1])) - len(old[hit.first].text)
             passage = passage[: origin + hit.begin] + text + passage[origin + hit.end :]
-        words += [*old[done:first], *_retyped(old, first, stop, passage)]
-        done = stop
-    return dataclasses.replace(transcript, words=(*words, *old[done:]))
+        replacements.append(Replacement(first, stop, _retyped(old, first, stop, passage)))
+    return with_replacements(transcript, replacements)
 
 
 def confirmed(transcript: Transcript, first: int, stop: int) -> Transcript:
@@ -70,7 +68,7 @@ def _with_words(transcript: Transcript, first: int, stop: int, **changes: float)
 
 
 def _free_name(transcript: Transcript, name: str, own: int | None = None) -> str:
-    name = _clean(name)
+    name = clean_text(name)
     if not 0 < len(name) <= LONGEST_NAME:
         raise StudioError("invalid_input", f"A speaker needs a name of 1 to {LONGEST_NAME} characters.")
     others = {turn.speaker for turn in transcript.turns} - {own}
@@ -79,7 +77,7 @@ def _free_name(transcript: Transcript, name: str, own: int | None = None) -> str
     return name
 
 
-def _clean(text: str) -> str:
+def clean_text(text: str) -> str:
     visible = (c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
     return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
 
@@ -98,7 +96,7 @@ def _sharing_words(hits: Sequence[Hit]) -> Iterator[list[Hit]]:
 def _retyped(words: Sequence[Word], first: int, stop: int, text: str) -> list[Word]:
     if len(text) > LONGEST_CORRECTION:
         raise StudioError("too_large", f"A correction can have at most {LONGEST_CORRECTION:,} characters.")
-    if not (typed := words_in(_clean(text))):
+    if not (typed := words_in(clean_text(text))):
         return []
     old = [piece for word in words[first:stop] for piece in _as_typed(word)]
     if len(old) == len(typed) == 1:  # As in most of the thousands that Replace all may make.

@@ -3,15 +3,17 @@
 import dataclasses
 
 from mediastudio.transcripts.edit import NO_EDIT
-from mediastudio.transcripts.parts import Span, shifted
+from mediastudio.transcripts.parts import Span
+from mediastudio.transcripts.retiming import with_only
 from mediastudio.transcripts.transcript import Transcript
 
 
 def between(transcript: Transcript, start: float, end: float) -> Transcript:
     """What a clip of that span says, on the clip's own clock."""
-    inside = tuple(word for word in transcript.words if start <= (word.start + word.end) / 2 <= end)
-    words = tuple(word._replace(end=min(word.end, end - start)) for word in shifted(inside, -start))
-    return dataclasses.replace(transcript, words=words, duration=end - start, notes=(), edit=NO_EDIT)
+    words = enumerate(transcript.words)
+    inside = [place for place, word in words if start <= (word.start + word.end) / 2 <= end]
+    clipped = with_only(transcript, inside, lambda time: min(max(time, start), end) - start)
+    return dataclasses.replace(clipped, duration=end - start, notes=(), edit=NO_EDIT)
 
 
 def span_around(transcript: Transcript, first: int, stop: int, margin: float = 0.2) -> Span:

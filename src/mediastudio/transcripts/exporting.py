@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from mediastudio.errors import StudioError
-from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout, cues_of
+from mediastudio.transcripts.cue_list import cue_list
+from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
 from mediastudio.transcripts.paragraphs import paragraphs_of
 from mediastudio.transcripts.splitting import one_line
 from mediastudio.transcripts.subtitle_writer import markup_of, subtitle_file
 from mediastudio.transcripts.times import clock
-from mediastudio.transcripts.transcript import Transcript, Word, numbered_speakers, text_of
+from mediastudio.transcripts.transcript import Transcript, Word, text_of
 
 FORMATS = {
     "txt": "Plain text",
@@ -99,22 +100,18 @@ def subtitles(transcript: Transcript, format: str, layout: Layout = USUAL_LAYOUT
     if format not in ("srt", "vtt"):
         raise StudioError("unsupported_format", f"Subtitles cannot be saved as {format}. Use srt or vtt.")
     voices = _voices(transcript)
-    cues = cues_of(transcript.words, layout, voices if format == "srt" else (), markup_of(format, voices))
-    if cues and cues[-1].start + 0.001 < transcript.duration < cues[-1].end:
-        cues[-1] = cues[-1]._replace(end=transcript.duration)
-    return subtitle_file(cues, format, voices)
+    if format == "vtt":
+        layout = layout._replace(names_speakers=False)
+    return subtitle_file(cue_list(transcript, layout, markup_of(format, voices)), format, voices)
 
 
-def _names(transcript: Transcript) -> list[str]:
-    """A name for every speaker that the words refer to."""
-    count = max((turn.speaker + 1 for turn in transcript.turns), default=0)
-    given = dict(enumerate(transcript.speakers))
-    return [one_line(given.get(place, "")) or name for place, name in enumerate(numbered_speakers(count))]
+def _names(transcript: Transcript) -> tuple[str, ...]:
+    return tuple(map(one_line, transcript.speaker_names))
 
 
-def _voices(transcript: Transcript) -> list[str]:
+def _voices(transcript: Transcript) -> tuple[str, ...]:
     """The names, if more than one person speaks."""
-    return _names(transcript) if len(transcript.turns) > 1 else []
+    return _names(transcript) if len(transcript.turns) > 1 else ()
 
 
 def _timed(words: Sequence[Word]) -> dict[str, Any]:

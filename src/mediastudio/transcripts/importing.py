@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mediastudio.errors import StudioError
-from mediastudio.transcripts.splitting import spread, words_in
+from mediastudio.transcripts.cue_places import NOWHERE, PlacedCue, with_placed_cues
+from mediastudio.transcripts.cue_text import italic_spans, letter_count
+from mediastudio.transcripts.set_cue import SetCue
+from mediastudio.transcripts.splitting import one_line, spread, words_in
 from mediastudio.transcripts.subtitle_reader import FileCue, letters_in, read_cues
 from mediastudio.transcripts.subtitle_speakers import has_dashes, with_speakers
-from mediastudio.transcripts.transcript import Transcript, Word, numbered_speakers
+from mediastudio.transcripts.transcript import ESTIMATED_TIMES, Transcript, Word, numbered_speakers
 
 MOST_BYTES = 8_000_000
 MOST_CHARACTERS = 1_500_000  # Of spoken text: more than a whole day of it.
@@ -31,10 +34,37 @@ def read_subtitles(path: Path) -> Transcript:
     named = with_speakers(cues)
     speakers, said = _said(named)
     words: list[Word] = []
+    placed = []
     for cue, spoken, (start, end) in zip(named, said, _spans(named), strict=True):
+        placed.append(PlacedCue(_set_cue(cue), range(len(words), len(words) + len(spoken))))
         words += _timed(spoken, cue, start, end)
     duration = max([0, *(cue.end for cue in cues), *(word.end for word in words[-1:])])
-    return Transcript(tuple(words), speakers, duration=duration, notes=tuple(_notes(cues, len(speakers))))
+    notes = tuple(_notes(cues, len(speakers)))
+    return with_placed_cues(Transcript(tuple(words), speakers, duration=duration, notes=notes), placed)
+
+
+def _set_cue(cue: FileCue) -> SetCue:
+    rows = [row for row in cue.rows if one_line(row.text)]
+    letters: list[bool] = []
+    for row in rows:
+        count = letter_count(row.text)
+        marks = [False] * count
+        for begins, ends in row.italics:
+            marks[max(0, count - begins) : max(0, count - ends)] = [True] * (
+                min(count, begins) - min(count, ends)
+            )
+        letters += marks
+    text = "\n".join(one_line(row.text) for row in rows)
+    dashes = tuple(row.dash for row in rows)
+    return SetCue(
+        first=NOWHERE,
+        stop=NOWHERE,
+        start=cue.start,
+        end=cue.end if cue.end > cue.start else round(cue.start + _size(cue) * _USUAL, 3),
+        text=text,
+        italics=italic_spans(text, letters) if any(letters) else (),
+        dashes=dashes if any(dashes) else (),
+    )
 
 
 def _text_in(path: Path) -> str:
@@ -122,7 +152,7 @@ def _notes(cues: Sequence[FileCue], speakers: int) -> Iterator[str]:
     if not cues:
         yield "The file has no subtitles in it."
     elif not any(row.word_times for cue in cues for row in cue.rows):
-        yield "The times of single words are estimated from the times of the subtitles."
+        yield ESTIMATED_TIMES
     if speakers == 1 and has_dashes(cues):
         yield "The subtitles mark changes of speaker but name nobody, so all the words have one speaker."
     if backward := [cue.line for cue in cues if cue.end < cue.start]:

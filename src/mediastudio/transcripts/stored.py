@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from mediastudio.transcripts.edit import NO_EDIT, edit_as_json, edit_from_json
+from mediastudio.transcripts.set_cue import set_cue_from_json
 from mediastudio.transcripts.transcript import Transcript, Word
 
 _WORDS_A_LINE = 1000  # The JSON module holds the interpreter for a whole call, and the window shares it.
@@ -16,6 +17,10 @@ def packed(transcript: Transcript) -> str:
         heading["is_verbatim"] = True
     if transcript.edit != NO_EDIT:
         heading["edit"] = edit_as_json(transcript.edit)
+    if transcript.set_cues:
+        heading["set_cues"] = transcript.set_cues
+    if transcript.translations:
+        heading["translations"] = [packed(each) for each in transcript.translations]
     words = transcript.words
     lines = (packed_words(words[at : at + _WORDS_A_LINE]) for at in range(0, len(words), _WORDS_A_LINE))
     return "".join([json.dumps(heading), "\n", *lines])
@@ -34,6 +39,8 @@ def unpacked(text: str) -> Transcript:
         notes=notes,
         is_verbatim=heading.get("is_verbatim", False),
         edit=edit_from_json(heading["edit"]) if "edit" in heading else NO_EDIT,
+        set_cues=tuple(map(set_cue_from_json, heading.get("set_cues", ()))),
+        translations=tuple(map(unpacked, heading.get("translations", ()))),
     )
 
 

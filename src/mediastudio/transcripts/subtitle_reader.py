@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mediastudio.errors import StudioError
 from mediastudio.transcripts.splitting import one_line
-from mediastudio.transcripts.subtitle_writer import JOINER
+from mediastudio.transcripts.subtitle_writer import ITALICS_OFF, ITALICS_ON, JOINER
 
 MOST_LINES = 400_000
 
@@ -38,6 +38,9 @@ _STYLING = re.compile(
     re.IGNORECASE,
 )
 _SRT_STYLING = re.compile(r"\{(?:\\[^{}]{0,200}|/?[biu]|[yY]:[^{}]{1,20})\}")
+_ITALICS_TAG = re.compile(r"<(/ ?)?(?:i|em)(?: |\.[^\s<>]{1,80})?>", re.IGNORECASE)
+_SRT_ITALICS_TAG = re.compile(r"\{(?:(/)?i|(?:\\[^{}]{0,100}?)?\\i(?:1|(0))(?:\\[^{}]{0,100})?|[yY]:i)\}")
+_ITALICS_MARK = re.compile(f"([{ITALICS_ON}{ITALICS_OFF}])")
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})?(?:\s([^<>]{0,400}))?>")
 _WORD_TIME = re.compile(rf"<({_TIME})>")
@@ -55,6 +58,8 @@ class Row(NamedTuple):
     voice: str = ""
     # Each with the count of letters from there to the end of the row, which holds if a name is taken off.
     word_times: tuple[tuple[int, float], ...] = ()
+    italics: tuple[tuple[int, int], ...] = ()  # Where each stretch begins and ends, counted in the same way.
+    dash: str = ""  # The mark of a new speaker that has been taken off it.
 
     @property
     def text(self) -> str:
@@ -221,14 +226,36 @@ def _without_label(
 
 
 def _rows(body: Sequence[str], is_vtt: bool) -> Iterator[Row]:
-    text = _STYLING.sub("", _LINE_BREAK.sub("\n", "\n".join(body)))
+    text = _LINE_BREAK.sub("\n", _ITALICS_MARK.sub("", "\n".join(body)))
+    text = _STYLING.sub("", _ITALICS_TAG.sub(_italics_mark, text))
     if not is_vtt:
+        text = _SRT_ITALICS_TAG.sub(_italics_mark, text)
         text = _SRT_STYLING.sub("", text).replace("\\N", "\n").replace("\\h", " ")
     parts = _VOICE.split(text)
+    state = ITALICS_OFF
     for voice, said in zip(["", *parts[1::2]], parts[::2], strict=True):
         for line in said.split("\n"):
             if (row := _row(line, _plain(voice or ""))).text.strip():
-                yield row
+                yield row._replace(italics=_italics_in(state + line))
+            state = _ITALICS_MARK.findall(state + line)[-1]
+
+
+def _italics_mark(tag: re.Match[str]) -> str:
+    return ITALICS_OFF if any(tag.groups()) else ITALICS_ON
+
+
+def _italics_in(line: str) -> tuple[tuple[int, int], ...]:
+    """The line begins with the mark that holds from the line above."""
+    if ITALICS_ON not in line:
+        return ()
+    parts = _ITALICS_MARK.split(_WORD_TIME.sub("", line))
+    spans = []
+    left = 0
+    for mark, text in zip(parts[-2::-2], map(_plain, parts[:0:-2]), strict=True):
+        if mark == ITALICS_ON:
+            spans.append((left + letters_in(text), left))
+        left += letters_in(text)
+    return tuple(spans)
 
 
 def _row(line: str, voice: str) -> Row:

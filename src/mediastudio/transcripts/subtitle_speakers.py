@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from mediastudio.transcripts.cue_text import SPEAKER_DASH, dash_of
 from mediastudio.transcripts.splitting import EVENT
 from mediastudio.transcripts.subtitle_reader import FileCue, Row
 
-# A hyphen before a digit is a minus.
-_DASH = re.compile(r"(?:[-‐–—](?![-\d])|>>+) ?(?=\S)")
 _NAME = r"[^\W\d_][\w.'’&#/ -]{0,39}?"
 _NAMED = re.compile(rf"(?:\[({_NAME})\]|({_NAME})(?: ?\([^()]{{1,30}}\))?) ?(?::(?: |$)|： ?)")
 _LABEL = re.compile(
@@ -31,11 +30,12 @@ def with_speakers(cues: Sequence[FileCue]) -> list[FileCue]:
 
 
 def has_dashes(cues: Sequence[FileCue]) -> bool:
-    return any(_DASH.match(row.guarded) for cue in cues for row in cue.rows)
+    return any(SPEAKER_DASH.match(row.guarded) for cue in cues for row in cue.rows)
 
 
 def _undashed(row: Row) -> Row:
-    return row._replace(guarded=row.guarded[dash.end() :]) if (dash := _DASH.match(row.guarded)) else row
+    dash = dash_of(row.guarded)
+    return row._replace(guarded=row.guarded.removeprefix(dash), dash=dash)
 
 
 def _prefix(row: Row) -> tuple[str, str]:

@@ -8,8 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mediastudio.transcripts.edit import NO_EDIT, Edit
+from mediastudio.transcripts.set_cue import SetCue
 
 DOUBTFUL_BELOW = 0.5
+ESTIMATED_TIMES = "The times of single words are estimated from the times of the subtitles."
 
 
 class Word(NamedTuple):
@@ -49,6 +51,8 @@ class Transcript:
     notes: tuple[str, ...] = ()  # What the reader should know, such as that the speaker labels are rough.
     is_verbatim: bool = False  # The recogniser was asked to keep fillers.
     edit: Edit = NO_EDIT
+    set_cues: tuple[SetCue, ...] = ()  # In the order of their words. All other words are cued automatically.
+    translations: tuple["Transcript", ...] = ()  # One for each language, in the order of their codes.
 
     @property
     def text(self) -> str:
@@ -63,6 +67,13 @@ class Transcript:
             turns.append(Turn(speaker, first, stop))
             first = stop
         return tuple(turns)
+
+    @property
+    def speaker_names(self) -> tuple[str, ...]:
+        """A name for every speaker that the words refer to."""
+        count = max((turn.speaker + 1 for turn in self.turns), default=0)
+        given = dict(enumerate(" ".join(name.split()) for name in self.speakers))
+        return tuple(given.get(place) or name for place, name in enumerate(numbered_speakers(count)))
 
 
 def text_of(words: Iterable[Word]) -> str:
