@@ -157,7 +157,7 @@ class Codecs:
         variables = dict(zip(getattr(record, "__parameters__", ()), parameters, strict=True))
         hints = typing.get_type_hints(record)
         names = getattr(record, "_fields", None) or [field.name for field in dataclasses.fields(record)]
-        fields = {name: self.of(_filled_in(hints[name], variables)) for name in names}
+        fields = {name: self._field(_filled_in(hints[name], variables), record) for name in names}
 
         def encode(value: Any) -> Any:
             if not isinstance(value, record):
@@ -168,6 +168,12 @@ class Codecs:
             return record(**{name: fields[name].decode(each) for name, each in data.items()})
 
         return Codec(encode, decode)
+
+    def _field(self, hint: Any, record: Any) -> Codec:
+        """A record may hold others of its kind, whose codec is looked up only once it has been built."""
+        if record not in typing.get_args(hint):
+            return self.of(hint)
+        return Codec(lambda value: self.of(hint).encode(value), lambda data: self.of(hint).decode(data))
 
     def _encode_error(self, error: StudioError) -> Any:
         # A plugin's own class may not be importable at the other end, so its nearest base of ours stands in.
