@@ -212,7 +212,18 @@ class Studio(RenamedAttributes):
 
             return AskTask(library, self.assets, self._local, self._hosted_text, self.questions)
 
-        return {"generate": generate, "speak": speak, "transcribe": transcribe, "ask": ask}
+        def fillers() -> TaskKind:
+            from mediastudio.studio.tasks.fillers import FillersTask
+
+            return FillersTask(library, self._local, self.transcription)
+
+        return {
+            "generate": generate,
+            "speak": speak,
+            "transcribe": transcribe,
+            "ask": ask,
+            "fillers": fillers,
+        }
 
     def _file_kinds(self) -> dict[str, Callable[[], TaskKind]]:
         """The task kinds that make files from other files, for free."""
@@ -436,7 +447,7 @@ class Studio(RenamedAttributes):
     def cuts(self) -> "Cuts":
         from mediastudio.studio.transcripts.cuts import Cuts
 
-        return Cuts(self.assets, self.transcription)
+        return Cuts(self.assets, self.transcription, self._free_work)
 
     @cached_property
     def edit_previews(self) -> "EditPreviews":

@@ -2,6 +2,7 @@
 
 import re
 
+from mediastudio.media.language_tags import short_code
 from mediastudio.transcripts.transcript import Transcript
 
 # Each matches a whole word in small letters, drawn out or not. None is also a word of its language: "um" is
@@ -33,8 +34,7 @@ _PUNCTUATION = re.compile(r"^\W+|\W+$")
 
 def filler_places(transcript: Transcript) -> list[int]:
     """The places of the words that are fillers. Phrases such as "you know" are words, and are left alone."""
-    language = re.split("[-_]", transcript.language.lower())[0]
-    pattern = re.compile(_PATTERNS.get(language, _ANY_LANGUAGE))
+    pattern = re.compile(_PATTERNS.get(short_code(transcript.language), _ANY_LANGUAGE))
     words = transcript.words
     found = []
     for place, word in enumerate(words):

@@ -11,12 +11,15 @@ from typing import TYPE_CHECKING
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
+from mediastudio.media.language_tags import short_code
 from mediastudio.media.progress import Report, unreported
+from mediastudio.studio.free_work import FreeWork
 from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.transcripts.transcription import Transcription
 from mediastudio.transcripts.edit import Bumper, Cut, CutKind
 from mediastudio.transcripts.edit_clock import Span
 from mediastudio.transcripts.fillers import filler_places
+from mediastudio.transcripts.heard_fillers import with_heard_fillers
 from mediastudio.transcripts.transcript import Transcript
 
 if TYPE_CHECKING:
@@ -28,7 +31,8 @@ PAUSE_RANGE = (0.1, 60.0)  # Seconds. Speech has silences of its own that are sh
 
 
 class Cuts:
-    def __init__(self, assets: Assets, transcription: Transcription) -> None:
+    def __init__(self, assets: Assets, transcription: Transcription, work: FreeWork) -> None:
+        self._work = work
         self._assets = assets
         self._transcription = transcription
 
@@ -51,8 +55,18 @@ class Cuts:
     async def with_fillers(
         self, recording: Asset, transcript: Transcript, report: Report = unreported
     ) -> Transcript:
-        """Listens again for the fillers that the recogniser left out, unless it `is_verbatim` already."""
-        return transcript
+        """Listens again for the fillers that the recogniser left out, unless it `is_verbatim` already.
+
+        What it hears is kept, so asking again with a corrected transcript takes no time.
+        """
+        from mediastudio.studio.tasks.fillers import fillers_in
+
+        if transcript.is_verbatim or not transcript.words:
+            return transcript
+        language = short_code(transcript.language)
+        quote = await self._work.quote("fillers", {"media": recording.id, "language": language})
+        heard = fillers_in(await self._work.do(quote, report))
+        return await asyncio.to_thread(with_heard_fillers, transcript, heard)
 
     async def of_fillers(
         self, recording: Asset, transcript: Transcript, report: Report = unreported

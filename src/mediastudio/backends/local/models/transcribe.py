@@ -87,6 +87,7 @@ def _recognised(values: Values, folder: Path, report: Report) -> "Transcript":
         speakers=numbered_speakers(1),
         language="en" if values["translate"] else recognition.language,
         duration=recognition.duration,
+        is_verbatim=values["verbatim"],
         notes=_wording_notes(values, spoken=recognition.language),
     )
 
