@@ -21,6 +21,7 @@ from mediastudio.ui.theme.theme import THEMES
 if TYPE_CHECKING:
     from mediastudio.ui.films.workspace import FilmsWorkspace
     from mediastudio.ui.library.workspace import LibraryWorkspace
+    from mediastudio.ui.transcripts.cut.mode import CutMode
     from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
     from mediastudio.ui.voices.workspace import VoicesWorkspace
     from mediastudio.ui.workflows.workspace import WorkflowsWorkspace
@@ -44,18 +45,18 @@ class WindowActions:
 
 class _MenuBuilder:
     def __init__(self, window: MainWindow, menu: QMenu) -> None:
-        self._window = window
+        self.window = window
         self.menu = menu
 
     def add(self, text: str, handler: Handler, *keys: str) -> QAction:
         action = self.menu.addAction(with_keys(text))
         action.setShortcuts([shortcut(key) for key in keys])
         action.triggered.connect(lambda: handler())
-        self._window.addAction(action)  # This makes its keys work while the menu is closed.
+        self.window.addAction(action)  # This makes its keys work while the menu is closed.
         return action
 
     def submenu(self, title: str) -> "_MenuBuilder":
-        return _MenuBuilder(self._window, self.menu.addMenu(title))
+        return _MenuBuilder(self.window, self.menu.addMenu(title))
 
 
 def build_menu(window: MainWindow, workspaces: Workspaces, actions: WindowActions) -> QMenu:
@@ -327,6 +328,52 @@ def _add_transcripts_commands(menu: _MenuBuilder, workspaces: Workspaces) -> Non
     menu.add("Make an &audiogram", here(lambda shown: shown.viewer.selection_actions.audiogram()))
     menu.add("Use as a &voice…", here(lambda shown: shown.viewer.selection_actions.use_as_voice()))
     menu.add("&Delete the transcript", here(lambda shown: shown.delete()))
+    _add_cut_commands(menu.submenu("Cuttin&g"), workspaces)
+
+
+def _add_cut_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    here = _only_in(workspaces, "transcripts", workspaces.show_transcripts)
+
+    def in_cut(command: Callable[["CutMode"], object]) -> Handler:
+        """From another mode, it goes to Cut first, so that what it does can be seen."""
+
+        def run(shown: "TranscriptsWorkspace") -> None:
+            shown.viewer.set_mode("cut")
+            if shown.cut.is_on:
+                command(shown.cut)
+
+        return here(run)
+
+    def in_panel(command: Callable[["CutMode"], object]) -> Handler:
+        def run(cut: "CutMode") -> None:
+            menu.window.show_pane("questions", shown=True)
+            command(cut)
+
+        return in_cut(run)
+
+    menu.add("&Cut or restore the words\tDel", in_cut(lambda cut: cut.text.cut_or_restore()))
+    menu.add("&Hear the cut\tEnter", in_cut(lambda cut: cut.text.hear()))
+    menu.add("Hear it as recorded", in_cut(lambda cut: cut.text.hear_as_recorded()))
+    menu.add("Restore the pa&use", in_cut(lambda cut: cut.text.restore_pauses()), "Alt+U")
+    menu.add("Restore every cut", in_cut(lambda cut: cut.text.restore_all()))
+    menu.add("Begin or rena&me a chapter…", in_cut(lambda cut: cut.text.name_chapter()), "Alt+M")
+    menu.add("Remove the chapter's heading", in_cut(lambda cut: cut.text.remove_chapter()))
+    menu.menu.addSeparator()
+    menu.add("&Next proposed cut", in_cut(lambda cut: cut.proposals.go_to_next()), "F7")
+    menu.add("&Accept the proposed cut", in_cut(lambda cut: cut.proposals.decide_at_cursor(True)), "Alt+Y")
+    menu.add("&Reject the proposed cut", in_cut(lambda cut: cut.proposals.decide_at_cursor(False)), "Alt+X")
+    menu.add("Accept every proposed cut", in_cut(lambda cut: cut.proposals.decide_all(True)))
+    menu.add("Reject every proposed cut", in_cut(lambda cut: cut.proposals.decide_all(False)))
+    menu.menu.addSeparator()
+    menu.add("Cut or restore the &fillers", in_panel(lambda cut: cut.tidying.toggle_fillers()))
+    menu.add("Re&view the fillers…", in_panel(lambda cut: cut.tidying.review_fillers()))
+    menu.add("Shorten or restore long &pauses", in_panel(lambda cut: cut.tidying.toggle_pauses()))
+    menu.add("The longest pause…", in_panel(lambda cut: cut.panel.ask_for_pause()))
+    menu.add("Less n&oise, on or off", in_panel(lambda cut: cut.tidying.toggle_noise()))
+    menu.add("Compare the noise…", in_panel(lambda cut: cut.tidying.compare_noise()))
+    menu.add("&Level the speakers, on or off", in_panel(lambda cut: cut.tidying.toggle_levels()))
+    menu.add("Choose an &intro…", in_panel(lambda cut: cut.tidying.choose_bumper_file("intro")))
+    menu.add("Choose an ou&tro…", in_panel(lambda cut: cut.tidying.choose_bumper_file("outro")))
 
 
 def _add_films_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:

@@ -12,6 +12,7 @@ from mediastudio.library.amounts import counted
 from mediastudio.transcripts import edits
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.transcripts.change_queue import ChangeQueue
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.widgets.dialogs import ask_text
 from mediastudio.ui.widgets.labels import menu_text
@@ -25,6 +26,7 @@ class Corrections:
         self._link = link
         self._draft = draft
         self._status_area = status_area
+        self.queue = ChangeQueue(status_area)
 
     def make(self, edit: Edit, done: str = "") -> bool:
         """Applies an edit. `done` is a message for afterwards, if the change may be out of sight."""
@@ -55,7 +57,7 @@ class Corrections:
             self._status_area.refuse("The transcript changed before that was done. Try it again.")
 
     def undo(self) -> None:
-        self._draft.undo()
+        self.queue.then(self._draft.undo)
         self._status_area.dismiss()
 
     def retype(self, first: int, stop: int, text: str) -> bool:
@@ -123,7 +125,10 @@ class Corrections:
             assert listed
             _, original = await self._link.run(self._link.studio.transcripts.open(listed.id, original=True))
             if self._draft.listed is listed:
-                self.make(lambda _now: original, "This is the transcript as it first came.")
+                self.make(
+                    lambda now: dataclasses.replace(original, edit=now.edit),
+                    "This is the text as it first came.",
+                )
 
         self._status_area.attempt(restore)
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from mediastudio.errors import StudioError
 from mediastudio.library.transcripts import TranscriptSummary
+from mediastudio.transcripts.cutting import place_at
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 
@@ -102,6 +103,8 @@ class TranscriptDraft(QObject):
                 self.stepped.emit(
                     next(itertools.compress(itertools.count(), differences), len(after.words) - 1)
                 )
+            elif after.words and (cuts := set(before.edit.cuts) ^ set(after.edit.cuts)):
+                self.stepped.emit(min(place_at(after.words, min(cuts).covers_from), len(after.words) - 1))
 
     def _take(self, transcript: Transcript) -> None:
         assert self.listed

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QMenu
 
 from mediastudio.jobs.job import State
 from mediastudio.transcripts.excerpts import between, span_around
@@ -48,13 +48,17 @@ class SelectionActions(QFrame):
         self._playback = playback
         self._corrections = corrections
         self._status_area = status_area
+        self._fill_cut_menu: Callable[[QMenu], None] | None = None
+        self.cut_button = button("Cut", role="accent")
         self.loop_button = button("Loop", self.loop)
         self.clip_button = button("Make clip", self.clip)
         self.audiogram_button = button("Audiogram", self.audiogram)
         self.voice_button = button("Use as voice", self.use_as_voice)
         self.more_button = IconButton("dots-three", "More", self._offer_below)
         makers = (self.clip_button, self.audiogram_button, self.voice_button, button("Copy", self.copy))
-        row(self.loop_button, *makers, self.more_button, on=styled(self, "card"), spacing=4, margins=4)
+        buttons = (self.cut_button, self.loop_button, *makers, self.more_button)
+        row(*buttons, on=styled(self, "card"), spacing=4, margins=4)
+        self.cut_button.hide()
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.hide()
@@ -67,14 +71,24 @@ class SelectionActions(QFrame):
         self._is_wanted = is_wanted
         self._place()
 
+    def set_cutting(self, fill_menu: Callable[[QMenu], None] | None) -> None:
+        """In Cut, the bar begins with Cut, and `fill_menu` gives the entries in place of corrections."""
+        self._fill_cut_menu = fill_menu
+        self.cut_button.setVisible(fill_menu is not None)
+        self.voice_button.setVisible(fill_menu is None)
+        self._place()
+
     def offer(self, where: QPoint) -> None:
         menu = new_menu(self._view)
         words = self._view.chosen()
         corrections = self._corrections
-        menu.addAction("Correct\tEnter", self._view.correction_wanted.emit)
-        menu.addAction("Mark as right", lambda: corrections.confirm(words))
-        corrections.fill_reassign(menu.addMenu("Said by"), words)
-        menu.addAction("Remove from the text\tDel", self.remove)
+        if self._fill_cut_menu:
+            self._fill_cut_menu(menu)
+        else:
+            menu.addAction("Correct\tEnter", self._view.correction_wanted.emit)
+            menu.addAction("Mark as right", lambda: corrections.confirm(words))
+            corrections.fill_reassign(menu.addMenu("Said by"), words)
+            menu.addAction("Remove from the text\tDel", self.remove)
         menu.addSeparator()
         for made in (self.loop_button, self.clip_button, self.audiogram_button, self.voice_button):
             menu.addAction(made.text(), made.click)

@@ -4,7 +4,7 @@ import bisect
 import itertools
 import math
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,11 +12,14 @@ from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextLine, QTextOpt
 
 from mediastudio.transcripts.paragraphs import paragraphs_of
 from mediastudio.transcripts.transcript import Transcript, Turn, Word, text_of
+from mediastudio.ui.transcripts.text_marks import BEFORE_FIRST_WORD, TextMarks
 
 LINE = 26
 GAP = 14
 LEAST_HEIGHT = 36
+HEADING = 34
 _MOST_KEPT = 200
+_CHIP_FONT_PIXELS = 12
 
 
 class ParagraphGap(NamedTuple):
@@ -29,15 +32,14 @@ class ParagraphGap(NamedTuple):
 class ParagraphLayout:
     """One paragraph, laid out. Its methods number words from the paragraph's first."""
 
-    def __init__(self, words: Sequence[Word], font: QFont, width: int) -> None:
-        # Qt counts UTF-16 units, of which an emoji has two.
-        sizes = [len(word.text.encode("utf-16-le", "replace")) // 2 for word in words]
-        spaces = [0, *(not word.is_joined for word in words[1:])]
-        self.ends = list(itertools.accumulate(map(int.__add__, sizes, spaces)))
-        self.starts = list(map(int.__sub__, self.ends, sizes))
-        text = text_of(words)
-        self.layout = QTextLayout(text, font)
-        self.runs_leftwards = _runs_leftwards(text)
+    def __init__(self, words: Sequence[Word], chips: Mapping[int, str], font: QFont, width: int) -> None:
+        """`chips` has the text of each chip, by the word that it follows."""
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        self.chip_spans: dict[int, tuple[int, int]] = {}
+        self.layout = QTextLayout(self._compose(words, chips), font)
+        self.layout.setFormats([_chip_format(font, *span) for span in self.chip_spans.values()])
+        self.runs_leftwards = _runs_leftwards(text_of(words))
         option = QTextOption(
             Qt.AlignmentFlag.AlignRight if self.runs_leftwards else Qt.AlignmentFlag.AlignLeft
         )
@@ -69,8 +71,38 @@ class ParagraphLayout:
 
     def boxes(self, first: int, stop: int) -> Iterator[QRectF]:
         """One rectangle for each line that those words are on."""
-        begin = self.starts[first]
-        end = self.ends[stop - 1]
+        return self._boxes(self.starts[first], self.ends[stop - 1])
+
+    def chip_boxes(self) -> Iterator[tuple[int, QRectF]]:
+        """Each chip's rectangle, with the word that it follows."""
+        return ((word, box) for word, span in self.chip_spans.items() for box in self._boxes(*span))
+
+    def _compose(self, words: Sequence[Word], chips: Mapping[int, str]) -> str:
+        """Returns the paragraph's text, and notes where each word and chip lies in it."""
+        pieces: list[str] = []
+        length = 0
+
+        def append(text: str, is_joined: bool = False) -> tuple[int, int]:
+            nonlocal length
+            if pieces and not is_joined:
+                pieces.append(" ")
+                length += 1
+            pieces.append(text)
+            start = length
+            length += len(text.encode("utf-16-le", "replace")) // 2  # To Qt, an emoji is two characters.
+            return start, length
+
+        if BEFORE_FIRST_WORD in chips:
+            self.chip_spans[BEFORE_FIRST_WORD] = append(_unbroken(chips[BEFORE_FIRST_WORD]))
+        for place, word in enumerate(words):
+            start, end = append(word.text, word.is_joined and place - 1 not in chips)
+            self.starts.append(start)
+            self.ends.append(end)
+            if place in chips:
+                self.chip_spans[place] = append(_unbroken(chips[place]))
+        return "".join(pieces)
+
+    def _boxes(self, begin: int, end: int) -> Iterator[QRectF]:
         top, foot = (
             self.layout.lineForTextPosition(place).lineNumber() for place in (begin, max(begin, end - 1))
         )
@@ -82,16 +114,27 @@ class TranscriptLayout:
         self.font = font
         self.width = 400
         self.words: Sequence[Word] = ()
+        self.marks = TextMarks()
         self.paragraphs: list[Turn] = []
+        self._plain_paragraphs: list[Turn] = []  # As they are with no headings.
         self.tops = [0]  # The top of each paragraph, and then the bottom of the last.
         self._heights: list[int] = []
         self._blocks: dict[int, ParagraphLayout] = {}
         self.gaps: dict[object, ParagraphGap] = {}  # The keys are the widgets that asked for the gaps.
 
-    def set_transcript(self, transcript: Transcript) -> None:
+    def set_transcript(self, transcript: Transcript, marks: TextMarks) -> None:
+        """A cut moves no words, so it keeps the heights that have been measured."""
+        has_new_words = transcript.words is not self.words
+        before = self.marks
         self.words = transcript.words
-        self.paragraphs = list(paragraphs_of(transcript))
-        self.set_width(self.width)
+        self.marks = marks
+        if has_new_words:
+            self._plain_paragraphs = list(paragraphs_of(transcript))
+        if has_new_words or marks.headings.keys() != before.headings.keys():
+            self.paragraphs = list(_split_at(sorted(marks.headings), self._plain_paragraphs))
+            self.set_width(self.width)
+        elif marks.chips != before.chips:
+            self._blocks = {}
 
     def set_width(self, width: int) -> None:
         sample = self.words[:100]
@@ -115,7 +158,11 @@ class TranscriptLayout:
             if len(self._blocks) >= _MOST_KEPT:
                 del self._blocks[next(iter(self._blocks))]
             _, first, stop = self.paragraphs[number]
-            block = self._blocks[number] = ParagraphLayout(self.words[first:stop], self.font, self.width)
+            chips = self.marks.chips
+            places = range(first or BEFORE_FIRST_WORD, stop)
+            texts = {place - first: chips[place].text for place in places if place in chips}
+            block = ParagraphLayout(self.words[first:stop], texts, self.font, self.width)
+            self._blocks[number] = block
             if block.height != self._heights[number]:
                 self._heights[number] = block.height
                 self._add_up()
@@ -135,21 +182,64 @@ class TranscriptLayout:
     def paragraph_of(self, word: int) -> int:
         return max(0, bisect.bisect_right(self.paragraphs, word, key=lambda turn: turn.first) - 1)
 
+    def words_top(self, number: int) -> int:
+        """Where a paragraph's words begin, which is below its heading if it has one."""
+        return self.tops[number] + HEADING * (self.paragraphs[number].first in self.marks.headings)
+
+    def chip_at(self, x: float, y: float) -> int | None:
+        """The word that the chip at this point follows."""
+        number = self.paragraph_at(y)
+        point = QPointF(x, y - self.words_top(number))
+        first = self.paragraphs[number].first
+        return next(
+            (first + word for word, box in self.block(number).chip_boxes() if box.contains(point)), None
+        )
+
+    def heading_at(self, y: float) -> int | None:
+        """The first word of the chapter whose heading is at this height."""
+        number = self.paragraph_at(y)
+        return self.paragraphs[number].first if self.tops[number] <= y < self.words_top(number) else None
+
     def word_at(self, x: float, y: float) -> int:
         number = self.paragraph_at(y)
-        return self.paragraphs[number].first + self.block(number).word_at(x, y - self.tops[number])
+        return self.paragraphs[number].first + self.block(number).word_at(x, y - self.words_top(number))
 
     def box_of(self, word: int) -> QRectF:
         number = self.paragraph_of(word)
         place = word - self.paragraphs[number].first
-        return next(self.block(number).boxes(place, place + 1)).translated(0, self.tops[number])
+        return next(self.block(number).boxes(place, place + 1)).translated(0, self.words_top(number))
 
     def _add_up(self) -> None:
         heights = self._heights.copy()
         for number, height in self.gaps.values():
             if number < len(heights):
                 heights[number] += height
+        for word in self.marks.headings:
+            heights[self.paragraph_of(word)] += HEADING
         self.tops = [0, *itertools.accumulate(heights)]
+
+
+def _split_at(places: Sequence[int], paragraphs: Iterable[Turn]) -> Iterator[Turn]:
+    for speaker, first, stop in paragraphs:
+        inner = places[bisect.bisect_right(places, first) : bisect.bisect_left(places, stop)]
+        for begin, end in itertools.pairwise([first, *inner, stop]):
+            yield Turn(speaker, begin, end)
+
+
+def _unbroken(text: str) -> str:
+    """A chip's text with its padding. It stays on one line, and reads from the left in any paragraph."""
+    padded = f"   {text}   ".replace(" ", "\N{NO-BREAK SPACE}")
+    return f"\N{LEFT-TO-RIGHT ISOLATE}{padded}\N{POP DIRECTIONAL ISOLATE}"
+
+
+def _chip_format(font: QFont, start: int, end: int) -> QTextLayout.FormatRange:
+    smaller = QFont(font)
+    smaller.setPixelSize(_CHIP_FONT_PIXELS)
+    styled = QTextLayout.FormatRange()
+    styled.start = start
+    styled.length = end - start
+    styled.format.setFont(smaller)
+    return styled
 
 
 def _runs_leftwards(text: str) -> bool:

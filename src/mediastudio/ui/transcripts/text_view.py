@@ -1,118 +1,43 @@
-"""The words of a transcript: drawing them, following the sound and selecting."""
+"""The words of a transcript: scrolling, following the sound and selecting."""
 
-import bisect
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
-    QFont,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QResizeEvent,
-    QTextLayout,
 )
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from mediastudio.transcripts.search import Hit
-from mediastudio.transcripts.times import clock
 from mediastudio.transcripts.transcript import Transcript, text_of
-from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.transcripts.text_layout import LINE, ParagraphGap, ParagraphLayout, TranscriptLayout
+from mediastudio.ui.transcripts.text_layout import LINE, ParagraphGap, TranscriptLayout
+from mediastudio.ui.transcripts.text_marks import TextMarks
+from mediastudio.ui.transcripts.text_painting import GUTTER, WordHighlights, draw_paragraph
 from mediastudio.ui.widgets.layout import styled
-from mediastudio.ui.widgets.painting import draw_text, set_font_size, speaker_token
 
 TOP = 4
 FOOT = 60
 SIDE = 12
-_MEASURED_ABOVE = 4  # Paragraphs laid out above the view, so that no height changes as the person scrolls up.
-GUTTER = 104
-
-
-class WordHighlights(NamedTuple):
-    current: int = -1
-    selected: range = range(0)
-    hits: Sequence[Hit] = ()
-
-
-def draw_paragraph(
-    painter: QPainter, text_layout: TranscriptLayout, number: int, name: str, highlights: WordHighlights
-) -> None:
-    """The painter's origin is the top left of its words."""
-    speaker, first, stop = text_layout.paragraphs[number]
-    block = text_layout.block(number)
-    words = text_layout.words[first:stop]
-    _draw_gutter(painter, name, speaker, words[0].start)
-
-    def fill(begin: int, end: int, token: str, spill: float = 1) -> None:
-        painter.setBrush(colour(token))
-        begin = max(begin, first)
-        end = min(end, stop)
-        if begin < end:
-            for box in block.boxes(begin - first, end - first):
-                painter.drawRoundedRect(box.adjusted(-spill, 0, spill, 0), 4, 4)
-
-    painter.setPen(Qt.PenStyle.NoPen)
-    for hit in _hits_in(highlights.hits, first, stop):
-        fill(hit.first, hit.stop, "found")
-    fill(highlights.selected.start, highlights.selected.stop, "marked")
-    fill(highlights.current, highlights.current + 1, "accent", 2.5)
-    inks = {place: "muted" for place, word in enumerate(words) if word.is_event}
-    inks |= {highlights.current - first: "on_accent"} if first <= highlights.current < stop else {}
-    painter.setPen(colour("text"))
-    block.layout.draw(painter, QPointF(), [_inked(block, place, token) for place, token in inks.items()])
-    doubtful = (place for place, word in enumerate(words) if word.is_doubtful)
-    _underline(painter, [box for place in doubtful for box in block.boxes(place, place + 1)])
-
-
-def _draw_gutter(painter: QPainter, name: str, speaker: int, start: float) -> None:
-    painter.save()
-    set_font_size(painter, 12)
-    name, _, rest = name.partition(", ")  # "Speaker 1, part 2" would lose the end that tells it apart.
-    draw_text(
-        painter,
-        QRect(-GUTTER, 20, GUTTER - 8, 16),
-        f"{clock(start)} · {rest}" if rest else clock(start),
-        "muted",
-    )
-    font = painter.font()
-    font.setWeight(QFont.Weight.DemiBold)
-    painter.setFont(font)
-    draw_text(painter, QRect(-GUTTER, 2, GUTTER - 12, 18), name, speaker_token(speaker))
-    painter.restore()
-
-
-def _hits_in(hits: Sequence[Hit], first: int, stop: int) -> Iterator[Hit]:
-    place = bisect.bisect_right(hits, first, key=lambda hit: hit.stop)
-    while place < len(hits) and hits[place].first < stop:
-        yield hits[place]
-        place += 1
-
-
-def _inked(block: ParagraphLayout, place: int, token: str) -> QTextLayout.FormatRange:
-    inked = QTextLayout.FormatRange()
-    inked.start = block.starts[place]
-    inked.length = block.ends[place] - block.starts[place]
-    inked.format.setForeground(colour(token))
-    return inked
-
-
-def _underline(painter: QPainter, boxes: Sequence[QRectF]) -> None:
-    painter.setPen(QPen(colour("warning"), 1.2, Qt.PenStyle.DotLine))
-    for box in boxes:
-        painter.drawLine(QLineF(box.bottomLeft(), box.bottomRight()).translated(0, -1.5))
+MEASURED_ABOVE = 4  # Paragraphs laid out above the view, so that no height changes as the person scrolls up.
 
 
 class TranscriptView(QAbstractScrollArea):
     sought = Signal(int)  # Carries the number of the word to play from.
+    current_changed = Signal()
     selection_changed = Signal()
     correction_wanted = Signal()
+    enter_pressed = Signal()
     speaker_pressed = Signal(int, QPoint)  # A paragraph, and where on the screen.
+    chip_pressed = Signal(int, QPoint)  # The word that a pause's chip follows, and where on the screen.
+    heading_pressed = Signal(int, QPoint)  # A chapter's first word, and where on the screen.
+    word_double_clicked = Signal()
+    typed = Signal()  # A letter was typed, which changes nothing here.
     menu_wanted = Signal(QPoint)
     moved = Signal()  # The words have moved in the viewport.
 
@@ -134,16 +59,17 @@ class TranscriptView(QAbstractScrollArea):
         self._is_settling = False
         self.is_pressed = False
 
-    def show_transcript(self, transcript: Transcript) -> None:
+    def show_transcript(self, transcript: Transcript, marks: TextMarks) -> None:
         """Shows the transcript, and keeps the reader's place."""
         count = len(transcript.words)
         if self.highlights.selected.stop > count:
             self.select(range(0))
         with self._keeping_place():
-            self.text_layout.set_transcript(transcript)
+            hits = self.highlights.hits if transcript.words is self.text_layout.words else ()
+            self.text_layout.set_transcript(transcript, marks)
             self._names = transcript.speakers
             self.highlights = self.highlights._replace(
-                current=min(self.highlights.current, count - 1), hits=()
+                current=min(self.highlights.current, count - 1), hits=hits
             )
 
     def set_gap(self, owner: object, gap: ParagraphGap | None) -> None:
@@ -161,6 +87,7 @@ class TranscriptView(QAbstractScrollArea):
     def show_current(self, word: int, follow: bool) -> None:
         if word != self.highlights.current:
             self._mark(current=word)
+            self.current_changed.emit()
             if follow and word >= 0:
                 self.reveal(word)
 
@@ -183,12 +110,23 @@ class TranscriptView(QAbstractScrollArea):
                 bar = self.verticalScrollBar()
                 bar.setValue(bar.value() + self.box_of(word).top() - self.viewport().height() // 4)
 
+    def reveal_gaps(self, number: int) -> None:
+        """Scrolls on until the widgets under a paragraph are in sight, as far as the cursor stays so too."""
+        hidden = self.text_layout.tops[number + 1] - self._top - self.viewport().height()
+        room = self.box_of(self.chosen().start).top()
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + max(0, min(hidden, room)))
+
+    def paragraphs_in_sight(self) -> range:
+        numbers = list(self.text_layout.between(self._top, self._top + self.viewport().height()))
+        return range(numbers[0], numbers[-1] + 1) if numbers else range(0)
+
     def box_of(self, word: int) -> QRect:
         return self.text_layout.box_of(word).toRect().translated(GUTTER, -self._top)
 
     def box_of_paragraph(self, number: int) -> QRect:
         height = self.text_layout.block(number).height
-        return QRect(GUTTER, self.text_layout.tops[number] - self._top, self.text_layout.width, height)
+        return QRect(GUTTER, self.text_layout.words_top(number) - self._top, self.text_layout.width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -216,6 +154,8 @@ class TranscriptView(QAbstractScrollArea):
         if not self.text_layout.words or event.button() != Qt.MouseButton.LeftButton:
             return
         place = event.position().toPoint()
+        if self._press_mark(place):
+            return
         if place.x() < GUTTER - 6:
             self._press_gutter(place)
             return
@@ -258,10 +198,12 @@ class TranscriptView(QAbstractScrollArea):
                 else min(self._anchor, len(self.text_layout.words) - 1)
             )
             self.select(range(word, word + 1))
-            self.correction_wanted.emit()
+            self.word_double_clicked.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not self.text_layout.words:
+            return
+        if event.reason() == QContextMenuEvent.Reason.Mouse and self._press_mark(event.pos()):
             return
         if event.reason() != QContextMenuEvent.Reason.Mouse:
             self.select(self.chosen())
@@ -273,8 +215,10 @@ class TranscriptView(QAbstractScrollArea):
         if not self.text_layout.words:
             event.ignore()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.correction_wanted.emit()
+            self.enter_pressed.emit()
         elif (word := self._step(event)) is None:
+            if event.text().isalnum() and not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier:
+                self.typed.emit()
             super().keyPressEvent(event)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._anchor = (
@@ -286,12 +230,26 @@ class TranscriptView(QAbstractScrollArea):
             self.select(range(0))
             self.sought.emit(word)
             self.reveal(word)
-            _, first, stop = self.text_layout.paragraphs[self.text_layout.paragraph_of(word)]
-            self.setAccessibleDescription(text_of(self.text_layout.words[first:stop]))
+            self._describe(word)
 
     @property
     def _top(self) -> int:
         return self.verticalScrollBar().value() - TOP
+
+    def _describe(self, word: int) -> None:
+        """Gives a screen reader the word's paragraph, after the marks that it could not see."""
+        text_layout = self.text_layout
+        marks = text_layout.marks
+        _, first, stop = text_layout.paragraphs[text_layout.paragraph_of(word)]
+        text = text_layout.words[word].text
+        parts = [
+            f"Chapter: {marks.headings[word]}." if word in marks.headings else "",
+            f"Cut: {text}" if word in marks.struck else "",
+            f"Proposed cut: {text}" if word in marks.proposed else "",
+            f"Shortened pause: {marks.chips[word].text}." if word in marks.chips else "",
+            text_of(text_layout.words[first:stop]),
+        ]
+        self.setAccessibleDescription(" ".join(filter(None, parts)))
 
     def _step(self, event: QKeyEvent) -> int | None:
         """The word to which a key leads."""
@@ -301,7 +259,7 @@ class TranscriptView(QAbstractScrollArea):
             middle = self.text_layout.box_of(word).center()
             is_up = event.key() == Qt.Key.Key_Up
             # The next line may be beyond the gap between two paragraphs, and any room made in it.
-            distances = (-n * LINE if is_up else n * LINE for n in range(1, 5))
+            distances = (-n * LINE if is_up else n * LINE for n in range(1, 12))
             found = (self.text_layout.word_at(middle.x(), middle.y() + step) for step in distances)
             return next((other for other in found if other != word), word)
         rightwards = -1 if self.text_layout.block(self.text_layout.paragraph_of(word)).runs_leftwards else 1
@@ -322,6 +280,16 @@ class TranscriptView(QAbstractScrollArea):
 
     def _word_at(self, place: QPoint) -> int:
         return self.text_layout.word_at(place.x() - GUTTER, place.y() + self._top)
+
+    def _press_mark(self, place: QPoint) -> bool:
+        """Returns whether a heading or a chip is there."""
+        y = place.y() + self._top
+        where = self.viewport().mapToGlobal(place)
+        if (word := self.text_layout.heading_at(y)) is not None:
+            self.heading_pressed.emit(word, where)
+        elif (word := self.text_layout.chip_at(place.x() - GUTTER, y)) is not None:
+            self.chip_pressed.emit(word, where)
+        return word is not None
 
     def _press_gutter(self, place: QPoint) -> None:
         number = self.text_layout.paragraph_at(place.y() + self._top)
@@ -345,7 +313,7 @@ class TranscriptView(QAbstractScrollArea):
         below = bar.value() - text_layout.tops[number]
         yield
         number = text_layout.paragraph_of(word)
-        for above in range(max(0, number - _MEASURED_ABOVE), number):
+        for above in range(max(0, number - MEASURED_ABOVE), number):
             text_layout.block(above)
         top = text_layout.tops[number] + below
         list(text_layout.between(top, top + height))

@@ -16,6 +16,7 @@ from mediastudio.ui.questions.cards import outcome_text
 from mediastudio.ui.queue.job_text import warning_text
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.transcripts.corrections import Corrections
+from mediastudio.ui.transcripts.cut.word_cutting import WordCutting
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.transcripts.entries import TranscriptEntry
 from mediastudio.ui.transcripts.find_replace import FindReplace
@@ -24,6 +25,7 @@ from mediastudio.ui.transcripts.paragraph_editor import ParagraphEditor
 from mediastudio.ui.transcripts.recording_player import RecordingPlayer
 from mediastudio.ui.transcripts.selection_actions import SelectionActions
 from mediastudio.ui.transcripts.strip.cut_trimmer import CutTrimmer
+from mediastudio.ui.transcripts.text_marks import TextMarks, cut_marks
 from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.labels import ElidedLabel
@@ -55,6 +57,7 @@ class TranscriptViewer(QWidget):
         self.playback = RecordingPlayer(link, draft)
         self.corrections = Corrections(link, draft, self.status_area)
         self.trimmer = CutTrimmer(draft, self.playback, self.corrections, self.status_area)
+        self.word_cutting = WordCutting(link, draft, self.corrections)
         self.find_replace = FindReplace(draft, self.view, self.corrections)
         self.paragraph_editor = ParagraphEditor(self.view)
         self.selection_actions = SelectionActions(
@@ -72,7 +75,7 @@ class TranscriptViewer(QWidget):
         # The plain keys that a mode adds to those of `handle_key`, or gives another meaning.
         self.mode_keys: dict[Mode, dict[Qt.Key, Callable[[], object]]] = {mode: {} for mode in MODE_NAMES}
         self._pages: dict[Mode, QWidget] = {}
-        self._middle = column(self.view, spacing=0)
+        self._middle = column(self.view, spacing=8)
         self._lay_out()
         self._connect_signals()
 
@@ -86,6 +89,13 @@ class TranscriptViewer(QWidget):
         self._pages[mode] = page
         self._middle.addWidget(page, 1)
         page.hide()
+
+    def add_around_text(self, above: QWidget, below: QWidget) -> None:
+        """Their owner shows and hides them."""
+        self._middle.insertWidget(0, above)
+        self._middle.addWidget(below)
+        above.hide()
+        below.hide()
 
     def set_mode(self, mode: Mode) -> None:
         if mode != "correct" and self.header.modes.isHidden():
@@ -208,6 +218,7 @@ class TranscriptViewer(QWidget):
         if self.page is not self.view:
             self.find_replace.close()
             self.view.select(range(0))
+        self._show_text()
         self.mode_changed.emit(mode)
 
     def _show_page(self) -> None:
@@ -246,6 +257,9 @@ class TranscriptViewer(QWidget):
         self.draft.about_to_change.connect(self.paragraph_editor.finish)
         self.view.sought.connect(self.go_to)
         self.view.correction_wanted.connect(self.correct)
+        self.view.enter_pressed.connect(self._correct_unless_cutting)
+        self.view.word_double_clicked.connect(self._correct_unless_cutting)
+        self.word_cutting.struck_changed.connect(self._show_text)
         self.view.menu_wanted.connect(self.selection_actions.offer)
         self.view.speaker_pressed.connect(self._offer_speakers)
         self.view.selection_changed.connect(lambda: self.selection_actions.set_wanted(True))
@@ -266,9 +280,20 @@ class TranscriptViewer(QWidget):
         )
         if have_shifted:
             self.view.select(range(0))
-        self.view.show_transcript(self.draft.transcript)
+        self._show_text()
         if have_shifted and self.view.highlights.current >= 0:
             self.view.show_current(self.playback.word, follow=False)
+
+    def _show_text(self) -> None:
+        transcript = self.draft.transcript
+        marks = (
+            cut_marks(transcript, self.word_cutting.struck_places()) if self.mode == "cut" else TextMarks()
+        )
+        self.view.show_transcript(transcript, marks)
+
+    def _correct_unless_cutting(self) -> None:
+        if self.mode != "cut":
+            self.correct()
 
     def _on_corrected(self, paragraph: Turn, text: str) -> None:
         if not self.corrections.retype(paragraph.first, paragraph.stop, text):

@@ -19,6 +19,7 @@ from mediastudio.ui.queue.actions import QueueActions
 from mediastudio.ui.queue.entries import QueueEntry
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.transcripts.add_actions import AddActions
+from mediastudio.ui.transcripts.cut.mode import CutMode
 from mediastudio.ui.transcripts.entries import TranscriptEntries, TranscriptEntry
 from mediastudio.ui.transcripts.header import Mode
 from mediastudio.ui.transcripts.speakers_view import SpeakersView
@@ -62,6 +63,8 @@ class TranscriptsWorkspace(QObject):
         self._side_panels: dict[Mode, QWidget] = {}
         self._side_column = column(viewer.playback.video, on=self.side_pane, spacing=16, margins=16)
         self.add_side_panel("correct", self.questions)
+        self.cut = CutMode(link, viewer)
+        self.add_side_panel("cut", self.cut.panel)
         viewer.playback.video.hide()
         self._connect_signals()
         self._show_state()
@@ -70,6 +73,7 @@ class TranscriptsWorkspace(QObject):
 
     async def stop(self) -> None:
         self._reading_task.cancel()
+        await self.viewer.corrections.queue.emptied()
         self.viewer.playback.open(None)
         self.viewer.paragraph_editor.finish()
         await self.viewer.draft.flush()
@@ -226,11 +230,13 @@ class TranscriptsWorkspace(QObject):
     async def _show(self, entry: TranscriptEntry | None) -> None:
         viewer = self.viewer
         viewer.paragraph_editor.finish()
+        await viewer.corrections.queue.emptied()
         await viewer.draft.flush()
         listed = None
         transcript = Transcript()
         if entry and entry.listed:
             listed, transcript = await self._link.run(self._link.studio.transcripts.open(entry.key))
+            await viewer.corrections.queue.emptied()  # A cut may have been asked for while that was read.
         self._reading_task.cancel()
         if not (entry and self.entry and entry.key == self.entry.key):
             viewer.start_over()
