@@ -8,7 +8,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from mediastudio.backends.local.backend import LocalBackend
-from mediastudio.media.probe import probe
 from mediastudio.studio.transcripts.transcription import TranscribeOptions
 from mediastudio.timeline.model import CaptionStyle
 from mediastudio.transcripts import edits, parts
@@ -244,14 +243,9 @@ def test_every_script_can_be_clicked(open_window):
     assert viewer.view.highlights.current == 2 and viewer.view.box_of(0).left() > viewer.view.width() / 2
 
 
-def test_selected_words_become_a_clip_an_audiogram_and_a_voice(open_window):
+def test_selected_words_become_a_voice(open_window):
     desk = open_window()
     _, viewer = opened(desk)
-    select(desk, viewer, "weather", "weather")
-    desk.click(viewer.selection_actions.audiogram_button)
-    desk.wait(lambda: viewer.status_area.message.text().startswith("Made"))
-    job = desk.run(desk.studio.jobs.listing())[0]
-    assert job.assets[0].kind == "video" and job.input["captions"].strip().endswith("\nweather")
     select(desk, viewer, "begin?", "worst")
     desk.click(viewer.selection_actions.voice_button)
     desk.wait(lambda: "one speaker" in viewer.status_area.message.text())
@@ -287,13 +281,6 @@ def test_subtitles_come_in_with_their_video_show_as_captions_and_go_out(open_win
         assert viewer.status_area.message.text() == f"Saved {tmp_path / 'out' / name}."
         desk.click(viewer.status_area.dismiss_button)
     assert [cue.plaintext for cue in pysubs2.load(str(tmp_path / "out/boat.srt"))] == ["The tide & the boat."]
-
-    select(desk, viewer, "tide", "boat.")
-    desk.click(viewer.selection_actions.clip_button)
-    desk.click(viewer.status_area.offer_button)
-    desk.answer("Export")
-    desk.wait(lambda: viewer.status_area.message.text().startswith("Saved"))
-    assert 1 < probe(tmp_path / "out/boat-trimmed.mp4").duration < 1.7
 
 
 def test_the_library_finds_spoken_words_and_opens_at_that_moment(open_window):

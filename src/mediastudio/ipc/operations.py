@@ -92,6 +92,7 @@ OPERATIONS = {
     "curation.spelling": REPEATABLE,
     "drive_files.import_file": ONCE,
     "edit_exports.check_target": REPEATABLE,
+    "edit_exports.free_target": REPEATABLE,
     "edit_exports.make": REPEATABLE,
     "edit_exports.save": REPEATABLE,
     "exports.back_up": Declaration(is_repeatable=True, type_modules=("mediastudio.library.backup",)),

@@ -465,9 +465,7 @@ class Studio(RenamedAttributes):
     def transcript_exports(self) -> "TranscriptExports":
         from mediastudio.studio.transcripts.transcript_exports import TranscriptExports
 
-        return TranscriptExports(
-            self._library, self.transcripts, self.conversions, self.jobs, self.runs, self._free_work
-        )
+        return TranscriptExports(self.edit_exports, self.runs, self._free_work)
 
     @cached_property
     def questions(self) -> "Questions":

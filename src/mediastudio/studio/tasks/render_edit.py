@@ -179,6 +179,13 @@ def files_of(target: Path, output: EditOutput) -> list[Path]:
     return [target, target.with_suffix(f".{output.subtitles}")] if has_subtitles else [target]
 
 
+def unused_target(target: Path, output: EditOutput) -> Path:
+    """If a name is taken, its files all get one number, so that they still belong together."""
+    numbered = (target.with_stem(f"{target.stem}-{number}") for number in itertools.count(2))
+    candidates = itertools.chain([target], numbered)
+    return next(each for each in candidates if not any(file.exists() for file in files_of(each, output)))
+
+
 def _as_rendered(edit: Edit, output: EditOutput) -> Edit:
     """What is neither heard nor seen must not make the same work look new, or enter its lineage."""
     edit = dataclasses.replace(edit, proposals=(), longest_pause=None)
@@ -195,13 +202,9 @@ def _output_of(job: Job) -> EditOutput:
 
 
 def _target_now(job: Job) -> Path:
-    """If something was saved there since the job was queued, its files all get one number."""
+    """What was saved there since the job was queued is not replaced."""
     target = Path(job.input[TARGET]["path"])
-    if not has_changed(job.input[TARGET]):
-        return target
-    output = _output_of(job)
-    numbered = (target.with_stem(f"{target.stem}-{number}") for number in itertools.count(2))
-    return next(each for each in numbered if not any(file.exists() for file in files_of(each, output)))
+    return unused_target(target, _output_of(job)) if has_changed(job.input[TARGET]) else target
 
 
 def _write_text(transcript: Transcript, target: Path, output: EditOutput) -> None:

@@ -14,10 +14,11 @@ from mediastudio.jobs.task_kind import Json
 from mediastudio.library.asset import Asset
 from mediastudio.library.disk import sha256_of
 from mediastudio.library.library import Library
+from mediastudio.library.names import clean_name
 from mediastudio.library.recipes import PACKED_TRANSCRIPT
 from mediastudio.media.progress import Report, unreported
 from mediastudio.studio.free_work import FreeWork
-from mediastudio.studio.tasks.render_edit import RenderEditTask, files_of
+from mediastudio.studio.tasks.render_edit import RenderEditTask, files_of, unused_target
 from mediastudio.studio.transcripts.edit_previews import EditPreviews
 from mediastudio.transcripts.stored import packed
 from mediastudio.transcripts.transcript import Transcript
@@ -75,6 +76,12 @@ class EditExports:
                     "invalid_input", f"Saving would replace {source.filename} itself. Give another name."
                 )
         return output
+
+    async def free_target(self, folder: Path, stem: str, output: EditOutput) -> Path:
+        """A path at which neither it nor its subtitles replace anything. `output` must have its format."""
+        return await asyncio.to_thread(
+            unused_target, folder / clean_name(f"{stem}.{output.format}", ""), output
+        )
 
     async def make(
         self,

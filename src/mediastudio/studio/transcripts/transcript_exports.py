@@ -3,32 +3,30 @@
 import asyncio
 import functools
 from pathlib import Path, PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from mediastudio.cuts.output import EditOutput
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import TARGET, Job
 from mediastudio.jobs.target_file import target_for
 from mediastudio.library.asset import Asset
 from mediastudio.library.disk import write_whole
-from mediastudio.library.library import Library
 from mediastudio.library.names import clean_name, unused_paths
 from mediastudio.media.progress import Report, unreported
 from mediastudio.runs.step import Step, result_of
 from mediastudio.studio.free_work import FreeWork
-from mediastudio.studio.jobs.operations import Jobs
 from mediastudio.studio.jobs.runs import Runs
-from mediastudio.studio.library.conversions import Conversions
 from mediastudio.studio.transcripts.captions import caption_rows
-from mediastudio.studio.transcripts.operations import Transcripts
 from mediastudio.transcripts.captions import transcript_captions
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
-from mediastudio.transcripts.excerpts import between
-from mediastudio.transcripts.exporting import FORMATS, subtitles, write_transcript
+from mediastudio.transcripts.exporting import FORMATS, write_transcript
 from mediastudio.transcripts.parts import Span
 from mediastudio.transcripts.transcript import Transcript
 
+if TYPE_CHECKING:
+    from mediastudio.studio.transcripts.edit_exports import EditExports
+
 BURNED = "mp4"
-AUDIOGRAM = "local/video/audiogram"
 
 
 def check_format(format: str, asset: Asset) -> None:
@@ -41,19 +39,8 @@ def check_format(format: str, asset: Asset) -> None:
 
 
 class TranscriptExports:
-    def __init__(
-        self,
-        library: Library,
-        transcripts: Transcripts,
-        conversions: Conversions,
-        jobs: Jobs,
-        runs: Runs,
-        work: FreeWork,
-    ) -> None:
-        self._library = library
-        self._transcripts = transcripts
-        self._conversions = conversions
-        self._jobs = jobs
+    def __init__(self, edit_exports: "EditExports", runs: Runs, work: FreeWork) -> None:
+        self._edit_exports = edit_exports
         self._runs = runs
         self._work = work
 
@@ -101,26 +88,14 @@ class TranscriptExports:
         self, asset: Asset, transcript: Transcript, span: Span, report: Report = unreported
     ) -> Asset:
         """That part of the recording as a new asset, with its part of the transcript."""
-        options: dict[str, float] = {"start": span[0], "end": span[1]}
-        if track := await asyncio.to_thread(self._track_of, asset, transcript):
-            options["track"] = track
-        made = await self._conversions.edit(asset, "trim", options, report)
-        await self._transcripts.add(made, between(transcript, *span), "Clip")
-        return made
+        return await self._edit_exports.make(asset, transcript, EditOutput(within=span), report)
 
     async def audiogram(
         self, asset: Asset, transcript: Transcript, span: Span, report: Report = unreported
     ) -> Job:
-        clip = await self.clip(asset, transcript, span, report)
-        values = {"audio_url": clip.id, "captions": subtitles(between(transcript, *span), "vtt")}
-        values["title"] = PurePath(asset.filename).stem[:200]
-        return await self._jobs.submit(await self._jobs.quote(AUDIOGRAM, values))
-
-    def _track_of(self, asset: Asset, transcript: Transcript) -> int | None:
-        """Of a film in several languages, the track that goes with this transcript."""
-        from mediastudio.media.audio import track_in_language
-
-        return track_in_language(self._library.files.path(asset), transcript.language)
+        """A square, captioned clip of that part. `EditExports` makes one in any shape."""
+        output = EditOutput(within=span, shape="1:1", captions={}, title=PurePath(asset.filename).stem)
+        return await self._work.do(await self._edit_exports.quote(asset, transcript, output), report)
 
 
 async def _burn_input(video: Asset, transcript: Transcript, layout: Layout) -> dict[str, Any]:

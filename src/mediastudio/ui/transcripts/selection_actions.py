@@ -1,15 +1,13 @@
 """What can be made of the selected words, and the bar that offers it."""
 
-import functools
 from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QMenu
 
-from mediastudio.jobs.job import State
-from mediastudio.transcripts.excerpts import between, span_around
+from mediastudio.transcripts.excerpts import span_around
 from mediastudio.transcripts.parts import Span
 from mediastudio.transcripts.transcript import text_of
 from mediastudio.ui.keys import with_keys
@@ -24,12 +22,10 @@ from mediastudio.ui.widgets.layout import row, styled
 from mediastudio.ui.widgets.menus import new_menu
 from mediastudio.ui.widgets.status_area import StatusArea
 
-T = TypeVar("T")
-
 
 class SelectionActions(QFrame):
     asset_wanted = Signal(object)  # Carries an asset that was made here, to be shown in the Library.
-    captions_wanted = Signal(object, object)  # A video clip that was made here, and its transcript.
+    clip_wanted = Signal(object)  # The span of the recording.
     voice_wanted = Signal(object, object, str)  # The recording, the span and its exact words.
 
     def __init__(
@@ -51,11 +47,10 @@ class SelectionActions(QFrame):
         self._fill_cut_menu: Callable[[QMenu], None] | None = None
         self.cut_button = button("Cut", role="accent")
         self.loop_button = button("Loop", self.loop)
-        self.clip_button = button("Make clip", self.clip)
-        self.audiogram_button = button("Audiogram", self.audiogram)
+        self.clip_button = button("Make clip…", self.clip)
         self.voice_button = button("Use as voice", self.use_as_voice)
         self.more_button = IconButton("dots-three", "More", self._offer_below)
-        makers = (self.clip_button, self.audiogram_button, self.voice_button, button("Copy", self.copy))
+        makers = (self.clip_button, self.voice_button, button("Copy", self.copy))
         buttons = (self.cut_button, self.loop_button, *makers, self.more_button)
         row(*buttons, on=styled(self, "card"), spacing=4, margins=4)
         self.cut_button.hide()
@@ -90,7 +85,7 @@ class SelectionActions(QFrame):
             corrections.fill_reassign(menu.addMenu("Said by"), words)
             menu.addAction("Remove from the text\tDel", self.remove)
         menu.addSeparator()
-        for made in (self.loop_button, self.clip_button, self.audiogram_button, self.voice_button):
+        for made in (self.loop_button, self.clip_button, self.voice_button):
             menu.addAction(made.text(), made.click)
         menu.addAction(with_keys("Copy\tCtrl+C"), self.copy)
         menu.popup(where)
@@ -108,29 +103,10 @@ class SelectionActions(QFrame):
             self._corrections.remove(words)
 
     def clip(self) -> None:
-        async def make() -> None:
-            said = between(self._draft.transcript, *self._span())
-            if made := await self._make("Making a clip", self._link.studio.transcript_exports.clip):
-                show = "Show", lambda: self.asset_wanted.emit(made)
-                caption = "Export with captions…", lambda: self.captions_wanted.emit(made, said)
-                self._status_area.say(
-                    f"Made {made.filename}, with its words.", caption if made.kind == "video" else show
-                )
+        async def hand_over() -> None:
+            self.clip_wanted.emit(self._span())
 
-        self._with_selection(make)
-
-    def audiogram(self) -> None:
-        async def make() -> None:
-            if job := await self._make("Cutting", self._link.studio.transcript_exports.audiogram):
-                self._status_area.say("The audiogram is in the queue.")
-                job = await self._link.run(self._link.studio.jobs.wait(job.id))
-                if job.assets:
-                    show = functools.partial(self.asset_wanted.emit, job.assets[0])
-                    self._status_area.say(f"Made {job.assets[0].filename}.", ("Show", show))
-                elif job.state is State.FAILED:
-                    self._status_area.refuse(f"The audiogram failed. {job.error_message}")
-
-        self._with_selection(make)
+        self._with_selection(hand_over)
 
     def use_as_voice(self) -> None:
         async def hand_over() -> None:
@@ -153,10 +129,6 @@ class SelectionActions(QFrame):
             self._status_area.refuse(
                 "Select some words first: drag over them, or hold Shift with the arrows."
             )
-
-    async def _make(self, title: str, operation: Callable[..., Coroutine[Any, Any, T]]) -> T | None:
-        work = functools.partial(operation, self._playback.asset, self._draft.transcript, self._span())
-        return await self._status_area.run_single(title, lambda report: self._link.run(work(report)))
 
     def _span(self) -> Span:
         words = self._view.chosen()

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+from collections.abc import Awaitable, Callable
 
 from PySide6.QtCore import QObject, QSettings, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
@@ -12,6 +13,7 @@ from mediastudio.jobs.job import Job, ResultView, State
 from mediastudio.library.asset import Asset
 from mediastudio.studio.tasks.text_task import subject_of, transcript_id
 from mediastudio.studio.transcripts.transcript_exports import BURNED
+from mediastudio.transcripts.edit_clock import Span
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.questions.panel import AskPanel
@@ -124,6 +126,11 @@ class TranscriptsWorkspace(QObject):
         else:
             self.viewer.status_area.refuse("There is no finished transcript here to export.")
 
+    def export_edit(self) -> None:
+        from mediastudio.ui.transcripts.edit_export_dialog import export_edit
+
+        self._ask_and_render(export_edit)
+
     def transcribe_again(self) -> None:
         asset = self._asset()
         if asset:
@@ -161,7 +168,7 @@ class TranscriptsWorkspace(QObject):
         viewer.mode_changed.connect(self._show_side_panel)
         viewer.export_button.clicked.connect(self.export)
         viewer.more_button.clicked.connect(self._offer_more)
-        viewer.selection_actions.captions_wanted.connect(lambda clip, said: self._export(clip, said, BURNED))
+        viewer.selection_actions.clip_wanted.connect(self._make_clip)
         viewer.draft.changed.connect(self._show_state)
         self.questions.sought.connect(viewer.playback.seek)
         self.entries.changed.connect(self._on_entries)
@@ -182,6 +189,29 @@ class TranscriptsWorkspace(QObject):
         status_area.attempt(
             lambda: export(status_area, self._link, asset, transcript, self._window_settings, offered)
         )
+
+    def _make_clip(self, span: Span) -> None:
+        from mediastudio.ui.transcripts.clip_dialog import make_clip
+
+        self._ask_and_render(functools.partial(make_clip, span=span))
+
+    def _ask_and_render(self, ask: Callable[..., Awaitable[None]]) -> None:
+        viewer = self.viewer
+        viewer.paragraph_editor.finish()
+        if viewer.draft.listed is None:
+            viewer.status_area.refuse("There is no finished transcript here to export.")
+            return
+        viewer.playback.player.pause()
+        asking = functools.partial(
+            ask,
+            status_area=viewer.lasting_status_area,
+            link=self._link,
+            recording=viewer.draft.listed.asset,
+            transcript=viewer.draft.transcript,
+            window_settings=self._window_settings,
+            show_asset=viewer.selection_actions.asset_wanted.emit,
+        )
+        viewer.lasting_status_area.attempt(asking)
 
     async def _open_last(self) -> None:
         await asyncio.shield(self._started)
