@@ -11,8 +11,8 @@ import math
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ _STILLS_THAT_EDITORS_READ = (".jpg", ".jpeg", ".png")
 _SOUND_TRACKS = ("Narration", "Clip sound", "Music")
 _LONGEST_STEM = 60
 _SHORTEST_LOOP = 0.1  # Seconds.
+_SHORT_CROSSFADE = 0.02  # Seconds, which is less than a frame at the usual rates.
 
 
 class _Part(NamedTuple):
@@ -197,7 +198,7 @@ class _Document:
         """Clips of one kind that overlap need a further track."""
         shown = {clip.source for clip in self._timeline.pictures}
         lanes: dict[str, list[list[tuple[SoundClip, _Part]]]] = {name: [] for name in _SOUND_TRACKS}
-        for clip in sorted(self._timeline.sounds, key=lambda clip: clip.at):
+        for clip in _without_short_crossfades(self._timeline.sounds):
             kind = "Clip sound" if clip.source in shown else "Narration" if clip.is_speech else "Music"
             kind = "Music" if clip.loops else kind
             for part in self._sound_parts(clip):
@@ -279,6 +280,22 @@ class _Document:
 
     def _time(self, frames: int) -> Json:
         return {"OTIO_SCHEMA": "RationalTime.1", "rate": self._rate, "value": float(frames)}
+
+
+def _without_short_crossfades(sounds: Sequence[SoundClip]) -> list[SoundClip]:
+    """In order. Two parts of a source that barely overlap meet halfway, on one track and with the picture."""
+    clips = sorted(sounds, key=lambda clip: clip.at)
+    latest: dict[Path, int] = {}
+    for place, clip in enumerate(clips):
+        before = latest.get(clip.source)
+        if before is not None and 0 < (overlap := clips[before].end - clip.at) < _SHORT_CROSSFADE:
+            half = overlap / 2
+            clips[before] = replace(clips[before], duration=clips[before].duration - half)
+            clips[place] = replace(
+                clip, at=clip.at + half, start=clip.start + half, duration=clip.duration - half
+            )
+        latest[clip.source] = place
+    return clips
 
 
 def _item(schema: str, name: str, source_range: Json | None, markers: list[Json] | None = None) -> Json:
