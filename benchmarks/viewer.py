@@ -22,7 +22,7 @@ ROUNDS = 5
 PLAYED_SECONDS = 12  # At each of three places, at double speed.
 
 
-def recording(target):
+def recording(target, hours=HOURS):
     """One minute is encoded, and its packets repeated."""
     minute = target.with_name("minute.mp3")
     minute.write_bytes(samples.babble(60, 0.5, 16_000, "MP3"))
@@ -30,7 +30,7 @@ def recording(target):
         track = whole.add_stream_from_template(source.streams.audio[0])
         packets = [(bytes(p), p.duration, p.time_base) for p in source.demux(audio=0) if p.size]
         at = 0
-        while at * packets[0][2] < HOURS * 3600:
+        while at * packets[0][2] < hours * 3600:
             for content, duration, time_base in packets:
                 packet = av.Packet(content)
                 packet.stream = track

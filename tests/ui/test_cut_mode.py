@@ -1,5 +1,4 @@
 import asyncio
-import dataclasses
 import io
 import threading
 import wave
@@ -13,6 +12,7 @@ from mediastudio.errors import StudioError
 from mediastudio.studio.transcripts.cuts import Cuts
 from mediastudio.transcripts import cutting
 from mediastudio.transcripts.edit import Proposal
+from mediastudio.transcripts.heard_fillers import heard_fillers, with_heard_fillers
 from mediastudio.transcripts.transcript import Transcript, Word
 from mediastudio.ui.transcripts.text_painting import GUTTER
 from tests.support import samples
@@ -289,7 +289,7 @@ def test_fillers_are_heard_and_ticked_by_keyboard(editor):
 
 def test_listening_for_fillers_can_be_canceled_and_keeps_corrections_made_meanwhile(open_window, monkeypatch):
     async def listen(_cuts, _recording, transcript, _report):
-        return dataclasses.replace(transcript, words=talk()[0].words, is_verbatim=True)
+        return with_heard_fillers(transcript, heard_fillers(talk()[0]))
 
     gate = held(monkeypatch, "with_fillers", listen)
     editor = Editor(desk := open_window(), *talk(without=("um", "uh")))
@@ -398,3 +398,18 @@ def test_an_intro_is_dropped_plays_under_the_words_or_before_them_and_is_removed
     desk.wait(lambda: export.cost == "0:15 → 0:21")
     desk.qtbot.keyClick(field, KEY.Key_Delete)
     assert editor.transcript.edit.intro is None and editor.cuts() == []
+
+
+def test_the_export_has_the_cut_that_was_still_waiting(editor, monkeypatch):
+    desk = editor.desk
+    gate = held(monkeypatch, "of_words")
+    editor.select("With", "it")
+    editor.key(KEY.Key_Delete)
+    desk.click(editor.panel.export_button)
+    gate.set()
+    dialog = desk.wait(QApplication.activeModalWidget)
+    desk.wait(lambda: "1 cut" in dialog.summary.text())
+    dialog.reject()
+    desk.click(editor.viewer.export_button)
+    assert desk.wait(QApplication.activeModalWidget).windowTitle() == "Export the edit"
+    desk.answer("Cancel")

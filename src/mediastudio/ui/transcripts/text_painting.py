@@ -49,7 +49,7 @@ def draw_paragraph(
         fill(hit.first, hit.stop, "found")
     fill(highlights.selected.start, highlights.selected.stop, "marked")
     fill(highlights.current, highlights.current + 1, "accent", 2.5)
-    painter.setBrush(colour("round"))
+    painter.setBrush(colour("hover"))
     for _word, box in block.chip_boxes():
         painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
     inks = {

@@ -68,7 +68,7 @@ class TranscriptViewer(QWidget):
         self.more_button = IconButton("dots-three", "More")
         self.header = ViewerHeader(
             self.title,
-            tools=[self.find_replace.edit, self.follow_button],
+            tools=[self.follow_button, self.find_replace.edit],
             buttons=[self.export_button, self.more_button],
         )
         self.mode: Mode = "correct"

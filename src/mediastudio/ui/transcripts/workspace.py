@@ -117,10 +117,14 @@ class TranscriptsWorkspace(QObject):
     def offer_captions(self) -> None:
         """The next export opens on the captioned video. The usual format stays as it is."""
         self._offered_format = BURNED
+        self.viewer.set_mode("correct")
 
     def export(self) -> None:
+        """Exports what the mode shows: in Cut the edit, and otherwise the whole recording's words."""
         self.viewer.paragraph_editor.finish()
-        if self.viewer.draft.listed and (asset := self._asset()):
+        if self.cut.is_on:
+            self.export_edit()
+        elif self.viewer.draft.listed and (asset := self._asset()):
             self._export(asset, self.viewer.draft.transcript, self._offered_format)
             self._offered_format = ""
         else:
@@ -129,7 +133,7 @@ class TranscriptsWorkspace(QObject):
     def export_edit(self) -> None:
         from mediastudio.ui.transcripts.edit_export_dialog import export_edit
 
-        self._ask_and_render(export_edit)
+        self.viewer.corrections.queue.then(lambda: self._ask_and_render(export_edit))
 
     def transcribe_again(self) -> None:
         asset = self._asset()
@@ -167,6 +171,7 @@ class TranscriptsWorkspace(QObject):
         add_actions.added.connect(self.open)
         viewer.mode_changed.connect(self._show_side_panel)
         viewer.export_button.clicked.connect(self.export)
+        self.cut.panel.export_button.clicked.connect(self.export_edit)
         viewer.more_button.clicked.connect(self._offer_more)
         viewer.selection_actions.clip_wanted.connect(self._make_clip)
         viewer.draft.changed.connect(self._show_state)

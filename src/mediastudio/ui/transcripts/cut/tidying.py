@@ -1,5 +1,6 @@
 """What the side panel of Cut does: fillers, pauses, noise, levels, and an intro and an outro."""
 
+import asyncio
 import functools
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from pathlib import Path
@@ -13,7 +14,6 @@ from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.media.progress import Report
 from mediastudio.transcripts import cutting
-from mediastudio.transcripts.added_words import with_added_words
 from mediastudio.transcripts.edit import USUAL_OVERLAP, Bumper, Cut
 from mediastudio.transcripts.restoring import with_pauses_renewed
 from mediastudio.transcripts.transcript import Transcript
@@ -28,6 +28,8 @@ from mediastudio.ui.widgets.dragging import Source
 T = TypeVar("T")
 BumperSlot = Literal["intro", "outro"]
 TidyStep = Literal["fillers", "pauses", "levels", "intro", "outro"]
+
+_TYPING_CHECK_SECONDS = 0.2
 
 
 class Tidying(QObject):
@@ -168,20 +170,29 @@ class Tidying(QObject):
 
     async def _find_fillers(self, recording: Asset) -> list[Cut]:
         """Returns none if it is canceled, or if it fails, which it then says."""
-        cuts = self._link.studio.cuts
-        before = self._draft.transcript
-        if not before.is_verbatim:
-            listening = functools.partial(cuts.with_fillers, recording, before)
-            if (after := await self._with_progress("Listening for fillers", listening)) is None:
-                return []
-            await self._viewer.corrections.queue.emptied()
-            if not self._viewer.corrections.make(lambda now: with_added_words(now, before, after)):
-                return []
-        finding = functools.partial(cuts.of_fillers, recording, self._draft.transcript)
+        if not await self._listen_for_fillers(recording):
+            return []
+        finding = functools.partial(self._link.studio.cuts.of_fillers, recording, self._draft.transcript)
         found = await self._with_progress("Finding the fillers' edges", finding)
         if found == []:
             self._viewer.status_area.say("No filler was found.")
         return found or []
+
+    async def _listen_for_fillers(self, recording: Asset) -> bool:
+        """If the person changes anything meanwhile, it asks again, which takes no second listening."""
+        corrections = self._viewer.corrections
+        while not (before := self._draft.transcript).is_verbatim:
+            listening = functools.partial(self._link.studio.cuts.with_fillers, recording, before)
+            if (after := await self._with_progress("Listening for fillers", listening)) is None:
+                return False
+            await corrections.queue.emptied()
+            # A correction that is still being typed would be closed by new words, so it goes first.
+            while self._viewer.paragraph_editor.paragraph:
+                await asyncio.sleep(_TYPING_CHECK_SECONDS)
+            if self._draft.transcript is before:
+                self._draft.apply(after)
+                break
+        return True
 
     async def _change_fillers(
         self, recording: Asset, cuts: list[Cut], restored: list[Cut], done: str
