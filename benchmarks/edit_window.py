@@ -94,7 +94,7 @@ def window_stalls(scratch):
         viewer = workspace.viewer
         await until(lambda: viewer.draft.listed and viewer.playback.player.duration)
         stalls = {"entering Cut": await longest_stall(entering_cut(workspace))}
-        viewer.go_to(len(talk.words) // 2 + 4)
+        viewer.go_to(len(talk.words) // 16 * 8 + 4)  # No cut is there, so Delete restores none.
         stalls["cutting"] = await longest_stall(pressing(viewer, Qt.Key.Key_Delete))
         assert len(viewer.draft.transcript.edit.cuts) == len(talk.edit.cuts) + PRESSES, "A cut was lost."
         undoing = pressing(viewer, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from mediastudio.backends.hosted.text_backend import RECEIPT
 from mediastudio.backends.local.backend import LocalBackend
 from mediastudio.backends.protocol import Output, Report, Runner
+from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.job import LOCAL_LANE, Job, TaskTraits
 from mediastudio.jobs.quote import Quote, ReusePolicy
 from mediastudio.jobs.task_kind import FetchOutput, Json, TaskKind, TaskRequest
@@ -40,6 +41,9 @@ class FillersTask(TaskKind):
         return dataclasses.replace(
             quote, task="fillers", prompt=f"Fillers in {recording.filename}", reuse=ReusePolicy.ANY
         )
+
+    async def quote_range(self, request: TaskRequest, pending: Sequence[Location]) -> Quote:
+        raise StudioError("invalid_input", "Listening for fillers cannot be a step of a run.")
 
     async def stage(self, job: Job, stage_files: Callable[[], Awaitable[Json]], report: Report) -> Json:
         return await stage_files() | {RECEIPT: job.id}
