@@ -35,6 +35,8 @@ _OPTIONS = (
         type=click.Choice([*exporting.FORMATS, "mp4"], case_sensitive=False),
         help="For stdout or a folder. mp4 burns the captions into a video.",
     ),
+)
+_LAYOUT_OPTIONS = (
     click.option(
         "--line-length",
         type=click.IntRange(SHORTEST_LINE, LONGEST_LINE),
@@ -47,13 +49,22 @@ _OPTIONS = (
         help="In a subtitle. Default 2.",
     ),
     click.option("--name-speakers", is_flag=True, help="Open each turn's subtitle with its speaker."),
-    captions_option,
 )
+language_option = click.option(
+    "--language", metavar="CODE", help="Use its translation into this, such as fr."
+)
+
+
+def layout_options(command: F) -> F:
+    """Adds the options whose values `subtitle_layout` takes."""
+    for option in reversed(_LAYOUT_OPTIONS):
+        command = option(command)
+    return command
 
 
 def destination_options(command: F) -> F:
     """Adds the options whose values `Destination.of` takes."""
-    for option in reversed(_OPTIONS):
+    for option in reversed((*_OPTIONS, layout_options, captions_option)):
         command = option(command)
     return command
 

@@ -8,6 +8,7 @@ import click
 from mediastudio.cli.options import json_option
 from mediastudio.cli.output import print_json, print_table, tell
 from mediastudio.cli.studio_access import in_studio
+from mediastudio.cli.transcript_edits import clip, cut
 from mediastudio.cli.transcript_output import Destination, destination_options, tell_transcript_notes
 from mediastudio.library.amounts import counted
 from mediastudio.studio.requests.files import asset_named
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 @json_option
 @click.pass_context
 def transcripts(context: click.Context, query: str, as_json: bool) -> None:
-    """List the transcripts, export one, or import subtitles."""
+    """List the transcripts, export one, import subtitles, or edit a recording by its words."""
     from mediastudio.studio.jobs.text_results import listed_json
 
     if context.invoked_subcommand:
@@ -72,6 +73,10 @@ def import_(recording: str, subtitles: Path, as_json: bool, **destination_values
         await _deliver(studio, opened, destination, as_json)
 
     in_studio(work)
+
+
+transcripts.add_command(cut)
+transcripts.add_command(clip)
 
 
 async def _deliver(

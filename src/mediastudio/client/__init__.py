@@ -9,6 +9,7 @@ from mediastudio.client.agents import Agent
 from mediastudio.client.assets import Asset
 from mediastudio.client.client import Client, connect
 from mediastudio.client.connection import Confirm, StudioWarning
+from mediastudio.client.edits import Clip, Cut, Edit, Proposal
 from mediastudio.client.films import FilmEstimate, RenderedFilm
 from mediastudio.client.jobs import Job, JobError, OrganizationJob
 from mediastudio.client.library import Backup, Imported, Restoration, Verification
@@ -29,8 +30,11 @@ __all__ = [
     "Backup",
     "Cell",
     "Client",
+    "Clip",
     "Confirm",
     "ConfirmationRequired",
+    "Cut",
+    "Edit",
     "Estimate",
     "FilmEstimate",
     "Imported",
@@ -40,6 +44,7 @@ __all__ = [
     "Model",
     "OrganizationJob",
     "Price",
+    "Proposal",
     "Recording",
     "RenderedFilm",
     "Restoration",

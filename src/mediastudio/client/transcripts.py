@@ -8,6 +8,7 @@ from typing import Any, Literal, TypedDict, Unpack
 from mediastudio.client.arguments import FilePath, absolute, as_list
 from mediastudio.client.assets import Asset, File, name_of, public_asset
 from mediastudio.client.connection import Confirm, Connection, Feature
+from mediastudio.client.edits import Clip, CutArguments, Edit, change_edit
 from mediastudio.client.jobs import Job, start_run, wait_for_success
 from mediastudio.client.spending import Estimate, estimate_of
 from mediastudio.library.transcripts import OpenedTranscript
@@ -16,6 +17,7 @@ from mediastudio.studio.requests.files import asset_named
 from mediastudio.studio.requests.transcripts import subtitle_layout, transcript_named
 from mediastudio.timeline.caption_style import style_as_json, style_from_json
 from mediastudio.transcripts.cues import USUAL_LAYOUT
+from mediastudio.transcripts.phrases import Moment, span_between
 from mediastudio.transcripts.transcript import Word
 
 
@@ -55,6 +57,15 @@ class Transcript:
             style=dict(captions or {}),
         )
         return self._connection.run(work)
+
+    def cut(self, **changes: Unpack[CutArguments]) -> Edit:
+        """Changes its stored edit, or raises and changes nothing. With no changes, it reads the edit."""
+        return change_edit(self._connection, self.id, changes)
+
+    def clip(self, start: Moment, end: Moment | None = None) -> Clip:
+        """Each is a time, or words. With no `end`, it is the words at `start`. Stored cuts are left out."""
+        latest = self._connection.run(self._connection.studio.transcripts.open(self.id))
+        return Clip(*span_between(latest.transcript, start, end), latest, self._connection)
 
 
 class TranscribeArguments(TypedDict, total=False):

@@ -20,8 +20,11 @@ from mediastudio.library.disk import write_whole
 from mediastudio.timeline.caption_style import USUAL_STYLE, style_from_json
 from mediastudio.timeline.model import Timeline, WaveformOverlay
 from mediastudio.transcripts.captions import transcript_captions
+from mediastudio.transcripts.cutting import with_edit
 from mediastudio.transcripts.edit_clock import EditClock, Span, after_cuts
+from mediastudio.transcripts.retiming import with_only
 from mediastudio.transcripts.transcript import Transcript
+from mediastudio.transcripts.translations import translated
 
 _SHORTER_SIDE = 1080  # Pixels. It is the most that a clip in a new shape has, and what an audiogram has.
 _LONGEST_TITLE = 200
@@ -30,6 +33,7 @@ _LONGEST_TITLE = 200
 class FinishedEdit(NamedTuple):
     timeline: Timeline
     transcript: Transcript  # What it says, on its own clock.
+    written: Transcript  # The same, or the translation that is wanted for its subtitles.
 
 
 def finish(
@@ -46,8 +50,9 @@ def finish(
     if not clock.kept or (spoken.words and not said.words):
         part = "Everything in this clip" if output.within else "Everything"
         raise StudioError("nothing_left", f"{part} is cut, so there is nothing to save. Restore some of it.")
+    written = translated(said, output.language) if output.language else said
     if output.captions is not None:
-        captions = tuple(transcript_captions(said, output.layout))
+        captions = tuple(transcript_captions(written, output.layout))
         timeline = replace(timeline, captions=captions, caption_style=style_from_json(output.captions))
     if output.format not in VIDEOS and output.is_rendered:
         timeline = replace(timeline, pictures=())
@@ -55,14 +60,16 @@ def finish(
         timeline = _reshaped(timeline, recording, output)
     elif output.shape:
         timeline = _audiogram(timeline, recording, clock, output, backdrops)
-    return FinishedEdit(replace(timeline, loudness=output.loudness if timeline.sounds else None), said)
+    timeline = replace(timeline, loudness=output.loudness if timeline.sounds else None)
+    return FinishedEdit(timeline, said, written)
 
 
 def _part_of(transcript: Transcript, span: Span) -> Transcript:
     """A word that only touches the clip's edge is not heard in it, so it gets no caption."""
     start, end = span
-    words = tuple(word for word in transcript.words if start <= (word.start + word.end) / 2 <= end)
-    return replace(transcript, words=words, edit=replace(transcript.edit, chapters=()))
+    words = enumerate(transcript.words)
+    inside = [place for place, word in words if start <= (word.start + word.end) / 2 <= end]
+    return with_edit(with_only(transcript, inside, new_time=lambda time: time), chapters=())
 
 
 def _reshaped(timeline: Timeline, recording: Path, output: EditOutput) -> Timeline:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any, Literal
 
 from mediastudio.errors import StudioError
@@ -31,6 +32,7 @@ class EditOutput:
     captions: dict[str, Any] | None = None
     subtitles: str = ""  # The format of retimed subtitles that go beside the file.
     layout: Layout = USUAL_LAYOUT
+    language: str = ""  # Captions, subtitles and text are those of this translation.
     loudness: float | None = None  # In LUFS. With none, the sound is as loud as it was recorded.
     within: Span | None = None  # For a clip: that part of the recording, on the recording's clock.
     shape: str = ""  # One of `SHAPES`, which makes a sound an audiogram. With none, it is the recording's.
@@ -42,6 +44,9 @@ class EditOutput:
     @property
     def is_rendered(self) -> bool:
         return self.format in (*VIDEOS, *SOUNDS)
+
+    def stem_for(self, recording: Asset) -> str:
+        return f"{PurePath(recording.filename).stem}-{'clip' if self.within else 'edit'}"
 
 
 def formats_for(recording: Asset) -> tuple[str, ...]:

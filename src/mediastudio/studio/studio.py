@@ -70,6 +70,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.transcripts.cuts import Cuts
     from mediastudio.studio.transcripts.edit_exports import EditExports
     from mediastudio.studio.transcripts.edit_previews import EditPreviews
+    from mediastudio.studio.transcripts.editing import Editing
     from mediastudio.studio.transcripts.operations import Transcripts
     from mediastudio.studio.transcripts.questions import Questions
     from mediastudio.studio.transcripts.text_prices import TextPrices
@@ -448,6 +449,12 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.transcripts.cuts import Cuts
 
         return Cuts(self.assets, self.transcription, self._free_work)
+
+    @cached_property
+    def editing(self) -> "Editing":
+        from mediastudio.studio.transcripts.editing import Editing
+
+        return Editing(self.transcripts, self.cuts)
 
     @cached_property
     def edit_previews(self) -> "EditPreviews":

@@ -6,7 +6,7 @@ import itertools
 import shutil
 import tempfile
 from collections.abc import Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mediastudio.backends.protocol import Output
@@ -78,7 +78,7 @@ class RenderEditTask(RenderTask):
             "bumpers": bumpers,
             PACKED_TRANSCRIPT: await asyncio.to_thread(packed, transcript),
             "output": dataclasses.asdict(output) | {"layout": output.layout._asdict()},
-            "name": _name_for(recording, output),
+            "name": clean_name(f"{output.stem_for(recording)}.{output.format}", ""),
         }
         assets: dict[Location, str] = {("bumpers", place): each for place, each in enumerate(bumpers)}
         quote = self.free_quote(
@@ -131,12 +131,12 @@ class RenderEditTask(RenderTask):
         if output.format == OTIO:
             media = _write_otio(edit.timeline, target, report)
         elif output.format in TEXTS:
-            _write_text(edit.transcript, target, output)
+            _write_text(edit.written, target, output)
         else:
             write_whole(target, lambda new: self.render_to(edit.timeline, new, report))
         saved = files_of(target, output)
         for beside in saved[1:]:
-            _write_text(edit.transcript, beside, output)
+            _write_text(edit.written, beside, output)
         return [*saved, *media]
 
     def _add_to_library(self, job: Job, edit: "FinishedEdit", report: Report) -> None:
@@ -190,11 +190,6 @@ def _as_rendered(edit: Edit, output: EditOutput) -> Edit:
     """What is neither heard nor seen must not make the same work look new, or enter its lineage."""
     edit = dataclasses.replace(edit, proposals=(), longest_pause=None)
     return dataclasses.replace(edit, intro=None, outro=None, chapters=()) if output.within else edit
-
-
-def _name_for(recording: Asset, output: EditOutput) -> str:
-    ending = "clip" if output.within else "edit"
-    return clean_name(f"{PurePath(recording.filename).stem}-{ending}.{output.format}", "")
 
 
 def _output_of(job: Job) -> EditOutput:

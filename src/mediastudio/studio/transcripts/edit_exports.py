@@ -22,6 +22,7 @@ from mediastudio.studio.tasks.render_edit import RenderEditTask, files_of, unuse
 from mediastudio.studio.transcripts.edit_previews import EditPreviews
 from mediastudio.transcripts.stored import packed
 from mediastudio.transcripts.transcript import Transcript
+from mediastudio.transcripts.translations import translation_of
 
 AS_RECORDED = EditOutput()
 
@@ -70,6 +71,8 @@ class EditExports:
                 "unsupported_format", f"{target.name} needs an extension, such as .mp3, to pick the format."
             )
         output = await self._previews.settled(recording, replace(output, format=target.suffix))
+        if output.language:
+            translation_of(transcript, output.language)
         for source in (recording, *self._library.records.with_ids(transcript.edit.asset_ids)):
             if await asyncio.to_thread(_is_original, target, source):
                 raise StudioError(

@@ -324,6 +324,7 @@ def _add_transcripts_commands(menu: _MenuBuilder, workspaces: Workspaces) -> Non
     menu.add("Zoom out of the waveform\t-", here(lambda shown: shown.viewer.playback.zoom(-1)))
     menu.add("Show the whole waveform\t0", here(lambda shown: shown.viewer.playback.view.show_all()))
     menu.add("Move a cut's edges\tT", here(lambda shown: shown.viewer.trim_cut()))
+    menu.add("Export the edit…", here(lambda shown: shown.export_edit()))
     menu.add("&Make a clip…", here(lambda shown: shown.viewer.selection_actions.clip()))
     menu.add("Use as a &voice…", here(lambda shown: shown.viewer.selection_actions.use_as_voice()))
     menu.add("&Delete the transcript", here(lambda shown: shown.delete()))
