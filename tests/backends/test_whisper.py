@@ -114,6 +114,23 @@ def test_words_of_the_call_lie_where_its_reference_has_them(hear):
         assert any(plain(word.text)[0] in said and a <= word.start < word.end <= b for said, a, b in spans)
 
 
+def test_the_edges_of_words_lie_where_a_voice_made_them(hear):
+    voice = PiperVoice.load(*piper_voices.files(piper_voices.find(DEFAULT_VOICE, [], unreported), unreported))
+    pieces = []
+    for phrase in ("The kitchen was cold", "so we baked some bread", "and kept it for Sunday"):
+        [said] = voice.synthesize(phrase, SynthesisConfig(noise_scale=0, noise_w_scale=0))
+        samples = resample(said.audio_float_array, said.sample_rate, RATE)
+        first, *_, last = np.flatnonzero(np.abs(samples) > 0.02)
+        pieces += [silence(0.25), samples[first:last]]
+    edges = np.cumsum([len(piece) for piece in pieces]) / RATE
+    words, _ = hear(np.concatenate([*pieces, silence(0.5)]), "en")
+    assert len(words) == 14
+    found = [at for first, last in ((0, 3), (4, 8), (9, 13)) for at in (words[first].start, words[last].end)]
+    misses = np.abs(found - edges)
+    assert misses.mean() < 0.04 and misses.max() < 0.1
+    assert all(word.end - word.start >= 0.03 for word in words)
+
+
 def test_unbroken_speech_loses_and_doubles_nothing_at_the_borders_and_arrives_in_parts(hear):
     parts = []
     fractions = []

@@ -16,6 +16,7 @@ _ANY_SOUND = ANY_SPEECH + 1  # A gap that may hold a laugh, music or words that 
 _ANY_SPEECH_SCORE = -1.5
 _ANY_SOUND_SCORE = -3.0
 _PAUSE_SCORE = -8.0  # Of a gap where the text has no punctuation.
+_STRAY_SCORE = -0.2  # For a frame, times its distance from where its word is expected.
 # Long speech is searched a window at a time. The end of each is a guess, so the next goes over it again.
 _WINDOW = 3000
 _KEPT = 2000
@@ -49,8 +50,12 @@ def best_path(
     *,
     frame_count: int,
     audible_count: int,
+    expected: Samples | None = None,
 ) -> PhonePath | None:
-    """`scores_in` gives frames by classes. There is no path if the sound is too short for the words."""
+    """`scores_in` gives frames by classes. There is no path if the sound is too short for the words.
+
+    `expected` has a row for each word, with about the frames at which it starts and ends.
+    """
     # A phone is several states, which gives it a least length. Fast speech needs that to be less.
     frames_a_phone = audible_count / sum(len(word.phones) for word in words)
     chain = _chain(words, states_a_phone=int(np.clip(frames_a_phone / 2, 1, 3)))
@@ -62,7 +67,10 @@ def best_path(
         window = _with_wildcards(scores_in(range(first, min(frame_count, first + _WINDOW))))
         part = _Chain._make(column[state : state + 2 * _WINDOW] for column in chain)
         must_end_at = len(chain.words) - 1 - state if is_last else None
-        if (found := _search(part, window, must_end_at)) is None:
+        state_scores = window.take(part.phones, axis=1)
+        if expected is not None:
+            state_scores += _stray_scores(expected, range(first, first + len(window)))[:, part.words]
+        if (found := _search(part, state_scores, must_end_at)) is None:
             return None
         kept = found if is_last else found[:_KEPT]
         states.append(state + kept)
@@ -99,8 +107,15 @@ def _with_wildcards(scores: Samples) -> Samples:
     return np.column_stack([scores, speech + _ANY_SPEECH_SCORE, any_sound])
 
 
+def _stray_scores(expected: Samples, frames: range) -> Samples:
+    """Frames by words: the cost of lying outside the expected span. The last column is for the gaps."""
+    at = np.asarray(frames, np.float32)[:, None]
+    distances = np.maximum(0, np.maximum(expected[:, 0] - at, at - expected[:, 1]))
+    return np.pad(_STRAY_SCORE * distances, ((0, 0), (0, 1)))
+
+
 def _search(chain: _Chain, scores: Samples, must_end_at: int | None) -> Numbers | None:
-    """The state in each frame. It sets out from the chain's first state."""
+    """The state in each frame. It sets out from the chain's first state. `scores` is frames by states."""
     count = len(chain.phones)
     totals = np.full(count + 2, -np.inf, np.float32)  # Two more at the front stand for no state.
     totals[2] = 0
@@ -110,7 +125,7 @@ def _search(chain: _Chain, scores: Samples, must_end_at: int | None) -> Numbers 
         skipped = totals[:-2] + chain.skip_scores
         moved = np.maximum(advanced, skipped)
         steps[frame] = (moved > totals[2:]).view(np.uint8) << (skipped > advanced).view(np.uint8)
-        totals[2:] = np.maximum(moved, totals[2:]) + row.take(chain.phones)
+        totals[2:] = np.maximum(moved, totals[2:]) + row
     totals = totals[2:]
     if must_end_at is not None:
         totals[: max(0, must_end_at - 1)] = -np.inf  # The sound may stop with its last word, before the gap.

@@ -61,6 +61,10 @@ def with_hesitations(
     return words
 
 
+def is_filler(letters: str, language: str) -> bool:
+    return language in HESITATIONS and bool(re.fullmatch(HESITATIONS[language].filler, letters.casefold()))
+
+
 def filler_places(words: list[SpelledWord], language: str) -> list[int]:
     letters = _letters(words)
     places: list[int] = []
@@ -76,7 +80,7 @@ def _filler_length(words: list[SpelledWord], letters: list[str], language: str) 
     """How many of the first words make one filler, with no space inside it."""
     for count in range(len(words), 0, -1):
         is_unbroken = not any(word.text[:1].isspace() for word in words[1:count])
-        if is_unbroken and re.fullmatch(HESITATIONS[language].filler, "".join(letters[:count])):
+        if is_unbroken and is_filler("".join(letters[:count]), language):
             return count
     return 0
 

@@ -14,6 +14,7 @@ from mediastudio.backends.local.whisper.translation_times import spread_over_spe
 from mediastudio.backends.local.whisper.voice_activity import FRAME_SECONDS, Frames, detect_speech
 from mediastudio.backends.local.whisper.window_transcriber import WindowTranscriber, Wording
 from mediastudio.backends.local.whisper.windows import is_certain, windows
+from mediastudio.backends.local.whisper.word_edges import fitted_to_sound
 from mediastudio.backends.protocol import Progress, Report
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples
@@ -138,15 +139,19 @@ class _RecordingTranscriber:
         if decoded is None or self._wording.translates(language):  # Detection reads the language spoken.
             decoded = transcriber.decode(sound)
         words = transcriber.hear(window, sound, decoded)
-        if self._wording.translates(language):
-            words = spread_over_speech(words, window)
         end = float(window.places[-1]) * FRAME_SECONDS
         return _WindowResult(
-            words=on_recording(words, window),
+            words=self._timed(words, window, language),
             language=language if words else _language_of(previous),
             spoken_seconds=window.spoken_seconds,
             end=end,
         )
+
+    def _timed(self, words: list[Word], window: Frames, language: str) -> list[Word]:
+        if self._wording.translates(language):
+            return on_recording(spread_over_speech(words, window), window, are_fitted=False)
+        fitted = fitted_to_sound(words, window, language)
+        return on_recording(fitted or words, window, are_fitted=bool(fitted))
 
     def _deliver(self, leaving: int) -> None:
         """Hands over what is ready, and waits for more until no more than `leaving` windows are under way."""

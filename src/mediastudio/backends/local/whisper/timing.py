@@ -33,9 +33,20 @@ def timed(words: list[SpelledWord], times: list[float], chances: list[float]) ->
     return result
 
 
-def on_recording(words: list[Word], window: Frames) -> list[Word]:
-    """Turns times in the window, which has had its silences cut out, into times in the recording."""
-    return [_placed(word, window) for word in words]
+def on_recording(words: list[Word], window: Frames, are_fitted: bool) -> list[Word]:
+    """Turns times in the window, which has had its silences cut out, into times in the recording.
+
+    Words that are fitted to the sound keep their length, unless one would span a cut.
+    """
+    placed = []
+    for word in words:
+        first, last = (min(int(at / FRAME_SECONDS), window.size - 1) for at in (word.start, word.end))
+        if are_fitted and _is_uncut(window, first, last):
+            shift = float(window.places[first] - first) * FRAME_SECONDS
+            placed.append(word._replace(start=word.start + shift, end=word.end + shift))
+        else:
+            placed.append(_placed(word, window))
+    return placed
 
 
 def _placed(word: Word, window: Frames) -> Word:
