@@ -24,8 +24,8 @@ from mediastudio.transcripts.translations import (
     with_translation,
     without_translation,
 )
-
-pytestmark = pytest.mark.fast
+from tests.support import samples
+from tests.support.shared import SPEECH, needs_speech
 
 WORDS = [
     *words_between("Where did you begin?", 1, 3),
@@ -92,3 +92,26 @@ def test_languages_are_codes():
         language_tag("../French")
     with pytest.raises(StudioError, match=r"no translation into de\. It has: fr"):
         translation_of(BOTH, "de")
+
+
+async def test_a_subtitle_file_is_added_as_a_translation_and_removed(studio, tmp_path):
+    asset = await studio.assets.import_bytes(samples.babble(10), "talk.wav")
+    listed, _ = await studio.transcripts.add(asset, BOTH, "Test")
+    german = "1\n00:00:01,100 --> 00:00:02,900\n<i>Wo haben Sie</i>\nangefangen?\n"
+    (path := tmp_path / "de.srt").write_text(german, encoding="utf-8")
+    await studio.translations.import_file(listed.id, path, "DE")
+    _, stored = await studio.translations.remove(listed.id, "fr")
+    assert translation_languages(stored) == ["de"]
+    assert as_format(translated(stored, "de"), "", "srt", USUAL_LAYOUT) == german
+    with pytest.raises(StudioError, match="in English already"):
+        await studio.translations.quote_english(listed.id)
+
+
+@needs_speech
+async def test_whisper_attaches_english_and_adds_no_transcript(studio):
+    asset = await studio.assets.import_file(SPEECH / "transcribed/13697_11991_000000.opus")
+    spanish = Transcript(tuple(words_between("Hola a todos.", 0, 2)), ("Ana",), "es", asset.info.duration)
+    listed, before = await studio.transcripts.add(asset, spanish, "Test")
+    _, after = await studio.translations.into_english(listed.id)
+    assert " the " in translated(after, "en").text and after.words == before.words
+    assert [each.id for each in await studio.transcripts.listing()] == [listed.id]

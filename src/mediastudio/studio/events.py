@@ -61,6 +61,12 @@ class WordsChanged:
     """A transcript or an answer was corrected, imported or deleted. A new one comes with its job."""
 
 
+class TranscriptChanged(NamedTuple):
+    """A command, an agent or a job has changed a transcript, which the window may have open."""
+
+    transcript_id: str
+
+
 class CaptionStyleChanged(NamedTuple):
     style: CaptionStyle
 
@@ -95,6 +101,7 @@ Event = (
     | AgentsChanged
     | VoicesChanged
     | WordsChanged
+    | TranscriptChanged
     | CaptionStyleChanged
     | WorkflowsChanged
     | FilmsChanged

@@ -76,6 +76,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.transcripts.text_prices import TextPrices
     from mediastudio.studio.transcripts.transcript_exports import TranscriptExports
     from mediastudio.studio.transcripts.transcription import Transcription
+    from mediastudio.studio.transcripts.translations import Translations
     from mediastudio.studio.upkeep.verification import LibraryVerification
     from mediastudio.studio.voices.clip_transcription import ClipTranscription
     from mediastudio.studio.voices.operations import Voices
@@ -208,6 +209,11 @@ class Studio(RenamedAttributes):
 
             return TranscribeTask(library, self.assets, self._local, self._hosted_text, self.transcription)
 
+        def translate() -> TaskKind:
+            from mediastudio.studio.tasks.translate import TranslateTask
+
+            return TranslateTask(library, self._local, self.transcription, self.transcripts)
+
         def ask() -> TaskKind:
             from mediastudio.studio.tasks.ask import AskTask
 
@@ -222,6 +228,7 @@ class Studio(RenamedAttributes):
             "generate": generate,
             "speak": speak,
             "transcribe": transcribe,
+            "translate": translate,
             "ask": ask,
             "fillers": fillers,
         }
@@ -467,6 +474,12 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.transcripts.edit_exports import EditExports
 
         return EditExports(self._library, self.edit_previews, self._free_work)
+
+    @cached_property
+    def translations(self) -> "Translations":
+        from mediastudio.studio.transcripts.translations import Translations
+
+        return Translations(self.transcripts, self._free_work)
 
     @cached_property
     def transcript_exports(self) -> "TranscriptExports":

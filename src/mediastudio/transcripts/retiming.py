@@ -25,6 +25,7 @@ def with_only(transcript: Transcript, kept: Sequence[int], new_time: NewTime) ->
         translations=tuple(
             _kept_translation(each, transcript, kept, new_time) for each in transcript.translations
         ),
+        agent_changes=(),
     )
     placed = []
     for cue, places in placed_cues(transcript):

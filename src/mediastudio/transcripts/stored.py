@@ -3,11 +3,14 @@
 import json
 from collections.abc import Sequence
 
+from mediastudio.transcripts.agent_change import agent_change_from_json
 from mediastudio.transcripts.edit import NO_EDIT, edit_as_json, edit_from_json
 from mediastudio.transcripts.set_cue import set_cue_from_json
 from mediastudio.transcripts.transcript import Transcript, Word
 
 _WORDS_A_LINE = 1000  # The JSON module holds the interpreter for a whole call, and the window shares it.
+# A changed transcript begins with this if its words and speakers are still those of its original.
+UNCORRECTED = '{"is_uncorrected": true, '
 
 
 def packed(transcript: Transcript) -> str:
@@ -21,6 +24,8 @@ def packed(transcript: Transcript) -> str:
         heading["set_cues"] = transcript.set_cues
     if transcript.translations:
         heading["translations"] = [packed(each) for each in transcript.translations]
+    if transcript.agent_changes:
+        heading["agent_changes"] = transcript.agent_changes
     words = transcript.words
     lines = (packed_words(words[at : at + _WORDS_A_LINE]) for at in range(0, len(words), _WORDS_A_LINE))
     return "".join([json.dumps(heading), "\n", *lines])
@@ -41,7 +46,21 @@ def unpacked(text: str) -> Transcript:
         edit=edit_from_json(heading["edit"]) if "edit" in heading else NO_EDIT,
         set_cues=tuple(map(set_cue_from_json, heading.get("set_cues", ()))),
         translations=tuple(map(unpacked, heading.get("translations", ()))),
+        agent_changes=tuple(map(agent_change_from_json, heading.get("agent_changes", ()))),
     )
+
+
+def marked(text: str, original: str) -> str:
+    """A packed transcript, beginning with `UNCORRECTED` if that is true of it."""
+    heading, _, words = text.partition("\n")
+    old_heading, _, old_words = original.partition("\n")
+    if words == old_words and json.loads(heading)["speakers"] == json.loads(old_heading)["speakers"]:
+        return UNCORRECTED + text.removeprefix("{")
+    return text
+
+
+def unmarked(text: str) -> str:
+    return "{" + text.removeprefix(UNCORRECTED) if text.startswith(UNCORRECTED) else text
 
 
 def packed_words(words: Sequence[Word]) -> str:

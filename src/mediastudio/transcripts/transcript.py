@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from mediastudio.transcripts.agent_change import AgentChange
 from mediastudio.transcripts.edit import NO_EDIT, Edit
 from mediastudio.transcripts.set_cue import SetCue
 
@@ -53,6 +54,7 @@ class Transcript:
     edit: Edit = NO_EDIT
     set_cues: tuple[SetCue, ...] = ()  # In the order of their words. All other words are cued automatically.
     translations: tuple["Transcript", ...] = ()  # One for each language, in the order of their codes.
+    agent_changes: tuple[AgentChange, ...] = ()  # The oldest first.
 
     @property
     def text(self) -> str:

@@ -2,18 +2,19 @@
 
 import asyncio
 import dataclasses
+from collections.abc import Callable
 from pathlib import Path
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import new_id
-from mediastudio.library.asset import Asset
+from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.library import Library
 from mediastudio.library.query import Query
 from mediastudio.library.search_terms import terms_of
 from mediastudio.library.speech_search import first_said
 from mediastudio.library.texts import TextPage
 from mediastudio.library.transcripts import OpenedTranscript, RemovedTranscript, TranscriptSummary
-from mediastudio.studio.events import Events, WordsChanged
+from mediastudio.studio.events import Events, TranscriptChanged, WordsChanged
 from mediastudio.transcripts.exporting import as_text
 from mediastudio.transcripts.transcript import Transcript
 
@@ -49,10 +50,29 @@ class Transcripts:
         text = await asyncio.to_thread(as_text, (await self.open(listed.id)).transcript)
         return TextPage(text[offset : offset + size], offset + size if offset + size < len(text) else None)
 
-    async def save(self, listed: TranscriptSummary, transcript: Transcript) -> None:
-        """Stores a corrected transcript. Its original stays as it is."""
-        await asyncio.to_thread(self._records.save, listed, transcript)
+    async def save(
+        self, listed: TranscriptSummary, transcript: Transcript, base: Transcript | None = None
+    ) -> None:
+        """Stores a corrected transcript. Its original stays as it is.
+
+        Give the transcript from which the corrections began as `base`, to keep what others changed meanwhile.
+        """
+        await asyncio.to_thread(self._records.save, listed, transcript, base)
         self._events.send(WordsChanged())
+
+    async def change(
+        self, transcript_id: str, change: Callable[[Transcript], Transcript], requester: str = PERSON
+    ) -> OpenedTranscript:
+        """Reads, changes and stores a transcript as one step, which a window that has it open takes in.
+
+        `change` runs on another thread, and again if the transcript is saved meanwhile. If it raises, nothing
+        is stored. To store what slower work has made of a transcript that was `read` earlier, give
+        `lambda now: merged_changes(read, now, made)`.
+        """
+        changed = await asyncio.to_thread(self._records.change, transcript_id, change, requester)
+        self._events.send(TranscriptChanged(transcript_id))
+        self._events.send(WordsChanged())
+        return changed
 
     async def first_said(self, transcript: Transcript, text: str) -> int | None:
         """The place of the word at which a search of the library would open it."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
 from mediastudio.transcripts import edits
+from mediastudio.transcripts.reverting import with_original_words
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.transcripts.change_queue import ChangeQueue
@@ -126,7 +127,7 @@ class Corrections:
             _, original = await self._link.run(self._link.studio.transcripts.open(listed.id, original=True))
             if self._draft.listed is listed:
                 self.make(
-                    lambda now: dataclasses.replace(original, edit=now.edit),
+                    lambda now: with_original_words(now, original),
                     "This is the text as it first came.",
                 )
 

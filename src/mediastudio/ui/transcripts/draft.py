@@ -4,18 +4,29 @@ import asyncio
 import itertools
 import operator
 from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from mediastudio.errors import StudioError
 from mediastudio.library.transcripts import TranscriptSummary
+from mediastudio.studio.events import Event, TranscriptChanged
 from mediastudio.transcripts.cutting import place_at
+from mediastudio.transcripts.merging import merged_changes
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 
 PAUSE = 0.8
 RETRY_SECONDS = 5
 MOST_UNDONE = 200
+
+
+class _Unsaved(NamedTuple):
+    listed: TranscriptSummary
+    transcript: Transcript
+    base: Transcript  # What it was when it was last saved or read. Only what differs from this is saved.
 
 
 class TranscriptDraft(QObject):
@@ -34,7 +45,12 @@ class TranscriptDraft(QObject):
         self.is_locked = True
         self._undone: deque[Transcript] = deque()
         self._earlier: deque[Transcript] = deque(maxlen=MOST_UNDONE)
-        self._unsaved: dict[str, tuple[TranscriptSummary, Transcript]] = {}
+        self._unsaved: dict[str, _Unsaved] = {}
+        self._changed_elsewhere: set[str] = set()
+        self._taking_task = LatestTask(self)
+        # Another's change waits while this is true, since taking it in would close the box being typed in.
+        self.is_being_typed: Callable[[], bool] = lambda: False
+        link.announced.connect(self._on_event)
 
     @property
     def can_undo(self) -> bool:
@@ -48,10 +64,11 @@ class TranscriptDraft(QObject):
         self.listed = listed
         self.is_locked = is_locked or listed is None
         waiting = self._unsaved.get(listed.id) if listed else None
-        self.transcript = waiting[1] if waiting else transcript
+        self.transcript = waiting.transcript if waiting else transcript
         self._earlier.clear()
         self._undone.clear()
         self.changed.emit()
+        self._take_in_soon()
 
     def apply(self, transcript: Transcript) -> None:
         self.check_open()
@@ -79,6 +96,10 @@ class TranscriptDraft(QObject):
 
     async def flush(self) -> bool:
         """Saves all corrections. Returns False if one could not be saved, and keeps it for another try."""
+        # If this were cancelled, a save could happen without its base moving on.
+        return await asyncio.shield(spawn(self._save_all()))
+
+    async def _save_all(self) -> bool:
         async with self._lock:
             for key, waiting in list(self._unsaved.items()):
                 try:
@@ -87,9 +108,49 @@ class TranscriptDraft(QObject):
                     self.save_failed.emit(f"Your corrections are not saved. {error.message}")
                     if error.code != "transcript_changed":
                         return False
-                if self._unsaved.get(key) is waiting:
+                if self._unsaved[key] is waiting:
                     del self._unsaved[key]
+                else:
+                    self._unsaved[key] = self._unsaved[key]._replace(base=waiting.transcript)
         return True
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, TranscriptChanged):
+            self._changed_elsewhere.add(event.transcript_id)
+            self._take_in_soon()
+
+    def _take_in_soon(self) -> None:
+        if self.listed and self.listed.id in self._changed_elsewhere and not self._taking_task.is_busy:
+            self._taking_task.start(self._take_in_all())
+
+    async def _take_in_all(self) -> None:
+        while self.listed and self.listed.id in self._changed_elsewhere:
+            if self.is_being_typed():
+                await asyncio.sleep(PAUSE)
+                continue
+            self._changed_elsewhere.remove(self.listed.id)
+            async with self._lock:
+                with suppress(StudioError):  # It was deleted, which the list of transcripts deals with.
+                    await self._take_in()
+
+    async def _take_in(self) -> None:
+        """Takes in what was changed elsewhere, as one step that can be undone."""
+        if (listed := self.listed) is None:
+            return
+        self.about_to_change.emit()
+        mine = self.transcript
+        waiting = self._unsaved.get(listed.id)
+        now, stored = await self._link.run(self._link.studio.transcripts.open(listed.id))
+        merged = await asyncio.to_thread(merged_changes, waiting.base if waiting else mine, mine, stored)
+        if self.listed is not listed or self.transcript is not mine or self.is_being_typed():
+            self._changed_elsewhere.add(listed.id)
+        elif now.missing_parts == listed.missing_parts and merged != mine:
+            if waiting:
+                self._unsaved[listed.id] = _Unsaved(listed, merged, base=stored)
+            self._earlier.append(mine)
+            self._undone.clear()
+            self.transcript = merged
+            self.changed.emit()
 
     def _step(self, source: deque[Transcript], store: deque[Transcript]) -> None:
         self.about_to_change.emit()
@@ -108,8 +169,11 @@ class TranscriptDraft(QObject):
 
     def _take(self, transcript: Transcript) -> None:
         assert self.listed
+        waiting = self._unsaved.get(self.listed.id)
+        self._unsaved[self.listed.id] = _Unsaved(
+            self.listed, transcript, waiting.base if waiting else self.transcript
+        )
         self.transcript = transcript
-        self._unsaved[self.listed.id] = self.listed, transcript
         if not self._saving_task.is_busy:
             self._saving_task.start(self._save_soon())
         self.changed.emit()

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
@@ -253,6 +253,7 @@ class TranscriptViewer(QWidget):
     def _connect_signals(self) -> None:
         self.header.mode_chosen.connect(self.set_mode)
         self.draft.save_failed.connect(self.lasting_status_area.refuse)
+        self.draft.is_being_typed = self._is_being_typed
         self.draft.stepped.connect(self.view.reveal)
         self.draft.about_to_change.connect(self.paragraph_editor.finish)
         self.view.sought.connect(self.go_to)
@@ -272,6 +273,11 @@ class TranscriptViewer(QWidget):
         self.trimmer.closed.connect(self.focus)
         self.playback.word_reached.connect(self._on_word)
         self.playback.sought.connect(self._catch_up_with_seek)
+
+    def _is_being_typed(self) -> bool:
+        focused = self.window().focusWidget()
+        is_box = isinstance(focused, QPlainTextEdit | QTextEdit) and focused.isVisible()
+        return is_box and self.isAncestorOf(focused)
 
     def _on_change(self) -> None:
         self.paragraph_editor.finish(keep=False)  # The paragraph that was being corrected no longer exists.
