@@ -35,7 +35,7 @@ def make_cut(viewer, first, stop):
 
 
 def type_key(desk, key, held=Qt.KeyboardModifier.NoModifier):
-    desk.qtbot.keyClick(QApplication.focusWidget(), key, held)
+    desk.qtbot.keyClick(desk.window.focusWidget(), key, held)
 
 
 def drag(desk, lane, from_x, to_x):

@@ -26,6 +26,18 @@ _EDGE_WIDTH = 12
 _PITCH = 5
 
 
+def nudge_size(event: QKeyEvent) -> int:
+    held = event.modifiers()
+    keys = Qt.KeyboardModifier
+    return 10 if held & keys.AltModifier else 1000 if held & keys.ShiftModifier else 100
+
+
+def nudge_of(event: QKeyEvent) -> int:
+    """How far Left or Right moves an edge. It is 0 for any other key."""
+    directions: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+    return directions.get(event.key(), 0) * nudge_size(event)
+
+
 class RangeHandle(QWidget):
     """A handle stands just outside the range, so that the two handles never cover each other."""
 
@@ -46,13 +58,10 @@ class RangeHandle(QWidget):
         self.dragged.emit(round(self.x() + event.position().x() - self._held_at))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+        if milliseconds := nudge_of(event):
+            self.nudged.emit(milliseconds)
+        else:
             event.ignore()
-            return
-        held = event.modifiers()
-        keys = Qt.KeyboardModifier
-        step = 10 if held & keys.AltModifier else 1000 if held & keys.ShiftModifier else 100
-        self.nudged.emit(step if event.key() == Qt.Key.Key_Right else -step)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from mediastudio.ui.films.workspace import FilmsWorkspace
     from mediastudio.ui.library.workspace import LibraryWorkspace
     from mediastudio.ui.transcripts.cut.mode import CutMode
+    from mediastudio.ui.transcripts.subtitles.mode import SubtitlesMode
     from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
     from mediastudio.ui.voices.workspace import VoicesWorkspace
     from mediastudio.ui.workflows.workspace import WorkflowsWorkspace
@@ -197,7 +198,7 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
         create=stage.keep_button.click,
         library=lambda library: library.actions.toggle_star(),
         voices=lambda voices: voices.star(),
-        transcripts=lambda transcripts: transcripts.viewer.paragraph_editor.finish(),
+        transcripts=lambda transcripts: transcripts.viewer.draft.about_to_change.emit(),
     )
     use = _by_workspace(
         workspaces,
@@ -329,6 +330,7 @@ def _add_transcripts_commands(menu: _MenuBuilder, workspaces: Workspaces) -> Non
     menu.add("Use as a &voice…", here(lambda shown: shown.viewer.selection_actions.use_as_voice()))
     menu.add("&Delete the transcript", here(lambda shown: shown.delete()))
     _add_cut_commands(menu.submenu("Cuttin&g"), workspaces)
+    _add_subtitle_commands(menu.submenu("Subtitles"), workspaces)
 
 
 def _add_cut_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
@@ -374,6 +376,36 @@ def _add_cut_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("&Level the speakers, on or off", in_panel(lambda cut: cut.tidying.toggle_levels()))
     menu.add("Choose an &intro…", in_panel(lambda cut: cut.tidying.choose_bumper_file("intro")))
     menu.add("Choose an ou&tro…", in_panel(lambda cut: cut.tidying.choose_bumper_file("outro")))
+
+
+def _add_subtitle_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    here = _only_in(workspaces, "transcripts", workspaces.show_transcripts)
+
+    def add(text: str, command: Callable[["SubtitlesMode"], object]) -> None:
+        menu.add(text, here(lambda shown: shown.subtitles.run(command)))
+
+    add("&Next cue that is hard to read\tN", lambda mode: mode.actions.next_problem())
+    add("&Hear the cue\tH", lambda mode: mode.actions.hear())
+    add("&Edit the cue's text\tEnter", lambda mode: mode.edit_text())
+    add("&Break the cue's line\tB", lambda mode: mode.page.editor.break_line())
+    add("&Italics, on or off\tCtrl+I", lambda mode: mode.page.editor.toggle_italics())
+    add("S&tart the cue at the playhead\tI", lambda mode: mode.actions.start_at_playhead())
+    add("En&d the cue at the playhead\tO", lambda mode: mode.actions.end_at_playhead())
+    add("&Split the cue\tS", lambda mode: mode.page.editor.split())
+    add("&Merge with the next cue\tM", lambda mode: mode.actions.merge(1))
+    add("Merge with the cue before", lambda mode: mode.actions.merge(-1))
+    add("Make the cue &automatic\tA", lambda mode: mode.actions.make_automatic())
+    add("Remove the cue and its words\tDel", lambda mode: mode.remove_cue())
+    menu.menu.addSeparator()
+    add("Shi&ft all cues…", lambda mode: mode.actions.ask_to_shift())
+    add("Shift this and the &later cues…", lambda mode: mode.actions.ask_to_shift(from_chosen=True))
+    add("Make all cues automatic", lambda mode: mode.actions.make_all_automatic())
+    menu.menu.addSeparator()
+    add("Translate into En&glish", lambda mode: mode.translations.translate_into_english())
+    add("Im&port a translation…", lambda mode: mode.translations.choose_file())
+    add("Show the next translation\tL", lambda mode: mode.translations.show_next())
+    add("Time the translation or the &original", lambda mode: mode.translations.swap())
+    add("&Remove the translation", lambda mode: mode.translations.remove())
 
 
 def _add_films_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:

@@ -25,6 +25,7 @@ from mediastudio.ui.transcripts.cut.mode import CutMode
 from mediastudio.ui.transcripts.entries import TranscriptEntries, TranscriptEntry
 from mediastudio.ui.transcripts.header import Mode
 from mediastudio.ui.transcripts.speakers_view import SpeakersView
+from mediastudio.ui.transcripts.subtitles.mode import SubtitlesMode
 from mediastudio.ui.transcripts.transcript_list import TranscriptList
 from mediastudio.ui.transcripts.viewer import TranscriptViewer, show_entry_state
 from mediastudio.ui.widgets.buttons import OnClick
@@ -67,6 +68,8 @@ class TranscriptsWorkspace(QObject):
         self.add_side_panel("correct", self.questions)
         self.cut = CutMode(link, viewer)
         self.add_side_panel("cut", self.cut.panel)
+        self.subtitles = SubtitlesMode(link, viewer)
+        self.add_side_panel("subtitles", self.subtitles.panel)
         viewer.playback.video.hide()
         self._connect_signals()
         self._show_state()
@@ -75,9 +78,9 @@ class TranscriptsWorkspace(QObject):
 
     async def stop(self) -> None:
         self._reading_task.cancel()
+        self.viewer.draft.about_to_change.emit()
         await self.viewer.corrections.queue.emptied()
         self.viewer.playback.open(None)
-        self.viewer.paragraph_editor.finish()
         await self.viewer.draft.flush()
 
     def add_side_panel(self, mode: Mode, panel: QWidget) -> None:
@@ -121,14 +124,8 @@ class TranscriptsWorkspace(QObject):
 
     def export(self) -> None:
         """Exports what the mode shows: in Cut the edit, and otherwise the whole recording's words."""
-        self.viewer.paragraph_editor.finish()
-        if self.cut.is_on:
-            self.export_edit()
-        elif self.viewer.draft.listed and (asset := self._asset()):
-            self._export(asset, self.viewer.draft.transcript, self._offered_format)
-            self._offered_format = ""
-        else:
-            self.viewer.status_area.refuse("There is no finished transcript here to export.")
+        self.viewer.draft.about_to_change.emit()
+        self.viewer.corrections.queue.then(self.export_edit if self.cut.is_on else self._export)
 
     def export_edit(self) -> None:
         from mediastudio.ui.transcripts.edit_export_dialog import export_edit
@@ -172,6 +169,7 @@ class TranscriptsWorkspace(QObject):
         viewer.mode_changed.connect(self._show_side_panel)
         viewer.export_button.clicked.connect(self.export)
         self.cut.panel.export_button.clicked.connect(self.export_edit)
+        self.subtitles.panel.export_button.clicked.connect(self.export)
         viewer.more_button.clicked.connect(self._offer_more)
         viewer.selection_actions.clip_wanted.connect(self._make_clip)
         viewer.draft.changed.connect(self._show_state)
@@ -187,13 +185,25 @@ class TranscriptsWorkspace(QObject):
     def _asset(self) -> Asset | None:
         return self.entry.asset if self.entry else None
 
-    def _export(self, asset: Asset, transcript: Transcript, offered: str) -> None:
+    def _export(self) -> None:
         from mediastudio.ui.transcripts.export_dialog import export
 
         status_area = self.viewer.status_area
-        status_area.attempt(
-            lambda: export(status_area, self._link, asset, transcript, self._window_settings, offered)
+        if not (self.viewer.draft.listed and (asset := self._asset())):
+            status_area.refuse("There is no finished transcript here to export.")
+            return
+        exporting = functools.partial(
+            export,
+            status_area=status_area,
+            link=self._link,
+            asset=asset,
+            transcript=self.viewer.draft.transcript,
+            window_settings=self._window_settings,
+            offered=self._offered_format,
+            listed_track=self.subtitles.listing.listed.track if self.subtitles.is_on else None,
         )
+        self._offered_format = ""
+        status_area.attempt(exporting)
 
     def _make_clip(self, span: Span) -> None:
         from mediastudio.ui.transcripts.clip_dialog import make_clip
@@ -264,7 +274,7 @@ class TranscriptsWorkspace(QObject):
 
     async def _show(self, entry: TranscriptEntry | None) -> None:
         viewer = self.viewer
-        viewer.paragraph_editor.finish()
+        viewer.draft.about_to_change.emit()
         await viewer.corrections.queue.emptied()
         await viewer.draft.flush()
         listed = None
