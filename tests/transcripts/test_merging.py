@@ -36,7 +36,7 @@ def cut_at(transcript, place):
 
 
 def by_agent(before, after, change_id="one"):
-    return unpacked(packed(recorded(before, after, AgentChange(change_id, "Editor", 1, "Some", ()))))
+    return unpacked(packed(recorded(before, after, AgentChange(change_id, "Editor", 1, (), ()))))
 
 
 def random_change(chance, seconds):

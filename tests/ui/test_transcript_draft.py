@@ -1,7 +1,7 @@
 """The open transcript, while a command or an agent changes it."""
 
 from mediastudio.transcripts import edits
-from tests.support.transcripts_workspace import opened
+from tests.support.transcripts_workspace import opened, reopened
 
 
 def change_elsewhere(desk, draft, change):
@@ -39,3 +39,21 @@ def test_it_waits_until_the_paragraph_being_typed_is_finished(open_window):
     editor.finish()
     desk.wait(lambda: draft.transcript.text.startswith("So we had the reels,"))
     desk.wait(lambda: stored_text(desk, draft) == draft.transcript.text)
+
+
+def test_an_agents_corrections_can_be_undone_after_a_restart(open_window):
+    desk = open_window()
+    _, viewer = opened(desk)
+    before = viewer.draft.transcript
+    agent = desk.run(desk.studio.agents.add("Editor", None))
+    for change in ({"words": "Stornaway", "to": "Stornoway", "all": True}, {"words": "winter", "to": "year"}):
+        desk.run(
+            desk.studio.agent_transcripts.edit(agent, viewer.draft.listed.id, [{"do": "correct", **change}])
+        )
+    desk.wait(lambda: viewer.agent_notice.words.text() == "Editor made 3 corrections.")
+    desk = open_window()
+    _, viewer = reopened(desk)
+    viewer.agent_notice.undo_last_button.click()
+    assert "winter" in viewer.draft.transcript.text and "Stornoway" in viewer.draft.transcript.text
+    viewer.agent_notice.undo_button.click()
+    assert viewer.draft.transcript == before and viewer.agent_notice.isHidden()

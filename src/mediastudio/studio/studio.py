@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from mediastudio.runs.unblocker import Unblocker
     from mediastudio.studio.agents.agent_films import AgentFilms
     from mediastudio.studio.agents.agent_jobs import AgentJobs
+    from mediastudio.studio.agents.agent_transcripts import AgentTranscripts
     from mediastudio.studio.agents.agent_workflows import AgentWorkflows
     from mediastudio.studio.agents.drive import AgentDrive
     from mediastudio.studio.agents.operations import Agents
@@ -642,6 +643,12 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.agents.agent_workflows import AgentWorkflows
 
         return AgentWorkflows(self.workflows, self.agent_jobs, self.drive, self._database)
+
+    @cached_property
+    def agent_transcripts(self) -> "AgentTranscripts":
+        from mediastudio.studio.agents.agent_transcripts import AgentTranscripts
+
+        return AgentTranscripts(self.transcripts, self.cuts, self.edit_exports, self.drive)
 
     @cached_property
     def agent_films(self) -> "AgentFilms":

@@ -26,18 +26,20 @@ class AgentChange(NamedTuple):
     id: str
     agent: str  # Its name.
     made_at: float
-    summary: str  # Such as "2 corrections and 1 chapter". Proposals are not in it, since they change nothing.
+    counts: tuple[
+        tuple[str, int], ...
+    ]  # Such as `("correction", 2)`. Proposals change nothing, so do not count.
     patches: tuple[Patch, ...]  # There are none once the person has kept or undone it.
     proposals: tuple[Proposal, ...] = ()  # They stay here so that the agent can learn what became of them.
 
 
 def agent_change_from_json(row: list[Any]) -> AgentChange:
-    change_id, agent, made_at, summary, patches, proposals = row
+    change_id, agent, made_at, counts, patches, proposals = row
     return AgentChange(
         id=change_id,
         agent=agent,
         made_at=made_at,
-        summary=summary,
+        counts=tuple((noun, count) for noun, count in counts),
         patches=tuple(Patch(language, _excerpt(*old), _excerpt(*new)) for language, old, new in patches),
         proposals=tuple(Proposal(own_id, Cut(*cut), *rest) for own_id, cut, *rest in proposals),
     )

@@ -36,7 +36,7 @@ from mediastudio.transcripts.edits import clean_text, corrected
 from mediastudio.transcripts.parts import shifted
 from mediastudio.transcripts.set_cue import SetCue, TextSpan
 from mediastudio.transcripts.splitting import one_line, spread
-from mediastudio.transcripts.transcript import ESTIMATED_TIMES, Transcript
+from mediastudio.transcripts.transcript import ESTIMATED_TIMES, Transcript, text_of
 
 SHORTEST_CUE = 0.05
 LATEST_TIME = 360_000  # Seconds. Subtitle files have two digits for the hours.
@@ -147,6 +147,30 @@ def merged(transcript: Transcript, cue: Cue, other: Cue, layout: Layout = USUAL_
         text = "\n".join(wrapped(transcript.words[places.start : places.stop], layout))
     whole = CueText(text, italic_spans(text, letters), dashes if any(dashes) else ())
     return _with_set(transcript, [_placed(places, min(one.start, two.start), max(one.end, two.end), whole)])
+
+
+def as_one_cue(transcript: Transcript, places: range) -> Transcript:
+    """Splits and merges cues until one of them has exactly these words."""
+    for place in (places.start, places.stop):
+        cue = cue_at(transcript, min(place, len(transcript.words) - 1))
+        if cue.places.start < place < cue.places.stop:
+            letters = letter_count(text_of(transcript.words[cue.places.start : place]))
+            offsets = (each for each in break_offsets(cue.text) if _letters_before(cue, each) >= letters)
+            transcript = split(transcript, cue, next(offsets, len(cue.text)))
+    transcript = with_cues_set(
+        transcript, [cue for cue in cue_list(transcript) if cue.places.start in places]
+    )
+    while (cue := cue_at(transcript, places.start)).places.stop < min(places.stop, len(transcript.words)):
+        transcript = merged(transcript, cue, cue_at(transcript, cue.places.stop))
+    return transcript
+
+
+def cue_at(transcript: Transcript, place: int) -> Cue:
+    """The cue that shows this word."""
+    for cue in cue_list(transcript):
+        if place in cue.places:
+            return cue
+    raise StudioError("invalid_input", "No cue shows that word.")
 
 
 def shifted_cues(

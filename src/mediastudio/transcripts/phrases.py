@@ -1,5 +1,6 @@
 """Where a typed phrase is said. It matches whole words, whatever their letter case and punctuation."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -102,6 +103,7 @@ def _are_one(before: Word, word: Word) -> bool:
     return word.is_joined and all(_SPACED_LETTER.search(each.text) for each in (before, word))
 
 
+@functools.lru_cache(maxsize=16_384)  # An agent may quote a long transcript a hundred times in a call.
 def _terms(text: str) -> list[str]:
     folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("i\u0307", "i")
     spaced = "".join(

@@ -2,6 +2,7 @@
 
 import dataclasses
 import heapq
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
@@ -37,6 +38,19 @@ def recorded(before: Transcript, after: Transcript, change: AgentChange) -> Tran
 def open_changes(transcript: Transcript) -> list[AgentChange]:
     """The changes that the person has neither kept nor undone, the oldest first."""
     return [change for change in transcript.agent_changes if change.patches]
+
+
+def summary_of(changes: Sequence[AgentChange]) -> str:
+    """Such as "2 corrections and 1 chapter", or "nothing"."""
+    totals = sum((Counter(dict(change.counts)) for change in changes), Counter[str]())
+    *others, last = [f"{n:,} {noun}{'' if n == 1 else 's'}" for noun, n in totals.items()] or ["nothing"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def undo_size(transcript: Transcript) -> int:
+    """The characters of words that it keeps in order to undo its open changes."""
+    patches = (patch for change in transcript.agent_changes for patch in change.patches)
+    return sum(len(passage) for _, old, new in patches for passage in (*old.passages, *new.passages))
 
 
 def changed_passages(change: AgentChange) -> Iterator[tuple[float, str, str]]:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mediastudio.errors import StudioError
-from mediastudio.transcripts.cue_editing import check_times, typed_lines
+from mediastudio.transcripts.cue_editing import typed_lines
 from mediastudio.transcripts.cue_list import cue_list
 from mediastudio.transcripts.cue_places import NOWHERE, PlacedCue, with_placed_cues
 from mediastudio.transcripts.cue_text import unbroken, with_openers, without_openers
@@ -75,9 +75,11 @@ def translated(transcript: Transcript, language: str) -> Transcript:
 
 
 def with_translation(transcript: Transcript, translation: Transcript) -> Transcript:
-    """Adds a translation, or puts it for the one in its `language`."""
+    """Adds a translation, or puts it for the one in its `language`. One with no words removes that."""
     language = language_tag(translation.language)
     others = [each for each in transcript.translations if each.language != language]
+    if not translation.words:
+        return dataclasses.replace(transcript, translations=tuple(others))
     if len(others) >= MOST_TRANSLATIONS:
         raise StudioError("too_large", f"A transcript can have at most {MOST_TRANSLATIONS} translations.")
     new = Transcript(
@@ -105,11 +107,9 @@ def translation_from(language: str, cues: Sequence[TimedText], layout: Layout = 
 
 def with_translated_cues(transcript: Transcript, language: str, cues: Sequence[TimedText]) -> Transcript:
     """Adds cues to a translation, or begins one. They replace those whose middles lie in their time."""
-    for cue in cues:
-        check_times(cue.start, cue.end)
     new = translation_from(language, cues)
     if new.language not in translation_languages(transcript):
-        return with_translation(transcript, new) if new.words else transcript
+        return with_translation(transcript, new)
     old = translation_of(transcript, language)
     spans = sorted((cue.start, cue.end) for cue in cues)
     latest_ends = list(itertools.accumulate((end for _, end in spans), max))

@@ -15,6 +15,7 @@ from mediastudio.ui.keys import run_key_handler
 from mediastudio.ui.questions.cards import outcome_text
 from mediastudio.ui.queue.job_text import warning_text
 from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.transcripts.agent_notice import AgentNotice
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.cut.word_cutting import WordCutting
 from mediastudio.ui.transcripts.draft import TranscriptDraft
@@ -56,6 +57,7 @@ class TranscriptViewer(QWidget):
         draft.changed.connect(self._on_change)
         self.playback = RecordingPlayer(link, draft)
         self.corrections = Corrections(link, draft, self.status_area)
+        self.agent_notice = AgentNotice(draft, self.corrections)
         self.trimmer = CutTrimmer(draft, self.playback, self.corrections, self.status_area)
         self.word_cutting = WordCutting(link, draft, self.corrections)
         self.find_replace = FindReplace(draft, self.view, self.corrections)
@@ -239,6 +241,7 @@ class TranscriptViewer(QWidget):
             self.header,
             self.find_replace.bar,
             self.notice,
+            self.agent_notice,
             self._middle,
             self.empty,
             messages,
@@ -257,6 +260,7 @@ class TranscriptViewer(QWidget):
         self.draft.stepped.connect(self.view.reveal)
         self.draft.about_to_change.connect(self.paragraph_editor.finish)
         self.view.sought.connect(self.go_to)
+        self.agent_notice.sought.connect(self.go_to)
         self.view.correction_wanted.connect(self.correct)
         self.view.enter_pressed.connect(self._correct_unless_cutting)
         self.view.word_double_clicked.connect(self._correct_unless_cutting)
