@@ -132,7 +132,7 @@ class ProposeCut(Quoting):
         return transcript, 0
 
 
-class SetCue(Quoting):
+class ChangeCue(Quoting):
     noun = "cue change"
     start: Seconds | None = None
     end: Seconds | None = None
@@ -232,7 +232,7 @@ KINDS: dict[str, type[Instruction]] = {
     "rename_speaker": RenameSpeaker,
     "chapter": BeginChapter,
     "propose_cut": ProposeCut,
-    "cue": SetCue,
+    "cue": ChangeCue,
     "shift_cues": ShiftCues,
     "translate": Translate,
     "remove_translation": RemoveTranslation,

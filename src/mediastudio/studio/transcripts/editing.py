@@ -12,6 +12,7 @@ from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.studio.transcripts.cuts import Cuts
 from mediastudio.studio.transcripts.operations import Transcripts
 from mediastudio.transcripts import cutting
+from mediastudio.transcripts.merging import merged_changes
 from mediastudio.transcripts.phrases import Moment, place_of, places_said
 from mediastudio.transcripts.transcript import Transcript
 
@@ -65,8 +66,9 @@ class Editing:
         after = await asyncio.to_thread(_with_chapters, after, changes)
         duration = (await self._cuts.assemble(recording, after)).clock.duration
         if after != before:
-            await self._transcripts.save(opened.listed, after)
-            opened = await self._transcripts.open(transcript_id)
+            opened = await self._transcripts.change(
+                transcript_id, lambda now: merged_changes(before, now, after)
+            )
         return ChangedEdit(opened, round(duration, 3))
 
     async def _settings(
