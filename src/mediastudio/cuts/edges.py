@@ -22,7 +22,7 @@ from mediastudio.transcripts.transcript import Transcript, Word
 _CONTEXT_WORDS = 5  # On each side of an edge.
 _MOST_CONTEXT = 6.0  # This and the next five are in seconds.
 _CONTEXT_MARGIN = 0.3
-_ALIGNED_REACH = 0.03  # How far an edge may move to find a quieter moment.
+_ALIGNED_REACH = 0.015  # How far an edge may move to find a quieter moment.
 _GUESSED_REACH = 0.12  # The same, where the words could not be timed again.
 _FADING = 0.08  # A word dies away for about this long after it counts as quiet.
 _SHORTEST_PAUSE = 0.1  # A shorter silence may be the closed lips of a "p".
@@ -97,7 +97,7 @@ def _gap_at(reader: SpeechReader, transcript: Transcript, place: int, cut_follow
         levels,
         timed if timed and is_aligned else shifted,
         place,
-        reach=_ALIGNED_REACH if is_aligned else _GUESSED_REACH,
+        is_aligned=is_aligned,
         cut_follows=cut_follows,
     )
     return _Gap(origin + gap.start, origin + gap.end)
@@ -109,16 +109,19 @@ def _agrees(timed: Word, recognised: Word) -> bool:
 
 
 def _quiet_between(
-    levels: Levels, words: Sequence[Word], place: int, reach: float, cut_follows: bool
+    levels: Levels, words: Sequence[Word], place: int, is_aligned: bool, cut_follows: bool
 ) -> _Gap:
     """A pause between the two words if there is one, or else the quietest moment near their border."""
+    reach = _ALIGNED_REACH if is_aligned else _GUESSED_REACH
     duration = len(levels.decibels) / FRAMES_A_SECOND
     earlier = words[place - 1] if place else Word("", 0, 0)
     later = words[place] if place < len(words) else Word("", duration, duration)
     low = max(min(earlier.end, later.start) - reach, (earlier.start + earlier.end) / 2)
     high = min(max(earlier.end, later.start) + reach, (later.start + later.end) / 2)
+    # A soft word or a faint "f" is as quiet as a pause, so a pause does not reach into timed words.
+    earliest, latest = (low, high) if is_aligned else (0, duration)
     quiet = (
-        _Gap(first / FRAMES_A_SECOND, stop / FRAMES_A_SECOND)
+        _Gap(max(earliest, first / FRAMES_A_SECOND), min(latest, stop / FRAMES_A_SECOND))
         for first, stop in runs_of(levels.decibels < levels.quiet_below)
     )
     pauses = [gap for gap in quiet if gap.length >= _SHORTEST_PAUSE and gap.start < high and gap.end > low]

@@ -37,7 +37,7 @@ class Alignment(NamedTuple):
     is_heard: bool
 
 
-class WrittenWord(NamedTuple):
+class _WrittenWord(NamedTuple):
     word: Word
     pronunciation: Pronunciation
 
@@ -61,7 +61,7 @@ def typed_captions(
 
 def align_text(sound: Path, text: str, language: str = "") -> Alignment:
     language = language or guess_language(without_directions(text))
-    return align_words(_powers_of(sound), _written_words(text, language), first_frame=0)
+    return _aligned(_powers_of(sound), _written_words(text, language), first_frame=0)
 
 
 def with_word_times(sound: Path, captions: Sequence[Caption], language: str = "") -> list[Caption]:
@@ -72,7 +72,7 @@ def with_word_times(sound: Path, captions: Sequence[Caption], language: str = ""
     for caption in captions:
         first = max(0, round(caption.start * FRAMES_A_SECOND))
         stop = max(0, round(caption.end * FRAMES_A_SECOND))
-        words = align_words(powers[first:stop], _written_words(caption.text, language), first).words
+        words = _aligned(powers[first:stop], _written_words(caption.text, language), first).words
         spoken = tuple(CaptionWord(word.start, word.end, word.text) for word in words)
         timed.append(Caption(caption.start, caption.end, caption.text, spoken))
     return timed
@@ -85,7 +85,7 @@ def _powers_of(sound: Path) -> Samples:
     return np.zeros((round(describe(sound).duration * FRAMES_A_SECOND), acoustic_model.BANDS), np.float32)
 
 
-def _written_words(text: str, language: str) -> list[WrittenWord]:
+def _written_words(text: str, language: str) -> list[_WrittenWord]:
     written = []
     follows_break = True
     for word in _words_and_breaks(text):
@@ -93,7 +93,7 @@ def _written_words(text: str, language: str) -> list[WrittenWord]:
             follows_break = True
             continue
         follows_break = follows_break or not word.text[0].isalnum()
-        written.append(WrittenWord(word, Pronunciation(phones_of(word.text, language), follows_break)))
+        written.append(_WrittenWord(word, Pronunciation(phones_of(word.text, language), follows_break)))
         follows_break = not word.text[-1].isalnum()
     return written
 
@@ -107,14 +107,14 @@ def _words_and_breaks(text: str) -> Iterator[Word | None]:
             yield from words_in(part, speaker)
 
 
-def align_words(powers: Samples, written: Sequence[WrittenWord], first_frame: int) -> Alignment:
+def _aligned(powers: Samples, written: Sequence[_WrittenWord], first_frame: int) -> Alignment:
     spoken = [each.pronunciation for each in written if each.pronunciation.phones]
     if not spoken or not len(powers):
         moment = first_frame / FRAMES_A_SECOND
         return Alignment([each.word._replace(start=moment, end=moment) for each in written], is_heard=False)
-    path = _path_through(spoken, powers)
+    path = path_through(spoken, powers)
     is_heard = path is not None and _says_the_text(path)
-    edges = _edges_on(path, spoken) if path and is_heard else _spread(spoken, powers)
+    edges = edges_on(path, spoken) if path and is_heard else _spread(spoken, powers)
     spans = iter(((edges + first_frame) / FRAMES_A_SECOND).tolist())
     words = []
     end = float(edges[0, 0] + first_frame) / FRAMES_A_SECOND
@@ -124,7 +124,7 @@ def align_words(powers: Samples, written: Sequence[WrittenWord], first_frame: in
     return Alignment(words, is_heard)
 
 
-def _path_through(spoken: Sequence[Pronunciation], powers: Samples) -> PhonePath | None:
+def path_through(spoken: Sequence[Pronunciation], powers: Samples) -> PhonePath | None:
     """There is none for a text of which eSpeak can read nothing."""
     if all(ANY_SPEECH in word.phones for word in spoken):
         return None
@@ -150,7 +150,7 @@ def _says_the_text(path: PhonePath) -> bool:
     return bool(fit >= _LEAST_FIT and drawn_out <= _MOST_DRAWN_OUT)
 
 
-def _edges_on(path: PhonePath, spoken: Sequence[Pronunciation]) -> Samples:
+def edges_on(path: PhonePath, spoken: Sequence[Pronunciation]) -> Samples:
     """Each word's first frame, and the frame after its last."""
     frames = np.flatnonzero(path.words >= 0)
     bounds = np.searchsorted(path.words[frames], np.arange(len(spoken) + 1))
