@@ -129,12 +129,12 @@ async def test_wrong_requests_are_refused_in_plain_words(studio):
 @needs_speech
 async def test_fillers_are_heard_once_and_add_no_second_transcript(studio):
     recording = await studio.assets.import_file(SPEECH / "transcribed/acoustic_corpus.wav")
-    transcript = transcript_of([("cares.", 7.1, 7.6), ("This", 9.6, 9.9)], 26.7)
+    transcript = transcript_of([("cares.", 7.05, 7.27), ("This", 8.35, 8.73), ("is", 8.73, 8.9)], 26.7)
     await studio.transcripts.add(recording, transcript, "Test")
     heard = await studio.cuts.with_fillers(recording, transcript)
     assert filler_places(heard)[0] == 1
     cut, *_ = await studio.cuts.of_fillers(recording, heard)
-    assert 7.5 < cut.start < 8.03 and 8.5 < cut.end < 9.7
+    assert 7.5 < cut.start < 8.03 and 8.45 < cut.end < 8.62  # A spectrogram shows it from 8.0 to 8.55 s.
     assert await studio.cuts.with_fillers(recording, transcript) == heard
     assert len(await studio.jobs.listing()) == 1
     assert len(await studio.transcripts.listing()) == 1

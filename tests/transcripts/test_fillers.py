@@ -37,7 +37,7 @@ def test_a_heard_filler_takes_its_time_back_from_the_words_around_it():
     assert [word[:4] for word in merged.words] == [
         ("So", 0, 0.5, 1),
         ("um,", 0.5, 1.2, 1),
-        ("Stornoway", 1.2, 2, 1),
+        ("Stornoway", 1.4, 2, 1),
         ("called.", 2, 2.5, 1),
     ]
     assert merged.is_verbatim

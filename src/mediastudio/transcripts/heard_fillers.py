@@ -75,8 +75,9 @@ def _insert(heard: HeardFiller, words: list[Word], place: int) -> None:
     if before:
         words[place - 1] = before._replace(end=min(before.end, filler.start))
     if after and after.start < max(filler.end, filler.start + _APART):
-        start = min(max(filler.end, filler.start + _APART), latest - _APART)
-        words[place] = after._replace(start=start, end=max(start, after.end, min(heard.after.end, latest)))
+        own = heard.after if _bare(after) == _bare(heard.after) else after
+        start = min(max(own.start, filler.end, filler.start + _APART), latest - _APART)
+        words[place] = after._replace(start=start, end=max(start, after.end, min(own.end, latest)))
     nearest = min(
         filter(None, [before, after]), key=lambda word: abs(_middle(word) - _middle(filler)), default=filler
     )

@@ -1,6 +1,5 @@
 """Truer times for a few words that a recogniser has heard."""
 
-import itertools
 from collections.abc import Sequence
 
 from mediastudio.backends.local.alignment.acoustic_model import FRAMES_A_SECOND, band_powers
@@ -12,6 +11,7 @@ from mediastudio.transcripts.transcript import Word
 
 _MAY_BE_EARLIER = 0.03  # These are seconds. Recognisers tend to time words too early.
 _MAY_BE_LATER = 0.12
+_MOST_INTO_GAP = 0.5
 _ROOM_FOR_MORE = 0.1  # A gap this long may hold a breath or a filler that was not written.
 
 
@@ -20,10 +20,9 @@ def realigned(speech: Samples, words: Sequence[Word], language: str) -> list[Wor
 
     Each word is held near its old time, so a poor fit is no worse than the recogniser's own.
     """
-    breaks = [True, *itertools.starmap(_may_pause, itertools.pairwise(words))]
     spoken = {
-        place: _pronunciation(word, phones, may_pause)
-        for place, (word, may_pause) in enumerate(zip(words, breaks, strict=True))
+        place: _pronunciation(words, place, phones)
+        for place, word in enumerate(words)
         if not word.is_event and (phones := phones_of(word.text, language))
     }
     pronunciations = list(spoken.values())
@@ -36,11 +35,15 @@ def realigned(speech: Samples, words: Sequence[Word], language: str) -> list[Wor
     return timed
 
 
-def _pronunciation(word: Word, phones: tuple[int, ...], may_pause: bool) -> Pronunciation:
-    earliest = (word.start - _MAY_BE_EARLIER) * FRAMES_A_SECOND
-    latest = (word.end + _MAY_BE_LATER) * FRAMES_A_SECOND
-    return Pronunciation(phones, follows_break=may_pause, expected=(earliest, latest))
-
-
-def _may_pause(before: Word, after: Word) -> bool:
-    return not before.text[-1:].isalnum() or after.start - before.end >= _ROOM_FOR_MORE
+def _pronunciation(words: Sequence[Word], place: int, phones: tuple[int, ...]) -> Pronunciation:
+    """A word beside a gap may reach further into it, since a drawn-out word is timed too short."""
+    word = words[place]
+    gap_before = word.start - words[place - 1].end if place else 0
+    gap_after = words[place + 1].start - word.end if place + 1 < len(words) else 0
+    earliest = word.start - max(_MAY_BE_EARLIER, min(gap_before / 2, _MOST_INTO_GAP))
+    latest = word.end + max(_MAY_BE_LATER, min(gap_after / 2, _MOST_INTO_GAP))
+    return Pronunciation(
+        phones,
+        follows_break=gap_before >= _ROOM_FOR_MORE or not words[place - 1].text[-1:].isalnum(),
+        expected=(earliest * FRAMES_A_SECOND, latest * FRAMES_A_SECOND),
+    )
