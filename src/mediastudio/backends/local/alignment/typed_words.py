@@ -124,7 +124,9 @@ def _aligned(powers: Samples, written: Sequence[_WrittenWord], first_frame: int)
     return Alignment(words, is_heard)
 
 
-def path_through(spoken: Sequence[Pronunciation], powers: Samples) -> PhonePath | None:
+def path_through(
+    spoken: Sequence[Pronunciation], powers: Samples, expected: Samples | None = None
+) -> PhonePath | None:
     """There is none for a text of which eSpeak can read nothing."""
     if all(ANY_SPEECH in word.phones for word in spoken):
         return None
@@ -134,6 +136,7 @@ def path_through(spoken: Sequence[Pronunciation], powers: Samples) -> PhonePath 
         functools.partial(acoustic_model.phone_scores, frames),
         frame_count=len(frames),
         audible_count=int(acoustic_model.audible(powers).sum()),
+        expected=expected,
     )
 
 
