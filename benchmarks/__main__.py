@@ -16,6 +16,7 @@ NAMES = (
     "speakers",
     "captions",
     "viewer",
+    "edits",
     "video",
     "workflows",
     "films",

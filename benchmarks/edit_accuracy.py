@@ -99,6 +99,7 @@ def edited(recording, transcript, target):
 
 def filler_results(folder):
     """As `transcripts cut --fillers` does it, from a transcript that was made without them."""
+    folder.mkdir(exist_ok=True)
     spoken = found = real_cut = lost = left = 0
     for number, recording in enumerate(recordings(dict.fromkeys([*HESITANT, *UNSEEN]))):
         reference = [bare(word) for word in reference_text(recording.path).split()]
@@ -190,6 +191,7 @@ def cut_figures(material, folder, find_cuts, listeners):
 
 def cut_results(folder):
     """The baseline cuts at the times that Whisper gave."""
+    folder.mkdir(exist_ok=True)
     material = recordings(UNSEEN)
     listeners = {"whisper": by_whisper, "wav2vec2": by_letters}
     ours = cut_figures(material, folder, word_cuts, listeners.values())
