@@ -34,6 +34,8 @@ class ParagraphLayout:
 
     def __init__(self, words: Sequence[Word], chips: Mapping[int, str], font: QFont, width: int) -> None:
         """`chips` has the text of each chip, by the word that it follows."""
+        self.chips = chips
+        self._known_boxes: dict[tuple[int, int], list[QRectF]] = {}
         self.starts: list[int] = []
         self.ends: list[int] = []
         self.chip_spans: dict[int, tuple[int, int]] = {}
@@ -103,10 +105,15 @@ class ParagraphLayout:
         return "".join(pieces)
 
     def _boxes(self, begin: int, end: int) -> Iterator[QRectF]:
-        top, foot = (
-            self.layout.lineForTextPosition(place).lineNumber() for place in (begin, max(begin, end - 1))
-        )
-        return (_box(self.layout.lineAt(number), begin, end) for number in range(top, foot + 1))
+        """They are remembered, since every paint asks for those of each mark."""
+        if (begin, end) not in self._known_boxes:
+            if len(self._known_boxes) >= _MOST_KEPT:
+                self._known_boxes.clear()
+            ends = (begin, max(begin, end - 1))
+            top, foot = (self.layout.lineForTextPosition(place).lineNumber() for place in ends)
+            lines = map(self.layout.lineAt, range(top, foot + 1))
+            self._known_boxes[begin, end] = [_box(line, begin, end) for line in lines]
+        return iter(self._known_boxes[begin, end])
 
 
 class TranscriptLayout:
@@ -133,8 +140,11 @@ class TranscriptLayout:
         if has_new_words or marks.headings.keys() != before.headings.keys():
             self.paragraphs = list(_split_at(sorted(marks.headings), self._plain_paragraphs))
             self.set_width(self.width)
-        elif marks.chips != before.chips:
-            self._blocks = {}
+        else:
+            blocks = self._blocks.items()
+            self._blocks = {
+                number: block for number, block in blocks if block.chips == self._chips_in(number)
+            }
 
     def set_width(self, width: int) -> None:
         sample = self.words[:100]
@@ -158,10 +168,7 @@ class TranscriptLayout:
             if len(self._blocks) >= _MOST_KEPT:
                 del self._blocks[next(iter(self._blocks))]
             _, first, stop = self.paragraphs[number]
-            chips = self.marks.chips
-            places = range(first or BEFORE_FIRST_WORD, stop)
-            texts = {place - first: chips[place].text for place in places if place in chips}
-            block = ParagraphLayout(self.words[first:stop], texts, self.font, self.width)
+            block = ParagraphLayout(self.words[first:stop], self._chips_in(number), self.font, self.width)
             self._blocks[number] = block
             if block.height != self._heights[number]:
                 self._heights[number] = block.height
@@ -208,6 +215,12 @@ class TranscriptLayout:
         number = self.paragraph_of(word)
         place = word - self.paragraphs[number].first
         return next(self.block(number).boxes(place, place + 1)).translated(0, self.words_top(number))
+
+    def _chips_in(self, number: int) -> dict[int, str]:
+        _, first, stop = self.paragraphs[number]
+        chips = self.marks.chips
+        places = chips.keys() & range(first or BEFORE_FIRST_WORD, stop)
+        return {place - first: chips[place].text for place in places}
 
     def _add_up(self) -> None:
         heights = self._heights.copy()

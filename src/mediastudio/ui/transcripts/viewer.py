@@ -26,7 +26,7 @@ from mediastudio.ui.transcripts.paragraph_editor import ParagraphEditor
 from mediastudio.ui.transcripts.recording_player import RecordingPlayer
 from mediastudio.ui.transcripts.selection_actions import SelectionActions
 from mediastudio.ui.transcripts.strip.cut_trimmer import CutTrimmer
-from mediastudio.ui.transcripts.text_marks import TextMarks, cut_marks
+from mediastudio.ui.transcripts.text_marks import TextMarks
 from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.labels import ElidedLabel
@@ -295,11 +295,8 @@ class TranscriptViewer(QWidget):
             self.view.show_current(self.playback.word, follow=False)
 
     def _show_text(self) -> None:
-        transcript = self.draft.transcript
-        marks = (
-            cut_marks(transcript, self.word_cutting.struck_places()) if self.mode == "cut" else TextMarks()
-        )
-        self.view.show_transcript(transcript, marks)
+        marks = self.word_cutting.marks() if self.mode == "cut" else TextMarks()
+        self.view.show_transcript(self.draft.transcript, marks)
 
     def _correct_unless_cutting(self) -> None:
         if self.mode != "cut":

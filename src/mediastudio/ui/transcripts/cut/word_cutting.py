@@ -1,5 +1,6 @@
 """Cutting and restoring words. The text shows it at once, while the edges are still being found."""
 
+import dataclasses
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -11,6 +12,7 @@ from mediastudio.transcripts.restoring import remainders
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.draft import TranscriptDraft
+from mediastudio.ui.transcripts.text_marks import TextMarker, TextMarks
 
 
 class _WaitingChange(NamedTuple):
@@ -26,16 +28,18 @@ class WordCutting(QObject):
         self._link = link
         self._draft = draft
         self._corrections = corrections
+        self._marker = TextMarker()
         self._waiting: list[_WaitingChange] = []
 
-    def struck_places(self) -> set[int]:
-        """The words that are cut once every change that waits is made."""
+    def marks(self) -> TextMarks:
+        """The words that are struck in them are those that are cut once every change that waits is made."""
         transcript = self._draft.transcript
-        struck = cutting.struck_places(transcript)
+        marks = self._marker.marks_of(transcript)
+        struck = set(marks.struck)
         for passage, is_cut in self._waiting:
             places = cutting.places_of(passage, transcript.words)
             (struck.update if is_cut else struck.difference_update)(places)
-        return struck
+        return dataclasses.replace(marks, struck=struck)
 
     def set_cut(self, places: range, is_cut: bool) -> None:
         self._draft.check_open()
