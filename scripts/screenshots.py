@@ -16,7 +16,10 @@ from mediastudio.backends.local.drawing.canvas import gradient
 from mediastudio.films import starting
 from mediastudio.folders import DataFolder
 from mediastudio.studio.transcripts.transcription import TranscribeOptions
+from mediastudio.transcripts import cutting
+from mediastudio.transcripts.edit import Proposal
 from mediastudio.transcripts.edits import renamed
+from mediastudio.transcripts.search import SearchTerms, find
 from mediastudio.voices.audition import Audition
 from mediastudio.voices.dialogue import lines_in
 from mediastudio.voices.script import USUAL_VOICES, Line, Script, as_dialogue
@@ -106,6 +109,39 @@ async def transcripts(bench, script):
     workspace.viewer.go_to(24)
     workspace.viewer.view.select(range(23, 33))
     await photograph(bench, "transcripts")
+    await editing(bench, workspace)
+
+
+async def editing(bench, workspace):
+    run = bench.link.run
+    studio = bench.link.studio
+    viewer = workspace.viewer
+    draft = viewer.draft
+    tidying = workspace.cut.tidying
+
+    def passage(text):
+        [hit, *_others] = find(draft.transcript.words, SearchTerms(text=text))
+        return range(hit.first, hit.stop)
+
+    viewer.set_mode("cut")
+    for text in ("honestly", "that you did not expect to find"):
+        viewer.view.select(passage(text))
+        workspace.cut.text.cut_or_restore()
+    await viewer.corrections.queue.emptied()
+    [aside] = await run(
+        studio.cuts.of_words(draft.listed.asset, draft.transcript, [passage("and no idea what was on them")])
+    )
+    edited = cutting.with_proposals(draft.transcript, [Proposal("proposal_1", aside, "Editor", "an aside.")])
+    edited = cutting.with_chapter(edited, 0, "The box in the attic")
+    draft.apply(cutting.with_chapter(edited, passage("Was there anything").start, "Singing"))
+    theme = await run(studio.assets.import_bytes(samples.babble(3), "theme.wav"))
+    tidying.take_bumper("intro", [theme.id])
+    tidying.shorten_pauses(0.4)
+    tidying.toggle_noise()
+    await until(lambda: not tidying.busy and workspace.cut.survey.levels)
+    viewer.go_to(passage("winter").start)
+    await photograph(bench, "editing")
+    viewer.set_mode("correct")
 
 
 async def narrated_shot(studio):

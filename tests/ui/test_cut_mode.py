@@ -14,6 +14,7 @@ from mediastudio.transcripts import cutting
 from mediastudio.transcripts.edit import Proposal
 from mediastudio.transcripts.heard_fillers import heard_fillers, with_heard_fillers
 from mediastudio.transcripts.transcript import Transcript, Word
+from mediastudio.ui.transcripts.text_layout import ParagraphLayout
 from mediastudio.ui.transcripts.text_painting import GUTTER
 from tests.support import samples
 from tests.support.transcripts import long_talk
@@ -154,6 +155,11 @@ def test_delete_cuts_words_restores_part_of_them_and_outlasts_a_restart(editor, 
     assert editor.transcript.words is words and not editor.viewer.paragraph_editor.isVisible()
     assert editor.viewer.status_area.message.text().startswith("Typing changes no words")
     assert unnamed(desk.window) == []
+
+    editor.click("winter")
+    editor.panel.noise.setFocus()
+    desk.qtbot.keyClick(editor.panel.noise, KEY.Key_Delete)
+    assert editor.struck() == "Sorry knocked it"
 
     editor.select("knocked", "it")
     assert editor.cut.cut_button.text() == "Restore"
@@ -413,3 +419,14 @@ def test_the_export_has_the_cut_that_was_still_waiting(editor, monkeypatch):
     desk.click(editor.viewer.export_button)
     assert desk.wait(QApplication.activeModalWidget).windowTitle() == "Export the edit"
     desk.answer("Cancel")
+
+
+@pytest.mark.parametrize("texts", [("שלום", "עולם", "טוב"), ("你", "好", "吗"), ("🙂", "a🙂", "b")])
+def test_a_chip_lies_between_its_words_in_any_script(qtbot, texts):
+    words = [Word(text, place, place + 0.5, is_joined=len(text) == 1) for place, text in enumerate(texts)]
+    block = ParagraphLayout(words, {0: "2.8 s → 0.7 s"}, QApplication.font(), width=400)
+    [(_, chip)] = block.chip_boxes()
+    boxes = [next(block.boxes(place, place + 1)) for place in range(3)]
+    left, right = (boxes[1], boxes[0]) if block.runs_leftwards else boxes[:2]
+    assert left.right() < chip.left() < chip.right() - 60 and chip.right() < right.left()
+    assert [block.word_at(box.center().x(), 10) for box in boxes] == [0, 1, 2]

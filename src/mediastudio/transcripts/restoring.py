@@ -1,6 +1,9 @@
 """Restoring part of a cut, and renewing pauses. Both keep the rest of the edit as the person left it."""
 
-from collections.abc import Collection, Iterable, Sequence
+import bisect
+import itertools
+import math
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from mediastudio.transcripts.cutting import cuts_over, places_of, with_cuts, without_cuts
@@ -37,14 +40,20 @@ def with_pauses_renewed(transcript: Transcript, found: Iterable[Cut], near: Sequ
 
     Elsewhere, a pause that the person restored or moved stays so.
     """
-    old = [cut for cut in transcript.edit.cuts if cut.kind == "pause" and _touches(cut, near)]
+    old = _touching((cut for cut in transcript.edit.cuts if cut.kind == "pause"), near)
     # An old pause may have been one silence with another, which is not itself beside such a cut.
-    around = [*near, *old]
-    new = [cut for cut in found if _touches(cut, around)]
+    new = _touching(found, [*near, *old])
     return with_cuts(without_cuts(transcript, old), new)
 
 
-def _touches(pause: Cut, cuts: Collection[Cut]) -> bool:
-    start = pause.covers_from - _TOUCHING
-    end = pause.covers_to + _TOUCHING
-    return any(cut.start <= end and start <= cut.end for cut in cuts)
+def _touching(pauses: Iterable[Cut], cuts: Sequence[Cut]) -> list[Cut]:
+    """The pauses whose silence reaches one of the cuts."""
+    in_order = sorted(cuts)
+    starts = [cut.start for cut in in_order]
+    latest_ends = [-math.inf, *itertools.accumulate((cut.end for cut in in_order), max)]
+    return [
+        pause
+        for pause in pauses
+        if latest_ends[bisect.bisect_right(starts, pause.covers_to + _TOUCHING)]
+        >= pause.covers_from - _TOUCHING
+    ]

@@ -32,8 +32,8 @@ class CutMode(QObject):
         self.hint = WrappingLabel(_HINT, "muted")
         viewer.add_around_text(above=self.proposal_bar, below=self.hint)
         viewer.mode_keys["cut"] |= {
-            Qt.Key.Key_Delete: self.text.cut_or_restore,
-            Qt.Key.Key_Backspace: lambda: self.text.cut_or_restore(backwards=True),
+            Qt.Key.Key_Delete: lambda: self._on_delete(backwards=False),
+            Qt.Key.Key_Backspace: lambda: self._on_delete(backwards=True),
         }
         viewer.mode_changed.connect(self._on_mode)
         viewer.draft.changed.connect(self._refresh)
@@ -58,6 +58,12 @@ class CutMode(QObject):
         self.hint.setVisible(self.is_on and not has_cut)
         if self.is_on:
             self.cut_button.setText("Restore" if self.text.is_all_struck else "Cut")
+
+    def _on_delete(self, backwards: bool) -> None:
+        """From the list of transcripts or the side panel, the key cannot be meant for the word at the cursor."""
+        viewer = self._viewer
+        if viewer.view.highlights.selected or viewer.isAncestorOf(viewer.window().focusWidget()):
+            self.text.cut_or_restore(backwards)
 
     def _on_enter(self) -> None:
         if self.is_on:

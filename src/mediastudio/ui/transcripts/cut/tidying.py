@@ -27,7 +27,7 @@ from mediastudio.ui.widgets.dragging import Source
 
 T = TypeVar("T")
 BumperSlot = Literal["intro", "outro"]
-TidyStep = Literal["fillers", "pauses", "levels", "intro", "outro"]
+TidyStep = Literal["fillers", "review", "pauses", "levels", "intro", "outro"]
 
 _TYPING_CHECK_SECONDS = 0.2
 
@@ -51,12 +51,13 @@ class Tidying(QObject):
         return any(cut.kind == "filler" for cut in self._draft.transcript.edit.cuts)
 
     def toggle_fillers(self) -> None:
+        self._cancel("review")
         if not self._cancel("fillers"):
             self._start("fillers", self._restore_fillers if self.cuts_fillers else self._cut_fillers)
 
     def review_fillers(self) -> None:
-        if "fillers" not in self.busy:
-            self._start("fillers", self._review_fillers)
+        if not self.busy.keys() & {"fillers", "review"}:
+            self._start("review", self._review_fillers)
 
     def toggle_pauses(self) -> None:
         if self._cancel("pauses"):
@@ -163,7 +164,7 @@ class Tidying(QObject):
             dialog = FillerReview(self._viewer, self._viewer.playback, self._draft.transcript, cuts)
             is_accepted = await accepted(dialog)
             self._viewer.playback.player.pause()
-            if is_accepted:
+            if is_accepted and dialog.fillers:
                 ticked = dialog.ticked()
                 done = f"{len(ticked):,} of {counted(len(dialog.fillers), 'filler')} cut."
                 await self._change_fillers(recording, ticked, dialog.unticked(), done)
