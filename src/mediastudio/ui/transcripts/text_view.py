@@ -37,7 +37,7 @@ class TranscriptView(QAbstractScrollArea):
     chip_pressed = Signal(int, QPoint)  # The word that a pause's chip follows, and where on the screen.
     heading_pressed = Signal(int, QPoint)  # A chapter's first word, and where on the screen.
     word_double_clicked = Signal()
-    typed = Signal()  # A letter was typed, which changes nothing here.
+    typed = Signal(int)  # Carries the key of a letter or a digit, which changes nothing here.
     menu_wanted = Signal(QPoint)
     moved = Signal()  # The words have moved in the viewport.
 
@@ -218,7 +218,7 @@ class TranscriptView(QAbstractScrollArea):
             self.enter_pressed.emit()
         elif (word := self._step(event)) is None:
             if event.text().isalnum() and not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier:
-                self.typed.emit()
+                self.typed.emit(event.key())
             super().keyPressEvent(event)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._anchor = (

@@ -60,7 +60,7 @@ class CutMode(QObject):
             self.cut_button.setText("Restore" if self.text.is_all_struck else "Cut")
 
     def _on_delete(self, backwards: bool) -> None:
-        """From the list of transcripts or the side panel, the key cannot be meant for the word at the cursor."""
+        """From the list or the side panel, the key cannot be meant for the word at the cursor."""
         viewer = self._viewer
         if viewer.view.highlights.selected or viewer.isAncestorOf(viewer.window().focusWidget()):
             self.text.cut_or_restore(backwards)
@@ -69,6 +69,6 @@ class CutMode(QObject):
         if self.is_on:
             self.text.hear()
 
-    def _on_typed(self) -> None:
-        if self.is_on:
+    def _on_typed(self, key: int) -> None:
+        if self.is_on and key not in self._viewer.mode_keys["cut"]:
             self._viewer.status_area.refuse(with_keys(_NO_TYPING))
