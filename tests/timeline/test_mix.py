@@ -75,6 +75,13 @@ def test_playing_from_any_moment_gives_the_samples_of_the_whole(tmp_path):
         assert np.allclose(part, whole[round(start * 48_000) :], atol=1e-6)
 
 
+@pytest.mark.parametrize("rate", [16_000, 44_100])
+def test_an_mp3_has_every_sample_in_its_place(tmp_path, rate):
+    speech = samples.saved(tmp_path / "speech.wav", samples.babble(2.345, rate=rate))
+    render(joined([speech]), target := tmp_path / "speech.mp3")
+    assert (samples_of(target, rate) - samples_of(speech, rate)).std() < 0.1 * samples_of(speech, rate).std()
+
+
 def test_joined_sounds_lose_no_sample(tmp_path):
     parts = [tone_file(tmp_path / f"{pitch}.flac", 0.37, pitch, rate=44_100) for pitch in (300, 700)]
     render(joined(parts), target := tmp_path / "joined.flac")

@@ -17,9 +17,10 @@ from mutagen.wave import WAVE
 from mediastudio.errors import StudioError
 from mediastudio.timeline.model import Chapter
 
-# FFmpeg writes no chapters into FLAC or WAV, and these formats are not encoded by it.
+# FFmpeg writes no chapters into FLAC or WAV, and cannot list more than 255 in an MP3.
 _WITH_ID3 = {".mp3": MP3, ".wav": WAVE}
 _WITH_COMMENTS = {".flac": FLAC, ".opus": OggOpus, ".ogg": OggVorbis}
+TAGGED_FORMATS = _WITH_ID3 | _WITH_COMMENTS
 _MOST_IN_A_TABLE = 255  # ID3 counts a table's entries in one byte.
 
 
@@ -62,7 +63,7 @@ def tag_chapters(target: Path, spans: Sequence[ChapterSpan]) -> None:
         return
     extension = target.suffix.lower()
     try:
-        file: Any = (_WITH_ID3 | _WITH_COMMENTS)[extension](target)
+        file: Any = TAGGED_FORMATS[extension](target)
         if file.tags is None:
             file.add_tags()
         if extension in _WITH_ID3:

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -16,23 +16,27 @@ from av.video.reformatter import ColorRange
 from av.video.stream import VideoStream
 
 from mediastudio.media.audio import Samples
-from mediastudio.media.sound_writer import SOUND_CODECS, writing_sound
+from mediastudio.media.sound_writer import writing_sound
+from mediastudio.timeline.chapters import TAGGED_FORMATS, ChapterSpan, set_chapters, tag_chapters
 from mediastudio.timeline.model import Size
 from mediastudio.timeline.planes import BT709, PIXEL_FORMAT, black_frame
 
 log = logging.getLogger(__name__)
 
 USUAL_QUALITY = 92
-CONTAINERS = {".mp4": "mp4", ".m4a": "ipod", ".webm": "webm"}  # By FFmpeg's names.
+CONTAINERS = {".mp4": "mp4", ".m4a": "ipod", ".mp3": "mp3", ".webm": "webm"}  # By FFmpeg's names.
 AAC_RATES = (8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 88_200, 96_000)
 BITS_A_CHANNEL = 96_000  # In a second.
 _X264_RATE_FACTOR = 18
 _VP9_RATE_FACTOR = 28
 _BITS_A_PIXEL = 0.2  # For a hardware encoder that has no setting for steady quality.
+_QUALITY_STEP = 118  # FFmpeg counts `global_quality` in these.
 # FFmpeg's manual calls the fast coder the better one at bit rates as high as ours.
 _SOUND_ENCODERS = {
     ".mp4": ("aac", {"aac_coder": "fast"}),
     ".m4a": ("aac", {"aac_coder": "fast"}),
+    # A variable rate at LAME's usual quality. libsndfile takes three times as long for the same.
+    ".mp3": ("libmp3lame", {"flags": "+qscale", "global_quality": str(4 * _QUALITY_STEP)}),
     ".webm": ("libopus", {}),
 }
 
@@ -112,44 +116,61 @@ def write_sound(
     channels: int,
     comment: str = "",
     is_deep: bool = False,
+    is_final: bool = False,
+    chapters: Sequence[ChapterSpan] = (),
 ) -> int:
     """Returns the number of samples. `is_deep` asks for 24 bits, which FLAC can hold."""
     extension = target.suffix.lower()
     written = 0
-    if extension in SOUND_CODECS:
-        codec = "PCM_24" if is_deep else ""
-        with writing_sound(target, rate, channels, codec) as file:
+    if extension in _SOUND_ENCODERS:
+        with open_output(target, comment, is_final, chapters) as container:
+            written = _encode_sound(container, blocks, extension, rate, channels)
+    else:
+        with writing_sound(target, rate, channels, codec="PCM_24" if is_deep else "") as file:
             if comment:
                 file.comment = comment
             for block in blocks:
                 file.write(np.clip(block, -1, 1))
                 written += len(block)
-        return written
-    name, options = _SOUND_ENCODERS[extension]
-    layout = "mono" if channels == 1 else "stereo"
-    with open_output(target, comment) as container:
-        stream = container.add_stream(name, rate=rate, options=dict(options), layout=layout)
-        assert isinstance(stream, av.AudioStream)
-        stream.bit_rate = min(BITS_A_CHANNEL, 4 * rate) * channels
-        for block in itertools.filterfalse(lambda block: not len(block), blocks):
-            samples = np.ascontiguousarray(block).reshape(1, -1)
-            frame = av.AudioFrame.from_ndarray(samples, format="flt", layout=layout)
-            frame.rate = rate
-            frame.pts = written
-            frame.time_base = Fraction(1, rate)
-            container.mux(stream.encode(frame))
-            written += len(block)
-        container.mux(stream.encode(None))
+    if written and extension in TAGGED_FORMATS:
+        tag_chapters(target, chapters)
     return written
 
 
-def open_output(target: Path, comment: str = "", is_final: bool = False) -> OutputContainer:
-    container_name = CONTAINERS[target.suffix.lower()]
+def _encode_sound(
+    container: OutputContainer, blocks: Iterable[Samples], extension: str, rate: int, channels: int
+) -> int:
+    name, options = _SOUND_ENCODERS[extension]
+    layout = "mono" if channels == 1 else "stereo"
+    stream = container.add_stream(name, rate=rate, options=dict(options), layout=layout)
+    assert isinstance(stream, av.AudioStream)
+    if "global_quality" not in options:
+        stream.bit_rate = min(BITS_A_CHANNEL, 4 * rate) * channels
+    written = 0
+    for block in itertools.filterfalse(lambda block: not len(block), blocks):
+        samples = np.ascontiguousarray(block).reshape(1, -1)
+        frame = av.AudioFrame.from_ndarray(samples, format="flt", layout=layout)
+        frame.rate = rate
+        frame.pts = written
+        frame.time_base = Fraction(1, rate)
+        container.mux(stream.encode(frame))
+        written += len(block)
+    container.mux(stream.encode(None))
+    return written
+
+
+def open_output(
+    target: Path, comment: str = "", is_final: bool = False, chapters: Sequence[ChapterSpan] = ()
+) -> OutputContainer:
+    extension = target.suffix.lower()
+    name = CONTAINERS[extension]
     # With the index at the front, playback starts before a download ends. Moving it copies the whole file.
-    options = {"movflags": "+faststart"} if is_final and container_name != "webm" else {}
-    container = av.open(f"file:{target}", "w", format=container_name, options=options)
+    options = {"movflags": "+faststart"} if is_final and name in ("mp4", "ipod") else {}
+    container = av.open(f"file:{target}", "w", format=name, options=options)
     if comment:
         container.metadata["comment"] = comment
+    if extension not in TAGGED_FORMATS:
+        set_chapters(container, chapters)
     return container
 
 

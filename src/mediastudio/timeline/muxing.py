@@ -14,9 +14,8 @@ from av.stream import Discard, Stream
 
 from mediastudio.media.containers import moving_picture, open_media, start_of
 from mediastudio.media.progress import Report
-from mediastudio.timeline.chapters import chapter_spans, set_chapters
+from mediastudio.timeline.chapters import ChapterSpan
 from mediastudio.timeline.encoders import open_output
-from mediastudio.timeline.model import Chapter
 
 _LONGEST_SOUND_SLIP = 0.014  # Seconds, which is less than a frame at any rate that we write.
 _PACKETS_A_REPORT = 256
@@ -49,10 +48,9 @@ def mux(
     duration: float,
     report: Report,
     comment: str = "",
-    chapters: Sequence[Chapter] = (),
+    chapters: Sequence[ChapterSpan] = (),
 ) -> None:
-    with open_output(target, comment, is_final=True) as output, ExitStack() as readers:
-        set_chapters(output, chapter_spans(chapters, duration))
+    with open_output(target, comment, is_final=True, chapters=chapters) as output, ExitStack() as readers:
         timed_packets = []
         for pieces, read in ((pictures, _picture_packets), (sounds, _sound_packets)):
             if pieces:

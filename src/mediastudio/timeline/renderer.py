@@ -19,7 +19,7 @@ from mediastudio.media.formats import SOUND_FORMATS
 from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.media.sound_writer import SOUND_CODECS
 from mediastudio.timeline import encoders
-from mediastudio.timeline.chapters import chapter_spans, tag_chapters
+from mediastudio.timeline.chapters import ChapterSpan, chapter_spans
 from mediastudio.timeline.compositor import Compositor
 from mediastudio.timeline.encoders import USUAL_QUALITY, VideoEncoder
 from mediastudio.timeline.mixer import expected_duration, levelled, reported_sound
@@ -121,14 +121,14 @@ class _Render:
 
     def run(self) -> Rendered:
         timeline = self._timeline
-        if self._extension in SOUND_CODECS:
-            self._write_sound(self._target, self._report)
-            tag_chapters(self._target, chapter_spans(timeline.chapters, expected_duration(timeline)))
-            return Rendered(encoder="", encoded_frames=0, is_sound_copied=False)
+        may_copy_sound = self._extension not in SOUND_CODECS
         copied: dict[StreamKind, list[Piece] | None] = {
             "picture": self._copied_pictures() if self._has_picture else [],
-            "sound": copied_sounds(timeline, self._extension) if timeline.sounds else [],
+            "sound": copied_sounds(timeline, self._extension) if timeline.sounds and may_copy_sound else [],
         }
+        if not self._has_picture and not copied["sound"]:
+            self._write_sound(self._target, self._report, is_final=True)
+            return Rendered(encoder="", encoded_frames=0, is_sound_copied=False)
         encoding_report = part_of(self._report, 1 / (1 - _MUXING_SHARE))
         sound_share = _SOUND_SHARE if copied["picture"] is None else 1
         sounds = pictures = None
@@ -149,7 +149,7 @@ class _Render:
                     duration=max(expected_duration(timeline), 0.001),
                     report=part_of(self._report, 1 / (1 - first_share), first_share / (1 - first_share)),
                     comment=self._encoding.comment,
-                    chapters=timeline.chapters,
+                    chapters=self._chapters(),
                 )
             except CannotCopy as refusal:
                 if not copied[refusal.kind]:
@@ -157,6 +157,9 @@ class _Render:
                 copied[refusal.kind] = None
             else:
                 return Rendered(self._encoder_name, self._encoded_frames, bool(copied["sound"]))
+
+    def _chapters(self) -> list[ChapterSpan]:
+        return chapter_spans(self._timeline.chapters, expected_duration(self._timeline))
 
     def _copied_pictures(self) -> list[Piece] | None:
         if self._encoding.quality != USUAL_QUALITY:
@@ -167,7 +170,7 @@ class _Render:
         name = f"{sound_key(self._timeline, self._extension)}{self._extension}"
         return [Piece(self._fetch(name, lambda path: self._write_sound(path, report)), sound_track=1)]
 
-    def _write_sound(self, target: Path, report: Report) -> None:
+    def _write_sound(self, target: Path, report: Report, is_final: bool = False) -> None:
         timeline = self._timeline
         if timeline.loudness is not None:
             timeline = levelled(timeline, part_of(report, 2)).timeline
@@ -180,6 +183,8 @@ class _Render:
             comment=self._encoding.comment,
             is_deep=self._extension == ".flac"
             and any(is_deep(clip.source, clip.track) for clip in timeline.sounds),
+            is_final=is_final,
+            chapters=self._chapters() if is_final else (),
         )
         if not written:
             raise StudioError(
