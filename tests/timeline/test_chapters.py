@@ -6,6 +6,7 @@ import numpy as np
 import opentimelineio
 import pytest
 
+from mediastudio.media.comments import write_comment
 from mediastudio.media.probe import probe
 from mediastudio.timeline.model import Chapter
 from mediastudio.timeline.otio import export_otio
@@ -61,6 +62,11 @@ def test_more_chapters_than_a_byte_counts(tmp_path, whole, extension):
     # Some players list them in the order of the file.
     starts = [float(each["start_time"]) for each in ffprobe(marked, "-show_chapters")["chapters"]]
     assert starts == sorted(starts)
+
+
+def test_no_recipe_is_put_inside_at_the_cost_of_the_chapters(tmp_path, whole):
+    render(replace(whole, chapters=CHAPTERS), marked := tmp_path / "marked.flac")
+    assert not write_comment(marked, probe(marked), tmp_path / "copy.flac", "{}")
 
 
 def test_chapters_are_markers_in_otio(tmp_path, whole):

@@ -50,7 +50,7 @@ def heard(*clips, start=0, rate=RATE, channels=1):
 @pytest.mark.parametrize("noise", [hiss, hum])
 def test_steady_noise_falls_evenly_and_the_voice_stays_where_it_was(recorded, noise):
     after = heard(recorded(voice(12) + noise(12)))
-    assert decibels(in_pauses(after).std() / in_pauses(noise(12)).std()) < -14
+    assert decibels(in_pauses(after).std() / in_pauses(noise(12)).std()) < -11
     # What is left is the same noise at a lower level, with no bands that come and go.
     assert np.corrcoef(in_pauses(after).ravel(), in_pauses(noise(12)).ravel())[0, 1] > 0.99
     assert (after - voice(12)).std() < 0.8 * noise(12).std()
@@ -66,7 +66,7 @@ def test_noise_is_followed_when_it_changes_and_found_beside_digital_silence(reco
     noise = np.concatenate([np.zeros(4 * RATE), 0.1 * hiss(16), hiss(20)])
     after = heard(recorded((voice(40) + noise) * (noise != 0)))
     falls = in_pauses(after).std(axis=1)[5:] / in_pauses(noise).std(axis=1)[5:]
-    assert decibels(falls.max()) < -12
+    assert decibels(falls.max()) < -11
 
 
 def test_a_cut_or_a_later_start_changes_no_sample(recorded):

@@ -41,7 +41,7 @@ def write_comment(source: Path, info: MediaInfo, target: Path, comment: str) -> 
             _write_png(source, target, comment)
         elif info.mime_type == "image/jpeg":
             _write_jpeg(source, target, comment)
-        elif info.mime_type in _MUXERS:
+        elif info.mime_type in _MUXERS and not _has_chapters(source):
             _repack(source, target, _MUXERS[info.mime_type], comment)
             if _sound_digest(source) != _sound_digest(target):  # Writers trim an encoder's padding anew.
                 return False
@@ -111,6 +111,12 @@ def _jpeg_segments(comment: str) -> bytes:
     starts = range(0, len(comment), _JPEG_SEGMENT_BYTES)
     parts = [_JPEG_START + comment[start : start + _JPEG_SEGMENT_BYTES].encode() for start in starts]
     return b"".join(b"\xff\xef" + struct.pack(">H", len(part) + 2) + part for part in parts)
+
+
+def _has_chapters(path: Path) -> bool:
+    """Repacking would lose them, since FFmpeg cannot write them back into every format."""
+    with open_media(path) as container:
+        return bool(container.chapters())
 
 
 def _repack(source: Path, target: Path, muxer: str, comment: str) -> None:

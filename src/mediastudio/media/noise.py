@@ -22,10 +22,10 @@ HOPS_A_SECOND = 50  # A frame is two hops long.
 CONTEXT_HOPS = 4  # `denoised` needs this many on each side of those that it returns.
 MEASURING_SLACK = 1.6  # Two measurements of the same noise differ by up to this factor in a band.
 
-_FLOOR = amplitude(-15)  # What is left of the noise. A room that falls quite silent sounds like a fault.
+_FLOOR = amplitude(-12)  # What is left of the noise. With less, soft sounds go too and words are misheard.
 # How far a neighbourhood stands above the noise where sound begins to be let through, and where all of it is.
-_DOUBTFUL = 1.5
-_CERTAIN = 3.0
+_DOUBTFUL = 1.4
+_CERTAIN = 2.1
 _SILENT = 1e-12
 _VOICE_BANDS = slice(4, 144)  # From 100 to 3,600 Hz, which every sample rate has.
 _LEAST_FRAMES = 20
