@@ -5,7 +5,7 @@
 
 import os
 
-from benchmarks import edit_accuracy, edit_sound, edit_window
+from benchmarks import edit_accuracy, edit_sound, edit_window, subtitles_window
 from tests.support.shared import SPEECH
 
 PARTS = {
@@ -14,6 +14,7 @@ PARTS = {
     "noise": edit_sound.noise,
     "export": edit_sound.hour_export,
     "window": edit_window.window_stalls,
+    "subtitles": subtitles_window.window_stalls,
 }
 
 

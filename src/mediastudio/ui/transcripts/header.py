@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.ui.keys import with_keys
@@ -19,7 +18,7 @@ _MODE_TIPS: dict[Mode, str] = {
     "cut": "Take words out of the sound and the picture",
     "subtitles": "Time and break the cues",
 }
-_ONE_ROW_FROM = 700  # In a narrower header, the tools would leave no room for the title.
+_ROOM_BESIDE_TOOLS = 460  # With less, the tools would leave no room for the title.
 
 
 class ViewerHeader(QWidget):
@@ -37,8 +36,13 @@ class ViewerHeader(QWidget):
         self._second_row = row(None, self._tools)
         column(self._first_row, self._second_row, on=self)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        is_wide = self.width() >= _ONE_ROW_FROM
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._place_tools()
+        return super().event(event)
+
+    def _place_tools(self) -> None:
+        is_wide = self.width() - self._tools.sizeHint().width() >= _ROOM_BESIDE_TOOLS
         new, old = (self._first_row, self._second_row) if is_wide else (self._second_row, self._first_row)
         if new.indexOf(self._tools) < 0:
             old.removeWidget(self._tools)

@@ -227,15 +227,15 @@ class TranscriptViewer(QWidget):
         has_words = bool(self.draft.transcript.words)
         for page in (self.view, *self._pages.values()):
             page.setVisible(has_words and page is self.page)
-        self.find_replace.edit.setVisible(has_words and self.page is self.view)
-        self.follow_button.setVisible(has_words)
+        for tool in (self.find_replace.edit, self.follow_button):
+            tool.setVisible(has_words and self.page is self.view)
+        for status_area in (self.status_area, self.lasting_status_area):
+            status_area.setFocusProxy(self.page)
 
     def _lay_out(self) -> None:
         self.follow_button.setCheckable(True)
         self.follow_button.setChecked(True)
         self.follow_button.setToolTip("Keep the current word in sight")
-        for status_area in (self.status_area, self.lasting_status_area):
-            status_area.setFocusProxy(self.view)
         messages = column(self.lasting_status_area, self.status_area, spacing=2)
         layout = column(
             self.header,

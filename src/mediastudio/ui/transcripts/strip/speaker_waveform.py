@@ -167,13 +167,15 @@ class SpeakerWaveform(TimeLane):
         view = self.view
         count = max(1, room.width() // _PITCH)
         step = _PITCH / self.pixels_a_second
+        # From close by, what is cut must stay plain to see, since an edge is placed by it.
+        grey = "faint" if self.pixels_a_second >= _WORDS_FROM else "track"
         self._peaks.prepare(view.start, view.end, step)
 
         def bar(left: float, _right: float) -> tuple[float, str]:
             start = view.start + left * count * step
             level = self._peaks.level(start, start + step) ** 0.7
             if cuts.seconds_between(start, start + step) > step / 2:
-                return level, "track"
+                return level, grey
             speaker = self.speaker_at(start + step)
             return level, "faint" if speaker is None else speaker_token(speaker)
 

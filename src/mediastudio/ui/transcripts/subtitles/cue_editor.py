@@ -21,6 +21,7 @@ from mediastudio.ui.widgets.labels import ElidedLabel, Label, tooltip
 from mediastudio.ui.widgets.layout import column, restyle, row, styled
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_BOX_PADDING = 22
 _TYPING_HINT = "Enter keeps it. Shift+Enter breaks the line. Ctrl+Enter splits the cue."
 
 
@@ -45,7 +46,7 @@ class CueTextBox(TextBox):
         super().__init__(name)
         self._shown = ""
         self._italics = _Italics(self.document())
-        self.setFixedHeight(54)
+        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + _BOX_PADDING)
 
     @property
     def is_typed_in(self) -> bool:

@@ -170,8 +170,9 @@ def _draw_lines(
         layout = QTextLayout(shown, painter.font())
         layout.setFormats([_format_range(shown, a - begins, b - begins, style) for (a, b), style in styles])
         layout.beginLayout()
-        height = layout.createLine().height()
+        layout.createLine()
         layout.endLayout()
+        height = painter.fontMetrics().height()
         layout.draw(
             painter, QPointF(room.x(), room.y() + number * _LINE_HEIGHT + (_LINE_HEIGHT - height) / 2)
         )

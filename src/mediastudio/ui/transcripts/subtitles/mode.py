@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mediastudio.ui.keys import with_keys
@@ -25,7 +26,7 @@ class SubtitlesMode(QObject):
         self.listing = CueListing(viewer.draft)
         self.actions = CueActions(viewer, self.listing)
         self.translations = TranslationActions(link, viewer, self.listing)
-        self.page = SubtitlesPage(self.listing, self.actions)
+        self.page = SubtitlesPage(self.listing, self.actions, viewer.follow_button.toggle)
         self.panel = SubtitlesPanel(viewer.draft, self.listing, self.actions, self.translations)
         self.lane = CueLane(viewer.playback.view, self.listing, self.actions)
         self.lane.hide()
@@ -58,6 +59,23 @@ class SubtitlesMode(QObject):
     def remove_cue(self) -> None:
         self.actions.set_text("")
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Takes the keys with Ctrl that no widget in the viewer has used."""
+        if not (isinstance(event, QKeyEvent) and self.is_on):
+            return False
+        is_italics = QKeySequence(event.keyCombination()) == QKeySequence("Ctrl+I")
+        if event.type() == QEvent.Type.ShortcutOverride and is_italics:
+            event.accept()  # Otherwise it would be the window's Use as input.
+        elif event.type() != QEvent.Type.KeyPress:
+            return False
+        elif is_italics:
+            self.page.editor.toggle_italics()
+        elif event.matches(QKeySequence.StandardKey.Copy) and (cue := self.listing.cue):
+            QGuiApplication.clipboard().setText(cue.text)
+        elif not event.matches(QKeySequence.StandardKey.SelectAll):  # That would select the hidden text.
+            return False
+        return True
+
     def _add_keys(self) -> None:
         self._viewer.mode_keys["subtitles"] |= {
             Qt.Key.Key_Return: self.edit_text,
@@ -82,7 +100,9 @@ class SubtitlesMode(QObject):
         viewer.mode_changed.connect(self._on_mode)
         viewer.draft.about_to_change.connect(self.page.editor.commit)
         viewer.playback.moved.connect(self._follow_playback)
+        viewer.follow_button.toggled.connect(self.page.follow_box.setChecked)
         viewer.follow_button.toggled.connect(self._catch_up)
+        viewer.installEventFilter(self)
         self.listing.changed.connect(self._on_cues)
         self.lane.opened.connect(self.edit_text)
         self.lane.clicked.connect(viewer.playback.seek)
