@@ -89,6 +89,7 @@ FORMS = {
     "tags": SRT.replace("Tom &", '{\\an8}<font color="red"><I>Tom</I></font>\\h&#38;').replace(
         "y\na", "y<br>a"
     ),
+    "terminal colours": SRT.replace("Tom &", "\x1b[38;5;71mTom\x1b[0m &"),
     "unordered": "\n\n".join(reversed(SRT.split("\n\n"))),
     "twice over": f"{SRT}\n\ufeff{SRT}",
     "empty cue": SRT.replace("\n2\n", "\n2\n00:00:02,600 --> 00:00:02,700\n\n2\n"),

@@ -104,7 +104,7 @@ async def test_a_subtitle_file_is_added_as_a_translation_and_removed(studio, tmp
     assert translation_languages(stored) == ["de"]
     assert as_format(translated(stored, "de"), "", "srt", USUAL_LAYOUT) == german
     with pytest.raises(StudioError, match="in English already"):
-        await studio.translations.quote_english(listed.id)
+        await studio.translations.into_english(listed.id)
 
 
 @needs_speech

@@ -1,18 +1,24 @@
 """The `transcripts` command, which lists, exports and imports transcripts."""
 
+import functools
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from mediastudio.cli.options import json_option
-from mediastudio.cli.output import print_json, print_table, tell
+from mediastudio.cli.output import print_json, print_table, showing_progress, tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.cli.transcript_edits import clip, cut
-from mediastudio.cli.transcript_output import Destination, destination_options, tell_transcript_notes
+from mediastudio.cli.transcript_output import (
+    Destination,
+    destination_options,
+    language_option,
+    tell_transcript_notes,
+)
 from mediastudio.library.amounts import counted
 from mediastudio.studio.requests.files import asset_named
-from mediastudio.studio.requests.transcripts import transcript_named
+from mediastudio.studio.requests.transcripts import in_language, transcript_named, translate_transcript
 
 if TYPE_CHECKING:
     from mediastudio.library.transcripts import OpenedTranscript
@@ -24,7 +30,7 @@ if TYPE_CHECKING:
 @json_option
 @click.pass_context
 def transcripts(context: click.Context, query: str, as_json: bool) -> None:
-    """List the transcripts, export one, import subtitles, or edit a recording by its words."""
+    """List the transcripts, export or translate one, import subtitles, or edit a recording by its words."""
     from mediastudio.studio.jobs.text_results import listed_json
 
     if context.invoked_subcommand:
@@ -46,14 +52,15 @@ def transcripts(context: click.Context, query: str, as_json: bool) -> None:
 @transcripts.command()
 @click.argument("name", metavar="ID")
 @click.option("--original", is_flag=True, help="As it was before any correction.")
+@language_option
 @destination_options
 @json_option
-def export(name: str, original: bool, as_json: bool, **destination_values: Any) -> None:
+def export(name: str, original: bool, language: str | None, as_json: bool, **destination_values: Any) -> None:
     """Print or save a transcript, with its corrections. ID is its own, or its asset's."""
     destination = Destination.of(**destination_values)
 
     async def work(studio: "Studio") -> None:
-        opened = await transcript_named(studio, name, original)
+        opened = in_language(await transcript_named(studio, name, original), language)
         await _deliver(studio, opened, destination, as_json)
 
     in_studio(work)
@@ -73,6 +80,35 @@ def import_(recording: str, subtitles: Path, as_json: bool, **destination_values
         await _deliver(studio, opened, destination, as_json)
 
     in_studio(work)
+
+
+@transcripts.command()
+@click.argument("name", metavar="ID")
+@click.argument("subtitles", type=Path, required=False)
+@click.option("--language", metavar="CODE", default="", help="Such as fr or pt-BR. With no SUBTITLES, en.")
+@click.option("--remove", is_flag=True, help="Remove the translation into that language.")
+@json_option
+def translate(name: str, subtitles: Path | None, language: str, remove: bool, as_json: bool) -> None:
+    """Give a transcript a translation: from SUBTITLES in any language, or else into English by Whisper."""
+    if remove and subtitles:
+        raise click.UsageError("--remove takes no SUBTITLES.")
+    if (remove or subtitles) and not language:
+        raise click.UsageError("Name the translation with --language, such as fr.")
+
+    async def work(studio: "Studio") -> "OpenedTranscript":
+        listed, _ = await transcript_named(studio, name)
+        if remove:
+            return await studio.translations.remove(listed.id, language)
+        with showing_progress() as progress:
+            report = functools.partial(progress, "Translating")
+            return await translate_transcript(studio, listed.id, language or "en", subtitles, report)
+
+    listed, transcript = in_studio(work)
+    languages = [each.language for each in transcript.translations]
+    if as_json:
+        print_json({"transcript_id": listed.id, "asset_id": listed.asset.id, "translations": languages})
+    else:
+        tell(f"Translations of {listed.asset.filename}: {', '.join(languages) or 'none'}.")
 
 
 transcripts.add_command(cut)

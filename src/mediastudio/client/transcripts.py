@@ -14,7 +14,12 @@ from mediastudio.client.spending import Estimate, estimate_of
 from mediastudio.library.transcripts import OpenedTranscript
 from mediastudio.runs.run import RunPlan
 from mediastudio.studio.requests.files import asset_named
-from mediastudio.studio.requests.transcripts import subtitle_layout, transcript_named
+from mediastudio.studio.requests.transcripts import (
+    in_language,
+    subtitle_layout,
+    transcript_named,
+    translate_transcript,
+)
 from mediastudio.timeline.caption_style import style_as_json, style_from_json
 from mediastudio.transcripts.cues import USUAL_LAYOUT
 from mediastudio.transcripts.phrases import Moment, span_between
@@ -57,6 +62,15 @@ class Transcript:
             style=dict(captions or {}),
         )
         return self._connection.run(work)
+
+    def translate(self, language: str = "en", subtitles: FilePath | None = None) -> "Transcript":
+        """Stores and returns a translation: from an SRT or WebVTT file, or else into English by Whisper."""
+        file = absolute(subtitles) if subtitles else None
+        self._connection.run(translate_transcript(self._connection.studio, self.id, language, file))
+        return Transcripts(self._connection).get(self.id, language=language)
+
+    def remove_translation(self, language: str) -> None:
+        self._connection.run(self._connection.studio.translations.remove(self.id, language))
 
     def cut(self, **changes: Unpack[CutArguments]) -> Edit:
         """Changes its stored edit, or raises and changes nothing. With no changes, it reads the edit."""
@@ -103,11 +117,13 @@ class TranscribeMethods(Feature):
 
 
 class Transcripts(Feature):
-    def get(self, transcript: str | Asset, *, original: bool = False) -> Transcript:
-        """By its own id, or by its recording. `original` gives it as it was before any correction."""
-        return self._public(
-            self._connection.run(transcript_named(self._studio, name_of(transcript), original))
-        )
+    def get(self, transcript: str | Asset, *, original: bool = False, language: str = "") -> Transcript:
+        """By its own id, or by its recording.
+
+        `original` gives it as it was before any correction, and `language` gives its translation into that.
+        """
+        opened = self._connection.run(transcript_named(self._studio, name_of(transcript), original))
+        return self._public(in_language(opened, language))
 
     def of_job(self, job: Job | str) -> Transcript:
         """What a transcription's job has made, for instance after a retry."""

@@ -34,7 +34,8 @@ _COMMENT = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|WEBVTT")
 # Only the tags that subtitles use, so that <inaudible> and "a < b" are kept.
 _STYLING = re.compile(
     r"<r[tp]>[^<>]{0,200}</r[tp]>"
-    r"|<(?:/ ?)?(?:[biusp]|em|strong|ruby|r[tp]) ?>|</?(?:c|font|span|lang)(?:[. ][^<>]{0,200})?>|</v>",
+    r"|<(?:/ ?)?(?:[biusp]|em|strong|ruby|r[tp]) ?>|</?(?:c|font|span|lang)(?:[. ][^<>]{0,200})?>|</v>"
+    r"|\x1b\[[0-9;]{0,40}m",  # The colours of a terminal, from which some transcribers' output is copied.
     re.IGNORECASE,
 )
 _SRT_STYLING = re.compile(r"\{(?:\\[^{}]{0,200}|/?[biu]|[yY]:[^{}]{1,20})\}")

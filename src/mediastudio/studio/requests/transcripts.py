@@ -1,10 +1,12 @@
 """Finding a transcript, shaping its subtitles and pricing a question, from what a person gives."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.quote import Quote
 from mediastudio.library.asset import is_asset_id
+from mediastudio.media.progress import Report, unreported
 from mediastudio.studio.requests.files import asset_named
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
 
@@ -26,6 +28,27 @@ async def transcript_named(studio: "Studio", name: str, original: bool = False) 
     if summary is None:
         raise StudioError("transcript_not_found", f"{name} has no transcript. `transcribe` makes one.")
     return await studio.transcripts.open(summary.id, original)
+
+
+def in_language(opened: "OpenedTranscript", language: str | None) -> "OpenedTranscript":
+    """With its translation into that language in place of the transcript, if one is named."""
+    from mediastudio.transcripts.translations import translated
+
+    return opened._replace(transcript=translated(opened.transcript, language)) if language else opened
+
+
+async def translate_transcript(
+    studio: "Studio", transcript_id: str, language: str, subtitles: Path | None, report: Report = unreported
+) -> "OpenedTranscript":
+    """Takes the translation from a subtitle file, or with none has Whisper make it."""
+    from mediastudio.transcripts.translations import language_tag
+
+    if subtitles:
+        return await studio.translations.import_file(transcript_id, subtitles, language)
+    if language_tag(language) != "en":
+        message = f"Whisper translates only into English. For {language}, give a file of subtitles."
+        raise StudioError("invalid_input", message)
+    return await studio.translations.into_english(transcript_id, report=report)
 
 
 async def quote_question(

@@ -19,7 +19,7 @@ from mediastudio.transcripts.translations import with_translation
 
 
 class TranslateTask(TaskKind):
-    """It takes `transcript`, which is an id, and `size`. No second transcript is added."""
+    """It takes `transcript`, which is an id. No second transcript is added."""
 
     def __init__(
         self, library: Library, local: LocalBackend, transcription: Transcription, transcripts: Transcripts
@@ -39,8 +39,7 @@ class TranslateTask(TaskKind):
         listed, transcript = await self._transcripts.open(str(request.values.get("transcript")))
         if transcript.language == "en":
             raise StudioError("invalid_input", "This transcript is in English already.")
-        size = str(request.values.get("size") or "")
-        options = TranscribeOptions(language=transcript.language, size=size, diarize=False, translate=True)
+        options = TranscribeOptions(language=transcript.language, diarize=False, translate=True)
         [quote] = await self._transcription.quote(listed.asset, options)
         return dataclasses.replace(
             quote,

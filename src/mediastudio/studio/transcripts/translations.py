@@ -5,7 +5,6 @@ import dataclasses
 from pathlib import Path
 
 from mediastudio.errors import StudioError
-from mediastudio.jobs.quote import Quote
 from mediastudio.library.transcripts import OpenedTranscript
 from mediastudio.media.progress import Report, unreported
 from mediastudio.studio.free_work import FreeWork
@@ -35,15 +34,9 @@ class Translations:
         translation = await self.read_file(path, language)
         return await self._transcripts.change(transcript_id, lambda now: with_translation(now, translation))
 
-    async def quote_english(self, transcript_id: str, size: str = "") -> Quote:
-        """The local job in which Whisper translates the recording. `jobs.submit` queues it."""
-        return await self._work.quote("translate", {"transcript": transcript_id, "size": size})
-
-    async def into_english(
-        self, transcript_id: str, size: str = "", report: Report = unreported
-    ) -> OpenedTranscript:
-        """Queues that job, and waits for it."""
-        await self._work.do(await self.quote_english(transcript_id, size), report)
+    async def into_english(self, transcript_id: str, report: Report = unreported) -> OpenedTranscript:
+        """Queues the local job in which Whisper translates the recording, and waits for it."""
+        await self._work.do(await self._work.quote("translate", {"transcript": transcript_id}), report)
         return await self._transcripts.open(transcript_id)
 
     async def remove(self, transcript_id: str, language: str) -> OpenedTranscript:
