@@ -124,6 +124,16 @@ async def test_a_translation_is_written_cue_by_cue_and_exported(agent, episode, 
     assert refusal["code"] == "translation_not_found"
 
 
+async def test_changes_may_come_as_text(agent, episode):
+    changes = json.dumps([{"do": "shift_cues", "seconds": 0.5}])
+    assert (await agent.call(EDIT, transcript=episode.listed.id, changes=changes))[
+        "changed"
+    ] == "1 subtitle shift"
+    assert (await agent.error(EDIT, transcript=episode.listed.id, changes="[{"))[
+        "code"
+    ] == "invalid_arguments"
+
+
 async def test_a_captioned_clip_has_the_shape_asked_for(agent, episode):
     clip, _ = await exported(agent, episode, format="mp4", start_seconds=6, end_seconds=7, shape="9:16")
     assert (clip["width"], clip["height"]) == (1080, 1920)

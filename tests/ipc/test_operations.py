@@ -71,7 +71,9 @@ def example(hint, choice, variables=None):
         return ModelIndex(of(typing.get_type_hints(ModelIndex.search)["return"]))
     variables = dict(zip(getattr(origin, "__parameters__", ()), parameters, strict=True))
     fields = typing.get_type_hints(origin)
-    return origin(**{name: of(inner) for name, inner in fields.items()})
+    plain = {name: of(inner) for name, inner in fields.items() if origin not in typing.get_args(inner)}
+    # A record that holds others of its kind, as a transcript does its translations, gets one of them.
+    return origin(**plain, **{name: (origin(**plain),) for name in fields.keys() - plain.keys()})
 
 
 def contents(value):

@@ -100,7 +100,7 @@ def _identities(words: Iterable[Word]) -> Iterator[Hashable]:
     """What tells a word from every other, and is the same after it has been stored."""
     seen: Counter[Hashable] = Counter()
     for word in words:
-        identity = (word.text, round(word.start * 1000), round(word.end * 1000))
+        identity = (word.text, round(word.start * 1000), round(word.end * 1000), word.is_joined)
         seen[identity] += 1
         yield identity, seen[identity]
 

@@ -173,16 +173,16 @@ def _put_back(words: list[Word], old: Sequence[Word], new: Sequence[Word]) -> No
     stop = place_at(words, (new or old)[-1].start + 0.001)
     if not new:
         # Words that last for no time come before any that start at the same moment.
-        while first < stop and words[first].end <= old[0].start < old[0].end:
+        while first < stop and words[first].end <= old[0].start < old[-1].end:
             first += 1
-        if all(word.start >= old[-1].end - 0.001 for word in words[first:stop]):
+        there = words[first : place_at(words, max(old[-1].end, old[-1].start + 0.001))]
+        if text_of(old) not in text_of(there):  # The person may have typed them back.
             words[first:first] = old
         return
     if not old:
-        added = {(word.text, word.start) for word in new}
-        words[first:stop] = (
-            word for word in words[first:stop] if (word.text, round(word.start, 3)) not in added
-        )
+        added = {word[:3] for word in new}  # Each one's text and times.
+        stored = unpacked_words(packed_words(words[first:stop]))
+        words[first:stop] = (word for word in stored if word[:3] not in added)
         return
     texts = [word.text for word in new]
     for place in range(first, stop - len(new) + 1):

@@ -3,8 +3,9 @@
 import asyncio
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from mediastudio.catalog.parsing import parse_json
 from mediastudio.cuts.output import VIDEOS, EditOutput
 from mediastudio.endpoint.replies import Reply, paged
 from mediastudio.endpoint.schemas import Json, record, rows, text, typed
@@ -39,9 +40,16 @@ Seconds = Annotated[float | None, Field(ge=0)]
 _PROPOSED = "Nothing is cut until the person accepts your proposals in Transcripts. Tell them."
 
 
+def _parsed(given: Any) -> Any:
+    """Some clients send a list as text."""
+    return parse_json(given) if isinstance(given, str) else given
+
+
 class EditArguments(Arguments):
     transcript: TranscriptName
-    changes: Annotated[list[dict[str, Any]] | None, Field(max_length=MOST_INSTRUCTIONS)] = None
+    changes: Annotated[
+        list[dict[str, Any]] | None, Field(max_length=MOST_INSTRUCTIONS), BeforeValidator(_parsed)
+    ] = None
     show: Annotated[
         Literal["cues", "proposals", "cuts", "chapters"] | None,
         Field(description="What to list. With no changes, the cues."),
