@@ -98,7 +98,7 @@ def _listing(
         "chapters": lambda: results.chapter_rows(transcript),
     }
     listed = listings[show]()
-    earlier = sum(row.get("end", row["start"]) < (given.from_seconds or 0) for row in listed)
+    earlier = sum(row["end" if "end" in row else "start"] < (given.from_seconds or 0) for row in listed)
     first = cursor_number(given.cursor) if given.cursor else earlier
     page = listed[first : first + ROWS_ON_A_PAGE]
     has_more = first + len(page) < len(listed)

@@ -97,7 +97,8 @@ class TranscriptDraft(QObject):
     async def flush(self) -> bool:
         """Saves all corrections. Returns False if one could not be saved, and keeps it for another try."""
         # If this were cancelled, a save could happen without its base moving on.
-        return await asyncio.shield(spawn(self._save_all()))
+        is_saved: bool = await asyncio.shield(spawn(self._save_all()))
+        return is_saved
 
     async def _save_all(self) -> bool:
         async with self._lock:
