@@ -13,6 +13,7 @@ NAMES = (
     "endpoint",
     "voices",
     "transcribe",
+    "transcribe_peers",
     "speakers",
     "captions",
     "viewer",

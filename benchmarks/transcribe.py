@@ -14,7 +14,7 @@ import soundfile
 from transformers.models.whisper.english_normalizer import BasicTextNormalizer, EnglishTextNormalizer
 
 from benchmarks.harness import Result
-from benchmarks.transcribers import Side, defaults, in_turns, known_voices
+from benchmarks.transcribers import Side, defaults, in_turns, media_studio
 from mediastudio.backends.local import hub
 from mediastudio.backends.local.whisper import model_cache
 from mediastudio.backends.local.whisper.sizes import DEFAULT_SIZE, SIZES
@@ -30,6 +30,18 @@ ENGLISH = [
 ]
 SPANISH = SPEECH / "transcribed/13697_11991_000000.opus"
 JAPANESE = SPEECH / "transcribed/common_voice_ja_24511055.mp3"
+# When each filler of the transcripts sounds. These times are model-labelled, from spectrograms.
+FILLER_SOUNDS = {
+    SPEECH / "transcribed/cold_corpus.wav": [
+        (1.19, 1.68),
+        (3.66, 4.05),
+        (7.32, 7.86),
+        (9.88, 10.3),
+        (17.8, 18.3),
+    ],
+    SPEECH / "transcribed/acoustic_corpus.wav": [(8.02, 8.55), (14.52, 14.95), (22.88, 23.55)],
+    CALL: [],
+}
 GAP = 0.5  # Seconds between joined recordings.
 SPEED_UP = 1.5
 MOST_ERRORS = 6
@@ -42,15 +54,54 @@ def run(scratch):
         return []
     scratch.mkdir()
     spans = join(joined := scratch / "joined.flac")
+    spare_busy_cores()
+    return [
+        *compared(DEFAULT_SIZE, joined, spans),
+        *verbatim(DEFAULT_SIZE),
+        memory("tiny", joined, scratch / "long.flac"),
+    ]
+
+
+def spare_busy_cores():
     if os.getloadavg()[0] > os.cpu_count() / 2:
         # OpenMP's threads spin while they wait. With cores in short supply, that would cripple the baseline.
         os.environ.setdefault("GOMP_SPINCOUNT", "1000")
-    return [*compared(DEFAULT_SIZE, joined, spans), memory("tiny", joined, scratch / "long.flac")]
+
+
+def verbatim(size):
+    """Keeping fillers, beside not keeping them. The normaliser leaves fillers out of the word errors."""
+    with (
+        closing(Side(functools.partial(media_studio, verbatim=True), size, turn=3)) as keeping,
+        closing(Side(media_studio, size, turn=3)) as tidying,
+    ):
+        in_turns([keeping, tidying], ENGLISH[-1])  # Loads both models.
+        sides = list(zip(*(in_turns([keeping, tidying], path) for path in FILLER_SOUNDS), strict=True))
+    missed, invented = zip(*map(filler_faults, sides), strict=True)
+    errors = [word_errors(FILLER_SOUNDS, [text(reading.words) for reading in side]) for side in sides]
+    seconds = [sum(reading.cpu for reading in side) for side in sides]
+    return [
+        Result("verbatim_fillers_missed", *missed, "%", 15),
+        Result("verbatim_fillers_invented", *invented, "", 0),
+        Result("verbatim_word_errors", *errors, "%", errors[1]),
+        Result("verbatim_cpu_time", *seconds, "s", 2 * seconds[1]),
+    ]
+
+
+def filler_faults(readings):
+    """The share of fillers with no word that lies mostly on their sound, and the count of those on none."""
+    found = 0
+    written = 0
+    for sounds, reading in zip(FILLER_SOUNDS.values(), readings, strict=True):
+        fillers = [word[1:] for word in reading.words if word[0].lower().strip(" ,.") in ("um", "uh")]
+        written += len(fillers)
+        for first, last in sounds:
+            found += any(min(end, last) - max(start, first) > (end - start) / 2 for start, end in fillers)
+    return 100 * (1 - found / sum(map(len, FILLER_SOUNDS.values()))), written - found
 
 
 def compared(size, joined, spans):
     model_cache.fetched(size, unreported)
-    with closing(Side(known_voices, size, turn=2)) as first, closing(Side(defaults, size, turn=6)) as second:
+    with closing(Side(media_studio, size, turn=2)) as first, closing(Side(defaults, size, turn=6)) as second:
 
         def read(path):
             readings = in_turns([first, second], path)
@@ -134,7 +185,7 @@ def memory(size, joined, long):
     with soundfile.SoundFile(long, "w", RATE, 1) as file:
         for _ in range(5):
             file.write(soundfile.read(joined, dtype="int16")[0])
-    with closing(Side(known_voices, size, turn=60)) as side:
+    with closing(Side(media_studio, size, turn=60)) as side:
         once, longer = (in_turns([side], path)[0].peak_megabytes for path in (joined, long))
     return Result("memory_5_times_as_long", longer, once, "MB", 1.1 * once)
 

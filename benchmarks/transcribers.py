@@ -1,5 +1,9 @@
-"""The two sides of the transcription benchmark, each in its own process so that they share no setting."""
+"""The sides of the transcription benchmarks, each in its own process so that they share no setting.
 
+CTranslate2 reads its settings as it is imported, so each side imports it only once it is in that process.
+"""
+
+import importlib
 import multiprocessing
 import os
 import signal
@@ -7,9 +11,6 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from faster_whisper import WhisperModel
-
-from mediastudio.backends.local.whisper.recogniser import recognise
 from mediastudio.backends.local.whisper.sizes import model_folder
 from mediastudio.backends.protocol import unreported
 
@@ -22,10 +23,12 @@ class Reading(NamedTuple):
     wall: float = 0
 
 
-def known_voices(size):
+def media_studio(size, verbatim=False):
+    from mediastudio.backends.local.whisper.recogniser import recognise
+
     def transcribe(path):
         words = []
-        language, _ = recognise(path, size, "", [], words.extend, unreported)
+        language, _ = recognise(path, size, "", [], words.extend, unreported, verbatim=verbatim)
         return [(w.text if w.is_joined else f" {w.text}", w.start, w.end) for w in words], language
 
     return transcribe
@@ -33,10 +36,24 @@ def known_voices(size):
 
 def defaults(size):
     """The folder holds float16 weights, as the usual conversion does."""
-    model = WhisperModel(str(model_folder(size)))
+    return _with_word_times(_faster_whisper().WhisperModel(str(model_folder(size))))
 
+
+def batched(size):
+    """faster-whisper's fastest setting: 8-bit weights, greedy, no silence, and eight windows at once."""
+    peer = _faster_whisper()
+    model = peer.WhisperModel(str(model_folder(size)), compute_type="int8")
+    return _with_word_times(peer.BatchedInferencePipeline(model), beam_size=1)
+
+
+def _faster_whisper():
+    del os.environ["CT2_CPU_ALLOCATOR_CACHE_MB"]  # Our package set this, and the peer runs as it comes.
+    return importlib.import_module("faster_whisper")
+
+
+def _with_word_times(model, **options):
     def transcribe(path):
-        segments, info = model.transcribe(str(path), word_timestamps=True)
+        segments, info = model.transcribe(str(path), word_timestamps=True, **options)
         return [(w.word, w.start, w.end) for segment in segments for w in segment.words], info.language
 
     return transcribe

@@ -1,6 +1,9 @@
 """Whisper beside a GPU that cannot be used. The GPU is simulated."""
 
 import ctypes.util
+import os
+import subprocess
+import sys
 
 import ctranslate2
 import pytest
@@ -43,3 +46,13 @@ def test_a_model_goes_to_the_cpu_when_cublas_fails_at_its_first_use(
 
     monkeypatch.setattr(ctranslate2.models, "Whisper", Whisper)
     assert device.load(tmp_path).model.device == "cpu"
+
+
+def test_the_allocator_is_set_up_before_ctranslate2_is_imported():
+    """CTranslate2 reads the setting once, as it is imported."""
+    program = (
+        "import os, sys, mediastudio.backends.local.whisper;"
+        "print('ctranslate2' in sys.modules, os.environ['CT2_CPU_ALLOCATOR_CACHE_MB'])"
+    )
+    unset = {name: value for name, value in os.environ.items() if not name.startswith("CT2_")}
+    assert subprocess.check_output([sys.executable, "-c", program], env=unset, text=True) == "False 512\n"

@@ -61,8 +61,6 @@ def _on_gpu(folder: Path) -> LoadedModel:
 
 def _on_cpu(folder: Path) -> LoadedModel:
     """It uses more threads than cores, so that one window has them all and several leave none idle."""
-    # Otherwise every layer of the encoder asks the system anew for 100 MB, which takes a quarter of its time.
-    os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "512")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     lanes = min(cores, max(2, cores // 4), 4)
     model = ctranslate2.models.Whisper(
