@@ -147,3 +147,23 @@ def test_the_python_client_does_the_same(tmp_path):
         assert heard_in(clip[0]) == "comes"
         assert [(cut.text, cut.kind) for cut in undone.cuts] == [("um,", "filler")] and not undone.chapters
         assert studio.transcripts.get(made).text == "Low tide, comes at noon."
+
+
+def test_a_cut_renews_the_shortened_pauses_beside_it(run, tmp_path):
+    cut = ("transcripts", "cut", stored(sound_recording(tmp_path)).id)
+    run(*cut, "--pauses", 0.2)
+    later = run(*cut, "--words", "comes")
+    assert later["cuts"] == run(*cut, "--restore", "--words", "comes", "--pauses", 0.2)["cuts"]
+
+
+def test_a_transcript_and_its_translation_are_each_shifted_by_themselves(run, tmp_path):
+    french = with_translated_cues(SAID, "fr", [TimedText(1, 3, "Le soir")])
+    listed = stored(sound_recording(tmp_path), french)
+    run("transcripts", "shift", listed.id, "--by", -0.5, "--language", "fr")
+    run("transcripts", "shift", listed.id, "--by", 0.1, "-o", "own.srt")
+    run("transcripts", "export", listed.id, "--language", "fr", "-o", "fr.srt")
+
+    assert "00:00:00,500 --> 00:00:02,500\nLe soir" in (tmp_path / "fr.srt").read_text()
+    assert "00:00:00,300 -->" in (tmp_path / "own.srt").read_text()
+    too_far = run("transcripts", "shift", listed.id, "--by", -60, code=1)
+    assert "A cue would be gone" in too_far["error"]["message"]

@@ -34,6 +34,8 @@ def test_every_example_runs_and_makes_what_it_says(running, service, tmp_path, m
         assert (png.format, jpeg.format) == ("PNG", "JPEG")
     assert probe(Path("tides.mp4")).duration == pytest.approx(1, abs=0.1)
     assert "beach" in " ".join(cue.plaintext for cue in pysubs2.load("tide.srt"))
+    assert "beach" not in Path("tide-edit.srt").read_text() and probe(Path("beach.mp4")).height == 1920
+    assert pysubs2.load("tide.en-GB.vtt")[0].start == pysubs2.load("tide.srt")[0].start + 250
     assert [cue.text for cue in pysubs2.load("film.srt")] == ["The moon pulls the sea."]
     assert probe(Path("film.mp4")).duration > 2 and Path("edit/film.otio").exists()
     printed = capsys.readouterr().out

@@ -101,6 +101,8 @@ def _take_output(values: dict[str, Any], is_captioned: bool) -> EditOutput:
     layout = subtitle_layout(values.pop("line_length"), values.pop("lines"), values.pop("name_speakers"))
     names = ("subtitles", "language", "loudness", "shape", "fit", "focus", "title", "palette")
     given = {name: value for name in names if (value := values.pop(name)) is not None}
+    if "shape" not in given and (framing := sorted(given.keys() & {"fit", "focus"})):
+        raise click.UsageError(f"--{framing[0]} places the picture in another shape, so give --shape.")
     return EditOutput(
         format=values.pop("format").lower().removeprefix("."),
         captions=style if style or is_captioned else None,
@@ -307,14 +309,17 @@ def _brief(text: str) -> str:
 def _summary(changed: "ChangedEdit") -> str:
     listed, transcript = changed.opened
     edit = transcript.edit
+    waiting = f" Proposed cuts await --accept or --reject: {len(edit.proposals)}." if edit.proposals else ""
     extras = {
+        counted(len(edit.cuts), "cut"): edit.cuts,
         "less noise": edit.denoise,
         "levelled speakers": edit.speaker_gains,
         "an intro": edit.intro,
         "an outro": edit.outro,
         counted(len(edit.chapters), "chapter"): edit.chapters,
     }
-    parts = ", ".join([counted(len(edit.cuts), "cut"), *(words for words, has in extras.items() if has)])
-    lengths = f"{clock(round(listed.asset.info.duration or 0))} becomes {clock(round(changed.duration))}"
-    waiting = f" Proposed cuts await --accept or --reject: {len(edit.proposals)}." if edit.proposals else ""
-    return f"{lengths}, with {parts}.{waiting}"
+    parts = ", ".join(words for words, is_there in extras.items() if is_there)
+    if not parts:
+        return f"Nothing is cut.{waiting}"
+    recorded = clock(round(listed.asset.info.duration or 0))
+    return f"{recorded} becomes {clock(round(changed.duration))}, with {parts}.{waiting}"

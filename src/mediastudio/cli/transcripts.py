@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mediastudio.cli.options import json_option
+from mediastudio.cli.options import json_option, parsed_with
 from mediastudio.cli.output import print_json, print_table, showing_progress, tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.cli.transcript_edits import clip, cut
@@ -19,6 +19,7 @@ from mediastudio.cli.transcript_output import (
 from mediastudio.library.amounts import counted
 from mediastudio.studio.requests.files import asset_named
 from mediastudio.studio.requests.transcripts import in_language, transcript_named, translate_transcript
+from mediastudio.transcripts.times import read_time
 
 if TYPE_CHECKING:
     from mediastudio.library.transcripts import OpenedTranscript
@@ -56,7 +57,10 @@ def transcripts(context: click.Context, query: str, as_json: bool) -> None:
 @destination_options
 @json_option
 def export(name: str, original: bool, language: str | None, as_json: bool, **destination_values: Any) -> None:
-    """Print or save a transcript, with its corrections. ID is its own, or its asset's."""
+    """Print or save a transcript, with its corrections. ID is its own, or its asset's.
+
+    It describes the whole recording. `transcripts cut` saves what is left after the cuts.
+    """
     destination = Destination.of(**destination_values)
 
     async def work(studio: "Studio") -> None:
@@ -109,6 +113,38 @@ def translate(name: str, subtitles: Path | None, language: str, remove: bool, as
         print_json({"transcript_id": listed.id, "asset_id": listed.asset.id, "translations": languages})
     else:
         tell(f"Translations of {listed.asset.filename}: {', '.join(languages) or 'none'}.")
+
+
+@transcripts.command()
+@click.argument("name", metavar="ID")
+@click.option("--by", "seconds", required=True, type=float, metavar="SECONDS", help="Negative is earlier.")
+@click.option(
+    "--from", "since", metavar="TIME", callback=parsed_with(read_time), help="Leave earlier cues as they are."
+)
+@language_option
+@destination_options
+@json_option
+def shift(
+    name: str,
+    seconds: float,
+    since: float | None,
+    language: str | None,
+    as_json: bool,
+    **destination_values: Any,
+) -> None:
+    """Move all of a transcript's subtitles earlier or later, and keep them so."""
+    destination = Destination.of(**destination_values)
+
+    async def work(studio: "Studio") -> None:
+        listed = (await transcript_named(studio, name)).listed
+        destination.check(listed.asset)
+        opened = await studio.editing.shift_cues(listed.id, seconds, since or 0, language or "")
+        if as_json or destination != Destination():
+            await _deliver(studio, in_language(opened, language), destination, as_json)
+        else:
+            tell(f"The cues are {abs(seconds):g} s {'earlier' if seconds < 0 else 'later'}.")
+
+    in_studio(work)
 
 
 transcripts.add_command(cut)

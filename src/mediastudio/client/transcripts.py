@@ -1,7 +1,7 @@
 """Making, finding and exporting transcripts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
@@ -38,6 +38,7 @@ class Transcript:
     missing_parts: tuple[int, ...]  # Of a long recording: those that are not transcribed yet.
     _opened: OpenedTranscript = field(repr=False, compare=False)
     _connection: Connection = field(repr=False, compare=False)
+    _translation: str = field(default="", repr=False, compare=False)  # Its language, if this is one.
 
     def save(
         self,
@@ -68,6 +69,13 @@ class Transcript:
         file = absolute(subtitles) if subtitles else None
         self._connection.run(translate_transcript(self._connection.studio, self.id, language, file))
         return Transcripts(self._connection).get(self.id, language=language)
+
+    def shift(self, seconds: float, *, since: float = 0) -> "Transcript":
+        """Moves its stored subtitles from `since` on, and returns it so. A negative number is earlier."""
+        self._connection.run(
+            self._connection.studio.editing.shift_cues(self.id, seconds, since, self._translation)
+        )
+        return Transcripts(self._connection).get(self.id, language=self._translation)
 
     def remove_translation(self, language: str) -> None:
         self._connection.run(self._connection.studio.translations.remove(self.id, language))
@@ -123,7 +131,7 @@ class Transcripts(Feature):
         `original` gives it as it was before any correction, and `language` gives its translation into that.
         """
         opened = self._connection.run(transcript_named(self._studio, name_of(transcript), original))
-        return self._public(in_language(opened, language))
+        return replace(self._public(in_language(opened, language)), _translation=language)
 
     def of_job(self, job: Job | str) -> Transcript:
         """What a transcription's job has made, for instance after a retry."""

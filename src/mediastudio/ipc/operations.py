@@ -100,6 +100,7 @@ OPERATIONS = {
     "edit_exports.save": REPEATABLE,
     "edit_previews.settled": REPEATABLE,
     "editing.change": ONCE,
+    "editing.shift_cues": ONCE,
     "exports.back_up": Declaration(is_repeatable=True, type_modules=("mediastudio.library.backup",)),
     "exports.caution_on": REPEATABLE,
     "exports.restore": Declaration(is_repeatable=True, type_modules=("mediastudio.library.restore",)),

@@ -1,4 +1,4 @@
-"""The operation that changes a stored transcript's edit, for the command line and the Python client."""
+"""Operations that change a stored transcript's edit and times, for the command line and the Python client."""
 
 import asyncio
 from collections.abc import Collection
@@ -12,9 +12,12 @@ from mediastudio.media.progress import Report, part_of, unreported
 from mediastudio.studio.transcripts.cuts import Cuts
 from mediastudio.studio.transcripts.operations import Transcripts
 from mediastudio.transcripts import cutting
+from mediastudio.transcripts.cue_editing import shifted_cues
 from mediastudio.transcripts.merging import merged_changes
 from mediastudio.transcripts.phrases import Moment, place_of, places_said
+from mediastudio.transcripts.restoring import with_pauses_renewed
 from mediastudio.transcripts.transcript import Transcript
+from mediastudio.transcripts.translations import translation_of, with_translation
 
 ALL = "all"  # In place of a proposal's id.
 
@@ -63,13 +66,30 @@ class Editing:
         after = await asyncio.to_thread(_with_proposals_settled, after, changes)
         after = cutting.with_edit(after, **await self._settings(recording, after, changes))
         after = await self._with_new_cuts(recording, after, changes, report)
+        after = await self._with_pauses(recording, before, after, changes)
         after = await asyncio.to_thread(_with_chapters, after, changes)
         duration = (await self._cuts.assemble(recording, after)).clock.duration
         if after != before:
             opened = await self._transcripts.change(
                 transcript_id, lambda now: merged_changes(before, now, after)
             )
+        if opened.transcript.edit != after.edit:  # Someone else has changed it meanwhile.
+            duration = (await self._cuts.assemble(recording, opened.transcript)).clock.duration
         return ChangedEdit(opened, round(duration, 3))
+
+    async def shift_cues(
+        self, transcript_id: str, seconds: float, since: float = 0, language: str = ""
+    ) -> OpenedTranscript:
+        """Moves each cue that starts at `since` or later. With a `language`, they are that translation's."""
+
+        def shifted(now: Transcript) -> Transcript:
+            if language:
+                return with_translation(
+                    now, shifted_cues(translation_of(now, language), seconds, since=since)
+                )
+            return shifted_cues(now, seconds, since=since)
+
+        return await self._transcripts.change(transcript_id, shifted)
 
     async def _settings(
         self, recording: Asset, transcript: Transcript, changes: EditChanges
@@ -100,10 +120,20 @@ class Editing:
         if changes.fillers:
             found = await self._cuts.of_fillers(recording, transcript, report)
             transcript = await asyncio.to_thread(cutting.with_cuts, transcript, found)
-        if changes.pauses is not None:
-            found = await self._cuts.of_pauses(recording, transcript, changes.pauses)
-            transcript = await asyncio.to_thread(cutting.with_pauses, transcript, found, changes.pauses)
         return transcript
+
+    async def _with_pauses(
+        self, recording: Asset, before: Transcript, after: Transcript, changes: EditChanges
+    ) -> Transcript:
+        """A cut joins the silences on either side of it, so pauses that were shortened are renewed there."""
+        if changes.pauses is not None:
+            found = await self._cuts.of_pauses(recording, after, changes.pauses)
+            return await asyncio.to_thread(cutting.with_pauses, after, found, changes.pauses)
+        come_or_gone = [cut for cut in {*before.edit.cuts} ^ {*after.edit.cuts} if cut.kind != "pause"]
+        if after.edit.longest_pause is None or not come_or_gone:
+            return after
+        found = await self._cuts.of_pauses(recording, after, after.edit.longest_pause)
+        return await asyncio.to_thread(with_pauses_renewed, after, found, come_or_gone)
 
 
 def _taken_back(transcript: Transcript, changes: EditChanges) -> Transcript:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from PySide6.QtCore import QSettings, QSizeF, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QGraphicsOpacityEffect, QWidget
 
 from mediastudio.cuts.output import PALETTES, SHAPES, ClipFit, EditOutput
 from mediastudio.errors import StudioError
@@ -33,6 +33,8 @@ from mediastudio.ui.widgets.status_area import StatusArea
 _FITS: dict[ClipFit, str] = {"fill": "Fill", "blur": "Blur", "bars": "Bars"}
 _PREVIEW_HEIGHT = 400
 _PICKER_PIXELS = 480
+_COLOURS_WIDTH = 120
+_DIMMED = 0.35
 
 
 class ClipDialog(QDialog):
@@ -113,6 +115,8 @@ class ClipDialog(QDialog):
     def _lay_out(self) -> None:
         self.captions.view.hide()  # The player shows them, on the clip itself.
         self.preview.setFixedSize(WIDTH, _PREVIEW_HEIGHT)
+        self.colours.setFixedWidth(_COLOURS_WIDTH)
+        _let_apply(self.captions.positions, self._is_video)  # An audiogram has a place of its own for them.
         fitting = column(field("Fit", self.fits), None)
         row(fitting, field("Keep in view", self.focus_picker), on=self._framing, spacing=16).setStretch(1, 1)
         row(field("Title", self.title), field("Colours", self.colours), on=self._audiogram_look).setStretch(
@@ -145,11 +149,11 @@ class ClipDialog(QDialog):
     def _on_changed(self) -> None:
         """What does not apply is dimmed and not hidden, so that nothing moves from under the pointer."""
         output = self.output()
-        self._framing.setEnabled(bool(output.shape))
+        _let_apply(self._framing, bool(output.shape))
+        _let_apply(self._audiogram_look, bool(output.shape))
+        _let_apply(self.has_captions, output.format == "mp4")
+        _let_apply(self.captions, output.captions is not None)
         self.focus_picker.setEnabled(output.fit == "fill")
-        self._audiogram_look.setEnabled(bool(output.shape))
-        self.has_captions.setEnabled(output.format == "mp4")
-        self.captions.setEnabled(output.captions is not None)
         self._show_focus()
         self._is_preview_stale = True
         if not self._preview_task.is_busy:  # One runs at a time, so a drag does not queue up work.
@@ -207,6 +211,14 @@ class ClipDialog(QDialog):
     def _stop(self) -> None:
         self._preview_task.cancel()
         self.preview.player.close()
+
+
+def _let_apply(choices: QWidget, applies: bool) -> None:
+    if applies != choices.isEnabled():
+        choices.setEnabled(applies)
+        dimming = QGraphicsOpacityEffect(choices, opacity=_DIMMED)
+        dimming.setEnabled(not applies)
+        choices.setGraphicsEffect(dimming)
 
 
 def _small(frame: QImage) -> QImage:
