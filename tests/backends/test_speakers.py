@@ -7,10 +7,8 @@ import pytest
 import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
 
 from mediastudio.backends.local.speakers import encoder as encoder_module
-from mediastudio.backends.local.speakers.clustering import SpeakerEvidence, cluster
 from mediastudio.backends.local.speakers.encoder import load_encoder
 from mediastudio.backends.local.speakers.fbank import fbank
 from mediastudio.backends.local.speakers.labelling import find_speakers
@@ -20,9 +18,12 @@ from mediastudio.backends.protocol import unreported
 from mediastudio.errors import StudioError
 from mediastudio.media.speech import RATE
 from mediastudio.transcripts.transcript import Word
+from tests.support.conversations import conversation, microphones, reader, saved, truth_of
 from tests.support.diarization import (
     SPEECH,
+    annotated,
     call,
+    confusion,
     error_rate,
     errors,
     joined,
@@ -89,6 +90,20 @@ class TestRecordings:
         found = find_speakers(call().path, None, "", unreported)
         assert (speakers_in(found), found.is_rough) == (2, True)
         assert error_rate(errors(call().truth, found.spans)) <= 0.1
+
+    @pytest.mark.parametrize("is_rough", [False, True])
+    def test_four_people_in_short_turns_of_whom_two_sound_alike(self, encoder, hub, tmp_path, is_rough):
+        turns = conversation([reader(1688), reader(1998), reader(2033), reader(1998, speed=1.16)], seed=16)
+        path = saved(microphones(turns).sum(axis=1), tmp_path / "talk.wav")
+        found = find_speakers(path, None, "" if is_rough else encoder, unreported)
+        assert speakers_in(found) == 4
+        assert confusion(truth_of(turns), found.spans) < 0.05
+
+    def test_two_men_at_one_table_are_told_apart(self, encoder):
+        path, truth = annotated(SPEECH / "meetings" / "dev00.flac")
+        found = find_speakers(path, None, encoder, unreported)
+        assert speakers_in(found) == 2
+        assert confusion(truth, found.spans) < 0.1
 
     def test_speakers_are_known_again_after_a_long_silence(self, encoder, tmp_path):
         turns = [readings(reader)[turn] for turn in (2, 4) for reader in ("1688", "2414", "533")]
@@ -161,11 +176,10 @@ class TestEncoders:
         peaks = fbank(NOISE, bands).max(axis=0)
         np.testing.assert_allclose(load_encoder(path).embed(NOISE), peaks / np.linalg.norm(peaks), atol=1e-6)
 
-    def test_a_waveform_with_a_channel_and_a_threshold_of_its_own(self, tmp_path):
+    def test_a_waveform_with_a_channel(self, tmp_path):
         body = "top = ReduceMax<axes = [2]>(x) low = ReduceMin<axes = [2]>(x) y = Concat<axis = 2>(top, low)"
         signature = "(float[B, 1, N] x) => (float[B, 1, 2] y)"
-        model = load_encoder(small_model(tmp_path / "m.onnx", signature, body, same_speaker_similarity="0.5"))
-        assert model.same_speaker == 0.5
+        model = load_encoder(small_model(tmp_path / "m.onnx", signature, body))
         np.testing.assert_allclose(model.embed(np.float32([0.3, -0.4])), [0.6, -0.8], atol=1e-6)
 
     @pytest.mark.parametrize(
@@ -201,25 +215,10 @@ class TestEncoders:
             tmp_path / "text.onnx": "not a speaker encoder",
             echo: "one vector",
             fbank_model(tmp_path / "phone.onnx", sample_rate="8000"): "16 kHz",
-            fbank_model(tmp_path / "odd.onnx", same_speaker_similarity="1"): "between -1 and 1",
         }
         for setting, reason in reasons.items():
             with pytest.raises(StudioError, match=f"MEDIASTUDIO_SPEAKER_ENCODER.*{reason}"):
                 find_speakers(tmp_path / "unread.wav", None, str(setting), unreported)
-
-
-@pytest.mark.parametrize("count", [None, 7])
-def test_a_brief_speaker_is_found_among_more_pieces_than_are_compared_at_once(count):
-    random = np.random.default_rng(0)
-    truth = np.repeat(random.integers(6, size=130), 10)
-    truth[700:715] = 6
-    vectors = random.normal(size=(7, 128))[truth] + random.normal(size=(len(truth), 128))
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    unheard = sparse.csr_array((len(truth), 3))
-    labels = cluster(
-        SpeakerEvidence(np.full(len(truth), 1.5), unheard, np.zeros_like(truth), vectors, 0.3), count
-    )
-    assert len(set(labels)) == len(set(zip(truth, labels, strict=True))) == 7
 
 
 def test_the_error_counts_each_kind_of_mistake():

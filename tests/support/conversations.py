@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import soundfile
 from scipy.ndimage import uniform_filter1d
+from scipy.signal import fftconvolve
 
 from mediastudio.media.audio import resample
 from mediastudio.media.speech import RATE, speech_blocks
@@ -46,7 +47,7 @@ def reader(number, speed=1):
 
 
 def conversation(voices, seed, turns_each=5):
-    """Turns in a seeded order. No sound is used twice, and nobody follows themselves unless they are alone."""
+    """Turns in a seeded order. No sound is used twice, and nobody follows themselves unless alone."""
     chance = random.Random(seed)
     waiting = {}
     for voice in voices:
@@ -71,6 +72,15 @@ def microphones(turns):
         first = round(turn.start * RATE)
         sound[first : first + len(turn.sound), voices.index(turn.voice)] = turn.sound
     return sound
+
+
+def with_bleed(sound, decibels):
+    """Each microphone also hears the others, that much lower, 5 ms later and with the echo of a room."""
+    echo = np.random.default_rng(0).normal(size=RATE // 4) * np.exp(-np.arange(RATE // 4) / (RATE / 20))
+    response = np.concatenate([np.zeros(RATE // 200), [np.linalg.norm(echo)], echo])
+    response *= 10 ** (decibels / 20) / np.linalg.norm(response)
+    others = sound.sum(axis=1, keepdims=True) - sound
+    return sound + fftconvolve(others, response[:, None])[: len(sound)]
 
 
 def saved(sound, target):

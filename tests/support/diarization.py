@@ -73,6 +73,16 @@ def error_rate(seconds):
     return (seconds["missed"] + seconds["false"] + seconds["confused"]) / seconds["spoken"]
 
 
+def confusion(truth, found):
+    """The share of the speech that is given to the wrong person."""
+    seconds = errors(truth, found)
+    return seconds["confused"] / seconds["spoken"]
+
+
+def speaker_count(spans):
+    return len({speaker for _, _, speaker in spans})
+
+
 def _grid(spans, ticks):
     speakers = list({speaker: None for _, _, speaker in spans})
     grid = np.zeros((len(speakers), ticks), bool)

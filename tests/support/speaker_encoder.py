@@ -18,7 +18,6 @@ import onnx
 import platformdirs
 
 PACKAGE = "resemblyzer==0.1.4"
-SAME_SPEAKER = 0.62  # The cosine similarity. Its vectors have no negative part, so even strangers reach 0.5.
 
 # The network knows 1.6 s of mel power at a level of -30 dB. Longer speech is the mean of such parts.
 GRAPH = """
@@ -112,7 +111,6 @@ def _model(weights):
     model = onnx.parser.parse_model(GRAPH)
     for name, array in arrays.items():
         model.graph.initializer.append(onnx.numpy_helper.from_array(array.astype(np.float32), name))
-    onnx.helper.set_model_props(model, {"same_speaker_similarity": str(SAME_SPEAKER)})
     return model
 
 

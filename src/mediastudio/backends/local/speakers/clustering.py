@@ -1,172 +1,146 @@
-"""Grouping pieces of speech by speaker, from how alike they sound and from what the windows heard."""
+"""Grouping pieces of speech by speaker, and choosing how many speakers there are.
 
-import itertools
-from collections.abc import Iterator
-from typing import NamedTuple
+It starts with too many groups. Two that cannot be told apart are merged, every piece is assigned afresh, and
+so on until each group stands clear of all the others.
+"""
+
+import math
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, ward
 
-from mediastudio.backends.local.speakers.segmentation import VOICES
+from mediastudio.backends.local.speakers.assignment import reassigned
+from mediastudio.backends.local.speakers.evidence import Labels, Numbers, SpeakerEvidence, squared_distances
 
-Numbers = NDArray[np.float64]
-Labels = NDArray[np.intp]
+_PIECES_IN_A_FIRST_GROUP = 4
+_MOST_FIRST_GROUPS = 64
+_MOST_COMPARED = 2000  # The first groups come from a sample of this many pieces, which keeps the work linear.
 
-_AT_ONCE = 256  # The most groups of which every pair is compared.
-_KEPT = 64  # A block of that many is merged down to this, before it is compared with the rest.
-# What it counts for that a window heard two pieces as one voice, or as two. The model often takes two voices
-# for one. It seldom takes one for two, except after a pause, where a voice-over may have been spliced.
-_TOGETHER = 0.1
-_APART = -0.8
-_APART_AFTER_A_PAUSE = -0.15
-_DOUBT = 4  # In square seconds. Evidence from so little time in shared windows counts for half.
-_SHORTEST_TO_CLUSTER = (
-    0.85  # Seconds. Shorter pieces sound like nobody, and would make a speaker of their own.
-)
+# Separation is the logarithm of how much further apart two groups' pieces are than those within each.
+# Any one voice can be cut into groups with some separation. Two people must have more, by the sum of these.
+_LEAST_SEPARATION = 0.2
+_FOR_LITTLE_SPEECH = 0.5  # Divided by each group's seconds.
+_FOR_UNEQUAL_SHARES = 0.04  # A voice's few oddest moments lie further out than half of it does.
+_FOR_NO_TURNS = 0.3  # One who never hands over and comes back may be the same person in another take.
+_FOR_LENGTH = 0.05  # Times the logarithm of their minutes, in which a voice has more moods.
+_WHEN_HEARD_AS_TWO = -0.3  # The segmentation often takes two voices for one, but seldom one for two.
+_OFTEN_HEARD_AS_TWO = 0.2  # A share that no mood reaches, so the length then adds nothing.
+_CEPSTRA_ALONE = 1.55  # A factor. They vary more with what is said than an encoder's vectors do.
 
-
-class SpeakerEvidence(NamedTuple):
-    """All that is known about who speaks. Each array has a row for each piece of speech."""
-
-    seconds: Numbers
-    heard: sparse.csr_array  # Its seconds in each voice of each window.
-    exchanges: Labels  # Which stretch between long pauses it lies in.
-    vectors: Numbers  # The encoder's. Without one they have no columns.
-    same_speaker: float  # The similarity that divides one voice from two.
-
-    def likeness(self, similarity: Numbers) -> Numbers:
-        """On one scale for every encoder: above 0 for one voice, and 1 for the very same sound."""
-        if not self.vectors.size:  # With no encoder, a pause alone must never make a second speaker.
-            return np.full_like(similarity, -_APART_AFTER_A_PAUSE)
-        return (similarity - self.same_speaker) / (1 - self.same_speaker)
-
-    def only(self, rows: Labels) -> "SpeakerEvidence":
-        return SpeakerEvidence(
-            self.seconds[rows], self.heard[rows], self.exchanges[rows], self.vectors[rows], self.same_speaker
-        )
+_DOUBT = 4  # In square seconds. What the segmentation heard in so little time counts for half.
+_PRIOR_PIECES = 2  # A group's variance is drawn towards the recording's, as if by so many more pieces.
+_NARROWEST_VARIANCE = 1  # A group that is narrower than any one voice is so by chance.
+_WIDEST_VARIANCE = 1.5  # Without a limit, a group of two people would be wide enough to swallow a third.
+_TYPICAL_PIECE = 1.4  # Seconds.
 
 
-def cluster(evidence: SpeakerEvidence, count: int | None) -> Labels:
-    """Each piece's speaker, from 0, or -1 for those that are short or fit nobody."""
-    rows = np.flatnonzero(evidence.seconds >= _SHORTEST_TO_CLUSTER)
-    if len(rows) < (count or 1) or not evidence.vectors.size:
-        rows = np.arange(len(evidence.seconds))
-    labels = np.full(len(evidence.seconds), -1)
-    labels[rows] = _clustered(evidence.only(rows), count)
+def cluster(evidence: SpeakerEvidence, count: int | None, caution: float = 0) -> Labels:
+    """Each piece's speaker, from 0. With no `count`, `caution` adds to the separation that people need."""
+    fewest = count or 1
+    labels = _first_groups(evidence, fewest)
+    while True:
+        labels = _settled(evidence, labels, fewest)
+        members = evidence.members(labels)
+        if members.shape[1] <= fewest:
+            break
+        seconds = evidence.seconds @ members
+        has_stray_group = seconds.min() < _least_speech(seconds.sum())
+        are_alike = _separation(evidence, members) < _needed_separation(evidence, members) + caution
+        np.fill_diagonal(are_alike, False)
+        # With a count, a cough must go first, or it would keep its place while two people were merged.
+        if has_stray_group and (count or not are_alike.any()):
+            labels[labels == seconds.argmin()] = -1
+        elif are_alike.any() or count:
+            kept, merged = _closest_pair(evidence, members, are_alike)
+            labels[labels == merged] = kept
+        else:
+            break
     return labels
 
 
-def _clustered(evidence: SpeakerEvidence, count: int | None) -> Labels:
-    labels = _merged_neighbours(evidence, max(_KEPT, min(count or 0, _AT_ONCE // 2)))
-    members = _membership(labels)
-    steps = list(_merges(evidence, members))
-    if count is None:
-        groups = list(itertools.takewhile(lambda step: step.score >= 0, steps))[-1].groups[labels]
-        people = _people(evidence, groups)
-    else:
-        groups = _grouping_with(count, [step.groups for step in steps], members @ evidence.seconds)[labels]
-        sizes = np.bincount(groups, evidence.seconds)
-        people = np.argsort(-sizes)[: min(count, np.count_nonzero(sizes))]
-    speakers = np.full(groups.max() + 1, -1)
-    speakers[people] = np.arange(len(people))
-    return speakers[groups]
+def _first_groups(evidence: SpeakerEvidence, fewest: int) -> Labels:
+    rows = np.flatnonzero(evidence.is_reliable)
+    rows = rows[:: math.ceil(len(rows) / _MOST_COMPARED)]
+    groups = max(min(math.ceil(len(rows) / _PIECES_IN_A_FIRST_GROUP), _MOST_FIRST_GROUPS), fewest + 1)
+    labels = np.full(len(evidence.seconds), -1)
+    labels[rows] = fcluster(ward(evidence.vectors[rows]), groups, "maxclust") if len(rows) > 1 else 0
+    return labels
 
 
-class _Merge(NamedTuple):
-    score: float  # Of the merge that led here.
-    groups: Labels
-
-
-def _people(evidence: SpeakerEvidence, groups: Labels) -> Labels:
-    """Coughs and laughs make small groups too, so a small one must have been heard as another voice."""
-    sizes = np.bincount(groups, evidence.seconds)
-    sums = _pair_sums(evidence, _membership(groups))
-    with_the_rest = sums.sum(axis=2) - sums.diagonal(axis1=1, axis2=2)
-    least = _least_speech(sizes.sum()) * np.where(_segmentation_score(with_the_rest) < _APART / 4, 1 / 3, 1)
-    return np.flatnonzero(sizes >= np.minimum(least, sizes.max()))
+def _settled(evidence: SpeakerEvidence, labels: Labels, fewest: int) -> Labels:
+    """After the pieces have been assigned afresh, with the groups that are left numbered from 0."""
+    for _ in range(2):
+        better = reassigned(evidence, labels)
+        if len(np.unique(better[evidence.is_reliable])) >= fewest:
+            labels = better
+    groups = np.unique(labels[evidence.is_reliable & (labels >= 0)])
+    return np.where(np.isin(labels, groups), np.searchsorted(groups, labels), -1)
 
 
 def _least_speech(total: float) -> float:
-    """The seconds that make a person. The longer a recording, the more stray sounds it gathers."""
-    return min(max(4, total / 100), 15)
+    """The seconds that make a person. The longer a recording, the more coughs and laughs it gathers."""
+    return min(max(1.8, total / 100), 15)
 
 
-def _grouping_with(count: int, groupings: list[Labels], seconds: Numbers) -> Labels:
-    """The most merged grouping with `count` people. It halves the speech that a person needs, as it must."""
-    for least in _least_speech(seconds.sum()) / 2 ** np.arange(1, 6):
-        for groups in reversed(groupings):
-            if np.count_nonzero(np.bincount(groups, seconds) >= least) >= count:
-                return groups
-    return groupings[0]
+def _closest_pair(
+    evidence: SpeakerEvidence, members: Numbers, are_alike: NDArray[np.bool_]
+) -> tuple[int, int]:
+    """By Ward's criterion, and among the pairs that are alike if there are any."""
+    centres = evidence.centres(members, evidence.vectors)
+    costs = squared_distances(centres, centres) / _sums_of_pairs(1 / (evidence.seconds @ members))
+    np.fill_diagonal(costs, np.inf)
+    if are_alike.any():
+        costs[~are_alike] = np.inf
+    return divmod(int(costs.argmin()), len(costs))
 
 
-def _merged_neighbours(evidence: SpeakerEvidence, kept: int) -> Labels:
-    """Merges neighbours in time until few groups are left, which keeps the work linear."""
-    labels = np.arange(len(evidence.seconds))
-    while (total := labels.max() + 1) > _AT_ONCE:
-        members = _membership(labels)
-        merged = np.arange(total)
-        for first in range(0, total, _AT_ONCE):
-            block = members[first : first + _AT_ONCE]
-            steps = _merges(evidence, block)
-            step = next(itertools.islice(steps, max(0, block.shape[0] - kept), None))
-            merged[first : first + _AT_ONCE] = first + step.groups
-        labels = np.unique(merged, return_inverse=True)[1][labels]
-    return labels
+def _separation(evidence: SpeakerEvidence, members: Numbers) -> Numbers:
+    """For each pair of groups. It is 0 for two random samples of one voice."""
+    seconds = evidence.seconds @ members
+    freedom = _sums_of_pairs(members.sum(axis=0) - 1)
+    separation = np.zeros_like(freedom)
+    for vectors, weight in evidence.descriptions:
+        centres = evidence.centres(members, vectors)
+        scatter = evidence.seconds * (vectors**2).sum(axis=1) @ members - seconds * (centres**2).sum(axis=1)
+        variance = (_sums_of_pairs(scatter) + _PRIOR_PIECES) / (freedom + _PRIOR_PIECES)
+        distances = squared_distances(centres, centres) / variance.clip(_NARROWEST_VARIANCE, _WIDEST_VARIANCE)
+        beyond_chance = np.maximum(distances - _sums_of_pairs(1 / seconds), 0)
+        separation += weight * np.log1p(beyond_chance * _TYPICAL_PIECE / 2)
+    return separation
 
 
-def _membership(labels: Labels) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
-
-
-def _merges(evidence: SpeakerEvidence, members: sparse.csr_array) -> Iterator[_Merge]:
-    """Average linkage, from no merge at all to one group."""
-    sums = _pair_sums(evidence, members)
-    groups = np.arange(members.shape[0])
-    scores = _scores(evidence, sums)
-    np.fill_diagonal(scores, -np.inf)
-    yield _Merge(np.inf, groups)
-    for _ in range(len(groups) - 1):
-        kept, gone = sorted(divmod(int(scores.argmax()), len(groups)))
-        groups = np.where(groups == gone, kept, groups)
-        yield _Merge(scores[kept, gone], groups)
-        sums[:, kept] += sums[:, gone]
-        sums[:, :, kept] += sums[:, :, gone]
-        scores[gone] = scores[:, gone] = -np.inf
-        is_open = np.isfinite(scores[kept])
-        scores[kept] = scores[:, kept] = np.where(is_open, _scores(evidence, sums[:, kept]), -np.inf)
-
-
-def _pair_sums(evidence: SpeakerEvidence, members: sparse.csr_array) -> Numbers:
-    """What `_scores` needs for each pair of groups, in a form that adds up when groups merge."""
-    seconds = members @ evidence.seconds
-    vectors = members.multiply(evidence.seconds).tocsr() @ evidence.vectors
-    rows, voices = evidence.heard.tocoo().coords
-    windows = voices // VOICES
-    exchanges = np.unique(np.stack([windows, evidence.exchanges[rows]]), axis=1, return_inverse=True)[1]
-    together = _shared(evidence, members, voices)
-    met = _shared(evidence, members, windows)
-    close = _shared(evidence, members, exchanges) - _shared(
-        evidence, members, exchanges * VOICES + voices % VOICES
+def _needed_separation(evidence: SpeakerEvidence, members: Numbers) -> Numbers:
+    """For each pair of groups, the separation at which they are two people."""
+    seconds = evidence.seconds @ members
+    shares = seconds[:, None] / _sums_of_pairs(seconds)
+    changes = _changes_of_speaker(evidence, members)
+    as_two = _share_heard_as_two(evidence, members)
+    minutes = np.maximum(_sums_of_pairs(seconds) / 60, 1)
+    needed = (
+        _LEAST_SEPARATION
+        + _FOR_LITTLE_SPEECH * _sums_of_pairs(1 / seconds)
+        - _FOR_UNEQUAL_SHARES * np.log(4 * shares * shares.T)
+        + _FOR_NO_TURNS / np.minimum.outer(changes, changes) ** 2
+        + _FOR_LENGTH * np.log(minutes) * np.maximum(1 - as_two / _OFTEN_HEARD_AS_TWO, 0)
+        + _WHEN_HEARD_AS_TWO * as_two
     )
-    hearing = _TOGETHER * together + _APART * close + _APART_AFTER_A_PAUSE * (met - together - close)
-    return np.stack([vectors @ vectors.T, np.outer(seconds, seconds), hearing, met])
+    return np.asarray(needed if evidence.has_encoder else needed * _CEPSTRA_ALONE)
 
 
-def _shared(evidence: SpeakerEvidence, members: sparse.csr_array, places: Labels) -> Numbers:
-    """For each pair of groups, the product of their seconds in the same place, over all places."""
-    heard = evidence.heard.tocoo()
-    seconds = members @ sparse.csr_array(
-        (heard.data, (heard.row, places)), (heard.shape[0], places.max(initial=0) + 1)
+def _changes_of_speaker(evidence: SpeakerEvidence, members: Numbers) -> Numbers:
+    """How often each group takes over or hands over."""
+    return np.asarray(np.maximum(np.abs(np.diff(members[evidence.is_reliable], axis=0)).sum(axis=0), 1))
+
+
+def _share_heard_as_two(evidence: SpeakerEvidence, members: Numbers) -> Numbers:
+    """What was heard across a long pause is left out, since a voice-over may have been spliced there."""
+    as_two = (evidence.heard_together - evidence.heard_as_one).tocoo()
+    as_two.data *= evidence.exchanges[as_two.row] == evidence.exchanges[as_two.col]
+    return np.asarray(
+        members.T @ (as_two @ members) / (members.T @ (evidence.heard_together @ members) + _DOUBT)
     )
-    return np.asarray((seconds @ seconds.T).toarray())
 
 
-def _scores(evidence: SpeakerEvidence, sums: Numbers) -> Numbers:
-    """Below 0, two groups are different people."""
-    return evidence.likeness(sums[0] / sums[1]) + _segmentation_score(sums)
-
-
-def _segmentation_score(sums: Numbers) -> Numbers:
-    return np.asarray(sums[2] / (sums[3] + _DOUBT))
+def _sums_of_pairs(values: Numbers) -> Numbers:
+    return np.add.outer(values, values)

@@ -16,10 +16,6 @@ from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples
 from mediastudio.media.speech import RATE
 
-# The cosine similarity that divides one voice from two, unless a model's metadata gives its own. WeSpeaker's
-# own diarization merges at this. It suits encoders for which strangers come out near 0, as they do for most.
-SAME_SPEAKER = 0.3
-
 _SHORTEST = RATE // 2  # Less leaves a network that pools over time with too few frames.
 _USUAL_BANDS = 80
 
@@ -34,9 +30,6 @@ class SpeakerEncoder:
     def __init__(self, path: Path) -> None:
         self._session = open_session(path)
         metadata = self._session.get_modelmeta().custom_metadata_map
-        self.same_speaker = float(metadata.get("same_speaker_similarity", SAME_SPEAKER))
-        if not -1 < self.same_speaker < 1:
-            raise ValueError("its same_speaker_similarity is not between -1 and 1")
         if int(metadata.get("sample_rate", RATE)) != RATE:
             raise ValueError("it does not take sound at 16 kHz")
         inputs = self._session.get_inputs()

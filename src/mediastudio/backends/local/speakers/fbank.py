@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from mediastudio.media.audio import Samples
 from mediastudio.media.speech import RATE
@@ -19,12 +20,17 @@ _FULL_SCALE = 1 << 15  # Kaldi reads samples as 16-bit numbers.
 
 def fbank(sound: Samples, bands: int) -> Samples:
     """Frames by bands, with each band's mean taken off."""
+    levels = log_mel(sound, bands)
+    return np.asarray(levels - levels.mean(axis=0), np.float32)
+
+
+def log_mel(sound: Samples, bands: int) -> NDArray[np.float64]:
+    """Frames by bands."""
     frames = sliding_window_view(sound.astype(np.float64) * _FULL_SCALE, _LENGTH)[::_SHIFT]
     frames = frames - frames.mean(axis=1, keepdims=True)
     frames -= _EMPHASIS * np.concatenate([frames[:, :1], frames[:, :-1]], axis=1)
     power = np.abs(np.fft.rfft(frames * np.hamming(_LENGTH), _FFT)) ** 2
-    levels = np.log(np.maximum(power @ mel_filters(bands), np.finfo(np.float32).eps))
-    return np.asarray(levels - levels.mean(axis=0), np.float32)
+    return np.asarray(np.log(np.maximum(power @ mel_filters(bands), np.finfo(np.float32).eps)))
 
 
 @functools.cache

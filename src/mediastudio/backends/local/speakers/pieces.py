@@ -1,16 +1,19 @@
 """Speech cut into pieces, each short enough that the same people speak throughout."""
 
 import itertools
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
+from scipy.ndimage import uniform_filter1d
+from scipy.signal import find_peaks
 
 from mediastudio.backends.local.speakers.segmentation import (
     FRAMES,
     VOICES,
+    Mask,
     SpeakerActivity,
     frames_in,
     sample_of,
@@ -19,7 +22,10 @@ from mediastudio.backends.local.speakers.segmentation import (
 from mediastudio.media.audio import Samples
 
 # The segmentation model misses many changes between like voices, which only the encoder can then find.
-_LONGEST = frames_in(1.7)
+# So speech is also cut at its quietest moments, which is where a turn would end.
+_BETWEEN_CUTS = frames_in(1.2)  # At least.
+_FROM_AN_EDGE = frames_in(0.75)
+_QUIET_MOMENT = frames_in(0.12)
 _SHORTEST_TO_IDENTIFY = 0.4  # Seconds.
 _SAME_CHANGE = frames_in(0.3)  # Windows place one change of speaker this far apart.
 _LONG_PAUSE = frames_in(0.7)  # People who answer each other mostly do so sooner.
@@ -30,6 +36,7 @@ class SpeechPiece(NamedTuple):
     first: int  # A frame.
     stop: int
     voices: int  # How many speak at once.
+    exchange: int  # Which stretch between long pauses it lies in.
 
     @property
     def seconds(self) -> float:
@@ -45,12 +52,26 @@ def cut(windows: Sequence[SpeakerActivity]) -> list[SpeechPiece]:
     voices = _voices_at_once(windows)
     changes = np.unique([frame for window in windows for frame in _changes(window)])
     edges = np.flatnonzero(np.diff(voices, prepend=0, append=0)).tolist()
-    return [
-        SpeechPiece(*part, int(voices[first]))
-        for first, stop in itertools.pairwise(edges)
-        if voices[first]
-        for part in _parts(first, stop, changes[slice(*np.searchsorted(changes, [first, stop]))].tolist())
-    ]
+    powers = np.zeros(len(voices))
+    for window in windows:
+        powers[window.first : window.stop] = window.powers
+    quietness = -uniform_filter1d(powers, _QUIET_MOMENT)
+    pieces: list[SpeechPiece] = []
+    exchange = 0
+    for first, stop in itertools.pairwise(edges):
+        if voices[first]:
+            inside = changes[slice(*np.searchsorted(changes, [first, stop]))].tolist()
+            parts = _parts(first, stop, inside, quietness)
+            pieces += [SpeechPiece(*part, voices=int(voices[first]), exchange=exchange) for part in parts]
+        elif stop - first >= _LONG_PAUSE:
+            exchange += 1
+    return pieces
+
+
+def speech_mask(windows: Sequence[SpeakerActivity], frames: int) -> Mask:
+    """Whether anyone speaks, for each of a recording's `frames`."""
+    speaks = _voices_at_once(windows)[:frames] > 0
+    return np.pad(speaks, (0, frames - len(speaks)))
 
 
 def seconds_by_voice(pieces: Sequence[SpeechPiece], windows: Sequence[SpeakerActivity]) -> sparse.csr_array:
@@ -63,12 +84,6 @@ def seconds_by_voice(pieces: Sequence[SpeechPiece], windows: Sequence[SpeakerAct
             for voice, count in enumerate(frames.sum(axis=0)):
                 heard[row, VOICES * place + voice] = count / frames_in(1)
     return heard.tocsr()
-
-
-def exchanges(pieces: Sequence[SpeechPiece]) -> list[int]:
-    """For each piece, the number of the stretch between long pauses that it lies in."""
-    pauses = (after.first - before.stop >= _LONG_PAUSE for before, after in itertools.pairwise(pieces))
-    return list(itertools.accumulate(pauses, initial=0))
 
 
 def sounds_of(pieces: Iterable[SpeechPiece], blocks: Iterator[Samples]) -> Iterator[Samples]:
@@ -99,11 +114,14 @@ def _changes(window: SpeakerActivity) -> list[int]:
     return [window.first + int(frame) for frame in alone[1:][is_new]]
 
 
-def _parts(first: int, stop: int, changes: Iterable[int]) -> Iterator[tuple[int, int]]:
+def _parts(
+    first: int, stop: int, changes: Iterable[int], quietness: NDArray[np.float64]
+) -> Iterator[tuple[int, int]]:
     edges = [first]
     for change in changes:
         if edges[-1] + _SAME_CHANGE <= change <= stop - _SAME_CHANGE:
             edges.append(change)
     for start, end in itertools.pairwise([*edges, stop]):
-        count = math.ceil((end - start) / _LONGEST)
-        yield from itertools.pairwise(start + (end - start) * part // count for part in range(count + 1))
+        earliest = start + _FROM_AN_EDGE
+        cuts, _ = find_peaks(quietness[earliest : max(earliest, end - _FROM_AN_EDGE)], distance=_BETWEEN_CUTS)
+        yield from itertools.pairwise([start, *(earliest + cuts).tolist(), end])

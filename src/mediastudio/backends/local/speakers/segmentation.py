@@ -13,7 +13,7 @@ from mediastudio.backends.local.hub import model_file
 from mediastudio.backends.local.hub_names import SEGMENTATION_MODEL
 from mediastudio.backends.local.speakers.onnx_session import open_session
 from mediastudio.backends.protocol import Report
-from mediastudio.media.audio import Samples
+from mediastudio.media.audio import Samples, in_blocks
 from mediastudio.media.speech import RATE
 
 _WINDOW = 10 * RATE
@@ -28,15 +28,21 @@ _BATCH = 8
 _CLASSES = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], np.bool_)
 
 Activity = NDArray[np.bool_]  # Frames by voices.
+Mask = NDArray[np.bool_]  # True or false for each frame of a recording.
 
 
 class SpeakerActivity(NamedTuple):
     first: int  # Its first frame, counted through the recording.
     activity: Activity
+    powers: Samples  # The sound's mean square in each frame.
 
     @property
     def stop(self) -> int:
         return self.first + len(self.activity)
+
+    def only(self, mask: Mask) -> "SpeakerActivity":
+        """With nobody speaking outside the mask."""
+        return self._replace(activity=self.activity & mask[self.first : self.stop, None])
 
 
 def segment(blocks: Iterable[Samples], report: Report) -> Iterator[SpeakerActivity]:
@@ -48,10 +54,27 @@ def segment(blocks: Iterable[Samples], report: Report) -> Iterator[SpeakerActivi
         padded = np.stack([np.pad(sound, (0, _WINDOW - len(sound))) for _, sound in batch])
         [scores] = session.run(None, {"input_values": padded[:, None]})
         for (first, sound), classes in zip(batch, scores.argmax(axis=-1), strict=True):
-            yield SpeakerActivity(first, _CLASSES[classes[: max(0, (len(sound) - _LEAD) // _FRAME)]])
+            powers = frame_powers([sound])[:FRAMES]
+            yield SpeakerActivity(first, _CLASSES[classes[: len(powers)]], powers)
 
 
 _session = functools.lru_cache(maxsize=1)(open_session)
+
+
+def frame_powers(blocks: Iterable[Samples]) -> Samples:
+    """The mean square in each whole frame. If the sound has a column for each channel, so has this."""
+    powers = []
+    for block in in_blocks(_after_lead(blocks), FRAMES * _FRAME):
+        frames = block[: len(block) - len(block) % _FRAME].reshape(-1, _FRAME, *block.shape[1:])
+        powers.append(np.square(frames).mean(axis=1))
+    return np.concatenate(powers) if powers else np.zeros(0, np.float32)
+
+
+def _after_lead(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    to_skip = _LEAD
+    for block in blocks:
+        yield block[to_skip:]
+        to_skip = max(0, to_skip - len(block))
 
 
 def sample_of(frame: int) -> int:

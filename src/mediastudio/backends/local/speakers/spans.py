@@ -1,36 +1,23 @@
 """From clustered pieces to one account of who speaks when."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from mediastudio.backends.local.speakers.clustering import Labels, Numbers, SpeakerEvidence
+from mediastudio.backends.local.speakers.evidence import Labels, Numbers
 from mediastudio.backends.local.speakers.pieces import SpeechPiece
 from mediastudio.backends.local.speakers.segmentation import time_of
 
 _LONGEST_BREATH = 0.25  # Seconds. A shorter pause does not end a span.
 _SHORTEST_SPAN = 0.1
-_SAME_VOICE_WEIGHT = 0.5  # What segmentation heard counts as much as these seconds of a piece's own sound.
 
 
 class SpeakerSpan(NamedTuple):
     start: float
     end: float
     speaker: int
-
-
-def reassigned(evidence: SpeakerEvidence, labels: Labels) -> Labels:
-    """Now that all speakers are known, each piece goes to the one that its sound and segmentation suggest."""
-    if not evidence.vectors.size:
-        return labels
-    spoken = _spoken(labels, evidence.seconds)
-    centres = spoken.T @ evidence.vectors
-    centres /= np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-9)
-    own = evidence.seconds[:, None] * evidence.likeness(evidence.vectors @ centres.T)
-    better: Labels = (own + _SAME_VOICE_WEIGHT * _same_voice_shares(evidence.heard, spoken)).argmax(axis=1)
-    return better if len(set(better)) == len(centres) else labels
 
 
 def spans_of(pieces: Sequence[SpeechPiece], heard: sparse.csr_array, labels: Labels) -> list[SpeakerSpan]:
@@ -52,12 +39,13 @@ def spans_of(pieces: Sequence[SpeechPiece], heard: sparse.csr_array, labels: Lab
             else:
                 latest[speaker] = len(spans)
                 spans.append(SpeakerSpan(start, end, speaker))
+    return in_order(span for span in spans if span.end - span.start >= _SHORTEST_SPAN)
+
+
+def in_order(spans: Iterable[SpeakerSpan]) -> list[SpeakerSpan]:
+    """By their starts, with the speakers numbered as they first appear."""
     numbers: dict[int, int] = {}
-    return [
-        SpeakerSpan(start, end, numbers.setdefault(speaker, len(numbers)))
-        for start, end, speaker in spans
-        if end - start >= _SHORTEST_SPAN
-    ]
+    return [span._replace(speaker=numbers.setdefault(span.speaker, len(numbers))) for span in sorted(spans)]
 
 
 def _spoken(labels: Labels, seconds: Numbers) -> Numbers:
