@@ -24,7 +24,7 @@ class CutMode(QObject):
         self.proposals = ProposalActions(viewer)
         self.proposal_bar = ProposalBar(self.proposals)
         self.proposal_cards = ProposalCards(viewer, self.proposals)
-        self.survey = TidySurvey(link, viewer.draft)
+        self.survey = TidySurvey(link, viewer.draft, viewer.corrections.queue)
         self.tidying = Tidying(link, viewer, self.survey)
         self.panel = TidyPanel(link, viewer, self.survey, self.tidying)
         self.cut_button = viewer.selection_actions.cut_button

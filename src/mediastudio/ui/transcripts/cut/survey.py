@@ -1,6 +1,7 @@
 """What there is to tidy in the recording on show: its fillers, its long pauses and its speakers' levels."""
 
 import asyncio
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +13,7 @@ from mediastudio.transcripts.edit import Cut
 from mediastudio.transcripts.fillers import filler_places
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.studio_link import LatestTask, StudioLink
+from mediastudio.ui.transcripts.change_queue import ChangeQueue
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 
 if TYPE_CHECKING:
@@ -25,10 +27,11 @@ class TidySurvey(QObject):
 
     changed = Signal()
 
-    def __init__(self, link: StudioLink, draft: TranscriptDraft) -> None:
+    def __init__(self, link: StudioLink, draft: TranscriptDraft, queue: ChangeQueue) -> None:
         super().__init__()
         self._link = link
         self._draft = draft
+        self._queue = queue
         self._task = LatestTask(self)
         self._is_active = False
         self._transcript_id = ""
@@ -72,6 +75,7 @@ class TidySurvey(QObject):
     async def _survey(self, recording: Asset, transcript: Transcript) -> None:
         if self._surveyed_for_pauses is not None:
             await asyncio.sleep(_REST_SECONDS)
+            await self._queue.emptied()
         cuts = self._link.studio.cuts
         has_new_words = transcript.words is not self._surveyed_words
         for_pauses = self.longest_pause, [cut for cut in transcript.edit.cuts if cut.kind != "pause"]
@@ -93,6 +97,6 @@ class TidySurvey(QObject):
         self.changed.emit()
 
 
-def count_pauses(cuts: list[Cut] | tuple[Cut, ...]) -> int:
+def count_pauses(cuts: Iterable[Cut]) -> int:
     """A pause that runs across a cut word is several cuts."""
     return len({(cut.covers_from, cut.covers_to) for cut in cuts if cut.kind == "pause"})
