@@ -86,7 +86,8 @@ def remove(download: Download) -> None:
 
 def _whispers(cached: dict[str, CachedRepoInfo]) -> Iterator[Download]:
     """Each size takes room twice: as it was downloaded, and converted."""
-    for name, (repo, _) in SIZES.items():
+    for name, model in SIZES.items():
+        repo = model.repo
         converted = sum(file.stat().st_size for file in model_folder(name).glob("*"))
         if size := converted + (cached[repo].size_on_disk if repo in cached else 0):
             licence = "Apache 2.0" if name in ("tiny", "base", "small") else _stated_licence(repo)
