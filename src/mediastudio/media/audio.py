@@ -245,7 +245,7 @@ def _resampled(frames: Iterable[av.AudioFrame], own: int, rate: int, channels: i
     layout = ("mono", "stereo")[channels - 1] if is_mixed_there else None
     resampler = av.AudioResampler("flt", layout, rate, _BATCH, options=_UNCLIPPED_MIX)
     try:
-        for frame in itertools.chain(frames, [None]):
+        for frame in itertools.chain(_batched(frames), [None]):
             for resampled in resampler.resample(frame):
                 samples = np.nan_to_num(resampled.to_ndarray(), posinf=1, neginf=-1).astype(np.float32)
                 samples = samples.reshape(resampled.samples, -1)
@@ -254,6 +254,18 @@ def _resampled(frames: Iterable[av.AudioFrame], own: int, rate: int, channels: i
                 yield samples
     finally:
         release_graph(resampler)
+
+
+def _batched(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """Handing the resampler each of a file's own frames would cost as much as decoding them."""
+    waiting = av.AudioFifo()
+    for frame in frames:
+        frame.pts = None  # The queue refuses times that do not run on exactly.
+        waiting.write(frame)
+        if waiting.samples >= _BATCH and (batch := waiting.read()):
+            yield batch
+    if rest := waiting.read():
+        yield rest
 
 
 def in_blocks(parts: Iterable[Samples], block: int) -> Iterator[Samples]:
