@@ -1,5 +1,6 @@
 """Whether fillers are found, and whether a cut takes out its word and no other, on real recordings."""
 
+import functools
 import random
 import re
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 import jiwer
 import numpy as np
+import soundfile
 
 from benchmarks import wav2vec2
 from benchmarks.harness import Result
@@ -14,7 +16,7 @@ from mediastudio.backends.local.whisper.recogniser import recognise
 from mediastudio.backends.protocol import unreported
 from mediastudio.cuts.assembly import assemble
 from mediastudio.cuts.edges import word_cuts
-from mediastudio.media.speech import speech_blocks
+from mediastudio.media.speech import RATE, speech_blocks
 from mediastudio.studio.transcripts.languages import DEFAULT_SIZE
 from mediastudio.timeline.renderer import render
 from mediastudio.transcripts.cutting import cut_of, with_cuts
@@ -27,15 +29,12 @@ from tests.support.shared import SPEECH
 CUTS = 100
 CUT_SHARE = 0.1  # Of the words of one copy of a recording. There are as many copies as it takes.
 FILLERS = {"uh", "um"}  # As the references spell them.
-HESITANT = ("transcribed/cold_corpus.wav", "transcribed/acoustic_corpus.wav")
-# The edges were tuned on other recordings: three of the readers, and acoustic_corpus.
-UNSEEN = (
-    "transcribed/cold_corpus.wav",
-    "transcribed/jfk.flac",
-    "transcribed/1089-134686-0000.flac",
-    "transcribed/1089-134686-0001.flac",
-    "conversation/sample.wav",
-)
+# The edges were tuned on three of the readers and on the first of these, which is left out of the cuts.
+TUNED_ON = SPEECH / "transcribed/acoustic_corpus.wav"
+TALK = (SPEECH / "transcribed/cold_corpus.wav", SPEECH / "conversation/sample.wav")
+READ = [
+    SPEECH / "transcribed" / name for name in ("jfk.flac", "1089-134686-0000.flac", "1089-134686-0001.flac")
+]
 
 
 class Recording(NamedTuple):
@@ -51,6 +50,7 @@ class Tally(NamedTuple):
     errors: int
 
 
+@functools.cache
 def transcribed(path, verbatim=False):
     words = []
     heard = recognise(path, DEFAULT_SIZE, "en", [], words.extend, unreported, verbatim=verbatim)
@@ -73,8 +73,16 @@ def reference_text(path):
     return path.with_suffix(".txt").read_text(encoding="utf-8")
 
 
-def recordings(names):
-    paths = [SPEECH / name for name in names]
+def unseen_paths(folder):
+    """The short readings are joined, since Whisper takes as long over 3 s as over 30."""
+    folder.mkdir(exist_ok=True)
+    joined = folder.parent / "readings.wav"
+    soundfile.write(joined, np.concatenate([block for path in READ for block in speech_blocks(path)]), RATE)
+    joined.with_suffix(".txt").write_text(" ".join(map(reference_text, READ)), encoding="utf-8")
+    return [*TALK, joined]
+
+
+def recordings(paths):
     return [Recording(path, transcribed(path), real_words(reference_text(path))) for path in paths]
 
 
@@ -99,9 +107,8 @@ def edited(recording, transcript, target):
 
 def filler_results(folder):
     """As `transcripts cut --fillers` does it, from a transcript that was made without them."""
-    folder.mkdir(exist_ok=True)
     spoken = found = real_cut = lost = left = 0
-    for number, recording in enumerate(recordings(dict.fromkeys([*HESITANT, *UNSEEN]))):
+    for number, recording in enumerate(recordings([TUNED_ON, *unseen_paths(folder)])):
         reference = [bare(word) for word in reference_text(recording.path).split()]
         heard = heard_fillers(transcribed(recording.path, verbatim=True))
         transcript = with_heard_fillers(recording.transcript, heard)
@@ -178,7 +185,9 @@ def cut_figures(material, folder, find_cuts, listeners):
     for number, (recording, pairs) in enumerate(seeded_choices(material)):
         passages = [range(place, place + 1) for _, place in pairs]
         cuts = find_cuts(recording.path, recording.transcript, passages)
-        path = edited(recording, with_cuts(recording.transcript, cuts), folder / f"cut-{number}.wav")
+        path = edited(
+            recording, with_cuts(recording.transcript, cuts), folder / f"{find_cuts.__name__}-{number}.wav"
+        )
         for listen in listeners:
             tallies[listen].append(tally(recording.reference, {place for place, _ in pairs}, listen(path)))
             errors_before[listen] += whole[listen, recording.path]
@@ -190,14 +199,15 @@ def cut_figures(material, folder, find_cuts, listeners):
 
 
 def cut_results(folder):
-    """The baseline cuts at the times that Whisper gave."""
-    folder.mkdir(exist_ok=True)
-    material = recordings(UNSEEN)
-    listeners = {"whisper": by_whisper, "wav2vec2": by_letters}
-    ours = cut_figures(material, folder, word_cuts, listeners.values())
-    plain = cut_figures(material, folder, at_whispers_times, listeners.values())
-    results = []
-    for name, (errors, heard), (plain_errors, plain_heard) in zip(listeners, ours, plain, strict=True):
-        results.append(Result(f"{name}_added_errors", errors, plain_errors, "%", 3))
-        results.append(Result(f"{name}_hears_cut_words", heard, plain_heard, "%", 5))
-    return results
+    """The baseline cuts at the transcript's own times. For wav2vec2's figures, it is Whisper's figure."""
+    material = recordings(unseen_paths(folder))
+    (errors, heard), (letter_errors, letters_heard) = cut_figures(
+        material, folder, word_cuts, [by_whisper, by_letters]
+    )
+    [(plain_errors, plain_heard)] = cut_figures(material, folder, at_whispers_times, [by_whisper])
+    return [
+        Result("added_errors", errors, plain_errors, "%", 3),
+        Result("cut_words_heard", heard, plain_heard, "%", 5),
+        Result("added_errors_by_wav2vec2", letter_errors, errors, "%", 3),
+        Result("cut_words_heard_by_wav2vec2", letters_heard, heard, "%", 5),
+    ]
