@@ -157,6 +157,10 @@ class TestClips:
         greenest = pictures_of(path)[..., 1].max(axis=(1, 2))
         assert greenest[0] < 60 and greenest[8] > 120
 
+    async def test_the_audiogram_of_earlier_releases_is_a_square_one(self, studio, sound):
+        [made] = (await studio.transcript_exports.audiogram(sound, SAID, (1, 1.9))).assets
+        assert (made.info.width, made.info.height) == (1080, 1080)
+
     async def test_a_sound_gives_an_audiogram_in_that_shape(self, studio, sound, tmp_path):
         output = EditOutput(within=(1, 3.9), shape="4:5", captions={}, title="Tides")
         await studio.edit_exports.save(sound, without(2), path := tmp_path / "a.mp4", output)

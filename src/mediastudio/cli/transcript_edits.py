@@ -157,7 +157,7 @@ def cut(name: str, path: str | None, to_library: bool, burn: bool, as_json: bool
         target = await target_named(studio, opened, path, output) if path else None
         if to_library and not target:
             await studio.edit_previews.settled(opened.listed.asset, output)
-        bumpers = {
+        bumpers: dict[str, Any] = {
             role: await asset_named(studio, file) for role in ("intro", "outro") if (file := values[role])
         }
         with showing_progress() as progress:
