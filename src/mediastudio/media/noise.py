@@ -61,7 +61,8 @@ def _pause_frames(power: Spectrum, is_heard: Flags) -> Flags:
     """The quietest moments, apart from digital silence, which says nothing about the noise."""
     levels = 10 * np.log10(power[:, _VOICE_BANDS]).mean(axis=1)
     around = sliding_window_view(np.pad(levels, _PAUSE_REACH, mode="edge"), 2 * _PAUSE_REACH + 1)
-    is_candidate = sliding_window_view(np.pad(is_heard, _PAUSE_REACH), around.shape[1]).all(axis=1)
+    heard_around = sliding_window_view(np.pad(is_heard, _PAUSE_REACH), around.shape[1])
+    is_candidate = np.asarray(heard_around.all(axis=1))
     if not is_heard.all():
         # A gate or a synthetic voice may have left no noise at all. The quietest sound is then speech.
         totals = power.sum(axis=1)
