@@ -94,9 +94,9 @@ def window_stalls(scratch):
         run = bench.link.run
         studio = bench.link.studio
         asset = await run(studio.assets.import_file(sound))
-        opened = await run(studio.transcripts.add(asset, talk, "Test"))
+        listed = (await run(studio.transcripts.add(asset, talk, "Test"))).listed
         workspace = bench.workspaces.show_transcripts()
-        workspace.open(opened.listed.id)
+        workspace.open(listed.id)
         viewer = workspace.viewer
         await until(lambda: viewer.draft.listed and viewer.playback.peaks.level(0, 60))
         stalls = {"entering Subtitles": await longest_stall(entering_subtitles(workspace))}

@@ -72,7 +72,7 @@ def test_the_list_follows_playback_and_a_chosen_cue_is_sought(open_window):
     desk.wait(lambda: cue_view.playing_row == 30)
     assert cue_view.viewport().rect().contains(cue_view.visualRect(cue_view.rows.index(30)))
     assert mode.listing.row == 1 and not unnamed(desk.window)
-    assert cues[30].text in cue_view.rows.index(30).data(Qt.ItemDataRole.AccessibleTextRole)
+    assert cues[30].text in cue_view.rows.index(30).data()
 
 
 def test_a_cue_is_retimed_by_typing_by_keys_and_at_the_playhead(open_window):

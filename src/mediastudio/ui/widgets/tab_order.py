@@ -17,7 +17,9 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
         return
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
         yield widget
-    children = [child for child in widget.children() if isinstance(child, QWidget) and not child.isWindow()]
+    # Asking for children of every kind would make PySide build a class for each, which takes a while.
+    direct = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    children = [child for child in direct if not child.isWindow()]
     layout = widget.layout()
     for child in _laid_out(layout) if layout else sorted(children, key=lambda child: child.x()):
         yield from _stops(child)

@@ -198,7 +198,7 @@ class SpeakerWaveform(TimeLane):
         for place in range(max(0, place_at(words, self.view.start) - 1), place_at(words, self.view.end)):
             word = words[place]
             left = max(0, self.x_of(word.start))
-            right = self.x_of(words[place + 1].start if place + 1 < len(words) else math.inf)
+            right = self.x_of(words[place + 1].start if place + 1 < len(words) else self.view.end)
             if right - left > 8 and word.end > self.view.start:
                 font = painter.font()
                 font.setStrikeOut(cuts.seconds_between(word.start, word.end) > (word.end - word.start) / 2)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 SHORTEST_VIEW = 1.0  # Seconds, which is two or three words.
 _NEARLY_ALL = 1.5  # A recording that is at most this many times the usual length is shown whole.
 _LEAD_IN = 0.1  # The share of the view that stays before a moment that it turns to.
+_BEYOND = 100  # Pixels.
 _WHEEL_NOTCH = 120
 _ZOOM_A_NOTCH = 1.25
 _PAN_A_NOTCH = 0.1  # A share of the view.
@@ -96,8 +97,9 @@ class TimeLane(QWidget):
 
     def x_of(self, seconds: float) -> int:
         """A time far out of view gives a place just beyond the side, which Qt's integers can hold."""
-        x = (seconds - self.view.start) * self.pixels_a_second
-        return round(max(-100, min(x, self.width() + 100)))
+        width = self.width()
+        x = round((seconds - self.view.start) / self.view.length * (width - 1))
+        return -_BEYOND if x < -_BEYOND else min(x, width + _BEYOND)
 
     def time_at(self, x: float) -> float:
         return max(0, min(self.view.start + x / self.pixels_a_second, self.view.duration))

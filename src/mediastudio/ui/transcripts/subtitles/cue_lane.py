@@ -13,7 +13,6 @@ from mediastudio.ui.editing.trimmer import nudge_of
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.transcripts.strip.time_window import TimeLane, TimeWindow
 from mediastudio.ui.transcripts.subtitles.actions import CueActions
-from mediastudio.ui.transcripts.subtitles.cue_list_view import cue_description
 from mediastudio.ui.transcripts.subtitles.listing import CueListing
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.painting import draw_text, fill_rounded, outline_rounded, set_font_size
@@ -65,18 +64,24 @@ class CueLane(TimeLane):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             hit = self._hit(event.pos().x())
-            text = cue_description(self._listing.listed, hit[0]) if hit else ""
+            text = self._listing.listed.descriptions[hit[0]] if hit else ""
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        listed = self._listing.listed
         chosen = self._listing.row
+        scale = self.pixels_a_second
         with QPainter(self) as painter:
             set_font_size(painter, 12)
+            drawn_x = None
             for row in self._rows_between(self.view.start, self.view.end):
-                if row != chosen:
+                # In a long view, several cues fall on one pixel. One that has a problem must still show.
+                x = int(listed.cues[row].start * scale)
+                if row != chosen and (x != drawn_x or listed.problems[row] or scale > 1):
                     self._draw_cue(painter, row)
+                    drawn_x = x
             if chosen is not None:
                 self._draw_cue(painter, chosen)
             elif self.hasFocus():

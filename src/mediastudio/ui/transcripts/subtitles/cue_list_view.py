@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import (
-    QAbstractListModel,
+    QEvent,
     QModelIndex,
     QPersistentModelIndex,
     QPointF,
     QRect,
     QSize,
+    QStringListModel,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QTextCharFormat, QTextLayout
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QTextCharFormat, QTextLayout
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from mediastudio.transcripts.cues import Cue
-from mediastudio.transcripts.paired_cues import text_of_cues
 from mediastudio.transcripts.set_cue import TextSpan
-from mediastudio.ui.editing.time_edit import time_text
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.transcripts.subtitles.listing import PROBLEM_NAMES, CueListing, ListedCues
+from mediastudio.ui.transcripts.subtitles.listing import PROBLEM_NAMES, CueListing, ListedCues, cue_time
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
 from mediastudio.ui.widgets.painting import (
@@ -41,45 +40,9 @@ _PROBLEMS_WIDTH = 58
 _LONGEST_DRAWN = 400  # Characters. No row is wide enough for more.
 
 
-def cue_time(seconds: float) -> str:
-    return time_text(round(seconds * 1000))
-
-
 def qt_length(text: str) -> int:
     """Qt counts an emoji as two characters."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
-def cue_description(listed: ListedCues, row: int) -> str:
-    cue = listed.cues[row]
-    parts = [
-        f"{cue_time(cue.start)} to {cue_time(cue.end)}",
-        cue.text,
-        text_of_cues(listed.beside[row]),
-        *(problem.message for problem in listed.problems[row]),
-    ]
-    return "\n".join(filter(None, parts))
-
-
-class _CueRows(QAbstractListModel):
-    def __init__(self, listed: ListedCues) -> None:
-        super().__init__()
-        self.listed = listed
-
-    def show(self, listed: ListedCues) -> None:
-        self.beginResetModel()
-        self.listed = listed
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return len(self.listed.cues)
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if role == Qt.ItemDataRole.AccessibleTextRole:
-            return cue_description(self.listed, index.row())
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(cue_description(self.listed, index.row()))
-        return None
 
 
 class _CuePainter(QStyledItemDelegate):
@@ -92,7 +55,7 @@ class _CuePainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view = self._view
-        listed = view.rows.listed
+        listed = view.listed
         row = index.row()
         cue = listed.cues[row]
         box = view.visualRect(index).adjusted(0, 1, -2, -1)
@@ -194,7 +157,9 @@ class CueListView(QListView):
     def __init__(self, listing: CueListing) -> None:
         super().__init__()
         self._listing = listing
-        self.rows = _CueRows(listing.listed)
+        self.listed = listing.listed
+        # Qt asks a model about every row, and one in Python would wait for the interpreter's lock each time.
+        self.rows = QStringListModel(self)
         self.playing_row: int | None = None
         styled(self, "bare").setAccessibleName("Cues")
         self.setModel(self.rows)
@@ -218,6 +183,12 @@ class CueListView(QListView):
         index = self.rows.index(row)
         if not self.viewport().rect().contains(self.visualRect(index)):
             self.scrollTo(index, QListView.ScrollHint.PositionAtCenter)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), tooltip(self.indexAt(event.pos()).data() or ""), self)
+            return True
+        return super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (index := self.indexAt(event.position().toPoint())).isValid():
@@ -249,7 +220,8 @@ class CueListView(QListView):
     def _show_cues(self) -> None:
         bar = self.verticalScrollBar()
         top = bar.value()
-        self.rows.show(self._listing.listed)
+        self.listed = self._listing.listed
+        self.rows.setStringList(self.listed.descriptions)
         self._show_chosen()
         self.executeDelayedItemsLayout()
         bar.setValue(top)

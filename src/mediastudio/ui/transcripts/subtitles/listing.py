@@ -13,10 +13,11 @@ from mediastudio.transcripts.cue_problems import problems_of
 from mediastudio.transcripts.cue_text import letter_count
 from mediastudio.transcripts.cues import Cue
 from mediastudio.transcripts.cutting import struck_places
-from mediastudio.transcripts.paired_cues import ORIGINAL, track_of
+from mediastudio.transcripts.paired_cues import ORIGINAL, text_of_cues, track_of
 from mediastudio.transcripts.set_cue import TextSpan
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.transcripts.translations import beside, translation_languages
+from mediastudio.ui.editing.time_edit import time_text
 from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 
@@ -38,6 +39,7 @@ class ListedCues:
         self.beside = beside(self.cues, others)
         self.problems = [problems_of(cue) for cue in self.cues]
         self.problem_counts = Counter(each.kind for problems in self.problems for each in problems)
+        self.descriptions = [self._description(row) for row in range(len(self.cues))]
         self._struck = struck_places(self.subject)
         self._latest_ends = list(itertools.accumulate((cue.end for cue in self.cues), max))
 
@@ -89,6 +91,21 @@ class ListedCues:
             if place in self._struck and (own := offsets[first : max(0, done)]):
                 spans.append((own[0], own[-1] + 1))
         return spans
+
+    def _description(self, row: int) -> str:
+        """For a tooltip or a screen reader."""
+        cue = self.cues[row]
+        parts = [
+            f"{cue_time(cue.start)} to {cue_time(cue.end)}",
+            cue.text,
+            text_of_cues(self.beside[row]),
+            *(problem.message for problem in self.problems[row]),
+        ]
+        return "\n".join(filter(None, parts))
+
+
+def cue_time(seconds: float) -> str:
+    return time_text(round(seconds * 1000))
 
 
 def _letter_offsets(lines: Sequence[str], openers: Sequence[str]) -> list[int]:
