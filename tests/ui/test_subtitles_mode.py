@@ -194,6 +194,9 @@ def test_cut_words_are_left_out_of_the_lane_in_cut_and_struck_in_the_list(open_w
     make_cut(viewer, 5, 7)
     cue = settled(desk, viewer, mode)[1]
     assert [cue.text[begin:end] for begin, end in mode.listing.listed.struck_spans(cue)] == ["the", "worst"]
+    desk.click(mode.panel.export_button)
+    assert "cut words included" in desk.wait(QApplication.activeModalWidget).uncut.text()
+    desk.answer("Cancel")
     desk.press("Alt+2")
     assert mode.lane.isVisible() and mode.lane.label_of(cue) == "With tape, honestly."
     desk.press("Alt+1")

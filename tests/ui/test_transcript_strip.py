@@ -74,6 +74,7 @@ def test_cuts_are_greyed_and_proposals_marked_but_not_in_correct(open_window):
     desk = open_window()
     _, viewer = opened(desk)
     waveform = viewer.playback.waveform
+    desk.wait(lambda: viewer.playback.peaks.level(0, 12))
     cut = make_cut(viewer, 2, 10)
     proposed = cut_over(viewer.draft.transcript, 18, 26)
     viewer.draft.apply(cutting.with_proposals(viewer.draft.transcript, [Proposal("p", proposed, "Editor")]))

@@ -6,6 +6,7 @@ A `track` is a translation's language, or `ORIGINAL` for the transcript's own wo
 import re
 from collections.abc import Sequence
 
+from mediastudio.errors import StudioError
 from mediastudio.transcripts.cue_editing import retimed, shifted_cues, with_text
 from mediastudio.transcripts.cue_list import cue_list
 from mediastudio.transcripts.cues import Cue
@@ -60,6 +61,8 @@ def with_text_beside(
 
     With fewer parts than cues, the last part takes the time of the rest. With no cues, it gets that of `cue`.
     """
+    if not beside and track == ORIGINAL:
+        raise StudioError("invalid_input", "Nothing is said at this cue, so there are no words to change.")
     if not beside:
         return with_translated_cues(transcript, track, [TimedText(cue.start, cue.end, text)])
     parts = re.split(r"\n\s*\n", text.strip(), maxsplit=len(beside) - 1)

@@ -24,6 +24,11 @@ _OTHERS = {
     ],
     "Voices": [("In a script, the directions that the model knows", "/")],
     "Transcripts": [("Move by word or line", "Left Down"), ("Select", "Shift+Left Shift+Down")],
+    "Cutting": [("Move a cut's edge by 100 ms, 10 ms, 1 s", "Left Alt+Left Shift+Left")],
+    "Subtitles": [
+        ("Move a cue in its lane, or a time in its field", "Left Up"),
+        ("In a cue's text, break the line, split the cue", "Shift+Return Ctrl+Return"),
+    ],
     "Films": [("Move the playhead by 2 s, by a frame", "Left Right , .")],
     "Workflows": [
         ("Edit a cell, or open its result", "Return F2"),

@@ -36,6 +36,7 @@ from mediastudio.ui.widgets.status_area import StatusArea
 _LENGTHS = (42, 20, 26, 32, 37, 47, 60)
 _LINES = (2, 1, 3)
 _SET_CUES_STAY = "Cues that were set by hand or imported keep their own lines."
+_NOT_THE_EDIT = "This is the whole recording, cut words included. To leave them out, export from Cut."
 _FORM_WIDTH = 400
 _PREVIEWED_WORDS = 200
 
@@ -79,12 +80,13 @@ class TranscriptExportDialog(QDialog):
         has_set_cues = any(each.set_cues for each in (transcript, *transcript.translations))
         kept = WrappingLabel(_SET_CUES_STAY if has_set_cues else "", "muted")
         column(shape, kept, naming, on=self._subtitles, spacing=14)
+        self.uncut = WrappingLabel(_NOT_THE_EDIT if transcript.edit.cuts else "", "warning")
         safe = WrappingLabel(NEVER_OVERWRITES, "muted")
         buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
         fields = (field("Name", self.name), field("Folder", self.folder), field("Format", self.format))
         form = QWidget()
         form.setFixedWidth(_FORM_WIDTH)
-        column(*fields, self._language_field, self._subtitles, safe, None, on=form, spacing=14)
+        column(*fields, self._language_field, self._subtitles, self.uncut, safe, None, on=form, spacing=14)
         fill_dialog(self, "Export the transcript", row(form, self.captions, spacing=24), buttons)
         for edit in (self.name, self.folder.edit):
             edit.returnPressed.connect(self.accept)

@@ -12,7 +12,7 @@ from mediastudio.ui.editing.trimmer import RangeHandle
 from mediastudio.ui.transcripts.corrections import Corrections
 from mediastudio.ui.transcripts.draft import TranscriptDraft
 from mediastudio.ui.transcripts.recording_player import RecordingPlayer
-from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
 from mediastudio.ui.widgets.labels import ElidedLabel, Label
 from mediastudio.ui.widgets.layout import row
 from mediastudio.ui.widgets.menus import new_menu
@@ -174,7 +174,7 @@ class CutTrimmer(QWidget):
             handle.let_go.connect(self._commit)
 
     def _take_key(self, event: QKeyEvent) -> bool:
-        handlers = {
+        handlers: dict[Qt.Key, OnClick] = {
             Qt.Key.Key_Return: self.hear,
             Qt.Key.Key_Enter: self.hear,
             Qt.Key.Key_Delete: self.restore,

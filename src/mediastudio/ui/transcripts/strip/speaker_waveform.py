@@ -40,6 +40,7 @@ class SpeakerWaveform(TimeLane):
         super().__init__(view, "Waveform. Left and Right move the playhead. Plus and minus zoom.")
         self._draft = draft
         self._peaks = peaks
+        self._shown = draft.transcript
         self._shows_cuts = False
         self._dragged: tuple[Cut, Cut] | None = None
         self._playhead_x = 0
@@ -47,7 +48,8 @@ class SpeakerWaveform(TimeLane):
         self.setFixedHeight(80)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        for changed in (draft.changed, peaks.changed, view.changed):
+        draft.changed.connect(self._follow_draft)
+        for changed in (peaks.changed, view.changed):
             changed.connect(self._draw_again)
 
     @property
@@ -111,6 +113,12 @@ class SpeakerWaveform(TimeLane):
             self.sought.emit(max(0, min(times[event.key()], view.duration)))
         else:
             event.ignore()
+
+    def _follow_draft(self) -> None:
+        before = self._shown
+        self._shown = now = self._draft.transcript
+        if now.words is not before.words or now.edit is not before.edit:
+            self._draw_again()
 
     def _draw_again(self) -> None:
         self._picture = None

@@ -33,7 +33,9 @@ class CueActions:
 
     def go_to(self, row: int) -> None:
         self._listing.choose(row)
-        self._playback.seek(self._listing.listed.cues[row].start)
+        cue = self._listing.listed.cues[row]
+        self._playback.seek(cue.start)
+        self._playback.view.reveal(cue.start, cue.end)
 
     def step(self, rows: int) -> None:
         listed = self._listing.listed

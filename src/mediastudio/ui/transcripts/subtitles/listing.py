@@ -38,7 +38,7 @@ class ListedCues:
         others = [] if other_track is None else cue_list(track_of(transcript, other_track))
         self.beside = beside(self.cues, others)
         self.problems = [problems_of(cue) for cue in self.cues]
-        self.problem_counts = Counter(each.kind for problems in self.problems for each in problems)
+        self.problem_counts = Counter[str](each.kind for problems in self.problems for each in problems)
         self.descriptions = [self._description(row) for row in range(len(self.cues))]
         self._struck = struck_places(self.subject)
         self._latest_ends = list(itertools.accumulate((cue.end for cue in self.cues), max))
