@@ -107,7 +107,7 @@ def test_a_blank_speaker_is_the_one_above(tmp_path):
         ("a.csv", b'speaker,text\nAnn,Hi\nBo,"No\nAnn,Oh\n', "a quote after line 2 is never closed"),
         ("a.csv", b"Well,no\nYes,please\n", "no known headings"),
         ("a.srt", b"1\n00:00:0x,000 --> 00:00:02,000\nHi\n", "a.srt. The times on line 2 are not clear"),
-        ("a.txt", b"Go.\n" * 10_001, "10,000 lines"),
+        ("a.txt", b"Go.\n" * 50_001, "50,000 lines"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, name, content, words):

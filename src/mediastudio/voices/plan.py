@@ -37,6 +37,7 @@ class PlannedLine(NamedTuple):
     request: SpeechRequest | None = None  # None if there is nothing to say, or a problem.
     problem: str = ""
     remark: str = ""
+    reads_as: str = ""  # The words that the voice is given, with numbers and respellings written out.
 
 
 class SpeechPrice(NamedTuple):

@@ -4,16 +4,18 @@ import dataclasses
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from mediastudio.backends.hosted.speech import USUAL_MODEL
 from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.errors import StudioError
 
 NARRATOR = "Narrator"
-MOST_LINES = 10_000
+MOST_LINES = 50_000
 MOST_SPEAKERS = 100
 LONGEST_LINE = 5000
+RUN_ON_PAUSE = 0.2  # Seconds between the parts of a paragraph.
+HEADING_PAUSE = 1.5
 USUAL_VOICES = (
     "en_US-ljspeech-medium",
     "en_US-john-medium",
@@ -24,11 +26,30 @@ USUAL_VOICES = (
 )
 
 
+# A `run_on` line carries on the paragraph of the line before it, as "said Tom" does after his words.
+LineRole = Literal["paragraph", "heading", "run_on"]
+# How quoted speech came by its speaker. It is empty for narration, and for a line of a dialogue script.
+# `named`: the text says who. `guessed`: it is likely, and is shown as a guess. `unknown`: the narrator reads
+# it until someone is chosen. `chosen`: the person has said who.
+Attribution = Literal["", "named", "guessed", "unknown", "chosen"]
+
+
 class Line(NamedTuple):
+    """What one voice says in one take."""
+
     speaker: str
     text: str
     take: str = ""  # The job of the chosen take. With none, or once the words change, the latest is used.
     pause: float | None = None  # Seconds after it, in place of the script's own.
+    role: LineRole = "paragraph"
+    attribution: Attribution = ""
+    respellings: tuple[tuple[str, str], ...] = ()  # Words as written and as said, for this line alone.
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> "Line":
+        """From JSON, in which a line of an earlier version has fewer fields."""
+        line = cls(*row)
+        return line._replace(respellings=tuple((written, said) for written, said in line.respellings))
 
 
 class Delivery(NamedTuple):
@@ -47,6 +68,8 @@ class Script:
     cast: dict[str, str] = field(default_factory=dict)  # Each speaker's voice id.
     delivery: Delivery = field(default_factory=Delivery)
     line_pause: float = 0.5
+    author: str = ""
+    cover: str = ""  # A picture's asset id.
 
     @property
     def speakers(self) -> list[str]:
@@ -55,6 +78,19 @@ class Script:
 
     def pause_after(self, line: Line) -> float:
         return self.line_pause if line.pause is None else line.pause
+
+    def pauses(self) -> list[float]:
+        """The seconds after each line: its own, or else what suits it and the line that follows."""
+        pauses = []
+        for line, following in itertools.zip_longest(self.lines, self.lines[1:]):
+            roles = (line.role, following.role if following else "paragraph")
+            if line.pause is None and "heading" in roles:
+                pauses.append(max(HEADING_PAUSE, self.line_pause))
+            elif line.pause is None and roles[1] == "run_on":
+                pauses.append(min(RUN_ON_PAUSE, self.line_pause))
+            else:
+                pauses.append(self.pause_after(line))
+        return pauses
 
     def fully_cast(self) -> "Script":
         """Each speaker who has no voice gets a free one, and as far as possible a different one."""
@@ -68,7 +104,7 @@ class Script:
 
     @classmethod
     def from_json(cls, body: dict[str, Any]) -> "Script":
-        lines = tuple(Line(*line) for line in body["lines"])
+        lines = tuple(map(Line.from_row, body["lines"]))
         return dataclasses.replace(cls(**body), lines=lines, delivery=Delivery(**body["delivery"]))
 
 

@@ -26,7 +26,7 @@ class Scripts:
 
     async def save(self, script: Script) -> None:
         async with self._saving:
-            await asyncio.to_thread(self._scripts.put, script.id, script.as_json())
+            await asyncio.to_thread(self._scripts.put, script.id, script.as_json(), script.cover or None)
 
     async def delete(self, script_id: str) -> None:
         """Deletes a script. Its takes stay in the library."""
