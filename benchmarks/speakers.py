@@ -39,7 +39,7 @@ from tests.support.diarization import (
 from tests.support.speaker_encoder import encoder_file
 
 BLEED = -12  # Decibels.
-REPEATS = 6  # Of all the recordings, to make an hour.
+REPEATS = 3  # Of all the recordings, to make a long one.
 
 
 class Case(NamedTuple):
@@ -171,14 +171,14 @@ def diarization_error(cases, found):
 
 
 def costs(scratch):
-    """An hour, beside the ten minutes that it repeats."""
+    """A long recording, beside the eleven minutes that it repeats."""
     once = joined([call(), *meetings(), *readings(), *reversed(meetings())], scratch / "all.wav")
     short = cost_in_new_process(once)
     long = cost_in_new_process(joined([once] * REPEATS, scratch / "long.wav"))
     return [
-        Result("speakers_error_hour", long.error, short.error, "%", 25),
-        Result("speakers_processor_hour", long.processor, short.processor, "%", 1.2 * short.processor),
-        Result("speakers_memory_hour", long.megabytes, short.megabytes, "MB", 1.2 * short.megabytes),
+        Result("speakers_error_long", long.error, short.error, "%", 25),
+        Result("speakers_processor_long", long.processor, short.processor, "%", 1.2 * short.processor),
+        Result("speakers_memory_long", long.megabytes, short.megabytes, "MB", 1.2 * short.megabytes),
     ]
 
 

@@ -49,7 +49,7 @@ def _best_path(scores: Numbers, costs: Numbers) -> Labels:
     totals = scores.copy()
     for row, cost in enumerate(costs):
         totals[row + 1] += np.maximum(totals[row], totals[row].max() - cost)
-    path = totals.argmax(axis=1)
+    path: Labels = totals.argmax(axis=1)
     for row in reversed(range(len(costs))):
         if totals[row, path[row + 1]] > totals[row, path[row]] - costs[row]:
             path[row] = path[row + 1]

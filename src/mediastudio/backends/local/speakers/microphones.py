@@ -98,7 +98,8 @@ def _nearest_loud_frames(levels: Samples, may_bleed: Mask) -> NDArray[np.intp]:
 def _leads(levels: Samples, may_bleed: Mask) -> Samples:
     """For each microphone and frame, how much louder it is than the loudest of the others with speech."""
     rivals = np.where(may_bleed, levels, -np.inf)
-    return levels - np.array([np.delete(rivals, row, axis=0).max(axis=0) for row in range(len(levels))])
+    loudest_rivals = [np.delete(rivals, row, axis=0).max(axis=0) for row in range(len(levels))]
+    return np.asarray(levels - loudest_rivals, np.float32)
 
 
 def _track_blocks(path: Path, track: int) -> Iterator[Samples]:
