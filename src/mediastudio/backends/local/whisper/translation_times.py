@@ -30,7 +30,8 @@ def spread_over_speech(words: list[Word], window: Frames) -> list[Word]:
             if _has_room(known[-1], start) and _has_room(start, (int(letters[-1]), len(voiced))):
                 known.append(start)
     known.append((int(letters[-1]), len(voiced)))
-    edges = np.interp(letters, *zip(*known, strict=True)).astype(int)
+    known_letters, known_frames = np.array(known).T
+    edges = np.interp(letters, known_letters, known_frames).astype(int)
     return [
         word._replace(
             start=float(voiced[min(first, len(voiced) - 1)]) * FRAME_SECONDS,
