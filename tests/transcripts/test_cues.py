@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mediastudio.errors import StudioError
+from mediastudio.transcripts.cue_problems import problems_of
 from mediastudio.transcripts.cues import Layout, cues_of
 from mediastudio.transcripts.splitting import words_between
 from mediastudio.transcripts.transcript import Word, text_of
@@ -154,3 +155,12 @@ def test_any_words_give_ordered_cues_that_fit_and_lose_nothing(spoken, length, m
         assert not any(unicodedata.combining(line[0]) for line in cue.lines)
     shown = [(letter, cue.speaker) for cue in cues for letter in "".join(cue.lines) if letter != " "]
     assert shown == [(letter, word.speaker) for word in words for letter in word.text if letter != " "]
+
+
+def test_slow_speech_is_not_cut_into_cues_that_are_marked_too_long():
+    words = words_between(
+        " ".join(["We came down to the sea at last, and there we sat in the sun."] * 6), 0, 44
+    )
+    assert not [
+        problem for cue in cues_of(words) for problem in problems_of(cue) if problem.kind == "too_long"
+    ]

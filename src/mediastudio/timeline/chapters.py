@@ -18,8 +18,8 @@ from mediastudio.errors import StudioError
 from mediastudio.timeline.model import Chapter
 
 # FFmpeg writes no chapters into FLAC or WAV, and cannot list more than 255 in an MP3.
-_WITH_ID3 = {".mp3": MP3, ".wav": WAVE}
-_WITH_COMMENTS = {".flac": FLAC, ".opus": OggOpus, ".ogg": OggVorbis}
+_WITH_ID3: dict[str, Any] = {".mp3": MP3, ".wav": WAVE}
+_WITH_COMMENTS: dict[str, Any] = {".flac": FLAC, ".opus": OggOpus, ".ogg": OggVorbis}
 TAGGED_FORMATS: dict[str, Any] = _WITH_ID3 | _WITH_COMMENTS
 _MOST_IN_A_TABLE = 255  # ID3 counts a table's entries in one byte.
 

@@ -25,6 +25,7 @@ _GLIMPSE = 200
 _HOLD = 700
 _LATEST = 500
 _EACH_CUE = 15  # Its cost, on the scale of `break_cost`.
+_TOO_LONG = 200  # The same for one that stays too long, which the list of cues would then mark.
 _SCRAP = 0.4  # Of a line. Less of a sentence than this looks lost in a cue apart from the rest.
 
 
@@ -249,7 +250,8 @@ class _CueCutter:
         layout = self._layout
         words = self._words
         cost: float = _EACH_CUE + self._costs[stop]
-        cost += min(200, 40 * max(0, words[stop - 1].end - words[first].start - layout.longest))
+        if (overrun := words[stop - 1].end - words[first].start - layout.longest) > 0:
+            cost += _TOO_LONG + min(200, 40 * overrun)
         if stop < len(words):
             cost += 40 * max(0, layout.shortest - (words[stop].start - words[first].start))
         if self._costs[stop] > SENTENCE:

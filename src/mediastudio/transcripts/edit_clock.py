@@ -6,10 +6,10 @@ import itertools
 from collections.abc import Sequence
 
 from mediastudio.timeline.model import Chapter
-from mediastudio.transcripts.cutting import places_of, struck_places
+from mediastudio.transcripts.cutting import place_at, places_of, struck_places
 from mediastudio.transcripts.edit import NO_EDIT
 from mediastudio.transcripts.retiming import with_only
-from mediastudio.transcripts.transcript import Transcript
+from mediastudio.transcripts.transcript import Transcript, Word
 
 Span = tuple[float, float]
 
@@ -88,12 +88,15 @@ def _kept_places(transcript: Transcript, clock: EditClock) -> list[int]:
 def kept_chapters(transcript: Transcript, clock: EditClock) -> tuple[Chapter, ...]:
     """A chapter that is cut out whole is dropped, and one at the first word also takes in the intro."""
     struck = struck_places(transcript)
-    starts = [word.start for place, word in enumerate(transcript.words) if place not in struck]
-    by_first_word = {
-        bisect.bisect_left(starts, each.start - 0.001): each for each in transcript.edit.chapters
-    }
+    kept = [word for place, word in enumerate(transcript.words) if place not in struck]
+    by_first_word = {place_at(kept, chapter.start): chapter for chapter in transcript.edit.chapters}
     return tuple(
-        Chapter(max(0, clock.edit_time(starts[place]) - _CHAPTER_LEAD) if place else 0, chapter.title)
+        Chapter(_chapter_start(kept[place - 1], kept[place], clock) if place else 0, chapter.title)
         for place, chapter in by_first_word.items()
-        if place < len(starts)
+        if place < len(kept)
     )
+
+
+def _chapter_start(earlier: Word, first: Word, clock: EditClock) -> float:
+    start = clock.edit_time(first.start)
+    return max(start - _CHAPTER_LEAD, min(start, clock.edit_time(earlier.end)))

@@ -28,8 +28,12 @@ def chapters_of(lines: Sequence[Line]) -> list[ScriptChapter]:
 
 def headings_above(lines: Sequence[Line]) -> list[str | None]:
     """For each line, the nearest heading at or above it."""
-    texts = (line.text if line.role == "heading" else None for line in lines)
-    return list(itertools.accumulate(texts, lambda above, own: above if own is None else own))
+    headings = []
+    heading = None
+    for line in lines:
+        heading = line.text if line.role == "heading" else heading
+        headings.append(heading)
+    return headings
 
 
 def paragraphs_of(lines: Sequence[Line]) -> list[range]:

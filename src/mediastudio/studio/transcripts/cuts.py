@@ -16,7 +16,7 @@ from mediastudio.media.progress import Report, unreported
 from mediastudio.studio.free_work import FreeWork
 from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.transcripts.transcription import Transcription
-from mediastudio.transcripts.edit import Bumper, Cut, CutKind
+from mediastudio.transcripts.edit import Bumper, Cut, CutKind, Edit
 from mediastudio.transcripts.edit_clock import Span
 from mediastudio.transcripts.fillers import filler_places
 from mediastudio.transcripts.heard_fillers import with_heard_fillers
@@ -105,12 +105,18 @@ class Cuts:
         from mediastudio.cuts.assembly import assemble
 
         path = await self._assets.reading_path(recording)
-        files = {each: await self._bumper_path(each) for each in transcript.edit.asset_ids}
+        files = await bumper_files(self._assets, transcript.edit)
         return await asyncio.to_thread(assemble, path, transcript, files, within)
 
-    async def _bumper_path(self, asset_id: str) -> Path:
+
+async def bumper_files(assets: Assets, edit: Edit) -> dict[str, Path]:
+    """The files of the intro and the outro, by their assets' ids."""
+    files = {}
+    for role, bumper in (("intro", edit.intro), ("outro", edit.outro)):
         try:
-            return await self._assets.reading_path(await self._assets.get(asset_id))
+            if bumper:
+                files[bumper.asset_id] = await assets.reading_path(await assets.get(bumper.asset_id))
         except StudioError as error:
-            message = f"The intro or outro cannot be read. Choose another, or remove it. {error.message}"
+            message = f"The {role} cannot be read. Choose another, or remove it. {error.message}"
             raise StudioError(error.code, message) from error
+    return files

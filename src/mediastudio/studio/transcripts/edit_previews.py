@@ -11,6 +11,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.edits import format_for_edit
 from mediastudio.studio.library.assets import Assets
 from mediastudio.studio.transcripts.captions import Captions
+from mediastudio.studio.transcripts.cuts import bumper_files
 from mediastudio.timeline.caption_style import style_as_json, style_from_json
 from mediastudio.transcripts.transcript import Transcript
 
@@ -47,22 +48,10 @@ class EditPreviews:
                 "no_speech", f"{recording.filename} has no speech, so there is nothing to caption."
             )
         path = await self._assets.reading_path(recording)
-        bumpers = {"intro": transcript.edit.intro, "outro": transcript.edit.outro}
         if output.within:
             transcript = replace(transcript, edit=replace(transcript.edit, intro=None, outro=None))
-        files = {
-            bumper.asset_id: await self._bumper_path(role, bumper.asset_id)
-            for role, bumper in bumpers.items()
-            if bumper and not output.within
-        }
+        files = await bumper_files(self._assets, transcript.edit)
         edit = await asyncio.to_thread(finish, path, transcript, files, output, self.backdrops)
         if output.is_rendered and not (edit.timeline.sounds or edit.timeline.pictures):
             raise StudioError("no_sound", f"{recording.filename} has no sound to save as .{output.format}.")
         return edit
-
-    async def _bumper_path(self, role: str, asset_id: str) -> Path:
-        try:
-            return await self._assets.reading_path(await self._assets.get(asset_id))
-        except StudioError as error:
-            message = f"The {role} cannot be read. Choose another, or remove it. {error.message}"
-            raise StudioError(error.code, message) from error
