@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mediastudio.backends.directions import PAUSES, marked_turns, without_directions
+from mediastudio.backends.reading.spoken_form import for_speech_model
 
 LONGEST_PIECE = 400
 
@@ -25,9 +26,14 @@ class Sentence(NamedTuple):
     pause: float = 0  # Seconds of silence, in place of any text.
 
 
-def split_script(script: str) -> list[Sentence]:
-    """Sentences with their speakers, and no directions."""
-    return [piece for speaker, turn in marked_turns(script) for piece in _pieces(speaker, turn)]
+def split_script(script: str, locales: Sequence[str] = ()) -> list[Sentence]:
+    """Sentences with their speakers, and no directions. A speaker who has a locale gets the spoken form."""
+    locale_by_speaker = dict(enumerate(locales))
+    return [
+        piece
+        for speaker, turn in marked_turns(script)
+        for piece in _pieces(speaker, for_speech_model(turn, locale_by_speaker.get(speaker, "")))
+    ]
 
 
 def _pieces(speaker: int, turn: str) -> Iterator[Sentence]:

@@ -11,6 +11,7 @@ import numpy as np
 from mediastudio.backends.local.speech.inputs import SENTENCE_PAUSE
 from mediastudio.backends.local.speech.sentences import Sentence, split_script
 from mediastudio.backends.protocol import Progress, Report, unreported
+from mediastudio.backends.reading.spoken_form import locale_of
 from mediastudio.backends.writing_systems import cannot_read
 from mediastudio.errors import StudioError
 from mediastudio.media.audio import Samples, resample
@@ -44,8 +45,8 @@ def speak(
     report: Report = unreported,
 ) -> None:
     """Writes a WAV file. A list of voices has one for each speaker that the text marks."""
-    sentences = split_script(text)
     voices = [find_voice(name) for name in (voice_id if isinstance(voice_id, list) else [voice_id])]
+    sentences = split_script(text, [locale_of(voice.languages) for voice in voices])
     _check(sentences, voices)
     loaded = [voice.load() for voice in voices]
     rate = max(voice.rate for voice in loaded)
