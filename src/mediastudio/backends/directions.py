@@ -7,12 +7,14 @@ DIRECTION = re.compile(
     r"(?<!\[)\[[^\[\]\n]{1,200}\](?!\])|</?[A-Za-z][\w:-]{0,40}(?: [^<>\n]{0,200})?/?>|<\|[^<>|\n]{1,40}\|>"
 )
 SPEAKER = re.compile(r"<\|speaker:(\d{1,4})\|>")
+# A local voice is given what is between these tags as it is written, with no number or title written out.
+VERBATIM = re.compile(r"<verbatim>(?P<verbatim_text>[^<>]{0,400})</verbatim>")
 PAUSES = {"[pause]": 0.6, "[long pause]": 1.5}  # Seconds. Local models follow no other direction.
 
 
 def ignored_locally(text: str) -> list[str]:
     """The directions in `text` that no local model follows, each once."""
-    found = dict.fromkeys(DIRECTION.findall(SPEAKER.sub("", text)))
+    found = dict.fromkeys(DIRECTION.findall(VERBATIM.sub("", SPEAKER.sub("", text))))
     return [tag for tag in found if tag.lower() not in PAUSES and not tag.startswith("</")]
 
 

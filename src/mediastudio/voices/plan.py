@@ -12,6 +12,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from mediastudio.backends.models import Model
+from mediastudio.backends.reading.changes import TextChange
 from mediastudio.catalog.form import Values
 from mediastudio.catalog.money import amount_text, credits_text, with_surcharge
 from mediastudio.jobs.job import Job, State
@@ -29,6 +30,7 @@ class SpeechRequest(NamedTuple):
     estimate: Decimal | None
     size: int  # Of its text, in UTF-8 bytes, as the service counts it.
     has_surcharge: bool = False
+    written: str = ""  # The text before it was respelled, which names the take and captions it.
 
 
 class PlannedLine(NamedTuple):
@@ -38,6 +40,7 @@ class PlannedLine(NamedTuple):
     problem: str = ""
     remark: str = ""
     reads_as: str = ""  # The words that the voice is given, with numbers and respellings written out.
+    changes: tuple[TextChange, ...] = ()  # Where in the line's text that differs from what is written.
 
 
 class SpeechPrice(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mediastudio.backends.directions import DIRECTION
+from mediastudio.backends.reading.changes import SpokenForm, TextChange
 
 MOST_PRONUNCIATIONS = 1000
 
@@ -16,15 +17,31 @@ class Pronouncer:
     """Respells whole words. One written with a capital matches only so, which keeps US apart from us."""
 
     def __init__(self, pronunciations: Sequence[Pronunciation]) -> None:
-        self._said = dict(pronunciations)
+        self._said = {written: said for written, said in pronunciations if written}
         words = "|".join(_pattern(written) for written in sorted(self._said, key=len, reverse=True))
         self._pattern = re.compile(f"(?P<direction>{DIRECTION.pattern})|{words}") if words else None
 
     def apply(self, text: str) -> str:
-        return self._pattern.sub(self._replacement, text) if self._pattern else text
+        return SpokenForm.of(text, self.changes_in(text)).text
 
-    def _replacement(self, found: re.Match[str]) -> str:
-        return found["direction"] or self._said.get(found[0], self._said.get(found[0].lower(), found[0]))
+    def changes_in(self, text: str) -> list[TextChange]:
+        matches = self._pattern.finditer(text) if self._pattern else ()
+        return [
+            TextChange(*found.span(), self._said_for(found[0])) for found in matches if not found["direction"]
+        ]
+
+    def _said_for(self, written: str) -> str:
+        return self._said.get(written, self._said.get(written.lower(), written))
+
+
+def with_pronunciation(listed: Sequence[Pronunciation], written: str, said: str) -> tuple[Pronunciation, ...]:
+    """The list with this in place of any earlier one for `written`. An empty `said` only removes that."""
+    others = tuple(each for each in listed if not is_for(each, written))
+    return (*others, (written, said)) if said else others
+
+
+def is_for(pronunciation: Pronunciation, written: str) -> bool:
+    return pronunciation[0] in (written, written.lower())
 
 
 def _pattern(written: str) -> str:

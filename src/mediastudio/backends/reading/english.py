@@ -2,7 +2,7 @@
 
 import re
 
-from mediastudio.backends.directions import DIRECTION
+from mediastudio.backends.directions import DIRECTION, VERBATIM
 from mediastudio.backends.reading.abbreviations import ABBREVIATION_RULES, CANDIDATES, SIGN_RULES
 from mediastudio.backends.reading.addresses import ADDRESS_RULES
 from mediastudio.backends.reading.amounts import MEASURE_RULES, NUMBER_RULES, VULGAR_FRACTIONS
@@ -15,7 +15,7 @@ from mediastudio.backends.reading.rules import ReadingRule
 _NUMBER_RULES = (*ADDRESS_RULES, *DATE_RULES, *CODE_RULES, *MEASURE_RULES, *YEAR_RULES, *NUMBER_RULES)
 # The groups of `_CANDIDATE`, each with its rules in the order in which they are tried.
 _RULES: dict[str | None, tuple[ReadingRule, ...]] = {
-    "direction": (),
+    "direction": (ReadingRule(VERBATIM, lambda found, is_british: found["verbatim_text"]),),
     "number": _NUMBER_RULES,
     "sign": (*_NUMBER_RULES, *SIGN_RULES),
     "word": (*ADDRESS_RULES, *ROMAN_RULES, *ABBREVIATION_RULES),
@@ -62,7 +62,9 @@ def _first_change(
 ) -> TextChange | None:
     for pattern, wording in rules:
         if (found := pattern.match(text, start)) and (said := wording(found, is_british)) is not None:
-            if said.endswith("."):  # The sentence's own full stop is no part of the change.
+            if said.endswith(".") and found[0].endswith(
+                "."
+            ):  # The sentence's own full stop is no part of the change.
                 return TextChange(start, found.end() - 1, said[:-1])
             return TextChange(start, found.end(), said)
     return None

@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+from collections import deque
 from collections.abc import Collection, Sequence
 
 from mediastudio.backends.hosted import speech
@@ -22,9 +23,10 @@ from mediastudio.studio.voices.operations import Voices
 from mediastudio.voices.plan import Plan, PlannedLine, SpeechPrice, SpeechRequest
 from mediastudio.voices.planner import SpeechPlanner, directions_of
 from mediastudio.voices.pronunciations import MOST_PRONUNCIATIONS, Pronouncer, Pronunciation
-from mediastudio.voices.script import Delivery, Script
+from mediastudio.voices.script import NARRATOR, Delivery, Line, Script
 
 MODEL_SECONDS = 10
+KEPT_PLANNERS = 3
 FREE_AT_ONCE = 25  # Jobs queued in one step, so that a long script does not stall the engine.
 
 
@@ -48,20 +50,15 @@ class SpeechJobs:
         self._records = records
         self._spending = spending
         self._notes = notes
+        # A planner remembers its lines, so the latest are kept, each with what it was made from.
+        self._planners: deque[tuple[object, SpeechPlanner]] = deque(maxlen=KEPT_PLANNERS)
 
     async def plan(self, lines: Sequence[tuple[str, str]], delivery: Delivery) -> Plan:
         """Each line is a voice's id and its words. Nothing is spoken."""
-        voices = await self._found({voice_id for voice_id, _ in lines})
-        planner = await self._planner(voices.values(), delivery)
-        sayings = await asyncio.to_thread(
-            lambda: [planner.line(voices[voice], text) for voice, text in lines]
-        )
-        return await self._with_jobs(sayings)
+        return await self._plan([(voice_id, Line(NARRATOR, text)) for voice_id, text in lines], delivery)
 
     async def plan_script(self, script: Script) -> Plan:
-        return await self.plan(
-            [(script.cast[line.speaker], line.text) for line in script.lines], script.delivery
-        )
+        return await self._plan([(script.cast[line.speaker], line) for line in script.lines], script.delivery)
 
     async def plan_scene(self, script: Script) -> Plan:
         """A plan with a single line, which speaks the whole script in one hosted call."""
@@ -122,10 +119,20 @@ class SpeechJobs:
             )
         self._notes.set("pronunciations", [pair for pair in tidy.items() if pair[0]])
 
+    async def _plan(self, lines: Sequence[tuple[str, Line]], delivery: Delivery) -> Plan:
+        voices = await self._found({voice_id for voice_id, _ in lines})
+        planner = await self._planner(voices.values(), delivery)
+        sayings = await asyncio.to_thread(
+            lambda: [planner.line(voices[voice_id], line) for voice_id, line in lines]
+        )
+        return await self._with_jobs(sayings)
+
     async def _quote(self, request: SpeechRequest, again: bool) -> Quote:
         quote = await self._quotes.of(request.model, request.values)
         reuse = ReusePolicy.UNDER_WAY if again else ReusePolicy.ANY
-        return dataclasses.replace(quote, task=SPEAK_TASK, key=request.key, reuse=reuse)
+        return dataclasses.replace(
+            quote, prompt=request.written or quote.prompt, task=SPEAK_TASK, key=request.key, reuse=reuse
+        )
 
     async def _found(self, voice_ids: Collection[str]) -> dict[str, Voice | None]:
         return dict(zip(voice_ids, await self._voices.find([*voice_ids]), strict=True))
@@ -133,9 +140,17 @@ class SpeechJobs:
     async def _planner(self, voices: Collection[Voice | None], delivery: Delivery) -> SpeechPlanner:
         model_ids = {voice.model_id or delivery.hosted_model for voice in voices if voice}
         models = {model_id: await self._model(model_id) for model_id in model_ids}
-        return SpeechPlanner(
-            models, delivery, await asyncio.to_thread(Pronouncer, await self.pronunciations())
-        )
+        pronunciations = await self.pronunciations()
+        outcomes = {
+            key: each.message if isinstance(each, StudioError) else each for key, each in models.items()
+        }
+        setting = (outcomes, delivery, pronunciations)
+        for earlier_setting, planner in self._planners:
+            if earlier_setting == setting:
+                return planner
+        planner = SpeechPlanner(models, delivery, await asyncio.to_thread(Pronouncer, pronunciations))
+        self._planners.append((setting, planner))
+        return planner
 
     async def _model(self, model_id: str) -> Model | StudioError:
         """The model, or why it is out of reach. With no account a cached one serves, to find paid takes."""
@@ -154,5 +169,7 @@ class SpeechJobs:
             plan.note(job)
         for place, saying in enumerate([] if self._account.has_key else sayings):
             if saying.request and not saying.request.model.is_local and plan.unspoken([place]).requests:
-                sayings[place] = PlannedLine(problem=failure("not_connected").message)
+                sayings[place] = saying._replace(
+                    request=None, problem=failure("not_connected").message, remark=""
+                )
         return plan
