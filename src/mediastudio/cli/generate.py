@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.jobs.quotes import Variations
     from mediastudio.studio.studio import Studio
 
-_SCRIPT_FILES = (".md", ".markdown", ".docx", ".csv", ".tsv", ".srt", ".vtt")
+_SCRIPT_FILES = (".md", ".markdown", ".docx", ".epub", ".pdf", ".csv", ".tsv", ".srt", ".vtt")
 
 
 @click.command()

@@ -78,7 +78,7 @@ def script(
     async def work(studio: "Studio") -> None:
         cast = await cast_script(
             studio,
-            await studio.scripts.read(file.expanduser()),
+            await studio.scripts.read(file.expanduser(), quoted_speech=False),
             cast=speakers_voices,
             other_voices=other_voices,
             model=model,

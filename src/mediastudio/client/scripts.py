@@ -79,7 +79,7 @@ class ScriptMethods(Feature):
         pause: float = 0.5,
     ) -> "tuple[Script, Plan]":
         run = self._connection.run
-        script = run(self._studio.scripts.read(absolute(file)))
+        script = run(self._studio.scripts.read(absolute(file), quoted_speech=False))
         script = run(
             cast_script(
                 self._studio, script, cast=cast or {}, other_voices=(), model=model, speed=speed, pause=pause

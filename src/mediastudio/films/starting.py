@@ -13,7 +13,7 @@ from mediastudio.films.film import Film, Music, Shot
 from mediastudio.films.timing import has_words
 from mediastudio.library.asset import Asset
 from mediastudio.timeline.model import Motion
-from mediastudio.voices.dialogue import is_unfinished
+from mediastudio.voices.documents.wrapping import is_unfinished
 from mediastudio.voices.script import Delivery, Line, Script
 from mediastudio.workflows.templates import unused_name
 

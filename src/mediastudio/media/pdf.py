@@ -26,14 +26,14 @@ _in_use = threading.RLock()  # PDFium allows one call at a time, even on differe
 
 
 def check_pages(path: Path) -> None:
-    with _opened(path):
+    with opened_pdf(path):
         pass
 
 
 def markdown_of(path: Path, report: Report = unreported) -> str:
     """Its text, with a heading for each page, so that a quote can be placed."""
     parts = []
-    with _opened(path) as document:
+    with opened_pdf(path) as document:
         count = len(document)
         for number in range(count):
             report(number / count)
@@ -48,13 +48,13 @@ def markdown_of(path: Path, report: Report = unreported) -> str:
 
 def page_shapes(path: Path) -> list[float]:
     """Each page's height over its width."""
-    with _opened(path) as document:
+    with opened_pdf(path) as document:
         sizes = (document.get_page_size(number) for number in range(len(document)))
         return [max(height, 1) / max(width, 1) for width, height in sizes]
 
 
 def page_picture(path: Path, number: int, width: int, longest_side: int = LONGEST_SIDE) -> Image.Image:
-    with _opened(path) as document, closing(document[number]) as page:
+    with opened_pdf(path) as document, closing(document[number]) as page:
         scale = min(width / max(page.get_width(), 1), longest_side / max(*page.get_size(), 1))
         with closing(page.render(scale=scale)) as bitmap:
             picture: Image.Image = bitmap.to_pil().convert("RGB")
@@ -91,7 +91,7 @@ def _size_and_baseline(letters: Any, words: list[re.Match[str]]) -> tuple[float,
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def opened_pdf(path: Path) -> Iterator[Any]:
     try:
         with _in_use, path.open("rb") as file, closing(pypdfium2.PdfDocument(file)) as document:
             if len(document) > MAX_PAGES:

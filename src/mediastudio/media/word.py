@@ -1,6 +1,5 @@
-"""Reading Word files as Markdown or as plain text."""
+"""Reading Word files as Markdown."""
 
-import html
 import re
 import zipfile
 from collections.abc import Iterator
@@ -65,12 +64,6 @@ def markdown_of(path: Path) -> str:
     if not text.strip():
         raise StudioError("no_text", f"{path.name} has no text.")
     return f"{text.strip()}\n"
-
-
-def text_of(path: Path) -> str:
-    """A blank line ends each paragraph. mammoth's own plain text joins the words at a line break."""
-    broken = re.sub(r"</(p|h\d|li|pre)>|<[ou]l>", "\n\n", _html_of(path).replace("<br />", "\n"))
-    return html.unescape(re.sub(r"<[^<>]*>", "", broken))
 
 
 def _html_of(path: Path) -> str:

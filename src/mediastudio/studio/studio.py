@@ -418,7 +418,7 @@ class Studio(RenamedAttributes):
     def scripts(self) -> "Scripts":
         from mediastudio.studio.voices.scripts import Scripts
 
-        return Scripts(self._database)
+        return Scripts(self._database, self.assets)
 
     @cached_property
     def script_exports(self) -> "ScriptExports":

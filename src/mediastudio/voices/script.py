@@ -115,9 +115,13 @@ def check_size(lines: Sequence[Line]) -> None:
         )
 
 
-def within_limit(text: str) -> str:
-    if len(text) > MAX_CHARACTERS:
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
         raise StudioError("too_large", f"A script can have at most {MAX_CHARACTERS:,} characters.")
+
+
+def within_limit(text: str) -> str:
+    check_length(len(text))
     return text
 
 

@@ -4,18 +4,26 @@ import asyncio
 import dataclasses
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from mediastudio.errors import StudioError
 from mediastudio.jobs.job import new_id
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
+from mediastudio.studio.library.assets import Assets
 from mediastudio.voices.audition import Audition
-from mediastudio.voices.script import Line, Script
+from mediastudio.voices.script import Script
+
+if TYPE_CHECKING:
+    from mediastudio.voices.documents.document import Cover
+    from mediastudio.voices.importing import ScriptFile
 
 _PRESENT = "present"
 
 
 class Scripts:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, assets: Assets) -> None:
+        self._assets = assets
         self._scripts = Documents(database, "script")
         self._auditions = Documents(database, "audition")
         self._saving = asyncio.Lock()  # Or an older save could overtake a newer one.
@@ -33,9 +41,29 @@ class Scripts:
         async with self._saving:
             self._scripts.delete(script_id)
 
-    async def read(self, path: Path) -> Script:
-        """A new script from a file, not yet saved, and with no voices."""
-        return Script(new_id("script"), path.stem, tuple(await asyncio.to_thread(_read, path)))
+    async def read(self, path: Path, *, quoted_speech: bool = True) -> Script:
+        """A new script from a file, not yet saved, and with no voices. Its cover enters the library.
+
+        Without `quoted_speech`, a quotation stays in its paragraph's line.
+        """
+        read = await asyncio.to_thread(_read, path, quoted_speech)
+        title = read.title or path.stem
+        return Script(
+            id=new_id("script"),
+            title=title,
+            lines=tuple(read.lines),
+            author=read.author,
+            cover=await self._cover_id(read.cover, title) if read.cover else "",
+        )
+
+    async def _cover_id(self, cover: "Cover", title: str) -> str:
+        """A book whose cover is no picture is still worth reading."""
+        name = f"{title[:80].replace('/', ' ')} cover{cover.suffix}"
+        try:
+            asset = await self._assets.import_bytes(cover.content, name)
+        except StudioError:
+            return ""
+        return asset.id if asset.kind == "image" else ""
 
     async def audition(self) -> Audition:
         """The audition that the person is working on."""
@@ -57,7 +85,9 @@ def _name_of(audition: Audition) -> str:
     return repr((audition.phrase, sorted(audition.voice_ids), audition.hosted_model))
 
 
-def _read(path: Path) -> list[Line]:
-    from mediastudio.voices.importing import read_script
+def _read(path: Path, quoted_speech: bool) -> "ScriptFile":
+    from mediastudio.voices.importing import read_script_file
+    from mediastudio.voices.quoted_speech import with_quoted_speech
 
-    return read_script(path)
+    read = read_script_file(path)
+    return read._replace(lines=with_quoted_speech(read.lines)) if quoted_speech and read.is_document else read
