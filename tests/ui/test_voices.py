@@ -204,7 +204,7 @@ def test_cutting_and_pasting_and_enter_change_no_line_or_speaker(main_pane):
         view.cut()
 
     for start, end in itertools.combinations([0, 4, 7, 8, 13, 18, 19, 21, 23], 2):
-        view.show_lines(lines)
+        desk.script.draft.edit(lines)
         cut(start, end)
         view.paste()
         assert view.lines() == lines, (start, end)

@@ -115,6 +115,11 @@ class LatestTask:
         self.cancel()
         self._task = spawn(work)
 
+    async def wait(self) -> None:
+        """Waits for the task, and for any that takes its place."""
+        while self._task and not self._task.done():
+            await asyncio.wait([self._task])
+
     def cancel(self) -> None:
         if self._task and self._task is not asyncio.current_task(self._task.get_loop()):
             self._task.cancel()

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from mediastudio.ui.transcripts.cut.mode import CutMode
     from mediastudio.ui.transcripts.subtitles.mode import SubtitlesMode
     from mediastudio.ui.transcripts.workspace import TranscriptsWorkspace
+    from mediastudio.ui.voices.script_panel import ScriptPanel
     from mediastudio.ui.voices.workspace import VoicesWorkspace
     from mediastudio.ui.workflows.workspace import WorkflowsWorkspace
 
@@ -288,18 +289,48 @@ def _add_voices_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("&Record or import a voice…", lambda: show().record(), "Ctrl+Shift+R")
     menu.add("&Design a voice…", here(lambda voices: voices.design()), "Ctrl+Shift+D")
     menu.add("Add a &folder of voices…", lambda: show().card.add_folder())
-    menu.add("Go to the &audition", lambda: show().audition.phrase.setFocus(), "Alt+A")
+    menu.add("Go to the &audition", lambda: show().focus_audition(), "Alt+A")
     menu.add("&Hide or reveal its names", here(lambda voices: voices.audition.hide_button.click()))
     menu.add("&Kept auditions", here(lambda voices: voices.audition.offer_kept()))
-    menu.add("Go to the &script", lambda: show().script.view.setFocus(), "Alt+S")
-    menu.add("&Other scripts", here(lambda voices: voices.script.offer_scripts()))
-    menu.add("&Import a script…", here(lambda voices: voices.script.import_button.click()))
-    menu.add("&Cast", here(lambda voices: voices.script.offer_cast()))
+    menu.add("Go to the &script", lambda: show().show_script().view.setFocus(), "Alt+S")
+    menu.add("&Other scripts", here(lambda voices: voices.offer_scripts()))
+    menu.add("&Import a script or a book…", here(lambda voices: voices.show_script().import_script()))
+    menu.add("&Cast", here(lambda voices: voices.show_script().offer_cast()))
     menu.add("De&livery and pronunciations…", here(lambda voices: voices.script.edit_delivery()))
-    menu.add("The line's s&peaker", here(lambda voices: voices.script.menus.offer_speakers()), "Alt+P")
-    menu.add("The line's &takes", here(lambda voices: voices.script.menus.offer_takes()), "Alt+T")
+    menu.add("The line's s&peaker", here(lambda voices: voices.show_script().menus.offer_speakers()), "Alt+P")
+    menu.add("The line's &takes", here(lambda voices: voices.show_script().menus.offer_takes()), "Alt+T")
     menu.add("&Make a film of the script", here(lambda voices: voices.script.make_film()))
     menu.add("Perform as one sce&ne…", here(lambda voices: voices.script.player.perform_scene()))
+    menu.add("Find voices", lambda: show().show_mode("find"))
+    _add_book_commands(menu.submenu("&Book"), workspaces)
+
+
+def _add_book_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    show = workspaces.show_voices
+    here = _only_in(workspaces, "voices", show)
+
+    def in_book(command: Callable[["ScriptPanel"], object]) -> Handler:
+        return here(lambda voices: command(voices.show_manuscript()))
+
+    def in_script(command: Callable[["ScriptPanel"], object]) -> Handler:
+        return here(lambda voices: command(voices.show_script()))
+
+    menu.add("Show the &manuscript", lambda: show().show_mode("script"), "Alt+B")
+    menu.add("&Title, author and cover…", in_script(lambda script: script.files.edit_details()))
+    menu.add("Go to the &chapters", here(lambda voices: voices.focus_chapters()))
+    menu.add("&Next chapter", in_script(lambda script: script.view.turn_page(1)), "Alt+PgDown")
+    menu.add("&Previous chapter", in_script(lambda script: script.view.turn_page(-1)), "Alt+PgUp")
+    menu.add("Ne&xt match", in_book(lambda script: script.search.step(1)), "F3")
+    menu.add("Pre&vious match", in_book(lambda script: script.search.step(-1)), "Shift+F3")
+    menu.add("Cast the next &quote", in_book(lambda script: script.casting.next_quote()), "Alt+Q")
+    menu.add(
+        "Make the &selection a quote", in_book(lambda script: script.casting.make_quote()), "Alt+Shift+Q"
+    )
+    menu.add(
+        "Make the line a &heading, or not", in_script(lambda script: script.view.toggle_heading()), "Alt+G"
+    )
+    menu.add("Speak the &whole book", in_script(lambda script: script.player.speak_all()))
+    menu.add("St&op speaking", in_script(lambda script: script.player.stop_speaking()))
 
 
 def _add_transcripts_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:

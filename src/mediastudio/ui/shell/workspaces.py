@@ -102,7 +102,7 @@ class Workspaces:
 
     def show_voices(self) -> "VoicesWorkspace":
         self.voices = self.voices or self._make_voices()
-        self._switch_to("voices", self.voices.focus_search)
+        self._switch_to("voices", self.voices.focus)
         return self.voices
 
     def show_transcripts(self) -> "TranscriptsWorkspace":

@@ -1,21 +1,30 @@
-"""Starting, opening, importing, renaming and deleting scripts."""
+"""Starting, opening, importing and deleting scripts."""
 
+import dataclasses
 import functools
 from pathlib import Path
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.library.amounts import counted
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.draft import ScriptDraft, blank_script
-from mediastudio.ui.widgets.dialogs import ask_text, choose_file
+from mediastudio.ui.widgets.dialogs import choose_file
 from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu, pop_below
 from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices.script import Script
 
+MOST_PLAIN_ROWS = 40
+IMPORT_TITLE = "Import a script or a book: text, Markdown, Word, EPUB, PDF or CSV"
 
-class ScriptFiles:
+
+class ScriptFiles(QObject):
+    book_opened = Signal()
+
     def __init__(self, link: StudioLink, view: QWidget, draft: ScriptDraft, status_area: StatusArea) -> None:
+        super().__init__(view)
+        self._link = link
         self._run = link.run
         self._scripts = link.studio.scripts
         self._view = view
@@ -27,7 +36,8 @@ class ScriptFiles:
         menu = new_menu(anchor)
         let_scroll(menu)
         menu.addAction("New script", lambda: self._open(blank_script()))
-        menu.addAction("Rename…", lambda: self._status_area.attempt(self._rename))
+        menu.addAction("Import a script or a book…", lambda: self._status_area.attempt(self.import_script))
+        menu.addAction("Title, author and cover…", self.edit_details)
         menu.addAction("Delete", lambda: self._status_area.attempt(self._delete))
         menu.addSeparator()
         for script in scripts:
@@ -37,37 +47,32 @@ class ScriptFiles:
 
     async def import_script(self, path: Path | None = None) -> None:
         """Imports a file as a new script. Speakers who are in the open script too keep their voices."""
-        if path := path or await choose_file(self._view, "Import a script"):
-            read = await self._run(self._scripts.read(path))
-            present = self._draft.script
-            cast = {speaker: present.cast[speaker] for speaker in read.speakers if speaker in present.cast}
-            self._open(
-                Script(
-                    id=read.id,
-                    title=read.title,
-                    lines=read.lines,
-                    cast=cast,
-                    delivery=present.delivery,
-                    line_pause=present.line_pause,
-                )
-            )
-            lines = counted(len(read.lines), "line")
-            speakers = counted(len(read.speakers), "speaker")
-            self._status_area.say(f"Imported {lines} for {speakers}.")
+        if not (path := path or await choose_file(self._view, IMPORT_TITLE)):
+            return
+        self._status_area.say(f"Reading {path.name}")
+        read = await self._run(self._scripts.read(path))
+        present = self._draft.script
+        cast = {speaker: present.cast[speaker] for speaker in read.speakers if speaker in present.cast}
+        self._open(
+            dataclasses.replace(read, cast=cast, delivery=present.delivery, line_pause=present.line_pause)
+        )
+        lines = counted(len(read.lines), "line")
+        chapters = self._draft.pages[-1].chapter
+        amount = f"{chapters:,} chapters, {lines}" if chapters > 1 else lines
+        self._status_area.say(f"Imported {amount} for {counted(len(read.speakers), 'speaker')}.")
+
+    def edit_details(self) -> None:
+        from mediastudio.ui.voices.book_details import edit_details
+
+        self._status_area.attempt(lambda: edit_details(self._view, self._link, self._draft))
 
     def _open(self, script: Script) -> None:
         # Opening the same script again would lose what was typed since it was saved.
         if script.id != self._draft.script.id:
             self._draft.open(script)
+        if _is_book(script):
+            self.book_opened.emit()
         self._view.setFocus()
-
-    async def _rename(self) -> None:
-        present = self._draft.script.title
-        title = await ask_text(
-            self._view, title="Rename the script", label="Title", yes="Rename", text=present
-        )
-        if title:
-            self._draft.change(title=title)
 
     async def _delete(self) -> None:
         await self._draft.settle()
@@ -81,3 +86,9 @@ class ScriptFiles:
             self._status_area.say("Put back.")
 
         self._status_area.say(f"Deleted {deleted.title}. Its takes stay in the library.", ("Undo", undo))
+
+
+def _is_book(script: Script) -> bool:
+    """Whether it is prose, which reads badly in rows."""
+    has_prose = any(line.role != "paragraph" or line.attribution for line in script.lines)
+    return has_prose or (len(script.speakers) == 1 and len(script.lines) > MOST_PLAIN_ROWS)

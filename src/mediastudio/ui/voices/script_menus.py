@@ -12,14 +12,14 @@ from mediastudio.errors import StudioError
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.script_player import ScriptPlayer
-from mediastudio.ui.voices.script_view import ScriptView
+from mediastudio.ui.voices.script_text import ScriptText
 from mediastudio.ui.widgets.dialogs import ask_text
 from mediastudio.ui.widgets.formatting import duration_text
 from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu
 from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices.licences import kind_of
-from mediastudio.voices.plan import SpeechPrice
+from mediastudio.voices.plan import Plan, SpeechPrice
 from mediastudio.voices.script import MOST_SPEAKERS
 
 PAUSES = (0, 0.25, 0.5, 1, 1.5, 2, 3, 5)
@@ -30,7 +30,7 @@ class ScriptMenus:
     def __init__(
         self,
         link: StudioLink,
-        view: ScriptView,
+        shown_view: Callable[[], ScriptText],
         draft: ScriptDraft,
         player: ScriptPlayer,
         status_area: StatusArea,
@@ -38,11 +38,17 @@ class ScriptMenus:
     ) -> None:
         """`suggested_voices` gives the voices to offer for a speaker."""
         self._link = link
-        self._view = view
+        self._shown_view = shown_view
         self._draft = draft
         self._player = player
         self._status_area = status_area
         self._suggested_voices = suggested_voices
+        # Each adds entries to the menu of the line whose place it is given.
+        self.line_actions: list[Callable[[QMenu, int], object]] = []
+
+    @property
+    def _view(self) -> ScriptText:
+        return self._shown_view()
 
     def offer(self, fill: Callable[[QMenu], object], at: QPoint | None = None) -> None:
         """Opens a menu at `at`, or else below the caret."""
@@ -58,21 +64,30 @@ class ScriptMenus:
 
     def offer_all(self, at: QPoint) -> None:
         def fill(menu: QMenu) -> None:
+            view = self._view
+            menu.addAction("Play from here", lambda: self._player.play_from(view.place))
+            menu.addAction("Hear this line", lambda: self._player.play_line(view.place))
             self.add_speakers(menu.addMenu("Speaker"))
             self.add_takes(menu)
             menu.addSeparator()
-            standard = self._view.createStandardContextMenu()
-            standard.setParent(menu, standard.windowFlags())
-            menu.addActions(standard.actions())
+            for add in self.line_actions:
+                add(menu, view.place)
+            add_choice(menu, "Heading", view.current_line.role == "heading", view.toggle_heading)
+            menu.addSeparator()
+            has_selection = view.textCursor().hasSelection()
+            menu.addAction("Undo", view.undo).setEnabled(self._draft.history.can_undo)
+            menu.addAction("Redo", view.redo).setEnabled(self._draft.history.can_redo)
+            menu.addAction("Cut", view.cut).setEnabled(has_selection)
+            menu.addAction("Copy", view.copy).setEnabled(has_selection)
+            menu.addAction("Paste", view.paste).setEnabled(view.canPaste())
 
         self.offer(fill, at)
 
     def add_speakers(self, menu: QMenu) -> None:
         places = self._view.selected_places()
-        script = self._draft.script
         present = self._view.current_line.speaker
-        for speaker in script.speakers:
-            give = functools.partial(self._view.change, places, speaker=speaker)
+        for speaker in self._draft.speakers:
+            give = functools.partial(self._draft.give_lines, places, speaker)
             add_choice(menu, speaker, speaker == present, give)
         menu.addAction("New speaker…", lambda: self._status_area.attempt(lambda: self._add_speaker(places)))
         menu.addSeparator()
@@ -91,9 +106,18 @@ class ScriptMenus:
             cast = functools.partial(self._cast, speaker, voice)
             add_choice(menu, speaker, script.cast[speaker] == voice.id, cast)
 
+    def choose_voice(self, speaker: str) -> None:
+        async def choose() -> None:
+            from mediastudio.ui.voices.voice_picker import pick_voice
+
+            if voice := await pick_voice(self._view, self._link):
+                self._cast(speaker, voice)
+
+        self._status_area.attempt(choose)
+
     def add_takes(self, menu: QMenu) -> None:
         place = self._view.place
-        plan = self._draft.takes.plan
+        plan = self._draft.takes.plan if self._draft.has_plan_for(place) else Plan()
         line = self._view.current_line
         chosen = plan.take(place, line.take)
         for number, take in enumerate(plan.takes(place), 1):
@@ -139,7 +163,7 @@ class ScriptMenus:
             cast = functools.partial(self._cast, speaker, voice)
             add_choice(menu, f"{voice.name} · {kind_of(voice)}", voice.id == cast_id, cast)
         menu.addSeparator()
-        menu.addAction("For another, choose it in the list and press Use for").setEnabled(False)
+        menu.addAction("Another voice…", lambda: self.choose_voice(speaker))
 
     def _cast(self, speaker: str, voice: Voice) -> None:
         self._draft.change(cast=self._draft.script.cast | {speaker: voice.id})
@@ -165,10 +189,9 @@ class ScriptMenus:
             raise StudioError("too_large", f"A script can have {MOST_SPEAKERS} speakers.")
         name = await ask_text(self._view, title="New speaker", label="Name", yes="Add", longest=LONGEST_NAME)
         if name:
-            self._view.change(places, speaker=name)
+            self._draft.give_lines(places, name)
 
     async def _rename(self, speaker: str) -> None:
-        await self._draft.settle()
         places = [place for place, line in enumerate(self._view.lines()) if line.speaker == speaker]
         name = await ask_text(
             self._view,
@@ -188,7 +211,7 @@ class ScriptMenus:
 class _CloseOnTyping(QObject):
     """A slash may be only a slash, so what is typed next closes the menu and goes into the text."""
 
-    def __init__(self, menu: QMenu, view: ScriptView) -> None:
+    def __init__(self, menu: QMenu, view: ScriptText) -> None:
         super().__init__(menu)
         self._menu = menu
         self._view = view

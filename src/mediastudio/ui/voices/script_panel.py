@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QSettings, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from mediastudio.backends.models import Voice
 from mediastudio.jobs.job import State
@@ -13,29 +13,41 @@ from mediastudio.ui.players.transport import PlayerNotice
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.delivery_dialog import edit_delivery
 from mediastudio.ui.voices.draft import ScriptDraft
+from mediastudio.ui.voices.manuscript_view import SIDE, ManuscriptView
+from mediastudio.ui.voices.quote_casting import QuoteCasting
 from mediastudio.ui.voices.script_files import ScriptFiles
 from mediastudio.ui.voices.script_menus import ScriptMenus
 from mediastudio.ui.voices.script_player import ScriptPlayer
+from mediastudio.ui.voices.script_progress import (
+    SpeechProgress,
+    progress_of_pages,
+    seconds_of,
+    take_of,
+    total_of,
+)
+from mediastudio.ui.voices.script_search import ScriptSearch
+from mediastudio.ui.voices.script_text import ScriptText, WordMark
 from mediastudio.ui.voices.script_timeline import ScriptTimeline, TimelineSegment
-from mediastudio.ui.voices.script_view import LineLook, ScriptView
+from mediastudio.ui.voices.script_view import ScriptView
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.take_rows import PlayCircle
-from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.formatting import clock, duration_text
+from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.formatting import clock
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.menus import new_menu, pop_below
-from mediastudio.ui.widgets.painting import speaker_token
 from mediastudio.ui.widgets.price_button import PriceButton
 from mediastudio.ui.widgets.status_area import StatusArea
-from mediastudio.voices import script
 from mediastudio.voices.licences import caution_of
+from mediastudio.voices.script import Line
+from mediastudio.voices.script_editing import TextSpot
 
-LETTERS_A_SECOND = 15
+WIDEST_PAGE = 980  # Pixels. Longer rows of prose are hard to read.
 
 
 class ScriptPanel(QWidget):
     film_wanted = Signal(object)  # The script.
+    progress_changed = Signal()
 
     def __init__(
         self,
@@ -47,30 +59,59 @@ class ScriptPanel(QWidget):
         super().__init__()
         self._link = link
         self._speaker = speaker
-        self._heard_place = -1
-        self._tokens: dict[str, str] = {}
-        self._has_takes = False
-        self.view = ScriptView(self._look_of)
+        self.progress: list[SpeechProgress] = []  # Of each page, as it was last planned.
+        self.total = SpeechProgress()
+        self.draft = draft = ScriptDraft(link, self)
+        self.rows = ScriptView(draft)
+        self.manuscript = ManuscriptView(draft)
+        self.view: ScriptText = self.rows  # The one that is shown. The other is not kept up to date.
         self.status_area = StatusArea(margins=0)
         self.timeline = ScriptTimeline()
-        self.draft = draft = ScriptDraft(link, self.view)
         self.player = player = ScriptPlayer(link, speaker, draft, self.status_area, window_settings)
-        self.files = ScriptFiles(link, self.view, draft, self.status_area)
-        self.menus = ScriptMenus(link, self.view, draft, player, self.status_area, suggested_voices)
+        self.files = ScriptFiles(link, self, draft, self.status_area)
+        self.menus = ScriptMenus(link, lambda: self.view, draft, player, self.status_area, suggested_voices)
+        self.search = ScriptSearch(draft, self.manuscript)
+        self.casting = QuoteCasting(draft, self.manuscript, self.status_area)
         self.title_button = button("", self.offer_scripts, "quiet")
         self.title_button.setAccessibleName("Other scripts")
         self.cast_button = button("Cast ▾", self.offer_cast)
-        self.delivery_button = button("Delivery", self.edit_delivery)
-        self.import_button = button("Import", lambda: self.status_area.attempt(self.files.import_script))
+        self.delivery_button = button("Pace", self.edit_delivery)
+        self.import_button = button("Import", self.import_script)
         self.export_button = button("Export ▾", self._offer_exports)
         self.cast = ElidedLabel(role="muted")
+        self.page_name = ElidedLabel(role="muted")
         self.remark = WrappingLabel()
         self.length = Label(role="muted")
-        self.play_button = PlayCircle("Play the script", lambda: player.toggle_from(0))
+        self.play_button = PlayCircle("Play the script", self._toggle_playback)
         self.stop_button = button("Stop", player.stop_speaking)
+        self.speak_all_button = button("", player.speak_all)
         self.speak_button = PriceButton("Speak")
         self._lay_out()
         self._connect_signals()
+        self.view.show_script()
+
+    def show_as_manuscript(self, is_manuscript: bool) -> None:
+        earlier = self.view
+        self.view = self.manuscript if is_manuscript else self.rows
+        for part in (self.rows, self._heading, self._about, self.cast_button):
+            part.setVisible(not is_manuscript)
+        for part in (self.manuscript, self._manuscript_tools):
+            part.setVisible(is_manuscript)
+        self._page.setMaximumWidth(WIDEST_PAGE if is_manuscript else self.maximumWidth())
+        for bar in self._bars:
+            bar.setContentsMargins(SIDE * is_manuscript, 0, SIDE * is_manuscript, 0)
+        self.setFocusProxy(self.view)
+        self.status_area.setFocusProxy(self.view)
+        if self.view is not earlier:
+            self.view.heard_place = earlier.heard_place
+            self.view.show_script(earlier.caret)
+            self._show_page()
+
+    def speak_page(self) -> None:
+        self.player.speak_changes(self.view.place)
+
+    def import_script(self) -> None:
+        self.status_area.attempt(self.files.import_script)
 
     def offer_scripts(self) -> None:
         self.status_area.attempt(lambda: self.files.offer(self.title_button))
@@ -78,7 +119,7 @@ class ScriptPanel(QWidget):
     def offer_cast(self) -> None:
         menu = new_menu(self)
         self.menus.add_cast(menu)
-        pop_below(menu, self.cast_button)
+        pop_below(menu, self.cast_button if self.view is self.rows else self.search.box)
 
     def edit_delivery(self) -> None:
         self.status_area.attempt(lambda: edit_delivery(self, self._link, self.draft))
@@ -91,31 +132,63 @@ class ScriptPanel(QWidget):
         self.status_area.attempt(make)
 
     def _lay_out(self) -> None:
-        buttons = (self.cast_button, self.delivery_button, self.import_button, self.export_button)
-        top = row(Label("Script", "title"), self.title_button, None, *buttons)
-        about = row(self.cast, None, Label("Type / for directions", "muted"))
-        bottom = row(
-            self.play_button, self.timeline, self.length, self.stop_button, self.speak_button, spacing=12
+        self._heading = QWidget()
+        row(Label("Script", "title"), self.title_button, on=self._heading)
+        self._manuscript_tools = QWidget()
+        row(self.search, self.casting.count_button, on=self._manuscript_tools, spacing=12)
+        # The buttons at the top right. Other parts of the workspace insert theirs.
+        self.tools = row(self.cast_button, self.delivery_button, self.import_button, self.export_button)
+        top = row(self._heading, self._manuscript_tools, None, self.tools)
+        self._page_turner = QWidget()
+        row(
+            IconButton("caret-left", "Previous chapter", lambda: self.view.turn_page(-1)),
+            self.page_name,
+            IconButton("caret-right", "Next chapter", lambda: self.view.turn_page(1)),
+            on=self._page_turner,
+            spacing=2,
         )
-        bottom.setStretchFactor(self.timeline, 1)
+        self._about = QWidget()
+        row(self.cast, None, self._page_turner, Label("Type / for directions", "muted"), on=self._about)
+        speaking = (self.stop_button, self.speak_all_button, self.speak_button)
+        transport = row(self.play_button, self.timeline, self.length, *speaking, spacing=12)
+        transport.setStretchFactor(self.timeline, 1)
         self.notice = PlayerNotice(self._speaker.player)
-        layout = column(top, about, self.view, self.remark, self.status_area, self.notice, bottom, on=self)
-        layout.setStretchFactor(self.view, 1)
-        self.status_area.setFocusProxy(self.view)
-        self.view.setMinimumHeight(48)
-        self.stop_button.hide()
+        bottom = column(self.remark, self.status_area, self.notice, transport)
+        self._bars = (top, bottom)
+        self._page = QWidget()
+        layout = column(top, self._about, self.rows, self.manuscript, bottom, on=self._page)
+        for view in (self.rows, self.manuscript):
+            layout.setStretchFactor(view, 1)
+            view.setMinimumHeight(48)
+        row(self._page, on=self)
+        for part in (self.stop_button, self.speak_all_button, self._page_turner):
+            part.hide()
+        self.show_as_manuscript(False)
 
     def _connect_signals(self) -> None:
-        self.view.part_pressed.connect(self._on_part)
-        self.view.menu_wanted.connect(self.menus.offer_all)
-        self.view.slash_typed.connect(lambda: self.status_area.attempt(self.menus.offer_directions))
-        self.view.refused.connect(self.status_area.refuse)
-        self.view.cursorPositionChanged.connect(self._show_remark)
-        self.timeline.sought.connect(self.player.play_from)
-        self.speak_button.clicked.connect(lambda: self.player.speak_changes())
-        self.draft.takes.changed.connect(self._show)
-        self.draft.opened.connect(self._speaker.hold)
+        self.rows.part_pressed.connect(self._on_part)
+        for view in (self.rows, self.manuscript):
+            view.menu_wanted.connect(self.menus.offer_all)
+            view.slash_typed.connect(lambda: self.status_area.attempt(self.menus.offer_directions))
+            view.refused.connect(self.status_area.refuse)
+            view.caret_moved.connect(self._show_remark)
+            view.page_turned.connect(self._show_page)
+        self.manuscript.mark_sources.append(self._trouble_marks)
+        self.menus.line_actions.append(self._add_quote_action)
+        self.timeline.sought.connect(lambda number: self.player.play_from(self.view.page.start + number))
+        self.speak_button.clicked.connect(lambda: self.speak_page())
+        self.draft.edited.connect(self._show_edit)
+        self.draft.takes.changed.connect(self._show_progress)
+        self.draft.opened.connect(self._on_opened)
         self._speaker.moved.connect(self._show_position)
+
+    def _add_quote_action(self, menu: QMenu, _place: int) -> None:
+        if self.view is self.manuscript:
+            action = menu.addAction("Make the selection a quote", self.casting.make_quote)
+            action.setEnabled(self.view.textCursor().hasSelection())
+
+    def _toggle_playback(self) -> None:
+        self.player.toggle_from(self.view.place if self.view is self.manuscript else self.view.page.start)
 
     def _offer_exports(self) -> None:
         menu = new_menu(self)
@@ -136,93 +209,111 @@ class ScriptPanel(QWidget):
         else:
             self.player.play_line(place)
 
-    def _look_of(self, place: int, line: script.Line) -> LineLook:
-        voice = self.draft.voice_of(line.speaker)
-        planned = self.draft.planned.lines
-        look = LineLook(self._tokens.get(line.speaker, "muted"), voice.name if voice else "no voice")
-        if place >= len(planned) or not _says_the_same(planned[place], line):
-            return look  # The line is being typed, so its status is not known yet.
-        status, token, explanation = self._status_of(place, line)
-        return look._replace(
-            status=status, status_token=token, explanation=explanation, is_playing=place == self._heard_place
-        )
+    def _show_edit(self, caret: TextSpot | None) -> None:
+        self.view.show_script(caret)
 
-    def _status_of(self, place: int, line: script.Line) -> tuple[str, str, str]:
-        plan = self.draft.takes.plan
-        trouble = plan.trouble(place)
-        takes = plan.takes(place)
-        if job := plan.under_way(place):
-            return self.draft.takes.step_text(job), "warning" if job.needs_person else "muted", trouble
-        if take := plan.take(place, line.take):
-            which = f"{takes.index(take) + 1}/{len(takes)} · " if len(takes) > 1 else ""
-            return f"{which}{duration_text(take.assets[0].info.duration or 0)}", "muted", trouble
-        if trouble:
-            return "Failed" if plan.attempts(place) else "Cannot speak", "error", trouble
-        is_edited = self._has_takes and place < len(plan.sayings) and plan.sayings[place].request
-        return "Edited" if is_edited else "", "warning", ""
+    def _on_opened(self) -> None:
+        self._speaker.hold()
+        self.progress = []
+        self.total = SpeechProgress()
+        self.timeline.show_segments([])
+        self.length.clear()
+        self.speak_all_button.hide()
+        self.speak_button.show_cost("", enabled=False, words="Working out the price")
+        self._show_page()
 
-    def _show(self) -> None:
-        planned = self.draft.planned
-        plan = self.draft.takes.plan
-        self._tokens = {name: speaker_token(n) for n, name in enumerate(planned.speakers)}
-        self._has_takes = any(map(plan.takes, plan.places))
-        self.title_button.setText(f"{menu_text(planned.title, 24)} ▾")
-        self.cast.setText(" · ".join(map(self.draft.role_text, planned.speakers)))
-        self.timeline.show_segments([self._segment(place, line) for place, line in enumerate(planned.lines)])
-        self.length.setText(clock(self.timeline.seconds))
-        self._show_price()
+    def _show_progress(self) -> None:
+        draft = self.draft
+        if draft.planned is not draft.script or not draft.takes.plan.sayings:
+            return  # The script is being typed in, and its next plan brings us here again.
+        self.progress = progress_of_pages(draft)
+        self.total = total_of(self.progress)
+        self.rows.has_takes = self.total.spoken > 0
+        self.title_button.setText(f"{menu_text(draft.script.title, 24)} ▾")
+        self.cast.setText(" · ".join(map(draft.role_text, draft.speakers)))
+        self._show_total()
+        self._show_page()
         self._show_remark()
-        self.view.viewport().update()
+        self.view.refresh()
 
-    def _segment(self, place: int, line: script.Line) -> TimelineSegment:
-        takes = self.draft.takes
-        take = takes.plan.take(place, line.take)
-        seconds = (take.assets[0].info.duration or 0) if take else len(line.text.strip()) / LETTERS_A_SECOND
-        pause = self.draft.planned.pause_after(line) if seconds else 0
+    def _show_page(self) -> None:
+        draft = self.draft
+        self._page_turner.setVisible(len(draft.pages) > 1)
+        self.page_name.setText(draft.pages[self.view.page_number].name[:40])
+        if draft.planned is draft.script and self.progress:
+            pauses = draft.script.pauses()
+            self.timeline.show_segments([self._segment(place, pauses[place]) for place in self.view.page])
+            self.length.setText(clock(self.timeline.seconds))
+            self._show_price(self.progress[self.view.page_number])
+        self.progress_changed.emit()
+
+    def _segment(self, place: int, pause: float) -> TimelineSegment:
+        line = self.draft.script.lines[place]
+        take = take_of(line, self.draft.takes.state_of(place).takes)
+        seconds = seconds_of(line, take)
         return TimelineSegment(
-            seconds=seconds, pause=pause, sound=takes.sound(take), token=self._tokens[line.speaker]
+            seconds=seconds,
+            pause=pause if seconds else 0,
+            sound=self.draft.takes.sound(take),
+            token="bar" if self.view is self.manuscript else self.draft.colour_of(line.speaker),
         )
 
-    def _show_price(self) -> None:
-        plan = self.draft.takes.plan
-        price = plan.unspoken()
-        coming = plan.coming()
-        self.stop_button.setVisible(any(job.state is State.QUEUED for job in coming))
+    def _show_total(self) -> None:
+        price = self.total.price
+        self.stop_button.setVisible(any(job.state is State.QUEUED for job in self.total.coming.values()))
+        self.speak_all_button.setVisible(len(self.progress) > 1 and bool(price.requests))
+        self.speak_all_button.setText(f"Speak the whole book · {price.short}")
+        self.speak_all_button.setToolTip(tooltip(f"{counted(len(price.requests), 'line')}. {price.sentence}"))
+
+    def _show_price(self, page: SpeechProgress) -> None:
+        price = page.price
         self.speak_button.setToolTip(tooltip(price.sentence if price.requests else ""))
         if price.requests:
-            lines = counted(len(price.requests), "changed line" if self._has_takes else "line")
+            is_changed = page.spoken and self.view is self.rows
+            lines = counted(len(price.requests), "changed line" if is_changed else "line")
             self.speak_button.show_cost(price.short, enabled=True, words=f"Speak {lines}")
-        elif coming:
-            self.draft.takes.show_progress(self.speak_button)
-        elif any(saying.problem for saying in plan.sayings):
+        elif coming := page.coming or self.total.coming:
+            self.draft.takes.show_progress(self.speak_button, coming.values())
+        elif page.troubled and not page.is_done:
             self.speak_button.show_cost("", enabled=False, words="A line cannot be spoken")
         else:
-            words = "Every line is spoken" if self._has_takes else "Type a line"
-            self.speak_button.show_cost("", enabled=False, words=words)
+            spoken = "Every line is spoken" if self.total.is_done else "This chapter is spoken"
+            self.speak_button.show_cost("", enabled=False, words=spoken if page.spoken else "Type a line")
 
     def _show_remark(self) -> None:
-        """Shows the first error, looking at the caret's line first. With none, shows remarks and cautions."""
-        plan = self.draft.takes.plan
-        here = self.view.place
-        places = [*([here] if here < len(plan.sayings) else []), *plan.places]
-        if trouble := next((f"Line {at + 1}: {words}" for at in places if (words := plan.trouble(at))), ""):
-            self.remark.say(trouble[:400], "error")
+        """Shows the page's first error, or the caret's line's. With none, shows remarks and cautions."""
+        draft = self.draft
+        if draft.planned is not draft.script or not self.progress:
             return
-        remark = next((f"Line {at + 1}: {words}" for at in places if (words := plan.sayings[at].remark)), "")
-        voices = filter(None, map(self.draft.voice_of, self.draft.planned.speakers))
+        plan = draft.takes.plan
+        here = self.view.place
+        troubled = self.progress[self.view.page_number].troubled
+        if troubled:
+            place = here if here in troubled else troubled[0]
+            self.remark.say(f"{self._name_of(place)}: {plan.trouble(place)}"[:400], "error")
+            return
+        remarked = (at for at in (here, *self.view.page) if plan.sayings[at].remark)
+        remark = next((f"{self._name_of(at)}: {plan.sayings[at].remark}" for at in remarked), "")
+        voices = filter(None, map(draft.voice_of, draft.speakers))
         cautions = (joined_cautions(map(caution_of, voices)) or "").splitlines()
         self.remark.say(" ".join([remark, *cautions]).strip()[:400], "warning" if cautions else "muted")
+
+    def _name_of(self, place: int) -> str:
+        """Prose has no rows to count, so there a line goes by its first words."""
+        if self.view is self.rows:
+            return f"Line {place - self.view.page.start + 1}"
+        return " ".join(self.draft.script.lines[place].text[:60].split()[:5]) + "…"
+
+    def _trouble_marks(self, place: int, line: Line) -> list[WordMark]:
+        trouble = self.draft.takes.state_of(place).trouble if self.draft.has_plan_for(place) else ""
+        return [WordMark(0, len(line.text), tip=trouble, colour="error")] if trouble else []
 
     def _show_position(self) -> None:
         place, seconds = self.player.position
         self.play_button.show_playing(self.player.is_playing)
-        self.timeline.show_position(place, seconds)
-        if place != self._heard_place:
-            self._heard_place = place
-            if place >= 0 and self.draft.is_planned and not self.view.underMouse():
-                self.view.bring_into_view(min(place, len(self.draft.planned.lines) - 1))
-            self.view.viewport().update()
-
-
-def _says_the_same(first: script.Line, second: script.Line) -> bool:
-    return first.speaker == second.speaker and first.text == second.text
+        if place != self.view.heard_place:
+            # Someone who has turned away from the page that is being heard is not brought back to it.
+            is_watching = self.view.heard_place < 0 or self.view.heard_place in self.view.page
+            is_editing = not self.draft.is_planned or self.view.textCursor().hasSelection()
+            self.view.show_heard(place, follow=is_watching and not is_editing)
+        self.timeline.show_position(place - self.view.page.start, seconds)

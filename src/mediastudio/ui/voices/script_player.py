@@ -1,5 +1,6 @@
 """Speaking, playing and exporting the open script."""
 
+import asyncio
 import dataclasses
 import functools
 from collections.abc import Sequence
@@ -17,9 +18,11 @@ from mediastudio.ui.voices.speaker import CueStream, Speaker
 from mediastudio.ui.widgets.status_area import StatusArea, is_cancellation
 from mediastudio.voices.plan import Plan, SpeechPrice
 from mediastudio.voices.script import Line, Script
+from mediastudio.voices.script_pages import page_number_of
 
 SCRIPT = "script"
 SCENE = "scene"
+TURN_CHECK_SECONDS = 0.1
 
 
 class ScriptPlayer(QObject):
@@ -48,18 +51,24 @@ class ScriptPlayer(QObject):
         playing = self._speaker.playing
         return (playing.place, playing.seconds) if playing and self.is_playing else (-1, 0)
 
-    def speak_changes(self) -> None:
-        """Speaks the lines that have no take, and plays them."""
+    def speak_changes(self, place: int) -> None:
+        """Speaks the lines that have no take on the page that has `place`, and plays them."""
 
         async def speak() -> None:
             is_seen = await self._draft.settle()
             plan = self._draft.takes.plan
-            price = plan.unspoken()
-            keys = {request.key for request in price.requests}
-            places = [
-                at for at, saying in enumerate(plan.sayings) if saying.request and saying.request.key in keys
-            ]
-            await self._speak_and_play(places, price, is_price_shown=is_seen)
+            page = self._page_of(place)
+            places = [at for at in page if self._draft.takes.state_of(at).is_unspoken]
+            await self._speak_and_play(places, plan.unspoken(page), is_price_shown=is_seen)
+
+        self._status_area.attempt(speak)
+
+    def speak_all(self) -> None:
+        """Queues every line that has no take, and plays nothing."""
+
+        async def speak() -> None:
+            is_seen = await self._draft.settle()
+            await self._draft.takes.speak(self._dialog_parent, self._draft.takes.plan.unspoken(), is_seen)
 
         self._status_area.attempt(speak)
 
@@ -68,15 +77,12 @@ class ScriptPlayer(QObject):
 
         async def play() -> None:
             await self._draft.settle()
-            plan = self._draft.takes.plan
-            places = range(start, len(plan.sayings))
-            missing = plan.unspoken(places).requests
-            free = [request for request in missing if request.estimate == 0]
-            self._play(places, SpeechPrice(free))
-            if len(free) < len(missing):
-                self._status_area.refuse(
-                    "Hosted lines that have no take are left out. The Speak button has their price."
-                )
+            self._status_area.drop_refusal()
+            playback = self._speaker.start(SCRIPT)
+            try:
+                await self._play_pages(playback, start)
+            finally:
+                playback.close()
 
         self._status_area.attempt(play)
 
@@ -122,6 +128,29 @@ class ScriptPlayer(QObject):
     @property
     def _dialog_parent(self) -> QWidget:
         return self._status_area.window()
+
+    def _page_of(self, place: int) -> range:
+        return self._draft.pages[page_number_of(self._draft.pages, place)].places
+
+    async def _play_pages(self, playback: CueStream, start: int) -> None:
+        """A page is spoken only when its turn is near, so that listening does not queue a whole book."""
+        while self._speaker.playing is playback and start < len(self._draft.planned.lines):
+            plan = self._draft.takes.plan
+            places = range(start, self._page_of(start).stop)
+            missing = plan.unspoken(places).requests
+            free = [request for request in missing if request.estimate == 0]
+            if len(free) < len(missing):
+                self._status_area.refuse(
+                    "Hosted lines that have no take are left out. The Speak button has their price."
+                )
+            steps = _playback_lines(self._draft.planned, plan, places, is_new_take=False, goes_on=True)
+            await self._link.run(
+                self._link.studio.script_playback.play(steps, SpeechPrice(free), playback.put)
+            )
+            start = places.stop
+            while self._speaker.playing is playback and playback.place < playback.last_place:
+                await asyncio.sleep(TURN_CHECK_SECONDS)
+            await self._draft.settle()
 
     async def _speak_and_play(
         self, places: Sequence[int], price: SpeechPrice, is_price_shown: bool, again: bool = False
@@ -186,15 +215,17 @@ class ScriptPlayer(QObject):
 
 
 def _playback_lines(
-    script: Script, plan: Plan, places: Sequence[int], is_new_take: bool
+    script: Script, plan: Plan, places: Sequence[int], is_new_take: bool, goes_on: bool = False
 ) -> list[PlaybackLine]:
+    """`goes_on` keeps the pause after the last line, for the page that follows."""
+    pauses = script.pauses()
     return [
         PlaybackLine(
             place=at,
             speaker=line.speaker,
             key=request.key,
             take="" if is_new_take else line.take,
-            pause=script.pause_after(line) * (at != places[-1]),
+            pause=pauses[at] if at != places[-1] or (goes_on and at + 1 < len(pauses)) else 0,
         )
         for at in places
         if (request := plan.sayings[at].request) and (line := script.lines[at])

@@ -27,6 +27,7 @@ class CueStream:
     def __init__(self, name: Hashable, player: Player) -> None:
         self.name = name
         self.place = -1  # The line that is being heard.
+        self.last_place = -1  # The line of the latest cue.
         self.seconds = 0.0  # How far into that line it is.
         self._cues: collections.deque[SoundCue | None] = collections.deque()
         self._starts = [_CueStart(stream_seconds=0, place=-1, line_seconds=0)]
@@ -35,6 +36,7 @@ class CueStream:
     def put(self, cue: SoundCue) -> bool:
         """Returns False once nobody is listening."""
         self._cues.append(cue)
+        self.last_place = cue.place
         self._sound.wake()
         return not self._sound.is_over
 

@@ -1,7 +1,9 @@
 """Keeping a speech plan up to date as its jobs change, and measuring the sounds of its takes."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from decimal import Decimal
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -17,6 +19,18 @@ from mediastudio.voices.plan import Plan, SpeechPrice
 from mediastudio.voices.sounds import Sound
 
 
+class TakeState(NamedTuple):
+    """What a plan says of one line, kept so that a book's totals are quick to add up."""
+
+    takes: list[Job]
+    under_way: Job | None
+    trouble: str
+    is_unspoken: bool
+
+
+_NEVER_TRIED = TakeState(takes=[], under_way=None, trouble="", is_unspoken=True)
+
+
 class TakeTracker(QObject):
     changed = Signal()
     outdated = Signal()  # The same words might now be planned otherwise.
@@ -26,6 +40,7 @@ class TakeTracker(QObject):
         self.plan = Plan()
         self._link = link
         self._sounds: dict[str, Sound | None] = {}
+        self._states: dict[str, TakeState] = {}  # By the key of the request.
         self._wanted: dict[str, Job] = {}
         self._recent: dict[str, Job] = {}  # Job changes that a plan still being made may have missed.
         self._measuring_task = LatestTask(self)
@@ -34,11 +49,21 @@ class TakeTracker(QObject):
         link.announced.connect(self._on_event)
 
     def use(self, plan: Plan) -> None:
-        for job in self._recent.values():
-            plan.note(job)
+        if plan.jobs is not self.plan.jobs:
+            self._states = {}
         self.plan = plan
+        for job in self._recent.values():
+            self._note(job)
         self._recent = {}
         self.changed.emit()
+
+    def state_of(self, place: int) -> TakeState:
+        saying = self.plan.sayings[place]
+        if not saying.request:
+            return TakeState(takes=[], under_way=None, trouble=saying.problem, is_unspoken=False)
+        if (state := self._states.get(saying.request.key)) is None:
+            state = self._states[saying.request.key] = self._read_state(place, saying.request.key)
+        return state
 
     def sound(self, take: Job | None) -> Sound | None:
         """A take's sound, or None until it has been measured. `changed` is emitted when it has."""
@@ -54,9 +79,9 @@ class TakeTracker(QObject):
         is_download = job.is_local and job.progress and job.progress.text.startswith("Downloading")
         return "Waiting" if job.state is State.QUEUED else "Downloading" if is_download else "Speaking"
 
-    def show_progress(self, button: PriceButton) -> None:
+    def show_progress(self, button: PriceButton, coming: Collection[Job] | None = None) -> None:
         """Shows how many takes remain. It names no voice, so it can be shown in a blind audition."""
-        steps = [self.step_text(job) for job in self.plan.coming()]
+        steps = [self.step_text(job) for job in (self.plan.coming() if coming is None else coming)]
         words = "Downloading a voice" if "Downloading" in steps else "Speaking"
         button.show_cost(f"{len(steps):,} to go", enabled=False, words=words)
 
@@ -75,8 +100,23 @@ class TakeTracker(QObject):
             consent=consent,
         )
         for job in jobs or ():
-            self.plan.note(job)
+            self._note(job)
         return jobs is not None
+
+    def _read_state(self, place: int, key: str) -> TakeState:
+        plan = self.plan
+        if not plan.jobs[key]:
+            return _NEVER_TRIED
+        return TakeState(
+            takes=plan.takes(place),
+            under_way=plan.under_way(place),
+            trouble=plan.trouble(place),
+            is_unspoken=bool(plan.unspoken([place]).requests),
+        )
+
+    def _note(self, job: Job) -> bool:
+        self._states.pop(job.key or "", None)
+        return self.plan.note(job)
 
     async def _measure(self) -> None:
         while self._wanted:
@@ -99,7 +139,7 @@ class TakeTracker(QObject):
             earlier = self._recent.get(event.job.id)
             self._recent[event.job.id] = event.job
             is_news = not earlier or self._stage_of(earlier) != self._stage_of(event.job)
-            if self.plan.note(event.job) and is_news:
+            if self._note(event.job) and is_news:
                 self._announce_change_soon()
         elif isinstance(event, VoicesChanged | ConnectionChanged) or (
             isinstance(event, LibraryChanged) and event.affects_jobs

@@ -13,19 +13,22 @@ from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.voices.audition_panel import AuditionPanel
 from mediastudio.ui.voices.browser import VoiceBrowser
+from mediastudio.ui.voices.manuscript_pane import ManuscriptPane
 from mediastudio.ui.voices.script_panel import ScriptPanel
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.voice_card import VoiceCard
-from mediastudio.ui.widgets.buttons import OnClick
+from mediastudio.ui.widgets.buttons import Chips, OnClick
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.dragging import Source
-from mediastudio.ui.widgets.layout import column
+from mediastudio.ui.widgets.layout import column, row
 
 if TYPE_CHECKING:
     from mediastudio.ui.voices.design_dialog import DesignDialog
     from mediastudio.ui.voices.record_dialog import RecordDialog, SpokenExcerpt
 
 MOST_SUGGESTED_VOICES = 24
+
+_MODES = {"find": "Find", "audition": "Audition", "script": "Script"}
 
 
 class VoicesWorkspace:
@@ -39,9 +42,19 @@ class VoicesWorkspace:
         self.audition = AuditionPanel(link, speaker)
         self.script = ScriptPanel(link, speaker, window_settings, self._suggested_voices)
         self.card = VoiceCard(link, browser, self.script.menus.add_roles)
-        column(browser, self.card, on=self.side_pane, spacing=0).setStretchFactor(browser, 1)
+        self.book = ManuscriptPane(link, self.script, speaker)
+        self.modes = Chips(_MODES, lambda: self.show_mode(self.modes.value))
+        self._window_settings = window_settings
+        self._finding = QWidget()
+        column(browser, self.card, on=self._finding, spacing=0).setStretchFactor(browser, 1)
+        modes = row(self.modes, margins=(16, 16, 16, 0))
+        column(modes, self._finding, self.book, on=self.side_pane, spacing=0)
         layout = column(self.audition, self.script, on=self.main_pane, spacing=20, margins=(24, 16, 24, 16))
         layout.setStretchFactor(self.script, 1)
+        self._main_layout = layout
+        mode = str(window_settings.value("voices_mode", ""))
+        self.show_mode(mode if mode in _MODES else "find")
+        self.script.files.book_opened.connect(lambda: self.show_mode("script"))
         browser.list.audition_pressed.connect(self.audition.toggle_voice)
         browser.record_button.clicked.connect(lambda: self.record())
         browser.design_button.clicked.connect(lambda: self.design())
@@ -49,6 +62,7 @@ class VoicesWorkspace:
         self.script.draft.takes.changed.connect(self._share_model)
         # The pane is off until the saved script has loaded, which would replace anything typed.
         self.main_pane.setEnabled(False)
+        self.book.setEnabled(False)
         spawn(self._start())
 
     async def stop(self) -> None:
@@ -59,14 +73,56 @@ class VoicesWorkspace:
         if self.main_pane.isEnabled():
             await self.script.draft.close()
 
+    def show_mode(self, mode: str) -> None:
+        """`find` has the audition over the script's rows. `audition` and `script` fill the workspace."""
+        self.modes.buttons[mode].setChecked(True)
+        self._window_settings.setValue("voices_mode", mode)
+        self._finding.setVisible(mode != "script")
+        self.book.setVisible(mode == "script")
+        self.audition.setVisible(mode != "script")
+        self.script.setVisible(mode != "audition")
+        self._main_layout.setAlignment(self.audition, Qt.AlignmentFlag.AlignTop)
+        self.script.show_as_manuscript(mode == "script")
+        if mode == "script":
+            self.script.view.setFocus()
+
+    def show_manuscript(self) -> ScriptPanel:
+        if self.modes.value != "script":
+            self.show_mode("script")
+        return self.script
+
+    def show_script(self) -> ScriptPanel:
+        """Shows the script, in rows or as a manuscript, whichever it is in."""
+        return self.show_manuscript() if self.modes.value == "audition" else self.script
+
+    def focus_audition(self) -> None:
+        if self.modes.value == "script":
+            self.show_mode("audition")
+        self.audition.phrase.setFocus()
+
+    def focus_chapters(self) -> None:
+        self.show_manuscript()
+        self.book.chapters.setFocus()
+
+    def offer_scripts(self) -> None:
+        (self.script if self.modes.value == "find" else self.book).offer_scripts()
+
+    def focus(self) -> None:
+        if self.modes.value == "script":
+            self.script.view.setFocus()
+        else:
+            self.browser.search.start_typing()
+
     def focus_search(self) -> None:
-        self.browser.search.start_typing()
+        (self.script.search.box if self.modes.value == "script" else self.browser.search).start_typing()
 
     def speak(self) -> None:
-        """Speaks the script if it has the focus or there is no audition, and otherwise the audition."""
+        """Speaks whichever is shown. Of both, the script wins if it has the focus or there is no audition."""
         focused = self.main_pane.window().focusWidget()
-        if (focused and self.script.isAncestorOf(focused)) or not self.audition.audition.voice_ids:
-            self.script.player.speak_changes()
+        is_in_script = focused is not None and self.script.isAncestorOf(focused)
+        prefers_script = is_in_script or not self.audition.audition.voice_ids
+        if self.modes.value == "script" or (self.modes.value == "find" and prefers_script):
+            self.script.speak_page()
         else:
             self.audition.speak()
 
@@ -122,15 +178,20 @@ class VoicesWorkspace:
         elif await asyncio.to_thread(_is_recording, source):
             self.record(source)
         else:
-            await self.script.files.import_script(source)
+            await self.show_script().files.import_script(source)
 
     async def _start(self) -> None:
         await self.audition.start()
         await self.script.draft.start()
         self.main_pane.setEnabled(True)
+        self.book.setEnabled(True)
+        if self.book.isVisible():
+            self.script.view.setFocus()
 
     async def _add_voice(self, dialog: "RecordDialog | DesignDialog") -> None:
         if await accepted(dialog) and dialog.voice:
+            if self.modes.value == "script":
+                self.show_mode("find")
             await self.browser.reveal(dialog.voice)
 
     def _suggested_voices(self) -> list[Voice]:
