@@ -26,7 +26,7 @@ EXTENSIONS = {
     "audio/mpeg": (".mp3",),
     "audio/flac": (".flac",),
     "audio/ogg": (".ogg", ".oga", ".opus", ".spx"),
-    "audio/mp4": (".m4a", ".mp4"),
+    "audio/mp4": (".m4a", ".m4b", ".mp4"),
     "audio/aac": (".aac",),
     "audio/aiff": (".aiff", ".aif", ".aifc"),
     "audio/webm": (".webm", ".weba", ".mka", ".mkv"),

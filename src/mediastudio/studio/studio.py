@@ -264,6 +264,11 @@ class Studio(RenamedAttributes):
 
             return MixScriptTask(library, scratch)
 
+        def acx_export() -> TaskKind:
+            from mediastudio.studio.tasks.acx_export import AcxExportTask
+
+            return AcxExportTask(library, self._segments)
+
         def join() -> TaskKind:
             from mediastudio.studio.tasks.join import JoinTask
 
@@ -285,6 +290,7 @@ class Studio(RenamedAttributes):
             "export": export,
             "burn-captions": burn_captions,
             "mix-script": mix_script,
+            "acx-export": acx_export,
             "join": join,
             "film": film,
             "render-edit": render_edit,
@@ -424,7 +430,7 @@ class Studio(RenamedAttributes):
     def script_exports(self) -> "ScriptExports":
         from mediastudio.studio.voices.script_exports import ScriptExports
 
-        return ScriptExports(self._free_work)
+        return ScriptExports(self._free_work, self._library)
 
     @cached_property
     def transcripts(self) -> "Transcripts":

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from av.video.stream import VideoStream
 from mediastudio.media.audio import Samples
 from mediastudio.media.sound_writer import writing_sound
 from mediastudio.timeline.chapters import TAGGED_FORMATS, ChapterSpan, set_chapters, tag_chapters
+from mediastudio.timeline.m4b import AacFormat, M4bWriter, write_m4b_comment
 from mediastudio.timeline.model import Size
 from mediastudio.timeline.planes import BT709, PIXEL_FORMAT, black_frame
 
@@ -35,6 +36,7 @@ _QUALITY_STEP = 118  # FFmpeg counts `global_quality` in these.
 _SOUND_ENCODERS = {
     ".mp4": ("aac", {"aac_coder": "fast"}),
     ".m4a": ("aac", {"aac_coder": "fast"}),
+    ".m4b": ("aac", {"aac_coder": "fast"}),
     # A variable rate at LAME's usual quality. libsndfile takes three times as long for the same.
     ".mp3": ("libmp3lame", {"flags": "+qscale", "global_quality": str(4 * _QUALITY_STEP)}),
     ".webm": ("libopus", {}),
@@ -116,15 +118,20 @@ def write_sound(
     channels: int,
     comment: str = "",
     is_deep: bool = False,
+    bit_rate: int | None = None,
     is_final: bool = False,
     chapters: Sequence[ChapterSpan] = (),
 ) -> int:
     """Returns the number of samples. `is_deep` asks for 24 bits, which FLAC can hold."""
     extension = target.suffix.lower()
     written = 0
-    if extension in _SOUND_ENCODERS:
+    if extension == ".m4b":
+        written = _write_m4b(target, blocks, rate, channels, bit_rate, chapters)
+        if written and comment:
+            write_m4b_comment(target, comment)
+    elif extension in _SOUND_ENCODERS:
         with open_output(target, comment, is_final, chapters) as container:
-            written = _encode_sound(container, blocks, extension, rate, channels)
+            written = _encode_sound(container, blocks, extension, rate, channels, bit_rate)
     else:
         with writing_sound(target, rate, channels, codec="PCM_24" if is_deep else "") as file:
             if comment:
@@ -138,25 +145,74 @@ def write_sound(
 
 
 def _encode_sound(
-    container: OutputContainer, blocks: Iterable[Samples], extension: str, rate: int, channels: int
+    container: OutputContainer,
+    blocks: Iterable[Samples],
+    extension: str,
+    rate: int,
+    channels: int,
+    bit_rate: int | None,
 ) -> int:
     name, options = _SOUND_ENCODERS[extension]
-    layout = "mono" if channels == 1 else "stereo"
-    stream = container.add_stream(name, rate=rate, options=dict(options), layout=layout)
+    if bit_rate and "global_quality" in options:
+        options = {}
+    stream = container.add_stream(name, rate=rate, options=dict(options), layout=_layout(channels))
     assert isinstance(stream, av.AudioStream)
     if "global_quality" not in options:
-        stream.bit_rate = min(BITS_A_CHANNEL, 4 * rate) * channels
+        stream.bit_rate = bit_rate or _usual_bit_rate(rate, channels)
     written = 0
-    for block in itertools.filterfalse(lambda block: not len(block), blocks):
-        samples = np.ascontiguousarray(block).reshape(1, -1)
-        frame = av.AudioFrame.from_ndarray(samples, format="flt", layout=layout)
-        frame.rate = rate
-        frame.pts = written
-        frame.time_base = Fraction(1, rate)
+    for frame in _sound_frames(blocks, rate, channels):
+        written += frame.samples
         container.mux(stream.encode(frame))
-        written += len(block)
     container.mux(stream.encode(None))
     return written
+
+
+def _write_m4b(
+    target: Path,
+    blocks: Iterable[Samples],
+    rate: int,
+    channels: int,
+    bit_rate: int | None,
+    chapters: Sequence[ChapterSpan],
+) -> int:
+    name, options = _SOUND_ENCODERS[".m4b"]
+    encoder = av.CodecContext.create(name, "w")
+    assert isinstance(encoder, av.AudioCodecContext)
+    encoder.options = dict(options)
+    encoder.sample_rate = rate
+    encoder.layout = _layout(channels)
+    encoder.format = "fltp"
+    encoder.bit_rate = bit_rate or _usual_bit_rate(rate, channels)
+    encoder.open()
+    written = 0
+    with target.open("wb") as file:
+        writer = M4bWriter(file, AacFormat(rate, channels, configuration=encoder.extradata or b""))
+        for frame in itertools.chain(_sound_frames(blocks, rate, channels), [None]):
+            written += frame.samples if frame else 0
+            for packet in encoder.encode(frame):
+                writer.add(bytes(packet))
+        writer.finish(written, chapters)
+    return written
+
+
+def _sound_frames(blocks: Iterable[Samples], rate: int, channels: int) -> Iterator[av.AudioFrame]:
+    done = 0
+    for block in itertools.filterfalse(lambda block: not len(block), blocks):
+        samples = np.ascontiguousarray(block).reshape(1, -1)
+        frame = av.AudioFrame.from_ndarray(samples, format="flt", layout=_layout(channels))
+        frame.rate = rate
+        frame.pts = done
+        frame.time_base = Fraction(1, rate)
+        done += len(block)
+        yield frame
+
+
+def _layout(channels: int) -> str:
+    return "mono" if channels == 1 else "stereo"
+
+
+def _usual_bit_rate(rate: int, channels: int) -> int:
+    return min(BITS_A_CHANNEL, 4 * rate) * channels
 
 
 def open_output(

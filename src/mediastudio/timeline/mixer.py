@@ -36,7 +36,11 @@ class Levelled(NamedTuple):
 
 def mixed_sound(timeline: Timeline, start: float = 0.0) -> Iterator[Samples]:
     """Blocks with a column for each channel, up to the timeline's end. `loudness` needs `levelled` first."""
-    return limited_blocks(_Mix(timeline).blocks(start), timeline.sound_rate, timeline.ceiling)
+    ceiling = timeline.ceiling
+    blocks = limited_blocks(_Mix(timeline).blocks(start), timeline.sound_rate, ceiling * timeline.overdrive)
+    if timeline.overdrive == 1:
+        return blocks
+    return (np.asarray(ceiling * np.tanh(block / ceiling), np.float32) for block in blocks)
 
 
 def levelled(timeline: Timeline, report: Report = unreported) -> Levelled:

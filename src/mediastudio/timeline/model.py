@@ -163,6 +163,7 @@ class Timeline:
     loudness: float | None = None  # In LUFS. The renderer finds the `gain` that gives it.
     gain: float = 1  # A factor on the whole mix.
     ceiling: float = 1  # The mix is turned down around any peak above this level.
+    overdrive: float = 1  # Peaks of up to this many times the ceiling are rounded off, which distorts them.
     chapters: tuple[Chapter, ...] = ()
 
     @property

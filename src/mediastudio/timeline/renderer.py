@@ -47,6 +47,7 @@ class Encoding:
     must_play_anywhere: bool = False  # A picture such as a phone's HEVC is encoded although it is unchanged.
     may_use_hardware: bool = False
     comment: str = ""  # It goes into the file's tags.
+    bit_rate: int | None = None  # Of an MP3, which is then constant, or of AAC. In bits a second.
 
 
 USUAL_ENCODING = Encoding()
@@ -71,7 +72,7 @@ def render(
         if not timeline.pictures:
             raise StudioError("invalid_input", f"There is no picture to save as {extension}.")
         check_fonts(timeline)
-    elif extension not in SOUND_FORMATS:
+    elif extension not in (*SOUND_FORMATS, ".m4b"):
         formats = ", ".join((*VIDEO_EXTENSIONS, *SOUND_FORMATS))
         raise StudioError("unsupported_format", f"Cannot save as {extension or 'that'}. Use {formats}.")
     elif not timeline.sounds:
@@ -183,6 +184,7 @@ class _Render:
             comment=self._encoding.comment,
             is_deep=self._extension == ".flac"
             and any(is_deep(clip.source, clip.track) for clip in timeline.sounds),
+            bit_rate=self._encoding.bit_rate,
             is_final=is_final,
             chapters=self._chapters() if is_final else (),
         )
@@ -250,6 +252,7 @@ def _with_sound_that_fits(timeline: Timeline, extension: str) -> Timeline:
         ".webm": (),
         ".mp4": encoders.AAC_RATES,
         ".m4a": encoders.AAC_RATES,
+        ".m4b": tuple(rate for rate in encoders.AAC_RATES if rate <= SOUND_RATE),
     }.get(extension, (rate,))
     return replace(
         timeline,

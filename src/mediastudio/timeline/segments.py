@@ -71,6 +71,7 @@ def sound_key(timeline: Timeline, extension: str) -> str:
         [(clip, version_of(clip.source)) for clip in timeline.sounds],
         timeline.frame_count / timeline.frame_rate,
         (timeline.sound_rate, timeline.channels, timeline.loudness, timeline.gain, timeline.ceiling),
+        timeline.overdrive,
     )
 
 

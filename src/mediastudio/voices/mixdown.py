@@ -1,18 +1,25 @@
 """A script's takes as a levelled timeline. It blocks."""
 
-from collections import defaultdict
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from mediastudio.media.audio import decode_sound
-from mediastudio.media.loudness import SILENCE, Powers, amplitude, loudness, powers
+import numpy as np
+
+from mediastudio.media.loudness import amplitude, loudness
 from mediastudio.media.progress import Report, part_of
 from mediastudio.timeline.mixer import levelled
-from mediastudio.timeline.model import SOUND_RATE, SoundClip, Timeline
+from mediastudio.timeline.model import SOUND_RATE, Chapter, SoundClip, Timeline
 from mediastudio.timeline.renderer import Encoding, render
-from mediastudio.timeline.sources import whole_sound
+from mediastudio.voices.export_report import BIT_RATE, MOST_PEAK, MOST_RMS, SAMPLE_RATE
+from mediastudio.voices.take_levels import HeardTake, hear_take, speaker_gains
+
+# Shops and podcast hosts refuse an MP3 whose bit rate varies, and ask for the sample rate of a CD.
+_BIT_RATES = {".mp3": BIT_RATE, ".m4b": 64_000}
+_BOOK_CEILING = amplitude(MOST_PEAK - 1.5)  # A lossy format raises some peaks.
+_TRIAL_SECONDS = 120
 
 
 class MixLine(NamedTuple):
@@ -23,38 +30,78 @@ class MixLine(NamedTuple):
 
 
 class Mixdown:
-    """Each speaker is levelled as a whole, so that a whisper stays a whisper."""
+    """Each speaker is levelled as a whole. However long the script, a take is decoded once before writing."""
 
-    def __init__(self, lines: Sequence[MixLine], target: float, report: Report) -> None:
+    def __init__(self, lines: Sequence[MixLine], target: float, report: Report, extension: str = "") -> None:
+        """`extension` is that of the files to be written."""
         self.lines = lines
-        self.clips = _levelled_clips(lines, target, part_of(report, 2 * len(lines)))
-        mix = Timeline(sounds=tuple(self.clips), channels=1, loudness=target)
-        self._timeline, self.loudness = levelled(mix, part_of(report, 2, 1))
+        self._bit_rate = _BIT_RATES.get(extension.lower())
+        self._rate = SAMPLE_RATE if self._bit_rate else SOUND_RATE
+        takes = []
+        for done, line in enumerate(lines):
+            report(0.8 * done / len(lines))
+            takes.append(hear_take(line.path, self._rate))
+        gains = speaker_gains([line.speaker for line in lines], takes, target)
+        everything = range(len(lines))
+        self.clips = self._clips(everything, takes, gains)
 
-    def write(self, target: Path, speaker: str | None, comment: str, report: Report) -> None:
-        """With a `speaker`, the others are silent, so that the tracks line up and add up to the mix."""
+        # What the limiter takes away is found by trial, on lines from all through a long script.
+        tried = everything[:: math.ceil(self.clips[-1].end / _TRIAL_SECONDS) or 1]
+        offset = self._unlimited_loudness(tried, takes, gains) - self._unlimited_loudness(
+            everything, takes, gains
+        )
+        trial = Timeline(
+            sounds=tuple(self._clips(tried, takes, gains)),
+            sound_rate=self._rate,
+            channels=1,
+            loudness=target + offset,
+            ceiling=_BOOK_CEILING if target <= MOST_RMS else 1,
+        )
+        trial, trial_loudness = levelled(trial, part_of(report, 5, 4))
+        self.loudness = trial_loudness - offset
+        self._timeline = replace(trial, sounds=tuple(self.clips))
+
+    def write(
+        self,
+        target: Path,
+        speaker: str | None,
+        comment: str,
+        report: Report,
+        headings: Sequence[tuple[int, str]] = (),
+    ) -> None:
+        """With a `speaker`, the others are silent, so that the tracks line up and add up to the mix.
+
+        `headings` has the first line and the title of each chapter.
+        """
         clips = (
             clip if speaker in (None, line.speaker) else replace(clip, gain=0)
             for line, clip in zip(self.lines, self.clips, strict=True)
         )
-        render(replace(self._timeline, sounds=tuple(clips)), target, report, Encoding(comment=comment))
+        chapters = tuple(Chapter(self.clips[place].at, title) for place, title in headings)
+        timeline = replace(self._timeline, sounds=tuple(clips), chapters=chapters)
+        render(timeline, target, report, Encoding(comment=comment, bit_rate=self._bit_rate))
 
+    def _clips(self, places: range, takes: Sequence[HeardTake], gains: Sequence[float]) -> list[SoundClip]:
+        clips = []
+        first_sample = 0
+        for place in places:
+            line = self.lines[place]
+            take = takes[place]
+            clips.append(
+                SoundClip(
+                    line.path,
+                    at=first_sample / self._rate,
+                    duration=take.length / self._rate,
+                    start=take.delay,
+                    gain=gains[place],
+                )
+            )
+            first_sample += take.length + round(line.pause * self._rate)
+        return clips
 
-def _levelled_clips(lines: Sequence[MixLine], target: float, report: Report) -> list[SoundClip]:
-    """A clip for each line, with the gain that brings its speaker to the target."""
-    heard: dict[str, list[Powers]] = defaultdict(list)
-    clips = []
-    first_sample = 0
-    for done, line in enumerate(lines):
-        report(done)
-        length = 0
-        for block in decode_sound(line.path, SOUND_RATE, channels=1, block=10 * SOUND_RATE):
-            heard[line.speaker].append(powers(block, SOUND_RATE))
-            length += len(block)
-        clips.append(
-            replace(whole_sound(line.path, at=first_sample / SOUND_RATE), duration=length / SOUND_RATE)
+    def _unlimited_loudness(self, places: range, takes: Sequence[HeardTake], gains: Sequence[float]) -> float:
+        """Of those lines with their pauses, from what was heard of each take."""
+        return loudness(
+            np.pad(takes[place].powers * gains[place] ** 2, (0, round(self.lines[place].pause * 10)))
+            for place in places
         )
-        first_sample += length + round(line.pause * SOUND_RATE)
-    levels = {speaker: loudness(parts) for speaker, parts in heard.items()}
-    gains = {speaker: amplitude(target - level) for speaker, level in levels.items() if level > SILENCE}
-    return [replace(clip, gain=gains.get(line.speaker, 1)) for line, clip in zip(lines, clips, strict=True)]

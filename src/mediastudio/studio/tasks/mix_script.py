@@ -7,80 +7,84 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from mediastudio.errors import Location
 from mediastudio.jobs.job import TARGET, Job
-from mediastudio.jobs.quote import Quote
-from mediastudio.jobs.target_file import has_changed, target_for, target_in
-from mediastudio.jobs.task_kind import Json, TaskRequest
-from mediastudio.jobs.thread_task import ThreadTask
+from mediastudio.jobs.target_file import has_changed, target_for
+from mediastudio.jobs.task_kind import Json
 from mediastudio.library.asset import Asset, joined_cautions
 from mediastudio.library.asset_writer import StagedFile
 from mediastudio.library.disk import write_whole
 from mediastudio.library.library import Library
 from mediastudio.library.names import clean_name
 from mediastudio.media.progress import Report, part_of
+from mediastudio.studio.tasks.script_takes import ScriptExportTask, in_steps
+from mediastudio.voices.export_report import ExportReport
 
 
-class MixScriptTask(ThreadTask):
-    """It takes `title`, `lines`, `loudness`, `tracks`, `subtitles`, `to_library` and a `target`.
+class MixScriptTask(ScriptExportTask):
+    """Besides a script it takes `loudness`, `tracks`, `subtitles`, `name_speakers` and `to_library`.
 
-    Each line has `speaker`, `text`, `pause` and `take`, which is an asset's id.
+    `chapters` has the first line and the title of each. With a `filename` in place of a `target`, the files
+    go into the library alone.
     """
 
     name = "mix-script"
     title = "Script mix"
     activity = "Levelling"
-    icon = "export"
 
     def __init__(self, library: Library, scratch: Path) -> None:
         super().__init__(library)
         self._scratch = scratch
 
-    async def quote(self, request: TaskRequest) -> Quote:
-        values: Json = request.values | {TARGET: target_in(request)}
-        takes: dict[Location, str] = {
-            ("lines", place, "take"): line["take"] for place, line in enumerate(values["lines"])
-        }
-        return self.free_quote(values, subject=values["title"], assets=takes)
-
     def run(self, job: Job, report: Report) -> Json:
-        from mediastudio.voices.mixdown import Mixdown, MixLine
-        from mediastudio.voices.subtitles import subtitle_text, subtitles_of
-
-        lines = job.input["lines"]
-        inputs = self.library.records.inputs_of(job.id)
-        takes = [inputs["lines", place, "take"] for place in range(len(lines))]
-        parts = [
-            MixLine(
-                speaker=line["speaker"],
-                text=line["text"],
-                path=self.library.files.path(take),
-                pause=line["pause"],
-            )
-            for line, take in zip(lines, takes, strict=True)
-        ]
-        mixdown = Mixdown(parts, job.input["loudness"], part_of(report, 2))
-
+        if TARGET not in job.input:
+            with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+                return self._mix(job, Path(folder, job.input["filename"]), in_steps(report)) | {"saved": []}
         target = Path(job.input[TARGET]["path"])
         if has_changed(job.input[TARGET]):
             target = _free_target(target, job.input)
+        return self._mix(job, target, in_steps(report))
+
+    def _mix(self, job: Job, target: Path, report: Report) -> Json:
+        from mediastudio.timeline.tags import write_tags
+        from mediastudio.voices.file_measuring import measure_file
+        from mediastudio.voices.mixdown import Mixdown
+        from mediastudio.voices.subtitles import subtitle_text, subtitles_of
+
+        headings = job.input.get("chapters", [])
+        inputs = self.script_inputs(job, is_audiobook=bool(headings))
+        lines = self.mix_lines(job.input["lines"], inputs.takes, lambda: report(0))
+        mixdown = Mixdown(lines, job.input["loudness"], part_of(report, 5), extension=target.suffix)
+        measured = []
+
+        def write(path: Path, speaker: str | None, caution: str | None, report: Report) -> None:
+            mixdown.write(path, speaker, caution or "", part_of(report, 1.1), headings)
+            write_tags(path, inputs.tags)
+            if path.suffix.lower() == ".m4b":
+                measured.append(measure_file(path, part_of(report, 11, 10)))
+
         sound_files = _sound_files(target, job.input)
         for number, (speaker, path) in enumerate(sound_files.items()):
-            heard = [take for part, take in zip(parts, takes, strict=True) if speaker in (None, part.speaker)]
-            caution = joined_cautions(take.caution for take in heard)
-            writing = part_of(part_of(report, 2, 1), len(sound_files), number)
-            write_whole(
-                path, functools.partial(mixdown.write, speaker=speaker, comment=caution or "", report=writing)
+            heard = (
+                take
+                for line, take in zip(lines, inputs.takes, strict=True)
+                if speaker in (None, line.speaker)
             )
+            caution = joined_cautions([*(take.caution for take in heard), inputs.cover_caution])
+            writing = part_of(lambda done: report(0.2 + 0.8 * done), len(sound_files), number)
+            write_whole(path, functools.partial(write, speaker=speaker, caution=caution, report=writing))
             if job.input["to_library"]:
                 self._add_to_library(job, number, path, caution)
+        caution = joined_cautions([*(take.caution for take in inputs.takes), inputs.cover_caution])
         for path in _subtitle_files(target, job.input):
             text = subtitle_text([*subtitles_of(mixdown)], job.input["subtitles"])
             write_whole(path, functools.partial(Path.write_text, data=text, encoding="utf-8"))
+            if TARGET not in job.input and text:
+                self._add_to_library(job, len(sound_files), path, caution)
         return {
             "saved": [str(path) for path in _all_files(target, job.input)],
-            "loudness": mixdown.loudness,
-            "caution": joined_cautions(take.caution for take in takes),
+            "loudness": measured[0].loudness if measured else mixdown.loudness,
+            "caution": caution,
+            "report": ExportReport(measured, is_for_acx=False, remarks=[]).as_json() if measured else None,
         }
 
     def _add_to_library(self, job: Job, number: int, path: Path, caution: str | None) -> None:

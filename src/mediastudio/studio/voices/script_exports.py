@@ -1,17 +1,26 @@
-"""The operation that saves a spoken script as a finished recording."""
+"""The operations that save a spoken script as a finished recording or an audiobook."""
 
 import asyncio
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from mediastudio.errors import StudioError
 from mediastudio.jobs.job import TARGET
+from mediastudio.jobs.quote import Quote
+from mediastudio.jobs.task_kind import Json
 from mediastudio.library.asset import Asset
+from mediastudio.library.library import Library
+from mediastudio.library.names import stem_from
 from mediastudio.media.progress import Report, unreported
 from mediastudio.studio.free_work import FreeWork
+from mediastudio.studio.tasks.acx_export import acx_target
 from mediastudio.studio.tasks.mix_script import mix_target
-from mediastudio.voices.export_options import ExportOptions, takes_of
+from mediastudio.voices.acx_files import acx_files
+from mediastudio.voices.chapters import chapters_of
+from mediastudio.voices.export_options import ACX, ExportOptions, takes_of
+from mediastudio.voices.export_report import ExportReport
 from mediastudio.voices.plan import Plan
-from mediastudio.voices.script import Script
+from mediastudio.voices.script import Line, Script
 
 
 class ExportedScript(NamedTuple):
@@ -19,35 +28,83 @@ class ExportedScript(NamedTuple):
     loudness: float  # Of the mix, as measured.
     caution: str | None
     assets: list[Asset]  # If it was also added to the library.
+    report: ExportReport | None = None  # For an M4B and for the preset `acx`.
 
 
 class ScriptExports:
-    def __init__(self, work: FreeWork) -> None:
+    def __init__(self, work: FreeWork, library: Library) -> None:
         self._work = work
+        self._library = library
 
     async def save(
         self, script: Script, plan: Plan, target: Path, finish: ExportOptions, report: Report = unreported
     ) -> ExportedScript:
-        """Tracks and subtitles go beside `target`, and are named after it."""
-        finish.check(target)
-        lines = [
-            {"speaker": line.speaker, "text": line.text, "take": take.id, "pause": script.pause_after(line)}
-            for line, take in takes_of(script, plan)
-        ]
-        values: dict[str, Any] = {
-            "title": script.title,
-            "lines": lines,
-            "loudness": finish.loudness,
-            "tracks": finish.tracks,
-            "subtitles": finish.subtitles,
-            "to_library": finish.to_library,
-        }
-        values[TARGET] = await asyncio.to_thread(mix_target, target, values, finish.replaces)
-        job = await self._work.do(await self._work.quote("mix-script", values), report)
+        """Tracks and subtitles go beside `target`, and are named after it. With a preset it is a folder."""
+        task, values = await asyncio.to_thread(self._request, script, plan, target, finish)
+        job = await self._work.do(await self._work.quote(task, values), report)
         result = job.result or {}
+        saved = [Path(path) for path in result["saved"]]
         return ExportedScript(
-            paths=[target.with_name(Path(saved).name) for saved in result["saved"]],
+            # They are given as `target` was, which may be relative.
+            paths=[target / path.name if path.parent == target.absolute() else path for path in saved]
+            if finish.preset
+            else [target.with_name(path.name) for path in saved],
             loudness=result["loudness"],
             caution=result["caution"],
             assets=list(job.assets),
+            report=ExportReport.from_json(result["report"]) if result.get("report") else None,
         )
+
+    async def quote_for_library(
+        self, script: Script, plan: Plan, format: str, finish: ExportOptions
+    ) -> Quote:
+        """A job whose results are the mix or the tracks, and then any subtitles. It writes no other file."""
+        name = Path(f"{stem_from(script.title) or 'script'}.{format}")
+        finish = finish._replace(to_library=True)
+        finish.check(name)
+        takes = await asyncio.to_thread(takes_of, script, plan)
+        values = self._mix_values(script, takes, name, finish) | {"filename": name.name}
+        return await self._work.quote("mix-script", values)
+
+    def _request(self, script: Script, plan: Plan, target: Path, finish: ExportOptions) -> tuple[str, Json]:
+        finish.check(target)
+        takes = takes_of(script, plan)
+        if finish.preset == ACX:
+            seconds = [(take.info.duration or 0) + (line.pause or 0) for line, take in takes]
+            files = acx_files(script.title, [line for line, _ in takes], seconds)
+            values = self._script_values(script, takes) | {"files": [list(file) for file in files]}
+            return "acx-export", values | {TARGET: acx_target(target, files, finish.replaces)}
+        values = self._mix_values(script, takes, target, finish)
+        return "mix-script", values | {TARGET: mix_target(target, values, finish.replaces)}
+
+    def _mix_values(
+        self, script: Script, takes: list[tuple[Line, Asset]], target: Path, finish: ExportOptions
+    ) -> Json:
+        chapters = chapters_of([line for line, _ in takes])
+        has_chapters = any(chapter.title for chapter in chapters) or target.suffix.lower() == ".m4b"
+        headings = [[chapter.places.start, chapter.title or script.title] for chapter in chapters]
+        return self._script_values(script, takes) | {
+            "chapters": headings if has_chapters else [],
+            "loudness": finish.loudness_for(target),
+            "tracks": finish.tracks,
+            "subtitles": finish.subtitles,
+            "name_speakers": finish.name_speakers,
+            "to_library": finish.to_library,
+        }
+
+    def _script_values(self, script: Script, takes: list[tuple[Line, Asset]]) -> Json:
+        if script.cover:
+            covers = self._library.records.with_ids([script.cover])
+            if not covers:
+                raise StudioError("asset_not_found", "The cover is no longer in the library. Choose another.")
+            if covers[0].info.kind != "image":
+                raise StudioError("unsupported_type", f"The cover, {covers[0].filename}, is not a picture.")
+        return {
+            "title": script.title,
+            "author": script.author,
+            "cover": script.cover,
+            "lines": [
+                {"speaker": line.speaker, "text": line.text, "take": take.id, "pause": line.pause}
+                for line, take in takes
+            ],
+        }

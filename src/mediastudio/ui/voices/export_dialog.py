@@ -18,7 +18,8 @@ from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import row
 from mediastudio.ui.widgets.notice import open_folder_offer
 from mediastudio.ui.widgets.status_area import StatusArea
-from mediastudio.voices.export_options import FORMATS, ExportOptions, takes_of
+from mediastudio.voices.export_options import RECORDING_FORMATS as FORMATS
+from mediastudio.voices.export_options import ExportOptions, takes_of
 from mediastudio.voices.plan import Plan
 from mediastudio.voices.script import Script
 
