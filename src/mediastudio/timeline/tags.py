@@ -40,7 +40,7 @@ def square_cover(picture: Path) -> bytes:
 
 
 def write_tags(target: Path, tags: SoundTags) -> None:
-    """The sound, the chapters and any comment stay as they are."""
+    """The sound, the chapters and any comment are kept."""
     extension = target.suffix.lower()
     try:
         opener: Any = TAGGED_FORMATS.get(extension, MP4)
@@ -73,6 +73,9 @@ def _add_id3_frames(frames: id3.ID3, tags: SoundTags) -> None:
         texts["TRCK"] = f"{tags.track[0]}/{tags.track[1]}"
     for name, text in texts.items():
         frames.add(id3.Frames[name](encoding=id3.Encoding.UTF16, text=[text]))
+    for comment in frames.getall("TXXX:comment"):  # FFmpeg puts it in a frame that players do not show.
+        frames.delall(comment.HashKey)
+        frames.add(id3.COMM(encoding=id3.Encoding.UTF16, lang="eng", text=comment.text))
     if tags.cover:
         frames.add(
             id3.APIC(

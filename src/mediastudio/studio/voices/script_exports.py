@@ -11,6 +11,7 @@ from mediastudio.jobs.task_kind import Json
 from mediastudio.library.asset import Asset
 from mediastudio.library.library import Library
 from mediastudio.library.names import stem_from
+from mediastudio.media.info import SVG
 from mediastudio.media.progress import Report, unreported
 from mediastudio.studio.free_work import FreeWork
 from mediastudio.studio.tasks.acx_export import acx_target
@@ -99,6 +100,10 @@ class ScriptExports:
                 raise StudioError("asset_not_found", "The cover is no longer in the library. Choose another.")
             if covers[0].info.kind != "image":
                 raise StudioError("unsupported_type", f"The cover, {covers[0].filename}, is not a picture.")
+            if covers[0].info.mime_type == SVG:
+                raise StudioError(
+                    "unsupported_type", f"Save the cover, {covers[0].filename}, as a PNG first."
+                )
         return {
             "title": script.title,
             "author": script.author,
