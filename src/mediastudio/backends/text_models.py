@@ -5,6 +5,7 @@ No catalog lists these models. The hosted ones are tools of their own at the ser
 
 LOCAL_TRANSCRIBE = "local/transcribe"
 LOCAL_UNDERSTAND = "local/understand"
+LOCAL_CHECK = "local/check"
 HOSTED_TRANSCRIBE = "hosted/transcribe"
 HOSTED_UNDERSTAND = "hosted/understand"
 

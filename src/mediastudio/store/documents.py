@@ -1,12 +1,12 @@
 """JSON documents that are read whole, by kind and id: own voices, scripts, auditions and runs."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from sqlalchemy import select
 
-from mediastudio.store.database import Database
+from mediastudio.store.database import Database, among
 from mediastudio.store.tables import documents
 
 Body = dict[str, Any]
@@ -24,6 +24,12 @@ class Documents:
                 select(documents.c.body).where(self._own, documents.c.id == document_id)
             )
         return body
+
+    def with_ids(self, document_ids: Collection[str]) -> dict[str, Body]:
+        """Those that exist, by their ids."""
+        query = select(documents.c.id, documents.c.body).where(self._own, among(documents.c.id, document_ids))
+        with self._database.read() as db:
+            return dict(db.execute(query).all())
 
     def all(self) -> dict[str, Body]:
         """Every document of this kind by its id, the latest changed first."""

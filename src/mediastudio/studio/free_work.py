@@ -84,8 +84,7 @@ class FreeWork:
         except BaseException:
             # Two callers who ask for the same work share one job, which goes on while either waits.
             abandoned = [job for job in jobs if self._callers[job.id] == own[job.id]]
-            if not self._engine.is_closing:
-                await asyncio.shield(self._cancel(abandoned))
+            await asyncio.shield(self.abandon(abandoned))
             raise
         finally:
             self._callers -= own
@@ -99,8 +98,10 @@ class FreeWork:
         with self._events.listening(on_event):
             return await self._engine.wait(job.id)
 
-    async def _cancel(self, jobs: Sequence[Job]) -> None:
-        """Cancels the jobs, and returns once their work has stopped and cleaned up."""
+    async def abandon(self, jobs: Sequence[Job]) -> None:
+        """Cancels the jobs, and returns once their work has stopped. A closing studio keeps them."""
+        if self._engine.is_closing:
+            return
         for job in reversed(jobs):
             self._engine.cancel(job.id)
         for job in jobs:

@@ -82,6 +82,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.voices.clip_transcription import ClipTranscription
     from mediastudio.studio.voices.operations import Voices
     from mediastudio.studio.voices.own_voices import OwnVoices
+    from mediastudio.studio.voices.script_checks import ScriptChecks
     from mediastudio.studio.voices.script_exports import ScriptExports
     from mediastudio.studio.voices.script_playback import ScriptPlayback
     from mediastudio.studio.voices.scripts import Scripts
@@ -225,6 +226,12 @@ class Studio(RenamedAttributes):
 
             return FillersTask(library, self._local, self.transcription)
 
+        def check_takes() -> TaskKind:
+            from mediastudio.studio.tasks.check_takes import CheckTakesTask
+            from mediastudio.voices.check_records import CheckRecords
+
+            return CheckTakesTask(library, self._local, CheckRecords(self._database))
+
         return {
             "generate": generate,
             "speak": speak,
@@ -232,6 +239,7 @@ class Studio(RenamedAttributes):
             "translate": translate,
             "ask": ask,
             "fillers": fillers,
+            "check-takes": check_takes,
         }
 
     def _file_kinds(self) -> dict[str, Callable[[], TaskKind]]:
@@ -425,6 +433,20 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.voices.scripts import Scripts
 
         return Scripts(self._database, self.assets)
+
+    @cached_property
+    def script_checks(self) -> "ScriptChecks":
+        from mediastudio.studio.voices.script_checks import ScriptChecks
+        from mediastudio.voices.check_records import CheckRecords
+
+        return ScriptChecks(
+            records=CheckRecords(self._database),
+            work=self._free_work,
+            speech_jobs=self.speech_jobs,
+            voices=self.voices,
+            jobs=self.jobs,
+            whisper_size=self.transcription.usual_size,
+        )
 
     @cached_property
     def script_exports(self) -> "ScriptExports":

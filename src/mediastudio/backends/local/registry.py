@@ -10,6 +10,7 @@ from typing import Any
 from mediastudio.backends.local.extending import Caller, LocalModel, Values
 from mediastudio.backends.local.models import (
     audiogram,
+    check_takes,
     diffusion,
     kokoro,
     narrate,
@@ -41,7 +42,7 @@ _IN_CATALOG = [
     audiogram.MODEL,
 ]
 # These make text. Their own task kinds prepare their input, so the catalog offers no form for them.
-_FOR_TASKS = [transcribe.MODEL, understand.MODEL]
+_FOR_TASKS = [transcribe.MODEL, understand.MODEL, check_takes.MODEL]
 _BUILT_IN = {model.id: model for model in _IN_CATALOG + _FOR_TASKS}
 
 # Ids of two parts, such as local/convert, are kept for Media Studio's own tasks.

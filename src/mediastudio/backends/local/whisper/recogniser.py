@@ -60,7 +60,7 @@ def recognise(
     if language and language not in LANGUAGES:
         raise StudioError("invalid_input", f"Whisper has no language {language!r}. Give a code such as en.")
     require_sound(path, track=track)
-    network = _network(size, report)
+    network = loaded_network(size, report)
     if language and not network.knows(language):
         message = f"Whisper {size} does not know {LANGUAGES[language]}. Choose large-v3-turbo or large-v3."
         raise StudioError("invalid_input", message)
@@ -68,7 +68,7 @@ def recognise(
     return _RecordingTranscriber(network, language, wording, on_words, report).transcribe(path, track)
 
 
-def _network(size: str, report: Report) -> WhisperModel:
+def loaded_network(size: str, report: Report) -> WhisperModel:
     if (folder := model_cache.fetched(size, report)) not in _loaded:
         _loaded.clear()  # The old one goes first, so that two models are never in memory together.
         report(Progress(f"Loading Whisper {size}"))

@@ -1,0 +1,105 @@
+"""Hearing many short takes. Whisper takes as long over 3 seconds as over 30, so they share its windows."""
+
+import bisect
+import itertools
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from mediastudio.backends.local.whisper.network import WhisperModel
+from mediastudio.backends.local.whisper.recogniser import loaded_network, recognise
+from mediastudio.backends.local.whisper.spelling import spell
+from mediastudio.backends.local.whisper.timing import timed
+from mediastudio.backends.protocol import Progress, Report, unreported
+from mediastudio.media.audio import Samples
+from mediastudio.media.speech import RATE, speech_blocks
+from mediastudio.transcripts.transcript import Word
+
+ACTIVITY = "Checking"
+
+_WINDOW_SECONDS = 28
+_GAP_SECONDS = 0.8  # After each take. It is wide enough that no word's time falls in the wrong take.
+_WORD_END_SLACK = 0.1  # Seconds.
+
+
+class TakeSound(NamedTuple):
+    path: Path
+    seconds: float
+    language: str  # Empty to have it detected.
+
+
+class HeardTake(NamedTuple):
+    text: str
+    language: str
+
+
+def hear_takes(takes: Sequence[TakeSound], size: str, *, alone: bool, report: Report) -> list[HeardTake]:
+    """Whisper is given the sound and nothing else. With `alone`, no two takes share a window."""
+    network = loaded_network(size, report)
+
+    def hear(group: Sequence[TakeSound]) -> list[HeardTake]:
+        together = _heard_together(network, group) if len(group) > 1 else None
+        return together or [_heard_alone(take, size) for take in group]
+
+    heard: list[HeardTake] = []
+    report(Progress(ACTIVITY, 0))
+    pool = ThreadPoolExecutor(network.lanes)
+    try:
+        for results in pool.map(hear, [[take] for take in takes] if alone else _packed(takes)):
+            heard += results
+            report(Progress(ACTIVITY, len(heard) / len(takes)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return heard
+
+
+def _packed(takes: Sequence[TakeSound]) -> Iterator[list[TakeSound]]:
+    """Neighbours of one language, as many as fit a window. A longer take is a group of its own."""
+    group: list[TakeSound] = []
+    for take in takes:
+        seconds = sum(each.seconds + _GAP_SECONDS for each in group) + take.seconds
+        if group and (seconds > _WINDOW_SECONDS or take.language != group[0].language):
+            yield group
+            group = []
+        group.append(take)
+    if group:
+        yield group
+
+
+def _heard_alone(take: TakeSound, size: str) -> HeardTake:
+    words: list[Word] = []
+    recognition = recognise(
+        take.path, size=size, language=take.language, names=(), on_words=words.extend, report=unreported
+    )
+    return HeardTake(_text_of(words), recognition.language)
+
+
+def _heard_together(network: WhisperModel, takes: Sequence[TakeSound]) -> list[HeardTake] | None:
+    """None if Whisper loses its way, as it can among lines that are much alike."""
+    parts = [_levelled_with_gap(take.path) for take in takes]
+    sound = network.encode(np.concatenate(parts))
+    language = takes[0].language or next(iter(network.languages(sound)))
+    tokenizer = network.tokenizer(language)
+    decoded = network.decode(sound, tokenizer)
+    if not decoded.is_plausible or not decoded.tokens:
+        return None
+    words = timed(spell(tokenizer, decoded.tokens), *network.align(sound, tokenizer, decoded.tokens))
+    starts = list(itertools.accumulate(len(part) / RATE for part in parts[:-1]))
+    words_by_take: list[list[Word]] = [[] for _ in takes]
+    for word in words:
+        # Alignment gives the pause before a word to the word, so only its end says where it lies.
+        words_by_take[bisect.bisect(starts, word.end + _WORD_END_SLACK)].append(word)
+    return [HeardTake(_text_of(own), language) for own in words_by_take]
+
+
+def _levelled_with_gap(path: Path) -> Samples:
+    """Each take gets the same peak, so that a quiet voice is not lost beside a loud one."""
+    samples = np.concatenate([*speech_blocks(path), np.zeros(round(_GAP_SECONDS * RATE), np.float32)])
+    return np.asarray(samples / max(np.abs(samples).max(), 1e-3), np.float32)
+
+
+def _text_of(words: Sequence[Word]) -> str:
+    return "".join(word.text if word.is_joined else f" {word.text}" for word in words).strip()
