@@ -13,6 +13,7 @@ from mediastudio.backends.local.alignment.typed_words import align_text, typed_c
 from mediastudio.backends.local.models import piper
 from mediastudio.backends.local.speech import piper_voices
 from mediastudio.backends.protocol import unreported
+from mediastudio.backends.reading.spoken_form import for_speech_model
 from mediastudio.backends.text_language import guess_language
 from mediastudio.timeline.model import Caption
 from tests.support import samples
@@ -27,7 +28,7 @@ TEXT = " ".join(PHRASES)
 def said(phrase, speed=1):
     """With no silence at its ends."""
     voice = piper._load(*piper_voices.files(piper_voices.find("john", [], unreported), unreported))
-    sound = np.concatenate([*voice.say(phrase, speed)])
+    sound = np.concatenate([*voice.say(for_speech_model(phrase, "en").text, speed)])
     audible = np.flatnonzero(np.abs(sound) > 0.03)
     return sound[audible[0] : audible[-1]]
 

@@ -55,6 +55,7 @@ class Asset:
     trashed_at: float | None = None
     damage: Damage | None = None  # What was wrong with its stored bytes when they were last read.
     unconfirmed: bool = False  # A recovered result that may be a colleague's. It is read from its job.
+    is_spoken_line: bool = False  # A take of a script, a film or an audition. This too is read from its job.
 
     @property
     def kind(self) -> str:

@@ -21,12 +21,17 @@ T = TypeVar("T")
 
 BATCH = 1000  # Assets changed in one transaction, so that a job never waits long for the database.
 
-_NOT_COLUMNS = ("info", "drive", "derivation", "unconfirmed")
+_NOT_COLUMNS = ("info", "drive", "derivation", "unconfirmed", "is_spoken_line")
 _PLAIN = [f.name for f in dataclasses.fields(Asset) if f.name not in _NOT_COLUMNS]
 _UNCONFIRMED = (
     select(jobs.c.id).where(jobs.c.id == assets.c.job_id, IS_UNCONFIRMED).correlate(assets).exists()
 )
-_ROWS = select(assets, _UNCONFIRMED.label("unconfirmed")).order_by(assets.c.number)
+_IS_SPOKEN_LINE = (
+    select(jobs.c.id).where(jobs.c.id == assets.c.job_id, jobs.c.task == "speak").correlate(assets).exists()
+)
+_ROWS = select(assets, _UNCONFIRMED.label("unconfirmed"), _IS_SPOKEN_LINE.label("is_spoken_line")).order_by(
+    assets.c.number
+)
 
 
 class AssetRecords:
@@ -165,6 +170,7 @@ def _asset(row: Row[*tuple[Any, ...]]) -> Asset:
         drive=drive,
         derivation=key,
         unconfirmed=row.unconfirmed,
+        is_spoken_line=row.is_spoken_line,
         **{name: getattr(row, name) for name in _PLAIN},
     )
 

@@ -81,3 +81,13 @@ def takes_of(script: Script, plan: Plan) -> list[tuple[Line, Asset]]:
     if not takes:
         raise StudioError("nothing_to_say", "The script has no words to speak.")
     return takes
+
+
+def respelled_takes(plan: Plan) -> dict[str, str]:
+    """By asset id, the text that each take was made from, where that is not its line as written."""
+    return {
+        take.assets[0].id: request.values["text"]
+        for place, planned in enumerate(plan.sayings)
+        if (request := planned.request) and request.values["text"] != request.written
+        for take in plan.takes(place)
+    }

@@ -8,9 +8,11 @@ from mediastudio.backends.directions import SPEAKER
 from mediastudio.backends.models import Voice
 from mediastudio.backends.reading.changes import SpokenForm, TextChange
 from mediastudio.backends.reading.spoken_form import locale_of, spoken_form
-from mediastudio.voices.pronunciations import Pronouncer, Pronunciation
+from mediastudio.errors import StudioError
+from mediastudio.voices.pronunciations import LONGEST_PRONUNCIATION, Pronouncer, Pronunciation
 
 _GAP = re.compile(rf"(?:\s|{SPEAKER.pattern})+")
+_WORD = re.compile(r"[^\W_]+(?:['’](?!s\b)[^\W_]+)*")
 _FIRST_CHAPTER = re.compile(r"I(?:[.:]|$)")
 
 
@@ -19,6 +21,37 @@ class LineReading(NamedTuple):
     given: str  # What the model is sent.
     reads_as: str  # What it says. A hosted model reads numbers in its own way, so this is `given` for one.
     changes: tuple[TextChange, ...] = ()  # In the line's own text.
+
+
+class Phrase(NamedTuple):
+    written: str
+    said: str
+
+
+def phrase_at(text: str, changes: Sequence[TextChange], start: int, end: int) -> Phrase:
+    """The whole words that a selection or a caret touches, and how they are said now.
+
+    It takes in all of what is read as one, such as "$1.5 million".
+    """
+    is_caret = start == end
+    spans = [*(word.span() for word in _WORD.finditer(text)), *(change[:2] for change in changes)]
+    touched = [
+        (first, stop)
+        for first, stop in spans
+        if (first <= start <= stop if is_caret else first < end and start < stop)
+    ]
+    if not touched:
+        raise StudioError("invalid_input", "Put the caret in a word, or select some words, first.")
+    start = min(first for first, _ in touched)
+    end = max(stop for _, stop in touched)
+    if end - start > LONGEST_PRONUNCIATION // 4:
+        raise StudioError("too_large", "Select only the few words that are said wrongly.")
+    inside = [
+        TextChange(first - start, stop - start, said)
+        for first, stop, said in changes
+        if start <= first and stop <= end
+    ]
+    return Phrase(written=text[start:end], said=SpokenForm.of(text[start:end], inside).text)
 
 
 def line_reading(

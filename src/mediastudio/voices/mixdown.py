@@ -27,6 +27,7 @@ class MixLine(NamedTuple):
     text: str
     path: Path
     pause: float  # After it.
+    respelled: str = ""  # What the voice was given, if that is not `text`.
 
 
 class Mixdown:

@@ -7,6 +7,7 @@ from mediastudio.backends.directions import DIRECTION
 from mediastudio.backends.reading.changes import SpokenForm, TextChange
 
 MOST_PRONUNCIATIONS = 1000
+LONGEST_PRONUNCIATION = 400  # Characters, of both its forms together.
 
 Pronunciation = tuple[str, str]  # As written, and as said.
 

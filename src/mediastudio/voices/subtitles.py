@@ -38,10 +38,10 @@ def subtitles_of(mixdown: Mixdown) -> Iterator[Subtitle]:
             yield Subtitle(clip.at + start, clip.at + end, line.speaker, text)
 
 
-def subtitle_text(subtitles: list[Subtitle], format: str) -> str:
-    """`srt` or `vtt`. Where there are several speakers, each is named as they begin."""
+def subtitle_text(subtitles: list[Subtitle], format: str, names_speakers: bool = True) -> str:
+    """`srt` or `vtt`. Where there are several speakers, each is named as they begin, if wanted."""
     names = list(dict.fromkeys(each.speaker for each in subtitles))
-    voices = names if len(names) > 1 else []
+    voices = names if names_speakers and len(names) > 1 else []
     cues = []
     last = ""
     for start, end, speaker, text in subtitles:
@@ -56,7 +56,7 @@ def _parts_of(line: MixLine, duration: float, language: str) -> list[tuple[float
     text = one_line(without_directions(line.text))
     if len(text) <= _LAYOUT.wide_line_length:  # It cannot need a cut, so its take need not be read.
         return [(0, duration, text)] if text else []
-    words = align_text(line.path, line.text, language).words
+    words = align_text(line.path, line.text, language, line.respelled).words
     cues = [cue for sentence in _sentences(words) for cue in cues_of(sentence, _LAYOUT)]
     cuts = [0, *(min(cue.start, duration) for cue in cues[1:]), duration]
     return [(cuts[place], cuts[place + 1], text_of(cue.words)) for place, cue in enumerate(cues)]

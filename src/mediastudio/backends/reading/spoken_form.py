@@ -25,11 +25,10 @@ def spoken_form(text: str, locale: str) -> SpokenForm:
     return plain.then(english_form(plain.text, is_british=region not in _AMERICAN_REGIONS))
 
 
-def for_speech_model(text: str, locale: str) -> str:
+def for_speech_model(text: str, locale: str) -> SpokenForm:
     """The spoken form, spelled so that eSpeak says it right: it takes the A of "A M" for the article."""
     changes = spoken_form(text, locale).changes
-    respelled = [change._replace(said=re.sub(r"\bA\b", "Eh", change.said)) for change in changes]
-    return SpokenForm.of(text, respelled).text
+    return SpokenForm.of(text, [each._replace(said=re.sub(r"\bA\b", "Eh", each.said)) for each in changes])
 
 
 def locale_of(languages: Sequence[str]) -> str:

@@ -76,7 +76,9 @@ class MixScriptTask(ScriptExportTask):
                 self._add_to_library(job, number, path, caution)
         caution = joined_cautions([*(take.caution for take in inputs.takes), inputs.cover_caution])
         for path in _subtitle_files(target, job.input):
-            text = subtitle_text([*subtitles_of(mixdown)], job.input["subtitles"])
+            text = subtitle_text(
+                [*subtitles_of(mixdown)], job.input["subtitles"], job.input.get("name_speakers", True)
+            )
             write_whole(path, functools.partial(Path.write_text, data=text, encoding="utf-8"))
             if TARGET not in job.input and text:
                 self._add_to_library(job, len(sound_files), path, caution)

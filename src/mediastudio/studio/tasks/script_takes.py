@@ -69,7 +69,15 @@ class ScriptExportTask(ThreadTask):
         for line, take in zip(lines, takes, strict=True):
             stop_if_canceled()  # Each take is checked against its hash, and a book has thousands.
             path = self.library.files.path(take)
-            mixed.append(MixLine(speaker=line["speaker"], text=line["text"], path=path, pause=line["pause"]))
+            mixed.append(
+                MixLine(
+                    speaker=line["speaker"],
+                    text=line["text"],
+                    path=path,
+                    pause=line["pause"],
+                    respelled=line.get("respelled", ""),
+                )
+            )
         return mixed
 
 

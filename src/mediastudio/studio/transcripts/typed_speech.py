@@ -138,7 +138,11 @@ def _spoken_passage(asset: Asset, job: Job) -> list[TypedPassage]:
     if text is None or asset.kind != "audio":
         return []
     language = _PIPER_LANGUAGE.match(str(job.input.get("voice_id")))
-    return [_whole(asset, text, language=language[0] if language else "")]
+    passage = _whole(asset, text, language=language[0] if language else "")
+    # A script's take has its line as its prompt, and the respelled line as its input.
+    if job.task == "speak" and job.prompt and job.prompt.strip() != text.strip():
+        return [{**passage, "text": job.prompt, "respelled": text}]
+    return [passage]
 
 
 def _script_passage(asset: Asset, job: Job) -> TypedPassage:
@@ -146,12 +150,16 @@ def _script_passage(asset: Asset, job: Job) -> TypedPassage:
     names = list(dict.fromkeys(line["speaker"] for line in lines))
     if job.input["tracks"]:  # The job's results are then a track for each speaker, in this order.
         names = [names[asset.job_output or 0]]
-    turns = (
-        f"<|speaker:{names.index(line['speaker'])}|>{SPEAKER.sub(' ', line['text'])}"
-        for line in lines
-        if line["speaker"] in names
-    )
-    return _whole(asset, "".join(turns), speakers=names)
+    heard = [line for line in lines if line["speaker"] in names]
+
+    def dialogue(field: str) -> str:
+        texts = ((line["speaker"], line.get(field, line["text"])) for line in heard)
+        return "".join(f"<|speaker:{names.index(name)}|>{SPEAKER.sub(' ', text)}" for name, text in texts)
+
+    passage = _whole(asset, dialogue("text"), speakers=names)
+    if any("respelled" in line for line in heard):
+        passage["respelled"] = dialogue("respelled")
+    return passage
 
 
 def _whole(asset: Asset, text: str, *, language: str = "", speakers: Sequence[str] = ()) -> TypedPassage:

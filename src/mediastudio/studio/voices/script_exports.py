@@ -18,7 +18,7 @@ from mediastudio.studio.tasks.acx_export import acx_target
 from mediastudio.studio.tasks.mix_script import mix_target
 from mediastudio.voices.acx_files import acx_files
 from mediastudio.voices.chapters import chapters_of
-from mediastudio.voices.export_options import ACX, ExportOptions, takes_of
+from mediastudio.voices.export_options import ACX, ExportOptions, respelled_takes, takes_of
 from mediastudio.voices.export_report import ExportReport
 from mediastudio.voices.plan import Plan
 from mediastudio.voices.script import Line, Script
@@ -64,7 +64,7 @@ class ScriptExports:
         finish = finish._replace(to_library=True)
         finish.check(name)
         takes = await asyncio.to_thread(takes_of, script, plan)
-        values = self._mix_values(script, takes, name, finish) | {"filename": name.name}
+        values = self._mix_values(script, plan, takes, name, finish) | {"filename": name.name}
         return await self._work.quote("mix-script", values)
 
     def _request(self, script: Script, plan: Plan, target: Path, finish: ExportOptions) -> tuple[str, Json]:
@@ -75,16 +75,21 @@ class ScriptExports:
             files = acx_files(script.title, [line for line, _ in takes], seconds)
             values = self._script_values(script, takes) | {"files": [list(file) for file in files]}
             return "acx-export", values | {TARGET: acx_target(target, files, finish.replaces)}
-        values = self._mix_values(script, takes, target, finish)
+        values = self._mix_values(script, plan, takes, target, finish)
         return "mix-script", values | {TARGET: mix_target(target, values, finish.replaces)}
 
     def _mix_values(
-        self, script: Script, takes: list[tuple[Line, Asset]], target: Path, finish: ExportOptions
+        self, script: Script, plan: Plan, takes: list[tuple[Line, Asset]], target: Path, finish: ExportOptions
     ) -> Json:
         chapters = chapters_of([line for line, _ in takes])
         has_chapters = any(chapter.title for chapter in chapters) or target.suffix.lower() == ".m4b"
         headings = [[chapter.places.start, chapter.title or script.title] for chapter in chapters]
-        return self._script_values(script, takes) | {
+        values = self._script_values(script, takes)
+        respelled = respelled_takes(plan)
+        for line in values["lines"]:
+            if line["take"] in respelled:  # Its captions are timed against what it says.
+                line["respelled"] = respelled[line["take"]]
+        return values | {
             "chapters": headings if has_chapters else [],
             "loudness": finish.loudness_for(target),
             "tracks": finish.tracks,

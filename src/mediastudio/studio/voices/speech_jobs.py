@@ -13,8 +13,10 @@ from mediastudio.jobs.job import SPEAK_TASK, Job, new_id
 from mediastudio.jobs.quote import Quote, ReusePolicy
 from mediastudio.jobs.records import JobRecords
 from mediastudio.jobs.spend import Spending
+from mediastudio.library.amounts import size_text
 from mediastudio.runs.run import FULL_CONSENT, Consent, RunPlan
 from mediastudio.store.notes import Notes
+from mediastudio.studio.batch import Progress, unwatched
 from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.hosted.account import Account
 from mediastudio.studio.jobs.quotes import Quotes
@@ -22,8 +24,14 @@ from mediastudio.studio.jobs.runs import Runs
 from mediastudio.studio.voices.operations import Voices
 from mediastudio.voices.plan import Plan, PlannedLine, SpeechPrice, SpeechRequest
 from mediastudio.voices.planner import SpeechPlanner, directions_of
-from mediastudio.voices.pronunciations import MOST_PRONUNCIATIONS, Pronouncer, Pronunciation
+from mediastudio.voices.pronunciations import (
+    LONGEST_PRONUNCIATION,
+    MOST_PRONUNCIATIONS,
+    Pronouncer,
+    Pronunciation,
+)
 from mediastudio.voices.script import NARRATOR, Delivery, Line, Script
+from mediastudio.voices.sounds import Sound
 
 MODEL_SECONDS = 10
 KEPT_PLANNERS = 3
@@ -109,15 +117,36 @@ class SpeechJobs:
 
     async def set_pronunciations(self, pronunciations: Sequence[Pronunciation]) -> None:
         tidy = {" ".join(written.split()): " ".join(said.split()) for written, said in pronunciations}
-        if len(tidy) > MOST_PRONUNCIATIONS or any(len(a) + len(b) > 400 for a, b in tidy.items()):
+        if len(tidy) > MOST_PRONUNCIATIONS or any(
+            len(a) + len(b) > LONGEST_PRONUNCIATION for a, b in tidy.items()
+        ):
             raise StudioError(
-                "too_large", f"There can be {MOST_PRONUNCIATIONS:,} pronunciations, of 400 characters."
+                "too_large",
+                f"There can be {MOST_PRONUNCIATIONS:,} pronunciations, "
+                f"of {LONGEST_PRONUNCIATION} characters.",
             )
         if unsaid := [written or said for written, said in tidy.items() if bool(written) != bool(said)]:
             raise StudioError(
                 "invalid_input", f"“{unsaid[0]}” needs both its spelling and its sound, as in SQL = sequel."
             )
         self._notes.set("pronunciations", [pair for pair in tidy.items() if pair[0]])
+
+    async def preview(
+        self, words: str, voice_id: str, may_download: bool = False, progress: Progress = unwatched
+    ) -> tuple[Voice, Sound]:
+        """A few words, said for free and with no job. A local voice stands in for a hosted one."""
+        [wanted] = await self._voices.find([voice_id])
+        voice = wanted if wanted and wanted.model_id else await self._stand_in_for(wanted)
+        if voice.to_download and not may_download:
+            size = size_text(voice.to_download)
+            raise StudioError("not_downloaded", f"Hear it downloads {voice.name} first, which is {size}.")
+        return voice, await self._voices.sample(voice, may_download, progress, sentence=words)
+
+    async def _stand_in_for(self, hosted: Voice | None) -> Voice:
+        """One in its language, and if possible one that is downloaded."""
+        language = next(iter(hosted.languages if hosted else ()), "en")[:2]
+        local = (voice for voice in await self._voices.listing(online=False) if voice.model_id)
+        return min(local, key=lambda voice: (language not in voice.languages, voice.to_download))
 
     async def _plan(self, lines: Sequence[tuple[str, Line]], delivery: Delivery) -> Plan:
         voices = await self._found({voice_id for voice_id, _ in lines})

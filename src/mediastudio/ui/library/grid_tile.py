@@ -40,7 +40,7 @@ def second_line(tile: GridTile) -> str:
     if tile.match and tile.match.place != "name":
         return match_text(tile.match)
     if tile.members > 1:
-        return f"{tile.members:,} variations"
+        return f"{tile.members:,} {'spoken lines' if tile.asset.is_spoken_line else 'variations'}"
     return measures_text(tile.asset) + ("" if tile.asset.owner == PERSON else f" · {tile.asset.owner}")
 
 

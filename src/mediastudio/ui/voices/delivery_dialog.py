@@ -1,16 +1,14 @@
-"""Speed, pauses, the hosted model and pronunciations."""
+"""Speed, pauses, and the hosted model."""
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from mediastudio.errors import StudioError
-from mediastudio.ui.studio_link import StudioLink, spawn
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
-from mediastudio.ui.widgets.inputs import Combo, Slider, TextBox
+from mediastudio.ui.widgets.inputs import Combo, Slider
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import row
-from mediastudio.voices.pronunciations import Pronunciation, read_pronunciations
 from mediastudio.voices.script import Delivery, Script
 
 _STEPS = 20  # Slider steps in one unit.
@@ -36,17 +34,9 @@ class LabelledSlider(QWidget):
 
 
 class DeliveryDialog(QDialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        link: StudioLink,
-        script: Script,
-        models: dict[str, str],
-        pronunciations: list[Pronunciation],
-    ) -> None:
+    def __init__(self, parent: QWidget, script: Script, models: dict[str, str]) -> None:
         super().__init__(parent.window())
         delivery = script.delivery
-        self._link = link
         self._models = models | (
             {} if delivery.hosted_model in models else {delivery.hosted_model: delivery.hosted_model}
         )
@@ -57,31 +47,18 @@ class DeliveryDialog(QDialog):
         self.line_pause = LabelledSlider("Pause between lines", 0, high=5, value=script.line_pause, unit=" s")
         self.model = Combo("Model for hosted voices", [*self._models.values()])
         self.model.setCurrentIndex([*self._models].index(delivery.hosted_model))
-        self.words = TextBox("Pronunciations")
-        self.fault = WrappingLabel(role="error")
-        self.words.setPlaceholderText("Nguyen = Win\nSQL = sequel")
-        self.words.setPlainText("\n".join(f"{written} = {spoken}" for written, spoken in pronunciations))
-        self.words.setFixedHeight(120)
-        advice = "One a row, for every script. A word with a capital matches only as written."
         again = (
             "A line whose sound these change is spoken again. Hosted models set their own sentence pauses."
         )
-        buttons = row(
-            None, button("Cancel", self.reject), button("Apply", lambda: spawn(self._apply()), "accent")
-        )
-        fields = (
-            field("Model for hosted voices", self.model),
-            field("Pronunciations", self.words, WrappingLabel(advice, "muted")),
-        )
+        buttons = row(None, button("Cancel", self.reject), button("Apply", self.accept, "accent"))
         fill_dialog(
             self,
-            "Delivery",
+            "Pace",
             self.speed,
             self.sentence_pause,
             self.line_pause,
-            *fields,
+            field("Model for hosted voices", self.model),
             WrappingLabel(again, "muted"),
-            self.fault,
             buttons,
         )
 
@@ -92,25 +69,9 @@ class DeliveryDialog(QDialog):
             hosted_model=[*self._models][self.model.currentIndex()],
         )
 
-    async def _apply(self) -> None:
-        try:
-            await self._link.run(
-                self._link.studio.speech_jobs.set_pronunciations(read_pronunciations(self.words.text()))
-            )
-        except StudioError as error:
-            self.fault.say(error.message)
-        else:
-            self.accept()
-
 
 async def edit_delivery(parent: QWidget, link: StudioLink, draft: ScriptDraft) -> None:
     models = await link.run(link.studio.speech_jobs.hosted_models())
-    dialog = DeliveryDialog(
-        parent,
-        link,
-        draft.script,
-        models,
-        pronunciations=await link.run(link.studio.speech_jobs.pronunciations()),
-    )
+    dialog = DeliveryDialog(parent, draft.script, models)
     if await accepted(dialog):
         draft.change(delivery=dialog.delivery(), line_pause=dialog.line_pause.value)

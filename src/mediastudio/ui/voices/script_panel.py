@@ -25,6 +25,7 @@ from mediastudio.ui.voices.script_progress import (
     take_of,
     total_of,
 )
+from mediastudio.ui.voices.script_reading import ScriptReading
 from mediastudio.ui.voices.script_search import ScriptSearch
 from mediastudio.ui.voices.script_text import ScriptText, WordMark
 from mediastudio.ui.voices.script_timeline import ScriptTimeline, TimelineSegment
@@ -72,9 +73,11 @@ class ScriptPanel(QWidget):
         self.menus = ScriptMenus(link, lambda: self.view, draft, player, self.status_area, suggested_voices)
         self.search = ScriptSearch(draft, self.manuscript)
         self.casting = QuoteCasting(draft, self.manuscript, self.status_area)
+        self.reading = ScriptReading(self, link, speaker, draft, self.status_area)
         self.title_button = button("", self.offer_scripts, "quiet")
         self.title_button.setAccessibleName("Other scripts")
         self.cast_button = button("Cast ▾", self.offer_cast)
+        self.pronunciations_button = button("Pronunciations", self.edit_pronunciations)
         self.delivery_button = button("Pace", self.edit_delivery)
         self.import_button = button("Import", self.import_script)
         self.export_button = button("Export ▾", self._offer_exports)
@@ -95,7 +98,7 @@ class ScriptPanel(QWidget):
         self.view = self.manuscript if is_manuscript else self.rows
         for part in (self.rows, self._heading, self._about, self.cast_button):
             part.setVisible(not is_manuscript)
-        for part in (self.manuscript, self._manuscript_tools):
+        for part in (self.manuscript, self._manuscript_tools, self.pronunciations_button):
             part.setVisible(is_manuscript)
         self._page.setMaximumWidth(WIDEST_PAGE if is_manuscript else self.maximumWidth())
         for bar in self._bars:
@@ -121,6 +124,12 @@ class ScriptPanel(QWidget):
         self.menus.add_cast(menu)
         pop_below(menu, self.cast_button if self.view is self.rows else self.search.box)
 
+    def edit_pronunciations(self) -> None:
+        self.reading.edit_pronunciations(self.view)
+
+    def say_it_as(self) -> None:
+        self.reading.respell_selection(self.view)
+
     def edit_delivery(self) -> None:
         self.status_area.attempt(lambda: edit_delivery(self, self._link, self.draft))
 
@@ -137,7 +146,13 @@ class ScriptPanel(QWidget):
         self._manuscript_tools = QWidget()
         row(self.search, self.casting.count_button, on=self._manuscript_tools, spacing=12)
         # The buttons at the top right. Other parts of the workspace insert theirs.
-        self.tools = row(self.cast_button, self.delivery_button, self.import_button, self.export_button)
+        self.tools = row(
+            self.cast_button,
+            self.pronunciations_button,
+            self.delivery_button,
+            self.import_button,
+            self.export_button,
+        )
         top = row(self._heading, self._manuscript_tools, None, self.tools)
         self._page_turner = QWidget()
         row(
@@ -174,6 +189,11 @@ class ScriptPanel(QWidget):
             view.caret_moved.connect(self._show_remark)
             view.page_turned.connect(self._show_page)
         self.manuscript.mark_sources.append(self._trouble_marks)
+        self.manuscript.mark_sources.append(self.reading.marks)
+        self.menus.line_actions.append(lambda menu, _place: menu.addAction("Say it as…", self.say_it_as))
+        self.menus.line_actions.append(
+            lambda menu, _place: menu.addAction("Pronunciations…", self.edit_pronunciations)
+        )
         self.menus.line_actions.append(self._add_quote_action)
         self.timeline.sought.connect(lambda number: self.player.play_from(self.view.page.start + number))
         self.speak_button.clicked.connect(lambda: self.speak_page())

@@ -32,7 +32,9 @@ def typed_transcript(
         languages.append(
             language or passage["language"] or guess_language(without_directions(passage["text"]))
         )
-        alignment = align_text(Path(passage["sound"]), passage["text"], languages[-1])
+        alignment = align_text(
+            Path(passage["sound"]), passage["text"], languages[-1], passage.get("respelled", "")
+        )
         is_heard = is_heard and (alignment.is_heard or not alignment.words)
         part = between(Transcript(tuple(alignment.words)), passage["start"], passage["end"])
         names = dict(enumerate(passage["speakers"]))

@@ -14,6 +14,7 @@ from mediastudio.backends.local.alignment import acoustic_model
 from mediastudio.backends.local.alignment.acoustic_model import FRAMES_A_SECOND
 from mediastudio.backends.local.alignment.phones import ANY_SPEECH, phones_of
 from mediastudio.backends.local.alignment.viterbi import PhonePath, Pronunciation, best_path
+from mediastudio.backends.reading.said_words import said_words
 from mediastudio.backends.text_language import guess_language
 from mediastudio.media.audio import Samples, sound_shape
 from mediastudio.media.speech import speech_blocks
@@ -59,9 +60,10 @@ def typed_captions(
     ]
 
 
-def align_text(sound: Path, text: str, language: str = "") -> Alignment:
+def align_text(sound: Path, text: str, language: str = "", respelled: str = "") -> Alignment:
+    """`respelled` is what the voice was given, if that is not `text`."""
     language = language or guess_language(without_directions(text))
-    return _aligned(_powers_of(sound), _written_words(text, language), first_frame=0)
+    return _aligned(_powers_of(sound), _written_words(text, language, respelled), first_frame=0)
 
 
 def with_word_times(sound: Path, captions: Sequence[Caption], language: str = "") -> list[Caption]:
@@ -85,15 +87,19 @@ def _powers_of(sound: Path) -> Samples:
     return np.zeros((round(describe(sound).duration * FRAMES_A_SECOND), acoustic_model.BANDS), np.float32)
 
 
-def _written_words(text: str, language: str) -> list[_WrittenWord]:
+def _written_words(text: str, language: str, respelled: str = "") -> list[_WrittenWord]:
+    words_and_breaks = list(_words_and_breaks(text))
+    given = [word.text for word in _words_and_breaks(respelled) if word]
+    said = iter(said_words([word.text for word in words_and_breaks if word], given, language))
     written = []
     follows_break = True
-    for word in _words_and_breaks(text):
+    for word in words_and_breaks:
         if word is None:
             follows_break = True
             continue
         follows_break = follows_break or not word.text[0].isalnum()
-        written.append(_WrittenWord(word, Pronunciation(phones_of(word.text, language), follows_break)))
+        phones = tuple(phone for part in next(said).split() for phone in phones_of(part, language))
+        written.append(_WrittenWord(word, Pronunciation(phones, follows_break)))
         follows_break = not word.text[-1].isalnum()
     return written
 

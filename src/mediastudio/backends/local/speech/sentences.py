@@ -32,7 +32,7 @@ def split_script(script: str, locales: Sequence[str] = ()) -> list[Sentence]:
     return [
         piece
         for speaker, turn in marked_turns(script)
-        for piece in _pieces(speaker, for_speech_model(turn, locale_by_speaker.get(speaker, "")))
+        for piece in _pieces(speaker, for_speech_model(turn, locale_by_speaker.get(speaker, "")).text)
     ]
 
 
