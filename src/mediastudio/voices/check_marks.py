@@ -1,6 +1,6 @@
 """What Check found in a script's takes, as plain data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from mediastudio.voices.script import Script
@@ -9,6 +9,20 @@ CHECK_TASK = "check-takes"
 
 _LONGEST_QUOTE = 80  # Characters.
 _MOST_QUOTED = 3
+
+
+class Hearing(NamedTuple):
+    """What Whisper made of a take."""
+
+    text: str
+    language: str
+    size: str = ""  # Of Whisper.
+    unsure: tuple[tuple[int, int], ...] = ()  # The start and end in `text` of each word that it doubted.
+
+    @classmethod
+    def from_json(cls, body: dict[str, Any]) -> "Hearing":
+        hearing = cls(**body)
+        return hearing._replace(unsure=tuple((start, end) for start, end in hearing.unsure))
 
 
 class Difference(NamedTuple):
@@ -47,11 +61,6 @@ class LineCheck(NamedTuple):
         more = len(self.differences) - _MOST_QUOTED
         return " ".join([*sentences, f"And {more:,} more."] if more > 0 else sentences)
 
-    @property
-    def wrong_letters(self) -> int:
-        """How far the take is from its line, for choosing among takes."""
-        return sum(max(len(each.written), len(each.heard)) for each in self.differences if self.is_marked)
-
     def as_json(self) -> dict[str, Any]:
         marks = [difference._asdict() for difference in self.differences if self.is_marked]
         return {"heard": self.heard, "differences": marks}
@@ -65,6 +74,11 @@ class ScriptCheck(NamedTuple):
     @property
     def marked(self) -> list[int]:
         return [place for place, line in self.lines.items() if line.is_marked]
+
+
+def wrong_letters(differences: Iterable[Difference]) -> int:
+    """How far a take is from its line, for choosing among takes."""
+    return sum(max(len(each.written), len(each.heard)) for each in differences)
 
 
 def _quoted(text: str) -> str:

@@ -1,16 +1,10 @@
 """What was heard in each take, and which takes the person has passed. Both are kept by the take's content."""
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
 
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
-
-
-class Hearing(NamedTuple):
-    text: str
-    language: str
-    size: str  # Of Whisper.
+from mediastudio.voices.check_marks import Hearing
 
 
 class CheckRecords:
@@ -23,7 +17,7 @@ class CheckRecords:
 
     def hearings(self, contents: Collection[str], *, alone: bool) -> dict[str, Hearing]:
         found = (self._second if alone else self._first).with_ids(contents)
-        return {content: Hearing(**body) for content, body in found.items()}
+        return {content: Hearing.from_json(body) for content, body in found.items()}
 
     def add_hearings(self, hearings: Mapping[str, Hearing], *, alone: bool) -> None:
         bodies = {content: hearing._asdict() for content, hearing in hearings.items()}

@@ -1,17 +1,83 @@
 """Whether two short runs of words sound alike, as homophones, spelling variants and compounds do."""
 
 import itertools
+import re
 from collections.abc import Sequence
+from typing import Literal
+
+from mediastudio.backends.local.alignment.phones import ANY_SPEECH, CLASS_OF, phones_of
+
+# `exact` is for figures, where a small slip changes the meaning. `loose` is for words of which Whisper was
+# unsure, since it then often writes a commoner word that sounds nearly the same.
+Strictness = Literal["exact", "usual", "loose"]
+
+_MOST_WORDS = 6  # A longer run of different words is no accident of spelling.
+_CONTRACTIONS = {
+    "n't": ["not"],
+    "'ll": ["will", "shall"],
+    "'ve": ["have"],
+    "'re": ["are"],
+    "'m": ["am"],
+    "'d": ["would", "had"],
+    "'s": ["is", "has", "us"],
+}
+_IRREGULAR = {"can't": "cannot", "won't": "willnot", "shan't": "shallnot"}
+_CONTRACTION = re.compile(f"(.+)({'|'.join(_CONTRACTIONS)})")
+
+# Phones that are easily taken for each other, with what that costs. Any other change costs 1.
+_CONFUSIONS = (
+    ("iɪeaɑouəɹ", 0.4),
+    ("pbtdkɡ", 0.4),
+    ("szʃfvh", 0.4),
+    ("mn", 0.4),
+    ("lɹwu", 0.4),
+    ("ptksʃf", 0.5),
+    ("bdɡzv", 0.5),
+)
+_CHANGE_COSTS = {
+    (CLASS_OF[first], CLASS_OF[second]): cost
+    for letters, cost in reversed(_CONFUSIONS)
+    for first, second in itertools.permutations(letters, 2)
+}
+_FAINT = {CLASS_OF[letter] for letter in "iɪuəɹwh"}  # These come and go with the accent and the pace.
+_FAINT_COST = 0.5
 
 
-def sound_alike(expected: Sequence[str], heard: Sequence[str], language: str) -> bool:
-    if "".join(expected) == "".join(heard):
+def sound_alike(expected: Sequence[str], heard: Sequence[str], language: str, strictness: Strictness) -> bool:
+    if max(len(expected), len(heard)) > _MOST_WORDS:
+        return False
+    if _spelled_out(expected) & _spelled_out(heard):
         return True
-    return _phones(expected, language) == _phones(heard, language)
+    if sorted(expected) == sorted(heard):  # Swapped words, such as "is it" for "it is".
+        return False
+    first = phones_of(" ".join(expected), language)
+    second = phones_of(" ".join(heard), language)
+    if ANY_SPEECH in first + second:  # eSpeak cannot read kanji, so only their length can be judged.
+        return 0.5 <= len(first) / max(1, len(second)) <= 2
+    length = min(len(first), len(second))
+    allowed = {"exact": 0, "usual": min(0.12 * length, 0.85), "loose": min(max(0.95, 0.3 * length), 2.5)}
+    return _distance(first, second) <= allowed[strictness]
 
 
-def _phones(words: Sequence[str], language: str) -> list[int]:
-    from mediastudio.backends.local.alignment.phones import phones_of
+def _spelled_out(words: Sequence[str]) -> set[str]:
+    """Each way to write the words without spaces and without English contractions."""
+    choices = []
+    for word in words:
+        short = _CONTRACTION.fullmatch(word)
+        long_forms = [short[1] + ending for ending in _CONTRACTIONS[short[2]]] if short else []
+        choices.append([_IRREGULAR.get(word, word), *long_forms])
+    return {"".join(each) for each in itertools.product(*choices)}
 
-    phones = (phone for word in words for phone in phones_of(word, language))
-    return [phone for phone, _ in itertools.groupby(phones)]
+
+def _distance(first: Sequence[int], second: Sequence[int]) -> float:
+    """The edit distance, in which easy confusions count for less."""
+    gaps = [_FAINT_COST if phone in _FAINT else 1 for phone in second]
+    above = list(itertools.accumulate(gaps, initial=0.0))
+    for phone in first:
+        own_gap = _FAINT_COST if phone in _FAINT else 1
+        row = [above[0] + own_gap]
+        for at, other in enumerate(second):
+            change = 0 if phone == other else _CHANGE_COSTS.get((phone, other), 1)
+            row.append(min(above[at] + change, above[at + 1] + own_gap, row[at] + gaps[at]))
+        above = row
+    return above[-1]

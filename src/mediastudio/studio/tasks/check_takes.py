@@ -14,8 +14,8 @@ from mediastudio.jobs.job import LOCAL_LANE, Job, TaskTraits
 from mediastudio.jobs.quote import Quote, ReusePolicy
 from mediastudio.jobs.task_kind import FetchOutput, Json, TaskKind, TaskRequest, free_model
 from mediastudio.library.library import Library
-from mediastudio.voices.check_marks import CHECK_TASK
-from mediastudio.voices.check_records import CheckRecords, Hearing
+from mediastudio.voices.check_marks import CHECK_TASK, Hearing
+from mediastudio.voices.check_records import CheckRecords
 
 
 class CheckTakesTask(TaskKind):
@@ -58,7 +58,8 @@ class CheckTakesTask(TaskKind):
     async def collect(self, job: Job, outputs: Sequence[Output], fetch: FetchOutput) -> Json:
         file = await fetch(0)
         heard = json.loads(await asyncio.to_thread(file.read_text, encoding="utf-8"))
-        hearings = {content: Hearing(**each, size=job.input["size"]) for content, each in heard.items()}
+        size = {"size": job.input["size"]}
+        hearings = {content: Hearing.from_json(each | size) for content, each in heard.items()}
         await asyncio.to_thread(self._records.add_hearings, hearings, alone=job.input["alone"])
         return {"heard": len(hearings)}
 

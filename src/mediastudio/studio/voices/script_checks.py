@@ -18,8 +18,7 @@ from mediastudio.studio.jobs.operations import Jobs
 from mediastudio.studio.transcripts.languages import language_code
 from mediastudio.studio.voices.operations import Voices
 from mediastudio.studio.voices.speech_jobs import SpeechJobs
-from mediastudio.voices.check_comparison import differences
-from mediastudio.voices.check_marks import CHECK_TASK, LineCheck, ScriptCheck
+from mediastudio.voices.check_marks import CHECK_TASK, LineCheck, ScriptCheck, wrong_letters
 from mediastudio.voices.check_records import CheckRecords
 from mediastudio.voices.plan import Plan, SpeechPrice
 from mediastudio.voices.script import Script
@@ -126,7 +125,7 @@ class ScriptChecks:
         """Of equally good takes the newest stays, which the line uses without a choice."""
         best: dict[int, LineCheck] = {}
         for place, check in self._compared(script, plan, _all_takes(plan, places)):
-            if place not in best or check.wrong_letters <= best[place].wrong_letters:
+            if place not in best or _badness(check) <= _badness(best[place]):
                 best[place] = check
         lines = list(script.lines)
         for place, check in best.items():
@@ -176,30 +175,36 @@ class ScriptChecks:
     def _compared(
         self, script: Script, plan: Plan, takes: Sequence[_LineTake]
     ) -> list[tuple[int, LineCheck]]:
-        """The place and the check of each take that has been heard. Of two hearings the closer stands."""
+        """The place and the check of each take that has been heard."""
         contents = {take.asset.sha256 for take in takes}
         first = self._records.hearings(contents, alone=False)
         second = self._records.hearings(contents, alone=True)
+        if not first:
+            return []
+        # This loads NumPy and the rules of reading, which a script that was never checked has no need of.
+        from mediastudio.voices.check_comparison import compare
+
         accepted = self._records.accepted(contents)
         found = []
         for take in takes:
             content = take.asset.sha256
             if content not in first:
                 continue
-            written = script.lines[take.place].text
-            reads_as = plan.sayings[take.place].reads_as
-            checks = [
-                LineCheck(
-                    take=take.job.id,
-                    content=content,
-                    heard=hearing.text,
-                    differences=differences(written, reads_as, hearing.text, hearing.language),
-                )
+            hearings = tuple(
+                hearing
                 for hearing in (second.get(content), first[content])
                 if hearing and hearing.size == first[content].size
-            ]
-            closest = min(checks, key=lambda check: check.wrong_letters)
-            found.append((take.place, closest._replace(is_accepted=content in accepted)))
+            )
+            changes = plan.sayings[take.place].changes
+            heard, differences = compare(script.lines[take.place].text, changes, hearings)
+            check = LineCheck(
+                take=take.job.id,
+                content=content,
+                heard=heard,
+                differences=differences,
+                is_accepted=content in accepted,
+            )
+            found.append((take.place, check))
         return found
 
 
@@ -223,6 +228,10 @@ def _may_retry(plan: Plan, place: int) -> bool:
     contents = [job.assets[0].sha256 for job in plan.takes(place)]
     tries = [job for job in plan.attempts(place) if job.state is not State.CANCELED]
     return len(tries) < MOST_TAKES and len(set(contents)) == len(contents)
+
+
+def _badness(check: LineCheck) -> int:
+    return wrong_letters(check.differences) if check.is_marked else 0
 
 
 def _batches(takes: Sequence[_LineTake], alone: bool) -> Iterator[list[_LineTake]]:

@@ -42,7 +42,7 @@ CLASS_COUNT = len(_CLASSES)
 SILENCE = 0
 ANY_SPEECH = CLASS_COUNT  # It stands for a phone of a word that eSpeak cannot read.
 
-_CLASS_OF = {letter: number for number, letters in enumerate(_CLASSES) for letter in letters}
+CLASS_OF = {letter: number for number, letters in enumerate(_CLASSES) for letter in letters}
 _ESPEAK_NAMES = {"en": "en-us", "en-gb": "en", "zh": "cmn", "no": "nb"}
 _IDEOGRAPH = re.compile("[\u3005\u3400-\u9fff]")
 _PHONES_IN_KANJI = 3
@@ -60,7 +60,7 @@ def phones_of(word: str, language: str) -> tuple[int, ...]:
     if language.startswith("ja") and _IDEOGRAPH.search(word):  # eSpeak reads only kana.
         return (ANY_SPEECH,) * _PHONES_IN_KANJI * letter_count
     ipa = unicodedata.normalize("NFD", _ipa_of(word, language))
-    phones = (_CLASS_OF[letter] for letter in ipa if letter in _CLASS_OF)
+    phones = (CLASS_OF[letter] for letter in ipa if letter in CLASS_OF)
     return tuple(phone for phone, _ in itertools.groupby(phones)) or (ANY_SPEECH,) * letter_count
 
 

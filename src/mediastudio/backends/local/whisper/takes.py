@@ -22,7 +22,7 @@ ACTIVITY = "Checking"
 
 _WINDOW_SECONDS = 28
 _GAP_SECONDS = 0.8  # After each take. It is wide enough that no word's time falls in the wrong take.
-_WORD_END_SLACK = 0.1  # Seconds.
+_SURE = 0.65  # The confidence from which Whisper's choice of a word is taken at face value.
 
 
 class TakeSound(NamedTuple):
@@ -34,6 +34,7 @@ class TakeSound(NamedTuple):
 class HeardTake(NamedTuple):
     text: str
     language: str
+    unsure: list[tuple[int, int]]  # The start and end in `text` of each word that Whisper doubted.
 
 
 def hear_takes(takes: Sequence[TakeSound], size: str, *, alone: bool, report: Report) -> list[HeardTake]:
@@ -74,7 +75,7 @@ def _heard_alone(take: TakeSound, size: str) -> HeardTake:
     recognition = recognise(
         take.path, size=size, language=take.language, names=(), on_words=words.extend, report=unreported
     )
-    return HeardTake(_text_of(words), recognition.language)
+    return _heard_take(words, recognition.language)
 
 
 def _heard_together(network: WhisperModel, takes: Sequence[TakeSound]) -> list[HeardTake] | None:
@@ -91,8 +92,8 @@ def _heard_together(network: WhisperModel, takes: Sequence[TakeSound]) -> list[H
     words_by_take: list[list[Word]] = [[] for _ in takes]
     for word in words:
         # Alignment gives the pause before a word to the word, so only its end says where it lies.
-        words_by_take[bisect.bisect(starts, word.end + _WORD_END_SLACK)].append(word)
-    return [HeardTake(_text_of(own), language) for own in words_by_take]
+        words_by_take[bisect.bisect(starts, word.end)].append(word)
+    return [_heard_take(own, language) for own in words_by_take]
 
 
 def _levelled_with_gap(path: Path) -> Samples:
@@ -101,5 +102,11 @@ def _levelled_with_gap(path: Path) -> Samples:
     return np.asarray(samples / max(np.abs(samples).max(), 1e-3), np.float32)
 
 
-def _text_of(words: Sequence[Word]) -> str:
-    return "".join(word.text if word.is_joined else f" {word.text}" for word in words).strip()
+def _heard_take(words: Sequence[Word], language: str) -> HeardTake:
+    text = ""
+    unsure = []
+    for word in words:
+        text += word.text if word.is_joined or not text else f" {word.text}"
+        if word.confidence < _SURE:
+            unsure.append((len(text) - len(word.text), len(text)))
+    return HeardTake(text, language, unsure)
