@@ -287,7 +287,7 @@ def test_the_films_music_logo_look_captions_and_voice_are_set_from_its_heading(o
     desk.click(links["voice"])
     picker = films.dialog()
     picker.search.setText("john")
-    desk.wait(lambda: picker.voices and picker.voices[0].id == USUAL_VOICES[1])
+    desk.wait(lambda: picker.list.current and picker.list.current.id == USUAL_VOICES[1])
     desk.click(picker.choose_button)
     desk.wait(lambda: links["voice"].accessibleName() == "Voice: John")
 

@@ -37,6 +37,18 @@ def mix_text(mix: Mix) -> str:
     return "+".join(f"{voice_id}*{round(share, 3):g}" for voice_id, share in mix.items())
 
 
+def percentages(weights: Sequence[float]) -> list[int]:
+    """Whole shares that add up to 100, unless every weight is 0. The largest remainders are rounded up."""
+    if not (total := sum(weights)):
+        return [0] * len(weights)
+    exact = [round(100 * weight / total, 9) for weight in weights]
+    shares = [math.floor(share) for share in exact]
+    by_remainder = sorted(range(len(exact)), key=lambda place: shares[place] - exact[place])
+    for place in by_remainder[: 100 - sum(shares)]:
+        shares[place] += 1
+    return shares
+
+
 def sample_mixes(voice_ids: Sequence[str], weights: Sequence[float] | None, count: int) -> list[Mix]:
     """The mix as given, and then ones that lean towards each voice in turn, further on each round."""
     mix = mix_of(voice_ids, weights or [1] * len(voice_ids))

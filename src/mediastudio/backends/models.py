@@ -1,10 +1,14 @@
 """What a backend says about a model or a voice."""
 
+import dataclasses
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 KINDS = ("image", "video", "audio")
+
+SPEAKER_MARK = "#"  # It joins a voice's id to one of its speakers: `en_GB-vctk-medium#p239`.
 
 
 @dataclass(frozen=True)
@@ -47,10 +51,45 @@ class Voice:
     is_own: bool = False
     starred: bool = False
     note: str = ""
+    speakers: tuple[str, ...] = dataclasses.field(default=(), repr=False)  # Their labels, if it has several.
+    speaker: str = ""  # The label, if this is one speaker of such a voice.
+
+    @property
+    def base_id(self) -> str:
+        """The id of the voice that this is a speaker of, or else its own."""
+        return self.id.removesuffix(f"{SPEAKER_MARK}{self.speaker}") if self.speaker else self.id
+
+    def with_speaker(self, label: str) -> "Voice":
+        """One of its speakers, which shares its download and its licence, but not its star or its note."""
+        return dataclasses.replace(
+            self,
+            id=f"{self.id}{SPEAKER_MARK}{label}",
+            name=f"{self.name} {label}",
+            tags=(*self.tags, *gender_tags(label)),
+            starred=False,
+            note="",
+            speakers=(),
+            speaker=label,
+        )
+
+    def speaker_called(self, name: str) -> "Voice | None":
+        """Its speaker with this id, or with a name such as `Vctk p239` or `vctk#p239`."""
+        for start in (self.id + SPEAKER_MARK, self.name + SPEAKER_MARK, f"{self.name} "):
+            if name.casefold().startswith(start.casefold()):
+                wanted = name[len(start) :]
+                labels = [label for label in self.speakers if label.casefold() == wanted.casefold()]
+                if labels:
+                    return self.with_speaker(wanted if wanted in labels else labels[0])
+        return None
 
     @property
     def is_community(self) -> bool:
         return not (self.model_id or self.licensed or self.is_own)
+
+
+def gender_tags(label: str) -> tuple[str, ...]:
+    """The gender that a publisher's label spells out, as `hfc_female` does. A given name states none."""
+    return tuple(re.findall(r"(?<![a-z])(?:fe)?male(?![a-z])", label.casefold()))
 
 
 def is_local(model_id: str) -> bool:

@@ -8,18 +8,34 @@ from mediastudio.client.arguments import FilePath, absolute, check_at_least
 from mediastudio.client.assets import File, name_of
 from mediastudio.client.connection import Feature
 from mediastudio.studio.requests.files import asset_named
-from mediastudio.studio.requests.voices import add_recorded_voice, remove_voice
+from mediastudio.studio.requests.voices import add_recorded_voice, remove_voice, save_blend
 
 
 class Voices(Feature):
     def search(
-        self, words: str = "", *, language: str = "", licensed: bool = False, limit: int = 60, page: int = 1
+        self,
+        words: str = "",
+        *,
+        language: str = "",
+        accent: str = "",
+        gender: str = "",
+        speakers_of: str = "",
+        licensed: bool = False,
+        limit: int = 60,
+        page: int = 1,
     ) -> list[Voice]:
-        """Your own, local and hosted voices. `licensed` gives only hosted ones for commercial work."""
+        """Your own, local and hosted voices. `licensed` gives only hosted ones for commercial work.
+
+        `accent`, such as `British`, and `gender` find only voices whose source states them. `speakers_of`
+        lists the speakers of a voice that has several.
+        """
         check_at_least(1, limit=limit, page=page)
-        found = self._connection.run(self._studio.voices.search(words, language, licensed, limit, page))
-        if found.trouble:
-            self._connection.warn(f"{found.trouble} These are the local voices.")
+        work = self._studio.voices.search(
+            words, language, licensed, limit, page, accent=accent, gender=gender, speakers_of=speakers_of
+        )
+        found = self._connection.run(work)
+        if found.remark:
+            self._connection.warn(found.remark)
         return found.voices
 
     def add(
@@ -48,12 +64,15 @@ class Voices(Feature):
         )
         return self._connection.run(work)
 
-    def blend(self, name: str, weights: Mapping[str, float]) -> Voice:
-        """Saves a mix of Kokoro's voices, such as `{"af_heart": 0.6, "am_adam": 0.4}`."""
+    def blend(self, name: str, weights: Mapping[str, float], *, replace: bool = False) -> Voice:
+        """Saves a mix of Kokoro's voices, such as `{"af_heart": 0.6, "am_adam": 0.4}`.
+
+        With `replace` it changes the blend that has this name.
+        """
         from mediastudio.backends.mixes import mix_of
 
         mix = mix_of(list(weights), list(weights.values()))
-        return self._connection.run(self._studio.own_voices.add_blend(name, mix))
+        return self._connection.run(save_blend(self._studio, name, mix, replace=replace))
 
     def add_folder(self, folder: FilePath) -> list[Voice]:
         """Uses the Piper and Kokoro voices in a folder, where they are."""

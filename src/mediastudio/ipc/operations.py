@@ -155,6 +155,7 @@ OPERATIONS = {
     "own_voices.add_blend": ONCE,
     "own_voices.add_recorded": ONCE,
     "own_voices.best_part": REPEATABLE,
+    "own_voices.change_blend": ONCE,
     "own_voices.delete": ONCE,
     "own_voices.examine": REPEATABLE,
     "owner.leave": REPEATABLE,

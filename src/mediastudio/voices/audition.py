@@ -45,6 +45,11 @@ class Audition:
     def ranking(self) -> list[str]:
         return sorted(self.voice_ids, key=lambda voice_id: -self.ratings.get(voice_id, 0))
 
+    def winner(self, current: int) -> int:
+        """The place of the best-rated voice. Among equals it is `current`, the one that was last heard."""
+        places = range(len(self.voice_ids))
+        return max(places, key=lambda place: (self.ratings.get(self.voice_ids[place], 0), place == current))
+
     @classmethod
     def from_json(cls, body: dict[str, Any]) -> "Audition":
         return dataclasses.replace(cls(**body), voice_ids=tuple(body["voice_ids"]))

@@ -8,7 +8,7 @@ from mediastudio.backends.local.speech import kokoro_voices, piper_voices
 from mediastudio.backends.local.speech.inputs import KOKORO, PIPER
 from mediastudio.backends.local.speech.voice_folders import FOLDERS_NOTE
 from mediastudio.backends.mixes import read_mix
-from mediastudio.backends.models import Voice
+from mediastudio.backends.models import SPEAKER_MARK, Voice
 from mediastudio.errors import StudioError
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Body, Documents
@@ -33,10 +33,10 @@ class VoiceDirectory:
         return list(self._notes.get(FOLDERS_NOTE, ()))
 
     def listing(self, online: bool) -> list[Voice]:
-        """Own and local voices, and the hosted ones that have a star or a note. The starred come first."""
+        """Own and local voices, and the hosted ones and speakers with a star or a note. Starred first."""
         self._local = _read_local(self.folders, online)
         marks = self._marks.all()
-        noted = filter(None, map(self.hosted, marks))
+        noted = filter(None, (self.hosted(voice_id) or self._speaker(voice_id) for voice_id in marks))
         voices = _with_marks([*(own.voice for own in self.own.all()), *self._local, *noted], marks)
         return sorted(voices, key=lambda voice: not voice.starred)
 
@@ -51,7 +51,7 @@ class VoiceDirectory:
 
     def lists_as_absent(self, voice_id: str) -> bool:
         """Whether the remembered list has this voice as not downloaded. A mix goes by its first part."""
-        first = voice_id.partition("*")[0]
+        first = voice_id.partition("*")[0].partition(SPEAKER_MARK)[0]
         return self._local is not None and all(v.to_download for v in self._local if v.id == first)
 
     def hosted(self, voice_id: str) -> Voice | None:
@@ -70,6 +70,8 @@ class VoiceDirectory:
         named = [voice for voice in known if voice.name.casefold() == wanted]
         if named:
             return min(named, key=lambda voice: (not voice.is_own, voice.model_id != model_id))
+        if speaker := self._speaker(name.strip()):
+            return speaker
         if "+" in name or "*" in name:
             return self.mix(name)
         hosted = [body for body in self._hosted.all().values() if body["name"].casefold() == wanted]
@@ -113,6 +115,10 @@ class VoiceDirectory:
             raise StudioError("invalid_input", f"{voice.name} is not a downloaded voice.")
         (piper_voices if voice.model_id == PIPER else kokoro_voices).remove(voice)
         self.look_again()
+
+    def _speaker(self, name: str) -> Voice | None:
+        speakers = (voice.speaker_called(name) for voice in self.local() if voice.speakers)
+        return next(filter(None, speakers), None)
 
     def _set_folders(self, folders: list[str]) -> None:
         self._notes.set(FOLDERS_NOTE, folders)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mediastudio.backends.local.speech.inputs import KOKORO
-from mediastudio.backends.mixes import read_mix
+from mediastudio.backends.mixes import percentages, read_mix
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.store.database import Database
@@ -28,6 +28,7 @@ class OwnVoice:
     mix: str = ""
     languages: tuple[str, ...] = ()
     created_at: float = dataclasses.field(default_factory=time.time)
+    sentence: str = ""  # What a blend was last tried on.
 
     @property
     def voice(self) -> Voice:
@@ -52,8 +53,9 @@ class OwnVoice:
 
 def _shares(mix: str) -> str:
     """`af_heart*0.6` is Heart 60%."""
-    parts = read_mix(mix).items()
-    return ", ".join(f"{voice_id.split('_', 1)[-1].title()} {share:.0%}" for voice_id, share in parts)
+    shares = read_mix(mix)
+    parts = zip(shares, percentages([*shares.values()]), strict=True)
+    return ", ".join(f"{voice_id.split('_', 1)[-1].title()} {share}%" for voice_id, share in parts)
 
 
 class OwnVoiceRecords:

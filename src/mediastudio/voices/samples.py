@@ -45,40 +45,43 @@ class VoiceSamples:
         self.worker = WorkerProcess(IDLE_SECONDS)
         self._turn = asyncio.Lock()
 
-    def cached(self, voice: Voice) -> Sound | None:
+    def cached(self, voice: Voice, sentence: str = "") -> Sound | None:
         """The voice's sample, if it is in the cache. It blocks."""
-        path = self._place(voice)
+        path = self._place(voice, sentence)
         with suppress(StudioError):
             return measured(path, path.with_suffix(".json")) if path.exists() else None
         path.unlink()  # It is not sound, and the next try may do better.
         return None
 
-    async def get(self, voice: Voice, folders: Sequence[str], may_download: bool, report: Report) -> Sound:
-        if sound := await asyncio.to_thread(self.cached, voice):
+    async def get(
+        self, voice: Voice, folders: Sequence[str], may_download: bool, report: Report, sentence: str = ""
+    ) -> Sound:
+        if sound := await asyncio.to_thread(self.cached, voice, sentence):
             return sound
         if not voice.model_id:
             await self._fetch(voice)
-        elif not voice.to_download or not await asyncio.to_thread(self._take_published, voice):
+        elif sentence or not voice.to_download or not await asyncio.to_thread(self._take_published, voice):
             if voice.to_download and not may_download:
                 size = size_text(voice.to_download)
                 raise StudioError(
                     "not_downloaded", f"To hear {voice.name}, press its play button. That downloads {size}."
                 )
-            await self._speak(voice, folders, report)
-        if sound := await asyncio.to_thread(self.cached, voice):
+            await self._speak(voice, sentence, folders, report)
+        if sound := await asyncio.to_thread(self.cached, voice, sentence):
             return sound
         raise StudioError("unreadable_file", f"The sample of {voice.name} is not a sound.")
 
-    def _place(self, voice: Voice) -> Path:
-        return self._cache / hashlib.sha256(repr((voice.id, voice.file)).encode()).hexdigest()[:32]
+    def _place(self, voice: Voice, sentence: str) -> Path:
+        key = (voice.id, voice.file, sentence) if sentence else (voice.id, voice.file)
+        return self._cache / hashlib.sha256(repr(key).encode()).hexdigest()[:32]
 
     def _take_published(self, voice: Voice) -> bool:
         with suppress(StudioError):
             return voice.model_id == PIPER and bool(self._keep(voice, piper_voices.sample_clip(voice)))
         return False
 
-    def _keep(self, voice: Voice, source: Path) -> Path:
-        return write_whole(self._place(voice), lambda new: shutil.copyfile(source, new))
+    def _keep(self, voice: Voice, source: Path, sentence: str = "") -> Path:
+        return write_whole(self._place(voice, sentence), lambda new: shutil.copyfile(source, new))
 
     async def _fetch(self, voice: Voice) -> None:
         from mediastudio.net.guard import Guard
@@ -91,10 +94,10 @@ class VoiceSamples:
             await download(Guard(self._service_url), voice.sample_url, path, limit=LARGEST_SAMPLE, seconds=60)
             await asyncio.to_thread(self._keep, voice, path)
 
-    async def _speak(self, voice: Voice, folders: Sequence[str], report: Report) -> None:
+    async def _speak(self, voice: Voice, sentence: str, folders: Sequence[str], report: Report) -> None:
         """If the caller gives up, a sample that is under way is finished, unless it is a download."""
         await self._turn.acquire()
-        speaking = asyncio.create_task(self._run(voice, folders, report))
+        speaking = asyncio.create_task(self._run(voice, sentence, folders, report))
         speaking.add_done_callback(self._end_turn)
         # Stopping it would end the worker, and the next sample would wait for a new one to start.
         await (speaking if voice.to_download else asyncio.shield(speaking))
@@ -104,11 +107,11 @@ class VoiceSamples:
         if not speaking.cancelled():
             speaking.exception()  # Nobody may be left to hear of it.
 
-    async def _run(self, voice: Voice, folders: Sequence[str], report: Report) -> None:
-        if self._place(voice).exists():
+    async def _run(self, voice: Voice, sentence: str, folders: Sequence[str], report: Report) -> None:
+        if self._place(voice, sentence).exists():
             return
-        text = _PHRASES.get(next(iter(voice.languages), "en"), _COUNTING)
+        text = sentence or _PHRASES.get(next(iter(voice.languages), "en"), _COUNTING)
         values = {"text": text, "voice_id": voice.id, "voice_folders": [*folders]}
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             [path] = await self.worker.run(str(voice.model_id), values, Path(folder), report)
-            await asyncio.to_thread(self._keep, voice, path)
+            await asyncio.to_thread(self._keep, voice, path, sentence)

@@ -50,6 +50,9 @@ _VOICE = record(
     {
         "description": text(),
         "tags": rows(text()),
+        "accent": text("If its source states one."),
+        "gender": text("If its source states one."),
+        "speakers": typed("integer", "If it has several. `speakers_of` lists them."),
         "model": text("For a local voice."),
         "sample_url": text(),
         "licence": text(),
@@ -137,8 +140,15 @@ async def media__get_model(call: ToolCall, given: GetModelArguments) -> Reply:
 
 
 class ListVoicesArguments(Arguments):
-    query: Annotated[ShortText, Field(description="Words of a voice's name.")] = ""
+    query: Annotated[ShortText, Field(description="Words of a name, description or note.")] = ""
     language: Annotated[ShortText, Field(description="A code such as `en`, `de` or `en-GB`.")] = ""
+    accent: Annotated[
+        ShortText, Field(description="Such as `British` or `GB`. Only voices that state it.")
+    ] = ""
+    gender: Annotated[Literal["female", "male"] | None, Field(description="Only voices that state it.")] = (
+        None
+    )
+    speakers_of: Annotated[ShortText, Field(description="A voice with `speakers`, to list those.")] = ""
     licensed_only: Annotated[bool, Field(description="Only hosted voices licensed for commercial use.")] = (
         False
     )
@@ -164,9 +174,16 @@ async def media__list_voices(call: ToolCall, given: ListVoicesArguments) -> Repl
     <|speaker:1|> and so on."""
     limit = min(given.limit, MOST_VOICES)
     found = await call.studio.voices.search(
-        given.query, language=given.language, licensed_only=given.licensed_only, limit=limit, page=given.page
+        given.query,
+        language=given.language,
+        licensed_only=given.licensed_only,
+        limit=limit,
+        page=given.page,
+        accent=given.accent,
+        gender=given.gender or "",
+        speakers_of=given.speakers_of,
     )
-    note = {"note": f"{found.trouble} These are the local voices."} if found.trouble else {}
+    note = {"note": found.remark} if found.remark else {}
     next_page = given.page + 1 if found.has_more else None
     return Reply({"voices": [*map(voice_json, found.voices)], "next_page": next_page, **note})
 

@@ -1,9 +1,10 @@
-"""Adding a recorded voice, and removing any kind of voice."""
+"""Adding a recorded voice or a blend, and removing any kind of voice."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mediastudio.backends.mixes import Mix
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
@@ -39,6 +40,14 @@ async def add_recorded_voice(
     for problem in filter(None, problems):
         tell(problem.words)
     return voice
+
+
+async def save_blend(studio: "Studio", name: str, mix: Mix, *, replace: bool) -> Voice:
+    """With `replace`, a blend that already has the name is changed."""
+    [voice] = await studio.voices.find([name]) if replace else [None]
+    if voice and voice.is_own:
+        return await studio.own_voices.change_blend(voice.id, voice.name, mix)
+    return await studio.own_voices.add_blend(name, mix)
 
 
 async def remove_voice(studio: "Studio", name: str) -> None:

@@ -21,14 +21,24 @@ from mediastudio.studio.library.assets import Assets
 from mediastudio.voices.casting import Cast, cast
 from mediastudio.voices.directory import VoiceDirectory, with_licence
 from mediastudio.voices.samples import VoiceSamples
-from mediastudio.voices.search import VoiceQuery
+from mediastudio.voices.search import VoiceQuery, matching
 from mediastudio.voices.sounds import Sound, measured
+from mediastudio.voices.traits import GENDERS, gender_called, language_called
+
+# The service cannot search for an accent or a gender, so this many of its rows are read for them.
+SCANNED_PAGES = 5
+SCANNED_PAGE_SIZE = 100
 
 
 class VoicePage(NamedTuple):
     voices: list[Voice]
     has_more: bool
     trouble: str = ""  # Why the hosted voices are missing.
+    note: str = ""  # Why there may be more hosted voices that fit.
+
+    @property
+    def remark(self) -> str:
+        return f"{self.trouble} These are the local voices." if self.trouble else self.note
 
 
 class Voices:
@@ -62,26 +72,44 @@ class Voices:
             return VoicePage([], False)
         try:
             with self._account.watching():
-                listed = await self._hosted.list_voices(
-                    query.text, query.language, query.licensed_only, limit, page
-                )
+                if query.asks_for_traits:
+                    found = await self._scan(query, limit, page)
+                else:
+                    listed = await self._list_hosted(query, limit, page)
+                    found = VoicePage(listed[:limit], len(listed) >= limit)
         except StudioError as error:
             return VoicePage([], False, error.message)
-        found = listed[:limit]
-        await asyncio.to_thread(self.directory.remember_hosted, found)
-        return VoicePage(self.directory.marked(found), len(found) >= limit)
+        await asyncio.to_thread(self.directory.remember_hosted, found.voices)
+        return found._replace(voices=self.directory.marked(found.voices))
 
     async def search(
-        self, query: str, language: str, licensed_only: bool, limit: int, page: int
+        self,
+        query: str,
+        language: str,
+        licensed_only: bool,
+        limit: int,
+        page: int,
+        *,
+        accent: str = "",
+        gender: str = "",
+        speakers_of: str = "",
     ) -> VoicePage:
-        """With an account, own and local voices take up to half of each page. Pages count from 1."""
-        wanted = VoiceQuery(query, language, licensed_only)
-        ours = [v for v in await self.listing() if (v.model_id or v.is_own) and wanted.fits(v)]
+        """With an account, own and local voices take up to half of each page. Pages count from 1.
+
+        With `speakers_of`, which names a voice that has several speakers, only those are searched.
+        """
+        if gender and not gender_called(gender):
+            raise StudioError("invalid_input", f"The gender is {' or '.join(GENDERS)}, not {gender[:40]}.")
+        wanted = VoiceQuery(query, language, licensed_only, accent, gender)
+        if speakers_of:
+            speakers = list(filter(wanted.fits, await self._speakers_of(speakers_of)))
+            return VoicePage(speakers[(page - 1) * limit : page * limit], page * limit < len(speakers))
+        ours = matching([v for v in await self.listing() if v.model_id or v.is_own], wanted)
         share = min(len(ours), limit // 2) if await self._account.load_key() else limit
         found = ours[(page - 1) * share : page * share]
         has_more = 0 < page * share < len(ours)
         hosted = await self.hosted(wanted, limit - share, page)
-        return VoicePage(found + hosted.voices, has_more or hosted.has_more, hosted.trouble)
+        return hosted._replace(voices=found + hosted.voices, has_more=has_more or hosted.has_more)
 
     async def find(self, names: Sequence[str]) -> list[Voice | None]:
         """The voice with each id or name, among those that are known here."""
@@ -122,13 +150,16 @@ class Voices:
     async def mark(self, voice_id: str, starred: bool, note: str) -> None:
         self.directory.mark(voice_id, starred, note)
 
-    async def sample(self, voice: Voice, may_download: bool = True, progress: Progress = unwatched) -> Sound:
+    async def sample(
+        self, voice: Voice, may_download: bool = True, progress: Progress = unwatched, sentence: str = ""
+    ) -> Sound:
+        """A local voice says `sentence`, if one is given, in place of its usual sample."""
         source = await asyncio.to_thread(self._source_of, voice)
         if isinstance(source, str):
             return await self.sound_of(await self._assets.get(source))
         folders = self.directory.folders
         sound = await self._samples.get(
-            source, folders, may_download, lambda p: progress(p.text, p.fraction or 0)
+            source, folders, may_download, lambda p: progress(p.text, p.fraction or 0), sentence.strip()
         )
         if source.to_download:
             self._events.send(VoicesChanged())
@@ -168,6 +199,38 @@ class Voices:
     async def remove_download(self, voice: Voice) -> None:
         await asyncio.to_thread(self.directory.remove_download, voice)
         self._events.send(VoicesChanged())
+
+    async def _list_hosted(self, query: VoiceQuery, limit: int, page: int) -> list[Voice]:
+        language = language_called(query.language) or query.language
+        return await self._hosted.list_voices(query.text, language, query.licensed_only, limit, page)
+
+    async def _scan(self, query: VoiceQuery, limit: int, page: int) -> VoicePage:
+        """Reads the hosted library from its start, until it has the page of those that fit."""
+        plain = query.without_traits()
+        found: dict[str, Voice] = {}
+        if query.text.casefold() != plain.text:  # The words may also be a name, such as “Old man”.
+            named = await self._list_hosted(query, SCANNED_PAGE_SIZE, 1)
+            found = {voice.id: voice for voice in named if query.fits(voice)}
+        note = ""
+        for number in range(1, SCANNED_PAGES + 1):
+            listed = await self._list_hosted(plain, SCANNED_PAGE_SIZE, number)
+            found |= {voice.id: voice for voice in listed if query.fits(voice)}
+            if len(listed) < SCANNED_PAGE_SIZE or len(found) > page * limit:
+                break
+        else:
+            most = SCANNED_PAGES * SCANNED_PAGE_SIZE
+            note = f"Only the first {most} hosted voices were searched. Part of a name reaches others."
+        voices = list(found.values())
+        return VoicePage(voices[(page - 1) * limit : page * limit], len(voices) > page * limit, note=note)
+
+    async def _speakers_of(self, name: str) -> list[Voice]:
+        await self.listing()
+        [voice] = await self.find([name])
+        if voice is None:
+            raise StudioError("voice_not_found", f"There is no voice “{name}”.")
+        if not voice.speakers:
+            raise StudioError("invalid_input", f"{voice.name} has one speaker.")
+        return await asyncio.to_thread(self.directory.marked, [*map(voice.with_speaker, voice.speakers)])
 
     def _source_of(self, voice: Voice) -> Voice | str:
         """The voice that speaks its sample, or the asset that is its sample."""

@@ -85,11 +85,17 @@ class OwnVoices:
         )
         return await self.put(voice)
 
-    async def add_blend(self, name: str, mix: Mix) -> Voice:
-        mixed = await asyncio.to_thread(self._directory.mix, mix_text(mix))
-        return await self.put(
-            OwnVoice(new_id("voice"), name, "blend", mix=mixed.id, languages=mixed.languages)
-        )
+    async def add_blend(self, name: str, mix: Mix, sentence: str = "") -> Voice:
+        """`sentence` is what the person tried it on, and is there again when the blend is opened."""
+        return await self._put_blend(OwnVoice(new_id("voice"), name, "blend", sentence=sentence), mix)
+
+    async def change_blend(self, voice_id: str, name: str, mix: Mix, sentence: str | None = None) -> Voice:
+        """The blend keeps its id, so it stays cast wherever it is."""
+        blend = self._own.get(voice_id)
+        if blend.kind != "blend":
+            raise StudioError("invalid_input", f"{blend.name} is not a blend.")
+        sentence = blend.sentence if sentence is None else sentence
+        return await self._put_blend(dataclasses.replace(blend, name=name, sentence=sentence), mix)
 
     async def rename(self, voice_id: str, name: str) -> Voice:
         return await self.put(dataclasses.replace(self._own.get(voice_id), name=name))
@@ -105,6 +111,10 @@ class OwnVoices:
         voice = self._own.put(own)
         self._events.send(VoicesChanged())
         return voice
+
+    async def _put_blend(self, blend: OwnVoice, mix: Mix) -> Voice:
+        mixed = await asyncio.to_thread(self._directory.mix, mix_text(mix))
+        return await self.put(dataclasses.replace(blend, mix=mixed.id, languages=mixed.languages))
 
     async def _path(self, recording: Asset) -> Path:
         if recording.kind not in ("audio", "video"):

@@ -3,11 +3,15 @@
 from mediastudio.backends.models import Voice
 from mediastudio.studio.jobs.results import Json
 from mediastudio.voices.licences import licence_of
+from mediastudio.voices.traits import accents_of, gender_of
 
 
 def voice_json(voice: Voice) -> Json:
     optional = {
         "description": voice.description[:160],
+        "accent": ", ".join(accents_of(voice)),
+        "gender": gender_of(voice),
+        "speakers": len(voice.speakers),
         "model": voice.model_id,
         "sample_url": voice.sample_url,
         "own": voice.is_own,

@@ -289,8 +289,10 @@ def _add_voices_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("&Record or import a voice…", lambda: show().record(), "Ctrl+Shift+R")
     menu.add("&Design a voice…", here(lambda voices: voices.design()), "Ctrl+Shift+D")
     menu.add("Add a &folder of voices…", lambda: show().card.add_folder())
+    _add_voice_list_commands(menu.submenu("The list of &voices"), workspaces)
     menu.add("Go to the &audition", lambda: show().focus_audition(), "Alt+A")
     menu.add("&Hide or reveal its names", here(lambda voices: voices.audition.hide_button.click()))
+    menu.add("Cast its &winner", here(lambda voices: voices.show_list().audition.casting.offer_speakers()))
     menu.add("&Kept auditions", here(lambda voices: voices.audition.offer_kept()))
     menu.add("Go to the &script", lambda: show().show_script().view.setFocus(), "Alt+S")
     menu.add("&Other scripts", here(lambda voices: voices.offer_scripts()))
@@ -305,6 +307,20 @@ def _add_voices_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("Perform as one sce&ne…", here(lambda voices: voices.script.player.perform_scene()))
     menu.add("Find voices", lambda: show().show_mode("find"))
     _add_book_commands(menu.submenu("&Book"), workspaces)
+
+
+def _add_voice_list_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    here = _only_in(workspaces, "voices", workspaces.show_voices)
+
+    def in_list(command: Callable[["VoicesWorkspace"], object]) -> Handler:
+        return here(lambda voices: command(voices.show_list()))
+
+    menu.add("Filter by &language", in_list(lambda voices: voices.browser.filters.offer_languages()))
+    menu.add("Filter by &accent", in_list(lambda voices: voices.browser.filters.offer_accents()))
+    menu.add("Filter by &gender", in_list(lambda voices: voices.browser.filters.offer_genders()))
+    menu.add("Show &every voice", in_list(lambda voices: voices.browser.show_all()))
+    menu.add("Show or hide the voice's &speakers", in_list(lambda voices: voices.card.toggle_speakers()))
+    menu.add("Change the &blend…", in_list(lambda voices: voices.card.open_blend()))
 
 
 def _add_book_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:

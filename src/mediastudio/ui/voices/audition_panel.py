@@ -19,6 +19,7 @@ from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.take_rows import Stars, TakeRows
 from mediastudio.ui.voices.take_tracker import TakeTracker
+from mediastudio.ui.voices.winner_casting import WinnerCasting
 from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
 from mediastudio.ui.widgets.formatting import ago
 from mediastudio.ui.widgets.inputs import line_edit
@@ -59,17 +60,20 @@ class AuditionPanel(QWidget):
         self.kept_button = IconButton("clock-counter-clockwise", "Kept auditions", self.offer_kept, side=28)
         self.rows = TakeRows(speaker, self._extras)
         self.hint = ElidedLabel(role="muted")
+        self.casting = WinnerCasting()
         self.remark = WrappingLabel()
         self._stars: dict[int, Stars] = {}
         choices = (self.hide_button, self.match_button, self.shuffle_button, self.kept_button)
         top = row(Label("Audition", "title"), None, *choices, self.reveal_button, self.keep_button, spacing=6)
         asking = row(self.phrase, self.speak_button)
-        column(top, asking, self.rows, self.hint, self.remark, on=self, spacing=10)
+        below = row(self.hint, None, self.casting)
+        column(top, asking, self.rows, below, self.remark, on=self, spacing=10)
         self.phrase.textEdited.connect(lambda text: self._change(phrase=text))
         self.phrase.returnPressed.connect(self.speak)
         self.speak_button.clicked.connect(lambda: self.speak())
         self.takes.changed.connect(self._show)
         self.takes.outdated.connect(lambda: self._planning_task.start(self._plan(TYPING_PAUSE)))
+        self.rows.current_changed.connect(self._show_winner)
         self.rows.hide()
 
     async def start(self) -> None:
@@ -108,6 +112,8 @@ class AuditionPanel(QWidget):
             self._rate(self.rows.current, int(event.text()))
         elif event.key() == Qt.Key.Key_R:
             self.hide_names(is_hidden=False)
+        elif event.key() == Qt.Key.Key_U:
+            self.casting.offer_speakers()
         elif is_delete(event.key()):
             self._remove(self.rows.current)
         else:
@@ -202,10 +208,20 @@ class AuditionPanel(QWidget):
         keys = f"{', '.join(LETTERS[:count])} switch voice · 1 to 5 rate · Space plays"
         keys += " · R reveals" * audition.is_hidden
         self.hint.setText(keys if count else "Add up to eight voices from the list, with + or Enter.")
+        self._show_winner()
         if self._is_planned:
             self._show_price()
             self._show_remark()
             self._play_if_ready()
+
+    def _show_winner(self) -> None:
+        audition = self.audition
+        place = audition.winner(self.rows.current) if audition.voice_ids else None
+        if place is None or not (voice := self.voices.get(audition.voice_ids[place])):
+            self.casting.show_winner("", "", audition.is_hidden)
+        else:
+            name = LETTERS[place] if audition.is_hidden else voice.name
+            self.casting.show_winner(voice.id, name, audition.is_hidden)
 
     def _show_row(self, place: int, voice: Voice | None) -> None:
         plan = self.takes.plan

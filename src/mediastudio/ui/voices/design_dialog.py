@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
+from mediastudio.backends.local.speech.inputs import KOKORO
 from mediastudio.backends.models import Voice
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.blend_page import BlendPage
@@ -10,6 +11,7 @@ from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.voices.own_voices import OwnVoice
 
 
 class DesignDialog(QDialog):
@@ -20,11 +22,14 @@ class DesignDialog(QDialog):
         speaker: Speaker,
         voices: list[Voice],
         connect_account: OnClick,
+        blend: OwnVoice | None = None,
     ) -> None:
+        """`blend` is a saved one to open."""
         super().__init__(parent.window())
-        self.setWindowTitle("Design a voice")
+        self.setWindowTitle("Change the blend" if blend else "Design a voice")
         self.voice: Voice | None = None
-        self.blend = BlendPage(link, speaker, [voice for voice in voices if "kokoro" in voice.tags])
+        kokoro = [voice for voice in voices if voice.model_id == KOKORO and not voice.is_own]
+        self.blend = BlendPage(link, speaker, kokoro, blend)
         self.describe = DescribePage(link, speaker, connect_account)
         self._pages = QStackedWidget()
         self.ways = Chips({0: "Blend", 1: "Describe"}, self._show_way)
@@ -34,6 +39,7 @@ class DesignDialog(QDialog):
         title = Label(self.windowTitle(), "title")
         close = button("Close", self.reject)
         column(row(title, self.ways, None, close, spacing=16), self._pages, on=self, spacing=14, margins=20)
+        self.ways.setHidden(blend is not None)
         self.finished.connect(lambda: speaker.hold())
         self.resize(600, 600)
 

@@ -54,8 +54,13 @@ class DesignPage(QWidget):
     def _name_of_sample(self, place: int) -> str:
         return ""
 
-    def _attempt(self, work: Callable[[], Awaitable[object]], slot: LatestTask | None = None) -> None:
-        """Starts the work unless the last is still under way, so that a double click does nothing twice."""
+    def _attempt(
+        self, work: Callable[[], Awaitable[object]], slot: LatestTask | None = None, replaces: bool = False
+    ) -> None:
+        """Starts the work, unless the last is still under way and this does not replace it.
+
+        A double click then does nothing twice.
+        """
 
         async def run() -> None:
             try:
@@ -64,7 +69,7 @@ class DesignPage(QWidget):
                 self._say(error.message, "error")
 
         slot = slot or self._working_task
-        if not slot.is_busy:
+        if replaces or not slot.is_busy:
             slot.start(run())
 
     async def _follow(self, job: Job, play: bool) -> None:

@@ -110,7 +110,9 @@ class ScriptMenus:
         async def choose() -> None:
             from mediastudio.ui.voices.voice_picker import pick_voice
 
-            if voice := await pick_voice(self._view, self._link):
+            title = f"A voice for {speaker}"
+            present = self._draft.script.cast.get(speaker, "")
+            if voice := await pick_voice(self._view, self._link, title=title, present=present):
                 self._cast(speaker, voice)
 
         self._status_area.attempt(choose)

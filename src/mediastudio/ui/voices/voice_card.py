@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QFrame, QMenu
 
@@ -25,8 +25,12 @@ from mediastudio.voices.licences import caution_of, licence_of
 T = TypeVar("T")
 CastMenu = Callable[[QMenu, Voice], None]  # Adds an entry for each speaker who could have the voice.
 
+UNDO_SECONDS = 15  # A download is deleted this long after it is removed, since it is slow to fetch again.
+
 
 class VoiceCard(QFrame):
+    blend_opened = Signal(object)  # The saved blend that is to be changed.
+
     def __init__(self, link: StudioLink, browser: VoiceBrowser, add_speakers: CastMenu) -> None:
         super().__init__()
         self._link = link
@@ -36,6 +40,9 @@ class VoiceCard(QFrame):
         self._status_area = browser.status_area
         self._looking_task = LatestTask(self)
         self._voice: Voice | None = None
+        self._leaving: Voice | None = None  # Its download is about to be deleted.
+        self._undo_time = QTimer(self, singleShot=True, interval=UNDO_SECONDS * 1000)
+        self._undo_time.timeout.connect(lambda: self._status_area.attempt(self.finish_removal))
         self.name = ElidedLabel(role="heading")
         self.licence = WrappingLabel(role="muted")
         self.note = line_edit("Note on the voice", "Add a note")
@@ -45,8 +52,19 @@ class VoiceCard(QFrame):
         self.note.textEdited.connect(lambda: self._typing.start())
         self.note.editingFinished.connect(self.flush)
         self.cast_button = button("Use for ▾", self._offer_speakers)
+        self.blend_button = button("Change…", self.open_blend)
+        self.blend_button.setAccessibleName("Change the blend")
+        self.speakers_button = button("", self.toggle_speakers)
         self.more_button = IconButton("dots-three", "More", lambda: self.offer_all(None), side=28)
-        top = row(self.name, None, self.cast_button, self.more_button, spacing=4)
+        top = row(
+            self.name,
+            None,
+            self.blend_button,
+            self.speakers_button,
+            self.cast_button,
+            self.more_button,
+            spacing=4,
+        )
         column(top, self.licence, self.note, on=styled(self, "foot"), spacing=6, margins=(16, 10, 12, 12))
         self._list.selectionModel().currentChanged.connect(self._show)
         self._list.rows.modelReset.connect(lambda: QTimer.singleShot(0, self, self._show))
@@ -57,6 +75,32 @@ class VoiceCard(QFrame):
     def flush(self) -> None:
         if self._typing.isActive():
             self._save_note()
+
+    async def finish_removal(self) -> None:
+        """Deletes the download whose removal could still be undone, if there is one."""
+        voice = self._leaving
+        self._leaving = None
+        self._undo_time.stop()
+        if voice:
+            await self._link.run(self._link.studio.voices.remove_download(voice))
+            self._status_area.say(
+                f"Removed {_download_name(voice)}. It downloads again when it is next used."
+            )
+
+    def open_blend(self) -> None:
+        async def open_(voice: Voice) -> None:
+            self.blend_opened.emit(await self._link.run(self._link.studio.own_voices.get(voice.id)))
+
+        if (voice := self._list.current) and _is_blend(voice):
+            self._status_area.attempt(lambda: open_(voice))
+        else:
+            self._status_area.refuse("Choose one of your blends in the list first.")
+
+    def toggle_speakers(self) -> None:
+        if (voice := self._list.current) and self._has_speakers(voice):
+            self._browser.toggle_speakers(voice)
+        else:
+            self._status_area.refuse("Choose a voice that has several speakers in the list first.")
 
     def offer_all(self, at: QPoint | None) -> None:
         menu = new_menu(self)
@@ -72,6 +116,12 @@ class VoiceCard(QFrame):
     def add_folder(self, folder: Path | None = None) -> None:
         self._status_area.attempt(lambda: self._add_folder(folder))
 
+    def _has_speakers(self, voice: Voice) -> bool:
+        return bool(voice.speakers) or voice.base_id in self._list.opened
+
+    def _speakers_text(self, voice: Voice) -> str:
+        return "Hide speakers" if voice.base_id in self._list.opened else "Show speakers"
+
     def _add_voice_entries(self, menu: QMenu, voice: Voice) -> None:
         def attempt(work: Callable[[Voice], Coroutine[Any, Any, None]]) -> Callable[[], None]:
             return lambda: self._status_area.attempt(lambda: work(voice))
@@ -81,6 +131,10 @@ class VoiceCard(QFrame):
         self._add_speakers(menu.addMenu("Use for"), voice)
         menu.addAction("Unstar" if voice.starred else "Star", lambda: self._list.star_pressed.emit(voice))
         menu.addAction("Copy its id", lambda: QGuiApplication.clipboard().setText(voice.id))
+        if self._has_speakers(voice):
+            menu.addAction(self._speakers_text(voice), self.toggle_speakers)
+        if _is_blend(voice):
+            menu.addAction("Change the blend…", self.open_blend)
         if voice.is_own:
             menu.addAction("Rename…", attempt(self._rename))
             menu.addAction("Delete", attempt(self._delete))
@@ -99,6 +153,9 @@ class VoiceCard(QFrame):
         self.setVisible(voice is not None)
         if voice:
             self.name.setText(voice.name)
+            self.blend_button.setVisible(_is_blend(voice))
+            self.speakers_button.setVisible(self._has_speakers(voice))
+            self.speakers_button.setText(self._speakers_text(voice))
             self._show_licence(voice)
             self._looking_task.start(self._look_up_licence(voice))
 
@@ -151,8 +208,18 @@ class VoiceCard(QFrame):
         )
 
     async def _remove(self, voice: Voice) -> None:
-        await self._link.run(self._link.studio.voices.remove_download(voice))
-        self._status_area.say(f"Removed {voice.name}. It downloads again when it is next used.")
+        if self._leaving and self._leaving.base_id != voice.base_id:
+            await self.finish_removal()
+        self._leaving = voice
+        self._undo_time.start()
+        words = f"Removing {_download_name(voice)} in {UNDO_SECONDS} s."
+        self._status_area.say(words, ("Undo", self._keep_download))
+
+    def _keep_download(self) -> None:
+        if self._leaving:
+            self._status_area.say(f"Kept {_download_name(self._leaving)}.")
+        self._leaving = None
+        self._undo_time.stop()
 
     def _say_undoable(
         self, words: str, undo: Callable[[T], Coroutine[Any, Any, object]], argument: T
@@ -162,3 +229,13 @@ class VoiceCard(QFrame):
             self._status_area.say("Put back.")
 
         self._status_area.say(words, ("Undo", lambda: self._status_area.attempt(take_back)))
+
+
+def _is_blend(voice: Voice) -> bool:
+    return voice.is_own and "blend" in voice.tags
+
+
+def _download_name(voice: Voice) -> str:
+    if voice.speaker or voice.speakers:
+        return f"{voice.name.removesuffix(voice.speaker).strip()} with all its speakers"
+    return voice.name

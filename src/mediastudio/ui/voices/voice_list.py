@@ -30,10 +30,12 @@ from mediastudio.ui.widgets.painting import (
 )
 from mediastudio.voices.licences import kind_of, licence_of
 from mediastudio.voices.sounds import Sound
+from mediastudio.voices.traits import accents_of, gender_of
 
 Index = QModelIndex | QPersistentModelIndex
 
 ROW_HEIGHT = 56
+SPEAKER_INDENT = 18
 _ROOT = QModelIndex()
 _SPOKEN = int(Qt.ItemDataRole.AccessibleTextRole)
 _TOOLTIP = int(Qt.ItemDataRole.ToolTipRole)
@@ -46,9 +48,12 @@ def language_name(code: str) -> str:
 
 def voice_summary(voice: Voice) -> str:
     if voice.model_id or voice.is_own:
-        return voice.description
+        return (
+            f"{len(voice.speakers)} speakers · {voice.description}" if voice.speakers else voice.description
+        )
+    languages = ", ".join(map(language_name, voice.languages[:3]))
     terms = "costs extra" if voice.licensed else "not for commercial work"
-    return " · ".join(filter(None, [", ".join(map(language_name, voice.languages[:3])), terms]))
+    return " · ".join(filter(None, [languages, *accents_of(voice), gender_of(voice), terms]))
 
 
 class VoiceRows(QAbstractListModel):
@@ -73,9 +78,13 @@ class VoiceList(QListView):
     play_pressed = Signal(object)
     audition_pressed = Signal(object)
     star_pressed = Signal(object)
+    speakers_pressed = Signal(object)  # To show or hide the speakers of this voice.
+    chosen = Signal()  # In a picker, Enter or a double click.
 
-    def __init__(self, speaker: Speaker) -> None:
+    def __init__(self, speaker: Speaker, is_picker: bool = False) -> None:
         super().__init__()
+        self.is_picker = is_picker
+        self.opened: set[str] = set()  # The ids of the voices whose speakers are listed.
         self.rows = VoiceRows()
         self.speaker = speaker
         self.samples: dict[str, Sound] = {}
@@ -83,8 +92,9 @@ class VoiceList(QListView):
         self.loading_id = self._sounding_id = ""
         self.setModel(self.rows)
         self.setItemDelegate(_VoiceRowPainter(self))
+        enter = "chooses" if is_picker else "adds to the audition"
         styled(self, "bare").setAccessibleName(
-            "Voices. Space plays a sample, and Enter adds to the audition."
+            f"Voices. Space plays a sample, Enter {enter}, and Right and Left show and hide speakers."
         )
         self.setUniformItemSizes(True)
         self.setMouseTracking(True)
@@ -111,30 +121,70 @@ class VoiceList(QListView):
     def index_of(self, voice_id: str) -> QModelIndex:
         return self.rows.index(next((n for n, v in enumerate(self.rows.voices) if v.id == voice_id), -1))
 
+    def parts_at(self, row: QRect, voice: Voice) -> dict[str, QRect]:
+        """The parts that this voice's row has."""
+        parts = parts_of(row.adjusted(SPEAKER_INDENT * self._is_nested(voice), 0, 0, 0))
+        if self.is_picker:
+            parts["speakers"] = parts.pop("audition")
+        if voice.speakers:
+            del parts["sample"]
+        else:
+            del parts["speakers"]
+        return parts
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        point = event.position().toPoint()
-        if event.button() == Qt.MouseButton.LeftButton and (index := self.indexAt(point)).isValid():
+        if pressed := self._pressed(event):
+            voice, part = pressed
             signals = {
                 "play": self.play_pressed,
                 "audition": self.audition_pressed,
                 "star": self.star_pressed,
+                "speakers": self.speakers_pressed,
             }
-            parts = parts_of(self.visualRect(index))
-            hit = (signal for name, signal in signals.items() if parts[name].contains(point))
-            next(hit, self.stepped).emit(self.rows.voices[index.row()])
+            signals.get(part, self.stepped).emit(voice)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        pressed = self._pressed(event)
+        if self.is_picker and pressed and pressed[1] in ("", "sample"):
+            self.chosen.emit()
+        else:
+            self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.current
-        if before and event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            (self.play_pressed if event.key() == Qt.Key.Key_Space else self.audition_pressed).emit(before)
+        if before and self._act_on(before, event.key()):
             return
         super().keyPressEvent(event)
         if self.current and self.current is not before:
             self.stepped.emit(self.current)
+
+    def _act_on(self, voice: Voice, key: int) -> bool:
+        """Returns whether the key is one that acts on the current voice."""
+        is_open = voice.base_id in self.opened
+        if key == Qt.Key.Key_Space:
+            self.play_pressed.emit(voice)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.is_picker:
+            self.chosen.emit()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.audition_pressed.emit(voice)
+        elif key == (Qt.Key.Key_Left if is_open else Qt.Key.Key_Right) and (is_open or voice.speakers):
+            self.speakers_pressed.emit(voice)
+        else:
+            return False
+        return True
+
+    def _pressed(self, event: QMouseEvent) -> tuple[Voice, str] | None:
+        """The voice under a left click, and the name of the part, which is empty between the parts."""
+        point = event.position().toPoint()
+        if event.button() != Qt.MouseButton.LeftButton or not (index := self.indexAt(point)).isValid():
+            return None
+        voice = self.rows.voices[index.row()]
+        parts = self.parts_at(self.visualRect(index), voice)
+        return voice, next((name for name, box in parts.items() if box.contains(point)), "")
+
+    def _is_nested(self, voice: Voice) -> bool:
+        return bool(voice.speaker) and voice.base_id in self.opened
 
     def _show_playing(self) -> None:
         name = self.speaker.playing.name if self.speaker.playing else None
@@ -149,6 +199,7 @@ def parts_of(row: QRect) -> dict[str, QRect]:
     return {
         "play": QRect(row.x() + 18, middle - 14, 30, 30),
         "sample": QRect(row.right() - 126, middle - 9, 60, 20),
+        "speakers": QRect(row.right() - 86, middle - 13, 26, 28),
         "audition": QRect(row.right() - 60, middle - 13, 26, 28),
         "star": QRect(row.right() - 34, middle - 13, 26, 28),
     }
@@ -165,8 +216,8 @@ class _VoiceRowPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view = self._view
         box = option.rect.adjusted(8, 1, -4, -1)
-        parts = parts_of(option.rect)
         voice = view.rows.voices[index.row()]
+        parts = view.parts_at(option.rect, voice)
         is_current = index == view.currentIndex()
         if is_current or option.state & QStyle.StateFlag.State_MouseOver:
             fill_rounded(painter, box, "selected" if is_current else "hover")
@@ -181,19 +232,24 @@ class _VoiceRowPainter(QStyledItemDelegate):
             heard is not None,
             "dots-three-bold" if voice.id == view.loading_id else icon,
         )
-        if sample:
+        if voice.speakers:
+            caret = "caret-down-bold" if voice.id in view.opened else "caret-right-bold"
+            draw_icon(painter, parts["speakers"], caret, "text", size=14)
+        elif sample:
             draw_sound(painter, parts["sample"], sample, heard, pitch=3)
-        is_in = voice.id in view.auditioned
-        if is_in:
-            draw_icon(painter, parts["audition"], "check-circle-fill", "bar")
         else:
+            del parts["sample"]
+        if voice.id in view.auditioned:
+            draw_icon(painter, parts["audition"], "check-circle-fill", "bar")
+        elif not view.is_picker:
             draw_icon(painter, parts["audition"], "plus", "muted")
         if voice.starred:
             draw_icon(painter, parts["star"], "star-fill", "warning")
         else:
             draw_icon(painter, parts["star"], "star", "muted")
-        right = parts["sample" if sample else "audition"].left() - 8
-        self._paint_words(painter, QRect(box.x() + 50, box.y() + 8, right - box.x() - 50, 19), voice)
+        left = parts.pop("play").right() + 11
+        right = min(part.left() for part in parts.values()) - 8
+        self._paint_words(painter, QRect(left, box.y() + 8, right - left, 19), voice)
 
     def _paint_words(self, painter: QPainter, line: QRect, voice: Voice) -> None:
         set_font_size(painter, 12)

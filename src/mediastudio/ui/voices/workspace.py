@@ -21,6 +21,7 @@ from mediastudio.ui.widgets.buttons import Chips, OnClick
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.dragging import Source
 from mediastudio.ui.widgets.layout import column, row
+from mediastudio.voices.own_voices import OwnVoice
 
 if TYPE_CHECKING:
     from mediastudio.ui.voices.design_dialog import DesignDialog
@@ -58,6 +59,10 @@ class VoicesWorkspace:
         browser.list.audition_pressed.connect(self.audition.toggle_voice)
         browser.record_button.clicked.connect(lambda: self.record())
         browser.design_button.clicked.connect(lambda: self.design())
+        self.card.blend_opened.connect(self.design)
+        self.audition.casting.follow(lambda: self.script.draft.script)
+        self.audition.casting.cast_changed.connect(lambda cast: self.script.draft.change(cast=cast))
+        self.script.draft.takes.changed.connect(self.audition.casting.refresh)
         self.audition.voices_changed.connect(self._mark_auditioned)
         self.script.draft.takes.changed.connect(self._share_model)
         # The pane is off until the saved script has loaded, which would replace anything typed.
@@ -72,6 +77,7 @@ class VoicesWorkspace:
         await asyncio.sleep(0)
         if self.main_pane.isEnabled():
             await self.script.draft.close()
+        await self.card.finish_removal()
 
     def show_mode(self, mode: str) -> None:
         """`find` has the audition over the script's rows. `audition` and `script` fill the workspace."""
@@ -85,6 +91,12 @@ class VoicesWorkspace:
         self.script.show_as_manuscript(mode == "script")
         if mode == "script":
             self.script.view.setFocus()
+
+    def show_list(self) -> "VoicesWorkspace":
+        """Shows the list of voices and the audition, if the manuscript is in their place."""
+        if self.modes.value == "script":
+            self.show_mode("find")
+        return self
 
     def show_manuscript(self) -> ScriptPanel:
         if self.modes.value != "script":
@@ -151,11 +163,13 @@ class VoicesWorkspace:
             dialog.take(source, cut=cut)
         spawn(self._add_voice(dialog))
 
-    def design(self) -> None:
+    def design(self, blend: OwnVoice | None = None) -> None:
         from mediastudio.ui.voices.design_dialog import DesignDialog
 
         if voices := self.browser.known_voices:
-            dialog = DesignDialog(self.main_pane, self._link, self.speaker, voices, self._connect_account)
+            dialog = DesignDialog(
+                self.main_pane, self._link, self.speaker, voices, self._connect_account, blend
+            )
             spawn(self._add_voice(dialog))
 
     def handle_drop(self, sources: list[Source]) -> None:

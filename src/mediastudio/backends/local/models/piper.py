@@ -11,6 +11,8 @@ from mediastudio.backends.local.speech.inputs import PIPER, SUGGESTED_VOICES, sp
 from mediastudio.errors import StudioError
 
 if TYPE_CHECKING:
+    from piper import PiperVoice
+
     from mediastudio.backends.local.speech.synthesis import LoadedVoice
     from mediastudio.media.audio import Samples
 
@@ -25,7 +27,11 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
 
     def find_voice(name: str) -> FoundVoice:
         voice = piper_voices.find(name, values["voice_folders"], report)
-        return FoundVoice(voice.name, voice.languages, load=lambda: _load(*piper_voices.files(voice, report)))
+        return FoundVoice(
+            voice.name,
+            voice.languages,
+            load=lambda: _load(*piper_voices.files(voice, report), speaker=voice.speaker),
+        )
 
     target = folder / "speech.wav"
     speak(
@@ -41,18 +47,31 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
 
 
 @functools.lru_cache(maxsize=4)
-def _load(model: Path, config: Path) -> "LoadedVoice":
-    from piper import PiperVoice, SynthesisConfig
-
-    from mediastudio.backends.local.speech.synthesis import PEAK, LoadedVoice, for_espeak
+def _network(model: Path, config: Path) -> "PiperVoice":
+    """All the speakers of a voice share it."""
+    from piper import PiperVoice
 
     try:
-        voice = PiperVoice.load(model, config)
+        return PiperVoice.load(model, config)
     except Exception as error:  # onnxruntime's errors have no common base class.
         raise StudioError("unreadable_file", f"{model} is damaged, or is not a Piper voice.") from error
 
+
+def _load(model: Path, config: Path, speaker: str = "") -> "LoadedVoice":
+    from piper import SynthesisConfig
+
+    from mediastudio.backends.local.speech.piper_voices import no_such_speaker, speaker_numbers
+    from mediastudio.backends.local.speech.synthesis import PEAK, LoadedVoice, for_espeak
+
+    voice = _network(model, config)
+    numbers = speaker_numbers(voice.config.to_dict())
+    if speaker and speaker not in numbers:
+        raise no_such_speaker(model.stem, speaker, [*numbers])
+
     def say(sentence: str, speed: float) -> Iterator["Samples"]:
-        options = SynthesisConfig(length_scale=voice.config.length_scale / speed, volume=PEAK)
+        options = SynthesisConfig(
+            speaker_id=numbers.get(speaker), length_scale=voice.config.length_scale / speed, volume=PEAK
+        )
         try:
             for chunk in voice.synthesize(for_espeak(sentence), options):
                 yield chunk.audio_float_array

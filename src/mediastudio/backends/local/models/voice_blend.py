@@ -12,7 +12,12 @@ from mediastudio.backends.local.extending import (
     integer_field,
     text_field,
 )
-from mediastudio.backends.local.speech.inputs import KOKORO, SAMPLE_PHRASE, SUGGESTED_KOKORO_VOICES
+from mediastudio.backends.local.speech.inputs import (
+    KOKORO,
+    LONGEST_SAMPLE_SENTENCE,
+    SAMPLE_PHRASE,
+    SUGGESTED_KOKORO_VOICES,
+)
 from mediastudio.backends.mixes import MOST_MIXED, mix_text, sample_mixes
 
 FIELDS: dict[str, Schema] = {
@@ -30,7 +35,9 @@ FIELDS: dict[str, Schema] = {
         "description": "One for each voice, for the first sample. Left out, they are equal.",
         "items": {"type": "number", "minimum": 0},
     },
-    "text": text_field("Text", "What the samples say.", shortest=1, longest=300, default=SAMPLE_PHRASE),
+    "text": text_field(
+        "Text", "What the samples say.", shortest=1, longest=LONGEST_SAMPLE_SENTENCE, default=SAMPLE_PHRASE
+    ),
     "n": integer_field(
         "Samples", "The later ones lean towards each voice in turn.", minimum=1, maximum=4, default=4
     ),

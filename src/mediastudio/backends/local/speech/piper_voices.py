@@ -12,12 +12,13 @@ from typing import Any
 from mediastudio.backends.local.hub import cached_file, model_file, remove_cached
 from mediastudio.backends.local.speech.inputs import PIPER, SUGGESTED_VOICES
 from mediastudio.backends.local.speech.voice_folders import files_in
-from mediastudio.backends.models import Voice
+from mediastudio.backends.models import SPEAKER_MARK, Voice, gender_tags
 from mediastudio.backends.protocol import Report, unreported
 from mediastudio.errors import StudioError
 
 REPO = "rhasspy/piper-voices"
 USUAL_BYTES = 63_000_000
+MOST_SPEAKERS = 10_000
 
 _VOICE_ID = re.compile(
     r"(?P<language>[a-z]{2,3})_(?P<region>[A-Z]{2})-(?P<name>\w+)-(?P<quality>x_low|low|medium|high)"
@@ -49,7 +50,8 @@ def listing(folders: Sequence[str], online: bool) -> list[Voice]:
 
 def in_folders(folders: Sequence[str]) -> Iterator[Voice]:
     for model in files_in(folders, ".onnx"):
-        with suppress(OSError, ValueError, LookupError, TypeError):  # It is an ONNX file, but no Piper voice.
+        # These errors mean an ONNX file that is no Piper voice.
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             config = json.loads(Path(f"{model}.json").read_bytes())
             language = config.get("language", {})
             locale = str(language.get("code") or config["espeak"]["voice"]).replace("_", "-")
@@ -59,15 +61,53 @@ def in_folders(folders: Sequence[str]) -> Iterator[Voice]:
                 name=_title(match["name"] if match else model.stem),
                 description=f"{language.get('name_english', locale)} · Piper, in {model.parent.name}",
                 languages=(locale.partition("-")[0], locale),
-                tags=("piper",),
+                tags=("piper", *gender_tags(model.stem)),
                 model_id=PIPER,
                 licence=_licence_in(model.with_name("MODEL_CARD")),
                 file=str(model),
+                speakers=tuple(speaker_numbers(config)),
             )
 
 
 def find(name: str, folders: Sequence[str], report: Report) -> Voice:
-    """`name` is an id, or just a name such as `john`."""
+    """`name` is an id, or just a name such as `john`. Either may end in a speaker, as `vctk#p239` does."""
+    whole_name, mark, label = name.strip().partition(SPEAKER_MARK)
+    if not mark:
+        return _find_whole(name, folders, report)
+    for voice in in_folders(folders):  # A file's own name may have the mark in it.
+        if name.strip().casefold() in (voice.id.casefold(), voice.name.casefold()):
+            return voice
+        if speaker := voice.speaker_called(name.strip()):
+            return speaker
+    voice = _find_whole(whole_name, folders, report)
+    if speaker := voice.speaker_called(f"{voice.id}{mark}{label}"):
+        return speaker
+    if label and voice.to_download and not cached_file(REPO, "voices.json"):
+        return voice.with_speaker(label)  # Only its download can tell which speakers it has.
+    raise no_such_speaker(voice.base_id, label, voice.speakers)
+
+
+def speaker_numbers(config: Row) -> dict[str, int]:
+    """The network's number for each speaker's label, in order. Empty for a voice with one speaker.
+
+    `config` is a voice's configuration, or its entry in the hub's list. A speaker with no label goes by
+    its number.
+    """
+    count = min(int(config.get("num_speakers", 1)), MOST_SPEAKERS)
+    labels = {number: str(label) for label, number in (config.get("speaker_id_map") or {}).items()}
+    return {labels.get(number) or str(number): number for number in range(count)} if count > 1 else {}
+
+
+def no_such_speaker(voice_id: str, label: str, labels: Sequence[str]) -> StudioError:
+    if not labels:
+        return StudioError("voice_not_found", f"{voice_id} has one speaker. Leave out {SPEAKER_MARK}{label}.")
+    close = difflib.get_close_matches(label, labels)
+    hint = f"Did you mean {' or '.join(close)}? " if close else ""
+    advice = f"`voices --speakers-of {voice_id}` lists them."
+    return StudioError("voice_not_found", f"{voice_id} has no speaker “{label}”. {hint}{advice}")
+
+
+def _find_whole(name: str, folders: Sequence[str], report: Report) -> Voice:
     wanted = name.strip().casefold()
     for voice in in_folders(folders):
         if wanted in (voice.id.casefold(), voice.name.casefold()):
@@ -88,8 +128,8 @@ def files(voice: Voice, report: Report) -> tuple[Path, Path]:
     """The model and its configuration, downloaded if need be."""
     if voice.file:
         return Path(voice.file), Path(f"{voice.file}.json")
-    name = _hub_path(voice.id, f"{voice.id}.onnx")
-    label = f"the voice {voice.id}"
+    name = _hub_path(voice.base_id, f"{voice.base_id}.onnx")
+    label = f"the voice {voice.base_id}"
     if voice.to_download:
         licence(voice)  # This fetches its model card, so that what is made with it can be marked.
     return model_file(REPO, name, label, report), model_file(REPO, f"{name}.json", label, report)
@@ -100,19 +140,25 @@ def is_downloaded(voice_id: str) -> bool:
 
 
 def remove(voice: Voice) -> None:
-    remove_cached(REPO, _hub_path(voice.id, f"{voice.id}.onnx"))
+    remove_cached(REPO, _hub_path(voice.base_id, f"{voice.base_id}.onnx"))
 
 
 def sample_clip(voice: Voice) -> Path:
     """The publisher's own sample, which can be heard without downloading the voice."""
-    return model_file(REPO, _hub_path(voice.id, "samples/speaker_0.mp3"), "a sample", unreported)
+    number = 0
+    if voice.speaker:
+        numbers = speaker_numbers(_hub_list(unreported).get(voice.base_id, {}))
+        if voice.speaker not in numbers:
+            raise no_such_speaker(voice.base_id, voice.speaker, [*numbers])
+        number = numbers[voice.speaker]
+    return model_file(REPO, _hub_path(voice.base_id, f"samples/speaker_{number}.mp3"), "a sample", unreported)
 
 
 def licence(voice: Voice) -> str:
     """Empty if its model card is out of reach."""
     if not voice.licence and not voice.file:
         with suppress(StudioError):
-            return _licence_in(_card(voice.id))
+            return _licence_in(_card(voice.base_id))
     return voice.licence
 
 
@@ -152,11 +198,20 @@ def _hub_voice(match: re.Match[str], row: Row) -> Voice:
         name=_title(match["name"]),
         description=f"{language_name} ({match['region']}) · Piper, {match['quality']} quality",
         languages=(match["language"], f"{match['language']}-{match['region']}"),
-        tags=("piper", "downloaded" if is_here else "downloads on first use"),
+        tags=("piper", *gender_tags(match["name"]), "downloaded" if is_here else "downloads on first use"),
         model_id=PIPER,
         licence=_licence_in(cached_file(REPO, _hub_path(voice_id, "MODEL_CARD"))),
         to_download=0 if is_here else size,
+        speakers=tuple(speaker_numbers(row or _downloaded_config(voice_id))),
     )
+
+
+def _downloaded_config(voice_id: str) -> Row:
+    """Empty if it is missing or damaged, which speaking in the voice then reports."""
+    if path := cached_file(REPO, _hub_path(voice_id, f"{voice_id}.onnx.json")):
+        with suppress(ValueError):
+            return dict(json.loads(path.read_bytes()))
+    return {}
 
 
 def _title(name: str) -> str:
