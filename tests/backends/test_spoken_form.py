@@ -9,8 +9,11 @@ from mediastudio.backends.local.speech.sentences import split_script
 from mediastudio.backends.reading.changes import SpokenForm
 from mediastudio.backends.reading.number_words import cardinal
 from mediastudio.backends.reading.spoken_form import spoken_form
+from tests.support.shared import ABSENT, FOLDER
 
 pytestmark = pytest.mark.fast
+
+MISREAD = FOLDER / "faults" / "spoken-forms.tsv"
 
 
 def rows(table):
@@ -34,7 +37,13 @@ AMERICAN = """
     Add 1½ tsp and 1/2 oz. → Add one and a half teaspoons and half an ounce.
     It was -5°C at 60 km/h. → It was minus five degrees Celsius at sixty kilometers per hour.
     Up 10-20%, or 0.5. → Up ten to twenty percent, or zero point five.
-    A 3x4 m rug, 16:9. → A three by four meters rug, sixteen to nine.
+    A 3x4 m rug, 16:9. → A three by four meter rug, sixteen to nine.
+    It was 1984. 30 men came. → It was nineteen eighty-four. Thirty men came.
+    She was 5 ft 4 in tall. → She was five feet four inches tall.
+    On W. 42nd St. at 0600 hours. → On West forty-second Street at oh six hundred hours.
+    A party on 12/25. → A party on December twenty-fifth.
+    He had a .45, and 2 + 2 = 4. → He had a forty-five, and two plus two equals four.
+    No. 3 of them are. → No. Three of them are.
     Put 5 in the box. → Put five in the box.
     Dial (555) 010-4567. → Dial five five five, zero one zero, four five six seven.
     Get v1.20.3 in room 101. → Get version one point twenty point three in room one oh one.
@@ -52,6 +61,9 @@ BRITISH = """
     Due 3/5/2004. → Due the third of May, two thousand and four.
     On March 5 or the 6 May. → On March the fifth or the sixth of May.
     Mr Lee ran 105 m, up 0.5%. → Mister Lee ran one hundred and five metres, up nought point five per cent.
+    The £5m scheme, and the £5 he owed. → The five million pound scheme, and the five pounds he owed.
+    The 17.45 train, at –3°C. → The seventeen forty-five train, at minus three degrees Celsius.
+    He was 12st 4lb on the 21st. → He was twelve stone four pounds on the twenty-first.
     They won 3-0. → They won three nil.
 """
 LEFT_ALONE = [
@@ -79,6 +91,12 @@ def test_a_british_voice_has_its_own_habits(written, said):
     assert spoken_form(written, "en_GB").text == said
 
 
+@pytest.mark.skipif(not MISREAD.exists(), reason=f"{MISREAD} {ABSENT}")
+def test_what_was_reported_as_misread_is_read_right():
+    cases = [row.split("\t") for row in MISREAD.read_text("utf-8").splitlines()[1:]]
+    assert cases and [spoken_form(case[0], "en-US").text for case in cases] == [case[2] for case in cases]
+
+
 @pytest.mark.parametrize("text", LEFT_ALONE)
 def test_what_only_looks_like_a_number_or_an_abbreviation_is_left(text):
     assert spoken_form(text, "en-US") == SpokenForm(text)
@@ -100,7 +118,7 @@ def test_each_speaker_reads_by_their_own_locale_before_sentences_are_cut():
         "General Lee has one hundred one.",
         0.6,
         "At nine Eh M.",
-        "one hundred and one",
+        "One hundred and one",
         "101",
     ]
 

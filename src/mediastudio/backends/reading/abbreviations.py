@@ -77,6 +77,7 @@ _SIGNS = {
     "¶": "paragraph",
     "№": "number",
     "=": "equals",
+    "+": "plus",
     "×": "times",
     "÷": "divided by",
     "≤": "at most",
@@ -121,6 +122,13 @@ def _et_al(found: re.Match[str], is_british: bool) -> str:
 @ABBREVIATION_RULES.add(rf"(?:Ph\.{SPACE}?D|[BM]\.Sc|[ap]\.m|(?:[A-Z]\.){{1,7}}[A-Z]){WORD_END}\.?")
 def _dotted_letters(found: re.Match[str], is_british: bool) -> str:
     return spelled(found[0]) + certain_full_stop(found)
+
+
+@ABBREVIATION_RULES.add(
+    r"([NSEW])\.(?= (?:\d+(?:st|nd|rd|th)|[A-Z][a-z]+) (?:St|Street|Ave|Avenue|Rd|Road|Blvd)\b)"
+)
+def _side_of_town(found: re.Match[str], is_british: bool) -> str:
+    return {"N": "North", "S": "South", "E": "East", "W": "West"}[found[1]]
 
 
 @ABBREVIATION_RULES.add(rf"(?:[A-Z]\.{SPACE}){{0,4}}[A-Z]\.(?={SPACE}[A-Z])")
@@ -213,10 +221,14 @@ def _before_number(found: re.Match[str]) -> str | None:
         return None
     if word.lower() == "no" and word_before(found).rstrip(",") in ("said", "say", "says", "Oh", "oh", "or"):
         return None
+    if word.lower() == "no" and re.match(
+        r" \d+ of (?:them|us|you|those)\b", found.string[found.end() : found.end() + 20]
+    ):
+        return None
     return _BEFORE_NUMBER[word] + (" " if found.string[found.end()].isdigit() else "")
 
 
-@SIGN_RULES.add(r"(?<= )[&=×÷](?= )|(?:§§?|¶|№|[≤≥]|(?<![\w-])[<>])(?= ?[$£€]?\d)")
+@SIGN_RULES.add(r"(?<= )[&=+×÷](?= )|(?:§§?|¶|№|[≤≥]|(?<![\w-])[<>])(?= ?[$£€]?\d)")
 def _sign(found: re.Match[str], is_british: bool) -> str:
     return _SIGNS[found[0]] + ("" if found.string[found.end()] == " " else " ")
 

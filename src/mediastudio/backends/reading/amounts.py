@@ -43,10 +43,25 @@ _DOTTED_UNITS = word_set(
     "in ft yd yds mi oz lb lbs gal qt pt tsp tbsp Tbsp doz sec min mins hr hrs yr yrs mo"
 )
 _COUNTED_IN_MILLIONS = word_set("people users viewers copies views subscribers followers customers years")
-_NOT_NOUNS = word_set("a an the and or of in on at to for per is was each more less with from by than")
-_SCORE_CUES = word_set("won lost beat drew led trailed winning losing score scored win victory defeat draw")
+_NOT_NOUNS = word_set(
+    """a an the and or but of in on at to for per is was are were has had will would each more less with
+    from by than that which I you he she it we they back between spent paid left"""
+)
+_DETERMINER = re.compile(r"\b(?i:(?P<article>an?)|the|his|its|their|our|my|your) (?:[\d.]+ ?[x×] ?)?$")
+_LABELS = word_set("figure fig. table section flat apartment apt. room unit seat step question exhibit")
+_SCORE_CUES = word_set(
+    "won lost beat drew led trailed winning losing score scored win victory defeat draw ended finished"
+)
 _IDIOMS = {"24/7", "24-7", "9/11", "50/50", "50-50", "20/20", "7-11", "80/20", "60/40"}
-_SIGNS = {"-": "minus", "−": "minus", "+": "plus", "±": "plus or minus", "~": "about", "≈": "about"}
+_SIGNS = {
+    "-": "minus",
+    "−": "minus",
+    "–": "minus",
+    "+": "plus",
+    "±": "plus or minus",
+    "~": "about",
+    "≈": "about",
+}
 
 
 def _amount(written: str, is_british: bool) -> str:
@@ -82,10 +97,14 @@ def _per(found: re.Match[str]) -> str:
 def _describes_a_noun(found: re.Match[str]) -> bool:
     """A unit is then singular, as in "a five dollar bill"."""
     following = word_after(found)
-    return word_before(found).lower() in ("a", "an") and bool(following) and following not in _NOT_NOUNS
+    if not following or following in _NOT_NOUNS:
+        return False
+    before = found.string[max(0, found.start() - 24) : found.start()]
+    determiner = _DETERMINER.search(before)
+    return bool(determiner and (determiner["article"] or not following.endswith("ed")))
 
 
-@MEASURE_RULES.add(r"(?<![\w)%.,!?\"”’'-])[-−+±~≈](?=[$£€]?\.?\d)")
+@MEASURE_RULES.add(r"(?<![\w)%.,!?\"”’'-])[-−–+±~≈](?=[$£€]?\.?\d)")
 def _sign(found: re.Match[str], is_british: bool) -> str:
     return f"{_SIGNS[found[0]]} "
 
@@ -132,6 +151,11 @@ def _price(written: str, currency: Currency, is_british: bool) -> str:
     return small if hundredths else large
 
 
+@MEASURE_RULES.add(rf"\.(22|25|32|38|44|45|50){WORD_END}(?!%)")
+def _calibre(found: re.Match[str], is_british: bool) -> str | None:
+    return cardinal(int(found[1])) if word_before(found) in ("a", "his", "her", "my", "the", "Colt") else None
+
+
 @MEASURE_RULES.add(rf"(\d\d?)p{WORD_END}")
 def _pence(found: re.Match[str], is_british: bool) -> str:
     return "one penny" if found[1] == "1" else f"{cardinal(int(found[1]))} pence"
@@ -146,7 +170,9 @@ def _height(found: re.Match[str], is_british: bool) -> str:
 def _dimension(found: re.Match[str], is_british: bool) -> str | None:
     if found[0] == "0x":
         return None
-    is_sum = re.match(r"[\d.,]+ ?(?:=|is\b|equals\b)", found.string[found.end() : found.end() + 24])
+    is_sum = re.match(
+        r"[\d.,]+ ?(?:=|(?:is|equals|mg|g|ml|kg)\b)", found.string[found.end() : found.end() + 24]
+    )
     return f"{decimal(found[1], is_british)} {'times' if is_sum else 'by'} "
 
 
@@ -179,7 +205,19 @@ def _measure(found: re.Match[str], is_british: bool) -> str | None:
 def _is_unit(found: re.Match[str]) -> bool:
     """Several abbreviations are also words, initials or the letter of a flat."""
     unit = found["unit"]
+    if not found["gap"] and len(unit) == 1 and unit.isalpha() and word_before(found).lower() in _LABELS:
+        return False
+    if unit == "st":  # 21st is an ordinal.
+        return not found["amount"].endswith("1") or found["amount"] == "11"
     if unit == "in":  # "He put 5 in." has none.
+        if word_before(found) in ("ft", "ft.") or word_after(found) in (
+            "tall",
+            "long",
+            "wide",
+            "thick",
+            "deep",
+        ):
+            return True
         is_dotted = bool(found["dot"]) and not full_stop(found)
         return is_dotted or not found["gap"] or bool(found["area"]) or "/" in found["amount"]
     if unit == "s":

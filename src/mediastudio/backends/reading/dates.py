@@ -49,9 +49,12 @@ def _date(day: int, month: int, written_year: str, is_british: bool) -> str | No
         return None
     number = int(written_year)
     said_year = year(number, is_british) if len(written_year) == 4 else two_digits(number)
-    if is_british:
-        return f"the {ordinal(day)} of {MONTHS[month - 1]}, {said_year}"
-    return f"{MONTHS[month - 1]} {ordinal(day)}, {said_year}"
+    return f"{_day_of_month(day, month, is_british)}, {said_year}"
+
+
+def _day_of_month(day: int, month: int, is_british: bool) -> str:
+    name = MONTHS[month - 1]
+    return f"the {ordinal(day)} of {name}" if is_british else f"{name} {ordinal(day)}"
 
 
 def _after_article(found: re.Match[str], said: str | None) -> str | None:
@@ -122,6 +125,38 @@ def _time(found: re.Match[str], is_british: bool) -> str | None:
     if word_after(found) in ("o'clock", "noon", "midnight"):
         said = said.removesuffix(" o'clock")
     return said + full_stop(found)
+
+
+@DATE_RULES.add(rf"([01]\d|2[0-3])([0-5]\d)(?= (?:hours|hrs)\b)|({_CLOCK})\.([0-5]\d){_NO_MORE_DIGITS}")
+def _time_with_no_colon(found: re.Match[str], is_british: bool) -> str | None:
+    """Soldiers write 0600 hours, and the British write 17.45."""
+    if found[1]:
+        is_time = found[1].startswith("0") or word_before(found).lower() == "at"
+        minutes = two_digits(int(found[2])) if int(found[2]) else "hundred"
+        return f"{two_digits(int(found[1]))} {minutes}" if is_time else None
+    following = word_after(found)
+    is_at = word_before(found).lower() in ("at", "until") and following in (
+        "",
+        "on",
+        "and",
+        "in",
+        "that",
+        "the",
+    )
+    is_time = following in ("train", "bus", "flight", "service") or (is_at and int(found[4]) % 5 == 0)
+    return _clock(found[0]) if is_british and is_time else None
+
+
+@DATE_RULES.add(rf"(\d\d?)/(\d\d?){_NO_MORE_DIGITS}")
+def _date_with_no_year(found: re.Match[str], is_british: bool) -> str | None:
+    day, month = (int(found[1]), int(found[2])) if is_british else (int(found[2]), int(found[1]))
+    is_date = word_before(found).lower() in ("on", "due", "until", "since") and word_after(found) not in (
+        "of",
+        "a",
+    )
+    if not is_date or found[0] == "9/11" or not (1 <= day <= 31 and 1 <= month <= 12):
+        return None
+    return _day_of_month(day, month, is_british)
 
 
 def _clock(written: str) -> str:

@@ -34,10 +34,11 @@ _CANDIDATE = re.compile(
         )
     )
     | (?P<direction>(?-x:{DIRECTION.pattern}))
-    | (?P<sign>[$£€¥₹₩₽₿&§¶№=×÷≤≥<>\#@]|[-−+±~≈](?=[$£€]?\.?\d)|(?<![\w.])[.('’‘](?=\d))
+    | (?P<sign>[$£€¥₹₩₽₿&§¶№+=×÷≤≥<>\#@]|[-−–±~≈](?=[$£€]?\.?\d)|(?<![\w.])[.('’‘](?=\d))
     """,
     re.VERBOSE,
 )
+_SENTENCE_BREAK = re.compile(r"[.!?][\"'”’)]?\s+[\"'“‘(]?$")
 
 
 def english_form(text: str, is_british: bool) -> SpokenForm:
@@ -48,13 +49,24 @@ def english_form(text: str, is_british: bool) -> SpokenForm:
         position = change.end if change else candidate.end()
         # A rule such as that of "3x" in "3x4" stops inside a word, where no candidate is looked for.
         while change:
-            changes.append(change)
+            changes.append(_with_capital(change, text, changes[-1].end if changes else 0))
             position = change.end
             is_inside_word = text[position - 1].isalpha() and text[position : position + 1].isdecimal()
             change = _first_change(text, position, _NUMBER_RULES, is_british) if is_inside_word else None
     return SpokenForm.of(
         text, [change for change in changes if text[change.start : change.end] != change.said]
     )
+
+
+def _with_capital(change: TextChange, text: str, earlier_end: int) -> TextChange:
+    """Without its capital, a sentence that starts with a number would be run into the one before.
+
+    A full stop before `earlier_end` belongs to an abbreviation.
+    """
+    before = text[max(earlier_end, change.start - 8) : change.start]
+    if text[change.start].islower() or not (change.start == 0 or _SENTENCE_BREAK.search(before)):
+        return change
+    return change._replace(said=change.said[:1].upper() + change.said[1:])
 
 
 def _first_change(

@@ -48,7 +48,7 @@ mm: millimeter | cm: centimeter | m: meter | km: kilometer | nm: nanometer | µm
 in: inch, inches | ft: foot, feet | yd yds: yard | mi: mile | ha: hectare
 mg: milligram | mcg µg μg: microgram | g: gram | kg kgs Kg: kilogram | oz: ounce | lb lbs: pound
 ml mL: milliliter | cl: centiliter | l L: liter | gal: gallon | qt: quart | fl_oz fl._oz: fluid ounce
-tsp: teaspoon | tbsp Tbsp tbs: tablespoon | pt pts: point | px: pixel | doz: dozen, dozen
+tsp: teaspoon | tbsp Tbsp tbs: tablespoon | pt pts: point | px: pixel | doz: dozen, dozen | st: stone, stone
 ms: millisecond | ns: nanosecond | s sec secs: second | min mins: minute | h hr hrs: hour
 wk wks: week | mo mos: month | yr yrs: year
 mph: mile per hour, miles per hour | kph kmh: kilometer per hour, kilometers per hour

@@ -46,7 +46,7 @@ class PronunciationPreview(QWidget):
         self.play_button.setAutoDefault(False)
         self.remark = WrappingLabel(role="muted")
         self._progressed.connect(lambda text, _fraction: self.remark.say(text))
-        row(self.play_button, self.remark, on=self).setStretch(1, 1)
+        row(self.play_button, self.remark, None, on=self).setStretch(1, 100)
 
     def show_words(self, words: str) -> None:
         self._words = words.strip()
