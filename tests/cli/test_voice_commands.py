@@ -2,6 +2,7 @@ import pytest
 
 from mediastudio.cli.main import run_command
 from tests.support import samples
+from tests.support.book_files import write_epub
 from tests.support.driving import command, command_json
 from tests.support.shared import SPEECH, needs_speech
 
@@ -31,11 +32,34 @@ def test_speak_and_script_reach_own_and_hosted_voices(speech_service, scene, tmp
     assert len(again["saved"]) == 2 and len(speech_service.tools.ledger) == 4
 
 
+def test_one_narrator_reads_whole_paragraphs_until_a_character_is_cast(speech_service, tmp_path):
+    paragraphs = ["“Late,” said the keeper.", "“Yes,” said Tom.", "“Why?”"]
+    page = "<h1>One</h1>" + "".join(f"<p>{text}</p>" for text in paragraphs)
+    arguments = ("script", write_epub(tmp_path / "a.epub", [page]), "--voice", "Narrator 6")
+    assert "Keeper (1), Tom (1), unless you cast them" in command(*arguments).stderr
+
+    book = command_json(*arguments, "--author", "Me", "-o", tmp_path / "a.m4b")
+    assert [(line["text"], line["chapter"]) for line in book["lines"]] == [
+        (text, "One") for text in ["One", *paragraphs]
+    ]
+    assert (book["title"], book["author"], len(book["report"]["files"])) == ("The Northern Grounds", "Me", 1)
+
+    cast = command_json(*arguments, "--voice", "the keeper=Narrator 3")["lines"]
+    assert [(line["speaker"], line["reads_as"], line["spoken"]) for line in cast[1:]] == [
+        ("Keeper", "“Late,”", False),
+        ("Narrator", "said the keeper.", False),
+        ("Narrator", "“Yes,” said Tom.", True),
+        ("Narrator", "“Why?”", True),
+    ]
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
         (["--voice", "Cy=john"], "no speaker Cy, only Ann, Bo"),
         (["--voice", "nobody"], "no voice “nobody”"),
+        (["--cover", "scene.txt", "-o", "a.m4b"], "is not a picture"),
+        (["--preset", "acx", "-o", "a.mp3"], "Give a folder"),
         (["-o", "a.wma"], "End the name a.wma in .wav"),
         (["-o", "a.wav", "--loudness", "nan"], "from -36 to -12"),
     ],

@@ -232,7 +232,11 @@ async def test_a_long_mix_is_levelled_by_a_trial_on_some_of_its_lines(studio, tm
 
 
 async def test_a_mix_can_be_made_for_the_library_alone(studio, book):
-    quote = await studio.script_exports.quote_for_library(*book, "m4b", ExportOptions(subtitles="srt"))
+    script, plan = book
+    takes = {place: take.assets[0].id for place in plan.places if (take := plan.take(place))}
+    quote = await studio.script_exports.quote_for_library(
+        script, plan, takes, "m4b", ExportOptions(subtitles="srt")
+    )
     job = await studio.jobs.wait((await studio.jobs.submit(quote)).id)
     assert [asset.filename for asset in job.assets] == [
         f"the-northern-grounds.{end}" for end in ("m4b", "srt")

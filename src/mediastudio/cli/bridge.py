@@ -37,8 +37,14 @@ LONGEST_WAIT = 45  # Desktop clients cut a call off at 60 s, and would then not 
 ENDPOINTS_LONGEST_WAIT = 300  # A longer one is passed on as it is, for the endpoint to refuse.
 LEAVING_SECONDS = 30  # For an owner that has stopped listening to give up the folder.
 TOOLS_WITH_REQUEST_ID = {"media__generate", "media__transcribe", "media__understand"}
-# A workflow or a film needs no such id, since sending it again finds the jobs that it has made.
-JOB_MAKING_TOOLS = {*TOOLS_WITH_REQUEST_ID, "workflow__run", "film__render", "transcript__export"}
+# A workflow, a film or a script needs no such id, since sending it again finds the jobs that it has made.
+JOB_MAKING_TOOLS = {
+    *TOOLS_WITH_REQUEST_ID,
+    "workflow__run",
+    "film__render",
+    "transcript__export",
+    "voice__speak_script",
+}
 UNREPEATABLE_TOOLS = {"drive__move", "transcript__edit"}  # A second call could change something else.
 SERVER_ERROR = -32000
 PARSE_ERROR = -32700

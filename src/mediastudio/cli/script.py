@@ -1,8 +1,9 @@
 """The `script` command, which speaks a script line by line."""
 
 import functools
+import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,13 +14,24 @@ from mediastudio.cli.options import json_option, yes_option
 from mediastudio.cli.output import print_json, print_lines, print_table, showing_progress, tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.jobs.job import Job
+from mediastudio.library.amounts import counted
 from mediastudio.runs.run import Consent
 from mediastudio.studio.requests.files import check_writable
-from mediastudio.studio.requests.speech import FASTEST, LONGEST_PAUSE, SLOWEST, cast_script, check_speakable
+from mediastudio.studio.requests.scripts import (
+    FASTEST,
+    LONGEST_PAUSE,
+    SLOWEST,
+    ScriptOptions,
+    check_speakable,
+    lines_json,
+    plan_script,
+)
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
-    from mediastudio.voices.plan import Plan
+    from mediastudio.studio.voices.script_exports import ExportedScript
+    from mediastudio.voices.check_marks import ScriptCheck
+    from mediastudio.voices.plan import Plan, SpeechPrice
     from mediastudio.voices.script import Script
 
 
@@ -31,14 +43,24 @@ if TYPE_CHECKING:
 @click.option("--model", metavar="M", help="The model for hosted voices.")
 @click.option("--speed", default=1.0, type=click.FloatRange(SLOWEST, FASTEST))
 @click.option("--pause", default=0.5, type=click.FloatRange(0, LONGEST_PAUSE), help="Seconds between lines.")
-@click.option("--loudness", default=-16.0, show_default=True, metavar="LUFS")
+@click.option("--title", help="In place of the file's own.")
+@click.option("--author", help="In place of the file's own.")
+@click.option("--cover", metavar="PICTURE", help="A file, a link or an asset's id.")
+@click.option("--check", is_flag=True, help="Listen to each take for misread words, and retry the free ones.")
+@click.option("--loudness", type=float, metavar="LUFS", help="By default -16, and -19 for an M4B.")
 @click.option("--tracks", is_flag=True, help="A file for each speaker, in place of the mix.")
 @click.option("--subtitles", type=click.Choice(["srt", "vtt"], case_sensitive=False))
+@click.option("--speaker-names/--no-speaker-names", default=True, help="Whether subtitles say who speaks.")
+@click.option(
+    "--preset",
+    type=click.Choice(["acx"], case_sensitive=False),
+    help="An MP3 for each chapter, to ACX's limits, in the folder that -o names.",
+)
 @click.option(
     "-o",
     "--output",
     type=Path,
-    help="A .wav, .mp3, .flac, .opus or .m4a file. Without it, nothing is spoken.",
+    help="A .wav, .mp3, .flac, .opus, .m4a or .m4b file. Without it, nothing is paid for.",
 )
 @yes_option
 @json_option
@@ -48,67 +70,83 @@ def script(
     model: str | None,
     speed: float,
     pause: float,
-    loudness: float,
+    title: str | None,
+    author: str | None,
+    cover: str | None,
+    check: bool,
+    loudness: float | None,
     tracks: bool,
     subtitles: str | None,
+    speaker_names: bool,
+    preset: str | None,
     output: Path | None,
     yes: bool,
     as_json: bool,
 ) -> None:
     """Speak FILE one line a call, and save a levelled recording. Lines spoken before are not spoken again.
 
-    FILE is text, Markdown, Word, CSV or subtitles. With no -o, this lists its lines and the price.
+    FILE is text, Markdown, Word, EPUB, PDF, CSV or subtitles. With no -o, this lists its lines and the price.
+    One narrator reads prose, except for the characters that --voice casts.
     """
     from mediastudio.voices.export_options import ExportOptions
 
-    export = ExportOptions(loudness=loudness, tracks=tracks, subtitles=subtitles or "", replaces=True)
+    export = ExportOptions(
+        loudness=loudness,
+        tracks=tracks,
+        subtitles=subtitles or "",
+        replaces=True,
+        preset=preset or "",
+        name_speakers=speaker_names,
+    )
     target = output.expanduser() if output else None
     if target:
         export.check(target)
-        check_writable(target.absolute().parent)
-    speakers_voices = {}
-    other_voices = []
-    for given in voices:
-        speaker, _, voice = given.rpartition("=")
-        if speaker:
-            speakers_voices[speaker] = voice
-        else:
-            other_voices.append(voice)
+        check_writable(target.absolute() if preset else target.absolute().parent)
+    given = [text.rpartition("=") for text in voices]
+    options = ScriptOptions(
+        cast={speaker: voice for speaker, _, voice in given if speaker},
+        other_voices=[voice for speaker, _, voice in given if not speaker],
+        model=model,
+        speed=speed,
+        pause=pause,
+        title=title,
+        author=author,
+        cover=cover,
+    )
 
     async def work(studio: "Studio") -> None:
-        cast = await cast_script(
-            studio,
-            await studio.scripts.read(file.expanduser(), quoted_speech=False),
-            cast=speakers_voices,
-            other_voices=other_voices,
-            model=model,
-            speed=speed,
-            pause=pause,
-        )
-        plan = await studio.speech_jobs.plan_script(cast)
-        for remark in dict.fromkeys(line.remark for line in plan.sayings if line.remark):
-            tell(remark)
+        script, plan, remarks, speech_note = await plan_script(studio, file.expanduser(), options)
+        for note in filter(None, [*remarks, speech_note]):
+            tell(note)
+        if target:
+            check_speakable(plan)
+            await _speak(studio, plan, plan.unspoken(), yes)
+        elif check:
+            await _speak(studio, plan, _free_lines(plan), yes)
+        checked = await _check(studio, script) if check else None
+        if checked:
+            script = checked.script
+            plan = await studio.speech_jobs.plan_script(script)
+        listing = {"title": script.title, "author": script.author, "lines": lines_json(script, plan, checked)}
         if target is None:
-            _print_plan(cast, plan, as_json)
+            _print_listing(listing, plan.unspoken().sentence, as_json)
             return
-        await _speak(studio, plan, yes)
         with showing_progress() as progress:
             report = functools.partial(progress, "Levelling")
-            exported = await studio.script_exports.save(cast, plan, target, export, report=report)
+            exported = await studio.script_exports.save(script, plan, target, export, report=report)
         tell_cautions(exported.caution)
-        paths = [str(path) for path in exported.paths]
-        if as_json:
-            print_json({"saved": paths, "loudness": round(exported.loudness, 1), "caution": exported.caution})
-        else:
-            print_lines(paths)
+        _print_export(exported, listing, as_json)
 
     in_studio(work)
 
 
-async def _speak(studio: "Studio", plan: "Plan", yes: bool) -> None:
-    """Speaks the lines that have no take, and puts the new takes into the plan."""
-    check_speakable(plan)
+def _free_lines(plan: "Plan") -> "SpeechPrice":
     unspoken = plan.unspoken()
+    return unspoken._replace(requests=[request for request in unspoken.requests if request.model.is_local])
+
+
+async def _speak(studio: "Studio", plan: "Plan", unspoken: "SpeechPrice", yes: bool) -> None:
+    """Speaks those lines, and puts their takes into the plan."""
 
     async def start(consent: Consent) -> list[Job]:
         jobs = await studio.speech_jobs.speak(unspoken, consent=consent)
@@ -122,19 +160,39 @@ async def _speak(studio: "Studio", plan: "Plan", yes: bool) -> None:
             raise await failure_of(studio, job)
 
 
-def _print_plan(script: "Script", plan: "Plan", as_json: bool) -> None:
-    rows = [
-        {
-            "speaker": line.speaker,
-            "voice_id": script.cast[line.speaker],
-            "text": line.text,
-            "spoken": bool(plan.takes(place)),
-            "problem": plan.trouble(place) or None,
-        }
-        for place, line in enumerate(script.lines)
-    ]
+async def _check(studio: "Studio", script: "Script") -> "ScriptCheck":
+    with showing_progress() as progress:
+        checked = await studio.script_checks.check(script, progress=progress)
+    for place in checked.marked:
+        tell(f"Line {place + 1}, “{_shortened(script.lines[place].text)}”: {checked.lines[place].summary}")
+    retried = f", and spoke {len(checked.retried):,} again" if checked.retried else ""
+    tell(f"Checked {counted(len(checked.lines), 'line')}{retried}: {len(checked.marked):,} marked.")
+    return checked
+
+
+def _shortened(text: str) -> str:
+    return textwrap.shorten(text, 50, placeholder="…")
+
+
+def _print_listing(listing: dict[str, Any], cost: str, as_json: bool) -> None:
     if as_json:
-        print_json({"lines": rows, "cost": plan.unspoken().sentence})
+        print_json(listing | {"cost": cost})
         return
-    print_table([[str(row[key] or "") for key in ("speaker", "voice_id", "text", "problem")] for row in rows])
-    tell(f"{plan.unspoken().sentence} Give -o FILE to speak it.")
+    rows = []
+    for line in listing["lines"]:
+        words = f"# {line['text']}" if line["role"] == "heading" else line["text"]
+        rows.append([line["speaker"], line["voice_id"], words, line["problem"] or ""])
+    print_table(rows)
+    tell(f"{cost} Give -o FILE to speak it.")
+
+
+def _print_export(exported: "ExportedScript", listing: dict[str, Any], as_json: bool) -> None:
+    paths = [str(path) for path in exported.paths]
+    report = exported.report
+    if as_json:
+        saved = {"saved": paths, "loudness": round(exported.loudness, 1), "caution": exported.caution}
+        print_json(saved | {"report": report.as_json() if report else None} | listing)
+        return
+    print_lines(paths)
+    for row in report.words().splitlines() if report else ():
+        tell(row)

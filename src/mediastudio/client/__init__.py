@@ -13,7 +13,7 @@ from mediastudio.client.edits import Clip, Cut, Edit, Proposal
 from mediastudio.client.films import FilmEstimate, RenderedFilm
 from mediastudio.client.jobs import Job, JobError, OrganizationJob
 from mediastudio.client.library import Backup, Imported, Restoration, Verification
-from mediastudio.client.scripts import Recording
+from mediastudio.client.scripts import ExportReport, Recording, SpokenLine
 from mediastudio.client.spending import Estimate, Spend
 from mediastudio.client.transcripts import Transcript
 from mediastudio.client.workflows import Cell, Take, WorkflowError, WorkflowEstimate, WorkflowRun
@@ -36,6 +36,7 @@ __all__ = [
     "Cut",
     "Edit",
     "Estimate",
+    "ExportReport",
     "FilmEstimate",
     "Imported",
     "InvalidInput",
@@ -50,6 +51,7 @@ __all__ = [
     "Restoration",
     "ShotReport",
     "Spend",
+    "SpokenLine",
     "StudioError",
     "StudioWarning",
     "Take",

@@ -1,6 +1,7 @@
 """Speaking a script line by line, and saving it as one levelled recording."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -10,83 +11,169 @@ from mediastudio.client.arguments import FilePath, absolute
 from mediastudio.client.connection import Confirm, Feature
 from mediastudio.client.jobs import wait_for_success
 from mediastudio.client.spending import Estimate
+from mediastudio.errors import StudioError
 from mediastudio.studio.requests.files import check_writable
-from mediastudio.studio.requests.speech import cast_script, check_speakable
+from mediastudio.studio.requests.scripts import (
+    PlannedScript,
+    ScriptOptions,
+    check_speakable,
+    lines_json,
+    plan_script,
+)
+from mediastudio.voices.export_report import ExportReport as ExportReport
 
 if TYPE_CHECKING:
+    from mediastudio.voices.check_marks import ScriptCheck
     from mediastudio.voices.plan import Plan
     from mediastudio.voices.script import Script
+
+# A file, or lines. Each line is a speaker and words, as a pair or under the keys `speaker` and `text`.
+ScriptSource = FilePath | Sequence[tuple[str, str] | Mapping[str, str]]
+
+
+@dataclass(frozen=True)
+class SpokenLine:
+    speaker: str
+    voice_id: str
+    text: str
+    chapter: str | None  # The heading above it.
+    reads_as: str  # The words that the voice is given.
+    heard: str | None = None  # What a check heard in its take.
+    mark: str = ""  # How that differs from its words, if it does.
 
 
 @dataclass(frozen=True)
 class Recording:
-    paths: list[Path]  # The mix or the speakers' tracks, and any subtitles.
+    paths: list[Path]  # The mix, the speakers' tracks or the chapters, and any subtitles.
     loudness: float  # In LUFS, as measured.
     caution: str | None  # Why it is not cleared for commercial work.
+    lines: list[SpokenLine]
+    report: ExportReport | None  # What was measured in an M4B, or in the files of a preset.
 
 
 class ScriptArguments(TypedDict, total=False):
-    cast: Mapping[str, str]  # A voice by speaker. Whoever is left out gets a free one.
+    cast: Mapping[str, str]  # A voice by speaker. The others get free ones, or in prose the narrator's.
     model: str  # The model for hosted voices.
     speed: float
     pause: float  # Seconds between lines.
+    title: str
+    author: str
+    cover: FilePath  # A picture's path, link or asset id.
 
 
 class ScriptMethods(Feature):
     def speak_script(
         self,
-        file: FilePath,
+        file: ScriptSource,
         output: FilePath,
         *,
-        loudness: float = -16,
+        loudness: float | None = None,
         tracks: bool = False,
         subtitles: Literal["srt", "vtt"] | None = None,
+        speaker_names: bool = True,
+        preset: Literal["acx"] | None = None,
+        check: bool = False,
         confirm: Confirm = False,
         **options: Unpack[ScriptArguments],
     ) -> Recording:
-        """`file` is text, Markdown, Word, CSV or subtitles, and `output` a sound file's path.
+        """`file` is text, Markdown, Word, EPUB, PDF, CSV or subtitles, or a list of `(speaker, words)`.
 
-        Lines that were spoken before are not spoken again. `tracks` saves a file for each speaker.
+        `output` is a sound file's path, or with a `preset` a folder. Lines that were spoken before are not
+        spoken again. `tracks` saves a file for each speaker, and `speaker_names` is for subtitles. `check`
+        listens to each take, and speaks a misread line again if that is free.
         """
         from mediastudio.voices.export_options import ExportOptions
 
+        run = self._connection.run
         target = absolute(output)
-        export = ExportOptions(loudness=loudness, tracks=tracks, subtitles=subtitles or "", replaces=True)
+        export = ExportOptions(
+            loudness=loudness,
+            tracks=tracks,
+            subtitles=subtitles or "",
+            replaces=True,
+            preset=preset or "",
+            name_speakers=speaker_names,
+        )
         export.check(target)
-        check_writable(target.parent)
-        script, plan = self._plan_script(file, **options)
+        check_writable(target if preset else target.parent)
+        script, plan, _remarks, _speech_note = self._plan_script(file, **options)
         started = self._connection.run_paid(
             lambda consent: self._studio.speech_jobs.speak(plan.unspoken(), consent=consent), confirm
         )
         for job in wait_for_success(self._connection, [job.id for job in (*plan.coming(), *started)]):
             plan.note(job)
-        saved = self._connection.run(self._studio.script_exports.save(script, plan, target, export))
-        return Recording(paths=saved.paths, loudness=saved.loudness, caution=saved.caution)
+        checked = run(self._studio.script_checks.check(script)) if check else None
+        if checked:
+            script = checked.script
+            plan = run(self._studio.speech_jobs.plan_script(script))
+        saved = run(self._studio.script_exports.save(script, plan, target, export))
+        return Recording(
+            paths=saved.paths,
+            loudness=saved.loudness,
+            caution=saved.caution,
+            lines=_spoken_lines(script, plan, checked),
+            report=saved.report,
+        )
 
-    def estimate_script(self, file: FilePath, **options: Unpack[ScriptArguments]) -> Estimate:
+    def script_lines(self, file: ScriptSource, **options: Unpack[ScriptArguments]) -> list[SpokenLine]:
+        """The lines as `speak_script` would speak them. Nothing is spoken."""
+        planned = self._plan_script(file, **options)
+        return _spoken_lines(planned.script, planned.plan, checked=None)
+
+    def estimate_script(self, file: ScriptSource, **options: Unpack[ScriptArguments]) -> Estimate:
         """The price of the lines that have yet to be spoken."""
-        _script, plan = self._plan_script(file, **options)
-        price = plan.unspoken()
+        price = self._plan_script(file, **options).plan.unspoken()
         credits = None if None in price.estimates else sum(filter(None, price.estimates), Decimal(0))
         return Estimate(credits=credits, jobs=len(price.requests), sentence=price.sentence)
 
     def _plan_script(
         self,
-        file: FilePath,
+        file: ScriptSource,
         cast: Mapping[str, str] | None = None,
         model: str | None = None,
         speed: float = 1.0,
         pause: float = 0.5,
-    ) -> "tuple[Script, Plan]":
-        run = self._connection.run
-        script = run(self._studio.scripts.read(absolute(file), quoted_speech=False))
-        script = run(
-            cast_script(
-                self._studio, script, cast=cast or {}, other_voices=(), model=model, speed=speed, pause=pause
-            )
+        title: str | None = None,
+        author: str | None = None,
+        cover: FilePath | None = None,
+    ) -> PlannedScript:
+        source = absolute(file) if isinstance(file, str | os.PathLike) else [_as_pair(line) for line in file]
+        options = ScriptOptions(
+            cast=cast or {},
+            model=model,
+            speed=speed,
+            pause=pause,
+            title=title,
+            author=author,
+            cover=os.fspath(cover) if cover else None,
         )
-        plan = run(self._studio.speech_jobs.plan_script(script))
-        check_speakable(plan)
-        for remark in dict.fromkeys(line.remark for line in plan.sayings if line.remark):
+        planned = self._connection.run(plan_script(self._studio, source, options))
+        check_speakable(planned.plan)
+        for remark in planned.remarks:
             self._connection.warn(remark)
-        return script, plan
+        return planned
+
+
+def _as_pair(line: object) -> tuple[str, str]:
+    match line:
+        case (str(speaker), str(text)) | {"speaker": str(speaker), "text": str(text)}:
+            return speaker, text
+        case {"text": str(text), **others} if not others:
+            return "", text
+    raise StudioError("invalid_input", f"A line is a speaker and their words, not {line!r:.80}.")
+
+
+def _spoken_lines(script: "Script", plan: "Plan", checked: "ScriptCheck | None") -> list[SpokenLine]:
+    marks = {place: checked.lines[place].summary for place in checked.marked} if checked else {}
+    return [
+        SpokenLine(
+            speaker=row["speaker"],
+            voice_id=row["voice_id"],
+            text=row["text"],
+            chapter=row["chapter"],
+            reads_as=row["reads_as"],
+            heard=row.get("heard"),
+            mark=marks.get(place, ""),
+        )
+        for place, row in enumerate(lines_json(script, plan, checked))
+    ]

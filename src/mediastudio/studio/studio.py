@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from mediastudio.runs.unblocker import Unblocker
     from mediastudio.studio.agents.agent_films import AgentFilms
     from mediastudio.studio.agents.agent_jobs import AgentJobs
+    from mediastudio.studio.agents.agent_scripts import AgentScripts
     from mediastudio.studio.agents.agent_transcripts import AgentTranscripts
     from mediastudio.studio.agents.agent_workflows import AgentWorkflows
     from mediastudio.studio.agents.drive import AgentDrive
@@ -683,6 +684,12 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.agents.agent_films import AgentFilms
 
         return AgentFilms(self.films, self.film_store, self.jobs, self.agent_workflows.caller_for)
+
+    @cached_property
+    def agent_scripts(self) -> "AgentScripts":
+        from mediastudio.studio.agents.agent_scripts import AgentScripts
+
+        return AgentScripts(self.speech_jobs, self.script_exports, self._gate, self.agent_jobs)
 
 
 @asynccontextmanager

@@ -83,11 +83,10 @@ def takes_of(script: Script, plan: Plan) -> list[tuple[Line, Asset]]:
     return takes
 
 
-def respelled_takes(plan: Plan) -> dict[str, str]:
-    """By asset id, the text that each take was made from, where that is not its line as written."""
+def respelled_lines(script: Script, plan: Plan) -> dict[Line, str]:
+    """By a line without its pause, the text that its voice is given, where that is not what is written."""
     return {
-        take.assets[0].id: request.values["text"]
-        for place, planned in enumerate(plan.sayings)
+        line._replace(pause=None): request.values["text"]
+        for line, planned in zip(script.lines, plan.sayings, strict=True)
         if (request := planned.request) and request.values["text"] != request.written
-        for take in plan.takes(place)
     }

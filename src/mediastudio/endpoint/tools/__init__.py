@@ -10,12 +10,13 @@ from mediastudio.endpoint.tools import (
     picks,
     text_jobs,
     transcripts,
+    voices,
     workflows,
 )
 
 TOOLS = {
     tool.name: tool
-    for module in (catalog, jobs, text_jobs, transcripts, workflows, films, drive, library, picks)
+    for module in (catalog, jobs, text_jobs, transcripts, voices, workflows, films, drive, library, picks)
     for tool in vars(module).values()
     if isinstance(tool, Tool)
 }
@@ -28,6 +29,7 @@ INSTRUCTIONS = (
     "media__transcribe and media__understand read a file, for free unless you choose the hosted backend. "
     "transcript__edit and transcript__export correct, subtitle and translate a transcript, and propose cuts. "
     "workflow__run makes several steps for many rows, with one price. film__render makes a narrated video. "
+    "voice__speak_script speaks lines in several voices. "
     "Wherever a file is wanted, give an asset_id: tools take no paths on the disk. What you make is "
     "temporary until it is moved out of tmp/ or the person keeps it."
 )

@@ -35,6 +35,7 @@ from mediastudio.endpoint.tools.text_replies import ANSWER_FIELDS, TRANSCRIPT_FI
 from mediastudio.endpoint.waiting import wait_for
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State, as_one
+from mediastudio.studio.requests.speech import with_dialogue_marked
 
 LEAST_PREPARATION = 10  # Seconds for fetching a linked input, however short the wait.
 CANCEL_SECONDS = 10
@@ -52,6 +53,10 @@ _SLOW_INPUT = (
 _EARLIER = (
     "This is the earlier job with that request_id, and nothing new was started. A new request needs a new "
     "request_id."
+)
+_DIALOGUE = (
+    "The names before the colons were taken for speakers, who have the voices in the order in which they "
+    "first speak, and are not read aloud. voice__speak_script casts them by name."
 )
 _LISTED = extended(JOB_ROW, {}, {"question": text("The start of what you asked the person.")})
 
@@ -71,15 +76,19 @@ async def media__generate(call: ToolCall, given: GenerateArguments) -> Reply:
     even if you hang up. A hosted model spends the person's money, and beyond your daily allowance the job
     waits for them to allow it (`detail` is `awaiting_approval`). Give a `request_id`, so that a retry never
     pays twice. If no preview picture reaches you, open the asset's `local_path` with your image viewer."""
+    dialogue = await asyncio.to_thread(with_dialogue_marked, given.input)
+    values = dialogue or given.input
     try:
         async with asyncio.timeout(max(given.wait_seconds, LEAST_PREPARATION)):
             job, is_earlier = await call.studio.agent_jobs.generate(
-                call.agent, given.model, given.input, given.request_id or None
+                call.agent, given.model, values, given.request_id or None
             )
     except TimeoutError:
         raise StudioError("timeout", _SLOW_INPUT, retryable=True) from None
     reply = await await_job(call, job, given.wait_seconds, is_new=True)
-    if is_earlier and not await call.studio.agent_jobs.is_retry(call.agent, job, given.model, given.input):
+    if dialogue:
+        reply.data["note"] = f"{reply.data.get('note', '')} {_DIALOGUE}".strip()
+    if is_earlier and not await call.studio.agent_jobs.is_retry(call.agent, job, given.model, values):
         reply.data["note"] = f"{reply.data.get('note', '')} {_EARLIER}".strip()
     return reply
 

@@ -25,6 +25,7 @@ from mediastudio.studio.agents.operations import Agents
 from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.hosted.account import Account
 from mediastudio.studio.jobs.quotes import Quotes
+from mediastudio.studio.tasks.mix_script import MixScriptTask
 
 MOST_UNFINISHED = 200  # For each agent.
 PRICE_SECONDS = 5
@@ -108,8 +109,9 @@ class AgentJobs:
             raise StudioError(
                 "access_denied", "This job may have been charged. Only the person can settle it."
             )
-        # An agent knows the parts of a long recording by one id, and a film's by that of its render.
-        is_whole = job.is_part or (job.task == FILM_TASK and not job.input.get("is_step"))
+        # An agent knows the parts of a long recording by one id, and a film or a script by its last job's.
+        is_film = job.task == FILM_TASK and not job.input.get("is_step")
+        is_whole = job.is_part or is_film or (job.task == MixScriptTask.name and bool(job.group_id))
         parts = self._engine.records.in_groups([str(job.group_id)]) if is_whole else []
         for part in parts:
             if part.id != job.id and part.state is not State.UNKNOWN:

@@ -1,21 +1,17 @@
-"""Turning words and the names of voices into speech that can be priced: in one call, or as a script."""
+"""Turning words and the names of voices into the input of one call to a speech model."""
 
-import dataclasses
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mediastudio.catalog.form import Form, Values
-from mediastudio.errors import StudioError
 
 if TYPE_CHECKING:
     from mediastudio.studio.studio import Studio
-    from mediastudio.voices.plan import Plan
-    from mediastudio.voices.script import Script
 
 USUAL_SPEECH_MODEL = "local/speech/piper"
-SLOWEST = 0.5
-FASTEST = 2
-LONGEST_PAUSE = 60
+
+_NEXT_TURN = re.compile(r"(?<=[.!?…]) (?=[^\W\d_]{1,30}: )")
 
 
 async def speech_model_id(studio: "Studio", voices: Sequence[str], named_model: str | None) -> str:
@@ -42,47 +38,20 @@ def with_speaker_marks(text: str, voice_count: int) -> str:
 
     if voice_count < 2 or SPEAKER.search(text):
         return text
-    marked, _speakers = as_dialogue(lines_in(text))
+    marked, speakers = as_dialogue(lines_in(text))
+    if len(speakers) < 2:  # A command's or a tool's argument often has all its turns on one row.
+        in_rows, speakers = as_dialogue(lines_in(_NEXT_TURN.sub("\n", text)))
+        return in_rows if 1 < len(speakers) <= voice_count else marked
     return marked
 
 
-async def cast_script(
-    studio: "Studio",
-    script: "Script",
-    *,
-    cast: Mapping[str, str],
-    other_voices: Sequence[str],
-    model: str | None,
-    speed: float,
-    pause: float,
-) -> "Script":
-    """`cast` has a voice by speaker. The others take `other_voices` in order of speaking, then free ones."""
-    if not (SLOWEST <= speed <= FASTEST and 0 <= pause <= LONGEST_PAUSE):
-        limits = f"The speed is from {SLOWEST} to {FASTEST}, and the pause at most {LONGEST_PAUSE} seconds."
-        raise StudioError("invalid_input", limits)
-    speakers = {speaker.casefold(): speaker for speaker in script.speakers}
-    names: dict[str, str] = {}
-    for speaker, name in cast.items():
-        if speaker.strip().casefold() not in speakers:
-            message = f"There is no speaker {speaker}, only {', '.join(script.speakers)}."
-            raise StudioError("invalid_input", message)
-        names[speakers[speaker.strip().casefold()]] = name
-    uncast = [speaker for speaker in script.speakers if speaker not in names]
-    names |= zip(uncast, other_voices, strict=False)
+def with_dialogue_marked(values: Values) -> Values | None:
+    """A speech model's input with `Name: line` as its voices' turns, or None if there are no such lines."""
+    from mediastudio.backends.directions import SPEAKER
 
-    voice_ids = {}
-    found = await studio.voices.look_up(list(names.values()))
-    for (speaker, name), voice in zip(names.items(), found, strict=True):
-        if voice is None and not model:
-            advice = "`voices` lists them, and with --model any other is taken for a hosted id."
-            raise StudioError("voice_not_found", f"There is no voice “{name}”. {advice}")
-        voice_ids[speaker] = (voice or await studio.voices.take_as_hosted(name)).id
-    delivery = script.delivery._replace(speed=speed, hosted_model=model or script.delivery.hosted_model)
-    return dataclasses.replace(script, cast=voice_ids, delivery=delivery, line_pause=pause).fully_cast()
-
-
-def check_speakable(plan: "Plan") -> None:
-    """One line that cannot be spoken would leave the others paid for and of no use."""
-    for number, line in enumerate(plan.sayings, start=1):
-        if line.problem:
-            raise StudioError("invalid_input", f"Line {number}: {line.problem}")
+    text = values.get("text")
+    voices = values.get("voice_id")
+    if not (isinstance(text, str) and isinstance(voices, list)) or SPEAKER.search(text):
+        return None
+    marked = with_speaker_marks(text, len(voices))
+    return values | {"text": marked} if SPEAKER.search(marked) else None

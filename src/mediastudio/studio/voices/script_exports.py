@@ -1,6 +1,8 @@
 """The operations that save a spoken script as a finished recording or an audiobook."""
 
 import asyncio
+import dataclasses
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +20,7 @@ from mediastudio.studio.tasks.acx_export import acx_target
 from mediastudio.studio.tasks.mix_script import mix_target
 from mediastudio.voices.acx_files import acx_files
 from mediastudio.voices.chapters import chapters_of
-from mediastudio.voices.export_options import ACX, ExportOptions, respelled_takes, takes_of
+from mediastudio.voices.export_options import ACX, ExportOptions, respelled_lines, takes_of
 from mediastudio.voices.export_report import ExportReport
 from mediastudio.voices.plan import Plan
 from mediastudio.voices.script import Line, Script
@@ -57,38 +59,50 @@ class ScriptExports:
         )
 
     async def quote_for_library(
-        self, script: Script, plan: Plan, format: str, finish: ExportOptions
+        self, script: Script, plan: Plan, takes: Mapping[int, str | Json], format: str, finish: ExportOptions
     ) -> Quote:
-        """A job whose results are the mix or the tracks, and then any subtitles. It writes no other file."""
+        """A job whose results are the mix or the tracks, and then any subtitles. It writes no other file.
+
+        `takes` has, by a line's place, its asset's id or the `result_of` the step that will speak it.
+        """
         name = Path(f"{stem_from(script.title) or 'script'}.{format}")
         finish = finish._replace(to_library=True)
         finish.check(name)
-        takes = await asyncio.to_thread(takes_of, script, plan)
-        values = self._mix_values(script, plan, takes, name, finish) | {"filename": name.name}
-        return await self._work.quote("mix-script", values)
+        pauses = script.pauses()
+        lines = [(script.lines[place]._replace(pause=pauses[place]), take) for place, take in takes.items()]
+        values = self._mix_values(script, plan, lines, name, finish) | {"filename": name.name}
+        quote = await self._work.quote("mix-script", values)
+        stored = {location: take for location, take in quote.assets.items() if isinstance(take, str)}
+        return dataclasses.replace(quote, assets=stored)
 
     def _request(self, script: Script, plan: Plan, target: Path, finish: ExportOptions) -> tuple[str, Json]:
         finish.check(target)
         takes = takes_of(script, plan)
+        ids = [(line, take.id) for line, take in takes]
         if finish.preset == ACX:
             seconds = [(take.info.duration or 0) + (line.pause or 0) for line, take in takes]
             files = acx_files(script.title, [line for line, _ in takes], seconds)
-            values = self._script_values(script, takes) | {"files": [list(file) for file in files]}
+            values = self._script_values(script, ids) | {"files": [list(file) for file in files]}
             return "acx-export", values | {TARGET: acx_target(target, files, finish.replaces)}
-        values = self._mix_values(script, plan, takes, target, finish)
+        values = self._mix_values(script, plan, ids, target, finish)
         return "mix-script", values | {TARGET: mix_target(target, values, finish.replaces)}
 
     def _mix_values(
-        self, script: Script, plan: Plan, takes: list[tuple[Line, Asset]], target: Path, finish: ExportOptions
+        self,
+        script: Script,
+        plan: Plan,
+        takes: Sequence[tuple[Line, str | Json]],
+        target: Path,
+        finish: ExportOptions,
     ) -> Json:
         chapters = chapters_of([line for line, _ in takes])
         has_chapters = any(chapter.title for chapter in chapters) or target.suffix.lower() == ".m4b"
         headings = [[chapter.places.start, chapter.title or script.title] for chapter in chapters]
         values = self._script_values(script, takes)
-        respelled = respelled_takes(plan)
-        for line in values["lines"]:
-            if line["take"] in respelled:  # Its captions are timed against what it says.
-                line["respelled"] = respelled[line["take"]]
+        respelled = respelled_lines(script, plan)
+        for (line, _take), row in zip(takes, values["lines"], strict=True):
+            if said := respelled.get(line._replace(pause=None)):  # Its captions are timed against that.
+                row["respelled"] = said
         return values | {
             "chapters": headings if has_chapters else [],
             "loudness": finish.loudness_for(target),
@@ -98,7 +112,7 @@ class ScriptExports:
             "to_library": finish.to_library,
         }
 
-    def _script_values(self, script: Script, takes: list[tuple[Line, Asset]]) -> Json:
+    def _script_values(self, script: Script, takes: Sequence[tuple[Line, str | Json]]) -> Json:
         if script.cover:
             covers = self._library.records.with_ids([script.cover])
             if not covers:
@@ -114,7 +128,7 @@ class ScriptExports:
             "author": script.author,
             "cover": script.cover,
             "lines": [
-                {"speaker": line.speaker, "text": line.text, "take": take.id, "pause": line.pause}
+                {"speaker": line.speaker, "text": line.text, "take": take, "pause": line.pause}
                 for line, take in takes
             ],
         }

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import new_id
+from mediastudio.media.info import SVG
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
 from mediastudio.studio.library.assets import Assets
@@ -63,7 +64,7 @@ class Scripts:
             asset = await self._assets.import_bytes(cover.content, name)
         except StudioError:
             return ""
-        return asset.id if asset.kind == "image" else ""
+        return asset.id if asset.kind == "image" and asset.info.mime_type != SVG else ""
 
     async def audition(self) -> Audition:
         """The audition that the person is working on."""

@@ -93,7 +93,7 @@ class SpeechJobs:
         at_once = FREE_AT_ONCE if bill.is_free else len(bill.requests)
         new_jobs = []
         for start in range(0, len(bill.requests), at_once):
-            quotes = [await self._quote(request, again) for request in bill.requests[start : start + at_once]]
+            quotes = [await self.quote(request, again) for request in bill.requests[start : start + at_once]]
             plan = dataclasses.replace(RunPlan.of(quotes, run_id), cost_sentence=bill.sentence)
             [run] = (await self._runs.start([plan], consent)).runs
             new_jobs += [take.job for take in run.takes if not take.is_reused]
@@ -156,7 +156,7 @@ class SpeechJobs:
         )
         return await self._with_jobs(sayings)
 
-    async def _quote(self, request: SpeechRequest, again: bool) -> Quote:
+    async def quote(self, request: SpeechRequest, again: bool) -> Quote:
         quote = await self._quotes.of(request.model, request.values)
         reuse = ReusePolicy.UNDER_WAY if again else ReusePolicy.ANY
         return dataclasses.replace(
