@@ -5,6 +5,7 @@ import dataclasses
 import time
 
 from benchmarks.harness import Result
+from mediastudio.backends.local.speech.sentences import split_sentences
 from mediastudio.backends.reading.spoken_form import spoken_form
 from mediastudio.folders import DataFolder
 from mediastudio.studio.studio import open_studio
@@ -21,13 +22,27 @@ def reading_speed(scratch):
     started = time.perf_counter()
     spoken_form(book, "en-US")
     seconds = time.perf_counter() - started
+    started = time.perf_counter()
+    split_sentences(book)
+    splitting_seconds = time.perf_counter() - started
     first, again = asyncio.run(
         planning_seconds(DataFolder(scratch), Script("book", "Book", lines).fully_cast())
     )
     return [
-        Result(f"Spoken form of {len(book.split()):,} words", seconds * 1000, 1, "ms", target=600),
-        Result(f"Planning {LINE_COUNT:,} lines", first * 1000, 1, "ms"),
-        Result(f"Planning {LINE_COUNT:,} lines after an edit", again * 1000, 1, "ms"),
+        Result(
+            name=f"Spoken form of {len(book.split()):,} words, beside cutting them into sentences",
+            value=seconds * 1000,
+            baseline=splitting_seconds * 1000,
+            unit="ms",
+            target=600,
+        ),
+        Result(
+            name=f"Planning {LINE_COUNT:,} lines after an edit, beside the first time",
+            value=again * 1000,
+            baseline=first * 1000,
+            unit="ms",
+            target=200,
+        ),
     ]
 
 
