@@ -21,7 +21,7 @@ def plan_of(takes):
     """A plan in which each line has been spoken, and gave the asset at its place."""
     plan = Plan()
     for take in takes:
-        request = SpeechRequest(model=None, values={}, key=take.id, estimate=0, size=0)
+        request = SpeechRequest(model=None, values={"text": ""}, key=take.id, estimate=0, size=0)
         job = Job(
             id=f"job_{take.id}",
             model_id="made-up",
