@@ -349,6 +349,13 @@ def _add_book_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     )
     menu.add("Speak the &whole book", in_script(lambda script: script.player.speak_all()))
     menu.add("St&op speaking", in_script(lambda script: script.player.stop_speaking()))
+    check = menu.submenu("Chec&k")
+    check.add("Check this &chapter", in_book(lambda script: script.checking.check_chapter()), "Alt+C")
+    check.add("Check the whole &book", in_book(lambda script: script.checking.check_book()), "Alt+Shift+C")
+    check.add("&Next marked line", in_book(lambda script: script.checking.next_marked()), "Alt+J")
+    check.add("&Hear the line", in_book(lambda script: script.checking.hear()))
+    check.add("&Say its marked word as…", in_book(lambda script: script.checking.respell()))
+    check.add("It is &fine", in_book(lambda script: script.checking.accept()), "Alt+O")
 
 
 def _add_transcripts_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:

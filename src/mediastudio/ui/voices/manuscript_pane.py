@@ -30,7 +30,7 @@ class ManuscriptPane(QWidget):
         self._panel = panel
         self._draft = panel.draft
         # The first that has something to say is shown. Call `refresh` when one has something new.
-        self.warning_sources: list[WarningSource] = [panel.casting.warning_for]
+        self.warning_sources: list[WarningSource] = [panel.checking.warning_for, panel.casting.warning_for]
         self.cover = BookCover(link)
         self.title_button = button("", self.offer_scripts, "book-title")
         self.author_button = button("", panel.files.edit_details, "quiet")
@@ -45,6 +45,7 @@ class ManuscriptPane(QWidget):
         self.chapters.activated.connect(lambda: panel.view.setFocus())
         self.chapters.clicked.connect(lambda: panel.view.setFocus())
         panel.progress_changed.connect(self.refresh)
+        panel.checking.changed.connect(self.refresh)
         self._draft.opened.connect(self.refresh)
 
     def offer_scripts(self) -> None:

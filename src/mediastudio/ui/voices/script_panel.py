@@ -15,6 +15,7 @@ from mediastudio.ui.voices.delivery_dialog import edit_delivery
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.manuscript_view import SIDE, ManuscriptView
 from mediastudio.ui.voices.quote_casting import QuoteCasting
+from mediastudio.ui.voices.script_checking import ScriptChecking
 from mediastudio.ui.voices.script_files import ScriptFiles
 from mediastudio.ui.voices.script_menus import ScriptMenus
 from mediastudio.ui.voices.script_player import ScriptPlayer
@@ -74,6 +75,7 @@ class ScriptPanel(QWidget):
         self.search = ScriptSearch(draft, self.manuscript)
         self.casting = QuoteCasting(draft, self.manuscript, self.status_area)
         self.reading = ScriptReading(self, link, speaker, draft, self.status_area)
+        self.checking = ScriptChecking(link, draft, self.manuscript, player, self.reading, self.status_area)
         self.title_button = button("", self.offer_scripts, "quiet")
         self.title_button.setAccessibleName("Other scripts")
         self.cast_button = button("Cast ▾", self.offer_cast)
@@ -98,7 +100,12 @@ class ScriptPanel(QWidget):
         self.view = self.manuscript if is_manuscript else self.rows
         for part in (self.rows, self._heading, self._about, self.cast_button):
             part.setVisible(not is_manuscript)
-        for part in (self.manuscript, self._manuscript_tools, self.pronunciations_button):
+        for part in (
+            self.manuscript,
+            self._manuscript_tools,
+            self.pronunciations_button,
+            self.checking.button,
+        ):
             part.setVisible(is_manuscript)
         self._page.setMaximumWidth(WIDEST_PAGE if is_manuscript else self.maximumWidth())
         for bar in self._bars:
@@ -151,6 +158,7 @@ class ScriptPanel(QWidget):
             self.pronunciations_button,
             self.delivery_button,
             self.import_button,
+            self.checking.button,
             self.export_button,
         )
         top = row(self._heading, self._manuscript_tools, None, self.tools)
@@ -188,13 +196,16 @@ class ScriptPanel(QWidget):
             view.refused.connect(self.status_area.refuse)
             view.caret_moved.connect(self._show_remark)
             view.page_turned.connect(self._show_page)
+            view.mark_sources.append(self.checking.marks)
         self.manuscript.mark_sources.append(self._trouble_marks)
         self.manuscript.mark_sources.append(self.reading.marks)
         self.menus.line_actions.append(lambda menu, _place: menu.addAction("Say it as…", self.say_it_as))
         self.menus.line_actions.append(
             lambda menu, _place: menu.addAction("Pronunciations…", self.edit_pronunciations)
         )
+        self.menus.line_actions.append(self.checking.add_line_actions)
         self.menus.line_actions.append(self._add_quote_action)
+        self.checking.changed.connect(lambda: self.view.refresh())
         self.timeline.sought.connect(lambda number: self.player.play_from(self.view.page.start + number))
         self.speak_button.clicked.connect(lambda: self.speak_page())
         self.draft.edited.connect(self._show_edit)
