@@ -88,10 +88,12 @@ def paste_lines(
         if not last.text or _flows_into(last, following):
             end = TextSpot(end.place + 1, 0)
             tail = following
-    if tail.text and not last.text and not head.text:
-        made[-1] = tail._replace(role="paragraph" if tail.role == "run_on" else tail.role)
-    elif tail.text and not last.text and not in_prose:
-        made[-1] = last._replace(text=tail.text)
+    if tail.text and not last.text:
+        # The selection ended at the very start of a line, and `last` says what that line was.
+        if head.text and (not in_prose or (last.speaker == tail.speaker and last.role != "heading")):
+            made[-1] = last._replace(text=tail.text)
+        else:
+            made[-1] = tail if tail.role == "heading" else tail._replace(role=_body_role(last))
     elif tail.text:
         made[-1:] = _joined(last, tail, in_prose)
     return _spliced(lines, start, end, made, caret)
@@ -157,9 +159,11 @@ def _runs_on(lines: Lines, place: int) -> bool:
 
 def _ends_a_quoted_paragraph(lines: Lines, spot: TextSpot) -> bool:
     line = lines[spot.place]
-    is_closed = len(line.text) > 1 and line.text.endswith(_CLOSING_QUOTES)
-    is_last = spot.offset == len(line.text) and not _runs_on(lines, spot.place + 1)
-    return bool(line.attribution) and is_closed and is_last
+    return _is_closed_quote(line) and spot.offset == len(line.text) and not _runs_on(lines, spot.place + 1)
+
+
+def _is_closed_quote(line: Line) -> bool:
+    return bool(line.attribution) and len(line.text) > 1 and line.text.endswith(_CLOSING_QUOTES)
 
 
 def _flows_into(head: Line, tail: Line) -> bool:
@@ -168,14 +172,15 @@ def _flows_into(head: Line, tail: Line) -> bool:
         return False
     if "heading" in (head.role, tail.role):
         return head.role == tail.role
-    is_closed = bool(head.attribution) and head.text.endswith(_CLOSING_QUOTES)
-    return not is_closed and (is_unfinished(head.text) or tail.text.startswith(" "))
+    if not any(sign.isalnum() for sign in tail.text):
+        return True
+    return not _is_closed_quote(head) and (is_unfinished(head.text) or tail.text.startswith(" "))
 
 
 def _joined(head: Line, tail: Line, in_prose: bool) -> list[Line]:
     """What two pieces become when nothing is left between them."""
     if not tail.text:
-        return [head]
+        return [head if head.text else head._replace(role=_body_role(head))]
     if not head.text:
         keeps_role = tail.role == "heading" or head.role == "heading"
         return [tail._replace(role=tail.role if keeps_role and tail.role != "run_on" else _body_role(head))]

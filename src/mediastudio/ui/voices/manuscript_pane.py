@@ -53,13 +53,13 @@ class ManuscriptPane(QWidget):
 
     def refresh(self) -> None:
         pages = self._draft.pages
-        progress = self._panel.progress
+        progress = self._panel.progress.pages
         known = progress if len(progress) == len(pages) else [None] * len(pages)
         rows = [self._row(page, each) for page, each in zip(pages, known, strict=True)]
         self.chapters.show_rows(rows, self._panel.view.page_number)
         chapters = counted(pages[-1].chapter, "chapter")
         self.length.setText(
-            f"{chapters} · {length_text(self._panel.total.seconds)}" if progress else chapters
+            f"{chapters} · {length_text(self._panel.progress.total.seconds)}" if progress else chapters
         )
         self._show_details()
 
@@ -87,7 +87,7 @@ class ManuscriptPane(QWidget):
         if progress is None:
             return ChapterRow(name, counted(len(page.places), "line"), warning="", is_done=False)
         warnings = (source(page.places) for source in self.warning_sources)
-        trouble = f"{len(progress.troubled):,} not spoken" if progress.troubled else ""
+        trouble = counted(len(progress.troubled), "problem") if progress.troubled else ""
         warning = trouble or next(filter(None, warnings), "")
         return ChapterRow(name, _progress_text(progress), warning, progress.is_done)
 
@@ -105,4 +105,4 @@ def _progress_text(progress: SpeechProgress) -> str:
         words = f"{progress.spoken:,} of {counted(progress.lines, 'line')} spoken"
     else:
         words = length_text(progress.seconds).capitalize()
-    return f"{words} · {progress.price.short}" if progress.unspoken else words
+    return f"{words} · {progress.cost}" if progress.unspoken else words

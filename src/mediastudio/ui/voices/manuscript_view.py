@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextFormat,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.voices.draft import ScriptDraft
@@ -145,6 +145,7 @@ class ManuscriptView(ScriptText):
                 return
             ends = (max(first, row.textStart()), min(last, row.textStart() + row.textLength()))
             left, right = sorted(cast(tuple[float, int], row.cursorToX(at))[0] for at in ends)
+            right = min(right, row.naturalTextRect().right())  # Without the space at which the row breaks.
             top = origin.y() + row.y() - self.verticalScrollBar().value()
             yield QRectF(origin.x() + left, top, right - left, row.height())
 
@@ -155,7 +156,8 @@ class ManuscriptView(ScriptText):
     def _show_cards(self) -> None:
         if self._is_busy:
             return
-        if not self._is_pressed:
+        # Dragging a selection away ends a press without a release.
+        if not (self._is_pressed and QApplication.mouseButtons() & Qt.MouseButton.LeftButton):
             self._choose_cards()
         if self.cards and self._room_for_cards:
             layout = self.document().documentLayout()
@@ -210,5 +212,6 @@ class ManuscriptView(ScriptText):
 
 def _underline(painter: QPainter, box: QRectF, pen: QPen, drop: int) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     painter.setPen(pen)
     painter.drawLine(QLineF(box.left(), box.bottom() + drop, box.right(), box.bottom() + drop))

@@ -3,17 +3,19 @@
 import bisect
 import functools
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence, QPainter, QPixmap
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from mediastudio.library.amounts import counted
 from mediastudio.ui.keys import with_keys
+from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.manuscript_view import ManuscriptView
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.labels import ElidedLabel, menu_text
 from mediastudio.ui.widgets.layout import column, row, styled
+from mediastudio.ui.widgets.painting import fill_rounded
 from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices.script import MOST_SPEAKERS
 from mediastudio.voices.script_editing import make_quote, narrator_near
@@ -35,6 +37,7 @@ class _SpeakerNameBox(QLineEdit):
     def __init__(self) -> None:
         super().__init__(placeholderText="A digit or a name", maxLength=LONGEST_NAME)
         self.setFixedWidth(150)
+        self.setToolTip("A digit or a name casts the quote. Enter confirms a guess, and Down skips it.")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self.text() and event.text().isdecimal():
@@ -69,8 +72,12 @@ class QuoteCasting(QObject):
         self.name = _SpeakerNameBox()
         self.confirm_button = button("", self._enter)
         self.choice_buttons = [
-            button("", functools.partial(self._cast_by_digit, digit), "chip") for digit in range(DIGITS)
+            button("", functools.partial(self._cast_by_digit, digit), "value") for digit in range(DIGITS)
         ]
+        for choice in self.choice_buttons:
+            choice.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+            choice.setMinimumWidth(40)  # Ten long names are squeezed, and do not widen the card.
+            choice.setIconSize(QSize(10, 10))
         asking = row(
             self.question, None, self.name, self.confirm_button, button("Skip", lambda: self.step(1))
         )
@@ -127,8 +134,8 @@ class QuoteCasting(QObject):
         if line.attribution not in _OPEN:
             return None
         self._choices = self._speakers_by_digit(place)
-        if self._shown != (line, self._choices):
-            self._shown = (line, self._choices)
+        if self._shown != (line, self._choices, colour("bar")):
+            self._shown = (line, self._choices, colour("bar"))
             guess = f" Perhaps {line.speaker}." if line.attribution == "guessed" else ""
             self.question.setText(f"Who says {_opening_of(line.text)}?{guess}")
             self.name.setAccessibleName(self.question.text())
@@ -136,7 +143,7 @@ class QuoteCasting(QObject):
                 choice.setVisible(digit < len(self._choices))
                 if digit < len(self._choices):
                     choice.setText(f"{digit}  {menu_text(self._choices[digit], 14)}")
-                    choice.setMinimumWidth(24)
+                    choice.setIcon(_dot(self._draft.colour_of(self._choices[digit])))
             self._show_confirm()
         return self.card
 
@@ -188,6 +195,14 @@ class QuoteCasting(QObject):
             self.name.setFocus()
 
 
+def _dot(token: str) -> QIcon:
+    picture = QPixmap(32, 32)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        fill_rounded(painter, picture.rect().adjusted(2, 2, -2, -2), token, radius=14)
+    return QIcon(picture)
+
+
 def _opening_of(text: str) -> str:
-    words = text.strip("“”\"‘’'«»„ ,.").split()
+    words = text.strip("“”\"‘’'«»„ ,.?!").split()
     return f"“{' '.join(words[:5])}{'…' * (len(words) > 5)}”"

@@ -20,11 +20,11 @@ from mediastudio.ui.voices.script_files import ScriptFiles
 from mediastudio.ui.voices.script_menus import ScriptMenus
 from mediastudio.ui.voices.script_player import ScriptPlayer
 from mediastudio.ui.voices.script_progress import (
+    ScriptProgress,
     SpeechProgress,
-    progress_of_pages,
+    pauses_on,
     seconds_of,
     take_of,
-    total_of,
 )
 from mediastudio.ui.voices.script_reading import ScriptReading
 from mediastudio.ui.voices.script_search import ScriptSearch
@@ -61,9 +61,8 @@ class ScriptPanel(QWidget):
         super().__init__()
         self._link = link
         self._speaker = speaker
-        self.progress: list[SpeechProgress] = []  # Of each page, as it was last planned.
-        self.total = SpeechProgress()
         self.draft = draft = ScriptDraft(link, self)
+        self.progress = ScriptProgress(draft)
         self.rows = ScriptView(draft)
         self.manuscript = ManuscriptView(draft)
         self.view: ScriptText = self.rows  # The one that is shown. The other is not kept up to date.
@@ -98,7 +97,7 @@ class ScriptPanel(QWidget):
     def show_as_manuscript(self, is_manuscript: bool) -> None:
         earlier = self.view
         self.view = self.manuscript if is_manuscript else self.rows
-        for part in (self.rows, self._heading, self._about, self.cast_button):
+        for part in (self.rows, self._heading, self._about, self.cast_button, self.import_button):
             part.setVisible(not is_manuscript)
         for part in (
             self.manuscript,
@@ -209,7 +208,7 @@ class ScriptPanel(QWidget):
         self.timeline.sought.connect(lambda number: self.player.play_from(self.view.page.start + number))
         self.speak_button.clicked.connect(lambda: self.speak_page())
         self.draft.edited.connect(self._show_edit)
-        self.draft.takes.changed.connect(self._show_progress)
+        self.progress.changed.connect(self._show_progress)
         self.draft.opened.connect(self._on_opened)
         self._speaker.moved.connect(self._show_position)
 
@@ -245,8 +244,6 @@ class ScriptPanel(QWidget):
 
     def _on_opened(self) -> None:
         self._speaker.hold()
-        self.progress = []
-        self.total = SpeechProgress()
         self.timeline.show_segments([])
         self.length.clear()
         self.speak_all_button.hide()
@@ -255,11 +252,7 @@ class ScriptPanel(QWidget):
 
     def _show_progress(self) -> None:
         draft = self.draft
-        if draft.planned is not draft.script or not draft.takes.plan.sayings:
-            return  # The script is being typed in, and its next plan brings us here again.
-        self.progress = progress_of_pages(draft)
-        self.total = total_of(self.progress)
-        self.rows.has_takes = self.total.spoken > 0
+        self.rows.has_takes = self.progress.total.spoken > 0
         self.title_button.setText(f"{menu_text(draft.script.title, 24)} ▾")
         self.cast.setText(" · ".join(map(draft.role_text, draft.speakers)))
         self._show_total()
@@ -271,11 +264,11 @@ class ScriptPanel(QWidget):
         draft = self.draft
         self._page_turner.setVisible(len(draft.pages) > 1)
         self.page_name.setText(draft.pages[self.view.page_number].name[:40])
-        if draft.planned is draft.script and self.progress:
-            pauses = draft.script.pauses()
-            self.timeline.show_segments([self._segment(place, pauses[place]) for place in self.view.page])
+        if self.progress.is_current:
+            pauses = pauses_on(draft.script, self.view.page)
+            self.timeline.show_segments(list(map(self._segment, self.view.page, pauses)))
             self.length.setText(clock(self.timeline.seconds))
-            self._show_price(self.progress[self.view.page_number])
+            self._show_price(self.progress.pages[self.view.page_number])
         self.progress_changed.emit()
 
     def _segment(self, place: int, pause: float) -> TimelineSegment:
@@ -290,9 +283,11 @@ class ScriptPanel(QWidget):
         )
 
     def _show_total(self) -> None:
-        price = self.total.price
-        self.stop_button.setVisible(any(job.state is State.QUEUED for job in self.total.coming.values()))
-        self.speak_all_button.setVisible(len(self.progress) > 1 and bool(price.requests))
+        price = self.progress.total.price
+        self.stop_button.setVisible(
+            any(job.state is State.QUEUED for job in self.progress.total.coming.values())
+        )
+        self.speak_all_button.setVisible(len(self.progress.pages) > 1 and bool(price.requests))
         self.speak_all_button.setText(f"Speak the whole book · {price.short}")
         self.speak_all_button.setToolTip(tooltip(f"{counted(len(price.requests), 'line')}. {price.sentence}"))
 
@@ -302,23 +297,23 @@ class ScriptPanel(QWidget):
         if price.requests:
             is_changed = page.spoken and self.view is self.rows
             lines = counted(len(price.requests), "changed line" if is_changed else "line")
-            self.speak_button.show_cost(price.short, enabled=True, words=f"Speak {lines}")
-        elif coming := page.coming or self.total.coming:
+            self.speak_button.show_cost(page.cost, enabled=True, words=f"Speak {lines}")
+        elif coming := page.coming or self.progress.total.coming:
             self.draft.takes.show_progress(self.speak_button, coming.values())
         elif page.troubled and not page.is_done:
             self.speak_button.show_cost("", enabled=False, words="A line cannot be spoken")
         else:
-            spoken = "Every line is spoken" if self.total.is_done else "This chapter is spoken"
+            spoken = "Every line is spoken" if self.progress.total.is_done else "This chapter is spoken"
             self.speak_button.show_cost("", enabled=False, words=spoken if page.spoken else "Type a line")
 
     def _show_remark(self) -> None:
         """Shows the page's first error, or the caret's line's. With none, shows remarks and cautions."""
         draft = self.draft
-        if draft.planned is not draft.script or not self.progress:
+        if not self.progress.is_current:
             return
         plan = draft.takes.plan
         here = self.view.place
-        troubled = self.progress[self.view.page_number].troubled
+        troubled = [self.view.page[at] for at in self.progress.pages[self.view.page_number].troubled]
         if troubled:
             place = here if here in troubled else troubled[0]
             self.remark.say(f"{self._name_of(place)}: {plan.trouble(place)}"[:400], "error")

@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -25,6 +25,9 @@ _ALIKE = ("'’‘", '"“”')  # A keyboard has the first of each, and a book 
 class _ScriptSearchBox(SearchBox):
     stepped_back = Signal()
     left = Signal()
+
+    def sizeHint(self) -> QSize:
+        return QSize(220, super().sizeHint().height())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -49,8 +52,7 @@ class ScriptSearch(QWidget):
         self._starts: list[int] = []  # Where each line starts in the whole text.
         self._matches: list[tuple[int, int]] = []
         self.box = _ScriptSearchBox("Find in the script")
-        self.box.setMinimumWidth(130)
-        self.box.setMaximumWidth(220)
+        self.box.setMinimumWidth(96)
         self.count = Label(role="muted")
         self.previous_button = IconButton("caret-up", "Previous match", lambda: self.step(-1))
         self.next_button = IconButton("caret-down", "Next match", lambda: self.step(1))

@@ -41,6 +41,7 @@ class TakeTracker(QObject):
         self._link = link
         self._sounds: dict[str, Sound | None] = {}
         self._states: dict[str, TakeState] = {}  # By the key of the request.
+        self.changed_keys: set[str] = set()  # Of requests with news. Whoever adds up the totals empties it.
         self._wanted: dict[str, Job] = {}
         self._recent: dict[str, Job] = {}  # Job changes that a plan still being made may have missed.
         self._measuring_task = LatestTask(self)
@@ -115,7 +116,8 @@ class TakeTracker(QObject):
         )
 
     def _note(self, job: Job) -> bool:
-        self._states.pop(job.key or "", None)
+        if job.key and self._states.pop(job.key, None):
+            self.changed_keys.add(job.key)
         return self.plan.note(job)
 
     async def _measure(self) -> None:

@@ -17,7 +17,7 @@ from mediastudio.ui.voices.manuscript_pane import ManuscriptPane
 from mediastudio.ui.voices.script_panel import ScriptPanel
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.voice_card import VoiceCard
-from mediastudio.ui.widgets.buttons import Chips, OnClick
+from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.dragging import Source
 from mediastudio.ui.widgets.layout import column, row
@@ -48,7 +48,8 @@ class VoicesWorkspace:
         self._window_settings = window_settings
         self._finding = QWidget()
         column(browser, self.card, on=self._finding, spacing=0).setStretchFactor(browser, 1)
-        modes = row(self.modes, margins=(16, 16, 16, 0))
+        self.import_button = button("Import a book…", self.script.import_script, "link")
+        modes = row(self.modes, self.import_button, margins=(16, 16, 16, 0))
         column(modes, self._finding, self.book, on=self.side_pane, spacing=0)
         layout = column(self.audition, self.script, on=self.main_pane, spacing=20, margins=(24, 16, 24, 16))
         layout.setStretchFactor(self.script, 1)
@@ -66,8 +67,7 @@ class VoicesWorkspace:
         self.audition.voices_changed.connect(self._mark_auditioned)
         self.script.draft.takes.changed.connect(self._share_model)
         # The pane is off until the saved script has loaded, which would replace anything typed.
-        self.main_pane.setEnabled(False)
-        self.book.setEnabled(False)
+        self._set_enabled(False)
         spawn(self._start())
 
     async def stop(self) -> None:
@@ -85,12 +85,13 @@ class VoicesWorkspace:
         self._window_settings.setValue("voices_mode", mode)
         self._finding.setVisible(mode != "script")
         self.book.setVisible(mode == "script")
+        self.import_button.setVisible(mode == "script")
         self.audition.setVisible(mode != "script")
         self.script.setVisible(mode != "audition")
         self._main_layout.setAlignment(self.audition, Qt.AlignmentFlag.AlignTop)
         self.script.show_as_manuscript(mode == "script")
-        if mode == "script":
-            self.script.view.setFocus()
+        if self.main_pane.isVisible():
+            self.focus()
 
     def show_list(self) -> "VoicesWorkspace":
         """Shows the list of voices and the audition, if the manuscript is in their place."""
@@ -197,10 +198,13 @@ class VoicesWorkspace:
     async def _start(self) -> None:
         await self.audition.start()
         await self.script.draft.start()
-        self.main_pane.setEnabled(True)
-        self.book.setEnabled(True)
+        self._set_enabled(True)
         if self.book.isVisible():
             self.script.view.setFocus()
+
+    def _set_enabled(self, is_enabled: bool) -> None:
+        for part in (self.main_pane, self.book, self.import_button):
+            part.setEnabled(is_enabled)
 
     async def _add_voice(self, dialog: "RecordDialog | DesignDialog") -> None:
         if await accepted(dialog) and dialog.voice:
