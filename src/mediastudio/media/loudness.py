@@ -18,6 +18,11 @@ _FILTERS = (
     ((1.53512485958697, -2.69169618940638, 1.19839281085285), (1, -1.69065929318241, 0.73248077421585)),
     ((1, -2, 1), (1, -1.99004745483398, 0.99007225036621)),
 )
+_SILENT_POWER = 10 ** ((SILENCE + 0.691) / 10)
+_TENTHS_A_BLOCK = 4
+_TENTHS_AT_ONCE = 3000
+_BINS_A_DECIBEL = 100
+_LEVEL_BINS = 100 * _BINS_A_DECIBEL
 _LIMITER_STEPS = 500  # In a second.
 _LIMITER_REACH = 4  # Steps on each side of a peak over which the gain comes down and goes back.
 
@@ -42,14 +47,47 @@ def powers(samples: Samples, rate: int) -> Powers:
 
 def loudness(parts: Iterable[Powers]) -> float:
     """Integrated, in LUFS."""
-    tenths = np.concatenate([np.zeros(0), *parts])
-    if not len(tenths):
-        return SILENCE
-    blocks = sliding_window_view(tenths, min(4, len(tenths))).mean(axis=1)
-    blocks = blocks[blocks > 10 ** ((SILENCE + 0.691) / 10)]
-    return (
-        float(10 * np.log10(blocks[blocks > blocks.mean() / 10].mean()) - 0.691) if len(blocks) else SILENCE
-    )
+    meter = LoudnessMeter()
+    for part in parts:
+        meter.add(part)
+    return meter.loudness()
+
+
+class LoudnessMeter:
+    """It sorts the standard's blocks by level, so ten hours take no more memory than ten minutes."""
+
+    def __init__(self) -> None:
+        self._waiting: list[Powers] = [np.zeros(0)]
+        self._waiting_tenths = 0
+        self._counts = np.zeros(_LEVEL_BINS)
+        self._sums = np.zeros(_LEVEL_BINS)
+
+    def add(self, part: Powers) -> None:
+        self._waiting.append(part)
+        self._waiting_tenths += len(part)
+        if self._waiting_tenths >= _TENTHS_AT_ONCE:
+            self._sort_waiting()
+
+    def loudness(self) -> float:
+        """In LUFS. Call it once, after the last part."""
+        if self._waiting_tenths:
+            self._sort_waiting()
+        if not self._counts.any():
+            return SILENCE
+        is_loud = self._sums > self._counts * self._sums.sum() / self._counts.sum() / 10
+        return float(10 * np.log10(self._sums[is_loud].sum() / self._counts[is_loud].sum()) - 0.691)
+
+    def _sort_waiting(self) -> None:
+        tenths = np.concatenate(self._waiting)
+        blocks = sliding_window_view(tenths, min(_TENTHS_A_BLOCK, len(tenths))).mean(axis=1)
+        blocks = blocks[blocks > _SILENT_POWER]
+        bins = np.minimum(10 * np.log10(blocks / _SILENT_POWER) * _BINS_A_DECIBEL, _LEVEL_BINS - 1).astype(
+            int
+        )
+        self._counts += np.bincount(bins, minlength=_LEVEL_BINS)
+        self._sums += np.bincount(bins, blocks, minlength=_LEVEL_BINS)
+        self._waiting = [tenths[1 - _TENTHS_A_BLOCK :]]
+        self._waiting_tenths = 0
 
 
 def limited(samples: Samples, rate: int, ceiling: float) -> Samples:

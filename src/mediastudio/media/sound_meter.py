@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from mediastudio.media.audio import Samples, in_blocks
-from mediastudio.media.loudness import amplitude, decibels, loudness, powers
+from mediastudio.media.loudness import LoudnessMeter, amplitude, decibels, powers
 
 DIGITAL_SILENCE = -120.0  # Decibels. No level is given as lower.
 QUIET = -60.0  # No sample of a quiet stretch is louder.
@@ -37,7 +37,7 @@ def sound_levels(blocks: Iterable[Samples], rate: int) -> SoundLevels:
     first_heard: int | None = None
     last_heard = 0
     recent_tenths = np.zeros(0)
-    weighted = []
+    meter = LoudnessMeter()
     for block in in_blocks(blocks, 50 * tenth):
         samples = block.ravel()
         sizes = np.abs(samples)
@@ -52,7 +52,7 @@ def sound_levels(blocks: Iterable[Samples], rate: int) -> SoundLevels:
         if len(recent_tenths) >= _TENTHS_FOR_NOISE:
             halves = sliding_window_view(recent_tenths, _TENTHS_FOR_NOISE).mean(axis=1)
             least_power = min(least_power, float(halves.min()))
-        weighted.append(powers(samples, rate))
+        meter.add(powers(samples, rate))
         count += len(samples)
     mean_power = energy / max(1, count)
     return SoundLevels(
@@ -62,7 +62,7 @@ def sound_levels(blocks: Iterable[Samples], rate: int) -> SoundLevels:
         noise_floor=_level(math.sqrt(min(least_power, mean_power))),
         quiet_before=(count if first_heard is None else first_heard) / rate,
         quiet_after=(count - last_heard) / rate,
-        loudness=loudness(weighted),
+        loudness=meter.loudness(),
     )
 
 

@@ -31,6 +31,8 @@ _FILE_TYPE = b"M4B \0\0\2\0M4B M4A mp42isom"
 _DATA_HEADER = ">I4sQ"  # The form of a box's header that has room for any size.
 _SIZES_BOX = (b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsz")
 
+_Piece = bytes | memoryview
+
 
 class AacFormat(NamedTuple):
     rate: int
@@ -72,14 +74,14 @@ class M4bWriter:
         file.seek(data_end)
 
         bit_rate = round((titles_start - self._data_start) * 8 * self._format.rate / max(1, samples))
-        parts = [_movie_header(length), *self._sound_track(length, bit_rate, bool(chapters))]
+        parts: list[_Piece] = [_movie_header(length), *self._sound_track(length, bit_rate, bool(chapters))]
         if chapters:
             parts += _chapter_track(chapters, titles, titles_start, length)
         if 0 < len(chapters) <= _MOST_IN_NERO_LIST:
             parts.append(_box(b"udta", _nero_list(chapters)))
         file.writelines(_nested(b"moov", *parts))
 
-    def _sound_track(self, length: int, bit_rate: int, has_chapters: bool) -> list[bytes]:
+    def _sound_track(self, length: int, bit_rate: int, has_chapters: bool) -> list[_Piece]:
         whole_chunks, rest = divmod(self._packets, _PACKETS_A_CHUNK)
         chunk_runs = [(1, _PACKETS_A_CHUNK, 1)] if whole_chunks else []
         if rest:
@@ -89,7 +91,7 @@ class M4bWriter:
             _full_box(b"stsd", struct.pack(">I", 1), _aac_description(self._format, bit_rate)),
             _table(b"stts", ">II", [(self._packets, _PACKET_SAMPLES)]),
             _table(b"stsc", ">III", chunk_runs),
-            *_nested(b"stsz", struct.pack(">III", 0, 0, self._packets), bytes(self._sizes)),
+            *_nested(b"stsz", struct.pack(">III", 0, 0, self._packets), memoryview(self._sizes)),
             _offsets_table(self._chunk_offsets),
         )
         media = _nested(
@@ -149,7 +151,7 @@ def _enter_box(file: BinaryIO, wanted: bytes) -> None:
 
 def _chapter_track(
     chapters: Sequence[ChapterSpan], titles: Sequence[bytes], titles_start: int, length: int
-) -> list[bytes]:
+) -> list[_Piece]:
     """QuickTime's kind of chapters, which Apple's players read: a hidden track of text."""
     display = struct.pack(">I18xH6x", 1, 1) + _box(b"ftab", struct.pack(">HHB", 1, 1, 0))
     offsets = itertools.accumulate(map(len, titles[:-1]), initial=titles_start)
@@ -239,10 +241,10 @@ def _full_box(name: bytes, *parts: bytes, version: int = 0, flags: int = 0) -> b
     return _box(name, struct.pack(">I", version << 24 | flags), *parts)
 
 
-def _box(name: bytes, *parts: bytes) -> bytes:
+def _box(name: bytes, *parts: _Piece) -> bytes:
     return b"".join(_nested(name, *parts))
 
 
-def _nested(name: bytes, *parts: bytes) -> list[bytes]:
+def _nested(name: bytes, *parts: _Piece) -> list[_Piece]:
     """A box in pieces, so that a long table is not copied for each box around it."""
     return [struct.pack(">I4s", 8 + sum(map(len, parts)), name), *parts]
