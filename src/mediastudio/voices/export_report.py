@@ -70,7 +70,8 @@ class ExportReport(NamedTuple):
         if outside:
             verb = "is" if outside == 1 else "are"
             return f"{outside} of {counted(len(self.files), 'file')} {verb} outside {limits}."
-        return f"All {counted(len(self.files), 'file')} are within {limits}."
+        every = "Both" if len(self.files) == 2 else f"All {len(self.files)}"
+        return f"{every} files are within {limits}."
 
     @property
     def problems(self) -> list[str]:

@@ -222,7 +222,7 @@ class ScriptPanel(QWidget):
 
     def _offer_exports(self) -> None:
         menu = new_menu(self)
-        menu.addAction("Export the recording…", self.player.export)
+        menu.addAction("Export a recording or an audiobook…", self.player.export)
         menu.addAction("Make a film of it", self.make_film)
         menu.addSeparator()
         menu.addAction("Perform as one scene…", lambda: self.player.perform_scene())

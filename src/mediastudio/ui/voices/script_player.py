@@ -211,7 +211,7 @@ class ScriptPlayer(QObject):
         )
 
     async def _export(self, script: Script, plan: Plan) -> None:
-        await export_script(self._link, self._status_area, self._window_settings, script, plan)
+        await export_script(self._link, self._status_area, self._window_settings, self._draft, script, plan)
 
 
 def _playback_lines(
