@@ -181,6 +181,16 @@ def test_a_chapter_is_known_by_its_words(row, is_heading):
     assert outline(lines_in(f"Before.\n\n{row}\n\nAfter.")) == ["Before.", "#" * is_heading + row, "After."]
 
 
+def test_a_published_books_notes_are_no_speakers_and_a_play_is_still_one(tmp_path):
+    manual = "<p>Note: mind it.</p><p>It rained.</p><p>It stopped.</p>" * 4
+    play = "<p>Ann: Go.</p><p>Bo: No.</p>" * 2
+    found = [
+        {line.speaker for line in read_script(write_epub(tmp_path / "a.epub", [text]))}
+        for text in (manual, play)
+    ]
+    assert found == [{"Narrator"}, {"Ann", "Bo"}]
+
+
 def test_a_countdown_is_no_page_numbering_and_contents_are_no_chapters():
     assert outline(lines_in("Count with me\n\n1\n\n2\n\n3\n\nand go.")) == [
         "Count with me",

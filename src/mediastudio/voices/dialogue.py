@@ -33,8 +33,11 @@ def lines_in(text: str, speaker: str = NARRATOR) -> list[Line]:
     return lines_from(blocks_in(text), speaker)
 
 
-def lines_from(blocks: Sequence[Block], speaker: str = NARRATOR) -> list[Line]:
-    """The lines in a document's blocks. Quoted speech is left inside its paragraph's line."""
+def lines_from(blocks: Sequence[Block], speaker: str = NARRATOR, *, is_published: bool = False) -> list[Line]:
+    """The lines in a document's blocks. Quoted speech is left inside its paragraph's line.
+
+    A book that `is_published` is seldom a play, so more of it must name speakers for it to be read as one.
+    """
     if any(SPEAKER.search(row) for block in blocks for row in block.rows):
         turns = marked_turns("\n\n".join("\n".join(block.rows) for block in blocks))
         return lines_of(
@@ -43,7 +46,7 @@ def lines_from(blocks: Sequence[Block], speaker: str = NARRATOR) -> list[Line]:
             for paragraph in _paragraphs(blocks_in(turn), with_names=False)
         )
     blocks = _with_chapter_rows(without_contents(blocks))
-    if _is_dialogue(blocks):
+    if _is_dialogue(blocks, is_published):
         named = _paragraphs(blocks, with_names=True)
         return lines_of((turn if turn.role == "heading" else turn_of(turn.text) for turn in named), speaker)
     prose = _paragraphs(blocks, with_names=False)
@@ -88,7 +91,7 @@ def turn_of(row: str) -> Turn:
     return Turn(named[1], f"[{named[2]}] {named[3]}" if named[2] else named[3])
 
 
-def _is_dialogue(blocks: Sequence[Block]) -> bool:
+def _is_dialogue(blocks: Sequence[Block], is_published: bool = False) -> bool:
     """Prose has a "Note:" here and there, which is no speaker."""
     starts = [
         turn_of(" ".join(rows)).speaker.casefold() if block.level is None else ""
@@ -97,7 +100,7 @@ def _is_dialogue(blocks: Sequence[Block]) -> bool:
     ]
     names = [name for name in starts if name]
     if returns := len(names) - len(set(names)):
-        return len(names) * (5 if returns > 1 else 2) >= len(starts)
+        return len(names) * (5 if returns > 1 and not is_published else 2) >= len(starts)
     return len(names) >= 2 and all(starts[1:])  # The first may be a title.
 
 

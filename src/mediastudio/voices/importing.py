@@ -49,7 +49,7 @@ def _read(path: Path, suffix: str) -> ScriptFile:
         return ScriptFile(lines_of(_subtitle_turns(_cues_in(path, _text_of(path)))))
     document = _document(path, suffix)
     check_length(sum(len(row) for block in document.blocks for row in block.rows))
-    lines = lines_from(document.blocks)
+    lines = lines_from(document.blocks, is_published=suffix in (".epub", ".pdf"))
     return ScriptFile(
         lines=lines,
         is_document=True,

@@ -24,7 +24,8 @@ _CLOSINGS = {
 }
 _SINGLE_CLOSING = re.compile(r"['’](?!\w)")
 _STOPS = (*".,!?;:…—–-。，！？、：",)
-_TRAILING = re.compile(r"[.,;:!?)\]…—–。，]*")
+_SENTENCE_WORDS = 5
+_TRAILING = re.compile(r"(?:[.,;:!?)\]…—–。，]|--)*")
 
 
 class Quotation(NamedTuple):
@@ -79,8 +80,11 @@ def _is_speech(text: str, quotation: Quotation, follows_speech: bool) -> bool:
     first_letter = next((sign for sign in words if sign.isalnum()), "")
     if not first_letter:
         return False
-    is_set_off = not before or before.endswith((*_STOPS, *"”\"»«“’'」"))
+    follows_quotation = before.endswith((*"”\"»«“’'」",))
+    is_set_off = not before or before.endswith(_STOPS) or (follows_quotation and follows_speech)
     has_stop = is_open or words.rstrip("'’\"”").endswith(_STOPS)
+    # A sentence may have its stop outside the marks, and a title is seldom this long.
+    has_stop = has_stop or (text.startswith(_STOPS, stop) and len(words.split()) >= _SENTENCE_WORDS)
     if is_set_off and has_stop and (follows_speech or not before or not first_letter.islower()):
         return True
     if tag_before(before):

@@ -162,7 +162,7 @@ def _tag_of(text: str, quotations: Sequence[Quotation], place: int) -> SpeechTag
 
 
 def _with_usual_names(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
-    """Tom Reed is Tom if no other is. Past a script's limit, the rarest speakers go unnamed."""
+    """Tom Reed is Tom if no other is, and Mr. Reed is Reed. Past a limit, the rarest speakers go unnamed."""
     counts = Counter(
         speaker.name for paragraph in paragraphs for _, speaker in paragraph.speech if speaker.name
     )
@@ -173,6 +173,7 @@ def _with_usual_names(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
     for name, count in counts.most_common():
         first = name.split()[0]
         short = first if first in counts and first_names[first] == 1 and first not in _TITLES else name
+        short = bare if (bare := name.removeprefix("Mr. ")) != name and bare in counts else short
         usual[name] = spellings.setdefault(short.casefold().replace(".", ""), short)
         totals[usual[name]] += count
     kept = {name for name, _count in totals.most_common(MOST_SPEAKERS - 1)}

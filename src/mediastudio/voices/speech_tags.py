@@ -37,7 +37,15 @@ _ADJECTIVE = _any_of(
 )
 _ARTICLE = _any_of("[Tt]he [Hh]is [Hh]er [Mm]y [Tt]heir [Oo]ur [Dd]er [Dd]ie [Ll]e [Ll]a [Ee]l")
 _NO_NOUN = _any_of("other others same word words rest latter former first second name way truth")
-_NOUN = rf"(?:{_ADJECTIVE} ){{0,2}}(?!{_NO_NOUN}\b)[a-zà-ÿ]+(?:-[a-z]+)*(?![\w'’])"
+_AFTER_NOUN = _any_of(
+    """in with to at as from of on over without after and but who when while again then now had under
+    through for by behind aloud once"""
+)
+# What follows the noun shows that it is one, and not the "faithful" of "her faithful maid".
+_NOUN = (
+    rf"(?:{_ADJECTIVE} ){{0,2}}(?!(?:{_NO_NOUN}|{_AFTER_NOUN})\b)[a-zà-ÿ]+(?:-[a-z]+)*(?![\w'’-])"
+    rf"(?= ?[^\w ]| *$| (?:{_AFTER_NOUN}|{_VERB}|[a-z]+(?:ly|ing))\b)"
+)
 _SUBJECT = (
     rf"(?:(?P<first_person>{_FIRST_PERSON})\b|(?P<pronoun>(?i:{_PRONOUN}))\b"
     rf"|(?:{_ARTICLE} )?(?:{_ADJECTIVE} )?(?P<name>{_NAME})|{_ARTICLE} (?P<noun>{_NOUN}))"
@@ -46,15 +54,17 @@ _ADVERB = r"(?: (?:[a-z]+ly|then|had|now|again))?"
 _SILENT = r"(?! (?:nothing|no more|not)\b)"
 _MANNER = r"(?: [\w'’]+){0,5}"
 _AFTER = (
-    re.compile(rf"[,—– ]*(?!told)(?P<verb>{_VERB}) {_SUBJECT}"),
-    re.compile(rf"[,—– ]*{_SUBJECT}{_ADVERB} (?P<verb>{_VERB})\b{_SILENT}"),
+    re.compile(rf"[,—– -]*(?!told)(?P<verb>{_VERB}) {_SUBJECT}"),
+    re.compile(rf"[,—– -]*{_SUBJECT}{_ADVERB} (?P<verb>{_VERB})\b{_SILENT}"),
 )
 _HAS_VERB = re.compile(rf"\b{_VERB}\b")
 _BEFORE = (
     re.compile(rf"\b{_SUBJECT}{_ADVERB} (?P<verb>{_VERB})(?:{_SILENT},?{_MANNER} ?[,:])?$"),
     re.compile(rf"(?:^|[.!?] |Then |Dann )(?P<verb>(?i:{_VERB})) {_SUBJECT} ?[,:]$"),
 )
-_DOES_AND_SAYS = re.compile(rf"(?:^|[.!?] )(?:Then )?{_SUBJECT} [^.!?]* and (?P<verb>{_VERB}){_MANNER}[,:]$")
+_DOES_AND_SAYS = re.compile(
+    rf"(?:^|[.!?] )(?:Then )?(?!\w+ing ){_SUBJECT} [^.!?]* and (?P<verb>{_VERB}){_MANNER}[,:]$"
+)
 
 
 class SpeechTag(NamedTuple):

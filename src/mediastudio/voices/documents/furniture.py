@@ -57,7 +57,8 @@ def without_contents(blocks: Sequence[Block]) -> list[Block]:
 
 def _without_page(row: str) -> str:
     """Chapters' headings differ only in their numbers too, and are no running heads."""
-    return row if is_chapter_row(row) else re.sub(r"^\d+|\d+(?: of \d+)?$", "", row).strip().casefold()
+    bare = re.sub(r"^\d+|\d+(?: of \d+)?$", "", row).strip()
+    return row if is_chapter_row(row) and not is_chapter_row(bare) else bare.casefold()
 
 
 def _count_entries(rows: Sequence[tuple[str, bool]]) -> int:
@@ -74,8 +75,8 @@ def _count_entries(rows: Sequence[tuple[str, bool]]) -> int:
             is_chapter_row(following) or len(following) < 50 for following, _ in rows[place + 1 : place + 2]
         )
         is_chapter = is_chapter_row(row) and (name not in listed) and (is_followed_by_entry or bool(listed))
-        is_entry = comes_later or has_page or is_chapter or _LEADER.search(row[-16:]) or name == "page"
-        if is_heading or is_first_again or not is_entry:
+        is_entry = (comes_later or has_page or is_chapter or name == "page") and not is_heading
+        if not _LEADER.search(row[-16:]) and (is_first_again or not is_entry):
             break
         listed.append(name)
     return len(listed) if len(listed) > 1 else 0

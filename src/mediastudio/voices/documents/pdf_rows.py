@@ -10,9 +10,8 @@ from pypdfium2 import raw
 
 # PDFium gives a hyphen at a row's end as a character of its own, with no line break after it.
 _ROW = re.compile("[^\r\n\x02\ufffe]+[\x02\ufffe]?")
-_SPELLED_OUT = {0xFFFE: "-", 2: "-", 0: ""} | dict(
-    zip(range(0xFB00, 0xFB05), ("ff", "fi", "fl", "ffi", "ffl"), strict=True)
-)
+_LIGATURES = dict(zip(range(0xFB00, 0xFB05), ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
+_SPELLED_OUT = dict.fromkeys(range(32), "") | {9: " ", 2: "-", 0xFFFE: "-"} | _LIGATURES
 _WORD = re.compile(r"\S+")
 _POSSIBLE_MARK = re.compile(r"(?:\d{1,3}|[†‡]|(?<![\s*])\*)(?![\w*])")
 _POWER_BASE = re.compile(r"(?:\d|\b[^\W\d_]{1,2})$")
