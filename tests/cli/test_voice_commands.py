@@ -5,6 +5,7 @@ from tests.support import samples
 from tests.support.book_files import write_epub
 from tests.support.driving import command, command_json
 from tests.support.shared import SPEECH, needs_speech
+from tests.support.speakers import CROWD, use_hub
 
 
 @pytest.fixture
@@ -73,3 +74,16 @@ def test_a_wrong_script_command_speaks_nothing(capsys, monkeypatch, scene, argum
 def test_an_own_voice_gets_its_words_from_the_sound(capsys):
     arguments = ["voices", "add", "Jack", str(SPEECH / "transcribed/jfk.flac"), "--permission", "A test"]
     assert run_command(arguments) == 0 and "your country can do for you" in capsys.readouterr().err
+
+
+def test_voices_are_filtered_speakers_listed_and_a_blend_replaced(monkeypatch, tmp_path):
+    use_hub(monkeypatch, tmp_path / "hub")
+    men = command_json("voices", "--accent", "british", "--gender", "male")["voices"]
+    assert [(row["accent"], row["gender"]) for row in men] == [("British", "male")] * 4
+    assert "900 speakers" in command("voices", "--search", "crowd").stdout
+    page = command_json("voices", "--speakers-of", "crowd", "--limit", 1, "--page", 2)
+    assert ([row["voice_id"] for row in page["voices"]], page["next_page"]) == ([f"{CROWD}#p1001"], 3)
+    [first] = command_json("voices", "blend", "Dusk", "af_heart+am_adam")["voices"]
+    assert "already" in command("voices", "blend", "Dusk", "bf_emma").stderr
+    [changed] = command_json("voices", "blend", "dusk", "bf_emma", "--replace")["voices"]
+    assert (changed["voice_id"], changed["accent"]) == (first["voice_id"], "British")

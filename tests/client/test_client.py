@@ -204,6 +204,8 @@ def test_own_voices_are_added_used_and_removed(speech_service, client):
     blend = client.voices.blend("Mixed", {"af_heart": 3, "am_adam": 1})
     client.voices.remove(voice.id)
     assert [each.id for each in client.voices.search() if each.is_own] == [blend.id]
+    assert client.voices.blend("Mixed", {"bm_lewis": 1}, replace=True).id == blend.id
+    assert "bm_lewis" in [each.id for each in client.voices.search(accent="British", gender="male")]
 
 
 def test_an_agents_allowance_is_changed_and_its_token_is_not_printed(client):

@@ -3,6 +3,7 @@ from decimal import Decimal
 from tests.support import samples
 from tests.support.agent import served
 from tests.support.driving import PAN_ZOOM, PIPER
+from tests.support.speakers import CROWD, use_hub
 from tests.support.standin_models import FISH
 
 
@@ -36,3 +37,14 @@ async def test_an_agent_reaches_every_kind_of_voice_and_is_told_of_marks_and_tag
         assert "needs a new request_id" in (await agent.call("media__generate", **asked))["note"]
         refusal = await agent.error("media__generate", model=PIPER, input={"text": "Hi", "voice_id": mine.id})
         assert refusal["code"] == "invalid_input" and "cannot clone" in refusal["message"]
+
+
+async def test_an_agent_filters_voices_and_lists_speakers(folder, monkeypatch, tmp_path):
+    use_hub(monkeypatch, tmp_path / "hub")
+    async with served(folder) as here:
+        agent = await here.another("writer", Decimal(10))
+        women = (await agent.call("media__list_voices", accent="GB", gender="female"))["voices"]
+        assert {row["voice_id"] for row in women} == {"bf_alice", "bf_emma", "bf_isabella", "bf_lily"}
+        [crowd] = (await agent.call("media__list_voices", query="crowd"))["voices"]
+        [last] = (await agent.call("media__list_voices", speakers_of=CROWD, query="1899"))["voices"]
+        assert (crowd["speakers"], last["voice_id"]) == (900, f"{CROWD}#p1899")

@@ -4,11 +4,12 @@ import asyncio
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from mediastudio.ui.studio_link import spawn
 from mediastudio.ui.voices.take_rows import Stars
 from mediastudio.ui.voices.voice_picker import pick_voice
+from tests.support.driving import PIPER, TITLE
 from tests.support.kokoro import kokoro_folder
 from tests.support.speakers import CROWD, CROWD_HOME, use_hub
 from tests.support.window import finish, unnamed
@@ -95,6 +96,13 @@ def test_the_picker_opens_on_the_present_voice_and_finds_a_speaker(open_voices, 
     desk.qtbot.keyClicks(picker.search, "british p1899")
     desk.wait(lambda: "CC BY-NC 4.0" in picker.terms.text())
     assert not unnamed(picker)
+
+    async def never_ending(*_, **__):
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(desk.studio.voices, "sample", never_ending)
+    desk.click(picker.hear_button)
+    desk.wait(lambda: picker.browser.status_area.rows)  # A choice can be made during a download.
     desk.qtbot.keyClick(picker.search, KEY.Key_Return)
     desk.wait(picking.done)
     assert picking.result().id == f"{CROWD}#p1899"
@@ -174,3 +182,18 @@ def test_four_mixes_are_made_of_the_sentence_while_listen_is_working(open_voices
     desk.click(page.vary_button)
     assert desk.wait(lambda: page.job).input["text"] == "Two." and asked == ["One.", "Two."]
     page.window().reject()
+
+
+def test_creates_form_finds_a_voice_of_its_model(open_window, monkeypatch, tmp_path):
+    use_hub(monkeypatch, tmp_path / "hub")
+    desk = open_window()
+    desk.choose(TITLE)
+    desk.choose(PIPER)
+    buttons = desk.row("voice_id").findChildren(QAbstractButton)
+    desk.click(next(each for each in buttons if each.accessibleName() == "Hear and find voices"))
+    picker = desk.wait(QApplication.activeModalWidget)
+    desk.qtbot.keyClicks(picker.search, "british")
+    desk.wait(lambda: ids_in(picker.list) == [CROWD])
+    for key in (KEY.Key_Right, KEY.Key_Down, KEY.Key_Return):
+        desk.qtbot.keyClick(picker.list, key)
+    desk.wait(lambda: desk.panel.inputs.values().get("voice_id") == f"{CROWD}#p1000")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from mediastudio.errors import StudioError
 
 MOST_MIXED = 8
+LONGEST_SAMPLE_SENTENCE = 300
 
 Mix = dict[str, float]  # Each voice's share. They add up to 1.
 

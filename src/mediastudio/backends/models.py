@@ -53,6 +53,7 @@ class Voice:
     note: str = ""
     speakers: tuple[str, ...] = dataclasses.field(default=(), repr=False)  # Their labels, if it has several.
     speaker: str = ""  # The label, if this is one speaker of such a voice.
+    revision: str = ""  # A blend's mix, once that is no longer the one that it was first saved with.
 
     @property
     def base_id(self) -> str:

@@ -29,6 +29,7 @@ class OwnVoice:
     languages: tuple[str, ...] = ()
     created_at: float = dataclasses.field(default_factory=time.time)
     sentence: str = ""  # What a blend was last tried on.
+    first_mix: str = ""  # Set when a blend is changed.
 
     @property
     def voice(self) -> Voice:
@@ -48,6 +49,7 @@ class OwnVoice:
             model_id=model_id,
             licence=licence,
             is_own=True,
+            revision=self.mix if self.first_mix not in ("", self.mix) else "",
         )
 
 

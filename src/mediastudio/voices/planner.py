@@ -25,6 +25,7 @@ class _Essentials(NamedTuple):
     languages: tuple[str, ...]
     model_id: str | None
     licensed: bool
+    revision: str
 
 
 class SpeechPlanner:
@@ -46,6 +47,7 @@ class SpeechPlanner:
             languages=voice.languages,
             model_id=voice.model_id,
             licensed=voice.licensed,
+            revision=voice.revision,
         )
         return self._remembered_line(essentials, line.text, line.respellings, line.role == "heading")
 
@@ -109,10 +111,12 @@ class SpeechPlanner:
             remarks.append(f"{model.name} has no speed to set.")
         # A local take is kept only while its line reads the same. A hosted one reads as it is given.
         read_as = {"reads_as": reading.reads_as} if reading.reads_as != text else {}
+        # A blend that is changed keeps its id, and its earlier takes are in another voice.
+        revised = {"revision": voices[0].revision} if voices[0].revision else {}
         request = SpeechRequest(
             model=model,
             values=values,
-            key=key_of(model.id, values | read_as),
+            key=key_of(model.id, values | read_as | revised),
             estimate=estimate(model.price, form, values),
             size=len(text.encode(errors="replace")),
             has_surcharge=any(voice.licensed for voice in voices),

@@ -95,7 +95,10 @@ class OwnVoices:
         if blend.kind != "blend":
             raise StudioError("invalid_input", f"{blend.name} is not a blend.")
         sentence = blend.sentence if sentence is None else sentence
-        return await self._put_blend(dataclasses.replace(blend, name=name, sentence=sentence), mix)
+        changed = dataclasses.replace(
+            blend, name=name, sentence=sentence, first_mix=blend.first_mix or blend.mix
+        )
+        return await self._put_blend(changed, mix)
 
     async def rename(self, voice_id: str, name: str) -> Voice:
         return await self.put(dataclasses.replace(self._own.get(voice_id), name=name))

@@ -99,7 +99,7 @@ class FormPanel(QWidget):
 
     def show_model(self, model: Model, form: Form, draft: Any) -> None:
         self.form = form
-        self.inputs.set_form(form, draft)
+        self.inputs.set_form(model, form, draft)
         self.json_button.setChecked(self.inputs.shows_json)
         self.history_button.setVisible(form.prompt is not None)
         self.error.say("")

@@ -1,15 +1,18 @@
 """One input, seen as a form or as JSON."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from mediastudio.backends.models import Model
 from mediastudio.catalog.form import Form, Values, without_withheld
 from mediastudio.catalog.parsing import parse_json
 from mediastudio.catalog.validation import Unparsed, unparsed
 from mediastudio.errors import Problem
+from mediastudio.ui.create.voice_field import make_editor_for
 from mediastudio.ui.form.simple_editors import SeedEditor, json_text
 from mediastudio.ui.form.view import FormView
 from mediastudio.ui.studio_link import StudioLink
@@ -37,8 +40,9 @@ class InputViews(QStackedWidget):
     def shows_json(self) -> bool:
         return self.currentWidget() is self._json_page
 
-    def set_form(self, form: Form, draft: Any) -> None:
-        self.view = FormView(form, self._link, lambda: self._last_seed)
+    def set_form(self, model: Model, form: Form, draft: Any) -> None:
+        make_editor = functools.partial(make_editor_for, model)
+        self.view = FormView(form, self._link, lambda: self._last_seed, make_editor=make_editor)
         self.view.edited.connect(self.edited)
         self._scroll.takeWidget().deleteLater()
         self.load(draft)

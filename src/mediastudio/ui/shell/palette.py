@@ -34,7 +34,7 @@ from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, styled
 from mediastudio.ui.widgets.painting import RIGHT, draw_text, fill_rounded, set_font_size
-from mediastudio.voices.search import VoiceQuery
+from mediastudio.voices.search import VoiceQuery, matching
 from mediastudio.workflows.workflow import ListedSheet
 
 Index = QModelIndex | QPersistentModelIndex
@@ -141,7 +141,7 @@ class PaletteSearch:
 
     async def _voices_for(self, text: str) -> list[PaletteMatch]:
         def reveal(voice: Voice) -> None:
-            spawn(self._workspaces.show_voices().browser.reveal(voice))
+            spawn(self._workspaces.show_voices().show_list().browser.reveal(voice))
 
         if self._voices is None:
             self._voices = await self._link.run(self._link.studio.voices.listing(online=False))
@@ -152,7 +152,7 @@ class PaletteSearch:
                 detail=f"Voice · {voice.description[:40]}".rstrip(" ·"),
                 open=functools.partial(reveal, voice),
             )
-            for voice in filter(VoiceQuery(text).fits, self._voices)
+            for voice in matching(self._voices, VoiceQuery(text))
         ]
 
     async def _assets(self, text: str) -> list[PaletteMatch]:

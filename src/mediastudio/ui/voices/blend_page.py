@@ -6,8 +6,15 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 
-from mediastudio.backends.local.speech.inputs import LONGEST_SAMPLE_SENTENCE
-from mediastudio.backends.mixes import Mix, mix_of, mix_text, percentages, read_mix, sample_mixes
+from mediastudio.backends.mixes import (
+    LONGEST_SAMPLE_SENTENCE,
+    Mix,
+    mix_of,
+    mix_text,
+    percentages,
+    read_mix,
+    sample_mixes,
+)
 from mediastudio.backends.models import Voice
 from mediastudio.runs.run import RunPlan
 from mediastudio.ui.studio_link import LatestTask, StudioLink
@@ -49,7 +56,7 @@ class BlendPage(DesignPage):
         mix = _by_id(read_mix(blend.mix), voices) if blend else _FIRST_MIX
         self._choices = _choices(voices, mix)
         self.parts = [self._part(number) for number in range(1, max(FEWEST_PARTS, len(mix)) + 1)]
-        self.sentence = line_edit("The sentence to try it on", "Type a sentence of your own to try it on")
+        self.sentence = line_edit("The sentence to try it on", "A sentence of your own")
         self.sentence.setMaxLength(LONGEST_SAMPLE_SENTENCE)
         self.listen_button = button("Listen", self.listen, "accent")
         self.vary_button = button("Try four mixes like it", self.vary)
@@ -61,7 +68,7 @@ class BlendPage(DesignPage):
         column(
             WrappingLabel(advice, "muted"),
             *(row(*part, spacing=12) for part in self.parts),
-            self.sentence,
+            row(Label("Try it on", "muted"), self.sentence, spacing=12),
             row(self.listen_button, self.vary_button, None),
             self.samples,
             self.remark,

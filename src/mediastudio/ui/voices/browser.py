@@ -59,6 +59,7 @@ class VoiceBrowser(QWidget):
         self.known_voices: list[Voice] = []  # Every voice except those of the hosted library.
         self._hosted: list[Voice] = []
         self._pages = 0
+        self._downloads: set[asyncio.Task[None]] = set()
         self._start_voice: Voice | None = None
         language = ""
         if window_settings is not None:
@@ -93,8 +94,17 @@ class VoiceBrowser(QWidget):
     async def reload(self) -> None:
         for online in (False, True):
             is_first = not self.known_voices
-            self.known_voices = await self._link.run(self._operations.listing(online))
+            self._know(await self._link.run(self._operations.listing(online)))
             self._show(is_new_search=is_first)
+
+    @property
+    def is_downloading(self) -> bool:
+        return any(not download.done() for download in self._downloads)
+
+    async def stop_downloads(self) -> None:
+        for download in self._downloads:
+            download.cancel()
+        await asyncio.gather(*self._downloads, return_exceptions=True)
 
     def start_at(self, voice: Voice) -> None:
         """Lists a voice first and selects it, unless the person has begun to search."""
@@ -104,12 +114,13 @@ class VoiceBrowser(QWidget):
 
     async def reveal(self, voice: Voice) -> None:
         self._loading_task.cancel()
-        self.known_voices = await self._link.run(self._operations.listing(online=False))
-        self.list.samples.pop(voice.id, None)  # A blend that has been changed has a new sample.
+        self._know(await self._link.run(self._operations.listing(online=False)))
         if voice.is_own and not self._fits(voice):
             self.kinds.buttons["mine"].click()
         if not self._fits(voice):
             self.show_all()
+        if voice.speaker:
+            self.list.opened.add(voice.base_id)
         self._show()
         self.list.setCurrentIndex(self.list.index_of(voice.id))
         self.list.setFocus()
@@ -138,13 +149,15 @@ class VoiceBrowser(QWidget):
 
     def play(self, voice: Voice, may_download: bool) -> None:
         self._sampling_task.cancel()
+        self._show_loading("")
         self._speaker.hold()
         self.status_area.drop_refusal()
         sample = self.list.samples.get(voice.id)
         if sample and sample.path.exists():
             self._sound(voice, sample)
         elif voice.to_download and may_download:
-            spawn(self._download(voice))
+            self._downloads.add(download := spawn(self._download(voice)))
+            download.add_done_callback(self._downloads.discard)
         else:
             self._sampling_task.start(self._fetch(voice))
 
@@ -160,6 +173,13 @@ class VoiceBrowser(QWidget):
             lambda: self._link.run(self._operations.mark(voice.id, marked.starred, marked.note))
         )
 
+    def _know(self, voices: list[Voice]) -> None:
+        revisions = {voice.id: voice.revision for voice in self.known_voices}
+        for voice in voices:
+            if revisions.get(voice.id, voice.revision) != voice.revision:
+                self.list.samples.pop(voice.id, None)  # A blend that has been changed has a new sample.
+        self.known_voices = voices
+
     def _enter_results(self) -> None:
         if self.list.rows.voices:
             self.list.setCurrentIndex(self.list.rows.index(0))
@@ -174,9 +194,7 @@ class VoiceBrowser(QWidget):
             self._sound(voice, await self._link.run(self._operations.sample(voice, may_download=False)))
         except StudioError as error:
             self.status_area.refuse(error.message)
-        finally:
-            if self.list.loading_id == voice.id:
-                self._show_loading("")
+        self._show_loading("")
 
     async def _download(self, voice: Voice) -> None:
         """Downloads a voice and plays its sample. It goes on while the person looks at other voices."""

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
-from mediastudio.backends.local.speech.inputs import KOKORO
 from mediastudio.backends.models import Voice
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.blend_page import BlendPage
@@ -28,7 +27,7 @@ class DesignDialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle("Change the blend" if blend else "Design a voice")
         self.voice: Voice | None = None
-        kokoro = [voice for voice in voices if voice.model_id == KOKORO and not voice.is_own]
+        kokoro = [voice for voice in voices if voice.model_id and "kokoro" in voice.tags]
         self.blend = BlendPage(link, speaker, kokoro, blend)
         self.describe = DescribePage(link, speaker, connect_account)
         self._pages = QStackedWidget()

@@ -1,12 +1,14 @@
 """Finding, hearing and choosing a voice: any at all, or one that a given model can speak in."""
 
+import asyncio
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.backends.models import Model, Voice
 from mediastudio.library.amounts import size_text
-from mediastudio.ui.studio_link import StudioLink, spawn
+from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.voices.browser import VoiceBrowser
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.buttons import button
@@ -16,6 +18,7 @@ from mediastudio.ui.widgets.layout import column, row
 from mediastudio.voices.licences import caution_of, licence_of
 from mediastudio.voices.search import comes_first, suits
 
+STEPPING_PAUSE = 0.4
 _SIZE = QSize(480, 640)
 
 
@@ -32,6 +35,7 @@ class VoicePicker(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle(title or (f"A voice for {model.name}" if model else "Choose a voice"))
         self._link = link
+        self._licence_task = LatestTask(self)
         self.speaker = Speaker(self)
         self.browser = VoiceBrowser(link, self.speaker, model=model)
         self.search = self.browser.search
@@ -60,10 +64,27 @@ class VoicePicker(QDialog):
         if present:
             spawn(self._start_at(present))
 
+    def done(self, result: int) -> None:
+        """A download shows its progress here, so it is stopped before the dialog goes."""
+
+        async def stop_first() -> None:
+            await self.browser.stop_downloads()
+            self.done(result)
+
+        if self.browser.is_downloading:
+            spawn(stop_first())
+        else:
+            super().done(result)
+
     async def _start_at(self, voice_id: str) -> None:
         [voice] = await self._link.run(self._link.studio.voices.find([voice_id]))
         if voice:
             self.browser.start_at(voice)
+
+    async def _read_licence(self, voice: Voice) -> None:
+        """If its model card is found, the list is filled again, which shows it."""
+        await asyncio.sleep(STEPPING_PAUSE)
+        await self._link.run(self._link.studio.voices.with_licence(voice))
 
     def _hear(self) -> None:
         if voice := self.list.current:
@@ -76,6 +97,8 @@ class VoicePicker(QDialog):
         if voice is None:
             self.terms.say("")
             return
+        if voice.model_id and not voice.licence:
+            self._licence_task.start(self._read_licence(voice))
         download = f"It downloads {size_text(voice.to_download)} on first use. " if voice.to_download else ""
         role = "warning" if caution_of(voice) else "muted"
         self.terms.say(f"{download}Licence: {licence_of(voice)[:200]}", role)

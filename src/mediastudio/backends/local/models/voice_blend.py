@@ -14,11 +14,10 @@ from mediastudio.backends.local.extending import (
 )
 from mediastudio.backends.local.speech.inputs import (
     KOKORO,
-    LONGEST_SAMPLE_SENTENCE,
     SAMPLE_PHRASE,
     SUGGESTED_KOKORO_VOICES,
 )
-from mediastudio.backends.mixes import MOST_MIXED, mix_text, sample_mixes
+from mediastudio.backends.mixes import LONGEST_SAMPLE_SENTENCE, MOST_MIXED, mix_text, sample_mixes
 
 FIELDS: dict[str, Schema] = {
     "voice_ids": {

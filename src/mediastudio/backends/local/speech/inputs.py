@@ -31,7 +31,6 @@ SUGGESTED_KOKORO_VOICES = [
     "ff_siwis",
 ]
 SAMPLE_PHRASE = "The tide had turned before anyone thought to look for the boat."
-LONGEST_SAMPLE_SENTENCE = 300
 SENTENCE_PAUSE = 0.25  # In seconds.
 
 
