@@ -7,6 +7,7 @@ import soundfile
 
 from mediastudio.backends.models import Voice
 from mediastudio.runs.run import FULL_CONSENT, RunPlan
+from mediastudio.ui.library.grid_tile import GridTile, second_line
 from mediastudio.voices import planner
 from mediastudio.voices.export_options import ExportOptions
 from mediastudio.voices.line_reading import line_reading, phrase_at
@@ -138,7 +139,8 @@ async def test_a_respelled_take_is_named_and_captioned_as_it_was_written(studio)
     name, _, price, buy, _ = transcript.words
     assert name.end - name.start > 1 and price.end - price.start > 1.5
     assert buy.start == pytest.approx((await sentence_starts(studio, take))[1], abs=0.3)
-    assert (await studio.assets.get(take.assets[0].id)).is_spoken_line
+    tile = GridTile(await studio.assets.get(take.assets[0].id), members=11, picture=None, match=None)
+    assert second_line(tile) == "11 spoken lines"
 
 
 @pytest.mark.parametrize("format", ["srt", "vtt"])
