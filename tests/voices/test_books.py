@@ -51,7 +51,7 @@ def expected(chapters):
 def test_markdown_has_a_title_an_author_a_cover_and_no_footnotes(tmp_path):
     (tmp_path / "art.png").write_bytes(cover_picture())
     (path := tmp_path / "a.md").write_text(
-        f"---\nauthor: 'A. Writer'\ncover: art.png\n---\n# {TITLE}\n\n"
+        f"--- \nauthor: 'A. Writer' \n\ncover: art.png\n--- \n# {TITLE}\n\n"
         "## Contents\n\n- [One](#one)\n- [Two](#two)\n\n"
         "## One {#one}\n\nIt rained.[^a] It *poured*.\n\n[^a]: A note.\n    More of it.\n\n"
         "Two\n---\n\nIt stopped."

@@ -32,6 +32,7 @@ from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.widgets.dragging import text_in
 from mediastudio.voices.chapters import paragraphs_of
 from mediastudio.voices.dialogue import USUAL_LINE, lines_in
+from mediastudio.voices.quoted_speech import with_quoted_speech
 from mediastudio.voices.script import Line, check_size, within_limit
 from mediastudio.voices.script_editing import (
     Lines,
@@ -345,7 +346,7 @@ class ScriptText(QTextEdit):
         if len(text) <= USUAL_LINE and len(text.splitlines()) < 2 and "<|speaker" not in text:
             return type_text(self._lines, start, end, text.strip("\r\n"), in_prose=self.in_prose)
         blank = Line(self._lines[start.place].speaker, "")
-        pasted = lines_in(text, blank.speaker) or [blank]
+        pasted = with_quoted_speech(lines_in(text, blank.speaker)) or [blank]
         # Another speaker's words join neither what is before the caret nor what is after it.
         if pasted[0].speaker != blank.speaker and start.offset:
             pasted.insert(0, blank)

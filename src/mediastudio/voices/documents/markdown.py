@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from mediastudio.voices.documents.archive import LARGEST_COVER
 from mediastudio.voices.documents.document import Block, Cover, Document, block_of
 
-_FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w-]*:.*\n(?:[ -].*\n)*)+---\n")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:\w[\w-]*:.*\n(?:(?!---)[ \t-].*\n|\n)*)+---[ \t]*\n")
 _PROPERTY = re.compile(r"^([\w-]+):[ \t]*(?:\n[ \t]*- )?(.*)", re.MULTILINE)
 _COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*-->", re.DOTALL)
 _FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*(?:\n+(?: {2,}|\t).*)*|\[\^[^\]\s]{1,40}\]", re.MULTILINE)
