@@ -1,6 +1,5 @@
 """The chips that narrow a list of voices to a language, an accent and a gender."""
 
-import collections
 import functools
 from collections.abc import Callable, Iterable
 
@@ -14,7 +13,7 @@ from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.layout import row
 from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu, pop_below
 from mediastudio.voices.search import VoiceQuery
-from mediastudio.voices.traits import GENDERS, accents_of, gender_of
+from mediastudio.voices.traits import GENDERS, accents_of
 
 
 class VoiceFilters(QWidget):
@@ -55,10 +54,8 @@ class VoiceFilters(QWidget):
         self._offer(self.accent_button, choices, self.query.accent, self.set_accent, remark)
 
     def offer_genders(self) -> None:
-        voices = filter(self.query._replace(gender="").fits, self._voices())
-        unstated = collections.Counter(map(gender_of, voices))[""]
         choices = {"": "Any gender"} | {gender: gender.title() for gender in GENDERS}
-        remark = f"Not stated for {unstated} of these voices" if unstated else ""
+        remark = "Voices that state no gender are left out"
         self._offer(self.gender_button, choices, self.query.gender, self.set_gender, remark)
 
     def _offer(

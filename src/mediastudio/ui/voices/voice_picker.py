@@ -3,7 +3,7 @@
 import asyncio
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.backends.models import Model, Voice
@@ -58,7 +58,8 @@ class VoicePicker(QDialog):
         self.browser.listed.connect(self._show_current)
         self.speaker.player.notice_changed.connect(self.browser.status_area.refuse)
         self.finished.connect(self.speaker.player.close)
-        QShortcut(Qt.Key.Key_Escape, self, self.reject)  # The search box would keep the key to itself.
+        # The search box would keep Escape to itself.
+        QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.reject)
         self._show_current()
         self.search.setFocus()
         if present:
