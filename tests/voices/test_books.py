@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mediastudio.errors import StudioError
+from mediastudio.studio.requests.scripts import ScriptOptions, plan_script
 from mediastudio.voices.chapters import paragraphs_of
 from mediastudio.voices.dialogue import lines_in
 from mediastudio.voices.documents import archive
@@ -225,6 +226,16 @@ def test_a_damaged_epub_is_read_or_refused_in_words(tmp_path_factory, place, noi
         assert outline(read_script(path)) == ["#One", "It rained."]
     except StudioError as error:
         assert "any.epub" in error.message
+
+
+async def test_prose_that_was_paid_for_whole_is_not_cut_at_its_quotations(speech_service, studio, tmp_path):
+    (path := tmp_path / "a.txt").write_text("“Late,” said Tom.")
+    planned = await plan_script(studio, path, ScriptOptions(other_voices=["Narrator 6"]))
+    [job] = await studio.speech_jobs.speak(planned.plan.unspoken())
+    await studio.jobs.wait(job.id)
+    path.write_text("“Late,” said Tom.\n\n“Yes,” said Ann.")
+    script = await studio.scripts.read(path)
+    assert [line.text for line in script.lines] == ["“Late,” said Tom.", "“Yes,”", "said Ann."]
 
 
 async def test_the_studio_keeps_the_cover_and_finds_the_speech(studio, tmp_path):

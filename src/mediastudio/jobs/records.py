@@ -163,6 +163,16 @@ class JobRecords:
         """The jobs that asked for the same work as one of these keys, whoever asked, the oldest first."""
         return self._read(jobs.select().where(among(jobs.c.key, keys)).order_by(jobs.c.created_at))
 
+    def hosted_prompts(self, key_prefix: str) -> set[str]:
+        """The words of each hosted job that succeeded and whose key starts so."""
+        prompts = select(jobs.c.prompt).where(
+            jobs.c.key.startswith(key_prefix),
+            jobs.c.state == State.SUCCEEDED,
+            ~jobs.c.model_id.startswith("local/"),
+        )
+        with self._database.read() as db:
+            return set(db.scalars(prompts))
+
     def count_unfinished(self, requester: str) -> int:
         unfinished = select(func.count()).where(jobs.c.state.in_(UNFINISHED), jobs.c.requester == requester)
         with self._database.read() as db:

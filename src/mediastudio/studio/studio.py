@@ -433,7 +433,7 @@ class Studio(RenamedAttributes):
     def scripts(self) -> "Scripts":
         from mediastudio.studio.voices.scripts import Scripts
 
-        return Scripts(self._database, self.assets)
+        return Scripts(self._database, self.assets, self._engine.records)
 
     @cached_property
     def script_checks(self) -> "ScriptChecks":

@@ -18,7 +18,7 @@ from mediastudio.catalog.money import amount_text, credits_text, with_surcharge
 from mediastudio.jobs.job import Job, State
 from mediastudio.library.unconfirmed import confirmation_advice
 
-_KEY_PREFIX = "take:"
+KEY_PREFIX = "take:"
 
 
 class SpeechRequest(NamedTuple):
@@ -158,5 +158,5 @@ def unconfirmed_words(job: Job) -> str:
 
 def key_of(model_id: str, values: Values) -> str:
     return (
-        _KEY_PREFIX + hashlib.sha256(json.dumps([model_id, values], sort_keys=True).encode()).hexdigest()[:32]
+        KEY_PREFIX + hashlib.sha256(json.dumps([model_id, values], sort_keys=True).encode()).hexdigest()[:32]
     )

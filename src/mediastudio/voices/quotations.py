@@ -65,7 +65,7 @@ class QuotationFinder:
 def _single_closing(text: str, start: int) -> re.Match[str] | None:
     """A mark after punctuation closes speech. One after a letter may be the apostrophe of a plural."""
     next_opening = _SINGLE_OPENING.search(text, start + 1)
-    bare = None
+    bare: re.Match[str] | None = None
     for mark in _SINGLE_CLOSING.finditer(text, start, next_opening.start() if next_opening else len(text)):
         if text.endswith((*_STOPS, '"', "”"), 0, mark.start()) or text.startswith(",", mark.end()):
             return mark

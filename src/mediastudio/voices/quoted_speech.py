@@ -44,9 +44,15 @@ class _Paragraph(NamedTuple):
     speech: list[tuple[Quotation, _Speaker]]
 
 
-def with_quoted_speech(lines: Sequence[Line]) -> list[Line]:
-    """Prose with each quotation as a line. Dialogue, whose lines already have speakers, is unchanged."""
-    return QuotedSpeech(lines).as_lines()
+def with_quoted_speech(lines: Sequence[Line], paid_texts: Collection[str] = ()) -> list[Line]:
+    """Prose with each quotation as a line. Dialogue, whose lines already have speakers, is unchanged.
+
+    If cutting would lose a take of one of `paid_texts`, every paragraph that has one is left whole.
+    """
+    speech = QuotedSpeech(lines)
+    cut = speech.as_lines()
+    lost = {line.text for line in lines} - {line.text for line in cut}
+    return cut if lost.isdisjoint(paid_texts) else speech.as_lines(whole=paid_texts)
 
 
 class QuotedSpeech:
@@ -66,8 +72,11 @@ class QuotedSpeech:
     def count_unnamed(self) -> int:
         return sum(speaker.attribution != "named" for speaker in self._speakers())
 
-    def as_lines(self, only: Collection[str] | None = None) -> list[Line]:
-        """With `only`, just what the text names those characters as saying is cut out of its paragraph."""
+    def as_lines(self, only: Collection[str] | None = None, whole: Collection[str] = ()) -> list[Line]:
+        """With `only`, just what the text names those characters as saying is cut out of its paragraph.
+
+        A paragraph is not cut if `whole` has the text of one of its lines.
+        """
         lines: list[Line] = []
         for paragraph in self._paragraphs:
             speech = [
@@ -75,7 +84,8 @@ class QuotedSpeech:
                 for quotation, speaker in paragraph.speech
                 if only is None or (speaker.attribution == "named" and speaker.name in only)
             ]
-            lines += self._cut(paragraph._replace(speech=speech)) if speech else paragraph.lines
+            is_cut = speech and not any(line.text in whole for line in paragraph.lines)
+            lines += self._cut(paragraph._replace(speech=speech)) if is_cut else paragraph.lines
         return lines if 0 < len(lines) <= MOST_LINES else list(self._lines)
 
     def _speakers(self) -> Iterator[_Speaker]:

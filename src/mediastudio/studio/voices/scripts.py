@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import new_id
+from mediastudio.jobs.records import JobRecords
 from mediastudio.media.info import SVG
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
 from mediastudio.studio.library.assets import Assets
 from mediastudio.voices.audition import Audition
+from mediastudio.voices.plan import KEY_PREFIX
 from mediastudio.voices.script import Script
 
 if TYPE_CHECKING:
@@ -23,7 +25,8 @@ _PRESENT = "present"
 
 
 class Scripts:
-    def __init__(self, database: Database, assets: Assets) -> None:
+    def __init__(self, database: Database, assets: Assets, records: JobRecords) -> None:
+        self._records = records
         self._assets = assets
         self._scripts = Documents(database, "script")
         self._auditions = Documents(database, "audition")
@@ -47,7 +50,7 @@ class Scripts:
 
         Without `quoted_speech`, a quotation stays in its paragraph's line.
         """
-        read = await asyncio.to_thread(_read, path, quoted_speech)
+        read = await asyncio.to_thread(self._read, path, quoted_speech)
         title = read.title or path.stem
         return Script(
             id=new_id("script"),
@@ -56,6 +59,15 @@ class Scripts:
             author=read.author,
             cover=await self._cover_id(read.cover, title) if read.cover else "",
         )
+
+    def _read(self, path: Path, quoted_speech: bool) -> "ScriptFile":
+        from mediastudio.voices.importing import read_script_file
+        from mediastudio.voices.quoted_speech import with_quoted_speech
+
+        read = read_script_file(path)
+        if not (quoted_speech and read.is_document):
+            return read
+        return read._replace(lines=with_quoted_speech(read.lines, self._records.hosted_prompts(KEY_PREFIX)))
 
     async def _cover_id(self, cover: "Cover", title: str) -> str:
         """A book whose cover is no picture is still worth reading."""
@@ -84,11 +96,3 @@ class Scripts:
 
 def _name_of(audition: Audition) -> str:
     return repr((audition.phrase, sorted(audition.voice_ids), audition.hosted_model))
-
-
-def _read(path: Path, quoted_speech: bool) -> "ScriptFile":
-    from mediastudio.voices.importing import read_script_file
-    from mediastudio.voices.quoted_speech import with_quoted_speech
-
-    read = read_script_file(path)
-    return read._replace(lines=with_quoted_speech(read.lines)) if quoted_speech and read.is_document else read

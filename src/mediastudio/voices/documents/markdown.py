@@ -32,7 +32,7 @@ def read_markdown(text: str, folder: Path) -> Document:
 def _blocks(body: str) -> list[Block]:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     blocks = []
-    level = None
+    level: int | None = None
     number = ""
     # `[sighs]: Fine` is no link's address, and `1984. That year` is no list.
     for token in parser.disable("reference").parse(body):

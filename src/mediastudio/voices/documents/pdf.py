@@ -54,7 +54,7 @@ def read_pdf(path: Path) -> Document:
 
 
 def _outline(document: Any) -> dict[int, list[_Bookmark]]:
-    bookmarks = defaultdict(list)
+    bookmarks: dict[int, list[_Bookmark]] = defaultdict(list)
     for entry in document.get_toc():
         target = entry.get_dest()
         if target and (title := " ".join(entry.get_title().split())):
@@ -75,7 +75,7 @@ def _without_margins(pages: list[Page], body_size: float) -> list[Page]:
                 if height in edges and row.size < _HEADING_SIZE * body_size:
                     by_height[height].append((number, row))
         printed = Counter(round(row.baseline) for page in pages for row in page)
-        left_out = set()
+        left_out: set[tuple[int, PrintedRow]] = set()
         for height, found in by_height.items():
             texts = [row.text for _, row in found]
             heads = running_heads(texts, least=2)
@@ -112,7 +112,7 @@ class _Layout:
 
     def blocks(self, pages: Sequence[Page], outline: dict[int, list[_Bookmark]]) -> list[Block]:
         blocks: list[Block] = []
-        above = None
+        above: PrintedRow | None = None
         for number, page in enumerate(pages):
             margin = min((row.left for row in page), default=0)
             for place, (row, level) in enumerate(self._with_levels(page, outline.get(number, []))):
@@ -159,7 +159,7 @@ class _Layout:
             else None
             for row in page
         ]
-        unprinted = defaultdict(list)
+        unprinted: dict[int, list[_Bookmark]] = defaultdict(list)
         for bookmark in bookmarks:
             top = (bookmark.height or float("inf")) + self.size
             start = next((place for place, row in enumerate(page) if row.baseline <= top), 0)
