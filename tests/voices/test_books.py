@@ -132,6 +132,15 @@ def test_a_pdf_runs_across_pages_without_its_numbers_heads_contents_and_notes(tm
     assert (read.title, read.author) == (TITLE, "A. Writer")
 
 
+@pytest.mark.parametrize(("pages", "size"), [(2, 11), (4, 11), (4, 16)])
+def test_a_short_pdf_loses_its_running_head_and_keeps_a_refrain(tmp_path, pages, size):
+    verse = "Row, and the boats will follow after you across the whole of the bay, and row again. " * 3
+    head = f"context if {size} > 11 or here().page() > 1 {{ text({size}pt)[{TITLE}] }}"
+    source = f'#set document(title: "{TITLE}")\n#set page(paper: "a6", numbering: "1", header: {head})\n'
+    lines = read_script(write_pdf(tmp_path / "a.pdf", source + "#pagebreak()\n".join([verse] * pages)))
+    assert " ".join(line.text for line in lines).removeprefix(TITLE).split() == verse.split() * pages
+
+
 @pytest.mark.parametrize("page_end", ["\n\n{}\n\f" + TITLE + "\n\n", "\n\n- {} -\n\n", "\n\n{}\n\n"])
 def test_text_copied_from_pages_loses_their_numbers_and_heads(page_end):
     blocks = [textwrap.fill(text.lstrip("#"), 72) for text in expected(story(4))]

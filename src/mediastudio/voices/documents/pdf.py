@@ -1,6 +1,7 @@
 """Reading a PDF as headings and paragraphs, which run on from page to page."""
 
 import itertools
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -46,7 +47,7 @@ def read_pdf(path: Path) -> Document:
         title = stated(document.get_metadata_value("Title"))
         author = stated(document.get_metadata_value("Author"))
     layout = _Layout(pages)
-    pages = [layout.without_footnotes(page) for page in _without_margins(pages, layout.size)]
+    pages = [layout.without_footnotes(page) for page in layout.without_margins(pages, title)]
     if not any(pages):
         advice = "Run it through text recognition (OCR) first"
         raise StudioError("no_text", f"{path.name} has no text: its pages are scans or pictures. {advice}.")
@@ -62,28 +63,6 @@ def _outline(document: Any) -> dict[int, list[_Bookmark]]:
             height = view[1] if len(view) == 3 and view[1] else None
             bookmarks[target.get_index()].append(_Bookmark(title, entry.level + 1, height))
     return bookmarks
-
-
-def _without_margins(pages: list[Page], body_size: float) -> list[Page]:
-    """A height at the top or foot is a margin if most that is printed there is a number or comes again."""
-    for _layer in range(2):
-        by_height: defaultdict[int, list[tuple[int, PrintedRow]]] = defaultdict(list)
-        for number, page in enumerate(pages):
-            heights = [round(row.baseline) for row in page]
-            edges = (min(heights), max(heights)) if page else ()
-            for row, height in zip(page, heights, strict=True):
-                if height in edges and row.size < _HEADING_SIZE * body_size:
-                    by_height[height].append((number, row))
-        printed = Counter(round(row.baseline) for page in pages for row in page)
-        left_out: set[tuple[int, PrintedRow]] = set()
-        for height, found in by_height.items():
-            texts = [row.text for _, row in found]
-            heads = running_heads(texts, least=2)
-            count = sum(text in heads or is_page_number(text) for text in texts)
-            if 2 * count > printed[height] or (count > 1 and 2 * count == printed[height]):
-                left_out.update(found)
-        pages = [[row for row in page if (at, row) not in left_out] for at, page in enumerate(pages)]
-    return pages
 
 
 class _Layout:
@@ -104,6 +83,43 @@ class _Layout:
         self._step = max(steps, key=steps.__getitem__, default=1.2 * self.size)
         widths = sorted(row.right - row.left for page in pages for row in page if row.size == self.size)
         self._width = widths[len(widths) * 9 // 10] if widths else 0
+
+    def without_margins(self, pages: list[Page], title: str) -> list[Page]:
+        """A height at the top or foot is a margin if most that is printed there is a number or a head."""
+        large = (row.text for row in itertools.chain(*pages) if row.size in self._heading_sizes)
+        names = {letters_of(text) for text in (title, *large)} - {""}
+        for _layer in range(2):  # A page's number may stand below its running foot.
+            by_height: defaultdict[int, list[tuple[int, PrintedRow]]] = defaultdict(list)
+            for number, page in enumerate(pages):
+                for row in self._edge_rows(page):
+                    by_height[round(row.baseline)].append((number, row))
+            printed = Counter(round(row.baseline) for row in itertools.chain(*pages))
+            left_out: set[tuple[int, PrintedRow]] = set()
+            for height, found in by_height.items():
+                heads = running_heads([row.text for _, row in found], least=2)
+                small = [(number, row) for number, row in found if row.size not in self._heading_sizes]
+                count = sum(
+                    row.text in heads
+                    or is_page_number(row.text)
+                    or (number > 0 and _repeats_name(row, names))
+                    for number, row in small
+                )
+                if 2 * count > printed[height] or (count > 1 and 2 * count == printed[height]):
+                    left_out.update(small)
+                elif len(found) == len(pages) > 2 and len({row.text for _, row in found}) == 1:
+                    left_out.update(found[1:])  # The title, in large type above every page.
+            pages = [[row for row in page if (at, row) not in left_out] for at, page in enumerate(pages)]
+        return pages
+
+    def _edge_rows(self, page: Page) -> Iterator[PrintedRow]:
+        """The highest and lowest rows, unless they stand as close to the next as the body's rows do."""
+        heights = sorted({round(row.baseline) for row in page})
+        for row in page:
+            height = round(row.baseline)
+            if height in (heights[0], heights[-1]):
+                gap = min((abs(height - other) for other in heights if other != height), default=math.inf)
+                if gap > 1.15 * self._step or row.size != self.size or is_page_number(row.text):
+                    yield row
 
     def without_footnotes(self, page: Page) -> Page:
         small = list(itertools.takewhile(lambda row: row.size < _FOOTNOTE_SIZE * self.size, reversed(page)))
@@ -161,7 +177,7 @@ class _Layout:
         ]
         unprinted: dict[int, list[_Bookmark]] = defaultdict(list)
         for bookmark in bookmarks:
-            top = (bookmark.height or float("inf")) + self.size
+            top = (bookmark.height or math.inf) + self.size
             start = next((place for place, row in enumerate(page) if row.baseline <= top), 0)
             if places := _rows_printing(bookmark.title, page):
                 for place in places:
@@ -172,6 +188,12 @@ class _Layout:
             for bookmark in unprinted[place]:
                 yield row._replace(text=bookmark.title), len(self._heading_sizes) + bookmark.level
             yield row, levels[place]
+
+
+def _repeats_name(row: PrintedRow, names: set[str]) -> bool:
+    """Whether it repeats the title or a heading, with or without its page's number."""
+    name = letters_of(row.text)
+    return name in names or name.strip("0123456789") in names
 
 
 def _rows_printing(title: str, page: Page) -> range:
