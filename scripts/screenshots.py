@@ -62,6 +62,36 @@ Twice a day, the sea climbs the beach and slips away again.
 The cause is the moon. Its gravity pulls the ocean into two bulges.
 As the earth turns, your coast passes through both.
 So next time you are at the shore, look up."""
+BOOK = """# Landfall
+
+The island rose out of the fog at a quarter past six, and the pilot put the helm over.
+
+# Slack water
+
+The lamp had been lit since 1908, and in all that time nobody had thought to ask who paid for the oil. The
+pilot came up the stairs with her boots in her hand.
+
+“You are late,” said the keeper, without turning round. “The tide went an hour ago.”
+
+“Then it went without me,” said the pilot. She set the boots by the stove.
+
+“It generally does.”
+
+Beyond the glass, the boats from Scalloway were coming in one by one. He counted them as he always did, under
+his breath, and came up one short. He counted again.
+
+“Which one?” she asked at last.
+
+# North of the light
+
+They took the small boat, and a lantern, and told nobody.
+
+“Keep her off the rocks,” said the keeper.
+
+# Low cloud
+
+By morning there was nothing to see at all.
+"""
 
 
 async def photograph(bench, name):
@@ -85,6 +115,28 @@ async def voices(bench, script):
     workspace = bench.workspaces.show_voices()
     await until(lambda: workspace.script.draft.is_planned)
     await photograph(bench, "voices")
+
+
+async def books(bench):
+    run = bench.link.run
+    studio = bench.link.studio
+    path = bench.window.folder.root.with_name("The Northern Grounds.md")
+    path.write_text(BOOK, encoding="utf-8")
+    cover = await run(studio.assets.import_bytes(seascape("ocean", 560), "cover.png"))
+    workspace = bench.workspaces.show_voices()
+    script = workspace.script
+    await script.files.import_script(path)
+    script.draft.change(cover=cover.id, author="A keeper's log")
+    await script.draft.settle()
+    _, second, third, _ = script.draft.pages
+    price = script.draft.takes.plan.unspoken(range(third.places.start + 1))
+    for job in await run(studio.speech_jobs.speak(price)):
+        await run(studio.jobs.wait(job.id))
+    script.status_area.dismiss()
+    script.view.go_to(second.places.start)
+    script.casting.next_quote()
+    await photograph(bench, "books")
+    workspace.show_mode("find")
 
 
 async def transcribed_episode(studio, script):
@@ -226,6 +278,7 @@ async def tour(bench):
     await create_and_library(bench)
     bench.window.set_theme("dark")
     await workflows(bench)
+    await books(bench)
     await bench.stop()
 
 

@@ -152,6 +152,23 @@ def test_quotes_are_cast_from_the_keyboard_across_chapters(open_book):
     assert desk.view.toPlainText() == "Slack <b>water</b>\nThe boat lay still.\n“Ahoy.”"
 
 
+def test_pasted_prose_has_its_quotes_found(open_book):
+    desk = open_book((Line("Narrator", ""),))
+    mime = QMimeData()
+    mime.setText("It rained.\n\n“Come in,” said Tom.")
+    desk.view.insertFromMimeData(mime)
+    assert [line.speaker for line in desk.view.lines()] == ["Narrator", "Tom", "Narrator"]
+    assert desk.view.toPlainText() == "It rained.\n“Come in,” said Tom."
+
+
+def test_the_menu_shows_the_price_of_the_whole_book_before_paying_it(open_book, speech_service):
+    desk = open_book()
+    [action] = [action for action in desk.window.actions() if action.text() == "Speak the &whole book"]
+    action.trigger()
+    desk.answer("Cancel")
+    assert not speech_service.calls("media__generate")
+
+
 def test_search_goes_through_the_whole_book(open_book):
     desk = open_book()
     search = desk.script.search

@@ -347,7 +347,7 @@ def _add_book_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add(
         "Make the line a &heading, or not", in_script(lambda script: script.view.toggle_heading()), "Alt+G"
     )
-    menu.add("Speak the &whole book", in_script(lambda script: script.player.speak_all()))
+    menu.add("Speak the &whole book", in_script(lambda script: script.player.speak_all(is_price_shown=False)))
     menu.add("St&op speaking", in_script(lambda script: script.player.stop_speaking()))
     check = menu.submenu("Chec&k")
     check.add("Check this &chapter", in_book(lambda script: script.checking.check_chapter()), "Alt+C")

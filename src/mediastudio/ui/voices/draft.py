@@ -39,6 +39,7 @@ class ScriptDraft(QObject):
         self.script = self.planned = self._saved = blank_script()
         self.pages = pages_of(self.script.lines)
         self.speakers = self.script.speakers  # In the order of the cast, which an edit does not change.
+        self.narrator = NARRATOR
         self.voices: dict[str, Voice | None] = {}
         self.takes = TakeTracker(link, self)
         self.history: EditHistory[Lines] = EditHistory()
@@ -144,7 +145,7 @@ class ScriptDraft(QObject):
         return self.voices.get(self.script.cast.get(speaker, ""))
 
     def colour_of(self, speaker: str) -> str:
-        others = [name for name in self.speakers if name != NARRATOR]
+        others = [name for name in self.speakers if name != self.narrator]
         return SPEAKER_COLOURS[others.index(speaker) % len(SPEAKER_COLOURS)] if speaker in others else "muted"
 
     def role_text(self, speaker: str) -> str:
@@ -164,6 +165,7 @@ class ScriptDraft(QObject):
         speaking = {line.speaker for line in script.lines}
         self.script = script if speaking <= script.cast.keys() else script.fully_cast()
         self.speakers = [name for name in self.script.cast if name in speaking]
+        self.narrator = NARRATOR if NARRATOR in speaking else _renamed_narrator(script.lines)
         self.pages = pages_of(script.lines)
 
     def _save(self) -> None:
@@ -188,6 +190,12 @@ class ScriptDraft(QObject):
                 self._jobs.setdefault(key, jobs)  # One that is here already has been kept up to date.
         self.planned = script
         self.takes.use(Plan([self._sayings[line] for line in script.lines], self._jobs))
+
+
+def _renamed_narrator(lines: Lines) -> str:
+    """Who reads the narration of prose. A dialogue script has none."""
+    is_prose = any(line.attribution or line.role != "paragraph" for line in lines)
+    return next((line.speaker for line in lines if is_prose and not line.attribution), NARRATOR)
 
 
 def blank_script() -> Script:

@@ -24,7 +24,6 @@ from mediastudio.ui.voices.script_text import ScriptText
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import column, styled
 from mediastudio.ui.widgets.painting import fill_rounded, outline_rounded
-from mediastudio.voices.script import NARRATOR
 from mediastudio.voices.script_editing import TextSpot
 
 SIDE = 12  # Pixels beside the text, which the frame of a card reaches into.
@@ -57,6 +56,8 @@ class ManuscriptView(ScriptText):
         frame.setTopMargin(10)
         self.document().rootFrame().setFrameFormat(frame)
         self.caret_moved.connect(self._show_cards)
+        # Colours and underlines say nothing to a screen reader.
+        self.caret_moved.connect(lambda: self.setAccessibleDescription(self.tip_at(self.caret)))
 
     def style_block(self, cursor: QTextCursor, is_heading: bool) -> None:
         spacing = QTextBlockFormat()
@@ -83,7 +84,7 @@ class ManuscriptView(ScriptText):
             tips.append(f"Nobody is cast yet, so it is read by {role}.")
         elif line.attribution == "guessed":
             tips.append(f"A guess. {role}")
-        elif line.speaker != NARRATOR:
+        elif line.speaker != self.draft.narrator:
             tips.append(role)
         return "\n".join(filter(None, tips))
 
@@ -116,7 +117,7 @@ class ManuscriptView(ScriptText):
 
     def _paint_line(self, painter: QPainter, place: int) -> None:
         line = self._lines[place]
-        is_quote = bool(line.attribution) or (line.speaker != NARRATOR and line.role != "heading")
+        is_quote = bool(line.attribution) or (line.speaker != self.draft.narrator and line.role != "heading")
         if is_quote or place == self.heard_place:
             for box in self._boxes(place, 0, len(line.text)):
                 if place == self.heard_place or line.attribution == "unknown":

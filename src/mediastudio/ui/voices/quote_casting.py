@@ -5,7 +5,7 @@ import functools
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence, QPainter, QPixmap
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mediastudio.library.amounts import counted
 from mediastudio.ui.keys import with_keys
@@ -13,7 +13,7 @@ from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.manuscript_view import ManuscriptView
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.labels import ElidedLabel, menu_text
+from mediastudio.ui.widgets.labels import ElidedLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.ui.widgets.painting import fill_rounded
 from mediastudio.ui.widgets.status_area import StatusArea
@@ -75,14 +75,13 @@ class QuoteCasting(QObject):
             button("", functools.partial(self._cast_by_digit, digit), "value") for digit in range(DIGITS)
         ]
         for choice in self.choice_buttons:
-            choice.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-            choice.setMinimumWidth(40)  # Ten long names are squeezed, and do not widen the card.
             choice.setIconSize(QSize(10, 10))
         asking = row(
             self.question, None, self.name, self.confirm_button, button("Skip", lambda: self.step(1))
         )
-        choices = row(*self.choice_buttons[1:], self.choice_buttons[0], None, spacing=4)
-        column(asking, choices, on=self.card, spacing=4)
+        first_row = row(*self.choice_buttons[: DIGITS // 2], None, spacing=4)
+        second_row = row(*self.choice_buttons[DIGITS // 2 :], None, spacing=4)
+        column(asking, first_row, second_row, on=self.card, spacing=4)
         self.name.digit_pressed.connect(self._cast_by_digit)
         self.name.entered.connect(self._enter)
         self.name.stepped.connect(self.step)
@@ -142,7 +141,8 @@ class QuoteCasting(QObject):
             for digit, choice in enumerate(self.choice_buttons):
                 choice.setVisible(digit < len(self._choices))
                 if digit < len(self._choices):
-                    choice.setText(f"{digit}  {menu_text(self._choices[digit], 14)}")
+                    choice.setText(f" {digit}  {menu_text(self._choices[digit], 13)}")
+                    choice.setToolTip(tooltip(self._choices[digit]))
                     choice.setIcon(_dot(self._draft.colour_of(self._choices[digit])))
             self._show_confirm()
         return self.card

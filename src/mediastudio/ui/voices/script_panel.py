@@ -88,7 +88,7 @@ class ScriptPanel(QWidget):
         self.length = Label(role="muted")
         self.play_button = PlayCircle("Play the script", self._toggle_playback)
         self.stop_button = button("Stop", player.stop_speaking)
-        self.speak_all_button = button("", player.speak_all)
+        self.speak_all_button = button("", lambda: player.speak_all(is_price_shown=True))
         self.speak_button = PriceButton("Speak")
         self._lay_out()
         self._connect_signals()

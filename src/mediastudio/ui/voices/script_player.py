@@ -63,12 +63,13 @@ class ScriptPlayer(QObject):
 
         self._status_area.attempt(speak)
 
-    def speak_all(self) -> None:
+    def speak_all(self, is_price_shown: bool) -> None:
         """Queues every line that has no take, and plays nothing."""
 
         async def speak() -> None:
-            is_seen = await self._draft.settle()
-            await self._draft.takes.speak(self._dialog_parent, self._draft.takes.plan.unspoken(), is_seen)
+            is_seen = await self._draft.settle() and is_price_shown
+            if (price := self._draft.takes.plan.unspoken()).requests:
+                await self._draft.takes.speak(self._dialog_parent, price, is_seen)
 
         self._status_area.attempt(speak)
 

@@ -64,6 +64,7 @@ class ScriptSearch(QWidget):
         self.box.left.connect(view.setFocus)
         draft.opened.connect(self.box.clear)
         draft.takes.changed.connect(self._recount)
+        view.caret_moved.connect(self._follow_caret)
         view.mark_sources.append(self._marks)
         self._show_count()
 
@@ -79,8 +80,12 @@ class ScriptSearch(QWidget):
         self._show_count()
         self._view.refresh()
 
+    def _follow_caret(self) -> None:
+        if self._matches and self._searched[0] is self._draft.script.lines:
+            self._show_count()
+
     def _recount(self) -> None:
-        if self.box.text() and self._searched[0] is not self._draft.script.lines:
+        if self.box.text() and self._view.isVisible() and self._searched[0] is not self._draft.script.lines:
             self._search()
             self._show_count()
             self._view.refresh()
