@@ -169,6 +169,17 @@ def test_the_menu_shows_the_price_of_the_whole_book_before_paying_it(open_book, 
     assert not speech_service.calls("media__generate")
 
 
+def test_stop_ends_the_queueing_of_a_free_book(open_book):
+    desk = open_book(lines=None)
+    lines = tuple(Line("Narrator", f"The tide turned {number} times.") for number in range(900))
+    desk.draft.open(Script("long", "Long", lines, {"Narrator": "john"}))
+    desk.click(desk.script.speak_all_button)
+    desk.click(desk.script.stop_button)
+    desk.wait(lambda: not desk.script.progress.total.coming)
+    desk.qtbot.wait(500)
+    assert not desk.draft.takes.plan.coming() and len(desk.draft.takes.plan.unspoken().requests) > 800
+
+
 def test_search_goes_through_the_whole_book(open_book):
     desk = open_book()
     search = desk.script.search
@@ -204,7 +215,8 @@ def test_a_heading_makes_a_chapter_and_the_details_and_voices_are_kept(open_book
     desk.wait(lambda: not book.cover.image.isNull())
     desk.click(book.cast.rows[1].voice_button)
     picker = desk.wait(QApplication.activeModalWidget)
-    desk.wait(lambda: picker.voices)
+    desk.wait(lambda: picker.list.index_of("v06").isValid())
+    picker.list.setCurrentIndex(picker.list.index_of("v06"))
     desk.answer("Use this voice")
     desk.wait(lambda: desk.draft.script.cast["Tom"] != HOSTED["Tom"] and desk.draft.is_planned)
     saved = desk.draft.script

@@ -1,5 +1,6 @@
 """Check in the window: starting it, marking the doubtful words, and going through the marked lines."""
 
+import asyncio
 import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -233,7 +234,12 @@ class ScriptChecking(QObject):
         script = draft.script
         if draft.planned is not script:
             return  # The script is being typed in, and its next plan brings us here again.
-        keys = {place: key for place in range(len(script.lines)) if (key := self._key_of(place))}
+        keys: dict[int, _CheckKey] = {}
+        for page in draft.pages:
+            keys |= {place: key for place in page.places if (key := self._key_of(place))}
+            await asyncio.sleep(0)  # A whole book at once would hold up typing.
+        if draft.script is not script:
+            return
         # While a check runs, a take may have had only the first of its two hearings.
         new = [] if self.is_running else [place for place, key in keys.items() if key not in self._checks]
         if new:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
-from mediastudio.jobs.job import State
+from mediastudio.jobs.job import State, new_id
 from mediastudio.studio.voices.script_playback import PlaybackLine
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.voices.draft import ScriptDraft
@@ -23,6 +23,8 @@ from mediastudio.voices.script_pages import page_number_of
 SCRIPT = "script"
 SCENE = "scene"
 TURN_CHECK_SECONDS = 0.1
+QUEUED_AT_ONCE = 5
+QUEUEING_PAUSE = 0.05
 
 
 class ScriptPlayer(QObject):
@@ -40,6 +42,7 @@ class ScriptPlayer(QObject):
         self._draft = draft
         self._status_area = status_area
         self._window_settings = window_settings
+        self._queueing_group = ""  # The run that is still being queued. Emptying it stops that.
 
     @property
     def is_playing(self) -> bool:
@@ -68,7 +71,10 @@ class ScriptPlayer(QObject):
 
         async def speak() -> None:
             is_seen = await self._draft.settle() and is_price_shown
-            if (price := self._draft.takes.plan.unspoken()).requests:
+            price = self._draft.takes.plan.unspoken()
+            if price.is_free:
+                await self._queue_gradually(price)
+            else:
                 await self._draft.takes.speak(self._dialog_parent, price, is_seen)
 
         self._status_area.attempt(speak)
@@ -109,6 +115,7 @@ class ScriptPlayer(QObject):
 
     def stop_speaking(self) -> None:
         """Cancels the lines that wait. One that is under way is finished, because it may be paid for."""
+        self._queueing_group = ""
         plan = self._draft.takes.plan
         waiting = [
             job.id for jobs in plan.jobs.values() for job in jobs.values() if job.state is State.QUEUED
@@ -129,6 +136,19 @@ class ScriptPlayer(QObject):
     @property
     def _dialog_parent(self) -> QWidget:
         return self._status_area.window()
+
+    async def _queue_gradually(self, price: SpeechPrice) -> None:
+        """Queueing a book in one go would keep the interpreter from the window, and could not be stopped."""
+        studio = self._link.studio
+        self._queueing_group = group_id = new_id("grp")
+        for first in range(0, len(price.requests), QUEUED_AT_ONCE):
+            some = SpeechPrice(price.requests[first : first + QUEUED_AT_ONCE])
+            jobs = await self._link.run(studio.speech_jobs.speak(some, group_id=group_id))
+            if not self._queueing_group:
+                await self._link.run(studio.jobs.cancel_all([job.id for job in jobs]))
+            await asyncio.sleep(QUEUEING_PAUSE)
+            if self._queueing_group != group_id:
+                return
 
     def _page_of(self, place: int) -> range:
         return self._draft.pages[page_number_of(self._draft.pages, place)].places
