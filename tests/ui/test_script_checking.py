@@ -37,7 +37,7 @@ def desk(speech_service, open_window):
     desk.draft.open(Script("book", "The Grounds", LINES, {"Narrator": "v06"}))
     desk.wait(lambda: desk.draft.is_planned)
     desk.click(desk.script.speak_all_button)
-    desk.wait(lambda: desk.script.total.is_done)
+    desk.wait(lambda: desk.script.progress.total.is_done)
     for place, text in enumerate(HEARD.values()):
         hear_as(desk, place, text)
     desk.press("Alt+Shift+C")
