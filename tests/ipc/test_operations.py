@@ -78,8 +78,10 @@ def example(hint, choice, variables=None):
 
 def contents(value):
     """For comparing. It tells a tuple from a list, a NamedTuple from a tuple and 1 from 1.0."""
-    if isinstance(value, StudioError | ModelIndex) or dataclasses.is_dataclass(value):
+    if isinstance(value, StudioError | ModelIndex):
         return type(value), contents(vars(value))
+    if dataclasses.is_dataclass(value):
+        return type(value), [contents(getattr(value, field.name)) for field in dataclasses.fields(value)]
     if isinstance(value, dict):
         return [(contents(key), contents(each)) for key, each in value.items()]
     if isinstance(value, list | tuple):

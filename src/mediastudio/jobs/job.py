@@ -112,7 +112,7 @@ def new_id(prefix: str = "job") -> str:
     return f"{prefix}_{secrets.token_hex(8)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)  # A book's plan holds thousands, and slots make each a third of the size.
 class Job(RenamedAttributes):
     """A job as it stood at one moment. Of two, the one with the higher `revision` is newer."""
 

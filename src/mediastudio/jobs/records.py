@@ -25,6 +25,7 @@ from mediastudio.jobs.job import (
 from mediastudio.jobs.task_kind import TaskKinds
 from mediastudio.library.asset import Asset
 from mediastudio.library.library import Library
+from mediastudio.library.records import batches
 from mediastudio.library.unconfirmed import check_confirmed, take_names_off
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import job_inputs, jobs
@@ -279,10 +280,10 @@ def _asset_ids_in(result: dict[str, Any] | None) -> list[str]:
 
 
 def _link_files(db: Connection, job_id: str, files: dict[Location, str]) -> None:
-    if files:
+    for batch in batches([*files.items()]):  # A book's export has thousands.
         links = [
             {"job_id": job_id, "location": json.dumps(location), "asset_id": asset_id}
-            for location, asset_id in files.items()
+            for location, asset_id in batch
         ]
         db.execute(job_inputs.insert().prefix_with("OR REPLACE"), links)
 

@@ -53,7 +53,7 @@ class GainPoint(NamedTuple):
 GainCurve = tuple[GainPoint, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SoundClip:
     """A part of a file's sound. Clips may overlap, and a source that is too short is followed by silence."""
 

@@ -41,7 +41,7 @@ class Mixdown:
         takes = []
         for done, line in enumerate(lines):
             report(0.8 * done / len(lines))
-            takes.append(hear_take(line.path, self._rate))
+            takes.append(hear_take(line.path, self._rate)._replace(spans=()))  # A mix has no use for those.
         gains = speaker_gains([line.speaker for line in lines], takes, target)
         everything = range(len(lines))
         self.clips = self._clips(everything, takes, gains)

@@ -24,7 +24,7 @@ class HeardTake(NamedTuple):
     delay: float  # The seconds on the file's clock before its first sample.
     powers: Powers
     energy: float  # The sum of its samples' squares.
-    spans: list[tuple[int, int]]  # The first sample and the stop of each stretch between its pauses.
+    spans: Sequence[tuple[int, int]]  # The first sample and the stop of each stretch between its pauses.
 
 
 def hear_take(path: Path, rate: int) -> HeardTake:

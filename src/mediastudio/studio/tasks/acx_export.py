@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from mediastudio.jobs.job import TARGET, Job
 from mediastudio.jobs.target_file import has_changed, target_for
 from mediastudio.jobs.task_kind import Json
-from mediastudio.library.asset import Asset, joined_cautions
 from mediastudio.library.disk import writing_to
 from mediastudio.library.library import Library
 from mediastudio.library.part_folders import part_folder
@@ -47,7 +46,7 @@ class AcxExportTask(ScriptExportTask):
         files = [AcxFile(*file) for file in job.input["files"]]
         inputs = self.script_inputs(job, is_audiobook=True)
         folder = Path(job.input[TARGET]["path"])
-        progress = part_of(in_steps(report), len(inputs.takes))
+        progress = part_of(in_steps(report), len(job.input["lines"]))
         measured = []
         remarks = []
         # The files come into the folder together, so a cancel leaves no part of a book there.
@@ -57,10 +56,9 @@ class AcxExportTask(ScriptExportTask):
             with part_folder(drafts_parent) as drafts, self._segments.in_use() as fetch:
                 for number, file in enumerate(files, 1):
                     lines = job.input["lines"][file.first : file.stop]
-                    takes = inputs.takes[file.first : file.stop]
                     draft = drafts / file.name
                     mastering = _within(progress, file, 0, _MASTERING_SHARE)
-                    if longest_pause := self._copy_chapter(lines, takes, draft, fetch, mastering):
+                    if longest_pause := self._copy_chapter(lines, draft, fetch, mastering):
                         remarks.append(
                             f"{file.name}: Its pauses were shortened to {longest_pause:g} s, "
                             "since too little of it was speech to reach the RMS."
@@ -75,14 +73,13 @@ class AcxExportTask(ScriptExportTask):
         return {
             "saved": [str(folder / file.name) for file in files],
             "loudness": _loudness_of(measured),
-            "caution": joined_cautions([*(take.caution for take in inputs.takes), inputs.cover_caution]),
+            "caution": self.caution_on(job.input["lines"], inputs.cover_caution),
             "report": ExportReport(measured, True, [*remarks, *_strays(folder, files)]).as_json(),
         }
 
     def _copy_chapter(
         self,
         lines: Sequence[Json],
-        takes: Sequence[Asset],
         target: Path,
         fetch: Callable[[str, Callable[[Path], object]], Path],
         report: Report,
@@ -90,8 +87,10 @@ class AcxExportTask(ScriptExportTask):
         """From the cache, where it is mastered if it is missing. Returns what `master_chapter` does."""
         from mediastudio.voices.acx_mastering import MASTERING_VERSION, master_chapter
 
-        caution = joined_cautions(take.caution for take in takes) or ""
-        sounds = [(line["speaker"], take.sha256) for line, take in zip(lines, takes, strict=True)]
+        caution = self.caution_on(lines) or ""
+        sounds = [
+            (line["speaker"], take.sha256) for line, take in zip(lines, self.takes_of(lines), strict=True)
+        ]
         pauses = [line["pause"] for line in lines[:-1]]
         key = hashlib.sha256(json.dumps([MASTERING_VERSION, sounds, pauses, caution]).encode()).hexdigest()[
             :32
@@ -99,9 +98,7 @@ class AcxExportTask(ScriptExportTask):
         outcomes = []
 
         def master(path: Path) -> None:
-            outcomes.append(
-                master_chapter(self.mix_lines(lines, takes, lambda: report(0)), path, caution, report)
-            )
+            outcomes.append(master_chapter(self.mix_lines(lines, lambda: report(0)), path, caution, report))
 
         def note_outcome(path: Path) -> None:
             if not outcomes:  # The cache has dropped the note and kept the sound.

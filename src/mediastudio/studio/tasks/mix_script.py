@@ -10,7 +10,7 @@ from pathlib import Path
 from mediastudio.jobs.job import TARGET, Job
 from mediastudio.jobs.target_file import has_changed, target_for
 from mediastudio.jobs.task_kind import Json
-from mediastudio.library.asset import Asset, joined_cautions
+from mediastudio.library.asset import Asset
 from mediastudio.library.asset_writer import StagedFile
 from mediastudio.library.disk import write_whole
 from mediastudio.library.library import Library
@@ -45,36 +45,40 @@ class MixScriptTask(ScriptExportTask):
         return self._mix(job, target, in_steps(report))
 
     def _mix(self, job: Job, target: Path, report: Report) -> Json:
-        from mediastudio.timeline.tags import write_tags
         from mediastudio.voices.file_measuring import measure_file
+
+        if target.suffix.lower() != ".m4b":
+            return self._write_files(job, target, report)
+        result = self._write_files(job, target, part_of(report, 1.1))
+        measured = measure_file(target, part_of(report, 11, 10))
+        return result | {
+            "loudness": measured.loudness,
+            "report": ExportReport([measured], is_for_acx=False, remarks=[]).as_json(),
+        }
+
+    def _write_files(self, job: Job, target: Path, report: Report) -> Json:
+        from mediastudio.timeline.tags import write_tags
         from mediastudio.voices.mixdown import Mixdown
         from mediastudio.voices.subtitles import subtitle_text, subtitles_of
 
         headings = job.input.get("chapters", [])
         inputs = self.script_inputs(job, is_audiobook=bool(headings))
-        lines = self.mix_lines(job.input["lines"], inputs.takes, lambda: report(0))
+        lines = self.mix_lines(job.input["lines"], lambda: report(0))
         mixdown = Mixdown(lines, job.input["loudness"], part_of(report, 5), extension=target.suffix)
-        measured = []
 
         def write(path: Path, speaker: str | None, caution: str | None, report: Report) -> None:
-            mixdown.write(path, speaker, caution or "", part_of(report, 1.1), headings)
+            mixdown.write(path, speaker, caution or "", report, headings)
             write_tags(path, inputs.tags)
-            if path.suffix.lower() == ".m4b":
-                measured.append(measure_file(path, part_of(report, 11, 10)))
 
         sound_files = _sound_files(target, job.input)
         for number, (speaker, path) in enumerate(sound_files.items()):
-            heard = (
-                take
-                for line, take in zip(lines, inputs.takes, strict=True)
-                if speaker in (None, line.speaker)
-            )
-            caution = joined_cautions([*(take.caution for take in heard), inputs.cover_caution])
+            heard = [line for line in job.input["lines"] if speaker in (None, line["speaker"])]
+            caution = self.caution_on(heard, inputs.cover_caution)
             writing = part_of(lambda done: report(0.2 + 0.8 * done), len(sound_files), number)
             write_whole(path, functools.partial(write, speaker=speaker, caution=caution, report=writing))
             if job.input["to_library"]:
                 self._add_to_library(job, number, path, caution)
-        caution = joined_cautions([*(take.caution for take in inputs.takes), inputs.cover_caution])
+        caution = self.caution_on(job.input["lines"], inputs.cover_caution)
         for path in _subtitle_files(target, job.input):
             text = subtitle_text(
                 [*subtitles_of(mixdown)], job.input["subtitles"], job.input.get("name_speakers", True)
@@ -84,9 +88,8 @@ class MixScriptTask(ScriptExportTask):
                 self._add_to_library(job, len(sound_files), path, caution)
         return {
             "saved": [str(path) for path in _all_files(target, job.input)],
-            "loudness": measured[0].loudness if measured else mixdown.loudness,
+            "loudness": mixdown.loudness,
             "caution": caution,
-            "report": ExportReport(measured, is_for_acx=False, remarks=[]).as_json() if measured else None,
         }
 
     def _add_to_library(self, job: Job, number: int, path: Path, caution: str | None) -> None:

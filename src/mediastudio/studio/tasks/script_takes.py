@@ -1,15 +1,16 @@
 """What the task kinds that export a script have in common: its takes, its cover and its tags."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from mediastudio.errors import Location
+from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.job import TARGET, Job
 from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.target_file import target_in
-from mediastudio.jobs.task_kind import Json, TaskRequest
+from mediastudio.jobs.task_kind import Json, TaskRequest, work_key
 from mediastudio.jobs.thread_task import ThreadTask
-from mediastudio.library.asset import Asset
+from mediastudio.library.asset import Asset, joined_cautions
+from mediastudio.library.records import batches
 from mediastudio.media.progress import Report
 
 if TYPE_CHECKING:
@@ -17,8 +18,10 @@ if TYPE_CHECKING:
     from mediastudio.voices.mixdown import MixLine
 
 
+_TAKES_AT_ONCE = 200
+
+
 class ScriptInputs(NamedTuple):
-    takes: list[Asset]  # One for each line.
     tags: "SoundTags"
     cover_caution: str | None
 
@@ -26,7 +29,7 @@ class ScriptInputs(NamedTuple):
 class ScriptExportTask(ThreadTask):
     """It takes `title` and `lines`, and optionally `author` and `cover`, which is a picture's id.
 
-    Each line has `speaker`, `text`, `pause` and `take`, which is an asset's id.
+    Each line has `speaker`, `pause` and `take`, which is an asset's id. It has its `text` if that is needed.
     """
 
     icon = "export"
@@ -42,11 +45,14 @@ class ScriptExportTask(ThreadTask):
             files["cover",] = values["cover"]
         return self.free_quote(values, subject=values["title"], assets=files)
 
+    def key_of(self, quote: Quote) -> str:
+        """Takes count by their ids. Work is shared only while it is under way, so that loses nothing."""
+        return work_key(quote.task, quote.model.id, quote.values)
+
     def script_inputs(self, job: Job, is_audiobook: bool) -> ScriptInputs:
         from mediastudio.timeline.tags import SoundTags, square_cover
 
-        files = self.library.records.inputs_of(job.id)
-        cover = files.get(("cover",))
+        cover = self.library.records.get(job.input["cover"]) if job.input.get("cover") else None
         tags = SoundTags(
             title=job.input["title"],
             author=job.input.get("author", ""),
@@ -54,31 +60,40 @@ class ScriptExportTask(ThreadTask):
             is_audiobook=is_audiobook,
             cover=square_cover(self.library.files.path(cover)) if cover else b"",
         )
-        return ScriptInputs(
-            takes=[files["lines", place, "take"] for place in range(len(job.input["lines"]))],
-            tags=tags,
-            cover_caution=cover.caution if cover else None,
-        )
+        return ScriptInputs(tags=tags, cover_caution=cover.caution if cover else None)
 
-    def mix_lines(
-        self, lines: Sequence[Json], takes: Sequence[Asset], stop_if_canceled: Callable[[], None]
-    ) -> "list[MixLine]":
+    def takes_of(self, lines: Sequence[Json]) -> Iterator[Asset]:
+        """One for each line. They are read a few at a time, since a book has thousands."""
+        for batch in batches(lines, _TAKES_AT_ONCE):
+            found = {
+                take.id: take for take in self.library.records.with_ids([line["take"] for line in batch])
+            }
+            for line in batch:
+                if line["take"] not in found:
+                    raise StudioError("asset_not_found", "A line's take has been deleted. Speak it again.")
+                yield found[line["take"]]
+
+    def mix_lines(self, lines: Sequence[Json], stop_if_canceled: Callable[[], None]) -> "list[MixLine]":
         from mediastudio.voices.mixdown import MixLine
 
         mixed = []
-        for line, take in zip(lines, takes, strict=True):
-            stop_if_canceled()  # Each take is checked against its hash, and a book has thousands.
+        for line, take in zip(lines, self.takes_of(lines), strict=True):
+            stop_if_canceled()  # Each take is checked against its hash, which adds up.
             path = self.library.files.path(take)
             mixed.append(
                 MixLine(
                     speaker=line["speaker"],
-                    text=line["text"],
+                    text=line.get("text", ""),
                     path=path,
                     pause=line["pause"],
                     respelled=line.get("respelled", ""),
                 )
             )
         return mixed
+
+    def caution_on(self, lines: Sequence[Json], cover_caution: str | None = None) -> str | None:
+        takes = self.library.records.caution_on([line["take"] for line in lines])
+        return joined_cautions([takes, cover_caution])
 
 
 def in_steps(report: Report) -> Report:

@@ -47,11 +47,13 @@ class ScriptExports:
         job = await self._work.do(await self._work.quote(task, values), report)
         result = job.result or {}
         saved = [Path(path) for path in result["saved"]]
+        # They are given as `target` was, which may be relative.
+        if finish.preset:
+            paths = [target / path.name if path.parent == target.absolute() else path for path in saved]
+        else:
+            paths = [target.with_name(path.name) for path in saved]
         return ExportedScript(
-            # They are given as `target` was, which may be relative.
-            paths=[target / path.name if path.parent == target.absolute() else path for path in saved]
-            if finish.preset
-            else [target.with_name(path.name) for path in saved],
+            paths=paths,
             loudness=result["loudness"],
             caution=result["caution"],
             assets=list(job.assets),
@@ -82,7 +84,9 @@ class ScriptExports:
         if finish.preset == ACX:
             seconds = [(take.info.duration or 0) + (line.pause or 0) for line, take in takes]
             files = acx_files(script.title, [line for line, _ in takes], seconds)
-            values = self._script_values(script, ids) | {"files": [list(file) for file in files]}
+            values = self._script_values(script, ids, has_texts=False) | {
+                "files": [list(file) for file in files]
+            }
             return "acx-export", values | {TARGET: acx_target(target, files, finish.replaces)}
         values = self._mix_values(script, plan, ids, target, finish)
         return "mix-script", values | {TARGET: mix_target(target, values, finish.replaces)}
@@ -98,8 +102,10 @@ class ScriptExports:
         chapters = chapters_of([line for line, _ in takes])
         has_chapters = any(chapter.title for chapter in chapters) or target.suffix.lower() == ".m4b"
         headings = [[chapter.places.start, chapter.title or script.title] for chapter in chapters]
-        values = self._script_values(script, takes)
-        respelled = respelled_lines(script, plan)
+        # An asset's transcript is made from the texts, as subtitles are. Otherwise they only take memory.
+        has_texts = bool(finish.subtitles) or finish.to_library
+        values = self._script_values(script, takes, has_texts)
+        respelled = respelled_lines(script, plan) if has_texts else {}
         for (line, _take), row in zip(takes, values["lines"], strict=True):
             if said := respelled.get(line._replace(pause=None)):  # Its captions are timed against that.
                 row["respelled"] = said
@@ -112,7 +118,9 @@ class ScriptExports:
             "to_library": finish.to_library,
         }
 
-    def _script_values(self, script: Script, takes: Sequence[tuple[Line, str | Json]]) -> Json:
+    def _script_values(
+        self, script: Script, takes: Sequence[tuple[Line, str | Json]], has_texts: bool
+    ) -> Json:
         if script.cover:
             covers = self._library.records.with_ids([script.cover])
             if not covers:
@@ -128,7 +136,8 @@ class ScriptExports:
             "author": script.author,
             "cover": script.cover,
             "lines": [
-                {"speaker": line.speaker, "text": line.text, "take": take, "pause": line.pause}
+                {"speaker": line.speaker, "take": take, "pause": line.pause}
+                | ({"text": line.text} if has_texts else {})
                 for line, take in takes
             ],
         }
