@@ -59,6 +59,8 @@ def _are_near(first: Difference, second: Difference) -> bool:
 
 def _differences(written: str, changes: Sequence[TextChange], hearing: Hearing) -> list[Difference]:
     """Figures can be read in several ways, and Whisper's do not show which it heard. The kindest stands."""
+    if _plain(written) == _plain(hearing.text):  # Most takes end here, which spares a book seconds.
+        return []
     given = SpokenForm.of(written, changes)
     locales = ("en-US", "en-GB") if hearing.language == "en" else (hearing.language,)
     spellings = dict.fromkeys([hearing.text, _DOTTED_TIME.sub(":", hearing.text)])

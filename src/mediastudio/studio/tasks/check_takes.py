@@ -58,13 +58,21 @@ class CheckTakesTask(TaskKind):
     async def collect(self, job: Job, outputs: Sequence[Output], fetch: FetchOutput) -> Json:
         file = await fetch(0)
         heard = json.loads(await asyncio.to_thread(file.read_text, encoding="utf-8"))
-        size = {"size": job.input["size"]}
-        hearings = {content: Hearing.from_json(each | size) for content, each in heard.items()}
-        await asyncio.to_thread(self._records.add_hearings, hearings, alone=job.input["alone"])
-        return {"heard": len(hearings)}
+        await asyncio.to_thread(self._store, heard, job.input)
+        return {"heard": len(heard)}
 
     def has_result(self, job: Job) -> bool:
         return True
+
+    def _store(self, heard: Json, values: Json) -> None:
+        """A take that filled a window by itself has had both its hearings in one."""
+        alone = {content for content, each in heard.items() if each.pop("is_alone")}
+        hearings = {
+            content: Hearing.from_json(each | {"size": values["size"]}) for content, each in heard.items()
+        }
+        self._records.add_hearings({content: hearings[content] for content in alone}, alone=True)
+        if not values["alone"]:
+            self._records.add_hearings(hearings, alone=False)
 
     def _takes_to_hear(self, values: Json) -> list[Json]:
         """One that is gone or damaged does not stop the others. Nor is one heard twice by two checks."""

@@ -11,7 +11,7 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
     from mediastudio.backends.local.whisper.takes import TakeSound, hear_takes
 
     takes = [TakeSound(Path(take["path"]), take["seconds"], take["language"]) for take in values["takes"]]
-    heard = hear_takes(takes, values["size"], alone=values["alone"], report=report)
+    heard = hear_takes(takes, values["size"], alone=values["alone"], scratch=folder, report=report)
     by_content = {take["content"]: each._asdict() for take, each in zip(values["takes"], heard, strict=True)}
     target = folder / "heard.json"
     target.write_text(json.dumps(by_content), encoding="utf-8")

@@ -2,12 +2,14 @@
 
 import bisect
 import itertools
+import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import soundfile
 
 from mediastudio.backends.local.whisper.network import WhisperModel
 from mediastudio.backends.local.whisper.recogniser import loaded_network, recognise
@@ -22,6 +24,8 @@ ACTIVITY = "Checking"
 
 _WINDOW_SECONDS = 28
 _GAP_SECONDS = 0.8  # After each take. It is wide enough that no word's time falls in the wrong take.
+# A take starts on its first sound, and without silence before that Whisper often misses a first "The".
+_LEAD_SECONDS = 0.4
 _SURE = 0.65  # The confidence from which Whisper's choice of a word is taken at face value.
 
 
@@ -35,15 +39,18 @@ class HeardTake(NamedTuple):
     text: str
     language: str
     unsure: list[tuple[int, int]]  # The start and end in `text` of each word that Whisper doubted.
+    is_alone: bool  # It had its windows to itself, so a second hearing would give the same.
 
 
-def hear_takes(takes: Sequence[TakeSound], size: str, *, alone: bool, report: Report) -> list[HeardTake]:
+def hear_takes(
+    takes: Sequence[TakeSound], size: str, *, alone: bool, scratch: Path, report: Report
+) -> list[HeardTake]:
     """Whisper is given the sound and nothing else. With `alone`, no two takes share a window."""
     network = loaded_network(size, report)
 
     def hear(group: Sequence[TakeSound]) -> list[HeardTake]:
         together = _heard_together(network, group) if len(group) > 1 else None
-        return together or [_heard_alone(take, size) for take in group]
+        return together or [_heard_alone(take, size, scratch) for take in group]
 
     heard: list[HeardTake] = []
     report(Progress(ACTIVITY, 0))
@@ -70,43 +77,52 @@ def _packed(takes: Sequence[TakeSound]) -> Iterator[list[TakeSound]]:
         yield group
 
 
-def _heard_alone(take: TakeSound, size: str) -> HeardTake:
+def _heard_alone(take: TakeSound, size: str, scratch: Path) -> HeardTake:
     words: list[Word] = []
-    recognition = recognise(
-        take.path, size=size, language=take.language, names=(), on_words=words.extend, report=unreported
-    )
-    return _heard_take(words, recognition.language)
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        padded = Path(folder, "take.wav")
+        soundfile.write(
+            padded, np.concatenate([_silence(_LEAD_SECONDS), _levelled_with_gap(take.path)]), RATE
+        )
+        recognition = recognise(
+            padded, size=size, language=take.language, names=(), on_words=words.extend, report=unreported
+        )
+    return _heard_take(words, recognition.language, is_alone=True)
 
 
 def _heard_together(network: WhisperModel, takes: Sequence[TakeSound]) -> list[HeardTake] | None:
     """None if Whisper loses its way, as it can among lines that are much alike."""
     parts = [_levelled_with_gap(take.path) for take in takes]
-    sound = network.encode(np.concatenate(parts))
+    sound = network.encode(np.concatenate([_silence(_LEAD_SECONDS), *parts]))
     language = takes[0].language or next(iter(network.languages(sound)))
     tokenizer = network.tokenizer(language)
     decoded = network.decode(sound, tokenizer)
     if not decoded.is_plausible or not decoded.tokens:
         return None
     words = timed(spell(tokenizer, decoded.tokens), *network.align(sound, tokenizer, decoded.tokens))
-    starts = list(itertools.accumulate(len(part) / RATE for part in parts[:-1]))
+    ends = [_LEAD_SECONDS + samples / RATE for samples in itertools.accumulate(map(len, parts[:-1]))]
     words_by_take: list[list[Word]] = [[] for _ in takes]
     for word in words:
         # Alignment gives the pause before a word to the word, so only its end says where it lies.
-        words_by_take[bisect.bisect(starts, word.end)].append(word)
-    return [_heard_take(own, language) for own in words_by_take]
+        words_by_take[bisect.bisect(ends, word.end)].append(word)
+    return [_heard_take(own, language, is_alone=False) for own in words_by_take]
 
 
 def _levelled_with_gap(path: Path) -> Samples:
     """Each take gets the same peak, so that a quiet voice is not lost beside a loud one."""
-    samples = np.concatenate([*speech_blocks(path), np.zeros(round(_GAP_SECONDS * RATE), np.float32)])
+    samples = np.concatenate([*speech_blocks(path), _silence(_GAP_SECONDS)])
     return np.asarray(samples / max(np.abs(samples).max(), 1e-3), np.float32)
 
 
-def _heard_take(words: Sequence[Word], language: str) -> HeardTake:
+def _silence(seconds: float) -> Samples:
+    return np.zeros(round(seconds * RATE), np.float32)
+
+
+def _heard_take(words: Sequence[Word], language: str, *, is_alone: bool) -> HeardTake:
     text = ""
     unsure = []
     for word in words:
         text += word.text if word.is_joined or not text else f" {word.text}"
         if word.confidence < _SURE:
             unsure.append((len(text) - len(word.text), len(text)))
-    return HeardTake(text, language, unsure)
+    return HeardTake(text, language, unsure, is_alone)
