@@ -1,7 +1,11 @@
-"""A script in the real window, heard at a PulseAudio null sink, beside Piper alone."""
+"""A script in the real window, heard at a PulseAudio null sink, beside Piper alone; and then a book.
+
+`VOICE_PARTS=window,check scripts/bench voices` runs only those parts.
+"""
 
 import asyncio
 import gc
+import os
 import random
 import statistics
 import subprocess
@@ -10,6 +14,7 @@ from pathlib import Path
 
 from piper import PiperVoice
 
+from benchmarks import book_check, book_export, book_import, book_window, reading
 from benchmarks.harness import Result, in_window
 from mediastudio.backends.local.speech import piper_voices
 from mediastudio.backends.local.speech.inputs import DEFAULT_VOICE
@@ -29,7 +34,23 @@ PROSE = (
 
 
 def run(scratch):
-    scratch.mkdir()
+    parts = {
+        "script": speaking,
+        "reading": reading.reading_speed,
+        "import": book_import.import_book,
+        "window": book_window.open_and_type,
+        "check": book_check.check_accuracy,
+        "acx": book_export.acx_limits,
+        "export": book_export.export_growth,
+    }
+    results = []
+    for name in os.environ.get("VOICE_PARTS", ",".join(parts)).split(","):
+        (scratch / name).mkdir(parents=True)
+        results += parts[name](scratch / name)
+    return results
+
+
+def speaking(scratch):
     with SoundServer():
         return in_window(DataFolder(scratch), lambda bench: Booth(bench).measure())
 

@@ -42,7 +42,7 @@ _SHORTEST_ENDS = (0.56, 1.08)
 _FADE = 0.01
 
 
-class _Phrase(NamedTuple):
+class _PlacedPhrase(NamedTuple):
     """A stretch of a take with no pause in it. Times are in samples."""
 
     take: int
@@ -102,16 +102,16 @@ def _write_within_limits(timeline: Timeline, target: Path, aim: float, comment: 
             timeline = replace(timeline, gain=timeline.gain * amplitude(step))
 
 
-def _phrases_of(lines: Sequence[MixLine], takes: Sequence[HeardTake]) -> list[_Phrase]:
+def _phrases_of(lines: Sequence[MixLine], takes: Sequence[HeardTake]) -> list[_PlacedPhrase]:
     placed = []  # Each phrase with where it would begin if no pause were changed.
     take_start = 0
     for number, (line, take) in enumerate(zip(lines, takes, strict=True)):
         placed += [
-            (take_start + start, _Phrase(number, start, stop - start, 0)) for start, stop in take.spans
+            (take_start + start, _PlacedPhrase(number, start, stop - start, 0)) for start, stop in take.spans
         ]
         take_start += take.length + round(line.pause * SAMPLE_RATE)
     if not placed:  # Every take is silent, which the report will say.
-        return [_Phrase(take=0, start=0, length=max(1, takes[0].length), pause=0)]
+        return [_PlacedPhrase(take=0, start=0, length=max(1, takes[0].length), pause=0)]
     starts = np.array([at for at, _ in placed])
     return [
         phrase._replace(pause=max(0, int(distance) - phrase.length))
@@ -119,7 +119,7 @@ def _phrases_of(lines: Sequence[MixLine], takes: Sequence[HeardTake]) -> list[_P
     ]
 
 
-def _spacing(phrases: Sequence[_Phrase]) -> tuple[tuple[float, float], float | None]:
+def _spacing(phrases: Sequence[_PlacedPhrase]) -> tuple[tuple[float, float], float | None]:
     """The quiet at the ends and the longest pause, changed as little as leaves enough speech."""
     speech = sum(phrase.length for phrase in phrases) / SAMPLE_RATE
     pauses = np.array([phrase.pause for phrase in phrases]) / SAMPLE_RATE
@@ -138,7 +138,7 @@ def _clips(
     lines: Sequence[MixLine],
     takes: Sequence[HeardTake],
     gains: Sequence[float],
-    phrases: Sequence[_Phrase],
+    phrases: Sequence[_PlacedPhrase],
     ends: tuple[float, float],
     longest_pause: float | None,
 ) -> list[SoundClip]:

@@ -8,7 +8,7 @@ In rows, each line stands alone, and two rows join as the paragraphs of any text
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mediastudio.voices.dialogue import is_unfinished
+from mediastudio.voices.documents.wrapping import is_unfinished
 from mediastudio.voices.script import NARRATOR, Line, LineRole
 
 Lines = tuple[Line, ...]
@@ -78,7 +78,7 @@ def paste_lines(
     if head.text or not first.text:
         made = [*_joined(head, first, in_prose), *others]
     else:
-        opens_as = "run_on" if head.role == "run_on" else "paragraph"
+        opens_as: LineRole = "run_on" if head.role == "run_on" else "paragraph"
         made = [first if first.role == "heading" else first._replace(role=opens_as), *others]
     last = made[-1]
     caret = TextSpot(start.place + len(made) - 1, len(last.text))

@@ -73,7 +73,7 @@ mmHg: millimeter of mercury, millimeters of mercury | ¢: cent
 
 
 def _read_units() -> dict[str, tuple[str, str]]:
-    units = {}
+    units: dict[str, tuple[str, str]] = {}
     for entry in _UNITS.strip().replace("\n", " | ").split(" | "):
         abbreviations, _, names = entry.partition(": ")
         one, _, many = names.partition(", ")
