@@ -133,6 +133,15 @@ async def test_a_sample_is_spoken_once_and_stays_out_of_the_library(studio):
     assert await studio.assets.newest() == [] == await studio.jobs.listing()
 
 
+async def test_only_the_latest_typed_samples_are_kept(studio, monkeypatch):
+    monkeypatch.setattr("mediastudio.voices.samples.MOST_TYPED", 2)
+    [john] = await studio.voices.find([JOHN])
+    sounds = [
+        await studio.voices.sample(john, sentence=typed) for typed in ("", "Scal", "Scallo", "Scalloway")
+    ]
+    assert [sound.path.exists() for sound in sounds] == [True, False, True, True]
+
+
 async def test_stars_and_notes_are_searched_and_come_first(studio):
     await studio.voices.mark("bm_george", True, "For the lighthouse keeper")
     assert (await studio.voices.listing())[0].id == "bm_george"

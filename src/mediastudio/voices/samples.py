@@ -20,6 +20,7 @@ from mediastudio.voices.sounds import Sound, measured
 
 IDLE_SECONDS = 90
 LARGEST_SAMPLE = 25_000_000
+MOST_TYPED = 100  # Samples of typed sentences. A pronunciation is spoken again at each pause in the typing.
 
 _PHRASES = {
     "en": SAMPLE_PHRASE,
@@ -39,6 +40,7 @@ _COUNTING = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10."  # Every voice reads this in its ow
 class VoiceSamples:
     def __init__(self, cache: Path, scratch: Path, service_url: str) -> None:
         self._cache = cache / "samples"
+        self._typed = self._cache / "typed"
         self._scratch = scratch
         self._service_url = service_url
         # A worker of its own, so that a sample never waits for a video.
@@ -73,7 +75,9 @@ class VoiceSamples:
 
     def _place(self, voice: Voice, sentence: str) -> Path:
         key = (voice.id, voice.file, sentence) if sentence else (voice.id, voice.file)
-        return self._cache / hashlib.sha256(repr(key).encode()).hexdigest()[:32]
+        return (self._typed if sentence else self._cache) / hashlib.sha256(repr(key).encode()).hexdigest()[
+            :32
+        ]
 
     def _take_published(self, voice: Voice) -> bool:
         with suppress(StudioError):
@@ -81,7 +85,16 @@ class VoiceSamples:
         return False
 
     def _keep(self, voice: Voice, source: Path, sentence: str = "") -> Path:
-        return write_whole(self._place(voice, sentence), lambda new: shutil.copyfile(source, new))
+        kept = write_whole(self._place(voice, sentence), lambda new: shutil.copyfile(source, new))
+        if sentence:
+            self._forget_oldest_typed()
+        return kept
+
+    def _forget_oldest_typed(self) -> None:
+        sounds = [path for path in self._typed.iterdir() if not path.suffix and path.is_file()]
+        for path in sorted(sounds, key=lambda path: path.stat().st_mtime_ns)[:-MOST_TYPED]:
+            path.unlink()
+            path.with_suffix(".json").unlink(missing_ok=True)
 
     async def _fetch(self, voice: Voice) -> None:
         from mediastudio.net.guard import Guard
