@@ -26,10 +26,6 @@ Tom pulled the blanket over his knees and pretended to be asleep.
 On the 3rd of March the ice broke, and the first boat came through.
 You can leave the lantern with me, she said at last.
 All that remained of the orchard was a wall and two crooked pear trees.
-""".strip().splitlines()
-
-# Nothing was chosen on these.
-UNSEEN = """
 The shop had been shut for a month, but the sign still swung over the door.
 He counted the coins again and found that one was missing.
 Why did you not write to us sooner?
@@ -70,4 +66,48 @@ A single candle burned in the window of the farm across the lake.
 He was 42 years old and had never been on an aeroplane.
 Their footsteps echoed along the corridor and died away.
 Tell your brother that I have not forgotten what he owes me.
+""".strip().splitlines()
+
+# Nothing was chosen on these.
+UNSEEN = """
+The baker lit his ovens at four, long before the first bus came through.
+She had left her gloves on the bench outside the library.
+How long do you suppose they will keep us waiting?
+Mr. Lawson locked the office and walked home by the canal.
+In 1936 the school had only nine pupils and a single teacher.
+The cat watched from the wall while they loaded the furniture into the van.
+I never meant to stay so long, but one year followed another.
+He poured the tea, cut the cake and asked about her journey.
+The room was $35 a night, and breakfast was not included.
+Beyond the last fence the ground fell steeply towards the river.
+No one could remember who had planted the great oak.
+Come inside and shut the door behind you.
+The colour had faded from the curtains long ago.
+Helen read the message again and then dropped it into the fire.
+At 6:15 the porter came round with a jug of hot water.
+A flock of geese passed over the marsh, flying low and fast.
+They searched the barn from top to bottom and found nothing but straw.
+Your father was a difficult man to please.
+The engine coughed twice, shuddered, and finally came to life.
+We ought to tell the police before somebody gets hurt.
+She stood at the sink with her back to him and said nothing at all.
+There were 14 steps down to the cellar, and the last one was loose.
+All through the afternoon the clouds gathered over the mountains.
+Did anyone see which way the stranger went?
+Young Dr. Reed arrived on a bicycle, with his bag strapped to the handlebars.
+The bread was stale, but they were too hungry to care.
+After the wedding the guests walked down to the beach together.
+He opened the drawer and took out a small wooden box.
+I wish you had told me all this a week ago.
+Peter was born on the 9th of June, in a house that has since been pulled down.
+The lamps were being lit when she turned into her own street.
+Some people are happiest when they have something to complain about.
+Water dripped from the ceiling into a bucket beside the bed.
+The old woman smiled and pressed a coin into his hand.
+The lawyer cleared his throat and began to read the will.
+Unless the fog lifts by noon, no ship will leave the port today.
+A narrow staircase led up to a room full of clocks.
+She had worked there for 25 years without missing a day.
+His voice was so quiet that they had to lean forward to hear it.
+Bring a warm coat, because the nights are bitter in the north.
 """.strip().splitlines()

@@ -86,7 +86,9 @@ def test_other_languages(language, written, heard, misheard):
         ("He ran 1.5 miles.", "He ran 15 miles.", ("different", "1.5", "15")),
         ("She set the boots down.", "She set the old boots down.", ("added", "the boots", "old")),
         ("She set the boots down.", "She the set boots down.", ("different", "set the", "the set")),
-        ("😀 [sighs] *He* saw the cat.", "He saw the cap.", ("different", "cat", "cap")),
+        ("😀 [sighs] *He* saw the cat.", "He saw the dog.", ("different", "cat", "dog")),
+        ("He can come.", "He can't come.", ("different", "can", "can't")),
+        ("Then he left.", "Then she left.", ("different", "he", "she")),
         ("Come here.", "", ("skipped", "Come here", "")),
     ],
 )
@@ -98,12 +100,13 @@ def test_a_respelled_word_may_be_heard_as_said_or_as_written():
     changes = (TextChange(7, 10, "sequel"),)
     assert marks("We use SQL.", "We use sequel.", changes=changes) == []
     assert marks("We use SQL.", "We use SQL.", changes=changes) == []
-    assert marks("We use SQL.", "We use school.", changes=changes) == [("different", "SQL", "school")]
+    assert marks("We use SQL.", "We use paper.", changes=changes) == [("different", "SQL", "paper")]
 
 
-def test_a_near_miss_passes_only_where_whisper_was_unsure():
-    assert marks("On the step.", "On the stick.", unsure=((7, 13),)) == []
-    assert marks("On the step.", "On the stick.") == [("different", "step", "stick")]
+def test_one_wrong_phone_passes_and_more_only_where_whisper_was_unsure():
+    assert marks("On the step.", "On the stop.") == []
+    assert marks("On the step.", "On the skid.", unsure=((7, 12),)) == []
+    assert marks("On the step.", "On the skid.") == [("different", "step", "skid")]
     assert marks("On the step.", "On the floor.", unsure=((7, 13),)) == [("different", "step", "floor")]
 
 

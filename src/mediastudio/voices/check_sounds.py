@@ -50,13 +50,32 @@ def sound_alike(expected: Sequence[str], heard: Sequence[str], language: str, st
         return True
     if sorted(expected) == sorted(heard):  # Swapped words, such as "is it" for "it is".
         return False
+    if _negations(expected) != _negations(heard):  # One phone turns "can" into its opposite.
+        return False
     first = phones_of(" ".join(expected), language)
     second = phones_of(" ".join(heard), language)
     if ANY_SPEECH in first + second:  # eSpeak cannot read kanji, so only their length can be judged.
         return 0.5 <= len(first) / max(1, len(second)) <= 2
-    length = min(len(first), len(second))
-    allowed = {"exact": 0, "usual": min(0.12 * length, 0.85), "loose": min(max(0.95, 0.3 * length), 2.5)}
-    return _distance(first, second) <= allowed[strictness]
+    allowed = _allowed_distance(min(len(first), len(second)), strictness, is_split=len(heard) > len(expected))
+    return _distance(first, second) <= allowed
+
+
+def _allowed_distance(length: int, strictness: Strictness, *, is_split: bool) -> float:
+    """Whisper gets one phone of a word wrong more often than a voice does, so that much usually passes.
+
+    It does not in a word of two phones, nor in one that came apart, as "Scalloway" does in "scale away".
+    """
+    if strictness == "exact":
+        return 0
+    if strictness == "loose":
+        return min(max(1.3, 0.3 * length), 2.5) if length > 2 else 0.95
+    if is_split or length <= 2:
+        return min(0.12 * length, 0.85)
+    return min(max(1, 0.25 * length), 2)
+
+
+def _negations(words: Sequence[str]) -> int:
+    return sum(word.endswith("n't") or word == "cannot" for word in words)
 
 
 def _spelled_out(words: Sequence[str]) -> set[str]:
