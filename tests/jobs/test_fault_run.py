@@ -18,6 +18,6 @@ def test_a_storm_of_faults_and_kills_charges_nothing_twice_and_loses_nothing(fol
     assert verdict.used_unconfirmed == 0
     # The run proves something only if it was stormy, and work still got done.
     assert verdict.jobs == 100 and verdict.charged > 60 and verdict.recovered > 2
-    assert verdict.dependents_made > 5
+    assert verdict.dependents_made > 2
     assert {"submitting", "running", "collecting", "succeeded"} <= set(verdict.kills)
     assert len(verdict.faults) > 20

@@ -76,6 +76,6 @@ def test_captions_less_noise_and_an_intro_follow_the_edit(open_window):
     assert playback.player.timeline.captions[0].start == 6 and playback.position == 1.5
 
     viewer.draft.apply(cutting.with_edit(viewer.draft.transcript, intro=Bumper("ast_gone")))
-    desk.wait(lambda: "The intro or outro cannot be read" in playback.notice.text())
+    desk.wait(lambda: "The intro cannot be read" in playback.notice.text())
     viewer.draft.undo()
     desk.wait(lambda: playback.player.duration and playback.notice.isHidden())

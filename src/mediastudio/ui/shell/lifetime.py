@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import gc
 import importlib
 import logging
@@ -36,9 +37,25 @@ def run_until_closed(app: QApplication, window: MainWindow) -> int:
 
 
 def tune_interpreter() -> None:
-    gc.freeze()  # What start-up made lives for good, so collections need not look through it.
+    _freeze_imports("stop", {})
+    if _freeze_imports not in gc.callbacks:
+        gc.callbacks.append(_freeze_imports)
     gc.enable()
     sys.setswitchinterval(0.002)  # Hands the interpreter back sooner when the engine is busy.
+
+
+def _freeze_imports(phase: str, _facts: dict[str, int]) -> None:
+    """What an import makes lives for good, and a full collection would stop the window to look through it.
+
+    Most libraries load on first use, so this is done after any collection that finds more modules.
+    """
+    if phase == "stop":
+        _freeze_once(len(sys.modules))
+
+
+@functools.cache
+def _freeze_once(_module_count: int) -> None:
+    gc.freeze()
 
 
 async def _run_window(window: MainWindow) -> int:
