@@ -2,8 +2,6 @@
 
 import asyncio
 import contextlib
-import functools
-import gc
 import importlib
 import logging
 import signal
@@ -18,6 +16,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from mediastudio.errors import DatabaseDamaged, StudioError, explain
+from mediastudio.ui.shell.garbage import GarbageCollector
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.theme.theme import RESOURCES
@@ -37,25 +36,8 @@ def run_until_closed(app: QApplication, window: MainWindow) -> int:
 
 
 def tune_interpreter() -> None:
-    _freeze_imports("stop", {})
-    if _freeze_imports not in gc.callbacks:
-        gc.callbacks.append(_freeze_imports)
-    gc.enable()
-    sys.setswitchinterval(0.002)  # Hands the interpreter back sooner when the engine is busy.
-
-
-def _freeze_imports(phase: str, _facts: dict[str, int]) -> None:
-    """What an import makes lives for good, and a full collection would stop the window to look through it.
-
-    Most libraries load on first use, so this is done after any collection that finds more modules.
-    """
-    if phase == "stop":
-        _freeze_once(len(sys.modules))
-
-
-@functools.cache
-def _freeze_once(_module_count: int) -> None:
-    gc.freeze()
+    GarbageCollector(QApplication.instance()).start()
+    sys.setswitchinterval(0.0005)  # Hands the interpreter back sooner when the engine is busy.
 
 
 async def _run_window(window: MainWindow) -> int:

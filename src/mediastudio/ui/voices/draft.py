@@ -2,7 +2,6 @@
 
 import asyncio
 import dataclasses
-import gc
 from collections.abc import Iterable
 from typing import Any
 
@@ -189,8 +188,6 @@ class ScriptDraft(QObject):
             self._sayings.update(zip(some.lines, plan.sayings, strict=True))
             for key, jobs in plan.jobs.items():
                 self._jobs.setdefault(key, jobs)  # One that is here already has been kept up to date.
-        if script.id != self.planned.id and len(script.lines) > PLANNED_AT_ONCE:
-            gc.freeze()  # Or each full collection would stop the window to look through the book's plan.
         self.planned = script
         self.takes.use(Plan([self._sayings[line] for line in script.lines], self._jobs))
 
