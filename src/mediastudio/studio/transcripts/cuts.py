@@ -35,6 +35,7 @@ class Cuts:
         self._work = work
         self._assets = assets
         self._transcription = transcription
+        self._paths: dict[str, Path] = {}  # Of the recording that was last edited, by its hash.
 
     async def of_words(
         self,
@@ -49,7 +50,7 @@ class Cuts:
 
         if not all(each and each.start >= 0 and each.stop <= len(transcript.words) for each in passages):
             raise StudioError("invalid_input", "There are no such words in this transcript.")
-        path = await self._assets.reading_path(recording)
+        path = await self._path_of(recording)
         return await asyncio.to_thread(word_cuts, path, transcript, passages, kind, report)
 
     async def with_fillers(
@@ -104,9 +105,17 @@ class Cuts:
         """The timeline that a player shows and an export renders, and the clock that leads back from it."""
         from mediastudio.cuts.assembly import assemble
 
-        path = await self._assets.reading_path(recording)
+        path = await self._path_of(recording)
         files = await bumper_files(self._assets, transcript.edit)
         return await asyncio.to_thread(assemble, path, transcript, files, within)
+
+    async def _path_of(self, recording: Asset) -> Path:
+        """Asking the library after every cut would hash a small recording each time. An export still does."""
+        path = self._paths.get(recording.sha256)
+        if path is None or not await asyncio.to_thread(path.exists):
+            path = await self._assets.reading_path(recording)
+            self._paths = {recording.sha256: path}
+        return path
 
 
 async def bumper_files(assets: Assets, edit: Edit) -> dict[str, Path]:
