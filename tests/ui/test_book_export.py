@@ -23,16 +23,10 @@ def modal(desk, kind):
     return QApplication.activeModalWidget()
 
 
-def shot(desk, name):  # SHOT
-    desk.qtbot.wait(400)  # SHOT
-    desk.window.screen().grabWindow(0).save(f"/tmp/ab_{name}.png")  # SHOT
-
-
 @pytest.fixture
 def desk(open_window):
     """A window with a spoken book of two chapters."""
     desk = open_window()
-    desk.window.resize(1280, 720)  # SHOT
     desk.press("Ctrl+3")
     desk.script = desk.bench.workspaces.voices.script
     draft = desk.script.draft
@@ -63,10 +57,6 @@ def test_a_book_is_exported_as_an_m4b_and_for_acx_with_a_report(desk, tmp_path):
     desk.answer("Save")
     desk.wait(lambda: dialog.author.text() == "Zoë Brandt" == desk.script.draft.script.author)
     dialog.subtitles.setCurrentText("SRT, no names")
-    shot(desk, "m4b")  # SHOT
-    desk.click(dialog.kinds.buttons["recording"])  # SHOT
-    shot(desk, "rec")  # SHOT
-    desk.click(dialog.kinds.buttons["m4b"])  # SHOT
     desk.answer("Export")
     assert modal(desk, ExportReportDialog).table.item(0, 0).text() == "Grounds.m4b"
     desk.answer("Close")
@@ -77,7 +67,6 @@ def test_a_book_is_exported_as_an_m4b_and_for_acx_with_a_report(desk, tmp_path):
     desk.click(dialog.kinds.buttons["acx"])
     desk.answer("Export")
     report = modal(desk, ExportReportDialog)
-    shot(desk, "report")  # SHOT
     files = sorted((tmp_path / "Grounds").iterdir())
     assert [report.table.item(number, 0).text() for number in range(2)] == [file.name for file in files]
     assert [outside_acx(metered(file)) for file in files] == [[], []]

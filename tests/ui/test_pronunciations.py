@@ -42,7 +42,6 @@ def test_a_reading_is_shown_and_overruled_for_one_line_or_everywhere(desk):
     dialog = say_it_as(desk, 22)
     assert dialog.said.text() == "nineteen oh eight" and not unnamed(dialog)
     desk.qtbot.keyClicks(dialog.said, "the year eight")
-    dialog.grab().save("/tmp/reading_a.png")
     desk.qtbot.keyClick(dialog.said, Qt.Key.Key_Return)
     assert readings(desk) == [
         "Scalloway was lit in the year eight.",
@@ -54,7 +53,6 @@ def test_a_reading_is_shown_and_overruled_for_one_line_or_everywhere(desk):
     desk.click(dialog.scope.buttons["everywhere"])
     desk.answer("Save")
     assert readings(desk) == ["Skalowa was lit in the year eight.", "So was Skalowa, in nineteen oh eight."]
-    desk.script.window().grab().save("/tmp/reading_b.png")
 
     say_it_as(desk, 22)
     desk.answer("Remove")
@@ -70,7 +68,6 @@ def test_a_pronunciation_is_heard_as_it_is_typed_with_no_job(desk):
     desk.qtbot.keyClicks(dialog.words, " = Skalowa")
     [sound] = desk.wait(lambda: desk.heard)
     assert sound.stat().st_size > 10_000 and dialog.preview.remark.text() == "Said by John, for free."
-    dialog.grab().save("/tmp/reading_c.png")
     desk.answer("Save")
     assert readings(desk)[0] == "Skalowa was lit in nineteen oh eight."
     assert not desk.run(desk.studio.jobs.listing())
