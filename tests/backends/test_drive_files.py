@@ -77,6 +77,7 @@ async def test_a_drive_that_cannot_be_asked_is_not_taken_for_an_empty_one(connec
         await connected.jobs.quote(ANIMATE, {"prompt": "Go", "image_url": "cat.png"}, paths_from=tmp_path)
 
 
+@pytest.mark.slow
 def test_hosted_transcribe_and_ask_take_drive_files(service):
     service.tools.drive["tmp/uploads/talk"] = samples.babble(2)
     service.tools.drive["photos/my cat.png"] = samples.noise()

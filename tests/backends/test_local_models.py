@@ -44,6 +44,7 @@ def pitch(sound, rate):
     return rate / np.median(lags)
 
 
+@pytest.mark.slow
 async def test_piper_speaks_a_dialogue_in_two_voices(studio):
     line = "The tide had turned before anyone looked for the boat."
     voices = ["en_US-ljspeech-medium", "John"]
@@ -55,6 +56,7 @@ async def test_piper_speaks_a_dialogue_in_two_voices(studio):
     assert pitch(sound[:third], rate) > pitch(sound[-third:], rate) * 1.3
 
 
+@pytest.mark.slow
 async def test_piper_follows_speed(studio):
     text = "One, two, three, four, five, six, seven, eight."
     slow, fast = [
@@ -76,6 +78,7 @@ async def test_piper_says_what_is_wrong(studio, values, message):
     assert message in (await make(studio, PIPER, **values)).error_message
 
 
+@pytest.mark.slow
 async def test_a_voice_downloads_on_first_use_with_progress(studio, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     steps = []

@@ -19,6 +19,7 @@ def test_the_count_does_not_depend_on_how_alike_an_encoder_makes_strangers(speak
     assert is_same_grouping(cluster(evidence_of(embeddings * scale + shift, cepstra), None), truth)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [None, 7])
 def test_a_brief_speaker_is_found_among_more_pieces_than_are_compared_at_once(count):
     truth = np.repeat(np.random.default_rng(0).integers(6, size=210), 10)

@@ -217,6 +217,7 @@ def test_a_recited_list_adds_nothing(network):
     assert "".join(word.text for word in words) == " Well, ask Siobhan about it."
 
 
+@pytest.mark.slow
 def test_fillers_are_kept_on_their_sound_in_every_window_and_no_word_changes(hear):
     speech = np.concatenate([sound(SPONTANEOUS), sound(JFK), sound(SPONTANEOUS)])
     again = (len(sound(SPONTANEOUS)) + len(sound(JFK))) / RATE
@@ -279,6 +280,7 @@ def test_english_needs_no_translation(hear):
     assert hear(sound(JFK), translate=True) == hear(sound(JFK))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["skips", "loops"])
 def test_a_reading_that_skips_or_loops_is_heard_again(network, fault):
     [window] = windows(detect_speech([sound(STEW), sound(JFK)]))

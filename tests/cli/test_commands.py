@@ -34,6 +34,7 @@ def test_the_run_script_speaks_into_the_callers_folder(tmp_path):
     assert done.stdout == "hello.wav\n" and 0.4 < len(sound) / rate < 2.5 and sound.std() > 0.03
 
 
+@pytest.mark.slow
 def test_speech_and_a_card_make_a_video(run, tmp_path):
     (tmp_path / "script.txt").write_bytes("\ufeffHello.\r\n".encode())
     speech = run("speak", "@script.txt", "-o", "speech.mp3")
@@ -143,6 +144,7 @@ def test_ctrl_c_cancels_a_local_job(tmp_path):
     assert [job["status"] for job in command_json("jobs", "--wait")["jobs"]] == ["canceled"]
 
 
+@pytest.mark.slow
 def test_one_process_owns_a_folder_and_doctor_still_works(folder):
     with owned(folder):
         for arguments in (["jobs"], []):

@@ -28,6 +28,7 @@ def cut_texts(result):
     return [(each["text"], each["kind"]) for each in result["cuts"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("running", [nullcontext, serve_command], ids=["alone", "beside serve"])
 def test_cuts_add_up_are_made_once_and_leave_the_transcript_whole(run, tmp_path, running):
     listed = stored(sound_recording(tmp_path))

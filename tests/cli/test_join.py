@@ -53,6 +53,7 @@ def test_sounds_are_joined_in_the_format_of_the_output(tmp_path):
     assert level_of(sound, 0.1, 0.9, pitch=300) > 0.3 and level_of(sound, 1.1, 1.9, pitch=900) > 0.3
 
 
+@pytest.mark.slow
 def test_what_cannot_be_joined_is_named_and_nothing_is_saved(tmp_path):
     video = samples.saved(tmp_path / "clip.mp4", samples.clip())
     sound = samples.saved(tmp_path / "voice.wav", samples.tone())

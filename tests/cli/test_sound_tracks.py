@@ -1,5 +1,7 @@
 import io
 
+import pytest
+
 from tests.support import samples
 from tests.support.shared import FOLDER, needs_speech
 from tests.support.tracks import DUBBED, TWO_PEOPLE, pitches_in_file, with_tracks
@@ -11,6 +13,7 @@ def last_upload(service):
     return io.BytesIO(list(service.reader._drive.values())[-1])
 
 
+@pytest.mark.slow
 @needs_speech
 def test_the_microphone_on_a_second_track_is_transcribed(run):
     recording = FOLDER / "faults/second-track.mkv"

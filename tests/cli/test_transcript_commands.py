@@ -3,6 +3,7 @@ import os
 
 import docx
 import pysubs2
+import pytest
 
 from mediastudio.cli import studio_access
 from mediastudio.cli.main import run_command
@@ -18,6 +19,7 @@ from tests.support.shared import SPEECH, needs_speech
 SUBTITLES = "1\r\n00:00:00,200 --> 00:00:01,500\r\nHello <i>there</i>.\r\n"
 
 
+@pytest.mark.slow
 @needs_speech
 def test_a_batch_has_words_and_speakers_and_goes_on_past_a_mute_file(run, tmp_path):
     samples.saved(tmp_path / "mute.mp4", samples.clip(with_sound=False))
@@ -34,6 +36,7 @@ def test_a_batch_has_words_and_speakers_and_goes_on_past_a_mute_file(run, tmp_pa
     assert " ".join(cue.plaintext for cue in cues).split() == call["text"].split()
 
 
+@pytest.mark.slow
 @needs_speech
 def test_fillers_are_kept_and_speech_is_translated_when_asked(run):
     alone = ("--speakers", 1)

@@ -14,6 +14,7 @@ def scene(tmp_path):
     return path
 
 
+@pytest.mark.slow
 def test_speak_and_script_reach_own_and_hosted_voices(speech_service, scene, tmp_path):
     (clip := tmp_path / "me.wav").write_bytes(samples.babble(45))
     refusal = command("voices", "add", "Me", clip, "--words", "Hi", "--permission", "My own")
@@ -33,6 +34,7 @@ def test_speak_and_script_reach_own_and_hosted_voices(speech_service, scene, tmp
     assert len(again["saved"]) == 2 and len(speech_service.tools.ledger) == 4
 
 
+@pytest.mark.slow
 def test_one_narrator_reads_whole_paragraphs_until_a_character_is_cast(speech_service, tmp_path):
     paragraphs = ["“Late,” said the keeper.", "“Yes,” said Tom.", "“Why?”"]
     page = "<h1>One</h1>" + "".join(f"<p>{text}</p>" for text in paragraphs)
@@ -70,12 +72,14 @@ def test_a_wrong_script_command_speaks_nothing(capsys, monkeypatch, scene, argum
     assert run_command(["script", str(scene), *arguments]) == 1 and words in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @needs_speech
 def test_an_own_voice_gets_its_words_from_the_sound(capsys):
     arguments = ["voices", "add", "Jack", str(SPEECH / "transcribed/jfk.flac"), "--permission", "A test"]
     assert run_command(arguments) == 0 and "your country can do for you" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_voices_are_filtered_speakers_listed_and_a_blend_replaced(monkeypatch, tmp_path):
     use_hub(monkeypatch, tmp_path / "hub")
     men = command_json("voices", "--accent", "british", "--gender", "male")["voices"]

@@ -15,6 +15,7 @@ from tests.support.standin_models import ANIMATE
 PAGE = Path(__file__).parents[2] / "docs/python.md"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("running", [nullcontext, serve_command], ids=["alone", "beside serve"])
 def test_every_example_runs_and_makes_what_it_says(running, service, tmp_path, monkeypatch, capsys):
     text = PAGE.read_text(encoding="utf-8")

@@ -168,6 +168,7 @@ def test_with_no_cuts_what_is_unchanged_is_copied(tmp_path, changes, is_sound_co
     assert (packet_hashes(target, "a") == packet_hashes(sound, "a")) == is_sound_copied
 
 
+@pytest.mark.slow
 def test_a_video_with_many_cuts_stays_in_step_and_is_opened_once(tmp_path, monkeypatch):
     opened = []
 

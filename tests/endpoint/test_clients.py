@@ -56,6 +56,7 @@ async def test_plain_http_makes_a_film(here, agent, tmp_path):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 async def test_the_official_client_makes_a_film(here, agent, tmp_path, mode):
     heard = []
@@ -116,6 +117,7 @@ async def test_each_configuration_parses_and_holds_the_way_in(here):
             assert agent.token in read and way in read
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 async def test_claude_desktops_configuration_reaches_the_studio_through_the_bridge(folder, mode):
     with serve_command():
@@ -132,6 +134,7 @@ async def test_claude_desktops_configuration_reaches_the_studio_through_the_brid
         assert command_json("agents", "calls", "desk")["calls"][0]["tool"] == "library__create_media"
 
 
+@pytest.mark.slow
 def test_the_bridge_starts_a_studio_and_another_if_that_is_killed(folder):
     def ask(line):
         print(line if isinstance(line, str) else json.dumps(line), file=bridge.stdin, flush=True)

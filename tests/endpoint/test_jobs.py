@@ -147,6 +147,7 @@ async def test_bad_arguments_name_the_field_and_what_is_allowed(agent, tool, arg
     assert words in (await agent.error(tool, **arguments))["message"]
 
 
+@pytest.mark.slow
 async def test_no_value_of_any_argument_is_an_internal_error(agent):
     asset = (await agent.add("a.png", samples.picture()))["asset_id"]
     usual = CARD | {

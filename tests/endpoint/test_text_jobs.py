@@ -18,6 +18,7 @@ async def rich(paid):
     return await paid.another("rich", Decimal(1000))
 
 
+@pytest.mark.slow
 @needs_speech
 async def test_an_agent_transcribes_for_free_and_the_library_finds_the_moment(agent):
     asset = await agent.add("jfk.flac", (SPEECH / "transcribed/jfk.flac").read_bytes())

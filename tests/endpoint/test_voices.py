@@ -1,5 +1,7 @@
 from decimal import Decimal
 
+import pytest
+
 from tests.support import samples
 from tests.support.agent import served
 from tests.support.driving import PAN_ZOOM, PIPER
@@ -7,6 +9,7 @@ from tests.support.speakers import CROWD, use_hub
 from tests.support.standin_models import FISH
 
 
+@pytest.mark.slow
 async def test_an_agent_reaches_every_kind_of_voice_and_is_told_of_marks_and_tags(speech_service, folder):
     async with served(folder) as here:
         studio = here.studio

@@ -25,6 +25,7 @@ def test_the_published_schema_is_current(run):
     assert published == FILM_SCHEMA == run("film", "schema")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("running", [nullcontext, serve_command], ids=["alone", "beside serve"])
 def test_one_file_gives_a_video_subtitles_and_a_timeline(run, files, running, monkeypatch):
     film = files / written(RED, {"title": "Price", "narration": LINE}, music="music.wav")
@@ -142,6 +143,7 @@ def test_a_saved_film_has_its_files_with_it_and_survives_a_backup(run, files, mo
     assert run("film", "render", "again.json", "--aspect-ratio", "16:9")["duration"] == 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shot", "is_typed"),
     [

@@ -108,6 +108,7 @@ def test_namesakes_stay_apart_and_exporting_again_adds_and_replaces_nothing(file
     assert sorted(path.name for path in (files / "edit-media").iterdir()) == ["red-2.png", "red.png"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extension", ["srt", "vtt"])
 async def test_subtitles_have_the_typed_words_within_their_shots(studio, tmp_path, extension):
     lines = ["It costs $49.95.", "Zbigniew & Siobhán agree."]

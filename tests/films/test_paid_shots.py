@@ -24,6 +24,7 @@ def narrated(tmp_path, seconds, **document):
     return film_of(MOON | {"recording": f"{seconds}.wav"}, folder=tmp_path, **document)
 
 
+@pytest.mark.slow
 async def test_a_draft_spends_nothing_and_marks_its_stand_ins(connected, service):
     service.tools.models |= {row["id"]: row for row in speech_models()}
     film = film_of(MOON | {"narration": "The cause is the moon."}, voice="hosted-id", voice_model=FISH)

@@ -66,6 +66,7 @@ async def test_shots_follow_their_duration_narration_or_clip_and_music_drops_und
     }
 
 
+@pytest.mark.slow
 async def test_a_changed_line_retimes_the_film_and_only_that_line_is_spoken_again(studio, files):
     shots = [{"file": "red.png", "narration": "Twice a day."}, {"title": "End", "narration": "That is all."}]
     film = film_of(*shots, voice="john", captions={"style": "highlight"}, folder=files)

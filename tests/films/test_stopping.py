@@ -35,6 +35,7 @@ def assert_carries_on(run, service, arguments):
     assert Counter(charge.input["prompt"] for charge in service.tools.ledger) == CHARGES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("state", "count"), [("blocked", 2), ("running", 2), ("succeeded", 2), ("running", 4)]
 )
@@ -47,6 +48,7 @@ def test_after_a_kill_it_carries_on_and_pays_for_nothing_twice(run, service, arg
     assert {job["status"] for job in run("jobs", "--wait")["jobs"]} <= {"succeeded"}
 
 
+@pytest.mark.slow
 def test_so_it_does_after_ctrl_c(run, service, arguments):
     service.tools.job_seconds = 3
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as command:

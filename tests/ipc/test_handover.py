@@ -29,6 +29,7 @@ def ending(process):
     return out
 
 
+@pytest.mark.slow
 def test_commands_hand_their_work_to_the_server_as_the_person(folder, service, tmp_path):
     samples.saved(tmp_path / "cover.png", samples.picture())
     with serve_command() as server:
@@ -62,6 +63,7 @@ def test_commands_hand_their_work_to_the_server_as_the_person(folder, service, t
     assert not folder.endpoint.exists() and not folder.owner_card.exists()
 
 
+@pytest.mark.slow
 def test_a_window_takes_the_folder_and_port_and_a_waiting_command_follows(folder, service):
     service.tools.job_seconds = 600
     with serve_command() as server, started("generate", PICTURES, "prompt=A fox", "--json") as waiting:
@@ -81,6 +83,7 @@ def test_a_window_takes_the_folder_and_port_and_a_waiting_command_follows(folder
     assert len(service.tools.jobs) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_waiting_command_carries_on_by_itself_when_the_server_goes(service, number):
     service.tools.job_seconds = 600
@@ -93,6 +96,7 @@ def test_a_waiting_command_carries_on_by_itself_when_the_server_goes(service, nu
     assert len(service.tools.jobs) == 1
 
 
+@pytest.mark.slow
 def test_a_command_gives_way_to_a_server_and_commands_run_side_by_side(folder, service):
     service.tools.job_seconds = 600
     with (
@@ -111,6 +115,7 @@ def test_a_command_gives_way_to_a_server_and_commands_run_side_by_side(folder, s
     assert len(service.tools.jobs) == 2
 
 
+@pytest.mark.slow
 def test_agents_are_managed_from_the_command_line(folder):
     token = command_json("agents", "add", "Claude Code", "--allowance", "1,500.5")["token"]
     assert command_json("agents", "add", "claude code", code=1)["error"]["code"] == "name_taken"

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import functools
 import os
+import time
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -143,6 +144,7 @@ async def test_canceling_keeps_what_is_in_and_leaves_nothing_half_done(studio, t
     def cancel_at_b(words, _fraction):
         if words.startswith("2 of 3"):
             importing.get_loop().call_soon_threadsafe(importing.cancel)
+            time.sleep(0.2)  # Or the importing thread may finish these tiny files before the loop wakes.
 
     importing = asyncio.ensure_future(studio.assets.import_paths(paths, cancel_at_b))
     with pytest.raises(asyncio.CancelledError):

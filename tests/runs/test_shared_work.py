@@ -133,6 +133,7 @@ async def test_a_caller_that_gives_up_leaves_free_work_to_another_that_waits_for
         assert (await staying).state is State.SUCCEEDED
 
 
+@pytest.mark.slow
 async def test_a_step_that_needs_many_others_reads_each_only_a_few_times(connected, monkeypatch):
     jobs_read = []
     job_from_row = records._job_from_row

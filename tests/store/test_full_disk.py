@@ -22,6 +22,7 @@ def on_small_disk(disk, *command):
     return subprocess.run(arguments, capture_output=True, text=True, cwd=ROOT)
 
 
+@pytest.mark.slow
 def test_on_a_disk_with_no_byte_free_the_person_can_look_and_free_space(tmp_path):
     (disk := tmp_path / "disk").mkdir()
     if not shutil.which("unshare") or on_small_disk(disk, "true").returncode:

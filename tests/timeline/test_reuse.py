@@ -116,6 +116,7 @@ def test_an_edit_encodes_only_what_it_touches(tmp_path, slides):
     assert encoded_frames(slides) == 10
 
 
+@pytest.mark.slow
 def test_a_kept_segment_is_never_used_for_other_pixels(tmp_path, slides):
     """After each of a row of random edits, the film is compared with one rendered from nothing."""
     chance = random.Random(14)

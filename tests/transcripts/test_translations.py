@@ -107,6 +107,7 @@ async def test_a_subtitle_file_is_added_as_a_translation_and_removed(studio, tmp
         await studio.translations.into_english(listed.id)
 
 
+@pytest.mark.slow
 @needs_speech
 async def test_whisper_attaches_english_and_adds_no_transcript(studio):
     asset = await studio.assets.import_file(SPEECH / "transcribed/13697_11991_000000.opus")

@@ -47,6 +47,7 @@ def open_export(desk, folder):
     return dialog
 
 
+@pytest.mark.slow
 def test_a_book_is_exported_as_an_m4b_and_for_acx_with_a_report(desk, tmp_path):
     dialog = open_export(desk, tmp_path)
     assert dialog.kinds.value == "m4b" and not dialog.format.isVisible() and not unnamed(dialog)

@@ -47,6 +47,7 @@ def shown_texts(root):
     return " ".join(f"{each.text()} {each.accessibleName()}" for each in labels if each.isVisible())
 
 
+@pytest.mark.slow
 def test_five_photos_a_script_and_music_become_a_vertical_film_in_a_few_clicks(open_window, tmp_path):
     paths = [*(photo(tmp_path, colour) for colour in COLOURS), tmp_path / "tune.wav"]
     tone_file(paths[-1], 3)
@@ -93,6 +94,7 @@ def test_five_photos_a_script_and_music_become_a_vertical_film_in_a_few_clicks(o
     desk.wait(lambda: films.draft.film.id == film_id and desk.window.workspace == "films")
 
 
+@pytest.mark.slow
 def test_a_typed_line_is_spoken_once_retimes_the_film_and_is_undone_as_one(open_window):
     desk = open_window()
     films = FilmDesk(desk, film_of({"title": "A"}, {"title": "B", "duration": 1}))

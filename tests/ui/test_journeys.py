@@ -11,6 +11,7 @@ from tests.support.driving import PAN_ZOOM, PIPER, TITLE
 from tests.support.standin_models import ANIMATE, PICTURES, SPEECH
 
 
+@pytest.mark.slow
 def test_speech_and_a_title_card_become_a_playing_video(open_window):
     desk = open_window()
     assert desk.panel.model.id == PIPER

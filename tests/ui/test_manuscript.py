@@ -91,6 +91,7 @@ def test_an_edit_redoes_one_line_and_the_chapters_show_progress_and_price(open_b
     assert desk.view.toPlainText().startswith("Slack") and chapters.currentRow() == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["script", "find"])
 def test_any_keys_keep_the_text_and_the_lines_alike_and_undo_brings_all_back(open_book, mode):
     desk = open_book()

@@ -171,6 +171,7 @@ def test_an_edit_keeps_the_position_whether_paused_or_playing(screen, counter):
     assert player.position == 0.5 and count_on(screen.settled()) == 44
 
 
+@pytest.mark.slow
 def test_an_edit_further_on_keeps_the_frames_that_are_made_and_is_shown_when_it_comes(screen, counter):
     player = screen.player
 
@@ -279,6 +280,7 @@ def test_a_hidden_or_deleted_player_leaves_no_thread(qtbot, counter, tmp_path):
     wait_until(lambda: not threads())
 
 
+@pytest.mark.slow
 def test_filters_are_freed_without_waiting_for_the_garbage_collector(counter, tmp_path):
     def graphs():
         return sum(type(each) is Graph for each in gc.get_objects())
@@ -340,6 +342,7 @@ def test_a_muted_player_keeps_time_in_silence(ear, screen, tmp_path):
     screen.wait(lambda: ear.sounded_at)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("was_playing", [True, False])
 @pytest.mark.parametrize("fate", ["SIGKILL", "SIGSTOP"])
 def test_without_its_sound_server_it_plays_on_says_so_once_and_sound_returns_by_itself(

@@ -59,6 +59,7 @@ def test_a_reading_is_shown_and_overruled_for_one_line_or_everywhere(desk):
     assert readings(desk)[0] == "Skalowa was lit in nineteen oh eight."
 
 
+@pytest.mark.slow
 def test_a_pronunciation_is_heard_as_it_is_typed_with_no_job(desk):
     desk.click(desk.script.pronunciations_button)
     dialog = desk.wait(QApplication.activeModalWidget)

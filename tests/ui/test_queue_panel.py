@@ -38,6 +38,7 @@ def test_a_dialogue_is_titled_by_its_words(open_window):
     assert desk.wait(lambda: desk.queue.cards.get(job.id)).title.text() == "Piper · Who is it? Only <me>."
 
 
+@pytest.mark.slow
 def test_pause_reorder_cancel_and_retry(open_window, qtbot):
     desk = open_window()
     desk.click(desk.queue.pause_button)

@@ -56,6 +56,7 @@ def test_one_box_finds_models_voices_assets_and_commands(open_window):
     desk.wait(lambda: desk.window.theme == "light")
 
 
+@pytest.mark.slow
 def test_every_shortcut_is_used_once_and_listed_and_every_stop_has_a_name(open_window):
     desk = open_window()
     desk.choose(TITLE)

@@ -262,6 +262,7 @@ def test_a_file_becomes_a_translation_in_the_language_that_is_named(open_window,
     assert viewer.draft.transcript.translations[0].language == "de"
 
 
+@pytest.mark.slow
 @needs_speech
 def test_whisper_translates_into_english_while_a_cue_is_changed(open_window):
     desk = open_window()

@@ -43,6 +43,7 @@ def select(desk, viewer, first, last):
     click(desk, viewer, last, Qt.KeyboardModifier.ShiftModifier)
 
 
+@pytest.mark.slow
 @needs_speech
 def test_a_dropped_recording_is_transcribed_and_a_mute_one_is_named(open_window, tmp_path, monkeypatch):
     desk = open_window()
@@ -201,6 +202,7 @@ def test_a_missing_part_is_retried_alone_and_keeps_the_corrections(service, open
     assert "Kept" in viewer.draft.transcript.text and len(service.reader.ledger) == 2
 
 
+@pytest.mark.slow
 def test_three_hours_lay_out_only_what_is_in_sight_and_replacing_holds_nothing_up(open_window, monkeypatch):
     desk = open_window()
     _, viewer = opened(desk, talk := long_talk(3))

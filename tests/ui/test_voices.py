@@ -76,6 +76,7 @@ def heard_out(desk, ear):
     return ear.heard()
 
 
+@pytest.mark.slow
 def test_stepping_plays_only_the_last_and_marks_are_kept(main_pane, speech_service, ear):
     desk = main_pane()
     desk.list.setCurrentIndex(desk.list.index_of("v00"))
@@ -100,6 +101,7 @@ def test_free_voices_lead_the_list_before_any_is_downloaded(main_pane, monkeypat
     assert first.id in SUGGESTED_VOICES and first.to_download
 
 
+@pytest.mark.slow
 def test_a_blind_audition_is_priced_matched_rated_and_kept(main_pane, speech_service, ear):
     desk = main_pane()
     audition = desk.audition
@@ -235,6 +237,7 @@ def test_a_hosted_line_or_scene_is_never_spoken_without_its_price(main_pane, spe
     assert [job.input["voice_id"] for job in speech_service.tools.ledger] == [["v00", "v03"]]
 
 
+@pytest.mark.slow
 def test_a_voice_is_recorded_from_the_microphone(main_pane, ear, tmp_path):
     desk = main_pane()
     desk.click(desk.voices.browser.record_button)
@@ -314,6 +317,7 @@ def test_voices_are_designed_by_description_and_by_blending(main_pane, speech_se
     assert save(page, "Three").mix == "af_heart*0.3+am_michael*0.2+bf_emma*0.5"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fate", ["SIGKILL", "SIGSTOP"])
 def test_a_sound_server_that_dies_or_hangs_is_a_notice_and_a_new_one_is_used(own_speaker, main_pane, fate):
     desk = main_pane()

@@ -123,6 +123,7 @@ async def test_acx_files_are_numbered_tagged_and_measured_as_ffmpeg_measures_the
     assert "All 3 files are within" in report.words() and "own rule on synthetic voices" in report.words()
 
 
+@pytest.mark.slow
 async def test_acx_holds_for_one_word_and_for_a_chapter_of_pauses(studio, tmp_path):
     lines = (
         Line("A", "Oh."),

@@ -75,6 +75,7 @@ async def test_a_folders_voice_speaks_and_its_licence_marks_the_result(studio, t
     assert await studio.voices.find(["sailor"]) == [None] and (folder / "sailor.onnx").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_listed", [True, False])
 async def test_a_voice_that_its_first_job_downloads_is_marked_and_then_known_to_be_here(
     studio, tmp_path, monkeypatch, is_listed
@@ -123,6 +124,7 @@ async def test_a_download_is_removed_and_then_fetched_only_when_asked(studio, tm
         await studio.voices.sample(voice, may_download=False)
 
 
+@pytest.mark.slow
 async def test_a_sample_is_spoken_once_and_stays_out_of_the_library(studio):
     john, other = await studio.voices.find([JOHN, "ljspeech"])
     passed = asyncio.create_task(studio.voices.sample(other))
@@ -133,6 +135,7 @@ async def test_a_sample_is_spoken_once_and_stays_out_of_the_library(studio):
     assert await studio.assets.newest() == [] == await studio.jobs.listing()
 
 
+@pytest.mark.slow
 async def test_only_the_latest_typed_samples_are_kept(studio, monkeypatch):
     monkeypatch.setattr("mediastudio.voices.samples.MOST_TYPED", 2)
     [john] = await studio.voices.find([JOHN])

@@ -110,6 +110,7 @@ async def sentence_starts(studio, take):
     return [0, *(audible[1:][np.diff(audible) > 0.2 * rate] / rate)]
 
 
+@pytest.mark.slow
 async def test_subtitles_inside_a_long_line_keep_the_written_form_and_come_on_time(studio, tmp_path):
     sentences = [
         "It cost $1,249.95 in 1908.",
@@ -126,6 +127,7 @@ async def test_subtitles_inside_a_long_line_keep_the_written_form_and_come_on_ti
     assert [cue.start / 1000 for cue in cues] == pytest.approx(starts, abs=0.3)
 
 
+@pytest.mark.slow
 async def test_a_respelled_take_is_named_and_captioned_as_it_was_written(studio):
     await studio.speech_jobs.set_pronunciations([("SQL", "the structured query language")])
     _, plan = await spoken(studio, Line("A", "SQL costs $49.95. Buy it."))

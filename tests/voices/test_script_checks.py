@@ -68,6 +68,7 @@ async def test_a_skipped_word_is_marked_until_it_is_passed_and_no_take_is_heard_
     assert await studio.script_checks.results(SCRIPT, plan) == again.lines
 
 
+@pytest.mark.slow
 async def test_a_local_line_is_retried_a_few_times_and_its_best_take_is_used(studio, monkeypatch):
     misread(studio, monkeypatch, ["We took the station.", MISREAD.replace("yellow ", ""), "We went home."])
     script = dataclasses.replace(SCRIPT, lines=SCRIPT.lines[1:])
@@ -88,6 +89,7 @@ async def test_a_paid_line_is_never_retried_unasked(hosted, speech_service):
     assert len(speech_service.calls("media__generate")) == 1
 
 
+@pytest.mark.slow
 async def test_giving_up_cancels_a_check_and_closing_keeps_it_for_the_next_start(folder):
     async def interrupted(studio):
         jobs = watch_checks(studio)

@@ -121,6 +121,7 @@ def test_takes_are_listed_and_picked_and_the_run_then_goes_on(either_owner, serv
     assert len(service.tools.ledger) == 3
 
 
+@pytest.mark.slow
 def test_a_saved_workflow_has_its_files_and_rows_after_a_restore(either_owner, run, tmp_path, monkeypatch):
     Path("kit").mkdir()
     files = [samples.saved(tmp_path / "kit" / f"{n}.png", samples.noise(seed=n)) for n in range(3)]
@@ -213,6 +214,7 @@ def test_ctrl_c_while_a_run_is_being_queued_leaves_no_job_for_the_window_to_star
     assert [job["status"] for job in run("jobs")["jobs"]] == ["canceled"] * 2
 
 
+@pytest.mark.slow
 def test_ctrl_c_cancels_what_has_cost_nothing_and_the_next_run_collects_the_rest(either_owner, service, run):
     service.tools.job_seconds = 600
     arguments = ["workflow", "run", written(STILL, CLIP), *rows("mug")]

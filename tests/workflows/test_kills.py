@@ -104,6 +104,7 @@ def test_so_it_does_after_many_kills_at_random(service, run, rows, seed):
     assert sorted(path.name for path in Path("out").iterdir()) == ["lamp.mp4", "mug.mp4", "results.csv"]
 
 
+@pytest.mark.slow
 def test_a_kill_while_a_step_waits_for_a_pick_loses_nothing(service, run, rows):
     arguments = [written(STILL | {"takes": 2, "pick": True}, CLIP), *rows]
     assert attempt(arguments, "awaiting_pick") is None
@@ -120,6 +121,7 @@ def test_a_kill_while_a_step_waits_for_a_pick_loses_nothing(service, run, rows):
     assert inputs == [take["assets"][0]["asset_id"] for take in picked]
 
 
+@pytest.mark.slow
 def test_a_run_that_was_backed_up_half_done_is_finished_from_the_backup(service, run, rows, monkeypatch):
     run("workflow", "save", written(STILL, CLIP, name="Clips"), *rows)
     assert attempt(["Clips"], "collecting", 2) is None

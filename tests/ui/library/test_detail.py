@@ -1,5 +1,6 @@
 """The detail pane, the viewer and the words that they use."""
 
+import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
 from mediastudio.ui.library.lineage_view import LineageGraph
@@ -28,6 +29,7 @@ def test_the_detail_has_the_recipe_the_lineage_and_the_chains_cost(service, open
     desk.wait(lambda: desk.panel.inputs.values() == {"prompt": "A <b>fox</b>", "seed": 7})
 
 
+@pytest.mark.slow
 def test_taking_the_sound_makes_and_selects_a_new_asset(shelves):
     clip = shelves.add(**{"clip.mp4": samples.clip()})
     shelves.click(0)

@@ -1,5 +1,6 @@
 """Search, filters and the grid."""
 
+import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from mediastudio.library.query import Query
@@ -101,6 +102,7 @@ def test_a_run_is_one_tile_that_opens_to_its_variations(service, open_window):
     shelves.wait(lambda: len(shelves.tiles()) == 2 and shelves.grid.selection.current == 1)
 
 
+@pytest.mark.slow
 def test_only_what_is_in_view_loads_and_an_arrival_moves_nothing(folder, open_window):
     stock(folder, 1200)
     shelves = Shelves(open_window())

@@ -1,11 +1,13 @@
 """From a spreadsheet to narrated clips, by clicking."""
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from mediastudio.ui.workflows.export_dialog import ResultsExportDialog
 
 
+@pytest.mark.slow
 def test_a_spreadsheet_becomes_clips_and_another_voice_leaves_the_cards_alone(open_sheet, tmp_path):
     table = tmp_path / "products.csv"
     table.write_text("Name;Tagline\nMug;Warm\nLamp/2;Bright\n", encoding="utf-8-sig")
