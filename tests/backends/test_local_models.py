@@ -106,6 +106,7 @@ async def test_a_title_reads_even_over_a_white_picture(studio):
     assert np.median(grey) <= 118 and 0.005 < (grey > 250).mean() < 0.3
 
 
+@pytest.mark.slow
 async def test_pan_zoom_writes_an_mp4_that_plays_anywhere(studio):
     picture = await imported(studio, samples.picture((333, 211), "#c03020"))
     sound = samples.tone(1.5)
@@ -143,6 +144,7 @@ async def test_any_video_takes_a_longer_narration_and_captions(studio):
     assert (await make(studio, NARRATE, video_url=mute)).error_code == "invalid_input"
 
 
+@pytest.mark.slow
 async def test_slow_motion_moves_a_little_in_every_frame(studio):
     still = Image.new("L", (854, 480))
     still.paste(255, (407, 0, 447, 480))

@@ -172,6 +172,7 @@ def test_a_plugin_that_does_not_load_is_skipped_with_its_reason(careless):
     assert registry.plugin_failures() == expected
 
 
+@pytest.mark.slow
 def test_the_program_works_beside_a_broken_plugin_and_names_it(careless, tmp_path):
     careless(abrupt="exits_at_once:MODEL")
     failure = "The plugin abrupt was skipped (SystemExit: needs a licence)."

@@ -73,6 +73,7 @@ def test_directions_are_left_out_and_what_they_sound_like_is_passed_over(path):
     assert second.words[2].start == second.words[2].end and second.end <= times[-1] + 0.001
 
 
+@pytest.mark.slow
 def test_long_speech_does_not_drift_or_lose_its_place_in_a_long_silence(path):
     phrases = PHRASES * 12
     parts = [said(phrase) for phrase in phrases]

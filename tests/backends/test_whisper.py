@@ -94,6 +94,7 @@ def network():
     return WhisperModel(model_cache.fetched("tiny", unreported))
 
 
+@pytest.mark.slow
 def test_words_keep_their_times_across_silence_that_is_skipped(hear):
     words, language = hear(np.concatenate([silence(20), sound(JFK), silence(40), sound(STEW)]))
     assert language == "en"
@@ -114,6 +115,7 @@ def test_words_of_the_call_lie_where_its_reference_has_them(hear):
         assert any(plain(word.text)[0] in said and a <= word.start < word.end <= b for said, a, b in spans)
 
 
+@pytest.mark.slow
 def test_the_edges_of_words_lie_where_a_voice_made_them(hear):
     voice = PiperVoice.load(*piper_voices.files(piper_voices.find(DEFAULT_VOICE, [], unreported), unreported))
     pieces = []
@@ -131,6 +133,7 @@ def test_the_edges_of_words_lie_where_a_voice_made_them(hear):
     assert all(word.end - word.start >= 0.03 for word in words)
 
 
+@pytest.mark.slow
 def test_unbroken_speech_loses_and_doubles_nothing_at_the_borders_and_arrives_in_parts(hear):
     parts = []
     fractions = []
@@ -234,6 +237,7 @@ def test_fillers_are_kept_on_their_sound_in_every_window_and_no_word_changes(hea
     assert "Akoustik" in text_of(words)
 
 
+@pytest.mark.slow
 def test_fluent_speech_gains_nothing_from_the_hesitant_prompt(hear):
     speech = np.concatenate([sound(STEW), sound(JFK)])
     assert plain(text_of(hear(speech, verbatim=True)[0])) == plain(text_of(hear(speech)[0]))
@@ -267,6 +271,7 @@ def test_each_prompt_is_short_and_has_fillers_of_its_language(network, language)
     assert len(filler_places(spell(tokenizer, tokens), language)) >= 4
 
 
+@pytest.mark.slow
 def test_a_translation_is_english_and_its_words_share_the_speech(hear):
     speech = np.concatenate([silence(10), sound(SPANISH)])
     words, spoken = hear(speech, size="base", translate=True, verbatim=True)
@@ -276,6 +281,7 @@ def test_a_translation_is_english_and_its_words_share_the_speech(hear):
     assert all(0.03 < word.end - word.start < 1.5 for word in words)
 
 
+@pytest.mark.slow
 def test_english_needs_no_translation(hear):
     assert hear(sound(JFK), translate=True) == hear(sound(JFK))
 
@@ -310,6 +316,7 @@ def test_finding_speech_holds_little_of_a_long_recording():
     assert sum(seconds for _, seconds in held) > 190
 
 
+@pytest.mark.slow
 def test_two_conversions_at_once_after_a_killed_one_leave_one_whole_model(tmp_path, monkeypatch):
     usual = model_cache.fetched("tiny", unreported)
     monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path)

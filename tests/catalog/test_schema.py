@@ -149,6 +149,7 @@ JUNK = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.dictionaries(WORDS, JUNK, max_size=4), st.dictionaries(WORDS, JUNK, max_size=3), JUNK)
 def test_no_schema_breaks_the_form_or_its_sound_fields(odd, root, value):

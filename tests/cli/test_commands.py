@@ -134,6 +134,7 @@ def test_a_failure_is_one_plain_line(capsys, tmp_path, monkeypatch, arguments, c
     assert printed.out == "" and words in printed.err and printed.err[:-1].isprintable()
 
 
+@pytest.mark.slow
 def test_ctrl_c_cancels_a_local_job(tmp_path):
     picture = samples.saved(tmp_path / "a.png", samples.picture())
     arguments = [*COMMAND, "generate", PAN_ZOOM, f"image_url={picture}", "duration=3600"]
@@ -232,6 +233,7 @@ def test_a_run_is_canceled_by_the_id_that_the_failure_and_the_list_show(run, cap
     assert [job["status"] for job in run("jobs", "cancel", run_id)["jobs"]] == ["canceled", "canceled"]
 
 
+@pytest.mark.slow
 def test_the_result_of_an_export_is_the_file_that_it_wrote(run, capsys, tmp_path):
     run("speak", "Hello", "-o", "hello.mp3")
     export_id = run("jobs")["jobs"][0]["job_id"]
@@ -240,6 +242,7 @@ def test_the_result_of_an_export_is_the_file_that_it_wrote(run, capsys, tmp_path
     assert run("jobs", "result", export_id, "-o", "again.mp3", code=1)["error"]["code"] == "asset_not_found"
 
 
+@pytest.mark.slow
 def test_a_result_whose_file_is_lost_says_so(run, capsys, folder):
     job = run("generate", TITLE, "text=Tides")
     [stored] = folder.root.glob("assets/??/*")

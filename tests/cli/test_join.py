@@ -15,6 +15,7 @@ from tests.support.ffmpeg import (
 )
 
 
+@pytest.mark.slow
 def test_videos_of_one_format_are_joined_without_encoding(tmp_path):
     red = colour_clip(tmp_path / "red.mp4", "red", seconds=1, pitch=300)
     blue = colour_clip(tmp_path / "blue.mp4", "blue", seconds=0.5, pitch=700)
@@ -27,6 +28,7 @@ def test_videos_of_one_format_are_joined_without_encoding(tmp_path):
     assert packet_hashes(target) == packet_hashes(red) + packet_hashes(blue) + packet_hashes(red)
 
 
+@pytest.mark.slow
 def test_the_first_video_sets_the_shape_and_a_silent_one_keeps_its_time(tmp_path):
     tall = colour_clip(tmp_path / "tall.mov", "red", size=(64, 96), fps=25)
     wide = colour_clip(tmp_path / "wide.webm", "blue", size=(128, 72), fps=30, pitch=700)

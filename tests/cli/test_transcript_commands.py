@@ -108,6 +108,7 @@ def test_a_command_that_owns_the_folder_stays_for_a_reply_that_it_did_not_wait_f
     )
 
 
+@pytest.mark.slow
 def test_a_server_that_is_told_to_stop_stays_for_a_paid_reply(run, service, folder):
     service.reader.gate.clear()
     with serve_command() as server:

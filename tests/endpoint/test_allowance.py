@@ -30,6 +30,7 @@ async def test_beyond_the_allowance_a_job_waits_for_allow_or_decline(paid, servi
     assert len(service.tools.ledger) == 1
 
 
+@pytest.mark.slow
 async def test_parallel_calls_cannot_overspend_and_a_restart_forgets_nothing(service, folder, monkeypatch):
     monkeypatch.setenv("MEDIASTUDIO_AGENT_ALLOWANCE", "14")
     async with served(folder) as here:

@@ -48,6 +48,7 @@ async def make_a_film(here, call, tmp_path):
     assert info.kind == "video" and info.duration >= speech["duration"] - 0.1
 
 
+@pytest.mark.slow
 async def test_plain_http_makes_a_film(here, agent, tmp_path):
     await make_a_film(here, agent.call, tmp_path)
     calls = await here.studio.agents.calls("default")
@@ -168,6 +169,7 @@ def test_the_bridge_starts_a_studio_and_another_if_that_is_killed(folder):
     assert stopped == {"stopped": True} and not folder.endpoint.exists()
 
 
+@pytest.mark.slow
 def test_the_bridge_says_why_it_cannot_work(monkeypatch):
     line = json.dumps(message("media__list_jobs", {}))
     with serve_command():

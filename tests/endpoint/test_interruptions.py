@@ -101,6 +101,7 @@ async def test_hanging_up_during_a_fetch_cancels_nothing(here, agent, monkeypatc
     await until(lambda: fetched, 10)
 
 
+@pytest.mark.slow
 async def test_closing_gives_unfinished_calls_and_uploads_an_error_to_retry(slow, folder, monkeypatch):
     monkeypatch.setattr(inflight_calls, "LAST_SECONDS", 0)
     monkeypatch.setattr(listener, "GRACE_SECONDS", 1)

@@ -33,6 +33,7 @@ async def test_a_result_has_a_link_a_file_and_a_small_picture(here, agent):
     assert (stored.owner, stored.temporary) == ("default", True)
 
 
+@pytest.mark.slow
 async def test_a_job_outlives_its_call_its_connection_and_the_process(folder):
     async with served(folder) as first:
         await first.studio.jobs.set_paused(True)
@@ -96,6 +97,7 @@ async def test_bad_endings_are_errors_and_only_ones_own_jobs_are_canceled(here, 
     assert (await agent.error("media__get_result", job_id=job_id))["code"] == "generation_canceled"
 
 
+@pytest.mark.slow
 async def test_progress_goes_only_to_a_client_that_asks(agent):
     still = await agent.add("a.png", samples.noise())
     arguments = {"model": PAN_ZOOM, "input": {"image_url": still["uri"], "duration": 2, "resolution": "480p"}}

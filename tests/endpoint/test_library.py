@@ -73,6 +73,7 @@ async def test_moving_out_of_tmp_keeps_a_file(here, agent):
     assert (await agent.call("drive__get", path="tmp/notes/upload.txt"))["path"].startswith("library/")
 
 
+@pytest.mark.slow
 async def test_another_agents_temporary_files_are_hidden_until_the_person_allows(here, agent):
     scout = await here.another("scout")
     job = await scout.call("media__generate", **CARD)
@@ -236,6 +237,7 @@ async def test_a_document_is_searched_previewed_and_read(agent):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["Plain words.\n", "灯塔🌊\n", '"\\\t\n'])
 async def test_a_long_text_is_paged_and_not_attached(agent, line):
     text = "Log\n" + line * (530_000 // len(line.encode()))

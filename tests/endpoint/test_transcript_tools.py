@@ -134,6 +134,7 @@ async def test_changes_may_come_as_text(agent, episode):
     ] == "invalid_arguments"
 
 
+@pytest.mark.slow
 async def test_a_captioned_clip_has_the_shape_asked_for(agent, episode):
     clip, _ = await exported(agent, episode, format="mp4", start_seconds=6, end_seconds=7, shape="9:16")
     assert (clip["width"], clip["height"]) == (1080, 1920)

@@ -39,6 +39,7 @@ async def test_a_workflow_is_priced_run_and_then_reused(agent):
     assert (await agent.call(RUN, workflow="event posters", dry_run=True))["to_make"] == 12
 
 
+@pytest.mark.slow
 async def test_the_bridge_passes_a_workflow_on(folder):
     server = StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], "mcp"], env=dict(os.environ))
     with serve_command():
@@ -94,6 +95,7 @@ async def test_a_runs_id_outlasts_a_restart_and_retries_nothing(service, folder,
     assert later["error"]["code"] == "generation_failed" and "Row 1, step still" in later["error"]["message"]
 
 
+@pytest.mark.slow
 async def test_no_path_and_no_other_agents_file_or_result_is_reached(here, agent, tmp_path):
     photo = samples.saved(tmp_path / "photo.png", samples.picture())
     other = await here.another("other")
@@ -116,6 +118,7 @@ async def test_no_path_and_no_other_agents_file_or_result_is_reached(here, agent
     assert converted["cells"][0]["assets"][0]["mimeType"] == "image/jpeg"
 
 
+@pytest.mark.slow
 async def test_many_cells_come_in_small_pages(agent):
     rows = [{"name": "Same"}] * 150
     first = await agent.result(RUN, workflow=steps(CARD), rows=rows)

@@ -85,6 +85,7 @@ def test_a_fault_is_refused_before_anything_is_paid_for(run, files, service, sho
     assert service.tools.jobs == {}
 
 
+@pytest.mark.slow
 def test_the_question_has_the_exact_total_and_nothing_is_paid_for_twice(run, service):
     narrated = MOON | {"narration": "The cause of all of this is the pull of the distant moon."}
     film = written(narrated, MOON | {"input": {"prompt": "Waves"}, "duration": 1}, voice="john")

@@ -123,6 +123,7 @@ async def test_subtitles_have_the_typed_words_within_their_shots(studio, tmp_pat
         assert shot.start <= cue.start / 1000 < cue.end / 1000 <= shot.end
 
 
+@pytest.mark.slow
 async def test_only_a_draft_is_exported_with_stand_ins(connected, tmp_path):
     film = film_of({"model": ANIMATE, "input": {"prompt": "A moon"}, "narration": "The moon."})
     await speak(connected, film)

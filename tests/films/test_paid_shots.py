@@ -61,6 +61,7 @@ async def test_the_total_is_approved_once_and_the_film_carries_its_cost(connecte
     assert (await render_film(connected, film)).id == job.id and len(sent(service)) == 2
 
 
+@pytest.mark.slow
 async def test_a_model_is_asked_for_the_shortest_length_and_a_cheaper_one_is_pointed_out(
     connected, service, tmp_path
 ):
@@ -85,6 +86,7 @@ async def test_a_paid_clip_serves_again_unless_its_shot_has_far_outgrown_it(conn
     assert [await price(narrated(tmp_path, seconds)) for seconds in (1, 5.2, 7)] == [0, 0, 700]
 
 
+@pytest.mark.slow
 async def test_a_line_that_is_yet_to_be_spoken_decides_the_length_within_the_same_run(connected, service):
     film = film_of(
         MOON | {"narration": "The cause of all of this is the pull of the distant moon."}, voice="john"
@@ -99,6 +101,7 @@ async def test_a_line_that_is_yet_to_be_spoken_decides_the_length_within_the_sam
     assert (await connected.films.preview(film)).price.to_make == 0
 
 
+@pytest.mark.slow
 async def test_speaking_first_makes_the_price_exact(connected):
     film = film_of(
         MOON | {"narration": "The cause of all of this is the pull of the distant moon."}, voice="john"

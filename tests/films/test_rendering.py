@@ -195,6 +195,7 @@ async def test_a_film_is_stored_whole_and_its_render_opens_it_again(studio, file
     assert await studio.film_store.of_asset(asset) == replace(stored, id="", folder=None)
 
 
+@pytest.mark.slow
 async def test_a_workflow_makes_a_film_for_each_row(studio, files):
     card = {
         "id": "card",

@@ -22,6 +22,7 @@ async def here(folder):
         yield opened
 
 
+@pytest.mark.slow
 async def test_an_agents_film_is_priced_rendered_and_left_for_the_person(here):
     agent = here.agent
     picture = await agent.add("red.png", samples.picture(colour="red"))

@@ -76,6 +76,7 @@ async def test_a_key_that_the_owner_lacks_is_named_and_never_sent(guest, folder,
     assert KEY.encode() not in call.request(is_remote=True)
 
 
+@pytest.mark.slow
 def test_commands_and_the_bridge_warn_on_stderr_and_spend_nothing(service, monkeypatch):
     monkeypatch.setenv("MEDIASTUDIO_AGENT_ALLOWANCE", "100")
     paid = message("media__generate", {"model": PICTURES, "input": {"prompt": "A fox"}})
@@ -123,6 +124,7 @@ def test_a_stricter_bridge_still_gets_free_work_and_a_job_that_is_paid_for(servi
     assert len(service.tools.ledger) == 2
 
 
+@pytest.mark.slow
 def test_the_bridge_names_a_key_that_the_owner_lacks(service, monkeypatch):
     monkeypatch.delenv("CORESPEED_API_KEY")
     with serve_command():

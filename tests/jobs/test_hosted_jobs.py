@@ -67,6 +67,7 @@ async def test_the_key_goes_only_to_the_service_and_is_never_stored(connected, s
     assert standin.KEY.encode() not in stored and b"secret-signature" not in stored
 
 
+@pytest.mark.slow
 async def test_a_throttled_call_waits_as_asked_and_is_sent_again(connected, service):
     service.fail(GENERATE, http_error(429, "rate_limit_exceeded", Retry_After=1))
     await connected.models.get(PICTURES)

@@ -45,6 +45,7 @@ async def test_canceling_ends_one_job_and_the_next_runs(studio):
     assert (await studio.jobs.wait(card.id)).state is State.SUCCEEDED
 
 
+@pytest.mark.slow
 async def test_a_job_that_kills_the_worker_twice_fails_alone(studio):
     video = await long_video(studio)
     card = await title(studio)
@@ -58,6 +59,7 @@ async def test_a_job_that_kills_the_worker_twice_fails_alone(studio):
     assert (await studio.jobs.wait(card.id)).state is State.SUCCEEDED
 
 
+@pytest.mark.slow
 async def test_the_worker_stays_warm_and_leaves_when_idle(folder, monkeypatch):
     monkeypatch.setenv("MEDIASTUDIO_WORKER_IDLE_SECONDS", "1.5")
     async with open_studio(folder) as studio:

@@ -106,6 +106,7 @@ async def test_spend_is_summed_and_exported_with_text_as_text(connected, service
     assert (record.runs, record.failures, record.usual_credits, len(record.latest)) == (4, 1, 8, 3)
 
 
+@pytest.mark.slow
 async def test_variations_have_one_total_and_one_group(connected, service):
     group = await connected.jobs.quote_group(PICTURES, {"prompt": "Hills", "seed": 1}, Variations(seeds=130))
     assert (

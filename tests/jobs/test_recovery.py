@@ -110,6 +110,7 @@ async def test_after_a_database_fault_it_looks_first_and_then_resends(connected,
     assert names[names.index(GENERATE) + 1] == LIST
 
 
+@pytest.mark.slow
 async def test_nothing_else_is_sent_until_the_list_can_be_read(connected, service):
     service.fail(GENERATE, lambda handler: (service.fail(LIST, *[drop] * 5), run_then(drop)(handler)))
     first, second = [await submit(connected, PICTURES, prompt=prompt) for prompt in ("one", "two")]

@@ -51,6 +51,7 @@ async def leave_unsearched(service, folder, fault):
     service.faults.clear()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arrives", [False, True], ids=["never arrives", "arrives"])
 async def test_after_a_kill_in_the_call_a_colleagues_later_job_is_no_candidate(service, folder, arrives):
     def kill(_handler):

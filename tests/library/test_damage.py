@@ -161,6 +161,7 @@ async def test_a_cut_file_is_recovered_as_damaged_and_can_still_be_mended(studio
     assert (mended.damage, mended.size) == (None, len(LARGE))
 
 
+@pytest.mark.slow
 def test_the_commands_name_damage_and_exit_with_1(folder, tmp_path):
     original = samples.saved(tmp_path / "photo.png", LARGE)
     command_json("import", str(original))

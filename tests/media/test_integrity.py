@@ -130,6 +130,7 @@ def uses(path, info, converted):
 
 
 # Pillow warns of broken tags, and then reads on.
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning:PIL")
 @settings(max_examples=150)
 @given(

@@ -22,6 +22,7 @@ def talk(tmp_path):
     return samples.saved(tmp_path / "talk.wav", samples.babble(4))
 
 
+@pytest.mark.slow
 async def test_the_window_a_command_and_an_agent_share_one_transcription(service, folder, talk):
     async with served(folder, has_window=True) as here:
         studio = here.studio
@@ -38,12 +39,14 @@ async def test_the_window_a_command_and_an_agent_share_one_transcription(service
     assert len(service.reader.ledger) == 1
 
 
+@pytest.mark.slow
 def test_a_fresh_transcription_has_to_be_asked_for(service, talk):
     for more in ([], [], ["--fresh"]):
         command_json("transcribe", talk, "--backend", "hosted", "--yes", *more)
     assert len(service.reader.ledger) == 2
 
 
+@pytest.mark.slow
 def test_only_another_question_or_a_fresh_one_is_paid_for(service, talk):
     for more in (["Who?"], ["Who?"], ["Where?"], ["Who?", "--fresh"]):
         command_json("ask", talk, *more, "--backend", "hosted", "--yes")

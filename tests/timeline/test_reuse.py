@@ -53,6 +53,7 @@ def test_captions_leave_the_sounds_packets_unchanged(tmp_path):
     assert np.array_equal(samples_of(target), samples_of(video))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extension", [".mp4", ".webm"])
 def test_clips_of_one_format_are_joined_unchanged_and_stay_in_step(tmp_path, extension):
     clips = [clapper(tmp_path / f"{seconds}{extension}", seconds) for seconds in (0.7, 1.5, 1.9)] * 20

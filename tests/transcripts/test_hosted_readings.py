@@ -158,6 +158,7 @@ def among_prose(receipt):
     return {"content": [{"type": "text", "text": text} for text in ("Held.", json.dumps(receipt))]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("verdict", "state"), [("approved", State.SUCCEEDED), ("denied", State.FAILED)])
 async def test_a_held_call_waits_for_its_approval(connected, service, verdict, state):
     service.fail("media__transcribe", faults.hold(verdict, among_prose))

@@ -31,6 +31,7 @@ def press(desk, parent, text):
     desk.click(next(button for button in parent.findChildren(QPushButton) if button.text() == text))
 
 
+@pytest.mark.slow
 def test_an_agent_is_added_configured_watched_and_revoked(desk, qtbot):
     desk.click(desk.status.agents)
     view = desk.bench.workspaces.activity.agents

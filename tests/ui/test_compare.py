@@ -168,6 +168,7 @@ def test_a_sounds_caption_is_in_line_with_a_videos(compared, wait):
     assert first.y() == second.y()
 
 
+@pytest.mark.slow
 def test_clips_play_in_step_and_one_is_heard(compared, qtbot, wait):
     dialog, _ = compared(
         {"short.mp4": samples.clip(1), "long.wav": samples.tone(90), "mid.wav": samples.tone(80)}

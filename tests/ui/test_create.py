@@ -31,6 +31,7 @@ def test_the_list_has_sections_and_filters(service, open_window, qtmodeltester):
     assert desk.listed() == ["On this computer", PAN_ZOOM, "Featured", ANIMATE]
 
 
+@pytest.mark.slow
 def test_search_asks_the_service_too_and_looks_up_an_id(service, open_window, qtbot):
     service.tools.lists_by_kind = False
     desk = open_window()
@@ -197,6 +198,7 @@ def test_the_button_says_why_it_is_off_and_an_open_ended_job_asks_first(service,
     desk.wait(lambda: desk.stage.job and desk.stage.job.state is State.SUCCEEDED)
 
 
+@pytest.mark.slow
 def test_the_stage_zooms_keeps_exports_and_drags(open_window, qtbot, tmp_path):
     desk = open_window()
     desk.choose(TITLE)

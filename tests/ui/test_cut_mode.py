@@ -134,6 +134,7 @@ def held(monkeypatch, name, operation=None):
     return gate
 
 
+@pytest.mark.slow
 def test_delete_cuts_words_restores_part_of_them_and_outlasts_a_restart(editor, open_window):
     desk = editor.desk
     words = editor.transcript.words
@@ -193,6 +194,7 @@ def test_quick_presses_all_count_in_order_and_each_is_one_step(editor, monkeypat
     assert editor.cuts() == ["um", "you", "had", "a", "box"]
 
 
+@pytest.mark.slow
 def test_a_cut_that_fails_is_unstruck_and_one_that_waits_is_saved_on_quitting(
     editor, monkeypatch, open_window
 ):
@@ -235,6 +237,7 @@ def test_chapters_are_headings_that_are_added_renamed_and_removed(editor):
     assert not editor.transcript.edit.chapters and len(text_layout.paragraphs) == 2
 
 
+@pytest.mark.slow
 def test_pauses_are_chips_that_follow_the_length_and_the_fillers(editor):
     desk = editor.desk
     panel = editor.panel
@@ -362,6 +365,7 @@ def test_only_the_proposals_in_sight_have_cards(open_window):
     )
 
 
+@pytest.mark.slow
 def test_noise_is_compared_at_one_place_and_speakers_are_levelled(editor):
     desk = editor.desk
     panel = editor.panel

@@ -7,6 +7,7 @@ from tests.support.transcripts import spoken
 from tests.support.transcripts_workspace import cut_over, make_cut, opened
 
 
+@pytest.mark.slow
 def test_cut_mode_skips_a_new_cut_while_playing_and_keeps_the_place(open_window):
     desk = open_window()
     _, viewer = opened(desk)
@@ -37,6 +38,7 @@ def test_cut_mode_skips_a_new_cut_while_playing_and_keeps_the_place(open_window)
     assert playback.player.position == place and "skipping" not in playback.transport.time.text()
 
 
+@pytest.mark.slow
 def test_a_proposal_and_the_untouched_recording_can_be_heard_and_then_the_edit_is_back(open_window):
     desk = open_window()
     _, viewer = opened(desk)

@@ -185,6 +185,7 @@ def test_a_missing_file_is_named_on_its_shot_and_can_be_replaced(open_window, tm
     assert films.output.export_button.isEnabled()
 
 
+@pytest.mark.slow
 def test_a_paid_shot_is_a_stand_in_until_it_is_made_and_has_takes(service, open_window):
     desk = open_window()
     films = FilmDesk(desk, film_of({"title": "A", "duration": 1}))
@@ -217,6 +218,7 @@ def test_a_paid_shot_is_a_stand_in_until_it_is_made_and_has_takes(service, open_
     assert "image_url" not in desk.wait(lambda: films.form.animation_model.view).rows
 
 
+@pytest.mark.slow
 def test_the_total_is_asked_about_once_and_a_no_spends_nothing(service, open_window, tmp_path):
     desk = open_window()
     moon = {"model": ANIMATE, "input": {"prompt": "A full moon"}, "duration": 7}
@@ -252,6 +254,7 @@ def test_stopping_an_export_cancels_its_jobs(service, open_window):
     assert service.tools.ledger == []
 
 
+@pytest.mark.slow
 def test_a_voice_is_not_downloaded_until_the_person_agrees(open_window, monkeypatch, tmp_path):
     use_cache(monkeypatch, tmp_path / "hub")
     desk = open_window()
@@ -269,6 +272,7 @@ def test_a_voice_is_not_downloaded_until_the_person_agrees(open_window, monkeypa
     desk.wait(lambda: films.statuses() == ["Being spoken"])
 
 
+@pytest.mark.slow
 def test_the_films_music_logo_look_captions_and_voice_are_set_from_its_heading(open_window, tmp_path):
     desk = open_window()
     films = FilmDesk(desk, film_of(*TITLES))
@@ -304,6 +308,7 @@ def test_the_films_music_logo_look_captions_and_voice_are_set_from_its_heading(o
     assert (len(timeline.sounds), len(timeline.overlays)) == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_film_is_saved_for_an_editor_and_its_json_opens_again(open_window, tmp_path):
     desk = open_window()
     films = FilmDesk(desk, film_of({"file": str(photo(tmp_path)), "narration": "Hello."}))

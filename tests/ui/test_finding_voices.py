@@ -126,6 +126,7 @@ def test_the_winner_is_cast_in_one_click_and_a_second_undoes_it(open_voices):
     assert keeper.accessibleName() in ("Use A for Keeper", "Use B for Keeper")
 
 
+@pytest.mark.slow
 def test_a_saved_blend_opens_to_be_changed_or_saved_as_another(open_voices):
     desk = open_voices()
     own = desk.studio.own_voices
@@ -163,6 +164,7 @@ def test_a_saved_blend_opens_to_be_changed_or_saved_as_another(open_voices):
     assert desk.run(own.get(trio.id)) == changed
 
 
+@pytest.mark.slow
 def test_four_mixes_are_made_of_the_sentence_while_listen_is_working(open_voices, monkeypatch):
     desk = open_voices()
     desk.run(desk.studio.voices.add_folder(kokoro_folder()))

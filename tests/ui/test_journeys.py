@@ -92,6 +92,7 @@ def test_hosted_pictures_become_a_playing_video(service, open_window):
     assert not desk.window.window_settings.contains("transcript_format")
 
 
+@pytest.mark.slow
 def test_sound_reaches_the_speaker(service, open_window, speaker):
     if speaker is None:
         pytest.skip("PulseAudio is not installed")

@@ -170,6 +170,7 @@ def test_the_menu_shows_the_price_of_the_whole_book_before_paying_it(open_book, 
     assert not speech_service.calls("media__generate")
 
 
+@pytest.mark.slow
 def test_stop_ends_the_queueing_of_a_free_book(open_book):
     desk = open_book(lines=None)
     lines = tuple(Line("Narrator", f"The tide turned {number} times.") for number in range(900))
@@ -201,6 +202,7 @@ def test_search_goes_through_the_whole_book(open_book):
     assert desk.view.hasFocus()
 
 
+@pytest.mark.slow
 def test_a_heading_makes_a_chapter_and_the_details_and_voices_are_kept(open_book, tmp_path):
     desk = open_book()
     book = desk.voices.book
@@ -244,6 +246,7 @@ def test_marks_and_cards_of_other_parts_are_shown(open_book):
     assert not card.isVisible() and desk.view.rect_at(TextSpot(3, 0)).top() == below
 
 
+@pytest.mark.slow
 def test_a_dropped_book_opens_as_a_manuscript_and_no_view_holds_all_of_it(open_book, tmp_path):
     path = tmp_path / "Long.txt"
     path.write_text("\n\n".join(f"The tide turned, and turned {number} times." for number in range(900)))

@@ -2,6 +2,7 @@ import threading
 from decimal import Decimal
 
 import httpx
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QDesktopServices
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
@@ -31,6 +32,7 @@ def accept(desk, dialog, total):
     desk.answer("Generate")
 
 
+@pytest.mark.slow
 def test_seeds_are_one_entry_with_one_total_and_one_strip(service, open_window):
     service.tools.job_seconds = 600
     desk = ready(open_window)
@@ -52,6 +54,7 @@ def test_seeds_are_one_entry_with_one_total_and_one_strip(service, open_window):
     desk.wait(lambda: desk.panel.inputs.values() == last.input)
 
 
+@pytest.mark.slow
 def test_prompts_and_models_vary_and_a_group_is_canceled_whole(service, open_window):
     desk = ready(open_window)
     desk.wait(lambda: BY_COMPUTE in desk.listed())

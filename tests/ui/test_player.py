@@ -109,6 +109,7 @@ def samples_of(sound, start, end, speed=1):
     return np.frombuffer(b"".join(sound.blocks(start, end, speed)), np.float32)[::2]
 
 
+@pytest.mark.slow
 def test_cuts_play_in_order_and_nothing_that_was_cut_is_shown(screen, counter):
     screen.player.set_timeline(cuts(counter, (0, 0.4), (0.8, 0.3), (5.5, 0.3), (2, 0.3)))
     screen.play_out()
@@ -184,6 +185,7 @@ def test_an_edit_further_on_keeps_the_frames_that_are_made_and_is_shown_when_it_
     assert count_on(screen.settled()) == 52
 
 
+@pytest.mark.slow
 def test_a_range_ends_or_loops_at_its_edge_and_a_seek_outside_clears_it(screen, counter):
     player = screen.player
     player.set_timeline(timeline_of(counter))
@@ -203,6 +205,7 @@ def test_a_range_ends_or_loops_at_its_edge_and_a_seek_outside_clears_it(screen, 
     screen.wait(lambda: player.position > 3.1)
 
 
+@pytest.mark.slow
 def test_a_clip_that_cannot_be_read_says_why_and_the_rest_plays(screen, counter, tmp_path):
     broken = samples.saved(tmp_path / "broken.mp4", counter.read_bytes()[:300])
     clips = (PictureClip(counter, 0.3), PictureClip(broken, 5), PictureClip(counter, 1, start=4))
@@ -318,6 +321,7 @@ def test_a_timelines_loudness_is_measured_behind_the_playing_and_kept_through_an
     assert heard_loudness(edited) == pytest.approx(-23, abs=0.3)
 
 
+@pytest.mark.slow
 def test_the_speaker_gets_the_cuts_of_a_recording_at_double_speed_in_their_pitch(ear, screen, tmp_path):
     low = tone_timeline(tmp_path, 9, pitch=330).sounds[0].source
     high = tone_timeline(tmp_path, 9, pitch=880).sounds[0].source
@@ -398,6 +402,7 @@ def test_the_player_loads_no_decoder_until_it_is_used():
     assert {"av", "numpy", "PIL"} & loaded_by("import mediastudio.ui.players.player_view") == set()
 
 
+@pytest.mark.slow
 def test_no_part_of_the_window_loads_qt_multimedia():
     code = """
 import importlib, pkgutil, mediastudio.ui

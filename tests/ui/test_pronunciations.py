@@ -37,6 +37,7 @@ def say_it_as(desk, offset):
     return desk.wait(QApplication.activeModalWidget)
 
 
+@pytest.mark.slow
 def test_a_reading_is_shown_and_overruled_for_one_line_or_everywhere(desk):
     assert desk.script.manuscript.tip_at(TextSpot(0, 22)) == "Said as “nineteen oh eight”"
     dialog = say_it_as(desk, 22)

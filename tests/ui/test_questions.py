@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from mediastudio.jobs.job import State
@@ -7,6 +8,7 @@ from tests.support import faults, samples
 from tests.support.transcripts_workspace import opened
 
 
+@pytest.mark.slow
 def test_a_picture_on_the_stage_can_be_asked_about(service, open_window):
     desk = open_window()
     desk.choose("local/image/title-card")

@@ -49,6 +49,7 @@ def warnings(desk):
     return [row.warning for row in desk.voices.book.chapters.rows]
 
 
+@pytest.mark.slow
 def test_marked_lines_are_gone_through_from_the_keyboard(desk, speech_service):
     view = desk.script.manuscript
     card = desk.script.checking.card
@@ -68,6 +69,7 @@ def test_marked_lines_are_gone_through_from_the_keyboard(desk, speech_service):
     assert len(speech_service.tools.ledger) == len(LINES)
 
 
+@pytest.mark.slow
 def test_a_mark_follows_its_line_and_goes_when_the_line_is_edited(desk):
     desk.draft.edit((LINES[0], Line("Narrator", "A new line."), *LINES[1:]))
     desk.wait(lambda: desk.script.checking.marked == [2, 4])
@@ -76,6 +78,7 @@ def test_a_mark_follows_its_line_and_goes_when_the_line_is_edited(desk):
     desk.wait(lambda: desk.script.checking.marked == [4])
 
 
+@pytest.mark.slow
 def test_a_paid_line_gets_a_new_take_when_its_button_is_pressed(desk, speech_service):
     desk.press("Alt+J")
     desk.click(desk.script.checking.card.retake_button)

@@ -25,6 +25,7 @@ def find(desk, text):
     desk.wait(lambda: not QApplication.activeModalWidget())
 
 
+@pytest.mark.slow
 def test_one_box_finds_models_voices_assets_and_commands(open_window):
     desk = open_window()
     asset = desk.run(desk.studio.assets.import_bytes(samples.babble(12), "episode.wav"))
@@ -116,6 +117,7 @@ def test_settings_choose_models_and_remove_only_our_downloads(open_window, folde
     dialog.accept()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_long", [True, False])
 def test_only_the_end_of_long_work_is_announced(open_window, monkeypatch, is_long):
     monkeypatch.setattr(notifications, "LONG_SECONDS", 0 if is_long else 600)

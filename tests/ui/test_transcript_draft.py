@@ -1,5 +1,7 @@
 """The open transcript, while a command or an agent changes it."""
 
+import pytest
+
 from mediastudio.transcripts import edits
 from tests.support.transcripts_workspace import opened, reopened
 
@@ -12,6 +14,7 @@ def stored_text(desk, draft):
     return desk.run(desk.studio.transcripts.open(draft.listed.id)).transcript.text
 
 
+@pytest.mark.slow
 def test_a_change_from_elsewhere_joins_unsaved_work_as_one_step(open_window):
     desk = open_window()
     _, viewer = opened(desk)
@@ -25,6 +28,7 @@ def test_a_change_from_elsewhere_joins_unsaved_work_as_one_step(open_window):
     desk.wait(lambda: stored_text(desk, draft) == draft.transcript.text)
 
 
+@pytest.mark.slow
 def test_it_waits_until_the_paragraph_being_typed_is_finished(open_window):
     desk = open_window()
     _, viewer = opened(desk)

@@ -25,6 +25,7 @@ def colours_between(waveform, start, end):
     return {image.pixelColor(x, waveform.bars_area.center().y()).name() for x in columns}
 
 
+@pytest.mark.slow
 def test_the_waveform_zooms_from_the_whole_recording_to_words_and_follows_the_playhead(open_window):
     desk = open_window()
     _, viewer = opened(desk, long_talk(0.05), samples.babble(180))

@@ -245,6 +245,7 @@ def test_every_script_can_be_clicked(open_window):
     assert viewer.view.highlights.current == 2 and viewer.view.box_of(0).left() > viewer.view.width() / 2
 
 
+@pytest.mark.slow
 def test_selected_words_become_a_voice(open_window):
     desk = open_window()
     _, viewer = opened(desk)
@@ -299,6 +300,7 @@ def test_the_library_finds_spoken_words_and_opens_at_that_moment(open_window):
     assert text_of(viewer.draft.transcript.words[viewer.view.highlights.current :]) == "whole box."
 
 
+@pytest.mark.slow
 def test_hosted_work_shows_its_price_and_a_lost_reply_waits_for_the_person(service, open_window, tmp_path):
     desk = open_window()
     desk.press("Ctrl+4")

@@ -170,6 +170,7 @@ def test_from_a_dropped_script_to_a_levelled_recording(main_pane, speech_service
     assert loudness([powers(soundfile.read(tmp_path / "Boat.flac")[0], RATE)]) == pytest.approx(-16, abs=0.5)
 
 
+@pytest.mark.slow
 def test_editing_keeps_speakers_through_paste_undo_and_restart(main_pane):
     desk = main_pane()
     desk.click(desk.script.title_button)
@@ -221,6 +222,7 @@ def test_cutting_and_pasting_and_enter_change_no_line_or_speaker(main_pane):
     QApplication.clipboard().clear()
 
 
+@pytest.mark.slow
 def test_a_hosted_line_or_scene_is_never_spoken_without_its_price(main_pane, speech_service):
     desk = main_pane()
     for speaker, voice_id in {"Narrator": "v00", "Keeper": "v03"}.items():
@@ -267,6 +269,7 @@ def test_a_voice_is_recorded_from_the_microphone(main_pane, ear, tmp_path):
     assert desk.run(desk.studio.voices.sample(voice)).peak == pytest.approx(-7, abs=2)
 
 
+@pytest.mark.slow
 def test_a_long_recording_opens_at_its_best_part_and_typed_words_are_not_dropped_unasked(main_pane, tmp_path):
     (path := tmp_path / "long.mp3").write_bytes(samples.babble(50, 0.5, 44_100, "MP3"))
     desk = main_pane()
@@ -287,6 +290,7 @@ def test_a_long_recording_opens_at_its_best_part_and_typed_words_are_not_dropped
     desk.wait(lambda: not QApplication.activeModalWidget())
 
 
+@pytest.mark.slow
 def test_voices_are_designed_by_description_and_by_blending(main_pane, speech_service):
     desk = main_pane()
     desk.run(desk.studio.voices.add_folder(kokoro_folder()))

@@ -102,6 +102,7 @@ def test_an_m4b_keeps_time_and_holds_more_chapters_than_a_byte_counts(tmp_path):
     assert np.abs(late).max() == pytest.approx(0.5, abs=0.05)
 
 
+@pytest.mark.slow
 async def test_acx_files_are_numbered_tagged_and_measured_as_ffmpeg_measures_them(studio, book, tmp_path):
     exported = await studio.script_exports.save(*book, tmp_path / "out", ACX)
     names = ["01-the-northern-grounds.mp3", "02-landfall-1-2-灯塔.mp3", "03-slack-water.mp3"]

@@ -17,6 +17,7 @@ def sent(service):
     return [call.arguments["input"] for call in service.calls("media__generate")]
 
 
+@pytest.mark.slow
 async def test_the_community_mark_follows_everything_made_from_the_voice(hosted, tmp_path):
     [speech] = (await make(hosted, FISH, text="Hello", voice_id="Narrator 6")).assets
     assert "“Narrator 6”" in speech.caution and "not cleared for commercial work" in speech.caution

@@ -48,6 +48,7 @@ async def test_kokoro_speaks_and_a_blend_lies_between_its_voices(studio):
     assert wrong.error_code == "unreadable_script" and "Emma cannot read Cyrillic" in wrong.error_message
 
 
+@pytest.mark.slow
 async def test_a_tag_takes_no_time_and_a_pause_does(studio):
     tags = "[whispers very softly and slowly] <emphasis>" * 6
     quote = await studio.jobs.quote(PIPER, {"text": f"{tags} Go."})
@@ -57,6 +58,7 @@ async def test_a_tag_takes_no_time_and_a_pause_does(studio):
     assert tagged.assets[0].info.duration < 1.5 and paused.assets[0].info.duration > 3
 
 
+@pytest.mark.slow
 async def test_a_folders_voice_speaks_and_its_licence_marks_the_result(studio, tmp_path):
     model, config = piper_voices.files(piper_voices.find(JOHN, [], unreported), unreported)
     (folder := tmp_path / "my voices" / "old").mkdir(parents=True)

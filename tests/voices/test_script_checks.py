@@ -81,6 +81,7 @@ async def test_a_local_line_is_retried_a_few_times_and_its_best_take_is_used(stu
     assert (again.retried, again.script) == ((), found.script)
 
 
+@pytest.mark.slow
 async def test_a_paid_line_is_never_retried_unasked(hosted, speech_service):
     script = dataclasses.replace(SCRIPT, lines=SCRIPT.lines[:1], cast={"Ann": "v00"})
     await spoken(hosted, script)  # The stand-in's sound has none of the words.

@@ -134,6 +134,7 @@ async def test_tracks_add_up_to_the_mix_and_subtitles_keep_time(hosted, tmp_path
         await save(changed, await hosted.speech_jobs.plan_script(changed), mix, ExportOptions())
 
 
+@pytest.mark.slow
 async def test_local_playback_starts_with_the_first_sentence_and_misses_nothing(studio, tmp_path):
     lines = (Line("A", "This is one. Here is the second of them. And that was the third."), Line("A", "Bye."))
     plan = await studio.speech_jobs.plan_script(script := Script("s", "", lines, {"A": "john"}))

@@ -9,6 +9,7 @@ from tests.support.driving import PIPER, make
 from tests.support.speakers import CROWD, CROWD_HOME, LABELS, use_hub, write_voice
 
 
+@pytest.mark.slow
 async def test_each_speaker_of_a_voice_speaks_as_itself(studio, tmp_path):
     write_voice(tmp_path / "voices" / "trio.onnx", ["quick", "easy", "Slow one"])
     (tmp_path / "voices" / "MODEL_CARD").write_text("* License: CC BY-NC 4.0")

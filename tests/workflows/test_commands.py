@@ -47,6 +47,7 @@ def test_the_published_schema_is_current_and_fits_the_examples(run):
         jsonschema.validate(run("workflow", "show", example["name"]), published)
 
 
+@pytest.mark.slow
 def test_a_run_is_priced_confirmed_saved_and_then_free(either_owner, service, run):
     command = ("workflow", "run", written(STILL, CLIP), *rows("mug", "lamp"), "-o", "out")
 
@@ -105,6 +106,7 @@ def test_a_wrong_argument_is_refused_before_anything_is_spent(service, run, argu
     assert not service.tools.jobs
 
 
+@pytest.mark.slow
 def test_takes_are_listed_and_picked_and_the_run_then_goes_on(either_owner, service, run):
     sheet = (written(STILL | {"takes": 2, "pick": True}, CLIP), *rows("mug"))
     waiting = run("workflow", "run", *sheet, code=1)
@@ -147,6 +149,7 @@ def test_a_saved_workflow_has_its_files_and_rows_after_a_restore(either_owner, r
     assert "Product clips" in run("workflow", "show", "Cards", code=1)["error"]["message"]
 
 
+@pytest.mark.slow
 def test_a_results_workflow_is_written_and_reuses_it(either_owner, run):
     card = run("generate", TITLE, "text={Hi}", "resolution=480p")["assets"][0]["asset_id"]
 

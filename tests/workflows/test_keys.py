@@ -37,6 +37,7 @@ async def compare(studio, model_id, template, rows, filled):
     return sum(cell.input is not None for cell in cells)
 
 
+@pytest.mark.slow
 @needs_schemas
 async def test_keys_and_prices_agree_with_full_quotes_for_real_schemas(connected, service):
     service.tools.models |= {row["id"]: row for row in real_models()}

@@ -17,6 +17,7 @@ def row_of(sheet):
     return dict(zip(sheet.table.columns, sheet.table.rows[0].cells, strict=True))
 
 
+@pytest.mark.slow
 async def test_every_example_is_free_and_one_runs_with_no_download(studio, tmp_path):
     examples = {sheet.workflow.name: sheet for sheet in await studio.sheet_sources.examples()}
     assert [*examples] == ["Product clips", "Event posters", "Spoken tips"]

@@ -12,6 +12,7 @@ from tests.support.standin_models import ANIMATE, PICTURES
 from tests.ui.library.shelves import KEY, Shelves, detail_button, selected, three
 
 
+@pytest.mark.slow
 def test_the_detail_has_the_recipe_the_lineage_and_the_chains_cost(service, open_window):
     shelves = Shelves(desk := open_window())
     [still] = desk.run(make(desk.studio, PICTURES, prompt="A <b>fox</b>", seed=7)).assets

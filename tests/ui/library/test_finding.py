@@ -36,6 +36,7 @@ def test_search_follows_the_keys_and_says_where_it_matched(shelves):
     shelves.shows("harp.png", "report.pdf")
 
 
+@pytest.mark.slow
 def test_each_filter_narrows_the_grid(shelves):
     desk = shelves.desk
     filters = shelves.library.filters

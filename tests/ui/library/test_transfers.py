@@ -2,6 +2,7 @@
 
 import threading
 
+import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
@@ -101,6 +102,7 @@ def test_many_are_converted_and_exported_and_nothing_is_overwritten(shelves, tmp
     assert dragged == ["blue.png", "green.png", "red.png"]
 
 
+@pytest.mark.slow
 def test_a_file_exported_with_its_recipe_restores_the_form(shelves, tmp_path):
     desk = shelves.desk
     values = {"text": "The tide", "resolution": "480p"}

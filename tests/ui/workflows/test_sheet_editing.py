@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLabel
@@ -37,6 +38,7 @@ def drop_files(page, *paths):
     drop(page.workspace.pane, mime)
 
 
+@pytest.mark.slow
 def test_a_workflow_is_built_from_nothing_and_is_there_after_a_restart(open_sheet):
     page = open_sheet()
     page.click(page.workspace.start_page.new_button)

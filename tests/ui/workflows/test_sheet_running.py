@@ -1,5 +1,6 @@
 """Making cells from the window, held against the stand-in's ledger."""
 
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from mediastudio.ui.create.result_actions import REPEAT
@@ -16,6 +17,7 @@ WAITS_FOR_PICK = "4 of 6 done · Waiting for you to pick a take"
 CARD = {"id": "card", "model": TITLE, "input": {"text": "{name}", "palette": "{look}", "resolution": "480p"}}
 
 
+@pytest.mark.slow
 def test_a_row_is_tried_the_rest_is_approved_once_and_an_undone_edit_costs_nothing(service, open_sheet):
     rows = [{"name": name, "tagline": "Good"} for name in ("mug", "lamp", "jug")]
     page = open_sheet(sheet_of(STILL, CLIP, VOICE, rows=rows))
@@ -48,6 +50,7 @@ def test_a_row_is_tried_the_rest_is_approved_once_and_an_undone_edit_costs_nothi
     assert len(service.tools.ledger) == 10
 
 
+@pytest.mark.slow
 def test_make_takes_in_the_cell_that_is_being_typed_and_asks_if_that_costs_more(service, open_sheet):
     page = open_sheet(sheet_of(STILL))
     page.start_typing(3, "Name", "jug")
@@ -57,6 +60,7 @@ def test_make_takes_in_the_cell_that_is_being_typed_and_asks_if_that_costs_more(
     assert sorted(charge.input["prompt"] for charge in service.tools.ledger) == ["A jug", "A lamp", "A mug"]
 
 
+@pytest.mark.slow
 def test_a_row_goes_on_from_the_take_that_is_picked_while_another_waits(service, open_sheet):
     page = open_sheet(sheet_of(STILL, CLIP))
     page.click(page.panel.pick)
@@ -105,6 +109,7 @@ def test_a_failed_cell_says_why_and_only_it_is_made_again(service, open_sheet):
     page.wait_for_made(2)
 
 
+@pytest.mark.slow
 def test_a_result_is_done_again_for_other_rows_from_create_and_from_the_library(open_window):
     desk = open_window()
     desk.choose(TITLE)
