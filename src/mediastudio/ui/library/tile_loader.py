@@ -17,6 +17,7 @@ from mediastudio.media.info import PDF, SVG
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.thumbnail import draw_peaks
+from mediastudio.ui.widgets.thumbnail_image import thumbnail_image
 
 WORKERS = 2
 MOST_ROWS = 3000
@@ -164,7 +165,7 @@ def _memory_of(picture: TilePicture) -> int:
 
 
 def _picture_of_thumbnail(encoded: bytes, room: QSize, scale: float) -> QImage:
-    return _rounded(QImage.fromData(encoded).scaled(room * scale, _FIT, _SMOOTH), scale)
+    return _rounded(thumbnail_image(encoded).scaled(room * scale, _FIT, _SMOOTH), scale)
 
 
 def _picture_of_svg(path: Path, room: QSize, scale: float) -> QImage:

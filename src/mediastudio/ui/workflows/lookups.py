@@ -12,6 +12,7 @@ from mediastudio.jobs.job import Job
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.studio.events import Event, LibraryChanged, VoicesChanged
 from mediastudio.ui.background_cache import BackgroundCache
+from mediastudio.ui.widgets.thumbnail_image import thumbnail_image
 from mediastudio.ui.workflows.draft import SheetDraft
 from mediastudio.workflows.templates import compared
 from mediastudio.workflows.workflow import cell_text
@@ -39,7 +40,7 @@ class Lookups(BackgroundCache):
         async def load() -> QImage:
             encoded = await self.link.run(self.link.studio.assets.thumbnail(asset))
             scale = self._scale()
-            return await asyncio.to_thread(lambda: _fitted(QImage.fromData(encoded), scale))
+            return await asyncio.to_thread(lambda: _fitted(thumbnail_image(encoded), scale))
 
         return self.get("picture", asset.sha256, load) if asset.kind in ("image", "video") else None
 
