@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mediastudio.backends.local.alignment.heard_words import realigned
-from mediastudio.cuts.sound_levels import FRAMES_A_SECOND, Levels, frame_decibels, levels_of, runs_of
+from mediastudio.cuts.sound_levels import FRAMES_A_SECOND, Levels, frame_decibels, levels_of
 from mediastudio.media.audio import sound_shape, track_in_language
 from mediastudio.media.progress import Report, unreported
 from mediastudio.media.speech import SpeechReader
+from mediastudio.media.true_runs import runs_of
 from mediastudio.transcripts.cutting import SHORTEST_CUT, cut_of
 from mediastudio.transcripts.edit import Cut, CutKind
 from mediastudio.transcripts.transcript import Transcript, Word
@@ -116,8 +117,8 @@ def _quiet_between(
     duration = len(levels.decibels) / FRAMES_A_SECOND
     earlier = words[place - 1] if place else Word("", 0, 0)
     later = words[place] if place < len(words) else Word("", duration, duration)
-    low = max(min(earlier.end, later.start) - reach, (earlier.start + earlier.end) / 2)
-    high = min(max(earlier.end, later.start) + reach, (later.start + later.end) / 2)
+    low = max(min(earlier.end, later.start) - reach, earlier.middle)
+    high = min(max(earlier.end, later.start) + reach, later.middle)
     # A soft word or a faint "f" is as quiet as a pause, so a pause does not reach into timed words.
     earliest, latest = (low, high) if is_aligned else (0, duration)
     quiet = (

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from mediastudio.cuts.sound_levels import FRAMES_A_SECOND, Flags, Levels, recording_levels, runs_of
+from mediastudio.cuts.sound_levels import FRAMES_A_SECOND, Flags, Levels, recording_levels
 from mediastudio.media.audio import track_in_language
+from mediastudio.media.true_runs import runs_of
 from mediastudio.transcripts.cutting import struck_places
 from mediastudio.transcripts.edit import Cut
 from mediastudio.transcripts.transcript import Transcript

@@ -42,9 +42,3 @@ def frame_decibels(samples: Samples) -> Samples:
 def recording_levels(recording: Path, track: int | None) -> Levels:
     parts = [frame_decibels(block) for block in in_blocks(speech_blocks(recording, track), RATE * 10)]
     return levels_of(np.concatenate([np.zeros(0, np.float32), *parts]))
-
-
-def runs_of(flags: Flags) -> list[tuple[int, int]]:
-    """The first place of each row of true flags, and the place after its last."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))

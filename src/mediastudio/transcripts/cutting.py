@@ -126,16 +126,12 @@ def with_edges(transcript: Transcript, cut: Cut, start: float, end: float) -> Tr
 
 def _moved_place(words: Sequence[Word], place: int, old_edge: float, new_edge: float) -> int:
     if new_edge < old_edge:
-        while place and new_edge <= _middle(words[place - 1]):
+        while place and new_edge <= words[place - 1].middle:
             place -= 1
     elif new_edge > old_edge:
-        while place < len(words) and _middle(words[place]) <= new_edge:
+        while place < len(words) and words[place].middle <= new_edge:
             place += 1
     return place
-
-
-def _middle(word: Word) -> float:
-    return (word.start + word.end) / 2
 
 
 def with_proposals(transcript: Transcript, proposals: Iterable[Proposal]) -> Transcript:

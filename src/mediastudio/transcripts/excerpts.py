@@ -11,7 +11,7 @@ from mediastudio.transcripts.transcript import Transcript
 def between(transcript: Transcript, start: float, end: float) -> Transcript:
     """What a clip of that span says, on the clip's own clock."""
     words = enumerate(transcript.words)
-    inside = [place for place, word in words if start <= (word.start + word.end) / 2 <= end]
+    inside = [place for place, word in words if start <= word.middle <= end]
     clipped = with_only(transcript, inside, lambda time: min(max(time, start), end) - start)
     return dataclasses.replace(clipped, duration=end - start, notes=(), edit=NO_EDIT)
 

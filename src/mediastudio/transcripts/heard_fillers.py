@@ -58,7 +58,7 @@ def _place_for(heard: HeardFiller, words: Sequence[Word], filler_texts: set[str]
         matching = (follows_filler or _bare(before) == _bare(heard.before)) + (
             _bare(after) == _bare(heard.after)
         )
-        is_in_order = _middle(before) <= filler.start and filler.end <= _middle(after)
+        is_in_order = before.middle <= filler.start and filler.end <= after.middle
         if (matching == 2 or is_in_order) and not after.is_joined:
             candidates.append((not is_in_order, -matching, abs(after.start - filler.end), place))
     return min(candidates)[-1] if candidates else None
@@ -79,13 +79,9 @@ def _insert(heard: HeardFiller, words: list[Word], place: int) -> None:
         start = min(max(own.start, filler.end, filler.start + _APART), latest - _APART)
         words[place] = after._replace(start=start, end=max(start, after.end, min(own.end, latest)))
     nearest = min(
-        filter(None, [before, after]), key=lambda word: abs(_middle(word) - _middle(filler)), default=filler
+        filter(None, [before, after]), key=lambda word: abs(word.middle - filler.middle), default=filler
     )
     words.insert(place, filler._replace(speaker=nearest.speaker, is_joined=False))
-
-
-def _middle(word: Word) -> float:
-    return (word.start + word.end) / 2
 
 
 def _bare(word: Word) -> str:

@@ -26,6 +26,10 @@ class Word(NamedTuple):
     is_joined: bool = False  # No space comes before it.
 
     @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
+    @property
     def is_event(self) -> bool:
         """A sound and not speech, such as [laughter]."""
         return self.text.startswith("[") and self.text.endswith("]")
