@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from mediastudio.errors import StudioError
 
 __all__ = ["StudioError", "connect"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 USER_AGENT = f"MediaStudio/{__version__}"
 
 aliases.install()

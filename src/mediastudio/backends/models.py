@@ -29,6 +29,7 @@ class Model:
     price: Price | None = None  # None while the service has no rate, when it refuses to run the model.
     featured: bool = False
     input_schema: dict[str, Any] | None = field(default=None, repr=False, hash=False)  # Absent from listings.
+    to_download: int = 0  # The bytes that a local model needs before it can run with its usual settings.
 
     @property
     def is_local(self) -> bool:
