@@ -26,6 +26,7 @@ NAMED_COLOURS = {
     "pink": "#e83e8c",
     "red": "#e5392f",
 }
+HOW_TO_WRITE_COLOUR = f"a code such as #ffcc00, or one of {', '.join(NAMED_COLOURS)}"
 
 # Each key of the JSON, and its field in `CaptionStyle`.
 _FIELDS = {
@@ -65,6 +66,17 @@ def saved_style(values: object, base: CaptionStyle = USUAL_STYLE) -> CaptionStyl
         return base
 
 
+def colour_code(text: str) -> str | None:
+    """Reads a named colour or a code of three or six digits, and gives it as `#ffcc00`."""
+    word = text.strip().lower()
+    if word in NAMED_COLOURS:
+        return NAMED_COLOURS[word]
+    if not re.fullmatch(r"#?(?:[0-9a-f]{3}){1,2}", word):
+        return None
+    digits = word.removeprefix("#")
+    return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
+
+
 def _checked(key: str, value: object) -> Any:
     if key == "size":
         if isinstance(value, bool) or not isinstance(value, int | float):
@@ -77,12 +89,9 @@ def _checked(key: str, value: object) -> Any:
         if word not in _CHOICES[key]:
             raise _wrong(key, value, f"one of {', '.join(_CHOICES[key])}")
         return word
-    if word in NAMED_COLOURS:
-        return NAMED_COLOURS[word]
-    if not re.fullmatch(r"#?(?:[0-9a-f]{3}){1,2}", word):
-        raise _wrong(key, value, f"a code such as #ffcc00, or one of {', '.join(NAMED_COLOURS)}")
-    digits = word.removeprefix("#")
-    return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
+    if code := colour_code(word):
+        return code
+    raise _wrong(key, value, HOW_TO_WRITE_COLOUR)
 
 
 def _wrong(key: str, value: object, expected: str) -> StudioError:
