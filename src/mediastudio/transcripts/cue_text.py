@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from mediastudio.transcripts.set_cue import TextSpan
-from mediastudio.transcripts.splitting import OPENING, PHRASED, UNSPACED, runs_on
+from mediastudio.transcripts.splitting import OPENING, PHRASED, UNSPACED, letters_of, runs_on
 
 # A hyphen before a digit is a minus.
 SPEAKER_DASH = re.compile(r"(?:[-‐–—](?![-\d])|>>+) ?(?=\S)")
@@ -142,11 +142,9 @@ def moved_places(old: Sequence[str], new: Sequence[str]) -> list[int]:
 
 
 def _differences(old: Sequence[str], new: Sequence[str]) -> Sequence[tuple[str, int, int, int, int]]:
-    return difflib.SequenceMatcher(None, [*map(_bare, old)], [*map(_bare, new)], autojunk=False).get_opcodes()
-
-
-def _bare(token: str) -> str:
-    return "".join(filter(str.isalnum, token.casefold())) or token
+    return difflib.SequenceMatcher(
+        None, [*map(letters_of, old)], [*map(letters_of, new)], autojunk=False
+    ).get_opcodes()
 
 
 def _says(text: str, said: str) -> bool:

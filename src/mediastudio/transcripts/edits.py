@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from mediastudio.errors import StudioError
 from mediastudio.transcripts.cue_places import Replacement, with_replacements
 from mediastudio.transcripts.search import Hit
-from mediastudio.transcripts.splitting import spread, words_between, words_in
+from mediastudio.transcripts.splitting import letters_of, spread, words_between, words_in
 from mediastudio.transcripts.transcript import Transcript, Word, text_of
 
 LONGEST_NAME = 80
@@ -128,7 +128,7 @@ def _as_typed(word: Word) -> list[Word]:
 
 
 def _bare(word: Word) -> str:
-    return "".join(filter(str.isalnum, word.text.casefold())) or word.text
+    return letters_of(word.text)
 
 
 def _in_place_of(old: Word, typed: Word) -> Word:

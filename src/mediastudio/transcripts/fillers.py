@@ -7,6 +7,7 @@ from mediastudio.transcripts.transcript import Transcript
 
 # Each matches a whole word in small letters, drawn out or not. None is also a word of its language: "um" is
 # one in German and Portuguese, "er" in German, Dutch and Danish, and "mm" or "uh-huh" is an answer.
+# These are cut, so they are stricter than the patterns by which Whisper's fillers are only written down.
 _PATTERNS = {
     "en": "u+h+m*|u+m+|e+r+m+|er|e+h+m+",
     "de": "ä+h+m*|ö+h+m*|ä+m+|e+h+m+|u+h+m*",

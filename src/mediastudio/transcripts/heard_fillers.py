@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mediastudio.transcripts.cutting import place_at
 from mediastudio.transcripts.fillers import filler_places
+from mediastudio.transcripts.splitting import letters_of
 from mediastudio.transcripts.transcript import Transcript, Word
 
 _FARTHEST = 2.0  # Seconds. Two listenings never time one word further apart.
@@ -85,4 +86,4 @@ def _insert(heard: HeardFiller, words: list[Word], place: int) -> None:
 
 
 def _bare(word: Word) -> str:
-    return "".join(filter(str.isalnum, word.text.casefold()))
+    return letters_of(word.text)

@@ -59,6 +59,11 @@ def runs_on(line: str, following: str) -> bool:
     return bool(_WIDE.search(line[-1:] + following[:1]) and _WIDE.search(line) and _WIDE.search(following))
 
 
+def letters_of(text: str) -> str:
+    """The text without case or punctuation, for comparing. One with no letter or digit stays as it is."""
+    return "".join(filter(str.isalnum, text.casefold())) or text
+
+
 def one_line(text: str) -> str:
     """The text with single spaces, and no control characters."""
     return " ".join((text if text.isprintable() else _CONTROLS.sub("", text)).split())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mediastudio.errors import StudioError
 from mediastudio.films.assembly import AssembledFilm, ShotMemory, assemble
 from mediastudio.films.cards import Cards
-from mediastudio.films.film import Film, FilmScope
+from mediastudio.films.film import Film
 from mediastudio.films.media import FilmMedia, media_of
 from mediastudio.films.plan import FilmPlan
 from mediastudio.films.planner import FilmPlanner
@@ -67,11 +67,6 @@ class OpenFilm:
             media = await asyncio.to_thread(media_at_hand, plan, self._remembered_path)
             assembled = await asyncio.to_thread(assemble, film, media, self._cards, memory=self._memory)
         return ShownFilm(plan, plan.price(), assembled, media)
-
-    async def price_of(self, film: Film, scope: FilmScope) -> RunPrice:
-        """For a scope with fresh parts. `FilmPlan.price` gives that of any other."""
-        async with self._planning:
-            return (await self._planner.plan(film, scope)).price(scope)
 
     async def look_again(self) -> None:
         """Files on the disk change with no event, so a window calls this as it is shown."""

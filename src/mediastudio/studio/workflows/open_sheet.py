@@ -23,7 +23,7 @@ from mediastudio.studio.events import (
 )
 from mediastudio.workflows.priced_sheet import PricedSheet
 from mediastudio.workflows.sheet_pricer import SheetPricer
-from mediastudio.workflows.workflow import Scope, Sheet
+from mediastudio.workflows.workflow import Sheet
 
 _MAY_CHANGE_ANY_CELL = (CaptionStyleChanged, CatalogChanged, ConnectionChanged, VoicesChanged, WordsChanged)
 
@@ -75,11 +75,6 @@ class OpenSheet:
                 self._storing = asyncio.ensure_future(self._store_earlier(self._storing))
             self._last = priced
         return ShownSheet(priced, self._earlier)
-
-    async def price_of(self, sheet: Sheet, scope: Scope) -> RunPrice:
-        """For a scope with fresh steps. `PricedSheet.price` gives that of any other."""
-        async with self._pricing:
-            return (await self._pricer.price(sheet, scope)).price(scope)
 
     async def jobs(self, job_ids: list[str]) -> dict[str, Job]:
         return self._engine.records.with_ids(job_ids)
