@@ -92,7 +92,7 @@ def test_offline_the_message_names_the_voice(tmp_path, dead_origin):
     offline = os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_ENDPOINT": dead_origin}
     failure = command("speak", "Hi", env=offline)
     assert failure.returncode == 1
-    assert "does not have the voice en_US-ljspeech-medium" in failure.stderr and "Go online" in failure.stderr
+    assert "does not have the voice LJSpeech," in failure.stderr and "Go online" in failure.stderr
 
 
 async def test_a_title_reads_even_over_a_white_picture(studio):

@@ -4,7 +4,7 @@ import dataclasses
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 KINDS = ("image", "video", "audio")
 
@@ -34,6 +34,20 @@ class Model:
     @property
     def is_local(self) -> bool:
         return is_local(self.id)
+
+
+class ModelUse(NamedTuple):
+    """A model with the input that it is about to be given, which need not be checked or complete."""
+
+    model_id: str
+    values: dict[str, Any]
+
+
+class NeededDownload(NamedTuple):
+    """Something that a local model must fetch before it can run."""
+
+    name: str  # As it stands in a sentence, such as "the voice John".
+    size: int | None  # Roughly, in bytes. None if only the download can tell.
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from mediastudio.backends.models import Model
+from mediastudio.backends.models import Model, ModelUse
 from mediastudio.catalog.money import cost_sentence, with_surcharge
 from mediastudio.errors import Location
 from mediastudio.jobs.job import DEFAULT_TASK, Job, new_id
@@ -41,6 +41,10 @@ class Quote:
     @property
     def cost_sentence(self) -> str:
         return with_surcharge(cost_sentence(self.model.price, self.estimate), self.has_surcharge)
+
+    @property
+    def model_use(self) -> ModelUse:
+        return ModelUse(self.model.id, self.values)
 
     def as_job(self, requester: str) -> Job:
         return Job(

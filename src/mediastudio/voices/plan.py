@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from mediastudio.backends.models import Model
+from mediastudio.backends.models import Model, ModelUse
 from mediastudio.backends.reading.changes import TextChange
 from mediastudio.catalog.form import Values
 from mediastudio.catalog.money import amount_text, credits_text, with_surcharge
@@ -53,6 +53,16 @@ class SpeechPrice(NamedTuple):
     @property
     def is_free(self) -> bool:
         return all(estimate == 0 for estimate in self.estimates)
+
+    @property
+    def model_uses(self) -> list[ModelUse]:
+        """Each local model with each of its voices, once and without the words."""
+        voices = {
+            (each.model.id, repr(voice := each.values.get("voice_id"))): voice
+            for each in self.requests
+            if each.model.is_local
+        }
+        return [ModelUse(model_id, {"voice_id": voice}) for (model_id, _), voice in voices.items()]
 
     @property
     def short(self) -> str:

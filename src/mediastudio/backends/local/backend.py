@@ -1,21 +1,22 @@
 """The local backend: it hands jobs to the worker process, one at a time."""
 
 import asyncio
+import dataclasses
+import logging
 import shutil
 import uuid
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from mediastudio.backends.local.extending import LocalModel
 from mediastudio.backends.local.registry import ModelRegistry
 from mediastudio.backends.local.worker_process import WorkerProcess
-from mediastudio.backends.models import Model
+from mediastudio.backends.models import Model, ModelUse, NeededDownload
 from mediastudio.backends.protocol import InputFile, Output, Refused, Report, StagedInput
+from mediastudio.settings import MODEL_SETTINGS
 
-
-class _Request(NamedTuple):
-    model_id: str
-    values: dict[str, Any]
+log = logging.getLogger(__name__)
 
 
 class LocalBackend:
@@ -40,7 +41,8 @@ class LocalBackend:
         self.models = ModelRegistry()
         self.worker = WorkerProcess(idle_seconds)
         self._folder = scratch / "worker"
-        self._waiting: dict[str, _Request] = {}
+        self._download_sizes: dict[str, int] = {}  # By model. Every quote asks for its model.
+        self._waiting: dict[str, ModelUse] = {}
         self._running: dict[str, asyncio.Task[list[Path]]] = {}
 
     async def ready(self) -> None:
@@ -49,16 +51,33 @@ class LocalBackend:
     async def list_models(
         self, query: str = "", kind: str = "", category: str = ""
     ) -> AsyncIterator[list[Model]]:
+        models = await asyncio.to_thread(lambda: [*map(self._catalog_entry, self.models.in_catalog())])
         yield [
-            model.catalog_entry()
-            for model in await asyncio.to_thread(self.models.in_catalog)
+            model
+            for model in models
             if query.casefold() in model.name.casefold()
             and kind in ("", model.kind)
             and category in ("", model.category)
         ]
 
     async def get_model(self, model_id: str) -> Model:
-        return (await self.models.get_from_catalog(model_id)).catalog_entry()
+        model = await self.models.get_from_catalog(model_id)
+        if model.downloads and model_id not in self._download_sizes:
+            return await asyncio.to_thread(self._catalog_entry, model)
+        return self._catalog_entry(model)
+
+    def forget_download_sizes(self) -> None:
+        self._download_sizes = {}
+
+    def needed_downloads(self, uses: Iterable[ModelUse]) -> list[NeededDownload]:
+        """What these jobs would download first, each thing once. It blocks, and never uses the network."""
+        distinct = {}
+        for model_id, values in uses:
+            if (model := self.models.find(model_id)) and model.downloads:
+                given = {name: values[name] for name in model.download_fields if values.get(name) is not None}
+                distinct[model_id, repr(given)] = (model, given)
+        found = (self._downloads_of(model, given) for model, given in distinct.values())
+        return list(dict.fromkeys(download for downloads in found for download in downloads))
 
     def chosen_models_for(self, model_id: str) -> dict[str, Any]:
         """The settings that decide this model's result, without those that are left at their default."""
@@ -81,7 +100,7 @@ class LocalBackend:
             "saved_caption_style": self._caption_style(),
         }
         handle = uuid.uuid4().hex
-        self._waiting[handle] = _Request(
+        self._waiting[handle] = ModelUse(
             model_id, values | {name: settings.get(name) for name in model.settings}
         )
         return handle
@@ -123,7 +142,24 @@ class LocalBackend:
         await asyncio.gather(*self._running.values(), return_exceptions=True)
         await self.worker.stop()
 
-    async def _run(self, request: _Request, report: Report) -> list[Path]:
+    def _catalog_entry(self, model: LocalModel) -> Model:
+        sizes = self._download_sizes
+        if model.id not in sizes:
+            sizes[model.id] = sum(download.size or 0 for download in self._downloads_of(model, {}))
+        return dataclasses.replace(model.catalog_entry(), to_download=sizes[model.id])
+
+    def _downloads_of(self, model: LocalModel, values: dict[str, Any]) -> list[NeededDownload]:
+        if model.downloads is None:
+            return []
+        settings: dict[str, Any] = dict.fromkeys(MODEL_SETTINGS, "") | self.chosen_models
+        settings |= {"voice_folders": self._voice_folders()}
+        try:
+            return list(model.downloads(model.with_defaults(values) | settings))
+        except Exception:  # A plugin's fault or a damaged cache must not empty the list of models.
+            log.exception("%s could not say what it downloads", model.id)
+            return []
+
+    async def _run(self, request: ModelUse, report: Report) -> list[Path]:
         shutil.rmtree(self._folder, ignore_errors=True)  # A canceled or failed job leaves files.
         self._folder.mkdir(parents=True, exist_ok=True)  # Windows keeps it while a file in it is open.
         return await self.worker.run(request.model_id, request.values, self._folder, report)

@@ -10,12 +10,13 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from mediastudio.backends.models import Model, Price
+from mediastudio.backends.models import Model, NeededDownload, Price
 from mediastudio.backends.protocol import Progress, Report
 
 __all__ = [
     "Caller",
     "LocalModel",
+    "NeededDownload",
     "Progress",
     "Report",
     "Schema",
@@ -56,6 +57,10 @@ class LocalModel:
     remark: Callable[[Values], str] | None = None
     # The person's settings that `run` finds among its values, such as `voice_folders`.
     settings: Sequence[str] = ()
+    # Says what `run` would download first, without using the network. Its values are `download_fields`,
+    # which may be unchecked, and the settings.
+    downloads: Callable[[Values], Sequence[NeededDownload]] | None = None
+    download_fields: Sequence[str] = ()
 
     def catalog_entry(self) -> Model:
         return Model(

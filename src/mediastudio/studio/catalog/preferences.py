@@ -44,6 +44,7 @@ class Preferences:
         records: JobRecords,
         forget_voices: Callable[[], None],
         events: Events,
+        on_choice: Callable[[], None] = lambda: None,
     ) -> None:
         self._config = config
         self._local = local
@@ -51,6 +52,7 @@ class Preferences:
         self._records = records
         self._forget_voices = forget_voices
         self._events = events
+        self._on_choice = on_choice
 
     async def models(self) -> dict[str, str]:
         """The model that each setting names. An empty name means the default."""
@@ -61,6 +63,7 @@ class Preferences:
         saved = await asyncio.to_thread(lambda: save_settings(self._config, **{setting: model.strip()}))
         self._local.chosen_models[setting] = getattr(saved, setting)
         self._transcription.usual_size = saved.whisper_size or DEFAULT_SIZE
+        self._on_choice()
 
     async def downloads(self) -> list[Download]:
         recent_drawings = self._records.of_model(diffusion.MODEL.id, RECENT_JOBS)

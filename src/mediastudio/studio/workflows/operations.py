@@ -24,6 +24,7 @@ from mediastudio.runs.takes import Takes
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
 from mediastudio.studio.batch import Progress, unwatched
+from mediastudio.studio.catalog.downloads import ModelDownloads
 from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.events import Event, Events, JobChanged
 from mediastudio.studio.hosted.account import Account
@@ -78,6 +79,7 @@ class Workflows:
         models: Models,
         events: Events,
         unblocked: Callable[[], Awaitable[None]],
+        downloads: "ModelDownloads | None" = None,
     ) -> None:
         """`unblocked` returns once every blocked job that can go on has been moved on."""
         self._library = library

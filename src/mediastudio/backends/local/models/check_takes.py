@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from mediastudio.backends.local.extending import LocalModel, Report, Values
+from mediastudio.backends.local.models.transcribe import whisper_downloads
 from mediastudio.backends.text_models import LOCAL_CHECK
 
 
@@ -30,5 +31,7 @@ MODEL = LocalModel(
         "alone": {"type": "boolean", "description": "Whether to hear each by itself.", "default": False},
     },
     required=["takes", "size"],
+    downloads=whisper_downloads,
+    download_fields=["size"],
     run=run,
 )

@@ -1,6 +1,7 @@
 """`local/image/diffusion`: a picture from words, or from words and a picture, through diffusers."""
 
 import inspect
+import json
 import math
 import os
 import re
@@ -13,6 +14,7 @@ from mediastudio.backends.local.drawing.appearance import ASPECT_RATIOS
 from mediastudio.backends.local.extending import (
     Caller,
     LocalModel,
+    NeededDownload,
     Progress,
     Report,
     Values,
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 DEFAULT_PIPELINE = "SimianLuo/LCM_Dreamshaper_v7"
+DEFAULT_PIPELINE_BYTES = 5_000_000_000  # Roughly.
 
 _GRID = 32  # Every architecture takes sides that are a multiple of this.
 _WIDEST = 3
@@ -36,6 +39,7 @@ _USUAL_SIDE = 1024  # For a pipeline that does not say what it was trained at.
 # The default pipeline reads 77 tokens of a prompt, and each word or sign is at least one.
 _WORD_OR_SIGN = re.compile(r"[a-z]+|\S", re.IGNORECASE)
 _MOST_PROMPT_WORDS = 60
+_PARTS_WITHOUT_WEIGHTS = ("tokenizer", "scheduler", "feature_extractor", "image_processor", "processor")
 
 FIELDS = {
     "prompt": text_field(
@@ -102,6 +106,17 @@ def remark(values: Values) -> str:
     return f"The default picture model {' and '.join(limits)}." if limits else ""
 
 
+def downloads(values: Values) -> list[NeededDownload]:
+    from mediastudio.backends.local.hub import on_disk
+
+    name = _named_pipeline(values) or values["diffusion_model"] or DEFAULT_PIPELINE
+    if on_disk(name) or _has_weights(name):
+        return []
+    if name == DEFAULT_PIPELINE:
+        return [NeededDownload("the picture model", DEFAULT_PIPELINE_BYTES)]
+    return [NeededDownload(f"the picture model {name}", None)]
+
+
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
     from PIL import ImageOps
 
@@ -140,7 +155,20 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
 
 
 def _named_pipeline(values: Values) -> str:
-    return (values["model"] or "").strip()
+    return str(values["model"] or "").strip()
+
+
+def _has_weights(name: str) -> bool:
+    """Whether the cache has the weights of every part that the pipeline's index lists."""
+    from mediastudio.backends.local.hub import cached_file
+
+    if not (index := cached_file(name, "model_index.json")):
+        return False
+    return all(
+        any((index.parent / part).glob("*.safetensors"))
+        for part, loaded_by in json.loads(index.read_bytes()).items()
+        if isinstance(loaded_by, list) and any(loaded_by) and not part.startswith(_PARTS_WITHOUT_WEIGHTS)
+    )
 
 
 def _require_downloaded(name: str) -> None:
@@ -227,13 +255,13 @@ MODEL = LocalModel(
     name="Diffusion",
     kind="image",
     category="text-to-image",
-    description=(
-        "A picture from a prompt, or from another picture. It needs the torch extra and a large download."
-    ),
+    description="A picture from a prompt, or from another picture. It needs the torch extra.",
     fields=FIELDS,
     required=["prompt"],
     settings=["diffusion_model"],
     check=check,
     remark=remark,
+    downloads=downloads,
+    download_fields=["model"],
     run=run,
 )

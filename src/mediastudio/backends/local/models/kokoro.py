@@ -3,12 +3,23 @@
 from pathlib import Path
 
 from mediastudio.backends.directions import ignored_sentence
-from mediastudio.backends.local.extending import LocalModel, Report, Values
-from mediastudio.backends.local.speech.inputs import KOKORO, SUGGESTED_KOKORO_VOICES, speech_fields
+from mediastudio.backends.local.extending import LocalModel, NeededDownload, Report, Values
+from mediastudio.backends.local.speech.inputs import (
+    KOKORO,
+    SUGGESTED_KOKORO_VOICES,
+    speech_fields,
+    voice_names,
+)
 
 
 def remark(values: Values) -> str:
     return ignored_sentence(MODEL.name, values["text"])
+
+
+def downloads(values: Values) -> list[NeededDownload]:
+    from mediastudio.backends.local.speech.kokoro_voices import needed_downloads
+
+    return needed_downloads(voice_names(values["voice_id"]), values["voice_folders"])
 
 
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
@@ -33,12 +44,14 @@ MODEL = LocalModel(
     name="Kokoro",
     kind="audio",
     category="text-to-speech",
-    description="More natural speech, and slower, in six languages. It downloads 330 MB on first use.",
+    description="More natural speech, and slower, in six languages.",
     fields=speech_fields(
         SUGGESTED_KOKORO_VOICES, "A Kokoro voice, a saved blend, a mix such as af_heart*2+am_adam"
     ),
     required=["text"],
     settings=["voice_folders"],
     remark=remark,
+    downloads=downloads,
+    download_fields=["voice_id"],
     run=run,
 )

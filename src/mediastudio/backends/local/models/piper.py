@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mediastudio.backends.directions import ignored_sentence
-from mediastudio.backends.local.extending import LocalModel, Report, Values
-from mediastudio.backends.local.speech.inputs import PIPER, SUGGESTED_VOICES, speech_fields
+from mediastudio.backends.local.extending import LocalModel, NeededDownload, Report, Values
+from mediastudio.backends.local.speech.inputs import PIPER, SUGGESTED_VOICES, speech_fields, voice_names
 from mediastudio.errors import StudioError
 
 if TYPE_CHECKING:
@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 
 def remark(values: Values) -> str:
     return ignored_sentence(MODEL.name, values["text"])
+
+
+def downloads(values: Values) -> list[NeededDownload]:
+    from mediastudio.backends.local.speech.piper_voices import needed_download
+
+    needed = (needed_download(name, values["voice_folders"]) for name in voice_names(values["voice_id"]))
+    return [download for download in needed if download]
 
 
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
@@ -87,10 +94,12 @@ MODEL = LocalModel(
     name="Piper",
     kind="audio",
     category="text-to-speech",
-    description="Fast speech in over 40 languages. A voice downloads on first use.",
+    description="Fast speech in over 40 languages.",
     fields=speech_fields(SUGGESTED_VOICES, "Any voice of rhasspy/piper-voices or of an added folder"),
     required=["text"],
     settings=["voice_folders"],
     remark=remark,
+    downloads=downloads,
+    download_fields=["voice_id"],
     run=run,
 )

@@ -4,7 +4,8 @@ import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mediastudio.backends.local.extending import LocalModel, Report, Schema, Values
+from mediastudio.backends.local import hub_names
+from mediastudio.backends.local.extending import LocalModel, NeededDownload, Report, Schema, Values
 from mediastudio.backends.text_models import LOCAL_TRANSCRIBE
 from mediastudio.errors import StudioError
 
@@ -38,6 +39,35 @@ FIELDS: dict[str, Schema] = {
         "description": "The name of the file that gets the words as they are heard.",
     },
 }
+
+
+def whisper_downloads(values: Values) -> list[NeededDownload]:
+    from mediastudio.backends.local.whisper.sizes import DEFAULT_SIZE, needed_downloads
+
+    return needed_downloads(str(values["size"] or values["whisper_size"] or DEFAULT_SIZE).strip().lower())
+
+
+def downloads(values: Values) -> list[NeededDownload]:
+    if values["typed"]:
+        return []
+    tells_speakers_apart = values["diarize"] and values["speakers"] != 1
+    speaker_models = _speaker_downloads(values["speaker_encoder"].strip()) if tells_speakers_apart else []
+    return whisper_downloads(values) + speaker_models
+
+
+def _speaker_downloads(chosen_encoder: str) -> list[NeededDownload]:
+    from mediastudio.backends.local.hub import cached_file, cached_folder, on_disk
+
+    encoder = chosen_encoder or hub_names.DEFAULT_ENCODER
+    folder = cached_folder("/".join(encoder.split("/")[:2]))
+    has_encoder = on_disk(encoder) or (folder and any(folder.rglob("*.onnx")))
+    has_segmentation = cached_file(hub_names.SEGMENTATION_MODEL, hub_names.SEGMENTATION_FILE)
+    size = 0 if has_segmentation else hub_names.SEGMENTATION_BYTES
+    size += 0 if has_encoder or chosen_encoder else hub_names.DEFAULT_ENCODER_BYTES
+    needed = [NeededDownload("what tells speakers apart", size)] if size else []
+    if chosen_encoder and not has_encoder:
+        needed.append(NeededDownload(f"the speaker encoder {chosen_encoder}", None))
+    return needed
 
 
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
@@ -137,5 +167,7 @@ MODEL = LocalModel(
     fields=FIELDS,
     required=["media", "receipt"],
     settings=["speaker_encoder"],
+    downloads=downloads,
+    download_fields=["size", "diarize", "speakers", "typed"],
     run=run,
 )

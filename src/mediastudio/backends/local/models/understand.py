@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from mediastudio.backends.local.extending import LocalModel, Report, Schema, Values
+from mediastudio.backends.local.extending import LocalModel, NeededDownload, Report, Schema, Values
 from mediastudio.backends.local.models import transcribe
 from mediastudio.backends.text_models import LOCAL_UNDERSTAND
 
@@ -16,6 +16,14 @@ FIELDS: dict[str, Schema] = transcribe.FIELDS | {
     "start_seconds": {"type": "number", "description": "The start of the part to consider.", "default": 0},
     "end_seconds": {"type": "number", "description": "The end of the part to consider."},
 }
+
+
+def downloads(values: Values) -> list[NeededDownload]:
+    from mediastudio.backends.local.vision.files import needed_downloads
+
+    is_transcribed_first = values["kind"] == "audio" and values["transcript"] is None
+    for_transcript = transcribe.downloads(values) if is_transcribed_first else []
+    return needed_downloads(values["vision_model"]) + for_transcript
 
 
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
@@ -58,5 +66,7 @@ MODEL = LocalModel(
     fields=FIELDS,
     required=["media", "kind", "prompt"],
     settings=["vision_model", *transcribe.MODEL.settings],
+    downloads=downloads,
+    download_fields=["kind", "transcript", *transcribe.MODEL.download_fields],
     run=run,
 )

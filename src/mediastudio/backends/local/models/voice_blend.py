@@ -5,6 +5,7 @@ from pathlib import Path
 from mediastudio.backends.local.extending import (
     Caller,
     LocalModel,
+    NeededDownload,
     Progress,
     Report,
     Schema,
@@ -16,6 +17,7 @@ from mediastudio.backends.local.speech.inputs import (
     KOKORO,
     SAMPLE_PHRASE,
     SUGGESTED_KOKORO_VOICES,
+    voice_names,
 )
 from mediastudio.backends.mixes import LONGEST_SAMPLE_SENTENCE, MOST_MIXED, mix_text, sample_mixes
 
@@ -52,6 +54,12 @@ def remark(values: Values) -> str:
     return f"To speak in a sample's voice, give {KOKORO} its voice_id: {', '.join(_sample_voice_ids(values))}"
 
 
+def downloads(values: Values) -> list[NeededDownload]:
+    from mediastudio.backends.local.speech.kokoro_voices import needed_downloads
+
+    return needed_downloads(voice_names(values["voice_ids"]), values["voice_folders"])
+
+
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
     from mediastudio.backends.local.speech.kokoro_network import find_mix
     from mediastudio.backends.local.speech.synthesis import speak
@@ -86,5 +94,7 @@ MODEL = LocalModel(
     settings=["voice_folders"],
     check=check,
     remark=remark,
+    downloads=downloads,
+    download_fields=["voice_ids"],
     run=run,
 )

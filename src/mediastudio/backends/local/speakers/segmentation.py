@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mediastudio.backends.local.hub import model_file
-from mediastudio.backends.local.hub_names import SEGMENTATION_MODEL
+from mediastudio.backends.local.hub_names import SEGMENTATION_FILE, SEGMENTATION_MODEL
 from mediastudio.backends.local.speakers.onnx_session import open_session
 from mediastudio.backends.protocol import Report
 from mediastudio.media.audio import Samples, in_blocks
@@ -47,7 +47,7 @@ class SpeakerActivity(NamedTuple):
 
 def segment(blocks: Iterable[Samples], report: Report) -> Iterator[SpeakerActivity]:
     session = _session(
-        model_file(SEGMENTATION_MODEL, "onnx/model.onnx", "the speaker segmentation model", report)
+        model_file(SEGMENTATION_MODEL, SEGMENTATION_FILE, "the speaker segmentation model", report)
     )
     cuts = ((first, sound) for first, sound in _overlapping(blocks) if sound.any())
     while batch := list(itertools.islice(cuts, _BATCH)):

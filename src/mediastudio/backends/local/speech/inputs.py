@@ -34,6 +34,11 @@ SAMPLE_PHRASE = "The tide had turned before anyone thought to look for the boat.
 SENTENCE_PAUSE = 0.25  # In seconds.
 
 
+def voice_names(given: object) -> list[str]:
+    """The voices in a field that has one, or one for each speaker. The field may not have been checked."""
+    return [name for name in (given if isinstance(given, list) else [given]) if isinstance(name, str)]
+
+
 def speech_fields(suggested_voices: list[str], about_voices: str) -> dict[str, Schema]:
     """The first suggested voice is the default."""
     voice = {"type": "string", "examples": suggested_voices}

@@ -7,7 +7,7 @@ from pathlib import Path
 from mediastudio.backends.local.hub import cached_file, model_file, remove_cached
 from mediastudio.backends.local.speech.inputs import KOKORO
 from mediastudio.backends.local.speech.voice_folders import files_in
-from mediastudio.backends.models import Voice
+from mediastudio.backends.models import NeededDownload, Voice
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
 
@@ -59,6 +59,18 @@ def find(name: str, folders: Sequence[str]) -> Voice:
     raise StudioError("voice_not_found", message)
 
 
+def needed_downloads(mixes: Sequence[str], folders: Sequence[str]) -> list[NeededDownload]:
+    """What speaking in these voices or mixes would fetch first. It never uses the network."""
+    wanted = {part.partition("*")[0].strip().casefold() for mix in mixes for part in mix.split("+")}
+    added = {path.stem for path in _files(folders)}
+    keys = (key for key in _ON_HUB.split() if key not in added and not wanted.isdisjoint((key, key[3:])))
+    voices = (_voice(key, None, model_bytes=0) for key in keys)
+    needed = [] if cached_file(REPO, MODEL) else [NeededDownload("Kokoro", MODEL_BYTES)]
+    return needed + [
+        NeededDownload(f"the voice {voice.name}", voice.to_download) for voice in voices if voice.to_download
+    ]
+
+
 def model(report: Report) -> tuple[Path, Path]:
     """The network and its tokenizer, downloaded if need be."""
     return model_file(REPO, MODEL, "Kokoro", report), model_file(REPO, "tokenizer.json", "Kokoro", report)
@@ -68,7 +80,7 @@ def file_of(voice: Voice, report: Report) -> Path:
     return (
         Path(voice.file)
         if voice.file
-        else model_file(REPO, _hub_path(voice.id), f"the voice {voice.id}", report)
+        else model_file(REPO, _hub_path(voice.id), f"the voice {voice.name}", report)
     )
 
 

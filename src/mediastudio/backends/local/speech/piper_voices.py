@@ -12,12 +12,13 @@ from typing import Any
 from mediastudio.backends.local.hub import cached_file, model_file, remove_cached
 from mediastudio.backends.local.speech.inputs import PIPER, SUGGESTED_VOICES
 from mediastudio.backends.local.speech.voice_folders import files_in
-from mediastudio.backends.models import SPEAKER_MARK, Voice, gender_tags
+from mediastudio.backends.models import SPEAKER_MARK, NeededDownload, Voice, gender_tags
 from mediastudio.backends.protocol import Report, unreported
 from mediastudio.errors import StudioError
 
 REPO = "rhasspy/piper-voices"
-USUAL_BYTES = 63_000_000
+# For a voice whose size is not known, because the hub's list has not been fetched.
+USUAL_BYTES = {"x_low": 28_000_000, "low": 63_000_000, "medium": 63_000_000, "high": 114_000_000}
 MOST_SPEAKERS = 10_000
 
 _VOICE_ID = re.compile(
@@ -129,10 +130,38 @@ def files(voice: Voice, report: Report) -> tuple[Path, Path]:
     if voice.file:
         return Path(voice.file), Path(f"{voice.file}.json")
     name = _hub_path(voice.base_id, f"{voice.base_id}.onnx")
-    label = f"the voice {voice.base_id}"
+    label = f"the voice {display_name(voice.base_id)}"
     if voice.to_download:
         licence(voice)  # This fetches its model card, so that what is made with it can be marked.
     return model_file(REPO, name, label, report), model_file(REPO, f"{name}.json", label, report)
+
+
+def needed_download(name: str, folders: Sequence[str]) -> NeededDownload | None:
+    """What speaking in this voice would fetch first. It never uses the network."""
+    name = name.strip().partition(SPEAKER_MARK)[0]
+    wanted = name.casefold()
+    if any(wanted in (voice.id.casefold(), voice.name.casefold()) for voice in in_folders(folders)):
+        return None
+    if is_downloaded(name):
+        return None
+    if cached_file(REPO, "voices.json"):
+        try:
+            voice = _look_up(name, _hub_list(unreported))
+        except StudioError:  # The job will say that there is no such voice.
+            return None
+    else:
+        suggested = (key for key in SUGGESTED_VOICES if wanted == display_name(key).casefold())
+        if not (match := _VOICE_ID.fullmatch(next(suggested, name))):
+            return NeededDownload(f"the voice {_title(name)}", None) if name.isalpha() else None
+        voice = _hub_voice(match, {})
+    return NeededDownload(f"the voice {voice.name}", voice.to_download) if voice.to_download else None
+
+
+def display_name(voice_id: str) -> str:
+    """`LJSpeech` for `en_US-ljspeech-medium`. Any other text stays as it is."""
+    whole_id, _mark, speaker = voice_id.partition(SPEAKER_MARK)
+    match = _VOICE_ID.fullmatch(whole_id)
+    return f"{_title(match['name'])} {speaker}".strip() if match else voice_id
 
 
 def is_downloaded(voice_id: str) -> bool:
@@ -191,7 +220,7 @@ def _hub_voice(match: re.Match[str], row: Row) -> Voice:
     """`match` is of the voice's id, and `row` is its entry in the hub's list, or empty."""
     voice_id = match[0]
     language_name = row.get("language", {}).get("name_english", match["language"])
-    size = sum(file["size_bytes"] for file in row.get("files", {}).values()) or USUAL_BYTES
+    size = sum(file["size_bytes"] for file in row.get("files", {}).values()) or USUAL_BYTES[match["quality"]]
     is_here = is_downloaded(voice_id)
     return Voice(
         id=voice_id,

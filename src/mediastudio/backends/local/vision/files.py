@@ -8,7 +8,12 @@ from huggingface_hub import list_repo_files
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 
 from mediastudio.backends.local.hub import cached_file, is_repo_name, model_file, on_disk
-from mediastudio.backends.local.hub_names import DEFAULT_VISION_MODEL, FALLBACK_VISION_MODEL
+from mediastudio.backends.local.hub_names import (
+    DEFAULT_VISION_MODEL,
+    FALLBACK_VISION_MODEL,
+    VISION_MODEL_BYTES,
+)
+from mediastudio.backends.models import NeededDownload
 from mediastudio.backends.protocol import Report
 from mediastudio.errors import StudioError
 
@@ -28,6 +33,15 @@ def find_model(setting: str, report: Report) -> tuple[str, Path]:
         return DEFAULT_VISION_MODEL, _downloaded(DEFAULT_VISION_MODEL, report)
     except StudioError:
         return FALLBACK_VISION_MODEL, _downloaded(FALLBACK_VISION_MODEL, report)
+
+
+def needed_downloads(setting: str) -> list[NeededDownload]:
+    """What `find_model` would fetch first. It never uses the network."""
+    repo = setting or DEFAULT_VISION_MODEL
+    config = cached_file(repo, _CONFIG)
+    if on_disk(repo) or (config and _is_whole(config.parent)):
+        return []
+    return [NeededDownload(f"the answering model {setting}".strip(), VISION_MODEL_BYTES.get(repo))]
 
 
 def _downloaded(repo: str, report: Report) -> Path:

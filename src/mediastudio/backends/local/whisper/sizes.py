@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import platformdirs
 
+from mediastudio.backends.local.hub import cached_file
+from mediastudio.backends.models import NeededDownload
 from mediastudio.folders import APP_NAME
 
 
@@ -49,3 +51,10 @@ def is_ready(size: str) -> bool:
     """Whether it can run with no download and no conversion."""
     needed = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
     return all((model_folder(size) / name).is_file() for name in needed)
+
+
+def needed_downloads(size: str) -> list[NeededDownload]:
+    """What running this size would fetch first. An unknown size needs nothing, since it is refused."""
+    if size not in SIZES or is_ready(size) or cached_file(SIZES[size].repo, "model.safetensors"):
+        return []
+    return [NeededDownload(f"Whisper {size}", SIZES[size].megabytes * 1_000_000)]
