@@ -19,6 +19,9 @@ class Unset(enum.Enum):
 UNSET: Final = Unset.UNSET
 
 
+LOGO_HINT = "logo_image"
+
+
 class Kind(enum.StrEnum):
     TEXT = "string"
     INTEGER = "integer"
@@ -36,6 +39,7 @@ class Kind(enum.StrEnum):
 _FILE_NAME = re.compile(r"(^|_)urls?$|_image$")
 _MEDIA_WORDS = {"audio": "audio", "voice": "audio", "music": "audio", "video": "video"}
 _MEDIA_WORDS |= {"image": "image", "images": "image", "mask": "image", "frame": "image", "photo": "image"}
+_COLOUR_HINTS = ("palette", "colour")
 _PROSE_NAME = re.compile(r"(prompt|text|lyrics|script|instructions?|description|captions)$")
 
 
@@ -68,7 +72,19 @@ class Field:
         return any(_allows_null(option) for option in self.schema.get("anyOf", [self.schema]))
 
     @property
+    def hint(self) -> str:
+        """What the schema says that the field is, such as `image` or `palette`."""
+        return str(self.schema.get("x-media", ""))
+
+    @property
+    def takes_colours(self) -> bool:
+        """Such a field offers choices, and takes colour codes besides."""
+        return self.kind is Kind.CHOICE and self.hint in _COLOUR_HINTS and "enum" not in self.schema
+
+    @property
     def choices(self) -> list[Any]:
+        if self.takes_colours:
+            return self.examples
         return [choice for choice in self.schema.get("enum", ()) if choice is not None]
 
     @property
@@ -130,6 +146,8 @@ def _kind(name: str, schema: Schema, hint: str) -> Kind:
     stated = schema.get("type")
     stated = stated[0] if isinstance(stated, list) else stated
     if any(choice is not None for choice in schema.get("enum", ())):
+        return Kind.CHOICE
+    if stated == "string" and hint in _COLOUR_HINTS:
         return Kind.CHOICE
     if "anyOf" in schema:
         return Kind.UNION

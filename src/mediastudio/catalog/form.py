@@ -36,6 +36,7 @@ _COMMON_NAMES = {
     "voice_id",
     "voice_setting",
 }
+_COMMON_HINTS = ("palette", "colour", "typeface", "caption_style")
 _KINDS_BY_TYPE = {
     bool: (Kind.BOOLEAN,),
     int: (Kind.INTEGER, Kind.NUMBER),
@@ -112,7 +113,8 @@ class Form:
         )
 
     def _is_common(self, field: Field) -> bool:
-        return field.required or field is self.prompt or field.name in _COMMON_NAMES or bool(field.file_media)
+        is_named = field.name in _COMMON_NAMES or field.hint in _COMMON_HINTS
+        return field.required or field is self.prompt or is_named or bool(field.file_media)
 
 
 def without_withheld(value: Any) -> Any:

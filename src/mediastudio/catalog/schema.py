@@ -45,7 +45,8 @@ def _is_pattern(value: Any) -> bool:
 
 _KEYWORDS: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(
-        ("title", "description", "format", "limit_description", NOTE), lambda v: isinstance(v, str)
+        ("title", "description", "format", "limit_description", NOTE, "x-media", "x-usual"),
+        lambda v: isinstance(v, str),
     ),
     **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), is_number),
     **dict.fromkeys(("multipleOf", "step"), lambda v: is_number(v) and v > 0),

@@ -14,7 +14,7 @@ from mediastudio.cli.options import json_option, parsed_with
 from mediastudio.cli.output import ResultFailure, print_json, print_lines, print_table, showing_progress, tell
 from mediastudio.cli.studio_access import in_studio
 from mediastudio.cli.transcript_output import language_option, layout_options
-from mediastudio.cuts.output import PALETTES, SHAPES, SUBTITLES, ClipFit, EditOutput
+from mediastudio.cuts.output import SHAPES, SUBTITLES, ClipFit, EditOutput
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import counted
 from mediastudio.studio.requests.edits import target_named, with_clip_defaults
@@ -83,7 +83,7 @@ _OUTPUT_OPTIONS = (
     ),
     click.option("--title", help="Shown on an audiogram."),
     click.option(
-        "--palette", type=click.Choice(PALETTES, case_sensitive=False), help="An audiogram's colours."
+        "--palette", metavar="PALETTE", help="An audiogram's colours: a name that `looks` lists, or codes."
     ),
 )
 

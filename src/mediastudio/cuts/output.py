@@ -8,6 +8,7 @@ from typing import Any, Literal
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.media.formats import SOUND_FORMATS
+from mediastudio.timeline.palettes import USUAL_PALETTE
 from mediastudio.transcripts import exporting
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
 from mediastudio.transcripts.edit_clock import Span
@@ -20,7 +21,6 @@ SOUNDS = tuple(extension.removeprefix(".") for extension in SOUND_FORMATS)
 SUBTITLES = ("srt", "vtt")
 TEXTS = tuple(exporting.FORMATS)
 SHAPES = ("16:9", "9:16", "1:1", "4:5")
-PALETTES = ("dusk", "ocean", "forest", "ember", "graphite", "paper")
 USUAL_LOUDNESS = -16.0  # LUFS, which podcast services ask for.
 LOUDNESS_RANGE = (-36.0, -6.0)
 
@@ -38,7 +38,7 @@ class EditOutput:
     shape: str = ""  # One of `SHAPES`, which makes a sound an audiogram. With none, it is the recording's.
     fit: ClipFit = "fill"  # How a video meets a frame of another shape.
     focus: tuple[float, float] = (0.5, 0.5)  # The point that filling keeps in view, as shares from top left.
-    palette: str = PALETTES[0]  # An audiogram's colours.
+    palette: str = USUAL_PALETTE  # An audiogram's: a built-in or a saved palette's name, or colour codes.
     title: str = ""  # An audiogram shows it throughout.
 
     @property
@@ -96,8 +96,6 @@ def _check_frame(output: EditOutput) -> None:
         raise _wrong(f"The shape must be one of {', '.join(SHAPES)}.")
     if not all(0 <= share <= 1 for share in output.focus):
         raise _wrong("The point to keep in view is two numbers from 0 to 1: across, and then down.")
-    if output.palette not in PALETTES:
-        raise _wrong(f"The colours must be one of {', '.join(PALETTES)}.")
 
 
 def _wrong(message: str) -> StudioError:

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-from mediastudio.backends.local.drawing.appearance import ASPECT_RATIOS, PALETTES, RESOLUTION_FIELD
+from mediastudio.backends.local.drawing.appearance import (
+    ASPECT_RATIOS,
+    FONT_FIELD,
+    PALETTE_FIELD,
+    RESOLUTION_FIELD,
+)
+from mediastudio.catalog.fields import LOGO_HINT
 from mediastudio.catalog.validation import check
 from mediastudio.errors import InvalidInput, Problem, StudioError
 from mediastudio.films.film import LONGEST_SHOT, MOST_SHOTS, Animation, Corner, Film, Logo, Music, Shot
@@ -74,8 +80,9 @@ _SHOT_SCHEMA = _object(
     volume=_number("A factor on a clip's own sound.", 0, 4),
     has_speech={"type": "boolean", "description": "The music drops under the clip's own sound."},
 )
+_COLOUR = {"type": "string", "ui": {"field": "colour"}}
 _MUSIC_FILE = _file("It loops or is cut to the film.", "audio")
-_LOGO_FILE = _file("It is shown throughout.", "image")
+_LOGO_FILE = _file("It is shown throughout.", LOGO_HINT)
 FILM_FIELDS: Json = {
     "name": _text("The film's name.", 200, shortest=1),
     "aspect_ratio": {"enum": ASPECT_RATIOS},
@@ -94,11 +101,11 @@ FILM_FIELDS: Json = {
         "anyOf": [
             _object(
                 [],
-                style={"enum": list(LOOKS)},
-                font={"enum": list(TYPEFACES)},
+                style={"enum": list(LOOKS), "ui": {"field": "caption_style"}},
+                font={"enum": list(TYPEFACES), "ui": {"field": "typeface"}},
                 size=_number("A factor.", SMALLEST_SIZE, LARGEST_SIZE),
-                colour={"type": "string"},
-                highlight_colour={"type": "string"},
+                colour=_COLOUR,
+                highlight_colour=_COLOUR,
                 position={"enum": list(POSITIONS)},
             ),
             {"type": "null"},
@@ -119,8 +126,8 @@ FILM_FIELDS: Json = {
     },
     "look": _text("Words that follow the prompt of every generated shot.", 2000),
     "references": {"type": "array", "maxItems": 16, "items": _file("For models that take them.", "image")},
-    "palette": {"enum": list(PALETTES)},
-    "font": {"enum": list(TYPEFACES)},
+    "palette": PALETTE_FIELD,
+    "font": FONT_FIELD,
     "loudness": _number("LUFS.", -36, -9),
     "shots": {"type": "array", "minItems": 1, "maxItems": MOST_SHOTS, "items": _SHOT_SCHEMA},
     "version": {"enum": [1]},

@@ -83,7 +83,7 @@ class Film:
     logo: Logo | None = None
     look: str = ""  # Words that follow the prompt of every generated shot.
     references: tuple[str, ...] = ()  # Pictures for every shot whose model takes references.
-    palette: str = "dusk"  # Of its title cards.
+    palette: str = "dusk"  # Of its title cards: a built-in or a saved palette's name, or colour codes.
     font: Typeface = "sans"  # Of its titles, and of text over shots.
     loudness: float = -16  # LUFS.
     id: str = ""  # It is empty until the film is stored.

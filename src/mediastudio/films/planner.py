@@ -1,7 +1,7 @@
 """Working out a whole film, and after an edit or a job's end only the shots that it touches."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from mediastudio.backends.models import Voice
@@ -18,8 +18,13 @@ class FilmPlanner:
     """It remembers its last answer, and must be told of what changes in the library. One call at a time."""
 
     def __init__(
-        self, parts: PartFinder, find_voice: FindVoice, awaited: Mapping[str, Any] | None = None
+        self,
+        parts: PartFinder,
+        find_voice: FindVoice,
+        awaited: Mapping[str, Any] | None = None,
+        resolve_palette: Callable[[str], str] = str,
     ) -> None:
+        self.resolve_palette = resolve_palette
         self.files = parts.files
         self._parts = parts
         self._find_voice = find_voice
@@ -49,6 +54,11 @@ class FilmPlanner:
         """The fresh parts of `scope` count as not made. A fault is put in the plan, and is not raised."""
         if len(film.shots) > MOST_SHOTS:
             raise StudioError("too_large", f"A film can have at most {MOST_SHOTS:,} shots.")
+        problems = []
+        try:
+            film = dataclasses.replace(film, palette=self.resolve_palette(film.palette))
+        except StudioError as error:
+            problems.append(StudioError(error.code, f"Title colours: {error.message}"))
         self._drop_stale(film)
         shots = []
         for number, shot in enumerate(film.shots, 1):
@@ -60,7 +70,6 @@ class FilmPlanner:
                 self._plans[shot.id] = written, await self._shots.plan(film, shot)
             shots.append(self._plans[shot.id][1])
         files: dict[str, SourceFile] = {}
-        problems = []
         for what, name, kinds in (
             ("Music", film.music.file if film.music else None, ("audio", "video")),
             ("Logo", film.logo.file if film.logo else None, ("image",)),

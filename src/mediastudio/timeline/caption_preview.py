@@ -33,15 +33,19 @@ class CaptionPreview:
         return _captioned(copy_of(self._frame), self._caption, style, self._moment)
 
     def sample(self, style: CaptionStyle, size: Size) -> Image.Image:
-        """Two words in the style's look, typeface and colours, over a blur of the frame."""
-        width, height = even_size(size[0] * _SAMPLE_WIDTHS, size[0] * _SAMPLE_WIDTHS * 9 / 16)
-        colours = picture_of(copy_of(self._frame)).resize(_SAMPLE_COLOURS, Image.Resampling.BOX)
-        frame = frame_from(colours.resize((width, height), Image.Resampling.BILINEAR))
-        left = (width - size[0]) // 2
-        top = (height - size[1]) // 2
-        centred = replace(style, size=1 if style.look == "highlight" else 1.25, area=(0, 0, 1, 1))
-        picture = _captioned(frame, _SAMPLE, centred, _telling_moment(_SAMPLE))
-        return picture.crop((left, top, left + size[0], top + size[1]))
+        return caption_sample(style, size, behind=picture_of(copy_of(self._frame)))
+
+
+def caption_sample(style: CaptionStyle, size: Size, behind: Image.Image) -> Image.Image:
+    """Two words in the style's look, typeface and colours, over a blur of `behind`."""
+    width, height = even_size(size[0] * _SAMPLE_WIDTHS, size[0] * _SAMPLE_WIDTHS * 9 / 16)
+    colours = behind.resize(_SAMPLE_COLOURS, Image.Resampling.BOX)
+    frame = frame_from(colours.resize((width, height), Image.Resampling.BILINEAR))
+    left = (width - size[0]) // 2
+    top = (height - size[1]) // 2
+    centred = replace(style, size=1 if style.look == "highlight" else 1.25, area=(0, 0, 1, 1))
+    picture = _captioned(frame, _SAMPLE, centred, _telling_moment(_SAMPLE))
+    return picture.crop((left, top, left + size[0], top + size[1]))
 
 
 def _telling_moment(caption: Caption) -> float:

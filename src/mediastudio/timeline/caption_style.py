@@ -16,6 +16,7 @@ SMALLEST_SIZE = 0.5
 LARGEST_SIZE = 2.0
 USUAL_STYLE = CaptionStyle()
 STYLE_NOTE = "caption_style"  # The name under which the database keeps the saved one.
+SAVED_LOOK = "saved"  # What a model's input gives in place of a look, to have the saved style's.
 NAMED_COLOURS = {
     "white": "#ffffff",
     "black": "#111111",

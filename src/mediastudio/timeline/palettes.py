@@ -24,16 +24,18 @@ class Palette(NamedTuple):
         return " ".join(self)
 
     @property
-    def contrast(self) -> float:
-        """The text's worst against the background. The glow lies mostly outside the frame, and is left out."""
+    def least_contrast(self) -> float:
+        """The text's worst against the background, without the glow, which lies below the words."""
         return min(_contrast(self.ink, behind) for behind in (self.top_left, self.bottom_right))
 
     @property
     def warning(self) -> str:
         """Empty unless its text is hard to read."""
-        if self.contrast >= READABLE_CONTRAST:
+        if self.least_contrast >= READABLE_CONTRAST:
             return ""
-        ratio = int(self.contrast * 10) / 10  # Rounding up could show the very figure that it falls short of.
+        ratio = (
+            int(self.least_contrast * 10) / 10
+        )  # Rounding up could show the very figure that it falls short of.
         return (
             f"The text will be hard to read: its contrast is {ratio:g} to 1, "
             f"and {READABLE_CONTRAST:g} is advised."
@@ -83,8 +85,6 @@ def _contrast(first: str, second: str) -> float:
 
 
 def _luminance(code: str) -> float:
-    shares = [level / 255 for level in bytes.fromhex(code.removeprefix("#"))]
-    red, green, blue = (
-        each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in shares
-    )
-    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+    levels = [level / 255 for level in bytes.fromhex(code.removeprefix("#"))]
+    linear = [each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in levels]
+    return float(0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2])

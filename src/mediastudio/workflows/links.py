@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from mediastudio.backends.hosted import speech
 from mediastudio.backends.models import Model
-from mediastudio.catalog.fields import Field, Kind
+from mediastudio.catalog.fields import LOGO_HINT, Field, Kind
 from mediastudio.catalog.form import Form, Values, branch_for
 from mediastudio.catalog.parsing import parse_text
 from mediastudio.catalog.schema import Schema
@@ -14,6 +14,7 @@ from mediastudio.catalog.validation import Unparsed
 from mediastudio.jobs.job import DEFAULT_TASK
 from mediastudio.jobs.task_kind import StepForm
 from mediastudio.library.asset import is_asset_id
+from mediastudio.timeline.palettes import read_palette
 from mediastudio.workflows.edits import linked_name, missing_names
 from mediastudio.workflows.filling import result_problem
 from mediastudio.workflows.templates import compared, placeholders_in
@@ -85,7 +86,7 @@ def first_links(sheet: Sheet, forms: StepForms, place: int, step_form: StepForm)
     linked: dict[str, str] = {}
     for field in sorted(form.fields, key=lambda field: not field.required):
         name = by_name.get(compared(field.name)) or by_name.get(compared(field.label))
-        if not name and field.file_media is not None and "mask" not in field.name:
+        if not name and field.file_media is not None and "mask" not in field.name and field.hint != LOGO_HINT:
             name = _nearest_file(sheet, forms, place, field, taken=list(linked.values()))
         elif not name and field is form.prompt and step_form.gives != "text":
             name = _likely_text(sheet, forms[:place])
@@ -197,6 +198,12 @@ def _may_fit(sheet: Sheet, link: Link, field: Field) -> bool:
     if field.kind not in (Kind.INTEGER, Kind.NUMBER, Kind.BOOLEAN, Kind.CHOICE):
         return True
     values = [parse_text(field, text) for text in _samples(sheet, link.name)]
+    if field.takes_colours:
+        # Only the studio knows the saved palettes' names, so the column's own name counts too.
+        is_named = any(word in link.name.casefold() for word in ("palette", "colour", "color"))
+        return (
+            is_named or not values or any(read_palette(value) for value in values if isinstance(value, str))
+        )
     if field.kind is Kind.CHOICE:
         return not values or any(value in field.choices for value in values)
     return not values or not all(isinstance(value, Unparsed) for value in values)

@@ -14,6 +14,7 @@ from mediastudio.library.records import AssetRecords
 from mediastudio.runs.takes import Takes
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
+from mediastudio.studio.looks.saved_palettes import SavedPalettes
 from mediastudio.workflows.source_files import FindAsset, SourceFiles
 
 if TYPE_CHECKING:
@@ -39,7 +40,12 @@ class FilmPlanners:
         self, requester: str, find: FindAsset | None, awaited: Mapping[str, Any] | None = None
     ) -> FilmPlanner:
         files = SourceFiles(self._records, Documents(self._database, f"fetched_link:{requester}"), find)
-        return FilmPlanner(PartFinder(self._kinds, self._takes, files, requester), self._voice, awaited)
+        return FilmPlanner(
+            parts=PartFinder(self._kinds, self._takes, files, requester),
+            find_voice=self._voice,
+            awaited=awaited,
+            resolve_palette=SavedPalettes(self._database).resolved,
+        )
 
     def for_step(self, requester: str, awaited: Mapping[str, Any]) -> FilmPlanner:
         """A workflow has brought its files into the library already, so this one reads no path."""

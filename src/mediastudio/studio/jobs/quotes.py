@@ -60,7 +60,9 @@ class Quotes:
         inputs: Inputs,
         spending: Spending,
         cast_voices: Callable[[Model, Form, Values], Awaitable["Cast"]],
+        resolve_colours: Callable[[Form, Values], Values] = lambda _form, values: values,
     ) -> None:
+        self._resolve_colours = resolve_colours
         self._models = models
         self._local_models = local_models
         self._inputs = inputs
@@ -177,6 +179,8 @@ class Quotes:
         cast = await self._cast_voices(model, form, values) if has_voice else None
         values = cast.values if cast else values
         values, assets = await self._inputs.prepare(model, form, values, paths_from, find, pending)
+        known = {name: value for name, value in values.items() if (name,) not in pending}
+        values = values | self._resolve_colours(form, known)
         caller = Caller(is_agent=is_agent or find is not None, working_folder=paths_from)
         values = await self._local_models.checked(model.id, values, caller)
         if model.price is None:

@@ -2,9 +2,11 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mediastudio.backends.models import is_local
 from mediastudio.catalog.form import replaced
 from mediastudio.errors import Location, StudioError
 from mediastudio.films.document import FILM_FIELDS, film_from, read_film
@@ -57,6 +59,7 @@ class FilmTask(RenderTask, CompoundTask):
     async def quote_range(self, request: TaskRequest, pending: Sequence[Location]) -> Quote:
         values = request.values
         if MEDIA not in values:
+            values = self._with_colours(values, request.requester)
             plan, _awaited = await self._plan(values, pending, request.requester)
             price = plan.price()
             return dataclasses.replace(
@@ -78,10 +81,11 @@ class FilmTask(RenderTask, CompoundTask):
     async def split(self, step: Step, requester: str) -> list[Step]:
         if MEDIA in step.input:
             return [step]
-        plan, awaited = await self._plan(step.input, pending_places(step.input), requester)
+        document = self._with_colours(step.input, requester)
+        plan, awaited = await self._plan(document, pending_places(document), requester)
         steps = part_steps(plan, FilmScope(), _asset_id, prefix=f"{step.name}: ")
         media = render_input(plan, steps, _asset_id, is_draft=False, awaited=awaited)
-        render = {"film": step.input, MEDIA: media, "format": "mp4", "is_draft": False, "is_step": True}
+        render = {"film": document, MEDIA: media, "format": "mp4", "is_draft": False, "is_step": True}
         return [*steps.values(), dataclasses.replace(step, input=render)]
 
     def key_values(self, quote: Quote, values: Json) -> Json:
@@ -129,6 +133,22 @@ class FilmTask(RenderTask, CompoundTask):
         plan = await self._new_planner(requester, awaited).plan(read_film(replaced(document, texts)))
         plan.check(FilmScope())
         return plan, awaited
+
+    def _with_colours(self, document: Json, requester: str) -> Json:
+        """A step is keyed by its document, which must therefore hold a saved palette's colours."""
+        colours = {}
+        for place, text in texts_in(document):
+            match place:
+                case ("palette",):
+                    is_palette = True
+                case ("shots", int(shot), "input", "palette"):
+                    is_palette = is_local(str(document["shots"][shot].get("model")))
+                case _:
+                    is_palette = False
+            if is_palette:
+                with suppress(StudioError):  # The plan says what is wrong, and where.
+                    colours[place] = self._new_planner(requester, {}).resolve_palette(text)
+        return replaced(document, colours) if colours else document
 
     def _key_of_step(self, document: Json) -> str:
         """A workflow's cell is keyed before the film's parts are made, so only the document counts."""

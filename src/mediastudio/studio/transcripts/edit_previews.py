@@ -1,12 +1,13 @@
 """Operations that work out what an edit's export would be, and make nothing."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mediastudio.cuts.output import EditOutput, check_output
-from mediastudio.errors import StudioError
+from mediastudio.errors import InvalidInput, Problem, StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.edits import format_for_edit
 from mediastudio.studio.library.assets import Assets
@@ -20,19 +21,26 @@ if TYPE_CHECKING:
 
 
 class EditPreviews:
-    def __init__(self, assets: Assets, captions: Captions, backdrops: Path) -> None:
+    def __init__(
+        self, assets: Assets, captions: Captions, backdrops: Path, resolve_palette: Callable[[str], str] = str
+    ) -> None:
+        self._resolve_palette = resolve_palette
         self.backdrops = backdrops
         self._assets = assets
         self._captions = captions
 
     async def settled(self, recording: Asset, output: EditOutput) -> EditOutput:
-        """`output`, checked, with its format and the whole of its caption style."""
+        """`output`, checked, with its format, its colours and the whole of its caption style."""
         if recording.kind not in ("audio", "video"):
             raise StudioError("unsupported_type", f"{recording.filename} is no sound or video.")
         is_audiogram = bool(output.shape) and recording.kind == "audio"
         usual_format = "mp4" if is_audiogram else format_for_edit(recording)
         output = replace(output, format=output.format.lower().removeprefix(".") or usual_format)
         check_output(output, recording)
+        try:
+            output = replace(output, palette=self._resolve_palette(output.palette))
+        except StudioError as error:
+            raise InvalidInput([Problem(("palette",), error.message)]) from None
         if output.captions is None:
             return output
         style = style_from_json(output.captions, await self._captions.style())

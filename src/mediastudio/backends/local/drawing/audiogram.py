@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from mediastudio.backends.local.drawing.canvas import gradient, ink
 from mediastudio.backends.local.drawing.captions import read_captions
+from mediastudio.backends.local.drawing.logos import draw_logo, logo_band
 from mediastudio.media.images import flatten, load_image
 from mediastudio.media.speech import require_sound
 from mediastudio.media.typeset import Paragraph, typeset
@@ -49,6 +50,8 @@ class AudiogramLook(NamedTuple):
     font: Typeface
     title: str
     cover: Path | None
+    logo: Path | None = None
+    logo_corner: str = "top_right"
 
 
 def audiogram_timeline(
@@ -88,15 +91,18 @@ def as_audiogram(
 
 
 def _lay_out(look: AudiogramLook, has_captions: bool) -> dict[str, Place]:
-    """Stacks the parts that are present, centred in the frame."""
+    """Stacks the parts that are present, centred in what a logo leaves of the frame."""
     present = {"cover": look.cover, "title": look.title, "wave": True, "captions": has_captions}
     parts = [part for part in SHARES if present[part]]
-    width, height = look.size
+    band = logo_band(look.size) if look.logo else 0
+    width = look.size[0]
+    height = look.size[1] - band
     unit = min(height, width * 1.35) * (1 - MARGIN)
     heights = {part: round(unit * SHARES[part] * (1 if "cover" in parts else 1.5)) for part in parts}
     gap = round(unit * 0.015)
     left = round(width * MARGIN)
     top = (height - sum(heights.values()) - gap * (len(parts) - 1)) // 2
+    top += band if look.logo_corner.startswith("top") else 0
     places = {}
     for part in parts:
         places[part] = Place((left, top), (width - 2 * left, heights[part]))
@@ -124,6 +130,8 @@ def audiogram_backdrop(look: AudiogramLook, has_captions: bool) -> Image.Image:
             [Paragraph(look.title)], place.size, min(size) * 0.066, font=look.font, colour=ink(look.palette)
         )
         backdrop.paste(title, place.corner, title)
+    if look.logo:
+        draw_logo(backdrop, look.logo, look.logo_corner)
     return backdrop
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageColor
 
-from mediastudio.backends.local.drawing.appearance import PALETTES
+from mediastudio.timeline.palettes import palette_of
 
 Size = tuple[int, int]
 
@@ -21,12 +21,12 @@ def frame_size(aspect: str | float, resolution: str) -> Size:
 
 
 def ink(palette: str) -> str:
-    return PALETTES[palette].ink
+    return palette_of(palette).ink
 
 
 def gradient(palette: str, size: Size) -> Image.Image:
     """A diagonal blend with a glow in its lower corner."""
-    colours = PALETTES[palette]
+    colours = palette_of(palette)
     start = np.array(ImageColor.getrgb(colours.top_left), np.float32)
     end = np.array(ImageColor.getrgb(colours.bottom_right), np.float32)
     glow = np.array(ImageColor.getrgb(colours.glow), np.float32)

@@ -5,9 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from mediastudio.backends.local.alignment.typed_words import typed_captions, with_word_times
-from mediastudio.backends.local.drawing.appearance import SAVED_LOOK
 from mediastudio.backends.local.extending import Values
-from mediastudio.timeline.caption_style import saved_style
+from mediastudio.timeline.caption_style import SAVED_LOOK, saved_style
 from mediastudio.timeline.model import Caption, CaptionLook, CaptionStyle
 from mediastudio.transcripts.subtitle_reader import read_cues
 

@@ -3,11 +3,13 @@
 from pathlib import Path
 
 from mediastudio.backends.local.drawing.appearance import (
-    CAPTION_STYLE_FIELD,
     CAPTIONS_FIELD,
     FONT_FIELD,
+    LOGO_CORNER_FIELD,
+    LOGO_FIELD,
     PALETTE_FIELD,
     RESOLUTION_FIELD,
+    caption_style_field,
 )
 from mediastudio.backends.local.extending import (
     LocalModel,
@@ -23,11 +25,13 @@ FIELDS = {
     "image_url": file_field("Cover", "Shown above the waveform.", media="image"),
     "title": text_field("Title", "Shown throughout.", longest=200),
     "captions": CAPTIONS_FIELD,
-    "caption_style": CAPTION_STYLE_FIELD,
+    "caption_style": caption_style_field(usual_look="plain"),
     "palette": PALETTE_FIELD,
+    "font": FONT_FIELD,
+    "logo_url": LOGO_FIELD,
     "aspect_ratio": choice_field("Shape", options=["1:1", "16:9", "9:16", "4:5", "4:3"]),
     "resolution": RESOLUTION_FIELD,
-    "font": FONT_FIELD,
+    "logo_position": LOGO_CORNER_FIELD,
 }
 
 
@@ -43,6 +47,8 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
         font=values["font"],
         title=values["title"] or "",
         cover=Path(values["image_url"]) if values["image_url"] else None,
+        logo=Path(values["logo_url"]) if values["logo_url"] else None,
+        logo_corner=values["logo_position"],
     )
     timeline = audiogram_timeline(
         sound=Path(values["audio_url"]),

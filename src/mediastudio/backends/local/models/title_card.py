@@ -1,13 +1,15 @@
 """`local/image/title-card`: a typeset title over a gradient or a picture."""
 
+import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mediastudio.backends.local.drawing.appearance import (
     ASPECT_RATIOS,
     FONT_FIELD,
+    LOGO_CORNER_FIELD,
+    LOGO_FIELD,
     PALETTE_FIELD,
-    PALETTES,
     RESOLUTION_FIELD,
 )
 from mediastudio.backends.local.extending import (
@@ -20,6 +22,7 @@ from mediastudio.backends.local.extending import (
     text_field,
 )
 from mediastudio.errors import StudioError
+from mediastudio.timeline.palettes import palette_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -34,40 +37,69 @@ FIELDS = {
         "Text", "The title, in any script.", shortest=1, longest=2000, examples=["The tide had turned"]
     ),
     "subtitle": text_field("Subtitle", "A smaller line below the title.", longest=500),
+    "palette": PALETTE_FIELD,
+    "font": FONT_FIELD,
     "image_url": file_field(
         "Background picture", "Replaces the gradient, shaded so that the text reads.", media="image"
     ),
-    "palette": PALETTE_FIELD,
+    "logo_url": LOGO_FIELD,
     "aspect_ratio": choice_field("Shape", options=ASPECT_RATIOS),
     "resolution": RESOLUTION_FIELD,
-    "font": FONT_FIELD,
     "align": choice_field(
         "Alignment", "Start is the right for Arabic and Hebrew.", options=["centre", "start"]
     ),
     "position": choice_field("Position", options=["middle", "top", "bottom"]),
+    "logo_position": LOGO_CORNER_FIELD,
 }
 
 
 def run(values: Values, folder: Path, report: Report) -> list[Path]:
-    from PIL import Image, ImageOps
+    report(Progress("Setting the type"))
+    target = folder / "title.png"
+    draw(values).save(target, compress_level=3)
+    return [target]
 
-    from mediastudio.backends.local.drawing.canvas import frame_size, gradient
-    from mediastudio.media.images import load_image
+
+def preview(values: Values) -> "Image":
+    """It is the result itself, so its lines break in the same places. Only 2160p is halved, for speed."""
+    return draw(values | {"resolution": "1080p"} if values["resolution"] == "2160p" else values)
+
+
+def draw(values: Values) -> "Image":
+    from mediastudio.backends.local.drawing.canvas import frame_size
+    from mediastudio.backends.local.drawing.logos import draw_logo, logo_band
 
     if not values["text"].strip():
         raise StudioError("invalid_input", "The title is blank.")
-    report(Progress("Setting the type"))
     size = frame_size(values["aspect_ratio"], values["resolution"])
-    lettering = lettering_of(values, size)
-    card = gradient(values["palette"], size)
+    # A logo's room is left at the top and the bottom alike, so that centred words stay centred.
+    margin = max(MARGIN, logo_band(size) / size[1]) if values["logo_url"] else MARGIN
+    lettering = lettering_of(values, size, rows=(margin, 1 - margin))
+    card = _background(values["palette"], values["image_url"], size).copy()
     if values["image_url"]:
-        picture = ImageOps.fit(load_image(Path(values["image_url"])), size, Image.Resampling.LANCZOS)
-        card.paste(picture, mask=picture if picture.mode == "RGBA" else None)
         card = _shade(card, lettering)
+    if values["logo_url"]:
+        draw_logo(card, Path(values["logo_url"]), values["logo_position"])
     card.paste(lettering, mask=lettering)
-    target = folder / "title.png"
-    card.save(target, compress_level=3)
-    return [target]
+    return card
+
+
+@functools.lru_cache(maxsize=1)
+def _background(palette: str, picture_path: str | None, size: tuple[int, int]) -> "Image":
+    """It takes most of a card's time, and is the same for each letter that is typed.
+
+    A path is a safe key, since the library names a file by its content.
+    """
+    from PIL import Image, ImageOps
+
+    from mediastudio.backends.local.drawing.canvas import gradient
+    from mediastudio.media.images import load_image
+
+    background = gradient(palette, size)
+    if picture_path:
+        picture = ImageOps.fit(load_image(Path(picture_path)), size, Image.Resampling.LANCZOS)
+        background.paste(picture, mask=picture if picture.mode == "RGBA" else None)
+    return background
 
 
 def lettering_of(
@@ -87,7 +119,7 @@ def lettering_of(
         (width - 2 * left, bottom - top),
         min(size) * 0.145,
         font=values["font"],
-        colour="#ffffff" if values["image_url"] else PALETTES[values["palette"]].ink,
+        colour="#ffffff" if values["image_url"] else palette_of(values["palette"]).ink,
         centred=values["align"] == "centre",
         anchor=values["position"],
     )
