@@ -1,7 +1,7 @@
 """Dialogs that can be awaited. Qt's own `exec` would stall the asyncio loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSize
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from mediastudio.ui.theme.icons import icon_of
 from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.file_kinds import name_filter
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import LayoutItem, column, row
@@ -106,15 +107,19 @@ def fill_dialog(dialog: QDialog, title: str, *items: LayoutItem) -> None:
     layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
 
-async def choose_file(parent: QWidget, title: str) -> Path | None:
-    return next(iter(await choose_paths(parent, title, QFileDialog.FileMode.ExistingFile)), None)
+async def choose_file(parent: QWidget, title: str, kinds: Sequence[str] = ()) -> Path | None:
+    return next(iter(await choose_paths(parent, title, QFileDialog.FileMode.ExistingFile, kinds=kinds)), None)
 
 
 async def choose_paths(
-    parent: QWidget, title: str, mode: QFileDialog.FileMode, start: str = ""
+    parent: QWidget, title: str, mode: QFileDialog.FileMode, start: str = "", kinds: Sequence[str] = ()
 ) -> list[Path]:
+    """It lists only files of `kinds`, which are keys of `FILE_KINDS`, until the person asks for all."""
     dialog = _file_dialog(parent, title, start)
     dialog.setFileMode(mode)
+    if kinds:
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+        dialog.setNameFilters([name_filter(kinds), "All files (*)"])
     return [Path(name) for name in dialog.selectedFiles()] if await accepted(dialog) else []
 
 
