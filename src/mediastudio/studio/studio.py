@@ -30,6 +30,7 @@ from mediastudio.settings import MODEL_SETTINGS, Settings, load_settings
 from mediastudio.store.database import Database
 from mediastudio.store.documents import Documents
 from mediastudio.store.notes import Notes
+from mediastudio.studio.catalog.downloads import ModelDownloads
 from mediastudio.studio.catalog.drafts import Drafts
 from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.events import CatalogChanged, Events, JobChanged, LibraryChanged, QueueChanged
@@ -159,6 +160,13 @@ class Studio(RenamedAttributes):
         self._gate = gate = SpendingGate(engine, kinds, self._takes, self._run_records, spending)
         self.account = Account(hosted, engine, events)
         self.models = Models(catalog, self.account, history, notes, events)
+        self.downloads = ModelDownloads(
+            local=local,
+            library=library,
+            find_voice=lambda name: self.voices.directory.find(name),
+            on_change=lambda: catalog.refresh_local(),
+            events=events,
+        )
         self.assets = Assets(library, folder.scratch, hosted.url, events)
         self.drive_files = DriveFiles(hosted, self.account, self.assets, library.records, folder.scratch)
         self._quotes = Quotes(
@@ -541,6 +549,7 @@ class Studio(RenamedAttributes):
             transcription=self.transcription,
             records=self._engine.records,
             forget_voices=self.voices.directory.look_again,
+            on_choice=self.downloads.look_again,
             events=self.events,
         )
 
@@ -579,6 +588,7 @@ class Studio(RenamedAttributes):
             models=self.models,
             events=self.events,
             unblocked=lambda: self._unblocker.catch_up(),
+            downloads=self.downloads,
         )
 
     @cached_property
