@@ -33,9 +33,8 @@ class Palette(NamedTuple):
         """Empty unless its text is hard to read."""
         if self.least_contrast >= READABLE_CONTRAST:
             return ""
-        ratio = (
-            int(self.least_contrast * 10) / 10
-        )  # Rounding up could show the very figure that it falls short of.
+        # Rounding up could show the very figure that it falls short of.
+        ratio = int(self.least_contrast * 10) / 10
         return (
             f"The text will be hard to read: its contrast is {ratio:g} to 1, "
             f"and {READABLE_CONTRAST:g} is advised."
