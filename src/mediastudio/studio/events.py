@@ -71,6 +71,10 @@ class CaptionStyleChanged(NamedTuple):
     style: CaptionStyle
 
 
+class LooksChanged:
+    """One of the person's own palettes, or their logo, was saved or removed."""
+
+
 class WorkflowsChanged(NamedTuple):
     """A workflow was stored or deleted."""
 
@@ -103,6 +107,7 @@ Event = (
     | WordsChanged
     | TranscriptChanged
     | CaptionStyleChanged
+    | LooksChanged
     | WorkflowsChanged
     | FilmsChanged
     | PickChanged

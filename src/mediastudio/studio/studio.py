@@ -42,6 +42,7 @@ from mediastudio.studio.jobs.operations import Jobs
 from mediastudio.studio.jobs.quotes import Quotes
 from mediastudio.studio.jobs.runs import Runs
 from mediastudio.studio.library.assets import Assets
+from mediastudio.studio.looks.saved_palettes import SavedPalettes
 from mediastudio.studio.upkeep.database_upkeep import open_database
 from mediastudio.studio.upkeep.ownership import PATIENCE, owned
 from mediastudio.timeline.caption_style import STYLE_NOTE
@@ -69,6 +70,8 @@ if TYPE_CHECKING:
     from mediastudio.studio.library.curation import Curation
     from mediastudio.studio.library.exports import Exports
     from mediastudio.studio.library.recipes import Recipes
+    from mediastudio.studio.looks.operations import Looks
+    from mediastudio.studio.looks.previews import LookPreviews
     from mediastudio.studio.transcripts.captions import Captions
     from mediastudio.studio.transcripts.cuts import Cuts
     from mediastudio.studio.transcripts.edit_exports import EditExports
@@ -169,12 +172,14 @@ class Studio(RenamedAttributes):
         )
         self.assets = Assets(library, folder.scratch, hosted.url, events)
         self.drive_files = DriveFiles(hosted, self.account, self.assets, library.records, folder.scratch)
+        self._palettes = SavedPalettes(database)
         self._quotes = Quotes(
             models=self.models,
             local_models=local.models,
             inputs=Inputs(self.assets, self.drive_files),
             spending=spending,
             cast_voices=lambda model, form, values: self.voices.cast(model, form, values),
+            resolve_colours=self._palettes.resolved_in,
         )
         self.jobs = Jobs(engine, kinds, gate, self._quotes, history, self.account, library.records)
         self.runs = Runs(engine, kinds, gate, self._takes, self._run_records, self.account)
@@ -476,6 +481,18 @@ class Studio(RenamedAttributes):
         return Captions(self._notes, self.events)
 
     @cached_property
+    def looks(self) -> "Looks":
+        from mediastudio.studio.looks.operations import Looks
+
+        return Looks(self._database, self._library, self.events)
+
+    @cached_property
+    def look_previews(self) -> "LookPreviews":
+        from mediastudio.studio.looks.previews import LookPreviews
+
+        return LookPreviews(self._database, self._local.models, self.assets)
+
+    @cached_property
     def _text_prices(self) -> "TextPrices":
         from mediastudio.studio.transcripts.text_prices import TextPrices
 
@@ -505,7 +522,7 @@ class Studio(RenamedAttributes):
     def edit_previews(self) -> "EditPreviews":
         from mediastudio.studio.transcripts.edit_previews import EditPreviews
 
-        return EditPreviews(self.assets, self.captions, self.folder.cards)
+        return EditPreviews(self.assets, self.captions, self.folder.cards, self._palettes.resolved)
 
     @cached_property
     def edit_exports(self) -> "EditExports":

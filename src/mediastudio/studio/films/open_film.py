@@ -23,6 +23,7 @@ from mediastudio.studio.events import (
     Events,
     JobChanged,
     LibraryChanged,
+    LooksChanged,
     VoicesChanged,
 )
 
@@ -84,7 +85,7 @@ class OpenFilm:
         if isinstance(event, JobChanged):
             if self._planner.note_job(event.job):
                 self._on_stale()
-        elif isinstance(event, CatalogChanged | ConnectionChanged | VoicesChanged) or (
+        elif isinstance(event, CatalogChanged | ConnectionChanged | LooksChanged | VoicesChanged) or (
             isinstance(event, LibraryChanged) and event.affects_jobs
         ):
             self._planner.forget()

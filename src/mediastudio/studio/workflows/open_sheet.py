@@ -18,6 +18,7 @@ from mediastudio.studio.events import (
     Events,
     JobChanged,
     LibraryChanged,
+    LooksChanged,
     VoicesChanged,
     WordsChanged,
 )
@@ -25,7 +26,14 @@ from mediastudio.workflows.priced_sheet import PricedSheet
 from mediastudio.workflows.sheet_pricer import SheetPricer
 from mediastudio.workflows.workflow import Sheet
 
-_MAY_CHANGE_ANY_CELL = (CaptionStyleChanged, CatalogChanged, ConnectionChanged, VoicesChanged, WordsChanged)
+_MAY_CHANGE_ANY_CELL = (
+    CaptionStyleChanged,
+    CatalogChanged,
+    ConnectionChanged,
+    LooksChanged,
+    VoicesChanged,
+    WordsChanged,
+)
 
 
 class ShownSheet(NamedTuple):
