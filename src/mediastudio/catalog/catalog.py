@@ -67,6 +67,10 @@ class Catalog:
             await self._merge_listing(kind=kind)
             self._changed()
 
+    def refresh_local(self) -> None:
+        """For when what the local models must download has changed."""
+        self._changed()
+
     async def _merge_listing(self, query: str = "", kind: str = "", category: str = "") -> list[str]:
         found = []
         async for page in self._hosted.list_models(query, kind, category):
