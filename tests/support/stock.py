@@ -65,7 +65,12 @@ def _asset(n, moment, original, folder):
     _link(folder.assets, sha256, path)
     if info.kind != "audio":  # As import leaves it: a waveform is drawn when it is first seen.
         _link(folder.cache / "thumbnails", sha256, path.with_suffix(".small"))
-    origin = {"job_id": f"job_{n:016x}", "job_output": 0, "model_id": f"acme/{n // 12 % 30}"}
+    origin = {
+        "job_id": f"job_{n:016x}",
+        "job_output": 0,
+        "model_id": f"acme/{n // 12 % 30}",
+        "cost": n % 97 or None,
+    }
     return Asset(
         *(f"ast_{n:016x}", f"shot-{n}{path.suffix}", info, path.stat().st_size, sha256, "local", moment),
         owner="default" if n % 50 == 7 else PERSON,

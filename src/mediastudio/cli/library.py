@@ -22,7 +22,7 @@ from mediastudio.cli.studio_access import in_studio
 from mediastudio.errors import StudioError
 from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import is_asset_id
-from mediastudio.library.query import Match, Query
+from mediastudio.library.query import SORTS, Match, Query, Sort
 from mediastudio.studio.batch import Outcome
 from mediastudio.studio.jobs.results import asset_json, failure_json, listed_assets_json, match_json
 from mediastudio.studio.requests.files import ASSET_KINDS, find_assets, import_sources, names_folder
@@ -82,6 +82,14 @@ def import_(
 @click.option("--tag", help="Only what has this tag.")
 @click.option("--collection", help="Only what is in this collection.")
 @click.option("--starred", is_flag=True, help="Only what has a star.")
+@click.option(
+    "--sort",
+    type=click.Choice(SORTS, case_sensitive=False),
+    default="newest",
+    show_default=True,
+    help="By size, length or cost, the most comes first.",
+)
+@click.option("--reverse", is_flag=True, help="Turn the order round.")
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=50, show_default=True)
 @click.option("--cursor", type=click.IntRange(0, 2**62), help="The next_cursor of the page before.")
 @_paths_option
@@ -97,8 +105,10 @@ def search(
     cursor: int | None,
     all_paths: bool,
     as_json: bool,
+    sort: Sort = "newest",
+    reverse: bool = False,
 ) -> None:
-    """Find assets by name, prompt, tag, text or spoken words, the newest first."""
+    """Find assets by name, folder, prompt, tag, text or spoken words."""
     query = Query(
         text=" ".join(words),
         kinds=(kind,) if kind else (),
@@ -106,7 +116,9 @@ def search(
         tag=tag or None,
         collection=collection or None,
         starred=starred,
-        before=cursor,
+        sort=sort,
+        reverse=reverse,
+        after=cursor,
     )
 
     async def work(studio: "Studio") -> None:

@@ -11,7 +11,7 @@ from mediastudio.client.connection import Feature
 from mediastudio.client.jobs import wait_for_success
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset as StoredAsset
-from mediastudio.library.query import Query
+from mediastudio.library.query import SORTS, Query, Sort
 from mediastudio.studio.requests.files import ASSET_KINDS, asset_named, find_assets, import_sources
 from mediastudio.studio.requests.joining import start_join
 from mediastudio.studio.requests.upkeep import backup_target, check_database, mend_database
@@ -82,13 +82,17 @@ class Library(Feature):
         starred: bool = False,
         limit: int = 50,
         before: Asset | None = None,
+        sort: Sort = "newest",
+        reverse: bool = False,
     ) -> list[Asset]:
-        """By name, prompt, tag, text or spoken words, the newest first.
+        """By name, folder, prompt, tag, text or spoken words.
 
+        `sort` is newest, oldest, name, size, length, cost, kind or model. Amounts put the most first.
         For the next page, give the last asset of this one as `before`.
         """
         check_at_least(1, limit=limit)
         check_choice(ASSET_KINDS, kind=kind)
+        check_choice(SORTS, sort=sort)
         query = Query(
             text=words,
             kinds=(kind,) if kind else (),
@@ -96,7 +100,9 @@ class Library(Feature):
             tag=tag,
             collection=collection,
             starred=starred,
-            before=before._stored.number if before else None,
+            sort=sort,
+            reverse=reverse,
+            after=before._stored.number if before else None,
         )
         return self._public(self._connection.run(find_assets(self._studio, query, limit)))
 

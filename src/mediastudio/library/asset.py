@@ -56,6 +56,8 @@ class Asset:
     damage: Damage | None = None  # What was wrong with its stored bytes when they were last read.
     unconfirmed: bool = False  # A recovered result that may be a colleague's. It is read from its job.
     is_spoken_line: bool = False  # A take of a script, a film or an audition. This too is read from its job.
+    cost: float | None = None  # The estimate, in credits, of the whole paid job that made it.
+    folder: str | None = None  # The imported folder that held it, such as `Trip/Day 2`.
 
     @property
     def kind(self) -> str:

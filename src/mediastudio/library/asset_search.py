@@ -8,21 +8,34 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
+from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.family import with_derivatives
 from mediastudio.library.index import SearchIndex, prompts_of, texts_in
-from mediastudio.library.query import Facets, Match, Query
+from mediastudio.library.query import Facets, Match, Query, Sort
 from mediastudio.library.records import read_assets, seen_by
-from mediastudio.library.search_terms import fold, has_term, terms_of
+from mediastudio.library.search_terms import fold, fold_name, has_term, terms_of
 from mediastudio.library.speech_search import match_in_words
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import asset_words, assets, jobs, labels
 
 EXCERPT = 160  # Characters.
 
+# For each sort: its column, and whether the highest comes first.
+_ORDERS: dict[Sort, tuple[ColumnElement[Any], bool]] = {
+    "newest": (assets.c.number, True),
+    "oldest": (assets.c.number, False),
+    "name": (assets.c.sort_name, False),
+    "size": (assets.c.size, True),
+    "length": (assets.c.duration, True),
+    "cost": (assets.c.cost, True),
+    "kind": (assets.c.kind, False),
+    "model": (assets.c.model_id, False),
+}
+
 
 class AssetSearch:
-    """Finds assets, the newest first. A derivative is never listed, and its text counts as its parent's."""
+    """Finds assets. A derivative is never listed, and its text counts as its parent's."""
 
     def __init__(self, database: Database, index: SearchIndex) -> None:
         self._database = database
@@ -31,12 +44,13 @@ class AssetSearch:
     def find(self, query: Query, limit: int) -> list[Asset]:
         numbers, _ = self.listing(query, limit)
         with self._database.read() as db:
-            return read_assets(db, among(assets.c.number, numbers))[::-1]
+            found = {asset.number: asset for asset in read_assets(db, among(assets.c.number, numbers))}
+        return [found[number] for number in numbers if number in found]
 
     def listing(self, query: Query, limit: int | None = None) -> tuple[list[int], list[int]]:
         """The assets' numbers and their runs. Read as two JSON arrays, they take a fifth of the time."""
-        rows = _listed(query).limit(limit).subquery()
         with self._database.read() as db:
+            rows = listed(db, query).limit(limit).subquery()
             both = select(func.json_group_array(rows.c.number), func.json_group_array(rows.c.run))
             numbers, runs = db.execute(both).one()
         return json.loads(numbers), json.loads(runs)
@@ -59,9 +73,11 @@ class AssetSearch:
     def facets(self) -> Facets:
         groups = (assets.c.kind, assets.c.model_id, assets.c.owner, assets.c.starred)
         counts: list[Counter[Any]] = [Counter() for _ in groups]
-        listed = (assets.c.parent_id.is_(None), assets.c.trashed_at.is_(None))
+        is_listed = (assets.c.parent_id.is_(None), assets.c.trashed_at.is_(None))
         with self._database.read() as db:
-            for *values, count in db.execute(select(*groups, func.count()).where(*listed).group_by(*groups)):
+            for *values, count in db.execute(
+                select(*groups, func.count()).where(*is_listed).group_by(*groups)
+            ):
                 for counter, value in zip(counts, values, strict=True):
                     counter[value] += count
             kinds, models, owners, stars = counts
@@ -71,7 +87,7 @@ class AssetSearch:
                 for model in models
             }
             trashed = (
-                db.scalar(select(func.count()).select_from(_listed(Query(trashed=True)).subquery())) or 0
+                db.scalar(select(func.count()).select_from(listed(db, Query(trashed=True)).subquery())) or 0
             )
             return Facets(
                 kinds=kinds,
@@ -88,10 +104,18 @@ class AssetSearch:
         self, db: Connection, asset: Asset, terms: list[str], words: Any, prompt: str, excerpts: bool
     ) -> Match:
         """Names the most hidden place that the terms needed, since a name or a tag is in plain sight."""
-        for place in ("name", "tags", "prompt"):
-            left = [term for term in terms if not has_term(getattr(words, place), term)]
+        # The index has the folder's name together with the file's.
+        places = {
+            "name": fold_name(asset.filename),
+            "folder": words.name,
+            "tags": words.tags,
+            "prompt": words.prompt,
+        }
+        for place, folded in places.items():
+            left = [term for term in terms if not has_term(folded, term)]
             if not left:
-                return Match(place, None, _excerpt(prompt, terms[0]) if place == "prompt" else "")
+                whole = {"prompt": prompt, "folder": asset.folder or ""}.get(place, "")
+                return Match(place, None, _excerpt(whole, terms[0]))
             terms = left
         if asset.kind != "document" and (
             said := match_in_words(db, with_derivatives(db, [asset.id]), terms, excerpts)
@@ -104,24 +128,54 @@ class AssetSearch:
         return Match("text", next(iter(holders), None))
 
 
-def _listed(query: Query) -> "Select[int, int]":
+def listed(db: Connection, query: Query) -> "Select[int, int]":
+    """The number and the run of each asset that the query finds, in its order."""
+    column, descends = _ORDERS[query.sort]
+    descends ^= query.reverse
     rows = select(assets.c.number, assets.c.run).where(*_conditions(query))
-    if not (terms := terms_of(query.text)):
+    if query.after is not None:
+        rows = rows.where(_following(db, query.after, column, descends))
+    order = [assets.c.number] if column is assets.c.number else [column, assets.c.number]
+    if terms := terms_of(query.text):
+        matching = asset_words.c.asset_words.match(" ".join(f'"{term}"*' for term in terms))
+        if column is assets.c.number:
+            # The words are in this order, so a first page stops early. The sum makes SQLite start with them.
+            rows = rows.where(matching, assets.c.number == asset_words.c.rowid + 0)
+            order = [asset_words.c.rowid]
+        else:
+            rows = rows.where((assets.c.number + 0).in_(select(asset_words.c.rowid).where(matching)))
+    elif signs := query.text.strip():
         # Signs such as # and % are not words, and yet names hold them.
-        named = (
-            [assets.c.filename.contains(query.text.strip(), autoescape=True)] if query.text.strip() else []
-        )
-        return rows.where(*named).order_by(assets.c.number.desc())
-    matching = asset_words.c.asset_words.match(" ".join(f'"{term}"*' for term in terms))
-    # The index gives its rows newest first, so a first page stops early. The sum makes SQLite start there.
-    return rows.where(matching, assets.c.number == asset_words.c.rowid + 0).order_by(
-        asset_words.c.rowid.desc()
-    )
+        rows = rows.where(assets.c.filename.contains(signs, autoescape=True))
+    if descends:
+        return rows.order_by(*(each.desc() for each in order))
+    return rows.order_by(order[0] if len(order) == 1 else column.asc().nulls_last(), *order[1:])
+
+
+def _following(
+    db: Connection, number: int, column: ColumnElement[Any], descends: bool
+) -> ColumnElement[bool]:
+    """What comes after the asset with this number."""
+    is_later = assets.c.number < number if descends else assets.c.number > number
+    if column is assets.c.number:
+        return is_later
+    if (last := db.execute(select(column).where(assets.c.number == number)).first()) is None:
+        raise StudioError("invalid_input", "The last asset of that page is gone. Start from the first page.")
+    [value] = last
+    if value is None:
+        return column.is_(None) & is_later
+    is_beyond = column < value if descends else column > value
+    return is_beyond | ((column == value) & is_later) | column.is_(None)
 
 
 def _conditions(query: Query) -> Iterator[ColumnElement[bool]]:
+    # A sum keeps SQLite from choosing an index for that column, and then having to sort all that it finds.
+    number = assets.c.number if query.sort in ("newest", "oldest") else assets.c.number + 0
+    trashed_at = (
+        assets.c.trashed_at + 0 if query.sort == "name" and not query.trashed else assets.c.trashed_at
+    )
     yield assets.c.parent_id.is_(None)
-    yield assets.c.trashed_at > 0 if query.trashed else assets.c.trashed_at.is_(None)
+    yield trashed_at > 0 if query.trashed else trashed_at.is_(None)
     wanted = {
         "model_id": query.model_id,
         "owner": query.owner,
@@ -138,7 +192,7 @@ def _conditions(query: Query) -> Iterator[ColumnElement[bool]]:
     if query.until is not None:
         yield assets.c.created_at < query.until
     if query.before is not None:
-        yield assets.c.number < query.before
+        yield number < query.before
     for kind, name in (("tag", query.tag), ("collection", query.collection)):
         if name is not None:
             yield assets.c.id.in_(

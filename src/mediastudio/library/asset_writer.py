@@ -13,11 +13,12 @@ from sqlalchemy import Connection
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import PERSON, Asset, Derivation, new_asset_id
 from mediastudio.library.disk import sha256_of, sync_file
-from mediastudio.library.family import are_results_kept, keep, set_trashed, sources_of
+from mediastudio.library.family import are_results_kept, inherit_labels, keep, set_trashed, sources_of
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.names import clean_name
 from mediastudio.library.records import columns_of, insert_asset, read_asset, read_assets
 from mediastudio.library.released_content import forget_release, release
+from mediastudio.library.result_names import distinct_name
 from mediastudio.library.stores import Stores
 from mediastudio.media.info import MediaInfo
 from mediastudio.store.database import Database, among
@@ -66,10 +67,10 @@ class AssetWriter:
             limit = f"{largest:,} (MEDIASTUDIO_ASSET_STORE_MAX_BYTES)"
             raise StudioError("too_large", f"{filename} has {size:,} bytes, and the limit is {limit}.")
 
-    def add(self, staged: StagedFile, **origin: Any) -> Asset:
-        """`origin` is any other fields of `Asset`."""
+    def add(self, staged: StagedFile, place: int | None = None, **origin: Any) -> Asset:
+        """`place` counts from 1 among the several files of a job. `origin` is any other fields of `Asset`."""
         with self.storing(staged, **origin) as (db, asset):
-            return self.insert(db, asset)
+            return self.insert(db, asset, place)
 
     @contextmanager
     def storing(self, staged: StagedFile, **origin: Any) -> Iterator[tuple[Connection, Asset]]:
@@ -117,10 +118,16 @@ class AssetWriter:
         self._index.refresh(db, [asset.id for asset in imports])
         return [first, *rest]
 
-    def insert(self, db: Connection, asset: Asset) -> Asset:
+    def insert(self, db: Connection, asset: Asset, place: int | None = None) -> Asset:
+        """A result or an edit gets a name of its own, and an edit its source's tags and collections."""
+        if asset.job_id or asset.source_id:
+            asset = dataclasses.replace(asset, filename=distinct_name(db, asset, place))
         if asset.temporary and asset.job_id and are_results_kept(db, asset.job_id):
             asset = dataclasses.replace(asset, temporary=False)
         asset = insert_asset(db, asset)
+        # A mask is a tool for a model, and no version of its picture.
+        if asset.source_id and (asset.edit or {}).get("name") != "mask":
+            inherit_labels(db, asset, [asset.source_id])
         if not asset.temporary and (asset.job_id or asset.source_id):
             keep(db, sources_of(db, [asset.id]))
         if asset.parent_id is None or asset.info.is_text:
@@ -132,8 +139,8 @@ class AssetWriter:
         row = assets.update().where(assets.c.id == old.id)
         if old.temporary:
             db.execute(row.values(created_at=new.created_at))  # Or the next `gc` could take it.
-        if new.recipe and not old.recipe:
-            db.execute(row.values(recipe=new.recipe))
+        if (new.recipe and not old.recipe) or (new.folder and not old.folder):
+            db.execute(row.values(recipe=old.recipe or new.recipe, folder=old.folder or new.folder))
             self._index.refresh(db, [old.id])
         set_trashed(db, [old.id], None)
         keep(db, () if new.temporary else [old.id])
@@ -150,7 +157,7 @@ class AssetWriter:
 
     def disown(self, db: Connection, job_id: str) -> None:
         """Parts a job from results that were someone else's, so that they lose its model and prompt."""
-        unjoined = {"job_id": None, "job_output": None, "model_id": None}
+        unjoined = {"job_id": None, "job_output": None, "model_id": None, "cost": None}
         results = assets.update().where(assets.c.job_id == job_id).values(unjoined)
         self._index.refresh(db, db.scalars(results.returning(assets.c.id)).all())
 
@@ -162,6 +169,8 @@ class AssetWriter:
         unjoined = dict.fromkeys(("parent_id", "derived_format", "derived_plugin", "derived_operation"))
         changes = unjoined | {"source_id": derivative.parent_id, "edit": edit}
         db.execute(assets.update().where(assets.c.id == derivative.id).values(changes))
+        if not may_rejoin:
+            inherit_labels(db, derivative, [derivative.parent_id])
         self._index.refresh(db, [derivative.id, derivative.parent_id])
 
     def rejoin(self, db: Connection, apart: Asset) -> None:

@@ -44,15 +44,18 @@ class Edits:
         options: Mapping[str, Any],
         report: Report = unreported,
         asset_id: str | None = None,
+        owner: str = PERSON,
     ) -> Asset:
-        """`asset_id` is the id that the new asset is to have."""
+        """`asset_id` is the id that the new asset is to have. An agent's edit is temporary."""
         check_edit(source, name)
         _kinds, ending = EDITS[name]
         format = _USUAL_FORMATS.get(name) or format_for_edit(source)
         ending = "resized" if name == "crop" and not options.get("crop") else ending
         offer = self._derivatives.offer_for(source, format)
         with self._derivatives.made(source, offer, options, report) as staged:
-            return self._add(source, staged, ending, {"name": name, "options": dict(options)}, asset_id)
+            return self._add(
+                source, staged, ending, {"name": name, "options": dict(options)}, asset_id, owner
+            )
 
     def add_mask(self, source: Asset, png: bytes) -> Asset:
         """`png` is white where a model is to change the picture, and black elsewhere."""
@@ -80,11 +83,19 @@ class Edits:
         ending: str,
         edit: dict[str, Any],
         asset_id: str | None = None,
+        owner: str = PERSON,
     ) -> Asset:
         name = f"{PurePath(source.filename).stem}-{ending}{PurePath(staged.filename).suffix}"
         named = StagedFile.of(staged.path, name, staged.info, staged.sha256)
-        self._writer.check_size(named.filename, named.path.stat().st_size, PERSON)
-        return self._writer.add(named, id=asset_id or new_asset_id(), source_id=source.id, edit=edit)
+        self._writer.check_size(named.filename, named.path.stat().st_size, owner)
+        return self._writer.add(
+            named,
+            id=asset_id or new_asset_id(),
+            source_id=source.id,
+            edit=edit,
+            owner=owner,
+            temporary=owner != PERSON,
+        )
 
 
 def format_for_edit(source: Asset) -> str:

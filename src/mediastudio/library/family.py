@@ -3,10 +3,11 @@
 import time
 from collections.abc import Collection
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, literal, select
 
+from mediastudio.library.asset import Asset
 from mediastudio.store.database import among
-from mediastudio.store.tables import assets, documents, job_inputs
+from mediastudio.store.tables import assets, documents, job_inputs, labels
 
 _KEPT_JOB = "kept_job"  # A kind of document.
 
@@ -39,6 +40,20 @@ def sources_of(db: Connection, asset_ids: Collection[str]) -> set[str]:
         assets, job_inputs, job_inputs.c.job_id == assets.c.job_id
     )
     return set(db.scalars(inputs.where(chosen).union(select(assets.c.source_id).where(chosen)))) - {None}
+
+
+def inherit_labels(db: Connection, made: Asset, source_ids: Collection[str]) -> None:
+    """Gives it the tags and collections that all the sources have. A temporary asset never has any."""
+    if made.temporary:
+        return
+    heads = heads_of(db, source_ids)
+    shared = (
+        select(labels.c.kind, labels.c.name, literal(made.id))
+        .where(among(labels.c.asset_id, heads))
+        .group_by(labels.c.kind, labels.c.name)
+        .having(func.count() == len(heads))
+    )
+    db.execute(labels.insert().prefix_with("OR IGNORE").from_select([*labels.c], shared))
 
 
 def keep(db: Connection, asset_ids: Collection[str]) -> None:

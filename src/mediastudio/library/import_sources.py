@@ -3,12 +3,13 @@
 import base64
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote_to_bytes
 
 from mediastudio.errors import StudioError
+from mediastudio.library.names import clean_name
 from mediastudio.library.recipes import BESIDE, beside
 
 Encoding = Literal["base64", "hex", "text"]
@@ -67,6 +68,16 @@ def files_in(paths: Sequence[Path], but: Path) -> Iterator[Path]:
             ]
             yield from (Path(folder, name) for name in sorted(names) if _is_wanted(name))
         yield from (Path(error.filename) for error in unread)
+
+
+def folder_of(file: Path, imported: Collection[Path]) -> str | None:
+    """The way to a file from the imported folder that holds it, with that folder's name: `Trip/Day 2`."""
+    top = next((parent for parent in reversed(file.parents) if parent in imported), None)
+    if top is None:
+        return None
+    # The absolute form gives `.` and `..` their real names.
+    names = [Path(os.path.abspath(top)).name, *file.parent.relative_to(top).parts]  # noqa: PTH100
+    return "/".join(clean_name(name, "") for name in names if name) or None
 
 
 def _is_wanted(name: str) -> bool:

@@ -40,7 +40,7 @@ class SearchIndex:
             said = folded_words(db, with_derivatives(db, [head.id])) if head.id in with_speech else []
             row: dict[str, Any] = {
                 "rowid": head.number,
-                "name": fold_name(head.filename),
+                "name": fold_name(head.filename) + (f" {fold_name(head.folder)}" if head.folder else ""),
                 "prompt": fold(prompts[head.id]),
                 "tags": fold(tags[head.id]),
                 "text": " ".join([*(fold(self.searched_text(text)) for text in texts), *said]),

@@ -35,6 +35,7 @@ class Arrival(NamedTuple):
     recipe: Recipe | None
     thumbnail: bytes | None
     promised_id: str | None
+    folder: str | None = None
 
 
 class Intake:
@@ -60,16 +61,17 @@ class Intake:
         any_type: bool = False,
         report: Report = unreported,
         asset_id: str | None = None,
+        folder: str | None = None,
     ) -> Asset:
         """Copies a file in. The same content under the same name again gives the same asset.
 
         `any_type` is for a model's input, such as a zip of pictures to train on.
         `asset_id` is one that has been promised, and always makes a new asset.
         """
-        with self.workspace() as folder:
-            copy = Path(folder, "import")
+        with self.workspace() as workspace:
+            copy = Path(workspace, "import")
             arrival = self.prepare(source, copy, filename, owner, any_type, report, asset_id)
-            [asset] = self.add_all([arrival])
+            [asset] = self.add_all([arrival._replace(folder=folder)])
         return self.extract_text(asset, report)
 
     def workspace(self) -> "tempfile.TemporaryDirectory[str]":
@@ -120,12 +122,25 @@ class Intake:
         return self._texts.extract(asset, report)
 
     def add_result(
-        self, staged: Path, stem: str, job_id: str, job_output: int, owner: str, drive: DriveCopy | None
+        self,
+        staged: Path,
+        stem: str,
+        job_id: str,
+        job_output: int,
+        owner: str,
+        drive: DriveCopy | None,
+        place: int | None = None,
     ) -> Asset:
         """Moves a job's result in. It may be paid for, so it is never refused, whatever its type or size."""
         result = StagedFile.of(staged, stem, self._sniffer.identify(staged, stem))
         asset = self._writer.add(
-            result, job_id=job_id, job_output=job_output, owner=owner, temporary=owner != PERSON, drive=drive
+            result,
+            place=place,
+            job_id=job_id,
+            job_output=job_output,
+            owner=owner,
+            temporary=owner != PERSON,
+            drive=drive,
         )
         return self._texts.extract(asset)
 
@@ -181,6 +196,7 @@ def _described(stored: Asset, arrival: Arrival, twins: Sequence[Asset]) -> Asset
         owner=arrival.owner,
         temporary=arrival.owner != PERSON,
         recipe=arrival.recipe,
+        folder=arrival.folder,
         caution=joined_cautions(cautions),
     )
 

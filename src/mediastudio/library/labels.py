@@ -8,11 +8,12 @@ from sqlalchemy import Connection, func, literal, select
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
-from mediastudio.library.family import heads_of, keep, keep_results
+from mediastudio.library.family import heads_of, inherit_labels, keep, keep_results
 from mediastudio.library.index import SearchIndex
 from mediastudio.library.names import clean_name
 from mediastudio.library.records import batches
 from mediastudio.store.database import Database, among
+from mediastudio.store.name_order import sort_name
 from mediastudio.store.tables import assets, labels
 
 LabelKind = Literal["tag", "collection"]
@@ -46,7 +47,8 @@ class AssetLabels:
             raise StudioError("invalid_input", "A name cannot be empty.")
         filename = clean_name(name.strip().replace("/", "-").replace("\\", "-"), asset.info.mime_type)
         with self._database.write() as db:
-            db.execute(assets.update().where(assets.c.id == asset.id).values(filename=filename))
+            row = assets.update().where(assets.c.id == asset.id)
+            db.execute(row.values(filename=filename, sort_name=sort_name(filename)))
             self._index.refresh(db, [asset.id])
 
     def label(self, asset_ids: Sequence[str], kind: LabelKind, name: str) -> None:
@@ -59,6 +61,12 @@ class AssetLabels:
                 db.execute(labels.insert().prefix_with("OR IGNORE").from_select([*labels.c], rows))
                 keep(db, heads)
                 self._relabelled(db, kind, heads)
+
+    def inherit(self, made: Asset, source_ids: Sequence[str]) -> None:
+        """Gives a job's result the tags and collections that all of its sources have."""
+        with self._database.write() as db:
+            inherit_labels(db, made, source_ids)
+            self._index.refresh_tags(db, [made.id])
 
     def unlabel(self, asset_ids: Sequence[str], kind: LabelKind, name: str) -> None:
         named = (labels.c.kind == kind, labels.c.name == self.spelling(kind, name))

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from mediastudio.library.asset import Asset
 from mediastudio.library.family import with_derivatives
-from mediastudio.library.records import read_assets
+from mediastudio.library.records import WAS_PAID_FOR, read_assets
 from mediastudio.store.database import Database, among
 from mediastudio.store.tables import assets, job_inputs, jobs
 
@@ -32,8 +32,7 @@ def lineage_of(database: Database, asset: Asset) -> Lineage:
         later, more_edges = _walk(db, asset, 1)
         known = {each.id for generation in (earlier | later).values() for each in generation}
         job_ids = {each.job_id for generation in earlier.values() for each in generation if each.job_id}
-        is_paid = (jobs.c.charged != "no") & (jobs.c.origin != "collected")
-        estimates = db.scalars(select(jobs.c.estimate).where(among(jobs.c.id, job_ids), is_paid)).all()
+        estimates = db.scalars(select(jobs.c.estimate).where(among(jobs.c.id, job_ids), WAS_PAID_FOR)).all()
     return Lineage(
         generations=dict(sorted((earlier | later).items())),
         edges={edge for edge in edges | more_edges if known.issuperset(edge)},

@@ -15,11 +15,14 @@ from mediastudio.library.asset import Asset, Derivation, joined_cautions
 from mediastudio.library.unconfirmed import IS_UNCONFIRMED
 from mediastudio.media.info import MediaInfo
 from mediastudio.store.database import Database, among
+from mediastudio.store.name_order import sort_name
 from mediastudio.store.tables import assets, job_inputs, jobs
 
 T = TypeVar("T")
 
 BATCH = 1000  # Assets changed in one transaction, so that a job never waits long for the database.
+
+WAS_PAID_FOR = (jobs.c.charged != "no") & (jobs.c.origin != "collected")  # Of a job.
 
 _NOT_COLUMNS = ("info", "drive", "derivation", "unconfirmed", "is_spoken_line")
 _PLAIN = [f.name for f in dataclasses.fields(Asset) if f.name not in _NOT_COLUMNS]
@@ -128,14 +131,16 @@ def read_assets(db: Connection, *conditions: ColumnElement[bool]) -> list[Asset]
 
 
 def insert_asset(db: Connection, asset: Asset) -> Asset:
-    """Inserts an asset's row, giving it its number and cautions, and a job's result its model and run."""
+    """Inserts an asset's row, with its number and cautions, and for a result its model, run and cost."""
     number = max(round(time.time() * 1000), (db.scalar(select(func.max(assets.c.number))) or 0) + 1)
     asset = dataclasses.replace(asset, number=number, run=number, caution=_inherited_caution(db, asset))
     if asset.job_id:
-        job = db.execute(select(jobs.c.model_id, jobs.c.group_id).where(jobs.c.id == asset.job_id)).one()
+        facts = select(jobs.c.model_id, jobs.c.group_id, jobs.c.estimate, WAS_PAID_FOR.label("was_paid_for"))
+        job = db.execute(facts.where(jobs.c.id == asset.job_id)).one()
+        cost = float(job.estimate) if job.was_paid_for and job.estimate else None
         same_run = jobs.c.group_id == job.group_id if job.group_id else jobs.c.id == asset.job_id
         run = db.scalar(select(assets.c.run).join_from(jobs, assets).where(same_run).limit(1))
-        asset = dataclasses.replace(asset, model_id=job.model_id, run=run or number)
+        asset = dataclasses.replace(asset, model_id=job.model_id, run=run or number, cost=cost)
     db.execute(assets.insert(), columns_of(asset))
     return asset
 
@@ -154,7 +159,7 @@ def _inherited_caution(db: Connection, asset: Asset) -> str | None:
 def columns_of(asset: Asset) -> dict[str, Any]:
     row = {name: getattr(asset, name) for name in (*_PLAIN, "kind")} | dataclasses.asdict(asset.info)
     derived = {f"derived_{name}": getattr(asset.derivation, name, None) for name in Derivation._fields}
-    return row | derived | _drive_columns(asset.drive)
+    return row | derived | _drive_columns(asset.drive) | {"sort_name": sort_name(asset.filename)}
 
 
 def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:

@@ -11,6 +11,7 @@ from sqlalchemy import Column, LargeBinary, Table, Text
 from mediastudio.errors import StudioError
 from mediastudio.store import tables
 from mediastudio.store.health import check_present, connected, is_json, json_columns
+from mediastudio.store.name_order import sort_name
 from mediastudio.store.snapshots import is_whole_content
 
 # A row comes after those that it refers to.
@@ -101,6 +102,7 @@ def _add(target: sqlite3.Connection, table: Table, row: dict[str, Any]) -> bool:
             return False  # Nothing would list it. Its bytes come back as an asset of their own.
         if row["job_id"] and not _has(target, tables.jobs, row["job_id"]):
             row = row | {"job_id": None, "job_output": None}
+        row = row | {"sort_name": sort_name(row["filename"])}  # An earlier format has none.
     names = ", ".join(f'"{name}"' for name in row)
     marks = ", ".join("?" for _ in row)
     on_conflict = "DO NOTHING"

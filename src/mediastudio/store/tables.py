@@ -21,6 +21,9 @@ from sqlalchemy import (
 
 metadata = MetaData()
 
+# Each index for listing assets ends with the columns that a listing filters on, so that none reads the table.
+_FILTERED = ("run", "kind", "model_id", "owner", "starred", "created_at")
+
 jobs = Table(
     "jobs",
     metadata,
@@ -115,17 +118,21 @@ assets = Table(
     Column("drive_expires_at", Float),
     Column("created_at", Float, nullable=False),
     Column("damage", Text),  # `damaged` or `missing`, once its bytes have been found so.
+    Column("sort_name", Text, nullable=False, server_default=""),  # See `name_order.py`.
+    Column("cost", Float),  # Its paid job's estimate, for sorting. Sums of money come from the jobs.
+    Column("folder", Text),  # The imported folder that held it, with its subfolders.
     Index("assets_by_job", "job_id", "job_output", unique=True),
     Index("assets_by_content", "sha256"),
     Index("assets_by_id", "id", unique=True),
     Index("assets_by_path", "path"),
     Index("assets_by_source", "source_id"),
     Index("assets_by_key", "derived_format", "parent_id", "derived_plugin", "derived_operation", unique=True),
-    # It holds every column that a listing filters on, so that none reads the table.
-    Index(
-        "assets_listed",
-        *("parent_id", "trashed_at", "number", "run", "kind", "model_id", "owner", "starred", "created_at"),
-    ),
+    Index("assets_listed", "parent_id", "trashed_at", "number", *_FILTERED),
+    Index("assets_by_size", "parent_id", "trashed_at", "size", "number", *_FILTERED),
+    Index("assets_by_length", "parent_id", "trashed_at", "duration", "number", *_FILTERED),
+    Index("assets_by_cost", "parent_id", "trashed_at", "cost", "number", *_FILTERED),
+    # The name comes before `trashed_at`, so that one look-up tells whether it is taken, even in the trash.
+    Index("assets_by_name", "parent_id", "sort_name", "number", "trashed_at", *_FILTERED),
 )
 
 labels = Table(

@@ -73,7 +73,11 @@ class Assets:
 
         files = await in_thread(find, functools.partial(progress, "Looking for files"))
         return await import_files(
-            self._library.intake, files, progress, lambda: self._events.send(LibraryChanged())
+            self._library.intake,
+            files,
+            progress,
+            lambda: self._events.send(LibraryChanged()),
+            folders=set(paths),
         )
 
     async def import_bytes(self, content: bytes, filename: str, *, owner: str = PERSON) -> Asset:

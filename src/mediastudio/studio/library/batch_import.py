@@ -2,12 +2,13 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset
+from mediastudio.library.import_sources import folder_of
 from mediastudio.library.intake import Arrival, Intake
 from mediastudio.media.progress import Report, in_thread, part_of
 from mediastudio.studio.batch import Failure, Outcome, Progress
@@ -21,10 +22,17 @@ BATCH_SECONDS = 0.5
 
 
 async def import_files(
-    intake: Intake, paths: Sequence[Path], progress: Progress, on_change: Callable[[], None]
+    intake: Intake,
+    paths: Sequence[Path],
+    progress: Progress,
+    on_change: Callable[[], None],
+    folders: Collection[Path] = (),
 ) -> Outcome[Asset]:
-    """One that fails is recorded, and the rest go on. If it is canceled, those already read stay."""
-    importer = _BatchImport(intake, paths, progress)
+    """One that fails is recorded, and the rest go on. If it is canceled, those already read stay.
+
+    `folders` has those in which the files were found, whose names search is to know.
+    """
+    importer = _BatchImport(intake, paths, progress, folders)
     while not importer.is_finished:
         try:
             await in_thread(importer.take_batch, importer.report)
@@ -34,7 +42,10 @@ async def import_files(
 
 
 class _BatchImport:
-    def __init__(self, intake: Intake, paths: Sequence[Path], progress: Progress) -> None:
+    def __init__(
+        self, intake: Intake, paths: Sequence[Path], progress: Progress, folders: Collection[Path]
+    ) -> None:
+        self._folders = folders
         self._intake = intake
         self._paths = paths
         self._progress = progress
@@ -72,7 +83,9 @@ class _BatchImport:
                     self._done[place] = self._intake.extract_text(self._done[place], report_latest)
                 else:
                     # Some may fit on a disk that has no room for all, and the rest each need their error.
-                    self._done[place] = self._intake.import_file(self._paths[place], report=report_latest)
+                    self._done[place] = self._intake.import_file(
+                        self._paths[place], report=report_latest, folder=self._folder_of(place)
+                    )
 
     def _prepare_into(self, arrivals: dict[int, Arrival], folder: Path, report: Report) -> None:
         deadline = time.monotonic() + BATCH_SECONDS
@@ -84,7 +97,8 @@ class _BatchImport:
             report_file(0)
             copy = folder / str(place)
             with self._recording_failure(place):
-                arrivals[place] = self._intake.prepare(self._paths[place], copy, report=report_file)
+                arrival = self._intake.prepare(self._paths[place], copy, report=report_file)
+                arrivals[place] = arrival._replace(folder=self._folder_of(place))
                 size += arrivals[place].size
             if place not in arrivals:
                 copy.unlink(missing_ok=True)  # Half a copy may be what has filled the disk.
@@ -100,6 +114,9 @@ class _BatchImport:
             return False
         self._done.update(zip(arrivals, added, strict=True))
         return True
+
+    def _folder_of(self, place: int) -> str | None:
+        return folder_of(self._paths[place], self._folders)
 
     def _report_for_latest(self, report: Report) -> Report:
         """Takes a fraction of the file that was started last."""

@@ -25,7 +25,7 @@ class Browsing:
         self._database = database
 
     async def find(self, query: Query, limit: int = 50) -> list[Asset]:
-        """The matching assets, the newest first. For the next page, give the last number as `before`."""
+        """The matching assets in the query's order. For the next page, give the last number as `after`."""
         return [*await self._recall(self._search.find, query, limit)]
 
     async def listing(self, query: Query, grouped: bool, limit: int | None = None) -> "Listing":

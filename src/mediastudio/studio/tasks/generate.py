@@ -84,9 +84,9 @@ class GenerateTask(TaskKind):
         for number, output in enumerate(outputs):
             if number in collected:
                 continue
-            name = f"{stem}-{number + 1}" if len(outputs) > 1 else stem
+            place = number + 1 if len(outputs) > 1 else None
             try:
-                await self._add_to_library(job, output, number, await fetch(number), name)
+                await self._add_to_library(job, output, number, await fetch(number), stem=stem, place=place)
             except StudioError as error:  # One bad file must not keep the others out.
                 troubles.append(error)
         if troubles:
@@ -95,14 +95,17 @@ class GenerateTask(TaskKind):
     def remark(self, job: Job) -> str:
         return self._local.models.remark(job.model_id, job.input) if job.needs is None else ""
 
-    async def _add_to_library(self, job: Job, output: Output, number: int, file: Path, name: str) -> None:
+    async def _add_to_library(
+        self, job: Job, output: Output, number: int, file: Path, *, stem: str, place: int | None
+    ) -> None:
         drive = output.drive
         if drive and job.started_at:  # Its days at the service count from the job, not from this download.
             drive = dataclasses.replace(drive, expires_at=drive.expires_at - (time.time() - job.started_at))
         await asyncio.to_thread(
             self.library.intake.add_result,
             file,
-            stem=name,
+            stem=stem,
+            place=place,
             job_id=job.id,
             job_output=number,
             owner=job.requester,

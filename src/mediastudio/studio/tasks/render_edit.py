@@ -154,6 +154,7 @@ class RenderEditTask(RenderTask):
                     )
                 for place, file in enumerate(files):
                     made[place] = made.get(place) or self._add(job, place, file)
+        self.library.labels.inherit(made[0], [job.input["asset"]])
         if output.is_rendered:
             self.library.transcripts.add(
                 transcript_id=f"trn_{job.id.removeprefix('job_')}",

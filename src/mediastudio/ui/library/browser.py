@@ -176,7 +176,7 @@ class AssetBrowser(QWidget):
         await asyncio.sleep(pause)
         await self._refresh()
         if self._run is None and self._return_to:
-            self.grid.go_to(self.grid.listing.place_near(self._return_to))
+            self.grid.select([self._return_to])
             self._return_to = None
         if self._is_stale:
             self._refreshing_task.start(self._keep_fresh())

@@ -1,6 +1,7 @@
 """The grid of assets. Qt's list view lays out every item, where this works out only the rows in view."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
@@ -33,6 +34,14 @@ USUAL_TILE = 164
 LARGEST_TILE = 420
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
 _CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+class _Anchor(NamedTuple):
+    """The first entry in view."""
+
+    listing: Listing
+    place: int
+    top: int  # How far its top is from the view's.
 
 
 class AssetGrid(QAbstractScrollArea):
@@ -264,12 +273,11 @@ class AssetGrid(QAbstractScrollArea):
             words = f"{tile.asset.filename}, {second_line(tile)}, {place + 1} of {len(self.listing)}, {state}"
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
 
-    def _anchor(self) -> tuple[int, int] | None:
-        """The first entry in view, and how far its top is from the view's."""
+    def _anchor(self) -> _Anchor | None:
         places = self.places_in_view()
-        return (int(self.listing.leads[places.start]), self.rect_of(places.start).top()) if places else None
+        return _Anchor(self.listing, places.start, self.rect_of(places.start).top()) if places else None
 
-    def _lay_out(self, anchor: tuple[int, int] | None) -> None:
+    def _lay_out(self, anchor: _Anchor | None) -> None:
         room = max(SMALLEST_TILE, self.viewport().width() - MARGIN - 2)
         bar = self.verticalScrollBar()
         self.columns = max(1, min(room // SMALLEST_TILE, round(room / self._wanted_width)))
@@ -280,6 +288,6 @@ class AssetGrid(QAbstractScrollArea):
         bar.setPageStep(self.viewport().height())
         bar.setSingleStep(40)
         bar.setEnabled(bar.maximum() > 0)  # The theme hides the handle of a disabled bar.
-        top = self.listing.place_near(anchor[0]) // self.columns * self._height - anchor[1] if anchor else 0
-        bar.setValue(top)
+        place = self.listing.place_near(anchor.listing, anchor.place) if anchor else 0
+        bar.setValue(place // self.columns * self._height - (anchor.top if anchor else 0))
         self.viewport().update()

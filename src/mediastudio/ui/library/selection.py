@@ -36,8 +36,8 @@ class Selection:
         old = self.listing
         self.listing = listing
         if self.current is not None and len(listing):
-            self.current = listing.place_near(int(old.leads[self.current]))
-            self._anchor = listing.place_near(int(old.leads[self._anchor]))
+            self.current = listing.place_near(old, self.current)
+            self._anchor = listing.place_near(old, min(self._anchor, len(old) - 1))
         else:
             self.current = None
         self.numbers = set(listing.members(listing.places_of([*self.numbers]))) if self.numbers else set()

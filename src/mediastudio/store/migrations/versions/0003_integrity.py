@@ -1,10 +1,12 @@
-"""Task kinds, runs and keys; damaged and released bytes; and what recovery knows of a call."""
+"""Task kinds, runs and keys; damaged and released bytes; sorting; and what recovery knows of a call."""
 
 import hashlib
 import json
 
 import sqlalchemy as sa
 from alembic import op
+
+from mediastudio.store.name_order import sort_name
 
 revision = "0003"
 down_revision = "0002"
@@ -31,6 +33,28 @@ def upgrade() -> None:
     op.add_column("jobs", sa.Column("lowest_estimate", sa.Text()))
     _name_tasks_and_lanes()
     _key_paid_text_jobs()
+    op.add_column("assets", sa.Column("sort_name", sa.Text(), nullable=False, server_default=""))
+    op.add_column("assets", sa.Column("cost", sa.Float()))
+    op.add_column("assets", sa.Column("folder", sa.Text()))
+    _make_assets_sortable()
+
+
+def _make_assets_sortable() -> None:
+    db = op.get_bind()
+    named = db.exec_driver_sql("SELECT filename, number FROM assets").all()
+    if rows := [(sort_name(filename), number) for filename, number in named]:
+        db.exec_driver_sql("UPDATE assets SET sort_name = ? WHERE number = ?", rows)
+    op.execute(
+        "UPDATE assets SET cost = (SELECT CAST(estimate AS REAL) FROM jobs "
+        "WHERE jobs.id = assets.job_id AND charged != 'no' AND origin != 'collected') "
+        "WHERE job_id IS NOT NULL"
+    )
+    filtered = ["run", "kind", "model_id", "owner", "starred", "created_at"]
+    for name, column in (("size", "size"), ("length", "duration"), ("cost", "cost")):
+        op.create_index(
+            f"assets_by_{name}", "assets", ["parent_id", "trashed_at", column, "number", *filtered]
+        )
+    op.create_index("assets_by_name", "assets", ["parent_id", "sort_name", "number", "trashed_at", *filtered])
 
 
 def _name_tasks_and_lanes() -> None:
