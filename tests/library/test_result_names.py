@@ -11,7 +11,7 @@ WORDS = "The tide had turned at last"
 
 
 async def card(studio, text=WORDS, **values):
-    plan = await studio.runs.plan([Step("card", {"text": text, **values}, model="local/title-card")])
+    plan = await studio.runs.plan([Step("card", {"text": text, **values}, model="local/image/title-card")])
     [run] = (await studio.runs.start([plan], Consent())).runs
     await studio.runs.wait(run.id)
     return (await studio.browsing.find(Query(), 1))[0].filename
