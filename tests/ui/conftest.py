@@ -23,6 +23,19 @@ def speaker():
         yield server
 
 
+@pytest.fixture(autouse=True)
+def download_questions(monkeypatch):
+    """Agrees to every download and lists the questions, so that tests pass whatever the cache holds."""
+    asked = []
+
+    async def agree(_parent, _title, text, _yes):
+        asked.append(text)
+        return True
+
+    monkeypatch.setattr("mediastudio.ui.widgets.download_notice.confirm", agree)
+    return asked
+
+
 @pytest.fixture
 def own_speaker(speaker, monkeypatch):
     """A sound server that the test may kill or stop."""

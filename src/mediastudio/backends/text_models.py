@@ -3,6 +3,8 @@
 No catalog lists these models. The hosted ones are tools of their own at the service.
 """
 
+from mediastudio.backends.models import ModelUse
+
 LOCAL_TRANSCRIBE = "local/transcribe"
 LOCAL_UNDERSTAND = "local/understand"
 LOCAL_CHECK = "local/check"
@@ -12,3 +14,7 @@ HOSTED_UNDERSTAND = "hosted/understand"
 
 def is_text_model(model_id: str) -> bool:
     return model_id in (LOCAL_TRANSCRIBE, LOCAL_UNDERSTAND, HOSTED_TRANSCRIBE, HOSTED_UNDERSTAND)
+
+
+# Listening with the size of Whisper that the settings name, as fillers, translations and checks do.
+USUAL_WHISPER = ModelUse(LOCAL_TRANSCRIBE, {"diarize": False})

@@ -1,4 +1,4 @@
-"""Putting the spending gate's question to the person at a terminal."""
+"""What the person at a terminal is asked or told before work starts: its price, files and downloads."""
 
 import sys
 from collections.abc import Awaitable, Callable, Sequence
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from mediastudio.backends.models import ModelUse
 from mediastudio.cli.output import printable, tell
 from mediastudio.errors import StudioError
 from mediastudio.runs.run import ConfirmationRequired, Consent, RunPlan, StartedRuns
@@ -39,6 +40,11 @@ def ask_about_files(remark: str, yes: bool) -> None:
         raise StudioError("declined", "Nothing was sent or stored.")
 
 
+async def tell_downloads(studio: "Studio", uses: Sequence[ModelUse]) -> None:
+    if notice := await studio.downloads.notice(uses):
+        tell(notice)
+
+
 async def start_runs(studio: "Studio", plans: Sequence[RunPlan], yes: bool) -> StartedRuns:
     """Starts the runs. It says what they cost, unless the person was just asked, and what is reused."""
 
@@ -48,6 +54,7 @@ async def start_runs(studio: "Studio", plans: Sequence[RunPlan], yes: bool) -> S
             tell(started.price.sentence)
         return started
 
+    await tell_downloads(studio, [use for plan in plans for use in plan.local_uses])
     started = await with_consent(start, yes)
     for run in started.runs:
         if reused := next((take.job for take in run.takes if take.is_reused), None):

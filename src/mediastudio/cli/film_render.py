@@ -67,6 +67,8 @@ def render(
         film = await film_for(studio, name, folder=Path.cwd(), aspect_ratio=aspect_ratio)
         plan = await planned(studio, film, wanted)
         tell_reads(plan.reads, lists_all=dry_run)
+        if notice := await studio.downloads.film_notice(film):
+            tell(notice)
         if plan.sent_from_outside:
             remark = outside_files_remark(plan.sent_from_outside, "would go to CoreSpeed")
             ask_about_files(remark, yes or dry_run)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mediastudio.cli.consent import with_consent
+from mediastudio.backends.text_models import USUAL_WHISPER
+from mediastudio.cli.consent import tell_downloads, with_consent
 from mediastudio.cli.delivery import tell_cautions
 from mediastudio.cli.job_progress import failure_of, wait_for_own
 from mediastudio.cli.options import json_option, yes_option
@@ -118,6 +119,7 @@ def script(
         script, plan, remarks, speech_note = await plan_script(studio, file.expanduser(), options)
         for note in filter(None, [*remarks, speech_note]):
             tell(note)
+        await tell_downloads(studio, [*plan.unspoken().model_uses, *([USUAL_WHISPER] if check else [])])
         if target:
             check_speakable(plan)
             await _speak(studio, plan, plan.unspoken(), yes)

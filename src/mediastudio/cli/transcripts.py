@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mediastudio.backends.text_models import USUAL_WHISPER
+from mediastudio.cli.consent import tell_downloads
 from mediastudio.cli.options import json_option, parsed_with
 from mediastudio.cli.output import print_json, print_table, showing_progress, tell
 from mediastudio.cli.studio_access import in_studio
@@ -103,6 +105,8 @@ def translate(name: str, subtitles: Path | None, language: str, remove: bool, as
         listed, _ = await transcript_named(studio, name)
         if remove:
             return await studio.translations.remove(listed.id, language)
+        if not subtitles:
+            await tell_downloads(studio, [USUAL_WHISPER])
         with showing_progress() as progress:
             report = functools.partial(progress, "Translating")
             return await translate_transcript(studio, listed.id, language or "en", subtitles, report)

@@ -125,6 +125,8 @@ def _tell_plan(sheet: Sheet, plan: "WorkflowReport", lists_all: bool) -> None:
     reused = f" {plan.price.reused:,} reused." if plan.price.reused else ""
     tell(f"{sheet.workflow.name}, {rows}{source}: {plan.price.sentence}{reused}")
     tell_reads(plan.reads, lists_all)
+    if plan.download_notice:
+        tell(plan.download_notice)
     if remark := overridden_inputs_remark(sheet):
         tell(remark)
 

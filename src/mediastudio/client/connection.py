@@ -8,9 +8,10 @@ import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from mediastudio.backends.models import ModelUse
 from mediastudio.errors import StudioError
 from mediastudio.folders import DataFolder
 from mediastudio.ipc.client import StudioClient
@@ -83,6 +84,14 @@ class Connection:
             raise StudioError("declined", "Nothing was sent.")
         if confirm is False:
             self.warn(remark)
+
+    def announce_downloads(self, uses: Sequence[ModelUse]) -> None:
+        self.announce(self.run(self.studio.downloads.notice(uses)))
+
+    def announce(self, download_notice: str) -> None:
+        """It is logged and not warned of, since a program that stops at a warning could never download."""
+        if download_notice:
+            log.warning("%s", download_notice)
 
     def warn(self, message: str) -> None:
         warnings.warn(message, StudioWarning, stacklevel=_callers_stack_level())

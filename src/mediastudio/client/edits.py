@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
+from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.client.arguments import FilePath, as_list
 from mediastudio.client.assets import Asset, File, name_of, public_asset
 from mediastudio.client.connection import Connection
@@ -127,6 +128,8 @@ def change_edit(connection: Connection, transcript_id: str, given: CutArguments)
     for role in fields.keys() & {"intro", "outro"}:
         fields[role] = connection.run(asset_named(connection.studio, name_of(fields[role])))
     fields["chapters"] = tuple(fields.get("chapters", {}).items())
+    if fields.get("fillers"):
+        connection.announce_downloads([USUAL_WHISPER])
     opened, duration = connection.run(connection.studio.editing.change(transcript_id, EditChanges(**fields)))
     words = opened.transcript.words
     edit = opened.transcript.edit

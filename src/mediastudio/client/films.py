@@ -72,6 +72,7 @@ class Films(Feature):
         if plan.sent_from_outside:
             remark = outside_files_remark(plan.sent_from_outside, "would go to CoreSpeed")
             self._connection.ask_about_files(remark, confirm)
+        self._connection.announce(call(self._studio.downloads.film_notice(found)))
         call(speak_before_paying(plan, lambda: films.speak(found), self._ended))
         started = self._connection.run_paid(
             lambda consent: films.start(found, wanted.scope, wanted.format, consent), confirm

@@ -147,6 +147,7 @@ class Jobs(Feature):
 
 
 def start_run(connection: Connection, plan: RunPlan, confirm: Confirm) -> list[StoredJob]:
+    connection.announce_downloads(plan.local_uses)
     return connection.run_paid(lambda consent: connection.studio.runs.start([plan], consent), confirm).jobs
 
 

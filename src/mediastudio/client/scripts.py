@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
+from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.client.arguments import FilePath, absolute
 from mediastudio.client.connection import Confirm, Feature
 from mediastudio.client.jobs import wait_for_success
@@ -97,6 +98,9 @@ class ScriptMethods(Feature):
         export.check(target)
         check_writable(target if preset else target.parent)
         script, plan, _remarks, _speech_note = self._plan_script(file, **options)
+        self._connection.announce_downloads(
+            [*plan.unspoken().model_uses, *([USUAL_WHISPER] if check else [])]
+        )
         started = self._connection.run_paid(
             lambda consent: self._studio.speech_jobs.speak(plan.unspoken(), consent=consent), confirm
         )

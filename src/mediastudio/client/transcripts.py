@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
+from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.client.arguments import FilePath, absolute, as_list
 from mediastudio.client.assets import Asset, File, name_of, public_asset
 from mediastudio.client.connection import Confirm, Connection, Feature
@@ -67,6 +68,7 @@ class Transcript:
     def translate(self, language: str = "en", subtitles: FilePath | None = None) -> "Transcript":
         """Stores and returns a translation: from an SRT or WebVTT file, or else into English by Whisper."""
         file = absolute(subtitles) if subtitles else None
+        self._connection.announce_downloads([] if file else [USUAL_WHISPER])
         self._connection.run(translate_transcript(self._connection.studio, self.id, language, file))
         return Transcripts(self._connection).get(self.id, language=language)
 

@@ -109,6 +109,7 @@ class Workflows(Feature):
             self._connection.ask_about_files(
                 outside_files_remark(plan.sent_from_outside, "would go to CoreSpeed"), confirm
             )
+        self._connection.announce(plan.download_notice)
         started = self._connection.run_paid(lambda consent: workflows.start(sheet, scope, consent), confirm)
         report = call(workflows.wait(started))
         run = self._public(report, saved=call(workflows.export(sheet, report, folder)) if folder else ())

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from mediastudio.backends.models import ModelUse
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
 from mediastudio.jobs.quote import Quote
@@ -33,6 +34,10 @@ class RunPlan:
     def of(cls, quotes: Sequence[Quote], run_id: str | None = None) -> "RunPlan":
         """A plan of unnamed steps that need nothing of one another."""
         return cls(steps=tuple(PlannedStep(quote) for quote in quotes), run_id=run_id)
+
+    @property
+    def local_uses(self) -> list[ModelUse]:
+        return [step.quote.model_use for step in self.steps if step.quote.model.is_local]
 
 
 @dataclass(frozen=True)

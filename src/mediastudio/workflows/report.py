@@ -42,6 +42,7 @@ class WorkflowReport:
     cells: tuple[CellReport, ...]
     reads: tuple[str, ...] = ()  # The paths and the links from which it takes files.
     sent_from_outside: tuple[str, ...] = ()  # Those of them that the person should know are to be uploaded.
+    download_notice: str = ""  # What it downloads first, with the size.
 
     @property
     def status(self) -> str:

@@ -8,10 +8,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mediastudio.backends.models import Model, NeededDownload, Price
 from mediastudio.backends.protocol import Progress, Report
+from mediastudio.timeline.palettes import palette_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 __all__ = [
     "Caller",
@@ -25,6 +29,7 @@ __all__ = [
     "file_field",
     "integer_field",
     "number_field",
+    "palette_of",
     "text_field",
 ]
 
@@ -55,6 +60,9 @@ class LocalModel:
     check: Callable[[Values, Caller], Values | None] | None = None
     # Says what whoever asks should know besides the result, such as a part of the input that is ignored.
     remark: Callable[[Values], str] | None = None
+    # Draws what `run` would make, for Create to show as the form is edited. It is called in a thread of the
+    # window's process, with neither `check` nor `settings`, so it must be quick and write nothing.
+    preview: Callable[[Values], "Image"] | None = None
     # The person's settings that `run` finds among its values, such as `voice_folders`.
     settings: Sequence[str] = ()
     # Says what `run` would download first, without using the network. Its values are `download_fields`,

@@ -138,6 +138,8 @@ def _check_description(model: Any) -> None:
         raise ValueError(f"its kind should be one of {', '.join(KINDS)}")
     if not callable(model.run):
         raise TypeError("its run should be a function")
+    if not (model.preview is None or callable(model.preview)):
+        raise TypeError("its preview should be a function")
     if not all(isinstance(field, dict) for field in model.fields.values()):
         raise TypeError("each of its fields should be a JSON schema")
     if undeclared := set(model.required) - set(model.fields):

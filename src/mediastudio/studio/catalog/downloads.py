@@ -58,10 +58,10 @@ class ModelDownloads:
 
     async def notice(self, uses: Sequence[ModelUse]) -> str:
         """For models with their input. Hosted ones are passed over."""
-        return await asyncio.to_thread(self._sentence, uses)
+        return await asyncio.to_thread(self.sentence, uses)
 
     async def film_notice(self, film: "Film") -> str:
-        return await asyncio.to_thread(lambda: self._sentence(self.uses_in_film(film)))
+        return await asyncio.to_thread(lambda: self.sentence(self.uses_in_film(film)))
 
     def uses_in_film(self, film: "Film") -> list[ModelUse]:
         """It blocks. A line in a paid voice is first spoken in the usual local one, to time its shot."""
@@ -81,15 +81,16 @@ class ModelDownloads:
         self._local.forget_download_sizes()
         self._on_change()
 
-    def _sentence(self, uses: Iterable[ModelUse]) -> str:
+    def sentence(self, uses: Iterable[ModelUse]) -> str:
+        """Like `notice`, but it blocks."""
         return download_sentence(self._local.needed_downloads(map(self._with_transcript, uses)))
 
     def _with_transcript(self, use: ModelUse) -> ModelUse:
         """A question about a recording needs Whisper only if the recording has no transcript."""
-        media = use.values.get("media")
-        if use.model_id == LOCAL_UNDERSTAND and (listed := self._library.transcripts.of_asset(str(media))):
-            return use._replace(values=use.values | {"transcript": listed.id})
-        return use
+        if use.model_id != LOCAL_UNDERSTAND or use.values.get("kind") != "audio":
+            return use
+        listed = self._library.transcripts.of_asset(str(use.values.get("media")))
+        return use._replace(values=use.values | {"transcript": listed and "stored"})
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, VoicesChanged):

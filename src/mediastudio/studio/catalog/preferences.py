@@ -44,7 +44,7 @@ class Preferences:
         records: JobRecords,
         forget_voices: Callable[[], None],
         events: Events,
-        on_choice: Callable[[], None] = lambda: None,
+        on_choice: Callable[[], None],
     ) -> None:
         self._config = config
         self._local = local

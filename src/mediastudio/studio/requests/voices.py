@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from mediastudio.backends.mixes import Mix
 from mediastudio.backends.models import Voice
+from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 
@@ -33,6 +34,9 @@ async def add_recorded_voice(
         advice = f"Its best part is --cut {start:g} {end:g}. Give that, with the words said inside it."
         raise StudioError("cut_required", f"{recording.filename} lasts over {LONGEST} s. {advice}")
     if not words and permission.strip():  # With no permission it is refused below, so nothing is transcribed.
+        has_transcript = await studio.transcripts.of_asset(recording.id)
+        if not has_transcript and (notice := await studio.downloads.notice([USUAL_WHISPER])):
+            tell(notice)
         words = await studio.clip_transcription.words_between(recording, (start, end))
         tell(f"Heard from {start:g} to {end:g} s: “{words}” To mend that, give --cut and --words.")
     voice = await studio.own_voices.add_recorded(name, recording, (start, end), words, permission)

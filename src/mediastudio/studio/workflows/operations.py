@@ -29,6 +29,7 @@ from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.events import Event, Events, JobChanged
 from mediastudio.studio.hosted.account import Account
 from mediastudio.studio.library.assets import Assets
+from mediastudio.studio.workflows.model_uses import uses_in_sheet
 from mediastudio.studio.workflows.open_sheet import OpenSheet
 from mediastudio.workflows.cell import CellState
 from mediastudio.workflows.export import WorkflowExport, saved_names
@@ -79,7 +80,7 @@ class Workflows:
         models: Models,
         events: Events,
         unblocked: Callable[[], Awaitable[None]],
-        downloads: "ModelDownloads | None" = None,
+        downloads: ModelDownloads,
     ) -> None:
         """`unblocked` returns once every blocked job that can go on has been moved on."""
         self._library = library
@@ -93,6 +94,7 @@ class Workflows:
         self._models = models
         self._events = events
         self._unblocked = unblocked
+        self._downloads = downloads
 
     async def open(self, sheet_id: str, on_stale: Callable[[], None]) -> OpenSheet:
         """For a window. `on_stale` is called, on the studio's loop, when a cell may have changed."""
@@ -120,16 +122,21 @@ class Workflows:
         """Queues all that is missing, or nothing. Raises `ConfirmationRequired` to ask the person."""
         return await self.start_as(_PERSON, sheet, scope or Scope(), consent or Consent(), front)
 
+    async def download_notice(self, priced: PricedSheet, scope: Scope) -> str:
+        """What making the missing cells would download first. Empty if that is nothing."""
+        uses = uses_in_sheet(priced, scope, self._downloads.uses_in_film)
+        return await asyncio.to_thread(self._downloads.sentence, uses)
+
     async def preview_as(self, caller: WorkflowCaller, sheet: Sheet, scope: Scope) -> WorkflowReport:
         priced = await self._checked(self._pricer(caller), sheet, scope)
-        return await _report_before(priced, scope)
+        return await self._report_before(priced, scope)
 
     async def start_as(
         self, caller: WorkflowCaller, sheet: Sheet, scope: Scope, consent: Consent, front: bool = False
     ) -> WorkflowReport:
         pricer = self._pricer(caller)
         priced = await self._checked(pricer, sheet, scope)
-        before = await _report_before(priced, scope)
+        before = await self._report_before(priced, scope)
         if before.price.to_make > MOST_JOBS:
             cause = f"One run makes at most {MOST_JOBS:,}, and this has {before.price.to_make:,} to make."
             raise StudioError("too_large", f"{cause} Run some of its rows at a time.")
@@ -247,6 +254,13 @@ class Workflows:
         files = SourceFiles(self._library.records, links, caller.find)
         return SheetPricer(self._kinds, self._takes, files, caller.name)
 
+    async def _report_before(self, priced: PricedSheet, scope: Scope) -> WorkflowReport:
+        return dataclasses.replace(
+            report_of(priced, scope),
+            sent_from_outside=tuple(await asyncio.to_thread(sent_from_outside, priced, scope)),
+            download_notice=await self.download_notice(priced, scope),
+        )
+
     async def _checked(self, pricer: SheetPricer, sheet: Sheet, scope: Scope) -> PricedSheet:
         if scope.steps is None:
             Names(sheet).check_all_known()
@@ -318,11 +332,6 @@ def _progress_listener(jobs: Mapping[str, Job], progress: Progress) -> Callable[
         progress(f"{len(finished):,} of {len(jobs):,} done{doing}", len(finished) / len(jobs))
 
     return on_event
-
-
-async def _report_before(priced: PricedSheet, scope: Scope) -> WorkflowReport:
-    outside = await asyncio.to_thread(sent_from_outside, priced, scope)
-    return dataclasses.replace(report_of(priced, scope), sent_from_outside=tuple(outside))
 
 
 def _with_jobs(

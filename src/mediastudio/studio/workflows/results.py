@@ -22,7 +22,7 @@ def report_json(report: WorkflowReport) -> Json:
         "to_make": price.to_make,
         "reused": price.reused,
         "counts": dict(Counter(str(cell.status) for cell in report.cells)),
-    }
+    } | ({"download": report.download_notice} if report.download_notice else {})
 
 
 def cell_json(cell: CellReport) -> Json:

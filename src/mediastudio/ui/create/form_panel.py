@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.backends.models import Model
+from mediastudio.backends.models import Model, ModelUse
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, Values
 from mediastudio.catalog.money import rate_text
@@ -27,6 +27,7 @@ from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.dialogs import accepted
+from mediastudio.ui.widgets.download_notice import DownloadNotice
 from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.menus import new_menu, pop_below
@@ -90,6 +91,7 @@ class FormPanel(QWidget):
         self.inputs = InputViews(link)
         self.inputs.edited.connect(self._on_edited)
         self.error = WrappingLabel(role="error")
+        self.download_notice = DownloadNotice(link)
         self.hint = WrappingLabel(role="muted")
         self.generate_button = PriceButton("Generate", 40)
         self.generate_button.clicked.connect(lambda: self.generate())
@@ -150,7 +152,9 @@ class FormPanel(QWidget):
             margins=(16, 16, 12, 0),
         )
         below = row(self.hint, self.connect_button, self.variations_button)
-        bottom = column(self.error, self.generate_button, below, spacing=6, margins=(16, 0, 16, 12))
+        bottom = column(
+            self.error, self.download_notice, self.generate_button, below, spacing=6, margins=(16, 0, 16, 12)
+        )
         column(top, self.inputs, bottom, on=self, spacing=10).setStretch(1, 1)
         self.connect_button.hide()
         below.setStretch(0, 1)
@@ -256,6 +260,8 @@ class FormPanel(QWidget):
             or ("The total is known only afterwards · " if is_open_ended else "") + with_keys("Ctrl+Enter")
         )
         self.connect_button.setVisible(needs_key)
+        use = ModelUse(self.model.id, values if isinstance(values, dict) else {})
+        self.download_notice.show_for([use] if self.model.is_local else [])
         self.variations_button.setVisible(not reason)
 
     def _toggle_json(self) -> None:

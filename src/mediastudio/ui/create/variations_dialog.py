@@ -16,6 +16,7 @@ from mediastudio.studio.jobs.quotes import MOST_VARIATIONS, GroupQuote, Variatio
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.buttons import Chips, button
 from mediastudio.ui.widgets.dialogs import choose_file, fill_dialog
+from mediastudio.ui.widgets.download_notice import DownloadNotice
 from mediastudio.ui.widgets.inputs import TextBox, line_edit
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
@@ -55,10 +56,17 @@ class VariationsDialog(QDialog):
             "models": self._models_page(),
         }
         self.total = WrappingLabel()
+        self.download_notice = DownloadNotice(link)
         self.generate_button = button("Generate", self.accept, "accent")
         buttons = row(None, button("Cancel", self.reject), self.generate_button)
         fill_dialog(
-            self, f"Variations with {model.name}", self.way, *self._pages.values(), self.total, buttons
+            self,
+            f"Variations with {model.name}",
+            self.way,
+            *self._pages.values(),
+            self.total,
+            self.download_notice,
+            buttons,
         )
         self._on_change()
 
@@ -170,6 +178,7 @@ class VariationsDialog(QDialog):
             self.total.say(error.message, "muted" if error.code == "nothing_to_vary" else "error")
         else:
             self.total.say(self.quote.cost_sentence, "heading")
+            self.download_notice.show_for([quote.model_use for quote in self.quote.quotes])
             self.generate_button.setEnabled(True)
 
     def _variations(self) -> Variations:

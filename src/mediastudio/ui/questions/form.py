@@ -19,6 +19,7 @@ from mediastudio.transcripts.times import clock, read_time
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.consent import with_consent
+from mediastudio.ui.widgets.download_notice import DownloadNotice
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Notice, Offer
@@ -43,6 +44,7 @@ class QuestionForm(QWidget):
         self._shown_credits: Decimal | None = None
         self.question = line_edit("Question", "Ask a question")
         self.notice = Notice()
+        self.download_notice = DownloadNotice(link)
         self.question.setMaxLength(LONGEST_QUESTION + 1)
         self.question.setText(str(window_settings.value("question", "")))
         self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self._on_backend)
@@ -58,6 +60,7 @@ class QuestionForm(QWidget):
             self._part,
             row(self.backend, self.part_button),
             self.question,
+            self.download_notice,
             self.ask_button,
             on=self,
         )
@@ -144,10 +147,12 @@ class QuestionForm(QWidget):
         except StudioError as error:
             self.ask_button.show_cost(_OBSTACLES.get(error.code, ""), enabled=False)
             self._obstacle = error
+            self.download_notice.show_for([])
         else:
             self.ask_button.show_cost(cost_text(quote.model.price, quote.estimate), enabled=True)
             self._shown_credits = quote.estimate
             self._obstacle = None
+            self.download_notice.show_for([quote.model_use])
         self._say(self._obstacle)
 
     def _say(self, error: StudioError | None) -> None:

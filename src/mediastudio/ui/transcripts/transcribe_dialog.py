@@ -26,6 +26,7 @@ from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.dialogs import field, fill_dialog
+from mediastudio.ui.widgets.download_notice import DownloadNotice
 from mediastudio.ui.widgets.formatting import shortened
 from mediastudio.ui.widgets.inputs import Combo, line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel
@@ -82,12 +83,14 @@ class TranscribeDialog(QDialog):
         self.remark = WrappingLabel(role="muted")
         self.left_out = WrappingLabel(role="warning")
         self.notice = Notice()
+        self.download_notice = DownloadNotice(link)
         self.start_button = PriceButton("Transcribe")
         self.fresh = QCheckBox("Pay for it again")
         self.fresh.toggled.connect(self.price)
         self._shown_credits = Decimal(0)
         self._lay_out()
         self.model.currentIndexChanged.connect(self.price)  # Not every size can translate.
+        self.speakers.currentIndexChanged.connect(self.price)  # One speaker needs no further download.
         self.start_button.clicked.connect(self._on_start)
         self.names.returnPressed.connect(self.start_button.click)
         self._labelling_task.start(self._label_sizes())
@@ -129,6 +132,7 @@ class TranscribeDialog(QDialog):
             self.fresh,
             self.left_out,
             self.notice,
+            self.download_notice,
             buttons,
         )
         self.fresh.hide()
@@ -203,6 +207,7 @@ class TranscribeDialog(QDialog):
             self._refuse(error)
             return
         quotes = [quote for group in self._groups for quote in group]
+        self.download_notice.show_for([quote.model_use for quote in quotes if quote.model.is_local])
         in_parts = f" {_IN_PARTS}" if len(quotes) > len(self._groups) else ""
         is_hosted = self.backend.value == "hosted"
         price = await self._link.run(self._link.studio.runs.price(self._plans()))
@@ -250,6 +255,7 @@ class TranscribeDialog(QDialog):
         self.accept()
 
     def _refuse(self, error: StudioError) -> None:
+        self.download_notice.show_for([])
         has_no_key = error.code == "not_connected"
         self.notice.say(error.message, ("Connect CoreSpeed", self._connect_account) if has_no_key else None)
         self.start_button.show_cost("Needs an account" if has_no_key else "", enabled=False)

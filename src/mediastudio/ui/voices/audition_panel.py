@@ -21,6 +21,7 @@ from mediastudio.ui.voices.take_rows import Stars, TakeRows
 from mediastudio.ui.voices.take_tracker import TakeTracker
 from mediastudio.ui.voices.winner_casting import WinnerCasting
 from mediastudio.ui.widgets.buttons import IconButton, OnClick, button
+from mediastudio.ui.widgets.download_notice import DownloadNotice
 from mediastudio.ui.widgets.formatting import ago
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
@@ -62,12 +63,13 @@ class AuditionPanel(QWidget):
         self.hint = ElidedLabel(role="muted")
         self.casting = WinnerCasting()
         self.remark = WrappingLabel()
+        self.download_notice = DownloadNotice(link)
         self._stars: dict[int, Stars] = {}
         choices = (self.hide_button, self.match_button, self.shuffle_button, self.kept_button)
         top = row(Label("Audition", "title"), None, *choices, self.reveal_button, self.keep_button, spacing=6)
         asking = row(self.phrase, self.speak_button)
         below = row(self.hint, None, self.casting)
-        column(top, asking, self.rows, below, self.remark, on=self, spacing=10)
+        column(top, asking, self.download_notice, self.rows, below, self.remark, on=self, spacing=10)
         self.phrase.textEdited.connect(lambda text: self._change(phrase=text))
         self.phrase.returnPressed.connect(self.speak)
         self.speak_button.clicked.connect(lambda: self.speak())
@@ -247,6 +249,7 @@ class AuditionPanel(QWidget):
         price = self.takes.plan.unspoken()
         plan = self.takes.plan
         show = self.speak_button.show_cost
+        self.download_notice.show_for(price.model_uses)
         self.speak_button.setToolTip(tooltip(price.sentence if price.requests else ""))
         if price.requests:
             show(price.short, enabled=True, words=f"Speak in {counted(len(price.requests), 'voice')}")

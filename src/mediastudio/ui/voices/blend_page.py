@@ -15,13 +15,14 @@ from mediastudio.backends.mixes import (
     read_mix,
     sample_mixes,
 )
-from mediastudio.backends.models import Voice
+from mediastudio.backends.models import ModelUse, Voice
 from mediastudio.runs.run import RunPlan
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.voices.design_page import DesignPage
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.consent import with_consent
+from mediastudio.ui.widgets.download_notice import DownloadNotice
 from mediastudio.ui.widgets.inputs import Combo, Slider, line_edit
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
@@ -58,6 +59,7 @@ class BlendPage(DesignPage):
         self.parts = [self._part(number) for number in range(1, max(FEWEST_PARTS, len(mix)) + 1)]
         self.sentence = line_edit("The sentence to try it on", "A sentence of your own")
         self.sentence.setMaxLength(LONGEST_SAMPLE_SENTENCE)
+        self.download_notice = DownloadNotice(link)
         self.listen_button = button("Listen", self.listen, "accent")
         self.vary_button = button("Try four mixes like it", self.vary)
         self.copy_button = button("Save as another", self._save_copy)
@@ -69,6 +71,7 @@ class BlendPage(DesignPage):
             WrappingLabel(advice, "muted"),
             *(row(*part, spacing=12) for part in self.parts),
             row(Label("Try it on", "muted"), self.sentence, spacing=12),
+            self.download_notice,
             row(self.listen_button, self.vary_button, None),
             self.samples,
             self.remark,
@@ -121,6 +124,8 @@ class BlendPage(DesignPage):
         shares = percentages([part.slider.value() for part in self.parts])
         for part, share in zip(self.parts, shares, strict=True):
             part.share.setText(f"{share}%")
+        heard = [[*self._choices][part.voice.currentIndex()] for part in self.parts if part.slider.value()]
+        self.download_notice.show_for([ModelUse(BLEND_MODEL, {"voice_ids": heard})])
 
     def _show_mix(self, mix: Mix) -> None:
         voice_ids = [*dict.fromkeys([*mix, *_SPARE_VOICES, *self._choices])][: len(self.parts)]

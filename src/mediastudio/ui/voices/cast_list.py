@@ -6,12 +6,13 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.backends.models import Voice
+from mediastudio.backends.models import ModelUse, Voice
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.script_menus import ScriptMenus
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.download_notice import may_download
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, menu_text
 from mediastudio.ui.widgets.layout import column, discard, row, scrolling
 from mediastudio.ui.widgets.painting import fill_rounded
@@ -106,6 +107,9 @@ class CastList(QWidget):
 
         async def play(voice: Voice) -> None:
             if voice.to_download:
+                use = ModelUse(str(voice.model_id), {"voice_id": voice.id})
+                if not await may_download(self, self._link, [use]):
+                    return
                 self._status_area.say(f"Downloading {voice.name}, to make its sample.")
             sound = await self._link.run(self._link.studio.voices.sample(voice))
             if voice.to_download:

@@ -6,12 +6,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.models import Voice
+from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.ui.editing.trimmer import Trimmer
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.dialogs import field
+from mediastudio.ui.widgets.download_notice import may_download
 from mediastudio.ui.widgets.inputs import TextBox, line_edit
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
@@ -41,6 +43,7 @@ class ClipForm(QWidget):
         self._typed_for = self._span()
         self._transcribing_task = LatestTask(self)
         self.transcription_status = WrappingLabel(role="muted")
+        self._may_listen: bool | None = None  # The person is asked about a download only once.
         self._filled = known  # What was put in the box for the person.
         self._transcribed = known
         self.findings = WrappingLabel()
@@ -123,6 +126,11 @@ class ClipForm(QWidget):
                     self._take_transcribed(transcribed)
 
     async def _words_between(self, span: tuple[float, float]) -> str:
+        if self._may_listen is None:
+            has_transcript = await self._link.run(self._link.studio.transcripts.of_asset(self._recording.id))
+            self._may_listen = bool(has_transcript) or await may_download(self, self._link, [USUAL_WHISPER])
+        if not self._may_listen:
+            return ""
         self.transcription_status.say(_LISTENING)
         try:
             work = self._link.studio.clip_transcription.words_between(

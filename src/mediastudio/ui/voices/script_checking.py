@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.jobs.job import State
 from mediastudio.library.amounts import counted
 from mediastudio.studio.events import Event, JobChanged
@@ -21,6 +22,7 @@ from mediastudio.ui.voices.script_progress import take_of
 from mediastudio.ui.voices.script_reading import ScriptReading
 from mediastudio.ui.voices.script_text import WordMark
 from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.download_notice import may_download
 from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.status_area import StatusArea
 from mediastudio.voices.check_marks import CHECK_TASK, LineCheck, ScriptCheck
@@ -153,6 +155,8 @@ class ScriptChecking(QObject):
         script = self._draft.script
         checks = self._link.studio.script_checks
         try:
+            if not await may_download(self._view, self._link, [USUAL_WHISPER]):
+                return
             found = await self._status_area.run(
                 "Check:",
                 lambda progress: self._link.run(checks.check(script, places, retry, progress)),

@@ -34,6 +34,7 @@ from mediastudio.ui.voices.script_view import ScriptView
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.take_rows import PlayCircle
 from mediastudio.ui.widgets.buttons import IconButton, button
+from mediastudio.ui.widgets.download_notice import DownloadNotice
 from mediastudio.ui.widgets.formatting import clock
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
@@ -85,6 +86,7 @@ class ScriptPanel(QWidget):
         self.cast = ElidedLabel(role="muted")
         self.page_name = ElidedLabel(role="muted")
         self.remark = WrappingLabel()
+        self.download_notice = DownloadNotice(link)
         self.length = Label(role="muted")
         self.play_button = PlayCircle("Play the script", self._toggle_playback)
         self.stop_button = button("Stop", player.stop_speaking)
@@ -175,7 +177,7 @@ class ScriptPanel(QWidget):
         transport = row(self.play_button, self.timeline, self.length, *speaking, spacing=12)
         transport.setStretchFactor(self.timeline, 1)
         self.notice = PlayerNotice(self._speaker.player)
-        bottom = column(self.remark, self.status_area, self.notice, transport)
+        bottom = column(self.remark, self.download_notice, self.status_area, self.notice, transport)
         self._bars = (top, bottom)
         self._page = QWidget()
         layout = column(top, self._about, self.rows, self.manuscript, bottom, on=self._page)
@@ -284,6 +286,7 @@ class ScriptPanel(QWidget):
 
     def _show_total(self) -> None:
         price = self.progress.total.price
+        self.download_notice.show_for(self.progress.total.model_uses)
         self.stop_button.setVisible(
             any(job.state is State.QUEUED for job in self.progress.total.coming.values())
         )

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from mediastudio.backends.models import ModelUse
 from mediastudio.jobs.job import Job
 from mediastudio.library.amounts import counted
 from mediastudio.ui.voices.draft import ScriptDraft
@@ -31,6 +32,10 @@ class SpeechProgress:
     @functools.cached_property
     def price(self) -> SpeechPrice:
         return SpeechPrice(list(self.unspoken.values()))
+
+    @functools.cached_property
+    def model_uses(self) -> list[ModelUse]:
+        return self.price.model_uses
 
     @functools.cached_property
     def cost(self) -> str:

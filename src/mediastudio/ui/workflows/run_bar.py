@@ -10,6 +10,7 @@ from mediastudio.library.amounts import counted
 from mediastudio.runs.run import RunPrice
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.download_notice import DownloadNotice
 from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Offer, OfferButton
@@ -39,6 +40,7 @@ class RunBar(QWidget):
         self._row = 0
         self._shown: Pricing | None = None
         self.reason = WrappingLabel(role="warning")
+        self.download_notice = DownloadNotice(draft.link)
         self.mend_button = OfferButton("link")
         self.skip_button = OfferButton("link")
         self.summary = ElidedLabel(role="small")
@@ -52,7 +54,7 @@ class RunBar(QWidget):
         reasons.setStretch(0, 1)
         counts = row(self.summary, self.kept, spacing=4)
         buttons = row(counts, self.pick_button, None, self.stop_button, self.try_button, self.make_button)
-        column(reasons, buttons, on=self)
+        column(reasons, self.download_notice, buttons, on=self)
         self._slow_timer = QTimer(self, singleShot=True, interval=SLOW_MILLISECONDS)
         self._slow_timer.timeout.connect(self._show)
         draft.opened.connect(self._show)
@@ -73,6 +75,7 @@ class RunBar(QWidget):
         if pricing or self._draft.pricing is None:
             self._show_counts(pricing)
             self._show_reason(pricing)
+            self._show_downloads(pricing)
         if pricing:
             self._show_buttons(pricing)
 
@@ -123,6 +126,13 @@ class RunBar(QWidget):
         self.reason.say(reason if len(reason) <= LONGEST_REASON else f"{reason[:LONGEST_REASON]}…")
         self.mend_button.set_offer(mend)
         self.skip_button.set_offer(skip)
+
+    def _show_downloads(self, pricing: Pricing | None) -> None:
+        if pricing and pricing.tally.price.to_make:
+            ask = self._draft.link.studio.workflows.download_notice
+            self.download_notice.show_answer_of(functools.partial(ask, pricing.priced, Scope()))
+        else:
+            self.download_notice.show_answer_of(None)
 
     def _first_wrong(self, pricing: Pricing) -> tuple[str, Offer]:
         rows = pricing.tally.wrong_rows

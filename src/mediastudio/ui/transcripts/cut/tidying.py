@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.catalog.fields import build_field
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.amounts import counted
@@ -23,6 +24,7 @@ from mediastudio.ui.transcripts.cut.noise_comparison import NoiseComparison, loa
 from mediastudio.ui.transcripts.cut.survey import TidySurvey
 from mediastudio.ui.transcripts.viewer import TranscriptViewer
 from mediastudio.ui.widgets.dialogs import accepted, choose_file
+from mediastudio.ui.widgets.download_notice import may_download
 from mediastudio.ui.widgets.dragging import Source
 
 T = TypeVar("T")
@@ -183,6 +185,8 @@ class Tidying(QObject):
         """If the person changes anything meanwhile, it asks again, which takes no second listening."""
         corrections = self._viewer.corrections
         while not (before := self._draft.transcript).is_verbatim:
+            if not await may_download(self._viewer, self._link, [USUAL_WHISPER]):
+                return False
             listening = functools.partial(self._link.studio.cuts.with_fillers, recording, before)
             if (after := await self._with_progress("Listening for fillers", listening)) is None:
                 return False

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter
 
+from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.errors import StudioError
 from mediastudio.library.transcripts import TranscriptSummary
 from mediastudio.studio.transcripts.languages import LANGUAGES
@@ -14,6 +15,7 @@ from mediastudio.ui.transcripts.subtitles.language_names import language_in_name
 from mediastudio.ui.transcripts.subtitles.listing import CueListing
 from mediastudio.ui.transcripts.viewer import TranscriptViewer
 from mediastudio.ui.widgets.dialogs import ask_text, choose_file
+from mediastudio.ui.widgets.download_notice import may_download
 
 _NONE_YET = "This transcript has no translation yet."
 
@@ -31,6 +33,8 @@ class TranslationActions:
     def translate_into_english(self) -> None:
         async def translate() -> None:
             listed = self._open_transcript()
+            if not await may_download(self._status_area, self._link, [USUAL_WHISPER]):
+                return
             if listed.id in self._being_translated:
                 raise StudioError("busy", "It is being translated already.")
             self._being_translated.add(listed.id)
