@@ -70,7 +70,7 @@ def import_(
         if not as_json:
             print_table([(asset.id, asset.filename) for asset in outcome.done])
         listed = await listed_assets_json(outcome.done, studio.assets, all_paths) if as_json else []
-        _report_batch(outcome, {"assets": listed}, verb="imported", as_json=as_json)
+        report_batch(outcome, {"assets": listed}, verb="imported", as_json=as_json)
 
     in_studio(work)
 
@@ -211,7 +211,7 @@ def export(asset_ids: tuple[str, ...], output: str, format: str, recipe: Any, as
             await _tell_of_no_recipe(studio, asset_ids)
         if not as_json:
             print_lines(outcome.done)
-        _report_batch(
+        report_batch(
             outcome, {"saved": [str(path) for path in outcome.done]}, verb="exported", as_json=as_json
         )
 
@@ -235,7 +235,7 @@ async def _tell_of_no_recipe(studio: "Studio", asset_ids: tuple[str, ...]) -> No
             tell(f"{asset.filename} has no recipe to save.")
 
 
-def _report_batch(outcome: Outcome[Any], result: dict[str, Any], *, verb: str, as_json: bool) -> None:
+def report_batch(outcome: Outcome[Any], result: dict[str, Any], *, verb: str, as_json: bool) -> None:
     """Names each file that failed and then raises, or else prints `result` if JSON is wanted."""
     from mediastudio.library.sniffing import TypeRefused
 

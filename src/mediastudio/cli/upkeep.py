@@ -46,11 +46,12 @@ def gc(max_age_days: float, dry_run: bool, as_json: bool) -> None:
         return
     amount = f"{counted(len(removed.asset_ids), 'asset')} and {size_text(removed.freed_bytes)}"
     spared = (
-        f" Spared {removed.spared:,} that an unfinished job, a voice or a live link needs."
+        f" Spared {removed.spared:,} that an unfinished job, a voice, a live link or your saved logo needs."
         if removed.spared
         else ""
     )
-    click.echo(f"{'Would remove' if dry_run else 'Removed'} {amount}.{spared}")
+    paid = f" That includes {counted(removed.paid, 'paid result')}." if removed.paid else ""
+    click.echo(f"{'Would remove' if dry_run else 'Removed'} {amount}.{paid}{spared}")
 
 
 @click.command()

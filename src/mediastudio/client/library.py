@@ -11,8 +11,15 @@ from mediastudio.client.connection import Feature
 from mediastudio.client.jobs import wait_for_success
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset as StoredAsset
+from mediastudio.library.framing import Framing, KeptPart
 from mediastudio.library.query import SORTS, Query, Sort
-from mediastudio.studio.requests.files import ASSET_KINDS, asset_named, find_assets, import_sources
+from mediastudio.studio.requests.files import (
+    ASSET_KINDS,
+    asset_named,
+    find_assets,
+    import_sources,
+    reframe_files,
+)
 from mediastudio.studio.requests.joining import start_join
 from mediastudio.studio.requests.upkeep import backup_target, check_database, mend_database
 
@@ -21,6 +28,13 @@ from mediastudio.studio.requests.upkeep import backup_target, check_database, me
 class Imported:
     assets: list[Asset]
     failures: dict[str, StudioError]  # By the path or the link that did not go in.
+
+
+@dataclass(frozen=True)
+class Cropped:
+    assets: list[Asset]
+    skipped: dict[str, str]  # By the file's name: it fits already, or is no picture or video.
+    failures: dict[str, StudioError]
 
 
 @dataclass(frozen=True)
@@ -115,6 +129,29 @@ class Library(Feature):
         if output:
             asset.save(output)
         return asset
+
+    def crop(
+        self,
+        *files: File,
+        shape: str = "",
+        width: int | None = None,
+        height: int | None = None,
+        keep: KeptPart = "middle",
+        enlarge: bool = False,
+    ) -> Cropped:
+        """Crops pictures and videos to a shape such as `9:16`, and fits them within a width and a height.
+
+        With no shape it only resizes. Each file gives a new asset, and one that fits already is skipped.
+        """
+        framing = Framing(shape=shape, width=width, height=height, keep=keep, enlarge=enlarge)
+        reframed = self._connection.run(
+            reframe_files(self._studio, [name_of(file) for file in files], framing)
+        )
+        return Cropped(
+            assets=self._public(reframed.done),
+            skipped={each.name: each.error.message for each in reframed.skipped},
+            failures={each.name: each.error for each in reframed.failures},
+        )
 
     def collect_garbage(self, max_age_days: float, *, dry_run: bool = False) -> list[str]:
         """Removes temporary assets and trash older than that, and returns their ids."""

@@ -38,6 +38,7 @@ class Copies:
         self._root = root
         self._lock = threading.Condition()
         self._busy: set[str] = set()  # The ids of assets that a thread is copying or checking.
+        self._own: set[Path] = set()  # Slots that were asked for with a purpose, which a player may hold.
 
     def get(self, asset: Asset, write: Callable[[Path], object], purpose: str = "") -> Path:
         """An unchanged copy, for which `write` is called if there is none. Each `purpose` has its own."""
@@ -51,6 +52,8 @@ class Copies:
                     self._note_use(slot, asset.size)
                     break
                 # Someone has saved over this one. It is their work, so it stays until its turn to go.
+        if purpose:
+            self._own.add(slot)
         return path
 
     def forget(self, asset_ids: Iterable[str]) -> None:
@@ -66,6 +69,15 @@ class Copies:
             for slot in [slot for slot in self._entries if slot.name[:8] in starts]:
                 self._remove(slot)
             self._make_room()
+
+    def clear(self) -> None:
+        """Removes every copy, except one that may be in use or that someone has saved over."""
+        with self._lock:
+            for slot, entry in list(self._entries.items()):
+                is_recent = 0 <= time.time() - entry.used_at < SPARED_SECONDS
+                is_in_use = is_recent or slot in self._own or slot.parent.name in self._busy
+                if not is_in_use and not _is_worked_on(slot):
+                    self._remove(slot)
 
     @cached_property
     def _entries(self) -> OrderedDict[Path, _Entry]:
@@ -175,6 +187,15 @@ def _is_unchanged(asset: Asset, path: Path) -> bool:
     except OSError:
         return False
     return True
+
+
+def _is_worked_on(slot: Path) -> bool:
+    """Only the size and the time of writing count, since moving the data folder changes the rest."""
+    try:
+        stamped = _stamp_of(slot).read_text().split()[:2]
+        return any(_description(path).split()[:2] != stamped for path in slot.iterdir())
+    except OSError:
+        return False
 
 
 def _remove_file(path: Path) -> None:

@@ -22,6 +22,7 @@ FINE_LEVELS_A_SECOND = 200
 # Folders of the cache. Those without a number were drawn from the first sound track alone.
 _WAVEFORMS = "waveforms-2"
 _LEVELS = "levels-2"
+_PREVIEWS = ("thumbnails", _WAVEFORMS, _LEVELS)
 
 
 class AssetFiles:
@@ -35,7 +36,9 @@ class AssetFiles:
         self._integrity = integrity
         self._cache = cache
         self._scratch = scratch
-        self._copies = Copies(cache / "copies")
+        self.preview_folders = [cache / kind for kind in _PREVIEWS]
+        self.copies_folder = cache / "copies"
+        self._copies = Copies(self.copies_folder)
         self._links = scratch / "reading"
         # Earlier versions handed out hard links from here, through which the stored files could be changed.
         remove_tree(cache / "files")
@@ -146,6 +149,9 @@ class AssetFiles:
         """Deletes the copies of what derivatives held before they were made again, and trims the cache."""
         self._copies.forget_content(hashes)
 
+    def clear_copies(self) -> None:
+        self._copies.clear()
+
     def _distrust_previews(self, asset: Asset) -> None:
         """Deletes a damaged asset's previews if it is large, since they may be drawn from bad bytes.
 
@@ -155,7 +161,7 @@ class AssetFiles:
             self._forget_previews(asset.sha256)
 
     def _forget_previews(self, sha256: str) -> None:
-        for kind in ("thumbnails", _WAVEFORMS, _LEVELS):
+        for kind in _PREVIEWS:
             self._cached(kind, sha256).unlink(missing_ok=True)
 
     def _readable(self, asset: Asset) -> Path:

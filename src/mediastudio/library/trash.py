@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 
 from mediastudio.errors import DiskFull, StudioError
 from mediastudio.library.asset_writer import AssetWriter
 from mediastudio.library.family import heads_of, set_trashed, with_derivatives
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.index import SearchIndex
-from mediastudio.library.records import batches, read_asset, read_assets
+from mediastudio.library.records import WAS_PAID_FOR, batches, read_asset, read_assets
 from mediastudio.library.released_content import forget_release, release
 from mediastudio.library.stores import Stores
 from mediastudio.store.database import Database, among
@@ -32,8 +32,9 @@ DAY = 86_400
 
 class RemovedAssets(NamedTuple):
     asset_ids: list[str]  # Derivatives too.
-    spared: int  # Still needed by an unfinished job, a voice or a live link.
+    spared: int  # Still needed by an unfinished job, a voice, the saved logo or a live link.
     freed_bytes: int
+    paid: int = 0  # How many of those removed were paid results.
 
 
 class Trash:
@@ -78,6 +79,11 @@ class Trash:
             chosen &= among(assets.c.id, asset_ids)
         return self._remove(chosen, spare_links=False)
 
+    def remove_temporary(self, asset_ids: Collection[str]) -> RemovedAssets:
+        """Removes for good those of the assets that are still temporary."""
+        self._database.make_room()
+        return self._remove(assets.c.temporary & among(assets.c.id, asset_ids), spare_links=True)
+
     def collect_garbage(self, max_age_days: float, dry_run: bool = False) -> RemovedAssets:
         """Removes older temporary assets, older trash, and bytes that were released over a day ago."""
         if not max_age_days >= 0:
@@ -116,6 +122,7 @@ class Trash:
             asset_ids=[asset_id for part in done for asset_id in part.asset_ids],
             spared=sum(part.spared for part in done),
             freed_bytes=sum(part.freed_bytes for part in done),
+            paid=sum(part.paid for part in done),
         )
 
     def _remove_rows(
@@ -124,13 +131,17 @@ class Trash:
         """Removes the assets that nothing needs. Also returns the hashes that it released."""
         with self._database.write() as db:
             chosen = set(db.scalars(heads))
-            needed = chosen & _needed(db, spare_links)
+            needed = chosen & needed_assets(db, spare_links)
             members = with_derivatives(db, chosen - needed)
-            unnamed = _named_only_by(db, members)
+            unnamed = unshared_sizes(db, members)
+            results = select(func.count()).join_from(assets, jobs).where(among(assets.c.id, members))
+            paid = db.scalar(results.where(WAS_PAID_FOR)) or 0
             if not dry_run:
                 self._delete_rows(db, members)
                 release(db, unnamed)
-        return RemovedAssets(sorted(members), spared=len(needed), freed_bytes=sum(unnamed.values())), unnamed
+        return RemovedAssets(
+            sorted(members), spared=len(needed), freed_bytes=sum(unnamed.values()), paid=paid
+        ), unnamed
 
     def _delete_rows(self, db: Connection, asset_ids: Collection[str]) -> None:
         for table in (labels, transcripts, answers):
@@ -163,7 +174,8 @@ class Trash:
         return freed
 
 
-def _needed(db: Connection, for_links: bool) -> set[str]:
+def needed_assets(db: Connection, for_links: bool) -> set[str]:
+    """Those that are never removed for good. A voice's clip and the saved logo are held by a document."""
     unfinished = select(jobs.c.id).where(jobs.c.finished_at.is_(None))
     needed = {
         *db.scalars(select(job_inputs.c.asset_id).where(job_inputs.c.job_id.in_(unfinished))),
@@ -174,7 +186,7 @@ def _needed(db: Connection, for_links: bool) -> set[str]:
     return heads_of(db, needed)
 
 
-def _named_only_by(db: Connection, asset_ids: set[str]) -> dict[str, int]:
+def unshared_sizes(db: Connection, asset_ids: set[str]) -> dict[str, int]:
     """The size of each content that no other asset shares."""
     theirs = select(assets.c.sha256).where(among(assets.c.id, asset_ids))
     rows = db.execute(

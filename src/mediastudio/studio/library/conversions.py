@@ -4,17 +4,28 @@ import asyncio
 import dataclasses
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from mediastudio.jobs.quote import Quote, ReusePolicy
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.derivatives import Offer
+from mediastudio.library.framing import Framing, NotFramed
 from mediastudio.library.library import Library
 from mediastudio.library.producers import BUILT_IN_NAME
 from mediastudio.media.progress import Report, unreported
-from mediastudio.studio.batch import Outcome, Progress, unwatched
+from mediastudio.studio.batch import Failure, Outcome, Progress, unwatched
 from mediastudio.studio.events import Events, LibraryChanged
 from mediastudio.studio.free_work import FreeWork
+
+
+class Reframed(NamedTuple):
+    done: list[Asset]
+    skipped: list[Failure]  # These fit already, or are no pictures or videos.
+    failures: list[Failure]
+
+    @property
+    def outcome(self) -> Outcome[Asset]:
+        return Outcome(self.done, self.failures)
 
 
 class Conversions:
@@ -90,6 +101,24 @@ class Conversions:
         """Makes a new asset by a quick edit. `name` is `crop`, `trim`, `frame` or `sound`."""
         quote = await self._work.quote("edit", {"asset": asset.id, "edit": name, "options": dict(options)})
         return (await self._work.do(quote, report)).assets[0]
+
+    async def reframe_all(
+        self, asset_ids: Sequence[str], framing: Framing, progress: Progress = unwatched
+    ) -> Reframed:
+        """Crops or resizes each asset into a new one. If it is canceled, those already made stay."""
+        framing.check()
+
+        async def quote(asset_id: str) -> Quote:
+            options = framing.options_for(self._records.get(asset_id))
+            return await self._work.quote("edit", {"asset": asset_id, "edit": "crop", "options": options})
+
+        named = await asyncio.to_thread(self._records.names_of, list(dict.fromkeys(asset_ids)))
+        jobs, troubles = await self._work.do_each(named, quote, progress)
+        return Reframed(
+            done=[asset for job in jobs for asset in job.assets],
+            skipped=[each for each in troubles if isinstance(each.error, NotFramed)],
+            failures=[each for each in troubles if not isinstance(each.error, NotFramed)],
+        )
 
     async def join(self, asset_ids: Sequence[str], report: Report = unreported) -> Asset:
         """Makes a new asset of videos, or of sounds, in the order given."""

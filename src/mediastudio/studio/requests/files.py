@@ -12,6 +12,8 @@ from mediastudio.library.query import Query
 from mediastudio.studio.batch import Outcome, Progress, for_each, unwatched
 
 if TYPE_CHECKING:
+    from mediastudio.library.framing import Framing
+    from mediastudio.studio.library.conversions import Reframed
     from mediastudio.studio.studio import Studio
 
 ASSET_KINDS = ("image", "video", "audio", "document")
@@ -56,6 +58,19 @@ async def import_sources(
     for kind, name in labels:
         await studio.curation.label([asset.id for asset in imported], kind, name)
     return Outcome(done=imported, failures=files.failures + fetched.failures)
+
+
+async def reframe_files(
+    studio: "Studio", names: Sequence[str], framing: "Framing", progress: Progress = unwatched
+) -> "Reframed":
+    """Each name is an asset's id, a file, a folder or a link. One that fails does not stop the rest."""
+    framing.check()
+    imported = await import_sources(
+        studio, [name for name in names if not is_asset_id(name)], progress=progress
+    )
+    asset_ids = [*filter(is_asset_id, names), *(asset.id for asset in imported.done)]
+    reframed = await studio.conversions.reframe_all(asset_ids, framing, progress)
+    return reframed._replace(failures=imported.failures + reframed.failures)
 
 
 async def find_assets(studio: "Studio", query: Query, limit: int) -> list[Asset]:
