@@ -52,15 +52,18 @@ def noise(folder):
         after = [with_less_noise(path) for path in before]
         quieter = [soundfile.read(path)[0] for path in after]
         falls = [*map(change_in_pauses, clean, noisy, quieter)]
-        errors[kind] = [word_errors(ENGLISH, [*map(heard, paths)]) for paths in (after, before)]
+        peers = [with_ffmpeg_denoiser(path) for path in before]
+        peer_falls = [*map(change_in_pauses, clean, noisy, (soundfile.read(path)[0] for path in peers))]
+        errors[kind] = [word_errors(ENGLISH, [*map(heard, paths)]) for paths in (after, before, peers)]
         print(f"{kind}: pauses {np.round(falls, 1)} dB, errors {np.round(errors[kind], 1)}", file=sys.stderr)
-        results.append(Result(f"noise_{kind}_in_pauses", float(np.median(falls)), 0, "dB", -LEAST_FALL))
+        fall, peer_fall = np.median([falls, peer_falls], axis=1).tolist()
+        results.append(Result(f"noise_{kind}_in_pauses", fall, peer_fall, "dB", -LEAST_FALL))
         if kind == "own":
             harm = float(np.median([*map(change_in_speech, clean, quieter)]))
             results.append(Result("noise_own_change_to_speech", harm, 0, "dB", -30))
     for name, kinds in (("own", ["own"]), ("added", NOISES)):
-        value, baseline = np.mean([errors[kind] for kind in kinds], axis=0).tolist()
-        results.append(Result(f"noise_{name}_word_errors", value, baseline, "%", baseline))
+        ours, untreated, peer = np.mean([errors[kind] for kind in kinds], axis=0).tolist()
+        results.append(Result(f"noise_{name}_word_errors", ours, peer, "%", target=untreated))
     return results
 
 
@@ -87,6 +90,15 @@ def saved(path, sound):
 def with_less_noise(path):
     timeline = assemble(path, with_edit(Transcript(), denoise=True), {}).timeline
     render(timeline, target := path.with_stem(f"{path.stem}-less"))
+    return target
+
+
+def with_ffmpeg_denoiser(path):
+    """FFmpeg's `afftdn`, with our 12 dB, and told the noise's level, which it does not find well by itself."""
+    sound = soundfile.read(path)[0]
+    floor = np.clip(10 * np.log10(np.percentile(frame_powers(sound), 10) + 1e-12), -80, -20)
+    target = path.with_stem(f"{path.stem}-afftdn")
+    ffmpeg("-i", path, "-af", f"afftdn=nr=12:nf={floor:.1f}", "-c:a", "pcm_f32le", target)
     return target
 
 
