@@ -83,6 +83,7 @@ if TYPE_CHECKING:
     from mediastudio.studio.transcripts.transcript_exports import TranscriptExports
     from mediastudio.studio.transcripts.transcription import Transcription
     from mediastudio.studio.transcripts.translations import Translations
+    from mediastudio.studio.upkeep.storage import Storage
     from mediastudio.studio.upkeep.verification import LibraryVerification
     from mediastudio.studio.voices.clip_transcription import ClipTranscription
     from mediastudio.studio.voices.operations import Voices
@@ -370,6 +371,12 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.library.exports import Exports
 
         return Exports(self._library, self._database, self._free_work, self.folder.scratch, self.events)
+
+    @cached_property
+    def storage(self) -> "Storage":
+        from mediastudio.studio.upkeep.storage import Storage
+
+        return Storage(self._library, self._database, self.folder, self._engine.records, self.events)
 
     @cached_property
     def verification(self) -> "LibraryVerification":
