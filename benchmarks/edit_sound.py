@@ -94,7 +94,7 @@ def with_less_noise(path):
 
 
 def with_ffmpeg_denoiser(path):
-    """FFmpeg's `afftdn`, with our 12 dB, and told the noise's level, which it does not find well by itself."""
+    """FFmpeg's `afftdn`, with our 12 dB, and told the level of the noise."""
     sound = soundfile.read(path)[0]
     floor = np.clip(10 * np.log10(np.percentile(frame_powers(sound), 10) + 1e-12), -80, -20)
     target = path.with_stem(f"{path.stem}-afftdn")
