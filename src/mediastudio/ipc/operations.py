@@ -179,6 +179,7 @@ OPERATIONS = {
     "questions.get": REPEATABLE,
     "questions.quote": REPEATABLE,
     "recipes.of_asset": REPEATABLE,
+    "recipes.reuse": REPEATABLE,
     "runs.cancel": ONCE,
     "runs.choose_take": REPEATABLE,
     "runs.get": REPEATABLE,

@@ -72,6 +72,8 @@ if TYPE_CHECKING:
     from mediastudio.studio.library.recipes import Recipes
     from mediastudio.studio.looks.operations import Looks
     from mediastudio.studio.looks.previews import LookPreviews
+    from mediastudio.studio.start.examples import Examples
+    from mediastudio.studio.start.recent_work import RecentWork
     from mediastudio.studio.transcripts.captions import Captions
     from mediastudio.studio.transcripts.cuts import Cuts
     from mediastudio.studio.transcripts.edit_exports import EditExports
@@ -658,6 +660,36 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.films.exports import FilmExports
 
         return FilmExports(self.films, self.folder.cards)
+
+    @cached_property
+    def examples(self) -> "Examples":
+        from mediastudio.studio.start.examples import Examples
+
+        return Examples(
+            library=self._library,
+            notes=self._notes,
+            assets=self.assets,
+            models=self.models,
+            drafts=self.drafts,
+            film_store=self.film_store,
+            film_sources=self.film_sources,
+            sheets=self.sheets,
+            scripts=self.scripts,
+            transcripts=self.transcripts,
+            voices=self.voices,
+        )
+
+    @cached_property
+    def recent_work(self) -> "RecentWork":
+        from mediastudio.studio.start.recent_work import RecentWork
+
+        return RecentWork(
+            library=self._library,
+            database=self._database,
+            film_planners=lambda: self._film_planners,
+            workflows=lambda: self.workflows,
+            speech_jobs=lambda: self.speech_jobs,
+        )
 
     @cached_property
     def picks(self) -> "Picks":
