@@ -31,7 +31,7 @@ def test_a_style_is_chosen_by_sight_saved_and_burned_in(open_window, tmp_path, m
     editor = dialog.captions
     tiles = [*editor.looks.tiles.values(), *editor.fonts.tiles.values()]
     desk.wait(lambda: all(tile.picture for tile in tiles) and editor.save_button.text() == "Saved")
-    assert len({bytes(tile.picture.constBits()) for tile in tiles}) == 5  # Boxed in sans is there twice.
+    assert len({bytes(tile.picture.constBits()) for tile in tiles}) == 6
     assert not editor.highlight_colours.isVisible()
     assert editor.size_slider.geometry().center().y() == editor.positions.geometry().center().y()
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QApplication
 
 from mediastudio.ui.studio_link import spawn
 from mediastudio.ui.voices.take_rows import Stars
@@ -12,6 +12,7 @@ from mediastudio.ui.voices.voice_picker import pick_voice
 from tests.support.driving import PIPER, TITLE
 from tests.support.kokoro import kokoro_folder
 from tests.support.speakers import CROWD, CROWD_HOME, use_hub
+from tests.support.standin_models import FISH
 from tests.support.window import finish, unnamed
 
 KEY = Qt.Key
@@ -191,11 +192,30 @@ def test_creates_form_finds_a_voice_of_its_model(open_window, monkeypatch, tmp_p
     desk = open_window()
     desk.choose(TITLE)
     desk.choose(PIPER)
-    buttons = desk.row("voice_id").findChildren(QAbstractButton)
-    desk.click(next(each for each in buttons if each.accessibleName() == "Hear and find voices"))
+    editor = desk.row("voice_id").editor
+    desk.click(editor.lines[0].button)
     picker = desk.wait(QApplication.activeModalWidget)
     desk.qtbot.keyClicks(picker.search, "british")
     desk.wait(lambda: ids_in(picker.list) == [CROWD])
     for key in (KEY.Key_Right, KEY.Key_Down, KEY.Key_Return):
         desk.qtbot.keyClick(picker.list, key)
     desk.wait(lambda: desk.panel.inputs.values().get("voice_id") == f"{CROWD}#p1000")
+    assert editor.lines[0].button.words and CROWD not in editor.lines[0].button.words
+
+
+def test_creates_form_casts_a_hosted_dialogue_from_the_picker(speech_service, open_window):
+    desk = open_window()
+    desk.choose(FISH)
+    editor = desk.row("voice_id").editor
+
+    for opener, name in ((editor.lines[0].button, "Narrator 12"), (editor.add_button, "Narrator 27")):
+        desk.click(opener)
+        picker = desk.wait(QApplication.activeModalWidget)
+        desk.qtbot.keyClicks(picker.search, name)
+        desk.wait(lambda picker=picker, name=name: picker.list.current and picker.list.current.name == name)
+        desk.click(picker.choose_button)
+        desk.wait(lambda name=name: editor.lines[-1].button.words == name)
+
+    assert desk.panel.inputs.values()["voice_id"] == ["v12", "v27"]
+    desk.click(editor.lines[0].remove_button)
+    assert desk.panel.inputs.values()["voice_id"] == "v27"

@@ -11,14 +11,17 @@ from mediastudio.cli.ask import ask
 from mediastudio.cli.captions import captions
 from mediastudio.cli.doctor import doctor
 from mediastudio.cli.film import film_commands
+from mediastudio.cli.framing import crop, resize
 from mediastudio.cli.generate import generate, speak
 from mediastudio.cli.jobs import jobs
 from mediastudio.cli.join import join
 from mediastudio.cli.library import convert, export, import_, search
+from mediastudio.cli.looks import looks
 from mediastudio.cli.models import models
 from mediastudio.cli.output import ResultFailure, print_json, tell
 from mediastudio.cli.script import script
 from mediastudio.cli.serve import bridge, serve
+from mediastudio.cli.space import space
 from mediastudio.cli.spend import spend
 from mediastudio.cli.transcribe import transcribe
 from mediastudio.cli.transcripts import transcripts
@@ -46,6 +49,7 @@ for command in (
     transcribe,
     transcripts,
     captions,
+    looks,
     ask,
     jobs,
     spend,
@@ -54,7 +58,10 @@ for command in (
     search,
     export,
     convert,
+    crop,
+    resize,
     join,
+    space,
     gc,
     backup,
     restore,

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
 
+from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.cli.captions import captions_option
+from mediastudio.cli.consent import tell_downloads
 from mediastudio.cli.delivery import tell_cautions
 from mediastudio.cli.options import json_option, parsed_with
 from mediastudio.cli.output import ResultFailure, print_json, print_lines, print_table, showing_progress, tell
@@ -160,6 +162,8 @@ def cut(name: str, path: str | None, to_library: bool, burn: bool, as_json: bool
         bumpers: dict[str, Any] = {
             role: await asset_named(studio, file) for role in ("intro", "outro") if (file := values[role])
         }
+        if values["fillers"] and not opened.transcript.is_verbatim:
+            await tell_downloads(studio, [USUAL_WHISPER])
         with showing_progress() as progress:
             changed = await studio.editing.change(
                 opened.listed.id, EditChanges(**values | bumpers), functools.partial(progress, "Cutting")

@@ -10,6 +10,7 @@ from mediastudio.client.films import Films
 from mediastudio.client.generation import GenerateMethods
 from mediastudio.client.jobs import Jobs
 from mediastudio.client.library import Library
+from mediastudio.client.looks import Looks
 from mediastudio.client.models import Models
 from mediastudio.client.questions import AskMethods
 from mediastudio.client.scripts import ScriptMethods
@@ -29,6 +30,7 @@ class Client(GenerateMethods, TranscribeMethods, AskMethods, ScriptMethods, Spen
         self.films = Films(connection)
         self.jobs = Jobs(connection)
         self.library = Library(connection)
+        self.looks = Looks(connection)
         self.models = Models(connection)
         self.transcripts = Transcripts(connection)
         self.voices = Voices(connection)

@@ -8,7 +8,6 @@ from typing import Any, Literal
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.media.formats import SOUND_FORMATS
-from mediastudio.timeline import palettes
 from mediastudio.timeline.palettes import USUAL_PALETTE
 from mediastudio.transcripts import exporting
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
@@ -22,7 +21,6 @@ SOUNDS = tuple(extension.removeprefix(".") for extension in SOUND_FORMATS)
 SUBTITLES = ("srt", "vtt")
 TEXTS = tuple(exporting.FORMATS)
 SHAPES = ("16:9", "9:16", "1:1", "4:5")
-PALETTES = tuple(palettes.PALETTES)
 USUAL_LOUDNESS = -16.0  # LUFS, which podcast services ask for.
 LOUDNESS_RANGE = (-36.0, -6.0)
 

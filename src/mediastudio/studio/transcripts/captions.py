@@ -6,7 +6,13 @@ from typing import Any
 
 from mediastudio.store.notes import Notes
 from mediastudio.studio.events import CaptionStyleChanged, Events
-from mediastudio.timeline.caption_style import STYLE_NOTE, saved_style, style_as_json, style_from_json
+from mediastudio.timeline.caption_style import (
+    STYLE_NOTE,
+    USUAL_STYLE,
+    saved_style,
+    style_as_json,
+    style_from_json,
+)
 from mediastudio.timeline.model import Caption, CaptionStyle
 from mediastudio.transcripts.captions import transcript_captions
 from mediastudio.transcripts.cues import USUAL_LAYOUT, Layout
@@ -18,9 +24,9 @@ class Captions:
         self._notes = notes
         self._events = events
 
-    async def style(self) -> CaptionStyle:
-        """The saved style, which captions have unless they are given another."""
-        return saved_style(await asyncio.to_thread(self._notes.get, STYLE_NOTE))
+    async def style(self, unsaved: CaptionStyle = USUAL_STYLE) -> CaptionStyle:
+        """The saved style, which captions have unless they are given another, or else `unsaved`."""
+        return saved_style(await asyncio.to_thread(self._notes.get, STYLE_NOTE), unsaved)
 
     async def save_style(self, style: CaptionStyle) -> None:
         checked = style_from_json(style_as_json(style))

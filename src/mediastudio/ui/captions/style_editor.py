@@ -16,11 +16,12 @@ from mediastudio.timeline.caption_style import (
     LOOKS,
     POSITIONS,
     SMALLEST_SIZE,
-    TYPEFACES,
     USUAL_STYLE,
 )
 from mediastudio.timeline.model import CaptionStyle, Timeline
-from mediastudio.ui.captions.choices import TILE_PICTURE, ColourChoices, PictureChoices, draw_rounded_picture
+from mediastudio.ui.looks.colour_choices import ColourChoices
+from mediastudio.ui.looks.samples import TypefacePicker
+from mediastudio.ui.looks.tiles import TILE_PICTURE, PictureTile, TileChoices, draw_rounded_picture, image_of
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.buttons import Chips, button
@@ -83,12 +84,10 @@ class CaptionStyleEditor(QWidget):
         self._is_drawing_stale = False
 
         self.view = _PreviewView()
-        self.looks = PictureChoices(
-            {each: each.title() for each in LOOKS}, lambda look: self._change(look=look)
-        )
-        self.fonts = PictureChoices(
-            {each: each.title() for each in TYPEFACES}, lambda font: self._change(font=font)
-        )
+        self.looks = TileChoices("Look", len(LOOKS), {each: PictureTile(each.title()) for each in LOOKS})
+        self.looks.chosen.connect(lambda look: self._change(look=look))
+        self.fonts = TypefacePicker(link, "Typeface")
+        self.fonts.chosen.connect(lambda font: self._change(font=font))
         self.size_slider = Slider("Size")
         self.size_slider.setRange(round(SMALLEST_SIZE * _SIZE_STEPS), round(LARGEST_SIZE * _SIZE_STEPS))
         self.size_slider.valueChanged.connect(lambda steps: self._change(size=steps / _SIZE_STEPS))
@@ -139,8 +138,8 @@ class CaptionStyleEditor(QWidget):
 
     def _show_style(self) -> None:
         style = self.caption_style
-        self.looks.tiles[style.look].setChecked(True)
-        self.fonts.tiles[style.font].setChecked(True)
+        self.looks.mark(style.look)
+        self.fonts.mark(style.font)
         self.size_slider.blockSignals(True)
         self.size_slider.setValue(round(style.size * _SIZE_STEPS))
         self.size_slider.blockSignals(False)
@@ -191,25 +190,29 @@ class CaptionStyleEditor(QWidget):
             self._drawing_task.start(self._draw())
 
     async def _draw(self) -> None:
-        while self._is_drawing_stale and (preview := self._preview):
+        while self._is_drawing_stale:
             self._is_drawing_stale = False
             try:
-                self.view.picture = _image(await asyncio.to_thread(preview.picture, self.caption_style))
-                self._show_problem("")
-                await self._draw_tiles(preview)
+                if preview := self._preview:
+                    self.view.picture = _image(await asyncio.to_thread(preview.picture, self.caption_style))
+                    self._show_problem("")
+                await self._draw_tiles()
             except StudioError as error:
                 self._show_problem(error.message)
 
-    async def _draw_tiles(self, preview: "CaptionPreview") -> None:
-        style = self.caption_style
-        samples = {tile: replace(style, look=look) for look, tile in self.looks.tiles.items()}
-        samples |= {tile: replace(style, font=font) for font, tile in self.fonts.tiles.items()}
+    async def _draw_tiles(self) -> None:
+        """They show the frame's colours once there is a frame."""
         size = TILE_PICTURE * self.devicePixelRatioF()
-        for tile, sample_style in samples.items():
+        pixels = size.width(), size.height()
+        for look, tile in self.looks.tiles.items():
             if self._is_drawing_stale:  # The large preview comes first.
                 return
-            sample = await asyncio.to_thread(preview.sample, sample_style, (size.width(), size.height()))
-            tile.show_picture(_image(sample))
+            style = replace(self.caption_style, look=look)
+            if preview := self._preview:
+                tile.show_picture(_image(await asyncio.to_thread(preview.sample, style, pixels)))
+            else:
+                sample = self._link.studio.look_previews.of_captions(style, pixels)
+                tile.show_picture(image_of(await self._link.run(sample)))
 
     def _show_problem(self, problem: str) -> None:
         self.view.problem = problem

@@ -22,10 +22,13 @@ from mediastudio.ui.widgets.layout import column, scrolling
 
 class InputViews(QStackedWidget):
     edited = Signal()
+    changed = Signal()  # By an edit, or by another model or input being shown.
 
     def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self._link = link
+        self.model: Model | None = None
+        self.edited.connect(self.changed)
         self._last_seed: int | None = None
         self.view = FormView(Form({}), link)
         self.json_box = TextBox("The input as JSON", "code")
@@ -41,6 +44,7 @@ class InputViews(QStackedWidget):
         return self.currentWidget() is self._json_page
 
     def set_form(self, model: Model, form: Form, draft: Any) -> None:
+        self.model = model
         make_editor = functools.partial(make_editor_for, model)
         self.view = FormView(form, self._link, lambda: self._last_seed, make_editor=make_editor)
         self.view.edited.connect(self.edited)
@@ -53,6 +57,7 @@ class InputViews(QStackedWidget):
         self.view.load(draft if isinstance(draft, dict) else {})
         if isinstance(draft, str) or self.view.form.is_shapeless or self.shows_json:
             self._show_json(draft if isinstance(draft, str) else json_text(draft or {}))
+        self.changed.emit()
 
     def values(self) -> Values | Unparsed:
         if not self.shows_json:

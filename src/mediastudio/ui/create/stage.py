@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QMimeData, QSettings, Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Charged, Job, Origin, State
@@ -13,8 +13,10 @@ from mediastudio.library.asset import Asset
 from mediastudio.studio.events import Event, LibraryChanged
 from mediastudio.ui.asset_preview import show_preview_error
 from mediastudio.ui.compare.comparable import LETTERS, can_compare
+from mediastudio.ui.create.input_views import InputViews
 from mediastudio.ui.create.results_strip import ResultsStrip
 from mediastudio.ui.keys import with_keys
+from mediastudio.ui.looks.live_preview import RESULT_SECONDS, LivePreview
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.queue.job_text import charge_text, status_text
 from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
@@ -93,6 +95,10 @@ class Stage(QWidget):
         self._actions = QWidget()
         buttons = (self.keep_button, self.use_button, self.reuse_button, self.export_button)
         row(None, *buttons, None, on=self._actions, spacing=6)
+        self.live: LivePreview | None = None
+        self._results_page = QWidget()
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._results_page)
         column(
             row(self.title, None, self.measures, self.ask_button, self.drive_button),
             self.preview,
@@ -100,7 +106,7 @@ class Stage(QWidget):
             self.steps,
             self._actions,
             self.strip,
-            on=self,
+            on=self._results_page,
             spacing=12,
             margins=16,
         ).setStretch(1, 1)
@@ -112,6 +118,15 @@ class Stage(QWidget):
         self.preview.say(
             "sparkle", "Results appear here", with_keys("Fill in the form, then press Ctrl+Enter.")
         )
+
+    def preview_form(self, inputs: InputViews) -> None:
+        """From now on, a model that offers a preview has it shown here as its form is edited."""
+        self.live = LivePreview(self._link, inputs, lambda: self.job)
+        self._pages.addWidget(self.live)
+        self.live.wanted.connect(self._show_live)
+
+    def _show_live(self, is_wanted: bool) -> None:
+        self._pages.setCurrentWidget(self.live if self.live and is_wanted else self._results_page)
 
     def follow(self, job: Job) -> None:
         """Shows a job's news, unless that would interrupt playback or hide a result behind mere progress."""
@@ -127,10 +142,17 @@ class Stage(QWidget):
                 self.strip.mark(self.asset)
                 self._show_steps()
         elif is_news and not self.preview.is_playing:
-            self.show_jobs([job], play=True)
+            self._show_jobs([job], play=True)
+        if self.live and (job.state in (State.SUCCEEDED, State.FAILED) or job.needs_person):
+            self.live.give_way(RESULT_SECONDS)
 
     def show_jobs(self, jobs: list[Job], play: bool = False) -> None:
         """Shows the results of one job, or of a set of variations."""
+        if self.live:
+            self.live.give_way()
+        self._show_jobs(jobs, play)
+
+    def _show_jobs(self, jobs: list[Job], play: bool = False) -> None:
         assets = self._set_jobs(jobs)
         for part in (self._actions, self.ask_button):
             part.setVisible(bool(assets))
@@ -301,7 +323,7 @@ class Stage(QWidget):
             self._show_name(now)
             self._show_steps()
         else:
-            self.show_jobs(jobs)
+            self._show_jobs(jobs)
 
     def _show_name(self, asset: Asset) -> None:
         self.asset = asset

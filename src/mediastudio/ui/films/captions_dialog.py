@@ -16,6 +16,8 @@ class FilmCaptionsDialog(QDialog):
         self.editor = CaptionStyleEditor(draft.link, draft.film.captions)
         if (planned := draft.planned) and planned.shots:
             self.editor.show_timeline(lambda: planned.shown.assembled.timeline)
+        else:
+            self.editor.view.hide()
         buttons = row(
             button("No captions", self._go_without),
             None,

@@ -4,13 +4,16 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mediastudio.ui.editing.time_edit import read_time
+from mediastudio.ui.looks.palette_picker import PalettePicker
+from mediastudio.ui.looks.samples import TypefacePicker
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import OnClick, Switch
-from mediastudio.ui.widgets.dragging import sources_in
+from mediastudio.ui.widgets.dragging import accept_file_drop, sources_in
 from mediastudio.ui.widgets.inputs import Combo, Slider, TextBox
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import LayoutItem, column, row
@@ -137,6 +140,33 @@ class ChoiceField(FilmField, Generic[T]):
         self.combo.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
 
+class PaletteField(FilmField):
+    def __init__(
+        self, link: StudioLink, name: str, read: Callable[[], str], write: Callable[[str], object]
+    ) -> None:
+        self.picker = PalettePicker(link, name)
+        super().__init__(name, self.picker)
+        self._read = read
+        self.picker.chosen.connect(write)
+
+    def refresh(self) -> None:
+        if self.picker.value != (palette := self._read()):
+            self.picker.show_palette(palette)
+
+
+class TypefaceField(FilmField):
+    def __init__(
+        self, link: StudioLink, name: str, read: Callable[[], str], write: Callable[[str], object]
+    ) -> None:
+        self.picker = TypefacePicker(link, name)
+        super().__init__(name, self.picker)
+        self._read = read
+        self.picker.chosen.connect(write)
+
+    def refresh(self) -> None:
+        self.picker.mark(self._read())
+
+
 class PercentField(FilmField):
     def __init__(
         self,
@@ -181,7 +211,4 @@ class FileButton(PickerButton):
         event.setAccepted(bool(sources_in(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        # After a move action, a file manager might delete its original.
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        self.dropped.emit(sources_in(event.mimeData()))
+        self.dropped.emit(accept_file_drop(self, event))

@@ -58,7 +58,7 @@ class FileChoice:
         self, menu: QMenu, name: str, kinds: tuple[str, ...], use: Use, lead: str = "From"
     ) -> None:
         async def browse() -> None:
-            if path := await choose_file(self._status_area, name):
+            if path := await choose_file(self._status_area, name, kinds):
                 self.take(path, kinds, use)
 
         async def pick() -> None:
@@ -89,7 +89,8 @@ class FileChoice:
 
     async def browse(self) -> list[Path]:
         title = "Pictures, clips, music or a script"
-        return await choose_paths(self._status_area, title, QFileDialog.FileMode.ExistingFiles)
+        kinds = ("image", "video", "audio", "document", "table", "subtitles")
+        return await choose_paths(self._status_area, title, QFileDialog.FileMode.ExistingFiles, kinds=kinds)
 
     async def gather(self, sources: Sequence[Source]) -> "FilmMaterial | None":
         """None if the person stops it."""

@@ -59,7 +59,7 @@ class FilmFiles:
         await (self.open(film.id) if film.id else self.add(film))
 
     async def import_file(self, path: Path | None = None) -> None:
-        if path := path or await choose_file(self._status_area, "Open a film's JSON"):
+        if path := path or await choose_file(self._status_area, "Open a film's JSON", ["json"]):
             await self.add(await self._run(self._store.read_file(path)))
 
     async def duplicate(self) -> None:

@@ -9,13 +9,22 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.films.document import FILM_FIELDS
 from mediastudio.films.film import Corner, Logo, Music
-from mediastudio.library.asset import Asset
-from mediastudio.timeline.caption_style import TYPEFACES
+from mediastudio.library.asset import Asset, is_asset_id
+from mediastudio.studio.events import Event, LooksChanged
 from mediastudio.ui.films.context import FilmContext
-from mediastudio.ui.films.fields import ChoiceField, FilmField, PercentField, ProseField, SecondsField
+from mediastudio.ui.films.fields import (
+    ChoiceField,
+    FilmField,
+    PaletteField,
+    PercentField,
+    ProseField,
+    SecondsField,
+    TypefaceField,
+)
 from mediastudio.ui.films.file_choice import PICTURE, SOUND
 from mediastudio.ui.films.shot_text import file_name, without_ids
-from mediastudio.ui.widgets.buttons import IconButton
+from mediastudio.ui.studio_link import LatestTask
+from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.formatting import shortened
 from mediastudio.ui.widgets.labels import FileName, WrappingLabel
 from mediastudio.ui.widgets.layout import column, discard, row
@@ -51,6 +60,7 @@ class _FileSettingForm(QWidget):
             name.title(), kinds, lambda: self._use, remove=lambda: context.draft.change(None, **{name: None})
         )
         self.fault = WrappingLabel(role="error")
+        self._links = row(spacing=16)
         self.setFocusProxy(self.file_button)
 
     def refresh(self) -> None:
@@ -71,7 +81,7 @@ class _FileSettingForm(QWidget):
 
     def _lay_out(self, advice: str, *fields: FilmField) -> None:
         self._fields = list(fields)
-        parts = (self.file_button, self.fault, *fields, WrappingLabel(advice, "muted"), None)
+        parts = (self.file_button, self._links, self.fault, *fields, WrappingLabel(advice, "muted"), None)
         column(*parts, on=self, spacing=12, margins=_MARGINS)
 
     def _field(self, name: str, is_dragged: bool = False) -> tuple[Callable[[], Any], Callable[[Any], None]]:
@@ -104,9 +114,45 @@ class LogoForm(_FileSettingForm):
             "Size", *self._field("size", is_dragged=True), lowest=0.02, highest=0.5
         )
         self.opacity = PercentField("Opacity", *self._field("opacity", is_dragged=True))
+        self._saved_id = ""
+        self._saved_task = LatestTask(self)
+        self.own_button = button("Use my logo", lambda: context.status_area.attempt(self._use_own), "link")
+        self.save_button = button("Save as my logo", lambda: context.status_area.attempt(self._save), "link")
+        self._links.addWidget(self.own_button)
+        self._links.addWidget(self.save_button)
+        self._links.addStretch(1)
         self._lay_out(
             "It is shown throughout, and keeps its transparency.", self.corner, self.size_field, self.opacity
         )
+        context.link.announced.connect(self._on_event)
+        self._saved_task.start(self._load_saved())
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._show_offers()
+
+    def _show_offers(self) -> None:
+        file = self._present.file
+        self.own_button.setVisible(self._saved_id not in ("", file))
+        self.save_button.setVisible(is_asset_id(file) and file != self._saved_id)
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, LooksChanged):
+            self._saved_task.start(self._load_saved())
+
+    async def _load_saved(self) -> None:
+        link = self._context.link
+        logo = (await link.run(link.studio.looks.saved())).logo
+        self._saved_id = logo.id if logo else ""
+        self._show_offers()
+
+    async def _use_own(self) -> None:
+        link = self._context.link
+        self._use(await link.run(link.studio.looks.logo_to_use()))
+
+    async def _save(self) -> None:
+        link = self._context.link
+        await link.run(link.studio.looks.save_logo(self._present.file))
 
 
 class LookForm(QWidget):
@@ -121,16 +167,16 @@ class LookForm(QWidget):
         self.add_button = context.files.button("Reference picture", PICTURE, lambda: self._add_reference)
         self.add_button.show_choice("", "Add or drop a picture")
         self.fault = WrappingLabel(role="error")
-        self.colours = ChoiceField(
-            "Title colours",
-            {each: each.title() for each in FILM_FIELDS["palette"]["enum"]},
-            *field("palette"),
-        )
-        self.typeface = ChoiceField("Typeface", {each: each.title() for each in TYPEFACES}, *field("font"))
+        self.colours = PaletteField(context.link, "Title colours", *field("palette"))
+        self.colours_fault = WrappingLabel(role="error")
+        self.typeface = TypefaceField(context.link, "Typeface", *field("font"))
         self.references = QWidget()
         self._references_column = column(self.references)
         self.setFocusProxy(self.look)
         column(
+            self.colours,
+            self.colours_fault,
+            self.typeface,
             self.look,
             WrappingLabel("These words follow the prompt of every generated shot.", "muted"),
             FilmField("Reference pictures", self.add_button),
@@ -139,7 +185,6 @@ class LookForm(QWidget):
             WrappingLabel(
                 "They go to every shot whose model takes them, so that characters stay the same.", "muted"
             ),
-            row(self.colours, self.typeface),
             None,
             on=self,
             spacing=12,
@@ -149,6 +194,7 @@ class LookForm(QWidget):
     def refresh(self) -> None:
         for field in (self.look, self.colours, self.typeface):
             field.refresh()
+        self.colours_fault.say(_problems_with(self._context, "Title colours"))
         draft = self._context.draft
         files = draft.planned.shown.plan.files if draft.planned else {}
         self.fault.say(_problems_with(self._context, "Reference"))

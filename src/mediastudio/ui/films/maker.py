@@ -10,6 +10,7 @@ from typing import Literal
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication
 
+from mediastudio.backends.models import ModelUse
 from mediastudio.errors import StudioError
 from mediastudio.films.edits import has_picture
 from mediastudio.films.film import Film, FilmScope
@@ -25,6 +26,7 @@ from mediastudio.ui.films.run_follower import RunFollower
 from mediastudio.ui.films.shot_text import without_ids
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.dialogs import accepted, choose_target, confirm
+from mediastudio.ui.widgets.download_notice import may_download
 from mediastudio.ui.widgets.notice import open_folder_offer
 from mediastudio.ui.widgets.status_area import StatusArea
 
@@ -63,7 +65,7 @@ class FilmMaker(QObject):
 
         async def make() -> None:
             try:
-                if await self._may_download():
+                if await self._may_download(scope):
                     await self._start(film, scope, None, shown, title="Make this shot?")
                     await asyncio.sleep(QApplication.doubleClickInterval() / 1000)
             finally:
@@ -130,7 +132,7 @@ class FilmMaker(QObject):
             try:
                 planned = await self._draft.settled()
                 planned.shown.plan.check(scope)
-                if await self._may_download():
+                if await self._may_download(scope):
                     await self._draft.save()  # So that what it makes can open it again.
                     await work(planned)
             except StudioError as error:
@@ -181,7 +183,12 @@ class FilmMaker(QObject):
         name = film.name.replace("/", "-").replace("\\", "-")
         return await choose_target(self._status_area, "Save for an editor", kind, name + suffix)
 
-    async def _may_download(self) -> bool:
+    async def _may_download(self, scope: FilmScope) -> bool:
+        numbered = enumerate(self._draft.film.shots, 1)
+        shots = [shot for number, shot in numbered if scope.shots is None or number in scope.shots]
+        uses = [ModelUse(shot.model, shot.input) for shot in shots if shot.model]
+        if uses and not await may_download(self._status_area, self._link, uses):
+            return False
         if voices := await self._narrator.unannounced_downloads():
             if not await confirm(self._status_area, "Download first?", download_sentence(voices), "Download"):
                 return False

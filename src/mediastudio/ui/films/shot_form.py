@@ -18,10 +18,12 @@ from mediastudio.ui.films.fields import (
     ChoiceField,
     FilmField,
     LineField,
+    PaletteField,
     PercentField,
     ProseField,
     SecondsField,
     SwitchField,
+    TypefaceField,
 )
 from mediastudio.ui.films.file_choice import PICTURE_OR_CLIP
 from mediastudio.ui.films.focus_picker import FocusPicker
@@ -69,6 +71,10 @@ class ShotForm(QWidget):
             "Title", "", lambda: context.shot.title or "", field("title", is_typed=True)[1]
         )
         self.subtitle = LineField("Subtitle", "", *field("subtitle", is_typed=True))
+        self.colours = PaletteField(
+            context.link, "Colours of all title cards", *context.film_field("palette")
+        )
+        self.typeface = TypefaceField(context.link, "The film's typeface", *context.film_field("font"))
         self.picture_model = ModelFields(context, "picture")
         self.animate = SwitchField("Animate it with a video model", self._switch_animation)
         self.animation_model = ModelFields(context, "animation")
@@ -103,6 +109,8 @@ class ShotForm(QWidget):
             self.file_button: source == "file",
             self.title: source == "title",
             self.subtitle: source == "title",
+            self.colours: source == "title",
+            self.typeface: source == "title",
             self.animate: has_media and (bool(shot.animate) or not is_clip),
             self.start: is_clip,
             self.end: is_clip,
@@ -140,6 +148,8 @@ class ShotForm(QWidget):
         self._fields = [
             self.title,
             self.subtitle,
+            self.colours,
+            self.typeface,
             self.length,
             self.start,
             self.end,
@@ -165,6 +175,8 @@ class ShotForm(QWidget):
             self.note,
             self.make_button,
             self.narration,
+            self.colours,
+            self.typeface,
             self.length,
             row(self.start, self.end),
             self._focus_field,

@@ -29,9 +29,7 @@ class AssetPicker(QDialog):
         self.items: list[ThumbnailRow] = []
         self._link = link
         self._listing_task = LatestTask(self)
-        self._kinds = kinds or [
-            kind for kind in ("image", "video", "audio") if field.media and accepts(field.media, kind)
-        ]
+        self._kinds = kinds or kinds_for(field.media)
         self.setWindowTitle(f"Choose from the library: {field.label}")
         self.resize(440, 480)
         self.search = line_edit("Search", "Search names, prompts and tags")
@@ -66,6 +64,11 @@ class AssetPicker(QDialog):
     def _choose(self, asset: Asset) -> None:
         self.chosen = asset
         self.accept()
+
+
+def kinds_for(media: str) -> list[str]:
+    """The kinds of file that a field for `media` takes. None for a field that takes any."""
+    return [kind for kind in ("image", "audio", "video") if media and accepts(media, kind)]
 
 
 async def pick_asset(

@@ -13,7 +13,7 @@ from mediastudio.catalog.validation import unparsed
 from mediastudio.ui.form.field_row import Editor, FieldRow
 from mediastudio.ui.form.file_editor import FileEditor
 from mediastudio.ui.widgets.buttons import IconButton, button
-from mediastudio.ui.widgets.dragging import sources_in
+from mediastudio.ui.widgets.dragging import accept_file_drop, sources_in
 from mediastudio.ui.widgets.inputs import Combo
 from mediastudio.ui.widgets.layout import column, discard, row, styled
 
@@ -97,8 +97,7 @@ class ListEditor(Editor):
         event.setAccepted(bool(sources_in(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._take_files(sources_in(event.mimeData()))
-        event.accept()
+        self._take_files(accept_file_drop(self, event))
 
     def _take_files(self, sources: list[Any]) -> None:
         for source in sources[:MOST_SHOWN_ITEMS]:

@@ -14,18 +14,25 @@ from mediastudio.catalog.validation import unparsed
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.ui.editing.mask_fields import MaskTarget, mask_target_of
-from mediastudio.ui.form.asset_picker import pick_asset
+from mediastudio.ui.form.asset_picker import kinds_for, pick_asset
 from mediastudio.ui.form.field_row import Editor
 from mediastudio.ui.form.simple_editors import as_text
 from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.theme.icons import KIND_ICONS
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dialogs import choose_file
-from mediastudio.ui.widgets.dragging import Source, png_of, sources_in
+from mediastudio.ui.widgets.dragging import (
+    Source,
+    accept_file_drag,
+    accept_file_drop,
+    end_drag,
+    png_of,
+    sources_in,
+)
 from mediastudio.ui.widgets.formatting import measures_text
 from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import ElidedLabel, FileName, WrappingLabel
-from mediastudio.ui.widgets.layout import column, restyle, row, styled
+from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.ui.widgets.thumbnail import Thumbnail
 
 
@@ -51,7 +58,7 @@ class FileEditor(Editor):
         self.library_button = button("Library", lambda: self._choosing_task.start(self._pick()), "link")
         self.browse_button = button("Browse", lambda: self._choosing_task.start(self._browse()), "link")
         self.clear_button = IconButton("x", f"Clear {self.field.label}", lambda: self.take([""]))
-        below = row(self.detail, self.library_button, self.browse_button, None, spacing=10)
+        self.links = below = row(self.detail, self.library_button, self.browse_button, None, spacing=10)
         if target := mask_target_of(self.field, self.context.root):
             self.paint_button = button(
                 "Paint", lambda: self._choosing_task.start(self._paint(target)), "link"
@@ -97,18 +104,13 @@ class FileEditor(Editor):
         event.setAccepted(self._paste(event))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(sources_in(event.mimeData())))
-        restyle(self, "dropping", event.isAccepted())
+        accept_file_drag(self, event)
 
     def dragLeaveEvent(self, event: QEvent) -> None:
-        restyle(self, "dropping", False)
+        end_drag(self)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        restyle(self, "dropping", False)
-        # After a move action, a file manager might delete its original.
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        self.take(sources_in(event.mimeData()))
+        self.take(accept_file_drop(self, event))
 
     def _paste(self, event: QKeyEvent) -> bool:
         mime = (
@@ -130,7 +132,9 @@ class FileEditor(Editor):
             self.take([asset.id])
 
     async def _browse(self) -> None:
-        if path := await choose_file(self, f"Choose a file for {self.field.label}"):
+        if path := await choose_file(
+            self, f"Choose a file for {self.field.label}", kinds_for(self.field.media)
+        ):
             self.take([path])
 
     async def _paint(self, target: MaskTarget) -> None:
@@ -178,6 +182,7 @@ class FileEditor(Editor):
             self.detail.setText(measures_text(asset))
             self.thumbnail.show_asset(asset)
             self.problem.say(file_problem(self.field, asset.info, asset.size) or "")
+            self._show_offers()
         if not isinstance(source, str):
             self.edited.emit()
 
@@ -215,6 +220,10 @@ class FileEditor(Editor):
             widget.setHidden(not has_file)
         for other in (self.edit, self.library_button, self.browse_button):
             other.setHidden(has_file)
+        self._show_offers()
+
+    def _show_offers(self) -> None:
+        """For a subclass whose links depend on the file."""
 
 
 def _typed_source(text: str) -> Source:

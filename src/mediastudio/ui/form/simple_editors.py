@@ -16,7 +16,7 @@ from mediastudio.catalog.validation import Unparsed
 from mediastudio.ui.form.field_row import Editor
 from mediastudio.ui.widgets.buttons import Switch, button
 from mediastudio.ui.widgets.inputs import Combo, Slider, TextBox, line_edit
-from mediastudio.ui.widgets.labels import WrappingLabel
+from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 
 LONG_LIST = 24
@@ -151,6 +151,34 @@ class SliderEditor(NumberEditor):
             position = (round(Decimal(str(value)) / self._step) - self._first) // self._stride
             with QSignalBlocker(self.slider):
                 self.slider.setValue(max(0, min(self.slider.maximum(), position)))
+
+
+class PercentEditor(Editor):
+    """A share such as 0.25, shown as 25%."""
+
+    def _build(self) -> None:
+        low, high = self.field.bounds
+        self.slider = Slider(self.field.label)
+        self.slider.setRange(math.ceil(low * 100), math.floor(high * 100))
+        self.slider.valueChanged.connect(self._show_amount)
+        self.slider.valueChanged.connect(self._emit_edited)
+        self.amount = Label(role="muted")
+        self.amount.setFixedWidth(36)
+        self.amount.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setFocusProxy(self.slider)
+        row(self.slider, self.amount, on=self)
+
+    def value(self) -> Any:
+        return self.slider.value() / 100
+
+    def set_value(self, value: Any) -> None:
+        low, high = self.field.bounds
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(100 * max(low, min(high, value))) if is_number(value) else 0)
+        self._show_amount()
+
+    def _show_amount(self) -> None:
+        self.amount.setText(f"{self.slider.value()}%")
 
 
 class SwitchEditor(Editor):

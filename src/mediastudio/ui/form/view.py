@@ -12,6 +12,7 @@ from mediastudio.ui.form import simple_editors as simple
 from mediastudio.ui.form.compound_editors import ListEditor, ObjectEditor, TupleEditor, UnionEditor
 from mediastudio.ui.form.field_row import Editor, FieldRow, FormContext
 from mediastudio.ui.form.file_editor import FileEditor
+from mediastudio.ui.form.look_editors import look_editor_for
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.layout import column, styled
@@ -33,14 +34,16 @@ _EDITORS: dict[Kind, type[Editor]] = {
 
 def make_editor(field: Field, context: FormContext, parent: QWidget) -> Editor:
     editor = _EDITORS[field.kind]
-    if field is context.seed:
+    if look_editor := look_editor_for(field):
+        editor = look_editor
+    elif field is context.seed:
         editor = simple.SeedEditor
     elif field.is_prose or field is context.prompt:
         editor = simple.ProseEditor
     elif field.kind is Kind.TEXT and len(field.examples) > 1:
         editor = simple.SuggestingEditor
     elif editor is simple.NumberEditor and field.suits_slider:
-        editor = simple.SliderEditor
+        editor = simple.PercentEditor if field.hint == "percent" else simple.SliderEditor
     return editor(field, context, parent)
 
 

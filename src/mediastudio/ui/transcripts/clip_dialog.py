@@ -9,7 +9,7 @@ from PySide6.QtCore import QSettings, QSizeF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QGraphicsOpacityEffect, QWidget
 
-from mediastudio.cuts.output import PALETTES, SHAPES, ClipFit, EditOutput
+from mediastudio.cuts.output import SHAPES, ClipFit, EditOutput
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.files import LEVELS_A_SECOND
@@ -19,13 +19,14 @@ from mediastudio.transcripts.edit_clock import Span
 from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.captions.style_editor import WIDTH, CaptionStyleEditor
 from mediastudio.ui.films.focus_picker import FocusPicker
+from mediastudio.ui.looks.palette_picker import PalettePicker
 from mediastudio.ui.players.loading import load_frame
 from mediastudio.ui.players.player_view import PlayerView
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.transcripts.edit_destination import EditDestination, EditOrder, carry_out
 from mediastudio.ui.widgets.buttons import Chips, Switch
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
-from mediastudio.ui.widgets.inputs import Combo, line_edit
+from mediastudio.ui.widgets.inputs import line_edit
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.status_area import StatusArea
@@ -33,7 +34,7 @@ from mediastudio.ui.widgets.status_area import StatusArea
 _FITS: dict[ClipFit, str] = {"fill": "Fill", "blur": "Blur", "bars": "Bars"}
 _PREVIEW_HEIGHT = 400
 _PICKER_PIXELS = 480
-_COLOURS_WIDTH = 120
+_SWATCH_COLUMNS = 10
 _DIMMED = 0.35
 
 
@@ -71,7 +72,8 @@ class ClipDialog(QDialog):
         self.focus_picker = FocusPicker()
         self.title = line_edit("Title", "None")
         self.title.setText(stem)
-        self.colours = Combo("Colours", [each.title() for each in PALETTES])
+        self.colours = PalettePicker(link, "Colours", _SWATCH_COLUMNS)
+        self.colours.show_palette(str(window_settings.value("clip_palette", EditOutput.palette)))
         self.has_captions = Switch("Captions")
         self.captions = CaptionStyleEditor(link, style)
         self._framing = QWidget()
@@ -82,7 +84,7 @@ class ClipDialog(QDialog):
         self.shapes.buttons[usual_shape if usual_shape in shapes else ""].setChecked(True)
         self.has_captions.setChecked(bool(window_settings.value("clip_captions", True, bool)))
         self.focus_picker.moved.connect(self._move_focus)
-        changes = (self.title.textChanged, self.colours.currentIndexChanged, self.has_captions.toggled)
+        changes = (self.title.textChanged, self.colours.chosen, self.has_captions.toggled)
         for changed in (*changes, self.captions.changed):
             changed.connect(self._on_changed)
         self.finished.connect(self._stop)
@@ -102,7 +104,7 @@ class ClipDialog(QDialog):
             shape=shape,
             fit=self.fits.value,
             focus=self._focus,
-            palette=PALETTES[self.colours.currentIndex()],
+            palette=self.colours.value if is_audiogram else EditOutput.palette,
             title=self.title.text() if is_audiogram else "",
         )
 
@@ -110,18 +112,16 @@ class ClipDialog(QDialog):
         """What was chosen, which the dialog also starts from the next time."""
         self._window_settings.setValue(self._shape_setting, self.shapes.value)
         self._window_settings.setValue("clip_captions", self.has_captions.isChecked())
+        self._window_settings.setValue("clip_palette", self.colours.value)
         return self.destination.order(self.output())
 
     def _lay_out(self) -> None:
         self.captions.view.hide()  # The player shows them, on the clip itself.
         self.preview.setFixedSize(WIDTH, _PREVIEW_HEIGHT)
-        self.colours.setFixedWidth(_COLOURS_WIDTH)
         _let_apply(self.captions.positions, self._is_video)  # An audiogram has a place of its own for them.
         fitting = column(field("Fit", self.fits), None)
         row(fitting, field("Keep in view", self.focus_picker), on=self._framing, spacing=16).setStretch(1, 1)
-        row(field("Title", self.title), field("Colours", self.colours), on=self._audiogram_look).setStretch(
-            0, 1
-        )
+        column(field("Title", self.title), field("Colours", self.colours), on=self._audiogram_look)
         self._framing.setVisible(self._is_video)
         self._audiogram_look.setVisible(not self._is_video)
         saving = (field("Name", self.destination.name), field("Folder", self.destination.folder))

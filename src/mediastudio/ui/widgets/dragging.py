@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, QPoint, Qt, QUrl
-from PySide6.QtGui import QCursor, QDrag, QImage, QMouseEvent, QPixmap
+from PySide6.QtGui import QCursor, QDrag, QDragEnterEvent, QDropEvent, QImage, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mediastudio.library.asset import Asset
+from mediastudio.ui.widgets.layout import restyle
 
 ASSET_MIME = "application/x-mediastudio-asset"
 
@@ -46,6 +47,24 @@ def sources_in(mime: QMimeData) -> list[Source]:
     if mime.hasImage():
         return [QImage(mime.imageData())]
     return [url.toString() for url in mime.urls()]
+
+
+def accept_file_drag(field: QWidget, event: QDragEnterEvent) -> None:
+    """Lets a drag of files enter a field, which lights up until `end_drag`."""
+    event.setAccepted(bool(sources_in(event.mimeData())))
+    restyle(field, "dropping", event.isAccepted())
+
+
+def end_drag(field: QWidget) -> None:
+    restyle(field, "dropping", False)
+
+
+def accept_file_drop(field: QWidget, event: QDropEvent) -> list[Source]:
+    end_drag(field)
+    # After a move action, a file manager might delete its original.
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()
+    return sources_in(event.mimeData())
 
 
 def png_of(image: QImage) -> bytes:

@@ -9,13 +9,14 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.fields import Kind
 from mediastudio.catalog.labels import choice_labels
 from mediastudio.catalog.parsing import parse_text
-from mediastudio.ui.form.asset_picker import pick_asset
+from mediastudio.ui.form.asset_picker import kinds_for, pick_asset
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.voices.voice_picker import pick_voice, voices_for
 from mediastudio.ui.widgets.dialogs import choose_file
 from mediastudio.ui.widgets.menus import add_choice, let_scroll, new_menu
 from mediastudio.voices.search import comes_first
 from mediastudio.workflows.links import Use
+from mediastudio.workflows.templates import compared
 from mediastudio.workflows.workflow import cell_text
 
 MOST_VOICES_IN_MENU = 12
@@ -39,7 +40,9 @@ async def value_menu(parent: QWidget, link: StudioLink, use: Use, present: str, 
             on_chosen(asset.id)
 
     async def browse() -> None:
-        if path := await choose_file(parent, f"Choose a file for {field.label}"):
+        if path := await choose_file(
+            parent, f"Choose a file for {field.label}", kinds_for(field.file_media or "")
+        ):
             on_chosen(str(path))
 
     if field.file_media is not None:
@@ -53,6 +56,10 @@ async def value_menu(parent: QWidget, link: StudioLink, use: Use, present: str, 
     ):
         is_chosen = bool(present) and parse_text(field, present) == choice
         add_choice(menu, label, is_chosen, functools.partial(on_chosen, cell_text(choice)))
+    if field.takes_colours and field.hint == "palette":
+        # A cell is read by people, so it holds the name. Each job is given the colours.
+        for name, _colours in (await link.run(link.studio.looks.saved())).palettes:
+            add_choice(menu, name, compared(name) == compared(present), functools.partial(on_chosen, name))
     return menu
 
 

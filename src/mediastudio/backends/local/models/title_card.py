@@ -147,4 +147,5 @@ MODEL = LocalModel(
     fields=FIELDS,
     required=["text"],
     run=run,
+    preview=preview,
 )

@@ -1,0 +1,1 @@
+"""Choosing palettes, typefaces and caption looks by sight, and the person's own colours and logo."""
