@@ -9,11 +9,14 @@ import httpx
 import jsonschema
 
 from mediastudio.endpoint.listener import serving
-from mediastudio.endpoint.replies import LONGEST_REPLY
+from mediastudio.endpoint.replies import MOST_TOKENS
+from mediastudio.endpoint.schemas import ERROR
+from mediastudio.endpoint.tokens import most_tokens
 from mediastudio.endpoint.tools import TOOLS
 from mediastudio.studio.studio import open_studio
 from tests.support.driving import COMMAND
 
+LONGEST_REPLY = 60_000  # Characters.
 ACCEPT = {"Accept": "application/json, text/event-stream"}
 
 
@@ -31,7 +34,10 @@ def checked(tool, response):
     assert response.headers["content-type"] == "application/json", response.text
     assert len(json.dumps(response.json())) < LONGEST_REPLY
     result = response.json()["result"]
-    jsonschema.validate(result["structuredContent"], TOOLS[tool].listed.output_schema)
+    data = result["structuredContent"]
+    assert most_tokens(data) < MOST_TOKENS
+    jsonschema.validate(data, TOOLS[tool].listed.output_schema)
+    jsonschema.validate(data, {"properties": TOOLS[tool].result["properties"] | {"error": ERROR}})
     assert result["isError"] == ("error" in result["structuredContent"])
     return result
 

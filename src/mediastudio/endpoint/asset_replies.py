@@ -12,7 +12,7 @@ from mediastudio.studio.studio import Studio
 
 MOST_PICTURES = 4
 PICTURE_BYTES = 12_000
-ALL_PICTURES_BYTES = 28_000
+ALL_PICTURES_BYTES = 16_000
 
 
 def origin_of(studio: Studio) -> str:

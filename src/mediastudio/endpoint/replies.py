@@ -1,22 +1,28 @@
-"""Packing a tool's answer so that it stays small."""
+"""Packing a tool's answer so that a client's model is given fewer than `MOST_TOKENS`."""
 
 import base64
+import itertools
 import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from mcp import types
 
+from mediastudio.endpoint.tokens import most_picture_tokens, most_tokens
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State
 from mediastudio.studio.jobs.results import Json, error_json
 
-LONGEST_REPLY = 60_000
-_ROOM = LONGEST_REPLY - 1500  # The rest is for the envelope.
+# Claude Code refuses a longer reply. No token is counted for more than two characters, so a reply is also
+# under the 60,000 characters that other clients take.
+MOST_TOKENS = 25_000
+_ROOM = MOST_TOKENS - 1000  # The rest is for the envelope, and for a note that is added after paging.
 _LONGEST_MESSAGE = 2000
-_LEAST_TEXT = 8000
-_SHORTEST_CUT = 200
-_CHARACTERS_AN_ITEM = 50
+_LEAST_TEXT_TOKENS = 5000
+_SHORTEST_CUT = 40  # Tokens. Ids stay whole.
+_MOST_FIELDS = 40  # An object with more is a table, and is cut as a list is.
+_UNCUT_FIELDS = ("uri", "url", "view_url", "upload_url", "local_path", "path")
+_CUT_ADVICE = "Long parts are cut at “…”."
 
 
 class Reply(NamedTuple):
@@ -36,36 +42,41 @@ class Reply(NamedTuple):
 
     def fits(self, twice: bool = True) -> bool:
         """Whether there is room for the data and its whole text. If not `twice`, an abridged text will do."""
-        return (len(json.dumps(self._text())) if twice else _LEAST_TEXT) <= self._room_for_text()
+        data_tokens = most_tokens(self.data)
+        words = self._own_words()
+        text_tokens = data_tokens if words is None else most_tokens(words)
+        if not twice:
+            text_tokens = min(text_tokens, _LEAST_TEXT_TOKENS)
+        return data_tokens + text_tokens + sum(map(most_picture_tokens, self.pictures)) <= _ROOM
 
     def result(self) -> types.CallToolResult:
-        """The text repeats the data, since many clients show their model nothing else."""
-        text = self._text()
-        # Escaped, a character takes up to 12, and it comes twice. So a shorter text needs no measuring.
-        if len(text) > _ROOM // 24 or self.pictures:
-            if not self.fits() and self.pictures:
+        """The text repeats the data, since many clients show their model nothing else.
+
+        What does not fit gives way in this order: the pictures, the text's copy of the data, and the data.
+        """
+        data = self.data
+        words = self._own_words()
+        text = _compact(data) if words is None else words
+        if not self.fits():
+            if self.pictures:
                 return self._replace(pictures=self.pictures[:-1]).result()
-            if (room := self._room_for_text()) < 0:
-                return failed(StudioError("too_large", "The result is too long for a reply.")).result()
-            if not self.fits():
-                text = _abridged(self.data, f"Long parts are cut at “…”. {self.where_the_rest_is}", room)
+            if not self.fits(twice=False):
+                data = _abridged(data, _CUT_ADVICE, _ROOM // 2)
+                text = _compact(data)
+            else:
+                advice = f"{_CUT_ADVICE} {self.where_the_rest_is}"
+                text = _compact(_abridged(data, advice, _ROOM - most_tokens(data)))
         blocks: list[Any] = [types.TextContent(text=text)]
         blocks += [
             types.ImageContent(data=base64.b64encode(picture).decode(), mime_type="image/jpeg")
             for picture in self.pictures
         ]
-        return types.CallToolResult(content=blocks, structured_content=self.data, is_error=self.is_error)
+        return types.CallToolResult(content=blocks, structured_content=data, is_error=self.is_error)
 
-    def _room_for_text(self) -> int:
-        """Counted with everything but ASCII escaped, which is the longest that a client could make it."""
-        return (
-            _ROOM - len(json.dumps(self.data)) - sum(len(picture) * 4 // 3 + 100 for picture in self.pictures)
-        )
-
-    def _text(self) -> str:
+    def _own_words(self) -> str | None:
         if self.is_error and self.data["error"]["code"] == "invalid_arguments":
             return str(self.data["error"]["message"])
-        return _compact(self.data) if self.words is None else self.words
+        return self.words
 
 
 def failed(error: StudioError, about: Json | None = None) -> Reply:
@@ -75,50 +86,67 @@ def failed(error: StudioError, about: Json | None = None) -> Reply:
     return Reply((about or {}) | {"error": stated}, is_error=True)
 
 
+def fullest(most: int, reply_with: Callable[[int], Reply]) -> Reply:
+    """The reply with as many of `most` rows as fit. It has at least one, so that paging always gets on."""
+    reply = reply_with(most)
+    if most <= 1 or reply.fits():
+        return reply
+    fitting = 1
+    too_many = most
+    while too_many - fitting > 1:
+        middle = (fitting + too_many) // 2
+        if reply_with(middle).fits():
+            fitting = middle
+        else:
+            too_many = middle
+    return reply_with(fitting)
+
+
 def paged(
-    name: str, rows: Sequence[Json], *, has_more: bool, cursor_after: Callable[[int], object], **more: Any
+    name: str, rows: Sequence[Any], *, has_more: bool, cursor_after: Callable[[int], object], **more: Any
 ) -> Reply:
     """A page of as many rows as fit a reply. `cursor_after` is given that count, and returns the cursor."""
-    count = len(rows)
-    while True:
+
+    def page_of(count: int) -> Reply:
         cursor = str(cursor_after(count)) if count and (has_more or count < len(rows)) else None
-        reply = Reply({name: list(rows[:count]), "next_cursor": cursor, **more})
-        if count <= 1 or reply.fits():
-            return reply
-        count = count * 4 // 5
+        return Reply({name: list(rows[:count]), "next_cursor": cursor, **more})
+
+    return fullest(len(rows), page_of)
+
+
+def paged_from(start: int, name: str, all_rows: Sequence[Any], /, **more: Any) -> Reply:
+    """Like `paged`, for a list that is at hand whole. The cursor is the place of a row in it."""
+    page = all_rows[start : start + _ROOM // 20]  # No more than this could fit, so the rest are not measured.
+    has_more = start + len(page) < len(all_rows)
+    return paged(name, page, has_more=has_more, cursor_after=lambda count: start + count, **more)
 
 
 def _compact(data: Any) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
-def _abridged(data: dict[str, Any], advice: str, room: int) -> str:
-    """The text of a result for which there is no room twice. Some clients read nothing else.
-
-    It is JSON of the same shape with its long texts and lists cut, or failing that its first characters.
-    """
-    length = max(room, _SHORTEST_CUT)
-    while length >= _SHORTEST_CUT:
-        text = _compact({"abridged": advice} | _cut(data, length))
-        if len(json.dumps(text)) <= room:
-            return text
-        length = length * 3 // 4
-    while len(json.dumps(text)) > room and len(text) > _SHORTEST_CUT:
-        text = text[: len(text) * 3 // 4]
-    return f"{text}…"
+def _abridged(data: Json, advice: str, tokens: int) -> Json:
+    """JSON of the same shape within `tokens`. Long texts are cut first, since a row is worth more."""
+    text_tokens = most_items = tokens
+    while most_items:
+        shorter = {"abridged": advice} | _cut("", data, text_tokens, most_items)
+        if most_tokens(shorter) <= tokens:
+            return shorter
+        if text_tokens > _SHORTEST_CUT:
+            text_tokens = max(_SHORTEST_CUT, text_tokens * 2 // 3)
+        else:
+            most_items = most_items * 2 // 3
+    return {"abridged": advice} | {name: data[name] for name in ("job_id", "status") if name in data}
 
 
-def _cut(value: Any, length: int) -> Any:
+def _cut(name: str, value: Any, text_tokens: int, most_items: int) -> Any:
     if isinstance(value, dict):
-        return {name: _cut(part, length) for name, part in value.items()}
+        is_record = len(value) <= _MOST_FIELDS
+        fields = value.items() if is_record else itertools.islice(value.items(), most_items)
+        return {key: _cut(key, part, text_tokens, most_items) for key, part in fields}
     if isinstance(value, list):
-        most = length // _CHARACTERS_AN_ITEM
-        kept = [_cut(part, length) for part in value[:most]]
-        return [*kept, "…"] if len(value) > most else kept
-    if isinstance(value, str) and len(value) > length and not _is_link(value):
-        return f"{value[:length]}…"
+        return [_cut(name, part, text_tokens, most_items) for part in value[:most_items]]
+    if isinstance(value, str) and (tokens := most_tokens(value)) > text_tokens:
+        is_address = name in _UNCUT_FIELDS and len(value) < 1000  # A part of one would be of no use.
+        return value if is_address else f"{value[: len(value) * text_tokens // tokens]}…"
     return value
-
-
-def _is_link(text: str) -> bool:
-    return text.startswith("http://127.0.0.1:") and len(text) < 1000

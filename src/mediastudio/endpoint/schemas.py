@@ -48,7 +48,7 @@ ASSET = record(
         "width": typed("integer"),
         "height": typed("integer"),
         "duration": typed("number", "In seconds."),
-        "local_path": text("A copy on this computer, in a cache. Copy it elsewhere to keep it."),
+        "local_path": text("A copy on this computer, in a cache. Copy it to your own folder to keep it."),
         "local_path_error": text("Why there is no `local_path`."),
         "damage": text("`damaged` or `missing`, once its stored bytes have been found so."),
         "parent_id": text("What it is a derivative of."),
@@ -62,6 +62,16 @@ ASSET = record(
 
 
 def output_schema(result: Json) -> Json:
-    """Some clients check a failure against this schema too."""
+    """What `tools/list` publishes: the types of a result's own fields. `docs/tools.md` has the rest.
+
+    With its descriptions and its rows' fields it would take more of a model's context than all else there.
+    Some clients check a failure against it too.
+    """
+    fields = {name: _type_alone(field) for name, field in result["properties"].items()}
     either = [{"required": result["required"]}, {"required": ["error"]}]
-    return {"type": "object", "properties": result["properties"] | {"error": ERROR}, "anyOf": either}
+    return {"type": "object", "properties": fields | {"error": {"type": "object"}}, "anyOf": either}
+
+
+def _type_alone(field: Json) -> Json:
+    """A field that may be null is left open."""
+    return {"type": field["type"]} if "type" in field else {}

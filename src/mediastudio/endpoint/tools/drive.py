@@ -25,6 +25,7 @@ from mediastudio.errors import StudioError
 from mediastudio.studio.jobs.results import timestamp
 
 LONGEST_CONTENT = 64 * 1024
+MOST_FOLDERS = 200  # On a page.
 
 _READ_ON = "library__get_source pages through the whole text."
 _TICKET = record(
@@ -131,12 +132,24 @@ async def drive__list(call: ToolCall, given: ListFolderArguments) -> Reply:
         call.agent, given.prefix, recursive=given.recursive, before=before, limit=limit + 1
     )
     listed = await asset_rows(call.studio, files[:limit])
-    return paged(
+    # Folders come before files. A cursor of `0.N` says that N of them have been listed.
+    skipped = int(given.cursor.partition(".")[2] or 0)
+    folders = folders[skipped:]
+    page = paged(
         "files",
         listed,
         has_more=len(files) > limit,
         cursor_after=lambda count: files[count - 1].number,
-        folders=folders,
+        folders=folders[:MOST_FOLDERS],
+    )
+    if not folders or (len(folders) <= MOST_FOLDERS and page.fits()):
+        return page
+    return paged(
+        "folders",
+        folders[:MOST_FOLDERS],
+        has_more=bool(files) or len(folders) > MOST_FOLDERS,
+        cursor_after=lambda count: f"0.{skipped + count}",
+        files=[],
     )
 
 

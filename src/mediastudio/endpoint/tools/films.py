@@ -6,9 +6,18 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from mediastudio.endpoint.replies import Reply
-from mediastudio.endpoint.schemas import Json, record, rows, text, typed
-from mediastudio.endpoint.tool import Arguments, Effect, ToolCall, Wait, document_or_name, tool
-from mediastudio.endpoint.tools.job_replies import first_shots
+from mediastudio.endpoint.schemas import record, rows, text, typed
+from mediastudio.endpoint.tool import (
+    Arguments,
+    Cursor,
+    Effect,
+    ToolCall,
+    Wait,
+    cursor_number,
+    document_or_name,
+    tool,
+)
+from mediastudio.endpoint.tools.job_replies import with_shots
 from mediastudio.endpoint.tools.job_waits import await_job
 from mediastudio.endpoint.waiting import sending_progress
 from mediastudio.errors import StudioError
@@ -39,6 +48,7 @@ class RenderArguments(Arguments):
     draft: Annotated[bool, Field(description="Free: marked stand-ins replace what is unpaid.")] = False
     dry_run: Annotated[bool, Field(description="Only check, time and price it.")] = False
     wait_seconds: Wait = 45
+    cursor: Cursor = ""
 
 
 @tool("Render a film", Effect.ADDS, _RESULT, is_repeatable=False, reaches_out=True)
@@ -56,7 +66,7 @@ async def film__render(call: ToolCall, given: RenderArguments) -> Reply:
             film = await film_for(call.studio, document_or_name("film", given.film), folder=None)
             if given.dry_run:
                 plan = await films.preview(call.agent, film, scope)
-                return Reply({"status": "planned", "assets": []} | _about(plan))
+                return _with_report(Reply({"status": "planned", "assets": []}), plan, given)
             with sending_progress(call, lambda: "Speaking its lines."):
                 started = await films.start(call.agent, film, scope)
     except TimeoutError:
@@ -69,10 +79,9 @@ async def film__render(call: ToolCall, given: RenderArguments) -> Reply:
     if trouble and reply.data.get("error", {}).get("cause") == DEPENDENCY_FAILED:
         job, place = trouble
         reply.data["error"] |= {"message": place + job.error.message, "cause": job.error.code}
-    reply.data.update(_about(started))
-    return reply
+    return _with_report(reply, started, given)
 
 
-def _about(report: FilmReport) -> Json:
+def _with_report(reply: Reply, report: FilmReport, given: RenderArguments) -> Reply:
     about = report_json(report)
-    return about | first_shots(about["shots"])
+    return with_shots(reply._replace(data=reply.data | about), about["shots"], cursor_number(given.cursor))

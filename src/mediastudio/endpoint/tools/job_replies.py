@@ -1,12 +1,9 @@
 """A job or a pick as a tool's reply, in the states and codes of the hosted service."""
 
-import itertools
-import json
-
 from mediastudio.agents.pick import Pick
 from mediastudio.endpoint.asset_replies import asset_rows, previews
-from mediastudio.endpoint.replies import Reply, failed
-from mediastudio.endpoint.schemas import ASSET, Json, extended, record, rows, text, typed
+from mediastudio.endpoint.replies import Reply, failed, paged, paged_from
+from mediastudio.endpoint.schemas import ASSET, NEXT_CURSOR, Json, extended, record, rows, text, typed
 from mediastudio.endpoint.tool import ToolCall
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
@@ -44,6 +41,7 @@ JOB = extended(
         "charged": text("`no`, `maybe` or `yes`."),
         "note": text("Anything else to know about it."),
         "assets": rows(ASSET, "Once it has succeeded."),
+        "next_cursor": NEXT_CURSOR,
     },
 )
 PICK_FIELDS = {
@@ -51,7 +49,9 @@ PICK_FIELDS = {
     "comment": text("What the person wrote."),
 }
 
-_SHOTS_CHARACTERS = 12_000
+_MOST_ASSETS = 40  # On a page. Each is copied for its `local_path`, and no more could fit.
+_MOST_PROBLEMS = 20
+_SHOT_PAGE = ("shots", "shots_left_out", "next_cursor")
 _CODES_OF_ENDINGS = {State.CANCELED: "generation_canceled", State.EXPIRED: "generation_expired"}
 _STATE_MESSAGES = {
     State.BLOCKED: "Waiting for a job that it needs.",
@@ -92,14 +92,17 @@ def job_facts(job: Job) -> Json:
     return about | {"requester": job.requester}
 
 
-def first_shots(shots: list[Json]) -> Json:
-    """Those of a long film would not all fit in a reply."""
-    lengths = itertools.accumulate(len(json.dumps(shot)) for shot in shots)
-    count = sum(length <= _SHOTS_CHARACTERS for length in lengths)
-    return {"shots": shots[:count]} | ({"shots_left_out": len(shots) - count} if count < len(shots) else {})
+def with_shots(reply: Reply, shots: list[Json], start: int) -> Reply:
+    """Those of a long film would not all fit in a reply, so they come in pages."""
+    about = {name: value for name, value in reply.data.items() if name not in _SHOT_PAGE}
+    page = paged_from(start, "shots", shots, **about).data
+    if cursor := page["next_cursor"]:
+        page["shots_left_out"] = len(shots) - int(cursor)
+    return reply._replace(data=page)
 
 
-async def job_reply(call: ToolCall, job: Job) -> Reply:
+async def job_reply(call: ToolCall, job: Job, start: int = 0) -> Reply:
+    """`start` is the place of the first of a film's shots, or else of the first of the job's assets."""
     about = job_facts(job)
     if job.requester == call.agent.name and (remark := await call.studio.jobs.remark(job)):
         about["note"] = remark
@@ -120,9 +123,27 @@ async def job_reply(call: ToolCall, job: Job) -> Reply:
     if not visible:
         return failed(StudioError("access_denied", _HIDDEN), about)
     if "shots" in job.facts:
-        about |= {"duration": job.facts["duration"]} | first_shots(job.facts["shots"])
-    listed = await asset_rows(call.studio, visible, with_files=True)
-    return Reply(about | {"assets": listed}, pictures=await previews(call.studio, visible))
+        listed = await asset_rows(call.studio, visible, with_files=True)
+        reply = Reply(about | {"duration": job.facts["duration"], "assets": listed})
+        reply = with_shots(reply, job.facts["shots"], start)
+        return reply._replace(pictures=await previews(call.studio, visible))
+    if report := (job.result or {}).get("report"):
+        about["report"] = _report_in_brief(report)
+    page = visible[start : start + _MOST_ASSETS]
+    reply = paged(
+        "assets",
+        await asset_rows(call.studio, page, with_files=True),
+        has_more=start + len(page) < len(visible),
+        cursor_after=lambda count: start + count,
+        **about,
+    )
+    return reply._replace(pictures=await previews(call.studio, page[: len(reply.data["assets"])]))
+
+
+def _report_in_brief(report: Json) -> Json:
+    """An audiobook's measurements would fill a reply, so only what is wrong with a file is given."""
+    problems = [f"{file['name']}: {problem}" for file in report["files"] for problem in file["problems"]]
+    return {"verdict": report["verdict"], "problems": problems[:_MOST_PROBLEMS], "notes": report["notes"]}
 
 
 def _failure_reply(job: Job, about: Json) -> Reply:

@@ -36,7 +36,7 @@ async def await_job(
     job = await wait_for(
         call, job, seconds, is_over=is_over, describe=functools.partial(_message_for_agent, call)
     )
-    return await _reply(call, job)
+    return await _reply(call, job, cursor_number(cursor))
 
 
 async def await_text(
@@ -81,8 +81,8 @@ async def await_text(
     return reply._replace(data=reply.data | about)
 
 
-async def _reply(call: ToolCall, job: Job) -> Reply:
-    reply = await job_reply(call, job)
+async def _reply(call: ToolCall, job: Job, start: int = 0) -> Reply:
+    reply = await job_reply(call, job, start)
     if job.state is State.AWAITING_APPROVAL:
         reply.data["message"] = _message_for_agent(call, job)
     return reply

@@ -1,14 +1,14 @@
 """The tool that runs a workflow."""
 
 import asyncio
-import json
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from mediastudio.endpoint.asset_replies import asset_rows, previews
-from mediastudio.endpoint.replies import Reply, failed
+from mediastudio.endpoint.replies import MOST_TOKENS, Reply, failed, paged
 from mediastudio.endpoint.schemas import NEXT_CURSOR, Json, record, rows, text, typed
+from mediastudio.endpoint.tokens import most_tokens
 from mediastudio.endpoint.tool import (
     Arguments,
     Cursor,
@@ -31,10 +31,8 @@ from mediastudio.workflows.cell import CellState
 from mediastudio.workflows.report import CANCELED, WAITING, CellReport, WorkflowReport
 
 PREPARATION_SECONDS = 40  # For pricing the rows and fetching their links, however short the wait.
-# A reply has its data twice, and ids take a token for every two characters, so this is under 25,000 tokens.
-PAGE_CHARACTERS = 18_000
-PAGE_CHARACTERS_WITH_PICTURES = 6_000
-MOST_ASSETS = 12  # For one cell.
+# For one cell. media__get_result gives the whole.
+MOST_ASSETS = 12
 LONGEST_TEXT = 1000
 
 _SLOW_INPUT = "Nothing was started, since it took too long to get ready. Give fewer rows, or fewer links."
@@ -126,15 +124,32 @@ async def _waited_for(call: ToolCall, report: WorkflowReport, seconds: float, is
 
 
 async def _reply(call: ToolCall, report: WorkflowReport, about: Json, start: int) -> Reply:
+    standing = _standing(report, about)
     cells: list[Json] = []
-    length = 0
+    tokens = 0
+    # Describing a cell copies its files, so no more are described than could fit.
     for cell in report.cells[start:]:
-        described = await _cell_row(call, cell)
-        if (length := length + len(json.dumps(described))) > PAGE_CHARACTERS and cells:
+        cells.append(await _cell_row(call, cell))
+        if (tokens := tokens + most_tokens(cells[-1])) > MOST_TOKENS // 2:
             break
-        cells.append(described)
-    end = start + len(cells)
-    about |= {"cells": cells, "next_cursor": str(end) if end < len(report.cells) else None}
+    page = paged(
+        "cells",
+        cells,
+        has_more=start + len(cells) < len(report.cells),
+        cursor_after=lambda count: start + count,
+        **standing.data,
+    )
+    if report.run_id and report.status != CellState.MADE:
+        return standing._replace(data=page.data)
+    last_step = report.cells[-1].step
+    listed = report.cells[start : start + len(page.data["cells"])]
+    results = (cell.assets[0] for cell in listed if cell.step == last_step and cell.assets)
+    shown = [asset for asset in results if can_see(call.agent, asset)]
+    return page._replace(pictures=await previews(call.studio, shown))
+
+
+def _standing(report: WorkflowReport, about: Json) -> Reply:
+    """How the run stands, without its cells."""
     trouble = first_trouble(report) if report.run_id else None
     if trouble and report.status in (CellState.FAILED, CANCELED):
         code = "generation_canceled" if report.status == CANCELED else "generation_failed"
@@ -145,11 +160,7 @@ async def _reply(call: ToolCall, report: WorkflowReport, about: Json, start: int
         return Reply(about | _waiting_for_person(report.status, trouble[1]))
     if report.run_id and report.status == CellState.UNDER_WAY:
         return Reply(about | {"message": _GO_ON})
-    last_step = report.cells[-1].step
-    results = (cell.assets[0] for cell in report.cells[start:end] if cell.step == last_step and cell.assets)
-    shown = [asset for asset in results if can_see(call.agent, asset)]
-    has_room = length <= PAGE_CHARACTERS_WITH_PICTURES
-    return Reply(about, pictures=await previews(call.studio, shown) if has_room else ())
+    return Reply(about)
 
 
 def _waiting_for_person(status: str, cause: StudioError) -> Json:
@@ -167,7 +178,9 @@ async def _cell_row(call: ToolCall, cell: CellReport) -> Json:
     visible = [asset for asset in cell.assets if can_see(call.agent, asset)]
     row = cell_json(cell)
     row["assets"] = await asset_rows(call.studio, visible[:MOST_ASSETS], with_files=True)
-    if len(cell.text or "") > LONGEST_TEXT or len(visible) > MOST_ASSETS:
+    while len(row["assets"]) > 1 and most_tokens(row["assets"]) > MOST_TOKENS // 3:
+        row["assets"].pop()
+    if len(cell.text or "") > LONGEST_TEXT or len(visible) > len(row["assets"]):
         row |= {"truncated": True} | ({"text": cell.text[:LONGEST_TEXT]} if cell.text else {})
     if cell.error:
         row["error"]["message"] = cell.error.message[:LONGEST_TEXT]

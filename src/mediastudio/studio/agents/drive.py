@@ -17,7 +17,6 @@ from mediastudio.studio.events import Events, LibraryChanged
 from mediastudio.studio.library.assets import Assets
 
 MOST_MOVED = 1000
-MOST_FOLDERS = 200
 LARGEST_FETCH = 200_000_000  # For a model's input.
 FETCH_SECONDS = 120
 
@@ -59,7 +58,7 @@ class AgentDrive:
                 for number, path in rows:
                     head, is_deeper, _ = path.removeprefix(folder).partition("/")
                     if is_deeper and not recursive:
-                        if before is None and len(inner) < MOST_FOLDERS:
+                        if before is None:
                             inner.add(f"{folder}{head}/")
                     elif len(numbers) < limit:
                         numbers.append(number)
