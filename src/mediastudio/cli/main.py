@@ -89,6 +89,8 @@ def run_command(arguments: Sequence[str]) -> int:
 
 
 def _fail(error: StudioError, arguments: Sequence[str]) -> None:
+    if error.code == "not_connected" and "CORESPEED_API_KEY" not in error.message:
+        error.message += " Or set CORESPEED_API_KEY."
     if "--json" in arguments:
         print_json((error.result if isinstance(error, ResultFailure) else {}) | {"error": error_json(error)})
     tell(f"{' '.join(error.message.split())} ({error.code})")

@@ -125,6 +125,17 @@ class Stage(QWidget):
         self._pages.addWidget(self.live)
         self.live.wanted.connect(self._show_live)
 
+    def toggle_preview(self) -> None:
+        if self.live and self._pages.currentWidget() is self.live:
+            self.live.give_way()
+        elif self.live:
+            self.live.follow_form()
+
+    def edit_own_looks(self) -> None:
+        from mediastudio.ui.looks.own_looks_dialog import edit_own_looks
+
+        spawn(edit_own_looks(self, self._link))
+
     def _show_live(self, is_wanted: bool) -> None:
         self._pages.setCurrentWidget(self.live if self.live and is_wanted else self._results_page)
 

@@ -37,7 +37,7 @@ class LivePreview(QWidget):
         column(heading, self.view, self.note, on=self, spacing=12, margins=16).setStretch(1, 1)
         self.view.drawn.connect(self._show_note)
         self._show_note([])
-        inputs.changed.connect(self._on_changed)
+        inputs.changed.connect(self.follow_form)
         inputs.installEventFilter(self)
 
     def give_way(self, seconds: float = 0) -> None:
@@ -53,7 +53,7 @@ class LivePreview(QWidget):
             self._updating_task.start(self._update())
         return False
 
-    def _on_changed(self) -> None:
+    def follow_form(self) -> None:
         self._is_due = True
         self._updating_task.start(self._update())
 
