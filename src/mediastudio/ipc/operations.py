@@ -148,6 +148,7 @@ OPERATIONS = {
     "jobs.submit_batch": ONCE,
     "jobs.submit_group": ONCE,
     "jobs.wait": Declaration(is_repeatable=True, sends_events=True),
+    "looks.logo_to_use": REPEATABLE,
     "looks.remove_logo": REPEATABLE,
     "looks.remove_palette": ONCE,
     "looks.save_logo": REPEATABLE,

@@ -78,6 +78,7 @@ def build_menu(window: MainWindow, workspaces: Workspaces, actions: WindowAction
     top.add("CoreSpeed &account…", actions.connect_account)
     top.add("A&gents", workspaces.show_agents, "Ctrl+Shift+G")
     top.add("A&nswer an agent's question", actions.show_agent_question, "Ctrl+Shift+N")
+    top.add("Yo&ur colours and logo…", lambda: workspaces.create.stage.edit_own_looks())
     top.add("S&ettings…", actions.show_settings, "Ctrl+,")
     top.add("&Keyboard shortcuts", actions.show_shortcuts, "Ctrl+/")
     top.add("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(window.folder.root)))
@@ -169,6 +170,7 @@ def _add_create_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     add("&Later prompt", lambda: panel.step_history(-1), "Alt+Down")
     add("Show or hide &JSON", panel.json_button.click, "Ctrl+J")
     add("&Star or unstar the model", panel.star_button.click, "Ctrl+B")
+    add("Show the preview or the last &result", workspaces.create.stage.toggle_preview)
     add("&About the model", panel.card_button.click)
 
 
