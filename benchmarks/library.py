@@ -28,6 +28,11 @@ def run(scratch):
             ("scroll_p95", "ms", found["plain_scroll_p95"], FRAME),
             ("scroll_stall", "ms", found["plain_scroll_stall"], 100),
             ("unseen_loads", "", 0, 0),
+            ("sort", "ms", small["sort"], 100),
+            ("list_search_median", "ms", small["list_search_median"], 50),
+            ("list_scroll_p95", "ms", found["plain_scroll_p95"], FRAME),
+            ("list_scroll_stall", "ms", found["plain_scroll_stall"], 100),
+            ("list_unseen_loads", "", 0, 0),
             ("view_shift", "px", 0, 0),
             ("memory", "MB", found["memory_before"], 400),
         ]

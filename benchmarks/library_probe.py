@@ -1,6 +1,7 @@
 """Drives the Library in a real window, and prints what it measured."""
 
 import asyncio
+import functools
 import itertools
 import json
 import re
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import QListView
 
 from benchmarks.harness import FRAME, end_application, in_window, painted_milliseconds
 from mediastudio.folders import DataFolder
+from mediastudio.library.query import SORTS
 from mediastudio.studio.library.assets import Assets
 from tests.support import samples
 
@@ -88,6 +90,32 @@ async def searching(library):
     return statistics.median(times), statistics.quantiles(times, n=100)[94]
 
 
+async def sorting(library):
+    """The slowest of the orders, each by its median time to a first page."""
+    options = library.browser.view_options
+    library.grid.selection.clear()
+    times = {sort: [] for sort in SORTS}
+    for sort in (*SORTS[1:], "newest") * 3:
+        times[sort].append(await first_page(library, functools.partial(options.set_order, sort)))
+        await settle(library)
+    return max(map(statistics.median, times.values()))
+
+
+async def as_list(library):
+    """The same scrolling and the same jump, in the list view and sorted by name."""
+    options = library.browser.view_options
+    options.show_list(True)
+    await first_page(library, lambda: options.set_order("name"))
+    await settle(library)
+    found = {"list_unseen_loads": await unseen_loads(library)}
+    found["list_scroll_p95"], found["list_scroll_stall"] = await scrolling(library.grid)
+    found["list_search_median"], _ = await searching(library)
+    options.show_list(False)
+    await first_page(library, lambda: options.set_order("newest"))
+    await settle(library)
+    return found
+
+
 async def scrolling(view):
     """A frame's time runs from when it was due, so whatever else holds the thread counts against it."""
     bar = view.verticalScrollBar()
@@ -149,6 +177,8 @@ async def browse(bench):
     found["scroll_p95"], found["scroll_stall"] = await scrolling(library.grid)
     found["unseen_loads"] = await unseen_loads(library)
     found["view_shift"] = await view_shift(bench.link, library)
+    found["sort"] = await sorting(library)
+    found |= await as_list(library)
     found["memory"] = megabytes("VmHWM")
     plain = await plain_scrolling(library.grid.size(), len(library.grid.listing))
     return found | dict(zip(("plain_scroll_p95", "plain_scroll_stall"), plain, strict=True))

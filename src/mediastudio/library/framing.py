@@ -22,6 +22,11 @@ class NotFramed(StudioError):
     """The asset is skipped, which is no failure."""
 
 
+def can_be_framed(asset: Asset) -> bool:
+    has_pixels = bool(asset.info.width and asset.info.height) and asset.info.mime_type != SVG
+    return asset.kind in ("image", "video") and has_pixels
+
+
 @dataclass(frozen=True)
 class Framing:
     """It crops to `shape`, and then fits what is left within `width` and `height`. Nothing is stretched."""
@@ -43,9 +48,9 @@ class Framing:
 
     def options_for(self, asset: Asset) -> dict[str, Any]:
         """The options of the edit `crop`. It raises `NotFramed` if the asset needs or takes none."""
-        width = asset.info.width
-        height = asset.info.height
-        if asset.kind not in ("image", "video") or not width or not height or asset.info.mime_type == SVG:
+        width = asset.info.width or 0
+        height = asset.info.height or 0
+        if not can_be_framed(asset):
             what = "a drawing with no pixels" if asset.info.mime_type == SVG else "not a picture or a video"
             raise NotFramed("unsupported_type", f"{asset.filename} is {what}.")
         left, top, right, bottom = box = self._box_in(width, height)

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from mediastudio.jobs.quote import Quote, ReusePolicy
+from mediastudio.library.amounts import counted, first_few
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.derivatives import Offer
 from mediastudio.library.framing import Framing, NotFramed
@@ -26,6 +27,18 @@ class Reframed(NamedTuple):
     @property
     def outcome(self) -> Outcome[Asset]:
         return Outcome(self.done, self.failures)
+
+    @property
+    def sentence(self) -> str:
+        """What was made, and what was skipped and why."""
+        sentences = [f"Made {counted(len(self.done), 'file')}." if self.done else "Made nothing."]
+        for code, reason in (
+            ("nothing_to_do", "already that shape and size"),
+            ("unsupported_type", "no picture or video"),
+        ):
+            if names := [each.name for each in self.skipped if each.error.code == code]:
+                sentences.append(f"Skipped {len(names):,} ({reason}): {first_few(names, 3)}.")
+        return " ".join(sentences)
 
 
 class Conversions:

@@ -13,6 +13,7 @@ from mediastudio.films.film import FILM_MODEL
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.derivatives import Offer
+from mediastudio.library.framing import can_be_framed
 from mediastudio.library.joining import MOST_JOINED, join_problem
 from mediastudio.library.labels import LabelKind
 from mediastudio.ui.compare.comparable import can_compare
@@ -61,7 +62,7 @@ def on_chosen(
 
 
 class AssetActions(QObject):
-    made = Signal(object)  # A new asset, to be selected.
+    made = Signal(object)  # New assets, to be selected.
     viewed = Signal(object)  # Carries a list with the number of the asset at which the viewer was closed.
     reuse_requested = Signal(object)  # A recipe.
     use_requested = Signal(object, object)  # An asset, and the widget for a menu to open under.
@@ -246,6 +247,9 @@ class AssetActions(QObject):
     @on_chosen
     async def offer_edits(self, chosen: ChosenAssets, anchor: QWidget) -> None:
         chosen.refuse_if_trashed()
+        if not chosen.is_one:
+            await self._reframe_all(chosen)
+            return
         if not edits_for(chosen.only()):
             raise StudioError("invalid_input", "Only pictures, sound and video can be edited.")
         menu = new_menu(self.status_area)
@@ -268,6 +272,37 @@ class AssetActions(QObject):
             self._announce(made, chosen)
 
     @on_chosen
+    async def crop(self, chosen: ChosenAssets) -> None:
+        """One asset opens in the cropper, and several are given one shape or size."""
+        chosen.refuse_if_trashed()
+        if chosen.is_one and can_be_framed(chosen.only()):
+            self.edit("crop")
+        else:
+            await self._reframe_all(chosen)
+
+    async def _reframe_all(self, chosen: ChosenAssets) -> None:
+        from mediastudio.ui.editing.framing_dialog import ask_framing
+
+        if len(chosen.ids) <= SAMPLED and not any(map(can_be_framed, chosen.assets)):
+            raise StudioError("invalid_input", "Only pictures and video can be cropped or resized.")
+        framing = await ask_framing(self.status_area, self._link, chosen.assets, len(chosen.ids))
+        if framing is None:
+            return
+        reframing = functools.partial(self._studio.conversions.reframe_all, chosen.ids, framing)
+        reframed = await self.status_area.run(
+            "Cropping" if framing.shape else "Resizing",
+            lambda progress: self._run(reframing(progress)),
+            "Stopped. The files made so far are kept.",
+        )
+        if reframed is None:
+            return
+        has_moved_on = self.numbers() != chosen.numbers
+        showing = ("Show", lambda: self.made.emit(reframed.done)) if has_moved_on and reframed.done else None
+        self.status_area.report(reframed.sentence, reframed.failures, showing)
+        if reframed.done and not has_moved_on:
+            self.made.emit(reframed.done)
+
+    @on_chosen
     async def join(self, chosen: ChosenAssets) -> None:
         from mediastudio.ui.library.join_dialog import ask_join_order
 
@@ -287,11 +322,11 @@ class AssetActions(QObject):
     def _announce(self, made: Asset, chosen: ChosenAssets) -> None:
         """Selects what was made, unless the person has chosen something else meanwhile."""
         has_moved_on = self.numbers() != chosen.numbers
-        showing = ("Show", lambda: self.made.emit(made)) if has_moved_on else None
+        showing = ("Show", lambda: self.made.emit([made])) if has_moved_on else None
         originals = "The original is" if chosen.is_one else "The originals are"
         self.status_area.say(f"Made {made.filename}. {originals} unchanged.", showing)
         if not has_moved_on:
-            self.made.emit(made)
+            self.made.emit([made])
 
     @on_chosen
     async def delete(self, chosen: ChosenAssets) -> None:
@@ -359,6 +394,7 @@ def _add_commands(menu: QMenu, actions: AssetActions, chosen: ChosenAssets) -> N
     can_be_asked_about = chosen.is_one and bool(edits_for(chosen.assets[0]))
     add("View large\tEnter", actions.view, applies=chosen.is_one)
     add("Compare\tCtrl+M", actions.compare, applies=can_compare(chosen.assets))
+    add("Crop or resize…", actions.crop, applies=not chosen.is_one and any(map(can_be_framed, chosen.assets)))
     add("Join…", actions.join, applies=not join_problem(chosen.assets))
     add("Remove the star\tCtrl+S" if chosen.is_starred else "Keep\tCtrl+S", actions.toggle_star)
     add("Tag…\tCtrl+T", lambda: actions.label("tag"))

@@ -1,8 +1,9 @@
 """An asset's origin, owner, date and cost, as text."""
 
 import datetime
+from decimal import Decimal
 
-from mediastudio.catalog.money import amount_text
+from mediastudio.catalog.money import amount_text, number_text
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.lineage import Lineage
@@ -40,6 +41,11 @@ def match_text(match: Match) -> str:
 
 def created_text(asset: Asset) -> str:
     return f"{datetime.datetime.fromtimestamp(asset.created_at):%d %b %Y, %H:%M}".lstrip("0")
+
+
+def cost_text(asset: Asset) -> str:
+    """In credits, and empty if it was free or its cost is not known."""
+    return f"≈ {number_text(Decimal(str(asset.cost)))}" if asset.cost else ""
 
 
 def lineage_cost_text(lineage: Lineage) -> str:

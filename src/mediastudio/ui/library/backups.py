@@ -48,7 +48,7 @@ class BackupActions:
                 self._status_area.say(f"{words}.")
 
     async def _restore(self) -> None:
-        if (archive := await choose_file(self._browser, "Restore a backup")) is None:
+        if (archive := await choose_file(self._browser, "Restore a backup", kinds=("backup",))) is None:
             return
         restoring = functools.partial(self._studio.exports.restore, archive)
         stopped = "Stopped. What was restored stays, and restoring again carries on."

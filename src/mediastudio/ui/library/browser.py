@@ -13,6 +13,7 @@ from mediastudio.library.query import Query
 from mediastudio.library.search_terms import LONGEST_QUERY
 from mediastudio.ui.library.filters import FilterPane
 from mediastudio.ui.library.grid import LARGEST_TILE, SMALLEST_TILE, USUAL_TILE, AssetGrid
+from mediastudio.ui.library.view_options import ViewOptions
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.inputs import Slider
@@ -59,7 +60,9 @@ class AssetBrowser(QWidget):
         self._should_show_new = False
         self._listed_text = ""
         self._enters_results = False
-        self.search = SearchBox("Search the library", "Search names, prompts, tags and text", LONGEST_QUERY)
+        self.search = SearchBox(
+            "Search the library", "Search names, folders, prompts, tags and text", LONGEST_QUERY
+        )
         self.search.textChanged.connect(lambda: self.load(TYPING_PAUSE))
         self.search.entered.connect(self._enter_results)
         self.search.stepped_down.connect(self._enter_results)
@@ -73,13 +76,24 @@ class AssetBrowser(QWidget):
         self.status_area = StatusArea()
         self.status_area.setFocusProxy(self.grid)
         self.size_slider = self._size_slider()
+        self.view_options = ViewOptions(self, window_settings)
         self._lay_out()
+        self._show_view()
+        self.view_options.view_changed.connect(self._show_view)
+        self.view_options.order_changed.connect(self._on_order)
+        self.grid.header.clicked.connect(self.view_options.sort_by_column)
         filters.changed.connect(self._on_filters)
 
     def query(self) -> Query:
         kind = self.kinds.value
         kinds = (kind, "unknown") if kind == "document" else (kind,) if kind else ()
-        return self._filters.query()._replace(text=self.search.text(), kinds=kinds, run=self._run)
+        return self._filters.query()._replace(
+            text=self.search.text(),
+            kinds=kinds,
+            run=self._run,
+            sort=self.view_options.sort,
+            reverse=self.view_options.reverse,
+        )
 
     def load(self, pause: float = 0) -> None:
         """Lists the assets from the top, as is needed after the search or a filter changes."""
@@ -164,15 +178,25 @@ class AssetBrowser(QWidget):
             self.grid.setFocus()
             self.grid.go_to(0)
 
+    def _show_view(self) -> None:
+        self.grid.show_as_list(self.view_options.is_list)
+        self.size_slider.setVisible(not self.view_options.is_list)
+
+    def _on_order(self) -> None:
+        # A first page alone would drop whatever of the selection now comes later.
+        first_page = None if self.grid.selection.numbers else FIRST_PAGE
+        self._refreshing_task.cancel()
+        self._loading_task.start(self._load(0, first_page))
+
     def _on_filters(self) -> None:
         self._run = self._return_to = None
         self.load()
 
-    async def _load(self, pause: float) -> None:
+    async def _load(self, pause: float, first_page: int | None = FIRST_PAGE) -> None:
         self._first_new_number = None
         self.is_whole = False
         self._is_stale = True
-        await self._show(FIRST_PAGE, from_top=True)
+        await self._show(first_page, from_top=True)
         await asyncio.sleep(pause)
         await self._refresh()
         if self._run is None and self._return_to:
@@ -209,25 +233,31 @@ class AssetBrowser(QWidget):
 
     async def _count_new(self, is_at_top: bool) -> None:
         browsing = self._link.studio.browsing
-        newest = await self._link.run(browsing.listing(self.query(), grouped=False, limit=100))
+        newest = await self._link.run(browsing.listing(_newest_first(self.query()), grouped=False, limit=100))
         new = int((newest.numbers >= self._first_new_number).sum()) if self._first_new_number else 0
         self.new_button.setText(f"↑ {'99+' if new > 99 else new} new")
         # Without this, the button would flicker all through an import.
         is_coming = self._should_show_new and is_at_top
         self.new_button.setVisible(bool(new) and not is_coming)
-        self._filters.show_facets(await self._link.run(browsing.facets()))
+        facets = await self._link.run(browsing.facets())
+        self._filters.show_facets(facets)
+        self.grid.name_models(facets.model_names)
 
     async def _show(self, limit: int | None, from_top: bool) -> None:
         query = self.query()
         grid = self.grid
         grouped = self._filters.grouped.isChecked() and self._run is None
         admitted = query._replace(before=self._first_new_number)
-        listing = await self._link.run(self._link.studio.browsing.listing(admitted, grouped, limit))
+        browsing = self._link.studio.browsing
+        listing = newest = await self._link.run(browsing.listing(admitted, grouped, limit))
+        if query.sort != "newest" and len(listing.numbers) == limit:  # The newest may be on a later page.
+            newest = await self._link.run(browsing.listing(_newest_first(admitted), False, 1))
         in_view = range(max(len(grid.places_in_view()), 40)) if from_top else grid.places_in_view()
         await grid.loader.renew(listing.leads[in_view.start : in_view.stop].tolist(), query.text)
         self.is_whole = limit is None or len(listing.numbers) < limit
-        if len(listing) and self._first_new_number is None:
-            self._first_new_number = int(listing.numbers[0]) + 1
+        if len(newest) and self._first_new_number is None:
+            self._first_new_number = int(newest.numbers.max()) + 1
+        grid.show_order(query.sort, self.view_options.descends)
         grid.show_listing(listing, from_top)
         self._show_count_or_advice(query, len(listing.numbers))
         self._listed_text = query.text
@@ -243,6 +273,7 @@ class AssetBrowser(QWidget):
         if not count:
             self.new_button.hide()
             self._first_new_number = None
+        query = _newest_first(query)
         if query == Query():
             advice = "What you generate arrives here. You can also drop or paste files and folders."
             self.empty.say(
@@ -259,7 +290,8 @@ class AssetBrowser(QWidget):
         slider = Slider("Size of the thumbnails")
         slider.setRange(SMALLEST_TILE, LARGEST_TILE)
         slider.setSingleStep(24)
-        slider.setFixedWidth(96)
+        slider.setMinimumWidth(48)
+        slider.setMaximumWidth(96)
         slider.setToolTip(slider.accessibleName())
         slider.valueChanged.connect(self.grid.set_tile_width)
         slider.setValue(int(str(self._window_settings.value("tile_width", USUAL_TILE, int))))
@@ -270,10 +302,23 @@ class AssetBrowser(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.grid)
         self._pages.addWidget(self.empty)
-        status = row(self.back_button, self.count, self.new_button, self.empty_trash_button, None, spacing=12)
+        status = row(
+            self.back_button,
+            self.count,
+            self.new_button,
+            self.empty_trash_button,
+            None,
+            self.view_options.sort_button,
+            spacing=12,
+        )
         status.addStrut(20)  # The strut keeps the grid from moving when a button appears.
-        choices = row(self.kinds, self.size_slider)
+        views = row(self.view_options.grid_button, self.view_options.list_button, spacing=0)
+        choices = row(self.kinds, self.size_slider, views)
         top = column(self.search, choices, status, spacing=8, margins=(16, 16, 16, 0))
         column(top, self._pages, self.status_area, on=self, spacing=2).setStretch(1, 1)
         for hidden in (self.back_button, self.new_button, self.empty_trash_button):
             hidden.hide()
+
+
+def _newest_first(query: Query) -> Query:
+    return query._replace(sort="newest", reverse=False)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.asset import Asset
+from mediastudio.library.framing import can_be_framed
 from mediastudio.library.joining import join_problem
 from mediastudio.library.labels import LabelKind
 from mediastudio.library.lineage import Lineage
@@ -30,7 +31,7 @@ from mediastudio.ui.library.asset_text import (
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
 from mediastudio.ui.library.chosen_assets import edits_for
 from mediastudio.ui.library.lineage_view import LineageGraph
-from mediastudio.ui.library.recipe_view import FactsTable, edit_facts, recipe_facts
+from mediastudio.ui.library.recipe_view import FactsTable, edit_facts, recipe_facts, voices_in
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
 from mediastudio.ui.studio_link import LatestTask, StudioLink
@@ -56,6 +57,7 @@ class AssetDetails(NamedTuple):
     format_names: dict[str, str] | None = None
     lineage: Lineage | None = None
     match: Match | None = None
+    voice_names: dict[str, str] | None = None  # For the voices in the recipe.
 
     @property
     def title(self) -> str:
@@ -107,7 +109,7 @@ class DetailSections:
             *items,
             *(_notice(*remark) for remark in self._remarks(asset, details.match)),
             *([] if asset.trashed_at else self._labels(details)),
-            *self._recipe(asset, details.recipe),
+            *self._recipe(asset, details.recipe, details.voice_names or {}),
             *([] if asset.trashed_at else self._derivatives(details)),
             *self._lineage(details),
         ]
@@ -142,11 +144,13 @@ class DetailSections:
         convert = _menu_button("Convert to", actions.offer_formats)
         join = [] if join_problem(assets) else [button("Join…", actions.join)]
         film = [button("Make a film", actions.make_film, "link")] if can_be_filmed(assets) else []
-        second = row(*join, convert, button("Delete", actions.delete), None, spacing=6)
+        crop = [button("Crop or resize…", actions.crop)] if any(map(can_be_framed, assets)) else []
+        second = row(convert, button("Delete", actions.delete), None, spacing=6)
         return [
             in_rows(tiles, 3),
             more,
             first,
+            *([row(*crop, *join, None, spacing=6)] if crop or join else []),
             second,
             row(
                 *film,
@@ -179,8 +183,9 @@ class DetailSections:
                 items.append(_chips(names, functools.partial(self._actions.unlabel, kind)))
         return items
 
-    def _recipe(self, asset: Asset, recipe: Recipe | None) -> list[LayoutItem]:
+    def _recipe(self, asset: Asset, recipe: Recipe | None, voice_names: dict[str, str]) -> list[LayoutItem]:
         facts = {origin_text(asset): f"{created_text(asset)} · {owner_text(asset.owner)}"}
+        facts |= {"From folder": asset.folder} if asset.folder else {}
         facts |= edit_facts(asset.edit["options"]) if asset.edit else {}
         if recipe is None:
             return [_heading("Origin"), FactsTable(facts)]
@@ -189,7 +194,7 @@ class DetailSections:
         copy.setAccessibleName("Copy the recipe as JSON")
         return [
             _heading("Recipe", copy, button("Reuse settings", self._actions.reuse, "link")),
-            FactsTable(recipe_facts(recipe) | facts),
+            FactsTable(recipe_facts(recipe, voice_names) | facts),
         ]
 
     def _derivatives(self, details: AssetDetails) -> list[LayoutItem]:
@@ -291,8 +296,10 @@ class DetailPane(QWidget):
         if len(assets) == 1:
             [asset] = assets
             self._show_preview(asset)
+            recipe = await run(studio.recipes.of_asset(asset))
             details = details._replace(
-                recipe=await run(studio.recipes.of_asset(asset)),
+                recipe=recipe,
+                voice_names=await self._voice_names(recipe),
                 derivatives=await run(studio.conversions.derivatives(asset)),
                 format_names={o.key.format: o.name for o in await run(studio.conversions.offers(asset))},
                 lineage=await run(studio.browsing.lineage(asset)),
@@ -304,6 +311,12 @@ class DetailPane(QWidget):
             self._previewed = None
         if details != self.details:
             self._show(details)
+
+    async def _voice_names(self, recipe: Recipe | None) -> dict[str, str]:
+        if not (ids := voices_in(recipe) if recipe else []):
+            return {}
+        voices = await self._link.run(self._link.studio.voices.find(ids))
+        return {voice_id: voice.name for voice_id, voice in zip(ids, voices, strict=True) if voice}
 
     def _show_preview(self, asset: Asset) -> None:
         if self._previewed != (asset.id, asset.sha256, asset.damage):

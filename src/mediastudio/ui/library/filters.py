@@ -49,9 +49,10 @@ class FilterPane(QWidget):
     changed = Signal()
     rename_requested = Signal()  # Asks to rename the chosen collection.
 
-    def __init__(self, offer_imports: Callable[[], object]) -> None:
+    def __init__(self, offer_imports: Callable[[], object], show_space: Callable[[], object]) -> None:
         super().__init__()
         self.import_button = button("Import ▾", offer_imports, "accent")
+        self.space_button = button("Space used…", show_space, "link")
         self.places = styled(QListWidget(), "places")
         self.places.setAccessibleName("Collections and the trash")
         self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -161,7 +162,7 @@ class FilterPane(QWidget):
         )
         choices = (self.model, self.owner, self.tag, self.date, self.first_day, self.last_day)
         top = row(Label("Library", "title"), None, self.import_button, margins=(8, 0, 4, 0))
-        below = column(Label("Filter", "muted"), *choices, *switches, margins=(8, 0, 4, 0))
+        below = column(Label("Filter", "muted"), *choices, *switches, self.space_button, margins=(8, 0, 4, 0))
         column(top, self.places, below, on=self, spacing=12, margins=(8, 16, 8, 16)).setStretch(1, 1)
 
 

@@ -1,6 +1,7 @@
-"""The grid of assets. Qt's list view lays out every item, where this works out only the rows in view."""
+"""The assets as a grid or a list. Qt's views lay out every item, where this does only the rows in view."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
@@ -20,7 +21,16 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from mediastudio.library.listing import Listing
+from mediastudio.library.query import Sort
 from mediastudio.ui.library.grid_tile import GridTile, paint_tile, picture_room, second_line, tile_height
+from mediastudio.ui.library.list_row import (
+    HEADER_HEIGHT,
+    ROW_HEIGHT,
+    ROW_PICTURE,
+    ListHeader,
+    cell_texts,
+    paint_row,
+)
 from mediastudio.ui.library.selection import Selection
 from mediastudio.ui.library.tile_loader import TileLoader
 from mediastudio.ui.studio_link import StudioLink
@@ -45,6 +55,8 @@ class _Anchor(NamedTuple):
 
 
 class AssetGrid(QAbstractScrollArea):
+    """The list is a grid of one column, so the two share their selection, keys, drags and menus."""
+
     selection_changed = Signal()
     opened = Signal(object)  # A tile.
     menu_requested = Signal(QPoint)
@@ -53,6 +65,10 @@ class AssetGrid(QAbstractScrollArea):
         super().__init__()
         self.loader = TileLoader(link, self)
         self.selection = Selection()
+        self.header = ListHeader(self)
+        self.header.hide()
+        self.is_list = False
+        self._model_names: Mapping[str, str] = {}
         self._wanted_width = USUAL_TILE
         self.columns = 1
         self._width = USUAL_TILE
@@ -87,6 +103,29 @@ class AssetGrid(QAbstractScrollArea):
         self._wanted_width = width
         self._lay_out(self._anchor())
 
+    def show_as_list(self, is_list: bool) -> None:
+        """The cursor stays in view if it was, and otherwise the first entry does."""
+        anchor = self._anchor()
+        current = self.selection.current
+        follows_cursor = current in self.places_in_view()
+        self.is_list = is_list
+        self.header.setVisible(is_list)
+        self.setViewportMargins(0, HEADER_HEIGHT if is_list else 0, 0, 0)
+        self._lay_out(anchor._replace(top=0) if anchor else None)
+        if current is not None and follows_cursor:
+            self._reveal(current)
+
+    def show_order(self, sort: Sort, descends: bool) -> None:
+        self.header.sort = sort
+        self.header.descends = descends
+        self.header.update()
+        self.viewport().update()
+
+    def name_models(self, names: Mapping[str, str]) -> None:
+        if names != self._model_names:
+            self._model_names = names
+            self.viewport().update()
+
     def places_in_view(self, margin_pages: int = 0) -> range:
         top = self.verticalScrollBar().value()
         height = self.viewport().height()
@@ -114,6 +153,7 @@ class AssetGrid(QAbstractScrollArea):
             members=members,
             picture=self.loader.picture(asset),
             match=self.loader.matches.get(asset.id),
+            sort=self.header.sort,
         )
 
     def drag_picture(self) -> QPixmap:
@@ -138,7 +178,9 @@ class AssetGrid(QAbstractScrollArea):
         places = self.places_in_view()
         current = self.selection.current if self.hasFocus() else None
         nearby = self.numbers_at(self.places_in_view(1))
-        self.loader.want(self.numbers_at(places), nearby, picture_room(self._width), self.devicePixelRatio())
+        room = ROW_PICTURE if self.is_list else picture_room(self._width)
+        paint = functools.partial(paint_row, model_names=self._model_names) if self.is_list else paint_tile
+        self.loader.want(self.numbers_at(places), nearby, room, self.devicePixelRatio())
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), colour("window"))
             set_font_size(painter, 12)
@@ -146,7 +188,7 @@ class AssetGrid(QAbstractScrollArea):
                 rect = self.rect_of(place)
                 if event.rect().intersects(rect):
                     tile = self.tile_at(place)
-                    paint_tile(
+                    paint(
                         painter,
                         rect,
                         tile,
@@ -270,7 +312,9 @@ class AssetGrid(QAbstractScrollArea):
         place = self.selection.current
         if QAccessible.isActive() and place is not None and (tile := self.tile_at(place)):
             state = "selected" if self.selection.has(place) else "not selected"
-            words = f"{tile.asset.filename}, {second_line(tile)}, {place + 1} of {len(self.listing)}, {state}"
+            cells = cell_texts(tile, self._model_names).values() if self.is_list else ()
+            facts = ", ".join(filter(None, [tile.asset.filename, second_line(tile), *cells]))
+            words = f"{facts}, {place + 1} of {len(self.listing)}, {state}"
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
 
     def _anchor(self) -> _Anchor | None:
@@ -280,9 +324,11 @@ class AssetGrid(QAbstractScrollArea):
     def _lay_out(self, anchor: _Anchor | None) -> None:
         room = max(SMALLEST_TILE, self.viewport().width() - MARGIN - 2)
         bar = self.verticalScrollBar()
-        self.columns = max(1, min(room // SMALLEST_TILE, round(room / self._wanted_width)))
+        fitting = max(1, min(room // SMALLEST_TILE, round(room / self._wanted_width)))
+        self.columns = 1 if self.is_list else fitting
         self._width = room // self.columns
-        self._height = tile_height(self._width)
+        self._height = ROW_HEIGHT if self.is_list else tile_height(self._width)
+        self.header.setGeometry(MARGIN, 0, room, HEADER_HEIGHT)
         lines = -(-len(self.listing) // self.columns)
         bar.setRange(0, max(0, lines * self._height + MARGIN - self.viewport().height()))
         bar.setPageStep(self.viewport().height())

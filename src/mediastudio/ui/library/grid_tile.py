@@ -6,9 +6,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import PERSON, Asset
-from mediastudio.library.query import Match
-from mediastudio.ui.library.asset_text import match_text
+from mediastudio.library.query import Match, Sort
+from mediastudio.ui.library.asset_text import cost_text, match_text
 from mediastudio.ui.library.tile_loader import RADIUS, TilePicture
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
@@ -24,6 +25,7 @@ class GridTile(NamedTuple):
     members: int  # How many assets the tile stands for, which is more than 1 for variations.
     picture: TilePicture | None
     match: Match | None
+    sort: Sort = "newest"
 
 
 def picture_room(tile_width: int) -> QSize:
@@ -34,14 +36,21 @@ def tile_height(tile_width: int) -> int:
     return picture_room(tile_width).height() + 2 * LINE + 3 * PAD + 2
 
 
-def second_line(tile: GridTile) -> str:
+def second_line(tile: GridTile, measures: str = "") -> str:
     if tile.asset.damage and tile.members == 1:
         return f"Its file is {tile.asset.damage}"
     if tile.match and tile.match.place != "name":
         return match_text(tile.match)
     if tile.members > 1:
         return f"{tile.members:,} {'spoken lines' if tile.asset.is_spoken_line else 'variations'}"
-    return measures_text(tile.asset) + ("" if tile.asset.owner == PERSON else f" · {tile.asset.owner}")
+    return (measures or _measures(tile)) + ("" if tile.asset.owner == PERSON else f" · {tile.asset.owner}")
+
+
+def _measures(tile: GridTile) -> str:
+    """A grid that is sorted by size or by cost shows that."""
+    if tile.sort == "cost" and tile.asset.cost:
+        return f"{cost_text(tile.asset)} credits"
+    return size_text(tile.asset.size) if tile.sort == "size" else measures_text(tile.asset)
 
 
 def paint_tile(
@@ -58,7 +67,7 @@ def paint_tile(
     fill_rounded(painter, room, "hover", radius=RADIUS)
     if tile is None:
         return
-    _paint_picture(painter, room, tile)
+    paint_picture(painter, room, tile)
     _paint_badges(painter, room.adjusted(5, 5, -5, -5), tile)
     line = QRect(room.left() + 1, room.bottom() + PAD, room.width() - 2, LINE)
     name = painter.fontMetrics().elidedText(tile.asset.filename, Qt.TextElideMode.ElideMiddle, line.width())
@@ -67,7 +76,7 @@ def paint_tile(
     draw_text(painter, line.translated(0, LINE), second_line(tile), "muted")
 
 
-def _paint_picture(painter: QPainter, room: QRect, tile: GridTile) -> None:
+def paint_picture(painter: QPainter, room: QRect, tile: GridTile) -> None:
     if tile.picture is None:
         return
     image = tile.picture.image

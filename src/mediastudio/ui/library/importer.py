@@ -16,6 +16,8 @@ from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.dialogs import choose_paths
 from mediastudio.ui.widgets.dragging import Source, png_of, sources_in
 
+_IMPORTED_KINDS = ("image", "video", "audio", "document", "subtitles")
+
 
 class Importer:
     def __init__(self, link: StudioLink, browser: AssetBrowser) -> None:
@@ -26,7 +28,7 @@ class Importer:
         self.imports_under_way = 0
 
     def import_files(self) -> None:
-        spawn(self._choose("Import files", QFileDialog.FileMode.ExistingFiles))
+        spawn(self._choose("Import files", QFileDialog.FileMode.ExistingFiles, _IMPORTED_KINDS))
 
     def import_folder(self) -> None:
         spawn(self._choose("Import a folder", QFileDialog.FileMode.Directory))
@@ -46,8 +48,8 @@ class Importer:
         else:
             spawn(self._import(sources))
 
-    async def _choose(self, title: str, mode: QFileDialog.FileMode) -> None:
-        if paths := await choose_paths(self._browser, title, mode):
+    async def _choose(self, title: str, mode: QFileDialog.FileMode, kinds: Sequence[str] = ()) -> None:
+        if paths := await choose_paths(self._browser, title, mode, kinds=kinds):
             await self._import(paths)
 
     async def _import(self, sources: Sequence[Source]) -> None:

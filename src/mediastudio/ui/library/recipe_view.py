@@ -1,19 +1,26 @@
 """Everything that went into an asset, as names and values."""
 
+import html
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from mediastudio.backends.models import is_local
 from mediastudio.catalog.labels import words
+from mediastudio.library.amounts import counted
 from mediastudio.library.recipes import Recipe
 from mediastudio.ui.widgets.labels import WrappingLabel, tooltip
 
 LONGEST_VALUE = 1500  # A longer value is cut, and "Copy" gives the whole of it.
 LONGEST_WORD = 24  # A longer word may be cut by the pane's edge, so its value gets a tooltip.
 MOST_ROWS = 80
+MOST_VOICES = 20
+_SUBTITLES = re.compile(r"\ufeff?\s*(WEBVTT\b|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)")
+_CUE_TEXT = re.compile(r"-->.*\n((?:.*\S.*\n?)*)")
 
 
 class FactsTable(QWidget):
@@ -35,10 +42,28 @@ class FactsTable(QWidget):
             grid.addWidget(shown, line, 1, Qt.AlignmentFlag.AlignTop)
 
 
-def recipe_facts(recipe: Recipe) -> dict[str, str]:
+def recipe_facts(recipe: Recipe, voice_names: Mapping[str, str] | None = None) -> dict[str, str]:
     names = {asset_id: file["filename"] for asset_id, file in recipe["files"].items()}
-    model = "\n".join(dict.fromkeys([recipe["model_name"], recipe["model"]]))
-    return {"Model": model} | option_facts(recipe["input"], names)
+    # Many hosted models share a name, so theirs comes with the id.
+    model_ids = [] if is_local(recipe["model"]) else [recipe["model"]]
+    model = "\n".join(dict.fromkeys([recipe["model_name"], *model_ids]))
+    return {"Model": model} | option_facts(recipe["input"], {**names, **(voice_names or {})})
+
+
+def voices_in(recipe: Recipe) -> list[str]:
+    """The texts that may be voices' ids, whether of the model's own fields or of a film's."""
+
+    def find(value: Any, field: str) -> Iterator[str]:
+        if isinstance(value, dict):
+            for name, part in value.items():
+                yield from find(part, name)
+        elif isinstance(value, list):
+            for part in value:
+                yield from find(part, field)
+        elif isinstance(value, str) and value and field in ("voice", "voice_id", "voices"):
+            yield value
+
+    return list(dict.fromkeys(find(recipe["input"], "")))[:MOST_VOICES]
 
 
 def edit_facts(options: Mapping[str, Any]) -> dict[str, str]:
@@ -59,13 +84,20 @@ def option_facts(options: Mapping[str, Any], names: Mapping[str, str]) -> dict[s
 
 def _value_text(value: Any, names: Mapping[str, str]) -> str:
     if isinstance(value, str):
-        return names.get(value, value) or "(empty)"
+        return _captions_text(value) if _SUBTITLES.match(value) else names.get(value, value) or "(empty)"
     if isinstance(value, dict):
         lines = [f"{words(name)}: {_value_text(part, names)}" for name, part in value.items()]
         return "\n".join(lines) or "(empty)"
     if isinstance(value, list):
         return ", ".join(_value_text(part, names) for part in value) or "(empty)"
     return ("On" if value else "Off") if isinstance(value, bool) else json.dumps(value)
+
+
+def _captions_text(subtitles: str) -> str:
+    """Their words, without the times and the markup."""
+    cues = _CUE_TEXT.findall(subtitles)
+    spoken = html.unescape(re.sub(r"<[^<>]*>", "", " ".join(cues[:LONGEST_VALUE])))
+    return f"{counted(len(cues), 'timed caption')}: {' '.join(spoken.split())}".removesuffix(": ")
 
 
 def _cut(text: str) -> str:

@@ -4,16 +4,43 @@ import functools
 from collections.abc import Awaitable, Callable
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.labels import LabelKind
 from mediastudio.library.query import Query
+from mediastudio.library.usage import RemovalPlan
 from mediastudio.ui.library.chosen_assets import ChosenAssets
 from mediastudio.ui.studio_link import StudioLink
-from mediastudio.ui.widgets.dialogs import confirm
+from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.dialogs import accepted, fill_dialog
+from mediastudio.ui.widgets.labels import WrappingLabel
+from mediastudio.ui.widgets.layout import row
 from mediastudio.ui.widgets.status_area import StatusArea
+from mediastudio.ui.widgets.tick_box import TickBox
 
 UndoStep = Callable[[], Awaitable[bool]]  # Returns False if nothing was left to undo.
+
+
+class RemovalDialog(QDialog):
+    """Says what a removal will take, and lets the person choose about what is paid for or in use."""
+
+    def __init__(self, parent: QWidget, title: str, plan: RemovalPlan, with_valued: bool) -> None:
+        super().__init__(parent)
+        self._plan = plan
+        self.words = WrappingLabel()
+        self.with_valued = TickBox("Include what was paid for or is in use", self._refresh)
+        self.with_valued.setChecked(with_valued)
+        self.yes_button = button("Delete for good", self.accept, "accent")
+        cancel_button = button("Cancel", self.reject)
+        fill_dialog(self, title, self.words, self.with_valued, row(None, cancel_button, self.yes_button))
+        self.with_valued.setVisible(bool(plan.valued_ids))
+        self._refresh()
+        cancel_button.setFocus()
+
+    def _refresh(self) -> None:
+        self.words.say(self._plan.sentence(self.with_valued.isChecked()))
+        self.yes_button.setEnabled(bool(self._plan.ids(self.with_valued.isChecked())))
 
 
 class Removals(QObject):
@@ -26,6 +53,7 @@ class Removals(QObject):
         self._status_area = status_area
         self._browsing = link.studio.browsing
         self._curation = link.studio.curation
+        self._storage = link.studio.storage
         self._undo_steps: list[UndoStep] = []
 
     async def delete(self, chosen: ChosenAssets) -> None:
@@ -56,12 +84,17 @@ class Removals(QObject):
         self._offer_undo(f"Removed “{name}” from {words}.", relabel)
 
     async def delete_for_good(self, asset_ids: list[str] | None, words: str) -> None:
-        """Asks, and then deletes the assets. With None, it empties the whole trash."""
-        warning = f"This removes {words}, and cannot be undone."
-        if await confirm(self._status_area, "Delete for good?", warning, "Delete for good"):
-            removed = await self._run(self._curation.empty_trash(asset_ids))
+        """Says what would be lost and asks, and then deletes the assets. None stands for the whole trash."""
+        plan = await self._run(self._storage.plan("trash", asset_ids))
+        if not plan.ids(with_valued=True):
+            self._status_area.say(plan.sentence(with_valued=True) if plan.held else "The trash is empty.")
+            return
+        dialog = RemovalDialog(self._status_area, f"Delete {words} for good?", plan, with_valued=True)
+        if await accepted(dialog):
+            removed = await self._run(self._storage.remove(plan, dialog.with_valued.isChecked()))
+            held = plan.held + removed.spared
             spared = (
-                f" Kept {removed.spared:,} that an unfinished job or a voice needs." if removed.spared else ""
+                f" Kept {held:,} that an unfinished job, a voice or your saved logo needs." if held else ""
             )
             self._status_area.say(f"Freed {size_text(removed.freed_bytes)}.{spared}")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QPainter
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
@@ -16,6 +16,7 @@ from mediastudio.library.query import Match
 from mediastudio.media.info import PDF, SVG
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.svg_image import svg_image
 from mediastudio.ui.widgets.thumbnail import draw_peaks
 from mediastudio.ui.widgets.thumbnail_image import thumbnail_image
 
@@ -169,16 +170,15 @@ def _picture_of_thumbnail(encoded: bytes, room: QSize, scale: float) -> QImage:
 
 
 def _picture_of_svg(path: Path, room: QSize, scale: float) -> QImage:
-    reader = QImageReader(str(path), b"svg")
-    reader.setScaledSize(reader.size().scaled(room * scale, _FIT))
-    return _rounded(reader.read(), scale)
+    return _rounded(svg_image(path, room * scale), scale)
 
 
 def _picture_of_peaks(peaks: bytes, room: QSize, scale: float, ink: QColor) -> QImage:
     image = _transparent_image(room * scale)
     image.setDevicePixelRatio(scale)
     with QPainter(image) as painter:
-        draw_peaks(painter, QRectF(0, 0, room.width(), room.height()).adjusted(10, 0, -10, 0), peaks, ink)
+        margin = min(10, room.width() // 12)
+        draw_peaks(painter, QRectF(margin, 0, room.width() - 2 * margin, room.height()), peaks, ink)
     return image
 
 

@@ -20,6 +20,7 @@ from mediastudio.ui.library.grid_tile import GridTile
 from mediastudio.ui.library.importer import Importer
 from mediastudio.ui.library.name_dialogs import rename_collection
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
+from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.drag_files import DragFiles
 from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.menus import new_menu, pop_below
@@ -40,7 +41,7 @@ class LibraryWorkspace(QObject):
         self._draggable: list[Asset] = []
         self._drag_files = DragFiles(self, link)
         self._follows_deletion = False
-        self.filters = FilterPane(offer_imports=self._offer_imports)
+        self.filters = FilterPane(offer_imports=self._offer_imports, show_space=self.show_space)
         self.browser = AssetBrowser(
             link,
             self.filters,
@@ -67,7 +68,7 @@ class LibraryWorkspace(QObject):
         self.browser.shown.connect(self._on_shown)
         self.detail.opened.connect(self.open)
         self.detail.moment_opened.connect(self._open_moment)
-        self.actions.made.connect(lambda asset: spawn(self.browser.reveal(asset)))
+        self.actions.made.connect(lambda assets: spawn(self.browser.reveal(*assets)))
         self.actions.viewed.connect(self.grid.select)
         self.filters.rename_requested.connect(self.rename_collection)
         self.actions.removals.deleted.connect(self._on_deleted)
@@ -101,6 +102,9 @@ class LibraryWorkspace(QObject):
         self.status_area.attempt(
             lambda: self.actions.removals.delete_for_good(None, "everything in the trash")
         )
+
+    def show_space(self) -> None:
+        self.status_area.attempt(self._show_space)
 
     def rename(self) -> None:
         """Renames the collection if its list has the focus, and otherwise the selected asset."""
@@ -140,6 +144,20 @@ class LibraryWorkspace(QObject):
         menu.addAction("Back up the library…", self.backups.back_up)
         menu.addAction("Verify the library…", self.backups.verify)
         pop_below(menu, anchor)
+
+    async def _show_space(self) -> None:
+        from mediastudio.ui.library.space_dialog import SpaceDialog
+
+        dialog = SpaceDialog(self.browser, self._link)
+        if not await accepted(dialog):
+            return
+        self.browser.clear()
+        self.filters.grouped.setChecked(False)  # Or large files would hide among their variations.
+        self.browser.view_options.show_list(True)
+        self.browser.view_options.set_order("size")
+        self.grid.setFocus()
+        if dialog.chosen:
+            await self.browser.reveal(dialog.chosen)
 
     async def _rename_collection(self) -> None:
         if (old := self.filters.query().collection) is None:

@@ -6,14 +6,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QImageReader
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
 
 from mediastudio.errors import StudioError, explain
 from mediastudio.library.asset import Asset
 from mediastudio.media.info import SVG
 from mediastudio.timeline.model import Timeline
 from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.widgets.svg_image import svg_image
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -103,8 +104,6 @@ def _drawable(pixels: bytes, width: int, height: int) -> QImage:
 
 
 def _render_svg(path: Path) -> QImage:
-    reader = QImageReader(str(path), b"svg")
-    reader.setScaledSize(reader.size().scaled(SVG_SIDE, SVG_SIDE, Qt.AspectRatioMode.KeepAspectRatio))
-    if (image := reader.read()).isNull():
+    if (image := svg_image(path, QSize(SVG_SIDE, SVG_SIDE))).isNull():
         raise StudioError("unreadable_file", f"{path.name} is not an SVG picture that Qt can draw.")
     return image

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QBrush, QImage, QImageReader, QPainter
+from PySide6.QtGui import QBrush, QImage, QPainter
 
 from mediastudio.catalog.fields import UNSET
+from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.studio.events import Event, LibraryChanged, VoicesChanged
 from mediastudio.ui.background_cache import BackgroundCache
+from mediastudio.ui.widgets.svg_image import svg_image
 from mediastudio.ui.widgets.thumbnail_image import thumbnail_image
 from mediastudio.ui.workflows.draft import SheetDraft
 from mediastudio.workflows.templates import compared
@@ -89,13 +91,20 @@ class Lookups(BackgroundCache):
 
 
 def _read_picture(path: Path, scale: float) -> QImage | None:
+    """Pillow reads it, for the reason that `thumbnail_image` gives."""
+    from mediastudio.media.images import load_image
+
+    side = round(2 * scale * PICTURE_SIZE.width())
     if not path.is_file():
         return None
-    reader = QImageReader(str(path))
-    reader.setAutoTransform(True)
-    room = QSize(1, 1) * round(2 * scale * PICTURE_SIZE.width())
-    reader.setScaledSize(reader.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
-    picture = reader.read()
+    try:
+        if path.suffix.lower() == ".svg":
+            picture = svg_image(path, QSize(side, side))
+        else:
+            pixels = load_image(path, side).convert("RGBA")
+            picture = QImage(pixels.tobytes(), *pixels.size, QImage.Format.Format_RGBA8888).copy()
+    except (StudioError, OSError):
+        return None
     return None if picture.isNull() else _fitted(picture, scale)
 
 
