@@ -21,7 +21,7 @@ async def test_a_paid_result_and_a_films_picture_go_only_when_that_is_asked(conn
     [paid] = (await make(connected, PICTURES, prompt="Hills")).assets
     filmed = await picture(connected, "filmed.png", "red")
     plain = await text(connected, "x" * 5000)
-    await connected.film_store.put(film_of({"picture": filmed.id}, name="Harbour"))
+    await connected.film_store.put(film_of({"file": filmed.id}, name="Harbour"))
     await connected.curation.delete([paid.id, filmed.id, plain.id])
 
     plan = await connected.storage.plan("trash")
@@ -42,7 +42,7 @@ async def test_only_what_was_announced_and_is_still_unwanted_goes(studio):
     ]
     plan = await studio.storage.plan("temporary")
     await studio.curation.set_starred([kept.id], True)
-    await studio.film_store.put(film_of({"picture": filmed.id}), author=AGENT)
+    await studio.film_store.put(film_of({"file": filmed.id}), author=AGENT)
     await picture(studio, "later.png", owner=AGENT)
     await studio.storage.remove(plan)
     assert await names(studio) == ["later.png", "red.png", "tan.png"]

@@ -85,8 +85,10 @@ def test_the_space_dialog_empties_the_trash_and_leads_to_the_largest(shelves):
 @pytest.mark.parametrize(
     "captions",
     [
-        "WEBVTT\n\n00:00.000 --> 00:01.000\n<v Ann>Salt &amp; <00:00.500>tide\n\n00:01.000 --> 00:02.000\nturned.\n",
-        "1\r\n00:00:00,000 --> 00:00:01,000\r\nSalt & tide\r\n\r\n2\r\n00:00:01,000 --> 00:00:02,000\r\nturned.",
+        "WEBVTT\n\n00:00.000 --> 00:01.000\n<v Ann>Salt &amp; <00:00.500>tide\n\n"
+        "00:01.000 --> 00:02.000\nturned.\n",
+        "1\r\n00:00:00,000 --> 00:00:01,000\r\nSalt & tide\r\n\r\n"
+        "2\r\n00:00:01,000 --> 00:00:02,000\r\nturned.",
     ],
 )
 def test_a_recipe_shows_captions_as_words_and_voices_by_name(captions):
