@@ -94,7 +94,7 @@ async def test_a_file_past_an_agents_limit_is_refused_unread(folder, tmp_path, m
     with (source := tmp_path / "big.mp4").open("wb") as file:
         file.truncate(limit + 1)
     async with open_studio(folder) as studio:
-        with refused("too_large", f"limit is {limit:,} .MEDIASTUDIO_ASSET_STORE_MAX_BYTES"):
+        with refused("too_large", f"limit is {limit:,} .asset_store_max_bytes"):
             await studio.assets.import_file(source, owner="an-agent")
 
 

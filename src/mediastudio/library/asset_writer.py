@@ -64,7 +64,7 @@ class AssetWriter:
         if not size:
             raise StudioError("empty_file", f"{filename} is empty.")
         if size > (largest := self.largest_for(owner)):
-            limit = f"{largest:,} (MEDIASTUDIO_ASSET_STORE_MAX_BYTES)"
+            limit = f"{largest:,} (asset_store_max_bytes in the settings)"
             raise StudioError("too_large", f"{filename} has {size:,} bytes, and the limit is {limit}.")
 
     def add(self, staged: StagedFile, place: int | None = None, **origin: Any) -> Asset:

@@ -136,7 +136,8 @@ def _models() -> Check:
     if "libx264" not in av.codecs_available:
         return Check("models", "failed", "This PyAV cannot write H.264.", "Install PyAV from its wheel.")
     if not piper_voices.is_downloaded(DEFAULT_VOICE):
-        detail = f"Pictures and video are ready. The voice {DEFAULT_VOICE} downloads on first use."
+        voice = piper_voices.display_name(DEFAULT_VOICE)
+        detail = f"Pictures and video are ready. The voice {voice}, about 63 MB, downloads on first use."
         return Check("models", "warning", detail, "To have it offline, run `speak hello` once while online.")
     return Check("models", "ok", "Speech, pictures and video are ready, offline too.")
 

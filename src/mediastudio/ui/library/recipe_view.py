@@ -10,8 +10,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mediastudio.backends.models import is_local
-from mediastudio.catalog.labels import words
+from mediastudio.catalog.labels import field_label, words
 from mediastudio.library.amounts import counted
+from mediastudio.library.asset import is_asset_id
 from mediastudio.library.recipes import Recipe
 from mediastudio.ui.widgets.labels import WrappingLabel, tooltip
 
@@ -79,7 +80,15 @@ def edit_facts(options: Mapping[str, Any]) -> dict[str, str]:
 
 def option_facts(options: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, str]:
     # The space keeps an input called `model` apart from the model itself.
-    return {f"{words(name)} ": _value_text(value, names) for name, value in options.items()}
+    return {
+        f"{field_label(name, '', is_file=_names_file(value))} ": _value_text(value, names)
+        for name, value in options.items()
+    }
+
+
+def _names_file(value: Any) -> bool:
+    parts = value if isinstance(value, list) else [value]
+    return any(isinstance(part, str) and is_asset_id(part) for part in parts)
 
 
 def _value_text(value: Any, names: Mapping[str, str]) -> str:
