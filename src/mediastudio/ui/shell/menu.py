@@ -276,10 +276,16 @@ def _add_library_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
         "&Convert to…", here(lambda library: library.actions.offer_formats(library.anchor)), "Ctrl+Shift+T"
     )
     menu.add("&Edit…", here(lambda library: library.actions.offer_edits(library.anchor)), "Ctrl+Shift+X")
+    menu.add("Crop or resi&ze…", here(lambda library: library.actions.crop()))
+    menu.add("Sort by…", here(lambda library: library.browser.view_options.offer_orders()), "Ctrl+Shift+S")
+    menu.add(
+        "&Grid or list", here(lambda library: library.browser.view_options.toggle_view()), "Ctrl+Shift+L"
+    )
     menu.add("Copy the em&bed code", here(lambda library: library.actions.copy_embed()))
     menu.add("&Delete\tDel", here(lambda library: library.actions.delete()))
     menu.add("&Undo\tCtrl+Z", lambda: show().actions.undo())
     menu.add("Empty the tra&sh…", lambda: show().empty_trash())
+    menu.add("Space used…", lambda: show().show_space())
     menu.add("B&ack up the library…", lambda: show().backups.back_up())
     menu.add("&Restore a backup…", lambda: show().backups.restore())
     menu.add("Verif&y the library…", lambda: show().backups.verify())
