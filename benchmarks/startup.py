@@ -1,4 +1,4 @@
-"""From launching the process to its first paint, and to a painted form whose Generate button works."""
+"""From launching the process to its first paint, and to a painted start page whose offers can be opened."""
 
 import os
 import statistics

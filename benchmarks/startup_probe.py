@@ -5,7 +5,7 @@ import sys
 import time
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QPushButton
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QListView, QMainWindow
 
 
 def mark():
@@ -37,10 +37,9 @@ def studio():
         QTimer(window, interval=5, timeout=lambda: leave_if_usable(window)).start()
 
     def leave_if_usable(window):
-        buttons = window.panes["form"].findChildren(QPushButton)
-        if any(
-            b.accessibleName().startswith("Generate") and b.isEnabled() and b.isVisible() for b in buttons
-        ):
+        cards = [each for each in window.panes["start"].findChildren(QFrame) if each is window.focusWidget()]
+        # The model list fills last, and an offer can be opened from just before that.
+        if cards and any(each.model().rowCount() for each in window.panes["models"].findChildren(QListView)):
             window.repaint()
             mark()
             os._exit(0)

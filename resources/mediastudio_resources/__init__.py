@@ -1,1 +1,1 @@
-"""Files that ship with Media Studio: the icon, the style sheet and the desktop entry."""
+"""Files that ship with Media Studio: the icon, the style sheet, the desktop entry and the examples."""

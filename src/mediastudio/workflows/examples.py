@@ -83,9 +83,13 @@ _TIPS = [
 def example_sheets() -> list[Sheet]:
     return [
         _sheet(_PRODUCT_CLIPS, _PRODUCTS),
-        _sheet(_EVENT_POSTERS, _EVENTS),
+        event_posters(),
         _sheet(_SPOKEN_TIPS, _TIPS),
     ]
+
+
+def event_posters() -> Sheet:
+    return _sheet(_EVENT_POSTERS, _EVENTS)
 
 
 def _sheet(document: Json, lines: Sequence[Sequence[str]]) -> Sheet:

@@ -16,7 +16,7 @@ from mediastudio.library.asset import PERSON, Asset, is_asset_id
 from mediastudio.library.disk import write_whole
 from mediastudio.library.library import Library
 from mediastudio.store.database import Database
-from mediastudio.store.documents import Documents
+from mediastudio.store.documents import Body, Documents
 from mediastudio.studio.events import Events, FilmsChanged
 from mediastudio.workflows.templates import compared, texts_in, unused_name
 
@@ -26,6 +26,11 @@ class ListedFilm(NamedTuple):
     name: str
     shots: int
     author: str  # The agent that wrote it, until the person changes it.
+
+
+def film_of(film_id: str, stored: Body) -> Film:
+    folder = stored["folder"] and Path(stored["folder"])
+    return dataclasses.replace(film_from(stored["film"]), id=film_id, folder=folder)
 
 
 class FilmStore:
@@ -51,8 +56,7 @@ class FilmStore:
             known = ", ".join(each.name for each in (await self.listing())[:12])
             advice = f"There are: {known}." if known else "None has been saved."
             raise StudioError("film_not_found", f"There is no film {name[:200]}. {advice}")
-        folder = stored["folder"] and Path(stored["folder"])
-        return dataclasses.replace(film_from(stored["film"]), id=film_id, folder=folder)
+        return film_of(film_id, stored)
 
     async def put(self, film: Film, author: str = PERSON) -> Film:
         """Stores a film under its id. One with none is new, and a name that is taken gets a number."""

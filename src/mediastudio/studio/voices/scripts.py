@@ -36,6 +36,10 @@ class Scripts:
         """Every script, the latest changed first."""
         return await asyncio.to_thread(lambda: [*map(Script.from_json, self._scripts.all().values())])
 
+    async def get(self, script_id: str) -> Script | None:
+        body = await asyncio.to_thread(self._scripts.get, script_id)
+        return Script.from_json(body) if body else None
+
     async def save(self, script: Script) -> None:
         async with self._saving:
             await asyncio.to_thread(self._scripts.put, script.id, script.as_json(), script.cover or None)

@@ -18,6 +18,7 @@ from mediastudio.jobs.job import Job
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.recipes import Recipe
 from mediastudio.studio.events import Event, JobChanged
+from mediastudio.studio.start.work import Work
 from mediastudio.ui.create.browser import ModelBrowser
 from mediastudio.ui.create.form_panel import FormPanel
 from mediastudio.ui.create.result_actions import ResultActions
@@ -34,6 +35,7 @@ FRAME = 0.016
 class CreateWorkspace(QObject):
     wanted = Signal()  # Another workspace is filling the form, so Create should be shown.
     browser_wanted = Signal()
+    model_shown = Signal()
     captions_requested = Signal(object)  # A video.
     transcript_requested = Signal(object)
     repeat_requested = Signal(object)  # A result, to be made again for other rows.
@@ -61,6 +63,7 @@ class CreateWorkspace(QObject):
         self._switching_task = LatestTask(self)
         self._saving_task = LatestTask(self)
         self._offering_task = LatestTask(self)
+        self.started = asyncio.Event()  # The first form is filled, so another may take its place.
         self._awaited: set[str] = set()  # Jobs made here, whose results go on the stage.
         self.browser.chosen.connect(self.choose)
         self.panel.edited.connect(lambda: self._saving_task.start(self._save_draft(DRAFT_PAUSE)))
@@ -71,13 +74,17 @@ class CreateWorkspace(QObject):
         self.stage.use_requested.connect(lambda asset: self.offer_uses(asset, self.stage.use_button))
         link.announced.connect(self._on_event)
 
+    @property
+    def model_id(self) -> str:
+        return self.panel.model.id if self.panel.model else ""
+
     async def start(self) -> None:
+        await asyncio.sleep(FRAME)  # The start page paints first, because the rest would hold it up.
         last = await self._link.run(self._studio.drafts.last_model())
         # Only a model with a cached schema is opened, so that the first form never waits for the service.
         model = await self._link.run(self._studio.models.at_hand(last or FIRST_MODEL))
         await self._show(model or await self._link.run(self._studio.models.get(FIRST_MODEL)))
-        self.panel.focus_form()
-        await asyncio.sleep(FRAME)  # The form paints first, because indexing the catalog would hold it up.
+        self.started.set()
         await self.browser.reload()
         self._show_star()
         self.panel.history.prompts = await self._link.run(self._studio.jobs.prompts())
@@ -85,6 +92,18 @@ class CreateWorkspace(QObject):
     async def stop(self) -> None:
         self.stage.stop()
         await self._save_draft()
+
+    def typed_draft(self) -> Work | None:
+        """What the form holds, for the start page, if the person has put anything in it."""
+        model = self.panel.model
+        values = self.panel.inputs.values()
+        if model is None or not values or values == _example(model, self.panel.form):
+            return None
+        prompt = self.panel.form.prompt_of(values) if isinstance(values, dict) else ""
+        result = self.stage.asset if self.stage.job and self.stage.job.model_id == model.id else None
+        return Work(
+            "draft", model.id, name=prompt or model.name, state=f"Draft · {model.name}", picture=result
+        )
 
     def show_latest(self, jobs: list[Job]) -> None:
         """Shows the latest result from before the restart, and follows the jobs that are unfinished."""
@@ -168,7 +187,7 @@ class CreateWorkspace(QObject):
             model = cached or await self._link.run(models.get(model_id))
         except StudioError as error:
             self.panel.set_loading(False)
-            self.browser.mark_chosen(self.panel.model.id if self.panel.model else "")
+            self.browser.mark_chosen(self.model_id)
             again = functools.partial(self.choose, model_id, prefill)
             self.panel.notice.say(f"Cannot open {model_id}. {error.message}", ("Try again", again))
             return
@@ -187,6 +206,7 @@ class CreateWorkspace(QObject):
             values, summary = prefill(form, values if isinstance(values, dict) else {})
         self.panel.show_model(model, form, values)
         self.browser.mark_chosen(model.id)
+        self.model_shown.emit()
         self._show_star()
         if form.is_shapeless:
             summary += " This model's schema names no fields, so write its input as JSON."

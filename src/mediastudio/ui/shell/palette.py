@@ -98,7 +98,7 @@ class PaletteSearch:
         create = self._workspaces.create
 
         def choose(model_id: str) -> None:
-            self._workspaces.show_create()
+            self._workspaces.show_form()
             create.choose(model_id)
 
         return [

@@ -1,6 +1,6 @@
 """The rail of workspaces."""
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QPainter
 from PySide6.QtWidgets import QFrame
 
@@ -12,6 +12,8 @@ from mediastudio.ui.widgets.painting import fill_rounded, set_font_size
 
 
 class RailButton(IconButton):
+    dragged_over = Signal()
+
     def __init__(self, icon: str, name: str) -> None:
         super().__init__(icon, name)
         self.setFixedSize(58, 52)
@@ -19,7 +21,10 @@ class RailButton(IconButton):
         self.setToolTip("")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        self.click()  # Switching on hover lets an asset be dragged from the Library to a field in Create.
+        # Switching on hover lets an asset be dragged from the Library to a field in Create.
+        if not self.isChecked():
+            self.click()
+            self.dragged_over.emit()
 
     def _paint_face(self, painter: QPainter) -> None:
         if self.isChecked() or self.underMouse():

@@ -21,7 +21,7 @@ class PaneWidth(NamedTuple):
 
 # Every workspace must fit 1280 pixels together with the queue, which an agent's job can unfold.
 PANES = {
-    "models": PaneWidth(usual=264, least=232),
+    "models": PaneWidth(usual=290, least=232),
     "form": PaneWidth(usual=316, least=272),
     "stage": PaneWidth(usual=500, least=412),
     "filters": PaneWidth(usual=204, least=188),
@@ -36,14 +36,16 @@ PANES = {
     "film": PaneWidth(usual=1370, least=952),
     "sheet": PaneWidth(usual=1030, least=620),
     "step": PaneWidth(usual=340, least=296),
+    "start": PaneWidth(usual=1080, least=560),
     "queue": PaneWidth(usual=268, least=236),
 }
-# Screen widths at which a pane starts folded away. Outside Create, the queue gives way sooner.
+# Screen widths at which a pane starts folded away. Away from Create's form, the queue gives way sooner.
 FOLDED_BELOW = {"queue": 1230, "models": 990, "filters": 990, "questions": 1090}
-FOLDED_BELOW |= dict.fromkeys(
-    ("library-queue", "voices-queue", "transcripts-queue", "films-queue", "workflows-queue"), 1700
-)
+_WITH_OWN_QUEUE_FOLD = ("start", "library", "voices", "transcripts", "films", "workflows")
+FOLDED_BELOW |= {f"{workspace}-queue": 1700 for workspace in _WITH_OWN_QUEUE_FOLD}
+# The start page is a second face of Create, and shares its place in the rail.
 WORKSPACES = {
+    "start": ("models", "start", "queue"),
     "create": ("models", "form", "stage", "queue"),
     "library": ("filters", "grid", "detail", "queue"),
     "voices": ("voices", "script", "queue"),
@@ -52,12 +54,13 @@ WORKSPACES = {
     "films": ("film", "queue"),
     "workflows": ("sheet", "step", "queue"),
 }
-_STRETCHING = ("stage", "grid", "script", "transcript", "activity", "film", "sheet")
+_STRETCHING = ("start", "stage", "grid", "script", "transcript", "activity", "film", "sheet")
 
 
 class MainWindow(QMainWindow):
     painted = Signal()
     closed = Signal()
+    workspace_shown = Signal()
     key_pressed = Signal(QKeyEvent)  # Carries a key that the focused widget did not take.
     dropped = Signal(object)  # Carries the mime data of a drop from another program that no field took.
 
@@ -69,7 +72,7 @@ class MainWindow(QMainWindow):
         apply_theme(self.theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.setWindowTitle("Media Studio")
-        self.workspace = "create"
+        self.workspace = "start"
         # If set, this runs in place of closing when the person closes the window.
         self.before_closing: Callable[[], None] | None = None
         self.rail = Rail()
@@ -78,7 +81,9 @@ class MainWindow(QMainWindow):
         self.panes = {name: frame("" if name in _STRETCHING else "panel") for name in PANES}
         self._splitter = self._split(self.panes)
         self.setCentralWidget(QWidget())
-        column(row(self.rail, self._splitter, spacing=0), self.status, on=self.centralWidget(), spacing=0)
+        self._beside_rail = column(self._splitter, spacing=0)
+        self._beside_rail.setStretch(0, 1)
+        column(row(self.rail, self._beside_rail, spacing=0), self.status, on=self.centralWidget(), spacing=0)
         self.setAcceptDrops(True)
         self._restore()
 
@@ -95,13 +100,16 @@ class MainWindow(QMainWindow):
             self.fill_pane(name, part)
 
     def fill_pane(self, name: str, part: QWidget) -> None:
-        column(part, on=self.panes[name])
+        column(part, on=self.panes[name], spacing=0)
 
     def add_to_pane(self, name: str, part: QWidget) -> None:
-        """For a widget that is shown in turn with the one that fills the pane."""
+        """For a widget that goes below the one that fills the pane."""
         layout = self.panes[name].layout()
         assert layout
         layout.addWidget(part)
+
+    def add_above_panes(self, part: QWidget) -> None:
+        self._beside_rail.insertWidget(0, part)
 
     def bring_to_front(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -125,11 +133,12 @@ class MainWindow(QMainWindow):
 
     def show_workspace(self, workspace: str) -> None:
         self.workspace = workspace
-        self.rail.workspaces[workspace].setChecked(True)
+        self.rail.workspaces["create" if workspace == "start" else workspace].setChecked(True)
         wanted = {name: name in WORKSPACES[workspace] and self.is_pane_shown(name) for name in self.panes}
         # Hiding comes first, or the window would grow to fit them all.
         for name in sorted(wanted, key=wanted.__getitem__):
             self.panes[name].setHidden(not wanted[name])
+        self.workspace_shown.emit()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         order_tabs(self)
@@ -174,7 +183,7 @@ class MainWindow(QMainWindow):
             pane.setMinimumWidth(PANES[name].least)
             splitter.addWidget(pane)
             splitter.setStretchFactor(index, name in _STRETCHING)
-            if name not in WORKSPACES["create"]:
+            if name not in WORKSPACES["start"]:
                 pane.hide()
         splitter.setSizes([width.usual for width in PANES.values()])
         return splitter
@@ -188,4 +197,4 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         if panes := self.window_settings.value("panes"):
             self._splitter.restoreState(panes)
-        self.show_workspace("create")
+        self.show_workspace("start")

@@ -9,33 +9,37 @@ from mediastudio.ui.shell.catalog_refresher import CatalogRefresher
 from mediastudio.ui.shell.status_bar import StatusBar
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.shell.workspaces import Workspaces
+from mediastudio.ui.start.opener import StartOpener
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.layout import column
 
 
 class Workbench:
-    """The imports inside its methods are there so that the first form does not wait for them."""
+    """The imports inside its methods are there so that the start page does not wait for them."""
 
     def __init__(self, window: MainWindow, link: StudioLink) -> None:
         self.window = window
         self.link = link
         self.status = StatusBar(link, self.connect_account)
         self.workspaces = Workspaces(window, link, self.status, self.connect_account)
+        self._start_opener = StartOpener(link, self.workspaces)
         self._catalog = CatalogRefresher(window, link)
         column(self.status, on=window.status)
         self.status.counts.clicked.connect(lambda: window.show_pane("queue", shown=True))
         link.announced.connect(self._on_event)
 
     async def start(self) -> None:
-        """Returns once the form can be used. The rest starts in the background."""
+        """Returns once the form behind the start page can be used. The rest starts in the background."""
         await self.workspaces.create.start()
         self._add_queue()
         self._add_notifications()
         self._add_menu()
+        self.workspaces.start.carry_on.start()
         spawn(self._start_background_work())
 
     async def stop(self) -> None:
+        self.workspaces.start.carry_on.set_watched(False)
         await self.workspaces.stop()
 
     def connect_account(self) -> None:

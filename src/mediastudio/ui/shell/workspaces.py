@@ -5,16 +5,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, ResultView
 from mediastudio.library.asset import Asset, is_asset_id
 from mediastudio.ui.create.workspace import CreateWorkspace
+from mediastudio.ui.keys import with_keys
 from mediastudio.ui.shell.status_bar import StatusBar
 from mediastudio.ui.shell.window import MainWindow
+from mediastudio.ui.start.example_bar import ExampleBar
+from mediastudio.ui.start.page import StartScreen
 from mediastudio.ui.studio_link import StudioLink, spawn
+from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted
 from mediastudio.ui.widgets.dragging import Source, sources_in
+from mediastudio.ui.widgets.layout import row
 
 if TYPE_CHECKING:
     from mediastudio.ui.activity.workspace import ActivityWorkspace
@@ -39,7 +45,7 @@ class _InputHandlers(NamedTuple):
 
 
 class Workspaces:
-    """Create is built at start-up. Each of the others is imported and built when it is first shown."""
+    """Create and its start page are built at start-up. Each of the others is built when it is first shown."""
 
     def __init__(
         self, window: MainWindow, link: StudioLink, status: StatusBar, connect_account: Callable[[], None]
@@ -49,6 +55,9 @@ class Workspaces:
         self._status = status
         self._connect_account = connect_account
         self.create = CreateWorkspace(link, window.window_settings, connect_account)
+        self.start = StartScreen(link, self.create.typed_draft)
+        self.example_bar = ExampleBar()
+        self._create_face = "start"  # Or "create", for the form: whichever was shown last.
         self.activity: ActivityWorkspace | None = None
         self.library: LibraryWorkspace | None = None
         self.voices: VoicesWorkspace | None = None
@@ -59,25 +68,33 @@ class Workspaces:
             None  # It takes the place of Create's form while a workflow is chosen.
         )
         self._handlers = {
-            "create": _InputHandlers(on_key=self._on_key_in_create, on_drop=self.create.handle_drop)
+            "start": _InputHandlers(on_key=lambda _event: None, on_drop=self.start.dropped.emit),
+            "create": _InputHandlers(on_key=self._on_key_in_create, on_drop=self.create.handle_drop),
         }
-        window.fill("create", self.create.browser, self.create.panel, self.create.stage)
+        window.fill("create", self.create.browser, self._start_link(), self.create.stage)
+        window.add_to_pane("form", self.create.panel)
+        window.fill_pane("start", self.start)
+        window.add_above_panes(self.example_bar)
+        self.start.focus()
 
-        self.create.wanted.connect(self.show_create)
+        window.workspace_shown.connect(self._on_workspace_shown)
+        window.rail.workspaces["create"].dragged_over.connect(self.show_form)
+        self.create.wanted.connect(self.show_form)
+        self.create.browser.chosen.connect(self._leave_start)
+        self.create.browser.workflow_chosen.connect(self._on_workflow_chosen)
         self.create.browser_wanted.connect(lambda: window.show_pane("models", shown=True))
         self.create.stage.question_requested.connect(self.ask_about)
         self.create.transcript_requested.connect(lambda asset: self.transcribe([asset]))
         self.create.captions_requested.connect(self.add_captions)
         self.create.repeat_requested.connect(self.repeat)
         self.create.panel.sheet_made.connect(self.add_workflow)
-        self.create.browser.workflow_chosen.connect(self._show_run_form)
         self.create.browser.model_marked.connect(self._hide_run_form)
         window.key_pressed.connect(lambda event: self._current_handlers().on_key(event))
         window.dropped.connect(self._on_drop)
 
     @property
     def current(self) -> str:
-        """The name of the workspace that is shown."""
+        """The name of the workspace that is shown, or `start` for Create's start page."""
         return self._window.workspace
 
     async def stop(self) -> None:
@@ -91,7 +108,24 @@ class Workspaces:
         if self.workflows:
             await self.workflows.stop()
 
+    def show_start(self) -> None:
+        self._switch_to("start", self.start.focus)
+
     def show_create(self) -> None:
+        """Shows Create as it was left. From the start page itself, it goes on to the form."""
+        if self._create_face == "start" and self.current != "start":
+            self.show_start()
+        else:
+            self.show_form()
+
+    def press_create(self) -> None:
+        """A click on Create in the rail, when that is already shown, leads back to the start page."""
+        if self.current in ("create", "start"):
+            self.show_start()
+        else:
+            self.show_create()
+
+    def show_form(self) -> None:
         self._window.show_workspace("create")
         self.create.panel.focus_form()
 
@@ -229,6 +263,30 @@ class Workspaces:
         if self.current != workspace:
             self._window.show_workspace(workspace)
             focus()
+
+    def _start_link(self) -> QWidget:
+        link = button("‹ Start page", self.show_start, "quiet")
+        link.setAccessibleName("Back to the start page")
+        link.setToolTip(with_keys("Ctrl+0"))
+        holder = QWidget()
+        row(link, None, on=holder, margins=(16, 8, 12, 0))
+        holder.setFixedHeight(holder.sizeHint().height())
+        return holder
+
+    def _leave_start(self) -> None:
+        if self.current == "start":
+            self.show_form()
+
+    def _on_workflow_chosen(self, sheet_id: str) -> None:
+        """The browser also says so when the chosen workflow has changed, which is no reason to leave."""
+        if self.create.browser.list.hasFocus() or self.create.browser.search.hasFocus():
+            self._leave_start()
+        self._show_run_form(sheet_id)
+
+    def _on_workspace_shown(self) -> None:
+        if self.current in ("start", "create"):
+            self._create_face = self.current
+        self.example_bar.refresh()
 
     def _make_library(self) -> "LibraryWorkspace":
         from mediastudio.ui.library.workspace import LibraryWorkspace

@@ -1,0 +1,1 @@
+"""The start page, and the way from it into each workspace."""
