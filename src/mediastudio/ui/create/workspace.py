@@ -189,7 +189,7 @@ class CreateWorkspace(QObject):
             self.panel.set_loading(False)
             self.browser.mark_chosen(self.model_id)
             again = functools.partial(self.choose, model_id, prefill)
-            self.panel.notice.say(f"Cannot open {model_id}. {error.message}", ("Try again", again))
+            self.panel.notice.say(f"Cannot open that model. {error.message}", ("Try again", again))
             return
         await self._show(model, prefill)
         self.panel.focus_form()

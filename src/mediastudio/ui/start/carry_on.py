@@ -43,6 +43,7 @@ def card_grid() -> QGridLayout:
     grid.setSpacing(GAP)
     for place in range(COLUMNS):
         grid.setColumnStretch(place, 1)
+        grid.setColumnMinimumWidth(place, 1)
     return grid
 
 
