@@ -118,7 +118,12 @@ async def test_a_films_render_holds_the_colours_and_the_logo(studio):
     await studio.looks.save_palette("Acme", "040")
     logo = await studio.looks.save_logo((await imported_logo(studio)).id)
 
-    job = await render_film(studio, film_of({"title": "Hi", "duration": 0.2}, palette="acme", logo=logo.id))
+    film = film_of({"title": "Hi", "duration": 0.2}, palette="acme", logo=logo.id)
+    shown = await (await studio.films.open(on_stale=lambda: None)).show(film)
+    job = await render_film(studio, film)
+
+    assert shown.plan.film is film  # The window tells by this that a plan is the present film's.
+    assert Image.open(shown.assembled.timeline.pictures[0].source).getpixel((0, 0)) == (0, 0x44, 0)
 
     assert (job.input["film"]["palette"], job.input["media"]["logo"]) == (GREEN, logo.id)
     picture = Image.open(io.BytesIO(await studio.assets.thumbnail(job.assets[0]))).convert("RGB")

@@ -98,6 +98,7 @@ def assemble(
 ) -> AssembledFilm:
     """`with_captions` times them even if they are not to be burned in, as subtitles need."""
     memory = memory or ShotMemory()
+    film = replace(film, palette=media.palette or film.palette)
     settings = replace(film, shots=(), name="", music=None, logo=None)
     size = frame_size(film.aspect_ratio, film.resolution)
     fps = float(Timeline(fps=film.fps).frame_rate)

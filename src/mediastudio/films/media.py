@@ -24,6 +24,7 @@ class FilmMedia(NamedTuple, Generic[T]):
     shots: tuple[ShotMedia[T], ...]
     music: T | None = None
     logo: T | None = None
+    palette: str = ""  # The colours that the film's palette stands for, if it may be a saved one.
 
 
 def media_of(
@@ -35,6 +36,7 @@ def media_of(
         shots=tuple(_shot_media(shot, of_file, of_part, is_draft) for shot in plan.shots),
         music=of_file(film.music.file) if film.music else None,
         logo=of_file(film.logo.file) if film.logo else None,
+        palette=plan.palette,
     )
 
 

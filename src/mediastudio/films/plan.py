@@ -59,7 +59,8 @@ class FilmPlan:
     film: Film
     shots: Sequence[ShotPlan]
     files: dict[str, SourceFile]  # Its music, its logo and its references, by the names that it gives.
-    problems: Sequence[StudioError] = ()  # With those files.
+    problems: Sequence[StudioError] = ()  # With those files, and with its colours.
+    palette: str = ""  # The film's, with a saved palette's colours in place of its name.
 
     def parts_in(self, scope: FilmScope) -> Iterator[PlacedPart]:
         """The parts that a run of this scope needs, whether or not they are made."""

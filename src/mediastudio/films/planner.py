@@ -55,8 +55,9 @@ class FilmPlanner:
         if len(film.shots) > MOST_SHOTS:
             raise StudioError("too_large", f"A film can have at most {MOST_SHOTS:,} shots.")
         problems = []
+        palette = film.palette
         try:
-            film = dataclasses.replace(film, palette=self.resolve_palette(film.palette))
+            palette = self.resolve_palette(palette)
         except StudioError as error:
             problems.append(StudioError(error.code, f"Title colours: {error.message}"))
         self._drop_stale(film)
@@ -79,7 +80,7 @@ class FilmPlanner:
                 files |= await self._shots.file(name, film, kinds)
             except StudioError as error:
                 problems.append(StudioError(error.code, f"{what}: {error.message}"))
-        return FilmPlan(film=film, shots=shots, files=files, problems=problems)
+        return FilmPlan(film=film, shots=shots, files=files, problems=problems, palette=palette)
 
     def _drop_stale(self, film: Film) -> None:
         unused = dataclasses.replace(film, shots=(), name="", music=None, logo=None, id="", captions=None)

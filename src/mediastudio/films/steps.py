@@ -73,11 +73,12 @@ def files_by_name(plan: FilmPlan) -> dict[str, SourceFile]:
 
 
 def with_asset_ids(plan: FilmPlan, asset_id: AssetIdOf) -> Film:
-    """The film with an asset's id for each of its files that was found."""
+    """The film with an asset's id for each of its files that was found, and its palette's colours."""
     ids = {name: asset_id(file) for name, file in files_by_name(plan).items()}
     film = plan.film
     return replace(
         film,
+        palette=plan.palette or film.palette,
         shots=tuple(_shot_with_ids(shot, ids) for shot in plan.shots),
         music=film.music and replace(film.music, file=ids.get(film.music.file, film.music.file)),
         logo=film.logo and replace(film.logo, file=ids.get(film.logo.file, film.logo.file)),

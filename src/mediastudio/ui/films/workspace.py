@@ -90,13 +90,13 @@ class FilmsWorkspace(QWidget):
     def focus(self) -> None:
         (self.shots_pane.list if self.draft.film.shots else self.preview).setFocus()
 
-    def start_from(self, asset_ids: Sequence[str]) -> None:
-        """Makes a new film of these assets. An open film that has no shots yet is used for it."""
+    def start_from(self, sources: Sequence[Source]) -> None:
+        """Makes a new film of these files. An open film that has no shots yet is used for it."""
 
         async def start() -> None:
             if self.draft.film.shots:
                 await self.films.new()
-            await self.shots.add_sources(asset_ids)
+            await self.shots.add_sources(sources)
 
         self.attempt(start)
 

@@ -79,4 +79,4 @@ class LivePreview(QWidget):
 
     def _show_note(self, left_out: list[str]) -> None:
         missing = f"Not shown until it is made: {', '.join(left_out)}. " if left_out else ""
-        self.note.say(missing + with_keys("Nothing is saved until you press Generate (Ctrl+Enter)."))
+        self.note.say(missing + with_keys("Nothing is made until you press Generate (Ctrl+Enter)."))
