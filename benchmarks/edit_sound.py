@@ -94,9 +94,9 @@ def with_less_noise(path):
 
 
 def with_ffmpeg_denoiser(path):
-    """FFmpeg's `afftdn`, with our 12 dB, and told the level of the noise."""
+    """FFmpeg's `afftdn`, with our 12 dB. It removes most when told a floor well above the true one."""
     sound = soundfile.read(path)[0]
-    floor = np.clip(10 * np.log10(np.percentile(frame_powers(sound), 10) + 1e-12), -80, -20)
+    floor = np.clip(10 * np.log10(np.percentile(frame_powers(sound), 10) + 1e-12) + 12, -80, -20)
     target = path.with_stem(f"{path.stem}-afftdn")
     ffmpeg("-i", path, "-af", f"afftdn=nr=12:nf={floor:.1f}", "-c:a", "pcm_f32le", target)
     return target

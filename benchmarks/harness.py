@@ -95,6 +95,7 @@ def in_window(folder, measure):
         await link.opened()
         workbench = Workbench(window, link)
         await workbench.start()
+        workbench.workspaces.show_form()
         tune_interpreter()
         await asyncio.sleep(1)
         try:

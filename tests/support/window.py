@@ -56,7 +56,8 @@ def unnamed(root):
 
 
 class Desk(QObject):
-    def __init__(self, qtbot, folder):
+    def __init__(self, qtbot, folder, on_start_page=False):
+        """The window opens on the start page, and most tests begin at the form."""
         super().__init__()
         self.qtbot = qtbot
         self.window = MainWindow(folder)
@@ -66,6 +67,8 @@ class Desk(QObject):
         finish(qtbot, self.link.opened())
         self.bench = Workbench(self.window, self.link)
         finish(qtbot, self.bench.start())
+        if not on_start_page:
+            self.bench.workspaces.show_form()
         create = self.bench.workspaces.create
         self.browser = create.browser
         self.panel = create.panel

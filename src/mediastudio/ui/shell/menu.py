@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QMenu
 from mediastudio.ui.keys import shortcut, with_keys
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.shell.workspaces import Workspaces
+from mediastudio.ui.start.cards import OFFERS
 from mediastudio.ui.theme.theme import THEMES
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ def build_menu(window: MainWindow, workspaces: Workspaces, actions: WindowAction
     top = _MenuBuilder(window, QMenu(window))
     top.add("Find an&ything…", actions.find_anything, "Ctrl+K")
     _add_find_and_generate(top, window, workspaces)
+    _add_start_commands(top.submenu("Start page"), workspaces)
     _add_create_commands(top.submenu("&Create"), workspaces)
     _add_result_commands(top.submenu("&Result"), window, workspaces)
     _add_library_commands(top.submenu("&Library"), workspaces)
@@ -96,6 +98,7 @@ def _by_workspace(
     workspaces: Workspaces,
     *,
     create: Handler,
+    start: Handler | None = None,
     library: Callable[["LibraryWorkspace"], object] | None = None,
     voices: Callable[["VoicesWorkspace"], object] | None = None,
     transcripts: Callable[["TranscriptsWorkspace"], object] | None = None,
@@ -115,6 +118,8 @@ def _by_workspace(
             films(workspaces.show_films())
         elif workspaces.current == "workflows" and workflows:
             workflows(workspaces.show_workflows())
+        elif workspaces.current == "start" and start:
+            start()
         elif workspaces.current == "create":
             create()
         else:
@@ -142,6 +147,7 @@ def _add_find_and_generate(menu: _MenuBuilder, window: MainWindow, workspaces: W
     find = _by_workspace(
         workspaces,
         create=find_model,
+        start=find_model,
         library=lambda library: library.focus_search(),
         voices=lambda voices: voices.focus_search(),
         transcripts=lambda transcripts: transcripts.focus_search(),
@@ -150,13 +156,22 @@ def _add_find_and_generate(menu: _MenuBuilder, window: MainWindow, workspaces: W
     generate = _by_workspace(
         workspaces,
         create=workspaces.generate_in_create,
+        start=workspaces.start.open_focused,
         films=lambda shown: shown.make_shot(),
         workflows=lambda shown: shown.make(),
         voices=lambda voices: voices.speak(),
         transcripts=lambda transcripts: transcripts.questions.form.ask_button.click(),
     )
     menu.add("&Find here", find, "Ctrl+F")
-    menu.add("Generate or &speak", generate, "Ctrl+Return", "Ctrl+Enter")
+    menu.add(
+        "Generate or &speak", lambda: workspaces.example_bar.make() or generate(), "Ctrl+Return", "Ctrl+Enter"
+    )
+
+
+def _add_start_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+    menu.add("&Go to the start page", workspaces.show_start, "Ctrl+0")
+    for kind, words in OFFERS.items():
+        menu.add(f"Example: {words.title}", functools.partial(workspaces.start.offer_chosen.emit, kind))
 
 
 def _add_create_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
@@ -562,7 +577,7 @@ def _add_view_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Works
         "workflows": menu.add("&Workflows", workspaces.show_workflows, "Ctrl+7"),
     }
     for name, rail_button in window.rail.workspaces.items():
-        rail_button.clicked.connect(switches[name].trigger)
+        rail_button.clicked.connect(workspaces.press_create if name == "create" else switches[name].trigger)
     window.rail.queue_button.clicked.connect(lambda: toggle("queue"))
 
     menu.add("Show or hide &models", lambda: toggle("models"), "Ctrl+Shift+M")
