@@ -217,7 +217,7 @@ class TestEncoders:
             fbank_model(tmp_path / "phone.onnx", sample_rate="8000"): "16 kHz",
         }
         for setting, reason in reasons.items():
-            with pytest.raises(StudioError, match=f"MEDIASTUDIO_SPEAKER_ENCODER.*{reason}"):
+            with pytest.raises(StudioError, match=f"speaker encoder in the settings.*{reason}"):
                 find_speakers(tmp_path / "unread.wav", None, str(setting), unreported)
 
 

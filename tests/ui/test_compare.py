@@ -106,7 +106,7 @@ def test_long_prompts_are_shown_from_where_they_part():
 )
 def test_the_table_has_words_for_what_it_cannot_list(qtbot, recipes, remark, rows):
     qtbot.addWidget(table := InputsTable(recipes))
-    assert (table.remark.text(), table.table.rowCount(), table.table.isHidden()) == (remark, rows, not rows)
+    assert (table.remark.text(), table.table.rowCount(), table.table.isHidden()) == (remark, rows, rows < 2)
 
 
 def test_pictures_of_different_sizes_zoom_to_the_same_spot(compared):

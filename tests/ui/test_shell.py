@@ -103,7 +103,11 @@ def test_settings_choose_models_and_remove_only_our_downloads(open_window, folde
         (row.download.name, row.download.size, row.about.text()) for row in desk.wait(lambda: page.rows)
     ] == [
         ("Whisper tiny", 4000, "Transcripts · Apache 2.0"),
-        ("Piper en_US-john-medium", 500, "Speech · For its licence, see huggingface.co/rhasspy/piper-voices"),
+        (
+            "Piper John (en-US)",
+            500,
+            "Speech · For its licence, see huggingface.co/rhasspy/piper-voices",
+        ),
         ("my/painter", 26, "Pictures · openrail"),
     ]
     assert unnamed(dialog) == []

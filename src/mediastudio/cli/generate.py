@@ -1,5 +1,6 @@
 """The `generate` and `speak` commands, which run one model."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from mediastudio.backends.models import Model
 from mediastudio.catalog.fields import Kind
 from mediastudio.catalog.form import COUNT_NAMES, Form, Values
 from mediastudio.catalog.parsing import parse_json, parse_text
+from mediastudio.catalog.prompt_lists import PromptTable, read_prompt_table
 from mediastudio.catalog.schema import is_withheld
 from mediastudio.catalog.validation import MAX_CHARACTERS, Unparsed, unsendable
 from mediastudio.cli.consent import start_runs
@@ -31,10 +33,12 @@ _SCRIPT_FILES = (".md", ".markdown", ".docx", ".epub", ".pdf", ".csv", ".tsv", "
 @click.command()
 @click.argument("model")
 @click.argument("pairs", metavar="[KEY=VALUE]...", nargs=-1)
-@click.option("--input", "input_file", metavar="FILE.json", help="The input as JSON; - reads stdin.")
+@click.option(
+    "--input", "input_file", metavar="FILE.json", help="The input as JSON, or a recipe; - reads stdin."
+)
 @click.option("--seeds", default=0, type=click.IntRange(0), metavar="N", help="Vary: N random seeds.")
 @click.option(
-    "--prompts", type=Path, metavar="FILE", help="Vary: each line of a text file, or a CSV's prompt column."
+    "--prompts", type=Path, metavar="FILE", help="Vary: each line of a text file, or each row of a CSV."
 )
 @click.option(
     "--also", multiple=True, metavar="MODEL", help="Vary: this model too, with the inputs that fit it."
@@ -60,6 +64,7 @@ def generate(
     """
     named_texts = split_pairs(pairs)
     from_file = _read_input(input_file) if input_file else {}
+    table = read_prompt_table(prompts.expanduser()) if prompts else None
 
     async def work(studio: "Studio") -> None:
         from mediastudio.studio.jobs.quotes import Variations
@@ -67,10 +72,10 @@ def generate(
         chosen = await studio.models.get(model, fresh=True)
         for other in also:
             await studio.models.get(other, fresh=True)  # So that its price is today's too.
-        values = from_file | _typed_values(Form(chosen.input_schema or {}), named_texts)
-        listed_prompts = await studio.jobs.prompts_in(prompts) if prompts else ()
-        vary = Variations(seeds=seeds, prompts=listed_prompts, other_models=also)
-        await _run(studio, chosen, values, vary, output=output, yes=yes, as_json=as_json)
+        form = Form(chosen.input_schema or {})
+        values = await _given_values(studio, chosen, from_file) | _typed_values(form, named_texts)
+        vary = Variations(seeds=seeds, other_models=also)
+        await _run(studio, chosen, values, vary, table, output=output, yes=yes, as_json=as_json)
 
     in_studio(work)
 
@@ -122,24 +127,52 @@ async def _run(
     model: Model,
     values: Values,
     vary: "Variations",
+    table: PromptTable | None = None,
     *,
     output: str | None,
     yes: bool,
     as_json: bool,
 ) -> None:
+    from mediastudio.studio.requests.variations import quote_table
+
     # This is checked here because a value that failed to parse would reach the studio without its reason.
     if problems := unsendable(values):
         raise InvalidInput(problems)
     if withheld := [name for name in values if is_withheld(name)]:
         tell(f"Not sending {', '.join(withheld)}: the service decides that.")
-    group = await studio.jobs.quote_group(model.id, values, vary, paths_from=Path.cwd())
-    for remark in dict.fromkeys(quote.remark for quote in group.quotes if quote.remark):
+    if table:
+        quotes = await quote_table(studio, model, values, vary, table, tell=tell)
+    else:
+        quotes = [*(await studio.jobs.quote_group(model.id, values, vary, paths_from=Path.cwd())).quotes]
+    for remark in dict.fromkeys(quote.remark for quote in quotes if quote.remark):
         tell(remark)
     if output:
-        several = len(group.quotes) > 1 or any(values.get(name, 1) != 1 for name in COUNT_NAMES)
+        several = len(quotes) > 1 or any(values.get(name, 1) != 1 for name in COUNT_NAMES)
         check_output(output, model, several=several)
-    started = await start_runs(studio, [RunPlan.of(group.quotes)], yes)
+    started = await start_runs(studio, [RunPlan.of(quotes)], yes)
     await deliver(studio, started.jobs, output, as_json)
+
+
+async def _given_values(studio: "Studio", model: Model, from_file: Values) -> Values:
+    """The file's values. A recipe gives its input, with each of its files found here by content."""
+    from mediastudio.catalog.carry import carry
+    from mediastudio.library.recipes import parse_recipe
+
+    if "mediastudio_recipe" not in from_file:
+        return from_file
+    if (recipe := parse_recipe(json.dumps(from_file))) is None:
+        raise StudioError("invalid_input", "This recipe is damaged. It needs a model and an input.")
+    reused = await studio.recipes.reuse(recipe)
+    own_model = model if reused.model_id == model.id else await studio.models.get(reused.model_id)
+    own_form = Form(own_model.input_schema or {})
+    values, lacking = reused.for_form(own_form)
+    if lacking:
+        tell(f"Left out, as the library does not have it: {', '.join(lacking)}.")
+    if own_model is model:
+        return values
+    carried = carry(values, own_form, Form(model.input_schema or {}))
+    tell(f"This recipe is for {own_model.name}. {carried.summary()}".strip())
+    return carried.values
 
 
 def _typed_values(form: Form, named_texts: Sequence[tuple[str, str]]) -> Values:

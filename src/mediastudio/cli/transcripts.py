@@ -83,6 +83,8 @@ def import_(recording: str, subtitles: Path, as_json: bool, **destination_values
 
     async def work(studio: "Studio") -> None:
         opened = await studio.transcripts.import_subtitles(await asset_named(studio, recording), subtitles)
+        if not as_json:
+            tell(f"Imported as {opened.listed.id}.")
         await _deliver(studio, opened, destination, as_json)
 
     in_studio(work)

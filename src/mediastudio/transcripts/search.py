@@ -33,7 +33,7 @@ def find(words: Sequence[Word], wanted: SearchTerms) -> list[Hit]:
     pieces = [word.text if word.is_joined else f" {word.text}" for word in words]
     ends = list(itertools.accumulate(map(len, pieces)))
     hits = []
-    for match in _pattern(wanted).finditer("".join(pieces)):
+    for match in pattern_of(wanted).finditer("".join(pieces)):
         first = bisect.bisect_right(ends, match.start())
         last = bisect.bisect_left(ends, match.end())
         origin = ends[first] - len(words[first].text)
@@ -41,7 +41,7 @@ def find(words: Sequence[Word], wanted: SearchTerms) -> list[Hit]:
     return hits
 
 
-def _pattern(wanted: SearchTerms) -> re.Pattern[str]:
+def pattern_of(wanted: SearchTerms) -> re.Pattern[str]:
     text = re.escape(" ".join(unicodedata.normalize("NFC", wanted.text).split()))
     text = re.sub("['’]", "['’]", text)  # Models write one kind, and keyboards the other.
     if wanted.whole_words:

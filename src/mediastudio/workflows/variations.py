@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from mediastudio.backends.models import Model
-from mediastudio.catalog.csv_tables import column_names
 from mediastudio.catalog.form import Form, Values
-from mediastudio.catalog.prompt_lists import PROMPT_HEADINGS
+from mediastudio.catalog.prompt_lists import PROMPT_HEADINGS, columns_by_field
 from mediastudio.workflows.templates import compared, escaped, escaped_texts, placeholders_in, unused_name
 from mediastudio.workflows.workflow import RowTable, Sheet, Workflow, WorkflowStep, step_id_for
 
@@ -16,7 +15,7 @@ def variations_sheet(model: Model, values: Values, table: RowTable) -> Sheet:
     form = Form(model.input_schema or {})
     columns = [column for column in table.columns if not re.search("[{}]", column)]
     step_input: Values = escaped_texts(values)
-    matched = _columns_by_field(form, columns)
+    matched = columns_by_field(form, columns)
     if prompt := form.prompt:
         template = _with_columns(form.prompt_of(values), columns)
         if placeholders_in(template):
@@ -36,17 +35,6 @@ def variations_sheet(model: Model, values: Values, table: RowTable) -> Sheet:
         input=step_input | {name: f"{{{column}}}" for name, column in matched.items()},
     )
     return Sheet(Workflow(f"{model.name} variations", steps=(step,), inputs=inputs), table)
-
-
-def _columns_by_field(form: Form, columns: Sequence[str]) -> dict[str, str]:
-    """A heading may be a field's name or its label."""
-    by_heading = dict(zip(column_names([*columns]), columns, strict=True))
-    matched = {}
-    for spellings in ([field.name for field in form.fields], [field.label for field in form.fields]):
-        for field, heading in zip(form.fields, column_names(spellings), strict=True):
-            if heading in by_heading and field.name not in matched:
-                matched[field.name] = by_heading.pop(heading)
-    return matched
 
 
 def _prompt_column(columns: Sequence[str], taken: Sequence[str]) -> str | None:

@@ -11,7 +11,7 @@ _WAITS = "It is tried again shortly."
 _NEEDS_PERSON: Messages = {
     "not_connected": (
         "Hosted models need a CoreSpeed account.",
-        "Connect in the window, or set CORESPEED_API_KEY.",
+        "Connect one in the window.",
     ),
     "missing_authorization": ("CoreSpeed received no key.", _RECONNECT),
     "invalid_api_key": (
@@ -30,7 +30,7 @@ _NEEDS_PERSON: Messages = {
     ),
     "org_suspended": ("The organization is suspended.", "Ask CoreSpeed to lift that: credit will not."),
     "agent_suspended": ("This agent key is suspended.", "Ask the organization's admin."),
-    "endpoint_not_found": ("There is no service at this URL.", "Check MEDIASTUDIO_SERVICE_URL."),
+    "endpoint_not_found": ("There is no service at the address in the settings.", "Check that address."),
     "tool_not_found": ("Media is switched off for this account.", "Turn it on under Capability controls."),
 }
 _TRY_LATER: Messages = {

@@ -104,7 +104,7 @@ def _piper_voices(repo: CachedRepoInfo | None) -> Iterator[Download]:
     for name, file in files.items():
         if name.endswith(".onnx") and (voice := voices.get(file.file_path.stem)):
             yield Download(
-                name=f"Piper {voice.id}",
+                name=f"Piper {voice.name} ({voice.languages[-1]})",
                 use="Speech",
                 size=file.size_on_disk,
                 licence=voice.licence,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mediastudio.library.asset import Asset
@@ -22,8 +22,10 @@ class ComparedAssets(QObject):
 
     changed = Signal()
 
-    def __init__(self, link: StudioLink, assets: Sequence[Asset]) -> None:
+    def __init__(self, link: StudioLink, assets: Sequence[Asset], differing: Sequence[str] = ()) -> None:
+        """`differing` has, for each asset, the inputs in which it differs from the others."""
         super().__init__()
+        self.differing = differing or [""] * len(assets)
         self._link = link
         self.assets = assets
         self.kept = [asset.starred for asset in assets]
@@ -46,6 +48,8 @@ class AssetHeader(QWidget):
         self.name = FileName()
         self.measures = ElidedLabel(role="muted")
         self.keep_button = button("", lambda: compared.toggle_keep(self.number))
+        self.differing = ElidedLabel(role="small")  # It is laid out under the picture.
+        self.differing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         row(self.letter, self.name, self.measures, None, *extras, self.keep_button, on=self)
         compared.changed.connect(self._refresh)
         self._refresh()
@@ -63,6 +67,8 @@ class AssetHeader(QWidget):
         # With three or four assets, a size that they all share is left out, to leave room for the names.
         is_telling = len(self._compared.assets) == 2 or len({*map(measures_text, self._compared.assets)}) > 1
         self.measures.setText(measures_text(asset) if is_telling else "")
+        self.differing.setText(self._compared.differing[self.number])
+        self.differing.setToolTip(tooltip(self.differing.text()))
         self.keep_button.setText("★ Kept" if kept else "☆ Keep")
         self.keep_button.setAccessibleName(f"{'Kept:' if kept else 'Keep'} {asset.filename}")
 
@@ -82,6 +88,8 @@ def side_by_side(
         column(view, on=holder)
         pane = column(caption, holder, spacing=6)
         pane.setStretch(1, 1)
+        if caption.differing.text():
+            pane.addWidget(caption.differing)
         down, across = divmod(number, columns)
         grid.addLayout(pane, down, across)
         grid.setRowStretch(down, 1)

@@ -10,7 +10,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.ui.compare.asset_header import ComparedAssets
 from mediastudio.ui.compare.clips import Clips
 from mediastudio.ui.compare.comparable import can_compare
-from mediastudio.ui.compare.inputs_table import InputsTable
+from mediastudio.ui.compare.inputs_table import InputsTable, captions_for
 from mediastudio.ui.compare.pictures import PictureComparison
 from mediastudio.ui.players.dialog import MediaDialog
 from mediastudio.ui.players.loading import load_picture, load_timeline
@@ -31,9 +31,10 @@ async def compare(parent: QWidget, link: StudioLink, assets: Sequence[Asset]) ->
 async def _load(dialog: MediaDialog[QWidget], link: StudioLink, assets: Sequence[Asset]) -> QWidget:
     if not can_compare(assets):
         raise StudioError("invalid_input", "Choose two to four pictures, or two to four clips.")
-    # The assets are read again, because a star may have changed since the caller read them.
-    compared = ComparedAssets(link, [await link.run(link.studio.assets.get(asset.id)) for asset in assets])
     recipes = [await link.run(link.studio.recipes.of_asset(asset)) for asset in assets]
+    # The assets are read again, because a star may have changed since the caller read them.
+    fresh = [await link.run(link.studio.assets.get(asset.id)) for asset in assets]
+    compared = ComparedAssets(link, fresh, captions_for(recipes))
     media: PictureComparison | Clips
     if assets[0].kind == "image":
         media = PictureComparison(compared, [await load_picture(link, asset) for asset in assets])

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from mediastudio.catalog.labels import field_label, words
+from mediastudio.backends.local.speech.piper_voices import display_name
+from mediastudio.catalog.labels import field_label
 from mediastudio.errors import Location
 from mediastudio.library.recipes import Recipe
 from mediastudio.ui.compare.comparable import LETTERS
@@ -50,6 +51,16 @@ def differences(recipes: Sequence[Recipe | None]) -> list[Difference]:
     return found
 
 
+def captions_for(recipes: Sequence[Recipe | None]) -> list[str]:
+    """For each recipe, what sets it apart, such as `Seed: 42`. The shortest values come first."""
+    rows = [(difference.label, from_difference(difference.texts)) for difference in differences(recipes)]
+    rows.sort(key=lambda row: max(map(len, row[1])))
+    return [
+        " · ".join(f"{label}: {texts[number]}" for label, texts in rows) if recipe else ""
+        for number, recipe in enumerate(recipes)
+    ]
+
+
 def from_difference(texts: Sequence[str]) -> list[str]:
     """Puts each text on one line, and cuts a long shared start to a few words before the difference."""
     lines = [" ".join(text.split()) for text in texts]
@@ -76,7 +87,9 @@ def _leaves(place: Location, value: Any, files: dict[str, Any]) -> Iterator[tupl
     else:
         plain = int(value) if isinstance(value, float) and value.is_integer() else value
         identity = json.dumps(plain, ensure_ascii=False)
-        if isinstance(value, bool):
+        if isinstance(value, str) and place[0] == "voice_id":
+            yield place, _Value(identity, display_name(value))
+        elif isinstance(value, bool):
             yield place, _Value(identity, "On" if value else "Off")
         else:
             yield place, _Value(identity, value if isinstance(value, str) and value.strip() else identity)
@@ -91,7 +104,7 @@ def _label(place: Location, is_file: bool) -> str:
     def name(step: str | int) -> str:
         if isinstance(step, int):
             return str(step + 1)
-        return field_label(step, "", is_file=True) if is_file else words(step)
+        return field_label(step, "", is_file=is_file)
 
     return " › ".join(map(name, place)) or "Model"
 
@@ -105,7 +118,9 @@ class InputsTable(QWidget):
         for number, difference in enumerate(found):
             self._fill(number, difference)
         column(self.table, self.remark, on=self, spacing=4)
-        self.table.setVisible(bool(found))
+        # One short difference, such as a seed, stands under each picture and needs no table.
+        is_long = any(len(text) > _LONG for difference in found for text in difference.texts)
+        self.table.setVisible(len(found) > 1 or is_long)
         self.table.resizeColumnToContents(0)
         self.table.setColumnWidth(0, max(130, min(240, self.table.columnWidth(0) + 16)))
 

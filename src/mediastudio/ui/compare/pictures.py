@@ -39,7 +39,10 @@ class PictureComparison(QStackedWidget):
             chips.buttons[side].setChecked(True)
             chips.setFixedWidth(chips.sizeHint().width() + 16)
             chips.setVisible(len(images) > 2)
-        column(captions, self.wipe, on=self._wipe_page, spacing=6).setStretch(1, 1)
+        below = row(*(caption.differing for caption in self.side_captions), spacing=16)
+        for side in range(2):
+            below.setStretch(side, 1)
+        column(captions, self.wipe, below, on=self._wipe_page, spacing=6).setStretch(1, 1)
         self.wipe.moved.connect(functools.partial(self._lead, self.wipe))
         self.addWidget(self._grid_page)
         self.addWidget(self._wipe_page)

@@ -13,14 +13,16 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.backends.models import Model, ModelUse
 from mediastudio.catalog.estimate import estimate
 from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.labels import words
 from mediastudio.catalog.money import rate_text
 from mediastudio.catalog.overview import ModelOverview
 from mediastudio.catalog.validation import Unparsed
 from mediastudio.errors import InvalidInput, StudioError
-from mediastudio.jobs.job import Job
+from mediastudio.jobs.job import DEFAULT_TASK, Job
 from mediastudio.jobs.quote import Quote
 from mediastudio.runs.run import Consent, RunPlan
 from mediastudio.studio.events import CatalogChanged, ConnectionChanged, Event
+from mediastudio.studio.jobs.quotes import Variations
 from mediastudio.ui.create.input_views import InputViews
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
@@ -72,6 +74,7 @@ class FormPanel(QWidget):
         self._link = link
         self._overview = overview
         self._sending_task = LatestTask(self)
+        self._batch_task = LatestTask(self)
         self.model: Model | None = None
         self.form = Form({})
         self.history = PromptHistory()
@@ -87,7 +90,9 @@ class FormPanel(QWidget):
         self.star_button = IconButton("star", "Star this model", self.star_toggled.emit)
         self.card_button = IconButton("info", "About this model, and your record with it", self._show_card)
         self.variations_button = button("Variations…", self.vary, "link")
-        self.notice = Notice()
+        self.notice = Notice(is_passing=True)
+        self.batch_notice = Notice(is_passing=True)
+        self._reused: Job | None = None  # Its input is about to be shown.
         self.inputs = InputViews(link)
         self.inputs.edited.connect(self._on_edited)
         self.error = WrappingLabel(role="error")
@@ -106,14 +111,23 @@ class FormPanel(QWidget):
         self.history_button.setVisible(form.prompt is not None)
         self.error.say("")
         self.update_model(model)
+        self.batch_notice.say("")
+        self._batch_task.cancel()
+        if self._reused and self._reused.model_id == model.id and self._reused.group_id:
+            self._batch_task.start(self._offer_batch(self._reused))
+        self._reused = None
+
+    def expect_reuse(self, job: Job) -> None:
+        """The next form holds this job's input. If the job is one of a batch, the rest are offered too."""
+        self._reused = job
 
     def update_model(self, model: Model) -> None:
         """Shows a change that leaves the form as it is, such as a new rate."""
         self.model = model
         self.title.setText(model.name)
         self.title.setToolTip(tooltip(model.description))
-        self.subtitle.setText(f"{model.id} · {rate_text(model.price)}")
-        self.subtitle.setToolTip(tooltip(self.subtitle.text()))
+        self.subtitle.setText(" · ".join(filter(None, [rate_text(model.price), words(model.category)])))
+        self.subtitle.setToolTip(tooltip(f"{self.subtitle.text()}\n{model.id}"))
         self.set_loading(False)
 
     def set_loading(self, is_loading: bool) -> None:
@@ -135,8 +149,7 @@ class FormPanel(QWidget):
             self._sending_task.start(self._generate(self.model, functools.partial(self._submit, front=front)))
 
     def vary(self) -> None:
-        if self.model and self.generate_button.isEnabled() and not self._sending_task.is_busy:
-            self._sending_task.start(self._generate(self.model, self._submit_variations))
+        self._vary(earlier=None)
 
     def step_history(self, steps_back: int) -> None:
         values = self.inputs.values()
@@ -148,6 +161,7 @@ class FormPanel(QWidget):
         top = column(
             column(heading, row(self.subtitle, None, self.card_button), spacing=0),
             self.notice,
+            self.batch_notice,
             spacing=12,
             margins=(16, 16, 12, 0),
         )
@@ -158,6 +172,41 @@ class FormPanel(QWidget):
         column(top, self.inputs, bottom, on=self, spacing=10).setStretch(1, 1)
         self.connect_button.hide()
         below.setStretch(0, 1)
+
+    def _vary(self, earlier: Variations | None) -> None:
+        if self.model and self.generate_button.isEnabled() and not self._sending_task.is_busy:
+            submit = functools.partial(self._submit_variations, earlier=earlier)
+            self._sending_task.start(self._generate(self.model, submit))
+
+    async def _offer_batch(self, job: Job) -> None:
+        from mediastudio.ui.create.reused_batch import rows_in, variations_in
+
+        if job.step:
+            whole = f"“{job.run_name}”" if job.run_name else "a longer run"
+            self.batch_notice.say(f"This is one step of {whole}, which is not changed here.")
+            return
+        jobs = await self._link.run(self._link.studio.jobs.in_group(job))
+        if len(jobs) < 2 or job.task != DEFAULT_TASK:
+            return
+
+        def bring_back() -> None:
+            if rows := rows_in(jobs, job.model_id, self.form):
+                self._batch_task.start(self._open_rows(job, rows))
+            else:
+                self._vary(variations_in(jobs, job.model_id))
+
+        self.batch_notice.say(
+            f"This is one of {len(jobs):,} variations.", ("Bring them all back…", bring_back)
+        )
+
+    async def _open_rows(self, job: Job, rows: list[Values]) -> None:
+        from mediastudio.workflows.tables import table_of_objects
+
+        shared = {name: value for name, value in job.input.items() if name not in rows[0]}
+        sources = self._link.studio.sheet_sources
+        self.sheet_made.emit(
+            await self._link.run(sources.from_variations(job.model_id, shared, table_of_objects(rows)))
+        )
 
     async def _generate(self, model: Model, submit: Callable[[Model, Values], Awaitable[None]]) -> None:
         values = self.inputs.values()
@@ -195,11 +244,17 @@ class FormPanel(QWidget):
             return
         self.notice.say(" ".join(filter(None, [quote.remark, quote.caution])))
 
-    async def _submit_variations(self, model: Model, values: Values) -> None:
+    async def _submit_variations(self, model: Model, values: Values, earlier: Variations | None) -> None:
         from mediastudio.ui.create.variations_dialog import VariationsDialog
 
         dialog = VariationsDialog(
-            self, self._link, overview=self._overview(), model=model, form=self.form, values=values
+            self,
+            self._link,
+            overview=self._overview(),
+            model=model,
+            form=self.form,
+            values=values,
+            earlier=earlier,
         )
         if not await accepted(dialog):
             return
@@ -229,6 +284,7 @@ class FormPanel(QWidget):
     def _on_sent(self, model: Model, values: Values, jobs: list[Job]) -> None:
         self._last_sent = time.monotonic(), (model.id, values)
         self.notice.say("")
+        self.batch_notice.say("")
         self.history.add(jobs[0].prompt)
         self.inputs.set_last_seed(jobs[-1].input.get("seed"))
         for job in jobs:

@@ -36,7 +36,9 @@ class VariationsDialog(QDialog):
         model: Model,
         form: Form,
         values: Values,
+        earlier: Variations | None = None,
     ) -> None:
+        """`earlier` is a set of variations to open on."""
         super().__init__(parent.window())
         self._link = link
         self._overview = overview
@@ -45,7 +47,11 @@ class VariationsDialog(QDialog):
         self.quote: GroupQuote | None = None
         self.sheet: Sheet | None = None  # In place of a quote, if a table of several columns was loaded.
         self._quoting_task = LatestTask(self)
-        self._ticked: list[str] = []
+        self._ticked = [
+            model_id
+            for model_id in (earlier.other_models if earlier else ())
+            if model_id in overview.index.by_id
+        ]
         ways = {"seeds": form.seed, "prompts": form.prompt, "models": True}
         self.way = Chips(
             {way: way.title() for way, is_possible in ways.items() if is_possible}, self._on_change
@@ -68,7 +74,18 @@ class VariationsDialog(QDialog):
             self.download_notice,
             buttons,
         )
+        if earlier:
+            self._open_on(earlier)
         self._on_change()
+
+    def _open_on(self, earlier: Variations) -> None:
+        if earlier.prompts:
+            self.prompts.setPlainText("\n".join(" ".join(prompt.split()) for prompt in earlier.prompts))
+        if earlier.seeds:
+            self.count.setText(str(earlier.seeds))
+        way = "prompts" if earlier.prompts else "seeds" if earlier.seeds else "models"
+        if way in self.way.buttons:
+            self.way.buttons[way].setChecked(True)
 
     def _seeds_page(self) -> QWidget:
         self.count = line_edit("Number of random seeds")
@@ -123,7 +140,7 @@ class VariationsDialog(QDialog):
         self._on_change()
 
     async def _load_prompts(self) -> None:
-        if path := await choose_file(self, "Choose a list of prompts, or a table"):
+        if path := await choose_file(self, "Choose a list of prompts, or a table", kinds=("table", "text")):
             try:
                 await self._load(path)
             except (StudioError, OSError) as error:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from mediastudio.ui.players.player import Player
 from mediastudio.ui.widgets.buttons import IconButton, OnClick, RoundButton, set_up_button
-from mediastudio.ui.widgets.formatting import clock
+from mediastudio.ui.widgets.formatting import position_text
 from mediastudio.ui.widgets.inputs import Slider
 from mediastudio.ui.widgets.labels import Label, WrappingLabel
 from mediastudio.ui.widgets.layout import row
@@ -120,7 +120,7 @@ class Transport(QWidget):
     def _show_position(self) -> None:
         now = self._player.position
         length = self._player.duration
-        self.time.setText(f"{clock(now)} / {clock(round(length))}{self._note}")
+        self.time.setText(position_text(now, length) + self._note)
         if not self.position.isSliderDown():
             with QSignalBlocker(self.position):
                 self.position.setMaximum(round(length * 1000))

@@ -65,6 +65,11 @@ class QueueActions:
         can_edit = job.state is State.FAILED and job.traits.has_form and not job.needs
         return [("Edit and retry", lambda: self._edit(job))] if can_edit else [("Retry", retry)]
 
+    async def input_name(self, job: Job) -> str:
+        """The name of the first file that the job is given, or nothing."""
+        assets = await self._link.run(self._jobs.input_assets(job))
+        return assets[0].filename if assets else ""
+
     def menu_offers(self, entry: QueueEntry) -> list[Offer]:
         moves = (
             {"Move to the front": TO_THE_FRONT, "Move up\tCtrl+Up": -1, "Move down\tCtrl+Down": 1}

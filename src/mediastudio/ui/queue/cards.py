@@ -17,7 +17,7 @@ from mediastudio.ui.queue.job_text import (
     warning_text,
     with_requester,
 )
-from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.clickable import ThumbnailRow
 from mediastudio.ui.widgets.drag_files import DragFiles
@@ -60,6 +60,10 @@ class ActiveCard(QFrame):
         )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         DragSource(self, self._mime)
+        self._input_name = ""
+        self._naming_task = LatestTask(self)
+        if len(entry.jobs) == 1 and not entry.lead.gist:
+            self._naming_task.start(self._name_by_input())
 
     def show_entry(self, entry: QueueEntry, is_next: bool, usual_seconds: float | None) -> None:
         self.entry = entry
@@ -71,7 +75,7 @@ class ActiveCard(QFrame):
         self._shown = entry, is_next
         restyle(self, "role", "warning-card" if job.needs_person else "card")
         self.warning.say(warning_text(job))
-        self.title.setText(title_text(entry.jobs))
+        self.title.setText(title_text(entry.jobs, self._input_name))
         self.front_button.setVisible(job.state is State.QUEUED and not is_next)
         self.cancel_button.setVisible(not job.needs_person and not job.cancel_requested)
         self._show_offers(self._actions.offers(entry))
@@ -83,7 +87,7 @@ class ActiveCard(QFrame):
         else:
             status += self._show_bar(fraction)
         status = status if job.error_code == OVER_ALLOWANCE else with_requester(job, status)
-        self.setToolTip(tooltip(f"{job.model_id}\n{job.prompt}".strip()))
+        self.setToolTip(tooltip(f"{job.model_name}\n{job.prompt}".strip()))
         self.status.say(
             status
             + (" That is for each." if len(entry.jobs) > 1 and job.error_code == "price_changed" else "")
@@ -99,6 +103,11 @@ class ActiveCard(QFrame):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         _show_menu(self, self._actions, self.entry, event)
+
+    async def _name_by_input(self) -> None:
+        self._input_name = await self._actions.input_name(self.entry.lead)
+        self.title.setText(title_text(self.entry.jobs, self._input_name))
+        self.setAccessibleName(f"{self.title.text()}. {self.status.text()}")
 
     def _show_offers(self, offers: list[Offer]) -> None:
         for number in range(len(self.offer_buttons), len(offers)):
@@ -148,7 +157,10 @@ class FinishedRow(ThumbnailRow):
         self._link = link
         job = entry.lead
         self._drag_files = DragFiles(self, link)
-        self.setToolTip(tooltip("\n".join(filter(None, [job.model_name, job.error_message or job.prompt]))))
+        made = job.assets[0].filename if job.assets else ""
+        self.setToolTip(
+            tooltip("\n".join(filter(None, [job.model_name, job.error_message or job.prompt or made])))
+        )
         if job.assets:
             self.thumbnail.show_asset(job.assets[0])
             DragSource(self, lambda: self._drag_files.mime(job.assets[:1]))

@@ -24,7 +24,8 @@ _QUESTIONS = {
 }
 
 
-def title_text(jobs: Sequence[Job]) -> str:
+def title_text(jobs: Sequence[Job], input_name: str = "") -> str:
+    """A job with no prompt goes by its result's name, and until it has one by that of its input."""
     job = jobs[0]
     if job.run_name or (job.step and len(jobs) > 1):
         steps = counted(len(jobs), "step") if len(jobs) > 1 else job.step
@@ -37,8 +38,7 @@ def title_text(jobs: Sequence[Job]) -> str:
     if len(job.assets) > 1:
         about = f"{len(job.assets)} {_PLURALS.get(job.assets[0].kind, 'files')}"
     else:
-        duration = job.assets[0].info.duration if job.assets else None
-        about = job.gist or (duration_text(duration) if duration else "")
+        about = job.gist or (job.assets[0].filename if job.assets else input_name)
     return f"{job.model_name} · {about}" if about else job.model_name
 
 

@@ -21,7 +21,7 @@ _OFFER = (
 )
 _NO_KEYRING = (
     "Connected. This computer has no keyring, so that is forgotten when Media Studio closes. "
-    "To stay connected, set CORESPEED_API_KEY."
+    "To stay connected, install one, such as GNOME Keyring or KWallet."
 )
 
 

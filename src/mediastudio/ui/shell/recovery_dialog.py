@@ -63,7 +63,7 @@ class RecoveryDialog(QDialog):
         self.done(QDialog.DialogCode.Rejected)
 
     async def _choose_backup(self) -> None:
-        if archive := await choose_file(self, "Choose a backup"):
+        if archive := await choose_file(self, "Choose a backup", kinds=("backup",)):
             await self.recover(archive)
 
     def _set_working(self, is_working: bool) -> None:

@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.catalog.money import amount_text
 from mediastudio.library.amounts import counted
+from mediastudio.library.asset import PERSON
 from mediastudio.studio.events import AgentsChanged, Connection, ConnectionChanged, Event, JobChanged
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, menu_text, tooltip
 from mediastudio.ui.widgets.layout import restyle, row
+from mediastudio.ui.widgets.notice import Expiry
 from mediastudio.ui.widgets.painting import fill_rounded
 
 _CONNECTIONS = {
@@ -26,8 +28,7 @@ _CONNECTIONS = {
 }
 ACTIVE_SECONDS = 300
 FAULT_MILLISECONDS = 15_000
-ADVICE_MILLISECONDS = 90_000
-FINISHED_WORK_MILLISECONDS = 300_000
+ADVICE_MILLISECONDS = 30_000
 SPEND_MILLISECONDS = 600_000  # The spend is read this often, so that "today" moves on after midnight.
 
 
@@ -48,8 +49,7 @@ class StatusBar(QWidget):
         self.questions = button("", None, "link")
         self.finished_work = button("", None, "link")
         self.finished_work.clicked.connect(self.finished_work.hide)
-        self._finished_work_timer = QTimer(self, singleShot=True, interval=FINISHED_WORK_MILLISECONDS)
-        self._finished_work_timer.timeout.connect(self.finished_work.hide)
+        self.finished_work_expiry = Expiry(self.finished_work, self.finished_work.hide)
         for hidden in (self.questions, self.finished_work, self.counts):
             hidden.hide()
         right = (self.finished_work, self.questions, self.counts, self.spend)
@@ -82,7 +82,7 @@ class StatusBar(QWidget):
     def show_finished_work(self, words: str) -> None:
         self.finished_work.setText(menu_text(words, 44))
         self.finished_work.show()
-        self._finished_work_timer.start()
+        self.finished_work_expiry.start(has_offer=True)
 
     def show_questions(self, count: int) -> None:
         self.questions.setText(f"{counted(count, 'question')} for you")
@@ -123,6 +123,8 @@ class StatusBar(QWidget):
         self.agents.setText("Connect an agent")
 
     def _on_event(self, event: Event) -> None:
+        if isinstance(event, JobChanged) and event.job.requester == PERSON and not event.job.revision:
+            self.finished_work.hide()  # The person has gone on to new work.
         if isinstance(event, AgentsChanged):
             self._counting_task.start(self._count_agents())
         elif isinstance(event, ConnectionChanged):

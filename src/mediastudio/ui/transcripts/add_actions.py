@@ -49,7 +49,14 @@ class AddActions(QObject):
         async def choose() -> None:
             mode = QFileDialog.FileMode.ExistingFiles
             await self._take(
-                [*await choose_paths(self._status_area, "Recordings, videos or subtitles", mode)]
+                [
+                    *await choose_paths(
+                        self._status_area,
+                        "Recordings, videos or subtitles",
+                        mode,
+                        kinds=("audio", "video", "subtitles"),
+                    )
+                ]
             )
 
         self._status_area.attempt(choose)
@@ -69,7 +76,9 @@ class AddActions(QObject):
     def choose_subtitles(self) -> None:
         async def choose() -> None:
             asset = self._require_shown_recording()
-            if path := await choose_file(self._status_area, f"SRT or WebVTT subtitles of {asset.filename}"):
+            if path := await choose_file(
+                self._status_area, f"SRT or WebVTT subtitles of {asset.filename}", kinds=("subtitles",)
+            ):
                 await self._import_subtitles(asset, path)
 
         self._status_area.attempt(choose)

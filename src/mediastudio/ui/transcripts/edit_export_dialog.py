@@ -18,7 +18,7 @@ from mediastudio.ui.export.folder_edit import NEVER_OVERWRITES
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.transcripts.edit_destination import EditDestination, EditOrder, carry_out
 from mediastudio.ui.widgets.dialogs import accepted, field, fill_dialog
-from mediastudio.ui.widgets.formatting import clock
+from mediastudio.ui.widgets.formatting import length_clock
 from mediastudio.ui.widgets.inputs import Combo
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column
@@ -144,7 +144,7 @@ class EditExportDialog(QDialog):
         parts = [counted(len(own.cuts), "cut")]
         if chapters := edit.transcript.edit.chapters:
             parts.append(counted(len(chapters), "chapter"))
-        summary = f"It lasts {clock(round(edit.transcript.duration))}, with {' and '.join(parts)}."
+        summary = f"It lasts {length_clock(edit.transcript.duration)}, with {' and '.join(parts)}."
         if own.proposals:
             summary += " Proposed cuts are not made until you accept them."
         self.summary.say(summary)

@@ -17,10 +17,10 @@ from mediastudio.studio.events import Event, JobChanged, LibraryChanged, WordsCh
 from mediastudio.studio.tasks.text_task import subject_of, transcript_id
 from mediastudio.studio.transcripts.languages import language_name
 from mediastudio.studio.transcripts.operations import MOST_LISTED
-from mediastudio.transcripts.times import clock
 from mediastudio.ui.queue.entries import QueueEntry
 from mediastudio.ui.queue.job_text import status_text, warning_text
 from mediastudio.ui.studio_link import LatestTask, StudioLink
+from mediastudio.ui.widgets.formatting import length_clock
 
 PAUSE = 0.1
 
@@ -61,7 +61,7 @@ class TranscriptEntry(NamedTuple):
             return counted(self.answers, "answer") if self.answers else "A link"
         nobody = "No words" if self.listed.is_corrected else "No speech"
         speakers = counted(self.listed.speakers, "speaker") if self.listed.speakers else nobody
-        length = clock(round(self.listed.asset.info.duration or 0))
+        length = length_clock(self.listed.asset.info.duration or 0)
         parts = [length, speakers, language_name(self.listed.language)]
         return " · ".join(filter(None, [self.listed.maker if has_namesake else "", *parts]))
 

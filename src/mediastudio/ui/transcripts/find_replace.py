@@ -1,7 +1,6 @@
 """Find and replace, in the transcript on show."""
 
 import bisect
-import functools
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent
@@ -10,6 +9,8 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.library.amounts import counted
 from mediastudio.transcripts import edits
 from mediastudio.transcripts.search import Hit, SearchTerms, find
+from mediastudio.transcripts.speaker_names import speakers_matching, with_names_replaced
+from mediastudio.transcripts.transcript import Transcript
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.transcripts.corrections import Corrections
@@ -35,6 +36,7 @@ class FindReplace(QObject):
         self._view = view
         self._corrections = corrections
         self.hits: list[Hit] = []
+        self._named_speakers = 0  # How many have a match in their name.
         self._place = -1
         self._replacing_task = LatestTask(self)
         self.edit = line_edit("Find", "Find and replace")
@@ -87,9 +89,17 @@ class FindReplace(QObject):
         if self._replacing_task.is_busy:
             return
         self._catch_up()
-        edit = functools.partial(edits.replaced, hits=self.hits, text=self.replacement.text())
+        hits = self.hits
+        wanted = self._terms()
+        text = self.replacement.text()
+
+        def edit(now: Transcript) -> Transcript:
+            return with_names_replaced(edits.replaced(now, hits, text), wanted, text)
+
         self._view.select(range(0))
-        done = f"Made {counted(len(self.hits), 'replacement')}."
+        renamed = self._named_speakers if text.strip() else 0
+        done = f"Made {counted(len(hits), 'replacement')}"
+        done += f", and renamed {counted(renamed, 'speaker')}." if renamed else "."
         self._replacing_task.start(self._corrections.make_in_thread(self._draft.transcript, edit, done))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -136,26 +146,37 @@ class FindReplace(QObject):
             here = bisect.bisect_left(self.hits, self._view.chosen().start, key=lambda hit: hit.first)
             self._go_to(here % len(self.hits))
 
-    def _look(self) -> bool:
-        wanted = SearchTerms(
+    def _terms(self) -> SearchTerms:
+        return SearchTerms(
             text=self.edit.text(),
             whole_words=self.whole_words.isChecked(),
             match_case=self.match_case.isChecked(),
         )
+
+    def _look(self) -> bool:
+        wanted = self._terms()
         self.hits = find(self._draft.transcript.words, wanted)
+        self._named_speakers = len(speakers_matching(self._draft.transcript, wanted))
         self._place = -1
         self._view.show_hits(self.hits)
         self.bar.setVisible(bool(wanted.text))
-        self.count.setText(f"{len(self.hits):,} found" if self.hits else "No match")
-        for each in (self.replace_button, self.all_button):
-            if each.hasFocus() and not self.hits:
+        self._show_count(f"{len(self.hits):,} found" if self.hits else "")
+        for each, can_act in (
+            (self.replace_button, bool(self.hits)),
+            (self.all_button, bool(self.hits or self._named_speakers)),
+        ):
+            if each.hasFocus() and not can_act:
                 self.focus()
-            each.setEnabled(bool(self.hits))
+            each.setEnabled(can_act)
         return bool(self.hits)
+
+    def _show_count(self, in_words: str) -> None:
+        in_names = counted(self._named_speakers, "speaker") if self._named_speakers else ""
+        self.count.setText(", and ".join(filter(None, [in_words, in_names])) or "No match")
 
     def _go_to(self, place: int) -> None:
         self._place = place
         hit = self.hits[place]
-        self.count.setText(f"{place + 1:,} of {len(self.hits):,}")
+        self._show_count(f"{place + 1:,} of {len(self.hits):,}")
         self._view.select(range(hit.first, hit.stop))
         self.found.emit(hit.first)

@@ -12,6 +12,7 @@ from mediastudio.ui.transcripts.text_view import TranscriptView
 from mediastudio.ui.widgets.layout import styled
 
 _MARGIN = 5
+_PUNCTUATION = ".,!?;:。、！？"
 
 
 class ParagraphEditor(QTextEdit):
@@ -22,6 +23,8 @@ class ParagraphEditor(QTextEdit):
         self._view = view
         self._number = 0
         self._original = ""
+        self._unselected_end = ""  # The text after the first selection.
+        self._kept_punctuation = 0  # How much of that is the selected word's own punctuation.
         self.paragraph: Turn | None = None
         styled(self, "correction").setAccessibleName("Correction. Enter keeps it, and Escape drops it")
         self.setAcceptRichText(False)
@@ -51,12 +54,16 @@ class ParagraphEditor(QTextEdit):
         cursor.setBlockFormat(spacing)
         self.document().clearUndoRedoStacks()
         last = min(words.stop, stop) - 1
-        # Trailing punctuation is not selected, since a word is retyped more often than its full stop.
+        # A single word's punctuation is not selected, since a word is retyped more often than its full stop.
         text = text_layout.words[last].text
         cursor.setPosition(block.starts[words.start - first])
-        punctuation = len(text) - len(text.rstrip(".,!?;:。、！？") or text)
+        punctuation = len(text) - len(text.rstrip(_PUNCTUATION) or text) if last == words.start else 0
         cursor.setPosition(block.ends[last - first] - punctuation, QTextCursor.MoveMode.KeepAnchor)
         self.setTextCursor(cursor)
+        self._unselected_end = self._original[
+            len(text_of(text_layout.words[first : last + 1])) - punctuation :
+        ]
+        self._kept_punctuation = punctuation
         self._view.reveal(words.start)
         self._place()
         self.show()
@@ -82,7 +89,7 @@ class ParagraphEditor(QTextEdit):
             self.hide()
             self._view.set_gap(self, None)
             if keep and self.toPlainText() != self._original:
-                self.corrected.emit(paragraph, self.toPlainText())
+                self.corrected.emit(paragraph, self._without_doubled_punctuation())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.insertPlainText(" ".join(source.text().splitlines()))
@@ -102,6 +109,14 @@ class ParagraphEditor(QTextEdit):
         is_away = event.reason() == Qt.FocusReason.ActiveWindowFocusReason
         if not (is_own_menu or (is_away and not QApplication.activeModalWidget())):
             self.finish()
+
+    def _without_doubled_punctuation(self) -> str:
+        """Punctuation that was typed at the end of the word takes the place of the word's own."""
+        text = self.toPlainText()
+        typed = text.removesuffix(self._unselected_end)
+        if self._kept_punctuation and typed != text and typed.endswith(tuple(_PUNCTUATION)):
+            return typed + self._unselected_end[self._kept_punctuation :]
+        return text
 
     def _place(self) -> None:
         if self.paragraph:

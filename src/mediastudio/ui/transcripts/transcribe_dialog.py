@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.jobs.quote import Quote
-from mediastudio.library.amounts import counted
+from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.asset import Asset
 from mediastudio.media.tracks import SoundTrack, are_alternatives
 from mediastudio.runs.run import Consent, RunPlan
@@ -21,13 +21,12 @@ from mediastudio.studio.transcripts.transcription import (
     names_in,
     track_name,
 )
-from mediastudio.transcripts.times import clock
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import Chips, OnClick, button
 from mediastudio.ui.widgets.consent import with_consent
 from mediastudio.ui.widgets.dialogs import field, fill_dialog
 from mediastudio.ui.widgets.download_notice import DownloadNotice
-from mediastudio.ui.widgets.formatting import shortened
+from mediastudio.ui.widgets.formatting import length_clock, shortened
 from mediastudio.ui.widgets.inputs import Combo, line_edit
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
@@ -105,12 +104,14 @@ class TranscribeDialog(QDialog):
 
     def _lay_out(self) -> None:
         choices = row(field("Model", self.model), field("Speakers", self.speakers))
+        choices.setStretch(0, 2)  # A model's name is followed by the size of its download.
+        choices.setStretch(1, 1)
         self._local = QWidget()
         column(
             choices, field("Names and terms to favour", self.names), self.verbatim, on=self._local, spacing=14
         )
         one = self._assets[0].filename
-        length = clock(round(sum(asset.info.duration or 0 for asset in self._assets)))
+        length = length_clock(sum(asset.info.duration or 0 for asset in self._assets))
         title = (
             f"Transcribe {counted(len(self._assets), 'file') if len(self._assets) > 1 else shortened(one)}"
         )
@@ -140,8 +141,8 @@ class TranscribeDialog(QDialog):
     async def _label_sizes(self) -> None:
         ready = await self._link.run(self._link.studio.transcription.ready_sizes())
         for place, (name, size) in enumerate(SIZES.items()):
-            download = "" if name in ready else f" · {size.megabytes:,} MB to get"
-            self.model.setItemText(place, name.capitalize() + download)
+            download = "" if name in ready else f" · {size_text(size.megabytes * 1_000_000)} to get"
+            self.model.setItemText(place, name.capitalize().replace("-", " ") + download)
 
     async def _list_tracks(self) -> None:
         """Offers the tracks that every file has, if there are several."""

@@ -79,7 +79,7 @@ class BookDetailsDialog(QDialog):
             self.note.say(error.message)
 
     async def _choose_file(self) -> None:
-        if path := await choose_file(self, "Choose a cover"):
+        if path := await choose_file(self, "Choose a cover", kinds=("image",)):
             await self.use_file(path)
 
     async def _choose_asset(self) -> None:

@@ -15,7 +15,7 @@ from mediastudio.ui.voices.script_panel import ScriptPanel
 from mediastudio.ui.voices.script_progress import SpeechProgress, length_text
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.buttons import button
-from mediastudio.ui.widgets.formatting import clock
+from mediastudio.ui.widgets.formatting import length_clock
 from mediastudio.ui.widgets.labels import ElidedLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.voices.script_pages import ScriptPage
@@ -98,7 +98,7 @@ class ManuscriptPane(QWidget):
 
 def _progress_text(progress: SpeechProgress) -> str:
     if progress.is_done:
-        return clock(progress.seconds)
+        return length_clock(progress.seconds)
     if not progress.lines:
         return "Empty"
     if progress.spoken or progress.coming:

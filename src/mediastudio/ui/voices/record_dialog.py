@@ -77,7 +77,7 @@ class RecordDialog(QDialog):
             super().reject()
 
     async def _import(self) -> None:
-        if path := await choose_file(self, "A sound or a video"):
+        if path := await choose_file(self, "A sound or a video", kinds=("audio", "video")):
             await self._open(path, "")
 
     async def _pick(self) -> None:

@@ -47,7 +47,10 @@ class ScriptFiles(QObject):
 
     async def import_script(self, path: Path | None = None) -> None:
         """Imports a file as a new script. Speakers who are in the open script too keep their voices."""
-        if not (path := path or await choose_file(self._view, IMPORT_TITLE)):
+        if not (
+            path := path
+            or await choose_file(self._view, IMPORT_TITLE, kinds=("document", "table", "subtitles"))
+        ):
             return
         self._status_area.say(f"Reading {path.name}")
         read = await self._run(self._scripts.read(path))

@@ -35,7 +35,7 @@ from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.voices.take_rows import PlayCircle
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.download_notice import DownloadNotice
-from mediastudio.ui.widgets.formatting import clock
+from mediastudio.ui.widgets.formatting import length_clock
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.menus import new_menu, pop_below
@@ -269,7 +269,7 @@ class ScriptPanel(QWidget):
         if self.progress.is_current:
             pauses = pauses_on(draft.script, self.view.page)
             self.timeline.show_segments(list(map(self._segment, self.view.page, pauses)))
-            self.length.setText(clock(self.timeline.seconds))
+            self.length.setText(length_clock(self.timeline.seconds))
             self._show_price(self.progress.pages[self.view.page_number])
         self.progress_changed.emit()
 

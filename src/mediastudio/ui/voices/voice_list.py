@@ -70,7 +70,9 @@ class VoiceRows(QAbstractListModel):
         voice = self.voices[index.row()]
         if role == _SPOKEN:
             return f"{voice.name}, {kind_of(voice)}, {voice_summary(voice)}{', starred' * voice.starred}"
-        return tooltip("\n".join(filter(None, [voice.id, voice.description, licence_of(voice), voice.note])))
+        return tooltip(
+            "\n".join(filter(None, [voice.name, voice.description, licence_of(voice), voice.note]))
+        )
 
 
 class VoiceList(QListView):

@@ -7,6 +7,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.transcripts.times import clock as clock
 
 _UNBREAKABLE = r"[^\s/\u2e80-\U0010ffff]{45,}"  # East Asian scripts wrap without spaces.
+_END_SECONDS = 0.05  # A video rests on its last frame, which starts a little before its end.
 
 
 def shortened(text: str) -> str:
@@ -20,6 +21,17 @@ def duration_text(seconds: float) -> str:
     if seconds < 100:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def length_clock(seconds: float) -> str:
+    """A length is rounded, wherever it is shown. A position is not, so that it turns over on the second."""
+    return clock(round(seconds))
+
+
+def position_text(position: float, length: float) -> str:
+    """Such as `0:12 / 0:50`. At the end the two agree."""
+    now = length_clock(length) if position >= length - _END_SECONDS else clock(position)
+    return f"{now} / {length_clock(length)}"
 
 
 def ago(seconds: float) -> str:

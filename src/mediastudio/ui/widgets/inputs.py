@@ -15,6 +15,10 @@ from PySide6.QtWidgets import (
 from mediastudio.catalog.validation import MAX_CHARACTERS
 from mediastudio.ui.theme.icons import draw_icon
 
+_MOST_MEASURED = 200  # Of a list's rows, to find how wide it must open.
+_POPUP_PADDING = 44
+_WIDEST_POPUP = 560
+
 
 def line_edit(name: str, placeholder: str = "") -> QLineEdit:
     edit = QLineEdit()
@@ -59,6 +63,9 @@ class Combo(QComboBox):
         if not isinstance(self.itemDelegate(), _TallRowDelegate):
             # Setting the delegate builds the popup, which is slow, so it waits until now.
             self.setItemDelegate(_TallRowDelegate(self))
+        texts = (self.itemText(place) for place in range(min(self.count(), _MOST_MEASURED)))
+        widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
+        self.view().setMinimumWidth(min(widest + _POPUP_PADDING, _WIDEST_POPUP))
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

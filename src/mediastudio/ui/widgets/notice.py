@@ -3,16 +3,52 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QObject, Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from mediastudio.ui.theme.icons import draw_icon
-from mediastudio.ui.widgets.buttons import set_up_button
+from mediastudio.ui.widgets.buttons import IconButton, set_up_button
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, row, styled
 
 Offer = tuple[str, Callable[[], object]]  # A next step for the person: the text of a button, and its handler.
+
+READING_SECONDS = 20
+OFFERING_SECONDS = 60  # For a message with a next step, such as Undo.
+
+
+class Expiry(QObject):
+    """Ends a message once the person has had time to read it. Time away from the window does not count."""
+
+    def __init__(self, message: QWidget, on_end: Callable[[], None]) -> None:
+        super().__init__(message)
+        self._message = message
+        self._on_end = on_end
+        self._seconds_left = 0
+        self._timer = QTimer(self, interval=1000)
+        self._timer.timeout.connect(self.count_second)
+
+    def start(self, has_offer: bool) -> None:
+        self._seconds_left = OFFERING_SECONDS if has_offer else READING_SECONDS
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def count_second(self) -> None:
+        message = self._message
+        if message.isHidden():
+            self.stop()
+        if not (self._timer.isActive() and message.isVisible() and message.isActiveWindow()):
+            return
+        self._seconds_left -= 1
+        # What lies beside the message moves as it goes, so it waits for the pointer to leave that too.
+        is_pointed_at = (message.parentWidget() or message).underMouse()
+        has_focus = message.isAncestorOf(message.window().focusWidget())
+        if self._seconds_left <= 0 and not is_pointed_at and not has_focus:
+            self.stop()
+            self._on_end()
 
 
 def open_folder_offer(folder: Path) -> Offer:
@@ -50,14 +86,23 @@ class _Message(QFrame):
 
 
 class Notice(_Message):
-    def __init__(self, role: str = "notice") -> None:
+    def __init__(self, role: str = "notice", is_passing: bool = False) -> None:
+        """A passing notice tells of something that has happened, and leaves by itself."""
         super().__init__("small", "link")
-        column(self.words, self.offer_button, on=styled(self, role), spacing=4, margins=(12, 10, 12, 10))
+        self.expiry = Expiry(self, lambda: self.say("")) if is_passing else None
+        words = row(self.words, spacing=4)
+        words.setStretch(0, 1)
+        if is_passing:
+            dismiss_button = IconButton("x", "Dismiss", lambda: self.say(""), side=20)
+            words.addWidget(dismiss_button, alignment=Qt.AlignmentFlag.AlignTop)
+        column(words, self.offer_button, on=styled(self, role), spacing=4, margins=(12, 10, 12, 10))
         self.hide()
 
     def say(self, text: str, offer: Offer | None = None) -> None:
         self._set(text, offer)
         self.setVisible(bool(text))
+        if self.expiry and text:
+            self.expiry.start(has_offer=offer is not None)
 
 
 class EmptyState(_Message):

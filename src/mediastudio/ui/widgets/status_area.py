@@ -19,7 +19,7 @@ from mediastudio.ui.widgets.formatting import shortened
 from mediastudio.ui.widgets.inputs import TextBox
 from mediastudio.ui.widgets.labels import ElidedLabel, WrappingLabel
 from mediastudio.ui.widgets.layout import Margins, column, discard, restyle, row, styled
-from mediastudio.ui.widgets.notice import Offer, OfferButton
+from mediastudio.ui.widgets.notice import Expiry, Offer, OfferButton
 
 T = TypeVar("T")
 
@@ -81,6 +81,7 @@ class StatusArea(QWidget):
         ).setStretch(0, 1)
         self._column = column(self._notice, on=self, spacing=6, margins=margins)
         self._notice.hide()
+        self.expiry = Expiry(self._notice, self.dismiss)
 
     def attempt(self, work: Callable[[], Awaitable[object]]) -> None:
         """Starts brief work, and says why if it cannot be done."""
@@ -144,10 +145,15 @@ class StatusArea(QWidget):
         self.offer_button.set_offer(offer)
         restyle(self._notice, "role", "warning-card" if is_warning else "notice")
         self._notice.show()
+        if is_warning:  # A failure stays until the person has dismissed it.
+            self.expiry.stop()
+        else:
+            self.expiry.start(has_offer=offer is not None)
 
     def refuse(self, reason: str) -> None:
         self.say(reason, is_warning=True)
         self._is_refusal = True
+        self.expiry.start(has_offer=False)
 
     def drop_refusal(self) -> None:
         """Hides a refusal, once the selection that it was about has changed."""

@@ -40,7 +40,9 @@ class RowSources:
         self._library_selection = library_selection
 
     async def import_table(self) -> None:
-        if path := await choose_file(self._status_area, "Choose a spreadsheet: CSV, TSV or XLSX"):
+        if path := await choose_file(
+            self._status_area, "Choose a spreadsheet: CSV, TSV or XLSX", kinds=("table",)
+        ):
             await self._read(path)
 
     async def import_folder(self) -> None:

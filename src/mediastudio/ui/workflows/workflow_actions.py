@@ -65,7 +65,7 @@ class WorkflowActions:
         )
 
     async def open_file(self, path: Path | None = None) -> None:
-        if path := path or await choose_file(self._status_area, "Choose a workflow file"):
+        if path := path or await choose_file(self._status_area, "Choose a workflow file", kinds=("json",)):
             sheet = edits.with_missing_columns(await self._run(self._studio.sheets.read_file(path)))
             if await review(self._status_area, self._draft.link, sheet):
                 await self.add(sheet)

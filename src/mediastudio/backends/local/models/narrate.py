@@ -22,7 +22,12 @@ FIELDS = {
         "If the video is shorter", "Hold keeps its last frame.", options=["hold", "loop"]
     ),
     "background": number_field(
-        "Its own sound", "How loud it is under the narration.", minimum=0, maximum=1, default=0.25
+        "The video's own sound",
+        "How loud it is under the narration.",
+        minimum=0,
+        maximum=1,
+        default=0.25,
+        ui={"field": "percent"},
     ),
 }
 

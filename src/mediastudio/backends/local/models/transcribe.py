@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 ROUGH_LABELS_NOTE = (
     "The speaker labels are rough, since no speaker encoder is at hand. "
-    "Go online to download one, or choose one in Settings or with MEDIASTUDIO_SPEAKER_ENCODER."
+    "Go online to download one, or choose one in Settings."
 )
 TRANSLATED_NOTE = "Whisper translated this from {language}. Its times fit phrases, and not single words."
 NO_FILLERS_NOTE = "Fillers cannot be kept in {language}, so most of them are left out."
@@ -150,11 +150,12 @@ def _with_speakers(transcript: "Transcript", values: Values, report: Report) -> 
         note = f"The speakers are not told apart. {error.message}"
         return dataclasses.replace(transcript, notes=(*transcript.notes, note))
     words = tuple(label_words(transcript.words, found.spans))
+    count = max(word.speaker for word in words) + 1
     return dataclasses.replace(
         transcript,
         words=words,
-        speakers=numbered_speakers(max(word.speaker for word in words) + 1),
-        notes=(*transcript.notes, ROUGH_LABELS_NOTE) if found.is_rough else transcript.notes,
+        speakers=numbered_speakers(count),
+        notes=(*transcript.notes, ROUGH_LABELS_NOTE) if found.is_rough and count > 1 else transcript.notes,
     )
 
 

@@ -85,7 +85,7 @@ def chosen_encoder(setting: str, report: Report) -> SpeakerEncoder | None:
     try:
         return load_encoder(_file_of(setting, report))
     except StudioError as error:
-        message = f"MEDIASTUDIO_SPEAKER_ENCODER names {setting}, which cannot be used. {error.message}"
+        message = f"The speaker encoder in the settings, {setting}, cannot be used. {error.message}"
         raise StudioError(error.code, message) from error
 
 

@@ -5,7 +5,6 @@ import functools
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.studio.transcripts.cuts import PAUSE_RANGE
-from mediastudio.transcripts.times import clock
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.transcripts.cut.bumper_field import SLOT_NAMES, BumperField
 from mediastudio.ui.transcripts.cut.survey import TidySurvey, count_pauses
@@ -13,6 +12,7 @@ from mediastudio.ui.transcripts.cut.tidying import Tidying
 from mediastudio.ui.transcripts.viewer import TranscriptViewer
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import ask_text, field
+from mediastudio.ui.widgets.formatting import length_clock
 from mediastudio.ui.widgets.labels import ElidedLabel, Label, WrappingLabel
 from mediastudio.ui.widgets.layout import column, row, scrolling
 from mediastudio.ui.widgets.menus import add_choice, new_menu, pop_below
@@ -153,8 +153,8 @@ class TidyPanel(QWidget):
     def _show_durations(self) -> None:
         playback = self._viewer.playback
         whole = (playback.asset and playback.asset.info.duration) or self._viewer.draft.transcript.duration
-        edited = clock(round(playback.edit_duration)) if playback.edit_duration else _WORKING
-        self.export_button.show_cost(f"{clock(round(whole))} → {edited}", enabled=True)
+        edited = length_clock(playback.edit_duration) if playback.edit_duration else _WORKING
+        self.export_button.show_cost(f"{length_clock(whole)} → {edited}", enabled=True)
 
 
 def _count_text(found: int | None, made: int) -> str:

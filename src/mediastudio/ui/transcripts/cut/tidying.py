@@ -118,7 +118,9 @@ class Tidying(QObject):
 
     def choose_bumper_file(self, slot: BumperSlot) -> None:
         async def choose() -> None:
-            if path := await choose_file(self._viewer, f"A sound or a video for the {slot}"):
+            if path := await choose_file(
+                self._viewer, f"A sound or a video for the {slot}", kinds=("audio", "video")
+            ):
                 self.take_bumper(slot, [path])
 
         self._viewer.status_area.attempt(choose)

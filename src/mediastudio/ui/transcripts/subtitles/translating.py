@@ -56,7 +56,9 @@ class TranslationActions:
     def choose_file(self) -> None:
         async def choose() -> None:
             self._open_transcript()
-            if path := await choose_file(self._status_area, "Translated subtitles, as SRT or WebVTT"):
+            if path := await choose_file(
+                self._status_area, "Translated subtitles, as SRT or WebVTT", kinds=("subtitles",)
+            ):
                 await self.import_file(path)
 
         self._status_area.attempt(choose)
