@@ -95,7 +95,7 @@ def test_carrying_adapts_what_it_can_and_names_the_rest():
     carried = carry(values, old, new)
     assert carried.values == {"text": "Hills", "duration": "5", "image_urls": ["a"]}
     assert carried.summary() == (
-        "Kept prompt, duration and image. This model has no negative prompt. "
+        "Kept prompt, duration and image. Left out negative prompt, which this model does not take. "
         "Dropped steps: this model takes other values."
     )
 

@@ -26,8 +26,7 @@ def test_the_list_has_sections_and_filters(service, open_window, qtmodeltester):
     desk.click(desk.browser.kinds.buttons["video"])
     for chip in desk.browser.kinds.buttons.values():
         assert chip.width() >= chip.fontMetrics().horizontalAdvance(chip.text()) + 14
-    desk.click(desk.browser.category_button)
-    desk.pick_from_menu("Image to video")
+    desk.browser.filters.set_category("image-to-video")
     assert desk.listed() == ["On this computer", PAN_ZOOM, "Featured", ANIMATE]
 
 
@@ -80,7 +79,10 @@ def test_switching_keeps_what_fits_and_says_what_was_dropped(service, open_windo
     desk.type("negative_prompt", "fog")
     desk.choose(SPEECH)
     assert desk.panel.inputs.values() == {"text": "Hills"}
-    assert desk.panel.notice.words.text() == "Kept prompt. This model has no negative prompt."
+    assert (
+        desk.panel.notice.words.text()
+        == "Kept prompt. Left out negative prompt, which this model does not take."
+    )
     desk.type("text", "Other words")
     desk.choose(PICTURES)
     assert desk.panel.inputs.values() == {"prompt": "Other words", "negative_prompt": "fog"}
@@ -259,7 +261,7 @@ def test_space_on_a_filled_file_field_plays_and_keeps_the_file(service, open_win
     sound = desk.result().assets[0]
     player = desk.playing().player
     desk.click(desk.stage.use_button)
-    desk.pick_from_menu("Audiogram: Sound")
+    desk.pick_from_menu("Audiogram: Sound\tFree")
     desk.wait(lambda: desk.panel.inputs.values().get("audio_url"))
     desk.press("Ctrl+1")
     was_playing = player.is_playing

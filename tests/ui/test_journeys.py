@@ -30,7 +30,7 @@ def test_speech_and_a_title_card_become_a_playing_video(open_window):
     desk.wait(lambda: desk.stage.preview.picture.image.height() == 480)
 
     desk.click(desk.stage.use_button)
-    desk.pick_from_menu("Pan and zoom: Picture")
+    desk.pick_from_menu("Pan and zoom: Picture\tFree")
     desk.wait(lambda: desk.panel.model.id == PAN_ZOOM)
     desk.row("duration").enter(0.2)
     desk.row("resolution").enter("480p")
@@ -73,7 +73,7 @@ def test_hosted_pictures_become_a_playing_video(service, open_window):
     comparison.reject()
     desk.wait(lambda: desk.stage.asset.id == pictures.assets[2].id)
     desk.click(desk.stage.steps.links["Animate ▾"])
-    desk.pick_from_menu("Acme Animate\t70 credits per second")
+    desk.pick_from_menu("Acme Animate\t~$0.35 for a 5 s clip")
     desk.wait(lambda: desk.panel.model.id == ANIMATE)
     desk.wait(lambda: desk.row("image_url").value() == pictures.assets[2].id)
     desk.result()

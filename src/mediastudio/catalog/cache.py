@@ -30,6 +30,10 @@ class ModelCache:
             ).first()
         return _model(row) if row else None
 
+    def ids_with_schema(self) -> set[str]:
+        with self._database.read() as db:
+            return set(db.scalars(select(table.c.id).where(self._ours, table.c.input_schema.is_not(None))))
+
     def merge(self, models: Sequence[Model]) -> None:
         """Adds or updates. What a reply leaves out, such as the schema in a listing, is kept."""
         from sqlalchemy.dialects.sqlite import insert

@@ -5,6 +5,7 @@ from typing import Any
 
 from mediastudio.catalog.fields import UNSET, Field, Kind
 from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.model_inputs import START_NAMES
 from mediastudio.catalog.parsing import parse_text
 from mediastudio.catalog.validation import check
 
@@ -19,9 +20,9 @@ class Carried:
 
     def summary(self) -> str:
         sentences = [
-            self.kept and f"Kept {_listed(self.kept, 'and')}.",
-            self.absent and f"This model has no {_listed(self.absent, 'or')}.",
-            self.unfit and f"Dropped {_listed(self.unfit, 'and')}: this model takes other values.",
+            self.kept and f"Kept {_listed(self.kept)}.",
+            self.absent and f"Left out {_listed(self.absent)}, which this model does not take.",
+            self.unfit and f"Dropped {_listed(self.unfit)}: this model takes other values.",
         ]
         return " ".join(sentence for sentence in sentences if sentence)
 
@@ -47,6 +48,8 @@ def _counterpart(source: Field, values: Values, old: Form, new: Form) -> Field |
         return same
     if source is old.prompt and new.prompt and new.prompt.name not in values:
         return new.prompt
+    if source.name in START_NAMES and (starts := [each for each in new.fields if each.name in START_NAMES]):
+        return starts[0]
     # `image_url` and `image_urls` differ only in number.
     return new.root.child(f"{source.name}s") or new.root.child(source.name.removesuffix("s"))
 
@@ -64,6 +67,6 @@ def _fit(value: Any, target: Field) -> Any:
     return next((each for each in candidates if not check(target.schema, each)), UNSET)
 
 
-def _listed(labels: list[str], joint: str) -> str:
+def _listed(labels: list[str]) -> str:
     names = [label[0].lower() + label[1:] if label[1:].islower() else label for label in labels]
-    return f"{', '.join(names[:-1])} {joint} {names[-1]}" if len(names) > 1 else names[0]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]

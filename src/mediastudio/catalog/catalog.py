@@ -2,12 +2,15 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from mediastudio.backends.models import KINDS, Model, is_local
 from mediastudio.backends.protocol import Backend, Refused
 from mediastudio.catalog.cache import ModelCache
+from mediastudio.catalog.comparison import ModelFacts
+from mediastudio.catalog.facts_cache import FactsCache
+from mediastudio.catalog.job_prices import SampleJobs
 from mediastudio.catalog.search import ModelIndex
 
 _MODEL_ID = re.compile(r"[\w.-]+(/[\w.-]+)+")
@@ -22,6 +25,7 @@ class Catalog:
         self._cache = cache
         self._on_change = on_change
         self._index: ModelIndex | None = None
+        self._facts = FactsCache(cache)
 
     async def index(self) -> ModelIndex:
         """Every model known so far. This never waits for the service."""
@@ -29,6 +33,12 @@ class Catalog:
             local = [model async for page in self._local.list_models() for model in page]
             self._index = ModelIndex(local + self._cache.listing())
         return self._index
+
+    async def facts(
+        self, index: ModelIndex, jobs: SampleJobs, most_schemas: int | None = None
+    ) -> tuple[dict[str, ModelFacts], bool]:
+        """Each model's price for its job and its inputs, and whether every cached schema went into them."""
+        return await asyncio.to_thread(self._facts.of, index.models, jobs, most_schemas)
 
     def cached(self, model_id: str) -> Model | None:
         """A hosted model, if its schema is in the cache."""
@@ -39,13 +49,19 @@ class Catalog:
         """A model with its schema and rate, from its backend."""
         if is_local(model_id):
             return await self._local.get_model(model_id)
-        cached = self._cache.get(model_id)
-        self._cache.merge([await self._hosted.get_model(model_id)])
-        model = self._cache.get(model_id)
-        assert model
-        if cached is None or (cached.name, cached.price) != (model.name, model.price):
+        model, has_changed = await self._fetch(model_id)
+        if has_changed:
             self._changed()
         return model
+
+    async def read_schemas(self, model_ids: Sequence[str]) -> None:
+        """Caches their schemas, one call after another, and announces them together."""
+        try:
+            for model_id in model_ids:
+                with suppress(Refused):  # A model that the service has withdrawn stays unchecked.
+                    await self._fetch(model_id)
+        finally:
+            self._changed()
 
     async def ask_service(self, query: str = "", kind: str = "", category: str = "") -> list[str]:
         """Merges in what the service finds, and returns those ids. A typed id is also looked up."""
@@ -70,6 +86,16 @@ class Catalog:
     def refresh_local(self) -> None:
         """For when what the local models must download has changed."""
         self._changed()
+
+    async def _fetch(self, model_id: str) -> tuple[Model, bool]:
+        """The model as the service has it now, and whether that differs from the cached one."""
+        cached = self._cache.get(model_id)
+        self._cache.merge([await self._hosted.get_model(model_id)])
+        model = self._cache.get(model_id)
+        assert model
+        if cached and cached.input_schema != model.input_schema:
+            self._facts.forget(model_id)
+        return model, model != cached
 
     async def _merge_listing(self, query: str = "", kind: str = "", category: str = "") -> list[str]:
         found = []

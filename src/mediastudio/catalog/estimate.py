@@ -10,7 +10,7 @@ from typing import Any
 
 from mediastudio.backends.models import Price
 from mediastudio.catalog import quantities
-from mediastudio.catalog.fields import Field
+from mediastudio.catalog.fields import Field, Kind
 from mediastudio.catalog.form import Form, Values
 from mediastudio.errors import Location
 
@@ -58,6 +58,16 @@ def estimate_without_surcharges(price: Price | None, form: Form, values: Values)
 def is_priced_by_text(price: Price | None) -> bool:
     unit = _UNIT.fullmatch(price.unit.strip().lower()) if price and price.rate else None
     return unit is not None and unit["name"] in _TEXT_UNITS
+
+
+def dearer_options(form: Form) -> list[Field]:
+    """The switches and choices that may cost more than the rate, such as a sound track or 4K."""
+
+    def settings(field: Field) -> list[Any]:
+        return [True] if field.kind is Kind.BOOLEAN else field.choices
+
+    options = (field for field in form.fields if field.name != "duration")
+    return [field for field in options if any(_may_cost_more(field, value) for value in settings(field))]
 
 
 def longest_pending_text(form: Form, place: Location) -> int:

@@ -45,7 +45,20 @@ def rate_text(price: Price | None, short: bool = False) -> str:
     return f"{credits_text(price.rate)} per {price.unit}"
 
 
+def dollar_rate_text(price: Price | None) -> str:
+    """Such as "$0.07 a second" or "$0.02 per 1,000 bytes"."""
+    if price is None or not price.rate:
+        return rate_text(price)
+    unit = price.unit.strip().removeprefix("per ")
+    if not unit[:1].isalpha():
+        return f"{dollars_text(price.rate)} per {unit}"
+    one = unit.removesuffix("s")
+    return f"{dollars_text(price.rate)} {'an' if one[:1].lower() in 'aeio' else 'a'} {one}"
+
+
 def cost_sentence(price: Price | None, estimate: Decimal | None) -> str:
+    if estimate == 0:
+        return "It is free."
     if estimate is None:
         return f"It costs {rate_text(price)}, and the total is known only afterwards."
     return f"It will cost about {amount_text(estimate)}."
@@ -67,6 +80,14 @@ def with_surcharge(cost: str, applies: bool) -> str:
 
 def amount_text(amount: Decimal) -> str:
     return f"{credits_text(amount)} ({dollars_text(amount)})"
+
+
+def read_dollars(text: str) -> Decimal:
+    """A sum such as `$0.50`, in credits."""
+    amount = parse_number(text.replace("$", ""), whole=False)
+    if isinstance(amount, Unparsed) or not 0 <= amount < 10**12:
+        raise StudioError("invalid_input", "Write a sum of dollars, such as 0.50.")
+    return Decimal(str(amount)) * CREDITS_PER_DOLLAR
 
 
 def read_credits(text: str) -> Decimal:

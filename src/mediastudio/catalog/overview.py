@@ -14,6 +14,8 @@ class ModelOverview:
     starred: tuple[str, ...] = ()
     # Its keys are the models used lately, the latest first.
     usual_seconds: dict[str, float | None] = field(default_factory=dict)
+    runs: dict[str, int] = field(default_factory=dict)  # How often the person has run each lately.
+    last_results: dict[str, str] = field(default_factory=dict)  # The id of each model's newest asset.
 
     def sections(self, models: list[Model]) -> list[tuple[str, list[Model]]]:
         """`models` under headings, each model once."""

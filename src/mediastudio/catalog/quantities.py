@@ -14,6 +14,7 @@ from mediastudio.catalog.schema import is_number
 MULTIPLIER_NAMES = (*COUNT_NAMES, "number_of_images", "max_images", "num_images_per_size", "num_layers")
 
 _LONGEST_OFFERED = 60  # Seconds.
+_NEAR = Decimal("0.06")  # 121 frames at 25 a second pass for 5 s, and 1,024 × 1,024 for a megapixel.
 _AUTOMATIC_PLACEMENTS = 10  # As the schema of the field `placement_type` says.
 _DURATION_UNITS_A_SECOND = {
     "duration": 1,
@@ -106,6 +107,72 @@ def lengths_on_offer(form: Form, values: Values) -> tuple[str, list[tuple[float,
         lengths = {float(length): value for length, value in measured if length}
         return name, [] if name in values else sorted(lengths.items(), key=lambda pair: pair[0])
     return "", []
+
+
+def fewest_results(form: Form) -> Values:
+    """What to set for as few results as the model will make."""
+    counts = (field for name in MULTIPLIER_NAMES if (field := form.root.child(name)))
+    fewest = {field.name: min(field.choices, default=max(1, field.bounds[0] or 1)) for field in counts}
+    usual = _with_defaults(form.fields, {})
+    return {name: count for name, count in fewest.items() if usual.get(name, count) != count}
+
+
+def length_setting(form: Form, wanted: int) -> Values:
+    """What to set for the shortest result that lasts `wanted` seconds, or else for the longest."""
+    settings: list[Values] = [{}]
+    for name, units in (*_DURATION_UNITS_A_SECOND.items(), ("num_frames", 0)):
+        if (field := form.root.child(name)) is None:
+            continue
+        is_free_number = units and field.kind in (Kind.INTEGER, Kind.NUMBER)
+        values = [_within_bounds(field, wanted * units)] if is_free_number else _length_values(field)
+        settings += [{name: value} for value in values]
+    return _covering([(seconds(form, setting), setting) for setting in settings], wanted)
+
+
+def size_setting(form: Form, wanted: int) -> Values:
+    """What to set for the smallest picture that has `wanted` megapixels, or else for the largest."""
+    if (size := form.root.child("image_size")) is None:
+        return _sides_setting(form.root, wanted) or _resolution_setting(form, wanted)
+    shapes = [size, *size.children]
+    sizes = [sides for shape in shapes if (sides := _sides_setting(shape, wanted))]
+    settings = [{size.name: each} for each in (*sizes, *(c for shape in shapes for c in shape.choices))]
+    return _covering([(megapixels(form, setting), setting) for setting in settings], wanted)
+
+
+def is_near(measure: Decimal, wanted: int) -> bool:
+    return abs(measure - wanted) <= _NEAR * wanted
+
+
+def _covering(measured: list[tuple[Decimal | None, Values]], wanted: int) -> Values:
+    """The setting with the measure nearest to `wanted`. One that falls short is the last resort."""
+
+    def misfit(pair: tuple[Decimal, Values]) -> tuple[bool, Decimal]:
+        return pair[0] < wanted and not is_near(pair[0], wanted), abs(pair[0] - wanted)
+
+    known = [(measure, setting) for measure, setting in measured if measure]
+    return min(known, key=misfit)[1] if known else {}
+
+
+def _sides_setting(holder: Field, wanted: int) -> Values:
+    side = math.isqrt(wanted * 1_000_000)
+    fields = [field for field in holder.children if field.name in ("width", "height")]
+    if len(fields) < 2 or any(field.kind is not Kind.INTEGER for field in fields):
+        return {}
+    return {field.name: _within_bounds(field, side) for field in fields}
+
+
+def _resolution_setting(form: Form, wanted: int) -> Values:
+    """For sizes such as "2K", which is 4 megapixels."""
+    field = form.root.child("resolution")
+    written = (re.fullmatch(r"(\d(?:\.\d)?)[kK]", str(choice)) for choice in (field.choices if field else ()))
+    return _covering([(Decimal(each[1]) ** 2, {"resolution": each[0]}) for each in written if each], wanted)
+
+
+def _within_bounds(field: Field, number: int) -> Any:
+    low, high = field.bounds
+    step = field.schema.get("multipleOf") or 1
+    number = number if high is None else min(number, high)
+    return max(number // step * step, low or 0)
 
 
 def _length_values(field: Field) -> list[Any]:

@@ -12,7 +12,8 @@ from mediastudio.client.connection import Confirm, StudioWarning
 from mediastudio.client.edits import Clip, Cut, Edit, Proposal
 from mediastudio.client.films import FilmEstimate, RenderedFilm
 from mediastudio.client.jobs import Job, JobError, OrganizationJob
-from mediastudio.client.library import Backup, Imported, Restoration, Verification
+from mediastudio.client.library import Backup, Cropped, Imported, Restoration, Verification
+from mediastudio.client.models import PricedModel
 from mediastudio.client.scripts import ExportReport, Recording, SpokenLine
 from mediastudio.client.spending import Estimate, Spend
 from mediastudio.client.transcripts import Transcript
@@ -33,6 +34,7 @@ __all__ = [
     "Clip",
     "Confirm",
     "ConfirmationRequired",
+    "Cropped",
     "Cut",
     "Edit",
     "Estimate",
@@ -45,6 +47,7 @@ __all__ = [
     "Model",
     "OrganizationJob",
     "Price",
+    "PricedModel",
     "Proposal",
     "Recording",
     "RenderedFilm",

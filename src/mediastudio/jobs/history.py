@@ -6,12 +6,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
+from mediastudio.backends.models import KINDS
 from mediastudio.jobs.job import Job, Origin, State
 from mediastudio.library.asset import PERSON
 from mediastudio.store.database import Database
-from mediastudio.store.tables import jobs
+from mediastudio.store.tables import assets, jobs
 
 RECENT_JOBS = 500
 
@@ -70,3 +71,36 @@ class History:
             for model_id, state, seconds in db.execute(query):
                 times[model_id] += [seconds] if state == State.SUCCEEDED and seconds else []
         return {model_id: statistics.median(runs) if runs else None for model_id, runs in times.items()}
+
+    def runs(self) -> dict[str, int]:
+        """For each model, how many of the person's latest jobs it made."""
+        query = select(jobs.c.model_id, jobs.c.requester, jobs.c.state).where(self._ran_a_model)
+        latest = query.order_by(jobs.c.created_at.desc()).limit(RECENT_JOBS).subquery()
+        counts = (
+            select(latest.c.model_id, func.count())
+            .where(latest.c.requester == PERSON, latest.c.state == State.SUCCEEDED)
+            .group_by(latest.c.model_id)
+        )
+        with self._database.read() as db:
+            return dict(db.execute(counts).all())
+
+    def last_results(self) -> dict[str, str]:
+        """For each model ever used, the id of its newest result that is not in the trash."""
+        used = select(jobs.c.model_id).distinct().subquery()
+        newest = (
+            select(assets.c.id)
+            .select_from(jobs.join(assets, assets.c.job_id == jobs.c.id))
+            .where(jobs.c.model_id == used.c.model_id, assets.c.trashed_at.is_(None))
+            .order_by(jobs.c.finished_at.desc())
+            .limit(1)
+            .scalar_subquery()
+        )
+        with self._database.read() as db:
+            rows = db.execute(select(used.c.model_id, newest))
+            return {model_id: asset_id for model_id, asset_id in rows if asset_id}
+
+    def kinds_at_hand(self) -> set[str]:
+        """The kinds of file that the library has, and that a job could therefore be given."""
+        listed = select(assets.c.number).where(assets.c.parent_id.is_(None), assets.c.trashed_at.is_(None))
+        with self._database.read() as db:
+            return {kind for kind in KINDS if db.scalar(listed.where(assets.c.kind == kind).limit(1))}

@@ -197,9 +197,8 @@ def _price_of(runs: Sequence[MatchedRun]) -> RunPrice:
     else:
         sentence = total_sentence(estimates)
     if least < most:
-        sentence += (
-            f" That is the most: it depends on earlier steps, and may be as little as {amount_text(least)}."
-        )
+        lower = f"as little as {amount_text(least)}" if least else "much less"
+        sentence += f" That is the most: it depends on earlier steps, and may be {lower}."
     return RunPrice(
         credits=most,
         lowest_credits=least,

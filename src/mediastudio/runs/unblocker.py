@@ -219,8 +219,10 @@ class Unblocker:
             is_approved = quote.estimate <= job.estimate or quote.estimate <= self._credits_left(job)
         if is_approved:
             return None
-        approved = amount_text(self._runs.approved_credits(str(job.group_id)))
-        cause = f"This step takes the run past the {approved} that were approved."
+        if approved := self._runs.approved_credits(str(job.group_id)):
+            cause = f"This step takes the run past the {amount_text(approved)} that were approved."
+        else:
+            cause = "No sum was approved for this run."
         return StudioError("price_changed", f"{cause} {quote.cost_sentence}")
 
     def _credits_left(self, job: Job) -> Decimal:

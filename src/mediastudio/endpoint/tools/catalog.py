@@ -2,11 +2,16 @@
 
 import asyncio
 from contextlib import suppress
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from mediastudio.backends.models import Model
 from mediastudio.backends.protocol import BackendError
+from mediastudio.catalog.comparison import ModelCriteria, ModelFacts, ModelOrder, ModelSelection
+from mediastudio.catalog.job_prices import read_sample_jobs
+from mediastudio.catalog.model_inputs import Input
 from mediastudio.endpoint.replies import Reply, paged
 from mediastudio.endpoint.schemas import NEXT_CURSOR, extended, record, rows, text, typed
 from mediastudio.endpoint.tool import (
@@ -21,7 +26,9 @@ from mediastudio.endpoint.tool import (
     tool,
 )
 from mediastudio.errors import StudioError
-from mediastudio.studio.jobs.results import model_json
+from mediastudio.studio.catalog.models import SCHEMAS_A_BATCH
+from mediastudio.studio.jobs.results import Json, model_json
+from mediastudio.studio.requests.models import job_price_json
 from mediastudio.studio.voices.voice_results import voice_json
 
 SERVICE_SECONDS = 10
@@ -69,6 +76,12 @@ class ListModelsArguments(Arguments):
     category: Annotated[
         ShortText, Field(description="Exact, such as `text-to-image` or `image-to-video`.")
     ] = ""
+    price_of: Annotated[
+        ShortText, Field(description="The job that `job_credits` prices: `10s`, `4mp` or `5000chars`.")
+    ] = ""
+    sort: Annotated[ModelOrder, Field(description="By that price, or by last use.")] = "match"
+    max_credits: Annotated[float | None, Field(ge=0, lt=1e15, description="For that job.")] = None
+    takes: list[Input] = Field(default_factory=list, max_length=7, description="Files that it must accept.")
     limit: Limit = 25
     cursor: Cursor = ""
 
@@ -86,27 +99,51 @@ async def media__list_models(call: ToolCall, given: ListModelsArguments) -> Repl
     media__get_model."""
     studio = call.studio
     filters = {"query": given.query, "kind": given.kind or "", "category": given.category}
-    suggested = []
-    note = {}
+    criteria = ModelCriteria(
+        jobs=read_sample_jobs(given.price_of),
+        order=given.sort,
+        max_credits=None if given.max_credits is None else Decimal(str(given.max_credits)),
+        takes=tuple(given.takes),
+    )
+    is_bare = not any(filters.values()) and criteria == ModelCriteria(criteria.jobs)
     start = cursor_number(given.cursor)
+    is_connected = await studio.account.load_key()
+    suggested: list[str] = []
+    trouble = ""
+
+    async def select() -> tuple[ModelSelection, dict[str, ModelFacts]]:
+        comparison = await studio.models.compare(criteria.jobs)
+        found = comparison.overview.index.search(**filters, suggested=suggested)
+        if is_bare:
+            found = [model for model in found if model.is_local or model.featured or model.id in suggested]
+        found = [model for model in found if model.is_local or is_connected]
+        return comparison.select(found, criteria), comparison.facts
+
     try:
-        if is_connected := await studio.account.load_key():
-            async with asyncio.timeout(SERVICE_SECONDS):
+        async with asyncio.timeout(SERVICE_SECONDS):
+            if is_connected:
                 suggested = await studio.models.ask_service_sparingly(**filters)
+            # Later pages check nothing, since that would move the rows under their cursor.
+            if criteria.takes and not start:
+                unchecked = (await select())[0].unchecked[:SCHEMAS_A_BATCH]
+                await studio.models.check_inputs([model.id for model in unchecked])
     except (StudioError, TimeoutError) as error:
-        note = {"note": f"{error or 'CoreSpeed is slow to answer.'} These are the models already known."}
-    found = (await studio.models.index()).search(**filters, suggested=suggested)
-    if not any(filters.values()):
-        found = [model for model in found if model.is_local or model.featured or model.id in suggested]
-    found = [model for model in found if model.is_local or is_connected]
-    page = found[start : start + min(given.limit, LONGEST_PAGE)]
-    listed = [model_json(model) | {"description": model.description[:LONGEST_DESCRIPTION]} for model in page]
+        trouble = f"{str(error) or 'CoreSpeed is slow to answer.'} These are the models already known."
+    selection, facts = await select()
+    page = selection.models[start : start + min(given.limit, LONGEST_PAGE)]
+    listed = [
+        _described(model)
+        | {"description": model.description[:LONGEST_DESCRIPTION]}
+        | job_price_json(facts[model.id].price)
+        for model in page
+    ]
+    note = f"{trouble} {selection.left_out(f'Each call checks {SCHEMAS_A_BATCH} more.')}".strip()
     return paged(
         "models",
         listed,
-        has_more=start + len(page) < len(found),
+        has_more=start + len(page) < len(selection.models),
         cursor_after=lambda count: start + count,
-        **note,
+        **({"note": note} if note else {}),
     )
 
 
@@ -128,7 +165,7 @@ async def media__get_model(call: ToolCall, given: GetModelArguments) -> Reply:
         async with asyncio.timeout(SERVICE_SECONDS):
             model = await call.studio.models.get(given.model, fresh=True)
     model = model or await call.studio.models.get(given.model)
-    described = model_json(model) | {"vendor": model.id.partition("/")[0]}
+    described = _described(model) | {"vendor": model.id.partition("/")[0]}
     schemas = (
         model.input_schema or {},
         *(_shortened(model.input_schema or {}, length) for length in (300, 80)),
@@ -186,6 +223,10 @@ async def media__list_voices(call: ToolCall, given: ListVoicesArguments) -> Repl
     note = {"note": found.remark} if found.remark else {}
     next_page = given.page + 1 if found.has_more else None
     return Reply({"voices": [*map(voice_json, found.voices)], "next_page": next_page, **note})
+
+
+def _described(model: Model) -> Json:
+    return model_json(model) | ({"download_bytes": model.to_download} if model.to_download else {})
 
 
 def _shortened(schema: Any, length: int) -> Any:

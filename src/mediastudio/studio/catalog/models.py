@@ -1,17 +1,22 @@
 """Operations on the catalog."""
 
 import asyncio
+import dataclasses
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from typing import NamedTuple
 
 from mediastudio.aliases import RenamedAttributes
 from mediastudio.backends.models import Model, is_local
 from mediastudio.backends.protocol import Refused
 from mediastudio.catalog.catalog import Catalog
+from mediastudio.catalog.comparison import QUICK_SCHEMAS, ModelComparison, ModelCriteria
+from mediastudio.catalog.job_prices import SampleJobs
 from mediastudio.catalog.overview import ModelOverview
 from mediastudio.catalog.search import ModelIndex
+from mediastudio.catalog.shortlists import FileUse, familiar_ids, file_uses
 from mediastudio.jobs.history import History
 from mediastudio.store.notes import Notes
 from mediastudio.studio.events import CatalogChanged, Events
@@ -19,6 +24,8 @@ from mediastudio.studio.hosted.account import Account
 
 ANSWER_SECONDS = 120
 RATE_SECONDS = 5
+SCHEMAS_A_BATCH = 10
+BATCH_SECONDS = 5
 
 
 class _ServiceAnswer(NamedTuple):
@@ -36,14 +43,62 @@ class Models(RenamedAttributes):
         self._notes = notes
         self._events = events
         self._answers: dict[tuple[str, str, str], _ServiceAnswer] = {}
+        self._checking = asyncio.Lock()
+        self._next_batch_at = 0.0
 
     async def index(self) -> ModelIndex:
         return await self._catalog.index()
 
     async def overview(self) -> ModelOverview:
         """Answers from the cache, at once and offline."""
-        starred = tuple(self._notes.get("starred_models", ()))
-        return ModelOverview(await self._catalog.index(), starred, self._history.usual_seconds())
+        last_results = await asyncio.to_thread(self._history.last_results)
+        return ModelOverview(
+            index=await self._catalog.index(),
+            starred=tuple(self._notes.get("starred_models", ())),
+            usual_seconds=self._history.usual_seconds(),
+            runs=self._history.runs(),
+            last_results=last_results,
+        )
+
+    async def compare(self, jobs: SampleJobs, most_schemas: int | None = None) -> ModelComparison:
+        """Prices `jobs` on every known model, from the cache. `most_schemas` bounds the wait for it."""
+        overview = await self.overview()
+        facts, is_complete = await self._catalog.facts(overview.index, jobs, most_schemas)
+        return ModelComparison(overview, facts, is_complete)
+
+    async def check_inputs(self, model_ids: Sequence[str]) -> None:
+        """Reads their schemas, in paced batches: the service's rate limit is unknown, and jobs share it."""
+        for start in range(0, len(model_ids), SCHEMAS_A_BATCH):
+            async with self._checking:
+                await asyncio.sleep(self._next_batch_at - time.monotonic())
+                self._next_batch_at = time.monotonic() + BATCH_SECONDS
+                batch = model_ids[start : start + SCHEMAS_A_BATCH]
+                with self._account.watching():
+                    await self._catalog.read_schemas([i for i in batch if not await self.at_hand(i)])
+
+    async def uses_of(self, kind: str, open_model_id: str = "") -> list[FileUse]:
+        """The fields that a file of that `kind` might go to, the likeliest first."""
+        comparison = await self.compare((await self.criteria()).jobs, most_schemas=QUICK_SCHEMAS)
+        ids = dict.fromkeys([open_model_id, *familiar_ids(comparison.overview)])
+        models = [model for i in ids if i in comparison.facts and (model := await self.at_hand(i))]
+        kinds_at_hand = await asyncio.to_thread(self._history.kinds_at_hand)
+        return file_uses(comparison, models, kind, kinds_at_hand, open_model_id)
+
+    async def criteria(self) -> ModelCriteria:
+        """How the person last had the list of models ordered and filtered."""
+        saved = self._notes.get("model_criteria")
+        if saved is None:
+            return ModelCriteria()
+        return ModelCriteria(
+            jobs=SampleJobs(**saved["jobs"]),
+            order=saved["order"],
+            max_credits=None if saved["max_credits"] is None else Decimal(saved["max_credits"]),
+            takes=tuple(saved["takes"]),
+        )
+
+    async def save_criteria(self, criteria: ModelCriteria) -> None:
+        limit = None if criteria.max_credits is None else str(criteria.max_credits)
+        self._notes.set("model_criteria", dataclasses.asdict(criteria) | {"max_credits": limit})
 
     async def at_hand(self, model_id: str) -> Model | None:
         """A model with its schema, if that takes no call to the service."""

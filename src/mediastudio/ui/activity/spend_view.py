@@ -6,7 +6,7 @@ from decimal import Decimal
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from mediastudio.catalog.money import credits_text, dollars_text, number_text
+from mediastudio.catalog.money import amount_text, dollars_text, number_text
 from mediastudio.errors import StudioError
 from mediastudio.jobs.spend import By, Spend, totals
 from mediastudio.library.asset import PERSON
@@ -63,9 +63,7 @@ class SpendView(QWidget):
         if self.by.value == "requester":
             sums = {"You" if name == PERSON else name: spend for name, spend in sums.items()}
         whole = sum(sums.values(), Spend())
-        self.total.setText(
-            f"≈ {credits_text(whole.credits)} ({dollars_text(whole.credits)})" if sums else "Spend"
-        )
+        self.total.setText(f"≈ {amount_text(whole.credits)}" if whole.credits else "Spend")
         self.chart.show_bars(self._bars(sums))
         self._fill_table(sums)
         if not sums and self.table.hasFocus():

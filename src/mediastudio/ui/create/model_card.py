@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 from mediastudio.backends.models import Model
 from mediastudio.catalog.money import credits_text, rate_text
 from mediastudio.jobs.job import Job
+from mediastudio.library.amounts import size_text
 from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.clickable import ClickableFrame
 from mediastudio.ui.widgets.formatting import duration_text
@@ -29,7 +30,8 @@ async def show_model_card(
     record = await link.run(link.studio.jobs.record_of(model.id))
     menu = new_menu(anchor)
     card = QWidget()
-    about = WrappingLabel(f"{model.id} · {rate_text(model.price)}", "muted")
+    download = f" · about {size_text(model.to_download)} to download" if model.to_download else ""
+    about = WrappingLabel(f"{model.id} · {rate_text(model.price)}{download}", "muted")
     layout = column(
         WrappingLabel(model.name, "heading"),
         about,
@@ -57,7 +59,7 @@ async def show_model_card(
 
 
 def _figures(model: Model, record: "ModelRecord") -> list[tuple[str, str]]:
-    cost = "Unknown" if record.usual_credits is None else f"≈ {credits_text(record.usual_credits)}"
+    cost = "Unknown" if not record.usual_credits else f"≈ {credits_text(record.usual_credits)}"
     return [
         ("Your runs", f"{record.runs:,}"),
         ("Failed", f"{record.failures:,}"),

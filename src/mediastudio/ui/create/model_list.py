@@ -2,19 +2,23 @@
 
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
-from PySide6.QtGui import QFont, QPainter
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPoint, QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from mediastudio.backends.models import Model
+from mediastudio.catalog.comparison import ModelComparison
 from mediastudio.catalog.labels import words
-from mediastudio.catalog.money import rate_text
+from mediastudio.catalog.money import dollar_rate_text
 from mediastudio.catalog.overview import ModelOverview
 from mediastudio.catalog.search import ModelIndex
+from mediastudio.library.amounts import size_text
+from mediastudio.ui.create.last_results import PREVIEW_SIZE, LastResults
+from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.widgets.formatting import duration_text
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.layout import styled
-from mediastudio.ui.widgets.painting import draw_text, fill_rounded, outline_rounded
+from mediastudio.ui.widgets.painting import RIGHT, draw_text, fill_rounded, outline_rounded
 
 
 class WorkflowEntry(NamedTuple):
@@ -30,6 +34,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 ROW_HEIGHT = 54
 HEADING_HEIGHT = 32
+_YOUR_RUNS = "your runs: "
 _ROOT = QModelIndex()
 _SPOKEN = int(Qt.ItemDataRole.AccessibleTextRole)
 _TOOLTIP = int(Qt.ItemDataRole.ToolTipRole)
@@ -39,6 +44,7 @@ class ModelRows(QAbstractListModel):
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[ModelOrHeading] = []
+        self.comparison = ModelComparison(ModelOverview(ModelIndex([])))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.entries)
@@ -51,9 +57,12 @@ class ModelRows(QAbstractListModel):
             return entry if role == _SPOKEN else None
         if isinstance(entry, WorkflowEntry):
             return f"{entry.name}, {entry.detail}" if role == _SPOKEN else None
+        price = self.comparison.facts[entry.id].price
+        details = _details(entry, self.comparison.overview)
         if role == _SPOKEN:
-            return f"{entry.name}, {words(entry.category)}, {rate_text(entry.price)}"
-        return tooltip(f"{entry.id} · {rate_text(entry.price)}\n{entry.description}".strip())
+            return ", ".join([entry.name, price.phrase.replace("~", "about "), *details])
+        lines = (f"{entry.name}: {price.phrase}", price.remark, " · ".join(details), entry.description)
+        return tooltip("\n".join(filter(None, lines)))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         is_model = index.isValid() and not isinstance(self.entries[index.row()], str)
@@ -61,11 +70,11 @@ class ModelRows(QAbstractListModel):
 
 
 class ModelList(QTableView):
-    def __init__(self) -> None:
+    def __init__(self, link: StudioLink) -> None:
         super().__init__()
         self.rows = ModelRows()
         self.chosen_id = ""
-        self.overview = ModelOverview(ModelIndex([]))
+        self.last_results = LastResults(link, self.viewport())
         self._headings: list[int] = []
         self.setModel(self.rows)
         self.setItemDelegate(_ModelRowPainter(self))
@@ -80,15 +89,32 @@ class ModelList(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
 
-    def show_entries(self, entries: list[ModelOrHeading]) -> None:
+    def show_entries(self, entries: list[ModelOrHeading], comparison: ModelComparison) -> None:
+        if comparison is not self.rows.comparison:
+            self.last_results.keep_only(set(comparison.overview.last_results.values()))
         for heading in self._headings:
             self.setRowHeight(heading, ROW_HEIGHT)
         self.rows.beginResetModel()
         self.rows.entries = entries
+        self.rows.comparison = comparison
         self.rows.endResetModel()
         self._headings = [number for number, entry in enumerate(entries) if isinstance(entry, str)]
         for heading in self._headings:
             self.setRowHeight(heading, HEADING_HEIGHT)
+
+    def show_in_place(self, entries: list[ModelOrHeading], comparison: ModelComparison) -> None:
+        """The current row stays current, and the top row in view stays where it is."""
+        current = self.model_at(self.currentIndex())
+        place = self.verticalScrollBar().value()
+        top = self.model_at(self.indexAt(QPoint(0, 0))) if place else None
+        offset = self.visualRect(self.index_of(top.id)).top() if top else 0
+        self.show_entries(entries, comparison)
+        if current:
+            self.setCurrentIndex(self.index_of(current.id))
+        self.updateGeometries()
+        if top and (moved := self.index_of(top.id)).isValid():
+            place = self.verticalHeader().sectionPosition(moved.row()) - offset
+        self.verticalScrollBar().setValue(place)
 
     def model_at(self, index: Index) -> Model | None:
         entry = self.rows.entries[index.row()] if index.isValid() else None
@@ -111,8 +137,10 @@ class _ModelRowPainter(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
         self._name_font = QFont(view.font())
+        self._price_font = QFont(view.font())
         self._small_font = QFont(view.font())
         self._name_font.setWeight(QFont.Weight.Medium)
+        self._price_font.setWeight(QFont.Weight.DemiBold)
         self._small_font.setPixelSize(12)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -125,33 +153,63 @@ class _ModelRowPainter(QStyledItemDelegate):
             return
         if entry.id == self._view.chosen_id or option.state & QStyle.StateFlag.State_MouseOver:
             fill_rounded(painter, box, "selected" if entry.id == self._view.chosen_id else "hover")
-        if option.state & QStyle.StateFlag.State_HasFocus and entry.id != self._view.chosen_id:
+        if option.state & QStyle.StateFlag.State_HasFocus:
             outline_rounded(painter, box, "accent_text")
         first_line = QRect(inside.x(), inside.y() + 8, inside.width(), 19)
-        detail = self._detail(entry) if isinstance(entry, Model) else entry.detail
-        draw_text(painter, first_line.translated(0, 18), detail, "muted")
-        rate_width = _paint_rate(painter, first_line, entry) if isinstance(entry, Model) else 0
+        if isinstance(entry, Model):
+            first_line = self._paint_model(painter, first_line, entry)
+        else:
+            draw_text(painter, first_line.translated(0, 18), entry.detail, "muted")
         painter.setFont(self._name_font)
-        draw_text(painter, first_line.adjusted(0, 0, -rate_width - 8, 0), entry.name, "text")
+        draw_text(painter, first_line, entry.name, "text")
 
-    def _detail(self, model: Model) -> str:
-        if model.name in self._view.overview.index.shared_names:
-            return model.id.split("/", 2)[-1] if model.id.count("/") > 2 else model.id.partition("/")[2]
-        usual = self._view.overview.usual_seconds.get(model.id)
-        return words(model.category or model.kind) + (
-            f" · your runs: {duration_text(usual)}" if usual else ""
-        )
+    def _paint_model(self, painter: QPainter, line: QRect, model: Model) -> QRect:
+        """Paints all but its name, and returns the room that is left for that."""
+        comparison = self._view.rows.comparison
+        if asset_id := comparison.overview.last_results.get(model.id):
+            preview = QRect(line.topLeft(), PREVIEW_SIZE)
+            self._view.last_results.paint(painter, preview, asset_id, model.kind)
+            line = line.adjusted(preview.width() + 8, 0, 0, 0)
+        detail = _fitted(_details(model, comparison.overview), painter.fontMetrics(), line.width())
+        draw_text(painter, line.translated(0, 18), detail, "muted")
+        price = comparison.facts[model.id].price
+        painter.setFont(self._price_font)
+        if model.price is None:
+            width = draw_text(painter, line, "No rate now", "warning", RIGHT)
+        else:
+            ink = "muted" if price.credits is None else "text" if price.credits else "good"
+            width = draw_text(painter, line, price.text, ink, RIGHT)
+        line = line.adjusted(0, 0, -width - 6, 0)
+        # The price says what it is for wherever the words above the list would mislead.
+        is_sound = price.job.product == "sound"
+        if price.credits and (measure := price.instead or (f"{price.job.amount} s" if is_sound else "")):
+            painter.setFont(self._small_font)
+            width = draw_text(painter, line, measure, "warning" if price.falls_short else "muted", RIGHT)
+            line = line.adjusted(0, 0, -width - 6, 0)
+        return line
 
 
-def _paint_rate(painter: QPainter, line: QRect, model: Model) -> int:
-    text = rate_text(model.price, short=True)
-    is_free = model.price is not None and not model.price.rate
-    width = min(
-        painter.fontMetrics().horizontalAdvance(text) + (12 if is_free else 2), line.width() * 11 // 20
+def _details(model: Model, overview: ModelOverview) -> list[str]:
+    """What a row says under the name, the most needed first."""
+    usual = overview.usual_seconds.get(model.id)
+    variant = model.id.split("/", 2)[-1] if model.id.count("/") > 2 else model.id.partition("/")[2]
+    details = (
+        variant if model.name in overview.index.shared_names else "",
+        f"{size_text(model.to_download)} to download" if model.to_download else "",
+        dollar_rate_text(model.price) if model.price and model.price.rate else "",
+        f"{_YOUR_RUNS}{duration_text(usual)}" if usual else "",
+        words(model.category or model.kind),
     )
-    box = QRect(line.right() - width, line.y(), width, line.height() - 1)
-    if is_free:
-        fill_rounded(painter, box, "good_fill", radius=4)
-        box.adjust(6, 0, 0, 0)
-    draw_text(painter, box, text, "good" if is_free else "muted" if model.price else "warning")
-    return width
+    text = [detail for detail in details if detail]
+    return [text[0][:1].upper() + text[0][1:], *text[1:]] if text and text[0] != variant else text
+
+
+def _fitted(details: list[str], metrics: QFontMetrics, width: int) -> str:
+    """As many details as fit. The usual time loses its label before it is left out."""
+    for count in range(len(details), 0, -1):
+        text = " · ".join(details[:count])
+        is_last_a_time = details[count - 1].startswith(_YOUR_RUNS)
+        for shown in (text, text.replace(_YOUR_RUNS, "") if is_last_a_time else text):
+            if count == 1 or metrics.horizontalAdvance(shown) <= width:
+                return shown
+    return ""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from mediastudio.catalog.model_inputs import Input
 from mediastudio.ui.create.browser import ModelBrowser
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.widgets.buttons import button
@@ -20,14 +21,15 @@ class ModelDialog(QDialog):
         title: str,
         connect_account: Callable[[], None],
         kind: str = "",
+        takes: tuple[Input, ...] = (),
     ) -> None:
-        """It opens on the models of that `kind`, such as `video`."""
+        """It opens on the models of that `kind`, such as `video`, that take what `takes` names."""
         super().__init__(parent.window())
         self.model_id = ""
         self.setWindowTitle(title)
         self.resize(440, min(680, parent.window().height() - 60))
-        self.browser = ModelBrowser(link, connect_account)
-        self.browser.kinds.buttons[kind].setChecked(True)
+        self.browser = ModelBrowser(link, connect_account, takes)
+        self.browser.filters.set_kind(kind)
         self.browser.chosen.connect(self._choose_model)
         top = row(Label(title, "title"), None, button("Cancel", self.reject), margins=(16, 16, 12, 0))
         self.rows = column(top, self.browser, on=self, spacing=0)
@@ -41,8 +43,13 @@ class ModelDialog(QDialog):
 
 
 async def pick_model(
-    parent: QWidget, link: StudioLink, title: str, connect_account: Callable[[], None], kind: str = ""
+    parent: QWidget,
+    link: StudioLink,
+    title: str,
+    connect_account: Callable[[], None],
+    kind: str = "",
+    takes: tuple[Input, ...] = (),
 ) -> str:
     """The model's id, or nothing if the person cancels."""
-    dialog = ModelDialog(parent, link, title, connect_account, kind)
+    dialog = ModelDialog(parent, link, title, connect_account, kind, takes)
     return dialog.model_id if await accepted(dialog) else ""

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mediastudio.catalog.form import Form, Values
-from mediastudio.catalog.overview import ModelOverview
 from mediastudio.jobs.job import Job, Origin
 from mediastudio.library.asset import Asset
+from mediastudio.ui.create.browser import ModelBrowser
 from mediastudio.ui.create.stage import Stage
 from mediastudio.ui.create.use_as_input import (
-    ANIMATING,
     Prefill,
     Prefilled,
     main_field,
     offer_animators,
     with_file,
+    without_files,
 )
 from mediastudio.ui.widgets.notice import Offer
 
@@ -45,17 +45,17 @@ class ResultActions:
         self,
         stage: Stage,
         *,
-        overview: Callable[[], ModelOverview],
-        choose_model: Callable[[str, Prefill], None],
-        show_category: Callable[[str], None],
+        browser: ModelBrowser,
+        choose_model: Callable[[str, Prefill | None], None],
+        show_browser: Callable[[], None],
         add_captions: Callable[[Asset], None],
         open_transcript: Callable[[Asset], None],
         repeat: Callable[[Asset], None],
     ) -> None:
         self._stage = stage
-        self._overview = overview
+        self._browser = browser
         self._choose_model = choose_model
-        self._show_category = show_category
+        self._show_browser = show_browser
         self._add_captions = add_captions
         self._open_transcript = open_transcript
         self._repeat = repeat
@@ -65,6 +65,11 @@ class ResultActions:
         repeat: Offer = (REPEAT, functools.partial(self._repeat, asset))
         has_recipe = job.origin is not Origin.COLLECTED
         return self._steps_by_kind(job, asset) + ([repeat] if has_recipe else [])
+
+    def choose_listed(self, model_id: str) -> None:
+        """Opens a model from the list, with the picture if the list is of the models to animate one."""
+        picture = self._browser.picture
+        self._choose_model(model_id, functools.partial(_with_picture, picture) if picture else None)
 
     def _steps_by_kind(self, job: Job, asset: Asset) -> list[Offer]:
         if asset.kind == "image":
@@ -89,18 +94,15 @@ class ResultActions:
         return [*steps, ("Transcript", functools.partial(self._open_transcript, sound))]
 
     def _offer_animators(self, picture: Asset) -> None:
-        def prefill(form: Form, values: Values) -> Prefilled:
-            if name := main_field(form, picture):
-                return Prefilled(with_file(form, values, name, picture.id))
-            return Prefilled(
-                values, "This model has no plain field for a picture. Drag it to where it belongs."
-            )
+        def list_all() -> None:
+            self._show_browser()
+            self._browser.list_animators(picture)
 
         offer_animators(
             self._stage.steps.links[ANIMATE],
-            self._overview(),
-            use=lambda model_id: self._choose_model(model_id, prefill),
-            others=("List every model that animates", lambda: self._show_category(ANIMATING)),
+            self._browser.comparison,
+            use=lambda model_id: self._choose_model(model_id, functools.partial(_with_picture, picture)),
+            others=("List every model that animates", list_all),
         )
 
     def _narrate(self, shot: _Shot) -> None:
@@ -124,3 +126,12 @@ class ResultActions:
         self._choose_model(
             model_id, lambda _form, _values: Prefilled(values | {SOUND_FIELD: sound.id}, remark)
         )
+
+
+def _with_picture(picture: Asset, form: Form, values: Values) -> Prefilled:
+    """Files that went with another picture, such as its narration, are left behind."""
+    if all(file.value != picture.id for file in form.files(values)):
+        values = without_files(form, values)
+    if name := main_field(form, picture):
+        return Prefilled(with_file(form, values, name, picture.id))
+    return Prefilled(values, "This model has no plain field for a picture. Drag it to where it belongs.")

@@ -13,7 +13,7 @@ from mediastudio.ui.widgets.layout import styled
 
 
 def cost_text(price: Price | None, estimate: Decimal | None) -> str:
-    if estimate is None or price is None or not price.rate:
+    if not estimate or price is None or not price.rate:
         return rate_text(price)
     return f"≈ {credits_text(estimate)} · {dollars_text(estimate)}"
 
