@@ -23,7 +23,7 @@ from mediastudio.ui.create.browser import ModelBrowser
 from mediastudio.ui.create.form_panel import FormPanel
 from mediastudio.ui.create.result_actions import ResultActions
 from mediastudio.ui.create.stage import Stage
-from mediastudio.ui.create.use_as_input import Prefill, Prefilled, familiar_ids, offer_uses, with_file
+from mediastudio.ui.create.use_as_input import Prefill, Prefilled, offer_uses, with_file
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
 from mediastudio.ui.widgets.dragging import Source
 
@@ -53,9 +53,9 @@ class CreateWorkspace(QObject):
         )
         self._result_actions = ResultActions(
             self.stage,
-            overview=lambda: self.browser.overview,
+            browser=self.browser,
             choose_model=self.choose,
-            show_category=self.show_category,
+            show_browser=self.browser_wanted.emit,
             add_captions=self.captions_requested.emit,
             open_transcript=self.transcript_requested.emit,
             repeat=self.repeat_requested.emit,
@@ -65,11 +65,12 @@ class CreateWorkspace(QObject):
         self._offering_task = LatestTask(self)
         self.started = asyncio.Event()  # The first form is filled, so another may take its place.
         self._awaited: set[str] = set()  # Jobs made here, whose results go on the stage.
-        self.browser.chosen.connect(self.choose)
+        self.browser.chosen.connect(self._result_actions.choose_listed)
         self.panel.edited.connect(lambda: self._saving_task.start(self._save_draft(DRAFT_PAUSE)))
         self.panel.submitted.connect(self.await_job)
         self.panel.job_opened.connect(lambda job: self.open_jobs([job]))
         self.panel.star_toggled.connect(lambda: spawn(self._toggle_star()))
+        self.stage.preview_form(self.panel.inputs)
         self.stage.reuse_requested.connect(self.reuse)
         self.stage.use_requested.connect(lambda asset: self.offer_uses(asset, self.stage.use_button))
         link.announced.connect(self._on_event)
@@ -120,10 +121,6 @@ class CreateWorkspace(QObject):
     def choose(self, model_id: str, prefill: Prefill | None = None) -> None:
         self._switching_task.start(self._switch(model_id, prefill))
 
-    def show_category(self, category: str) -> None:
-        self.browser_wanted.emit()
-        self.browser.show_only(category)
-
     def open_jobs(self, jobs: list[Job]) -> None:
         self.stage.show_jobs(jobs, play=True)
 
@@ -138,6 +135,7 @@ class CreateWorkspace(QObject):
         spawn(self._catch_up(job.id))
 
     def reuse(self, job: Job) -> None:
+        self.panel.expect_reuse(job)
         self.choose(job.model_id, lambda _form, _values: Prefilled(job.input))
 
     def reuse_recipe(self, recipe: Recipe) -> None:
@@ -262,15 +260,14 @@ class CreateWorkspace(QObject):
             self.panel.show_star(starred)
 
     async def _offer_uses(self, asset: Asset, anchor: QWidget) -> None:
-        current = [self.panel.model.id] if self.panel.model else []
-        ids = dict.fromkeys([*current, *familiar_ids(self.browser.overview)])
-        models = [model for i in ids if (model := await self._link.run(self._studio.models.at_hand(i)))]
+        open_id = self.panel.model.id if self.panel.model else ""
+        uses = await self._link.run(self._studio.models.uses_of(asset.kind, open_id))
 
         def use(model_id: str, name: str) -> None:
             self.wanted.emit()
             self.choose(model_id, lambda form, values: Prefilled(with_file(form, values, name, asset.id)))
 
-        offer_uses(anchor, asset, models, use)
+        offer_uses(anchor, uses, use)
 
     async def _catch_up(self, job_id: str) -> None:
         """Reads the job once, because a quick job can finish before its id is known here."""
