@@ -11,11 +11,11 @@ from PySide6.QtCore import QBuffer
 
 from benchmarks.harness import in_window, isolated
 from benchmarks.library_probe import settle, until
-from mediastudio.backends.local.drawing.appearance import PALETTES
 from mediastudio.backends.local.drawing.canvas import gradient
 from mediastudio.films import starting
 from mediastudio.folders import DataFolder
 from mediastudio.studio.transcripts.transcription import TranscribeOptions
+from mediastudio.timeline.palettes import PALETTES
 from mediastudio.transcripts import cutting
 from mediastudio.transcripts.edit import Proposal
 from mediastudio.transcripts.edits import renamed

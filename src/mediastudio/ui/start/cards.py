@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -34,7 +34,7 @@ OFFERS = {
 
 
 class StartCard(ClickableFrame):
-    """It leaves the arrow keys to the page, which knows the rows and the columns."""
+    arrow_pressed = Signal(object)  # Carries the key to the page, which knows the rows and the columns.
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,7 +42,7 @@ class StartCard(ClickableFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROWS:
-            event.ignore()
+            self.arrow_pressed.emit(Qt.Key(event.key()))
         else:
             super().keyPressEvent(event)
 

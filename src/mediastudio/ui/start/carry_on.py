@@ -49,6 +49,7 @@ def card_grid() -> QGridLayout:
 
 class CarryOn(QWidget):
     chosen = Signal(object)  # A `Work`.
+    arrow_pressed = Signal(object)
 
     def __init__(self, link: StudioLink, form_draft: Callable[[], Work | None]) -> None:
         super().__init__()
@@ -124,6 +125,7 @@ class CarryOn(QWidget):
         place = len(self.cards)
         card = WorkCard(self._link)
         card.opened.connect(functools.partial(self._choose, place))
+        card.arrow_pressed.connect(self.arrow_pressed)
         self._grid.addWidget(card, *divmod(place, COLUMNS))
         self.cards.append(card)
 

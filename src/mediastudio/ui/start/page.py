@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.studio.start.example import ExampleKind
@@ -41,6 +41,8 @@ class StartScreen(QWidget):
         for place, (kind, card) in enumerate(self.offers.items()):
             grid.addWidget(card, *divmod(place, COLUMNS))
             card.opened.connect(functools.partial(self.offer_chosen.emit, kind))
+            card.arrow_pressed.connect(self._move_focus)
+        self.carry_on.arrow_pressed.connect(self._move_focus)
         promise = "Each opens an example that runs on this computer, for free. Or drop any file here."
         content = QWidget()
         self._content = column(
@@ -61,19 +63,7 @@ class StartScreen(QWidget):
 
     def open_focused(self) -> None:
         """Opens the card that has the focus, or else the first."""
-        cards = self._cards()
-        next((card for card in cards if card.hasFocus()), cards[0]).opened.emit()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        cards = self._cards()
-        place = next((place for place, card in enumerate(cards) if card.hasFocus()), None)
-        step = _STEPS.get(Qt.Key(event.key()))
-        if place is None or step is None:
-            event.ignore()
-        elif 0 <= (wanted := place + step) < math.ceil(len(cards) / COLUMNS) * COLUMNS:
-            card = cards[min(wanted, len(cards) - 1)]
-            card.setFocus()
-            self._area.ensureWidgetVisible(card)
+        self._cards()[self._focused_place()].opened.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The pictures give way, so that a small window shows the whole page."""
@@ -94,6 +84,19 @@ class StartScreen(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.carry_on.set_watched(False)
+
+    def _move_focus(self, arrow: Qt.Key) -> None:
+        """Down from a column that the last row lacks goes to that row's last card."""
+        cards = self._cards()
+        wanted = self._focused_place() + _STEPS[arrow]
+        if 0 <= wanted < math.ceil(len(cards) / COLUMNS) * COLUMNS:
+            card = cards[min(wanted, len(cards) - 1)]
+            card.setFocus()
+            self._area.ensureWidgetVisible(card)
+
+    def _focused_place(self) -> int:
+        focused = self.window().focusWidget()
+        return next((place for place, card in enumerate(self._cards()) if card is focused), 0)
 
     def _cards(self) -> list[StartCard]:
         return [*self.offers.values(), *(card for card in self.carry_on.cards if card.isVisible())]
