@@ -155,6 +155,8 @@ OPERATIONS = {
     "looks.save_palette": ONCE,
     "looks.saved": REPEATABLE,
     "models.ask_service": REPEATABLE,
+    "models.check_inputs": REPEATABLE,
+    "models.compare": REPEATABLE,
     "models.get": REPEATABLE,
     "models.overview": REPEATABLE,
     "models.refresh": REPEATABLE,

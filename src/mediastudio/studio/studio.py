@@ -170,7 +170,7 @@ class Studio(RenamedAttributes):
             local=local,
             library=library,
             find_voice=lambda name: self.voices.directory.find(name),
-            on_change=lambda: catalog.refresh_local(),
+            on_change=catalog.refresh_local,
             events=events,
         )
         self.assets = Assets(library, folder.scratch, hosted.url, events)

@@ -67,7 +67,7 @@ def build_menu(window: MainWindow, workspaces: Workspaces, actions: WindowAction
     top.add("Find an&ything…", actions.find_anything, "Ctrl+K")
     _add_find_and_generate(top, window, workspaces)
     _add_start_commands(top.submenu("Start page"), workspaces)
-    _add_create_commands(top.submenu("&Create"), workspaces)
+    _add_create_commands(top.submenu("&Create"), window, workspaces)
     _add_result_commands(top.submenu("&Result"), window, workspaces)
     _add_library_commands(top.submenu("&Library"), workspaces)
     _add_voices_commands(top.submenu("V&oices"), workspaces)
@@ -174,11 +174,19 @@ def _add_start_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
         menu.add(f"Example: {words.title}", functools.partial(workspaces.start.offer_chosen.emit, kind))
 
 
-def _add_create_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
+def _add_create_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Workspaces) -> None:
     def add(text: str, handler: Handler, *keys: str) -> None:
         menu.add(text, _by_workspace(workspaces, create=handler), *keys)
 
+    def add_for_models(text: str, handler: Handler) -> None:
+        def handle() -> None:
+            window.show_pane("models", shown=True)
+            handler()
+
+        menu.add(text, _by_workspace(workspaces, create=handle, start=handle))
+
     panel = workspaces.create.panel
+    filters = workspaces.create.browser.filters
     add("Generate &next", lambda: panel.generate(front=True), "Ctrl+Shift+Return", "Ctrl+Shift+Enter")
     add("&Variations…", panel.vary, "Ctrl+Alt+Return", "Ctrl+Alt+Enter")
     add("&Earlier prompt", lambda: panel.step_history(1), "Alt+Up")
@@ -187,6 +195,9 @@ def _add_create_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     add("&Star or unstar the model", panel.star_button.click, "Ctrl+B")
     add("Show the preview or the last &result", workspaces.create.stage.toggle_preview)
     add("&About the model", panel.card_button.click)
+    add_for_models("&Filter the models…", filters.offer_filters)
+    add_for_models("&Price of…", filters.offer_jobs)
+    add_for_models("S&ort the models…", filters.offer_orders)
 
 
 def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Workspaces) -> None:
