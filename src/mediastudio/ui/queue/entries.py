@@ -49,11 +49,16 @@ class SortedEntries(NamedTuple):
     finished: list[QueueEntry]  # The latest first.
 
 
-def sort_into_entries(jobs: Iterable[Job]) -> SortedEntries:
+def sort_into_entries(jobs: Iterable[Job], earlier: Iterable[QueueEntry] = ()) -> SortedEntries:
+    """An `earlier` entry whose jobs have not changed is used again, with all that it has worked out."""
     members = defaultdict(list)
     for job in sorted(jobs, key=lambda job: job.created_at):
         members[_key(job)].append(job)
-    entries = [QueueEntry(key, tuple(listed)) for key, listed in members.items()]
+    known = {entry.key: entry for entry in earlier}
+    entries = []
+    for key, listed in members.items():
+        is_unchanged = key in known and known[key].jobs == tuple(listed)
+        entries.append(known[key] if is_unchanged else QueueEntry(key, tuple(listed)))
     active = [entry for entry in entries if not entry.lead.is_finished]
     finished = [entry for entry in entries if entry.lead.is_finished]
     return SortedEntries(

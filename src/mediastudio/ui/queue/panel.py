@@ -25,6 +25,7 @@ NEW_AT_ONCE = 2  # Cards made in one redraw, so that a burst of jobs drops no fr
 PAGE = 25
 REDRAW_MILLISECONDS = 60
 JOBS_A_MILLISECOND = 4  # A redraw sorts every job, so with a long run it comes less often.
+AGES_MILLISECONDS = 30_000  # How often the earlier entries say anew how long ago they ended.
 _KEY_TROUBLE = ("not_connected", "invalid_api_key", "missing_authorization", "invalid_jwt")
 
 
@@ -45,8 +46,10 @@ class QueuePanel(QWidget):
         self._operations = link.studio.jobs
         self._connect_account = connect_account
         self._jobs: dict[str, Job] = {}
+        self._entries: list[QueueEntry] = []
         self._status = QueueStatus()
         self._shown_id = ""
+        self._chosen_key: str | None = None
         self._most_rows = PAGE
         self._most_jobs = 4 * PAGE  # More jobs are read than rows are shown, since a row may stand for many.
         self._usual_seconds = usual_seconds
@@ -68,6 +71,9 @@ class QueuePanel(QWidget):
         self._redraw_timer.timeout.connect(self._show)
         self._clock_timer = QTimer(self, singleShot=True)
         self._clock_timer.timeout.connect(self._show)
+        self._ages_timer = QTimer(self, interval=AGES_MILLISECONDS)
+        self._ages_timer.timeout.connect(self._show_ages)
+        self._ages_timer.start()
         self.setAcceptDrops(True)
         link.announced.connect(self._on_event)
 
@@ -145,10 +151,14 @@ class QueuePanel(QWidget):
         return [entry for entry in sort_into_entries(self._jobs.values()).active if entry.queued_ids]
 
     def _show(self) -> None:
-        active, finished = sort_into_entries(self._jobs.values())
+        active, finished = sort_into_entries(self._jobs.values(), earlier=self._entries)
+        self._entries = [*active, *finished]
         for job in (job for entry in finished[self._most_rows + 1 :] for job in entry.jobs):
             del self._jobs[job.id]
-        self._show_cards(active[: self._most_cards])
+        has_new_row = any(entry.key not in self.rows for entry in finished[: self._most_rows])
+        # When a job of a long queue ends, the card that joins at the far end is left to the next redraw.
+        can_wait = has_new_row and len(self.cards) > MOST_CARDS // 2
+        self._show_cards(active[: self._most_cards], most_new=0 if can_wait else NEW_AT_ONCE)
         self._show_rows(finished[: self._most_rows])
         self._show_status(len(active), bool(finished))
         self.more_button.setVisible(len(finished) > self._most_rows or len(self._jobs) >= self._most_jobs)
@@ -160,7 +170,7 @@ class QueuePanel(QWidget):
         self._redraw_timer.setInterval(max(REDRAW_MILLISECONDS, len(self._jobs) // JOBS_A_MILLISECOND))
         self._clock_timer.start(1000 if running else 30_000)
 
-    def _show_cards(self, entries: Sequence[QueueEntry]) -> None:
+    def _show_cards(self, entries: Sequence[QueueEntry], most_new: int) -> None:
         for key in self.cards.keys() - {entry.key for entry in entries}:
             card = self.cards.pop(key)
             if card.isAncestorOf(self.window().focusWidget()):
@@ -168,26 +178,35 @@ class QueuePanel(QWidget):
             discard(card)
         first = next((entry for entry in entries if entry.queued_ids), None)
         new = [entry for entry in entries if entry.key not in self.cards]
-        if len(new) > NEW_AT_ONCE:
+        if len(new) > most_new:
             self._redraw_timer.start()
-        self.cards |= {entry.key: ActiveCard(entry, self._actions) for entry in new[:NEW_AT_ONCE]}
+        self.cards |= {entry.key: ActiveCard(entry, self._actions) for entry in new[:most_new]}
         for place, entry in enumerate(entry for entry in entries if entry.key in self.cards):
             _place_in_layout(self._card_column, self.cards[entry.key], place)
             self.cards[entry.key].show_entry(entry, entry is first, self._usual_seconds(entry.lead.model_id))
 
     def _show_rows(self, entries: Sequence[QueueEntry]) -> None:
+        """A row whose entry changes is replaced, so the rows that stay need neither moving nor new text."""
         current = {entry.key: entry for entry in entries}
-        for key in [key for key, shown in self.rows.items() if current.get(key) != shown.entry]:
+        for key in [key for key, shown in self.rows.items() if current.get(key) is not shown.entry]:
             discard(self.rows.pop(key))
         for place, entry in enumerate(entries):
             if entry.key not in self.rows:
-                self.rows[entry.key] = FinishedRow(entry, self._actions, self._link)
-                self.rows[entry.key].opened.connect(
-                    functools.partial(self.jobs_opened.emit, list(entry.jobs))
-                )
-            _place_in_layout(self._row_column, self.rows[entry.key], place)
-            self.rows[entry.key].refresh()
-            restyle(self.rows[entry.key], "chosen", any(job.id == self._shown_id for job in entry.jobs))
+                self.rows[entry.key] = made = FinishedRow(entry, self._actions, self._link)
+                made.opened.connect(functools.partial(self.jobs_opened.emit, list(entry.jobs)))
+                made.setProperty("chosen", False)
+                self._row_column.insertWidget(place, made)
+        chosen = (entry.key for entry in entries if any(job.id == self._shown_id for job in entry.jobs))
+        self._mark_row(next(chosen, None))
+
+    def _mark_row(self, chosen_key: str | None) -> None:
+        for key in self.rows.keys() & {self._chosen_key, chosen_key}:
+            restyle(self.rows[key], "chosen", key == chosen_key)
+        self._chosen_key = chosen_key
+
+    def _show_ages(self) -> None:
+        for shown in self.rows.values():
+            shown.refresh()
 
     def _show_status(self, unfinished: int, has_earlier: bool) -> None:
         paused = self._status.paused

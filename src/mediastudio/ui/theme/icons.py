@@ -17,13 +17,9 @@ KIND_ICONS = {"image": "image", "video": "film-strip", "audio": "speaker-high"}
 
 
 def draw_icon(painter: QPainter, rect: QRect, name: str, token: str, size: int = 16) -> None:
-    family, codes = _phosphor()
-    font = QFont(family)
-    font.setPixelSize(size)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    _family, codes = _phosphor()
     painter.save()
-    painter.setFont(font)
+    painter.setFont(_icon_font(size))
     painter.setPen(colour(token))
     painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
     painter.restore()
@@ -40,6 +36,16 @@ def icon_of(name: str, scale: float, size: int = 16) -> QIcon:
             draw_icon(painter, QRect(0, 0, size, size), name, token, size=size)
         icon.addPixmap(picture, mode)
     return icon
+
+
+@functools.cache
+def _icon_font(size: int) -> QFont:
+    family, _codes = _phosphor()
+    font = QFont(family)
+    font.setPixelSize(size)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return font
 
 
 @functools.cache

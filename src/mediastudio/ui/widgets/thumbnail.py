@@ -1,6 +1,8 @@
 """A small rounded preview of an asset."""
 
-from PySide6.QtCore import QRectF, Qt
+import asyncio
+
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +13,7 @@ from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.painting import fill_rounded
+from mediastudio.ui.widgets.thumbnail_image import thumbnail_image
 
 
 class Thumbnail(QWidget):
@@ -40,19 +43,18 @@ class Thumbnail(QWidget):
             self._loading_task.start(self._load(asset))
 
     def show_png(self, png: bytes) -> None:
-        size = self.size() * self.devicePixelRatio()
-        mode = Qt.AspectRatioMode.KeepAspectRatioByExpanding
-        smooth = Qt.TransformationMode.SmoothTransformation
-        self.image = QImage.fromData(png).scaled(size, mode, smooth)
+        self.image = _covering(png, self.size() * self.devicePixelRatio())
         self.update()
 
     async def _load(self, asset: Asset) -> None:
         try:
             if asset.kind == "audio":
                 self.peaks = await self._link.run(self._link.studio.assets.waveform(asset))
-                self.update()
             else:
-                self.show_png(await self._link.run(self._link.studio.assets.thumbnail(asset)))
+                encoded = await self._link.run(self._link.studio.assets.thumbnail(asset))
+                size = self.size() * self.devicePixelRatio()
+                self.image = await asyncio.to_thread(_covering, encoded, size)
+            self.update()
         except StudioError:
             pass  # The icon stays. The stage explains, if the person opens it.
 
@@ -74,6 +76,11 @@ class Thumbnail(QWidget):
         target.setSize(target.size() / self.devicePixelRatio())
         target.moveCenter(self.rect().toRectF().center())
         painter.drawImage(target, self.image)
+
+
+def _covering(encoded: bytes, size: QSize) -> QImage:
+    mode = Qt.AspectRatioMode.KeepAspectRatioByExpanding
+    return thumbnail_image(encoded).scaled(size, mode, Qt.TransformationMode.SmoothTransformation)
 
 
 def draw_peaks(painter: QPainter, room: QRectF, peaks: bytes, ink: QColor) -> None:
