@@ -134,7 +134,8 @@ class Caption:
 class CaptionStyle:
     look: CaptionLook = "boxed"
     font: Typeface = "sans"
-    size: float = 1  # A factor on the size that suits the frame.
+    # A factor on the size that suits the frame. A stored one is read as a float, and a key tells 1 from 1.0.
+    size: float = 1.0
     colour: str = "#ffffff"
     position: CaptionPosition = "bottom"
     area: Area | None = None  # A fixed place, which overrides `position`.
