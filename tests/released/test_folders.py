@@ -13,13 +13,13 @@ from mediastudio.library.query import Query
 from mediastudio.store.database import REVISION
 from mediastudio.studio.studio import open_studio
 from mediastudio.voices.script import Line
-from tests.released.writing import FOLDERS
+from tests.released.writing import BACKUPS, FOLDERS
 from tests.support.standin_models import PICTURES
 
-BACKUPS = FOLDERS.with_name("backups")
 VOICE = "en_US-ljspeech-medium"
-# Each version recorded its own estimates for the same work.
-CREDITS_SPENT = {"0002": Decimal("9.94"), "0003": Decimal("17.79")}
+ASSETS = {"0002": 7, "0003": 22}
+JOBS = {"0002": 9, "0003": 23}
+CREDITS_SPENT = {"0002": Decimal("9.94"), "0003": Decimal("383.925")}
 
 pytestmark = pytest.mark.fast
 
@@ -45,14 +45,19 @@ async def named(studio, text="", **query):
     return {asset.filename: asset for asset in await studio.browsing.find(Query(text, **query))}
 
 
+async def scene(studio):
+    [script] = [script for script in await studio.scripts.all() if script.title == "Scene"]
+    return script
+
+
 def row_counts(path):
     with closing(sqlite3.connect(path)) as db:
         names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE '%words_%'")
         return {name: db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for [name] in names.fetchall()}
 
 
-def test_the_present_format_has_a_folder():
-    assert (FOLDERS / REVISION).is_dir()
+def test_the_present_format_has_a_folder_and_a_backup():
+    assert (FOLDERS / REVISION).is_dir() and (BACKUPS / f"{REVISION}.zip").is_file()
 
 
 async def test_opening_it_loses_no_row(written):
@@ -68,28 +73,28 @@ async def test_a_released_backup_is_restored_whole_and_sends_nothing(folder, arc
     async with open_studio(folder) as studio:
         restored = await studio.exports.restore(archive)
         assets = await named(studio)
-        assert (len(assets), restored.damaged) == (7, [])
+        assert (len(assets), restored.damaged) == (ASSETS[archive.stem], [])
         for asset in assets.values():
             assert hashlib.sha256((await studio.assets.path(asset)).read_bytes()).hexdigest() == asset.sha256
         states = {job.prompt: job.state for job in await studio.jobs.listing()}
         assert (states["In doubt"], states["Too dear"]) == (State.UNKNOWN, State.AWAITING_APPROVAL)
         assert states["Paid for"] is State.SUCCEEDED
-        [script] = await studio.scripts.all()
-        assert (await studio.speech_jobs.plan_script(script)).take(0).prompt == "sequel."
+        script = await scene(studio)
+        assert (await studio.speech_jobs.plan_script(script)).take(0).input["text"] == "sequel."
         assert [*await named(studio, "Stornoway")]
 
 
-async def test_its_assets_keep_their_bytes_marks_and_lineage(studio):
+async def test_its_assets_keep_their_bytes_marks_and_lineage(studio, version):
     assets = await named(studio)
     photo = assets["Küste 海.png"]
     trashed = await named(studio, trashed=True)
     [webp] = await studio.conversions.derivatives(photo)
-    assert len(assets) == 7 and [*trashed] == ["old.txt"]
+    assert len(assets) == ASSETS[version] and [*trashed] == ["old.txt"]
     assert {asset.mode for asset in assets.values()} == {"local", "data_url"}
     for asset in (*assets.values(), *trashed.values(), webp):
         assert hashlib.sha256((await studio.assets.path(asset)).read_bytes()).hexdigest() == asset.sha256
     assert [*await named(studio, starred=True, tag="coast", collection="Episode one")] == [photo.filename]
-    assert [*await named(studio, "ferry")] == ["notes.txt"]
+    assert [*await named(studio, "nine")] == ["notes.txt"]
     assert assets["küste-海.mp4"] in (await studio.browsing.lineage(photo)).generations[1]
     recipe = await studio.recipes.of_asset(assets["paid-for.png"])
     assert (await studio.jobs.get(assets["paid-for.png"].job_id)).input == {"prompt": "Paid for", "seed": 7}
@@ -98,8 +103,9 @@ async def test_its_assets_keep_their_bytes_marks_and_lineage(studio):
 
 async def test_its_jobs_keep_their_states_and_the_queue_carries_on(studio, version):
     await studio.jobs.carry_on()
-    jobs = {job.prompt: job for job in await studio.jobs.listing()}
-    assert len([job for job in jobs.values() if job.task != "convert"]) == 9
+    listed = await studio.jobs.listing()
+    jobs = {job.prompt: job for job in listed}
+    assert len([job for job in listed if job.task != "convert"]) == JOBS[version]
     assert {prompt: job.state for prompt, job in jobs.items() if job.state is not State.SUCCEEDED} == {
         "Failed": State.FAILED,
         "In doubt": State.UNKNOWN,
@@ -112,7 +118,7 @@ async def test_its_jobs_keep_their_states_and_the_queue_carries_on(studio, versi
 
 
 async def test_its_transcript_keeps_its_corrections_original_and_answer(studio):
-    [talk] = (await named(studio, "Stornoway")).values()
+    talk = (await named(studio, "Stornoway"))["talk.mp3"]
     listed = await studio.transcripts.of_asset(talk.id)
     now, original = [(await studio.transcripts.open(listed.id, first)).transcript for first in (False, True)]
     assert (now.words[3].text, original.words[3].text) == ("start?", "begin?")
@@ -129,10 +135,10 @@ async def test_its_voices_script_and_audition_are_whole_and_no_take_is_spoken_ag
     assert blend.mix == "am_onyx*0.7+af_heart*0.3"
     [marked] = [voice for voice in await studio.voices.listing(online=False) if voice.id == VOICE]
     assert (marked.starred, marked.note) == (True, "Calm")
-    [script] = await studio.scripts.all()
+    script = await scene(studio)
     [audition] = await studio.scripts.kept_auditions()
     assert (script.lines, script.cast) == ((Line("Host", "SQL.", pause=1.5),), {"Host": VOICE})
-    assert (await studio.speech_jobs.plan_script(script)).take(0).prompt == "sequel."
+    assert (await studio.speech_jobs.plan_script(script)).take(0).input["text"] == "sequel."
     assert (audition.phrase, audition.ratings) == ("Hello.", {VOICE: 4})
 
 
