@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from mediastudio.backends.hosted.replies import read_model
+from mediastudio.backends.models import Model
 from mediastudio.catalog.carry import carry
 from mediastudio.catalog.comparison import ModelComparison, ModelCriteria, facts_of
 from mediastudio.catalog.form import Form
@@ -176,3 +177,10 @@ def test_a_real_model_that_needs_more_comes_after_one_that_does_not(real_animato
     models = [model for model in real_animators if model.id in wanted]
     uses = file_uses(comparison_of(models), models, "image", kinds_at_hand={"image"})
     assert [use.model.id for use in uses] == [wanted[1], wanted[0], wanted[0]]
+
+
+def test_models_of_one_name_are_told_apart_by_category_or_else_by_id():
+    ids = ("a/veo/text", "a/veo/fast/image", "a/veo/pro/image")
+    models = [Model(each, "Veo", "video", f"{each.rpartition('/')[2]}-to-video") for each in ids]
+    index = ModelIndex([*models, other := Model("a/wan", "Wan", "video", "text-to-video")])
+    assert [index.variant_of(each) for each in (*models, other)] == ["Text to video", "fast", "pro", ""]

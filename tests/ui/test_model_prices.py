@@ -48,7 +48,7 @@ def test_the_job_and_the_order_are_chosen_and_remembered(desk, open_window):
         spoken(desk.browser, LITE)
         == "Motion Lite, about $0.10 for a 5 s clip, $0.02 a second, Image to video"
     )
-    assert "Unknown" in spoken(desk.browser, FORGE)
+    assert "Price unknown" in spoken(desk.browser, FORGE)
     pick(desk, desk.browser.filters.job_button, "A 15 s clip")
     desk.wait(lambda: hosted(desk)[:3] == [AVATAR, TURBO, LITE])
     assert unnamed(desk.browser) == []
@@ -135,4 +135,4 @@ def test_animate_takes_the_picture_along_and_leaves_an_earlier_sound(desk):
     desk.choose(TURBO)
     assert desk.panel.inputs.values()["start_image_url"] == picture.id
     desk.click(desk.browser.filters.chips[0])
-    assert desk.browser.picture is None
+    assert desk.browser.filters.picture is None

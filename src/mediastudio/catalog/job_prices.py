@@ -105,8 +105,8 @@ class JobPrice:
     @property
     def phrase(self) -> str:
         """Such as "$0.35 for a 5 s clip"."""
-        if self.credits == 0:
-            return self.text
+        if not self.credits:
+            return "Price unknown" if self.credits is None else "Free"
         nearest = f"{self.instead}, its {'most' if self.falls_short else 'nearest'}"
         return f"{self.text} for {nearest if self.instead else self.job.words}"
 

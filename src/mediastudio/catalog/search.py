@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mediastudio.backends.models import Model
+from mediastudio.catalog.labels import words
 
 _SEPARATORS = re.compile(r"[\W_]+")
 
@@ -50,6 +51,10 @@ class ModelIndex:
         )
         self.by_id = {model.id: model for model in self.models}
         self.shared_names = {name for name, uses in Counter(m.name for m in self.models).items() if uses > 1}
+        self._namesakes: dict[str, list[Model]] = {}
+        for model in self.models:
+            if model.name in self.shared_names:
+                self._namesakes.setdefault(model.name, []).append(model)
         self._entries = [_entry_for(model) for model in self.models]
 
     def search(
@@ -73,6 +78,18 @@ class ModelIndex:
         if others := set(suggested).difference(entry.model.id for entry in found):
             found = found + [entry for entry in allowed if entry.model.id in others]
         return [entry.model for entry in found]
+
+    def variant_of(self, model: Model) -> str:
+        """What tells it from the other models of its name: its category, or else the parts of its id."""
+        namesakes = [other for other in self._namesakes.get(model.name, ()) if other.id != model.id]
+        if not namesakes:
+            return ""
+        if model.category and all(other.category != model.category for other in namesakes):
+            return words(model.category)
+        own = model.id.split("/")
+        alike = [other for other in namesakes if other.category == model.category] or namesakes
+        shared = set(own).intersection(*(other.id.split("/") for other in alike))
+        return " ".join(part for part in own if part not in shared) or words(model.category)
 
     def categories(self, kind: str = "") -> list[str]:
         return sorted(

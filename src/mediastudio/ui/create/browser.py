@@ -64,7 +64,6 @@ class ModelBrowser(QWidget):
         self._recent: dict[str, float | None] | None = None
         self._is_order_stale = False
         self._is_checking = False
-        self.picture: Asset | None = None  # The picture to animate, while the list is for that.
         self._workflows: list[WorkflowEntry] = []
         self._lists_workflows = False
         self._are_workflows_stale = False
@@ -146,12 +145,12 @@ class ModelBrowser(QWidget):
     def list_animators(self, picture: Asset) -> None:
         self.search.clear()
         self.filters.set_kind("video")
-        self.picture = picture
-        self.filters.set_category(ANIMATING, f"To animate {picture.filename}")
+        self.filters.set_category(ANIMATING, picture)
         self.search.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut) and self._is_order_stale:
+        is_leaving = event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut)
+        if is_leaving and self._is_order_stale and not self._is_list_in_use():
             self._show()
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
@@ -187,7 +186,7 @@ class ModelBrowser(QWidget):
             self._recent = None
         self._comparison = comparison
         self._priced_jobs = jobs
-        if is_same_list and (self.list.underMouse() or self.list.hasFocus()):
+        if is_same_list and self._is_list_in_use():
             # Opening a model reads its schema, which may change its price. The row waits until it is left.
             by_id = self.overview.index.by_id
             entries = [by_id[each.id] if isinstance(each, Model) else each for each in self.list.rows.entries]
@@ -195,6 +194,9 @@ class ModelBrowser(QWidget):
             self._is_order_stale = True
         else:
             self._show()
+
+    def _is_list_in_use(self) -> bool:
+        return self.list.underMouse() or (self.list.hasFocus() and not self._is_checking)
 
     def _save_criteria(self) -> None:
         self._has_criteria = True
@@ -239,8 +241,6 @@ class ModelBrowser(QWidget):
         self._is_checking = False
         self._asking_task.cancel()
         self._checking_task.cancel()
-        if self.filters.category != ANIMATING:
-            self.picture = None
         if self.filters.criteria.jobs != self._priced_jobs:
             self._reloading_task.start(self.reload())
         is_asking = self._connection is not Connection.NO_KEY and bool(
@@ -279,6 +279,7 @@ class ModelBrowser(QWidget):
             await self._link.run(self._link.studio.models.check_inputs(model_ids))
         except StudioError as error:
             self._service_error = error.message
+        await self.reload()
         self._is_checking = False
         self._show_footer()
 

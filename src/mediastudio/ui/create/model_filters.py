@@ -17,6 +17,7 @@ from mediastudio.catalog.labels import words
 from mediastudio.catalog.model_inputs import INPUT_WORDS, Input
 from mediastudio.catalog.money import dollars_text, read_dollars
 from mediastudio.errors import StudioError
+from mediastudio.library.asset import Asset
 from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.widgets.buttons import Chips, IconButton, OnClick, button
 from mediastudio.ui.widgets.dialogs import ask_text
@@ -55,7 +56,7 @@ class ModelFilters(QWidget):
         self._categories = categories
         self.criteria = ModelCriteria()
         self.category = ""
-        self._category_words = ""
+        self.picture: Asset | None = None  # The picture to animate, while the list is for that.
         self._asking_task = LatestTask(self)
         self.kinds = Chips({kind: kind.title() or "All" for kind in ("", *KINDS)}, self._on_kind)
         self.filter_button = IconButton("funnel-simple", "Filter the models", self.offer_filters, side=32)
@@ -80,14 +81,15 @@ class ModelFilters(QWidget):
         self.kinds.buttons[kind].setChecked(True)
         self._show()
 
-    def set_category(self, category: str, chip_words: str = "") -> None:
+    def set_category(self, category: str, picture: Asset | None = None) -> None:
         self.category = category
-        self._category_words = chip_words or words(category)
+        self.picture = picture
         self._show()
         self.changed.emit()
 
     def clear(self) -> None:
         self.category = ""
+        self.picture = None
         self.kinds.buttons[""].setChecked(True)
         self._choose(max_credits=None, takes=())
 
@@ -156,9 +158,9 @@ class ModelFilters(QWidget):
 
     def _on_kind(self) -> None:
         if self.category not in self._categories(self.kinds.value):
-            self.category = ""
-        self._show()
-        self.changed.emit()
+            self.set_category("")
+        else:
+            self.set_category(self.category, self.picture)
 
     def _show(self) -> None:
         jobs = [self.criteria.jobs.of(product) for product in _PRODUCTS[self.kinds.value]]
@@ -198,7 +200,8 @@ class ModelFilters(QWidget):
         """Each filter's name, and what takes it off."""
         filters: list[tuple[str, OnClick]] = []
         if self.category:
-            filters.append((self._category_words, functools.partial(self.set_category, "")))
+            name = f"To animate {self.picture.filename}" if self.picture else words(self.category)
+            filters.append((name, functools.partial(self.set_category, "")))
         for wanted in self.criteria.takes:
             filters.append((f"Takes {INPUT_WORDS[wanted]}", functools.partial(self._toggle_input, wanted)))
         if (limit := self.criteria.max_credits) is not None:

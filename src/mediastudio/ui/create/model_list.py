@@ -32,7 +32,7 @@ class WorkflowEntry(NamedTuple):
 ModelOrHeading = Model | WorkflowEntry | str  # A string is a section's heading.
 Index = QModelIndex | QPersistentModelIndex
 
-ROW_HEIGHT = 54
+ROW_HEIGHT = 58
 HEADING_HEIGHT = 32
 _YOUR_RUNS = "your runs: "
 _ROOT = QModelIndex()
@@ -145,16 +145,17 @@ class _ModelRowPainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry = self._view.rows.entries[index.row()]
-        box = option.rect.adjusted(8, 1, -4, -1)
-        inside = box.adjusted(9, 0, -9, 0)
+        box = option.rect.adjusted(10, 3, -4, -3)
+        inside = box.adjusted(8, 0, -8, 0)
         painter.setFont(self._small_font)
         if isinstance(entry, str):
             draw_text(painter, inside.adjusted(0, 6, 0, 0), entry, "muted")
             return
-        if entry.id == self._view.chosen_id or option.state & QStyle.StateFlag.State_MouseOver:
-            fill_rounded(painter, box, "selected" if entry.id == self._view.chosen_id else "hover")
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            outline_rounded(painter, box, "accent_text")
+        is_chosen = entry.id == self._view.chosen_id
+        if is_chosen or option.state & QStyle.StateFlag.State_MouseOver:
+            fill_rounded(painter, box, "selected" if is_chosen else "hover")
+        has_focus = option.state & QStyle.StateFlag.State_HasFocus
+        outline_rounded(painter, box, "accent_text" if has_focus else "accent" if is_chosen else "line")
         first_line = QRect(inside.x(), inside.y() + 8, inside.width(), 19)
         if isinstance(entry, Model):
             first_line = self._paint_model(painter, first_line, entry)
@@ -192,15 +193,15 @@ class _ModelRowPainter(QStyledItemDelegate):
 def _details(model: Model, overview: ModelOverview) -> list[str]:
     """What a row says under the name, the most needed first."""
     usual = overview.usual_seconds.get(model.id)
-    variant = model.id.split("/", 2)[-1] if model.id.count("/") > 2 else model.id.partition("/")[2]
+    variant = overview.index.variant_of(model)
     details = (
-        variant if model.name in overview.index.shared_names else "",
+        variant,
         f"{size_text(model.to_download)} to download" if model.to_download else "",
         dollar_rate_text(model.price) if model.price and model.price.rate else "",
         f"{_YOUR_RUNS}{duration_text(usual)}" if usual else "",
         words(model.category or model.kind),
     )
-    text = [detail for detail in details if detail]
+    text = list(dict.fromkeys(filter(None, details)))
     return [text[0][:1].upper() + text[0][1:], *text[1:]] if text and text[0] != variant else text
 
 

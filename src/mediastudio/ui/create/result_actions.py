@@ -68,7 +68,7 @@ class ResultActions:
 
     def choose_listed(self, model_id: str) -> None:
         """Opens a model from the list, with the picture if the list is of the models to animate one."""
-        picture = self._browser.picture
+        picture = self._browser.filters.picture
         self._choose_model(model_id, functools.partial(_with_picture, picture) if picture else None)
 
     def _steps_by_kind(self, job: Job, asset: Asset) -> list[Offer]:

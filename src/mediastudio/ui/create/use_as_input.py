@@ -44,8 +44,10 @@ def offer_animators(
 ) -> None:
     """Opens a menu of the models that animate a picture, with their prices. `use` gets the model's id."""
     menu = new_menu(anchor)
-    for model in animators(comparison):
-        name = model.id if model.name in comparison.overview.index.shared_names else model.name
+    models = animators(comparison)
+    for model in models:
+        has_namesake = any(other.name == model.name for other in models if other is not model)
+        name = f"{model.name}, {comparison.overview.index.variant_of(model)}" if has_namesake else model.name
         text = f"{menu_text(name, 50)}\t{comparison.facts[model.id].price.phrase}"
         menu.addAction(text, functools.partial(use, model.id))
     menu.addSeparator()
