@@ -72,6 +72,10 @@ def test_a_model_that_cannot_make_the_length_is_priced_at_its_nearest():
     assert priced("second", CLIP, form(duration={"type": "integer", "minimum": 6})).credits == 60
 
 
+def test_a_clip_whose_length_cannot_be_set_is_not_promised_at_that_length():
+    assert priced("video", SampleJob("clip", 10), form(prompt={"type": "string"})).text == "~$0.01"
+
+
 def test_one_picture_is_priced_although_the_default_is_four():
     four = form(num_images={"type": "integer", "minimum": 1, "default": 4})
     assert priced("image", PICTURE, four).credits == 10
@@ -79,7 +83,7 @@ def test_one_picture_is_priced_although_the_default_is_four():
 
 def test_a_size_that_is_billed_at_an_unstated_multiple_is_unknown():
     sizes = form(resolution={"enum": ["1K", "2K", "4K"], "default": "1K"})
-    assert priced("image", PICTURE, sizes).remark == "These may cost more: Resolution."
+    assert priced("image", PICTURE, sizes).remark.endswith("These may cost more: Resolution.")
     assert priced("image", SampleJob("picture", 4), sizes).text == "Unknown"
 
 
@@ -138,7 +142,7 @@ def test_the_list_agrees_with_the_form_on_every_real_schema(real, jobs):
             if None in on_button:
                 assert listed.credits is None or listed.is_by_rate_alone, model.id
             else:
-                assert listed.credits == sum(on_button) and listed.is_from_form, model.id
+                assert listed.credits == sum(on_button), model.id
             outcomes[listed.credits is not None] += 1
     assert outcomes[True] > 0.8 * outcomes.total()
 

@@ -16,7 +16,7 @@ def test_the_client_compares_and_warns_of_what_is_unchecked(service, client):
     with pytest.warns(StudioWarning, match="6 models have not been checked"):
         assert client.models.compare(kind="video", takes="end-picture") == []
     [found] = client.models.compare(kind="video", takes="end-picture", check=True)
-    assert (found.model.id, found.credits, found.by_rate_alone) == (TURBO, 200, False)
+    assert (found.model.id, found.credits, found.by_rate_alone) == (TURBO, 200, True)
     with refused("invalid_input"):
         client.models.compare(takes=["hat"])
 

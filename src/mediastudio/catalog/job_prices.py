@@ -80,7 +80,7 @@ class SampleJobs:
 class JobPrice:
     job: SampleJob
     credits: Decimal | None  # None where it cannot be known.
-    # False if it follows from the rate alone, so that a model's own lengths or sizes may raise it.
+    # False if it follows from the rate alone, as no form is known to set the job's length or size.
     is_from_form: bool = False
     instead: str = ""  # What is priced if the model cannot make just that job, such as "8 s".
     falls_short: bool = False  # That is less than the job.
@@ -115,9 +115,11 @@ class JobPrice:
         """How far the price can be trusted."""
         if self.credits is None:
             return "Its rate does not tell what this job would cost."
-        if self.is_by_rate_alone:
-            return "This is from its rate alone. The model may make another length or size."
-        return f"These may cost more: {', '.join(self.dearer_options)}." if self.dearer_options else ""
+        sentences = (
+            self.is_by_rate_alone and "This is from its rate alone. It may make another length or size.",
+            self.dearer_options and f"These may cost more: {', '.join(self.dearer_options)}.",
+        )
+        return " ".join(sentence for sentence in sentences if sentence)
 
 
 def read_sample_jobs(text: str) -> SampleJobs:
@@ -150,7 +152,7 @@ def job_price(price: Price | None, form: Form | None, job: SampleJob) -> JobPric
     return JobPrice(
         job=job,
         credits=None if None in estimates else sum(filter(None, estimates), Decimal(0)),
-        is_from_form=True,
+        is_from_form=made is not None or job.product == "speech",
         instead=f"{round(float(made), 1):g} {unit}" if made and is_other else "",
         falls_short=made is not None and is_other and made < job.amount,
         dearer_options=tuple(field.label for field in dearer_options(form)),
