@@ -1,8 +1,9 @@
 """Models side by side: ordered and limited by the price of one job, and filtered by what they take."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from mediastudio.backends.models import Model
@@ -52,18 +53,27 @@ class ModelComparison:
     facts: dict[str, ModelFacts] = field(default_factory=dict)  # For every model in the overview.
     is_complete: bool = True  # False while cached schemas remain to be gone through.
 
-    def select(self, found: Sequence[Model], criteria: ModelCriteria) -> ModelSelection:
-        """`found` is in the order of the best match, which also settles ties."""
+    def select(
+        self, found: Sequence[Model], criteria: ModelCriteria, recent: Collection[str] | None = None
+    ) -> ModelSelection:
+        """`found` is in the order of the best match, which also settles ties. This runs on every keystroke.
+
+        `recent` are the models used lately, if they are not to be those of the overview.
+        """
         models = list(found)
         unchecked = []
         unpriced = 0
         if wanted := frozenset(criteria.takes):
             models = [model for model in models if self._may_take(model, wanted)]
         if (limit := criteria.max_credits) is not None:
-            costs = [self.facts[model.id].price.credits for model in models]
-            unpriced = sum(cost is None for cost in costs)
-            models = [m for m, cost in zip(models, costs, strict=True) if cost is not None and cost <= limit]
-        self._sort(models, criteria.order)
+            costs = self._costs
+            priced = [model for model in models if model.id in costs]
+            unpriced = len(models) - len(priced)
+            models = [model for model in priced if costs[model.id] <= limit]
+        if criteria.order != "match":
+            places = self._places(criteria.order, self.overview.usual_seconds if recent is None else recent)
+            last = len(self.facts)
+            models.sort(key=lambda model: places.get(model.id, last))
         if wanted:
             unchecked = [model for model in models if not wanted <= self.facts[model.id].inputs.takes]
             models = [model for model in models if wanted <= self.facts[model.id].inputs.takes]
@@ -75,13 +85,29 @@ class ModelComparison:
         inputs = self.facts[model.id].inputs
         return wanted - inputs.takes <= inputs.may_take
 
-    def _sort(self, models: list[Model], order: ModelOrder) -> None:
+    def _places(self, order: ModelOrder, recent: Collection[str]) -> dict[str, int]:
         if order == "recent":
-            places = {model_id: place for place, model_id in enumerate(self.overview.usual_seconds)}
-            models.sort(key=lambda model: places.get(model.id, len(places)))
-        elif order != "match":
-            sign = 1 if order == "cheapest" else -1
-            models.sort(key=lambda model: price_rank(self.facts[model.id].price, sign))
+            return {model_id: place for place, model_id in enumerate(recent)}
+        return self._cheapest_places if order == "cheapest" else self._dearest_places
+
+    @cached_property
+    def _costs(self) -> dict[str, Decimal]:
+        prices = ((model_id, facts.price.credits) for model_id, facts in self.facts.items())
+        return {model_id: credits for model_id, credits in prices if credits is not None}
+
+    @cached_property
+    def _cheapest_places(self) -> dict[str, int]:
+        return self._places_by_price(sign=1)
+
+    @cached_property
+    def _dearest_places(self) -> dict[str, int]:
+        return self._places_by_price(sign=-1)
+
+    def _places_by_price(self, sign: int) -> dict[str, int]:
+        """Models of one price share a place. Whole numbers sort several times faster than the prices."""
+        ranks = {model_id: price_rank(facts.price, sign) for model_id, facts in self.facts.items()}
+        places = {rank: place for place, rank in enumerate(sorted(set(ranks.values())))}
+        return {model_id: places[rank] for model_id, rank in ranks.items()}
 
 
 def facts_of(model: Model, jobs: SampleJobs) -> ModelFacts:

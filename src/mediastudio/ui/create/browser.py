@@ -61,7 +61,7 @@ class ModelBrowser(QWidget):
         self._priced_jobs = SampleJobs()
         self._selection = ModelSelection([], [], 0)
         # The models used lately, as they were when the person last looked anew. A job so moves no row.
-        self._recent: dict[str, float | None] | None = None
+        self._recent: list[str] | None = None
         self._is_order_stale = False
         self._is_checking = False
         self._workflows: list[WorkflowEntry] = []
@@ -126,7 +126,7 @@ class ModelBrowser(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if self._are_workflows_stale:
             self.list_workflows()
-        if not event.spontaneous() and list(self._recent or ()) != list(self.overview.usual_seconds):
+        if not event.spontaneous() and self._recent != list(self.overview.usual_seconds):
             self._recent = None
             self._show()
 
@@ -286,18 +286,18 @@ class ModelBrowser(QWidget):
     def _arranged(self) -> list[ModelOrHeading]:
         query = self.search.text().strip()
         criteria = self.filters.criteria
+        overview = self.overview
         if self._recent is None:
-            self._recent = self.overview.usual_seconds
-        overview = dataclasses.replace(self.overview, usual_seconds=self._recent)
+            self._recent = list(overview.usual_seconds)
         found = overview.index.search(query, self.kinds.value, self.filters.category, self._suggested)
-        self._selection = dataclasses.replace(self._comparison, overview=overview).select(found, criteria)
+        self._selection = self._comparison.select(found, criteria, self._recent)
         workflows = self._workflows_for(query)
         entries: list[ModelOrHeading] = [*workflows] if query else []
         if query or criteria.order != "match":
             entries += self._selection.models
         else:
             entries = ["Workflows", *workflows[:MOST_WORKFLOWS]] if workflows else []
-            for heading, models in overview.sections(self._selection.models):
+            for heading, models in overview.sections(self._selection.models, self._recent):
                 entries += [heading, *models]
         if self._selection.unchecked:
             entries += ["Not checked yet", *self._selection.unchecked]
