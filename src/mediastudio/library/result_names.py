@@ -97,8 +97,7 @@ def _other_shape(info: MediaInfo, width: int | None, height: int | None) -> str:
 
 def _other_value(db: Connection, field: str, value: Any, earlier: Any) -> str:
     if isinstance(value, str) and is_asset_id(value):
-        filename = db.scalar(select(assets.c.filename).where(assets.c.id == value))
-        return _shortened(PurePath(filename or "").stem)
+        return _new_words(_stem_of(db, value), _stem_of(db, str(earlier)))
     if isinstance(value, str):
         is_link = "://" in value[:20] or value.startswith("data:")
         return "" if is_link else _new_words(value, earlier if isinstance(earlier, str) else "")
@@ -107,6 +106,10 @@ def _other_value(db: Connection, field: str, value: Any, earlier: Any) -> str:
     if isinstance(value, int | float) and (field != "seed" or len(str(value)) <= _LONGEST_SEED):
         return f"{_shortened(field)}-{value:g}"
     return ""
+
+
+def _stem_of(db: Connection, asset_id: str) -> str:
+    return PurePath(db.scalar(select(assets.c.filename).where(assets.c.id == asset_id)) or "").stem
 
 
 def _new_words(text: str, earlier: str) -> str:
