@@ -11,7 +11,9 @@ def test_a_folder_is_cropped_saved_and_listed_by_size(run, tmp_path):
     (folder / "wide.png").write_bytes(samples.noise((200, 100)))
     (folder / "notes.txt").write_text("Hello")
     cropped = run("crop", "1:1", "trip", "--width", 50, "-o", "out")
-    assert [Image.open(path).size for path in cropped["saved"]] == [(50, 50)]
+    [saved] = cropped["saved"]
+    with Image.open(saved) as image:
+        assert image.size == (50, 50)
     assert len(cropped["skipped"]) == 1
     [small] = run("resize", cropped["assets"][0]["asset_id"], "--height", 10)["assets"]
     assert (small["width"], small["height"]) == (10, 10)

@@ -63,6 +63,6 @@ async def test_pictures_and_videos_are_cropped_and_the_rest_is_named(studio):
     ]
     assert reframed.sentence == (
         "Made 2 files. Skipped 1 (already that shape and size): square.png. "
-        "Skipped 1 (no picture or video): note.txt."
+        "Skipped 1 (cannot be cropped or resized): note.txt."
     )
     assert [failure.error.code for failure in reframed.failures] == ["asset_not_found"]

@@ -6,6 +6,8 @@ from mediastudio.runs.run import Consent
 from mediastudio.runs.step import Step
 from tests.library.helpers import names, picture
 from tests.support import samples
+from tests.support.driving import make
+from tests.support.standin_models import PICTURES
 
 WORDS = "The tide had turned at last"
 
@@ -22,6 +24,14 @@ async def test_a_result_is_named_by_what_differs(studio):
     assert await card(studio, "The tide had turned at noon") == "the-tide-had-turned-at-noon.png"
     assert await card(studio, aspect_ratio="9:16") == "the-tide-had-turned-at-9x16.png"
     assert await card(studio, subtitle="Part two") == "the-tide-had-turned-at-part-two.png"
+    assert await card(studio, palette="graphite") == "the-tide-had-turned-at-graphite.png"
+
+
+async def test_paid_takes_are_told_apart_by_a_chosen_seed_or_a_number(connected):
+    asked = [{"seed": 1}, {"seed": 7}, {"seed": 123_456}, {"seed": 234_567, "num_images": 2}]
+    jobs = [await make(connected, PICTURES, prompt="Hills", **values) for values in asked]
+    made = [asset.filename for job in jobs for asset in job.assets]
+    assert made[:3] == ["hills.png", "hills-seed-7.png", "hills-2.png"] and len(set(made)) == 5
 
 
 async def test_like_edits_are_numbered_and_the_trash_keeps_its_names(studio):

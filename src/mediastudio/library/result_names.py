@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import Any
@@ -16,6 +17,7 @@ from mediastudio.store.tables import assets, jobs
 
 _SHAPES = ((1, 1), (16, 9), (9, 16), (4, 5), (5, 4), (4, 3), (3, 4), (3, 2), (2, 3), (21, 9))
 _LONGEST_SEED = 4  # Digits. A longer seed was drawn at random, and says less than a number does.
+_UNREADABLE = re.compile(r"://|^data:|-->|[0-9a-fA-F]{12}")  # A link, timed captions or an id.
 _COMPARED_WORDS = 300
 _MOST_WORDS = 3
 _LONGEST_DIFFERENCE = 24  # Characters.
@@ -99,13 +101,21 @@ def _other_value(db: Connection, field: str, value: Any, earlier: Any) -> str:
     if isinstance(value, str) and is_asset_id(value):
         return _new_words(_stem_of(db, value), _stem_of(db, str(earlier)))
     if isinstance(value, str):
-        is_link = "://" in value[:20] or value.startswith("data:")
-        return "" if is_link else _new_words(value, earlier if isinstance(earlier, str) else "")
+        return _other_text(value, earlier if isinstance(earlier, str) else "")
     if isinstance(value, bool):
         return _shortened(field if value else f"no {field}")
     if isinstance(value, int | float) and (field != "seed" or len(str(value)) <= _LONGEST_SEED):
         return f"{_shortened(field)}-{value:g}"
     return ""
+
+
+def _other_text(text: str, earlier: str) -> str:
+    from mediastudio.backends.local.speech.piper_voices import display_name
+
+    if _UNREADABLE.search(text[:_COMPARED_WORDS]):
+        return ""
+    is_choice = len(text.split(maxsplit=1)) == 1  # Such as `zoom_out`, or a voice.
+    return _shortened(display_name(text)) if is_choice else _new_words(text, earlier)
 
 
 def _stem_of(db: Connection, asset_id: str) -> str:

@@ -34,7 +34,7 @@ class Reframed(NamedTuple):
         sentences = [f"Made {counted(len(self.done), 'file')}." if self.done else "Made nothing."]
         for code, reason in (
             ("nothing_to_do", "already that shape and size"),
-            ("unsupported_type", "no picture or video"),
+            ("unsupported_type", "cannot be cropped or resized"),
         ):
             if names := [each.name for each in self.skipped if each.error.code == code]:
                 sentences.append(f"Skipped {len(names):,} ({reason}): {first_few(names, 3)}.")

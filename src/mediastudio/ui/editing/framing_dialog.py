@@ -161,7 +161,7 @@ class FramingDialog(QDialog):
         if not changed:
             return "They all fit already."
         skipped = self._total - changed
-        rest = f" It skips {skipped:,}, which fit already or are no pictures or videos." if skipped else ""
+        rest = f" It skips {skipped:,}, which fit already or cannot be cropped." if skipped else ""
         return f"This makes {counted(changed, 'new file')}, and the originals are unchanged.{rest}"
 
 

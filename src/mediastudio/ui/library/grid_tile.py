@@ -13,7 +13,7 @@ from mediastudio.ui.library.asset_text import cost_text, match_text
 from mediastudio.ui.library.tile_loader import RADIUS, TilePicture
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.widgets.formatting import clock, measures_text
+from mediastudio.ui.widgets.formatting import length_clock, measures_text
 from mediastudio.ui.widgets.painting import LEFT, draw_text, fill_rounded
 
 PAD = 6
@@ -107,7 +107,7 @@ def _paint_badges(painter: QPainter, room: QRect, tile: GridTile) -> None:
     if tile.members > 1:
         _badge(painter, room, top, icon="stack", text=f"{tile.members:,}", at_right=True)
     if tile.asset.kind == "video":
-        length = clock(round(tile.asset.info.duration or 0))
+        length = length_clock(tile.asset.info.duration or 0)
         _badge(painter, room, bottom, icon="play-fill", text=length, at_right=True)
 
 

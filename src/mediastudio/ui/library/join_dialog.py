@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QAbstractItemView, QDialog, QListWidget, QListWidg
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.names import natural_order
-from mediastudio.transcripts.times import clock
 from mediastudio.ui.widgets.buttons import button
 from mediastudio.ui.widgets.dialogs import accepted, fill_dialog
+from mediastudio.ui.widgets.formatting import length_clock
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import row
 
@@ -36,7 +36,7 @@ class JoinDialog(QDialog):
         self.join_button = button("Join", self.accept, "accent")
         self.join_button.setDefault(True)
         is_video = assets[0].kind == "video"
-        total = clock(sum(asset.info.duration or 0 for asset in assets))
+        total = length_clock(sum(asset.info.duration or 0 for asset in assets))
         shape = " The first sets the shape." if is_video else ""
         fill_dialog(
             self,
@@ -55,7 +55,7 @@ class JoinDialog(QDialog):
     def _show(self, assets: Sequence[Asset]) -> None:
         self.list.clear()
         for asset in assets:
-            item = QListWidgetItem(f"{asset.filename} · {clock(asset.info.duration or 0)}", self.list)
+            item = QListWidgetItem(f"{asset.filename} · {length_clock(asset.info.duration or 0)}", self.list)
             item.setData(_ASSET_ID, asset.id)
         self.list.setCurrentRow(0)
 

@@ -1,5 +1,6 @@
 """How one entry of the list view looks, and the header above them."""
 
+import datetime
 from collections.abc import Mapping
 from pathlib import PurePath
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from mediastudio.ui.library.asset_text import cost_text, created_text
 from mediastudio.ui.library.grid_tile import LINE, GridTile, paint_picture, second_line
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
-from mediastudio.ui.widgets.formatting import clock
+from mediastudio.ui.widgets.formatting import length_clock
 from mediastudio.ui.widgets.painting import (
     LEFT,
     RIGHT,
@@ -78,7 +79,7 @@ def cell_texts(tile: GridTile, model_names: Mapping[str, str]) -> dict[Sort, str
     return {
         "kind": _KIND_WORDS.get(asset.kind, "Text" if asset.kind == "document" else "Other"),
         "size": size_text(asset.size),
-        "length": clock(asset.info.duration) if asset.info.duration else "",
+        "length": length_clock(asset.info.duration) if asset.info.duration else "",
         "newest": created_text(asset),
         "model": model_names.get(asset.model_id or "", ""),
         "cost": cost_text(asset),
@@ -114,7 +115,9 @@ def paint_row(
             continue
         text = texts[each.sort]
         if each.sort == "newest" and painter.fontMetrics().horizontalAdvance(text) > box.width():
-            text = text.partition(",")[0]  # The day alone.
+            day, _, time = text.partition(", ")
+            is_today = datetime.date.fromtimestamp(tile.asset.created_at) == datetime.date.today()
+            text = f"Today, {time}" if is_today else day
         draw_text(painter, box, text, "muted", each.align)
 
 

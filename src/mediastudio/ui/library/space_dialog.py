@@ -111,7 +111,7 @@ class SpaceDialog(QDialog):
         both.setStretch(1, 5)
         top = column(Label("Space used", "title"), self.summary, spacing=4)
         column(top, both, row(None, close_button), on=self, spacing=16, margins=20)
-        self.resize(820, 500)
+        self.resize(820, 460)
         close_button.setFocus()
         self._measuring_task.start(self._measure())
 
