@@ -3,7 +3,8 @@
 import time
 
 from mediastudio.ui.queue.panel import MOST_CARDS
-from tests.support.driving import title
+from tests.support.driving import TITLE, title
+from tests.support.workflows import run_sheet, sheet_of
 
 
 def keys_from_top(widgets):
@@ -36,3 +37,11 @@ def test_a_row_grows_older_with_no_event(open_window, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: later)
     desk.queue._ages_timer.start(1)
     desk.wait(lambda: row.detail.text().startswith("2 min ago"))
+
+
+def test_a_finished_workflow_is_shown_by_its_last_result(open_window):
+    desk = open_window()
+    first = {"id": "first", "model": TITLE, "input": {"text": "First", "resolution": "480p"}}
+    last = {"id": "last", "model": TITLE, "input": {"text": "Last", "resolution": "480p"}}
+    report = desk.run(run_sheet(desk.studio, sheet_of(first, last, rows=None)))
+    assert desk.wait(lambda: desk.queue.rows.get(report.run_id)).entry.lead.prompt == "Last"

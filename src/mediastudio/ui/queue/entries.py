@@ -20,10 +20,14 @@ class QueueEntry:
 
     @cached_property
     def lead(self) -> Job:
-        """The job whose state the entry shows: the most urgent, or else the first that has a result."""
+        """The job whose state the entry shows: the most urgent, or else the first that has a result.
+
+        A film's or a workflow's final result comes from its last step, so there it is the last.
+        """
         if self.unfinished:
             return self.unfinished[0]
-        return min(self.jobs, key=lambda job: (not job.assets, job.state is not State.SUCCEEDED))
+        jobs = self.jobs[::-1] if self.jobs[0].run_name else self.jobs
+        return min(jobs, key=lambda job: (not job.assets, job.state is not State.SUCCEEDED))
 
     @cached_property
     def canceled_count(self) -> int:
