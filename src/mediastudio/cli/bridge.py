@@ -44,6 +44,7 @@ JOB_MAKING_TOOLS = {
     "film__render",
     "transcript__export",
     "voice__speak_script",
+    "library__edit",
 }
 UNREPEATABLE_TOOLS = {"drive__move", "transcript__edit"}  # A second call could change something else.
 SERVER_ERROR = -32000
@@ -99,7 +100,7 @@ class Bridge:
 
     async def _reply_to(self, message: Json) -> Json:
         progress = _CallProgress()
-        for _ in range(1 if _tool_of(message) in UNREPEATABLE_TOOLS else TRIES):
+        for _ in range(TRIES if _may_repeat(message) else 1):
             if (reply := await self._deliver(message, progress)) and not _was_cut_off(reply):
                 break
             await asyncio.sleep(0.2)
@@ -261,6 +262,14 @@ def _tool_of(message: Json) -> str | None:
         case {"method": "tools/call", "params": {"name": str(name)}}:
             return name
     return None
+
+
+def _may_repeat(message: Json) -> bool:
+    """A call for `fresh` takes would pay for more of them, unless it has a `request_id`."""
+    match message:
+        case {"params": {"arguments": {"fresh": [_, *_]}}}:
+            return False
+    return _tool_of(message) not in UNREPEATABLE_TOOLS
 
 
 def _with_wait_of_at_most(message: Json, seconds: float) -> Json:

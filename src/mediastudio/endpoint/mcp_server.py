@@ -46,6 +46,9 @@ _MAIN_ARGUMENTS = (
     "to",
     "filename",
     "format",
+    "edit",
+    "kind",
+    "name",
     "query",
     "question",
 )

@@ -38,11 +38,13 @@ def _refuse_blank(text: str) -> str:
     return text
 
 
-Wait = Annotated[float, Field(ge=0, le=LONGEST_WAIT, description="The longest that the call may take.")]
+Wait = Annotated[float, Field(ge=0, le=LONGEST_WAIT, description="Then it answers `running`.")]
 Limit = Annotated[int, Field(ge=1, description=f"The most rows wanted. A page has at most {LONGEST_PAGE}.")]
 Cursor = Annotated[
-    str, Field(pattern=r"^[0-9]{0,18}(\.[0-9]{1,12})?$", description="The `next_cursor` of the page before.")
+    str, Field(pattern=r"^[0-9]{0,18}(\.[0-9]{1,12})?$", description="The last `next_cursor`.")
 ]
+Save = Annotated[bool, Field(description="Saves it for the person to open, even in a dry run.")]
+DryRun = Annotated[bool, Field(description="Only check and price it.")]
 ShortText = Annotated[str, Field(max_length=1000)]
 NonBlankText = Annotated[ShortText, Field(min_length=1), pydantic.AfterValidator(_refuse_blank)]
 AssetId = Annotated[NonBlankText, Field(description="An asset's `asset_id` or `path`.")]
@@ -97,7 +99,8 @@ class Tool:
     def input_schema(self) -> Json:
         schema = self.arguments.model_json_schema()
         fields = {name: _plain(field) for name, field in schema["properties"].items()}
-        return {name: part for name, part in schema.items() if name != "title"} | {"properties": fields}
+        kept = {name: part for name, part in schema.items() if name not in ("title", "description")}
+        return kept | {"properties": fields}
 
     @functools.cached_property
     def listed(self) -> types.Tool:
@@ -175,6 +178,6 @@ def _plain(field: Json) -> Json:
     """A field's schema without its union, which several clients cannot pass on to their models."""
     field = field | next((option for option in field.get("anyOf", ()) if option != {"type": "null"}), {})
     left_out = {"title", "anyOf"}
-    if field.get("default") in (None, ""):
+    if field.get("default") in (None, "") or field["default"] is False:
         left_out.add("default")
     return {keyword: value for keyword, value in field.items() if keyword not in left_out}

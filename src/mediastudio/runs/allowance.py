@@ -19,6 +19,13 @@ class Allowance:
         self._spending = spending
         self._engine = engine
 
+    def used(self) -> Decimal:
+        """Today, with what the agent has queued."""
+        return self._spending.committed(self._agent)
+
+    def left(self) -> Decimal:
+        return max(Decimal(0), self._credits - self.used())
+
     def question(self, job: Job) -> str | None:
         """What to put to the person, unless the job fits."""
         return self.question_for_run([job])
@@ -32,7 +39,7 @@ class Allowance:
         total = sum((job.estimate or Decimal(0) for job in paid), Decimal(0))
         if not total:
             return None
-        left = max(Decimal(0), self._credits - self._spending.committed(self._agent))
+        left = self.left()
         if total <= left:
             return None
         cost = cost_sentence(paid[0].price, total)

@@ -1,12 +1,14 @@
 """A job or a pick as a tool's reply, in the states and codes of the hosted service."""
 
 from mediastudio.agents.pick import Pick
+from mediastudio.backends.models import ModelUse
 from mediastudio.endpoint.asset_replies import asset_rows, previews
 from mediastudio.endpoint.replies import Reply, failed, paged, paged_from
 from mediastudio.endpoint.schemas import ASSET, NEXT_CURSOR, Json, extended, record, rows, text, typed
 from mediastudio.endpoint.tool import ToolCall
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State
+from mediastudio.library.asset import Asset
 from mediastudio.library.unconfirmed import confirmation_advice
 from mediastudio.studio.agents.drive import can_see
 from mediastudio.studio.jobs.results import job_json, timestamp
@@ -40,6 +42,7 @@ JOB = extended(
         "estimated_credits": typed("number", nullable=True),
         "charged": text("`no`, `maybe` or `yes`."),
         "note": text("Anything else to know about it."),
+        "download": text("What it must first download, with the size. Tell the person if that is large."),
         "assets": rows(ASSET, "Once it has succeeded."),
         "next_cursor": NEXT_CURSOR,
     },
@@ -92,6 +95,10 @@ def job_facts(job: Job) -> Json:
     return about | {"requester": job.requester}
 
 
+def download_json(notice: str) -> Json:
+    return {"download": notice} if notice else {}
+
+
 def with_shots(reply: Reply, shots: list[Json], start: int) -> Reply:
     """Those of a long film would not all fit in a reply, so they come in pages."""
     about = {name: value for name, value in reply.data.items() if name not in _SHOT_PAGE}
@@ -109,6 +116,8 @@ async def job_reply(call: ToolCall, job: Job, start: int = 0) -> Reply:
     if job.is_unconfirmed:
         about["note"] = f"{_RECOVERED} {confirmation_advice(job.id)} {about.get('note', '')}".strip()
     if not job.is_finished:
+        if job.is_local:
+            about |= download_json(await call.studio.downloads.notice([ModelUse(job.model_id, job.input)]))
         obstacle = None if job.needs_person else await call.studio.jobs.obstacle(job)
         return Reply(
             about | {"message": f"It needs the person. {obstacle.message}" if obstacle else job_message(job)}
@@ -122,6 +131,10 @@ async def job_reply(call: ToolCall, job: Job, start: int = 0) -> Reply:
     visible = [asset for asset in job.assets if can_see(call.agent, asset)]
     if not visible:
         return failed(StudioError("access_denied", _HIDDEN), about)
+    return await _assets_reply(call, job, about, visible, start)
+
+
+async def _assets_reply(call: ToolCall, job: Job, about: Json, visible: list[Asset], start: int) -> Reply:
     if "shots" in job.facts:
         listed = await asset_rows(call.studio, visible, with_files=True)
         reply = Reply(about | {"duration": job.facts["duration"], "assets": listed})

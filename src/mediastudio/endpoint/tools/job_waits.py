@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+from collections.abc import Sequence
 from typing import Any
 
 from mediastudio.endpoint.replies import Reply
@@ -14,6 +15,10 @@ from mediastudio.jobs.job import Job, State, as_one
 _NO_WINDOW = (
     "It waits for the person, and the window is closed. They must open Media Studio to Allow or Decline it, "
     "or run `mediastudio jobs retry {job_id}`. Tell them; do not send it again."
+)
+_EARLIER_STEP = (
+    "This job is only step {number} of {count} that come first. To go on once it has ended, send the same "
+    "call again, without `fresh`. That pays for nothing twice."
 )
 _OTHER_PARTS = (
     "That is one part of a long recording. Others are done and paid for, so do not transcribe it again: "
@@ -37,6 +42,24 @@ async def await_job(
         call, job, seconds, is_over=is_over, describe=functools.partial(_message_for_agent, call)
     )
     return await _reply(call, job, cursor_number(cursor))
+
+
+async def await_earlier_steps(call: ToolCall, jobs: Sequence[Job], seconds: float) -> Reply | None:
+    """Waits for the jobs that the rest of a call needs. None says that they have all succeeded.
+
+    The jobs are stored and found again, so the same call carries on from wherever they have got to.
+    """
+    describe = functools.partial(_message_for_agent, call)
+    for done, earlier in enumerate(jobs):
+        job = await call.studio.jobs.get(earlier.id)
+        job = await wait_for(call, job, seconds, is_over=_is_settled_or_asks, describe=describe)
+        if job.state is not State.SUCCEEDED:
+            reply = await _reply(call, job)
+            if not job.is_finished:
+                step = _EARLIER_STEP.format(number=done + 1, count=len(jobs))
+                reply.data["message"] = f"{reply.data['message']} {step}"
+            return reply
+    return None
 
 
 async def await_text(

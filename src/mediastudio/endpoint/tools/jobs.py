@@ -12,6 +12,7 @@ from mediastudio.endpoint.tool import (
     LONGEST_PAGE,
     Arguments,
     Cursor,
+    DryRun,
     Effect,
     Limit,
     ShortText,
@@ -24,6 +25,7 @@ from mediastudio.endpoint.tools.job_replies import (
     JOB,
     JOB_ROW,
     PICK_FIELDS,
+    download_json,
     is_past_stopping,
     job_message,
     job_row,
@@ -35,6 +37,8 @@ from mediastudio.endpoint.tools.text_replies import ANSWER_FIELDS, TRANSCRIPT_FI
 from mediastudio.endpoint.waiting import wait_for
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State, as_one
+from mediastudio.jobs.quote import Quote
+from mediastudio.studio.jobs.results import credits_json
 from mediastudio.studio.requests.speech import with_dialogue_marked
 
 LEAST_PREPARATION = 10  # Seconds for fetching a linked input, however short the wait.
@@ -66,9 +70,10 @@ class GenerateArguments(Arguments):
     input: Annotated[dict[str, Any], Field(description="Values that fit the model's `input_schema`.")]
     wait_seconds: Wait = 45
     request_id: RequestId = ""
+    dry_run: DryRun = False
 
 
-@tool("Generate", Effect.ADDS, JOB, is_repeatable=False, reaches_out=True)
+@tool("Generate", Effect.ADDS, JOB | {"required": ["status", "model"]}, is_repeatable=False, reaches_out=True)
 async def media__generate(call: ToolCall, given: GenerateArguments) -> Reply:
     """Runs a model and returns its files. For speech, try `local/speech/piper` with `{"text": "Hello"}`. A
     file field takes an `asset_id`, a library path or a public https link, never a path on the disk. If the
@@ -80,6 +85,10 @@ async def media__generate(call: ToolCall, given: GenerateArguments) -> Reply:
     values = dialogue or given.input
     try:
         async with asyncio.timeout(max(given.wait_seconds, LEAST_PREPARATION)):
+            if given.dry_run:
+                return await _planned(
+                    call, await call.studio.agent_jobs.quote(call.agent, given.model, values)
+                )
             job, is_earlier = await call.studio.agent_jobs.generate(
                 call.agent, given.model, values, given.request_id or None
             )
@@ -93,6 +102,15 @@ async def media__generate(call: ToolCall, given: GenerateArguments) -> Reply:
     return reply
 
 
+async def _planned(call: ToolCall, quote: Quote) -> Reply:
+    about = {
+        "status": "planned",
+        "model": quote.model.id,
+        "estimated_credits": None if quote.estimate is None else credits_json(quote.estimate),
+    }
+    return Reply(about | download_json(await call.studio.downloads.notice([quote.model_use])))
+
+
 class GetResultArguments(Arguments):
     job_id: JobId
     wait_seconds: Wait = 0
@@ -103,8 +121,8 @@ class GetResultArguments(Arguments):
 async def media__get_result(call: ToolCall, given: GetResultArguments) -> Reply:
     """Gives a job's status, and once it has succeeded its files with fresh links, its transcript or answer,
     or the person's pick. Give `wait_seconds` to wait for its end. A job that ended badly is a tool error. Job
-    ids outlast connections and restarts. If no preview picture reaches you, open the asset's `local_path`
-    with your image viewer."""
+    ids outlast connections and restarts. To deliver a file to your own folder, run `curl -fo NAME URI` with
+    its `uri`, or copy its `local_path`."""
     try:
         job = await call.studio.jobs.get(given.job_id)
     except StudioError:
@@ -140,8 +158,12 @@ class CancelArguments(Arguments):
 
 @tool("Cancel a job", Effect.DESTROYS, JOB_ROW)
 async def media__cancel(call: ToolCall, given: CancelArguments) -> Reply:
-    """Stops a job of yours, which is then not charged, or withdraws a question. Read the `status` that comes
-    back: a job that finished first keeps its result, and one still `running` stops shortly."""
+    """Stops a job of yours, which is then not charged, or withdraws a question. A workflow's `run_id` stops
+    the whole run. Read the `status` that comes back: a job that finished first keeps its result, and one
+    still `running` stops shortly."""
+    if given.job_id.startswith("grp_"):
+        jobs = await call.studio.agent_jobs.cancel_run(call.agent, given.job_id)
+        return Reply(job_row(as_one(jobs)) | {"job_id": given.job_id})
     if pick := await call.studio.picks.withdraw(call.agent, given.job_id):
         return Reply(pick_row(pick))
     job = await call.studio.agent_jobs.cancel(call.agent, given.job_id)

@@ -10,6 +10,7 @@ from pydantic import Field
 from mediastudio.endpoint.asset_replies import asset_rows, previews
 from mediastudio.endpoint.replies import Reply, fullest, paged, paged_from
 from mediastudio.endpoint.schemas import ASSET, NEXT_CURSOR, Json, extended, record, rows, text, typed
+from mediastudio.endpoint.tokens import most_tokens
 from mediastudio.endpoint.tool import (
     LONGEST_PAGE,
     Arguments,
@@ -24,21 +25,23 @@ from mediastudio.endpoint.tool import (
     cursor_number,
     tool,
 )
+from mediastudio.endpoint.tools.library_changes import LABEL_FIELDS, labels_json
 from mediastudio.endpoint.waiting import sending_progress
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
 from mediastudio.library.embed import embed
 from mediastudio.library.import_sources import DECODERS, from_data_url
-from mediastudio.library.query import Query
+from mediastudio.library.query import Query, Sort
 from mediastudio.library.texts import PAGE_BYTES, PREVIEW_BYTES
 from mediastudio.studio.jobs.results import match_json
 
 LARGEST_CONTENT = 16 * 1024 * 1024
 LARGEST_EMBEDDED = 12_000  # No larger file could fit a reply, so none is read to find out.
+MOST_INPUT_TOKENS = 2000
 
 _EMBED = text("Markdown that shows it.")
 _MATCH = record(
-    {"in": text("`name`, `prompt`, `tags`, `text`, `speech` or `answer`."), "excerpt": text()},
+    {"in": text("`name`, `folder`, `prompt`, `tags`, `text`, `speech` or `answer`."), "excerpt": text()},
     {"seconds": typed("number", "For speech: when it is said.")},
 )
 _DERIVATIVE = extended(ASSET, {"format": text()})
@@ -47,6 +50,10 @@ _DERIVATIVE = extended(ASSET, {"format": text()})
 class SearchArguments(Arguments):
     query: Annotated[ShortText, Field(description="Each word must match. Quotes keep words together.")] = ""
     kind: Literal["image", "video", "audio", "document"] | None = None
+    tag: ShortText = ""
+    collection: ShortText = ""
+    starred: Annotated[bool, Field(description="Only what the person has starred.")] = False
+    sort: Annotated[Sort, Field(description="`size`, `length` and `cost` put the most first.")] = "newest"
     limit: Limit = 20
     cursor: Cursor = ""
 
@@ -57,15 +64,19 @@ class SearchArguments(Arguments):
     record({"assets": rows(extended(ASSET, {}, {"match": _MATCH})), "next_cursor": NEXT_CURSOR}),
 )
 async def library__search(call: ToolCall, given: SearchArguments) -> Reply:
-    """Finds assets by name, prompt, tag, or the words written or spoken in them, in any script, the newest
-    first. With no query, lists them all. You see what the person has, what has been kept, and your own
+    """Finds assets by name, prompt, tag, or the words written or spoken in them, in any script. With
+    no query, lists them all. You see what the person has, what has been kept, and your own
     temporary files."""
     limit = min(given.limit, LONGEST_PAGE)
-    before = cursor_number(given.cursor) or None
+    spelling = call.studio.curation.spelling
     query = Query(
         text=given.query,
         kinds=(given.kind,) if given.kind else (),
-        before=before,
+        tag=await spelling("tag", given.tag) if given.tag else None,
+        collection=await spelling("collection", given.collection) if given.collection else None,
+        starred=given.starred,
+        sort=given.sort,
+        after=cursor_number(given.cursor) or None,
         seen_by=call.agent.limited_to,
     )
     found = await call.studio.browsing.find(query, limit + 1)
@@ -130,14 +141,17 @@ class AssetArguments(Arguments):
         },
         {
             "preview_truncated": typed("boolean"),
+            **LABEL_FIELDS,
+            "made_by": typed("object", "Its `model`, and unless that is long its `input`."),
             "derivatives_left_out": typed("integer", "library__list_derivatives pages through them all."),
         },
     ),
 )
 async def library__get_media(call: ToolCall, given: AssetArguments) -> Reply:
-    """Describes one asset, with a fresh link, a file to read, its derivatives, a small picture of an image,
-    video or PDF, and up to 8 KiB of a document's text. library__get_source gives the whole text. If the
-    picture does not reach you, open `local_path` with your image viewer, or ask media__understand."""
+    """Describes one asset, with its labels, what made it, its derivatives, a small picture of an image, video
+    or PDF, and up to 8 KiB of a document's text. To deliver it to your own folder, run `curl -fo NAME URI`
+    with its `uri`, or copy its `local_path`. If the picture does not reach you, open that with your image
+    viewer, or ask media__understand."""
     studio = call.studio
     asset = await call.studio.drive.find(call.agent, given.asset_id)
     page = None
@@ -147,6 +161,7 @@ async def library__get_media(call: ToolCall, given: AssetArguments) -> Reply:
     asset = await studio.assets.get(asset.id)
     [row] = await asset_rows(studio, [asset], with_files=True)
     row |= {"embed": embed(asset, row["uri"]), "preview": None}
+    row |= await labels_json(studio, [asset.id]) | _made_by(await studio.recipes.of_asset(asset))
     derivatives = await _derivatives(call, asset)
 
     def with_derivatives(count: int) -> Reply:
@@ -160,6 +175,14 @@ async def library__get_media(call: ToolCall, given: AssetArguments) -> Reply:
         size //= 2
         page = None if Reply(row).fits() or not size else await studio.assets.text_page(asset, 0, size)
     return Reply(row, await previews(studio, [asset]))
+
+
+def _made_by(recipe: Json | None) -> Json:
+    """Only a model's input can be given to a tool again. A film's or a mix's is internal."""
+    if not recipe:
+        return {}
+    has_input = "task" not in recipe and most_tokens(recipe["input"]) <= MOST_INPUT_TOKENS
+    return {"made_by": {"model": recipe["model"]} | ({"input": recipe["input"]} if has_input else {})}
 
 
 class PagedAssetArguments(Arguments):

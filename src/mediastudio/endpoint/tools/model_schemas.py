@@ -6,13 +6,11 @@ from mediastudio.backends.models import Model
 from mediastudio.endpoint.replies import Reply, paged_from
 from mediastudio.endpoint.schemas import NEXT_CURSOR, Json, record, rows, text, typed
 from mediastudio.endpoint.tool import ToolCall
-from mediastudio.studio.looks.results import looks_json
 
 _DESCRIPTION_LENGTHS = (300, 80)
 _LONGEST_ENUM = 50
 
 MODEL_FIELDS = {
-    "saved_looks": typed("object", "The person's own `palettes` and `logo`, for a model that takes them."),
     "choices": rows(
         record({"field": text(), "values": typed("array")}),
         "The values of each `enum` that was too long to stay in the schema.",
@@ -22,10 +20,7 @@ MODEL_FIELDS = {
 
 
 async def model_reply(call: ToolCall, model: Model, described: Json, start: int) -> Reply:
-    schema = model.input_schema or {}
-    if model.is_local and "palette" in schema.get("properties", ()):
-        described = described | {"saved_looks": looks_json(await call.studio.looks.saved())}
-    return schema_reply(described, schema, start)
+    return schema_reply(described, model.input_schema or {}, start)
 
 
 def schema_reply(described: Json, schema: Json, start: int) -> Reply:

@@ -12,7 +12,9 @@ from mediastudio.endpoint.tokens import most_tokens
 from mediastudio.endpoint.tool import (
     Arguments,
     Cursor,
+    DryRun,
     Effect,
+    Save,
     ShortText,
     ToolCall,
     Wait,
@@ -29,6 +31,7 @@ from mediastudio.studio.requests.workflows import overridden_inputs_remark, shee
 from mediastudio.studio.workflows.results import cell_json, first_trouble, report_json
 from mediastudio.workflows.cell import CellState
 from mediastudio.workflows.report import CANCELED, WAITING, CellReport, WorkflowReport
+from mediastudio.workflows.workflow import Scope
 
 PREPARATION_SECONDS = 40  # For pricing the rows and fetching their links, however short the wait.
 # For one cell. media__get_result gives the whole.
@@ -59,7 +62,12 @@ _RESULT = record(
         "cells": rows(_CELL, "Row by row. media__get_result gives a cell's whole result."),
         "next_cursor": NEXT_CURSOR,
     },
-    {"counts": typed("object", "All its cells, by status."), "detail": text(), "message": text()},
+    {
+        "counts": typed("object", "All its cells, by status."),
+        "detail": text(),
+        "message": text(),
+        "saved_as": text(),
+    },
 )
 
 
@@ -70,7 +78,10 @@ class RunArguments(Arguments):
         None
     )
     inputs: Annotated[dict[str, Any] | None, Field(description="Values for every row.")] = None
-    dry_run: Annotated[bool, Field(description="Only check and price it.")] = False
+    only_rows: Annotated[list[int] | None, Field(description="Makes only these, from 1.")] = None
+    fresh: Annotated[list[ShortText] | None, Field(description="Steps that get new takes.")] = None
+    save: Save = False
+    dry_run: DryRun = False
     run_id: Annotated[ShortText, Field(description="Alone: waits for that run, and retries nothing.")] = ""
     wait_seconds: Wait = 45
     cursor: Cursor = ""
@@ -81,32 +92,38 @@ async def workflow__run(call: ToolCall, given: RunArguments) -> Reply:
     """Runs several steps for each row, with one price, and makes only what is not made yet. A document:
     `{"steps": [{"id": "card", "model": "local/image/title-card", "input": {"text": "{name}"}}, {"id": "clip",
     "model": "local/video/pan-zoom", "input": {"image_url": "{card}"}}]}`. `{x}` is a column, an input or an
-    earlier step. In place of `model`, `task` is `transcribe`, `ask` or `convert`, with a `file` in its input.
-    Files are asset ids. Your allowance must cover the total. While it is `running`, and for more cells, call
-    again with `run_id`. Sending the workflow again retries failed cells."""
+    earlier step. In place of `model`, `task` is `transcribe`, `ask` or `convert`, with a `file` in its input,
+    or `film`. Files are asset ids. Your allowance must cover the total. While it is `running`, and for more
+    cells, call again with `run_id`. Sending the workflow again retries failed cells."""
     if given.run_id:
-        if any(each is not None for each in (given.workflow, given.rows, given.inputs)) or given.dry_run:
+        if given.model_dump(exclude_defaults=True).keys() - {"run_id", "wait_seconds", "cursor"}:
             raise bad_arguments("With run_id, give only wait_seconds and cursor.")
         report = await call.studio.agent_workflows.get(call.agent, given.run_id)
-        remark = None
+        remarks: Json = {}
     else:
-        report, remark = await _begin(call, given)
+        report, remarks = await _begin(call, given)
     if report.run_id:
         report = await _waited_for(call, report, given.wait_seconds, is_new=not given.run_id)
-    about = report_json(report) | ({"note": remark} if remark else {})
-    return await _reply(call, report, about, start=cursor_number(given.cursor))
+    return await _reply(call, report, report_json(report) | remarks, start=cursor_number(given.cursor))
 
 
-async def _begin(call: ToolCall, given: RunArguments) -> tuple[WorkflowReport, str | None]:
+async def _begin(call: ToolCall, given: RunArguments) -> tuple[WorkflowReport, Json]:
     workflow = document_or_name("workflow", given.workflow)
     workflows = call.studio.agent_workflows
+    scope = Scope(rows=tuple(given.only_rows) if given.only_rows else None, fresh=tuple(given.fresh or ()))
+    remarks: Json = {}
     try:
         async with asyncio.timeout(max(given.wait_seconds, PREPARATION_SECONDS)):
             sheet = await sheet_for(call.studio, workflow, given.rows, given.inputs, folder=None)
-            report = await (workflows.preview if given.dry_run else workflows.start)(call.agent, sheet)
+            if given.save:
+                await workflows.preview(call.agent, sheet, Scope())  # A faulty one is not saved.
+                remarks["saved_as"] = await call.studio.saved_work.save_workflow(call.agent, sheet)
+            report = await (workflows.preview if given.dry_run else workflows.start)(call.agent, sheet, scope)
     except TimeoutError:
         raise StudioError("timeout", _SLOW_INPUT, retryable=True) from None
-    return report, overridden_inputs_remark(sheet)
+    if note := overridden_inputs_remark(sheet):
+        remarks["note"] = note
+    return report, remarks
 
 
 async def _waited_for(call: ToolCall, report: WorkflowReport, seconds: float, is_new: bool) -> WorkflowReport:

@@ -15,7 +15,7 @@ from mediastudio.catalog.form import Values
 from mediastudio.errors import StudioError
 from mediastudio.films.steps import FILM_TASK
 from mediastudio.jobs.engine import Engine
-from mediastudio.jobs.job import Job, State
+from mediastudio.jobs.job import Job, State, new_id
 from mediastudio.jobs.quote import Quote
 from mediastudio.library.asset import Asset
 from mediastudio.runs.gate import SpendingGate
@@ -25,6 +25,7 @@ from mediastudio.studio.agents.operations import Agents
 from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.hosted.account import Account
 from mediastudio.studio.jobs.quotes import Quotes
+from mediastudio.studio.tasks.acx_export import AcxExportTask
 from mediastudio.studio.tasks.mix_script import MixScriptTask
 
 MOST_UNFINISHED = 200  # For each agent.
@@ -59,13 +60,15 @@ class AgentJobs:
         self, agent: Agent, model_id: str, values: Values, request_id: str | None
     ) -> RequestedJob:
         async def quote() -> list[Quote]:
-            # A bare name gets suggestions, with no account too.
-            if "/" in model_id and not is_local(model_id):
-                await self._look_up_rate(model_id)
-            find = functools.partial(self._drive.input_for, agent)
-            return [await self._quotes.one(model_id, values, None, find)]
+            return [await self.quote(agent, model_id, values)]
 
         return await self.request(agent, request_id, quote)
+
+    async def quote(self, agent: Agent, model_id: str, values: Values) -> Quote:
+        # A bare name gets suggestions, with no account too.
+        if "/" in model_id and not is_local(model_id):
+            await self._look_up_rate(model_id)
+        return await self._quotes.one(model_id, values, None, functools.partial(self._drive.input_for, agent))
 
     async def request(
         self, agent: Agent, request_id: str | None, quote: Callable[[], Awaitable[Sequence[Quote]]]
@@ -77,6 +80,13 @@ class AgentJobs:
         quotes = await quote()
         # Nothing below awaits, so parallel calls cannot both pass one check.
         return self._earlier(agent, request_id) or self._start(agent, quotes, request_id)
+
+    def start_all(self, agent: Agent, quotes: Sequence[Quote]) -> list[Job]:
+        """Queues them together, and returns a job for each."""
+        if not quotes:
+            return []
+        plan = RunPlan.of(quotes, new_id("grp") if len(quotes) > 1 else None)
+        return self._gate.start([plan], self.requester_for(agent), FULL_CONSENT).jobs
 
     def requester_for(self, agent: Agent) -> Requester:
         """What the gate is to know of an agent now. Raises if it has been revoked, or has too many jobs."""
@@ -111,12 +121,29 @@ class AgentJobs:
             )
         # An agent knows the parts of a long recording by one id, and a film or a script by its last job's.
         is_film = job.task == FILM_TASK and not job.input.get("is_step")
-        is_whole = job.is_part or is_film or (job.task == MixScriptTask.name and bool(job.group_id))
+        is_whole = (
+            job.is_part
+            or is_film
+            or (job.task in (MixScriptTask.name, AcxExportTask.name) and bool(job.group_id))
+        )
         parts = self._engine.records.in_groups([str(job.group_id)]) if is_whole else []
         for part in parts:
             if part.id != job.id and part.state is not State.UNKNOWN:
                 self._engine.cancel(part.id)
         return self._engine.cancel(job_id)
+
+    async def cancel_run(self, agent: Agent, run_id: str) -> list[Job]:
+        """Stops what is left of one of its runs, and returns the run's jobs as they then stand."""
+        jobs = self._engine.records.in_groups([run_id])
+        if not jobs:
+            raise StudioError("job_not_found", f"There is no run {run_id[:80]} with any job to stop.")
+        if any(job.requester != agent.name for job in jobs):
+            raise StudioError("access_denied", "An agent can cancel only its own jobs.")
+        # The last steps go first, so that none is started by the end of the one before it.
+        for job in reversed(jobs):
+            if not job.is_finished and job.state is not State.UNKNOWN:
+                self._engine.cancel(job.id)
+        return self._engine.records.in_groups([run_id])
 
     async def newest(self, limit: int, before: float | None) -> list[Job]:
         return self._engine.records.newest(limit, before)

@@ -5,7 +5,7 @@ import dataclasses
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from mediastudio.agents.roster import Agent
@@ -18,6 +18,7 @@ from mediastudio.library.transcripts import OpenedTranscript
 from mediastudio.studio.agents.drive import AgentDrive
 from mediastudio.studio.transcripts.cuts import Cuts
 from mediastudio.studio.transcripts.edit_exports import EditExports
+from mediastudio.studio.transcripts.editing import EditChanges, Editing
 from mediastudio.studio.transcripts.operations import Transcripts
 from mediastudio.transcripts import cutting
 from mediastudio.transcripts.agent_change import AgentChange
@@ -42,6 +43,7 @@ class AgentTranscripts:
         self._cuts = cuts
         self._exports = exports
         self._drive = drive
+        self._editing = Editing(transcripts, cuts)
 
     async def open(self, agent: Agent, name: str) -> OpenedTranscript:
         """`name` is a transcript's id, or names a recording. The agent must be able to see that recording."""
@@ -71,13 +73,39 @@ class AgentTranscripts:
         made = (each for each in changed.transcript.agent_changes if each.id == change_id)
         return AgentEdit(changed, next(made, None))
 
+    async def add_subtitles(self, agent: Agent, name: str, subtitles: Path) -> None:
+        """Makes a subtitle file the transcript of a recording. It never hides one that is there already."""
+        recording = await self._drive.find(agent, name)
+        if await self._transcripts.of_asset(recording.id):
+            raise StudioError("invalid_input", f"{recording.filename} has a transcript already. Edit that.")
+        await self._transcripts.import_subtitles(recording, subtitles)
+
     async def quote_export(
-        self, agent: Agent, opened: OpenedTranscript, output: EditOutput, is_edited: bool
+        self,
+        agent: Agent,
+        opened: OpenedTranscript,
+        output: EditOutput,
+        is_edited: bool,
+        changes: EditChanges,
+        with_proposals: bool,
     ) -> Quote:
-        """The job that makes an asset of the whole recording, or of its edit."""
+        """The job that makes an asset of the whole recording, or of the person's edit.
+
+        `changes`, and the agent's own proposals, go into that asset alone. The stored edit stays as it is.
+        """
         listed, transcript = opened
+        proposed = tuple(each for each in transcript.edit.proposals if each.agent == agent.name)
+        if with_proposals and not proposed:
+            advice = "transcript__edit proposes cuts, and `edited` has those that the person has accepted."
+            raise StudioError("invalid_input", f"No proposal of yours waits in this transcript. {advice}")
         if not is_edited:
-            transcript = dataclasses.replace(transcript, edit=Edit(chapters=transcript.edit.chapters))
+            edit = Edit(chapters=transcript.edit.chapters, proposals=proposed)
+            transcript = dataclasses.replace(transcript, edit=edit)
+        if with_proposals:
+            changes = dataclasses.replace(changes, accept=tuple(each.id for each in proposed))
+        if changes != EditChanges():
+            transcript = await self._editing.changed(listed.asset, transcript, changes)
+            is_edited = True
         for asset_id in transcript.edit.asset_ids:
             await self._drive.find(agent, asset_id)
         # Its record of changes is neither heard nor seen, and would make the same work look new.

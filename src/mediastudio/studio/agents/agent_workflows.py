@@ -24,15 +24,15 @@ class AgentWorkflows:
         self._drive = drive
         self._runs = Documents(database, "agent_workflow_run")
 
-    async def preview(self, agent: Agent, sheet: Sheet) -> WorkflowReport:
+    async def preview(self, agent: Agent, sheet: Sheet, scope: Scope) -> WorkflowReport:
         await self._workflows.look_up_rates(sheet.workflow)
-        return await self._workflows.preview_as(self.caller_for(agent), sheet, Scope())
+        return await self._workflows.preview_as(self.caller_for(agent), sheet, scope)
 
-    async def start(self, agent: Agent, sheet: Sheet) -> WorkflowReport:
+    async def start(self, agent: Agent, sheet: Sheet, scope: Scope) -> WorkflowReport:
         """Past the allowance, the whole run waits for the person or is refused."""
         await self._workflows.look_up_rates(sheet.workflow)
         # The allowance is the person's consent, and what passes it is put to them in the queue.
-        report = await self._workflows.start_as(self.caller_for(agent), sheet, Scope(), FULL_CONSENT)
+        report = await self._workflows.start_as(self.caller_for(agent), sheet, scope, FULL_CONSENT)
         stored = stored_report(report) | {"agent": agent.name}
         await asyncio.to_thread(self._runs.put, str(report.run_id), stored)
         return report

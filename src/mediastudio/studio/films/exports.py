@@ -10,6 +10,7 @@ from mediastudio.films.film import Film, FilmScope
 from mediastudio.library.disk import write_whole, writing_to
 from mediastudio.media.progress import in_thread, unreported
 from mediastudio.studio.films.operations import Films
+from mediastudio.studio.workflows.operations import WorkflowCaller
 from mediastudio.timeline.model import Timeline
 from mediastudio.timeline.otio import export_otio
 from mediastudio.transcripts.cues import Cue
@@ -25,18 +26,22 @@ class FilmExports:
         self._films = films
         self._cards = cards
 
-    async def save_subtitles(self, film: Film, path: Path, is_draft: bool = False) -> Path:
+    async def save_subtitles(
+        self, film: Film, path: Path, is_draft: bool = False, caller: WorkflowCaller | None = None
+    ) -> Path:
         """The typed words with their times. It needs the parts in `FilmScope(only_timing=True)`."""
         if path.suffix.lower() not in SUBTITLE_EXTENSIONS:
             raise StudioError(
                 "unsupported_format", f"Cannot save subtitles as {path.name}. Use .srt or .vtt."
             )
-        assembled = await self._films.assembled(film, FilmScope(is_draft=is_draft, only_timing=True))
+        assembled = await self._films.assembled(film, FilmScope(is_draft=is_draft, only_timing=True), caller)
         return await asyncio.to_thread(_write_subtitles, assembled.timeline, path)
 
-    async def save_otio(self, film: Film, path: Path, is_draft: bool = False) -> list[Path]:
+    async def save_otio(
+        self, film: Film, path: Path, is_draft: bool = False, caller: WorkflowCaller | None = None
+    ) -> list[Path]:
         """Returns `path`, then the subtitles beside it if there is narration, and then the media's copies."""
-        assembled = await self._films.assembled(film, FilmScope(is_draft=is_draft))
+        assembled = await self._films.assembled(film, FilmScope(is_draft=is_draft), caller)
         timeline = replace(assembled.timeline, loudness=film.loudness)
         names = _card_names(film, timeline, self._cards)
         with writing_to(path):

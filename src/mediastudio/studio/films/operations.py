@@ -126,12 +126,14 @@ class Films:
         """The film with an asset in place of each path and link. One that is missing stays as it is named."""
         return await self.with_files_in_library_as(_PERSON, film)
 
-    async def assembled(self, film: Film, scope: FilmScope) -> AssembledFilm:
+    async def assembled(
+        self, film: Film, scope: FilmScope, caller: WorkflowCaller | None = None
+    ) -> AssembledFilm:
         """Its timeline as it now stands, with captions even if none are burned in, for an export.
 
         Unless the scope is a draft, it raises if a part of the scope is not made.
         """
-        plan = await self._planners.new(PERSON, find=None).plan(film)
+        plan = await self._planner(caller or _PERSON).plan(film)
         plan.check(scope)
         for place, role, part in plan.parts_in(scope):
             if not part.is_made:

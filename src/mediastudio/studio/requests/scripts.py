@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from mediastudio.voices.check_marks import ScriptCheck
     from mediastudio.voices.plan import Plan
     from mediastudio.voices.quoted_speech import QuotedSpeech
-    from mediastudio.voices.script import Script
+    from mediastudio.voices.script import Line, Script
 
 SLOWEST = 0.5
 FASTEST = 2
@@ -35,6 +36,7 @@ class ScriptOptions:
     title: str | None = None
     author: str | None = None
     cover: str | None = None  # A picture's path, link or asset id.
+    respellings: Mapping[str, str] = field(default_factory=dict)  # How to say a word, in this script alone.
 
 
 class PlannedScript(NamedTuple):
@@ -45,30 +47,32 @@ class PlannedScript(NamedTuple):
 
 
 async def plan_script(
-    studio: "Studio", source: Path | Sequence[tuple[str, str]], options: ScriptOptions
+    studio: "Studio", source: "Path | Script | Sequence[tuple[str, str]]", options: ScriptOptions
 ) -> PlannedScript:
-    """`source` is a file, or each line's speaker and words. Nothing is spoken.
+    """`source` is a file, a script, or each line's speaker and words. Nothing is spoken.
 
     In prose, only a character who is given a voice other than the narrator's gets lines of their own. One
     narrator thus reads whole paragraphs, and nobody is cast on a guess, which could not be shown here.
     """
     from mediastudio.voices.quoted_speech import QuotedSpeech
-    from mediastudio.voices.script import NARRATOR
+    from mediastudio.voices.script import NARRATOR, Line, Script
 
     if not (SLOWEST <= options.speed <= FASTEST and 0 <= options.pause <= LONGEST_PAUSE):
         limits = f"The speed is from {SLOWEST} to {FASTEST}, and the pause at most {LONGEST_PAUSE} seconds."
         raise StudioError("invalid_input", limits)
     if isinstance(source, Path):
         script = await studio.scripts.read(source, quoted_speech=False)
+    elif isinstance(source, Script):
+        script = source
     else:
-        script = await asyncio.to_thread(_script_of, source)
+        script = await asyncio.to_thread(script_of, [Line(speaker, text) for speaker, text in source])
     speech = await asyncio.to_thread(QuotedSpeech, script.lines if script.speakers == [NARRATOR] else ())
     characters = list(speech.named_speakers())
     script = dataclasses.replace(
         script,
         title=(options.title or "").strip() or script.title,
         author=script.author if options.author is None else options.author.strip(),
-        cast=await _voice_ids(studio, [*script.speakers, *characters], options),
+        cast=script.cast | await _voice_ids(studio, [*script.speakers, *characters], options),
         delivery=script.delivery._replace(
             speed=options.speed, hosted_model=options.model or script.delivery.hosted_model
         ),
@@ -78,6 +82,8 @@ async def plan_script(
     cast = script.cast
     if voiced := {name for name in characters if cast.get(name, cast[NARRATOR]) != cast[NARRATOR]}:
         script = dataclasses.replace(script, lines=tuple(await asyncio.to_thread(speech.as_lines, voiced)))
+    if options.respellings:
+        script = await asyncio.to_thread(_respelled, script, options.respellings)
     plan = await studio.speech_jobs.plan_script(script)
     return PlannedScript(
         script=script,
@@ -117,16 +123,30 @@ def lines_json(script: "Script", plan: "Plan", check: "ScriptCheck | None" = Non
     return rows
 
 
-def _script_of(lines: Sequence[tuple[str, str]]) -> "Script":
+def script_of(lines: Sequence["Line"]) -> "Script":
+    """A new script of typed lines. A long one is cut into parts, of which the last has its pause."""
     from mediastudio.jobs.job import new_id
-    from mediastudio.voices.dialogue import Turn, lines_of
+    from mediastudio.voices.dialogue import Turn, in_parts, lines_of
     from mediastudio.voices.script import NARRATOR, Script, check_length
 
-    check_length(sum(len(text) for _, text in lines))
-    spoken = lines_of(Turn(speaker.strip() or NARRATOR, text) for speaker, text in lines)
+    check_length(sum(len(line.text) for line in lines))
+    spoken = lines_of(Turn(line.speaker.strip() or NARRATOR, line.text, line.role) for line in lines)
     if not spoken:
         raise StudioError("nothing_to_say", "The script has no words to speak.")
+    ends = itertools.accumulate(len(in_parts(" ".join(line.text.split()))) for line in lines)
+    for line, end in zip(lines, ends, strict=True):
+        if end and line.pause is not None:
+            spoken[end - 1] = spoken[end - 1]._replace(pause=line.pause)
     return Script(id=new_id("script"), title=" ".join(spoken[0].text.split()[:6])[:60], lines=tuple(spoken))
+
+
+def _respelled(script: "Script", respellings: Mapping[str, str]) -> "Script":
+    lines = []
+    for line in script.lines:
+        text = line.text.casefold()
+        found = {written: said for written, said in respellings.items() if written.casefold() in text}
+        lines.append(line._replace(respellings=tuple((dict(line.respellings) | found).items())))
+    return dataclasses.replace(script, lines=tuple(lines))
 
 
 async def _voice_ids(studio: "Studio", speakers: Sequence[str], options: ScriptOptions) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,8 +16,9 @@ from mediastudio.library.library import Library
 from mediastudio.library.part_folders import part_folder
 from mediastudio.media.progress import Report, part_of
 from mediastudio.studio.tasks.script_takes import ScriptExportTask, in_steps
-from mediastudio.voices.acx_files import AcxFile
+from mediastudio.voices.acx_files import AcxFile, acx_files
 from mediastudio.voices.export_report import ExportReport, FileReport
+from mediastudio.voices.script import Line
 
 if TYPE_CHECKING:
     from mediastudio.timeline.segments import SegmentCache
@@ -28,6 +30,9 @@ _MASTERING_SHARE = 0.9  # Of a file's progress. The rest is measuring it.
 class AcxExportTask(ScriptExportTask):
     """Besides a script it takes `files`, as `acx_files` gives them, and a folder as its `target`.
 
+    With no `target` the files go into the library. Each line then has its `role`, and a heading its `text`,
+    in place of `files`, which depend on takes that may be yet to come.
+
     Encoded chapters are kept, so after a kill or an edit only what is new is encoded.
     """
 
@@ -35,17 +40,30 @@ class AcxExportTask(ScriptExportTask):
     title = "Audiobook"
     activity = "Encoding"
 
-    def __init__(self, library: Library, segments: "SegmentCache") -> None:
-        super().__init__(library)
+    def __init__(self, library: Library, segments: "SegmentCache", scratch: Path | None = None) -> None:
+        super().__init__(library, scratch)
         self._segments = segments
 
     def run(self, job: Job, report: Report) -> Json:
+        if TARGET in job.input:
+            return self._save(job, [AcxFile(*file) for file in job.input["files"]], job.input[TARGET], report)
+        rows = job.input["lines"]
+        lines = [Line(row["speaker"], row["text"], role=row["role"]) for row in rows]
+        lengths = [take.info.duration or 0 for take in self.takes_of(rows)]
+        seconds = [length + row["pause"] for length, row in zip(lengths, rows, strict=True)]
+        files = acx_files(job.input["title"], lines, seconds)
+        with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+            result = self._save(job, files, acx_target(Path(folder), files, replaces=True), report)
+            for number, path in enumerate(result["saved"]):
+                self.add_to_library(job, number, Path(path), result["caution"])
+        return result | {"saved": []}
+
+    def _save(self, job: Job, files: Sequence[AcxFile], target: Json, report: Report) -> Json:
         from mediastudio.timeline.tags import write_tags
         from mediastudio.voices.file_measuring import measure_file
 
-        files = [AcxFile(*file) for file in job.input["files"]]
         inputs = self.script_inputs(job, is_audiobook=True)
-        folder = Path(job.input[TARGET]["path"])
+        folder = Path(target["path"])
         progress = part_of(in_steps(report), len(job.input["lines"]))
         measured = []
         remarks = []
@@ -65,7 +83,7 @@ class AcxExportTask(ScriptExportTask):
                         )
                     write_tags(draft, inputs.tags._replace(title=file.title, track=(number, len(files))))
                     measured.append(measure_file(draft, _within(progress, file, _MASTERING_SHARE, 1)))
-                if has_changed(job.input[TARGET]):
+                if has_changed(target):
                     folder = _free_folder(folder, files)
                 folder.mkdir(exist_ok=True)
                 for file in files:

@@ -5,7 +5,7 @@ from mediastudio.jobs.job import Job
 from mediastudio.jobs.quote import Quote
 from mediastudio.jobs.task_kind import Json
 from mediastudio.jobs.thread_task import ThreadTask
-from mediastudio.library.asset import Asset
+from mediastudio.library.asset import PERSON, Asset
 
 
 class AssetTask(ThreadTask):
@@ -33,3 +33,13 @@ class AssetTask(ThreadTask):
 
 def result_with(asset: Asset) -> Json:
     return {"asset_ids": [asset.id], "sha256": asset.sha256}
+
+
+def result_of_job(job: Job, place: int) -> Json:
+    """The fields of an asset that a job has made. An agent's is temporary until someone keeps it."""
+    return {
+        "job_id": job.id,
+        "job_output": place,
+        "owner": job.requester,
+        "temporary": job.requester != PERSON,
+    }

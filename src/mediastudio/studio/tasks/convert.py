@@ -100,7 +100,12 @@ class EditTask(AssetTask):
         if not self.is_already_made(job):
             source = self.source_in(job.input)
             self.library.edits.make(
-                source, job.input["edit"], job.input["options"], report, asset_id=asset_id
+                source,
+                job.input["edit"],
+                job.input["options"],
+                report,
+                asset_id=asset_id,
+                owner=job.requester,
             )
         return result_with(self.library.records.get(asset_id))
 

@@ -7,11 +7,12 @@ from pathlib import Path, PurePath
 from mediastudio.errors import Location, StudioError
 from mediastudio.jobs.job import Job
 from mediastudio.jobs.quote import Quote
-from mediastudio.jobs.task_kind import TaskRequest
+from mediastudio.jobs.task_kind import Json, TaskRequest
 from mediastudio.library.asset import Asset
 from mediastudio.library.edits import format_for_edit
 from mediastudio.library.joining import join_problem
 from mediastudio.media.formats import RENDERED_FORMATS
+from mediastudio.media.progress import Report
 from mediastudio.studio.tasks.render import RenderPlan, RenderTask
 
 
@@ -39,6 +40,12 @@ class JoinTask(RenderTask):
             subject=name,
             assets={("assets", place): each for place, each in enumerate(ids)},
         )
+
+    def run(self, job: Job, report: Report) -> Json:
+        result = super().run(job, report)
+        [joined] = self.library.records.of_jobs([job.id])[job.id]
+        self.library.labels.inherit(joined, job.input["assets"])
+        return result
 
     def plan_render(self, job: Job, files: dict[Location, Path]) -> RenderPlan:
         from mediastudio.timeline.sources import joined

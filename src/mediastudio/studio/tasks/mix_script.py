@@ -2,18 +2,13 @@
 
 import functools
 import itertools
-import shutil
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
 from mediastudio.jobs.job import TARGET, Job
 from mediastudio.jobs.target_file import has_changed, target_for
 from mediastudio.jobs.task_kind import Json
-from mediastudio.library.asset import Asset
-from mediastudio.library.asset_writer import StagedFile
 from mediastudio.library.disk import write_whole
-from mediastudio.library.library import Library
 from mediastudio.library.names import clean_name
 from mediastudio.media.progress import Report, part_of
 from mediastudio.studio.tasks.script_takes import ScriptExportTask, in_steps
@@ -31,13 +26,9 @@ class MixScriptTask(ScriptExportTask):
     title = "Script mix"
     activity = "Levelling"
 
-    def __init__(self, library: Library, scratch: Path) -> None:
-        super().__init__(library)
-        self._scratch = scratch
-
     def run(self, job: Job, report: Report) -> Json:
         if TARGET not in job.input:
-            with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
                 return self._mix(job, Path(folder, job.input["filename"]), in_steps(report)) | {"saved": []}
         target = Path(job.input[TARGET]["path"])
         if has_changed(job.input[TARGET]):
@@ -77,7 +68,7 @@ class MixScriptTask(ScriptExportTask):
             writing = part_of(lambda done: report(0.2 + 0.8 * done), len(sound_files), number)
             write_whole(path, functools.partial(write, speaker=speaker, caution=caution, report=writing))
             if job.input["to_library"]:
-                self._add_to_library(job, number, path, caution)
+                self.add_to_library(job, number, path, caution)
         caution = self.caution_on(job.input["lines"], inputs.cover_caution)
         for path in _subtitle_files(target, job.input):
             text = subtitle_text(
@@ -85,27 +76,12 @@ class MixScriptTask(ScriptExportTask):
             )
             write_whole(path, functools.partial(Path.write_text, data=text, encoding="utf-8"))
             if TARGET not in job.input and text:
-                self._add_to_library(job, len(sound_files), path, caution)
+                self.add_to_library(job, len(sound_files), path, caution)
         return {
             "saved": [str(path) for path in _all_files(target, job.input)],
             "loudness": mixdown.loudness,
             "caution": caution,
         }
-
-    def _add_to_library(self, job: Job, number: int, path: Path, caution: str | None) -> None:
-        """As the job's result it has every take as a source, and so their cost."""
-        from mediastudio.media.probe import probe
-
-        earlier: Sequence[Asset] = self.library.records.of_jobs([job.id])[job.id]
-        if any(asset.job_output == number for asset in earlier):
-            return
-        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-            copy = Path(shutil.copy(path, folder))
-            asset = self.library.writer.add(
-                StagedFile.of(copy, path.name, probe(copy)), job_id=job.id, job_output=number
-            )
-        if asset.caution != caution:  # One speaker's track holds none of the other voices.
-            self.library.records.change(asset.id, caution=caution)
 
 
 def mix_target(path: Path, values: Json, replaces: bool) -> Json:

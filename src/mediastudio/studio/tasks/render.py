@@ -12,6 +12,7 @@ from mediastudio.jobs.thread_task import ThreadTask
 from mediastudio.library.asset_writer import StagedFile
 from mediastudio.library.library import Library
 from mediastudio.media.progress import Report
+from mediastudio.studio.tasks.asset_task import result_of_job
 from mediastudio.timeline.model import Timeline
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class RenderTask(ThreadTask):
                 made = Path(folder, "made").with_suffix(Path(plan.filename).suffix)
                 self.render_to(plan.timeline, made, report)
                 staged = StagedFile.of(made, plan.filename, probe(made))
-                self.library.writer.add(staged, job_id=job.id, job_output=0)
+                self.library.writer.add(staged, **result_of_job(job, place=0))
         return {FACTS: plan.facts | {"duration": round(plan.timeline.duration, 3)}}
 
     def input_files(self, job: Job, report: Report) -> dict[Location, Path]:

@@ -1,6 +1,9 @@
 """What the task kinds that export a script have in common: its takes, its cover and its tags."""
 
+import shutil
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from mediastudio.errors import Location, StudioError
@@ -10,8 +13,11 @@ from mediastudio.jobs.target_file import target_in
 from mediastudio.jobs.task_kind import Json, TaskRequest, work_key
 from mediastudio.jobs.thread_task import ThreadTask
 from mediastudio.library.asset import Asset, joined_cautions
+from mediastudio.library.asset_writer import StagedFile
+from mediastudio.library.library import Library
 from mediastudio.library.records import batches
 from mediastudio.media.progress import Report
+from mediastudio.studio.tasks.asset_task import result_of_job
 
 if TYPE_CHECKING:
     from mediastudio.timeline.tags import SoundTags
@@ -33,6 +39,10 @@ class ScriptExportTask(ThreadTask):
     """
 
     icon = "export"
+
+    def __init__(self, library: Library, scratch: Path | None = None) -> None:
+        super().__init__(library)
+        self.scratch = scratch
 
     async def quote(self, request: TaskRequest) -> Quote:
         values: Json = request.values
@@ -94,6 +104,20 @@ class ScriptExportTask(ThreadTask):
     def caution_on(self, lines: Sequence[Json], cover_caution: str | None = None) -> str | None:
         takes = self.library.records.caution_on([line["take"] for line in lines])
         return joined_cautions([takes, cover_caution])
+
+    def add_to_library(self, job: Job, number: int, path: Path, caution: str | None) -> None:
+        """As the job's result it has every take as a source, and so their cost."""
+        from mediastudio.media.probe import probe
+
+        earlier = self.library.records.of_jobs([job.id])[job.id]
+        if any(asset.job_output == number for asset in earlier):
+            return
+        with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+            copy = Path(shutil.copy(path, folder))
+            staged = StagedFile.of(copy, path.name, probe(copy))
+            asset = self.library.writer.add(staged, **result_of_job(job, number))
+        if asset.caution != caution:  # One speaker's track, or one chapter, may lack the other voices.
+            self.library.records.change(asset.id, caution=caution)
 
 
 def in_steps(report: Report) -> Report:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mediastudio.errors import StudioError
+from mediastudio.jobs.quote import Quote
 from mediastudio.library.asset import Asset
 from mediastudio.media.language_tags import short_code
 from mediastudio.media.progress import Report, unreported
@@ -62,12 +63,17 @@ class Cuts:
         """
         from mediastudio.studio.tasks.fillers import fillers_in
 
-        if transcript.is_verbatim or not transcript.words:
+        if (quote := await self.quote_fillers(recording, transcript)) is None:
             return transcript
-        language = short_code(transcript.language)
-        quote = await self._work.quote("fillers", {"media": recording.id, "language": language})
         heard = fillers_in(await self._work.do(quote, report))
         return await asyncio.to_thread(with_heard_fillers, transcript, heard)
+
+    async def quote_fillers(self, recording: Asset, transcript: Transcript) -> Quote | None:
+        """The job that `with_fillers` waits for, if it needs one."""
+        if transcript.is_verbatim or not transcript.words:
+            return None
+        language = short_code(transcript.language)
+        return await self._work.quote("fillers", {"media": recording.id, "language": language})
 
     async def of_fillers(
         self, recording: Asset, transcript: Transcript, report: Report = unreported

@@ -61,13 +61,7 @@ class Editing:
         opened = await self._transcripts.open(transcript_id)
         recording = opened.listed.asset
         before = opened.transcript
-        # What is quick comes first, so that a mistake in it is found before any listening.
-        after = await asyncio.to_thread(_taken_back, before, changes)
-        after = await asyncio.to_thread(_with_proposals_settled, after, changes)
-        after = cutting.with_edit(after, **await self._settings(recording, after, changes))
-        after = await self._with_new_cuts(recording, after, changes, report)
-        after = await self._with_pauses(recording, before, after, changes)
-        after = await asyncio.to_thread(_with_chapters, after, changes)
+        after = await self.changed(recording, before, changes, report)
         duration = (await self._cuts.assemble(recording, after)).clock.duration
         if after != before:
             opened = await self._transcripts.change(
@@ -76,6 +70,18 @@ class Editing:
         if opened.transcript.edit != after.edit:  # Someone else has changed it meanwhile.
             duration = (await self._cuts.assemble(recording, opened.transcript)).clock.duration
         return ChangedEdit(opened, round(duration, 3))
+
+    async def changed(
+        self, recording: Asset, before: Transcript, changes: EditChanges, report: Report = unreported
+    ) -> Transcript:
+        """The transcript with the changes. It stores nothing."""
+        # What is quick comes first, so that a mistake in it is found before any listening.
+        after = await asyncio.to_thread(_taken_back, before, changes)
+        after = await asyncio.to_thread(_with_proposals_settled, after, changes)
+        after = cutting.with_edit(after, **await self._settings(recording, after, changes))
+        after = await self._with_new_cuts(recording, after, changes, report)
+        after = await self._with_pauses(recording, before, after, changes)
+        return await asyncio.to_thread(_with_chapters, after, changes)
 
     async def shift_cues(
         self, transcript_id: str, seconds: float, since: float = 0, language: str = ""

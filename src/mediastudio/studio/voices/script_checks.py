@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job, State, new_id
+from mediastudio.jobs.quote import Quote
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.media.progress import Report
 from mediastudio.runs.run import RunPlan
@@ -81,6 +82,13 @@ class ScriptChecks:
         script = await asyncio.to_thread(self._with_best_takes, script, plan, doubtful)
         return ScriptCheck(script, await self.results(script, plan, wanted), retried)
 
+    async def next_hearings(self, script: Script, plan: Plan) -> list[Quote]:
+        """For a caller that cannot wait for `check`: the jobs to queue next, until there are none."""
+        takes = _used_takes(script, plan, plan.places)
+        if first := await self._hearings(script, takes, alone=False):
+            return first
+        return await self._hearings(script, await self._marked(script, plan, takes), alone=True)
+
     async def results(
         self, script: Script, plan: Plan, places: Sequence[int] | None = None
     ) -> dict[int, LineCheck]:
@@ -137,33 +145,40 @@ class ScriptChecks:
         self, script: Script, plan: Plan, takes: Sequence[_LineTake], report: Report, requester: str
     ) -> None:
         """Takes are heard several at a time. One that seems wrong is then heard again by itself."""
-        voices = await self._voices.find(list(script.cast.values()))
-        languages = dict(zip(script.cast, map(_language_of, voices), strict=True))
 
         async def listen(to: Sequence[_LineTake], alone: bool, report: Report) -> None:
-            unheard = await asyncio.to_thread(self._unheard, to, alone)
-            # Takes share a window only with others of their language.
-            in_order = sorted(unheard, key=lambda take: languages[script.lines[take.place].speaker])
-            quotes = []
-            for batch in _batches(in_order, alone):
-                rows = [
-                    {"asset": take.asset.id, "language": languages[script.lines[take.place].speaker]}
-                    for take in batch
-                ]
-                values = {"takes": rows, "size": self._size, "alone": alone, "title": script.title}
-                quotes.append(await self._work.quote(CHECK_TASK, values))
-            if quotes:
+            if quotes := await self._hearings(script, to, alone):
                 run_id = new_id("grp") if len(quotes) > 1 else None
                 await self._work.do_plan(RunPlan.of(quotes, run_id), report, requester)
 
         await listen(takes, alone=False, report=lambda done: report(_FIRST_HEARING * done))
-        checks = await asyncio.to_thread(self._compared, script, plan, takes)
-        marked = {check.take for _, check in checks if check.is_marked}
         await listen(
-            [take for take in takes if take.job.id in marked],
+            await self._marked(script, plan, takes),
             alone=True,
             report=lambda done: report(_FIRST_HEARING + (1 - _FIRST_HEARING) * done),
         )
+
+    async def _hearings(self, script: Script, takes: Sequence[_LineTake], alone: bool) -> list[Quote]:
+        """The jobs that would hear those of the takes that are yet to be heard."""
+        voices = await self._voices.find(list(script.cast.values()))
+        languages = dict(zip(script.cast, map(_language_of, voices), strict=True))
+        unheard = await asyncio.to_thread(self._unheard, takes, alone)
+        # Takes share a window only with others of their language.
+        in_order = sorted(unheard, key=lambda take: languages[script.lines[take.place].speaker])
+        quotes = []
+        for batch in _batches(in_order, alone):
+            rows = [
+                {"asset": take.asset.id, "language": languages[script.lines[take.place].speaker]}
+                for take in batch
+            ]
+            values = {"takes": rows, "size": self._size, "alone": alone, "title": script.title}
+            quotes.append(await self._work.quote(CHECK_TASK, values))
+        return quotes
+
+    async def _marked(self, script: Script, plan: Plan, takes: Sequence[_LineTake]) -> list[_LineTake]:
+        checks = await asyncio.to_thread(self._compared, script, plan, takes)
+        marked = {check.take for _, check in checks if check.is_marked}
+        return [take for take in takes if take.job.id in marked]
 
     def _unheard(self, takes: Sequence[_LineTake], alone: bool) -> list[_LineTake]:
         """Each sound once. What another size of Whisper has heard is heard again."""

@@ -66,14 +66,18 @@ class ScriptExports:
         """A job whose results are the mix or the tracks, and then any subtitles. It writes no other file.
 
         `takes` has, by a line's place, its asset's id or the `result_of` the step that will speak it.
+        The `format` `acx` gives an MP3 for each chapter.
         """
-        name = Path(f"{stem_from(script.title) or 'script'}.{format}")
-        finish = finish._replace(to_library=True)
-        finish.check(name)
         pauses = script.pauses()
         lines = [(script.lines[place]._replace(pause=pauses[place]), take) for place, take in takes.items()]
-        values = self._mix_values(script, plan, lines, name, finish) | {"filename": name.name}
-        quote = await self._work.quote("mix-script", values)
+        if format == ACX:
+            quote = await self._work.quote("acx-export", self._chapter_values(script, lines, finish))
+        else:
+            name = Path(f"{stem_from(script.title) or 'script'}.{format}")
+            finish = finish._replace(to_library=True)
+            finish.check(name)
+            values = await asyncio.to_thread(self._mix_values, script, plan, lines, name, finish)
+            quote = await self._work.quote("mix-script", values | {"filename": name.name})
         stored = {location: take for location, take in quote.assets.items() if isinstance(take, str)}
         return dataclasses.replace(quote, assets=stored)
 
@@ -90,6 +94,16 @@ class ScriptExports:
             return "acx-export", values | {TARGET: acx_target(target, files, finish.replaces)}
         values = self._mix_values(script, plan, ids, target, finish)
         return "mix-script", values | {TARGET: mix_target(target, values, finish.replaces)}
+
+    def _chapter_values(
+        self, script: Script, takes: Sequence[tuple[Line, str | Json]], finish: ExportOptions
+    ) -> Json:
+        if finish.tracks or finish.subtitles or finish.loudness is not None:
+            raise StudioError("invalid_input", "ACX sets the loudness, and takes no tracks or subtitles.")
+        values = self._script_values(script, takes, has_texts=False)
+        for (line, _take), row in zip(takes, values["lines"], strict=True):
+            row |= {"role": line.role, "text": line.text if line.role == "heading" else ""}
+        return values
 
     def _mix_values(
         self,
