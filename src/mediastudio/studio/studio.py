@@ -49,14 +49,17 @@ from mediastudio.timeline.caption_style import STYLE_NOTE
 
 if TYPE_CHECKING:
     from mediastudio.runs.unblocker import Unblocker
+    from mediastudio.studio.agents.agent_film_exports import AgentFilmExports
     from mediastudio.studio.agents.agent_films import AgentFilms
     from mediastudio.studio.agents.agent_jobs import AgentJobs
+    from mediastudio.studio.agents.agent_library import AgentLibrary
     from mediastudio.studio.agents.agent_scripts import AgentScripts
     from mediastudio.studio.agents.agent_transcripts import AgentTranscripts
     from mediastudio.studio.agents.agent_workflows import AgentWorkflows
     from mediastudio.studio.agents.drive import AgentDrive
     from mediastudio.studio.agents.operations import Agents
     from mediastudio.studio.agents.picks import Picks
+    from mediastudio.studio.agents.saved_work import SavedWork
     from mediastudio.studio.catalog.preferences import Preferences
     from mediastudio.studio.films.exports import FilmExports
     from mediastudio.studio.films.operations import Films
@@ -292,7 +295,7 @@ class Studio(RenamedAttributes):
         def acx_export() -> TaskKind:
             from mediastudio.studio.tasks.acx_export import AcxExportTask
 
-            return AcxExportTask(library, self._segments)
+            return AcxExportTask(library, self._segments, scratch)
 
         def join() -> TaskKind:
             from mediastudio.studio.tasks.join import JoinTask
@@ -756,6 +759,25 @@ class Studio(RenamedAttributes):
         from mediastudio.studio.agents.agent_scripts import AgentScripts
 
         return AgentScripts(self.speech_jobs, self.script_exports, self._gate, self.agent_jobs)
+
+    @cached_property
+    def agent_film_exports(self) -> "AgentFilmExports":
+        from mediastudio.studio.agents.agent_film_exports import AgentFilmExports
+
+        caller_for = self.agent_workflows.caller_for
+        return AgentFilmExports(self.film_exports, self.assets, self.folder.scratch, caller_for)
+
+    @cached_property
+    def agent_library(self) -> "AgentLibrary":
+        from mediastudio.studio.agents.agent_library import AgentLibrary
+
+        return AgentLibrary(self.drive, self.curation, self._free_work, self.agent_jobs)
+
+    @cached_property
+    def saved_work(self) -> "SavedWork":
+        from mediastudio.studio.agents.saved_work import SavedWork
+
+        return SavedWork(self._database, self.film_store, self.sheets, self.sheet_sources, self.scripts)
 
 
 @asynccontextmanager
