@@ -74,7 +74,7 @@ async def test_a_new_take_of_a_shot_is_paid_for_once_and_the_allowance_shows_it(
         assert "Those that are: 2" in (await agent.error(RENDER, film=film, fresh=[1]))["message"]
 
     assert (second["estimated_credits"], len(service.tools.ledger)) == (0, 2)
-    assert second["job_id"] == first["job_id"] or take["asset_id"] in [each.id for each in sources]
+    assert [each.id for each in sources] == [take["asset_id"]]
     used = 2 * first["estimated_credits"]
     assert (allowance["used_credits"], allowance["left_credits"]) == (used, 100 - used)
 

@@ -103,7 +103,7 @@ def fullest(most: int, reply_with: Callable[[int], Reply]) -> Reply:
 
 
 def paged(
-    name: str, rows: Sequence[Any], *, has_more: bool, cursor_after: Callable[[int], object], **more: Any
+    name: str, rows: Sequence[Any], /, *, has_more: bool, cursor_after: Callable[[int], object], **more: Any
 ) -> Reply:
     """A page of as many rows as fit a reply. `cursor_after` is given that count, and returns the cursor."""
 
@@ -129,7 +129,7 @@ def _abridged(data: Json, advice: str, tokens: int) -> Json:
     """JSON of the same shape within `tokens`. Long texts are cut first, since a row is worth more."""
     text_tokens = most_items = tokens
     while most_items:
-        shorter = {"abridged": advice} | _cut("", data, text_tokens, most_items)
+        shorter: Json = {"abridged": advice} | _cut("", data, text_tokens, most_items)
         if most_tokens(shorter) <= tokens:
             return shorter
         if text_tokens > _SHORTEST_CUT:

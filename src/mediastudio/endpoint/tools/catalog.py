@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -25,6 +25,7 @@ from mediastudio.endpoint.tool import (
     cursor_number,
     tool,
 )
+from mediastudio.endpoint.tools.model_schemas import CHOICE_FIELDS, schema_reply
 from mediastudio.errors import StudioError
 from mediastudio.studio.catalog.models import SCHEMAS_A_BATCH
 from mediastudio.studio.jobs.results import Json, model_json
@@ -149,12 +150,17 @@ async def media__list_models(call: ToolCall, given: ListModelsArguments) -> Repl
 
 class GetModelArguments(Arguments):
     model: ModelId
+    cursor: Cursor = ""
 
 
 @tool(
     "Describe a model",
     Effect.READS,
-    extended(_MODEL, {"input_schema": typed("object", "JSON Schema of its `input`."), "vendor": text()}),
+    extended(
+        _MODEL,
+        {"input_schema": typed("object", "JSON Schema of its `input`."), "vendor": text()},
+        CHOICE_FIELDS,
+    ),
     reaches_out=True,
 )
 async def media__get_model(call: ToolCall, given: GetModelArguments) -> Reply:
@@ -166,14 +172,7 @@ async def media__get_model(call: ToolCall, given: GetModelArguments) -> Reply:
             model = await call.studio.models.get(given.model, fresh=True)
     model = model or await call.studio.models.get(given.model)
     described = _described(model) | {"vendor": model.id.partition("/")[0]}
-    schemas = (
-        model.input_schema or {},
-        *(_shortened(model.input_schema or {}, length) for length in (300, 80)),
-    )
-    replies = [Reply(described | {"input_schema": schema}) for schema in schemas]
-    # The best is the longest schema whose text fits whole, and next the longest whose text fits abridged.
-    fitting = (reply for twice in (True, False) for reply in replies if reply.fits(twice))
-    return next(fitting, replies[-1])
+    return schema_reply(described, model.input_schema or {}, start=cursor_number(given.cursor))
 
 
 class ListVoicesArguments(Arguments):
@@ -227,16 +226,3 @@ async def media__list_voices(call: ToolCall, given: ListVoicesArguments) -> Repl
 
 def _described(model: Model) -> Json:
     return model_json(model) | ({"download_bytes": model.to_download} if model.to_download else {})
-
-
-def _shortened(schema: Any, length: int) -> Any:
-    """The same schema with no examples, and with each description cut to `length`."""
-    if isinstance(schema, list):
-        return [_shortened(part, length) for part in schema]
-    if not isinstance(schema, dict):
-        return schema
-    return {
-        key: part[:length] if key == "description" and isinstance(part, str) else _shortened(part, length)
-        for key, part in schema.items()
-        if not (key == "examples" and isinstance(part, list))
-    }

@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from mediastudio.backends.models import Model
 from mediastudio.endpoint.replies import Reply, paged_from
 from mediastudio.endpoint.schemas import NEXT_CURSOR, Json, record, rows, text, typed
-from mediastudio.endpoint.tool import ToolCall
 
 _DESCRIPTION_LENGTHS = (300, 80)
 _LONGEST_ENUM = 50
 
-MODEL_FIELDS = {
+CHOICE_FIELDS = {
     "choices": rows(
         record({"field": text(), "values": typed("array")}),
         "The values of each `enum` that was too long to stay in the schema.",
@@ -19,25 +17,21 @@ MODEL_FIELDS = {
 }
 
 
-async def model_reply(call: ToolCall, model: Model, described: Json, start: int) -> Reply:
-    return schema_reply(described, model.input_schema or {}, start)
-
-
 def schema_reply(described: Json, schema: Json, start: int) -> Reply:
     """`start` is the place in `choices` at which a later page begins."""
-    schemas = [schema, *(_shortened(schema, length) for length in _DESCRIPTION_LENGTHS)]
-    # The best is the longest schema whose text fits whole, and next the longest whose text fits abridged.
-    for twice in (True, False):
-        for each in schemas:
-            if (reply := Reply(described | {"input_schema": each})).fits(twice):
-                return reply
+    if (whole := Reply(described | {"input_schema": schema})).fits():
+        return whole
+    for length in _DESCRIPTION_LENGTHS:
+        shortened = _shortened(schema, length)
+        if (reply := Reply(described | {"input_schema": shortened})).fits():
+            return reply
     choices: list[Json] = []
-    without = _without_long_enums(schemas[1], "", choices)
+    without = _without_long_enums(shortened, "", choices)
     return paged_from(start, "choices", choices, **described, input_schema=without)
 
 
 def _shortened(schema: Any, length: int) -> Any:
-    """The same schema with no examples, and with each description cut to `length`."""
+    """The same schema without what only a form needs, and with each description cut to `length`."""
     if isinstance(schema, list):
         return [_shortened(part, length) for part in schema]
     if not isinstance(schema, dict):
@@ -45,8 +39,13 @@ def _shortened(schema: Any, length: int) -> Any:
     return {
         key: part[:length] if key == "description" and isinstance(part, str) else _shortened(part, length)
         for key, part in schema.items()
-        if not (key == "examples" and isinstance(part, list))
+        if not _is_for_show(key, part)
     }
+
+
+def _is_for_show(key: str, part: Any) -> bool:
+    """A property that has one of these names is an object, and stays."""
+    return (key in ("examples", "title") or key.startswith("x-")) and not isinstance(part, dict)
 
 
 def _without_long_enums(schema: Any, field: str, choices: list[Json]) -> Any:
@@ -55,7 +54,7 @@ def _without_long_enums(schema: Any, field: str, choices: list[Json]) -> Any:
         return [_without_long_enums(part, field, choices) for part in schema]
     if not isinstance(schema, dict):
         return schema
-    kept = {}
+    kept: Json = {}
     for key, part in schema.items():
         if key == "enum" and isinstance(part, list) and len(part) > _LONGEST_ENUM:
             starts = range(0, len(part), _LONGEST_ENUM)

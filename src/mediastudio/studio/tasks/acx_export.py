@@ -40,7 +40,7 @@ class AcxExportTask(ScriptExportTask):
     title = "Audiobook"
     activity = "Encoding"
 
-    def __init__(self, library: Library, segments: "SegmentCache", scratch: Path | None = None) -> None:
+    def __init__(self, library: Library, segments: "SegmentCache", scratch: Path) -> None:
         super().__init__(library, scratch)
         self._segments = segments
 

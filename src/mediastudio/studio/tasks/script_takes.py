@@ -40,7 +40,7 @@ class ScriptExportTask(ThreadTask):
 
     icon = "export"
 
-    def __init__(self, library: Library, scratch: Path | None = None) -> None:
+    def __init__(self, library: Library, scratch: Path) -> None:
         super().__init__(library)
         self.scratch = scratch
 
