@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Final
 
-from mediastudio.catalog.labels import field_label
+from mediastudio.catalog.labels import field_label, in_order_of_size
 from mediastudio.catalog.schema import NOTE, Schema
 
 
@@ -85,7 +85,7 @@ class Field:
     def choices(self) -> list[Any]:
         if self.takes_colours:
             return self.examples
-        return [choice for choice in self.schema.get("enum", ()) if choice is not None]
+        return in_order_of_size([choice for choice in self.schema.get("enum", ()) if choice is not None])
 
     @property
     def examples(self) -> list[Any]:

@@ -8,6 +8,7 @@ from mediastudio.backends.local.drawing.appearance import ASPECT_RATIOS
 from mediastudio.backends.models import Model
 from mediastudio.catalog.fields import Field, Kind
 from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.model_inputs import START_NAMES
 from mediastudio.errors import StudioError
 
 _SIZE_PRESETS = {
@@ -18,7 +19,6 @@ _SIZE_PRESETS = {
     "4:3": "landscape_4_3",
 }
 _REFERENCE_NAME = re.compile(r"(ref|reference|subject|character)_images?(_urls?)?|(input_)?image_urls")
-_START_NAMES = ("image_url", "start_image_url", "first_frame_url", "first_image_url")
 
 
 def with_look(form: Form, values: Values, look: str) -> Values:
@@ -54,7 +54,7 @@ def with_references(form: Form, values: Values, references: Sequence[str]) -> Va
 
 
 def start_picture_field(form: Form) -> Field | None:
-    named = (field for name in _START_NAMES if (field := form.root.child(name)))
+    named = (field for name in START_NAMES if (field := form.root.child(name)))
     required = (field for field in form.fields if field.required and field.file_media == "image")
     return next(named, next(required, None))
 

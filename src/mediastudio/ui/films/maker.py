@@ -84,6 +84,17 @@ class FilmMaker(QObject):
 
         self._hand_over(make, _DRAFT)
 
+    def make_for_library(self) -> None:
+        """Makes the finished film with no dialog. No price was shown, so anything paid is asked about."""
+
+        async def make(planned: PlannedFilm) -> None:
+            if jobs := await self._run("Film", planned.shown.plan.film, FilmScope(), "mp4", shown=Decimal(0)):
+                made = jobs[-1].assets[0]
+                showing = ("Show", lambda: self.asset_wanted.emit(made))
+                self._status_area.say(f"{made.filename} is in the Library. Space plays it here.", showing)
+
+        self._hand_over(make, FilmScope())
+
     def export(self) -> None:
         self._hand_over(self._export, FilmScope())
 

@@ -71,6 +71,7 @@ class ModelFields(QWidget):
             title="A model for this shot" if is_picture else "A model to animate the picture",
             connect_account=context.connect_account,
             kind="image" if is_picture else "video",
+            takes=() if is_picture else ("start-picture",),
         )
         if model_id:
             model = await context.link.run(context.link.studio.models.get(model_id))

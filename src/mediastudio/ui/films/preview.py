@@ -11,7 +11,7 @@ from mediastudio.ui.players.transport import MuteButton, PlayButton, PlayerNotic
 from mediastudio.ui.players.video import VideoView
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.widgets.buttons import IconButton
-from mediastudio.ui.widgets.formatting import clock
+from mediastudio.ui.widgets.formatting import position_text
 from mediastudio.ui.widgets.labels import Label
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.painting import fill_rounded
@@ -96,6 +96,6 @@ class FilmPreview(QWidget):
 
     def _on_moved(self) -> None:
         self._is_following = False
-        self.time.setText(f"{clock(self.player.position)} / {clock(round(self.player.duration))}")
+        self.time.setText(position_text(self.player.position, self.player.duration))
         for each in (self.previous_button, self.play_button, self.next_button):
             each.setEnabled(bool(self.player.duration))

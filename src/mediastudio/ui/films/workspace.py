@@ -67,6 +67,7 @@ class FilmsWorkspace(QWidget):
         self.output = OutputBar(draft, self.narrator, self.maker, self.status_area)
         self.forms = FilmFormPane(context, self.output)
         self.strip = FilmStrip(draft, self.lookups, self.preview.player)
+        self._had_shots = False
         self._lay_out()
         self._connect_signals()
         self.setEnabled(False)
@@ -208,9 +209,17 @@ class FilmsWorkspace(QWidget):
         self.shots_pane.setting_wanted.connect(self.show_setting)
         self.maker.asset_wanted.connect(self.asset_wanted)
         self.draft.opened.connect(self.status_area.dismiss)
+        self.draft.edited.connect(self._keep_the_keyboard)
         self.draft.chosen.connect(self.status_area.drop_refusal)
         self.draft.failed.connect(self.status_area.refuse)
         self.narrator.failed.connect(self.status_area.refuse)
+
+    def _keep_the_keyboard(self) -> None:
+        """The list and an empty film's buttons hide each other, and Qt would pass their focus to the rail."""
+        has_shots = bool(self.draft.film.shots)
+        if has_shots != self._had_shots and self.isVisible():
+            self.focus()
+        self._had_shots = has_shots
 
     async def _open_first_film(self) -> None:
         """The decoders and the voices take most of a second to import, so another thread does that."""
