@@ -23,13 +23,21 @@ class _Entry(NamedTuple):
     model: Model
     name: str  # Folded, as is all that is searched.
     searched_text: str
+    is_prominent: bool
+    name_words: int
 
 
 def _entry_for(model: Model) -> _Entry:
     name = _fold(model.name)
     joined_name = name.replace(" ", "")  # So that "nanobanana" finds "Nano Banana".
     rest = _fold(f"{model.id} {model.category} {model.description}")
-    return _Entry(model=model, name=name, searched_text=f"{name} {joined_name} {rest}")
+    return _Entry(
+        model=model,
+        name=name,
+        searched_text=f"{name} {joined_name} {rest}",
+        is_prominent=model.featured or model.is_local,
+        name_words=name.count(" "),
+    )
 
 
 def _rank(query: str, terms: list[str], entry: _Entry) -> tuple[int, ...]:
@@ -39,8 +47,8 @@ def _rank(query: str, terms: list[str], entry: _Entry) -> tuple[int, ...]:
         entry.model.id != query,
         not is_in_name,
         not entry.name.startswith(terms[0]),
-        not (entry.model.featured or entry.model.is_local),
-        entry.name.count(" "),
+        not entry.is_prominent,
+        entry.name_words,
     )
 
 
@@ -65,17 +73,17 @@ class ModelIndex:
         `suggested` are the ids that the service found for it, which follow even if they lack the words.
         """
         terms = _fold(query).split()
-        allowed = [
-            entry
-            for entry in self._entries
-            if kind in ("", entry.model.kind) and category in ("", entry.model.category)
-        ]
+        allowed = self._entries
+        if kind:
+            allowed = [entry for entry in allowed if entry.model.kind == kind]
+        if category:
+            allowed = [entry for entry in allowed if entry.model.category == category]
         found = [] if query.strip() and not terms else allowed
         for term in terms:
             found = [entry for entry in found if term in entry.searched_text]
         if terms:
             found.sort(key=functools.partial(_rank, query.strip(), terms))
-        if others := set(suggested).difference(entry.model.id for entry in found):
+        if suggested and (others := set(suggested).difference(entry.model.id for entry in found)):
             found = found + [entry for entry in allowed if entry.model.id in others]
         return [entry.model for entry in found]
 

@@ -1,5 +1,6 @@
 """The `spend` command, which shows what hosted jobs have cost."""
 
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,11 +36,11 @@ def spend(by: Any, days: int, output: Path | None, as_json: bool) -> None:
         elif not sums:
             tell("Nothing was spent in that time.")
         else:
-            print_table(
-                [
-                    (name, f"≈ {credits_text(total.credits)}", dollars_text(total.credits), total.job_words)
-                    for name, total in sums.items()
-                ]
-            )
+            print_table([(name, *_amounts(total.credits), total.job_words) for name, total in sums.items()])
 
     in_studio(work)
+
+
+def _amounts(credits: Decimal) -> tuple[str, str]:
+    """With no sum, the jobs were free, unsettled or of unknown cost, and their own words say which."""
+    return (f"≈ {credits_text(credits)}", dollars_text(credits)) if credits else ("", "")

@@ -145,7 +145,7 @@ class _ModelRowPainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry = self._view.rows.entries[index.row()]
-        box = option.rect.adjusted(10, 3, -4, -3)
+        box = option.rect.adjusted(14, 3, -2, -3)
         inside = box.adjusted(8, 0, -8, 0)
         painter.setFont(self._small_font)
         if isinstance(entry, str):
