@@ -10,9 +10,9 @@ from mediastudio.transcripts.edit import Bumper
 from mediastudio.ui.studio_link import LatestTask, StudioLink
 from mediastudio.ui.transcripts.cut.tidying import BumperSlot, Tidying
 from mediastudio.ui.widgets.clickable import ClickableFrame
-from mediastudio.ui.widgets.dragging import sources_in
+from mediastudio.ui.widgets.dragging import accept_file_drag, accept_file_drop, end_drag
 from mediastudio.ui.widgets.labels import ElidedLabel, FileName, tooltip
-from mediastudio.ui.widgets.layout import restyle, row, styled
+from mediastudio.ui.widgets.layout import row, styled
 from mediastudio.ui.widgets.menus import add_choice, new_menu, pop_below
 
 SLOT_NAMES: dict[BumperSlot, str] = {"intro": "Before", "outro": "After"}
@@ -74,18 +74,13 @@ class BumperField(ClickableFrame):
             super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(sources_in(event.mimeData())))
-        restyle(self, "dropping", event.isAccepted())
+        accept_file_drag(self, event)
 
     def dragLeaveEvent(self, event: QEvent) -> None:
-        restyle(self, "dropping", False)
+        end_drag(self)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        restyle(self, "dropping", False)
-        # After a move action, a file manager might delete its original.
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        self._tidying.take_bumper(self._slot, sources_in(event.mimeData()))
+        self._tidying.take_bumper(self._slot, accept_file_drop(self, event))
 
     async def _describe(self, bumper: Bumper) -> None:
         try:
