@@ -75,7 +75,7 @@ async def test_the_list_follows_a_removal_and_another_chosen_model(cache, studio
         (ModelUse("local/transcribe", {"size": "small", "speakers": 1}), "Whisper small (about 967 MB)"),
         (
             ModelUse("local/transcribe", {"size": "medium"}),
-            "Whisper medium (about 3.1 GB) and what tells speakers apart (about 33 MB)",
+            "Whisper medium (about 3.1 GB) and the speaker models (about 33 MB)",
         ),
         (ModelUse("local/understand", {"kind": "image"}), "the answering model (about 4 GB)"),
         (

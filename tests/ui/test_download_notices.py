@@ -4,10 +4,12 @@ import pytest
 from PySide6.QtWidgets import QWidget
 
 from mediastudio.backends.local.speech import piper_voices
+from mediastudio.backends.models import Voice
 from mediastudio.backends.protocol import Progress
 from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.jobs.job import Job, State
 from mediastudio.studio.events import JobChanged
+from mediastudio.ui.voices.voice_list import voice_summary
 from mediastudio.ui.widgets.download_notice import may_download
 from tests.support.hub import cache_repo, use_cache
 from tests.support.window import finish
@@ -48,3 +50,8 @@ def test_one_click_work_asks_only_if_it_would_download(qtbot, link, cache, downl
     cache_repo(cache, "openai/whisper-base", {"model.safetensors": b"weights"})
     assert finish(qtbot, may_download(parent, link, [USUAL_WHISPER]))
     assert download_questions == ["The first use downloads Whisper base (about 290 MB)."]
+
+
+def test_a_voice_in_the_list_opens_with_the_size_that_its_button_would_download():
+    voice = Voice("en_US-john-medium", "John", "English (US)", model_id=PIPER, to_download=63_536_826)
+    assert voice_summary(voice) == "64 MB · English (US)"

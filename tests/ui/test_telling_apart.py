@@ -43,7 +43,6 @@ def test_queue_rows_without_a_prompt_go_by_their_files(open_window):
 def reuse_batch(desk, quotes):
     desk.run(desk.studio.jobs.set_paused(True))
     job = desk.run(desk.studio.jobs.submit_group(quotes))[1]
-    desk.panel.expect_reuse(job)
     desk.bench.workspaces.edit_job(job)
     desk.wait(lambda: desk.panel.batch_notice.words.text() == f"This is one of {len(quotes)} variations.")
     desk.click(desk.panel.batch_notice.offer_button)

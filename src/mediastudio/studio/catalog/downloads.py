@@ -23,18 +23,23 @@ def download_sentence(downloads: Sequence[NeededDownload]) -> str:
     if not downloads:
         return ""
     if len(downloads) <= _MOST_NAMED:
-        *others, last = (f"{each.name} ({_rough_size(each.size)})" for each in downloads)
+        *others, last = (f"{each.name} ({_size_in_words(each.size)})" for each in downloads)
         return f"The first use downloads {', '.join(others)}{' and ' if others else ''}{last}."
-    total = _rough_size(sum(each.size or 0 for each in downloads))
+    total = _size_in_words(sum(each.size or 0 for each in downloads))
     unknown = sum(each.size is None for each in downloads)
     rest = f", not counting {unknown} whose size is not known beforehand" if unknown else ""
     return f"The first use downloads {len(downloads)} voices and models: {total}{rest}."
 
 
-def _rough_size(size: int | None) -> str:
+def rough_size_text(size: int) -> str:
+    """Such as `63 MB` or `1.6 GB`. A download's size is not known any more closely."""
+    return size_text(round(size, -6) if size >= 1_000_000 else size).replace(".0 ", " ")
+
+
+def _size_in_words(size: int | None) -> str:
     if size is None:
         return "its size is not known beforehand"
-    return f"about {size_text(size).replace('.0 ', ' ')}"
+    return f"about {rough_size_text(size)}"
 
 
 class ModelDownloads:

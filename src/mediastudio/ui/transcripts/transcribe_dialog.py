@@ -64,7 +64,7 @@ class TranscribeDialog(QDialog):
         self.jobs: list[Job] = []
         self.backend = Chips({"local": "Local", "hosted": "Hosted"}, self.price)
         self.language = Combo("Language", ["Detect it", *(LANGUAGES[code] for code in _CODES[1:])])
-        self.speakers = Combo("Speakers", ["Detect them", *map(str, range(1, MOST_SPEAKERS + 1))])
+        self.speakers = Combo("Speakers", ["Detect", *map(str, range(1, MOST_SPEAKERS + 1))])
         self.track = Combo("Sound track", [])
         self.model = Combo("Model", [*SIZES])
         self.names = line_edit("Names to favour", "Stornoway, Siobhán, CoreSpeed")

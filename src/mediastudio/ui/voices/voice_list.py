@@ -16,6 +16,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from mediastudio.backends.models import Voice
+from mediastudio.studio.catalog.downloads import rough_size_text
 from mediastudio.ui.theme.icons import draw_icon
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.labels import tooltip
@@ -48,9 +49,10 @@ def language_name(code: str) -> str:
 
 def voice_summary(voice: Voice) -> str:
     if voice.model_id or voice.is_own:
-        return (
-            f"{len(voice.speakers)} speakers · {voice.description}" if voice.speakers else voice.description
-        )
+        # The size comes first, since the play button downloads it and a narrow list cuts off the end.
+        download = rough_size_text(voice.to_download) if voice.to_download else ""
+        speakers = f"{len(voice.speakers)} speakers" if voice.speakers else ""
+        return " · ".join(filter(None, [download, speakers, voice.description]))
     languages = ", ".join(map(language_name, voice.languages[:3]))
     terms = "costs extra" if voice.licensed else "not for commercial work"
     return " · ".join(filter(None, [languages, *accents_of(voice), gender_of(voice), terms]))

@@ -64,7 +64,7 @@ def _speaker_downloads(chosen_encoder: str) -> list[NeededDownload]:
     has_segmentation = cached_file(hub_names.SEGMENTATION_MODEL, hub_names.SEGMENTATION_FILE)
     size = 0 if has_segmentation else hub_names.SEGMENTATION_BYTES
     size += 0 if has_encoder or chosen_encoder else hub_names.DEFAULT_ENCODER_BYTES
-    needed = [NeededDownload("what tells speakers apart", size)] if size else []
+    needed = [NeededDownload("the speaker models", size)] if size else []
     if chosen_encoder and not has_encoder:
         needed.append(NeededDownload(f"the speaker encoder {chosen_encoder}", None))
     return needed
