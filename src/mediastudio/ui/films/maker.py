@@ -76,24 +76,22 @@ class FilmMaker(QObject):
             self._status_area.attempt(make)
 
     def make_draft(self) -> None:
-        async def make(planned: PlannedFilm) -> None:
-            if jobs := await self._run("Draft", planned.shown.plan.film, _DRAFT, "mp4", shown=Decimal(0)):
-                made = jobs[-1].assets[0]
-                showing = ("Show", lambda: self.asset_wanted.emit(made))
-                self._status_area.say(f"{made.filename} is in the Library. Nothing was spent.", showing)
-
-        self._hand_over(make, _DRAFT)
+        self._make_unpriced("Draft", _DRAFT, afterword="Nothing was spent.")
 
     def make_for_library(self) -> None:
-        """Makes the finished film with no dialog. No price was shown, so anything paid is asked about."""
+        """Makes the finished film with no dialog."""
+        self._make_unpriced("Film", FilmScope(), afterword="Space plays it here.")
+
+    def _make_unpriced(self, title: str, scope: FilmScope, afterword: str) -> None:
+        """No price was shown, so anything paid is asked about."""
 
         async def make(planned: PlannedFilm) -> None:
-            if jobs := await self._run("Film", planned.shown.plan.film, FilmScope(), "mp4", shown=Decimal(0)):
+            if jobs := await self._run(title, planned.shown.plan.film, scope, "mp4", shown=Decimal(0)):
                 made = jobs[-1].assets[0]
                 showing = ("Show", lambda: self.asset_wanted.emit(made))
-                self._status_area.say(f"{made.filename} is in the Library. Space plays it here.", showing)
+                self._status_area.say(f"{made.filename} is in the Library. {afterword}", showing)
 
-        self._hand_over(make, FilmScope())
+        self._hand_over(make, scope)
 
     def export(self) -> None:
         self._hand_over(self._export, FilmScope())
