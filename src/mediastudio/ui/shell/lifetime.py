@@ -16,6 +16,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from mediastudio.errors import DatabaseDamaged, StudioError, explain
+from mediastudio.ui.shell.free_memory import keep_returning_free_memory
 from mediastudio.ui.shell.garbage import GarbageCollector
 from mediastudio.ui.shell.window import MainWindow
 from mediastudio.ui.studio_link import StudioLink
@@ -37,6 +38,7 @@ def run_until_closed(app: QApplication, window: MainWindow) -> int:
 
 def tune_interpreter() -> None:
     GarbageCollector(QApplication.instance()).start()
+    keep_returning_free_memory(QApplication.instance())
     sys.setswitchinterval(0.0005)  # Hands the interpreter back sooner when the engine is busy.
 
 
