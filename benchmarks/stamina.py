@@ -1,4 +1,4 @@
-"""2,000 mixed jobs with the window open, and then a minute of rest."""
+"""2,000 mixed jobs, 50 films and 50 workflows with the window open, and then a minute of rest."""
 
 import json
 import os
@@ -19,7 +19,7 @@ def run(scratch):
     early = found["early"]
     late = found["late"]
     return [
-        Result("memory after 2,000 jobs", late["memory"], early["memory"], "MB", 1.1 * early["memory"]),
+        Result("memory after 100 rounds", late["memory"], early["memory"], "MB", 1.1 * early["memory"]),
         Result("worker's memory", late["worker"], early["worker"], "MB", 1.1 * early["worker"]),
         Result("threads", late["threads"], early["threads"], "", early["threads"] + 4),
         Result("open files", late["files"], early["files"], "", early["files"] + 4),

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import psutil
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
 
 from benchmarks.harness import end_application, in_window
+from benchmarks.stamina_documents import work_on_a_film, work_on_a_workflow
 from mediastudio.backends.local.speech.inputs import PIPER
 from mediastudio.folders import DataFolder
 from mediastudio.jobs.job import State
@@ -18,7 +20,7 @@ from mediastudio.studio.transcripts.transcription import TranscribeOptions
 from tests.support import samples
 from tests.support.standin_models import ANIMATE, PICTURES, SPEECH
 
-ROUNDS = 100  # Of 20 jobs.
+ROUNDS = 100  # Each has 20 single jobs, and then a film or a workflow.
 # The first rounds load code and fill the caches.
 EARLY = slice(20, 30)
 LATE = slice(-10, None)
@@ -51,25 +53,35 @@ async def work_a_round(bench, number, *inputs):
         bench.workspaces.create.await_job(job)
     for job in queued:
         assert (ended := await run(jobs.wait(job.id))).state == State.SUCCEEDED, ended
+    if number % 2:
+        await work_on_a_workflow(bench, number)
+    else:
+        await work_on_a_film(bench, number, *inputs)
     shows = (
         bench.workspaces.show_library,
         bench.workspaces.show_voices,
         bench.workspaces.show_transcripts,
         bench.workspaces.show_activity,
+        bench.workspaces.show_start,
     )
-    shows[number // 2 % 4]() if number % 2 else bench.workspaces.show_create()
+    shows[number // 2 % len(shows)]() if number % 2 else bench.workspaces.show_form()
     await asyncio.sleep(1)
 
 
-def holdings(window):
+def holdings():
     process = psutil.Process()
     return {
         "memory": process.memory_info().rss / 1e6,
         "worker": sum(child.memory_info().rss for child in process.children()) / 1e6,
         "threads": process.num_threads(),
         "files": process.num_fds(),
-        "objects": len(window.findChildren(QObject)),
+        "objects": sum(1 + len(window.findChildren(QObject)) for window in _parentless_widgets()),
     }
+
+
+def _parentless_widgets():
+    """A dialog or a menu that was never given a parent would escape a count of the window's children."""
+    return [widget for widget in QApplication.topLevelWidgets() if widget.parent() is None]
 
 
 async def idle_percent():
@@ -95,7 +107,7 @@ async def measure(bench):
     held = []
     for number in range(ROUNDS):
         await work_a_round(bench, number, picture, recording)
-        held.append(holdings(bench.window))
+        held.append(holdings())
     idle = {"idle_before": idle_before, "idle_after": await idle_percent()}
     await bench.stop()
     return {"early": medians(held[EARLY]), "late": medians(held[LATE]), **idle}
