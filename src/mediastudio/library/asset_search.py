@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
 
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import Asset
@@ -135,7 +135,7 @@ def listed(db: Connection, query: Query) -> "Select[int, int]":
     rows = select(assets.c.number, assets.c.run).where(*_conditions(query))
     if query.after is not None:
         rows = rows.where(_following(db, query.after, column, descends))
-    order = [assets.c.number] if column is assets.c.number else [column, assets.c.number]
+    order: list[ColumnElement[Any]] = [column] if column is assets.c.number else [column, assets.c.number]
     if terms := terms_of(query.text):
         matching = asset_words.c.asset_words.match(" ".join(f'"{term}"*' for term in terms))
         if column is assets.c.number:
@@ -164,8 +164,8 @@ def _following(
     [value] = last
     if value is None:
         return column.is_(None) & is_later
-    is_beyond = column < value if descends else column > value
-    return is_beyond | ((column == value) & is_later) | column.is_(None)
+    is_beyond: ColumnElement[bool] = column < value if descends else column > value
+    return or_(is_beyond, and_(column == value, is_later), column.is_(None))
 
 
 def _conditions(query: Query) -> Iterator[ColumnElement[bool]]:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
-from mediastudio.backends.local.speech.piper_voices import display_name
 from mediastudio.library.amounts import counted, size_text
 from mediastudio.library.asset import Asset
 from mediastudio.library.framing import can_be_framed
@@ -317,10 +316,7 @@ class DetailPane(QWidget):
         if not (ids := voices_in(recipe) if recipe else []):
             return {}
         voices = await self._link.run(self._link.studio.voices.find(ids))
-        return {
-            voice_id: voice.name if voice else display_name(voice_id)
-            for voice_id, voice in zip(ids, voices, strict=True)
-        }
+        return {voice_id: voice.name for voice_id, voice in zip(ids, voices, strict=True) if voice}
 
     def _show_preview(self, asset: Asset) -> None:
         if self._previewed != (asset.id, asset.sha256, asset.damage):
