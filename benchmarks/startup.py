@@ -32,6 +32,6 @@ def run(scratch):
     bare, painted, usable, _, first_usable = (statistics.median(times) for times in zip(*rounds, strict=True))
     return [
         Result("first_paint", painted, bare, "ms", 1.5 * bare),
-        Result("usable_form", usable, bare, "ms", 4 * bare),
-        Result("usable_form_first_run", first_usable, bare, "ms", 4 * bare),
+        Result("usable_start_page", usable, bare, "ms", 4 * bare),
+        Result("usable_start_page_first_run", first_usable, bare, "ms", 4 * bare),
     ]

@@ -5,7 +5,7 @@ import sys
 import time
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QFrame, QLabel, QListView, QMainWindow
+from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QPushButton
 
 
 def mark():
@@ -37,9 +37,11 @@ def studio():
         QTimer(window, interval=5, timeout=lambda: leave_if_usable(window)).start()
 
     def leave_if_usable(window):
-        cards = [each for each in window.panes["start"].findChildren(QFrame) if each is window.focusWidget()]
-        # The model list fills last, and an offer can be opened from just before that.
-        if cards and any(each.model().rowCount() for each in window.panes["models"].findChildren(QListView)):
+        # An offer that is chosen opens once the form behind the page has been filled.
+        buttons = window.panes["form"].findChildren(QPushButton)
+        has_form = any(b.accessibleName().startswith("Generate") and b.isEnabled() for b in buttons)
+        focused = window.focusWidget()
+        if has_form and focused and focused.isVisible() and window.panes["start"].isAncestorOf(focused):
             window.repaint()
             mark()
             os._exit(0)

@@ -2,18 +2,17 @@
 
 import asyncio
 import io
-import math
 from dataclasses import replace
 from pathlib import Path
 
-from PIL import Image, ImageDraw
+from PIL import Image
 from PySide6.QtCore import QBuffer
 
 from benchmarks.harness import in_window, isolated
 from benchmarks.library_probe import settle, until
-from mediastudio.backends.local.drawing.canvas import gradient
 from mediastudio.films import starting
 from mediastudio.folders import DataFolder
+from mediastudio.studio.start.examples import MATERIAL
 from mediastudio.studio.transcripts.transcription import TranscribeOptions
 from mediastudio.timeline.palettes import PALETTES
 from mediastudio.transcripts import cutting
@@ -122,7 +121,7 @@ async def books(bench):
     studio = bench.link.studio
     path = bench.window.folder.root.with_name("The Northern Grounds.md")
     path.write_text(BOOK, encoding="utf-8")
-    cover = await run(studio.assets.import_bytes(seascape("ocean", 560), "cover.png"))
+    cover = await run(studio.assets.import_file(MATERIAL / "moon.jpg", "cover.jpg"))
     workspace = bench.workspaces.show_voices()
     script = workspace.script
     await script.files.import_script(path)
@@ -207,7 +206,7 @@ async def narrated_shot(studio):
 
 async def create_and_library(bench):
     job = await bench.link.run(narrated_shot(bench.link.studio))
-    bench.workspaces.show_create()
+    bench.workspaces.show_form()
     bench.workspaces.create.reuse(job)
     bench.workspaces.create.open_jobs([job])
     await photograph(bench, "create")
@@ -217,34 +216,15 @@ async def create_and_library(bench):
     await photograph(bench, "library")
 
 
-def seascape(palette, moon_at):
-    """A picture of our own, so that the manual needs no photo."""
-    picture = gradient(palette, (1080, 1920)).convert("RGB")
-    pen = ImageDraw.Draw(picture, "RGBA")
-    pen.circle((moon_at, 620), 130, fill="#fff3d6")
-    for number in range(3):
-        crest = [
-            (x, 1200 + 230 * number + 70 * math.sin((x + moon_at) / 170 + 2 * number)) for x in range(1081)
-        ]
-        pen.polygon([*crest, (1080, 1920), (0, 1920)], fill=(4, 10, 28, 105))
-    picture.save(png := io.BytesIO(), "PNG")
-    return png.getvalue()
-
-
 async def films(bench):
     run = bench.link.run
     studio = bench.link.studio
-    scenes = (
-        ("beach", "ocean", 560),
-        ("moon", "forest", 420),
-        ("coast", "ember", 680),
-        ("shore", "dusk", 480),
-    )
-    files = [(seascape(palette, moon_at), f"{name}.png") for name, palette, moon_at in scenes]
+    names = ("beach.jpg", "moon.jpg", "coast.jpg", "shore.jpg")
+    files = [((MATERIAL / name).read_bytes(), name) for name in names]
     files.append((samples.babble(9), "harbour.wav"))
     assets = [await run(studio.assets.import_bytes(content, name)) for content, name in files]
     film = starting.with_lines(await run(studio.film_sources.blank()), lines_in(TIDES))
-    film = await run(studio.film_store.put(replace(starting.with_files(film, assets), aspect_ratio="9:16")))
+    film = await run(studio.film_store.put(replace(starting.with_files(film, assets), aspect_ratio="16:9")))
     bench.workspaces.open_film(film.id)
     draft = bench.workspaces.films.draft
     await until(lambda: draft.is_planned and draft.planned.readiness.ready == len(film.shots))
@@ -268,6 +248,13 @@ async def workflows(bench):
     await photograph(bench, "workflows")
 
 
+async def start_page(bench):
+    """It comes last, so that it has the other pictures' work to carry on with."""
+    bench.workspaces.show_start()
+    await until(lambda: any(work.state.endswith("made") for work in bench.workspaces.start.carry_on.works))
+    await photograph(bench, "start")
+
+
 async def tour(bench):
     bench.window.setGeometry(0, 0, 1440, 900)
     bench.window.set_theme("dark")
@@ -279,6 +266,7 @@ async def tour(bench):
     bench.window.set_theme("dark")
     await workflows(bench)
     await books(bench)
+    await start_page(bench)
     await bench.stop()
 
 
