@@ -3,8 +3,6 @@
 import enum
 from typing import Any, NamedTuple
 
-from mediastudio.backends.models import Voice
-
 
 class ExampleKind(enum.StrEnum):
     FILM = "film"
@@ -18,5 +16,5 @@ class ExampleKind(enum.StrEnum):
 class Example(NamedTuple):
     kind: ExampleKind
     id: str  # Of its film, workflow, script or transcript, or of the picture's model.
-    downloads: list[Voice]  # What making it would download first.
+    download_notice: str = ""  # What making it would download first, with the size.
     values: Any = None  # For the picture's form.

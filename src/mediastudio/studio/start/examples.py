@@ -10,8 +10,7 @@ from pathlib import Path
 
 import mediastudio_resources
 
-from mediastudio.backends.local.speech.inputs import DEFAULT_VOICE
-from mediastudio.backends.models import Voice
+from mediastudio.backends.models import ModelUse
 from mediastudio.catalog.form import Form
 from mediastudio.cuts.output import EditOutput
 from mediastudio.films import starting
@@ -20,6 +19,7 @@ from mediastudio.library.asset import Asset
 from mediastudio.library.disk import sha256_of
 from mediastudio.library.library import Library
 from mediastudio.store.notes import Notes
+from mediastudio.studio.catalog.downloads import ModelDownloads
 from mediastudio.studio.catalog.drafts import Drafts
 from mediastudio.studio.catalog.models import Models
 from mediastudio.studio.films.sources import FilmSources
@@ -67,6 +67,7 @@ class Examples:
         scripts: Scripts,
         transcripts: Transcripts,
         voices: Voices,
+        downloads: ModelDownloads,
     ) -> None:
         self._library = library
         self._notes = notes
@@ -79,6 +80,7 @@ class Examples:
         self._scripts = scripts
         self._transcripts = transcripts
         self._voices = voices
+        self._downloads = downloads
         self._adding = asyncio.Lock()  # Or a double click would add two.
 
     async def open(self, kind: ExampleKind) -> Example:
@@ -105,14 +107,15 @@ class Examples:
             film = dataclasses.replace(blank, shots=shots, resolution="720p")
             photos = [await self._asset(name) for name in _NARRATION]
             film = await self._film_store.put(starting.with_files(film, photos))
-        voices = (shot.voice or film.voice or DEFAULT_VOICE for shot in film.shots if shot.narration)
-        return await self._remember(ExampleKind.FILM, film.id, voices)
+        self._remember(ExampleKind.FILM, film.id)
+        return Example(ExampleKind.FILM, film.id, await self._downloads.film_notice(film))
 
     async def _workflow(self) -> Example:
         sheet_id = self._id_of(ExampleKind.WORKFLOW)
         if not any(each.id == sheet_id for each in await self._sheets.listing()):
             sheet_id = (await self._sheets.put(event_posters())).id
-        return await self._remember(ExampleKind.WORKFLOW, sheet_id)
+        self._remember(ExampleKind.WORKFLOW, sheet_id)
+        return Example(ExampleKind.WORKFLOW, sheet_id)
 
     async def _picture(self) -> Example:
         """A draft of the title card that holds the person's own words takes the example's place."""
@@ -127,7 +130,7 @@ class Examples:
                 "font": "serif",
                 "position": "top",
             }
-        return Example(ExampleKind.PICTURE, _TITLE_CARD, downloads=[], values=values)
+        return Example(ExampleKind.PICTURE, _TITLE_CARD, values=values)
 
     async def _book(self) -> Example:
         script = await self._scripts.get(self._id_of(ExampleKind.BOOK))
@@ -136,21 +139,23 @@ class Examples:
             script = dataclasses.replace(script, cover=(await self._asset("cover.jpg")).id)
             await self._scripts.save(script)
         voices = (script.cast[speaker] for speaker in script.speakers if speaker in script.cast)
-        return await self._remember(ExampleKind.BOOK, script.id, voices)
+        self._remember(ExampleKind.BOOK, script.id)
+        return Example(ExampleKind.BOOK, script.id, await self._notice_for(voices))
 
     async def _recording(self) -> Example:
         known_id = self._id_of(ExampleKind.RECORDING)
         if self._library.transcripts.exists(known_id):
             listed, _ = await self._transcripts.open(known_id)
             if not listed.asset.trashed_at:
-                return Example(ExampleKind.RECORDING, known_id, downloads=[])
+                return Example(ExampleKind.RECORDING, known_id)
         recording = await self._asset("recording.opus", filename="The tapes.opus")
         text = await asyncio.to_thread((MATERIAL / "recording.transcript").read_text, encoding="utf-8")
         edited = unpacked(text)
         whole = dataclasses.replace(edited, edit=NO_EDIT)
         listed, _ = await self._transcripts.add(recording, whole, maker="Typed words")
         await self._transcripts.save(listed, edited)
-        return await self._remember(ExampleKind.RECORDING, listed.id)
+        self._remember(ExampleKind.RECORDING, listed.id)
+        return Example(ExampleKind.RECORDING, listed.id)
 
     async def _audition(self) -> Example:
         """An audition that has voices is the person's own. In a new one, their other voices take part too."""
@@ -165,20 +170,19 @@ class Examples:
                 hosted_model=audition.hosted_model,
             ).shuffled()
             await self._scripts.save_audition(audition)
-        return Example(ExampleKind.AUDITION, "", await self._to_download(audition.voice_ids))
+        return Example(ExampleKind.AUDITION, "", await self._notice_for(sorted(audition.voice_ids)))
 
     def _id_of(self, kind: ExampleKind) -> str:
         """Empty until it has been added. The person may have deleted it since."""
         return str(self._notes.get(f"example {kind}", ""))
 
-    async def _remember(self, kind: ExampleKind, example_id: str, voices: Iterable[str] = ()) -> Example:
+    def _remember(self, kind: ExampleKind, example_id: str) -> None:
         self._notes.set(f"example {kind}", example_id)
-        return Example(kind, example_id, await self._to_download(voices))
 
-    async def _to_download(self, voices: Iterable[str]) -> list[Voice]:
-        names = sorted(set(voices))
-        found = await self._voices.find(names) if names else []
-        return [voice for voice in found if voice and voice.to_download]
+    async def _notice_for(self, voice_ids: Iterable[str]) -> str:
+        voices = filter(None, await self._voices.find([*voice_ids]))
+        uses = [ModelUse(voice.model_id, {"voice_id": voice.id}) for voice in voices if voice.model_id]
+        return await self._downloads.notice(uses)
 
     async def _asset(self, name: str, filename: str | None = None) -> Asset:
         """A file of the examples. It is imported only if the library does not have it."""

@@ -138,11 +138,10 @@ class RecentWork:
             state = f"{counted(readiness.under_way, 'shot')} under way"
         else:
             state = f"{counted(readiness.ready, 'shot')}, ready"
-        shown = (
-            asset
-            for shot in plan.shots
-            for asset in (shot.visible and shot.visible.asset, *(file.asset for file in shot.files.values()))
-        )
+        shown: list[Asset | None] = []
+        for shot in plan.shots:
+            shown.append(shot.visible.asset if shot.visible else None)
+            shown += [file.asset for file in shot.files.values()]
         return work._replace(state=f"Film · {state}", picture=_first_picture(shown))
 
     async def _workflow_progress(self, work: Work, body: Body) -> Work:

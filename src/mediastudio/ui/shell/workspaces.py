@@ -109,7 +109,8 @@ class Workspaces:
             await self.workflows.stop()
 
     def show_start(self) -> None:
-        self._switch_to("start", self.start.focus)
+        self._window.show_workspace("start")
+        self.start.focus()
 
     def show_create(self) -> None:
         """Shows Create as it was left. From the start page itself, it goes on to the form."""

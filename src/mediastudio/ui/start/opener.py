@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMetaObject, QObject, SignalInstance
 
 from mediastudio.errors import StudioError, explain
-from mediastudio.library.amounts import counted, size_text
 from mediastudio.studio.start.example import Example, ExampleKind
 from mediastudio.studio.start.work import Work
 from mediastudio.ui.create.use_as_input import Prefilled
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
     from mediastudio.ui.voices.workspace import VoicesWorkspace
 
 _ADVICE = {
-    ExampleKind.FILM: "An example. Change any line, or drop your own photos on the shots.",
+    ExampleKind.FILM: "An example. Change any line, or choose a shot to give it your own photo.",
     ExampleKind.WORKFLOW: "An example. Type in any row, or drop your own spreadsheet on it.",
     ExampleKind.PICTURE: "An example. Change the words, or choose any other model on the left.",
     ExampleKind.BOOK: "An example, in three chapters and two voices. Import your own book on the left.",
@@ -84,11 +83,19 @@ class StartOpener:
         films = self._workspaces.show_films()
         self._workspaces.open_film(example.id)
 
-        def make() -> None:
-            films.narrator.allow(example.downloads)  # The bar has announced these.
-            films.maker.make_draft()
+        async def make() -> None:
+            # The bar has announced these, and Films does so for a voice that was chosen since.
+            if voices := await films.narrator.unannounced_downloads():
+                films.narrator.allow(voices)
+            films.maker.make_for_library()
 
-        self._offer(example, "films", make, lambda: films.draft.film.id == example.id, films.draft.opened)
+        self._offer(
+            example,
+            "films",
+            lambda: films.attempt(make),
+            lambda: films.draft.film.id == example.id,
+            films.draft.opened,
+        )
 
     async def _show_workflow(self, example: Example) -> None:
         shown = self._workspaces.show_workflows()
@@ -173,7 +180,7 @@ class StartOpener:
         self._follow(changed, self._bar.refresh)
         self._bar.offer(
             ShownExample(
-                words=f"{_ADVICE[example.kind]} {_download_sentence(example)}".strip(),
+                words=f"{_ADVICE[example.kind]} {example.download_notice}".strip(),
                 make=make,
                 is_in_view=lambda: self._workspaces.current == workspace and is_open(),
             )
@@ -261,11 +268,3 @@ async def _until(is_true: Callable[[], bool], changed: SignalInstance) -> None:
             news.clear()
     finally:
         QObject.disconnect(connection)
-
-
-def _download_sentence(example: Example) -> str:
-    """It names no voice, since those of an audition are hidden."""
-    if not (voices := example.downloads):
-        return ""
-    size = size_text(sum(voice.to_download for voice in voices))
-    return f"Making it first downloads {counted(len(voices), 'voice')}: {size}, once."
