@@ -680,6 +680,7 @@ class Studio(RenamedAttributes):
             scripts=self.scripts,
             transcripts=self.transcripts,
             voices=self.voices,
+            downloads=self.downloads,
         )
 
     @cached_property
