@@ -146,6 +146,7 @@ class _ModelRowPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry = self._view.rows.entries[index.row()]
         box = option.rect.adjusted(14, 3, -2, -3)
+        box.setRight(min(box.right(), self._view.width() - 13))  # The same with or without a scroll bar.
         inside = box.adjusted(8, 0, -8, 0)
         painter.setFont(self._small_font)
         if isinstance(entry, str):

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
+from mediastudio.backends.models import Model
 from mediastudio.catalog.comparison import ModelComparison
 from mediastudio.catalog.fields import Field, Kind
 from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.job_prices import JobPrice
 from mediastudio.catalog.model_inputs import START_NAMES
 from mediastudio.catalog.shortlists import FileUse, animators, fields_for
+from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import Asset
 from mediastudio.ui.widgets.labels import menu_text
 from mediastudio.ui.widgets.menus import new_menu, pop_below
@@ -32,7 +35,9 @@ def offer_uses(anchor: QWidget, uses: list[FileUse], use: Callable[[str, str], N
     """Opens a menu of the fields that take a file. `use` gets the model's id and the field's name."""
     menu = new_menu(anchor)
     for each in uses:
-        text = f"{menu_text(each.model.name, 40)}: {menu_text(each.label, 40)}\t{each.price.phrase}"
+        text = (
+            f"{menu_text(each.model.name, 40)}: {menu_text(each.label, 40)}\t{_cost(each.model, each.price)}"
+        )
         menu.addAction(text, functools.partial(use, each.model.id, each.field_name))
     menu.addSeparator()
     menu.addAction("Or choose any model, and drag this to its field").setEnabled(False)
@@ -48,7 +53,7 @@ def offer_animators(
     for model in models:
         has_namesake = any(other.name == model.name for other in models if other is not model)
         name = f"{model.name}, {comparison.overview.index.variant_of(model)}" if has_namesake else model.name
-        text = f"{menu_text(name, 50)}\t{comparison.facts[model.id].price.phrase}"
+        text = f"{menu_text(name, 50)}\t{_cost(model, comparison.facts[model.id].price)}"
         menu.addAction(text, functools.partial(use, model.id))
     menu.addSeparator()
     menu.addAction(*others)
@@ -77,3 +82,7 @@ def with_file(form: Form, values: Values, name: str, asset_id: str) -> Values:
     if isinstance(present, list):
         return values if asset_id in present else values | {name: [*present, asset_id]}
     return values | {name: [asset_id] if field and field.kind is Kind.LIST else asset_id}
+
+
+def _cost(model: Model, price: JobPrice) -> str:
+    return price.phrase + (f" · {size_text(model.to_download)} to download" if model.to_download else "")
