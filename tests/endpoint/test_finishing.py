@@ -7,8 +7,10 @@ from decimal import Decimal
 
 import pytest
 
+from mediastudio.cli.bridge import TRIES, Bridge
+from mediastudio.errors import StudioError
 from tests.support import samples
-from tests.support.agent import served
+from tests.support.agent import message, served
 from tests.support.driving import TITLE
 from tests.support.films import document_of, film_of
 from tests.support.standin_models import PICTURES
@@ -70,11 +72,13 @@ async def test_a_new_take_of_a_shot_is_paid_for_once_and_the_allowance_shows_it(
         [take] = (await agent.call(RENDER, film=film, fresh=[2]))["assets"]
         second = await agent.call(RENDER, film=film)
         allowance = await agent.call("studio__get_allowance")
+        later = await agent.call("media__get_result", job_id=first["job_id"])
         sources = await here.studio.jobs.input_assets(await here.studio.jobs.get(second["job_id"]))
         assert "Those that are: 2" in (await agent.error(RENDER, film=film, fresh=[1]))["message"]
 
     assert (second["estimated_credits"], len(service.tools.ledger)) == (0, 2)
     assert [each.id for each in sources] == [take["asset_id"]]
+    assert (later["charged"], later["estimated_credits"]) == ("yes", first["estimated_credits"])
     used = 2 * first["estimated_credits"]
     assert (allowance["used_credits"], allowance["left_credits"]) == (used, 100 - used)
 
@@ -96,6 +100,11 @@ async def test_a_workflow_is_saved_with_its_rows_until_the_person_changes_it(her
     assert [row["name"] for row in listed if "example" not in row] == ["Cards 2", "Cards"]
 
 
+async def test_a_saved_workflow_hides_no_example(agent):
+    plan = await agent.call(RUN, workflow="Event posters", save=True, dry_run=True)
+    assert plan["saved_as"] == "Event posters 2"
+
+
 async def test_a_workflow_that_names_a_path_is_not_saved(here, agent, tmp_path):
     rows = [{"name": "mug", "note": "", "spare": str(tmp_path / "photo.png")}]
     error = await agent.error(RUN, workflow=CARDS, rows=rows, save=True, dry_run=True)
@@ -107,7 +116,23 @@ async def test_one_row_gets_a_new_take(service, folder):
         agent = await here.another("director", Decimal(100))
         await agent.call(RUN, workflow=STILLS, rows=ROWS)
         again = await agent.call(RUN, workflow=STILLS, rows=ROWS, only_rows=[2], fresh=["still"])
+        page = await agent.error(RUN, workflow=STILLS, rows=ROWS, fresh=["still"], cursor="1")
+    assert page["code"] == "invalid_arguments"
     assert ([cell["row"] for cell in again["cells"]], len(service.tools.ledger)) == ([2], 3)
+
+
+async def test_the_bridge_never_sends_a_call_for_new_takes_twice(folder, monkeypatch):
+    sent = []
+
+    async def lose_the_reply(_bridge, call, _progress):
+        sent.append(call)
+
+    monkeypatch.setattr(Bridge, "_deliver", lose_the_reply)
+    for arguments, tries in (({"fresh": ["still"]}, 1), ({}, TRIES)):
+        sent.clear()
+        with pytest.raises(StudioError, match="See what it did"):
+            await Bridge(folder, http=None)._reply_to(message(RUN, arguments))
+        assert len(sent) == tries
 
 
 async def test_a_whole_run_is_canceled_by_its_agent_alone(paid):

@@ -109,7 +109,7 @@ def paged(
 
     def page_of(count: int) -> Reply:
         cursor = str(cursor_after(count)) if count and (has_more or count < len(rows)) else None
-        return Reply({name: list(rows[:count]), "next_cursor": cursor, **more})
+        return Reply({**more, name: list(rows[:count]), "next_cursor": cursor})
 
     return fullest(len(rows), page_of)
 

@@ -122,6 +122,8 @@ class Tool:
 
     def read(self, given: Json) -> Arguments:
         """Null counts as left out, since many clients fill every field."""
+        if isinstance(given.get("fresh"), list) and given["fresh"] and given.get("cursor"):
+            raise bad_arguments("Ask for a later page without fresh, which would pay for more takes.")
         try:
             return self.arguments.model_validate(
                 {name: value for name, value in given.items() if value is not None}

@@ -110,7 +110,7 @@ def with_shots(reply: Reply, shots: list[Json], start: int) -> Reply:
 
 async def job_reply(call: ToolCall, job: Job, start: int = 0) -> Reply:
     """`start` is the place of the first of a film's shots, or else of the first of the job's assets."""
-    about = job_facts(job)
+    about = job_facts(await call.studio.agent_jobs.with_cost_of_run(job))
     if job.requester == call.agent.name and (remark := await call.studio.jobs.remark(job)):
         about["note"] = remark
     if job.is_unconfirmed:

@@ -15,7 +15,7 @@ from mediastudio.catalog.form import Values
 from mediastudio.errors import StudioError
 from mediastudio.films.steps import FILM_TASK
 from mediastudio.jobs.engine import Engine
-from mediastudio.jobs.job import Job, State, new_id
+from mediastudio.jobs.job import Job, State, as_one, new_id
 from mediastudio.jobs.quote import Quote
 from mediastudio.library.asset import Asset
 from mediastudio.runs.gate import SpendingGate
@@ -111,6 +111,13 @@ class AgentJobs:
                 values = (await self._quotes.one(model_id, values, None, find)).values
         return (model_id, values) == (job.model_id, job.input)
 
+    async def with_cost_of_run(self, job: Job) -> Job:
+        """A film's render and a script's mix are free themselves, but they stand for all of their run."""
+        if not _ends_a_run(job):
+            return job
+        whole = as_one(await asyncio.to_thread(self._engine.records.in_groups, [str(job.group_id)]))
+        return dataclasses.replace(job, charged=whole.charged, estimate=whole.estimate)
+
     async def cancel(self, agent: Agent, job_id: str) -> Job:
         job = self._engine.get(job_id)
         if job.requester != agent.name:
@@ -119,14 +126,8 @@ class AgentJobs:
             raise StudioError(
                 "access_denied", "This job may have been charged. Only the person can settle it."
             )
-        # An agent knows the parts of a long recording by one id, and a film or a script by its last job's.
-        is_film = job.task == FILM_TASK and not job.input.get("is_step")
-        is_whole = (
-            job.is_part
-            or is_film
-            or (job.task in (MixScriptTask.name, AcxExportTask.name) and bool(job.group_id))
-        )
-        parts = self._engine.records.in_groups([str(job.group_id)]) if is_whole else []
+        # An agent knows the parts of a long recording by one id too.
+        parts = self._engine.records.in_groups([str(job.group_id)]) if job.is_part or _ends_a_run(job) else []
         for part in parts:
             if part.id != job.id and part.state is not State.UNKNOWN:
                 self._engine.cancel(part.id)
@@ -170,3 +171,9 @@ class AgentJobs:
         # The allowance is the person's consent, and what passes it is put to them in the queue.
         started = self._gate.start([plan], self.requester_for(agent), FULL_CONSENT)
         return RequestedJob(started.jobs[0], is_earlier=not started.price.to_make)
+
+
+def _ends_a_run(job: Job) -> bool:
+    """An agent knows a film or a script by the id of its last job."""
+    is_film = job.task == FILM_TASK and not job.input.get("is_step")
+    return bool(job.group_id) and (is_film or job.task in (MixScriptTask.name, AcxExportTask.name))

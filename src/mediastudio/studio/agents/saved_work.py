@@ -80,7 +80,7 @@ class SavedWork:
         sheet = Sheet(workflow, dataclasses.replace(sheet.table, folder=None))
         _check_names_no_path(sheet)
         async with self._saving:
-            taken = []
+            taken = [example.workflow.name for example in await self._sources.examples()]
             own = {}
             for listed in await self._sheets.listing():
                 is_alike = compared(listed.name).startswith(compared(workflow.name))
