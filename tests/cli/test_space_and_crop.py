@@ -1,9 +1,14 @@
 """The commands `crop`, `resize` and `space`, and a sorted `search`."""
 
+import asyncio
+
 from PIL import Image
 
 from mediastudio.cli.main import run_command
+from mediastudio.studio.studio import open_studio
 from tests.support import samples
+from tests.support.driving import make
+from tests.support.standin_models import PICTURES
 
 
 def test_a_folder_is_cropped_saved_and_listed_by_size(run, tmp_path):
@@ -22,6 +27,17 @@ def test_a_folder_is_cropped_saved_and_listed_by_size(run, tmp_path):
     rest = run("search", "--sort", "size", "--cursor", first["next_cursor"])
     listed = [asset["filename"] for asset in first["assets"] + rest["assets"]]
     assert listed == ["wide.png", "wide-cropped.png", "wide-cropped-resized.png", "notes.txt"]
+
+
+def test_gc_says_that_it_takes_a_paid_result(service, folder, capsys):
+    async def delete_a_paid_result():
+        async with open_studio(folder) as studio:
+            await studio.account.load_key()
+            await studio.curation.delete([(await make(studio, PICTURES, prompt="Hills")).assets[0].id])
+
+    asyncio.run(delete_a_paid_result())
+    assert run_command(["gc", "--max-age-days", "0", "--dry-run"]) == 0
+    assert "From the trash, this takes 1 paid result." in capsys.readouterr().err
 
 
 def test_a_bad_shape_imports_nothing(run, tmp_path):

@@ -33,7 +33,7 @@ async def test_a_paid_result_and_a_films_picture_go_only_when_that_is_asked(conn
     assert (await connected.storage.remove(plan)).freed_bytes == 5000
     assert await names(connected, trashed=True) == ["filmed.png", "hills.png"]
     removed = await connected.storage.remove(plan, with_valued=True)
-    assert (removed.freed_bytes, removed.paid) == (paid.size + filmed.size, 1)
+    assert removed.freed_bytes == paid.size + filmed.size
 
 
 async def test_only_what_was_announced_and_is_still_unwanted_goes(studio):

@@ -22,6 +22,7 @@ from mediastudio.studio.jobs.results import verification_json
 from mediastudio.studio.requests.upkeep import backup_target, check_database, mend_database
 
 if TYPE_CHECKING:
+    from mediastudio.library.trash import RemovedAssets
     from mediastudio.studio.studio import Studio
 
 
@@ -33,7 +34,17 @@ if TYPE_CHECKING:
 @json_option
 def gc(max_age_days: float, dry_run: bool, as_json: bool) -> None:
     """Remove temporary assets and trash older than N days, and bytes that the library has given up."""
-    removed = in_studio(lambda studio: studio.curation.collect_garbage(max_age_days, dry_run))
+
+    async def work(studio: "Studio") -> "RemovedAssets":
+        due = await studio.curation.collect_garbage(max_age_days, True)
+        trash = await studio.storage.plan("trash", due.asset_ids)
+        temporary = await studio.storage.plan("temporary", due.asset_ids)
+        for name, plan in (("trash", trash), ("temporary assets", temporary)):
+            if plan.valued_ids:
+                tell(f"From the {name}, this takes {plan.valued_words}.")
+        return due if dry_run else await studio.curation.collect_garbage(max_age_days, False)
+
+    removed = in_studio(work)
     if as_json:
         print_json(
             {
@@ -50,8 +61,7 @@ def gc(max_age_days: float, dry_run: bool, as_json: bool) -> None:
         if removed.spared
         else ""
     )
-    paid = f" That includes {counted(removed.paid, 'paid result')}." if removed.paid else ""
-    click.echo(f"{'Would remove' if dry_run else 'Removed'} {amount}.{paid}{spared}")
+    click.echo(f"{'Would remove' if dry_run else 'Removed'} {amount}.{spared}")
 
 
 @click.command()

@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, select
 
 from mediastudio.errors import DiskFull, StudioError
 from mediastudio.library.asset_writer import AssetWriter
 from mediastudio.library.family import heads_of, set_trashed, with_derivatives
 from mediastudio.library.files import AssetFiles
 from mediastudio.library.index import SearchIndex
-from mediastudio.library.records import WAS_PAID_FOR, batches, read_asset, read_assets
+from mediastudio.library.records import batches, read_asset, read_assets
 from mediastudio.library.released_content import forget_release, release
 from mediastudio.library.stores import Stores
 from mediastudio.store.database import Database, among
@@ -34,7 +34,6 @@ class RemovedAssets(NamedTuple):
     asset_ids: list[str]  # Derivatives too.
     spared: int  # Still needed by an unfinished job, a voice, the saved logo or a live link.
     freed_bytes: int
-    paid: int = 0  # How many of those removed were paid results.
 
 
 class Trash:
@@ -122,7 +121,6 @@ class Trash:
             asset_ids=[asset_id for part in done for asset_id in part.asset_ids],
             spared=sum(part.spared for part in done),
             freed_bytes=sum(part.freed_bytes for part in done),
-            paid=sum(part.paid for part in done),
         )
 
     def _remove_rows(
@@ -134,14 +132,10 @@ class Trash:
             needed = chosen & needed_assets(db, spare_links)
             members = with_derivatives(db, chosen - needed)
             unnamed = unshared_sizes(db, members)
-            results = select(func.count()).join_from(assets, jobs).where(among(assets.c.id, members))
-            paid = db.scalar(results.where(WAS_PAID_FOR)) or 0
             if not dry_run:
                 self._delete_rows(db, members)
                 release(db, unnamed)
-        return RemovedAssets(
-            sorted(members), spared=len(needed), freed_bytes=sum(unnamed.values()), paid=paid
-        ), unnamed
+        return RemovedAssets(sorted(members), spared=len(needed), freed_bytes=sum(unnamed.values())), unnamed
 
     def _delete_rows(self, db: Connection, asset_ids: Collection[str]) -> None:
         for table in (labels, transcripts, answers):

@@ -44,17 +44,21 @@ class RemovalPlan(NamedTuple):
     def size(self, with_valued: bool) -> int:
         return self.whole_size if with_valued else self.plain_size
 
+    @property
+    def valued_words(self) -> str:
+        parts = [counted(self.paid, "paid result")] if self.paid else []
+        if self.used:
+            parts.append(f"{counted(self.used, 'asset')} used by {first_few(self.users, 3)}")
+        return ", and ".join(parts)
+
     def sentence(self, with_valued: bool) -> str:
         """What will go and what will stay, to be shown before anything is removed."""
         sentences = ["Nothing will be removed."]
         if count := len(self.ids(with_valued)):
             freed = size_text(self.size(with_valued))
             sentences = [f"This removes {counted(count, 'asset')} for good, and frees {freed}."]
-        valued = [counted(self.paid, "paid result")] if self.paid else []
-        if self.used:
-            valued.append(f"{counted(self.used, 'asset')} used by {first_few(self.users, 3)}")
-        if valued:
-            sentences.append(f"{'That includes' if with_valued else 'It keeps'} {', and '.join(valued)}.")
+        if self.valued_ids:
+            sentences.append(f"{'That includes' if with_valued else 'It keeps'} {self.valued_words}.")
         if self.held:
             link = ", a live link" if self.group == "temporary" else ""
             needs = f"an unfinished job, a voice{link} or your saved logo needs"
