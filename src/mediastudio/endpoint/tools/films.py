@@ -158,5 +158,7 @@ async def _exported(
 
 
 def _with_report(reply: Reply, film: Film, report: FilmReport, given: RenderArguments) -> Reply:
-    about = report_json(report) | ({"saved_as": film.name} if film.id else {})
+    about = report_json(report)
+    if film.id:
+        about["saved_as"] = film.name
     return with_shots(reply._replace(data=reply.data | about), about["shots"], cursor_number(given.cursor))
