@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 from PySide6.QtCore import Qt
 
-from mediastudio.backends.local.models.transcribe import ROUGH_LABELS_NOTE
+from mediastudio.transcripts.transcript import ROUGH_LABELS_NOTE
 from tests.support.transcripts import spoken
 from tests.support.transcripts_workspace import opened
 

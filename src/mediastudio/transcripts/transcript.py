@@ -13,6 +13,10 @@ from mediastudio.transcripts.set_cue import SetCue
 
 DOUBTFUL_BELOW = 0.5
 ESTIMATED_TIMES = "The times of single words are estimated from the times of the subtitles."
+ROUGH_LABELS_NOTE = (
+    "The speaker labels are rough, since no speaker encoder is at hand. "
+    "Go online to download one, or choose one in Settings."
+)
 
 
 class Word(NamedTuple):
@@ -80,6 +84,13 @@ class Transcript:
         count = max((turn.speaker + 1 for turn in self.turns), default=0)
         given = dict(enumerate(" ".join(name.split()) for name in self.speakers))
         return tuple(given.get(place) or name for place, name in enumerate(numbered_speakers(count)))
+
+    @property
+    def shown_notes(self) -> tuple[str, ...]:
+        """Version 0.1 stored the note about rough labels in other words, and even for one speaker."""
+        opening = ROUGH_LABELS_NOTE.partition(",")[0]
+        notes = (ROUGH_LABELS_NOTE if note.startswith(opening) else note for note in self.notes)
+        return tuple(note for note in notes if note != ROUGH_LABELS_NOTE or len(self.speakers) > 1)
 
 
 def text_of(words: Iterable[Word]) -> str:

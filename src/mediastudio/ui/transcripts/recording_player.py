@@ -214,10 +214,6 @@ class RecordingPlayer(QWidget):
         """Plays a part of the recording as it is."""
         self._start_audition(load_recording, self._draft.transcript, (start, end))
 
-    def hear_edited_span(self, start: float, end: float) -> None:
-        """Plays a part of the recording as the edit has it."""
-        self._start_audition(load_edit, self._draft.transcript, (start, end))
-
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # One can go on listening to a minimised window.
             self._audition_task.cancel()

@@ -8,10 +8,9 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
-from mediastudio.backends.local.models.transcribe import ROUGH_LABELS_NOTE
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
-from mediastudio.transcripts.transcript import Transcript, Turn
+from mediastudio.transcripts.transcript import Turn
 from mediastudio.ui.keys import run_key_handler
 from mediastudio.ui.questions.cards import outcome_text
 from mediastudio.ui.queue.job_text import warning_text
@@ -367,7 +366,7 @@ def _show_notice(viewer: TranscriptViewer, job: Job | None, offer: Offer) -> Non
     if job or missing:
         viewer.notice.say(f"{_missing_parts_text(missing)} {outcome_text(job) if job else ''}".strip(), offer)
     else:
-        viewer.notice.say(_notes_text(draft.transcript), ("Dismiss", viewer.corrections.drop_notes))
+        viewer.notice.say(" ".join(draft.transcript.shown_notes), ("Dismiss", viewer.corrections.drop_notes))
 
 
 def _show_empty_state(
@@ -398,10 +397,3 @@ def _missing_parts_text(missing: Sequence[int]) -> str:
     if len(missing) > 1:
         return f"Parts {', '.join(map(str, missing[:-1]))} and {missing[-1]} are not transcribed yet."
     return f"Part {missing[0]} is not transcribed yet." if missing else ""
-
-
-def _notes_text(transcript: Transcript) -> str:
-    """Version 0.1 stored the note about rough labels in other words, and even for one speaker."""
-    opening = ROUGH_LABELS_NOTE.partition(",")[0]
-    about_labels = ROUGH_LABELS_NOTE if len(transcript.speakers) > 1 else ""
-    return " ".join(about_labels if note.startswith(opening) else note for note in transcript.notes).strip()

@@ -2,20 +2,13 @@
 
 import dataclasses
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mediastudio.backends.local import hub_names
 from mediastudio.backends.local.extending import LocalModel, NeededDownload, Report, Schema, Values
 from mediastudio.backends.text_models import LOCAL_TRANSCRIBE
 from mediastudio.errors import StudioError
+from mediastudio.transcripts.transcript import ROUGH_LABELS_NOTE, Transcript, Word, numbered_speakers
 
-if TYPE_CHECKING:
-    from mediastudio.transcripts.transcript import Transcript
-
-ROUGH_LABELS_NOTE = (
-    "The speaker labels are rough, since no speaker encoder is at hand. "
-    "Go online to download one, or choose one in Settings."
-)
 TRANSLATED_NOTE = "Whisper translated this from {language}. Its times fit phrases, and not single words."
 NO_FILLERS_NOTE = "Fillers cannot be kept in {language}, so most of them are left out."
 
@@ -86,10 +79,9 @@ def run(values: Values, folder: Path, report: Report) -> list[Path]:
     return [target]
 
 
-def _recognised(values: Values, folder: Path, report: Report) -> "Transcript":
+def _recognised(values: Values, folder: Path, report: Report) -> Transcript:
     from mediastudio.backends.local.whisper.recogniser import recognise
     from mediastudio.transcripts.stored import packed_words
-    from mediastudio.transcripts.transcript import Transcript, Word, numbered_speakers
 
     words: list[Word] = []
     # The studio reads this file while it grows, to show the text as it is recognised.
@@ -133,10 +125,9 @@ def _wording_notes(values: Values, spoken: str) -> tuple[str, ...]:
     return ()
 
 
-def _with_speakers(transcript: "Transcript", values: Values, report: Report) -> "Transcript":
+def _with_speakers(transcript: Transcript, values: Values, report: Report) -> Transcript:
     from mediastudio.backends.local.speakers.labelling import find_speakers
     from mediastudio.backends.local.speakers.words import label_words
-    from mediastudio.transcripts.transcript import numbered_speakers
 
     try:
         found = find_speakers(
