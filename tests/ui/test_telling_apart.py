@@ -11,15 +11,20 @@ from mediastudio.backends.local.models import transcribe
 from mediastudio.backends.local.speakers.labelling import FoundSpeakers
 from mediastudio.backends.local.speakers.spans import SpeakerSpan
 from mediastudio.backends.protocol import unreported
+from mediastudio.cli.jobs import _cost_text
 from mediastudio.studio.jobs.quotes import Variations
 from mediastudio.ui.compare.inputs_table import captions_for
 from mediastudio.ui.create.variations_dialog import VariationsDialog
+from mediastudio.ui.library.asset_text import lineage_cost_text
 from mediastudio.ui.queue.cards import ActiveCard
-from mediastudio.ui.queue.job_text import title_text
+from mediastudio.ui.queue.job_text import charge_text, title_text
+from mediastudio.ui.voice_names import voice_names_in
 from mediastudio.ui.widgets.formatting import length_clock, position_text
 from mediastudio.ui.widgets.inputs import Combo
 from tests.support import samples
+from tests.support.standin_models import PICTURES
 from tests.support.transcripts import spoken
+from tests.support.window import finish
 
 TITLE = "local/image/title-card"
 PAN_ZOOM = "local/video/pan-zoom"
@@ -38,6 +43,18 @@ def test_queue_rows_without_a_prompt_go_by_their_files(open_window):
     desk.wait(lambda: {card.title.text() for card in desk.queue.findChildren(ActiveCard)} == waiting)
     desk.run(jobs.set_paused(False))
     assert title_text([desk.run(jobs.wait(made[0].id))]) == "Pan and zoom · harbour.mp4"
+
+
+def test_a_hosted_model_whose_rate_is_nothing_is_called_free(service, open_window):
+    service.tools.models[PICTURES]["price"]["credits_per_unit"] = 0
+    desk = open_window()
+    jobs = desk.studio.jobs
+    job = desk.run(jobs.submit(desk.run(jobs.quote(PICTURES, {"prompt": "A harbour"}))))
+    job = desk.run(jobs.wait(job.id))
+    assert charge_text([job]) == "Free"
+    assert _cost_text(job) == "free"
+    lineage = desk.run(desk.studio.browsing.lineage(job.assets[0]))
+    assert lineage_cost_text(lineage) == "Making this cost nothing."
 
 
 def reuse_batch(desk, quotes):
@@ -74,7 +91,7 @@ def test_the_forms_header_opens_with_the_rate_and_has_no_id(open_window):
     assert desk.panel.subtitle.text() == "Free · Text to image"
 
 
-def test_each_compared_picture_says_what_sets_it_apart():
+def test_each_compared_picture_says_what_sets_it_apart(qtbot, link):
     def recipe(**values):
         return {"model": "a/b", "model_name": "B", "input": values, "files": {}}
 
@@ -83,8 +100,9 @@ def test_each_compared_picture_says_what_sets_it_apart():
         "Seed: 2",
         "",
     ]
-    voices = [recipe(voice_id="en_US-ljspeech-medium"), recipe(voice_id="en_GB-vctk-medium#p239")]
-    assert captions_for(voices) == ["Voice: LJSpeech", "Voice: Vctk p239"]
+    voices = [recipe(voice_id="en_US-ljspeech-medium"), recipe(voice_id="no-such-voice")]
+    names = finish(qtbot, voice_names_in(link, voices))
+    assert captions_for(voices, names) == ["Voice: LJSpeech", "Voice: no-such-voice"]
 
 
 def test_a_list_opens_wide_enough_for_its_longest_row(qtbot):

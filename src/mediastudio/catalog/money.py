@@ -29,6 +29,10 @@ def credits_text(amount: Decimal, round_down: bool = False) -> str:
     return f"{number} credit{'' if number == '1' else 's'}"
 
 
+def estimate_text(amount: Decimal) -> str:
+    return f"≈ {credits_text(amount)}" if amount else "Free"
+
+
 def dollars_text(amount: Decimal) -> str:
     dollars = amount / CREDITS_PER_DOLLAR
     whole, _, cents = number_text(dollars).partition(".")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mediastudio.catalog.money import credits_text
+from mediastudio.catalog.money import estimate_text
 from mediastudio.cli.ask import deliver_answer
 from mediastudio.cli.consent import with_consent
 from mediastudio.cli.delivery import deliver
@@ -254,4 +254,4 @@ def _cost_text(job: Job) -> str:
         return "free"
     if job.is_finished and job.charged is Charged.NO:
         return "not charged"
-    return "cost unknown" if job.estimate is None else f"≈ {credits_text(job.estimate)}"
+    return "cost unknown" if job.estimate is None else estimate_text(job.estimate).lower()

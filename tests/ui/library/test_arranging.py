@@ -5,7 +5,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication
 
 from mediastudio.ui.library import browser
-from mediastudio.ui.library.recipe_view import recipe_facts, voices_in
+from mediastudio.ui.library.recipe_view import recipe_facts
 from mediastudio.ui.library.view_options import ViewOptions
 from mediastudio.ui.widgets.svg_image import svg_image
 from tests.support import samples
@@ -94,7 +94,6 @@ def test_the_space_dialog_empties_the_trash_and_leads_to_the_largest(shelves):
 def test_a_recipe_shows_captions_as_words_and_voices_by_name(captions):
     values = {"captions": captions, "voice": "en_US-ljspeech-medium"}
     recipe = {"model": "local/speech/piper", "model_name": "Piper", "input": values, "files": {}}
-    assert voices_in(recipe) == ["en_US-ljspeech-medium"]
     facts = recipe_facts(recipe, {"en_US-ljspeech-medium": "LJSpeech"})
     assert list(facts.values()) == ["Piper", "2 timed captions: Salt & tide turned.", "LJSpeech"]
 

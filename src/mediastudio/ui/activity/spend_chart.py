@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from mediastudio.catalog.money import credits_text, number_text
+from mediastudio.catalog.money import estimate_text, number_text
 from mediastudio.ui.theme.theme import colour
 from mediastudio.ui.widgets.labels import tooltip
 from mediastudio.ui.widgets.painting import RIGHT, draw_text, fill_rounded, set_font_size
@@ -32,7 +32,8 @@ class SpendChart(QWidget):
         plot = self._plot()
         place = math.floor((event.position().x() - plot.left()) / plot.width() * len(self.bars))
         name, credits = self.bars[place] if 0 <= place < len(self.bars) else ("", Decimal(0))
-        self.setToolTip(tooltip(name and f"{name}: ≈ {credits_text(credits)}"))
+        spent = estimate_text(credits) if credits else "nothing spent"
+        self.setToolTip(tooltip(name and f"{name}: {spent}"))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         plot = self._plot()

@@ -15,6 +15,7 @@ from mediastudio.ui.compare.pictures import PictureComparison
 from mediastudio.ui.players.dialog import MediaDialog
 from mediastudio.ui.players.loading import load_picture, load_timeline
 from mediastudio.ui.studio_link import StudioLink
+from mediastudio.ui.voice_names import voice_names_in
 from mediastudio.ui.widgets.layout import column
 
 _SIZE = QSize(1500, 940)
@@ -32,9 +33,10 @@ async def _load(dialog: MediaDialog[QWidget], link: StudioLink, assets: Sequence
     if not can_compare(assets):
         raise StudioError("invalid_input", "Choose two to four pictures, or two to four clips.")
     recipes = [await link.run(link.studio.recipes.of_asset(asset)) for asset in assets]
+    voice_names = await voice_names_in(link, recipes)
     # The assets are read again, because a star may have changed since the caller read them.
     fresh = [await link.run(link.studio.assets.get(asset.id)) for asset in assets]
-    compared = ComparedAssets(link, fresh, captions_for(recipes))
+    compared = ComparedAssets(link, fresh, captions_for(recipes, voice_names))
     media: PictureComparison | Clips
     if assets[0].kind == "image":
         media = PictureComparison(compared, [await load_picture(link, asset) for asset in assets])
@@ -43,7 +45,7 @@ async def _load(dialog: MediaDialog[QWidget], link: StudioLink, assets: Sequence
         media = await _clips(link, compared)
     dialog.hint.say(media.hint)
     content = QWidget()
-    column(media, InputsTable(recipes), on=content).setStretch(0, 1)
+    column(media, InputsTable(recipes, voice_names), on=content).setStretch(0, 1)
     content.setFocusProxy(media)
     return content
 

@@ -2,17 +2,17 @@
 
 import itertools
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from mediastudio.backends.local.speech.piper_voices import display_name
 from mediastudio.catalog.labels import field_label
 from mediastudio.errors import Location
 from mediastudio.library.recipes import Recipe
 from mediastudio.ui.compare.comparable import LETTERS
+from mediastudio.ui.voice_names import VOICE_FIELDS
 from mediastudio.ui.widgets.labels import WrappingLabel, tooltip
 from mediastudio.ui.widgets.layout import column, styled
 
@@ -37,9 +37,11 @@ class _Value(NamedTuple):
     is_named: bool = False  # The text is only a name, which two different things can share.
 
 
-def differences(recipes: Sequence[Recipe | None]) -> list[Difference]:
+def differences(
+    recipes: Sequence[Recipe | None], voice_names: Mapping[str, str] | None = None
+) -> list[Difference]:
     """Lists the inputs that differ: the model first, then the prompt, then the rest in recipe order."""
-    flat = [dict(_values(recipe)) if recipe else None for recipe in recipes]
+    flat = [dict(_values(recipe, voice_names or {})) if recipe else None for recipe in recipes]
     places = dict.fromkeys(place for values in flat for place in values or ())
     found = []
     for place in sorted(places, key=lambda place: (place != _MODEL, place != ("prompt",))):
@@ -51,9 +53,10 @@ def differences(recipes: Sequence[Recipe | None]) -> list[Difference]:
     return found
 
 
-def captions_for(recipes: Sequence[Recipe | None]) -> list[str]:
+def captions_for(recipes: Sequence[Recipe | None], voice_names: Mapping[str, str] | None = None) -> list[str]:
     """For each recipe, what sets it apart, such as `Seed: 42`. The shortest values come first."""
-    rows = [(difference.label, from_difference(difference.texts)) for difference in differences(recipes)]
+    found = differences(recipes, voice_names)
+    rows = [(difference.label, from_difference(difference.texts)) for difference in found]
     rows.sort(key=lambda row: max(map(len, row[1])))
     return [
         " · ".join(f"{label}: {texts[number]}" for label, texts in rows) if recipe else ""
@@ -72,23 +75,25 @@ def from_difference(texts: Sequence[str]) -> list[str]:
     return [f"…{line[cut:]}" if line.startswith(shared) else line for line in lines]
 
 
-def _values(recipe: Recipe) -> Iterator[tuple[Location, _Value]]:
+def _values(recipe: Recipe, voice_names: Mapping[str, str]) -> Iterator[tuple[Location, _Value]]:
     yield _MODEL, _Value(identity=recipe["model"], text=recipe["model_name"], is_named=True)
     for name, value in recipe["input"].items():
-        yield from _leaves((name,), value, recipe["files"])
+        yield from _leaves((name,), value, recipe["files"], voice_names)
 
 
-def _leaves(place: Location, value: Any, files: dict[str, Any]) -> Iterator[tuple[Location, _Value]]:
+def _leaves(
+    place: Location, value: Any, files: dict[str, Any], voice_names: Mapping[str, str]
+) -> Iterator[tuple[Location, _Value]]:
     if value and isinstance(value, dict | list):
         for step, part in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves((*place, step), part, files)
+            yield from _leaves((*place, step), part, files, voice_names)
     elif isinstance(value, str) and value in files:
         yield place, _Value(identity=files[value]["sha256"][:8], text=files[value]["filename"], is_named=True)
     else:
         plain = int(value) if isinstance(value, float) and value.is_integer() else value
         identity = json.dumps(plain, ensure_ascii=False)
-        if isinstance(value, str) and place[0] == "voice_id":
-            yield place, _Value(identity, display_name(value))
+        if isinstance(value, str) and any(step in VOICE_FIELDS for step in place) and value in voice_names:
+            yield place, _Value(identity, voice_names[value])
         elif isinstance(value, bool):
             yield place, _Value(identity, "On" if value else "Off")
         else:
@@ -110,9 +115,11 @@ def _label(place: Location, is_file: bool) -> str:
 
 
 class InputsTable(QWidget):
-    def __init__(self, recipes: Sequence[Recipe | None]) -> None:
+    def __init__(
+        self, recipes: Sequence[Recipe | None], voice_names: Mapping[str, str] | None = None
+    ) -> None:
         super().__init__()
-        found = differences(recipes)
+        found = differences(recipes, voice_names)
         self.table = _table(len(found), len(recipes))
         self.remark = WrappingLabel(_remark(recipes, bool(found)), "muted")
         for number, difference in enumerate(found):

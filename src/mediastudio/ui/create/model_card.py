@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 
 from mediastudio.backends.models import Model
-from mediastudio.catalog.money import credits_text, rate_text
+from mediastudio.catalog.money import estimate_text, rate_text
 from mediastudio.jobs.job import Job
 from mediastudio.library.amounts import size_text
 from mediastudio.ui.studio_link import StudioLink
@@ -59,7 +59,7 @@ async def show_model_card(
 
 
 def _figures(model: Model, record: "ModelRecord") -> list[tuple[str, str]]:
-    cost = "Unknown" if not record.usual_credits else f"≈ {credits_text(record.usual_credits)}"
+    cost = "Unknown" if record.usual_credits is None else estimate_text(record.usual_credits)
     return [
         ("Your runs", f"{record.runs:,}"),
         ("Failed", f"{record.failures:,}"),

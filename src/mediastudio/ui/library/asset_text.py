@@ -50,7 +50,7 @@ def cost_text(asset: Asset) -> str:
 
 def lineage_cost_text(lineage: Lineage) -> str:
     gaps = " A file that went into it has been removed, so there may be more." if lineage.has_gaps else ""
-    if not lineage.paid_jobs:
+    if not lineage.credits and not lineage.unpriced_jobs:
         return f"Making this cost nothing.{gaps}"
     jobs = counted(lineage.paid_jobs, "paid job")
     if lineage.unpriced_jobs == lineage.paid_jobs:

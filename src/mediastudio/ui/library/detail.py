@@ -31,10 +31,11 @@ from mediastudio.ui.library.asset_text import (
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
 from mediastudio.ui.library.chosen_assets import edits_for
 from mediastudio.ui.library.lineage_view import LineageGraph
-from mediastudio.ui.library.recipe_view import FactsTable, edit_facts, recipe_facts, voices_in
+from mediastudio.ui.library.recipe_view import FactsTable, edit_facts, recipe_facts
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.queue.recovered import UNCONFIRMED, confirmation_offers
 from mediastudio.ui.studio_link import LatestTask, StudioLink
+from mediastudio.ui.voice_names import voice_names_in
 from mediastudio.ui.widgets.buttons import IconButton, button
 from mediastudio.ui.widgets.dragging import DragSource
 from mediastudio.ui.widgets.formatting import clock, measures_text, shortened
@@ -299,7 +300,7 @@ class DetailPane(QWidget):
             recipe = await run(studio.recipes.of_asset(asset))
             details = details._replace(
                 recipe=recipe,
-                voice_names=await self._voice_names(recipe),
+                voice_names=await voice_names_in(self._link, [recipe]),
                 derivatives=await run(studio.conversions.derivatives(asset)),
                 format_names={o.key.format: o.name for o in await run(studio.conversions.offers(asset))},
                 lineage=await run(studio.browsing.lineage(asset)),
@@ -311,12 +312,6 @@ class DetailPane(QWidget):
             self._previewed = None
         if details != self.details:
             self._show(details)
-
-    async def _voice_names(self, recipe: Recipe | None) -> dict[str, str]:
-        if not (ids := voices_in(recipe) if recipe else []):
-            return {}
-        voices = await self._link.run(self._link.studio.voices.find(ids))
-        return {voice_id: voice.name for voice_id, voice in zip(ids, voices, strict=True) if voice}
 
     def _show_preview(self, asset: Asset) -> None:
         if self._previewed != (asset.id, asset.sha256, asset.damage):

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -19,7 +19,6 @@ from mediastudio.ui.widgets.labels import WrappingLabel, tooltip
 LONGEST_VALUE = 1500  # A longer value is cut, and "Copy" gives the whole of it.
 LONGEST_WORD = 24  # A longer word may be cut by the pane's edge, so its value gets a tooltip.
 MOST_ROWS = 80
-MOST_VOICES = 20
 _SUBTITLES = re.compile(r"\ufeff?\s*(WEBVTT\b|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)")
 _CUE_TEXT = re.compile(r"-->.*\n((?:.*\S.*\n?)*)")
 
@@ -49,22 +48,6 @@ def recipe_facts(recipe: Recipe, voice_names: Mapping[str, str] | None = None) -
     model_ids = [] if is_local(recipe["model"]) else [recipe["model"]]
     model = "\n".join(dict.fromkeys([recipe["model_name"], *model_ids]))
     return {"Model": model} | option_facts(recipe["input"], {**names, **(voice_names or {})})
-
-
-def voices_in(recipe: Recipe) -> list[str]:
-    """The texts that may be voices' ids, whether of the model's own fields or of a film's."""
-
-    def find(value: Any, field: str) -> Iterator[str]:
-        if isinstance(value, dict):
-            for name, part in value.items():
-                yield from find(part, name)
-        elif isinstance(value, list):
-            for part in value:
-                yield from find(part, field)
-        elif isinstance(value, str) and value and field in ("voice", "voice_id", "voices"):
-            yield value
-
-    return list(dict.fromkeys(find(recipe["input"], "")))[:MOST_VOICES]
 
 
 def edit_facts(options: Mapping[str, Any]) -> dict[str, str]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from decimal import Decimal
 
-from mediastudio.catalog.money import credits_text
+from mediastudio.catalog.money import estimate_text
 from mediastudio.jobs.job import AWAITING_PICK, OVER_ALLOWANCE, Charged, Job, Origin, State
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import PERSON
@@ -94,4 +94,4 @@ def charge_text(jobs: Sequence[Job]) -> str:
         return "Collected"
     if not (paid := [job.estimate for job in jobs if job.charged is Charged.YES]):
         return "May be charged" if any(job.charged is Charged.MAYBE for job in jobs) else "Not charged"
-    return "Cost unknown" if None in paid else f"≈ {credits_text(sum(filter(None, paid), Decimal(0)))}"
+    return "Cost unknown" if None in paid else estimate_text(sum(filter(None, paid), Decimal(0)))

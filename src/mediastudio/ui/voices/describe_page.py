@@ -4,7 +4,7 @@ import asyncio
 import functools
 
 from mediastudio.backends.models import Voice
-from mediastudio.catalog.money import credits_text
+from mediastudio.catalog.money import estimate_text
 from mediastudio.errors import StudioError
 from mediastudio.jobs.quote import Quote
 from mediastudio.studio.events import ConnectionChanged, Event
@@ -84,7 +84,7 @@ class DescribePage(DesignPage):
             self._say("")
         self._quote = quote
         self.design_button.show_cost(
-            "Cost not known" if quote.estimate is None else f"≈ {credits_text(quote.estimate)}", enabled=True
+            "Cost not known" if quote.estimate is None else estimate_text(quote.estimate), enabled=True
         )
 
     async def _design(self) -> None:
