@@ -78,6 +78,15 @@ async def entering_cut(workspace):
         await asyncio.sleep(0.1)
 
 
+async def beside_idle(bench, stalls):
+    idle = await longest_stall(asyncio.sleep(10))
+    await bench.stop()
+    return [
+        Result(f"1,000 cuts, longest stall, {activity}", stall, idle, "ms", TARGET_MILLISECONDS)
+        for activity, stall in stalls.items()
+    ]
+
+
 def window_stalls(scratch):
     """Returns a `Result` for each activity. The baseline is the same window with nothing to do."""
     scratch.mkdir()
@@ -102,12 +111,7 @@ def window_stalls(scratch):
         assert len(viewer.draft.transcript.edit.cuts) == len(talk.edit.cuts), "An undo was lost."
         stalls["scrolling"] = await longest_stall(scrolling(viewer))
         stalls["following"] = await longest_stall(following(viewer))
-        idle = await longest_stall(asyncio.sleep(10))
-        await bench.stop()
-        return [
-            Result(f"1,000 cuts, longest stall, {activity}", stall, idle, "ms", TARGET_MILLISECONDS)
-            for activity, stall in stalls.items()
-        ]
+        return await beside_idle(bench, stalls)
 
     with SoundServer():
         return in_window(DataFolder(scratch / "data"), measure)

@@ -5,8 +5,8 @@ import asyncio
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from benchmarks.edit_window import TARGET_MILLISECONDS, edited_hour
-from benchmarks.harness import Result, in_window
+from benchmarks.edit_window import beside_idle, edited_hour
+from benchmarks.harness import in_window
 from benchmarks.library_probe import until
 from benchmarks.viewer import longest_stall, recording
 from mediastudio.folders import DataFolder
@@ -107,12 +107,7 @@ def window_stalls(scratch):
         while workspace.cut.survey.levels is None:  # The side panel first listens through the hour.
             await asyncio.sleep(0.1)
         stalls["dragging a cut's edge"] = await longest_stall(dragging_cuts(viewer))
-        idle = await longest_stall(asyncio.sleep(10))
-        await bench.stop()
-        return [
-            Result(f"1,000 cuts, longest stall, {activity}", stall, idle, "ms", TARGET_MILLISECONDS)
-            for activity, stall in stalls.items()
-        ]
+        return await beside_idle(bench, stalls)
 
     with SoundServer():
         return in_window(DataFolder(scratch / "data"), measure)
