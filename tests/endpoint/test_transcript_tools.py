@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mediastudio.transcripts import cutting
+from mediastudio.transcripts import cutting, edits
 from mediastudio.transcripts.reverting import open_changes, with_changes_undone
 from tests.support import samples
 from tests.support.ffmpeg import duration_of, streams_of
@@ -56,6 +56,35 @@ async def test_changes_are_made_by_quoting_and_the_person_can_undo_them(here, ep
     assert (reply["speakers"], changed.edit.chapters[0].start) == (["Host", "Ewan"], 9)
     [change] = open_changes(changed)
     assert (change.agent, with_changes_undone(changed, [change.id])) == ("default", episode.transcript)
+
+
+def speakers_of(transcript):
+    return [transcript.speakers[turn.speaker] for turn in transcript.turns]
+
+
+async def test_a_passage_goes_to_another_speaker_and_comes_back_on_undo(here, episode, edit):
+    reply = await edit(
+        {"do": "correct", "words": "So you had", "to": "You had"},
+        {"do": "said_by", "words": "Where did you begin", "speaker": "guest"},
+        {"do": "said_by", "words": "But it gave", "through": "whole box", "speaker": "Caller"},
+    )
+    changed = await stored(here, episode)
+    assert reply["changed"] == "1 correction and 2 speaker changes"
+    assert speakers_of(changed) == ["Host", "Guest", "Host", "Guest", "Caller"]
+    assert changed.words[changed.turns[1].first].text == "Where"
+
+    [change] = open_changes(changed)
+    assert with_changes_undone(changed, [change.id]).words == episode.transcript.words
+    given_since = edits.reassigned(changed, 3, 4, speaker=2)
+    assert speakers_of(with_changes_undone(given_since, [change.id]))[:3] == ["Host", "Caller", "Host"]
+
+
+async def test_one_name_for_two_speakers_merges_them_until_that_is_undone(here, episode, edit):
+    reply = await edit({"do": "rename_speaker", "speaker": "Guest", "to": "host"})
+    merged = await stored(here, episode)
+    assert set(speakers_of(merged)) == {"Host"} and reply["changed"] == "1 speaker name"
+    [change] = open_changes(merged)
+    assert with_changes_undone(merged, [change.id]) == episode.transcript
 
 
 @pytest.mark.parametrize(

@@ -97,21 +97,42 @@ class Correct(Quoting):
 
 
 class RenameSpeaker(Instruction):
+    """Giving one speaker another's name merges the two, as it does in the window."""
+
     noun = "speaker name"
     speaker: Text
     to: Text
 
     def applied(self, transcript: Transcript) -> tuple[Transcript, int]:
-        speaking = {turn.speaker: transcript.speakers[turn.speaker] for turn in transcript.turns}
-        wanted = self.speaker.strip().casefold()
-        for place, name in speaking.items():
-            # media__transcribe calls them speaker:0 and so on.
-            if wanted in (name.casefold(), f"speaker:{place}"):
-                return edits.renamed(transcript, place, self.to), 1
-        names = ", ".join(speaking.values()) or "none"
-        raise StudioError(
-            "speaker_not_found", f"There is no speaker {self.speaker[:80]}. There are: {names}."
-        )
+        speaker = _speaker_called(transcript, self.speaker)
+        if speaker is None:
+            names = ", ".join(_speaking(transcript).values()) or "none"
+            raise StudioError(
+                "speaker_not_found", f"There is no speaker {self.speaker[:80]}. There are: {names}."
+            )
+        other = _speaker_called(transcript, self.to)
+        if other is None or other == speaker:
+            return edits.renamed(transcript, speaker, self.to), 1
+        return edits.merged(transcript, speaker, other), 1
+
+
+class SaidBy(Quoting):
+    """A name that no speaker has yet makes a new speaker."""
+
+    noun = "speaker change"
+    speaker: Text
+
+    def applied(self, transcript: Transcript) -> tuple[Transcript, int]:
+        passages = self.passages(transcript)
+        if len(passages) > MOST_PASSAGES:
+            raise StudioError("too_large", f"A speaker can be given {MOST_PASSAGES:,} passages at a time.")
+        speaker = _speaker_called(transcript, self.speaker)
+        if speaker is None:
+            speaker = len(transcript.speakers)
+            transcript = edits.with_speaker(transcript, self.speaker)
+        for places in passages:
+            transcript = edits.reassigned(transcript, places.start, places.stop, speaker)
+        return transcript, len(passages)
 
 
 class BeginChapter(Quoting):
@@ -230,6 +251,7 @@ class RemoveTranslation(Instruction):
 KINDS: dict[str, type[Instruction]] = {
     "correct": Correct,
     "rename_speaker": RenameSpeaker,
+    "said_by": SaidBy,
     "chapter": BeginChapter,
     "propose_cut": ProposeCut,
     "cue": ChangeCue,
@@ -297,6 +319,20 @@ def _read(number: int, given: Mapping[str, Any]) -> Instruction:
 
 def _refusal(code: str, number: int, message: str) -> StudioError:
     return StudioError(code, f"Change {number}: {message} Nothing was changed.")
+
+
+def _speaking(transcript: Transcript) -> dict[int, str]:
+    """The names of the speakers who say anything, by their places."""
+    return {turn.speaker: transcript.speakers[turn.speaker] for turn in transcript.turns}
+
+
+def _speaker_called(transcript: Transcript, name: str) -> int | None:
+    """media__transcribe calls the speakers speaker:0 and so on, so those count as names too."""
+    wanted = edits.clean_text(name).casefold()
+    for place, own_name in _speaking(transcript).items():
+        if wanted in (own_name.casefold(), f"speaker:{place}"):
+            return place
+    return None
 
 
 def _in_language(transcript: Transcript, language: str) -> Transcript:

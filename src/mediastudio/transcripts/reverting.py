@@ -2,11 +2,13 @@
 
 import dataclasses
 import heapq
+import itertools
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
 from mediastudio.transcripts.agent_change import AgentChange, Excerpt, Patch
+from mediastudio.transcripts.cue_places import Replacement
 from mediastudio.transcripts.cutting import place_at, places_of, struck_places, with_edit
 from mediastudio.transcripts.edit import Proposal
 from mediastudio.transcripts.merging import in_order, merged_cues, merged_items, merged_names, word_changes
@@ -129,12 +131,32 @@ def _translation(transcript: Transcript, language: str) -> Transcript:
 
 
 def _patch(translation: str, before: Transcript, after: Transcript) -> Patch:
-    changes = list(word_changes(before.words, after.words))
+    retyped = list(word_changes(before.words, after.words))
+    reassigned = _speaker_changes(before.words, after.words, retyped)
+    changes = sorted([*retyped, *reassigned], key=lambda change: (change.first, change.stop))
     return Patch(
         translation=translation,
         before=_excerpt(before, after, [before.words[first:stop] for first, stop, _ in changes]),
         after=_excerpt(after, before, [change.words for change in changes]),
     )
+
+
+def _speaker_changes(
+    old: Sequence[Word], new: Sequence[Word], retyped: Sequence[Replacement]
+) -> Iterator[Replacement]:
+    """The stretches between the `retyped` ones in which nothing but the speaker has changed."""
+    if old is new:
+        return
+    done = shift = 0
+    for first, stop, words in [*retyped, Replacement(len(old), len(old), ())]:
+        speakers = [(old[place].speaker, new[place + shift].speaker) for place in range(done, first)]
+        for (was, now), stretch in itertools.groupby(speakers):
+            end = done + len(list(stretch))
+            if was != now:
+                yield Replacement(done, end, new[done + shift : end + shift])
+            done = end
+        shift += len(words) - (stop - first)
+        done = stop
 
 
 def _excerpt(own: Transcript, other: Transcript, passages: Sequence[Sequence[Word]]) -> Excerpt:
@@ -155,16 +177,34 @@ def _undone(transcript: Transcript, patch: Patch) -> Transcript:
     _, before, after = patch
     words = list(transcript.words)
     for old, new in reversed(list(_passages(patch))):
-        _put_back(words, old, new)
+        if _is_speaker_change(old, new):
+            _give_back(words, old, new)
+        else:
+            _put_back(words, old, new)
+    # A speaker whom the agent added keeps a place, since other words may have been given to them since.
+    names = (*before.speakers, *after.speakers[len(before.speakers) :])
     chapters = merged_items(
         after.chapters, transcript.edit.chapters, before.chapters, lambda each: each.start
     )
     return dataclasses.replace(
         with_edit(transcript, chapters=tuple(sorted(chapters))),
         words=in_order(words),
-        speakers=merged_names(after.speakers, transcript.speakers, before.speakers),
+        speakers=merged_names(after.speakers, transcript.speakers, names),
         set_cues=merged_cues(after.set_cues, transcript.set_cues, before.set_cues),
     )
+
+
+def _is_speaker_change(old: Sequence[Word], new: Sequence[Word]) -> bool:
+    return [word[:3] for word in old] == [word[:3] for word in new] and old[0].speaker != new[0].speaker
+
+
+def _give_back(words: list[Word], old: Sequence[Word], new: Sequence[Word]) -> None:
+    """Returns a passage to its old speaker, even if it has been corrected since."""
+    first = place_at(words, old[0].start - 0.001)
+    stop = place_at(words, old[-1].start + 0.001)
+    for place in range(first, stop):
+        if words[place].speaker == new[0].speaker:
+            words[place] = words[place]._replace(speaker=old[0].speaker)
 
 
 def _put_back(words: list[Word], old: Sequence[Word], new: Sequence[Word]) -> None:

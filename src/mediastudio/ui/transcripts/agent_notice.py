@@ -70,7 +70,9 @@ class AgentNotice(QFrame):
         menu = new_menu(self)
         passages = itertools.chain.from_iterable(map(changed_passages, self._changes))
         for seconds, old, new in itertools.islice(passages, _MOST_SHOWN):
-            action = menu.addAction(f"{clock(seconds)}   {_quoted(old)} → {_quoted(new)}")
+            # The words are the same where only their speaker or their time has changed.
+            change = _quoted(new) if old == new else f"{_quoted(old)} → {_quoted(new)}"
+            action = menu.addAction(f"{clock(seconds)}   {change}")
             action.triggered.connect(lambda _=False, seconds=seconds: self._go_to(seconds))
         if more := sum(1 for _ in passages):
             menu.addAction(f"and {more:,} more").setEnabled(False)
