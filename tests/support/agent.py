@@ -10,11 +10,13 @@ import jsonschema
 
 from mediastudio.endpoint.listener import serving
 from mediastudio.endpoint.replies import MOST_TOKENS
-from mediastudio.endpoint.schemas import ERROR
+from mediastudio.endpoint.schemas import record, text, typed
 from mediastudio.endpoint.tokens import most_tokens
 from mediastudio.endpoint.tools import TOOLS
 from mediastudio.studio.studio import open_studio
 from tests.support.driving import COMMAND
+
+ERROR = record({"code": text(), "message": text(), "retryable": typed("boolean")}, {"cause": text()})
 
 LONGEST_REPLY = 60_000  # Characters.
 ACCEPT = {"Accept": "application/json, text/event-stream"}

@@ -29,7 +29,6 @@ def rows(shape: Json, description: str = "") -> Json:
 
 
 NEXT_CURSOR = text("Give it as `cursor` for the next page. Null on the last.", nullable=True)
-ERROR = record({"code": text(), "message": text(), "retryable": typed("boolean")}, {"cause": text()})
 ASSET = record(
     {
         "asset_id": text("Give it to any tool, or as a model's file input."),
