@@ -43,6 +43,8 @@ def test_queue_rows_without_a_prompt_go_by_their_files(open_window):
     desk.wait(lambda: {card.title.text() for card in desk.queue.findChildren(ActiveCard)} == waiting)
     desk.run(jobs.set_paused(False))
     assert title_text([desk.run(jobs.wait(made[0].id))]) == "Pan and zoom · harbour.mp4"
+    row = desk.wait(lambda: desk.queue.rows.get(made[0].id))
+    assert (row.title.text(), row.subtitle.text()) == ("harbour.mp4", "Pan and zoom")
 
 
 def test_a_hosted_model_whose_rate_is_nothing_is_called_free(service, open_window):

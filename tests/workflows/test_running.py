@@ -336,4 +336,4 @@ async def test_results_are_exported_under_their_names_inside_the_folder(connecte
     assert sorted(path.name for path in out.parent.iterdir()) == ["pictures", "results.csv"]
     table = (out.parent / "results.csv").read_text(encoding="utf-8-sig").splitlines()
     assert table[0] == "row,name,n,still,status,estimated_credits"
-    assert table[4] == "4,'=SUM(A1),'3,pictures/=SUM(A1).png,succeeded,4"
+    assert table[4] == "4,'=SUM(A1),3,pictures/=SUM(A1).png,succeeded,4"

@@ -58,6 +58,8 @@ class Asset:
     is_spoken_line: bool = False  # A take of a script, a film or an audition. This too is read from its job.
     cost: float | None = None  # The estimate, in credits, of the whole paid job that made it.
     folder: str | None = None  # The imported folder that held it, such as `Trip/Day 2`.
+    # The workflow or the film whose run made it. This is read from its job.
+    run_name: str | None = field(default=None, compare=False)
 
     @property
     def kind(self) -> str:

@@ -24,7 +24,7 @@ BATCH = 1000  # Assets changed in one transaction, so that a job never waits lon
 
 WAS_PAID_FOR = (jobs.c.charged != "no") & (jobs.c.origin != "collected")  # Of a job.
 
-_NOT_COLUMNS = ("info", "drive", "derivation", "unconfirmed", "is_spoken_line")
+_NOT_COLUMNS = ("info", "drive", "derivation", "unconfirmed", "is_spoken_line", "run_name")
 _PLAIN = [f.name for f in dataclasses.fields(Asset) if f.name not in _NOT_COLUMNS]
 _UNCONFIRMED = (
     select(jobs.c.id).where(jobs.c.id == assets.c.job_id, IS_UNCONFIRMED).correlate(assets).exists()
@@ -32,9 +32,13 @@ _UNCONFIRMED = (
 _IS_SPOKEN_LINE = (
     select(jobs.c.id).where(jobs.c.id == assets.c.job_id, jobs.c.task == "speak").correlate(assets).exists()
 )
-_ROWS = select(assets, _UNCONFIRMED.label("unconfirmed"), _IS_SPOKEN_LINE.label("is_spoken_line")).order_by(
-    assets.c.number
-)
+_RUN_NAME = select(jobs.c.run_name).where(jobs.c.id == assets.c.job_id).correlate(assets).scalar_subquery()
+_ROWS = select(
+    assets,
+    _UNCONFIRMED.label("unconfirmed"),
+    _IS_SPOKEN_LINE.label("is_spoken_line"),
+    _RUN_NAME.label("run_name"),
+).order_by(assets.c.number)
 
 
 class AssetRecords:
@@ -176,6 +180,7 @@ def _asset(row: Row[*tuple[Any, ...]]) -> Asset:
         derivation=key,
         unconfirmed=row.unconfirmed,
         is_spoken_line=row.is_spoken_line,
+        run_name=row.run_name,
         **{name: getattr(row, name) for name in _PLAIN},
     )
 

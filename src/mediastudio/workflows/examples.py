@@ -93,5 +93,5 @@ def event_posters() -> Sheet:
 
 
 def _sheet(document: Json, lines: Sequence[Sequence[str]]) -> Sheet:
-    table = dataclasses.replace(numbered_table(lines[0], lines[1:]), source="Sample rows")
+    table = dataclasses.replace(numbered_table(lines[0], lines[1:]), source="Sample")
     return Sheet(read_workflow(copy.deepcopy(document)), table)

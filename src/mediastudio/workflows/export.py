@@ -25,6 +25,7 @@ from mediastudio.workflows.templates import Placeholder, compared, parse_templat
 from mediastudio.workflows.workflow import Row, Sheet
 
 TABLE_NAME = "results.csv"
+_PLAIN_NUMBER = re.compile(r"(0|[1-9][0-9]{0,9})([.,][0-9]{1,4})?")
 _LAST_HEADINGS = ["status", "estimated_credits"]
 _ROW_NUMBER = "row"  # A name may use it, unless a column or an input is called that.
 
@@ -151,8 +152,13 @@ class WorkflowExport:
             costs = [cell.credits for cell in row if cell.take_ids]
             credits = "unknown" if None in costs else f"{sum(filter(None, costs), Decimal(0)).normalize():f}"
             typed = self._sheet.table.rows[number - 1].cells
-            writer.writerow([number, *map(as_text, (*typed, *saved)), status, credits])
+            writer.writerow([number, *map(_typed_cell, typed), *map(as_text, saved), status, credits])
         return text.getvalue()
+
+
+def _typed_cell(text: str) -> str:
+    """A plain number, such as a price, stays a number. One like `007` would lose its zeros, so it is text."""
+    return text if _PLAIN_NUMBER.fullmatch(text) else as_text(text)
 
 
 def _cleaned(name: str) -> str:

@@ -152,9 +152,19 @@ def test_pasting_fills_cells_or_replaces_the_rows_and_a_wrong_cell_is_named(open
     QGuiApplication.clipboard().setText("Product\tTAGLINE\njug\tPours\n")
     page.key("Ctrl+V")
     assert page.dialog(MatchDialog).combos["name"].currentText() == "Product"
-    page.desk.answer("Use these")
+    page.qtbot.keyClick(page.dialog(MatchDialog).combos["name"], Qt.Key.Key_Return)
     page.wait(lambda: page.make_text == "Make 2 free")
     assert page.texts() == [["jug", "Pours"]] and page.inputs()["speech"] == {"text": "{Product}"}
+
+
+def test_three_columns_and_three_steps_are_in_view_at_1280_by_720(open_sheet):
+    clip = {"id": "clip", "model": PAN_ZOOM, "input": {"image_url": "{card}", "audio_url": "{speech}"}}
+    rows = [{"name": "Cardamom bun", "tagline": "Dark, dense and baked at dawn", "cost": "4.20"}]
+    page = open_sheet(sheet_of(CARD, SPEECH, clip, rows=rows))
+    page.desk.window.show_pane("queue", shown=False)
+    page.desk.window.resize(1280, 720)
+    page.wait(lambda: page.desk.window.width() == 1280)
+    page.wait(lambda: page.view.column_header.length() <= page.view.viewport().width())
 
 
 def test_dropped_pictures_and_a_folder_become_rows_that_show_no_id(open_sheet, tmp_path):

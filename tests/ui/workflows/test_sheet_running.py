@@ -5,7 +5,10 @@ from PySide6.QtWidgets import QApplication
 
 from mediastudio.ui.create.result_actions import REPEAT
 from mediastudio.ui.create.variations_dialog import VariationsDialog
+from mediastudio.ui.library.asset_text import run_text
+from mediastudio.ui.workflows.export_dialog import ResultsExportDialog
 from mediastudio.ui.workflows.takes_dialog import TakesDialog
+from mediastudio.workflows import edits
 from mediastudio.workflows.cell import CellState
 from tests.support import samples
 from tests.support.driving import TITLE
@@ -173,3 +176,19 @@ def test_variations_from_a_table_open_as_a_workflow_that_ctrl_k_finds(open_windo
     palette.search.setText(page.sheet.workflow.name)
     desk.wait(lambda: any(match.detail == "Workflow · 1 step" for match in palette.found))
     palette.reject()
+
+
+def test_results_go_by_their_workflow_and_are_offered_names_like_the_saved_steps(open_sheet):
+    first = {"id": "card", "model": TITLE, "input": {"text": "{product}", "resolution": "480p"}}
+    second = {"id": "post", "model": TITLE, "input": {"text": "New: {product}", "resolution": "480p"}}
+    sheet = edits.with_saved_names(sheet_of(first, second, rows=[{"product": "mug"}]), {"post": "{product}"})
+    page = open_sheet(sheet)
+    page.wait(page.bar.make_button.isEnabled)
+    page.click(page.bar.make_button)
+    page.wait_for_made(2)
+    made = page.desk.run(page.desk.studio.assets.get(page.cell(1, "post").chosen.assets[0].id))
+    assert run_text(made, 2) == f"2 from {sheet.workflow.name}"
+    page.click(page.workspace.export_button)
+    dialog = page.dialog(ResultsExportDialog)
+    assert [box.text() for box in dialog.boxes.values()] == ["{product}-card", "{product}"]
+    dialog.reject()

@@ -65,14 +65,14 @@ class ExportDialog(QDialog):
         self.format = Combo("Format", [unchanged, *formats.values()])
         self.recipe = Combo("Recipe", list(_RECIPES.values()))
         self.recipe.setCurrentIndex(int(str(window_settings.value("export_recipe", 0, int))))
-        for edit in (self.name, self.folder.edit):
-            edit.returnPressed.connect(self.accept)
+        export_button = button("Export", self.accept, "accent")
+        export_button.setDefault(True)
         fields = [field("Name", self.name)] if total == 1 else []
         fields += [field("Folder", self.folder), field("Format", self.format)]
         if total > len(assets) or any(asset.job_id or asset.recipe for asset in assets):
             advice = "With it, the file restores the form when dropped on Create. Anyone can read the prompt."
             fields.append(field("Recipe", self.recipe, WrappingLabel(advice, "muted")))
-        buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
+        buttons = row(None, button("Cancel", self.reject), export_button)
         safe = WrappingLabel(NEVER_OVERWRITES, "muted")
         title = "Export" if total == 1 else f"Export {counted(total, 'asset')}"
         fill_dialog(self, title, *fields, safe, WrappingLabel(caution, "warning"), buttons)

@@ -43,6 +43,13 @@ def created_text(asset: Asset) -> str:
     return f"{datetime.datetime.fromtimestamp(asset.created_at):%d %b %Y, %H:%M}".lstrip("0")
 
 
+def run_text(member: Asset, count: int) -> str:
+    """What several results of one run are called."""
+    if member.is_spoken_line:
+        return counted(count, "spoken line")
+    return f"{count:,} from {member.run_name}" if member.run_name else counted(count, "variation")
+
+
 def cost_text(asset: Asset) -> str:
     """In credits, and empty if it was free or its cost is not known."""
     return f"≈ {number_text(Decimal(str(asset.cost)))}" if asset.cost else ""

@@ -266,7 +266,7 @@ class AssetBrowser(QWidget):
         self.shown.emit()
 
     def _show_count_or_advice(self, query: Query, count: int) -> None:
-        noun = "variation" if query.run else "asset"
+        noun = "result" if query.run else "asset"
         self.count.setText(counted(count, noun) if count and self.is_whole else "")
         self.back_button.setVisible(query.run is not None)
         self.empty_trash_button.setVisible(query.trashed and bool(count))

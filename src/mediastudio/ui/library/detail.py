@@ -27,6 +27,7 @@ from mediastudio.ui.library.asset_text import (
     match_text,
     origin_text,
     owner_text,
+    run_text,
 )
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
 from mediastudio.ui.library.chosen_assets import edits_for
@@ -65,7 +66,7 @@ class AssetDetails(NamedTuple):
         if len(self.assets) == 1:
             return self.assets[0].filename
         is_run = self.total == len(self.assets) and len({asset.run for asset in self.assets}) == 1
-        return counted(self.total, "variation" if is_run else "asset")
+        return run_text(self.assets[-1], self.total) if is_run else counted(self.total, "asset")
 
 
 class DetailSections:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 from mediastudio.library.amounts import size_text
 from mediastudio.library.asset import PERSON, Asset
 from mediastudio.library.query import Match, Sort
-from mediastudio.ui.library.asset_text import cost_text, match_text
+from mediastudio.ui.library.asset_text import cost_text, match_text, run_text
 from mediastudio.ui.library.tile_loader import RADIUS, TilePicture
 from mediastudio.ui.theme.icons import KIND_ICONS, draw_icon
 from mediastudio.ui.theme.theme import colour
@@ -42,7 +42,7 @@ def second_line(tile: GridTile, measures: str = "") -> str:
     if tile.match and tile.match.place != "name":
         return match_text(tile.match)
     if tile.members > 1:
-        return f"{tile.members:,} {'spoken lines' if tile.asset.is_spoken_line else 'variations'}"
+        return run_text(tile.asset, tile.members)
     return (measures or _measures(tile)) + ("" if tile.asset.owner == PERSON else f" · {tile.asset.owner}")
 
 

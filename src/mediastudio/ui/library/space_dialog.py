@@ -184,7 +184,10 @@ class SpaceDialog(QDialog):
         listed = "\n".join(_cache_lines(self.used))
         if await confirm(self, "Clear the cache?", f"{listed}\n\n{CACHE_CONSEQUENCE}", "Clear"):
             self.remark.say("Clearing…", "small")
-            self.remark.say(f"Freed {size_text(await self._link.run(self._storage.clear_caches()))}.")
+            offered = sum(self.used.caches.values())
+            freed = await self._link.run(self._storage.clear_caches())
+            rest = " The rest is in use, and stays for now." if freed < offered else ""
+            self.remark.say(f"Freed {size_text(freed)}.{rest}")
 
     async def _choose_models(self) -> None:
         dialog = QDialog(self)

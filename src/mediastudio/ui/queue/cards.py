@@ -13,6 +13,7 @@ from mediastudio.ui.queue.entries import QueueEntry
 from mediastudio.ui.queue.job_text import (
     charge_text,
     status_text,
+    subject_and_maker,
     title_text,
     warning_text,
     with_requester,
@@ -173,12 +174,12 @@ class FinishedRow(ThumbnailRow):
         self.offers = [button(words, work, "link") for words, work in actions.offers(entry)]
         self.offer = self.offers[0] if self.offers else None
         for place, offer in enumerate(self.offers, 1):
-            self.second_line.insertWidget(place, offer)
+            self.detail_line.insertWidget(place, offer)
         self.refresh()
 
     def refresh(self) -> None:
         job = self.entry.lead
-        title = title_text(self.entry.jobs)
+        title, maker = subject_and_maker(self.entry.jobs)
         charge = charge_text(self.entry.jobs)
         if job.state is State.SUCCEEDED:
             if job.origin is Origin.RECOVERED:
@@ -193,9 +194,10 @@ class FinishedRow(ThumbnailRow):
         else:
             count = f"{len(self.entry.jobs)} × " if len(self.entry.jobs) > 1 else ""
             title = f"{count}{job.error_message}"
+            maker = ""
             detail = "Failed" if job.is_local else charge
         detail = with_requester(job, detail)
-        self.set_text(title, f"{detail} ·" if self.offer else detail)
+        self.set_text(title, f"{detail} ·" if self.offer else detail, subtitle=maker)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self._drag_files.expect(self.entry.lead.assets[:1])

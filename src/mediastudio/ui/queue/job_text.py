@@ -35,11 +35,24 @@ def title_text(jobs: Sequence[Job], input_name: str = "") -> str:
         maker = job.model_name if len(models) == 1 else f"{len(models)} models"
         whole = f" of {job.prompt}" if job.traits.is_part_of_whole else ""
         return f"{maker} · {len(jobs)} {job.traits.plural}{whole}"
-    if len(job.assets) > 1:
-        about = f"{len(job.assets)} {_PLURALS.get(job.assets[0].kind, 'files')}"
-    else:
-        about = job.gist or (job.assets[0].filename if job.assets else input_name)
+    about = _subject(job) or input_name
     return f"{job.model_name} · {about}" if about else job.model_name
+
+
+def subject_and_maker(jobs: Sequence[Job]) -> tuple[str, str]:
+    """The title as two lines, so that a model's long name cannot push out what was made."""
+    job = jobs[0]
+    if len(jobs) > 1 or job.run_name or not _subject(job):
+        return title_text(jobs), ""
+    if len(job.assets) > 1 and job.gist:
+        return job.gist, title_text(jobs)
+    return _subject(job), job.model_name
+
+
+def _subject(job: Job) -> str:
+    if len(job.assets) > 1:
+        return f"{len(job.assets)} {_PLURALS.get(job.assets[0].kind, 'files')}"
+    return job.gist or (job.assets[0].filename if job.assets else "")
 
 
 def name_in_run(job: Job, number: int) -> str:

@@ -54,6 +54,7 @@ class ConnectDialog(QDialog):
             buttons,
         )
         forget.setVisible(self._account.has_key)
+        self.key.setFocus()
 
     def _connect(self) -> None:
         self.outcome.say("Checking the key. This is free.", "muted")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QWidget
 
 from mediastudio.ui.theme.icons import draw_icon
@@ -16,7 +16,19 @@ OnClick = Callable[[], object]
 _POLICY = QSizePolicy.Policy
 
 
-class _Chip(QPushButton):
+class PushButton(QPushButton):
+    """Enter presses it while it has the focus. Qt would do nothing, or press the dialog's default button."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        has_modifier = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        if not is_enter or has_modifier or self.isCheckable():
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():  # A key that is still held from the last dialog answers nothing.
+            self.click()
+
+
+class _Chip(PushButton):
     """A chip's text turns bold when it is on, and Qt would keep the width of whichever state came first."""
 
     def sizeHint(self) -> QSize:
@@ -35,7 +47,7 @@ class _Chip(QPushButton):
 
 
 def button(text: str, on_click: OnClick | None = None, role: str = "") -> QPushButton:
-    made = _Chip(text) if role == "chip" else QPushButton(text)
+    made = _Chip(text) if role == "chip" else PushButton(text)
     set_up_button(made, on_click, role)
     return made
 

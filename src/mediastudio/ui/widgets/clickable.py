@@ -1,4 +1,4 @@
-"""Frames that open on a click or Enter, and the usual one: a row with a thumbnail and two lines."""
+"""Frames that open on a click or Enter, and the usual one: a row with a thumbnail and its words."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -40,12 +40,16 @@ class ThumbnailRow(ClickableFrame):
         super().__init__()
         self.thumbnail = Thumbnail(link, width=44, height=44)
         self.title = ElidedLabel()
+        self.subtitle = ElidedLabel(role="muted")
+        self.subtitle.hide()
         self.detail = ElidedLabel(role="muted")
-        self.second_line = row(self.detail, None, spacing=6)
-        words = column(None, self.title, self.second_line, None, spacing=2)
+        self.detail_line = row(self.detail, None, spacing=6)
+        words = column(None, self.title, self.subtitle, self.detail_line, None, spacing=1)
         row(self.thumbnail, words, on=self, margins=4)
 
-    def set_text(self, title: str, detail: str) -> None:
+    def set_text(self, title: str, detail: str, subtitle: str = "") -> None:
         self.title.setText(title)
         self.detail.setText(detail)
-        self.setAccessibleName(f"{title}. {detail}")
+        self.subtitle.setText(subtitle)
+        self.subtitle.setVisible(bool(subtitle))
+        self.setAccessibleName(". ".join(filter(None, [title, subtitle, detail])))

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from mediastudio.ui.theme.icons import draw_icon
-from mediastudio.ui.widgets.buttons import IconButton, set_up_button
+from mediastudio.ui.widgets.buttons import IconButton, PushButton, set_up_button
 from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, row, styled
 
@@ -55,7 +55,7 @@ def open_folder_offer(folder: Path) -> Offer:
     return "Open the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
-class OfferButton(QPushButton):
+class OfferButton(PushButton):
     """The button for an offer. It is hidden while there is none."""
 
     def __init__(self, role: str) -> None:

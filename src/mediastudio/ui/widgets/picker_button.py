@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from mediastudio.ui.theme.icons import draw_icon
-from mediastudio.ui.widgets.buttons import OnClick, set_up_button
+from mediastudio.ui.widgets.buttons import OnClick, PushButton, set_up_button
 from mediastudio.ui.widgets.painting import draw_text, set_font_size
 
 
-class PickerButton(QPushButton):
+class PickerButton(PushButton):
     def __init__(self, name: str, on_click: OnClick) -> None:
         super().__init__()
         self._name = name

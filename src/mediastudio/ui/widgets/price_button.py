@@ -4,11 +4,11 @@ from decimal import Decimal
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
-from PySide6.QtWidgets import QPushButton
 
 from mediastudio.backends.models import Price
 from mediastudio.catalog.money import credits_text, dollars_text, rate_text
 from mediastudio.ui.theme.theme import colour
+from mediastudio.ui.widgets.buttons import PushButton
 from mediastudio.ui.widgets.layout import styled
 
 
@@ -18,7 +18,7 @@ def cost_text(price: Price | None, estimate: Decimal | None) -> str:
     return f"≈ {credits_text(estimate)} · {dollars_text(estimate)}"
 
 
-class PriceButton(QPushButton):
+class PriceButton(PushButton):
     def __init__(self, words: str, height: int = 36) -> None:
         super().__init__()
         styled(self, "accent").setFixedHeight(height)

@@ -15,7 +15,7 @@ from mediastudio.ui.workflows.lookups import BARS, PICTURE_SIZE, Lookups
 PADDING = 12
 PLAY_WIDTH = 34  # From a sound's left edge, this much of its cell is the play button.
 _LONGEST_DRAWN = 400
-_LEAST_TEXT_WIDTH = 30
+_LEAST_TEXT_WIDTH = 28
 _TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignAbsolute
 _LINE_FLAGS = int(_TOP_LEFT) | int(Qt.TextFlag.TextSingleLine)
 
@@ -39,6 +39,9 @@ class CellPainter:
         room = box.adjusted(PADDING, 0, -6, 0)
         if face.asset and face.asset.kind == "audio" and not face.text and not face.headline:
             room.setLeft(self._paint_sound(painter, room, face.asset, heard))
+        elif self._lacks_room_beside_picture(room, face):
+            self._paint_picture(painter, room, face._replace(is_dimmed=True))
+            room.setLeft(room.left() + 6)
         elif face.asset or face.path:
             room.setLeft(self._paint_picture(painter, room, face))
         if room.width() < _LEAST_TEXT_WIDTH:
@@ -69,6 +72,13 @@ class CellPainter:
         if face.asset and face.asset.kind == "audio":
             return self._lookups.levels(face.asset) is not None
         return self._picture_of(face) is not None
+
+    def _lacks_room_beside_picture(self, room: QRect, face: CellFace) -> bool:
+        """In a narrow column, words such as "Out of date" are written over the picture to stay whole."""
+        if not face.headline or not (face.asset or face.path):
+            return False
+        needed = QFontMetrics(self._headline_font).horizontalAdvance(face.headline)
+        return room.width() - PICTURE_SIZE.width() - 8 < needed
 
     def _picture_of(self, face: CellFace) -> QImage | None:
         if face.asset:

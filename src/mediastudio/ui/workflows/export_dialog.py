@@ -35,6 +35,9 @@ class ResultsExportDialog(QDialog):
         [usual] = saved_names(edits.with_saved_names(sheet, {})).values()
         given = {compared(step_id): name for step_id, name in sheet.workflow.save.items()}
         given = given or {compared(steps[-1].id): usual}
+        # A step that is not saved yet is offered a name like that of one that is.
+        saved_id, saved_name = next(reversed(given.items()))
+        is_numbered = compared(saved_name) == f"{saved_id}-{{row}}"
         names = [*(link.name for link in row_links(sheet)), edits.ROW_NUMBER]
         self.switches = {step.id: Switch(f"Export {step.id}") for step in steps}
         self.boxes = {step.id: TemplateBox(f"File name for {step.id}", lambda: names) for step in steps}
@@ -48,9 +51,8 @@ class ResultsExportDialog(QDialog):
             label.setFixedWidth(84)
             self.switches[step.id].setChecked(compared(step.id) in given)
             self.switches[step.id].clicked.connect(self._check)
-            self.boxes[step.id].show_text(
-                given.get(compared(step.id), usual.replace(steps[-1].id, step.id, "{row}" in usual))
-            )
+            offered = f"{step.id}-{{row}}" if is_numbered else f"{saved_name}-{step.id}"
+            self.boxes[step.id].show_text(given.get(compared(step.id), offered))
             self.boxes[step.id].typed.connect(functools.partial(self._on_typed, step.id))
             lines.append(row(self.switches[step.id], label, self.boxes[step.id]))
         content = QWidget()

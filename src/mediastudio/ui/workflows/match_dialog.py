@@ -27,12 +27,14 @@ class MatchDialog(QDialog):
         for combo in self.combos.values():
             combo.setCurrentIndex(next(unused, len(self.columns)))
         source = sheet.table.source or "The table"
+        yes_button = button("Use these", self.accept, "accent")
+        yes_button.setDefault(True)
         fill_dialog(
             self,
             "Which columns do the steps mean?",
             WrappingLabel(f"{source} has no column called {' or '.join(missing)}.", "muted"),
             *(field(name[:60], combo) for name, combo in self.combos.items()),
-            row(None, button("Cancel", self.reject), button("Use these", self.accept, "accent")),
+            row(None, button("Cancel", self.reject), yes_button),
         )
 
 

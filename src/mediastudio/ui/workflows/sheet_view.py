@@ -37,6 +37,8 @@ from mediastudio.ui.workflows.sheet_pane import OWN_RESULT_MIME
 from mediastudio.workflows.links import looks_like_file
 
 STEP_WIDTH = 190
+NARROWEST_STEP = 148  # This still holds a picture and its length.
+SHORT_COLUMN_WIDTH = 72  # For texts such as prices.
 NARROWEST_COLUMN = 112  # A column of longer texts is squeezed no further than this.
 WIDEST_COLUMN = 260
 FILE_COLUMN_WIDTH = 200
@@ -316,18 +318,20 @@ class SheetView(QTableView):
             header.viewport().update()
 
     def _fit_columns(self) -> None:
-        """Each is as wide as its texts, and the table's give way so that the steps stay in view."""
+        """Each is as wide as its texts, and all give way so that the last step stays in view."""
         table = self._draft.sheet.table
         names = self.cells.names
         if len(names) != len(table.columns) + len(self._draft.sheet.workflow.steps):
             return
         widths = [self._natural_width(place) for place in range(len(table.columns))]
-        room = self.viewport().width() - STEP_WIDTH * (len(names) - len(widths))
         floors = [min(width, NARROWEST_COLUMN) for width in widths]
+        step_count = len(names) - len(widths)
+        widths += [STEP_WIDTH] * step_count
+        floors += [NARROWEST_STEP] * step_count
+        room = self.viewport().width()
         spare = sum(widths) - sum(floors)
         kept = max(0, 1 - max(0, sum(widths) - room) / max(spare, 1))
         widths = [floor + int((width - floor) * kept) for width, floor in zip(widths, floors, strict=True)]
-        widths += [STEP_WIDTH] * (len(names) - len(widths))
         self._is_arranging = True
         for place, width in enumerate(widths):
             self.setColumnWidth(place, self._own_widths.get(names[place], width))
@@ -340,6 +344,8 @@ class SheetView(QTableView):
             return FILE_COLUMN_WIDTH
         longest = sorted([f"{table.columns[column][:60]}  ", *texts], key=len)[-3:]
         width = max(map(QFontMetrics(self._painter.text_font).horizontalAdvance, longest)) + 2 * PADDING
+        if width <= SHORT_COLUMN_WIDTH and column > 0 and any(texts):
+            return SHORT_COLUMN_WIDTH
         return min(WIDEST_COLUMN, max(100, -(-width // 20) * 20))  # In steps, so that typing seldom moves it.
 
     def _on_resized(self, column: int, _old: int, width: int) -> None:

@@ -131,7 +131,7 @@ class StepPanel(QWidget):
             advice = "A step makes one picture, sound, video or text for each row."
             self.empty.say("table", "No steps yet", advice, ("Add a step", self.step_wanted.emit))
         else:
-            self.empty.say("", "")
+            self.empty.say("table", "No workflow is open", "The form of the chosen step appears here.")
 
     def _show_model(self, step: WorkflowStep, step_form: StepForm | None) -> None:
         if step_form is None:
