@@ -253,6 +253,6 @@ async def test_with_no_key_nothing_is_sent(service, folder, monkeypatch):
     async with open_studio(folder) as studio:
         await studio.models.refresh()
         assert await studio.models.ask_service("acme") == []
-        with pytest.raises(StudioError, match="CORESPEED_API_KEY"):
+        with pytest.raises(StudioError, match="need a CoreSpeed account"):
             await pictures(studio)
     assert service.requests == []

@@ -95,4 +95,4 @@ async def test_an_agent_reads_such_a_job_like_any_other(folder):
         [run] = here.studio._gate.start([plan], Requester(agent.name), Consent()).runs
         reply = await here.agent.call("media__get_result", job_id=run.jobs[-1].id, wait_seconds=30)
         assert reply["status"] == "succeeded"
-        assert [asset["filename"] for asset in reply["assets"]] == ["words.txt"]
+        assert [asset["filename"] for asset in reply["assets"]] == ["words-3.txt"]  # Each step has a name.

@@ -109,15 +109,13 @@ async def test_a_voice_that_its_first_job_downloads_is_marked_and_then_known_to_
 
 async def test_a_download_is_removed_and_then_fetched_only_when_asked(studio, tmp_path, monkeypatch):
     (content := tmp_path / "blob").write_text("weights")
-    (link := tmp_path / "voice.onnx").symlink_to(content)
-
-    def cached(_repo, name):
-        return str(link) if name.endswith(f"{JOHN}.onnx") and link.exists() else None
+    (link := tmp_path / "en" / "en_US" / "john" / "medium" / f"{JOHN}.onnx").parent.mkdir(parents=True)
+    link.symlink_to(content)
 
     def offline(_voice):
         raise StudioError("model_unavailable", "Offline.")
 
-    monkeypatch.setattr(hub, "try_to_load_from_cache", cached)
+    monkeypatch.setattr(hub, "cached_folder", lambda _repo: tmp_path)
     monkeypatch.setattr(piper_voices, "sample_clip", offline)
     await studio.voices.remove_download((await studio.voices.find([JOHN]))[0])
     [voice] = await studio.voices.find([JOHN])

@@ -27,7 +27,8 @@ NAMED_COLOURS = {
     "pink": "#e83e8c",
     "red": "#e5392f",
 }
-HOW_TO_WRITE_COLOUR = f"a code such as #ffcc00, or one of {', '.join(NAMED_COLOURS)}"
+EXAMPLE_CODE = "#ffcc00"
+HOW_TO_WRITE_COLOUR = f"a code such as {EXAMPLE_CODE}, or one of {', '.join(NAMED_COLOURS)}"
 
 # Each key of the JSON, and its field in `CaptionStyle`.
 _FIELDS = {

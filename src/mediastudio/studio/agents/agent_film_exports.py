@@ -35,9 +35,9 @@ class AgentFilmExports:
             file = Path(scratch, "made", f"{stem_from(film.name) or 'film'}.{format}")
             file.parent.mkdir()
             if format == "otio":
-                await self._exports.save_otio(film, file, is_draft, caller)
+                await self._exports.save_otio_as(caller, film, file, is_draft)
                 archive = str(Path(scratch, file.stem))
                 file = Path(await asyncio.to_thread(shutil.make_archive, archive, "zip", file.parent))
             else:
-                await self._exports.save_subtitles(film, file, is_draft, caller)
+                await self._exports.save_subtitles_as(caller, film, file, is_draft)
             return await self._assets.import_file(file, owner=agent.name, any_type=True)

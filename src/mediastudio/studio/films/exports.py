@@ -26,10 +26,15 @@ class FilmExports:
         self._films = films
         self._cards = cards
 
-    async def save_subtitles(
-        self, film: Film, path: Path, is_draft: bool = False, caller: WorkflowCaller | None = None
-    ) -> Path:
+    async def save_subtitles(self, film: Film, path: Path, is_draft: bool = False) -> Path:
         """The typed words with their times. It needs the parts in `FilmScope(only_timing=True)`."""
+        return await self.save_subtitles_as(WorkflowCaller(), film, path, is_draft)
+
+    async def save_otio(self, film: Film, path: Path, is_draft: bool = False) -> list[Path]:
+        """Returns `path`, then the subtitles beside it if there is narration, and then the media's copies."""
+        return await self.save_otio_as(WorkflowCaller(), film, path, is_draft)
+
+    async def save_subtitles_as(self, caller: WorkflowCaller, film: Film, path: Path, is_draft: bool) -> Path:
         if path.suffix.lower() not in SUBTITLE_EXTENSIONS:
             raise StudioError(
                 "unsupported_format", f"Cannot save subtitles as {path.name}. Use .srt or .vtt."
@@ -37,10 +42,9 @@ class FilmExports:
         assembled = await self._films.assembled(film, FilmScope(is_draft=is_draft, only_timing=True), caller)
         return await asyncio.to_thread(_write_subtitles, assembled.timeline, path)
 
-    async def save_otio(
-        self, film: Film, path: Path, is_draft: bool = False, caller: WorkflowCaller | None = None
+    async def save_otio_as(
+        self, caller: WorkflowCaller, film: Film, path: Path, is_draft: bool
     ) -> list[Path]:
-        """Returns `path`, then the subtitles beside it if there is narration, and then the media's copies."""
         assembled = await self._films.assembled(film, FilmScope(is_draft=is_draft), caller)
         timeline = replace(assembled.timeline, loudness=film.loudness)
         names = _card_names(film, timeline, self._cards)

@@ -76,12 +76,19 @@ class MixScriptTask(ScriptExportTask):
             )
             write_whole(path, functools.partial(Path.write_text, data=text, encoding="utf-8"))
             if TARGET not in job.input and text:
-                self.add_to_library(job, len(sound_files), path, caution)
+                self.add_to_library(job, len(sound_files), self._named_after_mix(job, path), caution)
         return {
             "saved": [str(path) for path in _all_files(target, job.input)],
             "loudness": mixdown.loudness,
             "caution": caution,
         }
+
+    def _named_after_mix(self, job: Job, subtitles: Path) -> Path:
+        """Players pair the two files by name, and the library may have had to give the mix another."""
+        added = self.library.records.of_jobs([job.id])[job.id]
+        if job.input["tracks"] or not added:
+            return subtitles
+        return subtitles.rename(subtitles.with_stem(Path(added[0].filename).stem))
 
 
 def mix_target(path: Path, values: Json, replaces: bool) -> Json:

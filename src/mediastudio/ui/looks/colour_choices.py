@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QColorDialog, QWidget
 
-from mediastudio.timeline.caption_style import NAMED_COLOURS, colour_code
+from mediastudio.timeline.caption_style import EXAMPLE_CODE, NAMED_COLOURS, colour_code
 from mediastudio.ui.looks.tiles import RING, draw_ring
 from mediastudio.ui.studio_link import LatestTask
 from mediastudio.ui.theme.theme import colour
@@ -80,7 +80,7 @@ class ColourEdit(QWidget):
         self._asking = LatestTask(self)
         self.swatch = _Swatch(f"{name}: choose…", "", lambda: self._asking.start(self._ask()), _LARGE_SWATCH)
         self.swatch.setCheckable(False)
-        self.edit = line_edit(name, "#ffcc00")
+        self.edit = line_edit(name, EXAMPLE_CODE)
         self.edit.textEdited.connect(self._on_edited)
         self.setFocusProxy(self.edit)
         row(self.swatch, self.edit, on=self, spacing=2)

@@ -10,6 +10,7 @@ from mediastudio.catalog.form import Form
 from mediastudio.errors import StudioError
 from mediastudio.library.asset import is_asset_id
 from mediastudio.studio.looks.saved_palettes import LONGEST_NAME, SavedPalette
+from mediastudio.timeline.caption_style import EXAMPLE_CODE
 from mediastudio.timeline.palettes import PALETTES, USUAL_PALETTE, Palette, read_palette
 from mediastudio.ui.form.field_row import FieldRow, FormContext
 from mediastudio.ui.form.file_editor import FileEditor
@@ -129,7 +130,7 @@ class OwnLooksDialog(QDialog):
         self.copy_button.setEnabled(colours is not None)
         if colours is None:
             self.message.say(
-                "Write each colour as a code such as #ffcc00, or choose it by its swatch.", "error"
+                f"Write each colour as a code such as {EXAMPLE_CODE}, or choose it by its swatch.", "error"
             )
             return
         self.message.say(colours.warning, "warning")
