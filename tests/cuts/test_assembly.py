@@ -105,6 +105,17 @@ def test_an_intro_and_an_outro(tmp_path, files, recording, bumper, lead):
         )
 
 
+@pytest.mark.parametrize(
+    ("speech", "music", "played"), [(0.1, 0.8, 0.14), (0.5, 0.1, 0.1), (0.001, 0.8, 0.08), (0, 0.8, 0.8)]
+)
+def test_an_intro_that_is_far_louder_than_the_speech_is_turned_down(tmp_path, speech, music, played):
+    talk = tone_file(tmp_path / "talk.wav", 2, level=speech)
+    theme = tone_file(tmp_path / "theme.wav", 2, level=music)
+    timeline, _ = assemble(talk, edited(intro=Bumper("theme", overlap=0)), {"theme": theme})
+    heard = np.concatenate([*mixed_sound(timeline)])[:, 0]
+    assert level_of(heard, 0.5, 1.5) == pytest.approx(played, abs=0.01)
+
+
 def test_a_silent_video_adds_nothing_to_a_sound_and_silence_to_a_video(files):
     transcript = edited(intro=Bumper("silent titles"), outro=Bumper("silent titles"))
     timeline, clock = assemble(files["talk"], transcript, files)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from mediastudio.cuts.levelling import curve_between, speaker_curve
+from mediastudio.cuts.levelling import bumper_gain, curve_between, speaker_curve
 from mediastudio.media.audio import sound_shape, track_in_language
 from mediastudio.timeline.mixer import LEVELLED_CEILING
 from mediastudio.timeline.model import SOUND_RATE, PictureClip, SoundClip, Timeline
@@ -58,6 +58,8 @@ def assemble(
     treated = [replace(sound, denoise=edit.denoise, gain_curve=curve) for sound in whole.sounds]
     speech = _kept_sounds(treated[0], clock, end) if treated else []
     bumpers = _bumper_sounds(intro, outro, clock)
+    if whole.sounds:
+        bumpers = [replace(sound, gain=bumper_gain(sound, whole.sounds[0])) for sound in bumpers]
     rate, channels = _shape_of([*whole.sounds, *bumpers])
     timeline = replace(
         whole,

@@ -1,4 +1,4 @@
-"""Making speakers equally loud: measuring each one, and the gain that follows their turns."""
+"""Making speakers equally loud, and keeping an intro or an outro from being far louder than they are."""
 
 import bisect
 import functools
@@ -12,7 +12,7 @@ import numpy as np
 from mediastudio.media.audio import sound_between, sound_delay, track_in_language
 from mediastudio.media.loudness import SILENCE, Powers, loudness, powers
 from mediastudio.media.speech import RATE, require_sound
-from mediastudio.timeline.model import GainCurve, GainPoint
+from mediastudio.timeline.model import GainCurve, GainPoint, SoundClip
 from mediastudio.transcripts.transcript import Transcript
 
 MOST_GAIN = 20  # Decibels, up or down. More would bring up the room rather than the voice.
@@ -20,6 +20,9 @@ _STEPS_A_SECOND = 10  # As `powers` gives them.
 _LEAST_SPEECH = 5  # Steps. Half a second is too little to judge a voice by.
 _SHORTEST_CHANGE = 0.08  # Seconds.
 _LONGEST_CHANGE = 0.6
+_BUMPER_ABOVE_SPEECH = 3  # The decibels by which an intro or an outro may be louder than the recording.
+_EXCERPTS = 12
+_EXCERPT_SECONDS = 5
 
 
 class SpeakerLevels(NamedTuple):
@@ -57,6 +60,28 @@ def _recording_powers(recording: Path, track: int | None) -> Powers:
     start = -sound_delay(recording, track)
     blocks = sound_between(recording, RATE, channels, start, block=10 * RATE, track=track)
     return np.concatenate([np.zeros(0), *(powers(block, RATE) for block in blocks)])
+
+
+def bumper_gain(bumper: SoundClip, speech: SoundClip) -> float:
+    """The factor that turns finished music down to about the level of a raw recording. It blocks."""
+    speech_level = _rough_loudness(speech.source, speech.track, speech.duration)
+    if speech_level <= SILENCE:
+        return 1
+    excess = _rough_loudness(bumper.source, bumper.track, bumper.duration) - speech_level
+    decibels = max(0, min(MOST_GAIN, excess - _BUMPER_ABOVE_SPEECH))
+    return math.pow(10, -decibels / 20)
+
+
+@functools.lru_cache(maxsize=8)  # Every cut assembles the edit again.
+def _rough_loudness(path: Path, track: int | None, duration: float) -> float:
+    """Measures a minute in all, from all over the file, so that a long recording starts to play as soon."""
+    count = max(1, min(_EXCERPTS, math.ceil(duration / _EXCERPT_SECONDS)))
+    starts = (duration * number / count for number in range(count))
+    excerpts = (
+        sound_between(path, RATE, 2, start, start + _EXCERPT_SECONDS, block=RATE, track=track)
+        for start in starts
+    )
+    return loudness(powers(block, RATE) for excerpt in excerpts for block in excerpt)
 
 
 def speaker_curve(transcript: Transcript) -> GainCurve:
