@@ -144,7 +144,7 @@ def test_the_python_client_does_the_same(tmp_path):
         made = undone.make()
 
         assert edit.cuts[0].text == "Low tide," and edit.chapters == ((4.2, "When"),)
-        assert heard_in(saved[0]) == "comes at noon." and "comes at noon." in saved[1].read_text()
+        assert heard_in(saved[0]) == "comes at noon." and "Comes at noon." in saved[1].read_text()
         assert heard_in(clip[0]) == "comes"
         assert [(cut.text, cut.kind) for cut in undone.cuts] == [("um,", "filler")] and not undone.chapters
         assert studio.transcripts.get(made).text == "Low tide, comes at noon."

@@ -48,7 +48,7 @@ class TestSaving:
 
         assert saved.files == [tmp_path / "a.flac", tmp_path / "a.srt"]
         _number, times, text = (tmp_path / "a.srt").read_text().strip().split("\n")
-        assert times.startswith("00:00:02,200") and text == "tide, comes at noon."
+        assert times.startswith("00:00:02,200") and text == "Tide, comes at noon."
         assert loudness_of(tmp_path / "a.flac")[0] == pytest.approx(-20, abs=1)
 
     async def test_text_has_only_what_is_kept(self, studio, sound, tmp_path):

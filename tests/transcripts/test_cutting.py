@@ -8,6 +8,7 @@ from mediastudio.timeline.model import Chapter
 from mediastudio.transcripts import cutting, edits
 from mediastudio.transcripts.edit import Bumper, Cut, Proposal
 from mediastudio.transcripts.edit_clock import EditClock, after_cuts, kept_spans
+from mediastudio.transcripts.splitting import letters_of
 from mediastudio.transcripts.stored import packed, unpacked
 from mediastudio.transcripts.transcript import Transcript, Word
 from tests.support.transcripts import long_talk
@@ -107,10 +108,10 @@ def test_any_cuts_leave_the_other_words_in_order_before_and_after_storing(seed):
     for each in passages:
         transcript = cutting.with_cuts(transcript, [cut(each.start, each.stop, transcript)])
     struck = set(itertools.chain(*passages))
-    kept = [word.text for place, word in enumerate(transcript.words) if place not in struck]
+    kept = [letters_of(word.text) for place, word in enumerate(transcript.words) if place not in struck]
     for version in (transcript, unpacked(packed(transcript))):
         words = edited(version).words
-        assert [word.text for word in words] == kept
+        assert [letters_of(word.text) for word in words] == kept
         assert all(word.end - word.start == pytest.approx(0.3, abs=0.002) for word in words)
         assert all(a.end <= b.start for a, b in itertools.pairwise(words))
     clock = EditClock(kept_spans(transcript, (0, transcript.duration)), lead=3)

@@ -53,6 +53,16 @@ def test_new_words_share_the_time_of_those_they_replace():
     assert (inserted[1].start, inserted[1].end) == (1, 2) and inserted[2] == before.words[1]
 
 
+@pytest.mark.parametrize(
+    ("heard", "typed"), [("I need to design.", "Neither did I."), ("So did I.", "I see no sign.")]
+)
+def test_a_word_that_two_phrases_share_by_chance_leaves_the_new_words_their_time(heard, typed):
+    before = spoken(heard)
+    after = edits.corrected(before, 0, len(before.words), typed).words
+    assert (after[0].start, after[-1].end) == (before.words[0].start, before.words[-1].end)
+    assert all(word.end > word.start for word in after)
+
+
 def test_a_japanese_correction_moves_only_its_own_characters():
     words = (Word("今日は", 0, 3), Word("東京", 3, 5, is_joined=True), Word("です。", 5, 7, is_joined=True))
     after = edits.corrected(Transcript(words, ("A",)), 0, 3, "今日は京都です。")

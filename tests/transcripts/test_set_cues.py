@@ -192,7 +192,7 @@ def test_impossible_times_are_refused(read, times):
 def test_an_edit_retimes_cues_and_takes_out_their_cut_words(read):
     transcript = read(SRT)
     result = shown(edited(transcript, range(5), range(6, 8)))
-    assert [text for _, _, text, _ in result[:2]] == ["all\nevery day", "on the Kestrel's tapes."]
+    assert [text for _, _, text, _ in result[:2]] == ["All\nevery day", "on the Kestrel's tapes."]
     assert (result[0][0], result[0][3]) == (1.2, ((0, 13),))
     gone = 2 + transcript.words[7].end - transcript.words[6].start
     assert result[-1][:2] == pytest.approx((8.9 - gone, 10.6 - gone))

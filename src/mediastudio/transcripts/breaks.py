@@ -67,6 +67,14 @@ def break_cost(before: str, after: str, is_joined: bool) -> int:
     return PHRASE if after.lower() in _LEADING or _BREAKABLE.match(before[-1]) else PLAIN
 
 
+def ends_sentence(word: str) -> bool:
+    return _cost_after(word) == SENTENCE
+
+
+def leans_on_next(word: str) -> bool:
+    return word.lower() in _LEANING
+
+
 @functools.lru_cache(maxsize=4096)
 def _cost_after(word: str) -> int:
     if _TITLE.fullmatch(bare := word.lstrip(OPENING + "\"'")):

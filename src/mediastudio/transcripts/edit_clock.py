@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Sequence
 
 from mediastudio.timeline.model import Chapter
+from mediastudio.transcripts.cut_punctuation import with_joins_mended
 from mediastudio.transcripts.cutting import place_at, places_of, struck_places
 from mediastudio.transcripts.edit import NO_EDIT
 from mediastudio.transcripts.retiming import with_only
@@ -64,8 +65,9 @@ def kept_spans(transcript: Transcript, within: Span) -> list[Span]:
 
 def after_cuts(transcript: Transcript, clock: EditClock) -> Transcript:
     """What the edit says, on its own clock. Of the edit itself, only the chapters remain."""
+    mended = with_joins_mended(transcript, struck_places(transcript))
     return dataclasses.replace(
-        with_only(transcript, _kept_places(transcript, clock), clock.edit_time),
+        with_only(mended, _kept_places(transcript, clock), clock.edit_time),
         duration=clock.duration,
         notes=(),
         edit=dataclasses.replace(NO_EDIT, chapters=kept_chapters(transcript, clock)),

@@ -5,6 +5,7 @@ import difflib
 import itertools
 import unicodedata
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from mediastudio.errors import StudioError
 from mediastudio.transcripts.cue_places import Replacement, with_replacements
@@ -14,6 +15,20 @@ from mediastudio.transcripts.transcript import Transcript, Word, text_of
 
 LONGEST_NAME = 80
 LONGEST_CORRECTION = 20_000  # Characters.
+
+
+class _Difference(NamedTuple):
+    """A run of old words, and the typed words that stand for it."""
+
+    kind: str  # As difflib names it: equal, replace, insert or delete.
+    old_first: int
+    old_stop: int
+    typed_first: int
+    typed_stop: int
+
+    @property
+    def length(self) -> int:
+        return max(self.old_stop - self.old_first, self.typed_stop - self.typed_first)
 
 
 def corrected(transcript: Transcript, first: int, stop: int, text: str) -> Transcript:
@@ -110,13 +125,34 @@ def _retyped(words: Sequence[Word], first: int, stop: int, text: str) -> list[Wo
 
 def _aligned(old: Sequence[Word], typed: Sequence[Word]) -> Iterator[Word]:
     """The typed words, with the times and the speakers of the old."""
-    matcher = difflib.SequenceMatcher(None, [*map(_bare, old)], [*map(_bare, typed)], autojunk=False)
-    for _, a, b, c, d in matcher.get_opcodes():
+    for _, a, b, c, d in _differences(old, typed):
         if b - a == d - c:
             yield from map(_in_place_of, old[a:b], typed[c:d])
         else:
             start, end, speaker = _room(old, a, b)
             yield from (word._replace(speaker=speaker) for word in spread(typed[c:d], start, end))
+
+
+def _differences(old: Sequence[Word], typed: Sequence[Word]) -> list[_Difference]:
+    matcher = difflib.SequenceMatcher(None, [*map(_bare, old)], [*map(_bare, typed)], autojunk=False)
+    differences: list[_Difference] = []
+    for opcode in matcher.get_opcodes():
+        differences.append(_Difference(*opcode))
+        if len(differences) >= 3 and _is_chance_match(*differences[-3:]):
+            before, _, after = differences[-3:]
+            differences[-3:] = [
+                before._replace(kind="replace", old_stop=after.old_stop, typed_stop=after.typed_stop)
+            ]
+    return differences
+
+
+def _is_chance_match(before: _Difference, kept: _Difference, after: _Difference) -> bool:
+    """Whether one word ends a phrase and begins its replacement, or the other way round.
+
+    "I need to go" may be retyped as "Neither did I". If "I" kept its time, the new words would get none.
+    """
+    has_changed_sides = {before.kind, after.kind} == {"insert", "delete"}
+    return has_changed_sides and kept.length == 1 and min(before.length, after.length) > 1
 
 
 def _as_typed(word: Word) -> list[Word]:
