@@ -37,7 +37,7 @@ class TestExportingTheEdit:
         dialog.subtitles.setCurrentText("Beside it, as SRT")
         desk.answer("Export")
 
-        assert news_of(desk, viewer) == f"Saved {tmp_path / 'final-2.flac'}."
+        assert news_of(desk, viewer) == f"Saved {tmp_path / 'final-2.flac'}, with final-2.srt."
         assert heard_in(tmp_path / "final-2.flac") == "Low tide, comes at noon."
         assert "Low tide, comes" in (tmp_path / "final-2.srt").read_text()
         assert (tmp_path / "final.srt").read_text() == "Mine"

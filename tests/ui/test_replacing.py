@@ -49,6 +49,8 @@ def test_replace_all_takes_in_the_speakers_names(open_window, wanted, replacemen
     desk.wait(viewer.status_area.message.text)
     after = viewer.draft.transcript
     assert (after.text, [after.speakers[turn.speaker] for turn in after.turns]) == (text, names)
+    desk.qtbot.keyClick(viewer.window().focusWidget(), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    desk.wait(lambda: viewer.draft.transcript.speakers == before.speakers)
 
 
 @pytest.mark.parametrize(("turns", "shown"), [(["Hello."], ""), (["Hello.", "Hi."], ROUGH_LABELS_NOTE)])

@@ -50,3 +50,15 @@ def test_fillers_and_translation_reach_the_job_and_only_the_first_is_remembered(
     assert job.input["verbatim"] and job.input["translate"]
     later = dialog_for(desk, tmp_path, samples.babble(2))
     assert later.verbatim.isChecked() and not later.translate.isChecked()
+
+
+def test_the_chosen_size_of_whisper_becomes_the_usual_one(open_window, tmp_path, monkeypatch):
+    monkeypatch.delenv("MEDIASTUDIO_WHISPER_SIZE", raising=False)
+    desk = open_window()
+    dialog = dialog_for(desk, tmp_path, samples.babble(2))
+    dialog.model.setCurrentIndex(0)
+    desk.wait(dialog.start_button.isEnabled)
+    dialog.start_button.click()
+    desk.wait(dialog.isHidden)
+    assert desk.run(desk.studio.preferences.models())["whisper_size"] == "tiny"
+    assert dialog_for(desk, tmp_path, samples.babble(2)).model.currentIndex() == 0

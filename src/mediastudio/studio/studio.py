@@ -471,7 +471,7 @@ class Studio(RenamedAttributes):
             speech_jobs=self.speech_jobs,
             voices=self.voices,
             jobs=self.jobs,
-            whisper_size=self.transcription.usual_size,
+            transcription=self.transcription,
         )
 
     @cached_property

@@ -17,6 +17,7 @@ from mediastudio.studio.batch import Progress, unwatched
 from mediastudio.studio.free_work import FreeWork
 from mediastudio.studio.jobs.operations import Jobs
 from mediastudio.studio.transcripts.languages import language_code
+from mediastudio.studio.transcripts.transcription import Transcription
 from mediastudio.studio.voices.operations import Voices
 from mediastudio.studio.voices.speech_jobs import SpeechJobs
 from mediastudio.voices.check_marks import CHECK_TASK, LineCheck, ScriptCheck, wrong_letters
@@ -48,14 +49,19 @@ class ScriptChecks:
         speech_jobs: SpeechJobs,
         voices: Voices,
         jobs: Jobs,
-        whisper_size: str,
+        transcription: Transcription,
     ) -> None:
         self._records = records
         self._work = work
         self._speech_jobs = speech_jobs
         self._voices = voices
         self._jobs = jobs
-        self._size = whisper_size
+        self._transcription = transcription
+
+    @property
+    def _size(self) -> str:
+        """The size of Whisper, which the person may change while the window is open."""
+        return self._transcription.usual_size
 
     async def check(
         self,
@@ -171,7 +177,12 @@ class ScriptChecks:
                 {"asset": take.asset.id, "language": languages[script.lines[take.place].speaker]}
                 for take in batch
             ]
-            values = {"takes": rows, "size": self._size, "alone": alone, "title": script.title}
+            values = {
+                "takes": rows,
+                "size": self._size,
+                "alone": alone,
+                "title": script.title,
+            }
             quotes.append(await self._work.quote(CHECK_TASK, values))
         return quotes
 

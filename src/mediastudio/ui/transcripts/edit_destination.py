@@ -88,5 +88,6 @@ async def carry_out(
         "Exporting", lambda report: link.run(exports.save(recording, transcript, target, output, report))
     )
     if saved:
-        news = f"Saved {saved.files[0]}. {saved.caution}".strip()
+        beside = f", with {saved.files[-1].name}" if output.subtitles else ""
+        news = f"Saved {saved.files[0]}{beside}. {saved.caution}".strip()
         status_area.say(news, open_folder_offer(order.folder), is_warning=bool(saved.caution))

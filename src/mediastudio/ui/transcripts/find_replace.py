@@ -97,6 +97,7 @@ class FindReplace(QObject):
             return with_names_replaced(edits.replaced(now, hits, text), wanted, text)
 
         self._view.select(range(0))
+        self._view.setFocus()  # In either text box, Ctrl+Z would undo the typing and not the replacements.
         renamed = self._named_speakers if text.strip() else 0
         done = f"Made {counted(len(hits), 'replacement')}"
         done += f", and renamed {counted(renamed, 'speaker')}." if renamed else "."

@@ -2,10 +2,11 @@
 
 import functools
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import Job
@@ -32,6 +33,7 @@ from mediastudio.ui.widgets.labels import WrappingLabel
 from mediastudio.ui.widgets.layout import column, row
 from mediastudio.ui.widgets.notice import Notice
 from mediastudio.ui.widgets.price_button import PriceButton, cost_text
+from mediastudio.ui.widgets.tick_box import TickBox
 
 _CODES = ["", *sorted(LANGUAGES, key=LANGUAGES.__getitem__)]
 _HOSTED = "Only the sound is sent to CoreSpeed, which also finds the speakers. The language is a hint."
@@ -53,7 +55,6 @@ class TranscribeDialog(QDialog):
         super().__init__(parent.window())
         self._link = link
         self._assets = assets
-        self._window_settings = window_settings
         self._connect_account = connect_account
         self._pricing_task = LatestTask(self)
         self._starting_task = LatestTask(self)
@@ -68,23 +69,20 @@ class TranscribeDialog(QDialog):
         self.track = Combo("Sound track", [])
         self.model = Combo("Model", [*SIZES])
         self.names = line_edit("Names to favour", "Stornoway, Siobhán, CoreSpeed")
-        self.model.setCurrentText(
-            str(window_settings.value("whisper_size", link.studio.transcription.usual_size))
-        )
-        self._size = self.model.currentIndex()
+        self.model.setCurrentText(link.studio.transcription.usual_size)
         self.names.setText(str(window_settings.value("names_to_favour", "")))
         self.names.textChanged.connect(lambda text: window_settings.setValue("names_to_favour", text))
-        self.verbatim = QCheckBox("Keep ums and uhs, to cut them later")
+        self.verbatim = TickBox("Keep ums and uhs, to cut them later")
         self.verbatim.setChecked(bool(window_settings.value("keep_fillers", False, type=bool)))
         self.verbatim.toggled.connect(lambda is_on: window_settings.setValue("keep_fillers", is_on))
-        self.translate = QCheckBox("Translate into English")
+        self.translate = TickBox("Translate into English")
         self.translate.toggled.connect(self.price)
         self.remark = WrappingLabel(role="muted")
         self.left_out = WrappingLabel(role="warning")
         self.notice = Notice()
         self.download_notice = DownloadNotice(link)
         self.start_button = PriceButton("Transcribe")
-        self.fresh = QCheckBox("Pay for it again")
+        self.fresh = TickBox("Pay for it again")
         self.fresh.toggled.connect(self.price)
         self._shown_credits = Decimal(0)
         self._lay_out()
@@ -251,9 +249,16 @@ class TranscribeDialog(QDialog):
         except StudioError as error:
             self.notice.say(error.message)
             return
-        if self.model.currentIndex() != self._size:
-            self._window_settings.setValue("whisper_size", self._options().size)
+        await self._make_size_usual()
         self.accept()
+
+    async def _make_size_usual(self) -> None:
+        """Otherwise finding fillers or translating would next ask to download another Whisper."""
+        studio = self._link.studio
+        options = self._options()
+        if options.backend == "local" and options.size != studio.transcription.usual_size:
+            with suppress(StudioError, OSError):  # The transcription has started, whether or not this saves.
+                await self._link.run(studio.preferences.choose("whisper_size", options.size))
 
     def _refuse(self, error: StudioError) -> None:
         self.download_notice.show_for([])

@@ -21,11 +21,12 @@ def draw_tick(painter: QPainter, box: QRect, is_ticked: bool) -> None:
 
 
 class TickBox(QCheckBox):
-    def __init__(self, text: str, on_click: OnClick) -> None:
+    def __init__(self, text: str, on_click: OnClick | None = None) -> None:
         super().__init__(text)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keyboard where it was.
-        self.clicked.connect(lambda: on_click())
+        if on_click:
+            self.clicked.connect(lambda: on_click())
 
     def sizeHint(self) -> QSize:
         return QSize(_TEXT_LEFT + self.fontMetrics().horizontalAdvance(self.text()) + 4, 26)
