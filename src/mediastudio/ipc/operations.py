@@ -2,7 +2,7 @@
 
 To offer one, add its line here. Its arguments and its result cross as JSON by their annotations, and
 `tests/ipc/test_operations.py` fails if one of them cannot. Raise `PROTOCOL` when an operation is removed, or
-when the types of one change.
+when the types of one change. A new field counts, since the other end refuses a field that it does not know.
 """
 
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-PROTOCOL = 4
+PROTOCOL = 5
 
 
 @dataclass(frozen=True)
