@@ -35,6 +35,7 @@ def press(desk, parent, text):
 def test_an_agent_is_added_configured_watched_and_revoked(desk, qtbot):
     desk.click(desk.status.agents)
     view = desk.bench.workspaces.activity.agents
+    assert desk.window.focusWidget() is view.name
     qtbot.keyClicks(view.name, "<b>scout</b>")
     qtbot.keyClick(view.name, Qt.Key.Key_Return)
     detail = view.detail
@@ -78,6 +79,28 @@ def test_a_paid_job_unfolds_the_queue_and_waits_for_an_answer(desk, service, ans
     press(desk, card, answer)
     assert call(desk, "media__get_result", job_id=job["job_id"], wait_seconds=60)["status"] == status
     assert len(service.tools.ledger) == (answer == "Allow")
+
+
+def test_a_run_that_asks_to_spend_is_one_decision_which_a_key_reaches(desk):
+    stills = {"steps": [{"id": "still", "model": PICTURES, "input": {"prompt": "{name}"}}]}
+    call(desk, "workflow__run", workflow=stills, rows=[{"name": "mug"}, {"name": "lamp"}])
+    [card] = desk.wait(lambda: [card for card in desk.queue.cards.values() if len(card.entry.jobs) == 2])
+    assert desk.status.counts.text() == "1 needs you"
+    desk.window.show_pane("queue", False)
+    desk.press("Ctrl+Shift+N")
+    assert card.isVisible() and desk.window.focusWidget() is card
+
+
+def test_a_pick_is_made_by_keys_alone(desk, qtbot):
+    ids = [desk.run(desk.studio.assets.import_bytes(samples.noise(seed=n), f"{n}.png")).id for n in range(2)]
+    waiting = start_call(desk, "studio__ask_to_pick", question="Which?", asset_ids=ids, wait_seconds=100)
+    dialog = desk.wait(lambda: desk.bench.agent_alerts.dialog)
+    desk.press("Ctrl+Shift+N")
+    desk.wait(dialog.isActiveWindow)
+    qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_2)
+    qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    qtbot.keySequence(dialog.focusWidget(), "Ctrl+Return")
+    assert finish(qtbot, waiting)["choice"] == ids[1]
 
 
 def test_questions_come_one_at_a_time_and_can_be_put_off(desk, qtbot):

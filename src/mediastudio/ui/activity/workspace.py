@@ -39,7 +39,10 @@ class ActivityWorkspace(QWidget):
         self.pages.buttons[name].click()
 
     def focus_page(self) -> None:
-        (self.agents.list if self.pages.value == "agents" else self.spend.table).setFocus()
+        if self.pages.value == "agents":
+            self.agents.take_focus()
+        else:
+            self.spend.table.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.spend.reload()

@@ -25,7 +25,7 @@ class ConfigView(QWidget):
         self._agent: Agent | None = None
         self._config = ""
         self.clients = Chips({key: client.name for key, client in CLIENTS.items()}, self._reload)
-        self.bridged = Switch("Start Media Studio's engine when the client needs it")
+        self.bridged = Switch("Let the agent work while this window is closed")
         self.bridged.clicked.connect(self._reload)
         self._bridging = QWidget()
         row(Label(self.bridged.accessibleName(), "small"), None, self.bridged, on=self._bridging)

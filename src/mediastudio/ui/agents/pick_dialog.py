@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mediastudio.agents.pick import LONGEST_COMMENT, Pick
 from mediastudio.library.asset import Asset
 from mediastudio.ui.asset_preview import open_in_preview
 from mediastudio.ui.compare.comparable import can_compare
+from mediastudio.ui.keys import shortcut, with_keys
 from mediastudio.ui.library.asset_tile import AssetTile, in_rows
 from mediastudio.ui.players.preview import Preview
 from mediastudio.ui.studio_link import LatestTask, StudioLink
@@ -45,6 +46,9 @@ class PickDialog(QDialog):
         self.comment.setMaxLength(LONGEST_COMMENT)
         self.pick_button = button("Pick this one", lambda: self._answer(self.chosen), "accent")
         self.pick_button.setEnabled(False)
+        self.pick_button.setToolTip(with_keys("Ctrl+Enter"))
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            QShortcut(shortcut(keys), self).activated.connect(self.pick_button.click)
         self.comment.returnPressed.connect(self.pick_button.click)
         self.compare_button = button("Compare", lambda: self._compare(candidates))
         buttons = row(
@@ -83,7 +87,9 @@ class PickDialog(QDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isdecimal() and 0 < int(event.text()) <= len(self.tiles):
-            self.choose(self.tiles[int(event.text()) - 1].asset)
+            tile = self.tiles[int(event.text()) - 1]
+            tile.setFocus()  # Otherwise Enter or Space would go back to the tile that had the focus.
+            self.choose(tile.asset)
         elif event.key() == Qt.Key.Key_Space:
             self.preview.toggle()
         else:

@@ -57,6 +57,10 @@ class AgentsView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._loading_task.start(self._load())
 
+    def take_focus(self) -> None:
+        """Someone who has added no agent yet has come to name one."""
+        (self.list if len(self._statuses) > 1 else self.name).setFocus()
+
     def _on_event(self, event: Event) -> None:
         is_spending = isinstance(event, JobChanged) and not event.job.is_local and not event.job.progress
         if self.isVisible() and (is_spending or isinstance(event, AgentsChanged)):

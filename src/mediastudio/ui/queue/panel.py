@@ -32,7 +32,7 @@ _KEY_TROUBLE = ("not_connected", "invalid_api_key", "missing_authorization", "in
 class QueuePanel(QWidget):
     jobs_opened = Signal(object)  # One job, or a set of variations.
     edit_requested = Signal(object)
-    # Carries the jobs that are running, waiting, and in need of the person.
+    # Carries the jobs that are running, those that are waiting, and the entries that need the person.
     counts_changed = Signal(int, int, int)
 
     def __init__(
@@ -88,6 +88,13 @@ class QueuePanel(QWidget):
     def mark_shown(self, job_id: str) -> None:
         self._shown_id = job_id
         self._redraw_timer.start()
+
+    def focus_decision(self) -> None:
+        """Gives the keyboard to the first entry that needs the person, and not yet to one of its buttons."""
+        for entry in self._entries:
+            if entry.lead.needs_person and entry.key in self.cards:
+                self.cards[entry.key].setFocus()
+                return
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasFormat(ENTRY_MIME))
@@ -164,8 +171,8 @@ class QueuePanel(QWidget):
         self.more_button.setVisible(len(finished) > self._most_rows or len(self._jobs) >= self._most_jobs)
         jobs = [job for entry in active for job in entry.unfinished]
         waiting = sum(job.state in (State.QUEUED, State.BLOCKED) for job in jobs)
-        needing = sum(job.needs_person for job in jobs)
-        running = len(jobs) - waiting - needing
+        running = len(jobs) - waiting - sum(job.needs_person for job in jobs)
+        needing = sum(entry.lead.needs_person for entry in active)  # One answer settles a whole entry.
         self.counts_changed.emit(running, waiting, needing)
         self._redraw_timer.setInterval(max(REDRAW_MILLISECONDS, len(self._jobs) // JOBS_A_MILLISECOND))
         self._clock_timer.start(1000 if running else 30_000)

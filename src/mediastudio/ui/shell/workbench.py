@@ -84,13 +84,21 @@ class Workbench:
             find_anything=self._find_anything,
             toggle_queue_pause=self.queue.pause_button.click,
             connect_account=self.connect_account,
-            show_agent_question=self.agent_alerts.show_question,
+            show_agent_question=self._show_agent_question,
             show_settings=self._show_settings,
             show_shortcuts=self._show_shortcuts,
             quit=self.quit_prompt.ask,
         )
         self.menu = build_menu(self.window, self.workspaces, actions)
         ReservedShortcuts(self.window, "Ctrl+K")
+
+    def _show_agent_question(self) -> None:
+        """An agent asks either for a pick, in a dialog, or to spend, in the queue."""
+        if self.agent_alerts.dialog:
+            self.agent_alerts.show_question()
+        else:
+            self.window.show_pane("queue", shown=True)
+            self.queue.focus_decision()
 
     def _show_settings(self) -> None:
         from mediastudio.ui.settings.dialog import SettingsDialog
