@@ -83,6 +83,24 @@ async def test_a_new_take_of_a_shot_is_paid_for_once_and_the_allowance_shows_it(
     assert (allowance["used_credits"], allowance["left_credits"]) == (used, 100 - used)
 
 
+async def test_a_film_that_awaits_approval_keeps_its_price_when_it_is_sent_again(paid):
+    film = document_of({"model": PICTURES, "input": {"prompt": "A moon"}, "duration": 0.5})
+    plan = await paid.agent.call(RENDER, film=film, dry_run=True)
+    first = await paid.agent.call(RENDER, film=film)
+    again = await paid.agent.call(RENDER, film=film)
+
+    assert [reply["estimated_credits"] for reply in (plan, first, again)] == [4, 4, 4]
+    assert again["job_id"] == first["job_id"] and "media__get_result" in again["message"]
+    assert "cost" in plan and "cost" not in again
+
+
+async def test_the_list_of_calls_names_the_work_and_marks_a_dry_run(here, agent):
+    await agent.call(RENDER, film=document_of(CARD, name="Tides"), dry_run=True)
+    await agent.call(RUN, workflow=CARDS, rows=ROWS, inputs={"note": "new"}, dry_run=True)
+    calls = await here.studio.agents.calls("default")
+    assert [call.about for call in calls] == ["price only · Cards · 2 rows", "price only · Tides"]
+
+
 async def test_a_workflow_is_saved_with_its_rows_until_the_person_changes_it(here, agent):
     async def save(rows):
         given = {"workflow": CARDS, "rows": rows, "inputs": {"note": "new"}}
@@ -131,7 +149,7 @@ async def test_the_bridge_never_sends_a_call_for_new_takes_twice(folder, monkeyp
     for arguments, tries in (({"fresh": ["still"]}, 1), ({}, TRIES)):
         sent.clear()
         with pytest.raises(StudioError, match="See what it did"):
-            await Bridge(folder, http=None)._reply_to(message(RUN, arguments))
+            await Bridge(folder)._reply_to(message(RUN, arguments))
         assert len(sent) == tries
 
 

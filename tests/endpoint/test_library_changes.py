@@ -69,10 +69,19 @@ async def test_pictures_are_fitted_to_one_shape_as_the_agents_own(here, agent):
     first = await agent.call(EDIT, **fit)
     again = await agent.call(EDIT, **fit)
 
-    assert [row["status"] for row in first["results"]] == ["succeeded", "unchanged"] and again == first
+    assert [row["status"] for row in first["results"]] == ["succeeded", "unchanged"]
+    assert [row["asset_id"] for row in again["results"]] == [row["asset_id"] for row in first["results"]]
+    assert (await agent.http.get(first["results"][1]["uri"])).content == samples.picture(sizes[1])
     made = await here.studio.assets.get(first["results"][0]["asset_id"])
     assert (made.info.width, made.info.height, made.owner, made.temporary) == (90, 160, "default", True)
     assert "shape, width" in (await agent.error(EDIT, **fit | {"options": {"size": 3}}))["message"]
+
+
+async def test_the_largest_edit_lists_every_result_even_if_its_links_do_not_fit(agent):
+    pictures = [samples.noise((90, 160), seed) for seed in range(50)]
+    ids = [(await agent.add(f"{'海' * 60}.png", picture))["asset_id"] for picture in pictures]
+    reply = await agent.call(EDIT, asset_ids=ids, edit="fit", options={"shape": "9:16"})
+    assert [row["asset_id"] for row in reply["results"]] == ids and "library__get_media" in reply["note"]
 
 
 async def test_two_trims_of_one_sound_are_joined(here, agent):

@@ -60,6 +60,8 @@ async def test_the_allowance_must_cover_the_total(service, folder):
 async def test_one_allow_covers_the_run_and_its_id_waits_for_that(paid, service):
     asked = await paid.agent.call(RUN, workflow=steps(STILL, CLIP), rows=ROWS, wait_seconds=300)
     assert (asked["status"], asked["detail"], service.tools.jobs) == ("running", "awaiting_approval", {})
+    assert asked["message"].startswith("It will cost about 708 credits")
+    assert not any("error" in cell for cell in asked["cells"])
 
     waiting = asyncio.create_task(paid.agent.call(RUN, run_id=asked["run_id"], wait_seconds=120))
     await paid.studio.jobs.retry(asked["cells"][0]["job_id"])

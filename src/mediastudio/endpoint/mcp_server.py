@@ -19,6 +19,7 @@ from mediastudio import __version__
 from mediastudio.agents.calls import AgentCall
 from mediastudio.agents.roster import Agent
 from mediastudio.endpoint import resources
+from mediastudio.endpoint.call_summary import call_summary
 from mediastudio.endpoint.inflight_calls import InflightCalls
 from mediastudio.endpoint.limits import LARGEST_BODY
 from mediastudio.endpoint.refusals import NO_PAID_WORK_HEADER
@@ -34,24 +35,6 @@ log = logging.getLogger(__name__)
 
 Context = ServerRequestContext[Any]
 
-# The arguments that the agent's list of recent calls shows.
-_MAIN_ARGUMENTS = (
-    "media",
-    "model",
-    "job_id",
-    "asset_id",
-    "file_id",
-    "path",
-    "from",
-    "to",
-    "filename",
-    "format",
-    "edit",
-    "kind",
-    "name",
-    "query",
-    "question",
-)
 _PLAIN_HEADERS = [(b"accept", b"application/json, text/event-stream"), (b"content-type", b"application/json")]
 
 
@@ -125,13 +108,12 @@ class McpServer:
             return reply.result()
         finally:
             call.hung_up.set()
-            about = " · ".join(str(arguments[name])[:80] for name in _MAIN_ARGUMENTS if arguments.get(name))
             self._studio.agents.log.add(
                 AgentCall(
                     agent=call.agent.name,
                     at=time.time(),
                     tool=tool.name,
-                    about=about,
+                    about=call_summary(arguments),
                     outcome=outcome,
                     seconds=time.monotonic() - call.began,
                 )

@@ -138,7 +138,7 @@ class Tool:
             return f"{name} is not an argument of {self.name}, which takes: {', '.join(fields)}."
         about = fields.get(name, {}).get("description", "")
         if words := _PROBLEMS.get(problem["type"]):
-            return f"{name} {words}. {about}"
+            return f"{name} {words}. {about}".strip()
         return f"{name}: {problem['msg']}."
 
 

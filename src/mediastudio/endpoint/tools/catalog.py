@@ -96,7 +96,8 @@ class ListModelsArguments(Arguments):
 async def media__list_models(call: ToolCall, given: ListModelsArguments) -> Reply:
     """Finds models that make pictures, video, sound or speech, with their rates. Those whose id starts with
     `local/` run on this computer and are free. The rest are hosted, cost credits, and are listed only if the
-    person has connected an account. With no arguments, gives the local and the featured ones. Then call
+    person has connected an account. With no arguments, gives the local and the featured ones. `job_credits`
+    prices the same job on each; where `by_rate_alone`, check it with a dry run. Then call
     media__get_model."""
     studio = call.studio
     filters = {"query": given.query, "kind": given.kind or "", "category": given.category}

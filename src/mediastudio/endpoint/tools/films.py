@@ -82,8 +82,8 @@ async def film__render(call: ToolCall, given: RenderArguments) -> Reply:
     "aspect_ratio": "9:16", "voice": "john", "music": {"file": ID}, "captions": {"style": "highlight"},
     "shots": [{"title": "Tides", "duration": 2}, {"file": ID, "motion": "zoom_in", "narration": "The sea
     climbs."}, {"model": MODEL, "input": {"prompt": "A moon"}, "transition": "dissolve"}]}`. Files are asset
-    ids. A shot lasts as long as its narration. studio__get_saved has every key. Your allowance must cover the
-    total, and nothing is paid for twice. The person finds it in Films."""
+    ids. A shot lasts as long as its narration. studio__get_saved has every key. Nothing is paid for twice.
+    Past your allowance, the whole waits for the person, who also finds it in Films."""
     films = call.studio.agent_films
     video_format = _VIDEO_FORMATS.get(given.format)
     scope = FilmScope(is_draft=given.draft, only_timing=given.format in SUBTITLE_FORMATS)
@@ -159,6 +159,11 @@ async def _exported(
 
 def _with_report(reply: Reply, film: Film, report: FilmReport, given: RenderArguments) -> Reply:
     about = report_json(report)
+    if not given.dry_run:
+        del about["cost"]  # It says what is still to be made, which is no longer true once that has begun.
+    if reply.data.get("status") == "running" and about["estimated_credits"] == 0:
+        # A repeated call adds nothing to the price, but the job that it found still has its own.
+        about["estimated_credits"] = reply.data.get("estimated_credits")
     if film.id:
         about["saved_as"] = film.name
     return with_shots(reply._replace(data=reply.data | about), about["shots"], cursor_number(given.cursor))

@@ -64,7 +64,10 @@ _STATE_MESSAGES = {
     State.RUNNING: "Running.",
     State.COLLECTING: "Saving its files.",
 }
-_ASKING = "It waits for the person to Allow or Decline it in the queue. Tell them; do not send it again."
+_ASKING = (
+    "It waits for the person to Allow or Decline it in the queue. Tell them, and wait for it with "
+    "media__get_result; do not send it again."
+)
 _IN_DOUBT = "The person must settle it. Do not send it again."
 _RECOVERED = "Recovered after a lost reply, it may be a colleague's. Tell the person; do not send it again."
 _UNSTOPPABLE = "CoreSpeed is at work on it, which can take minutes and cannot be stopped."

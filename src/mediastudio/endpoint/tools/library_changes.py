@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from mediastudio.endpoint.asset_replies import asset_rows
 from mediastudio.endpoint.replies import Reply
 from mediastudio.endpoint.schemas import ASSET, Json, record, rows, text, typed
 from mediastudio.endpoint.tool import Arguments, Effect, NonBlankText, ShortText, ToolCall, Wait, tool
@@ -12,6 +13,7 @@ from mediastudio.endpoint.tools.job_replies import job_message, job_row
 from mediastudio.endpoint.tools.job_waits import await_job
 from mediastudio.endpoint.waiting import wait_for
 from mediastudio.jobs.job import State
+from mediastudio.library.asset import Asset
 from mediastudio.library.drive_paths import path_of
 from mediastudio.studio.agents.agent_library import Label, LabelChanges, StartedEdit
 from mediastudio.studio.jobs.results import error_json
@@ -25,6 +27,7 @@ Names = Annotated[list[str] | None, Field(max_length=MOST_LABELS)]
 
 LABEL_FIELDS = {"tags": rows(text()), "collections": rows(text())}
 _SEND_AGAIN = "Send the same call again to go on waiting. Nothing is made twice."
+_NO_LINKS = "The links did not fit. library__get_media gives each asset's `uri`."
 
 
 class LabelArguments(Arguments):
@@ -78,7 +81,7 @@ class QuickEditArguments(Arguments):
     wait_seconds: Wait = 45
 
 
-_RESULT = record({"source": text(), "status": text()}, {"job_id": text(), "asset_id": text()})
+_RESULT = record({"source": text(), "status": text()}, {"job_id": text(), "asset_id": text(), "uri": text()})
 _EDITED = record(
     {"status": text("As for media__generate.")},
     {
@@ -107,17 +110,32 @@ async def library__edit(call: ToolCall, given: QuickEditArguments) -> Reply:
     results = [await _result_of(call, edit, given.wait_seconds) for edit in edits]
     statuses = {result["status"] for result in results}
     if "running" in statuses:
-        return Reply({"status": "running", "message": _SEND_AGAIN, "results": results})
+        return _with_results({"status": "running", "message": _SEND_AGAIN}, results)
     is_whole = statuses <= {"succeeded", "unchanged"}
-    return Reply({"status": "succeeded" if is_whole else "failed", "results": results})
+    return _with_results({"status": "succeeded" if is_whole else "failed"}, results)
+
+
+def _with_results(about: Json, results: list[Json]) -> Reply:
+    """The links give way before any row does, since these results do not come in pages."""
+    reply = Reply(about | {"results": results})
+    if reply.fits():
+        return reply
+    unlinked = [{name: value for name, value in row.items() if name != "uri"} for row in results]
+    return Reply(about | {"note": _NO_LINKS, "results": unlinked})
 
 
 async def _result_of(call: ToolCall, edit: StartedEdit, seconds: float) -> Json:
     if edit.job is None:
-        return {"source": edit.source.id, "status": "unchanged", "asset_id": edit.source.id}
+        return {"source": edit.source.id, "status": "unchanged"} | await _link_to(call, edit.source)
     job = await call.studio.jobs.get(edit.job.id)
     job = await wait_for(call, job, seconds, is_over=lambda now: now.is_finished, describe=job_message)
     row = {"source": edit.source.id, "status": job_row(job)["status"], "job_id": job.id}
     if job.state is State.SUCCEEDED:
-        return row | ({"asset_id": job.assets[0].id} if job.assets else {})
+        return row | (await _link_to(call, job.assets[0]) if job.assets else {})
     return row | ({"error": error_json(job.error)} if job.is_finished else {})
+
+
+async def _link_to(call: ToolCall, asset: Asset) -> Json:
+    """Only what it takes to use or deliver the asset, since whole rows would not all fit a reply."""
+    [row] = await asset_rows(call.studio, [asset])
+    return {"asset_id": asset.id, "uri": row["uri"]}

@@ -122,9 +122,9 @@ class SpeakScriptArguments(Arguments):
 @tool("Speak a script or a book", Effect.ADDS, _RESULT, is_repeatable=False, reaches_out=True)
 async def voice__speak_script(call: ToolCall, given: SpeakScriptArguments) -> Reply:
     """Speaks `lines`, such as `[{"speaker": "Ann", "text": "Who is there?"}]`, or a whole `manuscript`, and
-    answers as media__generate does, with one levelled recording or an audiobook with chapters. Your allowance
-    must cover the total. A line that has been spoken is not paid for again, so after an edit send the whole
-    script."""
+    answers as media__generate does, with one levelled recording or an audiobook with chapters. Past your
+    allowance, the whole waits for the person. A line that has been spoken is not paid for again, so after an
+    edit send the whole script."""
     if given.check and (given.fresh or given.dry_run):
         raise bad_arguments("check goes with neither fresh nor dry_run. Send it as a call of its own.")
     scripts = call.studio.agent_scripts

@@ -93,8 +93,9 @@ async def workflow__run(call: ToolCall, given: RunArguments) -> Reply:
     `{"steps": [{"id": "card", "model": "local/image/title-card", "input": {"text": "{name}"}}, {"id": "clip",
     "model": "local/video/pan-zoom", "input": {"image_url": "{card}"}}]}`. `{x}` is a column, an input or an
     earlier step. In place of `model`, `task` is `transcribe`, `ask` or `convert`, with a `file` in its input,
-    or `film`. Files are asset ids. Your allowance must cover the total. While it is `running`, and for more
-    cells, call again with `run_id`. Sending the workflow again retries failed cells."""
+    or `film`. Files are asset ids. Past your allowance, the whole waits for the person. While it is
+    `running`, and for more cells, call again with `run_id`. Sending the workflow again retries failed
+    cells."""
     if given.run_id:
         if given.model_dump(exclude_defaults=True).keys() - {"run_id", "wait_seconds", "cursor"}:
             raise bad_arguments("With run_id, give only wait_seconds and cursor.")
@@ -174,7 +175,11 @@ def _standing(report: WorkflowReport, about: Json) -> Reply:
         reply.data["error"]["cause"] = trouble[1].code
         return reply
     if trouble:
-        return Reply(about | _waiting_for_person(report.status, trouble[1]))
+        cell, cause = trouble
+        # The allowance is passed by the whole run, so naming its first cell would mislead.
+        if cell.error and cell.error.code == OVER_ALLOWANCE:
+            cause = cell.error
+        return Reply(about | _waiting_for_person(report.status, cause))
     if report.run_id and report.status == CellState.UNDER_WAY:
         return Reply(about | {"message": _GO_ON})
     return Reply(about)
@@ -199,6 +204,8 @@ async def _cell_row(call: ToolCall, cell: CellReport) -> Json:
         row["assets"].pop()
     if len(cell.text or "") > LONGEST_TEXT or len(visible) > len(row["assets"]):
         row |= {"truncated": True} | ({"text": cell.text[:LONGEST_TEXT]} if cell.text else {})
-    if cell.error:
+    if cell.error and cell.error.code == OVER_ALLOWANCE:
+        del row["error"]  # Nothing has failed, and the run's `message` says this once for all of its cells.
+    elif cell.error:
         row["error"]["message"] = cell.error.message[:LONGEST_TEXT]
     return row
