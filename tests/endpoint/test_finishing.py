@@ -94,6 +94,14 @@ async def test_a_film_that_awaits_approval_keeps_its_price_when_it_is_sent_again
     assert "cost" in plan and "cost" not in again
 
 
+async def test_a_script_that_awaits_approval_keeps_its_price_when_it_is_sent_again(speech_service, folder):
+    scene = {"lines": [{"text": "Who is there?"}], "cast": {"Narrator": "Narrator 6"}}
+    async with served(folder, has_window=True) as here:
+        first = await here.agent.call(SPEAK, **scene)
+        again = await here.agent.call(SPEAK, **scene)
+    assert again["estimated_credits"] == first["estimated_credits"] > 0
+
+
 async def test_the_list_of_calls_names_the_work_and_marks_a_dry_run(here, agent):
     await agent.call(RENDER, film=document_of(CARD, name="Tides"), dry_run=True)
     await agent.call(RUN, workflow=CARDS, rows=ROWS, inputs={"note": "new"}, dry_run=True)

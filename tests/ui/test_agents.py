@@ -60,6 +60,13 @@ def test_an_agent_is_added_configured_watched_and_revoked(desk, qtbot):
     desk.wait(lambda: view.list.count() == 1 and detail.title.text() == "default")
 
 
+def test_the_page_opens_on_the_agent_that_called_last(desk):
+    call(desk, "studio__get_allowance", token=desk.run(desk.studio.agents.add("scout")).token)
+    desk.click(desk.status.agents)
+    detail = desk.bench.workspaces.activity.agents.detail
+    assert desk.wait(detail.title.text) == "scout"
+
+
 def test_its_work_appears_under_its_name_and_leaves_the_stage_alone(desk):
     job = call(desk, "media__generate", model=TITLE, input={"text": "Hello", "resolution": "480p"})
     assert desk.wait(lambda: desk.queue.rows.get(job["job_id"])).detail.text().startswith("default · ")

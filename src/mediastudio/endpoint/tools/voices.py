@@ -147,6 +147,8 @@ async def voice__speak_script(call: ToolCall, given: SpeakScriptArguments) -> Re
         about["saved_as"] = await call.studio.saved_work.save_script(call.agent, script)
     if started:
         reply = await _await_mix(call, started, given)
+        if reply.data.get("status") == "running" and about["estimated_credits"] == 0:
+            del about["estimated_credits"]  # A repeated call adds nothing, but the job has its own price.
         about |= {"takes": await _takes_of(call, script, fresh)} if fresh else {}
     elif given.check:
         reply = await _checked(call, planned, given)

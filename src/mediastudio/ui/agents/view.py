@@ -83,7 +83,8 @@ class AgentsView(QWidget):
                 self.list.addItems(names)
             for place, status in enumerate(self._statuses):
                 self.list.item(place).setText(_list_text(status))
-            self.list.setCurrentRow(names.index(self._chosen) if self._chosen in names else 0)
+            latest = max(self._statuses, key=lambda status: status.last_seen or 0).agent.name
+            self.list.setCurrentRow(names.index(self._chosen if self._chosen in names else latest))
         self._on_chosen(self.list.currentRow())
 
     def _on_chosen(self, place: int) -> None:
