@@ -5,6 +5,7 @@ import dataclasses
 import pytest
 from PySide6.QtCore import Qt
 
+from mediastudio.transcripts import edits
 from mediastudio.transcripts.transcript import ROUGH_LABELS_NOTE
 from tests.support.transcripts import spoken
 from tests.support.transcripts_workspace import opened
@@ -58,3 +59,8 @@ def test_an_old_note_about_rough_labels_names_no_variable_and_spares_one_speaker
     _, viewer = opened(open_window(), dataclasses.replace(spoken(*turns), notes=(STORED_BY_0_1,)))
     assert viewer.notice.words.text() == shown
     assert "MEDIASTUDIO" not in shown
+
+
+def test_the_note_about_rough_labels_leaves_once_the_speakers_are_merged():
+    transcript = dataclasses.replace(spoken("Hello.", "Hi."), notes=(ROUGH_LABELS_NOTE,))
+    assert not edits.merged(transcript, 1, into=0).shown_notes

@@ -90,7 +90,7 @@ class Transcript:
         """Version 0.1 stored the note about rough labels in other words, and even for one speaker."""
         opening = ROUGH_LABELS_NOTE.partition(",")[0]
         notes = (ROUGH_LABELS_NOTE if note.startswith(opening) else note for note in self.notes)
-        return tuple(note for note in notes if note != ROUGH_LABELS_NOTE or len(self.speakers) > 1)
+        return tuple(note for note in notes if note != ROUGH_LABELS_NOTE or len(self.turns) > 1)
 
 
 def text_of(words: Iterable[Word]) -> str:

@@ -59,7 +59,6 @@ class AskPanel(QWidget):
         area.verticalScrollBar().actionTriggered.connect(self._stop_following_latest)
         self.form.asked.connect(self._on_asked)
         link.announced.connect(self._on_event)
-        self.hide()
 
     @property
     def _key(self) -> str | None:
@@ -68,7 +67,6 @@ class AskPanel(QWidget):
     def show_subject(self, subject: Asset | str | None) -> None:
         before = self._key
         self._subject = subject
-        self.setVisible(subject is not None)
         if subject is None or before == self._key:
             return
         self._heading.setText("Ask about this file" if isinstance(subject, Asset) else "Ask about this link")

@@ -177,7 +177,7 @@ class TranscriptsWorkspace(QObject):
         self.entries.changed.connect(self._on_entries)
 
     def _show_side_panel(self) -> None:
-        shown = self._side_panels.get(self.viewer.mode, self.questions)
+        shown = self._side_panels.get(self.viewer.mode) if self.entry else None
         # Hiding comes first, or the window would grow to fit them both.
         for panel in sorted(self._side_panels.values(), key=lambda panel: panel is shown):
             panel.setVisible(panel is shown)
@@ -290,6 +290,7 @@ class TranscriptsWorkspace(QObject):
         viewer.playback.open(self._asset())
         viewer.draft.show(listed, transcript, bool(entry and entry.is_under_way))
         self.questions.show_subject(entry and (entry.asset or entry.key))
+        self._show_side_panel()
         self.transcript_list.mark(entry and entry.key)
         if entry and not entry.asset and viewer.window().focusWidget() is viewer:
             self.questions.form.question.setFocus()
