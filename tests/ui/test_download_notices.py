@@ -9,8 +9,10 @@ from mediastudio.backends.protocol import Progress
 from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.jobs.job import Job, State
 from mediastudio.studio.events import JobChanged
-from mediastudio.ui.voices.voice_list import voice_summary
+from mediastudio.ui.voices.voice_list import badge_colours, voice_summary
 from mediastudio.ui.widgets.download_notice import may_download
+from mediastudio.voices.audition import Audition
+from mediastudio.voices.licences import UNCLEAR, UNREAD
 from tests.support.hub import cache_repo, use_cache
 from tests.support.window import finish
 
@@ -55,3 +57,15 @@ def test_one_click_work_asks_only_if_it_would_download(qtbot, link, cache, downl
 def test_a_voice_in_the_list_opens_with_the_size_that_its_button_would_download():
     voice = Voice("en_US-john-medium", "John", "English (US)", model_id=PIPER, to_download=63_536_826)
     assert voice_summary(voice) == "64 MB · English (US)"
+
+
+def test_a_licence_that_is_only_unread_is_no_warning():
+    assert (badge_colours(UNREAD)[0], badge_colours(UNCLEAR)[0]) == ("muted", "warning")
+
+
+def test_the_notice_of_a_blind_audition_does_not_follow_its_rows(open_window):
+    desk = open_window()
+    voice_ids = ("en_US-ljspeech-medium", "en_US-john-medium")
+    desk.run(desk.studio.scripts.save_audition(Audition(voice_ids=voice_ids, is_hidden=True)))
+    notice = desk.wait(desk.bench.workspaces.show_voices().audition.download_notice.text)
+    assert notice.index("John") < notice.index("LJSpeech")

@@ -153,6 +153,23 @@ def test_quotes_are_cast_from_the_keyboard_across_chapters(open_book):
     assert desk.view.toPlainText() == "Slack <b>water</b>\nThe boat lay still.\n“Ahoy.”"
 
 
+def test_a_speaker_is_found_by_a_surname(open_book):
+    desk = open_book((Line("Mr. Okafor", "“Cold.”", attribution="named"), BOOK[4]))
+    desk.press("Alt+Q")
+    press(desk, "okafor")
+    assert desk.script.casting.confirm_button.text() == "Cast Mr. Okafor ↵"
+    press(desk, " ")
+    assert desk.script.casting.confirm_button.text() == "Add okafor ↵"
+
+
+def test_the_example_is_saved_only_once_it_is_changed(open_book):
+    open_book(lines=None)
+    desk = open_book(lines=None)
+    assert desk.run(desk.studio.scripts.all()) == []
+    press(desk, "So. ")
+    assert open_book(lines=None).draft.script.lines[0].text.startswith("So. By morning")
+
+
 def test_pasted_prose_has_its_quotes_found(open_book):
     desk = open_book((Line("Narrator", ""),))
     mime = QMimeData()
@@ -209,7 +226,10 @@ def test_a_heading_makes_a_chapter_and_the_details_and_voices_are_kept(open_book
     desk.view.go_to(3)
     desk.press("Alt+G")
     desk.wait(lambda: [row.name for row in book.chapters.rows][1] == "2 · “So I am.”")
-    desk.click(book.author_button)
+    assert book.author_button.text() == "Add an author and a cover"
+    desk.draft.change(author="A")
+    desk.wait(lambda: book.author_button.text() == "A · Add a cover")
+    desk.qtbot.mouseClick(book.cover_button, Qt.MouseButton.LeftButton)
     dialog = desk.wait(QApplication.activeModalWidget)
     dialog.author.setText("A & <i>B</i>")
     (tmp_path / "cover.png").write_bytes(samples.picture())

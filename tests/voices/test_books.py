@@ -253,3 +253,57 @@ async def test_the_studio_keeps_the_cover_and_finds_the_speech(studio, tmp_path)
     assert (await studio.assets.get(script.cover)).kind == "image"
     spoiled = write_epub(tmp_path / "b.epub", ["<p>Late.</p>"], more={"book/cover.png": "no picture"})
     assert (await studio.scripts.read(spoiled)).cover == ""
+
+
+def test_a_rule_between_paragraphs_is_a_scene_break(tmp_path):
+    (markdown := tmp_path / "a.md").write_text(
+        "---\n\n# One\n\n***\n\nDusk.\n\n* * *\n\nDawn.\n\n---\n\n# Two"
+    )
+    epub = write_epub(
+        tmp_path / "a.epub", ["<hr/><h1>One</h1><hr/><p>Dusk.</p><hr/><p>Dawn.</p><hr/><h1>Two</h1>"]
+    )
+    for path in (markdown, epub):
+        assert outline(read_script(path)) == ["#One", "Dusk.", "* * *", "Dawn.", "#Two"]
+
+
+def test_a_printed_play_has_its_speakers_and_the_narrator_reads_the_rest(tmp_path):
+    paragraphs = [
+        "SCENE I. A kitchen.",
+        "MRS. HALE. Is it risen?",
+        "OLD JOSÉ.<br/>Not yet.<br/>Wait.",
+        "She sits.",
+        "MRS. HALE (softly). It never is.",
+        "OLD JOSÉ.",
+        "I heard that.",
+    ]
+    path = write_epub(
+        tmp_path / "a.epub", ["<h1>Act I</h1>" + "".join(f"<p>{each}</p>" for each in paragraphs)]
+    )
+    assert [(line.speaker, line.text) for line in read_script(path)] == [
+        ("Narrator", "Act I"),
+        ("Narrator", "SCENE I. A kitchen."),
+        ("Mrs. Hale", "Is it risen?"),
+        ("Old José", "Not yet."),
+        ("Old José", "Wait."),
+        ("Narrator", "She sits."),
+        ("Mrs. Hale", "[softly] It never is."),
+        ("Old José", "I heard that."),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "II. Mix.\n\nIII. Bake.\n\nII. Cool.\n\nIII. Eat.",
+        "NOTE. Mix.\n\nNOTE. Bake.\n\nTIP. Eat.",
+        "Yes. Mix.\n\nNo. Bake.\n\nYes. Cool.\n\nNo. Eat.",
+        "NOTE. Mix.\n\nTIP. Bake.\n\nCool it.\n\nCut it.\n\nEat it.\n\n" * 2,
+    ],
+)
+def test_prose_with_labels_is_no_play(text):
+    assert [line.text for line in lines_in(text)] == text.strip().split("\n\n")
+
+
+def test_the_narrator_reads_the_headings_of_a_dialogue():
+    lines = lines_in("Ann: Hello.\n\nBen: Go.\n\nChapter 2\n\nAnn: Again?\n\nBen: Yes.")
+    assert [line.speaker for line in lines] == ["Ann", "Ben", "Narrator", "Ann", "Ben"]

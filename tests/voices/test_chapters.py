@@ -4,6 +4,7 @@ import pytest
 
 from mediastudio.voices.chapters import chapters_of, headings_above, paragraphs_of
 from mediastudio.voices.script import NARRATOR, Line, Script
+from mediastudio.voices.script_pages import listed_names, pages_of
 
 pytestmark = pytest.mark.fast
 
@@ -34,3 +35,24 @@ def test_a_book_is_stored_whole_and_a_script_of_the_first_version_opens():
     assert Script.from_json(json.loads(json.dumps(book.as_json()))) == book
     old = {"id": "s", "title": "T", "lines": [["Ann", "Hi", "", None]], "cast": {}, "delivery": {}}
     assert Script.from_json(old).lines == (Line("Ann", "Hi"),)
+
+
+@pytest.mark.parametrize(("between", "pause"), [("* * *", 2), ("#", 2), ("⁂", 2), ("", 0.5), ("…", 0.5)])
+def test_a_scene_break_is_a_long_pause(between, pause):
+    lines = tuple(Line(NARRATOR, text) for text in ("Dusk.", between, "Dawn."))
+    assert Script("script_1", "Tides", lines).pauses()[0] == pause
+
+
+@pytest.mark.parametrize(
+    ("titles", "names"),
+    [
+        (["I Went Home", "1984"], ["1 · I Went Home", "2 · 1984"]),
+        (["1. Frost", "2. Thaw"], None),
+        (["Thanks", "Chapter One"], None),
+        (["Act I", "Act II"], None),
+        (["I", "II"], None),
+    ],
+)
+def test_chapters_are_numbered_unless_the_book_numbers_them(titles, names):
+    lines = [line for title in titles for line in (Line(NARRATOR, title, role="heading"), LINES[0])]
+    assert listed_names(pages_of(lines)) == (names or titles)

@@ -11,7 +11,8 @@ from mediastudio.voices.documents.document import Block, block_of, is_chapter_ro
 from mediastudio.voices.documents.furniture import without_contents, without_note_marks
 from mediastudio.voices.documents.plain_text import WRAPPED, blocks_in
 from mediastudio.voices.documents.wrapping import RowJoiner, ends_in_broken_word, is_unfinished, joined
-from mediastudio.voices.script import NARRATOR, Line, LineRole, check_size
+from mediastudio.voices.printed_plays import speeches_in
+from mediastudio.voices.script import NARRATOR, SCENE_BREAK, Line, LineRole, check_size
 
 USUAL_LINE = 600  # Characters. A longer paragraph is cut at sentences, so that an edit costs little.
 
@@ -49,19 +50,30 @@ def lines_from(blocks: Sequence[Block], speaker: str = NARRATOR, *, is_published
     if _is_dialogue(blocks, is_published):
         named = _paragraphs(blocks, with_names=True)
         return lines_of((turn if turn.role == "heading" else turn_of(turn.text) for turn in named), speaker)
+    if speeches := speeches_in(blocks):
+        return lines_of(
+            turn._replace(speaker=speech.speaker or speaker)
+            for speech in speeches
+            for turn in _paragraphs([speech.block], with_names=False)
+        )
     prose = _paragraphs(blocks, with_names=False)
     return lines_of((turn._replace(text=without_note_marks(turn.text)) for turn in prose), speaker)
 
 
 def lines_of(turns: Iterable[Turn], speaker: str = NARRATOR) -> list[Line]:
-    """Turns as lines. Names that differ only in case, width or a final period are one speaker."""
+    """Turns as lines. Names that differ only in case, width or a final period are one speaker.
+
+    `speaker` says the words before the first name, and the headings.
+    """
     lines = []
+    narrator = speaker
     spellings = {speaker.casefold(): speaker}
     for written, text, role in turns:
         if name := " ".join(written.split()):
             speaker = spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
         for place, part in enumerate(in_parts(" ".join(text.split()))):
-            lines.append(Line(speaker, part, role="run_on" if place else role))
+            reader = narrator if role == "heading" and not name else speaker
+            lines.append(Line(reader, part, role="run_on" if place else role))
     check_size(lines)
     return lines
 
@@ -131,8 +143,12 @@ def _paragraphs(blocks: Sequence[Block], with_names: bool) -> Iterator[Turn]:
     cut_short = sorted(len(row) for runs in runs_by_block for rows in runs for row in rows[:-1])
     width = cut_short[len(cut_short) * 9 // 10] if cut_short else 0
     is_wrapped = WRAPPED <= width <= _WIDEST_WRAP
+    role: LineRole = "heading"
     for block, runs in zip(blocks, runs_by_block, strict=True):
-        role: LineRole = "paragraph" if block.level is None else "heading"
+        follows_paragraph = role == "paragraph"
+        role = "paragraph" if block.level is None else "heading"
+        if block.follows_rule and follows_paragraph and role == "paragraph" and not with_names:
+            yield Turn("", SCENE_BREAK)
         for place, rows in enumerate(runs):
             # A sentence that happens to end with its row ends the line too, and so earlier takes are found.
             was_full = place > 0 and len(runs[place - 1][-1]) + len(rows[0].partition(" ")[0]) >= width - 5

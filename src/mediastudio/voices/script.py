@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -16,6 +17,8 @@ MOST_SPEAKERS = 100
 LONGEST_LINE = 5000
 RUN_ON_PAUSE = 0.2  # Seconds between the parts of a paragraph.
 HEADING_PAUSE = 1.5
+SCENE_PAUSE = 2.0
+SCENE_BREAK = "* * *"
 USUAL_VOICES = (
     "en_US-ljspeech-medium",
     "en_US-john-medium",
@@ -24,6 +27,8 @@ USUAL_VOICES = (
     "en_US-kristin-medium",
     "en_US-norman-medium",
 )
+
+_ORNAMENTS = re.compile(r"[*#~•·⁂§◆❦_= -]+")
 
 
 # A `run_on` line carries on the paragraph of the line before it, as "said Tom" does after his words.
@@ -44,6 +49,11 @@ class Line(NamedTuple):
     role: LineRole = "paragraph"
     attribution: Attribution = ""
     respellings: tuple[tuple[str, str], ...] = ()  # Words as written and as said, for this line alone.
+
+    @property
+    def is_scene_break(self) -> bool:
+        """Whether it is a paragraph of ornaments, such as `* * *`, which is heard as a pause."""
+        return self.role == "paragraph" and _ORNAMENTS.fullmatch(self.text.strip()) is not None
 
     @classmethod
     def from_row(cls, row: Sequence[Any]) -> "Line":
@@ -84,7 +94,9 @@ class Script:
         pauses = []
         for line, following in itertools.zip_longest(self.lines, self.lines[1:]):
             roles = (line.role, following.role if following else "paragraph")
-            if line.pause is None and "heading" in roles:
+            if line.pause is None and following and following.is_scene_break:
+                pauses.append(max(SCENE_PAUSE, self.line_pause))
+            elif line.pause is None and "heading" in roles:
                 pauses.append(max(HEADING_PAUSE, self.line_pause))
             elif line.pause is None and roles[1] == "run_on":
                 pauses.append(min(RUN_ON_PAUSE, self.line_pause))

@@ -1,15 +1,19 @@
 """The pages in which a script is shown: a chapter each, or a part of a chapter that is too long for one."""
 
 import bisect
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mediastudio.voices.chapters import chapters_of
+from mediastudio.voices.documents.document import is_chapter_row
 from mediastudio.voices.script import Line
 
 PAGE_LINES = 400
 PAGE_CHARACTERS = 50_000
 OVERFLOW = 1.25  # A page ends between paragraphs, unless it would grow to this many times its size.
+
+_NUMBERED = re.compile(r"(?:\d{1,3}|[IVXL]+)(?:[.:)]| [-–—·]|$)|(?i:act|scene) (?:\d+|[IVX]+)\b")
 
 
 class ScriptPage(NamedTuple):
@@ -32,6 +36,16 @@ def pages_of(lines: Sequence[Line]) -> list[ScriptPage]:
         for part, places in enumerate(parts, 1):
             pages.append(ScriptPage(chapter.title, number, part if len(parts) > 1 else 0, places))
     return pages
+
+
+def listed_names(pages: Sequence[ScriptPage]) -> list[str]:
+    """Chapters are numbered unless the book does that itself, since a preface would put ours out of step."""
+    if len(pages) == 1 and not pages[0].title:
+        return ["The whole script"]
+    is_numbered = any(_NUMBERED.match(page.title) or is_chapter_row(page.title) for page in pages)
+    return [
+        f"{page.chapter} · {page.name}" if page.title and not is_numbered else page.name for page in pages
+    ]
 
 
 def page_number_of(pages: Sequence[ScriptPage], place: int) -> int:

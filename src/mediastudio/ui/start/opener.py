@@ -28,7 +28,7 @@ _ADVICE = {
     ExampleKind.PICTURE: "An example. Change the words, or choose any other model on the left.",
     ExampleKind.BOOK: "An example, in three chapters and two voices. Import your own book on the left.",
     ExampleKind.RECORDING: "An example. What is struck out is cut. Select more words and press Delete.",
-    ExampleKind.AUDITION: "The names stay hidden until you have rated the voices. Add more from the list.",
+    ExampleKind.AUDITION: "Rate the voices, then press Reveal for their names. Add more from the list.",
 }
 
 

@@ -249,7 +249,8 @@ class AuditionPanel(QWidget):
         price = self.takes.plan.unspoken()
         plan = self.takes.plan
         show = self.speak_button.show_cost
-        self.download_notice.show_for(price.model_uses)
+        # In the order of the rows, the notice would give hidden names away.
+        self.download_notice.show_for(sorted(price.model_uses, key=lambda use: str(use.values["voice_id"])))
         self.speak_button.setToolTip(tooltip(price.sentence if price.requests else ""))
         if price.requests:
             show(price.short, enabled=True, words=f"Speak in {counted(len(price.requests), 'voice')}")

@@ -37,6 +37,8 @@ class ScriptDraft(QObject):
         self._link = link
         # `script` is as it is typed, and `planned` is the version that `takes` has a plan for.
         self.script = self.planned = self._saved = blank_script()
+        # The example is not saved until it is changed, or the start page would offer it as the person's work.
+        self._example = Script(id=new_id("script"), title="Example", lines=_EXAMPLE).fully_cast()
         self.pages = pages_of(self.script.lines)
         self.speakers = self.script.speakers  # In the order of the cast, which an edit does not change.
         self.narrator = NARRATOR
@@ -55,7 +57,7 @@ class ScriptDraft(QObject):
 
     async def start(self) -> None:
         earlier = await self._link.run(self._link.studio.scripts.all())
-        self.open(earlier[0] if earlier else Script(id=new_id("script"), title="Example", lines=_EXAMPLE))
+        self.open(earlier[0] if earlier else self._example)
 
     def open(self, script: Script) -> None:
         self._save()
@@ -127,7 +129,8 @@ class ScriptDraft(QObject):
         return False
 
     async def close(self) -> None:
-        await self._link.run(self._link.studio.scripts.save(self.script))
+        if self.script is not self._example:
+            await self._link.run(self._link.studio.scripts.save(self.script))
 
     def has_plan_for(self, place: int) -> bool:
         """Whether `takes.plan` speaks of this line, which it does not while the line is being typed."""
@@ -169,7 +172,7 @@ class ScriptDraft(QObject):
         self.pages = pages_of(script.lines)
 
     def _save(self) -> None:
-        if self._saved is not self.script:
+        if self.script is not self._saved and self.script is not self._example:
             self._saved = self.script
             spawn(self._link.run(self._link.studio.scripts.save(self.script)))
 

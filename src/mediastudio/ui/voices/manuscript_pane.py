@@ -15,10 +15,12 @@ from mediastudio.ui.voices.script_panel import ScriptPanel
 from mediastudio.ui.voices.script_progress import SpeechProgress, length_text
 from mediastudio.ui.voices.speaker import Speaker
 from mediastudio.ui.widgets.buttons import button
+from mediastudio.ui.widgets.clickable import ClickableFrame
 from mediastudio.ui.widgets.formatting import length_clock
 from mediastudio.ui.widgets.labels import ElidedLabel, menu_text, tooltip
 from mediastudio.ui.widgets.layout import column, row
-from mediastudio.voices.script_pages import ScriptPage
+from mediastudio.voices.script import Script
+from mediastudio.voices.script_pages import ScriptPage, listed_names
 
 # Given the places of a chapter's lines, it returns a few words such as "1 to check", or none.
 WarningSource = Callable[[range], str]
@@ -32,13 +34,20 @@ class ManuscriptPane(QWidget):
         # The first that has something to say is shown. Call `refresh` when one has something new.
         self.warning_sources: list[WarningSource] = [panel.checking.warning_for, panel.casting.warning_for]
         self.cover = BookCover(link)
+        self.cover_button = ClickableFrame()
+        self.cover_button.setAccessibleName("Change the cover")
+        self.cover_button.setToolTip("Change the cover")
+        # The author's button opens the same dialog, so the keyboard needs no stop here.
+        self.cover_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.cover_button.opened.connect(panel.files.edit_details)
+        row(self.cover, on=self.cover_button)
         self.title_button = button("", self.offer_scripts, "book-title")
         self.author_button = button("", panel.files.edit_details, "quiet")
         self.length = ElidedLabel(role="muted")
         self.chapters = ChapterList()
         self.cast = CastList(link, panel.draft, speaker, panel.menus, panel.status_area)
         about = column(None, self.title_button, self.author_button, self.length, None, spacing=1)
-        top = row(self.cover, about, None, spacing=10)
+        top = row(self.cover_button, about, None, spacing=10)
         layout = column(top, self.chapters, self.cast, on=self, spacing=16, margins=(16, 14, 16, 10))
         layout.setStretchFactor(self.chapters, 1)
         self.chapters.currentRowChanged.connect(self._turn_to)
@@ -55,7 +64,7 @@ class ManuscriptPane(QWidget):
         pages = self._draft.pages
         progress = self._panel.progress.pages
         known = progress if len(progress) == len(pages) else [None] * len(pages)
-        rows = [self._row(page, each) for page, each in zip(pages, known, strict=True)]
+        rows = list(map(self._row, listed_names(pages), pages, known))
         self.chapters.show_rows(rows, self._panel.view.page_number)
         chapters = counted(pages[-1].chapter, "chapter")
         self.length.setText(
@@ -73,17 +82,14 @@ class ManuscriptPane(QWidget):
         self.cover.show_cover(script.cover)
         for shown, text, ending in (
             (self.title_button, script.title, " ▾"),
-            (self.author_button, script.author or "Add an author and a cover", ""),
+            (self.author_button, _author_text(script), ""),
         ):
             cut = shown.fontMetrics().elidedText(text[:200], Qt.TextElideMode.ElideRight, room)
             shown.setText(menu_text(cut) + ending)
             shown.setToolTip(tooltip(text))
         self.title_button.setAccessibleName(f"{script.title}. Other scripts")
 
-    def _row(self, page: ScriptPage, progress: SpeechProgress | None) -> ChapterRow:
-        name = f"{page.chapter} · {page.name}" if page.title else page.name
-        if len(self._draft.pages) == 1 and not page.title:
-            name = "The whole script"
+    def _row(self, name: str, page: ScriptPage, progress: SpeechProgress | None) -> ChapterRow:
         if progress is None:
             return ChapterRow(name, counted(len(page.places), "line"), warning="", is_done=False)
         warnings = (source(page.places) for source in self.warning_sources)
@@ -94,6 +100,12 @@ class ManuscriptPane(QWidget):
     def _turn_to(self, number: int) -> None:
         if 0 <= number < len(self._draft.pages):
             self._panel.view.go_to(self._draft.pages[number].places.start)
+
+
+def _author_text(script: Script) -> str:
+    if script.cover:
+        return script.author or "Add an author"
+    return f"{script.author} · Add a cover" if script.author else "Add an author and a cover"
 
 
 def _progress_text(progress: SpeechProgress) -> str:

@@ -158,7 +158,7 @@ class QuoteCasting(QObject):
         return [narrator, *others][:DIGITS]
 
     def _meant_speaker(self) -> str:
-        """Who Enter would cast: the guess, the speaker whose name starts as typed, or a new one."""
+        """Who Enter would cast: the guess, the speaker with a name or surname as typed, or a new one."""
         typed = " ".join(self.name.text().split())
         if not typed:
             line = self._view.current_line
@@ -166,7 +166,9 @@ class QuoteCasting(QObject):
         known = sorted(self._draft.speakers, key=len)
         # A space after the name says that it is whole, so that "Ann" can be added beside "Anna".
         wanted = self.name.text().lstrip().casefold()
-        return next((name for name in known if f"{name} ".casefold().startswith(wanted)), typed)
+        by_start = [name for name in known if f"{name} ".casefold().startswith(wanted)]
+        by_surname = [name for name in known if f" {wanted}" in name.casefold()]
+        return next(iter(by_start + by_surname), typed)
 
     def _show_confirm(self) -> None:
         speaker = self._meant_speaker()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from mediastudio.backends.text_models import USUAL_WHISPER
 from mediastudio.jobs.job import State
 from mediastudio.library.amounts import counted
+from mediastudio.studio.batch import Progress
 from mediastudio.studio.events import Event, JobChanged
 from mediastudio.ui.keys import with_keys
 from mediastudio.ui.studio_link import LatestTask, StudioLink
@@ -59,6 +60,7 @@ class ScriptChecking(QObject):
         self._checks: dict[_CheckKey, LineCheck | None] = {}  # None for a take that has not been heard.
         self._being_mended: set[str] = set()  # The texts of marked lines. Their next takes are checked too.
         self._reading_task = LatestTask(self)
+        self._download_text = ""  # What the check's job says of Whisper's download, while that lasts.
         self.marked: list[int] = []
         self.is_running = False
         self.button = button("Check ▾", self._offer)
@@ -153,14 +155,19 @@ class ScriptChecking(QObject):
 
     async def _check(self, places: Sequence[int], retry: bool) -> None:
         script = self._draft.script
-        checks = self._link.studio.script_checks
+        self._download_text = ""
+
+        async def check(progress: Progress) -> ScriptCheck:
+            def report(text: str, fraction: float) -> None:
+                progress(self._download_text or text, fraction)
+
+            return await self._link.run(self._link.studio.script_checks.check(script, places, retry, report))
+
         try:
             if not await may_download(self._view, self._link, [USUAL_WHISPER]):
                 return
             found = await self._status_area.run(
-                "Check:",
-                lambda progress: self._link.run(checks.check(script, places, retry, progress)),
-                stopped="Stopped. The next check carries on from here.",
+                "Check:", check, stopped="Stopped. The next check carries on from here."
             )
         finally:
             self.is_running = False
@@ -218,10 +225,12 @@ class ScriptChecking(QObject):
         self._show_marked([])
 
     def _on_event(self, event: Event) -> None:
-        """Follows a check that a command began, or that carries on after a restart."""
-        if not isinstance(event, JobChanged) or self.is_running:
+        if not isinstance(event, JobChanged) or event.job.task != CHECK_TASK:
             return
-        if event.job.task == CHECK_TASK and event.job.state is State.SUCCEEDED:
+        text = event.job.progress.text if event.job.progress else ""
+        self._download_text = text if text.startswith("Downloading") else ""
+        # A command may have begun this check, or it may be carrying on after a restart.
+        if event.job.state is State.SUCCEEDED and not self.is_running:
             self._forget_unsettled()
 
     def _forget_unsettled(self) -> None:

@@ -29,7 +29,7 @@ from mediastudio.ui.widgets.painting import (
     outline_rounded,
     set_font_size,
 )
-from mediastudio.voices.licences import kind_of, licence_of
+from mediastudio.voices.licences import UNREAD, kind_of, licence_of
 from mediastudio.voices.sounds import Sound
 from mediastudio.voices.traits import accents_of, gender_of
 
@@ -45,6 +45,14 @@ _TOOLTIP = int(Qt.ItemDataRole.ToolTipRole)
 def language_name(code: str) -> str:
     language = QLocale.codeToLanguage(code.replace("_", "-").partition("-")[0])
     return code if language == QLocale.Language.AnyLanguage else QLocale.languageToString(language)
+
+
+def badge_colours(kind: str) -> tuple[str, str]:
+    """The ink and the fill. Most licences are unread until their voice is chosen, so that is no warning."""
+    if kind == UNREAD:
+        return "muted", "hover"
+    token = "good" if kind in ("Mine", "Free", "Licensed") else "warning"
+    return token, f"{token}_fill"
 
 
 def voice_summary(voice: Voice) -> str:
@@ -265,7 +273,7 @@ class _VoiceRowPainter(QStyledItemDelegate):
         badge.moveLeft(
             line.x() + draw_text(painter, line.adjusted(0, 0, -badge.width() - 8, 0), voice.name, "text") + 8
         )
-        token = "good" if kind in ("Mine", "Free", "Licensed") else "warning"
-        fill_rounded(painter, badge, f"{token}_fill", radius=4)
+        ink, fill = badge_colours(kind)
+        fill_rounded(painter, badge, fill, radius=4)
         set_font_size(painter, 11)
-        draw_text(painter, badge, kind, token, align=Qt.AlignmentFlag.AlignCenter)
+        draw_text(painter, badge, kind, ink, align=Qt.AlignmentFlag.AlignCenter)

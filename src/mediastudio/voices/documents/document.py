@@ -32,6 +32,7 @@ class Block(NamedTuple):
     rows: list[str]
     level: int | None = None  # A heading's: 0 for the title, 1 for the largest after it, and so on.
     is_one_paragraph: bool = False  # The reader knows that its rows end only because the page is narrow.
+    follows_rule: bool = False  # A line is drawn across the page above it, as between two scenes.
 
     @property
     def text(self) -> str:
@@ -51,10 +52,10 @@ class Document:
     cover: Cover | None = None
 
 
-def block_of(text: str, level: int | None = None) -> list[Block]:
+def block_of(text: str, level: int | None = None, *, follows_rule: bool = False) -> list[Block]:
     """The text as one block, or as none if it is blank."""
     rows = [row for written in text.splitlines() if (row := " ".join(written.split()))]
-    return [Block(rows, level)] if rows else []
+    return [Block(rows, level, follows_rule=follows_rule)] if rows else []
 
 
 def is_chapter_row(row: str) -> bool:

@@ -102,12 +102,14 @@ class _Page(HTMLParser):
         self._open: list[str] = []
         self._unread_from: int | None = None  # How many elements are open outside the one that is left out.
         self._level: int | None = None
+        self._follows_rule = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         values = {name: value or "" for name, value in attrs}
         if tag in _BLOCKS and self._unread_from is None:
             self.end_block()
             self._level = _HEADINGS.get(tag, self._level)
+            self._follows_rule |= tag == "hr"
         if anchor := values.get("id") or values.get("name"):
             self.anchors[anchor] = len(self.blocks)
         if tag == "br" and self._unread_from is None:
@@ -136,7 +138,9 @@ class _Page(HTMLParser):
             self._texts.append(data if "pre" in self._open[-3:] else re.sub(r"[\r\n]", " ", data))
 
     def end_block(self) -> None:
-        self.blocks += block_of("".join(self._texts), self._level)
+        if ended := block_of("".join(self._texts), self._level, follows_rule=self._follows_rule):
+            self.blocks += ended
+            self._follows_rule = False
         self._texts = []
 
     def _is_note_mark(self, data: str) -> bool:

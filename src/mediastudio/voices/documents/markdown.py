@@ -34,17 +34,22 @@ def _blocks(body: str) -> list[Block]:
     blocks = []
     level: int | None = None
     number = ""
+    follows_rule = False
     # `[sighs]: Fine` is no link's address, and `1984. That year` is no list.
     for token in parser.disable("reference").parse(body):
         if token.type == "ordered_list_open" and (start := token.attrs.get("start")):
             number += f"{start}{token.markup} "
         elif token.type in ("heading_open", "heading_close"):
             level = int(token.tag[1]) if token.type == "heading_open" else None
+        elif token.type == "hr":
+            follows_rule = True
         elif token.content:
             # Markdown wants a space after a bold name's colon.
             text = re.sub(r"\*\*([^*\n]{1,40}:)\*\*", r"\1", number + _words(token))
             parts = re.split(r"\n\s*\n", _HEADING_ID.sub("", text) if level else text)
-            blocks += [block for part in parts for block in block_of(part, level)]
+            for part in parts:
+                blocks += block_of(part, level, follows_rule=follows_rule)
+                follows_rule = False
             number = ""
     return blocks + block_of(number)
 
