@@ -1,13 +1,17 @@
 """From a script and files to shots."""
 
+import io
 import itertools
 from dataclasses import replace
 
 import pytest
+from PIL import ExifTags, Image
 
+from mediastudio.backends.models import Voice
 from mediastudio.errors import StudioError
 from mediastudio.films import edits, starting
 from mediastudio.films.film import Film, Shot
+from mediastudio.films.readiness import language_warning
 from mediastudio.runs.run import FULL_CONSENT
 from mediastudio.voices.dialogue import lines_in
 from mediastudio.voices.script import USUAL_VOICES, Line, Script
@@ -140,3 +144,39 @@ def test_a_long_first_line_names_the_film_by_its_first_clause():
         starting.opening_words("[warm] Launch day starts early, with a strong cup of coffee.")
         == "Launch day starts early"
     )
+
+
+def test_a_long_title_lasts_long_enough_to_be_read():
+    titles = ("Tides", "The longest day of the year, and what came after it")
+    films = [starting.with_lines(BLANK, lines_in(f"{title}\n\nThe sea climbs.")) for title in titles]
+    assert [film.shots[0].duration for film in films] == [2, 3.4]
+
+
+async def test_a_photo_from_an_upright_phone_is_kept_in_view_above_its_middle(studio):
+    photos = []
+    for orientation in (1, 6):  # As it is stored, and turned by a quarter.
+        exif = Image.Exif()
+        exif[ExifTags.Base.Orientation] = orientation
+        Image.new("RGB", (40, 30)).save(content := io.BytesIO(), "JPEG", exif=exif)
+        photos.append(await imported(studio, f"{orientation}.jpg", content.getvalue()))
+
+    assert [shot.focus for shot in starting.with_files(BLANK, photos).shots] == [(0.5, 0.5), (0.5, 0.3)]
+
+
+SPANISH = "Aún recuerdo la mañana en que llegamos a la plataforma."
+
+
+@pytest.mark.parametrize(
+    ("shot", "language", "warning"),
+    [
+        (Shot(narration=SPANISH), "en_US", "Ann speaks only English."),
+        (Shot(narration=SPANISH), "es_ES", ""),
+        (Shot(narration=SPANISH, voice="another"), "en_US", ""),
+        (Shot(narration="La la land."), "en_US", ""),
+        (Shot(narration="We drove from Los Angeles to Las Vegas in a day."), "en_US", ""),
+        (Shot(narration="Dvakrát denně moře stoupá a zase klesá zpět dolů."), "cs_CZ", ""),
+    ],
+)
+def test_an_english_voice_is_warned_of_for_a_script_in_another_language(shot, language, warning):
+    voice = Voice("voice", "Ann", languages=(language,))
+    assert language_warning(Film("Mine", shots=(shot,)), voice) == warning

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 from mediastudio.films.film import Film, Shot
 from mediastudio.studio.start import recent_work
 from mediastudio.studio.start.example import ExampleKind
 from mediastudio.transcripts import cutting
-from mediastudio.transcripts.edit import Proposal
+from mediastudio.transcripts.edit import NO_EDIT, Proposal
 from mediastudio.voices.script import Line, Script
 from mediastudio.workflows import edits
 from mediastudio.workflows.workflow import Scope
@@ -81,3 +83,14 @@ async def test_work_that_was_deleted_meanwhile_keeps_its_card(studio):
     await studio.film_store.delete(film.id)
 
     assert await studio.recent_work.with_progress(work) == work
+
+
+async def test_the_transcript_of_an_export_is_listed_only_once_it_has_been_changed(studio):
+    listed, edited = await studio.transcripts.open((await studio.examples.open(ExampleKind.RECORDING)).id)
+    content = (await studio.assets.path(listed.asset)).read_bytes()
+    export = await studio.assets.import_bytes(content, "Export.opus")
+    of_export, _ = await studio.transcripts.add(export, replace(edited, edit=NO_EDIT), maker="Edit")
+    assert [work.name for work in await studio.recent_work.latest(6)] == ["The tapes"]
+
+    await studio.transcripts.save(of_export, edited)
+    assert [work.name for work in await studio.recent_work.latest(6)] == ["Export", "The tapes"]

@@ -71,7 +71,7 @@ def test_five_photos_a_script_and_music_become_a_vertical_film_in_a_few_clicks(o
     dialog.subtitles.setCurrentText("Burned in and beside it")
     desk.click(dialog.export_button)
 
-    assert films.message() == "Saved Tides rise.mp4 and Tides rise.srt, at −16 LUFS."
+    assert films.message() == "Saved Tides rise.mp4 and its subtitles, at −16 LUFS."
     QApplication.instance().removeEventFilter(counter)
     assert counter.clicks == 6
     video = tmp_path / "out" / "Tides rise.mp4"
@@ -285,7 +285,7 @@ def test_the_films_music_logo_look_captions_and_voice_are_set_from_its_heading(o
     desk.click(links["logo"])
     films.drop(photo(tmp_path), on=forms.logo.file_button)
     desk.click(links["look"])
-    desk.qtbot.keyClicks(QApplication.focusWidget(), "Ink")
+    desk.qtbot.keyClicks(forms.look.look.box, "Ink")
     films.drop(photo(tmp_path, "red"), on=forms.look.add_button)
     desk.click(links["captions"])
     desk.click(films.dialog().editor.looks.tiles["plain"])

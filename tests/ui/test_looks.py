@@ -1,5 +1,6 @@
 """Live previews, and palettes, typefaces, caption looks and voices that are chosen by sight."""
 
+import io
 import time
 
 import pytest
@@ -9,6 +10,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from mediastudio.backends.local.models import title_card
+from mediastudio.catalog.fields import UNSET
 from mediastudio.timeline.palettes import PALETTES
 from mediastudio.ui.looks import live_preview
 from tests.support.window import unnamed
@@ -170,3 +172,14 @@ def test_any_schema_can_mark_a_colour_or_a_share(form_of, qtbot):
 
     assert view.values() == {"ink": "#e5392f", "mix": 0.26}
     assert view.rows["face"].editor.combo.count() == 2  # A face that cannot be drawn leaves the plain list.
+
+
+def test_the_colours_say_when_a_background_picture_covers_them(desk):
+    Image.new("RGB", (16, 9)).save(content := io.BytesIO(), "PNG")
+    picture = desk.run(desk.studio.assets.import_bytes(content.getvalue(), "coast.png"))
+
+    desk.row("image_url").enter(picture.id)
+    assert desk.row("palette").remark == "The background picture covers these."
+
+    desk.row("image_url").enter(UNSET)
+    assert desk.row("palette").remark == ""

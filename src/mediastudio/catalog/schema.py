@@ -45,7 +45,7 @@ def _is_pattern(value: Any) -> bool:
 
 _KEYWORDS: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(
-        ("title", "description", "format", "limit_description", NOTE, "x-media", "x-usual"),
+        ("title", "description", "format", "limit_description", NOTE, "x-media", "x-usual", "x-covered-by"),
         lambda v: isinstance(v, str),
     ),
     **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), is_number),

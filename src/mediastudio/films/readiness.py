@@ -3,8 +3,14 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from mediastudio.backends.models import Voice
+from mediastudio.backends.text_language import guess_language
+from mediastudio.films.film import Film
 from mediastudio.films.plan import FilmPlan, ShotPlan
 from mediastudio.workflows.cell import CellState
+
+_FEWEST_TELLING_WORDS = 8  # The language of a shorter text is easily mistaken.
+_LANGUAGE_SAMPLE = 1000  # Characters.
 
 
 class Readiness(NamedTuple):
@@ -40,3 +46,17 @@ def unspoken_lines(shot: ShotPlan) -> list[str]:
     """The identities of its free line or its stand-in voice, if that has not been tried yet."""
     lines = (part for role, part in shot.parts.items() if role in ("speech", "stand-in"))
     return [part.identity for part in lines if part.is_free and part.state is CellState.NOT_MADE]
+
+
+def language_warning(film: Film, voice: Voice) -> str:
+    """A warning if `voice`, the film's own, speaks only English and its lines seem to be in another language.
+
+    Other voices are trusted, since the guess takes any language that it does not know for English.
+    """
+    lines = (shot.narration for shot in film.shots if not shot.voice and not shot.recording)
+    text = " ".join(lines)[:_LANGUAGE_SAMPLE]
+    if {language[:2].lower() for language in voice.languages} != {"en"}:
+        return ""
+    if len(text.split()) < _FEWEST_TELLING_WORDS or guess_language(text) == "en":
+        return ""
+    return f"{voice.name} speaks only English."

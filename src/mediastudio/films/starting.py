@@ -18,12 +18,14 @@ from mediastudio.voices.script import Delivery, Line, Script
 from mediastudio.workflows.templates import unused_name
 
 UNTITLED = "Untitled film"
-TITLE_SECONDS = 2
+TITLE_SECONDS = 2  # The least that a title card lasts.
 
 _MOTIONS: tuple[Motion, ...] = ("zoom_in", "pan_right", "zoom_out", "pan_left")
 _LONGEST_PARAGRAPH = 280  # Characters. One picture grows dull in the 20 seconds that these take.
 _LONGEST_HEADING = 60
 _LONGEST_NAME = 40
+_LETTERS_READ_A_SECOND = 15
+_UPRIGHT_FOCUS = (0.5, 0.3)  # The faces in an upright picture are mostly above its middle.
 
 
 def opening_words(text: str) -> str:
@@ -32,6 +34,11 @@ def opening_words(text: str) -> str:
     if len(sentence) > _LONGEST_NAME:
         sentence = re.split(r"[,;:] |[，、；：]", sentence)[0]
     return next(iter(textwrap.wrap(sentence, _LONGEST_NAME)), "").rstrip(".。")
+
+
+def title_card(title: str) -> Shot:
+    """It lasts long enough to be read."""
+    return Shot(title=title, duration=max(TITLE_SECONDS, round(len(title) / _LETTERS_READ_A_SECOND, 1)))
 
 
 def with_lines(film: Film, lines: Sequence[Line], taken_names: Collection[str] = ()) -> Film:
@@ -47,7 +54,7 @@ def with_lines(film: Film, lines: Sequence[Line], taken_names: Collection[str] =
     if heading:
         if shots and shots[0].motion != "none" and shots[0].transition == "cut":
             shots[0] = replace(shots[0], transition="dissolve")  # As if the title had been there first.
-        shots.insert(0, Shot(title=heading, duration=TITLE_SECONDS))
+        shots.insert(0, title_card(heading))
         lines = lines[1:]
     script = Script(id="", title="", lines=tuple(lines)).fully_cast()
     waiting = deque(
@@ -89,6 +96,8 @@ def with_file(shot: Shot, asset: Asset, earlier: Sequence[Shot]) -> Shot:
     """A photo in a shot with no motion yet gets one that differs from the last, and dissolves in."""
     is_photo = asset.kind == "image"
     shown = Shot(file=asset.id, animate=shot.animate if is_photo else None)
+    if (asset.info.height or 0) > (asset.info.width or 0):
+        shown = replace(shown, focus=_UPRIGHT_FOCUS)
     changed = with_picture_of(shot, shown)
     if not is_photo:
         return replace(changed, motion="none")

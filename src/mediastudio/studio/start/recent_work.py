@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # Working out the state of more shots, cells or lines would keep the studio busy, so only their count is told.
 MOST_PARTS = 600
 _DOCUMENT_KINDS = ("film", "workflow", "script")
+# An exported edit or clip comes with a transcript, which is nobody's work until it has been changed.
+_EXPORT_MAKERS = ("Edit", "Clip")
 _SPARE_ROWS = 6  # Some of the latest documents may be empty, and those are passed over.
 
 
@@ -74,6 +76,7 @@ class RecentWork:
             select(literal("transcript"), transcripts.c.id, transcripts.c.changed_at)
             .join_from(transcripts, assets)
             .where(assets.c.trashed_at.is_(None))
+            .where(transcripts.c.maker.not_in(_EXPORT_MAKERS) | transcripts.c.corrected.is_not(None))
         )
         with self._database.read() as db:
             rows = db.execute(

@@ -74,8 +74,7 @@ class FilmExportDialog(QDialog):
         self.export_button = PriceButton("Make and export" if price.to_make else "Export")
         self.export_button.show_cost(total_text(price), enabled=True)
         self.export_button.clicked.connect(self.accept)
-        for edit in (self.name, self.folder.edit):
-            edit.returnPressed.connect(self.accept)
+        self.export_button.setDefault(True)
         fill_dialog(
             self,
             f"Export the film as {film.aspect_ratio}",

@@ -162,7 +162,9 @@ class LookForm(QWidget):
         self._listed: object = None  # The references that have rows.
         field = context.film_field
         self.look = ProseField(
-            "Look", "Such as: soft watercolour, warm evening light", *field("look", is_typed=True)
+            "Look of generated shots",
+            "Such as: soft watercolour, warm evening light",
+            *field("look", is_typed=True),
         )
         self.add_button = context.files.button("Reference picture", PICTURE, lambda: self._add_reference)
         self.add_button.show_choice("", "Add or drop a picture")
@@ -172,7 +174,7 @@ class LookForm(QWidget):
         self.typeface = TypefaceField(context.link, "Typeface", *field("font"))
         self.references = QWidget()
         self._references_column = column(self.references)
-        self.setFocusProxy(self.look)
+        self.setFocusProxy(self.colours)
         column(
             self.colours,
             self.colours_fault,

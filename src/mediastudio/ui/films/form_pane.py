@@ -1,5 +1,6 @@
 """The right pane: the chosen shot's form or one of the film's, above the buttons that hand the film over."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from mediastudio.ui.films.context import FilmContext
@@ -42,13 +43,23 @@ class FilmFormPane(QFrame):
         self._show()
 
     def show_shot(self) -> None:
-        self.page = "shot"
-        self._show()
+        self._turn_to("shot")
 
     def show_page(self, name: str) -> None:
+        self._turn_to(name)
+        self._pages[name].setFocus()
+
+    def reveal(self, widget: QWidget) -> None:
+        """Gives it the focus, and scrolls to it once a page that was just shown has been laid out."""
+        widget.setFocus()
+        QTimer.singleShot(0, widget, lambda: self.area.ensureWidgetVisible(widget))
+
+    def _turn_to(self, name: str) -> None:
+        """Another page starts at its top. Another shot keeps the place, so that one field can be compared."""
+        if name != self.page:
+            self.area.verticalScrollBar().setValue(0)
         self.page = name
         self._show()
-        self._pages[name].setFocus()
 
     def _show(self) -> None:
         has_shot = self._draft.shot is not None

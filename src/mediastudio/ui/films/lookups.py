@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QPixmap, QPixmapCache, QTransform
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QPixmapCache
 
 from mediastudio.backends.models import Voice
 from mediastudio.films.film import Film
@@ -83,16 +83,20 @@ def draw_tiled(painter: QPainter, room: QRect, tile: QPixmap, origin: QPoint) ->
     painter.setBrushOrigin(0, 0)
 
 
-def draw_filling(painter: QPainter, room: QRectF, picture: QImage, focus: tuple[float, float]) -> None:
-    part = part_in_frame(QSizeF(picture.size()), room.size(), focus)
-    scale = room.width() / max(part.width(), 0.01)
-    brush = QBrush(picture)
-    placing = QTransform.fromTranslate(room.x() - part.x() * scale, room.y() - part.y() * scale)
-    brush.setTransform(placing.scale(scale, scale))
-    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(brush)
-    painter.drawRoundedRect(room, 5, 5)
+def draw_widened(painter: QPainter, room: QRect, tile: QPixmap) -> None:
+    """Draws the tile in the middle, and stretches its first and last columns to the ends of the room."""
+    middle = QRect(QPoint(), tile.deviceIndependentSize().toSize())
+    middle.moveCenter(room.center())
+    shape = QPainterPath()
+    shape.addRoundedRect(room, 5, 5)
+    left_half = room.adjusted(0, 0, -(room.width() // 2), 0)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setClipPath(shape)
+    painter.drawPixmap(room, tile, QRect(tile.width() - 1, 0, 1, tile.height()))
+    painter.drawPixmap(left_half, tile, QRect(0, 0, 1, tile.height()))
+    painter.drawPixmap(middle, tile)
+    painter.restore()
 
 
 # The functions below run on a worker thread.

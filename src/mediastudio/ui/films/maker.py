@@ -173,7 +173,8 @@ class FilmMaker(QObject):
             saved = await self._status_area.run("Saving", functools.partial(self._save, export, jobs[-1]))
             if saved:
                 sound = f", at {film.loudness:g} LUFS" if planned.shown.assembled.timeline.sounds else ""
-                words = f"Saved {' and '.join(path.name for path in saved)}{sound.replace('-', '−')}."
+                beside = " and its subtitles" if len(saved) > 1 else ""
+                words = f"Saved {saved[0].name}{beside}{sound.replace('-', '−')}."
                 self._status_area.say(words, open_folder_offer(export.folder))
 
     async def _save(self, export: FilmExport, render: Job, progress: Progress) -> list[Path]:

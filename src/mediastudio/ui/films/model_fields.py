@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from mediastudio.backends.models import Model
 from mediastudio.catalog.fields import Field
 from mediastudio.catalog.form import Form, Values
+from mediastudio.catalog.money import dollar_rate_text
 from mediastudio.errors import InvalidInput, StudioError
 from mediastudio.films import edits, model_fit
 from mediastudio.films.film import Animation, Shot
@@ -15,7 +16,6 @@ from mediastudio.films.parts import Part
 from mediastudio.ui.create.model_picker import pick_model
 from mediastudio.ui.films.context import FilmContext
 from mediastudio.ui.films.fields import FilmField
-from mediastudio.ui.films.shot_text import rate_in_dollars
 from mediastudio.ui.films.takes_row import TakesRow
 from mediastudio.ui.form.view import FormView
 from mediastudio.ui.studio_link import LatestTask
@@ -130,7 +130,7 @@ class ModelFields(QWidget):
         if model is None:
             self.model_button.show_choice("Loading")
             return
-        self.model_button.show_choice(model.name, rate_in_dollars(model.price))
+        self.model_button.show_choice(model.name, dollar_rate_text(model.price))
         form = _SchemaFormInFilm(model, is_animation=self._role == "animation")
         self.view = FormView(form, self._context.link)
         if layout := self.view.layout():

@@ -2,12 +2,13 @@
 
 import functools
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from mediastudio.films.edits import has_picture
 from mediastudio.films.film import FilmScope
-from mediastudio.ui.films.draft import FilmDraft
-from mediastudio.ui.films.maker import FilmMaker
+from mediastudio.films.readiness import language_warning
+from mediastudio.ui.films.context import FilmContext
 from mediastudio.ui.films.narrator import FilmNarrator, download_sentence
 from mediastudio.ui.films.shot_text import readiness_text, total_text, without_ids
 from mediastudio.ui.widgets.buttons import button
@@ -17,7 +18,6 @@ from mediastudio.ui.widgets.layout import column, row, styled
 from mediastudio.ui.widgets.menus import new_menu, pop_below
 from mediastudio.ui.widgets.notice import Notice, OfferButton
 from mediastudio.ui.widgets.price_button import PriceButton
-from mediastudio.ui.widgets.status_area import StatusArea
 
 _EDITOR_FORMATS = {
     ".otio": "OpenTimelineIO with its media",
@@ -27,13 +27,16 @@ _EDITOR_FORMATS = {
 
 
 class OutputBar(QFrame):
-    def __init__(
-        self, draft: FilmDraft, narrator: FilmNarrator, maker: FilmMaker, status_area: StatusArea
-    ) -> None:
+    voice_wanted = Signal()
+
+    def __init__(self, context: FilmContext, narrator: FilmNarrator) -> None:
         super().__init__()
-        self._draft = draft
+        self._draft = draft = context.draft
+        self._maker = maker = context.maker
+        self._lookups = context.lookups
         self._narrator = narrator
-        self._maker = maker
+        self.language_warning = WrappingLabel(role="warning")
+        self.voice_button = OfferButton("link")
         self.download_notice = Notice()
         self.summary = WrappingLabel(role="muted")
         self.fault_button = OfferButton("link")
@@ -43,9 +46,12 @@ class OutputBar(QFrame):
         self.export_button.clicked.connect(maker.export)
         summary = row(self.summary, self.fault_button)
         summary.setStretch(0, 1)
+        language = row(self.language_warning, self.voice_button)
+        language.setStretch(0, 1)
         column(
             self.download_notice,
-            status_area,
+            context.status_area,
+            language,
             summary,
             row(self.draft_button, self.editor_button, None),
             self.export_button,
@@ -55,6 +61,8 @@ class OutputBar(QFrame):
         )
         for signal in (draft.opened, draft.replanned, maker.busy_changed):
             signal.connect(self._show)
+        for signal in (draft.opened, draft.replanned, context.lookups.loaded):
+            signal.connect(self._show_language)
         narrator.downloads_changed.connect(self._show_downloads)
 
     def offer_editor_formats(self) -> None:
@@ -110,6 +118,13 @@ class OutputBar(QFrame):
             return "A file is missing"
         self.summary.say(readiness_text(planned.readiness), "muted")
         return ""
+
+    def _show_language(self) -> None:
+        film = self._draft.film
+        voice = self._lookups.voice(film.voice) if film.shots else None
+        warning = language_warning(film, voice) if voice else ""
+        self.language_warning.say(warning)
+        self.voice_button.set_offer(("Choose a voice", self.voice_wanted.emit) if warning else None)
 
     def _show_downloads(self) -> None:
         voices = self._narrator.downloads

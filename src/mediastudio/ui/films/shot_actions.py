@@ -122,7 +122,7 @@ class ShotActions:
     def add_title(self) -> None:
         film = self._draft.film
         is_first = not any(shot.title for shot in film.shots) and not film.name.startswith(starting.UNTITLED)
-        shot = Shot(title=film.name if is_first else "Title", duration=starting.TITLE_SECONDS)
+        shot = starting.title_card(film.name if is_first else "Title")
         self._insert(0 if is_first else self._next_place, shot)
 
     def add_empty(self) -> None:

@@ -98,6 +98,12 @@ class ShotForm(QWidget):
         self.has_speech = SwitchField("It is speech: lower the music", field("has_speech")[1])
         self._lay_out()
 
+    @property
+    def is_next_free(self) -> bool:
+        """Whether pressing the button that makes the shot costs nothing."""
+        planned = self._draft.planned_shot(self._draft.shot)
+        return planned is not None and self._next_to_make(planned)[1] == 0
+
     def refresh(self) -> None:
         shot = self._context.shot
         planned = self._draft.planned_shot(shot)

@@ -5,8 +5,7 @@ from decimal import Decimal
 from pathlib import PurePath
 from typing import NamedTuple
 
-from mediastudio.backends.models import Price
-from mediastudio.catalog.money import dollars_text, rate_text
+from mediastudio.catalog.money import dollars_text
 from mediastudio.errors import StudioError
 from mediastudio.films.edits import has_picture
 from mediastudio.films.film import Shot
@@ -64,10 +63,6 @@ def file_name(name: str, files: dict[str, SourceFile]) -> str:
 
 def credits_in_dollars(credits: Decimal | None) -> str:
     return "cost not known" if credits is None else dollars_text(credits) if credits else "free"
-
-
-def rate_in_dollars(price: Price | None) -> str:
-    return f"{dollars_text(price.rate)} / {price.unit}" if price and price.rate else rate_text(price)
 
 
 def total_text(price: RunPrice) -> str:

@@ -63,10 +63,11 @@ class ShotsPane(QFrame):
         column(None, advice, row(None, self.files_button, self.script_button, None), None, on=self._start)
         settings = row(spacing=4)
         for name, link in self.links.items():
+            if settings.count():
+                settings.addWidget(Label("·", "muted"))
             if name in self._names:
                 settings.addWidget(self._names[name])
             settings.addWidget(link)
-            settings.addSpacing(4)
         settings.addStretch(1)
         settings_row = QWidget()
         settings_row.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -112,7 +113,7 @@ class ShotsPane(QFrame):
     def _show_settings(self, values: dict[str, str]) -> None:
         """In a narrow pane the values give way, the last first, and only their names are left."""
         metrics = self.links["look"].fontMetrics()
-        room = self.width() - 20 - sum(metrics.horizontalAdvance(name.title()) + 12 for name in _SETTINGS)
+        room = self.width() - 20 - sum(metrics.horizontalAdvance(name.title()) + 15 for name in _SETTINGS)
         for name, value in values.items():
             text = metrics.elidedText(value, Qt.TextElideMode.ElideMiddle, 84)
             width = metrics.horizontalAdvance(text) + 6

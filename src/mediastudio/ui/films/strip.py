@@ -20,7 +20,7 @@ from mediastudio.films import edits
 from mediastudio.films.film import Shot
 from mediastudio.timeline.model import SoundClip
 from mediastudio.ui.films.draft import FilmDraft, PlannedShot
-from mediastudio.ui.films.lookups import LEVELS_A_SECOND, FilmLookups, draw_filling, draw_tiled
+from mediastudio.ui.films.lookups import LEVELS_A_SECOND, FilmLookups, draw_tiled, draw_widened, shape_of
 from mediastudio.ui.films.shot_text import seconds_text, shot_words
 from mediastudio.ui.players.player import Player
 from mediastudio.ui.theme.theme import colour
@@ -183,6 +183,13 @@ class FilmStrip(QAbstractScrollArea):
     def _scale(self) -> float:
         return max(self._fitting_scale, _LEAST_SCALE) * self._zoom
 
+    @property
+    def _card_size(self) -> QSize:
+        """A title card keeps its whole width. An upright one is cut down to its middle."""
+        shape = shape_of(self._draft.film)
+        width = round(_TILE.height() * shape.width() / shape.height())
+        return QSize(max(width, _TILE.width()), _TILE.height())
+
     def _seconds_at(self, x: int) -> float:
         return (x - _MARGIN + self.horizontalScrollBar().value()) / self._scale
 
@@ -259,8 +266,10 @@ class FilmStrip(QAbstractScrollArea):
         scale = self.devicePixelRatio()
         if not shot.is_card and (tile := self._lookups.thumbnail(shot.picture, _TILE, scale)):
             draw_tiled(painter, box, tile, QPoint(start + 1, box.y()))
-        elif shot.plan.shot.title is not None and (card := self._lookups.picture(shot.picture)):
-            draw_filling(painter, box.toRectF(), card, shot.picture.focus)
+        elif shot.plan.shot.title is not None and (
+            card := self._lookups.thumbnail(shot.picture, self._card_size, scale)
+        ):
+            draw_widened(painter, box, card)
         else:
             fill_rounded(painter, box, "round", radius=5)
             line = QRect(box.x() + 6, box.y() + 5, box.width() - 10, 18)

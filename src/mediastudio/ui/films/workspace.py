@@ -5,7 +5,7 @@ import importlib
 from collections.abc import Awaitable, Callable, Sequence
 
 from PySide6.QtCore import QSettings, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from mediastudio.films import edits
@@ -64,7 +64,7 @@ class FilmsWorkspace(QWidget):
         self.shots = ShotActions(context, self.films)
         self.shots_pane = ShotsPane(context, self.films, self.shots)
         self.preview = FilmPreview(draft)
-        self.output = OutputBar(draft, self.narrator, self.maker, self.status_area)
+        self.output = OutputBar(context, self.narrator)
         self.forms = FilmFormPane(context, self.output)
         self.strip = FilmStrip(draft, self.lookups, self.preview.player)
         self._had_shots = False
@@ -89,7 +89,7 @@ class FilmsWorkspace(QWidget):
         await self.draft.save()
 
     def focus(self) -> None:
-        (self.shots_pane.list if self.draft.film.shots else self.preview).setFocus()
+        (self.shots_pane.list if self.draft.film.shots else self.shots_pane.files_button).setFocus()
 
     def start_from(self, sources: Sequence[Source]) -> None:
         """Makes a new film of these files. An open film that has no shots yet is used for it."""
@@ -117,19 +117,25 @@ class FilmsWorkspace(QWidget):
 
     def focus_narration(self) -> None:
         self.forms.show_shot()
-        self.forms.shot.narration.words.setFocus()
-        self.forms.area.ensureWidgetVisible(self.forms.shot.narration.words)
+        words = self.forms.shot.narration.words
+        words.box.moveCursor(QTextCursor.MoveOperation.End)
+        self.forms.reveal(words)
 
     def record_narration(self) -> None:
         if self.draft.shot:
             self.forms.shot.narration.record()
 
     def make_shot(self) -> None:
+        """A key pays only a price that can be seen. If the button is out of view, it is shown first."""
+        form = self.forms.shot
+        was_in_view = form.make_button.visibleRegion().contains(form.make_button.rect().center())
         self.forms.show_shot()
-        if self.forms.shot.make_button.isVisible():
-            self.forms.shot.make_button.click()
-        else:
+        if not form.make_button.isVisible():
             self.status_area.refuse("This shot has nothing to make.")
+        elif was_in_view or form.is_next_free:
+            form.make_button.click()
+        else:
+            self.forms.reveal(form.make_button)
 
     def stop_work(self) -> None:
         for progress in self.status_area.rows:
@@ -151,6 +157,7 @@ class FilmsWorkspace(QWidget):
             Qt.Key.Key_Right: lambda: self.shots.lengthen(1),
         }
         plain: dict[int, Callable[[], None]] = {
+            Qt.Key.Key_Escape: self.focus,
             Qt.Key.Key_PageUp: lambda: self.preview.step(-1),
             Qt.Key.Key_PageDown: lambda: self.preview.step(1),
             Qt.Key.Key_Insert: self.shots_pane.add_button.click,
@@ -207,6 +214,7 @@ class FilmsWorkspace(QWidget):
         shot_list.picked.connect(self.preview.show_chosen)
         shot_list.entered.connect(self.focus_narration)
         self.shots_pane.setting_wanted.connect(self.show_setting)
+        self.output.voice_wanted.connect(lambda: self.show_setting("voice"))
         self.maker.asset_wanted.connect(self.asset_wanted)
         self.draft.opened.connect(self.status_area.dismiss)
         self.draft.edited.connect(self._keep_the_keyboard)

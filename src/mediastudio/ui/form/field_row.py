@@ -75,6 +75,7 @@ class FieldRow(QWidget):
         self._is_set = False
         # A value that the editor cannot show exactly, such as null. It stands until the person edits.
         self.held: Any = UNSET
+        self._advice = ""
         self._remark: WrappingLabel | None = None
         self._reset: IconButton | None = None
         self._column = column(on=self, spacing=4)
@@ -122,6 +123,12 @@ class FieldRow(QWidget):
         if self.field.description:
             self._column.addWidget(WrappingLabel(self.field.description[:300], "muted"))
 
+    def advise(self, text: str) -> None:
+        """Shows a remark that stays for as long as the row has no problem."""
+        if text != self._advice:
+            self._advice = text
+            self.clear_problem()
+
     def add_control(self, control: QWidget) -> None:
         (self.header if self.header.count() else self._body).addWidget(control)
 
@@ -136,7 +143,10 @@ class FieldRow(QWidget):
         is_hidden = (
             self.held is not UNSET and self.held not in ("", [], {}) and self.editor.value() != self.held
         )
-        self._say(f"Sends {json.dumps(self.held, ensure_ascii=False)[:120]}" if is_hidden else "", "muted")
+        if is_hidden:
+            self._say(f"Sends {json.dumps(self.held, ensure_ascii=False)[:120]}", "muted")
+        else:
+            self._say(self._advice, "muted")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_F1 and self.header.count():

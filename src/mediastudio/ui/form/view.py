@@ -90,6 +90,7 @@ class FormView(QWidget):
         )
         self.advanced_button.setVisible(bool(self._advanced))
         self.unfold(shown=False)
+        self.edited.connect(self._mark_covered_rows)
 
     def values(self) -> Values:
         values = {name: row.value() for name, row in self.rows.items()} | self._rowless
@@ -100,6 +101,7 @@ class FormView(QWidget):
         for name, row in self.rows.items():
             row.set_value(self._rowless.pop(name, UNSET))
         self._label_fold()
+        self._mark_covered_rows()
 
     def row(self, name: str) -> FieldRow | None:
         """Unfolds Advanced if the row is there."""
@@ -131,6 +133,13 @@ class FormView(QWidget):
         row = self.rows[field.name] = self._context.make_row(field, self._context, parent)
         row.edited.connect(self.edited)
         return row
+
+    def _mark_covered_rows(self) -> None:
+        """Says why a choice shows no effect, where its schema names the field that covers it."""
+        for row in self.rows.values():
+            if cover := self.rows.get(str(row.field.schema.get("x-covered-by", ""))):
+                is_covered = cover.value() is not UNSET
+                row.advise(f"The {cover.field.label.lower()} covers these." if is_covered else "")
 
     def _label_fold(self) -> None:
         text = f"{'▸' if self._fold.isHidden() else '▾'}  Advanced ({len(self._advanced)})"

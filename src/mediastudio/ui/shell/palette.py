@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from mediastudio.backends.models import Voice
-from mediastudio.catalog.money import rate_text
+from mediastudio.catalog.money import dollar_rate_text
 from mediastudio.library.amounts import counted
 from mediastudio.library.asset import Asset
 from mediastudio.library.query import Match, Query
@@ -105,7 +105,7 @@ class PaletteSearch:
             PaletteMatch(
                 icon="sparkle",
                 name=model.name,
-                detail=f"Model · {rate_text(model.price, short=True)}",
+                detail=f"Model · {dollar_rate_text(model.price)}",
                 open=functools.partial(choose, model.id),
             )
             for model in create.browser.overview.index.search(text)[:MOST_OF_A_KIND]

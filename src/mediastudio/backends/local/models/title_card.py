@@ -37,7 +37,7 @@ FIELDS = {
         "Text", "The title, in any script.", shortest=1, longest=2000, examples=["The tide had turned"]
     ),
     "subtitle": text_field("Subtitle", "A smaller line below the title.", longest=500),
-    "palette": PALETTE_FIELD,
+    "palette": PALETTE_FIELD | {"x-covered-by": "image_url"},
     "font": FONT_FIELD,
     "image_url": file_field(
         "Background picture", "Replaces the gradient, shaded so that the text reads.", media="image"
