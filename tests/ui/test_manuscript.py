@@ -188,6 +188,30 @@ def test_the_menu_shows_the_price_of_the_whole_book_before_paying_it(open_book, 
 
 
 @pytest.mark.slow
+def test_an_early_export_offers_to_speak_the_rest_and_asks_before_paying(open_book, speech_service):
+    desk = open_book()
+    status_area = desk.script.status_area
+    desk.script.player.export()
+    desk.wait(lambda: status_area.message.text() == "8 lines must be spoken before you can export.")
+    desk.click(status_area.offer_button)
+    desk.wait(QApplication.activeModalWidget)
+    desk.answer("Cancel")
+    assert not speech_service.tools.ledger
+
+
+def test_the_price_of_the_whole_book_has_a_row_of_its_own_in_either_view(open_book):
+    desk = open_book()
+    speak_all = desk.script.speak_all_button
+    for mode, holder in (("script", desk.voices.book), ("find", desk.script), ("script", desk.voices.book)):
+        desk.voices.show_mode(mode)
+        desk.wait(speak_all.isVisible)
+        assert holder.isAncestorOf(speak_all)
+    desk.draft.open(Script("short", "Short", BOOK[:2], HOSTED))
+    desk.voices.show_mode("find")
+    desk.wait(lambda: desk.script.progress.is_current)
+    assert not speak_all.isVisible()
+
+
 def test_stop_ends_the_queueing_of_a_free_book(open_book):
     desk = open_book(lines=None)
     lines = tuple(Line("Narrator", f"The tide turned {number} times.") for number in range(900))

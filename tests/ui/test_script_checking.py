@@ -1,9 +1,14 @@
 """Check in the manuscript. What Whisper heard is put in the records, so that no model has to run."""
 
+import asyncio
+
 import pytest
 from PySide6.QtCore import Qt
 
-from mediastudio.voices.check_marks import Hearing
+from mediastudio.backends.protocol import Progress
+from mediastudio.jobs.job import Job, State
+from mediastudio.studio.events import JobChanged
+from mediastudio.voices.check_marks import CHECK_TASK, Hearing
 from mediastudio.voices.script import Line, Script
 from tests.support.window import unnamed
 
@@ -84,3 +89,34 @@ def test_a_paid_line_gets_a_new_take_when_its_button_is_pressed(desk, speech_ser
     desk.click(desk.script.checking.card.retake_button)
     desk.wait(lambda: len(desk.draft.takes.plan.takes(1)) == 2)
     assert [job.input["text"] for job in speech_service.tools.ledger[len(LINES) :]] == [LINES[1].text]
+
+
+def test_a_check_says_when_it_is_downloading(desk, monkeypatch):
+    async def check(script, places, retry, progress):
+        while True:
+            progress("Listening", 0.1)
+            await asyncio.sleep(0.01)
+
+    async def announce(text):
+        job = Job(
+            "job_1",
+            "",
+            "",
+            {},
+            "",
+            "person",
+            0,
+            task=CHECK_TASK,
+            state=State.RUNNING,
+            progress=Progress(text),
+        )
+        desk.studio.events.send(JobChanged(job))
+
+    monkeypatch.setattr(desk.studio.script_checks, "check", check)
+    desk.wait(lambda: not desk.script.checking.is_running)
+    desk.press("Alt+C")
+    [row] = desk.wait(lambda: desk.script.status_area.rows)
+    for said, shown in (("Downloading Whisper", "Downloading Whisper"), ("Checking", "Listening")):
+        desk.run(announce(said))
+        desk.wait(lambda shown=shown: row.words.text() == f"Check: {shown}")
+    desk.click(row.cancel_button)

@@ -143,12 +143,12 @@ def _paragraphs(blocks: Sequence[Block], with_names: bool) -> Iterator[Turn]:
     cut_short = sorted(len(row) for runs in runs_by_block for rows in runs for row in rows[:-1])
     width = cut_short[len(cut_short) * 9 // 10] if cut_short else 0
     is_wrapped = WRAPPED <= width <= _WIDEST_WRAP
-    role: LineRole = "heading"
+    follows_paragraph = False
     for block, runs in zip(blocks, runs_by_block, strict=True):
-        follows_paragraph = role == "paragraph"
-        role = "paragraph" if block.level is None else "heading"
+        role: LineRole = "paragraph" if block.level is None else "heading"
         if block.follows_rule and follows_paragraph and role == "paragraph" and not with_names:
             yield Turn("", SCENE_BREAK)
+        follows_paragraph = role == "paragraph"
         for place, rows in enumerate(runs):
             # A sentence that happens to end with its row ends the line too, and so earlier takes are found.
             was_full = place > 0 and len(runs[place - 1][-1]) + len(rows[0].partition(" ")[0]) >= width - 5

@@ -48,14 +48,20 @@ class ManuscriptPane(QWidget):
         self.cast = CastList(link, panel.draft, speaker, panel.menus, panel.status_area)
         about = column(None, self.title_button, self.author_button, self.length, None, spacing=1)
         top = row(self.cover_button, about, None, spacing=10)
-        layout = column(top, self.chapters, self.cast, on=self, spacing=16, margins=(16, 14, 16, 10))
-        layout.setStretchFactor(self.chapters, 1)
+        self._below_chapters = row(None)
+        chapters = column(self.chapters, self._below_chapters)
+        layout = column(top, chapters, self.cast, on=self, spacing=16, margins=(16, 14, 16, 10))
+        layout.setStretchFactor(chapters, 1)
         self.chapters.currentRowChanged.connect(self._turn_to)
         self.chapters.activated.connect(lambda: panel.view.setFocus())
         self.chapters.clicked.connect(lambda: panel.view.setFocus())
         panel.progress_changed.connect(self.refresh)
         panel.checking.changed.connect(self.refresh)
         self._draft.opened.connect(self.refresh)
+
+    def take_speak_all_button(self) -> None:
+        """The whole book's price belongs under its chapters' prices."""
+        self._below_chapters.insertWidget(0, self._panel.speak_all_button)
 
     def offer_scripts(self) -> None:
         self._panel.status_area.attempt(lambda: self._panel.files.offer(self.title_button))

@@ -136,7 +136,7 @@ class QuoteCasting(QObject):
         if self._shown != (line, self._choices, colour("bar")):
             self._shown = (line, self._choices, colour("bar"))
             guess = f" Perhaps {line.speaker}." if line.attribution == "guessed" else ""
-            self.question.setText(f"Who says {_opening_of(line.text)}?{guess}")
+            self.question.setText(f"Who says {opening_of(line.text)}?{guess}")
             self.name.setAccessibleName(self.question.text())
             for digit, choice in enumerate(self.choice_buttons):
                 choice.setVisible(digit < len(self._choices))
@@ -205,6 +205,7 @@ def _dot(token: str) -> QIcon:
     return QIcon(picture)
 
 
-def _opening_of(text: str) -> str:
+def opening_of(text: str) -> str:
+    """A line's first few words, in quotation marks."""
     words = text.strip("“”\"‘’'«»„ ,.?!").split()
     return f"“{' '.join(words[:5])}{'…' * (len(words) > 5)}”"

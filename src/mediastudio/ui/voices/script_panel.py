@@ -14,7 +14,7 @@ from mediastudio.ui.studio_link import StudioLink
 from mediastudio.ui.voices.delivery_dialog import edit_delivery
 from mediastudio.ui.voices.draft import ScriptDraft
 from mediastudio.ui.voices.manuscript_view import SIDE, ManuscriptView
-from mediastudio.ui.voices.quote_casting import QuoteCasting
+from mediastudio.ui.voices.quote_casting import QuoteCasting, opening_of
 from mediastudio.ui.voices.script_checking import ScriptChecking
 from mediastudio.ui.voices.script_files import ScriptFiles
 from mediastudio.ui.voices.script_menus import ScriptMenus
@@ -118,6 +118,10 @@ class ScriptPanel(QWidget):
             self.view.show_script(earlier.caret)
             self._show_page()
 
+    def take_speak_all_button(self) -> None:
+        """Brings the button back from the manuscript's side pane."""
+        self._above_transport.addWidget(self.speak_all_button)
+
     def speak_page(self) -> None:
         self.player.speak_changes(self.view.place)
 
@@ -173,11 +177,14 @@ class ScriptPanel(QWidget):
         )
         self._about = QWidget()
         row(self.cast, None, self._page_turner, Label("Type / for directions", "muted"), on=self._about)
-        speaking = (self.stop_button, self.speak_all_button, self.speak_button)
+        speaking = (self.stop_button, self.speak_button)
         transport = row(self.play_button, self.timeline, self.length, *speaking, spacing=12)
         transport.setStretchFactor(self.timeline, 1)
         self.notice = PlayerNotice(self._speaker.player)
-        bottom = column(self.remark, self.download_notice, self.status_area, self.notice, transport)
+        # Two prices side by side would leave no room for the timeline, nor for each other.
+        self._above_transport = row(None, self.speak_all_button)
+        notices = (self.remark, self.download_notice, self.status_area, self.notice)
+        bottom = column(*notices, self._above_transport, transport)
         self._bars = (top, bottom)
         self._page = QWidget()
         layout = column(top, self._about, self.rows, self.manuscript, bottom, on=self._page)
@@ -331,7 +338,7 @@ class ScriptPanel(QWidget):
         """Prose has no rows to count, so there a line goes by its first words."""
         if self.view is self.rows:
             return f"Line {place - self.view.page.start + 1}"
-        return " ".join(self.draft.script.lines[place].text[:60].split()[:5]) + "…"
+        return opening_of(self.draft.script.lines[place].text)
 
     def _trouble_marks(self, place: int, line: Line) -> list[WordMark]:
         trouble = self.draft.takes.state_of(place).trouble if self.draft.has_plan_for(place) else ""

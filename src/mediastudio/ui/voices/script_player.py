@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from mediastudio.errors import StudioError
 from mediastudio.jobs.job import State, new_id
+from mediastudio.library.amounts import counted
 from mediastudio.studio.voices.script_playback import PlaybackLine
 from mediastudio.ui.studio_link import StudioLink, spawn
 from mediastudio.ui.voices.draft import ScriptDraft
@@ -127,9 +128,22 @@ class ScriptPlayer(QObject):
         self._status_area.attempt(functools.partial(self._perform_scene, again))
 
     def export(self) -> None:
+        def speak_rest() -> None:
+            self._status_area.dismiss()
+            self.speak_all(is_price_shown=False)
+
         async def export() -> None:
             await self._draft.settle()
-            await self._export(self._draft.planned, self._draft.takes.plan)
+            plan = self._draft.takes.plan
+            if unspoken := plan.unspoken().requests:
+                self._status_area.say(
+                    f"{counted(len(unspoken), 'line')} must be spoken before you can export.",
+                    ("Speak now", speak_rest),
+                )
+            elif any(plan.under_way(at) and not (plan.takes(at) or plan.trouble(at)) for at in plan.places):
+                self._status_area.refuse("Some lines are still being spoken. Export when they are done.")
+            else:
+                await self._export(self._draft.planned, plan)
 
         self._status_area.attempt(export)
 

@@ -90,6 +90,7 @@ class VoicesWorkspace:
         self.script.setVisible(mode != "audition")
         self._main_layout.setAlignment(self.audition, Qt.AlignmentFlag.AlignTop)
         self.script.show_as_manuscript(mode == "script")
+        (self.book if mode == "script" else self.script).take_speak_all_button()
         if self.main_pane.isVisible():
             self.focus()
 
