@@ -157,6 +157,13 @@ def test_a_cut_renews_the_shortened_pauses_beside_it(run, tmp_path):
     assert later["cuts"] == run(*cut, "--restore", "--words", "comes", "--pauses", 0.2)["cuts"]
 
 
+def test_a_shift_says_what_it_did_and_prints_no_transcript(tmp_path, capsys):
+    listed = stored(sound_recording(tmp_path))
+    run_command(["transcripts", "shift", listed.id, "--by", "0.5"])
+    printed = capsys.readouterr()
+    assert not printed.out and "The cues are 0.5 s later." in printed.err
+
+
 def test_a_transcript_and_its_translation_are_each_shifted_by_themselves(run, tmp_path):
     french = with_translated_cues(SAID, "fr", [TimedText(1, 3, "Le soir")])
     listed = stored(sound_recording(tmp_path), french)

@@ -78,7 +78,7 @@ class TestMakingAClip:
         assert desk.run(desk.studio.jobs.listing()) == []
 
         dialog.destination.folder.edit.setText(str(tmp_path))
-        desk.answer("Export")
+        desk.qtbot.keyClick(dialog.shapes.buttons["9:16"], Qt.Key.Key_Return)
         assert news_of(desk, viewer) == f"Saved {tmp_path / 'talk-clip.mp4'}."
         top = pictures_of(tmp_path / "talk-clip.mp4")[:, :60]
         assert top.shape[2] == 108 and top[..., 0].mean() > 200

@@ -145,7 +145,7 @@ def shift(
         listed = (await transcript_named(studio, name)).listed
         destination.check(listed.asset)
         opened = await studio.editing.shift_cues(listed.id, seconds, since or 0, language or "")
-        if as_json or destination != Destination():
+        if as_json or destination_values["output"] or destination_values["format"]:
             await _deliver(studio, in_language(opened, language), destination, as_json)
         else:
             tell(f"The cues are {abs(seconds):g} s {'earlier' if seconds < 0 else 'later'}.")

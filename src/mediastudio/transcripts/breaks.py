@@ -30,6 +30,7 @@ _LEANING = frozenset(
         r"\S+",
         "a an the my your our their its his of to in on at by for from with into and or but nor if i very "
         "el la los las un una del y le les une des du de et der die das ein eine einen dem den und "
+        "por para con en al su sus à au aux pour avec dans sur von für "
         "il gli uma um os het een в на и с к",
     )
 )

@@ -79,7 +79,7 @@ class ScriptChecks:
         plan = await self._speech_jobs.plan_script(script)
         wanted = [place for place in (plan.places if places is None else places) if place in plan.places]
         used = _used_takes(script, plan, wanted)
-        await self._hear(script, plan, used, _report_as("Checking", progress), requester)
+        await self._hear(script, plan, used, _report_as("Listening to the takes", progress), requester)
         found = await self.results(script, plan, wanted)
         doubtful = [at for at, check in found.items() if check.is_marked and _may_choose(script, plan, at)]
         if not retry or not doubtful:
@@ -113,7 +113,9 @@ class ScriptChecks:
         retried: set[int] = set()
         for round_number in range(MOST_TAKES):
             takes = _all_takes(plan, places)
-            await self._hear(script, plan, takes, _report_as("Checking new takes", progress), requester)
+            await self._hear(
+                script, plan, takes, _report_as("Listening to the new takes", progress), requester
+            )
             checks = await asyncio.to_thread(self._compared, script, plan, takes)
             settled = {place for place, check in checks if not check.is_marked}
             places = [place for place in places if place not in settled and _may_retry(plan, place)]

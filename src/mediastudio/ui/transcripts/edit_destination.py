@@ -40,8 +40,7 @@ class EditDestination:
         self.library_button = button("Add to the library", self._choose_library)
         self.export_button = button("Export", dialog.accept, "accent")
         self.buttons = row(None, button("Cancel", dialog.reject), self.library_button, self.export_button)
-        for edit in (self.name, self.folder.edit):
-            edit.returnPressed.connect(self.export_button.click)
+        self.export_button.setDefault(True)
 
     @property
     def typed_format(self) -> str:

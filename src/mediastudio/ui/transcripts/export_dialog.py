@@ -82,14 +82,14 @@ class TranscriptExportDialog(QDialog):
         column(shape, kept, naming, on=self._subtitles, spacing=14)
         self.uncut = WrappingLabel(_NOT_THE_EDIT if transcript.edit.cuts else "", "warning")
         safe = WrappingLabel(NEVER_OVERWRITES, "muted")
-        buttons = row(None, button("Cancel", self.reject), button("Export", self.accept, "accent"))
+        export_button = button("Export", self.accept, "accent")
+        buttons = row(None, button("Cancel", self.reject), export_button)
         fields = (field("Name", self.name), field("Folder", self.folder), field("Format", self.format))
         form = QWidget()
         form.setFixedWidth(_FORM_WIDTH)
         column(*fields, self._language_field, self._subtitles, self.uncut, safe, None, on=form, spacing=14)
         fill_dialog(self, "Export the transcript", row(form, self.captions, spacing=24), buttons)
-        for edit in (self.name, self.folder.edit):
-            edit.returnPressed.connect(self.accept)
+        export_button.setDefault(True)
         self.format.currentIndexChanged.connect(self._on_format)
         self.language.currentIndexChanged.connect(self._on_format)
         for changed in (self.length.currentIndexChanged, self.lines.currentIndexChanged, self.names.toggled):

@@ -262,12 +262,15 @@ class TranscriptView(QAbstractScrollArea):
             distances = (-n * LINE if is_up else n * LINE for n in range(1, 12))
             found = (self.text_layout.word_at(middle.x(), middle.y() + step) for step in distances)
             return next((other for other in found if other != word), word)
-        rightwards = -1 if self.text_layout.block(self.text_layout.paragraph_of(word)).runs_leftwards else 1
+        number = self.text_layout.paragraph_of(word)
+        paragraph = self.text_layout.paragraphs[number]
+        rightwards = -1 if self.text_layout.block(number).runs_leftwards else 1
+        is_whole_text = event.modifiers() & Qt.KeyboardModifier.ControlModifier
         steps = {
             Qt.Key.Key_Left: word - rightwards,
             Qt.Key.Key_Right: word + rightwards,
-            Qt.Key.Key_Home: 0,
-            Qt.Key.Key_End: last,
+            Qt.Key.Key_Home: 0 if is_whole_text else paragraph.first,
+            Qt.Key.Key_End: last if is_whole_text else paragraph.stop - 1,
         }
         key = Qt.Key(event.key())
         return max(0, min(last, steps[key])) if key in steps else None
