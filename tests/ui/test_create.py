@@ -289,3 +289,14 @@ def test_the_stage_is_whole_at_1280_by_720(service, open_window):
     menu.close()
     for panes in WORKSPACES.values():
         assert desk.window.rail.width() + sum(PANES[pane][1] + 1 for pane in panes) <= 1280
+
+
+def test_typing_replaces_a_local_models_example_and_goes_on_from_the_persons_own_text(open_window):
+    desk = open_window()
+    for typed, whole in (("Harbour", "Harbour"), (" swim", "Harbour swim")):
+        desk.choose(PAN_ZOOM)
+        desk.choose(TITLE)
+        box = desk.panel.inputs.view.rows["text"].findChild(QPlainTextEdit)
+        desk.wait(lambda box=box: desk.window.focusWidget() is box)
+        desk.qtbot.keyClicks(box, typed)
+        assert desk.panel.inputs.values()["text"] == whole

@@ -116,7 +116,7 @@ def test_animate_takes_the_picture_along_and_leaves_an_earlier_sound(desk):
     desk.run(desk.studio.drafts.save(PAN_ZOOM, {"audio_url": sound.id, "motion": "pan_left"}))
     desk.choose(TITLE)
     [picture] = desk.result().assets
-    desk.click(desk.stage.steps.links["Animate ▾"])
+    desk.bench.workspaces.create.offer_animators()
     offered = [action.text() for action in desk.wait(QApplication.activePopupWidget).actions()]
     assert offered[:5] == [
         "Pan and zoom\tFree",

@@ -48,6 +48,7 @@ def test_seeds_are_one_entry_with_one_total_and_one_strip(service, open_window):
     desk.wait(lambda: len(desk.stage.strip.tiles) == 6 and desk.queue.rows)
     [row] = desk.queue.rows.values()
     assert row.detail.text() == "Just now · ≈ 24 credits"
+    assert (row.title.text(), row.subtitle.text()) == (row.entry.lead.gist, "Acme Pictures · 6 variations")
     last = row.entry.jobs[-1]
     desk.click(desk.stage.strip.tiles[last.assets[0].id])
     desk.click(desk.stage.reuse_button)

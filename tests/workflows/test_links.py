@@ -1,6 +1,7 @@
 from mediastudio.catalog.form import Form
 from mediastudio.workflows import edits, links
 from tests.support.driving import PAN_ZOOM, PIPER, TITLE
+from tests.support.standin_models import ANIMATE
 from tests.support.workflows import sheet_of, table_of
 
 CARD = {
@@ -36,6 +37,18 @@ async def test_a_first_step_takes_the_column_of_files_or_of_text(studio):
     sheet = edits.new_sheet(table_of([{"file": "a.png", "name": "a", "voice": "john"}]))
     assert (await added(studio, sheet, PAN_ZOOM)).input == {"image_url": "{file}"}
     assert (await added(studio, sheet, PIPER)).input == {"text": "{name}", "voice_id": "{voice}"}
+
+
+async def test_a_model_that_animates_takes_the_photos_though_its_picture_is_optional(service, connected):
+    sheet = edits.new_sheet(table_of([{"place": "Beach", "sound": "waves.wav", "photo": "beach.jpg"}]))
+    assert (await added(connected, sheet, ANIMATE)).input == {"prompt": "{place}", "image_url": "{photo}"}
+    assert (await added(connected, sheet, PAN_ZOOM)).input["image_url"] == "{photo}"
+
+
+def test_files_are_named_by_a_column_that_tells_the_rows_apart():
+    rows = [{"photo": f"{place}.jpg", "town": "Biarritz", "place": place} for place in ("beach", "port")]
+    assert links.naming_column(edits.new_sheet(table_of(rows))) == "place"
+    assert links.naming_column(edits.new_sheet(table_of([rows[0], rows[0]]))) is None
 
 
 async def test_a_field_is_offered_only_what_fits_it(studio):

@@ -1,5 +1,6 @@
 """Which columns, values and earlier steps can fill a field, and which field each one fills."""
 
+import mimetypes
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
@@ -24,6 +25,7 @@ from mediastudio.workflows.workflow import Sheet, WorkflowStep, cell_text
 StepForms = Sequence[StepForm | None]
 
 _SAMPLED_ROWS = 20
+_LONGEST_NAME = 60
 _NAMES_BY_RESULT = {"image": "picture", "video": "clip", "audio": "sound"}
 _NAMES_BY_TASK = {"transcribe": "words", "ask": "answer", "convert": "converted", "film": "film"}
 
@@ -84,16 +86,33 @@ def first_links(sheet: Sheet, forms: StepForms, place: int, step_form: StepForm)
         return {"shots": [{"file": f"{{{seen[-1]}}}"}]} if seen else {}
     by_name = {compared(link.name): link.name for link in row_links(sheet)}
     linked: dict[str, str] = {}
-    for field in sorted(form.fields, key=lambda field: not field.required):
+    # A model such as image-to-video is there to work on a file, even if its schema does not require one.
+    source_kind = step_form.model.category.partition("-to-")[0]
+    source = next((field for field in _by_need(form) if field.file_media == source_kind), None)
+    for field in _by_need(form):
         name = by_name.get(compared(field.name)) or by_name.get(compared(field.label))
         if not name and field.file_media is not None and "mask" not in field.name and field.hint != LOGO_HINT:
-            name = _nearest_file(sheet, forms, place, field, taken=list(linked.values()))
+            taken = list(linked.values())
+            name = _nearest_file(sheet, forms, place, field, taken)
+            if not name and (field.required or field is source):
+                name = _file_column(sheet, field, taken)
         elif not name and field is form.prompt and step_form.gives != "text":
             name = _likely_text(sheet, forms[:place])
         if name:
             linked[field.name] = name
     lists = {field.name for field in form.fields if field.kind is Kind.LIST}
     return {key: [f"{{{name}}}"] if key in lists else f"{{{name}}}" for key, name in linked.items()}
+
+
+def naming_column(sheet: Sheet) -> str | None:
+    """The first column whose texts could name the rows' files: short, all different, and not files."""
+    for link in row_links(sheet):
+        if link.source == "column" and not _holds_files(sheet, link.name):
+            place = sheet.table.columns.index(link.name)
+            texts = {row.cells[place].strip().casefold() for row in sheet.table.rows}
+            if len(texts) == len(sheet.table.rows) and all(0 < len(text) <= _LONGEST_NAME for text in texts):
+                return link.name
+    return None
 
 
 def uses_in(sheet: Sheet, forms: StepForms) -> dict[str, Use]:
@@ -169,8 +188,26 @@ def _nearest_file(sheet: Sheet, forms: StepForms, place: int, field: Field, take
     names = [name for name, is_exact in fitting if is_exact]
     if field.required:
         names += [name for name, _is_exact in fitting]
-        names += [column for column in sheet.table.columns if _holds_files(sheet, column)]
-    return next((name for name in names if name not in taken), None)
+    return next(iter(names), None)
+
+
+def _file_column(sheet: Sheet, field: Field, taken: list[str]) -> str | None:
+    """A column whose file names are of the field's kind comes first."""
+    columns = [name for name in sheet.table.columns if name not in taken and _holds_files(sheet, name)]
+    kinds = {name: _kinds_named(sheet, name) for name in columns}
+    fitting = [name for name in columns if field.file_media in kinds[name]]
+    fitting += [name for name in columns if field.required or not kinds[name]]
+    return next(iter(fitting), None)
+
+
+def _kinds_named(sheet: Sheet, column: str) -> set[str]:
+    """Such as `image`, by the extensions in the column. An asset's id tells nothing."""
+    types = (mimetypes.guess_type(text)[0] for text in _samples(sheet, column))
+    return {mime_type.partition("/")[0] for mime_type in types if mime_type}
+
+
+def _by_need(form: Form) -> list[Field]:
+    return sorted(form.fields, key=lambda field: not field.required)
 
 
 def _likely_text(sheet: Sheet, forms: StepForms) -> str | None:

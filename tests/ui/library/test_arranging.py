@@ -98,6 +98,12 @@ def test_a_recipe_shows_captions_as_words_and_voices_by_name(captions):
     assert list(facts.values()) == ["Piper", "2 timed captions: Salt & tide turned.", "LJSpeech"]
 
 
+def test_a_tasks_recipe_leaves_out_what_is_unset_or_lies_deep():
+    values = {"bumpers": [], "output": {"format": "mp3", "loudness": None, "layout": {"line_length": 42}}}
+    recipe = {"model": "local/edit", "model_name": "Edit", "task": "edit", "input": values, "files": {}}
+    assert list(recipe_facts(recipe).values()) == ["Edit", "Format: mp3"]
+
+
 @pytest.mark.parametrize(
     "size",
     ['width="20" height="10"', 'viewBox="0,0,20,10"', "width='100%' height='100%' viewBox='0 0 20 10'", ""],

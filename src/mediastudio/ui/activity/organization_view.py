@@ -49,6 +49,8 @@ class OrganizationView(QWidget):
         self.collect_buttons.clear()
         content = QWidget()
         column(*map(self._row, others), None, on=content, spacing=10)
+        if earlier := self._area.takeWidget():
+            earlier.deleteLater()
         self._area.setWidget(content)
         content.setAutoFillBackground(False)
 

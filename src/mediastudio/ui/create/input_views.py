@@ -99,6 +99,12 @@ class InputViews(QStackedWidget):
     def focus_first(self) -> None:
         (self.json_box if self.shows_json else next(iter(self.view.rows.values()), self)).setFocus()
 
+    def select_prompt(self) -> None:
+        prompt = self.view.form.prompt
+        if prompt and (row := self.view.rows.get(prompt.name)):
+            for box in row.findChildren(TextBox):
+                box.selectAll()
+
     def _show_json(self, text: str) -> None:
         with QSignalBlocker(self):
             self.json_box.setPlainText(text)

@@ -64,6 +64,7 @@ class VariationsDialog(QDialog):
         self.total = WrappingLabel()
         self.download_notice = DownloadNotice(link)
         self.generate_button = button("Generate", self.accept, "accent")
+        self.generate_button.setDefault(True)
         buttons = row(None, button("Cancel", self.reject), self.generate_button)
         fill_dialog(
             self,

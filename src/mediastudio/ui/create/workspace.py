@@ -21,7 +21,7 @@ from mediastudio.studio.events import Event, JobChanged
 from mediastudio.studio.start.work import Work
 from mediastudio.ui.create.browser import ModelBrowser
 from mediastudio.ui.create.form_panel import FormPanel
-from mediastudio.ui.create.result_actions import ResultActions
+from mediastudio.ui.create.result_actions import ANIMATE, ResultActions
 from mediastudio.ui.create.stage import Stage
 from mediastudio.ui.create.use_as_input import Prefill, Prefilled, offer_uses, with_file
 from mediastudio.ui.studio_link import LatestTask, StudioLink, spawn
@@ -145,6 +145,11 @@ class CreateWorkspace(QObject):
     def handle_drop(self, sources: list[Source]) -> None:
         self._offering_task.start(self._read_dropped(sources[0]))
 
+    def offer_animators(self) -> None:
+        """Does nothing unless a picture is on the stage."""
+        if link := self.stage.steps.links.get(ANIMATE):
+            link.click()
+
     def offer_uses(self, asset: Asset, anchor: QWidget) -> None:
         self._offering_task.start(self._offer_uses(asset, anchor))
 
@@ -191,6 +196,8 @@ class CreateWorkspace(QObject):
             return
         await self._show(model, prefill)
         self.panel.focus_form()
+        if self._shows_example(model):
+            self.panel.inputs.select_prompt()  # What the person types then replaces the example.
         await self._save_draft()
         if cached and not model.is_local and self._studio.account.has_key:
             await self._bring_up_to_date(model)
@@ -215,6 +222,12 @@ class CreateWorkspace(QObject):
             )
         else:
             self.panel.notice.say(summary.strip())
+
+    def _shows_example(self, model: Model) -> bool:
+        form = self.panel.form
+        example = form.prompt_of(_example(model, form))
+        values = self.panel.inputs.values()
+        return bool(example) and isinstance(values, dict) and form.prompt_of(values) == example
 
     def _starting_values(self, model: Model, form: Form, draft: Any) -> tuple[Any, str]:
         """The model's own draft, overlaid with what fits from the form being left."""

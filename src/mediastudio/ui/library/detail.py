@@ -194,8 +194,10 @@ class DetailSections:
         text = json.dumps(recipe, indent=2, ensure_ascii=False)
         copy = button("Copy", lambda: QGuiApplication.clipboard().setText(text), "link")
         copy.setAccessibleName("Copy the recipe as JSON")
+        # What a task made has no form to fill.
+        reuse = [] if "task" in recipe else [button("Reuse settings", self._actions.reuse, "link")]
         return [
-            _heading("Recipe", copy, button("Reuse settings", self._actions.reuse, "link")),
+            _heading("Recipe", copy, *reuse),
             FactsTable(recipe_facts(recipe, voice_names) | facts),
         ]
 

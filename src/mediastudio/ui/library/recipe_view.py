@@ -47,7 +47,19 @@ def recipe_facts(recipe: Recipe, voice_names: Mapping[str, str] | None = None) -
     # Many hosted models share a name, so theirs comes with the id.
     model_ids = [] if is_local(recipe["model"]) else [recipe["model"]]
     model = "\n".join(dict.fromkeys([recipe["model_name"], *model_ids]))
-    return {"Model": model} | option_facts(recipe["input"], {**names, **(voice_names or {})})
+    values = _main_settings(recipe["input"]) if "task" in recipe else recipe["input"]
+    return {"Model": model} | option_facts(values, {**names, **(voice_names or {})})
+
+
+def _main_settings(values: Mapping[str, Any], is_inner: bool = False) -> dict[str, Any]:
+    """A task stores every setting, asked for or not. Those that are unset or lie deep are left to "Copy"."""
+    kept = {}
+    for name, value in values.items():
+        if isinstance(value, dict):
+            value = {} if is_inner else _main_settings(value, is_inner=True)
+        if value not in (None, "", [], {}):
+            kept[name] = value
+    return kept
 
 
 def edit_facts(options: Mapping[str, Any]) -> dict[str, str]:

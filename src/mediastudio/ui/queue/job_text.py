@@ -42,11 +42,12 @@ def title_text(jobs: Sequence[Job], input_name: str = "") -> str:
 def subject_and_maker(jobs: Sequence[Job]) -> tuple[str, str]:
     """The title as two lines, so that a model's long name cannot push out what was made."""
     job = jobs[0]
-    if len(jobs) > 1 or job.run_name or not _subject(job):
-        return title_text(jobs), ""
-    if len(job.assets) > 1 and job.gist:
+    is_plain = not (job.run_name or job.step or job.traits.is_part_of_whole)
+    if len(jobs) == 1 and len(job.assets) <= 1 and not job.run_name and _subject(job):
+        return _subject(job), job.model_name
+    if is_plain and job.gist and all(each.gist == job.gist for each in jobs):
         return job.gist, title_text(jobs)
-    return _subject(job), job.model_name
+    return title_text(jobs), ""
 
 
 def _subject(job: Job) -> str:

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 W = TypeVar("W")
 Handler = Callable[[], object]
+_THEME_ENTRIES = {"system": "&System theme", "dark": "&Dark theme", "light": "Li&ght theme"}
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class _MenuBuilder:
         self.menu = menu
 
     def add(self, text: str, handler: Handler, *keys: str) -> QAction:
+        if keys and "Return" in keys[0]:  # Qt would show its own name for the key.
+            text += "\t" + keys[0].replace("Return", "Enter")
         action = self.menu.addAction(with_keys(text))
         action.setShortcuts([shortcut(key) for key in keys])
         action.triggered.connect(lambda: handler())
@@ -273,6 +276,7 @@ def _add_result_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Wor
     menu.add("&Play or pause", play, "Ctrl+Space")
     menu.add("&Keep", keep, "Ctrl+S")
     menu.add("&Use as input…", use, "Ctrl+I")
+    menu.add("A&nimate…", _by_workspace(workspaces, create=workspaces.create.offer_animators))
     menu.add("&Reuse settings", reuse, "Ctrl+R")
     menu.add("Do this a&gain for…", repeat)
     menu.add("Co&mpare", compare, "Ctrl+M")
@@ -330,7 +334,7 @@ def _add_voices_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     menu.add("&Kept auditions", here(lambda voices: voices.audition.offer_kept()))
     menu.add("Go to the &script", lambda: show().show_script().view.setFocus(), "Alt+S")
     menu.add("&Other scripts", here(lambda voices: voices.offer_scripts()))
-    menu.add("&Import a script or a book…", here(lambda voices: voices.show_script().import_script()))
+    menu.add("&Import a script or a book…", lambda: show().show_script().import_script())
     menu.add("&Cast", here(lambda voices: voices.show_script().offer_cast()))
     menu.add("Pace and de&livery…", here(lambda voices: voices.script.edit_delivery()))
     menu.add("Pron&unciations…", here(lambda voices: voices.script.edit_pronunciations()))
@@ -505,8 +509,11 @@ def _add_films_commands(menu: _MenuBuilder, workspaces: Workspaces) -> None:
     def setting(name: str) -> Handler:
         return here(lambda shown: shown.show_setting(name))
 
+    async def offer_films() -> None:
+        await show().films.offer(show().shots_pane.title_button)
+
     menu.add("&New film", lambda: show().attempt(show().films.new))
-    menu.add("&Other films…", lambda: show().shots_pane.title_button.click(), "Alt+F")
+    menu.add("&Other films…", lambda: show().attempt(offer_films), "Alt+F")
     menu.add("Open a film's &JSON…", lambda: show().attempt(show().films.import_file))
     menu.add("Rename the film…", here(lambda shown: shown.attempt(shown.films.rename)))
     menu.add("Duplicate the film", here(lambda shown: shown.attempt(shown.films.duplicate)))
@@ -599,8 +606,7 @@ def _add_view_commands(menu: _MenuBuilder, window: MainWindow, workspaces: Works
     menu.add("Show or hide the &queue", lambda: toggle("queue"), "Ctrl+Shift+J")
     menu.menu.addSeparator()
     theme_actions = {
-        theme: menu.add(f"&{theme.title()} theme", functools.partial(window.set_theme, theme))
-        for theme in THEMES
+        theme: menu.add(_THEME_ENTRIES[theme], functools.partial(window.set_theme, theme)) for theme in THEMES
     }
 
     def mark_theme() -> None:

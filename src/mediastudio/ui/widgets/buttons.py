@@ -92,8 +92,9 @@ class IconButton(QAbstractButton):
 
 class RoundButton(IconButton):
     def _paint_face(self, painter: QPainter) -> None:
-        fill_rounded(painter, self.rect().adjusted(2, 2, -2, -2), "accent", radius=self.width() / 2 - 2)
-        draw_icon(painter, self.rect(), self._icon, "on_accent", size=14)
+        fill, ink = ("accent", "on_accent") if self.isEnabled() else ("round", "faint")
+        fill_rounded(painter, self.rect().adjusted(2, 2, -2, -2), fill, radius=self.width() / 2 - 2)
+        draw_icon(painter, self.rect(), self._icon, ink, size=14)
 
 
 class Switch(IconButton):

@@ -16,7 +16,7 @@ from mediastudio.ui.workflows.template_box import TemplateBox
 from mediastudio.workflows import edits
 from mediastudio.workflows.cell import CellState
 from mediastudio.workflows.export import TABLE_NAME, saved_names
-from mediastudio.workflows.links import row_links
+from mediastudio.workflows.links import naming_column, row_links
 from mediastudio.workflows.names import Names
 from mediastudio.workflows.priced_sheet import PricedSheet
 from mediastudio.workflows.templates import compared, parse_template
@@ -33,6 +33,8 @@ class ResultsExportDialog(QDialog):
         sheet = priced.sheet
         steps = sheet.workflow.steps
         [usual] = saved_names(edits.with_saved_names(sheet, {})).values()
+        if "{row}" in usual and (column_name := naming_column(sheet)):
+            usual = f"{{{column_name}}}"
         given = {compared(step_id): name for step_id, name in sheet.workflow.save.items()}
         given = given or {compared(steps[-1].id): usual}
         # A step that is not saved yet is offered a name like that of one that is.

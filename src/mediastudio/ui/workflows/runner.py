@@ -85,7 +85,7 @@ class Runner(QObject):
             pricing = await self._draft.settled()
             sheet = pricing.priced.sheet
             start = functools.partial(self._link.studio.workflows.start, sheet, scope_of(pricing))
-            title = f"Run {sheet.workflow.name}?"
+            title = f"Run “{sheet.workflow.name}”?"
             report = await with_consent(
                 self._widget, self._link, start, title=title, yes="Make", consent=consent
             )

@@ -1,7 +1,7 @@
 """The sheet's two headers: the names of the columns and the steps, and the numbers of the rows."""
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from mediastudio.ui.theme.theme import colour
@@ -50,9 +50,8 @@ class ColumnHeader(QHeaderView):
             arrow = " →" if place < len(steps) - 1 else ""
             draw_text(painter, QRect(room.x(), 9, room.width(), 20), steps[place].id + arrow, "text")
             painter.setFont(self._small_font)
-            draw_text(
-                painter, QRect(room.x(), 30, room.width(), 17), step_caption(self._draft, place), "muted"
-            )
+            caption = _fitted(step_caption(self._draft, place), painter.fontMetrics(), room.width())
+            draw_text(painter, QRect(room.x(), 30, room.width(), 17), caption, "muted")
 
 
 class RowHeader(QHeaderView):
@@ -76,6 +75,14 @@ class RowHeader(QHeaderView):
             painter.setFont(self._font)
             painter.setPen(colour("accent_text" if section == self.chosen_row else "muted"))
             painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, str(section + 1))
+
+
+def _fitted(caption: str, metrics: QFontMetrics, width: int) -> str:
+    """Cuts the model's name, so that the price after it stays whole."""
+    name, dot, price = caption.partition(" · ")
+    room = width - metrics.horizontalAdvance(dot + price) - 1
+    shown = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
+    return shown + dot + price if shown else price
 
 
 def step_caption(draft: SheetDraft, place: int) -> str:

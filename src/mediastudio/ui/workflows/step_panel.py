@@ -69,6 +69,7 @@ class StepPanel(QWidget):
         self.pick.clicked.connect(self._on_pick)
         self.empty = EmptyState()
         self._lay_out()
+        self._say_there_is_no_step()
         draft.opened.connect(lambda: self.show_step(0))
         draft.edited.connect(self._refresh)
         draft.priced.connect(self._refresh)
