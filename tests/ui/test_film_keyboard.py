@@ -61,3 +61,15 @@ def test_a_key_shows_a_price_that_is_out_of_view_before_it_pays(service, open_wi
     films.key("Ctrl+Return")
     desk.wait(lambda: make_button.text() == "Another take · $0.004")
     assert len(service.tools.ledger) == 1
+
+
+def test_enter_takes_the_caption_style_that_the_arrows_chose(open_window):
+    desk = open_window()
+    films = FilmDesk(desk, film_of({"title": "Tides", "duration": 2}, captions={"style": "boxed"}))
+    films.workspace.show_setting("captions")
+    tiles = films.dialog().editor.looks.tiles
+
+    desk.qtbot.keySequence(tiles["boxed"], "Left")
+    desk.qtbot.keySequence(tiles["plain"], "Return")
+
+    desk.wait(lambda: films.draft.film.captions.look == "plain")

@@ -18,11 +18,13 @@ class FilmCaptionsDialog(QDialog):
             self.editor.show_timeline(lambda: planned.shown.assembled.timeline)
         else:
             self.editor.view.hide()
+        use_button = button("Use this style", self.accept, "accent")
+        use_button.setDefault(True)
         buttons = row(
             button("No captions", self._go_without),
             None,
             button("Cancel", self.reject),
-            button("Use this style", self.accept, "accent"),
+            use_button,
         )
         fill_dialog(self, "Captions", self.editor, buttons)
 
