@@ -85,7 +85,7 @@ async def test_a_voice_downloads_on_first_use_with_progress(studio, monkeypatch,
     studio.events.subscribe(lambda event: isinstance(event, JobChanged) and steps.append(event.job.progress))
     await result(studio, PIPER, text="Hi")
     sizes = [step.text for step in steps if step and step.fraction is not None and "Downloading" in step.text]
-    assert sizes and all(text.endswith("of 64 MB") and "en_US-ljspeech-medium" in text for text in sizes)
+    assert sizes and all(text.endswith("of 64 MB") and "LJSpeech" in text for text in sizes)
 
 
 def test_offline_the_message_names_the_voice(tmp_path, dead_origin):

@@ -130,8 +130,9 @@ class Story:
                 self.check_bytes(asset, await studio.exports.save(asset, self.root / "out" / asset.filename))
 
     async def discard(self):
+        """It leaves some assets, or the story could end with nothing to judge."""
         async with self.studio() as studio:
-            if asset := await self.any_asset(studio):
+            if len(self.imported) > 2 and (asset := await self.any_asset(studio)):
                 self.imported.pop(asset.id, None)
                 await studio.curation.delete([asset.id])
                 await studio.curation.collect_garbage(0)
