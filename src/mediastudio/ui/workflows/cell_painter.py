@@ -16,6 +16,7 @@ PADDING = 12
 PLAY_WIDTH = 34  # From a sound's left edge, this much of its cell is the play button.
 _LONGEST_DRAWN = 400
 _LEAST_TEXT_WIDTH = 28
+_BEHIND_WORDS = 0.12  # The opacity of a picture that has words over it.
 _TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignAbsolute
 _LINE_FLAGS = int(_TOP_LEFT) | int(Qt.TextFlag.TextSingleLine)
 
@@ -40,10 +41,10 @@ class CellPainter:
         if face.asset and face.asset.kind == "audio" and not face.text and not face.headline:
             room.setLeft(self._paint_sound(painter, room, face.asset, heard))
         elif self._lacks_room_beside_picture(room, face):
-            self._paint_picture(painter, room, face._replace(is_dimmed=True))
+            self._paint_picture(painter, room, face, opacity=_BEHIND_WORDS)
             room.setLeft(room.left() + 6)
         elif face.asset or face.path:
-            room.setLeft(self._paint_picture(painter, room, face))
+            room.setLeft(self._paint_picture(painter, room, face, opacity=0.3 if face.is_dimmed else 1))
         if room.width() < _LEAST_TEXT_WIDTH:
             return
         lines: list[tuple[str, QFont, str]] = []
@@ -85,7 +86,7 @@ class CellPainter:
             return self._lookups.picture(face.asset)
         return self._lookups.picture_at(face.path) if face.path else None
 
-    def _paint_picture(self, painter: QPainter, room: QRect, face: CellFace) -> int:
+    def _paint_picture(self, painter: QPainter, room: QRect, face: CellFace, opacity: float) -> int:
         """Returns where the words beside it start."""
         image = self._picture_of(face)
         if image is None or image.isNull():
@@ -96,7 +97,7 @@ class CellPainter:
             draw_icon(painter, box, KIND_ICONS.get(kind, "file-text"), "muted")
             return box.right() + 8
         size = image.deviceIndependentSize().toSize()
-        painter.setOpacity(0.3 if face.is_dimmed else 1)
+        painter.setOpacity(opacity)
         painter.drawImage(room.x(), room.center().y() - size.height() // 2 + 1, image)
         painter.setOpacity(1)
         return room.x() + size.width() + 8
