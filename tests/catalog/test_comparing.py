@@ -184,3 +184,15 @@ def test_models_of_one_name_are_told_apart_by_category_or_else_by_id():
     models = [Model(each, "Veo", "video", f"{each.rpartition('/')[2]}-to-video") for each in ids]
     index = ModelIndex([*models, other := Model("a/wan", "Wan", "video", "text-to-video")])
     assert [index.variant_of(each) for each in (*models, other)] == ["Text to video", "fast", "pro", ""]
+
+
+async def test_a_kept_comparison_gives_way_to_a_star_a_result_and_another_job(stocked):
+    first = await stocked.models.compare(SampleJobs())
+    assert await stocked.models.compare(SampleJobs()) is first
+
+    await stocked.models.set_starred(LITE, True)
+    assert (await stocked.models.compare(SampleJobs())).overview.starred == (LITE,)
+    job = await make(stocked, TITLE, text="Hello", resolution="480p")
+    assert (await stocked.models.compare(SampleJobs())).overview.last_results == {TITLE: job.assets[0].id}
+    longer = await stocked.models.compare(SampleJobs(clip=10))
+    assert longer.facts[LITE].price.credits == 2 * first.facts[LITE].price.credits

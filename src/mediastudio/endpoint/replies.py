@@ -47,7 +47,7 @@ class Reply(NamedTuple):
         text_tokens = data_tokens if words is None else most_tokens(words)
         if not twice:
             text_tokens = min(text_tokens, _LEAST_TEXT_TOKENS)
-        return data_tokens + text_tokens + sum(map(most_picture_tokens, self.pictures)) <= _ROOM
+        return data_tokens + text_tokens + self._picture_tokens() <= _ROOM
 
     def result(self) -> types.CallToolResult:
         """The text repeats the data, since many clients show their model nothing else.
@@ -57,7 +57,9 @@ class Reply(NamedTuple):
         data = self.data
         words = self._own_words()
         text = _compact(data) if words is None else words
-        if not self.fits():
+        # No character of ASCII is more than a token, so most replies need no closer count.
+        is_short = words is None and text.isascii() and 2 * len(text) + self._picture_tokens() <= _ROOM
+        if not is_short and not self.fits():
             if self.pictures:
                 return self._replace(pictures=self.pictures[:-1]).result()
             if not self.fits(twice=False):
@@ -72,6 +74,9 @@ class Reply(NamedTuple):
             for picture in self.pictures
         ]
         return types.CallToolResult(content=blocks, structured_content=data, is_error=self.is_error)
+
+    def _picture_tokens(self) -> int:
+        return sum(map(most_picture_tokens, self.pictures))
 
     def _own_words(self) -> str | None:
         if self.is_error and self.data["error"]["code"] == "invalid_arguments":

@@ -168,7 +168,7 @@ class Studio(RenamedAttributes):
         self._run_records = RunRecords(Documents(database, "run"), engine)
         self._gate = gate = SpendingGate(engine, kinds, self._takes, self._run_records, spending)
         self.account = Account(hosted, engine, events)
-        self.models = Models(catalog, self.account, history, notes, events)
+        self.models = Models(catalog, self.account, history, notes, events, database)
         self.downloads = ModelDownloads(
             local=local,
             library=library,

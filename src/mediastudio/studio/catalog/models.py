@@ -18,6 +18,7 @@ from mediastudio.catalog.overview import ModelOverview
 from mediastudio.catalog.search import ModelIndex
 from mediastudio.catalog.shortlists import FileUse, familiar_ids, file_uses
 from mediastudio.jobs.history import History
+from mediastudio.store.database import Database
 from mediastudio.store.notes import Notes
 from mediastudio.studio.events import CatalogChanged, Events
 from mediastudio.studio.hosted.account import Account
@@ -35,8 +36,15 @@ class _ServiceAnswer(NamedTuple):
 
 class Models(RenamedAttributes):
     def __init__(
-        self, catalog: Catalog, account: Account, history: History, notes: Notes, events: Events
+        self,
+        catalog: Catalog,
+        account: Account,
+        history: History,
+        notes: Notes,
+        events: Events,
+        database: Database,
     ) -> None:
+        self._database = database
         self._catalog = catalog
         self._account = account
         self._history = history
@@ -62,9 +70,17 @@ class Models(RenamedAttributes):
 
     async def compare(self, jobs: SampleJobs, most_schemas: int | None = None) -> ModelComparison:
         """Prices `jobs` on every known model, from the cache. `most_schemas` bounds the wait for it."""
+        # Agents ask for this often, so the last one is kept until anything is written to the database.
+        last: dict[SampleJobs, ModelComparison] = self._database.remembered("last comparison", dict)
+        if (known := last.get(jobs)) and known.overview.index is await self._catalog.index():
+            return known
         overview = await self.overview()
         facts, is_complete = await self._catalog.facts(overview.index, jobs, most_schemas)
-        return ModelComparison(overview, facts, is_complete)
+        comparison = ModelComparison(overview, facts, is_complete)
+        if is_complete:
+            last.clear()
+            last[jobs] = comparison
+        return comparison
 
     async def check_inputs(self, model_ids: Sequence[str]) -> None:
         """Reads their schemas, in paced batches: the service's rate limit is unknown, and jobs share it."""
