@@ -163,7 +163,10 @@ def test_a_dropped_file_starts_new_work_of_its_kind(open_start, tmp_path):
     files = {
         "rows.csv": (
             "name;price\nKettle;20\n",
-            lambda: shown.workflows.draft.sheet.table.columns == ("name", "price"),
+            lambda: (
+                (sheet := shown.workflows.draft.sheet).table.columns == ("name", "price")
+                and sheet.workflow.name == "rows"
+            ),
         ),
         "Diary.md": ("It rained.", lambda: shown.voices.script.draft.script.title == "Diary"),
         "Short.json": (

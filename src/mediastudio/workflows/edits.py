@@ -7,6 +7,7 @@ import itertools
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any, TypeVar
 
 from mediastudio.errors import StudioError
@@ -17,10 +18,15 @@ from mediastudio.workflows.workflow import MOST_STEPS, Row, RowTable, Sheet, Wor
 T = TypeVar("T")
 
 ROW_NUMBER = "row"  # A saved file's name may use it with no such column.
+_LONGEST_NAME_FROM_FILE = 80
 
 
 def new_sheet(table: RowTable | None = None) -> Sheet:
-    return Sheet(Workflow("New workflow"), table or RowTable(columns=("name",), rows=(Row("1", ("",)),)))
+    """It is named after the file or the folder that its rows came from, if they did."""
+    name = PurePath(table.source).stem[:_LONGEST_NAME_FROM_FILE].strip() if table and table.folder else ""
+    return Sheet(
+        Workflow(name or "New workflow"), table or RowTable(columns=("name",), rows=(Row("1", ("",)),))
+    )
 
 
 def with_name(sheet: Sheet, name: str) -> Sheet:

@@ -55,6 +55,7 @@ class TranscribeDialog(QDialog):
         super().__init__(parent.window())
         self._link = link
         self._assets = assets
+        self._window_settings = window_settings
         self._connect_account = connect_account
         self._pricing_task = LatestTask(self)
         self._starting_task = LatestTask(self)
@@ -69,7 +70,9 @@ class TranscribeDialog(QDialog):
         self.track = Combo("Sound track", [])
         self.model = Combo("Model", [*SIZES])
         self.names = line_edit("Names to favour", "Stornoway, Siobhán, CoreSpeed")
-        self.model.setCurrentText(link.studio.transcription.usual_size)
+        # Version 0.1.0 kept the last choice with the window. It counts until the next becomes the setting.
+        size = window_settings.value("whisper_size", link.studio.transcription.usual_size)
+        self.model.setCurrentText(str(size))
         self.names.setText(str(window_settings.value("names_to_favour", "")))
         self.names.textChanged.connect(lambda text: window_settings.setValue("names_to_favour", text))
         self.verbatim = TickBox("Keep ums and uhs, to cut them later")
@@ -256,7 +259,10 @@ class TranscribeDialog(QDialog):
         """Otherwise finding fillers or translating would next ask to download another Whisper."""
         studio = self._link.studio
         options = self._options()
-        if options.backend == "local" and options.size != studio.transcription.usual_size:
+        if options.backend != "local":
+            return
+        self._window_settings.remove("whisper_size")
+        if options.size != studio.transcription.usual_size:
             with suppress(StudioError, OSError):  # The transcription has started, whether or not this saves.
                 await self._link.run(studio.preferences.choose("whisper_size", options.size))
 
