@@ -66,5 +66,5 @@ def test_the_chosen_size_of_whisper_becomes_the_usual_one(open_window, tmp_path,
 
 def test_the_size_of_whisper_that_the_first_release_remembered_is_offered(open_window, tmp_path):
     desk = open_window()
-    desk.window.window_settings.setValue("whisper_size", "medium")
-    assert "medium" in dialog_for(desk, tmp_path, samples.babble(2)).model.currentText()
+    (tmp_path / "window.ini").write_text("[General]\nwhisper_size=medium\n")
+    assert dialog_for(desk, tmp_path, samples.babble(2)).model.currentText().startswith("Medium")
