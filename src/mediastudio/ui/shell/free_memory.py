@@ -9,15 +9,22 @@ import threading
 
 from PySide6.QtCore import QObject, QTimer
 
+from mediastudio.ui.players.audio_focus import is_anything_playing
+
 _TICK_MILLISECONDS = 10_000
 
 
 def keep_returning_free_memory(parent: QObject | None) -> None:
     if platform.libc_ver()[0] == "glibc":
         timer = QTimer(parent, interval=_TICK_MILLISECONDS)
-        # It waits for each heap's lock in turn, which the window's own thread must not do.
-        timer.timeout.connect(lambda: threading.Thread(target=return_free_memory, name="trim").start())
+        timer.timeout.connect(return_free_memory_unless_playing)
         timer.start()
+
+
+def return_free_memory_unless_playing() -> None:
+    """It holds each heap's lock in turn, so it keeps off the window's thread, and would stall a video."""
+    if not is_anything_playing():
+        threading.Thread(target=return_free_memory, name="trim").start()
 
 
 def return_free_memory() -> None:
