@@ -160,7 +160,10 @@ def example(trial: Trial) -> None:
     """The start page's third offer is a picture, which needs no download."""
 
     def press(*keys: str) -> None:
-        subprocess.run(["xdotool", "mousemove", "600", "20", "key", *keys], env=trial.environment, check=True)
+        # With no window manager nothing gives the window the focus, and its shortcuts need that.
+        focus = ["search", "--onlyvisible", "--name", "Media Studio", "windowfocus", "--sync"]
+        subprocess.run(["xdotool", *focus], env=trial.environment, check=True)
+        subprocess.run(["xdotool", "key", *keys], env=trial.environment, check=True)
 
     def statuses() -> list[str]:
         return [job["status"] for job in json.loads(trial.run("jobs", "--json"))["jobs"]]
