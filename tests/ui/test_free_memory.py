@@ -32,8 +32,8 @@ def test_memory_is_not_handed_back_while_something_plays(monkeypatch):
     monkeypatch.setattr(free_memory, "return_free_memory", returned.release)
     player = Playing()
     take_focus(player.pause)
-    free_memory.return_free_memory_unless_playing()
+    wait_while_playing = free_memory.return_free_memory_unless_playing()
     assert not returned.acquire(timeout=0.1)
     player.pause()
-    free_memory.return_free_memory_unless_playing()
+    assert free_memory.return_free_memory_unless_playing() > wait_while_playing
     assert returned.acquire(timeout=10)

@@ -11,20 +11,26 @@ from PySide6.QtCore import QObject, QTimer
 
 from mediastudio.ui.players.audio_focus import is_anything_playing
 
-_TICK_MILLISECONDS = 10_000
+_USUAL_MILLISECONDS = 10_000
+_RETRY_MILLISECONDS = 200
 
 
 def keep_returning_free_memory(parent: QObject | None) -> None:
     if platform.libc_ver()[0] == "glibc":
-        timer = QTimer(parent, interval=_TICK_MILLISECONDS)
-        timer.timeout.connect(return_free_memory_unless_playing)
+        timer = QTimer(parent, interval=_USUAL_MILLISECONDS)
+        timer.timeout.connect(lambda: timer.setInterval(return_free_memory_unless_playing()))
         timer.start()
 
 
-def return_free_memory_unless_playing() -> None:
-    """It holds each heap's lock in turn, so it keeps off the window's thread, and would stall a video."""
-    if not is_anything_playing():
-        threading.Thread(target=return_free_memory, name="trim").start()
+def return_free_memory_unless_playing() -> int:
+    """Returns the milliseconds until the next try.
+
+    The work holds each heap's lock in turn, so it keeps off the window's thread, and would stall a video.
+    """
+    if is_anything_playing():
+        return _RETRY_MILLISECONDS
+    threading.Thread(target=return_free_memory, name="trim").start()
+    return _USUAL_MILLISECONDS
 
 
 def return_free_memory() -> None:
